@@ -1,0 +1,1 @@
+"""A combat tracker for a d20 system with no hit points."""

@@ -1,0 +1,1 @@
+"""What a choice risks: exact odds."""

@@ -1,0 +1,142 @@
+"""Exact odds of a command, combined stage by stage from the same functions that decide its rolls."""
+
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from tracker.analysis.attacks import attack_odds
+from tracker.analysis.blows import D20, Chances, Faces, Odds, Victim, chances_from, totals
+from tracker.dice import NoDice
+from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.fight.kinds import Reflex, Terms
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.rules import contest, damage, fear, holds, rolls
+from tracker.rules.decide import refusal_of
+from tracker.rules.effects import is_immune
+from tracker.rules.step import TARGET_NUMBER, Step
+from tracker.rules.tables import PANIC_FORMS
+
+
+def _reaches(faces: Faces, terms: Terms, needs: int = TARGET_NUMBER) -> Fraction:
+    return Fraction(sum(total >= needs for total in totals(faces, terms)), len(faces))
+
+
+def _success(chance: Fraction) -> Chances:
+    return chances_from([("success", chance), ("failure", 1 - chance)])
+
+
+def hold_chance(state: State, one: Combatant, reflex: Reflex, faces: Faces = D20) -> Fraction:
+    return _reaches(faces, holds.hold_terms(state, one, reflex))
+
+
+def _all_hold(state: State, one: Combatant, reflexes: tuple[Reflex, ...], faces: Faces) -> Chances:
+    return _success(prod((hold_chance(state, one, reflex, faces) for reflex in reflexes), start=Fraction(1)))
+
+
+def _hold_odds(step: Step, command: c.Hold, faces: Faces) -> Odds:
+    """That all it is to hold back will hold at the end of its turn."""
+    return Odds({who: _all_hold(step.state, step[who], command.reflexes, faces) for who in command.who})
+
+
+def _next_odds(step: Step, _command: c.Next, faces: Faces) -> Odds:
+    who = step.state.active
+    if who is None or not step[who].holds:
+        return Odds()
+    return Odds({who: _all_hold(step.state, step[who], tuple(step[who].holds), faces)})
+
+
+def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
+    blow, victims = damage.declare_danger(step, command)
+    return Odds({
+        who: Victim(step.state, who, faces).single_blow(blow) if who in victims else {"unharmed": Fraction(1)}
+        for who in (command.who if isinstance(command, c.Hurt) else command.targets)
+    })  # fmt: skip
+
+
+def _fear_odds(step: Step, command: c.Fear, faces: Faces) -> Odds:
+    odds = Odds({who: {"unharmed": Fraction(1)} for who in command.who})
+    for who in fear.declare_fear(step, command):
+        steady = _reaches(faces, fear.fear_terms(step.state, step[who], command.mod))
+        forms = ["unharmed" if is_immune(step.state, step[who], form) else form for form in PANIC_FORMS]
+        odds.outcomes[who] = chances_from(
+            [("unharmed", steady), *((form, (1 - steady) / len(forms)) for form in forms)]
+        )
+    return odds
+
+
+def _check_odds(step: Step, command: c.Check, faces: Faces) -> Odds:
+    state = step.state
+    terms = {who: rolls.check_terms(state, who, command.ability, command.mod) for who in command.who}
+    if command.opponent is None:
+        return Odds({who: _success(_reaches(faces, terms[who], rolls.check_needs(command))) for who in terms})
+    answers = totals(faces, rolls.check_terms(state, *command.opponent))
+    # For each total of the opponent's, the chance that each of the others beats it.
+    beats = {
+        who: [
+            Fraction(sum(answer < rolls.to_withstand(state.rules, total) for total in totals(faces, its)), len(faces))
+            for answer in answers
+        ]
+        for who, its in terms.items()
+    }
+    odds = Odds({who: _success(sum(chances, Fraction()) / len(faces)) for who, chances in beats.items()})
+    withstands_all = [prod((1 - chance for chance in column), start=Fraction(1)) for column in zip(*beats.values(), strict=True)]
+    odds.outcomes[command.opponent[0]] = _success(sum(withstands_all, Fraction()) / len(faces))
+    return odds
+
+
+def _contest_odds(step: Step, command: c.Contest, faces: Faces) -> Odds:
+    terms = contest.declare_contest(step, command)
+    scores = [_team_scores([totals(faces, terms[who]) for who in party]) for party in command.parties]
+    odds = Odds()
+    for party, own in zip(command.parties, scores, strict=True):
+        rivals = [rival for rival in scores if rival is not own]
+        wins = sum(
+            ways * prod(sum(count for other, count in rival.items() if other < score) for rival in rivals)
+            for score, ways in own.items()
+        )
+        odds.outcomes |= dict.fromkeys(party, _success(Fraction(wins, len(faces) ** len(terms))))
+    return odds
+
+
+def _team_scores(members: list[list[int]]) -> Counter[int]:
+    """In how many ways a team makes each score."""
+    scores: Counter[int] = Counter()
+    lower = 0
+    for best in sorted({total for member in members for total in member}):
+        at_most = prod(sum(total <= best for total in member) for member in members)
+        scores[contest.team_score(best, len(members))] = at_most - lower
+        lower = at_most
+    return scores
+
+
+_ODDS: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
+    c.Attack: attack_odds,
+    c.Throw: _danger_odds,
+    c.Blast: _danger_odds,
+    c.Hurt: _danger_odds,
+    c.Fear: _fear_odds,
+    c.Check: _check_odds,
+    c.Contest: _contest_odds,
+    c.Hold: _hold_odds,
+    c.Next: _next_odds,
+}
+
+
+def has_odds(command: c.Command) -> bool:
+    return type(command) in _ODDS
+
+
+def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
+    """Raises CommandError where the command itself would be refused."""
+    if not has_odds(command):
+        reason = _(
+            "This command leaves nothing to chance. Ask about attack, throw, blast, hurt, fear, check, contest or hold."
+        )
+        raise CommandError("no-odds", reason)
+    if refusal := refusal_of(state, command):
+        raise refusal
+    return _ODDS[type(command)](Step(state, NoDice(), command.force), command, faces)

@@ -1,0 +1,159 @@
+"""What every verb shares: its options, its language, its output and the way it fails."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from tracker.errors import TrackerError
+from tracker.fight.spelling import printable
+from tracker.i18n import LANGUAGES, N_, _, set_language, system_language
+from tracker.storage.crashes import log_crash
+from tracker.storage.files import cause_of
+from tracker.storage.places import saves_folder, scenario_files, toml_files
+from tracker.storage.settings import load_settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+REFUSED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+class _Option(click.Option):
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        return record and (record[0], _(self.help or ""))
+
+
+class _Verb(click.Command):
+    """Help is written in English where the verb is declared, and translated when it is shown."""
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(_(self.help or ""))
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return _(self.help or "").split(". ")[0].rstrip(".")
+
+
+class _Program(_Verb, click.Group):
+    command_class = _Verb
+
+
+def option(*names: str, **details: Any) -> Callable[[F], F]:
+    return click.option(*names, cls=_Option, **details)
+
+
+def _remember(ctx: click.Context, parameter: click.Parameter, value: Any) -> None:
+    if value is not None:
+        ctx.meta[parameter.name or ""] = value
+
+
+def common_options(function: F) -> F:
+    """Every verb takes these. They are read through `seed()` and `saves()`."""
+    for name, kind, metavar, words in (
+        ("--saves", click.Path(path_type=Path), "DIR", N_("The folder for saves.")),
+        ("--lang", click.Choice(LANGUAGES, case_sensitive=False), "en|ru", N_("The language.")),
+        ("--seed", click.IntRange(-(2**63), 2**63 - 1), "N", N_("Make the tracker's dice repeatable.")),
+    ):
+        function = option(name, type=kind, metavar=metavar, help=words, expose_value=False, callback=_remember)(
+            function
+        )
+    return function
+
+
+json_option = option("--json", "as_json", is_flag=True, help=N_("Print JSON."))
+
+
+def seed() -> int | None:
+    return click.get_current_context().meta.get("seed")
+
+
+def saves() -> Path:
+    return saves_folder(click.get_current_context().meta.get("saves"))
+
+
+def _complete_file(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [path.stem for path in (*scenario_files(), *toml_files(saves_folder()))]
+    found = [CompletionItem(name) for name in names if typed and name.startswith(typed)]
+    return found or [CompletionItem(typed, type="file")]
+
+
+def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
+    return click.argument(name, metavar=metavar, nargs=nargs, required=True, shell_complete=_complete_file)
+
+
+@click.group(
+    "tracker",
+    cls=_Program,
+    invoke_without_command=True,
+    help=N_("A combat tracker for the game master. With no verb it opens the home screen."),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="combat-tracker")
+@common_options
+@click.pass_context
+def program(ctx: click.Context) -> None:
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(program.commands["home"])
+
+
+def say(text: str, to_error: bool = False) -> None:
+    lines = (printable(line).replace("\u00a0", " ") for line in text.split("\n"))
+    print("\n".join(lines), file=sys.stderr if to_error else sys.stdout)
+
+
+def say_json(value: Any) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=1)
+    # JSON escapes only the first block of control codes.
+    print("".join(each if each == "\n" or printable(each) == each else f"\\u{ord(each):04x}" for each in text))
+
+
+def _chosen_language(arguments: list[str]) -> str:
+    """Found before the call is parsed, so that help and complaints about the call are in it too."""
+    words = [part for argument in arguments for part in argument.lower().split("=")]
+    named = [value for flag, value in zip(words, words[1:], strict=False) if flag == "--lang" and value in LANGUAGES]  # noqa: RUF007
+    return named[-1] if named else load_settings().language or system_language()
+
+
+def _fail(message: str, status: int = WRONG_CALL) -> NoReturn:
+    with suppress(OSError):
+        say(message, to_error=True)
+    sys.exit(status)
+
+
+def _drop_output() -> None:
+    """Python flushes again on its way out, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    set_language(_chosen_language(sys.argv[1:]))
+    try:
+        status = program.main(prog_name="tracker", standalone_mode=False)
+        sys.stdout.flush()
+    except click.ClickException as error:
+        _fail(f"{error.format_message()}\n{_('See: tracker --help')}")
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+    except TrackerError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        _drop_output()
+        status = 0
+    except OSError as error:
+        _drop_output()
+        _fail(_("Stopped by the system: {cause}.").format(cause=cause_of(error)))
+    except Exception as error:
+        _fail(log_crash(error))
+    sys.exit(status or 0)

@@ -1,0 +1,145 @@
+"""The verbs that only read: `show`, `check` and `odds`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+import msgspec
+
+from tracker.analysis.blows import Odds
+from tracker.analysis.odds import odds_of
+from tracker.cli.frame import (
+    REFUSED,
+    WRONG_CALL,
+    common_options,
+    file_argument,
+    json_option,
+    option,
+    program,
+    say,
+    say_json,
+)
+from tracker.cli.opening import find, load_fight, load_save, require_scenario
+from tracker.cli.report import fight_json, fight_text
+from tracker.errors import BadFile, CommandError, bad_file
+from tracker.fight.sheet import Scenario
+from tracker.fight.state import State
+from tracker.i18n import N_, _, ngettext
+from tracker.storage.scenario import read_scenario
+from tracker.text.chances import bar, figures, percent
+from tracker.text.describe import house_rules, sheet_summary
+from tracker.text.grammar import parse
+from tracker.text.spans import Paragraph
+
+
+@program.command(help=N_("Print the state of a saved fight."))
+@file_argument("save", "SAVE")
+@option("--step", type=click.IntRange(min=0), metavar="N", help=N_("After this many commands, not at the end."))
+@json_option
+@common_options
+def show(save: str, step: int | None, as_json: bool) -> None:
+    history = load_save(find(save)).history
+    if step is not None and step > len(history.steps):
+        raise bad_file(save, _("Give a step from 0 to {last}.").format(last=len(history.steps)))
+    if as_json:
+        say_json(fight_json(history, step))
+    else:
+        say(fight_text(history.state if step is None else history.state_after(step)))
+
+
+def _in_full(value: Any) -> Any:
+    """With the defaults that a save leaves out."""
+    if isinstance(value, msgspec.Struct):
+        return _in_full(msgspec.structs.asdict(value))
+    if isinstance(value, dict):
+        return {key: _in_full(item) for key, item in value.items()}
+    return [_in_full(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _roster_text(scenario: Scenario) -> str:
+    count = len(scenario.combatant)
+    size = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+    lines = [f"{scenario.title} · {size}"]
+    if rules := house_rules(scenario.rules, changed_only=True):
+        lines.append(f"{_('House rules')}: {'; '.join(rules)}")
+    for sheet in scenario.combatant:
+        heading, *details = sheet_summary(scenario, sheet)
+        lines += [f"  {heading}", *(f"      {detail}" for detail in details)]
+    return "\n".join(lines)
+
+
+def _check_one(name: str, as_json: bool) -> dict[str, Any]:
+    try:
+        path = find(name)
+        require_scenario(path)
+        reading = read_scenario(path)
+    except BadFile as error:
+        say(str(error), to_error=True)
+        return {"file": name, "ok": False, "faults": [asdict(fault) for fault in error.faults], "warnings": []}
+    for warning in reading.warnings:
+        say(_("{place} (warning)").format(place=warning), to_error=True)
+    if not as_json:
+        say(_roster_text(reading.scenario))
+    warnings = [asdict(warning) for warning in reading.warnings]
+    return {"file": name, "ok": True, "faults": [], "warnings": warnings, "scenario": _in_full(reading.scenario)}
+
+
+@program.command(help=N_("Validate scenarios and print the roster as it was understood."))
+@file_argument("scenarios", "SCENARIO…", nargs=-1)
+@json_option
+@common_options
+def check(scenarios: tuple[str, ...], as_json: bool) -> int:
+    reports = [_check_one(name, as_json) for name in scenarios]
+    is_ok = all(report["ok"] for report in reports)
+    if as_json:
+        say_json({"ok": is_ok, "files": reports})
+    return 0 if is_ok else WRONG_CALL
+
+
+def _odds_text(state: State, odds: Odds) -> str:
+    lines = []
+    for who, chances in odds.outcomes.items():
+        heading = [state[who].name]
+        if who in odds.hit:
+            heading.append(f"{_('hit')} {percent(odds.hit[who])}")
+        if who in odds.precise:
+            heading.append(f"{_('on the spot')} {percent(odds.precise[who])}")
+        lines += [" · ".join(heading), Paragraph(bar(chances, 40), 2).text]
+        for outcome, chance in chances.items():
+            lines.append(f"{Paragraph(figures({outcome: chance}), 2).text} ({chance})")
+    return "\n".join(lines) or _("Nothing is rolled.")
+
+
+@program.command(
+    help=N_("Print the exact odds of a command. A scenario is started first."),
+    context_settings={"ignore_unknown_options": True},
+)
+@file_argument("source", "SCENARIO-OR-SAVE")
+@click.argument("command", nargs=-1, required=True)
+@json_option
+@common_options
+def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
+    session = load_fight(find(source))
+    if not session.state.started:
+        session.execute("start")
+    state = session.state
+    try:
+        found = odds_of(state, parse(" ".join(command), state).command)
+    except CommandError as refusal:
+        say(str(refusal), to_error=True)
+        if as_json:
+            say_json({"outcomes": {}, "refused": {"line": 1, "code": refusal.code, "reason": str(refusal)}})
+        return REFUSED
+    if not as_json:
+        say(_odds_text(state, found))
+        return 0
+    say_json({
+        "outcomes": {
+            state[who].name: {outcome: str(chance) for outcome, chance in chances.items()}
+            for who, chances in found.outcomes.items()
+        },
+        "hit": {state[who].name: str(chance) for who, chance in found.hit.items()},
+        "precise": {state[who].name: str(chance) for who, chance in found.precise.items()},
+        "refused": None,
+    })  # fmt: skip
+    return 0

@@ -1,0 +1,49 @@
+"""Turning a name on the command line into a fight."""
+
+from pathlib import Path
+
+from tracker.cli.frame import saves, say, seed
+from tracker.errors import TrackerError, bad_file
+from tracker.i18n import _
+from tracker.session import Session
+from tracker.storage.places import locate
+from tracker.storage.save_format import DamagedSave, Save, looks_like_save, read_save
+from tracker.storage.scenario import read_scenario
+
+
+def find(name: str) -> Path:
+    return locate(name, saves())
+
+
+def with_remedy(error: DamagedSave, path: Path) -> TrackerError:
+    remedy = _('The file is left as it is. To go on from before the damage in a copy, run: tracker play "{path}"')
+    return TrackerError(f"{error}\n{remedy.format(path=path)}")
+
+
+def warn(notices: list[str], path: Path) -> None:
+    for notice in notices:
+        say(f"{path}: {notice}", to_error=True)
+
+
+def load_save(path: Path) -> Save:
+    try:
+        save = read_save(path)
+    except DamagedSave as error:
+        raise with_remedy(error, path) from None
+    warn(save.notices, path)
+    return save
+
+
+def load_fight(path: Path) -> Session:
+    """A scenario or a save as a fight that is tied to no file."""
+    if looks_like_save(path):
+        return Session.from_save(load_save(path))
+    reading = read_scenario(path)
+    for warning in reading.warnings:
+        say(str(warning), to_error=True)
+    return Session.new(reading.scenario, seed())
+
+
+def require_scenario(path: Path) -> None:
+    if looks_like_save(path):
+        raise bad_file(path, _("This is a saved fight, not a scenario. Read it with: tracker show"))

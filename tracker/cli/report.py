@@ -1,0 +1,90 @@
+"""A fight as JSON and as plain text. The JSON's keys are a public contract."""
+
+from typing import Any
+
+from tracker.fight.facts.deeds import Rolled
+from tracker.fight.history import History
+from tracker.fight.labels import label, signed
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.rules.rolls import standing_modifier
+from tracker.text.describe import effect_text, field_text, wound_text
+
+
+def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
+    ammo = {key: state.ammo(one, key) for key in one.sheet.weapons}
+    return {
+        "status": one.status,
+        "actions": one.actions,
+        "auxiliary": one.auxiliary,
+        "modifier": standing_modifier(state.rules, one),
+        "cover": one.cover,
+        "wounds": [
+            {"severity": wound.severity, "spot": wound.spot, "part": wound.part, "bleeding": wound.bleeding}
+            for wound in one.wounds
+        ],
+        "effects": {effect.name: effect.turns for effect in one.effects},
+        "holds": one.holds,
+        "marks": one.marks,
+        "items": one.items,
+        "ammo": {key: left for key, left in ammo.items() if left is not None},
+        "readied": one.readied + one.readied_auxiliary,
+        "initiative": one.initiative,
+        "side": one.sheet.side,
+        "zone": one.sheet.zone,
+        "hidden": one.sheet.hidden,
+        "owner": None if one.owner is None else state[one.owner].name,
+    }
+
+
+def _roll_json(state: State, roll: Rolled) -> dict[str, Any]:
+    return {
+        "by": None if roll.who is None else state[roll.who].name,
+        "kind": roll.kind,
+        "die": roll.die,
+        "total": roll.total,
+        "success": roll.success,
+        "critical": roll.critical,
+        "terms": roll.terms,
+    }
+
+
+def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
+    steps = len(history.steps) if steps is None else steps
+    state = history.state_after(steps)
+    facts = history.steps[steps - 1].entry.facts if steps else ()
+    return {
+        "title": state.scenario.title,
+        "round": state.round,
+        "active": None if state.active is None else state[state.active].name,
+        "order": [one.name for one in state.lineup()],
+        "steps": steps,
+        "ended": state.ended,
+        "fields": {kind: {"strength": field.strength, "rounds": field.rounds} for kind, field in state.fields.items()},
+        "combatants": {one.name: _combatant_json(state, one) for one in state.everyone()},
+        "rolls": [_roll_json(state, fact) for fact in facts if isinstance(fact, Rolled)],
+        "refused": None,
+    }
+
+
+def _combatant_line(state: State, one: Combatant) -> str:
+    modifier = standing_modifier(state.rules, one)
+    details = [
+        _("actions left: {count}").format(count=one.actions) if one.standing else label(one.status),
+        *map(wound_text, one.wounds),
+        *(effect_text(state.scenario, effect) for effect in one.effects),
+        *(_("holding back {reflex}").format(reflex=label(reflex)) for reflex in one.holds),
+        *map(label, one.marks),
+        *([label(one.cover)] if one.in_cover else []),
+        *([_("all rolls {modifier}").format(modifier=signed(modifier))] if modifier else []),
+    ]
+    initiative = "" if one.initiative is None else one.initiative
+    return f"{'▶' if one.id == state.active else ' '} {initiative:>3} {one.name}: {'; '.join(details)}"
+
+
+def fight_text(state: State) -> str:
+    phase = _("Round {round}").format(round=state.round) if state.started else _("not started")
+    heading = [state.scenario.title, phase, *([_("over")] if state.ended else [])]
+    heading += [field_text(kind, field) for kind, field in state.fields.items()]
+    everyone = [*state.lineup(), *(one for one in state.everyone() if one.away)]
+    return "\n".join([" · ".join(heading), *(_combatant_line(state, one) for one in everyone)])

@@ -1,0 +1,60 @@
+"""What a user can be told. Each message is already in the user's language and names its remedy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class TrackerError(Exception):
+    """Something the user can put right; it is shown as a message, never as a traceback."""
+
+
+class CommandError(TrackerError):
+    """A command that was not carried out and changed nothing."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class Malformed(CommandError):
+    """The line makes no sense, so forcing it cannot help."""
+
+    def __init__(self, reason: str, code: str = "malformed") -> None:
+        super().__init__(code, reason)
+
+
+class Ambiguous(CommandError):
+    """A name fits more than one thing."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("ambiguous", reason)
+
+
+class Forbidden(CommandError):
+    """The rules say no, and the GM may force it."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong, or suspect, at one place in a file."""
+
+    file: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+class BadFile(TrackerError):
+    """A file that cannot be used, with every fault found in it."""
+
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__("\n".join(map(str, faults)))
+        self.faults = tuple(faults)
+
+
+def bad_file(path: Path | str, message: str, line: int | None = None) -> BadFile:
+    return BadFile([Fault(str(path), line, message)])

@@ -1,0 +1,1 @@
+"""A fight as frozen data: sheets, state, commands, facts and history."""

@@ -1,0 +1,237 @@
+"""What the GM can ask for, with every name already resolved to an id."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from tracker.fight.kinds import Condition, DefenceKind, FieldKind, Part, Reflex, Rolls, Severity, Stat
+from tracker.fight.sheet import Effect, Sheet, Source
+
+Who = tuple[int, ...]
+
+
+class Command(Struct, frozen=True, kw_only=True):
+    by: int | None = None
+    mod: int = 0
+    force: bool = False
+
+
+class Start(Command, frozen=True): ...
+
+
+class Next(Command, frozen=True): ...
+
+
+class End(Command, frozen=True): ...
+
+
+class Undo(Command, frozen=True): ...
+
+
+class Redo(Command, frozen=True): ...
+
+
+class Reroll(Command, frozen=True): ...
+
+
+class Defence(Struct, frozen=True):
+    kind: DefenceKind
+    # The skill of a dodge or block, or the weapon of a counter.
+    using: str | None = None
+
+
+class Attack(Command, frozen=True):
+    targets: Who
+    weapon: str | None = None
+    strikes: int = 1
+    rolls: Rolls | None = None
+    aim: str | None = None
+    flank: bool = False
+    defences: dict[int, Defence] = {}
+    defence_mod: int = 0
+    damage_mod: int = 0
+
+
+class Throw(Command, frozen=True):
+    grenade: str
+    targets: Who
+
+
+class Blast(Command, frozen=True):
+    grenade: str
+    targets: Who
+
+
+class Move(Command, frozen=True):
+    metres: float | None = None
+    zone: str | None = None
+
+
+class Act(Command, frozen=True):
+    text: str
+
+
+class Reload(Command, frozen=True):
+    weapon: str | None = None
+
+
+class Ready(Command, frozen=True): ...
+
+
+class Say(Command, frozen=True):
+    text: str
+
+
+class Cover(Command, frozen=True):
+    who: Who
+    taken: bool
+
+
+class Ability(Struct, frozen=True):
+    stat: Stat
+    skill: str | None = None
+
+
+class Check(Command, frozen=True):
+    who: Who
+    ability: Ability
+    needs: int | None = None
+    opponent: tuple[int, Ability] | None = None
+
+
+class Fear(Command, frozen=True):
+    who: Who
+    # Those called by name, not swept in by a group.
+    named: Who
+    source: Source | None = None
+
+
+class Hold(Command, frozen=True):
+    who: Who
+    reflexes: tuple[Reflex, ...]
+
+
+class Release(Command, frozen=True):
+    who: Who
+    reflexes: tuple[Reflex, ...]
+
+
+class Contest(Command, frozen=True):
+    parties: tuple[Who, ...]
+
+
+class Summon(Command, frozen=True):
+    who: int
+
+
+class Recall(Command, frozen=True):
+    who: int
+
+
+class Use(Command, frozen=True):
+    who: int
+    protocol: str
+    every: int | None = None
+
+
+class SetField(Command, frozen=True):
+    kind: FieldKind
+    strength: int
+    rounds: int | None = None
+
+
+class Hurt(Command, frozen=True):
+    who: Who
+    lethality: int
+
+
+class SetWound(Command, frozen=True):
+    who: int
+    severity: Severity
+    part: Part | None = None
+    spot: str | None = None
+
+
+class Amend(Command, frozen=True):
+    who: int
+    number: int | None = None
+    severity: Severity | None = None
+    part: Part | None = None
+    spot: str | None = None
+
+
+class Heal(Command, frozen=True):
+    who: int
+    number: int | None = None
+    everything: bool = False
+
+
+class Treat(Command, frozen=True):
+    who: int
+
+
+class SetEffect(Command, frozen=True):
+    who: Who
+    effect: Effect
+
+
+class Clear(Command, frozen=True):
+    who: Who
+    name: str
+
+
+class SetCondition(Command, frozen=True):
+    who: Who
+    condition: Condition
+
+
+class Add(Command, frozen=True):
+    sheet: Sheet
+    count: int = 1
+    owner: int | None = None
+
+
+class Enter(Command, frozen=True):
+    who: Who
+
+
+class Leave(Command, frozen=True):
+    who: Who
+
+
+class Remove(Command, frozen=True):
+    who: Who
+
+
+class Edit(Command, frozen=True):
+    who: Who
+    # Validated values by sheet key, with `owner` as an id. None restores a key's default.
+    changes: dict[str, Any]
+
+
+class SetInitiative(Command, frozen=True):
+    who: int
+    initiative: int
+
+
+class Delay(Command, frozen=True):
+    after: int
+
+
+class Complicate(Command, frozen=True):
+    text: str
+
+
+class Note(Command, frozen=True):
+    text: str
+
+
+class FreeRoll(Command, frozen=True):
+    # The sides of each die; a negative one is subtracted.
+    dice: tuple[int, ...]
+    bonus: int
+    formula: str
+
+
+class Wait(Command, frozen=True):
+    seconds: int

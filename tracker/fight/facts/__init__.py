@@ -1,0 +1,24 @@
+"""Facts: everything that can happen in a fight. They hold data and no prose, so a save replays in any language."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.fight.facts import body, deeds, flow
+from tracker.fight.facts.base import Change, Fact
+from tracker.fight.state import State
+
+__all__ = ["FACT_TYPES", "Fact", "body", "deeds", "flow", "fold"]
+
+
+def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
+    for child in parent.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+FACT_TYPES = tuple(kind for kind in _descendants(Fact) if kind not in (Change, deeds.Aggression))
+
+
+def fold(state: State, facts: Iterable[Fact]) -> State:
+    for fact in facts:
+        state = fact.apply(state)
+    return state

@@ -1,0 +1,46 @@
+"""The closed sets of the game, by the names they have in saves and JSON."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Stat = Literal["strength", "dexterity", "endurance", "spirit"]
+Rank = Literal["ordinary", "medium", "high", "highest"]
+Severity = Literal["graze", "light", "medium", "severe"]
+Part = Literal["limb", "organ", "bionic"]
+Nature = Literal["physical", "magic", "psionic"]
+GrenadeKind = Literal["frag", "shaped", "flashbang"]
+Condition = Literal["ready", "down", "dead"]
+Reflex = Literal["blink", "breath", "move"]
+DefenceKind = Literal["dodge", "block", "counter", "undefended"]
+Rolls = Literal["each", "once"]
+FieldKind = Literal["antimagic", "em"]
+Scope = Literal["attack", "defence", "damage", "fear", "strength", "check"]
+RollKind = Literal[
+    "initiative", "check", "attack", "defence", "counter", "toughness", "damage",
+    "sense", "fear", "panic", "hold", "strength", "free",
+]  # fmt: skip
+
+STATS: tuple[Stat, ...] = ("strength", "dexterity", "endurance", "spirit")
+RANKS: tuple[Rank, ...] = ("ordinary", "medium", "high", "highest")
+SEVERITIES: tuple[Severity, ...] = ("graze", "light", "medium", "severe")
+REFLEXES: tuple[Reflex, ...] = ("blink", "breath", "move")
+
+PANICS = ("paralysed", "hysteria", "fleeing")
+BLINDNESS = ("blind", "blind-for-life")
+SIGHT_EFFECTS = ("dazzled", *BLINDNESS)
+OFF_BALANCE = "off-balance"
+UNARMED = "unarmed"
+# What a built-in effect does to rolls unless the GM gives it another modifier.
+EFFECT_MODIFIERS = {"blind": -10, "blind-for-life": -10, "dazzled": -5, "depleted": -5}
+
+MAX_NUMBER = 1000
+MAX_NAME = 80
+MAX_COMBATANTS = 1000
+
+# The named parts of a roll: "dexterity", "skill:firearms", "effect:blind", "weapon:rifle".
+Terms = dict[str, int]
+
+
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Saves leave defaults out, so changing a default or a field's name needs a new save format."""

@@ -1,0 +1,76 @@
+"""What the game's own things are called in the present language. The GM's names pass through as written."""
+
+from tracker.fight.sheet import Scenario
+from tracker.i18n import N_, _, ngettext
+
+_WORDS = {
+    "strength": N_("strength"), "dexterity": N_("dexterity"), "endurance": N_("endurance"), "spirit": N_("spirit"),
+    "dodge": N_("dodge"), "block": N_("block"), "counter": N_("counter"), "undefended": N_("no defence"),
+    "unarmed": N_("unarmed combat"), "fencing": N_("fencing"),
+    "graze": N_("graze"), "light": N_("light"), "medium": N_("medium"), "severe": N_("severe"),
+    "death": N_("death"), "unharmed": N_("unharmed"), "success": N_("success"), "failure": N_("failure"),
+    "limb": N_("limb"), "organ": N_("organ"), "bionic": N_("bionic"),
+    "blind": N_("blind"), "dazzled": N_("dazzled"),
+    "blind-for-life": N_("blind for life"), "deaf-for-life": N_("deaf for life"),
+    "paralysed": N_("paralysed"), "hysteria": N_("hysteria"), "fleeing": N_("fleeing"),
+    "off-balance": N_("off-balance"), "replication": N_("Replication"), "depleted": N_("depleted"),
+    "poisoned": N_("poisoned"), "infected": N_("infected"), "intoxicated": N_("intoxicated"),
+    "mental": N_("mental effects"), "stump": N_("stump"), "deformed-organ": N_("deformed organ"),
+    "blink": N_("blinking"), "breath": N_("breathing"), "move": N_("moving"),
+    "initiative": N_("initiative"), "check": N_("check"), "attack": N_("attack"), "defence": N_("defence"),
+    "toughness": N_("toughness"), "damage": N_("damage"), "sense": N_("sight or hearing"), "fear": N_("fear"),
+    "panic": N_("panic"), "hold": N_("hold"), "free": N_("roll"),
+    "ready": N_("standing"), "down": N_("down"), "dead": N_("dead"), "away": N_("away"),
+    "covered": N_("in cover"), "exposed": N_("exposed"),
+    "familiar": N_("familiar"), "device": N_("device"),
+    "antimagic": N_("antimagic field"), "em": N_("EM field"),
+    "physical": N_("physical"), "magic": N_("magic"), "psionic": N_("psionic"),
+    "modification": N_("Modification"), "rare": N_("Rare"),
+    "each": N_("a roll each"), "once": N_("one roll"),
+}  # fmt: skip
+_RANKS = {
+    "ordinary": N_("ordinary rank"), "medium": N_("medium rank"),
+    "high": N_("high rank"), "highest": N_("highest rank"),
+}  # fmt: skip
+_GEAR = {"unarmed": N_("unarmed"), "agents-a1": N_("Agents A1"), "commander": N_("Commander")}
+
+
+def label(word: str) -> str:
+    return _(_WORDS[word]) if word in _WORDS else word
+
+
+def rank_label(rank: str) -> str:
+    return _(_RANKS[rank])
+
+
+def _gear_label(key: str, name: str | None) -> str:
+    return name or (_(_GEAR[key]) if key in _GEAR else key)
+
+
+def weapon_label(scenario: Scenario, key: str) -> str:
+    return _gear_label(key, scenario.weapon[key].name)
+
+
+def item_label(scenario: Scenario, key: str) -> str:
+    """The name of a grenade or an artifact."""
+    item = scenario.grenade.get(key) or scenario.artifact[key]
+    return _gear_label(key, item.name)
+
+
+def effect_label(scenario: Scenario, name: str) -> str:
+    for artifact in scenario.artifact.values():
+        if (protocol := artifact.protocol.get(name)) and protocol.name:
+            return protocol.name
+    return label(name)
+
+
+def turns_label(turns: int) -> str:
+    return ngettext("{count} turn", "{count} turns", turns).format(count=turns)
+
+
+def rounds_label(rounds: int) -> str:
+    return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")

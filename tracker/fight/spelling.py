@@ -1,0 +1,93 @@
+"""Comparing words as people type them, and keeping what they type harmless."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from tracker.i18n import _, language
+
+T = TypeVar("T", bound=str)
+
+_SAME = str.maketrans({"ё": "е", "−": "-", "–": "-", "—": "-", "\u200b": None, "\ufeff": None})
+_CYRILLIC = re.compile("[а-я]", re.IGNORECASE)
+# Control codes, lone surrogates, line separators and the marks that reverse the text after them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+@lru_cache(maxsize=8192)
+def plain(text: str) -> str:
+    """The form in which two names are the same: no case, no ё, no stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_SAME).split())
+
+
+@lru_cache(maxsize=8192)
+def fold(text: str) -> str:
+    """As `plain`, with `-` and `_` read as spaces: the form in which keys and keywords are compared."""
+    return " ".join(plain(text).replace("-", " ").replace("_", " ").split()) or plain(text)
+
+
+@lru_cache(maxsize=8192)
+def squash(text: str) -> str:
+    """As `fold`, with no spaces at all, so that `guard2` is `Guard 2`."""
+    return fold(text).replace(" ", "")
+
+
+def printable(text: str) -> str:
+    """The text with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda found: " " if found.group().isspace() else "\ufffd", text)
+
+
+def is_cyrillic(text: str) -> bool:
+    return _CYRILLIC.search(text) is not None
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest valid word, or the valid ones if none is near."""
+    from difflib import get_close_matches
+
+    spelled = {fold(candidate): candidate for candidate in known}
+    if close := get_close_matches(fold(word)[:80], spelled, n=1, cutoff=0.55):
+        return _("Did you mean “{word}”?").format(word=spelled[close[0]])
+    alike = [candidate for candidate in spelled.values() if is_cyrillic(candidate) == is_cyrillic(word)]
+    choices = alike or list(spelled.values())
+    if not choices:
+        return _("There are none to choose from.")
+    return _("Choose from: {words}.").format(words=listed(choices))
+
+
+def listed(words: list[str], most: int = 12) -> str:
+    return ", ".join(words[:most]) + (", …" if len(words) > most else "")
+
+
+class Lexicon(Generic[T]):
+    """A set of keywords, each with its other spellings. The first Russian one is its twin."""
+
+    def __init__(self, spellings: Mapping[T, str]) -> None:
+        self._spellings: dict[T, list[str]] = {word: [word, *filter(None, others.split(", "))] for word, others in spellings.items()}
+        self._meanings = {fold(form): word for word, forms in self._spellings.items() for form in forms}
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._spellings)
+
+    def get(self, typed: str) -> T | None:
+        return self._meanings.get(fold(typed))
+
+    def forms(self, word: T | None = None) -> list[str]:
+        """Every spelling of one word, or of all."""
+        return [form for each, forms in self._spellings.items() if word in (None, each) for form in forms]
+
+    def twin(self, word: T) -> str:
+        return next(filter(is_cyrillic, self._spellings[word]), word)
+
+    def local(self, word: T) -> str:
+        """The word as the GM would type it in the present language."""
+        return self.twin(word) if language() == "ru" else word
+
+    def suggest(self, typed: str) -> str:
+        if any(squash(typed)[:3] == squash(form)[:3] for form in self._meanings):
+            return suggestion(typed, self.forms())
+        return suggestion(typed, [self.twin(word) if is_cyrillic(typed) else word for word in self])

@@ -1,0 +1,172 @@
+"""A fight at one moment."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.fight.kinds import PANICS, Condition, Data, FieldKind, Reflex
+from tracker.fight.sheet import Effect, HouseRules, Protocol, Scenario, Sheet, Wound
+
+
+class Combatant(Data, frozen=True):
+    id: int
+    sheet: Sheet
+    owner: int | None = None
+    condition: Condition = "ready"
+    away: bool = False
+    # The removed stay on the roster, so that no id is used twice and the log can still name them.
+    removed: bool = False
+    # None until it is rolled, and for a companion that acts with its owner.
+    initiative: int | None = None
+    # The last round in which it had its turn.
+    last_turn: int = 0
+    actions: int = 0
+    auxiliary: int = 0
+    readied: int = 0
+    readied_auxiliary: int = 0
+    in_cover: bool = False
+    fired: bool = False
+    wounds: tuple[Wound, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    holds: dict[Reflex, int] = {}
+    marks: tuple[str, ...] = ()
+    items: dict[str, int] = {}
+    shots_fired: dict[str, int] = {}
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def status(self) -> str:
+        return "away" if self.away else self.condition
+
+    @property
+    def in_play(self) -> bool:
+        """Present and alive."""
+        return not self.away and self.condition != "dead"
+
+    @property
+    def standing(self) -> bool:
+        return not self.away and self.condition == "ready"
+
+    @property
+    def cover(self) -> Literal["none", "covered", "exposed"]:
+        if not self.in_cover:
+            return "none"
+        return "exposed" if self.fired else "covered"
+
+    @property
+    def panic(self) -> Effect | None:
+        for effect in self.effects:
+            if effect.name in PANICS:
+                return effect
+        return None
+
+    def effect(self, name: str) -> Effect | None:
+        for effect in self.effects:
+            if effect.name == name:
+                return effect
+        return None
+
+
+class Field(Data, frozen=True):
+    strength: int
+    rounds: int | None = None
+
+
+class State(Data, frozen=True):
+    scenario: Scenario
+    # Only ever appended to: a combatant's id is its slot here for good.
+    roster: tuple[Combatant, ...]
+    # Everyone who has a place, the absent too; empty before the start.
+    order: tuple[int, ...] = ()
+    round: int = 0
+    active: int | None = None
+    # Whether the active one has spent an action in this turn.
+    acted: bool = False
+    ended: bool = False
+    fields: dict[FieldKind, Field] = {}
+
+    def __getitem__(self, who: int) -> Combatant:
+        return self.roster[who]
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.scenario.rules
+
+    @property
+    def started(self) -> bool:
+        return self.round > 0
+
+    def everyone(self) -> list[Combatant]:
+        """All who can be named, in the order they were listed."""
+        return [one for one in self.roster if not one.removed]
+
+    def lineup(self) -> list[Combatant]:
+        """All who are present, the dead too, in the order of play."""
+        everyone = map(self.roster.__getitem__, self.order) if self.round else self.roster
+        return [one for one in everyone if not one.away]
+
+    def with_combatant(self, one: Combatant) -> "State":
+        roster = list(self.roster)
+        roster[one.id] = one
+        return replace(self, roster=tuple(roster))
+
+    def owners(self, one: Combatant) -> Iterator[Combatant]:
+        """Its owner, that one's owner, and so on."""
+        while one.owner is not None:
+            one = self.roster[one.owner]
+            yield one
+
+    def belongs_to_player(self, one: Combatant) -> bool:
+        return one.sheet.player or any(owner.sheet.player for owner in self.owners(one))
+
+    def team(self, one: Combatant) -> str:
+        """Its side; those who have none make two teams, the players' and the rest."""
+        return one.sheet.side or ("players" if self.belongs_to_player(one) else "others")
+
+    def ammo(self, one: Combatant, weapon: str) -> int | None:
+        capacity = self.scenario.weapon[weapon].ammo
+        return None if capacity is None else max(0, capacity - one.shots_fired.get(weapon, 0))
+
+    def protocols(self, one: Combatant) -> dict[str, tuple[str, Protocol]]:
+        """The protocols it can run, each with the artifact that gives it."""
+        return {
+            key: (artifact, protocol)
+            for artifact in one.sheet.artifacts
+            for key, protocol in self.scenario.artifact[artifact].protocol.items()
+        }
+
+
+def starting_items(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
+    charges = {key: scenario.artifact[key].charges for key in sheet.artifacts}
+    return {**sheet.grenades, **{key: count for key, count in charges.items() if count is not None}}
+
+
+def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Combatant:
+    """A combatant as its sheet says it starts."""
+    alert = not sheet.surprised
+    return Combatant(
+        who,
+        sheet,
+        owner=owner,
+        away=sheet.away,
+        actions=sheet.full_actions if alert else 0,
+        auxiliary=int(alert and sheet.is_companion),
+        in_cover=sheet.cover,
+        wounds=sheet.wounds,
+        effects=sheet.effects,
+        marks=sheet.marks,
+        items=starting_items(scenario, sheet),
+    )
+
+
+def opening_state(scenario: Scenario) -> State:
+    ids = {sheet.name: who for who, sheet in enumerate(scenario.combatant)}
+    roster = (
+        recruit(scenario, sheet, who, None if sheet.owner is None else ids[sheet.owner])
+        for who, sheet in enumerate(scenario.combatant)
+    )
+    return State(scenario, tuple(roster))

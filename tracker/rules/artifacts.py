@@ -1,0 +1,85 @@
+"""Section 13: protocols. What each does is data; `storage/builtin.toml` defines Replication."""
+
+from msgspec.structs import replace
+
+from tracker.errors import CommandError
+from tracker.fight.commands import Use
+from tracker.fight.facts.body import BleedingStopped, EffectTicked, MarksSet, WoundChanged
+from tracker.fight.facts.deeds import ItemsSet, ProtocolUsed
+from tracker.fight.kinds import SEVERITIES
+from tracker.fight.labels import effect_label
+from tracker.fight.sheet import Effect, Protocol
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.rules.effects import end_effect, impose_effect
+from tracker.rules.step import Step
+from tracker.rules.wounds import worst_wound
+
+
+def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
+    team = state.team(bearer)
+    return any(one.in_play and artifact in one.sheet.artifacts and state.team(one) == team for one in state.roster)
+
+
+def use(step: Step, command: Use) -> None:
+    state, one, name = step.state, step[command.who], command.protocol
+    if name not in state.protocols(one):
+        reason = _("{name} has no artifact with this protocol: {protocol}")
+        raise CommandError("no-protocol", reason.format(name=one.name, protocol=effect_label(state.scenario, name)))
+    key, protocol = state.protocols(one)[name]
+    artifact = state.scenario.artifact[key]
+    step.record(ProtocolUsed(one.id, key, name))
+    step.require_in_play(one.id)
+    if artifact.needs is not None and not _side_carries(state, one, artifact.needs):
+        step.forbid("no-commander", thing=artifact.needs)
+    if artifact.charges is not None:
+        charges = one.items.get(key, 0)
+        if charges < protocol.cost:
+            step.forbid("no-charges", thing=key)
+        step.record(ItemsSet(one.id, {**one.items, key: max(0, charges - protocol.cost)}))
+    if one.effect(name):
+        step.forbid("already-running", one.id)
+    _start(step, one, name, protocol, protocol.heals_every and (command.every or protocol.heals_every))
+
+
+def _start(step: Step, one: Combatant, name: str, protocol: Protocol, every: int | None) -> None:
+    if protocol.stops_bleeding and any(wound.bleeding for wound in one.wounds):
+        step.record(BleedingStopped(one.id))
+    for purged in protocol.purges:
+        if step[one.id].effect(purged):
+            end_effect(step, one.id, purged)
+    impose_effect(step, one.id, Effect(name, protocol.turns, protocol.mod, protocol.on, every=every))
+    if not (every or protocol.turns or protocol.mod or protocol.stops_bleeding):
+        # It has nothing that lasts, so its aftermath comes at once.
+        end_effect(step, one.id, name)
+
+
+def run_protocols(step: Step, who: int) -> None:
+    """The healing at the end of the bearer's turn."""
+    if not step[who].sheet.artifacts:
+        return
+    for name, (_artifact, protocol) in step.state.protocols(step[who]).items():
+        effect = step[who].effect(name)
+        if effect is None or effect.every is None:
+            continue
+        if not effect.fresh:
+            waited = (effect.waited + 1) % effect.every
+            if waited != effect.waited:
+                step.record(EffectTicked(who, replace(effect, waited=waited)))
+            if not waited and step[who].wounds:
+                _heal_a_step(step, step[who], protocol)
+        if not step[who].wounds:
+            end_effect(step, who, name, at_turn_end=True)
+
+
+def _heal_a_step(step: Step, one: Combatant, protocol: Protocol) -> None:
+    place = worst_wound(one)
+    wound = one.wounds[place]
+    if wound.rank:
+        lighter = SEVERITIES[wound.rank - 1]
+        still_bleeding = wound.bleeding and lighter == "medium"
+        step.record(WoundChanged(one.id, place, replace(wound, severity=lighter, bleeding=still_bleeding)))
+        return
+    step.record(WoundChanged(one.id, place))
+    if wound.part in protocol.marks:
+        step.record(MarksSet(one.id, (*one.marks, protocol.marks[wound.part])))

@@ -1,0 +1,193 @@
+"""Sections 5.6–5.9, 6.2–6.4 and 7: an attack from its declaration to its last damage roll."""
+
+from typing import NamedTuple
+
+from tracker.fight.commands import Attack, Defence
+from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Sheltered
+from tracker.fight.kinds import OFF_BALANCE, UNARMED, Terms
+from tracker.fight.sheet import Effect, HouseRules, Weapon
+from tracker.fight.state import Combatant, State
+from tracker.rules.actions import actor_of, pay, take_action
+from tracker.rules.damage import Blow, suffer
+from tracker.rules.defence import (
+    attack_terms,
+    chosen_defence,
+    costs_action,
+    defence_objection,
+    defence_terms,
+    weapon_objection,
+)
+from tracker.rules.effects import gain_effect
+from tracker.rules.holds import stop_holding_still
+from tracker.rules.rolls import to_withstand
+from tracker.rules.step import TARGET_NUMBER, Roll, Step
+
+
+class Plan(NamedTuple):
+    """An attack with everything settled but the dice."""
+
+    command: Attack
+    attacker: int
+    weapon: str
+    terms: Terms
+    # Each target that the attack can reach, with how it answers.
+    defences: dict[int, Defence]
+    one_roll: bool
+
+
+def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
+    return target.cover == "covered" and weapon.range == "ranged" and not (flank or weapon.ignores_cover)
+
+
+def _too_low(rules: HouseRules, defence: Defence, attack: int) -> bool:
+    needs_target = defence.kind == "undefended" or (rules.attack_needs_target and defence.kind != "counter")
+    return needs_target and attack < TARGET_NUMBER
+
+
+def lands(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
+    return not _too_low(rules, defence, attack) and (answer is None or answer < to_withstand(rules, attack))
+
+
+def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
+    """Each pair of a precise hit must be won outright, whatever the house rule on ties."""
+    return not _too_low(rules, defence, attack) and (answer is None or answer < attack)
+
+
+def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None) -> Blow:
+    weapon = state.scenario.weapon[key]
+    through_armour = spot is not None and state.scenario.rules.precise_ignores_armour
+    return Blow(f"weapon:{key}", weapon.lethality, None, weapon.behind_armour, through_armour, mod, by, spot)
+
+
+def declare(step: Step, command: Attack) -> Plan:
+    """Make every objection, settle the defences and pay for it all."""
+    attacker = actor_of(step.state, command)
+    key = command.weapon or attacker.sheet.arsenal[0]
+    weapon = step.state.scenario.weapon[key]
+    step.record(Attacked(attacker.id, command.targets, key, command.strikes, command.aim, command.flank))
+    take_action(step, attacker.id, "attack", command.targets)
+    _object_to_manner(step, attacker, key, command)
+    step.heed(weapon_objection(step.state, attacker, key, command.strikes))
+    step.require_in_play(*command.targets)
+    _spend_ammo(step, attacker.id, key, command.strikes)
+    defences = {}
+    for who in command.targets:
+        if is_sheltered(step[who], weapon, command.flank):
+            step.record(Sheltered(who))
+        else:
+            defences[who] = _declare_defence(step, who, weapon, command)
+    terms = attack_terms(step.state, attacker, weapon, command.mod)
+    one_roll = (command.rolls or step.state.scenario.rules.multiple_rolls) == "once"
+    return Plan(command, attacker.id, key, terms, defences, one_roll)
+
+
+def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack) -> None:
+    weapon = step.state.scenario.weapon[key]
+    is_multiple, is_aimed = command.strikes > 1, command.aim is not None
+    if len(command.targets) > 1 and not weapon.area:
+        step.forbid("one-target", thing=key)
+    if attacker.id in command.targets and not weapon.area:
+        step.forbid("self-attack", attacker.id)
+    if weapon.area and (is_multiple or is_aimed):
+        step.forbid("area-is-simple")
+    if is_multiple and is_aimed:
+        step.forbid("aim-is-single")
+    if command.strikes > weapon.burst:
+        step.forbid("burst", thing=key)
+    if is_multiple and attacker.effect(OFF_BALANCE):
+        step.forbid(OFF_BALANCE, attacker.id)
+
+
+def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
+    if (capacity := step.state.scenario.weapon[key].ammo) is not None:
+        step.record(AmmoSet(who, key, min(capacity, step[who].shots_fired.get(key, 0) + strikes)))
+
+
+def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) -> Defence:
+    named = command.defences.get(who)
+    defence = chosen_defence(step.state, step[who], named, incoming, command.defence_mod)
+    if named is not None:
+        step.heed(defence_objection(step.state, step[who], defence, incoming))
+    if costs_action(step.state.scenario.rules, defence):
+        pay(step, who, is_attack=defence.kind == "counter")
+    elif defence.kind != "undefended":
+        stop_holding_still(step, who)
+    if defence.kind == "counter":
+        _spend_ammo(step, who, defence.using or UNARMED, 1)
+    return defence
+
+
+def volleys(plan: Plan) -> tuple[int, int]:
+    """How many attack rolls there are, and how many strikes ride on each."""
+    strikes = plan.command.strikes
+    countered = any(defence.kind == "counter" for defence in plan.defences.values())
+    return (1, strikes) if plan.one_roll or countered else (strikes, 1)
+
+
+def attack(step: Step, command: Attack) -> None:
+    plan = declare(step, command)
+    rolls, strikes = volleys(plan)
+    targets = list(plan.defences)
+    undefended = all(defence.kind == "undefended" for defence in plan.defences.values())
+    needs = TARGET_NUMBER if undefended else None
+    for _volley in range(rolls):
+        if not targets:
+            return
+        attacks = [step.roll(plan.attacker, "attack", plan.terms, needs) for _die in range(2 if command.aim else 1)]
+        won = [False] * len(attacks)
+        for who in targets:
+            _resolve(step, plan, who, attacks, won, strikes)
+        targets = [who for who in targets if step[who].condition != "dead"]
+
+
+def _resolve(step: Step, plan: Plan, who: int, attacks: list[Roll], won: list[bool], strikes: int) -> None:
+    """One target against one attack roll, or the two of double precision. `won` gathers the attacker's wins."""
+    rules, defence, command = step.state.scenario.rules, plan.defences[who], plan.command
+    answers = _answer(step, plan, who, attacks)
+    pairs = [(roll.total, answer and answer.total) for roll, answer in zip(attacks, answers, strict=True)]
+    for place, (roll, answer) in enumerate(zip(attacks, answers, strict=True)):
+        beaten = (lands_clearly if place else lands)(rules, defence, *pairs[place])
+        won[place] |= beaten
+        step.judge(roll, won[place])
+        if answer is not None:
+            step.judge(answer, not beaten)
+    hit = lands(rules, defence, *pairs[0])
+    if defence.kind == "counter":
+        step.record(Countered(who, plan.attacker, defence.using or UNARMED, success=not hit))
+    if hit:
+        precise = command.aim is not None and all(lands_clearly(rules, defence, *pair) for pair in pairs)
+        _strike(step, plan, who, attacks[0].total, strikes, command.aim if precise else None)
+    elif defence.kind == "counter":
+        suffer(step, plan.attacker, weapon_blow(step.state, who, defence.using or UNARMED), pairs[0][1])
+    if defence.kind == "counter" and step[loser := who if hit else plan.attacker].condition != "dead":
+        gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
+
+
+def _answer(step: Step, plan: Plan, who: int, attacks: list[Roll]) -> list[Roll | None]:
+    rules, defence = step.state.scenario.rules, plan.defences[who]
+    if defence.kind == "undefended":
+        return [None] * len(attacks)
+    terms = defence_terms(step.state, step[who], defence, plan.command.defence_mod)
+    answers: list[Roll | None] = []
+    for place, roll in enumerate(attacks):
+        needs = roll.total if place else to_withstand(rules, roll.total)
+        answers.append(
+            step.roll(
+                who,
+                "counter" if defence.kind == "counter" else "defence",
+                terms,
+                None if _too_low(rules, defence, roll.total) else needs,
+                defence.kind,
+            )
+        )
+    return answers
+
+
+def _strike(step: Step, plan: Plan, who: int, attack_total: int, strikes: int, spot: str | None) -> None:
+    if spot is not None:
+        step.record(HitPrecisely(who, spot))
+    blow = weapon_blow(step.state, plan.attacker, plan.weapon, plan.command.damage_mod, spot)
+    for _hit in range(strikes):
+        suffer(step, who, blow, attack_total)
+        if step[who].condition == "dead":
+            return

@@ -1,0 +1,94 @@
+"""Sections 5.1–5.5 and 6.1: the terms of attack and defence, which defences are legal, and which is taken."""
+
+from tracker.fight.commands import Defence
+from tracker.fight.kinds import OFF_BALANCE, UNARMED, Terms
+from tracker.fight.sheet import HouseRules, Weapon
+from tracker.fight.state import Combatant, State
+from tracker.rules.actions import cost_objection
+from tracker.rules.fields import interference, is_suppressed
+from tracker.rules.rolls import ability_terms, roll_terms
+from tracker.rules.step import Objection
+
+UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
+_COUNTER_SKILLS = (UNARMED, "fencing")
+
+
+def attack_terms(state: State, one: Combatant, weapon: Weapon, mod: int = 0) -> Terms:
+    own = ability_terms(one, weapon.attack_stat, weapon.skill)
+    if state.fields:
+        own["field:em"] = -interference(state, weapon)
+    return roll_terms(state, one, own, "attack", mod)
+
+
+def defence_terms(state: State, one: Combatant, defence: Defence, mod: int = 0) -> Terms:
+    if defence.kind == "counter":
+        return attack_terms(state, one, state.scenario.weapon[defence.using or UNARMED], mod)
+    stat = "strength" if defence.kind == "block" else "dexterity"
+    return roll_terms(state, one, ability_terms(one, stat, defence.using or defence.kind), "defence", mod)
+
+
+def costs_action(rules: HouseRules, defence: Defence) -> bool:
+    return defence.kind == "counter" or (defence.kind != "undefended" and rules.defence_costs_action)
+
+
+def weapon_objection(state: State, one: Combatant, key: str, strikes: int = 1) -> Objection | None:
+    if key not in one.sheet.arsenal:
+        return Objection("not-carried", one.id, key)
+    if is_suppressed(state, state.scenario.weapon[key]):
+        return Objection("antimagic", one.id, key)
+    ammo = state.ammo(one, key)
+    return Objection("no-ammo", one.id, key) if ammo is not None and ammo < strikes else None
+
+
+def _counter_objection(state: State, one: Combatant, key: str, incoming: Weapon) -> Objection | None:
+    weapon = state.scenario.weapon[key]
+    if not weapon.reflects:
+        if incoming.range != "melee":
+            return Objection("counter-melee-only")
+        if weapon.range != "melee" or weapon.skill not in _COUNTER_SKILLS or weapon.skill not in one.sheet.skills:
+            return Objection("cannot-counter", one.id)
+    return weapon_objection(state, one, key)
+
+
+def defence_objection(state: State, one: Combatant, defence: Defence, incoming: Weapon) -> Objection | None:
+    if defence.kind == "undefended":
+        return None
+    if not one.standing:
+        return Objection(one.status, one.id)
+    for effect in one.effects:
+        if effect.name in ("paralysed", OFF_BALANCE):
+            return Objection(effect.name, one.id)
+    if incoming.area and defence.kind != "dodge":
+        return Objection("area-defence")
+    if defence.kind == "block" and incoming.fires_bullets:
+        return Objection("bullets")
+    if defence.kind == "counter" and (objection := _counter_objection(state, one, defence.using or UNARMED, incoming)):
+        return objection
+    return cost_objection(one, defence.kind == "counter") if costs_action(state.scenario.rules, defence) else None
+
+
+def counter_with(state: State, one: Combatant, incoming: Weapon) -> Defence:
+    """A counter with the first weapon that can make one. If none can, the one whose objection says most."""
+    weapons = state.scenario.weapon
+    able = (key for key in one.sheet.arsenal if _counter_objection(state, one, key, incoming) is None)
+    reflecting = (key for key in one.sheet.arsenal if weapons[key].reflects)
+    return Defence("counter", next(able, None) or next(reflecting, UNARMED))
+
+
+def automatic_defence(state: State, one: Combatant, incoming: Weapon, mod: int = 0) -> Defence:
+    spends_last_action = state.scenario.rules.defence_costs_action and not one.auxiliary and one.actions <= 1
+    if spends_last_action or one.sheet.defence == "never" or "move" in one.holds:
+        return UNDEFENDED
+    best, best_modifier = UNDEFENDED, -1
+    for defence in (DODGE, BLOCK):
+        if defence_objection(state, one, defence, incoming) is None:
+            modifier = sum(defence_terms(state, one, defence, mod).values())
+            if modifier > best_modifier:
+                best, best_modifier = defence, modifier
+    return best
+
+
+def chosen_defence(state: State, one: Combatant, named: Defence | None, incoming: Weapon, mod: int = 0) -> Defence:
+    if named is None:
+        return automatic_defence(state, one, incoming, mod)
+    return counter_with(state, one, incoming) if named == COUNTER else named

@@ -1,0 +1,42 @@
+"""Section 9: fear and panic."""
+
+from tracker.fight.commands import Fear
+from tracker.fight.facts.body import Frightened, Immune
+from tracker.fight.kinds import BLINDNESS, Terms
+from tracker.fight.sheet import Effect
+from tracker.fight.state import Combatant, State
+from tracker.rules.effects import gain_effect, is_immune
+from tracker.rules.rolls import roll_terms
+from tracker.rules.step import Step
+from tracker.rules.tables import PANIC_FORMS
+
+
+def fear_terms(state: State, one: Combatant, mod: int = 0) -> Terms:
+    return roll_terms(state, one, {"spirit": one.sheet.spirit, "mental_defence": one.sheet.mental_defence}, "fear", mod)
+
+
+def declare_fear(step: Step, command: Fear) -> list[int]:
+    """Those who must roll. A group leaves out the blind and the source itself."""
+    source = command.source and command.source.who
+    seeing = tuple(
+        who
+        for who in command.who
+        if who in command.named or (who != source and not any(map(step[who].effect, BLINDNESS)))
+    )
+    step.record(Frightened(seeing, command.source))
+    step.require_in_play(*seeing)
+    rolling = []
+    for who in seeing:
+        if is_immune(step.state, step[who], "mental"):
+            step.record(Immune(who, "mental"))
+        else:
+            rolling.append(who)
+    return rolling
+
+
+def face_fear(step: Step, command: Fear) -> None:
+    """A failed spirit roll means one turn of panic, its form set by a d3."""
+    for who in declare_fear(step, command):
+        if not step.check(who, "fear", fear_terms(step.state, step[who], command.mod)):
+            form = PANIC_FORMS[step.roll(who, "panic", {}, sides=len(PANIC_FORMS)).total - 1]
+            gain_effect(step, who, Effect(form, turns=1, source=command.source))

@@ -1,0 +1,37 @@
+"""Section 14: wards, and the fields that hinder magic and psionics."""
+
+from tracker.fight.commands import SetField
+from tracker.fight.facts.flow import FieldSet
+from tracker.fight.sheet import Weapon
+from tracker.fight.state import Combatant, Field, State
+from tracker.rules.step import Step
+
+
+def is_suppressed(state: State, weapon: Weapon) -> bool:
+    return weapon.nature == "magic" and "antimagic" in state.fields
+
+
+def interference(state: State, weapon: Weapon) -> int:
+    return state.fields["em"].strength if weapon.nature == "psionic" and "em" in state.fields else 0
+
+
+def ward_of(state: State, one: Combatant) -> int:
+    """Its own ward and its artifacts', unless antimagic has switched them off."""
+    if "antimagic" in state.fields:
+        return 0
+    ward = one.sheet.ward
+    for key in one.sheet.artifacts:
+        ward += state.scenario.artifact[key].ward
+    return ward
+
+
+def set_field(step: Step, command: SetField) -> None:
+    step.record(FieldSet(command.kind, Field(command.strength, command.rounds) if command.strength else None))
+
+
+def tick_fields(step: Step, rounds: int) -> None:
+    """A field of N rounds ends when N rounds have, counting the one in which it was raised."""
+    for kind, field in step.state.fields.items():
+        if field.rounds is not None:
+            left = field.rounds - rounds
+            step.record(FieldSet(kind, Field(field.strength, left) if left > 0 else None))

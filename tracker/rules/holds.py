@@ -1,0 +1,53 @@
+"""Section 10: holding back blinking, breathing and moving."""
+
+from tracker.errors import CommandError
+from tracker.fight.commands import Hold, Release
+from tracker.fight.facts.body import Held, HoldEnded
+from tracker.fight.kinds import REFLEXES, Reflex, Terms
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.rules.rolls import roll_terms
+from tracker.rules.step import Step
+
+
+def hold_terms(state: State, one: Combatant, reflex: Reflex) -> Terms:
+    """The terms of its next roll, which counts the turn that is ending."""
+    return roll_terms(state, one, {"endurance": one.sheet.endurance, "turns": -(one.holds.get(reflex, 0) + 1)})
+
+
+def roll_holds(step: Step, who: int) -> None:
+    for reflex in REFLEXES:
+        one = step[who]
+        if reflex not in one.holds:
+            continue
+        if step.check(who, "hold", hold_terms(step.state, one, reflex), how=reflex):
+            step.record(Held(who, reflex, one.holds[reflex] + 1))
+        else:
+            step.record(HoldEnded(who, reflex, "failed"))
+
+
+def stop_holding_still(step: Step, who: int) -> None:
+    if "move" in step[who].holds:
+        step.record(HoldEnded(who, "move", "broken"))
+
+
+def end_holds(step: Step, who: int) -> None:
+    for reflex in step[who].holds:
+        step.record(HoldEnded(who, reflex, "broken"))
+
+
+def hold(step: Step, command: Hold) -> None:
+    for who in command.who:
+        if not step[who].standing:
+            step.forbid(step[who].status, who)
+        for reflex in command.reflexes:
+            step.record(Held(who, reflex, step[who].holds.get(reflex, 0)))
+
+
+def release(step: Step, command: Release) -> None:
+    for who in command.who:
+        for reflex in command.reflexes:
+            if reflex in step[who].holds:
+                step.record(HoldEnded(who, reflex, "released"))
+    if not step.facts:
+        raise CommandError("not-holding", _("Nobody named is holding that back."))

@@ -1,0 +1,116 @@
+"""Section 2: initiative and places in the order. Nothing here changes whose turn it is."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tracker.fight.commands import SetInitiative
+from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
+from tracker.fight.state import Combatant, State
+from tracker.rules.rolls import ability_terms, roll_terms
+from tracker.rules.step import Step
+
+
+def follows_owner(one: Combatant) -> bool:
+    return one.owner is not None and one.initiative is None and one.sheet.initiative is None
+
+
+def leader_of(state: State, one: Combatant) -> Combatant:
+    """The one on whose initiative it acts."""
+    return next(each for each in (one, *state.owners(one)) if not follows_owner(each))
+
+
+def leaders(state: State, without: int | None = None) -> list[int]:
+    return [who for who in state.order if who != without and state[who].initiative is not None]
+
+
+def _precedence(one: Combatant) -> tuple[int, int, int]:
+    return -(one.initiative or 0), -one.sheet.dexterity, one.id
+
+
+def arrange(step: Step, leading: list[int]) -> None:
+    """Make these the order, each followed by its companions."""
+    followers = defaultdict(list)
+    for one in step.state.everyone():
+        if follows_owner(one):
+            followers[one.owner].append(one.id)
+
+    def with_followers() -> Iterator[int]:
+        waiting = leading[::-1]
+        while waiting:
+            yield (who := waiting.pop())
+            waiting += reversed(followers.get(who, ()))
+
+    if (order := tuple(with_followers())) != step.state.order:
+        step.record(Ordered(order))
+
+
+def _roll_initiative(step: Step, one: Combatant) -> None:
+    initiative = one.sheet.initiative
+    if initiative is None:
+        terms = roll_terms(step.state, one, ability_terms(one, "dexterity"))
+        initiative = step.roll(one.id, "initiative", terms).total
+    step.record(InitiativeSet(one.id, initiative))
+
+
+def _sort(step: Step) -> None:
+    placed = [one for one in step.state.everyone() if one.initiative is not None]
+    arrange(step, [one.id for one in sorted(placed, key=_precedence)])
+
+
+def roll_first_initiative(step: Step) -> None:
+    for one in step.state.everyone():
+        with_owner = follows_owner(one) and one.owner is not None and not step[one.owner].away
+        if not one.away and one.initiative is None and not with_owner:
+            _roll_initiative(step, one)
+    _sort(step)
+
+
+def roll_initiative_again(step: Step) -> None:
+    for one in step.state.everyone():
+        if one.in_play and one.initiative is not None:
+            _roll_initiative(step, one)
+    _sort(step)
+
+
+def take_place(step: Step, who: int) -> None:
+    """Put someone where its initiative or its owner says, rolling if it has neither."""
+    one = step[who]
+    if one.initiative is None and not (follows_owner(one) and one.owner in step.state.order):
+        _roll_initiative(step, one)
+    leading = leaders(step.state, without=who)
+    if step[who].initiative is not None:
+        mine = _precedence(step[who])
+        below = (place for place, other in enumerate(leading) if _precedence(step[other]) > mine)
+        leading.insert(next(below, len(leading)), who)
+    arrange(step, leading)
+
+
+def join_order(step: Step, who: int) -> None:
+    """One who enters above the current turn first acts next round."""
+    if not step.state.started:
+        return
+    if who not in step.state.order:
+        take_place(step, who)
+    state = step.state
+    if state.active is not None and state.order.index(who) < state.order.index(state.active):
+        step.record(TurnMissed(who, state.round))
+
+
+def place_after(step: Step, who: int, other: int) -> None:
+    """Give someone a place of its own right after another and that one's companions."""
+    leader = leader_of(step.state, step[other])
+    leading = leaders(step.state)
+    position = leading.index(leader.id) + 1
+    leading = (
+        [each for each in leading[:position] if each != who]
+        + [who]
+        + [each for each in leading[position:] if each != who]
+    )
+    step.record(InitiativeSet(who, leader.initiative))
+    arrange(step, leading)
+
+
+def set_initiative(step: Step, command: SetInitiative) -> None:
+    step.record(InitiativeSet(command.who, command.initiative, by_hand=True))
+    if step.state.started:
+        take_place(step, command.who)

@@ -1,0 +1,114 @@
+"""Section 1: what goes into a roll, who wins one, and checks."""
+
+from tracker.fight.commands import Ability, Check, FreeRoll
+from tracker.fight.facts.deeds import Checked, RolledFreely
+from tracker.fight.kinds import RANKS, SIGHT_EFFECTS, Rank, Scope, Severity, Terms
+from tracker.fight.sheet import HouseRules
+from tracker.fight.state import Combatant, State
+from tracker.rules.step import TARGET_NUMBER, Step
+
+
+def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
+    """The worst wound for which the house rules name a penalty."""
+    if not rules.wound_penalty:
+        return None
+    wounds = [wound for wound in one.wounds if wound.severity in rules.wound_penalty]
+    return max(wounds, key=lambda wound: wound.rank).severity if wounds else None
+
+
+def standing_terms(rules: HouseRules, one: Combatant) -> Terms:
+    """The worst sight penalty, every other effect on all rolls, and the worst wound."""
+    terms: Terms = {}
+    sight = None
+    for effect in one.effects:
+        if effect.on is not None or not effect.mod:
+            continue
+        if effect.name not in SIGHT_EFFECTS:
+            terms[f"effect:{effect.name}"] = effect.mod
+        elif sight is None or effect.mod < sight.mod:
+            sight = effect
+    if sight is not None:
+        terms[f"effect:{sight.name}"] = sight.mod
+    if one.wounds and (severity := penalised_wound(rules, one)):
+        terms[f"wound:{severity}"] = rules.wound_penalty[severity]
+    return terms
+
+
+def standing_modifier(rules: HouseRules, one: Combatant) -> int:
+    return sum(standing_terms(rules, one).values())
+
+
+def roll_terms(
+    state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
+) -> Terms:
+    """A roll's own terms with all that the roller's state and the GM add. Zeros are left out."""
+    terms = {name: value for name, value in own.items() if value}
+    if standing and (one.effects or one.wounds):
+        terms.update(standing_terms(state.scenario.rules, one))
+    if scope is not None:
+        for effect in one.effects:
+            if effect.on == scope and effect.mod:
+                terms[f"effect:{effect.name}"] = effect.mod
+    if mod:
+        terms["mod"] = mod
+    return terms
+
+
+def ability_terms(one: Combatant, stat: str, skill: str | None = None) -> Terms:
+    terms = {stat: getattr(one.sheet, stat)}
+    if skill in one.sheet.skills:
+        terms[f"skill:{skill}"] = one.sheet.skills[skill]
+    return terms
+
+
+def rank_terms(rules: HouseRules, rank: Rank | None) -> Terms:
+    rank = rank or "ordinary"
+    return {f"rank:{rank}": rules.rank_bonus[RANKS.index(rank)]}
+
+
+def to_withstand(rules: HouseRules, attack_total: int) -> int:
+    """The lowest total that a defender needs against this one."""
+    return attack_total if rules.ties == "defender" else attack_total + 1
+
+
+def check_terms(state: State, who: int, ability: Ability, mod: int = 0) -> Terms:
+    one = state[who]
+    return roll_terms(state, one, ability_terms(one, ability.stat, ability.skill), "check", mod)
+
+
+def check_needs(command: Check) -> int:
+    return TARGET_NUMBER if command.needs is None else command.needs
+
+
+def make_check(step: Step, command: Check) -> None:
+    ability = command.ability
+    opponent = command.opponent[0] if command.opponent else None
+    step.record(Checked(command.who, ability.stat, ability.skill, opponent))
+    step.require_in_play(*command.who)
+    terms = {who: check_terms(step.state, who, ability, command.mod) for who in command.who}
+    if command.opponent is None:
+        for who in command.who:
+            step.check(who, "check", terms[who], check_needs(command))
+        return
+    opponent, its_ability = command.opponent
+    step.require_in_play(opponent)
+    rules = step.state.rules
+    rolls = [step.roll(who, "check", terms[who]) for who in command.who]
+    needs = to_withstand(rules, max(roll.total for roll in rolls))
+    answer = step.roll(opponent, "check", check_terms(step.state, opponent, its_ability), needs)
+    step.judge(answer, answer.total >= needs)
+    for roll in rolls:
+        step.judge(roll, answer.total < to_withstand(rules, roll.total))
+
+
+def roll_freely(step: Step, command: FreeRoll) -> None:
+    """Each die's total runs on from those before it, so that the last one's is the result."""
+    total, faces = command.bonus, []
+    for die in command.dice:
+        if die > 0:
+            face = step.roll(None, "free", {"mod": total} if total else {}, sides=die).total - total
+        else:
+            face = -step.roll(None, "free", {}, sides=-die).total
+        faces.append(face)
+        total += face
+    step.record(RolledFreely(command.formula, tuple(faces), total))

@@ -1,0 +1,160 @@
+"""The GM's hand on who is in the fight and on their sheets."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.errors import CommandError
+from tracker.fight.commands import Add, Edit, Enter, Leave, Remove
+from tracker.fight.facts.body import MarksSet
+from tracker.fight.facts.deeds import ActionsSet, AmmoSet, CoverSet, ItemsSet
+from tracker.fight.facts.flow import Edited, Entered, InitiativeSet, Joined, Left, Removed
+from tracker.fight.keys import overlay
+from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
+from tracker.fight.spelling import plain
+from tracker.fight.state import Combatant, State, recruit, starting_items
+from tracker.i18n import _
+from tracker.rules import order
+from tracker.rules.effects import tick_effects
+from tracker.rules.step import Step
+from tracker.rules.turns import pass_turn, refill
+
+# Keys of `set` that change the combatant as it is now, and no part of its sheet.
+_LIVE_KEYS = ("owner", "actions_left", "charges", "ammo")
+
+
+def _new_names(state: State, name: str, count: int) -> list[str]:
+    """The name itself if it is free, or the next numbers after every one it has ever had."""
+    if count == 1 and not any(_number_of(one.name, name) for one in state.everyone()):
+        return [name]
+    stem = re.sub(r" [0-9]+$", "", name) if any(plain(one.name) == plain(name) for one in state.everyone()) else name
+    numbers = {one.name: number for one in state.roster if (number := _number_of(one.name, stem))}
+    stem = next((each[: len(stem)] for each in numbers if plain(each[: len(stem)]) == plain(stem)), stem)
+    first = max(numbers.values(), default=0) + 1
+    return [f"{stem} {number}" for number in range(first, first + count)]
+
+
+def _number_of(name: str, stem: str) -> int:
+    """3 for “Guard 3” and 1 for “Guard”, of the stem “guard”; 0 for any other name."""
+    if plain(name) == plain(stem):
+        return 1
+    start, _space, number = plain(name).rpartition(" ")
+    return max(1, int(number)) if start == plain(stem) and number.isascii() and number.isdigit() else 0
+
+
+def add(step: Step, command: Add) -> None:
+    state, sheet = step.state, command.sheet
+    if len(state.everyone()) + command.count > MAX_COMBATANTS:
+        raise CommandError("too-many", _("A fight holds at most {most} combatants.").format(most=MAX_COMBATANTS))
+    names = _new_names(state, sheet.name, command.count)
+    if len(names[-1]) > MAX_NAME:
+        raise CommandError("malformed", _("A name has at most {most} characters. Shorten it.").format(most=MAX_NAME))
+    if command.owner is not None and sheet.side is None:
+        sheet = replace(sheet, side=state[command.owner].sheet.side)
+    for name in names:
+        one = recruit(state.scenario, replace(sheet, name=name), len(step.state.roster), command.owner)
+        step.record(Joined(one))
+        if not one.away:
+            order.join_order(step, one.id)
+        elif state.started:
+            order.arrange(step, order.leaders(step.state))
+
+
+def require_presence(one: Combatant, away: bool) -> None:
+    if one.away and not away:
+        raise CommandError("away", _("{name} is not in the fight.").format(name=one.name))
+    if away and not one.away:
+        raise CommandError("present", _("{name} is in the fight already.").format(name=one.name))
+
+
+def enter(step: Step, command: Enter) -> None:
+    # Owners come first, so that a companion named before its owner still follows it.
+    for who in sorted(command.who, key=lambda who: len(list(step.state.owners(step[who])))):
+        require_presence(step[who], away=True)
+        step.record(Entered(who))
+        order.join_order(step, who)
+
+
+def leave(step: Step, command: Leave) -> None:
+    for who in command.who:
+        require_presence(step[who], away=False)
+        step.record(Left(who))
+    pass_turn_if_gone(step)
+
+
+def pass_turn_if_gone(step: Step) -> None:
+    """One who goes in its own turn has had it, but nothing of an absent one ticks."""
+    active = step.state.active
+    if active is not None and step[active].away:
+        tick_effects(step, active, turns=0)
+        refill(step, active, step.state.round)
+        pass_turn(step)
+
+
+def remove(step: Step, command: Remove) -> None:
+    for who in command.who:
+        for companion in reversed([one for one in step.state.everyone() if one.owner == who]):
+            if order.follows_owner(companion) and companion.id in step.state.order:
+                order.place_after(step, companion.id, who)
+            step.record(Edited(companion.id, companion.sheet))
+        step.record(Removed(who))
+        order.arrange(step, order.leaders(step.state, without=who))
+    pass_turn_if_gone(step)
+
+
+def edit(step: Step, command: Edit) -> None:
+    if "name" in command.changes:
+        _check_rename(step.state, command)
+    for who in command.who:
+        _edit_one(step, step[who], command.changes)
+    pass_turn_if_gone(step)
+
+
+def _check_rename(state: State, command: Edit) -> None:
+    name = command.changes["name"]
+    taken = any(plain(one.name) == plain(name) and one.id not in command.who for one in state.everyone())
+    if taken or len(command.who) > 1:
+        raise CommandError("name-taken", _("Two cannot share the name “{name}”. Choose another.").format(name=name))
+
+
+def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
+    who, owner = old.id, changes.get("owner", old.owner)
+    if owner is not None and who in (owner, *(each.id for each in step.state.owners(step[owner]))):
+        raise CommandError("owner-loop", _("{name} cannot be its own owner.").format(name=old.name))
+    sheet = overlay(old.sheet, {key: value for key, value in changes.items() if key not in _LIVE_KEYS})
+    step.record(Edited(who, sheet, owner))
+    _edit_stock(step, old, changes)
+    actions = changes.get("actions_left")
+    if actions is None:
+        actions = max(0, old.actions + sheet.full_actions - old.sheet.full_actions)
+    auxiliary = old.auxiliary if sheet.is_companion == old.sheet.is_companion else int(sheet.is_companion)
+    if "surprised" in changes:
+        actions, auxiliary = (0, 0) if sheet.surprised else (sheet.full_actions, int(sheet.is_companion))
+    if (actions, auxiliary) != (old.actions, old.auxiliary):
+        step.record(ActionsSet(who, actions, auxiliary, by_hand=True))
+    if "cover" in changes:
+        step.record(CoverSet(who, sheet.cover))
+    if "marks" in changes:
+        step.record(MarksSet(who, sheet.marks))
+    if "initiative" in changes:
+        step.record(InitiativeSet(who, sheet.initiative))
+    if step.state.started and ("initiative" in changes or owner != old.owner) and who in step.state.order:
+        order.take_place(step, who)
+    if "away" in changes and sheet.away != old.away:
+        step.record(Left(who) if sheet.away else Entered(who))
+        if not sheet.away:
+            order.join_order(step, who)
+
+
+def _edit_stock(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
+    scenario = step.state.scenario
+    full = starting_items(scenario, step[old.id].sheet)
+    items = {key: old.items.get(key, count) for key, count in full.items()}
+    for counts in (changes.get("grenades"), changes.get("charges")):
+        items |= {key: count or 0 for key, count in (counts or {}).items() if key in items}
+    if items != old.items:
+        step.record(ItemsSet(old.id, items, by_hand=True))
+    for key, rounds in (changes.get("ammo") or {}).items():
+        if (capacity := scenario.weapon[key].ammo) is not None:
+            step.record(AmmoSet(old.id, key, max(0, capacity - (rounds or 0))))

@@ -1,0 +1,85 @@
+"""One command being decided: the facts so far, the state they lead to, and the dice."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.dice import Dice, Request
+from tracker.errors import Forbidden
+from tracker.fight.facts import Fact
+from tracker.fight.facts.deeds import Forced, Rolled
+from tracker.fight.kinds import RollKind, Terms
+from tracker.fight.objections import objection_text
+from tracker.fight.state import Combatant, State
+
+TARGET_NUMBER = 11
+_CAN_BE_CRITICAL = ("check", "attack", "defence", "counter")
+
+
+class Objection(NamedTuple):
+    code: str
+    who: int | None = None
+    thing: str | None = None
+
+
+class Roll(NamedTuple):
+    """A roll whose success is not known yet."""
+
+    place: int
+    total: int
+
+
+class Step:
+    def __init__(self, state: State, dice: Dice, force: bool = False) -> None:
+        self.state = state
+        self.facts: list[Fact] = []
+        self.force = force
+        self._dice = dice
+
+    def __getitem__(self, who: int) -> Combatant:
+        return self.state.roster[who]
+
+    def record(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.state = fact.apply(self.state)
+
+    def forbid(self, code: str, who: int | None = None, thing: str | None = None) -> None:
+        """Refuse the command, or note that the GM forced it. Every objection comes before the first die."""
+        if not self.force:
+            raise Forbidden(code, objection_text(self.state, code, who, thing))
+        if (forced := Forced(code, who, thing)) not in self.facts:
+            self.record(forced)
+
+    def heed(self, objection: Objection | None) -> None:
+        if objection is not None:
+            self.forbid(*objection)
+
+    def require_in_play(self, *ids: int) -> None:
+        for who in ids:
+            if not self[who].in_play:
+                self.forbid(self[who].status, who)
+
+    def roll(
+        self,
+        who: int | None,
+        kind: RollKind,
+        terms: Terms,
+        needs: int | None = None,
+        how: str | None = None,
+        sides: int = 20,
+    ) -> Roll:
+        die = self._dice.face(Request(who, kind, sides, terms, needs, how))
+        total = die + sum(terms.values())
+        self.facts.append(Rolled(kind, die, total, who, sides, terms, needs, None, False, how))
+        return Roll(len(self.facts) - 1, total)
+
+    def judge(self, roll: Roll, success: bool) -> None:
+        rolled = self.facts[roll.place]
+        assert isinstance(rolled, Rolled)
+        critical = not success and rolled.die == 1 and rolled.kind in _CAN_BE_CRITICAL
+        self.facts[roll.place] = replace(rolled, success=success, critical=critical)
+
+    def check(self, who: int, kind: RollKind, terms: Terms, needs: int = TARGET_NUMBER, how: str | None = None) -> bool:
+        roll = self.roll(who, kind, terms, needs, how)
+        self.judge(roll, success := roll.total >= needs)
+        return success

@@ -1,0 +1,93 @@
+"""Section 8.4: wounds, going down and dying, by the dice or by the GM's hand."""
+
+from msgspec.structs import replace
+
+from tracker.errors import CommandError
+from tracker.fight.commands import Amend, Heal, SetCondition, SetWound, Treat
+from tracker.fight.facts.body import BleedingStopped, ConditionSet, MarksSet, Treated, WoundChanged, Wounded
+from tracker.fight.keys import bleeds
+from tracker.fight.kinds import Condition, GrenadeKind
+from tracker.fight.sheet import Wound
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.rules.holds import end_holds
+from tracker.rules.step import Step
+
+_MENDED_BY_CARE = "deformed-organ"
+
+
+def _can_bleed(state: State, one: Combatant) -> bool:
+    if one.sheet.kind == "device":
+        return False
+    if not one.sheet.artifacts:
+        return True
+    return not any(protocol.stops_bleeding and one.effect(key) for key, (_by, protocol) in state.protocols(one).items())
+
+
+def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
+    return replace(wound, bleeding=bleeds(wound.severity, wound.burn) and _can_bleed(state, one))
+
+
+def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
+    step.record(Wounded(who, _with_bleeding(step.state, step[who], wound), by, grenade))
+    one = step[who]
+    down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
+    limit = down_after.get(wound.severity)
+    if limit and one.condition == "ready" and sum(each.severity == wound.severity for each in one.wounds) >= limit:
+        set_condition(step, who, "down", by)
+
+
+def set_condition(step: Step, who: int, condition: Condition, by: int | None = None) -> None:
+    step.record(ConditionSet(who, condition, by))
+    if condition != "ready":
+        end_holds(step, who)
+
+
+def worst_wound(one: Combatant) -> int:
+    """The place of the worst wound, the oldest among equals."""
+    return max(range(len(one.wounds)), key=lambda place: one.wounds[place].rank)
+
+
+def _numbered_wound(one: Combatant, number: int | None) -> int:
+    if not one.wounds:
+        raise CommandError("no-such-wound", _("{name} has no wounds.").format(name=one.name))
+    if number is not None and number > len(one.wounds):
+        reason = _("{name}: the wounds are numbered 1 to {last}, the oldest first.")
+        raise CommandError("no-such-wound", reason.format(name=one.name, last=len(one.wounds)))
+    return worst_wound(one) if number is None else number - 1
+
+
+def set_wound(step: Step, command: SetWound) -> None:
+    take_wound(step, command.who, Wound(command.severity, command.spot, command.part))
+
+
+def amend(step: Step, command: Amend) -> None:
+    one = step[command.who]
+    place = _numbered_wound(one, command.number)
+    wound = one.wounds[place]
+    wound = replace(wound, part=command.part or wound.part, spot=command.spot or wound.spot)
+    if command.severity not in (None, wound.severity):
+        wound = _with_bleeding(step.state, one, replace(wound, severity=command.severity))
+    step.record(WoundChanged(one.id, place, wound))
+
+
+def heal(step: Step, command: Heal) -> None:
+    one = step[command.who]
+    for place in [0] * len(one.wounds) if command.everything and one.wounds else [_numbered_wound(one, command.number)]:
+        step.record(WoundChanged(one.id, place))
+
+
+def treat(step: Step, command: Treat) -> None:
+    one = step[command.who]
+    step.record(Treated(one.id))
+    if any(wound.bleeding for wound in one.wounds):
+        step.record(BleedingStopped(one.id))
+    if _MENDED_BY_CARE in one.marks:
+        step.record(MarksSet(one.id, tuple(mark for mark in one.marks if mark != _MENDED_BY_CARE)))
+
+
+def change_condition(step: Step, command: SetCondition) -> None:
+    for who in command.who:
+        if command.condition == "down" and step[who].condition == "dead":
+            step.forbid("dead", who)
+        set_condition(step, who, command.condition)

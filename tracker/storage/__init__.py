@@ -1,0 +1,1 @@
+"""Files: scenarios, saves and settings."""

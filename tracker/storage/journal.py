@@ -1,0 +1,175 @@
+"""The one writer of a save. Each entry is on disk when `append` returns, or `trouble` says why it is not."""
+
+import errno
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from tracker.errors import BadFile, bad_file
+from tracker.i18n import _
+from tracker.storage.files import cause_of, write_whole
+from tracker.storage.places import free_name
+from tracker.storage.save_format import Save, read_save
+
+
+class SaveInUse(BadFile): ...
+
+
+def _lock(path: Path) -> BaseFileLock:
+    """The system releases it however its holder dies, so no stale lock can keep a GM out."""
+    real = Path(os.path.realpath(path))
+    lock = FileLock(real.with_name(f".{real.name}.lock"), thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        message = _("Another tracker is writing this save. Close that one, or read it with: tracker show")
+        raise SaveInUse(bad_file(path, message).faults) from None
+    return lock
+
+
+class Journal:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self.trouble: str | None = None
+        # All of the save stays in memory, so that it can be written again if the file is lost.
+        self._chunks = [text.encode()]
+        self._chunks_written = 0
+        self._size_written = 0
+        self._lock: BaseFileLock | None = None
+        # The file as it was last seen, to tell when something else has changed it.
+        self._stamp: tuple[int, int, int] | None = None
+        self._needs_rewrite = False
+
+    @classmethod
+    def create(cls, path: Path, text: str, exactly: bool = False) -> "Journal":
+        """A new save at this path, or beside it if the name is taken, unless it must be `exactly` there."""
+        journal = cls(path, text)
+        if exactly:
+            journal.move_to(path)
+        else:
+            journal.flush()
+        return journal
+
+    @classmethod
+    def resume(cls, path: Path) -> tuple["Journal", Save]:
+        lock, trouble = None, None
+        try:
+            lock = _lock(path) if path.is_file() else None
+        except OSError as error:
+            trouble = cause_of(error)
+        try:
+            stamp = _stamp_of(path)
+            save = read_save(path)
+        except BaseException:
+            _release(lock)
+            raise
+        journal = cls(path, save.text)
+        journal._lock, journal._stamp, journal.trouble = lock, stamp, trouble
+        journal._chunks_written, journal._size_written = 1, len(journal._chunks[0])
+        journal._needs_rewrite = not save.is_verbatim
+        if not save.text.endswith("\n"):
+            journal._chunks.append(b"\n")
+        return journal, save
+
+    def append(self, text: str) -> None:
+        self._chunks.append(text.encode())
+        self.flush()
+
+    def flush(self) -> None:
+        """Bring the file up to date. Call it again at any time to see whether the trouble is cured."""
+        try:
+            self._write()
+            self.trouble = None
+        except OSError as error:
+            self.trouble = cause_of(error)
+        except SaveInUse:
+            self.trouble = _("another tracker is writing this save")
+
+    def _write(self) -> None:
+        stamp = _stamp_of(self.path)
+        if stamp is None or self._stamp is None or (stamp != self._stamp and not self._holds_our_text()):
+            # It is new, deleted, or someone else's now, and a fight never overwrites another.
+            self._write_anew()
+            return
+        self._lock = self._lock or _lock(self.path)
+        if self._needs_rewrite:
+            write_whole(self.path, b"".join(self._chunks))
+            self._note_written()
+            return
+        try:
+            with self.path.open("r+b", buffering=0) as file:
+                if stamp[1] != self._size_written:
+                    file.truncate(self._size_written)
+                file.seek(self._size_written)
+                pending = memoryview(b"".join(self._chunks[self._chunks_written :]))
+                size = self._size_written + len(pending)
+                while pending:
+                    pending = pending[file.write(pending) :]
+                os.fsync(file.fileno())
+            self._chunks_written, self._size_written = len(self._chunks), size
+        finally:
+            self._stamp = _stamp_of(self.path)
+
+    def _holds_our_text(self) -> bool:
+        """A sync or backup tool may touch or swap the file and leave its content as it was."""
+        return self.path.read_bytes() == b"".join(self._chunks[: self._chunks_written])
+
+    def _write_anew(self) -> None:
+        wanted = self.path
+        for _attempt in range(100):
+            with suppress(FileExistsError, SaveInUse):
+                self._create_at(wanted)
+                return
+            wanted = free_name(self.path.parent, self.path.stem, beyond=wanted)
+        raise OSError(errno.EEXIST, "no free name")
+
+    def move_to(self, path: Path) -> None:
+        """Go on in a new file. Raises BadFile, and nothing changes, if it cannot be written."""
+        try:
+            self._create_at(path)
+        except (OSError, ValueError) as error:
+            message = _("Cannot save there: {cause}. Choose another name or folder.")
+            raise bad_file(path, message.format(cause=cause_of(error))) from None
+        self.trouble = None
+
+    def _create_at(self, path: Path) -> None:
+        if path.exists():
+            raise FileExistsError(errno.EEXIST, "exists")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except FileExistsError:
+            raise NotADirectoryError(errno.ENOTDIR, "not a folder") from None
+        if path == self.path:
+            self.close()
+        lock = _lock(path)
+        try:
+            write_whole(path, b"".join(self._chunks), overwrite=False)
+        except BaseException:
+            _release(lock)
+            raise
+        self.close()
+        self.path, self._lock = path, lock
+        self._note_written()
+
+    def _note_written(self) -> None:
+        self._chunks_written, self._size_written = len(self._chunks), sum(map(len, self._chunks))
+        self._stamp, self._needs_rewrite = _stamp_of(self.path), False
+
+    def close(self) -> None:
+        _release(self._lock)
+        self._lock = None
+
+
+def _release(lock: BaseFileLock | None) -> None:
+    if lock is not None:
+        lock.release()
+
+
+def _stamp_of(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns

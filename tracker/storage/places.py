@@ -1,0 +1,83 @@
+"""Where scenarios, saves and settings live."""
+
+import os
+import re
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_config_path, user_data_path
+
+from tracker.errors import bad_file
+from tracker.fight.spelling import fold, suggestion
+from tracker.i18n import _
+
+APP = "combat-tracker"
+
+
+def data_folder() -> Path:
+    return user_data_path(APP, appauthor=False)
+
+
+def settings_file() -> Path:
+    return user_config_path(APP, appauthor=False) / "settings.toml"
+
+
+def saves_folder(chosen: Path | None = None) -> Path:
+    if chosen is not None:
+        return chosen
+    if named := os.environ.get("TRACKER_SAVES"):
+        return Path(named).expanduser()
+    return Path("saves") if Path("saves").is_dir() else data_folder() / "saves"
+
+
+def bundled_folder() -> Path:
+    """Inside the package once it is installed, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
+
+
+def toml_files(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml" and path.is_file())
+    except OSError:
+        return []
+
+
+def scenario_files() -> list[Path]:
+    """The GM's own in ./scenarios, then the bundled ones."""
+    found = [*toml_files(Path("scenarios")), *toml_files(bundled_folder())]
+    return list({path.resolve(): path for path in found}.values())
+
+
+def locate(name: str, saves: Path) -> Path:
+    """A path, or the bare name of a scenario or a save."""
+    path = Path(name)
+    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise on an odd name
+        return path
+    known = [*scenario_files(), *toml_files(saves), *toml_files(Path())]
+    if path.name == name:
+        for candidate in known:
+            if fold(name) in (fold(candidate.stem), fold(candidate.name)):
+                return candidate
+    if os.path.isdir(path):  # noqa: PTH112
+        return path
+    beside = [each.name for each in toml_files(path.parent)] if path.name != name else []
+    hint = suggestion(path.name, beside or [each.stem for each in known])
+    raise bad_file(name, _("No such scenario or save. {hint}").format(hint=hint))
+
+
+def free_name(folder: Path, stem: str, beyond: Path | None = None) -> Path:
+    """`stem.toml`, or the first numbered name that is not taken, after `beyond` if that was tried."""
+    names = (folder / (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml") for number in count(1))
+    if beyond is not None:
+        next(name for name in names if name == beyond or name.with_suffix(beyond.suffix) == beyond)
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def slug(title: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-") or "fight"
+
+
+def new_save_path(folder: Path, title: str) -> Path:
+    return free_name(folder, f"{datetime.now():%Y-%m-%d}-{slug(title)}")

@@ -1,0 +1,267 @@
+"""A save as text: a heading, then a table for each entry, closed by a table that holds its checksum."""
+
+import re
+import zlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Union
+
+import msgspec
+import tomli
+import tomli_w
+
+from tracker.errors import BadFile, Fault, bad_file
+from tracker.fight.facts import FACT_TYPES
+from tracker.fight.history import Entry, History
+from tracker.fight.kinds import Data
+from tracker.fight.sheet import Scenario
+from tracker.fight.state import State
+from tracker.i18n import _
+from tracker.storage.files import MIB, decode, read_bytes
+
+FORMAT = 1
+MAX_SAVE = 256 * MIB
+
+_PREAMBLE = "# A saved fight. Open it with: tracker play FILE\n"
+_CLOSING = re.compile(r'^\[step\.(\d+)\.end\]\n(?:\w+ = \w+\n)*sum = "[0-9a-f]{8}"[ \t]*\n?', re.MULTILINE)
+_OPENING = re.compile(r"^\[step\.(\d+)\]", re.MULTILINE)
+_FORMAT_LINE = re.compile(r"^format *= *(\d{1,9})\s*$", re.MULTILINE)
+
+
+class Heading(Data, frozen=True):
+    format: int
+    date: datetime
+    seed: int
+    scenario: Scenario
+
+
+_Record = msgspec.defstruct(
+    "_Record",
+    [
+        ("kind", Literal["command", "reroll", "undo", "redo"], "command"),
+        ("command", str, ""),
+        ("dice", str, ""),
+        ("facts", tuple[Union[FACT_TYPES], ...], ()),  # type: ignore[valid-type]  # noqa: UP007
+    ],
+    bases=(Data,),
+)
+
+
+@dataclass
+class Save:
+    """All that could be read of a save."""
+
+    heading: Heading
+    history: History
+    entries: list[Entry]
+    # The text up to the end of the last whole entry.
+    text: str
+    notices: list[str] = field(default_factory=list)
+    # Whether the file holds just those bytes, perhaps with a torn entry after them.
+    is_verbatim: bool = True
+
+
+class DamagedSave(BadFile):
+    """Damage before the last entry. `intact` is the fight up to there."""
+
+    def __init__(self, fault: Fault, intact: Save) -> None:
+        super().__init__([fault])
+        self.intact = intact
+
+
+def _checksum(table: dict[str, Any]) -> str:
+    """Of the data and not of its spelling, so that an editor may change line ends or the encoding."""
+    return f"{zlib.crc32(msgspec.json.encode(table, order='sorted')):08x}"
+
+
+def heading_text(heading: Heading) -> str:
+    table = msgspec.to_builtins(heading, builtin_types=(datetime,))
+    closing = {"step": {"0": {"end": {"sum": _checksum(table["scenario"])}}}}
+    return f"{_PREAMBLE}{tomli_w.dumps(table)}\n{tomli_w.dumps(closing)}"
+
+
+def entry_text(number: int, entry: Entry, state: State) -> str:
+    table = msgspec.to_builtins(_Record(entry.kind, entry.command, " ".join(map(str, entry.dice)), entry.facts))
+    # The round and the ending let the home screen describe a save from its last lines alone.
+    table["end"] = {"round": state.round, **({"over": True} if state.ended else {}), "sum": _checksum(table)}
+    return "\n" + tomli_w.dumps({"step": {str(number): table}})
+
+
+def looks_like_save(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = decode(file.read(2048))
+    except (OSError, ValueError):
+        return False
+    return start.startswith(_PREAMBLE[:16]) or bool(_FORMAT_LINE.search(start) and re.search(r"(?m)^seed *=", start))
+
+
+def read_save(path: Path) -> Save:
+    """Raises DamagedSave if part of the fight can be rescued, and BadFile if none can."""
+    too_large = _("A save is at most {most} MiB. This is not one the tracker wrote.").format(most=MAX_SAVE // MIB)
+    data = read_bytes(path, MAX_SAVE, too_large)
+    save = parse_save(_text_of(data), str(path))
+    save.is_verbatim = data.startswith(save.text.encode())
+    return save
+
+
+def _text_of(data: bytes) -> str:
+    """A tear may fall inside a letter, which must not make the whole file look like another encoding."""
+    try:
+        return decode(data[: data.rindex(b"\n")].decode().encode() + b"\n") + decode(data[data.rindex(b"\n") + 1 :])
+    except ValueError:
+        return decode(data)
+
+
+def parse_save(text: str, file: str) -> Save:
+    found = _FORMAT_LINE.search(text[:2048])
+    if found and int(found.group(1)) > FORMAT:
+        message = _(
+            "A newer tracker wrote this save (format {found}; this one reads up to {known}). Update the tracker."
+        )
+        raise bad_file(file, message.format(found=found.group(1), known=FORMAT), _line_at(text, found.start()))
+    whole = _whole_part(text)
+    if not whole:
+        raise bad_file(file, _("This is not a save, or its beginning is cut off. Name a saved fight."))
+    save, fault = _parse_until_fault(whole, file)
+    rest = text[len(save.text) :]
+    if not rest.strip():
+        return save
+    if _is_one_torn_entry(rest, len(save.entries) + 1, is_closed=fault is not None):
+        if any(line.strip() and not line.startswith("#") for line in rest.split("\n")):
+            save.notices.append(_("The last entry was cut off in mid-write, and is dropped."))
+        return save
+    line, detail = fault or (_line_at(text, len(text) - len(rest.lstrip())), _("an entry is not closed"))
+    message = _("The save is damaged here: {detail}. Entries before it that are whole: {count}.")
+    raise DamagedSave(Fault(file, line, message.format(detail=detail, count=len(save.entries))), save)
+
+
+def _is_one_torn_entry(rest: str, number: int, is_closed: bool) -> bool:
+    """One that reached its closing table is torn only if a power cut left a hole of zeros in it."""
+    numbers = set(re.findall(r"(?m)^\[+step\.(\d+)[.\]]", rest))
+    return numbers <= {str(number)} and (not is_closed or "\x00" in rest)
+
+
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def _whole_part(text: str) -> str:
+    """The text up to the last closing table."""
+    end = len(text)
+    while (end := text.rfind("\n[step.", 0, end)) >= 0:
+        if closing := _CLOSING.match(text, end + 1):
+            return text[: closing.end()]
+    return ""
+
+
+def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | None]:
+    try:
+        document = tomli.loads(text)
+    except (tomli.TOMLDecodeError, RecursionError, ValueError) as error:
+        line, offset = getattr(error, "lineno", 1), getattr(error, "pos", 0)
+        before = _whole_part(text[: min(offset, len(text) - 2)])
+        if not before:
+            raise _heading_damaged(file, _("it is not valid TOML"), line) from None
+        save, earlier = _parse_until_fault(before, file)
+        return save, earlier or (line, _("it is not valid TOML"))
+    steps = document.pop("step", None)
+    save = _opened(document, steps if isinstance(steps, dict) else {}, text, file)
+    for number in range(1, len(steps)):
+        if detail := _take_entry(save, steps.get(str(number))):
+            closing = next(found for found in _CLOSING.finditer(text) if int(found.group(1)) >= number - 1)
+            save.text = text[: closing.end()]
+            return save, (_line_at(text, len(text) - len(text[closing.end() :].lstrip())), detail)
+    return save, None
+
+
+def _heading_damaged(file: str, detail: str, line: int | None = None) -> BadFile:
+    message = _("The save's scenario is damaged: {detail}. Mend it in an editor, or restore a copy.")
+    return bad_file(file, message.format(detail=detail), line)
+
+
+def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: str) -> Save:
+    try:
+        heading = msgspec.convert(document, Heading)
+        _check_references(heading.scenario)
+        save = Save(heading, History(heading.scenario), [], text)
+        if steps["0"]["end"]["sum"] != _checksum(document["scenario"]):
+            save.notices.append(_("The scenario inside this save has been edited since it was written."))
+    except msgspec.ValidationError as error:
+        raise _heading_damaged(file, str(error), _line_of_field(text, str(error))) from None
+    except (LookupError, TypeError) as error:
+        raise _heading_damaged(file, _("it refers to {name}, which it lacks").format(name=error)) from None
+    return save
+
+
+def _line_of_field(text: str, complaint: str) -> int | None:
+    field_name = re.search(r"unknown field `([^`]+)`|\.(\w+)`$", complaint)
+    found = field_name and re.search(rf"(?m)^\W*{re.escape(field_name.group(1) or field_name.group(2))}\b", text)
+    return _line_at(text, found.end()) if found else None
+
+
+def _check_references(scenario: Scenario) -> None:
+    """Raises KeyError where a hand edit has left a sheet with gear or an owner that is not there."""
+    owners = {sheet.name: sheet.owner for sheet in scenario.combatant}
+    for sheet in (*scenario.combatant, *scenario.template.values()):
+        for keys, defined in (
+            (sheet.arsenal, scenario.weapon),
+            (sheet.grenades, scenario.grenade),
+            (sheet.artifacts, scenario.artifact),
+        ):
+            if missing := set(keys) - defined.keys():
+                raise KeyError(min(missing))
+    for owner in filter(None, owners.values()):
+        unvisited = dict(owners)
+        link: str | None = owner
+        while link is not None:
+            link = unvisited.pop(link)
+
+
+def _take_entry(save: Save, table: Any) -> str | None:
+    """Add an entry to the fight, or say what is wrong with it."""
+    if not isinstance(table, dict) or not isinstance(end := table.pop("end", None), dict):
+        return _("an entry is missing or not closed")
+    if end.get("sum") != _checksum(table):
+        return _("an entry does not match its checksum")
+    try:
+        record: Any = msgspec.convert(table, _Record)
+        entry = Entry(record.kind, record.command, tuple(map(int, record.dice.split())), record.facts)
+        save.history.add(entry)
+    except (ValueError, LookupError):
+        return _("an entry does not fit the fight before it")
+    save.entries.append(entry)
+    return None
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What a list of saves shows of one, read from its two ends."""
+
+    path: Path
+    title: str
+    modified: datetime
+    round: int
+    over: bool
+    is_untouched: bool
+
+
+def glance_at(path: Path) -> Glance | None:
+    try:
+        with path.open("rb") as file:
+            start = decode(file.read(4096))
+            size = file.seek(0, 2)
+            file.seek(max(0, size - 65536) & ~3)
+            end = decode(file.read())
+        modified = datetime.fromtimestamp(path.stat().st_mtime)
+        title = re.search(r'(?m)^title = ".*"$', start)
+        name = str(tomli.loads(title.group())["title"]) if title else path.stem
+    except (OSError, ValueError):
+        return None
+    closing = [*_CLOSING.finditer(end)][-1:]
+    last = closing[0].group() if closing else ""
+    this_round = re.search(r"round = (\d+)", last)
+    return Glance(path, name, modified, int(this_round.group(1)) if this_round else 0, "over = true" in last, last.startswith("[step.0."))

@@ -1,0 +1,161 @@
+"""Reading a scenario: its files are gathered and validated first, so that every fault is reported in one go."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tracker.errors import BadFile, Fault
+from tracker.fight import keys
+from tracker.fight.sheet import Scenario
+from tracker.fight.spelling import fold
+from tracker.fight.values import KeyPath, ListOf, Name, Problem, Table, read_inside, shown
+from tracker.i18n import _
+from tracker.storage.assembly import Definition, Gathered, assemble
+from tracker.storage.files import MIB, decode, read_bytes
+from tracker.storage.handwritten import Document, read_document
+
+MAX_SCENARIO = 2 * MIB
+MAX_INCLUDE_DEPTH = 8
+
+DEFINITIONS = {"weapon": keys.WEAPON, "grenade": keys.GRENADE, "artifact": keys.ARTIFACT, "template": keys.SHEET}
+
+
+class _Section:
+    """Passed through whole, to be read an entry at a time."""
+
+    def read(self, raw: Any) -> Any:
+        return raw
+
+
+ROOT = Table({
+    "title": ("название, заголовок", Name(longest=200)),
+    "notes": ("заметки", keys.PROSE),
+    "include": ("includes, включить, подключить", ListOf(Name(longest=1000))),
+    "rules": ("правила", _Section()),
+    "weapon": ("weapons, оружие", _Section()),
+    "grenade": ("grenades, граната, гранаты", _Section()),
+    "artifact": ("artifacts, артефакт, артефакты", _Section()),
+    "template": ("templates, шаблон, шаблоны", _Section()),
+    "combatant": ("combatants, участник, участники, боец, бойцы", _Section()),
+})  # fmt: skip
+
+
+@dataclass
+class Reading:
+    scenario: Scenario
+    warnings: list[Fault]
+    # Every file that went into it.
+    files: list[Path]
+
+
+@dataclass
+class _Gatherer:
+    found: Gathered = field(default_factory=Gathered)
+    files: list[Path] = field(default_factory=list)
+    bytes_left: int = MAX_SCENARIO
+
+    def read_file(self, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
+        too_large = _("A scenario with its includes is at most {most} MiB. Split or shorten it.")
+        data = read_bytes(path, self.bytes_left, too_large.format(most=MAX_SCENARIO // MIB))
+        self.bytes_left -= len(data)
+        return self.read_text(decode(data), path, including)
+
+    def read_text(self, text: str, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
+        self.files.append(path.resolve())
+        if "\x00" in text:
+            self.found.faults.append(Fault(str(path), None, _("This is not a text file. Save it as plain text.")))
+            return {}
+        if "\ufffd" in text:
+            message = _("A character here was lost when the file was saved. Type it again, and save as UTF-8.")
+            self.found.faults.append(Fault(str(path), text.count("\n", 0, text.index("\ufffd")) + 1, message))
+        document = read_document(text, str(path), ROOT.words.get)
+        self.found.faults += document.faults
+        self.found.is_partial |= bool(document.faults) and not document.data
+        values, problems = ROOT.collect(document.data)
+        self._report(document, (), problems)
+        for place, name in enumerate(values.get("include") or ()):
+            self._include(document, ("include", place), path.parent / name.replace("\\", "/"), (*including, path))
+        self.take(document, values)
+        return values
+
+    def _include(self, document: Document, at: KeyPath, path: Path, including: tuple[Path, ...]) -> None:
+        problem = None
+        try:
+            if path.resolve() in [each.resolve() for each in including]:
+                problem = _("“{file}” includes itself through this file. Break the circle.").format(file=path.name)
+            elif len(including) > MAX_INCLUDE_DEPTH:
+                problem = _("Includes go at most {most} deep. Flatten them.").format(most=MAX_INCLUDE_DEPTH)
+            elif path.exists() and not path.is_file():
+                problem = _("“{file}” is not a file.").format(file=path.name)
+            elif path.resolve() not in self.files:
+                self.read_file(path, including)
+        except (BadFile, OSError, ValueError, RuntimeError) as error:
+            problem = str(error)
+        if problem:
+            self.found.faults.append(document.fault(at, problem))
+            self.found.is_partial = True
+
+    def take(self, document: Document, values: dict[str, Any]) -> None:
+        """Later definitions replace earlier ones, so a file overrides what it includes."""
+        if (rules := self._definition(document, ("rules",), values.get("rules"), keys.RULES)) is not None:
+            self.found.rules |= rules.values
+        for section, table in DEFINITIONS.items():
+            self._take_section(document, section, values.get(section), table)
+        written = values.get("combatant") or []
+        for place, raw in enumerate(written if isinstance(written, list) else [written]):
+            at: KeyPath = ("combatant", place) if isinstance(written, list) else ("combatant",)
+            if definition := self._definition(document, at, raw, keys.SHEET):
+                self.found.combatants.append(definition)
+
+    def _take_section(self, document: Document, section: str, raw: Any, table: Table) -> None:
+        if raw is None:
+            return
+        if not isinstance(raw, dict):
+            message = _("Give each its own table with a key, such as [{section}.name].").format(section=section)
+            self.found.faults.append(document.fault((section,), message))
+            return
+        defined, here = self.found.defined[section], set()
+        for written, entry in raw.items():
+            problems: list[Problem] = []
+            key = read_inside(keys.GEAR, written, written, problems)
+            if key is not None and fold(key) in here:
+                problems.append(((written,), _("“{key}” is defined twice. Keep one.").format(key=written)))
+            self._report(document, (section,), problems)
+            if key is not None and (definition := self._definition(document, (section, written), entry, table)):
+                here.add(fold(key))
+                defined[next((each for each in defined if fold(each) == fold(key)), key)] = definition
+
+    def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> Definition | None:
+        if raw is None:
+            return None
+        if not isinstance(raw, dict):
+            message = _("Expected a table such as {{ key = value }}, not {value}.").format(value=shown(raw))
+            self.found.faults.append(document.fault(at, message))
+            return None
+        values, problems = table.collect(raw)
+        self._report(document, at, problems)
+        spelled = {table.words.get(written) or written: written for written in raw}
+        return Definition({key: value for key, value in values.items() if value is not None}, document, at, spelled)
+
+    def _report(self, document: Document, at: KeyPath, problems: list[Problem]) -> None:
+        self.found.faults += [document.fault((*at, *path), message) for path, message in problems]
+
+
+@cache
+def _builtin() -> Document:
+    text = Path(__file__).with_name("builtin.toml").read_text("utf-8")
+    return read_document(text, "builtin.toml", ROOT.words.get)
+
+
+def read_scenario(path: Path, text: str | None = None) -> Reading:
+    """The scenario in this file, or in `text` as if it were saved there. Raises BadFile."""
+    gatherer = _Gatherer()
+    gatherer.take(_builtin(), _builtin().data)
+    root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
+    scenario, warnings = assemble(gatherer.found, root.get("title") or path.stem, root.get("notes") or None)
+    return Reading(scenario, warnings, gatherer.files)
+
+
+def blank_scenario() -> Scenario:
+    return read_scenario(Path(_("New fight")), text="").scenario

@@ -1,0 +1,183 @@
+"""Short descriptions of wounds, effects, gear and sheets, shared by the log, the panels and `tracker check`."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from tracker.fight import keys, words
+from tracker.fight.kinds import STATS, Terms
+from tracker.fight.labels import (
+    effect_label,
+    item_label,
+    label,
+    rank_label,
+    rounds_label,
+    signed,
+    turns_label,
+    weapon_label,
+)
+from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source, Wound
+from tracker.fight.state import Field, State
+from tracker.fight.values import Choice, Reader
+from tracker.i18n import N_, _
+
+_TERMS = {
+    "strength": N_("str"), "dexterity": N_("dex"), "endurance": N_("endur"), "spirit": N_("spi"),
+    "armour": N_("armour"), "ward": N_("ward"), "mental_defence": N_("mental defence"),
+    "lethality": N_("lethality"), "mod": N_("mod"), "turns": N_("turns held"),
+}  # fmt: skip
+_STATS = {"strength": N_("STR"), "dexterity": N_("DEX"), "endurance": N_("END"), "spirit": N_("SPI")}
+_WOUNDS = {
+    "graze": N_("a graze"), "light": N_("light wound"), "medium": N_("medium wound"), "severe": N_("severe wound"),
+}  # fmt: skip
+_BURNS = {"light": N_("light burn"), "severe": N_("severe burn")}
+
+
+def term_label(scenario: Scenario, term: str) -> str:
+    kind, _colon, key = term.partition(":")
+    match kind:
+        case "weapon":
+            return weapon_label(scenario, key)
+        case "item":
+            return item_label(scenario, key)
+        case "effect":
+            return effect_label(scenario, key)
+        case "wound":
+            return _(_WOUNDS[key])
+        case "rank":
+            return rank_label(key)
+    return label(key) if key else _(_TERMS[kind])
+
+
+def terms_text(scenario: Scenario, terms: Terms) -> str:
+    # The no-break space keeps a number beside its name when the line wraps.
+    return " ".join(f"{signed(value)}\u00a0{term_label(scenario, term)}" for term, value in terms.items())
+
+
+def stat_label(stat: str) -> str:
+    return _(_STATS[stat])
+
+
+def wound_name(wound: Wound) -> str:
+    return _(_BURNS[wound.severity] if wound.burn and wound.severity in _BURNS else _WOUNDS[wound.severity])
+
+
+def wound_details(wound: Wound) -> list[str]:
+    return [each for each in (wound.spot, wound.part and label(wound.part), wound.bleeding and _("bleeding")) if each]
+
+
+def wound_text(wound: Wound) -> str:
+    name = wound_name(wound) if wound.burn else label(wound.severity)
+    return ", ".join([name, *wound_details(wound)])
+
+
+def source_text(state: State, source: Source | None) -> str | None:
+    if source is None:
+        return None
+    return source.text if source.who is None else state[source.who].name
+
+
+def effect_text(scenario: Scenario, effect: Effect) -> str:
+    text = effect_label(scenario, effect.name)
+    if effect.mod:
+        text += f" {signed(effect.mod)}" + (f" ({label(effect.on)})" if effect.on else "")
+    if effect.turns is not None:
+        text += f", {turns_label(effect.turns)}"
+    if effect.every not in (None, 1):
+        text += ", " + _("a step in {turns}").format(turns=turns_label(effect.every or 1))
+    return f"{text}, {_('secret')}" if effect.secret else text
+
+
+def field_text(kind: str, field: Field) -> str:
+    text = label(kind) + (f" {field.strength}" if kind == "em" else "")
+    return text if field.rounds is None else f"{text} ({rounds_label(field.rounds)})"
+
+
+def clock_text(rounds: int) -> str:
+    """How long that many rounds take, at 3–5 seconds each."""
+    if rounds < 40:
+        return _("{low}–{high} s").format(low=3 * rounds, high=5 * rounds)
+    return _("{low}–{high} min").format(low=round(rounds / 20), high=round(rounds / 12))
+
+
+def weapon_text(scenario: Scenario, key: str, ammo: int | None = None) -> str:
+    weapon = scenario.weapon[key]
+    text = weapon_label(scenario, key) + (f" ×{weapon.burst}" if weapon.burst > 1 else "")
+    if weapon.ammo is not None:
+        text += f" [{weapon.ammo if ammo is None else ammo}/{weapon.ammo}]"
+    return text if weapon.nature == "physical" else f"{text} ({label(weapon.nature)})"
+
+
+def skills_text(sheet: Sheet) -> str:
+    return ", ".join(f"{label(skill)}\u00a0{signed(value)}" for skill, value in sheet.skills.items())
+
+
+def protection_parts(sheet: Sheet) -> list[str]:
+    parts = [
+        f"{_(_TERMS[key])}\u00a0{value}"
+        for key in ("armour", "ward", "mental_defence")
+        if (value := getattr(sheet, key))
+    ]
+    for name, rank in (("toughness", sheet.toughness_rank), ("strength", sheet.strength_rank)):
+        if rank is not None:
+            parts.append(f"{label(name)}: {rank_label(rank)}")
+    return parts
+
+
+def value_text(value: Any, reader: Reader | None = None) -> str:
+    """A value much as it would be typed, in the present language."""
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, dict):
+        return ", ".join(f"{label(key)} {number}" for key, number in value.items()) or "—"
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value)) or "—"
+    if value is None:
+        return "—"
+    return str(reader.words.local(value)) if isinstance(reader, Choice) else str(value)
+
+
+def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
+    usual = asdict(HouseRules())
+    return [
+        f"{keys.RULES.words.local(key)} = {value_text(value, keys.RULES.keys[key][1])}"
+        for key, value in asdict(rules).items()
+        if value != usual[key] or not changed_only
+    ]
+
+
+def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
+    """A heading and its details, with every value that is not the default."""
+    flags = ("player", "hidden", "cover", "surprised", "away", "artifact")
+    values = ("side", "zone", "owner", "alias", "initiative", "actions", "defence", "down_after")
+    name_of = keys.SHEET.words.local
+    about = [
+        *([label(sheet.kind)] if sheet.is_companion else []),
+        *(name_of(key) for key in flags if getattr(sheet, key)),
+        *(
+            f"{name_of(key)}: {value_text(value, keys.SHEET.keys[key][1])}"
+            for key in values
+            if (value := getattr(sheet, key)) is not None
+        ),
+    ]
+    stats = " ".join(f"{stat_label(stat)} {signed(getattr(sheet, stat))}" for stat in STATS)
+    lists = {
+        "skills": [skills_text(sheet)] if sheet.skills else [],
+        "weapons": [
+            f"{weapon_text(scenario, key)} ({_('lethality')} {scenario.weapon[key].lethality})" for key in sheet.weapons
+        ],
+        "grenades": [
+            f"{item_label(scenario, key)} ×{count} ({words.GRENADE_KIND.local(scenario.grenade[key].kind)})"
+            for key, count in sheet.grenades.items()
+        ],
+        "artifacts": [item_label(scenario, key) for key in sheet.artifacts],
+        "immune": list(map(label, sheet.immune)),
+        "wounds": list(map(wound_text, sheet.wounds)),
+        "effects": [effect_text(scenario, effect) for effect in sheet.effects],
+        "marks": list(map(label, sheet.marks)),
+    }
+    return [
+        " · ".join([sheet.name, *about]),
+        " · ".join([stats, *protection_parts(sheet)]),
+        *(f"{name_of(key)}: {'; '.join(items)}" for key, items in lists.items() if items),
+    ]

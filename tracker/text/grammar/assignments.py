@@ -1,0 +1,140 @@
+"""The KEY=VALUE parts of `add` and `set`, read by the same readers as a scenario's sheets."""
+
+from typing import Any
+
+from tracker.errors import Malformed
+from tracker.fight import keys, words
+from tracker.fight.commands import Who
+from tracker.fight.spelling import plain
+from tracker.fight.values import Invalid, ListOf, MapOf, Table
+from tracker.i18n import _
+from tracker.text.grammar.cursor import Token
+from tracker.text.grammar.line import Line
+
+_ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
+_COUNTS = MapOf(keys.GEAR, keys.COUNT)
+_NEW = Table({**keys.SHEET.keys, "grenades": (keys.SHEET.keys["grenades"][0], _COUNTS)})
+EXISTING = Table({
+    **{key: entry for key, entry in _NEW.keys.items() if key not in _ONLY_WHEN_NEW},
+    "actions_left": ("осталось_действий", keys.COUNT),
+    "charges": ("заряды", _COUNTS),
+    "ammo": ("патроны", _COUNTS),
+})  # fmt: skip
+
+
+def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
+    table = _NEW if is_new else EXISTING
+    changes: dict[str, Any] = {}
+    while True:
+        line.expect(lambda: (f"{table.words.local(key)}=" for key in table.words))
+        if (written := _key(line)) is None:
+            return changes
+        key, inner = _resolve(line, table, who, *written)
+        try:
+            value = _linked(line, key, _value(line, table, key, inner))
+        except Invalid as error:
+            raise Malformed(f"{written[0]}: {error.problems[0][1]}") from None
+        if key == "down_after" and inner and who:
+            value = {**(line.state[who[0]].sheet.down_after or line.state.rules.down_after), **value}
+        both_tables = isinstance(value, dict) and isinstance(changes.get(key), dict)
+        changes[key] = {**changes[key], **value} if both_tables else value
+
+
+def _key(line: Line) -> tuple[str, str] | None:
+    """`key=`, `key.inner=` or `key."inner"=`."""
+    key, dot, inner = line.bare().partition(".")
+    following = line.peek(1)
+    if dot and not inner and following is not None and following.is_quoted and line.bare(2) == "=":
+        line.place += 3
+        return key, following.text
+    if not key or line.bare(1) != "=":
+        return None
+    line.place += 2
+    return key, inner
+
+
+def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tuple[str, str]:
+    if key := table.words.get(written):
+        if inner and not isinstance(table.keys[key][1], MapOf):
+            raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=written))
+        return key, inner
+    if _NEW.words.get(written):
+        raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=written))
+    skills = {skill for each in who for skill in line.state[each].sheet.skills}
+    if words.SKILL.get(written) or words.skill_key(written) in skills:
+        return "skills", written
+    if line.grenades.exactly(written):
+        return "grenades", written
+    raise Malformed(_("Unknown key {key}. {hint}").format(key=f"“{written}”", hint=table.words.suggest(written)))
+
+
+def _value_tokens(line: Line) -> list[Token]:
+    start = line.place
+    while (token := line.peek()) and not (line.at_stop() and (line.place > start or line.bare(1) == "=")):
+        if token.text.endswith(".") and not token.is_quoted and line.bare(2) == "=" and not line.bare(1):
+            break
+        line.place += 1
+    return line.tokens[start : line.place]
+
+
+def _text(line: Line, tokens: list[Token]) -> str:
+    if len(tokens) <= 1:
+        return tokens[0].text if tokens else ""
+    return line.line[tokens[0].start : tokens[-1].end]
+
+
+def _items(tokens: list[Token]) -> list[list[Token]]:
+    items: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.is_mark and token.text == ",":
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for item in items if item]
+
+
+def _value(line: Line, table: Table, key: str, inner: str) -> Any:
+    """None stands for `none` or no value, which restores the default."""
+    reader = table.keys[key][1]
+    tokens = _value_tokens(line)
+    text = _text(line, tokens)
+    is_none = key != "name" and (not text or (not tokens[0].is_quoted and words.NOTHING.get(text) is not None))
+    if isinstance(reader, MapOf) and inner:
+        if key != "down_after" and is_none:
+            return {reader.key.read(inner): None}
+        return reader.read({inner: text})
+    if is_none:
+        return None
+    if isinstance(reader, MapOf):
+        return reader.read(dict(_pair(line, item) for item in _items(tokens)))
+    if isinstance(reader, ListOf | keys.Effects):
+        return reader.read([_text(line, item) for item in _items(tokens)])
+    return reader.read(text)
+
+
+def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
+    """`firearms:3` or `firearms 3`; a name alone counts 1."""
+    words_only = [token for token in item if not token.is_mark]
+    if len(words_only) > 1 and words_only[-1].text[-1:].isdigit():
+        return _text(line, words_only[:-1]), words_only[-1].text
+    return _text(line, words_only), "1"
+
+
+def _linked(line: Line, key: str, value: Any) -> Any:
+    """The value with its references checked against this fight."""
+    scenario = line.state.scenario
+    gear = {**keys.gear_for(scenario), "charges": scenario.artifact, "ammo": scenario.weapon}
+    if value is None:
+        return None
+    if key in gear:
+        return keys.link_gear(value, gear[key])
+    if key == "template":
+        return keys.find_key(value, scenario.template)
+    if key in ("side", "zone"):
+        return line.places(key).shown.get(plain(value), value)
+    if key == "owner":
+        found = line.everyone.exactly(value) or line.everyone.starting(value)
+        if not found:
+            raise line.unknown(line.everyone, value, _("a combatant"))
+        return line.everyone.only(found)
+    return value
