@@ -55,20 +55,22 @@ class SeededDice:
         return int.from_bytes(digest) % request.sides + 1
 
 
+class Asking(NamedTuple):
+    """Which dice the table rolls, and its answers so far."""
+
+    is_asked: Callable[[Request], bool]
+    answers: Given = ()
+    # False leaves to the tracker whatever has not been answered.
+    asks_on: bool = True
+
+
 class TableDice:
     """Dice written on the command first, then answers to prompts, and the tracker's for the rest."""
 
-    def __init__(
-        self,
-        seeded: SeededDice,
-        written: Given = (),
-        answers: Given = (),
-        is_asked: Callable[[Request], bool] | None = None,
-    ) -> None:
-        self._seeded = seeded
-        self._is_asked = is_asked
+    def __init__(self, seeded: SeededDice, written: Given = (), asking: Asking | None = None) -> None:
+        self._seeded, self._asking = seeded, asking
         self._written = list(written)
-        self._answers = list(answers)
+        self._answers = list(asking.answers) if asking else []
         self.faces: list[int] = []
 
     def face(self, request: Request) -> int:
@@ -82,11 +84,13 @@ class TableDice:
     def _next_called(self, request: Request) -> Called | None:
         if self._written:
             return self._written.pop(0)
-        if self._is_asked is None or not self._is_asked(request):
+        if self._asking is None or not self._asking.is_asked(request):
             return None
-        if not self._answers:
+        if self._answers:
+            return self._answers.pop(0)
+        if self._asking.asks_on:
             raise DieWanted(request)
-        return self._answers.pop(0)
+        return None
 
     @property
     def unused(self) -> list[Called]:

@@ -1,10 +1,10 @@
 """A fight being played, and its only writer: decide, append to the save, apply."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
-from tracker.dice import DieWanted, Given, Request, SeededDice, TableDice, new_seed
+from tracker.dice import Asking, DieWanted, Request, SeededDice, TableDice, new_seed
 from tracker.errors import CommandError
 from tracker.fight.commands import Redo, Reroll, Undo
 from tracker.fight.facts import Fact
@@ -73,16 +73,16 @@ class Session:
         if self.journal is not None:
             self.journal.close()
 
-    def execute(self, text: str, answers: Given = (), is_asked: Callable[[Request], bool] | None = None) -> Entry:
+    def execute(self, text: str, asking: Asking | None = None) -> Entry:
         """Carry out one line. Raises CommandError or Waiting, and then nothing has changed."""
-        entry = self._decide(parse(text, self.state), answers, is_asked)
+        entry = self._decide(parse(text, self.state), asking)
         self.history.add(entry)
         self.entries.append(entry)
         if self.journal is not None:
             self.journal.append(entry_text(len(self.entries), entry, self.state))
         return entry
 
-    def _decide(self, parsed: Parsed, answers: Given, is_asked: Callable[[Request], bool] | None) -> Entry:
+    def _decide(self, parsed: Parsed, asking: Asking | None) -> Entry:
         steps = self.history.steps
         if isinstance(parsed.command, Undo):
             if not steps:
@@ -97,7 +97,7 @@ class Session:
             last = self._rerollable()
             state, seeded = last.before, SeededDice(self.heading.seed, len(steps) - 1, last.rerolls + 1)
             parsed = parse(last.entry.command, state)._replace(dice=parsed.dice)
-        dice = TableDice(seeded, parsed.dice, answers, is_asked)
+        dice = TableDice(seeded, parsed.dice, asking)
         step = Step(state, dice, parsed.command.force)
         try:
             carry_out(step, parsed.command)

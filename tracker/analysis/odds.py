@@ -83,7 +83,9 @@ def _check_odds(step: Step, command: c.Check, faces: Faces) -> Odds:
         for who, its in terms.items()
     }
     odds = Odds({who: _success(sum(chances, Fraction()) / len(faces)) for who, chances in beats.items()})
-    withstands_all = [prod((1 - chance for chance in column), start=Fraction(1)) for column in zip(*beats.values(), strict=True)]
+    withstands_all = [
+        prod((1 - chance for chance in column), start=Fraction(1)) for column in zip(*beats.values(), strict=True)
+    ]
     odds.outcomes[command.opponent[0]] = _success(sum(withstands_all, Fraction()) / len(faces))
     return odds
 

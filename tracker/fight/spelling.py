@@ -67,7 +67,9 @@ class Lexicon(Generic[T]):
     """A set of keywords, each with its other spellings. The first Russian one is its twin."""
 
     def __init__(self, spellings: Mapping[T, str]) -> None:
-        self._spellings: dict[T, list[str]] = {word: [word, *filter(None, others.split(", "))] for word, others in spellings.items()}
+        self._spellings: dict[T, list[str]] = {
+            word: [word, *filter(None, others.split(", "))] for word, others in spellings.items()
+        }
         self._meanings = {fold(form): word for word, forms in self._spellings.items() for form in forms}
 
     def __iter__(self) -> Iterator[T]:

@@ -4,8 +4,7 @@ import errno
 import os
 from contextlib import suppress
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile, bad_file
 from tracker.i18n import _
@@ -13,16 +12,26 @@ from tracker.storage.files import cause_of, write_whole
 from tracker.storage.places import free_name
 from tracker.storage.save_format import Save, read_save
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 
 class SaveInUse(BadFile): ...
 
 
-def _lock(path: Path) -> BaseFileLock:
+def _lock(path: Path) -> "BaseFileLock":
     """The system releases it however its holder dies, so no stale lock can keep a GM out."""
+    # Slow to import, and the verbs that only read never need it.
+    from filelock import FileLock, Timeout
+
     real = Path(os.path.realpath(path))
     lock = FileLock(real.with_name(f".{real.name}.lock"), thread_local=False)
     try:
         lock.acquire(timeout=0)
+        if not Path(lock.lock_file).exists():
+            # The last holder removed it between our opening and our locking it.
+            lock.release()
+            lock.acquire(timeout=0)
     except Timeout:
         message = _("Another tracker is writing this save. Close that one, or read it with: tracker show")
         raise SaveInUse(bad_file(path, message).faults) from None
@@ -162,8 +171,11 @@ class Journal:
         self._lock = None
 
 
-def _release(lock: BaseFileLock | None) -> None:
+def _release(lock: "BaseFileLock | None") -> None:
     if lock is not None:
+        # Removed while still held, so that nobody can be holding the file that goes. Windows refuses, harmlessly.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

@@ -264,4 +264,11 @@ def glance_at(path: Path) -> Glance | None:
     closing = [*_CLOSING.finditer(end)][-1:]
     last = closing[0].group() if closing else ""
     this_round = re.search(r"round = (\d+)", last)
-    return Glance(path, name, modified, int(this_round.group(1)) if this_round else 0, "over = true" in last, last.startswith("[step.0."))
+    return Glance(
+        path,
+        name,
+        modified,
+        int(this_round.group(1)) if this_round else 0,
+        "over = true" in last,
+        last.startswith("[step.0."),
+    )

@@ -1,11 +1,12 @@
 """Short descriptions of wounds, effects, gear and sheets, shared by the log, the panels and `tracker check`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import asdict
 
 from tracker.fight import keys, words
-from tracker.fight.kinds import STATS, Terms
+from tracker.fight.kinds import STATS
 from tracker.fight.labels import (
     effect_label,
     item_label,
@@ -22,7 +23,7 @@ from tracker.fight.values import Choice, Reader
 from tracker.i18n import N_, _
 
 _TERMS = {
-    "strength": N_("str"), "dexterity": N_("dex"), "endurance": N_("endur"), "spirit": N_("spi"),
+    "strength": N_("str"), "dexterity": N_("dex"), "endurance": N_("endu"), "spirit": N_("spi"),
     "armour": N_("armour"), "ward": N_("ward"), "mental_defence": N_("mental defence"),
     "lethality": N_("lethality"), "mod": N_("mod"), "turns": N_("turns held"),
 }  # fmt: skip
@@ -49,7 +50,7 @@ def term_label(scenario: Scenario, term: str) -> str:
     return label(key) if key else _(_TERMS[kind])
 
 
-def terms_text(scenario: Scenario, terms: Terms) -> str:
+def terms_text(scenario: Scenario, terms: Mapping[str, int]) -> str:
     # The no-break space keeps a number beside its name when the line wraps.
     return " ".join(f"{signed(value)}\u00a0{term_label(scenario, term)}" for term, value in terms.items())
 

@@ -5,7 +5,23 @@ from typing import Literal, NamedTuple
 
 from tracker.fight.spelling import printable
 
-Tone = Literal["plain", "dim", "strong", "good", "warn", "bad", "accent", "key", "chosen", "cursor", "barred", "side0", "side1", "side2", "side3"]
+Tone = Literal[
+    "plain",
+    "dim",
+    "strong",
+    "good",
+    "warn",
+    "bad",
+    "accent",
+    "key",
+    "chosen",
+    "cursor",
+    "barred",
+    "side0",
+    "side1",
+    "side2",
+    "side3",
+]
 
 
 class Span(NamedTuple):

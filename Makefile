@@ -1,0 +1,43 @@
+# `run` and `test` set up their own environment: Python 3.11 or later and make are all they need.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint bench snapshots catalogue clean
+
+run: $(VENV)/.installed
+	@$(BIN)/tracker $(ARGS)
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto -rs $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.bench $(ARGS)
+
+snapshots: $(VENV)/.installed-dev
+	$(BIN)/pytest tests/ui/test_snapshots.py --snapshot-update
+
+# Adds new messages to the Russian catalogue, and compiles what is translated.
+catalogue: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.catalogue
+
+clean:
+	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed

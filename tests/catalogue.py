@@ -1,0 +1,59 @@
+"""The messages in the source against the Russian catalogue. As a program, it updates and compiles the catalogue."""
+
+import ast
+import io
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+SOURCE = Path(__file__).parents[1] / "tracker"
+PO, MO = SOURCE / "i18n/ru.po", SOURCE / "i18n/ru.mo"
+
+
+def source_messages():
+    """Read from the syntax tree, since Babel's extractor misses calls inside f-strings before Python 3.12."""
+    found = {}
+    for path in sorted(SOURCE.rglob("*.py")):
+        calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            name = getattr(call.func, "id", None)
+            if name in ("_", "N_", "ngettext") and isinstance(call.args[0], ast.Constant):
+                first = call.args[0].value
+                found.setdefault(first, (first, call.args[1].value) if name == "ngettext" else first)
+    return list(found.values())
+
+
+def russian():
+    with PO.open("rb") as file:
+        return read_po(file, locale="ru")
+
+
+def compiled(catalogue):
+    buffer = io.BytesIO()
+    write_mo(buffer, catalogue)
+    return buffer.getvalue()
+
+
+def untranslated(catalogue):
+    return [message.id for message in catalogue if message.id and not (message.string and all(message.string))]
+
+
+def update(additions=()):
+    old, additions = russian(), dict(additions)
+    new = Catalog("ru", project="combat-tracker", version="", header_comment="", fuzzy=False, charset="utf-8",
+                  creation_date=old.creation_date, revision_date=old.creation_date, msgid_bugs_address=" ",
+                  last_translator=" ", language_team=" ")  # fmt: skip
+    for message in source_messages():
+        known = old.get(message)
+        new.add(message, additions.get(message) or (known.string if known else None)).flags.clear()
+    with PO.open("wb") as file:
+        write_po(file, new, width=0, no_location=True)
+    MO.write_bytes(compiled(russian()))
+    return untranslated(new)
+
+
+if __name__ == "__main__":
+    for missing in update():
+        print(f"untranslated: {missing}")

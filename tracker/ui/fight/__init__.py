@@ -1,0 +1,1 @@
+"""The panels that show a fight, at the table and anywhere else."""

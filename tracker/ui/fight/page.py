@@ -1,0 +1,186 @@
+"""What every page that shows a fight has: the order, the sheet and the log, and a selection."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracker.fight.history import Played
+from tracker.fight.state import Combatant, State
+from tracker.i18n import N_, _
+from tracker.text.describe import clock_text, field_text, house_rules
+from tracker.text.narration import narrate
+from tracker.text.spans import Span, joined
+from tracker.ui.fight.log import LogPanel
+from tracker.ui.fight.order import OrderPanel, listing
+from tracker.ui.fight.sheet import sheet_rows, sheet_title
+from tracker.ui.kit.keys import Key
+from tracker.ui.kit.lists import Menu, Pager
+from tracker.ui.kit.page import Action, Page
+from tracker.ui.kit.rows import Row, View, clip, prose, spread, width_of, window
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+
+class NumberEntry:
+    """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
+
+    def __init__(self) -> None:
+        self._typed = 0
+
+    def take(self, key: Key, most: int) -> int | None:
+        if key.digit is None:
+            self._typed = 0
+            return None
+        longer = self._typed * 10 + key.digit
+        # A 0 by itself is the tenth.
+        self._typed = longer if 0 < longer <= most else key.digit or 10
+        return self._typed - 1 if self._typed <= most else None
+
+
+class FightPage(Page):
+    layout = (("order", "action"), ("sheet", "log"))
+    style = "fight"
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self.order, self.log = OrderPanel(), LogPanel(narrate)
+        # Whom the GM selected. Until then the selection follows the turn.
+        self.pinned: int | None = None
+        self._numbers = NumberEntry()
+        self._sheet_top = 0
+
+    @property
+    def state(self) -> State:
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> Sequence[Played]:
+        raise NotImplementedError
+
+    @property
+    def steps_shown(self) -> int:
+        return len(self.steps)
+
+    @property
+    def selected(self) -> Combatant | None:
+        state = self.state
+        for who in (self.pinned, state.active):
+            if who is not None and who < len(state.roster) and not state[who].removed:
+                return state[who]
+        return next(iter(listing(state)), None)
+
+    def select(self, who: int | None) -> None:
+        self.pinned, self._sheet_top = None if who == self.state.active else who, 0
+
+    def move_selection(self, step: int) -> None:
+        if (one := self.selected) is not None:
+            ids = [each.id for each in listing(self.state)]
+            self.select(ids[(ids.index(one.id) + step) % len(ids)])
+
+    def follow(self) -> None:
+        self.select(None)
+        self.log.follow()
+
+    def press(self, key: Key) -> None:
+        place = self._numbers.take(key if self.mode is None else Key(""), len(self.state.everyone()))
+        if place is None:
+            super().press(key)
+        else:
+            self.message = None
+            self.select(listing(self.state)[place].id)
+
+    def other_click(self, kind: str, value: str) -> None:
+        if kind == "who":
+            self.select(int(value))
+
+    def scroll_panel(self, panel: str, rows: int) -> None:
+        if panel == "sheet":
+            self._sheet_top += rows
+        elif panel in ("order", "log"):
+            (self.order if panel == "order" else self.log).scroll(rows)
+
+    def pointed_at(self) -> tuple[Combatant | None, Collection[int]]:
+        """Whom the sheet shows, and who is marked in the order."""
+        return self.selected, ()
+
+    def heading(self, right: Sequence[Span], width: int) -> list[Span]:
+        """The title gives way first, then the clock; the round, the fields and the right end never do."""
+        state = self.state
+        phase = _("Round {round}").format(round=state.round) if state.started else _("Set-up")
+        parts = [Span(phase, "accent"), *([Span(_("over"), "accent")] if state.ended else [])]
+        fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
+        clock = Span(_("{time} gone").format(time=clock_text(state.round - 1)), "dim")
+        spare = width - width_of(right) - width_of(joined([*parts, *fields])) - 5
+        if state.round > 1 and spare - len(clock.text) - 3 >= min(12, len(state.scenario.title)):
+            parts.append(clock)
+            spare -= len(clock.text) + 3
+        title = [Span(clip(state.scenario.title, spare), "strong")] if spare >= 4 else []
+        return spread(joined([*title, *parts, *fields]), right, width)
+
+    def preface(self, width: int) -> list[Row]:
+        """What stands above the log's first line."""
+        scenario = self.state.scenario
+        rows = prose(scenario.title, width, "strong")
+        if scenario.notes:
+            rows += prose(scenario.notes, width)
+        if rules := house_rules(scenario.rules, changed_only=True):
+            rows += prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim")
+        return rows
+
+    def panel_view(self, panel: str, width: int, height: int) -> View:
+        state = self.state
+        if panel == "log":
+            return self.log.view(self.steps, self.steps_shown, partial(self.preface, width), width, height)
+        one, marked = self.pointed_at()
+        if panel == "order":
+            return self.order.view(state, one.id if one else None, marked, width, height, _("Nobody is here yet."))
+        if one is None:
+            return View([], _("Sheet"))
+        rows = sheet_rows(state, one, width)
+        self._sheet_top = window(len(rows), height, self._sheet_top)
+        notes = [_("Esc: follow the turn")] if self.pinned is not None and state.active is not None else []
+        notes += [_("⏎ more")] if len(rows) > height and self.mode is None and state.started else []
+        return View(rows[self._sheet_top : self._sheet_top + height], sheet_title(one), " · ".join(notes))
+
+    def show_sheet(self) -> None:
+        if (one := self.selected) is not None:
+            self.open(Pager(self, sheet_title(one), [("", partial(sheet_rows, self.state, one))]))
+
+    def show_log(self) -> None:
+        self.open(WholeLog(self))
+
+    def go_to_step(self, steps: int) -> None:
+        self.log.show_step(steps)
+
+    def search(self) -> None:
+        self.open(Menu(self, _("Search the log"), partial(self.log.search, self.steps, self.go_to_step)))
+
+
+class WholeLog(Pager):
+    """The log across the whole page."""
+
+    def __init__(self, page: FightPage) -> None:
+        super().__init__(page, "", [("", lambda _width: [])])
+        self._fight = page
+
+    def view(self, width: int, height: int) -> View:
+        self._fight.log.scroll(self._top)
+        self._top = 0
+        return self._fight.panel_view("log", width, height)
+
+    def close(self) -> None:
+        self._fight.log.follow()
+        super().close()
+
+
+VIEWING: list[Action[FightPage]] = [
+    Action("above", "up", N_("Select the one above"), lambda page: page.move_selection(-1), "above, выше"),
+    Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),
+    Action("follow", "escape", N_("Follow the turn again"), FightPage.follow, "follow, следить"),
+    Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
+    Action("log", "tab", N_("Show the log in full"), FightPage.show_log, "log, журнал"),
+    Action("older", "pageup", N_("Scroll the log back"), lambda page: page.log.scroll(-6), "older, раньше"),
+    Action("newer", "pagedown", N_("Scroll the log on"), lambda page: page.log.scroll(6), "newer, позже"),
+    Action("search", "/", N_("Search the log"), FightPage.search, "search, find, поиск, найти"),
+]

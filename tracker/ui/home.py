@@ -1,0 +1,186 @@
+"""The home screen: the fight that was running, scenarios and saved fights."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.errors import BadFile
+from tracker.fight.sheet import Scenario
+from tracker.fight.spelling import is_cyrillic
+from tracker.i18n import N_, _, language, ngettext
+from tracker.storage.places import locate, scenario_files, toml_files
+from tracker.storage.save_format import Glance, glance_at, looks_like_save
+from tracker.storage.scenario import blank_scenario, read_scenario
+from tracker.text.spans import Span
+from tracker.ui.common import COMMON
+from tracker.ui.kit.fields import Text
+from tracker.ui.kit.form import Form
+from tracker.ui.kit.keys import Key
+from tracker.ui.kit.lists import SCROLL_KEYS, Item, Menu
+from tracker.ui.kit.page import Action, Page
+from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+
+@dataclass(frozen=True)
+class Choice:
+    section: str
+    title: str
+    aside: str
+    choose: Callable[[], object]
+    path: Path | None = None
+    save: Glance | None = None
+    scenario: Scenario | None = None
+    fault: str | None = None
+
+
+def _progress(save: Glance) -> str:
+    phase = _("round {round}").format(round=save.round) if save.round else _("not started")
+    return f"{phase}, {_('over')}" if save.over else phase
+
+
+class Home(Page):
+    layout = (("list",), ("details",))
+    style = "home"
+
+    def __init__(self, desk: "Desk") -> None:
+        super().__init__(desk)
+        self._place = self._top = 0
+        self._choices = cache(self._find_choices)
+
+    @property
+    def choices(self) -> list[Choice]:
+        return self._choices(language())
+
+    @property
+    def current(self) -> Choice:
+        return self.choices[min(self._place, len(self.choices) - 1)]
+
+    def _find_choices(self, _language: str) -> list[Choice]:
+        files = toml_files(self.desk.saves)
+        saves = [glance for path in files if looks_like_save(path) and (glance := glance_at(path))]
+        saves.sort(key=lambda save: save.modified, reverse=True)
+        running = [save for save in saves if not save.over and not save.is_untouched][:1]
+        scenarios = [self._scenario_choice(path) for path in scenario_files() if not looks_like_save(path)]
+        scenarios.sort(
+            key=lambda each: (
+                is_cyrillic(each.title) != (language() == "ru"),
+                len(each.scenario.combatant) if each.scenario else 0,
+            )
+        )
+        return [
+            *(self._save_choice(_("Carry on"), save) for save in running),
+            *scenarios,
+            Choice(_("Scenarios"), _("A blank fight"), "", lambda: self.desk.play_scenario(blank_scenario())),
+            Choice(_("Scenarios"), _("Open a file…"), "", self.open_file),
+            *(self._save_choice(_("Saved fights"), save) for save in saves),
+        ]
+
+    def _save_choice(self, section: str, save: Glance) -> Choice:
+        aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
+        return Choice(section, save.title, aside, partial(self.desk.play_file, save.path), save.path, save=save)
+
+    def _scenario_choice(self, path: Path) -> Choice:
+        play = partial(self.desk.play_file, path)
+        try:
+            scenario = read_scenario(path).scenario
+        except BadFile as error:
+            return Choice(_("Scenarios"), path.stem, _("has faults"), play, path, fault=str(error))
+        count = len(scenario.combatant)
+        size = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+        return Choice(_("Scenarios"), scenario.title, size, play, path, scenario=scenario)
+
+    def open_file(self) -> None:
+        name = Text("", _("File"))
+        play = lambda: self.desk.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.desk.saves))  # noqa: E731
+        self.open(Form(self, _("Open a file…"), [name], play, _("The path of a scenario or a save.")))
+
+    def search(self) -> None:
+        items = [
+            Item(
+                [Span(each.title)],
+                partial(self._go_to, place),
+                [Span(each.aside, "dim")],
+                f"{each.aside}, {each.path or ''}",
+            )
+            for place, each in enumerate(self.choices)
+        ]
+        self.open(Menu(self, _("Search"), items))
+
+    def _go_to(self, place: int) -> None:
+        self._place = max(0, min(len(self.choices) - 1, place))
+
+    def other_key(self, key: Key) -> None:
+        self._go_to(self._place + {**SCROLL_KEYS, "home": -9999, "end": 9999}.get(key.name, 0))
+
+    def other_click(self, kind: str, value: str) -> None:
+        """A click selects, and a click on what is selected opens it."""
+        if kind == "choice" and int(value) == self._place:
+            self.current.choose()
+        elif kind == "choice":
+            self._go_to(int(value))
+
+    def scroll_panel(self, panel: str, rows: int) -> None:
+        self._go_to(self._place + (1 if rows > 0 else -1))
+
+    def header(self, width: int) -> Sequence[Span]:
+        return spread(
+            [Span(_("Combat tracker"), "strong")], self.hint_for("settings", "English · Русский", "dim"), width
+        )
+
+    def panel_view(self, panel: str, width: int, height: int) -> View:
+        return self._list(width, height) if panel == "list" else View(self._details(width), self.current.title)
+
+    def _list(self, width: int, height: int) -> View:
+        rows: list[Row] = []
+        section, focus = "", 0
+        for place, choice in enumerate(self.choices):
+            if choice.section != section:
+                section = choice.section
+                rows += [*([Row()] if rows else []), Row([Span(section, "accent")])]
+            if is_current := choice is self.current:
+                focus = len(rows)
+            name = [
+                Span(" › " if is_current else "   ", "accent"),
+                Span(choice.title, "strong" if is_current else "plain"),
+            ]
+            aside = [Span(choice.aside + " ", "bad" if choice.fault else "dim")] if width > 40 else []
+            rows.append(Row(spread(name, aside, width), f"choice:{place}", is_current))
+        message = prose(self.message.text, width, self.message.tone)[: height * 2 // 3] if self.message else []
+        room = max(1, height - len(message))
+        self._top = window(len(rows), room, self._top if self._place else 0, focus)
+        shown = rows[self._top : self._top + room]
+        return View(
+            [*shown, *[Row()] * (room - len(shown)), *message], "", more_marks(self._top, len(rows) - self._top - room)
+        )
+
+    def _details(self, width: int) -> list[Row]:
+        choice = self.current
+        if choice.fault:
+            return prose(choice.fault, width, "bad")
+        if choice.save is not None:
+            when = f"{_progress(choice.save)}\n{choice.save.modified:%Y-%m-%d %H:%M}"
+            return [*prose(when, width), Row(), *prose(choice.save.path.name, width, "dim")]
+        if choice.scenario is None:
+            return []
+        sides: dict[str, list[str]] = {}
+        for sheet in choice.scenario.combatant:
+            sides.setdefault(sheet.side or "—", []).append(sheet.name)
+        rows = [*prose(choice.scenario.notes, width), Row()] if choice.scenario.notes else []
+        name_width = min(width // 3, max(map(len, sides), default=0)) + 1
+        return rows + [
+            row for side, names in sides.items() for row in labelled(side, [Span(", ".join(names))], name_width, width)
+        ]
+
+    actions = (
+        Action["Home"](
+            "open", "enter", N_("Open the chosen one"), lambda home: home.current.choose(), short=N_("open")
+        ),
+        Action["Home"]("search", "/", N_("Search"), lambda home: home.search(), short=N_("search")),
+        Action["Home"]("open-file", "o", N_("Open a file…"), lambda home: home.open_file()),
+        *COMMON,
+    )

@@ -1,0 +1,176 @@
+"""Pages and their modes. One place decides what a key means, and it changes its mind at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from tracker.i18n import _
+from tracker.text.spans import Span, Tone
+from tracker.ui.kit.keys import Key
+from tracker.ui.kit.rows import Row, View, fit, flow, hint, width_of
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+P = TypeVar("P", bound="Page", contravariant=True)
+Hints = list[tuple[str, str]]
+
+
+def _always(_page: Any) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Action(Generic[P]):
+    """One entry of the registry behind keys, the palette, help and the `:` line."""
+
+    id: str
+    # The first is the one that is shown, and the one that a setting replaces.
+    keys: str
+    title: str
+    run: Callable[[P], object]
+    # Its names on the `:` line, if it is no command of the grammar.
+    words: str = ""
+    # Its label in the footer, if it has a place there.
+    short: str = ""
+    applies: Callable[[P], bool] = _always
+
+
+class Mode:
+    """Whatever takes the keys for a while: a form, a prompt, a list."""
+
+    # Shown over the whole page, and not in its action panel.
+    is_large = False
+
+    def __init__(self, page: "Page") -> None:
+        self.page = page
+
+    def press(self, key: Key) -> None:
+        raise NotImplementedError
+
+    def view(self, width: int, height: int) -> View:
+        raise NotImplementedError
+
+    def hints(self) -> Hints:
+        return [("enter", _("do it")), ("escape", _("cancel"))]
+
+    def footer(self, width: int) -> Sequence[Span]:
+        return flow((hint(*each) for each in self.hints()), width)[0].spans
+
+    def click(self, kind: str, value: str) -> None: ...
+
+    def scroll(self, rows: int) -> None:
+        self.press(Key("down" if rows > 0 else "up"))
+
+    def close(self) -> None:
+        if self.page.mode is self:
+            self.page.mode = None
+
+
+class Page:
+    # The ids of its panels, a list to a column.
+    layout: ClassVar[tuple[tuple[str, ...], ...]]
+    style: ClassVar[str]
+    actions: ClassVar[Sequence[Action[Any]]] = ()
+
+    def __init__(self, desk: "Desk") -> None:
+        self.desk = desk
+        self.mode: Mode | None = None
+        self.message: Span | None = None
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        """Shown until the next key."""
+        self.message = Span(text, tone)
+
+    def open(self, mode: Mode | None) -> None:
+        self.mode = mode
+
+    def keys_of(self, action: Action[Any]) -> list[str]:
+        """A key that the GM chose for another action is no longer this one's."""
+        chosen = self.desk.settings.keys
+        taken = {chosen[each.id] for each in self.actions if each.id in chosen} if chosen else set()
+        own = action.keys.split()
+        if action.id in chosen:
+            return [chosen[action.id], *(key for key in own[1:] if key not in taken)]
+        return [key for key in own if key not in taken]
+
+    def hint_for(self, action_id: str, text: str, tone: Tone = "plain") -> list[Span]:
+        action = next(action for action in self.actions if action.id == action_id)
+        key, label = hint(next(iter(self.keys_of(action)), "·"), text, tone)
+        return [key._replace(link=f"do:{action.id}"), label._replace(link=f"do:{action.id}")]
+
+    def press(self, key: Key) -> None:
+        self.message = None
+        if self.mode is not None:
+            self.mode.press(key)
+            return
+        for action in self.actions:
+            if key.name in self.keys_of(action) and action.applies(self):
+                action.run(self)
+                return
+        self.other_key(key)
+
+    def other_key(self, key: Key) -> None: ...
+
+    def click(self, link: str) -> None:
+        kind, _colon, value = link.partition(":")
+        if kind == "key":
+            self.press(Key(value))
+            return
+        self.message = None
+        if self.mode is not None:
+            self.mode.click(kind, value)
+        elif kind == "do":
+            next(action for action in self.actions if action.id == value).run(self)
+        else:
+            self.other_click(kind, value)
+
+    def other_click(self, kind: str, value: str) -> None: ...
+
+    def scroll(self, panel: str, rows: int) -> None:
+        if self.mode is not None and panel in ("overlay", "action"):
+            self.mode.scroll(rows)
+        else:
+            self.scroll_panel(panel, rows)
+
+    def scroll_panel(self, panel: str, rows: int) -> None: ...
+
+    @property
+    def has_overlay(self) -> bool:
+        return self.mode is not None and (self.mode.is_large or not any("action" in each for each in self.layout))
+
+    def view(self, panel: str, width: int, height: int) -> View:
+        if panel == "header":
+            return View([Row(fit(self.header(width), width))])
+        if panel == "footer":
+            return View([Row(self.mode.footer(width) if self.mode else self.footer(width))])
+        if self.mode is not None and panel == ("overlay" if self.has_overlay else "action"):
+            return self.mode.view(width, height)
+        return View([]) if panel == "overlay" else self.panel_view(panel, width, height)
+
+    def header(self, width: int) -> Sequence[Span]:
+        raise NotImplementedError
+
+    def panel_view(self, panel: str, width: int, height: int) -> View:
+        raise NotImplementedError
+
+    def footer(self, width: int) -> Sequence[Span]:
+        """As many hints as fit. The last, which is help, always does."""
+        chips = [self.hint_for(each.id, _(each.short)) for each in self.actions if each.short and each.applies(self)]
+        while len(chips) > 1 and sum(width_of(chip) + 2 for chip in chips) - 2 > width:
+            del chips[-2]
+        return flow(chips, width)[0].spans
+
+    @property
+    def tick_interval(self) -> float | None:
+        """Seconds until it needs `tick`. None while idle, so that an idle screen uses no CPU."""
+        return None
+
+    def tick(self) -> None: ...
+
+    def leave(self) -> None:
+        """Let go of files and workers."""
+
+    def depart(self, go: Callable[[], object]) -> None:
+        """Go elsewhere, asking first only if something would be lost."""
+        go()

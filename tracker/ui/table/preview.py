@@ -1,0 +1,98 @@
+"""What a command would do, shown before it is given: the rules' objection, or the exact odds."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+from rich.cells import cell_len
+
+from tracker.analysis.blows import Chances, Odds
+from tracker.analysis.odds import has_odds, odds_of
+from tracker.errors import CommandError, Forbidden
+from tracker.fight import commands as c
+from tracker.fight.state import State
+from tracker.i18n import _
+from tracker.rules.decide import refusal_of
+from tracker.text.chances import bar, figures, percent
+from tracker.text.spans import Span, joined
+from tracker.ui.kit.rows import Row, column, fit, prose, width_of, wrap
+
+
+def _headline(state: State, odds: Odds, who: int, width: int) -> Row:
+    chances = odds.outcomes[who]
+    lead = [Span(f"{_('hit')} {percent(odds.hit[who])} ", "strong")] if who in odds.hit else []
+    if who in odds.precise:
+        lead.append(Span(f"{_('on the spot')} {percent(odds.precise[who])} "))
+    return Row([*lead, *bar(chances, max(6, min(40, width - width_of(lead))))])
+
+
+def _one_line(name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
+    """A row each, with as many outcomes as fit, or more rows where there is room."""
+    chances: Chances = odds.outcomes[who]
+    lead = [name, *([*bar(chances, 8), Span(" ")] if width >= 50 else [])]
+    if who in odds.hit:
+        lead.append(Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong"))
+    if len(rows := wrap([*lead, *figures(chances)], width, hang=cell_len(name.text))) <= height:
+        return rows
+    most = next((count for count in range(6, 1, -1) if width_of([*lead, *figures(chances, count)]) <= width), 1)
+    return [Row(fit([*lead, *figures(chances, most)], width))]
+
+
+def _each_affected(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
+    actor = state.active if command.by is None else command.by
+    harms = actor is not None and isinstance(command, c.Throw | c.Attack)
+    friends = {
+        who
+        for who in odds.outcomes
+        if harms and actor is not None and state.team(state[who]) == state.team(state[actor])
+    }
+    name_width = min(width // 3, max(cell_len(state[who].name) for who in odds.outcomes) + 2 * bool(friends)) + 1
+    # Friends come first, so that they are never the ones cut off.
+    everyone = sorted(odds.outcomes, key=lambda who: who not in friends)
+    shown = everyone if len(everyone) <= height else everyone[: max(1, height - 1)]
+    rows = []
+    for who in shown:
+        name = Span(
+            column(("! " if who in friends else "") + state[who].name, name_width - 1) + " ",
+            "bad" if who in friends else "plain",
+        )
+        rows += _one_line(name, odds, who, width, max(1, height // len(shown)))
+    if len(shown) < len(everyone):
+        rows.append(Row([Span(_("and {count} more").format(count=len(everyone) - len(shown)), "dim")]))
+    elif friends and len(rows) < height:
+        rows.append(Row([Span(_("! on the same side"), "dim")]))
+    return rows
+
+
+def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
+    odds = odds_of(state, command)
+    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw):
+        (who,) = odds.outcomes
+        if odds.hit.get(who) == Fraction(0) and state[who].cover == "covered":
+            return prose(
+                _("{name} is safe in cover: the action would be wasted.").format(name=state[who].name), width, "warn"
+            )
+        return [_headline(state, odds, who, width), *wrap(figures(odds.outcomes[who]), width)]
+    return _each_affected(state, command, odds, width, height) if odds.outcomes else []
+
+
+def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]:
+    if not isinstance(refusal, Forbidden):
+        return prose(str(refusal), width, "warn")
+    force = [
+        Span(force_key, "key", "key:!"),
+        Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", "key:!"),
+    ]
+    return wrap(joined([Span(str(refusal), "bad"), force]) if force_key else [Span(str(refusal), "bad")], width)
+
+
+def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:
+    """A forbidden command shows the odds it would have if it were forced."""
+    if isinstance(command, c.Undo | c.Redo | c.Reroll):
+        return []
+    rows = []
+    if (refusal := refusal_of(state, command)) is not None:
+        rows = refusal_rows(refusal, width, force_key)
+        command = replace(command, force=True)
+        if refusal_of(state, command) is not None:
+            return rows
+    return rows + (odds_rows(state, command, width, max(1, height - len(rows))) if has_odds(command) else [])
