@@ -45,15 +45,23 @@ def is_cyrillic(text: str) -> bool:
     return _CYRILLIC.search(text) is not None
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence naming the nearest valid word, or the valid ones if none is near."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     spelled = {fold(candidate): candidate for candidate in known}
-    if close := get_close_matches(fold(word)[:80], spelled, n=1, cutoff=0.55):
-        return _("Did you mean “{word}”?").format(word=spelled[close[0]])
-    alike = [candidate for candidate in spelled.values() if is_cyrillic(candidate) == is_cyrillic(word)]
-    choices = alike or list(spelled.values())
+    return next((spelled[close] for close in get_close_matches(fold(word)[:80], spelled, n=1, cutoff=0.6)), None)
+
+
+def _did_you_mean(word: str) -> str:
+    return _("Did you mean “{word}”?").format(word=word)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence naming the nearest valid word, or the valid ones if none is near."""
+    known = list(known)
+    if near := nearest(word, known):
+        return _did_you_mean(near)
+    choices = [candidate for candidate in known if is_cyrillic(candidate) == is_cyrillic(word)] or known
     if not choices:
         return _("There are none to choose from.")
     return _("Choose from: {words}.").format(words=listed(choices))
@@ -90,6 +98,8 @@ class Lexicon(Generic[T]):
         return self.twin(word) if language() == "ru" else word
 
     def suggest(self, typed: str) -> str:
-        if any(squash(typed)[:3] == squash(form)[:3] for form in self._meanings):
-            return suggestion(typed, self.forms())
-        return suggestion(typed, [self.twin(word) if is_cyrillic(typed) else word for word in self])
+        """Any spelling may be the nearest, but the one offered is the usual one in the writer's alphabet."""
+        near = nearest(typed, self._meanings)
+        words = list(self) if near is None else [self._meanings[near]]
+        spelled = [self.twin(word) if is_cyrillic(typed) else word for word in words]
+        return suggestion(typed, spelled) if near is None else _did_you_mean(spelled[0])

@@ -89,6 +89,8 @@ def completions(text: str, state: State) -> tuple[int, list[str]]:
         with suppress(CommandError):
             _read(line)
         typed = fold(text[start:].lstrip('"')) + (" " if text[start:].endswith(" ") else "")
-        if found := [word for word in dict.fromkeys(line.expected) if fold(word).startswith(typed)]:
+        found = [word for word in dict.fromkeys(line.expected) if fold(word).startswith(typed)]
+        # A finished “zone:” or “armour=” asks for what comes after it.
+        if found and not typed.endswith((":", "=")):
             return start, found
     return len(text), []

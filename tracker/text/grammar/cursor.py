@@ -25,7 +25,7 @@ KEYWORDS = {
     "force": "всё-равно, принудительно, форс", "dice": "кости, кубики, кубы",
 }  # fmt: skip
 _FORMS = {word: {fold(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
-_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+)', re.DOTALL)
+_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+?\.(?=")|[^\s,=:]+)', re.DOTALL)
 _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
 
 
@@ -121,7 +121,9 @@ class Cursor:
         if token is None or token.is_quoted:
             return token is None
         is_times = self.stops_at_times and _TIMES.fullmatch(token.text) is not None
-        return fold(token.text) in self.stops or is_times or token.text == "=" or self.bare(ahead + 1) == "="
+        following = self.bare(ahead + 1)
+        is_keyword = fold(token.text) in self.stops or fold(f"{token.text} {following}") in self.stops
+        return is_keyword or is_times or "=" in (token.text, following)
 
     def at_keyword(self, word: str) -> bool:
         return fold(self.bare()) in _FORMS[word]

@@ -140,8 +140,9 @@ def initiative(table: "Table") -> CommandForm:
 def edit(table: "Table") -> CommandForm:
     one = selected(table)
     fields = SheetFields.for_combatant(table.state, one)
-    title = _("Edit: {name}").format(name=one.name)
-    return CommandForm(
-        table, "set", fields.fields, lambda: f"set {quoted(one.name)} {fields.assignments() or f'name={quoted(one.name)}'}",
-        title, is_large=True,
-    )  # fmt: skip
+    name = quoted(one.name)
+
+    def line() -> str:
+        return f"set {name} {fields.assignments() or f'name={name}'}"
+
+    return CommandForm(table, "set", fields.fields, line, _("Edit: {name}").format(name=one.name), is_large=True)

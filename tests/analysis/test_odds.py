@@ -1,0 +1,149 @@
+"""The odds against the oracle: every path of the dice through the real rules."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from tests.generators import fill, random_rules
+from tests.support import Fight
+from tracker.analysis.blows import D20, WORST_FIRST
+from tracker.analysis.odds import odds_of
+from tracker.dice import DieWanted
+from tracker.errors import CommandError
+from tracker.fight.facts.body import ConditionSet, EffectGained, EffectOutlasted, Wounded
+from tracker.fight.facts.deeds import Rolled
+from tracker.rules.decide import decide
+from tracker.text.chances import bar, percent
+from tracker.text.grammar import parse
+
+
+class Path:
+    def __init__(self, faces):
+        self.faces = iter(faces)
+
+    def face(self, request):
+        if (face := next(self.faces, None)) is None:
+            raise DieWanted(request)
+        return face
+
+
+def worst_of_each(facts):
+    happened = defaultdict(list)
+    for fact in facts:
+        match fact:
+            case Wounded():
+                happened[fact.who].append(fact.wound.severity)
+            case ConditionSet(condition="dead"):
+                happened[fact.who].append("death")
+            case EffectGained():
+                happened[fact.who].append(fact.effect.name)
+            case EffectOutlasted():
+                happened[fact.who].append(fact.name)
+            case Rolled(kind="check" | "strength" | "hold"):
+                happened[fact.who].append("success" if fact.success else "failure")
+    return {who: "failure" if "failure" in all_ else min(all_, key=WORST_FIRST.index) for who, all_ in happened.items()}
+
+
+def enumerated(state, command, d20, everyone):
+    chances = {who: Counter() for who in everyone}
+    paths = [((), Fraction(1))]
+    while paths:
+        faces, chance = paths.pop()
+        try:
+            worst = worst_of_each(decide(state, command, Path(faces)).facts)
+        except DieWanted as wanted:
+            sides = d20 if wanted.request.sides == 20 else range(1, wanted.request.sides + 1)
+            paths += [((*faces, face), chance / len(sides)) for face in sides]
+            continue
+        assert set(worst) <= set(everyone)
+        for who in everyone:
+            chances[who][worst.get(who, "unharmed")] += chance
+    return chances
+
+
+def assert_exact(fight, line, faces):
+    command = parse(line, fight.state).command
+    outcomes = odds_of(fight.state, command, faces).outcomes
+    assert outcomes == enumerated(fight.state, command, faces, outcomes), line
+    assert all(sum(chances.values()) == 1 for chances in outcomes.values())
+
+
+SET_UP = (
+    "set {who} armour=0",
+    "set {who} toughness_rank=high armour=0 ward=0",
+    "set {who} endurance={small} dexterity={small}",
+    "set {who} immune=blind,hysteria,off-balance",
+    "effect {who} {effect} turns {small}",
+    "wound {who} medium",
+    "cover {who}",
+    "effect {who} cursed mod -{small}",
+    "effect {who} padded mod +{small} on damage",
+    "field em {small}",
+    "field antimagic on",
+)
+# With how many faces each can be walked whole in good time.
+QUESTIONS = {
+    "attack {who} with {weapon} {defence} mod +{small} force": 5,
+    "attack {who} with {weapon} x2 {defence} damage-mod -{small} force": 3,
+    "attack {who} x3 {defence} force": 2,
+    "attack {who} x3 once {defence} defence-mod -{small} force": 2,
+    "attack {who} with {weapon} aim eye {defence} force": 3,
+    "attack {who} with foil x2 counter force": 3,
+    "attack {who} with pick aim eye counter force": 3,
+    "attack {who}, {who} with torch force": 3,
+    "throw {grenade} at {who}, {who} force": 5,
+    "hurt {who} lethality {small}": 20,
+    "fear {who}, {who} mod -{small}": 8,
+    "check {who}, {who} spirit vs {number}": 20,
+    "check {who}, {who} dexterity vs {who} strength": 8,
+    "contest {who}, {who} vs {who} vs {who} force": 5,
+}
+
+
+@pytest.mark.parametrize("seed", range(10 * len(QUESTIONS)))
+def test_odds_equal_the_enumeration_over_random_sheets_effects_and_house_rules(seed):
+    random = Random(seed)
+    fight = Fight("start", random_rules(random))
+    for _line in range(8):
+        fight.play(fill(random, fight.state, random.choice(SET_UP)))
+    question, sides = list(QUESTIONS.items())[seed % len(QUESTIONS)]
+    while True:
+        line = fill(random, fight.state, question)
+        with suppress(CommandError):
+            if not line.startswith('attack "Ida" '):
+                return assert_exact(fight, line, random.sample(D20, sides))
+
+
+@pytest.mark.parametrize(
+    "line", ["attack Rolf", "attack Troll", "attack Rolf with foil counter", "throw star at Nell, Rolf"]
+)
+def test_odds_equal_every_path_of_real_dice(line):
+    assert_exact(Fight(), line, D20)
+
+
+def test_the_odds_of_holding_are_those_of_the_turns_end():
+    fight = Fight("start; hold Ida all")
+    assert_exact(fight, "next", D20)
+    assert odds_of(fight.state, parse("hold Ida blink", fight.state).command).outcomes[0]["success"] == Fraction(1, 2)
+
+
+def test_a_worked_example():
+    state = Fight().state
+    odds = odds_of(state, parse("attack Nell undefended", state).command)
+    nell = next(one.id for one in state.roster if one.name == "Nell")
+    assert (odds.hit[nell], odds.outcomes[nell]["death"]) == (Fraction(14, 20), Fraction(14, 20) * Fraction(5, 20))
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"), [("0", "0%"), ("1/100000", "<1%"), ("1/40", "3%"), ("99999/100000", ">99%"), ("1", "100%")]
+)
+def test_only_the_certain_is_a_hundred_and_only_the_impossible_nought(chance, shown):
+    assert percent(Fraction(chance)) == shown
+
+
+def test_a_bar_shows_the_least_chance_and_keeps_its_width():
+    spans = bar({"death": Fraction(1, 1000), "unharmed": Fraction(999, 1000)}, 10)
+    assert [span.text for span in spans] == ["█", "░" * 9]

@@ -1,0 +1,26 @@
+import os
+import platform
+import sys
+import tempfile
+
+from tests.bench import engine, screens
+
+PARTS = (screens.start_up, screens.keys, engine.opening, engine.odds, engine.growth)
+UNITS = {"ms": 1e3, "µs": 1e6, "MB": 1e-6}
+
+
+def report(name, figure, baseline, target, unit="ms", at_least=False):
+    ratio = figure / baseline
+    verdict = "holds" if (ratio >= target if at_least else ratio <= target) else "MISSED"
+    values = "".join(f"{value * UNITS[unit]:>9.1f} {unit}" for value in (figure, baseline))
+    print(f"{name:<48}{values}{ratio:>7.2f}×  {'≥' if at_least else '≤'} {target}× {verdict}", flush=True)
+
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    print(f"{'':<48}{'figure':>12}{'baseline':>12}{'ratio':>8}  target")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder, "LC_ALL": "C.UTF-8"}
+        for part in PARTS:
+            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                part(folder, report)

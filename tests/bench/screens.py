@@ -1,0 +1,88 @@
+"""The figures that are measured through a real pseudo-terminal, at 120×36."""
+
+import shutil
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+import psutil
+
+from tests.bench.fights import save_of, scenario_text
+from tests.support import PROGRAM
+from tests.terminal import Terminal
+
+BASELINE = [sys.executable, Path(__file__).with_name("baseline.py")]
+SIZE = (120, 36)
+QUIET = 0.04
+
+
+def settle(terminal):
+    """When the last byte came, once nothing more does."""
+    last = None
+    while terminal.read(QUIET if last else 2):
+        last = time.perf_counter()
+    return last
+
+
+def started(command, marker):
+    terminal = Terminal(command, SIZE)
+    while marker.encode() not in terminal.output:
+        assert terminal.read(60), terminal.output[-500:]
+    terminal.seconds_to_start = time.perf_counter() - terminal.started
+    while terminal.read(0.5):
+        pass
+    return terminal
+
+
+def key_time(terminal, key):
+    sent = time.perf_counter()
+    terminal.send(key)
+    return settle(terminal) - sent
+
+
+def table_times(folder, combatants, commands, rounds=40):
+    """Enter on the attack form, then `n`, each timed to the last byte painted."""
+    save = shutil.copy(save_of(folder, combatants, commands), Path(folder, "playing.toml"))
+    with started([*PROGRAM, "play", save], "Wounds") as terminal:
+        times = {"next": [], "attack": []}
+        for _turn in range(rounds):
+            times["next"].append(key_time(terminal, "n"))
+            key_time(terminal, "a")
+            times["attack"].append(key_time(terminal, "\r"))
+        process = psutil.Process(terminal.process.pid)
+        busy = sum(process.cpu_times()[:2])
+        time.sleep(3)
+        return times, process.memory_info().rss, (sum(process.cpu_times()[:2]) - busy) / 3
+
+
+def p95(times):
+    return quantiles(times, n=20)[-1]
+
+
+def start_up(folder, report):
+    scenario = Path(folder, "bench.toml")
+    scenario.write_text(scenario_text(12))
+    ours, theirs = [], []
+    for _run in range(7):
+        with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Wounds") as terminal:
+            ours.append(terminal.seconds_to_start)
+        with started(BASELINE, "Change") as terminal:
+            theirs.append(terminal.seconds_to_start)
+    report("start to first full table", median(ours), median(theirs), 2)
+
+
+def keys(folder, report):
+    with started(BASELINE, "Change") as terminal:
+        label = median(key_time(terminal, "n") for _key in range(80))
+        label_memory = psutil.Process(terminal.process.pid).memory_info().rss
+    usual, memory, idle = table_times(folder, 12, 10)
+    for name, times in usual.items():
+        report(f"key to paint, {name}, median", median(times), label, 5)
+        report(f"key to paint, {name}, 95th percentile", p95(times), label, 10)
+    for title, size in (("200 combatants", (200, 10)), ("at command 5,000", (12, 5000))):
+        larger = table_times(folder, *size)[0]
+        for name, times in larger.items():
+            report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 2)
+    report("memory at the table", memory, label_memory, 2, unit="MB")
+    print(f"CPU while idle: {idle:.1%}")

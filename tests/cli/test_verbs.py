@@ -1,0 +1,114 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import CAST, PROGRAM, tracker
+
+
+def test_run_prints_the_log_and_writes_nothing():
+    done = tracker("run", CAST, "-", script="# a comment\n\nstart\nattack Rolf dice 15 2 9\n")
+    assert (done.returncode, done.stderr, list(Path().iterdir())) == (0, "", [])
+    assert "Rolf: MEDIUM WOUND, bleeding" in done.stdout
+
+
+def test_run_stops_at_a_refused_line_with_the_state_before_it():
+    reports = [
+        tracker("run", CAST, "-", "--json", "--lang", lang, script="start\n\nattack Rolf block\nnext")
+        for lang in ("en", "ru")
+    ]
+    english, russian = (json.loads(done.stdout) for done in reports)
+    assert (reports[0].returncode, english["steps"], english["refused"]["line"], english["refused"]["code"]) == (
+        1,
+        1,
+        3,
+        "bullets",
+    )
+    assert russian["refused"].pop("reason") != english["refused"].pop("reason")
+    assert russian == english
+    assert reports[0].stderr == "<stdin>:3: Bullets cannot be blocked (rule 5.2)\n"
+
+
+def test_a_save_is_made_continued_and_shown_step_by_step():
+    Path("script.txt").write_bytes("начать\r\nубить Rolf\r\n".encode("utf-16"))
+    assert tracker("run", CAST, "script.txt", "--save", "a.toml").returncode == 0
+    before = Path("a.toml").read_bytes()
+    assert tracker("run", CAST, "script.txt", "--save", "a.toml").returncode == 2
+    assert tracker("run", "a.toml", "-", "--save", "b.toml", script="next").returncode == 0
+    assert (tracker("run", "a.toml", "-", script="next").returncode, Path("a.toml").read_bytes()) == (0, before)
+    assert tracker("run", "a.toml", "-", "--save", "a.toml", script="next\nnext").returncode == 0
+    shown = [
+        json.loads(tracker("show", *call, "--json").stdout)
+        for call in (["a.toml"], ["a.toml", "--step", 1], ["b.toml"])
+    ]
+    assert [(each["active"], each["combatants"]["Rolf"]["status"]) for each in shown] == [
+        ("Nell", "dead"),
+        ("Ida", "ready"),
+        ("Gnat", "dead"),
+    ]
+    assert "▶   9 Nell" in tracker("show", "a.toml").stdout
+
+
+def test_check_prints_the_roster_and_every_files_faults():
+    Path("bad.toml").write_text("[[combatant]]\nname = 'A'\nstrenght = 1")
+    done = tracker("check", "checkpoint", "bad.toml")
+    assert (done.returncode, done.stderr) == (2, "bad.toml:3: Unknown key “strenght”. Did you mean “strength”?\n")
+    assert "Guard 3 · side: garrison" in done.stdout
+
+
+def test_odds_are_exact_fractions():
+    done = tracker("odds", CAST, "attack Nell undefended", "--json")
+    assert json.loads(done.stdout)["outcomes"]["Nell"]["death"] == "7/40"
+    assert "hit 60%" in tracker("odds", CAST, "attack", "Nell", "undefended", "mod", "-2").stdout
+    assert tracker("odds", CAST, "attack Rolf block").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (["play", "chekpoint"], "“checkpoint”"),
+        (["show", CAST], "not a save"),
+        (["check", "."], "folder"),
+        (["run", CAST, "lost.txt"], "no such file"),
+        (["run"], "SCENARIO-OR-SAVE"),
+        (["dance"], "dance"),
+        ([], "terminal"),
+    ],
+)
+def test_a_wrong_call_exits_2_with_a_message(call, words):
+    done = tracker(*call)
+    assert (done.returncode, done.stdout, words in done.stderr, "Traceback" in done.stderr) == (2, "", True, False)
+
+
+def test_escape_codes_in_a_name_never_reach_the_terminal():
+    script = 'add "\x1b[2J[/]\x9b"\nstart\nsay \x1b]0;title\x07'
+    for flags in ([], ["--json"]):
+        output = tracker("run", CAST, "-", *flags, script=script).stdout
+        assert ("[/]" in output, set(output) & {"\x1b", "\x9b", "\x07"}) == (True, set())
+
+
+def test_the_language_follows_the_locale_and_a_c_locale_prints_anything(monkeypatch):
+    monkeypatch.setenv("LANG", "ru_RU.UTF-8")
+    assert "Раунд 1" in tracker("run", CAST, "-", script="start").stdout
+    for variable, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
+        monkeypatch.setenv(variable, value)
+    assert "Кира: “ёж”" in tracker("run", "лаборатория", "-", script="init Кира 99\nstart\nsay ёж").stdout
+
+
+def test_output_piped_into_head_ends_quietly():
+    Path("script.txt").write_text("start\n" + "next\n" * 20000)
+    with subprocess.Popen(
+        [*PROGRAM, "run", CAST, "script.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as program:
+        program.stdout.readline()
+        program.stdout.close()
+        assert program.stderr.read() == b""
+
+
+def test_shell_completion_offers_verbs_and_scenarios(monkeypatch):
+    monkeypatch.setenv("_TRACKER_COMPLETE", "bash_complete")
+    for words, offered in (("tracker pl", "plain,play"), ("tracker play check", "plain,checkpoint")):
+        monkeypatch.setenv("COMP_WORDS", words)
+        monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
+        assert offered in tracker().stdout

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tracker.i18n import set_language
+from tracker.ui.desk import Desk
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """No test reads or writes the real settings, saves or working folder."""
+    for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    for variable in ("TRACKER_SAVES", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.chdir(tmp_path)
+    set_language("en")
+
+
+@pytest.fixture(autouse=True)
+def errors_are_not_swallowed(request, monkeypatch):
+    """The app survives its own faults by logging them. In a test they must fail."""
+
+    def raise_it(_desk, error):
+        raise error
+
+    if "logs_errors" not in request.keywords:
+        monkeypatch.setattr(Desk, "report", raise_it)

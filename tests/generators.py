@@ -1,0 +1,65 @@
+"""Random but plausible lines of every verb, for property tests."""
+
+from contextlib import suppress
+
+from tracker.errors import CommandError
+from tracker.text.grammar import quoted
+
+LINES = """
+attack {who}|attack {who} with {weapon} {defence}|attack {who} with {weapon} x2 {defence}|attack {who} x3 once
+attack {who} aim eye {defence}|attack {many} with torch|attack {who} flank by {who} force
+attack {who} with foil counter force|throw {grenade} at {many}|throw {grenade} at {many} force|blast {grenade} at {many}
+move|move 3 to bar|act pulls a lever|reload|ready|say hello|cover {many}|uncover {many}|check {many} spirit
+check {who} dexterity dodge vs {who} strength|fear {many}|fear {many} of {who}|hold {who} all|hold {who} blink
+release {who}|contest {who} vs {many}|summon {who}|recall {who}|summon {who} force|use {who} replication
+use {who} replication every 2 force|field antimagic on rounds 2|field em 3|field antimagic off|hurt {many} lethality 2
+wound {who} severe limb|wound {who} medium at knee|amend {who} light organ|heal {who}|treat {who}
+effect {many} {effect} turns {small}|effect {who} blessed mod +2 on attack secret|clear {who} {effect}|down {who}
+up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add {who}|enter {who}|leave {who}
+remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
+set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
+hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait {small} rounds|start|start
+""".strip().replace("\n", "|").split("|")  # fmt: skip
+HOUSE_RULES = (
+    'ties = "attacker"', "attack_needs_target = true", "defence_costs_action = false", 'multiple_rolls = "once"',
+    "penalties_on_damage = false", "precise_ignores_armour = true", 'toughness = "everyone"',
+    'initiative = "each-round"', "rank_bonus = [1, 2, 5, 8]", "wound_penalty = { graze = -1, medium = -4 }",
+    "down_after = { severe = 1, light = 2 }",
+)  # fmt: skip
+
+
+def random_rules(random):
+    return "\n".join(rule for rule in HOUSE_RULES if random.random() < 0.4)
+
+
+def fill(random, state, template):
+    names = [quoted(one.name) for one in state.everyone()] or ["Nobody"]
+    choices = {
+        "who": names,
+        "many": [*names, "all", "side:gang", "zone:bar", ", ".join(random.choices(names, k=2))],
+        "weapon": list(
+            map(quoted, state.scenario.weapon if state.active is None else state[state.active].sheet.arsenal)
+        ),
+        "grenade": ["lemon", "cone", "star"],
+        "defence": ["", "dodge", "block", "counter", "undefended"],
+        "effect": ["blind", "dazzled", "fleeing", "off-balance", "poisoned", "replication", "slowed"],
+        "small": "123",
+        "number": range(25),
+    }
+
+    class Random(dict):
+        def __missing__(self, key):
+            return random.choice(choices[key])
+
+    return template.format_map(Random())
+
+
+def random_line(random, state, more=()):
+    return "next" if random.random() < 0.25 else fill(random, state, random.choice([*LINES, *more]))
+
+
+def play_randomly(random, session, count, more=()):
+    for _line in range(count):
+        with suppress(CommandError):
+            session.execute(random_line(random, session.state, more))
+    return session

@@ -1,0 +1,83 @@
+"""A fight to try rules on, and the real program to try verbs on."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tracker.cli.report import fight_json
+from tracker.errors import CommandError
+from tracker.session import Session
+from tracker.storage.scenario import read_scenario
+from tracker.text.narration import narrate
+
+CAST = Path(__file__).with_name("cast.toml")
+PROGRAM = [sys.executable, "-m", "tracker"]
+
+
+def scenario_of(text):
+    return read_scenario(Path("test.toml"), text).scenario
+
+
+def cast(extra=""):
+    return scenario_of(f"{CAST.read_text('utf-8')}\n{extra}")
+
+
+class Fight:
+    def __init__(self, script="start", rules="", extra="", scenario=None, seed=1):
+        self.session = Session.new(scenario or cast(f"{extra}\n[rules]\n{rules}"), seed)
+        self.play(script)
+
+    def play(self, script):
+        for line in filter(None, script.split(";")):
+            self.session.execute(line)
+        return self
+
+    def refusal(self, line):
+        """The code with which a line is refused, having checked that it changed nothing."""
+        before = self.state, len(self.session.entries)
+        with pytest.raises(CommandError) as refused:
+            self.session.execute(line)
+        assert (self.state, len(self.session.entries)) == before
+        return refused.value.code
+
+    @property
+    def state(self):
+        return self.session.state
+
+    @property
+    def json(self):
+        return fight_json(self.session.history)
+
+    @property
+    def active(self):
+        return self.json["active"]
+
+    @property
+    def log(self):
+        return "\n".join(each.text for each in narrate(self.session.history.steps[-1])).replace("\u00a0", " ")
+
+    def __getitem__(self, name):
+        return self.json["combatants"][name]
+
+    def wounds(self, name, key="severity"):
+        return [wound[key] for wound in self[name]["wounds"]]
+
+    def rolls(self, key="total"):
+        return [roll[key] for roll in self.json["rolls"]]
+
+    def turns(self, count):
+        """Whose the next few turns are."""
+        return [self.play("next").active for _turn in range(count)]
+
+    def until(self, name):
+        while self.play("next").active != name:
+            pass
+        return self
+
+
+def tracker(*arguments, script="", **options):
+    return subprocess.run(
+        [*PROGRAM, *map(str, arguments)], input=script, capture_output=True, encoding="utf-8", timeout=120, **options
+    )

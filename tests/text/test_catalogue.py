@@ -1,0 +1,54 @@
+import gettext
+import io
+from string import Formatter
+
+from tests import catalogue
+from tests.support import Fight
+from tracker.fight.labels import turns_label
+from tracker.i18n import set_language
+
+
+def test_no_message_is_missing_from_the_russian_catalogue():
+    russian = catalogue.russian()
+    assert [message for message in catalogue.source_messages() if message not in russian] == []
+    assert catalogue.untranslated(russian) == []
+    assert len(russian) == len(catalogue.source_messages())
+
+
+def test_the_compiled_catalogue_is_in_step():
+    def messages(data):
+
+        return {key: text for key, text in gettext.GNUTranslations(io.BytesIO(data))._catalog.items() if key}
+
+    assert messages(catalogue.MO.read_bytes()) == messages(catalogue.compiled(catalogue.russian()))
+
+
+def test_translations_keep_their_placeholders():
+    def fields(text):
+        return {name for _text, name, _format, _conversion in Formatter().parse(text) if name}
+
+    for message in filter(lambda message: message.id, catalogue.russian()):
+        english = message.id[0] if message.pluralizable else message.id
+        assert all(
+            fields(text) == fields(english) for text in (message.string if message.pluralizable else [message.string])
+        )
+
+
+def test_russian_plurals():
+    set_language("ru")
+    assert list(map(turns_label, (1, 2, 5, 11, 21))) == ["1 ход", "2 хода", "5 ходов", "11 ходов", "21 ход"]
+
+
+def test_one_fight_is_told_in_either_language_with_every_term():
+    fight = Fight("start; effect Rolf blind; attack Rolf dice 14 19")
+    assert fight.log.split("\n") == [
+        "Ida attacks Rolf (gun)",
+        "  Ida: attack 14 +2 dex +2 guns = 18, needs 11: hit",
+        "  Rolf: damage 19 +3 armour −4 gun −10 blind = 8",
+        "  Rolf: MEDIUM WOUND, bleeding",
+    ]
+    set_language("ru")
+    assert fight.log.split("\n")[2:] == [
+        "  Rolf: урон 19 +3 броня −4 gun −10 слепота = 8",
+        "  Rolf: СРЕДНЕЕ РАНЕНИЕ, кровотечение",
+    ]

@@ -1,0 +1,114 @@
+"""Pressing keys in the app: through Textual's pilot, or straight at the desk where thousands are needed."""
+
+import asyncio
+from pathlib import Path
+
+from tests.support import CAST
+from tracker.cli.report import fight_json
+from tracker.storage.places import locate
+from tracker.storage.settings import Settings
+from tracker.ui.app import TrackerApp
+from tracker.ui.desk import Desk
+from tracker.ui.kit.keys import key_for
+from tracker.ui.kit.panel import Panel
+
+NAMED = {
+    "⏎": ("enter", "\r"), "⎋": ("escape", "\x1b"), "⇥": ("tab", "\t"), "⌫": ("backspace", "\x7f"), " ": ("space", " "),
+    "↑": ("up", "\x1b[A"), "↓": ("down", "\x1b[B"), "→": ("right", "\x1b[C"), "←": ("left", "\x1b[D"),
+    "⌘": ("ctrl+p", "\x10"), "⌧": ("ctrl+u", "\x15"), "⎙": ("ctrl+s", "\x13"), "⇞": ("pageup", "\x1b[5~"),
+}  # fmt: skip
+
+
+def names_of(keys):
+    return [NAMED[key][0] if key in NAMED else key for key in keys]
+
+
+def bytes_of(keys):
+    return "".join(NAMED[key][1] if key in NAMED else key for key in keys)
+
+
+def desk_at(source=CAST, seed=1, **settings):
+    desk = Desk(Settings(**settings), Path("saves"), seed)
+    if source is None:
+        desk.go_home()
+    else:
+        desk.play_file(locate(str(source), desk.saves))
+    return desk
+
+
+class Hands:
+    def __init__(self, source=CAST, seed=1, desk=None, **settings):
+        self.desk = desk or desk_at(source, seed, **settings)
+
+    @property
+    def page(self):
+        return self.desk.page
+
+    @property
+    def json(self):
+        return fight_json(self.page.session.history)
+
+    @property
+    def commands(self):
+        return [played.entry.command for played in self.page.steps]
+
+    def press(self, keys):
+        for name in names_of(keys):
+            self.desk.guarded(lambda name=name: self.desk.press(key_for(name, name if len(name) == 1 else None)))
+        return self
+
+    def shows(self, panel="action", width=38, height=10):
+        rows = self.page.view(panel, width, height).rows[:height]
+        return "\n".join("".join(span.text for span in row.spans) for row in rows).replace("\u00a0", " ")
+
+
+class Piloted(Hands):
+    """The same, with every key going through the running Textual app."""
+
+    def run(self, scene, size=(80, 24)):
+        async def main():
+            async with TrackerApp(self.desk).run_test(size=size) as self.pilot:
+                await self.pilot.pause()
+                await scene(self)
+
+        asyncio.run(main())
+        self.desk.close()
+
+    async def type(self, keys):
+        await self.pilot.press(*names_of(keys))
+        await self.pilot.pause()
+
+    def _lines(self):
+        for panel in self.pilot.app.screen.query(Panel):
+            for y in range(panel.size.height):
+                yield panel, y, panel.render_line(y).text
+
+    @property
+    def screen(self):
+        return "\n".join(text for _panel, _y, text in self._lines())
+
+    async def click(self, text, panel_id=None):
+        panel, y, line = next(each for each in self._lines() if text in each[2] and panel_id in (None, each[0].id))
+        await self.pilot.click(offset=(panel.content_region.x + line.index(text), panel.content_region.y + y))
+        await self.pilot.pause()
+
+
+def keys_for_next_move(table):
+    """A plain GM: shoot the first enemy who can be hit, reload when empty, and end the fight when it is offered."""
+    state = table.state
+    if table.mode is not None:
+        return "⏎"
+    if not state.started:
+        return "n"
+    one = state[state.active]
+    lineup = state.lineup()
+    enemies = [
+        place for place, other in enumerate(lineup, 1) if other.standing and state.team(other) != state.team(one)
+    ]
+    if not enemies:
+        return "Q"
+    if not one.standing or not one.actions:
+        return "n"
+    if one.in_cover:
+        return "c"
+    return "l" if state.ammo(one, one.sheet.arsenal[0]) == 0 else f"a{enemies[0]}⏎"

@@ -1,0 +1,44 @@
+"""Pictures of the screens. `make snapshots` takes them again; look at each that changes."""
+
+import pytest
+
+from tests.ui.driving import Hands
+from tracker.i18n import set_language
+from tracker.ui.app import TrackerApp
+
+SCRIPTS = {
+    "en": (
+        "checkpoint",
+        "init Anna 25;start;throw flash at zone:yard dice 6 14 20;attack Guard 1 dice 12 11;"
+        "fear Gunner of Anna dice 4 3;cover Boris;hold Anna breath",
+    ),
+    "ru": (
+        "лаборатория",
+        "инициатива Кира 25;начать;бросить свето в зона:зал кости 6 14 20;атака Охранник 1 кости 12 11;"
+        "страх Куратор от Кира кости 1 3;укрытие Мира;задержать Кира моргание",
+    ),
+}
+
+
+def staged(language, keys="", played=True, **settings):
+    set_language(language)
+    scenario, script = SCRIPTS[language]
+    hands = Hands(scenario, seed=3, **settings)
+    for line in script.split(";") if played else ():
+        hands.page.session.execute(line)
+    return TrackerApp(hands.press(keys).desk)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize("keys", ["", "a"], ids=["turn", "attack"])
+def test_table(snap_compare, language, size, keys):
+    assert snap_compare(staged(language, keys), terminal_size=size)
+
+
+def test_set_up(snap_compare):
+    assert snap_compare(staged("en", played=False), terminal_size=(80, 24))
+
+
+def test_grenade_in_a_light_theme(snap_compare):
+    assert snap_compare(staged("ru", "gz", theme="textual-light"), terminal_size=(80, 24))

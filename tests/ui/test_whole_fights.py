@@ -1,0 +1,140 @@
+"""Bundled scenarios played to their end by keys alone, in the pilot and in the real program."""
+
+import os
+import signal
+import time
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.support import CAST, PROGRAM, tracker
+from tests.terminal import Terminal
+from tests.ui.driving import Piloted, bytes_of, keys_for_next_move
+from tracker.storage.save_format import read_save
+from tracker.ui.table.dice_prompt import DicePrompt
+
+
+def only_save(folder="real"):
+    (path,) = Path(folder).glob("*.toml")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("scenario", "opening"), [("checkpoint", ""), ("лаборатория", "DD")], ids=["tracker-dice", "typed-dice"]
+)
+def test_a_fight_by_keys_and_the_same_keys_in_one_write_to_a_terminal(scenario, opening):
+    hands, pressed, faces, random = Piloted(scenario, seed=5), [opening, ":note go⎋:note ok⏎"], [], Random(1)
+
+    async def scene(hands):
+        await hands.type("".join(pressed))
+        while not hands.page.state.ended:
+            keys = keys_for_next_move(hands.page)
+            if isinstance(hands.page.mode, DicePrompt):
+                assert ": d20" in hands.screen
+                faces.append(random.randint(1, 20))
+                keys = f"{faces[-1]}⏎"
+            pressed.append(keys)
+            await hands.type(keys)
+            assert len(pressed) < 600
+        assert "The fight is over" in hands.screen
+
+    hands.run(scene)
+    entries = hands.page.session.entries
+    assert len(entries) > 15
+    assert not opening or [face for entry in entries for face in entry.dice] == faces
+    call = [*PROGRAM, "play", scenario, "--seed", 5, "--saves", "real"]
+    with Terminal(call, env={"XDG_CONFIG_HOME": str(Path("fresh").resolve())}) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send(bytes_of("".join(pressed) + "q"))
+        assert terminal.finish() == 0
+    assert read_save(only_save()).entries == entries
+
+
+def test_killed_in_mid_play_it_comes_back_with_enter_and_every_command_that_was_shown():
+    with Terminal([*PROGRAM, "play", CAST, "--saves", "real"]) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send("nnnNshown\r")
+        terminal.wait_for("Note: shown")
+        assert "Another tracker" in tracker("run", only_save(), "-", "--save", only_save(), script="next").stderr
+        terminal.process.kill()
+    with Terminal([*PROGRAM, "--saves", "real"]) as terminal:
+        terminal.wait_for("Carry on")
+        terminal.send("\r")
+        terminal.wait_for("Turn: Rolf")
+        terminal.send("u")
+        terminal.wait_for("Undone: note shown")
+
+
+def test_two_hundred_kills_at_random_moments_lose_nothing_that_was_acknowledged():
+    """Each writer is a fork of this process, since starting Python two hundred times would take a minute."""
+    from tests.generators import play_randomly
+    from tests.support import cast
+    from tracker.session import Session
+
+    for kill in range(200):
+        random, path = Random(kill), Path(f"{kill // 10}.toml")
+        if not path.exists():
+            session = Session.new(cast(), kill)
+            session.save_to(path)
+            session.close()
+        listen, speak = os.pipe()
+        if (child := os.fork()) == 0:
+            try:
+                session = Session.resume(path)
+                while True:
+                    os.write(speak, b"%d " % len(play_randomly(random, session, 1).entries))
+            finally:
+                os._exit(1)
+        os.close(speak)
+        with os.fdopen(listen, "rb") as acknowledged:
+            first = acknowledged.read(1)
+            time.sleep(random.random() / 200)
+            os.kill(child, signal.SIGKILL)
+            assert os.waitpid(child, 0)[1] == signal.SIGKILL
+            last = int((first + acknowledged.read()).split()[-1])
+        assert last <= len(read_save(path).entries) <= last + 1
+
+
+@pytest.mark.parametrize("ending", ["hang up", "terminate"])
+def test_a_closed_terminal_or_a_shutdown_ends_the_program_and_keeps_the_fight(ending):
+    with Terminal([*PROGRAM, "play", CAST, "--saves", "real"]) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send("nn")
+        terminal.wait_for("Turn: Gnat")
+        if ending == "hang up":
+            terminal.hang_up()
+            terminal.process.wait(30)
+        else:
+            terminal.process.terminate()
+            terminal.finish()
+            assert b"\x1b[?1049l" in terminal.output
+        assert b"Traceback" not in terminal.output
+    assert len(read_save(only_save()).entries) == 2
+
+
+def test_a_file_that_may_not_grow_is_shown_until_the_fight_is_saved_elsewhere():
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("needs prlimit")
+    with Terminal([*PROGRAM, "play", CAST, "--saves", "real"]) as terminal:
+        terminal.wait_for("Set-up")
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (only_save().stat().st_size + 40, -1))
+        terminal.send("nnq")
+        terminal.wait_for("leave and lose it")
+        assert "NOT SAVED" in terminal.text
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (-1, -1))
+        terminal.send("\x1bn")
+        terminal.wait_for("saved · dice")
+    assert len(read_save(only_save()).entries) == 3
+
+
+def test_a_tiny_window_in_a_c_locale_with_no_colour_still_plays():
+    env = {"LC_ALL": "C", "NO_COLOR": "1"}
+    with Terminal([*PROGRAM, "play", "лаборатория", "--saves", "real", "--seed", 1], (40, 10), env) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send("тф\r")
+        terminal.wait_for("Round 1")
+        terminal.send("\r\x1bй")
+        assert (terminal.finish(), b"Traceback" in terminal.output) == (0, False)
+    assert read_save(only_save()).entries[1].command.startswith("attack")
