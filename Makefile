@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench snapshots catalogue clean
+.PHONY: run test lint bench snapshots catalogue reference clean
 
 run: $(VENV)/.installed
 	@$(BIN)/tracker $(ARGS)
@@ -27,6 +27,10 @@ snapshots: $(VENV)/.installed-dev
 catalogue: $(VENV)/.installed-dev
 	$(BIN)/python -m tests.catalogue
 
+# Writes the tables in docs/ that are made from the code.
+reference: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.reference
+
 clean:
 	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
@@ -36,6 +40,7 @@ $(VENV)/pyvenv.cfg:
 
 $(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m compileall -q tracker
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg

@@ -1,8 +1,11 @@
+import compileall
 import os
 import platform
 import sys
 import tempfile
+from pathlib import Path
 
+import tracker
 from tests.bench import engine, screens
 
 PARTS = (screens.start_up, screens.keys, engine.opening, engine.odds, engine.growth)
@@ -17,6 +20,8 @@ def report(name, figure, baseline, target, unit="ms", at_least=False):
 
 
 if __name__ == "__main__":
+    # As installing it would. The baseline's libraries are compiled already.
+    compileall.compile_dir(Path(tracker.__file__).parent, quiet=1)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     print(f"{'':<48}{'figure':>12}{'baseline':>12}{'ratio':>8}  target")
     with tempfile.TemporaryDirectory() as folder:

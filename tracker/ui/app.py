@@ -1,5 +1,6 @@
 """The Textual app: it hands each key and click to the desk at once, and paints what comes of it."""
 
+import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -106,6 +107,8 @@ def run_app(desk: Desk) -> None:
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
     signal.signal(signal.SIGTERM, lambda _signal, _frame: signal.raise_signal(signal.SIGINT))
     try:
+        # What start-up built lives as long as the program, so the collector need not walk it between keys.
+        gc.freeze()
         app.run()
     finally:
         desk.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tracker.dice import Called
@@ -34,6 +34,12 @@ def read_dice(cursor: Cursor) -> list[Called | None]:
     return dice
 
 
+@lru_cache(maxsize=4)
+def _index_of(names: tuple[str | None, ...]) -> Names[int]:
+    """Names seldom change, and indexing a large roster would cost more than the rest of a command."""
+    return Names((name, who) for who, name in enumerate(names) if name is not None)
+
+
 class Line(Cursor):
     def __init__(self, line: str, state: State) -> None:
         super().__init__(line)
@@ -47,7 +53,7 @@ class Line(Cursor):
 
     @cached_property
     def everyone(self) -> Names[int]:
-        return Names((one.name, one.id) for one in self.state.everyone())
+        return _index_of(tuple([None if one.removed else one.sheet.name for one in self.state.roster]))
 
     @property
     def actor(self) -> Combatant | None:

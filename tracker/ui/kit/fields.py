@@ -58,11 +58,18 @@ class Pick(Field, Generic[T]):
 
     @property
     def place(self) -> int:
-        return next((place for place, option in enumerate(self.options()) if option.value == self.chosen), 0)
+        return self._place_in(self.options())
+
+    def _place_in(self, options: Sequence[Option[T]]) -> int:
+        for place, option in enumerate(options):
+            if option.value == self.chosen:
+                return place
+        return 0
 
     @property
     def value(self) -> T:
-        return self.options()[self.place].value
+        options = self.options()
+        return options[self._place_in(options)].value
 
     def hot(self, step: int) -> bool:
         options = self.options()

@@ -41,8 +41,7 @@ class Form(Mode):
 
     @property
     def focus(self) -> Field:
-        fields = self.fields
-        return self._focus if self._focus in fields else fields[0]
+        return self._focus if self._focus.shown() else self.fields[0]
 
     def give_focus(self, field: Field) -> None:
         self._focus = self.touched = field

@@ -1,13 +1,14 @@
 """The attack form, with the likeliest target and weapon filled in, and repeating the last attack."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight import words
-from tracker.fight.commands import Attack, Defence
+from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.facts.deeds import Attacked
 from tracker.fight.history import Played
 from tracker.fight.kinds import Rolls
@@ -83,7 +84,9 @@ class AttackForm(CommandForm):
         self._actor = Actor(table)
         one = self._actor.one
         usable = (key for key in one.sheet.weapons if weapon_objection(state, one, key) is None)
-        self._weapon_key = Pick("w", _("weapon"), self._weapons, next(usable, None))
+        # Every field asks for these many times a key.
+        weapons, self._defences_against = cache(self._weapons), cache(self._defence_options)
+        self._weapon_key = Pick("w", _("weapon"), lambda: weapons(self._actor.value), next(usable, None))
         target = likeliest_target(table, one, self._weapon)
         self._targets = People(state, _("target"), [target], many=lambda: self._weapon.area)
         self._strikes = Pick("x", _("strikes"), self._strike_counts, shown=lambda: self._weapon.burst > 1)
@@ -109,8 +112,8 @@ class AttackForm(CommandForm):
     def _weapon(self) -> Weapon:
         return self._state.scenario.weapon[self._weapon_key.value]
 
-    def _weapons(self) -> list[Option[str]]:
-        state, one = self._state, self._actor.one
+    def _weapons(self, actor: int) -> list[Option[str]]:
+        state, one = self._state, self._state[actor]
         bonuses = {key: sum(attack_terms(state, one, state.scenario.weapon[key]).values()) for key in one.sheet.arsenal}
         return [Option(key, f"{weapon_label(state.scenario, key)} {signed(bonus)}") for key, bonus in bonuses.items()]
 
@@ -120,13 +123,16 @@ class AttackForm(CommandForm):
         return [Option(count, f"×{count}") for count in (1, *range(burst, 1, -1))]
 
     def _defences(self) -> list[Option[Defence | None]]:
-        state, target, mod = self._state, self._targets.first, self._defence_mod.value or 0
-        if target is None:
+        return self._defences_against(tuple(self._targets.ids), self._weapon, self._defence_mod.value or 0)
+
+    def _defence_options(self, targets: Who, weapon: Weapon, mod: int) -> list[Option[Defence | None]]:
+        if not targets:
             return [Option(None, "—")]
-        choices = defence_choices(state, target, self._weapon)
-        if len(self._targets.ids) > 1:
+        state, target = self._state, self._state[targets[0]]
+        choices = defence_choices(state, target, weapon)
+        if len(targets) > 1:
             return [Option(None, _("each its own")), *(Option(each, label(each.kind)) for each in choices[::3])]
-        automatic = defence_name(state, target, automatic_defence(state, target, self._weapon, mod), mod)
+        automatic = defence_name(state, target, automatic_defence(state, target, weapon, mod), mod)
         usual = _("ask") if target.sheet.defence_policy == "ask" else _("auto ({defence})").format(defence=automatic)
         return [Option(None, usual), *(Option(each, defence_name(state, target, each, mod)) for each in choices)]
 

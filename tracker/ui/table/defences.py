@@ -31,7 +31,7 @@ from tracker.text.spans import Span
 from tracker.ui.fight.order import action_pips
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Hints, Mode
-from tracker.ui.kit.rows import Row, View, column, fit, prose, wrap
+from tracker.ui.kit.rows import Row, View, column, fit, prose, window, wrap
 from tracker.ui.table.preview import preview_rows
 
 if TYPE_CHECKING:
@@ -148,14 +148,17 @@ class DefencePrompt(Mode):
         state, attack = self._table.state, self._attack
         one, attacker = state[self.defender], actor_of(state, attack)
         weapon = weapon_label(state.scenario, attack.weapon or attacker.sheet.arsenal[0])
+        title = _("Defence: {name}").format(name=one.name)
         strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""
         rows = wrap([*action_pips(one), Span(f" ← {attacker.name}: {weapon}{strikes}")], width)
         rows += comparison_rows(state, attack, one.id, width, self._place)
         rows[len(rows) - 4 + self._place] = _pointed(rows[len(rows) - 4 + self._place])
+        if height < len(rows):
+            return View(rows[-4:][window(4, height, 0, self._place) :], title)
         rows += preview_rows(state, self._as_chosen(), width, max(1, height - len(rows)))
         if costs_action(state.rules, self._choices[self._place]) and len(rows) < height:
             rows += prose(_("−● one action less next turn"), width, "dim")
-        return View(rows, _("Defence: {name}").format(name=one.name))
+        return View(rows, title)
 
 
 def _pointed(row: Row) -> Row:

@@ -1,0 +1,71 @@
+"""The tables in docs/ that are made from the code. As a program, it writes them in."""
+
+import re
+from pathlib import Path
+
+from tracker.fight import keys
+from tracker.i18n import translate
+from tracker.text.grammar import VERBS
+from tracker.text.grammar.cursor import KEYWORDS
+from tracker.ui.kit.keys import key_label
+from tracker.ui.table.registry import ACTIONS
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def table(heading, rows):
+    lines = [heading, ["---"] * len(heading), *([cell.replace("|", "\\|") for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _verbs():
+    key_of = {action.id: key_label(action.keys.split()[0]) for action in ACTIONS}
+    rows = [
+        [
+            f"`{verb.usage}`",
+            f"`{translate(verb.usage, 'ru')}`",
+            verb.summary,
+            " ".join(verb.clauses),
+            f"`{key_of[name]}`",
+        ]
+        for name, verb in VERBS.items()
+    ]
+    return table(["command", "in Russian", "does", "takes", "key"], rows)
+
+
+def _screen_keys():
+    rows = [
+        [f"`{key_label(action.keys.split()[0])}`", action.title, f"`:{action.words.split(', ')[0]}`"]
+        for action in ACTIONS
+        if action.id not in VERBS
+    ]
+    return table(["key", "does", "on the command line"], rows)
+
+
+def _russian_keys():
+    tables = {"rules": keys.RULES, "weapon": keys.WEAPON, "grenade": keys.GRENADE, "combatant": keys.SHEET,
+              "wound": keys.WOUND, "effect": keys.EFFECT, "artifact": keys.ARTIFACT, "protocol": keys.PROTOCOL}  # fmt: skip
+    rows = [[name, ", ".join(f"{key} `{each.words.twin(key)}`" for key in each.keys)] for name, each in tables.items()]
+    return table(["table", "keys"], rows)
+
+
+TABLES = {
+    "verbs": _verbs,
+    "keywords": lambda: ", ".join(f"{word} `{twins.split(', ')[0]}`" for word, twins in KEYWORDS.items()),
+    "screen-keys": _screen_keys,
+    "russian-keys": _russian_keys,
+}
+
+
+def in_step(text):
+    return re.sub(
+        r"<!-- ([\w-]+) -->\n.*?<!-- end -->",
+        lambda found: f"<!-- {found[1]} -->\n{TABLES[found[1]]()}\n<!-- end -->",
+        text,
+        flags=re.DOTALL,
+    )
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(in_step(page.read_text("utf-8")), "utf-8")

@@ -1,0 +1,34 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.reference import DOCS, in_step
+from tracker.fight.keys import RULES
+from tracker.fight.objections import OBJECTIONS
+from tracker.storage.scenario import read_scenario
+from tracker.text.grammar import VERBS
+
+PAGES = sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_its_tables_follow_the_code_its_links_lead_somewhere_and_its_examples_read(page):
+    text = page.read_text("utf-8")
+    assert in_step(text) == text, "run: make reference"
+    assert [link for link in re.findall(r"\]\(([^#):]+)[#)]", text) if not (page.parent / link).exists()] == []
+    Path("party.toml").touch()
+    for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+        assert read_scenario(Path("example.toml"), example).warnings == []
+
+
+def test_the_command_reference_has_every_verb():
+    text = (DOCS / "commands.md").read_text("utf-8")
+    assert [verb for verb in VERBS if f"| `{verb}" not in text] == []
+
+
+@pytest.mark.parametrize(("page", "spelled"), [("rules.md", str), ("rules.ru.md", RULES.words.twin)])
+def test_the_rules_have_every_number_that_a_refusal_quotes_and_every_house_rule(page, spelled):
+    text = (DOCS / page).read_text("utf-8")
+    assert [rule for rule, _message in OBJECTIONS.values() if f"| {rule} |" not in text] == []
+    assert [key for key in RULES.keys if f"| `{spelled(key)}` |" not in text] == []
