@@ -1,16 +1,19 @@
-"""The tables in docs/ that are made from the code. As a program, it writes them in."""
+"""The tables in docs/ and the schema, which are made from the code. As a program, it writes them in."""
 
+import json
 import re
 from pathlib import Path
 
 from tracker.fight import keys
 from tracker.i18n import translate
+from tracker.storage.schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS
 from tracker.ui.kit.keys import key_label
 from tracker.ui.table.registry import ACTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
+SCHEMA = DOCS.parent / "scenarios/scenario.schema.json"
 
 
 def table(heading, rows):
@@ -43,8 +46,16 @@ def _screen_keys():
 
 
 def _russian_keys():
-    tables = {"rules": keys.RULES, "weapon": keys.WEAPON, "grenade": keys.GRENADE, "combatant": keys.SHEET,
-              "wound": keys.WOUND, "effect": keys.EFFECT, "artifact": keys.ARTIFACT, "protocol": keys.PROTOCOL}  # fmt: skip
+    tables = {
+        "rules": keys.RULES,
+        "weapon": keys.WEAPON,
+        "grenade": keys.GRENADE,
+        "combatant": keys.SHEET,
+        "wound": keys.WOUND,
+        "effect": keys.EFFECT,
+        "artifact": keys.ARTIFACT,
+        "protocol": keys.PROTOCOL,
+    }
     rows = [[name, ", ".join(f"{key} `{each.words.twin(key)}`" for key in each.keys)] for name, each in tables.items()]
     return table(["table", "keys"], rows)
 
@@ -67,5 +78,6 @@ def in_step(text):
 
 
 if __name__ == "__main__":
+    SCHEMA.write_text(json.dumps(scenario_schema(), ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
     for page in DOCS.glob("*.md"):
         page.write_text(in_step(page.read_text("utf-8")), "utf-8")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import NamedTuple, Protocol
 
 from tracker.errors import Malformed
@@ -95,6 +95,30 @@ class TableDice:
     @property
     def unused(self) -> list[Called]:
         return [called for called in (*self._written, *self._answers) if called is not None]
+
+
+class StreamDice:
+    """Quick dice for one simulated fight, which is never undone."""
+
+    def __init__(self, seed: str, keeps_faces: bool = False) -> None:
+        self._random = Random(seed).random
+        self._faces: list[int] | None = [] if keeps_faces else None
+        self.rolled = 0
+
+    def face(self, request: Request) -> int:
+        face = int(self._random() * request.sides) + 1
+        self.rolled += 1
+        if self._faces is not None:
+            self._faces.append(face)
+        return face
+
+    def pick(self, count: int) -> int:
+        """A choice among so many, which is no die of the rules."""
+        return int(self._random() * count)
+
+    def take_faces(self) -> list[int]:
+        faces, self._faces = self._faces or [], []
+        return faces
 
 
 class NoDice:

@@ -54,6 +54,25 @@ class Session:
         session.journal = journal
         return session
 
+    def branch(self, steps: int | None = None) -> "Session":
+        """A new fight with the same past, up to so many commands, and tied to no file."""
+        branch = Session.new(self.heading.scenario, self.heading.seed)
+        for played in self.history.steps[:steps]:
+            rolls: list[Entry] = []
+            each: Played | None = played
+            while each is not None:
+                rolls.insert(0, each.entry)
+                each = each.replaced
+            for entry in rolls:
+                branch.history.add(entry)
+                branch.entries.append(entry)
+        return branch
+
+    def played_on(self, lines: Iterable[str]) -> "Session":
+        for line in lines:
+            self.execute(line)
+        return self
+
     @property
     def state(self) -> State:
         return self.history.state

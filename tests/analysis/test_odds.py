@@ -1,6 +1,6 @@
 """The odds against the oracle: every path of the dice through the real rules."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from random import Random
@@ -9,12 +9,11 @@ import pytest
 
 from tests.generators import fill, random_rules
 from tests.support import Fight
-from tracker.analysis.blows import D20, WORST_FIRST
+from tracker.analysis.blows import D20
 from tracker.analysis.odds import odds_of
+from tracker.analysis.summary import worst_of_each
 from tracker.dice import DieWanted
 from tracker.errors import CommandError
-from tracker.fight.facts.body import ConditionSet, EffectGained, EffectOutlasted, Wounded
-from tracker.fight.facts.deeds import Rolled
 from tracker.rules.decide import decide
 from tracker.text.chances import bar, percent
 from tracker.text.grammar import parse
@@ -28,23 +27,6 @@ class Path:
         if (face := next(self.faces, None)) is None:
             raise DieWanted(request)
         return face
-
-
-def worst_of_each(facts):
-    happened = defaultdict(list)
-    for fact in facts:
-        match fact:
-            case Wounded():
-                happened[fact.who].append(fact.wound.severity)
-            case ConditionSet(condition="dead"):
-                happened[fact.who].append("death")
-            case EffectGained():
-                happened[fact.who].append(fact.effect.name)
-            case EffectOutlasted():
-                happened[fact.who].append(fact.name)
-            case Rolled(kind="check" | "strength" | "hold"):
-                happened[fact.who].append("success" if fact.success else "failure")
-    return {who: "failure" if "failure" in all_ else min(all_, key=WORST_FIRST.index) for who, all_ in happened.items()}
 
 
 def enumerated(state, command, d20, everyone):

@@ -6,11 +6,17 @@ import tomllib
 import tracemalloc
 from statistics import median
 
+import d20
 import icepool
 
 from tests.bench.fights import played, save_of
 from tracker.analysis.odds import odds_of
+from tracker.analysis.playout import play_many
+from tracker.analysis.simulation import Simulation
+from tracker.fight.state import opening_state
+from tracker.storage.places import bundled_folder
 from tracker.storage.save_format import read_save
+from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse
 
 
@@ -32,9 +38,9 @@ def opening(folder, report):
 
 def icepool_burst():
     """The worst of three strikes at +5 against a dodge of +3, each with a damage roll at +2. Nothing is cached."""
-    d20 = icepool.Die(range(1, 21))
-    row = (d20 + 2).map(lambda total: sum(total > top for top in (1, 5, 10, 15, 19)))
-    return ((d20 + 5) > (d20 + 3)).if_else(row, 5).lowest(3).probabilities()
+    die = icepool.Die(range(1, 21))
+    row = (die + 2).map(lambda total: sum(total > top for top in (1, 5, 10, 15, 19)))
+    return ((die + 5) > (die + 3)).if_else(row, 5).lowest(3).probabilities()
 
 
 def odds(_folder, report):
@@ -68,3 +74,16 @@ def growth(folder, report):
         ("memory", memory, "MB"),
     ):
         report(f"{name}: 120 × 5,000 against 12 × 500", measure(tenfold), measure(usual), 10, unit=unit)
+
+
+def simulation(_folder, report):
+    state = opening_state(read_scenario(bundled_folder() / "checkpoint.toml").scenario)
+    ours, theirs = [], []
+    for run in range(7):
+        start = time.perf_counter()
+        rolled = play_many(state, run, range(300)).dice
+        ours.append((time.perf_counter() - start) / rolled)
+        theirs.append(seconds(lambda: [d20.roll("1d20+5").total for _roll in range(10_000)], 1) / 10_000)
+    report("simulation, for each die rolled", median(ours), median(theirs), 1.5, unit="µs")
+    one, two = (seconds(lambda n=workers: Simulation(state, 1, 10_000, n).wait(), 1) for workers in (1, 2))
+    report("10,000 fights on one worker against two", one, two, 1.7, at_least=True)

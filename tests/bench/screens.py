@@ -4,6 +4,7 @@ import shutil
 import sys
 import time
 from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 
 import psutil
@@ -70,6 +71,17 @@ def start_up(folder, report):
         with started(BASELINE, "Change") as terminal:
             theirs.append(terminal.seconds_to_start)
     report("start to first full table", median(ours), median(theirs), 2)
+
+
+def seeking(folder, report):
+    """A click anywhere on the timeline of 10,000 commands, against `n` at the table."""
+    random, times = Random(1), []
+    with started([*PROGRAM, "replay", save_of(folder, 12, 10_000)], "Command 0") as terminal:
+        row = next(number for number, line in enumerate(terminal.text.split("\n"), 1) if "●──" in line)
+        for column in random.sample(range(5, 55), 40):
+            times.append(key_time(terminal, f"\x1b[<0;{column};{row}M\x1b[<0;{column};{row}m"))
+        assert "Command 0 " not in terminal.text
+    report("seeking in a replay of 10,000 commands", median(times), median(table_times(folder, 12, 10)[0]["next"]), 3)
 
 
 def keys(folder, report):

@@ -10,7 +10,8 @@ from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.storage import save_format
 from tracker.storage.journal import SaveInUse
-from tracker.storage.save_format import DamagedSave, glance_at, read_save
+from tracker.storage.save_format import DamagedSave, read_save
+from tracker.storage.shelf import glance_at
 
 SAVE = Path("fight.toml")
 

@@ -112,3 +112,27 @@ def keys_for_next_move(table):
     if one.in_cover:
         return "c"
     return "l" if state.ammo(one, one.sheet.arsenal[0]) == 0 else f"a{enemies[0]}⏎"
+
+
+def mash(hands, random, count):
+    """Random keys, clicks and wheel turns, with every panel drawn at a random size after each."""
+    keys = [*'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?ф漢"', *NAMED, *"⏎" * 14, *"⎋" * 6]
+    links = []
+    for _event in range(count):
+        page = hands.page
+        if links and random.random() < 0.15 and (link := random.choice(links)) not in ("do:quit", "key:q"):
+            hands.desk.guarded(lambda link=link, page=page: page.click(link))
+        elif random.random() < 0.03:
+            page.scroll(random.choice(["order", "sheet", "log", "overlay", "list"]), random.choice([-2, 2]))
+        elif (key := random.choice(keys)) != "/" or page.mode is None:
+            # A slash typed into a file's name could lead out of the test's folder.
+            hands.press(key)
+        if hands.desk.is_closed:
+            hands.desk.is_closed = False
+            hands.desk.go_home()
+        yield hands.page
+        page, links = hands.page, []
+        width, height = random.choice([(38, 10), (38, 3), (56, 14), (18, 1)])
+        for panel in ("header", "footer", *(["overlay"] if page.has_overlay else sum(page.layout, ()))):
+            for row in page.view(panel, width, height).rows[:height]:
+                links += filter(None, [row.link, *(span.link for span in row.spans)])

@@ -4,12 +4,11 @@ from random import Random
 import pytest
 
 from tests.support import CAST
-from tests.ui.driving import NAMED, Hands, Piloted
+from tests.ui.driving import Hands, Piloted, mash
 from tracker.i18n import language, set_language
 from tracker.storage.save_format import read_save
 from tracker.storage.settings import load_settings
 from tracker.text.grammar import VERBS
-from tracker.ui.kit.rows import width_of
 
 # After the start the order is 1 Ida, 2 Gnat, 3 Rolf, 4 Nell, 5 Troll, 6 Seer, and Cat and Mule are away.
 ATTACK = 'attack "Rolf" with "gun"'
@@ -241,30 +240,6 @@ def test_an_unforeseen_error_leaves_the_fight_safe_and_goes_to_a_log(monkeypatch
     assert all(words in message for words in ("ZeroDivisionError", hands.page.journal.path.name, "errors.log"))
     assert "Traceback" in next(Path().rglob("errors.log")).read_text()
     assert hands.press("n").commands == ["start", "next"]
-
-
-def mash(hands, random, count):
-    """Random keys, clicks and wheel turns, with every panel drawn at a random size after each."""
-    keys = [*'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?ф漢"', *NAMED, *"⏎" * 14, *"⎋" * 6]
-    links = []
-    for _event in range(count):
-        page = hands.page
-        if links and random.random() < 0.15 and (link := random.choice(links)) not in ("do:quit", "key:q"):
-            hands.desk.guarded(lambda link=link, page=page: page.click(link))
-        elif random.random() < 0.03:
-            page.scroll(random.choice(["order", "sheet", "log", "overlay", "list"]), random.choice([-2, 2]))
-        else:
-            hands.press(random.choice(keys))
-        if hands.desk.is_closed:
-            hands.desk.is_closed = False
-            hands.desk.go_home()
-        yield hands.page
-        page, links = hands.page, []
-        width, height = random.choice([(38, 10), (38, 3), (56, 14), (18, 1)])
-        for panel in ("header", "footer", *(["overlay"] if page.has_overlay else sum(page.layout, ()))):
-            for row in page.view(panel, width, height).rows[:height]:
-                assert width_of(row.spans) < 2000
-                links += filter(None, [row.link, *(span.link for span in row.spans)])
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -4,11 +4,14 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import click
+
 from tracker.cli.frame import common_options, file_argument, program, saves, seed
-from tracker.cli.opening import find
+from tracker.cli.opening import find, require_scenario
 from tracker.errors import TrackerError
 from tracker.i18n import N_, _
 from tracker.storage.settings import load_settings
+from tracker.storage.shelf import Follower
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -39,3 +42,31 @@ def home() -> None:
 def play(source: str) -> None:
     path = find(source)
     open_screen(lambda desk: desk.play_file(path))
+
+
+@program.command(help=N_("Build or edit an encounter on screen."))
+@click.argument("scenario", required=False)
+@common_options
+def prep(scenario: str | None) -> None:
+    path = None if scenario is None else find(scenario)
+    if path is not None:
+        require_scenario(path)
+    open_screen(lambda desk: desk.prepare(path))
+
+
+@program.command(help=N_("Step through a saved fight. The save is never changed."))
+@file_argument("save", "SAVE")
+@common_options
+def replay(save: str) -> None:
+    path = find(save)
+    open_screen(lambda desk: desk.replay(path))
+
+
+@program.command(help=N_("Follow a running fight as the players may see it."))
+@file_argument("save", "SAVE")
+@common_options
+def watch(save: str) -> None:
+    from tracker.ui.watch import Watch
+
+    follower = Follower(find(save))
+    open_screen(lambda desk: desk.turn_to(Watch(desk, follower)))

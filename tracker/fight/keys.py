@@ -59,6 +59,7 @@ EFFECT = Table({
     "mod": ("modifier, мод, модификатор", NUMBER),
     "on": ("на", Choice(words.SCOPE)),
     "secret": ("тайно, тайный", FLAG),
+    "every": ("каждые", POSITIVE),
 }, new_effect, required=("name",), shorthand="name")  # fmt: skip
 
 
@@ -133,6 +134,10 @@ ARTIFACT = Table({
     "protocol": ("protocols, протокол, протоколы", MapOf(EFFECT_NAME, PROTOCOL)),
 })  # fmt: skip
 
+TACTICS: Lexicon[str] = Lexicon({
+    "all-out": "напролом", "careful": "осторожно, осторожная", "cover": "keeps-to-cover, из-укрытия",
+})  # fmt: skip
+
 SHEET = Table({
     "name": ("имя, название", NAME),
     "template": ("шаблон", GEAR),
@@ -167,6 +172,10 @@ SHEET = Table({
     "kind": ("вид, тип", _choice(character="персонаж", familiar="фамильяр", device="устройство")),
     "owner": ("владелец, хозяин", NAME),
     "artifact": ("артефакт", FLAG),
+    "ammo": ("патроны", MapOf(GEAR, COUNT)),
+    "charges": ("заряды", MapOf(GEAR, COUNT)),
+    "tactics": ("тактика", Choice(TACTICS)),
+    "frightening": ("пугает, пугающий", FLAG),
 })  # fmt: skip
 
 RULES = Table({
@@ -216,7 +225,14 @@ def find_key(typed: str, defined: Mapping[str, Any]) -> str:
 
 def gear_for(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
     """The definitions that each gear key of a sheet refers to."""
-    return {"weapons": scenario.weapon, "grenades": scenario.grenade, "artifacts": scenario.artifact}
+    weapons, artifacts = scenario.weapon, scenario.artifact
+    return {
+        "weapons": weapons,
+        "ammo": weapons,
+        "grenades": scenario.grenade,
+        "artifacts": artifacts,
+        "charges": artifacts,
+    }
 
 
 def link_gear(written: Iterable[str], defined: Mapping[str, Any]) -> tuple[str, ...] | dict[str, int]:

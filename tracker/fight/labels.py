@@ -39,6 +39,10 @@ def label(word: str) -> str:
     return _(_WORDS[word]) if word in _WORDS else word
 
 
+def team_label(team: str) -> str:
+    return {"players": _("the players"), "others": _("the others")}.get(team, team)
+
+
 def rank_label(rank: str) -> str:
     return _(_RANKS[rank])
 

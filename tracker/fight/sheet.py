@@ -140,6 +140,12 @@ class Sheet(Data, frozen=True):
     kind: Literal["character", "familiar", "device"] = "character"
     owner: str | None = None
     artifact: bool = False
+    # What is left at the start, where it is not a full load.
+    ammo: dict[str, int] = {}
+    charges: dict[str, int] = {}
+    # For simulations only.
+    tactics: Literal["all-out", "careful", "cover"] = "all-out"
+    frightening: bool = False
 
     @property
     def is_companion(self) -> bool:
@@ -185,4 +191,6 @@ class Scenario(Data, frozen=True):
     grenade: dict[str, Grenade] = {}
     artifact: dict[str, Artifact] = {}
     template: dict[str, Sheet] = {}
+    # The library's templates, kept so that `add` means the same for as long as the save lasts.
+    library: dict[str, Sheet] = {}
     combatant: tuple[Sheet, ...] = ()

@@ -127,6 +127,15 @@ class State(Data, frozen=True):
         """Its side; those who have none make two teams, the players' and the rest."""
         return one.sheet.side or ("players" if self.belongs_to_player(one) else "others")
 
+    def teams_standing(self) -> list[str]:
+        return list(dict.fromkeys(self.team(one) for one in self.roster if one.standing))
+
+    def coming_next(self) -> Combatant | None:
+        """Whose turn follows, where that can be known."""
+        standing = [one for one in self.lineup() if one.standing]
+        waiting = [one for one in standing if one.last_turn < self.round and one.id != self.active]
+        return next(iter(waiting or (standing if self.rules.initiative == "once" else [])), None)
+
     def ammo(self, one: Combatant, weapon: str) -> int | None:
         capacity = self.scenario.weapon[weapon].ammo
         return None if capacity is None else max(0, capacity - one.shots_fired.get(weapon, 0))
@@ -141,7 +150,7 @@ class State(Data, frozen=True):
 
 
 def starting_items(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
-    charges = {key: scenario.artifact[key].charges for key in sheet.artifacts}
+    charges = {key: sheet.charges.get(key, scenario.artifact[key].charges) for key in sheet.artifacts}
     return {**sheet.grenades, **{key: count for key, count in charges.items() if count is not None}}
 
 
@@ -160,6 +169,7 @@ def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Co
         effects=sheet.effects,
         marks=sheet.marks,
         items=starting_items(scenario, sheet),
+        shots_fired={key: max(0, (scenario.weapon[key].ammo or 0) - left) for key, left in sheet.ammo.items()},
     )
 
 

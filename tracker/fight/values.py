@@ -175,6 +175,8 @@ class Table:
     required: tuple[str, ...] = ()
     # The key that a bare value stands for, as "blind" for { name = "blind" }.
     shorthand: str | None = None
+    # Keys for which "" is the same as leaving them out.
+    may_be_empty: tuple[str, ...] = ("title", "side", "zone", "alias", "owner", "template", "skill", "spot", "include")
     words: Lexicon[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -199,6 +201,8 @@ class Table:
                 problems.append(((written,), message))
             elif key in values:
                 problems.append(_twice(written))
+            elif key in self.may_be_empty and isinstance(item, str) and not item.strip():
+                continue
             else:
                 values[key] = read_inside(self.keys[key][1], item, written, problems)
         missing = _("The key “{key}” is missing. Add it.")

@@ -15,14 +15,14 @@ def fear_terms(state: State, one: Combatant, mod: int = 0) -> Terms:
     return roll_terms(state, one, {"spirit": one.sheet.spirit, "mental_defence": one.sheet.mental_defence}, "fear", mod)
 
 
+def is_blind(one: Combatant) -> bool:
+    return any(map(one.effect, BLINDNESS))
+
+
 def declare_fear(step: Step, command: Fear) -> list[int]:
     """Those who must roll. A group leaves out the blind and the source itself."""
     source = command.source and command.source.who
-    seeing = tuple(
-        who
-        for who in command.who
-        if who in command.named or (who != source and not any(map(step[who].effect, BLINDNESS)))
-    )
+    seeing = tuple(who for who in command.who if who in command.named or (who != source and not is_blind(step[who])))
     step.record(Frightened(seeing, command.source))
     step.require_in_play(*seeing)
     rolling = []

@@ -1,20 +1,22 @@
-"""From validated tables to a scenario: templates, counts, references, and warnings about likely slips."""
+"""From validated tables to a scenario: templates, counts, references and the library."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
 from tracker.fight.keys import find_key, gear_for, link_gear, overlay, without_blood
-from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME, RANKS
+from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME, UNARMED
 from tracker.fight.sheet import Artifact, Grenade, HouseRules, Scenario, Sheet, Weapon
-from tracker.fight.spelling import plain, suggestion
+from tracker.fight.spelling import fold, is_cyrillic, plain, suggestion
 from tracker.fight.values import Invalid, KeyPath
-from tracker.fight.words import SKILL
 from tracker.i18n import _
 from tracker.storage.handwritten import Document
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -40,9 +42,34 @@ class Gathered:
     is_partial: bool = False
 
 
+class Variation(NamedTuple):
+    """Values that replace those written for the combatants of one name."""
+
+    name: str
+    values: dict[str, Any]
+
+
+class Assembly(NamedTuple):
+    scenario: Scenario
+    origins: dict[str, Definition]
+
+
+def _besides(stock: dict[str, T], own: Mapping[str, Any]) -> dict[str, T]:
+    """What the library has that the scenario has not redefined."""
+    taken = set(map(fold, own))
+    return {key: thing for key, thing in stock.items() if fold(key) not in taken}
+
+
+def _relinked(sheet: Sheet, scenario: Scenario) -> Sheet:
+    """A library sheet with this scenario's spelling of the gear that it redefines."""
+    grenades = {key: count for key, count in sheet.grenades.items() if key not in scenario.artifact}
+    gear = {"weapons": link_gear(sheet.weapons, scenario.weapon), "grenades": link_gear(grenades, scenario.grenade)}
+    return overlay(replace(sheet, grenades={}), gear)
+
+
 class _Assembler:
-    def __init__(self, found: Gathered, scenario: Scenario) -> None:
-        self.found = found
+    def __init__(self, found: Gathered, library: Scenario, scenario: Scenario, variation: Variation | None) -> None:
+        self.found, self._library, self._variation = found, library, variation
         self.scenario = scenario
         self.origins: dict[str, Definition] = {}
         self._templates: dict[Definition, tuple[Sheet, int]] = {}
@@ -64,14 +91,19 @@ class _Assembler:
         for artifact in defined["artifact"].values():
             try:
                 if "needs" in artifact.values:
-                    artifact.values["needs"] = find_key(artifact.values["needs"], defined["artifact"])
+                    artifact.values["needs"] = find_key(
+                        artifact.values["needs"], defined["artifact"] | self._library.artifact
+                    )
             except Invalid as error:
                 self._refuse_reference(artifact, "needs", error)
+        weapons = {key: Weapon(**each.values) for key, each in defined["weapon"].items()}
+        grenades = {key: Grenade(**{"kind": "frag", **each.values}) for key, each in defined["grenade"].items()}
+        artifacts = {key: Artifact(**each.values) for key, each in defined["artifact"].items()}
         self.scenario = replace(
             self.scenario,
-            weapon={key: Weapon(**each.values) for key, each in defined["weapon"].items()},
-            grenade={key: Grenade(**{"kind": "frag", **each.values}) for key, each in defined["grenade"].items()},
-            artifact={key: Artifact(**each.values) for key, each in defined["artifact"].items()},
+            weapon=weapons | _besides(self._library.weapon, weapons),
+            grenade=grenades | _besides(self._library.grenade, grenades | artifacts),
+            artifact=artifacts | _besides(self._library.artifact, artifacts | grenades),
         )
 
     def sheet(self, definition: Definition, inheritors: tuple[Definition, ...] = ()) -> tuple[Sheet, int]:
@@ -99,12 +131,16 @@ class _Assembler:
             return None
 
     def _base(self, definition: Definition, name: str | None, inheritors: tuple[Definition, ...]) -> tuple[Sheet, int]:
-        templates = self.found.defined["template"]
+        # A template may build on the library's of the same name.
+        own = {key: each for key, each in self.found.defined["template"].items() if each is not definition}
+        templates: dict[str, Definition | Sheet] = {**own, **_besides(self._library.template, own)}
         try:
             parent = None if name is None else templates[find_key(name, templates)]
         except Invalid as error:
             self._refuse_reference(definition, "template", error)
             parent = None
+        if isinstance(parent, Sheet):
+            return _relinked(parent, self.scenario), 1
         if parent in (definition, *inheritors) or len(inheritors) > 50:
             self.refuse(definition, "template", _("This template is built on itself. Break the circle."))
             parent = None
@@ -114,6 +150,9 @@ class _Assembler:
         sheets: dict[str, Sheet] = {}
         for definition in self.found.combatants:
             sheet, count = self.sheet(definition)
+            if self._variation is not None and plain(self._variation.name) == plain(sheet.name):
+                count = self._variation.values.get("count", count)
+                sheet = self._varied(sheet, sheet.name)
             if not sheet.name:
                 if "name" not in definition.spelled:
                     self.refuse(definition, None, _('A combatant needs a name. Add: name = "…".'))
@@ -133,9 +172,14 @@ class _Assembler:
                     definition, "name", _("Two cannot share the name “{name}”. Choose another.").format(name=taken)
                 )
             else:
-                sheets |= {plain(name): replace(sheet, name=name) for name in names}
+                sheets |= {plain(name): self._varied(sheet, name) for name in names}
                 self.origins |= dict.fromkeys(names, definition)
         return [self._with_owner(sheet, sheets) for sheet in sheets.values()]
+
+    def _varied(self, sheet: Sheet, name: str) -> Sheet:
+        if self._variation is not None and plain(self._variation.name) == plain(name):
+            sheet = overlay(sheet, {key: value for key, value in self._variation.values.items() if key != "count"})
+        return replace(sheet, name=name)
 
     def _with_owner(self, sheet: Sheet, sheets: dict[str, Sheet]) -> Sheet:
         if sheet.owner is None:
@@ -166,9 +210,38 @@ def _one_spelling(sheets: list[Sheet], key: str) -> list[Sheet]:
     ]
 
 
-def assemble(found: Gathered, title: str, notes: str | None) -> tuple[Scenario, list[Fault]]:
-    """The scenario and its warnings. Raises BadFile with every fault found on the way."""
-    assembler = _Assembler(found, Scenario(title, notes, HouseRules(**found.rules)))
+def _without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
+    """Of the library a fight keeps the half in its own language, and whatever it uses of the other."""
+    names = [sheet.name for sheet in scenario.combatant] or [scenario.title]
+    is_russian = 2 * sum(map(is_cyrillic, names)) > len(names)
+    templates = {
+        key: _relinked(sheet, scenario)
+        for key, sheet in _besides(library.template, scenario.template).items()
+        if is_cyrillic(key) == is_russian
+    }
+    sheets = (*scenario.combatant, *scenario.template.values(), *templates.values())
+    used = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
+
+    def kept(defined: dict[str, T], stock: dict[str, T]) -> dict[str, T]:
+        return {
+            key: thing
+            for key, thing in defined.items()
+            if key in used or thing is not stock.get(key) or is_cyrillic(key) == is_russian
+        }
+
+    return replace(
+        scenario,
+        weapon=kept(scenario.weapon, library.weapon),
+        grenade=kept(scenario.grenade, library.grenade),
+        library=templates,
+    )
+
+
+def assemble(
+    found: Gathered, library: Scenario, title: str, notes: str | None, variation: Variation | None = None
+) -> Assembly:
+    """Raises BadFile with every fault found on the way."""
+    assembler = _Assembler(found, library, Scenario(title, notes, HouseRules(**found.rules)), variation)
     assembler.gear()
     templates = {key: assembler.sheet(each)[0] for key, each in found.defined["template"].items()}
     sheets = _one_spelling(_one_spelling(assembler.combatants(), "side"), "zone")
@@ -176,50 +249,4 @@ def assemble(found: Gathered, title: str, notes: str | None) -> tuple[Scenario, 
         files = list(dict.fromkeys(fault.file for fault in found.faults))
         raise BadFile(sorted(dict.fromkeys(found.faults), key=lambda fault: (files.index(fault.file), fault.line or 0)))
     scenario = replace(assembler.scenario, template=templates, combatant=tuple(sheets))
-    first_copies = {assembler.origins[sheet.name]: sheet for sheet in reversed(sheets)}
-    warnings = [
-        origin.fault(key, message)
-        for origin, sheet in reversed(first_copies.items())
-        for key, message in (*_misspelt_skills(scenario, sheet), *_thin_armour(scenario.rules, sheet))
-    ]
-    return scenario, warnings
-
-
-def _one_letter_apart(first: str, second: str) -> bool:
-    """One letter added, dropped, changed, or swapped with its neighbour."""
-    if first == second or abs(len(first) - len(second)) > 1 or min(len(first), len(second)) < 3:
-        return False
-    same = next((place for place, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), None)
-    if same is None:
-        return True
-    one, other = first[same:], second[same:]
-    return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]
-
-
-def _misspelt_skills(scenario: Scenario, sheet: Sheet) -> list[tuple[str, str]]:
-    carried = {scenario.weapon[key].skill or "" for key in sheet.weapons}
-    used = {*SKILL.forms(), *carried}
-    known = used | {weapon.skill or "" for weapon in scenario.weapon.values()}
-    elsewhere = {skill for other in scenario.combatant[:200] for skill in other.skills}
-    message = _("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
-    return [
-        ("skills", message.format(skill=skill, other=other))
-        for skill in sheet.skills
-        if skill not in used
-        for other in sorted(carried if skill in known else known | elsewhere)
-        if _one_letter_apart(skill, other)
-    ]
-
-
-def _thin_armour(rules: HouseRules, sheet: Sheet) -> list[tuple[str, str]]:
-    """A successful toughness roll is worth a row of the table, about four points; armour takes that roll away."""
-    rank = sheet.toughness_rank or ("ordinary" if rules.toughness == "everyone" else None)
-    protection = max(0, sheet.armour) + max(0, sheet.ward)
-    if rank is None or not protection:
-        return []
-    # Against a typical attack that hits: a total of 15.
-    chance = min(20, max(0, 6 + rules.rank_bonus[RANKS.index(rank)])) / 20
-    if protection >= 4 * chance:
-        return []
-    message = _("{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it.")
-    return [("armour", message.format(name=sheet.name, armour=protection))]
+    return Assembly(_without_other_language(scenario, library) if library.template else scenario, assembler.origins)

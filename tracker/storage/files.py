@@ -8,7 +8,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.errors import bad_file
+from tracker.errors import BadFile, bad_file
 from tracker.i18n import N_, _
 
 MIB = 1024 * 1024
@@ -131,3 +131,24 @@ def _claim(draft: Path, path: Path) -> None:
         # FAT and some network drives have no hard links.
         path.touch(exist_ok=False)
         draft.replace(path)
+
+
+def stamp_of(path: Path) -> tuple[int, int, int] | None:
+    """What changes when a file does. None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def cannot_save(path: Path, error: OSError | ValueError) -> BadFile:
+    return bad_file(path, _("Cannot save there: {cause}. Choose another name or folder.").format(cause=cause_of(error)))
+
+
+def save_file(path: Path, data: bytes, overwrite: bool) -> None:
+    """As `write_whole`, with a failure put in the GM's words."""
+    try:
+        write_whole(path, data, overwrite)
+    except (OSError, ValueError) as error:
+        raise cannot_save(path, error) from None

@@ -22,6 +22,8 @@ _TOKEN = re.compile(
 _STRICT_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _CURLY = "“”„«»‘’"
 _BOOLEANS = {"true": "true", "false": "false", "да": "true", "нет": "false"}
+# Begins a key that was quoted only so that strict TOML could read it.
+BARE_MARK = "\ue000"
 _MOST_SLIPS = 30
 _DEEPEST = 40
 
@@ -42,7 +44,9 @@ class Document:
 class _Scanner:
     """Walks the text once, quoting the keys that need it and noting where each key and list item stands."""
 
-    def __init__(self, text: str, root_key: Callable[[str], str | None]) -> None:
+    def __init__(self, text: str, root_key: Callable[[str], str | None], mark: str = "") -> None:
+        self._mark = mark
+        self._root_spellings: dict[str, str] = {}
         self._tokens = ((found.lastgroup or "", found.group()) for found in _TOKEN.finditer(text))
         self._root_key = root_key
         self._kind = self._text = ""
@@ -80,10 +84,13 @@ class _Scanner:
             if self._kind == "string":
                 key = _unquoted(key)
             elif not _STRICT_KEY.fullmatch(key) and not set(key) & set(_CURLY):
-                written = f"'{key}'"
+                written = f"'{self._mark}{key}'"
             # [[Combatant]] and [[боец]] must be one list, in the order written.
             if at_root and (canonical := self._root_key(key)):
-                key = written = canonical
+                key, written = (
+                    canonical,
+                    self._root_spellings.setdefault(canonical, written) if self._mark else canonical,
+                )
             at_root = False
             yield key
             self._advance(written)
@@ -153,6 +160,7 @@ def _unquoted(string: str) -> str:
 
 
 _SLIPS = (
+    (r"^\s*```", N_("This is a code fence from a chat or a web page. Delete the line.")),
     (f"[{_CURLY}]", N_('Curly quotes are not TOML. Use straight ones: "like this".')),
     (r"=\s*[+-]?\d+,\d+\s*(,|}|$)", N_("This number has a decimal comma. Write a whole number.")),
     (r"^\s*[^=\[\s][^=]*:", N_("A colon cannot set a value. Write: key = value.")),
@@ -187,6 +195,11 @@ def _defused(line: str) -> str | None:
     key = re.match(r"\s*([\w -]+?)\s*[=:]", line)
     unreadable = f'{key.group(1)} = "\\u0000"' if key else ""
     return "" if line == unreadable else unreadable
+
+
+def marked_strict(text: str, root_key: Callable[[str], str | None]) -> str:
+    """Strict TOML from which the keys can be put back as they were written."""
+    return _Scanner(text, root_key, BARE_MARK).strict_text()
 
 
 def read_document(text: str, file: str, root_key: Callable[[str], str | None]) -> Document:

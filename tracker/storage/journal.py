@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile, bad_file
 from tracker.i18n import _
-from tracker.storage.files import cause_of, write_whole
+from tracker.storage.files import cannot_save, cause_of, stamp_of, write_whole
 from tracker.storage.places import free_name
 from tracker.storage.save_format import Save, read_save
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class SaveInUse(BadFile): ...
 
 
-def _lock(path: Path) -> "BaseFileLock":
+def take_lock(path: Path) -> "BaseFileLock":
     """The system releases it however its holder dies, so no stale lock can keep a GM out."""
     # Slow to import, and the verbs that only read never need it.
     from filelock import FileLock, Timeout
@@ -65,14 +65,14 @@ class Journal:
     def resume(cls, path: Path) -> tuple["Journal", Save]:
         lock, trouble = None, None
         try:
-            lock = _lock(path) if path.is_file() else None
+            lock = take_lock(path) if path.is_file() else None
         except OSError as error:
             trouble = cause_of(error)
         try:
-            stamp = _stamp_of(path)
+            stamp = stamp_of(path)
             save = read_save(path)
         except BaseException:
-            _release(lock)
+            release_lock(lock)
             raise
         journal = cls(path, save.text)
         journal._lock, journal._stamp, journal.trouble = lock, stamp, trouble
@@ -97,12 +97,12 @@ class Journal:
             self.trouble = _("another tracker is writing this save")
 
     def _write(self) -> None:
-        stamp = _stamp_of(self.path)
+        stamp = stamp_of(self.path)
         if stamp is None or self._stamp is None or (stamp != self._stamp and not self._holds_our_text()):
             # It is new, deleted, or someone else's now, and a fight never overwrites another.
             self._write_anew()
             return
-        self._lock = self._lock or _lock(self.path)
+        self._lock = self._lock or take_lock(self.path)
         if self._needs_rewrite:
             write_whole(self.path, b"".join(self._chunks))
             self._note_written()
@@ -119,19 +119,19 @@ class Journal:
                 os.fsync(file.fileno())
             self._chunks_written, self._size_written = len(self._chunks), size
         finally:
-            self._stamp = _stamp_of(self.path)
+            self._stamp = stamp_of(self.path)
 
     def _holds_our_text(self) -> bool:
         """A sync or backup tool may touch or swap the file and leave its content as it was."""
         return self.path.read_bytes() == b"".join(self._chunks[: self._chunks_written])
 
     def _write_anew(self) -> None:
-        wanted = self.path
+        tried = [self.path]
         for _attempt in range(100):
             with suppress(FileExistsError, SaveInUse):
-                self._create_at(wanted)
+                self._create_at(tried[-1])
                 return
-            wanted = free_name(self.path.parent, self.path.stem, beyond=wanted)
+            tried.append(free_name(self.path.parent, self.path.stem, besides=tried))
         raise OSError(errno.EEXIST, "no free name")
 
     def move_to(self, path: Path) -> None:
@@ -139,8 +139,7 @@ class Journal:
         try:
             self._create_at(path)
         except (OSError, ValueError) as error:
-            message = _("Cannot save there: {cause}. Choose another name or folder.")
-            raise bad_file(path, message.format(cause=cause_of(error))) from None
+            raise cannot_save(path, error) from None
         self.trouble = None
 
     def _create_at(self, path: Path) -> None:
@@ -152,11 +151,11 @@ class Journal:
             raise NotADirectoryError(errno.ENOTDIR, "not a folder") from None
         if path == self.path:
             self.close()
-        lock = _lock(path)
+        lock = take_lock(path)
         try:
             write_whole(path, b"".join(self._chunks), overwrite=False)
         except BaseException:
-            _release(lock)
+            release_lock(lock)
             raise
         self.close()
         self.path, self._lock = path, lock
@@ -164,24 +163,16 @@ class Journal:
 
     def _note_written(self) -> None:
         self._chunks_written, self._size_written = len(self._chunks), sum(map(len, self._chunks))
-        self._stamp, self._needs_rewrite = _stamp_of(self.path), False
+        self._stamp, self._needs_rewrite = stamp_of(self.path), False
 
     def close(self) -> None:
-        _release(self._lock)
+        release_lock(self._lock)
         self._lock = None
 
 
-def _release(lock: "BaseFileLock | None") -> None:
+def release_lock(lock: "BaseFileLock | None") -> None:
     if lock is not None:
         # Removed while still held, so that nobody can be holding the file that goes. Windows refuses, harmlessly.
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()
-
-
-def _stamp_of(path: Path) -> tuple[int, int, int] | None:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -37,6 +38,11 @@ def bundled_folder() -> Path:
     return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
 
 
+def scenarios_folder() -> Path:
+    """Where a new scenario or party file goes."""
+    return Path("scenarios") if Path("scenarios").is_dir() else data_folder() / "scenarios"
+
+
 def toml_files(folder: Path) -> list[Path]:
     try:
         return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml" and path.is_file())
@@ -45,8 +51,8 @@ def toml_files(folder: Path) -> list[Path]:
 
 
 def scenario_files() -> list[Path]:
-    """The GM's own in ./scenarios, then the bundled ones."""
-    found = [*toml_files(Path("scenarios")), *toml_files(bundled_folder())]
+    """The GM's own in ./scenarios and the data folder, then the bundled ones."""
+    found = [*toml_files(Path("scenarios")), *toml_files(data_folder() / "scenarios"), *toml_files(bundled_folder())]
     return list({path.resolve(): path for path in found}.values())
 
 
@@ -67,12 +73,14 @@ def locate(name: str, saves: Path) -> Path:
     raise bad_file(name, _("No such scenario or save. {hint}").format(hint=hint))
 
 
-def free_name(folder: Path, stem: str, beyond: Path | None = None) -> Path:
-    """`stem.toml`, or the first numbered name that is not taken, after `beyond` if that was tried."""
-    names = (folder / (f"{stem}-{number}.toml" if number > 1 else f"{stem}.toml") for number in count(1))
-    if beyond is not None:
-        next(name for name in names if name == beyond or name.with_suffix(beyond.suffix) == beyond)
-    return next(name for name in names if not os.path.lexists(name))
+def unused_path(folder: Path, stem: str, suffix: str, besides: Collection[Path] = ()) -> Path:
+    """`stem`, or the first of `stem-2`, `stem-3`… that is not taken."""
+    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(name for name in names if name not in besides and not os.path.lexists(name))
+
+
+def free_name(folder: Path, stem: str, besides: Collection[Path] = ()) -> Path:
+    return unused_path(folder, stem, ".toml", besides)
 
 
 def slug(title: str) -> str:

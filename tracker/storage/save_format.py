@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ FORMAT = 1
 MAX_SAVE = 256 * MIB
 
 _PREAMBLE = "# A saved fight. Open it with: tracker play FILE\n"
-_CLOSING = re.compile(r'^\[step\.(\d+)\.end\]\n(?:\w+ = \w+\n)*sum = "[0-9a-f]{8}"[ \t]*\n?', re.MULTILINE)
+CLOSING = re.compile(r'^\[step\.(\d+)\.end\]\n(?:(?!sum)\w+ = .+\n)*sum = "[0-9a-f]{8}"[ \t]*\n?', re.MULTILINE)
 _OPENING = re.compile(r"^\[step\.(\d+)\]", re.MULTILINE)
 _FORMAT_LINE = re.compile(r"^format *= *(\d{1,9})\s*$", re.MULTILINE)
 
@@ -84,7 +85,12 @@ def heading_text(heading: Heading) -> str:
 def entry_text(number: int, entry: Entry, state: State) -> str:
     table = msgspec.to_builtins(_Record(entry.kind, entry.command, " ".join(map(str, entry.dice)), entry.facts))
     # The round and the ending let the home screen describe a save from its last lines alone.
-    table["end"] = {"round": state.round, **({"over": True} if state.ended else {}), "sum": _checksum(table)}
+    ending = (
+        {"over": True, "standing": state.teams_standing()[0] if len(state.teams_standing()) == 1 else ""}
+        if state.ended
+        else {}
+    )
+    table["end"] = {"round": state.round, **ending, "sum": _checksum(table)}
     return "\n" + tomli_w.dumps({"step": {str(number): table}})
 
 
@@ -101,8 +107,7 @@ def looks_like_save(path: Path) -> bool:
 
 def read_save(path: Path) -> Save:
     """Raises DamagedSave if part of the fight can be rescued, and BadFile if none can."""
-    too_large = _("A save is at most {most} MiB. This is not one the tracker wrote.").format(most=MAX_SAVE // MIB)
-    data = read_bytes(path, MAX_SAVE, too_large)
+    data = read_bytes(path, MAX_SAVE, _too_large())
     save = parse_save(_text_of(data), str(path))
     save.is_verbatim = data.startswith(save.text.encode())
     return save
@@ -139,6 +144,23 @@ def parse_save(text: str, file: str) -> Save:
     raise DamagedSave(Fault(file, line, message.format(detail=detail, count=len(save.entries))), save)
 
 
+def read_on(save: Save, path: Path) -> Save:
+    """The save as it is now. If the file has only grown, just the new part is parsed, into `save` itself."""
+    text = _text_of(read_bytes(path, MAX_SAVE, _too_large()))
+    if text.startswith(save.text):
+        new = _whole_part("\n" + text[len(save.text) :])[1:]
+        with suppress(tomli.TOMLDecodeError, KeyError, AttributeError):
+            steps = tomli.loads(new).get("step", {})
+            if not any(_take_entry(save, steps[str(len(save.entries) + 1)]) for _entry in steps):
+                save.text += new
+                return save
+    return parse_save(text, str(path))
+
+
+def _too_large() -> str:
+    return _("A save is at most {most} MiB. This is not one the tracker wrote.").format(most=MAX_SAVE // MIB)
+
+
 def _is_one_torn_entry(rest: str, number: int, is_closed: bool) -> bool:
     """One that reached its closing table is torn only if a power cut left a hole of zeros in it."""
     numbers = set(re.findall(r"(?m)^\[+step\.(\d+)[.\]]", rest))
@@ -153,7 +175,7 @@ def _whole_part(text: str) -> str:
     """The text up to the last closing table."""
     end = len(text)
     while (end := text.rfind("\n[step.", 0, end)) >= 0:
-        if closing := _CLOSING.match(text, end + 1):
+        if closing := CLOSING.match(text, end + 1):
             return text[: closing.end()]
     return ""
 
@@ -172,7 +194,7 @@ def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | No
     save = _opened(document, steps if isinstance(steps, dict) else {}, text, file)
     for number in range(1, len(steps)):
         if detail := _take_entry(save, steps.get(str(number))):
-            closing = next(found for found in _CLOSING.finditer(text) if int(found.group(1)) >= number - 1)
+            closing = next(found for found in CLOSING.finditer(text) if int(found.group(1)) >= number - 1)
             save.text = text[: closing.end()]
             return save, (_line_at(text, len(text) - len(text[closing.end() :].lstrip())), detail)
     return save, None
@@ -206,9 +228,10 @@ def _line_of_field(text: str, complaint: str) -> int | None:
 def _check_references(scenario: Scenario) -> None:
     """Raises KeyError where a hand edit has left a sheet with gear or an owner that is not there."""
     owners = {sheet.name: sheet.owner for sheet in scenario.combatant}
-    for sheet in (*scenario.combatant, *scenario.template.values()):
+    for sheet in (*scenario.combatant, *scenario.template.values(), *scenario.library.values()):
         for keys, defined in (
             (sheet.arsenal, scenario.weapon),
+            (sheet.ammo, scenario.weapon),
             (sheet.grenades, scenario.grenade),
             (sheet.artifacts, scenario.artifact),
         ):
@@ -235,40 +258,3 @@ def _take_entry(save: Save, table: Any) -> str | None:
         return _("an entry does not fit the fight before it")
     save.entries.append(entry)
     return None
-
-
-@dataclass(frozen=True)
-class Glance:
-    """What a list of saves shows of one, read from its two ends."""
-
-    path: Path
-    title: str
-    modified: datetime
-    round: int
-    over: bool
-    is_untouched: bool
-
-
-def glance_at(path: Path) -> Glance | None:
-    try:
-        with path.open("rb") as file:
-            start = decode(file.read(4096))
-            size = file.seek(0, 2)
-            file.seek(max(0, size - 65536) & ~3)
-            end = decode(file.read())
-        modified = datetime.fromtimestamp(path.stat().st_mtime)
-        title = re.search(r'(?m)^title = ".*"$', start)
-        name = str(tomli.loads(title.group())["title"]) if title else path.stem
-    except (OSError, ValueError):
-        return None
-    closing = [*_CLOSING.finditer(end)][-1:]
-    last = closing[0].group() if closing else ""
-    this_round = re.search(r"round = (\d+)", last)
-    return Glance(
-        path,
-        name,
-        modified,
-        int(this_round.group(1)) if this_round else 0,
-        "over = true" in last,
-        last.startswith("[step.0."),
-    )

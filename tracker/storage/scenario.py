@@ -5,15 +5,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from tracker.errors import BadFile, Fault
 from tracker.fight import keys
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import fold
 from tracker.fight.values import KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.i18n import _
-from tracker.storage.assembly import Definition, Gathered, assemble
+from tracker.storage.assembly import Definition, Gathered, Variation, assemble
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.handwritten import Document, read_document
+from tracker.storage.slips import slips_in
 
 MAX_SCENARIO = 2 * MIB
 MAX_INCLUDE_DEPTH = 8
@@ -47,6 +50,8 @@ class Reading:
     warnings: list[Fault]
     # Every file that went into it.
     files: list[Path]
+    # The table that each combatant came from, by its name.
+    origins: dict[str, Definition]
 
 
 @dataclass
@@ -56,8 +61,7 @@ class _Gatherer:
     bytes_left: int = MAX_SCENARIO
 
     def read_file(self, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
-        too_large = _("A scenario with its includes is at most {most} MiB. Split or shorten it.")
-        data = read_bytes(path, self.bytes_left, too_large.format(most=MAX_SCENARIO // MIB))
+        data = read_bytes(path, self.bytes_left, too_large())
         self.bytes_left -= len(data)
         return self.read_text(decode(data), path, including)
 
@@ -142,19 +146,30 @@ class _Gatherer:
         self.found.faults += [document.fault((*at, *path), message) for path, message in problems]
 
 
+def too_large() -> str:
+    message = _("A scenario with its includes is at most {most} MiB. Split or shorten it.")
+    return message.format(most=MAX_SCENARIO // MIB)
+
+
 @cache
-def _builtin() -> Document:
-    text = Path(__file__).with_name("builtin.toml").read_text("utf-8")
-    return read_document(text, "builtin.toml", ROOT.words.get)
+def library() -> Scenario:
+    """What every scenario can use without defining it, in both languages."""
+    gatherer = _Gatherer()
+    for name in ("builtin.toml", "library.en.toml", "library.ru.toml"):
+        data = tomli.loads(Path(__file__).with_name(name).read_text("utf-8"))
+        gatherer.take(Document(name, data, {}, []), data)
+    return assemble(gatherer.found, Scenario(""), "", None).scenario
 
 
-def read_scenario(path: Path, text: str | None = None) -> Reading:
+def read_scenario(path: Path, text: str | None = None, variation: Variation | None = None) -> Reading:
     """The scenario in this file, or in `text` as if it were saved there. Raises BadFile."""
     gatherer = _Gatherer()
-    gatherer.take(_builtin(), _builtin().data)
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
-    scenario, warnings = assemble(gatherer.found, root.get("title") or path.stem, root.get("notes") or None)
-    return Reading(scenario, warnings, gatherer.files)
+    assembly = assemble(gatherer.found, library(), root.get("title") or path.stem, root.get("notes") or None, variation)
+    warnings = slips_in(assembly)
+    if not assembly.scenario.combatant and text is None and not any(gatherer.found.defined.values()):
+        warnings.append(Fault(str(path), None, _("It has no combatants. Add a [[combatant]] with a name.")))
+    return Reading(assembly.scenario, warnings, gatherer.files, assembly.origins)
 
 
 def blank_scenario() -> Scenario:

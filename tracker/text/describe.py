@@ -149,7 +149,7 @@ def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
 
 def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     """A heading and its details, with every value that is not the default."""
-    flags = ("player", "hidden", "cover", "surprised", "away", "artifact")
+    flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening")
     values = ("side", "zone", "owner", "alias", "initiative", "actions", "defence", "down_after")
     name_of = keys.SHEET.words.local
     about = [
@@ -182,3 +182,23 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
         " · ".join([stats, *protection_parts(sheet)]),
         *(f"{name_of(key)}: {'; '.join(items)}" for key, items in lists.items() if items),
     ]
+
+
+def weapon_summary(scenario: Scenario, key: str) -> str:
+    weapon, name_of = scenario.weapon[key], keys.WEAPON.words.local
+    parts = [
+        value_text(weapon.range, keys.WEAPON.keys["range"][1]),
+        f"{_('lethality')} {weapon.lethality}",
+        weapon.skill and label(weapon.skill),
+        weapon.burst > 1 and f"×{weapon.burst}",
+        weapon.ammo and f"{name_of('ammo')} {weapon.ammo}",
+        weapon.nature != "physical" and label(weapon.nature),
+        *(name_of(flag) for flag in ("area", "behind_armour", "ignores_cover", "reflects") if getattr(weapon, flag)),
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def grenade_summary(scenario: Scenario, key: str) -> str:
+    grenade = scenario.grenade[key]
+    behind = [keys.GRENADE.words.local("behind_armour")] if grenade.behind_armour else []
+    return ", ".join([words.GRENADE_KIND.local(grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind])

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from rich.cells import cell_len, set_cell_size
+
 from tracker.fight.spelling import printable
 
 Tone = Literal[
@@ -34,6 +36,8 @@ class Span(NamedTuple):
 class Paragraph(NamedTuple):
     spans: list[Span]
     indent: int = 0
+    # The round that this line opens, if it opens one.
+    round: int | None = None
 
     @property
     def text(self) -> str:
@@ -51,3 +55,13 @@ def joined(parts: Iterable[Span | list[Span]], separator: str = " · ") -> list[
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def clip(text: str, width: int) -> str:
+    text = printable(text)
+    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)).rstrip() + "…"[: max(0, width)]
+
+
+def column(text: str, width: int) -> str:
+    """Cut or padded to just this width."""
+    return set_cell_size(clip(text, width), max(0, width))

@@ -28,6 +28,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         super().__init__()
         self.desk = desk
         self._timer: Timer | None = None
+        self._interval: float | None = None
         desk.themes = sorted(self.available_themes)
         desk.copy = self.copy_to_clipboard
         self._follow_theme()
@@ -85,12 +86,16 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.theme = self.desk.settings.theme
 
     def _set_timer(self) -> None:
-        if self._timer is None and (interval := self.desk.page.tick_interval) is not None:
-            self._timer = self.set_timer(interval, self._tick)
+        interval = self.desk.tick_interval
+        if self._timer is not None and interval != self._interval:
+            self._timer.stop()
+            self._timer = None
+        if self._timer is None and interval is not None:
+            self._timer, self._interval = self.set_timer(interval, self._tick), interval
 
     def _tick(self) -> None:
         self._timer = None
-        self._handle(self.desk.page.tick)
+        self._handle(self.desk.tick)
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback. The fight is on disk already, so say where."""

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tracker.i18n import N_, _, language, set_language, translate
+from tracker.session import Session
 from tracker.storage.settings import DICE_MODES, DiceMode
 from tracker.text.grammar import VERB_WORDS
 from tracker.text.spans import Span
@@ -135,6 +136,13 @@ def _open_help(page: Page) -> None:
     from tracker.ui.help import open_help
 
     open_help(page)
+
+
+def simulate(page: Page, session: Session) -> None:
+    # The process pool is slow to import, and most evenings need none.
+    from tracker.ui.forecast import Forecast
+
+    page.open(Forecast(page, session))
 
 
 GO_HOME: Action[Page] = Action(

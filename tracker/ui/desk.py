@@ -11,7 +11,7 @@ from tracker.session import Session
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.places import new_save_path
-from tracker.storage.save_format import DamagedSave, looks_like_save
+from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
 from tracker.storage.settings import Settings, save_settings
 from tracker.ui.kit.keys import Key
@@ -34,6 +34,7 @@ class Desk:
 
     def turn_to(self, page: Page) -> None:
         if self._has_page:
+            self.page.open(None)
             self.page.leave()
         self.page, self._has_page = page, True
 
@@ -66,6 +67,21 @@ class Desk:
         except DamagedSave as damage:
             self._offer_copy(damage)
 
+    def replay(self, path: Path) -> None:
+        from tracker.ui.replay import Replay
+
+        try:
+            self.turn_to(Replay(self, Session.from_save(read_save(path))))
+        except DamagedSave as damage:
+            damage.intact.notices.append(str(damage))
+            self.turn_to(Replay(self, Session.from_save(damage.intact)))
+
+    def prepare(self, path: Path | None = None) -> None:
+        """Edit a scenario, or begin a new one."""
+        from tracker.ui.prep.page import Prep
+
+        self.turn_to(Prep(self, path))
+
     def _offer_copy(self, damage: DamagedSave) -> None:
         if not self._has_page:
             self.go_home()
@@ -87,7 +103,7 @@ class Desk:
 
     def press(self, key: Key) -> None:
         if key.name in ("ctrl+q", "ctrl+c"):
-            self.page.mode = None
+            self.page.open(None)
             self.page.depart(self.close)
         else:
             self.page.press(key)
@@ -97,6 +113,17 @@ class Desk:
         if self.page.mode is not None:
             self.page.press(Key("paste", printable(text.strip("\r\n"))))
 
+    @property
+    def tick_interval(self) -> float | None:
+        """Seconds until `tick` is wanted. None while idle, so that an idle screen uses no CPU."""
+        wanted = (self.page.tick_interval, self.page.mode and self.page.mode.tick_interval)
+        return min((seconds for seconds in wanted if seconds), default=None)
+
+    def tick(self) -> None:
+        self.page.tick()
+        if self.page.mode is not None:
+            self.page.mode.tick()
+
     def guarded(self, work: Callable[[], None]) -> None:
         """No fault in handling one key may end the evening."""
         try:
@@ -104,7 +131,7 @@ class Desk:
         except TrackerError as error:
             self.page.say(str(error), "bad")
         except Exception as error:
-            self.page.mode = None
+            self.page.open(None)
             self.page.say(self.report(error), "bad")
 
     def report(self, error: Exception) -> str:
@@ -113,4 +140,5 @@ class Desk:
     def close(self) -> None:
         if not self.is_closed:
             self.is_closed = True
+            self.page.open(None)
             self.page.leave()

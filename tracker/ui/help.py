@@ -9,12 +9,12 @@ from tracker.i18n import N_, _
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
 from tracker.text.describe import house_rules
 from tracker.text.grammar import VERBS
-from tracker.text.spans import Span, capital
+from tracker.text.spans import Span, capital, column
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.keys import key_label
 from tracker.ui.kit.lists import Chapter, Pager
 from tracker.ui.kit.page import Page
-from tracker.ui.kit.rows import Row, column, labelled, prose, wrap
+from tracker.ui.kit.rows import Row, labelled, prose, wrap
 
 _RULES = (
     (N_("Rolls"), N_(

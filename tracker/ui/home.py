@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile
+from tracker.fight.labels import team_label
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.i18n import N_, _, language, ngettext
-from tracker.storage.places import locate, scenario_files, toml_files
-from tracker.storage.save_format import Glance, glance_at, looks_like_save
+from tracker.storage.places import locate, scenario_files
+from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import blank_scenario, read_scenario
+from tracker.storage.shelf import Glance, move_to_trash, retitle, saves_in
 from tracker.text.spans import Span
 from tracker.ui.common import COMMON
 from tracker.ui.kit.fields import Text
@@ -20,7 +22,7 @@ from tracker.ui.kit.form import Form
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import SCROLL_KEYS, Item, Menu
 from tracker.ui.kit.page import Action, Page
-from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
+from tracker.ui.kit.rows import Row, View, fit, labelled, more_marks, prose, spread, window
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -40,7 +42,16 @@ class Choice:
 
 def _progress(save: Glance) -> str:
     phase = _("round {round}").format(round=save.round) if save.round else _("not started")
-    return f"{phase}, {_('over')}" if save.over else phase
+    outcome = _("won: {side}").format(side=team_label(save.standing)) if save.standing else _("over")
+    return f"{phase}, {outcome}" if save.over else phase
+
+
+def _is_save(home: "Home") -> bool:
+    return home.current.save is not None
+
+
+def _is_scenario(home: "Home") -> bool:
+    return home.current.path is not None and not _is_save(home)
 
 
 class Home(Page):
@@ -61,9 +72,7 @@ class Home(Page):
         return self.choices[min(self._place, len(self.choices) - 1)]
 
     def _find_choices(self, _language: str) -> list[Choice]:
-        files = toml_files(self.desk.saves)
-        saves = [glance for path in files if looks_like_save(path) and (glance := glance_at(path))]
-        saves.sort(key=lambda save: save.modified, reverse=True)
+        saves = saves_in(self.desk.saves)
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         scenarios = [self._scenario_choice(path) for path in scenario_files() if not looks_like_save(path)]
         scenarios.sort(
@@ -75,6 +84,7 @@ class Home(Page):
         return [
             *(self._save_choice(_("Carry on"), save) for save in running),
             *scenarios,
+            Choice(_("Scenarios"), _("Prepare a new encounter"), "", self.desk.prepare),
             Choice(_("Scenarios"), _("A blank fight"), "", lambda: self.desk.play_scenario(blank_scenario())),
             Choice(_("Scenarios"), _("Open a file…"), "", self.open_file),
             *(self._save_choice(_("Saved fights"), save) for save in saves),
@@ -82,14 +92,17 @@ class Home(Page):
 
     def _save_choice(self, section: str, save: Glance) -> Choice:
         aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
-        return Choice(section, save.title, aside, partial(self.desk.play_file, save.path), save.path, save=save)
+        choose = partial(self.desk.replay if save.over else self.desk.play_file, save.path)
+        return Choice(section, save.title, aside, choose, save.path, save=save)
 
     def _scenario_choice(self, path: Path) -> Choice:
         play = partial(self.desk.play_file, path)
         try:
             scenario = read_scenario(path).scenario
         except BadFile as error:
-            return Choice(_("Scenarios"), path.stem, _("has faults"), play, path, fault=str(error))
+            return Choice(
+                _("Scenarios"), path.stem, _("has faults"), partial(self.desk.prepare, path), path, fault=str(error)
+            )
         count = len(scenario.combatant)
         size = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
         return Choice(_("Scenarios"), scenario.title, size, play, path, scenario=scenario)
@@ -98,6 +111,26 @@ class Home(Page):
         name = Text("", _("File"))
         play = lambda: self.desk.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.desk.saves))  # noqa: E731
         self.open(Form(self, _("Open a file…"), [name], play, _("The path of a scenario or a save.")))
+
+    def rename(self) -> None:
+        if (save := self.current.save) is not None:
+            title = Text("", _("Title"))
+            title.suggest(save.title)
+            self.open(
+                Form(self, _("Rename"), [title], lambda: self._changed(retitle, save.path, title.value or save.title))
+            )
+
+    def trash(self) -> None:
+        if (save := self.current.save) is not None:
+            self.say(_("Moved to {path}.").format(path=self._changed(move_to_trash, save.path)))
+
+    def _changed(self, change: Callable[..., object], *arguments: object) -> object:
+        self._choices.cache_clear()
+        return change(*arguments)
+
+    def with_file(self, use: Callable[[Path], object]) -> None:
+        if self.current.path is not None:
+            use(self.current.path)
 
     def search(self) -> None:
         items = [
@@ -148,9 +181,9 @@ class Home(Page):
                 Span(" › " if is_current else "   ", "accent"),
                 Span(choice.title, "strong" if is_current else "plain"),
             ]
-            aside = [Span(choice.aside + " ", "bad" if choice.fault else "dim")] if width > 40 else []
+            aside = fit([Span(choice.aside + " ", "bad" if choice.fault else "dim")], width - 20) if width > 40 else []
             rows.append(Row(spread(name, aside, width), f"choice:{place}", is_current))
-        message = prose(self.message.text, width, self.message.tone)[: height * 2 // 3] if self.message else []
+        message = self.message_rows(width)[: height * 2 // 3]
         room = max(1, height - len(message))
         self._top = window(len(rows), room, self._top if self._place else 0, focus)
         shown = rows[self._top : self._top + room]
@@ -182,5 +215,36 @@ class Home(Page):
         ),
         Action["Home"]("search", "/", N_("Search"), lambda home: home.search(), short=N_("search")),
         Action["Home"]("open-file", "o", N_("Open a file…"), lambda home: home.open_file()),
+        Action["Home"]("prepare", "n", N_("Prepare a new encounter"), lambda home: home.desk.prepare()),
+        Action["Home"](
+            "edit",
+            "e",
+            N_("Edit the scenario"),
+            lambda home: home.with_file(home.desk.prepare),
+            short=N_("edit"),
+            applies=_is_scenario,
+        ),
+        Action["Home"](
+            "replay",
+            "r",
+            N_("Replay this fight"),
+            lambda home: home.with_file(home.desk.replay),
+            short=N_("replay"),
+            applies=_is_save,
+        ),
+        Action["Home"](
+            "play", "p", N_("Open it at the table"), lambda home: home.with_file(home.desk.play_file), applies=_is_save
+        ),
+        Action["Home"](
+            "rename", "t f2", N_("Rename"), lambda home: home.rename(), short=N_("rename"), applies=_is_save
+        ),
+        Action["Home"](
+            "trash",
+            "x delete",
+            N_("Move to the trash folder"),
+            lambda home: home.trash(),
+            short=N_("trash"),
+            applies=_is_save,
+        ),
         *COMMON,
     )

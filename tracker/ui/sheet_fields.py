@@ -10,6 +10,7 @@ from tracker.fight.values import Choice, Flag, ListOf, MapOf, Reader, Table
 from tracker.fight.values import Number as NumberReader
 from tracker.text.grammar import quoted
 from tracker.text.grammar.assignments import EXISTING
+from tracker.text.grammar.cursor import read_value
 from tracker.ui.kit.fields import Field, Number, Option, Pick, Text, Toggle
 
 
@@ -63,6 +64,18 @@ class SheetFields:
 
     def changed(self) -> dict[str, Any]:
         return {key: field.value for key, field in self._fields.items() if field.value != self._initial[key]}
+
+    def values(self) -> dict[str, Any]:
+        """The changes as a file's reader would give them. None takes a key out. Raises Malformed."""
+        values: dict[str, Any] = {}
+        for key, typed in self.changed().items():
+            reader, old = self._table.keys[key][1], self._values[key]
+            if isinstance(old, Mapping) or isinstance(reader, MapOf):
+                typed = dict(pairs_in(typed))
+            elif isinstance(reader, ListOf):
+                typed = items_in(typed)
+            values[key] = None if typed in (None, "") else read_value(reader, typed)
+        return values
 
     def assignments(self) -> str:
         """The changes as the KEY=VALUE parts of a command."""

@@ -17,8 +17,6 @@ _NEW = Table({**keys.SHEET.keys, "grenades": (keys.SHEET.keys["grenades"][0], _C
 EXISTING = Table({
     **{key: entry for key, entry in _NEW.keys.items() if key not in _ONLY_WHEN_NEW},
     "actions_left": ("осталось_действий", keys.COUNT),
-    "charges": ("заряды", _COUNTS),
-    "ammo": ("патроны", _COUNTS),
 })  # fmt: skip
 
 
@@ -123,13 +121,13 @@ def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
 def _linked(line: Line, key: str, value: Any) -> Any:
     """The value with its references checked against this fight."""
     scenario = line.state.scenario
-    gear = {**keys.gear_for(scenario), "charges": scenario.artifact, "ammo": scenario.weapon}
+    gear = keys.gear_for(scenario)
     if value is None:
         return None
     if key in gear:
         return keys.link_gear(value, gear[key])
     if key == "template":
-        return keys.find_key(value, scenario.template)
+        return keys.find_key(value, scenario.template | scenario.library)
     if key in ("side", "zone"):
         return line.places(key).shown.get(plain(value), value)
     if key == "owner":

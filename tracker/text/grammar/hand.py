@@ -1,5 +1,6 @@
 """The commands of the GM's hand: wounds, effects, the roster and the record."""
 
+import re
 from typing import Any
 
 from tracker.fight import commands as c
@@ -7,6 +8,7 @@ from tracker.fight import keys, words
 from tracker.fight.kinds import MAX_COMBATANTS, Part
 from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Sheet
+from tracker.fight.spelling import plain
 from tracker.i18n import N_, _
 from tracker.text.grammar.assignments import read_assignments
 from tracker.text.grammar.cursor import Names, read_value
@@ -87,26 +89,39 @@ verb("up", "поднять, встал", N_("up WHO"), N_("Bring back to its fee
 verb("kill", "убить", N_("kill WHO"), N_("Kill"))(lambda line: c.SetCondition(line.who(), "dead"))
 
 
+def _model_for(line: Line, name: str) -> tuple[Sheet, int | None]:
+    """The scenario's template, else a combatant to copy with its owner, else the library's, else a blank sheet."""
+    own, library = (
+        [templates[key] for key in gear_names({key: each.name or key for key, each in templates.items()}).exactly(name)]
+        for templates in (line.state.scenario.template, line.state.scenario.library)
+    )
+    if own:
+        # A name that it only inherited from the library is not what the GM called it.
+        is_named = own[0].name and all(each.name != own[0].name for each in line.state.scenario.library.values())
+        return keys.overlay(own[0], {"name": own[0].name if is_named else name}), None
+    numbered = [
+        one.id for one in line.state.everyone() if re.fullmatch(rf"{re.escape(plain(name))} \d+", plain(one.name))
+    ]
+    if copied := line.everyone.exactly(name) or numbered[-1:]:
+        original = line.state[line.everyone.only(copied)]
+        return keys.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
+    return library[0] if library else Sheet(name), None
+
+
 @verb("add", "добавить", N_("add TEMPLATE-OR-NAME [xN] [KEY=VALUE …]"), N_("Add a combatant"))
 def _add(line: Line) -> c.Command:
     line.stops_at_times = True
-    templates = line.state.scenario.template
-    names = gear_names({key: template.name or key for key, template in templates.items()})
-    line.expect(lambda: [*names.shown.values(), *line.everyone.shown.values()])
+    scenario = line.state.scenario
+    templates = scenario.template | scenario.library
+    line.expect(lambda: [*(each.name or key for key, each in templates.items()), *line.everyone.shown.values()])
     name = read_value(keys.NAME, line.text(_("a template or a name")))
     count = line.times(MAX_COMBATANTS)
     changes = read_assignments(line, (), is_new=True)
     count = count or line.times(MAX_COMBATANTS) or changes.get("count")
-    owner = None
     if template := changes.pop("template", None):
-        sheet = keys.overlay(templates[template], {"name": name})
-    elif found := names.exactly(name):
-        sheet = keys.overlay(templates[found[0]], {"name": templates[found[0]].name or name})
-    elif copied := line.everyone.exactly(name):
-        original = line.state[line.everyone.only(copied)]
-        sheet, owner = keys.overlay(original.sheet, {"away": None, "owner": None}), original.owner
+        sheet, owner = keys.overlay(templates[template], {"name": name}), None
     else:
-        sheet = Sheet(name)
+        sheet, owner = _model_for(line, name)
     if sheet.owner is not None:
         owner = next(iter(line.everyone.exactly(sheet.owner)), None)
     owner = changes.pop("owner", owner)

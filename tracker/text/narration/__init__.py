@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tracker.fight.facts import Fact
+from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.i18n import _
@@ -17,7 +18,8 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     for fact, state in scenes:
         teller = TELLERS.get(type(fact))
         if teller is not None and (spans := teller.tell(fact, state)):
-            paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0))
+            opens = fact.round if isinstance(fact, RoundStarted) else None
+            paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0, opens))
             indent = {"heading": 0, "deed": 2}.get(teller.level, indent)
     return paragraphs
 

@@ -4,69 +4,19 @@ from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
 
-from tracker.fight.kinds import OFF_BALANCE, PANICS, SEVERITIES, SIGHT_EFFECTS
-from tracker.fight.labels import effect_label, label, signed
-from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.order import follows_owner
-from tracker.text.spans import Span, Tone
-from tracker.ui.kit.rows import Row, View, clip, column, flow, more_marks, prose, width_of
+from tracker.text.spans import Span, Tone, column
+from tracker.text.statuses import MOST_PIPS, action_pips, statuses
+from tracker.ui.kit.rows import Row, View, flow, more_marks, prose, width_of
 
-WOUND_TONES: dict[str, Tone] = {"graze": "plain", "light": "warn", "medium": "warn", "severe": "bad"}
 _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
-_MOST_PIPS = 4
 
 
 def listing(state: State) -> list[Combatant]:
     """Everyone as the panel numbers them: the order of play, then the absent."""
     return [*state.lineup(), *(one for one in state.roster if one.away and not one.removed)]
-
-
-def action_pips(one: Combatant) -> list[Span]:
-    full = max(one.actions, one.sheet.full_actions)
-    if full > _MOST_PIPS:
-        spans = [Span(f"●{one.actions}", "good")]
-    else:
-        spans = [Span("●" * one.actions, "good"), Span("○" * (full - one.actions), "dim")]
-    if one.sheet.is_companion:
-        spans.append(Span(" ◆", "good") if one.auxiliary else Span(" ◇", "dim"))
-    return spans
-
-
-def effect_tone(effect: Effect) -> Tone:
-    if effect.name in PANICS or (effect.name in SIGHT_EFFECTS and effect.mod <= -10):
-        return "bad"
-    return "good" if effect.mod > 0 or effect.every else "warn"
-
-
-def _effect_chip(state: State, effect: Effect) -> Span:
-    tone, name = effect_tone(effect), clip(effect_label(state.scenario, effect.name), 18)
-    text = name.upper() if tone == "bad" else name
-    if effect.mod:
-        text += f" {signed(effect.mod)}"
-    return Span(text if effect.turns is None else f"{text} ({effect.turns})", tone)
-
-
-def statuses(state: State, one: Combatant) -> list[Span]:
-    """What the GM must see at a glance, the weightiest first."""
-    hidden = [Span(_("hidden"), "dim")] if one.sheet.hidden else []
-    if not one.in_play:
-        return [Span(label(one.status), "dim"), *hidden]
-    chips = [] if one.standing else [Span(label("down").upper(), "bad")]
-    for severity in reversed(SEVERITIES):
-        if count := sum(wound.severity == severity for wound in one.wounds):
-            text = label(severity).upper() if severity == "severe" else label(severity)
-            chips.append(Span(text + (f" ×{count}" if count > 1 else ""), WOUND_TONES[severity]))
-    urgent = (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE)
-    chips += [_effect_chip(state, effect) for effect in sorted(one.effects, key=lambda each: each.name not in urgent)]
-    if one.holds:
-        chips.append(Span(_("holding"), "accent"))
-    if one.readied or one.readied_auxiliary:
-        chips.append(Span(_("readied"), "accent"))
-    if one.in_cover:
-        chips.append(Span(label("exposed"), "warn") if one.fired else Span(_("cover"), "good"))
-    return chips + hidden
 
 
 class OrderPanel:
@@ -137,7 +87,7 @@ class OrderPanel:
             Span(f"{'' if initiative is None else initiative:>2} ", "dim"),
             Span(column(name, name_width) + " ", self._side_tone(state, one) if one.standing else "dim"),
             *pips,
-            Span(" " * max(1, _MOST_PIPS - width_of(pips))),
+            Span(" " * max(1, MOST_PIPS - width_of(pips))),
         ]
         rows = _with_chips(start, statuses(state, one), width)
         where = " · ".join(filter(None, ((width >= 50 and one.sheet.side) or "", one.sheet.zone)))

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.i18n import N_, _
+from tracker.session import Session
 from tracker.text.describe import clock_text, field_text, house_rules
 from tracker.text.narration import narrate
-from tracker.text.spans import Span, joined
+from tracker.text.spans import Span, clip, joined
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import Menu, Pager
 from tracker.ui.kit.page import Action, Page
-from tracker.ui.kit.rows import Row, View, clip, prose, spread, width_of, window
+from tracker.ui.kit.rows import Row, View, prose, spread, width_of, window
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -42,8 +43,11 @@ class FightPage(Page):
     layout = (("order", "action"), ("sheet", "log"))
     style = "fight"
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "Desk", session: Session) -> None:
         super().__init__(desk)
+        self.session = session
+        if session.notices:
+            self.say("\n".join(session.notices), "warn")
         self.order, self.log = OrderPanel(), LogPanel(narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None
@@ -52,11 +56,11 @@ class FightPage(Page):
 
     @property
     def state(self) -> State:
-        raise NotImplementedError
+        return self.session.history.state_after(self.steps_shown)
 
     @property
     def steps(self) -> Sequence[Played]:
-        raise NotImplementedError
+        return self.session.history.steps
 
     @property
     def steps_shown(self) -> int:

@@ -23,7 +23,7 @@ from tracker.text.describe import (
     wound_text,
 )
 from tracker.text.spans import Span, joined
-from tracker.ui.fight.order import WOUND_TONES, effect_tone
+from tracker.text.statuses import WOUND_TONES, effect_tone
 from tracker.ui.kit.rows import Row, labelled, wrap
 
 

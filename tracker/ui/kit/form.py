@@ -6,11 +6,11 @@ from typing import Any
 from rich.cells import cell_len
 
 from tracker.i18n import _
-from tracker.text.spans import Span, Tone
+from tracker.text.spans import Span, Tone, column
 from tracker.ui.kit.fields import Field, Pick, Text
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Hints, Mode, Page
-from tracker.ui.kit.rows import Row, View, column, fit, flow, more_marks, prose, width_of, window
+from tracker.ui.kit.rows import Row, View, fit, flow, more_marks, prose, width_of, window
 
 
 def _linked(spans: Sequence[Span], link: str) -> list[Span]:
@@ -47,10 +47,9 @@ class Form(Mode):
         self._focus = self.touched = field
 
     def submit(self) -> None:
-        """The form stays open, with the message, if `submit` has something to say against it."""
+        """A TrackerError from it leaves the form open, with the message."""
         self._submit()
-        if self.page.message is None or self.page.message.tone != "bad":
-            self.close()
+        self.close()
 
     def press(self, key: Key) -> None:
         if key.name == "escape":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from tracker.i18n import _
 from tracker.text.spans import Span, Tone
 from tracker.ui.kit.keys import Key
-from tracker.ui.kit.rows import Row, View, fit, flow, hint, width_of
+from tracker.ui.kit.rows import Row, View, fit, flow, hint, prose, width_of
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -64,7 +64,17 @@ class Mode:
 
     def close(self) -> None:
         if self.page.mode is self:
-            self.page.mode = None
+            self.page.open(None)
+
+    @property
+    def tick_interval(self) -> float | None:
+        """Seconds until it should be drawn again, if it changes by itself."""
+        return None
+
+    def tick(self) -> None: ...
+
+    def leave(self) -> None:
+        """Let go of workers."""
 
 
 class Page:
@@ -83,6 +93,8 @@ class Page:
         self.message = Span(text, tone)
 
     def open(self, mode: Mode | None) -> None:
+        if self.mode is not None:
+            self.mode.leave()
         self.mode = mode
 
     def keys_of(self, action: Action[Any]) -> list[str]:
@@ -93,6 +105,9 @@ class Page:
         if action.id in chosen:
             return [chosen[action.id], *(key for key in own[1:] if key not in taken)]
         return [key for key in own if key not in taken]
+
+    def message_rows(self, width: int) -> list[Row]:
+        return prose(self.message.text, width, self.message.tone) if self.message else []
 
     def hint_for(self, action_id: str, text: str, tone: Tone = "plain") -> list[Span]:
         action = next(action for action in self.actions if action.id == action_id)
@@ -163,13 +178,13 @@ class Page:
 
     @property
     def tick_interval(self) -> float | None:
-        """Seconds until it needs `tick`. None while idle, so that an idle screen uses no CPU."""
+        """Seconds until it needs `tick`, if it does."""
         return None
 
     def tick(self) -> None: ...
 
     def leave(self) -> None:
-        """Let go of files and workers."""
+        """Let go of files."""
 
     def depart(self, go: Callable[[], object]) -> None:
         """Go elsewhere, asking first only if something would be lost."""

@@ -12,8 +12,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Span, Tone
-from tracker.ui.kit.rows import Row, View, clip
+from tracker.text.spans import Span, Tone, clip
+from tracker.ui.kit.rows import Row, View
 
 _KEPT_LINES = 300
 _BLANK = Row()

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, chop_cells
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Paragraph, Span, Tone
+from tracker.text.spans import Paragraph, Span, Tone, clip, column
 from tracker.ui.kit.keys import key_label
 
 _WORDS_AND_GAPS = re.compile(" +|[^ ]+")
@@ -29,16 +29,6 @@ class View(NamedTuple):
 
 def width_of(spans: Iterable[Span]) -> int:
     return sum(cell_len(span.text) for span in spans)
-
-
-def clip(text: str, width: int) -> str:
-    text = printable(text)
-    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)).rstrip() + "…"[: max(0, width)]
-
-
-def column(text: str, width: int) -> str:
-    """Cut or padded to just this width."""
-    return set_cell_size(clip(text, width), max(0, width))
 
 
 def fit(spans: Iterable[Span], width: int) -> list[Span]:

@@ -14,41 +14,24 @@ from tracker.fight.history import Played
 from tracker.fight.kinds import Rolls
 from tracker.fight.labels import label, signed, weapon_label
 from tracker.fight.sheet import Weapon
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import Combatant
 from tracker.i18n import _
 from tracker.rules.attack import is_sheltered
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import attack_terms, automatic_defence, weapon_objection
-from tracker.text.grammar import parse, quoted
+from tracker.text.grammar import parse
+from tracker.text.grammar.writing import attack_line
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.kit.rows import Row
 from tracker.ui.table.actors import Actor, usual_actor
 from tracker.ui.table.command_form import CommandForm, Modifier
-from tracker.ui.table.defences import comparison_rows, defence_choices, defence_name, defence_words
+from tracker.ui.table.defences import comparison_rows, defence_choices, defence_name
 from tracker.ui.table.people import People
 
 if TYPE_CHECKING:
     from tracker.ui.table.page import Table
 
 _STEPS_REMEMBERED = 300
-
-
-def attack_line(state: State, attack: Attack, targets: str | None = None) -> str:
-    defence = next(iter(attack.defences.values()), None)
-    parts = (
-        f"attack {targets or ', '.join(quoted(state[who].name) for who in attack.targets)}",
-        attack.weapon and f"with {quoted(attack.weapon)}",
-        attack.strikes > 1 and f"x{attack.strikes}",
-        attack.strikes > 1 and attack.rolls,
-        attack.aim and f"aim {quoted(attack.aim)}",
-        attack.flank and "flank",
-        defence and defence_words(defence),
-        attack.mod and f"mod {attack.mod:+}",
-        attack.defence_mod and f"defence-mod {attack.defence_mod:+}",
-        attack.damage_mod and f"damage-mod {attack.damage_mod:+}",
-        attack.by is not None and attack.by != state.active and f"by {quoted(state[attack.by].name)}",
-    )
-    return " ".join(part for part in parts if part)
 
 
 def _last_attack(steps: Sequence[Played], by: int | None = None) -> tuple[Played, Attacked] | None:

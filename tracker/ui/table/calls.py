@@ -7,7 +7,6 @@ from tracker.fight.facts.body import Wounded
 from tracker.fight.facts.deeds import Complicated, Rolled
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Played
-from tracker.fight.state import State
 from tracker.i18n import _
 from tracker.text.grammar import quoted
 
@@ -18,10 +17,6 @@ class Call(NamedTuple):
     action: str
     question: str
     line: str = ""
-
-
-def teams_standing(state: State) -> set[str]:
-    return {state.team(one) for one in state.roster if one.standing}
 
 
 def _calls(steps: Sequence[Played]) -> Iterator[Call]:
@@ -43,7 +38,7 @@ def _calls(steps: Sequence[Played]) -> Iterator[Call]:
                     _("{name}: a limb lost?").format(name=one.name),
                     f"amend {quoted(one.name)} {number} limb",
                 )
-    if state.started and not state.ended and len(teams_standing(state)) <= 1 < len(set(map(state.team, state.roster))):
+    if state.started and not state.ended and len(state.teams_standing()) <= 1 < len(set(map(state.team, state.roster))):
         yield Call("end", _("One side is left. End the fight?"))
 
 

@@ -27,11 +27,12 @@ from tracker.rules.defence import (
 )
 from tracker.text.chances import percent
 from tracker.text.grammar import Parsed, quoted
-from tracker.text.spans import Span
-from tracker.ui.fight.order import action_pips
+from tracker.text.grammar.writing import defence_words
+from tracker.text.spans import Span, column
+from tracker.text.statuses import action_pips
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Hints, Mode
-from tracker.ui.kit.rows import Row, View, column, fit, prose, window, wrap
+from tracker.ui.kit.rows import Row, View, fit, prose, window, wrap
 from tracker.ui.table.preview import preview_rows
 
 if TYPE_CHECKING:
@@ -45,10 +46,6 @@ def incoming_weapon(state: State, attack: Attack) -> Weapon:
 def defence_choices(state: State, one: Combatant, incoming: Weapon) -> list[Defence]:
     """Always the same four, so that their numbers can be learnt."""
     return [DODGE, BLOCK, counter_with(state, one, incoming), UNDEFENDED]
-
-
-def defence_words(defence: Defence) -> str:
-    return defence.kind + (f" {quoted(defence.using)}" if defence.using else "")
 
 
 def defence_name(state: State, one: Combatant, defence: Defence, mod: int = 0) -> str:

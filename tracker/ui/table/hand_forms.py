@@ -107,7 +107,7 @@ def clear(table: "Table") -> CommandForm:
 
 def add(table: "Table") -> CommandForm:
     state = table.state
-    templates = [template.name or capital(key) for key, template in state.scenario.template.items()]
+    templates = [*map(capital, state.scenario.template), *(each.name for each in state.scenario.library.values())]
     name, count = (
         Text("", _("name or template"), suggestions=templates),
         Number("x", _("how many"), 1, 1, MAX_COMBATANTS),

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker.dice import Asking, Given, Request
 from tracker.errors import CommandError, Forbidden
-from tracker.fight.history import Played
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import Combatant
 from tracker.i18n import _
 from tracker.session import Session, Waiting
 from tracker.storage.places import new_save_path
@@ -36,27 +35,18 @@ class Table(FightPage):
     actions = ACTIONS
 
     def __init__(self, desk: "Desk", session: Session) -> None:
-        super().__init__(desk)
+        super().__init__(desk, session)
         assert session.journal is not None
-        self.session, self.journal = session, session.journal
+        self.journal = session.journal
         desk.last_save = self.journal.path
         # The line that the rules last refused, until the GM does something else.
         self.refused: str | None = None
         self.typed_lines: list[str] = []
-        if session.notices:
-            self.say("\n".join(session.notices), "warn")
-
-    @property
-    def state(self) -> State:
-        return self.session.state
-
-    @property
-    def steps(self) -> Sequence[Played]:
-        return self.session.history.steps
 
     def submit(self, line: str) -> None:
         """Carry out a line, asking on the way for players' defences and for dice."""
-        self.mode = self.refused = None
+        self.open(None)
+        self.refused = None
         try:
             parsed = parse(line, self.state)
             if (defender := who_must_choose(self.state, parsed.command)) is not None:

@@ -13,8 +13,8 @@ from tracker.fight.state import State
 from tracker.i18n import _
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
-from tracker.text.spans import Span, joined
-from tracker.ui.kit.rows import Row, column, fit, prose, width_of, wrap
+from tracker.text.spans import Span, column, joined
+from tracker.ui.kit.rows import Row, fit, prose, width_of, wrap
 
 
 def _headline(state: State, odds: Odds, who: int, width: int) -> Row:

@@ -1,11 +1,13 @@
 """Every action at the table. Keys, the palette, help, the footer and the `:` line all read this list."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tracker.i18n import N_, _
 from tracker.text.grammar import VERBS, quoted
-from tracker.ui.common import COMMON, GO_HOME
+from tracker.ui.afterwards import AFTERWARDS
+from tracker.ui.common import COMMON, GO_HOME, simulate
 from tracker.ui.fight.page import VIEWING
 from tracker.ui.kit.page import Action, Mode
 from tracker.ui.table import hand_forms, play_forms
@@ -115,6 +117,17 @@ ACTIONS: list[Action[Any]] = [
     *_switch("hide", "reveal", "z", lambda one: one.sheet.hidden),
     _at_once("end", "Q"),
     *VIEWING,
+    Action(
+        "simulate", "V", N_("Simulate from here"), lambda table: simulate(table, table.session), "simulate, прогноз"
+    ),
+    *AFTERWARDS,
+    Action(
+        "replay",
+        "J",
+        N_("Replay this fight"),
+        lambda table: table.depart(partial(table.desk.replay, table.journal.path)),
+        "replay, повтор",
+    ),
     Action("dice", "D", N_("Change who rolls the dice"), lambda table: table.switch_dice(), "dice, кости"),
     Action("save-as", "ctrl+s", N_("Save elsewhere"), lambda table: table.save_elsewhere(), "save, сохранить"),
     GO_HOME,

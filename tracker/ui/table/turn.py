@@ -11,7 +11,7 @@ from tracker.text.chances import percent
 from tracker.text.describe import source_text
 from tracker.text.narration import narrate
 from tracker.text.spans import Span
-from tracker.ui.fight.order import action_pips
+from tracker.text.statuses import action_pips
 from tracker.ui.kit.rows import Row, View, flow, paragraph_rows, prose, wrap
 from tracker.ui.table.calls import open_calls
 
@@ -41,20 +41,30 @@ def demands(state: State, one: Combatant) -> list[Span]:
     return lines
 
 
-def coming_next(state: State) -> Combatant | None:
-    standing = [one for one in state.lineup() if one.standing]
-    waiting = [one for one in standing if one.last_turn < state.round and one.id != state.active]
-    return next(iter(waiting or (standing if state.rules.initiative == "once" else [])), None)
-
-
 def _suggested(table: "Table") -> list[tuple[str, str]]:
     state = table.state
     if state.ended:
-        return [("home", _("home screen")), ("undo", _("play on"))]
+        return [
+            ("summary", _("summary")),
+            ("party", _("keep the survivors")),
+            ("export", _("export")),
+            ("replay", _("replay")),
+            ("home", _("home screen")),
+            ("undo", _("play on")),
+        ]
     if not state.started:
         start = [("start", _("roll initiative and begin"))] if state.everyone() else []
-        return [*start, ("add", _("add")), ("set", _("edit")), ("init", _("initiative")), ("remove", _("remove")),
-                ("cover", _("cover")), ("hide", _("hide")), ("dice", _("who rolls"))]  # fmt: skip
+        return [
+            *start,
+            ("add", _("add")),
+            ("set", _("edit")),
+            ("init", _("initiative")),
+            ("remove", _("remove")),
+            ("cover", _("cover")),
+            ("hide", _("hide")),
+            ("dice", _("who rolls")),
+            ("simulate", _("simulate")),
+        ]
     one = None if state.active is None else state[state.active]
     if one is None or not one.standing or not (one.actions or one.auxiliary):
         return [("next", _("end the turn"))]
@@ -88,7 +98,7 @@ def _status(state: State, width: int) -> tuple[str, list[Row]]:
     one = state[state.active]
     rows = [row for demand in demands(state, one) for row in wrap([demand], width)]
     left = [*action_pips(one), Span(" " + _("actions left: {count}").format(count=one.actions) + "  ", "dim")]
-    following = coming_next(state)
+    following = state.coming_next()
     then = [Span(_("next: {name}").format(name=following.name), "dim")] if following else []
     return _("Turn: {name}").format(name=one.name), rows + flow([left, then] if one.standing else [then], width, gap=0)
 
@@ -96,7 +106,7 @@ def _status(state: State, width: int) -> tuple[str, list[Row]]:
 def turn_view(table: "Table", width: int, height: int) -> View:
     rows: list[Row] = []
     if table.message is not None:
-        rows += prose(table.message.text, width, table.message.tone)
+        rows += table.message_rows(width)
         if table.refused is not None and table.message.tone == "bad":
             rows.append(Row(table.hint_for("force", _("do it anyway"))))
     if table.journal.trouble:

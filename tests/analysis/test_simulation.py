@@ -1,0 +1,131 @@
+import json
+import time
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.generators import play_randomly, random_rules
+from tests.support import Fight, scenario_of, tracker
+from tracker.analysis.forecast import fight_script, report
+from tracker.analysis.playout import NOBODY, STALEMATE, play_many
+from tracker.analysis.simulation import Simulation, interval
+from tracker.fight.state import opening_state
+from tracker.session import Session
+from tracker.storage.places import bundled_folder, toml_files
+from tracker.storage.scenario import read_scenario
+
+DUEL = """
+rules.down_after = { severe = 1, medium = 1 }
+weapon.stick.lethality = 2
+template.duellist = { actions = 1, defence = "never", weapons = "stick" }
+combatant = [
+    { name = "First", side = "first", template = "duellist", initiative = 2 },
+    { name = "Second", side = "second", template = "duellist", initiative = 1, strength = 4, armour = 3 },
+]"""
+
+
+def bundled(name):
+    return read_scenario(bundled_folder() / f"{name}.toml").scenario
+
+
+def test_a_duel_that_can_be_solved_exactly_agrees_within_the_interval():
+    # First hits on 11 and fells on a face of 9 or less; Second hits on 7 and fells on 12 or less.
+    first, second = Fraction(10, 20) * Fraction(9, 20), Fraction(14, 20) * Fraction(12, 20)
+    exact = first / (1 - (1 - first) * (1 - second))
+    tally = play_many(opening_state(scenario_of(DUEL)), 1, range(8000))
+    low, high = interval(tally.results["first"], tally.fights)
+    assert low < exact < high < low + 0.025
+    low, high = interval(tally.rounds[1], tally.fights)
+    assert low < 1 - (1 - first) * (1 - second) < high
+
+
+def test_wilsons_interval():
+    assert interval(0, 100) == (0, pytest.approx(0.037, abs=0.001))
+    assert interval(50, 100) == pytest.approx((0.404, 0.596), abs=0.001)
+
+
+def test_a_seed_gives_the_same_figures_whatever_the_number_of_workers():
+    calls = [tracker("simulate", "gallery", "--fights", 400, "--seed", 3, "--workers", n, "--json") for n in (1, 3)]
+    assert calls[0].stdout == calls[1].stdout
+    figures = json.loads(calls[0].stdout)
+    assert sum(figures["rounds"].values()) == sum(side["count"] for side in figures["wins"].values()) == 400
+
+
+def test_it_has_an_estimate_early_and_can_be_cancelled():
+    simulation = Simulation(opening_state(bundled("checkpoint")), 1, fights=10**7, workers=2)
+    while not simulation.tally.fights:
+        time.sleep(0.01)
+    simulation.cancel()
+    assert simulation.wait(60) and simulation.tally.fights < 10**7
+
+
+@pytest.mark.parametrize("path", toml_files(bundled_folder()), ids=lambda path: path.stem)
+def test_either_side_can_win_each_bundled_scenario(path):
+    assert len(set(play_many(opening_state(bundled(path.stem)), 1, range(40)).results) - {STALEMATE, NOBODY}) == 2
+
+
+def test_tactics_use_the_whole_rulebook():
+    lines = [
+        line
+        for name in ("siege", "gallery")
+        for n in range(15)
+        for line in fight_script(opening_state(bundled(name)), 1, n)
+    ]
+    for words in (
+        "throw",
+        " x3",
+        " counter",
+        "summon",
+        "fear",
+        "cover",
+        "reload",
+        "use",
+        "move to",
+        "flank",
+        "fireball",
+    ):
+        assert any(words in line for line in lines), words
+
+
+def test_two_who_keep_to_cover_are_a_stalemate_and_the_report_says_what_it_assumed():
+    state = opening_state(
+        scenario_of("combatant = [{ template = 'sniper', side = 'a' }, { name = 'B', template = 'sniper' }]")
+    )
+    tally = play_many(state, 1, range(5))
+    assert tally.results == {STALEMATE: 5}
+    assert "one severe or three medium" in "\n".join(line.text for line in report(state, tally))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_from_any_state_a_kept_fight_is_the_one_that_was_simulated(seed):
+    random = Random(seed)
+    fight = Fight(
+        "set Rolf, Ida tactics=careful; set Nell tactics=cover; set Troll, Cat frightening=yes", random_rules(random)
+    )
+    session = play_randomly(random, fight.session, seed)
+    tally = play_many(session.state, seed, range(7, 8))
+    state = session.branch().played_on(fight_script(session.state, seed, 7)).state
+    (result,) = tally.results
+    assert state.teams_standing() == {NOBODY: []}.get(result, [result]) or result == STALEMATE
+    assert {one.id for one in state.roster if one.condition == "dead"} == {
+        who for who, risk in tally.risks if risk == "death"
+    }
+
+
+def test_keep_and_vary_on_the_command_line():
+    kept = json.loads(tracker("simulate", "tutorial", "--fights", 5, "--keep", 2, "--saves", "here", "--json").stdout)[
+        "kept"
+    ]
+    assert Session.resume(Path(kept)).state.ended
+    call = ("simulate", "checkpoint", "--fights", 60, "--workers", 1, "--seed", 1, "--vary")
+    runs = json.loads(tracker(*call, "guard.count=1,8", "--json").stdout)["runs"]
+    assert (runs[0]["wins"]["team"]["low"] > runs[1]["wins"]["team"]["high"], "Guard 8" in runs[1]["combatants"]) == (
+        True,
+        True,
+    )
+    assert "Chance to win: team" in tracker(*call, "Anna.skills.dodge=0..1").stdout
+    assert [
+        tracker(*call, wrong).returncode for wrong in ("Gaurd.count=1..2", "Guard.side=1..2", "Guard.count=0..2", "x")
+    ] == [2] * 4

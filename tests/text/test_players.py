@@ -1,0 +1,167 @@
+"""Nothing secret reaches the players, through any of their views."""
+
+import asyncio
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.generators import LINES, play_randomly, random_rules
+from tests.support import Fight
+from tests.ui.driving import Hands, desk_at
+from tracker.storage.shelf import Follower
+from tracker.text.exports import export
+from tracker.text.players import PlayersView
+from tracker.ui.watch import Watch
+
+SEED = 770077007700
+SECRETS = """
+[weapon.SECRETknife]
+lethality = 3
+area = true
+[template.SECRETtemplate]
+notes = "SECRETtemplatenote"
+[[combatant]]
+name = "SECRETlurker"
+hidden = true
+side = "SECRETside"
+zone = "SECRETzone"
+weapons = ["SECRETknife"]
+grenades = { star = 9 }
+[[combatant]]
+name = "SECRETpet"
+kind = "familiar"
+owner = "SECRETlurker"
+hidden = true
+[[combatant]]
+name = "SECRETprince"
+alias = "A beggar"
+side = "SECRETtraitors"
+notes = "SECRETnote"
+dexterity = 7
+marks = ["SECRETmark"]
+immune = ["SECRETweakness"]
+skills = { SECRETskill = 777 }
+effects = [{ name = "SECRETcurse", mod = -1, secret = true }]
+[[combatant]]
+name = "SECRETlate"
+away = true
+hidden = true
+"""
+SECRET_LINES = (
+    "note SECRETdiary", "effect {who} SECRETpoison turns 2 mod -1 secret", "effect {who} SECRETweakness secret",
+    "clear {who} SECRETpoison", "check SECRETprince spirit SECRETskill", "fear {many} of SECRETlurker",
+    "fear {many} of the ghost of secretlurker", "attack {who} by SECRETlurker force", "attack SECRETlurker",
+    "throw star at {many} by SECRETlurker force", "attack SECRETprince", "say where is SECRETprince?",
+    "act stares at SECRETlurker", "set {who} notes=SECRETedit", "add SECRETspy hidden=yes",
+    "contest {who} vs SECRETlurker", "delay after SECRETlurker", "check {who} spirit vs SECRETlurker spirit",
+)  # fmt: skip
+
+
+def watched(path):
+    desk = desk_at(None)
+    desk.turn_to(Watch(desk, Follower(path)))
+    return Hands(desk=desk)
+
+
+def screen_of(hands, height=400):
+    return "\n".join(hands.shows(panel, 100, height) for panel in ("header", "action", "order", "log", "footer"))
+
+
+def served(path):
+    test_utils = pytest.importorskip("aiohttp.test_utils")
+    from tracker.web.server import make_app
+
+    async def fetch():
+        async with test_utils.TestClient(test_utils.TestServer(make_app(Follower(path), None))) as client:
+            return [
+                f"{(reply := await client.get(part)).headers} {await reply.text()}" for part in ("/", "/board", "/x")
+            ]
+
+    return asyncio.run(fetch())
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(seed, monkeypatch):
+    # Revealing, renaming and copying are the GM's own ways of making a secret public.
+    lines = [line for line in LINES if not line.startswith(("reveal", "add {who}", "set {who} name"))]
+    monkeypatch.setattr("tests.generators.LINES", lines)
+    random, path = Random(seed), Path("fight.toml")
+    session = Fight("", random_rules(random), SECRETS, seed=SEED).session
+    session.save_to(path)
+    hands, shown = watched(path), []
+    session.execute("start")
+    for _burst in range(12):
+        play_randomly(random, session, 8, SECRET_LINES * 3)
+        hands.desk.tick()
+        shown.append(screen_of(hands, 30))
+    shown += [
+        screen_of(hands),
+        *served(path),
+        *(export(session.history, form, True) for form in ("markdown", "bbcode", "html")),
+    ]
+    assert "SECRET" in export(session.history, "markdown")
+    for text in shown:
+        leaks = [line for line in text.split("\n") if "secret" in line.lower() or "777" in line or str(SEED) in line]
+        assert leaks == []
+
+
+def public(fight):
+    view = PlayersView(fight.session.history)
+    state = view.state
+    log = [line.text.strip() for played in view.steps for line in view.narrate(played)]
+    return [one.name for one in state.lineup()], state.active is not None and state[state.active].name, state.round, log
+
+
+@pytest.mark.parametrize("hidden", ["Ida", "Rolf", "Seer"])
+def test_a_round_with_a_hidden_one_in_it_looks_like_a_round_without(hidden):
+    def seen(fight):
+        views = [public(fight.play("next")) for _turn in range(14)]
+        return [view for place, view in enumerate(views) if view not in views[:place]]
+
+    rolled = "set Ida, Rolf, Seer initiative=none; init Ida 18; init Rolf 14; init Seer 2; remove Gnat"
+    with_it, without = seen(Fight(f"{rolled}; hide {hidden}; start")), seen(Fight(f"{rolled}; remove {hidden}; start"))
+    assert [view for view in with_it if view not in without] in ([], with_it[:1])
+
+
+def test_numbering_has_no_gap_and_keeps_its_numbers_after_a_reveal():
+    fight = Fight("add Guard x3 initiative=1; hide Guard 2; start; wound Guard 3 light")
+    assert (public(fight)[0][-2:], public(fight)[3][-1]) == (["Guard 1", "Guard 2"], "Guard 2: light wound")
+    assert public(fight.play("reveal Guard 2"))[3][-2:] == ["Guard 2: light wound", "Guard 3 joins the fight"]
+
+
+def test_a_hidden_attackers_blow_shows_only_as_the_wound():
+    fight = Fight("hide Rolf; start; attack Ida dodge by Rolf force dice 19 2 9")
+    assert public(fight)[3] == ["━━ Round 1", "▶ Ida", "Ida: MEDIUM WOUND, bleeding"]
+
+
+def test_players_see_their_own_numbers_and_nobody_elses():
+    lines = public(Fight("start; attack Rolf dice 15 2 13"))[3]
+    assert [line.replace("\u00a0", " ") for line in lines[2:]] == [
+        "Ida attacks Rolf (gun)",
+        "Ida: attack 15 +2 dex +2 guns = 19: hit",
+        "Rolf: dodge: failure",
+        "Rolf: light wound",
+    ]
+
+
+def test_the_watch_follows_undo_a_torn_entry_and_a_restart():
+    fight, path = Fight(), Path("fight.toml")
+    fight.session.save_to(path)
+    hands = watched(path)
+
+    def now():
+        hands.desk.tick()
+        return hands.shows().split("\n")
+
+    assert fight.play("next") and now() == ["Round 1", "Turn: Gnat", "next: Rolf"]
+    assert fight.play("undo") and now()[1] == "Turn: Ida"
+    fight.session.close()
+    with path.open("a") as file:
+        file.write("\n[step.4]\ncomm")
+    assert now()[1] == "Turn: Ida"
+    fight.session = fight.session.resume(path)
+    assert fight.play("next; next") and now()[1] == "Turn: Rolf"
+    path.unlink()
+    assert now()[1] == "Turn: Rolf"
+    assert fight.play("next") and now()[1] == "Turn: Nell"

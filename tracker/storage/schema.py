@@ -1,0 +1,66 @@
+"""A JSON Schema for editors, made from the readers themselves."""
+
+from typing import Any
+
+from tracker.fight import keys
+from tracker.fight.values import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
+from tracker.storage.scenario import DEFINITIONS, ROOT
+
+Schema = dict[str, Any]
+
+
+def _table(table: Table, schemas: dict[str, Schema] | None = None) -> Schema:
+    """Each key under its own name and its Russian one."""
+    properties = {
+        spelling: (schemas or {}).get(key) or schema_of(reader)
+        for key, (_spellings, reader) in table.keys.items()
+        for spelling in (key, table.words.twin(key))
+    }
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _either(*readers: Reader) -> Schema:
+    return {"anyOf": [schema_of(reader) for reader in readers]}
+
+
+def schema_of(reader: Reader) -> Schema:
+    match reader:
+        case Number():
+            return {"type": "integer", "minimum": reader.low, "maximum": reader.high}
+        case Flag():
+            return {"type": "boolean"}
+        case Name():
+            return {"type": "string", "maxLength": reader.longest}
+        case Choice():
+            return {"enum": reader.words.forms()}
+        case ListOf():
+            return {"anyOf": [{"type": "array", "items": schema_of(reader.item)}, schema_of(reader.item)]}
+        case MapOf():
+            return {
+                "type": "object",
+                "propertyNames": schema_of(reader.key),
+                "additionalProperties": schema_of(reader.value),
+            }
+        case Table(shorthand=str(key)):
+            return {"anyOf": [_table(reader), schema_of(reader.keys[key][1])]}
+        case Table():
+            return _table(reader)
+        case keys.Effects():
+            return _either(ListOf(keys.EFFECT), MapOf(keys.EFFECT_NAME, keys.POSITIVE))
+        case keys.Grenades():
+            return _either(MapOf(keys.GEAR, keys.COUNT), ListOf(keys.GEAR))
+    return {"type": "string"}
+
+
+def scenario_schema() -> Schema:
+    sections: dict[str, Schema] = {
+        "rules": {"$ref": "#/definitions/rules"},
+        "combatant": {"type": "array", "items": {"$ref": "#/definitions/template"}},
+        **{name: {"type": "object", "additionalProperties": {"$ref": f"#/definitions/{name}"}} for name in DEFINITIONS},
+    }
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Combat tracker scenario",
+        **_table(ROOT, sections),
+        "definitions": {name: _table(table) for name, table in {"rules": keys.RULES, **DEFINITIONS}.items()},
+    }

@@ -1,0 +1,105 @@
+"""Saves from the outside: listing, retitling and discarding them, and following one as it is written."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import tomli
+from msgspec.structs import replace
+
+from tracker.errors import BadFile
+from tracker.storage.files import cannot_save, decode, save_file, stamp_of
+from tracker.storage.journal import release_lock, take_lock
+from tracker.storage.places import free_name, toml_files
+from tracker.storage.save_format import CLOSING, heading_text, looks_like_save, read_on, read_save
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What a list of saves shows of one, read from its two ends."""
+
+    path: Path
+    title: str
+    modified: datetime
+    round: int
+    over: bool
+    # The one side left standing when it ended, if there was one.
+    standing: str
+    is_untouched: bool
+
+
+def glance_at(path: Path) -> Glance | None:
+    try:
+        with path.open("rb") as file:
+            start = decode(file.read(4096))
+            size = file.seek(0, 2)
+            file.seek(max(0, size - 65536) & ~3)
+            closings = [*CLOSING.finditer(decode(file.read()))]
+        title = re.search(r'(?m)^title = ".*"$', start)
+        end = tomli.loads(closings[-1].group().partition("\n")[2]) if closings else {}
+        return Glance(
+            path,
+            str(tomli.loads(title.group())["title"]) if title else path.stem,
+            datetime.fromtimestamp(path.stat().st_mtime),
+            int(end.get("round", 0)),
+            bool(end.get("over")),
+            str(end.get("standing", "")),
+            "round" not in end,
+        )
+    except OSError:
+        return None
+    except (ValueError, TypeError):
+        return Glance(path, path.stem, datetime.fromtimestamp(path.stat().st_mtime), 0, False, "", True)
+
+
+def saves_in(folder: Path) -> list[Glance]:
+    """The latest first."""
+    saves = [glance for path in toml_files(folder) if looks_like_save(path) and (glance := glance_at(path))]
+    return sorted(saves, key=lambda save: save.modified, reverse=True)
+
+
+def retitle(path: Path, title: str) -> None:
+    """The one change that is not appended: the heading is written again, and the entries kept as they are."""
+    lock = None
+    try:
+        lock = take_lock(path)
+        save = read_save(path)
+        heading = replace(save.heading, scenario=replace(save.heading.scenario, title=title[:200]))
+        entries = save.text[next(CLOSING.finditer(save.text)).end() :]
+        save_file(path, (heading_text(heading) + entries).encode(), overwrite=True)
+    except OSError as error:
+        raise cannot_save(path, error) from None
+    finally:
+        release_lock(lock)
+
+
+def move_to_trash(path: Path) -> Path:
+    lock, target = None, free_name(path.parent / "trash", path.stem)
+    try:
+        lock = take_lock(path)
+        target.parent.mkdir(exist_ok=True)
+        return path.rename(target)
+    except OSError as error:
+        raise cannot_save(target, error) from None
+    finally:
+        release_lock(lock)
+
+
+class Follower:
+    """A reader of a save that someone else is writing. It takes no lock and never writes."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._stamp = path, stamp_of(path)
+        self.save = read_save(path)
+
+    def has_news(self) -> bool:
+        """While the file is missing or unreadable, the fight stays as it was last seen."""
+        stamp = stamp_of(self._path)
+        if stamp == self._stamp:
+            return False
+        self._stamp = stamp
+        with suppress(BadFile):
+            self.save = read_on(self.save, self._path)
+        return True

@@ -1,0 +1,255 @@
+"""The one filter behind everything that players see. It lets through what is listed here, and nothing else."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.fight.facts import Fact, body, deeds, flow
+from tracker.fight.history import History, Played
+from tracker.fight.labels import label
+from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source
+from tracker.fight.state import Combatant, State
+from tracker.i18n import _
+from tracker.text.narration import scenes_of, tell
+from tracker.text.narration.base import Told, about, tells
+from tracker.text.narration.deeds import roll_label
+from tracker.text.spans import Paragraph, Span
+
+_NUMBERED = re.compile(r"(.*) ([0-9]{1,4})")
+_CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited)
+# What befalls someone is seen even when its cause is not.
+_CONSEQUENCES = (
+    body.Wounded, body.WoundChanged, body.BleedingStopped, body.ConditionSet, body.EffectGained, body.EffectEnded,
+    body.HoldEnded, deeds.CoverSet, flow.Entered, flow.Left, flow.FieldSet, flow.FightEnded,
+)  # fmt: skip
+_AS_THEY_ARE = (
+    body.Unharmed, body.Treated, body.Held, deeds.Attacked, deeds.Countered, deeds.Threw, deeds.Exploded,
+    deeds.Sheltered, deeds.HitPrecisely, deeds.Readied, deeds.Reloaded, deeds.Acted, deeds.Said, deeds.Complicated,
+    deeds.Contested, flow.Delayed, flow.TimePassed,
+)  # fmt: skip
+_ONLY_FOR_PLAYERS = (body.Immune, body.MarksSet, deeds.ProtocolUsed, deeds.AmmoSet, deeds.Moved)
+_OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
+
+
+class Veiled(Fact, frozen=True):
+    """A roll with its numbers withheld. It is never saved."""
+
+    who: int
+    roll: str
+    die: int | None = None
+    success: bool | None = None
+
+
+@tells(Veiled)
+def _veiled(fact: Veiled, state: State) -> Told:
+    face = "" if fact.die is None else f" {fact.die}"
+    outcome = [] if fact.success is None else [Span(f": {label('success' if fact.success else 'failure')}")]
+    return [*about(state, fact.who, fact.roll + face, "dim"), *outcome] if face or outcome else None
+
+
+def _involved(fact: Fact) -> list[int]:
+    """Those without whom the fact could not be told."""
+    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent")]
+    return [who for who in (*ids, *(who for party in getattr(fact, "parties", ()) for who in party)) if who is not None]
+
+
+class PlayersView:
+    """What is hidden, aliased or secret now is withheld from the past too, since the GM may have marked it late."""
+
+    def __init__(self, history: History) -> None:
+        self._now = now = history.state
+        self.steps = history.steps
+        stock = now.scenario
+        # Gear is here only for its names; nothing that is shown reads its numbers.
+        self._scenario = Scenario(
+            stock.title,
+            None,
+            HouseRules(initiative=stock.rules.initiative),
+            stock.weapon,
+            stock.grenade,
+            stock.artifact,
+        )
+        self._masks: dict[tuple[int, bool], tuple[Combatant, Combatant]] = {}
+        self._numbers: dict[tuple[int, str], int] = {}
+        self._ever_seen: set[int] = set()
+        for played in history.steps:
+            if any(isinstance(fact, _CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
+                self._number_newcomers(played.after)
+        self._stand_ins = {
+            one.name.casefold(): _("someone") if self._is_hidden(one) else one.sheet.alias or ""
+            for one in now.roster
+            if self._is_hidden(one) or one.sheet.alias
+        }
+        self.state = self._with_turn(now)
+
+    def _is_hidden(self, one: Combatant) -> bool:
+        return one.sheet.hidden or self._now[one.id].sheet.hidden
+
+    def _is_seen(self, state: State, who: int) -> bool:
+        """Before the start the GM is still arranging things, so only the players' own are shown."""
+        one = state[who]
+        return not one.away and not self._is_hidden(one) and (state.started or state.belongs_to_player(one))
+
+    def _number_newcomers(self, state: State) -> None:
+        """Copies are numbered as the players meet them, so that no gap betrays one they have not."""
+        newcomers = [one for one in state.roster if self._is_seen(state, one.id) and not self._alias(one)]
+        self._ever_seen.update(one.id for one in newcomers)
+        for one in newcomers:
+            if (found := _NUMBERED.fullmatch(one.name)) and (one.id, one.name) not in self._numbers:
+                copies = [
+                    (each, match)
+                    for each in state.roster
+                    if (match := _NUMBERED.fullmatch(each.name)) and match[1] == found[1]
+                ]
+                unmet = sum(each.id not in self._ever_seen and int(match[2]) < int(found[2]) for each, match in copies)
+                taken = {self._numbers.get((each.id, each.name)) for each, _match in copies} - {None}
+                number = int(found[2]) - unmet
+                self._numbers[one.id, one.name] = max(filter(None, taken)) + 1 if number in taken else number
+
+    def _alias(self, one: Combatant) -> str | None:
+        return self._now[one.id].sheet.alias or one.sheet.alias
+
+    def _name(self, one: Combatant) -> str:
+        found, number = _NUMBERED.fullmatch(one.name), self._numbers.get((one.id, one.name))
+        return self._alias(one) or (f"{found[1]} {number}" if found and number is not None else one.name)
+
+    def _words(self, text: str) -> str:
+        """The GM's own text, less any name that the players must not have."""
+        if not self._stand_ins:
+            return text
+        names = "|".join(map(re.escape, sorted(self._stand_ins, key=len, reverse=True)))
+        return re.sub(
+            rf"(?i)(?<!\w)(?:{names})(?!\w)", lambda found: self._stand_ins.get(found[0].casefold(), "…"), text
+        )
+
+    def _is_secret(self, one: Combatant, name: str) -> bool:
+        return any(
+            effect is not None and effect.secret for effect in (one.effect(name), self._now[one.id].effect(name))
+        )
+
+    def _effect(self, state: State, one: Combatant, effect: Effect) -> Effect:
+        is_own = state.belongs_to_player(one)
+        return Effect(effect.name, effect.turns, effect.mod * is_own, effect.on if is_own else None)
+
+    def _mask(self, state: State, one: Combatant, is_seen: bool) -> Combatant:
+        if not is_seen:
+            return Combatant(one.id, Sheet(), away=True, removed=True)
+        is_own, sheet = state.belongs_to_player(one), one.sheet
+        follows = one.owner is not None and one.initiative is None and self._is_seen(state, one.owner)
+        return replace(
+            one,
+            sheet=Sheet(self._name(one), player=is_own, actions=sheet.actions, kind=sheet.kind),
+            owner=one.owner if follows else None,
+            initiative=one.initiative if is_own else None,
+            readied=one.readied * is_own,
+            readied_auxiliary=one.readied_auxiliary * is_own,
+            effects=tuple(
+                self._effect(state, one, each) for each in one.effects if not self._is_secret(one, each.name)
+            ),
+            marks=one.marks if is_own else (),
+            items={},
+            shots_fired={},
+        )
+
+    def _masked(self, state: State, seen: set[int]) -> State:
+        roster = []
+        for one in state.roster:
+            key = id(one), one.id in seen
+            if key not in self._masks:
+                # The original is kept beside its mask, so that its id cannot be used again.
+                self._masks[key] = one, self._mask(state, one, one.id in seen)
+            roster.append(self._masks[key][1])
+        order = tuple(who for who in state.order if who in seen)
+        return replace(state, scenario=self._scenario, roster=tuple(roster), order=order, acted=False)
+
+    def _seen(self, state: State) -> set[int]:
+        return {one.id for one in state.roster if self._is_seen(state, one.id)}
+
+    def _with_turn(self, state: State) -> State:
+        """During a hidden one's turn, the marker is already on the next who can be seen."""
+        public = self._masked(state, seen := self._seen(state))
+        if state.active is None or state.active in seen:
+            return public
+        standing = [one for one in public.lineup() if one.standing]
+        waiting = [one for one in standing if one.last_turn < state.round]
+        following = next(iter(waiting or standing), None)
+        if following is not None:
+            public = flow.TurnStarted(following.id).apply(public)
+        return replace(public, active=following and following.id, round=state.round + (not waiting))
+
+    def _roll(self, state: State, roll: deeds.Rolled) -> Fact | None:
+        if roll.who is None:
+            return None
+        one = state[roll.who]
+        if not state.belongs_to_player(one):
+            return Veiled(one.id, roll_label(roll.kind, roll.how), None, roll.success)
+        known = {f"effect:{each.name}" for each in one.effects if not self._is_secret(one, each.name)}
+        if all(term in known or _OWN_TERMS.fullmatch(term) for term in roll.terms):
+            return roll
+        return Veiled(one.id, roll_label(roll.kind, roll.how), roll.die, roll.success)
+
+    def _public(self, fact: Fact, state: State, seen: set[int]) -> Fact | None:
+        """The fact as it may be told, given that everyone essential to it is seen."""
+        changes: dict[str, Any] = {
+            name: None
+            for name in ("by", "summoned_by", "recalled_by")
+            if getattr(fact, name, None) not in (None, *seen)
+        }
+        if hasattr(fact, "targets"):
+            changes["targets"] = tuple(who for who in fact.targets if who in seen)
+        if hasattr(fact, "text"):
+            changes["text"] = self._words(fact.text)
+        is_own = all(state.belongs_to_player(state[who]) for who in (*_involved(fact)[:1], *changes.get("targets", ())))
+        match fact:
+            case deeds.Rolled():
+                return self._roll(state, fact)
+            case body.EffectGained():
+                is_secret = fact.effect.secret or self._is_secret(self._now[fact.who], fact.effect.name)
+                return None if is_secret else replace(fact, effect=self._effect(state, state[fact.who], fact.effect))
+            case body.EffectEnded() if self._is_secret(state[fact.who], fact.name):
+                return None
+            case body.Immune() if fact.to != "mental":
+                # It would name an effect that may have been meant as a secret.
+                return None
+            case body.Frightened(source=Source(who=who, text=text)):
+                return replace(fact, **changes, source=Source(who if who in seen else None, text and self._words(text)))
+            case body.Frightened():
+                return replace(fact, **changes)
+            case deeds.Checked():
+                return replace(fact, **changes, skill=fact.skill if is_own else None)
+            case deeds.ContestDecided():
+                return replace(fact, scores=())
+            case deeds.Moved() if not is_own:
+                return replace(fact, zone=None)
+        is_listed = type(fact) in (*_CONSEQUENCES, *_AS_THEY_ARE) or (is_own and type(fact) in _ONLY_FOR_PLAYERS)
+        return replace(fact, **changes) if is_listed else None
+
+    def _scenes(self, played: Played) -> Iterator[tuple[Fact, State]]:
+        before, after, facts = played.before, played.after, played.entry.facts
+        was_seen, is_seen = self._seen(before), self._seen(after)
+        seen = was_seen | is_seen
+        deed = facts[0] if facts and not isinstance(facts[0], deeds.Rolled) else Fact()
+        targets = getattr(deed, "targets", None)
+        # The deed of a hidden one, or one aimed only at the hidden, is not told at all.
+        is_unseen = not isinstance(deed, flow.TurnEnded | flow.TurnMissed | flow.InitiativeSet) and (
+            not seen.issuperset(_involved(deed)) or (targets is not None and seen.isdisjoint(targets))
+        )
+        for fact, state in scenes_of(before, facts):
+            if isinstance(fact, flow.Joined | flow.Edited):
+                who = fact.combatant.id if isinstance(fact, flow.Joined) else fact.who
+                if before.started and who in is_seen - was_seen and after[who].away == fact.apply(state)[who].away:
+                    yield flow.Entered(who), self._masked(fact.apply(state), seen)
+                continue
+            may_be_told = seen.issuperset(_involved(fact)) and (not is_unseen or type(fact) in _CONSEQUENCES)
+            if may_be_told and (public := self._public(fact, state, seen)) is not None:
+                yield public, self._masked(state, seen)
+        old, new = self._with_turn(before), self._with_turn(after)
+        if new.round > old.round and not new.ended and not isinstance(deed, flow.TimePassed):
+            yield flow.RoundStarted(new.round), new
+        if new.active is not None and (new.round, new.active) != (old.round, old.active):
+            yield flow.TurnStarted(new.active), new
+
+    def narrate(self, played: Played) -> list[Paragraph]:
+        return tell(self._scenes(played)) if played.after.started else []

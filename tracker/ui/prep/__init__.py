@@ -1,0 +1,1 @@
+"""The prep screen: building or editing an encounter with no TOML."""

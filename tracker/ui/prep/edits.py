@@ -1,0 +1,241 @@
+"""The prep page's actions."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import asdict
+
+from tracker.fight import keys
+from tracker.fight.labels import item_label, weapon_label
+from tracker.fight.sheet import Sheet
+from tracker.fight.spelling import is_cyrillic, plain
+from tracker.i18n import N_, _, language
+from tracker.session import Session
+from tracker.storage.places import scenario_files, toml_files
+from tracker.storage.save_format import looks_like_save
+from tracker.storage.scenario import library
+from tracker.text.describe import grenade_summary, weapon_summary
+from tracker.text.spans import Span, capital
+from tracker.ui.common import COMMON, GO_HOME, simulate
+from tracker.ui.kit.fields import Text
+from tracker.ui.kit.form import Form
+from tracker.ui.kit.lists import Item, Menu
+from tracker.ui.kit.page import Action
+from tracker.ui.sheet_fields import SheetFields
+
+if TYPE_CHECKING:
+    from tracker.ui.prep.page import Prep
+
+_QUICK_KEYS = ("name", "count", "side", "zone", "player")
+
+
+def _unused_name(prep: "Prep", name: str) -> str:
+    taken = {plain(group.name) for group in prep.groups}
+    return next(
+        each for each in (name, *(f"{name} {chr(letter)}" for letter in range(66, 2000))) if plain(each) not in taken
+    )
+
+
+def _sheet_form(
+    prep: "Prep", sheet: Sheet, count: int, only: tuple[str, ...], save: Callable[[dict[str, Any]], None]
+) -> None:
+    everything = {"name": sheet.name, "count": count} | asdict(sheet)
+    values = {
+        key: value for key, value in everything.items() if key in only or not (only or key in ("wounds", "effects"))
+    }
+    others = prep.scenario.combatant
+    suggestions = {key: [name for each in others if (name := getattr(each, key))] for key in ("side", "zone")}
+    suggestions["side"] += [_("party"), _("enemy")]
+    fields = SheetFields(keys.SHEET, values, {**suggestions, "owner": [each.name for each in others]})
+
+    def submit() -> None:
+        changes = fields.values()
+        for key in {"skills", "grenades"} & set(changes):
+            # These are merged with the template's, so what was deleted is set to nothing.
+            changes[key] = dict.fromkeys(getattr(sheet, key), 0) | changes[key] if _has_template(prep) else changes[key]
+        save(changes)
+
+    prep.open(Form(prep, sheet.name, fields.fields, submit, is_large=not only))
+
+
+def _has_template(prep: "Prep") -> bool:
+    return prep.current is not None and "template" in prep.current.origin.spelled
+
+
+def _add_from(prep: "Prep", key: str | None, sheet: Sheet) -> None:
+    """A newcomer starts on the side and in the zone of the one that is chosen."""
+    near = prep.current.sheet if prep.current else Sheet(side=_("party"))
+    start = {
+        "name": _unused_name(prep, sheet.name),
+        "side": near.side if sheet.side is None else None,
+        "zone": near.zone,
+    }
+
+    def save(changes: dict[str, Any]) -> None:
+        prep.draft.add_combatant({"name": None, "template": key, **start, **changes})
+        prep.choose(len(prep.groups))
+
+    _sheet_form(prep, keys.overlay(sheet, {key: value for key, value in start.items() if value}), 1, _QUICK_KEYS, save)
+
+
+def _add(prep: "Prep") -> None:
+    scenario, stock = prep.scenario, library()
+    templates = {key: keys.overlay(sheet, {"name": capital(key)}) for key, sheet in scenario.template.items()}
+    templates |= {
+        key: each
+        for key, each in stock.template.items()
+        if is_cyrillic(key) == (language() == "ru") and key not in templates
+    }
+    items = [
+        Item(
+            [Span(sheet.name)],
+            partial(_add_from, prep, key, sheet),
+            [Span(f"{', '.join(sheet.weapons)} · {_('armour')} {sheet.armour}", "dim")],
+            key,
+        )
+        for key, sheet in templates.items()
+    ]
+    blank = Item([Span(_("A blank sheet"))], partial(_add_from, prep, None, Sheet(_("Stranger"))))
+    prep.open(Menu(prep, _("Add a combatant"), [*items, blank]))
+
+
+def _edit(prep: "Prep", only: tuple[str, ...] = ()) -> None:
+    group, place = prep.editable()
+    _sheet_form(
+        prep,
+        keys.overlay(group.sheet, {"name": group.name}),
+        group.copies,
+        only,
+        partial(prep.draft.edit_combatant, place),
+    )
+
+
+def _recount(prep: "Prep", step: int) -> None:
+    group, place = prep.editable()
+    prep.draft.edit_combatant(place, {"count": max(1, group.copies + step)})
+
+
+def _gear(prep: "Prep") -> None:
+    """A weapon is given or taken away; a grenade is one more, until a fifth takes them all away."""
+    (group, place), scenario = prep.editable(), prep.scenario
+    sheet = group.sheet
+
+    def item(name: str, mark: str, about: str, change: dict[str, Any]) -> Item:
+        spans = [Span(f"{mark:<2}", "good"), Span(name)]
+        return Item(spans, partial(prep.draft.edit_combatant, place, change), [Span(about, "dim")], name)
+
+    def toggled(key: str, carried: tuple[str, ...]) -> list[str]:
+        return [each for each in carried if each != key] if key in carried else [key, *carried]
+
+    items = [
+        *(
+            item(
+                weapon_label(scenario, key),
+                "✓" * (key in sheet.weapons),
+                weapon_summary(scenario, key),
+                {"weapons": toggled(key, sheet.weapons)},
+            )
+            for key in scenario.weapon
+        ),
+        *(
+            item(
+                item_label(scenario, key),
+                str(sheet.grenades.get(key) or ""),
+                grenade_summary(scenario, key),
+                {"grenades": {**sheet.grenades, key: (sheet.grenades.get(key, 0) + 1) % 5}},
+            )
+            for key in scenario.grenade
+        ),
+        *(
+            item(
+                item_label(scenario, key),
+                "✓" * (key in sheet.artifacts),
+                "",
+                {"artifacts": toggled(key, sheet.artifacts)},
+            )
+            for key in scenario.artifact
+        ),
+    ]
+    prep.open(Menu(prep, f"{_('Gear')}: {group.name}", items))
+
+
+def _rules(prep: "Prep") -> None:
+    fields = SheetFields(keys.RULES, asdict(prep.scenario.rules), {})
+    prep.open(Form(prep, _("House rules"), fields.fields, lambda: prep.draft.set_rules(fields.values()), is_large=True))
+
+
+def _title(prep: "Prep") -> None:
+    scenario = prep.scenario
+    # A form's field is one line, so ¶ stands for a line break.
+    title, notes = Text("", _("Title")), Text("", _("Notes"), old := (scenario.notes or "").replace("\n", "¶"))
+    title.suggest(scenario.title)
+
+    def save() -> None:
+        new_notes = {} if notes.value == old else {"notes": notes.value.replace("¶", "\n") or None}
+        prep.draft.set_root({"title": title.value or None, **new_notes})
+
+    prep.open(Form(prep, _("Title and notes"), [title, notes], save, is_large=True))
+
+
+def _include(prep: "Prep") -> None:
+    folder, included = prep.draft.path.parent, prep.draft.includes
+    found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *scenario_files(), *toml_files(Path())))
+    names = [
+        _relative(path, folder) for path in found if path != prep.draft.path.resolve() and not looks_like_save(path)
+    ]
+
+    def toggle(name: str) -> None:
+        prep.draft.set_root(
+            {"include": [each for each in included if each != name] or None if name in included else [*included, name]}
+        )
+
+    items = [
+        Item([Span("✓ " if name in included else "  ", "good"), Span(name)], partial(toggle, name))
+        for name in dict.fromkeys([*included, *names])
+    ]
+    prep.open(Menu(prep, _("Include a party or another file"), items))
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:
+        # On Windows there is no relative path to another drive.
+        return path.as_posix()
+
+
+def _undo(prep: "Prep") -> None:
+    if not prep.draft.undo():
+        prep.say(_("There is nothing to undo."))
+
+
+def _play(prep: "Prep") -> None:
+    prep.depart(partial(prep.desk.play_scenario, prep.scenario))
+
+
+def _action(name: str, keys: str, title: str, run: Callable[["Prep"], object], short: str = "") -> Action["Prep"]:
+    return Action(name, keys, title, run, short=short)
+
+
+ACTIONS: list[Action[Any]] = [
+    _action("add-group", "a", N_("Add from the library"), _add, N_("add")),
+    _action("save", "s ctrl+s", N_("Save the scenario"), lambda prep: prep.save(), N_("save")),
+    _action("simulate", "V v", N_("Simulate"), lambda prep: simulate(prep, Session.new(prep.scenario)), N_("simulate")),
+    _action("play", "p", N_("Open it at the table"), _play, N_("to the table")),
+    _action("undo", "u ctrl+z", N_("Undo the last edit"), _undo, N_("undo")),
+    _action("edit", "e enter", N_("Edit a sheet"), _edit),
+    _action("place", "z", N_("Name, count, side and zone"), partial(_edit, only=_QUICK_KEYS)),
+    _action("more", "+ =", N_("One more of them"), partial(_recount, step=1)),
+    _action("fewer", "-", N_("One fewer"), partial(_recount, step=-1)),
+    _action("gear", "g", N_("Give or take gear"), _gear),
+    _action("drop", "x delete", N_("Remove for good"), lambda prep: prep.draft.remove_combatant(prep.editable()[1])),
+    _action("rules", "r", N_("House rules"), _rules),
+    _action("title", "t", N_("Title and notes"), _title),
+    _action("include", "i", N_("Include a party or another file"), _include),
+    _action("save-copy", "S", N_("Save under another name"), lambda prep: prep.save_as()),
+    GO_HOME,
+    *COMMON,
+]

@@ -1,0 +1,1 @@
+"""The players' screen in a browser. It needs the `serve` extra."""
