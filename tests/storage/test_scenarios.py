@@ -118,7 +118,7 @@ def test_a_fault_has_its_line_its_cause_and_the_nearest_word(clean, written, lin
 
 def test_every_fault_comes_in_one_go():
     text = CLEAN.replace("armour = 3", "armour = 3,5").replace('"ranged"', "“ranged”").replace("player", "playr")
-    assert [line for line, _message in faults(text.replace('["long-gun"]', '["axe"]'))] == [5, 12, 13, 15]
+    assert [line for line, _message in faults(text.replace('["long-gun"]', '["adze"]'))] == [5, 12, 13, 15]
 
 
 def test_templates_counts_and_owners():

@@ -72,9 +72,8 @@ def test_the_verb_exports_one_round_and_refuses_what_would_leak_or_overwrite():
 
 
 def test_the_summary():
-    fight = Fight(
-        "start; attack Rolf undefended dice 10 9; attack Nell undefended dice 10 1; next; next; attack Ida dodge dice 2 9; next"
-    )
+    fight = Fight("start; attack Rolf undefended dice 10 9; attack Nell undefended dice 10 1; next; next")
+    fight.play("attack Ida dodge dice 2 9; next")
     text = "\n".join(line.text for line in summary_of(fight.session.history))
     for line in (
         "Ida: actions spent 3, wasted 1\n  hits: Rolf ×1, Nell ×1\n  dealt: death 1, medium 1\n",

@@ -21,7 +21,7 @@ def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_
     hands = Piloted(None, seed=4)
 
     async def scene(hands):
-        await hands.type("ntAmbush⏎aheavy⏎⌧Bea⇥⇥⇥⇥→⏎athug⏎⇥⇥⌧gang⏎+gpistol⏎r→⏎s⏎")
+        await hands.type("ntAmbush⏎aheavy⏎⌧Bea⇥⇥⇥→⏎athug⏎⇥⇥⌧gang⏎+gpistol⏎r→⏎s⏎")
         scenario = read_scenario(Path("scenarios/ambush.toml")).scenario
         assert [(each.name, each.side, each.player, each.weapons[0]) for each in scenario.combatant] == [
             ("Bea", "party", True, "machine-gun"),

@@ -1,5 +1,6 @@
 """A simulation's tally as a report, in words and as JSON, and any one of its fights as a script."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -58,7 +59,7 @@ def _cell(text: str, width: int) -> str:
 
 def _share(count: int, fights: int) -> str:
     low, high = interval(count, fights)
-    return f"{percent(count / fights):>4} ({100 * low:.0f}–{100 * high:.0f})"
+    return f"{percent(count / fights):>4} ({math.floor(100 * low)}–{math.ceil(100 * high)})"
 
 
 def _bar(share: float, width: int, tone: Tone = "accent") -> Span:

@@ -9,7 +9,7 @@ from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.holds import stop_holding_still
-from tracker.rules.step import Objection, Step
+from tracker.rules.step import Objection, Step, rule
 from tracker.rules.turns import require_running
 
 Deed = Literal["attack", "move", "direct", "other"]
@@ -91,6 +91,7 @@ def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
         _spend(step, who, one.actions, one.auxiliary, one.readied - 1, one.readied_auxiliary)
 
 
+@rule
 def move(step: Step, command: Move) -> None:
     who = actor_of(step.state, command).id
     step.record(Moved(who, command.metres, command.zone))
@@ -102,12 +103,14 @@ def move(step: Step, command: Move) -> None:
         step.record(CoverSet(who, False))
 
 
+@rule
 def act(step: Step, command: Act) -> None:
     who = actor_of(step.state, command).id
     step.record(Acted(who, command.text))
     take_action(step, who, "direct")
 
 
+@rule
 def ready(step: Step, command: Ready) -> None:
     """A companion readies its active action first, since the auxiliary could not become a shot."""
     one = actor_of(step.state, command)
@@ -127,6 +130,7 @@ def weapon_to_reload(state: State, one: Combatant) -> str:
     return (fired or loaded or one.sheet.weapons or [UNARMED])[0]
 
 
+@rule
 def reload(step: Step, command: Reload) -> None:
     one = actor_of(step.state, command)
     weapon = command.weapon or weapon_to_reload(step.state, one)
@@ -136,18 +140,22 @@ def reload(step: Step, command: Reload) -> None:
         step.forbid("not-carried", one.id, weapon)
 
 
+@rule
 def cover(step: Step, command: Cover) -> None:
     for who in command.who:
         step.record(CoverSet(who, command.taken))
 
 
+@rule
 def say(step: Step, command: Say) -> None:
     step.record(Said(command.text, step.state.active))
 
 
+@rule
 def note(step: Step, command: Note) -> None:
     step.record(Noted(command.text))
 
 
+@rule
 def complicate(step: Step, command: Complicate) -> None:
     step.record(Complicated(command.text))

@@ -12,7 +12,7 @@ from tracker.fight.sheet import Effect, Protocol
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.effects import end_effect, impose_effect
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 from tracker.rules.wounds import worst_wound
 
 
@@ -21,6 +21,7 @@ def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
     return any(one.in_play and artifact in one.sheet.artifacts and state.team(one) == team for one in state.roster)
 
 
+@rule
 def use(step: Step, command: Use) -> None:
     state, one, name = step.state, step[command.who], command.protocol
     if name not in state.protocols(one):

@@ -20,7 +20,7 @@ from tracker.rules.defence import (
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.rolls import to_withstand
-from tracker.rules.step import TARGET_NUMBER, Roll, Step
+from tracker.rules.step import TARGET_NUMBER, Roll, Step, rule
 
 
 class Plan(NamedTuple):
@@ -124,6 +124,7 @@ def volleys(plan: Plan) -> tuple[int, int]:
     return (1, strikes) if plan.one_roll or countered else (strikes, 1)
 
 
+@rule
 def attack(step: Step, command: Attack) -> None:
     plan = declare(step, command)
     rolls, strikes = volleys(plan)

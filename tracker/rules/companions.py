@@ -8,7 +8,7 @@ from tracker.i18n import _
 from tracker.rules.actions import actor_of, permit, take_action
 from tracker.rules.order import join_order
 from tracker.rules.roster import pass_turn_if_gone, require_presence
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 
 def _give_order(step: Step, caller: int, companion: Combatant) -> None:
@@ -23,6 +23,7 @@ def _give_order(step: Step, caller: int, companion: Combatant) -> None:
         take_action(step, caller, "other")
 
 
+@rule
 def summon(step: Step, command: Summon) -> None:
     caller, companion = actor_of(step.state, command).id, step[command.who]
     require_presence(companion, away=True)
@@ -31,6 +32,7 @@ def summon(step: Step, command: Summon) -> None:
     join_order(step, companion.id)
 
 
+@rule
 def recall(step: Step, command: Recall) -> None:
     caller, companion = actor_of(step.state, command).id, step[command.who]
     require_presence(companion, away=False)

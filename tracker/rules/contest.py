@@ -5,7 +5,7 @@ from tracker.fight.facts.deeds import ContestDecided, Contested
 from tracker.fight.kinds import Terms
 from tracker.rules.actions import take_action
 from tracker.rules.rolls import rank_terms, roll_terms
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 HELPER_BONUS = 2
 
@@ -34,6 +34,7 @@ def declare_contest(step: Step, command: Contest) -> dict[int, Terms]:
     }
 
 
+@rule
 def contest(step: Step, command: Contest) -> None:
     terms = declare_contest(step, command)
     rolls = {who: step.roll(who, "strength", its_terms) for who, its_terms in terms.items()}

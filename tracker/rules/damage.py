@@ -12,7 +12,7 @@ from tracker.rules.actions import actor_of, take_action
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
 from tracker.rules.rolls import rank_terms, roll_terms, to_withstand
-from tracker.rules.step import TARGET_NUMBER, Step
+from tracker.rules.step import TARGET_NUMBER, Step, rule
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table
 from tracker.rules.wounds import set_condition, take_wound
 
@@ -110,6 +110,7 @@ def _spend_grenade(step: Step, who: int, key: str) -> None:
         step.forbid("no-grenade", who, key)
 
 
+@rule
 def endanger(step: Step, command: Throw | Blast | Hurt) -> None:
     blow, victims = declare_danger(step, command)
     for who in victims:

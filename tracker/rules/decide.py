@@ -1,13 +1,11 @@
-"""Which rule answers which command."""
+"""Handing a command to its rule."""
 
-from collections.abc import Callable
-from typing import Any
 
 from tracker.dice import Dice, DieWanted, NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.state import State
-from tracker.rules import (
+from tracker.rules import (  # noqa: F401 - importing them registers their rules
     actions,
     artifacts,
     attack,
@@ -24,50 +22,7 @@ from tracker.rules import (
     turns,
     wounds,
 )
-from tracker.rules.step import Step
-
-RULES: dict[type[c.Command], Callable[[Step, Any], None]] = {
-    c.Start: turns.start,
-    c.Next: turns.next_turn,
-    c.End: turns.end,
-    c.Delay: turns.delay,
-    c.Wait: turns.wait,
-    c.SetInitiative: order.set_initiative,
-    c.Check: rolls.make_check,
-    c.FreeRoll: rolls.roll_freely,
-    c.Move: actions.move,
-    c.Act: actions.act,
-    c.Reload: actions.reload,
-    c.Ready: actions.ready,
-    c.Cover: actions.cover,
-    c.Say: actions.say,
-    c.Note: actions.note,
-    c.Complicate: actions.complicate,
-    c.SetEffect: effects.set_effect,
-    c.Clear: effects.clear,
-    c.Attack: attack.attack,
-    c.Throw: damage.endanger,
-    c.Blast: damage.endanger,
-    c.Hurt: damage.endanger,
-    c.SetWound: wounds.set_wound,
-    c.Amend: wounds.amend,
-    c.Heal: wounds.heal,
-    c.Treat: wounds.treat,
-    c.SetCondition: wounds.change_condition,
-    c.Fear: fear.face_fear,
-    c.Hold: holds.hold,
-    c.Release: holds.release,
-    c.Contest: contest.contest,
-    c.Summon: companions.summon,
-    c.Recall: companions.recall,
-    c.Use: artifacts.use,
-    c.SetField: fields.set_field,
-    c.Add: roster.add,
-    c.Enter: roster.enter,
-    c.Leave: roster.leave,
-    c.Remove: roster.remove,
-    c.Edit: roster.edit,
-}
+from tracker.rules.step import RULES, Step
 
 
 def carry_out(step: Step, command: c.Command) -> None:

@@ -15,7 +15,7 @@ from tracker.fight.sheet import Effect
 from tracker.fight.spelling import fold
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 
 def is_immune(state: State, one: Combatant, name: str) -> bool:
@@ -81,6 +81,7 @@ def _as_borne(one: Combatant, name: str) -> str | None:
     return next((effect.name for effect in one.effects if fold(effect.name) == fold(name)), None)
 
 
+@rule
 def set_effect(step: Step, command: SetEffect) -> None:
     for who in command.who:
         effect = replace(command.effect, name=_as_borne(step[who], command.effect.name) or command.effect.name)
@@ -93,6 +94,7 @@ def set_effect(step: Step, command: SetEffect) -> None:
             gain_effect(step, who, effect)
 
 
+@rule
 def clear(step: Step, command: Clear) -> None:
     for who in command.who:
         if name := _as_borne(step[who], command.name):

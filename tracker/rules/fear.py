@@ -7,7 +7,7 @@ from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect, is_immune
 from tracker.rules.rolls import roll_terms
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 from tracker.rules.tables import PANIC_FORMS
 
 
@@ -34,6 +34,7 @@ def declare_fear(step: Step, command: Fear) -> list[int]:
     return rolling
 
 
+@rule
 def face_fear(step: Step, command: Fear) -> None:
     """A failed spirit roll means one turn of panic, its form set by a d3."""
     for who in declare_fear(step, command):

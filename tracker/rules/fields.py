@@ -4,7 +4,7 @@ from tracker.fight.commands import SetField
 from tracker.fight.facts.flow import FieldSet
 from tracker.fight.sheet import Weapon
 from tracker.fight.state import Combatant, Field, State
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 
 def is_suppressed(state: State, weapon: Weapon) -> bool:
@@ -25,6 +25,7 @@ def ward_of(state: State, one: Combatant) -> int:
     return ward
 
 
+@rule
 def set_field(step: Step, command: SetField) -> None:
     step.record(FieldSet(command.kind, Field(command.strength, command.rounds) if command.strength else None))
 

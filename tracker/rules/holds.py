@@ -7,7 +7,7 @@ from tracker.fight.kinds import REFLEXES, Reflex, Terms
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.rolls import roll_terms
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 
 def hold_terms(state: State, one: Combatant, reflex: Reflex) -> Terms:
@@ -36,6 +36,7 @@ def end_holds(step: Step, who: int) -> None:
         step.record(HoldEnded(who, reflex, "broken"))
 
 
+@rule
 def hold(step: Step, command: Hold) -> None:
     for who in command.who:
         if not step[who].standing:
@@ -44,6 +45,7 @@ def hold(step: Step, command: Hold) -> None:
             step.record(Held(who, reflex, step[who].holds.get(reflex, 0)))
 
 
+@rule
 def release(step: Step, command: Release) -> None:
     for who in command.who:
         for reflex in command.reflexes:

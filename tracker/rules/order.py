@@ -7,7 +7,7 @@ from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
 from tracker.fight.state import Combatant, State
 from tracker.rules.rolls import ability_terms, roll_terms
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 
 def follows_owner(one: Combatant) -> bool:
@@ -110,6 +110,7 @@ def place_after(step: Step, who: int, other: int) -> None:
     arrange(step, leading)
 
 
+@rule
 def set_initiative(step: Step, command: SetInitiative) -> None:
     step.record(InitiativeSet(command.who, command.initiative, by_hand=True))
     if step.state.started:

@@ -5,7 +5,7 @@ from tracker.fight.facts.deeds import Checked, RolledFreely
 from tracker.fight.kinds import RANKS, SIGHT_EFFECTS, Rank, Scope, Severity, Terms
 from tracker.fight.sheet import HouseRules
 from tracker.fight.state import Combatant, State
-from tracker.rules.step import TARGET_NUMBER, Step
+from tracker.rules.step import TARGET_NUMBER, Step, rule
 
 
 def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
@@ -80,6 +80,7 @@ def check_needs(command: Check) -> int:
     return TARGET_NUMBER if command.needs is None else command.needs
 
 
+@rule
 def make_check(step: Step, command: Check) -> None:
     ability = command.ability
     opponent = command.opponent[0] if command.opponent else None
@@ -101,6 +102,7 @@ def make_check(step: Step, command: Check) -> None:
         step.judge(roll, answer.total < to_withstand(rules, roll.total))
 
 
+@rule
 def roll_freely(step: Step, command: FreeRoll) -> None:
     """Each die's total runs on from those before it, so that the last one's is the result."""
     total, faces = command.bonus, []

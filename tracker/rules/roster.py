@@ -17,7 +17,7 @@ from tracker.fight.state import Combatant, State, recruit, starting_items
 from tracker.i18n import _
 from tracker.rules import order
 from tracker.rules.effects import tick_effects
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 from tracker.rules.turns import pass_turn, refill
 
 # Keys of `set` that change the combatant as it is now, and no part of its sheet.
@@ -43,6 +43,7 @@ def _number_of(name: str, stem: str) -> int:
     return max(1, int(number)) if start == plain(stem) and number.isascii() and number.isdigit() else 0
 
 
+@rule
 def add(step: Step, command: Add) -> None:
     state, sheet = step.state, command.sheet
     if len(state.everyone()) + command.count > MAX_COMBATANTS:
@@ -68,6 +69,7 @@ def require_presence(one: Combatant, away: bool) -> None:
         raise CommandError("present", _("{name} is in the fight already.").format(name=one.name))
 
 
+@rule
 def enter(step: Step, command: Enter) -> None:
     # Owners come first, so that a companion named before its owner still follows it.
     for who in sorted(command.who, key=lambda who: len(list(step.state.owners(step[who])))):
@@ -76,6 +78,7 @@ def enter(step: Step, command: Enter) -> None:
         order.join_order(step, who)
 
 
+@rule
 def leave(step: Step, command: Leave) -> None:
     for who in command.who:
         require_presence(step[who], away=False)
@@ -92,6 +95,7 @@ def pass_turn_if_gone(step: Step) -> None:
         pass_turn(step)
 
 
+@rule
 def remove(step: Step, command: Remove) -> None:
     for who in command.who:
         for companion in reversed([one for one in step.state.everyone() if one.owner == who]):
@@ -103,6 +107,7 @@ def remove(step: Step, command: Remove) -> None:
     pass_turn_if_gone(step)
 
 
+@rule
 def edit(step: Step, command: Edit) -> None:
     if "name" in command.changes:
         _check_rename(step.state, command)

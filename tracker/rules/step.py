@@ -1,16 +1,20 @@
 """One command being decided: the facts so far, the state they lead to, and the dice."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec.structs import replace
 
 from tracker.dice import Dice, Request
 from tracker.errors import Forbidden
+from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import Forced, Rolled
 from tracker.fight.kinds import RollKind, Terms
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
+
+C = TypeVar("C", bound=Command)
 
 TARGET_NUMBER = 11
 _CAN_BE_CRITICAL = ("check", "attack", "defence", "counter")
@@ -83,3 +87,13 @@ class Step:
         roll = self.roll(who, kind, terms, needs, how)
         self.judge(roll, success := roll.total >= needs)
         return success
+
+
+RULES: dict[type[Command], Callable[[Step, Any], None]] = {}
+
+
+def rule(answer: Callable[[Step, C], None]) -> Callable[[Step, C], None]:
+    """Make a function the answer to the commands that its second parameter is annotated with."""
+    commands = list(answer.__annotations__.values())[1]
+    RULES.update(dict.fromkeys(get_args(commands) or [commands], answer))
+    return answer

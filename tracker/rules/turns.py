@@ -22,7 +22,7 @@ from tracker.rules.artifacts import run_protocols
 from tracker.rules.effects import tick_effects
 from tracker.rules.fields import tick_fields
 from tracker.rules.holds import roll_holds
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
 SECONDS_A_ROUND = 4
@@ -35,6 +35,7 @@ def require_running(state: State) -> None:
         raise CommandError("not-started", objection_text(state, "not-started") + ". " + _("Begin with: start"))
 
 
+@rule
 def start(step: Step, _command: Start) -> None:
     if step.state.started:
         raise CommandError("already-started", _("The fight has started already."))
@@ -46,6 +47,7 @@ def start(step: Step, _command: Start) -> None:
         step.record(NobodyStanding())
 
 
+@rule
 def next_turn(step: Step, _command: Next) -> None:
     state = step.state
     require_running(state)
@@ -57,6 +59,7 @@ def next_turn(step: Step, _command: Next) -> None:
     pass_turn(step)
 
 
+@rule
 def end(step: Step, _command: End) -> None:
     require_running(step.state)
     step.record(FightEnded())
@@ -122,6 +125,7 @@ def refill(step: Step, who: int, last_turn: int) -> None:
         step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))
 
 
+@rule
 def delay(step: Step, command: Delay) -> None:
     state = step.state
     require_running(state)
@@ -141,6 +145,7 @@ def delay(step: Step, command: Delay) -> None:
     pass_turn(step)
 
 
+@rule
 def wait(step: Step, command: Wait) -> None:
     """Everyone's turns end that many times over, and the one whose turn it was begins it afresh."""
     state = step.state

@@ -11,7 +11,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.holds import end_holds
-from tracker.rules.step import Step
+from tracker.rules.step import Step, rule
 
 _MENDED_BY_CARE = "deformed-organ"
 
@@ -57,10 +57,12 @@ def _numbered_wound(one: Combatant, number: int | None) -> int:
     return worst_wound(one) if number is None else number - 1
 
 
+@rule
 def set_wound(step: Step, command: SetWound) -> None:
     take_wound(step, command.who, Wound(command.severity, command.spot, command.part))
 
 
+@rule
 def amend(step: Step, command: Amend) -> None:
     one = step[command.who]
     place = _numbered_wound(one, command.number)
@@ -71,12 +73,14 @@ def amend(step: Step, command: Amend) -> None:
     step.record(WoundChanged(one.id, place, wound))
 
 
+@rule
 def heal(step: Step, command: Heal) -> None:
     one = step[command.who]
     for place in [0] * len(one.wounds) if command.everything and one.wounds else [_numbered_wound(one, command.number)]:
         step.record(WoundChanged(one.id, place))
 
 
+@rule
 def treat(step: Step, command: Treat) -> None:
     one = step[command.who]
     step.record(Treated(one.id))
@@ -86,6 +90,7 @@ def treat(step: Step, command: Treat) -> None:
         step.record(MarksSet(one.id, tuple(mark for mark in one.marks if mark != _MENDED_BY_CARE)))
 
 
+@rule
 def change_condition(step: Step, command: SetCondition) -> None:
     for who in command.who:
         if command.condition == "down" and step[who].condition == "dead":

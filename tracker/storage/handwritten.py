@@ -75,7 +75,7 @@ class _Scanner:
                 self._kind, self._text = kind, text
                 return
             # Word processors and web pages leave no-break spaces behind.
-            self._out.append(text if text[0] == "#" else " ")
+            self._out.append(text if text[0] == "#" else re.sub(r"[^ \t]", " ", text))
         self._kind = self._text = ""
 
     def _key(self, at_root: bool) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 import tomli
@@ -54,9 +55,14 @@ def glance_at(path: Path) -> Glance | None:
         return Glance(path, path.stem, datetime.fromtimestamp(path.stat().st_mtime), 0, False, "", True)
 
 
+@lru_cache(maxsize=4096)
+def _glance_at_version(path: Path, _stamp: object) -> Glance | None:
+    return glance_at(path) if looks_like_save(path) else None
+
+
 def saves_in(folder: Path) -> list[Glance]:
     """The latest first."""
-    saves = [glance for path in toml_files(folder) if looks_like_save(path) and (glance := glance_at(path))]
+    saves = [glance for path in toml_files(folder) if (glance := _glance_at_version(path, stamp_of(path)))]
     return sorted(saves, key=lambda save: save.modified, reverse=True)
 
 

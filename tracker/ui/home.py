@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,9 +12,10 @@ from tracker.fight.labels import team_label
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.i18n import N_, _, language, ngettext
+from tracker.storage.files import stamp_of
 from tracker.storage.places import locate, scenario_files
 from tracker.storage.save_format import looks_like_save
-from tracker.storage.scenario import blank_scenario, read_scenario
+from tracker.storage.scenario import Reading, blank_scenario, read_scenario
 from tracker.storage.shelf import Glance, move_to_trash, retitle, saves_in
 from tracker.text.spans import Span
 from tracker.ui.common import COMMON
@@ -44,6 +46,18 @@ def _progress(save: Glance) -> str:
     phase = _("round {round}").format(round=save.round) if save.round else _("not started")
     outcome = _("won: {side}").format(side=team_label(save.standing)) if save.standing else _("over")
     return f"{phase}, {outcome}" if save.over else phase
+
+
+# What each scenario's files looked like when it was last read.
+_READINGS: dict[Path, tuple[Reading, list[object]]] = {}
+
+
+def _current_reading(path: Path) -> Reading:
+    known = _READINGS.get(path := path.resolve())
+    if known is None or known[1] != list(map(stamp_of, known[0].files)):
+        reading = read_scenario(path)
+        known = _READINGS[path] = reading, list(map(stamp_of, reading.files))
+    return known[0]
 
 
 def _is_save(home: "Home") -> bool:
@@ -98,7 +112,7 @@ class Home(Page):
     def _scenario_choice(self, path: Path) -> Choice:
         play = partial(self.desk.play_file, path)
         try:
-            scenario = read_scenario(path).scenario
+            scenario = _current_reading(path).scenario
         except BadFile as error:
             return Choice(
                 _("Scenarios"), path.stem, _("has faults"), partial(self.desk.prepare, path), path, fault=str(error)
@@ -168,28 +182,28 @@ class Home(Page):
     def panel_view(self, panel: str, width: int, height: int) -> View:
         return self._list(width, height) if panel == "list" else View(self._details(width), self.current.title)
 
+    def _choice_row(self, place: int, width: int) -> Row:
+        choice = self.choices[place]
+        is_current = choice is self.current
+        name = [Span(" › " if is_current else "   ", "accent"), Span(choice.title, "strong" if is_current else "plain")]
+        aside = fit([Span(choice.aside + " ", "bad" if choice.fault else "dim")], width - 20) if width > 40 else []
+        return Row(spread(name, aside, width), f"choice:{place}", is_current)
+
     def _list(self, width: int, height: int) -> View:
-        rows: list[Row] = []
-        section, focus = "", 0
-        for place, choice in enumerate(self.choices):
-            if choice.section != section:
-                section = choice.section
-                rows += [*([Row()] if rows else []), Row([Span(section, "accent")])]
-            if is_current := choice is self.current:
-                focus = len(rows)
-            name = [
-                Span(" › " if is_current else "   ", "accent"),
-                Span(choice.title, "strong" if is_current else "plain"),
-            ]
-            aside = fit([Span(choice.aside + " ", "bad" if choice.fault else "dim")], width - 20) if width > 40 else []
-            rows.append(Row(spread(name, aside, width), f"choice:{place}", is_current))
+        """Its lines are choices by their places, and headings as text."""
+        lines: list[int | str] = []
+        for section, places in groupby(range(len(self.choices)), lambda place: self.choices[place].section):
+            lines += [*([""] if lines else []), section, *places]
         message = self.message_rows(width)[: height * 2 // 3]
         room = max(1, height - len(message))
-        self._top = window(len(rows), room, self._top if self._place else 0, focus)
-        shown = rows[self._top : self._top + room]
-        return View(
-            [*shown, *[Row()] * (room - len(shown)), *message], "", more_marks(self._top, len(rows) - self._top - room)
-        )
+        focus = lines.index(min(self._place, len(self.choices) - 1))
+        self._top = window(len(lines), room, self._top if self._place else 0, focus)
+        rows = [
+            Row([Span(line, "accent")]) if isinstance(line, str) else self._choice_row(line, width)
+            for line in lines[self._top : self._top + room]
+        ]
+        marks = more_marks(self._top, len(lines) - self._top - room)
+        return View([*rows, *[Row()] * (room - len(rows)), *message], "", marks)
 
     def _details(self, width: int) -> list[Row]:
         choice = self.current

@@ -17,7 +17,7 @@ from tracker.session import Session
 from tracker.storage.places import scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import library
-from tracker.text.describe import grenade_summary, weapon_summary
+from tracker.text.describe import grenade_summary, protection_parts, weapon_summary
 from tracker.text.spans import Span, capital
 from tracker.ui.common import COMMON, GO_HOME, simulate
 from tracker.ui.kit.fields import Text
@@ -50,6 +50,9 @@ def _sheet_form(
     suggestions = {key: [name for each in others if (name := getattr(each, key))] for key in ("side", "zone")}
     suggestions["side"] += [_("party"), _("enemy")]
     fields = SheetFields(keys.SHEET, values, {**suggestions, "owner": [each.name for each in others]})
+
+    if only and isinstance(name := fields.fields[0], Text):
+        name.suggest(sheet.name)
 
     def submit() -> None:
         changes = fields.values()
@@ -93,7 +96,7 @@ def _add(prep: "Prep") -> None:
         Item(
             [Span(sheet.name)],
             partial(_add_from, prep, key, sheet),
-            [Span(f"{', '.join(sheet.weapons)} · {_('armour')} {sheet.armour}", "dim")],
+            [Span(" · ".join([*sheet.weapons, *protection_parts(sheet)[:1]]), "dim")],
             key,
         )
         for key, sheet in templates.items()
