@@ -57,7 +57,7 @@ def odds(_folder, report):
 
 
 def growth(folder, report):
-    """Ten times the work may cost ten times as much, and no more."""
+    """The work is combatants times commands, and the cost may grow as fast as that, and no faster."""
 
     def memory(size):
         path = save_of(folder, *size)
@@ -67,13 +67,15 @@ def growth(folder, report):
         tracemalloc.stop()
         return held if kept else 0
 
-    usual, tenfold = (12, 500), (120, 5000)
     for name, measure, unit in (
         ("playing", lambda size: seconds(lambda: played(*size), 3), "ms"),
         ("opening", lambda size: seconds(lambda: read_save(save_of(folder, *size)), 3), "ms"),
         ("memory", memory, "MB"),
     ):
-        report(f"{name}: 120 × 5,000 against 12 × 500", measure(tenfold), measure(usual), 10, unit=unit)
+        usual = measure((12, 500))
+        for combatants, commands in ((120, 500), (12, 5000), (120, 5000)):
+            title = f"{name}, {combatants} × {commands} against 12 × 500"
+            report(title, measure((combatants, commands)), usual, combatants * commands // 6000, unit=unit)
 
 
 def simulation(_folder, report):
@@ -85,5 +87,8 @@ def simulation(_folder, report):
         ours.append((time.perf_counter() - start) / rolled)
         theirs.append(seconds(lambda: [d20.roll("1d20+5").total for _roll in range(10_000)], 1) / 10_000)
     report("simulation, for each die rolled", median(ours), median(theirs), 1.5, unit="µs")
-    one, two = (seconds(lambda n=workers: Simulation(state, 1, 10_000, n).wait(), 1) for workers in (1, 2))
-    report("10,000 fights on one worker against two", one, two, 1.7, at_least=True)
+    pairs = [
+        [seconds(lambda n=workers: Simulation(state, 1, 10_000, n).wait(), 1) for workers in (1, 2)]
+        for _run in range(3)
+    ]
+    report("10,000 fights on one worker against two", *map(median, zip(*pairs, strict=True)), 1.7, at_least=True)

@@ -42,7 +42,7 @@ def key_time(terminal, key):
     return settle(terminal) - sent
 
 
-def table_times(folder, combatants, commands, rounds=40):
+def table_times(folder, combatants, commands, rounds=40, rests=False):
     """Enter on the attack form, then `n`, each timed to the last byte painted."""
     save = shutil.copy(save_of(folder, combatants, commands), Path(folder, "playing.toml"))
     with started([*PROGRAM, "play", save], "Wounds") as terminal:
@@ -51,10 +51,15 @@ def table_times(folder, combatants, commands, rounds=40):
             times["next"].append(key_time(terminal, "n"))
             key_time(terminal, "a")
             times["attack"].append(key_time(terminal, "\r"))
-        process = psutil.Process(terminal.process.pid)
-        busy = sum(process.cpu_times()[:2])
-        time.sleep(3)
-        return times, process.memory_info().rss, (sum(process.cpu_times()[:2]) - busy) / 3
+        return times, *(at_rest(terminal) if rests else ())
+
+
+def at_rest(terminal):
+    """Its memory, and its share of a core over five idle seconds."""
+    process = psutil.Process(terminal.process.pid)
+    busy = sum(process.cpu_times()[:2])
+    time.sleep(5)
+    return process.memory_info().rss, (sum(process.cpu_times()[:2]) - busy) / 5
 
 
 def p95(times):
@@ -87,8 +92,8 @@ def seeking(folder, report):
 def keys(folder, report):
     with started(BASELINE, "Change") as terminal:
         label = median(key_time(terminal, "n") for _key in range(80))
-        label_memory = psutil.Process(terminal.process.pid).memory_info().rss
-    usual, memory, idle = table_times(folder, 12, 10)
+        label_memory, label_idle = at_rest(terminal)
+    usual, memory, idle = table_times(folder, 12, 10, rests=True)
     for name, times in usual.items():
         report(f"key to paint, {name}, median", median(times), label, 5)
         report(f"key to paint, {name}, 95th percentile", p95(times), label, 10)
@@ -97,4 +102,4 @@ def keys(folder, report):
         for name, times in larger.items():
             report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 2)
     report("memory at the table", memory, label_memory, 2, unit="MB")
-    print(f"CPU while idle: {idle:.1%}")
+    print(f"CPU while idle: {idle:.1%}, and the baseline's {label_idle:.1%}")

@@ -112,3 +112,27 @@ def test_shell_completion_offers_verbs_and_scenarios(monkeypatch):
         monkeypatch.setenv("COMP_WORDS", words)
         monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
         assert offered in tracker().stdout
+
+
+def test_a_piped_script_is_played_and_saved_line_by_line():
+    call = [*PROGRAM, "run", CAST, "-", "--save", "a.toml"]
+    with subprocess.Popen(call, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
+        program.stdin.write("say ёж\r\n".encode("cp1251"))
+        program.stdin.flush()
+        assert "ёж" in program.stdout.readline().decode()
+        assert json.loads(tracker("show", "a.toml", "--json").stdout)["steps"] == 1
+        assert tracker("run", "a.toml", "-", "--save", "a.toml").returncode == 2
+    for encoding in ("utf-16", "utf-16-be", "utf-8-sig"):
+        done = subprocess.run(
+            [*PROGRAM, "run", CAST, "-"], input="start\nsay ёж\n".encode(encoding), capture_output=True
+        )
+        assert "Ida: “ёж”" in done.stdout.decode()
+
+
+def test_with_no_terminal_play_writes_nothing():
+    assert (tracker("play", CAST, "--saves", "here").returncode, Path("here").exists()) == (2, False)
+
+
+def test_help_and_complaints_about_the_call_are_in_russian_too():
+    assert "Параметры:" in tracker("run", "--help", "--lang", "ru").stdout
+    assert tracker("show", "--lang", "ru").stderr.startswith("Не хватает аргумента")

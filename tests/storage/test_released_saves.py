@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from tracker.cli.report import fight_json
+from tracker.fight.facts import FACT_TYPES
 from tracker.session import Session
+from tracker.storage.save_format import read_save
 from tracker.text.narration import narrate
 
 SAVES = sorted((Path(__file__).parents[1] / "saves").glob("*.toml"))
@@ -31,3 +33,14 @@ def test_it_opens_as_it_was_left_and_plays_on(save):
     session.execute("undo")
     session.close()
     assert Session.resume(Path("copy.toml")).state == session.state
+
+
+def test_together_they_hold_every_kind_of_fact():
+    """So no fact can be renamed unnoticed. A new kind of fact needs a new save here."""
+    held = {type(fact) for save in SAVES for entry in read_save(save).entries for fact in entry.facts}
+    assert set(FACT_TYPES) - held == set()
+
+
+def test_the_sample_is_a_finished_fight():
+    sample = read_save(Path(__file__).parents[2] / "saves/sample.toml")
+    assert (sample.history.state.ended, sample.notices) == (True, [])

@@ -1,5 +1,6 @@
 import errno
 import os
+import tempfile
 import tomllib
 from pathlib import Path
 
@@ -176,3 +177,24 @@ def test_a_save_that_was_only_touched_stays_the_save():
     fight = saved()
     os.utime(SAVE, (1, 1))
     assert fight.play("next").session.journal.path == SAVE
+
+
+@pytest.mark.skipif(not hasattr(os, "seteuid"), reason="needs POSIX permissions")
+def test_a_save_in_a_read_only_folder_plays_on_and_is_written_once_it_may_be():
+    with tempfile.TemporaryDirectory() as name:
+        folder, fight, user = Path(name), Fight(), os.geteuid()
+        fight.session.save_to(path := folder / "fight.toml")
+        fight.session.close()
+        path.chmod(0o444)
+        folder.chmod(0o555)
+        # Permissions do not bind root.
+        os.seteuid(user or 65534)
+        try:
+            session = Session.resume(path).played_on(["next"])
+        finally:
+            os.seteuid(user)
+            folder.chmod(0o700)
+            path.chmod(0o600)
+        assert (session.journal.trouble, len(read_save(path).entries)) == ("permission denied", 1)
+        session.execute("next")
+        assert (session.journal.trouble, len(read_save(path).entries)) == (None, 3)

@@ -28,10 +28,9 @@ def test_translations_keep_their_placeholders():
         return {name for _text, name, _format, _conversion in Formatter().parse(text) if name}
 
     for message in filter(lambda message: message.id, catalogue.russian()):
-        english = message.id[0] if message.pluralizable else message.id
-        assert all(
-            fields(text) == fields(english) for text in (message.string if message.pluralizable else [message.string])
-        )
+        english = [*message.id, message.id[1]] if message.pluralizable else [message.id]
+        russian = message.string if message.pluralizable else [message.string]
+        assert list(map(fields, russian)) == list(map(fields, english))
 
 
 def test_russian_plurals():

@@ -19,6 +19,9 @@ SECRETS = """
 [weapon.SECRETknife]
 lethality = 3
 area = true
+[weapon.SECRETsword]
+[grenade.SECRETbomb]
+kind = "frag"
 [template.SECRETtemplate]
 notes = "SECRETtemplatenote"
 [[combatant]]
@@ -39,6 +42,8 @@ alias = "A beggar"
 side = "SECRETtraitors"
 notes = "SECRETnote"
 dexterity = 7
+weapons = ["SECRETsword"]
+grenades = { SECRETbomb = 9 }
 marks = ["SECRETmark"]
 immune = ["SECRETweakness"]
 skills = { SECRETskill = 777 }
@@ -53,6 +58,8 @@ SECRET_LINES = (
     "clear {who} SECRETpoison", "check SECRETprince spirit SECRETskill", "fear {many} of SECRETlurker",
     "fear {many} of the ghost of secretlurker", "attack {who} by SECRETlurker force", "attack SECRETlurker",
     "throw star at {many} by SECRETlurker force", "attack SECRETprince", "say where is SECRETprince?",
+    "attack {who} by SECRETprince force", "throw SECRETbomb at {who} by SECRETprince force",
+    "blast SECRETbomb at {who}",
     "act stares at SECRETlurker", "set {who} notes=SECRETedit", "add SECRETspy hidden=yes",
     "contest {who} vs SECRETlurker", "delay after SECRETlurker", "check {who} spirit vs SECRETlurker spirit",
 )  # fmt: skip

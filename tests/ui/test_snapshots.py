@@ -1,10 +1,15 @@
 """Pictures of the screens. `make snapshots` takes them again; look at each that changes."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.ui.driving import Hands
 from tracker.i18n import set_language
+from tracker.storage.places import bundled_folder
+from tracker.storage.shelf import Follower
 from tracker.ui.app import TrackerApp
+from tracker.ui.watch import Watch
 
 SCRIPTS = {
     "en": (
@@ -34,6 +39,20 @@ def staged(language, keys="", played=True, **settings):
 @pytest.mark.parametrize("keys", ["", "a"], ids=["turn", "attack"])
 def test_table(snap_compare, language, size, keys):
     assert snap_compare(staged(language, keys), terminal_size=size)
+
+
+@pytest.mark.parametrize("theme", ["textual-dark", "textual-light"])
+@pytest.mark.parametrize("page", ["home", "prep", "replay", "watch"])
+def test_other_pages(snap_compare, page, theme):
+    hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
+    if page == "prep":
+        hands.desk.prepare(bundled_folder() / "checkpoint.toml")
+    elif page == "replay":
+        hands.desk.replay(sample)
+        hands.press("mm")
+    elif page == "watch":
+        hands.desk.turn_to(Watch(hands.desk, Follower(sample)))
+    assert snap_compare(TrackerApp(hands.desk), terminal_size=(80, 24))
 
 
 def test_set_up(snap_compare):

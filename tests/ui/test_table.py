@@ -32,6 +32,7 @@ ATTACK = 'attack "Rolf" with "gun"'
         ("awwz⏎", 'attack zone:"bar" with "torch"'),
         ("gz⏎", 'throw "lemon" at zone:"bar"'),
         ("gz2⏎", 'throw "lemon" at zone:"door"'),
+        ("g⏎", 'throw "lemon" at "Rolf"'),
         ("g35g⏎", 'throw "cone" at "Rolf", "Troll"'),
         ("fs2⏎", 'fear side:"law"'),
         ("nna1⏎4", 'attack "Ida" with "gun" undefended for "Ida"'),
@@ -78,6 +79,7 @@ def test_the_odds_follow_the_form():
     assert "hit 70%" in hands.shows()
     assert "hit 75%" in hands.press("+").shows()
     assert "Bullets cannot be blocked (rule 5.2)" in hands.press("dd").shows()
+    assert "! do it anyway" in hands.shows()
     assert all(name in hands.shows() for name in ("dodge −2", "block +4", "counter", "no defence"))
     assert "! Nell" in hands.press("⎋gz").shows()
     assert "success 55%" in hands.press("⎋k").shows()
@@ -85,7 +87,7 @@ def test_the_odds_follow_the_form():
 
 def test_a_player_sees_what_each_defence_costs_and_risks():
     hands = Hands().press("nnna1⏎")
-    assert "dodge +3   −●    38%" in hands.shows()
+    assert hands.shows().split("\n")[2].split()[:5] == ["1", "dodge", "+3", "−●", "38%"]
     assert (hands.press("2").page.mode is not None, len(hands.press("⎋").commands)) == (True, 3)
 
 

@@ -138,3 +138,15 @@ def test_a_tiny_window_in_a_c_locale_with_no_colour_still_plays():
         terminal.send("\r\x1bй")
         assert (terminal.finish(), b"Traceback" in terminal.output) == (0, False)
     assert read_save(only_save()).entries[1].command.startswith("attack")
+
+
+def test_an_error_while_drawing_ends_with_where_the_fight_is_and_no_traceback():
+    broken = (
+        "import tracker.cli, tracker.ui.table.turn as turn;turn.demands = lambda *_arguments: 1 / 0; tracker.cli.main()"
+    )
+    with Terminal([PROGRAM[0], "-c", broken, "play", CAST, "--saves", "real"], (200, 24)) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send("n")
+        assert (terminal.finish(), b"Traceback" in terminal.output) == (2, False)
+        assert f"The fight is safe in {only_save()}".encode() in terminal.output
+    assert len(read_save(only_save()).entries) == 1

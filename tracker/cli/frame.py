@@ -12,6 +12,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from tracker.cli.click_messages import translate_click
 from tracker.errors import TrackerError
 from tracker.fight.spelling import printable
 from tracker.i18n import LANGUAGES, N_, _, set_language, system_language
@@ -97,7 +98,7 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
     help=N_("A combat tracker for the game master. With no verb it opens the home screen."),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="combat-tracker")
+@click.version_option(package_name="combat-tracker", cls=_Option)
 @common_options
 @click.pass_context
 def program(ctx: click.Context) -> None:
@@ -139,6 +140,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     set_language(_chosen_language(sys.argv[1:]))
+    translate_click()
     try:
         status = program.main(prog_name="tracker", standalone_mode=False)
         sys.stdout.flush()

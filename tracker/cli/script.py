@@ -1,6 +1,7 @@
 """`tracker run`: playing a script with no screen."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -13,19 +14,30 @@ from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
 from tracker.i18n import N_, _
 from tracker.session import Session
-from tracker.storage.files import MIB, decode, read_bytes
+from tracker.storage.files import MIB, decode, read_bytes, wide_encoding
 from tracker.storage.save_format import DamagedSave, looks_like_save
 from tracker.text.narration import narrate, tell
 
 MAX_SCRIPT = 64 * MIB
 
 
-def _read_script(name: str) -> list[str]:
+def _lines_of(name: str) -> Iterable[str]:
     too_large = _("A script is at most {most} MiB. Split it.").format(most=MAX_SCRIPT // MIB)
-    data = sys.stdin.buffer.read(MAX_SCRIPT + 1) if name == "-" else read_bytes(Path(name), MAX_SCRIPT, too_large)
-    if len(data) > MAX_SCRIPT:
-        raise bad_file(name, too_large)
-    return decode(data).split("\n")
+    if name == "-":
+        return _piped_lines(too_large)
+    return decode(read_bytes(Path(name), MAX_SCRIPT, too_large)).split("\n")
+
+
+def _piped_lines(too_large: str) -> Iterator[str]:
+    """Each line as it arrives, so that another program can play move by move."""
+    stream = sys.stdin.buffer
+    while data := stream.readline(MAX_SCRIPT + 1):
+        if wide_encoding(data):
+            data += stream.read(MAX_SCRIPT)
+        if len(data) > MAX_SCRIPT:
+            raise bad_file("<stdin>", too_large)
+        yield from decode(data).removesuffix("\n").split("\n")
+        sys.stdout.flush()
 
 
 def _open(source: Path, save: Path | None) -> Session:
@@ -51,7 +63,7 @@ def _print_log(session: Session, entry: Entry) -> None:
         say("\n".join(paragraph.text for paragraph in narrate(session.history.steps[-1])))
 
 
-def _play(session: Session, script: str, lines: list[str], as_json: bool) -> dict[str, object] | None:
+def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) -> dict[str, object] | None:
     """Play up to the first refused line, and describe that one."""
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
@@ -80,7 +92,7 @@ def _play(session: Session, script: str, lines: list[str], as_json: bool) -> dic
 @common_options
 def run(source: str, script: str, save: Path | None, as_json: bool) -> int:
     path = find(source)
-    lines = _read_script(script)
+    lines = _lines_of(script)
     session = _open(path, save)
     try:
         refused = _play(session, "<stdin>" if script == "-" else script, lines, as_json)

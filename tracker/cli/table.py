@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from tracker.cli.frame import common_options, file_argument, program, saves, seed
-from tracker.cli.opening import find, require_scenario
+from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
 from tracker.i18n import N_, _
 from tracker.storage.settings import load_settings
@@ -17,15 +18,17 @@ if TYPE_CHECKING:
     from tracker.ui.desk import Desk
 
 
-def open_screen(begin: Callable[["Desk"], object]) -> None:
+def open_screen(begin: Callable[["Desk"], object], file: Path | None = None) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if file is not None:
+            # A fault in the file is the more useful thing to hear.
+            load_fight(file)
+        raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
     from tracker.ui.app import run_app
     from tracker.ui.desk import Desk
 
     desk = Desk(load_settings(), saves(), seed())
     begin(desk)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        desk.close()
-        raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
     run_app(desk)
     if desk.crash:
         raise TrackerError(desk.crash)
@@ -41,7 +44,7 @@ def home() -> None:
 @common_options
 def play(source: str) -> None:
     path = find(source)
-    open_screen(lambda desk: desk.play_file(path))
+    open_screen(lambda desk: desk.play_file(path), path)
 
 
 @program.command(help=N_("Build or edit an encounter on screen."))
@@ -59,7 +62,7 @@ def prep(scenario: str | None) -> None:
 @common_options
 def replay(save: str) -> None:
     path = find(save)
-    open_screen(lambda desk: desk.replay(path))
+    open_screen(lambda desk: desk.replay(path), path)
 
 
 @program.command(help=N_("Follow a running fight as the players may see it."))

@@ -87,11 +87,13 @@ class Grenades:
         return {name: names.count(name) for name in dict.fromkeys(names)}
 
 
+RANGES: Lexicon[str] = Lexicon({
+    "melee": "ближний, ближняя, ближнее, ближний бой", "ranged": "дальний, дальняя, дальнее, дальний бой, стрельба",
+})  # fmt: skip
+
 WEAPON = Table({
     "name": ("название, имя", NAME),
-    "range": ("дальность, дистанция", _choice(
-        melee="ближний, ближняя, ближнее, ближний бой", ranged="дальний, дальняя, дальнее, дальний бой, стрельба"
-    )),
+    "range": ("дальность, дистанция", Choice(RANGES)),
     "skill": ("навык", SKILL),
     "stat": ("характеристика", Choice(words.STAT)),
     "lethality": ("убойность", NUMBER),

@@ -1,6 +1,5 @@
 """Handing a command to its rule."""
 
-
 from tracker.dice import Dice, DieWanted, NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c

@@ -1,5 +1,6 @@
 """A save as text: a heading, then a table for each entry, closed by a table that holds its checksum."""
 
+import gc
 import re
 import zlib
 from contextlib import suppress
@@ -108,7 +109,12 @@ def looks_like_save(path: Path) -> bool:
 def read_save(path: Path) -> Save:
     """Raises DamagedSave if part of the fight can be rescued, and BadFile if none can."""
     data = read_bytes(path, MAX_SAVE, _too_large())
-    save = parse_save(_text_of(data), str(path))
+    # Reading makes no cycles, and the collector's passes over a long fight would grow faster than the fight.
+    gc.disable()
+    try:
+        save = parse_save(_text_of(data), str(path))
+    finally:
+        gc.enable()
     save.is_verbatim = data.startswith(save.text.encode())
     return save
 

@@ -187,7 +187,7 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
 def weapon_summary(scenario: Scenario, key: str) -> str:
     weapon, name_of = scenario.weapon[key], keys.WEAPON.words.local
     parts = [
-        value_text(weapon.range, keys.WEAPON.keys["range"][1]),
+        keys.RANGES.local(weapon.range),
         f"{_('lethality')} {weapon.lethality}",
         weapon.skill and label(weapon.skill),
         weapon.burst > 1 and f"×{weapon.burst}",

@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.fight import keys, words
 from tracker.fight.facts import Fact, body, deeds, flow
 from tracker.fight.history import History, Played
 from tracker.fight.labels import label
-from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source
+from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.text.narration import scenes_of, tell
@@ -62,14 +63,12 @@ class PlayersView:
         self._now = now = history.state
         self.steps = history.steps
         stock = now.scenario
-        # Gear is here only for its names; nothing that is shown reads its numbers.
+        # Gear is here only for its names. Anyone's but a player's is known by its kind alone.
+        weapons = {f"\n{kind}": Weapon(keys.RANGES.local(kind)) for kind in keys.RANGES}
+        grenades = {f"\n{kind}": Grenade(kind, words.GRENADE_KIND.local(kind)) for kind in words.GRENADE_KIND}
+        rules = HouseRules(initiative=stock.rules.initiative)
         self._scenario = Scenario(
-            stock.title,
-            None,
-            HouseRules(initiative=stock.rules.initiative),
-            stock.weapon,
-            stock.grenade,
-            stock.artifact,
+            stock.title, None, rules, stock.weapon | weapons, stock.grenade | grenades, stock.artifact
         )
         self._masks: dict[tuple[int, bool], tuple[Combatant, Combatant]] = {}
         self._numbers: dict[tuple[int, str], int] = {}
@@ -87,10 +86,14 @@ class PlayersView:
     def _is_hidden(self, one: Combatant) -> bool:
         return one.sheet.hidden or self._now[one.id].sheet.hidden
 
+    def _is_own(self, state: State, one: Combatant) -> bool:
+        """Whether its sheet is the players' to know. One in disguise keeps it secret, whoever owns it."""
+        return state.belongs_to_player(one) and not self._alias(one)
+
     def _is_seen(self, state: State, who: int) -> bool:
         """Before the start the GM is still arranging things, so only the players' own are shown."""
         one = state[who]
-        return not one.away and not self._is_hidden(one) and (state.started or state.belongs_to_player(one))
+        return not one.away and not self._is_hidden(one) and (state.started or self._is_own(state, one))
 
     def _number_newcomers(self, state: State) -> None:
         """Copies are numbered as the players meet them, so that no gap betrays one they have not."""
@@ -130,13 +133,13 @@ class PlayersView:
         )
 
     def _effect(self, state: State, one: Combatant, effect: Effect) -> Effect:
-        is_own = state.belongs_to_player(one)
+        is_own = self._is_own(state, one)
         return Effect(effect.name, effect.turns, effect.mod * is_own, effect.on if is_own else None)
 
     def _mask(self, state: State, one: Combatant, is_seen: bool) -> Combatant:
         if not is_seen:
             return Combatant(one.id, Sheet(), away=True, removed=True)
-        is_own, sheet = state.belongs_to_player(one), one.sheet
+        is_own, sheet = self._is_own(state, one), one.sheet
         follows = one.owner is not None and one.initiative is None and self._is_seen(state, one.owner)
         return replace(
             one,
@@ -183,7 +186,7 @@ class PlayersView:
         if roll.who is None:
             return None
         one = state[roll.who]
-        if not state.belongs_to_player(one):
+        if not self._is_own(state, one):
             return Veiled(one.id, roll_label(roll.kind, roll.how), None, roll.success)
         known = {f"effect:{each.name}" for each in one.effects if not self._is_secret(one, each.name)}
         if all(term in known or _OWN_TERMS.fullmatch(term) for term in roll.terms):
@@ -201,7 +204,13 @@ class PlayersView:
             changes["targets"] = tuple(who for who in fact.targets if who in seen)
         if hasattr(fact, "text"):
             changes["text"] = self._words(fact.text)
-        is_own = all(state.belongs_to_player(state[who]) for who in (*_involved(fact)[:1], *changes.get("targets", ())))
+        is_own = all(self._is_own(state, state[who]) for who in (*_involved(fact)[:1], *changes.get("targets", ())))
+        doer = getattr(fact, "who", None)
+        if doer is None or not self._is_own(state, state[doer]):
+            if hasattr(fact, "weapon"):
+                changes["weapon"] = f"\n{state.scenario.weapon[fact.weapon].range}"
+            if isinstance(fact, deeds.Threw | deeds.Exploded):
+                changes["grenade"] = f"\n{state.scenario.grenade[fact.grenade].kind}"
         match fact:
             case deeds.Rolled():
                 return self._roll(state, fact)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from tracker.fight.facts import body as f
 from tracker.fight.kinds import PANICS
-from tracker.fight.labels import effect_label, label, turns_label
+from tracker.fight.labels import effect_label, label
 from tracker.fight.state import State
 from tracker.i18n import N_, _
 from tracker.text.describe import effect_text, source_text, wound_details, wound_name, wound_text
@@ -107,8 +107,8 @@ def _frightened(fact: f.Frightened, state: State) -> Told:
 
 @tells(f.Held)
 def _held(fact: f.Held, state: State) -> Told:
-    text = _("holding back {reflex}").format(reflex=label(fact.reflex))
-    return about(state, fact.who, f"{text}, {turns_label(fact.turns)}" if fact.turns else text)
+    """Later turns are told by their rolls."""
+    return None if fact.turns else about(state, fact.who, _("holding back {reflex}").format(reflex=label(fact.reflex)))
 
 
 @tells(f.HoldEnded)

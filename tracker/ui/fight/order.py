@@ -99,6 +99,7 @@ class OrderPanel:
 def _with_chips(start: Sequence[Span], chips: list[Span], width: int) -> list[list[Span]]:
     """What does not fit beside the name goes under it, so that no status is ever out of sight."""
     first = list(start)
+    chips = [*(chip._replace(text=f"{chip.text},") for chip in chips[:-1]), *chips[-1:]]
     while chips and width_of(first) + cell_len(chips[0].text) <= width:
         first += [chips.pop(0), Span(" ")]
-    return [first, *([Span(" " * 6), *row.spans] for row in flow(([chip] for chip in chips), width - 6, gap=1))]
+    return [first, *([Span(" " * 9), *row.spans] for row in flow(([chip] for chip in chips), width - 9, gap=1))]

@@ -1,5 +1,6 @@
 """What every page that shows a fight has: the order, the sheet and the log, and a selection."""
 
+import time
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -23,17 +24,21 @@ if TYPE_CHECKING:
     from tracker.ui.desk import Desk
 
 
+_SECONDS_BETWEEN_DIGITS = 1.0
+
+
 class NumberEntry:
     """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
 
     def __init__(self) -> None:
-        self._typed = 0
+        self._typed, self._when = 0, 0.0
 
     def take(self, key: Key, most: int) -> int | None:
         if key.digit is None:
             self._typed = 0
             return None
-        longer = self._typed * 10 + key.digit
+        last, self._when = self._when, time.monotonic()
+        longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
         # A 0 by itself is the tenth.
         self._typed = longer if 0 < longer <= most else key.digit or 10
         return self._typed - 1 if self._typed <= most else None
@@ -114,7 +119,7 @@ class FightPage(Page):
         phase = _("Round {round}").format(round=state.round) if state.started else _("Set-up")
         parts = [Span(phase, "accent"), *([Span(_("over"), "accent")] if state.ended else [])]
         fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
-        clock = Span(_("{time} gone").format(time=clock_text(state.round - 1)), "dim")
+        clock = Span(_("{time} gone").format(time=clock_text(state.round - (not state.ended))), "dim")
         spare = width - width_of(right) - width_of(joined([*parts, *fields])) - 5
         if state.round > 1 and spare - len(clock.text) - 3 >= min(12, len(state.scenario.title)):
             parts.append(clock)

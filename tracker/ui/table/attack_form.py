@@ -22,7 +22,7 @@ from tracker.rules.defence import attack_terms, automatic_defence, weapon_object
 from tracker.text.grammar import parse
 from tracker.text.grammar.writing import attack_line
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
-from tracker.ui.kit.rows import Row
+from tracker.ui.kit.rows import Row, hint
 from tracker.ui.table.actors import Actor, usual_actor
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.defences import comparison_rows, defence_choices, defence_name
@@ -155,7 +155,12 @@ class AttackForm(CommandForm):
         if is_sheltered(target, self._weapon, attack.flank) or refusal_of(self._state, attack) is not None:
             return rows
         table = comparison_rows(self._state, attack, target.id, width)
-        return [*rows[: max(1, height - len(table))], *table]
+        room = max(1, height - len(table))
+        rows = super().preview(width, room)[:room]
+        if self.refusal() is not None:
+            # The reason may be cut short here, but never the way past it.
+            rows[-1] = Row(hint("!", _("do it anyway")))
+        return [*rows, *table]
 
     def click(self, kind: str, value: str) -> None:
         if kind == "defence" and len(self._targets.ids) == 1:

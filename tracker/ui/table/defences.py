@@ -1,5 +1,6 @@
 """A defender's choices side by side, and the prompt that puts them to a player."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -77,18 +78,13 @@ def comparison_rows(state: State, attack: Attack, who: int, width: int, current:
     choices = defence_choices(state, one, weapon)
     names = [defence_name(state, one, defence, attack.defence_mod) for defence in choices]
     name_width = max(map(cell_len, names)) + 1
-    headings = [_("hit"), label("death"), label("severe")]
-    size = max(5, min(10, (width - name_width - 4) // 3))
-    rows = [
-        Row(
-            [
-                Span(
-                    " " * (name_width + 4) + "".join(f"{column(each, size - 1).strip():>{size}}" for each in headings),
-                    "dim",
-                )
-            ]
-        )
-    ]
+    headings = [_("hits"), _("kills"), _("sev.")]
+    sizes = [max(4, len(heading)) + max(1, min(4, (width - name_width - 20) // 3)) for heading in headings]
+
+    def columns(texts: Iterable[str]) -> str:
+        return "".join(f"{text:>{size}}" for text, size in zip(texts, sizes, strict=True))
+
+    rows = [Row([Span(" " * (name_width + 4) + columns(headings), "dim")])]
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
         number = Span("  " if current is None else f"{place + 1} ", "key")
         if objection := defence_objection(state, one, defence, weapon):
@@ -98,7 +94,7 @@ def comparison_rows(state: State, attack: Attack, who: int, width: int, current:
             odds = odds_of(state, replace(attack, force=True, defences={**attack.defences, who: defence}))
             chances = [odds.hit[who], *(odds.outcomes[who].get(outcome, 0) for outcome in ("death", "severe"))]
             cost = Span("−●" if costs_action(state.rules, defence) else "  ", "warn")
-            figures = Span("".join(f"{percent(chance):>{size}}" for chance in chances))
+            figures = Span(columns(map(percent, chances)))
             spans = [number, Span(column(name, name_width), "strong"), cost, figures]
         rows.append(Row(fit(spans, width), f"defence:{place}", place == current))
     return rows

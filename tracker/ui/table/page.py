@@ -18,7 +18,7 @@ from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lists import Question
-from tracker.ui.kit.rows import Row, View, prose
+from tracker.ui.kit.rows import Row, View, flow, prose
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.defences import DefencePrompt, who_must_choose
 from tracker.ui.table.dice_prompt import DicePrompt
@@ -121,6 +121,12 @@ class Table(FightPage):
         dice = {"tracker": _("dice: tracker"), "players": _("dice: players"), "table": _("dice: table")}
         right = [Span(_("saved"), "good", "do:save-as"), Span(dice[self.desk.settings.dice], "dim", "do:dice")]
         return self.heading(joined(right if width >= 60 else right[:1]), width)
+
+    def footer(self, width: int) -> Sequence[Span]:
+        if not self.state.ended:
+            return super().footer(width)
+        offers = (("undo", _("undo")), ("command", _("command")), ("quit", _("quit")), ("help", _("help")))
+        return flow((self.hint_for(*offer) for offer in offers), width)[0].spans
 
     def preface(self, width: int) -> list[Row]:
         notices = [row for notice in self.session.notices for row in prose(notice, width, "warn")]

@@ -36,6 +36,17 @@ def _enemy_of(table: "Table", one: Combatant) -> Combatant | None:
     )
 
 
+def _likeliest_crowd(table: "Table", thrower: Combatant) -> list[Combatant | None]:
+    """The fullest zone with no friend in it, or else one enemy."""
+    state, zones = table.state, dict[str, list[Combatant]]()
+    for one in state.lineup():
+        if one.in_play and one.sheet.zone:
+            zones.setdefault(one.sheet.zone, []).append(one)
+    hostile = [crowd for crowd in zones.values() if state.team(thrower) not in map(state.team, crowd)]
+    fullest = max(hostile, key=lambda crowd: sum(one.standing and not one.in_cover for one in crowd), default=[])
+    return [*fullest] or [_enemy_of(table, thrower)]
+
+
 def _none(message: str) -> CommandError:
     return CommandError("nothing-to-choose", message)
 
@@ -50,7 +61,7 @@ def throw(table: "Table") -> CommandForm:
         keys = sorted(actor.one.sheet.grenades or state.scenario.grenade, key=lambda key: not items.get(key))
         return [Option(key, f"{item_label(state.scenario, key)} ({items.get(key, 0)})") for key in keys]
 
-    who = People(state, _("at"), [_enemy_of(table, actor.one)], many=True)
+    who = People(state, _("at"), _likeliest_crowd(table, actor.one), many=True)
     grenade, mod = Pick("g", _("grenade"), stock), Modifier()
     return CommandForm(
         table, "throw", [who, grenade, mod, actor], lambda: f"throw {quoted(grenade.value)} at {who}{mod}{actor}"
@@ -228,8 +239,11 @@ def use(table: "Table") -> CommandForm:
     who = People(state, _("who"), bearers[:1], among=lambda one: bool(state.protocols(one)))
 
     def protocols() -> list[Option[str]]:
-        keys = state.protocols(who.first or bearers[0]) or state.protocols(bearers[0])
-        return [Option(key, effect_label(state.scenario, key)) for key in keys]
+        one = who.first if who.first and state.protocols(who.first) else bearers[0]
+        charges = {
+            key: f" ({one.items[by]})" if by in one.items else "" for key, (by, _) in state.protocols(one).items()
+        }
+        return [Option(key, effect_label(state.scenario, key) + left) for key, left in charges.items()]
 
     protocol, every = Pick("p", _("protocol"), protocols), Number("e", _("turns to a step"), low=1)
     return CommandForm(

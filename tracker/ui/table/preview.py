@@ -11,9 +11,10 @@ from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.state import State
 from tracker.i18n import _
+from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
-from tracker.text.spans import Span, column, joined
+from tracker.text.spans import Span, column
 from tracker.ui.kit.rows import Row, fit, prose, width_of, wrap
 
 
@@ -37,14 +38,15 @@ def _one_line(name: Span, odds: Odds, who: int, width: int, height: int) -> list
     return [Row(fit([*lead, *figures(chances, most)], width))]
 
 
+def _friends_at_risk(state: State, command: c.Command) -> set[int]:
+    if not isinstance(command, c.Throw | c.Attack):
+        return set()
+    team = state.team(actor_of(state, command))
+    return {who for who in command.targets if state.team(state[who]) == team}
+
+
 def _each_affected(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
-    actor = state.active if command.by is None else command.by
-    harms = actor is not None and isinstance(command, c.Throw | c.Attack)
-    friends = {
-        who
-        for who in odds.outcomes
-        if harms and actor is not None and state.team(state[who]) == state.team(state[actor])
-    }
+    friends = _friends_at_risk(state, command)
     name_width = min(width // 3, max(cell_len(state[who].name) for who in odds.outcomes) + 2 * bool(friends)) + 1
     # Friends come first, so that they are never the ones cut off.
     everyone = sorted(odds.outcomes, key=lambda who: who not in friends)
@@ -65,7 +67,7 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
 
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
     odds = odds_of(state, command)
-    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw):
+    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw) and not _friends_at_risk(state, command):
         (who,) = odds.outcomes
         if odds.hit.get(who) == Fraction(0) and state[who].cover == "covered":
             return prose(
@@ -82,7 +84,7 @@ def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]
         Span(force_key, "key", "key:!"),
         Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", "key:!"),
     ]
-    return wrap(joined([Span(str(refusal), "bad"), force]) if force_key else [Span(str(refusal), "bad")], width)
+    return wrap([Span(str(refusal), "bad"), *([Span("  "), *force] if force_key else [])], width)
 
 
 def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:

@@ -68,7 +68,10 @@ def _suggested(table: "Table") -> list[tuple[str, str]]:
     one = None if state.active is None else state[state.active]
     if one is None or not one.standing or not (one.actions or one.auxiliary):
         return [("next", _("end the turn"))]
-    is_owner = [other for other in state.roster if other.owner == one.id and not other.removed]
+    if one.panic is not None:
+        allowed = {"hysteria": [("attack", _("attack")), ("move", _("move"))], "fleeing": [("move", _("move"))]}
+        return [*allowed.get(one.panic.name, []), ("next", _("end the turn"))]
+    companions = [other for other in state.roster if other.owner == one.id and not other.removed]
     offers = {
         ("attack", _("attack")): one.actions,
         ("repeat", _("again")): one.actions and state.acted,
@@ -77,7 +80,7 @@ def _suggested(table: "Table") -> list[tuple[str, str]]:
         ("act", _("act")): True,
         ("reload", _("reload")): any(one.shots_fired.values()),
         ("ready", _("ready")): True,
-        ("summon", _("summon")): any(other.away for other in is_owner),
+        ("summon", _("summon")): any(other.away for other in companions),
         ("use", _("protocol")): state.protocols(one),
         ("delay", _("delay")): not state.acted,
         ("next", _("end the turn")): True,
