@@ -9,10 +9,15 @@ import pytest
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError
 from tracker.session import Session
+from tracker.storage.places import bundled_folder
 from tracker.storage.scenario import read_scenario
 from tracker.text.narration import narrate
 
 CAST = Path(__file__).with_name("cast.toml")
+# By name, since a GM may keep scenarios of their own in the same folder.
+BUNDLED = [
+    bundled_folder() / f"{name}.toml" for name in ("tutorial", "урок", "checkpoint", "gallery", "лаборатория", "siege")
+]
 PROGRAM = [sys.executable, "-m", "tracker"]
 
 

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from tests.generators import play_randomly, random_rules
-from tests.support import Fight, scenario_of, tracker
+from tests.support import BUNDLED, Fight, scenario_of, tracker
 from tracker.analysis.forecast import fight_script, report
 from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
 from tracker.fight.state import opening_state
 from tracker.session import Session
-from tracker.storage.places import bundled_folder, toml_files
+from tracker.storage.places import bundled_folder
 from tracker.storage.scenario import read_scenario
 
 DUEL = """
@@ -61,7 +61,7 @@ def test_it_has_an_estimate_early_and_can_be_cancelled():
     assert simulation.wait(60) and simulation.tally.fights < 10**7
 
 
-@pytest.mark.parametrize("path", toml_files(bundled_folder()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
 def test_either_side_can_win_each_bundled_scenario(path):
     assert len(set(play_many(opening_state(bundled(path.stem)), 1, range(40)).results) - {STALEMATE, NOBODY}) == 2
 

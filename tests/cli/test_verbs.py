@@ -62,6 +62,7 @@ def test_odds_are_exact_fractions():
     assert json.loads(done.stdout)["outcomes"]["Nell"]["death"] == "7/40"
     assert "hit 60%" in tracker("odds", CAST, "attack", "Nell", "undefended", "mod", "-2").stdout
     assert tracker("odds", CAST, "attack Rolf block").returncode == 1
+    assert len(tracker("odds", CAST, "attack Troll x1000 dodge force", "--json").stdout) > 20_000
 
 
 @pytest.mark.parametrize(

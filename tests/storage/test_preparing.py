@@ -8,12 +8,12 @@ import pytest
 import tomli
 
 from tests.reference import SCHEMA
-from tests.support import CAST, Fight, scenario_of, tracker
+from tests.support import BUNDLED, CAST, Fight, scenario_of, tracker
 from tracker.errors import BadFile, TrackerError
 from tracker.storage.draft import Draft
 from tracker.storage.handwritten import read_document
 from tracker.storage.party import write_party
-from tracker.storage.places import bundled_folder, toml_files
+from tracker.storage.places import bundled_folder
 from tracker.storage.scenario import ROOT, library, read_scenario
 from tracker.storage.schema import scenario_schema
 
@@ -58,7 +58,7 @@ def test_the_starter_is_in_the_gms_language_reads_cleanly_and_overwrites_nothing
 def test_the_shipped_schema_is_the_readers_and_accepts_what_it_accepts():
     schema = json.loads(SCHEMA.read_text("utf-8"))
     assert schema == scenario_schema(), "run: make reference"
-    for path in (CAST, *toml_files(bundled_folder())):
+    for path in (CAST, *BUNDLED):
         jsonschema.validate(read_document(path.read_text("utf-8"), "", ROOT.words.get).data, schema)
     for wrong in ({"armuor": 1}, {"armour": "thick"}, {"kind": "pet"}):
         with pytest.raises(jsonschema.ValidationError):
@@ -96,7 +96,7 @@ def test_saving_over_a_handwritten_file_keeps_its_comments_layout_and_bare_keys(
     assert (scenario.combatant[1].skills, scenario.rules.ties) == ({"unarmed": 1, "плавание": 2}, "attacker")
 
 
-@pytest.mark.parametrize("path", [CAST, *toml_files(bundled_folder())], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [CAST, *BUNDLED], ids=lambda path: path.stem)
 def test_an_edit_and_its_opposite_leave_every_line_as_it_was(path):
     draft = Draft(FILE, path.read_text("utf-8"))
     draft.edit_combatant(0, {"ward": 7})

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import CAST, Fight, scenario_of
+from tests.support import BUNDLED, CAST, Fight, scenario_of
 from tracker.errors import BadFile
-from tracker.storage.places import bundled_folder, toml_files
 from tracker.storage.save_format import parse_save
 from tracker.storage.scenario import MAX_SCENARIO, read_scenario
 
@@ -167,7 +166,7 @@ def test_likely_slips_are_warnings():
     assert [(each.line, each.message[:9]) for each in read(text).warnings] == [(15, "The skill"), (12, "Пётр: arm")]
 
 
-@pytest.mark.parametrize("path", toml_files(bundled_folder()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
 def test_bundled_scenarios_are_clean_and_make_wounds_count(path):
     reading = read_scenario(path)
     assert (reading.warnings, reading.scenario.rules.penalties_on_damage) == ([], False)

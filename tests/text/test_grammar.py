@@ -45,6 +45,7 @@ def command(line):
         ("set Ida armour=3 skills.dodge=2", "задать Ida броня = 3 уворот=+2"),
         ("init Guard 1 2", 'init "Guard 1" 2'),
         ("set Ida skills.night_sight=1 skills.guns=none", 'set Ida skills."night sight"=1 skills."guns"=""'),
+        ("set Nell skills.guns=2", "set Nell guns=2"),
         ("set Ida name=Old Ida weapons=gun,foil", 'set Ida weapons="GUN", "foil" name="Old Ida"'),
     ],
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import BUNDLED
 from tests.ui.driving import Hands
 from tracker.i18n import set_language
 from tracker.storage.places import bundled_folder
@@ -43,7 +44,8 @@ def test_table(snap_compare, language, size, keys):
 
 @pytest.mark.parametrize("theme", ["textual-dark", "textual-light"])
 @pytest.mark.parametrize("page", ["home", "prep", "replay", "watch"])
-def test_other_pages(snap_compare, page, theme):
+def test_other_pages(snap_compare, page, theme, monkeypatch):
+    monkeypatch.setattr("tracker.ui.home.scenario_files", lambda: BUNDLED)
     hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
     if page == "prep":
         hands.desk.prepare(bundled_folder() / "checkpoint.toml")

@@ -150,3 +150,10 @@ def test_an_error_while_drawing_ends_with_where_the_fight_is_and_no_traceback():
         assert (terminal.finish(), b"Traceback" in terminal.output) == (2, False)
         assert f"The fight is safe in {only_save()}".encode() in terminal.output
     assert len(read_save(only_save()).entries) == 1
+
+
+def test_keys_typed_while_the_program_is_starting_are_kept():
+    tracker("run", CAST, "-", "--save", "real/fight.toml", script="start")
+    with Terminal([*PROGRAM, "--saves", "real"]) as terminal:
+        terminal.send("\rnn")
+        terminal.wait_for("Turn: Rolf")

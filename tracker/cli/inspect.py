@@ -1,5 +1,6 @@
 """The verbs that only read: `show`, `check` and `odds`."""
 
+import sys
 from dataclasses import asdict
 from typing import Any
 
@@ -106,7 +107,9 @@ def _odds_text(state: State, odds: Odds) -> str:
             heading.append(f"{_('on the spot')} {percent(odds.precise[who])}")
         lines += [" · ".join(heading), Paragraph(bar(chances, 40), 2).text]
         for outcome, chance in chances.items():
-            lines.append(f"{Paragraph(figures({outcome: chance}), 2).text} ({chance})")
+            lines.append(
+                f"{Paragraph(figures({outcome: chance}), 2).text}" + f" ({chance})" * (chance.denominator < 10**15)
+            )
     return "\n".join(lines) or _("Nothing is rolled.")
 
 
@@ -123,6 +126,8 @@ def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
     if not session.state.started:
         session.execute("start")
     state = session.state
+    # The exact chances of a very long burst run to thousands of digits.
+    sys.set_int_max_str_digits(0)
     try:
         found = odds_of(state, parse(" ".join(command), state).command)
     except CommandError as refusal:

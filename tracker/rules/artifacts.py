@@ -17,8 +17,8 @@ from tracker.rules.wounds import worst_wound
 
 
 def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
-    team = state.team(bearer)
-    return any(one.in_play and artifact in one.sheet.artifacts and state.team(one) == team for one in state.roster)
+    side = bearer.sheet.side
+    return any(one.in_play and artifact in one.sheet.artifacts and one.sheet.side == side for one in state.roster)
 
 
 @rule

@@ -40,7 +40,7 @@ ROOT = Table({
     "grenade": ("grenades, граната, гранаты", _Section()),
     "artifact": ("artifacts, артефакт, артефакты", _Section()),
     "template": ("templates, шаблон, шаблоны", _Section()),
-    "combatant": ("combatants, участник, участники, боец, бойцы", _Section()),
+    "combatant": ("combatants, участник, участники, боец, бойцы, персонаж, персонажи", _Section()),
 })  # fmt: skip
 
 

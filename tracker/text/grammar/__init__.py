@@ -12,7 +12,10 @@ from tracker.fight.commands import Command
 from tracker.fight.spelling import Lexicon, fold
 from tracker.fight.state import State
 from tracker.i18n import _
-from tracker.text.grammar import hand, play  # noqa: F401 - importing them registers their verbs
+from tracker.text.grammar import play  # noqa: F401 - importing registers the verbs, in the order that help lists them
+
+# isort: split
+from tracker.text.grammar import hand  # noqa: F401
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
 from tracker.text.grammar.line import VERBS, Line, read_dice
 

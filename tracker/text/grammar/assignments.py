@@ -59,6 +59,7 @@ def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tu
     if _NEW.words.get(written):
         raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=written))
     skills = {skill for each in who for skill in line.state[each].sheet.skills}
+    skills |= {weapon.skill for weapon in line.state.scenario.weapon.values() if weapon.skill}
     if words.SKILL.get(written) or words.skill_key(written) in skills:
         return "skills", written
     if line.grenades.exactly(written):

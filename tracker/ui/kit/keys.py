@@ -26,6 +26,9 @@ class Key(NamedTuple):
 
 
 def key_for(name: str, character: str | None = None) -> Key:
+    if name == "ctrl+j":
+        # What Enter becomes when it is typed before the program has taken over the terminal.
+        return Key("enter")
     if name.startswith("ctrl+"):
         return Key("ctrl+" + name[5:].translate(_LATIN) if len(name) == 6 else name)
     if name == "space":
