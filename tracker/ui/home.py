@@ -24,7 +24,7 @@ from tracker.ui.kit.form import Form
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import SCROLL_KEYS, Item, Menu
 from tracker.ui.kit.page import Action, Page
-from tracker.ui.kit.rows import Row, View, fit, labelled, more_marks, prose, spread, window
+from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -182,24 +182,28 @@ class Home(Page):
     def panel_view(self, panel: str, width: int, height: int) -> View:
         return self._list(width, height) if panel == "list" else View(self._details(width), self.current.title)
 
-    def _choice_row(self, place: int, width: int) -> Row:
+    def _row(self, place: int, line: int, width: int) -> Row:
+        """A scenario takes one line. A save takes two, so that neither its title nor its outcome is cut."""
         choice = self.choices[place]
         is_current = choice is self.current
         name = [Span(" › " if is_current else "   ", "accent"), Span(choice.title, "strong" if is_current else "plain")]
-        aside = fit([Span(choice.aside + " ", "bad" if choice.fault else "dim")], width - 20) if width > 40 else []
-        return Row(spread(name, aside, width), f"choice:{place}", is_current)
+        aside = Span(choice.aside + " ", "bad" if choice.fault else "dim")
+        spans = [Span(" " * 5), aside] if line else name
+        return Row(spread(spans, [aside] * (width > 40 and not choice.save), width), f"choice:{place}", is_current)
 
     def _list(self, width: int, height: int) -> View:
-        """Its lines are choices by their places, and headings as text."""
-        lines: list[int | str] = []
+        lines: list[tuple[int, int] | str] = []
         for section, places in groupby(range(len(self.choices)), lambda place: self.choices[place].section):
-            lines += [*([""] if lines else []), section, *places]
+            lines += [*([""] if lines else []), section]
+            lines += [(place, line) for place in places for line in range(2 if self.choices[place].save else 1)]
         message = self.message_rows(width)[: height * 2 // 3]
         room = max(1, height - len(message))
-        focus = lines.index(min(self._place, len(self.choices) - 1))
-        self._top = window(len(lines), room, self._top if self._place else 0, focus)
+        focus = lines.index((min(self._place, len(self.choices) - 1), 0))
+        self._top = window(
+            len(lines), room, window(len(lines), room, self._top if self._place else 0, focus + 1), focus
+        )
         rows = [
-            Row([Span(line, "accent")]) if isinstance(line, str) else self._choice_row(line, width)
+            Row([Span(line, "accent")]) if isinstance(line, str) else self._row(*line, width)
             for line in lines[self._top : self._top + room]
         ]
         marks = more_marks(self._top, len(lines) - self._top - room)
