@@ -1,8 +1,7 @@
 """Bundled scenarios played to their end by keys alone, in the pilot and in the real program."""
 
 import os
-import signal
-import time
+import subprocess
 from pathlib import Path
 from random import Random
 
@@ -67,33 +66,8 @@ def test_killed_in_mid_play_it_comes_back_with_enter_and_every_command_that_was_
 
 
 def test_two_hundred_kills_at_random_moments_lose_nothing_that_was_acknowledged():
-    """Each writer is a fork of this process, since starting Python two hundred times would take a minute."""
-    from tests.generators import play_randomly
-    from tests.support import cast
-    from tracker.session import Session
-
-    for kill in range(200):
-        random, path = Random(kill), Path(f"{kill // 10}.toml")
-        if not path.exists():
-            session = Session.new(cast(), kill)
-            session.save_to(path)
-            session.close()
-        listen, speak = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                session = Session.resume(path)
-                while True:
-                    os.write(speak, b"%d " % len(play_randomly(random, session, 1).entries))
-            finally:
-                os._exit(1)
-        os.close(speak)
-        with os.fdopen(listen, "rb") as acknowledged:
-            first = acknowledged.read(1)
-            time.sleep(random.random() / 200)
-            os.kill(child, signal.SIGKILL)
-            assert os.waitpid(child, 0)[1] == signal.SIGKILL
-            last = int((first + acknowledged.read()).split()[-1])
-        assert last <= len(read_save(path).entries) <= last + 1
+    env = {**os.environ, "PYTHONPATH": str(CAST.parents[1])}
+    assert subprocess.check_output([PROGRAM[0], "-m", "tests.killer"], env=env, timeout=300) == b"200 kills\n"
 
 
 @pytest.mark.parametrize("ending", ["hang up", "terminate"])
