@@ -205,6 +205,19 @@ def test_the_mouse_works_rows_choices_and_the_footer():
     assert hands.commands == ["start", 'attack "Troll" with "foil"']
 
 
+def test_a_click_that_lands_on_a_panel_that_is_going_does_nothing():
+    hands = Piloted()
+
+    async def scene(hands):
+        await hands.type("n=")
+        screen = hands.pilot.app.screen
+        assert screen.link_at(screen.panels["overlay"], 10, 15).startswith("field:")
+        hands.press("⎋a")
+        assert screen.link_at(screen.panels["overlay"], 10, 15) is None
+
+    hands.run(scene)
+
+
 def test_what_users_write_stays_text_and_long_names_hide_no_status():
     hands = Piloted()
 

@@ -59,7 +59,9 @@ class TrackerApp(App[None], inherit_bindings=False):
             if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
                 rows = _WHEEL_ROWS if isinstance(event, events.MouseScrollDown) else -_WHEEL_ROWS
                 self._handle(lambda: screen.page.scroll(panel.id or "", rows))
-            elif isinstance(event, events.MouseDown) and (link := panel.link_at(event.screen_x, event.screen_y)):
+            elif isinstance(event, events.MouseDown) and (
+                link := screen.link_at(panel, event.screen_x, event.screen_y)
+            ):
                 self._handle(lambda: screen.page.click(link))
 
     def _handle(self, work: Callable[[], None]) -> None:

@@ -45,8 +45,17 @@ class PageScreen(Screen[None]):
             self._has_overlay = has_overlay
             self._body.display, self.panels["overlay"].display = not has_overlay, has_overlay
             self.call_after_refresh(self.paint)
-        for name, panel in self.panels.items():
-            if name in ("header", "footer") or (name == "overlay") == has_overlay:
-                width, height = panel.size
-                if width > 0 and height > 0:
-                    panel.show(self.page.view(name, width, height))
+        for panel in self.panels.values():
+            self._paint_panel(panel)
+
+    def _paint_panel(self, panel: Panel) -> bool:
+        """Whether it is in use and has room."""
+        name, (width, height) = panel.id or "", panel.size
+        is_in_use = name in ("header", "footer") or (name == "overlay") == self.page.has_overlay
+        if is_in_use and width > 0 and height > 0:
+            panel.show(self.page.view(name, width, height))
+        return is_in_use and width > 0 and height > 0
+
+    def link_at(self, panel: Panel, screen_x: int, screen_y: int) -> str | None:
+        """The layout follows a key a moment later, so a click just after one may land on a panel that is going."""
+        return panel.link_at(screen_x, screen_y) if self._paint_panel(panel) else None
