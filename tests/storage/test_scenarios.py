@@ -161,6 +161,12 @@ def test_the_limits_on_includes_and_size():
     assert "too deeply" in faults("a = " + "[" * 5000)[0][1]
 
 
+def test_a_file_that_is_all_faults_gets_the_first_two_hundred():
+    assert len(faults("".join(f"key{number} = 1\n" for number in range(5000)))) == 200
+    assert len(faults("[[combatant]]\nnmae = 'A'\n" * 900)) == 400
+    assert "not closed" in faults('title = "' + '\\"' * 100_000)[0][1]
+
+
 def test_likely_slips_are_warnings():
     text = CLEAN.replace('"стрельба" = 2', '"стрелба" = 2').replace("armour = 3", 'armour = 1\ntoughness_rank = "high"')
     assert [(each.line, each.message[:9]) for each in read(text).warnings] == [(15, "The skill"), (12, "Пётр: arm")]

@@ -17,6 +17,8 @@ Problem = tuple[KeyPath, str]
 
 # Stands in for a value whose fault has been reported already.
 UNREADABLE = "\x00"
+# A file with more is not a scenario with slips in it, and finding a nearest word for each would take minutes.
+MOST_FAULTS = 200
 
 
 class Invalid(Exception):
@@ -195,6 +197,8 @@ class Table:
         problems: list[Problem] = []
         values: dict[str, Any] = {}
         for written, item in raw.items():
+            if len(problems) >= MOST_FAULTS:
+                break
             key = self.words.get(written)
             if key is None:
                 message = _("Unknown key {key}. {hint}").format(key=shown(written), hint=self.words.suggest(written))

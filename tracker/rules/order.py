@@ -101,13 +101,9 @@ def place_after(step: Step, who: int, other: int) -> None:
     leader = leader_of(step.state, step[other])
     leading = leaders(step.state)
     position = leading.index(leader.id) + 1
-    leading = (
-        [each for each in leading[:position] if each != who]
-        + [who]
-        + [each for each in leading[position:] if each != who]
-    )
+    above, below = ([each for each in part if each != who] for part in (leading[:position], leading[position:]))
     step.record(InitiativeSet(who, leader.initiative))
-    arrange(step, leading)
+    arrange(step, [*above, who, *below])
 
 
 @rule

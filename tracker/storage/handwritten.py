@@ -16,7 +16,7 @@ _TOKEN = re.compile(
       |(?P<string>"""(?:[^\\]|\\.)*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:[^"\\\n]|\\[^\n])*"|\'[^\'\n]*\')
       |(?P<mark>[\[\]{}=,.\n])
       |(?P<bare>[^\s\[\]{}=,.\#"\']+(?:[^\S\n]+[^\s\[\]{}=,.\#"\']+)*)
-      |(?P<stray>.)''',
+      |(?P<stray>["\'][^\n]*|.)''',
     re.VERBOSE | re.DOTALL,
 )
 _STRICT_KEY = re.compile(r"[A-Za-z0-9_-]+")
@@ -25,6 +25,7 @@ _BOOLEANS = {"true": "true", "false": "false", "да": "true", "нет": "false"
 # Begins a key that was quoted only so that strict TOML could read it.
 BARE_MARK = "\ue000"
 _MOST_SLIPS = 30
+_MOST_REREAD = 1_000_000
 _DEEPEST = 40
 
 
@@ -205,7 +206,8 @@ def marked_strict(text: str, root_key: Callable[[str], str | None]) -> str:
 def read_document(text: str, file: str, root_key: Callable[[str], str | None]) -> Document:
     lines = text.split("\n")
     faults: dict[int, Fault] = {}
-    while len(faults) < _MOST_SLIPS:
+    # Each slip costs another reading of the whole text.
+    while len(faults) < min(_MOST_SLIPS, 1 + _MOST_REREAD // (1 + len(text))):
         scanner = _Scanner("\n".join(lines), root_key)
         try:
             return Document(file, tomli.loads(scanner.strict_text()), scanner.lines, list(faults.values()))

@@ -9,9 +9,10 @@ import tomli
 
 from tracker.errors import BadFile, Fault
 from tracker.fight import keys
+from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import fold
-from tracker.fight.values import KeyPath, ListOf, Name, Problem, Table, read_inside, shown
+from tracker.fight.values import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.i18n import _
 from tracker.storage.assembly import Definition, Gathered, Variation, assemble
 from tracker.storage.files import MIB, decode, read_bytes
@@ -107,7 +108,8 @@ class _Gatherer:
         for section, table in DEFINITIONS.items():
             self._take_section(document, section, values.get(section), table)
         written = values.get("combatant") or []
-        for place, raw in enumerate(written if isinstance(written, list) else [written]):
+        # One past the limit is enough to be refused.
+        for place, raw in enumerate(written[: MAX_COMBATANTS + 1] if isinstance(written, list) else [written]):
             at: KeyPath = ("combatant", place) if isinstance(written, list) else ("combatant",)
             if definition := self._definition(document, at, raw, keys.SHEET):
                 self.found.combatants.append(definition)
@@ -120,6 +122,7 @@ class _Gatherer:
             self.found.faults.append(document.fault((section,), message))
             return
         defined, here = self.found.defined[section], set()
+        spellings = {fold(key): key for key in defined}
         for written, entry in raw.items():
             problems: list[Problem] = []
             key = read_inside(keys.GEAR, written, written, problems)
@@ -128,10 +131,13 @@ class _Gatherer:
             self._report(document, (section,), problems)
             if key is not None and (definition := self._definition(document, (section, written), entry, table)):
                 here.add(fold(key))
-                defined[next((each for each in defined if fold(each) == fold(key)), key)] = definition
+                defined[spellings.get(fold(key), key)] = definition
 
     def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> Definition | None:
         if raw is None:
+            return None
+        if len(self.found.faults) >= MOST_FAULTS:
+            self.found.is_partial = True
             return None
         if not isinstance(raw, dict):
             message = _("Expected a table such as {{ key = value }}, not {value}.").format(value=shown(raw))

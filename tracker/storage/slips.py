@@ -1,8 +1,11 @@
 """Warnings about what is valid, but probably not meant."""
 
+from itertools import islice
+
 from tracker.errors import Fault
 from tracker.fight.kinds import RANKS
 from tracker.fight.sheet import HouseRules, Scenario, Sheet
+from tracker.fight.values import MOST_FAULTS
 from tracker.fight.words import SKILL
 from tracker.i18n import _
 from tracker.storage.assembly import Assembly
@@ -11,11 +14,13 @@ from tracker.storage.assembly import Assembly
 def slips_in(assembly: Assembly) -> list[Fault]:
     scenario = assembly.scenario
     first_copies = {assembly.origins[sheet.name]: sheet for sheet in reversed(scenario.combatant)}
-    return [
+    elsewhere = {skill for sheet in scenario.combatant for skill in sheet.skills}
+    slips = (
         origin.fault(key, message)
         for origin, sheet in reversed(first_copies.items())
-        for key, message in (*_misspelt_skills(scenario, sheet), *_thin_armour(scenario.rules, sheet))
-    ]
+        for key, message in (*_misspelt_skills(scenario, sheet, elsewhere), *_thin_armour(scenario.rules, sheet))
+    )
+    return list(islice(slips, MOST_FAULTS))
 
 
 def _one_letter_apart(first: str, second: str) -> bool:
@@ -29,11 +34,10 @@ def _one_letter_apart(first: str, second: str) -> bool:
     return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]
 
 
-def _misspelt_skills(scenario: Scenario, sheet: Sheet) -> list[tuple[str, str]]:
+def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> list[tuple[str, str]]:
     carried = {scenario.weapon[key].skill or "" for key in sheet.weapons}
     used = {*SKILL.forms(), *carried}
     known = used | {weapon.skill or "" for weapon in scenario.weapon.values()}
-    elsewhere = {skill for other in scenario.combatant[:200] for skill in other.skills}
     message = _("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
     return [
         ("skills", message.format(skill=skill, other=other))
