@@ -18,7 +18,7 @@ effect {many} {effect} turns {small}|effect {who} blessed mod +2 on attack secre
 up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add {who}|enter {who}|leave {who}
 remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
-hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait {small} rounds|start|start
+hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait {small} rounds
 """.strip().replace("\n", "|").split("|")  # fmt: skip
 HOUSE_RULES = (
     'ties = "attacker"', "attack_needs_target = true", "defence_costs_action = false", 'multiple_rolls = "once"',
@@ -55,7 +55,9 @@ def fill(random, state, template):
 
 
 def random_line(random, state, more=()):
-    return "next" if random.random() < 0.25 else fill(random, state, random.choice([*LINES, *more]))
+    if random.random() < 0.25:
+        return "next" if state.started else "start"
+    return fill(random, state, random.choice([*LINES, *more]))
 
 
 def play_randomly(random, session, count, more=()):
