@@ -83,3 +83,8 @@ def test_the_summary():
         "least likely moment, in round 1. Rolf: medium, a chance of 18%",
     ):
         assert line in text
+
+
+def test_a_player_with_nothing_at_stake_has_no_luck_to_report():
+    history = Fight("set Ida initiative=none; start").session.history
+    assert [line.text for line in summary_of(history) if "luck" in line.text] == []

@@ -130,7 +130,7 @@ def _record_lines(state: State, who: int, record: Record) -> Iterator[Paragraph]
     for name, counts in ((_("dealt: "), record.dealt), (_("taken: "), record.taken)):
         if counts:
             yield Paragraph([Span(name, "dim"), Span(_outcomes(counts))], 2)
-    if state[who].sheet.player and record.faces:
+    if state[who].sheet.player and record.stakes and record.faces:
         won, expected = (
             sum(came_off for _chance, came_off in record.stakes),
             float(sum(chance for chance, _ in record.stakes)),
