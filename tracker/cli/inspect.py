@@ -23,9 +23,10 @@ from tracker.cli.frame import (
 from tracker.cli.opening import find, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, bad_file
+from tracker.fight.labels import combatants_label
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
-from tracker.i18n import N_, _, ngettext
+from tracker.i18n import N_, _
 from tracker.storage.scenario import read_scenario
 from tracker.text.chances import bar, figures, percent
 from tracker.text.describe import house_rules, sheet_summary
@@ -59,7 +60,7 @@ def _in_full(value: Any) -> Any:
 
 def _roster_text(scenario: Scenario) -> str:
     count = len(scenario.combatant)
-    size = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+    size = combatants_label(count)
     lines = [f"{scenario.title} · {size}"]
     if rules := house_rules(scenario.rules, changed_only=True):
         lines.append(f"{_('House rules')}: {'; '.join(rules)}")

@@ -12,7 +12,6 @@ from tracker.text.describe import effect_text, field_text, wound_text
 
 
 def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
-    ammo = {key: state.ammo(one, key) for key in one.sheet.weapons}
     return {
         "status": one.status,
         "actions": one.actions,
@@ -27,7 +26,7 @@ def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
         "holds": one.holds,
         "marks": one.marks,
         "items": one.items,
-        "ammo": {key: left for key, left in ammo.items() if left is not None},
+        "ammo": state.sheet_now(one).ammo,
         "readied": one.readied + one.readied_auxiliary,
         "initiative": one.initiative,
         "side": one.sheet.side,

@@ -72,6 +72,10 @@ def turns_label(turns: int) -> str:
     return ngettext("{count} turn", "{count} turns", turns).format(count=turns)
 
 
+def combatants_label(count: int) -> str:
+    return ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+
+
 def rounds_label(rounds: int) -> str:
     return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
 

@@ -140,6 +140,16 @@ class State(Data, frozen=True):
         capacity = self.scenario.weapon[weapon].ammo
         return None if capacity is None else max(0, capacity - one.shots_fired.get(weapon, 0))
 
+    def sheet_now(self, one: Combatant) -> Sheet:
+        """Its sheet with the marks, grenades, charges and ammunition it has now, not those it started with."""
+        return replace(
+            one.sheet,
+            marks=one.marks,
+            grenades={key: one.items.get(key, 0) for key in one.sheet.grenades},
+            charges={key: one.items[key] for key in one.sheet.artifacts if key in one.items},
+            ammo={key: left for key in one.sheet.weapons if (left := self.ammo(one, key)) is not None},
+        )
+
     def protocols(self, one: Combatant) -> dict[str, tuple[str, Protocol]]:
         """The protocols it can run, each with the artifact that gives it."""
         return {

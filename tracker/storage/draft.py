@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from tomlkit.items import AoT
 
 from tracker.errors import BadFile, Fault, TrackerError, bad_file
 from tracker.fight import keys
+from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.fight.values import Choice, Table
 from tracker.i18n import _, language
@@ -65,6 +66,21 @@ class Draft:
             path: stamp_of(path) for path in (self.path, *named, *(self.reading.files if self.reading else ()))
         }
 
+    def valid_scenario(self) -> Scenario:
+        """Raises TrackerError while the text has faults."""
+        if self.faults or self.reading is None:
+            raise TrackerError(_("The file has faults. Mend them in an editor; it is reloaded when you save it."))
+        return self.reading.scenario
+
+    @property
+    def title(self) -> str:
+        return self.reading.scenario.title if self.reading else self.path.stem
+
+    @property
+    def problems(self) -> Sequence[Fault]:
+        """Its faults, or else its warnings."""
+        return self.faults or (self.reading.warnings if self.reading else ())
+
     @property
     def is_dirty(self) -> bool:
         return self.text != self._saved
@@ -115,8 +131,7 @@ class Draft:
 
     def _edit(self, change: Callable[[Node], object]) -> None:
         """An edit that would leave a fault is refused."""
-        if self.faults:
-            raise TrackerError(_("The file has faults. Mend them in an editor; it is reloaded when you save it."))
+        self.valid_scenario()
         try:
             document = tomlkit.parse(marked_strict(self.text, ROOT.words.get))
             change(document)

@@ -33,16 +33,12 @@ def _effect_table(effect: Effect) -> dict[str, Any]:
 def _sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
     owner = next((each.name for each in party if each.id == one.owner), None)
     sheet = replace(
-        one.sheet,
+        state.sheet_now(one),
         zone=None,
         cover=False,
         surprised=False,
         away=one.away and owner is not None,
         owner=owner,
-        marks=one.marks,
-        grenades={key: one.items.get(key, 0) for key in one.sheet.grenades},
-        charges={key: one.items[key] for key in one.sheet.artifacts if key in one.items},
-        ammo={key: left for key in one.sheet.weapons if (left := state.ammo(one, key)) is not None},
     )
     lasting = [effect for effect in one.effects if effect.turns is None or effect.turns > _PASSING_TURNS]
     table = msgspec.to_builtins(sheet) | {

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile
-from tracker.fight.labels import team_label
+from tracker.fight.labels import combatants_label, team_label
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
-from tracker.i18n import N_, _, language, ngettext
+from tracker.i18n import N_, _, language
 from tracker.storage.files import stamp_of
 from tracker.storage.places import locate, scenario_files
 from tracker.storage.save_format import looks_like_save
@@ -118,7 +118,7 @@ class Home(Page):
                 _("Scenarios"), path.stem, _("has faults"), partial(self.desk.prepare, path), path, fault=str(error)
             )
         count = len(scenario.combatant)
-        size = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+        size = combatants_label(count)
         return Choice(_("Scenarios"), scenario.title, size, play, path, scenario=scenario)
 
     def open_file(self) -> None:

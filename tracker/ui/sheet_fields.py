@@ -45,16 +45,11 @@ class SheetFields:
     @classmethod
     def for_combatant(cls, state: State, one: Combatant) -> "SheetFields":
         """With what it has now, where that is not what its sheet started with."""
-        ammo = {key: left for key in one.sheet.weapons if (left := state.ammo(one, key)) is not None}
-        values = {key: value for key, value in asdict(one.sheet).items() if key in EXISTING.keys} | {
+        values = {key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys} | {
             "owner": None if one.owner is None else state[one.owner].name,
             "cover": one.in_cover,
             "away": one.away,
-            "marks": one.marks,
-            "grenades": {key: one.items.get(key, 0) for key in one.sheet.grenades},
             "actions_left": one.actions,
-            "charges": {key: one.items[key] for key in one.sheet.artifacts if key in one.items},
-            "ammo": ammo,
         }
         everyone = state.everyone()
         suggestions = {

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import TrackerError
+from tracker.fight.labels import combatants_label
 from tracker.fight.sheet import Scenario, Sheet
 from tracker.fight.state import opening_state
-from tracker.i18n import _, ngettext
+from tracker.i18n import _
 from tracker.storage.assembly import Definition
 from tracker.storage.draft import Draft, empty_text
 from tracker.storage.places import bundled_folder, free_name, scenarios_folder, slug
@@ -50,9 +51,7 @@ class Prep(Page):
 
     @property
     def scenario(self) -> Scenario:
-        if self.draft.faults or self.draft.reading is None:
-            raise TrackerError(_("The file has faults. Mend them in an editor; it is reloaded when you save it."))
-        return self.draft.reading.scenario
+        return self.draft.valid_scenario()
 
     @property
     def groups(self) -> list[Group]:
@@ -105,7 +104,7 @@ class Prep(Page):
             self._write(path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        title = self.draft.reading.scenario.title if self.draft.reading else self.draft.path.stem
+        title = self.draft.title
         file = Text("", _("File"), str(free_name(scenarios_folder(), slug(title))))
 
         def write() -> None:
@@ -140,7 +139,7 @@ class Prep(Page):
             self.say(lost if had_edits else _("Reloaded from disk."), "warn")
 
     def header(self, width: int) -> Sequence[Span]:
-        title = self.draft.reading.scenario.title if self.draft.reading else self.draft.path.stem
+        title = self.draft.title
         is_saved = not (self.draft.is_dirty or self.draft.is_new)
         status = Span(_("saved"), "good") if is_saved else Span(_("not saved"), "warn", "do:save")
         return spread([Span(title, "strong"), Span(" · ", "dim"), Span(_("Preparing"), "accent")], [status], width)
@@ -172,12 +171,12 @@ class Prep(Page):
             rows.append(Row(spread(left, right, width), f"group:{place}", group == current))
         self._top = window(len(rows), height, self._top, self.place)
         count = sum(group.copies for group in groups)
-        title = ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+        title = combatants_label(count)
         shown = rows[self._top : self._top + height] or prose(_("Nobody is here yet."), width, "dim")
         return View(shown, title, more_marks(self._top, len(rows) - self._top - height))
 
     def _offers(self, width: int) -> View:
-        problems = self.draft.faults or (self.draft.reading.warnings if self.draft.reading else ())
+        problems = self.draft.problems
         rows = self.message_rows(width)
         if problems and not rows:
             rows = prose(
@@ -195,8 +194,7 @@ class Prep(Page):
     def _file(self, width: int, height: int) -> View:
         """Each fault stands under its line, and the view starts at the first, or at the chosen table."""
         draft, group = self.draft, self.current
-        problems = draft.faults or (draft.reading.warnings if draft.reading else ())
-        own = [each for each in problems if each.file == str(draft.path)]
+        own = [each for each in draft.problems if each.file == str(draft.path)]
         lines, first = draft.text.split("\n"), 0
         if draft.faults and own:
             first = (own[0].line or 1) - 3

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from tracker.analysis.odds import hold_chance
 from tracker.fight.kinds import OFF_BALANCE
-from tracker.fight.labels import label
+from tracker.fight.labels import combatants_label, label
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _, ngettext
+from tracker.i18n import _
 from tracker.text.chances import percent
 from tracker.text.describe import source_text
 from tracker.text.narration import narrate
@@ -91,9 +91,7 @@ def _suggested(table: "Table") -> list[tuple[str, str]]:
 def _status(state: State, width: int) -> tuple[str, list[Row]]:
     if not state.started:
         count = len(state.lineup())
-        return _("Set-up"), prose(
-            ngettext("{count} combatant", "{count} combatants", count).format(count=count), width, "dim"
-        )
+        return _("Set-up"), prose(combatants_label(count), width, "dim")
     if state.ended:
         return _("The fight is over"), []
     if state.active is None:
