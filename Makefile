@@ -18,18 +18,18 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.installed-dev
-	$(BIN)/python -m tests.bench $(ARGS)
+	$(BIN)/python -m tools.bench $(ARGS)
 
 snapshots: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/ui/test_snapshots.py --snapshot-update
 
 # Adds new messages to the Russian catalogue, and compiles what is translated.
 catalogue: $(VENV)/.installed-dev
-	$(BIN)/python -m tests.catalogue
+	$(BIN)/python -m tools.catalogue
 
 # Writes the tables in docs/ that are made from the code.
 reference: $(VENV)/.installed-dev
-	$(BIN)/python -m tests.reference
+	$(BIN)/python -m tools.reference
 
 clean:
 	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache

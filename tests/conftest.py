@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tracker.i18n import set_language
-from tracker.ui.desk import Desk
+from tracker.ui.app_state import AppState
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -30,4 +30,4 @@ def errors_are_not_swallowed(request, monkeypatch):
         raise error
 
     if "logs_errors" not in request.keywords:
-        monkeypatch.setattr(Desk, "report", raise_it)
+        monkeypatch.setattr(AppState, "report", raise_it)

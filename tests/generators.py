@@ -5,7 +5,8 @@ from contextlib import suppress
 from tracker.errors import CommandError
 from tracker.text.grammar import quoted
 
-LINES = """
+LINES = (
+    """
 attack {who}|attack {who} with {weapon} {defence}|attack {who} with {weapon} x2 {defence}|attack {who} x3 once
 attack {who} aim eye {defence}|attack {many} with torch|attack {who} flank by {who} force
 attack {who} with foil counter force|throw {grenade} at {many}|throw {grenade} at {many} force|blast {grenade} at {many}
@@ -19,13 +20,23 @@ up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add
 remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
 hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait {small} rounds
-""".strip().replace("\n", "|").split("|")  # fmt: skip
+""".strip()
+    .replace("\n", "|")
+    .split("|")
+)
 HOUSE_RULES = (
-    'ties = "attacker"', "attack_needs_target = true", "defence_costs_action = false", 'multiple_rolls = "once"',
-    "penalties_on_damage = false", "precise_ignores_armour = true", 'toughness = "everyone"',
-    'initiative = "each-round"', "rank_bonus = [1, 2, 5, 8]", "wound_penalty = { graze = -1, medium = -4 }",
+    'ties = "attacker"',
+    "attack_needs_target = true",
+    "defence_costs_action = false",
+    'multiple_rolls = "once"',
+    "penalties_on_damage = false",
+    "precise_ignores_armour = true",
+    'toughness = "everyone"',
+    'initiative = "each-round"',
+    "rank_bonus = [1, 2, 5, 8]",
+    "wound_penalty = { graze = -1, medium = -4 }",
     "down_after = { severe = 1, light = 2 }",
-)  # fmt: skip
+)
 
 
 def random_rules(random):

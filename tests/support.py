@@ -9,7 +9,7 @@ import pytest
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError
 from tracker.session import Session
-from tracker.storage.places import bundled_folder
+from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
 from tracker.text.narration import narrate
 

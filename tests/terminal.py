@@ -23,10 +23,15 @@ class Terminal:
         self.started = time.perf_counter()
         inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
-            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, start_new_session=True,
+            list(map(str, command)),
+            stdin=slave,
+            stdout=slave,
+            stderr=slave,
+            start_new_session=True,
             env={**inherited, "TERM": "xterm-256color", "COLORTERM": "truecolor", **dict(env)},
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0), **options,
-        )  # fmt: skip
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            **options,
+        )
         os.close(slave)
 
     def __enter__(self):

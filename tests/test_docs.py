@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.reference import DOCS, in_step
-from tracker.fight.keys import RULES
+from tools.reference import DOCS, in_step
 from tracker.fight.objections import OBJECTIONS
+from tracker.fight.schema import RULES
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import VERBS
 

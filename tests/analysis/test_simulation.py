@@ -13,7 +13,7 @@ from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
 from tracker.fight.state import opening_state
 from tracker.session import Session
-from tracker.storage.places import bundled_folder
+from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
 
 DUEL = """

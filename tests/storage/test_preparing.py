@@ -7,15 +7,15 @@ import jsonschema
 import pytest
 import tomli
 
-from tests.reference import SCHEMA
 from tests.support import BUNDLED, CAST, Fight, scenario_of, tracker
+from tools.reference import SCHEMA
 from tracker.errors import BadFile, TrackerError
 from tracker.storage.draft import Draft
-from tracker.storage.handwritten import read_document
+from tracker.storage.json_schema import scenario_schema
+from tracker.storage.lenient_toml import read_document
 from tracker.storage.party import write_party
-from tracker.storage.places import bundled_folder
+from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import ROOT, library, read_scenario
-from tracker.storage.schema import scenario_schema
 
 FILE = Path("mine.toml")
 

@@ -12,7 +12,7 @@ from tracker.session import Session
 from tracker.storage import save_format
 from tracker.storage.journal import SaveInUse
 from tracker.storage.save_format import DamagedSave, read_save
-from tracker.storage.shelf import glance_at
+from tracker.storage.save_index import summarise_save
 
 SAVE = Path("fight.toml")
 
@@ -109,7 +109,7 @@ def test_a_save_past_the_limit_is_refused_unread():
 def test_a_save_that_a_windows_editor_saved_again_opens_and_goes_on(encoding):
     fight = closed()
     SAVE.write_bytes(SAVE.read_text("utf-8").rstrip().replace("\n", "\r\n").encode(encoding))
-    assert (glance_at(SAVE).title, glance_at(SAVE).round) == ("Test cast", 1)
+    assert (summarise_save(SAVE).title, summarise_save(SAVE).round) == ("Test cast", 1)
     session = Session.resume(SAVE)
     assert (session.entries, session.notices) == (fight.session.entries, [])
     session.execute("next")
@@ -154,9 +154,9 @@ def test_play_goes_on_through_a_failing_disk_and_all_is_written_when_it_is_cured
     fight = saved()
     with monkeypatch.context() as failing:
         failing.setattr(os, "fsync", fail)
-        assert words in fight.play("next; next").session.journal.trouble
+        assert words in fight.play("next; next").session.journal.save_error
     fight.session.journal.flush()
-    assert (fight.session.journal.trouble, read_save(SAVE).entries) == (None, fight.session.entries)
+    assert (fight.session.journal.save_error, read_save(SAVE).entries) == (None, fight.session.entries)
 
 
 def test_a_save_deleted_in_mid_fight_is_written_again():
@@ -195,6 +195,6 @@ def test_a_save_in_a_read_only_folder_plays_on_and_is_written_once_it_may_be():
             os.seteuid(user)
             folder.chmod(0o700)
             path.chmod(0o600)
-        assert (session.journal.trouble, len(read_save(path).entries)) == ("permission denied", 1)
+        assert (session.journal.save_error, len(read_save(path).entries)) == ("permission denied", 1)
         session.execute("next")
-        assert (session.journal.trouble, len(read_save(path).entries)) == (None, 3)
+        assert (session.journal.save_error, len(read_save(path).entries)) == (None, 3)

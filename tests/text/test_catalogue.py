@@ -2,8 +2,8 @@ import gettext
 import io
 from string import Formatter
 
-from tests import catalogue
 from tests.support import Fight
+from tools import catalogue
 from tracker.fight.labels import turns_label
 from tracker.i18n import set_language
 

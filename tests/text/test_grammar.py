@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import Fight
 from tracker.errors import CommandError
-from tracker.fight.spelling import fold, is_cyrillic
+from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.text.grammar import VERB_WORDS, VERBS, completions, forced, parse, quoted
 from tracker.text.grammar.cursor import KEYWORDS
 
@@ -95,7 +95,7 @@ def test_a_bad_line_says_what_is_wrong(line, code, words):
 def test_every_keyword_has_a_russian_twin_and_no_verb_has_two_meanings():
     assert all(is_cyrillic(VERB_WORDS.twin(verb)) for verb in VERBS)
     assert all(map(is_cyrillic, KEYWORDS.values()))
-    assert len(set(map(fold, VERB_WORDS.forms()))) == len(VERB_WORDS.forms())
+    assert len(set(map(normalise, VERB_WORDS.forms()))) == len(VERB_WORDS.forms())
 
 
 @pytest.mark.parametrize(

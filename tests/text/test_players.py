@@ -9,7 +9,7 @@ import pytest
 from tests.generators import LINES, play_randomly, random_rules
 from tests.support import Fight
 from tests.ui.driving import Hands, desk_at
-from tracker.storage.shelf import Follower
+from tracker.storage.save_index import Follower
 from tracker.text.exports import export
 from tracker.text.players import PlayersView
 from tracker.ui.watch import Watch
@@ -54,15 +54,28 @@ away = true
 hidden = true
 """
 SECRET_LINES = (
-    "note SECRETdiary", "effect {who} SECRETpoison turns 2 mod -1 secret", "effect {who} SECRETweakness secret",
-    "clear {who} SECRETpoison", "check SECRETprince spirit SECRETskill", "fear {many} of SECRETlurker",
-    "fear {many} of the ghost of secretlurker", "attack {who} by SECRETlurker force", "attack SECRETlurker",
-    "throw star at {many} by SECRETlurker force", "attack SECRETprince", "say where is SECRETprince?",
-    "attack {who} by SECRETprince force", "throw SECRETbomb at {who} by SECRETprince force",
+    "note SECRETdiary",
+    "effect {who} SECRETpoison turns 2 mod -1 secret",
+    "effect {who} SECRETweakness secret",
+    "clear {who} SECRETpoison",
+    "check SECRETprince spirit SECRETskill",
+    "fear {many} of SECRETlurker",
+    "fear {many} of the ghost of secretlurker",
+    "attack {who} by SECRETlurker force",
+    "attack SECRETlurker",
+    "throw star at {many} by SECRETlurker force",
+    "attack SECRETprince",
+    "say where is SECRETprince?",
+    "attack {who} by SECRETprince force",
+    "throw SECRETbomb at {who} by SECRETprince force",
     "blast SECRETbomb at {who}",
-    "act stares at SECRETlurker", "set {who} notes=SECRETedit", "add SECRETspy hidden=yes",
-    "contest {who} vs SECRETlurker", "delay after SECRETlurker", "check {who} spirit vs SECRETlurker spirit",
-)  # fmt: skip
+    "act stares at SECRETlurker",
+    "set {who} notes=SECRETedit",
+    "add SECRETspy hidden=yes",
+    "contest {who} vs SECRETlurker",
+    "delay after SECRETlurker",
+    "check {who} spirit vs SECRETlurker spirit",
+)
 
 
 def watched(path):

@@ -5,18 +5,28 @@ from pathlib import Path
 
 from tests.support import CAST
 from tracker.cli.report import fight_json
-from tracker.storage.places import locate
+from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
 from tracker.ui.app import TrackerApp
-from tracker.ui.desk import Desk
+from tracker.ui.app_state import AppState
 from tracker.ui.kit.keys import key_for
 from tracker.ui.kit.panel import Panel
 
 NAMED = {
-    "⏎": ("enter", "\r"), "⎋": ("escape", "\x1b"), "⇥": ("tab", "\t"), "⌫": ("backspace", "\x7f"), " ": ("space", " "),
-    "↑": ("up", "\x1b[A"), "↓": ("down", "\x1b[B"), "→": ("right", "\x1b[C"), "←": ("left", "\x1b[D"),
-    "⌘": ("ctrl+p", "\x10"), "⌧": ("ctrl+u", "\x15"), "⎙": ("ctrl+s", "\x13"), "⇞": ("pageup", "\x1b[5~"),
-}  # fmt: skip
+    "⏎": ("enter", "\r"),
+    "⎋": ("escape", "\x1b"),
+    "⇥": ("tab", "\t"),
+    "⌫": ("backspace", "\x7f"),
+    " ": ("space", " "),
+    "↑": ("up", "\x1b[A"),
+    "↓": ("down", "\x1b[B"),
+    "→": ("right", "\x1b[C"),
+    "←": ("left", "\x1b[D"),
+    "⌘": ("ctrl+p", "\x10"),
+    "⌧": ("ctrl+u", "\x15"),
+    "⎙": ("ctrl+s", "\x13"),
+    "⇞": ("pageup", "\x1b[5~"),
+}
 
 
 def names_of(keys):
@@ -28,7 +38,7 @@ def bytes_of(keys):
 
 
 def desk_at(source=CAST, seed=1, **settings):
-    desk = Desk(Settings(**settings), Path("saves"), seed)
+    desk = AppState(Settings(**settings), Path("saves"), seed)
     if source is None:
         desk.go_home()
     else:

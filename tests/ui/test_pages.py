@@ -9,8 +9,8 @@ from tests.generators import play_randomly, random_rules
 from tests.support import CAST, Fight
 from tests.ui.driving import Hands, Piloted, desk_at, keys_for_next_move, mash
 from tracker.storage.save_format import read_save
+from tracker.storage.save_index import Follower
 from tracker.storage.scenario import read_scenario
-from tracker.storage.shelf import Follower
 from tracker.ui.watch import Watch
 
 SAVE = Path("saves/fight.toml")

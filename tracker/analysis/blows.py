@@ -22,9 +22,23 @@ D20: Faces = range(1, 21)
 
 Chances = dict[str, Fraction]
 WORST_FIRST = (
-    "death", "severe", "medium", "light", "graze", "blind-for-life", "deaf-for-life", "blind", "dazzled",
-    "paralysed", "hysteria", "fleeing", "off-balance", "unharmed", "success", "failure",
-)  # fmt: skip
+    "death",
+    "severe",
+    "medium",
+    "light",
+    "graze",
+    "blind-for-life",
+    "deaf-for-life",
+    "blind",
+    "dazzled",
+    "paralysed",
+    "hysteria",
+    "fleeing",
+    "off-balance",
+    "unharmed",
+    "success",
+    "failure",
+)
 
 
 @dataclass

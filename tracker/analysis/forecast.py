@@ -16,8 +16,8 @@ from tracker.analysis.playout import (
     needs_dropping_out,
 )
 from tracker.analysis.simulation import interval
-from tracker.fight.keys import TACTICS
 from tracker.fight.labels import team_label
+from tracker.fight.schema import TACTICS
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
 from tracker.i18n import N_, _, ngettext

@@ -51,10 +51,12 @@ def _next_odds(step: Step, _command: c.Next, faces: Faces) -> Odds:
 
 def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
     blow, victims = damage.declare_danger(step, command)
-    return Odds({
-        who: Victim(step.state, who, faces).single_blow(blow) if who in victims else {"unharmed": Fraction(1)}
-        for who in (command.who if isinstance(command, c.Hurt) else command.targets)
-    })  # fmt: skip
+    return Odds(
+        {
+            who: Victim(step.state, who, faces).single_blow(blow) if who in victims else {"unharmed": Fraction(1)}
+            for who in (command.who if isinstance(command, c.Hurt) else command.targets)
+        }
+    )
 
 
 def _fear_odds(step: Step, command: c.Fear, faces: Faces) -> Odds:

@@ -9,7 +9,7 @@ import msgspec
 
 from tracker.analysis.blows import Odds
 from tracker.analysis.odds import odds_of
-from tracker.cli.frame import (
+from tracker.cli.main import (
     REFUSED,
     WRONG_CALL,
     common_options,
@@ -139,13 +139,15 @@ def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
     if not as_json:
         say(_odds_text(state, found))
         return 0
-    say_json({
-        "outcomes": {
-            state[who].name: {outcome: str(chance) for outcome, chance in chances.items()}
-            for who, chances in found.outcomes.items()
-        },
-        "hit": {state[who].name: str(chance) for who, chance in found.hit.items()},
-        "precise": {state[who].name: str(chance) for who, chance in found.precise.items()},
-        "refused": None,
-    })  # fmt: skip
+    say_json(
+        {
+            "outcomes": {
+                state[who].name: {outcome: str(chance) for outcome, chance in chances.items()}
+                for who, chances in found.outcomes.items()
+            },
+            "hit": {state[who].name: str(chance) for who, chance in found.hit.items()},
+            "precise": {state[who].name: str(chance) for who, chance in found.precise.items()},
+            "refused": None,
+        }
+    )
     return 0

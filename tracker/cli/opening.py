@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tracker.cli.frame import saves, say, seed
+from tracker.cli.main import saves, say, seed
 from tracker.errors import TrackerError, bad_file
 from tracker.i18n import _
 from tracker.session import Session
-from tracker.storage.places import locate
+from tracker.storage.paths import locate
 from tracker.storage.save_format import DamagedSave, Save, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
 

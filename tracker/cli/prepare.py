@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.frame import common_options, file_argument, option, program, say, say_json
+from tracker.cli.main import common_options, file_argument, option, program, say, say_json
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.i18n import N_, _, language
-from tracker.storage.places import free_name
+from tracker.storage.paths import free_name
 from tracker.storage.scenario import library as the_library
 from tracker.text.describe import grenade_summary, sheet_summary, weapon_summary
 
@@ -44,7 +44,7 @@ def library() -> None:
 @program.command(help=N_("Print the JSON Schema of a scenario, for editors."))
 @common_options
 def schema() -> None:
-    from tracker.storage.schema import scenario_schema
+    from tracker.storage.json_schema import scenario_schema
 
     say_json(scenario_schema())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.frame import REFUSED, common_options, file_argument, json_option, option, program, say, say_json
+from tracker.cli.main import REFUSED, common_options, file_argument, json_option, option, program, say, say_json
 from tracker.cli.opening import find, load_fight, warn, with_remedy
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError, bad_file
@@ -73,9 +73,9 @@ def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) ->
         except CommandError as refusal:
             say(f"{script}:{number}: {refusal}", to_error=True)
             return {"line": number, "code": refusal.code, "reason": str(refusal)}
-        if session.journal is not None and session.journal.trouble:
+        if session.journal is not None and session.journal.save_error:
             message = _("Cannot write line {line} to the save: {cause}. The lines before it are saved.")
-            raise bad_file(session.journal.path, message.format(line=number, cause=session.journal.trouble))
+            raise bad_file(session.journal.path, message.format(line=number, cause=session.journal.save_error))
         if not as_json:
             _print_log(session, entry)
             continue

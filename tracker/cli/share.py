@@ -7,18 +7,23 @@ from pathlib import Path
 
 import click
 
-from tracker.cli.frame import common_options, file_argument, option, program, say
+from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
 from tracker.i18n import N_, _
 from tracker.storage.files import save_file
-from tracker.storage.shelf import Follower
+from tracker.storage.save_index import Follower
 
 
 @program.command(help=N_("Print a fight as Markdown, BBCode, a web page or a script."))
 @file_argument("save", "SAVE")
-@option("--format", "form", type=click.Choice(["markdown", "bbcode", "html", "script"], case_sensitive=False),
-        default="markdown", help=N_("Markdown by default."))  # fmt: skip
+@option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "bbcode", "html", "script"], case_sensitive=False),
+    default="markdown",
+    help=N_("Markdown by default."),
+)
 @option("--players", is_flag=True, help=N_("Only what the players may see."))
 @option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
 @option(

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.cli.frame import common_options, file_argument, json_option, option, program, saves, say, say_json, seed
+from tracker.cli.main import common_options, file_argument, json_option, option, program, saves, say, say_json, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.dice import new_seed
 from tracker.errors import TrackerError
-from tracker.fight import keys
+from tracker.fight import schema
+from tracker.fight.readers import Invalid, MapOf, Number
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State, opening_state
-from tracker.fight.values import Invalid, MapOf, Number
 from tracker.i18n import N_, _
 from tracker.storage.assembly import Variation
-from tracker.storage.places import new_save_path
+from tracker.storage.paths import new_save_path
 from tracker.storage.scenario import read_scenario
 
 if TYPE_CHECKING:
@@ -28,13 +28,13 @@ _MOST_VALUES = 50
 
 
 def _sheet_values(scenario: Scenario, key: str | None, inner: str, number: int) -> dict[str, Any]:
-    reader = keys.SHEET.keys[key][1] if key else None
-    if key is None or not isinstance(reader, (MapOf | keys.Grenades) if inner else Number):
+    reader = schema.SHEET.keys[key][1] if key else None
+    if key is None or not isinstance(reader, (MapOf | schema.Grenades) if inner else Number):
         raise TrackerError(_("--vary takes a number of a sheet, such as Guard.count=2..8 or Guard.skills.dodge=0..3."))
     try:
         value: Any = reader.read({inner: number} if inner else number)
-        gear = keys.gear_for(scenario).get(key)
-        return {key: value if gear is None else keys.link_gear(value, gear)}
+        gear = schema.gear_for(scenario).get(key)
+        return {key: value if gear is None else schema.link_gear(value, gear)}
     except Invalid as error:
         raise TrackerError(f"--vary: {error.problems[0][1]}") from None
 
@@ -60,7 +60,9 @@ def _variations(path: Path, written: str) -> list[tuple[int, State]]:
         typed = target.partition(".")[0]
         raise TrackerError(_("Nobody is called “{name}”. {hint}").format(name=typed, hint=suggestion(typed, names)))
     key, _dot, inner = plain(target)[len(plain(name)) + 1 :].partition(".")
-    variations = [Variation(name, _sheet_values(scenario, keys.SHEET.words.get(key), inner, value)) for value in values]
+    variations = [
+        Variation(name, _sheet_values(scenario, schema.SHEET.words.get(key), inner, value)) for value in values
+    ]
     states = [opening_state(read_scenario(path, variation=variation).scenario) for variation in variations]
     if len(states) > 1 and states[0] == states[-1] and values[0] != values[-1]:
         raise TrackerError(_("That changes nothing. Name the combatant as its table in the file does."))

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.frame import common_options, file_argument, program, saves, seed
+from tracker.cli.main import common_options, file_argument, program, saves, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
 from tracker.i18n import N_, _
+from tracker.storage.save_index import Follower
 from tracker.storage.settings import load_settings
-from tracker.storage.shelf import Follower
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 
-def open_screen(begin: Callable[["Desk"], object], file: Path | None = None) -> None:
+def open_screen(begin: Callable[["AppState"], object], file: Path | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if file is not None:
             # A fault in the file is the more useful thing to hear.
             load_fight(file)
         raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
     from tracker.ui.app import run_app
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
-    desk = Desk(load_settings(), saves(), seed())
+    desk = AppState(load_settings(), saves(), seed())
     begin(desk)
     run_app(desk)
     if desk.crash:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tracker.fight.facts import Fact, fold
+from tracker.fight.facts import Fact, apply_facts
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State, opening_state
 
@@ -47,11 +47,11 @@ class History:
         """Take in the next entry. One that does not fit the fight raises LookupError and changes nothing."""
         match entry.kind:
             case "command":
-                self._push(Played(entry, self.state, fold(self.state, entry.facts)))
+                self._push(Played(entry, self.state, apply_facts(self.state, entry.facts)))
                 self.undone.clear()
             case "reroll":
                 last = self.steps[-1]
-                self._push(Played(entry, last.before, fold(last.before, entry.facts), last.rerolls + 1, last))
+                self._push(Played(entry, last.before, apply_facts(last.before, entry.facts), last.rerolls + 1, last))
                 self.undone.clear()
             case "undo":
                 last = self.steps.pop()

@@ -17,9 +17,20 @@ Rolls = Literal["each", "once"]
 FieldKind = Literal["antimagic", "em"]
 Scope = Literal["attack", "defence", "damage", "fear", "strength", "check"]
 RollKind = Literal[
-    "initiative", "check", "attack", "defence", "counter", "toughness", "damage",
-    "sense", "fear", "panic", "hold", "strength", "free",
-]  # fmt: skip
+    "initiative",
+    "check",
+    "attack",
+    "defence",
+    "counter",
+    "toughness",
+    "damage",
+    "sense",
+    "fear",
+    "panic",
+    "hold",
+    "strength",
+    "free",
+]
 
 STATS: tuple[Stat, ...] = ("strength", "dexterity", "endurance", "spirit")
 RANKS: tuple[Rank, ...] = ("ordinary", "medium", "high", "highest")

@@ -23,15 +23,15 @@ def plain(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def fold(text: str) -> str:
+def normalise(text: str) -> str:
     """As `plain`, with `-` and `_` read as spaces: the form in which keys and keywords are compared."""
     return " ".join(plain(text).replace("-", " ").replace("_", " ").split()) or plain(text)
 
 
 @lru_cache(maxsize=8192)
 def squash(text: str) -> str:
-    """As `fold`, with no spaces at all, so that `guard2` is `Guard 2`."""
-    return fold(text).replace(" ", "")
+    """As `normalise`, with no spaces at all, so that `guard2` is `Guard 2`."""
+    return normalise(text).replace(" ", "")
 
 
 def printable(text: str) -> str:
@@ -48,8 +48,8 @@ def is_cyrillic(text: str) -> bool:
 def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
-    spelled = {fold(candidate): candidate for candidate in known}
-    return next((spelled[close] for close in get_close_matches(fold(word)[:80], spelled, n=1, cutoff=0.6)), None)
+    spelled = {normalise(candidate): candidate for candidate in known}
+    return next((spelled[close] for close in get_close_matches(normalise(word)[:80], spelled, n=1, cutoff=0.6)), None)
 
 
 def _did_you_mean(word: str) -> str:
@@ -78,13 +78,13 @@ class Lexicon(Generic[T]):
         self._spellings: dict[T, list[str]] = {
             word: [word, *filter(None, others.split(", "))] for word, others in spellings.items()
         }
-        self._meanings = {fold(form): word for word, forms in self._spellings.items() for form in forms}
+        self._meanings = {normalise(form): word for word, forms in self._spellings.items() for form in forms}
 
     def __iter__(self) -> Iterator[T]:
         return iter(self._spellings)
 
     def get(self, typed: str) -> T | None:
-        return self._meanings.get(fold(typed))
+        return self._meanings.get(normalise(typed))
 
     def forms(self, word: T | None = None) -> list[str]:
         """Every spelling of one word, or of all."""

@@ -12,7 +12,7 @@ from tracker.fight.facts.deeds import ActionsSet, CoverSet
 from tracker.fight.kinds import OFF_BALANCE, PANICS
 from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Effect
-from tracker.fight.spelling import fold
+from tracker.fight.spelling import normalise
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _
 from tracker.rules.step import Step, rule
@@ -78,7 +78,7 @@ def tick_effects(step: Step, who: int, turns: int = 1, spared: Collection[str] =
 
 
 def _as_borne(one: Combatant, name: str) -> str | None:
-    return next((effect.name for effect in one.effects if fold(effect.name) == fold(name)), None)
+    return next((effect.name for effect in one.effects if normalise(effect.name) == normalise(name)), None)
 
 
 @rule

@@ -10,8 +10,8 @@ from tracker.fight.commands import Add, Edit, Enter, Leave, Remove
 from tracker.fight.facts.body import MarksSet
 from tracker.fight.facts.deeds import ActionsSet, AmmoSet, CoverSet, ItemsSet
 from tracker.fight.facts.flow import Edited, Entered, InitiativeSet, Joined, Left, Removed
-from tracker.fight.keys import overlay
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
+from tracker.fight.schema import overlay
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State, recruit, starting_items
 from tracker.i18n import _

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from tracker.errors import CommandError
 from tracker.fight.commands import Amend, Heal, SetCondition, SetWound, Treat
 from tracker.fight.facts.body import BleedingStopped, ConditionSet, MarksSet, Treated, WoundChanged, Wounded
-from tracker.fight.keys import bleeds
 from tracker.fight.kinds import Condition, GrenadeKind
+from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.i18n import _

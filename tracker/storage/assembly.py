@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
-from tracker.fight.keys import find_key, gear_for, link_gear, overlay, without_blood
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME, UNARMED
+from tracker.fight.readers import Invalid, KeyPath
+from tracker.fight.schema import find_key, gear_for, link_gear, overlay, without_blood
 from tracker.fight.sheet import Artifact, Grenade, HouseRules, Scenario, Sheet, Weapon
-from tracker.fight.spelling import fold, is_cyrillic, plain, suggestion
-from tracker.fight.values import Invalid, KeyPath
+from tracker.fight.spelling import is_cyrillic, normalise, plain, suggestion
 from tracker.i18n import _
-from tracker.storage.handwritten import Document
+from tracker.storage.lenient_toml import Document
 
 T = TypeVar("T")
 
@@ -56,8 +56,8 @@ class Assembly(NamedTuple):
 
 def _besides(stock: dict[str, T], own: Mapping[str, Any]) -> dict[str, T]:
     """What the library has that the scenario has not redefined."""
-    taken = set(map(fold, own))
-    return {key: thing for key, thing in stock.items() if fold(key) not in taken}
+    taken = set(map(normalise, own))
+    return {key: thing for key, thing in stock.items() if normalise(key) not in taken}
 
 
 def _relinked(sheet: Sheet, scenario: Scenario) -> Sheet:

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tracker.i18n import _
-from tracker.storage.places import data_folder
+from tracker.storage.paths import data_folder
 
 
 def log_crash(error: BaseException, save: Path | None = None) -> str:

@@ -11,13 +11,13 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from tracker.errors import BadFile, Fault, TrackerError, bad_file
-from tracker.fight import keys
+from tracker.fight import schema
+from tracker.fight.readers import Choice, Table
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
-from tracker.fight.values import Choice, Table
 from tracker.i18n import _, language
 from tracker.storage.files import decode, read_bytes, save_file, stamp_of
-from tracker.storage.handwritten import BARE_MARK, marked_strict, read_document
+from tracker.storage.lenient_toml import BARE_MARK, marked_strict, read_document
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
 
 Node = MutableMapping[str, Any]
@@ -185,7 +185,7 @@ class Draft:
     def set_rules(self, values: Mapping[str, Any]) -> None:
         def change(document: Node) -> None:
             key = self._key_in(document, ROOT, "rules")
-            self._assign(document.setdefault(key, tomlkit.table()), keys.RULES, values)
+            self._assign(document.setdefault(key, tomlkit.table()), schema.RULES, values)
 
         self._edit(change)
 
@@ -193,13 +193,13 @@ class Draft:
         def change(document: Node) -> None:
             combatants = self._combatants(document)
             node = tomlkit.table() if isinstance(combatants, AoT) else tomlkit.inline_table()
-            self._assign(node, keys.SHEET, values)
+            self._assign(node, schema.SHEET, values)
             combatants.append(node)
 
         self._edit(change)
 
     def edit_combatant(self, place: int, values: Mapping[str, Any]) -> None:
-        self._edit(lambda document: self._assign(self._combatants(document)[place], keys.SHEET, values))
+        self._edit(lambda document: self._assign(self._combatants(document)[place], schema.SHEET, values))
 
     def remove_combatant(self, place: int) -> None:
         self._edit(lambda document: self._combatants(document).__delitem__(place))

@@ -1,4 +1,4 @@
-"""The one writer of a save. Each entry is on disk when `append` returns, or `trouble` says why it is not."""
+"""The one writer of a save. Each entry is on disk when `append` returns, or `save_error` says why it is not."""
 
 import errno
 import os
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tracker.errors import BadFile, bad_file
 from tracker.i18n import _
 from tracker.storage.files import cannot_save, cause_of, stamp_of, write_whole
-from tracker.storage.places import free_name
+from tracker.storage.paths import free_name
 from tracker.storage.save_format import Save, read_save
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def take_lock(path: Path) -> "BaseFileLock":
 class Journal:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
-        self.trouble: str | None = None
+        self.save_error: str | None = None
         # All of the save stays in memory, so that it can be written again if the file is lost.
         self._chunks = [text.encode()]
         self._chunks_written = 0
@@ -63,11 +63,11 @@ class Journal:
 
     @classmethod
     def resume(cls, path: Path) -> tuple["Journal", Save]:
-        lock, trouble = None, None
+        lock, save_error = None, None
         try:
             lock = take_lock(path) if path.is_file() else None
         except OSError as error:
-            trouble = cause_of(error)
+            save_error = cause_of(error)
         try:
             stamp = stamp_of(path)
             save = read_save(path)
@@ -75,7 +75,7 @@ class Journal:
             release_lock(lock)
             raise
         journal = cls(path, save.text)
-        journal._lock, journal._stamp, journal.trouble = lock, stamp, trouble
+        journal._lock, journal._stamp, journal.save_error = lock, stamp, save_error
         journal._chunks_written, journal._size_written = 1, len(journal._chunks[0])
         journal._needs_rewrite = not save.is_verbatim
         if not save.text.endswith("\n"):
@@ -87,14 +87,14 @@ class Journal:
         self.flush()
 
     def flush(self) -> None:
-        """Bring the file up to date. Call it again at any time to see whether the trouble is cured."""
+        """Bring the file up to date. Call it again at any time to see whether the error is cured."""
         try:
             self._write()
-            self.trouble = None
+            self.save_error = None
         except OSError as error:
-            self.trouble = cause_of(error)
+            self.save_error = cause_of(error)
         except SaveInUse:
-            self.trouble = _("another tracker is writing this save")
+            self.save_error = _("another tracker is writing this save")
 
     def _write(self) -> None:
         stamp = stamp_of(self.path)
@@ -140,7 +140,7 @@ class Journal:
             self._create_at(path)
         except (OSError, ValueError) as error:
             raise cannot_save(path, error) from None
-        self.trouble = None
+        self.save_error = None
 
     def _create_at(self, path: Path) -> None:
         if path.exists():

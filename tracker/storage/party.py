@@ -56,11 +56,13 @@ def party_text(state: State, team: str) -> str:
     for key in artifacts:
         if (needed := scenario.artifact[key].needs) and needed not in artifacts:
             artifacts.append(needed)
-    gear = msgspec.to_builtins({
-        "weapon": {key: scenario.weapon[key] for sheet in sheets for key in sheet.weapons},
-        "grenade": {key: scenario.grenade[key] for sheet in sheets for key in sheet.grenades},
-        "artifact": {key: scenario.artifact[key] for key in artifacts},
-    })  # fmt: skip
+    gear = msgspec.to_builtins(
+        {
+            "weapon": {key: scenario.weapon[key] for sheet in sheets for key in sheet.weapons},
+            "grenade": {key: scenario.grenade[key] for sheet in sheets for key in sheet.grenades},
+            "artifact": {key: scenario.artifact[key] for key in artifacts},
+        }
+    )
     document = {section: table for section, table in gear.items() if table}
     comment = _('Survivors of a fight. The next scenario brings them in with: include = ["this file"]')
     return f"# {comment}\n\n" + tomli_w.dumps(

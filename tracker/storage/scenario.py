@@ -8,21 +8,26 @@ from typing import Any
 import tomli
 
 from tracker.errors import BadFile, Fault
-from tracker.fight import keys
+from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
+from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.fight.sheet import Scenario
-from tracker.fight.spelling import fold
-from tracker.fight.values import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
+from tracker.fight.spelling import normalise
 from tracker.i18n import _
 from tracker.storage.assembly import Definition, Gathered, Variation, assemble
 from tracker.storage.files import MIB, decode, read_bytes
-from tracker.storage.handwritten import Document, read_document
-from tracker.storage.slips import slips_in
+from tracker.storage.lenient_toml import Document, read_document
+from tracker.storage.warnings import warnings_for
 
 MAX_SCENARIO = 2 * MIB
 MAX_INCLUDE_DEPTH = 8
 
-DEFINITIONS = {"weapon": keys.WEAPON, "grenade": keys.GRENADE, "artifact": keys.ARTIFACT, "template": keys.SHEET}
+DEFINITIONS = {
+    "weapon": schema.WEAPON,
+    "grenade": schema.GRENADE,
+    "artifact": schema.ARTIFACT,
+    "template": schema.SHEET,
+}
 
 
 class _Section:
@@ -32,17 +37,19 @@ class _Section:
         return raw
 
 
-ROOT = Table({
-    "title": ("название, заголовок", Name(longest=200)),
-    "notes": ("заметки", keys.PROSE),
-    "include": ("includes, включить, подключить", ListOf(Name(longest=1000))),
-    "rules": ("правила", _Section()),
-    "weapon": ("weapons, оружие", _Section()),
-    "grenade": ("grenades, граната, гранаты", _Section()),
-    "artifact": ("artifacts, артефакт, артефакты", _Section()),
-    "template": ("templates, шаблон, шаблоны", _Section()),
-    "combatant": ("combatants, участник, участники, боец, бойцы, персонаж, персонажи", _Section()),
-})  # fmt: skip
+ROOT = Table(
+    {
+        "title": ("название, заголовок", Name(longest=200)),
+        "notes": ("заметки", schema.PROSE),
+        "include": ("includes, включить, подключить", ListOf(Name(longest=1000))),
+        "rules": ("правила", _Section()),
+        "weapon": ("weapons, оружие", _Section()),
+        "grenade": ("grenades, граната, гранаты", _Section()),
+        "artifact": ("artifacts, артефакт, артефакты", _Section()),
+        "template": ("templates, шаблон, шаблоны", _Section()),
+        "combatant": ("combatants, участник, участники, боец, бойцы, персонаж, персонажи", _Section()),
+    }
+)
 
 
 @dataclass
@@ -103,7 +110,7 @@ class _Gatherer:
 
     def take(self, document: Document, values: dict[str, Any]) -> None:
         """Later definitions replace earlier ones, so a file overrides what it includes."""
-        if (rules := self._definition(document, ("rules",), values.get("rules"), keys.RULES)) is not None:
+        if (rules := self._definition(document, ("rules",), values.get("rules"), schema.RULES)) is not None:
             self.found.rules |= rules.values
         for section, table in DEFINITIONS.items():
             self._take_section(document, section, values.get(section), table)
@@ -111,7 +118,7 @@ class _Gatherer:
         # One past the limit is enough to be refused.
         for place, raw in enumerate(written[: MAX_COMBATANTS + 1] if isinstance(written, list) else [written]):
             at: KeyPath = ("combatant", place) if isinstance(written, list) else ("combatant",)
-            if definition := self._definition(document, at, raw, keys.SHEET):
+            if definition := self._definition(document, at, raw, schema.SHEET):
                 self.found.combatants.append(definition)
 
     def _take_section(self, document: Document, section: str, raw: Any, table: Table) -> None:
@@ -122,16 +129,16 @@ class _Gatherer:
             self.found.faults.append(document.fault((section,), message))
             return
         defined, here = self.found.defined[section], set()
-        spellings = {fold(key): key for key in defined}
+        spellings = {normalise(key): key for key in defined}
         for written, entry in raw.items():
             problems: list[Problem] = []
-            key = read_inside(keys.GEAR, written, written, problems)
-            if key is not None and fold(key) in here:
+            key = read_inside(schema.GEAR, written, written, problems)
+            if key is not None and normalise(key) in here:
                 problems.append(((written,), _("“{key}” is defined twice. Keep one.").format(key=written)))
             self._report(document, (section,), problems)
             if key is not None and (definition := self._definition(document, (section, written), entry, table)):
-                here.add(fold(key))
-                defined[spellings.get(fold(key), key)] = definition
+                here.add(normalise(key))
+                defined[spellings.get(normalise(key), key)] = definition
 
     def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> Definition | None:
         if raw is None:
@@ -172,7 +179,7 @@ def read_scenario(path: Path, text: str | None = None, variation: Variation | No
     gatherer = _Gatherer()
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
     assembly = assemble(gatherer.found, library(), root.get("title") or path.stem, root.get("notes") or None, variation)
-    warnings = slips_in(assembly)
+    warnings = warnings_for(assembly)
     if not assembly.scenario.combatant and text is None and not any(gatherer.found.defined.values()):
         warnings.append(Fault(str(path), None, _("It has no combatants. Add a [[combatant]] with a name.")))
     return Reading(assembly.scenario, warnings, gatherer.files, assembly.origins)

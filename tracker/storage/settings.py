@@ -8,7 +8,7 @@ import tomli
 import tomli_w
 
 from tracker.storage.files import decode, write_whole
-from tracker.storage.places import settings_file
+from tracker.storage.paths import settings_file
 
 DiceMode = Literal["tracker", "players", "table"]
 DICE_MODES: tuple[DiceMode, ...] = ("tracker", "players", "table")

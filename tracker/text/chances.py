@@ -8,10 +8,17 @@ from tracker.text.spans import Span, Tone, joined
 
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.
 _LOOKS: dict[str, tuple[str, Tone]] = {
-    "death": ("█", "bad"), "severe": ("▓", "bad"), "medium": ("▓", "warn"), "light": ("▒", "warn"),
-    "graze": ("▒", "plain"), "blind-for-life": ("█", "bad"), "deaf-for-life": ("█", "bad"),
-    "unharmed": ("░", "dim"), "success": ("█", "good"), "failure": ("░", "dim"),
-}  # fmt: skip
+    "death": ("█", "bad"),
+    "severe": ("▓", "bad"),
+    "medium": ("▓", "warn"),
+    "light": ("▒", "warn"),
+    "graze": ("▒", "plain"),
+    "blind-for-life": ("█", "bad"),
+    "deaf-for-life": ("█", "bad"),
+    "unharmed": ("░", "dim"),
+    "success": ("█", "good"),
+    "failure": ("░", "dim"),
+}
 _OTHER: tuple[str, Tone] = ("▓", "warn")
 
 

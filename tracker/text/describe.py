@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.kinds import STATS
 from tracker.fight.labels import (
     effect_label,
@@ -17,20 +17,30 @@ from tracker.fight.labels import (
     turns_label,
     weapon_label,
 )
+from tracker.fight.readers import Choice, Reader
 from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source, Wound
 from tracker.fight.state import Field, State
-from tracker.fight.values import Choice, Reader
 from tracker.i18n import N_, _
 
 _TERMS = {
-    "strength": N_("str"), "dexterity": N_("dex"), "endurance": N_("endu"), "spirit": N_("spi"),
-    "armour": N_("armour"), "ward": N_("ward"), "mental_defence": N_("mental defence"),
-    "lethality": N_("lethality"), "mod": N_("mod"), "turns": N_("turns held"),
-}  # fmt: skip
+    "strength": N_("str"),
+    "dexterity": N_("dex"),
+    "endurance": N_("endu"),
+    "spirit": N_("spi"),
+    "armour": N_("armour"),
+    "ward": N_("ward"),
+    "mental_defence": N_("mental defence"),
+    "lethality": N_("lethality"),
+    "mod": N_("mod"),
+    "turns": N_("turns held"),
+}
 _STATS = {"strength": N_("STR"), "dexterity": N_("DEX"), "endurance": N_("END"), "spirit": N_("SPI")}
 _WOUNDS = {
-    "graze": N_("a graze"), "light": N_("light wound"), "medium": N_("medium wound"), "severe": N_("severe wound"),
-}  # fmt: skip
+    "graze": N_("a graze"),
+    "light": N_("light wound"),
+    "medium": N_("medium wound"),
+    "severe": N_("severe wound"),
+}
 _BURNS = {"light": N_("light burn"), "severe": N_("severe burn")}
 
 
@@ -141,7 +151,7 @@ def value_text(value: Any, reader: Reader | None = None) -> str:
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
     usual = asdict(HouseRules())
     return [
-        f"{keys.RULES.words.local(key)} = {value_text(value, keys.RULES.keys[key][1])}"
+        f"{schema.RULES.words.local(key)} = {value_text(value, schema.RULES.keys[key][1])}"
         for key, value in asdict(rules).items()
         if value != usual[key] or not changed_only
     ]
@@ -151,12 +161,12 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     """A heading and its details, with every value that is not the default."""
     flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening")
     values = ("side", "zone", "owner", "alias", "initiative", "actions", "defence", "down_after")
-    name_of = keys.SHEET.words.local
+    name_of = schema.SHEET.words.local
     about = [
         *([label(sheet.kind)] if sheet.is_companion else []),
         *(name_of(key) for key in flags if getattr(sheet, key)),
         *(
-            f"{name_of(key)}: {value_text(value, keys.SHEET.keys[key][1])}"
+            f"{name_of(key)}: {value_text(value, schema.SHEET.keys[key][1])}"
             for key in values
             if (value := getattr(sheet, key)) is not None
         ),
@@ -168,7 +178,7 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
             f"{weapon_text(scenario, key)} ({_('lethality')} {scenario.weapon[key].lethality})" for key in sheet.weapons
         ],
         "grenades": [
-            f"{item_label(scenario, key)} ×{count} ({words.GRENADE_KIND.local(scenario.grenade[key].kind)})"
+            f"{item_label(scenario, key)} ×{count} ({keywords.GRENADE_KIND.local(scenario.grenade[key].kind)})"
             for key, count in sheet.grenades.items()
         ],
         "artifacts": [item_label(scenario, key) for key in sheet.artifacts],
@@ -185,9 +195,9 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
 
 
 def weapon_summary(scenario: Scenario, key: str) -> str:
-    weapon, name_of = scenario.weapon[key], keys.WEAPON.words.local
+    weapon, name_of = scenario.weapon[key], schema.WEAPON.words.local
     parts = [
-        keys.RANGES.local(weapon.range),
+        schema.RANGES.local(weapon.range),
         f"{_('lethality')} {weapon.lethality}",
         weapon.skill and label(weapon.skill),
         weapon.burst > 1 and f"×{weapon.burst}",
@@ -200,5 +210,5 @@ def weapon_summary(scenario: Scenario, key: str) -> str:
 
 def grenade_summary(scenario: Scenario, key: str) -> str:
     grenade = scenario.grenade[key]
-    behind = [keys.GRENADE.words.local("behind_armour")] if grenade.behind_armour else []
-    return ", ".join([words.GRENADE_KIND.local(grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind])
+    behind = [schema.GRENADE.words.local("behind_armour")] if grenade.behind_armour else []
+    return ", ".join([keywords.GRENADE_KIND.local(grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind])

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.facts import Fact, body, deeds, flow
 from tracker.fight.history import History, Played
 from tracker.fight.labels import label
@@ -22,14 +22,38 @@ _NUMBERED = re.compile(r"(.*) ([0-9]{1,4})")
 _CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited)
 # What befalls someone is seen even when its cause is not.
 _CONSEQUENCES = (
-    body.Wounded, body.WoundChanged, body.BleedingStopped, body.ConditionSet, body.EffectGained, body.EffectEnded,
-    body.HoldEnded, deeds.CoverSet, flow.Entered, flow.Left, flow.FieldSet, flow.FightEnded,
-)  # fmt: skip
+    body.Wounded,
+    body.WoundChanged,
+    body.BleedingStopped,
+    body.ConditionSet,
+    body.EffectGained,
+    body.EffectEnded,
+    body.HoldEnded,
+    deeds.CoverSet,
+    flow.Entered,
+    flow.Left,
+    flow.FieldSet,
+    flow.FightEnded,
+)
 _AS_THEY_ARE = (
-    body.Unharmed, body.Treated, body.Held, deeds.Attacked, deeds.Countered, deeds.Threw, deeds.Exploded,
-    deeds.Sheltered, deeds.HitPrecisely, deeds.Readied, deeds.Reloaded, deeds.Acted, deeds.Said, deeds.Complicated,
-    deeds.Contested, flow.Delayed, flow.TimePassed,
-)  # fmt: skip
+    body.Unharmed,
+    body.Treated,
+    body.Held,
+    deeds.Attacked,
+    deeds.Countered,
+    deeds.Threw,
+    deeds.Exploded,
+    deeds.Sheltered,
+    deeds.HitPrecisely,
+    deeds.Readied,
+    deeds.Reloaded,
+    deeds.Acted,
+    deeds.Said,
+    deeds.Complicated,
+    deeds.Contested,
+    flow.Delayed,
+    flow.TimePassed,
+)
 _ONLY_FOR_PLAYERS = (body.Immune, body.MarksSet, deeds.ProtocolUsed, deeds.AmmoSet, deeds.Moved)
 _OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 
@@ -64,8 +88,8 @@ class PlayersView:
         self.steps = history.steps
         stock = now.scenario
         # Gear is here only for its names. Anyone's but a player's is known by its kind alone.
-        weapons = {f"\n{kind}": Weapon(keys.RANGES.local(kind)) for kind in keys.RANGES}
-        grenades = {f"\n{kind}": Grenade(kind, words.GRENADE_KIND.local(kind)) for kind in words.GRENADE_KIND}
+        weapons = {f"\n{kind}": Weapon(schema.RANGES.local(kind)) for kind in schema.RANGES}
+        grenades = {f"\n{kind}": Grenade(kind, keywords.GRENADE_KIND.local(kind)) for kind in keywords.GRENADE_KIND}
         rules = HouseRules(initiative=stock.rules.initiative)
         self._scenario = Scenario(
             stock.title, None, rules, stock.weapon | weapons, stock.grenade | grenades, stock.artifact

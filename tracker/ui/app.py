@@ -10,7 +10,7 @@ from textual.app import App
 from textual.errors import NoWidget
 from textual.timer import Timer
 
-from tracker.ui.desk import Desk
+from tracker.ui.app_state import AppState
 from tracker.ui.kit.escape import keep_escapes
 from tracker.ui.kit.keys import key_for
 from tracker.ui.kit.panel import Panel
@@ -24,7 +24,7 @@ class TrackerApp(App[None], inherit_bindings=False):
     TITLE = "Combat tracker"
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: AppState) -> None:
         super().__init__()
         self.desk = desk
         self._timer: Timer | None = None
@@ -108,7 +108,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.exit()
 
 
-def run_app(desk: Desk) -> None:
+def run_app(desk: AppState) -> None:
     keep_escapes()
     app = TrackerApp(desk)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.

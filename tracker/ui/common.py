@@ -149,9 +149,14 @@ GO_HOME: Action[Page] = Action(
     "home", "M", N_("Go to the home screen"), lambda page: page.depart(page.desk.go_home), "home, menu, меню"
 )
 COMMON: list[Action[Page]] = [
-    Action("settings", "P", N_("Settings: language, theme, dice, keys"), lambda page: page.open(_SettingsForm(page)),
-           "settings, настройки"),
+    Action(
+        "settings",
+        "P",
+        N_("Settings: language, theme, dice, keys"),
+        lambda page: page.open(_SettingsForm(page)),
+        "settings, настройки",
+    ),
     Action("palette", "ctrl+p", N_("All actions"), open_palette, "palette, палитра", N_("all")),
     Action("quit", "q", N_("Quit"), lambda page: page.depart(page.desk.close), "quit, q, exit, выход", N_("quit")),
     Action("help", "? f1", N_("Help"), _open_help, "help, справка, помощь", N_("help")),
-]  # fmt: skip
+]

@@ -5,7 +5,7 @@ from tracker.analysis.simulation import Simulation
 from tracker.dice import new_seed
 from tracker.i18n import _
 from tracker.session import Session
-from tracker.storage.places import new_save_path
+from tracker.storage.paths import new_save_path
 from tracker.text.spans import Span
 from tracker.ui.kit.fields import Number
 from tracker.ui.kit.form import Form

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tracker.fight import words
+from tracker.fight import keywords
 from tracker.fight.labels import label
 from tracker.fight.sheet import HouseRules
 from tracker.i18n import N_, _
@@ -17,35 +17,53 @@ from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, labelled, prose, wrap
 
 _RULES = (
-    (N_("Rolls"), N_(
-        "d20 + stat + skill succeeds on 11. Opposed rolls compare totals. A natural 1 that fails is critical:"
-        " it does no harm, but the GM may add a complication."
-    )),
-    (N_("Actions"), N_(
-        "Three a turn; a familiar or device has one and an auxiliary that is never an attack. They refill "
-        "when the turn ends, so a defence is paid from the turn to come. Cover, speech and moves under 5 m "
-        "are free."
-    )),
-    (N_("Attack"), N_(
-        "Strength in melee, dexterity at range, against a dodge or a block, or 11 if undefended. Bullets "
-        "cannot be blocked. An aimed attack must win two pairs of rolls to hit the spot."
-    )),
-    (N_("Counter"), N_(
-        "Unarmed or fencing against melee, or magic that reflects. The loser is hit and off-balance: no "
-        "active defence, no multiple attack, and one action next turn."
-    )),
-    (N_("Cover"), N_(
-        "Stops shots until one attacks or throws, which exposes until one's next turn. It always stops "
-        "grenades, and never melee."
-    )),
-    (N_("Damage"), N_(
-        "The one hit rolls d20 + endurance + armour − lethality. With no armour or ward, a toughness roll "
-        "makes the result one row milder."
-    )),
+    (
+        N_("Rolls"),
+        N_(
+            "d20 + stat + skill succeeds on 11. Opposed rolls compare totals. A natural 1 that fails is critical:"
+            " it does no harm, but the GM may add a complication."
+        ),
+    ),
+    (
+        N_("Actions"),
+        N_(
+            "Three a turn; a familiar or device has one and an auxiliary that is never an attack. They refill "
+            "when the turn ends, so a defence is paid from the turn to come. Cover, speech and moves under 5 m "
+            "are free."
+        ),
+    ),
+    (
+        N_("Attack"),
+        N_(
+            "Strength in melee, dexterity at range, against a dodge or a block, or 11 if undefended. Bullets "
+            "cannot be blocked. An aimed attack must win two pairs of rolls to hit the spot."
+        ),
+    ),
+    (
+        N_("Counter"),
+        N_(
+            "Unarmed or fencing against melee, or magic that reflects. The loser is hit and off-balance: no "
+            "active defence, no multiple attack, and one action next turn."
+        ),
+    ),
+    (
+        N_("Cover"),
+        N_(
+            "Stops shots until one attacks or throws, which exposes until one's next turn. It always stops "
+            "grenades, and never melee."
+        ),
+    ),
+    (
+        N_("Damage"),
+        N_(
+            "The one hit rolls d20 + endurance + armour − lethality. With no armour or ward, a toughness roll "
+            "makes the result one row milder."
+        ),
+    ),
     (N_("Fear"), N_("d20 + spirit; 10 or less is a turn of panic.")),
     (N_("Holding"), N_("At the end of each turn, d20 + endurance − turns held, for each reflex held back.")),
     (N_("Fields"), N_("Antimagic stops magic and wards. An EM field subtracts its strength from psionic attacks.")),
-)  # fmt: skip
+)
 _FORM_KEYS = N_(
     "In a form, digits and ↑↓ choose a combatant, z a zone and s a side; a field's letter changes it, Tab goes to the "
     "next, + and − set the modifier, and ! forces what the rules refuse."
@@ -91,7 +109,7 @@ def _outcome(outcome: str) -> str:
 def _tables(width: int) -> list[Row]:
     rows = []
     for grenade, table in DAMAGE.items():
-        name = _("A hit") if grenade is None else capital(words.GRENADE_KIND.local(grenade))
+        name = _("A hit") if grenade is None else capital(keywords.GRENADE_KIND.local(grenade))
         spans, low = [], 1
         for high, outcome in table:
             totals = str(high) if low == high else f"{low}–{high}"

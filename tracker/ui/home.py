@@ -13,10 +13,10 @@ from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.i18n import N_, _, language
 from tracker.storage.files import stamp_of
-from tracker.storage.places import locate, scenario_files
+from tracker.storage.paths import locate, scenario_files
 from tracker.storage.save_format import looks_like_save
+from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, saves_in
 from tracker.storage.scenario import Reading, blank_scenario, read_scenario
-from tracker.storage.shelf import Glance, move_to_trash, retitle, saves_in
 from tracker.text.spans import Span
 from tracker.ui.common import COMMON
 from tracker.ui.kit.fields import Text
@@ -27,7 +27,7 @@ from tracker.ui.kit.page import Action, Page
 from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Choice:
     aside: str
     choose: Callable[[], object]
     path: Path | None = None
-    save: Glance | None = None
+    save: SaveSummary | None = None
     scenario: Scenario | None = None
     fault: str | None = None
 
 
-def _progress(save: Glance) -> str:
+def _progress(save: SaveSummary) -> str:
     phase = _("round {round}").format(round=save.round) if save.round else _("not started")
     outcome = _("won: {side}").format(side=team_label(save.standing)) if save.standing else _("over")
     return f"{phase}, {outcome}" if save.over else phase
@@ -72,7 +72,7 @@ class Home(Page):
     layout = (("list",), ("details",))
     style = "home"
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppState") -> None:
         super().__init__(desk)
         self._place = self._top = 0
         self._choices = cache(self._find_choices)
@@ -104,7 +104,7 @@ class Home(Page):
             *(self._save_choice(_("Saved fights"), save) for save in saves),
         ]
 
-    def _save_choice(self, section: str, save: Glance) -> Choice:
+    def _save_choice(self, section: str, save: SaveSummary) -> Choice:
         aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
         choose = partial(self.desk.replay if save.over else self.desk.play_file, save.path)
         return Choice(section, save.title, aside, choose, save.path, save=save)

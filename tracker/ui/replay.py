@@ -11,16 +11,16 @@ from tracker.fight.kinds import PANICS
 from tracker.i18n import N_, _
 from tracker.session import Session
 from tracker.text.spans import Span
-from tracker.ui.afterwards import AFTERWARDS
 from tracker.ui.common import COMMON, GO_HOME
 from tracker.ui.fight.page import VIEWING, FightPage
+from tracker.ui.fight_reports import FIGHT_REPORTS
 from tracker.ui.kit.fields import Number
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.page import Action
 from tracker.ui.kit.rows import Row, View, fit, flow
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 # The gravest first, since a cell of the timeline has room for one.
 MARKS = (Span("†", "bad"), Span("!", "bad"), Span("?", "warn"), Span("*", "accent"))
@@ -51,7 +51,7 @@ def _stepping(name: str, keys: str, title: str, stops: str, step: int, short: st
 class Replay(FightPage):
     style = "fight replay"
 
-    def __init__(self, desk: "Desk", session: Session) -> None:
+    def __init__(self, desk: "AppState", session: Session) -> None:
         super().__init__(desk, session)
         self.position, self.is_playing, self._speed = 0, False, SPEEDS.index(1.0)
         numbered = list(enumerate(self.steps, start=1))
@@ -131,11 +131,16 @@ class Replay(FightPage):
 
     def _timeline(self, width: int) -> Row:
         here = self._cell_of(self.position, width)
-        return Row([
-            Span("●" if cell == here else "━" if cell < here else "─", "accent" if cell <= here else "dim",
-                 f"seek:{round(cell * len(self.steps) / max(1, width - 1))}")
-            for cell in range(width)
-        ])  # fmt: skip
+        return Row(
+            [
+                Span(
+                    "●" if cell == here else "━" if cell < here else "─",
+                    "accent" if cell <= here else "dim",
+                    f"seek:{round(cell * len(self.steps) / max(1, width - 1))}",
+                )
+                for cell in range(width)
+            ]
+        )
 
     def panel_view(self, panel: str, width: int, height: int) -> View:
         if panel != "action":
@@ -143,10 +148,15 @@ class Replay(FightPage):
         command = self.steps[self.position - 1].entry.command if self.position else ""
         legend = [[mark, Span(f" {_(name)}", "dim")] for mark, name in zip(MARKS, _MARK_NAMES, strict=True)]
         offers = (
-            ("play-replay", _("pause") if self.is_playing else _("play")), ("faster", f"×{SPEEDS[self._speed]:g}"),
-            ("next-turn", _("turn")), ("next-round", _("round")), ("next-mark", _("mark")),
-            ("branch", _("play on")), ("summary", _("summary")), ("export", _("export")),
-        )  # fmt: skip
+            ("play-replay", _("pause") if self.is_playing else _("play")),
+            ("faster", f"×{SPEEDS[self._speed]:g}"),
+            ("next-turn", _("turn")),
+            ("next-round", _("round")),
+            ("next-mark", _("mark")),
+            ("branch", _("play on")),
+            ("summary", _("summary")),
+            ("export", _("export")),
+        )
         rows = [
             *self.message_rows(width),
             self._mark_row(width),
@@ -176,7 +186,7 @@ class Replay(FightPage):
         Action["Replay"]("slower", "-", N_("Slower"), lambda replay: replay.change_speed(-1)),
         Action["Replay"]("branch", "p", N_("Play on from here, in a new save"), lambda replay: replay.play_on()),
         *VIEWING,
-        *AFTERWARDS,
+        *FIGHT_REPORTS,
         GO_HOME,
         *COMMON,
     )

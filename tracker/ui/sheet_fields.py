@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Reader, Table
+from tracker.fight.readers import Number as NumberReader
 from tracker.fight.state import Combatant, State
-from tracker.fight.values import Choice, Flag, ListOf, MapOf, Reader, Table
-from tracker.fight.values import Number as NumberReader
 from tracker.text.grammar import quoted
 from tracker.text.grammar.assignments import EXISTING
 from tracker.text.grammar.cursor import read_value

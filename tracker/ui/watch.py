@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tracker.i18n import _
-from tracker.storage.shelf import Follower
+from tracker.storage.save_index import Follower
 from tracker.text.describe import field_text
 from tracker.text.players import PlayersView
 from tracker.text.spans import Span, joined
@@ -16,7 +16,7 @@ from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, View, fit, spread
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 
 class Watch(Page):
@@ -24,7 +24,7 @@ class Watch(Page):
     style = "watch"
     actions = COMMON
 
-    def __init__(self, desk: "Desk", follower: Follower) -> None:
+    def __init__(self, desk: "AppState", follower: Follower) -> None:
         super().__init__(desk)
         self._follower, self._order = follower, OrderPanel()
         self._look()

@@ -51,13 +51,15 @@ def _latest_first(view: PlayersView) -> list[Paragraph]:
 def board_html(view: PlayersView) -> str:
     state = view.state
     fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
-    return "\n".join([
-        f"<h1>{html_text(state.scenario.title)}</h1>",
-        html_lines([Paragraph(joined([*turn_lines(state), *fields]))]),
-        f"<ol>{''.join(_row(state, one) for one in state.lineup())}</ol>",
-        f"<h2>{_('Log, the latest first')}</h2>",
-        html_lines(_latest_first(view)),
-    ])  # fmt: skip
+    return "\n".join(
+        [
+            f"<h1>{html_text(state.scenario.title)}</h1>",
+            html_lines([Paragraph(joined([*turn_lines(state), *fields]))]),
+            f"<ol>{''.join(_row(state, one) for one in state.lineup())}</ol>",
+            f"<h2>{_('Log, the latest first')}</h2>",
+            html_lines(_latest_first(view)),
+        ]
+    )
 
 
 def page_html(view: PlayersView) -> str:

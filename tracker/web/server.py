@@ -14,7 +14,7 @@ from aiohttp import web
 from tracker.errors import TrackerError
 from tracker.i18n import _
 from tracker.storage.files import cause_of
-from tracker.storage.shelf import Follower
+from tracker.storage.save_index import Follower
 from tracker.text.players import PlayersView
 from tracker.web.board import SCRIPT, board_html, page_html
 

@@ -6,7 +6,7 @@ from tracker.fight.facts import body, deeds, flow
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.state import State
 
-__all__ = ["FACT_TYPES", "Fact", "body", "deeds", "flow", "fold"]
+__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "flow"]
 
 
 def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
@@ -18,7 +18,7 @@ def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
 FACT_TYPES = tuple(kind for kind in _descendants(Fact) if kind not in (Change, deeds.Aggression))
 
 
-def fold(state: State, facts: Iterable[Fact]) -> State:
+def apply_facts(state: State, facts: Iterable[Fact]) -> State:
     for fact in facts:
         state = fact.apply(state)
     return state

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from tracker.dice import Called, Given
 from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Command
-from tracker.fight.spelling import Lexicon, fold
+from tracker.fight.spelling import Lexicon, normalise
 from tracker.fight.state import State
 from tracker.i18n import _
 from tracker.text.grammar import play  # noqa: F401 - importing registers the verbs, in the order that help lists them
 
 # isort: split
-from tracker.text.grammar import hand  # noqa: F401
+from tracker.text.grammar import gm_edits  # noqa: F401
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
 from tracker.text.grammar.line import VERBS, Line, read_dice
 
@@ -91,8 +91,8 @@ def completions(text: str, state: State) -> tuple[int, list[str]]:
         line = Line(text[:start], state)
         with suppress(CommandError):
             _read(line)
-        typed = fold(text[start:].lstrip('"')) + (" " if text[start:].endswith(" ") else "")
-        found = [word for word in dict.fromkeys(line.expected) if fold(word).startswith(typed)]
+        typed = normalise(text[start:].lstrip('"')) + (" " if text[start:].endswith(" ") else "")
+        found = [word for word in dict.fromkeys(line.expected) if normalise(word).startswith(typed)]
         # A finished “zone:” or “armour=” asks for what comes after it.
         if found and not typed.endswith((":", "=")):
             return start, found

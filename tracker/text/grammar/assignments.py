@@ -3,21 +3,23 @@
 from typing import Any
 
 from tracker.errors import Malformed
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.commands import Who
+from tracker.fight.readers import Invalid, ListOf, MapOf, Table
 from tracker.fight.spelling import plain
-from tracker.fight.values import Invalid, ListOf, MapOf, Table
 from tracker.i18n import _
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
-_COUNTS = MapOf(keys.GEAR, keys.COUNT)
-_NEW = Table({**keys.SHEET.keys, "grenades": (keys.SHEET.keys["grenades"][0], _COUNTS)})
-EXISTING = Table({
-    **{key: entry for key, entry in _NEW.keys.items() if key not in _ONLY_WHEN_NEW},
-    "actions_left": ("осталось_действий", keys.COUNT),
-})  # fmt: skip
+_COUNTS = MapOf(schema.GEAR, schema.COUNT)
+_NEW = Table({**schema.SHEET.keys, "grenades": (schema.SHEET.keys["grenades"][0], _COUNTS)})
+EXISTING = Table(
+    {
+        **{key: entry for key, entry in _NEW.keys.items() if key not in _ONLY_WHEN_NEW},
+        "actions_left": ("осталось_действий", schema.COUNT),
+    }
+)
 
 
 def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
@@ -60,7 +62,7 @@ def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tu
         raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=written))
     skills = {skill for each in who for skill in line.state[each].sheet.skills}
     skills |= {weapon.skill for weapon in line.state.scenario.weapon.values() if weapon.skill}
-    if words.SKILL.get(written) or words.skill_key(written) in skills:
+    if keywords.SKILL.get(written) or keywords.skill_key(written) in skills:
         return "skills", written
     if line.grenades.exactly(written):
         return "grenades", written
@@ -97,7 +99,7 @@ def _value(line: Line, table: Table, key: str, inner: str) -> Any:
     reader = table.keys[key][1]
     tokens = _value_tokens(line)
     text = _text(line, tokens)
-    is_none = key != "name" and (not text or (not tokens[0].is_quoted and words.NOTHING.get(text) is not None))
+    is_none = key != "name" and (not text or (not tokens[0].is_quoted and keywords.NOTHING.get(text) is not None))
     if isinstance(reader, MapOf) and inner:
         if key != "down_after" and is_none:
             return {reader.key.read(inner): None}
@@ -106,7 +108,7 @@ def _value(line: Line, table: Table, key: str, inner: str) -> Any:
         return None
     if isinstance(reader, MapOf):
         return reader.read(dict(_pair(line, item) for item in _items(tokens)))
-    if isinstance(reader, ListOf | keys.Effects):
+    if isinstance(reader, ListOf | schema.Effects):
         return reader.read([_text(line, item) for item in _items(tokens)])
     return reader.read(text)
 
@@ -122,13 +124,13 @@ def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
 def _linked(line: Line, key: str, value: Any) -> Any:
     """The value with its references checked against this fight."""
     scenario = line.state.scenario
-    gear = keys.gear_for(scenario)
+    gear = schema.gear_for(scenario)
     if value is None:
         return None
     if key in gear:
-        return keys.link_gear(value, gear[key])
+        return schema.link_gear(value, gear[key])
     if key == "template":
-        return keys.find_key(value, scenario.template | scenario.library)
+        return schema.find_key(value, scenario.template | scenario.library)
     if key in ("side", "zone"):
         return line.places(key).shown.get(plain(value), value)
     if key == "owner":

@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from tracker.errors import Ambiguous, Malformed
 from tracker.fight.kinds import MAX_NAME
-from tracker.fight.spelling import Lexicon, fold, listed, plain, squash, suggestion
-from tracker.fight.values import Invalid, Number, Reader
+from tracker.fight.readers import Invalid, Number, Reader
+from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash, suggestion
 from tracker.i18n import _, language
 
 T = TypeVar("T")
@@ -16,15 +16,32 @@ Word = TypeVar("Word", bound=str)
 
 # The small words between a command's parts. Unlike a Lexicon's, one Russian word may serve several.
 KEYWORDS = {
-    "with": "с, из, оружием", "aim": "прицел, прицельно", "flank": "фланг, обход", "for": "для",
-    "at": "в, во, по, на", "to": "в, во, на, к", "of": "от, перед", "vs": "против, versus", "on": "на",
-    "every": "каждые, каждый", "turns": "ходов, хода, ход, turn", "rounds": "раундов, раунда, раунд, round",
-    "secret": "тайно", "lethality": "убойность", "after": "после", "all": "все, всё",
-    "side": "сторона", "zone": "зона", "by": "за", "mod": "мод",
-    "defence-mod": "мод-защиты, defense-mod", "damage-mod": "мод-урона",
-    "force": "всё-равно, принудительно, форс", "dice": "кости, кубики, кубы",
-}  # fmt: skip
-_FORMS = {word: {fold(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
+    "with": "с, из, оружием",
+    "aim": "прицел, прицельно",
+    "flank": "фланг, обход",
+    "for": "для",
+    "at": "в, во, по, на",
+    "to": "в, во, на, к",
+    "of": "от, перед",
+    "vs": "против, versus",
+    "on": "на",
+    "every": "каждые, каждый",
+    "turns": "ходов, хода, ход, turn",
+    "rounds": "раундов, раунда, раунд, round",
+    "secret": "тайно",
+    "lethality": "убойность",
+    "after": "после",
+    "all": "все, всё",
+    "side": "сторона",
+    "zone": "зона",
+    "by": "за",
+    "mod": "мод",
+    "defence-mod": "мод-защиты, defense-mod",
+    "damage-mod": "мод-урона",
+    "force": "всё-равно, принудительно, форс",
+    "dice": "кости, кубики, кубы",
+}
+_FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+?\.(?=")|[^\s,=:]+)', re.DOTALL)
 _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
 
@@ -77,7 +94,9 @@ class Names(Generic[T]):
 
     def with_word(self, typed: str) -> list[T]:
         """“Volkov” is enough for “Sergeant Volkov”."""
-        return list(dict.fromkeys(thing for name, thing in self._spellings if f" {fold(typed)} " in f"{fold(name)} "))
+        return list(
+            dict.fromkeys(thing for name, thing in self._spellings if f" {normalise(typed)} " in f"{normalise(name)} ")
+        )
 
     def only(self, found: list[T], preferred: Iterable[T] = ()) -> T:
         found = [thing for thing in found if thing in preferred] or found
@@ -111,7 +130,7 @@ class Cursor:
 
     def stop_at(self, *keywords: "str | Lexicon[Any]") -> None:
         for keyword in keywords:
-            self.stops |= _FORMS[keyword] if isinstance(keyword, str) else set(map(fold, keyword.forms()))
+            self.stops |= _FORMS[keyword] if isinstance(keyword, str) else set(map(normalise, keyword.forms()))
 
     def read_through(self, keyword: str) -> None:
         self.stops -= _FORMS[keyword]
@@ -122,11 +141,11 @@ class Cursor:
             return token is None
         is_times = self.stops_at_times and _TIMES.fullmatch(token.text) is not None
         following = self.bare(ahead + 1)
-        is_keyword = fold(token.text) in self.stops or fold(f"{token.text} {following}") in self.stops
+        is_keyword = normalise(token.text) in self.stops or normalise(f"{token.text} {following}") in self.stops
         return is_keyword or is_times or "=" in (token.text, following)
 
     def at_keyword(self, word: str) -> bool:
-        return fold(self.bare()) in _FORMS[word]
+        return normalise(self.bare()) in _FORMS[word]
 
     def keyword(self, word: str) -> bool:
         self.expect(lambda: [local_keyword(word)])

@@ -7,12 +7,12 @@ from typing import Any
 
 from tracker.dice import Called
 from tracker.errors import CommandError
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.commands import Command, Who
 from tracker.fight.labels import item_label, label, weapon_label
+from tracker.fight.readers import Number
 from tracker.fight.spelling import Lexicon, plain
 from tracker.fight.state import Combatant, State
-from tracker.fight.values import Number
 from tracker.i18n import _
 from tracker.text.grammar.cursor import Cursor, Names, read_value
 
@@ -113,7 +113,7 @@ class Line(Cursor):
             return found[0]
         self.place = start
         is_quoted = not self.bare()
-        self.last_text: str = read_value(keys.NAME, self.text(what))
+        self.last_text: str = read_value(schema.NAME, self.text(what))
         found = [] if is_quoted else names.starting(self.last_text)
         return found[0] if len(found) == 1 else None
 
@@ -121,11 +121,11 @@ class Line(Cursor):
         """A skill if one comes next. It need not be on any sheet."""
         on_sheets = {skill for each in who for skill in self.state[each].sheet.skills}
         spellings = [(label(skill), skill) for skill in sorted(on_sheets)]
-        names = Names([*spellings, *((form, skill) for skill in on_sheets for form in _forms(words.SKILL, skill))])
+        names = Names([*spellings, *((form, skill) for skill in on_sheets for form in _forms(keywords.SKILL, skill))])
         self.expect(names.shown.values)
         if self.at_stop():
             return None
-        return self.known_or_new(names, _("a skill")) or words.skill_key(self.last_text)
+        return self.known_or_new(names, _("a skill")) or keywords.skill_key(self.last_text)
 
     @cached_property
     def weapons(self) -> Names[str]:
@@ -168,7 +168,7 @@ def _forms(known: Lexicon[str], key: str) -> list[str]:
     return known.forms(key) or [key]
 
 
-def gear_names(labels: Mapping[str, str], known: Lexicon[str] = words.GEAR) -> Names[str]:
+def gear_names(labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR) -> Names[str]:
     return Names((form, key) for key, name in labels.items() for form in (name, *_forms(known, key)))
 
 

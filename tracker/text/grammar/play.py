@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex
 from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Source
@@ -16,12 +16,14 @@ from tracker.text.grammar.line import Line, gear_names, verb
 
 _MOST_DICE = 100
 _SECONDS = {"minutes": 60, "seconds": 1, "rounds": 4, "hours": 3600}
-_UNITS: Lexicon[str] = Lexicon({
-    "minutes": "minute, min, минут, минуты, минуту, минута, мин",
-    "seconds": "second, sec, секунд, секунды, секунду, сек",
-    "rounds": "round, turns, turn, раундов, раунда, раунд, ходов, хода, ход",
-    "hours": "hour, часов, часа, час",
-})  # fmt: skip
+_UNITS: Lexicon[str] = Lexicon(
+    {
+        "minutes": "minute, min, минут, минуты, минуту, минута, мин",
+        "seconds": "second, sec, секунд, секунды, секунду, сек",
+        "rounds": "round, turns, turn, раундов, раунда, раунд, ходов, хода, ход",
+        "hours": "hour, часов, часа, час",
+    }
+)
 _METRES: Lexicon[str] = Lexicon({"m": "metres, meters, metre, meter, м, метров, метра, метр"})
 
 verb("start", "начать, старт", N_("start"), N_("Roll initiative and begin"))(lambda _line: c.Start())
@@ -30,12 +32,14 @@ verb("end", "конец, закончить", N_("end"), N_("End the fight"))(la
 
 
 @verb(
-    "attack", "атака, атаковать",
+    "attack",
+    "атака, атаковать",
     N_("attack WHO [with WEAPON] [xN] [once|each] [aim SPOT] [flank] [DEFENCE [for NAME]]"),
-    N_("Attack"), "by mod",
-)  # fmt: skip
+    N_("Attack"),
+    "by mod",
+)
 def _attack(line: Line) -> c.Command:
-    line.stop_at("with", "aim", "flank", "for", "defence-mod", "damage-mod", words.ROLLS, words.DEFENCE)
+    line.stop_at("with", "aim", "flank", "for", "defence-mod", "damage-mod", keywords.ROLLS, keywords.DEFENCE)
     line.stops_at_times = True
     targets = line.who()
     parts: dict[str, Any] = {}
@@ -46,10 +50,10 @@ def _attack(line: Line) -> c.Command:
             weapons = line.candidates(line.weapons, _("a weapon"))
         elif strikes := line.times(MAX_NUMBER):
             parts["strikes"] = strikes
-        elif rolls := line.one_of(words.ROLLS):
+        elif rolls := line.one_of(keywords.ROLLS):
             parts["rolls"] = rolls
         elif line.keyword("aim"):
-            parts["aim"] = read_value(keys.NAME, line.text(_("a spot")))
+            parts["aim"] = read_value(schema.NAME, line.text(_("a spot")))
         elif line.keyword("flank"):
             parts["flank"] = True
         elif line.keyword("defence-mod"):
@@ -67,7 +71,7 @@ def _attack(line: Line) -> c.Command:
 
 
 def _defence(line: Line, targets: c.Who) -> c.Defence | None:
-    kind = line.one_of(words.DEFENCE)
+    kind = line.one_of(keywords.DEFENCE)
     if kind is None:
         return None
     if kind in ("dodge", "block"):
@@ -102,7 +106,7 @@ def _move(line: Line) -> c.Command:
     if found := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)[mм]?", plain(line.bare())):
         line.place += 1
         metres = float(found[1])
-        read_value(keys.COUNT, int(metres))
+        read_value(schema.COUNT, int(metres))
         line.one_of(_METRES)
     if line.keyword("to"):
         zones = line.places("zone")
@@ -141,22 +145,25 @@ def _delay(line: Line) -> c.Command:
 
 
 @verb(
-    "check", "проверка, проверить", N_("check WHO STAT [SKILL] [vs N | vs NAME STAT [SKILL]]"),
-    N_("Call for a check"), "mod",
-)  # fmt: skip
+    "check",
+    "проверка, проверить",
+    N_("check WHO STAT [SKILL] [vs N | vs NAME STAT [SKILL]]"),
+    N_("Call for a check"),
+    "mod",
+)
 def _check(line: Line) -> c.Command:
     line.stop_at("vs")
     who = line.who()
-    ability = c.Ability(line.require(words.STAT), line.skill(*who))
+    ability = c.Ability(line.require(keywords.STAT), line.skill(*who))
     line.more()
     if not line.keyword("vs"):
         return c.Check(who, ability)
-    if line.at_number() and words.STAT.get(line.bare(1)) is None:
+    if line.at_number() and keywords.STAT.get(line.bare(1)) is None:
         return c.Check(who, ability, needs=line.number())
     opponent = line.someone()
     if opponent in who:
         raise Malformed(_("Nobody can be on both sides. Name each once."))
-    return c.Check(who, ability, opponent=(opponent, c.Ability(line.require(words.STAT), line.skill(opponent))))
+    return c.Check(who, ability, opponent=(opponent, c.Ability(line.require(keywords.STAT), line.skill(opponent))))
 
 
 @verb("fear", "страх, испугать", N_("fear WHO [of SOURCE]"), N_("Call for a fear roll"), "mod")
@@ -182,8 +189,8 @@ def _source(line: Line) -> Source:
 def _reflexes(line: Line) -> tuple[Reflex, ...]:
     if line.keyword("all"):
         return REFLEXES
-    found = {line.require(words.REFLEX)}
-    while reflex := (line.require(words.REFLEX) if line.mark(",") else line.one_of(words.REFLEX)):
+    found = {line.require(keywords.REFLEX)}
+    while reflex := (line.require(keywords.REFLEX) if line.mark(",") else line.one_of(keywords.REFLEX)):
         found.add(reflex)
     return tuple(reflex for reflex in REFLEXES if reflex in found)
 
@@ -196,7 +203,7 @@ def _hold(line: Line) -> c.Command:
 @verb("release", "отпустить", N_("release WHO [blink|breath|move|all]"), N_("Stop holding a reflex back"))
 def _release(line: Line) -> c.Command:
     who = line.who()
-    line.expect(lambda: map(words.REFLEX.local, words.REFLEX))
+    line.expect(lambda: map(keywords.REFLEX.local, keywords.REFLEX))
     return c.Release(who, REFLEXES if line.at_stop() else _reflexes(line))
 
 
@@ -226,8 +233,8 @@ def _use(line: Line) -> c.Command:
     line.stop_at("every")
     who, scenario = line.someone(), line.state.scenario
     labels = {key: effect_label(scenario, key) for artifact in scenario.artifact.values() for key in artifact.protocol}
-    protocol = line.name(gear_names(labels, words.EFFECT), _("a protocol"), line.state.protocols(line.state[who]))
-    every = line.number(keys.POSITIVE) if line.keyword("every") else None
+    protocol = line.name(gear_names(labels, keywords.EFFECT), _("a protocol"), line.state.protocols(line.state[who]))
+    every = line.number(schema.POSITIVE) if line.keyword("every") else None
     if every is not None:
         line.keyword("turns")
     return c.Use(who, protocol, every)
@@ -235,13 +242,13 @@ def _use(line: Line) -> c.Command:
 
 @verb("field", "поле", N_("field antimagic on|off [rounds N] · field em N [rounds N]"), N_("Raise or drop a field"))
 def _field(line: Line) -> c.Command:
-    kind = line.require(words.FIELD)
+    kind = line.require(keywords.FIELD)
     if kind == "em":
-        is_off = words.ON_OFF.get(line.bare()) == "off" and line.one_of(words.ON_OFF)
-        strength = 0 if is_off else line.number(keys.COUNT)
+        is_off = keywords.ON_OFF.get(line.bare()) == "off" and line.one_of(keywords.ON_OFF)
+        strength = 0 if is_off else line.number(schema.COUNT)
     else:
-        strength = int(line.require(words.ON_OFF) == "on")
-    return c.SetField(kind, strength, line.number(keys.POSITIVE) if line.keyword("rounds") else None)
+        strength = int(line.require(keywords.ON_OFF) == "on")
+    return c.SetField(kind, strength, line.number(schema.POSITIVE) if line.keyword("rounds") else None)
 
 
 @verb("hurt", "урон", N_("hurt WHO lethality N"), N_("Roll damage with no attack"), "mod")
@@ -264,9 +271,9 @@ def _roll(line: Line) -> c.Command:
     bonus = 0
     for sign, count, sides, number in re.findall(r"([+-]?)(?:([0-9]*)d([0-9]+)|([0-9]+))", formula):
         if number:
-            bonus += read_value(keys.NUMBER, sign + number)
+            bonus += read_value(schema.NUMBER, sign + number)
         else:
-            dice += [int(sign + "1") * read_value(keys.POSITIVE, sides)] * read_value(keys.POSITIVE, count or 1)
+            dice += [int(sign + "1") * read_value(schema.POSITIVE, sides)] * read_value(schema.POSITIVE, count or 1)
         if len(dice) > _MOST_DICE:
             raise Malformed(_("Roll at most {most} dice at once.").format(most=_MOST_DICE))
     line.more()
@@ -276,4 +283,4 @@ def _roll(line: Line) -> c.Command:
 
 @verb("wait", "ждать, подождать", N_("wait N minutes|seconds|rounds|hours"), N_("Let time pass"))
 def _wait(line: Line) -> c.Command:
-    return c.Wait(line.number(keys.POSITIVE) * _SECONDS[line.require(_UNITS)])
+    return c.Wait(line.number(schema.POSITIVE) * _SECONDS[line.require(_UNITS)])

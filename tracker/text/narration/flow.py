@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict
 
-from tracker.fight import keys
+from tracker.fight import schema
 from tracker.fight.facts import flow as f
 from tracker.fight.labels import label, rounds_label
 from tracker.fight.state import State
@@ -86,10 +86,10 @@ def _edited(fact: f.Edited, state: State) -> Told:
     old = asdict(one.sheet) | {"owner": None if one.owner is None else state[one.owner].name}
     new = asdict(fact.sheet) | {"owner": None if fact.owner is None else state[fact.owner].name}
     changes = [
-        f"{keys.SHEET.words.local(key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
+        f"{schema.SHEET.words.local(key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
         for key, value in new.items()
         if value != old[key] and key not in ("cover", "away", "marks", "grenades")
-        for reader in [keys.SHEET.keys[key][1]]
+        for reader in [schema.SHEET.keys[key][1]]
     ]
     return about(state, fact.who, "; ".join(changes)) if changes else None
 

@@ -21,7 +21,7 @@ from tracker.ui.kit.page import Action, Page
 from tracker.ui.kit.rows import Row, View, prose, spread, width_of, window
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 
 _SECONDS_BETWEEN_DIGITS = 1.0
@@ -48,7 +48,7 @@ class FightPage(Page):
     layout = (("order", "action"), ("sheet", "log"))
     style = "fight"
 
-    def __init__(self, desk: "Desk", session: Session) -> None:
+    def __init__(self, desk: "AppState", session: Session) -> None:
         super().__init__(desk)
         self.session = session
         if session.notices:

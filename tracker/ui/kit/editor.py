@@ -28,14 +28,22 @@ class Editor:
             return True
         next_gap = self.text.find(" ", cursor + 1)
         moves = {
-            "left": max(0, cursor - 1), "right": min(end, cursor + 1),
-            "home": 0, "ctrl+a": 0, "end": end, "ctrl+e": end,
-            "ctrl+left": self._word_start(), "ctrl+right": end if next_gap < 0 else next_gap,
-        }  # fmt: skip
+            "left": max(0, cursor - 1),
+            "right": min(end, cursor + 1),
+            "home": 0,
+            "ctrl+a": 0,
+            "end": end,
+            "ctrl+e": end,
+            "ctrl+left": self._word_start(),
+            "ctrl+right": end if next_gap < 0 else next_gap,
+        }
         cuts = {
-            "backspace": (max(0, cursor - 1), cursor), "delete": (cursor, cursor + 1),
-            "ctrl+w": (self._word_start(), cursor), "ctrl+u": (0, cursor), "ctrl+k": (cursor, end),
-        }  # fmt: skip
+            "backspace": (max(0, cursor - 1), cursor),
+            "delete": (cursor, cursor + 1),
+            "ctrl+w": (self._word_start(), cursor),
+            "ctrl+u": (0, cursor),
+            "ctrl+k": (cursor, end),
+        }
         if key.name in moves:
             self.cursor = moves[key.name]
         elif key.name in cuts:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tracker.fight.spelling import fold
+from tracker.fight.spelling import normalise
 from tracker.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.kit.editor import Editor
@@ -24,12 +24,16 @@ class Item(NamedTuple):
 
 def matching(items: Sequence[Item], query: str) -> list[Item]:
     """Those with every word typed. One of whose own names it is comes first, then those that begin with it."""
-    wanted = fold(query)
-    texts = [(item, fold(" ".join(span.text for span in item.spans))) for item in items]
+    wanted = normalise(query)
+    texts = [(item, normalise(" ".join(span.text for span in item.spans))) for item in items]
     found = [
-        (item, text) for item, text in texts if all(word in f"{text} {fold(item.words)}" for word in wanted.split())
+        (item, text)
+        for item, text in texts
+        if all(word in f"{text} {normalise(item.words)}" for word in wanted.split())
     ]
-    found.sort(key=lambda each: (wanted not in map(fold, each[0].words.split(", ")), not each[1].startswith(wanted)))
+    found.sort(
+        key=lambda each: (wanted not in map(normalise, each[0].words.split(", ")), not each[1].startswith(wanted))
+    )
     return [item for item, _text in found] if wanted else list(items)
 
 

@@ -10,7 +10,7 @@ from tracker.ui.kit.keys import Key
 from tracker.ui.kit.rows import Row, View, fit, flow, hint, prose, width_of
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 P = TypeVar("P", bound="Page", contravariant=True)
 Hints = list[tuple[str, str]]
@@ -83,7 +83,7 @@ class Page:
     style: ClassVar[str]
     actions: ClassVar[Sequence[Action[Any]]] = ()
 
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppState") -> None:
         self.desk = desk
         self.mode: Mode | None = None
         self.message: Span | None = None

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import keys
+from tracker.fight import schema
 from tracker.fight.labels import item_label, weapon_label
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.i18n import N_, _, language
 from tracker.session import Session
-from tracker.storage.places import scenario_files, toml_files
+from tracker.storage.paths import scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import library
 from tracker.text.describe import grenade_summary, protection_parts, weapon_summary
@@ -49,7 +49,7 @@ def _sheet_form(
     others = prep.scenario.combatant
     suggestions = {key: [name for each in others if (name := getattr(each, key))] for key in ("side", "zone")}
     suggestions["side"] += [_("party"), _("enemy")]
-    fields = SheetFields(keys.SHEET, values, {**suggestions, "owner": [each.name for each in others]})
+    fields = SheetFields(schema.SHEET, values, {**suggestions, "owner": [each.name for each in others]})
 
     if only and isinstance(name := fields.fields[0], Text):
         name.suggest(sheet.name)
@@ -81,12 +81,14 @@ def _add_from(prep: "Prep", key: str | None, sheet: Sheet) -> None:
         prep.draft.add_combatant({"name": None, "template": key, **start, **changes})
         prep.choose(len(prep.groups))
 
-    _sheet_form(prep, keys.overlay(sheet, {key: value for key, value in start.items() if value}), 1, _QUICK_KEYS, save)
+    _sheet_form(
+        prep, schema.overlay(sheet, {key: value for key, value in start.items() if value}), 1, _QUICK_KEYS, save
+    )
 
 
 def _add(prep: "Prep") -> None:
     scenario, stock = prep.scenario, library()
-    templates = {key: keys.overlay(sheet, {"name": capital(key)}) for key, sheet in scenario.template.items()}
+    templates = {key: schema.overlay(sheet, {"name": capital(key)}) for key, sheet in scenario.template.items()}
     templates |= {
         key: each
         for key, each in stock.template.items()
@@ -109,7 +111,7 @@ def _edit(prep: "Prep", only: tuple[str, ...] = ()) -> None:
     group, place = prep.editable()
     _sheet_form(
         prep,
-        keys.overlay(group.sheet, {"name": group.name}),
+        schema.overlay(group.sheet, {"name": group.name}),
         group.copies,
         only,
         partial(prep.draft.edit_combatant, place),
@@ -166,7 +168,7 @@ def _gear(prep: "Prep") -> None:
 
 
 def _rules(prep: "Prep") -> None:
-    fields = SheetFields(keys.RULES, asdict(prep.scenario.rules), {})
+    fields = SheetFields(schema.RULES, asdict(prep.scenario.rules), {})
     prep.open(Form(prep, _("House rules"), fields.fields, lambda: prep.draft.set_rules(fields.values()), is_large=True))
 
 

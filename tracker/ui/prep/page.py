@@ -11,7 +11,7 @@ from tracker.fight.state import opening_state
 from tracker.i18n import _
 from tracker.storage.assembly import Definition
 from tracker.storage.draft import Draft, empty_text
-from tracker.storage.places import bundled_folder, free_name, scenarios_folder, slug
+from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug
 from tracker.text.spans import Span
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.kit.fields import Text
@@ -23,7 +23,7 @@ from tracker.ui.kit.rows import Row, View, fit, flow, more_marks, prose, spread,
 from tracker.ui.prep.edits import ACTIONS
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 
 class Group(NamedTuple):
@@ -44,7 +44,7 @@ class Prep(Page):
     style = "prep"
     actions = ACTIONS
 
-    def __init__(self, desk: "Desk", path: Path | None) -> None:
+    def __init__(self, desk: "AppState", path: Path | None) -> None:
         super().__init__(desk)
         self.draft: Draft = Draft(path) if path else Draft(free_name(scenarios_folder(), "encounter"), empty_text())
         self.place = self._top = self._scroll = 0
@@ -185,10 +185,17 @@ class Prep(Page):
                 "bad" if self.draft.faults else "warn",
             )
         offers = (
-            ("add-group", _("add")), ("more", _("more")), ("fewer", _("fewer")), ("place", _("side, zone")),
-            ("edit", _("sheet")), ("gear", _("gear")), ("rules", _("house rules")), ("title", _("title, notes")),
-            ("include", _("include")), ("drop", _("remove")),
-        )  # fmt: skip
+            ("add-group", _("add")),
+            ("more", _("more")),
+            ("fewer", _("fewer")),
+            ("place", _("side, zone")),
+            ("edit", _("sheet")),
+            ("gear", _("gear")),
+            ("rules", _("house rules")),
+            ("title", _("title, notes")),
+            ("include", _("include")),
+            ("drop", _("remove")),
+        )
         return View([*rows, *flow((self.hint_for(*offer) for offer in offers), width)], _("Preparing"))
 
     def _file(self, width: int, height: int) -> View:

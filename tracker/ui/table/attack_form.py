@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
-from tracker.fight import words
+from tracker.fight import keywords
 from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.facts.deeds import Attacked
 from tracker.fight.history import Played
@@ -73,7 +73,7 @@ class AttackForm(CommandForm):
         target = likeliest_target(table, one, self._weapon)
         self._targets = People(state, _("target"), [target], many=lambda: self._weapon.area)
         self._strikes = Pick("x", _("strikes"), self._strike_counts, shown=lambda: self._weapon.burst > 1)
-        rolls = [Option[Rolls](each, label(each)) for each in words.ROLLS]
+        rolls = [Option[Rolls](each, label(each)) for each in keywords.ROLLS]
         self._rolls = Pick("o", _("rolls"), rolls, state.rules.multiple_rolls, shown=lambda: self._strikes.value > 1)
         spots = (_("head"), _("arm"), _("leg"), _("eye"), _("heart"))
         self._aim = Text("p", _("aim"), suggestions=spots, shown=lambda: not self._weapon.area)
@@ -86,9 +86,20 @@ class AttackForm(CommandForm):
         self._damage_mod = Number("g", _("damage mod"), is_signed=True, shown=lambda: self._more.value)
         self._actor.shown = lambda: self._more.value or self._actor.value != state.active
         fields = [
-            self._targets, self._weapon_key, self._strikes, self._rolls, self._defence, self._aim, self._flank,
-            self._mod, self._more, self._skill, self._defence_mod, self._damage_mod, self._actor,
-        ]  # fmt: skip
+            self._targets,
+            self._weapon_key,
+            self._strikes,
+            self._rolls,
+            self._defence,
+            self._aim,
+            self._flank,
+            self._mod,
+            self._more,
+            self._skill,
+            self._defence_mod,
+            self._damage_mod,
+            self._actor,
+        ]
         super().__init__(table, "attack", fields, self._line, _("Attack: {name}").format(name=one.name))
 
     @property

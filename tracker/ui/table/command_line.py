@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from tracker.errors import CommandError
-from tracker.fight.spelling import fold, is_cyrillic
+from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.i18n import _, language
 from tracker.text.grammar import completions, parse, usage_of
 from tracker.text.spans import Span
@@ -30,9 +30,9 @@ class CommandLine(Mode):
         self._cycle: tuple[int, list[str], int] | None = None
 
     def _page_action(self) -> Action[Any] | None:
-        typed = fold(self._editor.text)
+        typed = normalise(self._editor.text)
         return next(
-            (each for each in self._table.actions if typed and typed in map(fold, each.words.split(", "))), None
+            (each for each in self._table.actions if typed and typed in map(normalise, each.words.split(", "))), None
         )
 
     def _completions(self) -> tuple[int, list[str]]:

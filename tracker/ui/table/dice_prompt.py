@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from tracker.dice import Called
 from tracker.errors import CommandError
-from tracker.fight.facts import fold
+from tracker.fight.facts import apply_facts
 from tracker.fight.labels import signed
 from tracker.i18n import _
 from tracker.session import Waiting
@@ -64,7 +64,7 @@ class DicePrompt(Mode):
 
     def view(self, width: int, height: int) -> View:
         request, before, facts = self._waiting.request, self._waiting.before, self._waiting.facts
-        state, modifier = fold(before, facts), sum(request.terms.values())
+        state, modifier = apply_facts(before, facts), sum(request.terms.values())
         name = "" if request.who is None else state[request.who].name
         question = f"{name}, {roll_label(request.kind, request.how)}: d{request.sides}"
         if modifier:

@@ -9,7 +9,7 @@ from tracker.errors import CommandError, Forbidden
 from tracker.fight.state import Combatant
 from tracker.i18n import _
 from tracker.session import Session, Waiting
-from tracker.storage.places import new_save_path
+from tracker.storage.paths import new_save_path
 from tracker.storage.settings import DICE_MODES
 from tracker.text.grammar import forced, parse
 from tracker.text.spans import Span, joined
@@ -26,7 +26,7 @@ from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.turn import turn_view
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.app_state import AppState
 
 _RETRY_SECONDS = 2.0
 
@@ -34,7 +34,7 @@ _RETRY_SECONDS = 2.0
 class Table(FightPage):
     actions = ACTIONS
 
-    def __init__(self, desk: "Desk", session: Session) -> None:
+    def __init__(self, desk: "AppState", session: Session) -> None:
         super().__init__(desk, session)
         assert session.journal is not None
         self.journal = session.journal
@@ -105,7 +105,9 @@ class Table(FightPage):
             self._note_new_path(old)
 
         note = _("The fight is now saved in {path}.").format(path=self.journal.path)
-        self.open(Form(self, _("Save elsewhere"), [where], save, "" if self.journal.trouble else note, is_large=True))
+        self.open(
+            Form(self, _("Save elsewhere"), [where], save, "" if self.journal.save_error else note, is_large=True)
+        )
 
     def pointed_at(self) -> tuple[Combatant | None, Collection[int]]:
         if isinstance(self.mode, CommandForm) and (people := self.mode.people) is not None:
@@ -115,9 +117,9 @@ class Table(FightPage):
         return self.selected, ()
 
     def header(self, width: int) -> Sequence[Span]:
-        if self.journal.trouble:
-            trouble = _("NOT SAVED: {cause}").format(cause=self.journal.trouble)
-            return self.heading([Span(trouble, "bad", "do:save-as")], width)
+        if self.journal.save_error:
+            save_error = _("NOT SAVED: {cause}").format(cause=self.journal.save_error)
+            return self.heading([Span(save_error, "bad", "do:save-as")], width)
         dice = {"tracker": _("dice: tracker"), "players": _("dice: players"), "table": _("dice: table")}
         right = [Span(_("saved"), "good", "do:save-as"), Span(dice[self.desk.settings.dice], "dim", "do:dice")]
         return self.heading(joined(right if width >= 60 else right[:1]), width)
@@ -137,7 +139,7 @@ class Table(FightPage):
 
     @property
     def tick_interval(self) -> float | None:
-        return _RETRY_SECONDS if self.journal.trouble else None
+        return _RETRY_SECONDS if self.journal.save_error else None
 
     def tick(self) -> None:
         path = self.journal.path
@@ -146,10 +148,10 @@ class Table(FightPage):
 
     def depart(self, go: Callable[[], object]) -> None:
         self.journal.flush()
-        if not self.journal.trouble:
+        if not self.journal.save_error:
             go()
             return
-        text = _("The fight is not saved: {cause}.").format(cause=self.journal.trouble)
+        text = _("The fight is not saved: {cause}.").format(cause=self.journal.save_error)
         answers = [("s", _("save elsewhere"), self.save_elsewhere), ("Y", _("leave and lose it"), go)]
         self.open(Question(self, _("Not saved"), text, answers))
 

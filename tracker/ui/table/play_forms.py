@@ -93,10 +93,12 @@ def move(table: "Table") -> CommandForm:
         Text("z", _("to zone"), suggestions=[each for each in zones if each]),
     )
     return CommandForm(
-        table, "move", [metres, zone, actor],
+        table,
+        "move",
+        [metres, zone, actor],
         lambda: f"move{part('{}', metres.value)}{part('to {}', zone.value)}{actor}",
         note=_("Under 5 m is free. With no distance it is a long move, for one action."),
-    )  # fmt: skip
+    )
 
 
 def act(table: "Table") -> CommandForm:

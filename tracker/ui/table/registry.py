@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.i18n import N_, _
 from tracker.text.grammar import VERBS, quoted
-from tracker.ui.afterwards import AFTERWARDS
 from tracker.ui.common import COMMON, GO_HOME, simulate
 from tracker.ui.fight.page import VIEWING
+from tracker.ui.fight_reports import FIGHT_REPORTS
 from tracker.ui.kit.page import Action, Mode
-from tracker.ui.table import hand_forms, play_forms
+from tracker.ui.table import gm_edit_forms, play_forms
 from tracker.ui.table.actors import selected
 from tracker.ui.table.attack_form import AttackForm, repeat_attack
-from tracker.ui.table.calls import open_calls
 from tracker.ui.table.command_line import CommandLine
+from tracker.ui.table.gm_prompts import open_calls
 
 if TYPE_CHECKING:
     from tracker.ui.table.page import Table
@@ -100,27 +100,27 @@ ACTIONS: list[Action[Any]] = [
     _call("call-limb", "b", N_("After a severe wound: limb lost"), "call-limb, без-конечности"),
     _form("complicate", "C", play_forms.text_form("complicate")),
     _form("note", "N", play_forms.text_form("note")),
-    _form("wound", "w", hand_forms.wound),
-    _form("amend", "A", hand_forms.amend),
-    _form("heal", "W", hand_forms.heal),
+    _form("wound", "w", gm_edit_forms.wound),
+    _form("amend", "A", gm_edit_forms.amend),
+    _form("heal", "W", gm_edit_forms.heal),
     _on_selected("treat", "T"),
-    _form("effect", "e", hand_forms.effect),
-    _form("clear", "E", hand_forms.clear),
+    _form("effect", "e", gm_edit_forms.effect),
+    _form("clear", "E", gm_edit_forms.clear),
     *_switch("down", "up", "x", lambda one: one.condition != "ready"),
     _on_selected("kill", "X"),
-    _form("add", "+", hand_forms.add),
+    _form("add", "+", gm_edit_forms.add),
     _on_selected("remove", "- delete"),
-    _form("enter", "I", hand_forms.enter),
+    _form("enter", "I", gm_edit_forms.enter),
     _on_selected("leave", "L"),
-    _form("set", "=", hand_forms.edit),
-    _form("init", "i", hand_forms.initiative),
+    _form("set", "=", gm_edit_forms.edit),
+    _form("init", "i", gm_edit_forms.initiative),
     *_switch("hide", "reveal", "z", lambda one: one.sheet.hidden),
     _at_once("end", "Q"),
     *VIEWING,
     Action(
         "simulate", "V", N_("Simulate from here"), lambda table: simulate(table, table.session), "simulate, прогноз"
     ),
-    *AFTERWARDS,
+    *FIGHT_REPORTS,
     Action(
         "replay",
         "J",

@@ -13,7 +13,7 @@ from tracker.text.narration import narrate
 from tracker.text.spans import Span
 from tracker.text.statuses import action_pips
 from tracker.ui.kit.rows import Row, View, flow, paragraph_rows, prose, wrap
-from tracker.ui.table.calls import open_calls
+from tracker.ui.table.gm_prompts import open_calls
 
 if TYPE_CHECKING:
     from tracker.ui.table.page import Table
@@ -110,7 +110,7 @@ def turn_view(table: "Table", width: int, height: int) -> View:
         rows += table.message_rows(width)
         if table.refused is not None and table.message.tone == "bad":
             rows.append(Row(table.hint_for("force", _("do it anyway"))))
-    if table.journal.trouble:
+    if table.journal.save_error:
         rows += wrap(table.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
     title, status = _status(table.state, width)
     rows += status

@@ -3,15 +3,15 @@
 from itertools import islice
 
 from tracker.errors import Fault
+from tracker.fight.keywords import SKILL
 from tracker.fight.kinds import RANKS
+from tracker.fight.readers import MOST_FAULTS
 from tracker.fight.sheet import HouseRules, Scenario, Sheet
-from tracker.fight.values import MOST_FAULTS
-from tracker.fight.words import SKILL
 from tracker.i18n import _
 from tracker.storage.assembly import Assembly
 
 
-def slips_in(assembly: Assembly) -> list[Fault]:
+def warnings_for(assembly: Assembly) -> list[Fault]:
     scenario = assembly.scenario
     first_copies = {assembly.origins[sheet.name]: sheet for sheet in reversed(scenario.combatant)}
     elsewhere = {skill for sheet in scenario.combatant for skill in sheet.skills}

@@ -8,7 +8,7 @@ from typing import Any
 import tomli
 
 from tracker.errors import Fault
-from tracker.fight.values import KeyPath
+from tracker.fight.readers import KeyPath
 from tracker.i18n import N_, _
 
 _TOKEN = re.compile(

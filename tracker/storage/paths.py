@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import user_config_path, user_data_path
 
 from tracker.errors import bad_file
-from tracker.fight.spelling import fold, suggestion
+from tracker.fight.spelling import normalise, suggestion
 from tracker.i18n import _
 
 APP = "combat-tracker"
@@ -64,7 +64,7 @@ def locate(name: str, saves: Path) -> Path:
     known = [*scenario_files(), *toml_files(saves), *toml_files(Path())]
     if path.name == name:
         for candidate in known:
-            if fold(name) in (fold(candidate.stem), fold(candidate.name)):
+            if normalise(name) in (normalise(candidate.stem), normalise(candidate.name)):
                 return candidate
     if os.path.isdir(path):  # noqa: PTH112
         return path

@@ -7,7 +7,7 @@ from tracker.fight.labels import team_label
 from tracker.i18n import N_, _
 from tracker.storage.files import save_file
 from tracker.storage.party import party_team, survivors, write_party
-from tracker.storage.places import scenarios_folder, slug, unused_path
+from tracker.storage.paths import scenarios_folder, slug, unused_path
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.kit.form import Form
@@ -73,7 +73,7 @@ def _keep_survivors(page: FightPage) -> None:
     page.open(Form(page, _("Keep the survivors"), [team, file], write, note, is_large=True))
 
 
-AFTERWARDS: list[Action[FightPage]] = [
+FIGHT_REPORTS: list[Action[FightPage]] = [
     Action("summary", "B", N_("Summary"), _show_summary, "summary, итоги"),
     Action("export", "Y", N_("Export"), _export, "export, экспорт"),
     Action("party", "K", N_("Keep the survivors"), _keep_survivors, "party, отряд"),

@@ -9,12 +9,12 @@ from statistics import median
 import d20
 import icepool
 
-from tests.bench.fights import played, save_of
+from tools.bench.fights import played, save_of
 from tracker.analysis.odds import odds_of
 from tracker.analysis.playout import play_many
 from tracker.analysis.simulation import Simulation
 from tracker.fight.state import opening_state
-from tracker.storage.places import bundled_folder
+from tracker.storage.paths import bundled_folder
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tests.bench import engine, screens
+from tools.bench import engine, screens
 
 PARTS = (screens.start_up, screens.keys, engine.opening, screens.seeking, engine.odds, engine.simulation, engine.growth)
 UNITS = {"ms": 1e3, "µs": 1e6, "MB": 1e-6}

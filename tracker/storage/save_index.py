@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from tracker.errors import BadFile
 from tracker.storage.files import cannot_save, decode, save_file, stamp_of
 from tracker.storage.journal import release_lock, take_lock
-from tracker.storage.places import free_name, toml_files
+from tracker.storage.paths import free_name, toml_files
 from tracker.storage.save_format import CLOSING, heading_text, looks_like_save, read_on, read_save
 
 
 @dataclass(frozen=True)
-class Glance:
+class SaveSummary:
     """What a list of saves shows of one, read from its two ends."""
 
     path: Path
@@ -31,7 +31,7 @@ class Glance:
     is_untouched: bool
 
 
-def glance_at(path: Path) -> Glance | None:
+def summarise_save(path: Path) -> SaveSummary | None:
     try:
         with path.open("rb") as file:
             start = decode(file.read(4096))
@@ -40,7 +40,7 @@ def glance_at(path: Path) -> Glance | None:
             closings = [*CLOSING.finditer(decode(file.read()))]
         title = re.search(r'(?m)^title = ".*"$', start)
         end = tomli.loads(closings[-1].group().partition("\n")[2]) if closings else {}
-        return Glance(
+        return SaveSummary(
             path,
             str(tomli.loads(title.group())["title"]) if title else path.stem,
             datetime.fromtimestamp(path.stat().st_mtime),
@@ -52,17 +52,17 @@ def glance_at(path: Path) -> Glance | None:
     except OSError:
         return None
     except (ValueError, TypeError):
-        return Glance(path, path.stem, datetime.fromtimestamp(path.stat().st_mtime), 0, False, "", True)
+        return SaveSummary(path, path.stem, datetime.fromtimestamp(path.stat().st_mtime), 0, False, "", True)
 
 
 @lru_cache(maxsize=4096)
-def _glance_at_version(path: Path, _stamp: object) -> Glance | None:
-    return glance_at(path) if looks_like_save(path) else None
+def _summarise_save_version(path: Path, _stamp: object) -> SaveSummary | None:
+    return summarise_save(path) if looks_like_save(path) else None
 
 
-def saves_in(folder: Path) -> list[Glance]:
+def saves_in(folder: Path) -> list[SaveSummary]:
     """The latest first."""
-    saves = [glance for path in toml_files(folder) if (glance := _glance_at_version(path, stamp_of(path)))]
+    saves = [summary for path in toml_files(folder) if (summary := _summarise_save_version(path, stamp_of(path)))]
     return sorted(saves, key=lambda save: save.modified, reverse=True)
 
 

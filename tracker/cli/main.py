@@ -18,7 +18,7 @@ from tracker.fight.spelling import printable
 from tracker.i18n import LANGUAGES, N_, _, set_language, system_language
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
-from tracker.storage.places import saves_folder, scenario_files, toml_files
+from tracker.storage.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import load_settings
 
 F = TypeVar("F", bound=Callable[..., Any])

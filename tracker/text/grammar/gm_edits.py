@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from tracker.fight import commands as c
-from tracker.fight import keys, words
+from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_COMBATANTS, Part
 from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Sheet
@@ -19,22 +19,22 @@ def _part_and_spot(line: Line) -> tuple[Part | None, str | None]:
     part, spot = None, None
     for _option in line.options():
         if line.keyword("at"):
-            spot = read_value(keys.NAME, line.text(_("a spot")))
+            spot = read_value(schema.NAME, line.text(_("a spot")))
         else:
-            part = line.one_of(words.PART) or part
+            part = line.one_of(keywords.PART) or part
     return part, spot
 
 
 @verb("wound", "ранение, ранить, рана", N_("wound NAME SEVERITY [limb|organ|bionic] [at SPOT]"), N_("Give a wound"))
 def _wound(line: Line) -> c.Command:
-    return c.SetWound(line.someone(), line.require(words.SEVERITY), *_part_and_spot(line))
+    return c.SetWound(line.someone(), line.require(keywords.SEVERITY), *_part_and_spot(line))
 
 
 @verb("amend", "уточнить", N_("amend NAME [N] [SEVERITY] [limb|organ|bionic] [at SPOT]"), N_("Change a wound"))
 def _amend(line: Line) -> c.Command:
     who = line.someone()
-    number = line.number(keys.POSITIVE) if line.at_number() else None
-    severity = line.one_of(words.SEVERITY)
+    number = line.number(schema.POSITIVE) if line.at_number() else None
+    severity = line.one_of(keywords.SEVERITY)
     part, spot = _part_and_spot(line)
     if not (severity or part or spot):
         raise line.lacks(_("a severity, a part or a spot"))
@@ -44,42 +44,42 @@ def _amend(line: Line) -> c.Command:
 @verb("heal", "исцелить, вылечить", N_("heal NAME [N|all]"), N_("Remove a wound"))
 def _heal(line: Line) -> c.Command:
     who = line.someone()
-    return c.Heal(who, line.number(keys.POSITIVE)) if line.at_number() else c.Heal(who, None, line.keyword("all"))
+    return c.Heal(who, line.number(schema.POSITIVE)) if line.at_number() else c.Heal(who, None, line.keyword("all"))
 
 
 verb("treat", "лечить, перевязать", N_("treat NAME"), N_("Give medical care"))(lambda line: c.Treat(line.someone()))
 
 
 def _effect_names(line: Line, names: list[str]) -> Names[str]:
-    return gear_names({name: effect_label(line.state.scenario, name) for name in names}, words.EFFECT)
+    return gear_names({name: effect_label(line.state.scenario, name) for name in names}, keywords.EFFECT)
 
 
 @verb("effect", "эффект", N_("effect WHO NAME [turns N] [mod ±N] [on KIND] [secret]"), N_("Put on an effect"), "mod")
 def _effect(line: Line) -> c.Command:
     line.stop_at("turns", "on", "secret")
     who = line.who()
-    known, start = _effect_names(line, list(words.EFFECT)), line.place
+    known, start = _effect_names(line, list(keywords.EFFECT)), line.place
     # No prefix here: the GM's own “poison” is not the built-in “poisoned”.
     found = line.exact(known)
     if not (found and line.at_stop()):
         line.place = start
-        found = [read_value(keys.EFFECT_NAME, line.text(_("the effect's name")))]
+        found = [read_value(schema.EFFECT_NAME, line.text(_("the effect's name")))]
     parts: dict[str, Any] = {}
     for _option in line.options():
         if line.keyword("turns"):
-            parts["turns"] = line.number(keys.POSITIVE)
+            parts["turns"] = line.number(schema.POSITIVE)
         elif line.keyword("on"):
-            parts["on"] = line.require(words.SCOPE)
+            parts["on"] = line.require(keywords.SCOPE)
         elif line.keyword("secret"):
             parts["secret"] = True
-    return c.SetEffect(who, keys.new_effect(found[0], line.clauses.pop("mod", None), **parts))
+    return c.SetEffect(who, schema.new_effect(found[0], line.clauses.pop("mod", None), **parts))
 
 
 @verb("clear", "снять", N_("clear WHO NAME"), N_("Take off an effect"))
 def _clear(line: Line) -> c.Command:
     who = line.who()
     borne = _effect_names(line, [effect.name for each in who for effect in line.state[each].effects])
-    return c.Clear(who, line.known_or_new(borne, _("the effect's name")) or keys.EFFECT_NAME.read(line.last_text))
+    return c.Clear(who, line.known_or_new(borne, _("the effect's name")) or schema.EFFECT_NAME.read(line.last_text))
 
 
 verb("down", "выбыл, свалить, упал", N_("down WHO"), N_("Put down"))(lambda line: c.SetCondition(line.who(), "down"))
@@ -98,13 +98,13 @@ def _model_for(line: Line, name: str) -> tuple[Sheet, int | None]:
     if own:
         # A name that it only inherited from the library is not what the GM called it.
         is_named = own[0].name and all(each.name != own[0].name for each in line.state.scenario.library.values())
-        return keys.overlay(own[0], {"name": own[0].name if is_named else name}), None
+        return schema.overlay(own[0], {"name": own[0].name if is_named else name}), None
     numbered = [
         one.id for one in line.state.everyone() if re.fullmatch(rf"{re.escape(plain(name))} \d+", plain(one.name))
     ]
     if copied := line.everyone.exactly(name) or numbered[-1:]:
         original = line.state[line.everyone.only(copied)]
-        return keys.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
+        return schema.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
     return library[0] if library else Sheet(name), None
 
 
@@ -114,19 +114,19 @@ def _add(line: Line) -> c.Command:
     scenario = line.state.scenario
     templates = scenario.template | scenario.library
     line.expect(lambda: [*(each.name or key for key, each in templates.items()), *line.everyone.shown.values()])
-    name = read_value(keys.NAME, line.text(_("a template or a name")))
+    name = read_value(schema.NAME, line.text(_("a template or a name")))
     count = line.times(MAX_COMBATANTS)
     changes = read_assignments(line, (), is_new=True)
     count = count or line.times(MAX_COMBATANTS) or changes.get("count")
     if template := changes.pop("template", None):
-        sheet, owner = keys.overlay(templates[template], {"name": name}), None
+        sheet, owner = schema.overlay(templates[template], {"name": name}), None
     else:
         sheet, owner = _model_for(line, name)
     if sheet.owner is not None:
         owner = next(iter(line.everyone.exactly(sheet.owner)), None)
     owner = changes.pop("owner", owner)
     changes.pop("count", None)
-    return c.Add(keys.without_blood(keys.overlay(sheet, changes)), count or 1, owner)
+    return c.Add(schema.without_blood(schema.overlay(sheet, changes)), count or 1, owner)
 
 
 @verb("enter", "ввести, входит, войти", N_("enter WHO"), N_("Bring into the fight"))

@@ -42,9 +42,19 @@ def untranslated(catalogue):
 
 def update(additions=()):
     old, additions = russian(), dict(additions)
-    new = Catalog("ru", project="combat-tracker", version="", header_comment="", fuzzy=False, charset="utf-8",
-                  creation_date=old.creation_date, revision_date=old.creation_date, msgid_bugs_address=" ",
-                  last_translator=" ", language_team=" ")  # fmt: skip
+    new = Catalog(
+        "ru",
+        project="combat-tracker",
+        version="",
+        header_comment="",
+        fuzzy=False,
+        charset="utf-8",
+        creation_date=old.creation_date,
+        revision_date=old.creation_date,
+        msgid_bugs_address=" ",
+        last_translator=" ",
+        language_team=" ",
+    )
     for message in source_messages():
         known = old.get(message)
         new.add(message, additions.get(message) or (known.string if known else None)).flags.clear()

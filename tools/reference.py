@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from tracker.fight import keys
+from tracker.fight import schema
 from tracker.i18n import translate
-from tracker.storage.schema import scenario_schema
+from tracker.storage.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS
 from tracker.ui.kit.keys import key_label
@@ -47,14 +47,14 @@ def _screen_keys():
 
 def _russian_keys():
     tables = {
-        "rules": keys.RULES,
-        "weapon": keys.WEAPON,
-        "grenade": keys.GRENADE,
-        "combatant": keys.SHEET,
-        "wound": keys.WOUND,
-        "effect": keys.EFFECT,
-        "artifact": keys.ARTIFACT,
-        "protocol": keys.PROTOCOL,
+        "rules": schema.RULES,
+        "weapon": schema.WEAPON,
+        "grenade": schema.GRENADE,
+        "combatant": schema.SHEET,
+        "wound": schema.WOUND,
+        "effect": schema.EFFECT,
+        "artifact": schema.ARTIFACT,
+        "protocol": schema.PROTOCOL,
     }
     rows = [[name, ", ".join(f"{key} `{each.words.twin(key)}`" for key in each.keys)] for name, each in tables.items()]
     return table(["table", "keys"], rows)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tracker.fight import keys
-from tracker.fight.values import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
+from tracker.fight import schema
+from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
 from tracker.storage.scenario import DEFINITIONS, ROOT
 
 Schema = dict[str, Any]
@@ -45,10 +45,10 @@ def schema_of(reader: Reader) -> Schema:
             return {"anyOf": [_table(reader), schema_of(reader.keys[key][1])]}
         case Table():
             return _table(reader)
-        case keys.Effects():
-            return _either(ListOf(keys.EFFECT), MapOf(keys.EFFECT_NAME, keys.POSITIVE))
-        case keys.Grenades():
-            return _either(MapOf(keys.GEAR, keys.COUNT), ListOf(keys.GEAR))
+        case schema.Effects():
+            return _either(ListOf(schema.EFFECT), MapOf(schema.EFFECT_NAME, schema.POSITIVE))
+        case schema.Grenades():
+            return _either(MapOf(schema.GEAR, schema.COUNT), ListOf(schema.GEAR))
     return {"type": "string"}
 
 
@@ -62,5 +62,5 @@ def scenario_schema() -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Combat tracker scenario",
         **_table(ROOT, sections),
-        "definitions": {name: _table(table) for name, table in {"rules": keys.RULES, **DEFINITIONS}.items()},
+        "definitions": {name: _table(table) for name, table in {"rules": schema.RULES, **DEFINITIONS}.items()},
     }

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from tracker.fight.keywords import YES_NO
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
-from tracker.fight.spelling import Lexicon, fold, plain
-from tracker.fight.words import YES_NO
+from tracker.fight.spelling import Lexicon, normalise, plain
 from tracker.i18n import _
 
 # The keys and list positions that lead to a value, as they were written.
@@ -159,9 +159,9 @@ class MapOf:
         seen = set()
         for written, item in _as_table(raw).items():
             key = read_inside(self.key, written, written, problems)
-            if key is not None and fold(key) in seen:
+            if key is not None and normalise(key) in seen:
                 problems.append(_twice(written))
-            seen.add(fold(key or ""))
+            seen.add(normalise(key or ""))
             values[key] = read_inside(self.value, item, written, problems)
         if problems or None in values.values():
             raise Invalid(*problems)

@@ -9,9 +9,9 @@ from statistics import median, quantiles
 
 import psutil
 
-from tests.bench.fights import save_of, scenario_text
 from tests.support import PROGRAM
 from tests.terminal import Terminal
+from tools.bench.fights import save_of, scenario_text
 
 BASELINE = [sys.executable, Path(__file__).with_name("baseline.py")]
 SIZE = (120, 36)

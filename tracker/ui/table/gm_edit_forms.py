@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.errors import CommandError
-from tracker.fight import words
+from tracker.fight import keywords
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
 from tracker.fight.labels import effect_label, label
 from tracker.fight.state import Combatant
@@ -40,11 +40,13 @@ def _keywords(key: str, title: str, choices: list[str], optional: bool = True, c
 def wound(table: "Table") -> CommandForm:
     who, spot = People(table.state, _("who"), [selected(table)]), Text("t", _("spot"))
     severity = _keywords("w", _("severity"), list(SEVERITIES), optional=False, chosen="light")
-    body_part = _keywords("p", _("part"), list(words.PART))
+    body_part = _keywords("p", _("part"), list(keywords.PART))
     return CommandForm(
-        table, "wound", [who, severity, body_part, spot],
+        table,
+        "wound",
+        [who, severity, body_part, spot],
         lambda: f"wound {who}{severity.value}{body_part.value}{part('at {}', spot.value)}",
-    )  # fmt: skip
+    )
 
 
 def _which_wound(who: People, *extra: Option[str]) -> Pick[str]:
@@ -62,11 +64,13 @@ def _which_wound(who: People, *extra: Option[str]) -> Pick[str]:
 def amend(table: "Table") -> CommandForm:
     who, spot = _someone_who(table, lambda one: one.wounds, _("Nobody is wounded.")), Text("t", _("spot"))
     which, severity = _which_wound(who), _keywords("v", _("severity"), list(SEVERITIES))
-    body_part = _keywords("p", _("part"), list(words.PART))
+    body_part = _keywords("p", _("part"), list(keywords.PART))
     return CommandForm(
-        table, "amend", [who, which, severity, body_part, spot],
+        table,
+        "amend",
+        [who, which, severity, body_part, spot],
         lambda: f"amend {who} {which.value}{severity.value}{body_part.value}{part('at {}', spot.value)}",
-    )  # fmt: skip
+    )
 
 
 def heal(table: "Table") -> CommandForm:
@@ -78,11 +82,11 @@ def heal(table: "Table") -> CommandForm:
 def effect(table: "Table") -> CommandForm:
     who, mod = People(table.state, _("who"), [selected(table)], many=True), Modifier()
     in_use = [
-        each.name for one in table.state.everyone() for each in one.effects if words.EFFECT.get(each.name) is None
+        each.name for one in table.state.everyone() for each in one.effects if keywords.EFFECT.get(each.name) is None
     ]
-    known = {effect_label(table.state.scenario, name): name for name in (*in_use, *words.EFFECT)}
+    known = {effect_label(table.state.scenario, name): name for name in (*in_use, *keywords.EFFECT)}
     name = Text("e", _("effect"), suggestions=list(known))
-    turns, scope = Number("t", _("turns"), low=1), _keywords("o", _("only on"), list(words.SCOPE))
+    turns, scope = Number("t", _("turns"), low=1), _keywords("o", _("only on"), list(keywords.SCOPE))
     secret = Toggle("h", _("secret"))
 
     def line() -> str:

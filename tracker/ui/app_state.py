@@ -10,7 +10,7 @@ from tracker.i18n import _
 from tracker.session import Session
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
-from tracker.storage.places import new_save_path
+from tracker.storage.paths import new_save_path
 from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
 from tracker.storage.settings import Settings, save_settings
@@ -19,7 +19,7 @@ from tracker.ui.kit.lists import Question
 from tracker.ui.kit.page import Page
 
 
-class Desk:
+class AppState:
     page: Page
 
     def __init__(self, settings: Settings, saves: Path, seed: int | None = None) -> None:

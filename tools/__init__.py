@@ -1,0 +1,1 @@
+"""What a maintainer runs that is no test."""

@@ -1,0 +1,280 @@
+"""Every key of a sheet, of gear and of the house rules: its spellings and how its value is read."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.fight import keywords
+from tracker.fight.kinds import EFFECT_MODIFIERS, MAX_COMBATANTS, STATS, Part, Severity
+from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
+from tracker.fight.sheet import Effect, Protocol, Scenario, Sheet, Wound
+from tracker.fight.spelling import Lexicon, normalise, suggestion
+from tracker.i18n import _
+
+FLAG, NUMBER, NAME, PROSE = Flag(), Number(), Name(), Prose()
+COUNT, POSITIVE = Number(low=0), Number(low=1)
+SKILL = Name(keywords.skill_key)
+GEAR = Name(partial(keywords.key_of, known=keywords.GEAR))
+EFFECT_NAME = Name(partial(keywords.key_of, known=keywords.EFFECT))
+MARK = Name(partial(keywords.key_of, known=keywords.MARK))
+IMMUNITIES = ListOf(Name(lambda typed: keywords.MENTAL.get(typed) or keywords.key_of(typed, keywords.EFFECT)))
+DOWN_AFTER = MapOf(Choice(keywords.SEVERITY), POSITIVE)
+
+
+def _choice(**spellings: str) -> Choice:
+    return Choice(Lexicon({word.replace("_", "-"): others for word, others in spellings.items()}))
+
+
+def new_effect(name: str, mod: int | None = None, **rest: Any) -> Effect:
+    return Effect(name, mod=EFFECT_MODIFIERS.get(name, 0) if mod is None else mod, **rest)
+
+
+def bleeds(severity: Severity, burn: bool = False) -> bool:
+    return severity in ("medium", "severe") and not burn
+
+
+def _new_wound(
+    severity: Severity,
+    spot: str | None = None,
+    part: Part | None = None,
+    bleeding: bool | None = None,
+    burn: bool = False,
+) -> Wound:
+    return Wound(severity, spot, part, bleeds(severity, burn) if bleeding is None else bleeding, burn)
+
+
+WOUND = Table(
+    {
+        "severity": ("тяжесть", Choice(keywords.SEVERITY)),
+        "spot": ("место", NAME),
+        "part": ("часть", Choice(keywords.PART)),
+        "bleeding": ("кровотечение", FLAG),
+        "burn": ("ожог", FLAG),
+    },
+    _new_wound,
+    required=("severity",),
+    shorthand="severity",
+)
+
+EFFECT = Table(
+    {
+        "name": ("имя, название", EFFECT_NAME),
+        "turns": ("ходов, ходы", POSITIVE),
+        "mod": ("modifier, мод, модификатор", NUMBER),
+        "on": ("на", Choice(keywords.SCOPE)),
+        "secret": ("тайно, тайный", FLAG),
+        "every": ("каждые", POSITIVE),
+    },
+    new_effect,
+    required=("name",),
+    shorthand="name",
+)
+
+
+class Effects:
+    """A list of effects, or a table of names and turns."""
+
+    def read(self, raw: Any) -> tuple[Effect, ...]:
+        if isinstance(raw, dict) and not any(EFFECT.words.get(key) == "name" for key in raw):
+            return tuple(
+                new_effect(name, turns=turns) for name, turns in MapOf(EFFECT_NAME, POSITIVE).read(raw).items()
+            )
+        effects: tuple[Effect, ...] = ListOf(EFFECT).read(raw)
+        if len({normalise(effect.name) for effect in effects}) < len(effects):
+            raise invalid(_("The same effect is listed twice. Keep one."))
+        return effects
+
+
+class Grenades:
+    """A table of counts, or a list with one name for each grenade."""
+
+    def read(self, raw: Any) -> dict[str, int]:
+        if isinstance(raw, dict):
+            return MapOf(GEAR, COUNT).read(raw)
+        names = ListOf(GEAR).read(raw)
+        return {name: names.count(name) for name in dict.fromkeys(names)}
+
+
+RANGES: Lexicon[str] = Lexicon(
+    {
+        "melee": "ближний, ближняя, ближнее, ближний бой",
+        "ranged": "дальний, дальняя, дальнее, дальний бой, стрельба",
+    }
+)
+
+WEAPON = Table(
+    {
+        "name": ("название, имя", NAME),
+        "range": ("дальность, дистанция", Choice(RANGES)),
+        "skill": ("навык", SKILL),
+        "stat": ("характеристика", Choice(keywords.STAT)),
+        "lethality": ("убойность", NUMBER),
+        "burst": ("очередь, серия", POSITIVE),
+        "bullets": ("пули", FLAG),
+        "area": ("по_площади, площадь", FLAG),
+        "nature": ("природа", Choice(keywords.NATURE)),
+        "behind_armour": ("behind_armor, заброневой, заброневой_эффект, заброневое", FLAG),
+        "ignores_cover": ("сквозь_укрытие, игнорирует_укрытие", FLAG),
+        "reflects": ("отражает", FLAG),
+        "ammo": ("патроны, боезапас", POSITIVE),
+    }
+)
+
+GRENADE = Table(
+    {
+        "name": WEAPON.keys["name"],
+        "kind": ("type, вид, тип", Choice(keywords.GRENADE_KIND)),
+        "lethality": WEAPON.keys["lethality"],
+        "behind_armour": WEAPON.keys["behind_armour"],
+    }
+)
+
+PROTOCOL = Table(
+    {
+        "name": WEAPON.keys["name"],
+        "cost": ("цена", COUNT),
+        **{key: EFFECT.keys[key] for key in ("turns", "mod", "on")},
+        "heals_every": ("лечит_каждые", POSITIVE),
+        "stops_bleeding": ("останавливает_кровь", FLAG),
+        "purges": ("выводит", ListOf(EFFECT_NAME)),
+        "marks": ("следы", MapOf(Choice(keywords.PART), MARK)),
+        "aftermath": ("последствие", EFFECT),
+    },
+    Protocol,
+)
+
+ARTIFACT = Table(
+    {
+        "name": WEAPON.keys["name"],
+        "type": ("тип", NAME),
+        "rarity": ("редкость", NAME),
+        "charges": ("заряды", COUNT),
+        "ward": ("чары, оберег", NUMBER),
+        "immune": ("immunities, иммунитет", IMMUNITIES),
+        "needs": ("требует", GEAR),
+        "protocol": ("protocols, протокол, протоколы", MapOf(EFFECT_NAME, PROTOCOL)),
+    }
+)
+
+TACTICS: Lexicon[str] = Lexicon(
+    {
+        "all-out": "напролом",
+        "careful": "осторожно, осторожная",
+        "cover": "keeps-to-cover, из-укрытия",
+    }
+)
+
+SHEET = Table(
+    {
+        "name": ("имя, название", NAME),
+        "template": ("шаблон", GEAR),
+        "count": ("количество, число", Number(1, MAX_COMBATANTS)),
+        "side": ("сторона", NAME),
+        "player": ("игрок", FLAG),
+        "hidden": ("скрыт, скрытый", FLAG),
+        "alias": ("псевдоним", NAME),
+        "notes": ("note, заметки", PROSE),
+        "zone": ("зона", NAME),
+        "cover": ("укрытие", FLAG),
+        "surprised": ("врасплох", FLAG),
+        "away": ("вне_боя, отсутствует", FLAG),
+        "initiative": ("инициатива", NUMBER),
+        "defence": ("defense, защита", _choice(auto="авто", ask="спрашивать, спросить", never="никогда")),
+        "down_after": ("выбывает_после", DOWN_AFTER),
+        **{stat: (", ".join(keywords.STAT.forms(stat)[1:]), NUMBER) for stat in STATS},
+        "armour": ("armor, броня", NUMBER),
+        "ward": ARTIFACT.keys["ward"],
+        "mental_defence": ("mental_defense, ментальная_защита", NUMBER),
+        "actions": ("действия, действий", COUNT),
+        "skills": ("skill, навыки, навык", MapOf(SKILL, NUMBER)),
+        "strength_rank": ("ранг_силы", Choice(keywords.RANK)),
+        "toughness_rank": ("ранг_прочности, прочность", Choice(keywords.RANK)),
+        "immune": ARTIFACT.keys["immune"],
+        "weapons": ("weapon, оружие", ListOf(GEAR)),
+        "grenades": ("grenade, гранаты", Grenades()),
+        "artifacts": ("артефакты", ListOf(GEAR)),
+        "wounds": ("ранения, раны", ListOf(WOUND)),
+        "effects": ("эффекты", Effects()),
+        "marks": ("следы, отметины", ListOf(MARK)),
+        "kind": ("вид, тип", _choice(character="персонаж", familiar="фамильяр", device="устройство")),
+        "owner": ("владелец, хозяин", NAME),
+        "artifact": ("артефакт", FLAG),
+        "ammo": ("патроны", MapOf(GEAR, COUNT)),
+        "charges": ("заряды", MapOf(GEAR, COUNT)),
+        "tactics": ("тактика", Choice(TACTICS)),
+        "frightening": ("пугает, пугающий", FLAG),
+    }
+)
+
+RULES = Table(
+    {
+        "ties": ("ничья, ничьи", _choice(defender="защитник, защищающийся", attacker="атакующий")),
+        "attack_needs_target": ("атаке_нужен_порог", FLAG),
+        "defence_costs_action": ("defense_costs_action, защита_стоит_действия", FLAG),
+        "multiple_rolls": ("броски_серии", Choice(keywords.ROLLS)),
+        "penalties_on_damage": ("штрафы_к_урону", FLAG),
+        "precise_ignores_armour": ("precise_ignores_armor, точное_минует_броню", FLAG),
+        "toughness": ("прочность", _choice(ranked="по-рангу", everyone="у-всех, все")),
+        "initiative": ("инициатива", _choice(once="один-раз, однажды", each_round="каждый-раунд")),
+        "rank_bonus": ("бонус_ранга", ListOf(NUMBER, length=4)),
+        "wound_penalty": ("штраф_за_ранение", MapOf(Choice(keywords.SEVERITY), NUMBER)),
+        "down_after": SHEET.keys["down_after"],
+    }
+)
+
+_BLANK = Sheet()
+_MERGED = ("skills", "grenades")
+
+
+def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
+    """A sheet with these values on top. Skills and grenades are merged, and None restores a default."""
+    changes = {}
+    for key, value in values.items():
+        if value is None:
+            changes[key] = getattr(_BLANK, key)
+        elif key in _MERGED:
+            merged = {**getattr(sheet, key), **value}
+            changes[key] = {name: number for name, number in merged.items() if number is not None}
+        else:
+            changes[key] = value
+    return replace(sheet, **changes)
+
+
+def find_key(typed: str, defined: Mapping[str, Any]) -> str:
+    """The definition that a reference means, by its key or by its name."""
+    if typed in defined:
+        return typed
+    wanted = normalise(typed)
+    by_key = (key for key in defined if normalise(key) == wanted)
+    by_name = (key for key, thing in defined.items() if normalise(getattr(thing, "name", None) or "") == wanted)
+    found = next(by_key, None) or next(by_name, None)
+    if found is None:
+        raise invalid(_("“{name}” is not defined. {hint}").format(name=typed, hint=suggestion(typed, defined)))
+    return found
+
+
+def gear_for(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
+    """The definitions that each gear key of a sheet refers to."""
+    weapons, artifacts = scenario.weapon, scenario.artifact
+    return {
+        "weapons": weapons,
+        "ammo": weapons,
+        "grenades": scenario.grenade,
+        "artifacts": artifacts,
+        "charges": artifacts,
+    }
+
+
+def link_gear(written: Iterable[str], defined: Mapping[str, Any]) -> tuple[str, ...] | dict[str, int]:
+    if isinstance(written, dict):
+        return {find_key(key, defined): count for key, count in written.items()}
+    return tuple(dict.fromkeys(find_key(key, defined) for key in written))
+
+
+def without_blood(sheet: Sheet) -> Sheet:
+    """Devices do not bleed, whatever wounds they start with."""
+    if sheet.kind != "device" or not sheet.wounds:
+        return sheet
+    return replace(sheet, wounds=tuple(replace(wound, bleeding=False) for wound in sheet.wounds))
