@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tracker.i18n import set_language
+from tracker.text.i18n import set_language
 from tracker.ui.app_state import AppState
 
 settings.register_profile(

@@ -11,8 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from tests.generators import random_line, random_rules
 from tests.support import Fight, cast
 from tracker.errors import CommandError
-from tracker.i18n import LANGUAGES, set_language
 from tracker.session import Session
+from tracker.text.i18n import LANGUAGES, set_language
 from tracker.text.narration import narrate
 
 SEEDS = st.integers(0, 10**9)

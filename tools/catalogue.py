@@ -9,7 +9,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 SOURCE = Path(__file__).parents[1] / "tracker"
-PO, MO = SOURCE / "i18n/ru.po", SOURCE / "i18n/ru.mo"
+PO, MO = SOURCE / "text/i18n/ru.po", SOURCE / "text/i18n/ru.mo"
 
 
 def source_messages():
@@ -19,7 +19,7 @@ def source_messages():
         calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
             name = getattr(call.func, "id", None)
-            if name in ("_", "N_", "ngettext") and isinstance(call.args[0], ast.Constant):
+            if name in ("_", "N_", "Message", "ngettext") and isinstance(call.args[0], ast.Constant):
                 first = call.args[0].value
                 found.setdefault(first, (first, call.args[1].value) if name == "ngettext" else first)
     return list(found.values())

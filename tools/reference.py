@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from tracker.fight import schema
-from tracker.i18n import translate
 from tracker.storage.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS
+from tracker.text.i18n import translate
 from tracker.ui.kit.keys import key_label
 from tracker.ui.table.registry import ACTIONS
 

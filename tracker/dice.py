@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 from typing import NamedTuple, Protocol
 
 from tracker.errors import Malformed
-from tracker.i18n import _
+from tracker.messages import Message
 
 
 class Request(NamedTuple):
@@ -134,12 +134,14 @@ def face_of(called: Called, request: Request) -> int:
     if 1 <= face <= request.sides:
         return face
     if called.is_total:
-        reason = _("d{sides} {modifier:+} cannot total {number}: give {low} to {high}, or add a mod to the command.")
+        reason = Message(
+            "d{sides} {modifier:+} cannot total {number}: give {low} to {high}, or add a mod to the command."
+        )
     else:
-        reason = _("A d{sides} has no {number}: give 1 to {sides}, or =N for a total.")
+        reason = Message("A d{sides} has no {number}: give 1 to {sides}, or =N for a total.")
     low, high = 1 + modifier, request.sides + modifier
     raise Malformed(
-        reason.format(sides=request.sides, modifier=modifier, number=called.number, low=low, high=high), "bad-die"
+        reason.filled(sides=request.sides, modifier=modifier, number=called.number, low=low, high=high), "bad-die"
     )
 
 

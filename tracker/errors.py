@@ -1,8 +1,10 @@
-"""What a user can be told. Each message is already in the user's language and names its remedy."""
+"""What a user can be told. Each message names its remedy, and reads as English until the edge translates it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from tracker.messages import phrase
 
 
 class TrackerError(Exception):
@@ -45,14 +47,14 @@ class Fault:
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"
-        return f"{place}: {self.message}"
+        return phrase((place, self.message), ": ")
 
 
 class BadFile(TrackerError):
     """A file that cannot be used, with every fault found in it."""
 
     def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__("\n".join(map(str, faults)))
+        super().__init__(phrase(map(str, faults), "\n"))
         self.faults = tuple(faults)
 
 

@@ -12,7 +12,7 @@ from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.decide import carry_out
 from tracker.rules.step import Step
 from tracker.storage.journal import Journal
@@ -105,11 +105,11 @@ class Session:
         steps = self.history.steps
         if isinstance(parsed.command, Undo):
             if not steps:
-                raise CommandError("nothing-to-undo", _("There is nothing to undo."))
+                raise CommandError("nothing-to-undo", Message("There is nothing to undo."))
             return Entry("undo")
         if isinstance(parsed.command, Redo):
             if not self.history.undone:
-                raise CommandError("nothing-to-redo", _("There is nothing to redo."))
+                raise CommandError("nothing-to-redo", Message("There is nothing to redo."))
             return Entry("redo")
         state, seeded = self.state, SeededDice(self.heading.seed, len(steps))
         if is_reroll := isinstance(parsed.command, Reroll):
@@ -128,5 +128,5 @@ class Session:
 
     def _rerollable(self) -> Played:
         if not self.history.steps or not self.history.steps[-1].entry.dice:
-            raise CommandError("nothing-to-reroll", _("The last command rolled no dice."))
+            raise CommandError("nothing-to-reroll", Message("The last command rolled no dice."))
         return self.history.steps[-1]

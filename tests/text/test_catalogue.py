@@ -4,8 +4,8 @@ from string import Formatter
 
 from tests.support import Fight
 from tools import catalogue
-from tracker.fight.labels import turns_label
-from tracker.i18n import set_language
+from tracker.text.i18n import set_language
+from tracker.text.labels import turns_label
 
 
 def test_no_message_is_missing_from_the_russian_catalogue():

@@ -6,9 +6,9 @@ import pytest
 
 from tests.support import BUNDLED
 from tests.ui.driving import Hands
-from tracker.i18n import set_language
 from tracker.storage.paths import bundled_folder
 from tracker.storage.save_index import Follower
+from tracker.text.i18n import set_language
 from tracker.ui.app import TrackerApp
 from tracker.ui.watch import Watch
 

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support import CAST
 from tests.ui.driving import Hands, Piloted, mash
-from tracker.i18n import language, set_language
 from tracker.storage.save_format import read_save
 from tracker.storage.settings import load_settings
 from tracker.text.grammar import VERBS
+from tracker.text.i18n import language, set_language
 
 # After the start the order is 1 Ida, 2 Gnat, 3 Rolf, 4 Nell, 5 Troll, 6 Seer, and Cat and Mule are away.
 ATTACK = 'attack "Rolf" with "gun"'

@@ -16,14 +16,15 @@ from tracker.analysis.playout import (
     needs_dropping_out,
 )
 from tracker.analysis.simulation import interval
-from tracker.fight.labels import team_label
 from tracker.fight.schema import TACTICS
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
-from tracker.i18n import N_, _, ngettext
 from tracker.text.chances import percent
 from tracker.text.grammar.writing import line_for
+from tracker.text.i18n import N_, _, ngettext
+from tracker.text.labels import team_label
 from tracker.text.spans import Paragraph, Span, Tone, capital, column
+from tracker.text.translation import local_word
 
 _TACTICS = {
     "all-out": N_("attacks with every action, moves to close in or to flank, and counters at even odds"),
@@ -121,7 +122,7 @@ def assumptions(state: State) -> list[str]:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
     for tactics, description in _TACTICS.items():
         if names := [one.name for one in _fighters(state) if one.sheet.tactics == tactics]:
-            lines.append(f"{capital(TACTICS.local(tactics))} ({listed(names, 6)}): {_(description)}.")
+            lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
     lines.append(_(_ALWAYS))
     if not state.started and (names := [one.name for one in _fighters(state) if one.sheet.frightening]):
         lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))

@@ -13,7 +13,7 @@ from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.kinds import Reflex, Terms
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules import contest, damage, fear, holds, rolls
 from tracker.rules.decide import refusal_of
 from tracker.rules.effects import is_immune
@@ -137,7 +137,7 @@ def has_odds(command: c.Command) -> bool:
 def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
     """Raises CommandError where the command itself would be refused."""
     if not has_odds(command):
-        reason = _(
+        reason = Message(
             "This command leaves nothing to chance. Ask about attack, throw, blast, hurt, fear, check, contest or hold."
         )
         raise CommandError("no-odds", reason)

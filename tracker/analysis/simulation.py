@@ -14,7 +14,7 @@ from itertools import islice
 from tracker.analysis.playout import Tally, play_many
 from tracker.errors import TrackerError
 from tracker.fight.state import State
-from tracker.i18n import _
+from tracker.messages import Message
 
 USUAL_FIGHTS = 5000
 _Z = 1.96
@@ -51,9 +51,11 @@ def _begin_worker() -> None:
 class Simulation:
     def __init__(self, state: State, seed: int, fights: int = USUAL_FIGHTS, workers: int | None = None) -> None:
         if state.ended:
-            raise TrackerError(_("The fight is over. Undo its end to play on."))
+            raise TrackerError(Message("The fight is over. Undo its end to play on."))
         if len(state.teams_standing()) < 2:
-            raise TrackerError(_("A simulation needs two sides with someone standing. Give the combatants sides."))
+            raise TrackerError(
+                Message("A simulation needs two sides with someone standing. Give the combatants sides.")
+            )
         self.state, self.seed, self.fights = state, seed, fights
         self._workers = workers or all_cores()
         self.tally = Tally()

@@ -11,12 +11,12 @@ from tracker.analysis.odds import odds_of
 from tracker.errors import CommandError
 from tracker.fight.facts import Fact, body, deeds, flow
 from tracker.fight.history import History, Played
-from tracker.fight.labels import label, rounds_label, team_label
 from tracker.fight.state import State
-from tracker.i18n import _
 from tracker.text.chances import percent
 from tracker.text.describe import clock_text
 from tracker.text.grammar import parse
+from tracker.text.i18n import _
+from tracker.text.labels import label, rounds_label, team_label
 from tracker.text.narration import narrate, scenes_of
 from tracker.text.spans import Paragraph, Span
 

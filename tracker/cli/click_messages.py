@@ -2,7 +2,7 @@
 
 import importlib
 
-from tracker.i18n import N_, _, ngettext
+from tracker.text.i18n import N_, _, ngettext
 
 # Listed so that the catalogue holds them. One that a later Click rewords is shown in English.
 MESSAGES = (

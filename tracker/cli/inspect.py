@@ -1,7 +1,6 @@
 """The verbs that only read: `show`, `check` and `odds`."""
 
 import sys
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -22,16 +21,17 @@ from tracker.cli.main import (
 )
 from tracker.cli.opening import find, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
-from tracker.errors import BadFile, CommandError, bad_file
-from tracker.fight.labels import combatants_label
+from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
-from tracker.i18n import N_, _
 from tracker.storage.scenario import read_scenario
 from tracker.text.chances import bar, figures, percent
 from tracker.text.describe import house_rules, sheet_summary
 from tracker.text.grammar import parse
+from tracker.text.i18n import N_, _
+from tracker.text.labels import combatants_label
 from tracker.text.spans import Paragraph
+from tracker.text.translation import translated
 
 
 @program.command(help=N_("Print the state of a saved fight."))
@@ -70,19 +70,23 @@ def _roster_text(scenario: Scenario) -> str:
     return "\n".join(lines)
 
 
+def _fault_json(fault: Fault) -> dict[str, Any]:
+    return {"file": fault.file, "line": fault.line, "message": translated(fault.message)}
+
+
 def _check_one(name: str, as_json: bool) -> dict[str, Any]:
     try:
         path = find(name)
         require_scenario(path)
         reading = read_scenario(path)
     except BadFile as error:
-        say(str(error), to_error=True)
-        return {"file": name, "ok": False, "faults": [asdict(fault) for fault in error.faults], "warnings": []}
+        say(translated(error), to_error=True)
+        return {"file": name, "ok": False, "faults": [_fault_json(fault) for fault in error.faults], "warnings": []}
     for warning in reading.warnings:
-        say(_("{place} (warning)").format(place=warning), to_error=True)
+        say(_("{place} (warning)").format(place=translated(warning)), to_error=True)
     if not as_json:
         say(_roster_text(reading.scenario))
-    warnings = [asdict(warning) for warning in reading.warnings]
+    warnings = [_fault_json(warning) for warning in reading.warnings]
     return {"file": name, "ok": True, "faults": [], "warnings": warnings, "scenario": _in_full(reading.scenario)}
 
 
@@ -132,9 +136,9 @@ def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
     try:
         found = odds_of(state, parse(" ".join(command), state).command)
     except CommandError as refusal:
-        say(str(refusal), to_error=True)
+        say(translated(refusal), to_error=True)
         if as_json:
-            say_json({"outcomes": {}, "refused": {"line": 1, "code": refusal.code, "reason": str(refusal)}})
+            say_json({"outcomes": {}, "refused": {"line": 1, "code": refusal.code, "reason": translated(refusal)}})
         return REFUSED
     if not as_json:
         say(_odds_text(state, found))

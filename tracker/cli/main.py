@@ -15,11 +15,12 @@ from click.shell_completion import CompletionItem
 from tracker.cli.click_messages import translate_click
 from tracker.errors import TrackerError
 from tracker.fight.spelling import printable
-from tracker.i18n import LANGUAGES, N_, _, set_language, system_language
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import load_settings
+from tracker.text.i18n import LANGUAGES, N_, _, set_language, system_language
+from tracker.text.translation import translated
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -149,13 +150,13 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except TrackerError as error:
-        _fail(str(error))
+        _fail(translated(error))
     except BrokenPipeError:
         _drop_output()
         status = 0
     except OSError as error:
         _drop_output()
-        _fail(_("Stopped by the system: {cause}.").format(cause=cause_of(error)))
+        _fail(_("Stopped by the system: {cause}.").format(cause=translated(cause_of(error))))
     except Exception as error:
-        _fail(log_crash(error))
+        _fail(translated(log_crash(error)))
     sys.exit(status or 0)

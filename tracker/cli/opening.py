@@ -4,11 +4,12 @@ from pathlib import Path
 
 from tracker.cli.main import saves, say, seed
 from tracker.errors import TrackerError, bad_file
-from tracker.i18n import _
 from tracker.session import Session
 from tracker.storage.paths import locate
 from tracker.storage.save_format import DamagedSave, Save, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
+from tracker.text.i18n import _
+from tracker.text.translation import translated
 
 
 def find(name: str) -> Path:
@@ -17,12 +18,12 @@ def find(name: str) -> Path:
 
 def with_remedy(error: DamagedSave, path: Path) -> TrackerError:
     remedy = _('The file is left as it is. To go on from before the damage in a copy, run: tracker play "{path}"')
-    return TrackerError(f"{error}\n{remedy.format(path=path)}")
+    return TrackerError(f"{translated(error)}\n{remedy.format(path=path)}")
 
 
 def warn(notices: list[str], path: Path) -> None:
     for notice in notices:
-        say(f"{path}: {notice}", to_error=True)
+        say(f"{path}: {translated(notice)}", to_error=True)
 
 
 def load_save(path: Path) -> Save:
@@ -40,7 +41,7 @@ def load_fight(path: Path) -> Session:
         return Session.from_save(load_save(path))
     reading = read_scenario(path)
     for warning in reading.warnings:
-        say(str(warning), to_error=True)
+        say(translated(warning), to_error=True)
     return Session.new(reading.scenario, seed())
 
 

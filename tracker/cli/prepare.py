@@ -8,10 +8,11 @@ from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
-from tracker.i18n import N_, _, language
 from tracker.storage.paths import free_name
 from tracker.storage.scenario import library as the_library
 from tracker.text.describe import grenade_summary, sheet_summary, weapon_summary
+from tracker.text.i18n import N_, _, language
+from tracker.text.translation import translated
 
 
 @program.command(help=N_("Write a commented starter scenario."))
@@ -23,7 +24,7 @@ def new(file: Path | None) -> None:
     path = (
         free_name(Path(), "encounter") if file is None else file if file.suffix else file.with_name(f"{file.name}.toml")
     )
-    Draft(path, starter_text()).save()
+    Draft(path, starter_text(language())).save()
     say(_('Wrote {path}. Edit it, then run: tracker play "{path}"').format(path=path))
 
 
@@ -56,14 +57,16 @@ def schema() -> None:
 @option("--overwrite", is_flag=True, help=N_("Replace the file if it exists."))
 @common_options
 def party(save: str, file: Path, side: str | None, overwrite: bool) -> None:
-    from tracker.storage.party import party_team, survivors, write_party
+    from tracker.storage.party import PARTY_COMMENT, party_team, survivors, write_party
 
     state = load_save(find(save)).history.state
     teams = {plain(state.team(one)): state.team(one) for one in state.everyone()}
     team = party_team(state) if side is None else teams.get(plain(side))
     if team is None:
         raise TrackerError(
-            _("“{name}” is not defined. {hint}").format(name=side or "", hint=suggestion(side or "", teams.values()))
+            _("“{name}” is not defined. {hint}").format(
+                name=side or "", hint=translated(suggestion(side or "", teams.values()))
+            )
         )
-    write_party(state, team, file, overwrite)
+    write_party(state, team, file, overwrite, translated(PARTY_COMMENT))
     say(f"{file}: {', '.join(one.name for one in survivors(state, team))}")

@@ -4,11 +4,11 @@ from typing import Any
 
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
-from tracker.fight.labels import label, signed
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.rules.rolls import standing_modifier
 from tracker.text.describe import effect_text, field_text, wound_text
+from tracker.text.i18n import _
+from tracker.text.labels import label, signed
 
 
 def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:

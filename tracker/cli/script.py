@@ -12,11 +12,12 @@ from tracker.cli.report import fight_json
 from tracker.errors import CommandError, bad_file
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
-from tracker.i18n import N_, _
 from tracker.session import Session
 from tracker.storage.files import MIB, decode, read_bytes, wide_encoding
 from tracker.storage.save_format import DamagedSave, looks_like_save
+from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate, tell
+from tracker.text.translation import translated
 
 MAX_SCRIPT = 64 * MIB
 
@@ -71,11 +72,13 @@ def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) ->
         try:
             entry = session.execute(line)
         except CommandError as refusal:
-            say(f"{script}:{number}: {refusal}", to_error=True)
-            return {"line": number, "code": refusal.code, "reason": str(refusal)}
+            say(f"{script}:{number}: {translated(refusal)}", to_error=True)
+            return {"line": number, "code": refusal.code, "reason": translated(refusal)}
         if session.journal is not None and session.journal.save_error:
             message = _("Cannot write line {line} to the save: {cause}. The lines before it are saved.")
-            raise bad_file(session.journal.path, message.format(line=number, cause=session.journal.save_error))
+            raise bad_file(
+                session.journal.path, message.format(line=number, cause=translated(session.journal.save_error))
+            )
         if not as_json:
             _print_log(session, entry)
             continue

@@ -10,9 +10,9 @@ import click
 from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
-from tracker.i18n import N_, _
 from tracker.storage.files import save_file
 from tracker.storage.save_index import Follower
+from tracker.text.i18n import N_, _
 
 
 @program.command(help=N_("Print a fight as Markdown, BBCode, a web page or a script."))

@@ -16,10 +16,11 @@ from tracker.fight.readers import Invalid, MapOf, Number
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State, opening_state
-from tracker.i18n import N_, _
 from tracker.storage.assembly import Variation
 from tracker.storage.paths import new_save_path
 from tracker.storage.scenario import read_scenario
+from tracker.text.i18n import N_, _
+from tracker.text.translation import translated
 
 if TYPE_CHECKING:
     from tracker.analysis.playout import Tally
@@ -36,7 +37,7 @@ def _sheet_values(scenario: Scenario, key: str | None, inner: str, number: int) 
         gear = schema.gear_for(scenario).get(key)
         return {key: value if gear is None else schema.link_gear(value, gear)}
     except Invalid as error:
-        raise TrackerError(f"--vary: {error.problems[0][1]}") from None
+        raise TrackerError(f"--vary: {translated(error.problems[0][1])}") from None
 
 
 def _variations(path: Path, written: str) -> list[tuple[int, State]]:
@@ -58,7 +59,9 @@ def _variations(path: Path, written: str) -> list[tuple[int, State]]:
     name = max((name for name in names if plain(target).startswith(f"{plain(name)}.")), key=len, default=None)
     if name is None:
         typed = target.partition(".")[0]
-        raise TrackerError(_("Nobody is called “{name}”. {hint}").format(name=typed, hint=suggestion(typed, names)))
+        raise TrackerError(
+            _("Nobody is called “{name}”. {hint}").format(name=typed, hint=translated(suggestion(typed, names)))
+        )
     key, _dot, inner = plain(target)[len(plain(name)) + 1 :].partition(".")
     variations = [
         Variation(name, _sheet_values(scenario, schema.SHEET.words.get(key), inner, value)) for value in values

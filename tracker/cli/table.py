@@ -10,9 +10,9 @@ import click
 from tracker.cli.main import common_options, file_argument, program, saves, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
-from tracker.i18n import N_, _
 from tracker.storage.save_index import Follower
 from tracker.storage.settings import load_settings
+from tracker.text.i18n import N_, _
 
 if TYPE_CHECKING:
     from tracker.ui.app_state import AppState

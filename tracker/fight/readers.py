@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from tracker.fight.keywords import YES_NO
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
 from tracker.fight.spelling import Lexicon, normalise, plain
-from tracker.i18n import _
+from tracker.messages import Message, keyword
 
 # The keys and list positions that lead to a value, as they were written.
 KeyPath = tuple[str | int, ...]
@@ -36,9 +36,9 @@ class Reader(Protocol):
 
 def shown(raw: Any) -> str:
     if isinstance(raw, dict):
-        return _("a table")
+        return Message("a table")
     if isinstance(raw, list):
-        return _("a list")
+        return Message("a list")
     text = str(raw).lower() if isinstance(raw, bool) else str(raw)
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
@@ -64,15 +64,15 @@ class Number:
         if isinstance(raw, str):
             text = plain(raw).replace("+ ", "+").replace("- ", "-")
             if re.fullmatch(r"[+-]?[0-9]+,[0-9]+", text):
-                raise invalid(_("{value} has a decimal comma. Write a whole number.").format(value=shown(raw)))
+                raise invalid(Message("{value} has a decimal comma. Write a whole number.", value=shown(raw)))
             if re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", text):
                 number = float(text)
         if isinstance(number, bool) or not isinstance(number, int | float):
-            raise invalid(_("Expected a whole number, not {value}.").format(value=shown(raw)))
+            raise invalid(Message("Expected a whole number, not {value}.", value=shown(raw)))
         if not self.low <= number <= self.high:
-            raise invalid(_("The number must be from {low} to {high}.").format(low=self.low, high=self.high))
+            raise invalid(Message("The number must be from {low} to {high}.", low=self.low, high=self.high))
         if number != math.floor(number):
-            raise invalid(_("Expected a whole number, not {value}.").format(value=shown(raw)))
+            raise invalid(Message("Expected a whole number, not {value}.", value=shown(raw)))
         return int(number)
 
 
@@ -82,13 +82,13 @@ class Flag:
             return bool(raw)
         if isinstance(raw, str) and (word := YES_NO.get(raw) or {"1": "true", "0": "false"}.get(raw.strip())):
             return word == "true"
-        raise invalid(_("Expected true or false, not {value}.").format(value=shown(raw)))
+        raise invalid(Message("Expected true or false, not {value}.", value=shown(raw)))
 
 
 class Prose:
     def read(self, raw: Any) -> str:
         if isinstance(raw, bool) or not isinstance(raw, str | int):
-            raise invalid(_("Expected text in quotes, not {value}.").format(value=shown(raw)))
+            raise invalid(Message("Expected text in quotes, not {value}.", value=shown(raw)))
         return str(raw).replace("\r\n", "\n").strip()
 
 
@@ -102,9 +102,9 @@ class Name:
     def read(self, raw: Any) -> str:
         name = " ".join(Prose().read(raw).split())
         if not plain(name):
-            raise invalid(_("The name is empty. Write one, or leave the key out."))
+            raise invalid(Message("The name is empty. Write one, or leave the key out."))
         if len(name) > self.longest:
-            raise invalid(_("A name has at most {most} characters. Shorten it.").format(most=self.longest))
+            raise invalid(Message("A name has at most {most} characters. Shorten it.", most=self.longest))
         return self.as_key(name)
 
 
@@ -116,7 +116,7 @@ class Choice:
         word: str | None = self.words.get(raw) if isinstance(raw, str) else None
         if word is None:
             hint = self.words.suggest(raw if isinstance(raw, str) else "")
-            raise invalid(_("{value} is not a known word here. {hint}").format(value=shown(raw), hint=hint))
+            raise invalid(Message("{value} is not a known word here. {hint}", value=shown(raw), hint=hint))
         return word
 
 
@@ -129,7 +129,7 @@ class ListOf:
         problems: list[Problem] = []
         written = raw if isinstance(raw, list) else [raw]
         if self.length not in (None, len(written)):
-            raise invalid(_("Expected a list of {count} numbers.").format(count=self.length))
+            raise invalid(Message("Expected a list of {count} numbers.", count=self.length))
         items = tuple(read_inside(self.item, item, place, problems) for place, item in enumerate(written))
         if None in items:
             raise Invalid(*problems)
@@ -138,12 +138,12 @@ class ListOf:
 
 def _as_table(raw: Any) -> Mapping[str, Any]:
     if not isinstance(raw, dict):
-        raise invalid(_("Expected a table such as {{ key = value }}, not {value}.").format(value=shown(raw)))
+        raise invalid(Message("Expected a table such as {{ key = value }}, not {value}.", value=shown(raw)))
     return raw
 
 
 def _twice(key: str) -> Problem:
-    return (key,), _("“{key}” repeats an earlier key in another spelling. Keep one of them.").format(key=key)
+    return (key,), Message("“{key}” repeats an earlier key in another spelling. Keep one of them.", key=key)
 
 
 @dataclass(frozen=True)
@@ -201,7 +201,7 @@ class Table:
                 break
             key = self.words.get(written)
             if key is None:
-                message = _("Unknown key {key}. {hint}").format(key=shown(written), hint=self.words.suggest(written))
+                message = Message("Unknown key {key}. {hint}", key=shown(written), hint=self.words.suggest(written))
                 problems.append(((written,), message))
             elif key in values:
                 problems.append(_twice(written))
@@ -209,8 +209,10 @@ class Table:
                 continue
             else:
                 values[key] = read_inside(self.keys[key][1], item, written, problems)
-        missing = _("The key “{key}” is missing. Add it.")
-        problems += [((), missing.format(key=self.words.local(key))) for key in self.required if key not in values]
+        missing = Message("The key “{key}” is missing. Add it.")
+        problems += [
+            ((), missing.filled(key=keyword(key, self.words.twin(key)))) for key in self.required if key not in values
+        ]
         return values, problems
 
     def written(self, raw: Mapping[str, Any], key: str) -> str:

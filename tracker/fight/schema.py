@@ -11,7 +11,7 @@ from tracker.fight.kinds import EFFECT_MODIFIERS, MAX_COMBATANTS, STATS, Part, S
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.sheet import Effect, Protocol, Scenario, Sheet, Wound
 from tracker.fight.spelling import Lexicon, normalise, suggestion
-from tracker.i18n import _
+from tracker.messages import Message
 
 FLAG, NUMBER, NAME, PROSE = Flag(), Number(), Name(), Prose()
 COUNT, POSITIVE = Number(low=0), Number(low=1)
@@ -83,7 +83,7 @@ class Effects:
             )
         effects: tuple[Effect, ...] = ListOf(EFFECT).read(raw)
         if len({normalise(effect.name) for effect in effects}) < len(effects):
-            raise invalid(_("The same effect is listed twice. Keep one."))
+            raise invalid(Message("The same effect is listed twice. Keep one."))
         return effects
 
 
@@ -251,7 +251,7 @@ def find_key(typed: str, defined: Mapping[str, Any]) -> str:
     by_name = (key for key, thing in defined.items() if normalise(getattr(thing, "name", None) or "") == wanted)
     found = next(by_key, None) or next(by_name, None)
     if found is None:
-        raise invalid(_("“{name}” is not defined. {hint}").format(name=typed, hint=suggestion(typed, defined)))
+        raise invalid(Message("“{name}” is not defined. {hint}", name=typed, hint=suggestion(typed, defined)))
     return found
 
 

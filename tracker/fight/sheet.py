@@ -194,3 +194,7 @@ class Scenario(Data, frozen=True):
     # The library's templates, kept so that `add` means the same for as long as the save lasts.
     library: dict[str, Sheet] = {}
     combatant: tuple[Sheet, ...] = ()
+
+    def protocol_name(self, key: str) -> str | None:
+        protocols = (artifact.protocol.get(key) for artifact in self.artifact.values())
+        return next((protocol.name for protocol in protocols if protocol and protocol.name), None)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from tracker.i18n import _, language
+from tracker.messages import Message
 
-T = TypeVar("T", bound=str)
+Word = TypeVar("Word", bound=str)
 
 _SAME = str.maketrans({"ё": "е", "−": "-", "–": "-", "—": "-", "\u200b": None, "\ufeff": None})
 _CYRILLIC = re.compile("[а-я]", re.IGNORECASE)
@@ -53,7 +53,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def _did_you_mean(word: str) -> str:
-    return _("Did you mean “{word}”?").format(word=word)
+    return Message("Did you mean “{word}”?", word=word)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -63,39 +63,35 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return _did_you_mean(near)
     choices = [candidate for candidate in known if is_cyrillic(candidate) == is_cyrillic(word)] or known
     if not choices:
-        return _("There are none to choose from.")
-    return _("Choose from: {words}.").format(words=listed(choices))
+        return Message("There are none to choose from.")
+    return Message("Choose from: {words}.", words=listed(choices))
 
 
 def listed(words: list[str], most: int = 12) -> str:
     return ", ".join(words[:most]) + (", …" if len(words) > most else "")
 
 
-class Lexicon(Generic[T]):
+class Lexicon(Generic[Word]):
     """A set of keywords, each with its other spellings. The first Russian one is its twin."""
 
-    def __init__(self, spellings: Mapping[T, str]) -> None:
-        self._spellings: dict[T, list[str]] = {
+    def __init__(self, spellings: Mapping[Word, str]) -> None:
+        self._spellings: dict[Word, list[str]] = {
             word: [word, *filter(None, others.split(", "))] for word, others in spellings.items()
         }
         self._meanings = {normalise(form): word for word, forms in self._spellings.items() for form in forms}
 
-    def __iter__(self) -> Iterator[T]:
+    def __iter__(self) -> Iterator[Word]:
         return iter(self._spellings)
 
-    def get(self, typed: str) -> T | None:
+    def get(self, typed: str) -> Word | None:
         return self._meanings.get(normalise(typed))
 
-    def forms(self, word: T | None = None) -> list[str]:
+    def forms(self, word: Word | None = None) -> list[str]:
         """Every spelling of one word, or of all."""
         return [form for each, forms in self._spellings.items() if word in (None, each) for form in forms]
 
-    def twin(self, word: T) -> str:
+    def twin(self, word: Word) -> str:
         return next(filter(is_cyrillic, self._spellings[word]), word)
-
-    def local(self, word: T) -> str:
-        """The word as the GM would type it in the present language."""
-        return self.twin(word) if language() == "ru" else word
 
     def suggest(self, typed: str) -> str:
         """Any spelling may be the nearest, but the one offered is the usual one in the writer's alphabet."""

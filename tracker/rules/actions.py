@@ -7,7 +7,7 @@ from tracker.fight.commands import Act, Command, Complicate, Cover, Move, Note, 
 from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted, Readied, Reloaded, Said, Spent
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.step import Objection, Step, rule
 from tracker.rules.turns import require_running
@@ -21,7 +21,7 @@ def actor_of(state: State, command: Command) -> Combatant:
         return state[command.by]
     require_running(state)
     if state.active is None:
-        raise CommandError("no-turn", _("It is nobody's turn."))
+        raise CommandError("no-turn", Message("It is nobody's turn."))
     return state[state.active]
 
 

@@ -7,10 +7,10 @@ from tracker.fight.commands import Use
 from tracker.fight.facts.body import BleedingStopped, EffectTicked, MarksSet, WoundChanged
 from tracker.fight.facts.deeds import ItemsSet, ProtocolUsed
 from tracker.fight.kinds import SEVERITIES
-from tracker.fight.labels import effect_label
+from tracker.fight.objections import effect_name
 from tracker.fight.sheet import Effect, Protocol
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.effects import end_effect, impose_effect
 from tracker.rules.step import Step, rule
 from tracker.rules.wounds import worst_wound
@@ -25,8 +25,8 @@ def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
 def use(step: Step, command: Use) -> None:
     state, one, name = step.state, step[command.who], command.protocol
     if name not in state.protocols(one):
-        reason = _("{name} has no artifact with this protocol: {protocol}")
-        raise CommandError("no-protocol", reason.format(name=one.name, protocol=effect_label(state.scenario, name)))
+        reason = Message("{name} has no artifact with this protocol: {protocol}")
+        raise CommandError("no-protocol", reason.filled(name=one.name, protocol=effect_name(state.scenario, name)))
     key, protocol = state.protocols(one)[name]
     artifact = state.scenario.artifact[key]
     step.record(ProtocolUsed(one.id, key, name))

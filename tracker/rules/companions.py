@@ -4,7 +4,7 @@ from tracker.errors import CommandError
 from tracker.fight.commands import Recall, Summon
 from tracker.fight.facts.flow import Entered, Left
 from tracker.fight.state import Combatant
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.actions import actor_of, permit, take_action
 from tracker.rules.order import join_order
 from tracker.rules.roster import pass_turn_if_gone, require_presence
@@ -13,8 +13,8 @@ from tracker.rules.step import Step, rule
 
 def _give_order(step: Step, caller: int, companion: Combatant) -> None:
     if companion.owner is None:
-        reason = _("{name} has no owner. Use enter or leave, or set an owner.")
-        raise CommandError("no-owner", reason.format(name=companion.name))
+        reason = Message("{name} has no owner. Use enter or leave, or set an owner.")
+        raise CommandError("no-owner", reason.filled(name=companion.name))
     if companion.owner != caller:
         step.forbid("not-owner", companion.id)
     if companion.sheet.artifact:

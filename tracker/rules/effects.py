@@ -10,11 +10,11 @@ from tracker.fight.commands import Clear, SetEffect
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectOutlasted, EffectTicked, Immune
 from tracker.fight.facts.deeds import ActionsSet, CoverSet
 from tracker.fight.kinds import OFF_BALANCE, PANICS
-from tracker.fight.labels import effect_label
+from tracker.fight.objections import effect_name
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import normalise
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.step import Step, rule
 
 
@@ -100,5 +100,5 @@ def clear(step: Step, command: Clear) -> None:
         if name := _as_borne(step[who], command.name):
             end_effect(step, who, name)
     if not step.facts:
-        effect = effect_label(step.state.scenario, command.name)
-        raise CommandError("no-such-effect", _("Nobody named has this effect: {effect}").format(effect=effect))
+        effect = effect_name(step.state.scenario, command.name)
+        raise CommandError("no-such-effect", Message("Nobody named has this effect: {effect}", effect=effect))

@@ -5,7 +5,7 @@ from tracker.fight.commands import Hold, Release
 from tracker.fight.facts.body import Held, HoldEnded
 from tracker.fight.kinds import REFLEXES, Reflex, Terms
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.rolls import roll_terms
 from tracker.rules.step import Step, rule
 
@@ -52,4 +52,4 @@ def release(step: Step, command: Release) -> None:
             if reflex in step[who].holds:
                 step.record(HoldEnded(who, reflex, "released"))
     if not step.facts:
-        raise CommandError("not-holding", _("Nobody named is holding that back."))
+        raise CommandError("not-holding", Message("Nobody named is holding that back."))

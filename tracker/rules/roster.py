@@ -14,7 +14,7 @@ from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.schema import overlay
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State, recruit, starting_items
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules import order
 from tracker.rules.effects import tick_effects
 from tracker.rules.step import Step, rule
@@ -47,10 +47,10 @@ def _number_of(name: str, stem: str) -> int:
 def add(step: Step, command: Add) -> None:
     state, sheet = step.state, command.sheet
     if len(state.everyone()) + command.count > MAX_COMBATANTS:
-        raise CommandError("too-many", _("A fight holds at most {most} combatants.").format(most=MAX_COMBATANTS))
+        raise CommandError("too-many", Message("A fight holds at most {most} combatants.", most=MAX_COMBATANTS))
     names = _new_names(state, sheet.name, command.count)
     if len(names[-1]) > MAX_NAME:
-        raise CommandError("malformed", _("A name has at most {most} characters. Shorten it.").format(most=MAX_NAME))
+        raise CommandError("malformed", Message("A name has at most {most} characters. Shorten it.", most=MAX_NAME))
     if command.owner is not None and sheet.side is None:
         sheet = replace(sheet, side=state[command.owner].sheet.side)
     for name in names:
@@ -64,9 +64,9 @@ def add(step: Step, command: Add) -> None:
 
 def require_presence(one: Combatant, away: bool) -> None:
     if one.away and not away:
-        raise CommandError("away", _("{name} is not in the fight.").format(name=one.name))
+        raise CommandError("away", Message("{name} is not in the fight.", name=one.name))
     if away and not one.away:
-        raise CommandError("present", _("{name} is in the fight already.").format(name=one.name))
+        raise CommandError("present", Message("{name} is in the fight already.", name=one.name))
 
 
 @rule
@@ -120,13 +120,13 @@ def _check_rename(state: State, command: Edit) -> None:
     name = command.changes["name"]
     taken = any(plain(one.name) == plain(name) and one.id not in command.who for one in state.everyone())
     if taken or len(command.who) > 1:
-        raise CommandError("name-taken", _("Two cannot share the name “{name}”. Choose another.").format(name=name))
+        raise CommandError("name-taken", Message("Two cannot share the name “{name}”. Choose another.", name=name))
 
 
 def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
     who, owner = old.id, changes.get("owner", old.owner)
     if owner is not None and who in (owner, *(each.id for each in step.state.owners(step[owner]))):
-        raise CommandError("owner-loop", _("{name} cannot be its own owner.").format(name=old.name))
+        raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.name))
     sheet = overlay(old.sheet, {key: value for key, value in changes.items() if key not in _LIVE_KEYS})
     step.record(Edited(who, sheet, owner))
     _edit_stock(step, old, changes)

@@ -16,7 +16,7 @@ from tracker.fight.facts.flow import (
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message, phrase
 from tracker.rules import order
 from tracker.rules.artifacts import run_protocols
 from tracker.rules.effects import tick_effects
@@ -30,15 +30,17 @@ SECONDS_A_ROUND = 4
 
 def require_running(state: State) -> None:
     if state.ended:
-        raise CommandError("ended", _("The fight is over. Undo its end to play on."))
+        raise CommandError("ended", Message("The fight is over. Undo its end to play on."))
     if not state.started:
-        raise CommandError("not-started", objection_text(state, "not-started") + ". " + _("Begin with: start"))
+        raise CommandError(
+            "not-started", phrase((objection_text(state, "not-started"), Message("Begin with: start")), ". ")
+        )
 
 
 @rule
 def start(step: Step, _command: Start) -> None:
     if step.state.started:
-        raise CommandError("already-started", _("The fight has started already."))
+        raise CommandError("already-started", Message("The fight has started already."))
     order.roll_first_initiative(step)
     step.record(RoundStarted(1))
     if _anyone_standing(step.state):
@@ -131,10 +133,10 @@ def delay(step: Step, command: Delay) -> None:
     require_running(state)
     other = state[command.after]
     if state.active is None:
-        raise CommandError("no-turn", _("It is nobody's turn."))
+        raise CommandError("no-turn", Message("It is nobody's turn."))
     if other.id == state.active or not other.in_play or other.last_turn >= state.round:
-        reason = _("{name} has no turn to come in this round. Delay after someone who has (rule 2.6).")
-        raise CommandError("no-turn-to-come", reason.format(name=other.name))
+        reason = Message("{name} has no turn to come in this round. Delay after someone who has (rule 2.6).")
+        raise CommandError("no-turn-to-come", reason.filled(name=other.name))
     step.record(Delayed(state.active, other.id))
     if state.acted:
         step.forbid("already-acted", state.active)

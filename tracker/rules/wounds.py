@@ -9,7 +9,7 @@ from tracker.fight.kinds import Condition, GrenadeKind
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.rules.holds import end_holds
 from tracker.rules.step import Step, rule
 
@@ -50,10 +50,10 @@ def worst_wound(one: Combatant) -> int:
 
 def _numbered_wound(one: Combatant, number: int | None) -> int:
     if not one.wounds:
-        raise CommandError("no-such-wound", _("{name} has no wounds.").format(name=one.name))
+        raise CommandError("no-such-wound", Message("{name} has no wounds.", name=one.name))
     if number is not None and number > len(one.wounds):
-        reason = _("{name}: the wounds are numbered 1 to {last}, the oldest first.")
-        raise CommandError("no-such-wound", reason.format(name=one.name, last=len(one.wounds)))
+        reason = Message("{name}: the wounds are numbered 1 to {last}, the oldest first.")
+        raise CommandError("no-such-wound", reason.filled(name=one.name, last=len(one.wounds)))
     return worst_wound(one) if number is None else number - 1
 
 

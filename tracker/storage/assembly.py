@@ -13,7 +13,7 @@ from tracker.fight.readers import Invalid, KeyPath
 from tracker.fight.schema import find_key, gear_for, link_gear, overlay, without_blood
 from tracker.fight.sheet import Artifact, Grenade, HouseRules, Scenario, Sheet, Weapon
 from tracker.fight.spelling import is_cyrillic, normalise, plain, suggestion
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.lenient_toml import Document
 
 T = TypeVar("T")
@@ -85,9 +85,9 @@ class _Assembler:
         defined = self.found.defined
         for key, grenade in defined["grenade"].items():
             if "kind" not in grenade.spelled:
-                self.refuse(grenade, None, _("A grenade needs a kind: frag, shaped or flashbang."))
+                self.refuse(grenade, None, Message("A grenade needs a kind: frag, shaped or flashbang."))
             if key in defined["artifact"]:
-                self.refuse(grenade, None, _("An artifact has the key “{key}” too. Rename one.").format(key=key))
+                self.refuse(grenade, None, Message("An artifact has the key “{key}” too. Rename one.", key=key))
         for artifact in defined["artifact"].values():
             try:
                 if "needs" in artifact.values:
@@ -142,7 +142,7 @@ class _Assembler:
         if isinstance(parent, Sheet):
             return _relinked(parent, self.scenario), 1
         if parent in (definition, *inheritors) or len(inheritors) > 50:
-            self.refuse(definition, "template", _("This template is built on itself. Break the circle."))
+            self.refuse(definition, "template", Message("This template is built on itself. Break the circle."))
             parent = None
         return (Sheet(), 1) if parent is None else self.sheet(parent, (*inheritors, definition))
 
@@ -155,21 +155,21 @@ class _Assembler:
                 sheet = self._varied(sheet, sheet.name)
             if not sheet.name:
                 if "name" not in definition.spelled:
-                    self.refuse(definition, None, _('A combatant needs a name. Add: name = "…".'))
+                    self.refuse(definition, None, Message('A combatant needs a name. Add: name = "…".'))
                 continue
             if len(sheets) + count > MAX_COMBATANTS:
                 self.refuse(
-                    definition, "count", _("A fight holds at most {most} combatants.").format(most=MAX_COMBATANTS)
+                    definition, "count", Message("A fight holds at most {most} combatants.", most=MAX_COMBATANTS)
                 )
                 break
             names = [sheet.name] if count == 1 else [f"{sheet.name} {number + 1}" for number in range(count)]
             if len(names[-1]) > MAX_NAME:
                 self.refuse(
-                    definition, "name", _("A name has at most {most} characters. Shorten it.").format(most=MAX_NAME)
+                    definition, "name", Message("A name has at most {most} characters. Shorten it.", most=MAX_NAME)
                 )
             elif taken := next((name for name in names if plain(name) in sheets), None):
                 self.refuse(
-                    definition, "name", _("Two cannot share the name “{name}”. Choose another.").format(name=taken)
+                    definition, "name", Message("Two cannot share the name “{name}”. Choose another.", name=taken)
                 )
             else:
                 sheets |= {plain(name): self._varied(sheet, name) for name in names}
@@ -187,7 +187,7 @@ class _Assembler:
         if plain(sheet.owner) not in sheets:
             if not self.found.is_partial:
                 hint = suggestion(sheet.owner, (each.name for each in sheets.values()))
-                message = _("Nobody is called “{name}”. {hint}").format(name=sheet.owner, hint=hint)
+                message = Message("Nobody is called “{name}”. {hint}", name=sheet.owner, hint=hint)
                 self.refuse(self.origins[sheet.name], "owner", message)
             return sheet
         chain = {sheet.name: sheet}
@@ -196,7 +196,7 @@ class _Assembler:
             chain[owner.name] = owner
             owner = sheets.get(plain(owner.owner or ""))
         if owner is sheet:
-            self.refuse(self.origins[sheet.name], "owner", _("{name} cannot be its own owner.").format(name=sheet.name))
+            self.refuse(self.origins[sheet.name], "owner", Message("{name} cannot be its own owner.", name=sheet.name))
         side = next((each.side for each in chain.values() if each.side), None)
         return replace(sheet, owner=sheets[plain(sheet.owner)].name, side=side)
 

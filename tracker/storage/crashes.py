@@ -7,20 +7,20 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from tracker.i18n import _
+from tracker.messages import Message, phrase
 from tracker.storage.paths import data_folder
 
 
 def log_crash(error: BaseException, save: Path | None = None) -> str:
     """Write the details to the log file, and return what to tell the GM."""
     details = f"\n{datetime.now():%Y-%m-%d %H:%M:%S} {sys.argv}\n{''.join(traceback.format_exception(error))}"
-    message = _("The tracker met an error of its own ({error}).").format(error=type(error).__name__)
+    told = [Message("The tracker met an error of its own ({error}).", error=type(error).__name__)]
     if save is not None:
-        message += " " + _("The fight is safe in {path}.").format(path=save)
+        told.append(Message("The fight is safe in {path}.", path=save))
     for log in (data_folder() / "errors.log", Path(tempfile.gettempdir(), "combat-tracker-errors.log")):
         with suppress(OSError):
             log.parent.mkdir(parents=True, exist_ok=True)
             with log.open("a", encoding="utf-8", errors="replace") as file:
                 file.write(details)
-            return message + " " + _("Details are in {path}.").format(path=log)
-    return message
+            return phrase([*told, Message("Details are in {path}.", path=log)])
+    return phrase(told)

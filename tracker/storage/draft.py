@@ -15,7 +15,7 @@ from tracker.fight import schema
 from tracker.fight.readers import Choice, Table
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
-from tracker.i18n import _, language
+from tracker.messages import Message
 from tracker.storage.files import decode, read_bytes, save_file, stamp_of
 from tracker.storage.lenient_toml import BARE_MARK, marked_strict, read_document
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
@@ -24,13 +24,13 @@ Node = MutableMapping[str, Any]
 _MARKED_KEY = re.compile(f"(['\"]){BARE_MARK}(.*?)\\1")
 
 
-def starter_text() -> str:
-    return Path(__file__).with_name(f"starter.{language()}.toml").read_text("utf-8")
+def starter_text(language: str) -> str:
+    return Path(__file__).with_name(f"starter.{language}.toml").read_text("utf-8")
 
 
-def empty_text() -> str:
+def empty_text(language: str) -> str:
     """The starter's title and house rules, with nobody in it."""
-    heading, rules = starter_text().split("\n\n")[:2]
+    heading, rules = starter_text(language).split("\n\n")[:2]
     return f"{next(line for line in heading.splitlines() if not line.startswith('#'))}\n\n{rules}\n"
 
 
@@ -40,8 +40,9 @@ def _bare(key: str) -> str:
 
 
 class Draft:
-    def __init__(self, path: Path, text: str | None = None) -> None:
-        """The file at `path`, or a new text that is to be saved there."""
+    def __init__(self, path: Path, text: str | None = None, language: str = "en") -> None:
+        """The file at `path`, or a new text that is to be saved there. `language` is for a file with no keys yet."""
+        self._language = language
         self.path, self.is_new = path, text is not None
         self._windows_style = self._has_mark = False
         self._saved = self.text = self._read() if text is None else text
@@ -69,7 +70,7 @@ class Draft:
     def valid_scenario(self) -> Scenario:
         """Raises TrackerError while the text has faults."""
         if self.faults or self.reading is None:
-            raise TrackerError(_("The file has faults. Mend them in an editor; it is reloaded when you save it."))
+            raise TrackerError(Message("The file has faults. Mend them in an editor; it is reloaded when you save it."))
         return self.reading.scenario
 
     @property
@@ -119,10 +120,12 @@ class Draft:
         is_own = path == self.path and not self.is_new
         if is_own and stamp_of(path) not in (None, self._stamps[path]):
             self.reload_if_changed()
-            raise bad_file(path, _("The file has just changed on disk, and is reloaded. Undo brings your edits back."))
+            raise bad_file(
+                path, Message("The file has just changed on disk, and is reloaded. Undo brings your edits back.")
+            )
         if path.parent.resolve() != self.path.parent.resolve() and self.includes:
             raise bad_file(
-                path, _("Its includes are relative to {folder}. Save it there.").format(folder=self.path.parent)
+                path, Message("Its includes are relative to {folder}. Save it there.", folder=self.path.parent)
             )
         text = self.text.replace("\n", "\r\n") if self._windows_style else self.text
         save_file(path, text.encode("utf-8-sig" if self._has_mark else "utf-8"), overwrite=is_own)
@@ -137,7 +140,7 @@ class Draft:
             change(document)
         except TOMLKitError as error:
             raise TrackerError(
-                _("This file's layout cannot be edited here ({detail}). Use an editor.").format(detail=error)
+                Message("This file's layout cannot be edited here ({detail}). Use an editor.", detail=error)
             ) from None
         text = _MARKED_KEY.sub(r"\2", tomlkit.dumps(document))
         try:
@@ -154,7 +157,7 @@ class Draft:
     @property
     def _is_russian(self) -> bool:
         first = re.search(r"(?m)^[\s\[\"']*(\w+)[\"']?\s*[=\].]", self.text)
-        return is_cyrillic(first[1]) if first else language() == "ru"
+        return is_cyrillic(first[1]) if first else self._language == "ru"
 
     def _assign(self, node: Node, table: Table, values: Mapping[str, Any]) -> None:
         for key, value in values.items():

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.errors import BadFile, bad_file
-from tracker.i18n import N_, _
+from tracker.messages import Message
 
 MIB = 1024 * 1024
 _MARKS = (
@@ -19,21 +19,21 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _CAUSES = {
-    errno.ENOENT: N_("no such file or folder"),
-    errno.EACCES: N_("permission denied"),
-    errno.EPERM: N_("permission denied"),
-    errno.EROFS: N_("the disk is read-only"),
-    errno.ENOSPC: N_("the disk is full"),
-    errno.EFBIG: N_("the file may not grow any larger"),
-    errno.EEXIST: N_("a file of that name exists"),
-    errno.ENOTDIR: N_("part of the path is not a folder"),
-    errno.EISDIR: N_("it is a folder"),
+    errno.ENOENT: Message("no such file or folder"),
+    errno.EACCES: Message("permission denied"),
+    errno.EPERM: Message("permission denied"),
+    errno.EROFS: Message("the disk is read-only"),
+    errno.ENOSPC: Message("the disk is full"),
+    errno.EFBIG: Message("the file may not grow any larger"),
+    errno.EEXIST: Message("a file of that name exists"),
+    errno.ENOTDIR: Message("part of the path is not a folder"),
+    errno.EISDIR: Message("it is a folder"),
 }
 
 
 def cause_of(error: OSError | ValueError) -> str:
     if isinstance(error, OSError):
-        return _(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror or str(error)
+        return _CAUSES[error.errno] if error.errno in _CAUSES else error.strerror or str(error)
     return str(error)
 
 
@@ -41,14 +41,14 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
-            raise bad_file(path, _("This is a folder. Name a file in it."))
+            raise bad_file(path, Message("This is a folder. Name a file in it."))
         if status.st_size > limit:
             raise bad_file(path, too_large)
         with path.open("rb") as file:
             # A pipe or a device has no size to go by.
             data = file.read() if stat.S_ISREG(status.st_mode) else file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise bad_file(path, _("Cannot read it: {cause}. Check the path.").format(cause=cause_of(error))) from None
+        raise bad_file(path, Message("Cannot read it: {cause}. Check the path.", cause=cause_of(error))) from None
     if len(data) > limit:
         raise bad_file(path, too_large)
     return data
@@ -143,7 +143,7 @@ def stamp_of(path: Path) -> tuple[int, int, int] | None:
 
 
 def cannot_save(path: Path, error: OSError | ValueError) -> BadFile:
-    return bad_file(path, _("Cannot save there: {cause}. Choose another name or folder.").format(cause=cause_of(error)))
+    return bad_file(path, Message("Cannot save there: {cause}. Choose another name or folder.", cause=cause_of(error)))
 
 
 def save_file(path: Path, data: bytes, overwrite: bool) -> None:

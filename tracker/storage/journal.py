@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile, bad_file
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.files import cannot_save, cause_of, stamp_of, write_whole
 from tracker.storage.paths import free_name
 from tracker.storage.save_format import Save, read_save
@@ -33,7 +33,7 @@ def take_lock(path: Path) -> "BaseFileLock":
             lock.release()
             lock.acquire(timeout=0)
     except Timeout:
-        message = _("Another tracker is writing this save. Close that one, or read it with: tracker show")
+        message = Message("Another tracker is writing this save. Close that one, or read it with: tracker show")
         raise SaveInUse(bad_file(path, message).faults) from None
     return lock
 
@@ -94,7 +94,7 @@ class Journal:
         except OSError as error:
             self.save_error = cause_of(error)
         except SaveInUse:
-            self.save_error = _("another tracker is writing this save")
+            self.save_error = Message("another tracker is writing this save")
 
     def _write(self) -> None:
         stamp = stamp_of(self.path)

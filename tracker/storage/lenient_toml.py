@@ -9,7 +9,7 @@ import tomli
 
 from tracker.errors import Fault
 from tracker.fight.readers import KeyPath
-from tracker.i18n import N_, _
+from tracker.messages import Message
 
 _TOKEN = re.compile(
     r'''(?P<blank>[^\S\n]+|\#[^\n]*)
@@ -161,22 +161,22 @@ def _unquoted(string: str) -> str:
 
 
 _SLIPS = (
-    (r"^\s*```", N_("This is a code fence from a chat or a web page. Delete the line.")),
-    (f"[{_CURLY}]", N_('Curly quotes are not TOML. Use straight ones: "like this".')),
-    (r"=\s*[+-]?\d+,\d+\s*(,|}|$)", N_("This number has a decimal comma. Write a whole number.")),
-    (r"^\s*[^=\[\s][^=]*:", N_("A colon cannot set a value. Write: key = value.")),
-    (r"\"", N_("A quote is not closed. Put one at each end of the text.")),
-    (r"=\s*$", N_("The value is missing. Write one, or take the key out.")),
-    (r"=\s*\[?\s*(?!true\b|false\b)[^\W\d]", N_('Text needs quotes around it: "like this".')),
-    (r"^\s*[^=\[\]{},\s][^=\[\]{},]*$", N_("This line is not a key = value. Begin it with # if it is a comment.")),
+    (r"^\s*```", Message("This is a code fence from a chat or a web page. Delete the line.")),
+    (f"[{_CURLY}]", Message('Curly quotes are not TOML. Use straight ones: "like this".')),
+    (r"=\s*[+-]?\d+,\d+\s*(,|}|$)", Message("This number has a decimal comma. Write a whole number.")),
+    (r"^\s*[^=\[\s][^=]*:", Message("A colon cannot set a value. Write: key = value.")),
+    (r"\"", Message("A quote is not closed. Put one at each end of the text.")),
+    (r"=\s*$", Message("The value is missing. Write one, or take the key out.")),
+    (r"=\s*\[?\s*(?!true\b|false\b)[^\W\d]", Message('Text needs quotes around it: "like this".')),
+    (r"^\s*[^=\[\]{},\s][^=\[\]{},]*$", Message("This line is not a key = value. Begin it with # if it is a comment.")),
 )
 
 
 def _explain(line: str, error: tomli.TOMLDecodeError) -> str:
     if error.msg.startswith(("Cannot overwrite", "Cannot declare", "Cannot redefine", "Duplicate", "Cannot mutate")):
-        return _("This key or table is given twice. Keep one; each combatant begins with [[combatant]].")
+        return Message("This key or table is given twice. Keep one; each combatant begins with [[combatant]].")
     if error.msg.startswith(("Unescaped", "Invalid hex")):
-        return _("A backslash starts an escape in \"…\". Double it, or use 'single quotes'.")
+        return Message("A backslash starts an escape in \"…\". Double it, or use 'single quotes'.")
     outside_text = "".join(
         "0" if found.lastgroup == "string" else found.group()
         for found in _TOKEN.finditer(line)
@@ -184,8 +184,8 @@ def _explain(line: str, error: tomli.TOMLDecodeError) -> str:
     )
     for pattern, message in _SLIPS:
         if re.search(pattern, outside_text[:500]):
-            return _(message)
-    return _("This is not valid TOML ({detail}). Check its brackets, commas and quotes.").format(detail=error.msg)
+            return message
+    return Message("This is not valid TOML ({detail}). Check its brackets, commas and quotes.", detail=error.msg)
 
 
 def _defused(line: str) -> str | None:
@@ -218,6 +218,6 @@ def read_document(text: str, file: str, root_key: Callable[[str], str | None]) -
                 break
             lines[number - 1] = defused
         except (RecursionError, ValueError):
-            faults[0] = Fault(file, None, _("A value is nested too deeply or is too long. Simplify it."))
+            faults[0] = Fault(file, None, Message("A value is nested too deeply or is too long. Simplify it."))
             break
     return Document(file, {}, {}, list(faults.values()))

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from tracker.errors import bad_file
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.files import save_file
 
 # An effect with this many turns left or fewer has worn off by the next scene.
 _PASSING_TURNS = 10
+PARTY_COMMENT = Message('Survivors of a fight. The next scenario brings them in with: include = ["this file"]')
 
 
 def party_team(state: State) -> str | None:
@@ -48,7 +49,7 @@ def _sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[s
     return {key: value for key, value in table.items() if value not in ([], ())}
 
 
-def party_text(state: State, team: str) -> str:
+def party_text(state: State, team: str, comment: str) -> str:
     """With the definitions of all they carry, so that it needs no other file."""
     party, scenario = survivors(state, team), state.scenario
     sheets = [one.sheet for one in party]
@@ -64,13 +65,12 @@ def party_text(state: State, team: str) -> str:
         }
     )
     document = {section: table for section, table in gear.items() if table}
-    comment = _('Survivors of a fight. The next scenario brings them in with: include = ["this file"]')
     return f"# {comment}\n\n" + tomli_w.dumps(
         {**document, "combatant": [_sheet_table(state, one, party) for one in party]}
     )
 
 
-def write_party(state: State, team: str, path: Path, overwrite: bool = False) -> None:
+def write_party(state: State, team: str, path: Path, overwrite: bool = False, comment: str = PARTY_COMMENT) -> None:
     if not survivors(state, team):
-        raise bad_file(path, _("Nobody on that side is alive. Choose another side."))
-    save_file(path, party_text(state, team).encode(), overwrite)
+        raise bad_file(path, Message("Nobody on that side is alive. Choose another side."))
+    save_file(path, party_text(state, team, comment).encode(), overwrite)

@@ -11,7 +11,7 @@ from platformdirs import user_config_path, user_data_path
 
 from tracker.errors import bad_file
 from tracker.fight.spelling import normalise, suggestion
-from tracker.i18n import _
+from tracker.messages import Message
 
 APP = "combat-tracker"
 
@@ -70,7 +70,7 @@ def locate(name: str, saves: Path) -> Path:
         return path
     beside = [each.name for each in toml_files(path.parent)] if path.name != name else []
     hint = suggestion(path.name, beside or [each.stem for each in known])
-    raise bad_file(name, _("No such scenario or save. {hint}").format(hint=hint))
+    raise bad_file(name, Message("No such scenario or save. {hint}", hint=hint))
 
 
 def unused_path(folder: Path, stem: str, suffix: str, besides: Collection[Path] = ()) -> Path:

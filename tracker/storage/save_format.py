@@ -19,7 +19,7 @@ from tracker.fight.history import Entry, History
 from tracker.fight.kinds import Data
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.files import MIB, decode, read_bytes
 
 FORMAT = 1
@@ -130,24 +130,24 @@ def _text_of(data: bytes) -> str:
 def parse_save(text: str, file: str) -> Save:
     found = _FORMAT_LINE.search(text[:2048])
     if found and int(found.group(1)) > FORMAT:
-        message = _(
+        message = Message(
             "A newer tracker wrote this save (format {found}; this one reads up to {known}). Update the tracker."
         )
-        raise bad_file(file, message.format(found=found.group(1), known=FORMAT), _line_at(text, found.start()))
+        raise bad_file(file, message.filled(found=found.group(1), known=FORMAT), _line_at(text, found.start()))
     whole = _whole_part(text)
     if not whole:
-        raise bad_file(file, _("This is not a save, or its beginning is cut off. Name a saved fight."))
+        raise bad_file(file, Message("This is not a save, or its beginning is cut off. Name a saved fight."))
     save, fault = _parse_until_fault(whole, file)
     rest = text[len(save.text) :]
     if not rest.strip():
         return save
     if _is_one_torn_entry(rest, len(save.entries) + 1, is_closed=fault is not None):
         if any(line.strip() and not line.startswith("#") for line in rest.split("\n")):
-            save.notices.append(_("The last entry was cut off in mid-write, and is dropped."))
+            save.notices.append(Message("The last entry was cut off in mid-write, and is dropped."))
         return save
-    line, detail = fault or (_line_at(text, len(text) - len(rest.lstrip())), _("an entry is not closed"))
-    message = _("The save is damaged here: {detail}. Entries before it that are whole: {count}.")
-    raise DamagedSave(Fault(file, line, message.format(detail=detail, count=len(save.entries))), save)
+    line, detail = fault or (_line_at(text, len(text) - len(rest.lstrip())), Message("an entry is not closed"))
+    message = Message("The save is damaged here: {detail}. Entries before it that are whole: {count}.")
+    raise DamagedSave(Fault(file, line, message.filled(detail=detail, count=len(save.entries))), save)
 
 
 def read_on(save: Save, path: Path) -> Save:
@@ -164,7 +164,7 @@ def read_on(save: Save, path: Path) -> Save:
 
 
 def _too_large() -> str:
-    return _("A save is at most {most} MiB. This is not one the tracker wrote.").format(most=MAX_SAVE // MIB)
+    return Message("A save is at most {most} MiB. This is not one the tracker wrote.", most=MAX_SAVE // MIB)
 
 
 def _is_one_torn_entry(rest: str, number: int, is_closed: bool) -> bool:
@@ -193,9 +193,9 @@ def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | No
         line, offset = getattr(error, "lineno", 1), getattr(error, "pos", 0)
         before = _whole_part(text[: min(offset, len(text) - 2)])
         if not before:
-            raise _heading_damaged(file, _("it is not valid TOML"), line) from None
+            raise _heading_damaged(file, Message("it is not valid TOML"), line) from None
         save, earlier = _parse_until_fault(before, file)
-        return save, earlier or (line, _("it is not valid TOML"))
+        return save, earlier or (line, Message("it is not valid TOML"))
     steps = document.pop("step", None)
     save = _opened(document, steps if isinstance(steps, dict) else {}, text, file)
     for number in range(1, len(steps)):
@@ -207,8 +207,8 @@ def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | No
 
 
 def _heading_damaged(file: str, detail: str, line: int | None = None) -> BadFile:
-    message = _("The save's scenario is damaged: {detail}. Mend it in an editor, or restore a copy.")
-    return bad_file(file, message.format(detail=detail), line)
+    message = Message("The save's scenario is damaged: {detail}. Mend it in an editor, or restore a copy.")
+    return bad_file(file, message.filled(detail=detail), line)
 
 
 def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: str) -> Save:
@@ -217,11 +217,11 @@ def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: st
         _check_references(heading.scenario)
         save = Save(heading, History(heading.scenario), [], text)
         if steps["0"]["end"]["sum"] != _checksum(document["scenario"]):
-            save.notices.append(_("The scenario inside this save has been edited since it was written."))
+            save.notices.append(Message("The scenario inside this save has been edited since it was written."))
     except msgspec.ValidationError as error:
         raise _heading_damaged(file, str(error), _line_of_field(text, str(error))) from None
     except (LookupError, TypeError) as error:
-        raise _heading_damaged(file, _("it refers to {name}, which it lacks").format(name=error)) from None
+        raise _heading_damaged(file, Message("it refers to {name}, which it lacks", name=error)) from None
     return save
 
 
@@ -253,14 +253,14 @@ def _check_references(scenario: Scenario) -> None:
 def _take_entry(save: Save, table: Any) -> str | None:
     """Add an entry to the fight, or say what is wrong with it."""
     if not isinstance(table, dict) or not isinstance(end := table.pop("end", None), dict):
-        return _("an entry is missing or not closed")
+        return Message("an entry is missing or not closed")
     if end.get("sum") != _checksum(table):
-        return _("an entry does not match its checksum")
+        return Message("an entry does not match its checksum")
     try:
         record: Any = msgspec.convert(table, _Record)
         entry = Entry(record.kind, record.command, tuple(map(int, record.dice.split())), record.facts)
         save.history.add(entry)
     except (ValueError, LookupError):
-        return _("an entry does not fit the fight before it")
+        return Message("an entry does not fit the fight before it")
     save.entries.append(entry)
     return None

@@ -13,7 +13,7 @@ from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import normalise
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.assembly import Definition, Gathered, Variation, assemble
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.lenient_toml import Document, read_document
@@ -76,10 +76,10 @@ class _Gatherer:
     def read_text(self, text: str, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
         self.files.append(path.resolve())
         if "\x00" in text:
-            self.found.faults.append(Fault(str(path), None, _("This is not a text file. Save it as plain text.")))
+            self.found.faults.append(Fault(str(path), None, Message("This is not a text file. Save it as plain text.")))
             return {}
         if "\ufffd" in text:
-            message = _("A character here was lost when the file was saved. Type it again, and save as UTF-8.")
+            message = Message("A character here was lost when the file was saved. Type it again, and save as UTF-8.")
             self.found.faults.append(Fault(str(path), text.count("\n", 0, text.index("\ufffd")) + 1, message))
         document = read_document(text, str(path), ROOT.words.get)
         self.found.faults += document.faults
@@ -92,14 +92,14 @@ class _Gatherer:
         return values
 
     def _include(self, document: Document, at: KeyPath, path: Path, including: tuple[Path, ...]) -> None:
-        problem = None
+        problem: str | None = None
         try:
             if path.resolve() in [each.resolve() for each in including]:
-                problem = _("“{file}” includes itself through this file. Break the circle.").format(file=path.name)
+                problem = Message("“{file}” includes itself through this file. Break the circle.", file=path.name)
             elif len(including) > MAX_INCLUDE_DEPTH:
-                problem = _("Includes go at most {most} deep. Flatten them.").format(most=MAX_INCLUDE_DEPTH)
+                problem = Message("Includes go at most {most} deep. Flatten them.", most=MAX_INCLUDE_DEPTH)
             elif path.exists() and not path.is_file():
-                problem = _("“{file}” is not a file.").format(file=path.name)
+                problem = Message("“{file}” is not a file.", file=path.name)
             elif path.resolve() not in self.files:
                 self.read_file(path, including)
         except (BadFile, OSError, ValueError, RuntimeError) as error:
@@ -125,7 +125,7 @@ class _Gatherer:
         if raw is None:
             return
         if not isinstance(raw, dict):
-            message = _("Give each its own table with a key, such as [{section}.name].").format(section=section)
+            message = Message("Give each its own table with a key, such as [{section}.name].", section=section)
             self.found.faults.append(document.fault((section,), message))
             return
         defined, here = self.found.defined[section], set()
@@ -134,7 +134,7 @@ class _Gatherer:
             problems: list[Problem] = []
             key = read_inside(schema.GEAR, written, written, problems)
             if key is not None and normalise(key) in here:
-                problems.append(((written,), _("“{key}” is defined twice. Keep one.").format(key=written)))
+                problems.append(((written,), Message("“{key}” is defined twice. Keep one.", key=written)))
             self._report(document, (section,), problems)
             if key is not None and (definition := self._definition(document, (section, written), entry, table)):
                 here.add(normalise(key))
@@ -147,7 +147,7 @@ class _Gatherer:
             self.found.is_partial = True
             return None
         if not isinstance(raw, dict):
-            message = _("Expected a table such as {{ key = value }}, not {value}.").format(value=shown(raw))
+            message = Message("Expected a table such as {{ key = value }}, not {value}.", value=shown(raw))
             self.found.faults.append(document.fault(at, message))
             return None
         values, problems = table.collect(raw)
@@ -160,8 +160,8 @@ class _Gatherer:
 
 
 def too_large() -> str:
-    message = _("A scenario with its includes is at most {most} MiB. Split or shorten it.")
-    return message.format(most=MAX_SCENARIO // MIB)
+    message = Message("A scenario with its includes is at most {most} MiB. Split or shorten it.")
+    return message.filled(most=MAX_SCENARIO // MIB)
 
 
 @cache
@@ -181,9 +181,9 @@ def read_scenario(path: Path, text: str | None = None, variation: Variation | No
     assembly = assemble(gatherer.found, library(), root.get("title") or path.stem, root.get("notes") or None, variation)
     warnings = warnings_for(assembly)
     if not assembly.scenario.combatant and text is None and not any(gatherer.found.defined.values()):
-        warnings.append(Fault(str(path), None, _("It has no combatants. Add a [[combatant]] with a name.")))
+        warnings.append(Fault(str(path), None, Message("It has no combatants. Add a [[combatant]] with a name.")))
     return Reading(assembly.scenario, warnings, gatherer.files, assembly.origins)
 
 
-def blank_scenario() -> Scenario:
-    return read_scenario(Path(_("New fight")), text="").scenario
+def blank_scenario(title: str) -> Scenario:
+    return read_scenario(Path(title), text="").scenario

@@ -7,7 +7,7 @@ from tracker.fight.keywords import SKILL
 from tracker.fight.kinds import RANKS
 from tracker.fight.readers import MOST_FAULTS
 from tracker.fight.sheet import HouseRules, Scenario, Sheet
-from tracker.i18n import _
+from tracker.messages import Message
 from tracker.storage.assembly import Assembly
 
 
@@ -38,9 +38,9 @@ def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> l
     carried = {scenario.weapon[key].skill or "" for key in sheet.weapons}
     used = {*SKILL.forms(), *carried}
     known = used | {weapon.skill or "" for weapon in scenario.weapon.values()}
-    message = _("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
+    message = Message("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
     return [
-        ("skills", message.format(skill=skill, other=other))
+        ("skills", message.filled(skill=skill, other=other))
         for skill in sheet.skills
         if skill not in used
         for other in sorted(carried if skill in known else known | elsewhere)
@@ -58,5 +58,7 @@ def _thin_armour(rules: HouseRules, sheet: Sheet) -> list[tuple[str, str]]:
     chance = min(20, max(0, 6 + rules.rank_bonus[RANKS.index(rank)])) / 20
     if protection >= 4 * chance:
         return []
-    message = _("{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it.")
-    return [("armour", message.format(name=sheet.name, armour=protection))]
+    message = Message(
+        "{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it."
+    )
+    return [("armour", message.filled(name=sheet.name, armour=protection))]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from tracker.fight.labels import label
+from tracker.text.labels import label
 from tracker.text.spans import Span, Tone, joined
 
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.

@@ -1,13 +1,18 @@
 """Short descriptions of wounds, effects, gear and sheets, shared by the log, the panels and `tracker check`."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict
 
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import STATS
-from tracker.fight.labels import (
+from tracker.fight.readers import Choice, Reader
+from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source, Wound
+from tracker.fight.state import Field, State
+from tracker.text.i18n import N_, _
+from tracker.text.labels import (
     effect_label,
     item_label,
     label,
@@ -17,10 +22,7 @@ from tracker.fight.labels import (
     turns_label,
     weapon_label,
 )
-from tracker.fight.readers import Choice, Reader
-from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source, Wound
-from tracker.fight.state import Field, State
-from tracker.i18n import N_, _
+from tracker.text.translation import local_word
 
 _TERMS = {
     "strength": N_("str"),
@@ -145,13 +147,13 @@ def value_text(value: Any, reader: Reader | None = None) -> str:
         return ", ".join(map(str, value)) or "—"
     if value is None:
         return "—"
-    return str(reader.words.local(value)) if isinstance(reader, Choice) else str(value)
+    return str(local_word(reader.words, value)) if isinstance(reader, Choice) else str(value)
 
 
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
     usual = asdict(HouseRules())
     return [
-        f"{schema.RULES.words.local(key)} = {value_text(value, schema.RULES.keys[key][1])}"
+        f"{local_word(schema.RULES.words, key)} = {value_text(value, schema.RULES.keys[key][1])}"
         for key, value in asdict(rules).items()
         if value != usual[key] or not changed_only
     ]
@@ -161,7 +163,7 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     """A heading and its details, with every value that is not the default."""
     flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening")
     values = ("side", "zone", "owner", "alias", "initiative", "actions", "defence", "down_after")
-    name_of = schema.SHEET.words.local
+    name_of = partial(local_word, schema.SHEET.words)
     about = [
         *([label(sheet.kind)] if sheet.is_companion else []),
         *(name_of(key) for key in flags if getattr(sheet, key)),
@@ -178,7 +180,7 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
             f"{weapon_text(scenario, key)} ({_('lethality')} {scenario.weapon[key].lethality})" for key in sheet.weapons
         ],
         "grenades": [
-            f"{item_label(scenario, key)} ×{count} ({keywords.GRENADE_KIND.local(scenario.grenade[key].kind)})"
+            f"{item_label(scenario, key)} ×{count} ({local_word(keywords.GRENADE_KIND, scenario.grenade[key].kind)})"
             for key, count in sheet.grenades.items()
         ],
         "artifacts": [item_label(scenario, key) for key in sheet.artifacts],
@@ -195,9 +197,9 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
 
 
 def weapon_summary(scenario: Scenario, key: str) -> str:
-    weapon, name_of = scenario.weapon[key], schema.WEAPON.words.local
+    weapon, name_of = scenario.weapon[key], partial(local_word, schema.WEAPON.words)
     parts = [
-        schema.RANGES.local(weapon.range),
+        local_word(schema.RANGES, weapon.range),
         f"{_('lethality')} {weapon.lethality}",
         weapon.skill and label(weapon.skill),
         weapon.burst > 1 and f"×{weapon.burst}",
@@ -210,5 +212,7 @@ def weapon_summary(scenario: Scenario, key: str) -> str:
 
 def grenade_summary(scenario: Scenario, key: str) -> str:
     grenade = scenario.grenade[key]
-    behind = [schema.GRENADE.words.local("behind_armour")] if grenade.behind_armour else []
-    return ", ".join([keywords.GRENADE_KIND.local(grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind])
+    behind = [local_word(schema.GRENADE.words, "behind_armour")] if grenade.behind_armour else []
+    return ", ".join(
+        [local_word(keywords.GRENADE_KIND, grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind]
+    )

@@ -10,7 +10,7 @@ from tracker.errors import TrackerError
 from tracker.fight.history import History, Played
 from tracker.fight.spelling import printable
 from tracker.fight.state import State
-from tracker.i18n import _, language
+from tracker.text.i18n import _, language
 from tracker.text.narration import narrate
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span, joined

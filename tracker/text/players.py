@@ -9,14 +9,15 @@ from msgspec.structs import replace
 from tracker.fight import keywords, schema
 from tracker.fight.facts import Fact, body, deeds, flow
 from tracker.fight.history import History, Played
-from tracker.fight.labels import label
 from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.text.i18n import _
+from tracker.text.labels import label
 from tracker.text.narration import scenes_of, tell
 from tracker.text.narration.base import Told, about, tells
 from tracker.text.narration.deeds import roll_label
 from tracker.text.spans import Paragraph, Span
+from tracker.text.translation import local_word
 
 _NUMBERED = re.compile(r"(.*) ([0-9]{1,4})")
 _CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited)
@@ -88,8 +89,10 @@ class PlayersView:
         self.steps = history.steps
         stock = now.scenario
         # Gear is here only for its names. Anyone's but a player's is known by its kind alone.
-        weapons = {f"\n{kind}": Weapon(schema.RANGES.local(kind)) for kind in schema.RANGES}
-        grenades = {f"\n{kind}": Grenade(kind, keywords.GRENADE_KIND.local(kind)) for kind in keywords.GRENADE_KIND}
+        weapons = {f"\n{kind}": Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
+        grenades = {
+            f"\n{kind}": Grenade(kind, local_word(keywords.GRENADE_KIND, kind)) for kind in keywords.GRENADE_KIND
+        }
         rules = HouseRules(initiative=stock.rules.initiative)
         self._scenario = Scenario(
             stock.title, None, rules, stock.weapon | weapons, stock.grenade | grenades, stock.artifact

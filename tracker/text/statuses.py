@@ -1,10 +1,10 @@
 """A combatant at a glance, the same on every screen and page."""
 
 from tracker.fight.kinds import BLINDNESS, OFF_BALANCE, PANICS, SEVERITIES, SIGHT_EFFECTS
-from tracker.fight.labels import effect_label, label, signed
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
+from tracker.text.i18n import _
+from tracker.text.labels import effect_label, label, signed
 from tracker.text.spans import Span, Tone, clip
 
 WOUND_TONES: dict[str, Tone] = {"graze": "plain", "light": "warn", "medium": "warn", "severe": "bad"}

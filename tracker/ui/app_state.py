@@ -6,7 +6,6 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import printable
-from tracker.i18n import _
 from tracker.session import Session
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
@@ -14,6 +13,8 @@ from tracker.storage.paths import new_save_path
 from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
 from tracker.storage.settings import Settings, save_settings
+from tracker.text.i18n import _
+from tracker.text.translation import translated
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import Question
 from tracker.ui.kit.page import Page
@@ -60,7 +61,7 @@ class AppState:
         """Raises TrackerError for a file that cannot be played at all."""
         if not looks_like_save(path):
             reading = read_scenario(path)
-            self.play_scenario(reading.scenario, [str(warning) for warning in reading.warnings])
+            self.play_scenario(reading.scenario, [translated(warning) for warning in reading.warnings])
             return
         try:
             self.play(Session.resume(path))
@@ -73,7 +74,7 @@ class AppState:
         try:
             self.turn_to(Replay(self, Session.from_save(read_save(path))))
         except DamagedSave as damage:
-            damage.intact.notices.append(str(damage))
+            damage.intact.notices.append(translated(damage))
             self.turn_to(Replay(self, Session.from_save(damage.intact)))
 
     def prepare(self, path: Path | None = None) -> None:
@@ -85,7 +86,7 @@ class AppState:
     def _offer_copy(self, damage: DamagedSave) -> None:
         if not self._has_page:
             self.go_home()
-        text = f"{damage}\n\n{_('The file is left as it is.')}"
+        text = f"{translated(damage)}\n\n{_('The file is left as it is.')}"
         answer = (
             "enter",
             _("play on from before the damage, in a copy"),
@@ -98,7 +99,8 @@ class AppState:
             save_settings(self.settings)
         except OSError as error:
             self.page.say(
-                _("The settings hold for now, but were not saved: {cause}.").format(cause=cause_of(error)), "warn"
+                _("The settings hold for now, but were not saved: {cause}.").format(cause=translated(cause_of(error))),
+                "warn",
             )
 
     def press(self, key: Key) -> None:
@@ -129,13 +131,13 @@ class AppState:
         try:
             work()
         except TrackerError as error:
-            self.page.say(str(error), "bad")
+            self.page.say(translated(error), "bad")
         except Exception as error:
             self.page.open(None)
             self.page.say(self.report(error), "bad")
 
     def report(self, error: Exception) -> str:
-        return log_crash(error, self.last_save)
+        return translated(log_crash(error, self.last_save))
 
     def close(self) -> None:
         if not self.is_closed:

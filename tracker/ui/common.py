@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tracker.i18n import N_, _, language, set_language, translate
 from tracker.session import Session
 from tracker.storage.settings import DICE_MODES, DiceMode
 from tracker.text.grammar import VERB_WORDS
+from tracker.text.i18n import N_, _, language, set_language, translate
 from tracker.text.spans import Span
 from tracker.ui.kit.fields import Field, Option, Pick
 from tracker.ui.kit.form import Form

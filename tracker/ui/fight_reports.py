@@ -3,11 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from tracker.fight.labels import team_label
-from tracker.i18n import N_, _
 from tracker.storage.files import save_file
-from tracker.storage.party import party_team, survivors, write_party
+from tracker.storage.party import PARTY_COMMENT, party_team, survivors, write_party
 from tracker.storage.paths import scenarios_folder, slug, unused_path
+from tracker.text.i18n import N_, _
+from tracker.text.labels import team_label
+from tracker.text.translation import translated
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.kit.form import Form
@@ -66,7 +67,7 @@ def _keep_survivors(page: FightPage) -> None:
             answers = [("Y", _("replace it"), partial(write, True))]
             page.open(Question(page, _("Keep the survivors"), _("{path} exists.").format(path=path), answers))
         else:
-            write_party(state, team.value, path, overwrite)
+            write_party(state, team.value, path, overwrite, translated(PARTY_COMMENT))
             page.say(_("Wrote {path}.").format(path=path), "good")
 
     note = _("With their wounds, marks, lasting effects, ammunition and charges, for the next scenario to include.")

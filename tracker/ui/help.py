@@ -3,13 +3,14 @@
 from functools import partial
 
 from tracker.fight import keywords
-from tracker.fight.labels import label
 from tracker.fight.sheet import HouseRules
-from tracker.i18n import N_, _
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
 from tracker.text.describe import house_rules
 from tracker.text.grammar import VERBS
+from tracker.text.i18n import N_, _
+from tracker.text.labels import label
 from tracker.text.spans import Span, capital, column
+from tracker.text.translation import local_word
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.keys import key_label
 from tracker.ui.kit.lists import Chapter, Pager
@@ -109,7 +110,7 @@ def _outcome(outcome: str) -> str:
 def _tables(width: int) -> list[Row]:
     rows = []
     for grenade, table in DAMAGE.items():
-        name = _("A hit") if grenade is None else capital(keywords.GRENADE_KIND.local(grenade))
+        name = _("A hit") if grenade is None else capital(local_word(keywords.GRENADE_KIND, grenade))
         spans, low = [], 1
         for high, outcome in table:
             totals = str(high) if low == high else f"{low}–{high}"

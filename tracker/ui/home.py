@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile
-from tracker.fight.labels import combatants_label, team_label
 from tracker.fight.sheet import Scenario
 from tracker.fight.spelling import is_cyrillic
-from tracker.i18n import N_, _, language
 from tracker.storage.files import stamp_of
 from tracker.storage.paths import locate, scenario_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, saves_in
 from tracker.storage.scenario import Reading, blank_scenario, read_scenario
+from tracker.text.i18n import N_, _, language
+from tracker.text.labels import combatants_label, team_label
 from tracker.text.spans import Span
+from tracker.text.translation import translated
 from tracker.ui.common import COMMON
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
@@ -99,7 +100,9 @@ class Home(Page):
             *(self._save_choice(_("Carry on"), save) for save in running),
             *scenarios,
             Choice(_("Scenarios"), _("Prepare a new encounter"), "", self.desk.prepare),
-            Choice(_("Scenarios"), _("A blank fight"), "", lambda: self.desk.play_scenario(blank_scenario())),
+            Choice(
+                _("Scenarios"), _("A blank fight"), "", lambda: self.desk.play_scenario(blank_scenario(_("New fight")))
+            ),
             Choice(_("Scenarios"), _("Open a file…"), "", self.open_file),
             *(self._save_choice(_("Saved fights"), save) for save in saves),
         ]
@@ -115,7 +118,12 @@ class Home(Page):
             scenario = _current_reading(path).scenario
         except BadFile as error:
             return Choice(
-                _("Scenarios"), path.stem, _("has faults"), partial(self.desk.prepare, path), path, fault=str(error)
+                _("Scenarios"),
+                path.stem,
+                _("has faults"),
+                partial(self.desk.prepare, path),
+                path,
+                fault=translated(error),
             )
         count = len(scenario.combatant)
         size = combatants_label(count)

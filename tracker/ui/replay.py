@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from tracker.fight.facts import body, deeds
 from tracker.fight.history import Played
 from tracker.fight.kinds import PANICS
-from tracker.i18n import N_, _
 from tracker.session import Session
+from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
 from tracker.ui.common import COMMON, GO_HOME
 from tracker.ui.fight.page import VIEWING, FightPage

@@ -11,6 +11,7 @@ from tracker.fight.state import Combatant, State
 from tracker.text.grammar import quoted
 from tracker.text.grammar.assignments import EXISTING
 from tracker.text.grammar.cursor import read_value
+from tracker.text.translation import local_word
 from tracker.ui.kit.fields import Field, Number, Option, Pick, Text, Toggle
 
 
@@ -26,7 +27,7 @@ def _field(label: str, reader: Reader, value: Any, suggestions: Sequence[str]) -
     if isinstance(reader, NumberReader):
         return Number("", label, value, reader.low, reader.high)
     if isinstance(reader, Choice):
-        options: list[Option[str | None]] = [Option(word, reader.words.local(word)) for word in reader.words]
+        options: list[Option[str | None]] = [Option(word, local_word(reader.words, word)) for word in reader.words]
         return Pick("", label, options if value is not None else [Option(None, "—"), *options], value)
     is_list = isinstance(value, Mapping | tuple | list) or isinstance(reader, ListOf | MapOf)
     return Text("", label, _listed(value) if is_list else value or "", () if is_list else suggestions)
@@ -36,7 +37,9 @@ class SheetFields:
     def __init__(self, table: Table, values: Mapping[str, Any], suggestions: Mapping[str, Sequence[str]]) -> None:
         self._table, self._values = table, values
         self._fields: dict[str, Any] = {
-            key: _field(table.words.local(key).replace("_", " "), table.keys[key][1], value, suggestions.get(key, ()))
+            key: _field(
+                local_word(table.words, key).replace("_", " "), table.keys[key][1], value, suggestions.get(key, ())
+            )
             for key, value in values.items()
         }
         self._initial = {key: field.value for key, field in self._fields.items()}

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tracker.i18n import _
 from tracker.storage.save_index import Follower
 from tracker.text.describe import field_text
+from tracker.text.i18n import _
 from tracker.text.players import PlayersView
 from tracker.text.spans import Span, joined
 from tracker.text.statuses import turn_lines

@@ -12,10 +12,11 @@ from contextlib import suppress
 from aiohttp import web
 
 from tracker.errors import TrackerError
-from tracker.i18n import _
 from tracker.storage.files import cause_of
 from tracker.storage.save_index import Follower
+from tracker.text.i18n import _
 from tracker.text.players import PlayersView
+from tracker.text.translation import translated
 from tracker.web.board import SCRIPT, board_html, page_html
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
@@ -76,7 +77,7 @@ async def _serve(follower: Follower, host: str | None, port: int, announce: Call
     except OSError as error:
         await runner.cleanup()
         message = _("Cannot listen there: {cause}. Try another --port or --host.")
-        raise TrackerError(message.format(cause=cause_of(error))) from None
+        raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
     try:
         announce(
             f"http://{_reachable_name(host or '127.0.0.1')}:{runner.addresses[0][1]}/{token + '/' if token else ''}"

@@ -11,8 +11,9 @@ from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Command
 from tracker.fight.spelling import Lexicon, normalise
 from tracker.fight.state import State
-from tracker.i18n import _
 from tracker.text.grammar import play  # noqa: F401 - importing registers the verbs, in the order that help lists them
+from tracker.text.i18n import _
+from tracker.text.translation import local_word, translated
 
 # isort: split
 from tracker.text.grammar import gm_edits  # noqa: F401
@@ -44,16 +45,18 @@ def parse(text: str, state: State) -> Parsed:
     except Malformed as error:
         if error.code != "malformed" or not (usage := usage_of(text)):
             raise
-        raise Malformed(_("{reason} Write: {usage}").format(reason=error, usage=usage)) from None
+        raise Malformed(_("{reason} Write: {usage}").format(reason=translated(error), usage=usage)) from None
     return Parsed(command, text[: line.dice_start].rstrip(), line.dice)
 
 
 def _read(line: Line) -> Command:
-    line.expect(lambda: map(VERB_WORDS.local, VERB_WORDS))
+    line.expect(lambda: (local_word(VERB_WORDS, word) for word in VERB_WORDS))
     name = VERB_WORDS.get(line.bare())
     if name is None:
         word = line.tokens[0].text[:40] if line.tokens else ""
-        raise Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=VERB_WORDS.suggest(word)))
+        raise Malformed(
+            _("“{word}” is not a command. {hint}").format(word=word, hint=translated(VERB_WORDS.suggest(word)))
+        )
     verb = VERBS[name]
     line.place, line.allowed = 1, verb.clauses
     line.stop_at(*verb.clauses, "force", "dice")

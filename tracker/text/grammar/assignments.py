@@ -7,9 +7,10 @@ from tracker.fight import keywords, schema
 from tracker.fight.commands import Who
 from tracker.fight.readers import Invalid, ListOf, MapOf, Table
 from tracker.fight.spelling import plain
-from tracker.i18n import _
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
+from tracker.text.i18n import _
+from tracker.text.translation import local_word, translated
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
 _COUNTS = MapOf(schema.GEAR, schema.COUNT)
@@ -26,14 +27,14 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
     table = _NEW if is_new else EXISTING
     changes: dict[str, Any] = {}
     while True:
-        line.expect(lambda: (f"{table.words.local(key)}=" for key in table.words))
+        line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
         if (written := _key(line)) is None:
             return changes
         key, inner = _resolve(line, table, who, *written)
         try:
             value = _linked(line, key, _value(line, table, key, inner))
         except Invalid as error:
-            raise Malformed(f"{written[0]}: {error.problems[0][1]}") from None
+            raise Malformed(f"{written[0]}: {translated(error.problems[0][1])}") from None
         if key == "down_after" and inner and who:
             value = {**(line.state[who[0]].sheet.down_after or line.state.rules.down_after), **value}
         both_tables = isinstance(value, dict) and isinstance(changes.get(key), dict)
@@ -66,7 +67,9 @@ def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tu
         return "skills", written
     if line.grenades.exactly(written):
         return "grenades", written
-    raise Malformed(_("Unknown key {key}. {hint}").format(key=f"“{written}”", hint=table.words.suggest(written)))
+    raise Malformed(
+        _("Unknown key {key}. {hint}").format(key=f"“{written}”", hint=translated(table.words.suggest(written)))
+    )
 
 
 def _value_tokens(line: Line) -> list[Token]:

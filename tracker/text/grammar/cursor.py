@@ -9,7 +9,8 @@ from tracker.errors import Ambiguous, Malformed
 from tracker.fight.kinds import MAX_NAME
 from tracker.fight.readers import Invalid, Number, Reader
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash, suggestion
-from tracker.i18n import _, language
+from tracker.text.i18n import _, language
+from tracker.text.translation import local_word, translated
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -157,7 +158,7 @@ class Cursor:
         return found
 
     def one_of(self, words: Lexicon[Word]) -> Word | None:
-        self.expect(lambda: map(words.local, words))
+        self.expect(lambda: (local_word(words, word) for word in words))
         two = f"{self.bare()} {self.bare(1)}" if self.bare() and self.bare(1).isalpha() else ""
         for length, typed in ((2, two), (1, self.bare())):
             if typed and (word := words.get(typed)):
@@ -168,7 +169,7 @@ class Cursor:
     def require(self, words: Lexicon[Word]) -> Word:
         word = self.one_of(words)
         if word is None:
-            raise self.lacks(" | ".join(map(words.local, words)))
+            raise self.lacks(" | ".join(local_word(words, word) for word in words))
         return word
 
     def lacks(self, what: str) -> Malformed:
@@ -262,7 +263,7 @@ class Cursor:
 
     @staticmethod
     def unknown(names: Names[T], typed: str, what: str) -> Malformed:
-        hint = suggestion(typed, names.shown.values())
+        hint = translated(suggestion(typed, names.shown.values()))
         return Malformed(
             _("“{word}” is not {what} here. {hint}").format(word=typed[:80], what=what, hint=hint), "unknown-name"
         )
@@ -275,4 +276,4 @@ def read_value(reader: Reader, raw: Any) -> Any:
     try:
         return reader.read(raw)
     except Invalid as error:
-        raise Malformed(error.problems[0][1]) from None
+        raise Malformed(translated(error.problems[0][1])) from None

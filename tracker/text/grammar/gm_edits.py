@@ -6,13 +6,13 @@ from typing import Any
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_COMBATANTS, Part
-from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
-from tracker.i18n import N_, _
 from tracker.text.grammar.assignments import read_assignments
 from tracker.text.grammar.cursor import Names, read_value
 from tracker.text.grammar.line import Line, gear_names, verb
+from tracker.text.i18n import N_, _
+from tracker.text.labels import effect_label
 
 
 def _part_and_spot(line: Line) -> tuple[Part | None, str | None]:

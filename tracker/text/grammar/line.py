@@ -9,12 +9,12 @@ from tracker.dice import Called
 from tracker.errors import CommandError
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Command, Who
-from tracker.fight.labels import item_label, label, weapon_label
 from tracker.fight.readers import Number
 from tracker.fight.spelling import Lexicon, plain
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.text.grammar.cursor import Cursor, Names, read_value
+from tracker.text.i18n import _
+from tracker.text.labels import item_label, label, weapon_label
 
 _DIE = Number(-100_000, 100_000)
 

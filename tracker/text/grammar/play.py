@@ -7,12 +7,13 @@ from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex
-from tracker.fight.labels import effect_label
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import Lexicon, plain
-from tracker.i18n import N_, _
 from tracker.text.grammar.cursor import local_keyword, read_value
 from tracker.text.grammar.line import Line, gear_names, verb
+from tracker.text.i18n import N_, _
+from tracker.text.labels import effect_label
+from tracker.text.translation import local_word
 
 _MOST_DICE = 100
 _SECONDS = {"minutes": 60, "seconds": 1, "rounds": 4, "hours": 3600}
@@ -203,7 +204,7 @@ def _hold(line: Line) -> c.Command:
 @verb("release", "отпустить", N_("release WHO [blink|breath|move|all]"), N_("Stop holding a reflex back"))
 def _release(line: Line) -> c.Command:
     who = line.who()
-    line.expect(lambda: map(keywords.REFLEX.local, keywords.REFLEX))
+    line.expect(lambda: (local_word(keywords.REFLEX, word) for word in keywords.REFLEX))
     return c.Release(who, REFLEXES if line.at_stop() else _reflexes(line))
 
 

@@ -6,7 +6,7 @@ from tracker.fight.facts import Fact
 from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
-from tracker.i18n import _
+from tracker.text.i18n import _
 from tracker.text.narration import body, deeds, flow  # noqa: F401 - importing them registers their tellers
 from tracker.text.narration.base import TELLERS
 from tracker.text.spans import Paragraph, Span

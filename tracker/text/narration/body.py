@@ -4,10 +4,10 @@ from collections import Counter
 
 from tracker.fight.facts import body as f
 from tracker.fight.kinds import PANICS
-from tracker.fight.labels import effect_label, label
 from tracker.fight.state import State
-from tracker.i18n import N_, _
 from tracker.text.describe import effect_text, source_text, wound_details, wound_name, wound_text
+from tracker.text.i18n import N_, _
+from tracker.text.labels import effect_label, label
 from tracker.text.narration.base import Told, about, names, tells
 from tracker.text.spans import Span
 

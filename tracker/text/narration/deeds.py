@@ -1,13 +1,14 @@
 """Telling what was done and rolled."""
 
 from tracker.fight.facts import deeds as f
-from tracker.fight.labels import effect_label, item_label, label, weapon_label
 from tracker.fight.objections import objection_text
 from tracker.fight.state import State
-from tracker.i18n import _
 from tracker.text.describe import terms_text
+from tracker.text.i18n import _
+from tracker.text.labels import effect_label, item_label, label, weapon_label
 from tracker.text.narration.base import Told, about, names, tells
 from tracker.text.spans import Span
+from tracker.text.translation import translated
 
 
 def roll_label(kind: str, how: str | None) -> str:
@@ -44,7 +45,7 @@ def _rolled(fact: f.Rolled, state: State) -> Told:
 
 @tells(f.Forced)
 def _forced(fact: f.Forced, state: State) -> Told:
-    reason = objection_text(state, fact.code, fact.who, fact.thing)
+    reason = translated(objection_text(state, fact.code, fact.who, fact.thing))
     return [Span(_("Forced by the GM: {reason}").format(reason=reason), "warn")]
 
 

@@ -4,12 +4,13 @@ from msgspec.structs import asdict
 
 from tracker.fight import schema
 from tracker.fight.facts import flow as f
-from tracker.fight.labels import label, rounds_label
 from tracker.fight.state import State
-from tracker.i18n import _, ngettext
 from tracker.text.describe import clock_text, field_text, value_text
+from tracker.text.i18n import _, ngettext
+from tracker.text.labels import label, rounds_label
 from tracker.text.narration.base import Told, about, tells
 from tracker.text.spans import Span, capital
+from tracker.text.translation import local_word
 
 
 @tells(f.RoundStarted, "heading")
@@ -86,7 +87,7 @@ def _edited(fact: f.Edited, state: State) -> Told:
     old = asdict(one.sheet) | {"owner": None if one.owner is None else state[one.owner].name}
     new = asdict(fact.sheet) | {"owner": None if fact.owner is None else state[fact.owner].name}
     changes = [
-        f"{schema.SHEET.words.local(key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
+        f"{local_word(schema.SHEET.words, key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
         for key, value in new.items()
         if value != old[key] and key not in ("cover", "away", "marks", "grenades")
         for reader in [schema.SHEET.keys[key][1]]

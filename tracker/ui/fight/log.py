@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.fight.history import Played
 from tracker.fight.spelling import plain
-from tracker.i18n import _, language
+from tracker.text.i18n import _, language
 from tracker.text.spans import Paragraph, Span
 from tracker.ui.kit.lists import Item
 from tracker.ui.kit.rows import Row, View, more_marks, paragraph_rows, window

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.rules.order import follows_owner
+from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone, column
 from tracker.text.statuses import MOST_PIPS, action_pips, statuses
 from tracker.ui.kit.rows import Row, View, flow, more_marks, prose, width_of

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
-from tracker.i18n import N_, _
 from tracker.session import Session
 from tracker.text.describe import clock_text, field_text, house_rules
+from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate
 from tracker.text.spans import Span, clip, joined
+from tracker.text.translation import translated
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
@@ -52,7 +53,7 @@ class FightPage(Page):
         super().__init__(desk)
         self.session = session
         if session.notices:
-            self.say("\n".join(session.notices), "warn")
+            self.say("\n".join(map(translated, session.notices)), "warn")
         self.order, self.log = OrderPanel(), LogPanel(narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None

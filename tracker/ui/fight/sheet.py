@@ -6,9 +6,7 @@ from rich.cells import cell_len
 
 from tracker.analysis.odds import hold_chance
 from tracker.fight.kinds import PANICS, SIGHT_EFFECTS, STATS
-from tracker.fight.labels import effect_label, item_label, label, signed, turns_label
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
@@ -22,6 +20,8 @@ from tracker.text.describe import (
     weapon_text,
     wound_text,
 )
+from tracker.text.i18n import _
+from tracker.text.labels import effect_label, item_label, label, signed, turns_label
 from tracker.text.spans import Span, joined
 from tracker.text.statuses import WOUND_TONES, effect_tone
 from tracker.ui.kit.rows import Row, labelled, wrap

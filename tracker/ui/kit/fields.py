@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from tracker.fight.kinds import MAX_NUMBER
-from tracker.fight.labels import signed
+from tracker.text.labels import signed
 from tracker.text.spans import Span
 from tracker.ui.kit.editor import Editor
 from tracker.ui.kit.keys import Key

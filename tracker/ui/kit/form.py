@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from tracker.i18n import _
+from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone, column
 from tracker.ui.kit.fields import Field, Pick, Text
 from tracker.ui.kit.keys import Key

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tracker.fight.spelling import normalise
-from tracker.i18n import _
+from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.kit.editor import Editor
 from tracker.ui.kit.keys import Key

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from tracker.i18n import _
+from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.rows import Row, View, fit, flow, hint, prose, width_of

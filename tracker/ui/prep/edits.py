@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import asdict
 
 from tracker.fight import schema
-from tracker.fight.labels import item_label, weapon_label
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
-from tracker.i18n import N_, _, language
 from tracker.session import Session
 from tracker.storage.paths import scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import library
 from tracker.text.describe import grenade_summary, protection_parts, weapon_summary
+from tracker.text.i18n import N_, _, language
+from tracker.text.labels import item_label, weapon_label
 from tracker.text.spans import Span, capital
 from tracker.ui.common import COMMON, GO_HOME, simulate
 from tracker.ui.kit.fields import Text

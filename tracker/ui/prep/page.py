@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.fight.labels import combatants_label
 from tracker.fight.sheet import Scenario, Sheet
 from tracker.fight.state import opening_state
-from tracker.i18n import _
 from tracker.storage.assembly import Definition
 from tracker.storage.draft import Draft, empty_text
 from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug
+from tracker.text.i18n import _, language
+from tracker.text.labels import combatants_label
 from tracker.text.spans import Span
+from tracker.text.translation import translated
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
@@ -46,7 +47,11 @@ class Prep(Page):
 
     def __init__(self, desk: "AppState", path: Path | None) -> None:
         super().__init__(desk)
-        self.draft: Draft = Draft(path) if path else Draft(free_name(scenarios_folder(), "encounter"), empty_text())
+        self.draft: Draft = (
+            Draft(path, language=language())
+            if path
+            else Draft(free_name(scenarios_folder(), "encounter"), empty_text(language()))
+        )
         self.place = self._top = self._scroll = 0
 
     @property
@@ -180,7 +185,7 @@ class Prep(Page):
         rows = self.message_rows(width)
         if problems and not rows:
             rows = prose(
-                f"{Path(problems[0].file).name}:{problems[0].line or 1}: {problems[0].message}",
+                f"{Path(problems[0].file).name}:{problems[0].line or 1}: {translated(problems[0].message)}",
                 width,
                 "bad" if self.draft.faults else "warn",
             )
@@ -220,5 +225,5 @@ class Prep(Page):
                 )
             )
             for problem in (each for each in own if each.line == number):
-                rows += prose(f"↑ {problem.message}", width, "bad" if draft.faults else "warn", 4)
+                rows += prose(f"↑ {translated(problem.message)}", width, "bad" if draft.faults else "warn", 4)
         return View(rows, draft.path.name)

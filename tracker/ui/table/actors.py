@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
 from tracker.fight.state import Combatant
-from tracker.i18n import _
 from tracker.rules.actions import actor_of
 from tracker.text.grammar import quoted
+from tracker.text.i18n import _
 from tracker.ui.kit.fields import Option, Pick
 
 if TYPE_CHECKING:

@@ -12,15 +12,15 @@ from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.facts.deeds import Attacked
 from tracker.fight.history import Played
 from tracker.fight.kinds import Rolls
-from tracker.fight.labels import label, signed, weapon_label
 from tracker.fight.sheet import Weapon
 from tracker.fight.state import Combatant
-from tracker.i18n import _
 from tracker.rules.attack import is_sheltered
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import attack_terms, automatic_defence, weapon_objection
 from tracker.text.grammar import parse
 from tracker.text.grammar.writing import attack_line
+from tracker.text.i18n import _
+from tracker.text.labels import label, signed, weapon_label
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.kit.rows import Row, hint
 from tracker.ui.table.actors import Actor, usual_actor

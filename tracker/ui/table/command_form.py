@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
-from tracker.i18n import _
 from tracker.rules.decide import refusal_of
 from tracker.text.grammar import VERBS, forced, parse
+from tracker.text.i18n import _
+from tracker.text.translation import translated
 from tracker.ui.kit.fields import Field, Number, Pick, Text
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.keys import Key
@@ -61,7 +62,7 @@ class CommandForm(Form):
         if refusal is None or isinstance(refusal, Forbidden):
             self.table.submit(self.line())
         else:
-            self.page.say(str(refusal), "bad")
+            self.page.say(translated(refusal), "bad")
 
     def other_key(self, key: Key) -> None:
         modifier = next((field for field in self.fields if isinstance(field, Modifier)), None)
@@ -99,7 +100,7 @@ class CommandForm(Form):
             command = self.command()
         except CommandError as error:
             is_unfinished = any(isinstance(field, Text) and not field.value for field in self.fields)
-            return super().preview(width, height) if is_unfinished else prose(str(error), width, "warn")
+            return super().preview(width, height) if is_unfinished else prose(translated(error), width, "warn")
         force_key = "" if isinstance(self.focus, Text) else "!"
         rows = preview_rows(self.table.state, command, width, height - len(groups), force_key)
         return groups + (rows or super().preview(width, height))

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.errors import CommandError
 from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.i18n import _, language
 from tracker.text.grammar import completions, parse, usage_of
+from tracker.text.i18n import _, language
 from tracker.text.spans import Span
+from tracker.text.translation import translated
 from tracker.ui.kit.editor import Editor
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Action, Mode
@@ -97,7 +98,7 @@ class CommandLine(Mode):
             try:
                 rows = preview_rows(state, parse(text, state).command, width, height - 2, force_key="")
             except CommandError as error:
-                rows = prose(str(error), width, "warn") if not found and not usage_of(text) else []
+                rows = prose(translated(error), width, "warn") if not found and not usage_of(text) else []
             if not rows and (usage := usage_of(text)):
                 rows = prose(usage, width, "dim")
         chips = flow(

@@ -8,11 +8,9 @@ from rich.cells import cell_len
 
 from tracker.analysis.odds import odds_of
 from tracker.fight.commands import Attack, Command, Defence
-from tracker.fight.labels import label, signed, weapon_label
 from tracker.fight.objections import objection_text
 from tracker.fight.sheet import Weapon
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.rules.actions import actor_of
 from tracker.rules.attack import is_sheltered
 from tracker.rules.decide import refusal_of
@@ -29,8 +27,11 @@ from tracker.rules.defence import (
 from tracker.text.chances import percent
 from tracker.text.grammar import Parsed, quoted
 from tracker.text.grammar.writing import defence_words
+from tracker.text.i18n import _
+from tracker.text.labels import label, signed, weapon_label
 from tracker.text.spans import Span, column
 from tracker.text.statuses import action_pips
+from tracker.text.translation import translated
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Hints, Mode
 from tracker.ui.kit.rows import Row, View, fit, prose, window, wrap
@@ -88,7 +89,7 @@ def comparison_rows(state: State, attack: Attack, who: int, width: int, current:
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
         number = Span("  " if current is None else f"{place + 1} ", "key")
         if objection := defence_objection(state, one, defence, weapon):
-            reason = Span("  " + objection_text(state, *objection), "dim")
+            reason = Span("  " + translated(objection_text(state, *objection)), "dim")
             spans = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name))), reason]
         else:
             odds = odds_of(state, replace(attack, force=True, defences={**attack.defences, who: defence}))

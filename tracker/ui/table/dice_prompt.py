@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 from tracker.dice import Called
 from tracker.errors import CommandError
 from tracker.fight.facts import apply_facts
-from tracker.fight.labels import signed
-from tracker.i18n import _
 from tracker.session import Waiting
 from tracker.text.describe import terms_text
 from tracker.text.grammar import parse_dice
+from tracker.text.i18n import _
+from tracker.text.labels import signed
 from tracker.text.narration import scenes_of, tell
 from tracker.text.narration.deeds import roll_label
 from tracker.text.spans import Span
+from tracker.text.translation import translated
 from tracker.ui.kit.editor import Editor
 from tracker.ui.kit.keys import Key
 from tracker.ui.kit.page import Hints, Mode
@@ -44,7 +45,7 @@ class DicePrompt(Mode):
         try:
             self._try([*self._answers, *(parse_dice(self._editor.text) or [None])], asks_on)
         except CommandError as error:
-            self.page.say(str(error), "bad")
+            self.page.say(translated(error), "bad")
         self._editor.set("")
 
     def _try(self, answers: list[Called | None], asks_on: bool = True) -> None:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from tracker.errors import CommandError
 from tracker.fight import keywords
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
-from tracker.fight.labels import effect_label, label
 from tracker.fight.state import Combatant
-from tracker.i18n import _
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe import wound_text
 from tracker.text.grammar import quoted
+from tracker.text.i18n import _
+from tracker.text.labels import effect_label, label
 from tracker.text.spans import capital
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.sheet_fields import SheetFields

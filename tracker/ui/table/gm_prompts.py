@@ -7,8 +7,8 @@ from tracker.fight.facts.body import Wounded
 from tracker.fight.facts.deeds import Complicated, Rolled
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Played
-from tracker.i18n import _
 from tracker.text.grammar import quoted
+from tracker.text.i18n import _
 
 _STEPS_REMEMBERED = 8
 

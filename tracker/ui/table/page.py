@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from tracker.dice import Asking, Given, Request
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.state import Combatant
-from tracker.i18n import _
 from tracker.session import Session, Waiting
 from tracker.storage.paths import new_save_path
 from tracker.storage.settings import DICE_MODES
 from tracker.text.grammar import forced, parse
+from tracker.text.i18n import _
 from tracker.text.spans import Span, joined
+from tracker.text.translation import translated
 from tracker.ui.common import DICE_LABELS
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Text
@@ -55,7 +56,7 @@ class Table(FightPage):
                 self.open(DicePrompt(self, line, waiting))
         except CommandError as refusal:
             self.refused = line if isinstance(refusal, Forbidden) else None
-            self.say(str(refusal), "bad")
+            self.say(translated(refusal), "bad")
 
     def try_line(self, line: str, answers: Given = (), asks_on: bool = True) -> Waiting | None:
         """Carry it out, or say which die it waits for. Raises CommandError."""
@@ -118,7 +119,7 @@ class Table(FightPage):
 
     def header(self, width: int) -> Sequence[Span]:
         if self.journal.save_error:
-            save_error = _("NOT SAVED: {cause}").format(cause=self.journal.save_error)
+            save_error = _("NOT SAVED: {cause}").format(cause=translated(self.journal.save_error))
             return self.heading([Span(save_error, "bad", "do:save-as")], width)
         dice = {"tracker": _("dice: tracker"), "players": _("dice: players"), "table": _("dice: table")}
         right = [Span(_("saved"), "good", "do:save-as"), Span(dice[self.desk.settings.dice], "dim", "do:dice")]
@@ -131,7 +132,7 @@ class Table(FightPage):
         return flow((self.hint_for(*offer) for offer in offers), width)[0].spans
 
     def preface(self, width: int) -> list[Row]:
-        notices = [row for notice in self.session.notices for row in prose(notice, width, "warn")]
+        notices = [row for notice in self.session.notices for row in prose(translated(notice), width, "warn")]
         return [*super().preface(width), *notices]
 
     def panel_view(self, panel: str, width: int, height: int) -> View:
@@ -151,7 +152,7 @@ class Table(FightPage):
         if not self.journal.save_error:
             go()
             return
-        text = _("The fight is not saved: {cause}.").format(cause=self.journal.save_error)
+        text = _("The fight is not saved: {cause}.").format(cause=translated(self.journal.save_error))
         answers = [("s", _("save elsewhere"), self.save_elsewhere), ("Y", _("leave and lose it"), go)]
         self.open(Question(self, _("Not saved"), text, answers))
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import CommandError
 from tracker.fight.kinds import REFLEXES, STATS
-from tracker.fight.labels import effect_label, item_label, label, weapon_label
 from tracker.fight.state import Combatant
-from tracker.i18n import _
 from tracker.rules.actions import weapon_to_reload
 from tracker.text.grammar import quoted
+from tracker.text.i18n import _
+from tracker.text.labels import effect_label, item_label, label, weapon_label
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.actors import Actor, by_clause, selected, usual_actor
 from tracker.ui.table.command_form import CommandForm, Modifier

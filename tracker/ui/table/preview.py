@@ -10,11 +10,12 @@ from tracker.analysis.odds import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.state import State
-from tracker.i18n import _
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
+from tracker.text.i18n import _
 from tracker.text.spans import Span, column
+from tracker.text.translation import translated
 from tracker.ui.kit.rows import Row, fit, prose, width_of, wrap
 
 
@@ -79,12 +80,12 @@ def odds_rows(state: State, command: c.Command, width: int, height: int) -> list
 
 def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]:
     if not isinstance(refusal, Forbidden):
-        return prose(str(refusal), width, "warn")
+        return prose(translated(refusal), width, "warn")
     force = [
         Span(force_key, "key", "key:!"),
         Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", "key:!"),
     ]
-    return wrap([Span(str(refusal), "bad"), *([Span("  "), *force] if force_key else [])], width)
+    return wrap([Span(translated(refusal), "bad"), *([Span("  "), *force] if force_key else [])], width)
 
 
 def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:

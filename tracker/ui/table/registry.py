@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tracker.i18n import N_, _
 from tracker.text.grammar import VERBS, quoted
+from tracker.text.i18n import N_, _
 from tracker.ui.common import COMMON, GO_HOME, simulate
 from tracker.ui.fight.page import VIEWING
 from tracker.ui.fight_reports import FIGHT_REPORTS

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from tracker.analysis.odds import hold_chance
 from tracker.fight.kinds import OFF_BALANCE
-from tracker.fight.labels import combatants_label, label
 from tracker.fight.state import Combatant, State
-from tracker.i18n import _
 from tracker.text.chances import percent
 from tracker.text.describe import source_text
+from tracker.text.i18n import _
+from tracker.text.labels import combatants_label, label
 from tracker.text.narration import narrate
 from tracker.text.spans import Span
 from tracker.text.statuses import action_pips

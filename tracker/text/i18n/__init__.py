@@ -3,13 +3,17 @@
 import gettext
 import locale
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "ru")
 
 _language = "en"
-_catalogue = gettext.NullTranslations()
+# The language of the view being made, where that is not the program's.
+_view_language: ContextVar[str | None] = ContextVar("view_language", default=None)
 
 
 @cache
@@ -21,12 +25,22 @@ def _load(language: str) -> gettext.NullTranslations:
 
 
 def set_language(language: str) -> None:
-    global _language, _catalogue
-    _language, _catalogue = language, _load(language)
+    global _language
+    _language = language
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[None]:
+    """For a view that takes its language as an argument. None leaves it as it is."""
+    token = _view_language.set(language or _view_language.get())
+    try:
+        yield
+    finally:
+        _view_language.reset(token)
 
 
 def language() -> str:
-    return _language
+    return _view_language.get() or _language
 
 
 def system_language() -> str:
@@ -43,11 +57,11 @@ def system_language() -> str:
 
 
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    return _load(language()).gettext(message)
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _catalogue.ngettext(one, many, count)
+    return _load(language()).ngettext(one, many, count)
 
 
 def translate(message: str, language: str) -> str:

@@ -1,7 +1,7 @@
 """What the game's own things are called in the present language. The GM's names pass through as written."""
 
 from tracker.fight.sheet import Scenario
-from tracker.i18n import N_, _, ngettext
+from tracker.text.i18n import N_, _, ngettext
 
 _WORDS = {
     "strength": N_("strength"),
@@ -94,25 +94,22 @@ def rank_label(rank: str) -> str:
     return _(_RANKS[rank])
 
 
-def _gear_label(key: str, name: str | None) -> str:
+def gear_label(key: str, name: str | None = None) -> str:
     return name or (_(_GEAR[key]) if key in _GEAR else key)
 
 
 def weapon_label(scenario: Scenario, key: str) -> str:
-    return _gear_label(key, scenario.weapon[key].name)
+    return gear_label(key, scenario.weapon[key].name)
 
 
 def item_label(scenario: Scenario, key: str) -> str:
     """The name of a grenade or an artifact."""
     item = scenario.grenade.get(key) or scenario.artifact[key]
-    return _gear_label(key, item.name)
+    return gear_label(key, item.name)
 
 
 def effect_label(scenario: Scenario, name: str) -> str:
-    for artifact in scenario.artifact.values():
-        if (protocol := artifact.protocol.get(name)) and protocol.name:
-            return protocol.name
-    return label(name)
+    return scenario.protocol_name(name) or label(name)
 
 
 def turns_label(turns: int) -> str:

@@ -1,0 +1,61 @@
+"""What the layers below `text` have to say. Each reads as English, and keeps its parts for the edge to translate."""
+
+from collections.abc import Iterable
+from typing import Self
+
+
+class Translatable(str):
+    __slots__ = ("__dict__",)
+
+    def __str__(self) -> str:
+        # So that `translated(error)` can still be translated.
+        return self
+
+
+class Message(Translatable):
+    """A sentence, known to the catalogue by its English template."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, /, **values: object) -> Self:
+        message = super().__new__(cls, template.format(**values) if values else template)
+        message.template, message.values = template, values
+        return message
+
+    def filled(self, **values: object) -> "Message":
+        return Message(self.template, **values)
+
+
+class Phrase(Translatable):
+    """Parts that are translated one by one."""
+
+    parts: tuple[str, ...]
+    separator: str
+
+
+def phrase(parts: Iterable[str], separator: str = " ") -> Phrase:
+    parts = tuple(parts)
+    joined = Phrase(separator.join(parts))
+    joined.parts, joined.separator = parts, separator
+    return joined
+
+
+class Keyword(Translatable):
+    """A word of a file or a command, which has a Russian twin."""
+
+    twin: str
+
+
+def keyword(word: str, twin: str) -> Keyword:
+    both = Keyword(word)
+    both.twin = twin
+    return both
+
+
+class GearKey(Translatable):
+    """The key of gear with no name of its own. The game's own gear has one in each language."""
+
+
+class EffectKey(Translatable):
+    """The name of an effect, which may be one of the game's own."""

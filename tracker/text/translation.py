@@ -1,0 +1,30 @@
+"""Putting what the lower layers say into the reader's language."""
+
+from tracker.fight.spelling import Lexicon, Word
+from tracker.messages import EffectKey, GearKey, Keyword, Message, Phrase
+from tracker.text.i18n import _, language
+from tracker.text.labels import gear_label, label
+
+
+def translated(said: object) -> str:
+    """An error, a fault or a message. What a user wrote passes through as it is."""
+    match text := str(said):
+        case Message(values=values) if values:
+            parts = {name: translated(each) if isinstance(each, str) else each for name, each in values.items()}
+            return _(text.template).format(**parts)
+        case Message():
+            return _(text.template)
+        case Phrase():
+            return text.separator.join(map(translated, text.parts))
+        case Keyword():
+            return text.twin if language() == "ru" else text
+        case GearKey():
+            return gear_label(text)
+        case EffectKey():
+            return label(text)
+    return text
+
+
+def local_word(words: Lexicon[Word], word: Word) -> str:
+    """A keyword as the GM would type it in the present language."""
+    return words.twin(word) if language() == "ru" else word
