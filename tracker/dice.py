@@ -5,6 +5,8 @@ from hashlib import blake2b
 from random import Random, SystemRandom
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from tracker.errors import Malformed
 from tracker.messages import Message
 
@@ -29,6 +31,13 @@ class Called(NamedTuple):
 
 # None leaves that die to the tracker.
 Given = Sequence[Called | None]
+
+
+class GivenDice(Struct, frozen=True, omit_defaults=True):
+    """The dice that come with a command: `dice`, in the rules' order, and `rolled`, by the id of each roller."""
+
+    in_order: tuple[Called | None, ...] = ()
+    by_roller: dict[int, tuple[Called | None, ...]] = {}
 
 
 class DieWanted(Exception):

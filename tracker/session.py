@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tracker.dice import Asking, DieWanted, Request, SeededDice, TableDice, new_seed
 from tracker.errors import CommandError
-from tracker.fight.commands import Redo, Reroll, Undo
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry, History, Played
+from tracker.fight.session_commands import Redo, Reroll, Undo
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
 from tracker.messages import Message

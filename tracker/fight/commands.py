@@ -1,19 +1,43 @@
 """What the GM can ask for, with every name already resolved to an id."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, Union
 
-from msgspec import Struct
-
-from tracker.fight.kinds import Condition, DefenceKind, FieldKind, Part, Reflex, Rolls, Severity, Stat
+from tracker.dice import GivenDice
+from tracker.fight.kinds import (
+    Condition,
+    Data,
+    DefenceKind,
+    FieldKind,
+    Id,
+    Part,
+    Reflex,
+    Rolls,
+    Severity,
+    Stat,
+    saved_name,
+)
 from tracker.fight.sheet import Effect, Sheet, Source
 
-Who = tuple[int, ...]
+Who = tuple[Id, ...]
 
 
-class Command(Struct, frozen=True, kw_only=True):
-    by: int | None = None
+class Group(Data, frozen=True):
+    """`all`, `side:NAME` or `zone:NAME`, the name in its `plain` form."""
+
+    kind: Literal["all", "side", "zone"]
+    name: str = ""
+
+
+class Command(Data, frozen=True, kw_only=True, tag_field="do", tag=saved_name):
+    """Saves know a command by its class name, so renaming one needs a new save format."""
+
+    by: Id | None = None
     mod: int = 0
     force: bool = False
+    # Each WHO with a group in it, as it was said, by its field: "who", "targets" or "parties.0". When the command is
+    # decided at another moment than it was given, the group is whoever is in it then.
+    groups: dict[str, tuple[Id | Group, ...]] = {}
+    given: GivenDice = GivenDice()
 
 
 class Start(Command, frozen=True): ...
@@ -25,16 +49,7 @@ class Next(Command, frozen=True): ...
 class End(Command, frozen=True): ...
 
 
-class Undo(Command, frozen=True): ...
-
-
-class Redo(Command, frozen=True): ...
-
-
-class Reroll(Command, frozen=True): ...
-
-
-class Defence(Struct, frozen=True):
+class Defence(Data, frozen=True):
     kind: DefenceKind
     # The skill of a dodge or block, or the weapon of a counter.
     using: str | None = None
@@ -47,7 +62,7 @@ class Attack(Command, frozen=True):
     rolls: Rolls | None = None
     aim: str | None = None
     flank: bool = False
-    defences: dict[int, Defence] = {}
+    defences: dict[Id, Defence] = {}
     defence_mod: int = 0
     damage_mod: int = 0
 
@@ -87,7 +102,7 @@ class Cover(Command, frozen=True):
     taken: bool
 
 
-class Ability(Struct, frozen=True):
+class Ability(Data, frozen=True):
     stat: Stat
     skill: str | None = None
 
@@ -96,7 +111,7 @@ class Check(Command, frozen=True):
     who: Who
     ability: Ability
     needs: int | None = None
-    opponent: tuple[int, Ability] | None = None
+    opponent: tuple[Id, Ability] | None = None
 
 
 class Fear(Command, frozen=True):
@@ -121,15 +136,15 @@ class Contest(Command, frozen=True):
 
 
 class Summon(Command, frozen=True):
-    who: int
+    who: Id
 
 
 class Recall(Command, frozen=True):
-    who: int
+    who: Id
 
 
 class Use(Command, frozen=True):
-    who: int
+    who: Id
     protocol: str
     every: int | None = None
 
@@ -146,14 +161,14 @@ class Hurt(Command, frozen=True):
 
 
 class SetWound(Command, frozen=True):
-    who: int
+    who: Id
     severity: Severity
     part: Part | None = None
     spot: str | None = None
 
 
 class Amend(Command, frozen=True):
-    who: int
+    who: Id
     number: int | None = None
     severity: Severity | None = None
     part: Part | None = None
@@ -161,13 +176,13 @@ class Amend(Command, frozen=True):
 
 
 class Heal(Command, frozen=True):
-    who: int
+    who: Id
     number: int | None = None
     everything: bool = False
 
 
 class Treat(Command, frozen=True):
-    who: int
+    who: Id
 
 
 class SetEffect(Command, frozen=True):
@@ -188,7 +203,7 @@ class SetCondition(Command, frozen=True):
 class Add(Command, frozen=True):
     sheet: Sheet
     count: int = 1
-    owner: int | None = None
+    owner: Id | None = None
 
 
 class Enter(Command, frozen=True):
@@ -210,12 +225,12 @@ class Edit(Command, frozen=True):
 
 
 class SetInitiative(Command, frozen=True):
-    who: int
+    who: Id
     initiative: int
 
 
 class Delay(Command, frozen=True):
-    after: int
+    after: Id
 
 
 class Complicate(Command, frozen=True):
@@ -235,3 +250,10 @@ class FreeRoll(Command, frozen=True):
 
 class Wait(Command, frozen=True):
     seconds: int
+
+
+# Any command that the rules decide. Saves need every kind spelled out.
+if TYPE_CHECKING:
+    Play = Command
+else:
+    Play = Union[tuple(Command.__subclasses__())]  # noqa: UP007

@@ -1,9 +1,12 @@
 """The closed sets of the game, by the names they have in saves and JSON."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
+# A combatant's place in the roster. The mark lets a correction find every one in a command.
+Id = Annotated[int, "combatant"]
 Stat = Literal["strength", "dexterity", "endurance", "spirit"]
 Rank = Literal["ordinary", "medium", "high", "highest"]
 Severity = Literal["graze", "light", "medium", "severe"]
@@ -55,3 +58,7 @@ Terms = dict[str, int]
 
 class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Saves leave defaults out, so changing a default or a field's name needs a new save format."""
+
+
+def saved_name(class_name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", class_name).lower()

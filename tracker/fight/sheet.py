@@ -7,6 +7,7 @@ from tracker.fight.kinds import (
     UNARMED,
     Data,
     GrenadeKind,
+    Id,
     Nature,
     Part,
     Rank,
@@ -63,7 +64,7 @@ class Wound(Data, frozen=True):
 class Source(Data, frozen=True):
     """What caused a panic: a combatant, or anything the GM described."""
 
-    who: int | None = None
+    who: Id | None = None
     text: str | None = None
 
 

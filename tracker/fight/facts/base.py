@@ -1,16 +1,10 @@
 """What every fact is: data that a save keeps, and an assignment to the state. No fact decides anything."""
 
-import re
-
-from tracker.fight.kinds import Data
+from tracker.fight.kinds import Data, saved_name
 from tracker.fight.state import Combatant, State
 
 
-def _saved_name(class_name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "-", class_name).lower()
-
-
-class Fact(Data, frozen=True, tag_field="fact", tag=_saved_name):
+class Fact(Data, frozen=True, tag_field="fact", tag=saved_name):
     """Saves know a fact by its class name, so renaming one needs a new save format."""
 
     def apply(self, state: State) -> State:

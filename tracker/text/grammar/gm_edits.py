@@ -6,6 +6,7 @@ from typing import Any
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_COMBATANTS, Part
+from tracker.fight.session_commands import Redo, Reroll, Undo
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.text.grammar.assignments import read_assignments
@@ -167,6 +168,6 @@ verb("complicate", "осложнение, осложнить", N_("complicate TE
     lambda line: c.Complicate(line.rest())
 )
 verb("note", "заметка", N_("note TEXT"), N_("Write a note for the GM"))(lambda line: c.Note(line.rest()))
-verb("undo", "отменить, отмена", N_("undo"), N_("Undo the last command"))(lambda _line: c.Undo())
-verb("redo", "вернуть", N_("redo"), N_("Redo what was undone"))(lambda _line: c.Redo())
-verb("reroll", "перебросить, переброс", N_("reroll"), N_("Roll the last command again"))(lambda _line: c.Reroll())
+verb("undo", "отменить, отмена", N_("undo"), N_("Undo the last command"))(lambda _line: Undo())
+verb("redo", "вернуть", N_("redo"), N_("Redo what was undone"))(lambda _line: Redo())
+verb("reroll", "перебросить, переброс", N_("reroll"), N_("Roll the last command again"))(lambda _line: Reroll())

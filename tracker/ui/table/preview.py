@@ -9,6 +9,7 @@ from tracker.analysis.blows import Chances, Odds
 from tracker.analysis.odds import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
+from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import State
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
@@ -90,7 +91,7 @@ def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]
 
 def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:
     """A forbidden command shows the odds it would have if it were forced."""
-    if isinstance(command, c.Undo | c.Redo | c.Reroll):
+    if isinstance(command, SessionCommand):
         return []
     rows = []
     if (refusal := refusal_of(state, command)) is not None:
