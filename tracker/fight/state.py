@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tracker.fight.kinds import PANICS, Condition, Data, FieldKind, Reflex
+from tracker.fight.kinds import PANICS, Condition, Data, FieldKind, Reflex, Status
 from tracker.fight.sheet import Effect, HouseRules, Protocol, Scenario, Sheet, Wound
 
 
@@ -39,7 +39,7 @@ class Combatant(Data, frozen=True):
         return self.sheet.name
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return "away" if self.away else self.condition
 
     @property

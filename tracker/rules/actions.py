@@ -1,18 +1,18 @@
 """Sections 3 and 12.2: who may act, what it costs, and the actions that need no roll."""
 
-from typing import Literal
+from collections.abc import Iterator
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Act, Command, Complicate, Cover, Move, Note, Ready, Reload, Say, Who
 from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted, Readied, Reloaded, Said, Spent
-from tracker.fight.kinds import UNARMED
+from tracker.fight.kinds import UNARMED, Deed
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
+from tracker.rules.fear import panic_objection
 from tracker.rules.holds import stop_holding_still
-from tracker.rules.step import Objection, Step, rule
+from tracker.rules.step import Objection, Step, rule, unless_standing
 from tracker.rules.turns import require_running
 
-Deed = Literal["attack", "move", "direct", "other"]
 LONG_MOVE = 5
 
 
@@ -25,38 +25,31 @@ def actor_of(state: State, command: Command) -> Combatant:
     return state[state.active]
 
 
-def _panic_objection(state: State, one: Combatant, deed: Deed, targets: Who) -> Objection | None:
-    panic = one.panic
-    if panic is None or (deed == "move" and panic.name != "paralysed"):
-        return None
-    if panic.name == "hysteria":
-        source = panic.source
-        if source is None:
-            # The GM named no source, so only the GM can tell what an attack on it is.
-            allowed = deed in ("attack", "direct")
-        elif source.who is not None and state[source.who].in_play:
-            allowed = deed == "attack" and source.who in targets
-        else:
-            allowed = deed == "direct"
-        if allowed:
-            return None
-    return Objection(panic.name, one.id)
-
-
 def _has_readied(one: Combatant, deed: Deed) -> bool:
     return one.readied > 0 or (one.readied_auxiliary > 0 and deed != "attack")
 
 
-def permit(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
-    """Object unless this one may do such a thing now, whatever it costs."""
-    state, one = step.state, step[who]
+def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Iterator[Objection]:
+    """Why this one may not do such a thing now, whatever it costs."""
     if not state.started or state.ended:
-        step.forbid("ended" if state.ended else "not-started")
-    elif who != state.active and not one.away and not _has_readied(one, deed):
-        step.forbid("not-your-turn", who)
-    if not one.standing:
-        step.forbid(one.status, who)
-    step.heed(_panic_objection(state, one, deed, targets))
+        yield Objection("ended" if state.ended else "not-started")
+    elif one.id != state.active and not one.away and not _has_readied(one, deed):
+        yield Objection("not-your-turn", one.id)
+    if objection := unless_standing(one):
+        yield objection
+    if one.effects and (objection := panic_objection(state, one, deed, targets)):
+        yield objection
+
+
+def _uses_readied(state: State, one: Combatant, deed: Deed) -> bool:
+    return one.id != state.active and _has_readied(one, deed)
+
+
+def action_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Iterator[Objection]:
+    """Why it may not spend an action on such a thing now."""
+    yield from permit_objections(state, one, deed, targets)
+    if not _uses_readied(state, one, deed) and (objection := cost_objection(one, deed == "attack")):
+        yield objection
 
 
 def cost_objection(one: Combatant, is_attack: bool) -> Objection | None:
@@ -68,7 +61,6 @@ def cost_objection(one: Combatant, is_attack: bool) -> Objection | None:
 def pay(step: Step, who: int, is_attack: bool) -> None:
     """Spend the auxiliary action where it will do, and otherwise an active one."""
     one = step[who]
-    step.heed(cost_objection(one, is_attack))
     if one.auxiliary and not is_attack:
         _spend(step, who, one.actions, one.auxiliary - 1, one.readied, one.readied_auxiliary)
     else:
@@ -81,9 +73,13 @@ def _spend(step: Step, who: int, actions: int, auxiliary: int, readied: int, rea
 
 
 def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
-    permit(step, who, deed, targets)
+    step.heed(*action_objections(step.state, step[who], deed, targets))
+    spend_action(step, who, deed)
+
+
+def spend_action(step: Step, who: int, deed: Deed) -> None:
     one = step[who]
-    if who == step.state.active or not _has_readied(one, deed):
+    if not _uses_readied(step.state, one, deed):
         pay(step, who, deed == "attack")
     elif one.readied_auxiliary and deed != "attack":
         _spend(step, who, one.actions, one.auxiliary, one.readied, one.readied_auxiliary - 1)
@@ -96,7 +92,7 @@ def move(step: Step, command: Move) -> None:
     who = actor_of(step.state, command).id
     step.record(Moved(who, command.metres, command.zone))
     if command.metres is not None and command.metres < LONG_MOVE:
-        permit(step, who, "move")
+        step.heed(*permit_objections(step.state, step[who], "move"))
         return
     take_action(step, who, "move")
     if step[who].in_cover:
@@ -110,13 +106,18 @@ def act(step: Step, command: Act) -> None:
     take_action(step, who, "direct")
 
 
+def ready_objections(state: State, one: Combatant) -> Iterator[Objection]:
+    yield from permit_objections(state, one, "other")
+    if objection := cost_objection(one, is_attack=False):
+        yield objection
+
+
 @rule
 def ready(step: Step, command: Ready) -> None:
     """A companion readies its active action first, since the auxiliary could not become a shot."""
     one = actor_of(step.state, command)
     step.record(Readied(one.id))
-    permit(step, one.id, "other")
-    step.heed(cost_objection(one, is_attack=False))
+    step.heed(*ready_objections(step.state, one))
     if one.auxiliary and not one.actions:
         _spend(step, one.id, 0, one.auxiliary - 1, one.readied, one.readied_auxiliary + 1)
     else:

@@ -1,5 +1,7 @@
 """Section 13: protocols. What each does is data; `storage/builtin.toml` defines Replication."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
@@ -12,13 +14,26 @@ from tracker.fight.sheet import Effect, Protocol
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.effects import end_effect, impose_effect
-from tracker.rules.step import Step, rule
+from tracker.rules.step import Objection, Step, rule, unless_in_play
 from tracker.rules.wounds import worst_wound
 
 
 def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
     side = bearer.sheet.side
     return any(one.in_play and artifact in one.sheet.artifacts and one.sheet.side == side for one in state.roster)
+
+
+def protocol_objections(state: State, one: Combatant, name: str) -> Iterator[Objection]:
+    key, protocol = state.protocols(one)[name]
+    artifact = state.scenario.artifact[key]
+    if objection := unless_in_play(one):
+        yield objection
+    if artifact.needs is not None and not _side_carries(state, one, artifact.needs):
+        yield Objection("no-commander", thing=artifact.needs)
+    if artifact.charges is not None and one.items.get(key, 0) < protocol.cost:
+        yield Objection("no-charges", thing=key)
+    if one.effect(name):
+        yield Objection("already-running", one.id)
 
 
 @rule
@@ -28,18 +43,10 @@ def use(step: Step, command: Use) -> None:
         reason = Message("{name} has no artifact with this protocol: {protocol}")
         raise CommandError("no-protocol", reason.filled(name=one.name, protocol=effect_name(state.scenario, name)))
     key, protocol = state.protocols(one)[name]
-    artifact = state.scenario.artifact[key]
     step.record(ProtocolUsed(one.id, key, name))
-    step.require_in_play(one.id)
-    if artifact.needs is not None and not _side_carries(state, one, artifact.needs):
-        step.forbid("no-commander", thing=artifact.needs)
-    if artifact.charges is not None:
-        charges = one.items.get(key, 0)
-        if charges < protocol.cost:
-            step.forbid("no-charges", thing=key)
-        step.record(ItemsSet(one.id, {**one.items, key: max(0, charges - protocol.cost)}))
-    if one.effect(name):
-        step.forbid("already-running", one.id)
+    step.heed(*protocol_objections(state, one, name))
+    if state.scenario.artifact[key].charges is not None:
+        step.record(ItemsSet(one.id, {**one.items, key: max(0, one.items.get(key, 0) - protocol.cost)}))
     _start(step, one, name, protocol, protocol.heals_every and (command.every or protocol.heals_every))
 
 

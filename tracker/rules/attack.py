@@ -7,7 +7,7 @@ from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely
 from tracker.fight.kinds import OFF_BALANCE, UNARMED, Terms
 from tracker.fight.sheet import Effect, HouseRules, Weapon
 from tracker.fight.state import Combatant, State
-from tracker.rules.actions import actor_of, pay, take_action
+from tracker.rules.actions import actor_of, cost_objection, pay, take_action
 from tracker.rules.damage import Blow, suffer
 from tracker.rules.defence import (
     attack_terms,
@@ -20,7 +20,7 @@ from tracker.rules.defence import (
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.rolls import to_withstand
-from tracker.rules.step import TARGET_NUMBER, Roll, Step, rule
+from tracker.rules.step import TARGET_NUMBER, Objection, Roll, Step, rule, unless_in_play
 
 
 class Plan(NamedTuple):
@@ -37,6 +37,22 @@ class Plan(NamedTuple):
 
 def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
     return target.cover == "covered" and weapon.range == "ranged" and not (flank or weapon.ignores_cover)
+
+
+def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
+    return None if weapon.area else Objection("self-attack", attacker.id)
+
+
+def target_objection(attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
+    return unless_in_play(target) or (_self_objection(attacker, weapon) if target.id == attacker.id else None)
+
+
+def most_strikes(state: State, one: Combatant, key: str) -> int:
+    """The longest attack that the weapon, its ammunition and its bearer's balance allow; never less than one."""
+    weapon = state.scenario.weapon[key]
+    if weapon.area or (one.effects and one.effect(OFF_BALANCE)):
+        return 1
+    return weapon.burst if weapon.ammo is None else min(weapon.burst, state.ammo(one, key) or 1)
 
 
 def _too_low(rules: HouseRules, defence: Defence, attack: int) -> bool:
@@ -86,8 +102,8 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
     is_multiple, is_aimed = command.strikes > 1, command.aim is not None
     if len(command.targets) > 1 and not weapon.area:
         step.forbid("one-target", thing=key)
-    if attacker.id in command.targets and not weapon.area:
-        step.forbid("self-attack", attacker.id)
+    if attacker.id in command.targets:
+        step.heed(_self_objection(attacker, weapon))
     if weapon.area and (is_multiple or is_aimed):
         step.forbid("area-is-simple")
     if is_multiple and is_aimed:
@@ -109,7 +125,9 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
     if named is not None:
         step.heed(defence_objection(step.state, step[who], defence, incoming))
     if costs_action(step.state.scenario.rules, defence):
-        pay(step, who, is_attack=defence.kind == "counter")
+        is_attack = defence.kind == "counter"
+        step.heed(cost_objection(step[who], is_attack))
+        pay(step, who, is_attack)
     elif defence.kind != "undefended":
         stop_holding_still(step, who)
     if defence.kind == "counter":

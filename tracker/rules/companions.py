@@ -1,26 +1,32 @@
 """Section 12.3: summoning and recalling familiars and devices."""
 
+from collections.abc import Iterator
+
 from tracker.errors import CommandError
 from tracker.fight.commands import Recall, Summon
 from tracker.fight.facts.flow import Entered, Left
-from tracker.fight.state import Combatant
+from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.actions import actor_of, permit, take_action
+from tracker.rules.actions import action_objections, actor_of, permit_objections, spend_action
 from tracker.rules.order import join_order
 from tracker.rules.roster import pass_turn_if_gone, require_presence
-from tracker.rules.step import Step, rule
+from tracker.rules.step import Objection, Step, rule
+
+
+def order_objections(state: State, caller: Combatant, companion: Combatant) -> Iterator[Objection]:
+    """Why it may not summon or recall this one. An artifact obeys for free."""
+    if companion.owner != caller.id:
+        yield Objection("not-owner", companion.id)
+    yield from (permit_objections if companion.sheet.artifact else action_objections)(state, caller, "other")
 
 
 def _give_order(step: Step, caller: int, companion: Combatant) -> None:
     if companion.owner is None:
         reason = Message("{name} has no owner. Use enter or leave, or set an owner.")
         raise CommandError("no-owner", reason.filled(name=companion.name))
-    if companion.owner != caller:
-        step.forbid("not-owner", companion.id)
-    if companion.sheet.artifact:
-        permit(step, caller, "other")
-    else:
-        take_action(step, caller, "other")
+    step.heed(*order_objections(step.state, step[caller], companion))
+    if not companion.sheet.artifact:
+        spend_action(step, caller, "other")
 
 
 @rule

@@ -12,7 +12,7 @@ from tracker.rules.actions import actor_of, take_action
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
 from tracker.rules.rolls import rank_terms, roll_terms, to_withstand
-from tracker.rules.step import TARGET_NUMBER, Step, rule
+from tracker.rules.step import TARGET_NUMBER, Objection, Step, rule
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table
 from tracker.rules.wounds import set_condition, take_wound
 
@@ -102,12 +102,15 @@ def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, lis
     return blow, [who for who in command.targets if not step[who].in_cover]
 
 
+def grenade_objection(one: Combatant, key: str) -> Objection | None:
+    return None if one.items.get(key) else Objection("no-grenade", one.id, key)
+
+
 def _spend_grenade(step: Step, who: int, key: str) -> None:
+    step.heed(grenade_objection(step[who], key))
     items = step[who].items
     if items.get(key):
         step.record(ItemsSet(who, {**items, key: items[key] - 1}))
-    else:
-        step.forbid("no-grenade", who, key)
 
 
 @rule

@@ -7,7 +7,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import cost_objection
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.rolls import ability_terms, roll_terms
-from tracker.rules.step import Objection
+from tracker.rules.step import Objection, unless_standing
 
 UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
 _COUNTER_SKILLS = (UNARMED, "fencing")
@@ -54,7 +54,7 @@ def defence_objection(state: State, one: Combatant, defence: Defence, incoming: 
     if defence.kind == "undefended":
         return None
     if not one.standing:
-        return Objection(one.status, one.id)
+        return unless_standing(one)
     for effect in one.effects:
         if effect.name in ("paralysed", OFF_BALANCE):
             return Objection(effect.name, one.id)

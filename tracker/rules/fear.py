@@ -1,13 +1,13 @@
 """Section 9: fear and panic."""
 
-from tracker.fight.commands import Fear
+from tracker.fight.commands import Fear, Who
 from tracker.fight.facts.body import Frightened, Immune
-from tracker.fight.kinds import BLINDNESS, Terms
+from tracker.fight.kinds import BLINDNESS, Deed, Terms
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect, is_immune
 from tracker.rules.rolls import roll_terms
-from tracker.rules.step import Step, rule
+from tracker.rules.step import Objection, Step, rule
 from tracker.rules.tables import PANIC_FORMS
 
 
@@ -41,3 +41,33 @@ def face_fear(step: Step, command: Fear) -> None:
         if not step.check(who, "fear", fear_terms(step.state, step[who], command.mod)):
             form = PANIC_FORMS[step.roll(who, "panic", {}, sides=len(PANIC_FORMS)).total - 1]
             gain_effect(step, who, Effect(form, turns=1, source=command.source))
+
+
+def hysteria_target(state: State, one: Combatant) -> Combatant | None:
+    """The combatant it must attack, if there is one."""
+    hysteria = one.effect("hysteria")
+    if hysteria is None or hysteria is not one.panic or hysteria.source is None or hysteria.source.who is None:
+        return None
+    source = state[hysteria.source.who]
+    return source if source.in_play else None
+
+
+def panic_objection(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Objection | None:
+    """The paralysed do nothing, the fleeing only move, and hysteria moves or attacks its source."""
+    panic = one.panic
+    if panic is None:
+        return None
+    if panic.name == "paralysed":
+        return Objection("paralysed", one.id)
+    if deed == "move":
+        return None
+    if panic.name == "fleeing":
+        return Objection("fleeing", one.id)
+    if panic.source is None:
+        # The GM named no source, so only the GM can tell what an attack on it is.
+        allowed = deed in ("attack", "direct")
+    elif source := hysteria_target(state, one):
+        allowed = deed == "attack" and source.id in targets
+    else:
+        allowed = deed == "direct"
+    return None if allowed else Objection("hysteria", one.id)

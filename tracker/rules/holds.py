@@ -7,7 +7,7 @@ from tracker.fight.kinds import REFLEXES, Reflex, Terms
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.rolls import roll_terms
-from tracker.rules.step import Step, rule
+from tracker.rules.step import Step, rule, unless_standing
 
 
 def hold_terms(state: State, one: Combatant, reflex: Reflex) -> Terms:
@@ -39,8 +39,7 @@ def end_holds(step: Step, who: int) -> None:
 @rule
 def hold(step: Step, command: Hold) -> None:
     for who in command.who:
-        if not step[who].standing:
-            step.forbid(step[who].status, who)
+        step.heed(unless_standing(step[who]))
         for reflex in command.reflexes:
             step.record(Held(who, reflex, step[who].holds.get(reflex, 0)))
 

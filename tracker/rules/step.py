@@ -26,6 +26,16 @@ class Objection(NamedTuple):
     thing: str | None = None
 
 
+def unless_standing(one: Combatant) -> Objection | None:
+    if one.away:
+        return Objection("away", one.id)
+    return None if one.condition == "ready" else Objection(one.condition, one.id)
+
+
+def unless_in_play(one: Combatant) -> Objection | None:
+    return None if one.in_play else unless_standing(one)
+
+
 class Roll(NamedTuple):
     """A roll whose success is not known yet."""
 
@@ -54,14 +64,14 @@ class Step:
         if (forced := Forced(code, who, thing)) not in self.facts:
             self.record(forced)
 
-    def heed(self, objection: Objection | None) -> None:
-        if objection is not None:
-            self.forbid(*objection)
+    def heed(self, *objections: Objection | None) -> None:
+        for objection in objections:
+            if objection is not None:
+                self.forbid(*objection)
 
     def require_in_play(self, *ids: int) -> None:
         for who in ids:
-            if not self[who].in_play:
-                self.forbid(self[who].status, who)
+            self.heed(unless_in_play(self[who]))
 
     def roll(
         self,

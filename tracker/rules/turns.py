@@ -1,5 +1,8 @@
 """Sections 2 and 4.2: the turn loop, and the passing of time."""
 
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
 from tracker.errors import CommandError
 from tracker.fight.commands import Delay, End, Next, Start, Wait
 from tracker.fight.facts.body import EffectGained
@@ -22,10 +25,15 @@ from tracker.rules.artifacts import run_protocols
 from tracker.rules.effects import tick_effects
 from tracker.rules.fields import tick_fields
 from tracker.rules.holds import roll_holds
-from tracker.rules.step import Step, rule
+from tracker.rules.step import Objection, Step, rule
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
 SECONDS_A_ROUND = 4
+
+
+class Turn(NamedTuple):
+    who: int
+    round: int
 
 
 def require_running(state: State) -> None:
@@ -71,20 +79,40 @@ def _anyone_standing(state: State) -> bool:
     return any(one.standing for one in state.roster)
 
 
-def yet_to_act(state: State) -> Combatant | None:
-    """The first in the order, present and alive, who has had no turn in this round."""
+def yet_to_act(state: State) -> Iterator[Combatant]:
+    """Those in the order, present and alive, whose turn in this round has not ended."""
     roster, this_round = state.roster, state.round
     for who in state.order:
         one = roster[who]
         if one.last_turn < this_round and one.in_play:
-            return one
+            yield one
+
+
+def still_to_come(state: State) -> Iterator[Combatant]:
+    return (one for one in yet_to_act(state) if one.id != state.active)
+
+
+def next_turn_among(state: State, among: Container[int] | None = None) -> Turn | None:
+    """The first turn after this one that falls to any of these, if the order and everyone's condition hold."""
+    for round_, waiting in ((state.round, still_to_come(state)), (state.round + 1, state.lineup())):
+        for one in waiting:
+            if one.standing and (among is None or one.id in among):
+                return Turn(one.id, round_)
     return None
+
+
+def coming_next(state: State, among: Container[int] | None = None) -> Combatant | None:
+    """Whose turn follows, unless that waits on a new roll of initiative."""
+    turn = next_turn_among(state, among)
+    if turn is None or (turn.round > state.round and state.rules.initiative == "each-round"):
+        return None
+    return state[turn.who]
 
 
 def pass_turn(step: Step) -> None:
     """Hand the turn on, ending the turns of those who are down on the way."""
     while True:
-        one = yet_to_act(step.state)
+        one = next(yet_to_act(step.state), None)
         if one is None:
             _start_round(step)
             if not _anyone_standing(step.state):
@@ -127,6 +155,10 @@ def refill(step: Step, who: int, last_turn: int) -> None:
         step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))
 
 
+def delay_objection(state: State) -> Objection | None:
+    return Objection("already-acted", state.active) if state.acted else None
+
+
 @rule
 def delay(step: Step, command: Delay) -> None:
     state = step.state
@@ -134,12 +166,11 @@ def delay(step: Step, command: Delay) -> None:
     other = state[command.after]
     if state.active is None:
         raise CommandError("no-turn", Message("It is nobody's turn."))
-    if other.id == state.active or not other.in_play or other.last_turn >= state.round:
+    if all(one.id != other.id for one in still_to_come(state)):
         reason = Message("{name} has no turn to come in this round. Delay after someone who has (rule 2.6).")
         raise CommandError("no-turn-to-come", reason.filled(name=other.name))
     step.record(Delayed(state.active, other.id))
-    if state.acted:
-        step.forbid("already-acted", state.active)
+    step.heed(delay_objection(state))
     if order.follows_owner(other) and any(owner.id == state.active for owner in state.owners(other)):
         # A companion left behind by its owner needs a place of its own.
         order.place_after(step, other.id, other.id)

@@ -11,6 +11,7 @@ from tracker.fight.facts import Fact, body, deeds, flow
 from tracker.fight.history import History, Played
 from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
+from tracker.rules.queries import next_turn_among
 from tracker.text.i18n import _
 from tracker.text.labels import label
 from tracker.text.narration import scenes_of, tell
@@ -202,12 +203,10 @@ class PlayersView:
         public = self._masked(state, seen := self._seen(state))
         if state.active is None or state.active in seen:
             return public
-        standing = [one for one in public.lineup() if one.standing]
-        waiting = [one for one in standing if one.last_turn < state.round]
-        following = next(iter(waiting or standing), None)
-        if following is not None:
-            public = flow.TurnStarted(following.id).apply(public)
-        return replace(public, active=following and following.id, round=state.round + (not waiting))
+        turn = next_turn_among(state, seen)
+        if turn is None:
+            return replace(public, active=None, round=state.round + 1)
+        return replace(flow.TurnStarted(turn.who).apply(public), round=turn.round)
 
     def _roll(self, state: State, roll: deeds.Rolled) -> Fact | None:
         if roll.who is None:

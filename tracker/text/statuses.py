@@ -3,6 +3,7 @@
 from tracker.fight.kinds import BLINDNESS, OFF_BALANCE, PANICS, SEVERITIES, SIGHT_EFFECTS
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
+from tracker.rules.queries import coming_next
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label, signed
 from tracker.text.spans import Span, Tone, clip
@@ -61,7 +62,7 @@ def turn_lines(state: State) -> list[Span]:
     """The round, whose turn it is and who is next."""
     if not state.started or state.ended:
         return [Span(_("The fight is over") if state.ended else _("The fight has not started"), "accent")]
-    following = state.coming_next()
+    following = coming_next(state)
     return [
         Span(_("Round {round}").format(round=state.round), "accent"),
         *([] if state.active is None else [Span(_("Turn: {name}").format(name=state[state.active].name), "strong")]),
