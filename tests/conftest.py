@@ -26,7 +26,7 @@ def own_folders(tmp_path, monkeypatch):
 def errors_are_not_swallowed(request, monkeypatch):
     """The app survives its own faults by logging them. In a test they must fail."""
 
-    def raise_it(_desk, error):
+    def raise_it(_app_state, error):
         raise error
 
     if "logs_errors" not in request.keywords:

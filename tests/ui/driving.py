@@ -1,16 +1,20 @@
-"""Pressing keys in the app: through Textual's pilot, or straight at the desk where thousands are needed."""
+"""Pressing keys in the app: through Textual's pilot, or straight at a page where thousands are needed."""
 
 import asyncio
 from pathlib import Path
+
+from textual import events
 
 from tests.support import CAST
 from tracker.cli.report import fight_json
 from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
+from tracker.ui import requests
 from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.keys import key_for
+from tracker.ui.keys import key_for
 from tracker.ui.kit.panel import Panel
+from tracker.ui.navigator import Navigator
 
 NAMED = {
     "⏎": ("enter", "\r"),
@@ -37,22 +41,36 @@ def bytes_of(keys):
     return "".join(NAMED[key][1] if key in NAMED else key for key in keys)
 
 
-def desk_at(source=CAST, seed=1, **settings):
-    desk = AppState(Settings(**settings), Path("saves"), seed)
-    if source is None:
-        desk.go_home()
-    else:
-        desk.play_file(locate(str(source), desk.saves))
-    return desk
+def request_for(source):
+    if source is None or isinstance(source, requests.Request):
+        return source or requests.GoHome()
+    return requests.PlayFile(locate(str(source), Path("saves")))
 
 
 class Hands:
-    def __init__(self, source=CAST, seed=1, desk=None, **settings):
-        self.desk = desk or desk_at(source, seed, **settings)
+    """Keys straight at the table, the replay or the watch. `source` is a file to play, a request, or None for home."""
+
+    def __init__(self, source=CAST, seed=1, **settings):
+        self.app_state = AppState(Settings(**settings), Path("saves"), seed)
+        self.navigator = Navigator(self.app_state)
+        self.open(source)
+
+    def open(self, source):
+        self.navigator.is_closed = False
+        self.app_state.ask(request_for(source))
+        return self
 
     @property
     def page(self):
-        return self.desk.page
+        return self.navigator.page
+
+    @property
+    def is_closed(self):
+        return self.navigator.is_closed
+
+    def app(self):
+        """An app that opens on the page as it stands."""
+        return TrackerApp(self.navigator)
 
     @property
     def json(self):
@@ -64,7 +82,7 @@ class Hands:
 
     def press(self, keys):
         for name in names_of(keys):
-            self.desk.guarded(lambda name=name: self.desk.press(key_for(name, name if len(name) == 1 else None)))
+            self.page.guarded(lambda name=name: self.page.take_key(key_for(name, name if len(name) == 1 else None)))
         return self
 
     def shows(self, panel="action", width=38, height=10):
@@ -77,12 +95,12 @@ class Piloted(Hands):
 
     def run(self, scene, size=(80, 24)):
         async def main():
-            async with TrackerApp(self.desk).run_test(size=size) as self.pilot:
+            async with self.app().run_test(size=size) as self.pilot:
                 await self.pilot.pause()
                 await scene(self)
 
         asyncio.run(main())
-        self.desk.close()
+        self.navigator.close()
 
     async def type(self, keys):
         await self.pilot.press(*names_of(keys))
@@ -99,7 +117,12 @@ class Piloted(Hands):
 
     async def click(self, text, panel_id=None):
         panel, y, line = next(each for each in self._lines() if text in each[2] and panel_id in (None, each[0].id))
-        await self.pilot.click(offset=(panel.content_region.x + line.index(text), panel.content_region.y + y))
+        await self.click_at(panel.content_region.x + line.index(text), panel.content_region.y + y)
+
+    async def click_at(self, x, y):
+        """As a terminal sends it. The pilot's own click goes round the app."""
+        for kind in (events.MouseDown, events.MouseUp):
+            self.pilot.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
         await self.pilot.pause()
 
 
@@ -131,15 +154,14 @@ def mash(hands, random, count):
     for _event in range(count):
         page = hands.page
         if links and random.random() < 0.15 and (link := random.choice(links)) not in ("do:quit", "key:q"):
-            hands.desk.guarded(lambda link=link, page=page: page.click(link))
+            page.guarded(lambda link=link, page=page: page.click(link))
         elif random.random() < 0.03:
             page.scroll(random.choice(["order", "sheet", "log", "overlay", "list"]), random.choice([-2, 2]))
         elif (key := random.choice(keys)) != "/" or page.mode is None:
             # A slash typed into a file's name could lead out of the test's folder.
             hands.press(key)
-        if hands.desk.is_closed:
-            hands.desk.is_closed = False
-            hands.desk.go_home()
+        if hands.is_closed:
+            hands.open(None)
         yield hands.page
         page, links = hands.page, []
         width, height = random.choice([(38, 10), (38, 3), (56, 14), (18, 1)])

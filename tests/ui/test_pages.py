@@ -7,11 +7,10 @@ import pytest
 
 from tests.generators import play_randomly, random_rules
 from tests.support import CAST, Fight
-from tests.ui.driving import Hands, Piloted, desk_at, keys_for_next_move, mash
+from tests.ui.driving import Hands, Piloted, keys_for_next_move, mash
 from tracker.storage.save_format import read_save
-from tracker.storage.save_index import Follower
 from tracker.storage.scenario import read_scenario
-from tracker.ui.watch import Watch
+from tracker.ui import requests
 
 SAVE = Path("saves/fight.toml")
 
@@ -53,8 +52,7 @@ def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_
 def test_a_file_changed_on_disk_is_reloaded_with_its_faults_in_place():
     path = Path("mine.toml")
     path.write_text("[[combatant]]\nname = 'A'\n")
-    hands = Piloted(None)
-    hands.desk.prepare(path)
+    hands = Piloted(requests.Prepare(path))
 
     async def scene(hands):
         for text, words in (("name = 'A'\narmuor = 1\n", "↑ Unknown key"), ("name = 'Mended'\n", "› Mended")):
@@ -62,7 +60,7 @@ def test_a_file_changed_on_disk_is_reloaded_with_its_faults_in_place():
             while words not in hands.screen:
                 await hands.pilot.pause(0.05)
         await hands.type("+q")
-        assert "not saved" in hands.screen and not hands.desk.is_closed
+        assert "not saved" in hands.screen and not hands.is_closed
 
     hands.run(scene)
 
@@ -70,9 +68,7 @@ def test_a_file_changed_on_disk_is_reloaded_with_its_faults_in_place():
 def replaying(session):
     session.save_to(SAVE)
     session.close()
-    desk = desk_at(None)
-    desk.replay(SAVE)
-    return desk
+    return requests.ReplayFile(SAVE)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -83,7 +79,7 @@ def test_every_step_reached_forwards_backwards_or_by_seeking_is_the_state_that_w
     for _line in range(120):
         play_randomly(random, session, 1, ("undo", "redo", "reroll") * 3)
         played[len(session.history.steps)] = session.state
-    hands, last = Hands(desk=replaying(session)), len(session.history.steps)
+    hands, last = Hands(replaying(session)), len(session.history.steps)
     data = SAVE.read_bytes()
     assert [hands.press("→").page.state for _step in range(last)] == [played[step + 1] for step in range(last)]
     assert [hands.press("←").page.state for _step in range(last)] == [played[step] for step in reversed(range(last))]
@@ -98,18 +94,18 @@ STORY = (
 
 
 def test_stepping_by_turn_round_and_mark_playing_and_searching():
-    hands = Hands(desk=replaying(Fight(STORY).session))
+    hands = Hands(replaying(Fight(STORY).session))
     assert [hands.press(key).page.position for key in "nnnnNrRmmmb"] == [1, 2, 3, 5, 3, 8, 1, 4, 9, 10, 9]
     assert hands.shows(width=34).split("\n")[0].split() == ["!", "?", "†"]
     assert hands.press("/severe⏎").page.position == 4
-    assert hands.press("+ ").desk.tick_interval == 0.5
+    assert hands.press("+ ").page.next_tick == 0.5
     for _tick in range(9):
-        hands.desk.tick()
-    assert (hands.page.position, hands.desk.tick_interval) == (11, None)
+        hands.page.take_tick()
+    assert (hands.page.position, hands.page.next_tick) == (11, None)
 
 
 def test_a_click_on_the_timeline_seeks_and_playing_on_leaves_the_original_untouched():
-    hands = Piloted(desk=replaying(Fight(STORY).session))
+    hands = Piloted(replaying(Fight(STORY).session))
     data = SAVE.read_bytes()
 
     async def scene(hands):
@@ -121,8 +117,8 @@ def test_a_click_on_the_timeline_seeks_and_playing_on_leaves_the_original_untouc
 
 
 def test_the_export_and_summary_keys():
-    hands, copied = Hands(desk=replaying(Fight(STORY).session)), []
-    hands.desk.copy = copied.append
+    hands, copied = Hands(replaying(Fight(STORY).session)), []
+    hands.app_state.copy = copied.append
     assert "least likely" in hands.press("B").shows("overlay", 80, 40)
     hands.press("⎋Y⏎Yftr1⏎")
     assert ("## Summary" in Path("saves/exports/test-cast.md").read_text("utf-8"), "Round 2" in copied[0]) == (
@@ -133,7 +129,7 @@ def test_the_export_and_summary_keys():
 
 def test_saved_fights_are_listed_searched_renamed_and_trashed():
     fight = Fight("start; kill side:gang; end")
-    hands = Hands(desk=replaying(fight.session)).press("M")
+    hands = Hands(replaying(fight.session)).press("M")
     assert "round 1, won: law · 20" in hands.shows("list", 70, 30)
     assert hands.press("/won⏎tThe inn⏎").page.current.title == "The inn"
     assert (read_save(SAVE).entries, read_save(SAVE).notices) == (fight.session.entries, [])
@@ -146,19 +142,19 @@ def test_saved_fights_are_listed_searched_renamed_and_trashed():
 def test_ten_thousand_random_keys_and_clicks_break_no_page(page, monkeypatch):
     # What a simulation finds is tested elsewhere; here it would only start hundreds of processes.
     monkeypatch.setattr("tracker.analysis.simulation.Simulation._run", lambda _simulation: None)
-    desk = replaying(play_randomly(Random(1), Fight().session, 60))
+    replaying(play_randomly(Random(1), Fight().session, 60))
     data, scenario = SAVE.read_bytes(), Path("mine.toml")
     scenario.write_bytes(CAST.read_bytes())
-    reopen = {
-        "home": desk.go_home,
-        "prep": lambda: desk.prepare(scenario),
-        "replay": lambda: desk.replay(SAVE),
-        "watch": lambda: desk.turn_to(Watch(desk, Follower(SAVE))),
+    request = {
+        "home": requests.GoHome(),
+        "prep": requests.Prepare(scenario),
+        "replay": requests.ReplayFile(SAVE),
+        "watch": requests.WatchFile(SAVE),
     }[page]
-    reopen()
-    kind = type(desk.page)
-    for shown in mash(Hands(desk=desk), Random(2), 10_000):
+    hands = Hands(request)
+    kind = type(hands.page)
+    for shown in mash(hands, Random(2), 10_000):
         if not isinstance(shown, kind):
-            reopen()
+            hands.open(request)
     assert page == "home" or SAVE.read_bytes() == data
     assert read_scenario(scenario).scenario.title

@@ -7,10 +7,8 @@ import pytest
 from tests.support import BUNDLED
 from tests.ui.driving import Hands
 from tracker.storage.paths import bundled_folder
-from tracker.storage.save_index import Follower
 from tracker.text.i18n import set_language
-from tracker.ui.app import TrackerApp
-from tracker.ui.watch import Watch
+from tracker.ui import requests
 
 SCRIPTS = {
     "en": (
@@ -32,7 +30,7 @@ def staged(language, keys="", played=True, **settings):
     hands = Hands(scenario, seed=3, **settings)
     for line in script.split(";") if played else ():
         hands.page.session.execute(line)
-    return TrackerApp(hands.press(keys).desk)
+    return hands.press(keys).app()
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36)], ids=["80x24", "120x36"])
@@ -48,13 +46,13 @@ def test_other_pages(snap_compare, page, theme, monkeypatch):
     monkeypatch.setattr("tracker.ui.home.scenario_files", lambda: BUNDLED)
     hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
     if page == "prep":
-        hands.desk.prepare(bundled_folder() / "checkpoint.toml")
+        hands.open(requests.Prepare(bundled_folder() / "checkpoint.toml"))
     elif page == "replay":
-        hands.desk.replay(sample)
+        hands.open(requests.ReplayFile(sample))
         hands.press("mm")
     elif page == "watch":
-        hands.desk.turn_to(Watch(hands.desk, Follower(sample)))
-    assert snap_compare(TrackerApp(hands.desk), terminal_size=(80, 24))
+        hands.open(requests.WatchFile(sample))
+    assert snap_compare(hands.app(), terminal_size=(80, 24))
 
 
 def test_set_up(snap_compare):

@@ -148,7 +148,7 @@ def test_the_log_is_searched_and_scrolled():
 def test_opening_a_new_encounter_keeps_the_unfinished_one():
     hands = Hands().press("nnM")
     first = next(Path("saves").glob("*.toml"))
-    hands.desk.play_file(CAST)
+    hands.open(CAST)
     assert (hands.commands, len(read_save(first).entries)) == ([], 2)
     assert hands.press("M⏎").commands == ["start", "next"]
 
@@ -169,7 +169,7 @@ def test_with_no_folder_to_save_in_play_goes_on_until_the_gm_saves_elsewhere():
     Path("saves").write_text("a file in the folder's place")
     hands = Hands().press("nn")
     assert "NOT SAVED" in hands.shows("header", 78, 1)
-    assert not hands.press("q").desk.is_closed
+    assert not hands.press("q").is_closed
     assert "saved ·" in hands.press("s⌧other.toml⏎").shows("header", 78, 1)
     assert len(read_save(Path("other.toml")).entries) == 2
 
@@ -241,8 +241,8 @@ def test_what_users_write_stays_text_and_long_names_hide_no_status():
 
 def test_pasted_text_is_never_taken_for_shortcuts():
     hands = Hands().press("n")
-    hands.desk.paste("Xnnn")
-    hands.press("N").desk.paste("two\nlines\n")
+    hands.page.paste("Xnnn")
+    hands.press("N").page.paste("two\nlines\n")
     assert hands.press("⏎").commands == ["start", "note two lines"]
 
 
@@ -265,7 +265,7 @@ def test_a_thousand_random_keys_and_clicks_break_nothing(seed):
     for page in mash(hands, Random(seed), 1000):
         if page is not table or table.state.ended:
             assert read_save(table.journal.path).entries == table.session.entries
-            hands.desk.play_file(CAST)
+            hands.open(CAST)
             table = hands.page
             assert hands.shows("order")
             table.submit("start")

@@ -1,24 +1,19 @@
 """The verbs that open a screen."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from tracker.cli.main import common_options, file_argument, program, saves, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
-from tracker.storage.save_index import Follower
 from tracker.storage.settings import load_settings
 from tracker.text.i18n import N_, _
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
+from tracker.ui import requests
 
 
-def open_screen(begin: Callable[["AppState"], object], file: Path | None = None) -> None:
+def open_screen(first: requests.Request, file: Path | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if file is not None:
             # A fault in the file is the more useful thing to hear.
@@ -26,17 +21,19 @@ def open_screen(begin: Callable[["AppState"], object], file: Path | None = None)
         raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
     from tracker.ui.app import run_app
     from tracker.ui.app_state import AppState
+    from tracker.ui.navigator import Navigator
 
-    desk = AppState(load_settings(), saves(), seed())
-    begin(desk)
-    run_app(desk)
-    if desk.crash:
-        raise TrackerError(desk.crash)
+    app_state = AppState(load_settings(), saves(), seed())
+    navigator = Navigator(app_state)
+    navigator.ask(first)
+    run_app(navigator)
+    if app_state.crash:
+        raise TrackerError(app_state.crash)
 
 
 @program.command(hidden=True)
 def home() -> None:
-    open_screen(lambda desk: desk.go_home())
+    open_screen(requests.GoHome())
 
 
 @program.command(help=N_("Go straight to the table. Bundled scenarios go by name."))
@@ -44,7 +41,7 @@ def home() -> None:
 @common_options
 def play(source: str) -> None:
     path = find(source)
-    open_screen(lambda desk: desk.play_file(path), path)
+    open_screen(requests.PlayFile(path), path)
 
 
 @program.command(help=N_("Build or edit an encounter on screen."))
@@ -54,7 +51,7 @@ def prep(scenario: str | None) -> None:
     path = None if scenario is None else find(scenario)
     if path is not None:
         require_scenario(path)
-    open_screen(lambda desk: desk.prepare(path))
+    open_screen(requests.Prepare(path))
 
 
 @program.command(help=N_("Step through a saved fight. The save is never changed."))
@@ -62,14 +59,12 @@ def prep(scenario: str | None) -> None:
 @common_options
 def replay(save: str) -> None:
     path = find(save)
-    open_screen(lambda desk: desk.replay(path), path)
+    open_screen(requests.ReplayFile(path), path)
 
 
 @program.command(help=N_("Follow a running fight as the players may see it."))
 @file_argument("save", "SAVE")
 @common_options
 def watch(save: str) -> None:
-    from tracker.ui.watch import Watch
-
-    follower = Follower(find(save))
-    open_screen(lambda desk: desk.turn_to(Watch(desk, follower)))
+    path = find(save)
+    open_screen(requests.WatchFile(path), path)

@@ -1,20 +1,16 @@
-"""The actions that every page has: the palette, settings, help and leaving."""
+"""The actions that several screens share. Each only asks the app for something."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from typing import Protocol
 
+from tracker.fight.sheet import HouseRules
+from tracker.fight.state import State
 from tracker.session import Session
-from tracker.storage.settings import DICE_MODES, DiceMode
-from tracker.text.grammar import VERB_WORDS
-from tracker.text.i18n import N_, _, language, set_language, translate
-from tracker.text.spans import Span
-from tracker.ui.kit.fields import Field, Option, Pick
-from tracker.ui.kit.form import Form
-from tracker.ui.kit.keys import Key, key_label
-from tracker.ui.kit.lists import Item, Menu
-from tracker.ui.kit.page import Action, Hints, Mode, Page
-from tracker.ui.kit.rows import Row, View, prose
+from tracker.storage.settings import DiceMode
+from tracker.text.i18n import N_
+from tracker.ui import requests
+from tracker.ui.actions import Action, Actions
+from tracker.ui.app_state import AppState
 
 DICE_LABELS: dict[DiceMode, str] = {
     "tracker": N_("the tracker rolls"),
@@ -23,140 +19,81 @@ DICE_LABELS: dict[DiceMode, str] = {
 }
 
 
-def _words_of(action: Action[Any]) -> str:
-    """It can be found in either language, whichever the screen is in."""
-    return ", ".join(
-        [action.id, action.words, *VERB_WORDS.forms(action.id), action.title, translate(action.title, "ru")]
-    )
+class Host(Protocol):
+    @property
+    def app_state(self) -> AppState: ...
+
+    @property
+    def actions(self) -> Actions: ...
+
+    @property
+    def house_rules(self) -> HouseRules | None: ...
+
+    def depart(self, go: Callable[[], object]) -> None:
+        """Go elsewhere, asking first only if something would be lost."""
 
 
-def _action_items(page: Page, actions: Sequence[Action[Any]], choose: Any) -> list[Item]:
-    return [
-        Item(
-            [Span(_(action.title))],
-            partial(choose, action),
-            [Span(" ".join(map(key_label, page.keys_of(action)[:1])), "key")],
-            _words_of(action),
-        )
-        for action in actions
-    ]
+class FightHost(Host, Protocol):
+    @property
+    def session(self) -> Session: ...
+
+    @property
+    def state(self) -> State: ...
 
 
-def open_palette(page: Page) -> None:
-    actions = [action for action in page.actions if action.applies(page) and action.id != "palette"]
-    page.open(Menu(page, _("All actions"), _action_items(page, actions, lambda action: action.run(page))))
+def leave_for(host: Host, request: requests.Request) -> None:
+    host.depart(lambda: host.app_state.ask(request))
 
 
-class _SettingsForm(Form):
-    """Each change shows at once and is kept, so there is nothing to confirm."""
-
-    def __init__(self, page: Page, focus: int = 0) -> None:
-        settings = page.desk.settings
-        self._language = Pick("l", _("Language"), [Option("en", "English"), Option("ru", "Русский")], language())
-        self._theme = Pick("t", _("Theme"), [Option(name, name) for name in page.desk.themes], settings.theme)
-        self._dice = Pick("d", _("Dice"), [Option(mode, _(DICE_LABELS[mode])) for mode in DICE_MODES], settings.dice)
-        fields: list[Field] = [self._language, self._theme, self._dice]
-        super().__init__(page, _("Settings"), fields, is_large=True)
-        self.give_focus(fields[focus])
-
-    def other_key(self, key: Key) -> None:
-        if key.name == "k":
-            choose_key(self.page)
-        else:
-            super().other_key(key)
-
-    def press(self, key: Key) -> None:
-        super().press(key)
-        self._keep()
-
-    def click(self, kind: str, value: str) -> None:
-        super().click(kind, value)
-        self._keep()
-
-    def _keep(self) -> None:
-        settings = self.page.desk.settings
-        chosen = (self._language.value, self._theme.value, self._dice.value)
-        if chosen == (language(), settings.theme, settings.dice):
-            return
-        settings.theme, settings.dice = self._theme.value, self._dice.value
-        if self._language.value != language():
-            settings.language = "ru" if self._language.value == "ru" else "en"
-            set_language(settings.language)
-            self.page.open(_SettingsForm(self.page, self.fields.index(self.focus)))
-        self.page.desk.remember()
-
-    def hints(self) -> Hints:
-        return [
-            ("right", _("another choice")),
-            ("tab", _("next field")),
-            ("k", _("change a key")),
-            ("escape", _("close")),
-        ]
-
-
-class _KeyCatcher(Mode):
-    is_large = True
-
-    def __init__(self, page: Page, action: Action[Any]) -> None:
-        super().__init__(page)
-        self._action = action
-
-    def press(self, key: Key) -> None:
-        self.close()
-        chosen = self.page.desk.settings.keys
-        if key.name in ("escape", "paste") or key.digit is not None:
-            return
-        displaced = [
-            each for each in self.page.actions if each is not self._action and key.name in self.page.keys_of(each)
-        ]
-        chosen.pop(self._action.id, None)
-        if key.name != "backspace":
-            for action in displaced:
-                chosen.pop(action.id, None)
-                self.page.say(_("“{action}” has lost that key.").format(action=_(action.title)), "warn")
-            chosen[self._action.id] = key.name
-        self.page.desk.remember()
-
-    def hints(self) -> Hints:
-        return [("backspace", _("its usual key")), ("escape", _("cancel"))]
-
-    def view(self, width: int, height: int) -> View:
-        text = _("Press the new key for “{action}”. Digits are kept for the order.").format(
-            action=_(self._action.title)
-        )
-        return View([Row(), *prose(text, width)], _("Change a key"))
-
-
-def choose_key(page: Page) -> None:
-    items = _action_items(page, page.actions, lambda action: page.open(_KeyCatcher(page, action)))
-    page.open(Menu(page, _("Change a key"), items))
-
-
-def _open_help(page: Page) -> None:
-    from tracker.ui.help import open_help
-
-    open_help(page)
-
-
-def simulate(page: Page, session: Session) -> None:
-    # The process pool is slow to import, and most evenings need none.
-    from tracker.ui.forecast import Forecast
-
-    page.open(Forecast(page, session))
-
-
-GO_HOME: Action[Page] = Action(
-    "home", "M", N_("Go to the home screen"), lambda page: page.depart(page.desk.go_home), "home, menu, меню"
+GO_HOME: Action[Host] = Action(
+    "home", "M", N_("Go to the home screen"), lambda host: leave_for(host, requests.GoHome()), "home, menu, меню"
 )
-COMMON: list[Action[Page]] = [
+COMMON: list[Action[Host]] = [
     Action(
         "settings",
         "P",
         N_("Settings: language, theme, dice, keys"),
-        lambda page: page.open(_SettingsForm(page)),
+        lambda host: host.app_state.ask(requests.ShowSettings(host.actions)),
         "settings, настройки",
     ),
-    Action("palette", "ctrl+p", N_("All actions"), open_palette, "palette, палитра", N_("all")),
-    Action("quit", "q", N_("Quit"), lambda page: page.depart(page.desk.close), "quit, q, exit, выход", N_("quit")),
-    Action("help", "? f1", N_("Help"), _open_help, "help, справка, помощь", N_("help")),
+    Action(
+        "palette",
+        "ctrl+p",
+        N_("All actions"),
+        lambda host: host.app_state.ask(requests.ShowPalette(host.actions, host)),
+        "palette, палитра",
+        N_("all"),
+    ),
+    Action("quit", "q", N_("Quit"), lambda host: leave_for(host, requests.Quit()), "quit, q, exit, выход", N_("quit")),
+    Action(
+        "help",
+        "? f1",
+        N_("Help"),
+        lambda host: host.app_state.ask(requests.ShowHelp(host.actions, host.house_rules)),
+        "help, справка, помощь",
+        N_("help"),
+    ),
+]
+FIGHT_REPORTS: list[Action[FightHost]] = [
+    Action(
+        "summary",
+        "B",
+        N_("Summary"),
+        lambda host: host.app_state.ask(requests.ShowSummary(host.session.history)),
+        "summary, итоги",
+    ),
+    Action(
+        "export",
+        "Y",
+        N_("Export"),
+        lambda host: host.app_state.ask(requests.Export(host.session.history)),
+        "export, экспорт",
+    ),
+    Action(
+        "party",
+        "K",
+        N_("Keep the survivors"),
+        lambda host: host.app_state.ask(requests.KeepSurvivors(host.state)),
+        "party, отряд",
+    ),
 ]

@@ -3,31 +3,31 @@
 from functools import partial
 from pathlib import Path
 
+from tracker.fight.history import History
+from tracker.fight.state import State
 from tracker.storage.files import save_file
 from tracker.storage.party import PARTY_COMMENT, party_team, survivors, write_party
 from tracker.storage.paths import scenarios_folder, slug, unused_path
-from tracker.text.i18n import N_, _
+from tracker.text.i18n import _
 from tracker.text.labels import team_label
 from tracker.text.translation import translated
-from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lists import Pager, Question
-from tracker.ui.kit.page import Action
+from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import paragraph_rows
 
 
-def _show_summary(page: FightPage) -> None:
+def show_summary(page: Page, history: History) -> None:
     from tracker.analysis.summary import summary_of
 
-    page.open(Pager(page, _("Summary"), [("", partial(paragraph_rows, summary_of(page.session.history)))]))
+    page.open(Pager(page, _("Summary"), [("", partial(paragraph_rows, summary_of(history)))]))
 
 
-def _export(page: FightPage) -> None:
+def offer_export(page: Page, history: History) -> None:
     from tracker.analysis.summary import summary_of
     from tracker.text.exports import FORMATS, export
 
-    history = page.session.history
     names = {"markdown": "Markdown", "bbcode": "BBCode", "html": "HTML", "script": _("script")}
     form = Pick("f", _("format"), [Option(*each) for each in names.items()])
     to_file = Pick("t", _("to"), [Option(True, _("a file")), Option(False, _("the clipboard"))])
@@ -40,18 +40,17 @@ def _export(page: FightPage) -> None:
             history, form.value, is_story and players.value, only.value if is_story else None, summary_of(history)
         )
         if not to_file.value:
-            page.desk.copy(text)
+            page.app_state.copy(text)
             page.say(_("Sent to the clipboard, if this terminal allows it."), "good")
             return
-        path = unused_path(page.desk.saves / "exports", slug(history.state.scenario.title), FORMATS[form.value])
+        path = unused_path(page.app_state.saves / "exports", slug(history.state.scenario.title), FORMATS[form.value])
         save_file(path, text.encode(), overwrite=False)
         page.say(_("Wrote {path}.").format(path=path), "good")
 
     page.open(Form(page, _("Export"), [form, to_file, players, only], write))
 
 
-def _keep_survivors(page: FightPage) -> None:
-    state = page.state
+def keep_survivors(page: Page, state: State) -> None:
     teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
     team = Pick(
         "s",
@@ -72,10 +71,3 @@ def _keep_survivors(page: FightPage) -> None:
 
     note = _("With their wounds, marks, lasting effects, ammunition and charges, for the next scenario to include.")
     page.open(Form(page, _("Keep the survivors"), [team, file], write, note, is_large=True))
-
-
-FIGHT_REPORTS: list[Action[FightPage]] = [
-    Action("summary", "B", N_("Summary"), _show_summary, "summary, итоги"),
-    Action("export", "Y", N_("Export"), _export, "export, экспорт"),
-    Action("party", "K", N_("Keep the survivors"), _keep_survivors, "party, отряд"),
-]

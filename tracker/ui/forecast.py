@@ -7,9 +7,9 @@ from tracker.session import Session
 from tracker.storage.paths import new_save_path
 from tracker.text.i18n import _
 from tracker.text.spans import Span
+from tracker.ui.keys import Key
 from tracker.ui.kit.fields import Number
 from tracker.ui.kit.form import Form
-from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import Pager
 from tracker.ui.kit.page import Hints, Page
 from tracker.ui.kit.rows import Row, paragraph_rows
@@ -20,7 +20,7 @@ _BAR = 24
 class Forecast(Pager):
     def __init__(self, page: Page, session: Session) -> None:
         self._session = session
-        self.simulation = Simulation(session.state, new_seed() if page.desk.seed is None else page.desk.seed)
+        self.simulation = Simulation(session.state, new_seed() if page.app_state.seed is None else page.app_state.seed)
         self._was_running = True
         super().__init__(page, _("Simulation"), [("", self._rows)])
 
@@ -56,11 +56,11 @@ class Forecast(Pager):
             super().press(key)
 
     def _keep(self, number: int) -> None:
-        desk = self.page.desk
+        app_state = self.page.app_state
         kept = self._session.branch().played_on(
             forecast.fight_script(self._session.state, self.simulation.seed, number)
         )
-        kept.save_to(path := new_save_path(desk.saves, kept.heading.scenario.title), exactly=True)
+        kept.save_to(path := new_save_path(app_state.saves, kept.heading.scenario.title), exactly=True)
         kept.close()
         self.page.say(_("Fight {number} is kept as {path}.").format(number=number, path=path), "good")
 

@@ -12,7 +12,7 @@ from tracker.text.labels import label
 from tracker.text.spans import Span, capital, column
 from tracker.text.translation import local_word
 from tracker.ui.fight.page import FightPage
-from tracker.ui.kit.keys import key_label
+from tracker.ui.keys import key_label
 from tracker.ui.kit.lists import Chapter, Pager
 from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, labelled, prose, wrap

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile
 from tracker.fight.sheet import Scenario
@@ -19,16 +18,16 @@ from tracker.text.i18n import N_, _, language
 from tracker.text.labels import combatants_label, team_label
 from tracker.text.spans import Span
 from tracker.text.translation import translated
+from tracker.ui import requests
+from tracker.ui.actions import Action
+from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
+from tracker.ui.keys import Key
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
-from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import SCROLL_KEYS, Item, Menu
-from tracker.ui.kit.page import Action, Page
+from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
 
 
 @dataclass(frozen=True)
@@ -73,8 +72,8 @@ class Home(Page):
     layout = (("list",), ("details",))
     style = "home"
 
-    def __init__(self, desk: "AppState") -> None:
-        super().__init__(desk)
+    def __init__(self, app_state: AppState) -> None:
+        super().__init__(app_state)
         self._place = self._top = 0
         self._choices = cache(self._find_choices)
 
@@ -87,7 +86,7 @@ class Home(Page):
         return self.choices[min(self._place, len(self.choices) - 1)]
 
     def _find_choices(self, _language: str) -> list[Choice]:
-        saves = saves_in(self.desk.saves)
+        saves = saves_in(self.app_state.saves)
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         scenarios = [self._scenario_choice(path) for path in scenario_files() if not looks_like_save(path)]
         scenarios.sort(
@@ -99,21 +98,19 @@ class Home(Page):
         return [
             *(self._save_choice(_("Carry on"), save) for save in running),
             *scenarios,
-            Choice(_("Scenarios"), _("Prepare a new encounter"), "", self.desk.prepare),
-            Choice(
-                _("Scenarios"), _("A blank fight"), "", lambda: self.desk.play_scenario(blank_scenario(_("New fight")))
-            ),
+            Choice(_("Scenarios"), _("Prepare a new encounter"), "", self.prepare),
+            Choice(_("Scenarios"), _("A blank fight"), "", lambda: self.play_scenario(blank_scenario(_("New fight")))),
             Choice(_("Scenarios"), _("Open a file…"), "", self.open_file),
             *(self._save_choice(_("Saved fights"), save) for save in saves),
         ]
 
     def _save_choice(self, section: str, save: SaveSummary) -> Choice:
         aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
-        choose = partial(self.desk.replay if save.over else self.desk.play_file, save.path)
+        choose = partial(self.replay if save.over else self.play_file, save.path)
         return Choice(section, save.title, aside, choose, save.path, save=save)
 
     def _scenario_choice(self, path: Path) -> Choice:
-        play = partial(self.desk.play_file, path)
+        play = partial(self.play_file, path)
         try:
             scenario = _current_reading(path).scenario
         except BadFile as error:
@@ -121,7 +118,7 @@ class Home(Page):
                 _("Scenarios"),
                 path.stem,
                 _("has faults"),
-                partial(self.desk.prepare, path),
+                partial(self.prepare, path),
                 path,
                 fault=translated(error),
             )
@@ -129,9 +126,21 @@ class Home(Page):
         size = combatants_label(count)
         return Choice(_("Scenarios"), scenario.title, size, play, path, scenario=scenario)
 
+    def prepare(self, path: Path | None = None) -> None:
+        self.app_state.ask(requests.Prepare(path))
+
+    def replay(self, path: Path) -> None:
+        self.app_state.ask(requests.ReplayFile(path))
+
+    def play_file(self, path: Path) -> None:
+        self.app_state.ask(requests.PlayFile(path))
+
+    def play_scenario(self, scenario: Scenario) -> None:
+        self.app_state.ask(requests.PlayScenario(scenario))
+
     def open_file(self) -> None:
         name = Text("", _("File"))
-        play = lambda: self.desk.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.desk.saves))  # noqa: E731
+        play = lambda: self.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.app_state.saves))  # noqa: E731
         self.open(Form(self, _("Open a file…"), [name], play, _("The path of a scenario or a save.")))
 
     def rename(self) -> None:
@@ -241,12 +250,12 @@ class Home(Page):
         ),
         Action["Home"]("search", "/", N_("Search"), lambda home: home.search(), short=N_("search")),
         Action["Home"]("open-file", "o", N_("Open a file…"), lambda home: home.open_file()),
-        Action["Home"]("prepare", "n", N_("Prepare a new encounter"), lambda home: home.desk.prepare()),
+        Action["Home"]("prepare", "n", N_("Prepare a new encounter"), lambda home: home.prepare()),
         Action["Home"](
             "edit",
             "e",
             N_("Edit the scenario"),
-            lambda home: home.with_file(home.desk.prepare),
+            lambda home: home.with_file(home.prepare),
             short=N_("edit"),
             applies=_is_scenario,
         ),
@@ -254,12 +263,12 @@ class Home(Page):
             "replay",
             "r",
             N_("Replay this fight"),
-            lambda home: home.with_file(home.desk.replay),
+            lambda home: home.with_file(home.replay),
             short=N_("replay"),
             applies=_is_save,
         ),
         Action["Home"](
-            "play", "p", N_("Open it at the table"), lambda home: home.with_file(home.desk.play_file), applies=_is_save
+            "play", "p", N_("Open it at the table"), lambda home: home.with_file(home.play_file), applies=_is_save
         ),
         Action["Home"](
             "rename", "t f2", N_("Rename"), lambda home: home.rename(), short=N_("rename"), applies=_is_save

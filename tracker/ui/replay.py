@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from tracker.fight.facts import body, deeds
 from tracker.fight.history import Played
@@ -11,16 +10,14 @@ from tracker.fight.kinds import PANICS
 from tracker.session import Session
 from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
-from tracker.ui.common import COMMON, GO_HOME
+from tracker.ui import requests
+from tracker.ui.actions import Action
+from tracker.ui.app_state import AppState
+from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
 from tracker.ui.fight.page import VIEWING, FightPage
-from tracker.ui.fight_reports import FIGHT_REPORTS
 from tracker.ui.kit.fields import Number
 from tracker.ui.kit.form import Form
-from tracker.ui.kit.page import Action
 from tracker.ui.kit.rows import Row, View, fit, flow
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
 
 # The gravest first, since a cell of the timeline has room for one.
 MARKS = (Span("†", "bad"), Span("!", "bad"), Span("?", "warn"), Span("*", "accent"))
@@ -51,8 +48,8 @@ def _stepping(name: str, keys: str, title: str, stops: str, step: int, short: st
 class Replay(FightPage):
     style = "fight replay"
 
-    def __init__(self, desk: "AppState", session: Session) -> None:
-        super().__init__(desk, session)
+    def __init__(self, app_state: AppState, session: Session) -> None:
+        super().__init__(app_state, session)
         self.position, self.is_playing, self._speed = 0, False, SPEEDS.index(1.0)
         numbered = list(enumerate(self.steps, start=1))
         self._marks = {number: mark for number, played in numbered if (mark := mark_of(played)) is not None}
@@ -101,7 +98,7 @@ class Replay(FightPage):
         steps = self.position
         while self.session.history.state_after(steps).ended:
             steps -= 1
-        self.desk.play(self.session.branch(steps))
+        self.app_state.ask(requests.Play(self.session.branch(steps)))
 
     @property
     def tick_interval(self) -> float | None:

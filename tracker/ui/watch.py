@@ -1,7 +1,6 @@
 """The players' screen on a second terminal. It has the players' view of the fight and nothing else to show."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tracker.storage.save_index import Follower
 from tracker.text.describe import field_text
@@ -9,14 +8,12 @@ from tracker.text.i18n import _
 from tracker.text.players import PlayersView
 from tracker.text.spans import Span, joined
 from tracker.text.statuses import turn_lines
+from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel
 from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, View, fit, spread
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
 
 
 class Watch(Page):
@@ -24,8 +21,8 @@ class Watch(Page):
     style = "watch"
     actions = COMMON
 
-    def __init__(self, desk: "AppState", follower: Follower) -> None:
-        super().__init__(desk)
+    def __init__(self, app_state: AppState, follower: Follower) -> None:
+        super().__init__(app_state)
         self._follower, self._order = follower, OrderPanel()
         self._look()
 

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tracker.fight.history import Played
+from tracker.fight.sheet import HouseRules
 from tracker.fight.state import Combatant, State
 from tracker.session import Session
 from tracker.text.describe import clock_text, field_text, house_rules
@@ -13,17 +13,15 @@ from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate
 from tracker.text.spans import Span, clip, joined
 from tracker.text.translation import translated
+from tracker.ui.actions import Action
+from tracker.ui.app_state import AppState
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
-from tracker.ui.kit.keys import Key
+from tracker.ui.keys import Key
 from tracker.ui.kit.lists import Menu, Pager
-from tracker.ui.kit.page import Action, Page
+from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, View, prose, spread, width_of, window
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
-
 
 _SECONDS_BETWEEN_DIGITS = 1.0
 
@@ -49,8 +47,8 @@ class FightPage(Page):
     layout = (("order", "action"), ("sheet", "log"))
     style = "fight"
 
-    def __init__(self, desk: "AppState", session: Session) -> None:
-        super().__init__(desk)
+    def __init__(self, app_state: AppState, session: Session) -> None:
+        super().__init__(app_state)
         self.session = session
         if session.notices:
             self.say("\n".join(map(translated, session.notices)), "warn")
@@ -63,6 +61,10 @@ class FightPage(Page):
     @property
     def state(self) -> State:
         return self.session.history.state_after(self.steps_shown)
+
+    @property
+    def house_rules(self) -> HouseRules:
+        return self.state.rules
 
     @property
     def steps(self) -> Sequence[Played]:

@@ -1,39 +1,21 @@
 """Pages and their modes. One place decides what a key means, and it changes its mind at once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
+from tracker.errors import TrackerError
+from tracker.fight.sheet import HouseRules
+from tracker.fight.spelling import printable
 from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone
-from tracker.ui.kit.keys import Key
+from tracker.text.translation import translated
+from tracker.ui import requests
+from tracker.ui.actions import Action, keys_of
+from tracker.ui.app_state import AppState
+from tracker.ui.keys import Key
 from tracker.ui.kit.rows import Row, View, fit, flow, hint, prose, width_of
 
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
-
-P = TypeVar("P", bound="Page", contravariant=True)
 Hints = list[tuple[str, str]]
-
-
-def _always(_page: Any) -> bool:
-    return True
-
-
-@dataclass(frozen=True)
-class Action(Generic[P]):
-    """One entry of the registry behind keys, the palette, help and the `:` line."""
-
-    id: str
-    # The first is the one that is shown, and the one that a setting replaces.
-    keys: str
-    title: str
-    run: Callable[[P], object]
-    # Its names on the `:` line, if it is no command of the grammar.
-    words: str = ""
-    # Its label in the footer, if it has a place there.
-    short: str = ""
-    applies: Callable[[P], bool] = _always
 
 
 class Mode:
@@ -83,8 +65,8 @@ class Page:
     style: ClassVar[str]
     actions: ClassVar[Sequence[Action[Any]]] = ()
 
-    def __init__(self, desk: "AppState") -> None:
-        self.desk = desk
+    def __init__(self, app_state: AppState) -> None:
+        self.app_state = app_state
         self.mode: Mode | None = None
         self.message: Span | None = None
 
@@ -98,13 +80,48 @@ class Page:
         self.mode = mode
 
     def keys_of(self, action: Action[Any]) -> list[str]:
-        """A key that the GM chose for another action is no longer this one's."""
-        chosen = self.desk.settings.keys
-        taken = {chosen[each.id] for each in self.actions if each.id in chosen} if chosen else set()
-        own = action.keys.split()
-        if action.id in chosen:
-            return [chosen[action.id], *(key for key in own[1:] if key not in taken)]
-        return [key for key in own if key not in taken]
+        return keys_of(action, self.actions, self.app_state.settings.keys)
+
+    @property
+    def house_rules(self) -> HouseRules | None:
+        return None
+
+    def guarded(self, work: Callable[[], object]) -> None:
+        """No fault in handling one key may end the evening."""
+        try:
+            work()
+        except TrackerError as error:
+            self.say(translated(error), "bad")
+        except Exception as error:
+            self.open(None)
+            self.say(self.app_state.report(error), "bad")
+
+    def take_key(self, key: Key) -> None:
+        if key.name in ("ctrl+q", "ctrl+c"):
+            self.open(None)
+            self.depart(lambda: self.app_state.ask(requests.Quit()))
+        else:
+            self.press(key)
+
+    def paste(self, text: str) -> None:
+        """Pasted text goes into a text as one piece, and is never read as shortcuts."""
+        if self.mode is not None:
+            self.press(Key("paste", printable(text.strip("\r\n"))))
+
+    @property
+    def next_tick(self) -> float | None:
+        """Seconds until `take_tick` is wanted. None while idle, so that an idle screen uses no CPU."""
+        wanted = (self.tick_interval, self.mode and self.mode.tick_interval)
+        return min((seconds for seconds in wanted if seconds), default=None)
+
+    def take_tick(self) -> None:
+        self.tick()
+        if self.mode is not None:
+            self.mode.tick()
+
+    def close(self) -> None:
+        self.open(None)
+        self.leave()
 
     def message_rows(self, width: int) -> list[Row]:
         return prose(self.message.text, width, self.message.tone) if self.message else []

@@ -1,14 +1,26 @@
 """The Textual screen that paints a page."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.errors import NoWidget
 from textual.screen import Screen
+from textual.timer import Timer
 
+from tracker.ui.keys import key_for
 from tracker.ui.kit.page import Page
 from tracker.ui.kit.panel import Panel
 
+_WHEEL_ROWS = 2
+
 
 class PageScreen(Screen[None]):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
+    SCOPED_CSS = False
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-medium"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-regular"), (32, "-tall")]
@@ -26,6 +38,8 @@ class PageScreen(Screen[None]):
             id="body",
         )
         self._has_overlay: bool | None = None
+        self._timer: Timer | None = None
+        self._interval: float | None = None
 
     def compose(self) -> ComposeResult:
         yield self.panels["header"]
@@ -35,6 +49,51 @@ class PageScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.paint()
+        self._set_timer()
+
+    def on_screen_resume(self) -> None:
+        """A screen that stood over this one may have changed the fight or the language."""
+        self.paint()
+        self._set_timer()
+
+    async def take_input(self, event: events.InputEvent | events.Paste) -> bool:
+        """The app calls this at once, ahead of focus and bindings. False leaves the event to Textual."""
+        if isinstance(event, events.Key):
+            self.handle(lambda: self.page.take_key(key_for(event.key, event.character)))
+        elif isinstance(event, events.Paste):
+            self.handle(lambda: self.page.paste(event.text))
+        elif isinstance(event, events.MouseEvent):
+            self._use_mouse(event)
+        return True
+
+    def _use_mouse(self, event: events.MouseEvent) -> None:
+        with suppress(NoWidget):
+            panel, _region = self.get_widget_at(event.screen_x, event.screen_y)
+            if not isinstance(panel, Panel):
+                return
+            if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+                rows = _WHEEL_ROWS if isinstance(event, events.MouseScrollDown) else -_WHEEL_ROWS
+                self.handle(lambda: self.page.scroll(panel.id or "", rows))
+            elif isinstance(event, events.MouseDown) and (link := self.link_at(panel, event.screen_x, event.screen_y)):
+                self.handle(lambda: self.page.click(link))
+
+    def handle(self, work: Callable[[], object]) -> None:
+        """Do something to the page, and show what comes of it."""
+        self.page.guarded(work)
+        self._set_timer()
+        self.paint()
+
+    def _set_timer(self) -> None:
+        interval = self.page.next_tick
+        if self._timer is not None and interval != self._interval:
+            self._timer.stop()
+            self._timer = None
+        if self._timer is None and interval is not None:
+            self._timer, self._interval = self.set_timer(interval, self._tick), interval
+
+    def _tick(self) -> None:
+        self._timer = None
+        self.handle(self.page.take_tick)
 
     def on_panel_resized(self) -> None:
         self.paint()

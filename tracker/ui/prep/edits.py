@@ -19,11 +19,12 @@ from tracker.text.describe import grenade_summary, protection_parts, weapon_summ
 from tracker.text.i18n import N_, _, language
 from tracker.text.labels import item_label, weapon_label
 from tracker.text.spans import Span, capital
-from tracker.ui.common import COMMON, GO_HOME, simulate
+from tracker.ui import requests
+from tracker.ui.actions import Action
+from tracker.ui.common import COMMON, GO_HOME, leave_for
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
 from tracker.ui.kit.lists import Item, Menu
-from tracker.ui.kit.page import Action
 from tracker.ui.sheet_fields import SheetFields
 
 if TYPE_CHECKING:
@@ -218,7 +219,7 @@ def _undo(prep: "Prep") -> None:
 
 
 def _play(prep: "Prep") -> None:
-    prep.depart(partial(prep.desk.play_scenario, prep.scenario))
+    leave_for(prep, requests.PlayScenario(prep.scenario))
 
 
 def _action(name: str, keys: str, title: str, run: Callable[["Prep"], object], short: str = "") -> Action["Prep"]:
@@ -228,7 +229,13 @@ def _action(name: str, keys: str, title: str, run: Callable[["Prep"], object], s
 ACTIONS: list[Action[Any]] = [
     _action("add-group", "a", N_("Add from the library"), _add, N_("add")),
     _action("save", "s ctrl+s", N_("Save the scenario"), lambda prep: prep.save(), N_("save")),
-    _action("simulate", "V v", N_("Simulate"), lambda prep: simulate(prep, Session.new(prep.scenario)), N_("simulate")),
+    _action(
+        "simulate",
+        "V v",
+        N_("Simulate"),
+        lambda prep: prep.app_state.ask(requests.Simulate(Session.new(prep.scenario))),
+        N_("simulate"),
+    ),
     _action("play", "p", N_("Open it at the table"), _play, N_("to the table")),
     _action("undo", "u ctrl+z", N_("Undo the last edit"), _undo, N_("undo")),
     _action("edit", "e enter", N_("Edit a sheet"), _edit),

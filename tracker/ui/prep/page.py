@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracker.errors import TrackerError
 from tracker.fight.sheet import Scenario, Sheet
@@ -14,17 +14,15 @@ from tracker.text.i18n import _, language
 from tracker.text.labels import combatants_label
 from tracker.text.spans import Span
 from tracker.text.translation import translated
+from tracker.ui.app_state import AppState
 from tracker.ui.fight.sheet import sheet_rows
+from tracker.ui.keys import Key
 from tracker.ui.kit.fields import Text
 from tracker.ui.kit.form import Form
-from tracker.ui.kit.keys import Key
 from tracker.ui.kit.lists import SCROLL_KEYS, Question
 from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, View, fit, flow, more_marks, prose, spread, window
 from tracker.ui.prep.edits import ACTIONS
-
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
 
 
 class Group(NamedTuple):
@@ -45,8 +43,8 @@ class Prep(Page):
     style = "prep"
     actions = ACTIONS
 
-    def __init__(self, desk: "AppState", path: Path | None) -> None:
-        super().__init__(desk)
+    def __init__(self, app_state: AppState, path: Path | None) -> None:
+        super().__init__(app_state)
         self.draft: Draft = (
             Draft(path, language=language())
             if path

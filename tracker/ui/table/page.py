@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.dice import Asking, Given, Request
 from tracker.errors import CommandError, Forbidden
@@ -14,6 +13,7 @@ from tracker.text.grammar import forced, parse
 from tracker.text.i18n import _
 from tracker.text.spans import Span, joined
 from tracker.text.translation import translated
+from tracker.ui.app_state import AppState
 from tracker.ui.common import DICE_LABELS
 from tracker.ui.fight.page import FightPage
 from tracker.ui.kit.fields import Text
@@ -26,20 +26,17 @@ from tracker.ui.table.dice_prompt import DicePrompt
 from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.turn import turn_view
 
-if TYPE_CHECKING:
-    from tracker.ui.app_state import AppState
-
 _RETRY_SECONDS = 2.0
 
 
 class Table(FightPage):
     actions = ACTIONS
 
-    def __init__(self, desk: "AppState", session: Session) -> None:
-        super().__init__(desk, session)
+    def __init__(self, app_state: AppState, session: Session) -> None:
+        super().__init__(app_state, session)
         assert session.journal is not None
         self.journal = session.journal
-        desk.last_save = self.journal.path
+        app_state.last_save = self.journal.path
         # The line that the rules last refused, until the GM does something else.
         self.refused: str | None = None
         self.typed_lines: list[str] = []
@@ -75,11 +72,11 @@ class Table(FightPage):
 
     def _note_new_path(self, old: Path) -> None:
         if self.journal.path != old:
-            self.desk.last_save = self.journal.path
+            self.app_state.last_save = self.journal.path
             self.say(_("The fight is now saved in {path}.").format(path=self.journal.path), "warn")
 
     def _is_asked(self, request: Request) -> bool:
-        mode, state = self.desk.settings.dice, self.state
+        mode, state = self.app_state.settings.dice, self.state
         if mode == "tracker" or request.who is None:
             return False
         return mode == "table" or (request.who < len(state.roster) and state.belongs_to_player(state[request.who]))
@@ -91,10 +88,10 @@ class Table(FightPage):
             self.submit(forced(self.refused, self.state))
 
     def switch_dice(self) -> None:
-        settings = self.desk.settings
+        settings = self.app_state.settings
         settings.dice = DICE_MODES[(DICE_MODES.index(settings.dice) + 1) % len(DICE_MODES)]
         self.say(_("Dice: {mode}").format(mode=_(DICE_LABELS[settings.dice])))
-        self.desk.remember()
+        self.app_state.remember()
 
     def save_elsewhere(self) -> None:
         where = Text("", _("File or folder"), str(self.journal.path.resolve().parent))
@@ -122,7 +119,7 @@ class Table(FightPage):
             save_error = _("NOT SAVED: {cause}").format(cause=translated(self.journal.save_error))
             return self.heading([Span(save_error, "bad", "do:save-as")], width)
         dice = {"tracker": _("dice: tracker"), "players": _("dice: players"), "table": _("dice: table")}
-        right = [Span(_("saved"), "good", "do:save-as"), Span(dice[self.desk.settings.dice], "dim", "do:dice")]
+        right = [Span(_("saved"), "good", "do:save-as"), Span(dice[self.app_state.settings.dice], "dim", "do:dice")]
         return self.heading(joined(right if width >= 60 else right[:1]), width)
 
     def footer(self, width: int) -> Sequence[Span]:

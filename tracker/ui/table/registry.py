@@ -1,15 +1,15 @@
 """Every action at the table. Keys, the palette, help, the footer and the `:` line all read this list."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tracker.text.grammar import VERBS, quoted
 from tracker.text.i18n import N_, _
-from tracker.ui.common import COMMON, GO_HOME, simulate
+from tracker.ui import requests
+from tracker.ui.actions import Action
+from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME, leave_for
 from tracker.ui.fight.page import VIEWING
-from tracker.ui.fight_reports import FIGHT_REPORTS
-from tracker.ui.kit.page import Action, Mode
+from tracker.ui.kit.page import Mode
 from tracker.ui.table import gm_edit_forms, play_forms
 from tracker.ui.table.actors import selected
 from tracker.ui.table.attack_form import AttackForm, repeat_attack
@@ -118,14 +118,18 @@ ACTIONS: list[Action[Any]] = [
     _at_once("end", "Q"),
     *VIEWING,
     Action(
-        "simulate", "V", N_("Simulate from here"), lambda table: simulate(table, table.session), "simulate, прогноз"
+        "simulate",
+        "V",
+        N_("Simulate from here"),
+        lambda table: table.app_state.ask(requests.Simulate(table.session)),
+        "simulate, прогноз",
     ),
     *FIGHT_REPORTS,
     Action(
         "replay",
         "J",
         N_("Replay this fight"),
-        lambda table: table.depart(partial(table.desk.replay, table.journal.path)),
+        lambda table: leave_for(table, requests.ReplayFile(table.journal.path)),
         "replay, повтор",
     ),
     Action("dice", "D", N_("Change who rolls the dice"), lambda table: table.switch_dice(), "dice, кости"),

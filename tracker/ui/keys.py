@@ -1,0 +1,53 @@
+"""A key press as the pages see it, the same on a Russian layout as on a Latin one."""
+
+from typing import NamedTuple
+
+# The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
+_LATIN = str.maketrans(
+    "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;",
+    "qwertyuiop[]asdfghjkl:'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>/?:",
+)
+_SHOWN = {
+    "enter": "⏎",
+    "escape": "Esc",
+    "tab": "Tab",
+    "space": "Space",
+    "backspace": "⌫",
+    "delete": "Del",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+    "home": "Home",
+    "end": "End",
+}
+
+
+class Key(NamedTuple):
+    # "a", "A", "enter", "ctrl+p": what it does as a shortcut.
+    name: str
+    # What it types into a text, if anything.
+    text: str = ""
+
+    @property
+    def digit(self) -> int | None:
+        return int(self.name) if len(self.name) == 1 and self.name in "0123456789" else None
+
+
+def key_for(name: str, character: str | None = None) -> Key:
+    if name == "ctrl+j":
+        # What Enter becomes when it is typed before the program has taken over the terminal.
+        return Key("enter")
+    if name.startswith("ctrl+"):
+        return Key("ctrl+" + name[5:].translate(_LATIN) if len(name) == 6 else name)
+    if name == "space":
+        return Key("space", " ")
+    if character and character.isprintable():
+        return Key(character.translate(_LATIN), character)
+    return Key(name)
+
+
+def key_label(name: str) -> str:
+    return _SHOWN.get(name) or (f"^{name[5:].upper()}" if name.startswith("ctrl+") else name)

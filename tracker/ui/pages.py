@@ -1,0 +1,59 @@
+"""The line-drawn page that a request for a fight leads to."""
+
+from pathlib import Path
+
+from tracker.session import Session
+from tracker.storage.paths import new_save_path
+from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
+from tracker.storage.save_index import Follower
+from tracker.storage.scenario import read_scenario
+from tracker.text.translation import translated
+from tracker.ui import requests
+from tracker.ui.app_state import AppState
+from tracker.ui.kit.page import Page
+
+
+def _session_in(path: Path, seed: int | None) -> Session:
+    if looks_like_save(path):
+        return Session.resume(path)
+    reading = read_scenario(path)
+    session = Session.new(reading.scenario, seed)
+    session.notices = [translated(warning) for warning in reading.warnings]
+    return session
+
+
+def _table(app_state: AppState, session: Session) -> Page:
+    from tracker.ui.table.page import Table
+
+    if session.journal is None:
+        session.save_to(new_save_path(app_state.saves, session.heading.scenario.title))
+    return Table(app_state, session)
+
+
+def _replay(app_state: AppState, path: Path) -> Page:
+    from tracker.ui.replay import Replay
+
+    try:
+        save = read_save(path)
+    except DamagedSave as damage:
+        save = damage.intact
+        save.notices.append(translated(damage))
+    return Replay(app_state, Session.from_save(save))
+
+
+def page_for(app_state: AppState, request: requests.Request) -> Page | None:
+    """None if it asks for something else. Raises DamagedSave, or another TrackerError for a file of no use."""
+    match request:
+        case requests.Play(session):
+            return _table(app_state, session)
+        case requests.PlayScenario(scenario):
+            return _table(app_state, Session.new(scenario, app_state.seed))
+        case requests.PlayFile(path):
+            return _table(app_state, _session_in(path, app_state.seed))
+        case requests.ReplayFile(path):
+            return _replay(app_state, path)
+        case requests.WatchFile(path):
+            from tracker.ui.watch import Watch
+
+            return Watch(app_state, Follower(path))
+    return None
