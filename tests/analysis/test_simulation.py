@@ -8,13 +8,13 @@ import pytest
 
 from tests.generators import play_randomly, random_rules
 from tests.support import BUNDLED, Fight, scenario_of, tracker
-from tracker.analysis.forecast import fight_script, report
 from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
 from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
+from tracker.text.forecast import fight_script, report
 
 DUEL = """
 rules.down_after = { severe = 1, medium = 1 }

@@ -7,10 +7,10 @@ from markdown_it import MarkdownIt
 
 from tests.generators import play_randomly, random_rules
 from tests.support import CAST, Fight, tracker
-from tracker.analysis.summary import summary_of
 from tracker.session import Session
 from tracker.text.exports import export
 from tracker.text.grammar import quoted
+from tracker.text.summary import summary_of
 
 NASTY = [
     "<script>alert(1)</script>",

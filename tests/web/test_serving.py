@@ -9,8 +9,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from tests.support import PROGRAM, Fight
-from tracker.analysis.summary import summary_of
 from tracker.text.exports import export
+from tracker.text.summary import summary_of
 
 pytest.importorskip("aiohttp")
 SAVE = Path("fight.toml")

@@ -1,52 +1,17 @@
-"""A simulation's tally as a report, in words and as JSON, and any one of its fights as a script."""
+"""What a simulation's tally says, as numbers, and any one of its fights as commands."""
 
-import math
-from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tracker.analysis.playout import (
-    MOST_ROUNDS,
-    NOBODY,
-    QUIET_ROUNDS,
-    RISKS,
-    STALEMATE,
-    Playout,
-    Tally,
-    fight_dice,
-    needs_dropping_out,
-)
+from msgspec.structs import replace
+
+from tracker.analysis.playout import NOBODY, RISKS, STALEMATE, Playout, Tally, fight_dice, needs_dropping_out
 from tracker.analysis.simulation import interval
-from tracker.fight.schema import TACTICS
-from tracker.fight.spelling import listed
+from tracker.dice import Called, GivenDice
+from tracker.fight.commands import Command, End
 from tracker.fight.state import Combatant, State
-from tracker.text.chances import percent
-from tracker.text.grammar.writing import line_for
-from tracker.text.i18n import N_, _, ngettext
-from tracker.text.labels import team_label
-from tracker.text.spans import Paragraph, Span, Tone, capital, column
-from tracker.text.translation import local_word
-
-_TACTICS = {
-    "all-out": N_("attacks with every action, moves to close in or to flank, and counters at even odds"),
-    "careful": N_(
-        "attacks likewise, but ends each turn in cover, defends with its last action too, and counters only at +2"
-    ),
-    "cover": N_("stays in cover, shoots only at what it can hit from there, and holds fire after a medium wound"),
-}
-_ALWAYS = N_(
-    "Everyone picks targets at random, fires full bursts of its first weapon, reloads, opens a turn with a grenade "
-    "or an area weapon at a zone with no friend in it, summons its companions and runs healing protocols. "
-    "Others who are away stay away."
-)
-_RISK_NAMES = {"death": N_("death"), "severe": N_("severe"), "blind": N_("blind"), "panic": N_("panic")}
-_MOST_BARS = 12
 
 
-def result_label(result: str) -> str:
-    return {STALEMATE: _("stalemate"), NOBODY: _("nobody standing")}.get(result) or team_label(result)
-
-
-def _fighters(state: State) -> list[Combatant]:
+def fighters(state: State) -> list[Combatant]:
     return [one for one in state.everyone() if one.condition != "dead" and (not one.away or one.owner is not None)]
 
 
@@ -54,115 +19,12 @@ def results_of(state: State, tally: Tally) -> list[str]:
     return [*state.teams_standing(), *([NOBODY] if tally.results[NOBODY] else []), STALEMATE]
 
 
-def _cell(text: str, width: int) -> str:
-    return column(text, width - 1) + " "
-
-
-def _share(count: int, fights: int) -> str:
-    low, high = interval(count, fights)
-    return f"{percent(count / fights):>4} ({math.floor(100 * low)}–{math.ceil(100 * high)})"
-
-
-def _bar(share: float, width: int, tone: Tone = "accent") -> Span:
-    cells = max(share > 0, round(share * width))
-    return Span("█" * cells + "░" * (width - cells), tone)
-
-
-def _heading(text: str) -> Iterator[Paragraph]:
-    yield Paragraph([])
-    yield Paragraph([Span(text, "strong")])
-
-
-def _wins(state: State, tally: Tally) -> Iterator[Paragraph]:
-    yield Paragraph([Span(_("Who wins (95% interval)"), "strong")])
-    for result in results_of(state, tally):
-        count = tally.results[result]
-        example = "  " + _("as in fight {number}").format(number=tally.examples[result]) if count else ""
-        figures = Span(" " + _cell(_share(count, tally.fights), 15))
-        yield Paragraph(
-            [Span(_cell(result_label(result), 16)), _bar(count / tally.fights, 20), figures, Span(example, "dim")], 2
-        )
-
-
-def _risks(state: State, tally: Tally) -> Iterator[Paragraph]:
-    yield from _heading(_("Risks, with blindness for life (95% interval)"))
-    yield Paragraph([Span(" " * 16 + "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS).rstrip(), "dim")], 2)
-    for one in _fighters(state):
-        counts = [tally.risks[one.id, risk] for risk in RISKS]
-        cells = [
-            Span(
-                f"{_share(count, tally.fights):<14}",
-                "warn" if 4 * count >= tally.fights else "plain" if count else "dim",
-            )
-            for count in counts
-        ]
-        yield Paragraph([Span(_cell(one.name, 16)), *cells], 2)
-
-
 def mean_rounds(tally: Tally) -> float:
     return sum(rounds * count for rounds, count in tally.rounds.items()) / tally.fights
 
 
-def _lengths(tally: Tally) -> Iterator[Paragraph]:
-    yield from _heading(_("Length in rounds, {mean:.1f} on average").format(mean=mean_rounds(tally)))
-    bars = {str(rounds): tally.rounds[rounds] for rounds in range(1, min(_MOST_BARS, max(tally.rounds)) + 1)}
-    if longer := tally.fights - sum(bars.values()):
-        bars[f"{_MOST_BARS + 1}+"] = longer
-    for name, count in bars.items():
-        yield Paragraph(
-            [Span(f"{name:>3} "), _bar(count / max(bars.values()), 32), Span(f" {percent(count / tally.fights):>4}")], 2
-        )
-
-
-def assumptions(state: State) -> list[str]:
-    lines = []
-    if needs_dropping_out(state):
-        lines.append(_("The scenario sets no down_after, so one severe or three medium wounds put a combatant out."))
-    else:
-        lines.append(_("A combatant drops out as the scenario's down_after says."))
-    for tactics, description in _TACTICS.items():
-        if names := [one.name for one in _fighters(state) if one.sheet.tactics == tactics]:
-            lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
-    lines.append(_(_ALWAYS))
-    if not state.started and (names := [one.name for one in _fighters(state) if one.sheet.frightening]):
-        lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))
-    text = _("A stalemate is a fight of {most} rounds, or one with no attack for {quiet}.")
-    return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]
-
-
-def _assumed(state: State) -> Iterator[Paragraph]:
-    yield from _heading(_("What is assumed"))
-    yield from (Paragraph([Span(line, "dim")], 2) for line in assumptions(state))
-
-
-def fights_text(fights: int) -> str:
-    return ngettext("{count} fight", "{count} fights", fights).format(count=fights)
-
-
-def report(state: State, tally: Tally) -> list[Paragraph]:
-    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *_assumed(state)] if tally.fights else []
-
-
-def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:
-    """One number varied: a table of every result, and a chart of the players' chance."""
-    results = list(dict.fromkeys(result for _value, state, tally in runs for result in results_of(state, tally)))
-    first = runs[0][1]
-    ours = next((first.team(one) for one in first.roster if one.sheet.player and one.standing), results[0])
-    headings = [*map(result_label, results), _("rounds"), _("its deaths")]
-    lines = [Paragraph([Span(_cell(name, 14) + "".join(_cell(each, 15) for each in headings).rstrip(), "strong")])]
-    for value, state, tally in runs:
-        deaths = sum(tally.risks[one.id, "death"] for one in state.roster if state.team(one) == ours) / tally.fights
-        cells = [
-            *(_share(tally.results[result], tally.fights) for result in results),
-            f"{mean_rounds(tally):.1f}",
-            f"{deaths:.2f}",
-        ]
-        lines.append(Paragraph([Span(f"{value:<14}" + "".join(f"{cell:<15}" for cell in cells).rstrip())]))
-    lines += _heading(_("Chance to win: {side}").format(side=result_label(ours)))
-    for value, _state, tally in runs:
-        share = tally.results[ours] / tally.fights
-        lines.append(Paragraph([Span(f"{value:>5} "), _bar(share, 40), Span(f" {percent(share):>4}")]))
-    return [*lines, *_assumed(first)]
+def mean_deaths(state: State, tally: Tally, team: str) -> float:
+    return sum(tally.risks[one.id, "death"] for one in state.roster if state.team(one) == team) / tally.fights
 
 
 def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
@@ -179,19 +41,18 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
         "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
         "combatants": {
             one.name: {"tactics": one.sheet.tactics, **{risk: estimate(tally.risks[one.id, risk]) for risk in RISKS}}
-            for one in _fighters(state)
+            for one in fighters(state)
         },
         "usual_down_after": bool(needs_dropping_out(state)),
         "examples": {result.strip(): tally.examples[result] for result in sorted(tally.examples)},
     }
 
 
-def fight_script(state: State, seed: int, number: int) -> list[str]:
-    """The lines, with their dice, that play one of the simulated fights from this state."""
+def fight_commands(state: State, seed: int, number: int) -> list[Command]:
+    """The commands, each with its dice, that play one of the simulated fights from this state."""
     dice = fight_dice(seed, number, keeps_faces=True)
-    lines = []
-    for command, step in Playout(state, dice).steps():
-        faces = dice.take_faces()
-        lines.append(line_for(state, command) + (f" dice {' '.join(map(str, faces))}" if faces else ""))
-        state = step.state
-    return [*lines, "end"]
+    commands = [
+        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces()))))
+        for command, _step in Playout(state, dice).steps()
+    ]
+    return [*commands, End()]

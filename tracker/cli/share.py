@@ -32,8 +32,8 @@ from tracker.text.i18n import N_, _
 @option("--copy", is_flag=True, help=N_("Ask the terminal to put it on the clipboard too."))
 @common_options
 def export(save: str, form: str, players: bool, only_round: int | None, output: Path | None, copy: bool) -> None:
-    from tracker.analysis.summary import summary_of
     from tracker.text import exports
+    from tracker.text.summary import summary_of
 
     history = load_save(find(save)).history
     is_whole = form != "script" and not players and only_round is None
@@ -54,7 +54,7 @@ def export(save: str, form: str, players: bool, only_round: int | None, output: 
 @file_argument("save", "SAVE")
 @common_options
 def summary(save: str) -> None:
-    from tracker.analysis.summary import summary_of
+    from tracker.text.summary import summary_of
 
     say("\n".join(line.text for line in summary_of(load_save(find(save)).history)))
 

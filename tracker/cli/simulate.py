@@ -77,10 +77,10 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, t
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from tracker.analysis.forecast import result_label
     from tracker.analysis.simulation import Simulation
     from tracker.fight.spelling import printable
     from tracker.text.chances import percent
+    from tracker.text.forecast import result_label
 
     simulation = Simulation(state, dice_seed, fights, workers)
     columns = (BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
@@ -117,7 +117,8 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, t
 @json_option
 @common_options
 def simulate(source: str, fights: int, workers: int | None, vary: str | None, keep: int | None, as_json: bool) -> None:
-    from tracker.analysis import forecast
+    from tracker.analysis.forecast import forecast_json
+    from tracker.text import forecast
 
     path = find(source)
     dice_seed = new_seed() if (chosen := seed()) is None else chosen
@@ -130,12 +131,12 @@ def simulate(source: str, fights: int, workers: int | None, vary: str | None, ke
             if runs[-1][2].fights < fights:
                 break
         lines = forecast.comparison(vary.rpartition("=")[0], runs)
-        reports = [{"value": value, **forecast.forecast_json(state, tally)} for value, state, tally in runs]
+        reports = [{"value": value, **forecast_json(state, tally)} for value, state, tally in runs]
         result: dict[str, Any] = {"vary": vary, "runs": reports}
     else:
         session = load_fight(path)
         runs = [(0, session.state, tally := _simulated(session.state, dice_seed, fights, workers, ""))]
-        lines, result = forecast.report(session.state, tally), forecast.forecast_json(session.state, tally)
+        lines, result = forecast.report(session.state, tally), forecast_json(session.state, tally)
         if keep is not None:
             kept = session.branch().played_on(forecast.fight_script(session.state, dice_seed, keep))
             kept.save_to(saved := new_save_path(saves(), kept.heading.scenario.title), exactly=True)

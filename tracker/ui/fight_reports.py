@@ -19,14 +19,14 @@ from tracker.ui.kit.rows import paragraph_rows
 
 
 def show_summary(page: Page, history: History) -> None:
-    from tracker.analysis.summary import summary_of
+    from tracker.text.summary import summary_of
 
     page.open(Pager(page, _("Summary"), [("", partial(paragraph_rows, summary_of(history)))]))
 
 
 def offer_export(page: Page, history: History) -> None:
-    from tracker.analysis.summary import summary_of
     from tracker.text.exports import FORMATS, export
+    from tracker.text.summary import summary_of
 
     names = {"markdown": "Markdown", "bbcode": "BBCode", "html": "HTML", "script": _("script")}
     form = Pick("f", _("format"), [Option(*each) for each in names.items()])

@@ -1,10 +1,10 @@
 """A simulation running over the page, with its report filling in."""
 
-from tracker.analysis import forecast
 from tracker.analysis.simulation import Simulation
 from tracker.dice import new_seed
 from tracker.session import Session
 from tracker.storage.paths import new_save_path
+from tracker.text import forecast
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.keys import Key

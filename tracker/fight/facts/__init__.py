@@ -6,7 +6,7 @@ from tracker.fight.facts import body, deeds, flow
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.state import State
 
-__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "flow"]
+__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "flow", "scenes_of"]
 
 
 def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
@@ -22,3 +22,10 @@ def apply_facts(state: State, facts: Iterable[Fact]) -> State:
     for fact in facts:
         state = fact.apply(state)
     return state
+
+
+def scenes_of(state: State, facts: Iterable[Fact]) -> Iterator[tuple[Fact, State]]:
+    """Each fact with the state just before it."""
+    for fact in facts:
+        yield fact, state
+        state = fact.apply(state)
