@@ -1,7 +1,7 @@
 """The closed sets of the game, by the names they have in saves and JSON."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from msgspec import Struct
 
@@ -37,19 +37,57 @@ RollKind = Literal[
     "strength",
     "free",
 ]
+Panic = Literal["paralysed", "hysteria", "fleeing"]
+# The effects that the rules know by name. A GM's own effect is any other string.
+BuiltInEffect = Literal[Panic, "off-balance", "dazzled", "blind", "blind-for-life", "deaf-for-life", "depleted"]
+# Why the rules say no, where the GM may overrule them. `objections.py` has the words and the rule for each.
+ObjectionCode = Literal[
+    "not-started",
+    "ended",
+    "not-your-turn",
+    "no-actions",
+    "auxiliary-only",
+    "down",
+    "dead",
+    "away",
+    "paralysed",
+    "hysteria",
+    "fleeing",
+    "off-balance",
+    "already-acted",
+    "self-attack",
+    "not-carried",
+    "one-target",
+    "burst",
+    "area-is-simple",
+    "aim-is-single",
+    "no-ammo",
+    "bullets",
+    "area-defence",
+    "cannot-counter",
+    "counter-melee-only",
+    "antimagic",
+    "no-grenade",
+    "not-owner",
+    "no-charges",
+    "no-commander",
+    "already-running",
+    "immune",
+]
 
 STATS: tuple[Stat, ...] = ("strength", "dexterity", "endurance", "spirit")
 RANKS: tuple[Rank, ...] = ("ordinary", "medium", "high", "highest")
 SEVERITIES: tuple[Severity, ...] = ("graze", "light", "medium", "severe")
 REFLEXES: tuple[Reflex, ...] = ("blink", "breath", "move")
 
-PANICS = ("paralysed", "hysteria", "fleeing")
-BLINDNESS = ("blind", "blind-for-life")
-SIGHT_EFFECTS = ("dazzled", *BLINDNESS)
-OFF_BALANCE = "off-balance"
+PANICS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
+BLINDNESS: tuple[BuiltInEffect, ...] = ("blind", "blind-for-life")
+SIGHT_EFFECTS: tuple[BuiltInEffect, ...] = ("dazzled", *BLINDNESS)
+OFF_BALANCE: Final = "off-balance"
 UNARMED = "unarmed"
-# What a built-in effect does to rolls unless the GM gives it another modifier.
-EFFECT_MODIFIERS = {"blind": -10, "blind-for-life": -10, "dazzled": -5, "depleted": -5}
+_MODIFIERS: dict[BuiltInEffect, int] = {"blind": -10, "blind-for-life": -10, "dazzled": -5, "depleted": -5}
+# What a built-in effect does to rolls unless the GM gives it another modifier. It is asked about any name.
+EFFECT_MODIFIERS: dict[str, int] = {str(name): modifier for name, modifier in _MODIFIERS.items()}
 
 MAX_NUMBER = 1000
 MAX_NAME = 80

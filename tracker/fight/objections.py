@@ -1,11 +1,12 @@
 """Why the rules say no. A refusal and the log's record of a forced command share these words."""
 
+from tracker.fight.kinds import ObjectionCode
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State
 from tracker.messages import EffectKey, GearKey, Message
 
 # Each code, with the rule behind it.
-OBJECTIONS = {
+OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "not-started": ("2.2", Message("The fight has not started")),
     "ended": ("2.2", Message("The fight is over")),
     "not-your-turn": ("3.4", Message("{name}: it is someone else's turn")),
@@ -44,7 +45,7 @@ def effect_name(scenario: Scenario, key: str) -> str:
     return scenario.protocol_name(key) or EffectKey(key)
 
 
-def objection_text(state: State, code: str, who: int | None = None, thing: str | None = None) -> Message:
+def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
     rule, message = OBJECTIONS[code]
     words, scenario = {"name": "" if who is None else state[who].name}, state.scenario
     if thing is not None and "{weapon}" in message:

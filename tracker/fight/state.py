@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tracker.fight.kinds import PANICS, Condition, Data, FieldKind, Reflex, Status
+from tracker.fight.kinds import PANICS, BuiltInEffect, Condition, Data, FieldKind, Reflex, Status
 from tracker.fight.sheet import Effect, HouseRules, Protocol, Scenario, Sheet, Wound
 
 
@@ -63,6 +63,10 @@ class Combatant(Data, frozen=True):
             if effect.name in PANICS:
                 return effect
         return None
+
+    def has(self, name: BuiltInEffect) -> bool:
+        """As `effect`, but the type checker catches a misspelt name."""
+        return self.effect(name) is not None
 
     def effect(self, name: str) -> Effect | None:
         for effect in self.effects:

@@ -50,7 +50,7 @@ def target_objection(attacker: Combatant, target: Combatant, weapon: Weapon) -> 
 def most_strikes(state: State, one: Combatant, key: str) -> int:
     """The longest attack that the weapon, its ammunition and its bearer's balance allow; never less than one."""
     weapon = state.scenario.weapon[key]
-    if weapon.area or (one.effects and one.effect(OFF_BALANCE)):
+    if weapon.area or (one.effects and one.has(OFF_BALANCE)):
         return 1
     return weapon.burst if weapon.ammo is None else min(weapon.burst, state.ammo(one, key) or 1)
 
@@ -110,7 +110,7 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
         step.forbid("aim-is-single")
     if command.strikes > weapon.burst:
         step.forbid("burst", thing=key)
-    if is_multiple and attacker.effect(OFF_BALANCE):
+    if is_multiple and attacker.has(OFF_BALANCE):
         step.forbid(OFF_BALANCE, attacker.id)
 
 

@@ -1,11 +1,11 @@
 """Section 8: toughness, the damage roll and grenades."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from tracker.fight.commands import Blast, Hurt, Throw
 from tracker.fight.facts.body import Unharmed
 from tracker.fight.facts.deeds import Endangered, Exploded, ItemsSet, Sheltered, Threw
-from tracker.fight.kinds import GrenadeKind, Severity, Terms
+from tracker.fight.kinds import GrenadeKind, Terms
 from tracker.fight.sheet import HouseRules, Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, take_action
@@ -71,11 +71,11 @@ def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) ->
         set_condition(step, who, "dead", blow.by)
     elif outcome == "sense-lost":
         gain_effect(step, who, SENSES_LOST[step.roll(who, "sense", {}, sides=len(SENSES_LOST)).total - 1])
-    elif outcome in FLASH_EFFECTS:
+    elif outcome == "blind" or outcome == "dazzled":
         gain_effect(step, who, FLASH_EFFECTS[outcome])
     else:
         limb_lost = outcome == "severe" and blow.grenade == "frag"
-        wound = Wound(cast(Severity, outcome), blow.spot, "limb" if limb_lost else None, burn=blow.grenade == "shaped")
+        wound = Wound(outcome, blow.spot, "limb" if limb_lost else None, burn=blow.grenade == "shaped")
         take_wound(step, who, wound, blow.by, blow.grenade)
 
 

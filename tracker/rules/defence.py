@@ -1,7 +1,7 @@
 """Sections 5.1–5.5 and 6.1: the terms of attack and defence, which defences are legal, and which is taken."""
 
 from tracker.fight.commands import Defence
-from tracker.fight.kinds import OFF_BALANCE, UNARMED, Terms
+from tracker.fight.kinds import OFF_BALANCE, UNARMED, ObjectionCode, Stat, Terms
 from tracker.fight.sheet import HouseRules, Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import cost_objection
@@ -11,6 +11,7 @@ from tracker.rules.step import Objection, unless_standing
 
 UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
 _COUNTER_SKILLS = (UNARMED, "fencing")
+_BARS_DEFENCE: dict[str, ObjectionCode] = {"paralysed": "paralysed", OFF_BALANCE: OFF_BALANCE}
 
 
 def attack_terms(state: State, one: Combatant, weapon: Weapon, mod: int = 0) -> Terms:
@@ -23,7 +24,7 @@ def attack_terms(state: State, one: Combatant, weapon: Weapon, mod: int = 0) -> 
 def defence_terms(state: State, one: Combatant, defence: Defence, mod: int = 0) -> Terms:
     if defence.kind == "counter":
         return attack_terms(state, one, state.scenario.weapon[defence.using or UNARMED], mod)
-    stat = "strength" if defence.kind == "block" else "dexterity"
+    stat: Stat = "strength" if defence.kind == "block" else "dexterity"
     return roll_terms(state, one, ability_terms(one, stat, defence.using or defence.kind), "defence", mod)
 
 
@@ -56,8 +57,8 @@ def defence_objection(state: State, one: Combatant, defence: Defence, incoming: 
     if not one.standing:
         return unless_standing(one)
     for effect in one.effects:
-        if effect.name in ("paralysed", OFF_BALANCE):
-            return Objection(effect.name, one.id)
+        if code := _BARS_DEFENCE.get(effect.name):
+            return Objection(code, one.id)
     if incoming.area and defence.kind != "dodge":
         return Objection("area-defence")
     if defence.kind == "block" and incoming.fires_bullets:

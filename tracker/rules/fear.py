@@ -16,7 +16,7 @@ def fear_terms(state: State, one: Combatant, mod: int = 0) -> Terms:
 
 
 def is_blind(one: Combatant) -> bool:
-    return any(map(one.effect, BLINDNESS))
+    return any(map(one.has, BLINDNESS))
 
 
 def declare_fear(step: Step, command: Fear) -> list[int]:
@@ -45,10 +45,10 @@ def face_fear(step: Step, command: Fear) -> None:
 
 def hysteria_target(state: State, one: Combatant) -> Combatant | None:
     """The combatant it must attack, if there is one."""
-    hysteria = one.effect("hysteria")
-    if hysteria is None or hysteria is not one.panic or hysteria.source is None or hysteria.source.who is None:
+    panic = one.panic
+    if panic is None or panic.name != "hysteria" or panic.source is None or panic.source.who is None:
         return None
-    source = state[hysteria.source.who]
+    source = state[panic.source.who]
     return source if source.in_play else None
 
 

@@ -2,7 +2,7 @@
 
 from tracker.fight.commands import Ability, Check, FreeRoll
 from tracker.fight.facts.deeds import Checked, RolledFreely
-from tracker.fight.kinds import RANKS, SIGHT_EFFECTS, Rank, Scope, Severity, Terms
+from tracker.fight.kinds import RANKS, SIGHT_EFFECTS, Rank, Scope, Severity, Stat, Terms
 from tracker.fight.sheet import HouseRules
 from tracker.fight.state import Combatant, State
 from tracker.rules.step import TARGET_NUMBER, Step, rule
@@ -54,8 +54,8 @@ def roll_terms(
     return terms
 
 
-def ability_terms(one: Combatant, stat: str, skill: str | None = None) -> Terms:
-    terms = {stat: getattr(one.sheet, stat)}
+def ability_terms(one: Combatant, stat: Stat, skill: str | None = None) -> Terms:
+    terms: Terms = {stat: getattr(one.sheet, stat)}
     if skill in one.sheet.skills:
         terms[f"skill:{skill}"] = one.sheet.skills[skill]
     return terms

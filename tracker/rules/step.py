@@ -10,18 +10,18 @@ from tracker.errors import Forbidden
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import Forced, Rolled
-from tracker.fight.kinds import RollKind, Terms
+from tracker.fight.kinds import ObjectionCode, RollKind, Terms
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 
 C = TypeVar("C", bound=Command)
 
 TARGET_NUMBER = 11
-_CAN_BE_CRITICAL = ("check", "attack", "defence", "counter")
+_CAN_BE_CRITICAL: tuple[RollKind, ...] = ("check", "attack", "defence", "counter")
 
 
 class Objection(NamedTuple):
-    code: str
+    code: ObjectionCode
     who: int | None = None
     thing: str | None = None
 
@@ -57,7 +57,7 @@ class Step:
         self.facts.append(fact)
         self.state = fact.apply(self.state)
 
-    def forbid(self, code: str, who: int | None = None, thing: str | None = None) -> None:
+    def forbid(self, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> None:
         """Refuse the command, or note that the GM forced it. Every objection comes before the first die."""
         if not self.force:
             raise Forbidden(code, objection_text(self.state, code, who, thing))

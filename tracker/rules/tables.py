@@ -1,10 +1,13 @@
 """Sections 8.1 and 9.2: the tables, as data."""
 
-from tracker.fight.kinds import GrenadeKind
+from typing import Literal
+
+from tracker.fight.kinds import EFFECT_MODIFIERS, BuiltInEffect, GrenadeKind, Panic, Severity
 from tracker.fight.sheet import Effect
 
+Outcome = Literal["death", Severity, "unharmed", "sense-lost", "blind", "dazzled"]
 # Each row is the highest total that gives its outcome, from the worst outcome to the mildest.
-Column = tuple[tuple[int, str], ...]
+Column = tuple[tuple[int, Outcome], ...]
 
 _HIT: Column = ((1, "death"), (5, "severe"), (10, "medium"), (15, "light"), (19, "graze"), (20, "unharmed"))
 DAMAGE: dict[GrenadeKind | None, Column] = {
@@ -13,13 +16,19 @@ DAMAGE: dict[GrenadeKind | None, Column] = {
     "shaped": ((1, "death"), (10, "severe"), (15, "light"), (20, "unharmed")),
     "flashbang": ((1, "sense-lost"), (10, "blind"), (19, "dazzled"), (20, "unharmed")),
 }
-FLASH_EFFECTS = {"blind": Effect("blind", turns=2, mod=-10), "dazzled": Effect("dazzled", turns=1, mod=-5)}
+
+
+def _effect(name: BuiltInEffect, turns: int | None = None) -> Effect:
+    return Effect(name, turns, EFFECT_MODIFIERS.get(name, 0))
+
+
+FLASH_EFFECTS = {"blind": _effect("blind", turns=2), "dazzled": _effect("dazzled", turns=1)}
 # By the face of a d2, and of a d3.
-SENSES_LOST = (Effect("blind-for-life", mod=-10), Effect("deaf-for-life"))
-PANIC_FORMS = ("paralysed", "hysteria", "fleeing")
+SENSES_LOST = (_effect("blind-for-life"), _effect("deaf-for-life"))
+PANIC_FORMS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
 
 
-def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> str:
+def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> Outcome:
     """A total past either end reads as that end. Toughness makes the outcome one row milder."""
     column = DAMAGE[grenade]
     last = len(column) - 1

@@ -149,7 +149,7 @@ def _upkeep(step: Step, who: int) -> None:
 
 def refill(step: Step, who: int, last_turn: int) -> None:
     one = step[who]
-    if one.effect(OFF_BALANCE):
+    if one.has(OFF_BALANCE):
         step.record(TurnEnded(who, last_turn, min(1, one.sheet.full_actions)))
     else:
         step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.fight.facts.base import Change, Fact
-from tracker.fight.kinds import RollKind, Terms
+from tracker.fight.kinds import ObjectionCode, RollKind, Stat, Terms
 from tracker.fight.state import Combatant, State
 
 
@@ -25,7 +25,7 @@ class Rolled(Fact, frozen=True):
 class Forced(Fact, frozen=True):
     """The GM overrode this objection of the rules."""
 
-    code: str
+    code: ObjectionCode
     who: int | None = None
     thing: str | None = None
 
@@ -152,7 +152,7 @@ class ItemsSet(Change, frozen=True):
 
 class Checked(Fact, frozen=True):
     targets: tuple[int, ...]
-    stat: str
+    stat: Stat
     skill: str | None = None
     opponent: int | None = None
 
