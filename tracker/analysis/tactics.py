@@ -3,10 +3,8 @@
 from collections.abc import Callable
 
 from tracker.fight import commands as c
-from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.sheet import Weapon
 from tracker.fight.state import Combatant, State
-from tracker.rules.attack import is_sheltered
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import (
     BLOCK,
@@ -18,6 +16,16 @@ from tracker.rules.defence import (
     weapon_objection,
 )
 from tracker.rules.fields import is_suppressed
+from tracker.rules.queries import (
+    hostile_zones,
+    hysteria_target,
+    is_sheltered,
+    most_strikes,
+    options,
+    rivals,
+    standing_among,
+    usable_weapons,
+)
 
 NEXT, _MOVE = c.Next(), c.Move()
 # With no zones to go by, a blast catches this many.
@@ -30,9 +38,8 @@ class Tactician:
     def __init__(self, state: State, pick: Callable[[int], int]) -> None:
         self._pick = pick
         self.teams = [state.team(one) for one in state.roster]
-        self._rivals = {
-            team: [who for who, other in enumerate(self.teams) if other != team] for team in set(self.teams)
-        }
+        # No simulated command changes a side, so this is asked once and not before every blow.
+        self._rivals = {team: rivals(state, team) for team in set(self.teams)}
         self._companions: dict[int, list[int]] = {}
         for one in state.everyone():
             if one.owner is not None:
@@ -49,12 +56,7 @@ class Tactician:
         self._flanking: int | None = None
 
     def enemies(self, state: State, who: int) -> list[Combatant]:
-        roster = state.roster
-        return [
-            one
-            for other in self._rivals[self.teams[who]]
-            if (one := roster[other]).condition == "ready" and not one.away
-        ]
+        return standing_among(state, self._rivals[self.teams[who]])
 
     def choose(self, state: State) -> c.Command:
         command = NEXT if state.active is None else self._in_turn(state, state.roster[state.active])
@@ -80,17 +82,14 @@ class Tactician:
         return NEXT
 
     def _in_panic(self, state: State, one: Combatant) -> c.Command:
-        panic = one.panic
-        assert panic is not None
-        if not one.actions or panic.name == "paralysed":
+        if not one.actions:
             return NEXT
-        if panic.name == "fleeing":
-            return _MOVE
-        source = panic.source.who if panic.source else None
-        if source is None or source == one.id or not state[source].in_play:
+        if one.has("fleeing"):
+            return _MOVE if options(state, one)["move"] is None else NEXT
+        source = hysteria_target(state, one)
+        if source is None or source is one or options(state, one)["attack"] is not None:
             return NEXT
-        key = next((key for key in one.sheet.arsenal if weapon_objection(state, one, key) is None), None)
-        return NEXT if key is None else self._attack(state, one, key, state[source])
+        return self._attack(state, one, usable_weapons(state, one)[0], source)
 
     def _mending(self, state: State, one: Combatant) -> c.Command | None:
         if any(wound.severity in ("medium", "severe") for wound in one.wounds):
@@ -137,12 +136,9 @@ class Tactician:
         )
         if grenade is None and area is None:
             return None
-        team, zones = self.teams[one.id], dict[str | None, list[int]]()
-        friendly = {other.sheet.zone for other in state.roster if other.in_play and self.teams[other.id] == team} - {
-            None
-        }
+        hostile, zones = hostile_zones(state, one), dict[str | None, list[int]]()
         for other in enemies:
-            if not other.in_cover and other.sheet.zone not in friendly:
+            if not other.in_cover and (other.sheet.zone is None or other.sheet.zone in hostile):
                 zones.setdefault(other.sheet.zone, []).append(other.id)
         zones[None] = zones.get(None, [])[:_CROWD]
         crowd = max(map(tuple, zones.values()), key=len)
@@ -152,10 +148,7 @@ class Tactician:
 
     def _attack(self, state: State, one: Combatant, key: str, target: Combatant, flank: bool = False) -> c.Command:
         weapon = state.scenario.weapon[key]
-        strikes = 1 if weapon.area or (one.effects and one.effect(OFF_BALANCE)) else weapon.burst
-        if weapon.ammo is not None:
-            strikes = min(strikes, state.ammo(one, key) or 1)
-        defence = self._defence(state, target, one, weapon)
+        strikes, defence = most_strikes(state, one, key), self._defence(state, target, one, weapon)
         return c.Attack((target.id,), key, strikes, None, None, flank, {} if defence is None else {target.id: defence})
 
     def _defence(self, state: State, one: Combatant, attacker: Combatant, weapon: Weapon) -> c.Defence | None:

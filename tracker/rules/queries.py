@@ -41,6 +41,8 @@ __all__ = [
     "most_strikes",
     "next_turn_among",
     "options",
+    "rivals",
+    "standing_among",
     "usable_weapons",
     "who_must_choose",
 ]
@@ -108,10 +110,18 @@ def legal_targets(state: State, attacker: Combatant, weapon: Weapon) -> list[Com
     return [one for one in among if target_objection(attacker, one, weapon) is None]
 
 
+def rivals(state: State, team: str) -> list[int]:
+    """Everyone of another team, whatever has become of them, in the order they were listed."""
+    return [one.id for one in state.roster if state.team(one) != team]
+
+
+def standing_among(state: State, ids: Iterable[int]) -> list[Combatant]:
+    roster = state.roster
+    return [one for who in ids if (one := roster[who]).condition == "ready" and not one.away]
+
+
 def enemies(state: State, one: Combatant) -> list[Combatant]:
-    """Those of other teams who are standing, in the order they were listed."""
-    team = state.team(one)
-    return [other for other in state.roster if other.standing and state.team(other) != team]
+    return standing_among(state, rivals(state, state.team(one)))
 
 
 def likeliest_target(
