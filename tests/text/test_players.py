@@ -1,6 +1,7 @@
 """Nothing secret reaches the players, through any of their views."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
@@ -8,11 +9,14 @@ import pytest
 
 from tests.generators import LINES, play_randomly, random_rules
 from tests.support import Fight
-from tests.ui.driving import Hands, desk_at
+from tests.ui.driving import Hands
 from tracker.storage.save_index import Follower
 from tracker.text.exports import export
+from tracker.text.i18n import language, set_language
 from tracker.text.players import PlayersView
-from tracker.ui.watch import Watch
+from tracker.text.summary import summary_of
+from tracker.ui import requests
+from tracker.web.board import page_html
 
 SEED = 770077007700
 SECRETS = """
@@ -79,9 +83,7 @@ SECRET_LINES = (
 
 
 def watched(path):
-    desk = desk_at(None)
-    desk.turn_to(Watch(desk, Follower(path)))
-    return Hands(desk=desk)
+    return Hands(requests.WatchFile(path))
 
 
 def screen_of(hands, height=400):
@@ -113,7 +115,7 @@ def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(see
     session.execute("start")
     for _burst in range(12):
         play_randomly(random, session, 8, SECRET_LINES * 3)
-        hands.desk.tick()
+        hands.page.tick()
         shown.append(screen_of(hands, 30))
     shown += [
         screen_of(hands),
@@ -171,7 +173,7 @@ def test_the_watch_follows_undo_a_torn_entry_and_a_restart():
     hands = watched(path)
 
     def now():
-        hands.desk.tick()
+        hands.page.tick()
         return hands.shows().split("\n")
 
     assert fight.play("next") and now() == ["Round 1", "Turn: Gnat", "next: Rolf"]
@@ -185,3 +187,23 @@ def test_the_watch_follows_undo_a_torn_entry_and_a_restart():
     path.unlink()
     assert now()[1] == "Turn: Rolf"
     assert fight.play("next") and now()[1] == "Turn: Nell"
+
+
+def test_two_views_in_two_languages_at_once():
+    history = Fight("hide Nell; start; say Nell!; attack Ida by Rolf force dice 1 20").session.history
+    russian, english = PlayersView(history, "ru"), PlayersView(history, "en")
+
+    def told(view):
+        return "\n".join(line.text for played in view.steps for line in view.narrate(played))
+
+    for program_language in ("en", "ru"):
+        set_language(program_language)
+        with ThreadPoolExecutor(2) as pool:
+            logs = list(pool.map(told, [russian, english] * 20))
+        assert set(logs[::2]) == {logs[0]} and set(logs[1::2]) == {logs[1]}
+        assert all(words in logs[0] for words in ("Раунд 1", "«кто-то!»", "(дальний)", "Rolf: атака"))
+        assert all(words in logs[1] for words in ("Round 1", "“someone!”", "(ranged)", "Rolf: attack"))
+        pages = [page_html(view) for view in (russian, english)]
+        assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]
+        assert [summary_of(history, each)[0].text[:7] for each in ("ru", "en")] == ["1 раунд", "1 round"]
+        assert language() == program_language

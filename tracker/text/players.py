@@ -7,14 +7,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.fight import keywords, schema
-from tracker.fight.facts import Fact, body, deeds, flow
+from tracker.fight.facts import Fact, body, deeds, flow, scenes_of
 from tracker.fight.history import History, Played
 from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
-from tracker.text.i18n import _
+from tracker.text.i18n import _, speaking
+from tracker.text.i18n import language as present_language
 from tracker.text.labels import label
-from tracker.text.narration import scenes_of, tell
+from tracker.text.narration import tell
 from tracker.text.narration.base import Told, about, tells
 from tracker.text.narration.deeds import roll_label
 from tracker.text.spans import Paragraph, Span
@@ -85,9 +86,16 @@ def _involved(fact: Fact) -> list[int]:
 class PlayersView:
     """What is hidden, aliased or secret now is withheld from the past too, since the GM may have marked it late."""
 
-    def __init__(self, history: History) -> None:
-        self._now = now = history.state
-        self.steps = history.steps
+    def __init__(self, history: History, language: str | None = None) -> None:
+        # The labels in a view are made at different times, and all must be in one language.
+        self.language = language or present_language()
+        self._now, self.steps = history.state, history.steps
+        with speaking(self.language):
+            self._prepare(history)
+        self.state = self._with_turn(self._now)
+
+    def _prepare(self, history: History) -> None:
+        now = self._now
         stock = now.scenario
         # Gear is here only for its names. Anyone's but a player's is known by its kind alone.
         weapons = {f"\n{kind}": Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
@@ -109,7 +117,6 @@ class PlayersView:
             for one in now.roster
             if self._is_hidden(one) or one.sheet.alias
         }
-        self.state = self._with_turn(now)
 
     def _is_hidden(self, one: Combatant) -> bool:
         return one.sheet.hidden or self._now[one.id].sheet.hidden
@@ -287,4 +294,5 @@ class PlayersView:
             yield flow.TurnStarted(new.active), new
 
     def narrate(self, played: Played) -> list[Paragraph]:
-        return tell(self._scenes(played)) if played.after.started else []
+        with speaking(self.language):
+            return tell(self._scenes(played)) if played.after.started else []

@@ -3,7 +3,7 @@
 from tracker.fight.state import Combatant, State
 from tracker.text.describe import field_text
 from tracker.text.exports import html_lines, html_page, html_spans, html_text
-from tracker.text.i18n import _
+from tracker.text.i18n import _, speaking
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import action_pips, statuses, turn_lines
@@ -49,6 +49,11 @@ def _latest_first(view: PlayersView) -> list[Paragraph]:
 
 
 def board_html(view: PlayersView) -> str:
+    with speaking(view.language):
+        return _board(view)
+
+
+def _board(view: PlayersView) -> str:
     state = view.state
     fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
     return "\n".join(
@@ -63,6 +68,7 @@ def board_html(view: PlayersView) -> str:
 
 
 def page_html(view: PlayersView) -> str:
-    lost = f'<p id="lost" class="bad" hidden>{_("No connection to the GM. Trying again…")}</p>'
-    body = f'{lost}\n<main id="board">{board_html(view)}</main>\n<script>{SCRIPT}</script>'
-    return html_page(view.state.scenario.title, body)
+    with speaking(view.language):
+        lost = f'<p id="lost" class="bad" hidden>{_("No connection to the GM. Trying again…")}</p>'
+        body = f'{lost}\n<main id="board">{board_html(view)}</main>\n<script>{SCRIPT}</script>'
+        return html_page(view.state.scenario.title, body)

@@ -32,7 +32,7 @@ _HEADERS = {
 }
 
 
-def make_app(follower: Follower, token: str | None) -> web.Application:
+def make_app(follower: Follower, token: str | None, language: str | None = None) -> web.Application:
     """With a token, only its link answers. With none, only a request addressed to this machine does."""
     drawn: dict[str, str] = {}
 
@@ -45,7 +45,7 @@ def make_app(follower: Follower, token: str | None) -> web.Application:
         if not is_welcome:
             raise web.HTTPNotFound
         if follower.has_news() or not drawn:
-            view = PlayersView(follower.save.history)
+            view = PlayersView(follower.save.history, language)
             drawn.update({"": page_html(view), "board": board_html(view)})
         return web.Response(text=drawn[request.match_info["part"]], content_type="text/html", headers=_HEADERS)
 
