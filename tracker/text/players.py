@@ -12,6 +12,7 @@ from tracker.fight.history import History, Played
 from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
+from tracker.text.copy_numbers import CopyNumbers
 from tracker.text.i18n import _, speaking
 from tracker.text.i18n import language as present_language
 from tracker.text.labels import label
@@ -21,7 +22,6 @@ from tracker.text.narration.deeds import roll_label
 from tracker.text.spans import Paragraph, Span
 from tracker.text.translation import local_word
 
-_NUMBERED = re.compile(r"(.*) ([0-9]{1,4})")
 _CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited)
 # What befalls someone is seen even when its cause is not.
 _CONSEQUENCES = (
@@ -107,11 +107,12 @@ class PlayersView:
             stock.title, None, rules, stock.weapon | weapons, stock.grenade | grenades, stock.artifact
         )
         self._masks: dict[tuple[int, bool], tuple[Combatant, Combatant]] = {}
-        self._numbers: dict[tuple[int, str], int] = {}
-        self._ever_seen: set[int] = set()
+        self._copies = CopyNumbers()
         for played in history.steps:
             if any(isinstance(fact, _CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
-                self._number_newcomers(played.after)
+                roster = played.after.roster
+                seen = (one for one in roster if self._is_seen(played.after, one.id) and not self._alias(one))
+                self._copies.meet(seen, roster)
         self._stand_ins = {
             one.name.casefold(): _("someone") if self._is_hidden(one) else one.sheet.alias or ""
             for one in now.roster
@@ -130,28 +131,8 @@ class PlayersView:
         one = state[who]
         return not one.away and not self._is_hidden(one) and (state.started or self._is_own(state, one))
 
-    def _number_newcomers(self, state: State) -> None:
-        """Copies are numbered as the players meet them, so that no gap betrays one they have not."""
-        newcomers = [one for one in state.roster if self._is_seen(state, one.id) and not self._alias(one)]
-        self._ever_seen.update(one.id for one in newcomers)
-        for one in newcomers:
-            if (found := _NUMBERED.fullmatch(one.name)) and (one.id, one.name) not in self._numbers:
-                copies = [
-                    (each, match)
-                    for each in state.roster
-                    if (match := _NUMBERED.fullmatch(each.name)) and match[1] == found[1]
-                ]
-                unmet = sum(each.id not in self._ever_seen and int(match[2]) < int(found[2]) for each, match in copies)
-                taken = {self._numbers.get((each.id, each.name)) for each, _match in copies} - {None}
-                number = int(found[2]) - unmet
-                self._numbers[one.id, one.name] = max(filter(None, taken)) + 1 if number in taken else number
-
     def _alias(self, one: Combatant) -> str | None:
         return self._now[one.id].sheet.alias or one.sheet.alias
-
-    def _name(self, one: Combatant) -> str:
-        found, number = _NUMBERED.fullmatch(one.name), self._numbers.get((one.id, one.name))
-        return self._alias(one) or (f"{found[1]} {number}" if found and number is not None else one.name)
 
     def _words(self, text: str) -> str:
         """The GM's own text, less any name that the players must not have."""
@@ -178,7 +159,9 @@ class PlayersView:
         follows = one.owner is not None and one.initiative is None and self._is_seen(state, one.owner)
         return replace(
             one,
-            sheet=Sheet(self._name(one), player=is_own, actions=sheet.actions, kind=sheet.kind),
+            sheet=Sheet(
+                self._alias(one) or self._copies.name(one), player=is_own, actions=sheet.actions, kind=sheet.kind
+            ),
             owner=one.owner if follows else None,
             initiative=one.initiative if is_own else None,
             readied=one.readied * is_own,
