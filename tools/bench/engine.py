@@ -1,9 +1,12 @@
 """The figures that need no screen."""
 
 import gc
+import subprocess
+import sys
 import time
 import tomllib
 import tracemalloc
+from functools import partial
 from statistics import median
 
 import d20
@@ -18,6 +21,7 @@ from tracker.storage.paths import bundled_folder
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse
+from tracker.text.players import PlayersView
 
 
 def seconds(work, runs=5):
@@ -49,15 +53,21 @@ def odds(_folder, report):
     command = parse(f"attack {target.name} x3 dodge", state).command
     assert list(odds_of(state, command).outcomes[target.id].values()) == list(icepool_burst())
     report(
-        "exact odds of a three-strike burst",
+        "exact odds of a three-strike burst, cold",
         seconds(lambda: odds_of(state, command), 41),
         seconds(icepool_burst, 41),
-        3,
+        1,
     )
+
+
+def players_view(copies):
+    history = played(copies, 2).history
+    return seconds(lambda: PlayersView(history).narrate(history.steps[-1]), 21)
 
 
 def growth(folder, report):
     """The work is combatants times commands, and the cost may grow as fast as that, and no faster."""
+    report("the players' view, 1,000 copies against 100", players_view(1000), players_view(100), 10)
 
     def memory(size):
         path = save_of(folder, *size)
@@ -86,9 +96,15 @@ def simulation(_folder, report):
         rolled = play_many(state, run, range(300)).dice
         ours.append((time.perf_counter() - start) / rolled)
         theirs.append(seconds(lambda: [d20.roll("1d20+5").total for _roll in range(10_000)], 1) / 10_000)
-    report("simulation, for each die rolled", median(ours), median(theirs), 1.5, unit="µs")
-    pairs = [
-        [seconds(lambda n=workers: Simulation(state, 1, 10_000, n).wait(), 1) for workers in (1, 2)]
-        for _run in range(3)
-    ]
-    report("10,000 fights on one worker against two", *map(median, zip(*pairs, strict=True)), 1.7, at_least=True)
+    report("simulation, for each die rolled", median(ours), median(theirs), 0.7, unit="µs")
+
+    def in_this_process(workers):
+        Simulation(state, 1, 10_000, workers).wait()
+
+    def as_a_program(workers):
+        call = ["simulate", "checkpoint", "--seed", "1", "--fights", "1500", "--workers", str(workers)]
+        subprocess.run([sys.executable, "-m", "tracker", *call], check=True, stdout=subprocess.DEVNULL)
+
+    for name, work, target in (("10,000 fights", in_this_process, 1.7), ("1,500 with start-up", as_a_program, 1.3)):
+        pairs = [[seconds(partial(work, workers), 1) for workers in (1, 2)] for _run in range(3)]
+        report(f"{name}, one worker against two", *map(median, zip(*pairs, strict=True)), target, at_least=True)
