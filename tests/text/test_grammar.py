@@ -33,7 +33,8 @@ def command(line):
         ),
         ("attack Rolf aim ear undefended", "атаковать Rolf прицел ear без защиты"),
         ("throw lemon at zone:bar", "бросить lemon в зона:bar"),
-        ("kill Rolf, Nell, Rolf, Troll", "kill zone: BAR"),
+        ("kill Rolf, Nell, Rolf", "kill Rolf, Nell"),
+        ("kill zone:bar", "kill zone: BAR"),
         ("check Ida dexterity dodge vs 12", "проверка Ida ловкость уворот против 12"),
         ("effect Ida blind turns 2 on attack secret", "эффект Ida слепота ходов 2 на атаку тайно"),
         ("wound Ida severe limb at arm", "ранение Ida тяжелое конечность в arm"),
@@ -131,7 +132,7 @@ WORDS = st.sampled_from([*KEYWORDS, *SCRAPS.split(), "9" * 30, "\ud800"])
 def test_any_line_is_a_result_or_a_message(verb, words, subject):
     line, steps = f"{verb} {subject}{' '.join(words)}", len(FIGHT.session.history.steps)
     completions(line, FIGHT.state)
-    if verb not in ("undo", "redo", "reroll"):
+    if VERBS[verb].is_play:
         with suppress(CommandError):
             assert FIGHT.play("").session.execute(line).command and FIGHT.log
             FIGHT.session.execute("undo")

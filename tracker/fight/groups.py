@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tracker.errors import CommandError
-from tracker.fight.commands import Attack, Command, Contest, Enter, Group, Who
+from tracker.errors import CommandError, Malformed
+from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Who
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -22,11 +22,17 @@ def members(state: State, group: Group, absent: bool = False) -> list[int]:
     ]
 
 
-def resolve(state: State, said: Iterable[int | Group], absent: bool = False) -> Who:
+def resolve(state: State, said: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:
     found = [who for part in said for who in (members(state, part, absent) if isinstance(part, Group) else [part])]
-    if not found:
+    if not found and not may_be_empty:
         raise CommandError("empty-group", Message("Nobody in that group can be meant here. Name someone instead."))
     return tuple(dict.fromkeys(found))
+
+
+def _is_on_both_sides(command: Command) -> bool:
+    if isinstance(command, Contest):
+        return len({who for party in command.parties for who in party}) < sum(map(len, command.parties))
+    return isinstance(command, Check) and command.opponent is not None and command.opponent[0] in command.who
 
 
 def regrouped(state: State, command: Command) -> Command:
@@ -43,4 +49,6 @@ def regrouped(state: State, command: Command) -> Command:
             command = replace(command, targets=who, defences=defences)
         else:
             command = replace(command, **{field: who})
+    if command.groups and _is_on_both_sides(command):
+        raise Malformed(Message("Nobody can be on both sides. Name each once."))
     return command

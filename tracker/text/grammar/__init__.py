@@ -1,69 +1,84 @@
-"""The one grammar behind scripts, the `:` line and the app's forms."""
+"""The one grammar behind scripts and the `:` line: from a line to a command, and back."""
 
 import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from tracker.dice import Called, Given
 from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Command
-from tracker.fight.spelling import Lexicon, normalise
+from tracker.fight.history import History
+from tracker.fight.spelling import normalise
 from tracker.fight.state import State
-from tracker.text.grammar import play  # noqa: F401 - importing registers the verbs, in the order that help lists them
-from tracker.text.i18n import _
-from tracker.text.translation import local_word, translated
-
-# isort: split
-from tracker.text.grammar import gm_edits  # noqa: F401
+from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
-from tracker.text.grammar.line import VERBS, Line, read_dice
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line, read_dice
+from tracker.text.grammar.quoting import plainest
+from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
+from tracker.text.i18n import _, speaking
+from tracker.text.translation import translated
 
-__all__ = ["VERBS", "VERB_WORDS", "Parsed", "completions", "forced", "parse", "parse_dice", "quoted", "usage_of"]
+__all__ = [
+    "VERBS",
+    "VERB_WORDS",
+    "Parsed",
+    "completions",
+    "forced",
+    "parse",
+    "parse_dice",
+    "quoted",
+    "usage_of",
+    "write",
+]
 
-VERB_WORDS: Lexicon[str] = Lexicon({name: verb.spellings for name, verb in VERBS.items()})
+VERB_WORDS = verb_words()
 _LONGEST_LINE = 20_000
 
 
 class Parsed(NamedTuple):
     command: Command
-    # The line less its dice, as a save keeps it.
+    # The line less its dice.
     text: str
     dice: Given = ()
 
 
-def parse(text: str, state: State) -> Parsed:
-    """Raises CommandError, with the verb's usage where the line is malformed."""
+def _one_line(text: str) -> str:
+    # A save could not hold a lone surrogate, nor a script a line break.
+    return re.sub("[\ud800-\udfff]", "\ufffd", re.sub("[\r\n]+", " ", text)).strip()
+
+
+def parse(text: str, state: State, history: History | None = None) -> Parsed:
+    """Raises CommandError, with the verb's usage where the line is malformed.
+
+    With the history, the line in a correction is read as it would have been at its place in the fight.
+    """
     if len(text) > _LONGEST_LINE:
         raise Malformed(_("A command has at most {most} characters. Shorten it.").format(most=_LONGEST_LINE))
-    # A save could not hold a lone surrogate, nor a script a line break.
-    text = re.sub("[\ud800-\udfff]", "\ufffd", re.sub("[\r\n]+", " ", text)).strip()
-    line = Line(text, state)
+    line = Line(_one_line(text), state, history)
     try:
-        command = _read(line)
+        command = read_command(line)
     except Malformed as error:
-        if error.code != "malformed" or not (usage := usage_of(text)):
+        name = (line.inner and line.inner.verb_name) or line.verb_name
+        if error.code != "malformed" or not name:
             raise
+        usage = _(VERBS[name].usage)
         raise Malformed(_("{reason} Write: {usage}").format(reason=translated(error), usage=usage)) from None
-    return Parsed(command, text[: line.dice_start].rstrip(), line.dice)
+    return Parsed(command, line.line[: line.dice_start].rstrip(), line.dice)
 
 
-def _read(line: Line) -> Command:
-    line.expect(lambda: (local_word(VERB_WORDS, word) for word in VERB_WORDS))
-    name = VERB_WORDS.get(line.bare())
-    if name is None:
-        word = line.tokens[0].text[:40] if line.tokens else ""
-        raise Malformed(
-            _("“{word}” is not a command. {hint}").format(word=word, hint=translated(VERB_WORDS.suggest(word)))
-        )
-    verb = VERBS[name]
-    line.place, line.allowed = 1, verb.clauses
-    line.stop_at(*verb.clauses, "force", "dice")
-    command = verb.parse(line)
-    if line.more():
-        raise Malformed(_("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40]))
-    return replace(command, **line.clauses) if line.clauses else command
+def write(command: Command, state: State, language: str | None = None, history: History | None = None) -> str:
+    """The line that `parse` reads as this command, given the same state and history."""
+
+    def read(text: str) -> Command | None:
+        with suppress(CommandError):
+            return read_command(Line(_one_line(text), state, history))
+        return None
+
+    with speaking(language):
+        draft = Draft(state, history)
+        write_command(draft, command)
+        return _one_line(plainest(draft.pieces, command, read))
 
 
 def usage_of(text: str) -> str | None:
@@ -85,15 +100,15 @@ def forced(text: str, state: State) -> str:
     return f"{parsed.text} force{dice}"
 
 
-def completions(text: str, state: State) -> tuple[int, list[str]]:
+def completions(text: str, state: State, history: History | None = None) -> tuple[int, list[str]]:
     """Where the word being typed starts, and what it could become. A name may be several words."""
     starts = [token.start for token in tokens_of(text)][-4:]
     if not text or text[-1] in " ,:=":
         starts.append(len(text))
     for start in starts:
-        line = Line(text[:start], state)
+        line = Line(text[:start], state, history)
         with suppress(CommandError):
-            _read(line)
+            read_command(line)
         typed = normalise(text[start:].lstrip('"')) + (" " if text[start:].endswith(" ") else "")
         found = [word for word in dict.fromkeys(line.expected) if normalise(word).startswith(typed)]
         # A finished “zone:” or “armour=” asks for what comes after it.

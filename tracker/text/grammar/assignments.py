@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.errors import Malformed
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Who
-from tracker.fight.readers import Invalid, ListOf, MapOf, Table
+from tracker.fight.readers import Invalid, ListOf, MapOf, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
@@ -14,31 +16,58 @@ from tracker.text.translation import local_word, translated
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
 _COUNTS = MapOf(schema.GEAR, schema.COUNT)
-_NEW = Table({**schema.SHEET.keys, "grenades": (schema.SHEET.keys["grenades"][0], _COUNTS)})
+NEW = Table({**schema.SHEET.keys, "grenades": (schema.SHEET.keys["grenades"][0], _COUNTS)})
 EXISTING = Table(
     {
-        **{key: entry for key, entry in _NEW.keys.items() if key not in _ONLY_WHEN_NEW},
+        **{key: entry for key, entry in NEW.keys.items() if key not in _ONLY_WHEN_NEW},
         "actions_left": ("осталось_действий", schema.COUNT),
     }
 )
+# The lists whose entries have keys of their own, as in `wounds.1.spot=knee`.
+DETAILS = {"wounds": schema.WOUND, "effects": schema.EFFECT}
 
 
 def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
-    table = _NEW if is_new else EXISTING
+    table = NEW if is_new else EXISTING
     changes: dict[str, Any] = {}
     while True:
         line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
         if (written := _key(line)) is None:
             return changes
+        if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
+            changes["notes"] = _longer_notes(line, who, changes)
+            continue
         key, inner = _resolve(line, table, who, *written)
         try:
-            value = _linked(line, key, _value(line, table, key, inner))
+            if inner and key in DETAILS:
+                value = _detailed(line, DETAILS[key], changes.get(key) or (), inner)
+            else:
+                value = _linked(line, key, _value(line, table, key, inner))
         except Invalid as error:
             raise Malformed(f"{written[0]}: {translated(error.problems[0][1])}") from None
         if key == "down_after" and inner and who:
             value = {**(line.state[who[0]].sheet.down_after or line.state.rules.down_after), **value}
         both_tables = isinstance(value, dict) and isinstance(changes.get(key), dict)
         changes[key] = {**changes[key], **value} if both_tables else value
+
+
+def _longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
+    """`notes+=` adds a line, since a command cannot hold a line break."""
+    if "notes" not in changes and len(who) != 1:
+        raise Malformed(_("Write notes= first, and then notes+= for each further line."))
+    notes = changes["notes"] if "notes" in changes else line.state[who[0]].sheet.notes
+    added = _text(line, _value_tokens(line))
+    return f"{notes}\n{added}" if notes else added
+
+
+def _detailed(line: Line, table: Table, entries: tuple[Any, ...], inner: str) -> tuple[Any, ...]:
+    number, _dot, written = inner.partition(".")
+    if number not in map(str, range(1, len(entries) + 1)):
+        raise invalid(_("List them first, then give the number of one, as in wounds=light wounds.1.spot=knee."))
+    values = Table(table.keys, may_be_empty=()).read({written: _text(line, _value_tokens(line))})
+    place = int(number) - 1
+    changed = {"bleeding": False, **values} if values.get("burn") else values
+    return (*entries[:place], replace(entries[place], **changed), *entries[place + 1 :])
 
 
 def _key(line: Line) -> tuple[str, str] | None:
@@ -56,10 +85,10 @@ def _key(line: Line) -> tuple[str, str] | None:
 
 def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tuple[str, str]:
     if key := table.words.get(written):
-        if inner and not isinstance(table.keys[key][1], MapOf):
+        if inner and key not in DETAILS and not isinstance(table.keys[key][1], MapOf):
             raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=written))
         return key, inner
-    if _NEW.words.get(written):
+    if NEW.words.get(written):
         raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=written))
     skills = {skill for each in who for skill in line.state[each].sheet.skills}
     skills |= {weapon.skill for weapon in line.state.scenario.weapon.values() if weapon.skill}

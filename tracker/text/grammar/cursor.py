@@ -1,14 +1,14 @@
 """Reading a command line a word at a time, and noting what could have come next for completion."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from tracker.errors import Ambiguous, Malformed
+from tracker.errors import Malformed
 from tracker.fight.kinds import MAX_NAME
 from tracker.fight.readers import Invalid, Number, Reader
-from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash, suggestion
+from tracker.fight.spelling import Lexicon, normalise, plain, squash, suggestion
+from tracker.text.grammar.names import Names
 from tracker.text.i18n import _, language
 from tracker.text.translation import local_word, translated
 
@@ -41,6 +41,9 @@ KEYWORDS = {
     "damage-mod": "мод-урона",
     "force": "всё-равно, принудительно, форс",
     "dice": "кости, кубики, кубы",
+    "rolled": "выпало",
+    "rest": "остальное",
+    "text": "текст",
 }
 _FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+?\.(?=")|[^\s,=:]+)', re.DOTALL)
@@ -73,40 +76,6 @@ def tokens_of(line: str) -> list[Token]:
     return tokens
 
 
-class Names(Generic[T]):
-    """Things that can be named, each by one or more spellings. The first is the one to show."""
-
-    def __init__(self, spellings: Iterable[tuple[str, T]]) -> None:
-        self.shown: dict[T, str] = {}
-        self._spellings = list(spellings)
-        self._by_squash: dict[str, list[tuple[str, T]]] = defaultdict(list)
-        for spelling, thing in self._spellings:
-            self.shown.setdefault(thing, spelling)
-            self._by_squash[squash(spelling)].append((spelling, thing))
-
-    def exactly(self, typed: str) -> list[T]:
-        alike = self._by_squash.get(squash(typed), [])
-        same = [thing for spelling, thing in alike if plain(spelling) == plain(typed)]
-        return list(dict.fromkeys(same or [thing for _spelling, thing in alike]))
-
-    def starting(self, typed: str) -> list[T]:
-        start = squash(typed)
-        return list(dict.fromkeys(thing for name, thing in self._spellings if start and squash(name).startswith(start)))
-
-    def with_word(self, typed: str) -> list[T]:
-        """“Volkov” is enough for “Sergeant Volkov”."""
-        return list(
-            dict.fromkeys(thing for name, thing in self._spellings if f" {normalise(typed)} " in f"{normalise(name)} ")
-        )
-
-    def only(self, found: list[T], preferred: Iterable[T] = ()) -> T:
-        found = [thing for thing in found if thing in preferred] or found
-        if len(found) > 1:
-            names = listed([self.shown[thing] for thing in found], most=6)
-            raise Ambiguous(_("That could be any of: {names}. Type more of the name.").format(names=names))
-        return found[0]
-
-
 class Cursor:
     def __init__(self, line: str) -> None:
         self.line = line
@@ -115,6 +84,8 @@ class Cursor:
         # The keywords that end free text in this command.
         self.stops: set[str] = set()
         self.stops_at_times = False
+        # Dice may follow with no keyword before them, so a number ends a name unless it is part of it.
+        self.stops_at_dice = False
         self.expected: list[str] = []
 
     def peek(self, ahead: int = 0) -> Token | None:
@@ -143,10 +114,12 @@ class Cursor:
         is_times = self.stops_at_times and _TIMES.fullmatch(token.text) is not None
         following = self.bare(ahead + 1)
         is_keyword = normalise(token.text) in self.stops or normalise(f"{token.text} {following}") in self.stops
+        if self.stops_at_dice:
+            return is_keyword or self.at_die(ahead)
         return is_keyword or is_times or "=" in (token.text, following)
 
-    def at_keyword(self, word: str) -> bool:
-        return normalise(self.bare()) in _FORMS[word]
+    def at_keyword(self, word: str, ahead: int = 0) -> bool:
+        return normalise(self.bare(ahead)) in _FORMS[word]
 
     def keyword(self, word: str) -> bool:
         self.expect(lambda: [local_keyword(word)])
@@ -178,8 +151,11 @@ class Cursor:
             return Malformed(_("Something is missing at the end: {what}.").format(what=what))
         return Malformed(_("Expected {what}, not “{word}”.").format(what=what, word=token.text[:40]))
 
-    def at_number(self) -> bool:
-        return re.fullmatch(r"[+-]?[0-9][0-9.]*", plain(self.bare())) is not None
+    def at_number(self, ahead: int = 0) -> bool:
+        return re.fullmatch(r"[+-]?[0-9][0-9.]*", plain(self.bare(ahead))) is not None
+
+    def at_die(self, ahead: int = 0) -> bool:
+        return self.bare(ahead) in ("?", "=") or self.at_number(ahead)
 
     def number(self, reader: Number = Number()) -> int:  # noqa: B008 - it is frozen
         sign = self.bare() if plain(self.bare()) in ("+", "-") else ""
@@ -211,6 +187,14 @@ class Cursor:
             self.place += 1
         return self.line[first.start : self.tokens[self.place - 1].end]
 
+    def literal(self) -> str | None:
+        """`text "…"`, which is never taken for a name that is in use."""
+        following = self.peek(1)
+        if not (self.at_keyword("text") and following and following.is_quoted):
+            return None
+        self.place += 1
+        return self.text(_("some text"))
+
     def rest(self) -> str:
         """All that is left of the line, as it is."""
         if (first := self.peek()) is None:
@@ -218,7 +202,7 @@ class Cursor:
         self.place = len(self.tokens)
         return self.line[first.start :]
 
-    def _spans(self, through_keywords: bool) -> Iterator[tuple[int, str]]:
+    def _spans(self, through_keywords: bool, letters: int = 2 * MAX_NAME) -> Iterator[tuple[int, str]]:
         """What the next name could be, longest first."""
         first = self.peek()
         if first is not None and first.is_quoted:
@@ -229,14 +213,17 @@ class Cursor:
         while (token := self.peek(len(ends))) and not token.is_quoted and token.end - first.start <= 2 * MAX_NAME:
             if not through_keywords and (token.is_mark or self.at_stop(len(ends))):
                 break
+            if (letters := letters - sum(map(str.isalnum, squash(token.text)))) < 0 and ends:
+                break
             ends.append(token.end)
         for length in range(len(ends), 0, -1):
             yield length, self.line[first.start : ends[length - 1]]
 
     def exact(self, names: Names[T], longer_than: int = 0) -> list[T]:
         self.expect(names.shown.values)
-        for length, typed in self._spans(through_keywords=True):
-            if length > longer_than and (found := names.exactly(typed)):
+        for length, typed in self._spans(through_keywords=True, letters=names.longest):
+            # Spaces do not count in a name, but “Guard 1 2” before dice is not Guard 12.
+            if length > longer_than and (found := names.exactly(typed, same_numbers=self.stops_at_dice)):
                 self.place += length
                 return found
         return []

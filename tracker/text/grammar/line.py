@@ -1,28 +1,31 @@
 """The parts that many commands share: names in this fight, groups, and the clauses at the end."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
-from tracker.dice import Called
-from tracker.errors import CommandError
+from tracker.dice import Called, GivenDice
+from tracker.errors import Malformed
 from tracker.fight import keywords, schema
-from tracker.fight.commands import Command, Who
+from tracker.fight.commands import Group, Who
+from tracker.fight.groups import resolve
+from tracker.fight.history import History
 from tracker.fight.readers import Number
-from tracker.fight.spelling import Lexicon, plain
+from tracker.fight.spelling import nearest, normalise, plain
 from tracker.fight.state import Combatant, State
-from tracker.text.grammar.cursor import Cursor, Names, read_value
+from tracker.text.grammar.cursor import Cursor, read_value
+from tracker.text.grammar.names import Names, combatant_names, gear_names, grenade_names, place_names, weapon_names
 from tracker.text.i18n import _
-from tracker.text.labels import item_label, label, weapon_label
+from tracker.text.labels import label
 
 _DIE = Number(-100_000, 100_000)
+_MOST_WORDS = 40
 
 
-def read_dice(cursor: Cursor) -> list[Called | None]:
-    """The rest of the line as faces, `=` totals, and `?` for the tracker to roll."""
+def take_dice(cursor: Cursor) -> list[Called | None]:
+    """The faces, `=` totals and `?` for the tracker to roll that come next."""
     dice: list[Called | None] = []
-    while cursor.peek() is not None:
+    while True:
         if cursor.mark("?"):
             dice.append(None)
         elif cursor.mark("="):
@@ -30,30 +33,56 @@ def read_dice(cursor: Cursor) -> list[Called | None]:
         elif cursor.at_number():
             dice.append(Called(cursor.number(_DIE)))
         elif not cursor.mark(","):
-            raise cursor.lacks(_("a face, =total or ? (dice come last)"))
+            return dice
+
+
+def _require_end(cursor: Cursor) -> None:
+    if cursor.peek() is not None:
+        raise cursor.lacks(_("a face, =total or ? (dice come last)"))
+
+
+def _require_no(cursor: Cursor, other_clause: str) -> None:
+    if cursor.at_keyword(other_clause):
+        raise Malformed(_("A command takes “dice” or “rolled”, not both. Keep one of them."))
+
+
+def read_dice(cursor: Cursor) -> list[Called | None]:
+    """The rest of the line as dice."""
+    dice = take_dice(cursor)
+    _require_no(cursor, "rolled")
+    _require_end(cursor)
     return dice
 
 
-@lru_cache(maxsize=4)
-def _index_of(names: tuple[str | None, ...]) -> Names[int]:
-    """Names seldom change, and indexing a large roster would cost more than the rest of a command."""
-    return Names((name, who) for who, name in enumerate(names) if name is not None)
-
-
 class Line(Cursor):
-    def __init__(self, line: str, state: State) -> None:
+    def __init__(self, line: str, state: State, history: History | None = None) -> None:
         super().__init__(line)
-        self.state = state
+        self.state, self.history = state, history
+        self.verb_name = ""
+        # The line of the command that this one corrects to, inserts or plans.
+        self.inner: Line | None = None
+        # By the time a plan is carried out, a group that is empty now may not be.
+        self.is_planned = False
         # Those in the last WHO who were called by name.
         self.named: list[int] = []
+        self.last_text = ""
         self.clauses: dict[str, Any] = {}
         self.allowed: tuple[str, ...] = ()
         self.dice: list[Called | None] = []
         self.dice_start = len(line)
+        # Those whom the command adds roll too: what they might be called, and once it is read, what they are.
+        self.may_join: list[str] = []
+        self.newcomers: Callable[[], list[str]] = list
+
+    def remainder(self, state: State) -> "Line":
+        """All that is left, as a line of its own about another moment."""
+        self.inner = Line(self.rest() if self.peek() else "", state, self.history)
+        self.inner.expected = self.expected
+        return self.inner
 
     @cached_property
     def everyone(self) -> Names[int]:
-        return _index_of(tuple([None if one.removed else one.sheet.name for one in self.state.roster]))
+        return combatant_names(self.state)
 
     @property
     def actor(self) -> Combatant | None:
@@ -63,21 +92,30 @@ class Line(Cursor):
     def someone(self) -> int:
         return self.name(self.everyone, _("a combatant"))
 
-    def who(self, among: Callable[[Combatant], bool] = lambda one: one.in_play) -> Who:
-        """Names and groups with commas between. A group takes in only those `among` accepts."""
-        self.named, found = [], []
-        while True:
-            group = self._group()
-            if group is None:
-                self.named.append(self.someone())
-                found.append(self.named[-1])
-            else:
-                found += [one.id for one in self._in_order() if group(one) and among(one)]
-            if not self.mark(","):
-                break
-        if not found:
-            raise CommandError("empty-group", _("Nobody in that group can be meant here. Name someone instead."))
-        return tuple(dict.fromkeys(found))
+    def someone_before_dice(self, names: Names[int]) -> int:
+        was, self.stops_at_dice = self.stops_at_dice, True
+        start = self.place
+        is_whole = bool(self.exact(names)) or not self.bare()
+        self.place = start
+        who = self.name(names, _("a combatant"))
+        self.stops_at_dice = was
+        # The last guard left is not who “Guard 2 12” means, if its number is another.
+        if not is_whole and self.at_number() and names.shown[who].split()[-1].isdigit():
+            raise self.unknown(
+                names, self.line[self.tokens[start].start : self.tokens[self.place].end], _("a combatant")
+            )
+        return who
+
+    def who(self, field: str = "who", absent: bool = False) -> Who:
+        """Names and groups with commas between, for this field of the command."""
+        said: list[int | Group] = [self._group() or self.someone()]
+        while self.mark(","):
+            said.append(self._group() or self.someone())
+        said = list(dict.fromkeys(said))
+        self.named = [part for part in said if isinstance(part, int)]
+        if len(self.named) < len(said):
+            self.clauses.setdefault("groups", {})[field] = tuple(said)
+        return resolve(self.state, said, absent, may_be_empty=self.is_planned)
 
     def who_or_actor(self) -> Who:
         if self.at_stop() and self.actor is not None and not self.everyone.exactly(self.bare()):
@@ -85,57 +123,113 @@ class Line(Cursor):
             return (self.actor.id,)
         return self.who()
 
-    def _in_order(self) -> Iterator[Combatant]:
-        yield from self.state.lineup()
-        yield from (one for one in self.state.everyone() if one.away)
-
-    def _group(self) -> Callable[[Combatant], bool] | None:
+    def _group(self) -> Group | None:
         for key, what in (("side", _("a side")), ("zone", _("a zone"))):
             if self.bare(1) == ":" and self.keyword(key):
                 self.place += 1
-                wanted = self.name(self.places(key), what)
-                return lambda one, key=key, wanted=wanted: plain(getattr(one.sheet, key) or "") == wanted  # type: ignore[misc]
+                return Group("side" if key == "side" else "zone", self._place(self.places(key), what))
         start = self.place
-        if self.exact(self.everyone, longer_than=1):
+        if (self.at_keyword("all") or self.peek() is None) and self.exact(self.everyone, longer_than=1):
             self.place = start
             return None
         self.expect(lambda: [f"{_('side')}:", f"{_('zone')}:"])
-        return (lambda _one: True) if self.keyword("all") else None
+        return Group("all") if self.keyword("all") else None
+
+    def _place(self, places: Names[str], what: str) -> str:
+        """A plan may name one that nobody is in yet, but a near miss is taken for a slip unless it is quoted."""
+        token = self.peek()
+        if self.is_planned and token is not None and not token.is_mark:
+            is_near = places.starting(token.text) or places.with_word(token.text) or nearest(token.text, places.shown)
+            if token.is_quoted or not is_near:
+                self.place += 1
+                return plain(read_value(schema.NAME, token.text))
+        return self.name(places, what)
 
     def places(self, key: str) -> Names[str]:
-        """The sides or the zones that there are."""
-        return Names((name, plain(name)) for one in self.state.everyone() if (name := getattr(one.sheet, key)))
+        return place_names(self.state, key)
 
     def known_or_new(self, names: Names[str], what: str) -> str | None:
         """Free text, which a name already in use completes. None and `last_text` where it is new."""
+        if (literal := self.literal()) is not None:
+            self.last_text = read_value(schema.NAME, literal)
+            return None
         start = self.place
         if (found := self.exact(names)) and self.at_stop():
             return found[0]
         self.place = start
         is_quoted = not self.bare()
-        self.last_text: str = read_value(schema.NAME, self.text(what))
+        self.last_text = read_value(schema.NAME, self.text(what))
         found = [] if is_quoted else names.starting(self.last_text)
         return found[0] if len(found) == 1 else None
 
     def skill(self, *who: int) -> str | None:
         """A skill if one comes next. It need not be on any sheet."""
         on_sheets = {skill for each in who for skill in self.state[each].sheet.skills}
-        spellings = [(label(skill), skill) for skill in sorted(on_sheets)]
-        names = Names([*spellings, *((form, skill) for skill in on_sheets for form in _forms(keywords.SKILL, skill))])
+        names = gear_names({skill: label(skill) for skill in sorted(on_sheets)}, keywords.SKILL)
         self.expect(names.shown.values)
-        if self.at_stop():
+        if self.at_stop() or (self.at_keyword("rolled") and not names.starting(self.bare())):
             return None
         return self.known_or_new(names, _("a skill")) or keywords.skill_key(self.last_text)
 
     @cached_property
     def weapons(self) -> Names[str]:
-        scenario = self.state.scenario
-        return gear_names({key: weapon_label(scenario, key) for key in scenario.weapon})
+        return weapon_names(self.state.scenario)
 
     @cached_property
     def grenades(self) -> Names[str]:
-        scenario = self.state.scenario
-        return gear_names({key: item_label(scenario, key) for key in scenario.grenade})
+        return grenade_names(self.state.scenario)
+
+    def at_stop(self, ahead: int = 0) -> bool:
+        return super().at_stop(ahead) or (self.at_keyword("rolled", ahead) and self._opens_clause(ahead))
+
+    def _opens_clause(self, ahead: int) -> bool:
+        """“Steam rolled” is a fine name for an effect, so `rolled` ends free text only where a roller follows."""
+        start = end = ahead + 1
+        while end - start < _MOST_WORDS and (token := self.peek(end)) is not None:
+            if self.at_die(end) or self.at_keyword("rolled", end) or normalise(self.bare(end)) in self.stops:
+                break
+            end += 1
+        words = self.tokens[self.place + start : self.place + end]
+        # An `=` that touches the word before it makes that a key.
+        has_dice = self.at_die(end) and not (words and token and token.start == words[-1].end)
+        if self.begins_with(self.everyone, start) and (has_dice or token is None or not words):
+            return True
+        if not has_dice:
+            return False
+        if not words:
+            return "mod" in self.allowed and self.verb_name != "effect"
+        typed = " ".join(word.text for word in words)
+        earlier = (token.text for token in self.tokens[1 : self.place + ahead])
+        joining = Names((name, name) for name in (*self.may_join, *earlier)) if self.verb_name == "add" else Names(())
+        return any(
+            names.starting(typed) or names.with_word(typed) or nearest(typed, names.shown.values())
+            for names in (self.everyone, joining)
+        ) or (self.verb_name == "add" and bool(joining.starting(words[0].text)))
+
+    def begins_with(self, names: Names[int], ahead: int) -> bool:
+        """Whether a whole name starts there."""
+        start, noted = self.place, len(self.expected)
+        self.place += ahead
+        found = self.exact(names)
+        self.place = start
+        del self.expected[noted:]
+        return bool(found)
+
+    def _rolled(self) -> None:
+        rollers = combatant_names(self.state, self.newcomers())
+        by_roller: dict[int, tuple[Called | None, ...]] = {}
+        while True:
+            who = self.someone_before_dice(rollers)
+            dice = take_dice(self)
+            if not dice:
+                reason = _("No dice follow “{name}”. Write them after the name: faces, =totals or ?.")
+                raise Malformed(reason.format(name=rollers.shown[who]))
+            by_roller[who] = (*by_roller.get(who, ()), *dice)
+            if not self.keyword("rolled"):
+                break
+        _require_no(self, "dice")
+        _require_end(self)
+        self.clauses["given"] = GivenDice(by_roller=by_roller)
 
     def more(self) -> bool:
         """Take any closing clauses, and say whether something else is left."""
@@ -149,6 +243,10 @@ class Line(Cursor):
             elif self.keyword("dice"):
                 self.dice_start = self.tokens[self.place - 1].start
                 self.dice = read_dice(self)
+                self.clauses["given"] = GivenDice(tuple(self.dice))
+            elif self.keyword("rolled"):
+                self.dice_start = self.tokens[self.place - 1].start
+                self._rolled()
             else:
                 return self.peek() is not None
 
@@ -162,35 +260,3 @@ class Line(Cursor):
             yield
             if self.place == start:
                 return
-
-
-def _forms(known: Lexicon[str], key: str) -> list[str]:
-    return known.forms(key) or [key]
-
-
-def gear_names(labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR) -> Names[str]:
-    return Names((form, key) for key, name in labels.items() for form in (name, *_forms(known, key)))
-
-
-@dataclass(frozen=True)
-class Verb:
-    name: str
-    spellings: str
-    usage: str
-    summary: str
-    # Which of `by` and `mod` it takes.
-    clauses: tuple[str, ...]
-    parse: Callable[[Line], Command]
-
-
-VERBS: dict[str, Verb] = {}
-
-
-def verb(
-    name: str, spellings: str, usage: str, summary: str, clauses: str = ""
-) -> Callable[[Callable[[Line], Command]], Callable[[Line], Command]]:
-    def register(parse: Callable[[Line], Command]) -> Callable[[Line], Command]:
-        VERBS[name] = Verb(name, spellings, usage, summary, tuple(clauses.split()), parse)
-        return parse
-
-    return register

@@ -1,7 +1,6 @@
-"""The commands of play: turns, actions and the rolls that the GM calls for."""
+"""The rolls that the GM calls for, companions, protocols, fields and time."""
 
 import re
-from typing import Any
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
@@ -10,9 +9,11 @@ from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import Lexicon, plain
 from tracker.text.grammar.cursor import local_keyword, read_value
-from tracker.text.grammar.line import Line, gear_names, verb
-from tracker.text.i18n import N_, _
-from tracker.text.labels import effect_label
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import protocol_names
+from tracker.text.grammar.registry import name_verb, verb, writer
+from tracker.text.i18n import N_, _, language
 from tracker.text.translation import local_word
 
 _MOST_DICE = 100
@@ -25,124 +26,13 @@ _UNITS: Lexicon[str] = Lexicon(
         "hours": "hour, часов, часа, час",
     }
 )
-_METRES: Lexicon[str] = Lexicon({"m": "metres, meters, metre, meter, м, метров, метра, метр"})
-
-verb("start", "начать, старт", N_("start"), N_("Roll initiative and begin"))(lambda _line: c.Start())
-verb("next", "дальше, далее, следующий", N_("next"), N_("End the turn"))(lambda _line: c.Next())
-verb("end", "конец, закончить", N_("end"), N_("End the fight"))(lambda _line: c.End())
-
-
-@verb(
-    "attack",
-    "атака, атаковать",
-    N_("attack WHO [with WEAPON] [xN] [once|each] [aim SPOT] [flank] [DEFENCE [for NAME]]"),
-    N_("Attack"),
-    "by mod",
-)
-def _attack(line: Line) -> c.Command:
-    line.stop_at("with", "aim", "flank", "for", "defence-mod", "damage-mod", keywords.ROLLS, keywords.DEFENCE)
-    line.stops_at_times = True
-    targets = line.who()
-    parts: dict[str, Any] = {}
-    weapons: list[str] = []
-    defences: dict[int | None, c.Defence] = {}
-    for _option in line.options():
-        if line.keyword("with"):
-            weapons = line.candidates(line.weapons, _("a weapon"))
-        elif strikes := line.times(MAX_NUMBER):
-            parts["strikes"] = strikes
-        elif rolls := line.one_of(keywords.ROLLS):
-            parts["rolls"] = rolls
-        elif line.keyword("aim"):
-            parts["aim"] = read_value(schema.NAME, line.text(_("a spot")))
-        elif line.keyword("flank"):
-            parts["flank"] = True
-        elif line.keyword("defence-mod"):
-            parts["defence_mod"] = line.number()
-        elif line.keyword("damage-mod"):
-            parts["damage_mod"] = line.number()
-        elif defence := _defence(line, targets):
-            defender = line.someone() if line.keyword("for") else None
-            if defender in defences or defender not in (None, *targets):
-                raise Malformed(_("Name one defence for each target, and none for anyone else."))
-            defences[defender] = defence
-    weapon = line.weapons.only(weapons, line.actor.sheet.arsenal if line.actor else ()) if weapons else None
-    chosen = {who: each for who in targets if (each := defences.get(who, defences.get(None))) is not None}
-    return c.Attack(targets, weapon, defences=chosen, **parts)
-
-
-def _defence(line: Line, targets: c.Who) -> c.Defence | None:
-    kind = line.one_of(keywords.DEFENCE)
-    if kind is None:
-        return None
-    if kind in ("dodge", "block"):
-        return c.Defence(kind, line.skill(*targets))
-    if kind == "counter" and not line.at_stop():
-        return c.Defence(kind, line.name(line.weapons, _("a weapon"), line.state[targets[0]].sheet.arsenal))
-    return c.Defence(kind)
-
-
-def _grenade_at(line: Line) -> tuple[str, c.Who]:
-    line.stop_at("at")
-    grenades = line.candidates(line.grenades, _("a grenade"))
-    line.keyword("at")
-    targets = line.who()
-    line.more()
-    return line.grenades.only(grenades, line.actor.items if line.actor else ()), targets
-
-
-@verb("throw", "бросить, метнуть, кинуть", N_("throw GRENADE at WHO"), N_("Throw a grenade"), "by mod")
-def _throw(line: Line) -> c.Command:
-    return c.Throw(*_grenade_at(line))
-
-
-@verb("blast", "взрыв, подрыв", N_("blast GRENADE at WHO"), N_("Set off a mine or a trap"), "mod")
-def _blast(line: Line) -> c.Command:
-    return c.Blast(*_grenade_at(line))
-
-
-@verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE]"), N_("Move"), "by")
-def _move(line: Line) -> c.Command:
-    metres, zone = None, None
-    if found := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)[mм]?", plain(line.bare())):
-        line.place += 1
-        metres = float(found[1])
-        read_value(schema.COUNT, int(metres))
-        line.one_of(_METRES)
-    if line.keyword("to"):
-        zones = line.places("zone")
-        known = line.known_or_new(zones, _("a zone"))
-        zone = line.last_text if known is None else zones.shown[known]
-    return c.Move(metres, zone)
-
-
-@verb("act", "действие, действовать", N_("act TEXT"), N_("Spend an action on anything else"), "by")
-def _act(line: Line) -> c.Command:
-    return c.Act(line.rest() if line.bare() else line.text(_("some text")))
-
-
-@verb("reload", "перезарядить, перезарядка", N_("reload [WEAPON]"), N_("Reload"), "by")
-def _reload(line: Line) -> c.Command:
-    line.expect(line.weapons.shown.values)
-    if line.at_stop():
-        return c.Reload()
-    weapons = line.candidates(line.weapons, _("a weapon"))
-    line.more()
-    return c.Reload(line.weapons.only(weapons, line.actor.sheet.arsenal if line.actor else ()))
-
-
-verb("ready", "наготове, приготовиться", N_("ready"), N_("Ready an action for later"), "by")(lambda _line: c.Ready())
-verb("say", "сказать", N_("say TEXT"), N_("Say something"))(lambda line: c.Say(line.rest()))
-verb("cover", "укрытие, укрыться", N_("cover WHO"), N_("Take cover"))(lambda line: c.Cover(line.who_or_actor(), True))
-verb("uncover", "выйти, раскрыться", N_("uncover WHO"), N_("Leave cover"))(
-    lambda line: c.Cover(line.who_or_actor(), False)
-)
-
-
-@verb("delay", "отложить", N_("delay after NAME"), N_("Delay the turn"))
-def _delay(line: Line) -> c.Command:
-    line.keyword("after")
-    return c.Delay(line.someone())
+# For 1, for 2 and for 5.
+_RUSSIAN_UNITS = {
+    "minutes": ("минуту", "минуты", "минут"),
+    "seconds": ("секунду", "секунды", "секунд"),
+    "rounds": ("раунд", "раунда", "раундов"),
+    "hours": ("час", "часа", "часов"),
+}
 
 
 @verb(
@@ -167,15 +57,32 @@ def _check(line: Line) -> c.Command:
     return c.Check(who, ability, opponent=(opponent, c.Ability(line.require(keywords.STAT), line.skill(opponent))))
 
 
+@writer(c.Check)
+def _write_check(out: Draft, check: c.Check) -> None:
+    out.verb("check").who(check.who).word(keywords.STAT, check.ability.stat).skill(check.ability.skill)
+    if check.opponent is not None:
+        opponent, ability = check.opponent
+        out.keyword("vs").name(opponent).word(keywords.STAT, ability.stat).skill(ability.skill)
+    else:
+        out.number(check.needs, after="vs")
+
+
 @verb("fear", "страх, испугать", N_("fear WHO [of SOURCE]"), N_("Call for a fear roll"), "mod")
 def _fear(line: Line) -> c.Command:
     line.stop_at("of")
     who, named = line.who(), tuple(line.named)
     line.more()
-    return c.Fear(who, named, _source(line) if line.keyword("of") else None)
+    return c.Fear(who, named, read_source(line) if line.keyword("of") else None)
 
 
-def _source(line: Line) -> Source:
+@writer(c.Fear)
+def _write_fear(out: Draft, fear: c.Fear) -> None:
+    write_source(out.verb("fear").who(fear.who), fear.source)
+
+
+def read_source(line: Line) -> Source:
+    if (literal := line.literal()) is not None:
+        return Source(text=literal)
     start = line.place
     line.read_through("of")
     if (found := line.exact(line.everyone)) and line.at_stop():
@@ -185,6 +92,13 @@ def _source(line: Line) -> Source:
     text = line.text(_("what is feared"))
     found = [] if is_quoted else line.everyone.starting(text)
     return Source(line.everyone.only(found)) if found else Source(text=text)
+
+
+def write_source(out: Draft, source: Source | None) -> None:
+    if source is not None and source.who is not None:
+        out.keyword("of").name(source.who)
+    elif source is not None and source.text:
+        out.keyword("of").text(source.text, may_be_literal=True)
 
 
 def _reflexes(line: Line) -> tuple[Reflex, ...]:
@@ -208,12 +122,21 @@ def _release(line: Line) -> c.Command:
     return c.Release(who, REFLEXES if line.at_stop() else _reflexes(line))
 
 
+@writer(c.Hold, c.Release)
+def _write_reflexes(out: Draft, command: c.Hold | c.Release) -> None:
+    out.verb("hold" if isinstance(command, c.Hold) else "release").who(command.who)
+    if command.reflexes == REFLEXES:
+        out.keyword("all")
+    else:
+        out.put(", ".join(local_word(keywords.REFLEX, reflex) for reflex in command.reflexes))
+
+
 @verb("contest", "состязание, борьба", N_("contest WHO vs WHO [vs …]"), N_("Hold a contest of strength"), "mod")
 def _contest(line: Line) -> c.Command:
     line.stop_at("vs")
-    parties = [line.who()]
+    parties = [line.who("parties.0")]
     while line.keyword("vs"):
-        parties.append(line.who())
+        parties.append(line.who(f"parties.{len(parties)}"))
     if len(parties) < 2:
         raise line.lacks(local_keyword("vs"))
     if len({who for party in parties for who in party}) < sum(map(len, parties)):
@@ -221,24 +144,31 @@ def _contest(line: Line) -> c.Command:
     return c.Contest(tuple(parties))
 
 
-verb("summon", "призвать, призыв", N_("summon NAME"), N_("Summon a companion"), "by")(
-    lambda line: c.Summon(line.someone())
-)
-verb("recall", "отозвать, отзыв", N_("recall NAME"), N_("Recall a companion"), "by")(
-    lambda line: c.Recall(line.someone())
-)
+@writer(c.Contest)
+def _write_contest(out: Draft, contest: c.Contest) -> None:
+    out.verb("contest")
+    for place, party in enumerate(contest.parties):
+        (out.keyword("vs") if place else out).who(party, f"parties.{place}")
+
+
+name_verb(c.Summon, "summon", "призвать, призыв", N_("summon NAME"), N_("Summon a companion"), "by")
+name_verb(c.Recall, "recall", "отозвать, отзыв", N_("recall NAME"), N_("Recall a companion"), "by")
 
 
 @verb("use", "применить, протокол, использовать", N_("use NAME PROTOCOL [every N]"), N_("Run an artifact's protocol"))
 def _use(line: Line) -> c.Command:
     line.stop_at("every")
     who, scenario = line.someone(), line.state.scenario
-    labels = {key: effect_label(scenario, key) for artifact in scenario.artifact.values() for key in artifact.protocol}
-    protocol = line.name(gear_names(labels, keywords.EFFECT), _("a protocol"), line.state.protocols(line.state[who]))
+    protocol = line.name(protocol_names(scenario), _("a protocol"), line.state.protocols(line.state[who]))
     every = line.number(schema.POSITIVE) if line.keyword("every") else None
     if every is not None:
         line.keyword("turns")
     return c.Use(who, protocol, every)
+
+
+@writer(c.Use)
+def _write_use(out: Draft, use: c.Use) -> None:
+    out.verb("use").name(use.who).protocol(use.protocol).number(use.every, after="every")
 
 
 @verb("field", "поле", N_("field antimagic on|off [rounds N] · field em N [rounds N]"), N_("Raise or drop a field"))
@@ -252,6 +182,16 @@ def _field(line: Line) -> c.Command:
     return c.SetField(kind, strength, line.number(schema.POSITIVE) if line.keyword("rounds") else None)
 
 
+@writer(c.SetField)
+def _write_field(out: Draft, field: c.SetField) -> None:
+    out.verb("field").word(keywords.FIELD, field.kind)
+    if field.kind == "em" and field.strength:
+        out.number(field.strength)
+    else:
+        out.word(keywords.ON_OFF, "on" if field.strength else "off")
+    out.number(field.rounds, after="rounds")
+
+
 @verb("hurt", "урон", N_("hurt WHO lethality N"), N_("Roll damage with no attack"), "mod")
 def _hurt(line: Line) -> c.Command:
     line.stop_at("lethality")
@@ -259,6 +199,11 @@ def _hurt(line: Line) -> c.Command:
     if not line.keyword("lethality"):
         raise line.lacks(local_keyword("lethality"))
     return c.Hurt(who, line.number())
+
+
+@writer(c.Hurt)
+def _write_hurt(out: Draft, hurt: c.Hurt) -> None:
+    out.verb("hurt").who(hurt.who).number(hurt.lethality, after="lethality")
 
 
 @verb("roll", "бросок", N_("roll 2d6+1"), N_("Roll any dice"), "mod")
@@ -282,6 +227,25 @@ def _roll(line: Line) -> c.Command:
     return c.FreeRoll(tuple(dice), bonus + mod, formula + (f"{mod:+}" if mod else ""))
 
 
+@writer(c.FreeRoll)
+def _write_roll(out: Draft, roll: c.FreeRoll) -> None:
+    out.verb("roll").put(roll.formula.removesuffix(f"{roll.mod:+}") if roll.mod else roll.formula)
+
+
 @verb("wait", "ждать, подождать", N_("wait N minutes|seconds|rounds|hours"), N_("Let time pass"))
 def _wait(line: Line) -> c.Command:
     return c.Wait(line.number(schema.POSITIVE) * _SECONDS[line.require(_UNITS)])
+
+
+@writer(c.Wait)
+def _write_wait(out: Draft, wait: c.Wait) -> None:
+    is_round_figure = wait.seconds % 10 == 0 and wait.seconds <= MAX_NUMBER
+    units = ("hours", "minutes", "seconds" if is_round_figure else "rounds", "seconds")
+    unit = next(unit for unit in units if wait.seconds % _SECONDS[unit] == 0)
+    count = wait.seconds // _SECONDS[unit]
+    if language() == "ru":
+        last = 0 if count % 100 // 10 == 1 else count % 10
+        unit = _RUSSIAN_UNITS[unit][0 if last == 1 else 1 if 2 <= last <= 4 else 2]
+    elif count == 1:
+        unit = unit.removesuffix("s")
+    out.verb("wait").number(count).put(unit)

@@ -1,0 +1,137 @@
+"""What the GM sets by hand: wounds, effects, who stands, and the record."""
+
+from typing import Any
+
+from tracker.fight import commands as c
+from tracker.fight import keywords, schema
+from tracker.fight.kinds import EFFECT_MODIFIERS, Part
+from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import effect_names
+from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
+from tracker.text.grammar.verbs.called_rolls import read_source, write_source
+from tracker.text.i18n import N_, _, language
+
+
+def _part_and_spot(line: Line) -> tuple[Part | None, str | None]:
+    part, spot = None, None
+    for _option in line.options():
+        if line.keyword("at"):
+            spot = read_value(schema.NAME, line.text(_("a spot")))
+        else:
+            part = line.one_of(keywords.PART) or part
+    return part, spot
+
+
+@verb("wound", "ранение, ранить, рана", N_("wound NAME SEVERITY [limb|organ|bionic] [at SPOT]"), N_("Give a wound"))
+def _wound(line: Line) -> c.Command:
+    return c.SetWound(line.someone(), line.require(keywords.SEVERITY), *_part_and_spot(line))
+
+
+@verb("amend", "уточнить", N_("amend NAME [N] [SEVERITY] [limb|organ|bionic] [at SPOT]"), N_("Change a wound"))
+def _amend(line: Line) -> c.Command:
+    who = line.someone()
+    number = line.number(schema.POSITIVE) if line.at_number() else None
+    severity = line.one_of(keywords.SEVERITY)
+    part, spot = _part_and_spot(line)
+    if not (severity or part or spot):
+        raise line.lacks(_("a severity, a part or a spot"))
+    return c.Amend(who, number, severity, part, spot)
+
+
+@writer(c.SetWound, c.Amend)
+def _write_wound(out: Draft, wound: c.SetWound | c.Amend) -> None:
+    if isinstance(wound, c.Amend):
+        out.verb("amend").name(wound.who).number(wound.number)
+    else:
+        out.verb("wound").name(wound.who)
+    out.word(keywords.SEVERITY, wound.severity).word(keywords.PART, wound.part)
+    if wound.spot is not None:
+        out.keyword("at").text(wound.spot)
+
+
+@verb("heal", "исцелить, вылечить", N_("heal NAME [N|all]"), N_("Remove a wound"))
+def _heal(line: Line) -> c.Command:
+    who = line.someone()
+    return c.Heal(who, line.number(schema.POSITIVE)) if line.at_number() else c.Heal(who, None, line.keyword("all"))
+
+
+@writer(c.Heal)
+def _write_heal(out: Draft, heal: c.Heal) -> None:
+    out.verb("heal").name(heal.who)
+    if heal.everything:
+        out.keyword("all")
+    else:
+        out.number(heal.number)
+
+
+name_verb(c.Treat, "treat", "лечить, перевязать", N_("treat NAME"), N_("Give medical care"))
+
+
+@verb("effect", "эффект", N_("effect WHO NAME [turns N] [mod ±N] [on KIND] [secret]"), N_("Put on an effect"), "mod")
+def _effect(line: Line) -> c.Command:
+    line.stop_at("turns", "on", "secret")
+    who = line.who()
+    known, start = effect_names(line.state.scenario, list(keywords.EFFECT)), line.place
+    # No prefix here: the GM's own “poison” is not the built-in “poisoned”.
+    if (literal := line.literal()) is not None:
+        found = [read_value(schema.EFFECT_NAME, literal)]
+    elif not ((found := line.exact(known)) and (line.at_stop() or line.tokens[start].is_quoted)):
+        line.place = start
+        found = [read_value(schema.EFFECT_NAME, line.text(_("the effect's name")))]
+    parts: dict[str, Any] = {}
+    for _option in line.options():
+        if line.keyword("turns"):
+            parts["turns"] = line.number(schema.POSITIVE)
+        elif line.keyword("on"):
+            parts["on"] = line.require(keywords.SCOPE)
+        elif line.keyword("secret"):
+            parts["secret"] = True
+        elif line.keyword("every"):
+            parts["every"] = line.number(schema.POSITIVE)
+        elif line.keyword("of"):
+            parts["source"] = read_source(line)
+    return c.SetEffect(who, schema.new_effect(found[0], line.clauses.pop("mod", None), **parts))
+
+
+@writer(c.SetEffect)
+def _write_effect(out: Draft, command: c.SetEffect) -> None:
+    effect = command.effect
+    out.verb("effect").who(command.who).effect(effect.name).number(effect.turns, after="turns")
+    if effect.mod != EFFECT_MODIFIERS.get(effect.name, 0):
+        out.keyword("mod").put(f"{effect.mod:+}")
+    if effect.on is not None:
+        # The last Russian spelling is the accusative, which «на» takes.
+        out.keyword("on").put(keywords.SCOPE.forms(effect.on)[-1] if language() == "ru" else effect.on)
+    if effect.secret:
+        out.keyword("secret")
+    write_source(out.number(effect.every, after="every"), effect.source)
+
+
+@verb("clear", "снять", N_("clear WHO NAME"), N_("Take off an effect"))
+def _clear(line: Line) -> c.Command:
+    who = line.who()
+    borne = effect_names(line.state.scenario, [effect.name for each in who for effect in line.state[each].effects])
+    return c.Clear(who, line.known_or_new(borne, _("the effect's name")) or schema.EFFECT_NAME.read(line.last_text))
+
+
+@writer(c.Clear)
+def _write_clear(out: Draft, clear: c.Clear) -> None:
+    out.verb("clear").who(clear.who).effect(clear.name)
+
+
+verb("down", "выбыл, свалить, упал", N_("down WHO"), N_("Put down"))(lambda line: c.SetCondition(line.who(), "down"))
+verb("up", "поднять, встал", N_("up WHO"), N_("Bring back to its feet"))(
+    lambda line: c.SetCondition(line.who(), "ready")
+)
+verb("kill", "убить", N_("kill WHO"), N_("Kill"))(lambda line: c.SetCondition(line.who(), "dead"))
+
+
+@writer(c.SetCondition)
+def _write_condition(out: Draft, command: c.SetCondition) -> None:
+    out.verb({"down": "down", "ready": "up", "dead": "kill"}[command.condition]).who(command.who)
+
+
+text_verb(c.Complicate, "complicate", "осложнение, осложнить", N_("complicate TEXT"), N_("Note a complication"))
+text_verb(c.Note, "note", "заметка", N_("note TEXT"), N_("Write a note for the GM"))

@@ -1,0 +1,157 @@
+"""Who is in the fight, and what their sheets say."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.errors import Ambiguous
+from tracker.fight import commands as c
+from tracker.fight import schema
+from tracker.fight.kinds import MAX_COMBATANTS
+from tracker.fight.sheet import Sheet
+from tracker.fight.spelling import plain
+from tracker.fight.state import State
+from tracker.rules.roster import _new_names as new_names
+from tracker.text.grammar.assignments import read_assignments
+from tracker.text.grammar.assignments_writer import differences, write_assignments
+from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import combatant_names, gear_names
+from tracker.text.grammar.registry import verb, who_verb, writer
+from tracker.text.i18n import N_, _
+
+
+def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
+    """The scenario's template, else a combatant to copy with its owner, else the library's, else a blank sheet."""
+    own, library = (
+        [templates[key] for key in gear_names({key: each.name or key for key, each in templates.items()}).exactly(name)]
+        for templates in (state.scenario.template, state.scenario.library)
+    )
+    if own:
+        # A name that it only inherited from the library is not what the GM called it.
+        is_named = own[0].name and all(each.name != own[0].name for each in state.scenario.library.values())
+        return schema.overlay(own[0], {"name": own[0].name if is_named else name}), None
+    everyone = combatant_names(state)
+    copy = re.compile(rf"{re.escape(plain(name))} \d+")
+    numbered = [one.id for one in state.everyone() if copy.fullmatch(plain(one.name))]
+    if copied := everyone.exactly(name) or numbered[-1:]:
+        original = state[everyone.only(copied)]
+        return schema.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
+    return library[0] if library else Sheet(name), None
+
+
+def _owner_of(state: State, model: Sheet, otherwise: int | None) -> int | None:
+    return otherwise if model.owner is None else next(iter(combatant_names(state).exactly(model.owner)), None)
+
+
+@verb("add", "добавить", N_("add TEMPLATE-OR-NAME [xN] [KEY=VALUE …]"), N_("Add a combatant"))
+def _add(line: Line) -> c.Command:
+    line.stops_at_times = True
+    scenario = line.state.scenario
+    templates = scenario.template | scenario.library
+    line.expect(lambda: [*(each.name or key for key, each in templates.items()), *line.everyone.shown.values()])
+    line.may_join = [each.name or key for key, each in templates.items()]
+    name = read_value(schema.NAME, line.text(_("a template or a name")))
+    count = line.times(MAX_COMBATANTS)
+    changes = read_assignments(line, (), is_new=True)
+    count = count or line.times(MAX_COMBATANTS) or changes.get("count")
+    if template := changes.pop("template", None):
+        sheet, owner = schema.overlay(templates[template], {"name": name}), None
+    else:
+        sheet, owner = _model_for(line.state, name)
+    owner = changes.pop("owner", _owner_of(line.state, sheet, owner))
+    changes.pop("count", None)
+    sheet = schema.without_blood(schema.overlay(sheet, changes))
+    line.newcomers = lambda: new_names(line.state, sheet.name, count or 1)
+    return c.Add(sheet, count or 1, owner)
+
+
+def _ways_to_add(state: State, add: c.Add) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each name that the line could start with, and the assignments that it would then need."""
+
+    def changes(model: Sheet, owner: int | None) -> dict[str, Any]:
+        same_owner = _owner_of(state, model, owner) == add.owner
+        return differences(model, add.sheet) | ({} if same_owner else {"owner": add.owner})
+
+    def starting_with(name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        with suppress(Ambiguous):
+            model, owner = _model_for(state, name)
+            # No key sets the owner's name on the sheet, so only a model that has it will do.
+            if model.owner == add.sheet.owner:
+                yield name, changes(model, owner)
+
+    name = add.sheet.name
+    yield from starting_with(name)
+    templates = state.scenario.template | state.scenario.library
+    for key, template in templates.items():
+        if template.owner == add.sheet.owner:
+            yield name, {"template": key} | changes(replace(template, name=name), None)
+    unnamed = replace(add.sheet, name="")
+    twins = (one for one in state.everyone() if replace(one.sheet, name="", away=add.sheet.away, owner=None) == unnamed)
+    for other in (*(one.name for one in islice(twins, 1)), *state.scenario.template, "?"):
+        yield from starting_with(other)
+
+
+@writer(c.Add)
+def _write_add(out: Draft, add: c.Add) -> None:
+    best = None
+    for way in _ways_to_add(out.state, add):
+        best = min(best or way, way, key=lambda way: len(way[1]))
+        if len(best[1]) <= 1:
+            break
+    if best is None:
+        _write_add(out, replace(add, sheet=replace(add.sheet, owner=None)))
+        return
+    write_assignments(out.verb("add").text(best[0]).times(add.count), best[1])
+    if add.given.by_roller:
+        out.newcomers = new_names(out.state, add.sheet.name, add.count)
+
+
+who_verb(c.Enter, "enter", "ввести, входит, войти", N_("enter WHO"), N_("Bring into the fight"))
+who_verb(c.Leave, "leave", "вывести, уходит, уйти", N_("leave WHO"), N_("Take out of the fight"))
+who_verb(c.Remove, "remove", "удалить, убрать", N_("remove WHO"), N_("Remove for good"))
+
+
+@verb("set", "задать, изменить", N_("set WHO KEY=VALUE …"), N_("Edit a sheet"))
+def _set(line: Line) -> c.Command:
+    who = line.who()
+    changes = read_assignments(line, who, is_new=False)
+    if not changes:
+        raise line.lacks(_("KEY=VALUE"))
+    return c.Edit(who, changes)
+
+
+@writer(c.Edit)
+def _write_edit(out: Draft, edit: c.Edit) -> None:
+    if edit.changes in ({"hidden": True}, {"hidden": False}):
+        out.verb("hide" if edit.changes["hidden"] else "reveal").who(edit.who)
+    else:
+        write_assignments(out.verb("set").who(edit.who), edit.changes)
+
+
+@verb("init", "инициатива, иниц, initiative", N_("init NAME N"), N_("Change initiative"))
+def _init(line: Line) -> c.Command:
+    # The number is set aside first, or “init Guard 2” would be all name where there is a Guard 2.
+    last = line.tokens.pop() if len(line.tokens) > line.place + 1 and line.tokens[-1].text[-1:].isdigit() else None
+    who = line.someone()
+    if last is not None:
+        line.tokens.append(last)
+    return c.SetInitiative(who, line.number())
+
+
+@writer(c.SetInitiative)
+def _write_init(out: Draft, command: c.SetInitiative) -> None:
+    out.verb("init").name(command.who).number(command.initiative)
+
+
+verb("hide", "скрыть, спрятать", N_("hide WHO"), N_("Hide from the players"))(
+    lambda line: c.Edit(line.who(), {"hidden": True})
+)
+verb("reveal", "показать, открыть", N_("reveal WHO"), N_("Reveal to the players"))(
+    lambda line: c.Edit(line.who(), {"hidden": False})
+)

@@ -1,0 +1,224 @@
+"""The verbs that work on the fight's history and on what is waiting."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tracker.dice import Called
+from tracker.errors import CommandError, Malformed
+from tracker.fight import keywords
+from tracker.fight.commands import Command, Defence
+from tracker.fight.history import History
+from tracker.fight.readers import Number
+from tracker.fight.session_commands import Answer, Cancel, Correct, Drop, Insert, Plan, Redo, Reroll, Undo
+from tracker.fight.spelling import nearest
+from tracker.fight.state import State
+from tracker.text.grammar.cursor import local_keyword
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line, take_dice
+from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
+from tracker.text.grammar.verbs.actions import read_defence, write_defence
+from tracker.text.i18n import N_, _
+from tracker.text.translation import local_word, translated
+
+_MOST_STEPS = 1_000_000_000
+
+bare_verb(Undo, "undo", "отменить, отмена", N_("undo"), N_("Undo the last command"), is_play=False)
+bare_verb(Redo, "redo", "вернуть", N_("redo"), N_("Redo what was undone"), is_play=False)
+bare_verb(Reroll, "reroll", "перебросить, переброс", N_("reroll"), N_("Roll the last command again"), is_play=False)
+
+
+def _step(line: Line) -> int:
+    step = line.number(Number(1 if line.history is None else -_MOST_STEPS, _MOST_STEPS))
+    if line.history is not None and not 1 <= step <= len(line.history.steps):
+        if not line.history.steps:
+            raise CommandError("no-such-step", _("No command has been given yet, so there is none to change."))
+        reason = _("There is no command {number}. Give a number from 1 to {last}.")
+        raise CommandError("no-such-step", reason.format(number=step, last=len(line.history.steps)))
+    return step
+
+
+def _state_before(step: int, state: State, history: History | None) -> State:
+    return history.state_after(step - 1) if history is not None and 1 <= step <= len(history.steps) else state
+
+
+def _added_by(step: int, history: History | None) -> list[str]:
+    if history is None or not 1 <= step <= len(history.steps):
+        return []
+    return [one.name for one in history.state_after(step).roster[len(history.state_after(step - 1).roster) :]]
+
+
+@verb(
+    "correct",
+    "исправить, поправить",
+    N_("correct N LINE · correct N rolled NAME DICE"),
+    N_("Correct an earlier command"),
+    is_play=False,
+)
+def _correct(line: Line) -> Command:
+    step = _step(line)
+    line.expect(lambda: map(local_keyword, ("rolled", "dice")))
+    only_dice = line.at_keyword("rolled") or line.at_keyword("dice")
+    inner = line.remainder(_state_before(step, line.state, line.history))
+    if not only_dice:
+        return Correct(step, read_command(inner, only_play=True))
+    line.dice_start = len(line.line) - len(inner.line)
+    inner.newcomers = lambda: _added_by(step, line.history)
+    inner.more()
+    given, line.dice = inner.clauses["given"], inner.dice
+    if not (given.in_order or given.by_roller):
+        raise inner.lacks(_("a face, =total or ? (dice come last)"))
+    return Correct(step, given=given)
+
+
+@verb("insert", "вставить", N_("insert N LINE"), N_("Put a command before an earlier one"), is_play=False)
+def _insert(line: Line) -> Command:
+    step = _step(line)
+    return Insert(step, read_command(line.remainder(_state_before(step, line.state, line.history)), only_play=True))
+
+
+@writer(Correct, Insert)
+def _write_correction(out: Draft, correction: Correct | Insert) -> None:
+    out.verb("correct" if isinstance(correction, Correct) else "insert").number(correction.step)
+    out.state = _state_before(correction.step, out.state, out.history)
+    if correction.command is None:
+        out.newcomers = _added_by(correction.step, out.history)
+        out.given(correction.given)
+    else:
+        write_command(out, correction.command)
+    out.close()
+
+
+@verb("drop", "вычеркнуть", N_("drop N"), N_("Take out an earlier command"), is_play=False)
+def _drop(line: Line) -> Command:
+    return Drop(_step(line))
+
+
+@writer(Drop)
+def _write_drop(out: Draft, drop: Drop) -> None:
+    out.verb("drop").number(drop.step)
+
+
+@verb("plan", "план, запланировать", N_("plan NAME LINE"), N_("Keep a command for someone's turn"), is_play=False)
+def _plan(line: Line) -> Command:
+    who = line.someone()
+    inner = line.remainder(replace(line.state, active=who))
+    inner.is_planned = True
+    return Plan(who, read_command(inner, only_play=True))
+
+
+@writer(Plan)
+def _write_plan(out: Draft, plan: Plan) -> None:
+    write_command(out.verb("plan").name(plan.who), plan.command)
+    out.close()
+
+
+def _asked(line: Line) -> tuple[int, ...]:
+    """Whose skills and weapons a defence means: the one named further on, or else the one who is asked first."""
+    start = line.place
+    for place in range(start, len(line.tokens)):
+        if line.at_keyword("for", place - start):
+            ahead = Line(line.line[line.tokens[place].end :], line.state)
+            ahead.stops = line.stops
+            with suppress(CommandError):
+                return (ahead.someone_before_dice(line.everyone),)
+            break
+    return ()  # AGENDA
+
+
+def _answered_defence(line: Line, who: int | None) -> Defence | None:
+    start = line.place
+    defenders = _asked(line) if who is None else (who,)
+    defence = read_defence(line, defenders)
+    is_new_skill = (
+        defence is not None
+        and defence.kind != "counter"
+        and not any(defence.using in line.state[each].sheet.skills for each in defenders)
+    )
+    if is_new_skill and line.place > start + 1 and line.bare(-1) and line.everyone.exactly(line.last_text):
+        raise Malformed(_("“{name}” is a combatant, not a skill. Put “for” before it.").format(name=line.last_text))
+    return defence
+
+
+@verb(
+    "answer",
+    "ответ, ответить",
+    N_("answer [for NAME] [DEFENCE] [DICE] [rest]"),
+    N_("Answer what is waiting"),
+    is_play=False,
+)
+def _answer(line: Line) -> Command:
+    line.stop_at("for", "rest", "rolled")
+    line.stops_at_dice = True
+    who, defence, rest = None, None, False
+    dice: list[Called | None] = []
+    while True:
+        if who is None and line.keyword("for"):
+            who = line.someone_before_dice(line.everyone)
+        elif defence is None and not dice and (defence := _answered_defence(line, who)):
+            continue
+        elif not dice and (line.at_die() or (line.at_keyword("dice") and line.keyword("dice"))):
+            if not (dice := take_dice(line)):
+                raise line.lacks(_("a face, =total or ? (dice come last)"))
+        elif line.keyword("rest"):
+            rest = True
+        elif line.keyword("force"):
+            line.clauses["force"] = True
+        elif line.peek() is None:
+            break
+        elif who is None and not (defence or dice or rest or line.at_stop()):
+            who = _answerer(line)
+        else:
+            raise Malformed(_("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40]))
+    if not (defence or dice or rest):
+        raise line.lacks(_("a defence, a die or ?"))
+    return Answer(defence, tuple(dice), who, rest)
+
+
+def _answerer(line: Line) -> int:
+    """A name with no `for` before it. A word that is none is more likely a slip for a defence."""
+    word = line.bare()
+    try:
+        return line.someone_before_dice(line.everyone)
+    except Malformed:
+        if nearest(word, keywords.DEFENCE.forms()):
+            raise Malformed(
+                _("“{word}” is not {what} here. {hint}").format(
+                    word=word, what=_("a defence"), hint=translated(keywords.DEFENCE.suggest(word))
+                )
+            ) from None
+        raise
+
+
+@writer(Answer)
+def _write_answer(out: Draft, answer: Answer) -> None:
+    out.verb("answer")
+    if answer.who is not None:
+        out.keyword("for").name(answer.who)
+    write_defence(out, answer.defence).dice(answer.dice)
+    if answer.rest:
+        out.keyword("rest")
+
+
+@verb(
+    "cancel",
+    "отбой, сбросить",
+    N_("cancel [N] · cancel plan NAME"),
+    N_("Drop a command that waits, or a plan"),
+    is_play=False,
+)
+def _cancel(line: Line) -> Command:
+    line.expect(lambda: [local_word(verb_words(), "plan")])
+    if verb_words().get(line.bare()) == "plan":
+        line.place += 1
+        return Cancel(planned_for=line.someone())
+    return Cancel(line.number(Number(1, _MOST_STEPS))) if line.at_number() else Cancel()
+
+
+@writer(Cancel)
+def _write_cancel(out: Draft, cancel: Cancel) -> None:
+    out.verb("cancel")
+    if cancel.planned_for is not None:
+        out.word(verb_words(), "plan").name(cancel.planned_for)
+    elif cancel.place != 1:
+        out.number(cancel.place)
