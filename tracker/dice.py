@@ -1,11 +1,12 @@
 """Where faces come from: the table, or a hash of the die's place in the fight. Nothing here remembers a fight."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from random import Random, SystemRandom
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.messages import Message
@@ -40,6 +41,36 @@ class GivenDice(Struct, frozen=True, omit_defaults=True):
     by_roller: dict[int, tuple[Called | None, ...]] = {}
 
 
+DieKey = tuple[int | None, str, int, int]
+
+
+class Die(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """A die of one command. It belongs to its roller, its kind and its place among those."""
+
+    kind: str
+    face: int
+    who: int | None = None
+    sides: int = 20
+    place: int = 0
+    # The command as it stands has no use for it, but a correction may.
+    spare: bool = False
+
+    @property
+    def key(self) -> DieKey:
+        return self.who, self.kind, self.sides, self.place
+
+
+class DieKeys:
+    """Numbers a command's dice as they come."""
+
+    def __init__(self) -> None:
+        self._counts: dict[tuple[int | None, str, int], int] = {}
+
+    def next(self, who: int | None, kind: str, sides: int) -> DieKey:
+        place = self._counts[who, kind, sides] = self._counts.get((who, kind, sides), -1) + 1
+        return who, kind, sides, place
+
+
 class DieWanted(Exception):
     """The rules stopped at a die that the table has yet to give. Run them again with one more answer."""
 
@@ -52,16 +83,18 @@ class Dice(Protocol):
 
 
 class SeededDice:
-    """The tracker's own dice for one command, so that undo followed by the same command rolls the same."""
+    """The tracker's own dice for one command, so that undo followed by the same command rolls the same.
 
-    def __init__(self, seed: int, step: int, reroll: int = 0) -> None:
-        self._key = b"%d/%d/%d/" % (seed, step, reroll)
-        self.place = 0
+    They go by their place in the command. Beside dice that were kept from another telling of it they go `by_key`,
+    since a place may be one that a kept die came from.
+    """
 
-    def face(self, request: Request) -> int:
-        digest = blake2b(self._key + b"%d" % self.place, digest_size=8).digest()
-        self.place += 1
-        return int.from_bytes(digest) % request.sides + 1
+    def __init__(self, seed: int, draw: int, reroll: int = 0, by_key: bool = False) -> None:
+        self._prefix, self._by_key = b"%d/%d/%d/" % (seed, draw, reroll), by_key
+
+    def face(self, place: int, key: DieKey) -> int:
+        name = repr(key).encode() if self._by_key else b"%d" % place
+        return int.from_bytes(blake2b(self._prefix + name, digest_size=8).digest()) % key[2] + 1
 
 
 class Asking(NamedTuple):
@@ -74,36 +107,45 @@ class Asking(NamedTuple):
 
 
 class TableDice:
-    """Dice written on the command first, then answers to prompts, and the tracker's for the rest."""
+    """Dice given with the command first, then those it had before, then answers, and the tracker's for the rest."""
 
-    def __init__(self, seeded: SeededDice, written: Given = (), asking: Asking | None = None) -> None:
-        self._seeded, self._asking = seeded, asking
-        self._written = list(written)
-        self._answers = list(asking.answers) if asking else []
-        self.faces: list[int] = []
+    def __init__(self, seeded: SeededDice, given: GivenDice, kept: Iterable[Die], asking: Asking) -> None:
+        self._seeded, self._asking, self._keys = seeded, asking, DieKeys()
+        self._in_order = list(given.in_order)
+        self._by_roller: dict[int | None, list[Called | None]] = {
+            who: list(dice) for who, dice in given.by_roller.items()
+        }
+        self._kept = {die.key: die for die in kept}
+        self.answers_left = list(asking.answers)
+        self.rolled: list[Die] = []
+        self.answered: list[Die] = []
 
     def face(self, request: Request) -> int:
-        face = self._seeded.face(request)
-        called = self._next_called(request)
+        key = self._keys.next(request.who, request.kind, request.sides)
+        given = [dice.pop(0) for dice in (self._by_roller.get(request.who), self._in_order) if dice]
+        called, kept = next(filter(None, given), None), self._kept.pop(key, None)
+        is_asked = not given and kept is None and self._asking.is_asked(request)
+        if is_answered := is_asked and bool(self.answers_left):
+            called = self.answers_left.pop(0)
+        elif is_asked and self._asking.asks_on:
+            raise DieWanted(request)
         if called is not None:
             face = face_of(called, request)
-        self.faces.append(face)
+        else:
+            face = self._seeded.face(len(self.rolled), key) if kept is None else kept.face
+        self.rolled.append(die := Die(request.kind, face, request.who, request.sides, key[-1]))
+        if is_answered:
+            self.answered.append(die)
         return face
 
-    def _next_called(self, request: Request) -> Called | None:
-        if self._written:
-            return self._written.pop(0)
-        if self._asking is None or not self._asking.is_asked(request):
-            return None
-        if self._answers:
-            return self._answers.pop(0)
-        if self._asking.asks_on:
-            raise DieWanted(request)
-        return None
+    @property
+    def spare(self) -> list[Die]:
+        return [replace(die, spare=True) for die in self._kept.values()]
 
     @property
     def unused(self) -> list[Called]:
-        return [called for called in (*self._written, *self._answers) if called is not None]
+        """What was given with the command and never needed."""
+        return [called for dice in (self._in_order, *self._by_roller.values()) for called in dice if called is not None]
 
 
 class StreamDice:

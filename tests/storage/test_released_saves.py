@@ -1,16 +1,18 @@
 """Every save that a released version wrote still opens whole. The files in tests/saves are never regenerated."""
 
+import errno
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from tests.support import assert_told
 from tracker.cli.report import fight_json
 from tracker.fight.facts import FACT_TYPES
 from tracker.session import Session
 from tracker.storage.save_format import read_save
-from tracker.text.narration import narrate
 
 SAVES = sorted((Path(__file__).parents[1] / "saves").glob("*.toml"))
 
@@ -29,7 +31,8 @@ def test_it_opens_as_it_was_left_and_plays_on(save):
     session = Session.resume(Path(shutil.copy(save, "copy.toml")))
     assert session.notices == []
     assert holds(fight_json(session.history), json.loads(save.with_suffix(".json").read_text("utf-8")))
-    assert all(map(narrate, session.history.steps))
+    for played in session.history.steps:
+        assert_told(played)
     session.execute("undo")
     session.close()
     assert Session.resume(Path("copy.toml")).state == session.state
@@ -44,3 +47,38 @@ def test_together_they_hold_every_kind_of_fact():
 def test_the_sample_is_a_finished_fight():
     sample = read_save(Path(__file__).parents[2] / "saves/sample.toml")
     assert (sample.history.state.ended, sample.notices) == (True, [])
+
+
+FORMAT_1 = [save for save in SAVES if save.name.startswith("format-1")]
+
+
+@pytest.mark.parametrize("save", FORMAT_1, ids=lambda path: path.stem)
+def test_format_1_is_left_alone_until_it_is_played_on_and_then_its_original_is_kept(save):
+    path = Path(shutil.copy(save, "old.toml"))
+    Session.resume(path).close()
+    assert ([*Path().glob("*old*")], path.read_bytes()) == ([path], save.read_bytes())
+    session = Session.resume(path).played_on(["note one", "note two"])
+    session.close()
+    assert Path("old.format-1.bak").read_bytes() == save.read_bytes()
+    upgraded, old = read_save(path), read_save(save)
+    assert (upgraded.heading.format, upgraded.notices, upgraded.entries[:-2]) == (2, [], old.entries)
+
+
+def test_an_upgrade_that_fails_leaves_the_old_save_whole_and_is_made_later(monkeypatch):
+    path = Path(shutil.copy(FORMAT_1[0], "old.toml"))
+    session = Session.resume(path)
+    with monkeypatch.context() as failing:
+        failing.setattr(Path, "replace", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+        session.execute("note one")
+    assert (session.journal.save_error, path.read_bytes()) == ("the disk is full", FORMAT_1[0].read_bytes())
+    session.close()
+    assert (read_save(path).entries, len([*Path().glob("*.bak")])) == (session.entries, 1)
+
+
+@pytest.mark.parametrize("save", FORMAT_1, ids=lambda path: path.stem)
+def test_a_fight_of_format_1_is_decided_again_as_it_was_played(save):
+    session = Session.resume(Path(shutil.copy(save, "old.toml")))
+    before = [(played.after, played.entry.dice) for played in session.history.steps]
+    session.execute("insert 1 note forgotten")
+    session.close()
+    assert [(played.after, played.entry.dice) for played in read_save(Path("old.toml")).history.steps[1:]] == before

@@ -10,9 +10,9 @@ from tests.support import Fight
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.storage import save_format
-from tracker.storage.journal import SaveInUse
+from tracker.storage.journal import Journal, SaveInUse
 from tracker.storage.save_format import DamagedSave, read_save
-from tracker.storage.save_index import summarise_save
+from tracker.storage.save_index import Follower, summarise_save
 
 SAVE = Path("fight.toml")
 
@@ -37,7 +37,10 @@ def test_a_save_is_one_toml_file_that_only_grows():
         assert texts[-1].startswith(texts[max(0, len(texts) - 2)])
     fight.session.close()
     document = tomllib.loads(texts[-1])
-    assert (document["format"], document["seed"], document["step"]["2"]["command"]) == (1, 1, "attack Rolf")
+    assert (document["format"], document["seed"], document["step"]["2"]["command"]) == (2, 1, "attack Rolf")
+    attack = document["step"]["2"]
+    assert (attack["id"], attack["intent"]) == (2, {"do": "attack", "targets": [3]})
+    assert [(die["who"], die["kind"]) for die in attack["rolled"][:2]] == [(0, "attack"), (3, "defence")]
     assert [path.name for path in Path().iterdir()] == [SAVE.name]
 
 
@@ -91,7 +94,7 @@ def test_damage_is_named_with_its_line_and_the_fight_before_it_is_offered(old, n
 
 def test_a_newer_format_is_refused_and_left_alone():
     closed()
-    text = SAVE.read_text("utf-8").replace("format = 1", "format = 2") + "torn"
+    text = SAVE.read_text("utf-8").replace("format = 2", "format = 3") + "torn"
     SAVE.write_text(text, "utf-8")
     with pytest.raises(BadFile, match="newer tracker"):
         Session.resume(SAVE)
@@ -198,3 +201,38 @@ def test_a_save_in_a_read_only_folder_plays_on_and_is_written_once_it_may_be():
         assert (session.journal.save_error, len(read_save(path).entries)) == ("permission denied", 1)
         session.execute("next")
         assert (session.journal.save_error, len(read_save(path).entries)) == (None, 3)
+
+
+def stale_copy_moved_over(fight):
+    stale = SAVE.read_bytes()
+    fight.play("next; next; next; next")
+    Path("copy").write_bytes(stale)
+    Path("copy").replace(SAVE)
+    return stale
+
+
+@pytest.mark.parametrize("notice", [Journal.flush, Journal.close])
+def test_a_save_replaced_or_deleted_after_the_last_command_is_noticed_while_idle_and_on_the_way_out(notice):
+    fight = saved("start")
+    journal, stale = fight.session.journal, stale_copy_moved_over(fight)
+    notice(journal)
+    assert (SAVE.read_bytes(), journal.path.name, len(read_save(journal.path).entries)) == (stale, "fight-2.toml", 5)
+    journal.close()
+    session = Session.resume(journal.path)
+    journal.path.unlink()
+    notice(session.journal)
+    assert len(read_save(journal.path).entries) == 5
+
+
+def test_a_follower_goes_where_the_fight_goes_until_the_old_file_is_played_again():
+    fight = saved("start")
+    follower = Follower(SAVE)
+    stale_copy_moved_over(fight)
+    fight.session.journal.flush()
+    assert (follower.has_news(), follower.save.history.state) == (True, fight.state)
+    fight.session.save_to(Path("elsewhere/again.toml"))
+    fight.play("next")
+    assert (follower.has_news(), follower.save.history.state) == (True, fight.state)
+    assert Follower(SAVE).save.history.state == fight.state
+    Session.resume(SAVE).close()
+    assert len(Follower(SAVE).save.entries) == 1

@@ -3,20 +3,46 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tracker.dice import Die
+from tracker.fight.agenda import Agenda
+from tracker.fight.commands import Command
 from tracker.fight.facts import Fact, apply_facts
+from tracker.fight.session_commands import Correct, Drop, Insert
 from tracker.fight.sheet import Scenario
 from tracker.fight.state import State, opening_state
+
+# "agenda" changes only what waits or is planned. "cancel" takes the last thing done back and leaves no trace.
+EntryKind = Literal["command", "reroll", "correction", "agenda", "undo", "redo", "cancel"]
+Mark = Literal["corrected", "inserted", "dropped-before", "dropped-after"]
 
 
 class Entry(Struct, frozen=True):
     """One record of the journal."""
 
-    kind: Literal["command", "reroll", "undo", "redo"]
-    # The line as it was given, less its dice.
+    kind: EntryKind
+    # The line as it was given, less its dice. It is for people to read: what is played again is `intent`.
     command: str = ""
-    dice: tuple[int, ...] = ()
+    rolled: tuple[Die, ...] = ()
     facts: tuple[Fact, ...] = ()
+    # None in an entry of format 1, which has only the line.
+    intent: Command | None = None
+    # The command that it is about: the number of the entry in which that was first given.
+    id: int = 0
+    # Which of the fight's sets of tracker's dice the command draws on. None is the next.
+    draw: int | None = None
+    # One undo takes it back together with the entry before.
+    joins: bool = False
+    # What waits and is planned after it, where that has changed.
+    agenda: Agenda | None = None
+    # Of a correction: the commands that came out otherwise, and the ids of those that are gone.
+    revised: tuple["Entry", ...] = ()
+    removed: tuple[int, ...] = ()
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        return tuple(die.face for die in self.rolled if not die.spare)
 
 
 class Played(Struct, frozen=True, eq=False):
@@ -28,13 +54,43 @@ class Played(Struct, frozen=True, eq=False):
     rerolls: int = 0
     # The result that a reroll took the place of, and that undo brings back.
     replaced: "Played | None" = None
+    id: int = 0
+    draw: int = 0
+    marks: tuple[Mark, ...] = ()
+
+
+class _Tail(Struct, frozen=True):
+    """All that differs between two moments of a history: its steps from one on, and what it has yet to do."""
+
+    start: int
+    steps: list[Played]
+    agenda: Agenda
+    draws: int
+
+
+class Deed(Struct):
+    """What one undo takes back."""
+
+    # Its first entry, and the state which that met.
+    entry: Entry
+    before: State
+    # The command that its last entry is about.
+    last_id: int
+    # The history as it is on the other side of the deed. Undo and redo swap them.
+    other: _Tail
+    # What could be redone before it was done.
+    displaced: "list[Deed] | None" = None
 
 
 class History:
     def __init__(self, scenario: Scenario) -> None:
         self.opening = opening_state(scenario)
         self.steps: list[Played] = []
-        self.undone: list[Played] = []
+        self.agenda = Agenda()
+        # How many sets of dice are taken. Dropping a command gives none back, or the next would roll as the last did.
+        self.draws = 0
+        self.done: list[Deed] = []
+        self.taken_back: list[Deed] = []
 
     @property
     def state(self) -> State:
@@ -43,25 +99,79 @@ class History:
     def state_after(self, steps: int) -> State:
         return self.steps[steps - 1].after if steps else self.opening
 
+    @property
+    def undone(self) -> list[Played]:
+        """The steps that redo would bring back, the next one last."""
+        return [played for deed in self.taken_back for played in reversed(deed.other.steps)]
+
     def add(self, entry: Entry) -> None:
         """Take in the next entry. One that does not fit the fight raises LookupError and changes nothing."""
         match entry.kind:
-            case "command":
-                self._push(Played(entry, self.state, apply_facts(self.state, entry.facts)))
-                self.undone.clear()
-            case "reroll":
-                last = self.steps[-1]
-                self._push(Played(entry, last.before, apply_facts(last.before, entry.facts), last.rerolls + 1, last))
-                self.undone.clear()
             case "undo":
-                last = self.steps.pop()
-                self.undone.append(last)
-                if last.replaced is not None:
-                    self.steps.append(last.replaced)
+                self.taken_back.append(self._swapped(self.done.pop()))
             case "redo":
-                self._push(self.undone.pop())
+                self.done.append(self._swapped(self.taken_back.pop()))
+            case "cancel":
+                self.taken_back = self._swapped(self.done.pop()).displaced or []
+            case _:
+                self._do(entry)
 
-    def _push(self, played: Played) -> None:
-        if played.replaced is not None:
-            self.steps.pop()
-        self.steps.append(played)
+    def _swapped(self, deed: Deed) -> Deed:
+        deed.other = self._become(deed.other)
+        return deed
+
+    def _become(self, tail: _Tail) -> _Tail:
+        old = _Tail(tail.start, self.steps[tail.start :], self.agenda, self.draws)
+        self.steps[tail.start :], self.agenda, self.draws = tail.steps, tail.agenda, tail.draws
+        return old
+
+    def _do(self, entry: Entry) -> None:
+        before, joined = self.state, self.done[-1] if entry.joins else None
+        draw = self.draws if entry.draw is None else entry.draw
+        start, steps = self.steps_after(entry, draw)
+        takes_dice = entry.kind == "command" or entry.draw is not None
+        agenda = self.agenda if entry.agenda is None else entry.agenda
+        old = self._become(_Tail(start, steps, agenda, max(self.draws, draw + takes_dice)))
+        if joined is None:
+            self.done.append(Deed(entry, before, entry.id, old, self.taken_back or None))
+        else:
+            first, joined.last_id = joined.other, entry.id
+            if old.start < first.start:
+                joined.other = replace(first, start=old.start, steps=old.steps[: first.start - old.start] + first.steps)
+        if self.taken_back:
+            self.taken_back = []
+
+    def steps_after(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
+        """How many steps an entry would leave alone, and those that would follow them."""
+        count = len(self.steps)
+        if entry.kind == "command":
+            return count, [Played(entry, self.state, apply_facts(self.state, entry.facts), id=entry.id, draw=draw)]
+        if entry.kind == "reroll":
+            last = self.steps[-1]
+            after = apply_facts(last.before, entry.facts)
+            return count - 1, [replace(last, entry=entry, after=after, rerolls=last.rerolls + 1, replaced=last)]
+        return self._corrected(entry, draw) if entry.kind == "correction" else (count, [])
+
+    def _corrected(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
+        correction, revised = entry.intent, {each.id: each for each in entry.revised}
+        if not isinstance(correction, Correct | Insert | Drop) or not 0 < correction.step <= len(self.steps):
+            raise LookupError(correction)
+        start = correction.step - 1
+        state, old = self.state_after(start), self.steps[start:]
+        if isinstance(correction, Insert):
+            old.insert(0, Played(revised[entry.id], state, state, id=entry.id, draw=draw, marks=("inserted",)))
+        steps = []
+        for played in (each for each in old if each.id not in entry.removed):
+            new = revised.get(played.id, played.entry)
+            steps.append(replace(played, entry=new, before=state, after=(state := apply_facts(state, new.facts))))
+        if isinstance(correction, Correct):
+            steps[0] = _marked(steps[0], "corrected")
+        elif isinstance(correction, Drop) and start:
+            return start - 1, [_marked(self.steps[start - 1], "dropped-after"), *steps]
+        elif isinstance(correction, Drop) and steps:
+            steps[0] = _marked(steps[0], "dropped-before")
+        return start, steps
+
+
+def _marked(played: Played, mark: Mark) -> Played:
+    return played if mark in played.marks else replace(played, marks=(*played.marks, mark))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 from tracker.storage.files import cannot_save, cause_of, stamp_of, write_whole
-from tracker.storage.paths import free_name
-from tracker.storage.save_format import Save, read_save
+from tracker.storage.paths import forwarding_note, free_name, unused_path
+from tracker.storage.save_format import FORMAT, Save, read_save, upgraded
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -50,6 +50,9 @@ class Journal:
         # The file as it was last seen, to tell when something else has changed it.
         self._stamp: tuple[int, int, int] | None = None
         self._needs_rewrite = False
+        # The older format that the file is in, until the first new entry; then, until its original is kept.
+        self._old_format: int | None = None
+        self._original_format: int | None = None
 
     @classmethod
     def create(cls, path: Path, text: str, exactly: bool = False) -> "Journal":
@@ -78,16 +81,20 @@ class Journal:
         journal._lock, journal._stamp, journal.save_error = lock, stamp, save_error
         journal._chunks_written, journal._size_written = 1, len(journal._chunks[0])
         journal._needs_rewrite = not save.is_verbatim
-        if not save.text.endswith("\n"):
-            journal._chunks.append(b"\n")
+        journal._old_format = save.heading.format if save.heading.format < FORMAT else None
+        _forward(path, None)
         return journal, save
 
     def append(self, text: str) -> None:
-        self._chunks.append(text.encode())
+        if self._old_format is not None:
+            self.flush()
+            self._chunks[0] = upgraded(self._chunks[0].decode()).encode()
+            self._old_format, self._original_format, self._needs_rewrite = None, self._old_format, True
+        self._chunks.append((text if self._chunks[-1].endswith(b"\n") else f"\n{text}").encode())
         self.flush()
 
     def flush(self) -> None:
-        """Bring the file up to date. Call it again at any time to see whether the error is cured."""
+        """Bring the file up to date. Call it at any time, to notice a lost file or a cured error."""
         try:
             self._write()
             self.save_error = None
@@ -103,7 +110,11 @@ class Journal:
             self._write_anew()
             return
         self._lock = self._lock or take_lock(self.path)
+        if self._chunks_written == len(self._chunks):
+            self._stamp = stamp
+            return
         if self._needs_rewrite:
+            self._keep_original()
             write_whole(self.path, b"".join(self._chunks))
             self._note_written()
             return
@@ -120,6 +131,12 @@ class Journal:
             self._chunks_written, self._size_written = len(self._chunks), size
         finally:
             self._stamp = stamp_of(self.path)
+
+    def _keep_original(self) -> None:
+        if self._original_format is not None:
+            name = unused_path(self.path.parent, f"{self.path.stem}.format-{self._original_format}", ".bak")
+            write_whole(name, self.path.read_bytes(), overwrite=False)
+            self._original_format = None
 
     def _holds_our_text(self) -> bool:
         """A sync or backup tool may touch or swap the file and leave its content as it was."""
@@ -150,24 +167,42 @@ class Journal:
         except FileExistsError:
             raise NotADirectoryError(errno.ENOTDIR, "not a folder") from None
         if path == self.path:
-            self.close()
+            self._unlock()
         lock = take_lock(path)
         try:
             write_whole(path, b"".join(self._chunks), overwrite=False)
         except BaseException:
             release_lock(lock)
             raise
-        self.close()
+        self._unlock()
+        _forward(path, None)
+        if self._stamp is not None and path != self.path:
+            _forward(self.path, path)
         self.path, self._lock = path, lock
         self._note_written()
 
     def _note_written(self) -> None:
         self._chunks_written, self._size_written = len(self._chunks), sum(map(len, self._chunks))
-        self._stamp, self._needs_rewrite = stamp_of(self.path), False
+        self._stamp, self._needs_rewrite, self._original_format = stamp_of(self.path), False, None
 
     def close(self) -> None:
+        """With a last look at the file, which something else may have replaced since the last entry."""
+        if self._lock is not None:
+            self.flush()
+        self._unlock()
+
+    def _unlock(self) -> None:
         release_lock(self._lock)
         self._lock = None
+
+
+def _forward(old: Path, new: Path | None) -> None:
+    """Tell those who follow a save where its fight has gone on, or that it is here."""
+    with suppress(OSError):
+        if new is None:
+            forwarding_note(old).unlink()
+        else:
+            forwarding_note(old).write_bytes(os.fsencode(new.resolve()))
 
 
 def release_lock(lock: "BaseFileLock | None") -> None:

@@ -89,3 +89,8 @@ def slug(title: str) -> str:
 
 def new_save_path(folder: Path, title: str) -> Path:
     return free_name(folder, f"{datetime.now():%Y-%m-%d}-{slug(title)}")
+
+
+def forwarding_note(save: Path) -> Path:
+    """The file that names where a fight went on, after its save was replaced or the GM saved elsewhere."""
+    return save.with_name(f".{save.name}.moved")

@@ -2,27 +2,25 @@
 
 import gc
 import re
-import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Union
+from typing import Any
 
 import msgspec
 import tomli
 import tomli_w
 
 from tracker.errors import BadFile, Fault, bad_file
-from tracker.fight.facts import FACT_TYPES
 from tracker.fight.history import Entry, History
 from tracker.fight.kinds import Data
 from tracker.fight.sheet import Scenario
-from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.storage.files import MIB, decode, read_bytes
+from tracker.storage.save_entries import checksum, entry_from
 
-FORMAT = 1
+FORMAT = 2
 MAX_SAVE = 256 * MIB
 
 _PREAMBLE = "# A saved fight. Open it with: tracker play FILE\n"
@@ -36,18 +34,6 @@ class Heading(Data, frozen=True):
     date: datetime
     seed: int
     scenario: Scenario
-
-
-_Record = msgspec.defstruct(
-    "_Record",
-    [
-        ("kind", Literal["command", "reroll", "undo", "redo"], "command"),
-        ("command", str, ""),
-        ("dice", str, ""),
-        ("facts", tuple[Union[FACT_TYPES], ...], ()),  # type: ignore[valid-type]  # noqa: UP007
-    ],
-    bases=(Data,),
-)
 
 
 @dataclass
@@ -72,27 +58,15 @@ class DamagedSave(BadFile):
         self.intact = intact
 
 
-def _checksum(table: dict[str, Any]) -> str:
-    """Of the data and not of its spelling, so that an editor may change line ends or the encoding."""
-    return f"{zlib.crc32(msgspec.json.encode(table, order='sorted')):08x}"
-
-
 def heading_text(heading: Heading) -> str:
     table = msgspec.to_builtins(heading, builtin_types=(datetime,))
-    closing = {"step": {"0": {"end": {"sum": _checksum(table["scenario"])}}}}
+    closing = {"step": {"0": {"end": {"sum": checksum(table["scenario"])}}}}
     return f"{_PREAMBLE}{tomli_w.dumps(table)}\n{tomli_w.dumps(closing)}"
 
 
-def entry_text(number: int, entry: Entry, state: State) -> str:
-    table = msgspec.to_builtins(_Record(entry.kind, entry.command, " ".join(map(str, entry.dice)), entry.facts))
-    # The round and the ending let the home screen describe a save from its last lines alone.
-    ending = (
-        {"over": True, "standing": state.teams_standing()[0] if len(state.teams_standing()) == 1 else ""}
-        if state.ended
-        else {}
-    )
-    table["end"] = {"round": state.round, **ending, "sum": _checksum(table)}
-    return "\n" + tomli_w.dumps({"step": {str(number): table}})
+def upgraded(text: str) -> str:
+    """A save of an older format as one of this. Format 2 only adds to what an entry may hold."""
+    return _FORMAT_LINE.sub(lambda found: found[0].replace(found[1], str(FORMAT)), text, count=1)
 
 
 def looks_like_save(path: Path) -> bool:
@@ -216,7 +190,7 @@ def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: st
         heading = msgspec.convert(document, Heading)
         _check_references(heading.scenario)
         save = Save(heading, History(heading.scenario), [], text)
-        if steps["0"]["end"]["sum"] != _checksum(document["scenario"]):
+        if steps["0"]["end"]["sum"] != checksum(document["scenario"]):
             save.notices.append(Message("The scenario inside this save has been edited since it was written."))
     except msgspec.ValidationError as error:
         raise _heading_damaged(file, str(error), _line_of_field(text, str(error))) from None
@@ -254,11 +228,10 @@ def _take_entry(save: Save, table: Any) -> str | None:
     """Add an entry to the fight, or say what is wrong with it."""
     if not isinstance(table, dict) or not isinstance(end := table.pop("end", None), dict):
         return Message("an entry is missing or not closed")
-    if end.get("sum") != _checksum(table):
+    if end.get("sum") != checksum(table):
         return Message("an entry does not match its checksum")
     try:
-        record: Any = msgspec.convert(table, _Record)
-        entry = Entry(record.kind, record.command, tuple(map(int, record.dice.split())), record.facts)
+        entry = entry_from(table, len(save.entries) + 1)
         save.history.add(entry)
     except (ValueError, LookupError):
         return Message("an entry does not fit the fight before it")

@@ -1,5 +1,6 @@
 """Saves from the outside: listing, retitling and discarding them, and following one as it is written."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from tracker.errors import BadFile
 from tracker.storage.files import cannot_save, decode, save_file, stamp_of
 from tracker.storage.journal import release_lock, take_lock
-from tracker.storage.paths import free_name, toml_files
+from tracker.storage.paths import forwarding_note, free_name, toml_files
 from tracker.storage.save_format import CLOSING, heading_text, looks_like_save, read_on, read_save
 
 
@@ -93,15 +94,26 @@ def move_to_trash(path: Path) -> Path:
         release_lock(lock)
 
 
+def _followed(path: Path) -> Path:
+    """Where the fight that was in this save is now."""
+    passed = [path]
+    with suppress(OSError, ValueError):
+        while (new := Path(os.fsdecode(forwarding_note(passed[-1]).read_bytes()))) not in passed and new.is_file():
+            passed.append(new)
+    return passed[-1]
+
+
 class Follower:
     """A reader of a save that someone else is writing. It takes no lock and never writes."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._stamp = path, stamp_of(path)
-        self.save = read_save(path)
+        self._path = _followed(path)
+        self._stamp = stamp_of(self._path)
+        self.save = read_save(self._path)
 
     def has_news(self) -> bool:
         """While the file is missing or unreadable, the fight stays as it was last seen."""
+        self._path = _followed(self._path)
         stamp = stamp_of(self._path)
         if stamp == self._stamp:
             return False

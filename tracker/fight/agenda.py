@@ -1,0 +1,93 @@
+"""What is yet to happen: commands that wait for an answer or behind one that does, and those kept for a turn."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.dice import Called, Die
+from tracker.fight.commands import Defence, Play
+from tracker.fight.kinds import Data, Id, Terms
+from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
+from tracker.fight.state import State
+
+# Who is asked: nobody; players for their defences; for their dice too; and the table for every die.
+Ask = Literal["nobody", "defences", "players", "everyone"]
+# What becomes of a later command that a correction would leave refused.
+Override = Literal["drop", "force"]
+
+CHOICE = "choice"
+MOST_WAITING = 100
+
+
+class Question(Data, frozen=True):
+    # Never used twice in a fight, so that a late answer cannot pass for one to the next question.
+    id: str
+    who: Id
+    # With the name, since one who joins is asked for initiative before it is on the roster.
+    name: str
+    # A kind of roll, or `CHOICE` for a defence.
+    kind: str
+    sides: int = 20
+    terms: Terms = {}
+    needs: int | None = None
+    how: str | None = None
+
+
+class Reply(Data, frozen=True):
+    """A defender's choice, and the dice that came with it. None leaves the choice to the sheet."""
+
+    who: Id
+    defence: Defence | None = None
+    dice: tuple[Called | None, ...] = ()
+    force: bool = False
+
+
+class Answered(Data, frozen=True):
+    # The id of the command that the die belongs to, since a correction may ask for those of several.
+    command: int
+    die: Die
+
+
+class Pending(Data, frozen=True):
+    id: int
+    draw: int
+    command: Play | Reroll | Correct | Insert | Drop
+    line: str
+    ask: Ask = "nobody"
+    # Of one in the queue, what it will ask if those before it go as the tracker's dice would have them.
+    question: Question | None = None
+    replies: tuple[Reply, ...] = ()
+    answered: tuple[Answered, ...] = ()
+    # Rolled ahead, so that a defender can be shown them.
+    attack_dice: tuple[int, ...] = ()
+    # By step number.
+    overrides: dict[int, Override] = {}
+
+
+class Planned(Data, frozen=True):
+    who: Id
+    command: Play
+    line: str
+    # What is planned in one's own turn is for the next.
+    from_round: int = 0
+
+
+class Agenda(Data, frozen=True):
+    waiting: tuple[Pending, ...] = ()
+    plans: tuple[Planned, ...] = ()
+
+    @property
+    def question(self) -> Question | None:
+        return self.waiting[0].question if self.waiting else None
+
+    @property
+    def queue(self) -> tuple[Pending, ...]:
+        return self.waiting[1:]
+
+    def unasked(self) -> "Agenda":
+        """With the first one's question unknown, since the fight that it was put to has changed."""
+        first = (replace(each, question=None) for each in self.waiting[:1])
+        return Agenda((*first, *self.queue), self.plans)
+
+    def plan_due(self, state: State) -> Planned | None:
+        return next((plan for plan in self.plans if plan.who == state.active and state.round >= plan.from_round), None)

@@ -1,0 +1,120 @@
+"""One entry of a save as a TOML table, and back."""
+
+import zlib
+from typing import TYPE_CHECKING, Any, Union
+
+import msgspec
+import tomli_w
+
+from tracker.dice import Die, DieKeys
+from tracker.fight.agenda import Agenda
+from tracker.fight.commands import Command, Edit, Play
+from tracker.fight.facts import FACT_TYPES, Fact
+from tracker.fight.facts.deeds import Rolled
+from tracker.fight.history import Entry, EntryKind
+from tracker.fight.kinds import Data
+from tracker.fight.session_commands import SessionCommand
+from tracker.fight.state import State
+
+if TYPE_CHECKING:
+    _AnyFact = Fact
+    _AnyCommand = Command
+else:
+    _AnyFact = Union[FACT_TYPES]  # noqa: UP007
+    _AnyCommand = Union[(Play, *SessionCommand.__subclasses__())]
+
+# TOML has no null, which a `?` among dice and a key that `set` clears both are.
+_NULL = {"none": True}
+_EDIT = Edit.__struct_config__.tag
+
+
+class _Record(Data, frozen=True):
+    kind: EntryKind = "command"
+    id: int | None = None
+    command: str = ""
+    draw: int | None = None
+    joins: bool = False
+    removed: tuple[int, ...] = ()
+    rolled: tuple[Die, ...] = ()
+    intent: _AnyCommand | None = None
+    facts: tuple[_AnyFact, ...] = ()
+    revised: tuple["_Record", ...] = ()
+    agenda: Agenda | None = None
+    # Format 1 has only the faces.
+    dice: str = ""
+
+
+def checksum(table: dict[str, Any]) -> str:
+    """Of the data and not of its spelling, so that an editor may change line ends or the encoding."""
+    return f"{zlib.crc32(msgspec.json.encode(table, order='sorted')):08x}"
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nulls(each) for each in value]
+    return _NULL if value is None else value
+
+
+def _with_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return None if value.get("none") is True else {key: _with_nulls(each) for key, each in value.items()}
+    return tuple(map(_with_nulls, value)) if isinstance(value, list) else value
+
+
+def _record_of(entry: Entry) -> _Record:
+    return _Record(
+        entry.kind,
+        entry.id or None,
+        entry.command,
+        entry.draw,
+        entry.joins,
+        entry.removed,
+        entry.rolled,
+        entry.intent,
+        entry.facts,
+        tuple(map(_record_of, entry.revised)),
+        entry.agenda,
+    )
+
+
+def entry_text(number: int, entry: Entry, state: State) -> str:
+    table = _without_nulls(msgspec.to_builtins(_record_of(entry), str_keys=True))
+    # The round and the ending let the home screen describe a save from its last lines alone.
+    standing = state.teams_standing() if state.ended else []
+    ending = {"over": True, "standing": standing[0] if len(standing) == 1 else ""} if state.ended else {}
+    table["end"] = {"round": state.round, **ending, "sum": checksum(table)}
+    return "\n" + tomli_w.dumps({"step": {str(number): table}})
+
+
+def _dice_in(facts: tuple[Fact, ...]) -> tuple[Die, ...]:
+    keys, rolls = DieKeys(), (fact for fact in facts if isinstance(fact, Rolled))
+    return tuple(
+        Die(roll.kind, roll.die, roll.who, roll.sides, keys.next(roll.who, roll.kind, roll.sides)[-1]) for roll in rolls
+    )
+
+
+def _entry_of(record: _Record, number: int) -> Entry:
+    return Entry(
+        record.kind,
+        record.command,
+        _dice_in(record.facts) if record.dice else record.rolled,
+        record.facts,
+        record.intent,
+        record.id or (number if record.kind == "command" else 0),
+        record.draw,
+        record.joins,
+        record.agenda,
+        tuple(_entry_of(each, number) for each in record.revised) if record.revised else (),
+        record.removed,
+    )
+
+
+def entry_from(table: dict[str, Any], number: int) -> Entry:
+    """Raises ValueError if it is no entry."""
+    intent = table.get("intent")
+    # Few entries can hold a null, and walking them all would slow the opening of a long fight.
+    if "kind" in table or "agenda" in table or (isinstance(intent, dict) and intent.get("do") == _EDIT):
+        table = _with_nulls(table)
+    return _entry_of(msgspec.convert(table, _Record, str_keys=True), number)
