@@ -76,3 +76,13 @@ def play_randomly(random, session, count, more=()):
         with suppress(CommandError):
             session.execute(random_line(random, session.state, more))
     return session
+
+
+def random_correction(random, history):
+    step = random.randint(1, len(history.steps))
+    played = history.steps[step - 1]
+    line = random_line(random, played.before)
+    rollers = [die.who for die in played.entry.rolled if die.who is not None and die.who < len(played.before.roster)]
+    if rollers and random.random() < 0.6:
+        return f"correct {step} rolled {quoted(played.before[random.choice(rollers)].name)} {random.randint(1, 20)}"
+    return random.choice([f"correct {step} {line}", f"insert {step} {line}", f"insert {step} {line}", f"drop {step}"])

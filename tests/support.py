@@ -1,13 +1,16 @@
 """A fight to try rules on, and the real program to try verbs on."""
 
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError
+from tracker.fight.facts.body import Wounded
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
@@ -30,21 +33,23 @@ def cast(extra=""):
 
 
 class Fight:
-    def __init__(self, script="start", rules="", extra="", scenario=None, seed=1):
+    def __init__(self, script="start", rules="", extra="", scenario=None, seed=1, ask="nobody"):
+        self.ask = ask
         self.session = Session.new(scenario or cast(f"{extra}\n[rules]\n{rules}"), seed)
         self.play(script)
 
     def play(self, script):
         for line in filter(None, script.split(";")):
-            self.session.execute(line)
+            self.outcome = self.session.run_line(line, self.ask)
         return self
 
     def refusal(self, line):
         """The code with which a line is refused, having checked that it changed nothing."""
         before = self.state, len(self.session.entries)
         with pytest.raises(CommandError) as refused:
-            self.session.execute(line)
+            self.session.run_line(line, self.ask)
         assert (self.state, len(self.session.entries)) == before
+        self.reason = str(refused.value)
         return refused.value.code
 
     @property
@@ -77,9 +82,19 @@ class Fight:
         return [self.play("next").active for _turn in range(count)]
 
     def until(self, name):
-        while self.play("next").active != name:
-            pass
-        return self
+        for _turn in range(100):
+            if self.play("next").active == name:
+                return self
+        pytest.fail(f"{name} never gets a turn")
+
+
+def assert_told(played):
+    """Its narration shows every die, and names whoever was wounded."""
+    text = "\n".join(paragraph.text for paragraph in narrate(played))
+    numbers = Counter(re.findall("[0-9]+", text))
+    assert text and not Counter(map(str, played.entry.dice)) - numbers, text
+    wounded = [played.after[fact.who].name for fact in played.entry.facts if isinstance(fact, Wounded)]
+    assert [name for name in wounded if f"{name}: " not in text] == []
 
 
 def tracker(*arguments, script="", **options):

@@ -32,3 +32,9 @@ def test_the_rules_have_every_number_that_a_refusal_quotes_and_every_house_rule(
     text = (DOCS / page).read_text("utf-8")
     assert [rule for rule, _message in OBJECTIONS.values() if f"| {rule} |" not in text] == []
     assert [key for key in RULES.keys if f"| `{spelled(key)}` |" not in text] == []
+
+
+def test_the_python_example_runs(capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "program.md").read_text("utf-8"), re.DOTALL)
+    exec(example, {})
+    assert "not-your-turn Bo: it is someone else's turn (rule 3.4)" in capsys.readouterr().out

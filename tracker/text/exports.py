@@ -10,11 +10,12 @@ from tracker.errors import TrackerError
 from tracker.fight.history import History, Played
 from tracker.fight.spelling import printable
 from tracker.fight.state import State
-from tracker.text.i18n import _, language
+from tracker.text.i18n import _, language, speaking
 from tracker.text.narration import narrate
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import statuses
+from tracker.text.steps import script_line
 
 FORMATS = {"markdown": ".md", "bbcode": ".bbcode.txt", "html": ".html", "script": ".script.txt"}
 _BOLD = ("strong", "bad", "accent")
@@ -146,7 +147,7 @@ def as_script(history: History) -> str:
     lines = [f"# {printable(history.state.scenario.title)}", "# tracker run SCENARIO THIS-FILE"]
     for played in history.steps:
         dice = " ".join(map(str, played.entry.dice))
-        lines.append(played.entry.command + (f" dice {dice}" if dice else ""))
+        lines.append(script_line(played) + (f" dice {dice}" if dice else ""))
     return "\n".join(lines) + "\n"
 
 
@@ -156,10 +157,12 @@ def export(
     for_players: bool = False,
     only_round: int | None = None,
     summary: Sequence[Paragraph] = (),
+    language: str | None = None,
 ) -> str:
-    if form != "script":
-        story = chronicle(history, for_players, only_round, summary)
-        return {"markdown": as_markdown, "bbcode": as_bbcode, "html": as_html}[form](story)
-    if for_players or only_round is not None:
-        raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
-    return as_script(history)
+    with speaking(language):
+        if form != "script":
+            story = chronicle(history, for_players, only_round, summary)
+            return {"markdown": as_markdown, "bbcode": as_bbcode, "html": as_html}[form](story)
+        if for_players or only_round is not None:
+            raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
+        return as_script(history)

@@ -6,10 +6,18 @@ from tracker.fight.facts import Fact
 from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
-from tracker.text.i18n import _
+from tracker.text.i18n import N_, _, speaking
 from tracker.text.narration import body, deeds, flow  # noqa: F401 - importing them registers their tellers
 from tracker.text.narration.base import TELLERS
 from tracker.text.spans import Paragraph, Span
+from tracker.text.steps import line_of
+
+_DROPPED = N_("The GM dropped a command here.")
+_MARKS_ABOVE = {
+    "dropped-before": _DROPPED,
+    "inserted": N_("Inserted by the GM:"),
+    "corrected": N_("Corrected by the GM:"),
+}
 
 
 def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
@@ -30,8 +38,14 @@ def scenes_of(state: State, facts: Iterable[Fact]) -> Iterable[tuple[Fact, State
         state = fact.apply(state)
 
 
-def narrate(played: Played) -> list[Paragraph]:
-    paragraphs = tell(scenes_of(played.before, played.entry.facts))
-    if played.rerolls:
-        paragraphs.insert(0, Paragraph([Span(_("Rerolled by the GM ({count}):").format(count=played.rerolls), "warn")]))
-    return paragraphs or [Paragraph([Span(played.entry.command, "dim")])]
+def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
+    with speaking(language):
+        told = tell(scenes_of(played.before, played.entry.facts)) or [Paragraph([Span(line_of(played), "dim")])]
+        above = [_(text) for mark, text in _MARKS_ABOVE.items() if mark in played.marks]
+        above += [_("Rerolled by the GM ({count}):").format(count=played.rerolls)] if played.rerolls else []
+        below = [_(_DROPPED)] if "dropped-after" in played.marks else []
+        return [*map(_gm_line, above), *told, *map(_gm_line, below)]
+
+
+def _gm_line(text: str) -> Paragraph:
+    return Paragraph([Span(text, "warn")])

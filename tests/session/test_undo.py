@@ -8,12 +8,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.generators import random_line, random_rules
-from tests.support import Fight, cast
+from tests.generators import random_correction, random_line, random_rules
+from tests.support import Fight, assert_told, cast
 from tracker.errors import CommandError
 from tracker.session import Session
 from tracker.text.i18n import LANGUAGES, set_language
-from tracker.text.narration import narrate
 
 SEEDS = st.integers(0, 10**9)
 
@@ -37,13 +36,19 @@ class SavedFight(RuleBasedStateMachine):
             self.future.clear()
             for language in LANGUAGES:
                 set_language(language)
-                assert narrate(self.session.history.steps[-1])
+                for played in self.session.history.steps[-1:]:
+                    assert_told(played)
 
     @rule(seed=SEEDS)
     def commands(self, seed):
         random = Random(seed)
         for _line in range(4):
             self.try_line(random_line(random, self.session.state))
+
+    @precondition(lambda self: self.session.history.steps)
+    @rule(seed=SEEDS)
+    def correct(self, seed):
+        self.try_line(random_correction(Random(seed), self.session.history))
 
     @rule()
     def reroll(self):

@@ -1,0 +1,235 @@
+"""One thing given to the session, and all that it sets going: the queue behind it, and plans that fall due."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.dice import Asking, Given
+from tracker.errors import CommandError
+from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned
+from tracker.fight.commands import Command
+from tracker.fight.history import Deed, Entry, Played
+from tracker.fight.ids import with_ids
+from tracker.fight.session_commands import Answer, Cancel, Correct, Insert, Plan, Redo, Reroll, SessionCommand, Undo
+from tracker.messages import Message
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.corrections import Renumbering
+from tracker.session.questions import addressee, likely_state, try_out, with_questions, with_reply
+from tracker.session.record import Record
+from tracker.text.grammar import write
+
+
+class Dropped(NamedTuple):
+    """A queued or planned command that was refused when its time came."""
+
+    command: Command
+    line: str
+    error: CommandError
+
+
+@dataclass
+class Outcome:
+    entries: list[Entry] = field(default_factory=list)
+    # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
+    played: list[Played] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    undone: Deed | None = None
+    redone: Deed | None = None
+
+
+def _require_room(held: Sequence[object]) -> None:
+    if len(held) >= MOST_WAITING:
+        reason = Message("At most {most} commands can wait or be planned. Answer or cancel some.", most=MOST_WAITING)
+        raise CommandError("too-many", reason)
+
+
+class Dispatch:
+    """Whatever raises CommandError here does so before the first entry is added."""
+
+    def __init__(self, record: Record, ask: Ask, overrides: Mapping[int, Override] | None = None) -> None:
+        self._record, self._history, self._seed = record, record.history, record.heading.seed
+        self._ask, self._overrides = ask, dict(overrides or {})
+        self.outcome = Outcome()
+
+    @property
+    def _waiting(self) -> tuple[Pending, ...]:
+        return self._history.agenda.waiting
+
+    def pending(self, command: Command, line: str) -> Pending:
+        number = len(self._record.entries) + 1
+        return Pending(number, self._history.draws, command, line, self._ask, overrides=self._overrides)
+
+    def take(self, command: Command, line: str, asking: Asking | None = None) -> None:
+        match command:
+            case Undo():
+                if not self._history.done:
+                    raise CommandError("nothing-to-undo", Message("There is nothing to undo."))
+                self.outcome.undone = self._history.done[-1]
+                self._add(Entry("undo"))
+            case Redo():
+                if not self._history.taken_back:
+                    raise CommandError("nothing-to-redo", Message("There is nothing to redo."))
+                self.outcome.redone = self._history.taken_back[-1]
+                self._add(Entry("redo"))
+            case Answer():
+                self._answer(command, line)
+            case Cancel():
+                self._cancel(command, line)
+            case Plan():
+                self._plan(command, line)
+            case _:
+                self._give(self.pending(command, line), asking)
+
+    def run_queue(self, runs_plans: bool = False) -> None:
+        """Until something asks a question. A plan goes ahead of the queue, which may end its turn."""
+        while self._history.agenda.question is None and not (self.outcome.undone or self.outcome.redone):
+            if runs_plans and (plan := self._history.agenda.plan_due(self._history.state)):
+                self.run_plan(plan, joins=True)
+            elif self._waiting:
+                first = self._waiting[0]
+                self._run_or_drop(first, self._waiting[1:], self._history.agenda.plans, joins=True)
+            else:
+                return
+
+    def run_plan(self, plan: Planned, joins: bool = False) -> None:
+        others = tuple(each for each in self._history.agenda.plans if each is not plan)
+        self._run_or_drop(self.pending(plan.command, plan.line), self._waiting, others, joins)
+
+    def take_back_answer(self) -> None:
+        first = self._waiting[0] if self._waiting else None
+        if first is not None and (first.answered or first.replies):
+            last = "answered" if first.answered else "replies"
+            earlier = replace(first, **{last: getattr(first, last)[:-1]})
+            self._note(self._about(first, first.line), [earlier, *self._waiting[1:]])
+
+    def _add(self, entry: Entry) -> None:
+        self._record.add(entry)
+        self.outcome.entries.append(entry)
+
+    def _note(self, entry: Entry, waiting: Sequence[Pending], plans: tuple[Planned, ...] | None = None) -> None:
+        """Record a change to what waits. If the first then asks nothing, `run_queue` takes it up."""
+        asking = with_questions(self._history, self._seed, waiting, len(self._record.entries) + 1)
+        self._add(replace(entry, agenda=Agenda(asking, self._history.agenda.plans if plans is None else plans)))
+
+    def _about(self, pending: Pending, line: str) -> Entry:
+        """A command and its answers are undone as one, unless something else came between."""
+        done = self._history.done
+        return Entry("agenda", line, id=pending.id, joins=bool(done) and done[-1].last_id == pending.id)
+
+    def _give(self, pending: Pending, asking: Asking | None) -> None:
+        command, waiting = pending.command, self._waiting
+        given = Entry("agenda", pending.line, intent=command, id=pending.id, draw=pending.draw)
+        if waiting and not isinstance(command, SessionCommand):
+            _require_room(waiting)
+            self._require_possible_dice(pending)
+            self._note(given, [*waiting, pending])
+        elif waiting and (isinstance(command, Reroll) or isinstance(waiting[0].command, SessionCommand)):
+            raise CommandError("waiting", Message("A command is waiting. Answer or cancel it first."))
+        else:
+            self._run(Attempt(self._seed, pending, asking=asking), waiting, self._history.agenda.plans, given)
+
+    def _require_possible_dice(self, pending: Pending) -> None:
+        """The rules have their say when its time comes, but a slip of the finger is better heard of now."""
+        try:
+            with suppress(Waiting):
+                try_out(
+                    self._history, likely_state(self._history, self._seed, self._waiting), Attempt(self._seed, pending)
+                )
+        except CommandError as error:
+            if error.code == "bad-die":
+                raise
+
+    def _run(self, attempt: Attempt, queue: Sequence[Pending], plans: tuple[Planned, ...], cause: Entry) -> None:
+        """Carry out a command ahead of this queue, or record `cause` with the command waiting."""
+        pending, before = attempt.pending, self._history.state
+        try:
+            entry, _state, new_id = try_out(self._history, before, attempt)
+        except Waiting:
+            if not attempt.may_wait:
+                raise
+            self._note(cause, [pending, *queue], plans)
+            return
+        if pending.replies and entry.kind == "command" and entry.intent is not None:
+            entry = replace(entry, command=write(entry.intent, before))
+        agenda = Agenda(tuple(queue), plans)
+        agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
+        self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
+        if entry.kind != "correction":
+            self.outcome.played.append(self._history.steps[-1])
+        elif isinstance(pending.command, Correct | Insert):
+            self.outcome.played.append(self._history.steps[pending.command.step - 1])
+
+    def _run_or_drop(self, pending: Pending, queue: Sequence[Pending], plans: tuple[Planned, ...], joins: bool) -> None:
+        cause = Entry("agenda", pending.line, intent=pending.command, id=pending.id, draw=pending.draw, joins=joins)
+        try:
+            self._run(Attempt(self._seed, pending), queue, plans, cause)
+        except CommandError as error:
+            self.outcome.dropped.append(Dropped(pending.command, pending.line, error))
+            self._note(cause, queue, plans)
+
+    def _renumbered(self, agenda: Agenda, new_id: Renumbering) -> Agenda:
+        """Less whatever names someone whom a correction has taken out of the fight."""
+        waiting: list[Pending] = []
+        plans: list[Planned] = []
+        held: list[Pending | Planned] = [*agenda.waiting, *agenda.plans]
+        for each in held:
+            try:
+                if isinstance(each, Planned):
+                    plans.append(with_ids(each, new_id))
+                else:
+                    answered = tuple(replace(its, die=die) for its in each.answered for die in new_id.dice([its.die]))
+                    waiting.append(replace(with_ids(each, new_id), answered=answered))
+            except CommandError as error:
+                self.outcome.dropped.append(Dropped(each.command, each.line, error))
+        return Agenda(tuple(waiting), tuple(plans))
+
+    def _answer(self, answer: Answer, line: str) -> None:
+        place, state = addressee(self._history, self._seed, answer)
+        pending = replace(self._waiting[place], overrides=self._waiting[place].overrides | self._overrides)
+        chosen = with_reply(self._history, state, pending, answer)
+        dice: Given = () if chosen else answer.dice or (None,)
+        attempt = Attempt(self._seed, chosen or pending, dice)
+        with suppress(Waiting):
+            try_out(self._history, state, attempt)
+        pending = replace(
+            attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
+        )
+        cause = self._about(pending, line)
+        if place:
+            self._note(cause, [*self._waiting[:place], pending, *self._waiting[place + 1 :]])
+        else:
+            spare = attempt.answers_left
+            self._run(Attempt(self._seed, pending, spare), self._waiting[1:], self._history.agenda.plans, cause)
+
+    def _cancel(self, cancel: Cancel, line: str) -> None:
+        waiting, plans, entry = self._waiting, self._history.agenda.plans, Entry("agenda", line)
+        if cancel.planned_for is not None:
+            if all(plan.who != cancel.planned_for for plan in plans):
+                name = likely_state(self._history, self._seed, waiting)[cancel.planned_for].name
+                raise CommandError("no-plan", Message("Nothing is planned for {name}.", name=name))
+            self._note(entry, waiting, tuple(plan for plan in plans if plan.who != cancel.planned_for))
+            return
+        if not waiting:
+            raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
+        if not 0 < cancel.place <= len(waiting):
+            raise CommandError(
+                "nothing-waiting", Message("The commands that wait are numbered 1 to {last}.", last=len(waiting))
+            )
+        dropped, last = waiting[cancel.place - 1], self._history.done[-1]
+        if last.entry.id == dropped.id and all(each.id != dropped.id for each in last.other.agenda.waiting):
+            # Giving it was the last thing done, so it is as if it had never been given.
+            self._add(Entry("cancel", line))
+        else:
+            self._note(entry, [each for each in waiting if each is not dropped])
+
+    def _plan(self, plan: Plan, line: str) -> None:
+        state, plans = self._history.state, self._history.agenda.plans
+        _require_room(plans)
+        its_turn = replace(likely_state(self._history, self._seed, self._waiting), active=plan.who)
+        planned = Planned(
+            plan.who, plan.command, write(plan.command, its_turn), (state.round + 1) * (state.active == plan.who)
+        )
+        self._note(Entry("agenda", line), self._waiting, (*plans, planned))

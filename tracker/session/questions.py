@@ -1,0 +1,163 @@
+"""Trying what waits, and working out what it and the queue behind it ask."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.dice import SeededDice
+from tracker.errors import CommandError
+from tracker.fight.agenda import CHOICE, Pending, Question, Reply
+from tracker.fight.commands import Attack, Command
+from tracker.fight.facts import apply_facts
+from tracker.fight.groups import regrouped
+from tracker.fight.history import Entry, History
+from tracker.fight.ids import require_known
+from tracker.fight.session_commands import Answer, Correct, Drop, Insert, Reroll
+from tracker.fight.state import State
+from tracker.messages import Message
+from tracker.rules.decide import refusal_of
+from tracker.rules.queries import choosers
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.corrections import Renumbering, revise
+from tracker.text.steps import command_of
+
+
+class Decided(NamedTuple):
+    entry: Entry
+    state: State
+    # After a correction.
+    new_id: Renumbering | None = None
+
+
+def as_of(state: State, command: Command) -> Command:
+    """A command that has waited, with its groups as they are now."""
+    require_known(state, command)
+    return regrouped(state, command)
+
+
+def try_out(history: History, state: State, attempt: Attempt) -> Decided:
+    """Raises CommandError or Waiting. Only a command of play is ever tried on another state than the history's."""
+    command = attempt.pending.command
+    if isinstance(command, Correct | Insert | Drop):
+        return Decided(*revise(history, command, attempt))
+    if not isinstance(command, Reroll):
+        return Decided(*attempt.play(state, as_of(state, command)))
+    if not history.steps or not history.steps[-1].entry.dice:
+        raise CommandError("nothing-to-reroll", Message("The last command rolled no dice."))
+    last = history.steps[-1]
+    again = replace(command_of(last), given=command.given)
+    seeded = SeededDice(attempt.seed, last.draw, last.rerolls + 1)
+    return Decided(*attempt.decide(Entry("reroll", last.entry.command, id=last.id), last.before, again, seeded))
+
+
+def question_from(stop: Waiting, question_id: str) -> Question:
+    who, kind, sides, terms, needs, how = stop.request
+    assert who is not None
+    return Question(
+        question_id, who, apply_facts(stop.before, stop.facts)[who].name, kind, sides, dict(terms), needs, how
+    )
+
+
+def likely_state(history: History, seed: int, waiting: Sequence[Pending], state: State | None = None) -> State:
+    """How the fight would stand after these, if the tracker rolled and chose all that they ask."""
+    state = state or history.state
+    for pending in waiting:
+        with suppress(CommandError):
+            state = try_out(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
+    return state
+
+
+def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
+    has_begun = pending.attack_dice or pending.replies or (pending.question and pending.question.kind != CHOICE)
+    with suppress(CommandError):
+        if (
+            isinstance(pending.command, Attack)
+            and not has_begun
+            and isinstance(attack := as_of(state, pending.command), Attack)
+        ):
+            return replace(pending, attack_dice=Attempt(seed, pending).attack_dice(state, attack))
+    return pending
+
+
+def _with_question(history: History, seed: int, state: State, pending: Pending, entry_number: int) -> Pending:
+    """A question that is still the same keeps its id."""
+    try:
+        with suppress(CommandError):
+            try_out(history, state, Attempt(seed, pending))
+    except Waiting as stop:
+        if pending.question is not None and question_from(stop, pending.question.id) == pending.question:
+            return pending
+        return replace(pending, question=question_from(stop, f"{entry_number}.{pending.id}"))
+    return replace(pending, question=None)
+
+
+def with_questions(history: History, seed: int, waiting: Sequence[Pending], entry_number: int) -> tuple[Pending, ...]:
+    """Each with what it asks, and an attack with its dice."""
+    state, asking = history.state, list[Pending]()
+    for pending in waiting:
+        if asking:
+            state = likely_state(history, seed, asking[-1:], state)
+            pending = _with_attack_dice(seed, state, pending)
+        pending = _with_question(history, seed, state, pending, entry_number)
+        # Where the tracker rolls everything, a lone prompt shows the odds and the dice come after it.
+        is_ahead = not asking and pending.question is not None and pending.ask != "defences"
+        asking.append(_with_attack_dice(seed, state, pending) if is_ahead else pending)
+    return tuple(asking)
+
+
+def _attack_in(history: History, state: State, pending: Pending) -> tuple[State, Attack] | None:
+    """The attack that may ask for a defence, with the state that it meets."""
+    command: Command | None = pending.command
+    if isinstance(command, Correct | Insert):
+        state, command = history.state_after(command.step - 1), command.command
+    with suppress(CommandError):
+        if isinstance(command, Attack) and isinstance(attack := as_of(state, command), Attack):
+            return state, attack
+    return None
+
+
+def _has_choice(history: History, state: State, pending: Pending, who: int) -> bool:
+    found = _attack_in(history, state, pending)
+    return found is not None and who in choosers(*found) and all(reply.who != who for reply in pending.replies)
+
+
+def addressee(history: History, seed: int, answer: Answer) -> tuple[int, State]:
+    """The place of the command that an answer is for, and the state which that is likely to meet."""
+    waiting, state = history.agenda.waiting, history.state
+    if not waiting:
+        raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
+    if answer.who is None:
+        return 0, state
+    for place, pending in enumerate(waiting):
+        is_asked = pending.question is not None and pending.question.who == answer.who
+        if is_asked or (answer.defence is not None and _has_choice(history, state, pending, answer.who)):
+            return place, state
+        state = likely_state(history, seed, [pending], state)
+    name = state[answer.who].name if answer.who < len(state.roster) else "?"
+    raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
+
+
+def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
+    """The command with a choice of defence taken in, or None if the answer is to a die."""
+    question = pending.question
+    who = answer.who if answer.who is not None or question is None else question.who
+    is_choice = question is not None and question.kind == CHOICE and question.who == who
+    if answer.defence is None and not is_choice:
+        return None
+    found = _attack_in(history, state, pending)
+    if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
+        raise CommandError("die-wanted", Message("A die is wanted, not a defence. Give a face, =total or ?."))
+    if answer.defence is None and answer.dice[:1] not in ((), (None,)):
+        raise CommandError(
+            "choice-wanted",
+            Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=found[0][who].name),
+        )
+    if answer.defence is not None:
+        attack = replace(found[1], defences={**found[1].defences, who: answer.defence})
+        if refusal := refusal_of(found[0], replace(attack, force=attack.force or answer.force)):
+            raise refusal
+    # A lone ? is the choice itself, and no die.
+    reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)
+    return replace(pending, replies=(*(each for each in pending.replies if each.who != who), reply))

@@ -1,0 +1,128 @@
+"""A fight being played. Keyboard, script and phone all give their commands and answers here."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from tracker.dice import Asking, GivenDice
+from tracker.errors import CommandError
+from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question
+from tracker.fight.commands import Command
+from tracker.fight.facts import Fact
+from tracker.fight.history import Entry
+from tracker.fight.session_commands import Correction, Drop
+from tracker.fight.state import State
+from tracker.messages import Message
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.corrections import LaterRefused, Preview, revise
+from tracker.session.dispatch import Dispatch, Outcome
+from tracker.session.questions import likely_state, question_from, try_out
+from tracker.session.record import Record
+from tracker.text.grammar import Parsed, parse, write
+
+Overrides = Mapping[int, Override] | None
+
+
+class Session(Record):
+    @classmethod
+    def resume(cls, path: Path) -> Self:
+        session = super().resume(path)
+        # A power cut may have parted an answer from the queue that it let run.
+        with session._dispatching():
+            return session
+
+    @property
+    def agenda(self) -> Agenda:
+        return self.history.agenda
+
+    @property
+    def question(self) -> Question | None:
+        return self.agenda.question
+
+    @property
+    def expected_state(self) -> State:
+        """The state that a command given now is likely to meet, once all that waits has run."""
+        return likely_state(self.history, self.heading.seed, self.agenda.waiting)
+
+    @property
+    def plan_due(self) -> Planned | None:
+        return None if self.agenda.waiting else self.agenda.plan_due(self.state)
+
+    def so_far(self) -> tuple[State, list[Fact]]:
+        """The state that the waiting command met, and what it has done up to its question."""
+        try:
+            with suppress(CommandError):
+                try_out(self.history, self.state, Attempt(self.heading.seed, self.agenda.waiting[0]))
+        except Waiting as stop:
+            return stop.before, stop.facts
+        return self.state, []
+
+    def read(self, text: str) -> Parsed:
+        return parse(text, self.expected_state, self.history)
+
+    def submit(
+        self, command: Command, ask: Ask = "nobody", line: str | None = None, overrides: Overrides = None
+    ) -> Outcome:
+        """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed."""
+        line = line or write(replace(command, given=GivenDice()), self.expected_state, history=self.history)
+        with self._dispatching(ask, overrides) as dispatch:
+            dispatch.take(command, line)
+        return dispatch.outcome
+
+    def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> Outcome:
+        """As `submit`, for a line of a script, which also runs the plans that fall due."""
+        parsed = self.read(text)
+        with self._dispatching(ask, runs_plans=True) as dispatch:
+            dispatch.take(parsed.command, parsed.text, asking)
+        return dispatch.outcome
+
+    def execute(self, text: str, asking: Asking | None = None) -> Entry:
+        """Carry out one line. Raises CommandError, or Waiting at a die that `asking` lacks, with nothing changed."""
+        return self.run_line(text, asking=asking).entries[0]
+
+    def played_on(self, lines: Iterable[str | Command]) -> Self:
+        for line in lines:
+            if isinstance(line, str):
+                self.execute(line)
+            else:
+                self.submit(line)
+        return self
+
+    def preview(self, correction: Correction, ask: Ask = "nobody", overrides: Overrides = None) -> Preview:
+        """Raises CommandError if the corrected command is itself refused."""
+        pending, question = Dispatch(self, ask, overrides).pending(correction, ""), None
+        try:
+            try:
+                revision = revise(self.history, correction, Attempt(self.heading.seed, pending))
+            except Waiting as stop:
+                question = question_from(stop, "")
+                revision = revise(self.history, correction, Attempt(self.heading.seed, replace(pending, ask="nobody")))
+        except LaterRefused as refused:
+            return Preview(self.state, self.state, refused=refused, question=question)
+        _start, steps = self.history.steps_after(revision.entry, pending.draw)
+        return Preview(self.state, revision.state, None if isinstance(correction, Drop) else steps[0], None, question)
+
+    def run_plan(self, ask: Ask = "nobody") -> Outcome:
+        """Give the plan that is due. One that the rules refuse is dropped."""
+        if self.plan_due is None:
+            raise CommandError("no-plan", Message("Nothing is planned for this turn."))
+        with self._dispatching(ask) as dispatch:
+            dispatch.run_plan(self.plan_due)
+        return dispatch.outcome
+
+    def take_back_answer(self) -> Outcome:
+        """Ask the waiting command's last question again, if it has had an answer."""
+        with self._dispatching() as dispatch:
+            dispatch.take_back_answer()
+        return dispatch.outcome
+
+    @contextmanager
+    def _dispatching(
+        self, ask: Ask = "nobody", overrides: Overrides = None, runs_plans: bool = False
+    ) -> Iterator[Dispatch]:
+        with self.writing():
+            yield (dispatch := Dispatch(self, ask, overrides))
+            dispatch.run_queue(runs_plans)
