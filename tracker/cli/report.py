@@ -1,7 +1,9 @@
 """A fight as JSON and as plain text. The JSON's keys are a public contract."""
 
+from collections import Counter
 from typing import Any
 
+from tracker.fight.agenda import CHOICE, Agenda, Pending, Question
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
@@ -48,7 +50,28 @@ def _roll_json(state: State, roll: Rolled) -> dict[str, Any]:
     }
 
 
+def _question_json(question: Question | None) -> dict[str, Any] | None:
+    if question is None:
+        return None
+    die = {} if question.kind == CHOICE else {"sides": question.sides, "modifier": sum(question.terms.values())}
+    return {"id": question.id, "who": question.name, "kind": question.kind, "needs": question.needs, **die}
+
+
+def _agenda_json(state: State, agenda: Agenda) -> dict[str, Any]:
+    def described(pending: Pending) -> dict[str, Any]:
+        return {"attack_dice": pending.attack_dice, "asks": _question_json(pending.question)}
+
+    first = _question_json(agenda.question)
+    return {
+        "waiting": first and {**first, "attack_dice": agenda.waiting[0].attack_dice},
+        "queued": len(agenda.queue),
+        "queue": list(map(described, agenda.queue)),
+        "planned": Counter(state[plan.who].name for plan in agenda.plans if plan.who < len(state.roster)),
+    }
+
+
 def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
+    agenda = history.agenda if steps is None else Agenda()
     steps = len(history.steps) if steps is None else steps
     state = history.state_after(steps)
     facts = history.steps[steps - 1].entry.facts if steps else ()
@@ -62,6 +85,7 @@ def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
         "fields": {kind: {"strength": field.strength, "rounds": field.rounds} for kind, field in state.fields.items()},
         "combatants": {one.name: _combatant_json(state, one) for one in state.everyone()},
         "rolls": [_roll_json(state, fact) for fact in facts if isinstance(fact, Rolled)],
+        **_agenda_json(state, agenda),
         "refused": None,
     }
 

@@ -10,13 +10,18 @@ from tracker.cli.main import REFUSED, common_options, file_argument, json_option
 from tracker.cli.opening import find, load_fight, warn, with_remedy
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError, bad_file
+from tracker.fight.agenda import Ask
 from tracker.fight.facts.deeds import DiceUnused
-from tracker.fight.history import Entry
-from tracker.session import Session
+from tracker.fight.state import State
+from tracker.session import Outcome, Session
 from tracker.storage.files import MIB, decode, read_bytes, wide_encoding
 from tracker.storage.save_format import DamagedSave, looks_like_save
+from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate, tell
+from tracker.text.questions import waiting_lines
+from tracker.text.spans import Paragraph, Span
+from tracker.text.steps import line_of
 from tracker.text.translation import translated
 
 MAX_SCRIPT = 64 * MIB
@@ -55,22 +60,42 @@ def _open(source: Path, save: Path | None) -> Session:
     return session
 
 
-def _print_log(session: Session, entry: Entry) -> None:
-    if entry.kind == "undo":
-        say(_("Undone: {command}").format(command=session.history.undone[-1].entry.command))
-    elif entry.kind == "redo":
-        say(_("Redone: {command}").format(command=session.history.steps[-1].entry.command))
-    else:
-        say("\n".join(paragraph.text for paragraph in narrate(session.history.steps[-1])))
+def _print_log(session: Session, outcome: Outcome, before: State) -> None:
+    if outcome.undone is not None:
+        say(_("Undone: {command}").format(command=line_of(outcome.undone)))
+    if outcome.redone is not None:
+        say(_("Redone: {command}").format(command=line_of(outcome.redone)))
+    lines = [paragraph for played in outcome.played for paragraph in narrate(played)]
+    if any(entry.kind == "correction" for entry in outcome.entries):
+        lines += [
+            Paragraph([Span(_("After the correction:"))]),
+            *(
+                Paragraph(each.spans, 2)
+                for each in changes(before, session.state) or [Paragraph([Span(_("Nothing else changes."))])]
+            ),
+        ]
+    if lines:
+        say("\n".join(paragraph.text for paragraph in lines))
+    if waiting := waiting_lines(session.agenda):
+        say("\n".join(waiting))
 
 
-def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) -> dict[str, object] | None:
+def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str]:
+    for dropped in outcome.dropped:
+        yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
+    unused = (fact for played in outcome.played for fact in played.entry.facts if isinstance(fact, DiceUnused))
+    if as_json:
+        yield from (paragraph.text for paragraph in tell((fact, session.state) for fact in unused))
+
+
+def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json: bool) -> dict[str, object] | None:
     """Play up to the first refused line, and describe that one."""
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
+        before = session.state
         try:
-            entry = session.execute(line)
+            outcome = session.run_line(line, ask)
         except CommandError as refusal:
             say(f"{script}:{number}: {translated(refusal)}", to_error=True)
             return {"line": number, "code": refusal.code, "reason": translated(refusal)}
@@ -80,10 +105,9 @@ def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) ->
                 session.journal.path, message.format(line=number, cause=translated(session.journal.save_error))
             )
         if not as_json:
-            _print_log(session, entry)
-            continue
-        for unused in tell((fact, session.state) for fact in entry.facts if isinstance(fact, DiceUnused)):
-            say(f"{script}:{number}: {unused.text}", to_error=True)
+            _print_log(session, outcome, before)
+        for warning in _warnings(session, outcome, as_json):
+            say(f"{script}:{number}: {warning}", to_error=True)
     return None
 
 
@@ -91,16 +115,24 @@ def _play(session: Session, script: str, lines: Iterable[str], as_json: bool) ->
 @file_argument("source", "SCENARIO-OR-SAVE")
 @click.argument("script", type=click.Path(allow_dash=True, readable=False))
 @option("--save", type=click.Path(path_type=Path), metavar="FILE", help=N_("A new file, or the save being continued."))
+@option(
+    "--ask",
+    type=click.Choice(["nobody", "players", "everyone"], case_sensitive=False),
+    default="nobody",
+    help=N_("Wait for the players' dice and defences, or for every die, in place of rolling."),
+)
 @json_option
 @common_options
-def run(source: str, script: str, save: Path | None, as_json: bool) -> int:
+def run(source: str, script: str, save: Path | None, ask: Ask, as_json: bool) -> int:
     path = find(source)
     lines = _lines_of(script)
     session = _open(path, save)
     try:
-        refused = _play(session, "<stdin>" if script == "-" else script, lines, as_json)
+        refused = _play(session, "<stdin>" if script == "-" else script, lines, ask, as_json)
     finally:
         session.close()
+        if session.journal is not None and save is not None and session.journal.path.resolve() != save.resolve():
+            say(_("The fight is now saved in {path}.").format(path=session.journal.path), to_error=True)
     if as_json:
         say_json({**fight_json(session.history), "refused": refused})
     return REFUSED if refused else 0
