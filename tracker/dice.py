@@ -41,6 +41,8 @@ class GivenDice(Struct, frozen=True, omit_defaults=True):
     by_roller: dict[int, tuple[Called | None, ...]] = {}
 
 
+# Saves leave out a default only if it is this very object.
+NONE_GIVEN = GivenDice()
 DieKey = tuple[int | None, str, int, int]
 
 

@@ -4,13 +4,17 @@ import errno
 import json
 import shutil
 from pathlib import Path
+from typing import get_args
 from unittest.mock import Mock
 
 import pytest
 
 from tests.support import assert_told
 from tracker.cli.report import fight_json
+from tracker.fight.commands import Play
 from tracker.fight.facts import FACT_TYPES
+from tracker.fight.history import EntryKind
+from tracker.fight.session_commands import Correct, Drop, Insert
 from tracker.session import Session
 from tracker.storage.save_format import read_save
 
@@ -82,3 +86,22 @@ def test_a_fight_of_format_1_is_decided_again_as_it_was_played(save):
     session.execute("insert 1 note forgotten")
     session.close()
     assert [(played.after, played.entry.dice) for played in read_save(Path("old.toml")).history.steps[1:]] == before
+
+
+def test_together_they_hold_every_kind_of_command_and_entry():
+    """So none can be renamed unnoticed. A new kind of command needs a new save here."""
+    entries = [entry for save in SAVES for entry in read_save(save).entries]
+    assert set(get_args(Play)) | {Correct, Insert, Drop} <= {type(entry.intent) for entry in entries}
+    assert {entry.kind for entry in entries} == set(get_args(EntryKind))
+
+
+def test_a_kept_save_still_waits_and_its_queue_and_plan_run():
+    session = Session.resume(Path(shutil.copy(SAVES[0].with_name("format-2-waiting.toml"), "copy.toml")))
+    assert (session.question.name, session.question.kind, session.question.needs) == ("Ida", "defence", 16)
+    outcome = session.run_line("answer 20")
+    assert [played.entry.command for played in outcome.played] == [
+        "attack Ida dodge",
+        "set Nell side=none",
+        "next",
+        "cover Nell",
+    ]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, Union
 
-from tracker.dice import GivenDice
+from tracker.dice import NONE_GIVEN, GivenDice
 from tracker.fight.kinds import (
     Condition,
     Data,
@@ -37,7 +37,7 @@ class Command(Data, frozen=True, kw_only=True, tag_field="do", tag=saved_name):
     # Each WHO with a group in it, as it was said, by its field: "who", "targets" or "parties.0". When the command is
     # decided at another moment than it was given, the group is whoever is in it then.
     groups: dict[str, tuple[Id | Group, ...]] = {}
-    given: GivenDice = GivenDice()
+    given: GivenDice = NONE_GIVEN
 
 
 class Start(Command, frozen=True): ...

@@ -6,12 +6,12 @@ from itertools import chain
 from msgspec.structs import replace
 
 from tracker.dice import (
+    NONE_GIVEN,
     Asking,
     Called,
     Die,
     DieWanted,
     Given,
-    GivenDice,
     NoDice,
     Request,
     SeededDice,
@@ -30,8 +30,6 @@ from tracker.rules.attack import declare, volleys
 from tracker.rules.decide import carry_out, refusal_of
 from tracker.rules.queries import choosers
 from tracker.rules.step import Step
-
-_NO_DICE = GivenDice()
 
 
 class Waiting(Exception):
@@ -120,7 +118,7 @@ class Attempt:
             self.answered += [Answered(entry.id, die) for die in dice.answered]
         if unused := [*dice.unused, *filter(None, self.answers_left if is_last else ())]:
             step.record(DiceUnused(tuple(called.number for called in unused)))
-        intent = replace(command, given=_NO_DICE)
+        intent = replace(command, given=NONE_GIVEN)
         return replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent), step.state
 
     def attack_dice(self, state: State, attack: Attack) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from tracker.dice import Asking, GivenDice
+from tracker.dice import NONE_GIVEN, Asking
 from tracker.errors import CommandError
 from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question
 from tracker.fight.commands import Command
@@ -67,7 +67,7 @@ class Session(Record):
         self, command: Command, ask: Ask = "nobody", line: str | None = None, overrides: Overrides = None
     ) -> Outcome:
         """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed."""
-        line = line or write(replace(command, given=GivenDice()), self.expected_state, history=self.history)
+        line = line or write(replace(command, given=NONE_GIVEN), self.expected_state, history=self.history)
         with self._dispatching(ask, overrides) as dispatch:
             dispatch.take(command, line)
         return dispatch.outcome

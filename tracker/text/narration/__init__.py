@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracker.fight.facts import Fact
+from tracker.fight.facts import Fact, scenes_of
 from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
@@ -30,12 +30,6 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
             paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0, opens))
             indent = {"heading": 0, "deed": 2}.get(teller.level, indent)
     return paragraphs
-
-
-def scenes_of(state: State, facts: Iterable[Fact]) -> Iterable[tuple[Fact, State]]:
-    for fact in facts:
-        yield fact, state
-        state = fact.apply(state)
 
 
 def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
