@@ -8,13 +8,15 @@ import pytest
 
 from tests.generators import play_randomly, random_rules
 from tests.support import BUNDLED, Fight, scenario_of, tracker
+from tracker.analysis.forecast import fight_commands
 from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
 from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
-from tracker.text.forecast import fight_script, report
+from tracker.text.forecast import report
+from tracker.text.steps import line_of
 
 DUEL = """
 rules.down_after = { severe = 1, medium = 1 }
@@ -67,11 +69,11 @@ def test_either_side_can_win_each_bundled_scenario(path):
 
 
 def test_tactics_use_the_whole_rulebook():
+    fights = [Session.new(bundled(name)) for name in ("siege", "gallery") for _number in range(15)]
     lines = [
-        line
-        for name in ("siege", "gallery")
-        for n in range(15)
-        for line in fight_script(opening_state(bundled(name)), 1, n)
+        line_of(played)
+        for number, session in enumerate(fights)
+        for played in session.played_on(fight_commands(session.state, 1, number % 15)).history.steps
     ]
     for words in (
         "throw",
@@ -106,7 +108,7 @@ def test_from_any_state_a_kept_fight_is_the_one_that_was_simulated(seed):
     )
     session = play_randomly(random, fight.session, seed)
     tally = play_many(session.state, seed, range(7, 8))
-    state = session.branch().played_on(fight_script(session.state, seed, 7)).state
+    state = session.branch().played_on(fight_commands(session.state, seed, 7)).state
     (result,) = tally.results
     assert state.teams_standing() == {NOBODY: []}.get(result, [result]) or result == STALEMATE
     assert {one.id for one in state.roster if one.condition == "dead"} == {

@@ -117,7 +117,7 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, t
 @json_option
 @common_options
 def simulate(source: str, fights: int, workers: int | None, vary: str | None, keep: int | None, as_json: bool) -> None:
-    from tracker.analysis.forecast import forecast_json
+    from tracker.analysis.forecast import fight_commands, forecast_json
     from tracker.text import forecast
 
     path = find(source)
@@ -138,7 +138,7 @@ def simulate(source: str, fights: int, workers: int | None, vary: str | None, ke
         runs = [(0, session.state, tally := _simulated(session.state, dice_seed, fights, workers, ""))]
         lines, result = forecast.report(session.state, tally), forecast_json(session.state, tally)
         if keep is not None:
-            kept = session.branch().played_on(forecast.fight_script(session.state, dice_seed, keep))
+            kept = session.branch().played_on(fight_commands(session.state, dice_seed, keep))
             kept.save_to(saved := new_save_path(saves(), kept.heading.scenario.title), exactly=True)
             kept.close()
             result["kept"] = str(saved)

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tracker.analysis.forecast import fighters, mean_deaths, mean_rounds, results_of
+from tracker.analysis.forecast import fight_commands, fighters, mean_deaths, mean_rounds, results_of
 from tracker.analysis.playout import (
     MOST_ROUNDS,
     NOBODY,
     QUIET_ROUNDS,
     RISKS,
     STALEMATE,
-    Playout,
     Tally,
-    fight_dice,
     needs_dropping_out,
 )
 from tracker.analysis.simulation import interval
@@ -20,7 +18,6 @@ from tracker.fight.schema import TACTICS
 from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.text.chances import percent
-from tracker.text.grammar.writing import line_for
 from tracker.text.i18n import N_, _, ngettext
 from tracker.text.labels import team_label
 from tracker.text.spans import Paragraph, Span, Tone, capital, column
@@ -40,6 +37,7 @@ _ALWAYS = N_(
 )
 _RISK_NAMES = {"death": N_("death"), "severe": N_("severe"), "blind": N_("blind"), "panic": N_("panic")}
 _MOST_BARS = 12
+fight_script = fight_commands
 
 
 def result_label(result: str) -> str:
@@ -150,14 +148,3 @@ def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Para
         share = tally.results[ours] / tally.fights
         lines.append(Paragraph([Span(f"{value:>5} "), _bar(share, 40), Span(f" {percent(share):>4}")]))
     return [*lines, *_assumed(first)]
-
-
-def fight_script(state: State, seed: int, number: int) -> list[str]:
-    """The lines, with their dice, that play one of the simulated fights from this state."""
-    dice = fight_dice(seed, number, keeps_faces=True)
-    lines = []
-    for command, step in Playout(state, dice).steps():
-        faces = dice.take_faces()
-        lines.append(line_for(state, command) + (f" dice {' '.join(map(str, faces))}" if faces else ""))
-        state = step.state
-    return [*lines, "end"]

@@ -5,20 +5,15 @@ from collections.abc import Iterator
 
 from tracker.analysis.blows import WORST_FIRST
 from tracker.analysis.summary import Record, Summary
-from tracker.fight.commands import Command
-from tracker.fight.history import History, Played
+from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.chances import percent
 from tracker.text.describe import clock_text
-from tracker.text.grammar import parse
 from tracker.text.i18n import _, speaking
 from tracker.text.labels import label, rounds_label, team_label
 from tracker.text.narration import narrate
 from tracker.text.spans import Paragraph, Span
-
-
-def command_of(played: Played) -> Command:
-    return parse(played.entry.command, played.before).command
+from tracker.text.steps import command_of
 
 
 def _outcomes(counts: Counter[str]) -> str:
