@@ -135,6 +135,25 @@ def test_panic_leaves_open_only_what_its_form_allows():
     ]
 
 
+@pytest.mark.parametrize(
+    ("script", "option", "code"),
+    [
+        ("set Ida grenades.lemon=0 grenades.cone=0 grenades.star=0", "throw", "no-grenade"),
+        ("set Ida weapons=gun; kill Gnat, Rolf, Nell, Troll, Seer", "attack", "self-attack"),
+        ("move", "delay", "already-acted"),
+        ("set Ida actions_left=0", "attack", "no-actions"),
+    ],
+)
+def test_a_barred_option_comes_with_its_objection(script, option, code):
+    fight = Fight(f"start; {script}")
+    assert queries.options(fight.state, named(fight, "Ida"))[option].code == code
+
+
+def test_enemies_are_those_of_other_sides_who_stand():
+    fight = Fight("start; down Troll")
+    assert [one.name for one in queries.enemies(fight.state, named(fight, "Ida"))] == ["Rolf", "Seer"]
+
+
 def test_the_likeliest_target_is_the_source_of_panic_then_the_selected_enemy_then_the_last_one():
     def likeliest(script, selected=None, last=()):
         fight = Fight(f"start; {script}")
