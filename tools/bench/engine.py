@@ -13,6 +13,7 @@ import d20
 import icepool
 
 from tools.bench.fights import played, save_of
+from tools.bench.format_1 import as_format_1
 from tracker.analysis.odds import odds_of
 from tracker.analysis.playout import play_many
 from tracker.analysis.simulation import Simulation
@@ -36,8 +37,13 @@ def seconds(work, runs=5):
 
 def opening(folder, report):
     path = save_of(folder, 12, 10_000)
-    ours, theirs = seconds(lambda: read_save(path), 3), seconds(lambda: tomllib.loads(path.read_text("utf-8")), 3)
-    report("opening a save of 10,000 commands", ours, theirs, 1.5)
+    for number, each in ((1, as_format_1(path)), (2, path)):
+        pairs = [[seconds(partial(read, each), 1) for read in (read_save, parse_toml)] for _run in range(3)]
+        report(f"opening a save of 10,000 commands, format {number}", *map(median, zip(*pairs, strict=True)), 0.5)
+
+
+def parse_toml(path):
+    return tomllib.loads(path.read_text("utf-8"))
 
 
 def icepool_burst():
