@@ -1,15 +1,18 @@
 """Nothing secret reaches the players, through any of their views."""
 
 import asyncio
+import html
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.generators import LINES, play_randomly, random_rules
+from tests.generators import LINES, play_randomly, random_line, random_rules
 from tests.support import Fight
 from tests.ui.driving import Hands
+from tracker.errors import CommandError
 from tracker.storage.save_index import Follower
 from tracker.text.exports import export
 from tracker.text.i18n import language, set_language
@@ -80,6 +83,8 @@ SECRET_LINES = (
     "delay after SECRETlurker",
     "check {who} spirit vs SECRETlurker spirit",
 )
+# Revealing, renaming and copying are the GM's own ways of making a secret public.
+KEEPING_SECRETS = [line for line in LINES if not line.startswith(("reveal", "add {who}", "set {who} name"))]
 
 
 def watched(path):
@@ -105,9 +110,7 @@ def served(path):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(seed, monkeypatch):
-    # Revealing, renaming and copying are the GM's own ways of making a secret public.
-    lines = [line for line in LINES if not line.startswith(("reveal", "add {who}", "set {who} name"))]
-    monkeypatch.setattr("tests.generators.LINES", lines)
+    monkeypatch.setattr("tests.generators.LINES", KEEPING_SECRETS)
     random, path = Random(seed), Path("fight.toml")
     session = Fight("", random_rules(random), SECRETS, seed=SEED).session
     session.save_to(path)
@@ -207,3 +210,69 @@ def test_two_views_in_two_languages_at_once():
         assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]
         assert [summary_of(history, each)[0].text[:7] for each in ("ru", "en")] == ["1 раунд", "1 round"]
         assert language() == program_language
+
+
+def awaited(script, ask="players", language="en"):
+    fight = Fight("start")
+    for line in script.split(";"):
+        fight.session.run_line(line, ask)
+    assert fight.session.question is not None
+    view = PlayersView(fight.session.history, language)
+    assert all(html.escape(line.text) in page_html(view) for line in view.waiting_lines())
+    return [line.text.replace("\u00a0", " ").partition(". ")[2] for line in view.waiting_lines()]
+
+
+@pytest.mark.parametrize(
+    ("script", "shown"),
+    [
+        ("attack Ida by Rolf force", ["Ida: which defence?"]),
+        ("hide Rolf; attack Ida by Rolf force", ["Ida: which defence?"]),
+        # Neither the total that she must beat, nor what the enemy's weapon takes off her roll.
+        ("attack Ida dodge by Rolf force dice 15", ["Ida, dodge: d20 +3"]),
+        ("attack Ida dodge by Rolf force dice 15 1", ["Ida, damage: d20"]),
+        ("effect Ida cursed mod -4 secret; check Ida dexterity vs 19", ["Ida, check: d20"]),
+        ("check Ida dexterity; attack Ida by Rolf force", ["Ida, check: d20 +2", "Ida: which defence?"]),
+        ("check Ida dexterity; attack Ida undefended by Rolf force dice 20", ["Ida, check: d20 +2"]),
+        ("hide Ida; check Ida dexterity", []),
+        ("set Ida alias=Stranger; check Ida dexterity", ["Stranger, check: d20"]),
+        ("add Bo player=yes", ["Bo, initiative: d20"]),
+        ("add Bo player=yes hidden=yes", []),
+    ],
+)
+def test_players_see_who_is_waited_for_and_only_their_own_numbers(script, shown):
+    assert awaited(script) == shown
+
+
+@pytest.mark.parametrize(
+    ("script", "shown"),
+    [
+        ("attack Rolf dodge dice 15", ["Rolf, dodge: d20"]),
+        ("set Rolf alias=Stranger; attack Rolf dodge dice 15", ["Stranger, dodge: d20"]),
+        ("add Guard x2 initiative=1; hide Guard 1; check Guard 2 spirit", ["Guard 1, check: d20"]),
+        ("hide Rolf; attack Nell by Rolf force", []),
+        ("hide Rolf; attack Nell dodge by Rolf force dice 15", []),
+        ("add Ambusher", []),
+    ],
+)
+def test_where_the_table_rolls_for_all_only_those_in_sight_are_named(script, shown):
+    assert awaited(script, "everyone") == shown
+
+
+def test_what_is_waited_for_is_in_the_views_language():
+    assert awaited("check Ida dexterity", language="ru") == ["Ida, проверка: d20 +2"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_secret_is_in_what_is_waited_for(seed, monkeypatch):
+    monkeypatch.setattr("tests.generators.LINES", KEEPING_SECRETS)
+    random, shown = Random(seed), 0
+    session = Fight("start", random_rules(random), SECRETS).session
+    for _line in range(150):
+        is_answering = session.question is not None and random.random() < 0.8
+        with suppress(CommandError):
+            line = "answer ?" if is_answering else random_line(random, session.state, SECRET_LINES * 3)
+            session.run_line(line, "everyone")
+        waiting = PlayersView(session.history).waiting
+        assert "secret" not in repr(waiting).lower() and not any(question.needs for question in waiting)
+        shown += len(waiting)
+    assert shown

@@ -1,4 +1,4 @@
-"""The one filter behind everything that players see. It lets through what is listed here, and nothing else."""
+"""The one filter behind everything that players see. It lets through what `public_facts` lists."""
 
 import re
 from collections.abc import Iterator
@@ -7,80 +7,34 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.fight import keywords, schema
+from tracker.fight.agenda import Pending, Question
+from tracker.fight.commands import Add
 from tracker.fight.facts import Fact, body, deeds, flow, scenes_of
 from tracker.fight.history import History, Played
+from tracker.fight.kinds import Terms
+from tracker.fight.session_commands import SessionCommand
 from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
 from tracker.text.copy_numbers import CopyNumbers
 from tracker.text.i18n import _, speaking
 from tracker.text.i18n import language as present_language
-from tracker.text.labels import label
 from tracker.text.narration import tell
-from tracker.text.narration.base import Told, about, tells
 from tracker.text.narration.deeds import roll_label
+from tracker.text.public_facts import (
+    AS_THEY_ARE,
+    CONSEQUENCES,
+    FORETELLING,
+    ONLY_FOR_PLAYERS,
+    OWN_TERMS,
+    Veiled,
+    involved,
+)
+from tracker.text.questions import question_text
 from tracker.text.spans import Paragraph, Span
 from tracker.text.translation import local_word
 
 _CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited)
-# What befalls someone is seen even when its cause is not.
-_CONSEQUENCES = (
-    body.Wounded,
-    body.WoundChanged,
-    body.BleedingStopped,
-    body.ConditionSet,
-    body.EffectGained,
-    body.EffectEnded,
-    body.HoldEnded,
-    deeds.CoverSet,
-    flow.Entered,
-    flow.Left,
-    flow.FieldSet,
-    flow.FightEnded,
-)
-_AS_THEY_ARE = (
-    body.Unharmed,
-    body.Treated,
-    body.Held,
-    deeds.Attacked,
-    deeds.Countered,
-    deeds.Threw,
-    deeds.Exploded,
-    deeds.Sheltered,
-    deeds.HitPrecisely,
-    deeds.Readied,
-    deeds.Reloaded,
-    deeds.Acted,
-    deeds.Said,
-    deeds.Complicated,
-    deeds.Contested,
-    flow.Delayed,
-    flow.TimePassed,
-)
-_ONLY_FOR_PLAYERS = (body.Immune, body.MarksSet, deeds.ProtocolUsed, deeds.AmmoSet, deeds.Moved)
-_OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
-
-
-class Veiled(Fact, frozen=True):
-    """A roll with its numbers withheld. It is never saved."""
-
-    who: int
-    roll: str
-    die: int | None = None
-    success: bool | None = None
-
-
-@tells(Veiled)
-def _veiled(fact: Veiled, state: State) -> Told:
-    face = "" if fact.die is None else f" {fact.die}"
-    outcome = [] if fact.success is None else [Span(f": {label('success' if fact.success else 'failure')}")]
-    return [*about(state, fact.who, fact.roll + face, "dim"), *outcome] if face or outcome else None
-
-
-def _involved(fact: Fact) -> list[int]:
-    """Those without whom the fact could not be told."""
-    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent")]
-    return [who for who in (*ids, *(who for party in getattr(fact, "parties", ()) for who in party)) if who is not None]
 
 
 class PlayersView:
@@ -93,6 +47,9 @@ class PlayersView:
         with speaking(self.language):
             self._prepare(history)
         self.state = self._with_turn(self._now)
+        asked = (self._question(pending, place > 0) for place, pending in enumerate(history.agenda.waiting))
+        # Who is being waited for, and for what, in the order in which they are asked.
+        self.waiting = [question for question in asked if question is not None]
 
     def _prepare(self, history: History) -> None:
         now = self._now
@@ -198,14 +155,46 @@ class PlayersView:
             return replace(public, active=None, round=state.round + 1)
         return replace(flow.TurnStarted(turn.who).apply(public), round=turn.round)
 
+    def _knows(self, one: Combatant, terms: Terms) -> bool:
+        """Whether a player could work these out from their own sheet."""
+        known = {f"effect:{each.name}" for each in one.effects if not self._is_secret(one, each.name)}
+        return all(term in known or OWN_TERMS.fullmatch(term) for term in terms)
+
+    def _question(self, pending: Pending, is_queued: bool) -> Question | None:
+        """The number needed is never given: it may be an enemy's total, or the GM's secret."""
+        question, command, now = pending.question, pending.command, self._now
+        if question is None or (is_queued and question.kind in FORETELLING):
+            return None
+        bare = replace(question, terms={}, needs=None)
+        if question.who >= len(now.roster) or now[question.who].name != question.name:
+            # It is asked of someone who has yet to join, or to be renamed.
+            sheet = command.sheet if isinstance(command, Add) else Sheet()
+            return bare if sheet.player and not (sheet.hidden or sheet.alias) else None
+        one = now[question.who]
+        if self._is_hidden(one):
+            return None
+        if self._is_own(now, one):
+            terms = question.terms if self._knows(one, question.terms) else {}
+            return replace(bare, name=self._copies.name(one), terms=terms)
+        # The GM answers for the rest, and they are named only in a deed that the players can see.
+        doers = {one.id, now.active if command.by is None else command.by}
+        is_seen = all(who is None or self._is_seen(now, who) for who in doers)
+        if not is_seen or is_queued or isinstance(command, SessionCommand):
+            return None
+        return replace(bare, name=self.state[one.id].name)
+
+    def waiting_lines(self) -> list[Span]:
+        with speaking(self.language):
+            text = _("Waiting for an answer. {question}")
+            return [Span(text.format(question=question_text(question)), "warn") for question in self.waiting]
+
     def _roll(self, state: State, roll: deeds.Rolled) -> Fact | None:
         if roll.who is None:
             return None
         one = state[roll.who]
         if not self._is_own(state, one):
             return Veiled(one.id, roll_label(roll.kind, roll.how), None, roll.success)
-        known = {f"effect:{each.name}" for each in one.effects if not self._is_secret(one, each.name)}
-        if all(term in known or _OWN_TERMS.fullmatch(term) for term in roll.terms):
+        if self._knows(one, roll.terms):
             return roll
         return Veiled(one.id, roll_label(roll.kind, roll.how), roll.die, roll.success)
 
@@ -220,7 +209,7 @@ class PlayersView:
             changes["targets"] = tuple(who for who in fact.targets if who in seen)
         if hasattr(fact, "text"):
             changes["text"] = self._words(fact.text)
-        is_own = all(self._is_own(state, state[who]) for who in (*_involved(fact)[:1], *changes.get("targets", ())))
+        is_own = all(self._is_own(state, state[who]) for who in (*involved(fact)[:1], *changes.get("targets", ())))
         doer = getattr(fact, "who", None)
         if doer is None or not self._is_own(state, state[doer]):
             if hasattr(fact, "weapon"):
@@ -248,7 +237,7 @@ class PlayersView:
                 return replace(fact, scores=())
             case deeds.Moved() if not is_own:
                 return replace(fact, zone=None)
-        is_listed = type(fact) in (*_CONSEQUENCES, *_AS_THEY_ARE) or (is_own and type(fact) in _ONLY_FOR_PLAYERS)
+        is_listed = type(fact) in (*CONSEQUENCES, *AS_THEY_ARE) or (is_own and type(fact) in ONLY_FOR_PLAYERS)
         return replace(fact, **changes) if is_listed else None
 
     def _scenes(self, played: Played) -> Iterator[tuple[Fact, State]]:
@@ -259,7 +248,7 @@ class PlayersView:
         targets = getattr(deed, "targets", None)
         # The deed of a hidden one, or one aimed only at the hidden, is not told at all.
         is_unseen = not isinstance(deed, flow.TurnEnded | flow.TurnMissed | flow.InitiativeSet) and (
-            not seen.issuperset(_involved(deed)) or (targets is not None and seen.isdisjoint(targets))
+            not seen.issuperset(involved(deed)) or (targets is not None and seen.isdisjoint(targets))
         )
         for fact, state in scenes_of(before, facts):
             if isinstance(fact, flow.Joined | flow.Edited):
@@ -267,7 +256,7 @@ class PlayersView:
                 if before.started and who in is_seen - was_seen and after[who].away == fact.apply(state)[who].away:
                     yield flow.Entered(who), self._masked(fact.apply(state), seen)
                 continue
-            may_be_told = seen.issuperset(_involved(fact)) and (not is_unseen or type(fact) in _CONSEQUENCES)
+            may_be_told = seen.issuperset(involved(fact)) and (not is_unseen or type(fact) in CONSEQUENCES)
             if may_be_told and (public := self._public(fact, state, seen)) is not None:
                 yield public, self._masked(state, seen)
         old, new = self._with_turn(before), self._with_turn(after)

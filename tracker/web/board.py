@@ -60,6 +60,7 @@ def _board(view: PlayersView) -> str:
         [
             f"<h1>{html_text(state.scenario.title)}</h1>",
             html_lines([Paragraph(joined([*turn_lines(state), *fields]))]),
+            html_lines(Paragraph([line]) for line in view.waiting_lines()),
             f"<ol>{''.join(_row(state, one) for one in state.lineup())}</ol>",
             f"<h2>{_('Log, the latest first')}</h2>",
             html_lines(_latest_first(view)),

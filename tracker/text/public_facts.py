@@ -1,0 +1,70 @@
+"""What may pass the players' filter. A kind of fact that is not listed here, or handled there, is never told."""
+
+import re
+
+from tracker.fight.facts import Fact, body, deeds, flow
+from tracker.fight.state import State
+from tracker.text.labels import label
+from tracker.text.narration.base import Told, about, tells
+from tracker.text.spans import Span
+
+# What befalls someone is seen even when its cause is not.
+CONSEQUENCES = (
+    body.Wounded,
+    body.WoundChanged,
+    body.BleedingStopped,
+    body.ConditionSet,
+    body.EffectGained,
+    body.EffectEnded,
+    body.HoldEnded,
+    deeds.CoverSet,
+    flow.Entered,
+    flow.Left,
+    flow.FieldSet,
+    flow.FightEnded,
+)
+AS_THEY_ARE = (
+    body.Unharmed,
+    body.Treated,
+    body.Held,
+    deeds.Attacked,
+    deeds.Countered,
+    deeds.Threw,
+    deeds.Exploded,
+    deeds.Sheltered,
+    deeds.HitPrecisely,
+    deeds.Readied,
+    deeds.Reloaded,
+    deeds.Acted,
+    deeds.Said,
+    deeds.Complicated,
+    deeds.Contested,
+    flow.Delayed,
+    flow.TimePassed,
+)
+ONLY_FOR_PLAYERS = (body.Immune, body.MarksSet, deeds.ProtocolUsed, deeds.AmmoSet, deeds.Moved)
+OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
+# A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
+FORETELLING = ("toughness", "damage", "sense", "panic")
+
+
+class Veiled(Fact, frozen=True):
+    """A roll with its numbers withheld. It is never saved."""
+
+    who: int
+    roll: str
+    die: int | None = None
+    success: bool | None = None
+
+
+@tells(Veiled)
+def _veiled(fact: Veiled, state: State) -> Told:
+    face = "" if fact.die is None else f" {fact.die}"
+    outcome = [] if fact.success is None else [Span(f": {label('success' if fact.success else 'failure')}")]
+    return [*about(state, fact.who, fact.roll + face, "dim"), *outcome] if face or outcome else None
+
+
+def involved(fact: Fact) -> list[int]:
+    """Those without whom the fact could not be told."""
+    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent")]
+    return [who for who in (*ids, *(who for party in getattr(fact, "parties", ()) for who in party)) if who is not None]
