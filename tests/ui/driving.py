@@ -1,8 +1,10 @@
 """Pressing keys in the app: through Textual's pilot, or straight at a page where thousands are needed."""
 
 import asyncio
+import time
 from pathlib import Path
 
+from rich.cells import cell_len
 from textual import events
 
 from tests.support import CAST
@@ -12,9 +14,8 @@ from tracker.storage.settings import Settings
 from tracker.ui import requests
 from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_for
-from tracker.ui.kit.panel import Panel
-from tracker.ui.navigator import Navigator
+from tracker.ui.keys import binding_name, key_for
+from tracker.ui.pages import page_for
 
 NAMED = {
     "⏎": ("enter", "\r"),
@@ -41,6 +42,17 @@ def bytes_of(keys):
     return "".join(NAMED[key][1] if key in NAMED else key for key in keys)
 
 
+def key_events(keys):
+    return [
+        events.Key(binding_name(name), key if name == key or key == " " else None)
+        for key, name in zip(keys, names_of(keys), strict=True)
+    ]
+
+
+def mouse(kind, x, y, button=1):
+    return kind(None, x, y, 0, 0, button, False, False, False, x, y)
+
+
 def request_for(source):
     if source is None or isinstance(source, requests.Request):
         return source or requests.GoHome()
@@ -48,29 +60,47 @@ def request_for(source):
 
 
 class Hands:
-    """Keys straight at the table, the replay or the watch. `source` is a file to play, a request, or None for home."""
+    """Keys straight at the table, the replay or the watch. `source` is a file to play, a request, or None for home.
+
+    No other screen can open without the app, so a request for one is only listed in `asked`.
+    """
 
     def __init__(self, source=CAST, seed=1, **settings):
         self.app_state = AppState(Settings(**settings), Path("saves"), seed)
-        self.navigator = Navigator(self.app_state)
+        self.app_state.ask, self.asked = self._ask, []
+        self._page = self._app = None
+        self.source = source
         self.open(source)
 
+    def _ask(self, request):
+        page = page_for(self.app_state, request)
+        if page is None:
+            self.asked.append(request)
+        if page is not None or isinstance(request, requests.Quit):
+            if self._page is not None:
+                self._page.close()
+            self._page, self.asked = page or self._page, [] if page else self.asked
+
     def open(self, source):
-        self.navigator.is_closed = False
         self.app_state.ask(request_for(source))
         return self
 
     @property
     def page(self):
-        return self.navigator.page
+        return self._app.navigator.page if self._app else self._page
 
     @property
     def is_closed(self):
-        return self.navigator.is_closed
+        return self._app.navigator.is_closed if self._app else requests.Quit() in self.asked
 
     def app(self):
-        """An app that opens on the page as it stands."""
-        return TrackerApp(self.navigator)
+        """An app that opens on the page as it stands, and then on whatever else has been asked for."""
+        self._app = TrackerApp(self.app_state)
+        if self._page is not None:
+            self._app.navigator.show_page(self._page)
+        for request in self.asked:
+            self.app_state.ask(request)
+        return self._app
 
     @property
     def json(self):
@@ -91,39 +121,61 @@ class Hands:
 
 
 class Piloted(Hands):
-    """The same, with every key going through the running Textual app."""
+    """The same, with every key going through the running Textual app, all at once as in one write."""
 
     def run(self, scene, size=(80, 24)):
         async def main():
             async with self.app().run_test(size=size) as self.pilot:
-                await self.pilot.pause()
+                await self.settle()
                 await scene(self)
 
         asyncio.run(main())
-        self.navigator.close()
+        self._app.navigator.close()
+
+    async def settle(self):
+        await self.pilot.pause(0)
+        await self.until(lambda: self._app.gate.is_open or self.is_closed)
+        if not self.is_closed:
+            await self.pilot.pause()
+
+    async def until(self, holds, patience=60):
+        deadline = time.monotonic() + patience
+        while not holds():
+            assert time.monotonic() < deadline and self._app.is_running, self.screen
+            await asyncio.sleep(0.005)
+
+    async def send(self, *sent):
+        for event in sent:
+            self._app.post_message(event)
+        await self.settle()
 
     async def type(self, keys):
-        await self.pilot.press(*names_of(keys))
-        await self.pilot.pause()
+        await self.send(*key_events(keys))
 
-    def _lines(self):
-        for panel in self.pilot.app.screen.query(Panel):
-            for y in range(panel.size.height):
-                yield panel, y, panel.render_line(y).text
+    @property
+    def top(self):
+        """The screen that has the keys."""
+        return self._app.screen
 
     @property
     def screen(self):
-        return "\n".join(text for _panel, _y, text in self._lines())
+        return "\n".join(strip.text for strip in self.top._compositor.render_strips())
 
-    async def click(self, text, panel_id=None):
-        panel, y, line = next(each for each in self._lines() if text in each[2] and panel_id in (None, each[0].id))
-        await self.click_at(panel.content_region.x + line.index(text), panel.content_region.y + y)
+    def find(self, text, widget_id=None):
+        """Where it first shows, on the screen or in one widget."""
+        region = self.top.query_one(f"#{widget_id}").region if widget_id else self.top.region
+        for y, strip in enumerate(self.top._compositor.render_strips()):
+            before, found, _after = strip.crop(region.x, region.right).text.partition(text)
+            if found and y in region.line_range:
+                return region.x + cell_len(before), y
+        raise AssertionError(f"no {text!r} in\n{self.screen}")
+
+    async def click(self, text, widget_id=None):
+        await self.click_at(*self.find(text, widget_id))
 
     async def click_at(self, x, y):
         """As a terminal sends it. The pilot's own click goes round the app."""
-        for kind in (events.MouseDown, events.MouseUp):
-            self.pilot.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
-        await self.pilot.pause()
+        await self.send(mouse(events.MouseDown, x, y), mouse(events.MouseUp, x, y))
 
 
 def keys_for_next_move(table):
@@ -161,7 +213,7 @@ def mash(hands, random, count):
             # A slash typed into a file's name could lead out of the test's folder.
             hands.press(key)
         if hands.is_closed:
-            hands.open(None)
+            hands.open(hands.source)
         yield hands.page
         page, links = hands.page, []
         width, height = random.choice([(38, 10), (38, 3), (56, 14), (18, 1)])

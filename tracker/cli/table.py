@@ -21,12 +21,9 @@ def open_screen(first: requests.Request, file: Path | None = None) -> None:
         raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
     from tracker.ui.app import run_app
     from tracker.ui.app_state import AppState
-    from tracker.ui.navigator import Navigator
 
     app_state = AppState(load_settings(), saves(), seed())
-    navigator = Navigator(app_state)
-    navigator.ask(first)
-    run_app(navigator)
+    run_app(app_state, first)
     if app_state.crash:
         raise TrackerError(app_state.crash)
 

@@ -1,60 +1,86 @@
-"""The Textual app."""
+"""The Textual app: input goes in through the gate, and the navigator says which screen is open."""
 
 import gc
 import signal
+from typing import ClassVar
 
 from textual import events
 from textual.app import App
+from textual.binding import Binding, BindingType
 
+from tracker.ui.app_state import AppState
 from tracker.ui.escape import keep_escapes
+from tracker.ui.gate import Gate, UserInput
+from tracker.ui.keys import binding_name, key_for
 from tracker.ui.kit.screen import PageScreen
 from tracker.ui.navigator import Navigator
+from tracker.ui.requests import Request
 
 
 class TrackerApp(App[None], inherit_bindings=False):
     TITLE = "Combat tracker"
     ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q", "leave", priority=True),
+        Binding("ctrl+c", "copy_or_leave", priority=True),
+    ]
 
-    def __init__(self, navigator: Navigator) -> None:
+    def __init__(self, app_state: AppState) -> None:
         super().__init__()
-        self.navigator, self.app_state = navigator, navigator.app_state
-        self.app_state.themes = sorted(self.available_themes)
-        self.app_state.copy = self.copy_to_clipboard
-        self._follow_theme()
+        self.app_state = app_state
+        self.gate = Gate(self, self._deliver)
+        self.navigator = Navigator(self, app_state, self.gate.hold)
+        self.animation_level = "none"
+        app_state.ask, app_state.copy = self.navigator.ask, self.copy_to_clipboard
+        app_state.themes = sorted(self.available_themes)
+        if app_state.settings.theme in app_state.themes:
+            self.theme = app_state.settings.theme
 
-    async def on_mount(self) -> None:
-        await self.push_screen(PageScreen(self.navigator.page))
+    def on_mount(self) -> None:
+        self.navigator.begin()
 
     async def on_event(self, event: events.Event) -> None:
-        """Input is taken here, ahead of focus and bindings, so that keys typed ahead keep their order."""
-        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            await self.gate.admit(event)
+        else:
             await super().on_event(event)
-        elif not self.navigator.is_closed and isinstance(screen := self.screen, PageScreen):
-            if not await screen.take_input(event):
-                await super().on_event(event)
-            self._follow_theme()
-            if self.navigator.is_closed:
-                self.exit()
-            elif screen.page is not self.navigator.page:
-                await self.switch_screen(PageScreen(self.navigator.page))
 
-    def _follow_theme(self) -> None:
-        theme = self.app_state.settings.theme
-        if self.theme != theme and theme in self.app_state.themes:
-            self.theme = theme
+    async def _deliver(self, event: UserInput) -> bool:
+        screen = self.screen
+        if self.navigator.is_closed:
+            return True
+        if isinstance(screen, PageScreen) and await screen.take_input(event):
+            return self.screen is screen
+        if isinstance(event, events.Key):
+            # Bindings see the Latin name of the key, and texts what it types.
+            event = events.Key(binding_name(key_for(event.key, event.character).name), event.character)
+        await super().on_event(event)
+        return isinstance(event, events.MouseMove)
+
+    def action_leave(self) -> None:
+        self.navigator.leave()
+
+    def action_copy_or_leave(self) -> None:
+        if selected := self.screen.get_selected_text():
+            self.copy_to_clipboard(selected)
+            self.screen.clear_selection()
+        else:
+            self.navigator.leave()
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual would print a traceback. The fight is on disk already, so say where."""
         if self.is_headless:
             super()._handle_exception(error)
         elif self.app_state.crash is None:
-            self.app_state.crash = self.app_state.report(error)
+            self.app_state.crash = self.app_state.report(getattr(error, "error", error))
             self.exit()
 
 
-def run_app(navigator: Navigator) -> None:
+def run_app(app_state: AppState, first: Request) -> None:
+    """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
     keep_escapes()
-    app = TrackerApp(navigator)
+    app = TrackerApp(app_state)
+    app_state.ask(first)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
     signal.signal(signal.SIGTERM, lambda _signal, _frame: signal.raise_signal(signal.SIGINT))
     try:
@@ -62,4 +88,4 @@ def run_app(navigator: Navigator) -> None:
         gc.freeze()
         app.run()
     finally:
-        navigator.close()
+        app.navigator.close()

@@ -51,3 +51,10 @@ def key_for(name: str, character: str | None = None) -> Key:
 
 def key_label(name: str) -> str:
     return _SHOWN.get(name) or (f"^{name[5:].upper()}" if name.startswith("ctrl+") else name)
+
+
+def binding_name(name: str) -> str:
+    """What Textual's bindings call a key: “?” is “question_mark”."""
+    from textual.keys import _character_to_key
+
+    return _character_to_key(name) if len(name) == 1 else name

@@ -1,4 +1,11 @@
-"""Turns requests into pages and modes."""
+"""Turns requests into screens. Each is imported when first wanted, so that the table starts without the others."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from textual.app import App
+from textual.screen import Screen
 
 from tracker.session import Session
 from tracker.storage.save_format import DamagedSave
@@ -6,71 +13,140 @@ from tracker.text.i18n import _
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.lists import Question
 from tracker.ui.kit.page import Page
+from tracker.ui.kit.screen import PageScreen
 from tracker.ui.pages import page_for
+
+# Textual's own blank screen, and the one that dialogs open over.
+_BASE_DEPTH = 2
+
+
+def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
+    from tracker.ui.screens import help, palette, reports, settings, sheet_editor
+
+    match request:
+        case requests.ShowHelp(actions, rules):
+            return help.help_screen(app_state, actions, rules)
+        case requests.ShowSettings(actions):
+            return settings.SettingsScreen(app_state, actions)
+        case requests.ShowPalette():
+            return palette.palette(app_state, request)
+        case requests.ShowSummary(history):
+            return reports.SummaryScreen(app_state, history)
+        case requests.Export(history):
+            return reports.export_form(app_state, history)
+        case requests.KeepSurvivors(state):
+            return reports.SurvivorsScreen(app_state, state)
+        case requests.EditSheet():
+            return sheet_editor.combatant_editor(app_state, request)
+        case requests.Simulate(session):
+            # The process pool is slow to import, and most evenings need none.
+            from tracker.ui.screens.simulation import SimulationScreen
+
+            return SimulationScreen(app_state, session)
+    raise ValueError(request)
 
 
 class Navigator:
-    page: Page
+    def __init__(self, app: App[None], app_state: AppState, on_change: Callable[[], None]) -> None:
+        self._app, self._app_state, self._on_change = app, app_state, on_change
+        # The table, the replay or the watch, while one of them is open.
+        self.page: Page | None = None
+        self.is_closed = False
+        # What was asked for before the app ran. A screen cannot be built until it does.
+        self._postponed: list[Callable[[], None]] | None = []
 
-    def __init__(self, app_state: AppState) -> None:
-        self.app_state, self.is_closed = app_state, False
-        app_state.ask = self.ask
+    def begin(self) -> None:
+        postponed, self._postponed = self._postponed, None
+        for work in postponed or ():
+            work()
 
-    def _turn_to(self, page: Page) -> None:
-        if hasattr(self, "page"):
-            self.page.close()
-        self.page = page
+    def _when_running(self, work: Callable[[], None]) -> None:
+        if self._postponed is None:
+            work()
+        else:
+            self._postponed.append(work)
 
     def ask(self, request: requests.Request) -> None:
-        try:
-            page = page_for(self.app_state, request)
-        except DamagedSave as damage:
-            self._offer_copy(damage)
-            return
-        if page is not None:
-            self._turn_to(page)
-            return
-        from tracker.ui import fight_reports, forecast, help, home, old_modes
-        from tracker.ui.prep.page import Prep
-
+        app_state = self._app_state
         match request:
             case requests.GoHome():
-                self._turn_to(home.Home(self.app_state))
+                from tracker.ui.screens.home import HomeScreen
+
+                self._replace(partial(HomeScreen, app_state))
             case requests.Prepare(path):
-                self._turn_to(Prep(self.app_state, path))
+                from tracker.ui.screens.prep.screen import PrepScreen, draft_of
+
+                self._replace(partial(PrepScreen, app_state, draft_of(path)))
             case requests.Quit():
                 self.close()
-            case requests.ShowHelp():
-                help.open_help(self.page)
-            case requests.ShowSettings():
-                self.page.open(old_modes.SettingsForm(self.page))
-            case requests.ShowPalette():
-                old_modes.open_palette(self.page)
-            case requests.ShowSummary(history):
-                fight_reports.show_summary(self.page, history)
-            case requests.Export(history):
-                fight_reports.offer_export(self.page, history)
-            case requests.KeepSurvivors(state):
-                fight_reports.keep_survivors(self.page, state)
-            case requests.Simulate(session):
-                self.page.open(forecast.Forecast(self.page, session))
-            case requests.EditSheet():
-                old_modes.edit_sheet(self.page, request)
+                self._app.exit()
+            case requests.Say(text, tone):
+                self._tell(self._app.screen, lambda host: host.say(text, tone))
+            case _:
+                try:
+                    page = page_for(app_state, request)
+                except DamagedSave as damage:
+                    self._offer_copy(damage)
+                    return
+                if page is None:
+                    self._open(partial(_dialog_for, app_state, request))
+                else:
+                    self.show_page(page)
+
+    def show_page(self, page: Page) -> None:
+        self._replace(partial(PageScreen, page), page)
+
+    def _replace(self, build: Callable[[], Screen[None]], page: Page | None = None) -> None:
+        def switch() -> None:
+            screen = build()
+            self._close_dialogs()
+            if len(self._app.screen_stack) < _BASE_DEPTH:
+                self._app.push_screen(screen)
+            else:
+                self._app.switch_screen(screen)
+            self._on_change()
+
+        old, self.page = self.page, page
+        if old is not None:
+            old.close()
+        self._when_running(switch)
+
+    def _open(self, build: Callable[[], Screen[None]]) -> None:
+        def push() -> None:
+            self._app.push_screen(build())
+            self._on_change()
+
+        self._when_running(push)
+
+    def _close_dialogs(self) -> None:
+        for _dialog in self._app.screen_stack[_BASE_DEPTH:]:
+            self._app.pop_screen()
+
+    @staticmethod
+    def _tell(screen: Any, work: Callable[[Any], object]) -> None:
+        """Have a screen, or the page that it paints, do something, with any error shown there."""
+        screen.handle(partial(work, screen.page if isinstance(screen, PageScreen) else screen))
 
     def _offer_copy(self, damage: DamagedSave) -> None:
-        if not hasattr(self, "page"):
+        from tracker.ui.screens.dialogs import Answer, Question
+
+        if self._postponed == []:
             self.ask(requests.GoHome())
         text = f"{translated(damage)}\n\n{_('The file is left as it is.')}"
-        answer = (
+        answer = Answer(
             "enter",
             _("play on from before the damage, in a copy"),
             lambda: self.ask(requests.Play(Session.from_save(damage.intact))),
         )
-        self.page.open(Question(self.page, _("A damaged save"), text, [answer]))
+        self._open(partial(Question, self._app_state, _("A damaged save"), text, [answer]))
+
+    def leave(self) -> None:
+        """Quit from anywhere, asking first only if something would be lost."""
+        self._close_dialogs()
+        self._tell(self._app.screen, lambda host: host.depart(partial(self.ask, requests.Quit())))
 
     def close(self) -> None:
-        if not self.is_closed:
-            self.is_closed = True
+        if not self.is_closed and self.page is not None:
             self.page.close()
+        self.is_closed = True

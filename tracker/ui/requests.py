@@ -9,6 +9,7 @@ from tracker.fight.history import History
 from tracker.fight.sheet import HouseRules, Scenario
 from tracker.fight.state import State
 from tracker.session import Session
+from tracker.text.spans import Tone
 from tracker.ui.actions import Action, Actions
 
 
@@ -106,3 +107,11 @@ class EditSheet(Request):
     who: int
     # Given the `changes` of a `commands.Edit`, if there are any. A TrackerError from it keeps the editor open.
     apply: Callable[[dict[str, Any]], object]
+
+
+@dataclass
+class Say(Request):
+    """Show a message on whichever screen is open."""
+
+    text: str
+    tone: Tone = "plain"

@@ -1,4 +1,4 @@
-"""Help: this page's keys, the commands, the rules in brief, the tables and the fight's house rules."""
+"""Help: this screen's keys, the commands, the rules in brief, the tables and the fight's house rules."""
 
 from functools import partial
 
@@ -11,11 +11,12 @@ from tracker.text.i18n import N_, _
 from tracker.text.labels import label
 from tracker.text.spans import Span, capital, column
 from tracker.text.translation import local_word
-from tracker.ui.fight.page import FightPage
+from tracker.ui.actions import Actions, keys_of
+from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_label
-from tracker.ui.kit.lists import Chapter, Pager
-from tracker.ui.kit.page import Page
 from tracker.ui.kit.rows import Row, labelled, prose, wrap
+from tracker.ui.screens.dialogs import Reader
+from tracker.ui.widgets.drawn import Draw
 
 _RULES = (
     (
@@ -75,15 +76,15 @@ _CLAUSES = N_(
 )
 
 
-def _keys(page: Page, width: int) -> list[Row]:
+def _keys(actions: Actions, chosen: dict[str, str], width: int) -> list[Row]:
     columns = max(1, width // 37)
     size = width // columns
     cells = [
         [
-            Span(column(" ".join(map(key_label, page.keys_of(action)[:1])), 5), "key"),
+            Span(column(" ".join(map(key_label, keys_of(action, actions, chosen)[:1])), 5), "key"),
             Span(column(_(action.title), size - 6) + " "),
         ]
-        for action in page.actions
+        for action in actions
     ]
     height = -(-len(cells) // columns)
     rows = [Row([span for cell in cells[place::height] for span in cell]) for place in range(height)]
@@ -134,13 +135,13 @@ def _house_rules(rules: HouseRules, width: int) -> list[Row]:
     ] + [Row(), *prose(_("* differs from the default"), width, "dim")]
 
 
-def open_help(page: Page) -> None:
-    chapters: list[Chapter] = [
-        (_("Keys"), partial(_keys, page)),
+def help_screen(app_state: AppState, actions: Actions, rules: HouseRules | None) -> Reader:
+    chapters: list[tuple[str, Draw]] = [
+        (_("Keys"), partial(_keys, actions, app_state.settings.keys)),
         (_("Commands"), _commands),
         (_("Rules"), _rules),
         (_("Tables"), _tables),
     ]
-    if isinstance(page, FightPage):
-        chapters.append((_("House rules"), partial(_house_rules, page.state.rules)))
-    page.open(Pager(page, _("Help"), chapters))
+    if rules is not None:
+        chapters.append((_("House rules"), partial(_house_rules, rules)))
+    return Reader(app_state, _("Help"), chapters)

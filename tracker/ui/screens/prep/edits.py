@@ -1,39 +1,65 @@
-"""The prep page's actions."""
+"""The prep screen's actions."""
 
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from msgspec.structs import asdict
 
 from tracker.fight import schema
-from tracker.fight.sheet import Sheet
+from tracker.fight.sheet import Scenario, Sheet
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.session import Session
+from tracker.storage.draft import Draft
 from tracker.storage.paths import scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import library
 from tracker.text.describe import grenade_summary, protection_parts, weapon_summary
 from tracker.text.i18n import N_, _, language
 from tracker.text.labels import item_label, weapon_label
-from tracker.text.spans import Span, capital
+from tracker.text.spans import Span, Tone, capital
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, GO_HOME, leave_for
-from tracker.ui.kit.fields import Text
-from tracker.ui.kit.form import Form
-from tracker.ui.kit.lists import Item, Menu
-from tracker.ui.sheet_fields import SheetFields
-
-if TYPE_CHECKING:
-    from tracker.ui.prep.page import Prep
+from tracker.ui.common import COMMON, GO_HOME, Host, leave_for
+from tracker.ui.screens.dialogs import Dialog, Picker
+from tracker.ui.screens.form import Form
+from tracker.ui.screens.prep.roster import Group
+from tracker.ui.screens.sheet_editor import linked_gear, places_of
+from tracker.ui.screens.table_fields import TableFields
+from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.fields import Text
 
 _QUICK_KEYS = ("name", "count", "side", "zone", "player")
 
 
-def _unused_name(prep: "Prep", name: str) -> str:
+class Prep(Host, Protocol):
+    """What the actions need of their screen."""
+
+    draft: Draft
+    groups: list[Group]
+
+    @property
+    def scenario(self) -> Scenario: ...
+
+    @property
+    def current(self) -> Group | None: ...
+
+    def editable(self) -> Group: ...
+
+    def choose_last(self) -> None: ...
+
+    def open_editor(self, editor: Dialog) -> None: ...
+
+    def say(self, text: str, tone: Tone = "plain") -> None: ...
+
+    def save(self) -> None: ...
+
+    def save_as(self) -> None: ...
+
+
+def _unused_name(prep: Prep, name: str) -> str:
     taken = {plain(group.name) for group in prep.groups}
     return next(
         each for each in (name, *(f"{name} {chr(letter)}" for letter in range(66, 2000))) if plain(each) not in taken
@@ -41,35 +67,34 @@ def _unused_name(prep: "Prep", name: str) -> str:
 
 
 def _sheet_form(
-    prep: "Prep", sheet: Sheet, count: int, only: tuple[str, ...], save: Callable[[dict[str, Any]], None]
+    prep: Prep, sheet: Sheet, count: int, only: tuple[str, ...], save: Callable[[dict[str, Any]], None]
 ) -> None:
     everything = {"name": sheet.name, "count": count} | asdict(sheet)
     values = {
         key: value for key, value in everything.items() if key in only or not (only or key in ("wounds", "effects"))
     }
     others = prep.scenario.combatant
-    suggestions = {key: [name for each in others if (name := getattr(each, key))] for key in ("side", "zone")}
+    suggestions = places_of(others) | {"owner": [each.name for each in others]}
     suggestions["side"] += [_("party"), _("enemy")]
-    fields = SheetFields(schema.SHEET, values, {**suggestions, "owner": [each.name for each in others]})
-
+    fields = TableFields(schema.SHEET, values, suggestions, partial(linked_gear, prep.scenario))
     if only and isinstance(name := fields.fields[0], Text):
         name.suggest(sheet.name)
 
     def submit() -> None:
-        changes = fields.values()
+        changes = fields.changes()
         for key in {"skills", "grenades"} & set(changes):
             # These are merged with the template's, so what was deleted is set to nothing.
             changes[key] = dict.fromkeys(getattr(sheet, key), 0) | changes[key] if _has_template(prep) else changes[key]
         save(changes)
 
-    prep.open(Form(prep, sheet.name, fields.fields, submit, is_large=not only))
+    prep.open_editor(Form(prep.app_state, sheet.name, fields.fields, submit))
 
 
-def _has_template(prep: "Prep") -> bool:
+def _has_template(prep: Prep) -> bool:
     return prep.current is not None and "template" in prep.current.origin.spelled
 
 
-def _add_from(prep: "Prep", key: str | None, sheet: Sheet) -> None:
+def _add_from(prep: Prep, key: str | None, sheet: Sheet) -> None:
     """A newcomer starts on the side and in the zone of the one that is chosen."""
     near = prep.current.sheet if prep.current else Sheet(side=_("party"))
     start = {
@@ -80,14 +105,14 @@ def _add_from(prep: "Prep", key: str | None, sheet: Sheet) -> None:
 
     def save(changes: dict[str, Any]) -> None:
         prep.draft.add_combatant({"name": None, "template": key, **start, **changes})
-        prep.choose(len(prep.groups))
+        prep.choose_last()
 
     _sheet_form(
         prep, schema.overlay(sheet, {key: value for key, value in start.items() if value}), 1, _QUICK_KEYS, save
     )
 
 
-def _add(prep: "Prep") -> None:
+def _add(prep: Prep) -> None:
     scenario, stock = prep.scenario, library()
     templates = {key: schema.overlay(sheet, {"name": capital(key)}) for key, sheet in scenario.template.items()}
     templates |= {
@@ -105,33 +130,33 @@ def _add(prep: "Prep") -> None:
         for key, sheet in templates.items()
     ]
     blank = Item([Span(_("A blank sheet"))], partial(_add_from, prep, None, Sheet(_("Stranger"))))
-    prep.open(Menu(prep, _("Add a combatant"), [*items, blank]))
+    prep.open_editor(Picker(prep.app_state, _("Add a combatant"), [*items, blank]))
 
 
-def _edit(prep: "Prep", only: tuple[str, ...] = ()) -> None:
-    group, place = prep.editable()
+def _edit(prep: Prep, only: tuple[str, ...] = ()) -> None:
+    group = prep.editable()
     _sheet_form(
         prep,
         schema.overlay(group.sheet, {"name": group.name}),
         group.copies,
         only,
-        partial(prep.draft.edit_combatant, place),
+        partial(prep.draft.edit_combatant, group.place),
     )
 
 
-def _recount(prep: "Prep", step: int) -> None:
-    group, place = prep.editable()
-    prep.draft.edit_combatant(place, {"count": max(1, group.copies + step)})
+def _recount(prep: Prep, step: int) -> None:
+    group = prep.editable()
+    prep.draft.edit_combatant(group.place, {"count": max(1, group.copies + step)})
 
 
-def _gear(prep: "Prep") -> None:
+def _gear(prep: Prep) -> None:
     """A weapon is given or taken away; a grenade is one more, until a fifth takes them all away."""
-    (group, place), scenario = prep.editable(), prep.scenario
+    group, scenario = prep.editable(), prep.scenario
     sheet = group.sheet
 
     def item(name: str, mark: str, about: str, change: dict[str, Any]) -> Item:
         spans = [Span(f"{mark:<2}", "good"), Span(name)]
-        return Item(spans, partial(prep.draft.edit_combatant, place, change), [Span(about, "dim")], name)
+        return Item(spans, partial(prep.draft.edit_combatant, group.place, change), [Span(about, "dim")], name)
 
     def toggled(key: str, carried: tuple[str, ...]) -> list[str]:
         return [each for each in carried if each != key] if key in carried else [key, *carried]
@@ -165,28 +190,24 @@ def _gear(prep: "Prep") -> None:
             for key in scenario.artifact
         ),
     ]
-    prep.open(Menu(prep, f"{_('Gear')}: {group.name}", items))
+    prep.open_editor(Picker(prep.app_state, f"{_('Gear')}: {group.name}", items))
 
 
-def _rules(prep: "Prep") -> None:
-    fields = SheetFields(schema.RULES, asdict(prep.scenario.rules), {})
-    prep.open(Form(prep, _("House rules"), fields.fields, lambda: prep.draft.set_rules(fields.values()), is_large=True))
+def _rules(prep: Prep) -> None:
+    fields = TableFields(schema.RULES, asdict(prep.scenario.rules))
+    prep.open_editor(
+        Form(prep.app_state, _("House rules"), fields.fields, lambda: prep.draft.set_rules(fields.changes()))
+    )
 
 
-def _title(prep: "Prep") -> None:
-    scenario = prep.scenario
-    # A form's field is one line, so ¶ stands for a line break.
-    title, notes = Text("", _("Title")), Text("", _("Notes"), old := (scenario.notes or "").replace("\n", "¶"))
-    title.suggest(scenario.title)
+def _title(prep: Prep) -> None:
+    # A text area is slow to import.
+    from tracker.ui.screens.prep.title import TitleScreen
 
-    def save() -> None:
-        new_notes = {} if notes.value == old else {"notes": notes.value.replace("¶", "\n") or None}
-        prep.draft.set_root({"title": title.value or None, **new_notes})
-
-    prep.open(Form(prep, _("Title and notes"), [title, notes], save, is_large=True))
+    prep.open_editor(TitleScreen(prep.app_state, prep.scenario, prep.draft.set_root))
 
 
-def _include(prep: "Prep") -> None:
+def _include(prep: Prep) -> None:
     folder, included = prep.draft.path.parent, prep.draft.includes
     found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *scenario_files(), *toml_files(Path())))
     names = [
@@ -202,7 +223,7 @@ def _include(prep: "Prep") -> None:
         Item([Span("✓ " if name in included else "  ", "good"), Span(name)], partial(toggle, name))
         for name in dict.fromkeys([*included, *names])
     ]
-    prep.open(Menu(prep, _("Include a party or another file"), items))
+    prep.open_editor(Picker(prep.app_state, _("Include a party or another file"), items))
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -213,16 +234,16 @@ def _relative(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
-def _undo(prep: "Prep") -> None:
+def _undo(prep: Prep) -> None:
     if not prep.draft.undo():
         prep.say(_("There is nothing to undo."))
 
 
-def _play(prep: "Prep") -> None:
+def _play(prep: Prep) -> None:
     leave_for(prep, requests.PlayScenario(prep.scenario))
 
 
-def _action(name: str, keys: str, title: str, run: Callable[["Prep"], object], short: str = "") -> Action["Prep"]:
+def _action(name: str, keys: str, title: str, run: Callable[[Prep], object], short: str = "") -> Action[Prep]:
     return Action(name, keys, title, run, short=short)
 
 
@@ -243,7 +264,7 @@ ACTIONS: list[Action[Any]] = [
     _action("more", "+ =", N_("One more of them"), partial(_recount, step=1)),
     _action("fewer", "-", N_("One fewer"), partial(_recount, step=-1)),
     _action("gear", "g", N_("Give or take gear"), _gear),
-    _action("drop", "x delete", N_("Remove for good"), lambda prep: prep.draft.remove_combatant(prep.editable()[1])),
+    _action("drop", "x delete", N_("Remove for good"), lambda prep: prep.draft.remove_combatant(prep.editable().place)),
     _action("rules", "r", N_("House rules"), _rules),
     _action("title", "t", N_("Title and notes"), _title),
     _action("include", "i", N_("Include a party or another file"), _include),

@@ -1,10 +1,13 @@
 """The home screen: the fight that was running, scenarios and saved fights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from itertools import groupby
+from functools import partial
 from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from tracker.errors import BadFile
 from tracker.fight.sheet import Scenario
@@ -22,12 +25,14 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
-from tracker.ui.keys import Key
-from tracker.ui.kit.fields import Text
-from tracker.ui.kit.form import Form
-from tracker.ui.kit.lists import SCROLL_KEYS, Item, Menu
-from tracker.ui.kit.page import Page
-from tracker.ui.kit.rows import Row, View, labelled, more_marks, prose, spread, window
+from tracker.ui.kit.rows import Row, labelled, prose, spread
+from tracker.ui.screens.base import MainScreen
+from tracker.ui.screens.dialogs import PAGE, Picker
+from tracker.ui.screens.form import Form
+from tracker.ui.widgets.choices import Choices, Item
+from tracker.ui.widgets.drawn import content_of
+from tracker.ui.widgets.fields import Text
+from tracker.ui.widgets.lines import Lines
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,14 @@ class Choice:
     save: SaveSummary | None = None
     scenario: Scenario | None = None
     fault: str | None = None
+    about: str = ""
+
+    @property
+    def item(self) -> Item:
+        """A scenario takes one line. A save takes two, so that neither its title nor its outcome is cut."""
+        aside = [Span(self.aside, "bad" if self.fault else "dim")]
+        item = Item([Span(self.title)], self.choose, section=self.section)
+        return item._replace(below=aside) if self.save else item._replace(aside=aside)
 
 
 def _progress(save: SaveSummary) -> str:
@@ -60,32 +73,60 @@ def _current_reading(path: Path) -> Reading:
     return known[0]
 
 
-def _is_save(home: "Home") -> bool:
+def _is_save(home: "HomeScreen") -> bool:
     return home.current.save is not None
 
 
-def _is_scenario(home: "Home") -> bool:
+def _is_scenario(home: "HomeScreen") -> bool:
     return home.current.path is not None and not _is_save(home)
 
 
-class Home(Page):
-    layout = (("list",), ("details",))
-    style = "home"
+class HomeScreen(MainScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("pageup", f"move(-{PAGE})"),
+        Binding("pagedown", f"move({PAGE})"),
+        Binding("home", "move(-999999)"),
+        Binding("end", "move(999999)"),
+    ]
 
     def __init__(self, app_state: AppState) -> None:
         super().__init__(app_state)
-        self._place = self._top = 0
-        self._choices = cache(self._find_choices)
+        self._list = Choices("choices", opens_at_once=False).add_class("box", update=False)
+        self._details = Lines(self._detail_rows, "details", "box scrolls aside")
+        self._list_choices()
 
-    @property
-    def choices(self) -> list[Choice]:
-        return self._choices(language())
+    def compose(self) -> ComposeResult:
+        yield Lines(self._top_rows, "top")
+        yield from (self._list, self._details, Lines(self.message_rows, "message"), self.key_bar)
+
+    def _list_choices(self) -> None:
+        self._language, self.choices = language(), self._find_choices()
+        self._list.show([choice.item for choice in self.choices], self._list.place)
 
     @property
     def current(self) -> Choice:
-        return self.choices[min(self._place, len(self.choices) - 1)]
+        return self.choices[self._list.place]
 
-    def _find_choices(self, _language: str) -> list[Choice]:
+    def redraw(self) -> None:
+        if self._language != language():
+            self._list_choices()
+        if self._details.border_title != (title := content_of([Span(self.current.title)])).markup:
+            self._details.border_title = title
+            self._details.scroll_to(y=0)
+        super().redraw()
+
+    def action_move(self, step: int) -> None:
+        self.act(partial(self._list.move, step))
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.redraw()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_run("open")
+
+    def _find_choices(self) -> list[Choice]:
         saves = saves_in(self.app_state.saves)
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         scenarios = [self._scenario_choice(path) for path in scenario_files() if not looks_like_save(path)]
@@ -98,11 +139,22 @@ class Home(Page):
         return [
             *(self._save_choice(_("Carry on"), save) for save in running),
             *scenarios,
-            Choice(_("Scenarios"), _("Prepare a new encounter"), "", self.prepare),
-            Choice(_("Scenarios"), _("A blank fight"), "", lambda: self.play_scenario(blank_scenario(_("New fight")))),
-            Choice(_("Scenarios"), _("Open a file…"), "", self.open_file),
+            *self._ways_to_begin(),
             *(self._save_choice(_("Saved fights"), save) for save in saves),
         ]
+
+    def _ways_to_begin(self) -> list[Choice]:
+        blank = partial(self.app_state.ask, requests.PlayScenario(blank_scenario(_("New fight"))))
+        ways = (
+            (
+                _("Prepare a new encounter"),
+                self.prepare,
+                _("Pick combatants from the library, arm them, and simulate."),
+            ),
+            (_("A blank fight"), blank, _("Go to an empty table, and add combatants as they come.")),
+            (_("Open a file…"), self.open_file, _("The path of a scenario or a save.")),
+        )
+        return [Choice(_("Scenarios"), title, "", choose, about=about) for title, choose, about in ways]
 
     def _save_choice(self, section: str, save: SaveSummary) -> Choice:
         aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
@@ -135,29 +187,31 @@ class Home(Page):
     def play_file(self, path: Path) -> None:
         self.app_state.ask(requests.PlayFile(path))
 
-    def play_scenario(self, scenario: Scenario) -> None:
-        self.app_state.ask(requests.PlayScenario(scenario))
-
     def open_file(self) -> None:
-        name = Text("", _("File"))
-        play = lambda: self.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.app_state.saves))  # noqa: E731
-        self.open(Form(self, _("Open a file…"), [name], play, _("The path of a scenario or a save.")))
+        name = Text(_("File"))
+
+        def play() -> None:
+            self.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.app_state.saves))
+
+        self.app.push_screen(
+            Form(self.app_state, _("Open a file…"), [name], play, _("The path of a scenario or a save."))
+        )
 
     def rename(self) -> None:
-        if (save := self.current.save) is not None:
-            title = Text("", _("Title"))
-            title.suggest(save.title)
-            self.open(
-                Form(self, _("Rename"), [title], lambda: self._changed(retitle, save.path, title.value or save.title))
-            )
+        if (save := self.current.save) is None:
+            return
+        title = Text(_("Title")).suggest(save.title)
+
+        def write() -> None:
+            retitle(save.path, title.value or save.title)
+            self._list_choices()
+
+        self.app.push_screen(Form(self.app_state, _("Rename"), [title], write))
 
     def trash(self) -> None:
         if (save := self.current.save) is not None:
-            self.say(_("Moved to {path}.").format(path=self._changed(move_to_trash, save.path)))
-
-    def _changed(self, change: Callable[..., object], *arguments: object) -> object:
-        self._choices.cache_clear()
-        return change(*arguments)
+            self.say(_("Moved to {path}.").format(path=move_to_trash(save.path)))
+            self._list_choices()
 
     def with_file(self, use: Callable[[Path], object]) -> None:
         if self.current.path is not None:
@@ -167,66 +221,19 @@ class Home(Page):
         items = [
             Item(
                 [Span(each.title)],
-                partial(self._go_to, place),
+                partial(self._list.go_to, place),
                 [Span(each.aside, "dim")],
                 f"{each.aside}, {each.path or ''}",
             )
             for place, each in enumerate(self.choices)
         ]
-        self.open(Menu(self, _("Search"), items))
+        self.app.push_screen(Picker(self.app_state, _("Search"), items))
 
-    def _go_to(self, place: int) -> None:
-        self._place = max(0, min(len(self.choices) - 1, place))
+    def _top_rows(self, width: int) -> list[Row]:
+        languages = self.hint_for("settings", "English · Русский", "dim")
+        return [Row(spread([Span(_("Combat tracker"), "strong")], languages, width))]
 
-    def other_key(self, key: Key) -> None:
-        self._go_to(self._place + {**SCROLL_KEYS, "home": -9999, "end": 9999}.get(key.name, 0))
-
-    def other_click(self, kind: str, value: str) -> None:
-        """A click selects, and a click on what is selected opens it."""
-        if kind == "choice" and int(value) == self._place:
-            self.current.choose()
-        elif kind == "choice":
-            self._go_to(int(value))
-
-    def scroll_panel(self, panel: str, rows: int) -> None:
-        self._go_to(self._place + (1 if rows > 0 else -1))
-
-    def header(self, width: int) -> Sequence[Span]:
-        return spread(
-            [Span(_("Combat tracker"), "strong")], self.hint_for("settings", "English · Русский", "dim"), width
-        )
-
-    def panel_view(self, panel: str, width: int, height: int) -> View:
-        return self._list(width, height) if panel == "list" else View(self._details(width), self.current.title)
-
-    def _row(self, place: int, line: int, width: int) -> Row:
-        """A scenario takes one line. A save takes two, so that neither its title nor its outcome is cut."""
-        choice = self.choices[place]
-        is_current = choice is self.current
-        name = [Span(" › " if is_current else "   ", "accent"), Span(choice.title, "strong" if is_current else "plain")]
-        aside = Span(choice.aside + " ", "bad" if choice.fault else "dim")
-        spans = [Span(" " * 5), aside] if line else name
-        return Row(spread(spans, [aside] * (width > 40 and not choice.save), width), f"choice:{place}", is_current)
-
-    def _list(self, width: int, height: int) -> View:
-        lines: list[tuple[int, int] | str] = []
-        for section, places in groupby(range(len(self.choices)), lambda place: self.choices[place].section):
-            lines += [*([""] if lines else []), section]
-            lines += [(place, line) for place in places for line in range(2 if self.choices[place].save else 1)]
-        message = self.message_rows(width)[: height * 2 // 3]
-        room = max(1, height - len(message))
-        focus = lines.index((min(self._place, len(self.choices) - 1), 0))
-        self._top = window(
-            len(lines), room, window(len(lines), room, self._top if self._place else 0, focus + 1), focus
-        )
-        rows = [
-            Row([Span(line, "accent")]) if isinstance(line, str) else self._row(*line, width)
-            for line in lines[self._top : self._top + room]
-        ]
-        marks = more_marks(self._top, len(lines) - self._top - room)
-        return View([*rows, *[Row()] * (room - len(rows)), *message], "", marks)
-
-    def _details(self, width: int) -> list[Row]:
+    def _detail_rows(self, width: int) -> list[Row]:
         choice = self.current
         if choice.fault:
             return prose(choice.fault, width, "bad")
@@ -234,7 +241,7 @@ class Home(Page):
             when = f"{_progress(choice.save)}\n{choice.save.modified:%Y-%m-%d %H:%M}"
             return [*prose(when, width), Row(), *prose(choice.save.path.name, width, "dim")]
         if choice.scenario is None:
-            return []
+            return prose(choice.about, width)
         sides: dict[str, list[str]] = {}
         for sheet in choice.scenario.combatant:
             sides.setdefault(sheet.side or "—", []).append(sheet.name)
@@ -245,13 +252,13 @@ class Home(Page):
         ]
 
     actions = (
-        Action["Home"](
+        Action["HomeScreen"](
             "open", "enter", N_("Open the chosen one"), lambda home: home.current.choose(), short=N_("open")
         ),
-        Action["Home"]("search", "/", N_("Search"), lambda home: home.search(), short=N_("search")),
-        Action["Home"]("open-file", "o", N_("Open a file…"), lambda home: home.open_file()),
-        Action["Home"]("prepare", "n", N_("Prepare a new encounter"), lambda home: home.prepare()),
-        Action["Home"](
+        Action["HomeScreen"]("search", "/", N_("Search"), lambda home: home.search(), short=N_("search")),
+        Action["HomeScreen"]("open-file", "o", N_("Open a file…"), lambda home: home.open_file()),
+        Action["HomeScreen"]("prepare", "n", N_("Prepare a new encounter"), lambda home: home.prepare()),
+        Action["HomeScreen"](
             "edit",
             "e",
             N_("Edit the scenario"),
@@ -259,7 +266,7 @@ class Home(Page):
             short=N_("edit"),
             applies=_is_scenario,
         ),
-        Action["Home"](
+        Action["HomeScreen"](
             "replay",
             "r",
             N_("Replay this fight"),
@@ -267,13 +274,13 @@ class Home(Page):
             short=N_("replay"),
             applies=_is_save,
         ),
-        Action["Home"](
+        Action["HomeScreen"](
             "play", "p", N_("Open it at the table"), lambda home: home.with_file(home.play_file), applies=_is_save
         ),
-        Action["Home"](
+        Action["HomeScreen"](
             "rename", "t f2", N_("Rename"), lambda home: home.rename(), short=N_("rename"), applies=_is_save
         ),
-        Action["Home"](
+        Action["HomeScreen"](
             "trash",
             "x delete",
             N_("Move to the trash folder"),

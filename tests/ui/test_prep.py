@@ -1,0 +1,142 @@
+"""The prep screen and its editors."""
+
+from pathlib import Path
+
+import pytest
+from textual import events
+
+from tests.ui.driving import Piloted, keys_for_next_move
+from tracker.storage.scenario import read_scenario
+from tracker.text.i18n import set_language
+from tracker.ui import requests
+
+MINE = Path("mine.toml")
+TWO = "title = 'Mine'\n\n[[combatant]]\nname = 'Ann' # keep me\nside = 'a'\n\n[[combatant]]\nname = 'Bob'\nside = 'b'\n"
+
+
+def preparing(text=TWO, **settings):
+    MINE.write_text(text, "utf-8")
+    return Piloted(requests.Prepare(MINE), **settings)
+
+
+def after(pressed, text=TWO, **settings):
+    """The scenario in the file, once the keys have been pressed and it has been saved."""
+    preparing(text, **settings).run(lambda hands: hands.type(pressed + "s"))
+    return read_scenario(MINE).scenario
+
+
+def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_to_the_next():
+    Path("scenarios").mkdir()
+
+    async def scene(hands):
+        await hands.type("ntAmbush⏎aheavy⏎⌧Bea⇥⇥⇥→⏎athug⏎⇥⇥⌧gang⏎+gpistol⏎r→⏎s⏎")
+        scenario = read_scenario(Path("scenarios/ambush.toml")).scenario
+        assert [(each.name, each.side, each.player, each.weapons[0]) for each in scenario.combatant] == [
+            ("Bea", "party", True, "machine-gun"),
+            ("Thug 1", "gang", False, "pistol"),
+            ("Thug 2", "gang", False, "pistol"),
+        ]
+        assert scenario.rules.ties == "attacker"
+        await hands.type("v")
+        await hands.until(lambda: "Who wins" in hands.screen)
+        await hands.type("k⏎p")
+        assert len(list(Path("saves").glob("*.toml"))) == 2
+        await hands.type(":wound Bea light⏎")
+        for _move in range(300):
+            if hands.page.state.ended:
+                break
+            await hands.type(keys_for_next_move(hands.page))
+        assert hands.page.state.ended
+        before = hands.json["combatants"]["Bea"]
+        await hands.type("K⏎Mniparty⏎aghoul⏎⇥⇥⌧dead⏎p⏎⏎")
+        now = hands.json["combatants"]
+        assert list(now) == ["Bea", "Ghoul"]
+        assert (now["Bea"]["wounds"], now["Bea"]["ammo"]) == (before["wounds"], before["ammo"])
+        assert before["ammo"]["machine-gun"] < 25
+
+    Piloted(None, seed=4).run(scene)
+
+
+def test_a_file_changed_on_disk_is_reloaded_with_its_faults_in_place_and_closes_an_open_editor():
+    async def scene(hands):
+        await hands.type("e")
+        for text, words in (("name = 'A'\narmuor = 1\n", "↑ Unknown key"), ("name = 'Mended'\n", "› Mended")):
+            MINE.write_text(f"[[combatant]]\n{text}")
+            await hands.until(lambda words=words: words in hands.screen)
+        await hands.type("+q")
+        assert "changes that are not saved" in hands.screen and not hands.is_closed
+        await hands.type("Y")
+        assert hands.is_closed and "count" not in MINE.read_text()
+
+    preparing().run(scene)
+
+
+def test_the_keys_work_on_a_russian_layout_and_texts_take_what_is_typed():
+    set_language("ru")
+    scenario = after("↓у⌧Жора⇥3⏎еЗасада⏎")
+    assert (scenario.title, [each.name for each in scenario.combatant]) == (
+        "Засада",
+        ["Ann", "Жора 1", "Жора 2", "Жора 3"],
+    )
+    assert "# keep me" in MINE.read_text("utf-8")
+
+
+def test_a_rebound_key_replaces_the_usual_one():
+    assert [each.name for each in after("xb", keys={"drop": "b"}).combatant] == ["Bob"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "notes"), [("t⇥one¶two⏎", "one\ntwo"), ("t↓one⌫⌫⌫⏎", None), ("t⇥q [/] x⏎", "q [/] x")]
+)
+def test_notes(keys, notes):
+    scenario = after(keys)
+    assert (scenario.title, scenario.notes) == ("Mine", notes)
+
+
+def test_pasted_notes_keep_their_lines_and_lose_their_escape_codes():
+    async def scene(hands):
+        await hands.send(events.Paste("xx"))
+        await hands.type("t⇥")
+        await hands.send(events.Paste("one\r\ntwo\x1b"), events.Key("ctrl+n", None))
+        await hands.type("three⏎s")
+
+    preparing().run(scene)
+    scenario = read_scenario(MINE).scenario
+    assert (scenario.notes, len(scenario.combatant)) == ("one\ntwo\ufffd\nthree", 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "label", "fault"),
+    [
+        ("z⇥1.5⇥⇥⏎", "count", "Expected a whole number"),
+        ("z⇥0⏎", "count", "must be from 1"),
+        ("z⌧⏎", "name", "The name is empty"),
+        ("z⌧Bob⏎", "name", "Bob"),
+        ("e" + "↓" * 26 + "rifel⏎", "weapons", "“rifel” is not defined"),
+        ("e" + "↓" * 22 + "dodge 1,5⏎", "skills", "a name and a whole number"),
+    ],
+)
+def test_a_fault_is_shown_under_its_field_and_nothing_changes(keys, label, fault):
+    async def scene(hands):
+        await hands.type(keys)
+        lines = hands.screen.split("\n")
+        under = lines[hands.find(f"› {label}", "frame")[1] + 1]
+        assert "↑" in under and fault in under
+        await hands.type("⎋")
+        assert not hands.top.draft.is_dirty
+
+    preparing().run(scene)
+
+
+def test_the_mouse_works_the_roster_the_offers_and_a_form():
+    async def scene(hands):
+        await hands.click("Bob", "roster")
+        await hands.click("more", "offers")
+        await hands.click("house rules", "offers")
+        await hands.click("attacker")
+        await hands.click("do it", "keys")
+        await hands.click("not saved", "top")
+
+    preparing().run(scene)
+    scenario = read_scenario(MINE).scenario
+    assert ([each.name for each in scenario.combatant], scenario.rules.ties) == (["Ann", "Bob 1", "Bob 2"], "attacker")

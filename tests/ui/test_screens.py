@@ -1,0 +1,313 @@
+"""Home, the sheet editor, settings, help and the reports, and the gate that they stand behind."""
+
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+from textual import events
+
+from tests.support import CAST, PROGRAM, Fight
+from tests.terminal import Terminal
+from tests.ui.driving import NAMED, Piloted, bytes_of, key_events, mouse
+from tracker.storage.save_format import read_save
+from tracker.storage.scenario import read_scenario
+from tracker.storage.settings import load_settings
+from tracker.text.i18n import language, set_language
+from tracker.ui import requests
+
+SAVE = Path("saves/fight.toml")
+
+
+def saved(script):
+    session = Fight(script).session
+    session.save_to(SAVE)
+    session.close()
+    return session
+
+
+def test_saved_fights_are_listed_searched_renamed_and_trashed():
+    entries = saved("start; kill side:gang; end").entries
+
+    async def scene(hands):
+        assert "round 1, won: law · 20" in hands.screen
+        await hands.type("/won⏎tThe inn⏎")
+        assert "› The inn" in hands.screen
+        assert (read_save(SAVE).entries, read_save(SAVE).notices) == (entries, [])
+        await hands.type("⏎")
+        assert hands.find("replay", "header")
+        await hands.type("M/inn⏎x")
+        assert "Moved to" in hands.screen and "The inn" not in hands.screen
+
+    Piloted(None).run(scene)
+    assert (SAVE.exists(), read_save(Path("saves/trash/fight.toml")).entries) == (False, entries)
+
+
+def test_opening_a_new_encounter_keeps_the_unfinished_one():
+    async def scene(hands):
+        await hands.type("nnM↓⏎")
+        assert hands.commands == []
+        await hands.type("M⏎")
+        assert hands.commands == ["start", "next"]
+
+    Piloted().run(scene)
+
+
+def test_a_file_that_cannot_be_opened_is_said_under_its_name():
+    async def scene(hands):
+        await hands.type("onowhere⏎")
+        assert hands.find("↑")[1] == hands.find("› File")[1] + 1
+        await hands.type("⌧tutorial⏎n")
+        assert hands.commands == ["start"]
+
+    Piloted(None).run(scene)
+
+
+def test_a_damaged_save_is_offered_as_a_copy():
+    saved("start; next; next")
+    SAVE.write_text(damaged := SAVE.read_text("utf-8").replace("[step.2]", "[step.2"), "utf-8")
+
+    async def scene(hands):
+        await hands.type("⏎")
+        assert "A damaged save" in hands.screen
+        await hands.type("⏎")
+        assert (hands.commands, SAVE.read_text("utf-8")) == (["start"], damaged)
+
+    Piloted(None).run(scene)
+
+
+def test_at_home_a_click_selects_and_a_second_opens():
+    async def scene(hands):
+        await hands.click("A blank fight", "choices")
+        assert hands.page is None and "empty table" in hands.screen
+        await hands.click("A blank fight", "choices")
+        assert hands.page.state.scenario.title == "New fight"
+
+    Piloted(None).run(scene)
+
+
+def test_the_sheet_is_edited_from_the_table():
+    async def scene(hands):
+        await hands.type("n=⌧Ida the Red↓→" + "↓" * 20 + "⌧guns 5, lore 1⏎")
+        sheet = hands.page.selected.sheet
+        assert (sheet.name, sheet.side, sheet.skills) == ("Ida the Red", "gang", {"guns": 5, "lore": 1})
+        await hands.type("=⌧Rolf⏎")
+        assert "↑ Two cannot share the name" in hands.screen
+
+    Piloted().run(scene)
+
+
+@pytest.mark.parametrize(
+    ("keys", "changes"),
+    [
+        ("⏎", None),
+        ("↓LAW⇥ ⏎", {"side": "law", "player": False}),
+        ("↓⌧⏎", {"side": None}),
+        ("↓" * 13 + "-2⇥7⌫⌫4→⏎", {"strength": -2, "dexterity": 5}),
+        ("↓" * 25 + "⌧FOIL⏎", {"weapons": ("foil",)}),
+        ("↓" * 26 + "⌧lemon 9⏎", {"grenades": {"lemon": 9}}),
+        ("↓" * 30 + "rol⏎", {"owner": "Rolf"}),
+    ],
+)
+def test_what_the_sheet_editor_gives_back(keys, changes):
+    hands, given = Piloted(), []
+    ids = {one.name: one.id for one in hands.page.state.roster}
+    ida = hands.page.state[ids["Ida"]]
+    if changes and "owner" in changes:
+        changes = {"owner": ids[changes["owner"]]}
+    if changes and "grenades" in changes:
+        changes = {"grenades": dict.fromkeys(ida.sheet.grenades) | changes["grenades"]}
+    hands.open(requests.EditSheet(hands.page.state, ida.id, given.append)).run(lambda hands: hands.type(keys))
+    assert given == ([changes] if changes else [])
+
+
+def test_settings_are_changed_in_the_app_and_remembered():
+    async def scene(hands):
+        await hands.type("Pdtl")
+        assert "Настройки" in hands.screen
+        await hands.type("kзакончить ход⏎")
+        await hands.send(events.Key("left_shift", None))
+        await hands.type("j⏎jnj")
+        assert (hands.pilot.app.theme, "Раны" in hands.screen) == (load_settings().theme, True)
+        assert [type(each).__name__ for each in hands.page.steps] == ["Played"] * 3
+
+    Piloted().run(scene)
+    settings = load_settings()
+    assert (settings.language, language(), settings.dice, settings.keys) == ("ru", "ru", "players", {"next": "j"})
+    assert settings.theme != "textual-dark"
+
+
+def test_home_follows_a_change_of_language_and_of_keys():
+    async def scene(hands):
+        await hands.type("Plkпоиск⏎,")
+        assert "Сценарии" in hands.screen
+        await hands.type("?")
+        assert "Начните печатать" in hands.screen
+
+    Piloted(None).run(scene)
+    assert load_settings().keys == {"search": "?"}
+
+
+def test_the_palette_finds_an_action_in_either_language():
+    async def scene(hands):
+        await hands.type("n⌘укрыт⏎")
+        assert hands.page.selected.in_cover
+        await hands.type("⌘zzz⏎")
+        assert "Nothing found" in hands.screen
+        await hands.type("⌧home⏎⌘help⏎→→")
+        assert "succeeds on 11" in hands.screen
+
+    Piloted().run(scene)
+
+
+def test_help_turns_by_key_and_click_and_its_text_can_be_selected_and_copied():
+    async def scene(hands):
+        await hands.type("?←")
+        assert "differs from the default" in hands.screen
+        await hands.click("Rules", "tabs")
+        x, y = hands.find("succeeds on 11")
+        await hands.send(
+            mouse(events.MouseDown, x, y), mouse(events.MouseMove, x + 7, y), mouse(events.MouseUp, x + 7, y)
+        )
+        await hands.send(events.Key("ctrl+c", None))
+        assert hands.pilot.app.clipboard.startswith("succeed") and not hands.is_closed
+        await hands.send(events.Key("ctrl+c", None))
+        assert hands.is_closed
+
+    Piloted().run(scene)
+
+
+def test_the_summary_and_exports():
+    saved("start; next; next; attack Nell undefended dice 19 7; next; next; next; next; kill Troll; end")
+
+    async def scene(hands):
+        await hands.type("B")
+        assert "least likely" in hands.screen
+        await hands.type("⎋Y⏎")
+        assert "Wrote" in hands.screen
+        await hands.type("Yftr9⏎")
+        assert "↑ The number must be from 1 to 2" in hands.screen
+        await hands.type("⎋Yftr1⏎")
+        assert ("Round 1" in hands.pilot.app.clipboard, "Round 2" in hands.pilot.app.clipboard) == (True, False)
+
+    Piloted(requests.ReplayFile(SAVE)).run(scene, (120, 50))
+    assert "## Summary" in Path("saves/exports/test-cast.md").read_text("utf-8")
+
+
+def test_the_survivors_replace_a_file_only_when_told_to():
+    party = Path("party.toml")
+    party.write_text("# mine")
+
+    async def scene(hands):
+        await hands.type("Kf⌧party.toml⏎y⏎⎋")
+        assert party.read_text() == "# mine"
+        await hands.type("⏎Yn")
+        assert hands.commands == ["start"]
+
+    Piloted().run(scene)
+    assert "Ida" in [each.name for each in read_scenario(party).scenario.combatant]
+
+
+def test_closing_a_simulation_stops_it():
+    async def scene(hands):
+        await hands.type("V")
+        simulation = hands.top.simulation
+        await hands.type("⎋")
+        await hands.until(lambda: not simulation.is_running)
+        assert simulation.tally.fights < simulation.fights
+
+    Piloted("siege").run(scene)
+
+
+def test_what_users_write_stays_text_on_every_screen():
+    Path("scenarios").mkdir()
+    odd = "[/]\\u001b[2J[b]"
+    Path("scenarios/odd.toml").write_text(f'title = "{odd}"\nnotes = "{odd}"\n[[combatant]]\nname = "{odd}"\n')
+
+    async def scene(hands):
+        for keys in ("/odd", "⏎", "e", "e", "⎋t", "⎋g", "⎋p=", "⎋nQB"):
+            await hands.type(keys)
+            assert "[/]\ufffd[2J[b]" in hands.screen and "\x1b" not in hands.screen, keys
+
+    Piloted(None).run(scene)
+
+
+@pytest.mark.logs_errors
+def test_an_unforeseen_error_in_a_form_is_logged_and_the_form_stays(monkeypatch):
+    monkeypatch.setattr("tracker.ui.screens.reports.export", lambda *_arguments: 1 / 0)
+
+    async def scene(hands):
+        await hands.type("Y⏎")
+        assert "ZeroDivisionError" in hands.screen
+        await hands.type("⎋n")
+        assert hands.commands == ["start"]
+
+    Piloted().run(scene)
+
+
+def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_is_up():
+    Path("scenarios").mkdir()
+    keys = (
+        "Pd⎋?→⎋ntAmbush⇥Dark⏎aheavy⏎⌧Bea⇥⇥⇥→⏎athug⏎⇥⇥⌧gang⏎+gpistol⏎r→⏎s⏎v⎋p"
+        "Pdd⎋n=⌧Zed⏎Ntable⏎B⎋Y⏎K⏎⌘help⏎qNagain⏎M⏎Nback⏎q"
+    )
+    with Terminal([*PROGRAM, "--saves", "real", "--seed", 1]) as terminal:
+        # Until the program has the terminal, the terminal itself would obey Ctrl+U.
+        early, late = keys.split("⌧", 1)
+        terminal.send(bytes_of(early))
+        terminal.wait_for("› name")
+        terminal.send(bytes_of("⌧" + late))
+        assert terminal.finish() == 0
+    scenario = read_scenario(Path("scenarios/ambush.toml")).scenario
+    assert (scenario.notes, [each.name for each in scenario.combatant]) == ("Dark", ["Bea", "Thug 1", "Thug 2"])
+    (path,) = Path("real").glob("*.toml")
+    history = read_save(path).history
+    assert "Zed" in [one.name for one in history.state.roster] and len(history.steps) == 5
+    story = Path("real/exports/ambush.md").read_text("utf-8")
+    assert ("table" in story, "again" in story, Path("scenarios/party.toml").exists()) == (True, False, True)
+    assert load_settings().dice == "tracker"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
+    # What a simulation finds is tested elsewhere; here it would only start processes.
+    monkeypatch.setattr("tracker.analysis.simulation.Simulation._run", lambda _simulation: None)
+    monkeypatch.setattr("tracker.ui.navigator.Navigator.close", lambda _navigator: None)
+    monkeypatch.setattr("tracker.ui.app.TrackerApp.exit", lambda _app: None)
+    set_language("ru" if seed % 2 else "en")
+    Path("scenarios").mkdir()
+    mine, random = Path("scenarios/mine.toml"), Random(seed)
+    mine.write_bytes(CAST.read_bytes())
+    saved("start; next")
+    # A slash, a dot or a tilde typed into a file's name could lead out of the test's folder.
+    keys = [*'abcdefgiklnoprstuvxzKPSVY0129+-=?,ф漢"[', *NAMED, *"⏎⏎⏎⎋⎋⇥⇥↓↓→"]
+    starts = [(requests.GoHome(), key) for key in " /oP?⌘"]
+    starts += [(requests.Prepare(mine), key) for key in " aezgrtiSv"]
+    starts += [(requests.PlayFile(CAST), key) for key in "=BYK"]
+
+    def any_input():
+        x, y = random.randrange(80), random.randrange(24)
+        if random.random() < 0.85:
+            return key_events(random.choice(keys))
+        kinds = [(events.MouseDown, events.MouseUp), (events.MouseMove,), (events.MouseScrollDown,)]
+        return [mouse(kind, x, y) for kind in random.choice(kinds)]
+
+    async def scene(hands):
+        for request, key in random.sample(starts, 10):
+            await hands.open(request).settle()
+            await hands.send(*key_events(key), *(event for _event in range(30) for event in any_input()))
+            await hands.pilot.resize_terminal(*random.choice([(80, 24), (120, 36), (40, 10), (12, 4)]))
+            await hands.settle()
+            assert hands.screen.strip()
+
+    Piloted(None).run(scene)
+    assert read_scenario(mine).scenario.title
+
+
+def test_the_table_starts_without_the_other_screens():
+    code = (
+        "import sys, tracker.cli, tracker.ui.app, tracker.ui.table.page;"
+        "print([name for name in sys.modules if name.startswith(('tracker.ui.screens', 'tracker.ui.widgets'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"

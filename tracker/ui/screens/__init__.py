@@ -1,0 +1,1 @@
+"""Ordinary Textual screens: home, prep, the editors, settings, help and reports."""

@@ -1,0 +1,70 @@
+"""The editor of a combatant at the table. What it gives back is the `changes` of an `Edit`."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from msgspec.structs import asdict
+
+from tracker.fight import schema
+from tracker.fight.sheet import Scenario, Sheet
+from tracker.fight.spelling import plain
+from tracker.fight.state import State
+from tracker.text.grammar.assignments import EXISTING
+from tracker.text.i18n import _
+from tracker.ui import requests
+from tracker.ui.app_state import AppState
+from tracker.ui.screens.form import Form
+from tracker.ui.screens.table_fields import TableFields
+
+# These are merged into what the combatant has, so a name that was deleted has to be said.
+_MERGED = ("skills", "grenades", "ammo", "charges")
+
+
+def places_of(sheets: Iterable[Sheet]) -> dict[str, list[str]]:
+    """The sides and the zones in use."""
+    sheets = list(sheets)
+    return {key: [name for sheet in sheets if (name := getattr(sheet, key))] for key in ("side", "zone")}
+
+
+def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
+    gear = schema.gear_for(scenario)
+    return schema.link_gear(value, gear[key]) if key in gear else value
+
+
+def _linked(state: State, key: str, value: Any) -> Any:
+    everyone = state.everyone()
+    if key == "owner":
+        ids = {one.name: one.id for one in everyone}
+        begun = [name for name in ids if plain(name).startswith(plain(value))]
+        return ids[begun[0] if len(begun) == 1 else schema.find_key(value, ids)]
+    in_use = places_of(one.sheet for one in everyone)
+    if key in in_use:
+        return next((name for name in in_use[key] if plain(name) == plain(value)), value)
+    return linked_gear(state.scenario, key, value)
+
+
+def combatant_editor(app_state: AppState, request: requests.EditSheet) -> Form:
+    """It shows what the combatant has now, where that is not what its sheet started with."""
+    state, one = request.state, request.state[request.who]
+    values = {key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys} | {
+        "owner": None if one.owner is None else state[one.owner].name,
+        "cover": one.in_cover,
+        "away": one.away,
+        "actions_left": one.actions,
+    }
+    suggestions = places_of(each.sheet for each in state.everyone())
+    suggestions["owner"] = [each.name for each in state.everyone() if each is not one]
+    fields = TableFields(EXISTING, values, suggestions, partial(_linked, state))
+
+    def submit() -> None:
+        changes = fields.changes()
+        for key, value in changes.items():
+            if key in _MERGED:
+                changes[key] = dict.fromkeys(values[key]) | value
+            elif value in ((), {}):
+                changes[key] = None
+        if changes:
+            request.apply(changes)
+
+    return Form(app_state, _("Edit: {name}").format(name=one.name), fields.fields, submit)

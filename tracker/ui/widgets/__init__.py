@@ -1,0 +1,1 @@
+"""The widgets that the ordinary screens share."""

@@ -1,0 +1,70 @@
+"""Rows of spans as Textual content. No text is ever read as markup."""
+
+from collections.abc import Callable, Sequence
+
+from rich.cells import cell_len
+from textual.content import Content
+from textual.css.styles import RulesMap
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import RenderOptions, Visual
+
+from tracker.fight.spelling import printable
+from tracker.text.spans import Span, Tone
+from tracker.ui.kit.rows import Row
+
+# Given a width. A span's link, if it has one, is what to call when it is clicked.
+Draw = Callable[[int], Sequence[Row]]
+
+_STYLES: dict[Tone, str] = {
+    "dim": "$foreground 65%",
+    "strong": "bold",
+    "good": "$text-success",
+    "warn": "$text-warning",
+    "bad": "bold $text-error",
+    "accent": "bold $text-primary",
+    "key": "bold $text-accent",
+    "chosen": "bold reverse $text-primary",
+    "barred": "strike $foreground 45%",
+    "side0": "$text-primary",
+    "side1": "$text-accent",
+    "side2": "$text-success",
+}
+
+
+def plain_text(text: str) -> str:
+    return printable(text.replace("\u00a0", " "))
+
+
+def content_of(spans: Sequence[Span], hovered: object = None) -> Content:
+    def style(span: Span) -> str:
+        return _STYLES.get(span.tone, "") + (" underline" if hovered and span.link is hovered else "")
+
+    return Content.assemble(*((plain_text(span.text), style(span).strip()) for span in spans if span.text))
+
+
+def link_at(rows: Sequence[Row], x: int, y: int) -> Callable[[], object] | None:
+    for span in rows[y].spans if x >= 0 and 0 <= y < len(rows) else ():
+        x -= cell_len(span.text)
+        if x < 0:
+            return span.link if callable(span.link) else None
+    return None
+
+
+class Drawn(Visual):
+    """An option of a list that lays itself out for the width that it is given."""
+
+    def __init__(self, draw: Draw, height: int | None = None) -> None:
+        """A `height` that is known saves drawing the options that are out of sight."""
+        self.draw, self._height = draw, height
+
+    def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
+        return container_width
+
+    def get_height(self, rules: RulesMap, width: int) -> int:
+        return self._height or len(self.draw(width))
+
+    def render_strips(self, width: int, height: int | None, style: Style, options: RenderOptions) -> list[Strip]:
+        return [
+            content_of(row.spans or [Span(" ")]).render_strips(width, 1, style, options)[0] for row in self.draw(width)
+        ]

@@ -1,0 +1,55 @@
+"""Inputs that keep escape codes out and take a paste of several lines whole."""
+
+from textual import events
+from textual.widgets import Input
+
+from tracker.fight.spelling import printable
+from tracker.ui.widgets.fields import Text
+
+
+class PlainInput(Input):
+    def __init__(self, placeholder: str = "", id: str | None = None) -> None:
+        super().__init__(placeholder=placeholder, id=id, compact=True, select_on_focus=False)
+        # A blinking cursor would keep an idle screen at work.
+        self.cursor_blink = False
+        self.auto_links = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default()
+        event.stop()
+        self.replace(printable(event.text.strip("\r\n")), *self.selection)
+
+    def validate(self, value: str) -> None:
+        """Fields check themselves. The stock check restyles the input at every key."""
+
+
+class FieldInput(PlainInput):
+    """It stands over the current row of a form, and edits that row's field."""
+
+    field: Text | None = None
+
+    def show(self, field: Text | None) -> None:
+        self.field = field
+        if field is not None:
+            self.value, self.placeholder = printable(field.text), field.example
+            self.cursor_position = len(self.value)
+            if field.is_suggested:
+                self.select_all()
+
+    def watch_value(self, value: str) -> None:
+        if self.field is not None and value != printable(self.field.text):
+            self.field.text, self.field.is_suggested, self.field.fault = value, False, None
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return character is not None and self.field is not None and self.field.takes(character)
+
+    def on_key(self, event: events.Key) -> None:
+        if self.field is None:
+            return
+        if event.is_printable and not self.check_consume_key(event.key, event.character):
+            event.prevent_default()
+        elif self.field.is_suggested:
+            self.field.is_suggested = False
+            if not event.is_printable:
+                # Only typing replaces a suggestion. Any other key edits it.
+                self.cursor_position = self.cursor_position
