@@ -3,18 +3,28 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.support import Fight
+from tracker.dice import Called, GivenDice
 from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.fight import session_commands as s
+from tracker.fight.groups import regrouped
+from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.text.grammar import VERB_WORDS, VERBS, completions, forced, parse, quoted
+from tracker.text.grammar import VERB_WORDS, VERBS, completions, forced, parse, quoted, write
 from tracker.text.grammar.cursor import KEYWORDS
 
 FIGHT = Fight('start; add Guard x12; add Алёна; add Old Tom; add "with"; add All Father; add "Smith, \\"J\\""')
 
 
 def command(line):
-    return parse(line, FIGHT.state).command
+    return parse(line, FIGHT.state, FIGHT.session.history).command
+
+
+def id_of(name, fight=FIGHT):
+    return next(one.id for one in fight.state.roster if one.name == name)
 
 
 @pytest.mark.parametrize(
@@ -107,12 +117,174 @@ def test_every_keyword_has_a_russian_twin_and_no_verb_has_two_meanings():
         ("attack Rolf w", 12, "with"),
         ("throw lemon at zone:", 20, "bar"),
         ("check Ida dexterity g", 20, "guns"),
+        ("attack Rolf rol", 12, "rolled"),
+        ("attack Rolf dodge rolled Ida 3 rolled Ro", 38, "Rolf"),
+        ("correct 2 rol", 10, "rolled"),
+        ("correct 2 rolled Ne", 17, "Nell"),
+        ("insert 2 attack Rolf with fo", 26, "foil"),
+        ("plan Rolf mo", 10, "move"),
+        ("answer do", 7, "dodge"),
+        ("answer for Ida dodge fe", 21, "fencing"),
+        ("answer 14 re", 10, "rest"),
+        ("cancel pl", 7, "plan"),
         ("set Ida arm", 8, "armour="),
     ],
 )
 def test_completion(typed, start, offered):
     found = completions(typed, FIGHT.state)
     assert (found[0], offered in found[1]) == (start, True)
+
+
+def test_a_group_is_kept_as_it_was_said():
+    bar = c.Group("zone", "bar")
+    kill = command("kill Ida, zone: BAR")
+    assert kill.groups == {"who": (id_of("Ida"), bar)}
+    assert kill.who == command("kill Ida, Rolf, Nell, Troll").who
+    assert command("blast lemon at all").groups == {"targets": (c.Group("all"),)}
+    assert command("contest Ida vs zone:bar").groups == {"parties.1": (bar,)}
+    assert command("kill Ida, Rolf").groups == {}
+
+
+@pytest.mark.parametrize("line", ["contest Ida vs zone:bar", "check zone:bar strength vs Ida strength"])
+def test_a_group_that_has_changed_cannot_put_someone_on_both_sides(line):
+    with pytest.raises(CommandError, match="both sides"):
+        regrouped(Fight("start; set Ida zone=bar").state, command(line))
+
+
+@pytest.mark.parametrize(
+    ("clause", "dice"),
+    [
+        ("rolled Ida 3 15 =18 ?", {"Ida": (Called(3), Called(15), Called(18, True), None)}),
+        ("rolled Guard 1 2", {"Guard 1": (Called(2),)}),
+        ("rolled Guard 1 2 3", {"Guard 1": (Called(2), Called(3))}),
+        ("rolled Guard 2 12", {"Guard 2": (Called(12),)}),
+        ("rolled guard12 1", {"Guard 12": (Called(1),)}),
+        ("rolled tom =4", {"Old Tom": (Called(4, True),)}),
+        ("выпало Ida 1 выпало Rolf 2 rolled Ida 3", {"Ida": (Called(1), Called(3)), "Rolf": (Called(2),)}),
+    ],
+)
+@pytest.mark.parametrize(
+    "start", ["attack Rolf dodge", "attack Rolf aim left ear", "fear Rolf of the dark", "attack ro"]
+)
+def test_dice_by_their_roller(start, clause, dice):
+    parsed = parse(f"{start} {clause}", FIGHT.state)
+    given = GivenDice(by_roller={id_of(name): each for name, each in dice.items()})
+    assert (parsed.command, parsed.text) == (replace(command(start), given=given), start)
+
+
+def test_the_last_guard_left_does_not_take_the_dice_of_one_who_is_gone():
+    state = Fight("start; add Guard x2; remove Guard 2").state
+    with pytest.raises(CommandError, match="“Guard 2” is not"):
+        parse("attack Rolf rolled Guard 2 12", state)
+
+
+def test_rolled_is_still_a_word_like_any_other_in_free_text():
+    assert command("effect Ida steam rolled").effect.name == "steam rolled"
+    assert command("effect Ida steam rolled turns 2").effect == Effect("steam rolled", 2)
+    assert command("attack Rolf aim rolled sleeve dice 4").aim == "rolled sleeve"
+    assert command("attack Rolf aim steam rolled dice 4").aim == "steam rolled"
+    assert command("set Ida notes=steam rolled armour=3").changes == {"notes": "steam rolled", "armour": 3}
+    assert command("add Tightly rolled scroll 2").sheet.name == "Tightly rolled scroll 2"
+    assert {command(f"{verb} he rolled Ida 5").text for verb in ("say", "note", "act")} == {"he rolled Ida 5"}
+
+
+def test_the_line_in_a_correction_is_read_at_its_place_in_the_fight():
+    fight = Fight("start; attack Rolf undefended; add Guard x2; set Rolf name=Ralph; remove Nell")
+    state, history = fight.state, fight.session.history
+    attack = c.Attack((id_of("Rolf"),), mod=2, force=True, given=GivenDice((Called(4),)))
+    assert parse("correct 2 attack Rolf mod 2 force dice 4", state, history).command == s.Correct(2, attack)
+    assert parse("insert 5 treat Nell", state, history).command == s.Insert(5, c.Treat(id_of("Nell")))
+    given = GivenDice(by_roller={id_of("Guard 2", fight): (Called(7),)})
+    assert parse("correct 3 rolled Guard 2 7", state, history).command == s.Correct(3, given=given)
+    assert parse("correct 2 dice ? 3", state, history).command == s.Correct(2, given=GivenDice((None, Called(3))))
+    assert parse("drop 5000", state).command == s.Drop(5000)
+    assert completions("correct 2 attack R", state, history) == (17, ["Rolf"])
+
+
+def test_a_plan_is_read_as_in_its_owners_turn():
+    assert command("plan Rolf cover") == s.Plan(id_of("Rolf"), c.Cover((id_of("Rolf"),), True))
+    assert command("plan Seer reload g").command.weapon == "glass"
+    assert command("plan Rolf blast lemon at zone:yard").command.groups == {"targets": (c.Group("zone", "yard"),)}
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("dodge 14", s.Answer(c.Defence("dodge"), (Called(14),))),
+        ("dodge =14", s.Answer(c.Defence("dodge"), (Called(14, True),))),
+        ("dodge night sight =14", s.Answer(c.Defence("dodge", "night sight"), (Called(14, True),))),
+        ("14 =17", s.Answer(dice=(Called(14), Called(17, True)))),
+        ("dice 14", s.Answer(dice=(Called(14),))),
+        ("?", s.Answer(dice=(None,))),
+        ("counter foil 9", s.Answer(c.Defence("counter", "foil"), (Called(9),))),
+        ("counter 9", s.Answer(c.Defence("counter"), (Called(9),))),
+        ("block force", s.Answer(c.Defence("block"), force=True)),
+        ("без защиты остальное", s.Answer(c.Defence("undefended"), rest=True)),
+        ("for Guard 1 2", s.Answer(dice=(Called(2),), who=id_of("Guard 1"))),
+        ("Guard 1 2 3", s.Answer(dice=(Called(2), Called(3)), who=id_of("Guard 1"))),
+        ("Ida dodge 14", s.Answer(c.Defence("dodge"), (Called(14),), id_of("Ida"))),
+        ("dodge for Guard 1 2", s.Answer(c.Defence("dodge"), (Called(2),), id_of("Guard 1"))),
+        ("counter g 9 for Seer", s.Answer(c.Defence("counter", "glass"), (Called(9),), id_of("Seer"))),
+    ],
+)
+def test_an_answer(line, answer):
+    assert command(f"answer {line}") == answer
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("attack Rolf rolled Guard 2", "No dice follow “Guard 2”"),
+        ("attack Rolf dodge rolled Ida", "No dice follow “Ida”"),
+        ("attack Rolf aim ear rolled Ida", "No dice follow “Ida”"),
+        ("attack Rolf aim ear rolled Rlof 5", "Did you mean “Rolf”"),
+        ("attack Rolf aim ear rolled 15", "Expected a combatant, not “15”"),
+        ("attack Rolf dodge rolled Nobody 5", "“Nobody” is not a combatant"),
+        ("attack Rolf rolled Guard 15 3", "“Guard 15” is not"),
+        ("attack Rolf rolled Ida 3 dice 4", "not both"),
+        ("attack Rolf dice 4 rolled Ida 3", "not both"),
+        ("attack Rolf aim ear rolled Ida 3 force", "dice come last"),
+        ("correct 0 next", "from 1 to 7"),
+        ("insert 8 next", "from 1 to 7"),
+        ("drop 8", "from 1 to 7"),
+        ("correct 2", "missing at the end: a command. Write: correct N"),
+        ("correct 2 dice", "missing at the end"),
+        ("correct 2 attack", "Write: attack WHO"),
+        ("correct 2 attack Old Tom", "“Old” is not a combatant"),
+        ("insert 2 undo", "cannot stand inside"),
+        ("plan Rolf plan Ida next", "cannot stand inside"),
+        ("plan Rolf blast lemon at zone:barr", "Did you mean “bar”"),
+        ("plan Rolf attack zone:yard dodge", "leave the defence out"),
+        ("answer", "a defence, a die or"),
+        ("answer for Ida", "a defence, a die or"),
+        ("answer ddoge 14", "Did you mean “dodge”"),
+        ("answer dodge Ida 14", "Put “for” before it"),
+        ("answer 14 dodge", "“dodge” makes no sense"),
+        ("answer dodge rolled Ida 4", "“rolled” makes no sense"),
+        ("cancel 0", "from 1"),
+        ("cancel plan", "a combatant"),
+        ("add Bob wounds.1.spot=knee", "List them first"),
+    ],
+)
+def test_a_line_that_could_be_misread_is_refused(line, words):
+    with pytest.raises(CommandError, match=words):
+        command(line)
+
+
+def test_an_answer_is_about_the_gear_and_skills_of_the_one_who_is_asked():
+    script = "start; set Ida weapons=glass skills.gliding=1; next; next; attack Ida with unarmed"
+    session = Fight(script, ask="defences").session
+    state, history = session.state, session.history
+    assert parse("answer counter g", state, history).command.defence == c.Defence("counter", "glass")
+    assert completions("answer dodge gl", state, history) == (13, ["gliding"])
+
+
+def test_a_total_after_assignments_is_no_key():
+    assert command("add Bob armour=1 dice =17").given == GivenDice((Called(17, True),))
+
+
+def test_a_line_can_be_added_to_notes():
+    assert parse("set Ida notes+=two", Fight("set Ida notes=one").state).command.changes == {"notes": "one\ntwo"}
 
 
 def test_force_goes_where_the_grammar_wants_it():
@@ -123,6 +295,7 @@ def test_force_goes_where_the_grammar_wants_it():
 SCRAPS = """
 Ida Rolf Gnat Cat gun lemon thug dodge counter strength severe blink em replication minutes x2 0 3 -4 1.5 = , : ? " ""
 name= skills. owner= grenades= ammo.gun= down_after= none 2d6 d0 ² side:gang count= kind= template=
+notes+= wounds=light wounds.1.spot= effects.1. attack plan 1
 """
 WORDS = st.sampled_from([*KEYWORDS, *SCRAPS.split(), "9" * 30, "\ud800"])
 
@@ -131,7 +304,9 @@ WORDS = st.sampled_from([*KEYWORDS, *SCRAPS.split(), "9" * 30, "\ud800"])
 @given(st.sampled_from(list(VERBS)), st.lists(WORDS | st.text(max_size=3), max_size=7), st.sampled_from(["", "Ida "]))
 def test_any_line_is_a_result_or_a_message(verb, words, subject):
     line, steps = f"{verb} {subject}{' '.join(words)}", len(FIGHT.session.history.steps)
-    completions(line, FIGHT.state)
+    completions(line, FIGHT.state, FIGHT.session.history)
+    with suppress(CommandError):
+        assert command(write(command(line), FIGHT.state, history=FIGHT.session.history))
     if VERBS[verb].is_play:
         with suppress(CommandError):
             assert FIGHT.play("").session.execute(line).command and FIGHT.log

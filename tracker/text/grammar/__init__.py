@@ -33,7 +33,8 @@ __all__ = [
 ]
 
 VERB_WORDS = verb_words()
-_LONGEST_LINE = 20_000
+# Enough to name everyone in the largest fight.
+_LONGEST_LINE = 100_000
 
 
 class Parsed(NamedTuple):

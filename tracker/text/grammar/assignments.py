@@ -32,12 +32,13 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     while True:
         line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
-        if (written := _key(line)) is None:
+        if _at_total(line) or (written := _key(line)) is None:
             return changes
         if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
             changes["notes"] = _longer_notes(line, who, changes)
             continue
         key, inner = _resolve(line, table, who, *written)
+        value: Any
         try:
             if inner and key in DETAILS:
                 value = _detailed(line, DETAILS[key], changes.get(key) or (), inner)
@@ -49,6 +50,14 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
             value = {**(line.state[who[0]].sheet.down_after or line.state.rules.down_after), **value}
         both_tables = isinstance(value, dict) and isinstance(changes.get(key), dict)
         changes[key] = {**changes[key], **value} if both_tables else value
+
+
+def _at_total(line: Line) -> bool:
+    """At `dice =17`, which is no key with its value."""
+    word, sign, number = line.peek(), line.peek(1), line.peek(2)
+    return bool(
+        word and sign and number and line.at_keyword("dice") and word.end < sign.start < sign.end == number.start
+    )
 
 
 def _longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:

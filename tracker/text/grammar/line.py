@@ -192,27 +192,26 @@ class Line(Cursor):
         words = self.tokens[self.place + start : self.place + end]
         # An `=` that touches the word before it makes that a key.
         has_dice = self.at_die(end) and not (words and token and token.start == words[-1].end)
-        if self.begins_with(self.everyone, start) and (has_dice or token is None or not words):
+        # Where dice matter, a slip in the clause must be an error, and not pass for more text.
+        is_strict = self.verb_name in ("attack", "check", "fear")
+        if self._is_name_at(start) and (has_dice or (is_strict and (token is None or not words))):
             return True
-        if not has_dice:
-            return False
-        if not words:
-            return "mod" in self.allowed and self.verb_name != "effect"
+        if not (has_dice and words):
+            return has_dice and is_strict
         typed = " ".join(word.text for word in words)
-        earlier = (token.text for token in self.tokens[1 : self.place + ahead])
-        joining = Names((name, name) for name in (*self.may_join, *earlier)) if self.verb_name == "add" else Names(())
-        return any(
-            names.starting(typed) or names.with_word(typed) or nearest(typed, names.shown.values())
-            for names in (self.everyone, joining)
-        ) or (self.verb_name == "add" and bool(joining.starting(words[0].text)))
+        if self.verb_name == "add":
+            earlier = (token.text for token in self.tokens[1 : self.place + ahead])
+            return bool(Names((name, name) for name in (*self.may_join, *earlier)).starting(words[0].text))
+        names = self.everyone
+        return bool(
+            names.starting(typed) or names.with_word(typed) or (is_strict and nearest(typed, names.shown.values()))
+        )
 
-    def begins_with(self, names: Names[int], ahead: int) -> bool:
-        """Whether a whole name starts there."""
-        start, noted = self.place, len(self.expected)
+    def _is_name_at(self, ahead: int) -> bool:
+        start = self.place
         self.place += ahead
-        found = self.exact(names)
+        found = self.peek() is not None and self.exact(self.everyone)
         self.place = start
-        del self.expected[noted:]
         return bool(found)
 
     def _rolled(self) -> None:

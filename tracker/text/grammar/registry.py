@@ -58,9 +58,9 @@ def writer(*kinds: type[Command]) -> Callable[[Writer], Writer]:
     return register
 
 
-def bare_verb(kind: type[Command], name: str, *about: str, is_play: bool = True) -> None:
+def bare_verb(kind: type[Command], name: str, *about: Any, **details: Any) -> None:
     """A verb that is the whole command. `about` is what `verb` takes after the name."""
-    verb(name, *about, is_play=is_play)(lambda _line: kind())  # type: ignore[misc]
+    verb(name, *about, **details)(lambda _line: kind())
     writer(kind)(lambda out, _command: out.verb(name))
 
 

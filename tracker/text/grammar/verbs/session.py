@@ -123,7 +123,9 @@ def _asked(line: Line) -> tuple[int, ...]:
             with suppress(CommandError):
                 return (ahead.someone_before_dice(line.everyone),)
             break
-    return ()  # AGENDA
+    question = line.history and line.history.agenda.question
+    # One who joins is asked for initiative before it is on the roster.
+    return (question.who,) if question and question.who < len(line.state.roster) else ()
 
 
 def _answered_defence(line: Line, who: int | None) -> Defence | None:
