@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tracker.analysis.forecast import fight_commands, fighters, mean_deaths, mean_rounds, results_of
+from tracker.analysis.forecast import fighters, mean_deaths, mean_rounds, results_of
 from tracker.analysis.playout import (
     MOST_ROUNDS,
     NOBODY,
@@ -37,7 +37,6 @@ _ALWAYS = N_(
 )
 _RISK_NAMES = {"death": N_("death"), "severe": N_("severe"), "blind": N_("blind"), "panic": N_("panic")}
 _MOST_BARS = 12
-fight_script = fight_commands
 
 
 def result_label(result: str) -> str:

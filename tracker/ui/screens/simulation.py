@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tracker.analysis.forecast import fight_commands
 from tracker.analysis.simulation import Simulation
 from tracker.dice import new_seed
 from tracker.fight import readers
@@ -67,7 +68,7 @@ class SimulationScreen(Reader):
 
         def keep() -> str:
             chosen = number.value or 1
-            kept = session.branch().played_on(forecast.fight_script(session.state, seed, chosen))
+            kept = session.branch().played_on(fight_commands(session.state, seed, chosen))
             kept.save_to(path := new_save_path(app_state.saves, kept.heading.scenario.title), exactly=True)
             kept.close()
             return _("Fight {number} is kept as {path}.").format(number=chosen, path=path)
