@@ -1,6 +1,6 @@
 """Text with meaning attached in place of markup, so that nothing a user wrote can ever be read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -30,7 +30,7 @@ class Span(NamedTuple):
     text: str
     tone: Tone = "plain"
     # What a click on it means, for the screen to read.
-    link: str | None = None
+    link: Hashable = None
 
 
 class Paragraph(NamedTuple):

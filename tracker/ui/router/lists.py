@@ -1,0 +1,142 @@
+"""Modes that show a list: a menu to search and choose from, pages to read, and a plain question."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tracker.fight.spelling import normalise
+from tracker.text.i18n import _
+from tracker.text.spans import Span
+from tracker.ui.keys import Key
+from tracker.ui.router.links import Link, ToItem
+from tracker.ui.router.mode import Hints, Host, Mode
+from tracker.ui.router.rows import Extent, Row, View, hint, prose, scrolled, spread, window
+from tracker.ui.router.text_entry import TextEntry
+
+SCROLL_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+
+
+class Item(NamedTuple):
+    spans: Sequence[Span]
+    choose: Callable[[], object]
+    aside: Sequence[Span] = ()
+    # More words by which it can be found.
+    words: str = ""
+
+
+def matching(items: Sequence[Item], query: str) -> list[Item]:
+    """Those with every word typed. One of whose own names it is comes first, then those that begin with it."""
+    wanted = normalise(query)
+    texts = [(item, normalise(" ".join(span.text for span in item.spans))) for item in items]
+    found = [
+        (item, text)
+        for item, text in texts
+        if all(word in f"{text} {normalise(item.words)}" for word in wanted.split())
+    ]
+    found.sort(
+        key=lambda each: (wanted not in map(normalise, each[0].words.split(", ")), not each[1].startswith(wanted))
+    )
+    return [item for item, _text in found] if wanted else list(items)
+
+
+class Menu(Mode):
+    is_large = True
+
+    def __init__(self, host: Host, title: str, search: Callable[[str], Sequence[Item]] | Sequence[Item]) -> None:
+        super().__init__(host)
+        self._title = title
+        self._search = search if callable(search) else lambda query: matching(search, query)
+        self._entry = TextEntry()
+        self._found = self._search("")
+        self._place = self._top = 0
+
+    def press(self, key: Key) -> None:
+        if key.name == "escape":
+            self.close()
+        elif key.name == "enter":
+            self._choose(self._place)
+        elif key.name in SCROLL_KEYS:
+            self._place = max(0, min(len(self._found) - 1, self._place + SCROLL_KEYS[key.name]))
+
+    def entry_for(self, key: Key | None = None) -> TextEntry:
+        return self._entry
+
+    def typed(self) -> None:
+        self._found, self._place = self._search(self._entry.text), 0
+
+    def click(self, link: Link) -> None:
+        if isinstance(link, ToItem):
+            self._choose(link.place)
+
+    def scroll_to(self, top: int) -> None:
+        self._top = self._place = top
+
+    def _choose(self, place: int) -> None:
+        if place < len(self._found):
+            self.close()
+            self._found[place].choose()
+
+    def hints(self) -> Hints:
+        return [("enter", _("choose")), ("down", _("move down")), ("escape", _("close"))]
+
+    def view(self, width: int, height: int) -> View:
+        room = max(1, height - 1)
+        self._top = window(len(self._found), room, self._top, self._place)
+        rows = [Row([Span(_("Find: "), "dim"), self._entry.slot(width - 8)])]
+        for place in range(self._top, min(len(self._found), self._top + room)):
+            item, is_current = self._found[place], place == self._place
+            spans = spread([Span("› " if is_current else "  ", "accent"), *item.spans], item.aside, width)
+            rows.append(Row(spans, ToItem(place), is_current))
+        if not self._found and self._entry.text:
+            rows += prose(_("Nothing found."), width, "dim", 2)
+        extent = Extent(self._top, room, len(self._found))
+        return View(rows, self._title, extent.marks, extent)
+
+
+class Pager(Mode):
+    is_large = True
+
+    def __init__(self, host: Host, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
+        super().__init__(host)
+        self._title, self._rows, self._top = title, rows, 0
+
+    def press(self, key: Key) -> None:
+        if key.name in ("escape", "enter", "q", "?"):
+            self.close()
+        else:
+            self.scroll({**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}.get(key.name, 0))
+
+    def scroll(self, rows: int) -> None:
+        self._top += rows
+
+    def scroll_to(self, top: int) -> None:
+        self._top = top
+
+    def hints(self) -> Hints:
+        return [("pagedown", _("scroll")), ("escape", _("close"))]
+
+    def view(self, width: int, height: int) -> View:
+        rows = self._rows(width)
+        self._top = window(len(rows), height, self._top)
+        return scrolled(rows, self._top, height, self._title)
+
+
+class Question(Mode):
+    """For the few things that undo cannot take back."""
+
+    def __init__(self, host: Host, title: str, text: str, answers: Sequence[tuple[str, str, Callable[[], object]]]):
+        super().__init__(host)
+        self._title, self._text, self._answers = title, text, answers
+
+    def press(self, key: Key) -> None:
+        if key.name == "escape":
+            self.close()
+        for name, _label, answer in self._answers:
+            if key.name == name:
+                self.close()
+                answer()
+
+    def hints(self) -> Hints:
+        return [*((key, label) for key, label, _answer in self._answers), ("escape", _("cancel"))]
+
+    def view(self, width: int, height: int) -> View:
+        return View([*prose(self._text, width), Row(), *(Row(hint(*each)) for each in self.hints())], self._title)

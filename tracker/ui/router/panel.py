@@ -1,0 +1,156 @@
+"""The one widget: a panel of fixed size that repaints only the lines that changed."""
+
+from typing import ClassVar, get_args
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Offset, Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.fight.spelling import printable
+from tracker.text.spans import Tone, clip
+from tracker.ui.router.links import Link, TextSlot
+from tracker.ui.router.rows import Row, View, width_of
+
+_KEPT_LINES = 300
+_BLANK = Row()
+
+
+class Panel(Widget):
+    """It draws its own frame in the room that its CSS border leaves, which halves the cost of a key."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"panel--{tone}" for tone in (*get_args(Tone), "selected", "frame", "thumb", "hover")
+    }
+
+    class Resized(Message): ...
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name, classes="bar" if name in ("header", "footer") else "box")
+        self.view = View([])
+        self.thumb = range(0)
+        # The row under the mouse, and what a click there would mean.
+        self._hovered: tuple[int, Link] | None = None
+        self._tones: dict[tuple[str, str], Style] = {}
+        # By content and not by place, so that a log that scrolls draws only its new lines.
+        self._lines: dict[object, Strip] = {}
+
+    def show(self, view: View) -> None:
+        old, self.view = self.view, view
+        height = self.size.height
+        thumb, self.thumb = self.thumb, view.extent.thumb(height)
+        changed = [
+            y for y in range(height) if view.rows[y : y + 1] != old.rows[y : y + 1] or (y in thumb) != (y in self.thumb)
+        ]
+        self._repaint(changed + [-1] * (view.title != old.title) + [height] * (view.subtitle != old.subtitle))
+
+    def hover(self, at: Offset | None) -> None:
+        link = None if at is None else self.link_at(at)
+        old, self._hovered = self._hovered, None if at is None or link is None else (at.y - self.content_region.y, link)
+        if old != self._hovered:
+            self._repaint([each[0] for each in (old, self._hovered) if each])
+
+    def _repaint(self, rows: list[int]) -> None:
+        if rows:
+            left, width = self.styles.gutter.left, self.outer_size.width
+            self.refresh(*(Region(-left, y, width, 1) for y in rows))
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._tones, self._lines = {}, {}
+
+    def on_resize(self) -> None:
+        self._lines = {}
+        self.post_message(self.Resized())
+
+    def _style(self, tone: str, backdrop: str = "") -> Style:
+        if (tone, backdrop) not in self._tones:
+            style = self.get_component_rich_style(f"panel--{tone}")
+            if backdrop and not style.reverse:
+                behind = self.get_component_rich_style(f"panel--{backdrop}")
+                style += Style(bgcolor=behind.bgcolor, underline=behind.underline)
+            self._tones[tone, backdrop] = style
+        return self._tones[tone, backdrop]
+
+    def _hovered_in(self, y: int) -> Link | None:
+        return self._hovered[1] if self._hovered and self._hovered[0] == y else None
+
+    def render_line(self, y: int) -> Strip:
+        row = self.view.rows[y] if y < len(self.view.rows) else _BLANK
+        hovered = self._hovered_in(y)
+
+        def backdrop(link: object) -> str:
+            return "hover" if hovered is not None and hovered == (link or row.link) else "selected" * row.selected
+
+        segments = [
+            Segment(printable(span.text.replace("\u00a0", " ")), self._style(span.tone, backdrop(span.link)))
+            for span in row.spans
+            if span.text
+        ]
+        return Strip(segments).adjust_cell_length(self.size.width, self._style("plain", backdrop(None)))
+
+    def _edge(self, text: str, is_top: bool, width: int) -> Strip:
+        frame = self._style("frame")
+        words = Segment(
+            f" {clip(text, width - 6)} " if text and width > 8 else "", self._style("strong" if is_top else "dim")
+        )
+        rule = "─" * max(0, width - 3 - words.cell_length)
+        left, right = ("╭─", f"{rule}╮") if is_top else (f"╰{rule}", "─╯")
+        return Strip([Segment(left, frame), words, Segment(right, frame)])
+
+    def _framed(self, y: int) -> Strip:
+        side = Segment(("│" * self.has_class("box")).ljust(self.styles.gutter.left), self._style("frame"))
+        right = Segment("┃".rjust(len(side.text)), self._style("thumb")) if y in self.thumb else None
+        return Strip([side, *self.render_line(y), right or side._replace(text=side.text[::-1])])
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        (width, height), gutter, view = self.outer_size, self.styles.gutter, self.view
+        if len(self._lines) > _KEPT_LINES:
+            self._lines = {}
+        strips = []
+        for y in crop.line_range:
+            is_top, is_bottom = y < gutter.top, y >= height - gutter.bottom
+            inner = y - gutter.top
+            row = view.rows[inner] if 0 <= inner < len(view.rows) else _BLANK
+            text = view.title if is_top else view.subtitle
+            key: tuple[object, ...] = (width, gutter, is_top, text)
+            if not (is_top or is_bottom):
+                hovered = self._hovered_in(inner)
+                key = (width, gutter, inner in self.thumb, hovered, hovered and row.link, row.selected, *row.spans)
+            if key not in self._lines:
+                strip = self._edge(text, is_top, width) if is_top or is_bottom else self._framed(inner)
+                for line_filter in self.get_line_filters():
+                    strip = strip.apply_filter(line_filter, self.styles.background)
+                self._lines[key] = strip
+            strips.append(self._lines[key])
+        return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def link_at(self, at: Offset) -> Link | None:
+        x, y = at - self.content_region.offset
+        if not (0 <= x < self.size.width and 0 <= y < min(self.size.height, len(self.view.rows))):
+            return None
+        row = self.view.rows[y]
+        link = row.link
+        for span in row.spans:
+            x -= cell_len(span.text)
+            if x < 0:
+                link = span.link or link
+                break
+        return link if isinstance(link, Link) else None
+
+    def is_scrollbar(self, at: Offset) -> bool:
+        inside = self.content_region
+        return bool(self.thumb) and at.x >= inside.right and inside.y <= at.y < inside.bottom
+
+    def text_slot(self) -> Region | None:
+        """Where on the screen it has left room for the Input."""
+        left, top = self.content_region.offset
+        for y, row in enumerate(self.view.rows[: self.size.height]):
+            for place, span in enumerate(row.spans):
+                if isinstance(span.link, TextSlot):
+                    return Region(left + width_of(row.spans[:place]), top + y, cell_len(span.text), 1)
+        return None

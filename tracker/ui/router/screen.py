@@ -1,0 +1,182 @@
+"""The Textual screen that paints a page, and hands it every key and movement of the mouse."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.geometry import Offset, Region
+from textual.screen import Screen
+from textual.timer import Timer
+
+from tracker.ui.keys import key_for
+from tracker.ui.router.links import Link, TextSlot
+from tracker.ui.router.page import Page
+from tracker.ui.router.panel import Panel
+
+_WHEEL_ROWS = 2
+# The Input waits here between texts, and so never has to be given the focus again.
+_OUT_OF_SIGHT = Region(0, -2, 1, 1)
+
+
+class PageScreen(Screen[None]):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
+    SCOPED_CSS = False
+    ALLOW_SELECT = False
+    AUTO_FOCUS = "LineInput"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-medium"), (110, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-regular"), (32, "-tall")]
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(classes=page.style)
+        self.page = page
+        names = ["header", *(name for column in page.layout for name in column), "overlay", "footer"]
+        self.panels = {name: Panel(name) for name in names}
+        self._body = Horizontal(
+            *(
+                Vertical(*(self.panels[name] for name in column), id=f"column{place}")
+                for place, column in enumerate(page.layout)
+            ),
+            id="body",
+        )
+        self._has_overlay: bool | None = None
+        self._input_at = _OUT_OF_SIGHT
+        self._timer: Timer | None = None
+        self._interval: float | None = None
+        # What moving the mouse does while its button is down.
+        self._drag: Callable[[Offset], None] | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.panels["header"]
+        yield self._body
+        yield self.panels["overlay"]
+        yield self.panels["footer"]
+        yield self.page.input
+
+    def on_mount(self) -> None:
+        self.handle(lambda: None)
+
+    def on_screen_resume(self) -> None:
+        """A screen that stood over this one may have changed the fight or the language."""
+        self.handle(lambda: None)
+
+    def on_panel_resized(self) -> None:
+        self.paint()
+
+    async def take_input(self, event: events.InputEvent | events.Paste) -> bool:
+        """The app calls this at once, ahead of focus and bindings. False would leave the event to Textual."""
+        if isinstance(event, events.Key):
+            self._hover(None)
+            self.handle(lambda: self.page.take_key(key_for(event.key, event.character)))
+        elif isinstance(event, events.Paste):
+            self.handle(lambda: self.page.paste(event.text))
+        elif isinstance(event, events.MouseEvent):
+            self._use_mouse(event)
+        return True
+
+    def _use_mouse(self, event: events.MouseEvent) -> None:
+        at = event.screen_offset
+        panel = next(
+            (each for each in self.panels.values() if self._is_shown(each) and each.region.contains_point(at)), None
+        )
+        if isinstance(event, events.MouseUp):
+            self._drag = None
+        elif isinstance(event, events.MouseMove):
+            if (drag := self._drag) is not None:
+                self.handle(lambda: drag(at))
+            else:
+                self._hover(at)
+        elif panel is not None and isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            rows = _WHEEL_ROWS if isinstance(event, events.MouseScrollDown) else -_WHEEL_ROWS
+            self.handle(lambda: self.page.scroll(panel.id or "", rows))
+            self._hover(at)
+        elif panel is not None and isinstance(event, events.MouseDown):
+            self.handle(lambda: self._press_at(panel, at))
+            self._hover(at)
+
+    def _hover(self, at: Offset | None) -> None:
+        for panel in self.panels.values():
+            panel.hover(at if self._is_shown(panel) else None)
+
+    def _press_at(self, panel: Panel, at: Offset) -> None:
+        link, mode, self._drag = self.link_at(panel, at), self.page.mode, None
+        if panel.is_scrollbar(at):
+            self._grab_thumb(panel, at)
+        elif isinstance(link, TextSlot) and mode is not None and (entry := mode.entry_for()) is not None:
+            self.page.input.point(entry, at.x, extends=False)
+            self._drag = lambda to: self.page.input.point(entry, to.x, extends=True)
+        elif link is not None:
+            self.page.click(link)
+
+    def _grab_thumb(self, panel: Panel, at: Offset) -> None:
+        """A press beside the thumb brings its middle there."""
+        extent, thumb, inside = panel.view.extent, panel.thumb, panel.content_region
+        row = at.y - inside.y
+        grip = row - thumb.start if row in thumb else len(thumb) // 2
+
+        def drag(to: Offset) -> None:
+            self.page.scroll_to(panel.id or "", extent.top_for(to.y - inside.y - grip, inside.height))
+
+        self._drag = drag
+        if row not in thumb:
+            drag(at)
+
+    def link_at(self, panel: Panel, at: Offset) -> Link | None:
+        """The layout follows a key a moment later, so a click just after one may land on a panel that is going."""
+        if not self._is_shown(panel):
+            return None
+        panel.show(self.page.view(panel.id or "", *panel.size))
+        return panel.link_at(at)
+
+    def handle(self, work: Callable[[], object]) -> None:
+        """Do something to the page, and show what comes of it."""
+        self.page.guarded(work)
+        self._set_timer()
+        self.paint()
+
+    def _set_timer(self) -> None:
+        if (interval := self.page.tick_interval) != self._interval:
+            if self._timer is not None:
+                self._timer.stop()
+            self._interval = interval
+            self._timer = None if interval is None else self.set_interval(interval, self._tick)
+
+    def _tick(self) -> None:
+        is_quiet = False
+
+        def tick() -> None:
+            nonlocal is_quiet
+            is_quiet = not self.page.tick()
+
+        self.page.guarded(tick)
+        if not is_quiet:
+            self.handle(lambda: None)
+
+    def _is_shown(self, panel: Panel) -> bool:
+        is_in_use = panel.id in ("header", "footer") or (panel.id == "overlay") == self.page.has_overlay
+        return is_in_use and panel.size.area > 0
+
+    def paint(self) -> None:
+        mode, has_overlay = self.page.mode, self.page.has_overlay
+        if has_overlay != self._has_overlay:
+            self._has_overlay = has_overlay
+            self._body.display, self.panels["overlay"].display = not has_overlay, has_overlay
+            self.call_after_refresh(self.paint)
+        shown = list(filter(self._is_shown, self.panels.values()))
+        for panel in shown:
+            panel.show(self.page.view(panel.id or "", *panel.size))
+        if self.page.mode is not mode:
+            # It failed while it was drawn, and has been closed.
+            self.paint()
+        else:
+            self._place_input(shown)
+
+    def _place_input(self, shown: list[Panel]) -> None:
+        field, entry = self.page.input, self.page.mode and self.page.mode.entry_for()
+        slot = next(filter(None, map(Panel.text_slot, shown)), _OUT_OF_SIGHT) if entry else _OUT_OF_SIGHT
+        if slot != self._input_at:
+            self._input_at = slot
+            field.styles.offset, field.styles.width = slot.offset, slot.width
+        if entry:
+            field.show(entry)
