@@ -9,7 +9,7 @@ from tracker.storage.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS
 from tracker.text.i18n import translate
-from tracker.ui.kit.keys import key_label
+from tracker.ui.keys import key_label
 from tracker.ui.table.registry import ACTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -29,7 +29,7 @@ def _verbs():
             f"`{translate(verb.usage, 'ru')}`",
             verb.summary,
             " ".join(verb.clauses),
-            f"`{key_of[name]}`" if name in key_of else "",
+            f"`{key_of[name]}`",
         ]
         for name, verb in VERBS.items()
     ]

@@ -16,6 +16,7 @@ from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import binding_name, key_for
 from tracker.ui.pages import page_for
+from tracker.ui.router.links import PressKey, RunAction
 
 NAMED = {
     "⏎": ("enter", "\r"),
@@ -201,14 +202,25 @@ def keys_for_next_move(table):
 
 def mash(hands, random, count):
     """Random keys, clicks and wheel turns, with every panel drawn at a random size after each."""
-    keys = [*'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?ф漢"', *NAMED, *"⏎" * 14, *"⎋" * 6]
+    keys = [
+        *'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?[]<>{}ф漢"',
+        *NAMED,
+        *"⏎" * 14,
+        *"⎋" * 6,
+    ]
     links = []
     for _event in range(count):
         page = hands.page
-        if links and random.random() < 0.15 and (link := random.choice(links)) not in ("do:quit", "key:q"):
+        if (
+            links
+            and random.random() < 0.15
+            and (link := random.choice(links)) not in (RunAction("quit"), PressKey("q"))
+        ):
             page.guarded(lambda link=link, page=page: page.click(link))
         elif random.random() < 0.03:
             page.scroll(random.choice(["order", "sheet", "log", "overlay", "list"]), random.choice([-2, 2]))
+        elif random.random() < 0.01:
+            page.scroll_to(random.choice(["order", "sheet", "log", "overlay", "action"]), random.randrange(4))
         elif (key := random.choice(keys)) != "/" or page.mode is None:
             # A slash typed into a file's name could lead out of the test's folder.
             hands.press(key)

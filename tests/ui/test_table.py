@@ -2,44 +2,46 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from textual.geometry import Offset
 
 from tests.support import CAST
 from tests.ui.driving import Hands, Piloted, mash
+from tracker.session import Session
 from tracker.storage.save_format import read_save
-from tracker.storage.settings import load_settings
-from tracker.text.grammar import VERBS
-from tracker.text.i18n import language, set_language
+from tracker.text.grammar import VERBS, write
+from tracker.text.i18n import set_language
+from tracker.ui.router.links import ToField
 
 # After the start the order is 1 Ida, 2 Gnat, 3 Rolf, 4 Nell, 5 Troll, 6 Seer, and Cat and Mule are away.
-ATTACK = 'attack "Rolf" with "gun"'
+ATTACK = "attack Rolf with gun"
 
 
 @pytest.mark.parametrize(
     ("keys", "command"),
     [
         ("n", "next"),
-        ("c", 'cover "Ida"'),
+        ("c", "cover Ida"),
         ("a3⏎", ATTACK),
         ("ф3⏎", ATTACK),
         ("a⏎", ATTACK),
-        ("a5w⏎", 'attack "Troll" with "foil"'),
-        ("a3W⏎", 'attack "Rolf" with "unarmed"'),
+        ("a5w⏎", "attack Troll with foil"),
+        ("a3W⏎", "attack Rolf with unarmed"),
         ("a3x⏎", f"{ATTACK} x3"),
-        ("a3p⏎", f'{ATTACK} aim "head"'),
+        ("a3p⏎", f"{ATTACK} aim head"),
         ("a3D--⏎", f"{ATTACK} undefended mod -2"),
         ("a3dd!", f"{ATTACK} block force"),
         ("a3dd⏎!", f"{ATTACK} block force"),
-        ("awwz⏎", 'attack zone:"bar" with "torch"'),
-        ("gz⏎", 'throw "lemon" at zone:"bar"'),
-        ("gz2⏎", 'throw "lemon" at zone:"door"'),
-        ("g⏎", 'throw "lemon" at "Rolf"'),
-        ("g35g⏎", 'throw "cone" at "Rolf", "Troll"'),
-        ("fs2⏎", 'fear side:"law"'),
-        ("nna1⏎4", 'attack "Ida" with "gun" undefended for "Ida"'),
-        ("On1a5⏎", 'attack "Troll" with "gun" by "Ida"'),
-        ("⌘укрыт⏎", 'cover "Ida"'),
+        ("awwz⏎", "attack zone:bar with torch"),
+        ("gz⏎", "throw lemon at zone:bar"),
+        ("gz2⏎", "throw lemon at zone:door"),
+        ("g⏎", "throw lemon at Rolf"),
+        ("g35g⏎", "throw cone at Rolf, Troll"),
+        ("fs2⏎", "fear side:law"),
+        ("nna1⏎4", "attack Ida with gun undefended"),
+        ("On1a5⏎", "attack Troll with gun by Ida"),
         (":at⇥ro⇥⏎", "attack Rolf"),
         (":say hi⏎:↑!⏎", "say hi!"),
+        ("a3⏎:↑ x2⏎", f"{ATTACK} x2"),
     ],
 )
 def test_what_keys_do(keys, command):
@@ -54,12 +56,17 @@ def test_one_key_repeats_undoes_and_redoes():
 
 EVERY_COMMAND = (
     "+thug⏎ n a⏎ R u U g4⏎ l n m⏎ tscans⏎ n O yhi⏎ c c k⏎ f4⏎ h⏎ H⏎ v⏎ s⏎ S⏎ p⏎ F⏎ j5⏎ G6⏎ *⏎ Z⏎ d⏎ 1 w⏎ Ap⏎ W⏎ T "
-    "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ I⏎ L 2 X - Q"
+    "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ ←⏎s⏎⏎ <⏎Nearly⏎⏎ {⏎⏎ >m⏎ }x DDk⏎]]7⏎DI⏎ L 2 X - Q"
 )
 
 
-def test_every_command_of_the_grammar_is_reached_without_the_command_line():
-    hands = Piloted(seed=2)
+def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkeypatch):
+    hands, verbs = Piloted(seed=2), set()
+    submit = Session.submit
+
+    def noting(session, command, *rest):
+        verbs.add(write(command, session.state, history=session.history).split()[0])
+        return submit(session, command, *rest)
 
     async def scene(hands):
         for keys in EVERY_COMMAND.split():
@@ -68,10 +75,9 @@ def test_every_command_of_the_grammar_is_reached_without_the_command_line():
                 await hands.type("!")
             assert hands.page.mode is None, (keys, hands.screen)
 
+    monkeypatch.setattr(Session, "submit", noting)
     hands.run(scene)
-    entries = hands.page.session.entries
-    assert {entry.command.split()[0] if entry.kind == "command" else entry.kind for entry in entries} == set(VERBS)
-    assert ":" not in EVERY_COMMAND
+    assert (verbs, hands.page.typed_lines) == (set(VERBS), [])
 
 
 def test_the_odds_follow_the_form():
@@ -131,38 +137,12 @@ def test_selection_follows_the_turn_until_it_is_moved_and_the_order_scrolls_with
     assert "▶" in hands.press("⎋" + "n" * 20).shows("order")
 
 
-def test_the_sheet_is_edited_in_a_form():
-    hands = Hands().press("n=⌧Ida the Red↓→" + "↓" * 20 + "⌧guns 5, lore 1⏎")
-    sheet = hands.page.selected.sheet
-    assert (sheet.name, sheet.side, sheet.skills) == ("Ida the Red", "gang", {"guns": 5, "lore": 1})
-
-
 def test_the_log_is_searched_and_scrolled():
     hands = Hands().press("nNthe key is under the mat⏎" + "n" * 40)
     assert "mat" not in hands.shows("log")
     assert "under the mat" in hands.press("/KEY⏎").shows("log")
     assert "Test cast" in hands.press("⇞" * 5).shows("log")
     assert "Round 7" in hands.press("⎋").shows("log")
-
-
-def test_opening_a_new_encounter_keeps_the_unfinished_one():
-    hands = Hands().press("nnM")
-    first = next(Path("saves").glob("*.toml"))
-    hands.open(CAST)
-    assert (hands.commands, len(read_save(first).entries)) == ([], 2)
-    assert hands.press("M⏎").commands == ["start", "next"]
-
-
-def test_a_damaged_save_is_offered_as_a_copy():
-    hands = Hands().press("nnnM")
-    (path,) = Path("saves").glob("*.toml")
-    path.write_text(damaged := path.read_text("utf-8").replace("[step.2]", "[step.2"), "utf-8")
-    assert "damaged here" in hands.press("⏎").shows("overlay", 200)
-    assert (hands.press("⏎").commands, hands.page.journal.path != path, path.read_text("utf-8")) == (
-        ["start"],
-        True,
-        damaged,
-    )
 
 
 def test_with_no_folder_to_save_in_play_goes_on_until_the_gm_saves_elsewhere():
@@ -172,20 +152,6 @@ def test_with_no_folder_to_save_in_play_goes_on_until_the_gm_saves_elsewhere():
     assert not hands.press("q").is_closed
     assert "saved ·" in hands.press("s⌧other.toml⏎").shows("header", 78, 1)
     assert len(read_save(Path("other.toml")).entries) == 2
-
-
-def test_settings_are_changed_in_the_app_and_remembered():
-    hands = Piloted()
-
-    async def scene(hands):
-        await hands.type("Pdtlkзакончить ход⏎j")
-        await hands.type("⏎jnj")
-        assert (hands.pilot.app.theme, "Раны" in hands.screen) == (load_settings().theme, True)
-
-    hands.run(scene)
-    settings = load_settings()
-    assert (settings.language, language(), settings.dice, settings.keys) == ("ru", "ru", "players", {"next": "j"})
-    assert (settings.theme != "textual-dark", hands.commands) == (True, ["start", "next", "next"])
 
 
 def test_the_mouse_works_rows_choices_and_the_footer():
@@ -202,18 +168,18 @@ def test_the_mouse_works_rows_choices_and_the_footer():
             await hands.click(text, panel)
 
     hands.run(scene, size=(120, 36))
-    assert hands.commands == ["start", 'attack "Troll" with "foil"']
+    assert hands.commands == ["start", "attack Troll with foil"]
 
 
 def test_a_click_that_lands_on_a_panel_that_is_going_does_nothing():
     hands = Piloted()
 
     async def scene(hands):
-        await hands.type("n=")
-        screen = hands.pilot.app.screen
-        assert screen.link_at(screen.panels["overlay"], 10, 15).startswith("field:")
+        await hands.type("n⎙")
+        screen, at = hands.pilot.app.screen, Offset(5, 2)
+        assert screen.link_at(screen.panels["overlay"], at) == ToField(0)
         hands.press("⎋a")
-        assert screen.link_at(screen.panels["overlay"], 10, 15) is None
+        assert screen.link_at(screen.panels["overlay"], at) is None
 
     hands.run(scene)
 
@@ -228,7 +194,7 @@ def test_what_users_write_stays_text_and_long_names_hide_no_status():
             "effect 漢 blind",
             "wound 漢 severe",
         ):
-            hands.page.submit(line)
+            hands.page.session.execute(line)
         await hands.type("n")
         assert all(words in hands.screen for words in ("[/]\ufffd[2J[rare]", "漢字…", "SEVERE", "BLIND −10"))
         assert "\x1b" not in hands.screen
@@ -250,7 +216,7 @@ def test_pasted_text_is_never_taken_for_shortcuts():
 def test_an_unforeseen_error_leaves_the_fight_safe_and_goes_to_a_log(monkeypatch):
     hands = Hands().press("n")
     with monkeypatch.context() as broken:
-        broken.setattr("tracker.session.carry_out", lambda *_arguments: 1 / 0)
+        broken.setattr("tracker.session.attempt.carry_out", lambda *_arguments: 1 / 0)
         message = hands.press("n").page.message.text
     assert all(words in message for words in ("ZeroDivisionError", hands.page.journal.path.name, "errors.log"))
     assert "Traceback" in next(Path().rglob("errors.log")).read_text()
@@ -268,6 +234,5 @@ def test_a_thousand_random_keys_and_clicks_break_nothing(seed):
             hands.open(CAST)
             table = hands.page
             assert hands.shows("order")
-            table.submit("start")
-            table.mode = None
+            hands.press("n")
     assert read_save(table.journal.path).entries == table.session.entries

@@ -12,9 +12,9 @@ from tracker.ui.app_state import AppState
 from tracker.ui.escape import keep_escapes
 from tracker.ui.gate import Gate, UserInput
 from tracker.ui.keys import binding_name, key_for
-from tracker.ui.kit.screen import PageScreen
 from tracker.ui.navigator import Navigator
 from tracker.ui.requests import Request
+from tracker.ui.router.screen import PageScreen
 
 
 class TrackerApp(App[None], inherit_bindings=False):

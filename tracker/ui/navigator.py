@@ -13,9 +13,9 @@ from tracker.text.i18n import _
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.page import Page
-from tracker.ui.kit.screen import PageScreen
 from tracker.ui.pages import page_for
+from tracker.ui.router.page import Page
+from tracker.ui.router.screen import PageScreen
 
 # Textual's own blank screen, and the one that dialogs open over.
 _BASE_DEPTH = 2

@@ -10,7 +10,7 @@ from tracker.storage.scenario import read_scenario
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.page import Page
+from tracker.ui.router.page import Page
 
 
 def _session_in(path: Path, seed: int | None) -> Session:

@@ -10,24 +10,26 @@ from tracker.fight.kinds import PANICS
 from tracker.session import Session
 from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
+from tracker.text.steps import line_of
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
 from tracker.ui.fight.page import VIEWING, FightPage
-from tracker.ui.kit.fields import Number
-from tracker.ui.kit.form import Form
-from tracker.ui.kit.rows import Row, View, fit, flow
+from tracker.ui.router.fields import Number
+from tracker.ui.router.form import Form
+from tracker.ui.router.links import Link, ToStep
+from tracker.ui.router.rows import Row, View, fit, flow
 
 # The gravest first, since a cell of the timeline has room for one.
-MARKS = (Span("†", "bad"), Span("!", "bad"), Span("?", "warn"), Span("*", "accent"))
-_MARK_NAMES = (N_("death"), N_("severe"), N_("panic"), N_("override"))
+MARKS = (Span("†", "bad"), Span("!", "bad"), Span("?", "warn"), Span("~", "good"), Span("*", "accent"))
+_MARK_NAMES = (N_("death"), N_("severe"), N_("panic"), N_("correction"), N_("override"))
 # Commands a second.
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
 
 def mark_of(played: Played) -> int | None:
-    marks = [3] if played.rerolls else []
+    marks = [*([3] if played.marks else []), *([4] if played.rerolls else [])]
     for fact in played.entry.facts:
         match fact:
             case body.ConditionSet(condition="dead"):
@@ -37,7 +39,7 @@ def mark_of(played: Played) -> int | None:
             case body.EffectGained() if fact.effect.name in PANICS:
                 marks.append(2)
             case deeds.Forced():
-                marks.append(3)
+                marks.append(4)
     return min(marks, default=None)
 
 
@@ -104,15 +106,16 @@ class Replay(FightPage):
     def tick_interval(self) -> float | None:
         return 1 / SPEEDS[self._speed] if self.is_playing else None
 
-    def tick(self) -> None:
+    def tick(self) -> bool:
         if self.is_playing and self.mode is None:
             self.jump("command", 1)
+        return True
 
-    def other_click(self, kind: str, value: str) -> None:
-        if kind == "seek":
-            self.go_to_step(int(value))
+    def other_click(self, link: Link) -> None:
+        if isinstance(link, ToStep):
+            self.go_to_step(link.number)
         else:
-            super().other_click(kind, value)
+            super().other_click(link)
 
     def header(self, width: int) -> Sequence[Span]:
         return self.heading([Span(_("replay"), "dim")], width)
@@ -123,7 +126,7 @@ class Replay(FightPage):
     def _draw_marks(self, width: int) -> Row:
         cells = [Span(" ")] * width
         for step, mark in sorted(self._marks.items(), key=lambda each: -each[1]):
-            cells[self._cell_of(step, width)] = MARKS[mark]._replace(link=f"seek:{step}")
+            cells[self._cell_of(step, width)] = MARKS[mark]._replace(link=ToStep(step))
         return Row(cells)
 
     def _timeline(self, width: int) -> Row:
@@ -133,7 +136,7 @@ class Replay(FightPage):
                 Span(
                     "●" if cell == here else "━" if cell < here else "─",
                     "accent" if cell <= here else "dim",
-                    f"seek:{round(cell * len(self.steps) / max(1, width - 1))}",
+                    ToStep(round(cell * len(self.steps) / max(1, width - 1))),
                 )
                 for cell in range(width)
             ]
@@ -142,7 +145,7 @@ class Replay(FightPage):
     def panel_view(self, panel: str, width: int, height: int) -> View:
         if panel != "action":
             return super().panel_view(panel, width, height)
-        command = self.steps[self.position - 1].entry.command if self.position else ""
+        command = line_of(self.steps[self.position - 1]) if self.position else ""
         legend = [[mark, Span(f" {_(name)}", "dim")] for mark, name in zip(MARKS, _MARK_NAMES, strict=True)]
         offers = (
             ("play-replay", _("pause") if self.is_playing else _("play")),

@@ -6,14 +6,14 @@ from tracker.storage.save_index import Follower
 from tracker.text.describe import field_text
 from tracker.text.i18n import _
 from tracker.text.players import PlayersView
-from tracker.text.spans import Span, joined
+from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import turn_lines
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel
-from tracker.ui.kit.page import Page
-from tracker.ui.kit.rows import Row, View, fit, spread
+from tracker.ui.router.page import Page
+from tracker.ui.router.rows import Row, View, fit, paragraph_rows, scrolled, spread
 
 
 class Watch(Page):
@@ -34,9 +34,13 @@ class Watch(Page):
     def tick_interval(self) -> float:
         return 0.25
 
-    def tick(self) -> None:
-        if self._follower.has_news():
+    def tick(self) -> bool:
+        if has_news := self._follower.has_news():
             self._look()
+        return has_news
+
+    def scroll_panel_to(self, panel: str, top: int) -> None:
+        (self._order if panel == "order" else self._log).scroll_to(top)
 
     def scroll_panel(self, panel: str, rows: int) -> None:
         (self._order if panel == "order" else self._log).scroll(rows)
@@ -51,5 +55,10 @@ class Watch(Page):
         if panel == "order":
             return self._order.view(state, state.active, (), width, height)
         if panel == "log":
-            return View(self._log.view(steps, len(steps), list, width, height).rows, _("Log"))
-        return View([*self.message_rows(width), *(Row(fit([line], width)) for line in turn_lines(state))])
+            return self._log.view(steps, len(steps), lambda _width: [], width, height)._replace(
+                title=_("Log"), subtitle=""
+            )
+        waiting = paragraph_rows((Paragraph([line]) for line in self._view.waiting_lines()), width)
+        turn = [Row(fit([line], width)) for line in turn_lines(state)]
+        rows = [*self.message_rows(width), *turn[: max(1, height - len(waiting))], *waiting]
+        return scrolled(rows, 0, height, "")

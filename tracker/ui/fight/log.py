@@ -7,8 +7,9 @@ from tracker.fight.history import Played
 from tracker.fight.spelling import plain
 from tracker.text.i18n import _, language
 from tracker.text.spans import Paragraph, Span
-from tracker.ui.kit.lists import Item
-from tracker.ui.kit.rows import Row, View, more_marks, paragraph_rows, window
+from tracker.ui.router.links import ToStep
+from tracker.ui.router.lists import Item
+from tracker.ui.router.rows import Extent, Row, View, paragraph_rows, scrolled, window
 
 _KEPT_STEPS = 200
 _MOST_FOUND = 200
@@ -20,17 +21,26 @@ class LogPanel:
         self._rows: dict[tuple[Played, int, str], list[Row]] = {}
         self._texts: dict[tuple[Played, str], str] = {}
         # The number of steps up to the last in sight, None while following, and its rows that are below the panel.
-        self._anchor: int | None = None
+        self.anchor: int | None = None
         self._lift = 0
+        self._picked: int | None = None
+        # The steps that were last seen whole, the preface being step 0.
+        self._extent = Extent(0, 0, 0)
 
     def follow(self) -> None:
-        self._anchor, self._lift = None, 0
+        self.anchor, self._lift = None, 0
 
     def scroll(self, rows: int) -> None:
         self._lift -= rows
 
+    def scroll_to(self, top: int) -> None:
+        if self._extent.total > 1:
+            self.show_step(top + self._extent.shown - 1 if top else 0)
+        else:
+            self._lift = -top
+
     def show_step(self, steps: int) -> None:
-        self._anchor, self._lift = steps, 0
+        self.anchor, self._lift = steps, 0
 
     def _rows_of(self, played: Played, width: int) -> list[Row]:
         key = played, width, language()
@@ -40,22 +50,42 @@ class LogPanel:
             self._rows[key] = paragraph_rows(self._narrate(played), width)
         return self._rows[key]
 
+    def _numbered(self, played: Played, number: int, digits: int, width: int) -> list[Row]:
+        rows = self._rows_of(played, width - digits - 1) or [Row()]
+        is_picked = number == self._picked
+        margin = Span(f"{number:>{digits}}", "chosen" if is_picked else "key"), Span(" " * digits)
+        return [Row([margin[place > 0], Span(" "), *row.spans], None, is_picked) for place, row in enumerate(rows)]
+
     def view(
-        self, steps: Sequence[Played], end: int, preface: Callable[[], list[Row]], width: int, height: int
+        self,
+        steps: Sequence[Played],
+        end: int,
+        preface: Callable[[int], list[Row]],
+        width: int,
+        height: int,
+        picked: int | None = None,
     ) -> View:
-        """The first `end` steps, under a preface."""
+        """The first `end` steps, under a preface. While one is picked, all show their numbers."""
 
         def block(number: int) -> list[Row]:
-            return self._rows_of(steps[number - 1], width) if number else preface()
+            if not number:
+                return preface(width)
+            played, link = steps[number - 1], ToStep(number)
+            rows = self._numbered(played, number, len(str(end)), width) if picked else self._rows_of(played, width)
+            return [Row(row.spans, link, row.selected) for row in rows]
 
         if not end:
             # With nothing played yet the preface is read from its top, so the lift counts down from there.
-            rows = preface()
+            rows, self._extent = preface(width), Extent(0, 1, 1)
             self._lift = -window(len(rows), height, -self._lift)
-            return View(
-                rows[-self._lift :][:height], _("Scenario"), more_marks(-self._lift, len(rows) + self._lift - height)
-            )
-        anchor = end if self._anchor is None else min(end, self._anchor)
+            return scrolled(rows, -self._lift, height, _("Scenario"))
+        if picked != self._picked:
+            was_picking, self._picked = self._picked is not None, picked
+            if picked is None:
+                self.follow()
+            elif not was_picking or not 0 <= picked - self._extent.top < self._extent.shown:
+                self.anchor, self._lift = picked, (len(block(picked)) - height) // 2
+        anchor = end if self.anchor is None else min(end, self.anchor)
         while self._lift < 0 and anchor < end:
             anchor += 1
             self._lift += len(block(anchor))
@@ -63,9 +93,9 @@ class LogPanel:
             self._lift -= len(block(anchor))
             anchor -= 1
         self._lift = max(0, self._lift)
-        rows = []
-        for number in range(anchor, -1, -1):
-            rows = block(number) + rows
+        rows, first = [], anchor
+        for first in range(anchor, -1, -1):
+            rows = block(first) + rows
             if len(rows) >= height + self._lift:
                 break
         # At the very top, fill the panel from below in place of scrolling past the first line.
@@ -76,9 +106,11 @@ class LogPanel:
                 anchor += 1
                 rows += block(anchor)
                 self._lift = max(0, len(rows) - height)
-        self._anchor = None if anchor == end and not self._lift else anchor
+        self.anchor = None if anchor == end and not self._lift else anchor
         shown = rows[: len(rows) - self._lift][-height:]
-        return View(shown, _("Log"), "" if self._anchor is None else _("↓ more: Esc"))
+        first += len(rows) - self._lift > height
+        self._extent = Extent(first, max(1, anchor - first + (not self._lift)), end + 1)
+        return View(shown, _("Log"), "" if self.anchor is None or picked else _("↓ more: Esc"), self._extent)
 
     def search(self, steps: Sequence[Played], go_to: Callable[[int], None], query: str) -> list[Item]:
         """The lines with this text, the latest first."""

@@ -1,5 +1,6 @@
 """The order panel. Only the rows in sight are ever built."""
 
+import time
 from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
@@ -9,14 +10,34 @@ from tracker.rules.order import follows_owner
 from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone, column
 from tracker.text.statuses import MOST_PIPS, action_pips, statuses
-from tracker.ui.kit.rows import Row, View, flow, more_marks, prose, width_of
+from tracker.ui.keys import Key
+from tracker.ui.router.links import ToCombatant
+from tracker.ui.router.rows import Extent, Row, View, flow, prose, width_of
 
 _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
+_SECONDS_BETWEEN_DIGITS = 1.0
 
 
 def listing(state: State) -> list[Combatant]:
     """Everyone as the panel numbers them: the order of play, then the absent."""
     return [*state.lineup(), *(one for one in state.roster if one.away and not one.removed)]
+
+
+class NumberEntry:
+    """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
+
+    def __init__(self) -> None:
+        self._typed, self._when = 0, 0.0
+
+    def take(self, key: Key, most: int) -> int | None:
+        if key.digit is None:
+            self._typed = 0
+            return None
+        last, self._when = self._when, time.monotonic()
+        longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
+        # A 0 by itself is the tenth.
+        self._typed = longer if 0 < longer <= most else key.digit or 10
+        return self._typed - 1 if self._typed <= most else None
 
 
 class OrderPanel:
@@ -27,6 +48,9 @@ class OrderPanel:
 
     def scroll(self, rows: int) -> None:
         self._top = max(0, self._top + rows)
+
+    def scroll_to(self, top: int) -> None:
+        self._top = top
 
     def view(
         self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""
@@ -65,7 +89,8 @@ class OrderPanel:
         while place < len(ids) and (not rows or len(rows) + len(rows_of(place)) <= height):
             rows += rows_of(place)
             place += 1
-        return View(rows, _("Order"), more_marks(self._top, len(ids) - place))
+        extent = Extent(self._top, place - self._top, len(ids))
+        return View(rows, _("Order"), extent.marks, extent)
 
     def _side_tone(self, state: State, one: Combatant) -> Tone:
         if state.team(one) not in self._teams:
@@ -93,7 +118,7 @@ class OrderPanel:
         where = " · ".join(filter(None, ((width >= 50 and one.sheet.side) or "", one.sheet.zone)))
         if (spare := width - width_of(rows[0]) - cell_len(where)) > 0 and where and one.in_play:
             rows[0] = [*rows[0], Span(" " * spare + where, "dim")]
-        return [Row(spans, f"who:{one.id}", has_focus) for spans in rows]
+        return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
 
 def _with_chips(start: Sequence[Span], chips: list[Span], width: int) -> list[list[Span]]:

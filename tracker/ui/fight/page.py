@@ -1,7 +1,6 @@
 """What every page that shows a fight has: the order, the sheet and the log, and a selection."""
 
-import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from tracker.fight.history import Played
@@ -16,31 +15,14 @@ from tracker.text.translation import translated
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.log import LogPanel
-from tracker.ui.fight.order import OrderPanel, listing
+from tracker.ui.fight.order import NumberEntry, OrderPanel, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
+from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key
-from tracker.ui.kit.lists import Menu, Pager
-from tracker.ui.kit.page import Page
-from tracker.ui.kit.rows import Row, View, prose, spread, width_of, window
-
-_SECONDS_BETWEEN_DIGITS = 1.0
-
-
-class NumberEntry:
-    """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
-
-    def __init__(self) -> None:
-        self._typed, self._when = 0, 0.0
-
-    def take(self, key: Key, most: int) -> int | None:
-        if key.digit is None:
-            self._typed = 0
-            return None
-        last, self._when = self._when, time.monotonic()
-        longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
-        # A 0 by itself is the tenth.
-        self._typed = longer if 0 < longer <= most else key.digit or 10
-        return self._typed - 1 if self._typed <= most else None
+from tracker.ui.router.links import Link, ToCombatant
+from tracker.ui.router.lists import Menu, Pager
+from tracker.ui.router.page import Page
+from tracker.ui.router.rows import Extent, Row, View, prose, spread, width_of, window
 
 
 class FightPage(Page):
@@ -76,7 +58,9 @@ class FightPage(Page):
 
     @property
     def selected(self) -> Combatant | None:
-        state = self.state
+        return self.selected_in(self.state)
+
+    def selected_in(self, state: State) -> Combatant | None:
         for who in (self.pinned, state.active):
             if who is not None and who < len(state.roster) and not state[who].removed:
                 return state[who]
@@ -102,9 +86,15 @@ class FightPage(Page):
             self.message = None
             self.select(listing(self.state)[place].id)
 
-    def other_click(self, kind: str, value: str) -> None:
-        if kind == "who":
-            self.select(int(value))
+    def other_click(self, link: Link) -> None:
+        if isinstance(link, ToCombatant):
+            self.select(link.who)
+
+    def scroll_panel_to(self, panel: str, top: int) -> None:
+        if panel == "sheet":
+            self._sheet_top = top
+        elif panel in ("order", "log"):
+            (self.order if panel == "order" else self.log).scroll_to(top)
 
     def scroll_panel(self, panel: str, rows: int) -> None:
         if panel == "sheet":
@@ -112,9 +102,8 @@ class FightPage(Page):
         elif panel in ("order", "log"):
             (self.order if panel == "order" else self.log).scroll(rows)
 
-    def pointed_at(self) -> tuple[Combatant | None, Collection[int]]:
-        """Whom the sheet shows, and who is marked in the order."""
-        return self.selected, ()
+    def spotlight(self) -> Spotlight:
+        return (isinstance(self.mode, FightMode) and self.mode.spotlight()) or Spotlight(self.state)
 
     def heading(self, right: Sequence[Span], width: int) -> list[Span]:
         """The title gives way first, then the clock; the round, the fields and the right end never do."""
@@ -141,10 +130,10 @@ class FightPage(Page):
         return rows
 
     def panel_view(self, panel: str, width: int, height: int) -> View:
-        state = self.state
+        state, who, marked, step = self.spotlight()
         if panel == "log":
-            return self.log.view(self.steps, self.steps_shown, partial(self.preface, width), width, height)
-        one, marked = self.pointed_at()
+            return self.log.view(self.steps, self.steps_shown, self.preface, width, height, step)
+        one = state[who] if who is not None and who < len(state.roster) else self.selected_in(state)
         if panel == "order":
             return self.order.view(state, one.id if one else None, marked, width, height, _("Nobody is here yet."))
         if one is None:
@@ -153,11 +142,12 @@ class FightPage(Page):
         self._sheet_top = window(len(rows), height, self._sheet_top)
         notes = [_("Esc: follow the turn")] if self.pinned is not None and state.active is not None else []
         notes += [_("⏎ more")] if len(rows) > height and self.mode is None and state.started else []
-        return View(rows[self._sheet_top : self._sheet_top + height], sheet_title(one), " · ".join(notes))
+        extent = Extent(self._sheet_top, height, len(rows))
+        return View(rows[self._sheet_top : self._sheet_top + height], sheet_title(one), " · ".join(notes), extent)
 
     def show_sheet(self) -> None:
         if (one := self.selected) is not None:
-            self.open(Pager(self, sheet_title(one), [("", partial(sheet_rows, self.state, one))]))
+            self.open(Pager(self, sheet_title(one), partial(sheet_rows, self.state, one)))
 
     def show_log(self) -> None:
         self.open(WholeLog(self))
@@ -173,12 +163,20 @@ class WholeLog(Pager):
     """The log across the whole page."""
 
     def __init__(self, page: FightPage) -> None:
-        super().__init__(page, "", [("", lambda _width: [])])
+        super().__init__(page, "", lambda _width: [])
         self._fight = page
 
+    def scroll(self, rows: int) -> None:
+        self._fight.log.scroll(rows)
+
+    def scroll_to(self, top: int) -> None:
+        self._fight.log.scroll_to(top)
+
+    def click(self, link: Link) -> None:
+        self.close()
+        self._fight.other_click(link)
+
     def view(self, width: int, height: int) -> View:
-        self._fight.log.scroll(self._top)
-        self._top = 0
         return self._fight.panel_view("log", width, height)
 
     def close(self) -> None:
@@ -189,7 +187,7 @@ class WholeLog(Pager):
 VIEWING: list[Action[FightPage]] = [
     Action("above", "up", N_("Select the one above"), lambda page: page.move_selection(-1), "above, выше"),
     Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),
-    Action("follow", "escape", N_("Follow the turn again"), FightPage.follow, "follow, следить"),
+    Action("follow", "escape", N_("Follow the turn again"), lambda page: page.follow(), "follow, следить"),
     Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
     Action("log", "tab", N_("Show the log in full"), FightPage.show_log, "log, журнал"),
     Action("older", "pageup", N_("Scroll the log back"), lambda page: page.log.scroll(-6), "older, раньше"),

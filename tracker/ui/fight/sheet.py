@@ -24,7 +24,7 @@ from tracker.text.i18n import _
 from tracker.text.labels import effect_label, item_label, label, signed, turns_label
 from tracker.text.spans import Span, joined
 from tracker.text.statuses import WOUND_TONES, effect_tone
-from tracker.ui.kit.rows import Row, labelled, wrap
+from tracker.ui.router.rows import Row, labelled, wrap
 
 
 def sheet_title(one: Combatant) -> str:

@@ -17,7 +17,7 @@ from tracker.text.translation import translated
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import binding_name, key_label
-from tracker.ui.kit.rows import Row, flow, prose, width_of
+from tracker.ui.router.rows import Row, flow, prose, width_of
 from tracker.ui.widgets.lines import Clicked, Lines
 
 Hints = list[tuple[str, str]]

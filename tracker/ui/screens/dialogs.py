@@ -16,7 +16,7 @@ from tracker.text.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_for
-from tracker.ui.kit.rows import Row, flow, prose
+from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import BaseScreen, Hints
 from tracker.ui.widgets.choices import Choices, Item, matching
 from tracker.ui.widgets.drawn import Draw, content_of

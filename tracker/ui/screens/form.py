@@ -14,7 +14,7 @@ from tracker.text.spans import Span
 from tracker.text.translation import translated
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_for
-from tracker.ui.kit.rows import Row, flow, prose
+from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE, Dialog
 from tracker.ui.widgets.field_list import FieldList

@@ -14,7 +14,7 @@ from tracker.text.translation import local_word
 from tracker.ui.actions import Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_label
-from tracker.ui.kit.rows import Row, labelled, prose, wrap
+from tracker.ui.router.rows import Row, labelled, prose, wrap
 from tracker.ui.screens.dialogs import Reader
 from tracker.ui.widgets.drawn import Draw
 

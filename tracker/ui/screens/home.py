@@ -25,7 +25,7 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
-from tracker.ui.kit.rows import Row, labelled, prose, spread
+from tracker.ui.router.rows import Row, labelled, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Picker
 from tracker.ui.screens.form import Form

@@ -15,7 +15,7 @@ from tracker.text.labels import team_label
 from tracker.text.summary import summary_of
 from tracker.text.translation import translated
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.rows import paragraph_rows
+from tracker.ui.router.rows import paragraph_rows
 from tracker.ui.screens.dialogs import Answer, Question, Reader
 from tracker.ui.screens.form import Form
 from tracker.ui.widgets.fields import Flag, Number, Pick, Text

@@ -15,7 +15,7 @@ from tracker.text import forecast
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.app_state import AppState
-from tracker.ui.kit.rows import Row, paragraph_rows
+from tracker.ui.router.rows import Row, paragraph_rows
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Reader
 from tracker.ui.screens.form import Form

@@ -1,42 +1,52 @@
-"""A form whose fields spell a line of the grammar, so that keys and typed commands cannot drift apart."""
+"""A form whose fields make a typed command, and which shows what the rules would say to it."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from msgspec.structs import replace
 
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.rules.decide import refusal_of
-from tracker.text.grammar import VERBS, forced, parse
+from tracker.text.grammar import VERBS
 from tracker.text.i18n import _
 from tracker.text.translation import translated
-from tracker.ui.kit.fields import Field, Number, Pick, Text
-from tracker.ui.kit.form import Form
-from tracker.ui.kit.keys import Key
-from tracker.ui.kit.page import Hints
-from tracker.ui.kit.rows import Row, prose
+from tracker.ui.fight.spotlight import FightMode, Spotlight
+from tracker.ui.keys import Key
+from tracker.ui.router.fields import Field, Number, Pick, Text
+from tracker.ui.router.form import Form
+from tracker.ui.router.links import Link, ToCombatant
+from tracker.ui.router.mode import Hints
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.table.context import FormContext
 from tracker.ui.table.people import People
 from tracker.ui.table.preview import preview_rows
-
-if TYPE_CHECKING:
-    from tracker.ui.table.page import Table
 
 
 class Modifier(Number):
     """The roller's modifier, which + and − change from anywhere in the form."""
 
-    def __init__(self) -> None:
-        super().__init__("±", _("mod"), is_signed=True)
+    def __init__(self, value: int = 0) -> None:
+        super().__init__("±", _("mod"), value or None, is_signed=True)
 
-    def __str__(self) -> str:
-        return f" mod {self.value:+}" if self.value else ""
+    @property
+    def number(self) -> int:
+        return self.value or 0
 
 
-class CommandForm(Form):
+class CommandForm(Form, FightMode):
     def __init__(
-        self, table: "Table", verb: str, fields: Sequence[Field], line: Callable[[], str], title: str = "", **rest: Any
+        self,
+        context: FormContext,
+        verb: str,
+        fields: Sequence[Field],
+        build: Callable[[], Command],
+        title: str = "",
+        note: str = "",
     ) -> None:
-        super().__init__(table, title or _(VERBS[verb].summary), fields, **rest)
-        self.table, self.line = table, line
+        title = " · ".join(filter(None, (context.purpose, title or _(VERBS[verb].summary))))
+        super().__init__(context.host, title, fields, note=note)
+        self.context, self.state, self._build = context, context.state, build
 
     @property
     def people(self) -> People | None:
@@ -45,14 +55,19 @@ class CommandForm(Form):
             return self.focus
         return next((field for field in self.fields if isinstance(field, People)), None)
 
+    def spotlight(self) -> Spotlight:
+        people = self.people
+        return Spotlight(self.state, people.cursor if people else None, people.ids if people else (), self.context.step)
+
     def command(self) -> Command:
         if any(isinstance(field, People) and not field.ids for field in self.fields):
             raise CommandError("nobody", _("Choose someone by number, or with ↑ and ↓."))
-        return parse(self.line(), self.table.state).command
+        command = self._build()
+        return replace(command, force=True) if self.context.force else command
 
     def refusal(self) -> CommandError | None:
         try:
-            return refusal_of(self.table.state, self.command())
+            return refusal_of(self.state, self.command())
         except CommandError as error:
             return error
 
@@ -60,24 +75,28 @@ class CommandForm(Form):
         """A slip keeps the form open. A refusal by the rules closes it, so that keys typed ahead are not swallowed."""
         refusal = self.refusal()
         if refusal is None or isinstance(refusal, Forbidden):
-            self.table.submit(self.line())
+            self._give(self.command())
         else:
-            self.page.say(translated(refusal), "bad")
+            self.host.say(translated(refusal), "bad")
+
+    def _give(self, command: Command) -> None:
+        self.close()
+        self.context.give(command)
 
     def other_key(self, key: Key) -> None:
         modifier = next((field for field in self.fields if isinstance(field, Modifier)), None)
         if key.name == "!" and isinstance(self.refusal(), Forbidden):
-            self.table.submit(forced(self.line(), self.table.state))
+            self._give(replace(self.command(), force=True))
         elif key.name in ("+", "=", "-") and modifier is not None:
             modifier.nudge(-1 if key.name == "-" else 1)
         elif self.people is None or key.name in ("left", "right") or not self.people.press(key):
             super().other_key(key)
 
-    def click(self, kind: str, value: str) -> None:
-        if kind == "who" and self.people is not None:
-            self.people.choose(int(value))
+    def click(self, link: Link) -> None:
+        if isinstance(link, ToCombatant) and self.people is not None:
+            self.people.choose(link.who)
         else:
-            super().click(kind, value)
+            super().click(link)
 
     def is_barred(self, field: Pick[Any], value: object) -> bool:
         chosen, field.chosen = field.chosen, value
@@ -89,9 +108,13 @@ class CommandForm(Form):
     def hints(self) -> Hints:
         hints = super().hints()
         if (people := self.people) is not None and not isinstance(self.focus, Text):
-            groups = [("z", _("zone"), "zone"), ("s", _("side"), "side")] if people.takes_many() else []
-            extra = [(key, text) for key, text, kind in groups if people.groups(kind)]
-            hints[2:2] = [("down", _("or 1–9: who")), *extra, *([("space", _("add or drop"))] if groups else [])]
+            if people.takes_many():
+                hints[2:2] = [
+                    *([("z", _("zone"))] if people.groups("zone") else []),
+                    *([("s", _("side"))] if people.groups("side") else []),
+                    ("space", _("add or drop")),
+                ]
+            hints.insert(2, ("down", _("or 1–9: who")))
         return hints
 
     def preview(self, width: int, height: int) -> list[Row]:
@@ -102,5 +125,5 @@ class CommandForm(Form):
             is_unfinished = any(isinstance(field, Text) and not field.value for field in self.fields)
             return super().preview(width, height) if is_unfinished else prose(translated(error), width, "warn")
         force_key = "" if isinstance(self.focus, Text) else "!"
-        rows = preview_rows(self.table.state, command, width, height - len(groups), force_key)
+        rows = preview_rows(self.state, command, width, height - len(groups), force_key)
         return groups + (rows or super().preview(width, height))

@@ -1,44 +1,69 @@
 """The `:` line, with completion, history and the odds of what is typed so far."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any, Protocol
 
 from tracker.errors import CommandError
-from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.text.grammar import completions, parse, usage_of
+from tracker.fight.spelling import is_cyrillic, normalise, printable
+from tracker.text.grammar import Parsed, completions, parse, usage_of
 from tracker.text.i18n import _, language
 from tracker.text.spans import Span
+from tracker.text.steps import line_of
 from tracker.text.translation import translated
-from tracker.ui.kit.editor import Editor
-from tracker.ui.kit.keys import Key
-from tracker.ui.kit.page import Action, Mode
-from tracker.ui.kit.rows import Row, View, flow, prose
+from tracker.ui.actions import Action, Actions
+from tracker.ui.fight.spotlight import FightMode, Spotlight
+from tracker.ui.keys import Key
+from tracker.ui.router.links import Link, ToItem
+from tracker.ui.router.rows import Row, View, fit, flow, prose
+from tracker.ui.router.text_entry import TextEntry
+from tracker.ui.table.context import FormContext, TableContext
 from tracker.ui.table.preview import preview_rows
 
-if TYPE_CHECKING:
-    from tracker.ui.table.page import Table
+_STEPS_RECALLED = 50
 
 
-class CommandLine(Mode):
-    def __init__(self, table: "Table") -> None:
-        super().__init__(table)
-        self._table, self._editor = table, Editor()
-        if not table.typed_lines:
-            table.typed_lines = [played.entry.command for played in table.steps[-50:]]
-        self._history = [*dict.fromkeys(reversed(table.typed_lines))]
+class LineContext(TableContext, Protocol):
+    typed_lines: list[tuple[int, str]]
+
+    @property
+    def actions(self) -> Actions: ...
+
+
+class CommandLine(FightMode):
+    def __init__(self, table: LineContext, context: FormContext, text: str = "") -> None:
+        super().__init__(table.host)
+        self._table, self._context, self._entry = table, context, TextEntry(text)
         self._recalled = -1
         # While Tab goes round: where the word starts, its completions, and which is in place.
         self._cycle: tuple[int, list[str], int] | None = None
+        # The further lines of a paste, which Enter gives after this one.
+        self._pasted: list[str] = []
+
+    @cached_property
+    def _history(self) -> list[str]:
+        """What was typed and what forms made, the latest first."""
+        made = [(played.id - 1, line_of(played)) for played in self._context.steps[-_STEPS_RECALLED:]]
+        typed = self._table.typed_lines
+        lines = sorted([*(each for each in made if each[0] not in dict(typed)), *typed], key=lambda each: each[0])
+        return list(dict.fromkeys(line for _number, line in reversed(lines)))
+
+    def spotlight(self) -> Spotlight | None:
+        return Spotlight(self._context.state, step=self._context.step) if self._context.purpose else None
+
+    def _read(self, text: str) -> Parsed:
+        return parse(text, self._context.state, self._table.session.history)
 
     def _page_action(self) -> Action[Any] | None:
-        typed = normalise(self._editor.text)
+        typed = normalise(self._entry.text)
         return next(
             (each for each in self._table.actions if typed and typed in map(normalise, each.words.split(", "))), None
         )
 
     def _completions(self) -> tuple[int, list[str]]:
-        text = self._editor.text
-        start, found = completions(text, self._table.state)
+        text = self._entry.text
+        start, found = completions(text, self._context.state, self._table.session.history)
         if " " in text.strip() or text.endswith(" "):
             return start, found
         names = (
@@ -54,62 +79,99 @@ class CommandLine(Mode):
             chosen = (last + step if place is None else place) % len(found)
             is_settled = len(found) == 1 or place is not None
             gap = " " if is_settled and found[chosen][-1] not in ":=" else ""
-            self._editor.set(self._editor.text[:start] + found[chosen] + gap)
+            self._entry.set(self._entry.text[:start] + found[chosen] + gap)
             self._cycle = None if is_settled else (start, found, chosen)
+
+    def entry_for(self, key: Key | None = None) -> TextEntry | None:
+        return None if key and key.name == "backspace" and not self._entry.text else self._entry
+
+    def typed(self) -> None:
+        self._cycle = None
+
+    def paste(self, text: str) -> bool:
+        """Several lines stay several commands: joined, a note could be published as part of a speech."""
+        lines = [printable(line.strip()) for line in text.splitlines() if line.strip()]
+        if len(lines) > 1 and not self._context.purpose:
+            self._entry.set(self._entry.text + lines[0])
+            self._pasted[:0], self._cycle = lines[1:], None
+        return len(lines) > 1 and not self._context.purpose
 
     def press(self, key: Key) -> None:
         if key.name in ("tab", "shift+tab"):
             self._complete(1 if key.name == "tab" else -1)
             return
         self._cycle = None
-        if key.name == "escape" or (key.name == "backspace" and not self._editor.text):
+        if key.name in ("escape", "backspace"):
             self.close()
         elif key.name == "enter":
-            self._run(self._editor.text.strip())
+            self._run(self._entry.text.strip())
         elif key.name in ("up", "down"):
             self._recalled = max(-1, min(len(self._history) - 1, self._recalled + (1 if key.name == "up" else -1)))
-            self._editor.set(self._history[self._recalled] if self._recalled >= 0 else "")
-        else:
-            self._editor.press(key)
+            self._entry.set(self._history[self._recalled] if self._recalled >= 0 else "")
 
-    def click(self, kind: str, value: str) -> None:
-        if kind == "complete":
-            self._complete(1, int(value))
+    def click(self, link: Link) -> None:
+        if isinstance(link, ToItem):
+            self._complete(1, link.place)
 
     def _run(self, line: str) -> None:
+        if self._pasted:
+            self._run_pasted([line, *self._pasted])
+            return
         self.close()
         if line:
-            self._table.typed_lines.append(line)
+            self._table.typed_lines.append((len(self._table.session.entries), line))
         if (action := self._page_action()) is not None:
             action.run(self._table)
         elif line:
-            self._table.submit(line)
+            parsed = self._read(line)
+            self._context.give(parsed.command, parsed.text)
+
+    def _run_pasted(self, lines: list[str]) -> None:
+        """It stops at a line that is refused, which is then there to be mended, with the rest behind it."""
+        session = self._table.session
+        for place, line in enumerate(lines):
+            try:
+                if line and not line.startswith("#"):
+                    parsed = session.read(line)
+                    self._table.carry_out(partial(session.submit, parsed.command, self._table.ask, parsed.text))
+            except CommandError as error:
+                self._context = replace(self._context, state=session.expected_state)
+                self._entry.set(line)
+                self._pasted = lines[place + 1 :]
+                self.host.open(self)
+                self.host.say(translated(error), "bad")
+                return
+        self.close()
 
     def footer(self, width: int) -> Sequence[Span]:
-        return [Span(":", "key"), *self._editor.spans(width - 1)]
+        return [Span(":", "key"), self._entry.slot(width - 1)]
 
     def view(self, width: int, height: int) -> View:
-        text, state = self._editor.text, self._table.state
+        text, state = self._entry.text, self._context.state
         _start, found, current = self._cycle or (*self._completions(), -1)
         rows: list[Row] = []
+        if self._pasted:
+            lines = [Row(fit([Span(f": {line}")], width)) for line in (text, *self._pasted)]
+            title = _("Pasted commands: {count}").format(count=len(lines))
+            return View([*self.host.message_rows(width), *lines], title, _("⏎ gives them all"))
         if (action := self._page_action()) is not None:
             rows = prose(_(action.title), width)
         else:
             try:
-                rows = preview_rows(state, parse(text, state).command, width, height - 2, force_key="")
+                rows = preview_rows(state, self._read(text).command, width, height - 2, force_key="")
             except CommandError as error:
                 rows = prose(translated(error), width, "warn") if not found and not usage_of(text) else []
             if not rows and (usage := usage_of(text)):
                 rows = prose(usage, width, "dim")
         chips = flow(
             (
-                [Span(word, "chosen" if place == current else "plain", f"complete:{place}")]
+                [Span(word, "chosen" if place == current else "plain", ToItem(place))]
                 for place, word in enumerate(found[:80])
             ),
             width,
         )
         return View(
             [*rows, *([Row()] if rows and len(rows) + len(chips) < height else []), *chips],
-            _("Command"),
+            self._context.purpose or _("Command"),
             _("Tab completes · ↑ history"),
         )

@@ -1,152 +1,168 @@
 """The forms of the GM's hand: wounds, effects and the roster."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TypeVar
 
-from tracker.errors import CommandError
-from tracker.fight import keywords
-from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
-from tracker.fight.state import Combatant
+from msgspec.structs import replace
+
+from tracker.errors import Malformed
+from tracker.fight import commands as c
+from tracker.fight import keywords, schema
+from tracker.fight.kinds import EFFECT_MODIFIERS, MAX_COMBATANTS, SEVERITIES
+from tracker.fight.sheet import Effect
+from tracker.fight.spelling import plain
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe import wound_text
-from tracker.text.grammar import quoted
+from tracker.text.grammar import VERBS, quoted, write
+from tracker.text.grammar.line import Line
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label
 from tracker.text.spans import capital
-from tracker.ui.kit.fields import Number, Option, Pick, Text, Toggle
-from tracker.ui.sheet_fields import SheetFields
-from tracker.ui.table.actors import selected
+from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.command_form import CommandForm, Modifier
-from tracker.ui.table.people import People
-from tracker.ui.table.play_forms import part
+from tracker.ui.table.context import FormContext
+from tracker.ui.table.people import People, groups_of
+from tracker.ui.table.play_forms import place_in, place_names, required
 
-if TYPE_CHECKING:
-    from tracker.ui.table.page import Table
-
-
-def _someone_who(table: "Table", fits: Callable[[Combatant], object], lack: str, many: bool = False) -> People:
-    """The selected one if it fits, or else the first who does."""
-    found = [one for one in (selected(table), *table.state.lineup(), *table.state.everyone()) if fits(one)]
-    if not found:
-        raise CommandError("nothing-to-choose", lack)
-    return People(table.state, _("who"), found[:1], many, among=lambda one: bool(fits(one)))
+Word = TypeVar("Word", bound=str)
+# In place of a wound's number.
+_ALL_WOUNDS = 0
 
 
-def _keywords(key: str, title: str, choices: list[str], optional: bool = True, chosen: str | None = None) -> Pick[str]:
-    options = [Option(f" {choice}", label(choice)) for choice in choices]
-    return Pick(key, title, [Option("", "—"), *options] if optional else options, chosen and f" {chosen}")
+def _optional(key: str, title: str, words: Iterable[Word], chosen: Word | None) -> Pick[Word | None]:
+    return Pick(key, title, [Option(None, "—"), *(Option(word, label(word)) for word in words)], chosen)
 
 
-def wound(table: "Table") -> CommandForm:
-    who, spot = People(table.state, _("who"), [selected(table)]), Text("t", _("spot"))
-    severity = _keywords("w", _("severity"), list(SEVERITIES), optional=False, chosen="light")
-    body_part = _keywords("p", _("part"), list(keywords.PART))
+def wound(context: FormContext, old: c.SetWound | None = None) -> CommandForm:
+    start = old or c.SetWound(context.someone.id, "light")
+    who, spot = People(context.state, _("who"), [start.who]), Text("t", _("spot"), start.spot or "")
+    severity = Pick("w", _("severity"), [Option(each, label(each)) for each in SEVERITIES], start.severity)
+    part = _optional("p", _("part"), keywords.PART, start.part)
     return CommandForm(
-        table,
+        context,
         "wound",
-        [who, severity, body_part, spot],
-        lambda: f"wound {who}{severity.value}{body_part.value}{part('at {}', spot.value)}",
+        [who, severity, part, spot],
+        lambda: c.SetWound(who.ids[0], severity.value, part.value, spot.read(schema.NAME)),
     )
 
 
-def _which_wound(who: People, *extra: Option[str]) -> Pick[str]:
-    def options() -> list[Option[str]]:
+def _wounded(context: FormContext, old: c.Amend | c.Heal | None) -> People:
+    who = old.who if old else context.first_who(lambda one: one.wounds, _("Nobody is wounded.")).id
+    return People(context.state, _("who"), [who], among=lambda one: bool(one.wounds))
+
+
+def _which_wound(who: People, chosen: int | None, *extra: Option[int]) -> Pick[int | None]:
+    def options() -> list[Option[int | None]]:
         one = who.first
         if one is None or not one.wounds:
-            return [Option("", "—")]
+            return [Option(None, "—")]
         worst = worst_wound(one)
         places = sorted(range(len(one.wounds)), key=lambda place: place != worst)
-        return [*(Option(str(place + 1), wound_text(one.wounds[place])) for place in places), *extra]
+        return [*(Option(place + 1, wound_text(one.wounds[place])) for place in places), *extra]
 
-    return Pick("w", _("wound"), options)
+    return Pick("w", _("wound"), options, chosen)
 
 
-def amend(table: "Table") -> CommandForm:
-    who, spot = _someone_who(table, lambda one: one.wounds, _("Nobody is wounded.")), Text("t", _("spot"))
-    which, severity = _which_wound(who), _keywords("v", _("severity"), list(SEVERITIES))
-    body_part = _keywords("p", _("part"), list(keywords.PART))
+def amend(context: FormContext, old: c.Amend | None = None) -> CommandForm:
+    who = _wounded(context, old)
+    start = old or c.Amend(who.ids[0])
+    which, spot = _which_wound(who, start.number), Text("t", _("spot"), start.spot or "")
+    severity = _optional("v", _("severity"), SEVERITIES, start.severity)
+    part = _optional("p", _("part"), keywords.PART, start.part)
+
+    def build() -> c.Amend:
+        if not (severity.value or part.value or spot.value):
+            raise Malformed(_("Choose a severity, a part or a spot."))
+        return c.Amend(who.ids[0], which.value, severity.value, part.value, spot.read(schema.NAME))
+
+    return CommandForm(context, "amend", [who, which, severity, part, spot], build)
+
+
+def heal(context: FormContext, old: c.Heal | None = None) -> CommandForm:
+    who = _wounded(context, old)
+    chosen = None if old is None else _ALL_WOUNDS if old.everything else old.number
+    which = _which_wound(who, chosen, Option(_ALL_WOUNDS, _("all")))
     return CommandForm(
-        table,
-        "amend",
-        [who, which, severity, body_part, spot],
-        lambda: f"amend {who} {which.value}{severity.value}{body_part.value}{part('at {}', spot.value)}",
+        context, "heal", [who, which], lambda: c.Heal(who.ids[0], which.value or None, which.value == _ALL_WOUNDS)
     )
 
 
-def heal(table: "Table") -> CommandForm:
-    who = _someone_who(table, lambda one: one.wounds, _("Nobody is wounded."))
-    which = _which_wound(who, Option("all", _("all")))
-    return CommandForm(table, "heal", [who, which], lambda: f"heal {who} {which.value}")
+def effect(context: FormContext, old: c.SetEffect | None = None) -> CommandForm:
+    state, start = context.state, old or c.SetEffect((context.someone.id,), Effect(""))
+    who, given = People(state, _("who"), start.who, many=True, said=start.groups.get("who")), start.effect
+    in_use = [each.name for one in state.everyone() for each in one.effects if keywords.EFFECT.get(each.name) is None]
+    labels = {name: effect_label(state.scenario, name) for name in (*in_use, *keywords.EFFECT)}
+    known = {plain(shown): name for name, shown in labels.items()}
+    name = Text("e", _("effect"), labels.get(given.name, given.name), list(labels.values()))
+    mod = Modifier(0 if given.mod == EFFECT_MODIFIERS.get(given.name) else given.mod)
+    turns, scope = Number("t", _("turns"), given.turns, low=1), _optional("o", _("only on"), keywords.SCOPE, given.on)
+    secret = Toggle("h", _("secret"), given.secret)
 
-
-def effect(table: "Table") -> CommandForm:
-    who, mod = People(table.state, _("who"), [selected(table)], many=True), Modifier()
-    in_use = [
-        each.name for one in table.state.everyone() for each in one.effects if keywords.EFFECT.get(each.name) is None
-    ]
-    known = {effect_label(table.state.scenario, name): name for name in (*in_use, *keywords.EFFECT)}
-    name = Text("e", _("effect"), suggestions=list(known))
-    turns, scope = Number("t", _("turns"), low=1), _keywords("o", _("only on"), list(keywords.SCOPE))
-    secret = Toggle("h", _("secret"))
-
-    def line() -> str:
-        details = f"{part('turns {}', turns.value)}{mod}{scope.value and ' on' + scope.value}"
-        details += part("secret", secret.value)
-        return f"effect {who} {quoted(known.get(name.value, name.value))}{details}"
+    def build() -> c.SetEffect:
+        key = known.get(plain(required(name))) or name.read(schema.EFFECT_NAME)
+        new = schema.new_effect(key, mod.number or None, turns=turns.value, on=scope.value, secret=secret.value)
+        return c.SetEffect(who.ids, new, groups=groups_of(who=who))
 
     note = _("e goes through the known effects; Tab to the field to type your own.")
-    return CommandForm(table, "effect", [who, name, turns, mod, scope, secret], line, note=note)
+    return CommandForm(context, "effect", [who, name, turns, mod, scope, secret], build, note=note)
 
 
-def clear(table: "Table") -> CommandForm:
-    who = _someone_who(table, lambda one: one.effects, _("Nobody has an effect."), many=True)
+def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
+    state = context.state
+    start = old or c.Clear((context.first_who(lambda one: one.effects, _("Nobody has an effect.")).id,), "")
+    who = People(state, _("who"), start.who, True, lambda one: bool(one.effects), said=start.groups.get("who"))
 
     def borne() -> list[Option[str]]:
-        names = dict.fromkeys(each.name for one in who.ids for each in table.state[one].effects)
-        return [Option(name, effect_label(table.state.scenario, name)) for name in names] or [Option("—", "—")]
+        names = dict.fromkeys(each.name for one in who.ids for each in state[one].effects)
+        return [Option(name, effect_label(state.scenario, name)) for name in names] or [Option("—", "—")]
 
-    name = Pick("e", _("effect"), borne)
-    return CommandForm(table, "clear", [who, name], lambda: f"clear {who} {quoted(name.value)}")
+    name = Pick("e", _("effect"), borne, start.name)
+    return CommandForm(context, "clear", [who, name], lambda: c.Clear(who.ids, name.value, groups=groups_of(who=who)))
 
 
-def add(table: "Table") -> CommandForm:
-    state = table.state
+def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
+    state, sheet = context.state, old.sheet if old else None
     templates = [*map(capital, state.scenario.template), *(each.name for each in state.scenario.library.values())]
-    name, count = (
-        Text("", _("name or template"), suggestions=templates),
-        Number("x", _("how many"), 1, 1, MAX_COMBATANTS),
-    )
-    side = Text("s", _("side"), suggestions=[one.sheet.side for one in state.everyone() if one.sheet.side])
-    zone = Text("z", _("zone"), suggestions=[one.sheet.zone for one in state.everyone() if one.sheet.zone])
-    player, hidden = Toggle("p", _("player")), Toggle("h", _("hidden"))
+    name = Text("", _("name or template"), sheet.name if sheet else "", templates)
+    count = Number("x", _("how many"), old.count if old else 1, 1, MAX_COMBATANTS)
+    side = Text("s", _("side"), (sheet and sheet.side) or "", place_names(state, "side"))
+    zone = Text("z", _("zone"), (sheet and sheet.zone) or "", place_names(state, "zone"))
+    player = Toggle("p", _("player"), bool(sheet and sheet.player))
+    hidden = Toggle("h", _("hidden"), bool(sheet and sheet.hidden))
 
-    def line() -> str:
-        values = part("side={}", side.value) + part("zone={}", zone.value)
-        values += part("player=yes", player.value) + part("hidden=yes", hidden.value)
-        return f"add {quoted(name.value)} x{count.value or 1}{values}"
+    def build() -> c.Add:
+        values = {"side": place_in(side, state, "side"), "zone": place_in(zone, state, "zone")}
+        changes = {**values, "player": player.value, "hidden": hidden.value}
+        if old is not None and name.value == old.sheet.name:
+            return c.Add(schema.overlay(old.sheet, changes), count.value or 1, old.owner)
+        model = VERBS["add"].parse(Line(quoted(required(name)), state))
+        assert isinstance(model, c.Add)
+        filled = {key: value for key, value in changes.items() if value}
+        return replace(model, sheet=schema.overlay(model.sheet, filled), count=count.value or 1)
 
     note = _("A template, a combatant to copy, or a new name.")
-    return CommandForm(table, "add", [name, count, side, zone, player, hidden], line, note=note)
+    return CommandForm(context, "add", [name, count, side, zone, player, hidden], build, note=note)
 
 
-def enter(table: "Table") -> CommandForm:
-    who = _someone_who(table, lambda one: one.away, _("Nobody is waiting to enter."), many=True)
-    return CommandForm(table, "enter", [who], lambda: f"enter {who}")
+def enter(context: FormContext, old: c.Enter | None = None) -> CommandForm:
+    start = old or c.Enter((context.first_who(lambda one: one.away, _("Nobody is waiting to enter.")).id,))
+    who = People(context.state, _("who"), start.who, True, lambda one: one.away, said=start.groups.get("who"))
+    return CommandForm(context, "enter", [who], lambda: c.Enter(who.ids, groups=groups_of(who=who)))
 
 
-def initiative(table: "Table") -> CommandForm:
-    one = selected(table)
-    number = Number("", _("initiative"), 10 if one.initiative is None else one.initiative)
+def initiative(context: FormContext, old: c.SetInitiative | None = None) -> CommandForm:
+    one = context.state[old.who] if old else context.someone
+    number = Number("", _("initiative"), old.initiative if old else 10 if one.initiative is None else one.initiative)
     title = f"{capital(_('initiative'))}: {one.name}"
-    return CommandForm(table, "init", [number], lambda: f"init {quoted(one.name)} {number.value or 0}", title)
+    return CommandForm(context, "init", [number], lambda: c.SetInitiative(one.id, number.value or 0), title)
 
 
-def edit(table: "Table") -> CommandForm:
-    one = selected(table)
-    fields = SheetFields.for_combatant(table.state, one)
-    name = quoted(one.name)
+def whom(context: FormContext, old: c.Cover | c.SetCondition | c.Leave | c.Remove | c.Treat) -> CommandForm:
+    """For correcting what one key does to the selected one: only whom it was done to can be wrong."""
+    ids = old.who if isinstance(old.who, tuple) else (old.who,)
+    who = People(context.state, _("who"), ids, not isinstance(old, c.Treat), said=old.groups.get("who"))
 
-    def line() -> str:
-        return f"set {name} {fields.assignments() or f'name={name}'}"
+    def build() -> c.Command:
+        return replace(old, who=who.ids if who.takes_many() else who.ids[0], groups=groups_of(who=who))
 
-    return CommandForm(table, "set", fields.fields, line, _("Edit: {name}").format(name=one.name), is_large=True)
+    return CommandForm(context, "", [who], build, write(old, context.state))

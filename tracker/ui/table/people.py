@@ -1,18 +1,25 @@
-"""The field that chooses combatants, by their numbers in the order panel or by group."""
+"""The fields that choose combatants: by their numbers in the order panel, by group, or as the one who acts."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
-from tracker.fight.spelling import listed
+from tracker.fight.commands import Command, Group, Who
+from tracker.fight.groups import members
+from tracker.fight.spelling import listed, plain
 from tracker.fight.state import Combatant, State
-from tracker.text.grammar import quoted
+from tracker.rules.actions import actor_of
+from tracker.text.i18n import _
 from tracker.text.spans import Span
-from tracker.ui.fight.order import listing
-from tracker.ui.fight.page import NumberEntry
-from tracker.ui.kit.fields import Field
-from tracker.ui.kit.keys import Key
-from tracker.ui.kit.rows import Row, flow
+from tracker.ui.fight.order import NumberEntry, listing
+from tracker.ui.keys import Key
+from tracker.ui.router.fields import Field, Option, Pick
+from tracker.ui.router.links import PressKey
+from tracker.ui.router.rows import Row, flow
+from tracker.ui.table.context import FormContext
 
-_GROUP_KEYS = {"z": "zone", "s": "side"}
+Kind = Literal["zone", "side"]
+Said = tuple[int | Group, ...]
+_GROUP_KEYS: dict[str, Kind] = {"z": "zone", "s": "side"}
 
 
 class People(Field):
@@ -20,41 +27,42 @@ class People(Field):
         self,
         state: State,
         label: str,
-        chosen: Sequence[Combatant | None],
+        chosen: Sequence[int],
         many: Callable[[], bool] | bool = False,
         among: Callable[[Combatant], bool] = lambda one: one.in_play,
         key: str = "",
         shown: Callable[[], object] = lambda: True,
+        said: Said | None = None,
     ) -> None:
         super().__init__(key, label, shown)
         self._state, self._among = state, among
         self.takes_many = many if callable(many) else lambda: bool(many)
         self._listing = listing(state)
-        self._chosen = [one.id for one in chosen if one is not None]
+        self._chosen = list(chosen)
         self.cursor = next(iter(self._chosen), None)
         # "zone" or "side", and which, while a whole group is chosen.
-        self.group: tuple[str, str] | None = None
+        self.group: tuple[Kind, str] | None = None
+        self._said = said or ()
         # The first choice replaces the suggestion, and later ones add to it.
         self._is_suggestion = True
         self._numbers = NumberEntry()
 
     @property
-    def ids(self) -> list[int]:
+    def ids(self) -> Who:
         if not self.takes_many():
-            return [] if self.cursor is None else [self.cursor]
-        return self._chosen
+            return () if self.cursor is None else (self.cursor,)
+        return tuple(self._chosen)
+
+    @property
+    def said(self) -> Said:
+        """As a command's `groups` keeps it. Empty unless a group is chosen."""
+        return self._said if self.takes_many() else ()
 
     @property
     def first(self) -> Combatant | None:
         return self._state[self.ids[0]] if self.ids else None
 
-    def __str__(self) -> str:
-        """As a command names them."""
-        if self.group is not None and self.takes_many():
-            return f"{self.group[0]}:{quoted(self.group[1])}"
-        return ", ".join(quoted(self._state[who].name) for who in self.ids)
-
-    def groups(self, key: str) -> list[str]:
+    def groups(self, key: Kind) -> list[str]:
         """The zones or sides, those with the fewest friends of the one whose turn it is first."""
         state = self._state
         own = None if state.active is None else state.team(state[state.active])
@@ -64,10 +72,15 @@ class People(Field):
                 enemies[name] = enemies.get(name, 0) + (-1 if state.team(one) == own else one.standing)
         return sorted(enemies, key=lambda name: -enemies[name])
 
-    def choose_group(self, key: str, name: str) -> None:
-        self.group, self._is_suggestion = (key, name), False
-        self._chosen = [one.id for one in self._listing if self._among(one) and getattr(one.sheet, key) == name]
-        self.cursor = self._chosen[0]
+    def _choose_members(self, group: Group) -> None:
+        absent = all(one.away for one in filter(self._among, self._listing))
+        if found := members(self._state, group, absent):
+            self._chosen, self._said, self._is_suggestion = found, (group,), False
+            self.cursor = found[0]
+
+    def choose_group(self, key: Kind, name: str) -> None:
+        self.group = key, name
+        self._choose_members(Group(key, plain(name)))
 
     def choose(self, who: int) -> None:
         if self._is_suggestion or not self.takes_many():
@@ -76,14 +89,14 @@ class People(Field):
             self._chosen = (
                 [each for each in self._chosen if each != who] if who in self._chosen else [*self._chosen, who]
             )
-        self.cursor, self.group, self._is_suggestion = who, None, not self.takes_many()
+        self.cursor, self.group, self._said, self._is_suggestion = who, None, (), not self.takes_many()
 
     def _move(self, step: int) -> None:
         ids = [one.id for one in self._listing if self._among(one) or one.id == self.cursor]
         if ids:
             self.cursor = ids[(ids.index(self.cursor) + step) % len(ids) if self.cursor in ids else 0]
             if self._is_suggestion:
-                self._chosen = [self.cursor]
+                self._chosen, self._said = [self.cursor], ()
 
     def press(self, key: Key) -> bool:
         many = self.takes_many()
@@ -97,8 +110,8 @@ class People(Field):
         elif key.name == "space" and many and self.cursor is not None:
             self.choose(self.cursor)
         elif key.name == "*" and many:
-            self._chosen = [one.id for one in self._listing if self._among(one)]
-            self.group, self._is_suggestion = None, False
+            self.group = None
+            self._choose_members(Group("all"))
         elif key.name in _GROUP_KEYS and many and (names := self.groups(kind := _GROUP_KEYS[key.name])):
             after = names.index(self.group[1]) + 1 if self.group and self.group[0] == kind else 0
             self.choose_group(kind, names[after % len(names)])
@@ -120,9 +133,9 @@ class People(Field):
         return flow(
             (
                 [
-                    Span(str(number), "key", f"key:{number}"),
+                    Span(str(number), "key", PressKey(str(number))),
                     Span(" "),
-                    Span(name, "chosen" if name == self.group[1] else "plain", f"key:{number}"),
+                    Span(name, "chosen" if name == self.group[1] else "plain", PressKey(str(number))),
                 ]
                 for number, name in enumerate(self.groups(self.group[0])[:9], start=1)
             ),
@@ -133,3 +146,26 @@ class People(Field):
         if self.group is not None and self.takes_many():
             return [Span(f"{self.group[1]} ({len(self.ids)})", "strong")]
         return [Span(listed([self._state[who].name for who in self.ids], most=6) or "—", "strong")]
+
+
+def groups_of(**fields: People) -> dict[str, Said]:
+    """A command's `groups`, from the fields that chose its people."""
+    return {name: field.said for name, field in fields.items() if field.said}
+
+
+class Actor(Pick[int]):
+    def __init__(self, context: FormContext, old: Command | None) -> None:
+        self._context = context
+        usual = context.actor if old is None else actor_of(context.state, old)
+        others = [one for one in context.state.lineup() if one.in_play and one.id != usual.id]
+        # Those with an action readied are the likeliest to act out of turn.
+        others.sort(key=lambda one: not one.readied)
+        super().__init__("b", _("by"), [Option(one.id, one.name) for one in (usual, *others)])
+
+    @property
+    def one(self) -> Combatant:
+        return self._context.state[self.value]
+
+    @property
+    def by(self) -> int | None:
+        return self._context.by(self.one)

@@ -17,7 +17,8 @@ from tracker.text.chances import bar, figures, percent
 from tracker.text.i18n import _
 from tracker.text.spans import Span, column
 from tracker.text.translation import translated
-from tracker.ui.kit.rows import Row, fit, prose, width_of, wrap
+from tracker.ui.router.links import PressKey
+from tracker.ui.router.rows import Row, fit, prose, width_of, wrap
 
 
 def _headline(state: State, odds: Odds, who: int, width: int) -> Row:
@@ -83,8 +84,8 @@ def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]
     if not isinstance(refusal, Forbidden):
         return prose(translated(refusal), width, "warn")
     force = [
-        Span(force_key, "key", "key:!"),
-        Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", "key:!"),
+        Span(force_key, "key", PressKey("!")),
+        Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", PressKey("!")),
     ]
     return wrap([Span(translated(refusal), "bad"), *([Span("  "), *force] if force_key else [])], width)
 

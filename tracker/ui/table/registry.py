@@ -1,121 +1,162 @@
 """Every action at the table. Keys, the palette, help, the footer and the `:` line all read this list."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tracker.text.grammar import VERBS, quoted
+from tracker.fight import commands as c
+from tracker.fight.session_commands import Redo, Reroll, Undo
+from tracker.fight.state import Combatant
+from tracker.session.gm_prompts import open_prompts
+from tracker.storage.settings import DICE_MODES
+from tracker.text.grammar import VERBS
 from tracker.text.i18n import N_, _
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME, leave_for
+from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
 from tracker.ui.fight.page import VIEWING
-from tracker.ui.kit.page import Mode
-from tracker.ui.table import gm_edit_forms, play_forms
-from tracker.ui.table.actors import selected
-from tracker.ui.table.attack_form import AttackForm, repeat_attack
-from tracker.ui.table.command_line import CommandLine
-from tracker.ui.table.gm_prompts import open_calls
+from tracker.ui.table import play_forms
+from tracker.ui.table.attack_form import repeat_attack
+from tracker.ui.table.forms import FORMS
+from tracker.ui.table.playing import Playing
 
-if TYPE_CHECKING:
-    from tracker.ui.table.page import Table
+Whom = Callable[[int], c.Command]
 
 
-def _form(verb: str, keys: str, form: Callable[["Table"], Mode], **details: Any) -> Action["Table"]:
-    return Action(verb, keys, VERBS[verb].summary, lambda table: table.open(form(table)), **details)
-
-
-def _at_once(verb: str, keys: str, **details: Any) -> Action["Table"]:
-    return Action(verb, keys, VERBS[verb].summary, lambda table: table.submit(verb), **details)
-
-
-def _on_selected(verb: str, keys: str, **details: Any) -> Action["Table"]:
-    def run(table: "Table") -> None:
-        table.submit(f"{verb} {quoted(selected(table).name)}")
-
+def _verb(verb: str, keys: str, run: Callable[[Playing], object], **details: Any) -> Action[Playing]:
     return Action(verb, keys, VERBS[verb].summary, run, **details)
 
 
-def _switch(on: str, off: str, keys: str, is_on: Callable[[Any], bool], short: str = "") -> list[Action["Table"]]:
+def _form(verb: str, keys: str, kind: type[c.Command], **details: Any) -> Action[Playing]:
+    return _verb(verb, keys, lambda table: table.open(FORMS[kind](table.context())), **details)
+
+
+def _at_once(verb: str, keys: str, command: c.Command, **details: Any) -> Action[Playing]:
+    return _verb(verb, keys, lambda table: table.context().give(command), **details)
+
+
+def _on_selected(verb: str, keys: str, command_for: Whom, **details: Any) -> Action[Playing]:
+    def run(table: Playing) -> None:
+        context = table.context()
+        context.give(command_for(context.someone.id))
+
+    return _verb(verb, keys, run, **details)
+
+
+def _switch(
+    keys: str,
+    verbs: str,
+    command_for: Callable[[int, bool], c.Command],
+    is_on: Callable[[Combatant], bool],
+    short: str = "",
+) -> list[Action[Playing]]:
     """Two opposite commands on one key, of which the selected one's state picks the one that makes sense."""
 
-    def applies(table: "Table") -> bool:
-        return table.selected is not None and is_on(table.selected)
+    def applies(table: Playing) -> bool:
+        one = table.selected_in(table.form_state)
+        return one is not None and is_on(one)
 
+    on, off = verbs.split()
     return [
-        _on_selected(on, keys, applies=lambda table: not applies(table), short=short),
-        _on_selected(off, keys, applies=applies, short=short),
+        _on_selected(
+            on, keys, lambda who: command_for(who, True), applies=lambda table: not applies(table), short=short
+        ),
+        _on_selected(off, keys, lambda who: command_for(who, False), applies=applies, short=short),
     ]
 
 
-def _call(action: str, keys: str, title: str, words: str) -> Action["Table"]:
-    def run(table: "Table") -> None:
-        call = next((call for call in open_calls(table.steps) if call.action == action), None)
-        if call is None:
-            table.say(_("No severe wound is waiting for that call."))
+def _call(action: str, keys: str, title: str, words: str) -> Action[Playing]:
+    def run(table: Playing) -> None:
+        context = table.context()
+        prompts = open_prompts(table.steps if context.step is None else table.steps[: context.played])
+        if command := next((prompt.command for prompt in prompts if prompt.action == action), None):
+            context.give(command)
         else:
-            table.submit(call.line)
+            table.say(_("No severe wound is waiting for that call."))
 
     return Action(action, keys, title, run, words)
 
 
+def _switch_dice(table: Playing) -> None:
+    settings = table.app_state.settings
+    settings.dice = DICE_MODES[(DICE_MODES.index(settings.dice) + 1) % len(DICE_MODES)]
+    table.say(_("Dice: {mode}").format(mode=_(DICE_LABELS[settings.dice])))
+    table.app_state.remember()
+
+
 ACTIONS: list[Action[Any]] = [
-    _at_once("start", "enter n space", short=N_("start"), applies=lambda table: not table.state.started),
-    _form("attack", "a", AttackForm, short=N_("attack")),
-    _at_once("next", "n space", short=N_("next"), applies=lambda table: table.state.started),
-    _at_once("undo", "u ctrl+z", short=N_("undo")),
+    _at_once(
+        "start", "enter n space", c.Start(), short=N_("start"), applies=lambda table: not table.form_state.started
+    ),
+    _form("attack", "a", c.Attack, short=N_("attack")),
+    _at_once("next", "n space", c.Next(), short=N_("next"), applies=lambda table: table.form_state.started),
+    _at_once("undo", "u ctrl+z", Undo(), short=N_("undo")),
     Action(
         "command",
         ":",
         N_("Type a command"),
-        lambda table: table.open(CommandLine(table)),
+        Playing.type_command,
         "command, команда",
         N_("command"),
     ),
-    _form("throw", "g", play_forms.throw, short=N_("grenade")),
-    _form("move", "m", play_forms.move, short=N_("move")),
-    *_switch("cover", "uncover", "c", lambda one: one.in_cover, N_("cover")),
-    _form("fear", "f", play_forms.fear, short=N_("fear")),
-    Action("repeat", "r", N_("Repeat the last attack"), repeat_attack, "repeat, повторить"),
-    _form("act", "t", play_forms.act),
-    Action("reload", "l", VERBS["reload"].summary, play_forms.reload),
-    _at_once("ready", "O"),
-    _form("delay", "d", play_forms.delay),
-    _form("say", "y", play_forms.text_form("say")),
-    _form("summon", "s", play_forms.companion_form("summon")),
-    _form("recall", "S", play_forms.companion_form("recall")),
-    _form("use", "p", play_forms.use),
-    _form("check", "k", play_forms.check),
-    _form("contest", "v", play_forms.contest),
-    _form("hold", "h", play_forms.reflex_form("hold")),
-    _form("release", "H", play_forms.reflex_form("release")),
-    _form("blast", "G", play_forms.blast),
-    _form("hurt", "j", play_forms.hurt),
-    _form("field", "F", play_forms.field),
-    _form("roll", "*", play_forms.roll),
-    _form("wait", "Z", play_forms.wait),
-    _at_once("redo", "U ctrl+y"),
-    _at_once("reroll", "R"),
+    _verb("correct", "left [", Playing.pick, short=N_("correct"), applies=lambda table: bool(table.steps)),
+    _form("throw", "g", c.Throw, short=N_("grenade")),
+    _form("move", "m", c.Move, short=N_("move")),
+    *_switch("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda one: one.in_cover, N_("cover")),
+    _form("fear", "f", c.Fear, short=N_("fear")),
+    Action(
+        "repeat", "r", N_("Repeat the last attack"), lambda table: repeat_attack(table.context()), "repeat, повторить"
+    ),
+    _form("act", "t", c.Act),
+    _verb("reload", "l", lambda table: play_forms.reload(table.context())),
+    _at_once("ready", "O", c.Ready()),
+    _form("delay", "d", c.Delay),
+    _form("say", "y", c.Say),
+    _form("summon", "s", c.Summon),
+    _form("recall", "S", c.Recall),
+    _form("use", "p", c.Use),
+    _form("check", "k", c.Check),
+    _form("contest", "v", c.Contest),
+    _form("hold", "h", c.Hold),
+    _form("release", "H", c.Release),
+    _form("blast", "G", c.Blast),
+    _form("hurt", "j", c.Hurt),
+    _form("field", "F", c.SetField),
+    _form("roll", "*", c.FreeRoll),
+    _form("wait", "Z", c.Wait),
+    _at_once("redo", "U ctrl+y", Redo()),
+    _at_once("reroll", "R", Reroll()),
+    _verb("insert", "<", lambda table: table.pick("insert")),
+    _verb("drop", "{", lambda table: table.pick("drop")),
+    _verb("answer", "]", Playing.answer),
+    _verb("cancel", "}", Playing.show_agenda),
+    _verb("plan", ">", Playing.plan),
+    Action("run-plan", "right", N_("Do what was planned for this turn"), Playing.run_plan, "run-plan, по-плану"),
     Action("force", "!", N_("Force what was refused"), lambda table: table.force(), "force, всё-равно"),
     _call("call-down", "o", N_("After a severe wound: down"), "call-down, свален"),
     _call("call-limb", "b", N_("After a severe wound: limb lost"), "call-limb, без-конечности"),
-    _form("complicate", "C", play_forms.text_form("complicate")),
-    _form("note", "N", play_forms.text_form("note")),
-    _form("wound", "w", gm_edit_forms.wound),
-    _form("amend", "A", gm_edit_forms.amend),
-    _form("heal", "W", gm_edit_forms.heal),
-    _on_selected("treat", "T"),
-    _form("effect", "e", gm_edit_forms.effect),
-    _form("clear", "E", gm_edit_forms.clear),
-    *_switch("down", "up", "x", lambda one: one.condition != "ready"),
-    _on_selected("kill", "X"),
-    _form("add", "+", gm_edit_forms.add),
-    _on_selected("remove", "- delete"),
-    _form("enter", "I", gm_edit_forms.enter),
-    _on_selected("leave", "L"),
-    _form("set", "=", gm_edit_forms.edit),
-    _form("init", "i", gm_edit_forms.initiative),
-    *_switch("hide", "reveal", "z", lambda one: one.sheet.hidden),
-    _at_once("end", "Q"),
+    _form("complicate", "C", c.Complicate),
+    _form("note", "N", c.Note),
+    _form("wound", "w", c.SetWound),
+    _form("amend", "A", c.Amend),
+    _form("heal", "W", c.Heal),
+    _on_selected("treat", "T", c.Treat),
+    _form("effect", "e", c.SetEffect),
+    _form("clear", "E", c.Clear),
+    *_switch(
+        "x",
+        "down up",
+        lambda who, down: c.SetCondition((who,), "down" if down else "ready"),
+        lambda one: one.condition != "ready",
+    ),
+    _on_selected("kill", "X", lambda who: c.SetCondition((who,), "dead")),
+    _form("add", "+", c.Add),
+    _on_selected("remove", "- delete", lambda who: c.Remove((who,))),
+    _form("enter", "I", c.Enter),
+    _on_selected("leave", "L", lambda who: c.Leave((who,))),
+    _verb("set", "=", Playing.edit_sheet),
+    _form("init", "i", c.SetInitiative),
+    *_switch("z", "hide reveal", lambda who, hidden: c.Edit((who,), {"hidden": hidden}), lambda one: one.sheet.hidden),
+    _at_once("end", "Q", c.End()),
     *VIEWING,
     Action(
         "simulate",
@@ -132,7 +173,7 @@ ACTIONS: list[Action[Any]] = [
         lambda table: leave_for(table, requests.ReplayFile(table.journal.path)),
         "replay, повтор",
     ),
-    Action("dice", "D", N_("Change who rolls the dice"), lambda table: table.switch_dice(), "dice, кости"),
+    Action("dice", "D", N_("Change who rolls the dice"), _switch_dice, "dice, кости"),
     Action("save-as", "ctrl+s", N_("Save elsewhere"), lambda table: table.save_elsewhere(), "save, сохранить"),
     GO_HOME,
     *COMMON,

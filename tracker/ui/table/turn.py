@@ -1,10 +1,10 @@
 """The action panel while no form is open: whose turn it is, what it demands, and the GM's calls."""
 
-from typing import TYPE_CHECKING
-
 from tracker.analysis.odds import hold_chance
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import Combatant, State
+from tracker.rules import queries
+from tracker.session.gm_prompts import open_prompts
 from tracker.text.chances import percent
 from tracker.text.describe import source_text
 from tracker.text.i18n import _
@@ -12,11 +12,10 @@ from tracker.text.labels import combatants_label, label
 from tracker.text.narration import narrate
 from tracker.text.spans import Span
 from tracker.text.statuses import action_pips
-from tracker.ui.kit.rows import Row, View, flow, paragraph_rows, prose, wrap
-from tracker.ui.table.gm_prompts import open_calls
-
-if TYPE_CHECKING:
-    from tracker.ui.table.page import Table
+from tracker.text.translation import translated
+from tracker.ui.router.rows import Row, View, flow, paragraph_rows, prose, wrap
+from tracker.ui.table.agenda import agenda_blocks
+from tracker.ui.table.playing import Errand, Playing
 
 
 def demands(state: State, one: Combatant) -> list[Span]:
@@ -41,8 +40,7 @@ def demands(state: State, one: Combatant) -> list[Span]:
     return lines
 
 
-def _suggested(table: "Table") -> list[tuple[str, str]]:
-    state = table.state
+def _suggested(state: State) -> list[tuple[str, str]]:
     if state.ended:
         return [
             ("summary", _("summary")),
@@ -66,26 +64,22 @@ def _suggested(table: "Table") -> list[tuple[str, str]]:
             ("simulate", _("simulate")),
         ]
     one = None if state.active is None else state[state.active]
-    if one is None or not one.standing or not (one.actions or one.auxiliary):
-        return [("next", _("end the turn"))]
-    if one.panic is not None:
-        allowed = {"hysteria": [("attack", _("attack")), ("move", _("move"))], "fleeing": [("move", _("move"))]}
-        return [*allowed.get(one.panic.name, []), ("next", _("end the turn"))]
-    companions = [other for other in state.roster if other.owner == one.id and not other.removed]
-    offers = {
-        ("attack", _("attack")): one.actions,
-        ("repeat", _("again")): one.actions and state.acted,
-        ("throw", _("grenade")): one.actions and any(one.items.get(key) for key in one.sheet.grenades),
-        ("move", _("move")): True,
-        ("act", _("act")): True,
-        ("reload", _("reload")): any(one.shots_fired.values()),
-        ("ready", _("ready")): True,
-        ("summon", _("summon")): any(other.away for other in companions),
-        ("use", _("protocol")): state.protocols(one),
-        ("delay", _("delay")): not state.acted,
-        ("next", _("end the turn")): True,
+    allowed = [] if one is None else [what for what, objection in queries.options(state, one).items() if not objection]
+    labels = {
+        "attack": _("attack"),
+        "repeat": _("again"),
+        "throw": _("grenade"),
+        "move": _("move"),
+        "act": _("act"),
+        "reload": _("reload"),
+        "ready": _("ready"),
+        "summon": _("summon"),
+        "use": _("protocol"),
+        "delay": _("delay"),
     }
-    return [offer for offer, applies in offers.items() if applies]
+    repeats = "attack" in allowed and state.acted
+    offers = [(what, text) for what, text in labels.items() if what in allowed or (what == "repeat" and repeats)]
+    return [*offers, ("next", _("end the turn"))]
 
 
 def _status(state: State, width: int) -> tuple[str, list[Row]]:
@@ -99,28 +93,69 @@ def _status(state: State, width: int) -> tuple[str, list[Row]]:
     one = state[state.active]
     rows = [row for demand in demands(state, one) for row in wrap([demand], width)]
     left = [*action_pips(one), Span(" " + _("actions left: {count}").format(count=one.actions) + "  ", "dim")]
-    following = state.coming_next()
+    following = queries.coming_next(state)
     then = [Span(_("next: {name}").format(name=following.name), "dim")] if following else []
     return _("Turn: {name}").format(name=one.name), rows + flow([left, then] if one.standing else [then], width, gap=0)
 
 
-def turn_view(table: "Table", width: int, height: int) -> View:
-    rows: list[Row] = []
-    if table.message is not None:
-        rows += table.message_rows(width)
-        if table.refused is not None and table.message.tone == "bad":
-            rows.append(Row(table.hint_for("force", _("do it anyway"))))
+def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
+    """The key that takes it up, then as much of what waits and is planned as there is room for."""
+    session, rows = table.session, []
+    blocks = agenda_blocks(table, width)
+    if session.agenda.waiting:
+        keys = [table.hint_for("answer", _("answer"), "warn"), table.hint_for("cancel", _("cancel one"))]
+        rows += flow([[Span(_("Waiting:"), "warn")], *keys], width)
+    elif (plan := session.plan_due) is not None:
+        rows += wrap(table.hint_for("run-plan", _("as planned: {command}").format(command=plan.line), "good"), width)
+        del blocks[session.agenda.plans.index(plan)]
+    for place, block in enumerate(blocks):
+        if len(rows) + len(block) + (place + 1 < len(blocks)) > room:
+            return [
+                *rows,
+                Row(table.hint_for("cancel", _("and {count} more").format(count=len(blocks) - place), "dim")),
+            ]
+        rows += block
+    return rows
+
+
+def _with_offers(table: Playing, rows: list[Row], width: int, height: int) -> list[Row]:
+    offers = flow((table.hint_for(action, text) for action, text in _suggested(table.form_state)), width)
+    return [*rows, *([Row()] if rows and len(rows) + len(offers) < height else []), *offers]
+
+
+def _errand_view(table: Playing, errand: Errand, width: int, height: int) -> View:
+    if errand.step is None:
+        text = _("The next command that you give is kept for that turn.")
+    else:
+        text = _("The next command that you give goes in here. This is the fight as it then stood.")
+    rows = [*table.message_rows(width), *prose(text, width, "accent"), Row(table.hint_for("follow", _("give up")))]
+    return View(_with_offers(table, rows, width, height), errand.title)
+
+
+def turn_view(table: Playing, width: int, height: int) -> View:
+    if table.errand is not None:
+        return _errand_view(table, table.errand, width, height)
+    rows = table.message_rows(width)
+    if table.message is not None and table.message.tone == "bad" and table.refused is not None:
+        rows.append(Row(table.hint_for("force", _("do it anyway"))))
     if table.journal.save_error:
         rows += wrap(table.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
     title, status = _status(table.state, width)
-    rows += status
-    rows += [
+    status += [
         row
-        for call in open_calls(table.steps)
-        for row in wrap(table.hint_for(call.action, call.question, "warn"), width)
+        for prompt in open_prompts(table.steps)
+        for row in wrap(table.hint_for(prompt.action, translated(prompt.question), "warn"), width)
     ]
-    if height < 5 and table.steps and table.message is None:
-        # So small a window has no log.
-        return View(paragraph_rows(narrate(table.steps[-1]), width)[-height:], title)
-    offers = flow((table.hint_for(action, text) for action, text in _suggested(table)), width)
-    return View([*rows, *([Row()] if rows and len(rows) + len(offers) < height else []), *offers], title)
+    if table.session.agenda.waiting:
+        state = table.form_state
+        rows += _agenda_rows(table, width, height - len(rows) - 2)
+        if state.active is not None and state.active != table.state.active:
+            status = prose(_("After these it is {name}'s turn.").format(name=state[state.active].name), width, "dim")
+        rows += status
+    else:
+        rows += status
+        rows += _agenda_rows(table, width, height - len(rows) - 3)
+        if height < 5 and table.steps and table.message is None and table.session.plan_due is None:
+            # So small a window has no log.
+            return View(paragraph_rows(narrate(table.steps[-1]), width)[-height:], title)
+    return View(_with_offers(table, rows, width, height), title)

@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 
 from tracker.fight.spelling import normalise
 from tracker.text.spans import Span
-from tracker.ui.kit.rows import Row, fit, spread
+from tracker.ui.router.rows import Row, fit, spread
 from tracker.ui.widgets.drawn import Drawn
 
 

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from tracker.text.spans import Span, column
-from tracker.ui.kit.rows import Row, prose
+from tracker.ui.router.rows import Row, prose
 from tracker.ui.widgets.drawn import Drawn, link_at
 from tracker.ui.widgets.fields import Field
 

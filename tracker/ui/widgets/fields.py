@@ -8,7 +8,7 @@ from tracker.errors import TrackerError
 from tracker.fight import readers
 from tracker.text.i18n import _
 from tracker.text.spans import Span
-from tracker.ui.kit.rows import Row, fit, flow
+from tracker.ui.router.rows import Row, fit, flow
 
 T = TypeVar("T")
 _MOST_CHIPS = 6

@@ -11,7 +11,7 @@ from textual.selection import Selection
 from textual.strip import Strip
 from textual.visual import Visual
 
-from tracker.ui.kit.rows import Row
+from tracker.ui.router.rows import Row
 from tracker.ui.widgets.drawn import Draw, content_of, link_at, plain_text
 
 

@@ -19,7 +19,7 @@ from tracker.text.spans import Span
 from tracker.text.translation import translated
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.sheet import sheet_rows
-from tracker.ui.kit.rows import Row, fit, prose, spread
+from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Answer, Dialog, Question
 from tracker.ui.screens.form import Form

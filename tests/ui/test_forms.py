@@ -1,0 +1,103 @@
+import pytest
+
+from tests.ui.driving import Hands
+from tracker.fight import commands as c
+from tracker.text.i18n import set_language
+from tracker.ui.table.command_form import CommandForm
+from tracker.ui.table.forms import FORMS
+
+LINES = """
+attack Rolf x3 once dodge guns mod +2 defence-mod -1 damage-mod +3
+attack zone:bar with torch undefended
+attack Rolf aim head
+attack Troll with foil counter force
+attack Rolf block force
+attack Nell by Troll force
+throw cone at side:gang, Nell mod -1
+blast lemon at all
+move 7 to roof
+act looks around
+reload gun
+delay after Nell
+say hello force
+note a note
+complicate a fire
+summon Cat
+use Ida replication every 2
+hurt Rolf, Nell lethality 5 mod +1
+check side:law spirit lore vs 14
+check Ida strength vs Troll endurance
+fear side:law, Rolf of Troll mod -2
+fear Rolf of the dark
+hold Ida all
+contest Ida, Nell vs side:gang
+field em 3 rounds 2
+roll 2d6+1
+wait 90 seconds
+wound Rolf medium limb at knee
+wound Rolf light;wound Rolf medium;amend Rolf 1 severe
+wound Rolf light;heal Rolf all
+effect Rolf, Nell blind turns 2 secret
+effect Rolf glow mod +2 on attack
+effect Rolf glow;clear Rolf glow
+add Thug x2 armour=5 side=law
+enter Mule
+init Rolf 3
+cover side:gang
+kill Rolf
+wound Rolf light;treat Rolf
+leave Nell
+remove Seer
+hold Ida blink;release Ida
+recall Gnat
+""".strip().split("\n")
+
+
+def played(lines):
+    hands = Hands().press("n")
+    hands.page.session.played_on(lines.split(";"))
+    return hands
+
+
+@pytest.mark.parametrize("lines", LINES)
+def test_a_form_opened_filled_in_gives_back_the_same_fight(lines):
+    hands = played(lines)
+    old = hands.page.steps[-1]
+    assert isinstance(hands.press("←⏎").page.mode, CommandForm)
+    new = hands.press("⏎⏎").page.steps[-1]
+    assert (new.marks, new.after, new.entry.intent.groups) == (("corrected",), old.after, old.entry.intent.groups)
+
+
+def test_every_form_is_among_those():
+    assert {type(played(lines).page.steps[-1].entry.intent) for lines in LINES} == set(FORMS)
+
+
+@pytest.mark.parametrize(
+    ("keys", "groups"),
+    [
+        ("gz⏎", {"targets": (c.Group("zone", "bar"),)}),
+        ("f*⏎", {"who": (c.Group("all"),)}),
+        ("fs21⏎", {"who": (c.Group("side", "gang"),)}),
+        ("fs ⏎", {}),
+    ],
+)
+def test_a_group_stays_a_group_in_the_command(keys, groups):
+    assert Hands().press("n" + keys).page.steps[1].entry.intent.groups == groups
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_text_that_looks_like_grammar_stays_text(language):
+    set_language(language)
+    hands = Hands().press('nt"x" by Rolf force dice 3⏎w⇥⇥⇥dice 3⏎')
+    assert [played.entry.intent for played in hands.page.steps[1:]] == [
+        c.Act('"x" by Rolf force dice 3'),
+        c.SetWound(hands.page.state.active, "light", spot="dice 3"),
+    ]
+
+
+@pytest.mark.logs_errors
+def test_an_error_in_a_preview_closes_the_form_and_play_goes_on(monkeypatch):
+    monkeypatch.setattr("tracker.ui.table.preview.odds_of", lambda *_arguments: 1 / 0)
+    hands = Hands().press("na")
+    assert "ZeroDivisionError" in hands.shows(width=200)
+    assert hands.press("n").commands == ["start", "next"]

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+from tests.support import CAST, PROGRAM
+from tests.terminal import Terminal
+from tests.ui.driving import Hands
+from tracker.storage.save_format import read_save
+from tracker.ui import requests
+
+# It is Rolf's turn, and he shoots at Ida, who is asked for her defence.
+AT_IDA = "nnna1⏎"
+
+
+def waiting(hands):
+    return [pending.line for pending in hands.page.session.agenda.waiting]
+
+
+def test_a_prompt_is_put_aside_and_commands_queue_behind_it():
+    hands = Hands().press(AT_IDA + "]")
+    assert hands.page.mode is None
+    assert "Ida: choice of defence" in hands.shows()
+    hands.press("5Nlater⏎n")
+    assert (hands.page.selected.name, hands.page.mode, len(hands.commands)) == ("Troll", None, 3)
+    assert waiting(hands) == ["attack Ida with gun", "note later", "next"]
+    assert hands.press("]4").commands[3:] == ["attack Ida with gun undefended", "note later", "next"]
+
+
+def test_a_queued_attack_shows_its_dice_and_is_answered_out_of_turn():
+    hands = Hands().press("nnn:set Nell defence=ask⏎a1⏎]a4⏎")
+    (die,) = hands.page.session.agenda.waiting[1].attack_dice
+    assert f"Nell: choice of defence · d20 {die}" in hands.shows()
+    assert f"attack dice {die}" in hands.press("]2").shows()
+    assert hands.press("4").page.mode.question.name == "Ida"
+    assert (hands.press("4").page.steps[-1].entry.dice[0], waiting(hands)) == (die, [])
+    assert hands.commands[-1] == "attack Nell with gun undefended"
+
+
+def test_one_that_waits_is_cancelled_and_a_second_escape_cancels_no_other():
+    hands = Hands().press(AT_IDA + "]Na⏎a1⏎}↓x")
+    assert waiting(hands) == ["attack Ida with gun"] * 2
+    assert waiting(hands.press("]⏎⎋⎋")) == ["attack Ida with gun"]
+
+
+def test_a_queued_command_that_is_refused_in_its_time_is_reported_and_can_be_forced():
+    hands = Hands().press(AT_IDA + "]:move by Troll⏎]4")
+    assert "Not done: move by Troll" in hands.shows()
+    assert hands.press("!").commands[-1] == "move by Troll force"
+
+
+def test_an_answer_can_be_typed_from_the_prompt():
+    assert Hands().press(AT_IDA + ":answer dodge 20⏎").page.steps[-1].entry.dice[1] == 20
+
+
+def test_undo_goes_through_a_waiting_command_without_a_prompt_taking_the_key():
+    hands = Hands().press(AT_IDA + "]Na⏎]4uuuu")
+    assert (hands.commands, waiting(hands), hands.page.mode) == (["start", "next"], [], None)
+
+
+def test_a_plan_is_made_with_the_usual_keys_and_offered_when_the_turn_starts():
+    hands = Hands().press("n3>a4⏎")
+    assert (hands.commands, "Rolf plans: attack Nell" in hands.shows()) == (["start"], True)
+    assert "Nothing is planned" in hands.press("→").shows()
+    assert "→ as planned: attack Nell" in hands.press("nn").shows()
+    assert (hands.press("→").commands[-1], hands.page.session.agenda.plans) == ("attack Nell with gun", ())
+
+
+def test_a_plan_is_cancelled():
+    hands = Hands().press("n3>m⏎")
+    assert (len(hands.page.session.agenda.plans), hands.press("}x").page.session.agenda.plans) == (1, ())
+
+
+def test_the_players_screen_says_who_is_waited_for():
+    hands = Hands().press(AT_IDA)
+    assert "Ida: which defence?" in Hands(requests.WatchFile(hands.page.journal.path)).shows(width=60, height=4)
+
+
+def test_killed_while_a_command_waits_it_asks_the_same_question_on_reopening():
+    question = "Rolf, dodge: d20 +1, needs 17"
+    with Terminal([*PROGRAM, "play", CAST, "--saves", "real", "--seed", 1]) as terminal:
+        terminal.wait_for("Set-up")
+        terminal.send("nDDa3\r=17\r")
+        terminal.wait_for(question)
+        terminal.process.kill()
+    (path,) = Path("real").glob("*.toml")
+    with Terminal([*PROGRAM, "play", path]) as terminal:
+        terminal.wait_for(question)
+        terminal.send("20\rq")
+        assert terminal.finish() == 0
+    assert read_save(path).history.steps[-1].entry.dice == (13, 20)

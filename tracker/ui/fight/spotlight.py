@@ -1,0 +1,21 @@
+"""What an open mode wants the other panels to show."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tracker.fight.state import State
+from tracker.ui.router.mode import Mode
+
+
+class Spotlight(NamedTuple):
+    state: State
+    # Whose sheet, if not the selected one's, and who is marked in the order.
+    who: int | None = None
+    marked: Collection[int] = ()
+    # The command that is picked in the log.
+    step: int | None = None
+
+
+class FightMode(Mode):
+    def spotlight(self) -> Spotlight | None:
+        return None

@@ -1,0 +1,103 @@
+"""What waits and what is planned: as rows of the turn panel, and as a list to answer or cancel from."""
+
+from collections.abc import Callable
+
+from tracker.fight.agenda import CHOICE, Pending, Planned
+from tracker.fight.session_commands import Cancel
+from tracker.fight.state import State
+from tracker.text.i18n import _
+from tracker.text.narration.deeds import roll_label
+from tracker.text.spans import Span, joined
+from tracker.ui.fight.spotlight import FightMode
+from tracker.ui.keys import Key
+from tracker.ui.router.links import Link, ToItem
+from tracker.ui.router.mode import Hints
+from tracker.ui.router.rows import Row, View, fit, scrolled, window
+from tracker.ui.table.context import TableContext
+
+
+def pending_rows(pending: Pending, place: int, width: int) -> list[Row]:
+    """The command, and under it whose answer it needs and what has been rolled."""
+    details = []
+    if (question := pending.question) is not None:
+        what = _("choice of defence") if question.kind == CHOICE else roll_label(question.kind, question.how)
+        details.append(Span(f"{question.name}: {what}", "warn"))
+    if pending.attack_dice:
+        details.append(Span("d20 " + " ".join(map(str, pending.attack_dice)), "strong"))
+    lines = [[Span(f"{place + 1} ", "dim"), Span(pending.line)], *([[Span("  "), *joined(details)]] if details else [])]
+    return [Row(fit(spans, width), ToItem(place)) for spans in lines]
+
+
+def plan_row(state: State, plan: Planned, place: int, width: int) -> Row:
+    name = state[plan.who].name if plan.who < len(state.roster) else "?"
+    return Row(fit([Span(_("{name} plans: ").format(name=name), "dim"), Span(plan.line)], width), ToItem(place))
+
+
+def agenda_blocks(table: TableContext, width: int) -> list[list[Row]]:
+    agenda, state = table.session.agenda, table.session.state
+    return [
+        *(pending_rows(pending, place, width) for place, pending in enumerate(agenda.waiting)),
+        *([plan_row(state, plan, place, width)] for place, plan in enumerate(agenda.plans, len(agenda.waiting))),
+    ]
+
+
+class AgendaList(FightMode):
+    def __init__(self, table: TableContext, ask: Callable[[int], None], place: int = 0) -> None:
+        """`ask` opens the prompt of the command at a place."""
+        super().__init__(table.host)
+        self._table, self._ask, self._agenda = table, ask, table.session.agenda
+        self._count = len(self._agenda.waiting) + len(self._agenda.plans)
+        self._place, self._top = min(place, self._count - 1), 0
+
+    @property
+    def _has_question(self) -> bool:
+        return self._place < len(self._agenda.waiting) and self._agenda.waiting[self._place].question is not None
+
+    def press(self, key: Key) -> None:
+        if key.name == "escape":
+            self.close()
+        elif key.name in ("up", "down"):
+            self._place = (self._place + (1 if key.name == "down" else -1)) % self._count
+        elif key.name in ("x", "delete"):
+            self._cancel()
+        elif key.name in ("enter", self._table.aside_key):
+            self.click(ToItem(self._place))
+        elif key.digit and key.digit <= self._count:
+            self.click(ToItem(key.digit - 1))
+
+    def click(self, link: Link) -> None:
+        if isinstance(link, ToItem):
+            self._place = link.place
+            if self._has_question:
+                self._ask(self._place)
+
+    def scroll_to(self, top: int) -> None:
+        self._place = min(self._count - 1, top // 2)
+
+    def _cancel(self) -> None:
+        waiting, plans = self._agenda.waiting, self._agenda.plans
+        if self._place < len(waiting):
+            self._table.submit(Cancel(self._place + 1))
+        else:
+            self._table.submit(Cancel(planned_for=plans[self._place - len(waiting)].who))
+
+    def hints(self) -> Hints:
+        return [
+            *([("enter", _("answer"))] if self._has_question else []),
+            ("down", _("or 1–9: another")),
+            ("x", _("cancel it") if self._place < len(self._agenda.waiting) else _("cancel this one's plans")),
+            ("escape", _("close")),
+        ]
+
+    def view(self, width: int, height: int) -> View:
+        blocks = agenda_blocks(self._table, width - 2)
+        rows = [
+            Row([Span("› " if is_current and not line else "  ", "accent"), *row.spans], row.link, is_current)
+            for place, block in enumerate(blocks)
+            for is_current in [place == self._place]
+            for line, row in enumerate(block)
+        ]
+        first = sum(map(len, blocks[: self._place]))
+        for line in (first + len(blocks[self._place]) - 1, first):
+            self._top = window(len(rows), height, self._top, line)
+        return scrolled(rows, self._top, height, _("Waiting and planned"))

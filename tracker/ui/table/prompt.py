@@ -1,0 +1,49 @@
+"""What the prompts for a die and for a defence share: cancelling, going back, and being put aside."""
+
+from msgspec.structs import replace
+
+from tracker.fight.session_commands import Answer, Cancel
+from tracker.text.i18n import _
+from tracker.ui.fight.spotlight import FightMode
+from tracker.ui.keys import Key, key_label
+from tracker.ui.router.mode import Hints
+from tracker.ui.table.context import TableContext
+
+
+class Prompt(FightMode):
+    def __init__(self, table: TableContext, place: int) -> None:
+        """For the command at this place among those that wait."""
+        super().__init__(table.host)
+        self.table, self.place = table, place
+        self.pending = table.session.agenda.waiting[place]
+        assert self.pending.question is not None
+        self.question = self.pending.question
+
+    @property
+    def can_go_back(self) -> bool:
+        return not self.place and bool(self.pending.answered or self.pending.replies)
+
+    def is_way_out(self, key: Key) -> bool:
+        return key.name in (self.table.aside_key, ":")
+
+    def answer(self, answer: Answer) -> None:
+        self.table.submit(replace(answer, who=self.question.who) if self.place else answer)
+
+    def press(self, key: Key) -> None:
+        if key.name == "escape":
+            self.table.submit(Cancel(self.place + 1))
+        elif key.name == "backspace" and self.can_go_back:
+            self.table.carry_out(self.table.session.take_back_answer)
+        elif self.is_way_out(key):
+            self.close()
+            if key.name == ":":
+                self.table.type_command()
+
+    def hints(self) -> Hints:
+        return [("escape", _("cancel"))]
+
+    @property
+    def subtitle(self) -> str:
+        others = len(self.table.session.agenda.waiting) - 1
+        queued = [_("queued: {count}").format(count=others)] if others else []
+        return " · ".join([*queued, f"{key_label(self.table.aside_key)} {_('put aside')}"])
