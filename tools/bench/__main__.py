@@ -6,9 +6,18 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import engine, screens
+from tools.bench import corrections, engine, screens
 
-PARTS = (screens.start_up, screens.keys, engine.opening, screens.seeking, engine.odds, engine.simulation, engine.growth)
+PARTS = (
+    screens.start_up,
+    screens.keys,
+    engine.opening,
+    screens.seeking,
+    corrections.correcting,
+    engine.odds,
+    engine.simulation,
+    engine.growth,
+)
 UNITS = {"ms": 1e3, "µs": 1e6, "MB": 1e-6}
 
 
