@@ -102,7 +102,7 @@ def test_pasted_notes_keep_their_lines_and_lose_their_escape_codes():
 
     preparing().run(scene)
     scenario = read_scenario(MINE).scenario
-    assert (scenario.notes, len(scenario.combatant)) == ("one\ntwo\ufffd\nthree", 2)
+    assert (scenario.notes, len(scenario.combatant)) == ("one\ntwo\nthree", 2)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from tools.bench import corrections, engine, screens
 PARTS = (
     screens.start_up,
     screens.keys,
+    screens.other_screens,
     engine.opening,
     screens.seeking,
     corrections.correcting,

@@ -18,10 +18,10 @@ SIZE = (120, 36)
 QUIET = 0.04
 
 
-def settle(terminal):
+def settle(terminal, quiet=QUIET):
     """When the last byte came, once nothing more does."""
     last = None
-    while terminal.read(QUIET if last else 2):
+    while terminal.read(quiet if last else 2):
         last = time.perf_counter()
     return last
 
@@ -75,7 +75,7 @@ def start_up(folder, report):
             ours.append(terminal.seconds_to_start)
         with started(BASELINE, "Change") as terminal:
             theirs.append(terminal.seconds_to_start)
-    report("start to first full table", median(ours), median(theirs), 2)
+    report("start to first full table", median(ours), median(theirs), 1.8)
 
 
 def seeking(folder, report):
@@ -89,17 +89,66 @@ def seeking(folder, report):
     report("seeking in a replay of 10,000 commands", median(times), median(table_times(folder, 12, 10)[0]["next"]), 3)
 
 
+# Each screen's name, the key that opens it, and the keys that lead on to where the next is opened from.
+TOUR = (
+    ("help", "?", "\x1b"),
+    ("settings", "P", "\x1b"),
+    ("the palette", "\x10", "\x1b"),
+    ("the sheet editor", "=", "\x1b"),
+    ("the summary", "B", "\x1b"),
+    ("export", "Y", "\x1b"),
+    ("the survivors", "K", "\x1b"),
+    ("home", "M", ""),
+    ("search", "/", "checkpoint\r"),
+    ("prep", "e", ""),
+    ("the library", "a", "\x1b"),
+    ("house rules", "r", "\x1b"),
+    ("title and notes", "t", "\x1b"),
+)
+
+
+def screen_time(terminal, keys):
+    """A screen may be painted in several goes, with pauses longer than a key's."""
+    sent = time.perf_counter()
+    terminal.send(keys)
+    return settle(terminal, quiet=0.2) - sent
+
+
+def other_screens(folder, report):
+    """The first time includes importing the screen, and is shown apart."""
+    with started(BASELINE, "Change") as terminal:
+        label = median(key_time(terminal, "n") for _key in range(80))
+    saves = Path(folder, "tour")
+    saves.mkdir()
+    times = {name: [] for name, _key, _leave in TOUR}
+    with started(
+        [*PROGRAM, "play", shutil.copy(save_of(folder, 12, 10), saves), "--saves", saves], "Wounds"
+    ) as terminal:
+        for _tour in range(6):
+            for name, key, leave in TOUR:
+                times[name].append(screen_time(terminal, key))
+                if leave:
+                    screen_time(terminal, leave)
+            terminal.send("M\r")
+            terminal.wait_for("saved · dice")
+            while terminal.read(0.2):
+                pass
+    for name, (_first, *later) in times.items():
+        report(f"opening {name}", median(later), label, 25)
+    print("the first time, in ms:", ", ".join(f"{name} {each[0] * 1e3:.0f}" for name, each in times.items()))
+
+
 def keys(folder, report):
     with started(BASELINE, "Change") as terminal:
         label = median(key_time(terminal, "n") for _key in range(80))
         label_memory, label_idle = at_rest(terminal)
     usual, memory, idle = table_times(folder, 12, 10, rests=True)
     for name, times in usual.items():
-        report(f"key to paint, {name}, median", median(times), label, 5)
-        report(f"key to paint, {name}, 95th percentile", p95(times), label, 10)
+        report(f"key to paint, {name}, median", median(times), label, 3.5)
+        report(f"key to paint, {name}, 95th percentile", p95(times), label, 6)
     for title, size in (("200 combatants", (200, 10)), ("at command 5,000", (12, 5000))):
         larger = table_times(folder, *size)[0]
         for name, times in larger.items():
-            report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 2)
-    report("memory at the table", memory, label_memory, 2, unit="MB")
+            report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 1.5)
+    report("memory at the table", memory, label_memory, 1.6, unit="MB")
     print(f"CPU while idle: {idle:.1%}, and the baseline's {label_idle:.1%}")

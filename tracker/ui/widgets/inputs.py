@@ -7,6 +7,11 @@ from tracker.fight.spelling import printable
 from tracker.ui.widgets.fields import Text
 
 
+def typable(text: str) -> str:
+    """Without what a terminal would obey, and without the mark for it, which no file may hold."""
+    return printable(text).replace("\ufffd", "")
+
+
 class PlainInput(Input):
     def __init__(self, placeholder: str = "", id: str | None = None) -> None:
         super().__init__(placeholder=placeholder, id=id, compact=True, select_on_focus=False)
@@ -17,7 +22,7 @@ class PlainInput(Input):
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()
         event.stop()
-        self.replace(printable(event.text.strip("\r\n")), *self.selection)
+        self.replace(typable(event.text.strip("\r\n")), *self.selection)
 
     def validate(self, value: str) -> None:
         """Fields check themselves. The stock check restyles the input at every key."""

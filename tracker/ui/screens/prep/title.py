@@ -16,18 +16,15 @@ from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.screens.table_fields import LINE_BREAK
 from tracker.ui.widgets.fields import Text
-from tracker.ui.widgets.inputs import FieldInput
-
-
-def _safe(text: str) -> str:
-    return "\n".join(map(printable, text.splitlines()))
+from tracker.ui.widgets.inputs import FieldInput, typable
 
 
 class NotesArea(TextArea):
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()
         event.stop()
-        self.replace(_safe(event.text), *self.selection, maintain_selection_offset=False)
+        text = "\n".join(map(typable, event.text.splitlines()))
+        self.replace(text, *self.selection, maintain_selection_offset=False)
 
 
 class TitleScreen(Dialog):
@@ -40,7 +37,7 @@ class TitleScreen(Dialog):
 
     def __init__(self, app_state: AppState, scenario: Scenario, save: Callable[[dict[str, Any]], object]) -> None:
         super().__init__(app_state, _("Title and notes"))
-        self._save, self._old_notes = save, _safe(scenario.notes or "")
+        self._save, self._old_notes = save, "\n".join(map(printable, (scenario.notes or "").splitlines()))
         self._title_field, self._title_input = Text(_("Title")).suggest(scenario.title), FieldInput(id="title")
         self._notes = NotesArea(self._old_notes, compact=True, highlight_cursor_line=False)
         self._notes.cursor_blink = False
