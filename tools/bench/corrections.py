@@ -7,24 +7,36 @@ from statistics import median
 from tests.support import PROGRAM
 from tools.bench.fights import save_of
 from tools.bench.screens import key_time, settle, started
+from tracker.dice import Called, GivenDice
+from tracker.fight.session_commands import Correct
+from tracker.session import Session
 from tracker.storage.save_format import read_save
 
 COMMANDS, BACK = 300, 100
 
 
+def wounding_step(session):
+    """An attack that wounded, and would not have with a 1, so that later commands come out otherwise."""
+    for step in range(COMMANDS - BACK, 0, -1):
+        played = session.history.steps[step - 1]
+        if len(played.entry.dice) > 2:
+            miss = GivenDice(by_roller={played.before.active: (Called(1),)})
+            preview = session.preview(Correct(step, given=miss))
+            if preview.refused is None and preview.after != preview.before:
+                return step
+    raise AssertionError("no attack to correct")
+
+
 def correcting(folder, report):
     """The digit decides the later commands again for the preview, and Enter does so again and saves."""
     save = shutil.copy(save_of(folder, 12, COMMANDS), Path(folder, "correcting.toml"))
-    steps = read_save(save).history.steps
-    step = next(number for number in range(COMMANDS - BACK, 0, -1) if steps[number - 1].entry.dice)
-    # Another face with the same outcome, so that no later command is refused.
-    face = steps[step - 1].entry.dice[0]
+    step = wounding_step(Session.from_save(read_save(save)))
     times = {"next": [], "preview": [], "confirm": []}
     with started([*PROGRAM, "play", save], "Wounds") as terminal:
         for _run in range(20):
-            terminal.send(f"[g{step}\r1{str(face)[:-1]}")
+            terminal.send(f"[g{step}\r1")
             settle(terminal)
-            times["preview"].append(key_time(terminal, str(face)[-1]))
+            times["preview"].append(key_time(terminal, "1"))
             times["confirm"].append(key_time(terminal, "\r"))
             assert "Done: correct" in terminal.text, terminal.text
             key_time(terminal, "u")
