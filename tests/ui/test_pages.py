@@ -47,10 +47,10 @@ def test_stepping_by_turn_round_and_mark_playing_and_searching():
     assert [hands.press(key).page.position for key in "nnnnNrRmmmb"] == [1, 2, 3, 5, 3, 8, 1, 4, 9, 10, 9]
     assert hands.shows(width=34).split("\n")[0].split() == ["!", "?", "†"]
     assert hands.press("/severe⏎").page.position == 4
-    assert hands.press("+ ").page.next_tick == 0.5
+    assert hands.press("+ ").page.tick_interval == 0.5
     for _tick in range(9):
-        hands.page.take_tick()
-    assert (hands.page.position, hands.page.next_tick) == (11, None)
+        hands.page.tick()
+    assert (hands.page.position, hands.page.tick_interval) == (11, None)
 
 
 def test_a_click_on_the_timeline_seeks_and_playing_on_leaves_the_original_untouched():

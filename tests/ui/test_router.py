@@ -53,6 +53,13 @@ def test_pasted_lines_are_several_commands_and_stop_at_one_that_is_refused():
     assert hands.press("⌧next⏎").commands[1:] == ["say hello", "note a secret", "next", "say bye"]
 
 
+def test_a_pasted_correction_is_never_made_unseen():
+    hands = Hands().press("nn:")
+    hands.page.paste("say hello\ndrop 2")
+    assert "Turn: Gnat → Ida" in hands.press("⏎⏎").shows()
+    assert hands.commands == ["start", "next", "say hello"]
+
+
 def test_a_number_is_pasted_into_a_number_field():
     hands = Hands().press("nm")
     hands.page.paste("12\n")

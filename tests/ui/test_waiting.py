@@ -28,7 +28,7 @@ def test_a_queued_attack_shows_its_dice_and_is_answered_out_of_turn():
     hands = Hands().press("nnn:set Nell defence=ask⏎a1⏎]a4⏎")
     (die,) = hands.page.session.agenda.waiting[1].attack_dice
     assert f"Nell: choice of defence · d20 {die}" in hands.shows()
-    assert f"attack dice {die}" in hands.press("]2").shows()
+    assert f"d20 {die} +" in hands.press("]2").shows()
     assert hands.press("4").page.mode.question.name == "Ida"
     assert (hands.press("4").page.steps[-1].entry.dice[0], waiting(hands)) == (die, [])
     assert hands.commands[-1] == "attack Nell with gun undefended"
@@ -41,8 +41,9 @@ def test_one_that_waits_is_cancelled_and_a_second_escape_cancels_no_other():
 
 
 def test_a_queued_command_that_is_refused_in_its_time_is_reported_and_can_be_forced():
-    hands = Hands().press(AT_IDA + "]:move by Troll⏎]4")
-    assert "Not done: move by Troll" in hands.shows()
+    hands = Hands().press(AT_IDA + "]:move by Troll⏎")
+    assert "Queued, but it may be refused" in hands.shows()
+    assert "Not done: move by Troll" in hands.press("]4").shows()
     assert hands.press("!").commands[-1] == "move by Troll force"
 
 

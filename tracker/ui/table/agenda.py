@@ -12,11 +12,11 @@ from tracker.ui.fight.spotlight import FightMode
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, View, fit, scrolled, window
+from tracker.ui.router.rows import Row, View, fit, scrolled, window, wrap
 from tracker.ui.table.context import TableContext
 
 
-def pending_rows(pending: Pending, place: int, width: int) -> list[Row]:
+def _pending_lines(pending: Pending, place: int) -> list[list[Span]]:
     """The command, and under it whose answer it needs and what has been rolled."""
     details = []
     if (question := pending.question) is not None:
@@ -24,21 +24,24 @@ def pending_rows(pending: Pending, place: int, width: int) -> list[Row]:
         details.append(Span(f"{question.name}: {what}", "warn"))
     if pending.attack_dice:
         details.append(Span("d20 " + " ".join(map(str, pending.attack_dice)), "strong"))
-    lines = [[Span(f"{place + 1} ", "dim"), Span(pending.line)], *([[Span("  "), *joined(details)]] if details else [])]
-    return [Row(fit(spans, width), ToItem(place)) for spans in lines]
+    return [[Span(f"{place + 1} ", "dim"), Span(pending.line)], *([[Span("  "), *joined(details)]] if details else [])]
 
 
-def plan_row(state: State, plan: Planned, place: int, width: int) -> Row:
+def _plan_line(state: State, plan: Planned) -> list[Span]:
     name = state[plan.who].name if plan.who < len(state.roster) else "?"
-    return Row(fit([Span(_("{name} plans: ").format(name=name), "dim"), Span(plan.line)], width), ToItem(place))
+    return [Span(_("{name} plans: ").format(name=name), "dim"), Span(plan.line)]
 
 
-def agenda_blocks(table: TableContext, width: int) -> list[list[Row]]:
-    agenda, state = table.session.agenda, table.session.state
-    return [
-        *(pending_rows(pending, place, width) for place, pending in enumerate(agenda.waiting)),
-        *([plan_row(state, plan, place, width)] for place, plan in enumerate(agenda.plans, len(agenda.waiting))),
-    ]
+def agenda_blocks(table: TableContext, width: int, in_full: bool = True) -> list[list[Row]]:
+    """The rows of each that waits and then of each plan. Unless in full, a long command is cut to one row."""
+    agenda, blocks = table.session.agenda, []
+    waiting = (_pending_lines(pending, place) for place, pending in enumerate(agenda.waiting))
+    plans = ([_plan_line(table.session.state, plan)] for plan in agenda.plans)
+    for place, (command, *details) in enumerate((*waiting, *plans)):
+        link = ToItem(place)
+        rows = wrap(command, width, hang=2, link=link) if in_full else [Row(fit(command, width), link)]
+        blocks.append([*rows, *(row for spans in details for row in wrap(spans, width, hang=2, link=link))])
+    return blocks
 
 
 class AgendaList(FightMode):

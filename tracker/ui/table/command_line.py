@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any, Protocol
 
 from tracker.errors import CommandError
+from tracker.fight.session_commands import Correction
 from tracker.fight.spelling import is_cyrillic, normalise, printable
 from tracker.text.grammar import Parsed, completions, parse, usage_of
 from tracker.text.i18n import _, language
@@ -133,6 +134,8 @@ class CommandLine(FightMode):
             try:
                 if line and not line.startswith("#"):
                     parsed = session.read(line)
+                    if isinstance(parsed.command, Correction):
+                        raise CommandError("pasted", _("A correction is looked over first. Give it on its own."))
                     self._table.carry_out(partial(session.submit, parsed.command, self._table.ask, parsed.text))
             except CommandError as error:
                 self._context = replace(self._context, state=session.expected_state)
@@ -154,7 +157,9 @@ class CommandLine(FightMode):
             lines = [Row(fit([Span(f": {line}")], width)) for line in (text, *self._pasted)]
             title = _("Pasted commands: {count}").format(count=len(lines))
             return View([*self.host.message_rows(width), *lines], title, _("⏎ gives them all"))
-        if (action := self._page_action()) is not None:
+        if self.host.message is not None:
+            rows = self.host.message_rows(width)
+        elif (action := self._page_action()) is not None:
             rows = prose(_(action.title), width)
         else:
             try:

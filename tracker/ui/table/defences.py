@@ -6,14 +6,17 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from tracker.analysis.odds import odds_of
+from tracker.dice import NoDice
 from tracker.fight.commands import Attack, Command, Defence
 from tracker.fight.objections import objection_text
 from tracker.fight.session_commands import Answer, Correct, Insert
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
+from tracker.rules.attack import declare
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
+from tracker.rules.step import Step
 from tracker.session import Session
 from tracker.session.questions import as_of, likely_state
 from tracker.text.chances import percent
@@ -123,7 +126,10 @@ class DefencePrompt(Prompt):
         strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""
         rows = wrap([*action_pips(one), Span(f" ← {attacker.name}: {weapon}{strikes}")], width)
         if self.pending.attack_dice:
-            dice = _("attack dice {dice}").format(dice=" ".join(map(str, self.pending.attack_dice)))
+            bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
+            dice = f"d20 {' '.join(map(str, self.pending.attack_dice))} {signed(bonus)}"
+            if len(self.pending.attack_dice) == 1:
+                dice += f" = {self.pending.attack_dice[0] + bonus}"
             rows += wrap([Span(dice, "strong"), Span(" " + _("(not in the odds)"), "dim")], width)
         rows += comparison_rows(state, attack, one.id, width, self._place)
         rows[len(rows) - 4 + self._place] = _pointed(rows[len(rows) - 4 + self._place])

@@ -1,11 +1,11 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
-from tracker.fight.facts import apply_facts
+from tracker.fight.facts import apply_facts, scenes_of
 from tracker.fight.session_commands import Answer
 from tracker.text.describe import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.i18n import _
-from tracker.text.narration import scenes_of, tell
+from tracker.text.narration import tell
 from tracker.text.questions import question_text
 from tracker.text.spans import Span
 from tracker.ui.fight.spotlight import Spotlight

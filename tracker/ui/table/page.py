@@ -36,6 +36,8 @@ class Table(Playing):
         return self.heading(joined(right if width >= 60 else right[:1]), width)
 
     def footer(self, width: int) -> Sequence[Span]:
+        if self.errand is not None:
+            return flow((self.hint_for("follow", _("give up")), self.hint_for("command", _("command"))), width)[0].spans
         if not self.state.ended:
             return super().footer(width)
         offers = (

@@ -119,8 +119,12 @@ class Playing(SavingPage):
         try:
             if isinstance(command, Correction):
                 self.open(Review(self, command, line))
-            else:
-                self.submit(command, line)
+                return
+            is_queued = self.session.agenda.waiting and not isinstance(command, SessionCommand)
+            objection = refusal_of(self.form_state, command) if is_queued else None
+            self.submit(command, line)
+            if objection is not None:
+                self.say(_("Queued, but it may be refused: {reason}").format(reason=translated(objection)), "warn")
         except CommandError as refusal:
             self.refused = command if isinstance(refusal, Forbidden) else None
             self.say(translated(refusal), "bad")

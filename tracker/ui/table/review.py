@@ -1,5 +1,7 @@
 """What a correction would change, shown before it is made."""
 
+from msgspec.structs import replace
+
 from tracker.fight.agenda import Override
 from tracker.fight.session_commands import Correction, Drop, Insert
 from tracker.session import Preview
@@ -26,7 +28,9 @@ def change_rows(preview: Preview, width: int) -> list[Row]:
     if preview.question is not None:
         text = _("{name} will be asked first, so it may come out otherwise.").format(name=preview.question.name)
         rows += prose(text, width, "warn")
-    return [*rows, Row(), *paragraph_rows(narrate(preview.played), width)] if preview.played else rows
+    return (
+        [*rows, Row(), *paragraph_rows(narrate(replace(preview.played, marks=())), width)] if preview.played else rows
+    )
 
 
 class Review(FightMode):

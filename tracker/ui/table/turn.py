@@ -101,7 +101,7 @@ def _status(state: State, width: int) -> tuple[str, list[Row]]:
 def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
     """The key that takes it up, then as much of what waits and is planned as there is room for."""
     session, rows = table.session, []
-    blocks = agenda_blocks(table, width)
+    blocks = agenda_blocks(table, width, in_full=False)
     if session.agenda.waiting:
         keys = [table.hint_for("answer", _("answer"), "warn"), table.hint_for("cancel", _("cancel one"))]
         rows += flow([[Span(_("Waiting:"), "warn")], *keys], width)
@@ -128,7 +128,7 @@ def _errand_view(table: Playing, errand: Errand, width: int, height: int) -> Vie
         text = _("The next command that you give is kept for that turn.")
     else:
         text = _("The next command that you give goes in here. This is the fight as it then stood.")
-    rows = [*table.message_rows(width), *prose(text, width, "accent"), Row(table.hint_for("follow", _("give up")))]
+    rows = [*table.message_rows(width), *prose(text, width, "accent")]
     return View(_with_offers(table, rows, width, height), errand.title)
 
 
