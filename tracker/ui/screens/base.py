@@ -21,6 +21,7 @@ from tracker.ui.router.rows import Row, flow, prose, width_of
 from tracker.ui.widgets.lines import Clicked, Lines
 
 Hints = list[tuple[str, str]]
+_TWO_COLUMNS = 70
 
 
 class BaseScreen(Screen[None], inherit_bindings=False):
@@ -32,6 +33,28 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.app_state = app_state
         self.message: Span | None = None
         self.key_bar = Lines(self._key_rows, id="keys")
+        self._is_laid_out = False
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False
+        if not self._is_laid_out:
+            self.call_after_refresh(self._paint_first)
+        self.resumed()
+
+    def resumed(self) -> None:
+        """It has the keys, at first or again."""
+        self.redraw()
+
+    def _paint_first(self) -> None:
+        self._is_laid_out = True
+        self._compositor_refresh()
+
+    def _compositor_refresh(self) -> None:
+        """Textual would paint a new screen three times as its widgets learn their sizes, which triples the wait."""
+        if self._is_laid_out:
+            super()._compositor_refresh()
+        else:
+            self._dirty_widgets.clear()
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         """Shown until the next key."""
@@ -85,7 +108,6 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 class MainScreen(BaseScreen):
     """A screen that dialogs open over. Its bindings come from its actions and the GM's settings."""
 
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-medium")]
     actions: ClassVar[Actions] = ()
 
     def __init__(self, app_state: AppState) -> None:
@@ -99,7 +121,10 @@ class MainScreen(BaseScreen):
     def keys_of(self, action: Action[Any]) -> list[str]:
         return keys_of(action, self.actions, self.app_state.settings.keys)
 
-    def on_screen_resume(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < _TWO_COLUMNS, "-narrow")
+
+    def resumed(self) -> None:
         """A dialog may have changed the keys or the language."""
         bound = BindingsMap(
             Binding(binding_name(key), f"run({action.id!r})", id=action.id)

@@ -54,9 +54,6 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         if self.is_open:
             super().redraw()
 
-    def on_screen_resume(self) -> None:
-        self.redraw()
-
     @property
     def is_open(self) -> bool:
         return self in self.app.screen_stack

@@ -47,7 +47,9 @@ def _linked(state: State, key: str, value: Any) -> Any:
 def combatant_editor(app_state: AppState, request: requests.EditSheet) -> Form:
     """It shows what the combatant has now, where that is not what its sheet started with."""
     state, one = request.state, request.state[request.who]
-    values = {key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys} | {
+    values: dict[str, Any] = {
+        key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys
+    } | {
         "owner": None if one.owner is None else state[one.owner].name,
         "cover": one.in_cover,
         "away": one.away,

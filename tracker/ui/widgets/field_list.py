@@ -13,7 +13,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.widgets import OptionList
 
-from tracker.text.spans import Span, column
+from tracker.text.spans import Span, Tone, column
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.widgets.drawn import Drawn, link_at
 from tracker.ui.widgets.fields import Field
@@ -52,7 +52,7 @@ class FieldList(OptionList, can_focus=False):
         indent = self._indent(width)
         is_current = self.highlighted is not None and field is self._fields[self.highlighted]
         mark = Span("› ", "accent") if is_current else Span(f"{field.key * self._has_keys:<2}", "key")
-        tone = "bad" if field.fault else "accent" if is_current else "plain"
+        tone: Tone = "bad" if field.fault else "accent" if is_current else "plain"
         label = [mark, Span(column(field.label, indent - _MARK_WIDTH - 1) + " ", tone)]
         room = max(1, width - indent)
         rows = [*field.draw(room), *(prose(f"↑ {field.fault}", room, "bad") if field.fault else [])]

@@ -46,12 +46,12 @@ class Lines(ScrollView, can_focus=False):
 
     @property
     def _scrolls(self) -> bool:
-        return self.styles.overflow_y != "hidden"
+        return bool(self.styles.overflow_y != "hidden")
 
     def redraw(self) -> None:
         old, self._drawn = self._drawn, {}
         if not self.size.width:
-            self.refresh(layout=True)
+            self.refresh(layout=bool(old))
         elif self.rows not in old.values():
             self.refresh(layout=self.styles.is_auto_height and len(self.rows) != self.size.height)
             self._measure()
