@@ -113,3 +113,18 @@ def test_what_can_be_clicked_lights_up_under_the_mouse():
         assert backdrops() == plain
 
     hands.run(scene)
+
+
+def test_the_panels_follow_a_change_of_theme():
+    hands, colours = Piloted(), []
+
+    async def scene(hands):
+        for theme in ("textual-dark", "textual-light"):
+            hands.pilot.app.theme = theme
+            await hands.settle()
+            x, y = hands.find("Troll")
+            style = hands.top.get_style_at(x, y)
+            colours.append((sum(style.color.triplet), sum(style.bgcolor.triplet)))
+
+    hands.run(scene)
+    assert [ink > paper for ink, paper in colours] == [True, False]

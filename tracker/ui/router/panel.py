@@ -1,6 +1,6 @@
 """The one widget: a panel of fixed size that repaints only the lines that changed."""
 
-from typing import ClassVar, get_args
+from typing import get_args
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -17,15 +17,14 @@ from tracker.ui.router.rows import Row, View, width_of
 
 _KEPT_LINES = 300
 _BLANK = Row()
+# The screen has these once for all its panels: styling each panel with them took a tenth of the start.
+TONE_CLASSES = {f"panel--{tone}" for tone in (*get_args(Tone), "selected", "hover", "frame", "worked", "thumb")}
 
 
 class Panel(Widget):
     """It draws its own frame in the room that its CSS border leaves, which halves the cost of a key."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"panel--{tone}" for tone in (*get_args(Tone), "selected", "frame", "thumb", "hover")
-    }
 
     class Resized(Message): ...
 
@@ -33,6 +32,7 @@ class Panel(Widget):
         super().__init__(id=name, classes="bar" if name in ("header", "footer") else "box")
         self.view = View([])
         self.thumb = range(0)
+        self._frame_tone = "worked" if name in ("action", "overlay") else "frame"
         # The row under the mouse, and what a click there would mean.
         self._hovered: tuple[int, Link] | None = None
         self._tones: dict[tuple[str, str], Style] = {}
@@ -69,10 +69,11 @@ class Panel(Widget):
 
     def _style(self, tone: str, backdrop: str = "") -> Style:
         if (tone, backdrop) not in self._tones:
-            style = self.get_component_rich_style(f"panel--{tone}")
+            ink, paper = self.screen.get_component_styles(f"panel--{tone}"), self.background_colors[1]
+            style = ink.text_style + Style(color=(paper + ink.color).rich_color)
             if backdrop and not style.reverse:
-                behind = self.get_component_rich_style(f"panel--{backdrop}")
-                style += Style(bgcolor=behind.bgcolor, underline=behind.underline)
+                paper += self.screen.get_component_styles(f"panel--{backdrop}").background
+            style += Style(bgcolor=paper.rich_color)
             self._tones[tone, backdrop] = style
         return self._tones[tone, backdrop]
 
@@ -94,7 +95,7 @@ class Panel(Widget):
         return Strip(segments).adjust_cell_length(self.size.width, self._style("plain", backdrop(None)))
 
     def _edge(self, text: str, is_top: bool, width: int) -> Strip:
-        frame = self._style("frame")
+        frame = self._style(self._frame_tone)
         words = Segment(
             f" {clip(text, width - 6)} " if text and width > 8 else "", self._style("strong" if is_top else "dim")
         )
@@ -103,7 +104,7 @@ class Panel(Widget):
         return Strip([Segment(left, frame), words, Segment(right, frame)])
 
     def _framed(self, y: int) -> Strip:
-        side = Segment(("│" * self.has_class("box")).ljust(self.styles.gutter.left), self._style("frame"))
+        side = Segment(("│" * self.has_class("box")).ljust(self.styles.gutter.left), self._style(self._frame_tone))
         right = Segment("┃".rjust(len(side.text)), self._style("thumb")) if y in self.thumb else None
         return Strip([side, *self.render_line(y), right or side._replace(text=side.text[::-1])])
 

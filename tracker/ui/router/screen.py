@@ -6,14 +6,14 @@ from pathlib import Path
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.geometry import Offset, Region
+from textual.geometry import Offset, Region, Size
 from textual.screen import Screen
 from textual.timer import Timer
 
 from tracker.ui.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.page import Page
-from tracker.ui.router.panel import Panel
+from tracker.ui.router.panel import TONE_CLASSES, Panel
 
 _WHEEL_ROWS = 2
 # The Input waits here between texts, and so never has to be given the focus again.
@@ -23,6 +23,7 @@ _OUT_OF_SIGHT = Region(0, -2, 1, 1)
 class PageScreen(Screen[None]):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
     SCOPED_CSS = False
+    COMPONENT_CLASSES = TONE_CLASSES
     ALLOW_SELECT = False
     AUTO_FOCUS = "LineInput"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-medium"), (110, "-wide")]
@@ -41,6 +42,7 @@ class PageScreen(Screen[None]):
             id="body",
         )
         self._has_overlay: bool | None = None
+        self._sizes: list[Size] = []
         self._input_at = _OUT_OF_SIGHT
         self._timer: Timer | None = None
         self._interval: float | None = None
@@ -62,7 +64,10 @@ class PageScreen(Screen[None]):
         self.handle(lambda: None)
 
     def on_panel_resized(self) -> None:
-        self.paint()
+        """Each panel reports the same change of layout."""
+        if self._sizes != (sizes := [panel.size for panel in self.panels.values()]):
+            self._sizes = sizes
+            self.paint()
 
     async def take_input(self, event: events.InputEvent | events.Paste) -> bool:
         """The app calls this at once, ahead of focus and bindings. False would leave the event to Textual."""
