@@ -34,9 +34,11 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.message: Span | None = None
         self.key_bar = Lines(self._key_rows, id="keys")
         self._is_laid_out = False
+        self._has_styles = self.app.stylesheet.has_source(str(self.CSS_PATH), "")
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        event.refresh_styles = False
+        # Only the first of these screens is mounted before its stylesheet is read.
+        event.refresh_styles, self._has_styles = not self._has_styles, True
         if not self._is_laid_out:
             self.call_after_refresh(self._paint_first)
         self.resumed()
