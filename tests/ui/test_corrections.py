@@ -117,6 +117,19 @@ def test_what_a_form_cannot_say_is_corrected_on_the_command_line():
     assert hands.press("⌫⌫⌫3⏎⏎").commands[1] == "move 3"
 
 
+def test_an_edit_of_a_sheet_is_corrected_in_the_sheet_editor():
+    hands = Piloted()
+    hands.press("n:set Rolf armour=7 name=Rex⏎n")
+
+    async def scene(hands):
+        await hands.type("←↑⏎⌧Max⏎")
+        assert "Correct command 2?" in hands.screen
+        await hands.type("⏎")
+
+    hands.run(scene)
+    assert (hands.page.steps[1].entry.intent.changes, len(hands.commands)) == ({"armour": 7, "name": "Max"}, 3)
+
+
 def test_a_click_on_the_log_picks_that_command():
     hands = Piloted()
     hands.press(SHOT + "nn")

@@ -226,7 +226,7 @@ def test_an_unforeseen_error_leaves_the_fight_safe_and_goes_to_a_log(monkeypatch
 @pytest.mark.parametrize("seed", range(10))
 def test_a_thousand_random_keys_and_clicks_break_nothing(seed):
     set_language("ru" if seed % 2 else "en")
-    hands = Hands(seed=seed)
+    hands = Hands(seed=seed, dice=("tracker", "players", "table")[seed % 3])
     table = hands.page
     for page in mash(hands, Random(seed), 1000):
         if page is not table or table.state.ended:
