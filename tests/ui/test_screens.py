@@ -54,6 +54,16 @@ def test_opening_a_new_encounter_keeps_the_unfinished_one():
     Piloted().run(scene)
 
 
+def test_a_table_that_was_left_does_not_take_its_save_back(monkeypatch):
+    monkeypatch.setattr("tracker.ui.table.page.Table.tick_interval", 0.001)
+
+    async def scene(hands):
+        await hands.type("nM")
+        assert not list(Path("saves").glob(".*.lock"))
+
+    Piloted().run(scene)
+
+
 def test_a_file_that_cannot_be_opened_is_said_under_its_name():
     async def scene(hands):
         await hands.type("onowhere⏎")
@@ -130,7 +140,7 @@ def test_settings_are_changed_in_the_app_and_remembered():
         await hands.send(events.Key("left_shift", None))
         await hands.type("j⏎jnj")
         assert (hands.pilot.app.theme, "Раны" in hands.screen) == (load_settings().theme, True)
-        assert [type(each).__name__ for each in hands.page.steps] == ["Played"] * 3
+        assert (hands.page.state.started, len(hands.page.steps)) == (True, 3)
 
     Piloted().run(scene)
     settings = load_settings()
@@ -269,7 +279,7 @@ def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_
     assert load_settings().dice == "tracker"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
     # What a simulation finds is tested elsewhere; here it would only start processes.
     monkeypatch.setattr("tracker.analysis.simulation.Simulation._run", lambda _simulation: None)

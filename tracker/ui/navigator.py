@@ -107,10 +107,17 @@ class Navigator:
                 self._app.switch_screen(screen)
             self._on_change()
 
-        old, self.page = self.page, page
-        if old is not None:
-            old.close()
+        self._let_go()
+        self.page = page
         self._when_running(switch)
+
+    def _let_go(self) -> None:
+        """The screen lives on for a moment, in which a tick would lock the save again."""
+        for screen in self._app.screen_stack[1:_BASE_DEPTH]:
+            for timer in screen._timers:
+                timer.stop()
+        if self.page is not None:
+            self.page.close()
 
     def _open(self, build: Callable[[], Screen[None]]) -> None:
         def push() -> None:
@@ -147,6 +154,6 @@ class Navigator:
         self._tell(self._app.screen, lambda host: host.depart(partial(self.ask, requests.Quit())))
 
     def close(self) -> None:
-        if not self.is_closed and self.page is not None:
-            self.page.close()
+        if not self.is_closed:
+            self._let_go()
         self.is_closed = True
