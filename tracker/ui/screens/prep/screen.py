@@ -63,7 +63,7 @@ class PrepScreen(MainScreen):
 
     def compose(self) -> ComposeResult:
         yield Lines(self._top_rows, "top")
-        yield from (self._roster, self._sheet, self._offers, self._file, self.key_bar)
+        yield from (self._roster, self._sheet, self._file, self._offers, self.key_bar)
 
     def on_mount(self) -> None:
         self.redraw()
