@@ -59,3 +59,8 @@ class GearKey(Translatable):
 
 class EffectKey(Translatable):
     """The name of an effect, which may be one of the game's own."""
+
+
+def as_english(said: object) -> str:
+    """Plain text, which is all that a save can hold."""
+    return "".join(list(str(said)))

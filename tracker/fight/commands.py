@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any, Literal, Union
 
 from tracker.dice import NONE_GIVEN, GivenDice
+from tracker.fight.definitions import Definition, HouseRules
 from tracker.fight.kinds import (
-    Condition,
     Data,
     DefenceKind,
     FieldKind,
@@ -13,6 +13,7 @@ from tracker.fight.kinds import (
     Reflex,
     Rolls,
     Severity,
+    Stance,
     Stat,
     saved_name,
 )
@@ -22,9 +23,9 @@ Who = tuple[Id, ...]
 
 
 class Group(Data, frozen=True):
-    """`all`, `side:NAME` or `zone:NAME`, the name in its `plain` form."""
+    """`all`, `side:NAME`, `zone:NAME` or `template:NAME`, the name in its `plain` form."""
 
-    kind: Literal["all", "side", "zone"]
+    kind: Literal["all", "side", "zone", "template"]
     name: str = ""
 
 
@@ -70,11 +71,20 @@ class Attack(Command, frozen=True):
 class Throw(Command, frozen=True):
     grenade: str
     targets: Who
+    # Where a cloud is aimed. Without one it fills its targets' zones.
+    zone: str | None = None
 
 
 class Blast(Command, frozen=True):
     grenade: str
     targets: Who
+    zone: str | None = None
+
+
+class Cast(Command, frozen=True):
+    ability: str
+    # Empty for oneself.
+    targets: Who = ()
 
 
 class Move(Command, frozen=True):
@@ -102,16 +112,16 @@ class Cover(Command, frozen=True):
     taken: bool
 
 
-class Ability(Data, frozen=True):
+class Aptitude(Data, frozen=True):
     stat: Stat
     skill: str | None = None
 
 
 class Check(Command, frozen=True):
     who: Who
-    ability: Ability
+    ability: Aptitude
     needs: int | None = None
-    opponent: tuple[Id, Ability] | None = None
+    opponent: tuple[Id, Aptitude] | None = None
 
 
 class Fear(Command, frozen=True):
@@ -188,6 +198,8 @@ class Treat(Command, frozen=True):
 class SetEffect(Command, frozen=True):
     who: Who
     effect: Effect
+    # Picked from the library, whose rules for it then hold in this fight.
+    with_rules: bool = False
 
 
 class Clear(Command, frozen=True):
@@ -197,7 +209,7 @@ class Clear(Command, frozen=True):
 
 class SetCondition(Command, frozen=True):
     who: Who
-    condition: Condition
+    condition: Stance
 
 
 class Add(Command, frozen=True):
@@ -250,6 +262,38 @@ class FreeRoll(Command, frozen=True):
 
 class Wait(Command, frozen=True):
     seconds: int
+
+
+class Fill(Command, frozen=True):
+    zone: str
+    condition: str
+    rounds: int | None = None
+
+
+class Vent(Command, frozen=True):
+    zone: str
+    condition: str | None = None
+
+
+class Trigger(Command, frozen=True):
+    event: str
+
+
+class Skip(Command, frozen=True):
+    event: str
+
+
+class Define(Command, frozen=True):
+    """Only the `keys` that were given count, so that what an earlier command defined stays that command's."""
+
+    key: str
+    definition: Definition
+    keys: tuple[str, ...] = ()
+
+
+class SetRules(Command, frozen=True):
+    rules: HouseRules
+    keys: tuple[str, ...]
 
 
 # Any command that the rules decide. Saves need every kind spelled out.

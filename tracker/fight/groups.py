@@ -7,19 +7,20 @@ from msgspec.structs import replace
 from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Who
 from tracker.fight.spelling import plain
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.messages import Message
+
+
+def is_in(group: Group, one: Combatant) -> bool:
+    if group.kind == "template":
+        return group.name in map(plain, one.sheet.templates)
+    return group.kind == "all" or plain(getattr(one.sheet, group.kind) or "") == group.name
 
 
 def members(state: State, group: Group, absent: bool = False) -> list[int]:
     """The living who are present, in the order of play, or else those who are away."""
     among = [one for one in state.everyone() if one.away] if absent else state.lineup()
-    return [
-        one.id
-        for one in among
-        if one.condition != "dead"
-        and (group.kind == "all" or plain(getattr(one.sheet, group.kind) or "") == group.name)
-    ]
+    return [one.id for one in among if one.condition != "dead" and is_in(group, one)]
 
 
 def resolve(state: State, said: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:

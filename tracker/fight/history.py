@@ -9,8 +9,8 @@ from tracker.dice import Die
 from tracker.fight.agenda import Agenda
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact, apply_facts
+from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import Correct, Drop, Insert
-from tracker.fight.sheet import Scenario
 from tracker.fight.state import State, opening_state
 
 # "agenda" changes only what waits or is planned. "cancel" takes the last thing done back and leaves no trace.

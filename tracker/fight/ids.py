@@ -1,6 +1,6 @@
 """The combatants that a command names. Inserting or dropping an `add` moves the ids of all who joined later."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from tracker.dice import GivenDice
 from tracker.errors import CommandError
-from tracker.fight.commands import Command, Edit
+from tracker.fight.commands import Add, Attack, Cast, Command, Edit
 from tracker.fight.kinds import Id
+from tracker.fight.scenario import Scenario
+from tracker.fight.schema import gear_for
 from tracker.fight.state import State
 from tracker.messages import Message
 
@@ -20,9 +22,8 @@ Renumber = Callable[[int], int]
 
 
 def _holds_ids(hint: Any) -> bool:
-    if isinstance(hint, type) and issubclass(hint, Struct):
-        return hint is GivenDice or bool(_fields_with_ids(hint))
-    return hint == Id or any(map(_holds_ids, get_args(hint)))
+    """Or may: a struct is looked into when it is met."""
+    return hint == Id or (isinstance(hint, type) and issubclass(hint, Struct)) or any(map(_holds_ids, get_args(hint)))
 
 
 @cache
@@ -74,3 +75,22 @@ def require_known(state: State, command: Command) -> None:
         return who
 
     with_ids(command, known)
+    if missing := [
+        key for defined, keys in _gear_named(state.scenario, command) for key in keys if key and key not in defined
+    ]:
+        raise CommandError("unknown-name", Message("“{name}” is no longer defined in this fight.", name=missing[0]))
+
+
+def _gear_named(scenario: Scenario, command: Command) -> Iterator[tuple[Container[str], Iterable[str | None]]]:
+    """A `define` that it relied on may have been dropped."""
+    for kind in ("weapon", "grenade"):
+        yield getattr(scenario, kind), [getattr(command, kind, None)]
+    match command:
+        case Cast():
+            yield scenario.ability, [command.ability]
+        case Attack():
+            yield scenario.weapon, [each.using for each in command.defences.values() if each.kind == "counter"]
+        case Add():
+            yield from ((defined, getattr(command.sheet, key)) for key, defined in gear_for(scenario).items())
+        case Edit():
+            yield from ((defined, command.changes.get(key) or ()) for key, defined in gear_for(scenario).items())

@@ -12,11 +12,14 @@ Rank = Literal["ordinary", "medium", "high", "highest"]
 Severity = Literal["graze", "light", "medium", "severe"]
 Part = Literal["limb", "organ", "bionic"]
 Nature = Literal["physical", "magic", "psionic"]
-GrenadeKind = Literal["frag", "shaped", "flashbang"]
-Condition = Literal["ready", "down", "dead"]
-Status = Literal["ready", "down", "dead", "away"]
-# What an action is spent on, as far as panic and the auxiliary action tell them apart.
-Deed = Literal["attack", "move", "direct", "other"]
+GrenadeKind = Literal["frag", "shaped", "flashbang", "cloud"]
+Stance = Literal["ready", "down", "dead", "surrendered"]
+Status = Literal[Stance, "away"]
+# What an action is spent on, as far as conditions and the auxiliary action tell them apart.
+Deed = Literal["attack", "move", "direct", "ability", "attack-ability", "other"]
+# What a condition may forbid. "multiple" is a multiple attack, and "other" whatever is no move and no attack.
+Ban = Literal["action", "attack", "move", "ability", "defence", "multiple", "other"]
+DefinitionKind = Literal["weapon", "grenade", "ability", "condition"]
 Reflex = Literal["blink", "breath", "move"]
 DefenceKind = Literal["dodge", "block", "counter", "undefended"]
 Rolls = Literal["each", "once"]
@@ -36,6 +39,7 @@ RollKind = Literal[
     "hold",
     "strength",
     "free",
+    "resist",
 ]
 Panic = Literal["paralysed", "hysteria", "fleeing"]
 # The effects that the rules know by name. A GM's own effect is any other string.
@@ -73,6 +77,18 @@ ObjectionCode = Literal[
     "no-commander",
     "already-running",
     "immune",
+    "surrendered",
+    "condition",
+    "no-ability",
+    "no-uses",
+    "cooldown",
+    "no-item",
+    "self-only",
+    "single-target",
+    "suppressed",
+    "out-of-reach",
+    "no-way",
+    "few-actions",
 ]
 
 STATS: tuple[Stat, ...] = ("strength", "dexterity", "endurance", "spirit")
@@ -80,15 +96,10 @@ RANKS: tuple[Rank, ...] = ("ordinary", "medium", "high", "highest")
 SEVERITIES: tuple[Severity, ...] = ("graze", "light", "medium", "severe")
 REFLEXES: tuple[Reflex, ...] = ("blink", "breath", "move")
 
-PANICS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
-BLINDNESS: tuple[BuiltInEffect, ...] = ("blind", "blind-for-life")
-SIGHT_EFFECTS: tuple[BuiltInEffect, ...] = ("dazzled", *BLINDNESS)
 OFF_BALANCE: Final = "off-balance"
 UNARMED = "unarmed"
-_MODIFIERS: dict[BuiltInEffect, int] = {"blind": -10, "blind-for-life": -10, "dazzled": -5, "depleted": -5}
-# What a built-in effect does to rolls unless the GM gives it another modifier. It is asked about any name.
-EFFECT_MODIFIERS: dict[str, int] = {str(name): modifier for name, modifier in _MODIFIERS.items()}
 
+TARGET_NUMBER = 11
 MAX_NUMBER = 1000
 MAX_NAME = 80
 MAX_COMBATANTS = 1000

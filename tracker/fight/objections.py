@@ -1,7 +1,7 @@
 """Why the rules say no. A refusal and the log's record of a forced command share these words."""
 
 from tracker.fight.kinds import ObjectionCode
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import EffectKey, GearKey, Message
 
@@ -11,6 +11,7 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "ended": ("2.2", Message("The fight is over")),
     "not-your-turn": ("3.4", Message("{name}: it is someone else's turn")),
     "no-actions": ("3.1", Message("{name}: no actions left")),
+    "few-actions": ("3.1", Message("{name}: that takes more actions than are left")),
     "auxiliary-only": ("12.2", Message("{name}: the auxiliary action is never an attack")),
     "down": ("2.5", Message("{name} is down")),
     "dead": ("2.5", Message("{name} is dead")),
@@ -38,18 +39,39 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "no-commander": ("13.2", Message("Nobody on this side carries what runs the protocol: {item}")),
     "already-running": ("13.3", Message("{name}: the protocol is already running")),
     "immune": ("13.2", Message("{name} is immune")),
+    "surrendered": ("2.5", Message("{name} has surrendered")),
+    "condition": ("17.2", Message("{name}: an effect forbids it: {effect}")),
+    "no-ability": ("16.1", Message("{name} does not have this ability: {ability}")),
+    "no-uses": ("16.2", Message("{ability}: no uses left until a rest")),
+    "cooldown": ("16.2", Message("{ability}: not ready again yet")),
+    "no-item": ("16.2", Message("{name} has none left: {item}")),
+    "self-only": ("16.3", Message("{ability}: only on oneself")),
+    "single-target": ("16.3", Message("{ability}: it has one target")),
+    "suppressed": ("14.1", Message("{ability}: no magic works in an antimagic field")),
+    "out-of-reach": ("18.3", Message("{name} is in another zone, out of reach")),
+    "no-way": ("18.2", Message("{name} has no way to {zone}")),
 }
 
 
 def effect_name(scenario: Scenario, key: str) -> str:
-    return scenario.protocol_name(key) or EffectKey(key)
+    return scenario.effect_title(key) or EffectKey(key)
+
+
+def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
+    match slot:
+        case "weapon":
+            return scenario.weapon[key].name or GearKey(key)
+        case "item":
+            return scenario.item_title(key) or GearKey(key)
+        case "ability":
+            return scenario.ability[key].name or key
+    return effect_name(scenario, key) if slot == "effect" else key
 
 
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
     rule, message = OBJECTIONS[code]
-    words, scenario = {"name": "" if who is None else state[who].name}, state.scenario
-    if thing is not None and "{weapon}" in message:
-        words["weapon"] = scenario.weapon[thing].name or GearKey(thing)
-    elif thing is not None:
-        words["item"] = (scenario.grenade.get(thing) or scenario.artifact[thing]).name or GearKey(thing)
+    words = {"name": "" if who is None else state[who].name}
+    for slot in ("weapon", "item", "ability", "effect", "zone") if thing is not None else ():
+        if f"{{{slot}}}" in message:
+            words[slot] = _thing_named(state.scenario, slot, thing or "")
     return Message("{reason} (rule {rule})", reason=message.filled(**words), rule=rule)

@@ -7,9 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.fight import keywords
-from tracker.fight.kinds import EFFECT_MODIFIERS, MAX_COMBATANTS, STATS, Part, Severity
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.definitions import Protocol
+from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
-from tracker.fight.sheet import Effect, Protocol, Scenario, Sheet, Wound
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.fight.spelling import Lexicon, normalise, suggestion
 from tracker.messages import Message
 
@@ -28,7 +31,7 @@ def _choice(**spellings: str) -> Choice:
 
 
 def new_effect(name: str, mod: int | None = None, **rest: Any) -> Effect:
-    return Effect(name, mod=EFFECT_MODIFIERS.get(name, 0) if mod is None else mod, **rest)
+    return Effect(name, mod=BUILT_IN.get(name, LABEL).mod if mod is None else mod, **rest)
 
 
 def bleeds(severity: Severity, burn: bool = False) -> bool:
@@ -225,7 +228,7 @@ RULES = Table(
 )
 
 _BLANK = Sheet()
-_MERGED = ("skills", "grenades")
+_MERGED = ("skills", "grenades", "items")
 
 
 def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
@@ -264,6 +267,8 @@ def gear_for(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
         "grenades": scenario.grenade,
         "artifacts": artifacts,
         "charges": artifacts,
+        "abilities": scenario.ability,
+        "uses": scenario.ability,
     }
 
 

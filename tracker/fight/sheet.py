@@ -1,52 +1,21 @@
-"""What a scenario defines: gear, sheets and house rules."""
+"""A combatant as it is written down, with its wounds and effects."""
 
+import math
+from collections.abc import Sequence
 from typing import Literal
+
+from msgspec.structs import replace
 
 from tracker.fight.kinds import (
     SEVERITIES,
     UNARMED,
     Data,
-    GrenadeKind,
     Id,
-    Nature,
     Part,
     Rank,
-    Rolls,
     Scope,
     Severity,
-    Stat,
 )
-
-
-class Weapon(Data, frozen=True):
-    name: str | None = None
-    range: Literal["melee", "ranged"] = "melee"
-    skill: str | None = None
-    stat: Stat | None = None
-    lethality: int = 0
-    burst: int = 1
-    bullets: bool | None = None
-    area: bool = False
-    nature: Nature = "physical"
-    behind_armour: bool = False
-    ignores_cover: bool = False
-    reflects: bool = False
-    ammo: int | None = None
-
-    @property
-    def attack_stat(self) -> Stat:
-        return self.stat or ("strength" if self.range == "melee" else "dexterity")
-
-    @property
-    def fires_bullets(self) -> bool:
-        return self.range == "ranged" and self.nature == "physical" if self.bullets is None else self.bullets
-
-
-class Grenade(Data, frozen=True):
-    kind: GrenadeKind
-    name: str | None = None
-    lethality: int = 0
-    behind_armour: bool = False
 
 
 class Wound(Data, frozen=True):
@@ -80,30 +49,32 @@ class Effect(Data, frozen=True):
     # For a running protocol: it heals on every Nth turn, and this many have ended since it last did.
     every: int | None = None
     waited: int = 0
+    # Borne for being in a zone, and only while there.
+    in_air: bool = False
+    # Where it was gained more than once and each still matters: every gaining. The fields above are their sum.
+    runs: tuple["Effect", ...] = ()
+
+    @property
+    def giver(self) -> int | None:
+        return None if self.source is None else self.source.who
+
+    @property
+    def each_run(self) -> tuple["Effect", ...]:
+        return self.runs or (self,)
+
+    @property
+    def turn_ends_left(self) -> float:
+        return math.inf if self.turns is None else self.turns + self.fresh
 
 
-class Protocol(Data, frozen=True):
-    name: str | None = None
-    cost: int = 1
-    turns: int | None = None
-    mod: int = 0
-    on: Scope | None = None
-    heals_every: int | None = None
-    stops_bleeding: bool = False
-    purges: tuple[str, ...] = ()
-    marks: dict[Part, str] = {}
-    aftermath: Effect | None = None
-
-
-class Artifact(Data, frozen=True):
-    name: str | None = None
-    type: str | None = None
-    rarity: str | None = None
-    charges: int | None = None
-    ward: int = 0
-    immune: tuple[str, ...] = ()
-    needs: str | None = None
-    protocol: dict[str, Protocol] = {}
+def combined(runs: Sequence[Effect]) -> Effect:
+    """One effect gained several times: the strongest counts, and it is shown with the latest end."""
+    if len(runs) == 1:
+        return runs[0]
+    strongest = max(reversed(runs), key=lambda run: abs(run.mod))
+    last = max(runs, key=lambda run: run.turn_ends_left)
+    is_secret = all(run.secret for run in runs)
+    return replace(strongest, turns=last.turns, fresh=last.fresh, secret=is_secret, in_air=False, runs=tuple(runs))
 
 
 class Sheet(Data, frozen=True):
@@ -147,6 +118,14 @@ class Sheet(Data, frozen=True):
     # For simulations only.
     tactics: Literal["all-out", "careful", "cover"] = "all-out"
     frightening: bool = False
+    abilities: tuple[str, ...] = ()
+    items: dict[str, int] = {}
+    # The uses left of an ability at the start, where they are not all.
+    uses: dict[str, int] = {}
+    # The round at whose start it enters, until it has.
+    arrives: int | None = None
+    # The keys of its template, that one's template, and so on. No file or command sets them.
+    templates: tuple[str, ...] = ()
 
     @property
     def is_companion(self) -> bool:
@@ -166,36 +145,3 @@ class Sheet(Data, frozen=True):
     def arsenal(self) -> tuple[str, ...]:
         """Every weapon it can use, the default first."""
         return self.weapons if UNARMED in self.weapons else (*self.weapons, UNARMED)
-
-
-class HouseRules(Data, frozen=True):
-    ties: Literal["defender", "attacker"] = "defender"
-    attack_needs_target: bool = False
-    defence_costs_action: bool = True
-    multiple_rolls: Rolls = "each"
-    penalties_on_damage: bool = True
-    precise_ignores_armour: bool = False
-    toughness: Literal["ranked", "everyone"] = "ranked"
-    initiative: Literal["once", "each-round"] = "once"
-    rank_bonus: tuple[int, int, int, int] = (0, 3, 6, 9)
-    wound_penalty: dict[Severity, int] = {}
-    down_after: dict[Severity, int] = {}
-
-
-class Scenario(Data, frozen=True):
-    """An encounter with its includes, templates and counts resolved."""
-
-    title: str
-    notes: str | None = None
-    rules: HouseRules = HouseRules()
-    weapon: dict[str, Weapon] = {}
-    grenade: dict[str, Grenade] = {}
-    artifact: dict[str, Artifact] = {}
-    template: dict[str, Sheet] = {}
-    # The library's templates, kept so that `add` means the same for as long as the save lasts.
-    library: dict[str, Sheet] = {}
-    combatant: tuple[Sheet, ...] = ()
-
-    def protocol_name(self, key: str) -> str | None:
-        protocols = (artifact.protocol.get(key) for artifact in self.artifact.values())
-        return next((protocol.name for protocol in protocols if protocol and protocol.name), None)

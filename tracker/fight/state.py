@@ -5,15 +5,18 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from tracker.fight.kinds import PANICS, BuiltInEffect, Condition, Data, FieldKind, Reflex, Status
-from tracker.fight.sheet import Effect, HouseRules, Protocol, Scenario, Sheet, Wound
+from tracker.fight.conditions import PANICS
+from tracker.fight.definitions import Affliction, Condition, HouseRules, Protocol
+from tracker.fight.kinds import BuiltInEffect, Data, FieldKind, Reflex, Stance, Status
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect, Sheet, Wound, combined
 
 
 class Combatant(Data, frozen=True):
     id: int
     sheet: Sheet
     owner: int | None = None
-    condition: Condition = "ready"
+    condition: Stance = "ready"
     away: bool = False
     # The removed stay on the roster, so that no id is used twice and the log can still name them.
     removed: bool = False
@@ -33,6 +36,9 @@ class Combatant(Data, frozen=True):
     marks: tuple[str, ...] = ()
     items: dict[str, int] = {}
     shots_fired: dict[str, int] = {}
+    # By ability: how often it has been used since a rest, and how many of its user's turns must end before the next.
+    times_used: dict[str, int] = {}
+    cooldowns: dict[str, int] = {}
 
     @property
     def name(self) -> str:
@@ -92,6 +98,11 @@ class State(Data, frozen=True):
     acted: bool = False
     ended: bool = False
     fields: dict[FieldKind, Field] = {}
+    # By zone, the conditions that hang there, each with its rounds left, or None for no end.
+    air: dict[str, dict[str, int | None]] = {}
+    # The events that have fired, in order; and for each, how many of its firings are behind it, skipped ones too.
+    fired: tuple[str, ...] = ()
+    firings: dict[str, int] = {}
 
     def __getitem__(self, who: int) -> Combatant:
         return self.roster[who]
@@ -152,6 +163,8 @@ class State(Data, frozen=True):
             grenades={key: one.items.get(key, 0) for key in one.sheet.grenades},
             charges={key: one.items[key] for key in one.sheet.artifacts if key in one.items},
             ammo={key: left for key in one.sheet.weapons if (left := self.ammo(one, key)) is not None},
+            items={key: one.items.get(key, 0) for key in one.sheet.items},
+            uses={key: left for key in one.times_used if (left := self.uses_left(one, key)) is not None},
         )
 
     def protocols(self, one: Combatant) -> dict[str, tuple[str, Protocol]]:
@@ -162,10 +175,49 @@ class State(Data, frozen=True):
             for key, protocol in self.scenario.artifact[artifact].protocol.items()
         }
 
+    def abilities(self, one: Combatant) -> tuple[str, ...]:
+        """Its own, then those that its artifacts grant."""
+        granted = (key for artifact in one.sheet.artifacts for key in self.scenario.artifact[artifact].abilities)
+        return tuple(dict.fromkeys((*one.sheet.abilities, *granted))) if one.sheet.artifacts else one.sheet.abilities
+
+    def uses_left(self, one: Combatant, ability: str) -> int | None:
+        uses = self.scenario.ability[ability].uses
+        return None if uses is None else max(0, uses - one.times_used.get(ability, 0))
+
+    def cooldown(self, one: Combatant, ability: str) -> int:
+        """How many of its turns the ability sits out, not counting the one in which it was used."""
+        return min(one.cooldowns.get(ability, 0), self.scenario.ability[ability].cooldown or 0)
+
+    def rules_of(self, one: Combatant, effect: Effect) -> Condition:
+        if one.sheet.artifacts and (found := self.protocols(one).get(effect.name)):
+            return found[1].as_condition(is_healing=effect.every is not None)
+        return self.scenario.rules_for(effect.name)
+
+    def is_immune(self, one: Combatant, name: str) -> bool:
+        if name in one.sheet.immune or (name == "mental" and one.sheet.kind == "device"):
+            return True
+        return any(name in self.scenario.artifact[key].immune for key in one.sheet.artifacts)
+
+    def effects_with_air(self, one: Combatant) -> tuple[Effect, ...]:
+        """Its effects as they should be, with those of the zone it is in and of no other."""
+        names = self.air.get(one.sheet.zone or "", ()) if one.in_play else ()
+        breathed = {
+            name: replace(self.scenario.effect_from(Affliction(name)), turns=None, in_air=True)
+            for name in names
+            if not self.is_immune(one, name)
+        }
+        effects = []
+        for effect in one.effects:
+            in_air, runs = breathed.pop(effect.name, None), effect.each_run
+            if in_air not in runs:
+                runs = (*(run for run in runs if not run.in_air), *filter(None, [in_air]))
+            effects += [combined(runs)] if runs else []
+        return (*effects, *breathed.values())
+
 
 def starting_items(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
     charges = {key: sheet.charges.get(key, scenario.artifact[key].charges) for key in sheet.artifacts}
-    return {**sheet.grenades, **{key: count for key, count in charges.items() if count is not None}}
+    return {**sheet.grenades, **sheet.items, **{key: count for key, count in charges.items() if count is not None}}
 
 
 def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Combatant:
@@ -175,7 +227,7 @@ def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Co
         who,
         sheet,
         owner=owner,
-        away=sheet.away,
+        away=sheet.away or sheet.arrives is not None,
         actions=sheet.full_actions if alert else 0,
         auxiliary=int(alert and sheet.is_companion),
         in_cover=sheet.cover,
@@ -184,6 +236,7 @@ def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Co
         marks=sheet.marks,
         items=starting_items(scenario, sheet),
         shots_fired={key: max(0, (scenario.weapon[key].ammo or 0) - left) for key, left in sheet.ammo.items()},
+        times_used={key: max(0, (scenario.ability[key].uses or 0) - left) for key, left in sheet.uses.items()},
     )
 
 
@@ -193,4 +246,10 @@ def opening_state(scenario: Scenario) -> State:
         recruit(scenario, sheet, who, None if sheet.owner is None else ids[sheet.owner])
         for who, sheet in enumerate(scenario.combatant)
     )
-    return State(scenario, tuple(roster))
+    air: dict[str, dict[str, int | None]] = {
+        key: {zone.effect: None} for key, zone in scenario.zone.items() if zone.effect
+    }
+    state = State(scenario, tuple(roster), air=air)
+    if not air:
+        return state
+    return replace(state, roster=tuple(replace(one, effects=state.effects_with_air(one)) for one in state.roster))

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.fight.facts.base import Change, Fact
-from tracker.fight.kinds import Condition, GrenadeKind, Reflex
+from tracker.fight.kinds import GrenadeKind, Reflex, Stance
 from tracker.fight.sheet import Effect, Source, Wound
 from tracker.fight.state import Combatant
 
@@ -51,7 +51,7 @@ class MarksSet(Change, frozen=True):
 
 
 class ConditionSet(Change, frozen=True):
-    condition: Condition
+    condition: Stance
     by: int | None = None
 
     def change(self, one: Combatant) -> Combatant:

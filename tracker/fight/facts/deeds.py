@@ -84,11 +84,14 @@ class Countered(Aggression, frozen=True):
 class Threw(Aggression, frozen=True):
     grenade: str
     targets: tuple[int, ...]
+    # Of a cloud.
+    zones: tuple[str, ...] = ()
 
 
 class Exploded(Fact, frozen=True):
     grenade: str
     targets: tuple[int, ...]
+    zones: tuple[str, ...] = ()
 
 
 class Endangered(Fact, frozen=True):

@@ -93,7 +93,7 @@ class Entered(Change, frozen=True):
     summoned_by: int | None = None
 
     def change(self, one: Combatant) -> Combatant:
-        return replace(one, away=False)
+        return replace(one, away=False, sheet=replace(one.sheet, arrives=None) if one.sheet.arrives else one.sheet)
 
 
 class Left(Change, frozen=True):

@@ -1,0 +1,71 @@
+"""An encounter as it was prepared."""
+
+from tracker.fight.commands import Group, Play
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.definitions import Ability, Affliction, Artifact, Condition, Grenade, HouseRules, Weapon, Zone
+from tracker.fight.kinds import Data, Id
+from tracker.fight.sheet import Effect, Sheet
+
+
+class EventLine(Data, frozen=True):
+    # As it was written.
+    text: str
+    command: Play
+    # The names of those whom events add. Their ids are known only once they have joined.
+    newcomers: dict[int, str] = {}
+
+
+class Event(Data, frozen=True):
+    """With neither a round nor anyone to fall, it waits for `trigger`."""
+
+    name: str
+    round: int | None = None
+    every: int | None = None
+    fallen: tuple[Id | Group, ...] = ()
+    count: int | None = None
+    note: str | None = None
+    do: tuple[EventLine, ...] = ()
+
+
+class Scenario(Data, frozen=True):
+    """An encounter with its includes, templates and counts resolved."""
+
+    title: str
+    notes: str | None = None
+    rules: HouseRules = HouseRules()
+    weapon: dict[str, Weapon] = {}
+    grenade: dict[str, Grenade] = {}
+    artifact: dict[str, Artifact] = {}
+    template: dict[str, Sheet] = {}
+    # The library's templates, kept so that `add` means the same for as long as the save lasts.
+    library: dict[str, Sheet] = {}
+    combatant: tuple[Sheet, ...] = ()
+    ability: dict[str, Ability] = {}
+    # Those whose rules hold in this fight.
+    condition: dict[str, Condition] = {}
+    # The library's others. An effect of such a name is a label until gear, an ability or the GM brings the rules in.
+    library_condition: dict[str, Condition] = {}
+    zone: dict[str, Zone] = {}
+    event: tuple[Event, ...] = ()
+
+    def rules_for(self, effect: str) -> Condition:
+        return self.condition.get(effect) or BUILT_IN.get(effect, LABEL)
+
+    def effect_from(self, given: Affliction) -> Effect:
+        """With its condition's defaults, the library's too, since giving it brings those rules in."""
+        usual = self.condition.get(given.name) or self.library_condition.get(given.name) or self.rules_for(given.name)
+        mod = usual.mod if given.mod is None else given.mod
+        return Effect(given.name, given.turns or usual.turns, mod, given.on or usual.on, given.secret)
+
+    def effect_title(self, key: str) -> str | None:
+        """The name that a protocol or a condition gives the effect."""
+        protocols = (artifact.protocol.get(key) for artifact in self.artifact.values())
+        return next((each.name for each in (*protocols, self.condition.get(key)) if each and each.name), None)
+
+    def item_title(self, key: str) -> str | None:
+        """The name of a grenade or an artifact. A plain item has only its key."""
+        item = self.grenade.get(key) or self.artifact.get(key)
+        return None if item is None else item.name
+
+    def event_named(self, name: str) -> Event:
+        return next(event for event in self.event if event.name == name)
