@@ -12,7 +12,6 @@ from tracker.fight.kinds import SEVERITIES, Severity, Terms
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.damage import Blow, damage_terms, toughness_needs, toughness_terms
-from tracker.rules.effects import is_immune
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table
 
@@ -130,7 +129,7 @@ class Victim:
         return attack_total if self._table(Harm(), blow)[0] else None
 
     def effect_or_nothing(self, name: str) -> str:
-        return "unharmed" if is_immune(self._state, self._one, name) else name
+        return "unharmed" if self._state.is_immune(self._one, name) else name
 
     def single_blow(self, blow: Blow) -> Chances:
         weights: list[tuple[str, int | Fraction]] = []

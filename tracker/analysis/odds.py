@@ -11,13 +11,12 @@ from tracker.analysis.blows import D20, Chances, Faces, Odds, Victim, chances_fr
 from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.kinds import Reflex, Terms
+from tracker.fight.kinds import TARGET_NUMBER, Reflex, Terms
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules import contest, damage, fear, holds, rolls
+from tracker.rules import contest, fear, grenades, holds, rolls
 from tracker.rules.decide import refusal_of
-from tracker.rules.effects import is_immune
-from tracker.rules.step import TARGET_NUMBER, Step
+from tracker.rules.step import Step
 from tracker.rules.tables import PANIC_FORMS
 
 
@@ -50,7 +49,7 @@ def _next_odds(step: Step, _command: c.Next, faces: Faces) -> Odds:
 
 
 def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
-    blow, victims = damage.declare_danger(step, command)
+    blow, victims = grenades.declare_danger(step, command)
     return Odds(
         {
             who: Victim(step.state, who, faces).single_blow(blow) if who in victims else {"unharmed": Fraction(1)}
@@ -63,7 +62,7 @@ def _fear_odds(step: Step, command: c.Fear, faces: Faces) -> Odds:
     odds = Odds({who: {"unharmed": Fraction(1)} for who in command.who})
     for who in fear.declare_fear(step, command):
         steady = _reaches(faces, fear.fear_terms(step.state, step[who], command.mod))
-        forms = ["unharmed" if is_immune(step.state, step[who], form) else form for form in PANIC_FORMS]
+        forms = ["unharmed" if step.state.is_immune(step[who], form) else form for form in PANIC_FORMS]
         odds.outcomes[who] = chances_from(
             [("unharmed", steady), *((form, (1 - steady) / len(forms)) for form in forms)]
         )

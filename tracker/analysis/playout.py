@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from tracker.analysis.tactics import Tactician
 from tracker.dice import StreamDice
 from tracker.fight import commands as c
+from tracker.fight.conditions import PANICS
 from tracker.fight.facts.body import EffectGained, Wounded
-from tracker.fight.kinds import PANICS, Severity
+from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
 from tracker.fight.state import State
 from tracker.rules.decide import decide

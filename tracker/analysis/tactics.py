@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracker.fight import commands as c
-from tracker.fight.sheet import Weapon
+from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import (
@@ -105,7 +105,7 @@ class Tactician:
         weapons, arsenal = state.scenario.weapon, one.sheet.arsenal
         if not state.acted and (command := self._at_a_crowd(state, one, enemies)):
             return command
-        key = next((key for key in arsenal if not (state.fields and is_suppressed(state, weapons[key]))), None)
+        key = next((key for key in arsenal if not (state.fields and is_suppressed(state, weapons[key].nature))), None)
         if key is None:
             return None
         weapon = weapons[key]

@@ -22,7 +22,7 @@ from tracker.cli.main import (
 from tracker.cli.opening import find, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.storage.scenario import read_scenario
 from tracker.text.chances import bar, figures, percent

@@ -8,6 +8,7 @@ from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
 from tracker.rules.rolls import standing_modifier
+from tracker.rules.space import zones_in
 from tracker.text.describe import effect_text, field_text, wound_text
 from tracker.text.i18n import _
 from tracker.text.labels import label, signed
@@ -29,6 +30,10 @@ def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
         "marks": one.marks,
         "items": one.items,
         "ammo": state.sheet_now(one).ammo,
+        "abilities": {
+            key: {"uses": state.uses_left(one, key), "cooldown": state.cooldown(one, key)}
+            for key in state.abilities(one)
+        },
         "readied": one.readied + one.readied_auxiliary,
         "initiative": one.initiative,
         "side": one.sheet.side,
@@ -83,6 +88,11 @@ def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
         "steps": steps,
         "ended": state.ended,
         "fields": {kind: {"strength": field.strength, "rounds": field.rounds} for kind, field in state.fields.items()},
+        "zones": {
+            zone: {"effects": state.air.get(zone, {}), "next_to": getattr(state.scenario.zone.get(zone), "next_to", ())}
+            for zone in zones_in(state)
+        },
+        "events": state.fired,
         "combatants": {one.name: _combatant_json(state, one) for one in state.everyone()},
         "rolls": [_roll_json(state, fact) for fact in facts if isinstance(fact, Rolled)],
         **_agenda_json(state, agenda),

@@ -13,7 +13,7 @@ from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.readers import Invalid, MapOf, Number
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.storage.assembly import Variation

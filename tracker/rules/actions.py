@@ -8,12 +8,11 @@ from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted
 from tracker.fight.kinds import UNARMED, Deed
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.fear import panic_objection
+from tracker.rules.bans import ATTACKS, deed_objection
 from tracker.rules.holds import stop_holding_still
+from tracker.rules.space import LONG_MOVE, way_between, zone_named
 from tracker.rules.step import Objection, Step, rule, unless_standing
 from tracker.rules.turns import require_running
-
-LONG_MOVE = 5
 
 
 def actor_of(state: State, command: Command) -> Combatant:
@@ -26,7 +25,7 @@ def actor_of(state: State, command: Command) -> Combatant:
 
 
 def _has_readied(one: Combatant, deed: Deed) -> bool:
-    return one.readied > 0 or (one.readied_auxiliary > 0 and deed != "attack")
+    return one.readied > 0 or (one.readied_auxiliary > 0 and deed not in ATTACKS)
 
 
 def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Iterator[Objection]:
@@ -37,7 +36,7 @@ def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = (
         yield Objection("not-your-turn", one.id)
     if objection := unless_standing(one):
         yield objection
-    if one.effects and (objection := panic_objection(state, one, deed, targets)):
+    if one.effects and (objection := deed_objection(state, one, deed, targets)):
         yield objection
 
 
@@ -45,17 +44,24 @@ def _uses_readied(state: State, one: Combatant, deed: Deed) -> bool:
     return one.id != state.active and _has_readied(one, deed)
 
 
-def action_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Iterator[Objection]:
-    """Why it may not spend an action on such a thing now."""
+def action_objections(
+    state: State, one: Combatant, deed: Deed, targets: Who = (), count: int = 1
+) -> Iterator[Objection]:
+    """Why it may not spend so many actions on such a thing now. What is free is still only for one's own turn."""
     yield from permit_objections(state, one, deed, targets)
-    if not _uses_readied(state, one, deed) and (objection := cost_objection(one, deed == "attack")):
-        yield objection
+    if not _uses_readied(state, one, deed):
+        if objection := cost_objection(one, deed in ATTACKS, count):
+            yield objection
+    elif not 0 < count <= one.readied + one.readied_auxiliary * (deed not in ATTACKS):
+        yield Objection("not-your-turn", one.id)
 
 
-def cost_objection(one: Combatant, is_attack: bool) -> Objection | None:
-    if one.actions or (one.auxiliary and not is_attack):
+def cost_objection(one: Combatant, is_attack: bool, count: int = 1) -> Objection | None:
+    if one.actions >= count or (not is_attack and one.actions + one.auxiliary >= count):
         return None
-    return Objection("auxiliary-only" if one.auxiliary else "no-actions", one.id)
+    if one.actions + one.auxiliary >= count:
+        return Objection("auxiliary-only", one.id)
+    return Objection("few-actions" if one.actions + one.auxiliary else "no-actions", one.id)
 
 
 def pay(step: Step, who: int, is_attack: bool) -> None:
@@ -80,23 +86,37 @@ def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
 def spend_action(step: Step, who: int, deed: Deed) -> None:
     one = step[who]
     if not _uses_readied(step.state, one, deed):
-        pay(step, who, deed == "attack")
-    elif one.readied_auxiliary and deed != "attack":
+        pay(step, who, deed in ATTACKS)
+    elif one.readied_auxiliary and deed not in ATTACKS:
         _spend(step, who, one.actions, one.auxiliary, one.readied, one.readied_auxiliary - 1)
     else:
         _spend(step, who, one.actions, one.auxiliary, one.readied - 1, one.readied_auxiliary)
 
 
+def move_cost(state: State, one: Combatant, metres: float | None, zone: str | None) -> int | None:
+    """An action for each link, or None where there is no way. A short move is free as far as the next zone."""
+    way = [zone] if zone is None else way_between(state.scenario, one.sheet.zone, zone)
+    if way is None:
+        return None
+    return 0 if metres is not None and metres < LONG_MOVE and len(way) == 1 else len(way)
+
+
 @rule
 def move(step: Step, command: Move) -> None:
-    who = actor_of(step.state, command).id
-    step.record(Moved(who, command.metres, command.zone))
-    if command.metres is not None and command.metres < LONG_MOVE:
-        step.heed(*permit_objections(step.state, step[who], "move"))
+    state, one = step.state, actor_of(step.state, command)
+    zone = command.zone and zone_named(state, command.zone)
+    step.record(Moved(one.id, command.metres, zone))
+    cost = move_cost(state, one, command.metres, zone)
+    if cost == 0:
+        step.heed(*permit_objections(state, one, "move"))
         return
-    take_action(step, who, "move")
-    if step[who].in_cover:
-        step.record(CoverSet(who, False))
+    step.heed(
+        *action_objections(state, one, "move", (), cost or 1), None if cost else Objection("no-way", one.id, zone)
+    )
+    for _link in range(cost or 1):
+        spend_action(step, one.id, "move")
+    if one.in_cover:
+        step.record(CoverSet(one.id, False))
 
 
 @rule

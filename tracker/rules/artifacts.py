@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from tracker.errors import CommandError
 from tracker.fight.commands import Use
-from tracker.fight.facts.body import BleedingStopped, EffectTicked, MarksSet, WoundChanged
+from tracker.fight.definitions import Protocol
+from tracker.fight.facts.body import BleedingStopped
 from tracker.fight.facts.deeds import ItemsSet, ProtocolUsed
-from tracker.fight.kinds import SEVERITIES
 from tracker.fight.objections import effect_name
-from tracker.fight.sheet import Effect, Protocol
+from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.effects import end_effect, impose_effect
 from tracker.rules.step import Objection, Step, rule, unless_in_play
-from tracker.rules.wounds import worst_wound
 
 
 def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
@@ -54,40 +51,8 @@ def _start(step: Step, one: Combatant, name: str, protocol: Protocol, every: int
     if protocol.stops_bleeding and any(wound.bleeding for wound in one.wounds):
         step.record(BleedingStopped(one.id))
     for purged in protocol.purges:
-        if step[one.id].effect(purged):
-            end_effect(step, one.id, purged)
+        end_effect(step, one.id, purged)
     impose_effect(step, one.id, Effect(name, protocol.turns, protocol.mod, protocol.on, every=every))
     if not (every or protocol.turns or protocol.mod or protocol.stops_bleeding):
         # It has nothing that lasts, so its aftermath comes at once.
         end_effect(step, one.id, name)
-
-
-def run_protocols(step: Step, who: int) -> None:
-    """The healing at the end of the bearer's turn."""
-    if not step[who].sheet.artifacts:
-        return
-    for name, (_artifact, protocol) in step.state.protocols(step[who]).items():
-        effect = step[who].effect(name)
-        if effect is None or effect.every is None:
-            continue
-        if not effect.fresh:
-            waited = (effect.waited + 1) % effect.every
-            if waited != effect.waited:
-                step.record(EffectTicked(who, replace(effect, waited=waited)))
-            if not waited and step[who].wounds:
-                _heal_a_step(step, step[who], protocol)
-        if not step[who].wounds:
-            end_effect(step, who, name, at_turn_end=True)
-
-
-def _heal_a_step(step: Step, one: Combatant, protocol: Protocol) -> None:
-    place = worst_wound(one)
-    wound = one.wounds[place]
-    if wound.rank:
-        lighter = SEVERITIES[wound.rank - 1]
-        still_bleeding = wound.bleeding and lighter == "medium"
-        step.record(WoundChanged(one.id, place, replace(wound, severity=lighter, bleeding=still_bleeding)))
-        return
-    step.record(WoundChanged(one.id, place))
-    if wound.part in protocol.marks:
-        step.record(MarksSet(one.id, (*one.marks, protocol.marks[wound.part])))

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from tracker.fight.commands import Attack, Defence
+from tracker.fight.definitions import HouseRules, Weapon
 from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Sheltered
-from tracker.fight.kinds import OFF_BALANCE, UNARMED, Terms
-from tracker.fight.sheet import Effect, HouseRules, Weapon
+from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, Terms
+from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay, take_action
+from tracker.rules.bans import ban_on
 from tracker.rules.damage import Blow, suffer
 from tracker.rules.defence import (
     attack_terms,
@@ -19,8 +21,10 @@ from tracker.rules.defence import (
 )
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
+from tracker.rules.outcomes import Cause, undergo
 from tracker.rules.rolls import to_withstand
-from tracker.rules.step import TARGET_NUMBER, Objection, Roll, Step, rule, unless_in_play
+from tracker.rules.space import reach_objection
+from tracker.rules.step import Objection, Roll, Step, rule, unless_in_play
 
 
 class Plan(NamedTuple):
@@ -43,14 +47,20 @@ def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
     return None if weapon.area else Objection("self-attack", attacker.id)
 
 
-def target_objection(attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
-    return unless_in_play(target) or (_self_objection(attacker, weapon) if target.id == attacker.id else None)
+def _range_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
+    return reach_objection(state, attacker, target) if weapon.range == "melee" else None
+
+
+def target_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
+    if target.id == attacker.id:
+        return unless_in_play(target) or _self_objection(attacker, weapon)
+    return unless_in_play(target) or _range_objection(state, attacker, target, weapon)
 
 
 def most_strikes(state: State, one: Combatant, key: str) -> int:
     """The longest attack that the weapon, its ammunition and its bearer's balance allow; never less than one."""
     weapon = state.scenario.weapon[key]
-    if weapon.area or (one.effects and one.has(OFF_BALANCE)):
+    if weapon.area or (one.effects and ban_on(state, one, "multiple")):
         return 1
     return weapon.burst if weapon.ammo is None else min(weapon.burst, state.ammo(one, key) or 1)
 
@@ -72,7 +82,8 @@ def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int 
 def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None) -> Blow:
     weapon = state.scenario.weapon[key]
     through_armour = spot is not None and state.scenario.rules.precise_ignores_armour
-    return Blow(f"weapon:{key}", weapon.lethality, None, weapon.behind_armour, through_armour, mod, by, spot)
+    lethality = weapon.lethality if spot is None else weapon.lethality + state.scenario.rules.precise_lethality
+    return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot)
 
 
 def declare(step: Step, command: Attack) -> Plan:
@@ -85,6 +96,8 @@ def declare(step: Step, command: Attack) -> Plan:
     _object_to_manner(step, attacker, key, command)
     step.heed(weapon_objection(step.state, attacker, key, command.strikes))
     step.require_in_play(*command.targets)
+    if step.state.scenario.zone:
+        step.heed(*(_range_objection(step.state, attacker, step[who], weapon) for who in command.targets))
     _spend_ammo(step, attacker.id, key, command.strikes)
     defences = {}
     for who in command.targets:
@@ -110,8 +123,8 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
         step.forbid("aim-is-single")
     if command.strikes > weapon.burst:
         step.forbid("burst", thing=key)
-    if is_multiple and attacker.has(OFF_BALANCE):
-        step.forbid(OFF_BALANCE, attacker.id)
+    if is_multiple:
+        step.heed(ban_on(step.state, attacker, "multiple"))
 
 
 def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
@@ -177,7 +190,8 @@ def _resolve(step: Step, plan: Plan, who: int, attacks: list[Roll], won: list[bo
         precise = command.aim is not None and all(lands_clearly(rules, defence, *pair) for pair in pairs)
         _strike(step, plan, who, attacks[0].total, strikes, command.aim if precise else None)
     elif defence.kind == "counter":
-        suffer(step, plan.attacker, weapon_blow(step.state, who, defence.using or UNARMED), pairs[0][1])
+        key = defence.using or UNARMED
+        _wound_with(step, plan.attacker, key, weapon_blow(step.state, who, key), pairs[0][1])
     if defence.kind == "counter" and step[loser := who if hit else plan.attacker].condition != "dead":
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
@@ -207,6 +221,12 @@ def _strike(step: Step, plan: Plan, who: int, attack_total: int, strikes: int, s
         step.record(HitPrecisely(who, spot))
     blow = weapon_blow(step.state, plan.attacker, plan.weapon, plan.command.damage_mod, spot)
     for _hit in range(strikes):
-        suffer(step, who, blow, attack_total)
+        _wound_with(step, who, plan.weapon, blow, attack_total)
         if step[who].condition == "dead":
             return
+
+
+def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:
+    """A weapon's poison, fire or terror follows each wound that it leaves, a graze too."""
+    if suffer(step, who, blow, attack_total) in SEVERITIES and (outcome := step.state.scenario.weapon[key].on_wound):
+        undergo(step, who, outcome, Cause(blow.term, blow.by))

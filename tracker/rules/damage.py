@@ -1,19 +1,17 @@
-"""Section 8: toughness, the damage roll and grenades."""
+"""Section 8: toughness and the damage roll."""
 
 from typing import NamedTuple
 
-from tracker.fight.commands import Blast, Hurt, Throw
+from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.body import Unharmed
-from tracker.fight.facts.deeds import Endangered, Exploded, ItemsSet, Sheltered, Threw
-from tracker.fight.kinds import GrenadeKind, Terms
-from tracker.fight.sheet import HouseRules, Wound
+from tracker.fight.kinds import TARGET_NUMBER, GrenadeKind, Terms
+from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
-from tracker.rules.actions import actor_of, take_action
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
 from tracker.rules.rolls import rank_terms, roll_terms, to_withstand
-from tracker.rules.step import TARGET_NUMBER, Objection, Step, rule
-from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table
+from tracker.rules.step import Step
+from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table, table_total
 from tracker.rules.wounds import set_condition, take_wound
 
 
@@ -57,14 +55,19 @@ def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
     return roll_terms(state, one, own, "damage", blow.mod, standing=state.scenario.rules.penalties_on_damage)
 
 
-def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> None:
+def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
     state, one = step.state, step[who]
     toughness = toughness_terms(state, one, blow)
     toughened = toughness is not None and step.check(
         who, "toughness", toughness, toughness_needs(state.scenario.rules, attack_total)
     )
-    total = step.roll(who, "damage", damage_terms(state, one, blow)).total
-    outcome = read_table(blow.grenade, total, toughened)
+    roll = step.roll(who, "damage", damage_terms(state, one, blow))
+    outcome = read_table(blow.grenade, table_total(state.rules, roll.face, roll.total), toughened)
+    take_result(step, who, blow, outcome)
+    return outcome
+
+
+def take_result(step: Step, who: int, blow: Blow, outcome: Result) -> None:
     if outcome == "unharmed":
         step.record(Unharmed(who, blow.grenade))
     elif outcome == "death":
@@ -77,44 +80,3 @@ def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) ->
         limb_lost = outcome == "severe" and blow.grenade == "frag"
         wound = Wound(outcome, blow.spot, "limb" if limb_lost else None, burn=blow.grenade == "shaped")
         take_wound(step, who, wound, blow.by, blow.grenade)
-
-
-def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, list[int]]:
-    """All of a grenade, a mine or a fall that needs no dice: the blow, and those who must roll against it."""
-    if isinstance(command, Hurt):
-        step.record(Endangered(command.who, command.lethality))
-        step.require_in_play(*command.who)
-        return Blow("lethality", command.lethality, mod=command.mod), list(command.who)
-    key, thrower = command.grenade, None
-    if isinstance(command, Throw):
-        thrower = actor_of(step.state, command).id
-        step.record(Threw(thrower, key, command.targets))
-        take_action(step, thrower, "attack", command.targets)
-        _spend_grenade(step, thrower, key)
-    else:
-        step.record(Exploded(key, command.targets))
-    step.require_in_play(*command.targets)
-    for who in command.targets:
-        if step[who].in_cover:
-            step.record(Sheltered(who))
-    grenade = step.state.scenario.grenade[key]
-    blow = Blow(f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower)
-    return blow, [who for who in command.targets if not step[who].in_cover]
-
-
-def grenade_objection(one: Combatant, key: str) -> Objection | None:
-    return None if one.items.get(key) else Objection("no-grenade", one.id, key)
-
-
-def _spend_grenade(step: Step, who: int, key: str) -> None:
-    step.heed(grenade_objection(step[who], key))
-    items = step[who].items
-    if items.get(key):
-        step.record(ItemsSet(who, {**items, key: items[key] - 1}))
-
-
-@rule
-def endanger(step: Step, command: Throw | Blast | Hurt) -> None:
-    blow, victims = declare_danger(step, command)
-    for who in victims:
-        suffer(step, who, blow)

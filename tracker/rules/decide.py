@@ -3,29 +3,44 @@
 from tracker.dice import Dice, DieWanted, NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
+from tracker.fight.facts.body import ConditionSet
+from tracker.fight.facts.deeds import Moved
+from tracker.fight.facts.encounter import Defined
+from tracker.fight.facts.flow import Edited, Entered, Joined, Left, Removed
 from tracker.fight.state import State
 from tracker.rules import (  # noqa: F401 - importing them registers their rules
+    abilities,
     actions,
     artifacts,
     attack,
     companions,
     contest,
-    damage,
+    defining,
     effects,
+    events,
     fear,
     fields,
+    grenades,
     holds,
     order,
     rolls,
     roster,
+    space,
+    time_passing,
     turns,
     wounds,
 )
 from tracker.rules.step import RULES, Step
 
+_CHANGE_THE_AIR_BREATHED = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Removed))
+
 
 def carry_out(step: Step, command: c.Command) -> None:
     RULES[type(command)](step, command)
+    if step.state.air and any(type(fact) in _CHANGE_THE_AIR_BREATHED for fact in step.facts):
+        space.breathe(step)
+    if step.state.scenario.event:
+        events.drain_triggers(step)
 
 
 def decide(state: State, command: c.Command, dice: Dice) -> Step:

@@ -1,23 +1,23 @@
 """Sections 5.1–5.5 and 6.1: the terms of attack and defence, which defences are legal, and which is taken."""
 
 from tracker.fight.commands import Defence
-from tracker.fight.kinds import OFF_BALANCE, UNARMED, ObjectionCode, Stat, Terms
-from tracker.fight.sheet import HouseRules, Weapon
+from tracker.fight.definitions import HouseRules, Weapon
+from tracker.fight.kinds import UNARMED, Stat, Terms
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import cost_objection
+from tracker.rules.bans import ban_on
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.rolls import ability_terms, roll_terms
 from tracker.rules.step import Objection, unless_standing
 
 UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
 _COUNTER_SKILLS = (UNARMED, "fencing")
-_BARS_DEFENCE: dict[str, ObjectionCode] = {"paralysed": "paralysed", OFF_BALANCE: OFF_BALANCE}
 
 
 def attack_terms(state: State, one: Combatant, weapon: Weapon, mod: int = 0) -> Terms:
     own = ability_terms(one, weapon.attack_stat, weapon.skill)
     if state.fields:
-        own["field:em"] = -interference(state, weapon)
+        own["field:em"] = -interference(state, weapon.nature)
     return roll_terms(state, one, own, "attack", mod)
 
 
@@ -35,7 +35,7 @@ def costs_action(rules: HouseRules, defence: Defence) -> bool:
 def weapon_objection(state: State, one: Combatant, key: str, strikes: int = 1) -> Objection | None:
     if key not in one.sheet.arsenal:
         return Objection("not-carried", one.id, key)
-    if is_suppressed(state, state.scenario.weapon[key]):
+    if is_suppressed(state, state.scenario.weapon[key].nature):
         return Objection("antimagic", one.id, key)
     ammo = state.ammo(one, key)
     return Objection("no-ammo", one.id, key) if ammo is not None and ammo < strikes else None
@@ -56,9 +56,8 @@ def defence_objection(state: State, one: Combatant, defence: Defence, incoming: 
         return None
     if not one.standing:
         return unless_standing(one)
-    for effect in one.effects:
-        if code := _BARS_DEFENCE.get(effect.name):
-            return Objection(code, one.id)
+    if one.effects and (objection := ban_on(state, one, "defence")):
+        return objection
     if incoming.area and defence.kind != "dodge":
         return Objection("area-defence")
     if defence.kind == "block" and incoming.fires_bullets:

@@ -1,93 +1,119 @@
-"""Section 4: gaining effects, and losing them on time."""
-
-import math
-from collections.abc import Collection
+"""Sections 4 and 17.1: gaining effects, and losing them on time."""
 
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Clear, SetEffect
+from tracker.fight.definitions import Definition
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectOutlasted, EffectTicked, Immune
 from tracker.fight.facts.deeds import ActionsSet, CoverSet
-from tracker.fight.kinds import OFF_BALANCE, PANICS
+from tracker.fight.facts.encounter import Defined
 from tracker.fight.objections import effect_name
-from tracker.fight.sheet import Effect
+from tracker.fight.sheet import Effect, combined
 from tracker.fight.spelling import normalise
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import Combatant
 from tracker.messages import Message
 from tracker.rules.step import Step, rule
 
 
-def is_immune(state: State, one: Combatant, name: str) -> bool:
-    if name in one.sheet.immune or (name == "mental" and one.sheet.kind == "device"):
-        return True
-    return any(name in state.scenario.artifact[key].immune for key in one.sheet.artifacts)
+def adopt_condition(step: Step, name: str) -> None:
+    """Bring in the library's rules for an effect, if the fight has none of its own."""
+    scenario = step.state.scenario
+    if name in scenario.library_condition and name not in scenario.condition:
+        step.record(Defined(name, Definition(condition=scenario.library_condition[name]), from_library=True))
 
 
-def _turn_ends_left(effect: Effect) -> float:
-    return math.inf if effect.turns is None else effect.turns + effect.fresh
-
-
-def gain_effect(step: Step, who: int, effect: Effect, at_turn_end: bool = False) -> None:
-    if is_immune(step.state, step[who], effect.name):
+def gain_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
+    if step.state.is_immune(step[who], effect.name):
         step.record(Immune(who, effect.name))
     else:
-        impose_effect(step, who, effect, at_turn_end)
+        impose_effect(step, who, effect, after_ticking)
 
 
-def impose_effect(step: Step, who: int, effect: Effect, at_turn_end: bool = False) -> None:
+def _outdoes(one: Effect, other: Effect) -> bool:
+    """What comes from the air may go at any step, so it neither stands in for anything nor gives way."""
+    return (
+        not (one.in_air or other.in_air)
+        and one.turn_ends_left >= other.turn_ends_left
+        and abs(one.mod) >= abs(other.mod)
+    )
+
+
+def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
     state, one = step.state, step[who]
-    in_own_turn = who == state.active and not at_turn_end
-    # Off-balance always costs the next turn, however early in this one it came.
-    if in_own_turn and (state.acted or effect.name == OFF_BALANCE) and (effect.turns or effect.every):
+    rules, running = state.rules_of(one, effect), one.effect(effect.name)
+    in_own_turn = who == state.active and one.last_turn < state.round and not after_ticking
+    # What cuts actions always costs the next turn, however early in this one it came.
+    is_late = (in_own_turn and (state.acted or rules.actions is not None)) or who == step.turn_ending
+    if is_late and (effect.turns or effect.every):
         effect = replace(effect, fresh=True)
-    running = one.effect(effect.name)
-    if effect.name in PANICS:
+    if rules.family == "panic":
         if one.panic and not running:
             step.record(EffectEnded(who, one.panic.name))
-    elif running and _turn_ends_left(running) > _turn_ends_left(effect):
-        step.record(EffectOutlasted(who, effect.name))
-        return
+    elif running:
+        others = [run for run in running.each_run if not _outdoes(effect, run)]
+        if any(_outdoes(run, effect) for run in others):
+            step.record(EffectOutlasted(who, effect.name))
+            return
+        effect = combined([*others, effect])
     step.record(EffectGained(who, effect))
-    if effect.name == "fleeing" and one.in_cover:
+    if rules.leaves_cover and one.in_cover:
         step.record(CoverSet(who, False))
-    if effect.name == OFF_BALANCE:
-        step.record(ActionsSet(who, one.actions if in_own_turn else min(1, one.actions)))
+    if rules.actions is not None:
+        step.record(ActionsSet(who, one.actions if in_own_turn else min(rules.actions, one.actions)))
 
 
-def end_effect(step: Step, who: int, name: str, at_turn_end: bool = False) -> None:
-    """However a protocol ends, its aftermath follows."""
-    step.record(EffectEnded(who, name))
-    if step[who].sheet.artifacts and (found := step.state.protocols(step[who]).get(name)):
-        _artifact, protocol = found
-        if protocol.aftermath is not None:
-            gain_effect(step, who, protocol.aftermath, at_turn_end)
+def is_only_in_air(effect: Effect) -> bool:
+    return all(run.in_air for run in effect.each_run)
 
 
-def tick_effects(step: Step, who: int, turns: int = 1, spared: Collection[str] = ()) -> None:
+def end_effect(step: Step, who: int, name: str, after_ticking: bool = False) -> None:
+    """However a protocol ends, its aftermath follows. What hangs in the air stays."""
+    effect = step[who].effect(name)
+    if effect is None or is_only_in_air(effect):
+        return
+    aftermath = step.state.rules_of(step[who], effect).aftermath
+    in_air = [run for run in effect.runs if run.in_air]
+    step.record(EffectTicked(who, combined(in_air)) if in_air else EffectEnded(who, name))
+    if aftermath is not None:
+        gain_effect(step, who, aftermath, after_ticking)
+
+
+def _ticked(run: Effect, turns: int) -> Effect | None:
+    counted = max(0, turns - run.fresh)
+    if run.turns is None:
+        return replace(run, fresh=False) if run.fresh else run
+    return replace(run, turns=run.turns - counted, fresh=False) if run.turns > counted else None
+
+
+def tick_effects(step: Step, who: int, turns: int = 1) -> None:
     for effect in step[who].effects:
         # An aftermath may have replaced an effect further down the list.
-        if effect.name in spared or step[who].effect(effect.name) is not effect:
+        if step[who].effect(effect.name) is not effect:
             continue
-        counted = max(0, turns - effect.fresh)
-        if effect.turns is not None and effect.turns <= counted:
-            end_effect(step, who, effect.name, at_turn_end=True)
-        elif effect.fresh or (effect.turns is not None and counted):
-            left = None if effect.turns is None else effect.turns - counted
-            step.record(EffectTicked(who, replace(effect, turns=left, fresh=False)))
+        runs = [left for run in effect.each_run if (left := _ticked(run, turns))]
+        if not runs:
+            end_effect(step, who, effect.name, after_ticking=True)
+        elif (left := combined(runs)) != effect:
+            step.record(EffectTicked(who, left))
 
 
-def _as_borne(one: Combatant, name: str) -> str | None:
-    return next((effect.name for effect in one.effects if normalise(effect.name) == normalise(name)), None)
+def as_borne(one: Combatant, name: str) -> Effect | None:
+    return next((effect for effect in one.effects if normalise(effect.name) == normalise(name)), None)
 
 
 @rule
 def set_effect(step: Step, command: SetEffect) -> None:
+    given = command.effect
+    if command.with_rules:
+        adopt_condition(step, given.name)
+    usual = step.state.scenario.rules_for(given.name)
+    given = replace(given, turns=given.turns or usual.turns, on=given.on or usual.on)
     for who in command.who:
-        effect = replace(command.effect, name=_as_borne(step[who], command.effect.name) or command.effect.name)
+        effect = replace(given, name=(as_borne(step[who], given.name) or given).name)
         if found := step.state.protocols(step[who]).get(effect.name):
             effect = replace(effect, every=found[1].heals_every)
-        if step.force and is_immune(step.state, step[who], effect.name):
+        if step.force and step.state.is_immune(step[who], effect.name):
             step.forbid("immune", who)
             impose_effect(step, who, effect)
         else:
@@ -96,9 +122,13 @@ def set_effect(step: Step, command: SetEffect) -> None:
 
 @rule
 def clear(step: Step, command: Clear) -> None:
-    for who in command.who:
-        if name := _as_borne(step[who], command.name):
-            end_effect(step, who, name)
+    borne = [(who, effect) for who in command.who if (effect := as_borne(step[who], command.name))]
+    for who, effect in borne:
+        end_effect(step, who, effect.name)
     if not step.facts:
-        effect = effect_name(step.state.scenario, command.name)
-        raise CommandError("no-such-effect", Message("Nobody named has this effect: {effect}", effect=effect))
+        name = effect_name(step.state.scenario, command.name)
+        if borne:
+            raise CommandError(
+                "in-the-air", Message("{effect}: it hangs in the zone. Use vent, or move out.", effect=name)
+            )
+        raise CommandError("no-such-effect", Message("Nobody named has this effect: {effect}", effect=name))

@@ -2,17 +2,17 @@
 
 from tracker.fight.commands import SetField
 from tracker.fight.facts.flow import FieldSet
-from tracker.fight.sheet import Weapon
+from tracker.fight.kinds import Nature
 from tracker.fight.state import Combatant, Field, State
 from tracker.rules.step import Step, rule
 
 
-def is_suppressed(state: State, weapon: Weapon) -> bool:
-    return weapon.nature == "magic" and "antimagic" in state.fields
+def is_suppressed(state: State, nature: Nature) -> bool:
+    return nature == "magic" and "antimagic" in state.fields
 
 
-def interference(state: State, weapon: Weapon) -> int:
-    return state.fields["em"].strength if weapon.nature == "psionic" and "em" in state.fields else 0
+def interference(state: State, nature: Nature) -> int:
+    return state.fields["em"].strength if nature == "psionic" and "em" in state.fields else 0
 
 
 def ward_of(state: State, one: Combatant) -> int:

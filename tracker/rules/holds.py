@@ -3,7 +3,7 @@
 from tracker.errors import CommandError
 from tracker.fight.commands import Hold, Release
 from tracker.fight.facts.body import Held, HoldEnded
-from tracker.fight.kinds import REFLEXES, Reflex, Terms
+from tracker.fight.kinds import Reflex, Terms
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.rolls import roll_terms
@@ -15,15 +15,11 @@ def hold_terms(state: State, one: Combatant, reflex: Reflex) -> Terms:
     return roll_terms(state, one, {"endurance": one.sheet.endurance, "turns": -(one.holds.get(reflex, 0) + 1)})
 
 
-def roll_holds(step: Step, who: int) -> None:
-    for reflex in REFLEXES:
-        one = step[who]
-        if reflex not in one.holds:
-            continue
-        if step.check(who, "hold", hold_terms(step.state, one, reflex), how=reflex):
-            step.record(Held(who, reflex, one.holds[reflex] + 1))
-        else:
-            step.record(HoldEnded(who, reflex, "failed"))
+def roll_hold(step: Step, who: int, reflex: Reflex) -> bool:
+    one = step[who]
+    holds = step.check(who, "hold", hold_terms(step.state, one, reflex), how=reflex)
+    step.record(Held(who, reflex, one.holds[reflex] + 1) if holds else HoldEnded(who, reflex, "failed"))
+    return holds
 
 
 def stop_holding_still(step: Step, who: int) -> None:

@@ -7,21 +7,24 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from tracker.fight.commands import Attack, Command, Defence, Who
-from tracker.fight.sheet import Weapon
+from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import ability_objections, ability_target_objection
 from tracker.rules.actions import action_objections, actor_of, ready_objections
 from tracker.rules.artifacts import protocol_objections
 from tracker.rules.attack import is_sheltered, most_strikes, target_objection
+from tracker.rules.bans import hysteria_target
 from tracker.rules.companions import order_objections
-from tracker.rules.damage import grenade_objection
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import BLOCK, DODGE, UNDEFENDED, counter_with, defence_objection, weapon_objection
-from tracker.rules.fear import hysteria_target
+from tracker.rules.grenades import grenade_objection
 from tracker.rules.step import Objection
 from tracker.rules.turns import coming_next, delay_objection, next_turn_among, still_to_come
 
 __all__ = [
     "Option",
+    "ability_objection",
+    "ability_targets",
     "choosers",
     "coming_next",
     "companions",
@@ -47,7 +50,7 @@ __all__ = [
     "who_must_choose",
 ]
 
-Option = Literal["attack", "throw", "move", "act", "reload", "ready", "summon", "recall", "use", "delay"]
+Option = Literal["attack", "throw", "move", "act", "reload", "ready", "summon", "recall", "use", "delay", "cast"]
 
 
 def options(state: State, one: Combatant) -> dict[Option, Objection | None]:
@@ -71,6 +74,7 @@ def options(state: State, one: Combatant) -> dict[Option, Objection | None]:
         "summon": [_first(order_objections(state, one, each)) for each in companions(state, one, away=True)],
         "recall": [_first(order_objections(state, one, each)) for each in companions(state, one, away=False)],
         "use": [_first(protocol_objections(state, one, name)) for name in state.protocols(one)],
+        "cast": [ability_objection(state, one, key) for key in state.abilities(one)],
         "delay": [delay_objection(state)] if one.id == state.active and likeliest_delay(state) else [],
     }
     return {option: None if None in found else found[0] for option, found in ways.items() if found}
@@ -88,9 +92,21 @@ def _forced_targets(state: State, one: Combatant) -> Who:
 def _nobody_to_hit(state: State, one: Combatant, key: str, aimed_at: Who) -> Objection | None:
     weapon = state.scenario.weapon[key]
     among = [state[who] for who in aimed_at] or state.roster
-    if any(target_objection(one, other, weapon) is None for other in among):
+    if any(target_objection(state, one, other, weapon) is None for other in among):
         return None
-    return target_objection(one, one, weapon)
+    others = [other for other in among if other.in_play and other.id != one.id]
+    return target_objection(state, one, (others or [one])[0], weapon)
+
+
+def ability_targets(state: State, one: Combatant, key: str) -> list[Combatant]:
+    """Each on whom it may use the ability, itself too, in the order of play."""
+    among = [state[who] for who in _forced_targets(state, one)] or state.lineup()
+    return [other for other in among if ability_target_objection(state, one, key, other) is None]
+
+
+def ability_objection(state: State, one: Combatant, key: str) -> Objection | None:
+    """Why it cannot use this ability on anyone now."""
+    return _first(ability_objections(state, one, key, _forced_targets(state, one) or (one.id,)))
 
 
 def usable_weapons(state: State, one: Combatant) -> list[str]:
@@ -107,7 +123,7 @@ def legal_targets(state: State, attacker: Combatant, weapon: Weapon) -> list[Com
     """Each who may be the one target of its attack, friends and the sheltered too, in the order of play."""
     source = hysteria_target(state, attacker)
     among = state.lineup() if source is None else [source]
-    return [one for one in among if target_objection(attacker, one, weapon) is None]
+    return [one for one in among if target_objection(state, attacker, one, weapon) is None]
 
 
 def rivals(state: State, team: str) -> list[int]:
@@ -137,6 +153,7 @@ def likeliest_target(
             state.team(one) == team,
             one.id != selected,
             not one.standing,
+            target_objection(state, attacker, one, weapon) is not None,
             is_sheltered(one, weapon, flank=False),
             one.id not in last,
             one.sheet.zone != attacker.sheet.zone,

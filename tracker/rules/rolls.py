@@ -1,11 +1,12 @@
 """Section 1: what goes into a roll, who wins one, and checks."""
 
-from tracker.fight.commands import Ability, Check, FreeRoll
+from tracker.fight.commands import Aptitude, Check, FreeRoll
+from tracker.fight.conditions import SIGHT_EFFECTS
+from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.deeds import Checked, RolledFreely
-from tracker.fight.kinds import RANKS, SIGHT_EFFECTS, Rank, Scope, Severity, Stat, Terms
-from tracker.fight.sheet import HouseRules
+from tracker.fight.kinds import RANKS, TARGET_NUMBER, Rank, Scope, Severity, Stat, Terms
 from tracker.fight.state import Combatant, State
-from tracker.rules.step import TARGET_NUMBER, Step, rule
+from tracker.rules.step import Step, rule
 
 
 def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
@@ -54,8 +55,8 @@ def roll_terms(
     return terms
 
 
-def ability_terms(one: Combatant, stat: Stat, skill: str | None = None) -> Terms:
-    terms: Terms = {stat: getattr(one.sheet, stat)}
+def ability_terms(one: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
+    terms: Terms = {} if stat is None else {stat: getattr(one.sheet, stat)}
     if skill in one.sheet.skills:
         terms[f"skill:{skill}"] = one.sheet.skills[skill]
     return terms
@@ -71,7 +72,7 @@ def to_withstand(rules: HouseRules, attack_total: int) -> int:
     return attack_total if rules.ties == "defender" else attack_total + 1
 
 
-def check_terms(state: State, who: int, ability: Ability, mod: int = 0) -> Terms:
+def check_terms(state: State, who: int, ability: Aptitude, mod: int = 0) -> Terms:
     one = state[who]
     return roll_terms(state, one, ability_terms(one, ability.stat, ability.skill), "check", mod)
 

@@ -9,6 +9,7 @@ from tracker.errors import CommandError
 from tracker.fight.commands import Add, Edit, Enter, Leave, Remove
 from tracker.fight.facts.body import MarksSet
 from tracker.fight.facts.deeds import ActionsSet, AmmoSet, CoverSet, ItemsSet
+from tracker.fight.facts.encounter import UsesSet
 from tracker.fight.facts.flow import Edited, Entered, InitiativeSet, Joined, Left, Removed
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.schema import overlay
@@ -16,15 +17,17 @@ from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State, recruit, starting_items
 from tracker.messages import Message
 from tracker.rules import order
-from tracker.rules.effects import tick_effects
+from tracker.rules.effects import adopt_condition, tick_effects
+from tracker.rules.space import zone_named
 from tracker.rules.step import Step, rule
-from tracker.rules.turns import pass_turn, refill
+from tracker.rules.turns import pass_turn
+from tracker.rules.upkeep import refill
 
 # Keys of `set` that change the combatant as it is now, and no part of its sheet.
-_LIVE_KEYS = ("owner", "actions_left", "charges", "ammo")
+_LIVE_KEYS = ("owner", "actions_left", "charges", "ammo", "uses")
 
 
-def _new_names(state: State, name: str, count: int) -> list[str]:
+def new_names(state: State, name: str, count: int) -> list[str]:
     """The name itself if it is free, or the next numbers after every one it has ever had."""
     if count == 1 and not any(_number_of(one.name, name) for one in state.everyone()):
         return [name]
@@ -48,11 +51,16 @@ def add(step: Step, command: Add) -> None:
     state, sheet = step.state, command.sheet
     if len(state.everyone()) + command.count > MAX_COMBATANTS:
         raise CommandError("too-many", Message("A fight holds at most {most} combatants.", most=MAX_COMBATANTS))
-    names = _new_names(state, sheet.name, command.count)
+    names = new_names(state, sheet.name, command.count)
     if len(names[-1]) > MAX_NAME:
         raise CommandError("malformed", Message("A name has at most {most} characters. Shorten it.", most=MAX_NAME))
     if command.owner is not None and sheet.side is None:
         sheet = replace(sheet, side=state[command.owner].sheet.side)
+    if sheet.zone is not None:
+        sheet = replace(sheet, zone=zone_named(state, sheet.zone))
+    for template in filter(None, map(state.scenario.library.get, sheet.templates)):
+        for effect in template.effects:
+            adopt_condition(step, effect.name)
     for name in names:
         one = recruit(state.scenario, replace(sheet, name=name), len(step.state.roster), command.owner)
         step.record(Joined(one))
@@ -89,7 +97,7 @@ def leave(step: Step, command: Leave) -> None:
 def pass_turn_if_gone(step: Step) -> None:
     """One who goes in its own turn has had it, but nothing of an absent one ticks."""
     active = step.state.active
-    if active is not None and step[active].away:
+    if active is not None and step[active].away and step[active].last_turn < step.state.round:
         tick_effects(step, active, turns=0)
         refill(step, active, step.state.round)
         pass_turn(step)
@@ -111,8 +119,11 @@ def remove(step: Step, command: Remove) -> None:
 def edit(step: Step, command: Edit) -> None:
     if "name" in command.changes:
         _check_rename(step.state, command)
+    changes = command.changes
+    if changes.get("zone") is not None:
+        changes = {**changes, "zone": zone_named(step.state, changes["zone"])}
     for who in command.who:
-        _edit_one(step, step[who], command.changes)
+        _edit_one(step, step[who], changes)
     pass_turn_if_gone(step)
 
 
@@ -156,10 +167,17 @@ def _edit_stock(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
     scenario = step.state.scenario
     full = starting_items(scenario, step[old.id].sheet)
     items = {key: old.items.get(key, count) for key, count in full.items()}
-    for counts in (changes.get("grenades"), changes.get("charges")):
+    for counts in (changes.get("grenades"), changes.get("charges"), changes.get("items")):
         items |= {key: count or 0 for key, count in (counts or {}).items() if key in items}
     if items != old.items:
         step.record(ItemsSet(old.id, items, by_hand=True))
     for key, rounds in (changes.get("ammo") or {}).items():
         if (capacity := scenario.weapon[key].ammo) is not None:
             step.record(AmmoSet(old.id, key, max(0, capacity - (rounds or 0))))
+    if "uses" in changes:
+        left = changes["uses"] or {}
+        used = {
+            key: max(0, (scenario.ability[key].uses or 0) - count) for key, count in left.items() if count is not None
+        }
+        kept = {key: count for key, count in old.times_used.items() if left and key not in left}
+        step.record(UsesSet(old.id, kept | used, by_hand=True))

@@ -1,22 +1,23 @@
 """One command being decided: the facts so far, the state they lead to, and the dice."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec.structs import replace
 
 from tracker.dice import Dice, Request
-from tracker.errors import Forbidden
+from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import Forced, Rolled
-from tracker.fight.kinds import ObjectionCode, RollKind, Terms
+from tracker.fight.kinds import TARGET_NUMBER, ObjectionCode, RollKind, Terms
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 
 C = TypeVar("C", bound=Command)
 
-TARGET_NUMBER = 11
 _CAN_BE_CRITICAL: tuple[RollKind, ...] = ("check", "attack", "defence", "counter")
 
 
@@ -24,6 +25,14 @@ class Objection(NamedTuple):
     code: ObjectionCode
     who: int | None = None
     thing: str | None = None
+
+
+class Objected(Forbidden):
+    """A refusal that keeps the rules' objection."""
+
+    def __init__(self, state: State, objection: Objection) -> None:
+        super().__init__(objection.code, objection_text(state, *objection))
+        self.objection = objection
 
 
 def unless_standing(one: Combatant) -> Objection | None:
@@ -41,17 +50,40 @@ class Roll(NamedTuple):
 
     place: int
     total: int
+    face: int
 
 
 class Step:
+    # Whose turn is ending, until its durations tick.
+    turn_ending: int | None = None
+    # The events that led to this step, the one that it is a line of last.
+    chain: tuple[str, ...] = ()
+
     def __init__(self, state: State, dice: Dice, force: bool = False) -> None:
         self.state = state
         self.facts: list[Fact] = []
         self.force = force
         self._dice = dice
+        # The chains of the events that are to fire, and how many had fired before this command.
+        self.triggered: deque[tuple[str, ...]] = deque()
+        self.fired_before = len(state.fired)
 
     def __getitem__(self, who: int) -> Combatant:
         return self.state.roster[who]
+
+    @contextmanager
+    def within(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
+        """A step for one line of an event, of which nothing stays if it is refused."""
+        inner = Step(self.state, self._dice, force)
+        inner.chain, inner.triggered, inner.fired_before = chain, self.triggered, self.fired_before
+        try:
+            yield inner
+        except CommandError:
+            inner = Step(self.state, self._dice)
+            raise
+        finally:
+            self.facts += inner.facts
+            self.state = inner.state
 
     def record(self, fact: Fact) -> None:
         self.facts.append(fact)
@@ -60,7 +92,7 @@ class Step:
     def forbid(self, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> None:
         """Refuse the command, or note that the GM forced it. Every objection comes before the first die."""
         if not self.force:
-            raise Forbidden(code, objection_text(self.state, code, who, thing))
+            raise Objected(self.state, Objection(code, who, thing))
         if (forced := Forced(code, who, thing)) not in self.facts:
             self.record(forced)
 
@@ -85,7 +117,7 @@ class Step:
         die = self._dice.face(Request(who, kind, sides, terms, needs, how))
         total = die + sum(terms.values())
         self.facts.append(Rolled(kind, die, total, who, sides, terms, needs, None, False, how))
-        return Roll(len(self.facts) - 1, total)
+        return Roll(len(self.facts) - 1, total, die)
 
     def judge(self, roll: Roll, success: bool) -> None:
         rolled = self.facts[roll.place]

@@ -2,12 +2,14 @@
 
 from typing import Literal
 
-from tracker.fight.kinds import EFFECT_MODIFIERS, BuiltInEffect, GrenadeKind, Panic, Severity
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.definitions import HouseRules
+from tracker.fight.kinds import BuiltInEffect, GrenadeKind, Panic, Severity
 from tracker.fight.sheet import Effect
 
-Outcome = Literal["death", Severity, "unharmed", "sense-lost", "blind", "dazzled"]
+Result = Literal["death", Severity, "unharmed", "sense-lost", "blind", "dazzled"]
 # Each row is the highest total that gives its outcome, from the worst outcome to the mildest.
-Column = tuple[tuple[int, Outcome], ...]
+Column = tuple[tuple[int, Result], ...]
 
 _HIT: Column = ((1, "death"), (5, "severe"), (10, "medium"), (15, "light"), (19, "graze"), (20, "unharmed"))
 DAMAGE: dict[GrenadeKind | None, Column] = {
@@ -19,7 +21,7 @@ DAMAGE: dict[GrenadeKind | None, Column] = {
 
 
 def _effect(name: BuiltInEffect, turns: int | None = None) -> Effect:
-    return Effect(name, turns, EFFECT_MODIFIERS.get(name, 0))
+    return Effect(name, turns, BUILT_IN.get(name, LABEL).mod)
 
 
 FLASH_EFFECTS = {"blind": _effect("blind", turns=2), "dazzled": _effect("dazzled", turns=1)}
@@ -28,7 +30,11 @@ SENSES_LOST = (_effect("blind-for-life"), _effect("deaf-for-life"))
 PANIC_FORMS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
 
 
-def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> Outcome:
+def table_total(rules: HouseRules, face: int, total: int) -> int:
+    return face if rules.natural_extremes and face in (1, 20) else total
+
+
+def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> Result:
     """A total past either end reads as that end. Toughness makes the outcome one row milder."""
     column = DAMAGE[grenade]
     last = len(column) - 1

@@ -1,34 +1,27 @@
-"""Sections 2 and 4.2: the turn loop, and the passing of time."""
+"""Section 2: the turn loop."""
 
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from tracker.errors import CommandError
-from tracker.fight.commands import Delay, End, Next, Start, Wait
-from tracker.fight.facts.body import EffectGained
+from tracker.fight.commands import Delay, End, Next, Start
 from tracker.fight.facts.flow import (
     Delayed,
     FightEnded,
     NobodyStanding,
     RoundStarted,
-    TimePassed,
-    TurnEnded,
     TurnMissed,
     TurnStarted,
 )
-from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, phrase
 from tracker.rules import order
-from tracker.rules.artifacts import run_protocols
-from tracker.rules.effects import tick_effects
+from tracker.rules.events import begin_round, drain_triggers
 from tracker.rules.fields import tick_fields
-from tracker.rules.holds import roll_holds
+from tracker.rules.space import tick_air
 from tracker.rules.step import Objection, Step, rule
-
-# The middle of a turn's 3–5 seconds: 45 turns make three minutes.
-SECONDS_A_ROUND = 4
+from tracker.rules.upkeep import end_turn
 
 
 class Turn(NamedTuple):
@@ -51,6 +44,7 @@ def start(step: Step, _command: Start) -> None:
         raise CommandError("already-started", Message("The fight has started already."))
     order.roll_first_initiative(step)
     step.record(RoundStarted(1))
+    begin_round(step)
     if _anyone_standing(step.state):
         pass_turn(step)
     else:
@@ -112,6 +106,11 @@ def coming_next(state: State, among: Container[int] | None = None) -> Combatant 
 def pass_turn(step: Step) -> None:
     """Hand the turn on, ending the turns of those who are down on the way."""
     while True:
+        # The end of a turn may have felled someone, and an event may end the fight.
+        if step.state.scenario.event:
+            drain_triggers(step)
+            if step.state.ended:
+                return
         one = next(yet_to_act(step.state), None)
         if one is None:
             _start_round(step)
@@ -128,31 +127,11 @@ def pass_turn(step: Step) -> None:
 def _start_round(step: Step) -> None:
     step.record(RoundStarted(step.state.round + 1))
     tick_fields(step, 1)
+    if step.state.air:
+        tick_air(step, 1)
     if step.state.rules.initiative == "each-round":
         order.roll_initiative_again(step)
-
-
-def end_turn(step: Step, who: int) -> None:
-    _upkeep(step, who)
-    refill(step, who, step.state.round)
-
-
-def _upkeep(step: Step, who: int) -> None:
-    if step[who].holds:
-        roll_holds(step, who)
-    if step[who].effects:
-        first_new = len(step.facts)
-        run_protocols(step, who)
-        gained = [fact.effect.name for fact in step.facts[first_new:] if isinstance(fact, EffectGained)]
-        tick_effects(step, who, spared=gained)
-
-
-def refill(step: Step, who: int, last_turn: int) -> None:
-    one = step[who]
-    if one.has(OFF_BALANCE):
-        step.record(TurnEnded(who, last_turn, min(1, one.sheet.full_actions)))
-    else:
-        step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))
+    begin_round(step)
 
 
 def delay_objection(state: State) -> Objection | None:
@@ -176,27 +155,3 @@ def delay(step: Step, command: Delay) -> None:
         order.place_after(step, other.id, other.id)
     order.place_after(step, state.active, other.id)
     pass_turn(step)
-
-
-@rule
-def wait(step: Step, command: Wait) -> None:
-    """Everyone's turns end that many times over, and the one whose turn it was begins it afresh."""
-    state = step.state
-    rounds = -(-command.seconds // SECONDS_A_ROUND)
-    step.record(TimePassed(command.seconds, rounds if state.started and not state.ended else 0))
-    for one in state.lineup():
-        if one.in_play:
-            _wait_out(step, one.id, rounds)
-    tick_fields(step, rounds)
-    if state.active is not None:
-        step.record(TurnStarted(state.active))
-
-
-def _wait_out(step: Step, who: int, turns: int) -> None:
-    protocols = step.state.protocols(step[who])
-    while turns and (step[who].holds or any(e.name in protocols and (e.every or e.turns) for e in step[who].effects)):
-        _upkeep(step, who)
-        turns -= 1
-    if turns:
-        tick_effects(step, who, turns)
-    refill(step, who, step[who].last_turn)

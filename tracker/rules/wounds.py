@@ -1,11 +1,13 @@
 """Section 8.4: wounds, going down and dying, by the dice or by the GM's hand."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Amend, Heal, SetCondition, SetWound, Treat
 from tracker.fight.facts.body import BleedingStopped, ConditionSet, MarksSet, Treated, WoundChanged, Wounded
-from tracker.fight.kinds import Condition, GrenadeKind
+from tracker.fight.kinds import SEVERITIES, GrenadeKind, Part, Stance
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
@@ -17,11 +19,7 @@ _MENDED_BY_CARE = "deformed-organ"
 
 
 def _can_bleed(state: State, one: Combatant) -> bool:
-    if one.sheet.kind == "device":
-        return False
-    if not one.sheet.artifacts:
-        return True
-    return not any(protocol.stops_bleeding and one.effect(key) for key, (_by, protocol) in state.protocols(one).items())
+    return one.sheet.kind != "device" and not any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
 
 
 def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
@@ -37,7 +35,7 @@ def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenad
         set_condition(step, who, "down", by)
 
 
-def set_condition(step: Step, who: int, condition: Condition, by: int | None = None) -> None:
+def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:
     step.record(ConditionSet(who, condition, by))
     if condition != "ready":
         end_holds(step, who)
@@ -46,6 +44,20 @@ def set_condition(step: Step, who: int, condition: Condition, by: int | None = N
 def worst_wound(one: Combatant) -> int:
     """The place of the worst wound, the oldest among equals."""
     return max(range(len(one.wounds)), key=lambda place: one.wounds[place].rank)
+
+
+def heal_a_step(step: Step, who: int, marks: Mapping[Part, str]) -> None:
+    """The worst wound becomes one step lighter. One that closes leaves the mark of its part."""
+    one = step[who]
+    wound = one.wounds[place := worst_wound(one)]
+    if wound.rank:
+        lighter = SEVERITIES[wound.rank - 1]
+        still_bleeding = wound.bleeding and lighter == "medium"
+        step.record(WoundChanged(who, place, replace(wound, severity=lighter, bleeding=still_bleeding)))
+        return
+    step.record(WoundChanged(who, place))
+    if wound.part is not None and wound.part in marks:
+        step.record(MarksSet(who, (*one.marks, marks[wound.part])))
 
 
 def _numbered_wound(one: Combatant, number: int | None) -> int:
@@ -82,8 +94,12 @@ def heal(step: Step, command: Heal) -> None:
 
 @rule
 def treat(step: Step, command: Treat) -> None:
-    one = step[command.who]
-    step.record(Treated(one.id))
+    step.record(Treated(command.who))
+    give_care(step, command.who)
+
+
+def give_care(step: Step, who: int) -> None:
+    one = step[who]
     if any(wound.bleeding for wound in one.wounds):
         step.record(BleedingStopped(one.id))
     if _MENDED_BY_CARE in one.marks:
@@ -93,6 +109,6 @@ def treat(step: Step, command: Treat) -> None:
 @rule
 def change_condition(step: Step, command: SetCondition) -> None:
     for who in command.who:
-        if command.condition == "down" and step[who].condition == "dead":
+        if command.condition in ("down", "surrendered") and step[who].condition == "dead":
             step.forbid("dead", who)
         set_condition(step, who, command.condition)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tracker.dice import new_seed
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.storage.journal import Journal
 from tracker.storage.save_entries import entry_text

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
+from tracker.fight.definitions import Artifact, Grenade, HouseRules, Weapon
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME, UNARMED
 from tracker.fight.readers import Invalid, KeyPath
+from tracker.fight.scenario import Scenario
 from tracker.fight.schema import find_key, gear_for, link_gear, overlay, without_blood
-from tracker.fight.sheet import Artifact, Grenade, HouseRules, Scenario, Sheet, Weapon
+from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, plain, suggestion
 from tracker.messages import Message
 from tracker.storage.lenient_toml import Document

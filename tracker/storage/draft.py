@@ -13,7 +13,7 @@ from tomlkit.items import AoT
 from tracker.errors import BadFile, Fault, TrackerError, bad_file
 from tracker.fight import schema
 from tracker.fight.readers import Choice, Table
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Message
 from tracker.storage.files import decode, read_bytes, save_file, stamp_of

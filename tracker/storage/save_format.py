@@ -15,7 +15,7 @@ import tomli_w
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.history import Entry, History
 from tracker.fight.kinds import Data
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.messages import Message
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_entries import checksum, entry_from

@@ -11,7 +11,7 @@ from tracker.errors import BadFile, Fault
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise
 from tracker.messages import Message
 from tracker.storage.assembly import Definition, Gathered, Variation, assemble

@@ -3,10 +3,12 @@
 from itertools import islice
 
 from tracker.errors import Fault
+from tracker.fight.definitions import HouseRules
 from tracker.fight.keywords import SKILL
 from tracker.fight.kinds import RANKS
 from tracker.fight.readers import MOST_FAULTS
-from tracker.fight.sheet import HouseRules, Scenario, Sheet
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
 from tracker.messages import Message
 from tracker.storage.assembly import Assembly
 

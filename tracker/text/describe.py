@@ -7,9 +7,11 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import keywords, schema
+from tracker.fight.definitions import HouseRules
 from tracker.fight.kinds import STATS
 from tracker.fight.readers import Choice, Reader
-from tracker.fight.sheet import Effect, HouseRules, Scenario, Sheet, Source, Wound
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect, Sheet, Source, Wound
 from tracker.fight.state import Field, State
 from tracker.text.i18n import N_, _
 from tracker.text.labels import (

@@ -1,6 +1,6 @@
 """What the game's own things are called in the present language. The GM's names pass through as written."""
 
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.text.i18n import N_, _, ngettext
 
 _WORDS = {
@@ -103,13 +103,11 @@ def weapon_label(scenario: Scenario, key: str) -> str:
 
 
 def item_label(scenario: Scenario, key: str) -> str:
-    """The name of a grenade or an artifact."""
-    item = scenario.grenade.get(key) or scenario.artifact[key]
-    return gear_label(key, item.name)
+    return gear_label(key, scenario.item_title(key))
 
 
 def effect_label(scenario: Scenario, name: str) -> str:
-    return scenario.protocol_name(name) or label(name)
+    return scenario.effect_title(name) or label(name)
 
 
 def turns_label(turns: int) -> str:

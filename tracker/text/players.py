@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from tracker.fight import keywords, schema
 from tracker.fight.agenda import Pending, Question
 from tracker.fight.commands import Add
+from tracker.fight.definitions import Grenade, HouseRules, Weapon
 from tracker.fight.facts import Fact, body, deeds, flow, scenes_of
 from tracker.fight.history import History, Played
 from tracker.fight.kinds import Terms
+from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
-from tracker.fight.sheet import Effect, Grenade, HouseRules, Scenario, Sheet, Source, Weapon
+from tracker.fight.sheet import Effect, Sheet, Source
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
 from tracker.text.copy_numbers import CopyNumbers

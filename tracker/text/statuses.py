@@ -1,6 +1,7 @@
 """A combatant at a glance, the same on every screen and page."""
 
-from tracker.fight.kinds import BLINDNESS, OFF_BALANCE, PANICS, SEVERITIES, SIGHT_EFFECTS
+from tracker.fight.conditions import BLINDNESS, PANICS, SIGHT_EFFECTS
+from tracker.fight.kinds import OFF_BALANCE, SEVERITIES
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import coming_next

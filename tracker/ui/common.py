@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from tracker.fight.sheet import HouseRules
+from tracker.fight.definitions import HouseRules
 from tracker.fight.state import State
 from tracker.session import Session
 from tracker.storage.settings import DiceMode

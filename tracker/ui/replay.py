@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from tracker.fight.conditions import PANICS
 from tracker.fight.facts import body, deeds
 from tracker.fight.history import Played
-from tracker.fight.kinds import PANICS
 from tracker.session import Session
 from tracker.text.i18n import N_, _
 from tracker.text.spans import Span

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tracker.fight.definitions import HouseRules
 from tracker.fight.history import History
-from tracker.fight.sheet import HouseRules, Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.session import Session
 from tracker.text.spans import Tone

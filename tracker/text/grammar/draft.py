@@ -123,7 +123,7 @@ class Draft:
     def protocol(self, key: str) -> Self:
         scenario = self.state.scenario
         return self._defined(
-            protocol_names(scenario), key, scenario.protocol_name(key), local_name(keywords.EFFECT, key)
+            protocol_names(scenario), key, scenario.effect_title(key), local_name(keywords.EFFECT, key)
         )
 
     def _defined(self, names: Names[str], key: str, *spellings: str | None) -> Self:

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from tracker.errors import Ambiguous
 from tracker.fight import keywords
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash
 from tracker.fight.state import State
 from tracker.text.i18n import _

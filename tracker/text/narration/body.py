@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from tracker.fight.conditions import PANICS
 from tracker.fight.facts import body as f
-from tracker.fight.kinds import PANICS
 from tracker.fight.state import State
 from tracker.text.describe import effect_text, source_text, wound_details, wound_name, wound_text
 from tracker.text.i18n import N_, _

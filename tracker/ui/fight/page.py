@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from tracker.fight.definitions import HouseRules
 from tracker.fight.history import Played
-from tracker.fight.sheet import HouseRules
 from tracker.fight.state import Combatant, State
 from tracker.session import Session
 from tracker.text.describe import clock_text, field_text, house_rules

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from tracker.analysis.odds import hold_chance
-from tracker.fight.kinds import PANICS, SIGHT_EFFECTS, STATS
+from tracker.fight.conditions import PANICS, SIGHT_EFFECTS
+from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
@@ -64,7 +65,7 @@ def _weapons(state: State, one: Combatant) -> list[Span]:
     for key in one.sheet.weapons or one.sheet.arsenal:
         weapon = state.scenario.weapon[key]
         bonus = signed(sum(attack_terms(state, one, weapon).values()))
-        is_useless = is_suppressed(state, weapon) or state.ammo(one, key) == 0
+        is_useless = is_suppressed(state, weapon.nature) or state.ammo(one, key) == 0
         text = f"{weapon_text(state.scenario, key, state.ammo(one, key))} {bonus}"
         spans.append(Span(text.replace(" ", "\u00a0"), "barred" if is_useless else "plain"))
     return joined(spans)

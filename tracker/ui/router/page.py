@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from tracker.errors import TrackerError
-from tracker.fight.sheet import HouseRules
+from tracker.fight.definitions import HouseRules
 from tracker.fight.spelling import printable
 from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone

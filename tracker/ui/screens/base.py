@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingsMap
 from textual.screen import Screen
 
 from tracker.errors import TrackerError
-from tracker.fight.sheet import HouseRules
+from tracker.fight.definitions import HouseRules
 from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone
 from tracker.text.translation import translated

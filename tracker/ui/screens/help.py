@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.fight import keywords
-from tracker.fight.sheet import HouseRules
+from tracker.fight.definitions import HouseRules
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
 from tracker.text.describe import house_rules
 from tracker.text.grammar import VERBS

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import BadFile
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.files import stamp_of
 from tracker.storage.paths import locate, scenario_files

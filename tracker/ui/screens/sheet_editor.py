@@ -7,7 +7,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import schema
-from tracker.fight.sheet import Scenario, Sheet
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.text.grammar.assignments import EXISTING

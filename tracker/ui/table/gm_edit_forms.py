@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
-from tracker.fight.kinds import EFFECT_MODIFIERS, MAX_COMBATANTS, SEVERITIES
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain
 from tracker.rules.wounds import worst_wound
@@ -94,7 +95,7 @@ def effect(context: FormContext, old: c.SetEffect | None = None) -> CommandForm:
     labels = {name: effect_label(state.scenario, name) for name in (*in_use, *keywords.EFFECT)}
     known = {plain(shown): name for name, shown in labels.items()}
     name = Text("e", _("effect"), labels.get(given.name, given.name), list(labels.values()))
-    mod = Modifier(0 if given.mod == EFFECT_MODIFIERS.get(given.name) else given.mod)
+    mod = Modifier(0 if given.mod == BUILT_IN.get(given.name, LABEL).mod else given.mod)
     turns, scope = Number("t", _("turns"), given.turns, low=1), _optional("o", _("only on"), keywords.SCOPE, given.on)
     secret = Toggle("h", _("secret"), given.secret)
 

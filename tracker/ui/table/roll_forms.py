@@ -62,7 +62,7 @@ def hurt(context: FormContext, old: c.Hurt | None = None) -> CommandForm:
 
 
 class _AbilityFields:
-    def __init__(self, keys: str, who: People, start: c.Ability, shown: Callable[[], object] = lambda: True) -> None:
+    def __init__(self, keys: str, who: People, start: c.Aptitude, shown: Callable[[], object] = lambda: True) -> None:
         def skills() -> list[Option[str | None]]:
             known = dict.fromkeys([*(who.first.sheet.skills if who.first else ()), *filter(None, [start.skill])])
             return [Option(None, "—"), *(Option(skill, label(skill)) for skill in known)]
@@ -71,19 +71,19 @@ class _AbilityFields:
         self.skill = Pick[str | None](keys[1], _("skill"), skills, start.skill, shown)
 
     @property
-    def value(self) -> c.Ability:
-        return c.Ability(self.stat.value, self.skill.value)
+    def value(self) -> c.Aptitude:
+        return c.Aptitude(self.stat.value, self.skill.value)
 
 
 def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
-    state, start = context.state, old or c.Check((context.someone.id,), c.Ability(STATS[0]), 11)
+    state, start = context.state, old or c.Check((context.someone.id,), c.Aptitude(STATS[0]), 11)
     who = People(state, _("who"), start.who, many=True, said=start.groups.get("who"))
     opposed, mod = Toggle("o", _("opposed"), start.opponent is not None), Modifier(start.mod)
     needs = Number("n", _("needs"), start.needs, shown=lambda: not opposed.value)
     against = start.opponent[:1] if start.opponent else _opponent(state, start.who[0])
     other = People(state, _("against"), against, key="v", shown=lambda: opposed.value)
     own = _AbilityFields("tk", who, start.ability)
-    its = _AbilityFields("yl", other, start.opponent[1] if start.opponent else c.Ability(STATS[0]), other.shown)
+    its = _AbilityFields("yl", other, start.opponent[1] if start.opponent else c.Aptitude(STATS[0]), other.shown)
 
     def build() -> c.Check:
         if not opposed.value:

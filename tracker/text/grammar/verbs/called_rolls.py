@@ -45,7 +45,7 @@ _RUSSIAN_UNITS = {
 def _check(line: Line) -> c.Command:
     line.stop_at("vs")
     who = line.who()
-    ability = c.Ability(line.require(keywords.STAT), line.skill(*who))
+    ability = c.Aptitude(line.require(keywords.STAT), line.skill(*who))
     line.more()
     if not line.keyword("vs"):
         return c.Check(who, ability)
@@ -54,7 +54,7 @@ def _check(line: Line) -> c.Command:
     opponent = line.someone()
     if opponent in who:
         raise Malformed(_("Nobody can be on both sides. Name each once."))
-    return c.Check(who, ability, opponent=(opponent, c.Ability(line.require(keywords.STAT), line.skill(opponent))))
+    return c.Check(who, ability, opponent=(opponent, c.Aptitude(line.require(keywords.STAT), line.skill(opponent))))
 
 
 @writer(c.Check)

@@ -4,7 +4,8 @@ from typing import Any
 
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
-from tracker.fight.kinds import EFFECT_MODIFIERS, Part
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.kinds import Part
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
@@ -99,7 +100,7 @@ def _effect(line: Line) -> c.Command:
 def _write_effect(out: Draft, command: c.SetEffect) -> None:
     effect = command.effect
     out.verb("effect").who(command.who).effect(effect.name).number(effect.turns, after="turns")
-    if effect.mod != EFFECT_MODIFIERS.get(effect.name, 0):
+    if effect.mod != BUILT_IN.get(effect.name, LABEL).mod:
         out.keyword("mod").put(f"{effect.mod:+}")
     if effect.on is not None:
         # The last Russian spelling is the accusative, which «на» takes.

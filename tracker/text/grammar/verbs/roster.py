@@ -15,7 +15,7 @@ from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
-from tracker.rules.roster import _new_names as new_names
+from tracker.rules.roster import new_names as new_names
 from tracker.text.grammar.assignments import read_assignments
 from tracker.text.grammar.assignments_writer import differences, write_assignments
 from tracker.text.grammar.cursor import read_value

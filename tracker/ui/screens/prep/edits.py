@@ -9,7 +9,8 @@ from typing import Any, Protocol
 from msgspec.structs import asdict
 
 from tracker.fight import schema
-from tracker.fight.sheet import Scenario, Sheet
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.session import Session
 from tracker.storage.draft import Draft

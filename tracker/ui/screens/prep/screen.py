@@ -9,7 +9,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
-from tracker.fight.sheet import HouseRules, Scenario
+from tracker.fight.definitions import HouseRules
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
 from tracker.storage.draft import Draft, empty_text
 from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug

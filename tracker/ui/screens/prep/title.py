@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Label, TextArea
 
-from tracker.fight.sheet import Scenario
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import printable
 from tracker.text.i18n import _
 from tracker.ui.app_state import AppState

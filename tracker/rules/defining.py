@@ -1,0 +1,42 @@
+"""The GM's hand on definitions and house rules in mid-fight."""
+
+from msgspec.structs import replace
+
+from tracker.errors import Malformed
+from tracker.fight.commands import Define, SetRules
+from tracker.fight.conditions import BUILT_IN, circle_from
+from tracker.fight.definitions import Ability, Condition, Grenade, Weapon
+from tracker.fight.facts.encounter import Defined, RulesSet
+from tracker.fight.kinds import DefinitionKind
+from tracker.fight.scenario import Scenario
+from tracker.messages import Message
+from tracker.rules.step import Step, rule
+
+
+def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | Grenade | Ability | Condition | None:
+    """What a `define` of this key would change, if anything."""
+    if kind == "condition":
+        return scenario.condition.get(key) or scenario.library_condition.get(key) or BUILT_IN.get(key)
+    found: Weapon | Grenade | Ability | None = getattr(scenario, kind).get(key)
+    return found
+
+
+@rule
+def define(step: Step, command: Define) -> None:
+    scenario, key, kind, new = step.state.scenario, command.key, command.definition.kind, command.definition.thing
+    if (old := defined_as(scenario, kind, key)) is not None:
+        new = replace(old, **{name: getattr(new, name) for name in command.keys})
+    if isinstance(new, Grenade) and key in scenario.artifact:
+        raise Malformed(Message("An artifact has the key “{key}” too. Rename one.", key=key))
+    if isinstance(new, Grenade) and new.kind == "cloud" and new.effect is None:
+        raise Malformed(Message("A cloud needs an effect: the condition that it fills a zone with."))
+    if isinstance(new, Condition) and (
+        circle := circle_from(key, scenario.library_condition | scenario.condition | {key: new})
+    ):
+        raise Malformed(Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(circle)))
+    step.record(Defined(key, replace(command.definition, **{kind: new})))
+
+
+@rule
+def set_rules(step: Step, command: SetRules) -> None:
+    step.record(RulesSet(replace(step.state.rules, **{name: getattr(command.rules, name) for name in command.keys})))

@@ -1,0 +1,108 @@
+"""Sections 4.2, 13.3 and 17.3: what happens as a turn ends."""
+
+from msgspec.structs import replace
+
+from tracker.fight.definitions import Condition, Outcome
+from tracker.fight.facts.body import EffectTicked
+from tracker.fight.facts.encounter import ConditionChecked, ConditionWorked, CooldownsSet
+from tracker.fight.facts.flow import TurnEnded
+from tracker.fight.kinds import REFLEXES
+from tracker.fight.sheet import Effect
+from tracker.fight.state import Combatant, State
+from tracker.rules.bans import most_actions
+from tracker.rules.effects import as_borne, end_effect, is_only_in_air, tick_effects
+from tracker.rules.holds import roll_hold
+from tracker.rules.outcomes import Cause, is_untouched, resist_terms, undergo
+from tracker.rules.step import Step
+
+
+def end_turn(step: Step, who: int) -> None:
+    upkeep(step, who)
+    refill(step, who, step.state.round)
+
+
+def upkeep(step: Step, who: int) -> None:
+    """Held reflexes, then protocols and conditions, then durations. What these steps give does not tick with them."""
+    one = step[who]
+    if one.holds or one.effects:
+        step.turn_ending = who
+        for reflex in REFLEXES:
+            failure = step.state.rules.hold_failure.get(reflex)
+            if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
+                undergo(step, who, failure, Cause("lethality"))
+        for name in _at_work(step.state, one):
+            _work(step, who, name)
+        step.turn_ending = None
+        if step[who].condition != "dead":
+            tick_effects(step, who)
+    tick_cooldowns(step, who, 1)
+
+
+def _at_work(state: State, one: Combatant) -> list[str]:
+    """Protocols first, then conditions in the order gained, the zone's last."""
+    working = [
+        (not rules.until_healed, is_only_in_air(effect), place, effect.name)
+        for place, effect in enumerate(one.effects)
+        if (rules := state.rules_of(one, effect)).each_turn or rules.shake_off
+    ]
+    return [name for *_order, name in sorted(working)]
+
+
+def would_touch(one: Combatant, outcome: Outcome) -> bool:
+    """Healing the unhurt is not worth a line of the log."""
+    does_harm = outcome.is_resisted or outcome.lethality is not None or outcome.effect is not None or outcome.fear
+    can_mend = (outcome.heal and one.wounds) or (outcome.treat and any(wound.bleeding for wound in one.wounds))
+    return bool(does_harm or can_mend or any(as_borne(one, name) for name in outcome.clear))
+
+
+def _is_due(step: Step, who: int, effect: Effect) -> bool:
+    """One that works on every Nth turn counts them as a duration does."""
+    if effect.every is None or effect.fresh:
+        return effect.every is None
+    waited = (effect.waited + 1) % effect.every
+    if waited != effect.waited:
+        step.record(EffectTicked(who, replace(effect, waited=waited)))
+    return not waited
+
+
+def _work(step: Step, who: int, name: str) -> None:
+    effect = step[who].effect(name)
+    if effect is None or step[who].condition == "dead":
+        return
+    rules = step.state.rules_of(step[who], effect)
+    if rules.each_turn and _is_due(step, who, effect) and would_touch(step[who], rules.each_turn):
+        if check := checked_by(step[who], rules):
+            step.record(ConditionChecked(who, name, check.name))
+        else:
+            step.record(ConditionWorked(who, name))
+            undergo(step, who, rules.each_turn, Cause(f"condition:{name}", effect.giver, marks=rules.marks))
+    if rules.until_healed and not step[who].wounds:
+        end_effect(step, who, name)
+    if rules.shake_off and _shakes_off(step, who, name, rules.shake_off):
+        end_effect(step, who, name)
+
+
+def checked_by(one: Combatant, rules: Condition) -> Effect | None:
+    return next(filter(None, (as_borne(one, name) for name in rules.unless)), None)
+
+
+def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
+    one = step[who]
+    if (effect := one.effect(name)) is None or is_only_in_air(effect) or one.condition == "dead":
+        return False
+    if is_untouched(step.state, one, roll):
+        return True
+    return step.check(who, "resist", resist_terms(step.state, one, roll), roll.needs, how=f"shake-off:{name}")
+
+
+def tick_cooldowns(step: Step, who: int, turns: int) -> None:
+    if cooldowns := step[who].cooldowns:
+        step.record(CooldownsSet(who, {key: left - turns for key, left in cooldowns.items() if left > turns}))
+
+
+def refill(step: Step, who: int, last_turn: int) -> None:
+    one = step[who]
+    if one.effects and (limit := most_actions(step.state, one)) is not None:
+        step.record(TurnEnded(who, last_turn, min(limit, one.sheet.full_actions)))
+    else:
+        step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))
