@@ -41,6 +41,10 @@ class FieldInput(PlainInput):
             if field.is_suggested:
                 self.select_all()
 
+    def on_resize(self) -> None:
+        """Bring the cursor into sight, which could not be done before the width was known."""
+        self.mutate_reactive(Input.selection)
+
     def watch_value(self, value: str) -> None:
         if self.field is not None and value != printable(self.field.text):
             self.field.text, self.field.is_suggested, self.field.fault = value, False, None
