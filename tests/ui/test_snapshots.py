@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import BUNDLED
-from tests.ui.driving import Hands
+from tests.ui.driving import Hands, names_of
 from tracker.storage.paths import bundled_folder
 from tracker.text.i18n import set_language
 from tracker.ui import requests
@@ -53,6 +53,26 @@ def test_other_pages(snap_compare, page, theme, monkeypatch):
     elif page == "watch":
         hands.open(requests.WatchFile(sample))
     assert snap_compare(hands.app(), terminal_size=(80, 24))
+
+
+DIALOGS = {
+    "sheet-editor": "=↓↓↓↓↓↓↓↓↓↓1.5↑",
+    "settings": "P",
+    "help": "?",
+    "palette": "⌘",
+    "summary": "B",
+    "export": "Y",
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "theme", "size"),
+    [("en", "textual-dark", (80, 24)), ("ru", "textual-light", (120, 36))],
+    ids=["en-dark-80x24", "ru-light-120x36"],
+)
+@pytest.mark.parametrize("dialog", DIALOGS)
+def test_dialogs(snap_compare, dialog, language, theme, size):
+    assert snap_compare(staged(language, theme=theme), names_of(DIALOGS[dialog]), size)
 
 
 def test_set_up(snap_compare):
