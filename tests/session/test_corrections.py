@@ -70,6 +70,12 @@ def test_those_who_joined_later_keep_their_wounds_and_dice_when_an_add_goes_in_o
     assert (fight.refusal("drop 2"), "Command 3" in fight.reason) == ("unknown-name", True)
 
 
+def test_newcomers_keep_their_initiative_dice():
+    fight = Fight("start; add Ghost x2 dice 3 17; insert 2 add Stray; correct 3 add Ghost x3")
+    assert [fight[f"Ghost {number}"]["initiative"] for number in (1, 2)] == [3, 17]
+    assert fight.play("kill Ghost 3").refusal("correct 3 add Ghost x2") == "unknown-name"
+
+
 def test_a_later_command_that_would_be_refused_is_named_and_may_be_dropped_or_forced():
     fight = Fight("start; attack Rolf undefended dice 10 20; attack Rolf undefended dice 10 20")
     assert fight.refusal("correct 2 rolled Rolf 1") == "dead"
@@ -124,11 +130,7 @@ def script_of(session):
 
 
 def faces_by_key(steps):
-    return {
-        (played.id, die.who is not None and played.after[die.who].name, *die.key[1:]): die.face
-        for played in steps
-        for die in played.entry.rolled
-    }
+    return {(played.id, *die.key): die.face for played in steps for die in played.entry.rolled}
 
 
 def corrected_lines(session, line):

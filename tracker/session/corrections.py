@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -55,10 +56,14 @@ class Renumbering:
     def __init__(self, state: State) -> None:
         self._new = {one.id: one.id for one in state.roster}
 
-    def note(self, old: Played, before: State, after: State) -> None:
-        """Those whom a command adds are the same as those it added, in order."""
-        joined = range(len(old.before.roster), len(old.after.roster)), range(len(before.roster), len(after.roster))
-        self._new.update(zip(*joined, strict=False))
+    def expect(self, old: Played, before: State) -> None:
+        """Those whom a command adds are the same as those it added, in order. They may roll as they join."""
+        self._new.update(zip(range(len(old.before.roster), len(old.after.roster)), count(len(before.roster))))
+
+    def settle(self, after: State) -> None:
+        """It may have added fewer."""
+        if max(self._new.values(), default=0) >= len(after.roster):
+            self._new = {old: new for old, new in self._new.items() if new < len(after.roster)}
 
     def __call__(self, who: int) -> int:
         if who not in self._new:
@@ -89,6 +94,7 @@ class _Reviser:
         self._keep(entry, after)
 
     def decide_again(self, old: Played, command: Command) -> None:
+        self.new_id.expect(old, self.state)
         before, kept = self.state, self.new_id.dice(old.entry.rolled)
         seeded = SeededDice(self.attempt.seed, old.draw, old.rerolls, by_key=True)
         blank = Entry("command", id=old.id, draw=old.draw)
@@ -97,7 +103,7 @@ class _Reviser:
             self.state = after
         else:
             self._keep(entry, after)
-        self.new_id.note(old, before, after)
+        self.new_id.settle(after)
 
     def follow(self, old: Played, force: bool) -> None:
         command = with_ids(command_of(old), self.new_id)
