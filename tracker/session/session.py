@@ -13,7 +13,7 @@ from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.history import Entry
-from tracker.fight.session_commands import Correction, Drop
+from tracker.fight.session_commands import Correct, Correction, Drop
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
@@ -67,7 +67,7 @@ class Session(Record):
         self, command: Command, ask: Ask = "nobody", line: str | None = None, overrides: Overrides = None
     ) -> Outcome:
         """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed."""
-        line = line or write(replace(command, given=NONE_GIVEN), self.expected_state, history=self.history)
+        line = line or self._line_for(command)
         with self._dispatching(ask, overrides) as dispatch:
             dispatch.take(command, line)
         return dispatch.outcome
@@ -118,6 +118,11 @@ class Session(Record):
         with self._dispatching() as dispatch:
             dispatch.take_back_answer()
         return dispatch.outcome
+
+    def _line_for(self, command: Command) -> str:
+        """Less its dice, unless they are all that it says."""
+        bare = command if isinstance(command, Correct) else replace(command, given=NONE_GIVEN)
+        return write(bare, self.expected_state, history=self.history)
 
     @contextmanager
     def _dispatching(
