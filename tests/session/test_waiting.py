@@ -92,6 +92,14 @@ def test_queued_attacks_show_dice_that_hold_whatever_is_answered_and_in_whicheve
         assert [tuple(die.face for die in each.entry.rolled if die.kind == "attack") for each in steps] == dice
 
 
+def test_at_the_table_a_lone_attack_is_rolled_after_its_defence_is_chosen():
+    session = Fight(ROLF).session
+    session.submit(session.read("attack Ida").command, "players")
+    assert session.agenda.waiting[0].attack_dice == ()
+    session.submit(session.read("next").command, "players")
+    assert len(session.agenda.waiting[0].attack_dice) == 1
+
+
 def test_a_defence_chosen_ahead_lapses_with_its_dice_if_it_is_impossible_by_then():
     fight = asked(f"{ROLF}; check Nell spirit; undo; check Gnat spirit; attack Ida mod 20; answer for Ida dodge 20")
     fight.play("insert 3 effect Ida paralysed; answer 5")

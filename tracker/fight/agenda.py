@@ -60,6 +60,8 @@ class Pending(Data, frozen=True):
     answered: tuple[Answered, ...] = ()
     # Rolled ahead, so that a defender can be shown them.
     attack_dice: tuple[int, ...] = ()
+    # With nothing behind it too. At a live table a lone defence is chosen before the attack is rolled.
+    rolls_ahead: bool = False
     # By step number.
     overrides: dict[int, Override] = {}
 

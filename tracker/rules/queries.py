@@ -6,7 +6,7 @@ Forms, hints, tactics and the players' view ask here. Each answer comes from the
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from tracker.fight.commands import Attack, Command, Defence, Who
+from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.sheet import Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import action_objections, actor_of, ready_objections
@@ -44,7 +44,6 @@ __all__ = [
     "rivals",
     "standing_among",
     "usable_weapons",
-    "who_must_choose",
 ]
 
 Option = Literal["attack", "throw", "move", "act", "reload", "ready", "summon", "recall", "use", "delay"]
@@ -201,11 +200,6 @@ def choosers(state: State, attack: Attack) -> list[int]:
 def _can_defend(state: State, who: int, incoming: Weapon) -> bool:
     active = (defence for defence in defence_choices(state, state[who], incoming) if defence != UNDEFENDED)
     return any(defence_objection(state, state[who], defence, incoming) is None for defence in active)
-
-
-def who_must_choose(state: State, command: Command) -> int | None:
-    """The first of the `choosers`, for any command."""
-    return next(iter(choosers(state, command)), None) if isinstance(command, Attack) else None
 
 
 def delay_targets(state: State) -> list[Combatant]:

@@ -49,9 +49,12 @@ def _require_room(held: Sequence[object]) -> None:
 class Dispatch:
     """Whatever raises CommandError here does so before the first entry is added."""
 
-    def __init__(self, record: Record, ask: Ask, overrides: Mapping[int, Override] | None = None) -> None:
+    def __init__(
+        self, record: Record, ask: Ask, overrides: Mapping[int, Override] | None = None, is_script: bool = False
+    ) -> None:
         self._record, self._history, self._seed = record, record.history, record.heading.seed
         self._ask, self._overrides = ask, dict(overrides or {})
+        self._is_script = is_script
         self.outcome = Outcome()
 
     @property
@@ -60,7 +63,15 @@ class Dispatch:
 
     def pending(self, command: Command, line: str) -> Pending:
         number = len(self._record.entries) + 1
-        return Pending(number, self._history.draws, command, line, self._ask, overrides=self._overrides)
+        return Pending(
+            number,
+            self._history.draws,
+            command,
+            line,
+            self._ask,
+            rolls_ahead=self._is_script,
+            overrides=self._overrides,
+        )
 
     def take(self, command: Command, line: str, asking: Asking | None = None) -> None:
         match command:
@@ -83,10 +94,10 @@ class Dispatch:
             case _:
                 self._give(self.pending(command, line), asking)
 
-    def run_queue(self, runs_plans: bool = False) -> None:
-        """Until something asks a question. A plan goes ahead of the queue, which may end its turn."""
+    def run_queue(self) -> None:
+        """Until something asks a question. A script's plan goes ahead of the queue, which may end its turn."""
         while self._history.agenda.question is None and not (self.outcome.undone or self.outcome.redone):
-            if runs_plans and (plan := self._history.agenda.plan_due(self._history.state)):
+            if self._is_script and (plan := self._history.agenda.plan_due(self._history.state)):
                 self.run_plan(plan, joins=True)
             elif self._waiting:
                 first = self._waiting[0]

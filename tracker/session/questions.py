@@ -101,8 +101,7 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
             state = likely_state(history, seed, asking[-1:], state)
             pending = _with_attack_dice(seed, state, pending)
         pending = _with_question(history, seed, state, pending, entry_number)
-        # Where the tracker rolls everything, a lone prompt shows the odds and the dice come after it.
-        is_ahead = not asking and pending.question is not None and pending.ask != "defences"
+        is_ahead = not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1)
         asking.append(_with_attack_dice(seed, state, pending) if is_ahead else pending)
     return tuple(asking)
 

@@ -75,7 +75,7 @@ class Session(Record):
     def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> Outcome:
         """As `submit`, for a line of a script, which also runs the plans that fall due."""
         parsed = self.read(text)
-        with self._dispatching(ask, runs_plans=True) as dispatch:
+        with self._dispatching(ask, is_script=True) as dispatch:
             dispatch.take(parsed.command, parsed.text, asking)
         return dispatch.outcome
 
@@ -126,8 +126,8 @@ class Session(Record):
 
     @contextmanager
     def _dispatching(
-        self, ask: Ask = "nobody", overrides: Overrides = None, runs_plans: bool = False
+        self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False
     ) -> Iterator[Dispatch]:
         with self.writing():
-            yield (dispatch := Dispatch(self, ask, overrides))
-            dispatch.run_queue(runs_plans)
+            yield (dispatch := Dispatch(self, ask, overrides, is_script))
+            dispatch.run_queue()
