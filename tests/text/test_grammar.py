@@ -13,7 +13,7 @@ from tracker.fight import session_commands as s
 from tracker.fight.groups import regrouped
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.text.grammar import VERB_WORDS, VERBS, completions, forced, parse, quoted, write
+from tracker.text.grammar import VERB_WORDS, VERBS, completions, parse, quoted, write
 from tracker.text.grammar.cursor import KEYWORDS
 
 FIGHT = Fight('start; add Guard x12; add Алёна; add Old Tom; add "with"; add All Father; add "Smith, \\"J\\""')
@@ -285,11 +285,6 @@ def test_a_total_after_assignments_is_no_key():
 
 def test_a_line_can_be_added_to_notes():
     assert parse("set Ida notes+=two", Fight("set Ida notes=one").state).command.changes == {"notes": "one\ntwo"}
-
-
-def test_force_goes_where_the_grammar_wants_it():
-    assert forced("attack Rolf dice 3", FIGHT.state) == "attack Rolf force dice 3"
-    assert forced('act says "no"', FIGHT.state) == 'act "says \\"no\\"" force'
 
 
 SCRAPS = """

@@ -134,12 +134,6 @@ class State(Data, frozen=True):
     def teams_standing(self) -> list[str]:
         return list(dict.fromkeys(self.team(one) for one in self.roster if one.standing))
 
-    def coming_next(self) -> Combatant | None:
-        """Whose turn follows, where that can be known."""
-        standing = [one for one in self.lineup() if one.standing]
-        waiting = [one for one in standing if one.last_turn < self.round and one.id != self.active]
-        return next(iter(waiting or (standing if self.rules.initiative == "once" else [])), None)
-
     def ammo(self, one: Combatant, weapon: str) -> int | None:
         capacity = self.scenario.weapon[weapon].ammo
         return None if capacity is None else max(0, capacity - one.shots_fired.get(weapon, 0))

@@ -24,7 +24,6 @@ __all__ = [
     "VERB_WORDS",
     "Parsed",
     "completions",
-    "forced",
     "parse",
     "parse_dice",
     "quoted",
@@ -89,16 +88,6 @@ def usage_of(text: str) -> str | None:
 
 def parse_dice(text: str) -> list[Called | None]:
     return read_dice(Cursor(text))
-
-
-def forced(text: str, state: State) -> str:
-    """The same line with `force` where it belongs."""
-    parsed = parse(text, state)
-    dice = text.strip()[len(parsed.text) :]
-    verb, _space, rest = parsed.text.partition(" ")
-    if VERB_WORDS.get(verb) == "act" and not tokens_of(rest)[0].is_quoted:
-        return f"{verb} {quoted(rest.strip())} force"
-    return f"{parsed.text} force{dice}"
 
 
 def completions(text: str, state: State, history: History | None = None) -> tuple[int, list[str]]:
