@@ -38,3 +38,10 @@ def test_the_python_example_runs(capsys):
     (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "program.md").read_text("utf-8"), re.DOTALL)
     exec(example, {})
     assert "not-your-turn Bo: it is someone else's turn (rule 3.4)" in capsys.readouterr().out
+
+
+def test_every_file_that_the_architecture_names_exists():
+    names = re.findall(r"`(\w+/[\w/.]*)`", (DOCS / "architecture.md").read_text("utf-8"))
+    roots = (DOCS.parent, DOCS.parent / "tracker")
+    assert len(names) > 20
+    assert [name for name in names if not any((root / name).exists() for root in roots)] == []

@@ -1,1 +1,1 @@
-"""The screens. Pages and modes are plain objects that take keys at once; Textual only paints them."""
+"""The Textual app: ordinary screens, and the table with a router of its own."""
