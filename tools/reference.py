@@ -29,7 +29,7 @@ def _verbs():
             f"`{translate(verb.usage, 'ru')}`",
             verb.summary,
             " ".join(verb.clauses),
-            f"`{key_of[name]}`",
+            f"`{key_of[name]}`" if name in key_of else "",
         ]
         for name, verb in VERBS.items()
     ]

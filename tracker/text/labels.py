@@ -106,8 +106,18 @@ def item_label(scenario: Scenario, key: str) -> str:
     return gear_label(key, scenario.item_title(key))
 
 
+def ability_label(scenario: Scenario, key: str) -> str:
+    return scenario.ability[key].name or key
+
+
 def effect_label(scenario: Scenario, name: str) -> str:
     return scenario.effect_title(name) or label(name)
+
+
+def condition_label(scenario: Scenario, name: str) -> str:
+    """As `effect_label`, of an effect that will bring the library's rules, and so its name, with it."""
+    in_library = None if name in scenario.condition else scenario.library_condition.get(name)
+    return (in_library and in_library.name) or effect_label(scenario, name)
 
 
 def turns_label(turns: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.dice import Called, Given
 from tracker.errors import CommandError, Malformed
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Group
 from tracker.fight.history import History
 from tracker.fight.spelling import normalise
 from tracker.fight.state import State
@@ -26,6 +26,7 @@ __all__ = [
     "completions",
     "parse",
     "parse_dice",
+    "parse_who",
     "quoted",
     "usage_of",
     "write",
@@ -48,14 +49,16 @@ def _one_line(text: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", re.sub("[\r\n]+", " ", text)).strip()
 
 
-def parse(text: str, state: State, history: History | None = None) -> Parsed:
+def parse(text: str, state: State, history: History | None = None, may_be_empty: bool = False) -> Parsed:
     """Raises CommandError, with the verb's usage where the line is malformed.
 
     With the history, the line in a correction is read as it would have been at its place in the fight.
+    `may_be_empty` is for a line that is carried out later, whose groups need have nobody in them now.
     """
     if len(text) > _LONGEST_LINE:
         raise Malformed(_("A command has at most {most} characters. Shorten it.").format(most=_LONGEST_LINE))
     line = Line(_one_line(text), state, history)
+    line.may_be_empty = may_be_empty
     try:
         command = read_command(line)
     except Malformed as error:
@@ -65,6 +68,16 @@ def parse(text: str, state: State, history: History | None = None) -> Parsed:
         usage = _(VERBS[name].usage)
         raise Malformed(_("{reason} Write: {usage}").format(reason=translated(error), usage=usage)) from None
     return Parsed(command, line.line[: line.dice_start].rstrip(), line.dice)
+
+
+def parse_who(text: str, state: State) -> tuple[int | Group, ...]:
+    """A WHO by itself, as it was said. Its groups may be empty now."""
+    line = Line(_one_line(text), state)
+    line.may_be_empty = True
+    said = line.said()
+    if (token := line.peek()) is not None:
+        raise Malformed(_("“{word}” makes no sense here.").format(word=token.text[:40]))
+    return tuple(said)
 
 
 def write(command: Command, state: State, language: str | None = None, history: History | None = None) -> str:

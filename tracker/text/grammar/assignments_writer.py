@@ -13,7 +13,7 @@ from tracker.text.grammar.draft import Draft, local_name
 from tracker.text.i18n import language
 from tracker.text.translation import local_word
 
-_MERGED = ("skills", "grenades")
+_MERGED = ("skills", "grenades", "items")
 # The built-in names among each key's entries; those of any other key are gear.
 _BUILT_IN = {"skills": keywords.SKILL, "marks": keywords.MARK, "immune": keywords.EFFECT}
 
@@ -22,7 +22,7 @@ def differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
     """The values that `schema.overlay` would put on the model to make the sheet."""
     changes: dict[str, Any] = {}
     for (key, old), new in zip(asdict(model).items(), asdict(sheet).values(), strict=True):
-        if old == new or key == "owner":
+        if old == new or key in ("owner", "templates"):
             continue
         if key in _MERGED and new:
             changes[key] = {name: new.get(name) for name in old | new if old.get(name) != new.get(name)}

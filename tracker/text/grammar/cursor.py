@@ -35,6 +35,8 @@ KEYWORDS = {
     "all": "все, всё",
     "side": "сторона",
     "zone": "зона",
+    "template": "шаблон",
+    "with-rules": "с-правилами",
     "by": "за",
     "mod": "мод",
     "defence-mod": "мод-защиты, defense-mod",

@@ -11,7 +11,7 @@ from tracker.fight.history import History
 from tracker.fight.spelling import Lexicon, Word
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.names import Names, grenade_names, place_names, protocol_names, weapon_names
+from tracker.text.grammar.names import Names, ability_names, grenade_names, place_names, protocol_names, weapon_names
 from tracker.text.grammar.quoting import Guard, Piece
 from tracker.text.translation import local_word
 
@@ -119,6 +119,13 @@ class Draft:
     def grenade(self, key: str) -> Self:
         scenario = self.state.scenario
         return self._defined(grenade_names(scenario), key, getattr(scenario.grenade.get(key), "name", None))
+
+    def ability(self, key: str) -> Self:
+        scenario = self.state.scenario
+        return self._defined(ability_names(scenario), key, getattr(scenario.ability.get(key), "name", None))
+
+    def zone(self, name: str) -> Self:
+        return self.text(name, may_be_literal=True)
 
     def protocol(self, key: str) -> Self:
         scenario = self.state.scenario

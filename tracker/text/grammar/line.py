@@ -13,7 +13,7 @@ from tracker.fight.history import History
 from tracker.fight.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
 from tracker.fight.state import Combatant, State
-from tracker.text.grammar.cursor import Cursor, read_value
+from tracker.text.grammar.cursor import Cursor, Token, local_keyword, read_value
 from tracker.text.grammar.names import Names, combatant_names, gear_names, grenade_names, place_names, weapon_names
 from tracker.text.i18n import _
 from tracker.text.labels import label
@@ -54,6 +54,14 @@ def read_dice(cursor: Cursor) -> list[Called | None]:
     return dice
 
 
+def _is_near(places: Names[str], token: Token) -> bool:
+    """A near miss is taken for a slip, and not for a new name, unless it is quoted."""
+    typed = token.text
+    return not token.is_quoted and bool(
+        places.starting(typed) or places.with_word(typed) or nearest(typed, places.shown)
+    )
+
+
 class Line(Cursor):
     def __init__(self, line: str, state: State, history: History | None = None) -> None:
         super().__init__(line)
@@ -61,8 +69,8 @@ class Line(Cursor):
         self.verb_name = ""
         # The line of the command that this one corrects to, inserts or plans.
         self.inner: Line | None = None
-        # By the time a plan is carried out, a group that is empty now may not be.
-        self.is_planned = False
+        # By the time a plan or an event's line is carried out, a group that is empty now may not be.
+        self.may_be_empty = False
         # Those in the last WHO who were called by name.
         self.named: list[int] = []
         self.last_text = ""
@@ -108,14 +116,22 @@ class Line(Cursor):
 
     def who(self, field: str = "who", absent: bool = False) -> Who:
         """Names and groups with commas between, for this field of the command."""
-        said: list[int | Group] = [self._group() or self.someone()]
+        return self.meant(self.said(), field, absent)
+
+    def said(self) -> list[int | Group]:
+        said = [self.name_or_group()]
         while self.mark(","):
-            said.append(self._group() or self.someone())
-        said = list(dict.fromkeys(said))
+            said.append(self.name_or_group())
+        return list(dict.fromkeys(said))
+
+    def name_or_group(self) -> int | Group:
+        return self._group() or self.someone()
+
+    def meant(self, said: list[int | Group], field: str, absent: bool = False) -> Who:
         self.named = [part for part in said if isinstance(part, int)]
         if len(self.named) < len(said):
             self.clauses.setdefault("groups", {})[field] = tuple(said)
-        return resolve(self.state, said, absent, may_be_empty=self.is_planned)
+        return resolve(self.state, said, absent, self.may_be_empty)
 
     def who_or_actor(self) -> Who:
         if self.at_stop() and self.actor is not None and not self.everyone.exactly(self.bare()):
@@ -124,25 +140,44 @@ class Line(Cursor):
         return self.who()
 
     def _group(self) -> Group | None:
-        for key, what in (("side", _("a side")), ("zone", _("a zone"))):
-            if self.bare(1) == ":" and self.keyword(key):
-                self.place += 1
-                return Group("side" if key == "side" else "zone", self._place(self.places(key), what))
+        if self.qualifier("side"):
+            return Group("side", self._place(self.places("side"), _("a side"), self.may_be_empty))
+        if self.qualifier("zone"):
+            may_be_new = self.may_be_empty and not self.state.scenario.zone
+            return Group("zone", self._place(self.places("zone"), _("a zone"), may_be_new))
         start = self.place
-        if (self.at_keyword("all") or self.peek() is None) and self.exact(self.everyone, longer_than=1):
+        may_be_name = self.at_keyword("all") or self.at_keyword("template") or self.peek() is None
+        if may_be_name and self.exact(self.everyone, longer_than=1):
             self.place = start
             return None
-        self.expect(lambda: [f"{_('side')}:", f"{_('zone')}:"])
+        if self.qualifier("template"):
+            in_use = {plain(key) for one in self.state.everyone() for key in one.sheet.templates}
+            return Group("template", self.name(self.places("template"), _("a template"), in_use))
+        self.expect(lambda: (f"{local_keyword(key)}:" for key in ("side", "zone", "template")))
         return Group("all") if self.keyword("all") else None
 
-    def _place(self, places: Names[str], what: str) -> str:
-        """A plan may name one that nobody is in yet, but a near miss is taken for a slip unless it is quoted."""
+    def qualifier(self, keyword: str) -> bool:
+        """Take `side:` or the like."""
+        found = self.bare(1) == ":" and self.at_keyword(keyword)
+        self.place += 2 * found
+        return found
+
+    def zone(self) -> str:
+        """As the fight spells it. With no map it may be a new one, which must be quoted if it could be a slip."""
+        zones, token = self.places("zone"), self.peek()
+        literal = self.literal()
+        if literal is None and (self.state.scenario.zone or token is None or _is_near(zones, token)):
+            return zones.shown[self.name(zones, _("a zone"))]
+        typed: str = read_value(schema.NAME, literal or self.text(_("a zone")))
+        if self.state.scenario.zone and plain(typed) not in zones.shown:
+            raise self.unknown(zones, typed, _("a zone"))
+        return zones.shown.get(plain(typed), typed)
+
+    def _place(self, places: Names[str], what: str, may_be_new: bool) -> str:
         token = self.peek()
-        if self.is_planned and token is not None and not token.is_mark:
-            is_near = places.starting(token.text) or places.with_word(token.text) or nearest(token.text, places.shown)
-            if token.is_quoted or not is_near:
-                self.place += 1
-                return plain(read_value(schema.NAME, token.text))
+        if may_be_new and token is not None and not token.is_mark and not _is_near(places, token):
+            self.place += 1
+            return plain(read_value(schema.NAME, token.text))
         return self.name(places, what)
 
     def places(self, key: str) -> Names[str]:
@@ -180,6 +215,9 @@ class Line(Cursor):
         return grenade_names(self.state.scenario)
 
     def at_stop(self, ahead: int = 0) -> bool:
+        # Only with its hyphen, since an effect may be called “plays with rules”.
+        if self.verb_name == "effect" and self.at_keyword("with-rules", ahead):
+            return True
         return super().at_stop(ahead) or (self.at_keyword("rolled", ahead) and self._opens_clause(ahead))
 
     def _opens_clause(self, ahead: int) -> bool:

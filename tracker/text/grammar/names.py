@@ -11,8 +11,9 @@ from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash
 from tracker.fight.state import State
+from tracker.rules.space import zones_in
 from tracker.text.i18n import _
-from tracker.text.labels import effect_label, item_label, weapon_label
+from tracker.text.labels import ability_label, condition_label, effect_label, item_label, weapon_label
 
 T = TypeVar("T")
 
@@ -69,9 +70,20 @@ def combatant_names(state: State, newcomers: Iterable[str] = ()) -> Names[int]:
 
 
 def place_names(state: State, key: str) -> Names[str]:
-    """The sides or the zones that there are."""
-    places = dict.fromkeys(getattr(one.sheet, key) for one in state.everyone())
+    """The sides, the zones or the templates that there are."""
+    if key == "template":
+        return _template_names(state)
+    places = zones_in(state) if key == "zone" else dict.fromkeys(one.sheet.side for one in state.everyone())
     return Names((name, plain(name)) for name in places if name)
+
+
+def _template_names(state: State) -> Names[str]:
+    """A template may inherit its name, so a name counts only where it is no other's key."""
+    templates = state.scenario.template | state.scenario.library
+    keys = dict.fromkeys([*(key for one in state.everyone() for key in one.sheet.templates), *templates])
+    taken = set(map(squash, keys))
+    named = [(each.name, plain(key)) for key, each in templates.items() if each.name and squash(each.name) not in taken]
+    return Names([*((key, plain(key)) for key in keys), *named])
 
 
 def gear_names(labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR) -> Names[str]:
@@ -88,6 +100,20 @@ def grenade_names(scenario: Scenario) -> Names[str]:
 
 def effect_names(scenario: Scenario, keys: Iterable[str]) -> Names[str]:
     return gear_names({key: effect_label(scenario, key) for key in keys}, keywords.EFFECT)
+
+
+def condition_names(scenario: Scenario, keys: Iterable[str]) -> Names[str]:
+    """As `effect_names`, with the library's names too."""
+    return gear_names({key: condition_label(scenario, key) for key in keys}, keywords.EFFECT)
+
+
+def ability_names(scenario: Scenario, first: Iterable[str] = ()) -> Names[str]:
+    keys = dict.fromkeys([*first, *scenario.ability])
+    return Names((form, key) for key in keys for form in (ability_label(scenario, key), key))
+
+
+def event_names(scenario: Scenario) -> Names[str]:
+    return Names((event.name, event.name) for event in scenario.event)
 
 
 def protocol_names(scenario: Scenario) -> Names[str]:

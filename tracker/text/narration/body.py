@@ -19,7 +19,7 @@ _UNHARMED = {
     "flashbang": N_("the flash has no effect"),
 }
 _GAVE_WAY = {"blink": N_("BLINKS"), "breath": N_("BREATHES IN"), "move": N_("MOVES")}
-_CONDITIONS = {"dead": N_("DEAD"), "down": N_("DOWN"), "ready": N_("back on its feet")}
+_CONDITIONS = {"dead": N_("DEAD"), "down": N_("DOWN"), "ready": N_("back on its feet"), "surrendered": N_("SURRENDERS")}
 
 
 @tells(f.Wounded)

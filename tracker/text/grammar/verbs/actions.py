@@ -1,13 +1,15 @@
 """Turns, and what a combatant does in one."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
-from tracker.errors import Malformed
+from tracker.errors import CommandError, Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.fight.spelling import Lexicon, plain
+from tracker.fight.state import Combatant
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
@@ -102,13 +104,50 @@ def write_defence(out: Draft, defence: c.Defence | None) -> Draft:
     return out.weapon(defence.using) if defence.kind == "counter" else out.skill(defence.using)
 
 
-def _grenade_at(line: Line) -> tuple[str, c.Who]:
+def _thrower(line: Line) -> Combatant | None:
+    """The one named further on, or else the one whose turn it is."""
+    for ahead in range(len(line.tokens) - line.place):
+        if line.at_keyword("by", ahead):
+            with suppress(CommandError):
+                return line.state[Line(line.line[line.tokens[line.place + ahead].end :], line.state).someone()]
+    return line.actor
+
+
+def _cloud_among(line: Line, grenades: list[str]) -> str | None:
+    """What comes after a cloud is read otherwise. A beginning that fits others too means one only if it is carried."""
+    clouds = [key for key in grenades if line.state.scenario.grenade[key].kind == "cloud"]
+    thrower = _thrower(line) if clouds else None
+    carried = [key for key in grenades if thrower and key in thrower.items]
+    if clouds == grenades or any(key in clouds for key in carried):
+        return line.grenades.only(grenades, carried)
+    return None
+
+
+def _cloud_aim(line: Line) -> tuple[c.Who, str | None]:
+    """A zone is the place itself, and not those who are in it."""
+    line.stops.add(",")
+    zones: list[str] = []
+    said: list[int | c.Group] = []
+    while not (zones or said) or line.mark(","):
+        if line.qualifier("zone"):
+            zones.append(line.zone())
+        else:
+            said.append(line.name_or_group())
+    if len(set(zones)) > 1:
+        raise Malformed(_("A cloud is aimed at one zone. Use fill for the others."))
+    return line.meant(list(dict.fromkeys(said)), "targets") if said else (), next(iter(zones), None)
+
+
+def _grenade_at(line: Line) -> tuple[str, c.Who, str | None]:
     line.stop_at("at")
     grenades = line.candidates(line.grenades, _("a grenade"))
     line.keyword("at")
+    if cloud := _cloud_among(line, grenades):
+        return cloud, *_cloud_aim(line)
+    grenades = [key for key in grenades if line.state.scenario.grenade[key].kind != "cloud"]
     targets = line.who("targets")
     line.more()
-    return line.grenades.only(grenades, line.actor.items if line.actor else ()), targets
+    return line.grenades.only(grenades, line.actor.items if line.actor else ()), targets, None
 
 
 @verb("throw", "бросить, метнуть, кинуть", N_("throw GRENADE at WHO"), N_("Throw a grenade"), "by mod")
@@ -124,22 +163,32 @@ def _blast(line: Line) -> c.Command:
 @writer(c.Throw, c.Blast)
 def _write_grenade(out: Draft, command: c.Throw | c.Blast) -> None:
     out.verb("throw" if isinstance(command, c.Throw) else "blast")
-    out.grenade(command.grenade).keyword("at").who(command.targets, "targets")
+    out.grenade(command.grenade).keyword("at")
+    if command.zone is not None:
+        out.keyword("zone").mark(":").zone(command.zone)
+        if command.targets or command.groups:
+            out.comma()
+    out.who(command.targets, "targets")
 
 
 @verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE]"), N_("Move"), "by")
 def _move(line: Line) -> c.Command:
-    metres, zone = None, None
+    metres = None
     if found := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)[mм]?", plain(line.bare())):
         line.place += 1
         metres = float(found[1])
         read_value(schema.COUNT, int(metres))
         line.one_of(_METRES)
-    if line.keyword("to"):
-        zones = line.places("zone")
-        known = line.known_or_new(zones, _("a zone"))
-        zone = line.last_text if known is None else zones.shown[known]
-    return c.Move(metres, zone)
+    return c.Move(metres, _destination(line) if line.keyword("to") else None)
+
+
+def _destination(line: Line) -> str:
+    """With no map any label will do, and the log says when it is a new one."""
+    if line.state.scenario.zone:
+        return line.zone()
+    zones = line.places("zone")
+    known = line.known_or_new(zones, _("a zone"))
+    return line.last_text if known is None else zones.shown[known]
 
 
 @writer(c.Move)
@@ -148,7 +197,7 @@ def _write_move(out: Draft, move: c.Move) -> None:
     if move.metres is not None:
         out.put(f"{move.metres:.9f}".rstrip("0").rstrip("."))
     if move.zone is not None:
-        out.keyword("to").text(move.zone, may_be_literal=True)
+        out.keyword("to").zone(move.zone)
 
 
 @verb("act", "действие, действовать", N_("act TEXT"), N_("Spend an action on anything else"), "by")

@@ -4,12 +4,14 @@ from typing import Any
 
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
-from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import Part
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import effect_names
+from tracker.text.grammar.names import condition_names, effect_names
 from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
 from tracker.text.grammar.verbs.called_rolls import read_source, write_source
 from tracker.text.i18n import N_, _, language
@@ -70,17 +72,42 @@ def _write_heal(out: Draft, heal: c.Heal) -> None:
 name_verb(c.Treat, "treat", "лечить, перевязать", N_("treat NAME"), N_("Give medical care"))
 
 
-@verb("effect", "эффект", N_("effect WHO NAME [turns N] [mod ±N] [on KIND] [secret]"), N_("Put on an effect"), "mod")
+def _effect_name(line: Line) -> str:
+    """No prefix here: the GM's own “poison” is not the built-in “poisoned”."""
+    if (literal := line.literal()) is not None:
+        return str(read_value(schema.EFFECT_NAME, literal))
+    scenario, start = line.state.scenario, line.place
+    known = effect_names(scenario, [*keywords.EFFECT, *scenario.condition])
+    if (found := line.exact(known)) and (line.at_stop() or line.tokens[start].is_quoted):
+        return found[0]
+    line.place = start
+    return str(read_value(schema.EFFECT_NAME, line.text(_("the effect's name"))))
+
+
+def _with_rules(line: Line, name: str) -> str:
+    scenario = line.state.scenario
+    known = scenario.library_condition | scenario.condition
+    names = condition_names(scenario, known)
+    if name not in known and not names.exactly(name):
+        raise line.unknown(names, name, _("a condition"))
+    return name if name in known else names.only(names.exactly(name))
+
+
+def _usual_mod(scenario: Scenario, name: str, with_rules: bool) -> int:
+    return scenario.effect_from(Affliction(name)).mod if with_rules else scenario.rules_for(name).mod
+
+
+@verb(
+    "effect",
+    "эффект",
+    N_("effect WHO NAME [turns N] [mod ±N] [on KIND] [secret] [with-rules]"),
+    N_("Put on an effect"),
+    "mod",
+)
 def _effect(line: Line) -> c.Command:
     line.stop_at("turns", "on", "secret")
     who = line.who()
-    known, start = effect_names(line.state.scenario, list(keywords.EFFECT)), line.place
-    # No prefix here: the GM's own “poison” is not the built-in “poisoned”.
-    if (literal := line.literal()) is not None:
-        found = [read_value(schema.EFFECT_NAME, literal)]
-    elif not ((found := line.exact(known)) and (line.at_stop() or line.tokens[start].is_quoted)):
-        line.place = start
-        found = [read_value(schema.EFFECT_NAME, line.text(_("the effect's name")))]
+    name, with_rules = _effect_name(line), False
     parts: dict[str, Any] = {}
     for _option in line.options():
         if line.keyword("turns"):
@@ -93,20 +120,25 @@ def _effect(line: Line) -> c.Command:
             parts["every"] = line.number(schema.POSITIVE)
         elif line.keyword("of"):
             parts["source"] = read_source(line)
-    return c.SetEffect(who, schema.new_effect(found[0], line.clauses.pop("mod", None), **parts))
+        elif line.keyword("with-rules"):
+            name, with_rules = _with_rules(line, name), True
+    mod = line.clauses.pop("mod", _usual_mod(line.state.scenario, name, with_rules))
+    return c.SetEffect(who, Effect(name, mod=mod, **parts), with_rules)
 
 
 @writer(c.SetEffect)
 def _write_effect(out: Draft, command: c.SetEffect) -> None:
     effect = command.effect
     out.verb("effect").who(command.who).effect(effect.name).number(effect.turns, after="turns")
-    if effect.mod != BUILT_IN.get(effect.name, LABEL).mod:
+    if effect.mod != _usual_mod(out.state.scenario, effect.name, command.with_rules):
         out.keyword("mod").put(f"{effect.mod:+}")
     if effect.on is not None:
         # The last Russian spelling is the accusative, which «на» takes.
         out.keyword("on").put(keywords.SCOPE.forms(effect.on)[-1] if language() == "ru" else effect.on)
     if effect.secret:
         out.keyword("secret")
+    if command.with_rules:
+        out.keyword("with-rules")
     write_source(out.number(effect.every, after="every"), effect.source)
 
 
@@ -127,11 +159,15 @@ verb("up", "поднять, встал", N_("up WHO"), N_("Bring back to its fee
     lambda line: c.SetCondition(line.who(), "ready")
 )
 verb("kill", "убить", N_("kill WHO"), N_("Kill"))(lambda line: c.SetCondition(line.who(), "dead"))
+verb("surrender", "сдаться, сдаётся, сдаются", N_("surrender WHO"), N_("Surrender"))(
+    lambda line: c.SetCondition(line.who(), "surrendered")
+)
 
 
 @writer(c.SetCondition)
 def _write_condition(out: Draft, command: c.SetCondition) -> None:
-    out.verb({"down": "down", "ready": "up", "dead": "kill"}[command.condition]).who(command.who)
+    verbs = {"down": "down", "ready": "up", "dead": "kill", "surrendered": "surrender"}
+    out.verb(verbs[command.condition]).who(command.who)
 
 
 text_verb(c.Complicate, "complicate", "осложнение, осложнить", N_("complicate TEXT"), N_("Note a complication"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -71,29 +71,38 @@ def _add(line: Line) -> c.Command:
     return c.Add(sheet, count or 1, owner)
 
 
-def _ways_to_add(state: State, add: c.Add) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each name that the line could start with, and the assignments that it would then need."""
+class _Way(NamedTuple):
+    """A name that the line could start with, and the assignments that it would then need."""
 
+    name: str
+    changes: dict[str, Any]
+    # No key sets a sheet's templates, so only a model that has the same gives them.
+    has_lineage: bool
+
+
+def _ways_to_add(state: State, add: c.Add) -> Iterator[_Way]:
     def changes(model: Sheet, owner: int | None) -> dict[str, Any]:
         same_owner = _owner_of(state, model, owner) == add.owner
         return differences(model, add.sheet) | ({} if same_owner else {"owner": add.owner})
 
-    def starting_with(name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    def starting_with(name: str) -> Iterator[_Way]:
         with suppress(Ambiguous):
             model, owner = _model_for(state, name)
             # No key sets the owner's name on the sheet, so only a model that has it will do.
             if model.owner == add.sheet.owner:
-                yield name, changes(model, owner)
+                yield _Way(name, changes(model, owner), model.templates == add.sheet.templates)
 
     name = add.sheet.name
     yield from starting_with(name)
     templates = state.scenario.template | state.scenario.library
     for key, template in templates.items():
         if template.owner == add.sheet.owner:
-            yield name, {"template": key} | changes(replace(template, name=name), None)
+            needed = {"template": key} | changes(replace(template, name=name), None)
+            yield _Way(name, needed, template.templates == add.sheet.templates)
     unnamed = replace(add.sheet, name="")
     twins = (one for one in state.everyone() if replace(one.sheet, name="", away=add.sheet.away, owner=None) == unnamed)
-    for other in (*(one.name for one in islice(twins, 1)), *state.scenario.template, "?"):
+    kin = (one for one in state.everyone() if one.sheet.templates == add.sheet.templates)
+    for other in (*(one.name for one in (*islice(twins, 1), *islice(kin, 1))), *state.scenario.template, "?"):
         yield from starting_with(other)
 
 
@@ -101,13 +110,13 @@ def _ways_to_add(state: State, add: c.Add) -> Iterator[tuple[str, dict[str, Any]
 def _write_add(out: Draft, add: c.Add) -> None:
     best = None
     for way in _ways_to_add(out.state, add):
-        best = min(best or way, way, key=lambda way: len(way[1]))
-        if len(best[1]) <= 1:
+        best = min(best or way, way, key=lambda way: (not way.has_lineage, len(way.changes)))
+        if best.has_lineage and len(best.changes) <= 1:
             break
     if best is None:
         _write_add(out, replace(add, sheet=replace(add.sheet, owner=None)))
         return
-    write_assignments(out.verb("add").text(best[0]).times(add.count), best[1])
+    write_assignments(out.verb("add").text(best.name).times(add.count), best.changes)
     if add.given.by_roller:
         out.newcomers = new_names(out.state, add.sheet.name, add.count)
 

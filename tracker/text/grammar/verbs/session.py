@@ -103,7 +103,7 @@ def _write_drop(out: Draft, drop: Drop) -> None:
 def _plan(line: Line) -> Command:
     who = line.someone()
     inner = line.remainder(replace(line.state, active=who))
-    inner.is_planned = True
+    inner.may_be_empty = True
     return Plan(who, read_command(inner, only_play=True))
 
 
