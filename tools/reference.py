@@ -55,6 +55,11 @@ def _russian_keys():
         "effect": schema.EFFECT,
         "artifact": schema.ARTIFACT,
         "protocol": schema.PROTOCOL,
+        "ability": schema.ABILITY,
+        "outcome": schema.OUTCOME,
+        "condition": schema.CONDITION,
+        "zone": schema.ZONE,
+        "event": schema.EVENT,
     }
     rows = [[name, ", ".join(f"{key} `{each.words.twin(key)}`" for key in each.keys)] for name, each in tables.items()]
     return table(["table", "keys"], rows)

@@ -1,7 +1,9 @@
 """The game's keywords in both languages, as scenarios and commands accept them."""
 
 from tracker.fight.kinds import (
+    Ban,
     DefenceKind,
+    DefinitionKind,
     FieldKind,
     GrenadeKind,
     Nature,
@@ -11,6 +13,7 @@ from tracker.fight.kinds import (
     Rolls,
     Scope,
     Severity,
+    Stance,
     Stat,
 )
 from tracker.fight.spelling import Lexicon, normalise
@@ -52,6 +55,7 @@ GRENADE_KIND: Lexicon[GrenadeKind] = Lexicon(
         "frag": "fragmentation, осколочная, осколочные",
         "shaped": "cumulative, кумулятивная, кумулятивные",
         "flashbang": "светошумовая, светошумовые",
+        "cloud": "облако, облачная",
     }
 )
 REFLEX: Lexicon[Reflex] = Lexicon(
@@ -79,6 +83,39 @@ SCOPE: Lexicon[Scope] = Lexicon(
         "fear": "страх",
         "strength": "сила, силу",
         "check": "проверка, проверку",
+    }
+)
+STANCE: Lexicon[Stance] = Lexicon({"surrendered": "сдался, сдалась, сдались"})
+BAN: Lexicon[Ban] = Lexicon(
+    {
+        "action": "actions, действие, действия",
+        "attack": "attacks, атака, атаку, атаки",
+        "move": "movement, движение, перемещение",
+        "ability": "abilities, способность, способности",
+        "defence": "defense, защита, защиту",
+    }
+)
+RANGE: Lexicon[str] = Lexicon(
+    {
+        "melee": "ближний, ближняя, ближнее, ближний бой",
+        "ranged": "дальний, дальняя, дальнее, дальний бой, стрельба",
+        "self": "на-себя, себя",
+    }
+)
+DEFINITION: Lexicon[DefinitionKind] = Lexicon(
+    {
+        "weapon": "оружие",
+        "grenade": "граната, гранату",
+        "ability": "способность",
+        "condition": "состояние",
+    }
+)
+SKILL_LEVEL: Lexicon[str] = Lexicon(
+    {
+        "novice": "beginner, начинающий, начинающая, новичок",
+        "experienced": "опытный, опытная",
+        "master": "мастер, мастерица",
+        "grandmaster": "grand master, грандмастер, гранд мастер, грандмастерица",
     }
 )
 YES_NO: Lexicon[str] = Lexicon({"true": "yes, on, да, вкл, истина", "false": "no, off, нет, выкл, ложь"})
@@ -109,6 +146,22 @@ EFFECT: Lexicon[str] = Lexicon(
         "poisoned": "отравление",
         "infected": "заражение",
         "intoxicated": "опьянение",
+    }
+)
+# Each half of the library has these under its own keys, so a label of either spelling stays as it was typed.
+CONDITION: Lexicon[str] = Lexicon(
+    {
+        "stunned": "оглушение",
+        "burning": "горение",
+        "grabbed": "захват",
+        "shielded": "щит",
+        "regenerating": "регенерация",
+        "slowed": "замедление",
+        "inspired": "воодушевление",
+        "choking": "удушье",
+        "smoke": "дым",
+        "gas": "газ",
+        "fire": "огонь",
     }
 )
 MENTAL: Lexicon[str] = Lexicon({"mental": "ментальное, ментальный, ментальное воздействие"})

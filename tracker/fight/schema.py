@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.fight import keywords
 from tracker.fight.conditions import BUILT_IN, LABEL
-from tracker.fight.definitions import Protocol
+from tracker.fight.definitions import Affliction, HouseRules, Outcome, Protocol
 from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.scenario import Scenario
@@ -90,22 +90,52 @@ class Effects:
         return effects
 
 
-class Grenades:
-    """A table of counts, or a list with one name for each grenade."""
+class Grenades(MapOf):
+    """Or any counted things: a table of counts, or a list with one name for each."""
 
     def read(self, raw: Any) -> dict[str, int]:
         if isinstance(raw, dict):
-            return MapOf(GEAR, COUNT).read(raw)
-        names = ListOf(GEAR).read(raw)
+            return super().read(raw)
+        names = ListOf(self.key).read(raw)
         return {name: names.count(name) for name in dict.fromkeys(names)}
 
 
-RANGES: Lexicon[str] = Lexicon(
-    {
-        "melee": "ближний, ближняя, ближнее, ближний бой",
-        "ranged": "дальний, дальняя, дальнее, дальний бой, стрельба",
-    }
+class SkillValue:
+    """A number, or the name of a level, which `rated` turns into one."""
+
+    def read(self, raw: Any) -> int | str:
+        if isinstance(raw, str) and any(map(str.isalpha, raw)):
+            return Choice(keywords.SKILL_LEVEL).read(raw)
+        return NUMBER.read(raw)
+
+
+AFFLICTION = Table(
+    {key: entry for key, entry in EFFECT.keys.items() if key != "every"},
+    Affliction,
+    required=("name",),
+    shorthand="name",
 )
+
+OUTCOME = Table(
+    {
+        "resist": ("сопротивление", Choice(keywords.STAT)),
+        "resist_skill": ("навык_сопротивления", SKILL),
+        "needs": ("нужно, порог", NUMBER),
+        "mental": ("ментальное, ментальный, ментальная", FLAG),
+        "clear": ("clears, снимает, снять", ListOf(EFFECT_NAME)),
+        "treat": ("treats, перевязывает, перевязать, лечить", FLAG),
+        "heal": ("heals, исцеляет, исцелить, исцеление", COUNT),
+        "lethality": ("убойность", NUMBER),
+        "behind_armour": ("behind_armor, заброневой, заброневой_эффект, заброневое", FLAG),
+        "effect": ("эффект", AFFLICTION),
+        "fear": ("страх", FLAG),
+    },
+    Outcome,
+)
+_RESISTING = {key: OUTCOME.keys[key] for key in ("resist", "resist_skill", "needs", "mental")}
+SHAKE_OFF = Table(_RESISTING, Outcome, shorthand="resist")
+
+RANGES: Lexicon[str] = Lexicon({word: ", ".join(keywords.RANGE.forms(word)[1:]) for word in ("melee", "ranged")})
 
 WEAPON = Table(
     {
@@ -113,15 +143,17 @@ WEAPON = Table(
         "range": ("дальность, дистанция", Choice(RANGES)),
         "skill": ("навык", SKILL),
         "stat": ("характеристика", Choice(keywords.STAT)),
-        "lethality": ("убойность", NUMBER),
+        "lethality": OUTCOME.keys["lethality"],
         "burst": ("очередь, серия", POSITIVE),
         "bullets": ("пули", FLAG),
         "area": ("по_площади, площадь", FLAG),
         "nature": ("природа", Choice(keywords.NATURE)),
-        "behind_armour": ("behind_armor, заброневой, заброневой_эффект, заброневое", FLAG),
+        "behind_armour": OUTCOME.keys["behind_armour"],
         "ignores_cover": ("сквозь_укрытие, игнорирует_укрытие", FLAG),
         "reflects": ("отражает", FLAG),
         "ammo": ("патроны, боезапас", POSITIVE),
+        **_RESISTING,
+        **{key: OUTCOME.keys[key] for key in ("effect", "fear")},
     }
 )
 
@@ -131,8 +163,53 @@ GRENADE = Table(
         "kind": ("type, вид, тип", Choice(keywords.GRENADE_KIND)),
         "lethality": WEAPON.keys["lethality"],
         "behind_armour": WEAPON.keys["behind_armour"],
+        "effect": ("эффект", EFFECT_NAME),
+        "rounds": ("раундов, раунды", POSITIVE),
     }
 )
+
+ABILITY = Table(
+    {
+        "name": WEAPON.keys["name"],
+        "notes": ("note, заметки", PROSE),
+        "actions": ("действия, действий", COUNT),
+        "uses": ("применений, применения, использований", POSITIVE),
+        "spends": ("тратит, расходует", GEAR),
+        "cooldown": ("откат, перезарядка", COUNT),
+        "range": (WEAPON.keys["range"][0], Choice(keywords.RANGE)),
+        **{key: WEAPON.keys[key] for key in ("area", "nature", "ignores_cover", "stat", "skill")},
+        **OUTCOME.keys,
+    }
+)
+
+CONDITION = Table(
+    {
+        **{key: ABILITY.keys[key] for key in ("name", "notes")},
+        **{key: EFFECT.keys[key] for key in ("turns", "mod", "on")},
+        "forbids": ("запрещает", ListOf(Choice(keywords.BAN))),
+        "each_turn": ("каждый_ход", OUTCOME),
+        "shake_off": ("стряхнуть, избавление", SHAKE_OFF),
+        "unless": ("если_нет, кроме", ListOf(EFFECT_NAME)),
+        "actions": ABILITY.keys["actions"],
+    }
+)
+
+ZONE = Table({"next_to": ("рядом, рядом_с, соседи", ListOf(NAME)), "effect": GRENADE.keys["effect"]})
+
+EVENT = Table(
+    {
+        "name": WEAPON.keys["name"],
+        "round": ("раунд", POSITIVE),
+        "every": EFFECT.keys["every"],
+        "fallen": ("павшие, выбыли, выбывшие", ListOf(PROSE)),
+        "count": ("количество, число", Number(1, MAX_COMBATANTS)),
+        "note": ("notes, заметка, заметки", PROSE),
+        "do": ("команды, выполнить, сделать", ListOf(PROSE)),
+    }
+)
+
+# What `define` can make.
+DEFINABLE = {"weapon": WEAPON, "grenade": GRENADE, "ability": ABILITY, "condition": CONDITION}
 
 PROTOCOL = Table(
     {
@@ -158,6 +235,7 @@ ARTIFACT = Table(
         "immune": ("immunities, иммунитет", IMMUNITIES),
         "needs": ("требует", GEAR),
         "protocol": ("protocols, протокол, протоколы", MapOf(EFFECT_NAME, PROTOCOL)),
+        "abilities": ("ability, способности, способность", ListOf(GEAR)),
     }
 )
 
@@ -191,12 +269,12 @@ SHEET = Table(
         "ward": ARTIFACT.keys["ward"],
         "mental_defence": ("mental_defense, ментальная_защита", NUMBER),
         "actions": ("действия, действий", COUNT),
-        "skills": ("skill, навыки, навык", MapOf(SKILL, NUMBER)),
+        "skills": ("skill, навыки, навык", MapOf(SKILL, SkillValue())),
         "strength_rank": ("ранг_силы", Choice(keywords.RANK)),
         "toughness_rank": ("ранг_прочности, прочность", Choice(keywords.RANK)),
         "immune": ARTIFACT.keys["immune"],
         "weapons": ("weapon, оружие", ListOf(GEAR)),
-        "grenades": ("grenade, гранаты", Grenades()),
+        "grenades": ("grenade, гранаты", Grenades(GEAR, COUNT)),
         "artifacts": ("артефакты", ListOf(GEAR)),
         "wounds": ("ранения, раны", ListOf(WOUND)),
         "effects": ("эффекты", Effects()),
@@ -208,6 +286,10 @@ SHEET = Table(
         "charges": ("заряды", MapOf(GEAR, COUNT)),
         "tactics": ("тактика", Choice(TACTICS)),
         "frightening": ("пугает, пугающий", FLAG),
+        "abilities": ARTIFACT.keys["abilities"],
+        "items": ("item, предметы, вещи", Grenades(GEAR, COUNT)),
+        "uses": ("применения, применений", MapOf(GEAR, COUNT)),
+        "arrives": ("прибывает, прибытие", POSITIVE),
     }
 )
 
@@ -224,6 +306,10 @@ RULES = Table(
         "rank_bonus": ("бонус_ранга", ListOf(NUMBER, length=4)),
         "wound_penalty": ("штраф_за_ранение", MapOf(Choice(keywords.SEVERITY), NUMBER)),
         "down_after": SHEET.keys["down_after"],
+        "natural_extremes": ("натуральные_крайние, крайние_значения", FLAG),
+        "precise_lethality": ("убойность_точного", NUMBER),
+        "hold_failure": ("провал_сдерживания, провал_задержки", MapOf(Choice(keywords.REFLEX), OUTCOME)),
+        "skill_levels": ("уровни_навыков", ListOf(NUMBER, length=4)),
     }
 )
 
@@ -243,6 +329,12 @@ def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
         else:
             changes[key] = value
     return replace(sheet, **changes)
+
+
+def rated(skills: Mapping[str, Any], rules: HouseRules) -> dict[str, Any]:
+    """With each level given by name worth what the house rules say."""
+    worth = dict(zip(keywords.SKILL_LEVEL, rules.skill_levels, strict=True))
+    return {skill: worth.get(value, value) for skill, value in skills.items()}
 
 
 def find_key(typed: str, defined: Mapping[str, Any]) -> str:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from tracker.fight import schema
+from tracker.fight import keywords, schema
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
 from tracker.storage.scenario import DEFINITIONS, ROOT
 
 Schema = dict[str, Any]
+_LEVELS = keywords.SKILL_LEVEL.forms()
 
 
 def _table(table: Table, schemas: dict[str, Schema] | None = None) -> Schema:
@@ -35,6 +36,8 @@ def schema_of(reader: Reader) -> Schema:
             return {"enum": reader.words.forms()}
         case ListOf():
             return {"anyOf": [{"type": "array", "items": schema_of(reader.item)}, schema_of(reader.item)]}
+        case schema.Grenades():
+            return _either(MapOf(reader.key, reader.value), ListOf(reader.key))
         case MapOf():
             return {
                 "type": "object",
@@ -47,8 +50,8 @@ def schema_of(reader: Reader) -> Schema:
             return _table(reader)
         case schema.Effects():
             return _either(ListOf(schema.EFFECT), MapOf(schema.EFFECT_NAME, schema.POSITIVE))
-        case schema.Grenades():
-            return _either(MapOf(schema.GEAR, schema.COUNT), ListOf(schema.GEAR))
+        case schema.SkillValue():
+            return {"anyOf": [schema_of(schema.NUMBER), {"enum": [*_LEVELS, *map(str.capitalize, _LEVELS)]}]}
     return {"type": "string"}
 
 
