@@ -54,18 +54,20 @@ class Linker:
         """`conditions` has the name of each, by its key."""
         self._conditions = list(conditions)
         self._effects = {normalise(name): name for name in (*labels, *keywords.EFFECT, *BUILT_IN)}
-        self._effects |= {normalise(name): key for key, name in conditions.items() if name}
-        self._effects |= {normalise(key): key for key in conditions}
+        self._keys = {normalise(name): key for key, name in conditions.items() if name}
+        self._keys |= {normalise(key): key for key in conditions}
+        self._effects |= self._keys
 
-    def spelled(self, name: str) -> str:
-        return self._effects.get(normalise(name), name)
+    def condition(self, name: str) -> str:
+        """Its key, if the name is a condition's."""
+        return self._keys.get(normalise(name), name)
 
     def _effect(self, name: str, at: KeyPath, problems: list[Problem]) -> str:
         if normalise(name) not in self._effects:
             hint = suggestion(name, dict.fromkeys([*self._conditions, *self._effects.values()]))
             message = Message("There is no condition or effect “{name}”. {hint}", name=name, hint=hint)
             problems.append((at, message))
-        return self.spelled(name)
+        return self._effects.get(normalise(name), name)
 
     def _value(self, value: Any, at: KeyPath, problems: list[Problem]) -> Any:
         match value:

@@ -1,47 +1,24 @@
-"""From validated tables to a scenario: templates, counts, references and the library."""
+"""From validated tables to a scenario: sheets on their templates, counts and owners, and then the whole."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import replace as copied
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
-from tracker.fight.definitions import Artifact, Grenade, HouseRules, Weapon
-from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME, UNARMED
-from tracker.fight.readers import Invalid, KeyPath
+from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
+from tracker.fight.readers import Invalid
+from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
-from tracker.fight.schema import find_key, gear_for, link_gear, overlay, without_blood
-from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import is_cyrillic, normalise, plain, suggestion
+from tracker.fight.schema import EFFECT, find_key, gear_for, link_gear, overlay, rated, without_blood
+from tracker.fight.sheet import Effect, Sheet
+from tracker.fight.spelling import normalise, plain, suggestion
 from tracker.messages import Message
-from tracker.storage.lenient_toml import Document
-
-T = TypeVar("T")
-
-
-@dataclass(eq=False)
-class Definition:
-    """One table of a file: its valid values, and where to point when one of them is at fault."""
-
-    values: dict[str, Any]
-    document: Document
-    at: KeyPath
-    spelled: dict[str, str]
-
-    def fault(self, key: str | None, message: str) -> Fault:
-        return self.document.fault((*self.at, self.spelled[key]) if key in self.spelled else self.at, message)
-
-
-@dataclass
-class Gathered:
-    rules: dict[str, Any] = field(default_factory=dict)
-    defined: dict[str, dict[str, Definition]] = field(default_factory=lambda: defaultdict(dict))
-    combatants: list[Definition] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
-    # A whole file could not be read, so a missing definition may only be in there.
-    is_partial: bool = False
+from tracker.storage.defined import Definer, find_zone
+from tracker.storage.gathered import Definition as Definition
+from tracker.storage.gathered import Gathered, Mentions
+from tracker.storage.stock import besides, relinked, with_those_they_name, without_other_language
 
 
 class Variation(NamedTuple):
@@ -54,59 +31,24 @@ class Variation(NamedTuple):
 class Assembly(NamedTuple):
     scenario: Scenario
     origins: dict[str, Definition]
-
-
-def _besides(stock: dict[str, T], own: Mapping[str, Any]) -> dict[str, T]:
-    """What the library has that the scenario has not redefined."""
-    taken = set(map(normalise, own))
-    return {key: thing for key, thing in stock.items() if normalise(key) not in taken}
-
-
-def _relinked(sheet: Sheet, scenario: Scenario) -> Sheet:
-    """A library sheet with this scenario's spelling of the gear that it redefines."""
-    grenades = {key: count for key, count in sheet.grenades.items() if key not in scenario.artifact}
-    gear = {"weapons": link_gear(sheet.weapons, scenario.weapon), "grenades": link_gear(grenades, scenario.grenade)}
-    return overlay(replace(sheet, grenades={}), gear)
+    # About its events.
+    warnings: list[Fault]
 
 
 class _Assembler:
-    def __init__(self, found: Gathered, library: Scenario, scenario: Scenario, variation: Variation | None) -> None:
-        self.found, self._library, self._variation = found, library, variation
-        self.scenario = scenario
+    def __init__(
+        self, found: Gathered, library: Scenario, definer: Definer, scenario: Scenario, variation: Variation | None
+    ) -> None:
+        self.found, self._library, self._definer, self._variation = found, library, definer, variation
+        self.scenario, self.refuse = scenario, found.refuse
         self.origins: dict[str, Definition] = {}
+        # The effects of the gear and abilities that sheets list, and those that the library's sheets bear.
+        self.effects_met: set[str] = set()
         self._templates: dict[Definition, tuple[Sheet, int]] = {}
-
-    def refuse(self, definition: Definition, key: str | None, message: str) -> None:
-        self.found.faults.append(definition.fault(key, message))
+        self._template_keys = {each: key for key, each in found.defined["template"].items()}
 
     def _refuse_reference(self, definition: Definition, key: str, error: Invalid) -> None:
-        if not self.found.is_partial:
-            self.refuse(definition, key, error.problems[0][1])
-
-    def gear(self) -> None:
-        defined = self.found.defined
-        for key, grenade in defined["grenade"].items():
-            if "kind" not in grenade.spelled:
-                self.refuse(grenade, None, Message("A grenade needs a kind: frag, shaped or flashbang."))
-            if key in defined["artifact"]:
-                self.refuse(grenade, None, Message("An artifact has the key “{key}” too. Rename one.", key=key))
-        for artifact in defined["artifact"].values():
-            try:
-                if "needs" in artifact.values:
-                    artifact.values["needs"] = find_key(
-                        artifact.values["needs"], defined["artifact"] | self._library.artifact
-                    )
-            except Invalid as error:
-                self._refuse_reference(artifact, "needs", error)
-        weapons = {key: Weapon(**each.values) for key, each in defined["weapon"].items()}
-        grenades = {key: Grenade(**{"kind": "frag", **each.values}) for key, each in defined["grenade"].items()}
-        artifacts = {key: Artifact(**each.values) for key, each in defined["artifact"].items()}
-        self.scenario = replace(
-            self.scenario,
-            weapon=weapons | _besides(self._library.weapon, weapons),
-            grenade=grenades | _besides(self._library.grenade, grenades | artifacts),
-            artifact=artifacts | _besides(self._library.artifact, artifacts | grenades),
-        )
+        self.found.refuse_reference(definition, key, error.problems[0][1])
 
     def sheet(self, definition: Definition, inheritors: tuple[Definition, ...] = ()) -> tuple[Sheet, int]:
         """The sheet on top of its template, and how many of it there are."""
@@ -118,8 +60,46 @@ class _Assembler:
         for key, defined in gear_for(self.scenario).items():
             if key in values:
                 values[key] = self._linked(definition, key, values[key], defined)
-        self._templates[definition] = without_blood(overlay(base, values)), count
-        return self._templates[definition]
+                listed = (defined[name] for name in values[key] or ())
+                self.effects_met.update(name for thing in listed for name in effects_named(thing))
+        sheet = without_blood(overlay(base, values | self._understood(definition, values)))
+        if key := self._template_keys.get(definition, ""):
+            sheet = replace(sheet, templates=tuple(dict.fromkeys((key, *base.templates))))
+        self._templates[definition] = sheet, count
+        return sheet, count
+
+    def _understood(self, definition: Definition, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The values that mean what the rest of the scenario says they do."""
+        scenario, changes = self.scenario, dict[str, Any]()
+        if "skills" in values:
+            changes["skills"] = rated(values["skills"], scenario.rules)
+        if "immune" in values:
+            changes["immune"] = tuple(map(self._definer.linker.condition, values["immune"]))
+        if "effects" in values:
+            changes["effects"] = tuple(self._effect(definition, *each) for each in enumerate(values["effects"]))
+        if "items" in values:
+            changes["items"] = {self._definer.items[normalise(key)]: count for key, count in values["items"].items()}
+            taken = set(map(normalise, scenario.grenade | scenario.artifact))
+            for key in (key for key in values["items"] if normalise(key) in taken):
+                message = Message("“{key}” is a grenade or an artifact. List it as one, or rename the item.", key=key)
+                self.refuse(definition, "items", message)
+        if "zone" in values and scenario.zone:
+            try:
+                changes["zone"] = find_zone(values["zone"], scenario.zone)
+            except Invalid as error:
+                changes["zone"] = None
+                self._refuse_reference(definition, "zone", error)
+        return changes
+
+    def _effect(self, definition: Definition, place: int, effect: Effect) -> Effect:
+        """With its condition's defaults for what was left out."""
+        name = self._definer.linker.condition(effect.name)
+        if (usual := self.scenario.condition.get(name)) is None:
+            return effect
+        written = definition.written(("effects", place))[1]
+        has_mod = isinstance(written, dict) and "mod" in map(EFFECT.words.get, written)
+        turns, mod = effect.turns or usual.turns, effect.mod if has_mod else usual.mod
+        return replace(effect, name=name, turns=turns, mod=mod, on=effect.on or usual.on)
 
     def _linked(self, definition: Definition, key: str, written: Any, defined: Any) -> Any:
         for name in written:
@@ -135,14 +115,15 @@ class _Assembler:
     def _base(self, definition: Definition, name: str | None, inheritors: tuple[Definition, ...]) -> tuple[Sheet, int]:
         # A template may build on the library's of the same name.
         own = {key: each for key, each in self.found.defined["template"].items() if each is not definition}
-        templates: dict[str, Definition | Sheet] = {**own, **_besides(self._library.template, own)}
+        templates: dict[str, Definition | Sheet] = {**own, **besides(self._library.template, own)}
         try:
             parent = None if name is None else templates[find_key(name, templates)]
         except Invalid as error:
             self._refuse_reference(definition, "template", error)
             parent = None
         if isinstance(parent, Sheet):
-            return _relinked(parent, self.scenario), 1
+            self.effects_met.update(effect.name for effect in parent.effects)
+            return relinked(parent, self.scenario), 1
         if parent in (definition, *inheritors) or len(inheritors) > 50:
             self.refuse(definition, "template", Message("This template is built on itself. Break the circle."))
             parent = None
@@ -191,7 +172,7 @@ class _Assembler:
                 hint = suggestion(sheet.owner, (each.name for each in sheets.values()))
                 message = Message("Nobody is called “{name}”. {hint}", name=sheet.owner, hint=hint)
                 self.refuse(self.origins[sheet.name], "owner", message)
-            return sheet
+            return replace(sheet, owner=None)
         chain = {sheet.name: sheet}
         owner: Sheet | None = sheets[plain(sheet.owner)]
         while owner is not None and owner.name not in chain:
@@ -199,8 +180,15 @@ class _Assembler:
             owner = sheets.get(plain(owner.owner or ""))
         if owner is sheet:
             self.refuse(self.origins[sheet.name], "owner", Message("{name} cannot be its own owner.", name=sheet.name))
+            return replace(sheet, owner=None)
         side = next((each.side for each in chain.values() if each.side), None)
-        return replace(sheet, owner=sheets[plain(sheet.owner)].name, side=side)
+        # A companion comes with its owner, unless it says when it does, or whether it is away.
+        decides = (each for each in chain.values() if each.arrives or each.away or self._says_away(each))
+        arrives = next(decides, sheet).arrives
+        return replace(sheet, owner=sheets[plain(sheet.owner)].name, side=side, arrives=arrives)
+
+    def _says_away(self, sheet: Sheet) -> bool:
+        return "away" in self.origins[sheet.name].spelled
 
 
 def _one_spelling(sheets: list[Sheet], key: str) -> list[Sheet]:
@@ -212,43 +200,42 @@ def _one_spelling(sheets: list[Sheet], key: str) -> list[Sheet]:
     ]
 
 
-def _without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
-    """Of the library a fight keeps the half in its own language, and whatever it uses of the other."""
-    names = [sheet.name for sheet in scenario.combatant] or [scenario.title]
-    is_russian = 2 * sum(map(is_cyrillic, names)) > len(names)
-    templates = {
-        key: _relinked(sheet, scenario)
-        for key, sheet in _besides(library.template, scenario.template).items()
-        if is_cyrillic(key) == is_russian
-    }
-    sheets = (*scenario.combatant, *scenario.template.values(), *templates.values())
-    used = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
+def _attempt(
+    found: Gathered, library: Scenario, title: str, notes: str | None, variation: Variation | None, known: Mentions
+) -> tuple[Assembly, Mentions]:
+    definer = Definer(found, library, known)
+    assembler = _Assembler(found, library, definer, definer.scenario(title, notes), variation)
+    templates = {key: assembler.sheet(each)[0] for key, each in found.defined["template"].items()}
+    sheets = _one_spelling(_one_spelling(assembler.combatants(), "side"), "zone")
+    scenario = replace(assembler.scenario, template=templates, combatant=tuple(sheets))
+    if not library.template:
+        return Assembly(scenario, assembler.origins, []), known
+    named = {*definer.effects_in(scenario), *assembler.effects_met}
+    scenario = without_other_language(scenario, library)
+    mentions, warnings = Mentions(), []
+    if found.events and not found.is_partial:
+        # The grammar and the rules are slow to import.
+        from tracker.storage.events import read_events
 
-    def kept(defined: dict[str, T], stock: dict[str, T]) -> dict[str, T]:
-        return {
-            key: thing
-            for key, thing in defined.items()
-            if key in used or thing is not stock.get(key) or is_cyrillic(key) == is_russian
-        }
-
-    return replace(
-        scenario,
-        weapon=kept(scenario.weapon, library.weapon),
-        grenade=kept(scenario.grenade, library.grenade),
-        library=templates,
-    )
+        read = read_events(found, scenario, definer.linker)
+        scenario, warnings = replace(scenario, event=read.events), read.warnings
+        mentions = Mentions(labels=frozenset(read.labels), items=frozenset(read.items))
+        named |= read.fills
+    spare = besides(library.condition, found.defined["condition"])
+    conditions = frozenset(spare.keys() & with_those_they_name(named, spare))
+    return Assembly(scenario, assembler.origins, warnings), copied(mentions, conditions=conditions)
 
 
 def assemble(
     found: Gathered, library: Scenario, title: str, notes: str | None, variation: Variation | None = None
 ) -> Assembly:
     """Raises BadFile with every fault found on the way."""
-    assembler = _Assembler(found, library, Scenario(title, notes, HouseRules(**found.rules)), variation)
-    assembler.gear()
-    templates = {key: assembler.sheet(each)[0] for key, each in found.defined["template"].items()}
-    sheets = _one_spelling(_one_spelling(assembler.combatants(), "side"), "zone")
-    if found.faults:
-        files = list(dict.fromkeys(fault.file for fault in found.faults))
-        raise BadFile(sorted(dict.fromkeys(found.faults), key=lambda fault: (files.index(fault.file), fault.line or 0)))
-    scenario = replace(assembler.scenario, template=templates, combatant=tuple(sheets))
-    return Assembly(_without_other_language(scenario, library) if library.template else scenario, assembler.origins)
+    faults = list(found.faults)
+    assembly, mentions = _attempt(copied(found, faults=faults), library, title, notes, variation, Mentions())
+    if mentions != Mentions():
+        faults = list(found.faults)
+        assembly, _same = _attempt(copied(found, faults=faults), library, title, notes, variation, mentions)
+    if faults:
+        files = list(dict.fromkeys(fault.file for fault in faults))
+        raise BadFile(sorted(dict.fromkeys(faults), key=lambda fault: (files.index(fault.file), fault.line or 0)))
+    return assembly

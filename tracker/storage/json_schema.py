@@ -59,6 +59,7 @@ def scenario_schema() -> Schema:
     sections: dict[str, Schema] = {
         "rules": {"$ref": "#/definitions/rules"},
         "combatant": {"type": "array", "items": {"$ref": "#/definitions/template"}},
+        "event": {"type": "array", "items": _table(schema.EVENT)},
         **{name: {"type": "object", "additionalProperties": {"$ref": f"#/definitions/{name}"}} for name in DEFINITIONS},
     }
     return {

@@ -14,8 +14,9 @@ from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, T
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise
 from tracker.messages import Message
-from tracker.storage.assembly import Definition, Gathered, Variation, assemble
+from tracker.storage.assembly import Variation, assemble
 from tracker.storage.files import MIB, decode, read_bytes
+from tracker.storage.gathered import Definition, Gathered
 from tracker.storage.lenient_toml import Document, read_document
 from tracker.storage.warnings import warnings_for
 
@@ -27,7 +28,12 @@ DEFINITIONS = {
     "grenade": schema.GRENADE,
     "artifact": schema.ARTIFACT,
     "template": schema.SHEET,
+    "ability": schema.ABILITY,
+    "condition": schema.CONDITION,
+    "zone": schema.ZONE,
 }
+# How a section reads its keys, where that is not as gear's.
+_KEYS = {"condition": schema.EFFECT_NAME, "zone": schema.NAME}
 
 
 class _Section:
@@ -48,6 +54,10 @@ ROOT = Table(
         "artifact": ("artifacts, артефакт, артефакты", _Section()),
         "template": ("templates, шаблон, шаблоны", _Section()),
         "combatant": ("combatants, участник, участники, боец, бойцы, персонаж, персонажи", _Section()),
+        "ability": ("abilities, способность, способности", _Section()),
+        "condition": ("conditions, состояние, состояния", _Section()),
+        "zone": ("zones, зона, зоны", _Section()),
+        "event": ("events, событие, события", _Section()),
     }
 )
 
@@ -111,15 +121,30 @@ class _Gatherer:
     def take(self, document: Document, values: dict[str, Any]) -> None:
         """Later definitions replace earlier ones, so a file overrides what it includes."""
         if (rules := self._definition(document, ("rules",), values.get("rules"), schema.RULES)) is not None:
-            self.found.rules |= rules.values
+            self.found.rules |= dict.fromkeys(rules.values, rules)
         for section, table in DEFINITIONS.items():
             self._take_section(document, section, values.get(section), table)
-        written = values.get("combatant") or []
+        combatants = values.get("combatant") or []
         # One past the limit is enough to be refused.
-        for place, raw in enumerate(written[: MAX_COMBATANTS + 1] if isinstance(written, list) else [written]):
-            at: KeyPath = ("combatant", place) if isinstance(written, list) else ("combatant",)
-            if definition := self._definition(document, at, raw, schema.SHEET):
-                self.found.combatants.append(definition)
+        combatants = combatants[: MAX_COMBATANTS + 1] if isinstance(combatants, list) else combatants
+        self.found.combatants += self._listed(document, "combatant", combatants, schema.SHEET)
+        self._take_events(document, values.get("event") or [])
+
+    def _listed(self, document: Document, section: str, written: Any, table: Table) -> list[Definition]:
+        entries: list[tuple[KeyPath, Any]] = [((section,), written)]
+        if isinstance(written, list):
+            entries = [((section, place), raw) for place, raw in enumerate(written)]
+        return [definition for at, raw in entries if (definition := self._definition(document, at, raw, table))]
+
+    def _take_events(self, document: Document, written: Any) -> None:
+        """As a list, or each under its name as the definitions are."""
+        if isinstance(written, dict) and all(isinstance(entry, dict) for entry in written.values()):
+            for name, raw in written.items():
+                is_named = "name" in map(schema.EVENT.words.get, raw)
+                entry = raw if is_named else {"name": name, **raw}
+                self.found.events += filter(None, [self._definition(document, ("event", name), entry, schema.EVENT)])
+        else:
+            self.found.events += self._listed(document, "event", written, schema.EVENT)
 
     def _take_section(self, document: Document, section: str, raw: Any, table: Table) -> None:
         if raw is None:
@@ -132,7 +157,7 @@ class _Gatherer:
         spellings = {normalise(key): key for key in defined}
         for written, entry in raw.items():
             problems: list[Problem] = []
-            key = read_inside(schema.GEAR, written, written, problems)
+            key = read_inside(_KEYS.get(section, schema.GEAR), written, written, problems)
             if key is not None and normalise(key) in here:
                 problems.append(((written,), Message("“{key}” is defined twice. Keep one.", key=written)))
             self._report(document, (section,), problems)
@@ -153,7 +178,8 @@ class _Gatherer:
         values, problems = table.collect(raw)
         self._report(document, at, problems)
         spelled = {table.words.get(written) or written: written for written in raw}
-        return Definition({key: value for key, value in values.items() if value is not None}, document, at, spelled)
+        valid = {key: value for key, value in values.items() if value is not None}
+        return Definition(valid, document, at, raw, spelled)
 
     def _report(self, document: Document, at: KeyPath, problems: list[Problem]) -> None:
         self.found.faults += [document.fault((*at, *path), message) for path, message in problems]
@@ -179,8 +205,12 @@ def read_scenario(path: Path, text: str | None = None, variation: Variation | No
     gatherer = _Gatherer()
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
     assembly = assemble(gatherer.found, library(), root.get("title") or path.stem, root.get("notes") or None, variation)
-    warnings = warnings_for(assembly)
-    if not assembly.scenario.combatant and text is None and not any(gatherer.found.defined.values()):
+    warnings = warnings_for(assembly, gatherer.found)
+    if (
+        not assembly.scenario.combatant
+        and text is None
+        and not (gatherer.found.events or any(gatherer.found.defined.values()))
+    ):
         warnings.append(Fault(str(path), None, Message("It has no combatants. Add a [[combatant]] with a name.")))
     return Reading(assembly.scenario, warnings, gatherer.files, assembly.origins)
 

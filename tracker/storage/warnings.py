@@ -1,28 +1,128 @@
 """Warnings about what is valid, but probably not meant."""
 
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 
 from tracker.errors import Fault
-from tracker.fight.definitions import HouseRules
+from tracker.fight.definitions import Ability, HouseRules, Outcome
 from tracker.fight.keywords import SKILL
 from tracker.fight.kinds import RANKS
-from tracker.fight.readers import MOST_FAULTS
+from tracker.fight.readers import MOST_FAULTS, KeyPath
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet
 from tracker.messages import Message
 from tracker.storage.assembly import Assembly
+from tracker.storage.defined import outcomes_in, own_labels, tables_naming_effects
+from tracker.storage.gathered import Definition, Gathered
+from tracker.storage.stock import only_a_label
+
+Slips = Iterator[tuple[str | KeyPath | None, str]]
 
 
-def warnings_for(assembly: Assembly) -> list[Fault]:
+def warnings_for(assembly: Assembly, found: Gathered) -> list[Fault]:
     scenario = assembly.scenario
     first_copies = {assembly.origins[sheet.name]: sheet for sheet in reversed(scenario.combatant)}
     elsewhere = {skill for sheet in scenario.combatant for skill in sheet.skills}
     slips = (
         origin.fault(key, message)
         for origin, sheet in reversed(first_copies.items())
-        for key, message in (*_misspelt_skills(scenario, sheet, elsewhere), *_thin_armour(scenario.rules, sheet))
+        for key, message in (
+            *_misspelt_skills(scenario, sheet, elsewhere),
+            *_thin_armour(scenario.rules, sheet),
+            *_idle_powers(scenario, sheet, origin),
+        )
     )
-    return list(islice(slips, MOST_FAULTS))
+    return list(islice(chain(slips, _about_definitions(scenario, found), assembly.warnings), MOST_FAULTS))
+
+
+def _about_definitions(scenario: Scenario, found: Gathered) -> Iterator[Fault]:
+    for section, check in _CHECKS.items():
+        for key, definition in found.defined[section].items():
+            yield from (definition.fault(*slip) for slip in check(scenario, key, definition))
+    for definition in tables_naming_effects(found):
+        yield from (definition.fault(*slip) for slip in _inner_slips(scenario, definition))
+
+
+_NOTHING_ROLLED = Message("Nothing is rolled against this number. Say what resists, or take it out.")
+_NOTHING_DONE = Message("This does nothing. Give it an outcome, such as an effect, or notes for the GM.")
+
+
+def _does_nothing(outcome: Outcome) -> bool:
+    return outcome.lethality is None and not any(
+        (outcome.clear, outcome.treat, outcome.heal, outcome.effect, outcome.fear)
+    )
+
+
+def _ability_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:
+    ability: Ability = scenario.ability[key]
+    if _does_nothing(ability) and not ability.notes:
+        yield None, _NOTHING_DONE
+    if "needs" in definition.values and not (ability.is_resisted or ability.has_check):
+        yield "needs", _NOTHING_ROLLED
+    if "needs" in definition.values and ability.is_resisted and ability.has_check:
+        yield "needs", Message("The target rolls against the user's check, not this number. Take it out.")
+    if ability.area and ability.range == "self":
+        yield "area", Message("What is used only on oneself has no area. Change one of the two.")
+
+
+def _weapon_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:
+    outcome = scenario.weapon[key].on_wound
+    if outcome is None and (idle := definition.values.keys() & {"resist", "resist_skill", "needs", "mental"}):
+        yield min(idle), Message("This guards against a weapon's effect or fear, and it has neither. Give it one.")
+    elif outcome and "needs" in definition.values and not outcome.is_resisted:
+        yield "needs", _NOTHING_ROLLED
+
+
+def _grenade_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+    if scenario.grenade[key].kind == "cloud" and scenario.grenade[key].lethality:
+        yield "lethality", Message("A cloud wounds only through its condition. Put the lethality there.")
+
+
+def _condition_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+    condition = scenario.condition[key]
+    if condition.unless and condition.each_turn is None:
+        yield "unless", Message("This only stops what a condition does each turn, and it does nothing then.")
+
+
+def _zone_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+    if not scenario.zone[key].next_to and any(zone.next_to for zone in scenario.zone.values()):
+        yield None, Message("There is no way into “{name}”. Say what it is next to.", name=key)
+
+
+_CHECKS = {
+    "ability": _ability_slips,
+    "weapon": _weapon_slips,
+    "grenade": _grenade_slips,
+    "condition": _condition_slips,
+    "zone": _zone_slips,
+}
+
+
+def _inner_slips(scenario: Scenario, definition: Definition) -> Slips:
+    for at, outcome in outcomes_in(definition):
+        if _does_nothing(outcome):
+            yield at, _NOTHING_DONE
+        elif outcome.needs != Outcome().needs and not outcome.is_resisted:
+            yield (*at, "needs"), _NOTHING_ROLLED
+    for at, name in own_labels(definition):
+        yield from ((at, slip) for slip in _near_conditions(name, scenario.condition | scenario.library_condition))
+
+
+def _near_conditions(name: str, conditions: Mapping[str, object]) -> list[str]:
+    message = Message("The effect “{name}” is one letter from the condition “{other}”, and has none of its rules.")
+    near = () if name in conditions else (key for key in conditions if _one_letter_apart(name, key))
+    return [message.filled(name=name, other=key) for key in near]
+
+
+def _idle_powers(scenario: Scenario, sheet: Sheet, origin: Definition) -> Slips:
+    for key in sheet.abilities:
+        if (item := scenario.ability[key].spends) and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
+            message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")
+            yield "abilities", message.filled(name=sheet.name, item=item, ability=key)
+    for effect in sheet.effects if "effects" in origin.values else ():
+        if effect.name in scenario.library_condition and not effect.mod:
+            yield "effects", only_a_label(effect.name)
+        yield from (("effects", slip) for slip in _near_conditions(effect.name, scenario.condition))
 
 
 def _one_letter_apart(first: str, second: str) -> bool:
@@ -38,6 +138,7 @@ def _one_letter_apart(first: str, second: str) -> bool:
 
 def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> list[tuple[str, str]]:
     carried = {scenario.weapon[key].skill or "" for key in sheet.weapons}
+    carried |= {scenario.ability[key].skill or "" for key in sheet.abilities}
     used = {*SKILL.forms(), *carried}
     known = used | {weapon.skill or "" for weapon in scenario.weapon.values()}
     message = Message("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
