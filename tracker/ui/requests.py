@@ -1,9 +1,10 @@
 """What a screen may ask of the app. They are plain values, so that no screen imports another."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from tracker.fight.history import History
 from tracker.fight.sheet import HouseRules, Scenario
@@ -13,64 +14,53 @@ from tracker.text.spans import Tone
 from tracker.ui.actions import Action, Actions
 
 
-class Request:
+class Request(Struct):
     """Those down to `Quit` replace the open screen. The rest open over it."""
 
 
-@dataclass
 class GoHome(Request): ...
 
 
-@dataclass
 class Prepare(Request):
     # None begins a new encounter.
     path: Path | None = None
 
 
-@dataclass
 class Play(Request):
     """A fight with no save yet gets a new one."""
 
     session: Session
 
 
-@dataclass
 class PlayScenario(Request):
     scenario: Scenario
 
 
-@dataclass
 class PlayFile(Request):
     path: Path
 
 
-@dataclass
 class ReplayFile(Request):
     path: Path
 
 
-@dataclass
 class WatchFile(Request):
     path: Path
 
 
-@dataclass
 class Quit(Request): ...
 
 
-@dataclass
 class ShowHelp(Request):
     actions: Actions
     rules: HouseRules | None = None
 
 
-@dataclass
 class ShowSettings(Request):
     # Those whose keys can be changed from here.
     actions: Actions
 
 
-@dataclass
 class ShowPalette(Request):
     actions: Actions
     # What their `applies` and `run` are given.
@@ -81,27 +71,22 @@ class ShowPalette(Request):
         return [action for action in self.actions if action.applies(self.host) and action.id != "palette"]
 
 
-@dataclass
 class ShowSummary(Request):
     history: History
 
 
-@dataclass
 class Export(Request):
     history: History
 
 
-@dataclass
 class KeepSurvivors(Request):
     state: State
 
 
-@dataclass
 class Simulate(Request):
     session: Session
 
 
-@dataclass
 class EditSheet(Request):
     state: State
     who: int
@@ -109,7 +94,6 @@ class EditSheet(Request):
     apply: Callable[[dict[str, Any]], object]
 
 
-@dataclass
 class Say(Request):
     """Show a message on whichever screen is open."""
 
