@@ -236,3 +236,10 @@ def test_a_follower_goes_where_the_fight_goes_until_the_old_file_is_played_again
     assert Follower(SAVE).save.history.state == fight.state
     Session.resume(SAVE).close()
     assert len(Follower(SAVE).save.entries) == 1
+
+
+def test_a_closed_save_is_not_written_or_locked_again_by_a_late_look_at_it():
+    journal = closed().session.journal
+    SAVE.unlink()
+    journal.flush()
+    assert list(Path().iterdir()) == []

@@ -49,7 +49,7 @@ class Journal:
         self._lock: BaseFileLock | None = None
         # The file as it was last seen, to tell when something else has changed it.
         self._stamp: tuple[int, int, int] | None = None
-        self._needs_rewrite = False
+        self._needs_rewrite = self._is_closed = False
         # The older format that the file is in, until the first new entry; then, until its original is kept.
         self._old_format: int | None = None
         self._original_format: int | None = None
@@ -86,6 +86,7 @@ class Journal:
         return journal, save
 
     def append(self, text: str) -> None:
+        self._is_closed = False
         if self._old_format is not None:
             self.flush()
             self._chunks[0] = upgraded(self._chunks[0].decode()).encode()
@@ -95,6 +96,8 @@ class Journal:
 
     def flush(self) -> None:
         """Bring the file up to date. Call it at any time, to notice a lost file or a cured error."""
+        if self._is_closed:
+            return
         try:
             self._write()
             self.save_error = None
@@ -189,6 +192,7 @@ class Journal:
         """With a last look at the file, which something else may have replaced since the last entry."""
         if self._lock is not None:
             self.flush()
+        self._is_closed = True
         self._unlock()
 
     def _unlock(self) -> None:
