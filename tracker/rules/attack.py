@@ -25,6 +25,7 @@ from tracker.rules.outcomes import Cause, undergo
 from tracker.rules.rolls import to_withstand
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Roll, Step, rule, unless_in_play
+from tracker.rules.wounds import fall_if_spent
 
 
 class Plan(NamedTuple):
@@ -79,11 +80,15 @@ def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int 
     return not _too_low(rules, defence, attack) and (answer is None or answer < attack)
 
 
-def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None) -> Blow:
+def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None, in_burst: bool = False) -> Blow:
     weapon = state.scenario.weapon[key]
     through_armour = spot is not None and state.scenario.rules.precise_ignores_armour
     lethality = weapon.lethality if spot is None else weapon.lethality + state.scenario.rules.precise_lethality
-    return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot)
+    return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot, in_burst)
+
+
+def strike_blow(state: State, plan: Plan, spot: str | None) -> Blow:
+    return weapon_blow(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
 
 
 def declare(step: Step, command: Attack) -> Plan:
@@ -157,15 +162,22 @@ def volleys(plan: Plan) -> tuple[int, int]:
 
 @rule
 def attack(step: Step, command: Attack) -> None:
-    plan = declare(step, command)
+    plan, before = declare(step, command), step.state
+    _roll_volleys(step, plan)
+    if command.strikes > 1:
+        for who in plan.defences:
+            fall_if_spent(step, who, step[who].wounds[len(before[who].wounds) :], plan.attacker)
+
+
+def _roll_volleys(step: Step, plan: Plan) -> None:
     rolls, strikes = volleys(plan)
     targets = list(plan.defences)
     undefended = all(defence.kind == "undefended" for defence in plan.defences.values())
-    needs = TARGET_NUMBER if undefended else None
+    needs, dice = TARGET_NUMBER if undefended else None, 2 if plan.command.aim else 1
     for _volley in range(rolls):
         if not targets:
             return
-        attacks = [step.roll(plan.attacker, "attack", plan.terms, needs) for _die in range(2 if command.aim else 1)]
+        attacks = [step.roll(plan.attacker, "attack", plan.terms, needs) for _die in range(dice)]
         won = [False] * len(attacks)
         for who in targets:
             _resolve(step, plan, who, attacks, won, strikes)
@@ -219,7 +231,7 @@ def _answer(step: Step, plan: Plan, who: int, attacks: list[Roll]) -> list[Roll 
 def _strike(step: Step, plan: Plan, who: int, attack_total: int, strikes: int, spot: str | None) -> None:
     if spot is not None:
         step.record(HitPrecisely(who, spot))
-    blow = weapon_blow(step.state, plan.attacker, plan.weapon, plan.command.damage_mod, spot)
+    blow = strike_blow(step.state, plan, spot)
     for _hit in range(strikes):
         _wound_with(step, who, plan.weapon, blow, attack_total)
         if step[who].condition == "dead":

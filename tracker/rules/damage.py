@@ -12,7 +12,7 @@ from tracker.rules.fields import ward_of
 from tracker.rules.rolls import rank_terms, roll_terms, to_withstand
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table, table_total
-from tracker.rules.wounds import set_condition, take_wound
+from tracker.rules.wounds import fall_if_spent, set_condition, take_wound
 
 
 class Blow(NamedTuple):
@@ -26,6 +26,8 @@ class Blow(NamedTuple):
     mod: int = 0
     by: int | None = None
     spot: str | None = None
+    # One of several strikes that land in one instant, so that nobody goes down between them.
+    in_burst: bool = False
 
 
 def _protection(state: State, one: Combatant, blow: Blow) -> tuple[int, int]:
@@ -80,3 +82,5 @@ def take_result(step: Step, who: int, blow: Blow, outcome: Result) -> None:
         limb_lost = outcome == "severe" and blow.grenade == "frag"
         wound = Wound(outcome, blow.spot, "limb" if limb_lost else None, burn=blow.grenade == "shaped")
         take_wound(step, who, wound, blow.by, blow.grenade)
+        if not blow.in_burst:
+            fall_if_spent(step, who, [wound], blow.by)

@@ -1,6 +1,6 @@
 """Section 8.4: wounds, going down and dying, by the dice or by the GM's hand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -28,11 +28,19 @@ def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
     step.record(Wounded(who, _with_bleeding(step.state, step[who], wound), by, grenade))
+
+
+def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
+    """So many wounds of a severity or worse put one down. One who was stood up falls only to a wound that counts."""
     one = step[who]
     down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
-    limit = down_after.get(wound.severity)
-    if limit and one.condition == "ready" and sum(each.severity == wound.severity for each in one.wounds) >= limit:
-        set_condition(step, who, "down", by)
+    if one.condition != "ready":
+        return
+    for severity, limit in down_after.items():
+        rank = SEVERITIES.index(severity)
+        if any(new.rank >= rank for new in new_wounds) and sum(each.rank >= rank for each in one.wounds) >= limit:
+            set_condition(step, who, "down", by)
+            return
 
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:
@@ -71,7 +79,8 @@ def _numbered_wound(one: Combatant, number: int | None) -> int:
 
 @rule
 def set_wound(step: Step, command: SetWound) -> None:
-    take_wound(step, command.who, Wound(command.severity, command.spot, command.part))
+    take_wound(step, command.who, wound := Wound(command.severity, command.spot, command.part))
+    fall_if_spent(step, command.who, [wound])
 
 
 @rule
