@@ -1,56 +1,23 @@
-"""The odds against the oracle: every path of the dice through the real rules."""
+"""The odds of attacks, grenades, fear and checks, against the oracle."""
 
-from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
 import pytest
 
+from tests.analysis import oracle
 from tests.generators import fill, random_rules
 from tests.support import Fight
-from tracker.analysis.blows import D20
 from tracker.analysis.odds import odds_of
-from tracker.analysis.summary import worst_of_each
-from tracker.dice import DieWanted
+from tracker.analysis.paths import D20
 from tracker.errors import CommandError
-from tracker.rules.decide import decide
 from tracker.text.chances import bar, percent
 from tracker.text.grammar import parse
 
 
-class Path:
-    def __init__(self, faces):
-        self.faces = iter(faces)
-
-    def face(self, request):
-        if (face := next(self.faces, None)) is None:
-            raise DieWanted(request)
-        return face
-
-
-def enumerated(state, command, d20, everyone):
-    chances = {who: Counter() for who in everyone}
-    paths = [((), Fraction(1))]
-    while paths:
-        faces, chance = paths.pop()
-        try:
-            worst = worst_of_each(decide(state, command, Path(faces)).facts)
-        except DieWanted as wanted:
-            sides = d20 if wanted.request.sides == 20 else range(1, wanted.request.sides + 1)
-            paths += [((*faces, face), chance / len(sides)) for face in sides]
-            continue
-        assert set(worst) <= set(everyone)
-        for who in everyone:
-            chances[who][worst.get(who, "unharmed")] += chance
-    return chances
-
-
 def assert_exact(fight, line, faces):
-    command = parse(line, fight.state).command
-    outcomes = odds_of(fight.state, command, faces).outcomes
-    assert outcomes == enumerated(fight.state, command, faces, outcomes), line
-    assert all(sum(chances.values()) == 1 for chances in outcomes.values())
+    oracle.assert_exact(fight.state, parse(line, fight.state).command, faces)
 
 
 SET_UP = (

@@ -1,25 +1,29 @@
 """The odds of an attack: each volley's rolls are counted, then folded into the harm done so far."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
 
-from tracker.analysis.blows import Faces, Harm, Harms, Odds, Victim, chances_from, totals
+from tracker.analysis.blows import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
+from tracker.analysis.paths import Faces
+from tracker.analysis.ranking import helpful_among, worst_of
 from tracker.fight.commands import Attack
-from tracker.fight.kinds import OFF_BALANCE, UNARMED, Severity
-from tracker.fight.state import State
-from tracker.rules.attack import Plan, declare, lands, lands_clearly, volleys, weapon_blow
+from tracker.fight.kinds import OFF_BALANCE, UNARMED
+from tracker.fight.state import Combatant, State
+from tracker.rules.attack import Plan, declare, lands, lands_clearly, strike_blow, volleys, weapon_blow
 from tracker.rules.defence import defence_terms
+from tracker.rules.outcomes import Cause, undergo
 from tracker.rules.step import Step
 
 
 class _Exchange:
     """One volley against one target, as counts of the equally likely ways that its dice can fall."""
 
-    def __init__(self, state: State, plan: Plan, victim: Victim, who: int, harm: Harm, faces: Faces) -> None:
-        rules, defence = state.rules, plan.defences[who]
+    def __init__(self, state: State, plan: Plan, target: Combatant, faces: Faces) -> None:
+        rules, defence = state.rules, plan.defences[target.id]
         answers: list[int | None] = [None] * len(faces)
         if defence.kind != "undefended":
-            terms = defence_terms(state, victim.as_harmed(harm), defence, plan.command.defence_mod)
+            terms = defence_terms(state, target, defence, plan.command.defence_mod)
             answers = list(totals(faces, terms))
         pairs = [(attack, answer) for attack in totals(faces, plan.terms) for answer in answers]
         landed = [pair for pair in pairs if lands(rules, defence, *pair)]
@@ -50,60 +54,83 @@ def attack_odds(step: Step, command: Attack, faces: Faces) -> Odds:
     return odds
 
 
+def _victim_of(
+    state: State, who: int, key: str, by: int, faces: Faces, odds: Odds
+) -> tuple[Victim, Callable[[Harm], Harms] | None]:
+    """One whom this weapon may hit, and what follows each wound that it leaves."""
+    outcome = state.scenario.weapon[key].on_wound
+    if outcome is None:
+        return Victim(state, who, faces), None
+    odds.helpful |= helpful_among(state.scenario, state[who], [outcome.effect])
+    victim, cause = Victim(state, who, faces, odds.helpful), Cause(f"weapon:{key}", by)
+    return victim, victim.through(lambda step: undergo(step, who, outcome, cause))
+
+
+class _Volleys:
+    """Where one more attack roll leads from any harm."""
+
+    def __init__(self, state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -> None:
+        self._state, self._plan, self._faces = state, plan, faces
+        self.victim, self._on_wound = _victim_of(state, who, plan.weapon, plan.attacker, faces, odds)
+        self._blows = [strike_blow(state, plan, spot) for spot in (None, plan.command.aim)]
+        self._exchanges: dict[int, tuple[_Exchange, Counter[tuple[int | None, bool]]]] = {}
+        self._known: dict[Harm, Harms] = {}
+
+    def exchange(self, harm: Harm) -> tuple[_Exchange, Counter[tuple[int | None, bool]]]:
+        """With its hits told apart only as far as the damage depends on them."""
+        if harm.plight not in self._exchanges:
+            exchange = _Exchange(self._state, self._plan, self.victim.as_harmed(harm), self._faces)
+            alike: Counter[tuple[int | None, bool]] = Counter()
+            for (total, on_spot), ways in exchange.hits.items():
+                alike[self.victim.toughness_class(self._blows[on_spot], total), on_spot] += ways
+            self._exchanges[harm.plight] = exchange, +alike
+        return self._exchanges[harm.plight]
+
+    def __call__(self, harm: Harm) -> Harms:
+        if harm not in self._known:
+            exchange, hits = self.exchange(harm)
+            parts = [(exchange.misses, {harm: 1})]
+            for (total, on_spot), ways in hits.items():
+                strike = self.victim.struck(self._blows[on_spot], total, self._on_wound)
+                harms = strike(harm)
+                for _strike in range(1, volleys(self._plan)[1]):
+                    harms = advanced(harms, strike)
+                parts.append((ways, harms))
+            self._known[harm] = mixed(parts)
+        return self._known[harm]
+
+
 def _target_odds(state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -> None:
-    victim = Victim(state, who, faces)
-    rolls, strikes = volleys(plan)
-    first = _Exchange(state, plan, victim, who, Harm(), faces)
-    exchanges: dict[Severity | None, _Exchange] = {None: first}
-    volley_from: dict[Harm, Harms] = {}
-    harms: Harms = {Harm(): 1}
-    for _volley in range(rolls):
-        after: Harms = defaultdict(int)
-        for harm, weight in harms.items():
-            if harm.penalised not in exchanges:
-                exchanges[harm.penalised] = _Exchange(state, plan, victim, who, harm, faces)
-            if harm not in volley_from:
-                volley_from[harm] = _one_volley(state, plan, victim, exchanges[harm.penalised], harm, strikes)
-            for result, ways in volley_from[harm].items():
-                after[result] += weight * ways
-        harms = after
+    volley, harms = _Volleys(state, plan, who, faces, odds), {Harm(): 1}
+    for _volley in range(volleys(plan)[0]):
+        harms = advanced(harms, volley)
+    first, _hits = volley.exchange(Harm())
     odds.hit[who] = Fraction(sum(weight for harm, weight in harms.items() if harm.was_hit), sum(harms.values()))
     if plan.command.aim:
         odds.precise[who] = Fraction(sum(ways for (_total, on_spot), ways in first.hits.items() if on_spot), first.ways)
-    is_counter = plan.defences[who].kind == "counter"
-    odds.outcomes[who] = chances_from(
-        (_or_off_balance(victim, harm) if is_counter else harm.worst, weight) for harm, weight in harms.items()
-    )
-    if is_counter:
+    if plan.defences[who].kind == "counter":
+        odds.outcomes[who] = _with_off_balance(volley.victim, harms, odds)
         _counter_odds(state, plan, who, first, faces, odds)
+    else:
+        odds.outcomes[who] = chances_from(((harm.worst, weight) for harm, weight in harms.items()), odds.helpful)
 
 
-def _one_volley(state: State, plan: Plan, victim: Victim, exchange: _Exchange, harm: Harm, strikes: int) -> Harms:
-    command = plan.command
-    blows = [weapon_blow(state, plan.attacker, plan.weapon, command.damage_mod, spot) for spot in (None, command.aim)]
-    alike: Counter[tuple[int | None, bool]] = Counter()
-    for (total, on_spot), ways in exchange.hits.items():
-        alike[victim.toughness_class(blows[on_spot], total), on_spot] += ways
-    after: Harms = defaultdict(int, {harm: exchange.misses * victim.blow_weight**strikes})
-    for (attack_total, on_spot), ways in alike.items():
-        harms = {harm: ways}
-        for _strike in range(strikes):
-            harms = victim.struck(harms, blows[on_spot], attack_total)
-        for result, weight in harms.items():
-            after[result] += weight
-    return after
-
-
-def _or_off_balance(victim: Victim, harm: Harm) -> str:
+def _with_off_balance(victim: Victim, harms: Harms, odds: Odds) -> Chances:
     """Whoever loses a counter is off-balance, even if the damage roll spares it."""
-    return victim.effect_or_nothing(OFF_BALANCE) if harm.was_hit and harm.worst == "unharmed" else harm.worst
+    lost = victim.effect_or_nothing(OFF_BALANCE)
+    return chances_from(
+        (
+            (worst_of((harm.worst, lost), odds.helpful) if harm.was_hit else harm.worst, weight)
+            for harm, weight in harms.items()
+        ),
+        odds.helpful,
+    )
 
 
 def _counter_odds(state: State, plan: Plan, who: int, exchange: _Exchange, faces: Faces, odds: Odds) -> None:
-    attacker = Victim(state, plan.attacker, faces)
-    blow = weapon_blow(state, who, plan.defences[who].using or UNARMED)
-    weights = [("unharmed", (len(faces) ** 2 - exchange.counters.total()) * attacker.blow_weight)]
-    for total, ways in exchange.counters.items():
-        struck = attacker.struck({Harm(): ways}, blow, total)
-        weights += [(_or_off_balance(attacker, harm), weight) for harm, weight in struck.items()]
-    odds.outcomes[plan.attacker] = chances_from(weights)
+    key = plan.defences[who].using or UNARMED
+    attacker, on_wound = _victim_of(state, plan.attacker, key, who, faces, odds)
+    blow = weapon_blow(state, who, key)
+    parts = [(ways, attacker.struck(blow, total, on_wound)(Harm())) for total, ways in exchange.counters.items()]
+    harms = mixed([*parts, (len(faces) ** 2 - exchange.counters.total(), {Harm(): 1})])
+    odds.outcomes[plan.attacker] = _with_off_balance(attacker, harms, odds)

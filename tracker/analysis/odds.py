@@ -7,29 +7,28 @@ from math import prod
 from typing import Any
 
 from tracker.analysis.attacks import attack_odds
-from tracker.analysis.blows import D20, Chances, Faces, Odds, Victim, chances_from, totals
+from tracker.analysis.blows import Chances, Odds, Victim, chances_from, reaches, totals
+from tracker.analysis.casts import cast_odds, resist_chance
+from tracker.analysis.paths import D20, Faces
+from tracker.analysis.ranking import is_helpful, outcome_of_effect
+from tracker.analysis.turn_end import hold_chance, shake_off_chance, turn_end_odds
 from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.kinds import TARGET_NUMBER, Reflex, Terms
+from tracker.fight.definitions import Affliction
+from tracker.fight.kinds import Reflex
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules import contest, fear, grenades, holds, rolls
+from tracker.rules import contest, fear, grenades, rolls
 from tracker.rules.decide import refusal_of
 from tracker.rules.step import Step
 from tracker.rules.tables import PANIC_FORMS
 
-
-def _reaches(faces: Faces, terms: Terms, needs: int = TARGET_NUMBER) -> Fraction:
-    return Fraction(sum(total >= needs for total in totals(faces, terms)), len(faces))
+__all__ = ["has_odds", "hold_chance", "odds_of", "resist_chance", "shake_off_chance"]
 
 
 def _success(chance: Fraction) -> Chances:
     return chances_from([("success", chance), ("failure", 1 - chance)])
-
-
-def hold_chance(state: State, one: Combatant, reflex: Reflex, faces: Faces = D20) -> Fraction:
-    return _reaches(faces, holds.hold_terms(state, one, reflex))
 
 
 def _all_hold(state: State, one: Combatant, reflexes: tuple[Reflex, ...], faces: Faces) -> Chances:
@@ -41,14 +40,21 @@ def _hold_odds(step: Step, command: c.Hold, faces: Faces) -> Odds:
     return Odds({who: _all_hold(step.state, step[who], command.reflexes, faces) for who in command.who})
 
 
-def _next_odds(step: Step, _command: c.Next, faces: Faces) -> Odds:
-    who = step.state.active
-    if who is None or not step[who].holds:
-        return Odds()
-    return Odds({who: _all_hold(step.state, step[who], tuple(step[who].holds), faces)})
+def _cloud_odds(state: State, command: c.Throw | c.Blast, zones: tuple[str, ...]) -> Odds:
+    """All who are there breathe it, unless they are immune."""
+    name = state.scenario.grenade[command.grenade].effect or command.grenade
+    odds = Odds({who: {"unharmed": Fraction(1)} for who in command.targets})
+    for one in state.lineup():
+        if one.in_play and one.sheet.zone in zones:
+            odds.outcomes[one.id] = {"unharmed" if state.is_immune(one, name) else outcome_of_effect(name): Fraction(1)}
+    if is_helpful(state.scenario, state.scenario.effect_from(Affliction(name))):
+        odds.helpful.add(outcome_of_effect(name))
+    return odds
 
 
 def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
+    if not isinstance(command, c.Hurt) and (zones := grenades.cloud_zones(step.state, command)):
+        return _cloud_odds(step.state, command, zones)
     blow, victims = grenades.declare_danger(step, command)
     return Odds(
         {
@@ -61,7 +67,7 @@ def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) 
 def _fear_odds(step: Step, command: c.Fear, faces: Faces) -> Odds:
     odds = Odds({who: {"unharmed": Fraction(1)} for who in command.who})
     for who in fear.declare_fear(step, command):
-        steady = _reaches(faces, fear.fear_terms(step.state, step[who], command.mod))
+        steady = reaches(faces, fear.fear_terms(step.state, step[who], command.mod))
         forms = ["unharmed" if step.state.is_immune(step[who], form) else form for form in PANIC_FORMS]
         odds.outcomes[who] = chances_from(
             [("unharmed", steady), *((form, (1 - steady) / len(forms)) for form in forms)]
@@ -73,7 +79,7 @@ def _check_odds(step: Step, command: c.Check, faces: Faces) -> Odds:
     state = step.state
     terms = {who: rolls.check_terms(state, who, command.ability, command.mod) for who in command.who}
     if command.opponent is None:
-        return Odds({who: _success(_reaches(faces, terms[who], rolls.check_needs(command))) for who in terms})
+        return Odds({who: _success(reaches(faces, terms[who], rolls.check_needs(command))) for who in terms})
     answers = totals(faces, rolls.check_terms(state, *command.opponent))
     # For each total of the opponent's, the chance that each of the others beats it.
     beats = {
@@ -118,6 +124,7 @@ def _team_scores(members: list[list[int]]) -> Counter[int]:
 
 _ODDS: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
     c.Attack: attack_odds,
+    c.Cast: cast_odds,
     c.Throw: _danger_odds,
     c.Blast: _danger_odds,
     c.Hurt: _danger_odds,
@@ -125,7 +132,7 @@ _ODDS: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
     c.Check: _check_odds,
     c.Contest: _contest_odds,
     c.Hold: _hold_odds,
-    c.Next: _next_odds,
+    c.Next: turn_end_odds,
 }
 
 
@@ -137,7 +144,8 @@ def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
     """Raises CommandError where the command itself would be refused."""
     if not has_odds(command):
         reason = Message(
-            "This command leaves nothing to chance. Ask about attack, throw, blast, hurt, fear, check, contest or hold."
+            "This command leaves nothing to chance. "
+            "Ask about attack, cast, throw, blast, hurt, fear, check, contest, hold or next."
         )
         raise CommandError("no-odds", reason)
     if refusal := refusal_of(state, command):

@@ -1,38 +1,55 @@
 """A fight looked back on: who hurt whom, what became of the actions, and who was lucky."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
-from tracker.analysis.blows import WORST_FIRST, Odds
+from tracker.analysis.blows import Odds
 from tracker.analysis.odds import odds_of
+from tracker.analysis.ranking import is_helpful, outcome_of_effect, worst_of_each
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
-from tracker.fight.facts import Fact, body, deeds, flow, scenes_of
+from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
 from tracker.fight.history import History, Played
+from tracker.fight.kinds import OFF_BALANCE
+from tracker.fight.state import State
+from tracker.rules.outcomes import is_untouched
 
-_TESTS = ("check", "strength", "hold")
+
+def own_facts(facts: Sequence[Fact]) -> list[Fact]:
+    """What the odds of a command speak of: not the events it set off, nor the turns that ended after this one."""
+    return list(takewhile(lambda fact: not isinstance(fact, encounter.EventFired | flow.TurnEnded), facts))
 
 
-def worst_of_each(facts: Iterable[Fact]) -> dict[int, str]:
-    """What happened to each, in the words in which the odds speak."""
-    happened = defaultdict(list)
-    for fact in facts:
-        match fact:
-            case body.Wounded():
-                happened[fact.who].append(str(fact.wound.severity))
-            case body.ConditionSet(condition="dead"):
-                happened[fact.who].append("death")
-            case body.EffectGained(effect=effect) if effect.name in WORST_FIRST:
-                happened[fact.who].append(effect.name)
-            case body.EffectOutlasted() if fact.name in WORST_FIRST:
-                happened[fact.who].append(fact.name)
-            case deeds.Rolled(who=int(who)) if fact.kind in _TESTS:
-                happened[who].append("success" if fact.success else "failure")
-    return {who: "failure" if "failure" in each else min(each, key=WORST_FIRST.index) for who, each in happened.items()}
+def those_hit(before: State, facts: Sequence[Fact]) -> set[int]:
+    """Whom an attack hit, or an ability got through to."""
+    rolls = [fact for fact in facts if isinstance(fact, deeds.Rolled)]
+    if not facts or not isinstance(used := facts[0], encounter.AbilityUsed):
+        return {roll.who for roll in rolls if roll.kind == "damage" and roll.who is not None}
+    if any(roll.kind == "check" and not roll.success for roll in rolls):
+        return set()
+    spared: set[int | None] = {fact.who for fact in facts if isinstance(fact, deeds.Sheltered)}
+    spared |= {roll.who for roll in rolls if roll.kind == "resist" and roll.success}
+    ability = before.scenario.ability[used.ability]
+    return {who for who in used.targets if who not in spared and not is_untouched(before, before[who], ability)}
+
+
+def came_to_pass(before: State, facts: Sequence[Fact], odds: Odds) -> dict[int, str]:
+    """Which of its outcomes befell each one."""
+    is_cast = bool(facts) and isinstance(facts[0], encounter.AbilityUsed)
+    worst = worst_of_each((fact for fact in facts if not (is_cast and isinstance(fact, deeds.Rolled))), odds.helpful)
+    if is_cast:
+        hit = those_hit(before, facts)
+        worst = {who: worst.get(who, "success" if who in hit else "failure") for who in odds.outcomes}
+    befell = {who: worst.get(who, "unharmed") for who in odds.outcomes}
+    return {
+        who: "unharmed" if outcome in ("success", "failure") and outcome not in odds.outcomes[who] else outcome
+        for who, outcome in befell.items()
+    }
 
 
 @dataclass
@@ -87,6 +104,10 @@ class Summary:
             match fact:
                 case deeds.Attacked() | deeds.Threw():
                     attacker = fact.who
+                case encounter.EventFired():
+                    attacker = defender = None
+                case encounter.AbilityUsed(is_attack=True):
+                    self.records[fact.who].hits.update(sorted(those_hit(state, _deed(played.entry.facts, fact))))
                 case deeds.Countered(success=True):
                     defender = fact.who
                 case deeds.Rolled(who=int(who), sides=20):
@@ -105,6 +126,25 @@ class Summary:
                     )
                 case flow.TurnEnded() if state[fact.who].standing and not is_wait:
                     self.records[fact.who].wasted += state[fact.who].actions
+        self._count_effects(played)
+
+    def _count_effects(self, played: Played) -> None:
+        """Those that an ability, a weapon, a condition or a failed hold inflicts. The GM's own are no harm dealt."""
+        is_inflicted = is_kindly = False
+        for fact in played.entry.facts:
+            match fact:
+                case encounter.AbilityUsed():
+                    is_inflicted, is_kindly = True, not fact.is_attack
+                case deeds.Attacked() | encounter.ConditionWorked() | body.HoldEnded(why="failed"):
+                    is_inflicted, is_kindly = True, False
+                case encounter.EventFired() | flow.TurnEnded() | deeds.Threw():
+                    is_inflicted = False
+                case body.EffectGained() if is_inflicted:
+                    # The latest gaining comes last. A lost counter and a protocol's end are the rules' own doing.
+                    run = fact.effect.each_run[-1]
+                    is_own_doing = run.giver is None and run.name in (OFF_BALANCE, "depleted")
+                    if not (run.in_air or is_own_doing or is_helpful(played.after.scenario, run, is_kindly)):
+                        self._harm(fact.who, run.giver, outcome_of_effect(run.name))
 
     def _harm(self, victim: int, by: int | None, outcome: str) -> None:
         self.records[victim].taken[outcome] += 1
@@ -112,15 +152,31 @@ class Summary:
             self.records[by].dealt[outcome] += 1
 
     def _weigh(self, played: Played, odds: Odds) -> None:
-        facts = played.entry.facts
-        worst = worst_of_each(facts)
-        struck = {fact.who for fact in facts if isinstance(fact, deeds.Rolled) and fact.kind == "damage"}
-        for who, chances in odds.outcomes.items():
-            outcome = worst.get(who, "unharmed")
+        facts = own_facts(played.entry.facts)
+        deed, hit = next(iter(facts), None), those_hit(played.before, facts)
+        for who, outcome in came_to_pass(played.before, facts, odds).items():
+            chances = odds.outcomes[who]
             if outcome in chances and (self.least_likely is None or chances[outcome] < self.least_likely.chance):
                 self.least_likely = Moment(chances[outcome], played, who, outcome)
-            good = "success" if {"success", "failure"} & set(chances) else "unharmed"
-            if 0 < chances.get(good, 0) < 1:
-                self.records[who].stakes.append((chances[good], outcome == good))
-            if 0 < odds.hit.get(who, 0) < 1 and isinstance(facts[0], deeds.Attacked):
-                self.records[facts[0].who].stakes.append((odds.hit[who], who in struck))
+            good = {"success", "unharmed", *odds.helpful}
+            stake = sum((chances[each] for each in good & set(chances)), Fraction()), outcome in good
+            if isinstance(deed, encounter.AbilityUsed) and {"success", "failure"} & set(chances):
+                # With no harm in it, it is the user's gamble, and the target's only if that resists.
+                self._stake(deed.who, odds.hit[who], who in hit)
+                if deed.is_attack and who != deed.who:
+                    self._stake(who, 1 - odds.hit[who], who not in hit)
+                continue
+            self._stake(who, *stake)
+            if isinstance(deed, deeds.Attacked) or (isinstance(deed, encounter.AbilityUsed) and who != deed.who):
+                self._stake(deed.who, odds.hit.get(who, Fraction()), who in hit)
+
+    def _stake(self, who: int, chance: Fraction, came_off: bool) -> None:
+        if 0 < chance < 1:
+            self.records[who].stakes.append((chance, came_off))
+
+
+def _deed(facts: Sequence[Fact], first: Fact) -> list[Fact]:
+    """The facts of one use of an ability, of which an event's lines may make several in a command."""
+    start = next(place for place, fact in enumerate(facts) if fact is first)
+    deeds_apart = encounter.AbilityUsed | deeds.Attacked | deeds.Checked
+    return [first, *takewhile(lambda fact: not isinstance(fact, deeds_apart), own_facts(facts[start + 1 :]))]

@@ -41,7 +41,8 @@ def is_untouched(state: State, one: Combatant, outcome: Outcome) -> bool:
 def outcome_blow(outcome: Outcome, cause: Cause) -> Blow | None:
     if outcome.lethality is None:
         return None
-    return Blow(cause.term, outcome.lethality, behind_armour=outcome.behind_armour, mod=cause.mod, by=cause.by)
+    mod = 0 if outcome.is_resisted else cause.mod
+    return Blow(cause.term, outcome.lethality, behind_armour=outcome.behind_armour, mod=mod, by=cause.by)
 
 
 def undergo(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | None = None) -> bool:
@@ -53,15 +54,11 @@ def undergo(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | N
         terms = resist_terms(step.state, step[who], outcome, cause.mod)
         if step.check(who, "resist", terms, outcome.needs if needs is None else needs):
             return False
-        cause = cause._replace(mod=0)
     relieve(step, who, outcome, cause)
     if blow := outcome_blow(outcome, cause):
         suffer(step, who, blow)
-        cause = cause._replace(mod=0)
     if step[who].condition != "dead":
-        afflict(step, who, outcome, cause)
-        if outcome.fear:
-            frighten(step, who, None if cause.by is None else Source(cause.by), cause.mod)
+        beset(step, who, outcome, cause)
     return True
 
 
@@ -76,6 +73,14 @@ def relieve(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
         if not step[who].wounds:
             break
         heal_a_step(step, who, cause.marks or {})
+
+
+def beset(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
+    """All that follows the damage roll, for one still alive."""
+    afflict(step, who, outcome, cause)
+    if outcome.fear:
+        has_rolled = outcome.is_resisted or outcome.lethality is not None
+        frighten(step, who, None if cause.by is None else Source(cause.by), 0 if has_rolled else cause.mod)
 
 
 def afflict(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:

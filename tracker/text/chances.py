@@ -1,9 +1,13 @@
 """Chances in figures and as a bar."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 
-from tracker.text.labels import label
+from msgspec.structs import replace
+
+from tracker.analysis.ranking import effect_of_outcome
+from tracker.fight.scenario import Scenario
+from tracker.text.labels import effect_label, label
 from tracker.text.spans import Span, Tone, joined
 
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.
@@ -19,7 +23,20 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
     "success": ("█", "good"),
     "failure": ("░", "dim"),
 }
-_OTHER: tuple[str, Tone] = ("▓", "warn")
+
+
+def _look(outcome: str, helpful: Collection[str]) -> tuple[str, Tone]:
+    return _LOOKS["success"] if outcome in helpful else _LOOKS.get(outcome, ("▓", "warn"))
+
+
+def outcome_label(outcome: str, scenario: Scenario | None = None) -> str:
+    effect = effect_of_outcome(outcome)
+    if effect is None or scenario is None:
+        return label(effect or outcome)
+    if effect in scenario.library_condition:
+        # Giving it will bring in the library's rules, and the name with them.
+        scenario = replace(scenario, condition=scenario.library_condition | scenario.condition)
+    return effect_label(scenario, effect)
 
 
 def percent(chance: Fraction | float) -> str:
@@ -31,23 +48,22 @@ def percent(chance: Fraction | float) -> str:
     return f"{int(chance * 100 + Fraction(1, 2))}%"
 
 
-def figures(chances: Mapping[str, Fraction], most: int | None = None) -> list[Span]:
+def figures(
+    chances: Mapping[str, Fraction],
+    most: int | None = None,
+    scenario: Scenario | None = None,
+    helpful: Collection[str] = (),
+) -> list[Span]:
     """The outcomes, worst first, less the one in which nothing happens unless it is the only one."""
     telling = [outcome for outcome in chances if outcome not in ("unharmed", "failure")] or list(chances)
-    return joined(
-        (
-            Span(f"{label(outcome)} {percent(chances[outcome])}".replace(" ", "\u00a0"), _LOOKS.get(outcome, _OTHER)[1])
-            for outcome in telling[:most]
-        ),
-        "  ",
-    )
+    texts = {each: f"{outcome_label(each, scenario)} {percent(chances[each])}" for each in telling[:most]}
+    return joined((Span(text.replace(" ", "\u00a0"), _look(each, helpful)[1]) for each, text in texts.items()), "  ")
 
 
-def bar(chances: Mapping[str, Fraction], width: int) -> list[Span]:
+def bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[str] = ()) -> list[Span]:
     """Every outcome that can happen gets at least a cell, as far as there are cells."""
     cells = {outcome: max(1, round(chance * width)) for outcome, chance in chances.items()}
     widest = max(cells, key=cells.__getitem__)
     cells[widest] = max(0, cells[widest] + width - sum(cells.values()))
-    return [
-        Span(_LOOKS.get(outcome, _OTHER)[0] * count, _LOOKS.get(outcome, _OTHER)[1]) for outcome, count in cells.items()
-    ]
+    looks = ((_look(outcome, helpful), count) for outcome, count in cells.items())
+    return [Span(shade * count, tone) for (shade, tone), count in looks]

@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tracker.analysis.blows import WORST_FIRST
+from tracker.analysis.ranking import rank
 from tracker.analysis.summary import Record, Summary
 from tracker.fight.history import History
 from tracker.fight.state import State
-from tracker.text.chances import percent
+from tracker.text.chances import outcome_label, percent
 from tracker.text.describe import clock_text
 from tracker.text.i18n import _, speaking
-from tracker.text.labels import label, rounds_label, team_label
+from tracker.text.labels import rounds_label, team_label
 from tracker.text.narration import narrate
 from tracker.text.spans import Paragraph, Span
 from tracker.text.steps import command_of
 
 
-def _outcomes(counts: Counter[str]) -> str:
-    return ", ".join(f"{label(outcome)} {counts[outcome]}" for outcome in WORST_FIRST if counts[outcome]) or "—"
+def _outcomes(state: State, counts: Counter[str]) -> str:
+    return ", ".join(f"{outcome_label(each, state.scenario)} {counts[each]}" for each in sorted(counts, key=rank))
 
 
 def _outcome_line(state: State) -> Paragraph:
@@ -34,7 +34,7 @@ def _record_lines(state: State, who: int, record: Record) -> Iterator[Paragraph]
         yield Paragraph([Span(_("hits: "), "dim"), Span(hits)], 2)
     for name, counts in ((_("dealt: "), record.dealt), (_("taken: "), record.taken)):
         if counts:
-            yield Paragraph([Span(name, "dim"), Span(_outcomes(counts))], 2)
+            yield Paragraph([Span(name, "dim"), Span(_outcomes(state, counts))], 2)
     if state[who].sheet.player and record.stakes and record.faces:
         won, expected = record.stakes_won, record.stakes_expected
         text = _("{won} of {count} went its way, where the odds gave {expected:.1f}; mean d20 {mean:.1f}")
@@ -56,7 +56,10 @@ def _in_words(summary: Summary) -> list[Paragraph]:
         chance, played, who, outcome = summary.least_likely
         text = _("The least likely moment, in round {round}. {name}: {outcome}, a chance of {chance}")
         text = text.format(
-            round=played.before.round, name=state[who].name, outcome=label(outcome), chance=percent(chance)
+            round=played.before.round,
+            name=state[who].name,
+            outcome=outcome_label(outcome, state.scenario),
+            chance=percent(chance),
         )
         lines += [
             Paragraph([]),

@@ -1,0 +1,48 @@
+"""The oracle of the odds: every path of the dice through the real rules."""
+
+from collections import Counter
+from fractions import Fraction
+
+from tracker.analysis.odds import odds_of
+from tracker.analysis.paths import D20
+from tracker.analysis.ranking import worst_of_each
+from tracker.analysis.summary import came_to_pass, own_facts, those_hit
+from tracker.dice import DieWanted
+from tracker.fight.commands import Cast
+from tracker.rules.decide import decide
+
+
+class Path:
+    def __init__(self, faces):
+        self.faces = iter(faces)
+
+    def face(self, request):
+        if (face := next(self.faces, None)) is None:
+            raise DieWanted(request)
+        return face
+
+
+def every_path(state, command, d20):
+    paths = [((), Fraction(1))]
+    while paths:
+        faces, chance = paths.pop()
+        try:
+            yield own_facts(decide(state, command, Path(faces)).facts), chance
+        except DieWanted as wanted:
+            sides = d20 if wanted.request.sides == 20 else range(1, wanted.request.sides + 1)
+            paths += [((*faces, face), chance / len(sides)) for face in sides]
+
+
+def assert_exact(state, command, faces=D20):
+    odds = odds_of(state, command, faces)
+    outcomes, hit = {who: Counter() for who in odds.outcomes}, dict.fromkeys(odds.hit, 0)
+    for facts, chance in every_path(state, command, faces):
+        user = {facts[0].who} if isinstance(command, Cast) else set()
+        assert set(worst_of_each(facts)) - user <= set(outcomes)
+        for who, outcome in came_to_pass(state, facts, odds).items():
+            outcomes[who][outcome] += chance
+        for who in those_hit(state, facts) & set(hit):
+            hit[who] += chance
+    assert (odds.outcomes, odds.hit) == (outcomes, hit), command
+    assert all(sum(chances.values()) == 1 for chances in outcomes.values())
+    return odds

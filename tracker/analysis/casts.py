@@ -1,0 +1,60 @@
+"""The odds of an ability: that it gets through to each target, and then what it does there."""
+
+from fractions import Fraction
+
+from tracker.analysis.blows import Harm, Harms, Odds, Victim, advanced, chances_from, reaches, totals
+from tracker.analysis.paths import D20, Faces
+from tracker.analysis.ranking import helpful_among
+from tracker.fight.commands import Cast
+from tracker.fight.definitions import Outcome
+from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import Casting, declare_cast
+from tracker.rules.outcomes import Cause, beset, is_untouched, outcome_blow, relieve, resist_terms
+from tracker.rules.rolls import to_withstand
+from tracker.rules.step import Step
+
+
+def resist_chance(state: State, one: Combatant, outcome: Outcome, mod: int = 0, faces: Faces = D20) -> Fraction:
+    """That it does nothing to this one, by the outcome's own `needs`."""
+    if is_untouched(state, one, outcome):
+        return Fraction(1)
+    return reaches(faces, resist_terms(state, one, outcome, mod), outcome.needs) if outcome.is_resisted else Fraction(0)
+
+
+def _gets_through(state: State, casting: Casting, one: Combatant, faces: Faces) -> Fraction:
+    ability = casting.ability
+    if one.id not in casting.reached or is_untouched(state, one, ability):
+        return Fraction(0)
+    if casting.terms is None:
+        return 1 - resist_chance(state, one, ability, casting.cause.mod, faces)
+    if not ability.is_resisted:
+        return reaches(faces, casting.terms, ability.needs)
+    answers = totals(faces, resist_terms(state, one, ability, casting.cause.mod))
+    needs = [to_withstand(state.rules, total) for total in totals(faces, casting.terms)]
+    return Fraction(len([None for each in needs for answer in answers if answer < each]), len(faces) ** 2)
+
+
+def _once_through(victim: Victim, outcome: Outcome, cause: Cause) -> Harms:
+    harms = victim.through(lambda step: relieve(step, victim.who, outcome, cause))(Harm())
+    if blow := outcome_blow(outcome, cause):
+        harms = advanced(harms, victim.struck(blow))
+    return advanced(harms, victim.through(lambda step: beset(step, victim.who, outcome, cause)))
+
+
+def cast_odds(step: Step, command: Cast, faces: Faces) -> Odds:
+    """One that can do no harm has success and failure in place of unharmed."""
+    casting, odds = declare_cast(step, command), Odds()
+    state, ability = step.state, casting.ability
+    for who in command.targets or (casting.user,):
+        helpful = helpful_among(state.scenario, state[who], [ability.effect], kindly=not ability.is_attack)
+        can_harm = ability.lethality is not None or ability.fear or (ability.effect is not None and not helpful)
+        done, undone = ("unharmed", "unharmed") if can_harm else ("success", "failure")
+        hit = odds.hit[who] = _gets_through(state, casting, state[who], faces)
+        harms = _once_through(Victim(state, who, faces, helpful), ability, casting.cause) if hit else {Harm(): 1}
+        weights = [
+            (done if harm.worst == "unharmed" else harm.worst, hit.numerator * ways) for harm, ways in harms.items()
+        ]
+        missed = (hit.denominator - hit.numerator) * sum(harms.values())
+        odds.outcomes[who] = chances_from([*weights, (undone, missed)], helpful)
+        odds.helpful |= helpful
+    return odds
