@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from tests.support import cast, powers
 from tracker.errors import CommandError
 from tracker.text.grammar import quoted
 
@@ -24,6 +25,38 @@ hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait 
     .replace("\n", "|")
     .split("|")
 )
+POWER_LINES = (
+    """
+cast {ability}|cast {ability} at {who}|cast {ability} at {who} force|cast {ability} at {many} mod -2 force
+cast {ability} at {who} by {who} force|move to {zone}|move 3 to {zone}|move to {zone} force|throw fog at zone:{zone}
+blast fog at zone:{zone}|blast fog at {who}|fill {zone} with {condition}|fill {zone} with {condition} rounds {small}
+vent {zone}|vent {zone} {condition}|effect {many} {condition}|clear {who} {condition}|trigger {event}|skip {event}
+surrender {many}|kill template:rat|add rat x2|set {who} zone={zone}|set {who} items.salve=2 abilities=salve,storm
+set {who} uses.aegis=1|set {who} arrives={small}|rule natural_extremes=true|rule hold_failure.breath.lethality={small}
+define weapon pike lethality={small} effect={condition}|set {who} weapons=pike|define ability daze cooldown={small}
+define condition fog mod=-{small}|define grenade fog rounds={small}|effect {who} stunned with-rules
+attack {who} with needle x2 force|attack {who} with scythe force|attack {who} with brand force|wait {small} rounds
+""".strip()
+    .replace("\n", "|")
+    .split("|")
+)
+EVENTS = """
+[[event]]
+name = "vents"
+round = 2
+every = 2
+do = ["fill court with fumes rounds 1", "add rat"]
+
+[[event]]
+name = "rout"
+fallen = "template:rat"
+count = 1
+do = ["fear side:pests of Bram", "trigger cave-in"]
+
+[[event]]
+name = "cave-in"
+do = ["hurt zone:court lethality 0", "leave Ogre"]
+"""
 HOUSE_RULES = (
     'ties = "attacker"',
     "attack_needs_target = true",
@@ -36,11 +69,20 @@ HOUSE_RULES = (
     "rank_bonus = [1, 2, 5, 8]",
     "wound_penalty = { graze = -1, medium = -4 }",
     "down_after = { severe = 1, light = 2 }",
+    "natural_extremes = true",
+    "precise_lethality = 3",
+    "hold_failure = { blink = { fear = true }, breath = { lethality = 1 } }",
 )
 
 
 def random_rules(random):
     return "\n".join(rule for rule in HOUSE_RULES if random.random() < 0.4)
+
+
+def random_scenario(random):
+    """Half the time with abilities, conditions, a map and events."""
+    rules = f"[rules]\n{random_rules(random)}"
+    return powers(f"{EVENTS}\n{rules}") if random.random() < 0.5 else cast(rules)
 
 
 def fill(random, state, template):
@@ -54,6 +96,11 @@ def fill(random, state, template):
         "grenade": ["lemon", "cone", "star"],
         "defence": ["", "dodge", "block", "counter", "undefended"],
         "effect": ["blind", "dazzled", "fleeing", "off-balance", "poisoned", "replication", "slowed"],
+        "ability": list(state.scenario.ability if state.active is None else state.abilities(state[state.active]))
+        or ["storm"],
+        "zone": list(state.scenario.zone),
+        "condition": list(state.scenario.condition),
+        "event": ["vents", "rout", "cave-in"],
         "small": "123",
         "number": range(25),
     }
@@ -68,7 +115,7 @@ def fill(random, state, template):
 def random_line(random, state, more=()):
     if random.random() < 0.25:
         return "next" if state.started else "start"
-    return fill(random, state, random.choice([*LINES, *more]))
+    return fill(random, state, random.choice([*LINES, *more, *(POWER_LINES * 2 if state.scenario.zone else ())]))
 
 
 def play_randomly(random, session, count, more=()):

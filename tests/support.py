@@ -17,6 +17,7 @@ from tracker.storage.scenario import read_scenario
 from tracker.text.narration import narrate
 
 CAST = Path(__file__).with_name("cast.toml")
+POWERS = CAST.with_name("powers.toml")
 # By name, since a GM may keep scenarios of their own in the same folder.
 BUNDLED = [
     bundled_folder() / f"{name}.toml" for name in ("tutorial", "урок", "checkpoint", "gallery", "лаборатория", "siege")
@@ -26,6 +27,10 @@ PROGRAM = [sys.executable, "-m", "tracker"]
 
 def scenario_of(text):
     return read_scenario(Path("test.toml"), text).scenario
+
+
+def powers(extra=""):
+    return scenario_of(f"{POWERS.read_text('utf-8')}\n{extra}")
 
 
 def cast(extra=""):
@@ -86,6 +91,10 @@ class Fight:
             if self.play("next").active == name:
                 return self
         pytest.fail(f"{name} never gets a turn")
+
+
+def powered(script="start", extra="", **options):
+    return Fight(script, scenario=powers(extra), **options)
 
 
 def assert_told(played):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.generators import play_randomly, random_correction, random_rules
+from tests.generators import play_randomly, random_correction, random_scenario
 from tests.support import CAST, Fight, tracker
 from tracker.errors import CommandError
 from tracker.session import Session
@@ -137,7 +137,7 @@ def corrected_lines(session, line):
     """The fight's own lines with that one change made by hand, or None where a name or a default may have moved."""
     verb, number, rest = [*line.split(" ", 2), ""][:3]
     lines, place = [script_line(played) for played in session.history.steps], int(number) - 1
-    if any(each.startswith(("add", "set")) for each in (rest, *lines[place:])):
+    if any(each.startswith(("add", "set", "define")) for each in (rest, *lines[place:])):
         return None
     new = [] if verb == "drop" else [lines[place] if rest.startswith("rolled") else rest]
     return [*lines[:place], *new, *lines[place + (verb != "insert") :]]
@@ -146,7 +146,7 @@ def corrected_lines(session, line):
 @pytest.mark.parametrize("seed", range(30))
 def test_a_corrected_fight_is_the_one_played_afresh_through_save_reopen_undo_and_export(seed):
     random, path = Random(seed), Path("fight.toml")
-    session = Fight("start", random_rules(random), seed=seed).session
+    session = Fight(scenario=random_scenario(random), seed=seed).session
     session.save_to(path)
     made = 0
     for _try in range(40):

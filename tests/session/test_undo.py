@@ -2,15 +2,20 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.generators import random_correction, random_line, random_rules
-from tests.support import Fight, assert_told, cast
+from tests.generators import play_randomly, random_correction, random_line, random_scenario
+from tests.support import Fight, assert_told
 from tracker.errors import CommandError
+from tracker.fight.commands import End, Play
+from tracker.fight.facts import FACT_TYPES
+from tracker.fight.facts.deeds import DiceUnused
+from tracker.fight.facts.flow import FightEnded
 from tracker.session import Session
 from tracker.text.i18n import LANGUAGES, set_language
 
@@ -24,7 +29,7 @@ class SavedFight(RuleBasedStateMachine):
     def begin(self, seed):
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name, "fight.toml")
-        self.session = Session.new(cast("[rules]\n" + random_rules(Random(seed))), seed)
+        self.session = Session.new(random_scenario(Random(seed)), seed)
         self.session.save_to(self.path)
         self.past, self.future = [self.session.state], []
         self.try_line("start")
@@ -83,7 +88,7 @@ class SavedFight(RuleBasedStateMachine):
 
 
 TestSavedFight = SavedFight.TestCase
-TestSavedFight.settings = settings(max_examples=40, stateful_step_count=40)
+TestSavedFight.settings = settings(max_examples=60, stateful_step_count=40)
 
 
 def test_undo_and_the_same_command_roll_the_same_and_only_reroll_does_not():
@@ -120,3 +125,12 @@ def test_nothing_to_take_back():
         "nothing-to-redo",
         "nothing-to-reroll",
     ]
+
+
+def test_the_random_lines_reach_every_command_and_every_kind_of_fact():
+    steps = []
+    for seed in range(40):
+        random = Random(seed)
+        steps += play_randomly(random, Fight(scenario=random_scenario(random), seed=seed).session, 200).history.steps
+    assert set(get_args(Play)) - {type(played.entry.intent) for played in steps} == {End}
+    assert set(FACT_TYPES) - {type(fact) for played in steps for fact in played.entry.facts} <= {FightEnded, DiceUnused}

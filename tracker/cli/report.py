@@ -92,7 +92,7 @@ def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
             zone: {"effects": state.air.get(zone, {}), "next_to": getattr(state.scenario.zone.get(zone), "next_to", ())}
             for zone in zones_in(state)
         },
-        "events": state.fired,
+        "events": list(state.fired),
         "combatants": {one.name: _combatant_json(state, one) for one in state.everyone()},
         "rolls": [_roll_json(state, fact) for fact in facts if isinstance(fact, Rolled)],
         **_agenda_json(state, agenda),
