@@ -163,6 +163,13 @@ def test_going_down_to_one_failed_hold_spares_the_next():
     assert odds.outcomes[IDA]["death"] == Fraction(3, 4) * Fraction(1, 2)
 
 
+def test_one_who_survives_a_failed_hold_still_meets_its_conditions():
+    conditions = {"gas": Condition(each_turn=Outcome(effect=Affliction("sick")))}
+    house = {"hold_failure": {"breath": Outcome(lethality=3)}}
+    fight = encounter("start; hold Ida breath; effect Ida gas", house=house, condition=conditions)
+    assert assert_exact(fight.state, c.Next()).outcomes[IDA]["sick"] == Fraction(1, 2) + Fraction(1, 2) / 20
+
+
 STUN = Ability(stat="dexterity", resist="spirit", mental=True, area=True, effect=Affliction("stunned"))
 ABILITIES = {
     "stun": STUN,

@@ -110,6 +110,9 @@ class Victim:
         return self._states[harm.plight][self.who]
 
     def _plight_in(self, state: State) -> int:
+        if state[self.who].condition == "dead":
+            # The dead have no future, and must not stand for anyone who has.
+            return DEAD.plight
         plight = self._plights.setdefault(self._likeness(self._rules, state[self.who]), len(self._states))
         if plight == len(self._states):
             self._states.append(state)
