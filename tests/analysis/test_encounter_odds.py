@@ -197,6 +197,14 @@ def test_an_opposed_ability_by_hand():
     }
 
 
+def test_copies_share_their_odds_only_while_they_are_alike():
+    fight = mage("start; add thug x4")
+    thugs = tuple(one.id for one in fight.state.roster[-4:])
+    do(fight, c.SetEffect((thugs[2],), Effect("shaken", mod=-9)))
+    hit = assert_exact(fight.state, c.Cast("stun", thugs), (4, 11, 17)).hit
+    assert hit[thugs[0]] == hit[thugs[1]] == hit[thugs[3]] < hit[thugs[2]]
+
+
 @pytest.mark.parametrize(
     ("key", "expected", "helpful"),
     [

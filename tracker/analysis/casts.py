@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+from msgspec import msgpack
+from msgspec.structs import replace
+
 from tracker.analysis.blows import Harm, Harms, Odds, Victim, advanced, chances_from, reaches, totals
 from tracker.analysis.paths import D20, Faces
 from tracker.analysis.ranking import helpful_among
@@ -41,20 +44,30 @@ def _once_through(victim: Victim, outcome: Outcome, cause: Cause) -> Harms:
     return advanced(harms, victim.through(lambda step: beset(step, victim.who, outcome, cause)))
 
 
+def _target_odds(state: State, casting: Casting, one: Combatant, faces: Faces) -> Odds:
+    """An ability that can do no harm has success and failure in place of unharmed."""
+    ability = casting.ability
+    helpful = helpful_among(state.scenario, one, [ability.effect], kindly=not ability.is_attack)
+    can_harm = ability.lethality is not None or ability.fear or (ability.effect is not None and not helpful)
+    done, undone = ("unharmed", "unharmed") if can_harm else ("success", "failure")
+    hit = _gets_through(state, casting, one, faces)
+    harms = _once_through(Victim(state, one.id, faces, helpful), ability, casting.cause) if hit else {Harm(): 1}
+    weights = [(done if harm.worst == "unharmed" else harm.worst, hit.numerator * ways) for harm, ways in harms.items()]
+    missed = (hit.denominator - hit.numerator) * sum(harms.values())
+    return Odds({one.id: chances_from([*weights, (undone, missed)], helpful)}, {one.id: hit}, helpful=helpful)
+
+
+def _nameless(one: Combatant) -> bytes:
+    """The same for copies to which the same has happened."""
+    return msgpack.encode(replace(one, id=0, initiative=None, sheet=replace(one.sheet, name="")))
+
+
 def cast_odds(step: Step, command: Cast, faces: Faces) -> Odds:
-    """One that can do no harm has success and failure in place of unharmed."""
     casting, odds = declare_cast(step, command), Odds()
-    state, ability = step.state, casting.ability
+    first_of_its_kind: dict[tuple[bool, bytes], int] = {}
     for who in command.targets or (casting.user,):
-        helpful = helpful_among(state.scenario, state[who], [ability.effect], kindly=not ability.is_attack)
-        can_harm = ability.lethality is not None or ability.fear or (ability.effect is not None and not helpful)
-        done, undone = ("unharmed", "unharmed") if can_harm else ("success", "failure")
-        hit = odds.hit[who] = _gets_through(state, casting, state[who], faces)
-        harms = _once_through(Victim(state, who, faces, helpful), ability, casting.cause) if hit else {Harm(): 1}
-        weights = [
-            (done if harm.worst == "unharmed" else harm.worst, hit.numerator * ways) for harm, ways in harms.items()
-        ]
-        missed = (hit.denominator - hit.numerator) * sum(harms.values())
-        odds.outcomes[who] = chances_from([*weights, (undone, missed)], helpful)
-        odds.helpful |= helpful
+        like = first_of_its_kind.setdefault((who == casting.user, _nameless(step[who])), who)
+        known = _target_odds(step.state, casting, step[who], faces) if like == who else odds
+        odds.outcomes[who], odds.hit[who] = dict(known.outcomes[like]), known.hit[like]
+        odds.helpful |= known.helpful
     return odds
