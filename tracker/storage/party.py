@@ -1,5 +1,7 @@
 """The survivors of a fight as a file for the next scenario to include."""
 
+import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +10,17 @@ import tomli_w
 from msgspec.structs import replace
 
 from tracker.errors import bad_file
-from tracker.fight.sheet import Effect
+from tracker.fight import keywords
+from tracker.fight.conditions import BUILT_IN, LABEL
+from tracker.fight.definitions import Ability, Artifact
+from tracker.fight.references import effects_named
+from tracker.fight.scenario import Scenario
+from tracker.fight.schema import CONDITION
+from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.storage.files import save_file
+from tracker.storage.stock import with_those_they_name
 
 # An effect with this many turns left or fewer has worn off by the next scene.
 _PASSING_TURNS = 10
@@ -27,44 +36,84 @@ def survivors(state: State, team: str) -> list[Combatant]:
     return [one for one in state.everyone() if one.condition != "dead" and state.team(one) == team]
 
 
+def _lasting(state: State, one: Combatant) -> Iterator[Effect]:
+    """Not a panic, what hung in the air, nor what it will have shaken off. Of one gained twice, the longer."""
+    for effect in one.effects:
+        runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
+        if runs and effect is not one.panic and state.rules_of(one, effect).shake_off is None:
+            yield max(runs, key=lambda run: run.turn_ends_left)
+
+
 def _effect_table(effect: Effect) -> dict[str, Any]:
     return {**msgspec.to_builtins(replace(effect, fresh=False, source=None, waited=0)), "mod": effect.mod}
 
 
 def _sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
     owner = next((each.name for each in party if each.id == one.owner), None)
+    now, scenario = state.sheet_now(one), state.scenario
+    spent = filter(None, (scenario.ability[key].spends for key in state.abilities(one)))
     sheet = replace(
-        state.sheet_now(one),
+        now,
         zone=None,
         cover=False,
         surprised=False,
         away=one.away and owner is not None,
         owner=owner,
+        arrives=None,
+        templates=(),
+        # An ability may not spend what no sheet has heard of.
+        items={key: 0 for key in spent if key not in scenario.grenade | scenario.artifact} | now.items,
+        uses={key: left for key, left in now.uses.items() if key in state.abilities(one)},
     )
-    lasting = [effect for effect in one.effects if effect.turns is None or effect.turns > _PASSING_TURNS]
     table = msgspec.to_builtins(sheet) | {
         "wounds": [{**msgspec.to_builtins(wound), "bleeding": wound.bleeding} for wound in one.wounds],
-        "effects": [_effect_table(effect) for effect in lasting if effect is not one.panic],
+        "effects": [_effect_table(effect) for effect in _lasting(state, one)],
     }
     return {key: value for key, value in table.items() if value not in ([], ())}
 
 
+def _gear(scenario: Scenario, sheets: list[Sheet]) -> dict[str, dict[str, Any]]:
+    """What they carry and can do, and whatever that needs in turn."""
+    gear: dict[str, dict[str, Any]] = {section: {} for section in ("weapon", "grenade", "artifact", "ability")}
+
+    def take(section: str, keys: Iterable[str | None]) -> None:
+        defined = getattr(scenario, section)
+        for key in keys:
+            if key in defined and key not in gear[section]:
+                thing = gear[section][key] = defined[key]
+                if isinstance(thing, Artifact):
+                    take("artifact", [thing.needs])
+                    take("ability", thing.abilities)
+                elif isinstance(thing, Ability):
+                    take("grenade", [thing.spends])
+                    take("artifact", [thing.spends])
+
+    for sheet in sheets:
+        for section, keys in zip(gear, (sheet.weapons, sheet.grenades, sheet.artifacts, sheet.abilities), strict=True):
+            take(section, keys)
+    return gear
+
+
+def _conditions(scenario: Scenario, named: Iterable[str], borne: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Each as it differs from the game's own. A label that the gear names is an empty table, so that it is known."""
+    known = scenario.library_condition | scenario.condition
+    tables = {}
+    for key in with_those_they_name([*named, *(name for name in borne if name in scenario.condition)], known):
+        if key in known or keywords.EFFECT.get(key) is None:
+            usual, rules = BUILT_IN.get(key, LABEL), known.get(key, LABEL)
+            values = {name: getattr(rules, name) for name in CONDITION.keys}
+            tables[key] = {name: value for name, value in values.items() if value not in (None, getattr(usual, name))}
+    return tables
+
+
 def party_text(state: State, team: str, comment: str) -> str:
-    """With the definitions of all they carry, so that it needs no other file."""
-    party, scenario = survivors(state, team), state.scenario
-    sheets = [one.sheet for one in party]
-    artifacts = [key for sheet in sheets for key in sheet.artifacts]
-    for key in artifacts:
-        if (needed := scenario.artifact[key].needs) and needed not in artifacts:
-            artifacts.append(needed)
-    gear = msgspec.to_builtins(
-        {
-            "weapon": {key: scenario.weapon[key] for sheet in sheets for key in sheet.weapons},
-            "grenade": {key: scenario.grenade[key] for sheet in sheets for key in sheet.grenades},
-            "artifact": {key: scenario.artifact[key] for key in artifacts},
-        }
-    )
-    document = {section: table for section, table in gear.items() if table}
+    """With the definitions of all they carry and bear, so that it needs no other file."""
+    party = survivors(state, team)
+    gear = _gear(state.scenario, [one.sheet for one in party])
+    named = (name for things in gear.values() for thing in things.values() for name in effects_named(thing))
+    borne = (effect.name for one in party for effect in _lasting(state, one))
+    sections = msgspec.to_builtins({**gear, "condition": _conditions(state.scenario, named, borne)})
+    document = {section: table for section, table in sections.items() if table}
     return f"# {comment}\n\n" + tomli_w.dumps(
         {**document, "combatant": [_sheet_table(state, one, party) for one in party]}
     )
