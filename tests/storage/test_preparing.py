@@ -10,6 +10,7 @@ import tomli
 from tests.support import BUNDLED, CAST, Fight, scenario_of, tracker
 from tools.reference import SCHEMA
 from tracker.errors import BadFile, TrackerError
+from tracker.fight import keywords
 from tracker.storage.draft import Draft
 from tracker.storage.json_schema import scenario_schema
 from tracker.storage.lenient_toml import read_document
@@ -20,16 +21,27 @@ from tracker.storage.scenario import ROOT, library, read_scenario
 FILE = Path("mine.toml")
 
 
+def names_in(half):
+    things = [thing for section in half.values() for thing in section.values()]
+    return {*half["ability"], *half["condition"]} | {
+        thing.get(key) for thing in things for key in ("name", "notes", "spends")
+    }
+
+
 def test_the_library_is_the_same_in_both_languages():
     def numbers(table):
         if isinstance(table, dict):
-            return [numbers(value) for key, value in table.items() if key not in ("name", "skill", "weapons")]
-        return table
+            return [numbers(value) for key, value in table.items() if key not in ("skill", "weapons")]
+        if isinstance(table, list):
+            return [numbers(each) for each in table]
+        return "a name" if table in names else table
 
     folder = bundled_folder().parent / "tracker/storage"
     english, russian = (tomli.loads((folder / f"library.{each}.toml").read_text("utf-8")) for each in ("en", "ru"))
+    names = names_in(english) | names_in(russian)
     assert numbers(english) == numbers(russian)
-    assert [len(english[section]) for section in ("weapon", "grenade", "template")] == [20, 3, 16]
+    assert list(map(len, english.values())) == [21, 6, 16, 11, 18]
+    assert [keywords.CONDITION.twin(key) for key in english["condition"]] == list(russian["condition"])
     for key in library().template:
         assert read_scenario(FILE, f"[[combatant]]\ntemplate = '{key}'").warnings == []
 

@@ -158,7 +158,7 @@ CONDITION: Lexicon[str] = Lexicon(
         "regenerating": "регенерация",
         "slowed": "замедление",
         "inspired": "воодушевление",
-        "choking": "удушье",
+        "jammed": "сбой",
         "smoke": "дым",
         "gas": "газ",
         "fire": "огонь",

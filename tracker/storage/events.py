@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from tracker.dice import NoDice
+from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
 from tracker.fight.groups import is_in
@@ -98,11 +98,11 @@ class _Reader:
         command = parsed.command
         if isinstance(command, _NOT_IN_EVENTS):
             raise Malformed(Message("An event cannot pass turns or time, or change the past. Take this command out."))
-        if command.given != c.NONE_GIVEN:
+        if command.given != NONE_GIVEN:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
         if isinstance(command, _ACTIONS) and command.by is None:
             raise Malformed(Message("An event has no turn of its own. Say who acts, and force it: by NAME force."))
-        zones = [part.name for part in _groups_in(command) if part.kind == "zone"]
+        zones: list[str | None] = [part.name for part in _groups_in(command) if part.kind == "zone"]
         zones.append(command.changes.get("zone") if isinstance(command, c.Edit) else getattr(command, "zone", None))
         for zone in filter(None, zones):
             zone_named(self._state, zone)

@@ -12,7 +12,7 @@ from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import link_gear
 from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import is_cyrillic, normalise
+from tracker.fight.spelling import is_cyrillic, normalise, squash
 from tracker.messages import Message
 
 T = TypeVar("T")
@@ -71,6 +71,17 @@ def _with_twins(thing: T, key: str, present: Iterable[str]) -> T:
     return replace(thing, **{key: (*names, *twins)}) if twins else thing  # type: ignore[type-var]
 
 
+def _unshadowed(defined: dict[str, T], stock: Mapping[str, T], used: set[str]) -> dict[str, T]:
+    """An unused “smoke” of the library's must not catch the word that has always meant the file's “smoke bomb”."""
+    own = [(key, getattr(thing, "name", None) or "") for key, thing in defined.items() if thing is not stock.get(key)]
+    names = " ".join(f"{squash(name)} {normalise(name)}" for pair in own for name in pair)
+    return {
+        key: thing
+        for key, thing in defined.items()
+        if key in used or thing is not stock.get(key) or not any(effects_named(thing)) or f" {key}" not in f" {names}"
+    }
+
+
 def without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
     in_russian = is_russian(scenario)
     templates = {
@@ -78,7 +89,8 @@ def without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
         for key, sheet in besides(library.template, scenario.template).items()
         if is_cyrillic(key) == in_russian
     }
-    sheets = (*scenario.combatant, *scenario.template.values(), *templates.values())
+    own_sheets = (*scenario.combatant, *scenario.template.values())
+    sheets = (*own_sheets, *templates.values())
 
     def kept(defined: dict[str, T], stock: dict[str, T], used: set[str]) -> dict[str, T]:
         return {
@@ -91,6 +103,10 @@ def without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
     powers = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
     powers |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
     weapons, grenades = kept(scenario.weapon, library.weapon, gear), kept(scenario.grenade, library.grenade, gear)
+    carried = {key for sheet in own_sheets for key in (*sheet.weapons, *sheet.ammo, *sheet.grenades)}
+    weapons, grenades = _unshadowed(weapons, library.weapon, carried), _unshadowed(grenades, library.grenade, carried)
+    for key, sheet in templates.items():
+        templates[key] = replace(sheet, grenades={name: n for name, n in sheet.grenades.items() if name in grenades})
     abilities = kept(scenario.ability, library.ability, powers)
     named = (
         name for each in (weapons, grenades, abilities) for thing in each.values() for name in effects_named(thing)
