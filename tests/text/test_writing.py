@@ -8,16 +8,20 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 import pytest
 from msgspec import Struct
 from msgspec.structs import asdict, replace
+from tracker.fight.references import STRUCTS, define_command
 
 from tests.generators import fill, random_line
-from tests.support import BUNDLED, Fight
+from tests.support import BUNDLED, Fight, cast
 from tracker.dice import Called, GivenDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight import session_commands as s
+from tracker.fight.definitions import Condition, HouseRules
 from tracker.fight.groups import members, resolve
 from tracker.fight.kinds import REFLEXES, Id
+from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Number, Table
+from tracker.fight.scenario import Event
 from tracker.fight.sheet import Effect, Sheet, Source, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.scenario import read_scenario
@@ -45,6 +49,17 @@ name = "Blade"
 [weapon."нож"]
 [grenade."at dice"]
 kind = "frag"
+[grenade.fog]
+kind = "cloud"
+effect = "misted"
+[condition.misted]
+name = "In the mist"
+mod = -2
+each_turn = { lethality = 1, effect = { name = "blind", turns = 2 } }
+[ability.at]
+name = "Force"
+uses = 2
+[ability."heal all"]
 [template.pet]
 kind = "familiar"
 owner = "Ida"
@@ -56,7 +71,10 @@ wounds = [{ severity = "severe", spot = "eye" }]
 
 
 def nasty_fight(random):
-    fight = Fight("start; add Guard x12; remove Guard 3; set Seer name=Сивилла", extra=GEAR)
+    scenario = cast(f"{GEAR}\n[rules]\nwound_penalty = {{ light = -1 }}")
+    events = tuple(Event(name) for name in ("alarm", "alarm 2", "force", "dice 5", "Smith, J"))
+    scenario = replace(scenario, event=events, library_condition={"stunned": Condition("Dazed", mod=-1)})
+    fight = Fight("start; add Guard x12; remove Guard 3; set Seer name=Сивилла", scenario=scenario)
     for name in random.sample(NASTY, 25):
         place = quoted(random.choice(["bar", "all", "with", "back room", "a, b", "двор"]))
         with suppress(CommandError):
@@ -70,8 +88,8 @@ def subclasses(kind):
 
 KINDS = [kind for kind in subclasses(c.Command) if kind is not s.SessionCommand]
 SIGNED = ("strength", "dexterity", "armour", "initiative", "lethality", "needs")
-TAKES_BY = (c.Attack, c.Throw, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
-TAKES_MOD = (c.Attack, c.Throw, c.Blast, c.Check, c.Fear, c.Contest, c.Hurt, c.FreeRoll)
+TAKES_BY = (c.Attack, c.Cast, c.Throw, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
+TAKES_MOD = (c.Attack, c.Cast, c.Throw, c.Blast, c.Check, c.Fear, c.Contest, c.Hurt, c.FreeRoll)
 TAKES_NO_DICE = (c.Say, c.Note, c.Complicate, s.Insert, s.Plan, s.Answer)
 
 
@@ -120,6 +138,7 @@ class Maker:
     def text(self, field):
         scenario = self.state.scenario
         defined = schema.gear_for(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
+        defined |= {"ability": scenario.ability, "event": [event.name for event in scenario.event]}
         if field in defined:
             return self.random.choice(list(defined[field]))
         text = self.random.choice([*NASTY, "Rolf", "bar", "blind", "fencing", "stump", "mental", "left arm"])
@@ -132,12 +151,15 @@ class Maker:
             "skill": schema.SKILL,
             "skills": schema.SKILL,
             "marks": schema.MARK,
+            "items": schema.GEAR,
+            "condition": schema.EFFECT_NAME,
             "immune": schema.IMMUNITIES.item,
         }
         return "replication" if field == "protocol" else readers[field].read(text) if field in readers else text
 
     def struct(self, kind, **fixed):
         hints = get_type_hints(kind, include_extras=True)
+        fixed = {"runs": (), "templates": ()} | fixed
         made = kind(**{field: fixed[field] if field in fixed else self.value(hints[field], field) for field in hints})
         return self.sensible(made)
 
@@ -150,9 +172,47 @@ class Maker:
             fixed["given"] = self.given()
         if kind is c.Edit:
             fixed["changes"] = self.changes()
+        if kind is c.Define:
+            fixed |= {
+                key: value for key, value in asdict(self.definition()).items() if key in ("key", "definition", "keys")
+            }
+        if kind is c.SetRules:
+            values = self.settings(schema.RULES, least=1)
+            fixed |= {"rules": HouseRules(**values), "keys": tuple(values)}
         if kind in (s.Correct, s.Insert):
             return self.correction(kind)
         return self.struct(kind, **fixed)
+
+    def definition(self):
+        scenario, kind = self.state.scenario, self.random.choice(list(STRUCTS))
+        key = self.random.choice([self.text(""), *getattr(scenario, kind)])
+        values = self.settings(schema.DEFINABLE[kind]) | ({"kind": "frag"} if kind == "grenade" else {})
+        if values.get("bullets"):
+            values["bullets"] = None
+        return define_command(scenario, kind, key, values)
+
+    def settings(self, table, least=0):
+        keys = self.random.sample(list(table.keys), self.random.randint(least, 4))
+        return {key: self.setting(table.keys[key][1]) for key in dict.fromkeys([*table.required, *keys])}
+
+    def setting(self, reader):
+        """Whatever that reader could have read, so that a new key is tried unasked."""
+        match reader:
+            case Table():
+                return reader.build(**self.settings(reader))
+            case MapOf():
+                return dict(self.some(lambda: (self.setting(reader.key), self.setting(reader.value))))
+            case ListOf():
+                return tuple(self.some(lambda: self.setting(reader.item), reader.length or 0, reader.length or 3))
+            case Choice():
+                return self.random.choice(list(reader.words))
+            case Number():
+                return self.random.randint(max(reader.low, -3), 3)
+            case Flag():
+                return self.value(bool)
+        if reader is schema.EFFECT_NAME:
+            return self.random.choice(["blind", "misted", "off-balance"])
+        return reader.read(self.text("notes" if reader is schema.PROSE else ""))
 
     def given(self):
         def dice():
@@ -170,7 +230,7 @@ class Maker:
     def changes(self):
         values = asdict(self.struct(Sheet)) | {"owner": self.value(Id), "actions_left": 2}
         keys = self.random.sample(
-            [key for key in values if key not in ("wounds", "effects")], self.random.randint(1, 4)
+            [key for key in values if key not in ("wounds", "effects", "templates")], self.random.randint(1, 4)
         )
         changes = {key: None if key != "name" and self.random.random() < 0.2 else values[key] for key in keys}
         if changes.get("skills"):
@@ -179,8 +239,9 @@ class Maker:
 
     def grouped(self, command, field):
         one = self.state[self.value(Id)]
-        kind = self.random.choice(["all", "side", "zone"])
-        group = c.Group(kind, "" if kind == "all" else plain(getattr(one.sheet, kind) or "nowhere"))
+        kind = self.random.choice(["all", "side", "zone", "template"])
+        names = {"all": "", "template": "thug"}
+        group = c.Group(kind, names[kind] if kind in names else plain(getattr(one.sheet, kind) or "nowhere"))
         absent = isinstance(command, c.Enter)
         if self.random.random() < 0.7 or not members(self.state, group, absent):
             return command
@@ -200,7 +261,13 @@ class Maker:
             case Source(who, text):
                 return Source(who) if who is not None else Source(text=text or "the dark")
             case Effect():
-                return replace(made, name=schema.EFFECT_NAME.read(made.name), fresh=False, waited=0)
+                return replace(made, name=schema.EFFECT_NAME.read(made.name), fresh=False, waited=0, in_air=False)
+            case c.SetEffect(with_rules=True):
+                return replace(made, effect=replace(made.effect, name=self.random.choice(["stunned", "misted"])))
+            case c.Throw() | c.Blast():
+                return self.aimed(made)
+            case c.Cast() if self.value(bool):
+                return replace(made, targets=(), groups={})
             case Sheet():
                 return self.sheet(made)
             case c.Attack(targets):
@@ -235,12 +302,20 @@ class Maker:
                 return replace(made, place=1)
         return made
 
+    def aimed(self, made):
+        """Only a cloud is aimed at a place, and for it a zone is never a group."""
+        if self.state.scenario.grenade[made.grenade].kind != "cloud":
+            return replace(made, zone=None)
+        return replace(made, groups={}, targets=() if made.zone and self.value(bool) else made.targets)
+
     def sheet(self, made):
         scenario = self.state.scenario
         model = self.random.choice([Sheet(), *scenario.template.values(), self.state[self.value(Id)].sheet])
         values = asdict(made) | {
             "owner": None,
             "weapons": tuple(dict.fromkeys(made.weapons)),
+            "templates": model.templates,
+            "abilities": tuple(dict.fromkeys(made.abilities)),
             "artifacts": tuple(dict.fromkeys(made.artifacts)),
             "effects": tuple({normalise(each.name): replace(each, source=None) for each in made.effects}.values()),
         }
@@ -335,6 +410,21 @@ FIGHT = Fight('start; add Guard x12; add "all"; add Ida light; add "Smith, J"', 
         ("plan Rolf blast lemon at zone:yard", "план Rolf взрыв lemon в зона:yard"),
         ("answer for Ida dodge 14 rest", "ответ для Ida уворот 14 остальное"),
         ("cancel plan Rolf", "отбой план Rolf"),
+        ("cast heal all at Rolf mod +2 by Nell", "способность heal all на Rolf мод +2 за Nell"),
+        ("throw fog at zone:attic, Rolf", "бросить fog в зона:attic, Rolf"),
+        ("fill bar with misted rounds 2", "заполнить bar с misted раундов 2"),
+        ("vent bar", "проветрить bar"),
+        ("surrender Rolf", "сдаться Rolf"),
+        ("effect Rolf misted with-rules", "эффект Rolf misted с-правилами"),
+        (
+            "define weapon iron bar lethality=3 effect=blind effect.turns=2",
+            "определить оружие iron bar убойность=3 эффект=слепота эффект.ходов=2",
+        ),
+        (
+            "define condition held forbids=move,attack shake_off.resist=strength",
+            "определить состояние held запрещает=движение,атака стряхнуть.сопротивление=сила",
+        ),
+        ("rule hold_failure.breath.lethality=4", "правило провал_сдерживания.дыхание.убойность=4"),
     ],
 )
 def test_a_line_is_written_as_a_gm_would_type_it(english, russian):

@@ -7,16 +7,15 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Who
-from tracker.fight.readers import Invalid, ListOf, MapOf, Table, invalid
+from tracker.fight.readers import Invalid, MapOf, Table, invalid
 from tracker.fight.spelling import plain
-from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.i18n import _
 from tracker.text.translation import local_word, translated
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
-_COUNTS = MapOf(schema.GEAR, schema.COUNT)
-NEW = Table({**schema.SHEET.keys, "grenades": (schema.SHEET.keys["grenades"][0], _COUNTS)})
+NEW = schema.SHEET
 EXISTING = Table(
     {
         **{key: entry for key, entry in NEW.keys.items() if key not in _ONLY_WHEN_NEW},
@@ -32,7 +31,7 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     while True:
         line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
-        if _at_total(line) or (written := _key(line)) is None:
+        if (written := take_key(line)) is None:
             return changes
         if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
             changes["notes"] = _longer_notes(line, who, changes)
@@ -52,20 +51,12 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
         changes[key] = {**changes[key], **value} if both_tables else value
 
 
-def _at_total(line: Line) -> bool:
-    """At `dice =17`, which is no key with its value."""
-    word, sign, number = line.peek(), line.peek(1), line.peek(2)
-    return bool(
-        word and sign and number and line.at_keyword("dice") and word.end < sign.start < sign.end == number.start
-    )
-
-
 def _longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
     """`notes+=` adds a line, since a command cannot hold a line break."""
     if "notes" not in changes and len(who) != 1:
         raise Malformed(_("Write notes= first, and then notes+= for each further line."))
     notes = changes["notes"] if "notes" in changes else line.state[who[0]].sheet.notes
-    added = _text(line, _value_tokens(line))
+    added = text_of(line, take_value(line))
     return f"{notes}\n{added}" if notes else added
 
 
@@ -73,23 +64,10 @@ def _detailed(line: Line, table: Table, entries: tuple[Any, ...], inner: str) ->
     number, _dot, written = inner.partition(".")
     if number not in map(str, range(1, len(entries) + 1)):
         raise invalid(_("List them first, then give the number of one, as in wounds=light wounds.1.spot=knee."))
-    values = Table(table.keys, may_be_empty=()).read({written: _text(line, _value_tokens(line))})
+    values = Table(table.keys, may_be_empty=()).read({written: text_of(line, take_value(line))})
     place = int(number) - 1
     changed = {"bleeding": False, **values} if values.get("burn") else values
     return (*entries[:place], replace(entries[place], **changed), *entries[place + 1 :])
-
-
-def _key(line: Line) -> tuple[str, str] | None:
-    """`key=`, `key.inner=` or `key."inner"=`."""
-    key, dot, inner = line.bare().partition(".")
-    following = line.peek(1)
-    if dot and not inner and following is not None and following.is_quoted and line.bare(2) == "=":
-        line.place += 3
-        return key, following.text
-    if not key or line.bare(1) != "=":
-        return None
-    line.place += 2
-    return key, inner
 
 
 def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tuple[str, str]:
@@ -105,61 +83,24 @@ def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tu
         return "skills", written
     if line.grenades.exactly(written):
         return "grenades", written
+    if any(plain(written) == plain(item) for each in who for item in line.state[each].sheet.items):
+        return "items", written
     raise Malformed(
         _("Unknown key {key}. {hint}").format(key=f"“{written}”", hint=translated(table.words.suggest(written)))
     )
 
 
-def _value_tokens(line: Line) -> list[Token]:
-    start = line.place
-    while (token := line.peek()) and not (line.at_stop() and (line.place > start or line.bare(1) == "=")):
-        if token.text.endswith(".") and not token.is_quoted and line.bare(2) == "=" and not line.bare(1):
-            break
-        line.place += 1
-    return line.tokens[start : line.place]
-
-
-def _text(line: Line, tokens: list[Token]) -> str:
-    if len(tokens) <= 1:
-        return tokens[0].text if tokens else ""
-    return line.line[tokens[0].start : tokens[-1].end]
-
-
-def _items(tokens: list[Token]) -> list[list[Token]]:
-    items: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.is_mark and token.text == ",":
-            items.append([])
-        else:
-            items[-1].append(token)
-    return [item for item in items if item]
-
-
 def _value(line: Line, table: Table, key: str, inner: str) -> Any:
     """None stands for `none` or no value, which restores the default."""
     reader = table.keys[key][1]
-    tokens = _value_tokens(line)
-    text = _text(line, tokens)
-    is_none = key != "name" and (not text or (not tokens[0].is_quoted and keywords.NOTHING.get(text) is not None))
+    tokens = take_value(line)
+    text = text_of(line, tokens)
+    is_none = key != "name" and is_nothing(line, tokens)
     if isinstance(reader, MapOf) and inner:
         if key != "down_after" and is_none:
             return {reader.key.read(inner): None}
         return reader.read({inner: text})
-    if is_none:
-        return None
-    if isinstance(reader, MapOf):
-        return reader.read(dict(_pair(line, item) for item in _items(tokens)))
-    if isinstance(reader, ListOf | schema.Effects):
-        return reader.read([_text(line, item) for item in _items(tokens)])
-    return reader.read(text)
-
-
-def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
-    """`firearms:3` or `firearms 3`; a name alone counts 1."""
-    words_only = [token for token in item if not token.is_mark]
-    if len(words_only) > 1 and words_only[-1].text[-1:].isdigit():
-        return _text(line, words_only[:-1]), words_only[-1].text
-    return _text(line, words_only), "1"
+    return None if is_none else read_whole(line, reader, tokens)
 
 
 def _linked(line: Line, key: str, value: Any) -> Any:
@@ -170,6 +111,8 @@ def _linked(line: Line, key: str, value: Any) -> Any:
         return None
     if key in gear:
         return schema.link_gear(value, gear[key])
+    if key == "skills":
+        return schema.rated(value, scenario.rules)
     if key == "template":
         return schema.find_key(value, scenario.template | scenario.library)
     if key in ("side", "zone"):

@@ -6,11 +6,10 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import keywords, schema
-from tracker.fight.readers import Choice, Reader
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.assignments import DETAILS, EXISTING, NEW
 from tracker.text.grammar.draft import Draft, local_name
-from tracker.text.i18n import language
+from tracker.text.grammar.values import write_notes, write_value
 from tracker.text.translation import local_word
 
 _MERGED = ("skills", "grenades", "items")
@@ -37,13 +36,13 @@ def write_assignments(out: Draft, changes: Mapping[str, Any]) -> None:
         word = local_word(table.words, key)
         if isinstance(value, dict) and value and key != "down_after":
             for inner, number in value.items():
-                _value(out.put(word).mark(".").text(_entry(key, inner)).mark("="), number)
+                write_value(out.put(word).mark(".").text(_entry(key, inner)).mark("="), number)
             continue
         out.put(word).mark("=")
         if value in ((), [], {}):
             out.put(",")
         elif value is None:
-            _value(out, None)
+            write_value(out, None)
         elif key == "down_after":
             out.put(",".join(f"{local_word(keywords.SEVERITY, each)}:{count}" for each, count in value.items()))
         elif key in DETAILS:
@@ -53,12 +52,9 @@ def write_assignments(out: Draft, changes: Mapping[str, Any]) -> None:
         elif key == "owner":
             out.name(value)
         elif key == "notes":
-            first, *others = value.split("\n")
-            out.text(first or " ")
-            for other in others:
-                out.put(word).mark("+=").text(other)
+            write_notes(out, word, value)
         else:
-            _value(out, value, table.keys[key][1])
+            write_value(out, value, table.keys[key][1])
 
 
 def _entry(key: str, name: str) -> str:
@@ -70,20 +66,6 @@ def _entry(key: str, name: str) -> str:
 def _list(out: Draft, names: list[str]) -> None:
     for place, name in enumerate(names):
         (out.mark(",") if place else out).text(name)
-
-
-def _value(out: Draft, value: Any, reader: Reader | None = None) -> None:
-    if value is None:
-        out.word(keywords.NOTHING, "none")
-    elif isinstance(value, bool):
-        # «нет» would be read as `none`.
-        out.put((("выкл", "да") if language() == "ru" else ("no", "yes"))[value])
-    elif isinstance(reader, Choice):
-        out.word(reader.words, value)
-    elif isinstance(value, int):
-        out.number(value)
-    else:
-        out.text(value)
 
 
 def _detailed(out: Draft, key: str, entries: Sequence[Wound | Effect]) -> None:
@@ -104,4 +86,4 @@ def _detailed(out: Draft, key: str, entries: Sequence[Wound | Effect]) -> None:
         for inner in sorted(table.keys, key=lambda inner: inner == "bleeding"):
             if (value := getattr(entry, inner)) != usual[inner]:
                 out.put(f"{local_word(NEW.words, key)}.{number}.{local_word(table.words, inner)}").mark("=")
-                _value(out, value, table.keys[inner][1])
+                write_value(out, value, table.keys[inner][1])
