@@ -8,10 +8,9 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 import pytest
 from msgspec import Struct
 from msgspec.structs import asdict, replace
-from tracker.fight.references import STRUCTS, define_command
 
 from tests.generators import fill, random_line
-from tests.support import BUNDLED, Fight, cast
+from tests.support import BUNDLED, Fight
 from tracker.dice import Called, GivenDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
@@ -21,6 +20,7 @@ from tracker.fight.definitions import Condition, HouseRules
 from tracker.fight.groups import members, resolve
 from tracker.fight.kinds import REFLEXES, Id
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Number, Table
+from tracker.fight.references import STRUCTS, define_command
 from tracker.fight.scenario import Event
 from tracker.fight.sheet import Effect, Sheet, Source, Wound
 from tracker.fight.spelling import normalise, plain
@@ -49,17 +49,6 @@ name = "Blade"
 [weapon."нож"]
 [grenade."at dice"]
 kind = "frag"
-[grenade.fog]
-kind = "cloud"
-effect = "misted"
-[condition.misted]
-name = "In the mist"
-mod = -2
-each_turn = { lethality = 1, effect = { name = "blind", turns = 2 } }
-[ability.at]
-name = "Force"
-uses = 2
-[ability."heal all"]
 [template.pet]
 kind = "familiar"
 owner = "Ida"
@@ -70,10 +59,19 @@ wounds = [{ severity = "severe", spot = "eye" }]
 """
 
 
+DEFINITIONS = """
+define condition misted name="In the mist" mod=-2 each_turn.lethality=1 each_turn.effect=blind each_turn.effect.turns=2;
+define grenade fog kind=cloud effect=misted; define ability at name="Force" uses=2; define ability "heal all"
+"""
+
+
+def stocked():
+    return Fight(DEFINITIONS, "wound_penalty = { light = -1 }", GEAR).state.scenario
+
+
 def nasty_fight(random):
-    scenario = cast(f"{GEAR}\n[rules]\nwound_penalty = {{ light = -1 }}")
     events = tuple(Event(name) for name in ("alarm", "alarm 2", "force", "dice 5", "Smith, J"))
-    scenario = replace(scenario, event=events, library_condition={"stunned": Condition("Dazed", mod=-1)})
+    scenario = replace(stocked(), event=events, library_condition={"stunned": Condition("Dazed", mod=-1)})
     fight = Fight("start; add Guard x12; remove Guard 3; set Seer name=Сивилла", scenario=scenario)
     for name in random.sample(NASTY, 25):
         place = quoted(random.choice(["bar", "all", "with", "back room", "a, b", "двор"]))
@@ -374,7 +372,7 @@ def test_any_sheet_of_a_scenario_can_be_added(path):
         check_round_trip(c.Add(replace(sheet, name=sheet.name or "Stranger", owner=None)), state, None)
 
 
-FIGHT = Fight('start; add Guard x12; add "all"; add Ida light; add "Smith, J"', extra=GEAR)
+FIGHT = Fight('start; add Guard x12; add "all"; add Ida light; add "Smith, J"', scenario=stocked())
 
 
 @pytest.mark.parametrize(
