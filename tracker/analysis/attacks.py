@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from tracker.analysis.blows import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
 from tracker.analysis.paths import Faces
-from tracker.analysis.ranking import helpful_among, worst_of
 from tracker.fight.commands import Attack
 from tracker.fight.kinds import OFF_BALANCE, UNARMED
 from tracker.fight.state import Combatant, State
@@ -54,24 +53,21 @@ def attack_odds(step: Step, command: Attack, faces: Faces) -> Odds:
     return odds
 
 
-def _victim_of(
-    state: State, who: int, key: str, by: int, faces: Faces, odds: Odds
-) -> tuple[Victim, Callable[[Harm], Harms] | None]:
-    """One whom this weapon may hit, and what follows each wound that it leaves."""
-    outcome = state.scenario.weapon[key].on_wound
-    if outcome is None:
-        return Victim(state, who, faces), None
-    odds.helpful |= helpful_among(state.scenario, state[who], [outcome.effect])
-    victim, cause = Victim(state, who, faces, odds.helpful), Cause(f"weapon:{key}", by)
-    return victim, victim.through(lambda step: undergo(step, who, outcome, cause))
+def _on_wound(state: State, plan: Plan, victim: Victim) -> Callable[[Harm], Harms] | None:
+    """The wound is worse than whatever follows it, so that shows only in what it does to later strikes."""
+    outcome, cause = state.scenario.weapon[plan.weapon].on_wound, Cause(f"weapon:{plan.weapon}", plan.attacker)
+    if outcome is None or plan.command.strikes == 1:
+        return None
+    return victim.through(lambda step: undergo(step, victim.who, outcome, cause))
 
 
 class _Volleys:
     """Where one more attack roll leads from any harm."""
 
-    def __init__(self, state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -> None:
+    def __init__(self, state: State, plan: Plan, who: int, faces: Faces) -> None:
         self._state, self._plan, self._faces = state, plan, faces
-        self.victim, self._on_wound = _victim_of(state, who, plan.weapon, plan.attacker, faces, odds)
+        self.victim = Victim(state, who, faces)
+        self._on_wound = _on_wound(state, plan, self.victim)
         self._blows = [strike_blow(state, plan, spot) for spot in (None, plan.command.aim)]
         self._exchanges: dict[int, tuple[_Exchange, Counter[tuple[int | None, bool]]]] = {}
         self._known: dict[Harm, Harms] = {}
@@ -101,7 +97,7 @@ class _Volleys:
 
 
 def _target_odds(state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -> None:
-    volley, harms = _Volleys(state, plan, who, faces, odds), {Harm(): 1}
+    volley, harms = _Volleys(state, plan, who, faces), {Harm(): 1}
     for _volley in range(volleys(plan)[0]):
         harms = advanced(harms, volley)
     first, _hits = volley.exchange(Harm())
@@ -109,28 +105,22 @@ def _target_odds(state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -
     if plan.command.aim:
         odds.precise[who] = Fraction(sum(ways for (_total, on_spot), ways in first.hits.items() if on_spot), first.ways)
     if plan.defences[who].kind == "counter":
-        odds.outcomes[who] = _with_off_balance(volley.victim, harms, odds)
-        _counter_odds(state, plan, who, first, faces, odds)
+        odds.outcomes[who] = _with_off_balance(volley.victim, harms)
+        odds.outcomes[plan.attacker] = _counter_odds(state, plan, who, first, faces)
     else:
-        odds.outcomes[who] = chances_from(((harm.worst, weight) for harm, weight in harms.items()), odds.helpful)
+        odds.outcomes[who] = chances_from((harm.worst, weight) for harm, weight in harms.items())
 
 
-def _with_off_balance(victim: Victim, harms: Harms, odds: Odds) -> Chances:
+def _with_off_balance(victim: Victim, harms: Harms) -> Chances:
     """Whoever loses a counter is off-balance, even if the damage roll spares it."""
     lost = victim.effect_or_nothing(OFF_BALANCE)
     return chances_from(
-        (
-            (worst_of((harm.worst, lost), odds.helpful) if harm.was_hit else harm.worst, weight)
-            for harm, weight in harms.items()
-        ),
-        odds.helpful,
+        (lost if harm.was_hit and harm.worst == "unharmed" else harm.worst, weight) for harm, weight in harms.items()
     )
 
 
-def _counter_odds(state: State, plan: Plan, who: int, exchange: _Exchange, faces: Faces, odds: Odds) -> None:
-    key = plan.defences[who].using or UNARMED
-    attacker, on_wound = _victim_of(state, plan.attacker, key, who, faces, odds)
-    blow = weapon_blow(state, who, key)
-    parts = [(ways, attacker.struck(blow, total, on_wound)(Harm())) for total, ways in exchange.counters.items()]
-    harms = mixed([*parts, (len(faces) ** 2 - exchange.counters.total(), {Harm(): 1})])
-    odds.outcomes[plan.attacker] = _with_off_balance(attacker, harms, odds)
+def _counter_odds(state: State, plan: Plan, who: int, exchange: _Exchange, faces: Faces) -> Chances:
+    attacker = Victim(state, plan.attacker, faces)
+    blow = weapon_blow(state, who, plan.defences[who].using or UNARMED)
+    parts = [(ways, attacker.struck(blow, total)(Harm())) for total, ways in exchange.counters.items()]
+    return _with_off_balance(attacker, mixed([*parts, (len(faces) ** 2 - exchange.counters.total(), {Harm(): 1})]))
