@@ -41,7 +41,7 @@ def encounter(script="start", rules="", house=None, weapon=None, **definitions):
 
 
 def do(fight, command, *dice):
-    fight.session.submit(replace(command, given=GivenDice(tuple(map(Called, dice)))), line=type(command).__name__)
+    fight.session.submit(replace(command, given=GivenDice(tuple(map(Called, dice)))))
     return fight
 
 
@@ -155,12 +155,30 @@ def test_a_random_turns_end_has_the_odds_of_its_every_path(seed):
     assert_exact(fight.state, c.Next(), random.faces(2))
 
 
-def test_going_down_to_one_failed_hold_spares_the_next():
-    failures = {"blink": Outcome(lethality=0), "breath": Outcome(lethality=30)}
-    fight = encounter("start; hold Ida all", "down_after = { light = 1 }", {"hold_failure": failures})
-    odds = assert_exact(fight.state, c.Next(), (5, 16))
-    # A failed blink leaves a medium wound, which ends the other holds, or a graze, which does not.
-    assert odds.outcomes[IDA]["death"] == Fraction(3, 4) * Fraction(1, 2)
+def test_going_down_to_two_failed_holds_spares_the_third():
+    failures = {"blink": Outcome(lethality=0), "breath": Outcome(lethality=0), "move": Outcome(lethality=30)}
+    fight = encounter("start; hold Ida all", "down_after = { light = 2 }", {"hold_failure": failures})
+    # A 5 fails a hold or leaves a medium wound; a 16 holds or leaves a graze.
+    assert assert_exact(fight.state, c.Next(), (5, 16)).outcomes[IDA]["death"] == Fraction(15, 16) / 2
+
+
+def test_healing_between_two_conditions_eases_the_penalty_on_the_second():
+    works = {"cut": Outcome(lethality=4), "balm": Outcome(heal=1), "rot": Outcome(lethality=4)}
+    conditions = {name: Condition(each_turn=work) for name, work in works.items()}
+    script = "start; wound Ida medium; effect Ida cut; effect Ida balm; effect Ida rot"
+    assert_exact(encounter(script, "wound_penalty = { medium = -5 }", condition=conditions).state, c.Next())
+
+
+@pytest.mark.parametrize(("lethality", "outcome"), [(30, "unharmed"), (-30, "death")])
+def test_natural_extremes_hold_for_abilities_and_conditions(lethality, outcome):
+    fight = encounter(
+        "start; effect Ida doom",
+        house={"natural_extremes": True},
+        ability={"doom": Ability(lethality=lethality)},
+        condition={"doom": Condition(each_turn=Outcome(lethality=lethality))},
+    )
+    for command in (c.Cast("doom"), c.Next()):
+        assert assert_exact(fight.state, command).outcomes[IDA][outcome] == Fraction(1, 20)
 
 
 def test_one_who_survives_a_failed_hold_still_meets_its_conditions():
