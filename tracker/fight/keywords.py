@@ -13,7 +13,6 @@ from tracker.fight.kinds import (
     Rolls,
     Scope,
     Severity,
-    Stance,
     Stat,
 )
 from tracker.fight.spelling import Lexicon, normalise
@@ -85,7 +84,6 @@ SCOPE: Lexicon[Scope] = Lexicon(
         "check": "проверка, проверку",
     }
 )
-STANCE: Lexicon[Stance] = Lexicon({"surrendered": "сдался, сдалась, сдались"})
 BAN: Lexicon[Ban] = Lexicon(
     {
         "action": "actions, действие, действия",

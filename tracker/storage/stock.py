@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from tracker.fight import keywords
 from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import UNARMED
+from tracker.fight.linking import link_gear
 from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
-from tracker.fight.schema import link_gear
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, squash
 from tracker.messages import Message
