@@ -3,11 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from tracker.fight import keywords
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant, State
-from tracker.text.describe import effect_text, field_text, wound_name
+from tracker.text.describe import definition_summary, effect_text, field_text, house_rules, wound_name
 from tracker.text.i18n import _
-from tracker.text.labels import item_label, label, weapon_label
-from tracker.text.spans import Paragraph, Span, joined
+from tracker.text.labels import ability_label, item_label, label, weapon_label
+from tracker.text.situation import ability_stock, air_lines, coming_lines
+from tracker.text.spans import Paragraph, Span, capital, joined
+from tracker.text.translation import local_word
 
 
 def _harm(one: Combatant) -> str:
@@ -15,7 +19,7 @@ def _harm(one: Combatant) -> str:
         return label(one.status)
     wounds = Counter(map(wound_name, one.wounds))
     parts = [
-        *([] if one.standing else [label("down")]),
+        *([] if one.standing else [label(one.condition)]),
         *(name + f" ×{count}" * (count > 1) for name, count in wounds.items()),
     ]
     return ", ".join(parts) or label("unharmed")
@@ -36,6 +40,7 @@ def _aspects(state: State, one: Combatant) -> Iterator[tuple[str, str]]:
     yield f"{_('marks')} ", ", ".join(map(label, one.marks))
     yield from ((f"{item_label(scenario, key)} ", str(count)) for key, count in one.items.items())
     yield from ((f"{weapon_label(scenario, key)} ", str(left)) for key, left in state.sheet_now(one).ammo.items())
+    yield from ((f"{ability_label(scenario, key)} ", ability_stock(state, one, key)) for key in state.abilities(one))
 
 
 def _change(lead: str, old: str, new: str) -> list[Span]:
@@ -55,7 +60,21 @@ def _of_the_fight(state: State) -> dict[str, str]:
         _("Round"): _("over") if state.ended else str(state.round),
         _("Turn"): "" if state.active is None else state[state.active].name,
         _("Fields"): ", ".join(field_text(kind, field) for kind, field in state.fields.items()),
+        _("In the air"): "; ".join(air_lines(state)),
+        _("Events fired"): ", ".join(name + f" ×{count}" * (count > 1) for name, count in Counter(state.fired).items()),
+        _("Coming"): "; ".join(coming_lines(state)),
+        _("House rules"): "; ".join(house_rules(state.rules, changed_only=True)),
     }
+
+
+def _of_definitions(before: Scenario, after: Scenario) -> Iterator[list[Span]]:
+    for kind in keywords.DEFINITION:
+        old, new = getattr(before, kind), getattr(after, kind)
+        for key in (key for key in old | new if old.get(key) != new.get(key)):
+            texts = [
+                definition_summary(each, kind, key) if key in getattr(each, kind) else "" for each in (before, after)
+            ]
+            yield _change(f"{capital(local_word(keywords.DEFINITION, kind))} {key}: ", *texts)
 
 
 def changes(before: State, after: State) -> list[Paragraph]:
@@ -69,6 +88,7 @@ def changes(before: State, after: State) -> list[Paragraph]:
             parts = [] if old[name] == new[name] else _of_one(before, old[name], after, new[name])
         if parts:
             lines.append(Paragraph([Span(f"{name}: "), *joined(parts, "; ")]))
+    lines += map(Paragraph, _of_definitions(before.scenario, after.scenario))
     was = _of_the_fight(before)
     return lines + [
         Paragraph(_change(f"{lead}: ", was[lead], text))

@@ -13,6 +13,7 @@ from tracker.fight.state import State
 from tracker.text.i18n import _, language, speaking
 from tracker.text.narration import narrate
 from tracker.text.players import PlayersView
+from tracker.text.situation import air_lines
 from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import statuses
 from tracker.text.steps import script_line
@@ -48,7 +49,7 @@ def _standings(state: State) -> list[Paragraph]:
             [Span(f"{one.name}: ", "strong"), *(joined(statuses(state, one), ", ") or [Span(_("unharmed"), "dim")])]
         )
         for one in state.lineup()
-    ]
+    ] + [Paragraph([Span(f"{_('In the air')}: ", "strong"), Span(line)]) for line in air_lines(state)]
 
 
 def chronicle(history: History, for_players: bool, only_round: int | None, summary: Sequence[Paragraph]) -> Chronicle:

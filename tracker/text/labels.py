@@ -54,6 +54,8 @@ _WORDS = {
     "fear": N_("fear"),
     "panic": N_("panic"),
     "hold": N_("hold"),
+    "resist": N_("resistance"),
+    "surrendered": N_("surrendered"),
     "free": N_("roll"),
     "ready": N_("standing"),
     "down": N_("down"),

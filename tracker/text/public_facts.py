@@ -2,10 +2,11 @@
 
 import re
 
-from tracker.fight.facts import Fact, body, deeds, flow
+from tracker.fight.facts import Fact, body, deeds, encounter, flow
 from tracker.fight.state import State
 from tracker.text.labels import label
 from tracker.text.narration.base import Told, about, tells
+from tracker.text.narration.encounter import use_of
 from tracker.text.spans import Span
 
 # What befalls someone is seen even when its cause is not.
@@ -18,6 +19,8 @@ CONSEQUENCES = (
     body.EffectEnded,
     body.HoldEnded,
     deeds.CoverSet,
+    encounter.AirFilled,
+    encounter.AirCleared,
     flow.Entered,
     flow.Left,
     flow.FieldSet,
@@ -39,13 +42,54 @@ AS_THEY_ARE = (
     deeds.Said,
     deeds.Complicated,
     deeds.Contested,
+    encounter.ConditionWorked,
     flow.Delayed,
     flow.TimePassed,
 )
-ONLY_FOR_PLAYERS = (body.Immune, body.MarksSet, deeds.ProtocolUsed, deeds.AmmoSet, deeds.Moved)
+ONLY_FOR_PLAYERS = (
+    body.Immune,
+    body.MarksSet,
+    deeds.ProtocolUsed,
+    deeds.AmmoSet,
+    deeds.Moved,
+    encounter.ConditionChecked,
+)
+# With events and conditions a step holds several deeds. Each of these begins one, which is seen or not as a whole.
+DEEDS = (
+    body.Frightened,
+    body.Treated,
+    deeds.Acted,
+    deeds.Attacked,
+    deeds.Checked,
+    deeds.Complicated,
+    deeds.Contested,
+    deeds.Endangered,
+    deeds.Exploded,
+    deeds.Moved,
+    deeds.ProtocolUsed,
+    deeds.Readied,
+    deeds.Reloaded,
+    deeds.Said,
+    deeds.Threw,
+    encounter.AbilityUsed,
+    encounter.ConditionWorked,
+    flow.Delayed,
+)
+# And each of these ends the deed before it.
+BETWEEN_DEEDS = (
+    body.Held,
+    encounter.EventFired,
+    flow.Edited,
+    flow.Entered,
+    flow.Joined,
+    flow.Left,
+    flow.RoundStarted,
+    flow.TimePassed,
+    flow.TurnEnded,
+)
 OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 # A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
-FORETELLING = ("toughness", "damage", "sense", "panic")
+FORETELLING = ("toughness", "damage", "sense", "panic", "resist")
 
 
 class Veiled(Fact, frozen=True):
@@ -55,13 +99,30 @@ class Veiled(Fact, frozen=True):
     roll: str
     die: int | None = None
     success: bool | None = None
+    # The words for its outcome, where they are not “success” and “failure”.
+    verdict: str | None = None
 
 
 @tells(Veiled)
 def _veiled(fact: Veiled, state: State) -> Told:
     face = "" if fact.die is None else f" {fact.die}"
-    outcome = [] if fact.success is None else [Span(f": {label('success' if fact.success else 'failure')}")]
+    outcome = (
+        [] if fact.success is None else [Span(f": {fact.verdict or label('success' if fact.success else 'failure')}")]
+    )
     return [*about(state, fact.who, fact.roll + face, "dim"), *outcome] if face or outcome else None
+
+
+class AbilitySeen(Fact, frozen=True):
+    """An ability without its notes, and by its name only if it is a player's. It is never saved."""
+
+    who: int
+    targets: tuple[int, ...]
+    name: str | None = None
+
+
+@tells(AbilitySeen, "deed")
+def _ability_seen(fact: AbilitySeen, state: State) -> Told:
+    return use_of(state, fact.who, fact.name, fact.targets)
 
 
 def involved(fact: Fact) -> list[int]:

@@ -1,6 +1,7 @@
 """A combatant at a glance, the same on every screen and page."""
 
-from tracker.fight.conditions import BLINDNESS, PANICS, SIGHT_EFFECTS
+from tracker.fight.conditions import BLINDNESS, LABEL, PANICS, SIGHT_EFFECTS
+from tracker.fight.definitions import Condition
 from tracker.fight.kinds import OFF_BALANCE, SEVERITIES
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
@@ -24,14 +25,21 @@ def action_pips(one: Combatant) -> list[Span]:
     return spans
 
 
-def effect_tone(effect: Effect) -> Tone:
-    if effect.name in PANICS or (effect.name in BLINDNESS):
+def effect_tone(effect: Effect, rules: Condition = LABEL) -> Tone:
+    if effect.name in PANICS or effect.name in BLINDNESS or "action" in rules.forbids:
         return "bad"
-    return "good" if effect.mod > 0 or effect.every else "warn"
+    outcome = rules.each_turn
+    mends = outcome is not None and (outcome.heal or outcome.treat) and outcome.lethality is None and effect.mod >= 0
+    return "good" if effect.mod > 0 or effect.every or mends else "warn"
+
+
+def _is_urgent(state: State, effect: Effect) -> bool:
+    return effect.name in (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE) or bool(state.scenario.rules_for(effect.name).forbids)
 
 
 def _effect_chip(state: State, effect: Effect) -> Span:
-    tone, name = effect_tone(effect), clip(effect_label(state.scenario, effect.name), 18)
+    tone = effect_tone(effect, state.scenario.rules_for(effect.name))
+    name = clip(effect_label(state.scenario, effect.name), 18)
     text = name.upper() if tone == "bad" else name
     if effect.mod:
         text += f" {signed(effect.mod)}"
@@ -41,15 +49,17 @@ def _effect_chip(state: State, effect: Effect) -> Span:
 def statuses(state: State, one: Combatant) -> list[Span]:
     """What the GM must see at a glance, the weightiest first."""
     hidden = [Span(_("hidden"), "dim")] if one.sheet.hidden else []
+    if one.away and one.sheet.arrives and one.condition != "dead":
+        return [Span(_("due in round {round}").format(round=one.sheet.arrives), "dim"), *hidden]
     if not one.in_play:
         return [Span(label(one.status), "dim"), *hidden]
-    chips = [] if one.standing else [Span(label("down").upper(), "bad")]
+    chips = [] if one.standing else [Span(label(one.condition).upper(), "bad")]
     for severity in reversed(SEVERITIES):
         if count := sum(wound.severity == severity for wound in one.wounds):
             text = label(severity).upper() if severity == "severe" else label(severity)
             chips.append(Span(text + (f" ×{count}" if count > 1 else ""), WOUND_TONES[severity]))
-    urgent = (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE)
-    chips += [_effect_chip(state, effect) for effect in sorted(one.effects, key=lambda each: each.name not in urgent)]
+    effects = sorted(one.effects, key=lambda effect: not _is_urgent(state, effect))
+    chips += [_effect_chip(state, effect) for effect in effects]
     if one.holds:
         chips.append(Span(_("holding"), "accent"))
     if one.readied or one.readied_auxiliary:

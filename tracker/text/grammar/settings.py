@@ -46,7 +46,7 @@ def _dotted(reader: Reader) -> Iterator[str]:
 
 
 def _follow(reader: Reader, words: list[str]) -> tuple[tuple[str, ...], Reader]:
-    path = []
+    path: list[str] = []
     for word in words:
         if isinstance(reader, MapOf):
             key, reader = reader.key.read(word), reader.value

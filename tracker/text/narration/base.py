@@ -23,12 +23,22 @@ class Teller:
 
 
 TELLERS: dict[type[Fact], Teller] = {}
+NOTES: dict[type[Fact], Callable[[Any, State], str | None]] = {}
 
 
 def tells(kind: type[F], level: Level = "detail") -> Callable[[Callable[[F, State], Told]], Callable[[F, State], Told]]:
     def register(tell: Callable[[F, State], Told]) -> Callable[[F, State], Told]:
         TELLERS[kind] = Teller(tell, level)
         return tell
+
+    return register
+
+
+def annotates(kind: type[F]) -> Callable[[Callable[[F, State], str | None]], None]:
+    """Registers the function that finds the GM's own notes, to be shown under such a fact."""
+
+    def register(notes: Callable[[F, State], str | None]) -> None:
+        NOTES[kind] = notes
 
     return register
 

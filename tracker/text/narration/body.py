@@ -3,13 +3,18 @@
 from collections import Counter
 
 from tracker.fight.conditions import PANICS
+from tracker.fight.facts import Fact
 from tracker.fight.facts import body as f
+from tracker.fight.facts.deeds import Rolled
 from tracker.fight.state import State
+from tracker.rules.effects import is_only_in_air
+from tracker.rules.tables import read_table, table_total
 from tracker.text.describe import effect_text, source_text, wound_details, wound_name, wound_text
 from tracker.text.i18n import N_, _
 from tracker.text.labels import effect_label, label
 from tracker.text.narration.base import Told, about, names, tells
 from tracker.text.spans import Span
+from tracker.text.statuses import effect_tone
 
 _FRAGMENTS = {"severe": N_("a limb is lost"), "medium": N_("a fragment is lodged"), "light": N_("a shallow fragment")}
 _UNHARMED = {
@@ -20,6 +25,17 @@ _UNHARMED = {
 }
 _GAVE_WAY = {"blink": N_("BLINKS"), "breath": N_("BREATHES IN"), "move": N_("MOVES")}
 _CONDITIONS = {"dead": N_("DEAD"), "down": N_("DOWN"), "ready": N_("back on its feet"), "surrendered": N_("SURRENDERS")}
+
+
+def softened(toughness: Fact, damage: Fact, result: Fact, state: State) -> Told:
+    """Why these three facts in a row end otherwise than the damage table says, if they do."""
+    match toughness, damage, result:
+        case Rolled(kind="toughness", success=True), Rolled(kind="damage") as roll, f.Wounded() | f.Unharmed() as end:
+            total = table_total(state.rules, roll.die, roll.total)
+            old, new = read_table(end.grenade, total), read_table(end.grenade, total, toughened=True)
+            text = _("toughness softens it: {old} → {new}").format(old=label(old), new=label(new))
+            return about(state, end.who, text, "dim") if old != new else None
+    return None
 
 
 @tells(f.Wounded)
@@ -79,7 +95,17 @@ def _gained(fact: f.EffectGained, state: State) -> Told:
     text = effect_text(state.scenario, fact.effect)
     if fact.effect.name in PANICS:
         return about(state, fact.who, _("PANIC: {effect}").format(effect=text), "bad")
-    return about(state, fact.who, text, "good" if fact.effect.mod > 0 or fact.effect.every else "warn")
+    tone = effect_tone(fact.effect, state.scenario.rules_for(fact.effect.name))
+    return about(state, fact.who, text, "good" if tone == "good" else "warn")
+
+
+@tells(f.EffectTicked)
+def _ticked(fact: f.EffectTicked, state: State) -> Told:
+    old = state[fact.who].effect(fact.effect.name)
+    if old is None or is_only_in_air(old) or not is_only_in_air(fact.effect):
+        return None
+    text = _("{effect}: only the zone's is left").format(effect=effect_label(state.scenario, old.name))
+    return about(state, fact.who, text)
 
 
 @tells(f.EffectOutlasted)
@@ -90,7 +116,9 @@ def _outlasted(fact: f.EffectOutlasted, state: State) -> Told:
 
 @tells(f.EffectEnded)
 def _ended(fact: f.EffectEnded, state: State) -> Told:
-    return about(state, fact.who, _("an effect ends: {effect}").format(effect=effect_label(state.scenario, fact.name)))
+    effect = state[fact.who].effect(fact.name)
+    text = _("clear of the zone's {effect}") if effect and is_only_in_air(effect) else _("an effect ends: {effect}")
+    return about(state, fact.who, text.format(effect=effect_label(state.scenario, fact.name)))
 
 
 @tells(f.Immune)

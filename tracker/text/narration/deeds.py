@@ -2,7 +2,9 @@
 
 from tracker.fight.facts import deeds as f
 from tracker.fight.objections import objection_text
+from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
+from tracker.rules.space import zones_in
 from tracker.text.describe import terms_text
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, item_label, label, weapon_label
@@ -10,11 +12,24 @@ from tracker.text.narration.base import Told, about, names, tells
 from tracker.text.spans import Span
 from tracker.text.translation import translated
 
+SHAKING_OFF = "shake-off:"
 
-def roll_label(kind: str, how: str | None) -> str:
+
+def roll_label(kind: str, how: str | None, scenario: Scenario | None = None) -> str:
+    if how and how.startswith(SHAKING_OFF):
+        name = how.removeprefix(SHAKING_OFF)
+        return _("shaking off {effect}").format(effect=effect_label(scenario, name) if scenario else label(name))
     if kind == "hold" and how:
         return _("holding back {reflex}").format(reflex=label(how))
     return label(how or kind)
+
+
+def verdict(kind: str, how: str | None, success: bool) -> str:
+    if kind == "attack":
+        return _("hit") if success else _("miss")
+    if kind == "resist" and not how:
+        return _("resists") if success else _("succumbs")
+    return label("success" if success else "failure")
 
 
 def _minus(number: int) -> str:
@@ -27,7 +42,10 @@ def _rolled(fact: f.Rolled, state: State) -> Told:
         return None
     roller = "" if fact.who is None else f"{state[fact.who].name}: "
     die = "" if fact.sides == 20 else f"d{fact.sides} "
-    spans = [Span(f"{roller}{roll_label(fact.kind, fact.how)} {die}", "dim"), Span(str(fact.die), "strong")]
+    spans = [
+        Span(f"{roller}{roll_label(fact.kind, fact.how, state.scenario)} {die}", "dim"),
+        Span(str(fact.die), "strong"),
+    ]
     if fact.terms:
         spans += [
             Span(f" {terms_text(state.scenario, fact.terms)} ", "dim"),
@@ -38,8 +56,10 @@ def _rolled(fact: f.Rolled, state: State) -> Told:
     if fact.critical:
         spans += [Span(": ", "dim"), Span(_("CRITICAL FAILURE"), "bad")]
     elif fact.success is not None:
-        words = (_("miss"), _("hit")) if fact.kind == "attack" else (_("failure"), _("success"))
-        spans += [Span(": ", "dim"), Span(words[fact.success], "good" if fact.success else "warn")]
+        spans += [
+            Span(": ", "dim"),
+            Span(verdict(fact.kind, fact.how, fact.success), "good" if fact.success else "warn"),
+        ]
     return spans
 
 
@@ -71,15 +91,17 @@ def _countered(fact: f.Countered, state: State) -> Told:
 
 @tells(f.Threw, "deed")
 def _threw(fact: f.Threw, state: State) -> Told:
-    text = _("{name} throws a grenade at {targets}").format(
-        name=state[fact.who].name, targets=names(state, fact.targets)
-    )
+    text = _("{name} throws a grenade at {targets}") if fact.targets else _("{name} throws a grenade")
+    if fact.zones:
+        text = _("{name} throws a grenade into {zones}")
+    text = text.format(name=state[fact.who].name, targets=names(state, fact.targets), zones=", ".join(fact.zones))
     return [Span(text, "strong"), Span(f" ({item_label(state.scenario, fact.grenade)})")]
 
 
 @tells(f.Exploded, "deed")
 def _exploded(fact: f.Exploded, state: State) -> Told:
-    text = _("A blast catches {targets}").format(targets=names(state, fact.targets))
+    text = _("A cloud bursts in {zones}") if fact.zones else _("A blast catches {targets}")
+    text = text.format(targets=names(state, fact.targets), zones=", ".join(fact.zones))
     return [Span(text, "strong"), Span(f" ({item_label(state.scenario, fact.grenade)})")]
 
 
@@ -104,7 +126,10 @@ def _moved(fact: f.Moved, state: State) -> Told:
     text = _("{name} moves").format(name=state[fact.who].name)
     if fact.metres is not None:
         text += " " + _("{metres:g} m").format(metres=fact.metres)
-    return [Span(text if fact.zone is None else f"{text} → {fact.zone}", "strong")]
+    if fact.zone is None:
+        return [Span(text, "strong")]
+    is_new = fact.zone not in zones_in(state)
+    return [Span(f"{text} → {fact.zone}", "strong"), *([Span(f" ({_('a new zone')})", "warn")] if is_new else [])]
 
 
 @tells(f.CoverSet)

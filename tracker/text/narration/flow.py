@@ -58,7 +58,9 @@ def _delayed(fact: f.Delayed, state: State) -> Told:
 @tells(f.Joined, "deed")
 def _joined(fact: f.Joined, _state: State) -> Told:
     text = _("{name} waits to enter") if fact.combatant.away else _("{name} joins the fight")
-    return [Span(text.format(name=fact.combatant.name), "strong")]
+    if (due := fact.combatant.sheet.arrives) is not None:
+        text = _("{name} is due in round {round}")
+    return [Span(text.format(name=fact.combatant.name, round=due), "strong")]
 
 
 def _came_or_went(state: State, who: int, owner: int | None, alone: str, called: str) -> Told:
@@ -68,6 +70,11 @@ def _came_or_went(state: State, who: int, owner: int | None, alone: str, called:
 
 @tells(f.Entered, "deed")
 def _entered(fact: f.Entered, state: State) -> Told:
+    sheet = state[fact.who].sheet
+    if sheet.arrives and fact.summoned_by is None:
+        return [
+            Span(_("{name} arrives").format(name=sheet.name) + (f" → {sheet.zone}" if sheet.zone else ""), "strong")
+        ]
     return _came_or_went(state, fact.who, fact.summoned_by, _("{name} joins the fight"), _("{owner} summons {name}"))
 
 
@@ -89,7 +96,7 @@ def _edited(fact: f.Edited, state: State) -> Told:
     changes = [
         f"{local_word(schema.SHEET.words, key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
         for key, value in new.items()
-        if value != old[key] and key not in ("cover", "away", "marks", "grenades")
+        if value != old[key] and key not in ("cover", "away", "marks", "grenades", "items", "templates")
         for reader in [schema.SHEET.keys[key][1]]
     ]
     return about(state, fact.who, "; ".join(changes)) if changes else None

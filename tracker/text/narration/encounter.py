@@ -1,0 +1,124 @@
+"""Telling abilities, conditions at work, the air, events, and what the GM defines."""
+
+from msgspec.structs import asdict
+
+from tracker.fight import keywords, schema
+from tracker.fight.facts import encounter as f
+from tracker.fight.objections import objection_text
+from tracker.fight.state import State
+from tracker.messages import EffectKey, Message
+from tracker.rules.defining import defined_as
+from tracker.text.describe import definition_summary, hanging_text, value_text
+from tracker.text.i18n import _
+from tracker.text.labels import ability_label, effect_label
+from tracker.text.narration.base import Told, about, annotates, names, tells
+from tracker.text.spans import Span
+from tracker.text.translation import local_word, translated
+
+
+def use_of(state: State, who: int, name: str | None, targets: tuple[int, ...]) -> list[Span]:
+    ability = _("“{text}”").format(text=name) if name else _("a power")
+    text = _("{name} uses {ability}") if targets == (who,) else _("{name} uses {ability} on {targets}")
+    return [Span(text.format(name=state[who].name, ability=ability, targets=names(state, targets)), "strong")]
+
+
+@tells(f.AbilityUsed, "deed")
+def _used(fact: f.AbilityUsed, state: State) -> Told:
+    return use_of(state, fact.who, ability_label(state.scenario, fact.ability), fact.targets)
+
+
+@annotates(f.AbilityUsed)
+def _ability_notes(fact: f.AbilityUsed, state: State) -> str | None:
+    return state.scenario.ability[fact.ability].notes
+
+
+@tells(f.UsesSet)
+def _uses(fact: f.UsesSet, state: State) -> Told:
+    old, new = state[fact.who], fact.apply(state)[fact.who]
+    changed = {
+        ability_label(state.scenario, key): left
+        for key in old.times_used | new.times_used
+        if (left := state.uses_left(new, key)) != state.uses_left(old, key)
+    }
+    if fact.by_hand and changed:
+        uses = ", ".join(f"{name} {left}" for name, left in changed.items())
+        return about(state, fact.who, _("uses left: {uses}").format(uses=uses))
+    spent = ", ".join(name for name, left in changed.items() if left == 0)
+    return about(state, fact.who, _("no uses left ({ability})").format(ability=spent), "warn") if spent else None
+
+
+@tells(f.ConditionWorked)
+def _worked(fact: f.ConditionWorked, state: State) -> Told:
+    """A protocol's healing speaks for itself."""
+    if fact.name in state.protocols(state[fact.who]):
+        return None
+    return about(state, fact.who, _("{effect} takes effect").format(effect=effect_label(state.scenario, fact.name)))
+
+
+@tells(f.ConditionChecked)
+def _checked(fact: f.ConditionChecked, state: State) -> Told:
+    effect, other = (effect_label(state.scenario, name) for name in (fact.name, fact.by_effect))
+    return about(state, fact.who, _("{effect} is stopped by {other}").format(effect=effect, other=other), "warn")
+
+
+@tells(f.AirFilled)
+def _filled(fact: f.AirFilled, state: State) -> Told:
+    effect = hanging_text(state.scenario, fact.name, fact.rounds)
+    return [Span(_("Zone {zone} fills with {effect}").format(zone=fact.zone, effect=effect), "warn")]
+
+
+@tells(f.AirCleared)
+def _cleared(fact: f.AirCleared, state: State) -> Told:
+    effect = effect_label(state.scenario, fact.name)
+    return [Span(_("Zone {zone} clears of {effect}").format(zone=fact.zone, effect=effect))]
+
+
+@tells(f.EventFired, "deed")
+def _fired(fact: f.EventFired, _state: State) -> Told:
+    return [Span(_("Event: {name}").format(name=fact.name), "accent")]
+
+
+@annotates(f.EventFired)
+def _event_note(fact: f.EventFired, state: State) -> str | None:
+    return state.scenario.event_named(fact.name).note
+
+
+@tells(f.EventSkipped, "deed")
+def _skipped(fact: f.EventSkipped, _state: State) -> Told:
+    return [Span(_("Event skipped: {name}").format(name=fact.name), "strong")]
+
+
+def _reason(fact: f.EventLineRefused, state: State) -> str:
+    if fact.objection is not None:
+        return translated(objection_text(state, fact.objection, fact.who, fact.thing))
+    values = {name: EffectKey(value) if name == "effect" else value for name, value in fact.values.items()}
+    return translated(Message(fact.reason, **values))
+
+
+@tells(f.EventLineRefused)
+def _refused(fact: f.EventLineRefused, state: State) -> Told:
+    line = state.scenario.event_named(fact.name).do[fact.line].text
+    return [Span(_("Passed over: “{line}”.").format(line=line), "warn"), Span(f" {_reason(fact, state)}")]
+
+
+@tells(f.Defined)
+def _defined(fact: f.Defined, state: State) -> Told:
+    kind, name = fact.definition.kind, fact.definition.thing.name or fact.key
+    if fact.from_library:
+        return [Span(_("Library rules: {name}").format(name=name), "dim")]
+    is_new = defined_as(state.scenario, kind, fact.key) is None
+    text = _("New {kind}: {name}") if is_new else _("Changed {kind}: {name}")
+    summary = definition_summary(fact.apply(state).scenario, kind, fact.key)
+    return [Span(text.format(kind=local_word(keywords.DEFINITION, kind), name=name), "strong"), Span(f" ({summary})")]
+
+
+@tells(f.RulesSet, "deed")
+def _rules(fact: f.RulesSet, state: State) -> Told:
+    old = asdict(state.rules)
+    changes = [
+        f"{local_word(schema.RULES.words, key)} "
+        + " → ".join(value_text(each, schema.RULES.keys[key][1], state.scenario) for each in (old[key], value))
+        for key, value in asdict(fact.rules).items()
+        if value != old[key]
+    ]
+    return [Span(_("House rules: "), "strong"), Span("; ".join(changes) or _("no change"))]
