@@ -62,7 +62,6 @@ def _of_the_fight(state: State) -> dict[str, str]:
         _("Fields"): ", ".join(field_text(kind, field) for kind, field in state.fields.items()),
         _("In the air"): "; ".join(air_lines(state)),
         _("Events fired"): ", ".join(name + f" ×{count}" * (count > 1) for name, count in Counter(state.fired).items()),
-        _("Coming"): "; ".join(coming_lines(state)),
         _("House rules"): "; ".join(house_rules(state.rules, changed_only=True)),
     }
 
@@ -90,8 +89,15 @@ def changes(before: State, after: State) -> list[Paragraph]:
             lines.append(Paragraph([Span(f"{name}: "), *joined(parts, "; ")]))
     lines += map(Paragraph, _of_definitions(before.scenario, after.scenario))
     was = _of_the_fight(before)
-    return lines + [
+    lines += [
         Paragraph(_change(f"{lead}: ", was[lead], text))
         for lead, text in _of_the_fight(after).items()
         if was[lead] != text
     ]
+    gone, come = _only_in(before, after), _only_in(after, before)
+    return [*lines, Paragraph(_change(f"{_('Coming')}: ", gone, come))] if gone or come else lines
+
+
+def _only_in(state: State, other: State) -> str:
+    both = set(coming_lines(other))
+    return "; ".join(line for line in coming_lines(state) if line not in both)

@@ -312,7 +312,7 @@ def _ability_terms(scenario: Scenario, ability: Ability) -> list[str]:
 def ability_summary(scenario: Scenario, key: str) -> str:
     """What it does, and then on what terms. Its notes are left to the caller."""
     ability = scenario.ability[key]
-    does = outcome_text(scenario, ability, ability.has_check) or _("for the GM to judge")
+    does = outcome_text(scenario, ability, ability.has_check) or _("does nothing by itself")
     return "; ".join(filter(None, [does, ", ".join(_ability_terms(scenario, ability))]))
 
 
@@ -342,7 +342,7 @@ def condition_summary(scenario: Scenario, key: str) -> str:
         unless and _("stopped by {effect}").format(effect=unless),
         rules.shake_off and shake_off_text(rules.shake_off),
     ]
-    return "; ".join(part for part in parts if part) or _("for the GM to judge")
+    return "; ".join(part for part in parts if part) or _("does nothing by itself")
 
 
 def definition_summary(scenario: Scenario, kind: DefinitionKind, key: str) -> str:

@@ -1,15 +1,16 @@
 """The log: facts told in the present language."""
 
-from collections import deque
 from collections.abc import Iterable
 
 from tracker.fight.facts import Fact, scenes_of
+from tracker.fight.facts.body import Unharmed
+from tracker.fight.facts.encounter import ConditionWorked
 from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.text.i18n import N_, _, speaking
 from tracker.text.narration import body, deeds, encounter, flow  # noqa: F401 - importing them registers their tellers
-from tracker.text.narration.base import NOTES, TELLERS
+from tracker.text.narration.base import NOTES, TELLERS, Teller
 from tracker.text.spans import Paragraph, Span
 from tracker.text.steps import line_of
 
@@ -23,14 +24,18 @@ _MARKS_ABOVE = {
 
 def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     """Facts, each with the state just before it."""
-    paragraphs, indent = [], 0
-    last_two: deque[Fact] = deque(maxlen=2)
+    paragraphs, indent, is_at_work = [], 0, False
+    before_last = last = Fact()
     for fact, state in scenes:
-        if spans := body.softened(last_two[0], last_two[1], fact, state) if len(last_two) == 2 else None:
+        if spans := body.softened(before_last, last, fact, state):
             paragraphs.append(Paragraph(spans, indent))
-        last_two.append(fact)
-        teller = TELLERS.get(type(fact))
-        if teller is not None and (spans := teller.tell(fact, state)):
+        before_last, last, teller = last, fact, TELLERS.get(type(fact))
+        if teller is None:
+            continue
+        is_at_work = isinstance(fact, ConditionWorked) or (is_at_work and teller.level == "detail")
+        if is_at_work and isinstance(fact, Unharmed):
+            teller = Teller(body.unharmed_by_condition, "detail")
+        if spans := teller.tell(fact, state):
             opens = fact.round if isinstance(fact, RoundStarted) else None
             paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0, opens))
             indent = {"heading": 0, "deed": 2}.get(teller.level, indent)

@@ -56,6 +56,11 @@ def _unharmed(fact: f.Unharmed, state: State) -> Told:
     return about(state, fact.who, _(_UNHARMED[fact.grenade]), "good")
 
 
+def unharmed_by_condition(fact: f.Unharmed, state: State) -> Told:
+    """Fire cannot miss."""
+    return about(state, fact.who, label("unharmed"), "good")
+
+
 @tells(f.WoundChanged)
 def _wound_changed(fact: f.WoundChanged, state: State) -> Told:
     old = state[fact.who].wounds[fact.place]
@@ -117,6 +122,8 @@ def _outlasted(fact: f.EffectOutlasted, state: State) -> Told:
 @tells(f.EffectEnded)
 def _ended(fact: f.EffectEnded, state: State) -> Told:
     effect = state[fact.who].effect(fact.name)
+    if effect and is_only_in_air(effect) and not state[fact.who].in_play:
+        return None
     text = _("clear of the zone's {effect}") if effect and is_only_in_air(effect) else _("an effect ends: {effect}")
     return about(state, fact.who, text.format(effect=effect_label(state.scenario, fact.name)))
 
