@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from tests.generators import random_line, random_rules
+from tests.generators import random_line, random_scenario
 from tests.support import CAST, Fight
 from tools import catalogue
 from tracker.cli import main
@@ -154,7 +154,7 @@ def test_a_save_in_use_a_refused_line_and_a_party_file(in_russian):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_refusals_and_the_log_of_a_random_fight(seed):
     random = Random(seed)
-    fight = Fight("", random_rules(random))
+    fight = Fight("", scenario=random_scenario(random))
     set_language("ru")
     for _line in range(300):
         words = random_line(random, fight.state, ["attack {who} dice 30", "undo", "redo", "reroll"]).split()
@@ -169,8 +169,10 @@ def test_the_refusals_and_the_log_of_a_random_fight(seed):
 
 
 def test_every_objection():
-    state = Fight().state
+    state = Fight("define ability рык").state
+    things = {"weapon": "unarmed", "ability": "рык", "effect": "blind", "zone": "зал"}
     set_language("ru")
     for code, (_rule, message) in OBJECTIONS.items():
-        text = translated(objection_text(state, code, 0, "unarmed" if "{weapon}" in message else "commander"))
+        thing = next((thing for slot, thing in things.items() if f"{{{slot}}}" in message), "commander")
+        text = translated(objection_text(state, code, 0, thing))
         assert re.findall("[A-Za-z]+", text) in ([], ["Ida"]), text
