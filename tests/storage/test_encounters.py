@@ -1,5 +1,6 @@
 """Abilities, conditions, zones and events as a file says them."""
 
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 import tomli
 
 from tests.storage.test_scenarios import faults, read
-from tests.support import Fight, scenario_of
+from tests.support import Fight, scenario_of, tracker
 from tools.reference import DOCS
 from tracker.fight import schema
 from tracker.fight.commands import Group
@@ -233,3 +234,12 @@ def test_the_manuals_reinforcements_come_and_its_mooks_give_up():
     assert fight.play("up Mook 4").until("Boss").json["round"] == 3
     fight.until("Rifleman 1")
     assert (fight.json["round"], fight["Boss"]["status"], fight["Rifleman 1"]["cover"]) == (4, "ready", "covered")
+
+
+def test_check_tells_the_map_the_conditions_and_the_events():
+    Path("gas.toml").write_text(EXAMPLES[2], "utf-8")
+    told = tracker("check", "gas.toml").stdout
+    wanted = ("lab · next_to: door, vault", "  fumes: ", "  canister: ", "the vents open · round: 2", "fill lab with")
+    assert [line for line in wanted if line not in told] == [] and "stun" not in told
+    (report,) = json.loads(tracker("check", "gas.toml", "--json").stdout)["files"]
+    assert report["scenario"]["event"][0]["do"][0]["text"] == "fill lab with fumes rounds 3"

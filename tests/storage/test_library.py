@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Fight, scenario_of
+from tests.support import Fight, scenario_of, tracker
 from tracker.storage.party import party_text
 from tracker.storage.scenario import library, read_scenario
 
@@ -132,3 +132,9 @@ ability.curse.effect = { name = "curse", mod = -1 }
 
 def test_one_who_has_not_arrived_is_simply_there_next_time():
     assert "arrives" not in party_text(fight("", bob="arrives = 3").state, "b", "")
+
+
+@pytest.mark.parametrize(("language", "own", "other"), [("en", "em-pulse", "эм-импульс"), ("ru", "горение", "burning")])
+def test_the_listing_is_of_one_half(language, own, other):
+    told = tracker("library", "--lang", language).stdout
+    assert f"\n{own}: " in told and other not in told

@@ -8,6 +8,7 @@ import msgspec
 
 from tracker.analysis.blows import Odds
 from tracker.analysis.odds import odds_of
+from tracker.cli.listing import scenario_text
 from tracker.cli.main import (
     REFUSED,
     WRONG_CALL,
@@ -22,14 +23,11 @@ from tracker.cli.main import (
 from tracker.cli.opening import find, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
-from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.storage.scenario import read_scenario
 from tracker.text.chances import bar, figures, percent
-from tracker.text.describe import house_rules, sheet_summary
 from tracker.text.grammar import parse
 from tracker.text.i18n import N_, _
-from tracker.text.labels import combatants_label
 from tracker.text.spans import Paragraph
 from tracker.text.translation import translated
 
@@ -58,18 +56,6 @@ def _in_full(value: Any) -> Any:
     return [_in_full(item) for item in value] if isinstance(value, tuple) else value
 
 
-def _roster_text(scenario: Scenario) -> str:
-    count = len(scenario.combatant)
-    size = combatants_label(count)
-    lines = [f"{scenario.title} · {size}"]
-    if rules := house_rules(scenario.rules, changed_only=True):
-        lines.append(f"{_('House rules')}: {'; '.join(rules)}")
-    for sheet in scenario.combatant:
-        heading, *details = sheet_summary(scenario, sheet)
-        lines += [f"  {heading}", *(f"      {detail}" for detail in details)]
-    return "\n".join(lines)
-
-
 def _fault_json(fault: Fault) -> dict[str, Any]:
     return {"file": fault.file, "line": fault.line, "message": translated(fault.message)}
 
@@ -85,7 +71,7 @@ def _check_one(name: str, as_json: bool) -> dict[str, Any]:
     for warning in reading.warnings:
         say(_("{place} (warning)").format(place=translated(warning)), to_error=True)
     if not as_json:
-        say(_roster_text(reading.scenario))
+        say(scenario_text(reading.scenario))
     warnings = [_fault_json(warning) for warning in reading.warnings]
     return {"file": name, "ok": True, "faults": [], "warnings": warnings, "scenario": _in_full(reading.scenario)}
 

@@ -4,15 +4,18 @@ from pathlib import Path
 
 import click
 
+from tracker.cli.listing import definition_lines
 from tracker.cli.main import common_options, file_argument, option, program, say, say_json
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
+from tracker.fight import keywords
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.storage.paths import free_name
+from tracker.storage.scenario import ROOT
 from tracker.storage.scenario import library as the_library
-from tracker.text.describe import grenade_summary, sheet_summary, weapon_summary
+from tracker.text.describe import sheet_summary
 from tracker.text.i18n import N_, _, language
-from tracker.text.translation import translated
+from tracker.text.translation import local_word, translated
 
 
 @program.command(help=N_("Write a commented starter scenario."))
@@ -28,15 +31,15 @@ def new(file: Path | None) -> None:
     say(_('Wrote {path}. Edit it, then run: tracker play "{path}"').format(path=path))
 
 
-@program.command(help=N_("List the weapons, grenades and templates that any scenario can use."))
+@program.command(help=N_("List the gear, abilities, conditions and templates that any scenario can use."))
 @common_options
 def library() -> None:
     stock = the_library()
-    for summary, defined in ((weapon_summary, stock.weapon), (grenade_summary, stock.grenade)):
-        say(
-            "\n".join(f"{key}: {summary(stock, key)}" for key in defined if is_cyrillic(key) == (language() == "ru"))
-            + "\n"
-        )
+    say(_("The game gives no numbers for any of these, so they are the tracker's own.") + "\n")
+    for kind in keywords.DEFINITION:
+        keys = [key for key in getattr(stock, kind) if is_cyrillic(key) == (language() == "ru")]
+        say("\n".join([f"[{local_word(ROOT.words, kind)}]", *definition_lines(stock, kind, keys), ""]))
+    say(f"[{local_word(ROOT.words, 'template')}]")
     for key, sheet in stock.template.items():
         if is_cyrillic(key) == (language() == "ru"):
             say(f"{key}: " + "\n    ".join(sheet_summary(stock, sheet)))

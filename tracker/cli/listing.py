@@ -1,0 +1,87 @@
+"""A scenario and its definitions as they were understood, for `check` and `library`."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from tracker.fight import schema
+from tracker.fight.commands import Group
+from tracker.fight.kinds import DefinitionKind
+from tracker.fight.references import effects_named
+from tracker.fight.scenario import Event, Scenario
+from tracker.storage.scenario import ROOT, library
+from tracker.text.describe import definition_summary, house_rules, sheet_summary
+from tracker.text.i18n import _
+from tracker.text.labels import combatants_label
+from tracker.text.translation import local_word
+
+
+def definition_lines(scenario: Scenario, kind: DefinitionKind, keys: Iterable[str]) -> Iterator[str]:
+    for key in keys:
+        yield f"{key}: {definition_summary(scenario, kind, key)}"
+        notes = getattr(getattr(scenario, kind)[key], "notes", None) or ""
+        yield from (f"    {line}" for line in notes.splitlines())
+
+
+def _zone_lines(scenario: Scenario) -> Iterator[str]:
+    for key, zone in scenario.zone.items():
+        values = {"next_to": ", ".join(zone.next_to), "effect": zone.effect}
+        named = (f"{local_word(schema.ZONE.words, name)}: {value}" for name, value in values.items() if value)
+        yield " · ".join([key, *named])
+
+
+def _watched(scenario: Scenario, part: int | Group) -> str:
+    if not isinstance(part, Group):
+        return scenario.combatant[part].name
+    return f"{local_word(schema.SHEET.words, part.kind)}:{part.name}" if part.name else _("all")
+
+
+def _event_lines(scenario: Scenario, event: Event) -> Iterator[str]:
+    name_of = partial(local_word, schema.EVENT.words)
+    fallen = ", ".join(_watched(scenario, part) for part in event.fallen)
+    values = {"round": event.round, "every": event.every, "fallen": fallen, "count": event.count}
+    when = [f"{name_of(key)}: {value}" for key, value in values.items() if value]
+    yield " · ".join([event.name, *(when or [_("only when triggered")])])
+    if event.note:
+        yield f"    {name_of('note')}: {' '.join(event.note.split())}"
+    yield from (f"    {line.text}" for line in event.do)
+
+
+def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
+    """Of the library, only what someone has. The sheets have told their own abilities, and plain gear."""
+    had = {key for sheet in scenario.combatant for key in (*sheet.weapons, *sheet.grenades)}
+    had |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    told = {key for sheet in scenario.combatant for key in sheet.abilities}
+
+    def lines(kind: DefinitionKind) -> Iterator[str]:
+        stock = getattr(library(), kind)
+        keys = (
+            key
+            for key, thing in getattr(scenario, kind).items()
+            if (key in had or thing != stock.get(key))
+            and (key not in told if kind == "ability" else any(effects_named(thing)) or getattr(thing, "fear", False))
+        )
+        return definition_lines(scenario, kind, keys)
+
+    return {
+        "weapon": lines("weapon"),
+        "grenade": lines("grenade"),
+        "ability": lines("ability"),
+        "condition": definition_lines(scenario, "condition", scenario.condition),
+        "zone": _zone_lines(scenario),
+        "event": (line for event in scenario.event for line in _event_lines(scenario, event)),
+    }
+
+
+def scenario_text(scenario: Scenario) -> str:
+    count = len(scenario.combatant)
+    size = combatants_label(count)
+    lines = [f"{scenario.title} · {size}"]
+    if rules := house_rules(scenario.rules, changed_only=True):
+        lines.append(f"{_('House rules')}: {'; '.join(rules)}")
+    for sheet in scenario.combatant:
+        heading, *details = sheet_summary(scenario, sheet)
+        lines += [f"  {heading}", *(f"      {detail}" for detail in details)]
+    for section, told in _sections(scenario).items():
+        if indented := [f"  {line}" for line in told]:
+            lines += [f"[{local_word(ROOT.words, section)}]", *indented]
+    return "\n".join(lines)
