@@ -1,6 +1,7 @@
 """Help: this screen's keys, the commands, the rules in brief, the tables and the fight's house rules."""
 
 from functools import partial
+from itertools import chain, zip_longest
 
 from tracker.fight import keywords
 from tracker.fight.definitions import HouseRules
@@ -79,16 +80,25 @@ _CLAUSES = N_(
 def _keys(actions: Actions, chosen: dict[str, str], width: int) -> list[Row]:
     columns = max(1, width // 37)
     size = width // columns
-    cells = [
+    keys = [" ".join(map(key_label, keys_of(action, actions, chosen)[:1])) for action in actions]
+    key_width = max(map(len, keys), default=0) + 1
+    blocks = [
         [
-            Span(column(" ".join(map(key_label, keys_of(action, actions, chosen)[:1])), 5), "key"),
-            Span(column(_(action.title), size - 6) + " "),
+            [Span(column("" if line else key, key_width), "key"), Span(column(text, size - key_width))]
+            for line, row in enumerate(prose(_(action.title), size - key_width - 1))
+            for text in ["".join(span.text for span in row.spans)]
         ]
-        for action in actions
+        for key, action in zip(keys, actions, strict=True)
     ]
-    height = -(-len(cells) // columns)
-    rows = [Row([span for cell in cells[place::height] for span in cell]) for place in range(height)]
-    return [*rows, Row(), *prose(_(_FORM_KEYS), width, "dim")]
+    height = -(-sum(map(len, blocks)) // columns)
+    stacks: list[list[list[Span]]] = [[]]
+    for block in blocks:
+        if len(stacks[-1]) >= height:
+            stacks.append([])
+        stacks[-1] += block
+    rows = [Row([*chain(*cells)]) for cells in zip_longest(*stacks, fillvalue=[Span(" " * size)])]
+    has_forms = any(action.id == "attack" for action in actions)
+    return [*rows, Row(), *prose(_(_FORM_KEYS), width, "dim")] if has_forms else rows
 
 
 def _commands(width: int) -> list[Row]:
