@@ -49,6 +49,9 @@ def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
         told = tell(scenes_of(played.before, played.entry.facts)) or [Paragraph([Span(line_of(played), "dim")])]
         above = [_(text) for mark, text in _MARKS_ABOVE.items() if mark in played.marks]
         above += [_("Rerolled by the GM ({count}):").format(count=played.rerolls)] if played.rerolls else []
+        if played.rerolls or {"inserted", "corrected"} & set(played.marks):
+            # The mark ends in a colon, and what it speaks of goes under it.
+            told = [each if each.round else each._replace(indent=each.indent + 2) for each in told]
         below = [_(_DROPPED)] if "dropped-after" in played.marks else []
         return [*map(_gm_line, above), *told, *map(_gm_line, below)]
 
