@@ -14,6 +14,9 @@ from tracker.fight.state import State
 Ask = Literal["nobody", "defences", "players", "everyone"]
 # What becomes of a later command that a correction would leave refused.
 Override = Literal["drop", "force"]
+# What becomes of a turn whose commands a correction would give to another. They are dropped, kept as their owner's by
+# force, or let fall to whoever has the turn; or that one passes. An "-all" settles the later turns like it as well.
+TurnChoice = Literal["drop", "drop-all", "keep", "fall", "fall-all", "pass", "pass-all"]
 
 CHOICE = "choice"
 MOST_WAITING = 100
@@ -64,6 +67,12 @@ class Pending(Data, frozen=True):
     rolls_ahead: bool = False
     # By step number.
     overrides: dict[int, Override] = {}
+    # By step number too. With None, as in a script, commands fall to whoever has the turn and nobody is asked.
+    turns: dict[int, TurnChoice] | None = None
+    # The name of the one whose deed it is likely to be, where the line does not say.
+    doer: str = ""
+    # Its question while that is being worked out again. One that is still the same keeps its id.
+    former: Question | None = None
 
 
 class Planned(Data, frozen=True):
@@ -88,7 +97,7 @@ class Agenda(Data, frozen=True):
 
     def unasked(self) -> "Agenda":
         """With the first one's question unknown, since the fight that it was put to has changed."""
-        first = (replace(each, question=None) for each in self.waiting[:1])
+        first = (replace(each, question=None, former=each.question or each.former) for each in self.waiting[:1])
         return Agenda((*first, *self.queue), self.plans)
 
     def plan_due(self, state: State) -> Planned | None:

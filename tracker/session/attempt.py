@@ -37,6 +37,8 @@ class Waiting(Exception):
 
     def __init__(self, request: Request, before: State, facts: list[Fact]) -> None:
         self.request, self.before, self.facts = request, before, facts
+        # In a correction, the number of the later command that it stopped at or before.
+        self.step: int | None = None
 
 
 def _is_asked(ask: Ask, state: State, request: Request) -> bool:

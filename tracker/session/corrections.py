@@ -1,7 +1,6 @@
 """Correcting the past: one command is changed, inserted or dropped, and those after it are decided again."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -9,15 +8,16 @@ from msgspec.structs import replace
 
 from tracker.dice import Die, SeededDice
 from tracker.errors import CommandError, Forbidden
-from tracker.fight.agenda import Question
-from tracker.fight.commands import Command
+from tracker.fight.agenda import TurnChoice
+from tracker.fight.commands import Command, Next, Say
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.ids import not_in_fight, require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message
-from tracker.session.attempt import Attempt
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.turns import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
 from tracker.text.grammar import write
 from tracker.text.steps import command_of, line_of
 
@@ -37,17 +37,15 @@ class LaterRefused(CommandError):
         super().__init__(error.code, reason)
 
 
-@dataclass(frozen=True)
-class Preview:
-    """What a correction would do. While a later command is `refused`, `after` is the fight as it stands."""
+class ChangesHands(LaterRefused):
+    """A correction after which a later command would be someone else's."""
 
-    before: State
-    after: State
-    # The corrected or inserted command, as it would be.
-    played: Played | None = None
-    refused: LaterRefused | None = None
-    # The first thing that it would ask. The tracker's dice stand in for the answers here.
-    question: Question | None = None
+    def __init__(self, handover: Handover, played: Played, status: str, choices: tuple[TurnChoice, ...]) -> None:
+        reason = Message("It was {old_name}'s, and would be {new_name}'s")
+        error = CommandError("changes-hands", reason.filled(old_name=handover.old_name, new_name=handover.new_name))
+        super().__init__(handover.step, played, error)
+        # The status is its old owner's, as corrected.
+        self.handover, self.status, self.choices = handover, status, choices
 
 
 class Renumbering:
@@ -64,6 +62,9 @@ class Renumbering:
         """It may have added fewer."""
         if max(self._new.values(), default=0) >= len(after.roster):
             self._new = {old: new for old, new in self._new.items() if new < len(after.roster)}
+
+    def get(self, who: int) -> int | None:
+        return self._new.get(who)
 
     def __call__(self, who: int) -> int:
         if who not in self._new:
@@ -82,12 +83,18 @@ class Revision(NamedTuple):
     entry: Entry
     state: State
     new_id: Renumbering
+    # An insertion for each turn that is passed, to follow the entry. Each has yet to be given its id.
+    passes: tuple[Entry, ...] = ()
+    handovers: tuple[Handover, ...] = ()
 
 
 class _Reviser:
-    def __init__(self, attempt: Attempt, state: State) -> None:
+    def __init__(self, attempt: Attempt, state: State, steps_before: int) -> None:
         self.attempt, self.state, self.new_id = attempt, state, Renumbering(state)
         self.revised: list[Entry] = []
+        # Each passed turn as its step number, and its place in `revised`.
+        self.passes: list[tuple[int, int]] = []
+        self._count = steps_before
 
     def insert(self, command: Command) -> None:
         entry, after = self.attempt.play(self.state, command)
@@ -99,21 +106,101 @@ class _Reviser:
         seeded = SeededDice(self.attempt.seed, old.draw, old.rerolls, by_key=True)
         blank = Entry("command", id=old.id, draw=old.draw)
         entry, after = self.attempt.decide(blank, before, command, seeded, kept, is_last=False)
-        if (entry.intent, entry.facts, entry.rolled) == (old.entry.intent, old.entry.facts, old.entry.rolled):
-            self.state = after
+        is_same = (entry.intent, entry.facts, entry.rolled) == (old.entry.intent, old.entry.facts, old.entry.rolled)
+        if is_same and not self.passes:
+            self.state, self._count = after, self._count + 1
         else:
             self._keep(entry, after)
         self.new_id.settle(after)
 
-    def follow(self, old: Played, force: bool) -> None:
-        command = with_ids(command_of(old), self.new_id)
+    def pass_turn(self) -> None:
+        number = len(self.passes) + 1
+        blank = Entry("command", id=-number, draw=self.attempt.pending.draw + number)
+        seeded = SeededDice(self.attempt.seed, self.attempt.pending.draw + number, by_key=True)
+        self.passes.append((self._count + 1, len(self.revised)))
+        self._keep(*self.attempt.decide(blank, self.state, Next(), seeded, is_last=False))
+
+    def follow(self, old: Played, command: Command, force: bool) -> None:
+        command = with_ids(command, self.new_id)
         require_known(self.state, command)
         self.decide_again(old, replace(regrouped(self.state, command), force=command.force or force))
 
     def _keep(self, entry: Entry, after: State) -> None:
         assert entry.intent is not None
         self.revised.append(replace(entry, command=write(entry.intent, self.state)))
-        self.state = after
+        self.state, self._count = after, self._count + 1
+
+    def entries(self, correction: Entry) -> list[Entry]:
+        """The correction, then each pass. What follows a pass does nothing until that is in, as it may rely on it."""
+        revised, starts = self.revised, [*(place for _step, place in self.passes), len(self.revised)]
+        held_back = (replace(each, facts=()) for each in revised[starts[0] :] if each.id > 0)
+        entries = [replace(correction, revised=(*revised[: starts[0]], *held_back))]
+        for (step, start), end in zip(self.passes, starts[1:], strict=True):
+            insert, its = Insert(step, Next()), tuple(revised[start:end])
+            entries.append(Entry("correction", correction.command, intent=insert, draw=its[0].draw, revised=its))
+        return entries
+
+
+class _Turns:
+    """Keeps each later command with its owner, or does with it as the GM has chosen."""
+
+    def __init__(self, reviser: _Reviser, choices: dict[int, TurnChoice] | None) -> None:
+        self._reviser, self._choices, self._all_fall = reviser, choices or {}, choices is None
+        self._this_turn: dict[int, TurnChoice] = {}
+        # The first by their old ids, the second by their new.
+        self._dropped: set[int] = set()
+        self._passing: set[int | None] = set()
+        self.handovers: list[Handover] = []
+
+    def settled(self, number: int, old: Played) -> Command | None:
+        """The command to decide again, or None if it goes. Raises ChangesHands where the GM has yet to choose."""
+        command = command_of(old)
+        if (owner := owner_of(old.before, command)) is None:
+            return command
+        choice = self._choices.get(number) or self._this_turn.get(owner)
+        if choice == "pass-all":
+            self._passing.add(self._reviser.state.active)
+        while self._is_early(owner, old) and (
+            choice in ("pass", "pass-all") or self._reviser.state.active in self._passing
+        ):
+            self._reviser.pass_turn()
+        self._this_turn = {}
+        if choice in ("drop", "drop-all", "keep", "fall") and not isinstance(command, TURN_ENDS):
+            self._this_turn[owner] = choice
+        return self._as_chosen(number, old, command, owner, choice)
+
+    def _is_astray(self, owner: int) -> bool:
+        return self._reviser.state.active not in (None, self._reviser.new_id.get(owner))
+
+    def _is_early(self, owner: int, old: Played) -> bool:
+        """Someone has a turn before the owner's that nobody played."""
+        who = self._reviser.new_id.get(owner)
+        return self._is_astray(owner) and has_turn_by(self._reviser.state, who, old.before.round)
+
+    def _as_chosen(
+        self, number: int, old: Played, command: Command, owner: int, choice: TurnChoice | None
+    ) -> Command | None:
+        state, who = self._reviser.state, self._reviser.new_id.get(owner)
+        if state.active is None or not self._is_astray(owner):
+            return command
+        self._all_fall |= choice == "fall-all"
+        if choice == "drop-all":
+            self._dropped.add(owner)
+        is_early = self._is_early(owner, old)
+        if choice in ("drop", "drop-all") or (owner in self._dropped and not is_early):
+            return None
+        if choice == "keep" and not isinstance(command, Say):
+            # Its end would end another's turn.
+            return replace(command, by=owner, force=True) if isinstance(command, DEEDS) else None
+        handover = Handover(number, line_of(old), old.before[owner].name, state[state.active].name)
+        if self._all_fall or choice == "fall":
+            self.handovers += [handover] if command.by is None else []
+            return command
+        passes: tuple[TurnChoice, ...] = ("pass", "pass-all") if is_early else ()
+        keep: tuple[TurnChoice, ...] = ("keep",) if who is not None and isinstance(command, DEEDS) else ()
+        drops: tuple[TurnChoice, ...] = ("drop",) if is_early else ("drop", "drop-all")
+        status = "away" if who is None else state[who].status
+        raise ChangesHands(handover, old, status, (*passes, *drops, *keep, "fall", "fall-all"))
 
 
 def revise(history: History, correction: Correction, attempt: Attempt) -> Revision:
@@ -123,7 +210,8 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
             "no-such-step", Message("Give a command's number, from 1 to {last}.", last=len(history.steps))
         )
     pending, first = attempt.pending, history.steps[correction.step - 1]
-    reviser, removed = _Reviser(attempt, first.before), []
+    reviser, removed = _Reviser(attempt, first.before, correction.step - 1), []
+    turns = _Turns(reviser, pending.turns)
     match correction:
         case Insert():
             reviser.insert(correction.command)
@@ -135,21 +223,31 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
             reviser.decide_again(first, attempt.defended(first.before, command))
     later = correction.step - isinstance(correction, Insert)
     for number, old in enumerate(history.steps[later:], start=later + 1):
-        if pending.overrides.get(number) == "drop":
-            removed.append(old.id)
-            continue
         try:
-            reviser.follow(old, force=pending.overrides.get(number) == "force")
+            override = pending.overrides.get(number)
+            if (settled := turns.settled(number, old)) is None or override == "drop":
+                removed.append(old.id)
+            else:
+                reviser.follow(old, settled, force=override == "force")
+        except Waiting as stop:
+            stop.step = number
+            raise
+        except ChangesHands:
+            raise
         except CommandError as error:
             # A face that the die lacks is the answer's fault, not the command's.
-            raise error if error.code == "bad-die" else LaterRefused(number, old, error) from None
+            if error.code == "bad-die":
+                raise
+            if override != "drop":
+                raise LaterRefused(number, old, error) from None
+            removed.append(old.id)
     entry = Entry(
         "correction",
         pending.line,
         intent=correction,
         id=pending.id,
         draw=pending.draw if isinstance(correction, Insert) else None,
-        revised=tuple(reviser.revised),
         removed=tuple(removed),
     )
-    return Revision(entry, reviser.state, reviser.new_id)
+    entry, *passes = reviser.entries(entry)
+    return Revision(entry, reviser.state, reviser.new_id, tuple(passes), tuple(turns.handovers))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tracker.dice import Asking, Given
 from tracker.errors import CommandError
-from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned
+from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.history import Deed, Entry, Played
 from tracker.fight.ids import with_ids
@@ -19,6 +19,7 @@ from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import Renumbering
 from tracker.session.questions import addressee, likely_state, try_out, with_questions, with_reply
 from tracker.session.record import Record
+from tracker.session.turns import Handover
 from tracker.text.grammar import write
 
 
@@ -36,6 +37,8 @@ class Outcome:
     # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
     played: list[Played] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
+    # The later commands that a correction gave to someone else.
+    handovers: list[Handover] = field(default_factory=list)
     undone: Deed | None = None
     redone: Deed | None = None
 
@@ -50,11 +53,16 @@ class Dispatch:
     """Whatever raises CommandError here does so before the first entry is added."""
 
     def __init__(
-        self, record: Record, ask: Ask, overrides: Mapping[int, Override] | None = None, is_script: bool = False
+        self,
+        record: Record,
+        ask: Ask,
+        overrides: Mapping[int, Override] | None = None,
+        is_script: bool = False,
+        turns: Mapping[int, TurnChoice] | None = None,
     ) -> None:
         self._record, self._history, self._seed = record, record.history, record.heading.seed
         self._ask, self._overrides = ask, dict(overrides or {})
-        self._is_script = is_script
+        self._is_script, self._turns = is_script, None if turns is None else dict(turns)
         self.outcome = Outcome()
 
     @property
@@ -71,9 +79,10 @@ class Dispatch:
             self._ask,
             rolls_ahead=self._is_script,
             overrides=self._overrides,
+            turns=self._turns,
         )
 
-    def take(self, command: Command, line: str, asking: Asking | None = None) -> None:
+    def take(self, command: Command, line: str, asking: Asking | None = None, question: str | None = None) -> None:
         match command:
             case Undo():
                 if not self._history.done:
@@ -86,9 +95,9 @@ class Dispatch:
                 self.outcome.redone = self._history.taken_back[-1]
                 self._add(Entry("redo"))
             case Answer():
-                self._answer(command, line)
+                self._answer(command, line, question)
             case Cancel():
-                self._cancel(command, line)
+                self.cancel(command, line)
             case Plan():
                 self._plan(command, line)
             case _:
@@ -113,7 +122,7 @@ class Dispatch:
         first = self._waiting[0] if self._waiting else None
         if first is not None and (first.answered or first.replies):
             last = "answered" if first.answered else "replies"
-            earlier = replace(first, **{last: getattr(first, last)[:-1]})
+            earlier = replace(first, question=None, **{last: getattr(first, last)[:-1]})
             self._note(self._about(first, first.line), [earlier, *self._waiting[1:]])
 
     def _add(self, entry: Entry) -> None:
@@ -157,7 +166,7 @@ class Dispatch:
         """Carry out a command ahead of this queue, or record `cause` with the command waiting."""
         pending, before = attempt.pending, self._history.state
         try:
-            entry, _state, new_id = try_out(self._history, before, attempt)
+            entry, _state, new_id, passes, handovers = try_out(self._history, before, attempt)
         except Waiting:
             if not attempt.may_wait:
                 raise
@@ -168,6 +177,10 @@ class Dispatch:
         agenda = Agenda(tuple(queue), plans)
         agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
+        for each in passes:
+            number, (passed, *later) = len(self._record.entries) + 1, each.revised
+            self._add(replace(each, id=number, joins=True, revised=(replace(passed, id=number), *later)))
+        self.outcome.handovers += handovers
         if entry.kind != "correction":
             self.outcome.played.append(self._history.steps[-1])
         elif isinstance(pending.command, Correct | Insert):
@@ -197,9 +210,11 @@ class Dispatch:
                 self.outcome.dropped.append(Dropped(each.command, each.line, error))
         return Agenda(tuple(waiting), tuple(plans))
 
-    def _answer(self, answer: Answer, line: str) -> None:
-        place, state = addressee(self._history, self._seed, answer)
+    def _answer(self, answer: Answer, line: str, question: str | None) -> None:
+        place, state = addressee(self._history, self._seed, answer, question)
         pending = replace(self._waiting[place], overrides=self._waiting[place].overrides | self._overrides)
+        if self._turns:
+            pending = replace(pending, turns=(pending.turns or {}) | self._turns)
         chosen = with_reply(self._history, state, pending, answer)
         dice: Given = () if chosen else answer.dice or (None,)
         attempt = Attempt(self._seed, chosen or pending, dice)
@@ -208,6 +223,9 @@ class Dispatch:
         pending = replace(
             attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
         )
+        if chosen is None:
+            # The next die is another question, however like this one it is.
+            pending = replace(pending, question=None)
         cause = self._about(pending, line)
         if place:
             self._note(cause, [*self._waiting[:place], pending, *self._waiting[place + 1 :]])
@@ -215,7 +233,7 @@ class Dispatch:
             spare = attempt.answers_left
             self._run(Attempt(self._seed, pending, spare), self._waiting[1:], self._history.agenda.plans, cause)
 
-    def _cancel(self, cancel: Cancel, line: str) -> None:
+    def cancel(self, cancel: Cancel, line: str, leaves_trace: bool = False) -> None:
         waiting, plans, entry = self._waiting, self._history.agenda.plans, Entry("agenda", line)
         if cancel.planned_for is not None:
             if all(plan.who != cancel.planned_for for plan in plans):
@@ -230,7 +248,8 @@ class Dispatch:
                 "nothing-waiting", Message("The commands that wait are numbered 1 to {last}.", last=len(waiting))
             )
         dropped, last = waiting[cancel.place - 1], self._history.done[-1]
-        if last.entry.id == dropped.id and all(each.id != dropped.id for each in last.other.agenda.waiting):
+        is_fresh = last.entry.id == dropped.id and all(each.id != dropped.id for each in last.other.agenda.waiting)
+        if is_fresh and len(waiting) == 1 and not leaves_trace:
             # Giving it was the last thing done, so it is as if it had never been given.
             self._add(Entry("cancel", line))
         else:

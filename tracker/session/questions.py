@@ -21,6 +21,7 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.queries import choosers
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import Renumbering, revise
+from tracker.session.turns import Handover, doer_name
 from tracker.text.steps import command_of
 
 
@@ -29,6 +30,8 @@ class Decided(NamedTuple):
     state: State
     # After a correction.
     new_id: Renumbering | None = None
+    passes: tuple[Entry, ...] = ()
+    handovers: tuple[Handover, ...] = ()
 
 
 def as_of(state: State, command: Command) -> Command:
@@ -70,7 +73,8 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
 
 
 def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
-    has_begun = pending.attack_dice or pending.replies or (pending.question and pending.question.kind != CHOICE)
+    has_answers = pending.replies or pending.answered
+    has_begun = pending.attack_dice or has_answers or (pending.question and pending.question.kind != CHOICE)
     with suppress(CommandError):
         if (
             isinstance(pending.command, Attack)
@@ -83,12 +87,13 @@ def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
 
 def _with_question(history: History, seed: int, state: State, pending: Pending, entry_number: int) -> Pending:
     """A question that is still the same keeps its id."""
+    known, pending = pending.question or pending.former, replace(pending, former=None)
     try:
         with suppress(CommandError):
             try_out(history, state, Attempt(seed, pending))
     except Waiting as stop:
-        if pending.question is not None and question_from(stop, pending.question.id) == pending.question:
-            return pending
+        if known is not None and question_from(stop, known.id) == known:
+            return replace(pending, question=known)
         return replace(pending, question=question_from(stop, f"{entry_number}.{pending.id}"))
     return replace(pending, question=None)
 
@@ -101,6 +106,7 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
             state = likely_state(history, seed, asking[-1:], state)
             pending = _with_attack_dice(seed, state, pending)
         pending = _with_question(history, seed, state, pending, entry_number)
+        pending = replace(pending, doer=doer_name(*(_attack_in(history, state, pending) or (state, pending.command))))
         is_ahead = not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1)
         asking.append(_with_attack_dice(seed, state, pending) if is_ahead else pending)
     return tuple(asking)
@@ -122,9 +128,17 @@ def _has_choice(history: History, state: State, pending: Pending, who: int) -> b
     return found is not None and who in choosers(*found) and all(reply.who != who for reply in pending.replies)
 
 
-def addressee(history: History, seed: int, answer: Answer) -> tuple[int, State]:
+def addressee(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
     """The place of the command that an answer is for, and the state which that is likely to meet."""
     waiting, state = history.agenda.waiting, history.state
+    if question_id is not None:
+        for place, pending in enumerate(waiting):
+            if (asked := pending.question) and asked.id == question_id and answer.who in (None, asked.who):
+                return place, likely_state(history, seed, waiting[:place])
+        reason = Message(
+            "That question has been answered, has changed or is someone else's. Look at what is asked now."
+        )
+        raise CommandError("stale-question", reason)
     if not waiting:
         raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
     if answer.who is None:
@@ -138,6 +152,18 @@ def addressee(history: History, seed: int, answer: Answer) -> tuple[int, State]:
     raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
 
 
+def _die_wanted(history: History, question: Question | None) -> CommandError:
+    asked = (each.question for each in history.agenda.waiting)
+    chooser = next((each.name for each in asked if each and each.kind == CHOICE), None)
+    reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
+    if chooser is not None:
+        reason = Message(
+            "{name} is asked for a die, not a defence. Give a face, =total or ?. "
+            "For a defence further down the queue: answer for {chooser} dodge"
+        )
+    return CommandError("die-wanted", reason.filled(name=question.name if question else "?", chooser=chooser or ""))
+
+
 def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
     """The command with a choice of defence taken in, or None if the answer is to a die."""
     question = pending.question
@@ -147,7 +173,7 @@ def with_reply(history: History, state: State, pending: Pending, answer: Answer)
         return None
     found = _attack_in(history, state, pending)
     if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
-        raise CommandError("die-wanted", Message("A die is wanted, not a defence. Give a face, =total or ?."))
+        raise _die_wanted(history, question)
     if answer.defence is None and answer.dice[:1] not in ((), (None,)):
         raise CommandError(
             "choice-wanted",

@@ -71,7 +71,7 @@ class Record:
         replayed, texts = History(self.heading.scenario), [heading_text(self.heading)]
         for number, entry in enumerate(self.entries, start=1):
             replayed.add(entry)
-            texts.append(entry_text(number, entry, replayed.state))
+            texts.append(entry_text(number, entry, replayed.state, bool(replayed.agenda.waiting)))
         self.journal = Journal.create(path, "".join(texts), exactly)
 
     def close(self) -> None:
@@ -82,7 +82,7 @@ class Record:
         self.history.add(entry)
         self.entries.append(entry)
         if self.journal is not None:
-            self._unwritten.append(entry_text(len(self.entries), entry, self.state))
+            self._unwritten.append(entry_text(len(self.entries), entry, self.state, bool(self.history.agenda.waiting)))
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -9,21 +9,22 @@ from msgspec.structs import replace
 
 from tracker.dice import NONE_GIVEN, Asking
 from tracker.errors import CommandError
-from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question
+from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.history import Entry
-from tracker.fight.session_commands import Correct, Correction, Drop
+from tracker.fight.session_commands import Cancel, Correct, Correction
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.corrections import LaterRefused, Preview, revise
 from tracker.session.dispatch import Dispatch, Outcome
-from tracker.session.questions import likely_state, question_from, try_out
+from tracker.session.preview import Preview, preview_of
+from tracker.session.questions import likely_state, try_out
 from tracker.session.record import Record
 from tracker.text.grammar import Parsed, parse, write
 
 Overrides = Mapping[int, Override] | None
+Turns = Mapping[int, TurnChoice] | None
 
 
 class Session(Record):
@@ -64,12 +65,28 @@ class Session(Record):
         return parse(text, self.expected_state, self.history)
 
     def submit(
-        self, command: Command, ask: Ask = "nobody", line: str | None = None, overrides: Overrides = None
+        self,
+        command: Command,
+        ask: Ask = "nobody",
+        line: str | None = None,
+        overrides: Overrides = None,
+        turns: Turns = None,
+        question: str | None = None,
     ) -> Outcome:
-        """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed."""
+        """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed.
+
+        With `turns`, even empty, a correction raises ChangesHands at a command that they do not settle.
+        With a `question`'s id, an answer is for that question alone, wherever it is in the queue.
+        """
         line = line or self._line_for(command)
-        with self._dispatching(ask, overrides) as dispatch:
-            dispatch.take(command, line)
+        with self._dispatching(ask, overrides, turns=turns) as dispatch:
+            dispatch.take(command, line, question=question)
+        return dispatch.outcome
+
+    def withdraw(self, cancel: Cancel) -> Outcome:
+        """Cancel so that undo brings it back, even if giving it was the last thing done."""
+        with self._dispatching() as dispatch:
+            dispatch.cancel(cancel, self._line_for(cancel), leaves_trace=True)
         return dispatch.outcome
 
     def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> Outcome:
@@ -91,19 +108,12 @@ class Session(Record):
                 self.submit(line)
         return self
 
-    def preview(self, correction: Correction, ask: Ask = "nobody", overrides: Overrides = None) -> Preview:
+    def preview(
+        self, correction: Correction, ask: Ask = "nobody", overrides: Overrides = None, turns: Turns = None
+    ) -> Preview:
         """Raises CommandError if the corrected command is itself refused."""
-        pending, question = Dispatch(self, ask, overrides).pending(correction, ""), None
-        try:
-            try:
-                revision = revise(self.history, correction, Attempt(self.heading.seed, pending))
-            except Waiting as stop:
-                question = question_from(stop, "")
-                revision = revise(self.history, correction, Attempt(self.heading.seed, replace(pending, ask="nobody")))
-        except LaterRefused as refused:
-            return Preview(self.state, self.state, refused=refused, question=question)
-        _start, steps = self.history.steps_after(revision.entry, pending.draw)
-        return Preview(self.state, revision.state, None if isinstance(correction, Drop) else steps[0], None, question)
+        pending = Dispatch(self, ask, overrides, turns=turns).pending(correction, "")
+        return preview_of(self.history, correction, Attempt(self.heading.seed, pending))
 
     def run_plan(self, ask: Ask = "nobody") -> Outcome:
         """Give the plan that is due. One that the rules refuse is dropped."""
@@ -126,8 +136,8 @@ class Session(Record):
 
     @contextmanager
     def _dispatching(
-        self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False
+        self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False, turns: Turns = None
     ) -> Iterator[Dispatch]:
         with self.writing():
-            yield (dispatch := Dispatch(self, ask, overrides, is_script))
+            yield (dispatch := Dispatch(self, ask, overrides, is_script, turns))
             dispatch.run_queue()

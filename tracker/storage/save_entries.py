@@ -79,12 +79,13 @@ def _record_of(entry: Entry) -> _Record:
     )
 
 
-def entry_text(number: int, entry: Entry, state: State) -> str:
+def entry_text(number: int, entry: Entry, state: State, is_waiting: bool = False) -> str:
     table = _without_nulls(msgspec.to_builtins(_record_of(entry), str_keys=True))
-    # The round and the ending let the home screen describe a save from its last lines alone.
+    # These let the home screen describe a save from its last lines alone.
     standing = state.teams_standing() if state.ended else []
     ending = {"over": True, "standing": standing[0] if len(standing) == 1 else ""} if state.ended else {}
-    table["end"] = {"round": state.round, **ending, "sum": checksum(table)}
+    waiting = {"waiting": True} if is_waiting else {}
+    table["end"] = {"round": state.round, **ending, **waiting, "sum": checksum(table)}
     return "\n" + tomli_w.dumps({"step": {str(number): table}})
 
 

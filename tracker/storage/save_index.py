@@ -30,6 +30,7 @@ class SaveSummary:
     # The one side left standing when it ended, if there was one.
     standing: str
     is_untouched: bool
+    is_waiting: bool = False
 
 
 def summarise_save(path: Path) -> SaveSummary | None:
@@ -49,6 +50,7 @@ def summarise_save(path: Path) -> SaveSummary | None:
             bool(end.get("over")),
             str(end.get("standing", "")),
             "round" not in end,
+            bool(end.get("waiting")),
         )
     except OSError:
         return None

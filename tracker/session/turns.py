@@ -1,0 +1,37 @@
+"""Whose a command is. One that names nobody goes to whoever has the turn, which a correction may change."""
+
+from typing import NamedTuple
+
+from tracker.fight import commands as c
+from tracker.fight.state import State
+
+DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
+TURN_ENDS = (c.Next, c.Delay)
+
+
+class Handover(NamedTuple):
+    """A later command that a correction gives to someone else."""
+
+    step: int
+    command: str
+    old_name: str
+    new_name: str
+
+
+def owner_of(state: State, command: c.Command) -> int | None:
+    """The one whose turn this command is part of. The GM's own commands and deeds out of turn have none."""
+    is_part = isinstance(command, (*DEEDS, *TURN_ENDS, c.Say)) and command.by in (None, state.active)
+    return state.active if is_part else None
+
+
+def doer_name(state: State, command: c.Command) -> str:
+    """Who does a deed whose line does not say."""
+    is_unsaid = isinstance(command, DEEDS) and command.by is None
+    return state[state.active].name if is_unsaid and state.active is not None else ""
+
+
+def has_turn_by(state: State, who: int | None, round_: int) -> bool:
+    """Whether this one's turn in that round is still to come."""
+    if who is None or who not in state.order:
+        return False
+    return state[who].standing and state.round <= round_ and state[who].last_turn < round_
