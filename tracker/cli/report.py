@@ -12,6 +12,7 @@ from tracker.rules.space import zones_in
 from tracker.text.describe import effect_text, field_text, wound_text
 from tracker.text.i18n import _
 from tracker.text.labels import label, signed
+from tracker.text.questions import agenda_lines
 
 
 def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
@@ -115,9 +116,10 @@ def _combatant_line(state: State, one: Combatant) -> str:
     return f"{'▶' if one.id == state.active else ' '} {initiative:>3} {one.name}: {'; '.join(details)}"
 
 
-def fight_text(state: State) -> str:
+def fight_text(state: State, agenda: Agenda | None = None) -> str:
     phase = _("Round {round}").format(round=state.round) if state.started else _("not started")
     heading = [state.scenario.title, phase, *([_("over")] if state.ended else [])]
     heading += [field_text(kind, field) for kind, field in state.fields.items()]
     everyone = [*state.lineup(), *(one for one in state.everyone() if one.away)]
-    return "\n".join([" · ".join(heading), *(_combatant_line(state, one) for one in everyone)])
+    lines = [" · ".join(heading), *(_combatant_line(state, one) for one in everyone)]
+    return "\n".join([*lines, *agenda_lines(state, agenda or Agenda())])

@@ -1,6 +1,7 @@
 """`tracker run`: playing a script with no screen."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from tracker.storage.save_format import DamagedSave, looks_like_save
 from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate, tell
-from tracker.text.questions import waiting_lines
+from tracker.text.questions import agenda_lines
 from tracker.text.spans import Paragraph, Span
 from tracker.text.steps import line_of
 from tracker.text.translation import translated
@@ -76,11 +77,31 @@ def _print_log(session: Session, outcome: Outcome, before: State) -> None:
         ]
     if lines:
         say("\n".join(paragraph.text for paragraph in lines))
-    if waiting := waiting_lines(session.agenda):
-        say("\n".join(waiting))
+
+
+class _AgendaPrinter:
+    """Prints what is new in the queue and the plans after each line, and all of them at the end."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._lines = agenda_lines(session.state, session.agenda)
+        self._is_whole = False
+
+    def news(self) -> None:
+        old, self._lines = self._lines, agenda_lines(self._session.state, self._session.agenda)
+        new = list((Counter(self._lines) - Counter(old)).elements())
+        self._is_whole = new == self._lines
+        if new:
+            say("\n".join(new))
+
+    def whole(self) -> None:
+        if self._lines and not self._is_whole:
+            say("\n".join([_("Still to come:"), *self._lines]))
 
 
 def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str]:
+    for handover in outcome.handovers:
+        yield _("Command {step} ({command}) was {old_name}'s, and is now {new_name}'s.").format(**handover._asdict())
     for dropped in outcome.dropped:
         yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
     unused = (fact for played in outcome.played for fact in played.entry.facts if isinstance(fact, DiceUnused))
@@ -90,6 +111,8 @@ def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str
 
 def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json: bool) -> dict[str, object] | None:
     """Play up to the first refused line, and describe that one."""
+    agenda = _AgendaPrinter(session)
+    refused: dict[str, object] | None = None
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
@@ -98,7 +121,8 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
             outcome = session.run_line(line, ask)
         except CommandError as refusal:
             say(f"{script}:{number}: {translated(refusal)}", to_error=True)
-            return {"line": number, "code": refusal.code, "reason": translated(refusal)}
+            refused = {"line": number, "code": refusal.code, "reason": translated(refusal)}
+            break
         if session.journal is not None and session.journal.save_error:
             message = _("Cannot write line {line} to the save: {cause}. The lines before it are saved.")
             raise bad_file(
@@ -106,9 +130,12 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
             )
         if not as_json:
             _print_log(session, outcome, before)
+            agenda.news()
         for warning in _warnings(session, outcome, as_json):
             say(f"{script}:{number}: {warning}", to_error=True)
-    return None
+    if not as_json:
+        agenda.whole()
+    return refused
 
 
 @program.command(help=N_("Play a script with no screen and print the log. SCRIPT is a file, or - for standard input."))

@@ -1,9 +1,10 @@
 """What a waiting command asks, in words."""
 
-from tracker.fight.agenda import CHOICE, Agenda, Question
+from tracker.fight.agenda import CHOICE, Agenda, Pending, Question
 from tracker.fight.scenario import Scenario
+from tracker.fight.state import State
 from tracker.text.i18n import _
-from tracker.text.labels import signed
+from tracker.text.labels import label, signed
 from tracker.text.narration.deeds import roll_label
 
 
@@ -18,12 +19,42 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     return text if question.needs is None else f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
 
 
-def waiting_lines(agenda: Agenda, scenario: Scenario | None = None) -> list[str]:
-    """Each command that waits, with its attack dice and what it asks."""
+def name_in(state: State, who: int | None) -> str:
+    """One who joins in the queue is not on the roster yet."""
+    return state[who].name if who is not None and who < len(state.roster) else "?"
+
+
+def command_text(pending: Pending) -> str:
+    """With whose it is, unless its question says so."""
+    is_named = not pending.doer or (pending.question is not None and pending.question.name == pending.doer)
+    return pending.line if is_named else f"{pending.doer}: {pending.line}"
+
+
+def known_texts(state: State, pending: Pending) -> list[str]:
+    """What has been rolled and answered: “attack dice 5”, “Boris: dodge 15”."""
+    answers: dict[int | None, list[str]] = {}
+    for reply in pending.replies:
+        dice = ("?" if each is None else "=" * each.is_total + str(each.number) for each in reply.dice)
+        choice = _("the sheet's defence") if reply.defence is None else label(reply.defence.kind)
+        answers[reply.who] = [" ".join([choice, *dice])]
+    chose = set(answers)
+    for die in (each.die for each in pending.answered):
+        if die.who in chose and die.kind in ("defence", "counter"):
+            answers[die.who][0] += f" {die.face}"
+        else:
+            answers.setdefault(die.who, []).append(f"{roll_label(die.kind, None)} {die.face}")
+    rolled = [_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice)))]
+    return [
+        *(rolled if pending.attack_dice else []),
+        *(f"{name_in(state, who)}: {', '.join(texts)}" for who, texts in answers.items()),
+    ]
+
+
+def agenda_lines(state: State, agenda: Agenda) -> list[str]:
+    """Each command that waits, with what is known of it and what it asks; then each plan."""
     lines: list[str] = []
     for pending in agenda.waiting:
-        parts = [(_("Queued: {command}") if lines else _("Waiting: {command}")).format(command=pending.line)]
-        if pending.attack_dice:
-            parts.append(_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice))))
-        lines.append(" · ".join([*parts, *([question_text(pending.question, scenario)] if pending.question else [])]))
-    return lines
+        command = (_("Queued: {command}") if lines else _("Waiting: {command}")).format(command=command_text(pending))
+        question = [question_text(pending.question, state.scenario)] if pending.question else []
+        lines.append(" · ".join([command, *known_texts(state, pending), *question]))
+    return lines + [_("{name} plans: ").format(name=name_in(state, plan.who)) + plan.line for plan in agenda.plans]

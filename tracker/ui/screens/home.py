@@ -1,11 +1,13 @@
 """The home screen: the fight that was running, scenarios and saved fights."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import chop_cells
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -19,13 +21,13 @@ from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, save
 from tracker.storage.scenario import Reading, blank_scenario, read_scenario
 from tracker.text.i18n import N_, _, language
 from tracker.text.labels import combatants_label, team_label
-from tracker.text.spans import Span
+from tracker.text.spans import Span, Tone
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
-from tracker.ui.router.rows import Row, labelled, prose, spread
+from tracker.ui.router.rows import Row, flow, labelled, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Picker
 from tracker.ui.screens.form import Form
@@ -58,7 +60,20 @@ class Choice:
 def _progress(save: SaveSummary) -> str:
     phase = _("round {round}").format(round=save.round) if save.round else _("not started")
     outcome = _("won: {side}").format(side=team_label(save.standing)) if save.standing else _("over")
+    if save.is_waiting:
+        return f"{phase}, {_('waiting for an answer')}"
     return f"{phase}, {outcome}" if save.over else phase
+
+
+def _with_paths(text: str, width: int, tone: Tone) -> list[Row]:
+    """As prose, but a file's name is broken at its joints and not in mid-word."""
+    rows = []
+    for line in text.split("\n"):
+        pieces = re.findall(r".+?(?:[ /\\_-]+|(?=\.toml)|$)", line)
+        rows += flow(
+            ([Span(part, tone)] for piece in pieces for part in chop_cells(piece, max(2, width))), width, gap=0
+        )
+    return rows
 
 
 # What each scenario's files looked like when it was last read.
@@ -236,10 +251,10 @@ class HomeScreen(MainScreen):
     def _detail_rows(self, width: int) -> list[Row]:
         choice = self.current
         if choice.fault:
-            return prose(choice.fault, width, "bad")
+            return _with_paths(choice.fault, width, "bad")
         if choice.save is not None:
             when = f"{_progress(choice.save)}\n{choice.save.modified:%Y-%m-%d %H:%M}"
-            return [*prose(when, width), Row(), *prose(choice.save.path.name, width, "dim")]
+            return [*prose(when, width), Row(), *_with_paths(choice.save.path.name, width, "dim")]
         if choice.scenario is None:
             return prose(choice.about, width)
         sides: dict[str, list[str]] = {}
