@@ -7,6 +7,7 @@ from tracker.fight.session_commands import Cancel
 from tracker.fight.state import State
 from tracker.text.i18n import _
 from tracker.text.narration.deeds import roll_label
+from tracker.text.questions import command_text, known_texts, name_in
 from tracker.text.spans import Span, joined
 from tracker.ui.fight.spotlight import FightMode
 from tracker.ui.keys import Key
@@ -16,26 +17,27 @@ from tracker.ui.router.rows import Row, View, fit, scrolled, window, wrap
 from tracker.ui.table.context import TableContext
 
 
-def _pending_lines(pending: Pending, place: int) -> list[list[Span]]:
+def _pending_lines(state: State, pending: Pending, place: int) -> list[list[Span]]:
     """The command, and under it whose answer it needs and what has been rolled."""
     details = []
     if (question := pending.question) is not None:
         what = _("choice of defence") if question.kind == CHOICE else roll_label(question.kind, question.how)
         details.append(Span(f"{question.name}: {what}", "warn"))
-    if pending.attack_dice:
-        details.append(Span("d20 " + " ".join(map(str, pending.attack_dice)), "strong"))
-    return [[Span(f"{place + 1} ", "dim"), Span(pending.line)], *([[Span("  "), *joined(details)]] if details else [])]
+    details += [Span(text.replace(" ", "\u00a0"), "strong") for text in known_texts(state, pending)]
+    return [
+        [Span(f"{place + 1} ", "dim"), Span(command_text(pending))],
+        *([[Span("  "), *joined(details)]] if details else []),
+    ]
 
 
 def _plan_line(state: State, plan: Planned) -> list[Span]:
-    name = state[plan.who].name if plan.who < len(state.roster) else "?"
-    return [Span(_("{name} plans: ").format(name=name), "dim"), Span(plan.line)]
+    return [Span(_("{name} plans: ").format(name=name_in(state, plan.who)), "dim"), Span(plan.line)]
 
 
 def agenda_blocks(table: TableContext, width: int, in_full: bool = True) -> list[list[Row]]:
     """The rows of each that waits and then of each plan. Unless in full, a long command is cut to one row."""
     agenda, blocks = table.session.agenda, []
-    waiting = (_pending_lines(pending, place) for place, pending in enumerate(agenda.waiting))
+    waiting = (_pending_lines(table.session.state, pending, place) for place, pending in enumerate(agenda.waiting))
     plans = ([_plan_line(table.session.state, plan)] for plan in agenda.plans)
     for place, (command, *details) in enumerate((*waiting, *plans)):
         link = ToItem(place)
@@ -66,7 +68,7 @@ class AgendaList(FightMode):
         elif key.name in ("enter", self._table.aside_key):
             self.click(ToItem(self._place))
         elif key.digit and key.digit <= self._count:
-            self.click(ToItem(key.digit - 1))
+            self._place = key.digit - 1
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):

@@ -31,7 +31,7 @@ from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
 from tracker.ui.table.context import TableContext
-from tracker.ui.table.preview import preview_rows
+from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompt import Prompt
 
 
@@ -57,7 +57,8 @@ def comparison_rows(state: State, attack: Attack, who: int, width: int, current:
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
         number = Span("  " if current is None else f"{place + 1} ", "key")
         if objection := defence_objection(state, one, defence, weapon):
-            reason = Span("  " + translated(objection_text(state, *objection)), "dim")
+            text = translated(objection_text(state, *objection))
+            reason = Span(text.removeprefix(f"{one.name}: ").removeprefix(f"{one.name} "), "dim")
             spans = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name))), reason]
         else:
             odds = odds_of(state, replace(attack, force=True, defences={**attack.defences, who: defence}))
@@ -133,6 +134,12 @@ class DefencePrompt(Prompt):
             rows += wrap([Span(dice, "strong"), Span(" " + _("(not in the odds)"), "dim")], width)
         rows += comparison_rows(state, attack, one.id, width, self._place)
         rows[len(rows) - 4 + self._place] = _pointed(rows[len(rows) - 4 + self._place])
+        if (refusal := refusal_of(state, self._as_chosen())) is not None:
+            # The reason is read whole, even at the cost of the other rows.
+            reason = refusal_rows(refusal, width, "!")
+            room = max(1, height - len(reason))
+            top = window(len(rows), room, len(rows), len(rows) - 4 + self._place)
+            return View([*rows[top : top + room], *reason], title, self.subtitle)
         if height < len(rows):
             return View(rows[-4:][window(4, height, 0, self._place) :], title)
         rows += self.host.message_rows(width) or preview_rows(

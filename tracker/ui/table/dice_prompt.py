@@ -6,7 +6,7 @@ from tracker.text.describe import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.i18n import _
 from tracker.text.narration import tell
-from tracker.text.questions import question_text
+from tracker.text.questions import command_text, known_texts, question_text
 from tracker.text.spans import Span
 from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key
@@ -57,7 +57,9 @@ class DicePrompt(Prompt):
         help_text = "\n".join([*terms, _("A face, =total, or several at once")])
         rows += self.host.message_rows(width) or prose(help_text, width, "dim")
         room = max(0, height - len(rows))
-        story = paragraph_rows(tell(scenes_of(self._before, self._facts)), width) or prose(self.pending.line, width)
+        story = paragraph_rows(tell(scenes_of(self._before, self._facts)), width)
+        if not story:
+            story = prose(" · ".join([command_text(self.pending), *known_texts(self._state, self.pending)]), width)
         so_far = story[-room:] if room else []
         # The question keeps its place at the top however much has been rolled.
         return View([*rows, *([Row()] if len(so_far) < room else []), *so_far], _("Dice"), self.subtitle)

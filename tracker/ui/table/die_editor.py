@@ -22,7 +22,7 @@ from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.rows import Row, View, fit, prose, scrolled, width_of, window
 from tracker.ui.router.text_entry import TextEntry
 from tracker.ui.table.context import TableContext
-from tracker.ui.table.review import Review, change_rows
+from tracker.ui.table.review import Review, change_rows, state_shown
 
 _ENTRY_WIDTH = 7
 
@@ -63,7 +63,8 @@ class DieEditor(FightMode):
         return Correct(self._step, given=GivenDice(by_roller={who: (None,) * earlier + typed}))
 
     def spotlight(self) -> Spotlight:
-        state = self._result.after if isinstance(self._result, Preview) else self._table.session.state
+        table, result = self._table, self._result
+        state = state_shown(table, result) if isinstance(result, Preview) else table.session.state
         return Spotlight(state, self._dice[self._place].die.who, step=self._step)
 
     def entry_for(self, key: Key | None = None) -> TextEntry:
@@ -73,16 +74,16 @@ class DieEditor(FightMode):
         self._result, self._top = None, 0
         try:
             if self._entry.text.strip(" =-"):
-                self._result = self._table.session.preview(self._correction(), self._table.ask)
+                self._result = self._table.session.preview(self._correction(), self._table.ask, turns={})
         except CommandError as error:
             self._result = error
 
     def press(self, key: Key) -> None:
-        if key.name == "escape":
+        if key.name == "escape" or (key.name == "enter" and self._result is None):
             self.host.open(self._back)
         elif key.name == "enter" and isinstance(self._result, Preview):
             if self._result.refused is None:
-                self._table.carry_out(lambda: self._table.session.submit(self._correction(), self._table.ask))
+                self._table.carry_out(lambda: self._table.session.submit(self._correction(), self._table.ask, turns={}))
             else:
                 self.host.open(Review(self._table, self._correction()))
         elif step := {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}.get(key.name):
@@ -99,8 +100,11 @@ class DieEditor(FightMode):
         self._top = top
 
     def hints(self) -> Hints:
+        enter = [("enter", _("leave it as it is"))] if self._result is None else []
+        if isinstance(self._result, Preview):
+            enter = [("enter", _("confirm") if self._result.refused is None else _("decide about that"))]
         return [
-            *([("enter", _("confirm"))] if isinstance(self._result, Preview) else []),
+            *enter,
             *([("down", _("another die"))] if len(self._dice) > 1 else []),
             ("escape", _("back")),
         ]

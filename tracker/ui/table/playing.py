@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Forbidden
-from tracker.fight.agenda import CHOICE, Ask
-from tracker.fight.commands import Command, Edit
+from tracker.fight.agenda import CHOICE, Ask, Pending
+from tracker.fight.commands import Command, Edit, End
 from tracker.fight.session_commands import Answer, Cancel, Correct, Correction, Drop, Insert, Plan, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
-from tracker.session import Outcome, Session
+from tracker.session import LaterRefused, Outcome, Session
+from tracker.session.questions import likely_state
 from tracker.storage.settings import DiceMode
 from tracker.text.i18n import _
 from tracker.text.steps import command_of, line_of
@@ -21,16 +22,18 @@ from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.order import listing
 from tracker.ui.fight.spotlight import Spotlight
+from tracker.ui.keys import Key, key_label
 from tracker.ui.table.agenda import AgendaList
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.defences import DefencePrompt
 from tracker.ui.table.dice_prompt import DicePrompt
+from tracker.ui.table.die_editor import DieEditor
 from tracker.ui.table.forms import filled_form
 from tracker.ui.table.picker import Change, Picker
 from tracker.ui.table.prompt import Prompt
-from tracker.ui.table.review import Review
+from tracker.ui.table.review import AnswerReview, Review
 from tracker.ui.table.saving import SavingPage
 
 _ASKED: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
@@ -46,6 +49,11 @@ class Errand(NamedTuple):
     step: int | None = None
 
 
+def _stage(pending: Pending) -> tuple[int, int]:
+    """Which of its questions a command has come to. A correction may reword that one, but it is no new question."""
+    return pending.id, len(pending.replies) + len(pending.answered)
+
+
 class Playing(SavingPage):
     def __init__(self, app_state: AppState, session: Session) -> None:
         super().__init__(app_state, session)
@@ -55,8 +63,23 @@ class Playing(SavingPage):
         # Each with the number of entries that the fight had when it was typed.
         self.typed_lines: list[tuple[int, str]] = []
         self._expected: tuple[int, State] | None = None
+        # The questions that stay shut until the GM returns to them, and the commands that the GM has returned to.
+        self._aside: set[tuple[int, int]] = set()
+        self._returned_to: set[int] = set()
+        self._has_just_confirmed = False
         if session.question is not None:
             self.ask_about(0)
+
+    def press(self, key: Key) -> None:
+        mode, entries = self.mode, len(self.session.entries)
+        is_habit, self._has_just_confirmed = self._has_just_confirmed and mode is None, False
+        # Every other correction takes a second Enter, so one comes after a die's too.
+        if is_habit and key.name == "enter":
+            return
+        super().press(key)
+        self._has_just_confirmed = isinstance(mode, DieEditor) and len(self.session.entries) > entries
+        if isinstance(mode, Prompt) and mode.is_way_out(key):
+            self._aside.add(_stage(mode.pending))
 
     @property
     def host(self) -> "Playing":
@@ -76,11 +99,16 @@ class Playing(SavingPage):
 
     @property
     def form_state(self) -> State:
-        """What the next command will meet: the errand's moment, or the fight once all that waits has run."""
+        """What the next command will meet: the errand's moment, or the fight after what waits, short of its end."""
         if self.errand is not None or not self.session.agenda.waiting:
             return self.state
         if self._expected is None or self._expected[0] != len(self.session.entries):
-            self._expected = len(self.session.entries), self.session.expected_state
+            session, state = self.session, self.session.state
+            for pending in session.agenda.waiting:
+                if (after := likely_state(session.history, session.heading.seed, [pending], state)).ended:
+                    break
+                state = after
+            self._expected = len(session.entries), state
         return self._expected[1]
 
     def spotlight(self) -> Spotlight:
@@ -121,10 +149,12 @@ class Playing(SavingPage):
                 self.open(Review(self, command, line))
                 return
             is_queued = self.session.agenda.waiting and not isinstance(command, SessionCommand)
-            objection = refusal_of(self.form_state, command) if is_queued else None
+            objection = refusal_of(self.session.expected_state, command) if is_queued else None
             self.submit(command, line)
             if objection is not None:
                 self.say(_("Queued, but it may be refused: {reason}").format(reason=translated(objection)), "warn")
+            elif is_queued and isinstance(command, End):
+                self.say(_("The fight will end once what waits is answered or cancelled."), "warn")
         except CommandError as refusal:
             self.refused = command if isinstance(refusal, Forbidden) else None
             self.say(translated(refusal), "bad")
@@ -146,29 +176,61 @@ class Playing(SavingPage):
 
     def submit(self, command: Command, line: str | None = None) -> None:
         """Raises CommandError, and then nothing has changed."""
-        agenda, asked = self.session.agenda, self.mode.pending.id if isinstance(self.mode, Prompt) else None
-        self.carry_out(lambda: self.session.submit(command, self.ask, line))
+        if isinstance(command, Cancel) and command.planned_for is None:
+            self._cancel(command, line)
+        elif isinstance(command, Answer):
+            self._take_answer(command, line)
+        else:
+            self.carry_out(lambda: self.session.submit(command, self.ask, line))
+
+    def _cancel(self, cancel: Cancel, line: str | None) -> None:
+        waiting, mode = self.session.agenda.waiting, self.mode
+        is_slip = isinstance(mode, Prompt) and len(waiting) == 1 and mode.pending.id not in self._returned_to
+        self.carry_out(
+            lambda: self.session.submit(cancel, self.ask, line) if is_slip else self.session.withdraw(cancel)
+        )
+        # A second Escape must not cancel the next command as well.
+        self.open(None)
+        if not is_slip:
+            key = key_label(next(iter(self.keys_of(self.action("undo"))), ":undo"))
+            text = _("Cancelled: {command}. {key} brings it back.")
+            text = text.format(command=waiting[cancel.place - 1].line, key=key)
+            said = self.message if self.message and self.message.tone == "bad" else None
+            self.say(f"{text}\n{said.text}" if said else text, "bad" if said else "warn")
+
+    def _take_answer(self, answer: Answer, line: str | None) -> None:
+        prompt = self.mode if isinstance(self.mode, Prompt) else None
+        question = prompt.question.id if prompt else None
+        try:
+            self.carry_out(lambda: self.session.submit(answer, self.ask, line, question=question))
+        except LaterRefused as refused:
+            self.open(AnswerReview(self, answer, refused))
+            return
+        if prompt is None:
+            return
+        # The same command's next question, or else the next of the one who is answering.
         waiting = self.session.agenda.waiting
-        if isinstance(command, Cancel):
-            # A second Escape must not cancel the next command as well.
-            self.open(None)
-            if len(agenda.waiting) > 1 and command.planned_for is None:
-                self.say(_("Cancelled: {command}").format(command=agenda.waiting[command.place - 1].line))
-        elif isinstance(command, Answer) and asked is not None and waiting:
-            still = (place for place, each in enumerate(waiting) if each.id == asked and each.question)
-            self.ask_about(next(still, 0))
+        asking = [
+            (each.id != prompt.pending.id, place)
+            for place, each in enumerate(waiting)
+            if each.question and _stage(each) not in self._aside
+            if each.id == prompt.pending.id or each.question.who == prompt.question.who
+        ]
+        if asking:
+            self._open_prompt(min(asking)[1])
 
     def carry_out(self, work: Callable[[], Outcome]) -> None:
         """Do something to the session, tell what came of it, and put a new question to the GM."""
-        question = self.session.question
+        known = {*map(_stage, self.session.agenda.waiting[:1]), *self._aside}
         outcome = work()
         self.open(None)
         self.errand = self.refused = None
         self.log.follow()
         self._report(outcome)
         self.note_new_path()
-        if self.session.question != question and not (outcome.undone or outcome.redone):
-            self.ask_about(0)
+        waiting = self.session.agenda.waiting
+        if waiting and _stage(waiting[0]) not in known and not (outcome.undone or outcome.redone):
+            self._open_prompt(0)
 
     def _report(self, outcome: Outcome) -> None:
         if outcome.undone:
@@ -187,14 +249,14 @@ class Playing(SavingPage):
             self.say(_("Done: {command}").format(command=corrected.command), "good")
 
     def ask_about(self, place: int) -> None:
-        """Open the prompt for a command that waits. Someone who is asked twice answers in order."""
-        waiting = self.session.agenda.waiting
-        if place < len(waiting) and (question := waiting[place].question) is not None:
-            place, question = next(
-                (place, each.question)
-                for place, each in enumerate(waiting)
-                if each.question and each.question.who == question.who
-            )
+        """The GM turns to a command that waits."""
+        pending = self.session.agenda.waiting[place]
+        self._aside = {stage for stage in self._aside if stage[0] != pending.id}
+        self._returned_to.add(pending.id)
+        self._open_prompt(place)
+
+    def _open_prompt(self, place: int) -> None:
+        if (question := self.session.agenda.waiting[place].question) is not None:
             self.errand = None
             self.open((DefencePrompt if question.kind == CHOICE else DicePrompt)(self, place))
 

@@ -46,4 +46,4 @@ class Prompt(FightMode):
     def subtitle(self) -> str:
         others = len(self.table.session.agenda.waiting) - 1
         queued = [_("queued: {count}").format(count=others)] if others else []
-        return " · ".join([*queued, f"{key_label(self.table.aside_key)} {_('put aside')}"])
+        return " · ".join([*queued, f"{key_label(self.table.aside_key)} {_('answer later')}"])
