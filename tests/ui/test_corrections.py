@@ -159,3 +159,39 @@ def test_a_fight_saved_in_the_first_format_is_corrected_at_the_table():
     for _refusal in range(10):
         hands.press("x⏎" if hands.page.mode else "")
     assert hands.page.steps[step - 1].entry.dice[0] == 3
+
+
+# Rolf survives the shot, and then he and Nell each have a turn.
+TURNS = "n:attack Rolf undefended dice 10 20⏎nn:move⏎n:ready⏎n"
+
+
+def test_the_turn_of_one_whom_a_correction_kills_is_raised_and_dropped_with_one_key():
+    hands = Hands().press(TURNS + "←←21⏎")
+    assert "Command 5 (move) was Rolf's. Rolf would be dead." in hands.shows(width=80)
+    assert (hands.press("⏎").commands[4], hands.press("x⏎").commands[4:]) == ("move", ["ready", "next"])
+
+
+def test_one_whom_a_correction_saves_passes_the_turn_that_nobody_played():
+    hands = Hands().press(SHOT + "nn:ready⏎n←←218⏎")
+    assert "Rolf would first have a turn that nobody played" in hands.shows(width=100)
+    assert hands.press("n⏎").commands[4:] == ["next", "ready", "next"]
+
+
+def test_a_turn_that_changes_hands_only_by_an_answer_is_raised_then():
+    hands = Hands(dice="table").press("n:attack Rolf dice 10 18⏎nn:move⏎n:ready⏎←←22⏎1⏎")
+    assert "was Rolf's" in hands.shows(width=80)
+    assert (hands.press("x").commands[4:], rolf(hands), hands.page.session.question) == (["ready"], "dead", None)
+
+
+def test_a_preview_stops_at_a_question():
+    hands = Hands(dice="players").press("nnn:attack Nell undefended mod 20 dice 10 1⏎")
+    shown = hands.press(":correct 4 attack Ida undefended mod 20⏎").shows(width=80)
+    assert "Ida will be asked" in shown
+    assert [line for line in shown.split("\n") if "→" in line] == ["Nell: dead → unharmed"]
+
+
+def test_a_second_enter_after_a_die_does_nothing():
+    hands = Hands().press(SHOT + "←2")
+    assert "⏎ leave it" in hands.shows("footer", 80)
+    assert (hands.press("18⏎⏎").page.mode, hands.asked, "Done: correct" in hands.shows()) == (None, [], True)
+    assert hands.press("⏎").page.mode or hands.asked

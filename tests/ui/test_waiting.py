@@ -2,9 +2,10 @@ from pathlib import Path
 
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
-from tests.ui.driving import Hands
+from tests.ui.driving import Hands, Piloted
 from tracker.storage.save_format import read_save
 from tracker.ui import requests
+from tracker.ui.screens.help import _keys
 
 # It is Rolf's turn, and he shoots at Ida, who is asked for her defence.
 AT_IDA = "nnna1⏎"
@@ -27,10 +28,10 @@ def test_a_prompt_is_put_aside_and_commands_queue_behind_it():
 def test_a_queued_attack_shows_its_dice_and_is_answered_out_of_turn():
     hands = Hands().press("nnn:set Nell defence=ask⏎a1⏎]a4⏎")
     (die,) = hands.page.session.agenda.waiting[1].attack_dice
-    assert f"Nell: choice of defence · d20 {die}" in hands.shows()
-    assert f"d20 {die} +" in hands.press("]2").shows()
-    assert hands.press("4").page.mode.question.name == "Ida"
-    assert (hands.press("4").page.steps[-1].entry.dice[0], waiting(hands)) == (die, [])
+    assert f"Nell: choice of defence · attack dice {die}" in hands.shows(width=60)
+    assert f"d20 {die} +" in hands.press("]2⏎").shows()
+    assert hands.press("4").page.mode is None
+    assert (hands.press("}⏎4").page.steps[-1].entry.dice[0], waiting(hands)) == (die, [])
     assert hands.commands[-1] == "attack Nell with gun undefended"
 
 
@@ -87,3 +88,60 @@ def test_killed_while_a_command_waits_it_asks_the_same_question_on_reopening():
         terminal.send("20\rq")
         assert terminal.finish() == 0
     assert read_save(path).history.steps[-1].entry.dice == (13, 20)
+
+
+def test_a_digit_marks_an_item_and_the_answer_goes_to_that_one():
+    hands = Hands().press(AT_IDA + "]a1⏎a1⏎]3⏎")
+    queue = hands.page.session.agenda.waiting
+    assert (hands.page.mode.place, [each.replies for each in queue]) == (2, [(), (), ()])
+    assert [len(each.replies) for each in hands.press("4").page.session.agenda.waiting] == [0, 0, 1]
+    assert hands.page.mode.place == 1
+    assert "3 Rolf: attack Ida with gun\n  attack dice" in hands.press("]").shows(width=60)
+    assert "Ida: no defence" in hands.shows(width=60)
+
+
+def test_a_question_that_was_put_aside_stays_so_through_a_correction():
+    hands = Hands().press(AT_IDA + "]:insert 2 note x⏎⏎")
+    assert (hands.page.mode, "Done: insert" in hands.shows()) == (None, True)
+
+
+def test_undo_brings_back_what_escape_cancelled():
+    for keys in ("]]", "]Na⏎]", "]a1⏎]2⏎"):
+        hands = Hands().press(AT_IDA + keys)
+        before = waiting(hands)
+        assert "u brings it back" in hands.press("⎋").shows(width=80), keys
+        assert (waiting(hands.press("u")), len(hands.commands)) == (before, 3), keys
+
+
+def test_a_queued_end_does_not_look_like_the_end():
+    shown = Hands().press(AT_IDA + "]Q").shows(width=80, height=14)
+    assert ("will end once" in shown, "survivors" in shown) == (True, False)
+
+
+def test_why_the_marked_defence_is_barred_is_read_whole():
+    hands = Hands().press("nnn:set Nell defence=ask⏎:attack Nell with unarmed⏎")
+    assert "a counter needs" in hands.shows() and "Nell: a counter" not in hands.shows()
+    for height in (5, 10):
+        assert "magic that reflects (rule 6.1)" in " ".join(hands.press("3").shows(height=height).split())
+
+
+def test_home_says_that_a_question_waits_and_breaks_the_saves_name_at_its_joints():
+    hands = Piloted()
+    hands.press(AT_IDA).open(None)
+    hands._page = None
+
+    async def scene(hands):
+        assert "waiting for an answer" in hands.screen
+        for width in range(12, 30):
+            assert any(".toml" in "".join(span.text for span in row.spans) for row in hands.top._detail_rows(width))
+
+    hands.run(scene)
+
+
+def test_help_cuts_no_title_and_speaks_of_forms_only_where_there_are_some():
+    table = Hands().press("n").page
+    for page in (table, Hands(requests.ReplayFile(table.journal.path)).page):
+        text = "\n".join("".join(span.text for span in row.spans) for row in _keys(page.actions, {}, 74))
+        words = [word for action in page.actions for word in action.title.split()]
+        assert [word for word in words if word not in text] == []
+        assert ("In a form" in text, "Space " in text) == (page is table, page is not table)
