@@ -21,7 +21,11 @@ def _pending_lines(state: State, pending: Pending, place: int) -> list[list[Span
     """The command, and under it whose answer it needs and what has been rolled."""
     details = []
     if (question := pending.question) is not None:
-        what = _("choice of defence") if question.kind == CHOICE else roll_label(question.kind, question.how)
+        what = (
+            _("choice of defence")
+            if question.kind == CHOICE
+            else roll_label(question.kind, question.how, state.scenario)
+        )
         details.append(Span(f"{question.name}: {what}", "warn"))
     details += [Span(text.replace(" ", "\u00a0"), "strong") for text in known_texts(state, pending)]
     return [

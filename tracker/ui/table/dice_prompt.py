@@ -50,7 +50,7 @@ class DicePrompt(Prompt):
     def view(self, width: int, height: int) -> View:
         question = self.question
         rows = [
-            *prose(question_text(question), width, "accent"),
+            *prose(question_text(question, self._state.scenario), width, "accent"),
             Row([Span("› ", "accent"), self._entry.slot(width - 2)]),
         ]
         terms = [terms_text(self._state.scenario, question.terms)] if question.terms else []

@@ -38,7 +38,7 @@ def dice_of(played: Played) -> list[NamedDie]:
     rolls = [fact for fact in played.entry.facts if isinstance(fact, Rolled)]
     named = []
     for place, die in enumerate(dice):
-        roll = roll_label(die.kind, rolls[place].how if len(rolls) == len(dice) else None)
+        roll = roll_label(die.kind, rolls[place].how if len(rolls) == len(dice) else None, played.after.scenario)
         what = f"d{die.sides}" if die.kind == "free" else roll if die.sides == 20 else f"{roll} d{die.sides}"
         named.append(NamedDie(die, what if die.who is None else f"{played.after[die.who].name}, {what}"))
     return named

@@ -55,7 +55,7 @@ def change_rows(preview: Preview, width: int) -> list[Row]:
         text = _("{name} will be asked, and the rest depends on the answer.").format(name=preview.question.name)
         return [
             *prose(text, width, "warn"),
-            *prose(question_text(preview.question), width, "accent"),
+            *prose(question_text(preview.question, preview.after.scenario), width, "accent"),
             *([*prose(_("Certain up to then:"), width, "dim"), *rows] if rows else []),
             *paragraph_rows(tell(scenes_of(*preview.so_far)), width),
         ]
