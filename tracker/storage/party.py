@@ -78,7 +78,7 @@ def _gear(scenario: Scenario, sheets: list[Sheet]) -> dict[str, dict[str, Any]]:
 
     def take(section: str, keys: Iterable[str | None]) -> None:
         defined = getattr(scenario, section)
-        for key in keys:
+        for key in filter(None, keys):
             if key in defined and key not in gear[section]:
                 thing = gear[section][key] = defined[key]
                 if isinstance(thing, Artifact):
