@@ -46,7 +46,8 @@ def in_russian(monkeypatch, capsys):
         with suppress(SystemExit):
             main()
         out, err = capsys.readouterr()
-        assert english_in(out + err) == [], out + err
+        # A definition's notes are data, in the language of whoever wrote them.
+        assert english_in(re.sub(r'"notes": ".*"', "", out) + err) == [], out + err
         return out, err
 
     return call

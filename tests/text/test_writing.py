@@ -312,13 +312,14 @@ class Maker:
         values = asdict(made) | {
             "owner": None,
             "weapons": tuple(dict.fromkeys(made.weapons)),
-            "templates": model.templates,
+            # Its owner's name is dropped here, and no line gives that template without it.
+            "templates": () if model.owner else model.templates,
             "abilities": tuple(dict.fromkeys(made.abilities)),
             "artifacts": tuple(dict.fromkeys(made.artifacts)),
             "effects": tuple({normalise(each.name): replace(each, source=None) for each in made.effects}.values()),
         }
         keys = self.random.sample(list(values), self.random.choice([0, 3, len(values)]))
-        kept = {key: values[key] for key in ("name", "owner", *keys)}
+        kept = {key: values[key] for key in ("name", "owner", "templates", *keys)}
         return schema.without_blood(replace(model, **kept))
 
 
