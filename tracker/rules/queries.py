@@ -3,13 +3,14 @@
 Forms, hints, tactics and the players' view ask here. Each answer comes from the function that the rule itself calls.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Literal
 
 from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import ability_objections, ability_target_objection
+from tracker.rules.abilities import ability_objections, ability_target_objection, is_sheltered_from
 from tracker.rules.actions import action_objections, actor_of, ready_objections
 from tracker.rules.artifacts import protocol_objections
 from tracker.rules.attack import is_sheltered, most_strikes, target_objection
@@ -18,8 +19,10 @@ from tracker.rules.companions import order_objections
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import BLOCK, DODGE, UNDEFENDED, counter_with, defence_objection, weapon_objection
 from tracker.rules.grenades import grenade_objection
+from tracker.rules.outcomes import is_untouched
 from tracker.rules.step import Objection
 from tracker.rules.turns import coming_next, delay_objection, next_turn_among, still_to_come
+from tracker.rules.upkeep import would_touch
 
 __all__ = [
     "Option",
@@ -40,6 +43,7 @@ __all__ = [
     "likeliest_crowd",
     "likeliest_delay",
     "likeliest_enemy",
+    "likeliest_subjects",
     "likeliest_target",
     "most_strikes",
     "next_turn_among",
@@ -106,6 +110,40 @@ def ability_targets(state: State, one: Combatant, key: str) -> list[Combatant]:
 def ability_objection(state: State, one: Combatant, key: str) -> Objection | None:
     """Why it cannot use this ability on anyone now."""
     return _first(ability_objections(state, one, key, _forced_targets(state, one) or (one.id,)))
+
+
+def likeliest_subjects(
+    state: State, user: Combatant, key: str, for_friends: bool, selected: int | None = None
+) -> list[Combatant]:
+    """The friend who needs an ability most, or the nearest enemy it can touch; with `area`, their fellows there too."""
+    ability, team = state.scenario.ability[key], state.team(user)
+    if ability.range == "self":
+        return [user]
+    legal = {one.id for one in ability_targets(state, user, key)}
+    present = [one for one in state.lineup() if one.in_play]
+    side = [one for one in present if (state.team(one) == team) == for_friends] or present or [user]
+    crowds = Counter(one.sheet.zone for one in side if ability.area and one.standing and one.id in legal)
+
+    def is_wasted(one: Combatant) -> bool:
+        if not for_friends:
+            return not one.standing or is_sheltered_from(one, ability) or is_untouched(state, one, ability)
+        return not would_touch(one, ability)
+
+    best = min(
+        side,
+        key=lambda one: (
+            one.id != selected or one is user,
+            one.id not in legal,
+            is_wasted(one),
+            ability.effect is not None and one.effect(ability.effect.name) is not None,
+            -crowds[one.sheet.zone],
+            -max((wound.rank for wound in one.wounds), default=-1) if for_friends else 0,
+            one is user,
+            one.sheet.zone != user.sheet.zone,
+        ),
+    )
+    fellows = [one for one in side if one.sheet.zone == best.sheet.zone and one.id in legal and not is_wasted(one)]
+    return (fellows if ability.area else []) or [best]
 
 
 def usable_weapons(state: State, one: Combatant) -> list[str]:
