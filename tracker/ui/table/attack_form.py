@@ -69,6 +69,8 @@ class AttackForm(CommandForm):
         self._defence = Pick("d", _("defence"), self._defences)
         offered = (each.value for each in self._defences_against(self._targets.ids, self._weapon, 0))
         self._defence.chosen = next((each for each in offered if each and defence and each.kind == defence.kind), None)
+        # A defence filled in from the old command was its target's choice, and is no other's.
+        self._carried = (start.targets, self._defence.chosen) if defence else None
         self._flank = Toggle("f", _("flank"), start.flank, self._can_flank)
         self._mod = Modifier(start.mod)
         is_unusual = bool(skill or start.defence_mod or start.damage_mod)
@@ -114,6 +116,10 @@ class AttackForm(CommandForm):
         return [Option(count, f"×{count}") for count in (1, *range(burst, 1, -1))]
 
     def _defences(self) -> list[Option[Defence | None]]:
+        if self._carried and self._carried[0] != self._targets.ids:
+            if self._defence.chosen == self._carried[1]:
+                self._defence.chosen = self._skill.chosen = None
+            self._carried = None
         return self._defences_against(self._targets.ids, self._weapon, self._defence_mod.value or 0)
 
     def _defence_options(self, targets: Who, weapon: Weapon, mod: int) -> list[Option[Defence | None]]:
