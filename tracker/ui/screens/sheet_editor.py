@@ -11,6 +11,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
+from tracker.rules.space import zone_named
 from tracker.text.grammar.assignments import EXISTING
 from tracker.text.i18n import _
 from tracker.ui import requests
@@ -19,13 +20,14 @@ from tracker.ui.screens.form import Form
 from tracker.ui.screens.table_fields import TableFields
 
 # These are merged into what the combatant has, so a name that was deleted has to be said.
-_MERGED = ("skills", "grenades", "ammo", "charges")
+_MERGED = ("skills", "grenades", "ammo", "charges", "items", "uses")
 
 
-def places_of(sheets: Iterable[Sheet]) -> dict[str, list[str]]:
-    """The sides and the zones in use."""
+def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str]]:
+    """The sides in use, and the zones of the map or else those in use."""
     sheets = list(sheets)
-    return {key: [name for sheet in sheets if (name := getattr(sheet, key))] for key in ("side", "zone")}
+    in_use = {key: [name for sheet in sheets if (name := getattr(sheet, key))] for key in ("side", "zone")}
+    return in_use | ({"zone": list(scenario.zone)} if scenario.zone else {})
 
 
 def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
@@ -35,11 +37,15 @@ def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
 
 def _linked(state: State, key: str, value: Any) -> Any:
     everyone = state.everyone()
+    if key == "skills":
+        return schema.rated(value, state.rules)
+    if key == "zone":
+        return zone_named(state, value)
     if key == "owner":
         ids = {one.name: one.id for one in everyone}
         begun = [name for name in ids if plain(name).startswith(plain(value))]
         return ids[begun[0] if len(begun) == 1 else schema.find_key(value, ids)]
-    in_use = places_of(one.sheet for one in everyone)
+    in_use = places_of(state.scenario, (one.sheet for one in everyone))
     if key in in_use:
         return next((name for name in in_use[key] if plain(name) == plain(value)), value)
     return linked_gear(state.scenario, key, value)
@@ -54,9 +60,10 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> Form:
         "owner": None if one.owner is None else state[one.owner].name,
         "cover": one.in_cover,
         "away": one.away,
+        "uses": {key: left for key in state.abilities(one) if (left := state.uses_left(one, key)) is not None},
         "actions_left": one.actions,
     }
-    suggestions = places_of(each.sheet for each in state.everyone())
+    suggestions = places_of(state.scenario, (each.sheet for each in state.everyone()))
     suggestions["owner"] = [each.name for each in state.everyone() if each is not one]
     fields = TableFields(EXISTING, values, suggestions, partial(_linked, state))
 

@@ -11,9 +11,18 @@ from tracker.text.i18n import _
 from tracker.text.translation import local_word
 from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
 
+Suggestions = Mapping[str, Sequence[str]]
 # A field is one line.
 LINE_BREAK = "¶"
-_GAME_WORDS = (keywords.SKILL, keywords.GEAR, keywords.EFFECT, keywords.MARK, keywords.MENTAL, keywords.SEVERITY)
+_GAME_WORDS = (
+    keywords.SKILL,
+    keywords.GEAR,
+    keywords.EFFECT,
+    keywords.MARK,
+    keywords.MENTAL,
+    keywords.SEVERITY,
+    keywords.BAN,
+)
 
 
 def _items_in(text: str) -> list[str]:
@@ -25,7 +34,8 @@ def _pairs_in(text: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for item in _items_in(text.replace(":", " ").replace("=", " ")):
         name, _space, number = item.rpartition(" ")
-        name, number = (name.strip(), number) if name and number[-1].isdigit() else (item, "1")
+        is_number = number[-1].isdigit() or keywords.SKILL_LEVEL.get(number)
+        name, number = (name.strip(), number) if name and is_number else (item, "1")
         if name in pairs:
             raise TrackerError(_("“{name}” is here twice. Keep one.").format(name=name))
         if not any(map(str.isalpha, name)):
@@ -52,28 +62,88 @@ def _as_text(reader: readers.Reader, value: Any) -> str:
     return str(value or "").replace("\n", LINE_BREAK)
 
 
+class _Part:
+    """A table within a table, such as an outcome. Its fields show while it is named, or else switched on."""
+
+    def __init__(self, label: str, table: readers.Table, value: Any, suggestions: Suggestions) -> None:
+        self._table, self._is_named = table, "name" in table.keys
+        shown = value or (table.build("") if self._is_named else table.build())
+        self._values = {key: getattr(shown, key) for key in table.keys}
+        own = {"name": suggestions.get("effect", ())}
+        self._inner = TableFields(table, self._values, {**suggestions, **own}, required=())
+        self._head = self._inner.fields[0] if self._is_named else Flag(label, value is not None)
+        self._head.label = label
+        details = [field for field in self._inner.fields if field is not self._head]
+        for field in details:
+            field.label, field.is_shown = f"  {field.label}", partial(self._shows, field.is_shown)
+        self.fields = [self._head, *details]
+
+    def _shows(self, is_shown: Callable[[], object]) -> bool:
+        return bool(self._head.entered and is_shown())
+
+    @property
+    def entered(self) -> object:
+        return self._head.entered and [field.entered for field in self.fields]
+
+    @property
+    def value(self) -> Any:
+        if not self._head.entered:
+            return None
+        values = self._values | self._inner.changes()
+        return self._table.build(**{key: value for key, value in values.items() if value is not None})
+
+
+class _Parts:
+    """One such table for each of a few words, as `hold_failure` has an outcome for each reflex."""
+
+    def __init__(self, parts: dict[str, _Part]) -> None:
+        self._parts = parts
+        self.fields = [field for part in parts.values() for field in part.fields]
+
+    @property
+    def entered(self) -> object:
+        return [part.entered for part in self._parts.values()]
+
+    @property
+    def value(self) -> Any:
+        return {word: value for word, part in self._parts.items() if (value := part.value) is not None}
+
+
 class TableFields:
     def __init__(
         self,
         table: readers.Table,
         values: Mapping[str, Any],
-        suggestions: Mapping[str, Sequence[str]] | None = None,
+        suggestions: Suggestions | None = None,
         link: Callable[[str, Any], Any] = lambda _key, value: value,
+        required: tuple[str, ...] = ("name",),
     ) -> None:
         """`link` checks what a value refers to, and may raise Invalid or TrackerError."""
-        self._table, self._values, self._link = table, values, link
-        self.by_key = {key: self._field(key, (suggestions or {}).get(key, ())) for key in values}
+        self._table, self._values, self._link, self._required = table, values, link, required
+        self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
         self._at_first = {key: field.entered for key, field in self.by_key.items()}
 
     @property
     def fields(self) -> list[Field]:
-        return list(self.by_key.values())
+        return [
+            field for each in self.by_key.values() for field in ([each] if isinstance(each, Field) else each.fields)
+        ]
+
+    def _entry(self, key: str, suggestions: Suggestions) -> Field | _Part | _Parts:
+        label = local_word(self._table.words, key).replace("_", " ")
+        reader, value = self._table.keys[key][1], self._values[key]
+        match reader:
+            case readers.Table():
+                return _Part(label, reader, value, suggestions)
+            case readers.MapOf(readers.Choice(words), readers.Table() as table):
+                labels = {word: f"{label}: {local_word(words, word)}" for word in words}
+                return _Parts({word: _Part(labels[word], table, value.get(word), suggestions) for word in words})
+        return self._field(key, label, suggestions.get(key, ()))
 
     def _is_map(self, key: str) -> bool:
         return isinstance(self._values[key], Mapping) or isinstance(self._table.keys[key][1], readers.MapOf)
 
-    def _field(self, key: str, suggestions: Sequence[str]) -> Field:
-        label = local_word(self._table.words, key).replace("_", " ")
+    def _field(self, key: str, label: str, suggestions: Sequence[str]) -> Field:
         reader, value = self._table.keys[key][1], self._values[key]
         if isinstance(reader, readers.Flag) and value is None:
             return Pick(label, {None: "—", True: _("yes"), False: _("no")})
@@ -97,7 +167,7 @@ class TableFields:
             typed = _pairs_in(text)
         elif isinstance(reader, readers.ListOf):
             typed = _items_in(text)
-        elif not text and key != "name":
+        elif not text and key not in self._required:
             return None
         try:
             return self._link(key, read_with(reader, typed))
