@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
-from tests.support import CAST
+from tests.support import CAST, POWERS
 from tracker.cli.report import fight_json
 from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
@@ -30,6 +30,8 @@ NAMED = {
     "←": ("left", "\x1b[D"),
     "⌘": ("ctrl+p", "\x10"),
     "⌧": ("ctrl+u", "\x15"),
+    "⌥": ("ctrl+n", "\x0e"),
+    "®": ("ctrl+r", "\x12"),
     "⎙": ("ctrl+s", "\x13"),
     "⇞": ("pageup", "\x1b[5~"),
 }
@@ -52,6 +54,27 @@ def key_events(keys):
 
 def mouse(kind, x, y, button=1):
     return kind(None, x, y, 0, 0, button, False, False, False, x, y)
+
+
+EVENTS = """
+[[event]]
+name = "alarm"
+round = 2
+note = "The vents hiss."
+do = ["fill court with fumes rounds 2", "vent roof"]
+
+[[event]]
+name = "rout"
+fallen = "template:rat"
+do = ["surrender Ogre"]
+"""
+
+
+def encounter():
+    """The test powers, with notes and events."""
+    path = Path("encounter.toml").resolve()
+    path.write_text(f'notes = "Mind the ogre."\n{POWERS.read_text("utf-8")}{EVENTS}', "utf-8")
+    return path
 
 
 def request_for(source):
@@ -204,6 +227,7 @@ def mash(hands, random, count):
     """Random keys, clicks and wheel turns, with every panel drawn at a random size after each."""
     keys = [
         *'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?[]<>{}ф漢"',
+        *"''\\`~()_",
         *NAMED,
         *"⏎" * 14,
         *"⎋" * 6,

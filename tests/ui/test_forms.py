@@ -1,6 +1,7 @@
 import pytest
 
-from tests.ui.driving import Hands
+from tests.support import CAST
+from tests.ui.driving import Hands, encounter
 from tracker.fight import commands as c
 from tracker.text.i18n import set_language
 from tracker.ui.table.command_form import CommandForm
@@ -51,10 +52,29 @@ remove Seer
 hold Ida blink;release Ida
 recall Gnat
 """.strip().split("\n")
+ENCOUNTER_LINES = """
+cast aegis
+cast daze at Rat 2 mod +2
+cast storm at template:rat, Bram
+cast seize at Bram by Ogre force
+throw fog at zone:roof
+blast fog at zone:court
+move 3 to court
+move to gate
+fill roof with fumes rounds 3
+vent crypt fumes
+trigger alarm
+skip rout
+surrender template:rat
+effect Bram stunned with-rules
+effect Bram stunned
+effect Bram fog turns 2
+""".strip().split("\n")
+LINES += ENCOUNTER_LINES
 
 
 def played(lines):
-    hands = Hands().press("n")
+    hands = Hands(encounter() if lines in ENCOUNTER_LINES else CAST).press("n")
     hands.page.session.played_on(lines.split(";"))
     return hands
 

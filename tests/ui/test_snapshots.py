@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import BUNDLED
-from tests.ui.driving import Hands, names_of
+from tests.ui.driving import Hands, encounter, names_of
 from tracker.storage.paths import bundled_folder
 from tracker.text.i18n import set_language
 from tracker.ui import requests
@@ -73,6 +73,15 @@ DIALOGS = {
 @pytest.mark.parametrize("dialog", DIALOGS)
 def test_dialogs(snap_compare, dialog, language, theme, size):
     assert snap_compare(staged(language, theme=theme), names_of(DIALOGS[dialog]), size)
+
+
+@pytest.mark.parametrize(("language", "size"), [("en", (80, 24)), ("ru", (120, 36))], ids=["en-80x24", "ru-120x36"])
+@pytest.mark.parametrize("keys", ["", "'↓", "\\"], ids=["turn", "ability", "zones"])
+def test_encounter(snap_compare, language, size, keys):
+    set_language(language)
+    hands = Hands(encounter(), seed=3)
+    hands.page.session.played_on(["start", "throw fog at zone:court", *["next"] * 5, "effect Vesta held"])
+    assert snap_compare(hands.press(keys).app(), terminal_size=size)
 
 
 def test_set_up(snap_compare):

@@ -5,7 +5,7 @@ import pytest
 from textual.geometry import Offset
 
 from tests.support import CAST
-from tests.ui.driving import Hands, Piloted, mash
+from tests.ui.driving import Hands, Piloted, encounter, mash
 from tracker.session import Session
 from tracker.storage.save_format import read_save
 from tracker.text.grammar import VERBS, write
@@ -58,10 +58,11 @@ EVERY_COMMAND = (
     "+thug⏎ n a⏎ R u U g4⏎ l n m⏎ tscans⏎ n O yhi⏎ c c k⏎ f4⏎ h⏎ H⏎ v⏎ s⏎ S⏎ p⏎ F⏎ j5⏎ G6⏎ *⏎ Z⏎ d⏎ 1 w⏎ Ap⏎ W⏎ T "
     "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ ←⏎s⏎⏎ <⏎Nearly⏎⏎ {⏎⏎ >m⏎ }x DDk⏎]]7⏎DI⏎ L 2 X - Q"
 )
+ENCOUNTER_COMMANDS = "n '⏎ (⏎ )⏎ `⏎ ~⏎ ⌥⏎axe⏎ ®→⏎ _"
 
 
 def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkeypatch):
-    hands, verbs = Piloted(seed=2), set()
+    hands, verbs, typed_lines = Piloted(seed=2), set(), []
     submit = Session.submit
 
     def noting(session, command, *rest):
@@ -69,15 +70,21 @@ def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkey
         return submit(session, command, *rest)
 
     async def scene(hands):
-        for keys in EVERY_COMMAND.split():
+        await play(EVERY_COMMAND)
+        await hands.open(encounter()).settle()
+        await play(ENCOUNTER_COMMANDS)
+
+    async def play(commands):
+        for keys in commands.split():
             await hands.type(keys)
             if hands.page.refused:
                 await hands.type("!")
             assert hands.page.mode is None, (keys, hands.screen)
+        typed_lines.extend(hands.page.typed_lines)
 
     monkeypatch.setattr(Session, "submit", noting)
     hands.run(scene)
-    assert (verbs, hands.page.typed_lines) == (set(VERBS), [])
+    assert (verbs, typed_lines) == (set(VERBS), [])
 
 
 def test_the_odds_follow_the_form():
@@ -223,15 +230,16 @@ def test_an_unforeseen_error_leaves_the_fight_safe_and_goes_to_a_log(monkeypatch
     assert hands.press("n").commands == ["start", "next"]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(16))
 def test_a_thousand_random_keys_and_clicks_break_nothing(seed):
     set_language("ru" if seed % 2 else "en")
-    hands = Hands(seed=seed, dice=("tracker", "players", "table")[seed % 3])
+    source = CAST if seed < 10 else encounter()
+    hands = Hands(source, seed=seed, dice=("tracker", "players", "table")[seed % 3])
     table = hands.page
     for page in mash(hands, Random(seed), 1000):
         if page is not table or table.state.ended:
             assert read_save(table.journal.path).entries == table.session.entries
-            hands.open(CAST)
+            hands.open(source)
             table = hands.page
             assert hands.shows("order")
             hands.press("n")

@@ -22,7 +22,7 @@ _BASE_DEPTH = 2
 
 
 def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
-    from tracker.ui.screens import help, palette, reports, settings, sheet_editor
+    from tracker.ui.screens import definitions, help, palette, reports, settings, sheet_editor
 
     match request:
         case requests.ShowHelp(actions, rules):
@@ -39,6 +39,10 @@ def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
             return reports.SurvivorsScreen(app_state, state)
         case requests.EditSheet():
             return sheet_editor.combatant_editor(app_state, request)
+        case requests.EditDefinition():
+            return definitions.definition_screen(app_state, request)
+        case requests.EditRules():
+            return definitions.rules_editor(app_state, request)
         case requests.Simulate(session):
             # The process pool is slow to import, and most evenings need none.
             from tracker.ui.screens.simulation import SimulationScreen

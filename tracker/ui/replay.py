@@ -16,6 +16,7 @@ from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
 from tracker.ui.fight.page import VIEWING, FightPage
+from tracker.ui.fight.zones import Offer
 from tracker.ui.router.fields import Number
 from tracker.ui.router.form import Form
 from tracker.ui.router.links import Link, ToStep
@@ -116,6 +117,12 @@ class Replay(FightPage):
             self.go_to_step(link.number)
         else:
             super().other_click(link)
+
+    def zone_offers(self) -> list[Offer]:
+        return [
+            Offer("right", _("forward"), lambda _zone: self.jump("command", 1)),
+            Offer("left", _("back"), lambda _zone: self.jump("command", -1)),
+        ]
 
     def header(self, width: int) -> Sequence[Span]:
         return self.heading([Span(_("replay"), "dim")], width)

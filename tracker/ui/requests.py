@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from tracker.fight.commands import Define, SetRules
 from tracker.fight.definitions import HouseRules
 from tracker.fight.history import History
 from tracker.fight.scenario import Scenario
@@ -93,6 +94,22 @@ class EditSheet(Request):
     who: int
     # Given the `changes` of a `commands.Edit`, if there are any. A TrackerError from it keeps the editor open.
     apply: Callable[[dict[str, Any]], object]
+
+
+class EditDefinition(Request):
+    state: State
+    # To whom it can be handed.
+    who: int | None
+    # The command that is being corrected.
+    old: Define | None
+    # Given the command, and whether to hand the thing over. A TrackerError from it keeps the editor open.
+    apply: Callable[[Define, bool], object]
+
+
+class EditRules(Request):
+    state: State
+    old: SetRules | None
+    apply: Callable[[SetRules], object]
 
 
 class Say(Request):

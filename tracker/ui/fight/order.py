@@ -92,7 +92,7 @@ class OrderPanel:
         extent = Extent(self._top, place - self._top, len(ids))
         return View(rows, _("Order"), extent.marks, extent)
 
-    def _side_tone(self, state: State, one: Combatant) -> Tone:
+    def side_tone(self, state: State, one: Combatant) -> Tone:
         if state.team(one) not in self._teams:
             teams = dict.fromkeys(map(state.team, state.roster))
             self._teams = {team: _SIDE_TONES[place % len(_SIDE_TONES)] for place, team in enumerate(teams)}
@@ -110,7 +110,7 @@ class OrderPanel:
             Span(number, "chosen" if is_marked else "key"),
             Span("✓" if is_marked else " ", "accent"),
             Span(f"{'' if initiative is None else initiative:>2} ", "dim"),
-            Span(column(name, name_width) + " ", self._side_tone(state, one) if one.standing else "dim"),
+            Span(column(name, name_width) + " ", self.side_tone(state, one) if one.standing else "dim"),
             *pips,
             Span(" " * max(1, MOST_PIPS - width_of(pips))),
         ]

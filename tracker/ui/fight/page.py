@@ -14,10 +14,12 @@ from tracker.text.spans import Span, clip, joined
 from tracker.text.translation import translated
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
+from tracker.ui.fight.events import notes_rows
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import NumberEntry, OrderPanel, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
 from tracker.ui.fight.spotlight import FightMode, Spotlight
+from tracker.ui.fight.zones import Offer, ZoneView
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToCombatant
 from tracker.ui.router.lists import Menu, Pager
@@ -149,6 +151,16 @@ class FightPage(Page):
         if (one := self.selected) is not None:
             self.open(Pager(self, sheet_title(one), partial(sheet_rows, self.state, one)))
 
+    def show_notes(self) -> None:
+        self.open(Pager(self, self.state.scenario.title, partial(notes_rows, self.state)))
+
+    def zone_offers(self) -> list[Offer]:
+        return []
+
+    def show_zones(self) -> None:
+        start = None if self.selected is None else self.selected.sheet.zone
+        self.open(ZoneView(self, lambda: self.state, self.order.side_tone, start, self.zone_offers()))
+
     def show_log(self) -> None:
         self.open(WholeLog(self))
 
@@ -189,6 +201,8 @@ VIEWING: list[Action[FightPage]] = [
     Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),
     Action("follow", "escape", N_("Follow the turn again"), lambda page: page.follow(), "follow, следить"),
     Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
+    Action("zones", "\\", N_("Show who is where"), FightPage.show_zones, "zones, map, зоны, карта"),
+    Action("notes", '"', N_("Show the scenario's notes"), FightPage.show_notes, "notes, заметки"),
     Action("log", "tab", N_("Show the log in full"), FightPage.show_log, "log, журнал"),
     Action("older", "pageup", N_("Scroll the log back"), lambda page: page.log.scroll(-6), "older, раньше"),
     Action("newer", "pagedown", N_("Scroll the log on"), lambda page: page.log.scroll(6), "newer, позже"),

@@ -8,11 +8,14 @@ from tracker.analysis.odds import hold_chance
 from tracker.fight.conditions import PANICS, SIGHT_EFFECTS
 from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import means_objections
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
 from tracker.text.chances import percent
 from tracker.text.describe import (
+    ability_summary,
+    condition_summary,
     effect_text,
     protection_parts,
     skills_text,
@@ -22,7 +25,7 @@ from tracker.text.describe import (
     wound_text,
 )
 from tracker.text.i18n import _
-from tracker.text.labels import effect_label, item_label, label, signed, turns_label
+from tracker.text.labels import ability_label, effect_label, item_label, label, signed, turns_label
 from tracker.text.spans import Span, joined
 from tracker.text.statuses import WOUND_TONES, effect_tone
 from tracker.ui.router.rows import Row, labelled, wrap
@@ -38,7 +41,7 @@ def _effects(state: State, one: Combatant, names: tuple[str, ...], wanted: bool 
     spans = []
     for effect in one.effects:
         if (effect.name in names) == wanted:
-            source = source_text(state, effect.source)
+            source = one.sheet.zone if effect.in_air else source_text(state, effect.source)
             spans.append(
                 Span(effect_text(state.scenario, effect) + (f" ← {source}" if source else ""), effect_tone(effect))
             )
@@ -71,11 +74,48 @@ def _weapons(state: State, one: Combatant) -> list[Span]:
     return joined(spans)
 
 
+def ability_stock(state: State, one: Combatant, key: str) -> str:
+    """Its name with the uses left, what it spends, and the turns until it is ready again."""
+    ability, left = state.scenario.ability[key], state.uses_left(one, key)
+    text = ability_label(state.scenario, key) + ("" if left is None else f" {left}/{ability.uses}")
+    if ability.spends is not None:
+        text += f" ×{one.items.get(ability.spends, 0)}"
+    if turns := one.cooldowns.get(key):
+        text += " " + _("(wait {count})").format(count=turns)
+    return text
+
+
+def _abilities(state: State, one: Combatant) -> list[Span]:
+    return joined(
+        Span(
+            ability_stock(state, one, key).replace(" ", "\u00a0"),
+            "barred" if any(means_objections(state, one, key)) else "plain",
+        )
+        for key in state.abilities(one)
+    )
+
+
+def _rules(state: State, one: Combatant) -> Iterator[tuple[str, str]]:
+    """What each of its conditions and abilities does."""
+    scenario = state.scenario
+    for name in (effect.name for effect in one.effects if effect.name in scenario.condition):
+        yield (
+            effect_label(scenario, name),
+            _with_notes(condition_summary(scenario, name), scenario.condition[name].notes),
+        )
+    for key in state.abilities(one):
+        yield ability_label(scenario, key), _with_notes(ability_summary(scenario, key), scenario.ability[key].notes)
+
+
+def _with_notes(summary: str, notes: str | None) -> str:
+    return " · ".join(filter(None, (summary, " ".join((notes or "").split()))))
+
+
 def _gear(state: State, one: Combatant) -> list[Span]:
     scenario = state.scenario
     spans = [
         Span(f"{item_label(scenario, key)}\u00a0{one.items.get(key, 0)}", "plain" if one.items.get(key) else "dim")
-        for key in one.sheet.grenades
+        for key in (*one.sheet.grenades, *one.sheet.items)
     ]
     for key in one.sheet.artifacts:
         full, left = scenario.artifact[key].charges, one.items.get(key, 0)
@@ -126,6 +166,7 @@ def _parts(state: State, one: Combatant) -> Iterator[tuple[str, list[Span]]]:
     yield _("Holds"), _holds(state, one)
     yield _("Marks"), joined((Span(label(mark), "warn") for mark in one.marks), ", ")
     yield _("Weapons"), _weapons(state, one)
+    yield _("Powers"), _abilities(state, one)
     yield _("Gear"), _gear(state, one)
     defences = (
         f"{label(each.kind)}\u00a0{signed(sum(defence_terms(state, one, each).values()))}" for each in (DODGE, BLOCK)
@@ -147,4 +188,7 @@ def sheet_rows(state: State, one: Combatant, width: int) -> list[Row]:
     rows = wrap(joined(stats, "  "), width)
     parts = [(name, spans) for name, spans in _parts(state, one) if spans]
     name_width = 1 + max(cell_len(name) for name, _spans in parts)
-    return rows + [row for name, spans in parts for row in labelled(name, spans, name_width, width)]
+    rows += [row for name, spans in parts for row in labelled(name, spans, name_width, width)]
+    for name, text in _rules(state, one):
+        rows += wrap([Span(name), Span(f": {text}", "dim")], width, hang=2) if text else []
+    return rows

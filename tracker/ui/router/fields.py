@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from tracker.errors import Malformed
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.fight.readers import Reader
 from tracker.text.grammar.cursor import read_value
+from tracker.text.i18n import _
 from tracker.text.labels import signed
 from tracker.text.spans import Span
 from tracker.ui.keys import Key
@@ -170,6 +172,11 @@ class Text(Field):
     @property
     def value(self) -> str:
         return self.entry.text.strip()
+
+    def require(self) -> str:
+        if not self.value:
+            raise Malformed(_("Fill in “{field}”.").format(field=self.label))
+        return self.value
 
     def read(self, reader: Reader) -> Any:
         """What is typed, as a file's key would be read, or None. Raises Malformed."""

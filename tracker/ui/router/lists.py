@@ -100,7 +100,7 @@ class Pager(Mode):
         self._title, self._rows, self._top = title, rows, 0
 
     def press(self, key: Key) -> None:
-        if key.name in ("escape", "enter", "q", "?"):
+        if key.name in ("escape", "enter", "q", "?", '"'):
             self.close()
         else:
             self.scroll({**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}.get(key.name, 0))

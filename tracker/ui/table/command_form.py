@@ -110,8 +110,8 @@ class CommandForm(Form, FightMode):
         if (people := self.people) is not None and not isinstance(self.focus, Text):
             if people.takes_many():
                 hints[2:2] = [
-                    *([("z", _("zone"))] if people.groups("zone") else []),
-                    *([("s", _("side"))] if people.groups("side") else []),
+                    *([("z", _("zone"))] if people.has_groups("zone") else []),
+                    *([("s", _("side"))] if people.has_groups("side") else []),
                     ("space", _("add or drop")),
                 ]
             hints.insert(2, ("down", _("or 1–9: who")))

@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from tracker.dice import StreamDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.rules.decide import decide
-from tracker.ui.table import gm_edit_forms, play_forms, roll_forms
+from tracker.ui.table import gm_edit_forms, play_forms, roll_forms, scene_forms
 from tracker.ui.table.attack_form import AttackForm
+from tracker.ui.table.cast_form import CastForm
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.context import FormContext
+from tracker.ui.table.effect_form import EffectForm
 
 # Each takes a context and, to be filled in, a command of its kind.
 FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Attack: AttackForm,
+    c.Cast: CastForm,
     c.Throw: play_forms.throw,
     c.Move: play_forms.move,
     c.Act: play_forms.act,
@@ -34,12 +38,16 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Release: roll_forms.reflex_form("release", c.Release),
     c.Contest: roll_forms.contest,
     c.SetField: roll_forms.field,
+    c.Fill: scene_forms.fill,
+    c.Vent: scene_forms.vent,
+    c.Trigger: scene_forms.EventForm,
+    c.Skip: partial(scene_forms.EventForm, skips=True),
     c.FreeRoll: roll_forms.roll,
     c.Wait: roll_forms.wait,
     c.SetWound: gm_edit_forms.wound,
     c.Amend: gm_edit_forms.amend,
     c.Heal: gm_edit_forms.heal,
-    c.SetEffect: gm_edit_forms.effect,
+    c.SetEffect: EffectForm,
     c.Clear: gm_edit_forms.clear,
     c.Add: gm_edit_forms.add,
     c.Enter: gm_edit_forms.enter,

@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
-from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
-from tracker.fight.sheet import Effect
-from tracker.fight.spelling import plain
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe import wound_text
 from tracker.text.grammar import VERBS, quoted, write
@@ -20,10 +17,10 @@ from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label
 from tracker.text.spans import capital
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
-from tracker.ui.table.command_form import CommandForm, Modifier
+from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.people import People, groups_of
-from tracker.ui.table.play_forms import place_in, place_names, required
+from tracker.ui.table.play_forms import place_in, place_names
 
 Word = TypeVar("Word", bound=str)
 # In place of a wound's number.
@@ -88,26 +85,6 @@ def heal(context: FormContext, old: c.Heal | None = None) -> CommandForm:
     )
 
 
-def effect(context: FormContext, old: c.SetEffect | None = None) -> CommandForm:
-    state, start = context.state, old or c.SetEffect((context.someone.id,), Effect(""))
-    who, given = People(state, _("who"), start.who, many=True, said=start.groups.get("who")), start.effect
-    in_use = [each.name for one in state.everyone() for each in one.effects if keywords.EFFECT.get(each.name) is None]
-    labels = {name: effect_label(state.scenario, name) for name in (*in_use, *keywords.EFFECT)}
-    known = {plain(shown): name for name, shown in labels.items()}
-    name = Text("e", _("effect"), labels.get(given.name, given.name), list(labels.values()))
-    mod = Modifier(0 if given.mod == BUILT_IN.get(given.name, LABEL).mod else given.mod)
-    turns, scope = Number("t", _("turns"), given.turns, low=1), _optional("o", _("only on"), keywords.SCOPE, given.on)
-    secret = Toggle("h", _("secret"), given.secret)
-
-    def build() -> c.SetEffect:
-        key = known.get(plain(required(name))) or name.read(schema.EFFECT_NAME)
-        new = schema.new_effect(key, mod.number or None, turns=turns.value, on=scope.value, secret=secret.value)
-        return c.SetEffect(who.ids, new, groups=groups_of(who=who))
-
-    note = _("e goes through the known effects; Tab to the field to type your own.")
-    return CommandForm(context, "effect", [who, name, turns, mod, scope, secret], build, note=note)
-
-
 def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
     state = context.state
     start = old or c.Clear((context.first_who(lambda one: one.effects, _("Nobody has an effect.")).id,), "")
@@ -136,7 +113,7 @@ def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
         changes = {**values, "player": player.value, "hidden": hidden.value}
         if old is not None and name.value == old.sheet.name:
             return c.Add(schema.overlay(old.sheet, changes), count.value or 1, old.owner)
-        model = VERBS["add"].parse(Line(quoted(required(name)), state))
+        model = VERBS["add"].parse(Line(quoted(name.require()), state))
         assert isinstance(model, c.Add)
         filled = {key: value for key, value in changes.items() if value}
         return replace(model, sheet=schema.overlay(model.sheet, filled), count=count.value or 1)

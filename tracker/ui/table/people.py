@@ -1,8 +1,10 @@
 """The fields that choose combatants: by their numbers in the order panel, by group, or as the one who acts."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from tracker.fight import schema
 from tracker.fight.commands import Command, Group, Who
 from tracker.fight.groups import members
 from tracker.fight.spelling import listed, plain
@@ -10,6 +12,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.text.i18n import _
 from tracker.text.spans import Span
+from tracker.text.translation import local_word
 from tracker.ui.fight.order import NumberEntry, listing
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Field, Option, Pick
@@ -17,9 +20,13 @@ from tracker.ui.router.links import PressKey
 from tracker.ui.router.rows import Row, flow
 from tracker.ui.table.context import FormContext
 
-Kind = Literal["zone", "side"]
+Kind = Literal["zone", "side", "template"]
 Said = tuple[int | Group, ...]
 _GROUP_KEYS: dict[str, Kind] = {"z": "zone", "s": "side"}
+
+
+def _group_name(kind: Kind, name: str) -> str:
+    return f"{local_word(schema.SHEET.words, kind)}:{name}" if kind == "template" else name
 
 
 class People(Field):
@@ -40,7 +47,7 @@ class People(Field):
         self._listing = listing(state)
         self._chosen = list(chosen)
         self.cursor = next(iter(self._chosen), None)
-        # "zone" or "side", and which, while a whole group is chosen.
+        # Its kind and its name, while a whole group is chosen.
         self.group: tuple[Kind, str] | None = None
         self._said = said or ()
         # The first choice replaces the suggestion, and later ones add to it.
@@ -71,6 +78,21 @@ class People(Field):
             if name := getattr(one.sheet, key):
                 enemies[name] = enemies.get(name, 0) + (-1 if state.team(one) == own else one.standing)
         return sorted(enemies, key=lambda name: -enemies[name])
+
+    def _numbered_groups(self, kind: Kind) -> list[tuple[Kind, str]]:
+        """After the sides come the templates that several share."""
+        if kind == "zone":
+            return [(kind, name) for name in self.groups(kind)]
+        shared = Counter(name for one in filter(self._among, self._listing) for name in one.sheet.templates)
+        templates: list[tuple[Kind, str]] = [("template", name) for name, count in shared.items() if count > 1]
+        return [*(("side", name) for name in self.groups("side")), *templates]
+
+    def has_groups(self, kind: Kind) -> bool:
+        return bool(self._numbered_groups(kind))
+
+    def suggest(self, ids: Sequence[int]) -> None:
+        self._chosen, self.cursor, self.group, self._said = list(ids), next(iter(ids), None), None, ()
+        self._is_suggestion = True
 
     def _choose_members(self, group: Group) -> None:
         absent = all(one.away for one in filter(self._among, self._listing))
@@ -112,9 +134,9 @@ class People(Field):
         elif key.name == "*" and many:
             self.group = None
             self._choose_members(Group("all"))
-        elif key.name in _GROUP_KEYS and many and (names := self.groups(kind := _GROUP_KEYS[key.name])):
-            after = names.index(self.group[1]) + 1 if self.group and self.group[0] == kind else 0
-            self.choose_group(kind, names[after % len(names)])
+        elif key.name in _GROUP_KEYS and many and (groups := self._numbered_groups(kind := _GROUP_KEYS[key.name])):
+            cycle = [group for group in groups if group[0] == kind] or groups
+            self.choose_group(*cycle[(cycle.index(self.group) + 1) % len(cycle) if self.group in cycle else 0])
         else:
             return False
         return True
@@ -123,8 +145,8 @@ class People(Field):
         if self.group is None:
             if place < len(self._listing):
                 self.choose(self._listing[place].id)
-        elif place < len(names := self.groups(self.group[0])):
-            self.choose_group(self.group[0], names[place])
+        elif place < len(groups := self._numbered_groups(self.group[0])):
+            self.choose_group(*groups[place])
 
     def group_rows(self, width: int) -> list[Row]:
         """The groups by number, while one of them is chosen."""
@@ -135,16 +157,16 @@ class People(Field):
                 [
                     Span(str(number), "key", PressKey(str(number))),
                     Span(" "),
-                    Span(name, "chosen" if name == self.group[1] else "plain", PressKey(str(number))),
+                    Span(_group_name(*group), "chosen" if group == self.group else "plain", PressKey(str(number))),
                 ]
-                for number, name in enumerate(self.groups(self.group[0])[:9], start=1)
+                for number, group in enumerate(self._numbered_groups(self.group[0])[:9], start=1)
             ),
             width,
         )
 
     def value_spans(self, has_focus: bool, width: int) -> list[Span]:
         if self.group is not None and self.takes_many():
-            return [Span(f"{self.group[1]} ({len(self.ids)})", "strong")]
+            return [Span(f"{_group_name(*self.group)} ({len(self.ids)})", "strong")]
         return [Span(listed([self._state[who].name for who in self.ids], most=6) or "—", "strong")]
 
 

@@ -1,24 +1,31 @@
 """The forms for what a combatant does. Each starts from a command: the old one, or else the likeliest."""
 
 from collections.abc import Callable
+from typing import Any
 
-from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
-from tracker.rules.actions import weapon_to_reload
-from tracker.text.i18n import _
+from tracker.rules.actions import move_cost, weapon_to_reload
+from tracker.rules.space import zones_in
+from tracker.text.i18n import _, ngettext
 from tracker.text.labels import effect_label, item_label, weapon_label
+from tracker.text.spans import Span, joined
+from tracker.ui.fight.zones import air_spans, people_in
 from tracker.ui.router.fields import Number, Option, Pick, Text
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.list_form import Listed, ListForm
 from tracker.ui.table.people import Actor, People, groups_of
+from tracker.ui.table.scene_forms import zone_field
 
 
 def place_names(state: State, key: str) -> list[str]:
     """The sides or the zones that there are."""
+    if key == "zone":
+        return zones_in(state)
     return list(dict.fromkeys(name for one in state.everyone() if (name := getattr(one.sheet, key))))
 
 
@@ -28,10 +35,22 @@ def place_in(field: Text, state: State, key: str) -> str | None:
     return typed and next((name for name in place_names(state, key) if plain(name) == plain(typed)), typed)
 
 
-def required(field: Text) -> str:
-    if not field.value:
-        raise Malformed(_("Fill in “{field}”.").format(field=field.label))
-    return field.value
+class Aim:
+    """Where a grenade goes: at people, or, if it is a cloud, into a zone."""
+
+    def __init__(self, state: State, start: c.Throw | c.Blast, grenade: Pick[str]) -> None:
+        def is_cloud() -> bool:
+            return state.scenario.grenade[grenade.value].kind == "cloud" and bool(self.zone.options())
+
+        said, usual = start.groups.get("targets"), next((state[who].sheet.zone for who in start.targets), None)
+        self.who = People(state, _("at"), start.targets, many=True, shown=lambda: not is_cloud(), said=said)
+        self.zone = zone_field(state, start.zone or usual, is_cloud)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        if self.zone.shown():
+            return {"targets": (), "zone": self.zone.value}
+        return {"targets": self.who.ids, "groups": groups_of(targets=self.who)}
 
 
 def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
@@ -45,27 +64,58 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
         keys = sorted(actor.one.sheet.grenades or state.scenario.grenade, key=lambda key: not items.get(key))
         return [Option(key, f"{item_label(state.scenario, key)} ({items.get(key, 0)})") for key in keys]
 
-    who = People(state, _("at"), start.targets, many=True, said=start.groups.get("targets"))
     grenade, mod = Pick("g", _("grenade"), stock, start.grenade), Modifier(start.mod)
-    return CommandForm(
+    aim = Aim(state, start, grenade)
+    return ListForm(
         context,
         "throw",
-        [who, grenade, mod, actor],
-        lambda: c.Throw(grenade.value, who.ids, by=actor.by, mod=mod.number, groups=groups_of(targets=who)),
+        [aim.who, aim.zone, grenade, mod, actor],
+        lambda: c.Throw(grenade.value, by=actor.by, mod=mod.number, **aim.values),
     )
 
 
-def move(context: FormContext, old: c.Move | None = None) -> CommandForm:
-    state, actor, start = context.state, Actor(context, old), old or c.Move()
+def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandForm:
+    """A zone has the same number as in the zone view, so the mover's own is listed too."""
+    state = context.state
+    metres = Number("m", _("metres"), None if start.metres is None else int(start.metres), low=0)
+
+    def zones() -> list[Option[str | None]]:
+        nowhere = [Option(None, "—")] if actor.one.sheet.zone is None else []
+        return [*(Option(zone, zone) for zone in state.scenario.zone), *nowhere]
+
+    def about(zone: str | None) -> list[Span]:
+        if zone is None:
+            return []
+        cost = move_cost(state, actor.one, metres.value, zone)
+        price = ngettext("{count} action", "{count} actions", cost).format(count=cost) if cost else _("free")
+        way = _("here") if zone == actor.one.sheet.zone else _("no way") if cost is None else price
+        people = ", ".join(one.name for one in people_in(state, zone) if one is not actor.one)
+        return joined(filter(None, ([Span(way)], air_spans(state, zone), [Span(people, "dim")] if people else [])))
+
+    zone = Listed[str | None]("z", _("to zone"), zones, about, start.zone or actor.one.sheet.zone)
+
+    def build() -> c.Move:
+        stays = zone.value == actor.one.sheet.zone != start.zone
+        return c.Move(None if metres.value is None else float(metres.value), None if stays else zone.value, by=actor.by)
+
+    return ListForm(
+        context, "move", [zone, metres, actor], build, note=_("Under 5 m is free, as far as the next zone.")
+    )
+
+
+def move(context: FormContext, old: c.Move | None = None, zone: str | None = None) -> CommandForm:
+    state, actor, start = context.state, Actor(context, old), old or c.Move(zone=zone or None)
+    if state.scenario.zone:
+        return _move_on_map(context, actor, start)
     zones = [zone for zone in place_names(state, "zone") if zone != actor.one.sheet.zone]
     metres = Number("m", _("metres"), None if start.metres is None else int(start.metres), low=0)
-    zone = Text("z", _("to zone"), start.zone or "", zones)
+    goal = Text("z", _("to zone"), start.zone or "", zones)
     return CommandForm(
         context,
         "move",
-        [metres, zone, actor],
+        [metres, goal, actor],
         lambda: c.Move(
-            None if metres.value is None else float(metres.value), place_in(zone, state, "zone"), by=actor.by
+            None if metres.value is None else float(metres.value), place_in(goal, state, "zone"), by=actor.by
         ),
         note=_("Under 5 m is free. With no distance it is a long move, for one action."),
     )
@@ -104,7 +154,7 @@ def reload(context: FormContext) -> None:
 def text_form(verb: str, kind: type[c.Say | c.Note | c.Complicate]) -> Callable[..., CommandForm]:
     def form(context: FormContext, old: c.Say | c.Note | c.Complicate | None = None) -> CommandForm:
         text = Text("", _("text"), old.text if old else "")
-        return CommandForm(context, verb, [text], lambda: kind(required(text)))
+        return CommandForm(context, verb, [text], lambda: kind(text.require()))
 
     return form
 

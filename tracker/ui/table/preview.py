@@ -11,6 +11,7 @@ from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import State
+from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
@@ -21,35 +22,46 @@ from tracker.ui.router.links import PressKey
 from tracker.ui.router.rows import Row, fit, prose, width_of, wrap
 
 
-def _headline(state: State, odds: Odds, who: int, width: int) -> Row:
+def _figures(state: State, odds: Odds, who: int, most: int | None = None) -> list[Span]:
+    return figures(odds.outcomes[who], most, state.scenario, odds.helpful)
+
+
+def _headline(odds: Odds, who: int, width: int) -> Row:
     chances = odds.outcomes[who]
     lead = [Span(f"{_('hit')} {percent(odds.hit[who])} ", "strong")] if who in odds.hit else []
     if who in odds.precise:
         lead.append(Span(f"{_('on the spot')} {percent(odds.precise[who])} "))
-    return Row([*lead, *bar(chances, max(6, min(40, width - width_of(lead))))])
+    return Row([*lead, *bar(chances, max(6, min(40, width - width_of(lead))), odds.helpful)])
 
 
-def _one_line(name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
+def _one_line(state: State, name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
     """A row each, with as many outcomes as fit, or more rows where there is room."""
     chances: Chances = odds.outcomes[who]
-    lead = [name, *([*bar(chances, 8), Span(" ")] if width >= 50 else [])]
+    lead = [name, *([*bar(chances, 8, odds.helpful), Span(" ")] if width >= 50 else [])]
     if who in odds.hit:
         lead.append(Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong"))
-    if len(rows := wrap([*lead, *figures(chances)], width, hang=cell_len(name.text))) <= height:
+    if len(rows := wrap([*lead, *_figures(state, odds, who)], width, hang=cell_len(name.text))) <= height:
         return rows
-    most = next((count for count in range(6, 1, -1) if width_of([*lead, *figures(chances, count)]) <= width), 1)
-    return [Row(fit([*lead, *figures(chances, most)], width))]
+    most = next(
+        (count for count in range(6, 1, -1) if width_of([*lead, *_figures(state, odds, who, count)]) <= width), 1
+    )
+    return [Row(fit([*lead, *_figures(state, odds, who, most)], width))]
 
 
-def _friends_at_risk(state: State, command: c.Command) -> set[int]:
-    if not isinstance(command, c.Throw | c.Attack):
+def _friends_at_risk(state: State, command: c.Command, odds: Odds) -> set[int]:
+    if isinstance(command, c.Cast):
+        ability = state.scenario.ability[command.ability]
+        if not (ability.is_attack or ability.fear):
+            return set()
+    elif not isinstance(command, c.Throw | c.Attack):
         return set()
+    caught = odds.outcomes if isinstance(command, c.Throw) and not odds.helpful else command.targets
     team = state.team(actor_of(state, command))
-    return {who for who in command.targets if state.team(state[who]) == team}
+    return {who for who in caught if state.team(state[who]) == team}
 
 
 def _each_affected(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
-    friends = _friends_at_risk(state, command)
+    friends = _friends_at_risk(state, command, odds)
     name_width = min(width // 3, max(cell_len(state[who].name) for who in odds.outcomes) + 2 * bool(friends)) + 1
     # Friends come first, so that they are never the ones cut off.
     everyone = sorted(odds.outcomes, key=lambda who: who not in friends)
@@ -60,7 +72,7 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
             column(("! " if who in friends else "") + state[who].name, name_width - 1) + " ",
             "bad" if who in friends else "plain",
         )
-        rows += _one_line(name, odds, who, width, max(1, height // len(shown)))
+        rows += _one_line(state, name, odds, who, width, max(1, height // len(shown)))
     if len(shown) < len(everyone):
         rows.append(Row([Span(_("and {count} more").format(count=len(everyone) - len(shown)), "dim")]))
     elif friends and len(rows) < height:
@@ -68,15 +80,24 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
     return rows
 
 
+def _is_sheltered(state: State, command: c.Command, odds: Odds, who: int) -> bool:
+    if isinstance(command, c.Cast):
+        return bool(command.targets) and is_sheltered_from(state[who], state.scenario.ability[command.ability])
+    return odds.hit.get(who) == Fraction(0) and state[who].cover == "covered"
+
+
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
     odds = odds_of(state, command)
-    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw) and not _friends_at_risk(state, command):
+    if isinstance(command, c.Cast) and state.scenario.ability[command.ability].lethality is None:
+        # With no damage roll to follow, getting through is the outcome itself.
+        odds.hit.clear()
+    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw) and not _friends_at_risk(state, command, odds):
         (who,) = odds.outcomes
-        if odds.hit.get(who) == Fraction(0) and state[who].cover == "covered":
+        if _is_sheltered(state, command, odds, who):
             return prose(
                 _("{name} is safe in cover: the action would be wasted.").format(name=state[who].name), width, "warn"
             )
-        return [_headline(state, odds, who, width), *wrap(figures(odds.outcomes[who]), width)]
+        return [_headline(odds, who, width), *wrap(_figures(state, odds, who), width)]
     return _each_affected(state, command, odds, width, height) if odds.outcomes else []
 
 

@@ -16,6 +16,7 @@ from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave
 from tracker.ui.fight.page import VIEWING
 from tracker.ui.table import play_forms
 from tracker.ui.table.attack_form import repeat_attack
+from tracker.ui.table.defining import definition_request, rules_request
 from tracker.ui.table.forms import FORMS
 from tracker.ui.table.playing import Playing
 
@@ -100,6 +101,7 @@ ACTIONS: list[Action[Any]] = [
     ),
     _verb("correct", "left [", Playing.pick, short=N_("correct"), applies=lambda table: bool(table.steps)),
     _form("throw", "g", c.Throw, short=N_("grenade")),
+    _form("cast", "'", c.Cast),
     _form("move", "m", c.Move, short=N_("move")),
     *_switch("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda one: one.in_cover, N_("cover")),
     _form("fear", "f", c.Fear, short=N_("fear")),
@@ -121,6 +123,10 @@ ACTIONS: list[Action[Any]] = [
     _form("blast", "G", c.Blast),
     _form("hurt", "j", c.Hurt),
     _form("field", "F", c.SetField),
+    _form("fill", "(", c.Fill),
+    _form("vent", ")", c.Vent),
+    _form("trigger", "`", c.Trigger),
+    _form("skip", "~", c.Skip),
     _form("roll", "*", c.FreeRoll),
     _form("wait", "Z", c.Wait),
     _at_once("redo", "U ctrl+y", Redo()),
@@ -149,11 +155,14 @@ ACTIONS: list[Action[Any]] = [
         lambda one: one.condition != "ready",
     ),
     _on_selected("kill", "X", lambda who: c.SetCondition((who,), "dead")),
+    _on_selected("surrender", "_", lambda who: c.SetCondition((who,), "surrendered")),
     _form("add", "+", c.Add),
     _on_selected("remove", "- delete", lambda who: c.Remove((who,))),
     _form("enter", "I", c.Enter),
     _on_selected("leave", "L", lambda who: c.Leave((who,))),
     _verb("set", "=", Playing.edit_sheet),
+    _verb("define", "ctrl+n", lambda table: table.app_state.ask(definition_request(table.context()))),
+    _verb("rule", "ctrl+r", lambda table: table.app_state.ask(rules_request(table.context()))),
     _form("init", "i", c.SetInitiative),
     *_switch("z", "hide reveal", lambda who, hidden: c.Edit((who,), {"hidden": hidden}), lambda one: one.sheet.hidden),
     _at_once("end", "Q", c.End()),

@@ -17,8 +17,9 @@ from tracker.text.labels import item_label, label
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.list_form import ListForm
 from tracker.ui.table.people import People, groups_of
-from tracker.ui.table.play_forms import required
+from tracker.ui.table.play_forms import Aim
 
 _MOST_PARTIES = 6
 
@@ -38,14 +39,14 @@ def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
     if not scenario.grenade:
         raise nothing_to_choose(_("This scenario defines no grenades."))
     start = old or c.Blast("", (context.someone.id,))
-    who = People(context.state, _("at"), start.targets, many=True, said=start.groups.get("targets"))
     grenades = [Option(key, item_label(scenario, key)) for key in scenario.grenade]
     grenade, mod = Pick("g", _("grenade"), grenades, start.grenade), Modifier(start.mod)
-    return CommandForm(
+    aim = Aim(context.state, start, grenade)
+    return ListForm(
         context,
         "blast",
-        [who, grenade, mod],
-        lambda: c.Blast(grenade.value, who.ids, mod=mod.number, groups=groups_of(targets=who)),
+        [aim.who, aim.zone, grenade, mod],
+        lambda: c.Blast(grenade.value, mod=mod.number, **aim.values),
     )
 
 
@@ -175,7 +176,7 @@ def field(context: FormContext, old: c.SetField | None = None) -> CommandForm:
 
 def roll(context: FormContext, old: c.FreeRoll | None = None) -> CommandForm:
     dice = Text("", _("dice"), old.formula if old else "d20", ("d20", "d6", "2d6", "d100", "d3"))
-    return CommandForm(context, "roll", [dice], lambda: VERBS["roll"].parse(Line(required(dice), context.state)))
+    return CommandForm(context, "roll", [dice], lambda: VERBS["roll"].parse(Line(dice.require(), context.state)))
 
 
 def wait(context: FormContext, old: c.Wait | None = None) -> CommandForm:

@@ -1,43 +1,23 @@
 """The action panel while no form is open: whose turn it is, what it demands, and the GM's calls."""
 
-from tracker.analysis.odds import hold_chance
-from tracker.fight.kinds import OFF_BALANCE
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.session.gm_prompts import open_prompts
-from tracker.text.chances import percent
-from tracker.text.describe import source_text
 from tracker.text.i18n import _
-from tracker.text.labels import combatants_label, label
+from tracker.text.labels import combatants_label
 from tracker.text.narration import narrate
 from tracker.text.spans import Span
 from tracker.text.statuses import action_pips
 from tracker.text.translation import translated
-from tracker.ui.router.rows import Row, View, flow, paragraph_rows, prose, wrap
+from tracker.ui.fight.events import coming_lines, news_lines
+from tracker.ui.router.links import RunAction
+from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, wrap
 from tracker.ui.table.agenda import agenda_blocks
+from tracker.ui.table.demands import Demand, demands
 from tracker.ui.table.playing import Errand, Playing
 
-
-def demands(state: State, one: Combatant) -> list[Span]:
-    """What this turn asks of the one whose turn it is."""
-    if not one.standing:
-        return [Span(_("{status}: end the turn when you are ready.").format(status=label(one.status).upper()), "bad")]
-    lines = []
-    if (panic := one.panic) is not None:
-        text = {
-            "paralysed": _("PARALYSED: no action and no active defence this turn."),
-            "hysteria": _("HYSTERIA: must attack {source}, and may only move besides."),
-            "fleeing": _("FLEEING: may only run from {source}."),
-        }[panic.name]
-        lines.append(Span(text.format(source=source_text(state, panic.source) or _("the cause of its fear")), "bad"))
-    if one.effect(OFF_BALANCE):
-        lines.append(Span(_("OFF-BALANCE: one action, no multiple attack, no active defence."), "warn"))
-    for reflex in one.holds:
-        text = _("Holding back {reflex}: rolls as the turn ends, holds {chance}.")
-        lines.append(Span(text.format(reflex=label(reflex), chance=percent(hold_chance(state, one, reflex))), "warn"))
-    if state.round == 1 and one.sheet.surprised and not one.actions:
-        lines.append(Span(_("SURPRISED: no actions this turn."), "warn"))
-    return lines
+_FEWEST_OFFER_ROWS = 1
+_MOST_COMING = 4
 
 
 def _suggested(state: State) -> list[tuple[str, str]]:
@@ -62,12 +42,14 @@ def _suggested(state: State) -> list[tuple[str, str]]:
             ("hide", _("hide")),
             ("dice", _("who rolls")),
             ("simulate", _("simulate")),
+            *_views(state),
         ]
     one = None if state.active is None else state[state.active]
     allowed = [] if one is None else [what for what, objection in queries.options(state, one).items() if not objection]
     labels = {
         "attack": _("attack"),
         "repeat": _("again"),
+        "cast": _("ability"),
         "throw": _("grenade"),
         "move": _("move"),
         "act": _("act"),
@@ -79,23 +61,60 @@ def _suggested(state: State) -> list[tuple[str, str]]:
     }
     repeats = "attack" in allowed and state.acted
     offers = [(what, text) for what, text in labels.items() if what in allowed or (what == "repeat" and repeats)]
-    return [*offers, ("next", _("end the turn"))]
+    return [*offers, ("next", _("end the turn")), *_views(state)]
 
 
-def _status(state: State, width: int) -> tuple[str, list[Row]]:
+def _views(state: State) -> list[tuple[str, str]]:
+    scenario = state.scenario
+    views = (
+        ("zones", _("zones"), scenario.zone or state.air),
+        ("trigger", _("events"), scenario.event),
+        ("notes", _("notes"), scenario.notes and state.started),
+    )
+    return [(action, text) for action, text, is_wanted in views if is_wanted]
+
+
+def _within(items: list[Demand], width: int, room: int) -> list[Row]:
+    """Each in full, as far as there is room: from the last, they are put shortly, and then cut to a row."""
+    blocks = [wrap(item.full, width, hang=1) for item in items]
+    for is_cut in (False, True):
+        for place in reversed(range(len(items))):
+            if sum(map(len, blocks)) > room:
+                short = wrap(items[place].short, width, hang=1)
+                keep = max(1, room - sum(map(len, blocks)) + len(blocks[place]))
+                blocks[place] = _cut(short, keep, width) if is_cut else short
+    return _cut([row for block in blocks for row in block], room, width)
+
+
+def _cut(rows: list[Row], most: int, width: int) -> list[Row]:
+    return (
+        rows if len(rows) <= most else [*rows[: most - 1], Row(fit([*rows[most - 1].spans, Span("…", "dim")], width))]
+    )
+
+
+def _status(table: Playing, width: int, room: int) -> tuple[str, list[Row]]:
+    state = table.state
+    news = [Demand(line, line) for line in news_lines(table.steps)]
     if not state.started:
         count = len(state.lineup())
-        return _("Set-up"), prose(combatants_label(count), width, "dim")
-    if state.ended:
-        return _("The fight is over"), []
-    if state.active is None:
-        return _("It is nobody's turn."), []
+        return _("Set-up"), [*_within(news, width, max(1, room - 1)), *prose(combatants_label(count), width, "dim")]
+    if state.ended or state.active is None:
+        return _("The fight is over") if state.ended else _("It is nobody's turn."), _within(news, width, max(1, room))
     one = state[state.active]
-    rows = [row for demand in demands(state, one) for row in wrap([demand], width)]
     left = [*action_pips(one), Span(" " + _("actions left: {count}").format(count=one.actions) + "  ", "dim")]
     following = queries.coming_next(state)
     then = [Span(_("next: {name}").format(name=following.name), "dim")] if following else []
-    return _("Turn: {name}").format(name=one.name), rows + flow([left, then] if one.standing else [then], width, gap=0)
+    last = flow([left, then] if one.standing else [then], width, gap=0)
+    asked = demands(state, one)
+    # A note that is cut short is whole in the log.
+    told = _within(news, width, max(1, room - len(last) - min(len(asked), room // 2)))
+    rows = _within(asked, width, max(len(asked), 1, room - len(last) - len(told)))
+    return _("Turn: {name}").format(name=one.name), [*told, *rows, *last]
+
+
+def _coming_rows(state: State, lines: list[Span], width: int) -> list[Row]:
+    link = RunAction("trigger" if state.scenario.event else "notes")
+    return [Row(fit([line], width), link) for line in lines]
 
 
 def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
@@ -140,12 +159,14 @@ def turn_view(table: Playing, width: int, height: int) -> View:
         rows.append(Row(table.hint_for("force", _("do it anyway"))))
     if table.journal.save_error:
         rows += wrap(table.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
-    title, status = _status(table.state, width)
-    status += [
+    calls = [
         row
         for prompt in open_prompts(table.steps)
         for row in wrap(table.hint_for(prompt.action, translated(prompt.question), "warn"), width)
     ]
+    coming = coming_lines(table.state)
+    title, status = _status(table, width, height - len(rows) - len(calls) - bool(coming) - _FEWEST_OFFER_ROWS)
+    status += calls
     if table.session.agenda.waiting:
         state = table.form_state
         rows += _agenda_rows(table, width, height - len(rows) - 2)
@@ -155,6 +176,7 @@ def turn_view(table: Playing, width: int, height: int) -> View:
     else:
         rows += status
         rows += _agenda_rows(table, width, height - len(rows) - 3)
+        rows += _coming_rows(table.state, coming[: max(1, min(_MOST_COMING, height - len(rows) - 4))], width)
         if height < 5 and table.steps and table.message is None and table.session.plan_due is None:
             # So small a window has no log.
             return View(paragraph_rows(narrate(table.steps[-1]), width)[-height:], title)

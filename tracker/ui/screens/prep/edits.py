@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from tracker.fight import schema
@@ -17,13 +18,14 @@ from tracker.storage.draft import Draft
 from tracker.storage.paths import scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import library
-from tracker.text.describe import grenade_summary, protection_parts, weapon_summary
+from tracker.text.describe import ability_summary, grenade_summary, protection_parts, weapon_summary
 from tracker.text.i18n import N_, _, language
-from tracker.text.labels import item_label, weapon_label
+from tracker.text.labels import ability_label, item_label, weapon_label
 from tracker.text.spans import Span, Tone, capital
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, GO_HOME, Host, leave_for
+from tracker.ui.screens.definitions import suggestions_for
 from tracker.ui.screens.dialogs import Dialog, Picker
 from tracker.ui.screens.form import Form
 from tracker.ui.screens.prep.roster import Group
@@ -72,10 +74,12 @@ def _sheet_form(
 ) -> None:
     everything = {"name": sheet.name, "count": count} | asdict(sheet)
     values = {
-        key: value for key, value in everything.items() if key in only or not (only or key in ("wounds", "effects"))
+        key: value
+        for key, value in everything.items()
+        if key in only or not (only or key in ("wounds", "effects", "templates"))
     }
     others = prep.scenario.combatant
-    suggestions = places_of(others) | {"owner": [each.name for each in others]}
+    suggestions = places_of(prep.scenario, others) | {"owner": [each.name for each in others]}
     suggestions["side"] += [_("party"), _("enemy")]
     fields = TableFields(schema.SHEET, values, suggestions, partial(linked_gear, prep.scenario))
     if only and isinstance(name := fields.fields[0], Text):
@@ -83,7 +87,7 @@ def _sheet_form(
 
     def submit() -> None:
         changes = fields.changes()
-        for key in {"skills", "grenades"} & set(changes):
+        for key in {"skills", "grenades", "items"} & set(changes):
             # These are merged with the template's, so what was deleted is set to nothing.
             changes[key] = dict.fromkeys(getattr(sheet, key), 0) | changes[key] if _has_template(prep) else changes[key]
         save(changes)
@@ -190,14 +194,25 @@ def _gear(prep: Prep) -> None:
             )
             for key in scenario.artifact
         ),
+        *(
+            item(
+                ability_label(scenario, key),
+                "✓" * (key in sheet.abilities),
+                ability_summary(scenario, key),
+                {"abilities": toggled(key, sheet.abilities)},
+            )
+            for key in scenario.ability
+        ),
     ]
     prep.open_editor(Picker(prep.app_state, f"{_('Gear')}: {group.name}", items))
 
 
 def _rules(prep: Prep) -> None:
-    fields = TableFields(schema.RULES, asdict(prep.scenario.rules))
+    fields = TableFields(schema.RULES, asdict(prep.scenario.rules), suggestions_for(prep.scenario))
     prep.open_editor(
-        Form(prep.app_state, _("House rules"), fields.fields, lambda: prep.draft.set_rules(fields.changes()))
+        Form(
+            prep.app_state, _("House rules"), fields.fields, lambda: prep.draft.set_rules(to_builtins(fields.changes()))
+        )
     )
 
 

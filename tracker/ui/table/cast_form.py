@@ -1,0 +1,113 @@
+"""The ability form: a digit for the ability, a digit for the target, and Enter."""
+
+from typing import Any
+
+from tracker.analysis.ranking import is_helpful
+from tracker.fight.commands import Cast, Who
+from tracker.fight.definitions import Ability
+from tracker.fight.objections import objection_text
+from tracker.fight.scenario import Scenario
+from tracker.rules import queries
+from tracker.text.describe import ability_summary
+from tracker.text.i18n import _
+from tracker.text.spans import Span
+from tracker.text.translation import translated
+from tracker.ui.fight.sheet import ability_stock
+from tracker.ui.keys import Key
+from tracker.ui.router.fields import Option, Pick
+from tracker.ui.router.links import Link
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.table.command_form import Modifier
+from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.list_form import Listed, ListForm
+from tracker.ui.table.people import Actor, People, groups_of
+
+
+def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
+    if ability.is_attack or ability.fear:
+        return False
+    return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), kindly=True)
+
+
+class CastForm(ListForm):
+    def __init__(self, context: FormContext, old: Cast | None = None) -> None:
+        self.context, self.state = context, context.state
+        self._actor = Actor(context, old)
+        state, one = self.state, self._actor.one
+        self._first = [old.ability] if old else list(state.abilities(one))
+        if not self._first:
+            raise nothing_to_choose(_("{name} has no abilities.").format(name=one.name))
+        self._first_user = one.id
+        usable = next((key for key in self._first if queries.ability_objection(state, one, key) is None), None)
+        self._key = Listed("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
+        self._suggested = () if old else self._likeliest()
+        self._targets = People(
+            state,
+            _("at"),
+            (old.targets or (one.id,)) if old else self._suggested,
+            many=lambda: self._ability.area,
+            said=old.groups.get("targets") if old else None,
+        )
+        self._mod = Modifier(old.mod if old else 0)
+        fields = [self._key, self._targets, self._mod, self._actor]
+        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=one.name))
+
+    @property
+    def _ability(self) -> Ability:
+        return self.state.scenario.ability[self._key.value]
+
+    def _abilities(self) -> list[Option[str]]:
+        one = self._actor.one
+        own = self.state.abilities(one)
+        keys = dict.fromkeys([*own, *(self._first if one.id == self._first_user or not own else ())])
+        return [Option(key, ability_stock(self.state, one, key)) for key in keys]
+
+    def _about(self, key: str) -> list[Span]:
+        if objection := queries.ability_objection(self.state, self._actor.one, key):
+            return [Span(translated(objection_text(self.state, *objection)), "dim")]
+        return [Span(ability_summary(self.state.scenario, key), "dim")]
+
+    def _likeliest(self) -> Who:
+        for_friends = _is_for_friends(self.state.scenario, self._ability)
+        found = queries.likeliest_subjects(
+            self.state, self._actor.one, self._key.value, for_friends, self.context.selected
+        )
+        return tuple(one.id for one in found)
+
+    def _follow_ability(self) -> None:
+        """A target that the GM has chosen stays."""
+        if self._targets.ids == self._suggested or self._targets.ids == self._suggested[:1]:
+            self._suggested = self._likeliest()
+            self._targets.suggest(self._suggested)
+
+    def _choice(self) -> tuple[str, int]:
+        return self._key.value, self._actor.value
+
+    def press(self, key: Key) -> None:
+        before = self._choice()
+        super().press(key)
+        if self._choice() != before:
+            self._follow_ability()
+
+    def click(self, link: Link) -> None:
+        before = self._choice()
+        super().click(link)
+        if self._choice() != before:
+            self._follow_ability()
+
+    def is_barred(self, field: Pick[Any], value: object) -> bool:
+        if field is self._key:
+            return queries.ability_objection(self.state, self._actor.one, str(value)) is not None
+        return super().is_barred(field, value)
+
+    def _cast(self) -> Cast:
+        groups = groups_of(targets=self._targets)
+        targets = () if self._targets.ids == (self._actor.value,) and not groups else self._targets.ids
+        return Cast(self._key.value, targets, by=self._actor.by, mod=self._mod.number, groups=groups)
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        """The odds or the refusal come first, and the description takes what room is left."""
+        rows = super().preview(width, height)
+        about = prose(ability_summary(self.state.scenario, self._key.value), width, "dim")
+        notes = prose(self._ability.notes, width, "accent") if self._ability.notes else []
+        return [*rows, *[*notes, *about][: max(0, height - len(rows))]]
