@@ -145,3 +145,10 @@ def test_help_cuts_no_title_and_speaks_of_forms_only_where_there_are_some():
         words = [word for action in page.actions for word in action.title.split()]
         assert [word for word in words if word not in text] == []
         assert ("In a form" in text, "Space " in text) == (page is table, page is not table)
+
+
+def test_the_defences_odds_count_the_attack_die_that_is_rolled():
+    rows = Hands().press("nnn:attack Ida dice 19⏎]Na⏎]").shows().split("\n")
+    hits = {row[0]: row.split()[-3] for row in rows if row[:2] in ("1 ", "4 ")}
+    # Ida dodges a 20 with 17 or more.
+    assert hits == {"1": "80%", "4": "100%"}

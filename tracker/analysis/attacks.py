@@ -1,7 +1,7 @@
 """The odds of an attack: each volley's rolls are counted, then folded into the harm done so far."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from tracker.analysis.blows import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
@@ -18,24 +18,29 @@ from tracker.rules.step import Step
 class _Exchange:
     """One volley against one target, as counts of the equally likely ways that its dice can fall."""
 
-    def __init__(self, state: State, plan: Plan, target: Combatant, faces: Faces) -> None:
+    def __init__(self, state: State, plan: Plan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
         rules, defence = state.rules, plan.defences[target.id]
         answers: list[int | None] = [None] * len(faces)
         if defence.kind != "undefended":
             terms = defence_terms(state, target, defence, plan.command.defence_mod)
             answers = list(totals(faces, terms))
-        pairs = [(attack, answer) for attack in totals(faces, plan.terms) for answer in answers]
+        pairs, second = (
+            [(attack, answer) for attack in totals(rolled[die : die + 1] or faces, plan.terms) for answer in answers]
+            if not die or plan.command.aim
+            else []
+            for die in (0, 1)
+        )
         landed = [pair for pair in pairs if lands(rules, defence, *pair)]
-        clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)] if plan.command.aim else []
-        second_pair = len(pairs) if plan.command.aim else 1
-        self.ways = len(pairs) * second_pair
+        clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)] if second else []
+        second_pair, second_clear = len(second) or 1, sum(lands_clearly(rules, defence, *pair) for pair in second)
+        self.first_ways, self.ways = len(pairs), len(pairs) * second_pair
         # Hits by the attack's total and by whether they are on the spot.
         self.hits: Counter[tuple[int, bool]] = Counter()
         for attack, count in Counter(attack for attack, _answer in landed).items():
             self.hits[attack, False] += count * second_pair
         for attack, _answer in clear:
-            self.hits[attack, False] -= len(clear)
-            self.hits[attack, True] += len(clear)
+            self.hits[attack, False] -= second_clear
+            self.hits[attack, True] += second_clear
         self.misses = self.ways - self.hits.total()
         # Successful counters by their total.
         self.counters: Counter[int | None] = Counter()
@@ -43,11 +48,12 @@ class _Exchange:
             self.counters = Counter(answer for _attack, answer in pairs) - Counter(answer for _attack, answer in landed)
 
 
-def attack_odds(step: Step, command: Attack, faces: Faces) -> Odds:
+def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:
+    """Given the faces of the attack dice that are `rolled` already, from the first on."""
     plan, odds = declare(step, command), Odds()
     for who in command.targets:
         if who in plan.defences:
-            _target_odds(step.state, plan, who, faces, odds)
+            _target_odds(step.state, plan, who, faces, rolled, odds)
         else:
             odds.outcomes[who], odds.hit[who] = {"unharmed": Fraction(1)}, Fraction(0)
     return odds
@@ -64,9 +70,9 @@ def _on_wound(state: State, plan: Plan, victim: Victim) -> Callable[[Harm], Harm
 class _Volleys:
     """Where one more attack roll leads from any harm."""
 
-    def __init__(self, state: State, plan: Plan, who: int, faces: Faces) -> None:
-        self._state, self._plan, self._faces = state, plan, faces
-        self.victim = Victim(state, who, faces)
+    def __init__(self, state: State, plan: Plan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
+        self._state, self._plan, self._faces, self._rolled = state, plan, faces, rolled
+        self.victim = victim
         self._on_wound = _on_wound(state, plan, self.victim)
         self._blows = [strike_blow(state, plan, spot) for spot in (None, plan.command.aim)]
         self._exchanges: dict[int, tuple[_Exchange, Counter[tuple[int | None, bool]]]] = {}
@@ -75,7 +81,7 @@ class _Volleys:
     def exchange(self, harm: Harm) -> tuple[_Exchange, Counter[tuple[int | None, bool]]]:
         """With its hits told apart only as far as the damage depends on them."""
         if harm.plight not in self._exchanges:
-            exchange = _Exchange(self._state, self._plan, self.victim.as_harmed(harm), self._faces)
+            exchange = _Exchange(self._state, self._plan, self.victim.as_harmed(harm), self._faces, self._rolled)
             alike: Counter[tuple[int | None, bool]] = Counter()
             for (total, on_spot), ways in exchange.hits.items():
                 alike[self.victim.toughness_class(self._blows[on_spot], total), on_spot] += ways
@@ -96,16 +102,18 @@ class _Volleys:
         return self._known[harm]
 
 
-def _target_odds(state: State, plan: Plan, who: int, faces: Faces, odds: Odds) -> None:
-    volley, harms = _Volleys(state, plan, who, faces), {Harm(): 1}
-    for _volley in range(volleys(plan)[0]):
-        harms = advanced(harms, volley)
-    first, _hits = volley.exchange(Harm())
+def _target_odds(state: State, plan: Plan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
+    victim, harms, at_once = Victim(state, who, faces), {Harm(): 1}, 2 if plan.command.aim else 1
+    dice = [tuple(rolled[place * at_once : (place + 1) * at_once]) for place in range(volleys(plan)[0])]
+    volley_with = {its: _Volleys(state, plan, victim, faces, its) for its in set(dice)}
+    for its in dice:
+        harms = advanced(harms, volley_with[its])
+    first, _hits = volley_with[dice[0]].exchange(Harm())
     odds.hit[who] = Fraction(sum(weight for harm, weight in harms.items() if harm.was_hit), sum(harms.values()))
     if plan.command.aim:
         odds.precise[who] = Fraction(sum(ways for (_total, on_spot), ways in first.hits.items() if on_spot), first.ways)
     if plan.defences[who].kind == "counter":
-        odds.outcomes[who] = _with_off_balance(volley.victim, harms)
+        odds.outcomes[who] = _with_off_balance(victim, harms)
         odds.outcomes[plan.attacker] = _counter_odds(state, plan, who, first, faces)
     else:
         odds.outcomes[who] = chances_from((harm.worst, weight) for harm, weight in harms.items())
@@ -123,4 +131,4 @@ def _counter_odds(state: State, plan: Plan, who: int, exchange: _Exchange, faces
     attacker = Victim(state, plan.attacker, faces)
     blow = weapon_blow(state, who, plan.defences[who].using or UNARMED)
     parts = [(ways, attacker.struck(blow, total)(Harm())) for total, ways in exchange.counters.items()]
-    return _with_off_balance(attacker, mixed([*parts, (len(faces) ** 2 - exchange.counters.total(), {Harm(): 1})]))
+    return _with_off_balance(attacker, mixed([*parts, (exchange.first_ways - exchange.counters.total(), {Harm(): 1})]))

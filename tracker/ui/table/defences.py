@@ -1,11 +1,13 @@
 """A defender's choices side by side, and the prompt that puts them to a player."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tracker.analysis.odds import odds_of
+from tracker.analysis.attacks import attack_odds
+from tracker.analysis.blows import Odds
+from tracker.analysis.paths import D20
 from tracker.dice import NoDice
 from tracker.fight.commands import Attack, Command, Defence
 from tracker.fight.objections import objection_text
@@ -19,7 +21,7 @@ from tracker.rules.queries import defence_choices, defence_objection, incoming_w
 from tracker.rules.step import Step
 from tracker.session import Session
 from tracker.session.questions import as_of, likely_state
-from tracker.text.chances import percent
+from tracker.text.chances import figures, percent
 from tracker.text.i18n import _
 from tracker.text.labels import label, signed, weapon_label
 from tracker.text.spans import Span, column
@@ -41,7 +43,13 @@ def defence_name(state: State, one: Combatant, defence: Defence, mod: int = 0) -
     return f"{label(defence.kind)} {signed(sum(defence_terms(state, one, defence, mod).values()))}"
 
 
-def comparison_rows(state: State, attack: Attack, who: int, width: int, current: int | None = None) -> list[Row]:
+def _odds(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
+    return attack_odds(Step(state, NoDice(), force=True), attack, D20, rolled)
+
+
+def comparison_rows(
+    state: State, attack: Attack, who: int, width: int, current: int | None = None, rolled: Sequence[int] = ()
+) -> list[Row]:
     """For each defence: what it costs, and the chances of being hit, killed and severely wounded."""
     one, weapon = state[who], incoming_weapon(state, attack)
     choices = defence_choices(state, one, weapon)
@@ -61,7 +69,7 @@ def comparison_rows(state: State, attack: Attack, who: int, width: int, current:
             reason = Span(text.removeprefix(f"{one.name}: ").removeprefix(f"{one.name} "), "dim")
             spans = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name))), reason]
         else:
-            odds = odds_of(state, replace(attack, force=True, defences={**attack.defences, who: defence}))
+            odds = _odds(state, replace(attack, defences={**attack.defences, who: defence}), rolled)
             chances = [odds.hit[who], *(odds.outcomes[who].get(outcome, 0) for outcome in ("death", "severe"))]
             cost = Span("−●" if costs_action(state.rules, defence) else "  ", "warn")
             figures = Span(columns(map(percent, chances)))
@@ -119,6 +127,18 @@ class DefencePrompt(Prompt):
     def hints(self) -> Hints:
         return [("enter", _("the marked one")), ("down", _("or 1–4: another")), ("escape", _("cancel the attack"))]
 
+    def _outcome_rows(self, width: int, height: int) -> list[Row]:
+        state, attack = self._state, self._as_chosen()
+        if not self.pending.attack_dice:
+            return preview_rows(state, attack, width, height)
+        odds, rows = _odds(state, attack, self.pending.attack_dice), []
+        # A counter puts the attacker at risk too.
+        shown = [who for who in odds.outcomes if who == self.defender or who not in attack.targets]
+        for who in shown:
+            name = [Span(f"{state[who].name}: ")] if len(shown) > 1 else []
+            rows += wrap([*name, *figures(odds.outcomes[who], None, state.scenario, odds.helpful)], width, hang=2)
+        return rows
+
     def view(self, width: int, height: int) -> View:
         state, attack = self._state, self._attack
         one, attacker = state[self.defender], actor_of(state, attack)
@@ -131,8 +151,8 @@ class DefencePrompt(Prompt):
             dice = f"d20 {' '.join(map(str, self.pending.attack_dice))} {signed(bonus)}"
             if len(self.pending.attack_dice) == 1:
                 dice += f" = {self.pending.attack_dice[0] + bonus}"
-            rows += wrap([Span(dice, "strong"), Span(" " + _("(not in the odds)"), "dim")], width)
-        rows += comparison_rows(state, attack, one.id, width, self._place)
+            rows += wrap([Span(dice, "strong")], width)
+        rows += comparison_rows(state, attack, one.id, width, self._place, self.pending.attack_dice)
         rows[len(rows) - 4 + self._place] = _pointed(rows[len(rows) - 4 + self._place])
         if (refusal := refusal_of(state, self._as_chosen())) is not None:
             # The reason is read whole, even at the cost of the other rows.
@@ -142,9 +162,7 @@ class DefencePrompt(Prompt):
             return View([*rows[top : top + room], *reason], title, self.subtitle)
         if height < len(rows):
             return View(rows[-4:][window(4, height, 0, self._place) :], title)
-        rows += self.host.message_rows(width) or preview_rows(
-            state, self._as_chosen(), width, max(1, height - len(rows))
-        )
+        rows += self.host.message_rows(width) or self._outcome_rows(width, max(1, height - len(rows)))
         if costs_action(state.rules, self._choices[self._place]) and len(rows) < height:
             rows += prose(_("−● one action less next turn"), width, "dim")
         return View(rows, title, self.subtitle)

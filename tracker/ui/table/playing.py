@@ -202,7 +202,7 @@ class Playing(SavingPage):
         prompt = self.mode if isinstance(self.mode, Prompt) else None
         question = prompt.question.id if prompt else None
         try:
-            self.carry_out(lambda: self.session.submit(answer, self.ask, line, question=question))
+            self.carry_out(lambda: self.session.submit(answer, self.ask, line, None, None, question))
         except LaterRefused as refused:
             self.open(AnswerReview(self, answer, refused))
             return
