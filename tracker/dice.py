@@ -165,10 +165,6 @@ class StreamDice:
             self._faces.append(face)
         return face
 
-    def pick(self, count: int) -> int:
-        """A choice among so many, which is no die of the rules."""
-        return int(self._random() * count)
-
     def take_faces(self) -> list[int]:
         faces, self._faces = self._faces or [], []
         return faces

@@ -4,19 +4,43 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.analysis.playout import NOBODY, RISKS, STALEMATE, Playout, Tally, fight_dice, needs_dropping_out
+from tracker.analysis.playout import (
+    NOBODY,
+    RISKS,
+    STALEMATE,
+    Fighter,
+    Playout,
+    Tally,
+    as_simulated,
+    assumed_rules,
+    fight_dice,
+    fighter,
+    needs_dropping_out,
+)
+from tracker.analysis.sides import teams_left
 from tracker.analysis.simulation import interval
 from tracker.dice import Called, GivenDice
 from tracker.fight.commands import Command, End
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import State
 
 
-def fighters(state: State) -> list[Combatant]:
-    return [one for one in state.everyone() if one.condition != "dead" and (not one.away or one.owner is not None)]
+def fighters(state: State, tally: Tally | None = None) -> list[Fighter]:
+    """Those who are there or expected, and then whoever else joined in any of the fights."""
+    expected = (one for one in state.everyone() if not one.away or one.owner is not None or one.sheet.arrives)
+    found = {one.name: fighter(state, one, one.id) for one in expected if one.condition != "dead"}
+    for each in sorted(tally.joined if tally else (), key=_by_name_and_number):
+        if all(each.key != known.key for known in found.values()):
+            found.setdefault(each.name, each)
+    return list(found.values())
+
+
+def _by_name_and_number(one: Fighter) -> tuple[object, ...]:
+    return one.name.rstrip("0123456789"), len(one.name), *one[1:]
 
 
 def results_of(state: State, tally: Tally) -> list[str]:
-    return [*state.teams_standing(), *([NOBODY] if tally.results[NOBODY] else []), STALEMATE]
+    teams = dict.fromkeys([*teams_left(state), *sorted(set(tally.results) - {NOBODY, STALEMATE})])
+    return [*teams, *([NOBODY] if tally.results[NOBODY] else []), STALEMATE]
 
 
 def mean_rounds(tally: Tally) -> float:
@@ -24,7 +48,7 @@ def mean_rounds(tally: Tally) -> float:
 
 
 def mean_deaths(state: State, tally: Tally, team: str) -> float:
-    return sum(tally.risks[one.id, "death"] for one in state.roster if state.team(one) == team) / tally.fights
+    return sum(tally.risks[one.key, "death"] for one in fighters(state, tally) if one.team == team) / tally.fights
 
 
 def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
@@ -40,10 +64,10 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
         "nobody_standing": estimate(tally.results[NOBODY]),
         "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
         "combatants": {
-            one.name: {"tactics": one.sheet.tactics, **{risk: estimate(tally.risks[one.id, risk]) for risk in RISKS}}
-            for one in fighters(state)
+            one.name: {"tactics": one.tactics, **{risk: estimate(tally.risks[one.key, risk]) for risk in RISKS}}
+            for one in fighters(state, tally)
         },
-        "usual_down_after": bool(needs_dropping_out(state)),
+        "usual_down_after": needs_dropping_out(state),
         "examples": {result.strip(): tally.examples[result] for result in sorted(tally.examples)},
     }
 
@@ -51,8 +75,8 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
 def fight_commands(state: State, seed: int, number: int) -> list[Command]:
     """The commands, each with its dice, that play one of the simulated fights from this state."""
     dice = fight_dice(seed, number, keeps_faces=True)
+    playout = Playout(as_simulated(state), dice)
     commands = [
-        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces()))))
-        for command, _step in Playout(state, dice).steps()
+        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces())))) for command, _step in playout.steps()
     ]
-    return [*commands, End()]
+    return [*filter(None, [assumed_rules(state)]), *commands, *([] if playout.state.ended else [End()])]

@@ -3,17 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tracker.analysis.tactics import Tactician
-from tracker.dice import StreamDice
+from msgspec.structs import replace
+
+from tracker.analysis.sides import is_decided, teams_due
+from tracker.analysis.tactics import choose
+from tracker.dice import NoDice, StreamDice
 from tracker.fight import commands as c
 from tracker.fight.conditions import PANICS
-from tracker.fight.facts.body import EffectGained, Wounded
+from tracker.fight.facts.body import ConditionSet, EffectGained, Wounded
+from tracker.fight.facts.deeds import Attacked, Threw
+from tracker.fight.facts.encounter import AbilityUsed, EventFired
+from tracker.fight.facts.flow import Entered, Joined
 from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
 from tracker.rules.fear import is_blind
+from tracker.rules.queries import enemies
 from tracker.rules.step import Step
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
@@ -25,6 +33,23 @@ RISKS = ("death", "severe", "blind", "panic")
 STALEMATE, NOBODY = "\nstalemate", "\nnobody"
 
 
+_BLOWS = frozenset((Attacked, Threw, AbilityUsed))
+_ARRIVALS = frozenset((Entered, Joined))
+_MAY_DECIDE = frozenset((ConditionSet, EventFired, *_ARRIVALS))
+
+
+class Fighter(NamedTuple):
+    # Its id, or its name if it is added on the way, since its id then differs from fight to fight.
+    key: int | str
+    name: str
+    team: str
+    tactics: str
+
+
+def fighter(state: State, one: Combatant, key: int | str) -> Fighter:
+    return Fighter(key, one.name, state.team(one), one.sheet.tactics)
+
+
 @dataclass
 class Tally:
     """Whole numbers only, so that tallies add up the same in any order."""
@@ -33,9 +58,11 @@ class Tally:
     dice: int = 0
     results: Counter[str] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
-    risks: Counter[tuple[int, str]] = field(default_factory=Counter)
+    risks: Counter[tuple[int | str, str]] = field(default_factory=Counter)
     # The first fight with each result.
     examples: dict[str, int] = field(default_factory=dict)
+    # Those who entered or were added in any fight.
+    joined: set[Fighter] = field(default_factory=set)
 
     def __add__(self, other: "Tally") -> "Tally":
         both = [*self.examples.items(), *other.examples.items()]
@@ -46,83 +73,110 @@ class Tally:
             self.rounds + other.rounds,
             self.risks + other.risks,
             dict(sorted(both, key=lambda example: -example[1])),
+            self.joined | other.joined,
         )
 
 
-def needs_dropping_out(state: State) -> c.Who:
-    """Those whom no wound would ever stop."""
-    if state.rules.down_after:
-        return ()
-    return tuple(one.id for one in state.everyone() if one.sheet.down_after is None)
+def needs_dropping_out(state: State) -> bool:
+    """Whether there is anyone whom no wound would ever stop."""
+    added = (line.command.sheet for event in state.scenario.event for line in event.do if type(line.command) is c.Add)
+    sheets = (*(one.sheet for one in state.everyone()), *added)
+    return not state.rules.down_after and any(sheet.down_after is None for sheet in sheets)
+
+
+def assumed_rules(state: State) -> c.Command | None:
+    """What a simulation adds to the house rules."""
+    if not needs_dropping_out(state):
+        return None
+    return c.SetRules(replace(state.rules, down_after=USUAL_DOWN_AFTER), ("down_after",))
+
+
+def as_simulated(state: State) -> State:
+    rules = assumed_rules(state)
+    return state if rules is None else decide(state, rules, NoDice()).state
 
 
 class Playout:
+    """Tactics play everyone, and nothing else happens that would not at the table, but for fear on first sight."""
+
     def __init__(self, state: State, dice: StreamDice) -> None:
         self.state, self._dice = state, dice
-        self._tactician = Tactician(state, dice.pick)
-        self.result = STALEMATE
+
+    @property
+    def result(self) -> str:
+        standing = self.state.teams_standing()
+        if len(standing) > 1 or not is_decided(self.state):
+            return STALEMATE
+        return standing[0] if standing else NOBODY
 
     def _do(self, command: c.Command) -> tuple[c.Command, Step]:
         step = decide(self.state, command, self._dice)
         self.state = step.state
         return command, step
 
-    def _fears(self, sources: list[int]) -> Iterator[tuple[c.Command, Step]]:
-        """Each sees the first frightening enemy, and one fright is all that a sight can give."""
+    def _fears(self, before: State | None) -> Iterator[tuple[c.Command, Step]]:
+        """Of those who were not there before. One fright is all that a sight can give, however many it shows."""
         frightened: set[int] = set()
-        for source in sources:
-            if self.state[source].sheet.frightening and self.state[source].standing:
-                enemies = self._tactician.enemies(self.state, source)
-                seeing = tuple(one.id for one in enemies if one.id not in frightened and not is_blind(one))
-                if seeing:
+        for source in self.state.roster:
+            if not (source.sheet.frightening and source.standing) or self.state.ended:
+                continue
+            if before is None or source.id >= len(before.roster) or before[source.id].away:
+                rivals = enemies(self.state, source)
+                if seeing := tuple(one.id for one in rivals if one.id not in frightened and not is_blind(one)):
                     frightened.update(seeing)
-                    yield self._do(c.Fear(seeing, seeing, Source(source)))
-
-    def _is_decided(self) -> bool:
-        teams = self._tactician.teams
-        standing = {teams[one.id] for one in self.state.roster if one.condition == "ready" and not one.away}
-        if len(standing) < 2:
-            self.result = standing.pop() if standing else NOBODY
-        return self.result != STALEMATE
+                    yield self._do(c.Fear(seeing, seeing, Source(source.id)))
 
     def steps(self) -> Iterator[tuple[c.Command, Step]]:
-        if tireless := needs_dropping_out(self.state):
-            yield self._do(c.Edit(tireless, {"down_after": USUAL_DOWN_AFTER}))
         if not self.state.started:
             yield self._do(c.Start())
-            yield from self._fears(list(range(len(self.state.roster))))
-        first_round = last_blow = self.state.round
-        is_over, choose = self._is_decided(), self._tactician.choose
-        while not is_over and self.state.round < min(first_round + MOST_ROUNDS, last_blow + QUIET_ROUNDS + 1):
-            command = choose(self.state)
-            yield self._do(command)
-            if isinstance(command, c.Attack | c.Throw):
-                last_blow, is_over = self.state.round, self._is_decided()
-            elif isinstance(command, c.Summon):
-                yield from self._fears([command.who])
+            yield from self._fears(None)
+        last_round, last_blow = self.state.round + MOST_ROUNDS, self.state.round
+        is_over = is_decided(self.state)
+        while not is_over and (before := self.state).round < last_round:
+            if before.round > last_blow + QUIET_ROUNDS and not teams_due(before):
+                return
+            yield (done := self._do(choose(before, (), True)))
+            happened = set(map(type, done[1].facts))
+            if not happened.isdisjoint(_BLOWS):
+                last_blow = self.state.round
+            if not happened.isdisjoint(_MAY_DECIDE):
+                if not happened.isdisjoint(_ARRIVALS):
+                    last_blow = self.state.round
+                    yield from self._fears(before)
+                is_over = is_decided(self.state)
 
 
 def fight_dice(seed: int, number: int, keeps_faces: bool = False) -> StreamDice:
     return StreamDice(f"{seed}/{number}", keeps_faces)
 
 
+def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
+    first, suffered, joined = playout.state, set(), set()
+    for _command, step in playout.steps():
+        for fact in step.facts:
+            if type(fact) is Wounded:
+                if fact.wound.severity == "severe":
+                    suffered.add((fact.who, "severe"))
+            elif type(fact) is EffectGained and fact.effect.name in (*PANICS, "blind-for-life"):
+                suffered.add((fact.who, "panic" if fact.effect.name in PANICS else "blind"))
+    last, known = playout.state, len(first.roster)
+    for one in last.roster:
+        if one.condition == "dead":
+            suffered.add((one.id, "death"))
+        if one.id >= known or (first.roster[one.id].away and (one.last_turn or not one.away)):
+            joined.add(fighter(last, one, one.id if one.id < known else one.name))
+    tally.joined |= joined
+    tally.risks.update({(who if who < known else last[who].name, risk) for who, risk in suffered})
+    tally.results[result := playout.result] += 1
+    tally.examples.setdefault(result, number)
+    tally.rounds[last.round - max(1, first.round) + 1] += 1
+
+
 def play_many(state: State, seed: int, numbers: range) -> Tally:
     """Each fight's dice depend on its number alone, so it does not matter which worker plays it."""
     tally = Tally(len(numbers))
+    state = as_simulated(state)
     for number in numbers:
-        dice = fight_dice(seed, number)
-        playout, suffered = Playout(state, dice), set()
-        for _command, step in playout.steps():
-            for fact in step.facts:
-                if type(fact) is Wounded:
-                    if fact.wound.severity == "severe":
-                        suffered.add((fact.who, "severe"))
-                elif type(fact) is EffectGained and fact.effect.name in (*PANICS, "blind-for-life"):
-                    suffered.add((fact.who, "panic" if fact.effect.name in PANICS else "blind"))
-        tally.risks.update(suffered)
-        tally.risks.update((one.id, "death") for one in playout.state.roster if one.condition == "dead")
+        _count_fight(tally, Playout(state, dice := fight_dice(seed, number)), number)
         tally.dice += dice.rolled
-        tally.results[playout.result] += 1
-        tally.examples.setdefault(playout.result, number)
-        tally.rounds[playout.state.round - max(1, state.round) + 1] += 1
     return tally

@@ -12,6 +12,7 @@ from contextlib import redirect_stderr
 from itertools import islice
 
 from tracker.analysis.playout import Tally, play_many
+from tracker.analysis.sides import teams_left
 from tracker.errors import TrackerError
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -52,7 +53,7 @@ class Simulation:
     def __init__(self, state: State, seed: int, fights: int = USUAL_FIGHTS, workers: int | None = None) -> None:
         if state.ended:
             raise TrackerError(Message("The fight is over. Undo its end to play on."))
-        if len(state.teams_standing()) < 2:
+        if len(teams_left(state)) < 2:
             raise TrackerError(
                 Message("A simulation needs two sides with someone standing. Give the combatants sides.")
             )

@@ -1,173 +1,154 @@
-"""How a simulated combatant chooses. Simple on purpose: the report states all of it."""
+"""What the one whose turn it is does next: one brain for the table and the simulator.
 
-from collections.abc import Callable
+It is a pure choice. The same state gives the same command, and the rules allow that command.
+"""
 
+from collections.abc import Collection, Sequence
+
+from tracker.analysis.aiming import Aim, Scene, best_aim
+from tracker.analysis.means import Lore, lore_of, may
+from tracker.analysis.worth import air_burden
 from tracker.fight import commands as c
-from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
-from tracker.rules.decide import refusal_of
-from tracker.rules.defence import (
-    BLOCK,
-    DODGE,
-    attack_terms,
-    counter_with,
-    defence_objection,
-    defence_terms,
-    weapon_objection,
-)
-from tracker.rules.fields import is_suppressed
-from tracker.rules.queries import (
-    hostile_zones,
-    hysteria_target,
-    is_sheltered,
-    most_strikes,
-    options,
-    rivals,
-    standing_among,
-    usable_weapons,
-)
+from tracker.rules.artifacts import protocol_objections
+from tracker.rules.bans import deed_objection, hysteria_target
+from tracker.rules.companions import order_objections
+from tracker.rules.defence import defence_objection
+from tracker.rules.space import zones_in
 
 NEXT, _MOVE = c.Next(), c.Move()
-# With no zones to go by, a blast catches this many.
-_CROWD = 3
 
 
-class Tactician:
-    """Plays every side of one fight."""
-
-    def __init__(self, state: State, pick: Callable[[int], int]) -> None:
-        self._pick = pick
-        self.teams = [state.team(one) for one in state.roster]
-        # No simulated command changes a side, so this is asked once and not before every blow.
-        self._rivals = {team: rivals(state, team) for team in set(self.teams)}
-        self._companions: dict[int, list[int]] = {}
-        for one in state.everyone():
-            if one.owner is not None:
-                self._companions.setdefault(one.owner, []).append(one.id)
-        weapons = state.scenario.weapon
-        self._can_counter = [
-            any(
-                weapons[key].reflects or (weapons[key].range == "melee" and weapons[key].skill in one.sheet.skills)
-                for key in one.sheet.arsenal
-            )
-            for one in state.roster
-        ]
-        # Who has spent an action going round the enemy's cover in this turn.
-        self._flanking: int | None = None
-
-    def enemies(self, state: State, who: int) -> list[Combatant]:
-        return standing_among(state, self._rivals[self.teams[who]])
-
-    def choose(self, state: State) -> c.Command:
-        command = NEXT if state.active is None else self._in_turn(state, state.roster[state.active])
-        if command is NEXT:
-            self._flanking = None
-        return command
-
-    def _in_turn(self, state: State, one: Combatant) -> c.Command:
-        if one.condition != "ready":
-            return NEXT
-        if one.effects and one.panic:
-            return self._in_panic(state, one)
-        if one.sheet.artifacts and (mending := self._mending(state, one)):
-            return mending
-        if one.actions:
-            for who in self._companions.get(one.id, ()):
-                if state[who].away and state[who].condition == "ready":
-                    return c.Summon(who)
-            if command := self._offence(state, one):
-                return command
-        if not one.in_cover and one.sheet.tactics != "all-out":
-            return c.Cover((one.id,), True)
+def choose(state: State, prefer: Collection[int] = (), for_players: bool = False) -> c.Command:
+    """`Next` when there is no more to do. Only `for_players`, as in a simulation, does it name a player's defence."""
+    if state.active is None or (one := state.roster[state.active]).condition != "ready" or one.away:
         return NEXT
+    sheet, command = one.sheet, None
+    if sheet.artifacts and not one.panic:
+        command = _mending(state, one)
+    if command is None and (one.actions or one.auxiliary or sheet.abilities or sheet.artifacts):
+        command = _deed(Scene(state, one, lore_of(state)), prefer, for_players)
+    if command is None and sheet.tactics != "all-out" and not one.in_cover and _is_composed(state, one):
+        return c.Cover((one.id,), True)
+    return command or NEXT
 
-    def _in_panic(self, state: State, one: Combatant) -> c.Command:
-        if not one.actions:
-            return NEXT
-        if one.has("fleeing"):
-            return _MOVE if options(state, one)["move"] is None else NEXT
-        source = hysteria_target(state, one)
-        if source is None or source is one or options(state, one)["attack"] is not None:
-            return NEXT
-        return self._attack(state, one, usable_weapons(state, one)[0], source)
 
-    def _mending(self, state: State, one: Combatant) -> c.Command | None:
-        if any(wound.severity in ("medium", "severe") for wound in one.wounds):
-            for key, (_artifact, protocol) in state.protocols(one).items():
-                if protocol.heals_every and refusal_of(state, command := c.Use(one.id, key)) is None:
-                    return command
-        return None
+def _is_composed(state: State, one: Combatant) -> bool:
+    return not one.effects or not (deed_objection(state, one, "other") or deed_objection(state, one, "move"))
 
-    def _offence(self, state: State, one: Combatant) -> c.Command | None:
-        enemies, stays_put = self.enemies(state, one.id), one.sheet.tactics == "cover"
-        if stays_put and any(wound.rank >= 2 for wound in one.wounds):
-            return None
-        weapons, arsenal = state.scenario.weapon, one.sheet.arsenal
-        if not state.acted and (command := self._at_a_crowd(state, one, enemies)):
-            return command
-        key = next((key for key in arsenal if not (state.fields and is_suppressed(state, weapons[key].nature))), None)
-        if key is None:
-            return None
-        weapon = weapons[key]
-        if weapon.ammo is not None and state.ammo(one, key) == 0:
-            return c.Reload(key)
-        is_flanking = self._flanking == one.id
-        if weapon.range == "melee":
-            reachable = [other for other in enemies if other.sheet.zone in (one.sheet.zone, None)]
-        else:
-            reachable = [
-                other for other in enemies if not (other.in_cover and is_sheltered(other, weapon, is_flanking))
-            ]
-        if reachable:
-            return self._attack(state, one, key, reachable[self._pick(len(reachable))], is_flanking)
-        if stays_put:
-            return None
-        if weapon.range == "melee":
-            return c.Move(zone=enemies[self._pick(len(enemies))].sheet.zone)
-        self._flanking = one.id
+
+def _is_badly_hurt(one: Combatant) -> bool:
+    return any(wound.severity in ("medium", "severe") for wound in one.wounds)
+
+
+def _mending(state: State, one: Combatant) -> c.Command | None:
+    for key, (_artifact, protocol) in state.protocols(one).items() if _is_badly_hurt(one) else ():
+        if protocol.heals_every and not any(protocol_objections(state, one, key)):
+            return c.Use(one.id, key)
+    return None
+
+
+def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command | None:
+    state, one = scene.state, scene.one
+    source = hysteria_target(state, one) if one.effects else None
+    if one.effects and one.has("fleeing"):
+        return _flight(scene)
+    for companion in scene.companions_away:
+        if not any(order_objections(state, one, companion)):
+            return c.Summon(companion.id)
+    if source is not None:
+        scene.turn_on(source)
+    elif one.sheet.tactics == "cover" and not one.panic and _is_badly_hurt(one):
+        scene.enemies = []
+    aim = None
+    if one.sheet.abilities or one.sheet.artifacts:
+        aim = best_aim(scene, prefer, is_free=True)
+    if aim is None:
+        aim = best_aim(scene, prefer)
+        if state.air and (escape := _escape(scene, aim)):
+            return escape
+    return _tidying(state, one) if aim is None else _carrying_out(scene, aim, for_players)
+
+
+def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None:
+    (_worth, way, closes_in, goes_round, flank), targets = aim
+    if way.is_empty:
+        return c.Reload(way.key)
+    if closes_in:
+        return _approach(scene, targets[0])
+    if goes_round:
         return _MOVE
+    ids = tuple([target.id for target in targets])
+    if way.kind == "ability":
+        return c.Cast(way.key, () if ids == (scene.one.id,) else ids)
+    if way.kind == "grenade":
+        return c.Throw(way.key, ids)
+    defences = {}
+    for target in targets:
+        if for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target)):
+            if defence := _defence(scene.state, scene.lore, scene.one, way.key, target):
+                defences[target.id] = defence
+    return c.Attack(ids, way.key, way.strikes, None, None, flank, defences)
 
-    def _at_a_crowd(self, state: State, one: Combatant, enemies: list[Combatant]) -> c.Command | None:
-        """A grenade or an area weapon, at the zone with most enemies out of cover and no friend."""
-        grenade = next((key for key in one.sheet.grenades if one.items.get(key)), None) if one.items else None
-        weapons = state.scenario.weapon
-        area = next(
-            (key for key in one.sheet.weapons if weapons[key].area and not weapon_objection(state, one, key)), None
-        )
-        if grenade is None and area is None:
-            return None
-        hostile, zones = hostile_zones(state, one), dict[str | None, list[int]]()
-        for other in enemies:
-            if not other.in_cover and (other.sheet.zone is None or other.sheet.zone in hostile):
-                zones.setdefault(other.sheet.zone, []).append(other.id)
-        zones[None] = zones.get(None, [])[:_CROWD]
-        crowd = max(map(tuple, zones.values()), key=len)
-        if len(crowd) < min(2, len(enemies)):
-            return None
-        return c.Attack(crowd, area) if grenade is None else c.Throw(grenade, crowd)
 
-    def _attack(self, state: State, one: Combatant, key: str, target: Combatant, flank: bool = False) -> c.Command:
-        weapon = state.scenario.weapon[key]
-        strikes, defence = most_strikes(state, one, key), self._defence(state, target, one, weapon)
-        return c.Attack((target.id,), key, strikes, None, None, flank, {} if defence is None else {target.id: defence})
+def _defence(state: State, lore: Lore, attacker: Combatant, key: str, target: Combatant) -> c.Defence | None:
+    """None leaves it to the sheet's own `defence`."""
+    for defence in lore.defences(attacker, key, target) if target.actions else ():
+        if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
+            return defence
+    return None
 
-    def _defence(self, state: State, one: Combatant, attacker: Combatant, weapon: Weapon) -> c.Defence | None:
-        """None leaves it to the sheet's own `defence`."""
-        if one.sheet.defence == "never" or not one.actions:
-            return None
-        is_careful = one.sheet.tactics == "careful"
 
-        def modifier(defence: c.Defence) -> int:
-            if defence_objection(state, one, defence, weapon) is not None:
-                return -1000
-            return sum(defence_terms(state, one, defence).values())
+def _along(one: Combatant, way: Sequence[str]) -> Sequence[str]:
+    """As much of a way as it has actions for."""
+    return way[: one.actions + one.auxiliary]
 
-        if self._can_counter[one.id] and one.actions > 1:
-            counter = counter_with(state, one, weapon)
-            edge = modifier(counter) - sum(attack_terms(state, attacker, weapon).values())
-            if edge >= (2 if is_careful else 0):
-                return counter
-        if is_careful and one.actions == 1 and not one.auxiliary:
-            best = max((DODGE, BLOCK), key=modifier)
-            return best if modifier(best) >= 0 else None
+
+def _approach(scene: Scene, target: Combatant) -> c.Command | None:
+    """It would rather wait than end a turn in bad air, unless a whole turn would take it no further."""
+    state, one = scene.state, scene.one
+    whole = scene.lore.way_to(one.sheet.zone, target.sheet.zone or "") or ()
+    way = _along(one, whole)
+    if state.air and state.acted and len(way) == one.actions + one.auxiliary:
+        here = air_burden(state, one, one.sheet.zone)
+        while way and air_burden(state, one, way[-1]) > here:
+            way = way[:-1]
+    return c.Move(zone=way[-1]) if way else _tidying(state, one)
+
+
+def _ways_out(scene: Scene) -> list[list[str]]:
+    """To every other zone, the shortest first, and of those the ones with fewest enemies at their end."""
+    here = scene.one.sheet.zone
+    ways = filter(None, (scene.lore.way_to(here, zone) for zone in zones_in(scene.state) if zone != here))
+    return sorted(ways, key=lambda way: (len(way), scene.enemies_in(way[-1])))
+
+
+def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
+    """Out of bad air: at once, or with its last action if it is fighting hand to hand there."""
+    state, one = scene.state, scene.one
+    here = air_burden(state, one, one.sheet.zone)
+    if not here or not may(state, one, "move"):
         return None
+    if aim is not None and scene.lore.is_melee(aim.offer.way):
+        if aim.offer.closes_in or one.actions + one.auxiliary > 1 or not state.acted:
+            return None
+    way = next((way for way in _ways_out(scene) if air_burden(state, one, way[-1]) < here), None)
+    return None if way is None else c.Move(zone=_along(one, way)[-1])
+
+
+def _flight(scene: Scene) -> c.Command | None:
+    """On a map, to the next zone if fewer enemies are there."""
+    state, one = scene.state, scene.one
+    if not may(state, one, "move"):
+        return None
+    for way in _ways_out(scene) if state.scenario.zone else ():
+        is_safer = scene.enemies_in(way[0]) < scene.enemies_in(one.sheet.zone)
+        if is_safer and not air_burden(state, one, way[0]):
+            return c.Move(zone=way[0])
+    return _MOVE
+
+
+def _tidying(state: State, one: Combatant) -> c.Command | None:
+    """An action with nothing to do goes on a reload."""
+    fired = [key for key, shots in one.shots_fired.items() if shots and key in one.sheet.weapons]
+    return c.Reload(min(fired)) if fired and may(state, one, "other") else None

@@ -103,6 +103,9 @@ class State(Data, frozen=True):
     # The events that have fired, in order; and for each, how many of its firings are behind it, skipped ones too.
     fired: tuple[str, ...] = ()
     firings: dict[str, int] = {}
+    # For tactics: whether the active one has moved about within its zone in this turn, and the abilities it has used.
+    moved: bool = False
+    used: tuple[str, ...] = ()
 
     def __getitem__(self, who: int) -> Combatant:
         return self.roster[who]

@@ -46,16 +46,18 @@ def _is_at_source(state: State, effect: Effect, deed: Deed, targets: Who) -> boo
     if source is None:
         # The GM named no source, so only the GM can tell what an attack on it is.
         return deed in (*ATTACKS, "direct")
-    if source.who is not None and state[source.who].in_play:
+    if source.who is None:
+        return deed == "direct"
+    if state[source.who].standing:
         return deed in ATTACKS and source.who in targets
-    return deed == "direct"
+    return deed in (*ATTACKS, "direct")
 
 
 def hysteria_target(state: State, one: Combatant) -> Combatant | None:
     """The combatant it must attack, if there is one."""
     for effect in one.effects:
         source = effect.giver
-        if source is not None and state.scenario.rules_for(effect.name).only_at_source and state[source].in_play:
+        if source is not None and state.scenario.rules_for(effect.name).only_at_source and state[source].standing:
             return state[source]
     return None
 

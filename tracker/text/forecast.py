@@ -31,8 +31,11 @@ _TACTICS = {
     "cover": N_("stays in cover, shoots only at what it can hit from there, and holds fire after a medium wound"),
 }
 _ALWAYS = N_(
-    "Everyone picks targets at random, fires full bursts of its first weapon, reloads, opens a turn with a grenade "
-    "or an area weapon at a zone with no friend in it, summons its companions and runs healing protocols. "
+    "Everyone, players too, plays as “auto” does: it takes the weapon, grenade or ability and the target that the "
+    "odds favour, heals and shields friends, reloads, summons, leaves bad air, and spares prisoners and the downed."
+)
+_COMING = N_(
+    "Events and arrivals happen as at the table, and no side has won while another's reinforcements are due. "
     "Others who are away stay away."
 )
 _RISK_NAMES = {"death": N_("death"), "severe": N_("severe"), "blind": N_("blind"), "panic": N_("panic")}
@@ -76,8 +79,8 @@ def _wins(state: State, tally: Tally) -> Iterator[Paragraph]:
 def _risks(state: State, tally: Tally) -> Iterator[Paragraph]:
     yield from _heading(_("Risks, with blindness for life (95% interval)"))
     yield Paragraph([Span(" " * 16 + "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS).rstrip(), "dim")], 2)
-    for one in fighters(state):
-        counts = [tally.risks[one.id, risk] for risk in RISKS]
+    for one in fighters(state, tally):
+        counts = [tally.risks[one.key, risk] for risk in RISKS]
         cells = [
             Span(
                 f"{_share(count, tally.fights):<14}",
@@ -106,10 +109,11 @@ def assumptions(state: State) -> list[str]:
     else:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
     for tactics, description in _TACTICS.items():
-        if names := [one.name for one in fighters(state) if one.sheet.tactics == tactics]:
+        if names := [one.name for one in fighters(state) if one.tactics == tactics]:
             lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
-    lines.append(_(_ALWAYS))
-    if not state.started and (names := [one.name for one in fighters(state) if one.sheet.frightening]):
+    lines += [_(_ALWAYS), _(_COMING)]
+    unseen = (state[one.key] for one in fighters(state) if isinstance(one.key, int))
+    if names := [one.name for one in unseen if one.sheet.frightening and (one.away or not state.started)]:
         lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))
     text = _("A stalemate is a fight of {most} rounds, or one with no attack for {quiet}.")
     return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]

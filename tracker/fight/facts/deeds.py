@@ -114,8 +114,11 @@ class Moved(Change, frozen=True):
     metres: float | None = None
     zone: str | None = None
 
-    def change(self, one: Combatant) -> Combatant:
-        return one if self.zone is None else replace(one, sheet=replace(one.sheet, zone=self.zone))
+    def apply(self, state: State) -> State:
+        if self.zone is None:
+            return replace(state, moved=True) if self.who == state.active and self.metres is None else state
+        one = state.roster[self.who]
+        return state.with_combatant(replace(one, sheet=replace(one.sheet, zone=self.zone)))
 
 
 class CoverSet(Change, frozen=True):

@@ -14,8 +14,10 @@ class AbilityUsed(Change, frozen=True):
     # An attack exposes one who is in cover.
     is_attack: bool = False
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, fired=True) if self.is_attack and not one.fired else one
+    def apply(self, state: State) -> State:
+        if self.is_attack:
+            state = state.with_combatant(replace(state.roster[self.who], fired=True))
+        return replace(state, used=(*state.used, self.ability)) if self.who == state.active else state
 
 
 class UsesSet(Change, frozen=True):

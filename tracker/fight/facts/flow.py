@@ -22,7 +22,7 @@ class TurnStarted(Fact, frozen=True):
         one = state.roster[self.who]
         if one.fired or one.readied or one.readied_auxiliary:
             state = state.with_combatant(replace(one, fired=False, readied=0, readied_auxiliary=0))
-        return replace(state, active=self.who, acted=False)
+        return replace(state, active=self.who, acted=False, moved=False, used=())
 
 
 class TurnEnded(Change, frozen=True):

@@ -1,0 +1,193 @@
+"""What one way of fighting is worth against one target, by the exact odds.
+
+The odds are asked of a duel between two figures: stand-ins that keep only what the odds depend on. So every answer
+can be remembered, and remembering never changes one.
+"""
+
+from collections.abc import Hashable
+from math import sqrt
+from typing import Literal, NamedTuple
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from tracker.analysis.blows import modifiers_of
+from tracker.analysis.odds import odds_of
+from tracker.analysis.worth import down_after, gaining, harm_of, relief_of
+from tracker.fight import commands as c
+from tracker.fight.definitions import Affliction
+from tracker.fight.kinds import SEVERITIES, UNARMED
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect, Sheet, Wound
+from tracker.fight.state import Combatant, State
+from tracker.rules.attack import weapon_blow
+from tracker.rules.damage import Blow, damage_terms, toughness_terms
+from tracker.rules.defence import attack_terms, automatic_defence, defence_terms
+from tracker.rules.fields import is_suppressed
+
+# In a duel.
+USER, TARGET = 0, 1
+# Against which a combatant's own danger is measured.
+_YARDSTICK = Sheet(armour=4, defence="never", down_after={"severe": 1, "medium": 3})
+_LEAST_WEIGHT = 0.3
+_WOUNDS = [Wound(severity) for severity in SEVERITIES]
+
+
+class Way(NamedTuple):
+    kind: Literal["weapon", "grenade", "ability"]
+    key: str
+    strikes: int = 1
+    # It must be reloaded first.
+    is_empty: bool = False
+
+
+class Build:
+    """A sheet, less its name, its place and the order of its weapons. Copies share one."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.weight: float | None = None
+
+
+class Figure:
+    """A build as it now stands. Equal ones are the same object."""
+
+    def __init__(self, build: Build, one: Combatant) -> None:
+        self.build, self.one = build, one
+
+
+def _bare(sheet: Sheet) -> Sheet:
+    nobody = replace(sheet, name="", alias=None, notes=None, side=None, owner=None, zone=None, initiative=None)
+    return replace(nobody, weapons=tuple(sorted(sheet.weapons)), arrives=None, wounds=(), effects=(), templates=())
+
+
+class Appraiser:
+    """For one set of definitions, house rules and fields."""
+
+    def __init__(self, scenario: Scenario, state: State) -> None:
+        self._arena = State(scenario, (), (USER, TARGET), round=1, active=USER, fields=state.fields)
+        # By identity. Each sheet is kept, so that its id cannot pass to another.
+        self._sheets: dict[int, tuple[Sheet, Build]] = {}
+        self._builds: dict[bytes, Build] = {}
+        self._met: dict[Hashable, Figure] = {}
+        self._figures: dict[Hashable, Figure] = {}
+        self._chances: dict[Hashable, tuple[float, dict[str, float]]] = {}
+        self._harms: dict[Hashable, float] = {}
+
+    def __len__(self) -> int:
+        return len(self._met) + len(self._harms)
+
+    def _build(self, sheet: Sheet) -> Build:
+        if len(self._sheets) > 5000:
+            self._sheets.clear()
+        bare = _bare(sheet)
+        build = self._builds.setdefault(msgpack.encode(bare), Build(bare))
+        self._sheets[id(sheet)] = sheet, build
+        return build
+
+    def figure(self, one: Combatant) -> Figure:
+        known = self._sheets.get(id(one.sheet))
+        build = self._build(one.sheet) if known is None else known[1]
+        key = (
+            build,
+            one.wounds,
+            one.effects,
+            one.actions,
+            one.auxiliary,
+            one.in_cover and one.cover,
+            "move" in one.holds,
+        )
+        return self._met.get(key) or self._met.setdefault(key, self._reduced(build, one))
+
+    def _reduced(self, build: Build, one: Combatant) -> Figure:
+        counted = (*down_after(self._arena, one), *self._arena.rules.wound_penalty, "medium")
+        least = min(map(SEVERITIES.index, counted))
+        ranks = sorted((rank, wound.bleeding) for wound in one.wounds if (rank := wound.rank) >= least)
+        stand_in = Combatant(
+            TARGET,
+            build.sheet,
+            actions=min(2, one.actions),
+            auxiliary=one.auxiliary,
+            in_cover=one.in_cover,
+            fired=one.in_cover and one.fired,
+            wounds=tuple(replace(_WOUNDS[rank], bleeding=bleeding) for rank, bleeding in ranks),
+            effects=tuple(Effect(each.name, 1, each.mod, each.on) for each in one.effects),
+            holds={"move": 0} if "move" in one.holds else {},
+        )
+        key = build, msgpack.encode(replace(stand_in, sheet=_YARDSTICK))
+        return self._figures.setdefault(key, Figure(build, stand_in))
+
+    def duel(self, user: Figure, target: Figure) -> State:
+        """Cover is left out of it, since tactics go round it."""
+        return replace(self._arena, roster=(replace(user.one, id=USER), replace(target.one, in_cover=False)))
+
+    def weight(self, figure: Figure) -> float:
+        """How much it matters to its side: about 1 for a soldier, less for a bystander."""
+        build, scenario = figure.build, self._arena.scenario
+        if build.weight is None:
+            fresh, mark = (self.figure(Combatant(USER, sheet)) for sheet in (build.sheet, _YARDSTICK))
+            armed = (key for key in build.sheet.weapons if not is_suppressed(self._arena, scenario.weapon[key].nature))
+            ways = [Way("weapon", key, _full_burst(scenario, key)) for key in armed] or [Way("weapon", UNARMED)]
+            danger = build.sheet.full_actions * max(self.harm(fresh, way, mark) for way in ways)
+            build.weight = max(1 if build.sheet.abilities else _LEAST_WEIGHT, sqrt(max(0, danger)))
+        return build.weight
+
+    def harm(self, user: Figure, way: Way, target: Figure) -> float:
+        """To be expected of one use. Negative where it helps."""
+        key = user.build, modifiers_of(self._arena.rules, user.one), way[:3], target
+        if key not in self._harms:
+            self._harms[key] = self._harm(self.duel(user, target), way, user, target)
+        return self._harms[key]
+
+    def _harm(self, duel: State, way: Way, user: Figure, target: Figure) -> float:
+        scenario, one, given, kindly = duel.scenario, duel[TARGET], None, False
+        command: c.Command
+        if way.kind == "weapon":
+            command, given = c.Attack((TARGET,), way.key, way.strikes, force=True), scenario.weapon[way.key].effect
+        elif way.kind == "ability":
+            ability = scenario.ability[way.key]
+            command, given, kindly = c.Cast(way.key, (TARGET,), force=True), ability.effect, not ability.is_attack
+        elif (grenade := scenario.grenade[way.key]).kind == "cloud":
+            return gaining(duel, one, scenario.effect_from(Affliction(grenade.effect or way.key, turns=1)))
+        else:
+            command = c.Throw(way.key, (TARGET,), force=True)
+        key = way[:3], _odds_depend_on(duel, way) or (user.build, modifiers_of(duel.rules, user.one), target)
+        if key not in self._chances:
+            odds = odds_of(duel, command)
+            chances = {outcome: float(chance) for outcome, chance in odds.outcomes[TARGET].items()}
+            self._chances[key] = float(odds.hit.get(TARGET, 1)), chances
+        hit, chances = self._chances[key]
+        harm = sum(chance * self._harm_of(duel, target, outcome, given, kindly) for outcome, chance in chances.items())
+        return harm - hit * relief_of(duel, one, scenario.ability[way.key]) if way.kind == "ability" else harm
+
+    def _harm_of(self, duel: State, target: Figure, outcome: str, given: Affliction | None, kindly: bool) -> float:
+        key = target, outcome, given, kindly
+        if key not in self._harms:
+            self._harms[key] = harm_of(duel, duel[TARGET], outcome, given, kindly)
+        return self._harms[key]
+
+
+def _full_burst(scenario: Scenario, key: str) -> int:
+    weapon = scenario.weapon[key]
+    return 1 if weapon.area else min(weapon.burst, weapon.ammo or weapon.burst)
+
+
+def _odds_depend_on(duel: State, way: Way) -> Hashable | None:
+    """The few numbers behind a plain blow, which many pairs share. None where there is more to it."""
+    user, target = duel.roster
+    if way.kind == "ability" or duel.rules.wound_penalty:
+        return None
+    if way.kind == "grenade":
+        grenade = duel.scenario.grenade[way.key]
+        blow = Blow("", grenade.lethality, grenade.kind, grenade.behind_armour)
+        return _resistance(duel, blow), target.sheet.immune, target.sheet.artifacts
+    if (weapon := duel.scenario.weapon[way.key]).on_wound is not None:
+        return None
+    defence = automatic_defence(duel, target, weapon)
+    answer = None if defence.kind == "undefended" else sum(defence_terms(duel, target, defence).values())
+    return sum(attack_terms(duel, user, weapon).values()), answer, _resistance(duel, weapon_blow(duel, USER, way.key))
+
+
+def _resistance(duel: State, blow: Blow) -> tuple[int, int | None]:
+    toughness = toughness_terms(duel, duel[TARGET], blow)
+    return sum(damage_terms(duel, duel[TARGET], blow).values()), None if toughness is None else sum(toughness.values())

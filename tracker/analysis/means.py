@@ -1,0 +1,213 @@
+"""The ways that the rules leave open to a combatant, and the best of them against each target."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from tracker.analysis.appraisal import TARGET, USER, Appraiser, Figure, Way
+from tracker.fight.commands import Defence, Who
+from tracker.fight.kinds import Deed
+from tracker.fight.scenario import Scenario
+from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import deed_of, is_sheltered_from, means_objections
+from tracker.rules.actions import action_objections
+from tracker.rules.attack import is_sheltered, most_strikes
+from tracker.rules.bans import deed_objection
+from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms, weapon_objection
+from tracker.rules.grenades import grenade_objection
+from tracker.rules.space import way_between
+
+# What a blow keeps of its worth for each action spent on getting to it.
+_AFTER_A_MOVE = 0.65
+# A reload is paid for by no more bursts than this.
+_BURSTS_AHEAD = 4
+# What can be used only so often must be this much better.
+_THRIFT = 0.85
+_MOST_REMEMBERED = 50_000
+
+
+class Offer(NamedTuple):
+    worth: float
+    way: Way
+    # What it takes first: to close in, or to go round the target's cover.
+    closes_in: bool = False
+    goes_round: bool = False
+    # It strikes past cover, having gone round.
+    flank: bool = False
+
+
+NOTHING = Offer(0, Way("weapon", ""))
+
+
+class Means:
+    """What one figure can do with the action in hand. Equal ones are the same object."""
+
+    def __init__(self, lore: "Lore", user: Figure, ways: tuple[Way, ...], may_move: bool, has_moved: bool) -> None:
+        self._lore, self._user, self._may_move, self._has_moved = lore, user, may_move, has_moved
+        self._single = [way for way in ways if way.kind != "grenade"]
+        self.areas = [way for way in ways if lore.is_area(way)]
+        self.can_help = any(way.kind == "ability" and not lore.scenario.ability[way.key].is_attack for way in ways)
+        self._offers: dict[Hashable, Offer] = {}
+        self._shares: dict[Hashable, float] = {}
+
+    def best(self, target: Figure, distance: int | None, to_help: bool = False, is_self: bool = False) -> Offer:
+        """Against one target, so many moves away. Of equals, the first by the alphabet."""
+        key = target, distance, to_help, is_self
+        if (offer := self._offers.get(key)) is None:
+            offers = (self._offer(way, target, distance, to_help, is_self) for way in self._single)
+            offer = self._offers[key] = max((NOTHING, *offers), key=lambda offer: offer.worth)
+        return offer
+
+    def share(self, way: Way, target: Figure, to_help: bool) -> float:
+        """What one who is caught in its area adds to a way's worth."""
+        key = way, target, to_help
+        if (share := self._shares.get(key)) is None:
+            offer = self._offer(way, target, 0, to_help, is_self=False)
+            share = self._shares[key] = 0 if offer.goes_round or offer.flank else offer.worth
+        return share
+
+    def _offer(self, way: Way, target: Figure, distance: int | None, to_help: bool, is_self: bool) -> Offer:
+        lore, scenario, is_hidden = self._lore, self._lore.scenario, False
+        if to_help and (way.kind != "ability" or scenario.ability[way.key].is_attack):
+            return NOTHING
+        if way.kind == "weapon":
+            weapon = scenario.weapon[way.key]
+            bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // way.strikes)
+            kept, is_hidden = bursts / (bursts + 1) if way.is_empty else 1, is_sheltered(target.one, weapon, False)
+        elif way.kind == "ability":
+            ability = scenario.ability[way.key]
+            if is_sheltered_from(target.one, ability) or (ability.range == "self" and not is_self):
+                return NOTHING
+            kept = (1 if ability.uses is None and ability.spends is None else _THRIFT) / max(1, ability.actions)
+        elif target.one.in_cover and scenario.grenade[way.key].kind != "cloud":
+            return NOTHING
+        else:
+            kept = _THRIFT
+        closes_in, goes_round = lore.is_melee(way) and distance != 0, is_hidden and not self._has_moved
+        if closes_in or goes_round:
+            if not self._may_move or (closes_in and distance is None):
+                return NOTHING
+            kept *= _AFTER_A_MOVE ** ((distance or 0) if closes_in else 1)
+        harm = lore.appraiser.harm(self._user, way, target) * lore.appraiser.weight(target)
+        return Offer(max(0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
+
+
+class Lore:
+    """All that has been worked out under one set of definitions, house rules and fields."""
+
+    def __init__(self, scenario: Scenario, state: State) -> None:
+        self.scenario = scenario
+        self.appraiser = Appraiser(replace(scenario, zone={}), state)
+        self._met: dict[Hashable, Means] = {}
+        self._means: dict[Hashable, Means] = {}
+        self._defences: dict[Hashable, list[Defence]] = {}
+        self._ways: dict[tuple[str | None, str], list[str] | None] = {}
+
+    def __len__(self) -> int:
+        return len(self.appraiser) + len(self._met)
+
+    def is_melee(self, way: Way) -> bool:
+        things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
+        return way.kind != "grenade" and things[way.key].range == "melee"
+
+    def is_area(self, way: Way) -> bool:
+        things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
+        return way.kind == "grenade" or things[way.key].area
+
+    def way_to(self, here: str | None, there: str) -> list[str] | None:
+        if (here, there) not in self._ways:
+            self._ways[here, there] = way_between(self.scenario, here, there)
+        return self._ways[here, there]
+
+    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Means:
+        """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""
+        user = self.appraiser.figure(one)
+        key: Hashable = user, one.actions, state.moved, *one.shots_fired.items(), *one.items.values(), *one.items
+        if one.effects or one.times_used or one.cooldowns or is_free:
+            allowed = [deed_objection(state, one, deed, at) is None for deed in ("attack", "attack-ability")]
+            key = key, *allowed, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
+        if (means := self._met.get(key)) is None:
+            ways = tuple(sorted([*_abilities(state, one, at, is_free), *(() if is_free else _arms(state, one, at))]))
+            may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
+            calm = self.appraiser.figure(replace(one, actions=0, auxiliary=0, in_cover=False))
+            alike = calm, ways, may_move, state.moved
+            means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
+        return means
+
+    def defences(self, attacker: Combatant, key: str, target: Combatant) -> list[Defence]:
+        """What the target's tactics would choose before its sheet's own `defence`, the best first."""
+        pair = self.appraiser.figure(attacker), self.appraiser.figure(target)
+        if (found := self._defences.get((pair, key))) is None:
+            found = self._defences[pair, key] = list(_defences(self.appraiser.duel(*pair), key))
+        return found
+
+
+def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:
+    return next(action_objections(state, one, deed, at, count), None) is None
+
+
+def _arms(state: State, one: Combatant, at: Who) -> Iterator[Way]:
+    if not may(state, one, "attack", at):
+        return
+    yield from (Way("grenade", key) for key in one.sheet.grenades if grenade_objection(one, key) is None)
+    reloaded = replace(one, shots_fired={})
+    for key in one.sheet.arsenal:
+        strikes = 0 if weapon_objection(state, one, key) else most_strikes(state, one, key)
+        if strikes:
+            yield Way("weapon", key, strikes)
+        if one.shots_fired.get(key) and not weapon_objection(state, reloaded, key) and may(state, one, "other"):
+            if (full := most_strikes(state, reloaded, key)) > strikes:
+                yield Way("weapon", key, full, is_empty=True)
+
+
+def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator[Way]:
+    """What is free is used once a turn, or the turn might never end."""
+    for key in state.abilities(one):
+        ability = state.scenario.ability[key]
+        if is_free != (ability.actions == 0) or (is_free and key in state.used):
+            continue
+        if may(state, one, deed_of(ability), at, ability.actions) and not any(means_objections(state, one, key)):
+            yield Way("ability", key)
+
+
+def _defences(duel: State, key: str) -> Iterator[Defence]:
+    one, weapons = duel[TARGET], duel.scenario.weapon
+    is_careful = one.sheet.tactics == "careful"
+
+    def best_of(defences: list[Defence], least: int) -> list[Defence]:
+        legal = (each for each in defences if defence_objection(duel, one, each, weapons[key]) is None)
+        rated = [(sum(defence_terms(duel, one, each).values()), each) for each in legal]
+        return [each for modifier, each in sorted(rated, key=lambda pair: -pair[0]) if modifier >= least]
+
+    if one.sheet.defence == "never" or "move" in one.holds:
+        return
+    if one.actions > 1:
+        deadliest = sorted(one.sheet.arsenal, key=lambda each: -weapons[each].lethality)
+        attack = sum(attack_terms(duel, duel[USER], weapons[key]).values())
+        yield from best_of([Defence("counter", each) for each in deadliest], attack + 2 * is_careful)
+    elif is_careful and one.actions and not one.auxiliary:
+        yield from best_of([DODGE, BLOCK], 0)
+
+
+_LORE: dict[bytes, Lore] = {}
+_latest: tuple[Scenario, object, Lore] | None = None
+
+
+def lore_of(state: State) -> Lore:
+    """Fights with the same definitions share it, and it starts afresh when it has grown large."""
+    global _latest
+    latest = _latest
+    if latest is not None and latest[0] is state.scenario and latest[1] == state.fields:
+        if state.acted or len(latest[2]) < _MOST_REMEMBERED:
+            return latest[2]
+        _LORE.clear()
+    defined = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
+    key = msgpack.encode((defined, {kind: field.strength for kind, field in state.fields.items()}))
+    if (lore := _LORE.get(key)) is None:
+        if len(_LORE) >= 32:
+            _LORE.clear()
+        lore = _LORE[key] = Lore(defined, state)
+    _latest = state.scenario, state.fields, lore
+    return lore
