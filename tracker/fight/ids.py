@@ -37,7 +37,7 @@ def _renumbered(value: Any, hint: Any, new_id: Renumber) -> Any:
     if hint == Id:
         return new_id(value)
     parts = get_args(hint)
-    if value is None or not parts:
+    if value is None or not parts or isinstance(value, str):
         return value
     if get_origin(hint) in (Union, UnionType):
         return _renumbered(value, next(filter(_holds_ids, parts)), new_id)
