@@ -76,6 +76,8 @@ class Means:
             weapon = scenario.weapon[way.key]
             bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // way.strikes)
             kept, is_hidden = bursts / (bursts + 1) if way.is_empty else 1, is_sheltered(target.one, weapon, False)
+            if weapon.range == "melee" and target.one.in_cover and self._user.one.sheet.tactics == "cover":
+                return NOTHING
         elif way.kind == "ability":
             ability = scenario.ability[way.key]
             if is_sheltered_from(target.one, ability) or (ability.range == "self" and not is_self):
@@ -157,9 +159,9 @@ def _arms(state: State, one: Combatant, at: Who) -> Iterator[Way]:
         strikes = 0 if weapon_objection(state, one, key) else most_strikes(state, one, key)
         if strikes:
             yield Way("weapon", key, strikes)
-        if one.shots_fired.get(key) and not weapon_objection(state, reloaded, key) and may(state, one, "other"):
-            if (full := most_strikes(state, reloaded, key)) > strikes:
-                yield Way("weapon", key, full, is_empty=True)
+        can_load = one.shots_fired.get(key) and not weapon_objection(state, reloaded, key) and may(state, one, "other")
+        if can_load and (full := most_strikes(state, reloaded, key)) > strikes:
+            yield Way("weapon", key, full, is_empty=True)
 
 
 def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator[Way]:

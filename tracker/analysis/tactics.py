@@ -85,9 +85,9 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
         return c.Throw(way.key, ids)
     defences = {}
     for target in targets:
-        if for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target)):
-            if defence := _defence(scene.state, scene.lore, scene.one, way.key, target):
-                defences[target.id] = defence
+        is_ours = for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target))
+        if is_ours and (defence := _defence(scene.state, scene.lore, scene.one, way.key, target)):
+            defences[target.id] = defence
     return c.Attack(ids, way.key, way.strikes, None, None, flank, defences)
 
 
@@ -129,9 +129,9 @@ def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
     here = air_burden(state, one, one.sheet.zone)
     if not here or not may(state, one, "move"):
         return None
-    if aim is not None and scene.lore.is_melee(aim.offer.way):
-        if aim.offer.closes_in or one.actions + one.auxiliary > 1 or not state.acted:
-            return None
+    is_last = state.acted and one.actions + one.auxiliary == 1
+    if aim is not None and scene.lore.is_melee(aim.offer.way) and (aim.offer.closes_in or not is_last):
+        return None
     way = next((way for way in _ways_out(scene) if air_burden(state, one, way[-1]) < here), None)
     return None if way is None else c.Move(zone=_along(one, way)[-1])
 
