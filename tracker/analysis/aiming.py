@@ -34,7 +34,7 @@ class Scene:
         self.spared: set[str | None] = set()
         # Whom it must attack.
         self.forced: Who = ()
-        team, lurking = one.sheet.side or state.team(one), []
+        team, lurking = one.sheet.side or state.team(one), list[Combatant]()
         for other in state.roster:
             sheet, condition = other.sheet, other.condition
             if other.away:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.dice import Called, Die
-from tracker.fight.commands import Defence, Play
+from tracker.fight.commands import Defence, Play, Who
 from tracker.fight.kinds import Data, Id, Terms
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
@@ -83,9 +83,24 @@ class Planned(Data, frozen=True):
     from_round: int = 0
 
 
+class Autoplay(Data, frozen=True):
+    """An `auto` that has yet to finish. It goes on whenever nothing waits."""
+
+    # The turn in which it began.
+    round: int
+    who: Id | None = None
+    goes_on: bool = False
+    prefer: Who = ()
+    force: bool = False
+    # As for each command that it makes.
+    ask: Ask = "nobody"
+    rolls_ahead: bool = False
+
+
 class Agenda(Data, frozen=True):
     waiting: tuple[Pending, ...] = ()
     plans: tuple[Planned, ...] = ()
+    auto: Autoplay | None = None
 
     @property
     def question(self) -> Question | None:
@@ -98,7 +113,7 @@ class Agenda(Data, frozen=True):
     def unasked(self) -> "Agenda":
         """With the first one's question unknown, since the fight that it was put to has changed."""
         first = (replace(each, question=None, former=each.question or each.former) for each in self.waiting[:1])
-        return Agenda((*first, *self.queue), self.plans)
+        return replace(self, waiting=(*first, *self.queue))
 
     def plan_due(self, state: State) -> Planned | None:
         return next((plan for plan in self.plans if plan.who == state.active and state.round >= plan.from_round), None)

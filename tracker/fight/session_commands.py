@@ -1,7 +1,7 @@
 """The commands that work on the fight's history and on what is waiting, and never reach the rules."""
 
 from tracker.dice import Called
-from tracker.fight.commands import Command, Defence, Play
+from tracker.fight.commands import Command, Defence, Play, Who
 from tracker.fight.kinds import Id
 
 
@@ -52,6 +52,14 @@ class Cancel(SessionCommand, frozen=True):
 
     place: int = 1
     planned_for: Id | None = None
+
+
+class Auto(SessionCommand, frozen=True):
+    """Tactics play the rest of this turn, preferring these targets."""
+
+    targets: Who = ()
+    # And the turns after it, up to a player's.
+    goes_on: bool = False
 
 
 class Plan(SessionCommand, frozen=True):

@@ -1,4 +1,4 @@
-"""One thing given to the session, and all that it sets going: the queue behind it, and plans that fall due."""
+"""One thing given to the session, and all that it sets going: the queue behind it, plans that fall due, and `auto`."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,15 +7,28 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.analysis.tactics import choose
 from tracker.dice import Asking, Given
 from tracker.errors import CommandError
-from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned, TurnChoice
+from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.history import Deed, Entry, Played
 from tracker.fight.ids import with_ids
-from tracker.fight.session_commands import Answer, Cancel, Correct, Insert, Plan, Redo, Reroll, SessionCommand, Undo
+from tracker.fight.session_commands import (
+    Answer,
+    Auto,
+    Cancel,
+    Correct,
+    Insert,
+    Plan,
+    Redo,
+    Reroll,
+    SessionCommand,
+    Undo,
+)
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
+from tracker.session.autoplay import Stop, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.questions import addressee, likely_state, try_out, with_questions, with_reply
 from tracker.session.record import Record
@@ -41,6 +54,8 @@ class Outcome:
     handovers: list[Handover] = field(default_factory=list)
     undone: Deed | None = None
     redone: Deed | None = None
+    # Why an `auto` came to its end, if one did.
+    stopped: Stop | None = None
 
 
 def _require_room(held: Sequence[object]) -> None:
@@ -100,13 +115,18 @@ class Dispatch:
                 self.cancel(command, line)
             case Plan():
                 self._plan(command, line)
+            case Auto():
+                self._begin_auto(command, line)
             case _:
                 self._give(self.pending(command, line), asking)
 
     def run_queue(self) -> None:
         """Until something asks a question. A script's plan goes ahead of the queue, which may end its turn."""
         while self._history.agenda.question is None and not (self.outcome.undone or self.outcome.redone):
-            if self._is_script and (plan := self._history.agenda.plan_due(self._history.state)):
+            auto, state = self._history.agenda.auto, self._history.state
+            if auto is not None and not self._waiting:
+                self._play_on(auto)
+            elif self._is_script and (plan := self._history.agenda.plan_due(state)):
                 self.run_plan(plan, joins=True)
             elif self._waiting:
                 first = self._waiting[0]
@@ -117,6 +137,37 @@ class Dispatch:
     def run_plan(self, plan: Planned, joins: bool = False) -> None:
         others = tuple(each for each in self._history.agenda.plans if each is not plan)
         self._run_or_drop(self.pending(plan.command, plan.line), self._waiting, others, joins)
+
+    def _begin_auto(self, command: Auto, line: str) -> None:
+        agenda, pending = self._history.agenda, self.pending(command, line)
+        if agenda.auto is not None or any(isinstance(each.command, SessionCommand) for each in agenda.waiting):
+            raise CommandError("waiting", Message("A command is waiting. Answer or cancel it first."))
+        state = likely_state(self._history, self._seed, agenda.waiting)
+        auto = autoplay_for(command, state, pending)
+        self._add(Entry("agenda", line, intent=command, id=pending.id, agenda=replace(agenda, auto=auto)))
+        if not agenda.waiting and (stop := stop_of(auto, state)):
+            # With no turn to play, it leaves nothing to undo.
+            self.outcome.stopped = stop
+            self._add(Entry("cancel", line))
+
+    def _play_on(self, auto: Autoplay) -> None:
+        """One command, or its end. A plan that is due comes before tactics."""
+        state, agenda = self._history.state, self._history.agenda
+        if stop := stop_of(auto, state):
+            self.outcome.stopped = stop
+            self._end_auto()
+            return
+        plan, dropped = agenda.plan_due(state), len(self.outcome.dropped)
+        command = choose(state, auto.prefer) if plan is None else plan.command
+        pending = self.pending(command, write(command, state) if plan is None else plan.line)
+        pending = replace(pending, ask=auto.ask, rolls_ahead=auto.rolls_ahead, overrides={}, turns=None)
+        self._run_or_drop(pending, (), tuple(each for each in agenda.plans if each is not plan), joins=True)
+        if plan is None and len(self.outcome.dropped) > dropped:
+            # Events that never end can refuse even `next`, and tactics would only choose it again.
+            self._end_auto()
+
+    def _end_auto(self) -> None:
+        self._add(Entry("agenda", joins=True, agenda=replace(self._history.agenda, auto=None)))
 
     def take_back_answer(self) -> None:
         first = self._waiting[0] if self._waiting else None
@@ -129,10 +180,18 @@ class Dispatch:
         self._record.add(entry)
         self.outcome.entries.append(entry)
 
-    def _note(self, entry: Entry, waiting: Sequence[Pending], plans: tuple[Planned, ...] | None = None) -> None:
+    def _note(
+        self,
+        entry: Entry,
+        waiting: Sequence[Pending],
+        plans: tuple[Planned, ...] | None = None,
+        ends_auto: bool = False,
+    ) -> None:
         """Record a change to what waits. If the first then asks nothing, `run_queue` takes it up."""
         asking = with_questions(self._history, self._seed, waiting, len(self._record.entries) + 1)
-        self._add(replace(entry, agenda=Agenda(asking, self._history.agenda.plans if plans is None else plans)))
+        agenda = self._history.agenda
+        auto = None if ends_auto else agenda.auto
+        self._add(replace(entry, agenda=Agenda(asking, agenda.plans if plans is None else plans, auto)))
 
     def _about(self, pending: Pending, line: str) -> Entry:
         """A command and its answers are undone as one, unless something else came between."""
@@ -174,7 +233,7 @@ class Dispatch:
             return
         if pending.replies and entry.kind == "command" and entry.intent is not None:
             entry = replace(entry, command=write(entry.intent, before))
-        agenda = Agenda(tuple(queue), plans)
+        agenda = Agenda(tuple(queue), plans, self._history.agenda.auto)
         agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
         for each in passes:
@@ -208,6 +267,8 @@ class Dispatch:
                     waiting.append(replace(with_ids(each, new_id), answered=answered))
             except CommandError as error:
                 self.outcome.dropped.append(Dropped(each.command, each.line, error))
+        with suppress(CommandError):
+            return Agenda(tuple(waiting), tuple(plans), agenda.auto and with_ids(agenda.auto, new_id))
         return Agenda(tuple(waiting), tuple(plans))
 
     def _answer(self, answer: Answer, line: str, question: str | None) -> None:
@@ -253,7 +314,7 @@ class Dispatch:
             # Giving it was the last thing done, so it is as if it had never been given.
             self._add(Entry("cancel", line))
         else:
-            self._note(entry, [each for each in waiting if each is not dropped])
+            self._note(entry, [each for each in waiting if each is not dropped], ends_auto=cancel.place == 1)
 
     def _plan(self, plan: Plan, line: str) -> None:
         state, plans = self._history.state, self._history.agenda.plans

@@ -12,8 +12,8 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
-from tracker.fight.history import Entry
-from tracker.fight.session_commands import Cancel, Correct, Correction
+from tracker.fight.history import Entry, Played
+from tracker.fight.session_commands import Auto, Cancel, Correct, Correction
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
@@ -51,6 +51,12 @@ class Session(Record):
     @property
     def plan_due(self) -> Planned | None:
         return None if self.agenda.waiting else self.agenda.plan_due(self.state)
+
+    @property
+    def auto_steps(self) -> list[Played]:
+        """The steps since the latest `auto` that stands was given. Just after it stops, they are all that it did."""
+        deed = next((deed for deed in reversed(self.history.done) if isinstance(deed.entry.intent, Auto)), None)
+        return [] if deed is None else self.history.steps[deed.other.start :]
 
     def so_far(self) -> tuple[State, list[Fact]]:
         """The state that the waiting command met, and what it has done up to its question."""

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from tracker.dice import Called
 from tracker.errors import CommandError, Malformed
 from tracker.fight import keywords
-from tracker.fight.commands import Command, Defence
+from tracker.fight.commands import Command, Defence, Who
 from tracker.fight.history import History
 from tracker.fight.readers import Number
-from tracker.fight.session_commands import Answer, Cancel, Correct, Drop, Insert, Plan, Redo, Reroll, Undo
+from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Drop, Insert, Plan, Redo, Reroll, Undo
 from tracker.fight.spelling import nearest
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
@@ -111,6 +111,27 @@ def _plan(line: Line) -> Command:
 def _write_plan(out: Draft, plan: Plan) -> None:
     write_command(out.verb("plan").name(plan.who), plan.command)
     out.close()
+
+
+@verb("auto", "авто, автоход", N_("auto [all] [at WHO]"), N_("Let tactics play this turn"), is_play=False)
+def _auto(line: Line) -> Command:
+    goes_on = False
+    targets: Who = ()
+    for _option in line.options():
+        if not goes_on and line.keyword("all"):
+            goes_on = True
+        elif not (targets or "groups" in line.clauses) and line.keyword("at"):
+            targets = line.who("targets")
+    return Auto(targets, goes_on)
+
+
+@writer(Auto)
+def _write_auto(out: Draft, auto: Auto) -> None:
+    out.verb("auto")
+    if auto.goes_on:
+        out.keyword("all")
+    if auto.targets or auto.groups:
+        out.keyword("at").who(auto.targets, "targets")
 
 
 def _asked(line: Line) -> tuple[int, ...]:
