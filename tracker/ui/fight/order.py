@@ -12,7 +12,7 @@ from tracker.text.spans import Span, Tone, column
 from tracker.text.statuses import MOST_PIPS, action_pips, statuses
 from tracker.ui.keys import Key
 from tracker.ui.router.links import ToCombatant
-from tracker.ui.router.rows import Extent, Row, View, flow, prose, width_of
+from tracker.ui.router.rows import Extent, Row, View, flow, prose, spread, width_of
 
 _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
 _SECONDS_BETWEEN_DIGITS = 1.0
@@ -118,6 +118,11 @@ class OrderPanel:
         where = " · ".join(filter(None, ((width >= 50 and one.sheet.side) or "", one.sheet.zone)))
         if (spare := width - width_of(rows[0]) - cell_len(where)) > 0 and where and one.in_play:
             rows[0] = [*rows[0], Span(" " * spare + where, "dim")]
+        elif state.scenario.zone and one.sheet.zone and one.in_play:
+            # On a map the zone decides reach and air, so it takes a row if it must.
+            if width_of(rows[-1]) + cell_len(one.sheet.zone) >= width:
+                rows.append([])
+            rows[-1] = spread(rows[-1], [Span(one.sheet.zone, "dim")], width)
         return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
 
