@@ -81,7 +81,7 @@ def test_encounter(snap_compare, language, size, keys):
     set_language(language)
     hands = Hands(encounter(), seed=3)
     hands.page.session.played_on(["start", "throw fog at zone:court", *["next"] * 5, "effect Vesta held"])
-    assert snap_compare(hands.press(keys).app(), terminal_size=size)
+    assert snap_compare(hands.press("⎋" + keys).app(), terminal_size=size)
 
 
 def test_set_up(snap_compare):

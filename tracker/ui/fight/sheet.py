@@ -41,7 +41,7 @@ def _effects(state: State, one: Combatant, names: tuple[str, ...], wanted: bool 
     spans = []
     for effect in one.effects:
         if (effect.name in names) == wanted:
-            source = one.sheet.zone if effect.in_air else source_text(state, effect.source)
+            source = source_text(state, effect.source)
             spans.append(
                 Span(effect_text(state.scenario, effect) + (f" ← {source}" if source else ""), effect_tone(effect))
             )
@@ -80,8 +80,9 @@ def ability_stock(state: State, one: Combatant, key: str) -> str:
     text = ability_label(state.scenario, key) + ("" if left is None else f" {left}/{ability.uses}")
     if ability.spends is not None:
         text += f" ×{one.items.get(ability.spends, 0)}"
-    if turns := one.cooldowns.get(key):
-        text += " " + _("(wait {count})").format(count=turns)
+    if one.cooldowns.get(key):
+        turns = state.cooldown(one, key)
+        text += " " + (_("(wait {count})").format(count=turns) if turns else _("(used)"))
     return text
 
 

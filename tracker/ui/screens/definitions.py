@@ -25,6 +25,7 @@ from tracker.text.spans import Span, capital
 from tracker.text.translation import local_word, translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.library import library_conditions
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.screens.form import Form
@@ -58,8 +59,7 @@ def _summary(scenario: Scenario, kind: DefinitionKind, key: str, thing: Any) -> 
 
 
 def _conditions(scenario: Scenario) -> list[str]:
-    local = (key for key in scenario.library_condition if is_cyrillic(key) == (language() == "ru"))
-    return list(dict.fromkeys([*scenario.condition, *local]))
+    return [*scenario.condition, *library_conditions(scenario)]
 
 
 def suggestions_for(scenario: Scenario) -> dict[str, list[str]]:

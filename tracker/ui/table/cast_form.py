@@ -1,5 +1,6 @@
 """The ability form: a digit for the ability, a digit for the target, and Enter."""
 
+from functools import cache
 from typing import Any
 
 from tracker.analysis.ranking import is_helpful
@@ -7,7 +8,10 @@ from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
+from tracker.fight.state import Combatant
 from tracker.rules import queries
+from tracker.rules.abilities import ability_target_objection
+from tracker.rules.step import Objection
 from tracker.text.describe import ability_summary
 from tracker.text.i18n import _
 from tracker.text.spans import Span
@@ -38,7 +42,9 @@ class CastForm(ListForm):
         if not self._first:
             raise nothing_to_choose(_("{name} has no abilities.").format(name=one.name))
         self._first_user = one.id
-        usable = next((key for key in self._first if queries.ability_objection(state, one, key) is None), None)
+        # Every row of the list asks for it at every key.
+        self._objection = cache(self._find_objection)
+        usable = next((key for key in self._first if self._objection(one.id, key) is None), None)
         self._key = Listed("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
         self._suggested = () if old else self._likeliest()
         self._targets = People(
@@ -63,16 +69,23 @@ class CastForm(ListForm):
         return [Option(key, ability_stock(self.state, one, key)) for key in keys]
 
     def _about(self, key: str) -> list[Span]:
-        if objection := queries.ability_objection(self.state, self._actor.one, key):
+        if objection := self._objection(self._actor.value, key):
             return [Span(translated(objection_text(self.state, *objection)), "dim")]
         return [Span(ability_summary(self.state.scenario, key), "dim")]
 
+    def _subjects(self, user: Combatant, key: str) -> list[Combatant]:
+        for_friends = _is_for_friends(self.state.scenario, self.state.scenario.ability[key])
+        return queries.likeliest_subjects(self.state, user, key, for_friends, self.context.selected)
+
     def _likeliest(self) -> Who:
-        for_friends = _is_for_friends(self.state.scenario, self._ability)
-        found = queries.likeliest_subjects(
-            self.state, self._actor.one, self._key.value, for_friends, self.context.selected
+        return tuple(one.id for one in self._subjects(self._actor.one, self._key.value))
+
+    def _find_objection(self, who: int, key: str) -> Objection | None:
+        """Against the ability itself, or else against its likeliest target."""
+        state, user = self.state, self.state[who]
+        return queries.ability_objection(state, user, key) or ability_target_objection(
+            state, user, key, self._subjects(user, key)[0]
         )
-        return tuple(one.id for one in found)
 
     def _follow_ability(self) -> None:
         """A target that the GM has chosen stays."""
@@ -97,7 +110,7 @@ class CastForm(ListForm):
 
     def is_barred(self, field: Pick[Any], value: object) -> bool:
         if field is self._key:
-            return queries.ability_objection(self.state, self._actor.one, str(value)) is not None
+            return self._objection(self._actor.value, str(value)) is not None
         return super().is_barred(field, value)
 
     def _cast(self) -> Cast:

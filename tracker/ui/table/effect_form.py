@@ -6,27 +6,19 @@ from tracker.fight import keywords, schema
 from tracker.fight.commands import SetEffect
 from tracker.fight.conditions import LABEL
 from tracker.fight.kinds import Scope
-from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
-from tracker.fight.spelling import is_cyrillic, plain
+from tracker.fight.spelling import plain
 from tracker.text.describe import condition_summary
-from tracker.text.i18n import _, language
+from tracker.text.i18n import _
 from tracker.text.labels import condition_label, label
 from tracker.text.spans import Span
 from tracker.ui.keys import Key
+from tracker.ui.library import library_conditions
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.router.rows import Row, fit, prose, wrap
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.people import People, groups_of
-
-
-def library_conditions(scenario: Scenario) -> list[str]:
-    """Those in the present language whose rules do not hold yet."""
-    is_russian = language() == "ru"
-    return [
-        key for key in scenario.library_condition if is_cyrillic(key) == is_russian and key not in scenario.condition
-    ]
 
 
 class _Name(Text):

@@ -17,7 +17,7 @@ from tracker.ui.table.people import People
 
 T = TypeVar("T")
 _NUMBERED = 9
-_FEWEST_ROWS = 4
+_FEWEST_ROWS = 5
 
 
 class Listed(Pick[T]):
@@ -109,9 +109,18 @@ class ListForm(CommandForm):
         field = self.focus
         if not isinstance(field, Listed):
             return super().view(width, height)
-        chips = flow((self._chip(each, width) for each in self.fields if each is not field), width)
+        others = [each for each in self.fields if each is not field]
+        chips = flow((self._chip(each, width) for each in others), width)
+        if self.is_large:
+            chips = [
+                Row([*self._label(each), Span("  "), *row.spans], self._link(each))
+                for each in others
+                for row in self._choices(each, width - cell_len(each.label) - 4)
+            ]
         fewest = max(1, min(len(field.options()), _FEWEST_ROWS, height - len(chips) - 1))
         below = self.host.message_rows(width) or self.preview(width, max(1, height - len(chips) - fewest))
         rows, extent = self._list(field, width, max(fewest, height - len(chips) - len(below)))
+        if len(rows) < fewest and self.host.message is None:
+            below = self.preview(width, height - len(chips) - len(rows))
         gap = [Row()] if len(rows) + len(chips) + len(below) < height else []
         return View([*rows, *gap, *chips, *below], self.title, extent.marks)

@@ -10,12 +10,15 @@ from tracker.analysis.odds import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.session_commands import SessionCommand
+from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
+from tracker.text.describe import condition_summary
 from tracker.text.i18n import _
+from tracker.text.labels import condition_label
 from tracker.text.spans import Span, column
 from tracker.text.translation import translated
 from tracker.ui.router.links import PressKey
@@ -80,6 +83,15 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
     return rows
 
 
+def _cloud_rows(state: State, command: c.Throw | c.Blast, odds: Odds, width: int) -> list[Row]:
+    """Nothing is rolled, so it says which friends are caught and what they will breathe."""
+    scenario, friends = state.scenario, sorted(_friends_at_risk(state, command, odds))
+    names = listed([state[who].name for who in friends], most=4)
+    warning = prose(f"{_('! on the same side')}: {names}", width, "bad") if friends else []
+    name = scenario.grenade[command.grenade].effect or command.grenade
+    return [*warning, *prose(f"{condition_label(scenario, name)}: {condition_summary(scenario, name)}", width, "dim")]
+
+
 def _is_sheltered(state: State, command: c.Command, odds: Odds, who: int) -> bool:
     if isinstance(command, c.Cast):
         return bool(command.targets) and is_sheltered_from(state[who], state.scenario.ability[command.ability])
@@ -88,6 +100,8 @@ def _is_sheltered(state: State, command: c.Command, odds: Odds, who: int) -> boo
 
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
     odds = odds_of(state, command)
+    if isinstance(command, c.Throw | c.Blast) and state.scenario.grenade[command.grenade].kind == "cloud":
+        return _cloud_rows(state, command, odds, width)[:height]
     if isinstance(command, c.Cast) and state.scenario.ability[command.ability].lethality is None:
         # With no damage roll to follow, getting through is the outcome itself.
         odds.hit.clear()
@@ -97,7 +111,8 @@ def odds_rows(state: State, command: c.Command, width: int, height: int) -> list
             return prose(
                 _("{name} is safe in cover: the action would be wasted.").format(name=state[who].name), width, "warn"
             )
-        return [_headline(odds, who, width), *wrap(_figures(state, odds, who), width)]
+        is_sure = isinstance(command, c.Cast) and len(odds.outcomes[who]) == 1
+        return [*([] if is_sure else [_headline(odds, who, width)]), *wrap(_figures(state, odds, who), width)]
     return _each_affected(state, command, odds, width, height) if odds.outcomes else []
 
 

@@ -14,11 +14,11 @@ from tracker.text.labels import condition_label, effect_label
 from tracker.text.spans import Span, joined
 from tracker.ui.fight.events import event_rows, when_text
 from tracker.ui.fight.zones import air_spans, people_in
+from tracker.ui.library import library_conditions
 from tracker.ui.router.fields import Number, Option, Pick
 from tracker.ui.router.rows import Row
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.context import FormContext, nothing_to_choose
-from tracker.ui.table.effect_form import library_conditions
 from tracker.ui.table.list_form import Listed, ListForm
 
 
@@ -95,7 +95,7 @@ class EventForm(ListForm):
             old.event if old else likeliest.name if likeliest else None,
         )
         deeds = [Option(False, _("fire it now")), Option(True, _("skip its next firing"))]
-        skip = Pick("x", _("⏎ will"), deeds, skips or isinstance(old, c.Skip))
+        skip = Pick("x", _("to do"), deeds, skips or isinstance(old, c.Skip))
         super().__init__(
             context,
             "trigger",
