@@ -175,7 +175,6 @@ def test_a_house_rule_is_changed_in_mid_fight():
     assert (hands.commands[-1], hands.page.state.rules.ties) == ("rule ties=attacker", "attacker")
 
 
-@pytest.mark.xfail(reason="ids._renumbered takes a Literal key for a tuple", strict=True)
 def test_a_house_rule_with_an_outcome_is_changed_in_mid_fight():
     rules = typed("®" + HOLD_FAILURE).page.steps[-1].entry.intent
     assert (type(rules), rules.rules.hold_failure) == (c.SetRules, {"breath": Outcome(lethality=2)})
