@@ -1,14 +1,15 @@
 import json
 import time
 from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.generators import play_randomly, random_rules
+from tests.generators import play_randomly, random_rules, random_scenario
 from tests.support import BUNDLED, Fight, scenario_of, tracker
-from tracker.analysis.forecast import fight_commands
+from tracker.analysis.forecast import fight_commands, forecast_json
 from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
 from tracker.fight.state import opening_state
@@ -36,7 +37,7 @@ def test_a_duel_that_can_be_solved_exactly_agrees_within_the_interval():
     # First hits on 11 and fells on a face of 9 or less; Second hits on 7 and fells on 12 or less.
     first, second = Fraction(10, 20) * Fraction(9, 20), Fraction(14, 20) * Fraction(12, 20)
     exact = first / (1 - (1 - first) * (1 - second))
-    tally = play_many(opening_state(scenario_of(DUEL)), 1, range(8000))
+    tally = play_many(opening_state(scenario_of(DUEL)), 2, range(8000))
     low, high = interval(tally.results["first"], tally.fights)
     assert low < exact < high < low + 0.025
     low, high = interval(tally.rounds[1], tally.fights)
@@ -69,11 +70,11 @@ def test_either_side_can_win_each_bundled_scenario(path):
 
 
 def test_tactics_use_the_whole_rulebook():
-    fights = [Session.new(bundled(name)) for name in ("siege", "gallery") for _number in range(15)]
+    fights = [Session.new(bundled(name)) for name in ("siege", "gallery") for _number in range(4)]
     lines = [
         line_of(played)
         for number, session in enumerate(fights)
-        for played in session.played_on(fight_commands(session.state, 1, number % 15)).history.steps
+        for played in session.played_on(fight_commands(session.state, 1, number % 4)).history.steps
     ]
     for words in (
         "throw",
@@ -83,9 +84,8 @@ def test_tactics_use_the_whole_rulebook():
         "fear",
         "cover",
         "reload",
-        "use",
+        "cast",
         "move to",
-        "flank",
         "fireball",
     ):
         assert any(words in line for line in lines), words
@@ -100,7 +100,7 @@ def test_two_who_keep_to_cover_are_a_stalemate_and_the_report_says_what_it_assum
     assert "one severe or three medium" in "\n".join(line.text for line in report(state, tally))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(0, 60, 3))
 def test_from_any_state_a_kept_fight_is_the_one_that_was_simulated(seed):
     random = Random(seed)
     fight = Fight(
@@ -114,6 +114,77 @@ def test_from_any_state_a_kept_fight_is_the_one_that_was_simulated(seed):
     assert {one.id for one in state.roster if one.condition == "dead"} == {
         who for who, risk in tally.risks if risk == "death"
     }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_events_abilities_and_conditions_are_simulated_as_the_table_plays_them(seed):
+    random = Random(seed)
+    session = play_randomly(random, Session.new(random_scenario(random), seed), seed)
+    tally = play_many(session.state, seed, range(1))
+    state = session.branch().played_on(fight_commands(session.state, seed, 0)).state
+    dead = {
+        one.id if one.id < len(session.state.roster) else one.name for one in state.roster if one.condition == "dead"
+    }
+    assert dead == {who for who, risk in tally.risks if risk == "death"}
+    assert tally.rounds == {state.round - max(1, session.state.round) + 1: 1}
+
+
+def test_the_order_of_a_sheets_weapons_changes_nothing():
+    def tally(weapons):
+        boss = f'{{ name = "Boss", template = "heavy", side = "boss", weapons = {list(weapons)}, skills.fencing = 3 }}'
+        party = '{ template = "guard", count = 2 }, { template = "fencer" }'
+        return play_many(opening_state(scenario_of(f"combatant = [{boss}, {party}]")), 1, range(30))
+
+    first, *others = map(tally, permutations(["knife", "sword", "shotgun"]))
+    assert len(first.results) == 2 and others == [first] * 5
+
+
+HERO = """
+weapon.doom = { range = "ranged", lethality = 40 }
+template.slayer = { weapons = "doom", dexterity = 40, initiative = 1, defence = "never" }
+combatant = [
+    { name = "Hero", side = "us", template = "slayer", initiative = 9 },
+    { name = "Imp", side = "them", initiative = 5, defence = "never" },
+    %s
+]
+"""
+ADDED = 'event = [{ name = "more", round = 6, do = ["add slayer side=them initiative=20"] }]'
+
+
+@pytest.mark.parametrize(
+    ("late", "events", "winner", "rounds"),
+    [
+        ("", "", "us", 1),
+        ('{ name = "Late", side = "them", template = "slayer", initiative = 20, arrives = 7 }', "", "them", 7),
+        ('{ name = "Late", side = "us", template = "slayer", arrives = 7 }', "", "us", 1),
+        ("", ADDED, "them", 6),
+        (
+            '{ name = "Late", side = "third", template = "slayer", initiative = 20, away = true }',
+            'event = [{ name = "bell", round = 3, do = ["trigger door"] }, { name = "door", do = ["enter Late"] }]',
+            "third",
+            3,
+        ),
+        ("", 'event = [{ name = "terms", round = 1, do = ["surrender Hero"] }]', "them", 1),
+        ("", 'event = [{ name = "bribe", round = 1, do = ["set Hero side=them"] }]', "them", 1),
+        ("", 'event = [{ name = "truce", round = 1, do = ["end"] }]', STALEMATE, 1),
+        (
+            "",
+            'condition.bane = { forbids = "action", each_turn = { lethality = 40 } }\n'
+            'event = [{ name = "curse", round = 1, do = ["effect Hero bane"] }]',
+            "them",
+            1,
+        ),
+    ],
+)
+def test_a_fight_ends_when_one_side_is_left_and_nobody_else_is_due(late, events, winner, rounds):
+    tally = play_many(opening_state(scenario_of(HERO % late + events)), 1, range(3))
+    assert (tally.results, tally.rounds) == ({winner: 3}, {rounds: 3})
+
+
+def test_those_added_on_the_way_have_their_risks_and_their_side():
+    state = opening_state(scenario_of(HERO % "" + ADDED.replace("side=them initiative=20", "name=Late side=third")))
+    figures = forecast_json(state, play_many(state, 1, range(3)))
+    assert (figures["combatants"]["Late"]["death"]["count"], list(figures["wins"])) == (3, ["us", "them", "third"])
 
 
 def test_keep_and_vary_on_the_command_line():

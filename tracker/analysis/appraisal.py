@@ -30,6 +30,8 @@ USER, TARGET = 0, 1
 # Against which a combatant's own danger is measured.
 _YARDSTICK = Sheet(armour=4, defence="never", down_after={"severe": 1, "medium": 3})
 _LEAST_WEIGHT = 0.3
+# Even a hopeless attack is made, and with the heaviest weapon.
+_DEFIANCE = 1e-6
 _WOUNDS = [Wound(severity) for severity in SEVERITIES]
 
 
@@ -158,6 +160,8 @@ class Appraiser:
             self._chances[key] = float(odds.hit.get(TARGET, 1)), chances
         hit, chances = self._chances[key]
         harm = sum(chance * self._harm_of(duel, target, outcome, given, kindly) for outcome, chance in chances.items())
+        if way.kind == "weapon":
+            return max(harm, _DEFIANCE * (1 + hit) * max(1, scenario.weapon[way.key].lethality + way.strikes))
         return harm - hit * relief_of(duel, one, scenario.ability[way.key]) if way.kind == "ability" else harm
 
     def _harm_of(self, duel: State, target: Figure, outcome: str, given: Affliction | None, kindly: bool) -> float:

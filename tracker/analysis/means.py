@@ -26,6 +26,7 @@ _BURSTS_AHEAD = 4
 # What can be used only so often must be this much better.
 _THRIFT = 0.85
 _MOST_REMEMBERED = 50_000
+_MOST_FIGHTS = 16
 
 
 class Offer(NamedTuple):
@@ -101,14 +102,13 @@ class Lore:
 
     def __init__(self, scenario: Scenario, state: State) -> None:
         self.scenario = scenario
+        # Roughly how much it holds.
+        self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
         self._met: dict[Hashable, Means] = {}
         self._means: dict[Hashable, Means] = {}
         self._defences: dict[Hashable, list[Defence]] = {}
         self._ways: dict[tuple[str | None, str], list[str] | None] = {}
-
-    def __len__(self) -> int:
-        return len(self.appraiser) + len(self._met)
 
     def is_melee(self, way: Way) -> bool:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
@@ -134,6 +134,7 @@ class Lore:
             ways = tuple(sorted([*_abilities(state, one, at, is_free), *(() if is_free else _arms(state, one, at))]))
             may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
             calm = self.appraiser.figure(replace(one, actions=0, auxiliary=0, in_cover=False))
+            self.size = len(self.appraiser) + len(self._met)
             alike = calm, ways, may_move, state.moved
             means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
         return means
@@ -197,18 +198,24 @@ _LORE: dict[bytes, Lore] = {}
 _latest: tuple[Scenario, object, Lore] | None = None
 
 
+def forget() -> None:
+    global _latest
+    _LORE.clear()
+    _latest = None
+
+
 def lore_of(state: State) -> Lore:
     """Fights with the same definitions share it, and it starts afresh when it has grown large."""
     global _latest
     latest = _latest
     if latest is not None and latest[0] is state.scenario and latest[1] == state.fields:
-        if state.acted or len(latest[2]) < _MOST_REMEMBERED:
+        if latest[2].size < _MOST_REMEMBERED:
             return latest[2]
-        _LORE.clear()
+        forget()
     defined = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
     key = msgpack.encode((defined, {kind: field.strength for kind, field in state.fields.items()}))
     if (lore := _LORE.get(key)) is None:
-        if len(_LORE) >= 32:
+        if len(_LORE) >= _MOST_FIGHTS:
             _LORE.clear()
         lore = _LORE[key] = Lore(defined, state)
     _latest = state.scenario, state.fields, lore

@@ -1,0 +1,134 @@
+from random import Random
+
+import pytest
+
+from tests.generators import play_randomly, random_scenario
+from tests.support import Fight, powered, scenario_of
+from tracker.analysis import means
+from tracker.analysis.tactics import choose
+from tracker.fight.commands import Next
+from tracker.rules.decide import refusal_of
+from tracker.session import Session
+from tracker.text.grammar import write
+
+ARENA = """
+rules.down_after = { severe = 1, medium = 3 }
+zone = { a = { next_to = "b" }, b = { next_to = "c" }, c = { next_to = "d" }, d = {}, island = {} }
+condition.acid.each_turn = { lethality = 3 }
+condition.rooted.forbids = "move"
+condition.tied.forbids = "attack"
+ability.cure = { heal = 2 }
+ability.wall = { effect = { name = "walled", turns = 3, mod = 5, on = "damage" } }
+ability.howl = { actions = 0, area = true, fear = true }
+ability.doom = { lethality = 12, uses = 1 }
+weapon.sling = { range = "ranged", lethality = 0 }
+weapon.drill = { range = "ranged", lethality = 2, behind_armour = true }
+weapon.cannon = { range = "ranged", lethality = 6, burst = 2, ammo = 4 }
+weapon.maul = { lethality = 6 }
+template.foe = { side = "foes", zone = "c", initiative = 1, defence = "never", weapons = "sling" }
+combatant = [
+    { name = "Me", side = "us", zone = "a", initiative = 9, weapons = "sling" },
+    { name = "Pal", side = "us", zone = "a", initiative = 5, weapons = "cannon" },
+    { name = "Foe", template = "foe" },
+    { name = "Other", template = "foe", away = true },
+]"""
+
+
+def turn(script="", prefer=()):
+    """The lines of the first combatant's turn, in which every attack misses."""
+    fight, lines = Fight(f"start;{script}", scenario=scenario_of(ARENA)), []
+    while not isinstance(command := choose(fight.state, prefer), Next):
+        lines.append(write(command, fight.state))
+        fight.play(f"{lines[-1]} dice 1 1" if lines[-1].startswith("attack") else lines[-1])
+        assert len(lines) < 10
+    return lines
+
+
+SHOT = "attack Foe with sling"
+
+
+@pytest.mark.parametrize(
+    ("script", "opening"),
+    [
+        ("set Me weapons=sling,cannon", ["attack Foe with cannon x2", "attack Foe with cannon x2", "reload cannon"]),
+        ("set Me weapons=cannon,drill; set Foe armour=15", ["attack Foe with drill"]),
+        ("set Me weapons=cannon,sling ammo.cannon=0", ["reload cannon", "attack Foe with cannon x2"]),
+        ("set Me weapons=maul", ["move to c", "attack Foe with maul"]),
+        ("set Me weapons=maul actions=1", ["move to b"]),
+        ("set Me weapons=sling,drill; set Foe endurance=50", ["attack Foe with drill"]),
+        ("cover Foe", ["move", "attack Foe with sling flank"]),
+        ("set Me abilities=doom", ["cast doom at Foe"]),
+        ("set Me abilities=cure; wound Pal medium; wound Pal medium", ["cast cure at Pal"]),
+        ("set Me abilities=cure", [SHOT]),
+        ("set Me abilities=wall", ["cast wall at Pal"]),
+        ("set Me grenades.frag=1; enter Other", ["throw frag at Foe, Other"]),
+        ("set Me grenades.frag=1; enter Other; set Pal zone=c; surrender Other", [SHOT]),
+        ("set Me grenades.frag=1; enter Other; surrender Other", [SHOT]),
+        ("add Hawk owner=Me kind=familiar away=yes", ["summon Hawk"]),
+        ("set Me artifacts=agents-a1,commander; wound Me medium", ["use Me replication"]),
+        ("fill a with acid", ["move to b", SHOT]),
+        ("fill a with acid; fill b with acid", ["move to c"]),
+        ("fill a with acid; effect Me rooted", [SHOT]),
+        ("enter Other; wound Other medium; wound Other medium", ["attack Other with sling"]),
+        ("enter Other; down Other", [SHOT]),
+        ("enter Other; hide Other; set Other weapons=cannon", [SHOT]),
+        ("enter Other; set Other weapons=cannon", ["attack Other with sling"]),
+        ("fear Me of Pal dice 1 2", ["attack Pal with sling"]),
+        ("fear Me of Pal dice 1 2; down Pal", [SHOT]),
+        ("set Me zone=c; fear Me dice 1 3", ["move to b"]),
+    ],
+)
+def test_a_turn_opens_with(script, opening):
+    assert turn(script)[: len(opening)] == opening
+
+
+@pytest.mark.parametrize(
+    ("script", "lines"),
+    [
+        ("set Me tactics=careful", [SHOT, SHOT, SHOT, "cover Me"]),
+        ("set Me tactics=cover; cover Foe", ["cover Me"]),
+        ("set Me tactics=cover; wound Me medium", ["cover Me"]),
+        ("set Me abilities=howl; set Foe spirit=5", ["cast howl at Foe", SHOT, SHOT, SHOT]),
+        ("set Me weapons=maul zone=c; fill c with acid", ["attack Foe with maul", "attack Foe with maul", "move to b"]),
+        ("set Me weapons=maul zone=island", []),
+        ("set Me weapons=maul; effect Me rooted", []),
+        ("set Me tactics=careful; effect Me paralysed", []),
+        ("effect Me tied", []),
+        ("surrender Foe", []),
+        ("down Foe", []),
+    ],
+)
+def test_a_whole_turn(script, lines):
+    assert turn(script) == lines
+
+
+def test_those_preferred_are_attacked_if_they_can_be():
+    script = "enter Other; set Other armour=9"
+    assert (turn(script)[0], turn(script, prefer=[3])[0]) == (SHOT, "attack Other with sling")
+    assert turn(f"{script}; down Other", prefer=[3])[0] == turn(script, prefer=[1])[0] == SHOT
+
+
+def test_fire_is_spread_among_equals():
+    fight = Fight("add foe x8; add Pal x3; start", scenario=scenario_of(ARENA))
+    aims = [choose(fight.play("next").state) for _turn in range(13)]
+    ours = [aim.targets[0] for aim in aims if fight.state[aim.targets[0]].sheet.side == "us"]
+    assert len(ours) >= 8 and len(set(ours)) >= 3
+
+
+def test_a_players_defence_is_chosen_only_in_a_simulation():
+    fight = powered("start; set Ogre zone=gate abilities=none; set Vesta zone=roof; set Bram strength=5; next; next")
+    assert choose(fight.state).defences == {}
+    assert choose(fight.state, for_players=True).defences[1].kind == "counter"
+    assert choose(fight.play("set Bram player=no").state).defences[1].using == "scythe"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
+    random = Random(seed)
+    session = play_randomly(random, Session.new(random_scenario(random), seed).played_on(["start"]), 60)
+    states = [played.after for played in session.history.steps]
+    chosen = [choose(state) for state in states]
+    assert [refusal_of(*pair) for pair in zip(states, chosen, strict=True)] == [None] * len(states)
+    for state, command in random.sample(list(zip(states, chosen, strict=True)), 6):
+        means.forget()
+        assert choose(state) == command
