@@ -12,7 +12,7 @@ from tracker.errors import Malformed
 from tracker.messages import Message
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True, gc=False):
     """One die that the rules need: who rolls what, with which terms, against what."""
 
     who: int | None

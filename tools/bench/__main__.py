@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import corrections, engine, screens
+from tools.bench import autoplay, corrections, engine, screens
 
 PARTS = (
     screens.start_up,
@@ -15,6 +15,7 @@ PARTS = (
     engine.opening,
     screens.seeking,
     corrections.correcting,
+    autoplay.auto_all,
     engine.odds,
     engine.simulation,
     engine.growth,

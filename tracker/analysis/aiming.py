@@ -1,10 +1,12 @@
 """At whom a combatant aims: the target or the crowd that the odds favour."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from functools import partial
 
-from tracker.analysis.appraisal import Way
-from tracker.analysis.means import Lore, Means, Offer
+from msgspec import Struct
+
+from tracker.analysis.appraisal import Figure, Way
+from tracker.analysis.means import NOTHING, SELF, Lore, Means, Memo, Offer
 from tracker.analysis.worth import air_burden
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
@@ -17,7 +19,7 @@ _AS_GOOD = 0.8
 _DETOUR = 2
 
 
-class Aim(NamedTuple):
+class Aim(Struct, frozen=True):
     offer: Offer
     targets: list[Combatant]
 
@@ -34,7 +36,8 @@ class Scene:
         self.spared: set[str | None] = set()
         # Whom it must attack.
         self.forced: Who = ()
-        team, lurking = one.sheet.side or state.team(one), list[Combatant]()
+        team = one.sheet.side or state.team(one)
+        self.lurking: list[Combatant] = []
         for other in state.roster:
             sheet, condition = other.sheet, other.condition
             if other.away:
@@ -47,10 +50,13 @@ class Scene:
                 if condition == "ready":
                     self.friends.append(other)
             elif condition == "ready":
-                (lurking if sheet.hidden and not other.fired else self.enemies).append(other)
+                (self.lurking if sheet.hidden and not other.fired else self.enemies).append(other)
         # The hidden go unnoticed until they strike, or nobody else is left.
-        self.lurking = lurking
-        self.enemies = self.enemies or lurking
+        self.enemies = self.enemies or self.lurking
+        self.figure = lore.appraiser.figure(one)
+        self.distances: Mapping[str | None, int | None] = lore.distances[one.sheet.zone]
+        if state.air:
+            self.distances = Memo(partial(_with_detour, state, one, self.distances))
 
     def turn_on(self, source: Combatant) -> None:
         self.forced, self.enemies = (source.id,), [] if source.id == self.one.id else [source]
@@ -58,46 +64,47 @@ class Scene:
     def enemies_in(self, zone: str | None) -> int:
         return sum(other.sheet.zone == zone for other in self.enemies)
 
-    def distance(self, there: str | None) -> int | None:
-        """In moves. Zones that are only labels are a move apart too, though the rules would not insist."""
-        here = self.one.sheet.zone
-        if here == there or here is None or there is None:
-            return 0
-        if (way := self.lore.way_to(here, there)) is None:
-            return None
-        return len(way) + _DETOUR if self.state.air and air_burden(self.state, self.one, there) else len(way)
+
+def _with_detour(
+    state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
+) -> int | None:
+    distance = distances[zone]
+    return distance + _DETOUR if distance and air_burden(state, one, zone) else distance
 
 
 def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Aim | None:
     """At those preferred, if anything can be done to them."""
-    means = scene.lore.means(scene.state, scene.one, scene.forced, is_free)
+    means = scene.lore.means(scene.state, scene.one, scene.figure, scene.forced, is_free)
+    if means.is_empty:
+        return None
     if prefer and not scene.forced:
         wanted = list({each.id: each for each in (*scene.enemies, *scene.lurking) if each.id in prefer}.values())
         if aim := _best_at(scene, means, wanted, to_help=False):
             return aim
     aim = _best_at(scene, means, scene.enemies, to_help=False)
-    if means.can_help and (help := _best_at(scene, means, scene.friends, to_help=True)):
-        return aim if aim and aim.offer.worth >= help.offer.worth else help
+    if means.can_help and (kindness := _best_at(scene, means, scene.friends, to_help=True)):
+        return aim if aim and aim.offer.worth >= kindness.offer.worth else kindness
     return aim
 
 
 def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) -> Aim | None:
-    one, figure, offers, most = scene.one, scene.lore.appraiser.figure, [], 0.0
-    for other in among:
-        offer = means.best(figure(other), scene.distance(other.sheet.zone), to_help, other is one)
+    one, distances, figures = scene.one, scene.distances, scene.lore.appraiser.figures(among)
+    offers, best = [], NOTHING
+    for place, other in enumerate(among):
+        offer = means.best[figures[place], SELF if other is one else distances[other.sheet.zone], to_help]
         offers.append(offer)
-        if offer.worth > most:
-            most, best = offer.worth, offer
-    if means.areas:
-        crowd = max(_crowds(scene, means, among, to_help), key=lambda aim: aim.offer.worth, default=None)
-        if crowd is not None and crowd.offer.worth > most:
-            return crowd
-    if not most:
+        if offer.worth > best.worth:
+            best = offer
+    if means.areas and (crowd := _best_crowd(scene, means, among, figures, to_help, best.worth)):
+        return crowd
+    if best is NOTHING:
         return None
-    # Only those that ask no more moving than the best, or it would never settle on one.
-    least, manner = most if to_help else most * _AS_GOOD, best[2:4]
-    good = [place for place, offer in enumerate(offers) if offer.worth >= least and offer[2:4] == manner]
-    place = good[_lot(scene.state, one) % len(good)]
+    # Only those that ask for the same moving as the best, or it would never settle on one.
+    least, good = best.worth if to_help else best.worth * _AS_GOOD, []
+    for place, offer in enumerate(offers):
+        if offer.worth >= least and offer.closes_in == best.closes_in and offer.goes_round == best.goes_round:
+            good.append(place)
+    place = good[_lot(scene.state, one) % len(good) if len(good) > 1 else 0]
     return Aim(offers[place], [among[place]])
 
 
@@ -106,24 +113,29 @@ def _lot(state: State, one: Combatant) -> int:
     return hash((state.round, one.id, one.initiative or 0, state.order)) >> 16
 
 
-def _crowds(scene: Scene, means: Means, wanted: list[Combatant], to_help: bool) -> Iterator[Aim]:
-    """Each area that it has, at each zone with someone wanted in it."""
-    zones: dict[str | None, list[Combatant]] = {}
-    for other in wanted:
-        zones.setdefault(other.sheet.zone, []).append(other)
-    if not to_help and wanted is not scene.enemies:
-        for other in scene.enemies:
-            if other.sheet.zone in zones and all(other is not each for each in wanted):
-                zones[other.sheet.zone].append(other)
-    figure = scene.lore.appraiser.figure
+def _best_crowd(
+    scene: Scene, means: Means, wanted: list[Combatant], figures: list[Figure], to_help: bool, to_beat: float
+) -> Aim | None:
+    """Of each area that it has, at each zone with someone wanted in it."""
+    zones: dict[str | None, list[tuple[Combatant, Figure]]] = {}
+    for place, other in enumerate(wanted):
+        zones.setdefault(other.sheet.zone, []).append((other, figures[place]))
+    ids = {other.id for other in wanted} if not to_help and wanted is not scene.enemies else None
+    for other in () if ids is None else scene.enemies:
+        if other.sheet.zone in zones and other.id not in (ids or ()):
+            zones[other.sheet.zone].append((other, scene.lore.appraiser.figure(other)))
+    best = None
     for zone, crowd in zones.items():
-        figures = list(map(figure, crowd))
         for way in means.areas:
-            if most := _most_caught(scene, way, zone, len(crowd)):
-                shares = [means.share(way, each, to_help) for each in figures]
-                caught = [place for place, share in enumerate(shares) if share][:most]
-                if caught and any(crowd[caught[0]] is each for each in wanted):
-                    yield Aim(Offer(sum([shares[place] for place in caught]), way), [crowd[place] for place in caught])
+            shares, worth, caught = means.shares[way, to_help], 0.0, []
+            most = _most_caught(scene, way, zone, len(crowd))
+            for other, figure in crowd:
+                if len(caught) < most and (share := shares[figure]):
+                    worth += share
+                    caught.append(other)
+            if worth > to_beat and (ids is None or caught[0].id in ids):
+                best, to_beat = Aim(Offer(worth, way), caught), worth
+    return best
 
 
 def _most_caught(scene: Scene, way: Way, zone: str | None, there: int) -> int:
@@ -133,7 +145,7 @@ def _most_caught(scene: Scene, way: Way, zone: str | None, there: int) -> int:
         is_new = (grenade.effect or way.key) not in scene.state.air.get(zone or "", ())
         return there if zone is not None and is_new and zone not in scene.spared else 0
     if scene.lore.is_melee(way):
-        return _CROWD if scene.distance(zone) == 0 else 0
+        return _CROWD if scene.distances[zone] == 0 else 0
     if zone is None:
         return _CROWD
     is_blast = way.kind != "ability" or scenario.ability[way.key].lethality is not None

@@ -71,6 +71,7 @@ class Appraiser:
         # By identity. Each sheet is kept, so that its id cannot pass to another.
         self._sheets: dict[int, tuple[Sheet, Build]] = {}
         self._builds: dict[bytes, Build] = {}
+        self._latest: dict[int, tuple[Combatant, Figure]] = {}
         self._met: dict[Hashable, Figure] = {}
         self._figures: dict[Hashable, Figure] = {}
         self._chances: dict[Hashable, tuple[float, dict[str, float]]] = {}
@@ -90,16 +91,18 @@ class Appraiser:
     def figure(self, one: Combatant) -> Figure:
         known = self._sheets.get(id(one.sheet))
         build = self._build(one.sheet) if known is None else known[1]
-        key = (
-            build,
-            one.wounds,
-            one.effects,
-            one.actions,
-            one.auxiliary,
-            one.in_cover and one.cover,
-            "move" in one.holds,
-        )
+        key = build, one.wounds, one.effects, one.actions, one.auxiliary, one.in_cover, one.fired, "move" in one.holds
         return self._met.get(key) or self._met.setdefault(key, self._reduced(build, one))
+
+    def figures(self, among: list[Combatant]) -> list[Figure]:
+        """Most have not changed since the last choice."""
+        figures, latest = [], self._latest
+        for one in among:
+            known = latest.get(one.id)
+            if known is None or known[0] is not one:
+                known = latest[one.id] = one, self.figure(one)
+            figures.append(known[1])
+        return figures
 
     def _reduced(self, build: Build, one: Combatant) -> Figure:
         counted = (*down_after(self._arena, one), *self._arena.rules.wound_penalty, "medium")
@@ -153,7 +156,7 @@ class Appraiser:
             return gaining(duel, one, scenario.effect_from(Affliction(grenade.effect or way.key, turns=1)))
         else:
             command = c.Throw(way.key, (TARGET,), force=True)
-        key = way[:3], _odds_depend_on(duel, way) or (user.build, modifiers_of(duel.rules, user.one), target)
+        key = way[:3], _numbers_behind(duel, way) or _all_behind(duel, way, user, target)
         if key not in self._chances:
             odds = odds_of(duel, command)
             chances = {outcome: float(chance) for outcome, chance in odds.outcomes[TARGET].items()}
@@ -176,7 +179,16 @@ def _full_burst(scenario: Scenario, key: str) -> int:
     return 1 if weapon.area else min(weapon.burst, weapon.ammo or weapon.burst)
 
 
-def _odds_depend_on(duel: State, way: Way) -> Hashable | None:
+def _all_behind(duel: State, way: Way, user: Figure, target: Figure) -> Hashable:
+    """What the odds of anything depend on. Only healing and clearing tell every wound and effect apart."""
+    attacking = user.build, modifiers_of(duel.rules, user.one)
+    if way.kind == "ability" and ((ability := duel.scenario.ability[way.key]).heal or ability.clear):
+        return attacking, target
+    defence = automatic_defence(duel, duel[TARGET], duel.scenario.weapon[way.key]) if way.kind == "weapon" else None
+    return attacking, target.build, modifiers_of(duel.rules, target.one), defence
+
+
+def _numbers_behind(duel: State, way: Way) -> Hashable | None:
     """The few numbers behind a plain blow, which many pairs share. None where there is more to it."""
     user, target = duel.roster
     if way.kind == "ability" or duel.rules.wound_penalty:

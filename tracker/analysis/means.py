@@ -1,9 +1,10 @@
 """The ways that the rules leave open to a combatant, and the best of them against each target."""
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import TypeVar
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from tracker.analysis.appraisal import TARGET, USER, Appraiser, Figure, Way
@@ -19,6 +20,11 @@ from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection,
 from tracker.rules.grenades import grenade_objection
 from tracker.rules.space import way_between
 
+K = TypeVar("K")
+V = TypeVar("V")
+
+# The distance to oneself.
+SELF = -1
 # What a blow keeps of its worth for each action spent on getting to it.
 _AFTER_A_MOVE = 0.65
 # A reload is paid for by no more bursts than this.
@@ -29,7 +35,18 @@ _MOST_REMEMBERED = 50_000
 _MOST_FIGHTS = 16
 
 
-class Offer(NamedTuple):
+class Memo(dict[K, V]):
+    """A function's answers, which cost no call once they are known."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+
+    def __missing__(self, key: K) -> V:
+        value = self[key] = self._function(key)
+        return value
+
+
+class Offer(Struct, frozen=True, gc=False):
     worth: float
     way: Way
     # What it takes first: to close in, or to go round the target's cover.
@@ -50,26 +67,23 @@ class Means:
         self._single = [way for way in ways if way.kind != "grenade"]
         self.areas = [way for way in ways if lore.is_area(way)]
         self.can_help = any(way.kind == "ability" and not lore.scenario.ability[way.key].is_attack for way in ways)
-        self._offers: dict[Hashable, Offer] = {}
-        self._shares: dict[Hashable, float] = {}
+        self.is_empty = not ways
+        # By the target, how many moves away it is, and whether it is a friend.
+        self.best = Memo(self._best)
+        # What one who is caught in its area adds to a way's worth.
+        self.shares = {
+            (way, to_help): Memo(partial(self._share, way, to_help)) for way in self.areas for to_help in (False, True)
+        }
 
-    def best(self, target: Figure, distance: int | None, to_help: bool = False, is_self: bool = False) -> Offer:
-        """Against one target, so many moves away. Of equals, the first by the alphabet."""
-        key = target, distance, to_help, is_self
-        if (offer := self._offers.get(key)) is None:
-            offers = (self._offer(way, target, distance, to_help, is_self) for way in self._single)
-            offer = self._offers[key] = max((NOTHING, *offers), key=lambda offer: offer.worth)
-        return offer
+    def _best(self, key: tuple[Figure, int | None, bool]) -> Offer:
+        """Of equals, the first by the alphabet."""
+        return max((NOTHING, *(self._offer(way, *key) for way in self._single)), key=lambda offer: offer.worth)
 
-    def share(self, way: Way, target: Figure, to_help: bool) -> float:
-        """What one who is caught in its area adds to a way's worth."""
-        key = way, target, to_help
-        if (share := self._shares.get(key)) is None:
-            offer = self._offer(way, target, 0, to_help, is_self=False)
-            share = self._shares[key] = 0 if offer.goes_round or offer.flank else offer.worth
-        return share
+    def _share(self, way: Way, to_help: bool, target: Figure) -> float:
+        offer = self._offer(way, target, 0, to_help)
+        return 0 if offer.goes_round or offer.flank else offer.worth
 
-    def _offer(self, way: Way, target: Figure, distance: int | None, to_help: bool, is_self: bool) -> Offer:
+    def _offer(self, way: Way, target: Figure, distance: int | None, to_help: bool) -> Offer:
         lore, scenario, is_hidden = self._lore, self._lore.scenario, False
         if to_help and (way.kind != "ability" or scenario.ability[way.key].is_attack):
             return NOTHING
@@ -81,14 +95,14 @@ class Means:
                 return NOTHING
         elif way.kind == "ability":
             ability = scenario.ability[way.key]
-            if is_sheltered_from(target.one, ability) or (ability.range == "self" and not is_self):
+            if is_sheltered_from(target.one, ability) or (ability.range == "self" and distance != SELF):
                 return NOTHING
             kept = (1 if ability.uses is None and ability.spends is None else _THRIFT) / max(1, ability.actions)
         elif target.one.in_cover and scenario.grenade[way.key].kind != "cloud":
             return NOTHING
         else:
             kept = _THRIFT
-        closes_in, goes_round = lore.is_melee(way) and distance != 0, is_hidden and not self._has_moved
+        closes_in, goes_round = lore.is_melee(way) and distance not in (0, SELF), is_hidden and not self._has_moved
         if closes_in or goes_round:
             if not self._may_move or (closes_in and distance is None):
                 return NOTHING
@@ -107,8 +121,13 @@ class Lore:
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
         self._met: dict[Hashable, Means] = {}
         self._means: dict[Hashable, Means] = {}
-        self._defences: dict[Hashable, list[Defence]] = {}
-        self._ways: dict[tuple[str | None, str], list[str] | None] = {}
+        # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
+        self.defences = Memo(self._defences)
+        self.ways = Memo[tuple[str | None, str], list[str] | None](lambda ends: way_between(scenario, *ends))
+        # From one zone to another, in moves.
+        self.distances = Memo[str | None, Memo[str | None, int | None]](
+            lambda here: Memo(partial(self._distance, here))
+        )
 
     def is_melee(self, way: Way) -> bool:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
@@ -118,15 +137,15 @@ class Lore:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
         return way.kind == "grenade" or things[way.key].area
 
-    def way_to(self, here: str | None, there: str) -> list[str] | None:
-        if (here, there) not in self._ways:
-            self._ways[here, there] = way_between(self.scenario, here, there)
-        return self._ways[here, there]
+    def _distance(self, here: str | None, there: str | None) -> int | None:
+        """Zones that are only labels are a move apart too, though the rules would not insist."""
+        if here == there or here is None or there is None:
+            return 0
+        return None if (way := self.ways[here, there]) is None else len(way)
 
-    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Means:
+    def means(self, state: State, one: Combatant, user: Figure, at: Who, is_free: bool = False) -> Means:
         """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""
-        user = self.appraiser.figure(one)
-        key: Hashable = user, one.actions, state.moved, *one.shots_fired.items(), *one.items.values(), *one.items
+        key: Hashable = user, one.actions, state.moved, *one.shots_fired.items(), None, *one.items.items()
         if one.effects or one.times_used or one.cooldowns or is_free:
             allowed = [deed_objection(state, one, deed, at) is None for deed in ("attack", "attack-ability")]
             key = key, *allowed, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
@@ -139,12 +158,8 @@ class Lore:
             means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
         return means
 
-    def defences(self, attacker: Combatant, key: str, target: Combatant) -> list[Defence]:
-        """What the target's tactics would choose before its sheet's own `defence`, the best first."""
-        pair = self.appraiser.figure(attacker), self.appraiser.figure(target)
-        if (found := self._defences.get((pair, key))) is None:
-            found = self._defences[pair, key] = list(_defences(self.appraiser.duel(*pair), key))
-        return found
+    def _defences(self, key: tuple[Figure, Figure, str]) -> list[Defence]:
+        return list(_defences(self.appraiser.duel(*key[:2]), key[2]))
 
 
 def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:

@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import redirect_stderr
 from itertools import islice
 
@@ -21,6 +21,8 @@ USUAL_FIGHTS = 5000
 _Z = 1.96
 # A batch is about this many combatants' worth of fights: a tenth of a second or so.
 _BATCH = 600
+# The batches that wait for each process, so that none stands idle while this thread plays its own.
+_BACKLOG = 3
 
 
 def interval(count: int, fights: int) -> tuple[float, float]:
@@ -80,33 +82,35 @@ class Simulation:
         return not self.is_running
 
     def _batches(self) -> Iterator[range]:
-        """Small at first, so that there is an estimate at once."""
+        """Small at first, so that there is an estimate at once, and at the end, so that all finish together."""
         first, size, largest = 1, 4, max(1, _BATCH // len(self.state.roster))
         while first <= self.fights and not self._cancelled.is_set():
-            size = min(largest, 2 * size)
-            yield range(first, min(self.fights + 1, first + size))
+            size = min(largest, 2 * size, 1 + (self.fights - first) // (4 * self._workers))
+            yield range(first, first + size)
             first += size
 
     def _run(self) -> None:
         batches = self._batches()
         try:
-            for batch in batches if self._workers == 1 else islice(batches, 2):
-                self.tally += play_many(self.state, self.seed, batch)
-            if self.tally.fights < self.fights and not self._cancelled.is_set():
+            if self._workers > 1 and self.fights * len(self.state.roster) > 2 * _BATCH:
                 self._share_out(batches)
+            for batch in batches:
+                self.tally += play_many(self.state, self.seed, batch)
         except Exception as error:
             self.error = error
 
     def _share_out(self, batches: Iterator[range]) -> None:
+        """This thread is one of the workers, so it is playing while the others start."""
+        others = self._workers - 1
         # Forking a program with threads can hang. Spawning needs the real stderr, which Textual replaces.
         with redirect_stderr(sys.__stderr__):
-            pool = ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _begin_worker)
+            pool = ProcessPoolExecutor(others, multiprocessing.get_context("spawn"), _begin_worker)
         with pool:
             pending: set[Future[Tally]] = set()
-            while True:
-                more = islice(batches, 2 * self._workers - len(pending))
-                pending |= {pool.submit(play_many, self.state, self.seed, batch) for batch in more}
-                if not pending:
-                    return
-                done, pending = wait(pending, return_when=FIRST_COMPLETED)
+            for batch in batches:
+                more = islice(batches, _BACKLOG * others - len(pending))
+                pending |= {pool.submit(play_many, self.state, self.seed, each) for each in more}
+                self.tally += play_many(self.state, self.seed, batch)
+                done, pending = wait(pending, timeout=0)
                 self.tally = sum((future.result() for future in done), self.tally)
+            self.tally = sum((future.result() for future in pending), self.tally)

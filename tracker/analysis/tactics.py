@@ -4,9 +4,10 @@ It is a pure choice. The same state gives the same command, and the rules allow 
 """
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from tracker.analysis.aiming import Aim, Scene, best_aim
-from tracker.analysis.means import Lore, lore_of, may
+from tracker.analysis.means import lore_of, may
 from tracker.analysis.worth import air_burden
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant, State
@@ -17,6 +18,7 @@ from tracker.rules.defence import defence_objection
 from tracker.rules.space import zones_in
 
 NEXT, _MOVE = c.Next(), c.Move()
+_ID = attrgetter("id")
 
 
 def choose(state: State, prefer: Collection[int] = (), for_players: bool = False) -> c.Command:
@@ -71,14 +73,14 @@ def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command
 
 
 def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None:
-    (_worth, way, closes_in, goes_round, flank), targets = aim
+    offer, way, targets = aim.offer, aim.offer.way, aim.targets
     if way.is_empty:
         return c.Reload(way.key)
-    if closes_in:
+    if offer.closes_in:
         return _approach(scene, targets[0])
-    if goes_round:
+    if offer.goes_round:
         return _MOVE
-    ids = tuple([target.id for target in targets])
+    ids = tuple(map(_ID, targets))
     if way.kind == "ability":
         return c.Cast(way.key, () if ids == (scene.one.id,) else ids)
     if way.kind == "grenade":
@@ -86,14 +88,15 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
     defences = {}
     for target in targets:
         is_ours = for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target))
-        if is_ours and (defence := _defence(scene.state, scene.lore, scene.one, way.key, target)):
+        if is_ours and target.actions and (defence := _defence(scene, way.key, target)):
             defences[target.id] = defence
-    return c.Attack(ids, way.key, way.strikes, None, None, flank, defences)
+    return c.Attack(ids, way.key, way.strikes, None, None, offer.flank, defences)
 
 
-def _defence(state: State, lore: Lore, attacker: Combatant, key: str, target: Combatant) -> c.Defence | None:
+def _defence(scene: Scene, key: str, target: Combatant) -> c.Defence | None:
     """None leaves it to the sheet's own `defence`."""
-    for defence in lore.defences(attacker, key, target) if target.actions else ():
+    state, lore = scene.state, scene.lore
+    for defence in lore.defences[scene.figure, lore.appraiser.figure(target), key]:
         if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
             return defence
     return None
@@ -107,7 +110,7 @@ def _along(one: Combatant, way: Sequence[str]) -> Sequence[str]:
 def _approach(scene: Scene, target: Combatant) -> c.Command | None:
     """It would rather wait than end a turn in bad air, unless a whole turn would take it no further."""
     state, one = scene.state, scene.one
-    whole = scene.lore.way_to(one.sheet.zone, target.sheet.zone or "") or ()
+    whole = scene.lore.ways[one.sheet.zone, target.sheet.zone or ""] or ()
     way = _along(one, whole)
     if state.air and state.acted and len(way) == one.actions + one.auxiliary:
         here = air_burden(state, one, one.sheet.zone)
@@ -119,7 +122,7 @@ def _approach(scene: Scene, target: Combatant) -> c.Command | None:
 def _ways_out(scene: Scene) -> list[list[str]]:
     """To every other zone, the shortest first, and of those the ones with fewest enemies at their end."""
     here = scene.one.sheet.zone
-    ways = filter(None, (scene.lore.way_to(here, zone) for zone in zones_in(scene.state) if zone != here))
+    ways = filter(None, (scene.lore.ways[here, zone] for zone in zones_in(scene.state) if zone != here))
     return sorted(ways, key=lambda way: (len(way), scene.enemies_in(way[-1])))
 
 

@@ -108,6 +108,8 @@ def relief_of(state: State, one: Combatant, outcome: Outcome) -> float:
 
 def air_burden(state: State, one: Combatant, zone: str | None) -> float:
     """Of a turn spent in that zone."""
-    names = (name for name in state.air.get(zone or "", ()) if not state.is_immune(one, name))
+    if zone not in state.air:
+        return 0
+    names = (name for name in state.air[zone] if not state.is_immune(one, name))
     effects = (state.scenario.effect_from(Affliction(name, turns=1)) for name in names)
     return max(0, sum(effect_burden(state.scenario, effect) for effect in effects))

@@ -21,7 +21,7 @@ def actor_of(state: State, command: Command) -> Combatant:
     require_running(state)
     if state.active is None:
         raise CommandError("no-turn", Message("It is nobody's turn."))
-    return state[state.active]
+    return state.roster[state.active]
 
 
 def _has_readied(one: Combatant, deed: Deed) -> bool:
@@ -66,7 +66,7 @@ def cost_objection(one: Combatant, is_attack: bool, count: int = 1) -> Objection
 
 def pay(step: Step, who: int, is_attack: bool) -> None:
     """Spend the auxiliary action where it will do, and otherwise an active one."""
-    one = step[who]
+    one = step.state.roster[who]
     if one.auxiliary and not is_attack:
         _spend(step, who, one.actions, one.auxiliary - 1, one.readied, one.readied_auxiliary)
     else:
@@ -75,16 +75,18 @@ def pay(step: Step, who: int, is_attack: bool) -> None:
 
 def _spend(step: Step, who: int, actions: int, auxiliary: int, readied: int, readied_auxiliary: int) -> None:
     step.record(Spent(who, actions, auxiliary, readied, readied_auxiliary))
-    stop_holding_still(step, who)
+    if step.state.roster[who].holds:
+        stop_holding_still(step, who)
 
 
 def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
-    step.heed(*action_objections(step.state, step[who], deed, targets))
+    for objection in action_objections(step.state, step.state.roster[who], deed, targets):
+        step.forbid(*objection)
     spend_action(step, who, deed)
 
 
 def spend_action(step: Step, who: int, deed: Deed) -> None:
-    one = step[who]
+    one = step.state.roster[who]
     if not _uses_readied(step.state, one, deed):
         pay(step, who, deed in ATTACKS)
     elif one.readied_auxiliary and deed not in ATTACKS:

@@ -1,11 +1,13 @@
 """Sections 5.6–5.9, 6.2–6.4 and 7: an attack from its declaration to its last damage roll."""
 
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from tracker.fight.commands import Attack, Defence
 from tracker.fight.definitions import HouseRules, Weapon
-from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Sheltered
-from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, Terms
+from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Rolled, Sheltered
+from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, RollKind, Terms
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay, take_action
@@ -24,11 +26,13 @@ from tracker.rules.holds import stop_holding_still
 from tracker.rules.outcomes import Cause, undergo
 from tracker.rules.rolls import to_withstand
 from tracker.rules.space import reach_objection
-from tracker.rules.step import Objection, Roll, Step, rule, unless_in_play
+from tracker.rules.step import Objection, Step, rule, unless_in_play
 from tracker.rules.wounds import fall_if_spent
 
+_KIND = attrgetter("kind")
 
-class Plan(NamedTuple):
+
+class Plan(Struct, frozen=True, gc=False):
     """An attack with everything settled but the dice."""
 
     command: Attack
@@ -41,7 +45,7 @@ class Plan(NamedTuple):
 
 
 def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
-    return target.cover == "covered" and weapon.range == "ranged" and not (flank or weapon.ignores_cover)
+    return weapon.range == "ranged" and not (flank or weapon.ignores_cover) and target.cover == "covered"
 
 
 def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
@@ -93,25 +97,25 @@ def strike_blow(state: State, plan: Plan, spot: str | None) -> Blow:
 
 def declare(step: Step, command: Attack) -> Plan:
     """Make every objection, settle the defences and pay for it all."""
-    attacker = actor_of(step.state, command)
+    attacker, scenario = actor_of(step.state, command), step.state.scenario
     key = command.weapon or attacker.sheet.arsenal[0]
-    weapon = step.state.scenario.weapon[key]
+    weapon = scenario.weapon[key]
     step.record(Attacked(attacker.id, command.targets, key, command.strikes, command.aim, command.flank))
     take_action(step, attacker.id, "attack", command.targets)
     _object_to_manner(step, attacker, key, command)
     step.heed(weapon_objection(step.state, attacker, key, command.strikes))
     step.require_in_play(*command.targets)
-    if step.state.scenario.zone:
+    if scenario.zone:
         step.heed(*(_range_objection(step.state, attacker, step[who], weapon) for who in command.targets))
     _spend_ammo(step, attacker.id, key, command.strikes)
     defences = {}
     for who in command.targets:
-        if is_sheltered(step[who], weapon, command.flank):
+        if is_sheltered(step.state.roster[who], weapon, command.flank):
             step.record(Sheltered(who))
         else:
             defences[who] = _declare_defence(step, who, weapon, command)
     terms = attack_terms(step.state, attacker, weapon, command.mod)
-    one_roll = (command.rolls or step.state.scenario.rules.multiple_rolls) == "once"
+    one_roll = (command.rolls or scenario.rules.multiple_rolls) == "once"
     return Plan(command, attacker.id, key, terms, defences, one_roll)
 
 
@@ -128,7 +132,7 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
         step.forbid("aim-is-single")
     if command.strikes > weapon.burst:
         step.forbid("burst", thing=key)
-    if is_multiple:
+    if is_multiple and attacker.effects:
         step.heed(ban_on(step.state, attacker, "multiple"))
 
 
@@ -156,7 +160,7 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
 def volleys(plan: Plan) -> tuple[int, int]:
     """How many attack rolls there are, and how many strikes ride on each."""
     strikes = plan.command.strikes
-    countered = any(defence.kind == "counter" for defence in plan.defences.values())
+    countered = "counter" in map(_KIND, plan.defences.values())
     return (1, strikes) if plan.one_roll or countered else (strikes, 1)
 
 
@@ -166,76 +170,94 @@ def attack(step: Step, command: Attack) -> None:
     _roll_volleys(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
-            fall_if_spent(step, who, step[who].wounds[len(before[who].wounds) :], plan.attacker)
+            if new_wounds := step[who].wounds[len(before.roster[who].wounds) :]:
+                fall_if_spent(step, who, new_wounds, plan.attacker)
 
 
 def _roll_volleys(step: Step, plan: Plan) -> None:
     rolls, strikes = volleys(plan)
-    targets = list(plan.defences)
-    undefended = all(defence.kind == "undefended" for defence in plan.defences.values())
-    needs, dice = TARGET_NUMBER if undefended else None, 2 if plan.command.aim else 1
+    targets = []
+    needs: int | None = TARGET_NUMBER
+    for who, defence in plan.defences.items():
+        targets.append(_Target(step, plan, who, strikes))
+        if defence.kind != "undefended":
+            needs = None
     for _volley in range(rolls):
         if not targets:
             return
-        attacks = [step.roll(plan.attacker, "attack", plan.terms, needs) for _die in range(dice)]
-        won = [False] * len(attacks)
-        for who in targets:
-            _resolve(step, plan, who, attacks, won, strikes)
-        targets = [who for who in targets if step[who].condition != "dead"]
+        first = step.roll(plan.attacker, "attack", plan.terms, needs)
+        second = step.roll(plan.attacker, "attack", plan.terms, needs) if plan.command.aim else None
+        for target in targets.copy():
+            if not target.meets(first, second):
+                targets.remove(target)
 
 
-def _resolve(step: Step, plan: Plan, who: int, attacks: list[Roll], won: list[bool], strikes: int) -> None:
-    """One target against one attack roll, or the two of double precision. `won` gathers the attacker's wins."""
-    rules, defence, command = step.state.scenario.rules, plan.defences[who], plan.command
-    answers = _answer(step, plan, who, attacks)
-    pairs = [(roll.total, answer and answer.total) for roll, answer in zip(attacks, answers, strict=True)]
-    for place, (roll, answer) in enumerate(zip(attacks, answers, strict=True)):
-        beaten = (lands_clearly if place else lands)(rules, defence, *pairs[place])
-        won[place] |= beaten
-        step.judge(roll, won[place])
+class _Target:
+    """One target of an attack, against each of its attack rolls in turn."""
+
+    def __init__(self, step: Step, plan: Plan, who: int, strikes: int) -> None:
+        self._step, self._plan, self._who, self._strikes = step, plan, who, strikes
+        self._rules, self._defence = step.state.scenario.rules, plan.defences[who]
+        # Each is worked out when it is first needed. A hit may change the terms.
+        self._terms: Terms | None = None
+        self._blow: Blow | None = None
+
+    def meets(self, first: Rolled, second: Rolled | None) -> bool:
+        """One attack roll, or the two of double precision. Whether it is still alive after."""
+        step, rules, defence = self._step, self._rules, self._defence
+        answer = None if defence.kind == "undefended" else self._answer(first, to_withstand(rules, first.total))
+        total = None if answer is None else answer.total
+        is_precise, hit = False, lands(rules, defence, first.total, total)
+        # An area attack succeeds if it beats anyone.
+        step.judge(first, hit or bool(first.success))
         if answer is not None:
-            step.judge(answer, not beaten)
-    hit = lands(rules, defence, *pairs[0])
-    if defence.kind == "counter":
-        step.record(Countered(who, plan.attacker, defence.using or UNARMED, success=not hit))
-    if hit:
-        precise = command.aim is not None and all(lands_clearly(rules, defence, *pair) for pair in pairs)
-        _strike(step, plan, who, attacks[0].total, strikes, command.aim if precise else None)
-    elif defence.kind == "counter":
-        key = defence.using or UNARMED
-        _wound_with(step, plan.attacker, key, weapon_blow(step.state, who, key), pairs[0][1])
-    if defence.kind == "counter" and step[loser := who if hit else plan.attacker].condition != "dead":
-        gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
+            step.judge(answer, not hit)
+        if second is not None:
+            is_precise = self._loses_again(second) and lands_clearly(rules, defence, first.total, total)
+        if defence.kind == "counter":
+            self._counter(hit, first.total, total, is_precise)
+        elif hit:
+            self._strike(first.total, is_precise)
+        return step.state.roster[self._who].condition != "dead"
 
+    def _answer(self, roll: Rolled, needs: int) -> Rolled:
+        step, defence = self._step, self._defence
+        if self._terms is None:
+            self._terms = defence_terms(step.state, step[self._who], defence, self._plan.command.defence_mod)
+        kind: RollKind = "counter" if defence.kind == "counter" else "defence"
+        is_moot = _too_low(self._rules, defence, roll.total)
+        return step.roll(self._who, kind, self._terms, None if is_moot else needs, defence.kind)
 
-def _answer(step: Step, plan: Plan, who: int, attacks: list[Roll]) -> list[Roll | None]:
-    rules, defence = step.state.scenario.rules, plan.defences[who]
-    if defence.kind == "undefended":
-        return [None] * len(attacks)
-    terms = defence_terms(step.state, step[who], defence, plan.command.defence_mod)
-    answers: list[Roll | None] = []
-    for place, roll in enumerate(attacks):
-        needs = roll.total if place else to_withstand(rules, roll.total)
-        answers.append(
-            step.roll(
-                who,
-                "counter" if defence.kind == "counter" else "defence",
-                terms,
-                None if _too_low(rules, defence, roll.total) else needs,
-                defence.kind,
-            )
-        )
-    return answers
+    def _loses_again(self, second: Rolled) -> bool:
+        answer = None if self._defence.kind == "undefended" else self._answer(second, second.total)
+        is_clear = lands_clearly(self._rules, self._defence, second.total, None if answer is None else answer.total)
+        self._step.judge(second, is_clear or bool(second.success))
+        if answer is not None:
+            self._step.judge(answer, not is_clear)
+        return is_clear
 
+    def _counter(self, hit: bool, attack_total: int, total: int | None, is_precise: bool) -> None:
+        step, who, attacker, key = self._step, self._who, self._plan.attacker, self._defence.using or UNARMED
+        step.record(Countered(who, attacker, key, success=not hit))
+        if hit:
+            self._strike(attack_total, is_precise)
+        else:
+            _wound_with(step, attacker, key, weapon_blow(step.state, who, key), total)
+        if step[loser := who if hit else attacker].condition != "dead":
+            gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
-def _strike(step: Step, plan: Plan, who: int, attack_total: int, strikes: int, spot: str | None) -> None:
-    if spot is not None:
-        step.record(HitPrecisely(who, spot))
-    blow = strike_blow(step.state, plan, spot)
-    for _hit in range(strikes):
-        _wound_with(step, who, plan.weapon, blow, attack_total)
-        if step[who].condition == "dead":
-            return
+    def _strike(self, attack_total: int, is_precise: bool) -> None:
+        step, plan, who = self._step, self._plan, self._who
+        if is_precise and (spot := plan.command.aim) is not None:
+            step.record(HitPrecisely(who, spot))
+            blow = strike_blow(step.state, plan, spot)
+        else:
+            blow = self._blow = self._blow or strike_blow(step.state, plan, None)
+        self._terms = None
+        for _hit in range(self._strikes):
+            _wound_with(step, who, plan.weapon, blow, attack_total)
+            if step.state.roster[who].condition == "dead":
+                return
 
 
 def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:

@@ -1,6 +1,6 @@
 """Section 8: toughness and the damage roll."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.body import Unharmed
@@ -15,7 +15,7 @@ from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table,
 from tracker.rules.wounds import fall_if_spent, set_condition, take_wound
 
 
-class Blow(NamedTuple):
+class Blow(Struct, frozen=True, gc=False):
     """Whatever calls for a damage roll."""
 
     term: str
@@ -58,13 +58,14 @@ def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
 
 
 def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
-    state, one = step.state, step[who]
+    state = step.state
+    one = state.roster[who]
     toughness = toughness_terms(state, one, blow)
     toughened = toughness is not None and step.check(
         who, "toughness", toughness, toughness_needs(state.scenario.rules, attack_total)
     )
     roll = step.roll(who, "damage", damage_terms(state, one, blow))
-    outcome = read_table(blow.grenade, table_total(state.rules, roll.face, roll.total), toughened)
+    outcome = read_table(blow.grenade, table_total(state.scenario.rules, roll.die, roll.total), toughened)
     take_result(step, who, blow, outcome)
     return outcome
 

@@ -80,7 +80,7 @@ def automatic_defence(state: State, one: Combatant, incoming: Weapon, mod: int =
     if spends_last_action or one.sheet.defence == "never" or "move" in one.holds:
         return UNDEFENDED
     best, best_modifier = UNDEFENDED, -1
-    for defence in (DODGE, BLOCK):
+    for defence in (DODGE,) if incoming.fires_bullets else (DODGE, BLOCK):
         if defence_objection(state, one, defence, incoming) is None:
             modifier = sum(defence_terms(state, one, defence, mod).values())
             if modifier > best_modifier:

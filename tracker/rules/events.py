@@ -99,7 +99,7 @@ def drain_triggers(step: Step) -> None:
     while step.state.scenario.event:
         state = step.state
         if step.triggered:
-            chain = step.triggered.popleft()
+            chain = step.triggered.pop(0)
             event = state.scenario.event_named(chain[-1])
         elif fallen := next((each for each in state.scenario.event if _has_fallen(state, each)), None):
             event, chain = fallen, (*step.chain, fallen.name)

@@ -43,10 +43,13 @@ def roll_terms(
     state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
 ) -> Terms:
     """A roll's own terms with all that the roller's state and the GM add. Zeros are left out."""
-    terms = {name: value for name, value in own.items() if value}
-    if standing and (one.effects or one.wounds):
+    terms = {}
+    for name, value in own.items():
+        if value:
+            terms[name] = value
+    if standing and (one.effects or (one.wounds and state.scenario.rules.wound_penalty)):
         terms.update(standing_terms(state.scenario.rules, one))
-    if scope is not None:
+    if one.effects and scope is not None:
         for effect in one.effects:
             if effect.on == scope and effect.mod:
                 terms[f"effect:{effect.name}"] = effect.mod

@@ -1,11 +1,10 @@
 """One command being decided: the facts so far, the state they lead to, and the dice."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, get_args
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr
 
 from tracker.dice import Dice, Request
 from tracker.errors import CommandError, Forbidden
@@ -45,14 +44,6 @@ def unless_in_play(one: Combatant) -> Objection | None:
     return None if one.in_play else unless_standing(one)
 
 
-class Roll(NamedTuple):
-    """A roll whose success is not known yet."""
-
-    place: int
-    total: int
-    face: int
-
-
 class Step:
     # Whose turn is ending, until its durations tick.
     turn_ending: int | None = None
@@ -65,7 +56,7 @@ class Step:
         self.force = force
         self._dice = dice
         # The chains of the events that are to fire, and how many had fired before this command.
-        self.triggered: deque[tuple[str, ...]] = deque()
+        self.triggered: list[tuple[str, ...]] = []
         self.fired_before = len(state.fired)
 
     def __getitem__(self, who: int) -> Combatant:
@@ -103,7 +94,8 @@ class Step:
 
     def require_in_play(self, *ids: int) -> None:
         for who in ids:
-            self.heed(unless_in_play(self[who]))
+            if not (one := self.state.roster[who]).in_play:
+                self.heed(unless_standing(one))
 
     def roll(
         self,
@@ -113,17 +105,19 @@ class Step:
         needs: int | None = None,
         how: str | None = None,
         sides: int = 20,
-    ) -> Roll:
+    ) -> Rolled:
+        """Its success is not known yet."""
         die = self._dice.face(Request(who, kind, sides, terms, needs, how))
-        total = die + sum(terms.values())
-        self.facts.append(Rolled(kind, die, total, who, sides, terms, needs, None, False, how))
-        return Roll(len(self.facts) - 1, total, die)
+        self.facts.append(
+            roll := Rolled(kind, die, die + sum(terms.values()), who, sides, terms, needs, None, False, how)
+        )
+        return roll
 
-    def judge(self, roll: Roll, success: bool) -> None:
-        rolled = self.facts[roll.place]
-        assert isinstance(rolled, Rolled)
-        critical = not success and rolled.die == 1 and rolled.kind in _CAN_BE_CRITICAL
-        self.facts[roll.place] = replace(rolled, success=success, critical=critical)
+    def judge(self, roll: Rolled, success: bool) -> None:
+        """The fact is finished in place, since nothing outside this step has seen it."""
+        force_setattr(roll, "success", success)
+        if roll.die == 1:
+            force_setattr(roll, "critical", not success and roll.kind in _CAN_BE_CRITICAL)
 
     def check(self, who: int, kind: RollKind, terms: Terms, needs: int = TARGET_NUMBER, how: str | None = None) -> bool:
         roll = self.roll(who, kind, terms, needs, how)

@@ -1,5 +1,6 @@
 """Sections 8.1 and 9.2: the tables, as data."""
 
+from functools import lru_cache
 from typing import Literal
 
 from tracker.fight.conditions import BUILT_IN, LABEL
@@ -34,6 +35,7 @@ def table_total(rules: HouseRules, face: int, total: int) -> int:
     return face if rules.natural_extremes and face in (1, 20) else total
 
 
+@lru_cache(maxsize=1024)
 def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> Result:
     """A total past either end reads as that end. Toughness makes the outcome one row milder."""
     column = DAMAGE[grenade]

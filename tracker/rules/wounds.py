@@ -1,6 +1,7 @@
 """Section 8.4: wounds, going down and dying, by the dice or by the GM's hand."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -15,30 +16,36 @@ from tracker.messages import Message
 from tracker.rules.holds import end_holds
 from tracker.rules.step import Step, rule
 
+_SEVERITY = attrgetter("severity")
 _MENDED_BY_CARE = "deformed-organ"
 
 
 def _can_bleed(state: State, one: Combatant) -> bool:
-    return one.sheet.kind != "device" and not any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
+    is_stanched = one.effects and any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
+    return one.sheet.kind != "device" and not is_stanched
 
 
 def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
-    return replace(wound, bleeding=bleeds(wound.severity, wound.burn) and _can_bleed(state, one))
+    bleeding = bleeds(wound.severity, wound.burn) and _can_bleed(state, one)
+    return wound if bleeding == wound.bleeding else replace(wound, bleeding=bleeding)
 
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
-    step.record(Wounded(who, _with_bleeding(step.state, step[who], wound), by, grenade))
+    step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
 
 
 def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
     """So many wounds of a severity or worse put one down. One who was stood up falls only to a wound that counts."""
-    one = step[who]
+    one = step.state.roster[who]
     down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
-    if one.condition != "ready":
+    if one.condition != "ready" or not (new_wounds and down_after):
         return
+    worst, severities = 0, list(map(_SEVERITY, one.wounds))
+    for new in new_wounds:
+        worst = max(worst, SEVERITIES.index(new.severity))
     for severity, limit in down_after.items():
         rank = SEVERITIES.index(severity)
-        if any(new.rank >= rank for new in new_wounds) and sum(each.rank >= rank for each in one.wounds) >= limit:
+        if worst >= rank and sum(map(severities.count, SEVERITIES[rank:])) >= limit:
             set_condition(step, who, "down", by)
             return
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from tracker.dice import SeededDice
 from tracker.errors import CommandError
@@ -56,7 +56,7 @@ def try_out(history: History, state: State, attempt: Attempt) -> Decided:
 
 
 def question_from(stop: Waiting, question_id: str) -> Question:
-    who, kind, sides, terms, needs, how = stop.request
+    who, kind, sides, terms, needs, how = astuple(stop.request)
     assert who is not None
     return Question(
         question_id, who, apply_facts(stop.before, stop.facts)[who].name, kind, sides, dict(terms), needs, how

@@ -17,7 +17,8 @@ class Change(Fact, frozen=True):
     who: int
 
     def apply(self, state: State) -> State:
-        return state.with_combatant(self.change(state.roster[self.who]))
+        new = self.change(old := state.roster[self.who])
+        return state if new is old else state.with_combatant(new)
 
     def change(self, one: Combatant) -> Combatant:
         raise NotImplementedError

@@ -1,0 +1,35 @@
+"""`auto all` over 20 non-players, through a real pseudo-terminal, against `n` at the same table."""
+
+from pathlib import Path
+from statistics import median
+
+from tests.support import PROGRAM
+from tools.bench.screens import key_time, screen_time, started
+
+# Nobody can die and each is shot at, so all twenty have three bursts to fire.
+SCENARIO = """
+title = "Bench"
+weapon.rifle = { range = "ranged", skill = "firearms", lethality = 4, burst = 3 }
+template.any = { dexterity = 2, armour = 6, skills = { firearms = 3, dodge = 1 }, weapons = "rifle" }
+combatant = [
+    { name = "Hero", template = "any", side = "blue", player = true, defence = "auto", initiative = 40, count = 4 },
+    { name = "Red", template = "any", side = "red", count = 20 },
+]"""
+
+
+def auto_all(folder, report):
+    """The first time includes working out the odds that tactics go by, and is shown apart."""
+    scenario = Path(folder, "auto.toml")
+    scenario.write_text(SCENARIO)
+    times = {"next": [], "auto": []}
+    with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "auto")], "Wounds") as terminal:
+        screen_time(terminal, ":start\r")
+        for _run in range(8):
+            times["next"] += [key_time(terminal, "n") for _hero in range(4)]
+            screen_time(terminal, ":auto all")
+            times["auto"].append(screen_time(terminal, "\r"))
+            assert "Round 2" in terminal.text, terminal.text
+            screen_time(terminal, "uuuuu")
+    first, *later = times["auto"]
+    report("auto all over 20 non-players", median(later), median(times["next"]), 10)
+    print(f"the first time: {first * 1e3:.0f} ms")
