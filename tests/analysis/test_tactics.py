@@ -108,8 +108,12 @@ def test_those_preferred_are_attacked_if_they_can_be():
     assert turn(f"{script}; down Other", prefer=[3])[0] == turn(script, prefer=[1])[0] == SHOT
 
 
-def test_fire_is_spread_among_equals():
-    fight = Fight("add foe x8; add Pal x3; start", scenario=scenario_of(ARENA))
+def test_of_equals_the_one_who_acts_next_is_attacked():
+    assert turn("enter Other; init Other 3")[0] == "attack Other with sling"
+
+
+def test_fire_is_spread_among_players():
+    fight = Fight("add foe x8; add Pal x3; set side:us player=yes; start", scenario=scenario_of(ARENA))
     aims = [choose(fight.play("next").state) for _turn in range(13)]
     ours = [aim.targets[0] for aim in aims if fight.state[aim.targets[0]].sheet.side == "us"]
     assert len(ours) >= 8 and len(set(ours)) >= 3

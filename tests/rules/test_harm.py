@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import Fight
+from tests.support import Fight, powered
 
 HIT = ["dead"] + ["severe"] * 4 + ["medium"] * 5 + ["light"] * 5 + ["graze"] * 4 + [None]
 SHAPED = ["dead"] + ["severe"] * 9 + ["light"] * 5 + [None] * 5
@@ -119,3 +119,10 @@ def test_what_each_panic_allows(fear, allowed):
 def test_a_new_panic_replaces_the_old_and_flight_leaves_cover():
     fight = Fight("cover Nell; fear Nell dice 1 1; fear Nell dice 1 3")
     assert (fight["Nell"]["effects"], fight["Nell"]["cover"]) == ({"fleeing": 1}, "none")
+
+
+@pytest.mark.parametrize("fate", ["down", "kill", "surrender", "leave"])
+def test_once_its_source_has_fallen_or_gone_hysteria_may_attack_anyone(fate):
+    fight = powered("start; fear Vesta of Ogre dice 1 2")
+    assert fight.refusal("attack Rat 1") == "hysteria"
+    assert fight.play(f"{fate} Ogre; attack Rat 1").refusal("ready") == "hysteria"

@@ -8,6 +8,7 @@ from tests.support import Fight, powered, scenario_of
 from tracker.fight.session_commands import Answer, Auto
 from tracker.session import Session
 from tracker.storage.journal import Journal
+from tracker.storage.save_format import read_save
 from tracker.text.aloud import read_aloud
 from tracker.text.exports import export
 from tracker.text.steps import line_of
@@ -161,3 +162,9 @@ def test_it_is_never_refused_replays_from_its_export_and_is_undone_as_one(seed):
     script = export(session.history, "script").splitlines()
     replayed = Session.new(scenario, seed + 1).played_on(line for line in script if line and not line.startswith("#"))
     assert replayed.state == session.state
+
+
+def test_a_kept_save_goes_on_with_its_auto():
+    session = Session.from_save(read_save(Path(__file__).parents[1] / "saves/format-2-auto.toml"))
+    answer_all(session)
+    assert (session.state[session.state.active].name, session.state.round) == ("Ann", 2)

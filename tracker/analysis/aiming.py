@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant, State
 
 # With no zone to go by, an area holds this many.
 _CROWD = 3
-# Targets worth this share of the best are as good, so that fire is spread among them.
+# Targets worth this share of the best are as good.
 _AS_GOOD = 0.8
 # Bad air puts a target this many moves further off.
 _DETOUR = 2
@@ -100,17 +100,24 @@ def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) 
     if best is NOTHING:
         return None
     # Only those that ask for the same moving as the best, or it would never settle on one.
-    least, good = best.worth if to_help else best.worth * _AS_GOOD, []
+    least, good = best.worth if to_help else best.worth * _AS_GOOD, {}
     for place, offer in enumerate(offers):
         if offer.worth >= least and offer.closes_in == best.closes_in and offer.goes_round == best.goes_round:
-            good.append(place)
-    place = good[_lot(scene.state, one) % len(good) if len(good) > 1 else 0]
-    return Aim(offers[place], [among[place]])
+            good[among[place].id] = offer
+    who = _one_of(scene.state, one, list(good))
+    return Aim(good[who], [scene.state.roster[who]])
 
 
-def _lot(state: State, one: Combatant) -> int:
-    """Arbitrary, and the same all through one turn. A tuple of whole numbers hashes alike in every process."""
-    return hash((state.round, one.id, one.initiative or 0, state.order)) >> 16
+def _one_of(state: State, one: Combatant, equals: list[int]) -> int:
+    """The one whose turn comes soonest. Players share the fire by lot, or a squad would all shoot at one of them."""
+    if len(equals) == 1:
+        return equals[0]
+    for who in equals:
+        if state.roster[who].sheet.player:
+            # The same all through one turn. A tuple of whole numbers hashes alike in every process.
+            return equals[(hash((state.round, one.id, one.initiative or 0, state.order)) >> 16) % len(equals)]
+    place = state.order.index(one.id)
+    return next(filter(equals.__contains__, state.order[place:] + state.order[:place]), equals[0])
 
 
 def _best_crowd(

@@ -32,6 +32,11 @@ _YARDSTICK = Sheet(armour=4, defence="never", down_after={"severe": 1, "medium":
 _LEAST_WEIGHT = 0.3
 # Even a hopeless attack is made, and with the heaviest weapon.
 _DEFIANCE = 1e-6
+# The worth of costing an enemy an action.
+_DRAIN = 0.15
+# How much less a combatant matters for each action that it has spent on defence.
+_READINESS = 0.15
+_USUAL_ACTIONS = 3
 _WOUNDS = [Wound(severity) for severity in SEVERITIES]
 
 
@@ -111,7 +116,7 @@ class Appraiser:
         stand_in = Combatant(
             TARGET,
             build.sheet,
-            actions=min(2, one.actions),
+            actions=min(_USUAL_ACTIONS, one.actions),
             auxiliary=one.auxiliary,
             in_cover=one.in_cover,
             fired=one.in_cover and one.fired,
@@ -135,7 +140,9 @@ class Appraiser:
             ways = [Way("weapon", key, _full_burst(scenario, key)) for key in armed] or [Way("weapon", UNARMED)]
             danger = build.sheet.full_actions * max(self.harm(fresh, way, mark) for way in ways)
             build.weight = max(1 if build.sheet.abilities else _LEAST_WEIGHT, sqrt(max(0, danger)))
-        return build.weight
+        return build.weight * (
+            1 - _READINESS * max(0, min(_USUAL_ACTIONS, build.sheet.full_actions) - figure.one.actions)
+        )
 
     def harm(self, user: Figure, way: Way, target: Figure) -> float:
         """To be expected of one use. Negative where it helps."""
@@ -164,6 +171,7 @@ class Appraiser:
         hit, chances = self._chances[key]
         harm = sum(chance * self._harm_of(duel, target, outcome, given, kindly) for outcome, chance in chances.items())
         if way.kind == "weapon":
+            harm += _DRAIN * _draws_an_action(duel, way.key)
             return max(harm, _DEFIANCE * (1 + hit) * max(1, scenario.weapon[way.key].lethality + way.strikes))
         return harm - hit * relief_of(duel, one, scenario.ability[way.key]) if way.kind == "ability" else harm
 
@@ -172,6 +180,15 @@ class Appraiser:
         if key not in self._harms:
             self._harms[key] = harm_of(duel, duel[TARGET], outcome, given, kindly)
         return self._harms[key]
+
+
+def _draws_an_action(duel: State, key: str) -> bool:
+    """A defence is paid for from the target's next turn, which makes it worth spreading fire."""
+    target = duel[TARGET]
+    if target.auxiliary or not duel.rules.defence_costs_action:
+        return False
+    eager = replace(target, actions=2) if target.actions and target.sheet.tactics == "careful" else target
+    return automatic_defence(duel, eager, duel.scenario.weapon[key]).kind != "undefended"
 
 
 def _full_burst(scenario: Scenario, key: str) -> int:

@@ -7,33 +7,34 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.analysis.sides import is_decided, teams_due
+from tracker.analysis.sides import is_decided
 from tracker.analysis.tactics import choose
 from tracker.dice import NoDice, StreamDice
 from tracker.fight import commands as c
 from tracker.fight.conditions import PANICS
 from tracker.fight.facts.body import ConditionSet, EffectGained, Wounded
-from tracker.fight.facts.deeds import Attacked, Threw
+from tracker.fight.facts.deeds import Attacked, Moved, Threw
 from tracker.fight.facts.encounter import AbilityUsed, EventFired
 from tracker.fight.facts.flow import Entered, Joined
 from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
+from tracker.rules.events import coming
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
 from tracker.rules.step import Step
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50
-# A fight in which nobody has attacked for this many rounds is a stalemate.
+# A fight in which nothing has stirred for this many rounds, and nothing is due, is a stalemate.
 QUIET_ROUNDS = 3
 RISKS = ("death", "severe", "blind", "panic")
 # Results that are no side's name, since a side is never empty and holds no line break.
 STALEMATE, NOBODY = "\nstalemate", "\nnobody"
 
 
-_BLOWS = frozenset((Attacked, Threw, AbilityUsed))
+_STIRS = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
 _ARRIVALS = frozenset((Entered, Joined))
 _MAY_DECIDE = frozenset((ConditionSet, EventFired, *_ARRIVALS))
 
@@ -130,18 +131,18 @@ class Playout:
         if not self.state.started:
             yield self._do(c.Start())
             yield from self._fears(None)
-        last_round, last_blow = self.state.round + MOST_ROUNDS, self.state.round
+        last_round, last_stir = self.state.round + MOST_ROUNDS, self.state.round
         is_over = is_decided(self.state)
         while not is_over and (before := self.state).round < last_round:
-            if before.round > last_blow + QUIET_ROUNDS and not teams_due(before):
+            if before.round > last_stir + QUIET_ROUNDS and not coming(before):
                 return
             yield (done := self._do(choose(before, (), True)))
             happened = set(map(type, done[1].facts))
-            if not happened.isdisjoint(_BLOWS):
-                last_blow = self.state.round
+            if not happened.isdisjoint(_STIRS):
+                last_stir = self.state.round
             if not happened.isdisjoint(_MAY_DECIDE):
                 if not happened.isdisjoint(_ARRIVALS):
-                    last_blow = self.state.round
+                    last_stir = self.state.round
                     yield from self._fears(before)
                 is_over = is_decided(self.state)
 

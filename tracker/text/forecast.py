@@ -115,7 +115,7 @@ def assumptions(state: State) -> list[str]:
     unseen = (state[one.key] for one in fighters(state) if isinstance(one.key, int))
     if names := [one.name for one in unseen if one.sheet.frightening and (one.away or not state.started)]:
         lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))
-    text = _("A stalemate is a fight of {most} rounds, or one with no attack for {quiet}.")
+    text = _("A stalemate is a fight of {most} rounds, or one in which nothing happens for {quiet}.")
     return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]
 
 
