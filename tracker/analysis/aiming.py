@@ -134,7 +134,8 @@ def _best_crowd(
     best = None
     for zone, crowd in zones.items():
         for way in means.areas:
-            shares, worth, caught = means.shares[way, to_help], 0.0, []
+            shares, worth = means.shares[way, to_help], 0.0
+            caught: list[Combatant] = []
             most = _most_caught(scene, way, zone, len(crowd))
             for other, figure in crowd:
                 if len(caught) < most and (share := shares[figure]):

@@ -96,7 +96,7 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
 def _defence(scene: Scene, key: str, target: Combatant) -> c.Defence | None:
     """None leaves it to the sheet's own `defence`."""
     state, lore = scene.state, scene.lore
-    for defence in lore.defences[scene.figure, *lore.appraiser.figures([target]), key]:
+    for defence in lore.defences[scene.figure, lore.appraiser.figures([target])[0], key]:
         if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
             return defence
     return None
