@@ -13,11 +13,11 @@ from tracker.fight.kinds import REFLEXES, Reflex
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import is_only_in_air, tick_effects
-from tracker.rules.holds import hold_terms, roll_hold
-from tracker.rules.outcomes import Cause, is_untouched, resist_terms, undergo
+from tracker.rules.holds import hold_terms
+from tracker.rules.outcomes import is_untouched, resist_terms
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
-from tracker.rules.upkeep import _at_work, _work
+from tracker.rules.upkeep import at_work, keep_holding, let_work
 
 _TRIED = {"success", "failure"}
 
@@ -35,20 +35,19 @@ def shake_off_chance(state: State, one: Combatant, effect: Effect, faces: Faces 
 
 
 def _hold(step: Step, who: int, reflex: Reflex) -> None:
-    step.turn_ending, failure = who, step.state.rules.hold_failure.get(reflex)
-    if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
-        undergo(step, who, failure, Cause("lethality"))
+    step.turn_ending = who
+    keep_holding(step, who, reflex)
 
 
 def _condition(step: Step, who: int, name: str) -> None:
     step.turn_ending = who
-    _work(step, who, name)
+    let_work(step, who, name)
 
 
 def _stages(state: State, one: Combatant) -> list[Stage]:
     return [
         *(partial(_hold, who=one.id, reflex=reflex) for reflex in REFLEXES if reflex in one.holds),
-        *(partial(_condition, who=one.id, name=name) for name in _at_work(state, one)),
+        *(partial(_condition, who=one.id, name=name) for name in at_work(state, one)),
         partial(tick_effects, who=one.id),
     ]
 

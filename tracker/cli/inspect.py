@@ -92,15 +92,14 @@ def _odds_text(state: State, odds: Odds) -> str:
     lines = []
     for who, chances in odds.outcomes.items():
         heading = [state[who].name]
-        if who in odds.hit:
+        if who in odds.hit and "success" not in chances:
             heading.append(f"{_('hit')} {percent(odds.hit[who])}")
         if who in odds.precise:
             heading.append(f"{_('on the spot')} {percent(odds.precise[who])}")
-        lines += [" · ".join(heading), Paragraph(bar(chances, 40), 2).text]
+        lines += [" · ".join(heading), Paragraph(bar(chances, 40, odds.helpful), 2).text]
         for outcome, chance in chances.items():
-            lines.append(
-                f"{Paragraph(figures({outcome: chance}), 2).text}" + f" ({chance})" * (chance.denominator < 10**15)
-            )
+            figure = figures({outcome: chance}, scenario=state.scenario, helpful=odds.helpful)
+            lines.append(Paragraph(figure, 2).text + f" ({chance})" * (chance.denominator < 10**15))
     return "\n".join(lines) or _("Nothing is rolled.")
 
 

@@ -6,7 +6,7 @@ from tracker.fight.definitions import Condition, Outcome
 from tracker.fight.facts.body import EffectTicked
 from tracker.fight.facts.encounter import ConditionChecked, ConditionWorked, CooldownsSet
 from tracker.fight.facts.flow import TurnEnded
-from tracker.fight.kinds import REFLEXES
+from tracker.fight.kinds import REFLEXES, Reflex
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.bans import most_actions
@@ -27,18 +27,22 @@ def upkeep(step: Step, who: int) -> None:
     if one.holds or one.effects:
         step.turn_ending = who
         for reflex in REFLEXES:
-            failure = step.state.rules.hold_failure.get(reflex)
-            if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
-                undergo(step, who, failure, Cause("lethality"))
-        for name in _at_work(step.state, one):
-            _work(step, who, name)
+            keep_holding(step, who, reflex)
+        for name in at_work(step.state, one):
+            let_work(step, who, name)
         step.turn_ending = None
         if step[who].condition != "dead":
             tick_effects(step, who)
     tick_cooldowns(step, who, 1)
 
 
-def _at_work(state: State, one: Combatant) -> list[str]:
+def keep_holding(step: Step, who: int, reflex: Reflex) -> None:
+    failure = step.state.rules.hold_failure.get(reflex)
+    if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
+        undergo(step, who, failure, Cause("lethality"))
+
+
+def at_work(state: State, one: Combatant) -> list[str]:
     """Protocols first, then conditions in the order gained, the zone's last."""
     working = [
         (not rules.until_healed, is_only_in_air(effect), place, effect.name)
@@ -65,7 +69,7 @@ def _is_due(step: Step, who: int, effect: Effect) -> bool:
     return not waited
 
 
-def _work(step: Step, who: int, name: str) -> None:
+def let_work(step: Step, who: int, name: str) -> None:
     effect = step[who].effect(name)
     if effect is None or step[who].condition == "dead":
         return
