@@ -44,7 +44,7 @@ def show(save: str, step: int | None, as_json: bool) -> None:
     if as_json:
         say_json(fight_json(history, step))
     else:
-        say(fight_text(history.state if step is None else history.state_after(step)))
+        say(fight_text(history.state, history.agenda) if step is None else fight_text(history.state_after(step)))
 
 
 def _in_full(value: Any) -> Any:
