@@ -31,6 +31,8 @@ cast {ability}|cast {ability} at {who}|cast {ability} at {who} force|cast {abili
 cast {ability} at {who} by {who} force|move to {zone}|move 3 to {zone}|move to {zone} force|throw fog at zone:{zone}
 blast fog at zone:{zone}|blast fog at {who}|fill {zone} with {condition}|fill {zone} with {condition} rounds {small}
 vent {zone}|vent {zone} {condition}|effect {many} {condition}|clear {who} {condition}|trigger {event}|skip {event}
+give gun from {who} to {who}|give fog x2 from Vesta to {who}|give charm from Vesta to {who} force|rest {many}
+move to {zone} with {who} force|add imp x2 squad=yes|add imp
 surrender {many}|kill template:rat|add rat x2|set {who} zone={zone}|set {who} items.salve=2 abilities=salve,storm
 set {who} uses.aegis=1|set {who} arrives={small}|rule natural_extremes=true|rule hold_failure.breath.lethality={small}
 define weapon pike lethality={small} effect={condition}|set {who} weapons=pike|define ability daze cooldown={small}

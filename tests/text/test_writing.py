@@ -136,6 +136,7 @@ class Maker:
     def text(self, field):
         scenario = self.state.scenario
         defined = schema.gear_for(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
+        defined |= {"thing": [*scenario.weapon, *scenario.grenade, *scenario.artifact]}
         defined |= {"ability": scenario.ability, "event": [event.name for event in scenario.event]}
         if field in defined:
             return self.random.choice(list(defined[field]))

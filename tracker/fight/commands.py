@@ -90,6 +90,7 @@ class Cast(Command, frozen=True):
 class Move(Command, frozen=True):
     metres: float | None = None
     zone: str | None = None
+    taking: Id | None = None
 
 
 class Act(Command, frozen=True):
@@ -262,6 +263,18 @@ class FreeRoll(Command, frozen=True):
 
 class Wait(Command, frozen=True):
     seconds: int
+
+
+class Give(Command, frozen=True):
+    # The key of a weapon, a grenade, an item or an artifact.
+    thing: str
+    giver: Id
+    taker: Id
+    count: int = 1
+
+
+class Rest(Command, frozen=True):
+    who: Who
 
 
 class Fill(Command, frozen=True):

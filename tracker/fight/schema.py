@@ -291,6 +291,7 @@ SHEET = Table(
         "abilities": ARTIFACT.keys["abilities"],
         "items": ("item, предметы, вещи", Grenades(GEAR, COUNT)),
         "uses": ("применения, применений", MapOf(GEAR, COUNT)),
+        "squad": ("отряд, отрядом", FLAG),
         "arrives": ("прибывает, прибытие", POSITIVE),
     }
 )

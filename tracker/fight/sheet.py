@@ -115,7 +115,7 @@ class Sheet(Data, frozen=True):
     # What is left at the start, where it is not a full load.
     ammo: dict[str, int] = {}
     charges: dict[str, int] = {}
-    # For simulations only.
+    # How `auto` and simulations play it.
     tactics: Literal["all-out", "careful", "cover"] = "all-out"
     frightening: bool = False
     abilities: tuple[str, ...] = ()
@@ -124,6 +124,8 @@ class Sheet(Data, frozen=True):
     uses: dict[str, int] = {}
     # The round at whose start it enters, until it has.
     arrives: int | None = None
+    # Its copies roll one initiative and act one after another.
+    squad: bool = False
     # The keys of its template, that one's template, and so on. No file or command sets them.
     templates: tuple[str, ...] = ()
 

@@ -45,6 +45,11 @@ class Combatant(Data, frozen=True):
         return self.sheet.name
 
     @property
+    def squad(self) -> str | None:
+        """The name that its squad's members share, less their numbers."""
+        return self.sheet.name.rstrip("0123456789").rstrip() or self.sheet.name if self.sheet.squad else None
+
+    @property
     def status(self) -> Status:
         return "away" if self.away else self.condition
 
@@ -131,6 +136,11 @@ class State(Data, frozen=True):
         roster = list(self.roster)
         roster[one.id] = one
         return replace(self, roster=tuple(roster))
+
+    def squad_of(self, one: Combatant) -> list[Combatant]:
+        """All of its squad, in the order they were listed; or just itself."""
+        squad = one.squad
+        return [one] if squad is None else [each for each in self.everyone() if each.squad == squad]
 
     def owners(self, one: Combatant) -> Iterator[Combatant]:
         """Its owner, that one's owner, and so on."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tracker.errors import CommandError
 from tracker.fight.commands import Act, Command, Complicate, Cover, Move, Note, Ready, Reload, Say, Who
 from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted, Readied, Reloaded, Said, Spent
+from tracker.fight.facts.things import Carried
 from tracker.fight.kinds import UNARMED, Deed
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
@@ -103,12 +104,25 @@ def move_cost(state: State, one: Combatant, metres: float | None, zone: str | No
     return 0 if metres is not None and metres < LONG_MOVE and len(way) == 1 else len(way)
 
 
+def _take_along(step: Step, one: Combatant, other: Combatant, zone: str | None, is_far: bool) -> None:
+    if other.id == one.id:
+        raise CommandError("malformed", Message("Name someone else to take along."))
+    is_apart = None not in (one.sheet.zone, other.sheet.zone) and one.sheet.zone != other.sheet.zone
+    if other.away or is_apart:
+        step.forbid("away" if other.away else "out-of-reach", other.id)
+    step.record(Carried(other.id, one.id, zone))
+    if is_far and other.in_cover:
+        step.record(CoverSet(other.id, False))
+
+
 @rule
 def move(step: Step, command: Move) -> None:
     state, one = step.state, actor_of(step.state, command)
     zone = command.zone and zone_named(state, command.zone)
     step.record(Moved(one.id, command.metres, zone))
     cost = move_cost(state, one, command.metres, zone)
+    if command.taking is not None:
+        _take_along(step, one, state[command.taking], zone, is_far=cost != 0)
     if cost == 0:
         step.heed(*permit_objections(state, one, "move"))
         return

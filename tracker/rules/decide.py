@@ -7,6 +7,7 @@ from tracker.fight.facts.body import ConditionSet
 from tracker.fight.facts.deeds import Moved
 from tracker.fight.facts.encounter import Defined
 from tracker.fight.facts.flow import Edited, Entered, Joined, Left, Removed
+from tracker.fight.facts.things import Outfitted
 from tracker.fight.state import State
 from tracker.rules import (  # noqa: F401 - importing them registers their rules
     abilities,
@@ -26,13 +27,14 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     rolls,
     roster,
     space,
+    things,
     time_passing,
     turns,
     wounds,
 )
 from tracker.rules.step import RULES, Step
 
-_CHANGE_THE_AIR_BREATHED = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Removed))
+_CHANGE_THE_AIR_BREATHED = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Outfitted, Removed))
 
 
 def carry_out(step: Step, command: c.Command) -> None:

@@ -1,7 +1,8 @@
 """Section 2: initiative and places in the order. Nothing here changes whose turn it is."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import partial
 
 from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
@@ -23,8 +24,10 @@ def leaders(state: State, without: int | None = None) -> list[int]:
     return [who for who in state.order if who != without and state[who].initiative is not None]
 
 
-def _precedence(one: Combatant) -> tuple[int, int, int]:
-    return -(one.initiative or 0), -one.sheet.dexterity, one.id
+def _precedence(state: State, one: Combatant) -> tuple[int, int, int, int]:
+    """A squad ties as its first member does, so that nobody comes between its members."""
+    first = next(iter(state.squad_of(one)), one)
+    return -(one.initiative or 0), -first.sheet.dexterity, first.id, one.id
 
 
 def arrange(step: Step, leading: list[int]) -> None:
@@ -44,8 +47,12 @@ def arrange(step: Step, leading: list[int]) -> None:
         step.record(Ordered(order))
 
 
-def _roll_initiative(step: Step, one: Combatant) -> None:
-    initiative = one.sheet.initiative
+def _roll_initiative(step: Step, one: Combatant, rolled: Container[int] | None = None) -> None:
+    """One roll serves a squad. `rolled` names those whose initiative is of this round, where it is rolled anew."""
+    # Initiative that is rolled anew passes the dead by.
+    squad = sorted(step.state.squad_of(one), key=lambda each: not each.in_play)
+    mates = (each for each in squad if each.id != one.id and (rolled is None or each.id in rolled))
+    initiative = next((each.initiative for each in mates if each.initiative is not None), one.sheet.initiative)
     if initiative is None:
         terms = roll_terms(step.state, one, ability_terms(one, "dexterity"))
         initiative = step.roll(one.id, "initiative", terms).total
@@ -54,7 +61,7 @@ def _roll_initiative(step: Step, one: Combatant) -> None:
 
 def _sort(step: Step) -> None:
     placed = [one for one in step.state.everyone() if one.initiative is not None]
-    arrange(step, [one.id for one in sorted(placed, key=_precedence)])
+    arrange(step, [one.id for one in sorted(placed, key=partial(_precedence, step.state))])
 
 
 def roll_first_initiative(step: Step) -> None:
@@ -66,9 +73,11 @@ def roll_first_initiative(step: Step) -> None:
 
 
 def roll_initiative_again(step: Step) -> None:
+    rolled: set[int] = set()
     for one in step.state.everyone():
         if one.in_play and one.initiative is not None:
-            _roll_initiative(step, one)
+            _roll_initiative(step, one, rolled)
+            rolled.add(one.id)
     _sort(step)
 
 
@@ -79,8 +88,8 @@ def take_place(step: Step, who: int) -> None:
         _roll_initiative(step, one)
     leading = leaders(step.state, without=who)
     if step[who].initiative is not None:
-        mine = _precedence(step[who])
-        below = (place for place, other in enumerate(leading) if _precedence(step[other]) > mine)
+        mine = _precedence(step.state, step[who])
+        below = (place for place, other in enumerate(leading) if _precedence(step.state, step[other]) > mine)
         leading.insert(next(below, len(leading)), who)
     arrange(step, leading)
 
@@ -108,6 +117,7 @@ def place_after(step: Step, who: int, other: int) -> None:
 
 @rule
 def set_initiative(step: Step, command: SetInitiative) -> None:
-    step.record(InitiativeSet(command.who, command.initiative, by_hand=True))
-    if step.state.started:
-        take_place(step, command.who)
+    for one in step.state.squad_of(step[command.who]):
+        step.record(InitiativeSet(one.id, command.initiative, by_hand=True))
+        if step.state.started:
+            take_place(step, one.id)

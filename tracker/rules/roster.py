@@ -62,7 +62,9 @@ def add(step: Step, command: Add) -> None:
         for effect in template.effects:
             adopt_condition(step, effect.name)
     for name in names:
-        one = recruit(state.scenario, replace(sheet, name=name), len(step.state.roster), command.owner)
+        one = recruit(state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner)
+        # A copy joins its squad however it was made.
+        one = replace(one, sheet=replace(one.sheet, squad=sheet.squad or bool(state.squad_of(one))))
         step.record(Joined(one))
         if not one.away:
             order.join_order(step, one.id)

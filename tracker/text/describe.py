@@ -194,7 +194,7 @@ def _ability_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
 
 def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     """A heading and its details, with every value that is not the default."""
-    flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening")
+    flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening", "squad")
     values = ("side", "zone", "owner", "alias", "arrives", "initiative", "actions", "defence", "down_after")
     name_of = partial(local_word, schema.SHEET.words)
     about = [
@@ -338,6 +338,7 @@ def condition_summary(scenario: Scenario, key: str) -> str:
     parts = [
         _run_text(Effect(key, rules.turns, rules.mod, rules.on)).strip(", "),
         *bans_parts(rules),
+        rules.only_at_source and _("can only move or attack its source"),
         rules.each_turn and each_turn_text(scenario, rules.each_turn),
         unless and _("stopped by {effect}").format(effect=unless),
         rules.shake_off and shake_off_text(rules.shake_off),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.fight.agenda import Pending, Question
 from tracker.fight.commands import Add, Next, Wait
-from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
+from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of, things
 from tracker.fight.history import History, Played
 from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
@@ -189,6 +189,10 @@ class PlayersView:
             case deeds.ContestDecided():
                 return replace(fact, scores=())
             case deeds.Moved() if not is_own:
+                return replace(fact, zone=None)
+            case things.Gave():
+                return fact if is_own or masks.is_own(state, state[fact.taker]) else None
+            case things.Carried() if not is_own:
                 return replace(fact, zone=None)
             case encounter.AirFilled():
                 fact = replace(fact, rounds=None)

@@ -2,7 +2,7 @@
 
 import re
 
-from tracker.fight.facts import Fact, body, deeds, encounter, flow
+from tracker.fight.facts import Fact, body, deeds, encounter, flow, things
 from tracker.fight.state import State
 from tracker.text.labels import label
 from tracker.text.narration.base import Told, about, tells
@@ -45,6 +45,7 @@ AS_THEY_ARE = (
     encounter.ConditionWorked,
     flow.Delayed,
     flow.TimePassed,
+    things.Carried,
 )
 ONLY_FOR_PLAYERS = (
     body.Immune,
@@ -53,6 +54,7 @@ ONLY_FOR_PLAYERS = (
     deeds.AmmoSet,
     deeds.Moved,
     encounter.ConditionChecked,
+    things.Rested,
 )
 # With events and conditions a step holds several deeds. Each of these begins one, which is seen or not as a whole.
 DEEDS = (
@@ -74,6 +76,8 @@ DEEDS = (
     encounter.AbilityUsed,
     encounter.ConditionWorked,
     flow.Delayed,
+    things.Gave,
+    things.Rested,
 )
 # And each of these ends the deed before it.
 BETWEEN_DEEDS = (
@@ -127,5 +131,5 @@ def _ability_seen(fact: AbilitySeen, state: State) -> Told:
 
 def involved(fact: Fact) -> list[int]:
     """Those without whom the fact could not be told."""
-    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent")]
+    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent", "taker")]
     return [who for who in (*ids, *(who for party in getattr(fact, "parties", ()) for who in party)) if who is not None]

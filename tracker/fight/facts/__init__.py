@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from tracker.fight.facts import body, deeds, encounter, flow
+from tracker.fight.facts import body, deeds, encounter, flow, things
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.state import State
 
-__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "encounter", "flow", "scenes_of"]
+__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "encounter", "flow", "scenes_of", "things"]
 
 
 def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:

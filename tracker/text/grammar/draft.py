@@ -11,7 +11,15 @@ from tracker.fight.history import History
 from tracker.fight.spelling import Lexicon, Word
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.names import Names, ability_names, grenade_names, place_names, protocol_names, weapon_names
+from tracker.text.grammar.names import (
+    Names,
+    ability_names,
+    grenade_names,
+    place_names,
+    protocol_names,
+    thing_names,
+    weapon_names,
+)
 from tracker.text.grammar.quoting import Guard, Piece
 from tracker.text.translation import local_word
 
@@ -119,6 +127,11 @@ class Draft:
     def grenade(self, key: str) -> Self:
         scenario = self.state.scenario
         return self._defined(grenade_names(scenario), key, getattr(scenario.grenade.get(key), "name", None))
+
+    def thing(self, key: str) -> Self:
+        scenario = self.state.scenario
+        name = scenario.weapon[key].name if key in scenario.weapon else scenario.item_title(key)
+        return self._defined(thing_names(self.state), key, name, local_name(keywords.GEAR, key))
 
     def ability(self, key: str) -> Self:
         scenario = self.state.scenario

@@ -98,6 +98,14 @@ def grenade_names(scenario: Scenario) -> Names[str]:
     return gear_names({key: item_label(scenario, key) for key in scenario.grenade})
 
 
+def thing_names(state: State) -> Names[str]:
+    """All that could be handed over."""
+    scenario = state.scenario
+    items = (key for one in state.everyone() for key in one.sheet.items)
+    others = {key: item_label(scenario, key) for key in (*scenario.grenade, *scenario.artifact, *items)}
+    return gear_names(others | {key: weapon_label(scenario, key) for key in scenario.weapon})
+
+
 def effect_names(scenario: Scenario, keys: Iterable[str]) -> Names[str]:
     return gear_names({key: effect_label(scenario, key) for key in keys}, keywords.EFFECT)
 

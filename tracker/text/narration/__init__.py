@@ -9,7 +9,7 @@ from tracker.fight.facts.flow import RoundStarted
 from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.text.i18n import N_, _, speaking
-from tracker.text.narration import body, deeds, encounter, flow  # noqa: F401 - importing them registers their tellers
+from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
 from tracker.text.narration.base import NOTES, TELLERS, Teller
 from tracker.text.spans import Paragraph, Span
 from tracker.text.steps import line_of

@@ -171,7 +171,7 @@ def _write_grenade(out: Draft, command: c.Throw | c.Blast) -> None:
     out.who(command.targets, "targets")
 
 
-@verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE]"), N_("Move"), "by")
+@verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE] [with NAME]"), N_("Move"), "by")
 def _move(line: Line) -> c.Command:
     metres = None
     if found := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)[mм]?", plain(line.bare())):
@@ -179,7 +179,28 @@ def _move(line: Line) -> c.Command:
         metres = float(found[1])
         read_value(schema.COUNT, int(metres))
         line.one_of(_METRES)
-    return c.Move(metres, _destination(line) if line.keyword("to") else None)
+    if line.state.scenario.zone or _takes_someone(line):
+        line.stop_at("with")
+    zone = taking = None
+    for _option in line.options():
+        if zone is None and line.keyword("to"):
+            zone = _destination(line)
+        elif taking is None and line.keyword("with"):
+            line.stop_at("to")
+            taking = line.someone()
+    return c.Move(metres, zone, taking)
+
+
+def _takes_someone(line: Line) -> bool:
+    """A free label may have the word in it: “room with a view”."""
+    start, found = line.place, False
+    while line.peek() is not None and not found:
+        if line.keyword("with"):
+            found = line.peek() is not None and bool(line.exact(line.everyone) or line.everyone.with_word(line.bare()))
+        else:
+            line.place += 1
+    line.place = start
+    return found
 
 
 def _destination(line: Line) -> str:
@@ -198,6 +219,8 @@ def _write_move(out: Draft, move: c.Move) -> None:
         out.put(f"{move.metres:.9f}".rstrip("0").rstrip("."))
     if move.zone is not None:
         out.keyword("to").zone(move.zone)
+    if move.taking is not None:
+        out.keyword("with").name(move.taking)
 
 
 @verb("act", "действие, действовать", N_("act TEXT"), N_("Spend an action on anything else"), "by")

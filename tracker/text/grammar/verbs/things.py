@@ -1,0 +1,44 @@
+"""Handing things over, and resting."""
+
+from tracker.fight import commands as c
+from tracker.fight.kinds import MAX_NUMBER
+from tracker.rules.things import belongings
+from tracker.text.grammar.cursor import local_keyword
+from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import thing_names
+from tracker.text.grammar.registry import verb, writer
+from tracker.text.i18n import N_, _, language
+
+
+@verb("give", "передать, отдать", N_("give THING [xN] [from NAME] to NAME"), N_("Hand something over"))
+def _give(line: Line) -> c.Command:
+    line.stop_at("from", "to")
+    line.stops_at_times = True
+    names = thing_names(line.state)
+    things = line.candidates(names, _("a thing to give"))
+    count, giver, taker = 1, line.state.active, None
+    for _option in line.options():
+        if line.keyword("from"):
+            giver = line.someone()
+        elif line.keyword("to"):
+            taker = line.someone()
+        else:
+            count = line.times(MAX_NUMBER) or count
+    if giver is None or taker is None:
+        raise line.lacks(local_keyword("from" if giver is None else "to"))
+    return c.Give(names.only(things, belongings(line.state[giver])), giver, taker, count)
+
+
+@writer(c.Give)
+def _write_give(out: Draft, give: c.Give) -> None:
+    out.verb("give").thing(give.thing).times(give.count).keyword("from").name(give.giver)
+    out.put("к" if language() == "ru" else "to").name(give.taker)
+
+
+verb("rest", "отдых, отдохнуть", N_("rest WHO"), N_("Rest"))(lambda line: c.Rest(line.who()))
+
+
+@writer(c.Rest)
+def _write_rest(out: Draft, rest: c.Rest) -> None:
+    out.verb("rest").who(rest.who)
