@@ -20,7 +20,8 @@ effect {many} {effect} turns {small}|effect {who} blessed mod +2 on attack secre
 up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add {who}|enter {who}|leave {who}
 remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
-hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1|wait {small} rounds
+set {who} marks=scar|hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1
+wait {small} rounds
 """.strip()
     .replace("\n", "|")
     .split("|")
