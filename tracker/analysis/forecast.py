@@ -51,10 +51,14 @@ def mean_deaths(state: State, tally: Tally, team: str) -> float:
     return sum(tally.risks[one.key, "death"] for one in fighters(state, tally) if one.team == team) / tally.fights
 
 
+def estimate_json(count: int, fights: int) -> dict[str, Any]:
+    low, high = interval(count, fights)
+    return {"count": count, "chance": count / fights, "low": round(low, 5), "high": round(high, 5)}
+
+
 def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
     def estimate(count: int) -> dict[str, Any]:
-        low, high = interval(count, tally.fights)
-        return {"count": count, "chance": count / tally.fights, "low": round(low, 5), "high": round(high, 5)}
+        return estimate_json(count, tally.fights)
 
     teams = [result for result in results_of(state, tally) if result not in (STALEMATE, NOBODY)]
     return {

@@ -1,5 +1,6 @@
 """Reading a scenario: its files are gathered and validated first, so that every fault is reported in one go."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, T
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise
 from tracker.messages import Message
-from tracker.storage.assembly import Variation, assemble
+from tracker.storage.assembly import assemble
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.gathered import Definition, Gathered
 from tracker.storage.lenient_toml import Document, read_document
@@ -22,6 +23,9 @@ from tracker.storage.warnings import warnings_for
 
 MAX_SCENARIO = 2 * MIB
 MAX_INCLUDE_DEPTH = 8
+
+# It may change the values that were read before they are put together, and gives the library to use.
+Variation = Callable[[Gathered, Scenario], Scenario]
 
 DEFINITIONS = {
     "weapon": schema.WEAPON,
@@ -204,7 +208,8 @@ def read_scenario(path: Path, text: str | None = None, variation: Variation | No
     """The scenario in this file, or in `text` as if it were saved there. Raises BadFile."""
     gatherer = _Gatherer()
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
-    assembly = assemble(gatherer.found, library(), root.get("title") or path.stem, root.get("notes") or None, variation)
+    stock = library() if variation is None else variation(gatherer.found, library())
+    assembly = assemble(gatherer.found, stock, root.get("title") or path.stem, root.get("notes") or None)
     warnings = warnings_for(assembly, gatherer.found)
     if (
         not assembly.scenario.combatant

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from tracker.analysis.balance import players_side
 from tracker.analysis.forecast import fighters, mean_deaths, mean_rounds, results_of
 from tracker.analysis.playout import (
     MOST_ROUNDS,
@@ -50,13 +51,13 @@ def _cell(text: str, width: int) -> str:
     return column(text, width - 1) + " "
 
 
-def _share(count: int, fights: int) -> str:
+def share(count: int, fights: int) -> str:
     low, high = interval(count, fights)
     return f"{percent(count / fights):>4} ({math.floor(100 * low)}–{math.ceil(100 * high)})"
 
 
-def _bar(share: float, width: int, tone: Tone = "accent") -> Span:
-    cells = max(share > 0, round(share * width))
+def bar(part: float, width: int, tone: Tone = "accent") -> Span:
+    cells = max(part > 0, round(part * width))
     return Span("█" * cells + "░" * (width - cells), tone)
 
 
@@ -70,9 +71,9 @@ def _wins(state: State, tally: Tally) -> Iterator[Paragraph]:
     for result in results_of(state, tally):
         count = tally.results[result]
         example = "  " + _("as in fight {number}").format(number=tally.examples[result]) if count else ""
-        figures = Span(" " + _cell(_share(count, tally.fights), 15))
+        figures = Span(" " + _cell(share(count, tally.fights), 15))
         yield Paragraph(
-            [Span(_cell(result_label(result), 16)), _bar(count / tally.fights, 20), figures, Span(example, "dim")], 2
+            [Span(_cell(result_label(result), 16)), bar(count / tally.fights, 20), figures, Span(example, "dim")], 2
         )
 
 
@@ -83,7 +84,7 @@ def _risks(state: State, tally: Tally) -> Iterator[Paragraph]:
         counts = [tally.risks[one.key, risk] for risk in RISKS]
         cells = [
             Span(
-                f"{_share(count, tally.fights):<14}",
+                f"{share(count, tally.fights):<14}",
                 "warn" if 4 * count >= tally.fights else "plain" if count else "dim",
             )
             for count in counts
@@ -98,7 +99,7 @@ def _lengths(tally: Tally) -> Iterator[Paragraph]:
         bars[f"{_MOST_BARS + 1}+"] = longer
     for name, count in bars.items():
         yield Paragraph(
-            [Span(f"{name:>3} "), _bar(count / max(bars.values()), 32), Span(f" {percent(count / tally.fights):>4}")], 2
+            [Span(f"{name:>3} "), bar(count / max(bars.values()), 32), Span(f" {percent(count / tally.fights):>4}")], 2
         )
 
 
@@ -119,7 +120,7 @@ def assumptions(state: State) -> list[str]:
     return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]
 
 
-def _assumed(state: State) -> Iterator[Paragraph]:
+def assumed(state: State) -> Iterator[Paragraph]:
     yield from _heading(_("What is assumed"))
     yield from (Paragraph([Span(line, "dim")], 2) for line in assumptions(state))
 
@@ -129,25 +130,26 @@ def fights_text(fights: int) -> str:
 
 
 def report(state: State, tally: Tally) -> list[Paragraph]:
-    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *_assumed(state)] if tally.fights else []
+    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *assumed(state)] if tally.fights else []
 
 
 def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:
     """One number varied: a table of every result, and a chart of the players' chance."""
     results = list(dict.fromkeys(result for _value, state, tally in runs for result in results_of(state, tally)))
     first = runs[0][1]
-    ours = next((first.team(one) for one in first.roster if one.sheet.player and one.standing), results[0])
+    ours = players_side(first)
     headings = [*map(result_label, results), _("rounds"), _("its deaths")]
-    lines = [Paragraph([Span(_cell(name, 14) + "".join(_cell(each, 15) for each in headings).rstrip(), "strong")])]
+    width = max(14, len(name) + 2)
+    lines = [Paragraph([Span(_cell(name, width) + "".join(_cell(each, 15) for each in headings).rstrip(), "strong")])]
     for value, state, tally in runs:
         cells = [
-            *(_share(tally.results[result], tally.fights) for result in results),
+            *(share(tally.results[result], tally.fights) for result in results),
             f"{mean_rounds(tally):.1f}",
             f"{mean_deaths(state, tally, ours):.2f}",
         ]
-        lines.append(Paragraph([Span(f"{value:<14}" + "".join(f"{cell:<15}" for cell in cells).rstrip())]))
+        lines.append(Paragraph([Span(f"{value:<{width}}" + "".join(f"{cell:<15}" for cell in cells).rstrip())]))
     lines += _heading(_("Chance to win: {side}").format(side=result_label(ours)))
     for value, _state, tally in runs:
-        share = tally.results[ours] / tally.fights
-        lines.append(Paragraph([Span(f"{value:>5} "), _bar(share, 40), Span(f" {percent(share):>4}")]))
-    return [*lines, *_assumed(first)]
+        chance = tally.results[ours] / tally.fights
+        lines.append(Paragraph([Span(f"{value:>5} "), bar(chance, 40), Span(f" {percent(chance):>4}")]))
+    return [*lines, *assumed(first)]

@@ -48,6 +48,10 @@ def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
             from tracker.ui.screens.simulation import SimulationScreen
 
             return SimulationScreen(app_state, session)
+        case requests.Balance():
+            from tracker.ui.screens.balance import NumberPicker
+
+            return NumberPicker(app_state, request)
     raise ValueError(request)
 
 

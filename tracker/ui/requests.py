@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -14,6 +14,9 @@ from tracker.fight.state import State
 from tracker.session import Session
 from tracker.text.spans import Tone
 from tracker.ui.actions import Action, Actions
+
+if TYPE_CHECKING:
+    from tracker.storage.draft import Draft
 
 
 class Request(Struct):
@@ -87,6 +90,15 @@ class KeepSurvivors(Request):
 
 class Simulate(Request):
     session: Session
+
+
+class Balance(Request):
+    # The value that is chosen is applied to it, as one edit.
+    draft: "Draft"
+    # Whether to search for a chance to win, or only to compare.
+    is_aimed: bool = True
+    # The combatant whose numbers are listed first.
+    who: str | None = None
 
 
 class EditSheet(Request):

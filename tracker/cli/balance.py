@@ -1,0 +1,124 @@
+"""`tracker balance`."""
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.main import common_options, file_argument, json_option, option, program, say, say_json, seed
+from tracker.cli.opening import find
+from tracker.cli.simulate import vary_option, workers_option
+from tracker.dice import new_seed
+from tracker.errors import TrackerError, bad_file
+from tracker.fight.spelling import plain, suggestion
+from tracker.fight.state import State
+from tracker.storage.paths import bundled_folder, scenarios_folder
+from tracker.text.i18n import N_, _
+from tracker.text.labels import team_label
+from tracker.text.translation import translated
+
+if TYPE_CHECKING:
+    from tracker.storage.variations import Versions
+
+
+def _side_named(state: State, typed: str | None) -> str:
+    from tracker.analysis.balance import players_side
+    from tracker.analysis.sides import teams_left
+
+    if typed is None:
+        return players_side(state)
+    sides = teams_left(state)
+    if side := next((side for side in sides if plain(typed) in (plain(side), plain(team_label(side)))), None):
+        return side
+    hint = translated(suggestion(typed, sides))
+    raise TrackerError(_("No side is called “{name}”. {hint}").format(name=typed, hint=hint))
+
+
+def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str) -> float:
+    """0.75 is refused: it is far more likely to mean 75% than to mean what it says."""
+    try:
+        number = float(typed.replace(",", ".").rstrip("% "))
+    except ValueError:
+        number = -1
+    if not 1 <= number <= 99:
+        raise TrackerError(_("--win takes a percentage from 1 to 99, such as 75."))
+    return number
+
+
+def _apply(path: Path, versions: "Versions", point: tuple[int, ...], is_real: bool) -> None:
+    from tracker.storage.draft import Draft
+
+    if path.parent.resolve() == bundled_folder().resolve() != scenarios_folder().resolve():
+        raise bad_file(path, _("A bundled scenario is not changed in place. Save a copy with: tracker prep"))
+    draft = Draft(path)
+    versions.apply(draft, point)
+    if is_real:
+        draft.save()
+
+
+@program.command(help=N_("Find the value of a number that gives a side the chance to win that you want."))
+@file_argument("source", "SCENARIO")
+@vary_option(required=True)
+@option("--side", metavar="NAME", help=N_("Whose chance; the players' by default."))
+@option("--win", default="75", callback=_percentage, metavar="PERCENT", help=N_("The chance to aim at; 75 by default."))
+@option(
+    "--fights",
+    type=click.IntRange(1, 10_000_000),
+    default=2000,
+    metavar="N",
+    help=N_("The most fights for one value; 2000 by default."),
+)
+@workers_option
+@option("--apply", "applies", is_flag=True, help=N_("Write the value into the scenario."))
+@json_option
+@common_options
+def balance(
+    source: str,
+    varied: tuple[str, ...],
+    side: str | None,
+    win: float,
+    fights: int,
+    workers: int | None,
+    applies: bool,
+    as_json: bool,
+) -> None:
+    from tracker.analysis.balance import Search
+    from tracker.analysis.forecast import estimate_json
+    from tracker.cli import varying
+    from tracker.text import balance as words
+    from tracker.text.forecast import fights_text
+
+    path, names = find(source), varying.names_in(varied)
+    versions = varying.versions_of(path, varied)
+    first = versions.state_at(versions.points[0])
+    search = Search(_side_named(first, side), win / 100, fights)
+    if applies:
+        # Better refused now than after the fights.
+        _apply(path, versions, versions.points[0], is_real=False)
+    dice_seed = new_seed() if (chosen := seed()) is None else chosen
+    run = varying.played(versions, search, dice_seed, workers, None)
+    finding = search.finding(run.tallies)
+    assert finding is not None
+    if is_applied := applies and not run.is_cancelled:
+        _apply(path, versions, finding.point, is_real=True)
+    if as_json:
+        best = run.tallies[finding.point]
+        found = {**varying.point_json(finding.point), "verdict": finding.verdict, "applied": is_applied}
+        asked = {"seed": dice_seed, "side": search.side, "aim": search.aim, "fights": run.fights}
+        chance = estimate_json(best.results[search.side], best.fights)
+        say_json({**asked, **found, "win": chance, **varying.runs_json(varied, run)})
+        return
+    lines = words.table(names, run.states, run.tallies, search.side, finding.point, width=shutil.get_terminal_size()[0])
+    say(" · ".join([first.scenario.title, fights_text(run.fights), f"--seed {dice_seed}"]) + "\n")
+    say("\n".join(line.text.rstrip() for line in lines) + "\n")
+    say(words.verdict(names, search, finding).text)
+    say(
+        "".join(span.text for span in words.outlook(run.states[finding.point], run.tallies[finding.point], search.side))
+    )
+    if run.is_cancelled:
+        say(_("Stopped early, so this is only a guess. Nothing is written."))
+    elif is_applied:
+        say(_("Wrote {path}.").format(path=path))
+    else:
+        say(_("To write it into the scenario, add: --apply --seed {seed}").format(seed=dice_seed))

@@ -1,0 +1,92 @@
+"""What `simulate --vary` and `balance` share: reading the option, and playing each version."""
+
+import re
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tracker.cli.opening import require_scenario
+from tracker.errors import TrackerError
+from tracker.fight.spelling import plain
+from tracker.storage.knobs import Knob, find_knob
+from tracker.storage.scenario import Reading, read_scenario
+from tracker.storage.variations import MOST_VALUES, Versions
+from tracker.text.i18n import _
+
+if TYPE_CHECKING:
+    from tracker.analysis.runs import Plan, Point, Run
+
+_WHOLE = r"[+-]?[0-9]{1,6}"
+
+
+def _values(written: str) -> Sequence[int]:
+    text = plain(written).replace("...", "..")
+    if span := re.fullmatch(rf"({_WHOLE}) ?\.\. ?({_WHOLE})", text):
+        low, high = sorted(map(int, span.groups()))
+        return range(low, high + 1)
+    if re.fullmatch(rf"{_WHOLE}( ?, ?{_WHOLE})*", text):
+        return list(dict.fromkeys(map(int, text.split(","))))
+    text = _("“{values}” is not a range or a list of whole numbers. Write one such as 2..8 or 0,2,4.")
+    raise TrackerError(text.format(values=written))
+
+
+def _axis(reading: Reading, written: str) -> tuple[Knob, Sequence[int]]:
+    name, equals, values = written.rpartition("=")
+    if not equals:
+        raise TrackerError(_("--vary takes 1 to {most} values, such as Guard.count=2..8.").format(most=MOST_VALUES))
+    return find_knob(reading, name), _values(values)
+
+
+def versions_of(path: Path, varied: Sequence[str]) -> Versions:
+    require_scenario(path)
+    reading = read_scenario(path)
+    axes = [_axis(reading, written) for written in varied]
+    return Versions(partial(read_scenario, path, None), reading.scenario, axes)
+
+
+def names_in(varied: Sequence[str]) -> list[str]:
+    return [written.rpartition("=")[0].strip() for written in varied]
+
+
+def played(versions: Versions, plan: "Plan", seed: int, workers: int | None, total: int | None) -> "Run":
+    """With a progress bar on a terminal. Ctrl+C keeps what has been played."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    from tracker.analysis.runs import Run
+    from tracker.analysis.simulation import all_cores
+    from tracker.analysis.workers import Workers
+
+    pool = Workers(workers or all_cores())
+    run = Run(versions.points, versions.state_at, plan, seed, pool if pool.count > 1 else None)
+    columns = (BarColumn(20), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("", total=total)
+        try:
+            while not run.wait(0.1):
+                progress.update(task, completed=run.fights)
+        except KeyboardInterrupt:
+            run.cancel()
+            if not run.fights:
+                raise
+        finally:
+            pool.close()
+    run.wait()
+    return run
+
+
+def point_json(point: "Point") -> dict[str, Any]:
+    return {"value": point[0], "values": list(point)}
+
+
+def runs_json(varied: Sequence[str], run: "Run") -> dict[str, Any]:
+    from tracker.analysis.forecast import forecast_json
+
+    runs = [
+        {**point_json(point), **forecast_json(run.states[point], tally)}
+        for point, tally in run.tallies.items()
+        if tally.fights
+    ]
+    return {"vary": varied[0], "varied": list(varied), "runs": runs}

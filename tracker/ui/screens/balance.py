@@ -1,0 +1,208 @@
+"""Varying and balancing: pick a number, give its range, and choose among the results."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tracker.analysis.balance import USUAL_AIM, Search, players_side, until_sharp
+from tracker.analysis.runs import Point, Run, require_two_sides
+from tracker.analysis.sides import teams_left
+from tracker.analysis.simulation import all_cores
+from tracker.analysis.workers import Workers
+from tracker.dice import new_seed
+from tracker.errors import TrackerError
+from tracker.fight import readers
+from tracker.fight.state import opening_state
+from tracker.storage.knobs import Knob, knobs_of, words_of
+from tracker.storage.scenario import ROOT, read_scenario
+from tracker.storage.variations import Axis, Versions, usual_range
+from tracker.text import balance
+from tracker.text.forecast import fights_text
+from tracker.text.i18n import _, language
+from tracker.text.labels import team_label
+from tracker.text.spans import Span, capital
+from tracker.text.translation import local_word
+from tracker.ui import requests
+from tracker.ui.app_state import AppState
+from tracker.ui.router.rows import Row, fit, wrap
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import Dialog, Picker
+from tracker.ui.screens.form import Form
+from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.fields import Field, Flag, Number, Pick
+from tracker.ui.widgets.lines import Lines
+
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+def _name(knob: Knob) -> str:
+    keys = " ".join(words_of(knob, language() == "ru")).replace("_", " ")
+    return f"{knob.name}: {keys}" if knob.name else keys
+
+
+class NumberPicker(Picker):
+    def __init__(
+        self, app_state: AppState, request: requests.Balance, axes: Sequence[Axis] = (), aim: Search | None = None
+    ) -> None:
+        """The `axes` and the `aim` are those given with the first number, when this picks the second."""
+        draft = request.draft
+        require_two_sides(opening_state(draft.valid_scenario()))
+        assert draft.reading is not None
+
+        def item(knob: Knob) -> Item:
+            def choose() -> None:
+                self.app.push_screen(RangeForm(app_state, request, knob, axes, aim))
+
+            now, kind = (
+                Span("—" if knob.value is None else str(knob.value), "dim"),
+                local_word(ROOT.words, knob.section),
+            )
+            words = " ".join([knob.section, kind, *words_of(knob, False), *words_of(knob, True)])
+            return Item([Span(_name(knob))], choose, [now], words, capital(kind))
+
+        def place(knob: Knob) -> tuple[bool, ...]:
+            """The selected combatant, then the opposition, which is what a GM mostly changes."""
+            is_sheet = knob.section == "combatant"
+            return not is_sheet, is_sheet and knob.name != request.who, is_sheet and knob.holder.thing.player
+
+        knobs = sorted((knob for knob in knobs_of(draft.reading) if knob not in dict(axes)), key=place)
+        title = _("Against which second number?") if axes else _("Which number may change?")
+        super().__init__(app_state, title, [item(knob) for knob in knobs])
+
+
+class RangeForm(Form):
+    def __init__(
+        self, app_state: AppState, request: requests.Balance, knob: Knob, axes: Sequence[Axis], aim: Search | None
+    ) -> None:
+        self._request, self._knob, self._axes, self._aim = request, knob, axes, aim
+        state, usual = opening_state(request.draft.valid_scenario()), usual_range(knob)
+        self._low, self._high = Number(_("lowest"), usual[0], knob.reader), Number(_("highest"), usual[-1], knob.reader)
+        self._win = Number(_("chance to win, %"), USUAL_AIM, readers.Number(1, 99))
+        self._side = Pick(_("side"), {side: team_label(side) for side in teams_left(state)}, players_side(state))
+        self._has_second = Flag(_("and a second number"))
+        more: list[Field] = [*([self._win] if request.is_aimed else []), self._side, self._has_second]
+        about = "" if knob.value is None else _("It is {value} now.").format(value=knob.value)
+        super().__init__(app_state, _name(knob), [self._low, self._high, *([] if axes else more)], about=about)
+
+    def submit(self) -> None:
+        low, high, win, draft = self._low.value, self._high.value, self._win.value, self._request.draft
+        if None in (low, high, win):
+            raise TrackerError(_("Fill in every number."))
+        axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
+        aim = self._aim or Search(self._side.value, win / 100)
+        versions = Versions(partial(read_scenario, draft.path, draft.text), draft.valid_scenario(), axes)
+        following = (
+            NumberPicker(self.app_state, self._request, axes, aim)
+            if self._has_second.value
+            else BalanceScreen(self.app_state, self._request, versions, aim)
+        )
+        self.action_close()
+        self.app.push_screen(following)
+
+
+class BalanceScreen(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "apply"),
+        Binding("s", "stop"),
+        Binding("up", "move(-1, 0)"),
+        Binding("down", "move(1, 0)"),
+        Binding("left", "move(0, -1)"),
+        Binding("right", "move(0, 1)"),
+    ]
+
+    def __init__(self, app_state: AppState, request: requests.Balance, versions: Versions, aim: Search) -> None:
+        super().__init__(app_state, _("Balancing") if request.is_aimed else _("Varying"), "full")
+        self._request, self._versions, self._aim = request, versions, aim
+        self._names = [_name(knob) for knob, _values in versions.axes]
+        self._picked: Point | None = None
+        self._links = {point: partial(self._pick, point) for point in versions.points}
+        self._table = Lines(self._table_rows, classes="scrolls")
+        self._pool = Workers(all_cores())
+        plan = aim if request.is_aimed else until_sharp(aim.side)
+        seed = new_seed() if app_state.seed is None else app_state.seed
+        self.run = Run(versions.points, versions.state_at, plan, seed, self._pool)
+
+    def compose_body(self) -> ComposeResult:
+        yield self._table
+
+    def on_mount(self) -> None:
+        self.run_worker(self._follow())
+
+    async def _follow(self) -> None:
+        """Textual cancels it when the screen closes."""
+        is_running = True
+        while is_running:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            is_running = self.run.is_running
+            self.handle(lambda: self.run.wait(0))
+            if self._picked is None:
+                self._keep_in_sight()
+        self._pool.close()
+
+    def on_unmount(self) -> None:
+        self.action_stop()
+
+    def action_stop(self) -> None:
+        self.run.cancel()
+        self._pool.close()
+
+    @property
+    def chosen(self) -> Point:
+        """Until the GM picks one: the nearest so far, or else what the scenario has now."""
+        finding = self._aim.finding(self.run.tallies) if self._request.is_aimed else None
+        now = next((point for point in self._links if point == self._versions.now), self._versions.points[0])
+        return self._picked or (finding.point if finding else now)
+
+    def _pick(self, point: Point) -> None:
+        self._picked = point
+
+    def action_move(self, down: int, across: int) -> None:
+        moved = (
+            values[max(0, min(len(values) - 1, values.index(value) + step))]
+            for (_knob, values), value, step in zip(self._versions.axes, self.chosen, (down, across), strict=False)
+        )
+        self.act(partial(self._pick, tuple(moved)))
+        self._keep_in_sight()
+
+    def _keep_in_sight(self) -> None:
+        rows = enumerate(self._table.rows)
+        line = next((line for line, row in rows if any(span.tone == "chosen" for span in row.spans)), 0)
+        self._table.scroll_to(y=max(0, line - self._table.size.height * 2 // 3), animate=False)
+
+    def action_apply(self) -> None:
+        def apply() -> None:
+            if self.run.is_running and self._request.is_aimed and self._picked is None:
+                self.say(_("Still searching. Wait, or stop it with s."), "warn")
+                return
+            self._versions.apply(self._request.draft, point := self.chosen)
+            self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point)))
+
+        self.act(apply)
+
+    def _table_rows(self, width: int) -> list[Row]:
+        run = self.run
+        lines = balance.table(self._names, run.states, run.tallies, self._aim.side, self.chosen, self._links.get, width)
+        return [Row(fit(line.spans, width)) for line in lines]
+
+    def note_rows(self, width: int) -> list[Row]:
+        run, point = self.run, self.chosen
+        status = [Span(fights_text(run.fights) + " …" * run.is_running, "dim")]
+        if self._request.is_aimed and not run.is_running and (finding := self._aim.finding(run.tallies)):
+            guess = Span(_("Stopped early, so this is only a guess."), "warn")
+            status = [
+                guess if run.is_cancelled else balance.verdict(self._names, self._aim, finding),
+                Span(" "),
+                *status,
+            ]
+        rows = wrap([Span(balance.setting(self._names, point), "strong")], width)
+        if run.tallies[point].fights:
+            rows += wrap(balance.outlook(run.states[point], run.tallies[point], self._aim.side), width)
+        return [*rows, *(self.message_rows(width) or wrap(status, width))]
+
+    def hints(self) -> Hints:
+        stop = [("s", _("stop"))] if self.run.is_running else []
+        return [("enter", _("apply it")), ("down", _("another value")), *stop, ("escape", _("close"))]

@@ -1,0 +1,95 @@
+"""How the encounter is likely to go, sharpening while the GM thinks. Another process plays, so no key waits."""
+
+import asyncio
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tracker.dice import new_seed
+from tracker.errors import TrackerError
+from tracker.fight.scenario import Scenario
+from tracker.fight.state import opening_state
+from tracker.text.i18n import _
+from tracker.text.spans import Span
+from tracker.ui.router.rows import Row, wrap
+from tracker.ui.widgets.lines import Lines
+
+if TYPE_CHECKING:
+    from tracker.analysis.runs import Run
+    from tracker.analysis.workers import Workers
+
+# Edits come in bursts, and only the last is worth playing.
+SECONDS_AFTER_AN_EDIT = 0.3
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+class Estimate(Lines):
+    def __init__(self, seed: int | None, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(self._rows, id, classes)
+        # One seed throughout, so that undoing an edit brings the same figures back.
+        self._seed = new_seed() if seed is None else seed
+        self._scenario: Scenario | None = None
+        self._pool: Workers | None = None
+        self._side = ""
+        self.run: Run | None = None
+
+    def show(self, scenario: Scenario | None) -> None:
+        """None while the file has faults."""
+        if scenario is self._scenario or scenario == self._scenario:
+            self._scenario = scenario
+            return
+        self._stop()
+        self._scenario, self.run = scenario, None
+        if scenario is not None:
+            self.run_worker(self._follow, exclusive=True)  # type: ignore[arg-type]
+        self.redraw()
+
+    def _stop(self) -> None:
+        self.workers.cancel_node(self)
+        if self.run is not None:
+            self.run.cancel()
+
+    def _end_process(self) -> None:
+        if self._pool is not None:
+            self._pool.close()
+            self._pool = None
+
+    def on_unmount(self) -> None:
+        self._stop()
+        self._end_process()
+
+    async def _follow(self) -> None:
+        await asyncio.sleep(SECONDS_AFTER_AN_EDIT)
+        # The simulator is slow to import.
+        await asyncio.to_thread(import_module, "tracker.text.balance")
+        from tracker.analysis.balance import players_side, until_sharp
+        from tracker.analysis.runs import Run
+        from tracker.analysis.workers import Workers
+
+        assert self._scenario is not None
+        state, self._pool = opening_state(self._scenario), self._pool or Workers(1)
+        self._side = players_side(state)
+        self.run = run = Run([()], lambda _point: state, until_sharp(self._side), self._seed, self._pool)
+        is_running = True
+        while is_running:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            is_running = run.is_running
+            self.redraw()
+        if run.error is not None and not isinstance(run.error, TrackerError):
+            # It may have been killed. The next edit starts another.
+            self._end_process()
+
+    def _spans(self) -> list[Span]:
+        run = self.run
+        if self._scenario is None:
+            return [Span(_("No estimate while the file has faults."), "dim")]
+        if run is not None and run.error is not None:
+            is_one_sided = isinstance(run.error, TrackerError)
+            return [Span(_("An estimate needs two sides.") if is_one_sided else _("The estimate failed."), "dim")]
+        if run is None or not run.fights:
+            return [Span(_("estimating…"), "dim")]
+        from tracker.text.balance import outlook
+
+        return [*outlook(run.states[()], run.tallies[()], self._side), Span(" …" * run.is_running, "dim")]
+
+    def _rows(self, width: int) -> list[Row]:
+        return wrap(self._spans(), width)
