@@ -103,6 +103,8 @@ class Maker:
 
     def value(self, kind, field=""):
         random, origin, parts = self.random, get_origin(kind), get_args(kind)
+        if field == "forms":
+            return tuple(self.some(lambda: self.text(""), 6, 6)) * random.randint(0, 1)
         if kind == Id:
             return random.choice(self.ids)
         if kind == c.Who:
@@ -201,6 +203,8 @@ class Maker:
                 return reader.build(**self.settings(reader))
             case MapOf():
                 return dict(self.some(lambda: (self.setting(reader.key), self.setting(reader.value))))
+            case schema.Forms():
+                return self.value(tuple, "forms")
             case ListOf():
                 return tuple(self.some(lambda: self.setting(reader.item), reader.length or 0, reader.length or 3))
             case Choice():

@@ -64,6 +64,7 @@ class Ability(Outcome, frozen=True):
     ignores_cover: bool = False
     stat: Stat | None = None
     skill: str | None = None
+    forms: tuple[str, ...] = ()
 
     @property
     def is_attack(self) -> bool:
@@ -105,6 +106,7 @@ class Zone(Data, frozen=True):
     # Both ways, whichever of the two named the other.
     next_to: tuple[str, ...] = ()
     effect: str | None = None
+    forms: tuple[str, ...] = ()
 
 
 class Weapon(Data, frozen=True):
@@ -128,6 +130,7 @@ class Weapon(Data, frozen=True):
     mental: bool = False
     effect: Affliction | None = None
     fear: bool = False
+    forms: tuple[str, ...] = ()
 
     @property
     def on_wound(self) -> Outcome | None:

@@ -5,6 +5,7 @@ from tracker.fight.kinds import (
     DefenceKind,
     DefinitionKind,
     FieldKind,
+    Gender,
     GrenadeKind,
     Nature,
     Part,
@@ -114,6 +115,14 @@ SKILL_LEVEL: Lexicon[str] = Lexicon(
         "experienced": "опытный, опытная",
         "master": "мастер, мастерица",
         "grandmaster": "grand master, грандмастер, гранд мастер, грандмастерица",
+    }
+)
+GENDER: Lexicon[Gender] = Lexicon(
+    {
+        "masculine": "male, мужской, муж, м",
+        "feminine": "female, женский, жен, ж",
+        "neuter": "средний, ср",
+        "plural": "множественное, мн",
     }
 )
 YES_NO: Lexicon[str] = Lexicon({"true": "yes, on, да, вкл, истина", "false": "no, off, нет, выкл, ложь"})

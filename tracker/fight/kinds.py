@@ -8,6 +8,7 @@ from msgspec import Struct
 # A combatant's place in the roster. The mark lets a correction find every one in a command.
 Id = Annotated[int, "combatant"]
 Stat = Literal["strength", "dexterity", "endurance", "spirit"]
+Gender = Literal["masculine", "feminine", "neuter", "plural"]
 Rank = Literal["ordinary", "medium", "high", "highest"]
 Severity = Literal["graze", "light", "medium", "severe"]
 Part = Literal["limb", "organ", "bionic"]

@@ -102,6 +102,19 @@ class Grenades(MapOf):
         return {name: names.count(name) for name in dict.fromkeys(names)}
 
 
+class Forms(ListOf):
+    """A name in its six Russian cases, as a list or with commas between."""
+
+    def read(self, raw: Any) -> tuple[str, ...]:
+        forms = super().read(raw.split(",") if isinstance(raw, str) else raw)
+        if len(forms) not in (0, 6):
+            raise invalid(Message("Give all six cases, the name itself first: Пёс, Пса, Псу, Пса, Псом, Псе."))
+        return forms
+
+
+FORMS = ("формы, падежи", Forms(NAME))
+
+
 class SkillValue:
     """A number, or the name of a level, which `rated` turns into one."""
 
@@ -156,6 +169,7 @@ WEAPON = Table(
         "ammo": ("патроны, боезапас", POSITIVE),
         **_RESISTING,
         **{key: OUTCOME.keys[key] for key in ("effect", "fear")},
+        "forms": FORMS,
     }
 )
 
@@ -181,6 +195,7 @@ ABILITY = Table(
         "range": (WEAPON.keys["range"][0], Choice(keywords.RANGE)),
         **{key: WEAPON.keys[key] for key in ("area", "nature", "ignores_cover", "stat", "skill")},
         **OUTCOME.keys,
+        "forms": FORMS,
     }
 )
 
@@ -196,7 +211,7 @@ CONDITION = Table(
     }
 )
 
-ZONE = Table({"next_to": ("рядом, рядом_с, соседи", ListOf(NAME)), "effect": GRENADE.keys["effect"]})
+ZONE = Table({"next_to": ("рядом, рядом_с, соседи", ListOf(NAME)), "effect": GRENADE.keys["effect"], "forms": FORMS})
 
 EVENT = Table(
     {
@@ -293,6 +308,8 @@ SHEET = Table(
         "uses": ("применения, применений", MapOf(GEAR, COUNT)),
         "squad": ("отряд, отрядом", FLAG),
         "arrives": ("прибывает, прибытие", POSITIVE),
+        "forms": FORMS,
+        "gender": ("род, пол", Choice(keywords.GENDER)),
     }
 )
 

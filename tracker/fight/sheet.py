@@ -10,6 +10,7 @@ from tracker.fight.kinds import (
     SEVERITIES,
     UNARMED,
     Data,
+    Gender,
     Id,
     Part,
     Rank,
@@ -128,6 +129,9 @@ class Sheet(Data, frozen=True):
     squad: bool = False
     # The keys of its template, that one's template, and so on. No file or command sets them.
     templates: tuple[str, ...] = ()
+    # For Russian, where the guess is wrong: the name in its six cases, and its gender.
+    forms: tuple[str, ...] = ()
+    gender: Gender | None = None
 
     @property
     def is_companion(self) -> bool:

@@ -156,7 +156,10 @@ class Definer:
                     message = Message("A zone is not next to itself. Name its neighbours.")
                     self._found.refuse(definition, "next_to", message)
                 links[key][other] = links[other][key] = None
-        return {key: Zone(tuple(links[key]), self._linked(each).get("effect")) for key, each in tables.items()}
+        return {
+            key: Zone(tuple(links[key]), self._linked(each).get("effect"), each.values.get("forms") or ())
+            for key, each in tables.items()
+        }
 
     def scenario(self, title: str, notes: str | None) -> Scenario:
         """With the whole library, and nobody in it yet."""
