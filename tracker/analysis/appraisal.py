@@ -6,17 +6,18 @@ can be remembered, and remembering never changes one.
 
 from collections.abc import Hashable
 from math import sqrt
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from tracker.analysis.blows import modifiers_of
+from tracker.analysis.memo import Memo
 from tracker.analysis.odds import odds_of
 from tracker.analysis.worth import down_after, gaining, harm_of, relief_of
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction
-from tracker.fight.kinds import SEVERITIES, UNARMED
+from tracker.fight.kinds import SEVERITIES, UNARMED, Scope
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.fight.state import Combatant, State
@@ -24,6 +25,7 @@ from tracker.rules.attack import weapon_blow
 from tracker.rules.damage import Blow, damage_terms, toughness_terms
 from tracker.rules.defence import attack_terms, automatic_defence, defence_terms
 from tracker.rules.fields import is_suppressed
+from tracker.rules.rolls import penalised_wound
 
 # In a duel.
 USER, TARGET = 0, 1
@@ -37,7 +39,7 @@ _DRAIN = 0.15
 # How much less a combatant matters for each action that it has spent on defence.
 _READINESS = 0.15
 _USUAL_ACTIONS = 3
-_WOUNDS = [Wound(severity) for severity in SEVERITIES]
+_WOUNDS = [Wound(severity, bleeding=bleeding) for severity in SEVERITIES for bleeding in (False, True)]
 
 
 class Way(NamedTuple):
@@ -48,19 +50,46 @@ class Way(NamedTuple):
     is_empty: bool = False
 
 
-class Build:
-    """A sheet, less its name, its place and the order of its weapons. Copies share one."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.weight: float | None = None
-
-
 class Figure:
     """A build as it now stands. Equal ones are the same object."""
 
-    def __init__(self, build: Build, one: Combatant) -> None:
+    def __init__(self, build: "Build", one: Combatant) -> None:
         self.build, self.one = build, one
+
+
+# The figures of one build with the same wounds and effects, by actions, auxiliary, cover, exposure and holding still.
+_Body = Memo[tuple[int, int, bool, bool, bool], Figure]
+
+
+class Build:
+    """A sheet, less its name, its place and the order of its weapons. Copies share one."""
+
+    def __init__(self, sheet: Sheet, arena: State) -> None:
+        self.sheet = sheet
+        self.weight: float | None = None
+        counted = (*down_after(arena, Combatant(TARGET, sheet)), *arena.rules.wound_penalty, "medium")
+        least = min(map(SEVERITIES.index, counted))
+        # The severities that matter, each with its place among `_WOUNDS`.
+        self.counted_wounds = {severity: 2 * rank for rank, severity in enumerate(SEVERITIES) if rank >= least}
+        self.bodies = Memo(self._body)
+
+    def _body(self, key: tuple[tuple[int, ...], tuple[tuple[str, int, Scope | None], ...]]) -> _Body:
+        wounds = tuple(_WOUNDS[place] for place in key[0])
+        effects = tuple(Effect(name, 1, mod, on) for name, mod, on in key[1])
+
+        def figure(stance: tuple[int, int, bool, bool, bool]) -> Figure:
+            actions, auxiliary, in_cover, fired, is_still = stance
+            if actions > _USUAL_ACTIONS:
+                return body[_USUAL_ACTIONS, auxiliary, in_cover, fired, is_still]
+            one = Combatant(TARGET, self.sheet, actions=actions, auxiliary=auxiliary, in_cover=in_cover, fired=fired)
+            return Figure(self, replace(one, wounds=wounds, effects=effects, holds={"move": 0} if is_still else {}))
+
+        body = Memo(figure)
+        return body
+
+
+_NOBODY = -1
+_UNSEEN: Any = Combatant(_NOBODY, Sheet()), None, None, None
 
 
 def _bare(sheet: Sheet) -> Sheet:
@@ -76,56 +105,51 @@ class Appraiser:
         # By identity. Each sheet is kept, so that its id cannot pass to another.
         self._sheets: dict[int, tuple[Sheet, Build]] = {}
         self._builds: dict[bytes, Build] = {}
-        self._latest: dict[int, tuple[Combatant, Figure]] = {}
-        self._met: dict[Hashable, Figure] = {}
-        self._figures: dict[Hashable, Figure] = {}
+        self._latest: dict[int, tuple[Combatant, Build, _Body, Figure]] = {}
         self._chances: dict[Hashable, tuple[float, dict[str, float]]] = {}
         self._harms: dict[Hashable, float] = {}
 
     def __len__(self) -> int:
-        return len(self._met) + len(self._harms)
+        return len(self._harms)
 
-    def _build(self, sheet: Sheet) -> Build:
-        if len(self._sheets) > 5000:
-            self._sheets.clear()
-        bare = _bare(sheet)
-        build = self._builds.setdefault(msgpack.encode(bare), Build(bare))
-        self._sheets[id(sheet)] = sheet, build
-        return build
+    def build(self, sheet: Sheet) -> Build:
+        if (known := self._sheets.get(id(sheet))) is None:
+            if len(self._sheets) > 5000:
+                self._sheets.clear()
+            bare = _bare(sheet)
+            known = self._sheets[id(sheet)] = (
+                sheet,
+                self._builds.setdefault(msgpack.encode(bare), Build(bare, self._arena)),
+            )
+        return known[1]
 
     def figure(self, one: Combatant) -> Figure:
-        known = self._sheets.get(id(one.sheet))
-        build = self._build(one.sheet) if known is None else known[1]
-        key = build, one.wounds, one.effects, one.actions, one.auxiliary, one.in_cover, one.fired, "move" in one.holds
-        return self._met.get(key) or self._met.setdefault(key, self._reduced(build, one))
+        """From what it was at the last look, since little has changed."""
+        was, build, body, figure = self._latest.get(one.id, _UNSEEN)
+        if was is one:
+            return figure
+        if was.sheet is not one.sheet or was.wounds is not one.wounds or was.effects is not one.effects:
+            build = build if was.sheet is one.sheet else self.build(one.sheet)
+            body = self._body(build, one)
+        figure = body[one.actions, one.auxiliary, one.in_cover, one.in_cover and one.fired, "move" in one.holds]
+        self._latest[one.id] = one, build, body, figure
+        return figure
 
-    def figures(self, among: list[Combatant]) -> list[Figure]:
-        """Most have not changed since the last choice."""
-        figures, latest = [], self._latest
-        for one in among:
-            known = latest.get(one.id)
-            if known is None or known[0] is not one:
-                known = latest[one.id] = one, self.figure(one)
-            figures.append(known[1])
-        return figures
+    def _body(self, build: Build, one: Combatant) -> _Body:
+        counted = build.counted_wounds
+        wounds = []
+        for wound in one.wounds:
+            if wound.severity in counted:
+                wounds.append(counted[wound.severity] + wound.bleeding)
+        wounds.sort()
+        effects = tuple([(each.name, each.mod, each.on) for each in one.effects]) if one.effects else ()
+        return build.bodies[tuple(wounds), effects]
 
-    def _reduced(self, build: Build, one: Combatant) -> Figure:
-        counted = (*down_after(self._arena, one), *self._arena.rules.wound_penalty, "medium")
-        least = min(map(SEVERITIES.index, counted))
-        ranks = sorted((rank, wound.bleeding) for wound in one.wounds if (rank := wound.rank) >= least)
-        stand_in = Combatant(
-            TARGET,
-            build.sheet,
-            actions=min(_USUAL_ACTIONS, one.actions),
-            auxiliary=one.auxiliary,
-            in_cover=one.in_cover,
-            fired=one.in_cover and one.fired,
-            wounds=tuple(replace(_WOUNDS[rank], bleeding=bleeding) for rank, bleeding in ranks),
-            effects=tuple(Effect(each.name, 1, each.mod, each.on) for each in one.effects),
-            holds={"move": 0} if "move" in one.holds else {},
-        )
-        key = build, msgpack.encode(replace(stand_in, sheet=_YARDSTICK))
-        return self._figures.setdefault(key, Figure(build, stand_in))
+    def striker(self, one: Combatant) -> Figure:
+        """With no more than what tells on its own rolls."""
+        severity = penalised_wound(self._arena.rules, one)
+        wounds, effects = (Wound(severity),) if severity else (), tuple(each for each in one.effects if each.mod)
+        return self.figure(Combatant(_NOBODY, one.sheet, wounds=wounds, effects=effects))
 
     def duel(self, user: Figure, target: Figure) -> State:
         """Cover is left out of it, since tactics go round it."""

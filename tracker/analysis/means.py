@@ -1,13 +1,13 @@
 """The ways that the rules leave open to a combatant, and the best of them against each target."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
-from typing import TypeVar
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from tracker.analysis.appraisal import TARGET, USER, Appraiser, Figure, Way
+from tracker.analysis.memo import Memo
 from tracker.fight.commands import Defence, Who
 from tracker.fight.kinds import Deed
 from tracker.fight.scenario import Scenario
@@ -15,13 +15,11 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import deed_of, is_sheltered_from, means_objections
 from tracker.rules.actions import action_objections
 from tracker.rules.attack import is_sheltered, most_strikes
-from tracker.rules.bans import deed_objection
+from tracker.rules.bans import ATTACKS, deed_objection
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms, weapon_objection
 from tracker.rules.grenades import grenade_objection
+from tracker.rules.rolls import penalised_wound
 from tracker.rules.space import way_between
-
-K = TypeVar("K")
-V = TypeVar("V")
 
 # The distance to oneself.
 SELF = -1
@@ -33,17 +31,6 @@ _BURSTS_AHEAD = 4
 _THRIFT = 0.85
 _MOST_REMEMBERED = 50_000
 _MOST_FIGHTS = 16
-
-
-class Memo(dict[K, V]):
-    """A function's answers, which cost no call once they are known."""
-
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self._function = function
-
-    def __missing__(self, key: K) -> V:
-        value = self[key] = self._function(key)
-        return value
 
 
 class Offer(Struct, frozen=True, gc=False):
@@ -63,7 +50,8 @@ class Means:
     """What one figure can do with the action in hand. Equal ones are the same object."""
 
     def __init__(self, lore: "Lore", user: Figure, ways: tuple[Way, ...], may_move: bool, has_moved: bool) -> None:
-        self._lore, self._user, self._may_move, self._has_moved = lore, user, may_move, has_moved
+        self.user = user
+        self._lore, self._may_move, self._has_moved = lore, may_move, has_moved
         self._single = [way for way in ways if way.kind != "grenade"]
         self.areas = [way for way in ways if lore.is_area(way)]
         self.can_help = any(way.kind == "ability" and not lore.scenario.ability[way.key].is_attack for way in ways)
@@ -72,7 +60,8 @@ class Means:
         self.best = Memo(self._best)
         # What one who is caught in its area adds to a way's worth.
         self.shares = {
-            (way, to_help): Memo(partial(self._share, way, to_help)) for way in self.areas for to_help in (False, True)
+            to_help: [(way, Memo(partial(self._share, way, to_help))) for way in self.areas]
+            for to_help in (False, True)
         }
 
     def _best(self, key: tuple[Figure, int | None, bool]) -> Offer:
@@ -91,7 +80,7 @@ class Means:
             weapon = scenario.weapon[way.key]
             bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // way.strikes)
             kept, is_hidden = bursts / (bursts + 1) if way.is_empty else 1, is_sheltered(target.one, weapon, False)
-            if weapon.range == "melee" and target.one.in_cover and self._user.one.sheet.tactics == "cover":
+            if weapon.range == "melee" and target.one.in_cover and self.user.one.sheet.tactics == "cover":
                 return NOTHING
         elif way.kind == "ability":
             ability = scenario.ability[way.key]
@@ -107,7 +96,7 @@ class Means:
             if not self._may_move or (closes_in and distance is None):
                 return NOTHING
             kept *= _AFTER_A_MOVE ** ((distance or 0) if closes_in else 1)
-        harm = lore.appraiser.harm(self._user, way, target) * lore.appraiser.weight(target)
+        harm = lore.appraiser.harm(self.user, way, target) * lore.appraiser.weight(target)
         return Offer(max(0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
 
 
@@ -143,18 +132,27 @@ class Lore:
             return 0
         return None if (way := self.ways[here, there]) is None else len(way)
 
-    def means(self, state: State, one: Combatant, user: Figure, at: Who, is_free: bool = False) -> Means:
+    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Means:
         """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""
-        key: Hashable = user, one.actions, state.moved, *one.shots_fired.items(), None, *one.items.items()
-        if one.effects or one.times_used or one.cooldowns or is_free:
-            allowed = [deed_objection(state, one, deed, at) is None for deed in ("attack", "attack-ability")]
-            key = key, *allowed, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
+        key: Hashable = (
+            self.appraiser.build(one.sheet),
+            one.actions,
+            one.auxiliary,
+            state.moved,
+            tuple(one.shots_fired.items()) if one.shots_fired else None,
+            tuple(one.items.items()) if one.items else None,
+            penalised_wound(self.scenario.rules, one) if self.scenario.rules.wound_penalty else None,
+        )
+        if one.effects:
+            allowed = [deed_objection(state, one, deed, at) is None for deed in ATTACKS]
+            key = key, *allowed, *[(each.name, each.mod, each.on) for each in one.effects]
+        if one.times_used or one.cooldowns or is_free:
+            key = key, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
         if (means := self._met.get(key)) is None:
             ways = tuple(sorted([*_abilities(state, one, at, is_free), *(() if is_free else _arms(state, one, at))]))
             may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
-            calm = self.appraiser.figure(replace(one, actions=0, auxiliary=0, in_cover=False))
             self.size = len(self.appraiser) + len(self._met)
-            alike = calm, ways, may_move, state.moved
+            alike = self.appraiser.striker(one), ways, may_move, state.moved
             means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
         return means
 
@@ -163,7 +161,7 @@ class Lore:
 
 
 def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:
-    return next(action_objections(state, one, deed, at, count), None) is None
+    return not action_objections(state, one, deed, at, count)
 
 
 def _arms(state: State, one: Combatant, at: Who) -> Iterator[Way]:

@@ -55,5 +55,11 @@ def is_decided(state: State) -> bool:
     """It has ended, or one side is left at most and nobody of another is due."""
     if state.ended:
         return True
-    standing = {one.sheet.side or state.team(one) for one in state.roster if one.condition == "ready" and not one.away}
-    return len(standing) < 2 and standing.issuperset(teams_due(state))
+    team = None
+    for one in state.roster:
+        if one.condition == "ready" and not one.away:
+            if team is None:
+                team = one.sheet.side or state.team(one)
+            elif team != (one.sheet.side or state.team(one)):
+                return False
+    return set(teams_due(state)) <= {team}

@@ -6,7 +6,7 @@ It is a pure choice. The same state gives the same command, and the rules allow 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from tracker.analysis.aiming import Aim, Scene, best_aim
+from tracker.analysis.aiming import Aim, Scene, best_aim, scene_of
 from tracker.analysis.means import lore_of, may
 from tracker.analysis.worth import air_burden
 from tracker.fight import commands as c
@@ -29,7 +29,7 @@ def choose(state: State, prefer: Collection[int] = (), for_players: bool = False
     if sheet.artifacts and not one.panic:
         command = _mending(state, one)
     if command is None and (one.actions or one.auxiliary or sheet.abilities or sheet.artifacts):
-        command = _deed(Scene(state, one, lore_of(state)), prefer, for_players)
+        command = _deed(scene_of(state, one, lore_of(state)), prefer, for_players)
     if command is None and sheet.tactics != "all-out" and not one.in_cover and _is_composed(state, one):
         return c.Cover((one.id,), True)
     return command or NEXT
@@ -80,7 +80,7 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
         return _approach(scene, targets[0])
     if offer.goes_round:
         return _MOVE
-    ids = tuple(map(_ID, targets))
+    ids = (targets[0].id,) if len(targets) == 1 else tuple(map(_ID, targets))
     if way.kind == "ability":
         return c.Cast(way.key, () if ids == (scene.one.id,) else ids)
     if way.kind == "grenade":
@@ -88,15 +88,15 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
     defences = {}
     for target in targets:
         is_ours = for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target))
-        if is_ours and target.actions and (defence := _defence(scene, way.key, target)):
+        if is_ours and target.actions and (defence := _defence(scene, aim, target)):
             defences[target.id] = defence
     return c.Attack(ids, way.key, way.strikes, None, None, offer.flank, defences)
 
 
-def _defence(scene: Scene, key: str, target: Combatant) -> c.Defence | None:
+def _defence(scene: Scene, aim: Aim, target: Combatant) -> c.Defence | None:
     """None leaves it to the sheet's own `defence`."""
-    state, lore = scene.state, scene.lore
-    for defence in lore.defences[scene.figure, lore.appraiser.figures([target])[0], key]:
+    state, lore, key = scene.state, scene.lore, aim.offer.way.key
+    for defence in lore.defences[aim.user, lore.appraiser.figure(target), key]:
         if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
             return defence
     return None
