@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import blake2b
+from math import floor
 from random import Random, SystemRandom
 from typing import NamedTuple, Protocol
 
@@ -159,7 +160,10 @@ class StreamDice:
         self.rolled = 0
 
     def face(self, request: Request) -> int:
-        face = int(self._random() * request.sides) + 1
+        return self.draw(request.sides)
+
+    def draw(self, sides: int) -> int:
+        face = floor(self._random() * sides) + 1
         self.rolled += 1
         if self._faces is not None:
             self._faces.append(face)

@@ -19,11 +19,11 @@ from tracker.fight.facts.flow import Entered, Joined
 from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
-from tracker.rules.decide import decide
+from tracker.rules.decide import carry_out, decide
 from tracker.rules.events import coming
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
-from tracker.rules.step import Step
+from tracker.rules.step import SilentStep, Step
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50
@@ -111,7 +111,7 @@ class Playout:
         return standing[0] if standing else NOBODY
 
     def _do(self, command: c.Command) -> tuple[c.Command, Step]:
-        step = decide(self.state, command, self._dice)
+        carry_out(step := SilentStep(self.state, self._dice), command)
         self.state = step.state
         return command, step
 
@@ -152,7 +152,8 @@ def fight_dice(seed: int, number: int, keeps_faces: bool = False) -> StreamDice:
 
 
 def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
-    first, suffered, joined = playout.state, set(), set()
+    first = playout.state
+    suffered: set[tuple[int, str]] = set()
     for _command, step in playout.steps():
         for fact in step.facts:
             if type(fact) is Wounded:
@@ -165,9 +166,9 @@ def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
         if one.condition == "dead":
             suffered.add((one.id, "death"))
         if one.id >= known or (first.roster[one.id].away and (one.last_turn or not one.away)):
-            joined.add(fighter(last, one, one.id if one.id < known else one.name))
-    tally.joined |= joined
-    tally.risks.update({(who if who < known else last[who].name, risk) for who, risk in suffered})
+            tally.joined.add(fighter(last, one, one.id if one.id < known else one.name))
+    for risk in {(who if who < known else last[who].name, risk) for who, risk in suffered}:
+        tally.risks[risk] += 1
     tally.results[result := playout.result] += 1
     tally.examples.setdefault(result, number)
     tally.rounds[last.round - max(1, first.round) + 1] += 1

@@ -1,5 +1,6 @@
 """What a scenario defines under a key: gear, abilities, conditions and zones; and its house rules."""
 
+from functools import cached_property
 from typing import Literal
 
 from tracker.fight.kinds import (
@@ -109,7 +110,7 @@ class Zone(Data, frozen=True):
     forms: tuple[str, ...] = ()
 
 
-class Weapon(Data, frozen=True):
+class Weapon(Data, frozen=True, dict=True, gc=True):
     name: str | None = None
     range: Literal["melee", "ranged"] = "melee"
     skill: str | None = None
@@ -132,17 +133,17 @@ class Weapon(Data, frozen=True):
     fear: bool = False
     forms: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def on_wound(self) -> Outcome | None:
         if self.effect is None and not self.fear:
             return None
         return Outcome(self.resist, self.resist_skill, self.needs, self.mental, effect=self.effect, fear=self.fear)
 
-    @property
+    @cached_property
     def attack_stat(self) -> Stat:
         return self.stat or ("strength" if self.range == "melee" else "dexterity")
 
-    @property
+    @cached_property
     def fires_bullets(self) -> bool:
         return self.range == "ranged" and self.nature == "physical" if self.bullets is None else self.bullets
 

@@ -109,8 +109,11 @@ MAX_COMBATANTS = 1000
 Terms = dict[str, int]
 
 
-class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Saves leave defaults out, so changing a default or a field's name needs a new save format."""
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Saves leave defaults out, so changing a default or a field's name needs a new save format.
+
+    What is frozen can be in no cycle, so the collector need not track it.
+    """
 
 
 def saved_name(class_name: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from tracker.fight.kinds import (
 )
 
 
-class Wound(Data, frozen=True):
+class Wound(Data, frozen=True, cache_hash=True):
     severity: Severity
     spot: str | None = None
     part: Part | None = None
@@ -78,7 +79,7 @@ def combined(runs: Sequence[Effect]) -> Effect:
     return replace(strongest, turns=last.turns, fresh=last.fresh, secret=is_secret, in_air=False, runs=tuple(runs))
 
 
-class Sheet(Data, frozen=True):
+class Sheet(Data, frozen=True, dict=True, gc=True):
     name: str = ""
     side: str | None = None
     player: bool = False
@@ -133,11 +134,11 @@ class Sheet(Data, frozen=True):
     forms: tuple[str, ...] = ()
     gender: Gender | None = None
 
-    @property
+    @cached_property
     def is_companion(self) -> bool:
         return self.kind != "character"
 
-    @property
+    @cached_property
     def full_actions(self) -> int:
         if self.actions is not None:
             return self.actions
@@ -147,7 +148,18 @@ class Sheet(Data, frozen=True):
     def defence_policy(self) -> str:
         return self.defence or ("ask" if self.player else "auto")
 
-    @property
+    @cached_property
     def arsenal(self) -> tuple[str, ...]:
         """Every weapon it can use, the default first."""
         return self.weapons if UNARMED in self.weapons else (*self.weapons, UNARMED)
+
+    @cached_property
+    def _by_zone(self) -> dict[str | None, "Sheet"]:
+        return {self.zone: self}
+
+    def in_zone(self, zone: str) -> "Sheet":
+        """The same object each time, so that what was worked out from it is not lost with every move."""
+        if zone not in self._by_zone:
+            moved = self._by_zone[zone] = replace(self, zone=zone)
+            vars(moved)["_by_zone"] = self._by_zone
+        return self._by_zone[zone]

@@ -133,14 +133,16 @@ class State(Data, frozen=True):
         return [one for one in everyone if not one.away]
 
     def with_combatant(self, one: Combatant) -> "State":
-        roster = list(self.roster)
+        roster = [*self.roster]
         roster[one.id] = one
         return replace(self, roster=tuple(roster))
 
     def squad_of(self, one: Combatant) -> list[Combatant]:
         """All of its squad, in the order they were listed; or just itself."""
+        if not one.sheet.squad:
+            return [one]
         squad = one.squad
-        return [one] if squad is None else [each for each in self.everyone() if each.squad == squad]
+        return [each for each in self.roster if each.sheet.squad and not each.removed and each.squad == squad]
 
     def owners(self, one: Combatant) -> Iterator[Combatant]:
         """Its owner, that one's owner, and so on."""
@@ -156,11 +158,14 @@ class State(Data, frozen=True):
         return one.sheet.side or ("players" if self.belongs_to_player(one) else "others")
 
     def teams_standing(self) -> list[str]:
-        return list(dict.fromkeys(self.team(one) for one in self.roster if one.standing))
+        return list({self.team(one): None for one in self.roster if one.condition == "ready" and not one.away})
 
     def ammo(self, one: Combatant, weapon: str) -> int | None:
         capacity = self.scenario.weapon[weapon].ammo
-        return None if capacity is None else max(0, capacity - one.shots_fired.get(weapon, 0))
+        if capacity is None:
+            return None
+        left = capacity - one.shots_fired.get(weapon, 0)
+        return left if left > 0 else 0
 
     def sheet_now(self, one: Combatant) -> Sheet:
         """Its sheet with the marks, grenades, charges and ammunition it has now, not those it started with."""

@@ -29,32 +29,29 @@ def _has_readied(one: Combatant, deed: Deed) -> bool:
     return one.readied > 0 or (one.readied_auxiliary > 0 and deed not in ATTACKS)
 
 
-def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Iterator[Objection]:
+def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> list[Objection]:
     """Why this one may not do such a thing now, whatever it costs."""
-    if not state.started or state.ended:
-        yield Objection("ended" if state.ended else "not-started")
+    found = []
+    if not state.round or state.ended:
+        found.append(Objection("ended" if state.ended else "not-started"))
     elif one.id != state.active and not one.away and not _has_readied(one, deed):
-        yield Objection("not-your-turn", one.id)
+        found.append(Objection("not-your-turn", one.id))
     if objection := unless_standing(one):
-        yield objection
+        found.append(objection)
     if one.effects and (objection := deed_objection(state, one, deed, targets)):
-        yield objection
+        found.append(objection)
+    return found
 
 
-def _uses_readied(state: State, one: Combatant, deed: Deed) -> bool:
-    return one.id != state.active and _has_readied(one, deed)
-
-
-def action_objections(
-    state: State, one: Combatant, deed: Deed, targets: Who = (), count: int = 1
-) -> Iterator[Objection]:
+def action_objections(state: State, one: Combatant, deed: Deed, targets: Who = (), count: int = 1) -> list[Objection]:
     """Why it may not spend so many actions on such a thing now. What is free is still only for one's own turn."""
-    yield from permit_objections(state, one, deed, targets)
-    if not _uses_readied(state, one, deed):
+    found = permit_objections(state, one, deed, targets)
+    if one.id == state.active or not _has_readied(one, deed):
         if objection := cost_objection(one, deed in ATTACKS, count):
-            yield objection
+            found.append(objection)
     elif not 0 < count <= one.readied + one.readied_auxiliary * (deed not in ATTACKS):
-        yield Objection("not-your-turn", one.id)
+        found.append(Objection("not-your-turn", one.id))
+    return found
 
 
 def cost_objection(one: Combatant, is_attack: bool, count: int = 1) -> Objection | None:
@@ -69,15 +66,16 @@ def pay(step: Step, who: int, is_attack: bool) -> None:
     """Spend the auxiliary action where it will do, and otherwise an active one."""
     one = step.state.roster[who]
     if one.auxiliary and not is_attack:
-        _spend(step, who, one.actions, one.auxiliary - 1, one.readied, one.readied_auxiliary)
+        step.record(Spent(who, one.actions, one.auxiliary - 1, one.readied, one.readied_auxiliary))
     else:
-        _spend(step, who, max(0, one.actions - 1), one.auxiliary, one.readied, one.readied_auxiliary)
+        step.record(Spent(who, one.actions and one.actions - 1, one.auxiliary, one.readied, one.readied_auxiliary))
+    if one.holds:
+        stop_holding_still(step, who)
 
 
 def _spend(step: Step, who: int, actions: int, auxiliary: int, readied: int, readied_auxiliary: int) -> None:
     step.record(Spent(who, actions, auxiliary, readied, readied_auxiliary))
-    if step.state.roster[who].holds:
-        stop_holding_still(step, who)
+    stop_holding_still(step, who)
 
 
 def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
@@ -88,7 +86,7 @@ def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
 
 def spend_action(step: Step, who: int, deed: Deed) -> None:
     one = step.state.roster[who]
-    if not _uses_readied(step.state, one, deed):
+    if who == step.state.active or not _has_readied(one, deed):
         pay(step, who, deed in ATTACKS)
     elif one.readied_auxiliary and deed not in ATTACKS:
         _spend(step, who, one.actions, one.auxiliary, one.readied, one.readied_auxiliary - 1)

@@ -1,13 +1,11 @@
 """Sections 5.6–5.9, 6.2–6.4 and 7: an attack from its declaration to its last damage roll."""
 
-from operator import attrgetter
-
 from msgspec import Struct
 
 from tracker.fight.commands import Attack, Defence
 from tracker.fight.definitions import HouseRules, Weapon
 from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Rolled, Sheltered
-from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, RollKind, Terms
+from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, Terms
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay, take_action
@@ -29,8 +27,6 @@ from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, rule, unless_in_play
 from tracker.rules.wounds import fall_if_spent
 
-_KIND = attrgetter("kind")
-
 
 class Plan(Struct, frozen=True, gc=False):
     """An attack with everything settled but the dice."""
@@ -45,7 +41,7 @@ class Plan(Struct, frozen=True, gc=False):
 
 
 def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
-    return weapon.range == "ranged" and not (flank or weapon.ignores_cover) and target.cover == "covered"
+    return target.in_cover and not (target.fired or flank or weapon.ignores_cover) and weapon.range == "ranged"
 
 
 def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
@@ -70,18 +66,29 @@ def most_strikes(state: State, one: Combatant, key: str) -> int:
     return weapon.burst if weapon.ammo is None else min(weapon.burst, state.ammo(one, key) or 1)
 
 
-def _too_low(rules: HouseRules, defence: Defence, attack: int) -> bool:
-    needs_target = defence.kind == "undefended" or (rules.attack_needs_target and defence.kind != "counter")
-    return needs_target and attack < TARGET_NUMBER
+def _to_stop(rules: HouseRules, defence: Defence, attack: int) -> int | None:
+    """The lowest answer that stops this attack. None if it is too low to land at all."""
+    kind = defence.kind
+    if attack < TARGET_NUMBER and (kind == "undefended" or (rules.attack_needs_target and kind != "counter")):
+        return None
+    return to_withstand(rules, attack)
+
+
+def _gets_through(needs: int | None, answer: int | None) -> bool:
+    return needs is not None and (answer is None or answer < needs)
 
 
 def lands(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
-    return not _too_low(rules, defence, attack) and (answer is None or answer < to_withstand(rules, attack))
+    return _gets_through(_to_stop(rules, defence, attack), answer)
+
+
+def _to_stop_clearly(rules: HouseRules, defence: Defence, attack: int) -> int | None:
+    return None if _to_stop(rules, defence, attack) is None else attack
 
 
 def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
     """Each pair of a precise hit must be won outright, whatever the house rule on ties."""
-    return not _too_low(rules, defence, attack) and (answer is None or answer < attack)
+    return _gets_through(_to_stop_clearly(rules, defence, attack), answer)
 
 
 def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None, in_burst: bool = False) -> Blow:
@@ -98,18 +105,19 @@ def strike_blow(state: State, plan: Plan, spot: str | None) -> Blow:
 def declare(step: Step, command: Attack) -> Plan:
     """Make every objection, settle the defences and pay for it all."""
     attacker, scenario = actor_of(step.state, command), step.state.scenario
-    key = command.weapon or attacker.sheet.arsenal[0]
+    targets, key = command.targets, command.weapon or attacker.sheet.arsenal[0]
     weapon = scenario.weapon[key]
-    step.record(Attacked(attacker.id, command.targets, key, command.strikes, command.aim, command.flank))
-    take_action(step, attacker.id, "attack", command.targets)
+    step.record(Attacked(attacker.id, targets, key, command.strikes, command.aim, command.flank))
+    take_action(step, attacker.id, "attack", targets)
     _object_to_manner(step, attacker, key, command)
-    step.heed(weapon_objection(step.state, attacker, key, command.strikes))
-    step.require_in_play(*command.targets)
-    if scenario.zone:
-        step.heed(*(_range_objection(step.state, attacker, step[who], weapon) for who in command.targets))
+    if objection := weapon_objection(step.state, attacker, key, command.strikes):
+        step.forbid(*objection)
+    step.require_in_play(*targets)
+    for who in targets if scenario.zone else ():
+        step.heed(_range_objection(step.state, attacker, step[who], weapon))
     _spend_ammo(step, attacker.id, key, command.strikes)
     defences = {}
-    for who in command.targets:
+    for who in targets:
         if is_sheltered(step.state.roster[who], weapon, command.flank):
             step.record(Sheltered(who))
         else:
@@ -138,129 +146,134 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
 
 def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
     if (capacity := step.state.scenario.weapon[key].ammo) is not None:
-        step.record(AmmoSet(who, key, min(capacity, step[who].shots_fired.get(key, 0) + strikes)))
+        shots = step.state.roster[who].shots_fired.get(key, 0) + strikes
+        step.record(AmmoSet(who, key, shots if shots < capacity else capacity))
 
 
 def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) -> Defence:
-    named = command.defences.get(who)
-    defence = chosen_defence(step.state, step[who], named, incoming, command.defence_mod)
+    state, named = step.state, command.defences.get(who)
+    defence = chosen_defence(state, state.roster[who], named, incoming, command.defence_mod)
+    if defence.kind == "undefended":
+        return defence
     if named is not None:
-        step.heed(defence_objection(step.state, step[who], defence, incoming))
-    if costs_action(step.state.scenario.rules, defence):
-        is_attack = defence.kind == "counter"
-        step.heed(cost_objection(step[who], is_attack))
-        pay(step, who, is_attack)
-    elif defence.kind != "undefended":
+        step.heed(defence_objection(state, state.roster[who], defence, incoming))
+    is_counter = defence.kind == "counter"
+    if costs_action(state.scenario.rules, defence):
+        if objection := cost_objection(state.roster[who], is_counter):
+            step.forbid(*objection)
+        pay(step, who, is_counter)
+    else:
         stop_holding_still(step, who)
-    if defence.kind == "counter":
+    if is_counter:
         _spend_ammo(step, who, defence.using or UNARMED, 1)
     return defence
 
 
 def volleys(plan: Plan) -> tuple[int, int]:
     """How many attack rolls there are, and how many strikes ride on each."""
-    strikes = plan.command.strikes
-    countered = "counter" in map(_KIND, plan.defences.values())
-    return (1, strikes) if plan.one_roll or countered else (strikes, 1)
+    for defence in plan.defences.values():
+        if defence.kind == "counter":
+            return 1, plan.command.strikes
+    return (1, plan.command.strikes) if plan.one_roll else (plan.command.strikes, 1)
+
+
+class _Target(Struct, gc=False):
+    """One target of an attack, against each of its attack rolls in turn."""
+
+    who: int
+    defence: Defence
+    # Each is worked out when it is first needed. A hit may change the terms.
+    terms: Terms | None = None
+    blow: Blow | None = None
 
 
 @rule
 def attack(step: Step, command: Attack) -> None:
-    plan, before = declare(step, command), step.state
+    plan, before = declare(step, command), step.state.roster
     _roll_volleys(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
-            if new_wounds := step[who].wounds[len(before.roster[who].wounds) :]:
+            if new_wounds := step.state.roster[who].wounds[len(before[who].wounds) :]:
                 fall_if_spent(step, who, new_wounds, plan.attacker)
 
 
 def _roll_volleys(step: Step, plan: Plan) -> None:
     rolls, strikes = volleys(plan)
-    targets = []
+    living = []
     needs: int | None = TARGET_NUMBER
     for who, defence in plan.defences.items():
-        targets.append(_Target(step, plan, who, strikes))
+        living.append(_Target(who, defence))
         if defence.kind != "undefended":
             needs = None
-    for _volley in range(rolls):
-        if not targets:
-            return
+    while rolls and living:
+        rolls -= 1
         first = step.roll(plan.attacker, "attack", plan.terms, needs)
         second = step.roll(plan.attacker, "attack", plan.terms, needs) if plan.command.aim else None
-        for target in targets.copy():
-            if not target.meets(first, second):
-                targets.remove(target)
+        for target in living:
+            _meet(step, plan, target, strikes, first, second)
+            if step.state.roster[target.who].condition == "dead":
+                living = _without(living, target)
 
 
-class _Target:
-    """One target of an attack, against each of its attack rolls in turn."""
+def _without(targets: list[_Target], target: _Target) -> list[_Target]:
+    return [each for each in targets if each is not target]
 
-    def __init__(self, step: Step, plan: Plan, who: int, strikes: int) -> None:
-        self._step, self._plan, self._who, self._strikes = step, plan, who, strikes
-        self._rules, self._defence = step.state.scenario.rules, plan.defences[who]
-        # Each is worked out when it is first needed. A hit may change the terms.
-        self._terms: Terms | None = None
-        self._blow: Blow | None = None
 
-    def meets(self, first: Rolled, second: Rolled | None) -> bool:
-        """One attack roll, or the two of double precision. Whether it is still alive after."""
-        step, rules, defence = self._step, self._rules, self._defence
-        answer = None if defence.kind == "undefended" else self._answer(first, to_withstand(rules, first.total))
-        total = None if answer is None else answer.total
-        is_precise, hit = False, lands(rules, defence, first.total, total)
-        # An area attack succeeds if it beats anyone.
-        step.judge(first, hit or bool(first.success))
-        if answer is not None:
-            step.judge(answer, not hit)
-        if second is not None:
-            is_precise = self._loses_again(second) and lands_clearly(rules, defence, first.total, total)
-        if defence.kind == "counter":
-            self._counter(hit, first.total, total, is_precise)
-        elif hit:
-            self._strike(first.total, is_precise)
-        return step.state.roster[self._who].condition != "dead"
-
-    def _answer(self, roll: Rolled, needs: int) -> Rolled:
-        step, defence = self._step, self._defence
-        if self._terms is None:
-            self._terms = defence_terms(step.state, step[self._who], defence, self._plan.command.defence_mod)
-        kind: RollKind = "counter" if defence.kind == "counter" else "defence"
-        is_moot = _too_low(self._rules, defence, roll.total)
-        return step.roll(self._who, kind, self._terms, None if is_moot else needs, defence.kind)
-
-    def _loses_again(self, second: Rolled) -> bool:
-        answer = None if self._defence.kind == "undefended" else self._answer(second, second.total)
-        is_clear = lands_clearly(self._rules, self._defence, second.total, None if answer is None else answer.total)
-        self._step.judge(second, is_clear or bool(second.success))
-        if answer is not None:
-            self._step.judge(answer, not is_clear)
-        return is_clear
-
-    def _counter(self, hit: bool, attack_total: int, total: int | None, is_precise: bool) -> None:
-        step, who, attacker, key = self._step, self._who, self._plan.attacker, self._defence.using or UNARMED
-        step.record(Countered(who, attacker, key, success=not hit))
+def _meet(step: Step, plan: Plan, target: _Target, strikes: int, first: Rolled, second: Rolled | None) -> None:
+    """One attack roll, or the two of double precision."""
+    rules, defence, who = step.state.scenario.rules, target.defence, target.who
+    hit, answer = _oppose(step, plan, target, first, _to_stop(rules, defence, first.total))
+    spot = None
+    if second is not None:
+        is_clear, _answer = _oppose(step, plan, target, second, _to_stop_clearly(rules, defence, second.total))
+        spot = plan.command.aim if is_clear and lands_clearly(rules, defence, first.total, answer) else None
+    if defence.kind != "counter":
         if hit:
-            self._strike(attack_total, is_precise)
-        else:
-            _wound_with(step, attacker, key, weapon_blow(step.state, who, key), total)
-        if step[loser := who if hit else attacker].condition != "dead":
-            gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
+            _strike(step, plan, target, strikes, first.total, spot)
+        return
+    key = defence.using or UNARMED
+    step.record(Countered(who, plan.attacker, key, success=not hit))
+    if hit:
+        _strike(step, plan, target, strikes, first.total, spot)
+    else:
+        _wound_with(step, plan.attacker, key, weapon_blow(step.state, who, key), answer)
+    if step[loser := who if hit else plan.attacker].condition != "dead":
+        gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
-    def _strike(self, attack_total: int, is_precise: bool) -> None:
-        step, plan, who = self._step, self._plan, self._who
-        if is_precise and (spot := plan.command.aim) is not None:
-            step.record(HitPrecisely(who, spot))
-            blow = strike_blow(step.state, plan, spot)
-        else:
-            blow = self._blow = self._blow or strike_blow(step.state, plan, None)
-        self._terms = None
-        for _hit in range(self._strikes):
-            _wound_with(step, who, plan.weapon, blow, attack_total)
-            if step.state.roster[who].condition == "dead":
-                return
+
+def _oppose(step: Step, plan: Plan, target: _Target, roll: Rolled, needs: int | None) -> tuple[bool, int | None]:
+    """Whether an attack roll gets through, and the total of the answer to it, if there is one."""
+    how = target.defence.kind
+    if how == "undefended":
+        total, hit = None, _gets_through(needs, None)
+    else:
+        if target.terms is None:
+            state = step.state
+            target.terms = defence_terms(state, state.roster[target.who], target.defence, plan.command.defence_mod)
+        answer = step.roll(target.who, "counter" if how == "counter" else "defence", target.terms, needs, how)
+        hit = _gets_through(needs, total := answer.total)
+        step.judge(answer, not hit)
+    # An area attack succeeds if it beats anyone.
+    step.judge(roll, hit or roll.success is True)
+    return hit, total
+
+
+def _strike(step: Step, plan: Plan, target: _Target, strikes: int, attack_total: int, spot: str | None) -> None:
+    who, before = target.who, step.state.roster[target.who]
+    if spot is not None:
+        step.record(HitPrecisely(who, spot))
+        blow = strike_blow(step.state, plan, spot)
+    else:
+        blow = target.blow = target.blow or strike_blow(step.state, plan, None)
+    _wound_with(step, who, plan.weapon, blow, attack_total)
+    while (strikes := strikes - 1) and step.state.roster[who].condition != "dead":
+        _wound_with(step, who, plan.weapon, blow, attack_total)
+    if step.state.roster[who].effects is not before.effects or step.state.scenario.rules.wound_penalty:
+        target.terms = None
 
 
 def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:
     """A weapon's poison, fire or terror follows each wound that it leaves, a graze too."""
-    if suffer(step, who, blow, attack_total) in SEVERITIES and (outcome := step.state.scenario.weapon[key].on_wound):
+    result = suffer(step, who, blow, attack_total)
+    if (outcome := step.state.scenario.weapon[key].on_wound) is not None and result in SEVERITIES:
         undergo(step, who, outcome, Cause(blow.term, blow.by))

@@ -1,10 +1,13 @@
 """Section 8: toughness and the damage roll."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.body import Unharmed
-from tracker.fight.kinds import TARGET_NUMBER, GrenadeKind, Terms
+from tracker.fight.kinds import TARGET_NUMBER, GrenadeKind, Severity, Terms
+from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect
@@ -53,8 +56,11 @@ def toughness_needs(rules: HouseRules, attack_total: int | None) -> int:
 
 def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
     armour, ward = _protection(state, one, blow)
-    own = {"endurance": one.sheet.endurance, "armour": armour, "ward": ward, blow.term: -blow.lethality}
-    return roll_terms(state, one, own, "damage", blow.mod, standing=state.scenario.rules.penalties_on_damage)
+    own = {"endurance": one.sheet.endurance, "armour": armour}
+    if ward:
+        own["ward"] = ward
+    own[blow.term] = -blow.lethality
+    return roll_terms(state, one, own, "damage", blow.mod, state.scenario.rules.penalties_on_damage)
 
 
 def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
@@ -70,6 +76,12 @@ def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) ->
     return outcome
 
 
+@lru_cache(maxsize=256)
+def _wound_of(severity: Severity, spot: str | None, grenade: GrenadeKind | None) -> Wound:
+    limb_lost, burn = severity == "severe" and grenade == "frag", grenade == "shaped"
+    return Wound(severity, spot, "limb" if limb_lost else None, bleeds(severity, burn), burn)
+
+
 def take_result(step: Step, who: int, blow: Blow, outcome: Result) -> None:
     if outcome == "unharmed":
         step.record(Unharmed(who, blow.grenade))
@@ -80,8 +92,6 @@ def take_result(step: Step, who: int, blow: Blow, outcome: Result) -> None:
     elif outcome == "blind" or outcome == "dazzled":
         gain_effect(step, who, FLASH_EFFECTS[outcome])
     else:
-        limb_lost = outcome == "severe" and blow.grenade == "frag"
-        wound = Wound(outcome, blow.spot, "limb" if limb_lost else None, burn=blow.grenade == "shaped")
-        take_wound(step, who, wound, blow.by, blow.grenade)
+        take_wound(step, who, wound := _wound_of(outcome, blow.spot, blow.grenade), blow.by, blow.grenade)
         if not blow.in_burst:
             fall_if_spent(step, who, [wound], blow.by)

@@ -39,7 +39,7 @@ _CHANGE_THE_AIR_BREATHED = frozenset((Moved, ConditionSet, Defined, Edited, Ente
 
 def carry_out(step: Step, command: c.Command) -> None:
     RULES[type(command)](step, command)
-    if step.state.air and any(type(fact) in _CHANGE_THE_AIR_BREATHED for fact in step.facts):
+    if step.state.air and not _CHANGE_THE_AIR_BREATHED.isdisjoint(map(type, step.facts)):
         space.breathe(step)
     if step.state.scenario.event:
         events.drain_triggers(step)

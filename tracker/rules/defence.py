@@ -35,7 +35,7 @@ def costs_action(rules: HouseRules, defence: Defence) -> bool:
 def weapon_objection(state: State, one: Combatant, key: str, strikes: int = 1) -> Objection | None:
     if key not in one.sheet.arsenal:
         return Objection("not-carried", one.id, key)
-    if is_suppressed(state, state.scenario.weapon[key].nature):
+    if state.fields and is_suppressed(state, state.scenario.weapon[key].nature):
         return Objection("antimagic", one.id, key)
     ammo = state.ammo(one, key)
     return Objection("no-ammo", one.id, key) if ammo is not None and ammo < strikes else None
@@ -54,8 +54,8 @@ def _counter_objection(state: State, one: Combatant, key: str, incoming: Weapon)
 def defence_objection(state: State, one: Combatant, defence: Defence, incoming: Weapon) -> Objection | None:
     if defence.kind == "undefended":
         return None
-    if not one.standing:
-        return unless_standing(one)
+    if objection := unless_standing(one):
+        return objection
     if one.effects and (objection := ban_on(state, one, "defence")):
         return objection
     if incoming.area and defence.kind != "dodge":

@@ -1,6 +1,5 @@
 """Section 19: events and arrivals. What they set off waits in a bounded queue until the step in hand is over."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.errors import CommandError
@@ -54,10 +53,10 @@ def coming(state: State) -> list[Coming]:
     return sorted([*arrivals, *events], key=lambda each: each.round)
 
 
-def _expected(state: State) -> Iterator[Combatant]:
-    return (
+def _expected(state: State) -> list[Combatant]:
+    return [
         one for one in state.roster if one.away and one.sheet.arrives and one.condition != "dead" and not one.removed
-    )
+    ]
 
 
 def fallen_count(state: State, event: Event) -> tuple[int, int]:
@@ -77,14 +76,18 @@ def is_watching(state: State, event: Event) -> bool:
     return bool(event.fallen) and not state.firings.get(event.name)
 
 
-def begin_round(step: Step) -> None:
-    """Those who are due arrive, owners first, and then the round's events fire in the order they were written."""
-    due = [one for one in _expected(step.state) if (one.sheet.arrives or 0) <= step.state.round]
+def _let_in(step: Step, due: list[Combatant]) -> None:
     for one in sorted(due, key=lambda one: len(list(step.state.owners(one)))):
         step.record(Entered(one.id))
         join_order(step, one.id)
     if due and step.state.air:
         breathe(step)
+
+
+def begin_round(step: Step) -> None:
+    """Those who are due arrive, owners first, and then the round's events fire in the order they were written."""
+    if expected := _expected(step.state):
+        _let_in(step, [one for one in expected if (one.sheet.arrives or 0) <= step.state.round])
     for event in step.state.scenario.event:
         if (first := next_round_of(step.state, event)) is not None and first <= step.state.round:
             missed = (step.state.round - first) // event.every if event.every else 0

@@ -1,8 +1,6 @@
 """Section 2: initiative and places in the order. Nothing here changes whose turn it is."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator
-from functools import partial
+from collections.abc import Container
 
 from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
@@ -26,33 +24,35 @@ def leaders(state: State, without: int | None = None) -> list[int]:
 
 def _precedence(state: State, one: Combatant) -> tuple[int, int, int, int]:
     """A squad ties as its first member does, so that nobody comes between its members."""
-    first = next(iter(state.squad_of(one)), one)
+    first = next(iter(state.squad_of(one)), one) if one.sheet.squad else one
     return -(one.initiative or 0), -first.sheet.dexterity, first.id, one.id
 
 
 def arrange(step: Step, leading: list[int]) -> None:
     """Make these the order, each followed by its companions."""
-    followers = defaultdict(list)
-    for one in step.state.everyone():
-        if follows_owner(one):
-            followers[one.owner].append(one.id)
-
-    def with_followers() -> Iterator[int]:
-        waiting = leading[::-1]
-        while waiting:
-            yield (who := waiting.pop())
-            waiting += reversed(followers.get(who, ()))
-
-    if (order := tuple(with_followers())) != step.state.order:
+    followers: dict[int, list[int]] = {}
+    for one in step.state.roster:
+        if one.owner is not None and follows_owner(one) and not one.removed:
+            followers.setdefault(one.owner, []).append(one.id)
+    placed, waiting = [], leading[::-1]
+    while waiting:
+        placed.append(who := waiting.pop())
+        if who in followers:
+            waiting += followers[who][::-1]
+    if (order := tuple(placed)) != step.state.order:
         step.record(Ordered(order))
+
+
+def _squad_initiative(state: State, one: Combatant, rolled: Container[int] | None) -> int | None:
+    # Initiative that is rolled anew passes the dead by.
+    squad = sorted(state.squad_of(one), key=lambda each: not each.in_play)
+    mates = (each for each in squad if each.id != one.id and (rolled is None or each.id in rolled))
+    return next((each.initiative for each in mates if each.initiative is not None), one.sheet.initiative)
 
 
 def _roll_initiative(step: Step, one: Combatant, rolled: Container[int] | None = None) -> None:
     """One roll serves a squad. `rolled` names those whose initiative is of this round, where it is rolled anew."""
-    # Initiative that is rolled anew passes the dead by.
-    squad = sorted(step.state.squad_of(one), key=lambda each: not each.in_play)
-    mates = (each for each in squad if each.id != one.id and (rolled is None or each.id in rolled))
-    initiative = next((each.initiative for each in mates if each.initiative is not None), one.sheet.initiative)
+    initiative = _squad_initiative(step.state, one, rolled) if one.sheet.squad else one.sheet.initiative
     if initiative is None:
         terms = roll_terms(step.state, one, ability_terms(one, "dexterity"))
         initiative = step.roll(one.id, "initiative", terms).total
@@ -60,13 +60,14 @@ def _roll_initiative(step: Step, one: Combatant, rolled: Container[int] | None =
 
 
 def _sort(step: Step) -> None:
-    placed = [one for one in step.state.everyone() if one.initiative is not None]
-    arrange(step, [one.id for one in sorted(placed, key=partial(_precedence, step.state))])
+    state = step.state
+    places = [_precedence(state, one) for one in state.roster if one.initiative is not None and not one.removed]
+    arrange(step, [place[-1] for place in sorted(places)])
 
 
 def roll_first_initiative(step: Step) -> None:
-    for one in step.state.everyone():
-        with_owner = follows_owner(one) and one.owner is not None and not step[one.owner].away
+    for one in step.state.roster:
+        with_owner = one.owner is not None and follows_owner(one) and not step[one.owner].away
         if not one.away and one.initiative is None and not with_owner:
             _roll_initiative(step, one)
     _sort(step)

@@ -42,11 +42,8 @@ def standing_modifier(rules: HouseRules, one: Combatant) -> int:
 def roll_terms(
     state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
 ) -> Terms:
-    """A roll's own terms with all that the roller's state and the GM add. Zeros are left out."""
-    terms = {}
-    for name, value in own.items():
-        if value:
-            terms[name] = value
+    """A roll's own terms with all that the roller's state and the GM add. Zeros are left out. It may change `own`."""
+    terms = {name: value for name, value in own.items() if value} if 0 in own.values() else own
     if standing and (one.effects or (one.wounds and state.scenario.rules.wound_penalty)):
         terms.update(standing_terms(state.scenario.rules, one))
     if one.effects and scope is not None:
@@ -59,9 +56,10 @@ def roll_terms(
 
 
 def ability_terms(one: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
-    terms: Terms = {} if stat is None else {stat: getattr(one.sheet, stat)}
-    if skill in one.sheet.skills:
-        terms[f"skill:{skill}"] = one.sheet.skills[skill]
+    sheet = one.sheet
+    terms: Terms = {stat: value} if stat is not None and (value := getattr(sheet, stat)) else {}
+    if skill in sheet.skills:
+        terms[f"skill:{skill}"] = sheet.skills[skill]
     return terms
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec.structs import force_setattr
 
-from tracker.dice import Dice, Request
+from tracker.dice import Dice, Request, StreamDice
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
@@ -94,7 +94,7 @@ class Step:
 
     def require_in_play(self, *ids: int) -> None:
         for who in ids:
-            if not (one := self.state.roster[who]).in_play:
+            if (one := self.state.roster[who]).away or one.condition == "dead":
                 self.heed(unless_standing(one))
 
     def roll(
@@ -123,6 +123,27 @@ class Step:
         roll = self.roll(who, kind, terms, needs, how)
         self.judge(roll, success := roll.total >= needs)
         return success
+
+
+class SilentStep(Step):
+    """For a simulation, where nobody reads a roll. Its facts are all those of a `Step` but the rolls."""
+
+    _dice: StreamDice
+
+    def roll(
+        self,
+        who: int | None,
+        kind: RollKind,
+        terms: Terms,
+        needs: int | None = None,
+        how: str | None = None,
+        sides: int = 20,
+    ) -> Rolled:
+        die = self._dice.draw(sides)
+        return Rolled(kind, die, sum(terms.values(), die))
+
+    def judge(self, roll: Rolled, success: bool) -> None:
+        pass
 
 
 RULES: dict[type[Command], Callable[[Step, Any], None]] = {}

@@ -1,6 +1,7 @@
 """Section 2: the turn loop."""
 
 from collections.abc import Container, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from tracker.errors import CommandError
@@ -23,6 +24,8 @@ from tracker.rules.space import tick_air
 from tracker.rules.step import Objection, Step, rule
 from tracker.rules.upkeep import end_turn
 
+_STANDING = attrgetter("standing")
+
 
 class Turn(NamedTuple):
     who: int
@@ -32,7 +35,7 @@ class Turn(NamedTuple):
 def require_running(state: State) -> None:
     if state.ended:
         raise CommandError("ended", Message("The fight is over. Undo its end to play on."))
-    if not state.started:
+    if not state.round:
         raise CommandError(
             "not-started", phrase((objection_text(state, "not-started"), Message("Begin with: start")), ". ")
         )
@@ -56,7 +59,7 @@ def next_turn(step: Step, _command: Next) -> None:
     state = step.state
     require_running(state)
     if state.active is not None:
-        if state[state.active].in_play:
+        if state.roster[state.active].in_play:
             end_turn(step, state.active)
         else:
             step.record(TurnMissed(state.active, state.round))
@@ -70,7 +73,7 @@ def end(step: Step, _command: End) -> None:
 
 
 def _anyone_standing(state: State) -> bool:
-    return any(one.standing for one in state.roster)
+    return any(map(_STANDING, state.roster))
 
 
 def yet_to_act(state: State) -> Iterator[Combatant]:
@@ -78,7 +81,7 @@ def yet_to_act(state: State) -> Iterator[Combatant]:
     roster, this_round = state.roster, state.round
     for who in state.order:
         one = roster[who]
-        if one.last_turn < this_round and one.in_play:
+        if one.last_turn < this_round and one.condition != "dead" and not one.away:
             yield one
 
 

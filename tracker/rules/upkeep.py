@@ -23,17 +23,18 @@ def end_turn(step: Step, who: int) -> None:
 
 def upkeep(step: Step, who: int) -> None:
     """Held reflexes, then protocols and conditions, then durations. What these steps give does not tick with them."""
-    one = step[who]
+    one = step.state.roster[who]
     if one.holds or one.effects:
         step.turn_ending = who
-        for reflex in REFLEXES:
+        for reflex in REFLEXES if one.holds else ():
             keep_holding(step, who, reflex)
         for name in at_work(step.state, one):
             let_work(step, who, name)
         step.turn_ending = None
         if step[who].condition != "dead":
             tick_effects(step, who)
-    tick_cooldowns(step, who, 1)
+    if one.cooldowns:
+        tick_cooldowns(step, who, 1)
 
 
 def keep_holding(step: Step, who: int, reflex: Reflex) -> None:

@@ -1,14 +1,13 @@
 """Section 8.4: wounds, going down and dying, by the dice or by the GM's hand."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Amend, Heal, SetCondition, SetWound, Treat
 from tracker.fight.facts.body import BleedingStopped, ConditionSet, MarksSet, Treated, WoundChanged, Wounded
-from tracker.fight.kinds import SEVERITIES, GrenadeKind, Part, Stance
+from tracker.fight.kinds import SEVERITIES, GrenadeKind, Part, Severity, Stance
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
@@ -16,7 +15,7 @@ from tracker.messages import Message
 from tracker.rules.holds import end_holds
 from tracker.rules.step import Step, rule
 
-_SEVERITY = attrgetter("severity")
+_AT_LEAST = {severity: frozenset(SEVERITIES[rank:]) for rank, severity in enumerate(SEVERITIES)}
 _MENDED_BY_CARE = "deformed-organ"
 
 
@@ -34,25 +33,31 @@ def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenad
     step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
 
 
+def _count(wounds: Sequence[Wound], severities: frozenset[Severity]) -> int:
+    count = 0
+    for wound in wounds:
+        if wound.severity in severities:
+            count += 1
+    return count
+
+
 def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
     """So many wounds of a severity or worse put one down. One who was stood up falls only to a wound that counts."""
     one = step.state.roster[who]
     down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
     if one.condition != "ready" or not (new_wounds and down_after):
         return
-    worst, severities = 0, list(map(_SEVERITY, one.wounds))
-    for new in new_wounds:
-        worst = max(worst, SEVERITIES.index(new.severity))
     for severity, limit in down_after.items():
-        rank = SEVERITIES.index(severity)
-        if worst >= rank and sum(map(severities.count, SEVERITIES[rank:])) >= limit:
-            set_condition(step, who, "down", by)
-            return
+        if len(one.wounds) >= limit:
+            counted = _AT_LEAST[severity]
+            if _count(new_wounds, counted) and _count(one.wounds, counted) >= limit:
+                set_condition(step, who, "down", by)
+                return
 
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:
     step.record(ConditionSet(who, condition, by))
-    if condition != "ready":
+    if condition != "ready" and step.state.roster[who].holds:
         end_holds(step, who)
 
 

@@ -40,15 +40,15 @@ class Spent(Fact, frozen=True):
     readied_auxiliary: int = 0
 
     def apply(self, state: State) -> State:
-        one = replace(
-            state.roster[self.who],
+        roster = [*state.roster]
+        roster[self.who] = replace(
+            roster[self.who],
             actions=self.actions,
             auxiliary=self.auxiliary,
             readied=self.readied,
             readied_auxiliary=self.readied_auxiliary,
         )
-        state = state.with_combatant(one)
-        return replace(state, acted=True) if self.who == state.active and not state.acted else state
+        return replace(state, roster=tuple(roster), acted=state.acted or self.who == state.active)
 
 
 class ActionsSet(Change, frozen=True):
@@ -118,7 +118,7 @@ class Moved(Change, frozen=True):
         if self.zone is None:
             return replace(state, moved=True) if self.who == state.active and self.metres is None else state
         one = state.roster[self.who]
-        return state.with_combatant(replace(one, sheet=replace(one.sheet, zone=self.zone)))
+        return state.with_combatant(replace(one, sheet=one.sheet.in_zone(self.zone)))
 
 
 class CoverSet(Change, frozen=True):
