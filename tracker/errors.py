@@ -1,7 +1,7 @@
 """What a user can be told. Each message names its remedy, and reads as English until the edge translates it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tracker.messages import phrase
@@ -44,6 +44,8 @@ class Fault:
     file: str
     line: int | None
     message: str
+    # The keys and list positions that lead to it.
+    at: tuple[str | int, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}:{self.line}"

@@ -99,7 +99,7 @@ def test_saving_over_a_handwritten_file_keeps_its_comments_layout_and_bare_keys(
     draft.add_combatant({"name": "Ян", "skills": {"безоружный бой": 1, "плавание": 2}})
     draft.set_rules({"ties": "attacker"})
     draft.save()
-    text = FILE.read_bytes().decode("utf-8-sig")
+    text = FILE.read_bytes().decode(encoding)
     assert text.startswith(
         HANDWRITTEN[: HANDWRITTEN.index("\n[[участник]]")].replace("= 3", "= 5").replace("\n", "\r\n")
     )

@@ -42,7 +42,7 @@ def load_fight(path: Path) -> Session:
     reading = read_scenario(path)
     for warning in reading.warnings:
         say(translated(warning), to_error=True)
-    return Session.new(reading.scenario, seed())
+    return Session.new(reading.playable, seed())
 
 
 def require_scenario(path: Path) -> None:

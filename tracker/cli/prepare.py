@@ -27,7 +27,7 @@ def new(file: Path | None) -> None:
     path = (
         free_name(Path(), "encounter") if file is None else file if file.suffix else file.with_name(f"{file.name}.toml")
     )
-    Draft(path, starter_text(language())).save()
+    Draft(path, starter_text(language()), keeps_unsaved=False).save()
     say(_('Wrote {path}. Edit it, then run: tracker play "{path}"').format(path=path))
 
 

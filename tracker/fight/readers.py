@@ -178,7 +178,18 @@ class Table:
     # The key that a bare value stands for, as "blind" for { name = "blind" }.
     shorthand: str | None = None
     # Keys for which "" is the same as leaving them out.
-    may_be_empty: tuple[str, ...] = ("title", "side", "zone", "alias", "owner", "template", "skill", "spot", "include")
+    may_be_empty: tuple[str, ...] = (
+        "title",
+        "side",
+        "zone",
+        "alias",
+        "owner",
+        "template",
+        "skill",
+        "spot",
+        "include",
+        "next",
+    )
     words: Lexicon[str] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -47,6 +47,9 @@ class Scenario(Data, frozen=True):
     library_condition: dict[str, Condition] = {}
     zone: dict[str, Zone] = {}
     event: tuple[Event, ...] = ()
+    # The scenario that follows, as this one names it, and the file that this one was read from.
+    next: str | None = None
+    file: str | None = None
 
     def rules_for(self, effect: str) -> Condition:
         return self.condition.get(effect) or BUILT_IN.get(effect, LABEL)

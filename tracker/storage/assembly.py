@@ -1,7 +1,8 @@
 """From validated tables to a scenario: sheets on their templates, counts and owners, and then the whole."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace as copied
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -22,27 +23,20 @@ from tracker.storage.gathered import Gathered, Mentions
 from tracker.storage.stock import besides, relinked, with_those_they_name, without_other_language
 
 
-class Variation(NamedTuple):
-    """Values that replace those written for the combatants of one name."""
-
-    name: str
-    values: dict[str, Any]
-
-
 class Assembly(NamedTuple):
     scenario: Scenario
     origins: dict[str, Definition]
-    # About its events.
+    # About its events, and the combatants that it overrides.
     warnings: list[Fault]
 
 
 class _Assembler:
-    def __init__(
-        self, found: Gathered, library: Scenario, definer: Definer, scenario: Scenario, variation: Variation | None
-    ) -> None:
-        self.found, self._library, self._definer, self._variation = found, library, definer, variation
+    def __init__(self, found: Gathered, library: Scenario, definer: Definer, scenario: Scenario) -> None:
+        self.found, self._library, self._definer = found, library, definer
         self.scenario, self.refuse = scenario, found.refuse
         self.origins: dict[str, Definition] = {}
+        # By each table that changes an included combatant, the table that it changes.
+        self.overrides: dict[Definition, Definition] = {}
         # The effects of the gear and abilities that sheets list, and those that the library's sheets bear.
         self.effects_met: set[str] = set()
         self._templates: dict[Definition, tuple[Sheet, int]] = {}
@@ -58,16 +52,20 @@ class _Assembler:
         values = dict(definition.values)
         base, count = self._base(definition, values.pop("template", None), inheritors)
         count = values.pop("count", count)
+        sheet = self._on_top(definition, base, values)
+        if key := self._template_keys.get(definition, ""):
+            sheet = replace(sheet, templates=tuple(dict.fromkeys((key, *base.templates))))
+        self._templates[definition] = sheet, count
+        return sheet, count
+
+    def _on_top(self, definition: Definition, base: Sheet, written: Mapping[str, Any]) -> Sheet:
+        values = dict(written)
         for key, defined in gear_for(self.scenario).items():
             if key in values:
                 values[key] = self._linked(definition, key, values[key], defined)
                 listed = (defined[name] for name in values[key] or ())
                 self.effects_met.update(name for thing in listed for name in effects_named(thing))
-        sheet = without_blood(overlay(base, values | self._understood(definition, values)))
-        if key := self._template_keys.get(definition, ""):
-            sheet = replace(sheet, templates=tuple(dict.fromkeys((key, *base.templates))))
-        self._templates[definition] = sheet, count
-        return sheet, count
+        return without_blood(overlay(base, values | self._understood(definition, values)))
 
     def _understood(self, definition: Definition, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values that mean what the rest of the scenario says they do."""
@@ -130,13 +128,25 @@ class _Assembler:
             parent = None
         return (Sheet(), 1) if parent is None else self.sheet(parent, (*inheritors, definition))
 
+    def _overridden(self) -> dict[Definition, tuple[Sheet, int]]:
+        """A table with the name of an included combatant, and no template, changes just the keys that it gives."""
+        made: dict[Definition, tuple[Sheet, int]] = {}
+        named: dict[str, Definition] = {}
+        for definition in self.found.combatants:
+            first = named.get(plain(definition.values.get("name", "")))
+            included = self.found.includes[definition.document.file]
+            if first and first.document.file in included and not definition.spelled.keys() & {"template", "count"}:
+                sheet = self._on_top(definition, made[first][0], definition.values)
+                made[first] = replace(sheet, name=made[first][0].name), made[first][1]
+                self.overrides[definition] = first
+            else:
+                made[definition] = self.sheet(definition)
+                named.setdefault(plain(made[definition][0].name) or "\n", definition)
+        return made
+
     def combatants(self) -> list[Sheet]:
         sheets: dict[str, Sheet] = {}
-        for definition in self.found.combatants:
-            sheet, count = self.sheet(definition)
-            if self._variation is not None and plain(self._variation.name) == plain(sheet.name):
-                count = self._variation.values.get("count", count)
-                sheet = self._varied(sheet, sheet.name)
+        for definition, (sheet, count) in self._overridden().items():
             if not sheet.name:
                 if "name" not in definition.spelled:
                     self.refuse(definition, None, Message('A combatant needs a name. Add: name = "…".'))
@@ -156,14 +166,9 @@ class _Assembler:
                     definition, "name", Message("Two cannot share the name “{name}”. Choose another.", name=taken)
                 )
             else:
-                sheets |= {plain(name): self._varied(sheet, name) for name in names}
+                sheets |= {plain(name): replace(sheet, name=name) for name in names}
                 self.origins |= dict.fromkeys(names, definition)
         return [self._with_owner(sheet, sheets) for sheet in sheets.values()]
-
-    def _varied(self, sheet: Sheet, name: str) -> Sheet:
-        if self._variation is not None and plain(self._variation.name) == plain(name):
-            sheet = overlay(sheet, {key: value for key, value in self._variation.values.items() if key != "count"})
-        return replace(sheet, name=name)
 
     def _with_owner(self, sheet: Sheet, sheets: dict[str, Sheet]) -> Sheet:
         if sheet.owner is None:
@@ -201,11 +206,20 @@ def _one_spelling(sheets: list[Sheet], key: str) -> list[Sheet]:
     ]
 
 
+def _turncoats(assembler: _Assembler) -> Iterator[Fault]:
+    """An enemy that happens to have the name of one of the party."""
+    for table, first in assembler.overrides.items():
+        sheet = assembler.sheet(first)[0]
+        if "side" in table.values and sheet.side and plain(sheet.side) != plain(table.values["side"]):
+            message = Message("This moves {name} of {file} to another side. If it is someone else, rename this one.")
+            yield table.fault("side", message.filled(name=sheet.name, file=Path(first.document.file).name))
+
+
 def _attempt(
-    found: Gathered, library: Scenario, title: str, notes: str | None, variation: Variation | None, known: Mentions
+    found: Gathered, library: Scenario, title: str, notes: str | None, known: Mentions
 ) -> tuple[Assembly, Mentions]:
     definer = Definer(found, library, known)
-    assembler = _Assembler(found, library, definer, definer.scenario(title, notes), variation)
+    assembler = _Assembler(found, library, definer, definer.scenario(title, notes))
     templates = {key: assembler.sheet(each)[0] for key, each in found.defined["template"].items()}
     sheets = _one_spelling(_one_spelling(assembler.combatants(), "side"), "zone")
     scenario = replace(assembler.scenario, template=templates, combatant=tuple(sheets))
@@ -213,13 +227,13 @@ def _attempt(
         return Assembly(scenario, assembler.origins, []), known
     named = {*definer.effects_in(scenario), *assembler.effects_met}
     scenario = without_other_language(scenario, library)
-    mentions, warnings = Mentions(), []
+    mentions, warnings = Mentions(), list(_turncoats(assembler))
     if found.events and not found.is_partial:
         # The grammar and the rules are slow to import.
         from tracker.storage.events import read_events
 
         read = read_events(found, scenario, definer.linker)
-        scenario, warnings = replace(scenario, event=read.events), read.warnings
+        scenario, warnings = replace(scenario, event=read.events), warnings + read.warnings
         mentions = Mentions(labels=frozenset(read.labels), items=frozenset(read.items))
         named |= read.fills
     spare = besides(library.condition, found.defined["condition"])
@@ -227,15 +241,13 @@ def _attempt(
     return Assembly(scenario, assembler.origins, warnings), copied(mentions, conditions=conditions)
 
 
-def assemble(
-    found: Gathered, library: Scenario, title: str, notes: str | None, variation: Variation | None = None
-) -> Assembly:
+def assemble(found: Gathered, library: Scenario, title: str, notes: str | None) -> Assembly:
     """Raises BadFile with every fault found on the way."""
     faults = list(found.faults)
-    assembly, mentions = _attempt(copied(found, faults=faults), library, title, notes, variation, Mentions())
+    assembly, mentions = _attempt(copied(found, faults=faults), library, title, notes, Mentions())
     if mentions != Mentions():
         faults = list(found.faults)
-        assembly, _same = _attempt(copied(found, faults=faults), library, title, notes, variation, mentions)
+        assembly, _same = _attempt(copied(found, faults=faults), library, title, notes, mentions)
     if faults:
         files = list(dict.fromkeys(fault.file for fault in faults))
         raise BadFile(sorted(dict.fromkeys(faults), key=lambda fault: (files.index(fault.file), fault.line or 0)))

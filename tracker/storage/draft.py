@@ -1,27 +1,24 @@
-"""A scenario being edited. Each edit goes through tomlkit, so a hand-written file keeps its comments and layout."""
+"""A scenario being edited, by paths of English keys. An edit changes its own lines and nothing else."""
 
-import codecs
+import os
 import re
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Mapping
+from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT
+from msgspec import to_builtins
 
-from tracker.errors import BadFile, Fault, TrackerError, bad_file
-from tracker.fight import schema
-from tracker.fight.readers import Choice, Table
-from tracker.fight.scenario import Scenario
-from tracker.fight.spelling import is_cyrillic
+from tracker.errors import Fault, TrackerError
+from tracker.fight.readers import KeyPath
+from tracker.fight.spelling import normalise, plain
 from tracker.messages import Message
-from tracker.storage.files import decode, read_bytes, save_file, stamp_of
-from tracker.storage.lenient_toml import BARE_MARK, marked_strict, read_document
-from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
-
-Node = MutableMapping[str, Any]
-_MARKED_KEY = re.compile(f"(['\"]){BARE_MARK}(.*?)\\1")
+from tracker.storage.draft_files import DraftFiles
+from tracker.storage.draft_files import Refused as Refused
+from tracker.storage.file_words import library_table, value_at, written_path
+from tracker.storage.renaming import mentions
+from tracker.storage.scenario import DEFINITIONS
+from tracker.storage.source import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
 
 
 def starter_text(language: str) -> str:
@@ -34,175 +31,241 @@ def empty_text(language: str) -> str:
     return f"{next(line for line in heading.splitlines() if not line.startswith('#'))}\n\n{rules}\n"
 
 
-def _bare(key: str) -> str:
-    """A key that will be written with no quotes, as a Russian GM would write it."""
-    return BARE_MARK + key if re.fullmatch(r"[\w-]+", key) and not key.isascii() else key
+def relative_name(path: Path, folder: Path) -> str:
+    """How a file in that folder names this one."""
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:
+        # On Windows there is no relative path to another drive.
+        return path.resolve().as_posix()
 
 
-class Draft:
-    def __init__(self, path: Path, text: str | None = None, language: str = "en") -> None:
-        """The file at `path`, or a new text that is to be saved there. `language` is for a file with no keys yet."""
+class Entry(NamedTuple):
+    """A combatant, an event or a definition, and where it is written."""
+
+    file: Path
+    path: KeyPath
+    name: str
+
+    @property
+    def section(self) -> str:
+        return str(self.path[0])
+
+    @property
+    def key(self) -> str | int:
+        return self.path[1]
+
+
+class Draft(DraftFiles):
+    """`file` is one of `files`, and the scenario itself by default. An edit that would bring a fault raises Refused."""
+
+    def __init__(self, path: Path, text: str | None = None, language: str = "en", keeps_unsaved: bool = True) -> None:
+        """`language` is for a file with no keys yet."""
+        super().__init__(path, text, keeps_unsaved)
         self._language = language
-        self.path, self.is_new = path, text is not None
-        self._windows_style = self._has_mark = False
-        self._saved = self.text = self._read() if text is None else text
-        self._undone: list[str] = []
-        self.reading: Reading | None = None
-        self.faults: tuple[Fault, ...] = ()
-        self._understand()
 
-    def _read(self) -> str:
-        data = read_bytes(self.path, MAX_SCENARIO, too_large())
-        self._windows_style, self._has_mark = b"\r" in data, data.startswith(codecs.BOM_UTF8)
-        return decode(data)
+    def get(self, path: KeyPath, file: Path | None = None) -> Any:
+        """What is written there, in English and with no shorthand; None if nothing is."""
+        return deepcopy(value_at(values_of(self.text_of(file)), path))
 
-    def _understand(self) -> None:
-        """While there are faults, `reading` stays as it last was."""
-        try:
-            self.reading, self.faults = read_scenario(self.path, self.text), ()
-        except BadFile as error:
-            self.faults = error.faults
-        named = [Path(fault.file) for fault in self.faults]
-        self._stamps = {
-            path: stamp_of(path) for path in (self.path, *named, *(self.reading.files if self.reading else ()))
-        }
+    def set(self, path: KeyPath, value: Any, file: Path | None = None) -> None:
+        """None removes it."""
+        text = self.text_of(file)
+        in_russian = next((each for each in map(is_in_russian, (text, self.text)) if each is not None), None)
+        in_russian = self._language == "ru" if in_russian is None else in_russian
+        self._write(file, with_set(text, file or self.path, path, _as_data(value), in_russian))
 
-    def valid_scenario(self) -> Scenario:
-        """Raises TrackerError while the text has faults."""
-        if self.faults or self.reading is None:
-            raise TrackerError(Message("The file has faults. Mend them in an editor; it is reloaded when you save it."))
-        return self.reading.scenario
+    def update(self, path: KeyPath, values: Mapping[str, Any], file: Path | None = None) -> None:
+        written = self.get(path, file)
+        for key in (key for key, value in values.items() if value is None and key not in (written or ())):
+            self._refuse_if_inherited(path, key, file)
+        table = {key: value for key, value in {**(written or {}), **values}.items() if value is not None}
+        if table or written is not None:
+            self.set(path, table, file)
 
-    @property
-    def title(self) -> str:
-        return self.reading.scenario.title if self.reading else self.path.stem
+    def _refuse_if_inherited(self, path: KeyPath, key: str, file: Path | None) -> None:
+        name = self.get((*path, "template"), file) if len(path) == 2 else None
+        if name and self.reading and key in ("side", "zone", "alias", "owner", "notes", "initiative", "arrives"):
+            templates = self.reading.scenario.library | self.reading.scenario.template
+            if any(normalise(each) == normalise(name) and getattr(sheet, key) for each, sheet in templates.items()):
+                message = Message("This comes from the template “{name}”. Clear it there, or give another.", name=name)
+                raise Refused([Fault(str(file or self.path), None, message, (*path, key))])
 
-    @property
-    def problems(self) -> Sequence[Fault]:
-        """Its faults, or else its warnings."""
-        return self.faults or (self.reading.warnings if self.reading else ())
+    def entries(self, section: str) -> list[Entry]:
+        return [entry for file in self.files_as_read for entry in self._entries_in(file, section)]
 
-    @property
-    def is_dirty(self) -> bool:
-        return self.text != self._saved
+    def _entries_in(self, file: Path, section: str) -> list[Entry]:
+        tables = values_of(self.text_of(file)).get(section)
+        members: Any = tables.items() if isinstance(tables, dict) else enumerate(tables or ())
+        if section in DEFINITIONS:
+            return [Entry(file, (section, key), key) for key in tables] if isinstance(tables, dict) else []
+        return [
+            Entry(file, (section, key), str(key if isinstance(key, str) and "name" not in table else self._name(table)))
+            for key, table in members
+            if isinstance(table, dict)
+        ]
 
-    @property
-    def includes(self) -> list[str]:
-        written = read_document(self.text, "", ROOT.words.get).data.get("include") or []
-        return [str(name) for name in (written if isinstance(written, list) else [written])]
+    def _name(self, table: Mapping[str, Any]) -> str:
+        """Its own, or the one that its template gives it."""
+        seen = []
+        while "name" not in table and (key := str(table.get("template", ""))) and key not in seen:
+            seen.append(key)
+            table = self._table_of("template", key) or {}
+        if "name" not in table and seen:
+            table = library_table("template", seen[-1]) or {}
+        return str(table.get("name", ""))
 
-    def _become(self, text: str) -> None:
-        if text != self.text:
-            self._undone.append(self.text)
-        self.text = text
-        self._understand()
+    def _table_of(self, section: str, name: str) -> dict[str, Any] | None:
+        entry = self.entry_of(section, name)
+        table = self.get(entry.path, entry.file) if entry else library_table(section, name)
+        return table if isinstance(table, dict) else None
 
-    def undo(self) -> bool:
-        if had_edits := bool(self._undone):
-            self.text = self._undone.pop()
-            self._understand()
-        return had_edits
+    def entry_of(self, section: str, name: str) -> Entry | None:
+        """The definition that holds. A character's is its own, not the table that changes it for one scenario."""
+        entries = self.entries(section)
+        if section != "combatant":
+            return next((each for each in reversed(entries) if normalise(each.name) == normalise(name)), None)
+        names = (plain(name), re.sub(r" \d+$", "", plain(name)))
+        return next((each for wanted in names for each in entries if plain(each.name) == wanted), None)
 
-    def reload_if_changed(self) -> bool:
-        """Unsaved edits are not lost: undo brings them back."""
-        if all(stamp_of(path) == stamp for path, stamp in self._stamps.items()):
-            return False
-        if not self.is_new and stamp_of(self.path) not in (None, self._stamps[self.path]):
-            self._saved = self._read()
-            self._become(self._saved)
+    def is_own(self, entry: Entry) -> bool:
+        return entry.file == self.own
+
+    def add(self, section: str, values: Mapping[str, Any], key: str | None = None, file: Path | None = None) -> Entry:
+        tables, table = self.get((section,), file), {name: each for name, each in values.items() if each is not None}
+        if section == "event" and isinstance(tables, dict) and tables:
+            key = key or table.pop("name", "")
+        elif section not in DEFINITIONS:
+            key = None
+        path = (section, len(tables or ()) if key is None else key)
+        if key is not None:
+            self._refuse_if_taken(path, file)
+        self.set(path, table, file)
+        return self._entries_in(file.resolve() if file else self.own, section)[-1]
+
+    def _refuse_if_taken(self, path: KeyPath, file: Path | None) -> None:
+        if self.get(path, file) is not None:
+            message = Message("“{key}” is defined twice. Keep one.", key=path[1])
+            raise Refused([Fault(str(file or self.path), None, message, path)])
+
+    def copy(self, section: str, name: str, new_name: str, file: Path | None = None) -> Entry:
+        """From any of the files, or from the library. Under its own key, a copy takes the original's place."""
+        table = self._table_of(section, name)
+        if table is None:
+            raise TrackerError(Message("“{name}” is not defined. {hint}", name=name, hint=""))
+        if section not in DEFINITIONS or ("name" in table and normalise(name) != normalise(new_name)):
+            table = {**table, "name": new_name}
+        return self.add(section, table, new_name, file)
+
+    def _written(self, path: KeyPath, file: Path) -> KeyPath:
+        return written_path(document_of(self.text_of(file)).data, path)
+
+    def _rename_key(self, path: KeyPath, key: str, file: Path) -> None:
+        written = self._written(path, file)
+        # Grenades may be a list of names instead.
+        if written != self._written(path[:-1], file):
+            self._write(file, edited(self.text_of(file), file, lambda editor: editor.rename(written, key)))
         else:
-            self._understand()
-        return True
+            table = self.get(path[:-1], file)
+            self.set(path[:-1], {key if each == path[-1] else each: value for each, value in table.items()}, file)
 
-    def save(self, path: Path | None = None) -> None:
-        """Over its own file, or as a new one."""
-        path = path or self.path
-        is_own = path == self.path and not self.is_new
-        if is_own and stamp_of(path) not in (None, self._stamps[path]):
-            self.reload_if_changed()
-            raise bad_file(
-                path, Message("The file has just changed on disk, and is reloaded. Undo brings your edits back.")
-            )
-        if path.parent.resolve() != self.path.parent.resolve() and self.includes:
-            raise bad_file(
-                path, Message("Its includes are relative to {folder}. Save it there.", folder=self.path.parent)
-            )
-        text = self.text.replace("\n", "\r\n") if self._windows_style else self.text
-        save_file(path, text.encode("utf-8-sig" if self._has_mark else "utf-8"), overwrite=is_own)
-        self.path, self.is_new, self._saved = path, False, self.text
-        self._understand()
-
-    def _edit(self, change: Callable[[Node], object]) -> None:
-        """An edit that would leave a fault is refused."""
-        self.valid_scenario()
-        try:
-            document = tomlkit.parse(marked_strict(self.text, ROOT.words.get))
-            change(document)
-        except TOMLKitError as error:
-            raise TrackerError(
-                Message("This file's layout cannot be edited here ({detail}). Use an editor.", detail=error)
-            ) from None
-        text = _MARKED_KEY.sub(r"\2", tomlkit.dumps(document))
-        try:
-            read_scenario(self.path, text)
-        except BadFile as error:
-            raise TrackerError(error.faults[0].message) from None
-        self._become(text)
-
-    def _key_in(self, node: Node, table: Table, key: str) -> str:
-        """As this table spells it, or else as the rest of the file would."""
-        found = next((each for each in node if table.words.get(each.lstrip(BARE_MARK)) == key), None)
-        return found or _bare(table.words.twin(key) if self._is_russian else key)
-
-    @property
-    def _is_russian(self) -> bool:
-        first = re.search(r"(?m)^[\s\[\"']*(\w+)[\"']?\s*[=\].]", self.text)
-        return is_cyrillic(first[1]) if first else self._language == "ru"
-
-    def _assign(self, node: Node, table: Table, values: Mapping[str, Any]) -> None:
-        for key, value in values.items():
-            written, reader = self._key_in(node, table, key), table.keys[key][1]
-            if value is None:
-                node.pop(written, None)
-            elif isinstance(value, Mapping):
-                inline = tomlkit.inline_table()
-                inline.update({_bare(name): number for name, number in value.items()})
-                node[written] = inline
-            elif isinstance(reader, Choice) and self._is_russian:
-                node[written] = reader.words.twin(value)
+    def rename(self, entry: Entry, name: str) -> Entry:
+        """And whatever names it, but for the commands of events."""
+        section, place = entry.section, self._entries_in(entry.file, entry.section).index(entry)
+        with self.together():
+            if isinstance(entry.key, int) or (section == "event" and self.get((*entry.path, "name"), entry.file)):
+                namesakes = [each for each in self.entries(section) if plain(each.name) == plain(entry.name)]
+                for each in namesakes if section == "combatant" else [entry]:
+                    self.set((*each.path, "name"), name, each.file)
             else:
-                node[written] = list(value) if isinstance(value, tuple) else value
+                if normalise(name) != normalise(entry.name):
+                    self._refuse_if_taken((section, name), entry.file)
+                self._rename_key(entry.path, name, entry.file)
+            for file in self.files:
+                for path, is_key in mentions(values_of(self.text_of(file)), section, entry.name):
+                    if is_key:
+                        self._rename_key(path, name, file)
+                    # A template may build on the library's of the same name.
+                    elif not (section == "template" == path[0] and normalise(str(path[1])) == normalise(name)):
+                        self.set(path, name, file)
+        return self._entries_in(entry.file, section)[place]
 
-    def _combatants(self, document: Node) -> Any:
-        key = self._key_in(document, ROOT, "combatant")
-        if not isinstance(document.get(key), list):
-            tables = tomlkit.aot()
-            if key in document:
-                tables.append(document.pop(key))
-            document[key] = tables
-        return document[key]
+    def remove(self, entry: Entry) -> None:
+        with self.together():
+            self._drop(entry)
+            if entry.section == "zone" and self.entry_of("zone", entry.name) is None:
+                for file in self.files:
+                    for path, _is_key in reversed(mentions(values_of(self.text_of(file)), "zone", entry.name)):
+                        if path[0] == "zone":
+                            self.set(path, None, file)
+
+    def _drop(self, entry: Entry) -> None:
+        # By its place, since two entries may be alike but for their comments.
+        written = self._written(entry.path, entry.file)
+        self._write(entry.file, edited(self.text_of(entry.file), entry.file, lambda editor: editor.remove(written)))
+
+    def move(self, entry: Entry, step: int) -> Entry:
+        """Up or down among those of its own file."""
+        entries = self._entries_in(entry.file, entry.section)
+        place = entries.index(entry)
+        goal = max(0, min(len(entries) - 1, place + step))
+        with self.together():
+            while place != goal:
+                entries, towards = self._entries_in(entry.file, entry.section), 1 if goal > place else -1
+                self._swap(entries[place], entries[place + towards])
+                place += towards
+        return self._entries_in(entry.file, entry.section)[goal]
+
+    def _swap(self, one: Entry, other: Entry) -> None:
+        text, paths = self.text_of(one.file), [self._written(each.path, one.file) for each in (one, other)]
+        swapped = edited(text, one.file, lambda editor: editor.swap(*paths))
+        if swapped == text:
+            raise TrackerError(BY_HAND)
+        self._write(one.file, swapped)
+
+    def move_to(self, entry: Entry, file: Path) -> Entry:
+        table = self.get(entry.path, entry.file)
+        with self.together():
+            self._drop(entry)
+            named = {"name": entry.name, **table} if entry.section == "event" else table
+            return self.add(entry.section, named, entry.name if entry.section in DEFINITIONS else None, file)
+
+    def override(self, name: str, values: Mapping[str, Any]) -> None:
+        """Change an included character for this scenario only. None gives a key back to its own file."""
+        own = next((each for each in self._entries_in(self.own, "combatant") if plain(each.name) == plain(name)), None)
+        with self.together():
+            own = own or self.add("combatant", {"name": name})
+            self.update(own.path, values)
+            if list(self.get(own.path)) == ["name"] and self.entry_of("combatant", name) != own:
+                self._drop(own)
+
+    def include_new(self, path: Path, title: str | None = None) -> Path:
+        """A file that is written when the scenario is saved."""
+        if path.exists() or path.resolve() in self.files:
+            raise TrackerError(Message("{file} exists already. Choose another name.", file=path.name))
+        with self.together():
+            self.set(("title",), title or path.stem, path)
+            self.set(("include",), [*self.includes, relative_name(path, self.path.parent)])
+        return path.resolve()
 
     def set_root(self, values: Mapping[str, Any]) -> None:
-        self._edit(lambda document: self._assign(document, ROOT, values))
+        self.update((), values)
 
     def set_rules(self, values: Mapping[str, Any]) -> None:
-        def change(document: Node) -> None:
-            key = self._key_in(document, ROOT, "rules")
-            self._assign(document.setdefault(key, tomlkit.table()), schema.RULES, values)
-
-        self._edit(change)
+        self.update(("rules",), values)
 
     def add_combatant(self, values: Mapping[str, Any]) -> None:
-        def change(document: Node) -> None:
-            combatants = self._combatants(document)
-            node = tomlkit.table() if isinstance(combatants, AoT) else tomlkit.inline_table()
-            self._assign(node, schema.SHEET, values)
-            combatants.append(node)
-
-        self._edit(change)
+        self.add("combatant", values)
 
     def edit_combatant(self, place: int, values: Mapping[str, Any]) -> None:
-        self._edit(lambda document: self._assign(self._combatants(document)[place], schema.SHEET, values))
+        self.update(("combatant", place), values)
 
     def remove_combatant(self, place: int) -> None:
-        self._edit(lambda document: self._combatants(document).__delitem__(place))
+        self.remove(self._entries_in(self.own, "combatant")[place])
+
+
+def _as_data(value: Any) -> Any:
+    value = to_builtins(value)
+    if isinstance(value, dict):
+        return {key: _as_data(item) for key, item in value.items() if item is not None}
+    return [_as_data(item) for item in value] if isinstance(value, list | tuple) else value

@@ -66,6 +66,15 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def encoding_of(data: bytes) -> str:
+    """A codec that leaves a byte order mark in the text."""
+    try:
+        data.decode("utf-8")
+        return wide_encoding(data) or "utf-8"
+    except UnicodeDecodeError:
+        return wide_encoding(data) or _legacy_encoding(data)
+
+
 def decode(data: bytes) -> str:
     """The text, with plain line ends, of UTF-8, UTF-16, Windows-1251 or Windows-1252."""
     if encoding := wide_encoding(data):

@@ -52,6 +52,8 @@ class Gathered:
     combatants: list[Definition] = field(default_factory=list)
     events: list[Definition] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    # By each file, those that it brought in.
+    includes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     # A whole file could not be read, so a missing definition may only be in there.
     is_partial: bool = False
 

@@ -11,7 +11,7 @@ from tracker.errors import Fault
 from tracker.fight.readers import KeyPath
 from tracker.messages import Message
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r'''(?P<blank>[^\S\n]+|\#[^\n]*)
       |(?P<string>"""(?:[^\\]|\\.)*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:[^"\\\n]|\\[^\n])*"|\'[^\'\n]*\')
       |(?P<mark>[\[\]{}=,.\n])
@@ -22,8 +22,6 @@ _TOKEN = re.compile(
 _STRICT_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _CURLY = "“”„«»‘’"
 _BOOLEANS = {"true": "true", "false": "false", "да": "true", "нет": "false"}
-# Begins a key that was quoted only so that strict TOML could read it.
-BARE_MARK = "\ue000"
 _MOST_SLIPS = 30
 _MOST_REREAD = 1_000_000
 _DEEPEST = 40
@@ -39,16 +37,14 @@ class Document:
     def fault(self, path: KeyPath, message: str) -> Fault:
         """A fault at the line of this key, or of the nearest table around it."""
         known = (self.lines[path[:depth]] for depth in range(len(path), 0, -1) if path[:depth] in self.lines)
-        return Fault(self.file, next(known, None), message)
+        return Fault(self.file, next(known, None), message, path)
 
 
 class _Scanner:
     """Walks the text once, quoting the keys that need it and noting where each key and list item stands."""
 
-    def __init__(self, text: str, root_key: Callable[[str], str | None], mark: str = "") -> None:
-        self._mark = mark
-        self._root_spellings: dict[str, str] = {}
-        self._tokens = ((found.lastgroup or "", found.group()) for found in _TOKEN.finditer(text))
+    def __init__(self, text: str, root_key: Callable[[str], str | None]) -> None:
+        self._tokens = ((found.lastgroup or "", found.group()) for found in TOKEN.finditer(text))
         self._root_key = root_key
         self._kind = self._text = ""
         self._line = 1
@@ -83,15 +79,12 @@ class _Scanner:
         while self._kind in ("bare", "string"):
             key, written = self._text, self._text
             if self._kind == "string":
-                key = _unquoted(key)
+                key = unquoted(key)
             elif not _STRICT_KEY.fullmatch(key) and not set(key) & set(_CURLY):
-                written = f"'{self._mark}{key}'"
+                written = f"'{key}'"
             # [[Combatant]] and [[боец]] must be one list, in the order written.
             if at_root and (canonical := self._root_key(key)):
-                key, written = (
-                    canonical,
-                    self._root_spellings.setdefault(canonical, written) if self._mark else canonical,
-                )
+                key = written = canonical
             at_root = False
             yield key
             self._advance(written)
@@ -153,7 +146,7 @@ def _strict_value(bare: str) -> str:
     return _BOOLEANS.get(bare.lower(), bare)
 
 
-def _unquoted(string: str) -> str:
+def unquoted(string: str) -> str:
     try:
         return str(tomli.loads(f"key = {string}")["key"]) if "\\" in string else string[1:-1]
     except tomli.TOMLDecodeError:
@@ -179,7 +172,7 @@ def _explain(line: str, error: tomli.TOMLDecodeError) -> str:
         return Message("A backslash starts an escape in \"…\". Double it, or use 'single quotes'.")
     outside_text = "".join(
         "0" if found.lastgroup == "string" else found.group()
-        for found in _TOKEN.finditer(line)
+        for found in TOKEN.finditer(line)
         if not found.group().startswith("#")
     )
     for pattern, message in _SLIPS:
@@ -196,11 +189,6 @@ def _defused(line: str) -> str | None:
     key = re.match(r"\s*([\w -]+?)\s*[=:]", line)
     unreadable = f'{key.group(1)} = "\\u0000"' if key else ""
     return "" if line == unreadable else unreadable
-
-
-def marked_strict(text: str, root_key: Callable[[str], str | None]) -> str:
-    """Strict TOML from which the keys can be put back as they were written."""
-    return _Scanner(text, root_key, BARE_MARK).strict_text()
 
 
 def read_document(text: str, file: str, root_key: Callable[[str], str | None]) -> Document:

@@ -73,6 +73,15 @@ def locate(name: str, saves: Path) -> Path:
     raise bad_file(name, Message("No such scenario or save. {hint}", hint=hint))
 
 
+def next_scenario(scenario: Path | None, name: str) -> Path | None:
+    """What `next` names: a file beside this scenario, or else one of the GM's or a bundled one."""
+    name = name.replace("\\", "/")
+    beside = [scenario.parent / name, scenario.parent / f"{name}.toml"] if scenario else []
+    if found := next(filter(os.path.isfile, beside), None):
+        return found
+    return next((each for each in scenario_files() if normalise(name) in map(normalise, (each.stem, each.name))), None)
+
+
 def unused_path(folder: Path, stem: str, suffix: str, besides: Collection[Path] = ()) -> Path:
     """`stem`, or the first of `stem-2`, `stem-3`… that is not taken."""
     names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))

@@ -1,24 +1,26 @@
 """Reading a scenario: its files are gathered and validated first, so that every fault is reported in one go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli
+from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
 from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.fight.scenario import Scenario
-from tracker.fight.spelling import normalise
+from tracker.fight.spelling import normalise, printable
 from tracker.messages import Message
 from tracker.storage.assembly import assemble
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.gathered import Definition, Gathered
 from tracker.storage.lenient_toml import Document, read_document
+from tracker.storage.paths import next_scenario
 from tracker.storage.warnings import warnings_for
 
 MAX_SCENARIO = 2 * MIB
@@ -40,6 +42,14 @@ DEFINITIONS = {
 _KEYS = {"condition": schema.EFFECT_NAME, "zone": schema.NAME}
 
 
+def key_reader(section: str) -> Name:
+    return _KEYS.get(section, schema.GEAR)
+
+
+def included_path(including: Path, name: str) -> Path:
+    return including.parent / name.replace("\\", "/")
+
+
 class _Section:
     """Passed through whole, to be read an entry at a time."""
 
@@ -52,6 +62,7 @@ ROOT = Table(
         "title": ("название, заголовок", Name(longest=200)),
         "notes": ("заметки", schema.PROSE),
         "include": ("includes, включить, подключить", ListOf(Name(longest=1000))),
+        "next": ("далее, дальше, следующий", Name(longest=1000)),
         "rules": ("правила", _Section()),
         "weapon": ("weapons, оружие", _Section()),
         "grenade": ("grenades, граната, гранаты", _Section()),
@@ -75,14 +86,24 @@ class Reading:
     # The table that each combatant came from, by its name.
     origins: dict[str, Definition]
 
+    @property
+    def playable(self) -> Scenario:
+        """Knowing its file, so that the fight can write its party back and find the next scenario."""
+        return replace(self.scenario, file=printable(str(self.files[0])))
+
 
 @dataclass
 class _Gatherer:
+    # What stands in for some of the files.
+    texts: Mapping[Path, str] = field(default_factory=dict)
     found: Gathered = field(default_factory=Gathered)
     files: list[Path] = field(default_factory=list)
+    warnings: list[Fault] = field(default_factory=list)
     bytes_left: int = MAX_SCENARIO
 
     def read_file(self, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
+        if self.texts and (text := self.texts.get(path.resolve())) is not None:
+            return self.read_text(text, path, including)
         data = read_bytes(path, self.bytes_left, too_large())
         self.bytes_left -= len(data)
         return self.read_text(decode(data), path, including)
@@ -100,8 +121,13 @@ class _Gatherer:
         self.found.is_partial |= bool(document.faults) and not document.data
         values, problems = ROOT.collect(document.data)
         self._report(document, (), problems)
+        earlier = set(self.found.includes)
         for place, name in enumerate(values.get("include") or ()):
-            self._include(document, ("include", place), path.parent / name.replace("\\", "/"), (*including, path))
+            self._include(document, ("include", place), included_path(path, name), (*including, path))
+        self.found.includes[document.file] = self.found.includes.keys() - earlier
+        if not including and (name := values.get("next")) and next_scenario(path, name) is None:
+            message = Message("The next scenario, “{name}”, is not there. Write it, or check the name.", name=name)
+            self.warnings.append(document.fault(("next",), message))
         self.take(document, values)
         return values
 
@@ -161,7 +187,7 @@ class _Gatherer:
         spellings = {normalise(key): key for key in defined}
         for written, entry in raw.items():
             problems: list[Problem] = []
-            key = read_inside(_KEYS.get(section, schema.GEAR), written, written, problems)
+            key = read_inside(key_reader(section), written, written, problems)
             if key is not None and normalise(key) in here:
                 problems.append(((written,), Message("“{key}” is defined twice. Keep one.", key=written)))
             self._report(document, (section,), problems)
@@ -195,29 +221,36 @@ def too_large() -> str:
 
 
 @cache
+def library_files() -> dict[str, dict[str, Any]]:
+    names = ("builtin.toml", "library.en.toml", "library.ru.toml")
+    return {name: tomli.loads(Path(__file__).with_name(name).read_text("utf-8")) for name in names}
+
+
+@cache
 def library() -> Scenario:
     """What every scenario can use without defining it, in both languages."""
     gatherer = _Gatherer()
-    for name in ("builtin.toml", "library.en.toml", "library.ru.toml"):
-        data = tomli.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    for name, data in library_files().items():
         gatherer.take(Document(name, data, {}, []), data)
     return assemble(gatherer.found, Scenario(""), "", None).scenario
 
 
-def read_scenario(path: Path, text: str | None = None, variation: Variation | None = None) -> Reading:
+def read_scenario(
+    path: Path, text: str | None = None, variation: Variation | None = None, *, texts: Mapping[Path, str] | None = None
+) -> Reading:
     """The scenario in this file, or in `text` as if it were saved there. Raises BadFile."""
-    gatherer = _Gatherer()
+    gatherer = _Gatherer(texts or {})
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
     stock = library() if variation is None else variation(gatherer.found, library())
     assembly = assemble(gatherer.found, stock, root.get("title") or path.stem, root.get("notes") or None)
-    warnings = warnings_for(assembly, gatherer.found)
+    warnings = warnings_for(assembly, gatherer.found) + gatherer.warnings
     if (
         not assembly.scenario.combatant
         and text is None
         and not (gatherer.found.events or any(gatherer.found.defined.values()))
     ):
         warnings.append(Fault(str(path), None, Message("It has no combatants. Add a [[combatant]] with a name.")))
-    return Reading(assembly.scenario, warnings, gatherer.files, assembly.origins)
+    return Reading(replace(assembly.scenario, next=root.get("next")), warnings, gatherer.files, assembly.origins)
 
 
 def blank_scenario(title: str) -> Scenario:

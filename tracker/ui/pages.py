@@ -17,7 +17,7 @@ def _session_in(path: Path, seed: int | None) -> Session:
     if looks_like_save(path):
         return Session.resume(path)
     reading = read_scenario(path)
-    session = Session.new(reading.scenario, seed)
+    session = Session.new(reading.playable, seed)
     session.notices = [translated(warning) for warning in reading.warnings]
     return session
 
