@@ -13,10 +13,11 @@ attack {who} aim eye {defence}|attack {many} with torch|attack {who} flank by {w
 attack {who} with foil counter force|throw {grenade} at {many}|throw {grenade} at {many} force|blast {grenade} at {many}
 move|move 3 to bar|act pulls a lever|reload|ready|say hello|cover {many}|uncover {many}|check {many} spirit
 check {who} dexterity dodge vs {who} strength|fear {many}|fear {many} of {who}|hold {who} all|hold {who} blink
-release {who}|contest {who} vs {many}|summon {who}|recall {who}|summon {who} force|use {who} replication
+release {holder}|contest {who} vs {many}|summon {who}|recall {companion} force
+summon {who} force|use {who} replication
 use {who} replication every 2 force|field antimagic on rounds 2|field em 3|field antimagic off|hurt {many} lethality 2
 wound {who} severe limb|wound {who} medium at knee|amend {who} light organ|heal {who}|treat {who}
-effect {many} {effect} turns {small}|effect {who} blessed mod +2 on attack secret|clear {who} {effect}|down {who}
+effect {many} {effect} turns {small}|effect {who} blessed mod +2 on attack secret|clear {borne}|down {who}
 up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add {who}|enter {who}|leave {who}
 remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
@@ -104,6 +105,10 @@ def fill(random, state, template):
         "zone": list(state.scenario.zone),
         "condition": list(state.scenario.condition),
         "event": ["vents", "rout", "cave-in"],
+        "borne": [f"{quoted(one.name)} {quoted(each.name)}" for one in state.everyone() for each in one.effects]
+        or ["all slowed"],
+        "companion": [quoted(one.name) for one in state.everyone() if one.owner is not None] or names,
+        "holder": [quoted(one.name) for one in state.everyone() if one.holds] or names,
         "small": "123",
         "number": range(25),
     }

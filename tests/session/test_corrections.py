@@ -130,7 +130,10 @@ def script_of(session):
 
 
 def faces_by_key(steps):
-    return {(played.id, *die.key): die.face for played in steps for die in played.entry.rolled}
+    """Of those who were there from the first: one whom an event adds may come back under another id."""
+    first = range(len(steps[0].before.roster)) if steps else ()
+    dice = ((played.id, die) for played in steps for die in played.entry.rolled)
+    return {(entry, *die.key): die.face for entry, die in dice if die.who is None or die.who in first}
 
 
 def corrected_lines(session, line):
@@ -151,6 +154,8 @@ def test_a_corrected_fight_is_the_one_played_afresh_through_save_reopen_undo_and
     made = 0
     for _try in range(40):
         play_randomly(random, session, 1, ("reroll",) * 3)
+        if not session.history.steps:
+            continue
         line = random_correction(random, session.history)
         old, lines = list(session.history.steps), corrected_lines(session, line)
         with suppress(CommandError):

@@ -95,6 +95,11 @@ def screen_of(hands, height=400):
     return "\n".join(hands.shows(panel, 100, height) for panel in ("header", "action", "order", "log", "footer"))
 
 
+def _words_of(headers):
+    """A length or a hash may hold the marker number by chance."""
+    return [value for name, value in headers.items() if name not in ("Content-Length", "Etag", "ETag")]
+
+
 def served(path):
     test_utils = pytest.importorskip("aiohttp.test_utils")
     from tracker.web.server import make_app
@@ -102,7 +107,8 @@ def served(path):
     async def fetch():
         async with test_utils.TestClient(test_utils.TestServer(make_app(Follower(path), None))) as client:
             return [
-                f"{(reply := await client.get(part)).headers} {await reply.text()}" for part in ("/", "/board", "/x")
+                f"{_words_of((reply := await client.get(part)).headers)} {await reply.text()}"
+                for part in ("/", "/board", "/x")
             ]
 
     return asyncio.run(fetch())

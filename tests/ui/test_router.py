@@ -56,7 +56,7 @@ def test_pasted_lines_are_several_commands_and_stop_at_one_that_is_refused():
 def test_a_pasted_correction_is_never_made_unseen():
     hands = Hands().press("nn:")
     hands.page.paste("say hello\ndrop 2")
-    assert "Turn: Gnat → Ida" in hands.press("⏎⏎").shows()
+    assert "(say hello) was Gnat's" in hands.press("⏎⏎").shows()
     assert hands.commands == ["start", "next", "say hello"]
 
 

@@ -306,8 +306,8 @@ SHEET = Table(
         "abilities": ARTIFACT.keys["abilities"],
         "items": ("item, предметы, вещи", Grenades(GEAR, COUNT)),
         "uses": ("применения, применений", MapOf(GEAR, COUNT)),
-        "squad": ("отряд, отрядом", FLAG),
         "arrives": ("прибывает, прибытие", POSITIVE),
+        "squad": ("отряд, отрядом", FLAG),
         "forms": FORMS,
         "gender": ("род, пол", Choice(keywords.GENDER)),
     }
