@@ -87,7 +87,12 @@ def _template_names(state: State) -> Names[str]:
 
 
 def gear_names(labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR) -> Names[str]:
-    return Names((form, key) for key, name in labels.items() for form in (name, *(known.forms(key) or [key])))
+    return _gear_index(tuple(labels.items()), known)
+
+
+@lru_cache(maxsize=16)
+def _gear_index(labels: tuple[tuple[str, str], ...], known: Lexicon[str]) -> Names[str]:
+    return Names((form, key) for key, name in labels for form in (name, *(known.forms(key) or [key])))
 
 
 def weapon_names(scenario: Scenario) -> Names[str]:
