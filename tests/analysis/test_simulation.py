@@ -1,4 +1,8 @@
 import json
+import multiprocessing
+import os
+import signal
+import sys
 import time
 from fractions import Fraction
 from itertools import permutations
@@ -12,6 +16,7 @@ from tests.support import BUNDLED, Fight, scenario_of, tracker
 from tracker.analysis.forecast import fight_commands, forecast_json
 from tracker.analysis.playout import NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation import Simulation, interval
+from tracker.analysis.workers import Workers
 from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
@@ -54,6 +59,17 @@ def test_a_seed_gives_the_same_figures_whatever_the_number_of_workers():
     assert calls[0].stdout == calls[1].stdout
     figures = json.loads(calls[0].stdout)
     assert sum(figures["rounds"].values()) == sum(side["count"] for side in figures["wins"].values()) == 400
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_a_pool_that_meets_ctrl_c_as_it_starts_plays_every_fight_and_this_process_none(monkeypatch):
+    state, before, pool = opening_state(bundled("checkpoint")), set(multiprocessing.active_children()), Workers(1)
+    pool.start()
+    (process,) = set(multiprocessing.active_children()) - before
+    os.kill(process.pid, signal.SIGINT)
+    monkeypatch.delattr("tracker.analysis.simulation.play_many")
+    simulation = Simulation(state, 1, fights=50, workers=1, pool=pool)
+    assert simulation.wait(60) and simulation.tally == play_many(state, 1, range(1, 51))
 
 
 def test_it_has_an_estimate_early_and_can_be_cancelled():

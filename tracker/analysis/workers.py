@@ -1,4 +1,7 @@
-"""Processes that play fights, so that the program which asks for them stays free."""
+"""Processes that play fights, so that the program which asks for them stays free.
+
+It imports no rules itself, so that a program can start its workers first and load the rules while they do.
+"""
 
 import multiprocessing
 import os
@@ -6,14 +9,37 @@ import pickle
 import signal
 import sys
 import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
-from contextlib import redirect_stderr, suppress
+from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from tracker.analysis.playout import Tally, play_many
+if TYPE_CHECKING:
+    from tracker.analysis.playout import Tally
+
+T = TypeVar("T")
 
 _NICENESS = 10
+
+
+def all_cores() -> int:
+    # Windows allows a pool no more than 61.
+    return min(61, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """A process started within inherits this, and so is safe from Ctrl+C before it can say so itself."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin(lifeline: Any) -> None:
@@ -28,12 +54,15 @@ def _begin(lifeline: Any) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     threading.Thread(target=follow_parent, daemon=True).start()
+    import_module("tracker.analysis.playout")
 
 
 _unpacked = lru_cache(maxsize=128)(pickle.loads)
 
 
-def _play(packed: bytes, seed: int, numbers: range) -> Tally:
+def _play(packed: bytes, seed: int, numbers: range) -> "Tally":
+    from tracker.analysis.playout import play_many
+
     return play_many(_unpacked(packed), seed, numbers)
 
 
@@ -46,8 +75,16 @@ class Workers:
         self._is_closed = False
         self._lock = threading.Lock()
 
-    def play(self, packed: bytes, seed: int, numbers: range) -> Future[Tally]:
+    def start(self) -> None:
+        """Ahead of the first fights."""
+        for _process in range(self.count):
+            self._submit(os.getpid)
+
+    def play(self, packed: bytes, seed: int, numbers: range) -> "Future[Tally]":
         """`packed` is a pickled state. Raises CancelledError once they are closed."""
+        return self._submit(_play, packed, seed, numbers)
+
+    def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
         with self._lock:
             if self._is_closed:
                 raise CancelledError
@@ -57,7 +94,8 @@ class Workers:
                 theirs, self._lifeline = context.Pipe(duplex=False)
                 with redirect_stderr(sys.__stderr__):
                     self._pool = ProcessPoolExecutor(self.count, context, _begin, (theirs,))
-            return self._pool.submit(_play, packed, seed, numbers)
+            with _deaf_to_interrupts():
+                return self._pool.submit(work, *arguments)
 
     def close(self) -> None:
         """At once, even in the middle of a fight."""

@@ -20,6 +20,10 @@ from tracker.text.spans import Paragraph
 
 if TYPE_CHECKING:
     from tracker.analysis.playout import Tally
+    from tracker.analysis.workers import Workers
+
+# So many fights of any encounter outlast the start of a process.
+_MANY_FIGHTS = 500
 
 workers_option = option(
     "--workers", type=click.IntRange(1, 61), metavar="N", help=N_("Processes to use; one for each core by default.")
@@ -63,7 +67,19 @@ def _say_report(state: State, fights: int, dice_seed: int, lines: Sequence[Parag
     say("\n".join([" · ".join(heading), "", *(line.text.rstrip() for line in lines)]))
 
 
-def _simulated(state: State, dice_seed: int, fights: int, workers: int | None) -> "Tally":
+def _started(fights: int, workers: int | None) -> "Workers | None":
+    """The other processes, which get ready while this one loads the rules and the fight."""
+    from tracker.analysis.workers import Workers, all_cores
+
+    if fights < _MANY_FIGHTS:
+        return None
+    pool = Workers((workers or all_cores()) - 1)
+    click.get_current_context().call_on_close(pool.close)
+    pool.start()
+    return pool
+
+
+def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, pool: "Workers | None") -> "Tally":
     """With a progress bar and a running estimate on a terminal. Ctrl+C keeps what has been played."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
@@ -73,7 +89,7 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None) -
     from tracker.text.chances import percent
     from tracker.text.forecast import result_label
 
-    simulation = Simulation(state, dice_seed, fights, workers)
+    simulation = Simulation(state, dice_seed, fights, workers, pool)
     columns = (BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("", total=fights)
@@ -106,9 +122,6 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None) -
 def simulate(
     source: str, fights: int, workers: int | None, varied: tuple[str, ...], keep: int | None, as_json: bool
 ) -> None:
-    from tracker.analysis.forecast import fight_commands, forecast_json
-    from tracker.text import forecast
-
     path = find(source)
     dice_seed = new_seed() if (chosen := seed()) is None else chosen
     if varied and keep is not None:
@@ -116,8 +129,12 @@ def simulate(
     if varied:
         _compare(path, varied, dice_seed, fights, workers, as_json)
         return
+    pool = _started(fights, workers)
+    from tracker.analysis.forecast import fight_commands, forecast_json
+    from tracker.text import forecast
+
     session = load_fight(path)
-    tally = _simulated(session.state, dice_seed, fights, workers)
+    tally = _simulated(session.state, dice_seed, fights, workers, pool)
     result = forecast_json(session.state, tally)
     if keep is not None:
         kept = session.branch().played_on(fight_commands(session.state, dice_seed, keep))

@@ -56,8 +56,7 @@ def played(versions: Versions, plan: "Plan", seed: int, workers: int | None, tot
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from tracker.analysis.runs import Run
-    from tracker.analysis.simulation import all_cores
-    from tracker.analysis.workers import Workers
+    from tracker.analysis.workers import Workers, all_cores
 
     pool = Workers(workers or all_cores())
     run = Run(versions.points, versions.state_at, plan, seed, pool if pool.count > 1 else None)

@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.analysis.forecast import fight_commands
 from tracker.analysis.simulation import Simulation
+from tracker.analysis.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.fight import readers
 from tracker.session import Session
@@ -30,7 +31,9 @@ class SimulationScreen(Reader):
 
     def __init__(self, app_state: AppState, session: Session) -> None:
         self._session = session
-        self.simulation = Simulation(session.state, new_seed() if app_state.seed is None else app_state.seed)
+        seed = new_seed() if app_state.seed is None else app_state.seed
+        # A fight played in this process would hold up every key.
+        self.simulation = Simulation(session.state, seed, pool=Workers(all_cores()))
         super().__init__(app_state, _("Simulation"), [("", self._report)])
 
     def on_mount(self) -> None:
