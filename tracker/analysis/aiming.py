@@ -9,7 +9,6 @@ from msgspec import Struct
 from tracker.analysis.appraisal import Figure, Way
 from tracker.analysis.means import NOTHING, SELF, Lore, Means, Offer
 from tracker.analysis.memo import Memo
-from tracker.analysis.worth import air_burden
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
 
@@ -83,16 +82,16 @@ def scene_of(state: State, one: Combatant, lore: Lore) -> Scene:
             enemies.append(other)
     distances: Mapping[str | None, int | None] = lore.distances[one.sheet.zone]
     if state.air:
-        distances = Memo(partial(_with_detour, state, one, distances))
+        distances = Memo(partial(_with_detour, lore, state, one, distances))
     # The hidden go unnoticed until they strike, or nobody else is left.
     return Scene(state, one, lore, team, enemies or lurking, lurking, companions_away, distances)
 
 
 def _with_detour(
-    state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
+    lore: Lore, state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
 ) -> int | None:
     distance = distances[zone]
-    return distance + _DETOUR if distance and air_burden(state, one, zone) else distance
+    return distance + _DETOUR if distance and lore.air_burden(state, one, zone) else distance
 
 
 def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Aim | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tracker.analysis.appraisal import TARGET, USER, Appraiser, Figure, Way
 from tracker.analysis.memo import Memo
+from tracker.analysis.worth import air_burden
 from tracker.fight.commands import Defence, Who
 from tracker.fight.kinds import Deed
 from tracker.fight.scenario import Scenario
@@ -110,6 +111,7 @@ class Lore:
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
         self._met: dict[Hashable, Means] = {}
         self._means: dict[Hashable, Means] = {}
+        self._air_burdens: dict[Hashable, float] = {}
         # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
         self.defences = Memo(self._defences)
         self.ways = Memo[tuple[str | None, str], list[str] | None](lambda ends: way_between(scenario, *ends))
@@ -117,6 +119,14 @@ class Lore:
         self.distances = Memo[str | None, Memo[str | None, int | None]](
             lambda here: Memo(partial(self._distance, here))
         )
+
+    def air_burden(self, state: State, one: Combatant, zone: str | None) -> float:
+        if zone not in state.air:
+            return 0
+        key = self.appraiser.build(one.sheet), *state.air[zone]
+        if key not in self._air_burdens:
+            self._air_burdens[key] = air_burden(state, one, zone)
+        return self._air_burdens[key]
 
     def is_melee(self, way: Way) -> bool:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability

@@ -8,7 +8,6 @@ from operator import attrgetter
 
 from tracker.analysis.aiming import Aim, Scene, best_aim, scene_of
 from tracker.analysis.means import lore_of, may
-from tracker.analysis.worth import air_burden
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant, State
 from tracker.rules.artifacts import protocol_objections
@@ -113,8 +112,8 @@ def _approach(scene: Scene, target: Combatant) -> c.Command | None:
     whole = scene.lore.ways[one.sheet.zone, target.sheet.zone or ""] or ()
     way = _along(one, whole)
     if state.air and state.acted and len(way) == one.actions + one.auxiliary:
-        here = air_burden(state, one, one.sheet.zone)
-        while way and air_burden(state, one, way[-1]) > here:
+        here = scene.lore.air_burden(state, one, one.sheet.zone)
+        while way and scene.lore.air_burden(state, one, way[-1]) > here:
             way = way[:-1]
     return c.Move(zone=way[-1]) if way else _tidying(state, one)
 
@@ -129,13 +128,13 @@ def _ways_out(scene: Scene) -> list[list[str]]:
 def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
     """Out of bad air: at once, or with its last action if it is fighting hand to hand there."""
     state, one = scene.state, scene.one
-    here = air_burden(state, one, one.sheet.zone)
+    here = scene.lore.air_burden(state, one, one.sheet.zone)
     if not here or not may(state, one, "move"):
         return None
     is_last = state.acted and one.actions + one.auxiliary == 1
     if aim is not None and scene.lore.is_melee(aim.offer.way) and (aim.offer.closes_in or not is_last):
         return None
-    way = next((way for way in _ways_out(scene) if air_burden(state, one, way[-1]) < here), None)
+    way = next((way for way in _ways_out(scene) if scene.lore.air_burden(state, one, way[-1]) < here), None)
     return None if way is None else c.Move(zone=_along(one, way)[-1])
 
 
@@ -146,7 +145,7 @@ def _flight(scene: Scene) -> c.Command | None:
         return None
     for way in _ways_out(scene) if state.scenario.zone else ():
         is_safer = scene.enemies_in(way[0]) < scene.enemies_in(one.sheet.zone)
-        if is_safer and not air_burden(state, one, way[0]):
+        if is_safer and not scene.lore.air_burden(state, one, way[0]):
             return c.Move(zone=way[0])
     return _MOVE
 

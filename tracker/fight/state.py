@@ -213,6 +213,8 @@ class State(Data, frozen=True):
     def effects_with_air(self, one: Combatant) -> tuple[Effect, ...]:
         """Its effects as they should be, with those of the zone it is in and of no other."""
         names = self.air.get(one.sheet.zone or "", ()) if one.in_play else ()
+        if not (names or one.effects):
+            return ()
         breathed = {
             name: replace(self.scenario.effect_from(Affliction(name)), turns=None, in_air=True)
             for name in names

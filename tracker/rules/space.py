@@ -5,6 +5,7 @@ from tracker.fight.commands import Fill, Vent
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectTicked
 from tracker.fight.facts.encounter import AirCleared, AirFilled, AirThinned
 from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
@@ -22,6 +23,8 @@ def zones_in(state: State) -> list[str]:
 
 def zone_named(state: State, name: str) -> str:
     """As the fight spells it. With no map, any name is a zone."""
+    if name in state.scenario.zone:
+        return name
     known = next((zone for zone in zones_in(state) if plain(zone) == plain(name)), None)
     if known is None and state.scenario.zone:
         hint = suggestion(name, state.scenario.zone)
@@ -50,12 +53,18 @@ def reach_objection(state: State, one: Combatant, target: Combatant) -> Objectio
     return Objection("out-of-reach", target.id) if is_apart else None
 
 
+def _is_from_air(effect: Effect) -> bool:
+    return effect.in_air or any(run.in_air for run in effect.runs)
+
+
 def breathe(step: Step) -> None:
     """Give everyone the conditions of the zone it is in, and take away those of one that it has left."""
     for one in step.state.roster:
-        if not (one.effects or one.sheet.zone in step.state.air):
+        if not (one.sheet.zone in step.state.air or (one.effects and any(map(_is_from_air, one.effects)))):
             continue
-        effects = {effect.name: effect for effect in step.state.effects_with_air(one)}
+        if (breathed := step.state.effects_with_air(one)) == one.effects:
+            continue
+        effects = {effect.name: effect for effect in breathed}
         for name in (effect.name for effect in one.effects if effect.name not in effects):
             step.record(EffectEnded(one.id, name))
         for name, effect in effects.items():

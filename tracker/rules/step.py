@@ -140,7 +140,7 @@ class SilentStep(Step):
         sides: int = 20,
     ) -> Rolled:
         die = self._dice.draw(sides)
-        return Rolled(kind, die, sum(terms.values(), die))
+        return Rolled(kind, die, sum(terms.values(), die), who, sides, terms)
 
     def judge(self, roll: Rolled, success: bool) -> None:
         pass
