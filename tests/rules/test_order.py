@@ -138,3 +138,9 @@ def test_whatever_the_gm_does_the_order_stays_whole_and_nobody_has_two_turns_in_
         assert sorted(one.id for one in state.lineup()) == [one.id for one in state.roster if not one.away]
         assert state.active is None or not state[state.active].away
     assert max(ended.values()) == 1
+
+
+def test_turns_do_not_pass_for_the_absent_but_waiting_does():
+    fight = Fight("start; effect Nell tired turns 5; leave Nell; next; next; next; next; next; next")
+    assert (fight["Nell"]["effects"], fight.play("wait 2 rounds")["Nell"]["effects"]) == ({"tired": 5}, {"tired": 3})
+    assert fight.play("wait 1 hour; enter Nell")["Nell"]["effects"] == {}

@@ -54,7 +54,8 @@ def _is_always_busy(state: State) -> bool:
         return is_endless and (does_harm or (rules.shake_off is not None and not is_only_in_air(effect)))
 
     repeats = _is_running(state) and any(event.every for event in state.scenario.event)
-    return repeats or any(never_stops(one, effect) for one in state.roster if one.in_play for effect in one.effects)
+    living = (one for one in state.everyone() if one.condition != "dead")
+    return repeats or any(never_stops(one, effect) for one in living for effect in one.effects)
 
 
 def _quiet_rounds(state: State, most: int) -> int:
@@ -67,8 +68,9 @@ def _quiet_rounds(state: State, most: int) -> int:
 def _pass_time(step: Step, seconds: int) -> None:
     state, rounds = step.state, -(-seconds // SECONDS_A_ROUND)
     step.record(TimePassed(seconds, rounds if _is_running(state) else 0))
-    for one in state.lineup():
-        if one.in_play:
+    absent = [one for one in state.everyone() if one.away and (one.effects or one.cooldowns or one.holds)]
+    for one in (*state.lineup(), *absent):
+        if one.condition != "dead":
             _wait_out(step, one.id, rounds)
     tick_fields(step, rounds)
     tick_air(step, rounds)
