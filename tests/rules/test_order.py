@@ -144,3 +144,9 @@ def test_turns_do_not_pass_for_the_absent_but_waiting_does():
     fight = Fight("start; effect Nell tired turns 5; leave Nell; next; next; next; next; next; next")
     assert (fight["Nell"]["effects"], fight.play("wait 2 rounds")["Nell"]["effects"]) == ({"tired": 5}, {"tired": 3})
     assert fight.play("wait 1 hour; enter Nell")["Nell"]["effects"] == {}
+
+
+def test_one_who_delays_goes_behind_those_who_delayed_there_earlier():
+    fight = Fight("remove Gnat; start; delay after Troll; delay after Troll")
+    assert fight.json["order"][-3:] == ["Troll", "Ida", "Rolf"]
+    assert fight.play("delay after Troll").json["order"][-4:] == ["Troll", "Ida", "Rolf", "Nell"]

@@ -22,6 +22,7 @@ class Combatant(Data, frozen=True):
     removed: bool = False
     # None until it is rolled, and for a companion that acts with its owner.
     initiative: int | None = None
+    delayed_after: int | None = None
     # The last round in which it had its turn.
     last_turn: int = 0
     actions: int = 0

@@ -106,12 +106,24 @@ def join_order(step: Step, who: int) -> None:
         step.record(TurnMissed(who, state.round))
 
 
+def _waits_behind(state: State, one: Combatant, queue: Container[int]) -> bool:
+    """A new initiative, for either, has ended an old delay."""
+    if one.delayed_after is None:
+        return False
+    ahead = leader_of(state, state[one.delayed_after])
+    return ahead.id in queue and ahead.initiative == one.initiative
+
+
 def place_after(step: Step, who: int, other: int) -> None:
-    """Give someone a place of its own right after another and that one's companions."""
+    """Give someone a place of its own after another, that one's companions, and any who delayed there earlier."""
     leader = leader_of(step.state, step[other])
     leading = leaders(step.state)
     position = leading.index(leader.id) + 1
     above, below = ([each for each in part if each != who] for part in (leading[:position], leading[position:]))
+    queue = {leader.id, other}
+    while who != other and below and _waits_behind(step.state, step[below[0]], queue):
+        queue.add(below[0])
+        above.append(below.pop(0))
     step.record(InitiativeSet(who, leader.initiative))
     arrange(step, [*above, who, *below])
 

@@ -77,9 +77,11 @@ class Ordered(Fact, frozen=True):
         return replace(state, order=self.order)
 
 
-class Delayed(Fact, frozen=True):
-    who: int
+class Delayed(Change, frozen=True):
     after: int
+
+    def change(self, one: Combatant) -> Combatant:
+        return replace(one, delayed_after=self.after)
 
 
 class Joined(Fact, frozen=True):
