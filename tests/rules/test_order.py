@@ -147,6 +147,6 @@ def test_turns_do_not_pass_for_the_absent_but_waiting_does():
 
 
 def test_one_who_delays_goes_behind_those_who_delayed_there_earlier():
-    fight = Fight("remove Gnat; start; delay after Troll; delay after Troll")
+    fight = Fight("remove Gnat, Seer; start; delay after Troll; delay after Troll")
     assert fight.json["order"][-3:] == ["Troll", "Ida", "Rolf"]
     assert fight.play("delay after Troll").json["order"][-4:] == ["Troll", "Ida", "Rolf", "Nell"]

@@ -115,3 +115,15 @@ def test_waiting_runs_protocols_and_keeps_the_turn():
     fight = Fight("start; next; next; move; wound Ida severe; use Ida replication; wait 1 minute")
     assert (fight.wounds("Ida"), fight["Ida"]["effects"]) == ([], {"depleted": 34})
     assert (fight.json["round"], fight.active, fight["Rolf"]["actions"], fight.turns(1)) == (16, "Rolf", 3, ["Nell"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_run"), [("", False), ("player=yes", True), ("owner=Ana", True), ("side=red", False)]
+)
+def test_having_no_side_does_not_make_a_strangers_commander_ones_own(keys, is_run):
+    bearer = "add Ana artifacts=agents-a1" + " player=yes" * ("player" in keys)
+    fight = Fight(f"remove all; {bearer}; add Bo artifacts=commander {keys}")
+    if is_run:
+        assert fight.play("use Ana replication")["Ana"]["items"] == {"agents-a1": 1}
+    else:
+        assert fight.refusal("use Ana replication") == "no-commander"

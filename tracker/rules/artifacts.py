@@ -16,8 +16,15 @@ from tracker.rules.step import Objection, Step, rule, unless_in_play
 
 
 def _side_carries(state: State, bearer: Combatant, artifact: str) -> bool:
-    side = bearer.sheet.side
-    return any(one.in_play and artifact in one.sheet.artifacts and one.sheet.side == side for one in state.roster)
+    carriers = (one for one in state.roster if one.in_play and artifact in one.sheet.artifacts)
+    return any(_side_of(state, one) == _side_of(state, bearer) for one in carriers)
+
+
+def _side_of(state: State, one: Combatant) -> str | int:
+    """Having no side puts two on the same one only if both are players', or one owns the other."""
+    if one.sheet.side or state.belongs_to_player(one):
+        return state.team(one)
+    return [one, *state.owners(one)][-1].id
 
 
 def protocol_objections(state: State, one: Combatant, name: str) -> Iterator[Objection]:
