@@ -12,6 +12,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel
+from tracker.ui.router.links import Link, ToBand
 from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Row, View, fit, paragraph_rows, scrolled, spread
 
@@ -38,6 +39,10 @@ class Watch(Page):
         if has_news := self._follower.has_news():
             self._look()
         return has_news
+
+    def other_click(self, link: Link) -> None:
+        if isinstance(link, ToBand):
+            self._order.toggle([link.key])
 
     def scroll_panel_to(self, panel: str, top: int) -> None:
         (self._order if panel == "order" else self._log).scroll_to(top)

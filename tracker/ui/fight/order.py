@@ -1,50 +1,45 @@
-"""The order panel. Only the rows in sight are ever built."""
+"""The order panel: what is folded, what is open and what is in sight. Only the rows in sight are ever built."""
 
-import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
 from tracker.rules.order import follows_owner
 from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone, column
-from tracker.text.statuses import MOST_PIPS, action_pips, statuses
-from tracker.ui.keys import Key
-from tracker.ui.router.links import ToCombatant
-from tracker.ui.router.rows import Extent, Row, View, flow, prose, spread, width_of
+from tracker.text.spans import Tone
+from tracker.ui.fight.folding import Band, bands_of
+from tracker.ui.fight.order_rows import RowMaker
+from tracker.ui.fight.pointing import listing, tags_of
+from tracker.ui.router.rows import Extent, Row, View, prose
 
 _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
-_SECONDS_BETWEEN_DIGITS = 1.0
+# However many have their turn in a row, the panel keeps room for the others.
+_MOST_OPENED_BY_TURN = 12
 
 
-def listing(state: State) -> list[Combatant]:
-    """Everyone as the panel numbers them: the order of play, then the absent."""
-    return [*state.lineup(), *(one for one in state.roster if one.away and not one.removed)]
+class _Line(NamedTuple):
+    """A band's own row, or else one combatant's."""
 
+    band: Band
+    one: Combatant | None = None
 
-class NumberEntry:
-    """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
-
-    def __init__(self) -> None:
-        self._typed, self._when = 0, 0.0
-
-    def take(self, key: Key, most: int) -> int | None:
-        if key.digit is None:
-            self._typed = 0
-            return None
-        last, self._when = self._when, time.monotonic()
-        longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
-        # A 0 by itself is the tenth.
-        self._typed = longer if 0 < longer <= most else key.digit or 10
-        return self._typed - 1 if self._typed <= most else None
+    @property
+    def key(self) -> Hashable:
+        return self.band.key if self.one is None else self.one.id
 
 
 class OrderPanel:
-    def __init__(self) -> None:
+    def __init__(self, shows_tags: bool = False) -> None:
+        # The most rows that it can have. More combatants than that are a crowd. None is the rows that it has.
+        self.room: int | None = None
+        self._shows_tags = shows_tags
         self._top = 0
-        self._followed: tuple[int | None, int] | None = None
+        self._followed: tuple[int | None, int, int] | None = None
         self._teams: dict[str, Tone] = {}
+        self._opened: set[Hashable] = set()
+        self._last: tuple[State, int | None, list[Combatant], list[Band]] | None = None
 
     def scroll(self, rows: int) -> None:
         self._top = max(0, self._top + rows)
@@ -52,45 +47,31 @@ class OrderPanel:
     def scroll_to(self, top: int) -> None:
         self._top = top
 
-    def view(
-        self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""
-    ) -> View:
-        """`focus` is kept in sight whenever it or the round changes; between times the wheel may scroll away."""
-        everyone = listing(state)
-        if not everyone:
-            return View(prose(hint, width, "dim"), _("Order"))
-        ids = [one.id for one in everyone]
-        longest = max(cell_len(one.sheet.name) + 2 * (one.owner is not None) for one in everyone)
-        name_width = max(4, min(longest, width // 3))
-        built: dict[int, list[Row]] = {}
+    def _grouped(self, state: State, height: int | None = None) -> tuple[list[Combatant], list[Band]]:
+        room = self.room or height
+        if self._last is None or self._last[0] is not state or self._last[1] != room:
+            everyone = listing(state)
+            self._last = state, room, everyone, bands_of(state, everyone, room is not None and len(everyone) > room)
+        return self._last[2:]
 
-        def rows_of(place: int) -> list[Row]:
-            if place not in built:
-                one = everyone[place]
-                number = f"{place + 1:>{len(str(len(ids)))}}"
-                built[place] = self._rows(state, one, number, name_width, one.id == focus, one.id in marked, width)
-            return built[place]
+    def bands(self, state: State) -> list[Band]:
+        return self._grouped(state)[1]
 
-        def top_for(last: int) -> int:
-            """The highest top from which this one is still seen whole."""
-            top, used = last, len(rows_of(last))
-            while top > 0 and (used := used + len(rows_of(top - 1))) <= height:
-                top -= 1
-            return top
+    def is_folded(self, state: State) -> bool:
+        return any(band.folds for band in self.bands(state))
 
-        if focus in ids and (focus, id(state)) != self._followed:
-            place = ids.index(focus)
-            self._top = min(place, max(self._top, top_for(min(len(ids) - 1, place + 1))))
-        self._followed = focus, id(state)
-        if self._top > len(ids) - height:
-            self._top = min(self._top, top_for(len(ids) - 1))
-        rows: list[Row] = []
-        place = self._top
-        while place < len(ids) and (not rows or len(rows) + len(rows_of(place)) <= height):
-            rows += rows_of(place)
-            place += 1
-        extent = Extent(self._top, place - self._top, len(ids))
-        return View(rows, _("Order"), extent.marks, extent)
+    def sequence(self, state: State) -> list[int]:
+        """Everyone from top to bottom, as if all were unfolded."""
+        return [one.id for band in self.bands(state) for one in band.members]
+
+    def fewest_rows(self, state: State) -> int:
+        """In which every band is seen, and the one whose turn it is."""
+        bands = self.bands(state)
+        return len(bands) + any(band.folds and band.has(state.active) for band in bands)
+
+    def toggle(self, keys: Collection[Hashable]) -> None:
+        """Open these bands, or fold them if they are all open."""
+        self._opened = self._opened - {*keys} if self._opened >= {*keys} else self._opened | {*keys}
 
     def side_tone(self, state: State, one: Combatant) -> Tone:
         if state.team(one) not in self._teams:
@@ -98,38 +79,122 @@ class OrderPanel:
             self._teams = {team: _SIDE_TONES[place % len(_SIDE_TONES)] for place, team in enumerate(teams)}
         return self._teams[state.team(one)]
 
-    def _rows(
-        self, state: State, one: Combatant, number: str, name_width: int, has_focus: bool, is_marked: bool, width: int
-    ) -> list[Row]:
-        is_active = one.id == state.active
-        initiative = one.sheet.initiative if one.initiative is None else one.initiative
-        name = f"└ {one.name}" if follows_owner(one) and not one.away else one.name
-        pips = action_pips(one) if one.standing else []
-        start = [
-            Span("▶" if is_active else "›" if has_focus else " ", "accent"),
-            Span(number, "chosen" if is_marked else "key"),
-            Span("✓" if is_marked else " ", "accent"),
-            Span(f"{'' if initiative is None else initiative:>2} ", "dim"),
-            Span(column(name, name_width) + " ", self.side_tone(state, one) if one.standing else "dim"),
-            *pips,
-            Span(" " * max(1, MOST_PIPS - width_of(pips))),
-        ]
-        rows = _with_chips(start, statuses(state, one), width)
-        where = " · ".join(filter(None, ((width >= 50 and one.sheet.side) or "", one.sheet.zone)))
-        if (spare := width - width_of(rows[0]) - cell_len(where)) > 0 and where and one.in_play:
-            rows[0] = [*rows[0], Span(" " * spare + where, "dim")]
-        elif state.scenario.zone and one.sheet.zone and one.in_play:
-            # On a map the zone decides reach and air, so it takes a row if it must.
-            if width_of(rows[-1]) + cell_len(one.sheet.zone) >= width:
-                rows.append([])
-            rows[-1] = spread(rows[-1], [Span(one.sheet.zone, "dim")], width)
-        return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
+    def _lines(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Line]:
+        """A band opens on its turn, as far as there are rows to spare, and whole when the GM points into it."""
+        lines, pointed = [], None if focus == state.active else focus
+        for band in bands:
+            if not band.folds:
+                lines.append(_Line(band, band.members[0]))
+                continue
+            shown: Sequence[Combatant] = ()
+            if band.key in self._opened:
+                shown = band.members
+            elif band.has(pointed):
+                shown = [one for one in band.members if one.standing or one.id in (focus, state.active)]
+            elif band.has(state.active):
+                able = [one for one in band.members if one.standing or one.id == state.active]
+                count = 1 + max(0, min(spare, _MOST_OPENED_BY_TURN - 1))
+                first = max(0, min([one.id for one in able].index(state.active or 0), len(able) - count))
+                shown = able[first : first + count]
+            lines += [_Line(band), *(_Line(band, one) for one in shown)]
+        return lines
+
+    def _maker(
+        self, state: State, everyone: list[Combatant], focus: int | None, marked: Collection[int], width: int
+    ) -> RowMaker:
+        tags = tags_of(state) if self._shows_tags else None
+        longest = max([cell_len(one.sheet.name) + 2 * (one.owner is not None) for one in everyone])
+        places = {one.id: place for place, one in enumerate(everyone, 1)}
+        tag_width = min(4, max([len(letters) + len(number) for letters, number in tags])) if tags else 0
+        name_width = max(4, min(longest, width // 3 + (width >= 38)))
+        return RowMaker(state, places, tags, focus, marked, self.side_tone, width, name_width, tag_width)
+
+    def view(
+        self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""
+    ) -> View:
+        """`focus` is kept in sight whenever it or the fight changes; between times the wheel may scroll away."""
+        everyone, bands = self._grouped(state, height)
+        if not everyone:
+            return View(prose(hint, width, "dim"), _("Order"))
+        maker, is_folded = self._maker(state, everyone, focus, marked, width), len(bands) < len(everyone)
+        built: dict[tuple[Hashable, bool], list[Row]] = {}
+
+        def rows_of(place: int, is_terse: bool = False) -> list[Row]:
+            band, one = lines[place]
+            if (key := (lines[place].key, is_terse)) not in built:
+                is_open = place + 1 < len(lines) and lines[place + 1].band is band
+                built[key] = (
+                    maker.combatant(one, _mark(state, lines, place), is_terse)
+                    if one
+                    else maker.band(band, is_open, is_terse)
+                )
+            return built[key]
+
+        lines = self._lines(state, bands, focus, 0)
+        if not is_folded or len(lines) > height:
+            places = (place for place, line in enumerate(lines) if line.one and line.one.id == focus)
+            return self._scrolled(len(lines), rows_of, next(places, None), height, (focus, id(state), height))
+        # All fit at a row each. What is left goes to statuses, the players' first, and then to the band in play.
+        spare, self._top = height - len(lines), 0
+        is_terse: dict[Hashable, bool] = {}
+
+        def share_out() -> None:
+            nonlocal spare
+            for place in sorted(range(len(lines)), key=lambda place: _urgency(state, lines[place], focus)):
+                if lines[place].key not in is_terse:
+                    extra = len(rows_of(place)) - 1
+                    is_terse[lines[place].key] = extra > spare
+                    spare -= extra * (extra <= spare)
+
+        share_out()
+        lines = self._lines(state, bands, focus, spare)
+        spare -= len(lines) - len(is_terse)
+        share_out()
+        rows = [row for place, line in enumerate(lines) for row in rows_of(place, is_terse[line.key])]
+        return View(rows, _("Order"))
+
+    def _scrolled(
+        self,
+        count: int,
+        rows_of: Callable[[int], list[Row]],
+        focus: int | None,
+        height: int,
+        moment: tuple[int | None, int, int],
+    ) -> View:
+        def top_for(last: int) -> int:
+            """The highest top from which this one is still seen whole."""
+            top, used = last, len(rows_of(last))
+            while top > 0 and (used := used + len(rows_of(top - 1))) <= height:
+                top -= 1
+            return top
+
+        if focus is not None and moment != self._followed:
+            self._top = min(focus, max(self._top, top_for(min(count - 1, focus + 1))))
+        self._followed = moment
+        if self._top > count - height:
+            self._top = min(self._top, top_for(count - 1))
+        rows: list[Row] = []
+        place = self._top
+        while place < count and (not rows or len(rows) + len(rows_of(place)) <= height):
+            rows += rows_of(place)
+            place += 1
+        extent = Extent(self._top, place - self._top, count)
+        return View(rows, _("Order"), extent.marks, extent)
 
 
-def _with_chips(start: Sequence[Span], chips: list[Span], width: int) -> list[list[Span]]:
-    """What does not fit beside the name goes under it, so that no status is ever out of sight."""
-    first = list(start)
-    chips = [*(chip._replace(text=f"{chip.text},") for chip in chips[:-1]), *chips[-1:]]
-    while chips and width_of(first) + cell_len(chips[0].text) <= width:
-        first += [chips.pop(0), Span(" ")]
-    return [first, *([Span(" " * 9), *row.spans] for row in flow(([chip] for chip in chips), width - 9, gap=1))]
+def _urgency(state: State, line: _Line, focus: int | None) -> tuple[bool, bool, bool]:
+    one = line.one
+    return not (one and one.id == focus), not (one and state.belongs_to_player(one)), bool(one and not one.standing)
+
+
+def _mark(state: State, lines: Sequence[_Line], place: int) -> str:
+    """A companion hangs from its owner only where it is drawn under it."""
+    one = lines[place].one
+    if one is None or not follows_owner(one) or one.away:
+        return ""
+    for above in (lines[each].one for each in range(place - 1, -1, -1)):
+        if above is not None and above.id == one.owner:
+            return "└ "
+        if above is None or all(owner.id != one.owner for owner in state.owners(above)):
+            break
+    return ""

@@ -1,6 +1,6 @@
 """What every page that shows a fight has: the order, the sheet and the log, and a selection."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from tracker.fight.definitions import HouseRules
@@ -16,15 +16,19 @@ from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.events import notes_rows
 from tracker.ui.fight.log import LogPanel
-from tracker.ui.fight.order import NumberEntry, OrderPanel, listing
+from tracker.ui.fight.order import OrderPanel
+from tracker.ui.fight.pointing import NumberEntry, TagEntry, listing
 from tracker.ui.fight.sheet import sheet_rows, sheet_title
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.fight.zones import Offer, ZoneView
 from tracker.ui.keys import Key
-from tracker.ui.router.links import Link, ToCombatant
-from tracker.ui.router.lists import Menu, Pager
+from tracker.ui.router.links import Link, ToBand, ToCombatant
+from tracker.ui.router.lists import CLOSING_KEYS, SCROLL_KEYS, Menu, Pager
+from tracker.ui.router.mode import Mode
 from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Extent, Row, View, prose, spread, width_of, window
+
+_FEWEST_ACTION_ROWS = 5
 
 
 class FightPage(Page):
@@ -36,11 +40,14 @@ class FightPage(Page):
         self.session = session
         if session.notices:
             self.say("\n".join(map(translated, session.notices)), "warn")
-        self.order, self.log = OrderPanel(), LogPanel(narrate)
+        self.order, self.log = OrderPanel(shows_tags=True), LogPanel(narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None
         self._numbers = NumberEntry()
+        self._tag: TagEntry | None = None
         self._sheet_top = 0
+        # The most rows that the open mode has used. Its frame only grows, so that it stays still while it is worked.
+        self._mode_rows: tuple[Mode | None, int] = (None, 0)
 
     @property
     def state(self) -> State:
@@ -73,20 +80,59 @@ class FightPage(Page):
 
     def move_selection(self, step: int) -> None:
         if (one := self.selected) is not None:
-            ids = [each.id for each in listing(self.state)]
+            ids = self.order.sequence(self.state)
             self.select(ids[(ids.index(one.id) + step) % len(ids)])
 
     def follow(self) -> None:
         self.select(None)
         self.log.follow()
 
+    def fold(self) -> None:
+        """The selected one's band, if the GM has pointed into one; otherwise all of them."""
+        bands = [band for band in self.order.bands(self.state) if band.folds]
+        if not bands:
+            self.say(_("Nobody is folded: the order shows everyone."))
+        self.order.toggle([band.key for band in [band for band in bands if band.has(self.pinned)] or bands])
+
+    def begin_tag(self) -> None:
+        self._tag = TagEntry()
+        self.say(_("Whose letter? Add a copy's number to it, as the order shows."), "accent")
+
+    def _take_tag(self, tag: TagEntry, key: Key) -> bool:
+        """Whether the key was the tag's. One that cuts a tag short is dropped with it."""
+        state, was_whole = self.spotlight().state, tag.is_whole
+        if not tag.take(key, state):
+            self._tag = self.message = None
+            return not was_whole
+        if tag.is_whole:
+            found, self.message = tag.found(state), None
+            if isinstance(self.mode, FightMode):
+                self.mode.point_at(found, was_whole)
+            elif found:
+                self.select(found[0])
+            if not found:
+                self.say(_("Nobody has the tag {tag}.").format(tag=tag), "bad")
+        return True
+
     def press(self, key: Key) -> None:
+        if self._tag is not None and self._take_tag(self._tag, key):
+            return
+        if isinstance(self.mode, FightMode) and self.mode.takes_people and key.name in self.keys_of(self.action("tag")):
+            self.begin_tag()
+            return
         place = self._numbers.take(key if self.mode is None else Key(""), len(self.state.everyone()))
         if place is None:
             super().press(key)
         else:
             self.message = None
             self.select(listing(self.state)[place].id)
+
+    def click(self, link: Link) -> None:
+        self._tag = None
+        if isinstance(link, ToBand):
+            self.order.toggle([link.key])
+        else:
+            super().click(link)
 
     def other_click(self, link: Link) -> None:
         if isinstance(link, ToCombatant):
@@ -131,6 +177,28 @@ class FightPage(Page):
             rows += prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim")
         return rows
 
+    def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
+        """The order takes the rows that it needs and the action panel does not use."""
+        if list(heights) != ["order", "action"]:
+            return super().views(heights, width)
+        total, usual, state = sum(heights.values()), heights["action"], self.spotlight().state
+        fewest = min(usual, max(_FEWEST_ACTION_ROWS, usual // 2))
+        self.order.room = total - fewest
+        # A form keeps its rows. What the turn asks is put shortly, if the order cannot otherwise be seen whole.
+        height = usual if self.mode or self.message else max(fewest, min(usual, total - self.order.fewest_rows(state)))
+        action = self.view("action", width, height)
+        order = self.view("order", width, total - usual) if len(state.roster) <= total - usual else None
+        if order is not None and not order.extent.marks and not self.order.is_folded(state):
+            return [(order, total - usual), (action, usual)]
+        if self.mode is None:
+            action = action._replace(rows=[row for row in action.rows if row.spans])
+        used = len(action.rows)
+        if self.mode is not None:
+            used = max(used, self._mode_rows[1] * (self._mode_rows[0] is self.mode))
+            self._mode_rows = self.mode, used
+        height = usual if action.extent.marks else max(fewest, min(usual, used))
+        return [(self.view("order", width, total - height), total - height), (action, height)]
+
     def panel_view(self, panel: str, width: int, height: int) -> View:
         state, who, marked, step = self.spotlight()
         if panel == "log":
@@ -149,7 +217,7 @@ class FightPage(Page):
 
     def show_sheet(self) -> None:
         if (one := self.selected) is not None:
-            self.open(Pager(self, sheet_title(one), partial(sheet_rows, self.state, one)))
+            self.open(WholeSheet(self, one))
 
     def show_notes(self) -> None:
         self.open(Pager(self, self.state.scenario.title, partial(notes_rows, self.state)))
@@ -169,6 +237,22 @@ class FightPage(Page):
 
     def search(self) -> None:
         self.open(Menu(self, _("Search the log"), partial(self.log.search, self.steps, self.go_to_step)))
+
+
+class WholeSheet(Pager):
+    """An Enter from habit opens it, so it hands the page every key that it has no use for."""
+
+    def __init__(self, page: FightPage, one: Combatant) -> None:
+        super().__init__(page, sheet_title(one), partial(sheet_rows, page.state, one))
+        self._fight = page
+
+    def press(self, key: Key) -> None:
+        is_long = key.name == "space" and self.is_scrollable
+        if is_long or key.name in (*SCROLL_KEYS, "home", "end", *CLOSING_KEYS):
+            super().press(key)
+        else:
+            self.close()
+            self._fight.press(key)
 
 
 class WholeLog(Pager):
@@ -200,6 +284,8 @@ VIEWING: list[Action[FightPage]] = [
     Action("above", "up", N_("Select the one above"), lambda page: page.move_selection(-1), "above, выше"),
     Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),
     Action("follow", "escape", N_("Follow the turn again"), lambda page: page.follow(), "follow, следить"),
+    Action("tag", "# №", N_("Select by the letter in the order"), FightPage.begin_tag, "tag, буква"),
+    Action("fold", "ctrl+f", N_("Open or fold the squads"), FightPage.fold, "fold, свернуть, развернуть"),
     Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
     Action("zones", "\\", N_("Show who is where"), FightPage.show_zones, "zones, map, зоны, карта"),
     Action("notes", '"', N_("Show the scenario's notes"), FightPage.show_notes, "notes, заметки"),

@@ -1,6 +1,6 @@
 """What an open mode wants the other panels to show."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from tracker.fight.state import State
@@ -19,3 +19,11 @@ class Spotlight(NamedTuple):
 class FightMode(Mode):
     def spotlight(self) -> Spotlight | None:
         return None
+
+    @property
+    def takes_people(self) -> bool:
+        """Whether a tag may be typed now."""
+        return False
+
+    def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:
+        """Those whom a tag names, perhaps nobody. With one more digit it takes the place of the last."""

@@ -1,5 +1,7 @@
 """What a click on a span or a row means."""
 
+from collections.abc import Hashable
+
 from msgspec import Struct
 
 
@@ -16,6 +18,12 @@ class RunAction(Link, frozen=True):
 
 class ToCombatant(Link, frozen=True):
     who: int
+
+
+class ToBand(Link, frozen=True):
+    """A folded row of the order."""
+
+    key: Hashable
 
 
 class ToStep(Link, frozen=True):

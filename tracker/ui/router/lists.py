@@ -12,6 +12,7 @@ from tracker.ui.router.mode import Hints, Host, Mode
 from tracker.ui.router.rows import Extent, Row, View, hint, prose, scrolled, spread, window
 from tracker.ui.router.text_entry import TextEntry
 
+CLOSING_KEYS = ("escape", "enter", "q", "?", '"')
 SCROLL_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
@@ -98,9 +99,10 @@ class Pager(Mode):
     def __init__(self, host: Host, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
         super().__init__(host)
         self._title, self._rows, self._top = title, rows, 0
+        self.is_scrollable = False
 
     def press(self, key: Key) -> None:
-        if key.name in ("escape", "enter", "q", "?", '"'):
+        if key.name in CLOSING_KEYS:
             self.close()
         else:
             self.scroll({**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}.get(key.name, 0))
@@ -116,7 +118,7 @@ class Pager(Mode):
 
     def view(self, width: int, height: int) -> View:
         rows = self._rows(width)
-        self._top = window(len(rows), height, self._top)
+        self._top, self.is_scrollable = window(len(rows), height, self._top), len(rows) > height
         return scrolled(rows, self._top, height, self._title)
 
 

@@ -1,6 +1,6 @@
 """The router: one place decides what a key means, and it changes its mind at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from tracker.errors import TrackerError
@@ -29,6 +29,7 @@ class Page(Host):
         super().__init__()
         self.app_state = app_state
         self.input = LineInput()
+        self.shown_panels = {name for column in self.layout for name in column}
 
     @property
     def house_rules(self) -> HouseRules | None:
@@ -140,6 +141,14 @@ class Page(Host):
         if panel == "footer":
             return View([Row(self.footer(width))])
         return View([]) if panel == "overlay" else self.panel_view(panel, width, height)
+
+    def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
+        """The panels of a column, each with the rows that it takes. One may take what another gives up."""
+        return [(self.view(panel, width, height), height) for panel, height in heights.items()]
+
+    def work_ahead(self) -> Callable[[], object] | None:
+        """What to do once a key has been painted, so that the next is quick."""
+        return None
 
     def header(self, width: int) -> Sequence[Span]:
         raise NotImplementedError

@@ -5,7 +5,7 @@ from typing import get_args
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Offset, Region
+from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -22,7 +22,10 @@ TONE_CLASSES = {f"panel--{tone}" for tone in (*get_args(Tone), "selected", "hove
 
 
 class Panel(Widget):
-    """It draws its own frame in the room that its CSS border leaves, which halves the cost of a key."""
+    """It draws its own frame in the room that its CSS border leaves, which halves the cost of a key.
+
+    The panels of a column lend each other rows by painting each other's lines, since a new layout costs several keys.
+    """
 
     ALLOW_SELECT = False
 
@@ -32,6 +35,9 @@ class Panel(Widget):
         super().__init__(id=name, classes="bar" if name in ("header", "footer") else "box")
         self.view = View([])
         self.thumb = range(0)
+        self.column: list[Panel] = [self]
+        # How far its top edge and its bottom edge are below where the layout put them.
+        self._shift = (0, 0)
         self._frame_tone = "worked" if name in ("action", "overlay") else "frame"
         # The row under the mouse, and what a click there would mean.
         self._hovered: tuple[int, Link] | None = None
@@ -39,10 +45,24 @@ class Panel(Widget):
         # By content and not by place, so that a log that scrolls draws only its new lines.
         self._lines: dict[object, Strip] = {}
 
-    def show(self, view: View) -> None:
+    @property
+    def box(self) -> Region:
+        """Where on the screen it is drawn, frame and all."""
+        top, bottom = self._shift
+        return self.region.grow((-top, 0, bottom, 0))
+
+    @property
+    def inside(self) -> Region:
+        return self.box.shrink(self.styles.gutter)
+
+    def show(self, view: View, shift: tuple[int, int] = (0, 0)) -> None:
         old, self.view = self.view, view
-        height = self.size.height
+        has_moved, self._shift = shift != self._shift, shift
+        height = self.inside.height
         thumb, self.thumb = self.thumb, view.extent.thumb(height)
+        if has_moved:
+            self.refresh()
+            return
         changed = [
             y for y in range(height) if view.rows[y : y + 1] != old.rows[y : y + 1] or (y in thumb) != (y in self.thumb)
         ]
@@ -50,14 +70,18 @@ class Panel(Widget):
 
     def hover(self, at: Offset | None) -> None:
         link = None if at is None else self.link_at(at)
-        old, self._hovered = self._hovered, None if at is None or link is None else (at.y - self.content_region.y, link)
+        old, self._hovered = self._hovered, None if at is None or link is None else (at.y - self.inside.y, link)
         if old != self._hovered:
             self._repaint([each[0] for each in (old, self._hovered) if each])
 
     def _repaint(self, rows: list[int]) -> None:
-        if rows:
-            left, width = self.styles.gutter.left, self.outer_size.width
-            self.refresh(*(Region(-left, y, width, 1) for y in rows))
+        if not rows:
+            return
+        gutter, top = self.styles.gutter, self.inside.y
+        for panel in self.column if any(self._shift) else [self]:
+            region = panel.region
+            if own := [top + y - region.y for y in rows if top + y in region.line_range]:
+                panel.refresh(*(Region(-gutter.left, y - gutter.top, region.width, 1) for y in own))
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -109,11 +133,19 @@ class Panel(Widget):
         return Strip([side, *self.render_line(y), right or side._replace(text=side.text[::-1])])
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        (width, height), gutter, view = self.outer_size, self.styles.gutter, self.view
+        region, strips = self.region, []
+        for panel in self.column if any(self._shift) else [self]:
+            box = panel.box
+            first, last = max(box.y, region.y + crop.y), min(box.bottom, region.y + crop.bottom)
+            strips += panel._strips(range(first - box.y, last - box.y), box.size)
+        return strips if crop.width == region.width else [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _strips(self, lines: range, size: Size) -> list[Strip]:
+        (width, height), gutter, view = size, self.styles.gutter, self.view
         if len(self._lines) > _KEPT_LINES:
             self._lines = {}
         strips = []
-        for y in crop.line_range:
+        for y in lines:
             is_top, is_bottom = y < gutter.top, y >= height - gutter.bottom
             inner = y - gutter.top
             row = view.rows[inner] if 0 <= inner < len(view.rows) else _BLANK
@@ -128,11 +160,11 @@ class Panel(Widget):
                     strip = strip.apply_filter(line_filter, self.styles.background)
                 self._lines[key] = strip
             strips.append(self._lines[key])
-        return strips if crop.width == width else [strip.crop(crop.x, crop.right) for strip in strips]
+        return strips
 
     def link_at(self, at: Offset) -> Link | None:
-        x, y = at - self.content_region.offset
-        if not (0 <= x < self.size.width and 0 <= y < min(self.size.height, len(self.view.rows))):
+        x, y = at - self.inside.offset
+        if not (0 <= x < self.size.width and 0 <= y < min(self.inside.height, len(self.view.rows))):
             return None
         row = self.view.rows[y]
         link = row.link
@@ -144,13 +176,13 @@ class Panel(Widget):
         return link if isinstance(link, Link) else None
 
     def is_scrollbar(self, at: Offset) -> bool:
-        inside = self.content_region
+        inside = self.inside
         return bool(self.thumb) and at.x >= inside.right and inside.y <= at.y < inside.bottom
 
     def text_slot(self) -> Region | None:
         """Where on the screen it has left room for the Input."""
-        left, top = self.content_region.offset
-        for y, row in enumerate(self.view.rows[: self.size.height]):
+        left, top = self.inside.offset
+        for y, row in enumerate(self.view.rows[: self.inside.height]):
             for place, span in enumerate(row.spans):
                 if isinstance(span.link, TextSlot):
                     return Region(left + width_of(row.spans[:place]), top + y, cell_len(span.text), 1)

@@ -34,6 +34,9 @@ class PageScreen(Screen[None]):
         self.page = page
         names = ["header", *(name for column in page.layout for name in column), "overlay", "footer"]
         self.panels = {name: Panel(name) for name in names}
+        for column in page.layout:
+            for name in column:
+                self.panels[name].column = [self.panels[each] for each in column]
         self._body = Horizontal(
             *(
                 Vertical(*(self.panels[name] for name in column), id=f"column{place}")
@@ -83,7 +86,7 @@ class PageScreen(Screen[None]):
     def _use_mouse(self, event: events.MouseEvent) -> None:
         at = event.screen_offset
         panel = next(
-            (each for each in self.panels.values() if self._is_shown(each) and each.region.contains_point(at)), None
+            (each for each in self.panels.values() if self._is_shown(each) and each.box.contains_point(at)), None
         )
         if isinstance(event, events.MouseUp):
             self._drag = None
@@ -116,7 +119,7 @@ class PageScreen(Screen[None]):
 
     def _grab_thumb(self, panel: Panel, at: Offset) -> None:
         """A press beside the thumb brings its middle there."""
-        extent, thumb, inside = panel.view.extent, panel.thumb, panel.content_region
+        extent, thumb, inside = panel.view.extent, panel.thumb, panel.inside
         row = at.y - inside.y
         grip = row - thumb.start if row in thumb else len(thumb) // 2
 
@@ -131,14 +134,27 @@ class PageScreen(Screen[None]):
         """The layout follows a key a moment later, so a click just after one may land on a panel that is going."""
         if not self._is_shown(panel):
             return None
-        panel.show(self.page.view(panel.id or "", *panel.size))
+        self._show(panel.column)
         return panel.link_at(at)
+
+    def _show(self, column: list[Panel]) -> None:
+        if not all(map(self._is_shown, column)):
+            for panel in filter(self._is_shown, column):
+                self._show([panel])
+            return
+        heights, top = {panel.id or "": panel.size.height for panel in column}, 0
+        for panel, (view, height) in zip(column, self.page.views(heights, column[0].size.width), strict=True):
+            bottom = top + height - heights[panel.id or ""]
+            panel.show(view, (top, bottom))
+            top = bottom
 
     def handle(self, work: Callable[[], object]) -> None:
         """Do something to the page, and show what comes of it."""
         self.page.guarded(work)
         self._set_timer()
         self.paint()
+        if (work_ahead := self.page.work_ahead()) is not None:
+            self.call_after_refresh(self.page.guarded, work_ahead)
 
     def _set_timer(self) -> None:
         if (interval := self.page.tick_interval) != self._interval:
@@ -169,8 +185,10 @@ class PageScreen(Screen[None]):
             self._body.display, self.panels["overlay"].display = not has_overlay, has_overlay
             self.call_after_refresh(self.paint)
         shown = list(filter(self._is_shown, self.panels.values()))
+        self.page.shown_panels = {panel.id or "" for panel in shown}
         for panel in shown:
-            panel.show(self.page.view(panel.id or "", *panel.size))
+            if panel is next(each for each in panel.column if each in shown):
+                self._show(panel.column)
         if self.page.mode is not mode:
             # It failed while it was drawn, and has been closed.
             self.paint()

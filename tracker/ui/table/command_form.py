@@ -47,6 +47,9 @@ class CommandForm(Form, FightMode):
         title = " · ".join(filter(None, (context.purpose, title or _(VERBS[verb].summary))))
         super().__init__(context.host, title, fields, note=note)
         self.context, self.state, self._build = context, context.state, build
+        for field in fields:
+            if isinstance(field, People):
+                field.sequence = context.sequence(self.state)
 
     @property
     def people(self) -> People | None:
@@ -54,6 +57,15 @@ class CommandForm(Form, FightMode):
         if isinstance(self.focus, People):
             return self.focus
         return next((field for field in self.fields if isinstance(field, People)), None)
+
+    @property
+    def takes_people(self) -> bool:
+        return self.people is not None and self.entry_for() is None
+
+    def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:
+        if (people := self.people) is not None:
+            people.point_at(ids, is_more_exact)
+            self.touched = people
 
     def spotlight(self) -> Spotlight:
         people = self.people

@@ -53,6 +53,8 @@ class FormContext:
     steps: Sequence[Played]
     played: int
     give: Give
+    # Everyone in a state, as the order panel has them from top to bottom.
+    sequence: Callable[[State], list[int]]
     selected: int | None = None
     # What the command is for, if not for now. It heads the form.
     purpose: str = ""

@@ -13,7 +13,7 @@ from tracker.rules.actions import actor_of
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.text.translation import local_word
-from tracker.ui.fight.order import NumberEntry, listing
+from tracker.ui.fight.pointing import NumberEntry, listing
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Field, Option, Pick
 from tracker.ui.router.links import PressKey
@@ -53,6 +53,10 @@ class People(Field):
         # The first choice replaces the suggestion, and later ones add to it.
         self._is_suggestion = True
         self._numbers = NumberEntry()
+        # Who was chosen before the tag that is being typed.
+        self._before_tag: list[int] = []
+        # The way that the arrows go, which is down the order panel.
+        self.sequence = [one.id for one in self._listing]
 
     @property
     def ids(self) -> Who:
@@ -113,8 +117,24 @@ class People(Field):
             )
         self.cursor, self.group, self._said, self._is_suggestion = who, None, (), not self.takes_many()
 
+    def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:
+        """Where several can be chosen, they are added, or dropped if they were all chosen."""
+        if not is_more_exact:
+            self._before_tag = [] if self._is_suggestion or not self.takes_many() else self._chosen
+        before = self._before_tag
+        rest = [who for who in before if who not in ids]
+        self._chosen = rest if {*ids} <= {*before} else [*rest, *ids]
+        self.cursor, self.group, self._said, self._is_suggestion = (
+            next(iter(ids), None),
+            None,
+            (),
+            not self.takes_many(),
+        )
+        if not self.takes_many():
+            del self._chosen[1:]
+
     def _move(self, step: int) -> None:
-        ids = [one.id for one in self._listing if self._among(one) or one.id == self.cursor]
+        ids = [who for who in self.sequence if self._among(self._state[who]) or who == self.cursor]
         if ids:
             self.cursor = ids[(ids.index(self.cursor) + step) % len(ids) if self.cursor in ids else 0]
             if self._is_suggestion:

@@ -20,7 +20,7 @@ from tracker.text.steps import command_of, line_of
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.fight.order import listing
+from tracker.ui.fight.pointing import listing
 from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key, key_label
 from tracker.ui.table.agenda import AgendaList
@@ -135,6 +135,7 @@ class Playing(SavingPage):
             self.steps,
             errand.step - 1 if errand and errand.step else len(self.steps),
             partial(self._give_for, errand) if errand else self.give,
+            self.order.sequence,
             selected.id if selected else None,
             errand.title if errand else "",
             errand.step if errand else None,

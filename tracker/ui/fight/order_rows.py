@@ -1,0 +1,127 @@
+"""How one combatant, or a folded band of them, is drawn in the order panel."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+from tracker.fight.state import Combatant, State
+from tracker.text.i18n import _, ngettext
+from tracker.text.labels import effect_label
+from tracker.text.spans import Span, Tone, clip, column
+from tracker.text.statuses import MOST_PIPS, action_pips, statuses
+from tracker.ui.fight.folding import DEAD, Band
+from tracker.ui.fight.pointing import Tag, name_parts
+from tracker.ui.router.links import ToBand, ToCombatant
+from tracker.ui.router.rows import Row, fit, flow, spread, width_of
+
+_WIDE = 50
+_HANG = 9
+
+
+def _shared(values: Collection[object]) -> str:
+    first, *others = set(values)
+    return "" if others or first is None else str(first)
+
+
+def _initiative(one: Combatant) -> int | None:
+    return one.sheet.initiative if one.initiative is None else one.initiative
+
+
+def _with_commas(chips: Sequence[Span]) -> list[Span]:
+    return [*(chip._replace(text=f"{chip.text},") for chip in chips[:-1]), *chips[-1:]]
+
+
+@dataclass
+class RowMaker:
+    state: State
+    # By id: each one's place in the order, from 1; and its tag, unless the page takes no keys.
+    places: dict[int, int]
+    tags: Sequence[Tag] | None
+    focus: int | None
+    marked: Collection[int]
+    tone_of: Callable[[State, Combatant], Tone]
+    width: int
+    name_width: int
+    tag_width: int
+
+    def _start(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
+        return [
+            Span(cursor, "accent"),
+            Span(f"{number:>{len(str(len(self.places)))}}", "chosen" if is_marked else "key"),
+            Span("✓" if is_marked else " ", "accent"),
+            Span(f"{initiative:>2} ", "dim"),
+            *([] if self.tags is None else [Span(f"{tag:<{self.tag_width}} ", "key")]),
+        ]
+
+    def combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
+        """`mark` ties it to the row above."""
+        state, has_focus = self.state, one.id == self.focus
+        cursor = "▶" if one.id == state.active else "›" if has_focus else " "
+        tag = "" if self.tags is None else str(self.tags[one.id])
+        pips = action_pips(one) if one.standing else []
+        start = [
+            *self._start(cursor, str(self.places[one.id]), one.id in self.marked, _shared([_initiative(one)]), tag),
+            Span(self._name(one, mark) + " ", self.tone_of(state, one) if one.standing else "dim"),
+            *pips,
+            Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
+        ]
+        side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
+        rows = self._laid_out(start, statuses(state, one), side, zone, is_terse)
+        return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
+
+    def _name(self, one: Combatant, mark: str) -> str:
+        """A copy's number is what tells it from the others, so it is never the part that is cut."""
+        stem, number = name_parts(one.name)
+        tail = f" {number}" if 0 < len(number) < self.name_width - 3 else ""
+        return column(clip(mark + (stem if tail else one.name), self.name_width - len(tail)) + tail, self.name_width)
+
+    def band(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
+        members, is_marked = band.members, any(one.id in self.marked for one in band.members)
+        letters = "" if self.tags is None else _shared([self.tags[one.id].letters for one in members])
+        initiative = "" if band.key == DEAD else _shared([_initiative(one) for one in members])
+        start = self._start(" ", "▾" if is_open else "▸", is_marked, initiative, letters)
+        if band.key == DEAD:
+            names = Counter(name_parts(one.name)[0] for one in members)
+            text = ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in names.items())
+            return [Row(fit([*start[:3], Span(f"† {len(members)}: {text}", "dim")], self.width), ToBand(band.key))]
+        standing = [one for one in members if one.standing]
+        tone = self.tone_of(self.state, members[0]) if standing else "dim"
+        count = f"×{len(members)}" if members[0].away else f"{len(standing)}/{len(members)}"
+        chips = self._band_chips(members, standing)
+        # The counts matter more than the columns.
+        is_roomy = width_of([*start, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width
+        name = (column if is_roomy else clip)(band.name, self.name_width)
+        start += [Span(f"{name} ", tone), Span(f"{count} ", "strong" if standing else "dim")]
+        side, zone = (_shared([getattr(one.sheet, key) for one in standing] or [None]) for key in ("side", "zone"))
+        return [Row(spans, ToBand(band.key)) for spans in self._laid_out(start, chips, side, zone, is_terse)]
+
+    def _band_chips(self, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
+        if members[0].away:
+            return statuses(self.state, members[0])
+        hurt, down = sum(bool(one.wounds) for one in standing), len(members) - len(standing)
+        chips = [Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn")] if hurt else []
+        chips += [Span(ngettext("{count} down", "{count} down", down).format(count=down), "dim")] if down else []
+        borne = Counter(effect.name for one in standing for effect in one.effects)
+        names = {name: clip(effect_label(self.state.scenario, name), 18) for name in borne}
+        chips += [Span(f"{names[name]} ×{count}", "warn") for name, count in borne.items()]
+        return chips + [Span(_("hidden"), "dim")] * all(one.sheet.hidden for one in members)
+
+    def _laid_out(self, start: list[Span], chips: list[Span], side: str, zone: str, is_terse: bool) -> list[list[Span]]:
+        """What does not fit beside the name goes under it, unless the panel has one row to give."""
+        width, first, chips = self.width, list(start), _with_commas(chips)
+        while chips and width_of(first) + cell_len(chips[0].text) <= width:
+            first += [chips.pop(0), Span(" ")]
+        if chips and is_terse:
+            return [fit([*first, *chips, Span(" …")], width)]
+        rows = [first, *([Span(" " * _HANG), *row.spans] for row in flow(([chip] for chip in chips), width - _HANG, 1))]
+        for where in (" · ".join(filter(None, (side * (width >= _WIDE), zone))), zone):
+            if where and (spare := width - width_of(first) - cell_len(where)) >= 0:
+                return [[*first, Span(" " * spare + where, "dim")], *rows[1:]]
+        if zone and not is_terse and (width >= _WIDE or self.state.scenario.zone):
+            # On a map the zone decides reach and air, so it takes a row even in a narrow panel.
+            if width_of(rows[-1]) + cell_len(zone) >= width:
+                rows.append([])
+            rows[-1] = spread(rows[-1], [Span(zone, "dim")], width)
+        return rows
