@@ -17,6 +17,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.keys import binding_name, key_for
 from tracker.ui.pages import page_for
 from tracker.ui.router.links import PressKey, RunAction
+from tracker.ui.router.panel import Panel
 
 NAMED = {
     "⏎": ("enter", "\r"),
@@ -33,6 +34,11 @@ NAMED = {
     "⌥": ("ctrl+n", "\x0e"),
     "®": ("ctrl+r", "\x12"),
     "⎙": ("ctrl+s", "\x13"),
+    "Ⓐ": ("ctrl+a", "\x01"),
+    "Ⓣ": ("ctrl+t", "\x14"),
+    "Ⓕ": ("ctrl+f", "\x06"),
+    "Ⓖ": ("ctrl+g", "\x07"),
+    "Ⓔ": ("ctrl+e", "\x05"),
     "⇞": ("pageup", "\x1b[5~"),
 }
 
@@ -187,7 +193,8 @@ class Piloted(Hands):
 
     def find(self, text, widget_id=None):
         """Where it first shows, on the screen or in one widget."""
-        region = self.top.query_one(f"#{widget_id}").region if widget_id else self.top.region
+        widget = self.top.query_one(f"#{widget_id}") if widget_id else self.top
+        region = widget.box if isinstance(widget, Panel) else widget.region
         for y, strip in enumerate(self.top._compositor.render_strips()):
             before, found, _after = strip.crop(region.x, region.right).text.partition(text)
             if found and y in region.line_range:
@@ -227,7 +234,7 @@ def mash(hands, random, count):
     """Random keys, clicks and wheel turns, with every panel drawn at a random size after each."""
     keys = [
         *'abcdefghijklmnoprstuvwxyzABCDEFGHIJKLNOPRSTUVWXYZ0123456789+-=*/:!?[]<>{}ф漢"',
-        *"''\\`~()_",
+        *"''\\`~()_%##",
         *NAMED,
         *"⏎" * 14,
         *"⎋" * 6,

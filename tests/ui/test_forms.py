@@ -51,6 +51,10 @@ leave Nell
 remove Seer
 hold Ida blink;release Ida
 recall Gnat
+give gun from Ida to Nell force
+give lemon from Ida to Gnat
+rest side:law
+move to roof with Gnat
 """.strip().split("\n")
 ENCOUNTER_LINES = """
 cast aegis

@@ -72,18 +72,21 @@ def test_a_thumb_is_dragged_from_end_to_end(name, top, bottom):
     hands.press(":add Extra x30 initiative=1⏎" + "n" * 30 + "Nthe last⏎")
 
     async def scene(hands):
+        await hands.type("Ⓕ")
         panel = hands.pilot.app.screen.panels[name]
-        x, inside = panel.region.right - 1, panel.content_region
+        x, inside = panel.region.right - 1, panel.inside
 
         def shown():
-            return "\n".join(strip.text for strip in panel.render_lines(panel.region.reset_offset))
+            return "\n".join(
+                row[panel.box.x : panel.box.right] for row in hands.screen.split("\n")[panel.box.y : panel.box.bottom]
+            )
 
         assert top not in shown()
         await hands.send(mouse(events.MouseDown, x, inside.y + panel.thumb.start))
         await hands.send(mouse(events.MouseMove, x - 5, 0))
         assert (top in shown(), shown().split("\n")[1][-1]) == (True, "┃")
         await hands.send(mouse(events.MouseUp, x, 0))
-        await hands.send(mouse(events.MouseDown, x, inside.bottom - 1))
+        await hands.send(mouse(events.MouseDown, x, panel.inside.bottom - 1))
         assert (bottom in shown(), shown().split("\n")[-2][-1]) == (True, "┃")
 
     hands.run(scene)

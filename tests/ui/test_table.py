@@ -55,10 +55,10 @@ def test_one_key_repeats_undoes_and_redoes():
 
 
 EVERY_COMMAND = (
-    "+thug⏎ n a⏎ R u U g4⏎ l n m⏎ tscans⏎ n O yhi⏎ c c k⏎ f4⏎ h⏎ H⏎ v⏎ s⏎ S⏎ p⏎ F⏎ j5⏎ G6⏎ *⏎ Z⏎ d⏎ 1 w⏎ Ap⏎ W⏎ T "
+    "+thug⏎ n a⏎ R u U g4⏎ l n m⏎ tscans⏎ n O yhi⏎ c c k⏎ f4⏎ h⏎ H⏎ v⏎ s⏎ S⏎ p⏎ F⏎ j5⏎ G6⏎ *⏎ Z⏎ d⏎ 1 w⏎ T Ap⏎ W⏎ "
     "ee⏎ E⏎ x x z z i7⏎ =⌧Ina⏎ Cfire⏎ Nnote⏎ ←⏎s⏎⏎ <⏎Nearly⏎⏎ {⏎⏎ >m⏎ }x DDk⏎]]7⏎DI⏎ L 2 X - Q"
 )
-ENCOUNTER_COMMANDS = "n '⏎ (⏎ )⏎ `⏎ ~⏎ ⌥⏎plank⏎ ®→⏎ _"
+ENCOUNTER_COMMANDS = "n '⏎ (⏎ )⏎ `⏎ ~⏎ ⌥⏎plank⏎ ®→⏎ Ⓖ⏎ Ⓔ⏎ _ Ⓣ"
 
 
 def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkeypatch):
@@ -91,7 +91,7 @@ def test_the_odds_follow_the_form():
     hands = Hands().press("na5")
     assert "hit 70%" in hands.shows()
     assert "hit 75%" in hands.press("+").shows()
-    assert "Bullets cannot be blocked (rule 5.2)" in hands.press("dd").shows()
+    assert "Bullets cannot be blocked" in hands.press("dd").shows()
     assert "! do it anyway" in hands.shows()
     assert all(name in hands.shows() for name in ("dodge −2", "block +4", "counter", "no defence"))
     assert "! Nell" in hands.press("⎋gz").shows()
@@ -203,7 +203,7 @@ def test_what_users_write_stays_text_and_long_names_hide_no_status():
         ):
             hands.page.session.execute(line)
         await hands.type("n")
-        assert all(words in hands.screen for words in ("[/]\ufffd[2J[rare]", "漢字…", "SEVERE", "BLIND −10"))
+        assert all(words in hands.screen for words in ("[/]\ufffd[2J[rare]", "漢字漢…", "SEVERE", "BLIND −10"))
         assert "\x1b" not in hands.screen
         await hands.pilot.resize_terminal(120, 36)
         await hands.pilot.pause()

@@ -24,11 +24,13 @@ class LogPanel:
         self.anchor: int | None = None
         self._lift = 0
         self._picked: int | None = None
+        # The step that the next view is to begin with.
+        self._first: int | None = None
         # The steps that were last seen whole, the preface being step 0.
         self._extent = Extent(0, 0, 0)
 
     def follow(self) -> None:
-        self.anchor, self._lift = None, 0
+        self.anchor, self._lift, self._first = None, 0, None
 
     def scroll(self, rows: int) -> None:
         self._lift -= rows
@@ -41,6 +43,9 @@ class LogPanel:
 
     def show_step(self, steps: int) -> None:
         self.anchor, self._lift = steps, 0
+
+    def show_from(self, step: int) -> None:
+        self._first = step
 
     def _rows_of(self, played: Played, width: int) -> list[Row]:
         key = played, width, language()
@@ -85,6 +90,8 @@ class LogPanel:
                 self.follow()
             elif not was_picking or not 0 <= picked - self._extent.top < self._extent.shown:
                 self.anchor, self._lift = picked, (len(block(picked)) - height) // 2
+        if self._first is not None:
+            self.anchor, self._lift, self._first = self._first - 1, -height, None
         anchor = end if self.anchor is None else min(end, self.anchor)
         while self._lift < 0 and anchor < end:
             anchor += 1

@@ -1,5 +1,6 @@
 """The order panel: what is folded, what is open and what is in sight. Only the rows in sight are ever built."""
 
+import sys
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
@@ -35,11 +36,11 @@ class OrderPanel:
         # The most rows that it can have. More combatants than that are a crowd. None is the rows that it has.
         self.room: int | None = None
         self._shows_tags = shows_tags
-        self._top = 0
+        self._top, self._height = 0, sys.maxsize
         self._followed: tuple[int | None, int, int] | None = None
         self._teams: dict[str, Tone] = {}
         self._opened: set[Hashable] = set()
-        self._last: tuple[State, int | None, list[Combatant], list[Band]] | None = None
+        self._last: tuple[State, int, list[Combatant], list[Band]] | None = None
 
     def scroll(self, rows: int) -> None:
         self._top = max(0, self._top + rows)
@@ -47,11 +48,11 @@ class OrderPanel:
     def scroll_to(self, top: int) -> None:
         self._top = top
 
-    def _grouped(self, state: State, height: int | None = None) -> tuple[list[Combatant], list[Band]]:
-        room = self.room or height
+    def _grouped(self, state: State) -> tuple[list[Combatant], list[Band]]:
+        room = self.room or self._height
         if self._last is None or self._last[0] is not state or self._last[1] != room:
             everyone = listing(state)
-            self._last = state, room, everyone, bands_of(state, everyone, room is not None and len(everyone) > room)
+            self._last = state, room, everyone, bands_of(state, everyone, len(everyone) > room)
         return self._last[2:]
 
     def bands(self, state: State) -> list[Band]:
@@ -69,9 +70,10 @@ class OrderPanel:
         bands = self.bands(state)
         return len(bands) + any(band.folds and band.has(state.active) for band in bands)
 
-    def toggle(self, keys: Collection[Hashable]) -> None:
-        """Open these bands, or fold them if they are all open."""
-        self._opened = self._opened - {*keys} if self._opened >= {*keys} else self._opened | {*keys}
+    def toggle(self, keys: Collection[Hashable], is_open: bool = False) -> None:
+        """Fold these bands if any of them is open, and otherwise open them."""
+        self._opened = self._opened - {*keys} if is_open or self._opened & {*keys} else self._opened | {*keys}
+        self._followed = None
 
     def side_tone(self, state: State, one: Combatant) -> Tone:
         if state.team(one) not in self._teams:
@@ -113,7 +115,8 @@ class OrderPanel:
         self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""
     ) -> View:
         """`focus` is kept in sight whenever it or the fight changes; between times the wheel may scroll away."""
-        everyone, bands = self._grouped(state, height)
+        self._height = height
+        everyone, bands = self._grouped(state)
         if not everyone:
             return View(prose(hint, width, "dim"), _("Order"))
         maker, is_folded = self._maker(state, everyone, focus, marked, width), len(bands) < len(everyone)

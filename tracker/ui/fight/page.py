@@ -1,6 +1,6 @@
 """What every page that shows a fight has: the order, the sheet and the log, and a selection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 
 from tracker.fight.definitions import HouseRules
@@ -87,12 +87,15 @@ class FightPage(Page):
         self.select(None)
         self.log.follow()
 
-    def fold(self) -> None:
-        """The selected one's band, if the GM has pointed into one; otherwise all of them."""
-        bands = [band for band in self.order.bands(self.state) if band.folds]
+    def fold(self, key: Hashable = None) -> None:
+        """One band, or all. The selection holds its band open, so it goes back to the turn."""
+        bands = [band for band in self.order.bands(self.spotlight().state) if band.folds and key in (None, band.key)]
         if not bands:
             self.say(_("Nobody is folded: the order shows everyone."))
-        self.order.toggle([band.key for band in [band for band in bands if band.has(self.pinned)] or bands])
+        is_held_open = any(band.has(self.pinned) for band in bands)
+        self.order.toggle([band.key for band in bands], is_held_open)
+        if is_held_open:
+            self.select(None)
 
     def begin_tag(self) -> None:
         self._tag = TagEntry()
@@ -130,7 +133,7 @@ class FightPage(Page):
     def click(self, link: Link) -> None:
         self._tag = None
         if isinstance(link, ToBand):
-            self.order.toggle([link.key])
+            self.fold(link.key)
         else:
             super().click(link)
 
@@ -289,8 +292,8 @@ VIEWING: list[Action[FightPage]] = [
     Action("sheet", "enter", N_("Show the whole sheet"), FightPage.show_sheet, "sheet, лист"),
     Action("zones", "\\", N_("Show who is where"), FightPage.show_zones, "zones, map, зоны, карта"),
     Action("notes", '"', N_("Show the scenario's notes"), FightPage.show_notes, "notes, заметки"),
-    Action("log", "tab", N_("Show the log in full"), FightPage.show_log, "log, журнал"),
-    Action("older", "pageup", N_("Scroll the log back"), lambda page: page.log.scroll(-6), "older, раньше"),
-    Action("newer", "pagedown", N_("Scroll the log on"), lambda page: page.log.scroll(6), "newer, позже"),
+    Action("log", "tab", N_("Show the log in full"), lambda page: page.show_log(), "log, журнал"),
+    Action("older", "pageup", N_("Scroll the log back"), lambda page: page.scroll_panel("log", -6), "older, раньше"),
+    Action("newer", "pagedown", N_("Scroll the log on"), lambda page: page.scroll_panel("log", 6), "newer, позже"),
     Action("search", "/", N_("Search the log"), FightPage.search, "search, find, поиск, найти"),
 ]

@@ -43,7 +43,10 @@ def _effects(state: State, one: Combatant, names: tuple[str, ...], wanted: bool 
         if (effect.name in names) == wanted:
             source = source_text(state, effect.source)
             spans.append(
-                Span(effect_text(state.scenario, effect) + (f" ← {source}" if source else ""), effect_tone(effect))
+                Span(
+                    effect_text(state.scenario, effect) + (f" ← {source}" if source else ""),
+                    effect_tone(effect, state.rules_of(one, effect)),
+                )
             )
     return joined(spans, "; ")
 

@@ -12,7 +12,7 @@ from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.actions import Action, keys_of
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import Key
+from tracker.ui.keys import Key, key_label
 from tracker.ui.router.links import Link, PressKey, RunAction
 from tracker.ui.router.mode import Host
 from tracker.ui.router.rows import Row, View, fit, flow, hint, width_of
@@ -40,6 +40,10 @@ class Page(Host):
 
     def action(self, action_id: str) -> Action[Any]:
         return next(action for action in self.actions if action.id == action_id)
+
+    def key_for(self, action_id: str) -> str:
+        """As it is shown."""
+        return key_label(next(iter(self.keys_of(self.action(action_id))), f":{action_id}"))
 
     def hint_for(self, action_id: str, text: str, tone: Tone = "plain") -> list[Span]:
         key = next(iter(self.keys_of(self.action(action_id))), "·")

@@ -73,6 +73,12 @@ def fit(spans: Iterable[Span], width: int) -> list[Span]:
     return fitted
 
 
+def cut(rows: list[Row], most: int, width: int) -> list[Row]:
+    if len(rows) <= most:
+        return rows
+    return [*rows[: most - 1], Row(fit([*rows[most - 1].spans, Span("…", "dim")], width))]
+
+
 def spread(left: Sequence[Span], right: Sequence[Span], width: int) -> list[Span]:
     """One part at each end. The left one gives way."""
     right = fit(right, width)

@@ -172,7 +172,7 @@ class AttackForm(CommandForm):
             return rows
         if queries.is_sheltered(target, self._weapon, attack.flank) or refusal_of(self.state, attack) is not None:
             return rows
-        table = comparison_rows(self.state, attack, target.id, width)
+        table = comparison_rows(self.state, attack, target.id, width, height - 1)
         room = max(1, height - len(table))
         rows = super().preview(width, room)[:room]
         if self.refusal() is not None:
@@ -196,7 +196,7 @@ def repeat_attack(context: FormContext) -> None:
         attack = Attack(last[1].targets[:1])
     else:
         raise CommandError("nothing-to-repeat", _("There is no attack to repeat yet."))
-    if targets := tuple(who for who in attack.targets if state[who].in_play):
+    if targets := tuple(who for who in attack.targets if state[who].standing):
         context.give(replace(attack, targets=targets, by=context.by(actor), force=False))
     else:
         context.host.open(AttackForm(context))

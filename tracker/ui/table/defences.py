@@ -1,5 +1,6 @@
 """A defender's choices side by side, and the prompt that puts them to a player."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -31,10 +32,13 @@ from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
+from tracker.ui.router.rows import Row, View, cut, fit, prose, window, wrap
 from tracker.ui.table.context import TableContext
 from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompt import Prompt
+
+# The list has no room for it. It is shown once that defence is chosen.
+_RULE_NUMBER = re.compile(r" \([^()]*[0-9]\)(?=\.?$)")
 
 
 def defence_name(state: State, one: Combatant, defence: Defence, mod: int = 0) -> str:
@@ -48,7 +52,13 @@ def _odds(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
 
 
 def comparison_rows(
-    state: State, attack: Attack, who: int, width: int, current: int | None = None, rolled: Sequence[int] = ()
+    state: State,
+    attack: Attack,
+    who: int,
+    width: int,
+    height: int,
+    current: int | None = None,
+    rolled: Sequence[int] = (),
 ) -> list[Row]:
     """For each defence: what it costs, and the chances of being hit, killed and severely wounded."""
     one, weapon = state[who], incoming_weapon(state, attack)
@@ -63,18 +73,20 @@ def comparison_rows(
 
     rows = [Row([Span(" " * (name_width + 4) + columns(headings), "dim")])]
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
-        number = Span("  " if current is None else f"{place + 1} ", "key")
+        number = Span("\u00a0\u00a0" if current is None else f"{place + 1} ", "key")
         if objection := defence_objection(state, one, defence, weapon):
-            text = translated(objection_text(state, *objection))
+            text = _RULE_NUMBER.sub("", translated(objection_text(state, *objection)))
             reason = Span(text.removeprefix(f"{one.name}: ").removeprefix(f"{one.name} "), "dim")
-            spans = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name))), reason]
+            start = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name)))]
+            room = height - len(rows) - (len(choices) - place - 1)
+            lines = cut(wrap([*start, reason], width, hang=4), max(1, room), width)
         else:
             odds = _odds(state, replace(attack, defences={**attack.defences, who: defence}), rolled)
             chances = [odds.hit[who], *(odds.outcomes[who].get(outcome, 0) for outcome in ("death", "severe"))]
             cost = Span("−●" if costs_action(state.rules, defence) else "  ", "warn")
             figures = Span(columns(map(percent, chances)))
-            spans = [number, Span(column(name, name_width), "strong"), cost, figures]
-        rows.append(Row(fit(spans, width), ToItem(place), place == current))
+            lines = [Row(fit([number, Span(column(name, name_width), "strong"), cost, figures], width))]
+        rows += [Row(line.spans, ToItem(place), place == current) for line in lines]
     return rows
 
 
@@ -152,16 +164,17 @@ class DefencePrompt(Prompt):
             if len(self.pending.attack_dice) == 1:
                 dice += f" = {self.pending.attack_dice[0] + bonus}"
             rows += wrap([Span(dice, "strong")], width)
-        rows += comparison_rows(state, attack, one.id, width, self._place, self.pending.attack_dice)
-        rows[len(rows) - 4 + self._place] = _pointed(rows[len(rows) - 4 + self._place])
+        rows += comparison_rows(state, attack, one.id, width, height - len(rows), self._place, self.pending.attack_dice)
+        marked = next(place for place, row in enumerate(rows) if row.selected)
+        rows[marked] = _pointed(rows[marked])
         if (refusal := refusal_of(state, self._as_chosen())) is not None:
             # The reason is read whole, even at the cost of the other rows.
             reason = refusal_rows(refusal, width, "!")
             room = max(1, height - len(reason))
-            top = window(len(rows), room, len(rows), len(rows) - 4 + self._place)
+            top = window(len(rows), room, len(rows), marked)
             return View([*rows[top : top + room], *reason], title, self.subtitle)
         if height < len(rows):
-            return View(rows[-4:][window(4, height, 0, self._place) :], title)
+            return View(rows[window(len(rows), height, len(rows), marked) :], title)
         rows += self.host.message_rows(width) or self._outcome_rows(width, max(1, height - len(rows)))
         if costs_action(state.rules, self._choices[self._place]) and len(rows) < height:
             rows += prose(_("−● one action less next turn"), width, "dim")
@@ -170,4 +183,4 @@ class DefencePrompt(Prompt):
 
 def _pointed(row: Row) -> Row:
     number, *rest = row.spans
-    return row._replace(spans=[Span(number.text[0], "chosen"), Span(" "), *rest])
+    return row._replace(spans=[Span(number.text[0], "chosen"), Span(number.text[1:]), *rest])

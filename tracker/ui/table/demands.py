@@ -9,6 +9,7 @@ from tracker.fight.definitions import Condition
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import refusal_of
+from tracker.rules.queries import hysteria_target
 from tracker.rules.upkeep import checked_by, would_touch
 from tracker.text.chances import figures, percent
 from tracker.text.describe import bans_parts, each_turn_text, outcome_text, shake_off_text, source_text
@@ -27,10 +28,12 @@ def _said(text: str, tone: Tone) -> Demand:
     return Demand([Span(text, tone)], [Span(text, tone)])
 
 
-def _bans(state: State, effect: Effect, rules: Condition) -> list[str]:
+def _bans(state: State, one: Combatant, effect: Effect, rules: Condition) -> list[str]:
     source = source_text(state, effect.source) or _("the cause of its fear")
     if rules.only_at_source:
-        return [_("must attack {source}, and may only move besides").format(source=source)]
+        if (target := hysteria_target(state, one)) is None:
+            return [_("may only attack and move")]
+        return [_("must attack {source}, and may only move besides").format(source=target.name)]
     if rules.leaves_cover:
         return [_("may only run from {source}").format(source=source)]
     return bans_parts(rules)
@@ -38,7 +41,7 @@ def _bans(state: State, effect: Effect, rules: Condition) -> list[str]:
 
 def _of_effect(state: State, one: Combatant, effect: Effect) -> Demand | None:
     scenario, rules = state.scenario, state.rules_of(one, effect)
-    parts = [(text, text) for text in _bans(state, effect, rules)]
+    parts = [(text, text) for text in _bans(state, one, effect, rules)]
     if (work := rules.each_turn) and would_touch(one, work) and (effect.every or 1) == 1:
         if check := checked_by(one, rules):
             text = _("stopped by {effect}").format(effect=effect_label(scenario, check.name))

@@ -1,5 +1,6 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
+from tracker.fight.agenda import Question
 from tracker.fight.facts import apply_facts, scenes_of
 from tracker.fight.session_commands import Answer
 from tracker.text.describe import terms_text
@@ -15,6 +16,8 @@ from tracker.ui.router.rows import Row, View, paragraph_rows, prose
 from tracker.ui.router.text_entry import TextEntry
 from tracker.ui.table.context import TableContext
 from tracker.ui.table.prompt import Prompt
+
+_PASS_OR_FAIL = ("check", "defence", "fear", "hold", "resist", "toughness")
 
 
 class DicePrompt(Prompt):
@@ -63,3 +66,10 @@ class DicePrompt(Prompt):
         so_far = story[-room:] if room else []
         # The question keeps its place at the top however much has been rolled.
         return View([*rows, *([Row()] if len(so_far) < room else []), *so_far], _("Dice"), self.subtitle)
+
+
+def cannot_fail(question: Question | None) -> bool:
+    """Nobody is kept waiting for such a die: only its success counts, and a 1 would do."""
+    if question is None or question.needs is None or question.kind not in _PASS_OR_FAIL:
+        return False
+    return 1 + sum(question.terms.values()) >= question.needs

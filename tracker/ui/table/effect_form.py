@@ -18,6 +18,7 @@ from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.router.rows import Row, fit, prose, wrap
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext
+from tracker.ui.table.likely import failed_check
 from tracker.ui.table.people import People, groups_of
 
 
@@ -47,7 +48,8 @@ class _Name(Text):
 class EffectForm(CommandForm):
     def __init__(self, context: FormContext, old: SetEffect | None = None) -> None:
         self.state = state = context.state
-        scenario, start = state.scenario, old or SetEffect((context.someone.id,), Effect(""), with_rules=True)
+        failed = failed_check(context.steps, context.played) if context.selected == state.active else ()
+        scenario, start = state.scenario, old or SetEffect(failed or (context.someone.id,), Effect(""), with_rules=True)
         given = start.effect
         borne = [each.name for one in state.everyone() for each in one.effects]
         own = [name for name in borne if keywords.EFFECT.get(name) is None]

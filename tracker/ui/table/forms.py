@@ -8,7 +8,7 @@ from tracker.dice import StreamDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.rules.decide import decide
-from tracker.ui.table import gm_edit_forms, play_forms, roll_forms, scene_forms
+from tracker.ui.table import gm_edit_forms, play_forms, roll_forms, scene_forms, thing_forms
 from tracker.ui.table.attack_form import AttackForm
 from tracker.ui.table.cast_form import CastForm
 from tracker.ui.table.command_form import CommandForm
@@ -30,6 +30,8 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Summon: play_forms.companion_form("summon", c.Summon),
     c.Recall: play_forms.companion_form("recall", c.Recall),
     c.Use: play_forms.use,
+    c.Give: thing_forms.give,
+    c.Rest: thing_forms.rest,
     c.Blast: roll_forms.blast,
     c.Hurt: roll_forms.hurt,
     c.Check: roll_forms.check,

@@ -9,6 +9,7 @@ from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
+from tracker.fight.state import Combatant
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe import wound_text
 from tracker.text.grammar import VERBS, quoted, write
@@ -83,6 +84,20 @@ def heal(context: FormContext, old: c.Heal | None = None) -> CommandForm:
     return CommandForm(
         context, "heal", [who, which], lambda: c.Heal(who.ids[0], which.value or None, which.value == _ALL_WOUNDS)
     )
+
+
+def treat(context: FormContext) -> None:
+    """At once if the selected one has something to treat. Otherwise it offers the first who has."""
+    one = context.first_who(_needs_care, _("Nobody is wounded."))
+    if one.id == context.selected:
+        context.give(c.Treat(one.id))
+    else:
+        who = People(context.state, _("who"), [one.id], among=_needs_care)
+        context.host.open(CommandForm(context, "treat", [who], lambda: c.Treat(who.ids[0])))
+
+
+def _needs_care(one: Combatant) -> bool:
+    return one.condition != "dead" and bool(one.wounds or one.marks)
 
 
 def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:

@@ -1,23 +1,23 @@
 """The table as a page: its header, footer and turn panel, over the actions of the registry."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from tracker.fight.commands import Define, SetRules, Vent
-from tracker.fight.session_commands import Correct
+from tracker.fight.commands import Vent
 from tracker.text.i18n import _
 from tracker.text.spans import Span, joined
-from tracker.text.steps import command_of
 from tracker.text.translation import translated
 from tracker.ui.fight.zones import Offer
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
 from tracker.ui.router.rows import Row, View, flow, prose
 from tracker.ui.table import play_forms, scene_forms
-from tracker.ui.table.defining import definition_request, rules_request
-from tracker.ui.table.picker import Change
-from tracker.ui.table.playing import Errand, Playing
+from tracker.ui.table.aloud import Aloud
+from tracker.ui.table.changing import pick
+from tracker.ui.table.playing import Playing
 from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.turn import turn_view
+
+_FEWEST_SHEET_ROWS = 3
 
 
 class Table(Playing):
@@ -25,7 +25,7 @@ class Table(Playing):
 
     def other_click(self, link: Link) -> None:
         if isinstance(link, ToStep):
-            self.pick(step=link.number)
+            pick(self, step=link.number)
         elif isinstance(link, ToItem):
             self.show_agenda(link.place)
             self.click(link)
@@ -46,16 +46,35 @@ class Table(Playing):
             Offer("v", _("vent"), vent),
         ]
 
-    def _begin_change(self, change: Change, step: int) -> None:
-        """A definition and the house rules are corrected in their own editors."""
-        played = self.steps[step - 1]
-        old = command_of(played) if change == "correct" else None
-        if not isinstance(old, Define | SetRules):
-            super()._begin_change(change, step)
-            return
-        title = _("Correct {number}").format(number=step)
-        context = self.context(Errand(title, played.before, partial(Correct, step), step))
-        self.app_state.ask(definition_request(context, old) if isinstance(old, Define) else rules_request(context, old))
+    def work_ahead(self) -> Callable[[], object] | None:
+        state = self.session.state
+        return None if self.foresight.is_ready_after(state) else partial(self.foresight.meet_next, state)
+
+    @property
+    def _aloud_shown(self) -> Aloud | None:
+        is_wanted = self.has_overlay or self.log.anchor is not None or self.spotlight().step is not None
+        return None if is_wanted else self.aloud
+
+    def show_log(self) -> None:
+        if self.aloud is not None:
+            self.log.show_from(self.aloud.first)
+        super().show_log()
+
+    def scroll_panel(self, panel: str, rows: int) -> None:
+        """Above what is read aloud is the log."""
+        aloud = self._aloud_shown if panel == "log" else None
+        if aloud is None:
+            super().scroll_panel(panel, rows)
+        elif rows < 0 and not aloud.top:
+            self.aloud = None
+        else:
+            aloud.top += rows
+
+    def scroll_panel_to(self, panel: str, top: int) -> None:
+        if panel == "log" and (aloud := self._aloud_shown) is not None:
+            aloud.top = top
+        else:
+            super().scroll_panel_to(panel, top)
 
     def header(self, width: int) -> Sequence[Span]:
         if self.journal.save_error:
@@ -86,5 +105,15 @@ class Table(Playing):
         notices = [row for notice in self.session.notices for row in prose(translated(notice), width, "warn")]
         return [*super().preface(width), *notices]
 
+    def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
+        """What is read aloud takes the sheet's rows if it needs them."""
+        if list(heights) == ["sheet", "log"] and (aloud := self._aloud_shown) is not None:
+            taken = max(0, min(len(aloud.rows(width)) - heights["log"], heights["sheet"] - _FEWEST_SHEET_ROWS))
+            heights = {"sheet": heights["sheet"] - taken, "log": heights["log"] + taken}
+        return super().views(heights, width)
+
     def panel_view(self, panel: str, width: int, height: int) -> View:
+        aloud_in = "log" if "log" in self.shown_panels else None if self.message else "action"
+        if panel == aloud_in and (aloud := self._aloud_shown) is not None:
+            return aloud.view(width, height, self.key_for("log"))
         return turn_view(self, width, height) if panel == "action" else super().panel_view(panel, width, height)

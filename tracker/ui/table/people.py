@@ -124,12 +124,8 @@ class People(Field):
         before = self._before_tag
         rest = [who for who in before if who not in ids]
         self._chosen = rest if {*ids} <= {*before} else [*rest, *ids]
-        self.cursor, self.group, self._said, self._is_suggestion = (
-            next(iter(ids), None),
-            None,
-            (),
-            not self.takes_many(),
-        )
+        self.cursor, self.group, self._said = next(iter(ids), None), None, ()
+        self._is_suggestion = not self.takes_many()
         if not self.takes_many():
             del self._chosen[1:]
 

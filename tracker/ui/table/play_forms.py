@@ -1,6 +1,7 @@
 """The forms for what a combatant does. Each starts from a command: the old one, or else the likeliest."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from tracker.fight import commands as c
@@ -74,6 +75,21 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
     )
 
 
+def _taking_field(state: State, actor: Actor, start: c.Move) -> Pick[int | None]:
+    """Those who cannot walk are the likeliest to be taken along."""
+
+    @cache
+    def at_hand(mover: int) -> list[Option[int | None]]:
+        zone = state[mover].sheet.zone
+        there = [
+            one for one in state.lineup() if one.id != mover and (one.sheet.zone == zone or one.id == start.taking)
+        ]
+        there.sort(key=lambda one: (one.standing, not one.in_play, state.team(one) != state.team(state[mover])))
+        return [Option(None, "—"), *(Option(one.id, one.name) for one in there)]
+
+    return Pick("w", _("taking"), lambda: at_hand(actor.value), start.taking, lambda: len(at_hand(actor.value)) > 1)
+
+
 def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandForm:
     """A zone has the same number as in the zone view, so the mover's own is listed too."""
     state = context.state
@@ -94,12 +110,15 @@ def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandFo
 
     zone = Listed[str | None]("z", _("to zone"), zones, about, start.zone or actor.one.sheet.zone)
 
+    taking = _taking_field(state, actor, start)
+
     def build() -> c.Move:
         stays = zone.value == actor.one.sheet.zone != start.zone
-        return c.Move(None if metres.value is None else float(metres.value), None if stays else zone.value, by=actor.by)
+        distance = None if metres.value is None else float(metres.value)
+        return c.Move(distance, None if stays else zone.value, taking.value, by=actor.by)
 
     return ListForm(
-        context, "move", [zone, metres, actor], build, note=_("Under 5 m is free, as far as the next zone.")
+        context, "move", [zone, metres, taking, actor], build, note=_("Under 5 m is free, as far as the next zone.")
     )
 
 
@@ -110,12 +129,16 @@ def move(context: FormContext, old: c.Move | None = None, zone: str | None = Non
     zones = [zone for zone in place_names(state, "zone") if zone != actor.one.sheet.zone]
     metres = Number("m", _("metres"), None if start.metres is None else int(start.metres), low=0)
     goal = Text("z", _("to zone"), start.zone or "", zones)
+    taking = _taking_field(state, actor, start)
     return CommandForm(
         context,
         "move",
-        [metres, goal, actor],
+        [metres, goal, taking, actor],
         lambda: c.Move(
-            None if metres.value is None else float(metres.value), place_in(goal, state, "zone"), by=actor.by
+            None if metres.value is None else float(metres.value),
+            place_in(goal, state, "zone"),
+            taking.value,
+            by=actor.by,
         ),
         note=_("Under 5 m is free. With no distance it is a long move, for one action."),
     )

@@ -2,37 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.agenda import CHOICE, Ask, Pending
-from tracker.fight.commands import Command, Edit, End
-from tracker.fight.session_commands import Answer, Cancel, Correct, Correction, Drop, Insert, Plan, SessionCommand
+from tracker.fight.commands import Command, End
+from tracker.fight.history import Played
+from tracker.fight.session_commands import Answer, Cancel, Correct, Correction, Insert, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.session import LaterRefused, Outcome, Session
 from tracker.session.questions import likely_state
 from tracker.storage.settings import DiceMode
 from tracker.text.i18n import _
-from tracker.text.steps import command_of, line_of
 from tracker.text.translation import translated
-from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.pointing import listing
 from tracker.ui.fight.spotlight import Spotlight
-from tracker.ui.keys import Key, key_label
+from tracker.ui.keys import Key
 from tracker.ui.table.agenda import AgendaList
+from tracker.ui.table.aloud import Aloud
+from tracker.ui.table.autoplay import Foresight
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.defences import DefencePrompt
-from tracker.ui.table.dice_prompt import DicePrompt
+from tracker.ui.table.dice_prompt import DicePrompt, cannot_fail
 from tracker.ui.table.die_editor import DieEditor
-from tracker.ui.table.forms import filled_form
-from tracker.ui.table.picker import Change, Picker
 from tracker.ui.table.prompt import Prompt
+from tracker.ui.table.reports import report_of, reroll_report
 from tracker.ui.table.review import AnswerReview, Review
 from tracker.ui.table.saving import SavingPage
 
@@ -62,6 +62,8 @@ class Playing(SavingPage):
         self.refused: Command | None = None
         # Each with the number of entries that the fight had when it was typed.
         self.typed_lines: list[tuple[int, str]] = []
+        self.aloud: Aloud | None = None
+        self.foresight = Foresight()
         self._expected: tuple[int, State] | None = None
         # The questions that stay shut until the GM returns to them, and the commands that the GM has returned to.
         self._aside: set[tuple[int, int]] = set()
@@ -122,7 +124,7 @@ class Playing(SavingPage):
         return seen
 
     def follow(self) -> None:
-        self.errand = None
+        self.errand = self.aloud = None
         super().follow()
 
     def context(self, errand: Errand | None = None) -> FormContext:
@@ -193,9 +195,8 @@ class Playing(SavingPage):
         # A second Escape must not cancel the next command as well.
         self.open(None)
         if not is_slip:
-            key = key_label(next(iter(self.keys_of(self.action("undo"))), ":undo"))
             text = _("Cancelled: {command}. {key} brings it back.")
-            text = text.format(command=waiting[cancel.place - 1].line, key=key)
+            text = text.format(command=waiting[cancel.place - 1].line, key=self.key_for("undo"))
             said = self.message if self.message and self.message.tone == "bad" else None
             self.say(f"{text}\n{said.text}" if said else text, "bad" if said else "warn")
 
@@ -222,32 +223,39 @@ class Playing(SavingPage):
 
     def carry_out(self, work: Callable[[], Outcome]) -> None:
         """Do something to the session, tell what came of it, and put a new question to the GM."""
+        while self._carry_out_once(work):
+            work = partial(self.session.submit, Answer(dice=(None,)), self.ask)
+
+    def _carry_out_once(self, work: Callable[[], Outcome]) -> bool:
+        """Whether it has stopped at a die that cannot fail."""
         known = {*map(_stage, self.session.agenda.waiting[:1]), *self._aside}
+        last = self.steps[-1] if self.steps else None
         outcome = work()
         self.open(None)
         self.errand = self.refused = None
         self.log.follow()
-        self._report(outcome)
+        self._report(outcome, last)
         self.note_new_path()
-        waiting = self.session.agenda.waiting
-        if waiting and _stage(waiting[0]) not in known and not (outcome.undone or outcome.redone):
-            self._open_prompt(0)
+        first = next(iter(self.session.agenda.waiting), None)
+        if first is None or _stage(first) in known or outcome.undone or outcome.redone:
+            return False
+        # One who has gone back a die wants to see it.
+        is_onward = all(stage < _stage(first) for stage in known if stage[0] == first.id)
+        if is_onward and first.ask == "players" and cannot_fail(first.question):
+            return True
+        self._open_prompt(0)
+        return False
 
-    def _report(self, outcome: Outcome) -> None:
-        if outcome.undone:
-            self.say(_("Undone: {command}").format(command=line_of(outcome.undone)))
-        elif outcome.redone:
-            self.say(_("Redone: {command}").format(command=line_of(outcome.redone)))
-        elif outcome.dropped:
-            text = _("Not done: {command}. {reason}")
-            self.say(
-                "\n".join(text.format(command=each.line, reason=translated(each.error)) for each in outcome.dropped),
-                "bad",
-            )
-            last = outcome.dropped[-1]
-            self.refused = last.command if isinstance(last.error, Forbidden) else None
-        elif corrected := next((entry for entry in outcome.entries if entry.kind == "correction"), None):
-            self.say(_("Done: {command}").format(command=corrected.command), "good")
+    def _report(self, outcome: Outcome, last: Played | None) -> None:
+        """`last` was the last step before it."""
+        steps = self.session.auto_steps if outcome.played and outcome.stopped not in (None, "turn") else []
+        if outcome.played or not outcome.stopped:
+            self.aloud = Aloud(steps, len(self.steps) - len(steps) + 1) if steps else None
+        self.message = report_of(outcome, self.session.state) or self.message
+        if last is not None and any(entry.kind == "reroll" for entry in outcome.entries):
+            self.message = reroll_report(last, self.key_for("undo"))
+        if outcome.dropped and isinstance(outcome.dropped[-1].error, Forbidden):
+            self.refused = outcome.dropped[-1].command
 
     def ask_about(self, place: int) -> None:
         """The GM turns to a command that waits."""
@@ -274,56 +282,8 @@ class Playing(SavingPage):
         self.errand = None
         self.open(AgendaList(self, self.ask_about, place))
 
-    def plan(self) -> None:
-        self.errand = None
-        context = self.context()
-        one, self.pinned = context.someone, None
-        its_turn = replace(context.state, active=one.id, acted=False)
-        self.errand = Errand(_("Plan for {name}").format(name=one.name), its_turn, partial(Plan, one.id))
-
     def run_plan(self) -> None:
         self.carry_out(lambda: self.session.run_plan(self.ask))
-
-    def pick(self, aim: Change = "correct", step: int | None = None) -> None:
-        if not self.steps:
-            raise CommandError("no-such-step", _("No command has been given yet."))
-        self.errand = None
-        self.open(Picker(self, step or self.log.anchor or len(self.steps), self._begin_change, aim))
-
-    def _begin_change(self, change: Change, step: int) -> None:
-        played = self.steps[step - 1]
-        if change == "drop":
-            self.open(Review(self, Drop(step)))
-            return
-        if change == "insert":
-            self.open(None)
-            self.errand = Errand(_("Before {number}").format(number=step), played.before, partial(Insert, step), step)
-            return
-        title = _("Correct {number}").format(number=step)
-        context = self.context(Errand(title, played.before, partial(Correct, step), step))
-        old = command_of(played) if change == "correct" else None
-        if isinstance(old, Edit) and len(old.who) == 1:
-            self._edit_sheet(context, played.after, old)
-        else:
-            self.open((old and filled_form(context, old)) or CommandLine(self, context, line_of(played)))
-
-    def edit_sheet(self) -> None:
-        context = self.context()
-        self._edit_sheet(context, context.state, Edit((context.someone.id,), {}))
-
-    def _edit_sheet(self, context: FormContext, shown: State, old: Edit) -> None:
-        def apply(changes: dict[str, Any]) -> None:
-            merged = {
-                key: {**old.changes[key], **value}
-                for key, value in changes.items()
-                if isinstance(value, dict) and isinstance(old.changes.get(key), dict)
-            }
-            command = replace(old, changes={**old.changes, **changes, **merged})
-            if (refusal := refusal_of(context.state, command)) and not isinstance(refusal, Forbidden):
-                raise refusal
-            context.give(command)
-
-        self.app_state.ask(requests.EditSheet(shown, old.who[0], apply))
 
     def type_command(self) -> None:
         self.open(CommandLine(self, self.context()))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tracker.fight import commands as c
-from tracker.fight.session_commands import Redo, Reroll, Undo
+from tracker.fight.session_commands import Auto, Redo, Reroll, Undo
 from tracker.fight.state import Combatant
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.settings import DICE_MODES
@@ -14,8 +14,9 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
 from tracker.ui.fight.page import VIEWING
-from tracker.ui.table import play_forms
+from tracker.ui.table import changing, gm_edit_forms, play_forms
 from tracker.ui.table.attack_form import repeat_attack
+from tracker.ui.table.autoplay import AutoForm
 from tracker.ui.table.defining import definition_request, rules_request
 from tracker.ui.table.forms import FORMS
 from tracker.ui.table.playing import Playing
@@ -99,7 +100,7 @@ ACTIONS: list[Action[Any]] = [
         "command, команда",
         N_("command"),
     ),
-    _verb("correct", "left [", Playing.pick, short=N_("correct"), applies=lambda table: bool(table.steps)),
+    _verb("correct", "left [", changing.pick, short=N_("correct"), applies=lambda table: bool(table.steps)),
     _form("throw", "g", c.Throw, short=N_("grenade")),
     _form("cast", "'", c.Cast),
     _form("move", "m", c.Move, short=N_("move")),
@@ -107,6 +108,21 @@ ACTIONS: list[Action[Any]] = [
     _form("fear", "f", c.Fear, short=N_("fear")),
     Action(
         "repeat", "r", N_("Repeat the last attack"), lambda table: repeat_attack(table.context()), "repeat, повторить"
+    ),
+    _at_once("auto", "ctrl+t", Auto()),
+    Action(
+        "auto-all",
+        "ctrl+a end",
+        N_("Let tactics play up to a player's turn"),
+        lambda table: table.context().give(Auto(goes_on=True)),
+        "auto-all, авто-все",
+    ),
+    Action(
+        "auto-at",
+        "%",
+        N_("Let tactics play against chosen targets"),
+        lambda table: table.open(AutoForm(table.context())),
+        "auto-at, авто-по",
     ),
     _form("act", "t", c.Act),
     _verb("reload", "l", lambda table: play_forms.reload(table.context())),
@@ -116,6 +132,8 @@ ACTIONS: list[Action[Any]] = [
     _form("summon", "s", c.Summon),
     _form("recall", "S", c.Recall),
     _form("use", "p", c.Use),
+    _form("give", "ctrl+g", c.Give),
+    _form("rest", "ctrl+e", c.Rest),
     _form("check", "k", c.Check),
     _form("contest", "v", c.Contest),
     _form("hold", "h", c.Hold),
@@ -131,11 +149,11 @@ ACTIONS: list[Action[Any]] = [
     _form("wait", "Z", c.Wait),
     _at_once("redo", "U ctrl+y", Redo()),
     _at_once("reroll", "R", Reroll()),
-    _verb("insert", "<", lambda table: table.pick("insert")),
-    _verb("drop", "{", lambda table: table.pick("drop")),
+    _verb("insert", "<", lambda table: changing.pick(table, "insert")),
+    _verb("drop", "{", lambda table: changing.pick(table, "drop")),
     _verb("answer", "]", Playing.answer),
     _verb("cancel", "}", Playing.show_agenda),
-    _verb("plan", ">", Playing.plan),
+    _verb("plan", ">", changing.plan),
     Action("run-plan", "right", N_("Do what was planned for this turn"), Playing.run_plan, "run-plan, по-плану"),
     Action("force", "!", N_("Force what was refused"), lambda table: table.force(), "force, всё-равно"),
     _call("call-down", "o", N_("After a severe wound: down"), "call-down, свален"),
@@ -145,7 +163,7 @@ ACTIONS: list[Action[Any]] = [
     _form("wound", "w", c.SetWound),
     _form("amend", "A", c.Amend),
     _form("heal", "W", c.Heal),
-    _on_selected("treat", "T", c.Treat),
+    _verb("treat", "T", lambda table: gm_edit_forms.treat(table.context())),
     _form("effect", "e", c.SetEffect),
     _form("clear", "E", c.Clear),
     *_switch(
@@ -160,7 +178,7 @@ ACTIONS: list[Action[Any]] = [
     _on_selected("remove", "- delete", lambda who: c.Remove((who,))),
     _form("enter", "I", c.Enter),
     _on_selected("leave", "L", lambda who: c.Leave((who,))),
-    _verb("set", "=", Playing.edit_sheet),
+    _verb("set", "=", changing.edit_sheet),
     _verb("define", "ctrl+n", lambda table: table.app_state.ask(definition_request(table.context()))),
     _verb("rule", "ctrl+r", lambda table: table.app_state.ask(rules_request(table.context()))),
     _form("init", "i", c.SetInitiative),

@@ -17,6 +17,7 @@ from tracker.text.labels import item_label, label
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.likely import fear_due
 from tracker.ui.table.list_form import ListForm
 from tracker.ui.table.people import People, groups_of
 from tracker.ui.table.play_forms import Aim
@@ -97,7 +98,9 @@ def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
 
 
 def fear(context: FormContext, old: c.Fear | None = None) -> CommandForm:
-    state, start = context.state, old or c.Fear((context.someone.id,), ())
+    state = context.state
+    due = fear_due(state, context.steps, context.played) if context.selected == state.active else None
+    start = old or due or c.Fear((context.someone.id,), ())
     who, mod = People(state, _("who"), start.who, many=True, said=start.groups.get("who")), Modifier(start.mod)
     likely = sorted(state.lineup(), key=lambda one: (state.belongs_to_player(one), one.id != state.active))
     feared = Text("o", _("of"), source_text(state, start.source) or "", [one.name for one in likely if one.in_play])

@@ -3,6 +3,7 @@
 from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.session.gm_prompts import open_prompts
+from tracker.text.describe import source_text
 from tracker.text.i18n import _
 from tracker.text.labels import combatants_label
 from tracker.text.narration import narrate
@@ -11,9 +12,11 @@ from tracker.text.statuses import action_pips
 from tracker.text.translation import translated
 from tracker.ui.fight.events import coming_lines, news_lines
 from tracker.ui.router.links import RunAction
-from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, wrap
+from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
 from tracker.ui.table.agenda import agenda_blocks
+from tracker.ui.table.autoplay import choice_text, is_for_tactics
 from tracker.ui.table.demands import Demand, demands
+from tracker.ui.table.likely import fear_due
 from tracker.ui.table.playing import Errand, Playing
 
 _FEWEST_OFFER_ROWS = 1
@@ -25,6 +28,7 @@ def _suggested(state: State) -> list[tuple[str, str]]:
         return [
             ("summary", _("summary")),
             ("party", _("keep the survivors")),
+            ("rest", _("rest")),
             ("export", _("export")),
             ("replay", _("replay")),
             ("home", _("home screen")),
@@ -82,14 +86,8 @@ def _within(items: list[Demand], width: int, room: int) -> list[Row]:
             if sum(map(len, blocks)) > room:
                 short = wrap(items[place].short, width, hang=1)
                 keep = max(1, room - sum(map(len, blocks)) + len(blocks[place]))
-                blocks[place] = _cut(short, keep, width) if is_cut else short
-    return _cut([row for block in blocks for row in block], room, width)
-
-
-def _cut(rows: list[Row], most: int, width: int) -> list[Row]:
-    return (
-        rows if len(rows) <= most else [*rows[: most - 1], Row(fit([*rows[most - 1].spans, Span("…", "dim")], width))]
-    )
+                blocks[place] = cut(short, keep, width) if is_cut else short
+    return cut([row for block in blocks for row in block], room, width)
 
 
 def _status(table: Playing, width: int, room: int) -> tuple[str, list[Row]]:
@@ -110,6 +108,28 @@ def _status(table: Playing, width: int, room: int) -> tuple[str, list[Row]]:
     told = _within(news, width, max(1, room - len(last) - min(len(asked), room // 2)))
     rows = _within(asked, width, max(len(asked), 1, room - len(last) - len(told)))
     return _("Turn: {name}").format(name=one.name), [*told, *rows, *last]
+
+
+def _auto_rows(table: Playing, width: int) -> list[Row]:
+    """What tactics would do first, or the plan that comes before them."""
+    state, plan = table.state, table.session.plan_due
+    if not is_for_tactics(state) or table.session.agenda.waiting:
+        return []
+    first = plan.line if plan else choice_text(state, table.foresight.choice(state))
+    others = [table.hint_for("auto-all", _("all, up to a player")), table.hint_for("auto-at", _("targets"))]
+    return [
+        *cut(wrap(table.hint_for("auto", _("auto: {command}").format(command=first)), width, hang=3), 2, width),
+        *flow(others, width)[:1],
+    ]
+
+
+def _calls(table: Playing, width: int) -> list[Row]:
+    calls = [(prompt.action, translated(prompt.question)) for prompt in open_prompts(table.steps)]
+    rows = [row for action, text in calls for row in wrap(table.hint_for(action, text, "warn"), width)]
+    if (fear := fear_due(table.state, table.steps, len(table.steps))) and fear.source:
+        text = _("{name}: roll for fear?").format(name=source_text(table.state, fear.source))
+        rows += wrap(table.hint_for("fear", text, "warn"), width)
+    return rows
 
 
 def _coming_rows(state: State, lines: list[Span], width: int) -> list[Row]:
@@ -139,7 +159,11 @@ def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
 
 def _with_offers(table: Playing, rows: list[Row], width: int, height: int) -> list[Row]:
     offers = flow((table.hint_for(action, text) for action, text in _suggested(table.form_state)), width)
-    return [*rows, *([Row()] if rows and len(rows) + len(offers) < height else []), *offers]
+    return [
+        *rows,
+        *([Row()] if rows and len(rows) + len(offers) < height else []),
+        *offers[: max(0, height - len(rows))],
+    ]
 
 
 def _errand_view(table: Playing, errand: Errand, width: int, height: int) -> View:
@@ -159,11 +183,7 @@ def turn_view(table: Playing, width: int, height: int) -> View:
         rows.append(Row(table.hint_for("force", _("do it anyway"))))
     if table.journal.save_error:
         rows += wrap(table.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
-    calls = [
-        row
-        for prompt in open_prompts(table.steps)
-        for row in wrap(table.hint_for(prompt.action, translated(prompt.question), "warn"), width)
-    ]
+    calls = [*_calls(table, width), *_auto_rows(table, width)]
     coming = coming_lines(table.state)
     title, status = _status(table, width, height - len(rows) - len(calls) - bool(coming) - _FEWEST_OFFER_ROWS)
     status += calls

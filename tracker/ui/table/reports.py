@@ -1,0 +1,50 @@
+"""What the table says of a thing that the session has just done."""
+
+from tracker.fight.facts.deeds import Rolled
+from tracker.fight.history import Played
+from tracker.fight.state import State
+from tracker.session import Outcome
+from tracker.text.aloud import read_aloud
+from tracker.text.i18n import _
+from tracker.text.narration.deeds import roll_label
+from tracker.text.spans import Span
+from tracker.text.steps import line_of
+from tracker.text.translation import translated
+
+_MOST_DICE = 6
+
+
+def _why_idle(outcome: Outcome, state: State) -> str:
+    if outcome.stopped == "player" and state.active is not None:
+        return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].name)
+    return _("Nothing to play: only one side is left standing.")
+
+
+def report_of(outcome: Outcome, state: State) -> Span | None:
+    if outcome.undone:
+        return Span(_("Undone: {command}").format(command=line_of(outcome.undone)))
+    if outcome.redone:
+        return Span(_("Redone: {command}").format(command=line_of(outcome.redone)))
+    if outcome.dropped:
+        text = _("Not done: {command}. {reason}")
+        lines = (text.format(command=each.line, reason=translated(each.error)) for each in outcome.dropped)
+        return Span("\n".join(lines), "bad")
+    if corrected := next((entry for entry in outcome.entries if entry.kind == "correction"), None):
+        return Span(_("Done: {command}").format(command=corrected.command), "good")
+    if outcome.stopped and not outcome.played:
+        return Span(_why_idle(outcome, state), "warn")
+    if outcome.stopped == "rounds":
+        return Span(_("Stopped after a whole round with no player's turn."), "warn")
+    return None
+
+
+def reroll_report(old: Played, undo_key: str) -> Span:
+    rolls = [fact for fact in old.entry.facts if isinstance(fact, Rolled)]
+    dice = [f"{roll_label(roll.kind, roll.how, old.after.scenario)} {roll.die}" for roll in rolls]
+    dice = dice or list(map(str, old.entry.dice))
+    text = _("Rerolled. It was: {dice}. {result} {key} brings that back.").format(
+        dice=", ".join(dice[:_MOST_DICE]) + "…" * (len(dice) > _MOST_DICE),
+        result=" ".join(line.text for line in read_aloud([old])) if old.before.roster != old.after.roster else "",
+        key=undo_key,
+    )
+    return Span(" ".join(text.split()), "warn")
