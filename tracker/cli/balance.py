@@ -46,15 +46,16 @@ def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str
     return number
 
 
-def _apply(path: Path, versions: "Versions", point: tuple[int, ...], is_real: bool) -> None:
+def _apply(path: Path, versions: "Versions", point: tuple[int, ...], is_real: bool) -> list[Path]:
     from tracker.storage.draft import Draft
 
     if path.parent.resolve() == bundled_folder().resolve() != scenarios_folder().resolve():
         raise bad_file(path, _("A bundled scenario is not changed in place. Save a copy with: tracker prep"))
-    draft = Draft(path)
-    versions.apply(draft, point)
+    draft = Draft(path, keeps_unsaved=False)
+    files = sorted(versions.apply(draft, point))
     if is_real:
         draft.save()
+    return files
 
 
 @program.command(help=N_("Find the value of a number that gives a side the chance to win that you want."))
@@ -100,11 +101,10 @@ def balance(
     run = varying.played(versions, search, dice_seed, workers, None)
     finding = search.finding(run.tallies)
     assert finding is not None
-    if is_applied := applies and not run.is_cancelled:
-        _apply(path, versions, finding.point, is_real=True)
+    written = _apply(path, versions, finding.point, is_real=True) if applies and not run.is_cancelled else []
     if as_json:
         best = run.tallies[finding.point]
-        found = {**varying.point_json(finding.point), "verdict": finding.verdict, "applied": is_applied}
+        found = {**varying.point_json(finding.point), "verdict": finding.verdict, "written": list(map(str, written))}
         asked = {"seed": dice_seed, "side": search.side, "aim": search.aim, "fights": run.fights}
         chance = estimate_json(best.results[search.side], best.fights)
         say_json({**asked, **found, "win": chance, **varying.runs_json(varied, run)})
@@ -118,7 +118,7 @@ def balance(
     )
     if run.is_cancelled:
         say(_("Stopped early, so this is only a guess. Nothing is written."))
-    elif is_applied:
-        say(_("Wrote {path}.").format(path=path))
+    elif written:
+        say(_("Wrote {path}.").format(path=", ".join(map(str, written))))
     else:
         say(_("To write it into the scenario, add: --apply --seed {seed}").format(seed=dice_seed))

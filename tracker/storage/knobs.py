@@ -175,7 +175,7 @@ def _named(holders: list[Holder], parts: list[str]) -> Iterator[tuple[Holder, li
 
 def find_knob(reading: Reading, written: str) -> Knob:
     """`[KIND.]NAME.KEY[.PART]`. With no KIND a combatant comes first, then a template, then gear."""
-    parts = [part.strip() for part in written.split(".")]
+    parts = written.split(".")
     holders = list(_holders(reading))
     holders += (Holder("combatant", each.name, each, reading.origins[each.name]) for each in reading.scenario.combatant)
     section = ROOT.words.get(parts[0])
@@ -189,8 +189,10 @@ def find_knob(reading: Reading, written: str) -> Knob:
             faults.append(error.problems[0][1])
     typed = parts[bool(of_kind and parts[1:])]
     # Of two that differ only in case, the first is the one that would be found.
-    names = {normalise(holder.name): holder.name for holder in reversed(of_kind or holders) if holder.name}
-    hint = suggestion(typed, reversed(names.values()))
+    names: dict[str, str] = {}
+    for holder in of_kind or holders:
+        names.setdefault(normalise(holder.name), holder.name)
+    hint = suggestion(typed, filter(None, names.values()))
     raise TrackerError(faults[0] if faults else Message("Nothing is called “{name}”. {hint}", name=typed, hint=hint))
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -11,8 +12,10 @@ from msgspec.structs import replace
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.readers import Invalid, KeyPath
 from tracker.fight.scenario import Scenario
+from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
+from tracker.storage.file_words import library_table
 from tracker.storage.gathered import Definition, Gathered
 from tracker.storage.knobs import Knob, in_use, inside
 from tracker.storage.lenient_toml import Document
@@ -49,9 +52,10 @@ def is_one_copy(knob: Knob) -> bool:
 def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> Definition | None:
     """None for what only the library has."""
     if (origin := knob.holder.origin) is not None:
-        return next(
-            each for each in found.combatants if (each.document.file, each.at) == (origin.document.file, origin.at)
-        )
+        own = (each for each in found.combatants if (each.document.file, each.at) == (origin.document.file, origin.at))
+        # A scenario may change an included character by a table of the same name.
+        namesakes = (each for each in found.combatants if plain(each.values.get("name", "")) == plain(knob.name))
+        return [*own, *(each for each in namesakes if knob.path[0] in each.values)][-1]
     if knob.section == "event":
         return found.events[scenario.event.index(knob.holder.thing)]
     if knob.section == "rules":
@@ -63,11 +67,43 @@ def _vary(values: Mapping[Knob, int], scenario: Scenario, found: Gathered, libra
     for knob, number in values.items():
         if (table := _table_of(knob, found, scenario)) is not None:
             key = str(knob.path[0])
+            if knob.section == "condition" and not table.raw and knob.name in library.condition:
+                library = with_number(library, (knob.section, knob.name, *knob.path), number)
             inherited = None if key in _MERGED else inside(knob.holder.thing, key)
             table.values[key] = with_number(table.values.get(key, inherited), knob.path[1:], number)
         else:
             library = with_number(library, (knob.section, knob.name, *knob.path), number)
     return library
+
+
+def _place_of(draft: "Draft", knob: Knob) -> tuple[Path, KeyPath]:
+    """The file and the table. What only the library has is copied into the scenario first."""
+    if knob.section == "rules":
+        return draft.own, ("rules",)
+    if is_one_copy(knob):
+        raise TrackerError(Message("{name} is one of several. Give it a table of its own first.", name=knob.name))
+    if knob.section == "event":
+        entry = draft.entries("event")[[each.name for each in draft.valid_scenario().event].index(knob.name)]
+    else:
+        entry = draft.entry_of(knob.section, knob.name) or draft.copy(knob.section, knob.name, knob.name)
+    for each in draft.entries("combatant") if knob.section == "combatant" else ():
+        if plain(each.name) == plain(knob.name) and draft.get((*each.path, knob.path[0]), each.file) is not None:
+            entry = each
+    if knob.section == "condition" and not draft.get(entry.path, entry.file):
+        # An empty table stands for the library's condition, and one with a key would replace it.
+        draft.set(entry.path, library_table("condition", knob.name) or {}, entry.file)
+    return entry.file, entry.path
+
+
+def _write(draft: "Draft", knob: Knob, number: int) -> Path:
+    file, table = _place_of(draft, knob)
+    key = knob.path[0]
+    if knob.path[1:] and key not in _MERGED and draft.get((*table, key), file) is None:
+        # It would replace the whole of what is inherited, so the rest of that is written too.
+        draft.set((*table, key), with_number(inside(knob.holder.thing, key), knob.path[1:], number), file)
+    else:
+        draft.set((*table, *knob.path), number, file)
+    return file
 
 
 def _in_play(scenario: Scenario) -> object:
@@ -128,9 +164,7 @@ class Versions:
     def state_at(self, point: tuple[int, ...]) -> State:
         return opening_state(self._varied(point))
 
-    def apply(self, draft: "Draft", point: tuple[int, ...]) -> None:
-        for knob, number in zip(self._knobs, point, strict=True):
-            origin = knob.holder.origin
-            if origin is None or origin.document.file != str(draft.path) or len(knob.path) > 1 or is_one_copy(knob):
-                raise TrackerError(Message("This number cannot be written from here. Change it in the file."))
-            draft.edit_combatant(int(origin.at[1]), {str(knob.path[0]): number})
+    def apply(self, draft: "Draft", point: tuple[int, ...]) -> set[Path]:
+        """As one edit, each number in the file that defines it. Gives those files."""
+        with draft.together():
+            return {_write(draft, knob, number) for knob, number in zip(self._knobs, point, strict=True)}

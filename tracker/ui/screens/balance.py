@@ -17,7 +17,7 @@ from tracker.errors import TrackerError
 from tracker.fight import readers
 from tracker.fight.state import opening_state
 from tracker.storage.knobs import Knob, knobs_of, words_of
-from tracker.storage.scenario import ROOT, read_scenario
+from tracker.storage.scenario import ROOT
 from tracker.storage.variations import Axis, Versions, usual_range
 from tracker.text import balance
 from tracker.text.forecast import fights_text
@@ -93,7 +93,7 @@ class RangeForm(Form):
             raise TrackerError(_("Fill in every number."))
         axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
         aim = self._aim or Search(self._side.value, win / 100)
-        versions = Versions(partial(read_scenario, draft.path, draft.text), draft.valid_scenario(), axes)
+        versions = Versions(draft.read_varied, draft.valid_scenario(), axes)
         following = (
             NumberPicker(self.app_state, self._request, axes, aim)
             if self._has_second.value
@@ -177,8 +177,9 @@ class BalanceScreen(Dialog):
             if self.run.is_running and self._request.is_aimed and self._picked is None:
                 self.say(_("Still searching. Wait, or stop it with s."), "warn")
                 return
-            self._versions.apply(self._request.draft, point := self.chosen)
-            self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point)))
+            draft, point = self._request.draft, self.chosen
+            others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.own})
+            self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point) + others))
 
         self.act(apply)
 
