@@ -1,0 +1,70 @@
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tracker.analysis.balance import players_side
+from tracker.analysis.forecast import mean_rounds
+from tracker.analysis.playout import Playout, fight_dice, play_many
+from tracker.fight.state import opening_state
+from tracker.rules.decide import decide
+from tracker.storage.knobs import knobs_of
+from tracker.storage.party import write_party
+from tracker.storage.paths import bundled_folder, toml_files
+from tracker.storage.scenario import read_scenario
+from tracker.text.grammar import parse
+
+
+def reading_of(name):
+    return read_scenario(bundled_folder() / f"{name}.toml")
+
+
+@pytest.mark.parametrize("path", toml_files(bundled_folder()), ids=lambda path: path.stem)
+def test_a_bundled_file_is_strict_toml_and_has_no_warnings(path):
+    assert tomllib.loads(path.read_text("utf-8"))
+    assert read_scenario(path).warnings == []
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_both_languages_have_the_same_numbers_and_play_the_same_fights(number):
+    def figures(reading):
+        tally = play_many(opening_state(reading.scenario), 1, range(3))
+        numbers = sorted((knob.section, knob.path[0], knob.value or 0) for knob in knobs_of(reading))
+        events = [[type(line.command) for line in event.do] for event in reading.scenario.event]
+        return numbers, events, tally.dice, tally.rounds, tally.risks
+
+    assert figures(reading_of(f"evening-{number}")) == figures(reading_of(f"вечер-{number}"))
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_an_encounter_of_the_evening_is_a_fight_worth_playing(number):
+    """So few fights allow only a rough check of the chance, which `tracker simulate` puts at 55–90%."""
+    state = opening_state(reading_of(f"evening-{number}").scenario)
+    tally = play_many(state, 1, range(60))
+    assert 3 <= mean_rounds(tally) <= 7
+    assert tally.rounds[1] < 6
+    assert 0.55 <= tally.results["team"] / 60 <= 0.93
+
+
+@pytest.mark.parametrize(("first", "party"), [("evening-1", "evening-party"), ("вечер-1", "вечер-отряд")])
+def test_the_evening_can_be_won_by_one_party_with_its_wounds(first, party):
+    def is_won(seed):
+        shutil.copytree(bundled_folder(), "own", dirs_exist_ok=True)
+        name, wounds = f"{first}.toml", []
+        while name:
+            scenario = read_scenario(Path("own", name)).scenario
+            playout = Playout(opening_state(scenario), dice := fight_dice(seed, len(wounds)))
+            side = players_side(playout.state)
+            wounds.append(sum(len(sheet.wounds) for sheet in scenario.combatant))
+            next(steps := playout.steps())
+            assert all(one.sheet.zone for one in playout.state.roster)
+            list(steps)
+            if playout.result != side:
+                return False
+            rested = decide(playout.state, parse(f"rest side:{side}", playout.state).command, dice).state
+            write_party(rested, side, Path("own", f"{party}.toml"), overwrite=True)
+            name = scenario.next
+        return len(wounds) == 3 and all(wounds[1:])
+
+    assert any(map(is_won, range(15)))
