@@ -48,7 +48,7 @@ def _target_odds(state: State, casting: Casting, one: Combatant, faces: Faces) -
     """An ability that can do no harm has success and failure in place of unharmed."""
     ability = casting.ability
     helpful = helpful_among(state.scenario, one, [ability.effect], kindly=not ability.is_attack)
-    can_harm = ability.lethality is not None or ability.fear or (ability.effect is not None and not helpful)
+    can_harm = ability.harms or (ability.effect is not None and not helpful)
     done, undone = ("unharmed", "unharmed") if can_harm else ("success", "failure")
     hit = _gets_through(state, casting, one, faces)
     harms = _once_through(Victim(state, one.id, faces, helpful), ability, casting.cause) if hit else {Harm(): 1}

@@ -88,7 +88,7 @@ def _hinders(scenario: Scenario, effect: Effect, seen: tuple[str, ...] = ()) -> 
     if rules.forbids or rules.shake_off or rules.actions is not None:
         return True
     work = rules.each_turn or Outcome()
-    if work.lethality is not None or work.fear:
+    if work.harms:
         return True
     given = work.effect
     return bool(
@@ -99,8 +99,7 @@ def _hinders(scenario: Scenario, effect: Effect, seen: tuple[str, ...] = ()) -> 
 def is_helpful(scenario: Scenario, effect: Effect, kindly: bool = False) -> bool:
     """It does no harm, and some good. A bare label does good if it was given `kindly`, by what is no attack."""
     work = _rules_given(scenario, effect.name).each_turn or Outcome()
-    does_good = kindly or effect.mod > 0 or work.heal or work.treat or work.clear
-    return bool(does_good) and not _hinders(scenario, effect)
+    return (kindly or effect.mod > 0 or work.mends) and not _hinders(scenario, effect)
 
 
 def helpful_among(

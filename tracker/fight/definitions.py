@@ -50,6 +50,19 @@ class Outcome(Data, frozen=True):
     def is_resisted(self) -> bool:
         return self.resist is not None or self.resist_skill is not None
 
+    @property
+    def harms(self) -> bool:
+        """Its effect aside, which may be either."""
+        return self.lethality is not None or self.fear
+
+    @property
+    def mends(self) -> bool:
+        return bool(self.clear or self.treat or self.heal)
+
+    @property
+    def touches_the_unhurt(self) -> bool:
+        return self.is_resisted or self.harms or self.effect is not None
+
 
 class Ability(Outcome, frozen=True):
     name: str | None = None

@@ -47,10 +47,7 @@ def _is_always_busy(state: State) -> bool:
         is_endless = effect.turns is None and (
             not effect.in_air or state.air[one.sheet.zone or ""][effect.name] is None
         )
-        outcome = rules.each_turn
-        does_harm = outcome is not None and bool(
-            outcome.is_resisted or outcome.lethality is not None or outcome.effect or outcome.fear
-        )
+        does_harm = rules.each_turn is not None and rules.each_turn.touches_the_unhurt
         return is_endless and (does_harm or (rules.shake_off is not None and not is_only_in_air(effect)))
 
     repeats = _is_running(state) and any(event.every for event in state.scenario.event)

@@ -55,9 +55,8 @@ def at_work(state: State, one: Combatant) -> list[str]:
 
 def would_touch(one: Combatant, outcome: Outcome) -> bool:
     """Healing the unhurt is not worth a line of the log."""
-    does_harm = outcome.is_resisted or outcome.lethality is not None or outcome.effect is not None or outcome.fear
     can_mend = (outcome.heal and one.wounds) or (outcome.treat and any(wound.bleeding for wound in one.wounds))
-    return bool(does_harm or can_mend or any(as_borne(one, name) for name in outcome.clear))
+    return bool(outcome.touches_the_unhurt or can_mend or any(as_borne(one, name) for name in outcome.clear))
 
 
 def _is_due(step: Step, who: int, effect: Effect) -> bool:

@@ -48,9 +48,7 @@ _NOTHING_DONE = Message("This does nothing. Give it an outcome, such as an effec
 
 
 def _does_nothing(outcome: Outcome) -> bool:
-    return outcome.lethality is None and not any(
-        (outcome.clear, outcome.treat, outcome.heal, outcome.effect, outcome.fear)
-    )
+    return not (outcome.harms or outcome.mends or outcome.effect)
 
 
 def _ability_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:

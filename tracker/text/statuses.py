@@ -29,7 +29,7 @@ def effect_tone(effect: Effect, rules: Condition = LABEL) -> Tone:
     if effect.name in PANICS or effect.name in BLINDNESS or "action" in rules.forbids:
         return "bad"
     outcome = rules.each_turn
-    mends = outcome is not None and (outcome.heal or outcome.treat) and outcome.lethality is None and effect.mod >= 0
+    mends = outcome is not None and outcome.mends and not outcome.harms and effect.mod >= 0
     return "good" if effect.mod > 0 or effect.every or mends else "warn"
 
 
