@@ -81,6 +81,6 @@ def fight_commands(state: State, seed: int, number: int) -> list[Command]:
     dice = fight_dice(seed, number, keeps_faces=True)
     playout = Playout(as_simulated(state), dice)
     commands = [
-        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces())))) for command, _step in playout.steps()
+        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces())))) for command in playout.commands()
     ]
     return [*filter(None, [assumed_rules(state)]), *commands, *([] if playout.state.ended else [End()])]

@@ -1,6 +1,6 @@
 """One simulated fight through the real rules, and the tally of many."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -23,7 +23,7 @@ from tracker.rules.decide import carry_out, decide
 from tracker.rules.events import coming
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
-from tracker.rules.step import SilentStep, Step
+from tracker.rules.step import SilentStep
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50
@@ -37,6 +37,8 @@ STALEMATE, NOBODY = "\nstalemate", "\nnobody"
 _STIRS = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
 _ARRIVALS = frozenset((Entered, Joined))
 _MAY_DECIDE = frozenset((ConditionSet, EventFired, *_ARRIVALS))
+_NOTABLE = frozenset((EffectGained, *_STIRS, *_MAY_DECIDE))
+_RISK_OF_EFFECT = dict.fromkeys(PANICS, "panic") | {"blind-for-life": "blind"}
 
 
 class Fighter(NamedTuple):
@@ -102,6 +104,10 @@ class Playout:
 
     def __init__(self, state: State, dice: StreamDice) -> None:
         self.state, self._dice = state, dice
+        # Who has met which of the risks, death aside.
+        self.suffered: set[tuple[int, str]] = set()
+        self._last_stir = state.round
+        self._may_be_decided = self._has_arrivals = False
 
     @property
     def result(self) -> str:
@@ -110,12 +116,24 @@ class Playout:
             return STALEMATE
         return standing[0] if standing else NOBODY
 
-    def _do(self, command: c.Command) -> tuple[c.Command, Step]:
+    def _do(self, command: c.Command) -> c.Command:
         carry_out(step := SilentStep(self.state, self._dice), command)
         self.state = step.state
-        return command, step
+        for fact in step.facts:
+            if (kind := type(fact)) not in _NOTABLE:
+                continue
+            if kind in _STIRS:
+                self._last_stir = step.state.round
+                if type(fact) is Wounded and fact.wound.severity == "severe":
+                    self.suffered.add((fact.who, "severe"))
+            elif type(fact) is not EffectGained:
+                self._may_be_decided = True
+                self._has_arrivals |= kind in _ARRIVALS
+            elif risk := _RISK_OF_EFFECT.get(fact.effect.name):
+                self.suffered.add((fact.who, risk))
+        return command
 
-    def _fears(self, before: State | None) -> Iterator[tuple[c.Command, Step]]:
+    def _fears(self, before: State | None) -> Iterator[c.Command]:
         """Of those who were not there before. One fright is all that a sight can give, however many it shows."""
         frightened: set[int] = set()
         for source in self.state.roster:
@@ -127,24 +145,24 @@ class Playout:
                     frightened.update(seeing)
                     yield self._do(c.Fear(seeing, seeing, Source(source.id)))
 
-    def steps(self) -> Iterator[tuple[c.Command, Step]]:
+    def commands(self) -> Iterator[c.Command]:
+        """Each, once it has been carried out."""
         if not self.state.started:
             yield self._do(c.Start())
             yield from self._fears(None)
-        last_round, last_stir = self.state.round + MOST_ROUNDS, self.state.round
-        is_over = is_decided(self.state)
-        while not is_over and (before := self.state).round < last_round:
-            if before.round > last_stir + QUIET_ROUNDS and not coming(before):
+        last_round, self._last_stir = self.state.round + MOST_ROUNDS, self.state.round
+        self._may_be_decided, self._has_arrivals = True, False
+        while (before := self.state).round < last_round:
+            if self._may_be_decided and is_decided(before):
                 return
-            yield (done := self._do(choose(before, (), True)))
-            happened = set(map(type, done[1].facts))
-            if not happened.isdisjoint(_STIRS):
-                last_stir = self.state.round
-            if not happened.isdisjoint(_MAY_DECIDE):
-                if not happened.isdisjoint(_ARRIVALS):
-                    last_stir = self.state.round
-                    yield from self._fears(before)
-                is_over = is_decided(self.state)
+            if before.round > self._last_stir + QUIET_ROUNDS and not coming(before):
+                return
+            self._may_be_decided = False
+            yield self._do(choose(before, (), True))
+            if self._has_arrivals:
+                self._last_stir = self.state.round
+                yield from self._fears(before)
+                self._has_arrivals = False
 
 
 def fight_dice(seed: int, number: int, keeps_faces: bool = False) -> StreamDice:
@@ -153,21 +171,20 @@ def fight_dice(seed: int, number: int, keeps_faces: bool = False) -> StreamDice:
 
 def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
     first = playout.state
-    suffered: set[tuple[int, str]] = set()
-    for _command, step in playout.steps():
-        for fact in step.facts:
-            if type(fact) is Wounded:
-                if fact.wound.severity == "severe":
-                    suffered.add((fact.who, "severe"))
-            elif type(fact) is EffectGained and fact.effect.name in (*PANICS, "blind-for-life"):
-                suffered.add((fact.who, "panic" if fact.effect.name in PANICS else "blind"))
+    deque(playout.commands(), maxlen=0)
+    suffered = playout.suffered
     last, known = playout.state, len(first.roster)
     for one in last.roster:
         if one.condition == "dead":
             suffered.add((one.id, "death"))
         if one.id >= known or (first.roster[one.id].away and (one.last_turn or not one.away)):
             tally.joined.add(fighter(last, one, one.id if one.id < known else one.name))
-    for risk in {(who if who < known else last[who].name, risk) for who, risk in suffered}:
+    by_key = (
+        {(who if who < known else last[who].name, risk) for who, risk in suffered}
+        if len(last.roster) > known
+        else suffered
+    )
+    for risk in by_key:
         tally.risks[risk] += 1
     tally.results[result := playout.result] += 1
     tally.examples.setdefault(result, number)

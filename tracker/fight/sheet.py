@@ -17,6 +17,8 @@ from tracker.fight.kinds import (
     Rank,
     Scope,
     Severity,
+    Stat,
+    Terms,
 )
 
 
@@ -152,6 +154,11 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     def arsenal(self) -> tuple[str, ...]:
         """Every weapon it can use, the default first."""
         return self.weapons if UNARMED in self.weapons else (*self.weapons, UNARMED)
+
+    @cached_property
+    def known_terms(self) -> dict[tuple[Stat | None, str | None], Terms]:
+        """Where the rules keep what a stat and a skill add to its rolls."""
+        return {}
 
     @cached_property
     def _by_zone(self) -> dict[str | None, "Sheet"]:

@@ -34,8 +34,7 @@ def deed_of(ability: Ability) -> Deed:
 
 
 def cast_terms(state: State, one: Combatant, ability: Ability, mod: int = 0) -> Terms:
-    own = ability_terms(one, ability.stat, ability.skill)
-    own["field:em"] = -interference(state, ability.nature)
+    own = ability_terms(one, ability.stat, ability.skill) | {"field:em": -interference(state, ability.nature)}
     return roll_terms(state, one, own, "check", mod)
 
 

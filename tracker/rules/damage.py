@@ -12,7 +12,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
-from tracker.rules.rolls import rank_terms, roll_terms, to_withstand
+from tracker.rules.rolls import nonzero, rank_terms, roll_terms, to_withstand, with_modifiers
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table, table_total
 from tracker.rules.wounds import fall_if_spent, set_condition, take_wound
@@ -54,13 +54,15 @@ def toughness_needs(rules: HouseRules, attack_total: int | None) -> int:
     return TARGET_NUMBER if attack_total is None else to_withstand(rules, attack_total)
 
 
+@lru_cache(maxsize=1024)
+def _own_damage_terms(endurance: int, armour: int, ward: int, term: str, lethality: int) -> Terms:
+    return nonzero({"endurance": endurance, "armour": armour, "ward": ward, term: -lethality})
+
+
 def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
     armour, ward = _protection(state, one, blow)
-    own = {"endurance": one.sheet.endurance, "armour": armour}
-    if ward:
-        own["ward"] = ward
-    own[blow.term] = -blow.lethality
-    return roll_terms(state, one, own, "damage", blow.mod, state.scenario.rules.penalties_on_damage)
+    own = _own_damage_terms(one.sheet.endurance, armour, ward, blow.term, blow.lethality)
+    return with_modifiers(state, one, own, "damage", blow.mod, state.scenario.rules.penalties_on_damage)
 
 
 def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:

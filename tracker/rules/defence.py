@@ -7,7 +7,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import cost_objection
 from tracker.rules.bans import ban_on
 from tracker.rules.fields import interference, is_suppressed
-from tracker.rules.rolls import ability_terms, roll_terms
+from tracker.rules.rolls import ability_terms, with_modifiers
 from tracker.rules.step import Objection, unless_standing
 
 UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
@@ -16,16 +16,16 @@ _COUNTER_SKILLS = (UNARMED, "fencing")
 
 def attack_terms(state: State, one: Combatant, weapon: Weapon, mod: int = 0) -> Terms:
     own = ability_terms(one, weapon.attack_stat, weapon.skill)
-    if state.fields:
-        own["field:em"] = -interference(state, weapon.nature)
-    return roll_terms(state, one, own, "attack", mod)
+    if state.fields and (strength := interference(state, weapon.nature)):
+        own = own | {"field:em": -strength}
+    return with_modifiers(state, one, own, "attack", mod)
 
 
 def defence_terms(state: State, one: Combatant, defence: Defence, mod: int = 0) -> Terms:
     if defence.kind == "counter":
         return attack_terms(state, one, state.scenario.weapon[defence.using or UNARMED], mod)
     stat: Stat = "strength" if defence.kind == "block" else "dexterity"
-    return roll_terms(state, one, ability_terms(one, stat, defence.using or defence.kind), "defence", mod)
+    return with_modifiers(state, one, ability_terms(one, stat, defence.using or defence.kind), "defence", mod)
 
 
 def costs_action(rules: HouseRules, defence: Defence) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
 from tracker.fight.state import Combatant, State
-from tracker.rules.rolls import ability_terms, roll_terms
+from tracker.rules.rolls import ability_terms, with_modifiers
 from tracker.rules.step import Step, rule
 
 
@@ -54,7 +54,7 @@ def _roll_initiative(step: Step, one: Combatant, rolled: Container[int] | None =
     """One roll serves a squad. `rolled` names those whose initiative is of this round, where it is rolled anew."""
     initiative = _squad_initiative(step.state, one, rolled) if one.sheet.squad else one.sheet.initiative
     if initiative is None:
-        terms = roll_terms(step.state, one, ability_terms(one, "dexterity"))
+        terms = with_modifiers(step.state, one, ability_terms(one, "dexterity"), None, 0)
         initiative = step.roll(one.id, "initiative", terms).total
     step.record(InitiativeSet(one.id, initiative))
 

@@ -30,7 +30,7 @@ class Cause(NamedTuple):
 def resist_terms(state: State, one: Combatant, outcome: Outcome, mod: int = 0) -> Terms:
     own = ability_terms(one, outcome.resist, outcome.resist_skill)
     if outcome.mental:
-        own["mental_defence"] = one.sheet.mental_defence
+        own = own | {"mental_defence": one.sheet.mental_defence}
     return roll_terms(state, one, own, None, mod)
 
 

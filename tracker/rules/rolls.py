@@ -39,27 +39,40 @@ def standing_modifier(rules: HouseRules, one: Combatant) -> int:
     return sum(standing_terms(rules, one).values())
 
 
-def roll_terms(
-    state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
+def nonzero(terms: Terms) -> Terms:
+    return {name: value for name, value in terms.items() if value}
+
+
+def with_modifiers(
+    state: State, one: Combatant, own: Terms, scope: Scope | None, mod: int, standing: bool = True
 ) -> Terms:
-    """A roll's own terms with all that the roller's state and the GM add. Zeros are left out. It may change `own`."""
-    terms = {name: value for name, value in own.items() if value} if 0 in own.values() else own
-    if standing and (one.effects or (one.wounds and state.scenario.rules.wound_penalty)):
-        terms.update(standing_terms(state.scenario.rules, one))
-    if one.effects and scope is not None:
-        for effect in one.effects:
-            if effect.on == scope and effect.mod:
-                terms[f"effect:{effect.name}"] = effect.mod
+    """With all that the roller's state and the GM add. Rolls share their terms, so none are changed in place."""
+    rules = state.scenario.rules
+    if not (one.effects or mod or rules.wound_penalty):
+        return own
+    terms = own | standing_terms(rules, one) if standing else own.copy()
+    for effect in one.effects if scope is not None else ():
+        if effect.on == scope and effect.mod:
+            terms[f"effect:{effect.name}"] = effect.mod
     if mod:
         terms["mod"] = mod
     return terms
 
 
+def roll_terms(
+    state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
+) -> Terms:
+    """A roll's own terms and its modifiers. Zeros are left out."""
+    return with_modifiers(state, one, nonzero(own), scope, mod, standing)
+
+
 def ability_terms(one: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
+    """With no zeros."""
     sheet = one.sheet
-    terms: Terms = {stat: value} if stat is not None and (value := getattr(sheet, stat)) else {}
-    if skill in sheet.skills:
-        terms[f"skill:{skill}"] = sheet.skills[skill]
+    if (terms := sheet.known_terms.get((stat, skill))) is None:
+        of_stat: Terms = {} if stat is None else {stat: getattr(sheet, stat)}
+        of_skill = {} if skill is None else {f"skill:{skill}": sheet.skills.get(skill, 0)}
+        terms = sheet.known_terms[stat, skill] = nonzero(of_stat | of_skill)
     return terms
 
 

@@ -76,13 +76,14 @@ def _anyone_standing(state: State) -> bool:
     return any(map(_STANDING, state.roster))
 
 
-def yet_to_act(state: State) -> Iterator[Combatant]:
+def yet_to_act(state: State) -> list[Combatant]:
     """Those in the order, present and alive, whose turn in this round has not ended."""
-    roster, this_round = state.roster, state.round
+    waiting = []
     for who in state.order:
-        one = roster[who]
-        if one.last_turn < this_round and one.condition != "dead" and not one.away:
-            yield one
+        one = state.roster[who]
+        if one.last_turn < state.round and one.condition != "dead" and not one.away:
+            waiting.append(one)
+    return waiting
 
 
 def still_to_come(state: State) -> Iterator[Combatant]:
@@ -114,13 +115,12 @@ def pass_turn(step: Step) -> None:
             drain_triggers(step)
             if step.state.ended:
                 return
-        one = next(yet_to_act(step.state), None)
-        if one is None:
+        if not (waiting := yet_to_act(step.state)):
             _start_round(step)
             if not _anyone_standing(step.state):
                 step.record(NobodyStanding())
                 return
-        elif one.standing:
+        elif (one := waiting[0]).condition == "ready":
             step.record(TurnStarted(one.id))
             return
         else:
