@@ -30,16 +30,18 @@ from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.screens.form import Form
 from tracker.ui.screens.table_fields import TableFields
+from tracker.ui.screens.typical import definition_rows
 from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.drawn import Draw
 from tracker.ui.widgets.fields import Field, Flag, Text
 
-_NEW: dict[DefinitionKind, str] = {
+NEW_TITLES: dict[DefinitionKind, str] = {
     "weapon": N_("A new weapon"),
     "ability": N_("A new ability"),
     "condition": N_("A new condition"),
     "grenade": N_("A new grenade"),
 }
-_LABELS = {"weapon": weapon_label, "grenade": item_label, "ability": ability_label, "condition": condition_label}
+LABELS = {"weapon": weapon_label, "grenade": item_label, "ability": ability_label, "condition": condition_label}
 
 
 @contextmanager
@@ -52,10 +54,6 @@ def _readable_faults() -> Iterator[None]:
 
 def _labels(state: State) -> set[str]:
     return {effect.name for one in state.everyone() for effect in one.effects}
-
-
-def _summary(scenario: Scenario, kind: DefinitionKind, key: str, thing: Any) -> str:
-    return definition_summary(replace(scenario, **{kind: {**getattr(scenario, kind), key: thing}}), kind, key)
 
 
 def _conditions(scenario: Scenario) -> list[str]:
@@ -77,17 +75,17 @@ class _LiveForm(Form):
     """With a line that says what the thing does as it now stands."""
 
     def __init__(
-        self, app_state: AppState, title: str, fields: list[Field], submit: Callable[[], None], says: Callable[[], str]
+        self, app_state: AppState, title: str, fields: list[Field], submit: Callable[[], None], says: Draw
     ) -> None:
         super().__init__(app_state, title, fields, submit)
         self._says = says
 
     def note_rows(self, width: int) -> list[Row]:
         try:
-            line = prose(f"= {self._says() or '—'}", width, "good")
+            line = list(self._says(width))
         except TrackerError as error:
             line = [] if self.message else prose(translated(error), width, "warn")
-        return [*super().note_rows(width), *line[:3]]
+        return [*super().note_rows(width), *line[:4]]
 
 
 def _editor(app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None) -> Form:
@@ -110,10 +108,11 @@ def _editor(app_state: AppState, request: requests.EditDefinition, kind: Definit
         with _readable_faults():
             return define_command(scenario, kind, typed, given | said | fields.changes(), _labels(state))
 
-    def says() -> str:
+    def says(width: int) -> list[Row]:
         define = command(key or name.entered or "?")
         changes = {each: getattr(define.definition.thing, each) for each in define.keys}
-        return _summary(scenario, kind, define.key, replace(thing, **changes))
+        defined = {**getattr(scenario, kind), define.key: replace(thing, **changes)}
+        return definition_rows(replace(scenario, **{kind: defined}), kind, define.key, width)
 
     def submit() -> None:
         if key is None and not name.entered:
@@ -127,7 +126,7 @@ def _editor(app_state: AppState, request: requests.EditDefinition, kind: Definit
         if define.keys or known is None or hands_over.entered:
             request.apply(define, hands_over.entered)
 
-    title = _(_NEW[kind]) if key is None else f"{capital(local_word(keywords.DEFINITION, kind))}: {key}"
+    title = _(NEW_TITLES[kind]) if key is None else f"{capital(local_word(keywords.DEFINITION, kind))}: {key}"
     rows = [*([name] if key is None else []), *([hands_over] if receiver else []), *fields.fields]
     form = _LiveForm(app_state, title, rows, submit, says)
     return form
@@ -154,12 +153,16 @@ def definition_screen(app_state: AppState, request: requests.EditDefinition) -> 
     def edit(kind: DefinitionKind, key: str | None) -> None:
         picker.app.push_screen(_editor(app_state, request, kind, key))
 
-    items = [Item([Span(_(title), "strong")], partial(edit, kind, None)) for kind, title in _NEW.items()]
+    items = [Item([Span(_(title), "strong")], partial(edit, kind, None)) for kind, title in NEW_TITLES.items()]
     for kind, key in dict.fromkeys(_defined(request.state, request.who)):
         about = Span(local_word(keywords.DEFINITION, kind), "dim")
-        items.append(Item([Span(_LABELS[kind](scenario, key))], partial(edit, kind, key), [about], key))
+        items.append(Item([Span(LABELS[kind](scenario, key))], partial(edit, kind, key), [about], key))
     picker = Picker(app_state, _("Make or change a definition"), items)
     return picker
+
+
+def rules_rows(rules: HouseRules, width: int) -> list[Row]:
+    return prose(f"= {'; '.join(house_rules(rules, changed_only=True)) or '—'}", width, "good")[:3]
 
 
 def rules_editor(app_state: AppState, request: requests.EditRules) -> Form:
@@ -172,10 +175,10 @@ def rules_editor(app_state: AppState, request: requests.EditRules) -> Form:
             values = linked_values(state.scenario, said | fields.changes(), _labels(state))
         return SetRules(HouseRules(**{key: value for key, value in values.items() if value is not None}), tuple(values))
 
-    def says() -> str:
+    def says(width: int) -> list[Row]:
         new = command()
         rules = replace(state.rules, **{key: getattr(new.rules, key) for key in new.keys})
-        return "; ".join(house_rules(rules, changed_only=True))
+        return rules_rows(rules, width)
 
     def submit() -> None:
         if (new := command()).keys:

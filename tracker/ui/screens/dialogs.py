@@ -120,11 +120,14 @@ class Picker(Dialog):
         yield self._choices
 
     def on_mount(self) -> None:
-        self._choices.show(self._items)
+        self._choices.show(self.found(""))
         self.set_focus(self._query, scroll_visible=False)
 
+    def found(self, query: str) -> Sequence[Item]:
+        return matching(self._items, query)
+
     def on_input_changed(self) -> None:
-        self._choices.show(matching(self._items, self._query.value))
+        self._choices.show(self.found(self._query.value))
         self.redraw()
 
     def note_rows(self, width: int) -> list[Row]:

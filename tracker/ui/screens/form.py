@@ -16,12 +16,21 @@ from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import PAGE, Dialog
+from tracker.ui.screens.dialogs import PAGE, Dialog, Picker
+from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.field_list import FieldList
 from tracker.ui.widgets.fields import Field, Number, Text
 from tracker.ui.widgets.inputs import FieldInput
 
 _MANY_FIELDS = 12
+
+
+class FieldError(TrackerError):
+    """A fault that is shown under one field."""
+
+    def __init__(self, field: Field, message: str) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class Form(Dialog):
@@ -34,6 +43,7 @@ class Form(Dialog):
         Binding("left", "step(-1)", priority=True),
         Binding("right", "step(1)", priority=True),
         Binding("space", "step(1)"),
+        Binding("ctrl+f", "find", priority=True),
     ]
 
     def __init__(
@@ -118,7 +128,17 @@ class Form(Dialog):
         shown = self.shown
         self.change(partial(self.go_to, shown[(shown.index(self.current) + step) % len(shown)]))
 
+    def action_find(self) -> None:
+        items = [
+            Item([Span(field.label)], partial(self.change, partial(self.go_to, field)), field.draw(30)[0].spans, name)
+            for field in self.shown
+            if (name := field.label.strip())
+        ]
+        self.app.push_screen(Picker(self.app_state, _("Go to a field"), items))
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "find":
+            return len(self.fields) > _MANY_FIELDS
         return action != "step" or not isinstance(self.current, Text) or self.current.takes_arrows
 
     def _step(self, field: Field, step: int) -> None:
@@ -156,6 +176,9 @@ class Form(Dialog):
             return
         try:
             message = self.submit()
+        except FieldError as error:
+            self.current, error.field.fault = error.field, translated(error)
+            return
         except TrackerError as error:
             touched = [each for each, first in zip(self.fields, self._at_first, strict=True) if each.entered != first]
             suspects = self.fields if len(self.fields) == 1 else touched
@@ -195,4 +218,5 @@ class Form(Dialog):
         tab = [("tab", _("next field"))] if len(self.shown) > 1 else []
         steps = not isinstance(field, Text) or field.suggestions
         arrow = [("right", _("another choice"))] if steps else []
-        return [("enter", _("do it")), *tab, *arrow, ("escape", _("cancel"))]
+        find = [("ctrl+f", _("find a field"))] if len(self.fields) > _MANY_FIELDS else []
+        return [("enter", _("do it")), *tab, *arrow, *find, ("escape", _("cancel"))]

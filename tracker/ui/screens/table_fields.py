@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from tracker.errors import TrackerError
-from tracker.fight import keywords, readers
+from tracker.fight import keywords, readers, schema
 from tracker.text.i18n import _
 from tracker.text.translation import local_word
 from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
@@ -25,17 +25,27 @@ _GAME_WORDS = (
 )
 
 
-def _items_in(text: str) -> list[str]:
+def items_in(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _pairs_in(text: str) -> dict[str, str]:
+def _pair_in(item: str, values: readers.Reader | None) -> tuple[str, str]:
+    words = item.split()
+    if isinstance(values, schema.SkillValue):
+        # A level's name may be two words.
+        for start in range(1, len(words)):
+            if keywords.SKILL_LEVEL.get(level := " ".join(words[start:])):
+                return " ".join(words[:start]), level
+    if len(words) > 1 and (item[-1].isdigit() or isinstance(values, readers.Name)):
+        return " ".join(words[:-1]), words[-1]
+    return item, "1"
+
+
+def pairs_in(text: str, values: readers.Reader | None) -> dict[str, str]:
     """“firearms 3, frag” as names and numbers. A name alone counts 1."""
     pairs: dict[str, str] = {}
-    for item in _items_in(text.replace(":", " ").replace("=", " ")):
-        name, _space, number = item.rpartition(" ")
-        is_number = number[-1].isdigit() or keywords.SKILL_LEVEL.get(number)
-        name, number = (name.strip(), number) if name and is_number else (item, "1")
+    for item in items_in(text.replace(":", " ").replace("=", " ")):
+        name, number = _pair_in(item, values)
         if name in pairs:
             raise TrackerError(_("“{name}” is here twice. Keep one.").format(name=name))
         if not any(map(str.isalpha, name)):
@@ -65,18 +75,23 @@ def _as_text(reader: readers.Reader, value: Any) -> str:
 class _Part:
     """A table within a table, such as an outcome. Its fields show while it is named, or else switched on."""
 
-    def __init__(self, label: str, table: readers.Table, value: Any, suggestions: Suggestions) -> None:
-        self._table, self._is_named = table, "name" in table.keys
-        shown = value or (table.build("") if self._is_named else table.build())
+    def __init__(
+        self, label: str, table: readers.Table, value: Any, suggestions: Suggestions, head: Field | None = None
+    ) -> None:
+        self._table, is_named = table, "name" in table.required
+        shown = value or (table.build("") if is_named else table.build())
         self._values = {key: getattr(shown, key) for key in table.keys}
-        own = {"name": suggestions.get("effect", ())}
+        own = {"name": suggestions.get("effect", ()) if is_named else ()}
         self._inner = TableFields(table, self._values, {**suggestions, **own}, required=())
-        self._head = self._inner.fields[0] if self._is_named else Flag(label, value is not None)
+        self._head = head or (self._inner.fields[0] if is_named else Flag(label, value is not None))
         self._head.label = label
         details = [field for field in self._inner.fields if field is not self._head]
         for field in details:
             field.label, field.is_shown = f"  {field.label}", partial(self._shows, field.is_shown)
         self.fields = [self._head, *details]
+
+    def field_at(self, path: readers.KeyPath) -> Field:
+        return self._inner.field_at(path) or self._head
 
     def _shows(self, is_shown: Callable[[], object]) -> bool:
         return bool(self._head.entered and is_shown())
@@ -94,11 +109,18 @@ class _Part:
 
 
 class _Parts:
-    """One such table for each of a few words, as `hold_failure` has an outcome for each reflex."""
+    """Such tables by key: an outcome for each reflex of `hold_failure`, or an artifact's protocols.
 
-    def __init__(self, parts: dict[str, _Part]) -> None:
-        self._parts = parts
+    Under a key that is typed, a part's first field holds the key.
+    """
+
+    def __init__(self, parts: dict[str, _Part], has_typed_keys: bool = False) -> None:
+        self._parts, self._has_typed_keys = parts, has_typed_keys
         self.fields = [field for part in parts.values() for field in part.fields]
+
+    def field_at(self, path: readers.KeyPath) -> Field:
+        part = self._parts.get(str(path[0])) if path else None
+        return part.field_at(path[1:]) if part else self.fields[0]
 
     @property
     def entered(self) -> object:
@@ -106,7 +128,11 @@ class _Parts:
 
     @property
     def value(self) -> Any:
-        return {word: value for word, part in self._parts.items() if (value := part.value) is not None}
+        return {
+            part.fields[0].entered if self._has_typed_keys else word: value
+            for word, part in self._parts.items()
+            if (value := part.value) is not None
+        }
 
 
 class TableFields:
@@ -129,6 +155,11 @@ class TableFields:
             field for each in self.by_key.values() for field in ([each] if isinstance(each, Field) else each.fields)
         ]
 
+    def field_at(self, path: readers.KeyPath) -> Field | None:
+        """The one that holds the value at this path of English keys."""
+        entry = self.by_key.get(str(path[0])) if path else None
+        return entry if entry is None or isinstance(entry, Field) else entry.field_at(path[1:])
+
     def _entry(self, key: str, suggestions: Suggestions) -> Field | _Part | _Parts:
         label = local_word(self._table.words, key).replace("_", " ")
         reader, value = self._table.keys[key][1], self._values[key]
@@ -138,6 +169,12 @@ class TableFields:
             case readers.MapOf(readers.Choice(words), readers.Table() as table):
                 labels = {word: f"{label}: {local_word(words, word)}" for word in words}
                 return _Parts({word: _Part(labels[word], table, value.get(word), suggestions) for word in words})
+            case readers.MapOf(value=readers.Table() as table):
+                # A blank one at the end, for a new key.
+                parts = {
+                    word: _Part(label, table, value.get(word), suggestions, Text(label, word)) for word in (*value, "")
+                }
+                return _Parts(parts, has_typed_keys=True)
         return self._field(key, label, suggestions.get(key, ()))
 
     def _is_map(self, key: str) -> bool:
@@ -157,16 +194,17 @@ class TableFields:
         is_list = isinstance(reader, readers.ListOf)
         example = _("name 2, other 1") if self._is_map(key) else _("one, another") if is_list else ""
         if isinstance(reader, readers.MapOf) and isinstance(reader.key, readers.Choice):
-            example = ", ".join(f"{local_word(reader.key.words, word)} 1" for word in list(reader.key.words)[-2:])
+            like = 1 if isinstance(reader.value, readers.Number) else "…"
+            example = ", ".join(f"{local_word(reader.key.words, word)} {like}" for word in list(reader.key.words)[-2:])
         return Text(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
 
     def _read(self, key: str, text: str) -> Any:
         reader = self._table.keys[key][1]
         typed: Any = text.replace(LINE_BREAK, "\n")
         if self._is_map(key):
-            typed = _pairs_in(text)
+            typed = pairs_in(text, getattr(reader, "value", None))
         elif isinstance(reader, readers.ListOf):
-            typed = _items_in(text)
+            typed = items_in(text)
         elif not text and key not in self._required:
             return None
         try:
