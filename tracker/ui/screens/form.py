@@ -110,10 +110,13 @@ class Form(Dialog):
     def on_input_changed(self) -> None:
         self.redraw()
 
+    def is_touched(self, field: Field) -> bool:
+        return field.entered != self._at_first[self.fields.index(field)]
+
     def _check(self, field: Field) -> None:
         """One that is as it was found is let be."""
         try:
-            if field.entered != self._at_first[self.fields.index(field)]:
+            if self.is_touched(field):
                 field.value  # noqa: B018
         except TrackerError as error:
             field.fault = translated(error)
@@ -180,7 +183,7 @@ class Form(Dialog):
             self.current, error.field.fault = error.field, translated(error)
             return
         except TrackerError as error:
-            touched = [each for each, first in zip(self.fields, self._at_first, strict=True) if each.entered != first]
+            touched = list(filter(self.is_touched, self.fields))
             suspects = self.fields if len(self.fields) == 1 else touched
             if len(suspects) != 1 or not isinstance(suspects[0], Text):
                 raise

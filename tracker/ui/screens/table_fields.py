@@ -93,6 +93,9 @@ class _Part:
     def field_at(self, path: readers.KeyPath) -> Field:
         return self._inner.field_at(path) or self._head
 
+    def key_of(self, field: Field) -> str | None:
+        return self._inner.key_of(field)
+
     def _shows(self, is_shown: Callable[[], object]) -> bool:
         return bool(self._head.entered and is_shown())
 
@@ -121,6 +124,9 @@ class _Parts:
     def field_at(self, path: readers.KeyPath) -> Field:
         part = self._parts.get(str(path[0])) if path else None
         return part.field_at(path[1:]) if part else self.fields[0]
+
+    def key_of(self, field: Field) -> str | None:
+        return next((key for part in self._parts.values() if (key := part.key_of(field))), None)
 
     @property
     def entered(self) -> object:
@@ -159,6 +165,16 @@ class TableFields:
         """The one that holds the value at this path of English keys."""
         entry = self.by_key.get(str(path[0])) if path else None
         return entry if entry is None or isinstance(entry, Field) else entry.field_at(path[1:])
+
+    def key_of(self, field: Field) -> str | None:
+        """The innermost key that it holds. An effect's name goes by the effect's key."""
+        for key, entry in self.by_key.items():
+            if entry is field:
+                return key
+            if not isinstance(entry, Field) and field in entry.fields:
+                inner = entry.key_of(field)
+                return key if inner in (None, "name") else inner
+        return None
 
     def _entry(self, key: str, suggestions: Suggestions) -> Field | _Part | _Parts:
         label = local_word(self._table.words, key).replace("_", " ")

@@ -73,12 +73,12 @@ def typical_spans(scenario: Scenario, kind: DefinitionKind, key: str) -> list[Sp
     return [Span(_("A guard in the blast:") + " ", "dim"), *blast]
 
 
-def definition_rows(scenario: Scenario, kind: DefinitionKind, key: str, width: int) -> list[Row]:
-    """What it is, and then its odds."""
-    rows = prose(f"= {definition_summary(scenario, kind, key) or '—'}", width, "good")[:2]
+def definition_rows(scenario: Scenario, kind: DefinitionKind, key: str, width: int, most: int = 2) -> list[Row]:
+    """What it is, and then its odds, each in at most so many rows."""
+    rows = prose(f"= {definition_summary(scenario, kind, key) or '—'}", width, "good")[:most]
     try:
         spans = typical_spans(scenario, kind, key)
     except CommandError:
         # Such as a burst too long for exact odds. What it is still stands.
         return rows
-    return [*rows, *(wrap(spans, width)[:2] if spans else [])]
+    return [*rows, *(wrap(spans, width)[:most] if spans else [])]

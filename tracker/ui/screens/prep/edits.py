@@ -1,258 +1,186 @@
 """The prep screen's actions."""
 
-import os
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from msgspec import to_builtins
-from msgspec.structs import asdict
-
-from tracker.fight import schema
-from tracker.fight.scenario import Scenario
+from tracker.errors import TrackerError
 from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import is_cyrillic, plain
 from tracker.session import Session
-from tracker.storage.draft import Draft
-from tracker.storage.paths import scenario_files, toml_files
-from tracker.storage.save_format import looks_like_save
-from tracker.storage.scenario import library
-from tracker.text.describe import ability_summary, grenade_summary, protection_parts, weapon_summary
-from tracker.text.i18n import N_, _, language
-from tracker.text.labels import ability_label, item_label, weapon_label
-from tracker.text.spans import Span, Tone, capital
+from tracker.storage.draft import Entry
+from tracker.text.i18n import N_, _
+from tracker.text.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, GO_HOME, Host, leave_for
-from tracker.ui.screens.definitions import suggestions_for
-from tracker.ui.screens.dialogs import Dialog, Picker
+from tracker.ui.common import COMMON, GO_HOME, leave_for
+from tracker.ui.screens.dialogs import Answer, Question
 from tracker.ui.screens.form import Form
-from tracker.ui.screens.prep.roster import Group
-from tracker.ui.screens.sheet_editor import linked_gear, places_of
-from tracker.ui.screens.table_fields import TableFields
+from tracker.ui.screens.prep import files
+from tracker.ui.screens.prep.definition_forms import RulesForm
+from tracker.ui.screens.prep.details import title_of
+from tracker.ui.screens.prep.entry_form import Subject
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.moving import bring_along
+from tracker.ui.screens.prep.picking import MakingPicker, Offer, open_form, picker_of
+from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, thing_of, unused_name
+from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
 from tracker.ui.widgets.choices import Item
-from tracker.ui.widgets.fields import Text
+from tracker.ui.widgets.fields import Number, Text, read_with
+from tracker.fight import schema
 
-_QUICK_KEYS = ("name", "count", "side", "zone", "player")
-
-
-class Prep(Host, Protocol):
-    """What the actions need of their screen."""
-
-    draft: Draft
-    groups: list[Group]
-
-    @property
-    def scenario(self) -> Scenario: ...
-
-    @property
-    def current(self) -> Group | None: ...
-
-    def editable(self) -> Group: ...
-
-    def choose_last(self) -> None: ...
-
-    def open_editor(self, editor: Dialog) -> None: ...
-
-    def say(self, text: str, tone: Tone = "plain") -> None: ...
-
-    def save(self) -> None: ...
-
-    def save_as(self) -> None: ...
+# A fifth takes them all away.
+_MOST_GRENADES = 4
 
 
-def _unused_name(prep: Prep, name: str) -> str:
-    taken = {plain(group.name) for group in prep.groups}
-    return next(
-        each for each in (name, *(f"{name} {chr(letter)}" for letter in range(66, 2000))) if plain(each) not in taken
-    )
+def _entry(prep: Prep, *sections: str) -> Entry:
+    if prep.chosen is None or (sections and prep.chosen.section not in sections):
+        raise TrackerError(_("Choose a combatant in the list first.") if sections else _("Choose it in the list first."))
+    return prep.chosen
 
 
-def _sheet_form(
-    prep: Prep, sheet: Sheet, count: int, only: tuple[str, ...], save: Callable[[dict[str, Any]], None]
-) -> None:
-    everything = {"name": sheet.name, "count": count} | asdict(sheet)
-    values = {
-        key: value
-        for key, value in everything.items()
-        if key in only or not (only or key in ("wounds", "effects", "templates"))
-    }
-    others = prep.scenario.combatant
-    suggestions = places_of(prep.scenario, others) | {"owner": [each.name for each in others]}
-    suggestions["side"] += [_("party"), _("enemy")]
-    fields = TableFields(schema.SHEET, values, suggestions, partial(linked_gear, prep.scenario))
-    if only and isinstance(name := fields.fields[0], Text):
-        name.suggest(sheet.name)
-
-    def submit() -> None:
-        changes = fields.changes()
-        for key in {"skills", "grenades", "items"} & set(changes):
-            # These are merged with the template's, so what was deleted is set to nothing.
-            changes[key] = dict.fromkeys(getattr(sheet, key), 0) | changes[key] if _has_template(prep) else changes[key]
-        save(changes)
-
-    prep.open_editor(Form(prep.app_state, sheet.name, fields.fields, submit))
+def _sheet(prep: Prep, entry: Entry) -> tuple[Sheet, int]:
+    return sheet_of(prep.draft, entry.section, entry.name, Subject(entry.section, entry).written(prep.draft) or {})
 
 
-def _has_template(prep: Prep) -> bool:
-    return prep.current is not None and "template" in prep.current.origin.spelled
+def _change(prep: Prep, entry: Entry, changes: dict[str, Any]) -> None:
+    with prep.draft.together():
+        edit_sheet(prep.draft, entry, _sheet(prep, entry)[0], changes)
+        bring_along(prep.draft, entry)
 
 
-def _add_from(prep: Prep, key: str | None, sheet: Sheet) -> None:
-    """A newcomer starts on the side and in the zone of the one that is chosen."""
-    near = prep.current.sheet if prep.current else Sheet(side=_("party"))
-    start = {
-        "name": _unused_name(prep, sheet.name),
-        "side": near.side if sheet.side is None else None,
-        "zone": near.zone,
-    }
-
-    def save(changes: dict[str, Any]) -> None:
-        prep.draft.add_combatant({"name": None, "template": key, **start, **changes})
-        prep.choose_last()
-
-    _sheet_form(
-        prep, schema.overlay(sheet, {key: value for key, value in start.items() if value}), 1, _QUICK_KEYS, save
-    )
+def _add_from(prep: Prep, template: str | None, is_player: bool = False) -> None:
+    """A newcomer starts where its side stands, and a player in the other players' file."""
+    draft, scenario = prep.draft, last_scenario(prep.draft)
+    sheet = (template and thing_of(scenario, "template", template)) or Sheet(player=is_player)
+    near = _sheet(prep, prep.chosen)[0] if prep.chosen and prep.chosen.section == "combatant" else None
+    side = sheet.side or usual_side(draft, sheet.player, near)
+    friend = next((each for each in (near, *reversed(scenario.combatant)) if each and each.side == side), None)
+    start = {"template": template, "side": None if sheet.side else side, "player": is_player}
+    start["zone"] = None if sheet.zone or friend is None else friend.zone
+    name = unused_name(draft, "combatant", title_of(scenario, "template", template) if template else _("Stranger"))
+    home = draft.entry_of("combatant", friend.name) if friend and sheet.player else None
+    subject = Subject("combatant", name=name, file=home.file if home else None)
+    given = {key: value for key, value in start.items() if value}
+    prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS if template else (), given))
 
 
-def _add(prep: Prep) -> None:
-    scenario, stock = prep.scenario, library()
-    templates = {key: schema.overlay(sheet, {"name": capital(key)}) for key, sheet in scenario.template.items()}
-    templates |= {
-        key: each
-        for key, each in stock.template.items()
-        if is_cyrillic(key) == (language() == "ru") and key not in templates
-    }
-    items = [
-        Item(
-            [Span(sheet.name)],
-            partial(_add_from, prep, key, sheet),
-            [Span(" · ".join([*sheet.weapons, *protection_parts(sheet)[:1]]), "dim")],
-            key,
-        )
-        for key, sheet in templates.items()
+def add(prep: Prep) -> None:
+    blanks = [
+        Item([Span(_("A player character"), "strong")], partial(_add_from, prep, None, is_player=True)),
+        Item([Span(_("A blank sheet"), "strong")], partial(_add_from, prep, None)),
     ]
-    blank = Item([Span(_("A blank sheet"))], partial(_add_from, prep, None, Sheet(_("Stranger"))))
-    prep.open_editor(Picker(prep.app_state, _("Add a combatant"), [*items, blank]))
+    prep.open_editor(MakingPicker(prep, _("Add a combatant"), [Offer("template", partial(_add_from, prep))], first=blanks))
 
 
-def _edit(prep: Prep, only: tuple[str, ...] = ()) -> None:
-    group = prep.editable()
-    _sheet_form(
-        prep,
-        schema.overlay(group.sheet, {"name": group.name}),
-        group.copies,
-        only,
-        partial(prep.draft.edit_combatant, group.place),
-    )
+def _new(prep: Prep) -> None:
+    offers = [Offer(section, None) for section in SECTIONS if section != "combatant"]
+    party = Item([Span(_("A new party file"), "strong")], partial(files.new_party_file, prep))
+    prep.open_editor(MakingPicker(prep, _("Make something, or copy it"), offers, last=[party]))
+
+
+def edit(prep: Prep, entry: Entry) -> None:
+    open_form(prep, Subject(entry.section, entry))
+
+
+def _place(prep: Prep) -> None:
+    subject = Subject("combatant", _entry(prep, "combatant"))
+    prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS))
+
+
+def _copy(prep: Prep) -> None:
+    entry = _entry(prep)
+    open_form(prep, Subject(entry.section, source=entry.name, file=entry.file))
 
 
 def _recount(prep: Prep, step: int) -> None:
-    group = prep.editable()
-    prep.draft.edit_combatant(group.place, {"count": max(1, group.copies + step)})
+    entry = _entry(prep, "combatant")
+    _change(prep, entry, {"count": max(1, _sheet(prep, entry)[1] + step)})
+
+
+def _toggle_away(prep: Prep) -> None:
+    entry = _entry(prep, "combatant")
+    _change(prep, entry, {"away": not _sheet(prep, entry)[0].away})
+
+
+def _remove(prep: Prep) -> None:
+    draft, entry = prep.draft, _entry(prep)
+    if draft.is_own(entry):
+        draft.remove(entry)
+        return
+    text = _("{name} is in {file}, which other encounters may include too.").format(name=entry.name, file=entry.file.name)
+    away = Answer("enter", _("away for this encounter"), partial(_change, prep, entry, {"away": True}))
+    remove = Answer("x", _("remove from {file}").format(file=entry.file.name), partial(draft.remove, entry))
+    answers = [away, remove] if entry.section == "combatant" else [remove]
+    prep.open_editor(Question(prep.app_state, _("Remove for good"), text, answers))
+
+
+def _new_item(prep: Prep, entry: Entry) -> None:
+    name, count = Text(_("name")), Number(_("how many"), 1, schema.POSITIVE)
+
+    def give() -> None:
+        key = read_with(schema.GEAR, name.entered)
+        _change(prep, entry, {"items": {**_sheet(prep, entry)[0].items, key: count.value or 1}})
+
+    prep.open_editor(Form(prep.app_state, _("A new item"), [name, count], give))
 
 
 def _gear(prep: Prep) -> None:
-    """A weapon is given or taken away; a grenade is one more, until a fifth takes them all away."""
-    group, scenario = prep.editable(), prep.scenario
-    sheet = group.sheet
+    """A weapon, an ability or an artifact is given or taken away. A grenade or an item is one more."""
+    entry = _entry(prep, "combatant", "template")
+    sheet = _sheet(prep, entry)[0]
 
-    def item(name: str, mark: str, about: str, change: dict[str, Any]) -> Item:
-        spans = [Span(f"{mark:<2}", "good"), Span(name)]
-        return Item(spans, partial(prep.draft.edit_combatant, group.place, change), [Span(about, "dim")], name)
+    def listed(section: str, key: str) -> Offer:
+        has = getattr(sheet, key)
 
-    def toggled(key: str, carried: tuple[str, ...]) -> list[str]:
-        return [each for each in carried if each != key] if key in carried else [key, *carried]
+        def toggle(name: str) -> None:
+            _change(prep, entry, {key: tuple(each for each in has if each != name) if name in has else (name, *has)})
 
-    items = [
-        *(
-            item(
-                weapon_label(scenario, key),
-                "✓" * (key in sheet.weapons),
-                weapon_summary(scenario, key),
-                {"weapons": toggled(key, sheet.weapons)},
-            )
-            for key in scenario.weapon
-        ),
-        *(
-            item(
-                item_label(scenario, key),
-                str(sheet.grenades.get(key) or ""),
-                grenade_summary(scenario, key),
-                {"grenades": {**sheet.grenades, key: (sheet.grenades.get(key, 0) + 1) % 5}},
-            )
-            for key in scenario.grenade
-        ),
-        *(
-            item(
-                item_label(scenario, key),
-                "✓" * (key in sheet.artifacts),
-                "",
-                {"artifacts": toggled(key, sheet.artifacts)},
-            )
-            for key in scenario.artifact
-        ),
-        *(
-            item(
-                ability_label(scenario, key),
-                "✓" * (key in sheet.abilities),
-                ability_summary(scenario, key),
-                {"abilities": toggled(key, sheet.abilities)},
-            )
-            for key in scenario.ability
-        ),
-    ]
-    prep.open_editor(Picker(prep.app_state, f"{_('Gear')}: {group.name}", items))
+        return Offer(section, toggle, lambda name: "✓" * (name in has))
+
+    def one_more(key: str, name: str) -> None:
+        has = getattr(sheet, key)
+        is_full = key == "grenades" and has.get(name, 0) >= _MOST_GRENADES
+        counts = {**has, name: 0 if is_full else has.get(name, 0) + 1}
+        _change(prep, entry, {key: {each: count for each, count in counts.items() if count}})
+
+    grenades = Offer("grenade", partial(one_more, "grenades"), lambda name: str(sheet.grenades.get(name) or ""))
+    offers = [listed("weapon", "weapons"), grenades, listed("ability", "abilities"), listed("artifact", "artifacts")]
+    known = dict.fromkeys(name for each in (sheet, *last_scenario(prep.draft).combatant) for name in each.items)
+    items = [Item([Span(_("A new item"), "strong")], partial(_new_item, prep, entry))]
+    for name in known:
+        spans = [Span(f"{sheet.items.get(name) or '':<2}", "good"), Span(name)]
+        items.append(Item(spans, partial(one_more, "items", name)))
+    prep.open_editor(MakingPicker(prep, f"{_('Gear')}: {entry.name}", offers, entry.file, last=items))
 
 
-def _rules(prep: Prep) -> None:
-    fields = TableFields(schema.RULES, asdict(prep.scenario.rules), suggestions_for(prep.scenario))
-    prep.open_editor(
-        Form(
-            prep.app_state, _("House rules"), fields.fields, lambda: prep.draft.set_rules(to_builtins(fields.changes()))
-        )
-    )
+def edit_rules(prep: Prep) -> None:
+    prep.open_editor(RulesForm(prep, partial(picker_of, prep)))
 
 
-def _title(prep: Prep) -> None:
+def edit_title(prep: Prep) -> None:
     # A text area is slow to import.
     from tracker.ui.screens.prep.title import TitleScreen
 
-    prep.open_editor(TitleScreen(prep.app_state, prep.scenario, prep.draft.set_root))
-
-
-def _include(prep: Prep) -> None:
-    folder, included = prep.draft.path.parent, prep.draft.includes
-    found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *scenario_files(), *toml_files(Path())))
-    names = [
-        _relative(path, folder) for path in found if path != prep.draft.path.resolve() and not looks_like_save(path)
-    ]
-
-    def toggle(name: str) -> None:
-        prep.draft.set_root(
-            {"include": [each for each in included if each != name] or None if name in included else [*included, name]}
-        )
-
-    items = [
-        Item([Span("✓ " if name in included else "  ", "good"), Span(name)], partial(toggle, name))
-        for name in dict.fromkeys([*included, *names])
-    ]
-    prep.open_editor(Picker(prep.app_state, _("Include a party or another file"), items))
-
-
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder.resolve())).as_posix()
-    except ValueError:
-        # On Windows there is no relative path to another drive.
-        return path.as_posix()
+    prep.open_editor(TitleScreen(prep.app_state, prep.scenario, partial(prep.draft.update, ())))
 
 
 def _undo(prep: Prep) -> None:
     if not prep.draft.undo():
         prep.say(_("There is nothing to undo."))
+
+
+def _redo(prep: Prep) -> None:
+    if not prep.draft.redo():
+        prep.say(_("There is nothing to redo."))
+
+
+def _reorder(prep: Prep, step: int) -> None:
+    prep.choose(prep.draft.move(_entry(prep), step))
+
+
+def _weigh(prep: Prep, is_aimed: bool) -> None:
+    who = prep.chosen.name if prep.chosen and prep.chosen.section == "combatant" else None
+    prep.app_state.ask(requests.Balance(prep.draft, is_aimed, who))
 
 
 def _play(prep: Prep) -> None:
@@ -264,7 +192,7 @@ def _action(name: str, keys: str, title: str, run: Callable[[Prep], object], sho
 
 
 ACTIONS: list[Action[Any]] = [
-    _action("add-group", "a", N_("Add from the library"), _add, N_("add")),
+    _action("add-group", "a", N_("Add from the library"), add, N_("add")),
     _action("save", "s ctrl+s", N_("Save the scenario"), lambda prep: prep.save(), N_("save")),
     _action(
         "simulate",
@@ -275,15 +203,26 @@ ACTIONS: list[Action[Any]] = [
     ),
     _action("play", "p", N_("Open it at the table"), _play, N_("to the table")),
     _action("undo", "u ctrl+z", N_("Undo the last edit"), _undo, N_("undo")),
-    _action("edit", "e enter", N_("Edit a sheet"), _edit),
-    _action("place", "z", N_("Name, count, side and zone"), partial(_edit, only=_QUICK_KEYS)),
+    _action("redo", "U ctrl+y", N_("Make the edit again"), _redo),
+    _action("make", "n", N_("Make a zone, an event, gear or a power"), _new),
+    _action("edit", "e enter", N_("Edit the chosen one"), lambda prep: prep.edit_chosen()),
+    _action("duplicate", "c", N_("Copy it and edit the copy"), _copy),
+    _action("place", "z", N_("Name, count, side and zone"), _place),
     _action("more", "+ =", N_("One more of them"), partial(_recount, step=1)),
     _action("fewer", "-", N_("One fewer"), partial(_recount, step=-1)),
     _action("gear", "g", N_("Give or take gear"), _gear),
-    _action("drop", "x delete", N_("Remove for good"), lambda prep: prep.draft.remove_combatant(prep.editable().place)),
-    _action("rules", "r", N_("House rules"), _rules),
-    _action("title", "t", N_("Title and notes"), _title),
-    _action("include", "i", N_("Include a party or another file"), _include),
+    _action("absent", "w", N_("Away for this encounter, or back"), _toggle_away),
+    _action("refile", "m", N_("Move it to another file"), lambda prep: files.pick_file_for(prep, _entry(prep))),
+    _action("earlier", "[", N_("Move it up the list"), partial(_reorder, step=-1)),
+    _action("later", "]", N_("Move it down the list"), partial(_reorder, step=1)),
+    _action("drop", "x delete", N_("Remove for good"), _remove),
+    _action("find", "/", N_("Search"), lambda prep: prep.search()),
+    _action("rules", "r", N_("House rules"), edit_rules),
+    _action("title", "t", N_("Title and notes"), edit_title),
+    _action("include", "i", N_("Include a party or another file"), files.pick_include),
+    _action("follow", "N", N_("The next encounter"), files.pick_next),
+    _action("balance", "b", N_("Find the number that gives a chance to win"), partial(_weigh, is_aimed=True)),
+    _action("vary", "B", N_("Vary a number, or two"), partial(_weigh, is_aimed=False)),
     _action("save-copy", "S", N_("Save under another name"), lambda prep: prep.save_as()),
     GO_HOME,
     *COMMON,

@@ -1,4 +1,4 @@
-"""The prep screen: the roster, the chosen sheet, and the file as it will be saved."""
+"""The prep screen: all that the scenario holds, the chosen part, and its file as it will be saved."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
-from tracker.storage.draft import Draft, empty_text
+from tracker.storage.draft import Draft, Entry, empty_text
 from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug
 from tracker.text.i18n import _, language
 from tracker.text.labels import combatants_label
@@ -22,16 +22,18 @@ from tracker.ui.app_state import AppState
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, Answer, Dialog, Question
+from tracker.ui.screens.dialogs import PAGE, Answer, Dialog, Picker, Question
 from tracker.ui.screens.form import Form
 from tracker.ui.screens.prep.edits import ACTIONS
-from tracker.ui.screens.prep.roster import Group, groups_of
+from tracker.ui.screens.prep.outline import Line, outline_of
+from tracker.ui.screens.prep.sections import last_scenario
+from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.choices import Choices, Item
 from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.lines import Lines
 
-_SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 def draft_of(path: Path | None) -> Draft:
@@ -44,6 +46,10 @@ class PrepScreen(MainScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
+        Binding("home", "move(-999999)"),
+        Binding("end", "move(999999)"),
+        Binding("tab", "section(1)"),
+        Binding("shift+tab", "section(-1)"),
         Binding("pageup", f"scroll_file(-{PAGE})"),
         Binding("pagedown", f"scroll_file({PAGE})"),
     ]
@@ -52,21 +58,25 @@ class PrepScreen(MainScreen):
     def __init__(self, app_state: AppState, draft: Draft) -> None:
         super().__init__(app_state)
         self.draft = draft
-        self.groups: list[Group] = []
+        self._lines: list[Line] = []
+        self._estimate = Estimate(app_state.seed, "estimate")
         self._roster = Choices("roster", opens_at_once=False).add_class("box", update=False)
-        self._sheet = Lines(self._sheet_rows, "sheet", "box scrolls aside")
+        self._sheet = Lines(lambda width: self._line.details(width), "sheet", "box scrolls aside")
         self._offers = Lines(self._offer_rows, "offers", "box scrolls")
         self._file = Lines(self._file_rows, "file", "box scrolls aside")
-        self._editor: Dialog | None = None
+        self._editors: list[Dialog] = []
         # What the roster was last made from, and what the file was last scrolled to.
         self._listed: object = None
         self._followed: object = None
+        self._list()
 
     def compose(self) -> ComposeResult:
         yield Lines(self._top_rows, "top")
-        yield from (self._roster, self._sheet, self._file, self._offers, self.key_bar)
+        yield from (self._estimate, self._roster, self._sheet, self._file, self._offers, self.key_bar)
 
     def on_mount(self) -> None:
+        if self.draft.is_recovered:
+            self.say(_("These edits were never saved, and are recovered. Undo goes back to the saved file."), "warn")
         self.redraw()
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_at_disk)
 
@@ -79,24 +89,35 @@ class PrepScreen(MainScreen):
         return self.draft.reading.scenario.rules if self.draft.reading else None
 
     @property
-    def current(self) -> Group | None:
-        return self.groups[self._roster.place] if self.groups else None
+    def _line(self) -> Line:
+        return self._lines[self._roster.place]
 
-    def editable(self) -> Group:
-        group = self.current
-        if group is None:
-            raise TrackerError(_("Nobody is here yet."))
-        if not group.is_in(self.draft):
-            raise TrackerError(_("This one comes from {file}. Edit it there.").format(file=group.origin.document.file))
-        return group
+    @property
+    def chosen(self) -> Entry | None:
+        return self._line.entry
 
-    def choose_last(self) -> None:
-        self.redraw()
-        self._roster.go_to(len(self.groups))
+    def choose(self, entry: Entry) -> None:
+        self._list(entry)
+
+    def edit_chosen(self) -> None:
+        self._line.item.choose()
+
+    def search(self) -> None:
+        items = [
+            Item(item.spans, partial(self._roster.go_to, place), [Span(item.section, "dim")], item.words)
+            for place, item in enumerate(self._roster.items)
+        ]
+        self.open_editor(Picker(self.app_state, _("Search"), items))
 
     def open_editor(self, editor: Dialog) -> None:
-        self._editor = editor
+        self._editors = [*(each for each in self._editors if each.is_open), editor]
         self.app.push_screen(editor)
+
+    def action_section(self, step: int) -> None:
+        items = self._roster.items
+        starts = [place for place, item in enumerate(items) if not place or item.section != items[place - 1].section]
+        now = sum(start <= self._roster.place for start in starts) - 1
+        self.act(partial(self._roster.go_to, starts[(now + step) % len(starts)]))
 
     def action_move(self, step: int) -> None:
         self.act(partial(self._roster.move, step))
@@ -136,35 +157,59 @@ class PrepScreen(MainScreen):
         if not self.draft.is_dirty:
             go()
             return
-        answers = [Answer("enter", _("save it"), partial(self.save, go)), Answer("Y", _("go on without saving"), go)]
+
+        def discard() -> None:
+            go()
+            self.draft.discard()
+
+        answers = [Answer("enter", _("save it"), partial(self.save, go)), Answer("Y", _("go on without saving"), discard)]
         text = _("The scenario has changes that are not saved.")
         self.app.push_screen(Question(self.app_state, _("Not saved"), text, answers))
 
+    @property
+    def _texts(self) -> dict[Path, str]:
+        return {file: self.draft.text_of(file) for file in self.draft.files}
+
     def _look_at_disk(self) -> None:
-        had_edits, text = self.draft.is_dirty, self.draft.text
+        had_edits, texts = self.draft.is_dirty, self._texts
         try:
-            if self.draft.is_new or not self.draft.reload_if_changed():
+            if not self.draft.reload_if_changed():
                 return
         except TrackerError as error:
             self.say(translated(error), "bad")
-        if self.draft.text != text:
+        if self._texts != texts:
             # An editor that was open would write to a table that may have moved.
-            if self._editor is not None:
-                self._editor.action_close()
+            for editor in self._editors:
+                editor.action_close()
             lost = _("The file has just changed on disk, and is reloaded. Undo brings your edits back.")
             self.say(lost if had_edits else _("Reloaded from disk."), "warn")
         self.redraw()
 
+    def _list(self, wanted: Entry | None = None) -> None:
+        """The cursor stays on the table that it was on, wherever that has gone."""
+        place, was = self._roster.place, wanted or (self.chosen if self._lines else None)
+        if self._listed != (listed := (self._texts, self.draft.faults, language())):
+            self._listed, self._lines = listed, outline_of(self)
+            self._roster.show([line.item for line in self._lines], place)
+        names = [line.entry and (line.entry.section, line.entry.name) for line in self._lines]
+        if was is not None and (was.section, was.name) in names and names[self._roster.place] != (was.section, was.name):
+            self._roster.go_to(names.index((was.section, was.name)))
+
+    @property
+    def _shown_file(self) -> Path:
+        """The chosen table's, or else the first with a fault."""
+        faulty = [Path(fault.file) for fault in self.draft.faults if Path(fault.file) in self.draft.files]
+        file = self.chosen.file if self.chosen else self.draft.path
+        return faulty[0] if faulty and file not in faulty else file
+
     def redraw(self) -> None:
-        if self._listed != (listed := (self.draft.reading, language())):
-            self._listed, place, self.groups = listed, self._roster.place, groups_of(self.draft)
-            self._roster.show([self._item(group) for group in self.groups], place)
-        group = self.current
+        self._list()
+        self._estimate.show(None if self.draft.faults else last_scenario(self.draft))
         titles = {
-            self._roster: combatants_label(sum(each.copies for each in self.groups)),
-            self._sheet: group.name if group else _("Sheet"),
+            self._roster: combatants_label(len(last_scenario(self.draft).combatant)),
+            self._sheet: self._line.title,
             self._offers: _("Preparing"),
-            self._file: self.draft.path.name,
+            self._file: self._shown_file.name,
         }
         for box, title in titles.items():
             if box.border_title != (content := content_of([Span(title)])).markup:
@@ -177,19 +222,13 @@ class PrepScreen(MainScreen):
 
     def _follow(self) -> None:
         """Scroll the file to its first fault, or to the chosen table."""
-        draft, group = self.draft, self.current
-        own = [each.line or 1 for each in draft.faults if each.file == str(draft.path)]
-        line = group.origin.document.lines.get(group.origin.at, 1) if group and group.is_in(draft) else 1
-        wanted = (max(1, own[0] - 2) if own else line, self._file.virtual_size)
+        draft, entry, file = self.draft, self.chosen, self._shown_file
+        own = [each.line or 1 for each in draft.faults if each.file == str(file)]
+        line = draft.line_of(entry) if entry and entry.file == file else 1
+        wanted = (max(1, own[0] - 2) if own else line, file, self._file.virtual_size)
         if wanted != self._followed:
             self._followed = wanted
             self._file.scroll_to(y=next((y for y, row in enumerate(self._file.rows) if row.link == wanted[0]), 0))
-
-    def _item(self, group: Group) -> Item:
-        name = Span(group.name, "plain" if group.is_in(self.draft) else "dim")
-        where = (group.sheet.player and _("player"), group.sheet.side, group.sheet.zone)
-        aside = Span(" · ".join(each for each in where if each), "dim")
-        return Item([name, Span(f" ×{group.copies}" if group.copies > 1 else "", "strong")], lambda: None, [aside])
 
     def _top_rows(self, width: int) -> list[Row]:
         is_saved = not (self.draft.is_dirty or self.draft.is_new)
@@ -197,37 +236,37 @@ class PrepScreen(MainScreen):
         title = [Span(self.draft.title, "strong"), Span(" · ", "dim"), Span(_("Preparing"), "accent")]
         return [Row(spread(title, [status], width))]
 
-    def _sheet_rows(self, width: int) -> list[Row]:
-        group, reading = self.current, self.draft.reading
-        if group is None or reading is None:
-            return prose(_("Nobody is here yet."), width, "dim")
-        state = opening_state(reading.scenario)
-        return sheet_rows(state, state[group.first_id], width)
-
     def _offer_rows(self, width: int) -> list[Row]:
         rows = self.message_rows(width)
         if not rows and (first := next(iter(self.draft.problems), None)):
             text = f"{Path(first.file).name}:{first.line or 1}: {translated(first.message)}"
             rows = prose(text, width, "bad" if self.draft.faults else "warn")
+        section = self.chosen.section if self.chosen else None
         offers = (
-            ("add-group", _("add")),
-            ("more", _("more")),
-            ("fewer", _("fewer")),
-            ("place", _("side, zone")),
-            ("edit", _("sheet")),
-            ("gear", _("gear")),
-            ("rules", _("house rules")),
-            ("title", _("title, notes")),
-            ("include", _("include")),
-            ("drop", _("remove")),
+            ("add-group", _("add"), True),
+            ("make", _("zone, event, gear…"), True),
+            ("more", _("more"), section == "combatant"),
+            ("fewer", _("fewer"), section == "combatant"),
+            ("place", _("side, zone"), section == "combatant"),
+            ("edit", _("edit"), True),
+            ("gear", _("gear"), section in ("combatant", "template")),
+            ("duplicate", _("copy"), section),
+            ("drop", _("remove"), section),
+            ("absent", _("away"), section == "combatant"),
+            ("refile", _("to a file"), section),
+            ("rules", _("house rules"), True),
+            ("title", _("title, notes"), True),
+            ("include", _("include"), True),
+            ("balance", _("balance"), True),
+            ("vary", _("vary"), True),
         )
-        return [*rows, *([Row()] if rows else []), *self.offers(offers, width)]
+        return [*rows, *self.offers(((name, text) for name, text, applies in offers if applies), width)]
 
     def _file_rows(self, width: int) -> list[Row]:
         """Each fault stands under its line. A row's link is the number of its line."""
-        draft, rows = self.draft, []
-        own = [each for each in draft.problems if each.file == str(draft.path)]
-        for number, line in enumerate(draft.text.split("\n"), start=1):
+        draft, file, rows = self.draft, self._shown_file, []
+        own = [each for each in draft.problems if each.file == str(file)]
+        for number, line in enumerate(draft.text_of(file).split("\n"), start=1):
             start = line.lstrip()[:1]
             text = Span(line, "dim" if start == "#" else "accent" if start == "[" else "plain")
             rows.append(Row(fit([Span(f"{number:>3} ", "dim"), text], width), number))

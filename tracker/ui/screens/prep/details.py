@@ -1,0 +1,85 @@
+"""How the prep screen words a table: its title, a line about it, and all of it."""
+
+from typing import cast
+
+from tracker.fight import schema
+from tracker.fight.kinds import DefinitionKind
+from tracker.fight.scenario import Scenario
+from tracker.fight.state import opening_state
+from tracker.storage.draft import Draft, Entry
+from tracker.text.describe import definition_summary, protection_parts, sheet_summary
+from tracker.text.i18n import _
+from tracker.text.labels import ability_label, condition_label, gear_label, label, weapon_label
+from tracker.text.spans import Span, capital
+from tracker.text.translation import local_word
+from tracker.ui.fight.events import event_rows, when_text
+from tracker.ui.fight.sheet import sheet_rows
+from tracker.ui.router.rows import Row, prose, wrap
+from tracker.ui.screens.prep.sections import copies_of, key_in, last_scenario, thing_of
+from tracker.ui.screens.typical import definition_rows
+
+
+def title_of(scenario: Scenario, section: str, name: str) -> str:
+    if section in ("combatant", "zone", "event") or (thing := thing_of(scenario, section, name)) is None:
+        return name
+    if section == "template":
+        return str(thing.name) if len(thing.templates) < 2 and thing.name else capital(name)
+    return condition_label(scenario, name) if section == "condition" else gear_label(name, thing.name)
+
+
+def artifact_text(scenario: Scenario, key: str) -> str:
+    artifact, words = scenario.artifact[key], schema.ARTIFACT.words
+    values = {
+        "charges": artifact.charges,
+        "ward": artifact.ward,
+        "immune": ", ".join(map(label, artifact.immune)),
+        "abilities": ", ".join(ability_label(scenario, each) for each in artifact.abilities),
+        "protocol": ", ".join(map(label, artifact.protocol)),
+    }
+    return "; ".join(f"{local_word(words, name)} {value}" for name, value in values.items() if value)
+
+
+def summary_of(scenario: Scenario, section: str, name: str) -> str:
+    thing = thing_of(scenario, section, name)
+    if thing is None:
+        return ""
+    if section == "event":
+        return when_text(opening_state(scenario), thing)
+    if section == "zone":
+        links = f"↔ {', '.join(thing.next_to)}" if thing.next_to else ""
+        return " · ".join(filter(None, (thing.effect and condition_label(scenario, thing.effect), links)))
+    if section == "template":
+        return " · ".join([*(weapon_label(scenario, each) for each in thing.weapons), *protection_parts(thing)[:1]])
+    key = key_in(scenario, section, name)
+    if section == "artifact":
+        return artifact_text(scenario, key)
+    return definition_summary(scenario, cast(DefinitionKind, section), key)
+
+
+def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
+    """The whole map, since a zone means little alone."""
+    rows = []
+    for key in scenario.zone:
+        here = ", ".join(sheet.name for sheet in scenario.combatant if sheet.zone == key)
+        title = Span(key, "accent" if key == key_in(scenario, "zone", name) else "strong")
+        rows += wrap([title, Span(f" {summary_of(scenario, 'zone', key)}")], width, hang=2)
+        rows += prose(here, width, "dim", 2) if here else []
+    return rows
+
+
+def entry_rows(draft: Draft, entry: Entry, width: int) -> list[Row]:
+    scenario, section = last_scenario(draft), entry.section
+    if section == "combatant" and (copies := copies_of(draft, entry)):
+        state = opening_state(scenario)
+        return sheet_rows(state, state[scenario.combatant.index(copies[0])], width)
+    if section == "combatant" or draft.faults or (thing := thing_of(scenario, section, entry.name)) is None:
+        return prose(_("It is shown once the file has no faults."), width, "dim")
+    if section == "zone":
+        return _zone_rows(scenario, entry.name, width)
+    if section == "template":
+        return [row for line in sheet_summary(scenario, thing) for row in wrap([Span(line)], width, hang=2)]
+    if section in schema.DEFINABLE:
+        key = key_in(scenario, section, entry.name)
+        return definition_rows(scenario, cast(DefinitionKind, section), key, width, most=99)
+    rows = prose(summary_of(scenario, section, entry.name) or "—", width, "good")
+    return rows + event_rows(thing, width) if section == "event" else rows

@@ -1,0 +1,137 @@
+"""A form over one table of a draft. What is typed is tried on the whole scenario, and a fault goes to its field."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from tracker.errors import Fault, TrackerError
+from tracker.fight.readers import KeyPath
+from tracker.fight.spelling import normalise
+from tracker.storage.draft import Entry, Refused
+from tracker.storage.scenario import Reading
+from tracker.text.i18n import _
+from tracker.text.translation import translated
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import Dialog
+from tracker.ui.screens.form import FieldError, Form
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.sections import REFERS_TO
+from tracker.ui.screens.table_fields import TableFields, items_in
+from tracker.ui.widgets.fields import Field, Text
+
+# Given a section, the file for anything new, and what to do with the key that is picked or made.
+Picking = Callable[[str, Path | None, Callable[[str], object]], Dialog]
+_LISTS = ("weapons", "grenades", "abilities", "artifacts", "next_to", "effects", "clear", "unless", "immune")
+
+
+class DraftForm(Form):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "pick", priority=True)]
+    # Whether it is tried at every key, and not only as a field is left.
+    is_live = True
+
+    def __init__(self, prep: Prep, title: str, fields: Sequence[Field], table: TableFields, picking: Picking) -> None:
+        super().__init__(prep.app_state, title, fields)
+        self.prep, self.draft, self.table, self._picking = prep, prep.draft, table, picking
+        # The table that `write` last wrote to, or is about to.
+        self.path: KeyPath = ()
+        self.file: Path | None = None
+        self.own_fields: Mapping[str, Field] = {}
+        self._tried: tuple[object, Reading | TrackerError] | None = None
+
+    def write(self) -> None:
+        """Make the edits. Raises TrackerError."""
+        raise NotImplementedError
+
+    def preview(self, reading: Reading, width: int) -> list[Row]:
+        return []
+
+    def done(self) -> None:
+        """The edits are made, and it is about to close."""
+
+    def aim_at(self, entry: Entry) -> None:
+        self.path, self.file = entry.path, entry.file
+
+    def field_at(self, path: KeyPath) -> Field | None:
+        return self.own_fields.get(str(path[0]) if path else "") or self.table.field_at(path)
+
+    def _is_here(self, fault: Fault) -> bool:
+        return fault.at[: len(self.path)] == self.path and Path(fault.file) == (self.file or self.draft.path)
+
+    def _placed(self, faults: Sequence[Fault]) -> dict[Field, str]:
+        fields = ((self.field_at(each.at[len(self.path) :]), each) for each in reversed(faults) if self._is_here(each))
+        return {field: translated(fault.message) for field, fault in fields if field in self.shown and field}
+
+    def on_mount(self) -> None:
+        for field, message in self._placed(self.draft.faults).items():
+            field.fault = message
+        self.change(lambda: None)
+
+    def _trial(self) -> Reading | TrackerError:
+        entered = ([field.entered for field in self.fields], self.draft.reading)
+        if self._tried is None or self._tried[0] != entered:
+            try:
+                self._tried = entered, self.draft.trial(self.write)
+            except TrackerError as error:
+                self._tried = entered, error
+        return self._tried[1]
+
+    def go_to(self, field: Field) -> None:
+        left = self.current
+        super().go_to(field)
+        if left.fault is None and self.is_touched(left) and isinstance(result := self._trial(), Refused):
+            left.fault = self._placed(result.faults).get(left)
+
+    def submit(self) -> None:
+        try:
+            with self.draft.together():
+                self.write()
+        except Refused as refused:
+            if not (placed := self._placed(refused.faults)):
+                raise
+            for field, message in placed.items():
+                field.fault = message
+            first = next(field for field in self.fields if field in placed)
+            raise FieldError(first, placed[first]) from None
+        self.done()
+
+    def note_rows(self, width: int) -> list[Row]:
+        rows = super().note_rows(width)
+        if not self.is_live or self.message:
+            return rows
+        if isinstance(result := self._trial(), TrackerError):
+            said = translated(result)
+            return rows if any(field.fault == said for field in self.fields) else rows + prose(said, width, "warn")[:4]
+        warnings = [translated(each.message) for each in result.warnings if self._is_here(each)]
+        return [*rows, *self.preview(result, width), *(prose(warnings[0], width, "warn")[:2] if warnings else [])]
+
+    @property
+    def _reference(self) -> str | None:
+        """The key of the current field, if it names something that can be picked."""
+        own = {field: key for key, field in self.own_fields.items()}
+        key = own.get(self.current) or self.table.key_of(self.current)
+        return key if key in REFERS_TO and isinstance(self.current, Text) else None
+
+    def action_pick(self) -> None:
+        field, key = self.current, self._reference
+        if key is None or not isinstance(field, Text):
+            return
+
+        def put(name: str) -> None:
+            others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
+            field.text = ", ".join([*others, name]) if key in _LISTS else name
+            field.is_suggested, field.fault = False, None
+
+        self.prep.open_editor(self._picking(REFERS_TO[key], self.file, lambda name: self.change(partial(put, name))))
+
+    def resumed(self) -> None:
+        """A picker or an editor that was over it may have filled a field."""
+        self._show_fields()
+        super().resumed()
+
+    def hints(self) -> Hints:
+        hints = super().hints()
+        return [hints[0], ("ctrl+n", _("pick or make")), *hints[1:]] if self._reference else hints

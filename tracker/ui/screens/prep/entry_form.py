@@ -1,0 +1,142 @@
+"""What the editors of all a scenario's named tables share: making, copying and renaming, and which file it is in."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tracker.errors import TrackerError
+from tracker.fight import schema
+from tracker.fight.readers import KeyPath
+from tracker.fight.spelling import normalise
+from tracker.storage.draft import Draft, Entry
+from tracker.storage.scenario import library
+from tracker.text.i18n import _
+from tracker.text.spans import capital
+from tracker.text.translation import local_word
+from tracker.ui.screens.form import FieldError
+from tracker.ui.screens.prep.draft_form import DraftForm, Picking
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.moving import bring_along
+from tracker.ui.screens.prep.sections import SECTIONS, section_word, unused_name
+from tracker.ui.screens.table_fields import TableFields
+from tracker.ui.widgets.fields import Field, Pick, Text, read_with
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A table to edit; or a new one, which may be a copy."""
+
+    section: str
+    entry: Entry | None = None
+    source: str | None = None
+    # For a new one: the name to begin with, its file, and what to do with its key once it is made.
+    name: str = ""
+    file: Path | None = None
+    then: Callable[[str], object] | None = None
+
+    def written(self, draft: Draft) -> dict[str, Any] | None:
+        """The valid values of its table, or of the one that it copies. None for the library's, or a blank one."""
+        entry = self.entry or (draft.entry_of(self.section, self.source) if self.source else None)
+        if entry is None:
+            return None
+        values, _faults = SECTIONS[self.section].table.collect(draft.get(entry.path, entry.file) or {})
+        return {key: value for key, value in values.items() if value is not None}
+
+
+class EntryForm(DraftForm):
+    def __init__(
+        self,
+        prep: Prep,
+        subject: Subject,
+        fields: Sequence[Field],
+        table: TableFields,
+        picking: Picking,
+        shown_name: str | None = None,
+    ) -> None:
+        draft, entry, section = prep.draft, subject.entry, subject.section
+        self.subject, self.entry = subject, entry
+        label = section_word(section) if section == "template" else local_word(schema.SHEET.words, "name")
+        self.name_field = Text(label, read=lambda text: read_with(schema.NAME, text))
+        if entry is not None:
+            self.name_field.text = shown_name or entry.name
+        else:
+            self.name_field.suggest(subject.name or (subject.source and unused_name(draft, section, subject.source)) or "")
+        self._first_name = self.name_field.entered
+        self.file_field = Pick(_("kept in"), {file: file.name for file in draft.files}, subject.file)
+        has_files = entry is None and len(draft.files) > 1 and section not in ("zone", "event")
+        rows = [self.name_field, *fields, *([self.file_field] if has_files else [])]
+        super().__init__(prep, self._title(draft), rows, table, picking)
+        self.own_fields = {"name": self.name_field} if section != "template" else {}
+        self.file = subject.file
+        if entry is not None:
+            self.aim_at(entry)
+
+    def _title(self, draft: Draft) -> str:
+        entry, source = self.subject.entry, self.subject.source
+        if entry is None:
+            return _("A copy of {name}").format(name=source) if source else _(SECTIONS[self.subject.section].new)
+        title = entry.name if entry.section == "combatant" else f"{capital(section_word(entry.section))}: {entry.name}"
+        return title if draft.is_own(entry) else f"{title} · {entry.file.name}"
+
+    @property
+    def is_renamed(self) -> bool:
+        return self.subject.entry is None or self.name_field.entered != self._first_name
+
+    def key_for(self, name: str) -> str:
+        return name
+
+    def first_values(self) -> dict[str, Any]:
+        """What a new table begins with."""
+        return {}
+
+    def write_to(self, entry: Entry) -> None:
+        self.draft.update(entry.path, self.table.changes(), entry.file)
+
+    def _refuse_if_taken(self, key: str) -> None:
+        """To give a copy the library's own name is to redefine it."""
+        section, source = self.subject.section, self.subject.source or ""
+        is_stock = normalise(key) in map(normalise, getattr(library(), section) if section != "combatant" else ())
+        if self.draft.entry_of(section, key) not in (None, self.subject.entry):
+            raise FieldError(self.name_field, _("Two cannot share the name “{name}”. Choose another.").format(name=key))
+        was = self.subject.entry.name if self.subject.entry else source
+        if is_stock and normalise(key) != normalise(was):
+            text = _("The library has “{name}”. Take another name, or copy that one and keep its name.")
+            raise FieldError(self.name_field, text.format(name=key))
+
+    def _named(self) -> Entry:
+        draft, subject = self.draft, self.subject
+        if subject.entry is not None and not self.is_renamed:
+            return subject.entry
+        # The live line should not wait for a name.
+        key = self.key_for(self.name_field.value if self.name_field.entered else "?")
+        self._refuse_if_taken(key)
+        if subject.entry is not None:
+            try:
+                return subject.entry if key == subject.entry.name else draft.rename(subject.entry, key)
+            except TrackerError as error:
+                raise FieldError(self.name_field, str(error)) from None
+        file = self.file_field.entered
+        if subject.source is not None:
+            return draft.copy(subject.section, subject.source, key, file)
+        if subject.section in ("combatant", "event"):
+            return draft.add(subject.section, {"name": key, **self.first_values()}, file=file)
+        return draft.add(subject.section, self.first_values(), key, file)
+
+    def write(self) -> None:
+        self.entry = self._named()
+        self.aim_at(self.entry)
+        self.write_to(self.entry)
+        bring_along(self.draft, self.entry)
+
+    def submit(self) -> None:
+        if not self.name_field.entered:
+            raise FieldError(self.name_field, _("The name is empty. Write one."))
+        super().submit()
+
+    def done(self) -> None:
+        if self.entry is not None and self.subject.then is not None:
+            self.close_then(partial(self.subject.then, self.entry.name))
+        elif self.entry is not None:
+            self.prep.choose(self.entry)

@@ -1,0 +1,85 @@
+"""The editor of an event. Each command has a line of its own, and is checked as it is typed."""
+
+from functools import partial
+from itertools import pairwise
+
+from tracker.fight import schema
+from tracker.fight.readers import KeyPath
+from tracker.fight.state import opening_state
+from tracker.storage.draft import Entry
+from tracker.storage.scenario import Reading
+from tracker.text.grammar import completions
+from tracker.text.i18n import _
+from tracker.text.spans import Span
+from tracker.text.translation import local_word
+from tracker.ui.fight.events import when_text
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import Picker
+from tracker.ui.screens.prep.draft_form import Picking
+from tracker.ui.screens.prep.entry_form import EntryForm, Subject
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.sections import last_scenario, thing_of, unused_name
+from tracker.ui.screens.table_fields import TableFields
+from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.fields import Field, Text
+
+_SPARE_LINES = 20
+
+
+class EventForm(EntryForm):
+    def __init__(self, prep: Prep, subject: Subject, picking: Picking) -> None:
+        draft, written = prep.draft, subject.written(prep.draft) or {}
+        values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
+        sheets = last_scenario(draft).combatant
+        side = local_word(schema.SHEET.words, "side")
+        watched = [*(f"{side}:{each.side}" for each in sheets if each.side), *(each.name for each in sheets)]
+        fields = TableFields(schema.EVENT, values, {"fallen": watched}, required=())
+        self._at_first_said = [line.strip() for text in written.get("do", ()) for line in text.splitlines() if line.strip()]
+        label, example = local_word(schema.EVENT.words, "do"), _("a command, such as: fill hall with gas")
+        self._lines = [Text(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
+        for before, line in pairwise(self._lines):
+            line.label, line.is_shown = f"  {_('then')}", partial(self._is_wanted, before, line)
+        super().__init__(prep, subject, [*fields.fields, *self._lines], fields, picking)
+        if subject.entry is None and not self.name_field.entered:
+            self.name_field.suggest(unused_name(draft, "event", _("event")))
+
+    @staticmethod
+    def _is_wanted(before: Text, line: Text) -> bool:
+        return bool(before.entered or line.entered)
+
+    @property
+    def _filled(self) -> list[Text]:
+        return [line for line in self._lines if line.entered]
+
+    def write_to(self, entry: Entry) -> None:
+        changes = {key: value or None for key, value in self.table.changes().items()}
+        if (said := [line.entered for line in self._filled]) != self._at_first_said:
+            changes["do"] = said or None
+        self.draft.update(entry.path, changes, entry.file)
+
+    def field_at(self, path: KeyPath) -> Field | None:
+        if path[:1] != ("do",):
+            return super().field_at(path)
+        place = path[1] if len(path) > 1 and isinstance(path[1], int) else 0
+        return next(iter(self._filled[place:]), self._lines[0])
+
+    def preview(self, reading: Reading, width: int) -> list[Row]:
+        event = thing_of(reading.scenario, "event", self.entry.name) if self.entry else None
+        return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good") if event else []
+
+    def action_pick(self) -> None:
+        if not isinstance(line := self.current, Text) or line not in self._lines:
+            return
+        start, words = completions(line.text, opening_state(last_scenario(self.draft)))
+
+        def complete(word: str) -> None:
+            line.text = line.text[:start] + word + ("" if word.endswith((":", "=")) else " ")
+            line.is_suggested, line.fault = False, None
+
+        items = [Item([Span(word)], partial(self.change, partial(complete, word))) for word in words]
+        self.prep.open_editor(Picker(self.app_state, _("What may come next"), items))
+
+    def hints(self) -> Hints:
+        hints = super().hints()
+        return [hints[0], ("ctrl+n", _("next word")), *hints[1:]] if self.current in self._lines else hints

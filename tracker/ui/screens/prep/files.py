@@ -1,0 +1,123 @@
+"""The files around a scenario: those that it includes, and the encounter that comes next."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from tracker.errors import TrackerError
+from tracker.storage.draft import Draft, Entry, empty_text
+from tracker.storage.paths import free_name, scenario_files, slug, toml_files
+from tracker.storage.scenario_index import is_scenario_file
+from tracker.text.i18n import _, language
+from tracker.text.spans import Span
+from tracker.ui import requests
+from tracker.ui.screens.dialogs import Picker
+from tracker.ui.screens.form import Form
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.moving import move_to
+from tracker.ui.screens.prep.sections import last_scenario
+from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.fields import Flag, Text
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:
+        # On Windows there is no relative path to another drive.
+        return path.as_posix()
+
+
+def _nearby(draft: Draft) -> list[str]:
+    folder = draft.path.parent
+    found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *toml_files(Path()), *scenario_files()))
+    return [_relative(path, folder) for path in found if path != draft.path.resolve() and is_scenario_file(path)]
+
+
+def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> Item:
+    return Item([Span("✓ " if is_on else "  ", "good"), Span(name)], choose)
+
+
+def _players(draft: Draft) -> list[str]:
+    """This file's own, and their companions."""
+    sheets = last_scenario(draft).combatant
+    players = {sheet.name for sheet in sheets if sheet.player}
+    entries = (draft.entry_of("combatant", each.name) for each in sheets if {each.name, each.owner} & players)
+    return list(dict.fromkeys(entry.name for entry in entries if entry and draft.is_own(entry)))
+
+
+def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
+    """With this table in it, or else the players."""
+    draft, folder = prep.draft, prep.draft.path.parent
+    name = Text(_("File")).suggest(free_name(folder, _("party"), draft.files).name)
+    players = [] if entry else _players(draft)
+    takes_players = Flag(_("move the players into it"), bool(players))
+
+    def make() -> str:
+        path = folder / (name.entered if name.entered.lower().endswith(".toml") else f"{name.entered}.toml")
+        if not name.entered or path.exists() or path in draft.files:
+            raise TrackerError(_("Give it a name that no file here has."))
+        with draft.together():
+            file = draft.include_new(path)
+            for who in players if takes_players.entered else ():
+                if (one := draft.entry_of("combatant", who)) is not None:
+                    move_to(draft, one, file)
+            if entry is not None:
+                move_to(draft, entry, file)
+        return _("{file} is included, and is written when you save.").format(file=file.name)
+
+    about = _("Several encounters can include it. Characters take their own gear and powers along.")
+    prep.open_editor(Form(prep.app_state, _("A new party file"), [name, *[takes_players] * bool(players)], make, about))
+
+
+def toggle_include(draft: Draft, name: str) -> None:
+    included = draft.includes
+    draft.set(("include",), ([each for each in included if each != name] or None) if name in included else [*included, name])
+
+
+def pick_include(prep: Prep) -> None:
+    draft = prep.draft
+    items = [
+        _ticked(name, name in draft.includes, partial(toggle_include, draft, name))
+        for name in dict.fromkeys([*draft.includes, *_nearby(draft)])
+    ]
+    new = Item([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
+    items.insert(len(draft.includes), new)
+    prep.open_editor(Picker(prep.app_state, _("Include a party or another file"), items))
+
+
+def pick_file_for(prep: Prep, entry: Entry) -> None:
+    def move(file: Path) -> None:
+        prep.choose(move_to(prep.draft, entry, file))
+
+    items = [Item([Span(file.name)], partial(move, file)) for file in prep.draft.files if file != entry.file]
+    items.append(Item([Span(_("A new party file"), "strong")], partial(new_party_file, prep, entry)))
+    prep.open_editor(Picker(prep.app_state, _("Move {name} to").format(name=entry.name), items))
+
+
+def _new_encounter(prep: Prep) -> None:
+    """Its file is named once this one has a folder for certain, so this one is saved first."""
+    title = Text(_("Title"))
+
+    def make() -> None:
+        if not title.entered:
+            raise TrackerError(_("Fill in “{field}”.").format(field=title.label))
+        draft = prep.draft
+        following = Draft(free_name(draft.path.parent, slug(title.entered)), empty_text(language()), language())
+        following.update((), {"title": title.entered, "include": draft.includes or None, "rules": draft.get(("rules",))})
+        following.save()
+        draft.set(("next",), following.path.name)
+        draft.save()
+        prep.app_state.ask(requests.Prepare(following.path))
+
+    about = _("It includes the same files and has the same house rules. It opens now, and this one is saved.")
+    prep.save(lambda: prep.open_editor(Form(prep.app_state, _("The next encounter"), [title], make, about)))
+
+
+def pick_next(prep: Prep) -> None:
+    draft, now = prep.draft, prep.draft.get(("next",))
+    names = [name for name in dict.fromkeys([*filter(None, [now]), *_nearby(draft)]) if name not in draft.includes]
+    items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]
+    new = Item([Span("  "), Span(_("A new encounter with the same party"), "strong")], partial(_new_encounter, prep))
+    prep.open_editor(Picker(prep.app_state, _("The next encounter"), [new, *items]))

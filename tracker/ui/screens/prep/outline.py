@@ -1,0 +1,85 @@
+"""The list on the prep screen: every table of the scenario and of what it includes, and then its settings."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from tracker.storage.draft import Draft, Entry
+from tracker.text.describe import house_rules
+from tracker.text.i18n import _
+from tracker.text.labels import combatants_label
+from tracker.text.spans import Span
+from tracker.ui.router.rows import Row, prose, wrap
+from tracker.ui.screens.prep import edits, files
+from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario
+from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.drawn import Draw
+
+
+class Line(NamedTuple):
+    title: str
+    # Choosing it opens its editor.
+    item: Item
+    details: Draw
+    entry: Entry | None = None
+
+
+def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], str]:
+    copies = copies_of(draft, entry)
+    if not copies:
+        return [], ""
+    sheet = copies[0]
+    when = _("round {round}").format(round=sheet.arrives) if sheet.arrives else sheet.away and _("away")
+    about = (when, sheet.player and _("player"), sheet.squad and _("squad"), sheet.side, sheet.zone)
+    return [Span(f" ×{len(copies)}" if len(copies) > 1 else "", "strong")], " · ".join(each for each in about if each)
+
+
+def _entry_line(prep: Prep, entry: Entry) -> Line:
+    draft, scenario, section = prep.draft, last_scenario(prep.draft), entry.section
+    title, heading = title_of(scenario, section, entry.name), _(SECTIONS[section].heading)
+    if section == "combatant":
+        count, about = _combatant_spans(draft, entry)
+        heading = heading if draft.is_own(entry) else f"{heading} · {entry.file.name}"
+    else:
+        count, about = [], "" if draft.faults else summary_of(scenario, section, entry.name)
+    is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
+    aside = Span(_("has faults"), "bad") if is_faulty else Span(about, "dim")
+    item = Item([Span(title), *count], partial(edits.edit, prep, entry), [aside], entry.name, heading)
+    shown = title if draft.is_own(entry) else f"{title} · {entry.file.name}"
+    return Line(shown, item, partial(entry_rows, draft, entry), entry)
+
+
+def _listed(lines: list[str], otherwise: str, width: int) -> list[Row]:
+    return [row for line in lines for row in wrap([Span(line)], width, hang=2)] or prose(otherwise, width, "dim")
+
+
+def _settings(prep: Prep) -> Iterator[Line]:
+    scenario = last_scenario(prep.draft)
+    notes, rules = (scenario.notes or "").splitlines(), house_rules(scenario.rules, changed_only=True)
+    included, following = [file.name for file in prep.draft.files[1:]], [scenario.next] if scenario.next else []
+    for title, edit, aside, lines, otherwise in (
+        (_("Title and notes"), edits.edit_title, "", notes, _("This scenario has no notes.")),
+        (_("House rules"), edits.edit_rules, str(len(rules) or ""), rules, _("The rules are as the game is written.")),
+        (_("Included files"), files.pick_include, ", ".join(included), included, _("Keep the party in a file of its own, and every encounter can include it.")),
+        (_("The next encounter"), files.pick_next, "".join(following), following, _("Name one, and it opens with the same party when this fight ends.")),
+    ):
+        item = Item([Span(title)], partial(edit, prep), [Span(aside, "dim")], section=_("Encounter"))
+        yield Line(title, item, partial(_listed, lines, otherwise))
+
+
+def outline_of(prep: Prep) -> list[Line]:
+    draft = prep.draft
+    # A table that only changes an included character is shown as part of that character.
+    entries = [
+        entry
+        for section in SECTIONS
+        for entry in draft.entries(section)
+        if section != "combatant" or draft.entry_of(section, entry.name) in (entry, None)
+    ]
+    lines = [_entry_line(prep, entry) for entry in entries]
+    if not any(entry.section == "combatant" for entry in entries):
+        item = Item([Span(_("Add a combatant"), "strong")], partial(edits.add, prep), section=_("Combatants"))
+        lines.insert(0, Line(_("Sheet"), item, partial(_listed, [], _("Nobody is here yet."))))
+    return [*lines, *_settings(prep)]

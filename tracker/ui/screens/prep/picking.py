@@ -1,0 +1,110 @@
+"""Choosing gear, a template, a condition or a zone; or making one, new or as a copy."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple, cast
+
+from textual.binding import Binding, BindingType
+
+from tracker.fight import schema
+from tracker.fight.kinds import DefinitionKind
+from tracker.text.i18n import _
+from tracker.text.spans import Span
+from tracker.ui.router.rows import Row
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import Dialog, Picker
+from tracker.ui.screens.prep.definition_forms import DefinitionForm, ZoneForm
+from tracker.ui.screens.prep.details import summary_of, title_of
+from tracker.ui.screens.prep.entry_form import Subject
+from tracker.ui.screens.prep.event_form import EventForm
+from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, with_library
+from tracker.ui.screens.prep.sheet_form import SheetForm
+from tracker.ui.screens.typical import definition_rows
+from tracker.ui.widgets.choices import Item, matching
+
+_FORMS = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
+_PREVIEW_HEIGHT = 4
+
+
+def open_form(prep: Prep, subject: Subject) -> None:
+    prep.open_editor(_FORMS.get(subject.section, DefinitionForm)(prep, subject, partial(picker_of, prep)))
+
+
+class Offer(NamedTuple):
+    """What a picker lists of one section."""
+
+    section: str
+    # Given the key of one that is chosen, copied or made. With none, choosing one copies it.
+    take: Callable[[str], object] | None
+    mark: Callable[[str], str] | None = None
+
+
+class MakingPicker(Picker):
+    """The rows that make something are always listed, and take what was searched for as its name."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+e", "copy", priority=True)]
+
+    def __init__(
+        self, prep: Prep, title: str, offers: Sequence[Offer], file: Path | None = None, first: Sequence[Item] = (), last: Sequence[Item] = (),
+    ) -> None:
+        self._prep, self._offers, self._file = prep, offers, file
+        self._scenario = with_library(last_scenario(prep.draft))
+        listed = [(offer, key) for offer in offers if offer.section != "event" for key in on_offer(prep.draft, offer.section)]
+        items = [self._item(offer, key) for offer, key in listed]
+        self._listed = {item.choose: each for item, each in zip(items, listed, strict=True)}
+        self._first, self._last = first, last
+        super().__init__(prep.app_state, title, items)
+
+    def _make(self, offer: Offer, source: str | None = None, name: str = "") -> None:
+        open_form(self._prep, Subject(offer.section, None, source, name, self._file, offer.take))
+
+    def _item(self, offer: Offer, key: str) -> Item:
+        spans = [Span(f"{offer.mark(key):<2}", "good")] if offer.mark else []
+        choose = partial(offer.take, key) if offer.take else partial(self._make, offer, key)
+        title, about = title_of(self._scenario, offer.section, key), summary_of(self._scenario, offer.section, key)
+        return Item([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
+
+    def found(self, query: str) -> Sequence[Item]:
+        makers = [Item([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each)) for each in self._offers]
+        if not query.strip():
+            return [*self._first, *makers, *self._last, *self._items]
+        wanted = matching([*self._first, *makers, *self._last], query)
+        named = [
+            maker._replace(choose=partial(self._make, offer, name=query.strip()), aside=[Span(query.strip(), "dim")])
+            for maker, offer in zip(makers, self._offers, strict=True)
+            if maker not in wanted
+        ]
+        found = super().found(query)
+        # With nothing to take, a kind's word asks for a new one before it asks for the library's.
+        return [*found, *wanted, *named] if self._offers[0].take else [*wanted, *found, *named]
+
+    @property
+    def _current(self) -> tuple[Offer, str] | None:
+        return self._listed.get(self._choices.current.choose) if self._choices.current else None
+
+    def action_copy(self) -> None:
+        if self._current is not None:
+            self.close_then(partial(self._make, *self._current))
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.redraw()
+
+    def note_rows(self, width: int) -> list[Row]:
+        if not any(offer.section in schema.DEFINABLE for offer in self._offers):
+            return []
+        rows = []
+        if self._current is not None and (section := self._current[0].section) in schema.DEFINABLE:
+            key = key_in(self._scenario, section, self._current[1])
+            if key in getattr(self._scenario, section):
+                rows = definition_rows(self._scenario, cast(DefinitionKind, section), key, width)
+        return [*rows, *[Row()] * (_PREVIEW_HEIGHT - len(rows))]
+
+    def hints(self) -> Hints:
+        hints = super().hints()
+        return [hints[0], ("ctrl+e", _("copy and edit")), *hints[1:]] if self._current else hints
+
+
+def picker_of(prep: Prep, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:
+    return MakingPicker(prep, _(SECTIONS[section].heading), [Offer(section, take)], file)

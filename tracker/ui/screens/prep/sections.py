@@ -1,0 +1,114 @@
+"""The kinds of table in a scenario, and what a draft has of each: its own, and the library's."""
+
+from collections.abc import Mapping
+from itertools import count
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.fight import schema
+from tracker.fight.readers import Table
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
+from tracker.fight.spelling import is_cyrillic, normalise
+from tracker.storage.draft import Draft, Entry
+from tracker.storage.scenario import ROOT, library
+from tracker.text.i18n import N_, language
+from tracker.text.labels import gear_label
+from tracker.text.translation import local_word
+from tracker.ui.screens.definitions import NEW_TITLES
+
+
+class Section(NamedTuple):
+    table: Table
+    heading: str
+    new: str
+
+
+SECTIONS = {
+    "combatant": Section(schema.SHEET, N_("Combatants"), N_("A new combatant")),
+    "zone": Section(schema.ZONE, N_("Zones"), N_("A new zone")),
+    "event": Section(schema.EVENT, N_("Events"), N_("A new event")),
+    "weapon": Section(schema.WEAPON, N_("Weapons"), NEW_TITLES["weapon"]),
+    "grenade": Section(schema.GRENADE, N_("Grenades"), NEW_TITLES["grenade"]),
+    "ability": Section(schema.ABILITY, N_("Abilities"), NEW_TITLES["ability"]),
+    "condition": Section(schema.CONDITION, N_("Conditions"), NEW_TITLES["condition"]),
+    "artifact": Section(schema.ARTIFACT, N_("Artifacts"), N_("A new artifact")),
+    "template": Section(schema.SHEET, N_("Templates"), N_("A new template")),
+}
+# The section that each key of a table refers to.
+REFERS_TO = {
+    "weapons": "weapon",
+    "grenades": "grenade",
+    "abilities": "ability",
+    "artifacts": "artifact",
+    "template": "template",
+    "zone": "zone",
+    "next_to": "zone",
+    **dict.fromkeys(("effect", "effects", "clear", "unless", "immune"), "condition"),
+}
+
+
+def section_word(section: str) -> str:
+    return local_word(ROOT.words, section)
+
+
+def last_scenario(draft: Draft) -> Scenario:
+    """As it was when it last had no faults."""
+    return draft.reading.scenario if draft.reading else Scenario(draft.title)
+
+
+def with_library(scenario: Scenario) -> Scenario:
+    """A scenario keeps only one language's half of the library, but the GM may pick from either."""
+    stock = library()
+    sections = ("weapon", "grenade", "ability", "condition", "artifact", "template")
+    return replace(scenario, **{each: getattr(stock, each) | getattr(scenario, each) for each in sections})
+
+
+def on_offer(draft: Draft, section: str) -> list[str]:
+    """The keys of the draft's own, and then of the library's in the present language."""
+    own = [entry.name for entry in draft.entries(section)]
+    taken = set(map(normalise, own))
+    stock: Mapping[str, Any] = getattr(library(), section) or {}
+    in_russian = language() == "ru"
+    return [
+        *own,
+        *(
+            key
+            for key in stock
+            if normalise(key) not in taken and (section == "artifact" or is_cyrillic(gear_label(key)) == in_russian)
+        ),
+    ]
+
+
+def thing_of(scenario: Scenario, section: str, name: str) -> Any:
+    """None where the file's faults have kept it from being read."""
+    if section == "event":
+        return next((event for event in scenario.event if event.name == name), None)
+    defined = getattr(with_library(scenario), section)
+    return next((thing for key, thing in defined.items() if normalise(key) == normalise(name)), None)
+
+
+def key_in(scenario: Scenario, section: str, name: str) -> str:
+    """As the scenario spells it."""
+    return next((key for key in getattr(scenario, section) if normalise(key) == normalise(name)), name)
+
+
+def copies_of(draft: Draft, entry: Entry) -> list[Sheet]:
+    """The combatants that one table makes."""
+    sheets = last_scenario(draft).combatant
+    by_name = {normalise(sheet.name): sheet for sheet in sheets}
+    if (one := by_name.get(normalise(entry.name))) is not None:
+        return [one]
+    numbered = (by_name.get(normalise(f"{entry.name} {number}")) for number in count(1))
+    return list(iter(lambda: next(numbered), None))
+
+
+def unused_name(draft: Draft, section: str, name: str) -> str:
+    taken = {normalise(entry.name) for entry in draft.entries(section)}
+    taken |= set() if section in ("combatant", "event") else set(map(normalise, getattr(library(), section)))
+    letters = "БВГДЕЖЗИКЛМН" if is_cyrillic(name) else "BCDEFGHIJKLM"
+    # A number after a combatant's name would read as one of its copies.
+    endings = (letters[number % len(letters)] * (1 + number // len(letters)) for number in count())
+    names = (f"{name} {ending if section == 'combatant' else place}" for place, ending in enumerate(endings, 2))
+    return name if normalise(name) not in taken else next(each for each in names if normalise(each) not in taken)
