@@ -2,20 +2,24 @@
 
 import re
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from tracker.errors import BadFile
+from tracker.fight.scenario import Scenario
+from tracker.fight.spelling import is_cyrillic
 from tracker.storage.files import decode, read_bytes, stamp_of
-from tracker.storage.paths import scenario_files, toml_files
+from tracker.storage.paths import bundled_folder, scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
 
 # What each scenario's files looked like when it was last read.
 _READINGS: dict[Path, tuple[Reading, list[object]]] = {}
+_LEADING = {False: ("tutorial", "evening-1", "evening-2", "evening-3"), True: ("урок", "вечер-1", "вечер-2", "вечер-3")}
 _KEY = re.compile(r"(?m)^[ \t\[\"']*(\w+)[\"']?[ \t]*[=\].]")
-_TELLING = {"combatant", "include", "weapon", "grenade", "ability", "condition", "artifact", "template", "zone"}
+_TELLING = {"rules", "include", "weapon", "grenade", "ability", "condition", "artifact", "template", "zone"}
 
 
-def current_reading(path: Path) -> Reading:
+def _current_reading(path: Path) -> Reading:
     """Raises BadFile."""
     known = _READINGS.get(path := path.resolve())
     if known is None or known[1] != list(map(stamp_of, known[0].files)):
@@ -30,19 +34,19 @@ def is_scenario_file(path: Path) -> bool:
         keys = [ROOT.words.get(key) for key in _KEY.findall(decode(read_bytes(path, MAX_SCENARIO, too_large())))]
     except BadFile:
         return False
-    return bool(keys) and (keys[0] is not None or "combatant" in keys) and not looks_like_save(path) and (
-        bool(_TELLING.intersection(keys)) or "rules" in keys
-    )
+    is_ours = "combatant" in keys or (any(keys[:1]) and not _TELLING.isdisjoint(keys))
+    return is_ours and not looks_like_save(path)
 
 
-def scenarios_at_hand() -> list[Path]:
-    """Those of the current folder, the GM's own, and the bundled ones."""
-    here = [path for path in toml_files(Path()) if is_scenario_file(path)]
-    found = [*here, *(path for path in scenario_files() if not looks_like_save(path))]
-    return list({path.resolve(): path for path in found}.values())
+class Listed(NamedTuple):
+    path: Path
+    # The tutorial and the bundled evening lead.
+    kind: Literal["lead", "scenario", "party"]
+    reading: Reading | None
+    fault: BadFile | None = None
 
 
-def is_party(reading: Reading, is_included: bool) -> bool:
+def _is_party(reading: Reading, is_included: bool) -> bool:
     """A file with nobody to fight, which another includes or which holds only players and their companions."""
     scenario = reading.scenario
     sheets = scenario.combatant
@@ -50,3 +54,43 @@ def is_party(reading: Reading, is_included: bool) -> bool:
         return False
     is_all_players = bool(sheets) and all(sheet.player or sheet.owner for sheet in sheets)
     return is_included or (is_all_players and len(reading.files) == 1)
+
+
+def _listed(path: Path, leading: list[Path]) -> Listed:
+    try:
+        return Listed(path, "lead" if path.resolve() in leading else "scenario", _current_reading(path))
+    except BadFile as error:
+        return Listed(path, "scenario", None, error)
+
+
+def list_scenarios(in_russian: bool) -> list[Listed]:
+    """Those of the current folder, the GM's own, and the bundled ones: this language's first, and the small first.
+
+    An encounter that another names as its next comes straight after that one.
+    """
+    here = [path for path in toml_files(Path()) if is_scenario_file(path)]
+    paths = {path.resolve(): path for path in (*here, *scenario_files()) if not looks_like_save(path)}
+    leading = [(bundled_folder() / f"{stem}.toml").resolve() for stem in _LEADING[in_russian]]
+    found = {file: _listed(path, leading) for file, path in paths.items()}
+    readings = {file: each.reading for file, each in found.items() if each.reading}
+    included = {other for reading in readings.values() for other in reading.files[1:]}
+    follows = {
+        (file.parent / f"{reading.scenario.next.removesuffix('.toml')}.toml").resolve(): file
+        for file, reading in readings.items()
+        if reading.scenario.next
+    }
+
+    def order(file: Path) -> tuple[object, ...]:
+        chain = [file]
+        while chain[-1] in follows and follows[chain[-1]] not in chain:
+            chain.append(follows[chain[-1]])
+        first = readings[chain[-1]].scenario if chain[-1] in readings else Scenario(file.stem)
+        place = leading.index(file) if file in leading else 0
+        return place, is_cyrillic(first.title) != in_russian, len(first.combatant), chain[-1], len(chain)
+
+    return [
+        found[file]._replace(kind="party")
+        if file in readings and _is_party(readings[file], file in included)
+        else found[file]
+        for file in sorted(found, key=order)
+    ]

@@ -11,14 +11,12 @@ from rich.cells import chop_cells
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.errors import BadFile
 from tracker.fight.scenario import Scenario
-from tracker.fight.spelling import is_cyrillic
-from tracker.storage.files import stamp_of
-from tracker.storage.paths import locate, scenario_files
-from tracker.storage.save_format import looks_like_save
+from tracker.storage.paths import locate
 from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, saves_in
-from tracker.storage.scenario import Reading, blank_scenario, read_scenario
+from tracker.storage.scenario import blank_scenario
+from tracker.storage.scenario_index import Listed, list_scenarios
+from tracker.storage.unsaved import keep, unsaved_drafts
 from tracker.text.i18n import N_, _, language
 from tracker.text.labels import combatants_label, team_label
 from tracker.text.spans import Span, Tone
@@ -29,7 +27,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.router.rows import Row, flow, labelled, prose, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, Picker
+from tracker.ui.screens.dialogs import PAGE, Answer, Picker, Question
 from tracker.ui.screens.form import Form
 from tracker.ui.widgets.choices import Choices, Item
 from tracker.ui.widgets.drawn import content_of
@@ -48,6 +46,8 @@ class Choice:
     scenario: Scenario | None = None
     fault: str | None = None
     about: str = ""
+    # The scenario whose unsaved edits these are.
+    draft: Path | None = None
 
     @property
     def item(self) -> Item:
@@ -74,18 +74,6 @@ def _with_paths(text: str, width: int, tone: Tone) -> list[Row]:
             ([Span(part, tone)] for piece in pieces for part in chop_cells(piece, max(2, width))), width, gap=0
         )
     return rows
-
-
-# What each scenario's files looked like when it was last read.
-_READINGS: dict[Path, tuple[Reading, list[object]]] = {}
-
-
-def _current_reading(path: Path) -> Reading:
-    known = _READINGS.get(path := path.resolve())
-    if known is None or known[1] != list(map(stamp_of, known[0].files)):
-        reading = read_scenario(path)
-        known = _READINGS[path] = reading, list(map(stamp_of, reading.files))
-    return known[0]
 
 
 def _is_save(home: "HomeScreen") -> bool:
@@ -144,17 +132,19 @@ class HomeScreen(MainScreen):
     def _find_choices(self) -> list[Choice]:
         saves = saves_in(self.app_state.saves)
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
-        scenarios = [self._scenario_choice(path) for path in scenario_files() if not looks_like_save(path)]
-        scenarios.sort(
-            key=lambda each: (
-                is_cyrillic(each.title) != (language() == "ru"),
-                len(each.scenario.combatant) if each.scenario else 0,
-            )
-        )
+        listed = list_scenarios(in_russian=language() == "ru")
+        sections = {"lead": _("Start here"), "scenario": _("Scenarios"), "party": _("Parties")}
+        found = {
+            kind: [self._scenario_choice(section, each) for each in listed if each.kind == kind]
+            for kind, section in sections.items()
+        }
         return [
             *(self._save_choice(_("Carry on"), save) for save in running),
-            *scenarios,
+            *map(self._draft_choice, unsaved_drafts()),
+            *found["lead"],
+            *found["scenario"],
             *self._ways_to_begin(),
+            *found["party"],
             *(self._save_choice(_("Saved fights"), save) for save in saves),
         ]
 
@@ -176,22 +166,19 @@ class HomeScreen(MainScreen):
         choose = partial(self.replay if save.over else self.play_file, save.path)
         return Choice(section, save.title, aside, choose, save.path, save=save)
 
-    def _scenario_choice(self, path: Path) -> Choice:
-        play = partial(self.play_file, path)
-        try:
-            scenario = _current_reading(path).scenario
-        except BadFile as error:
-            return Choice(
-                _("Scenarios"),
-                path.stem,
-                _("has faults"),
-                partial(self.prepare, path),
-                path,
-                fault=translated(error),
-            )
-        count = len(scenario.combatant)
-        size = combatants_label(count)
-        return Choice(_("Scenarios"), scenario.title, size, play, path, scenario=scenario)
+    def _draft_choice(self, path: Path) -> Choice:
+        about = _("These edits to {path} were never saved. Open them to go on.").format(path=path)
+        prepare = partial(self.prepare, path)
+        return Choice(_("Carry on"), path.stem, _("unsaved edits"), prepare, about=about, draft=path)
+
+    def _scenario_choice(self, section: str, listed: Listed) -> Choice:
+        path, prepare = listed.path, partial(self.prepare, listed.path)
+        if listed.reading is None:
+            return Choice(section, path.stem, _("has faults"), prepare, path, fault=translated(listed.fault))
+        scenario = listed.reading.scenario
+        choose = prepare if listed.kind == "party" else partial(self.play_file, path)
+        size = combatants_label(len(scenario.combatant))
+        return Choice(section, scenario.title, size, choose, path, scenario=scenario)
 
     def prepare(self, path: Path | None = None) -> None:
         self.app_state.ask(requests.Prepare(path))
@@ -228,6 +215,16 @@ class HomeScreen(MainScreen):
             self.say(_("Moved to {path}.").format(path=move_to_trash(save.path)))
             self._list_choices()
 
+    def discard(self) -> None:
+        def forget(path: Path) -> None:
+            keep(path, {})
+            self._list_choices()
+
+        if (path := self.current.draft) is not None:
+            text = _("The scenario has changes that are not saved.")
+            answer = Answer("Y", _("discard them"), partial(forget, path))
+            self.app.push_screen(Question(self.app_state, path.stem, text, [answer]))
+
     def with_file(self, use: Callable[[Path], object]) -> None:
         if self.current.path is not None:
             use(self.current.path)
@@ -256,7 +253,7 @@ class HomeScreen(MainScreen):
             when = f"{_progress(choice.save)}\n{choice.save.modified:%Y-%m-%d %H:%M}"
             return [*prose(when, width), Row(), *_with_paths(choice.save.path.name, width, "dim")]
         if choice.scenario is None:
-            return prose(choice.about, width)
+            return _with_paths(choice.about, width, "plain")
         sides: dict[str, list[str]] = {}
         for sheet in choice.scenario.combatant:
             sides.setdefault(sheet.side or "—", []).append(sheet.name)
@@ -302,6 +299,14 @@ class HomeScreen(MainScreen):
             lambda home: home.trash(),
             short=N_("trash"),
             applies=_is_save,
+        ),
+        Action["HomeScreen"](
+            "discard",
+            "x delete",
+            N_("Discard the unsaved edits"),
+            lambda home: home.discard(),
+            short=N_("discard"),
+            applies=lambda home: home.current.draft is not None,
         ),
         *COMMON,
     )

@@ -111,7 +111,9 @@ class ZoneForm(EntryForm):
         added = _("Also new on the map: {names}").format(names=", ".join(self._added))
         rows = prose(added, width, "warn") if self._added else []
         zone = thing_of(reading.scenario, "zone", self.entry.name) if self.entry else None
-        return rows + (definition_rows(reading.scenario, "condition", zone.effect, width) if zone and zone.effect else [])
+        return rows + (
+            definition_rows(reading.scenario, "condition", zone.effect, width) if zone and zone.effect else []
+        )
 
 
 class RulesForm(DraftForm):

@@ -15,7 +15,7 @@ from tracker.text.translation import local_word
 from tracker.ui.fight.events import event_rows, when_text
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.router.rows import Row, prose, wrap
-from tracker.ui.screens.prep.sections import copies_of, key_in, last_scenario, thing_of
+from tracker.ui.screens.prep.sections import copies_of, key_in, last_scenario, name_of, thing_of
 from tracker.ui.screens.typical import definition_rows
 
 
@@ -69,6 +69,7 @@ def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
 
 def entry_rows(draft: Draft, entry: Entry, width: int) -> list[Row]:
     scenario, section = last_scenario(draft), entry.section
+    entry = entry._replace(name=name_of(draft, entry))
     if section == "combatant" and (copies := copies_of(draft, entry)):
         state = opening_state(scenario)
         return sheet_rows(state, state[scenario.combatant.index(copies[0])], width)

@@ -59,7 +59,7 @@ class DraftForm(Form):
         return self.own_fields.get(str(path[0]) if path else "") or self.table.field_at(path)
 
     def _is_here(self, fault: Fault) -> bool:
-        return fault.at[: len(self.path)] == self.path and Path(fault.file) == (self.file or self.draft.path)
+        return fault.at[: len(self.path)] == self.path and Path(fault.file).resolve() == (self.file or self.draft.own)
 
     def _placed(self, faults: Sequence[Fault]) -> dict[Field, str]:
         fields = ((self.field_at(each.at[len(self.path) :]), each) for each in reversed(faults) if self._is_here(each))

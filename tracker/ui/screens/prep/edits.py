@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 from tracker.errors import TrackerError
+from tracker.fight import schema
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
 from tracker.storage.draft import Entry
+from tracker.storage.uses import remove
 from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
 from tracker.ui import requests
@@ -22,11 +24,10 @@ from tracker.ui.screens.prep.entry_form import Subject
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.moving import bring_along
 from tracker.ui.screens.prep.picking import MakingPicker, Offer, open_form, picker_of
-from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, thing_of, unused_name
+from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Number, Text, read_with
-from tracker.fight import schema
 
 # A fifth takes them all away.
 _MOST_GRENADES = 4
@@ -34,7 +35,9 @@ _MOST_GRENADES = 4
 
 def _entry(prep: Prep, *sections: str) -> Entry:
     if prep.chosen is None or (sections and prep.chosen.section not in sections):
-        raise TrackerError(_("Choose a combatant in the list first.") if sections else _("Choose it in the list first."))
+        raise TrackerError(
+            _("Choose a combatant in the list first.") if sections else _("Choose it in the list first.")
+        )
     return prep.chosen
 
 
@@ -69,7 +72,9 @@ def add(prep: Prep) -> None:
         Item([Span(_("A player character"), "strong")], partial(_add_from, prep, None, is_player=True)),
         Item([Span(_("A blank sheet"), "strong")], partial(_add_from, prep, None)),
     ]
-    prep.open_editor(MakingPicker(prep, _("Add a combatant"), [Offer("template", partial(_add_from, prep))], first=blanks))
+    prep.open_editor(
+        MakingPicker(prep, _("Add a combatant"), [Offer("template", partial(_add_from, prep))], first=blanks)
+    )
 
 
 def _new(prep: Prep) -> None:
@@ -105,12 +110,14 @@ def _toggle_away(prep: Prep) -> None:
 def _remove(prep: Prep) -> None:
     draft, entry = prep.draft, _entry(prep)
     if draft.is_own(entry):
-        draft.remove(entry)
+        remove(draft, entry)
         return
-    text = _("{name} is in {file}, which other encounters may include too.").format(name=entry.name, file=entry.file.name)
+    text = _("{name} is in {file}, which other encounters may include too.").format(
+        name=entry.name, file=entry.file.name
+    )
     away = Answer("enter", _("away for this encounter"), partial(_change, prep, entry, {"away": True}))
-    remove = Answer("x", _("remove from {file}").format(file=entry.file.name), partial(draft.remove, entry))
-    answers = [away, remove] if entry.section == "combatant" else [remove]
+    for_good = Answer("x", _("remove from {file}").format(file=entry.file.name), partial(remove, draft, entry))
+    answers = [away, for_good] if entry.section == "combatant" else [for_good]
     prep.open_editor(Question(prep.app_state, _("Remove for good"), text, answers))
 
 

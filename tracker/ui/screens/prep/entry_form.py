@@ -8,10 +8,10 @@ from typing import Any
 
 from tracker.errors import TrackerError
 from tracker.fight import schema
-from tracker.fight.readers import KeyPath
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
+from tracker.storage.uses import rename
 from tracker.text.i18n import _
 from tracker.text.spans import capital
 from tracker.text.translation import local_word
@@ -62,7 +62,9 @@ class EntryForm(DraftForm):
         if entry is not None:
             self.name_field.text = shown_name or entry.name
         else:
-            self.name_field.suggest(subject.name or (subject.source and unused_name(draft, section, subject.source)) or "")
+            self.name_field.suggest(
+                subject.name or (subject.source and unused_name(draft, section, subject.source)) or ""
+            )
         self._first_name = self.name_field.entered
         self.file_field = Pick(_("kept in"), {file: file.name for file in draft.files}, subject.file)
         has_files = entry is None and len(draft.files) > 1 and section not in ("zone", "event")
@@ -114,7 +116,7 @@ class EntryForm(DraftForm):
         self._refuse_if_taken(key)
         if subject.entry is not None:
             try:
-                return subject.entry if key == subject.entry.name else draft.rename(subject.entry, key)
+                return subject.entry if key == subject.entry.name else rename(draft, subject.entry, key)
             except TrackerError as error:
                 raise FieldError(self.name_field, str(error)) from None
         file = self.file_field.entered

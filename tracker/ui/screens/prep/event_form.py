@@ -19,7 +19,7 @@ from tracker.ui.screens.dialogs import Picker
 from tracker.ui.screens.prep.draft_form import Picking
 from tracker.ui.screens.prep.entry_form import EntryForm, Subject
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import last_scenario, thing_of, unused_name
+from tracker.ui.screens.prep.sections import last_scenario, name_of, thing_of, unused_name
 from tracker.ui.screens.table_fields import TableFields
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Field, Text
@@ -35,14 +35,18 @@ class EventForm(EntryForm):
         side = local_word(schema.SHEET.words, "side")
         watched = [*(f"{side}:{each.side}" for each in sheets if each.side), *(each.name for each in sheets)]
         fields = TableFields(schema.EVENT, values, {"fallen": watched}, required=())
-        self._at_first_said = [line.strip() for text in written.get("do", ()) for line in text.splitlines() if line.strip()]
+        self._at_first_said = [
+            line.strip() for text in written.get("do", ()) for line in text.splitlines() if line.strip()
+        ]
         label, example = local_word(schema.EVENT.words, "do"), _("a command, such as: fill hall with gas")
         self._lines = [Text(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
         for before, line in pairwise(self._lines):
             line.label, line.is_shown = f"  {_('then')}", partial(self._is_wanted, before, line)
         super().__init__(prep, subject, [*fields.fields, *self._lines], fields, picking)
-        if subject.entry is None and not self.name_field.entered:
-            self.name_field.suggest(unused_name(draft, "event", _("event")))
+        if not self.name_field.entered:
+            self.name_field.suggest(
+                name_of(draft, subject.entry) if subject.entry else unused_name(draft, "event", _("event"))
+            )
 
     @staticmethod
     def _is_wanted(before: Text, line: Text) -> bool:

@@ -1,14 +1,15 @@
 """The files around a scenario: those that it includes, and the encounter that comes next."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from tracker.errors import TrackerError
-from tracker.storage.draft import Draft, Entry, empty_text
+from tracker.storage.draft import Draft, Entry, empty_text, relative_name
 from tracker.storage.paths import free_name, scenario_files, slug, toml_files
 from tracker.storage.scenario_index import is_scenario_file
+from tracker.storage.unsaved import unsaved_drafts
+from tracker.storage.uses import drop_include
 from tracker.text.i18n import _, language
 from tracker.text.spans import Span
 from tracker.ui import requests
@@ -21,18 +22,10 @@ from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Flag, Text
 
 
-def _relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder.resolve())).as_posix()
-    except ValueError:
-        # On Windows there is no relative path to another drive.
-        return path.as_posix()
-
-
 def _nearby(draft: Draft) -> list[str]:
     folder = draft.path.parent
     found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *toml_files(Path()), *scenario_files()))
-    return [_relative(path, folder) for path in found if path != draft.path.resolve() and is_scenario_file(path)]
+    return [relative_name(path, folder) for path in found if path != draft.path.resolve() and is_scenario_file(path)]
 
 
 def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> Item:
@@ -50,14 +43,14 @@ def _players(draft: Draft) -> list[str]:
 def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
     """With this table in it, or else the players."""
     draft, folder = prep.draft, prep.draft.path.parent
-    name = Text(_("File")).suggest(free_name(folder, _("party"), draft.files).name)
+    name = Text(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
     players = [] if entry else _players(draft)
     takes_players = Flag(_("move the players into it"), bool(players))
 
     def make() -> str:
         path = folder / (name.entered if name.entered.lower().endswith(".toml") else f"{name.entered}.toml")
-        if not name.entered or path.exists() or path in draft.files:
-            raise TrackerError(_("Give it a name that no file here has."))
+        if not name.entered:
+            raise TrackerError(_("Fill in “{field}”.").format(field=name.label))
         with draft.together():
             file = draft.include_new(path)
             for who in players if takes_players.entered else ():
@@ -72,8 +65,10 @@ def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
 
 
 def toggle_include(draft: Draft, name: str) -> None:
-    included = draft.includes
-    draft.set(("include",), ([each for each in included if each != name] or None) if name in included else [*included, name])
+    if name in draft.includes:
+        drop_include(draft, name)
+    else:
+        draft.set(("include",), [*draft.includes, name])
 
 
 def pick_include(prep: Prep) -> None:
@@ -104,8 +99,12 @@ def _new_encounter(prep: Prep) -> None:
         if not title.entered:
             raise TrackerError(_("Fill in “{field}”.").format(field=title.label))
         draft = prep.draft
-        following = Draft(free_name(draft.path.parent, slug(title.entered)), empty_text(language()), language())
-        following.update((), {"title": title.entered, "include": draft.includes or None, "rules": draft.get(("rules",))})
+        following = Draft(
+            free_name(draft.own.parent, slug(title.entered), unsaved_drafts()), empty_text(language()), language()
+        )
+        following.update(
+            (), {"title": title.entered, "include": draft.includes or None, "rules": draft.get(("rules",))}
+        )
         following.save()
         draft.set(("next",), following.path.name)
         draft.save()

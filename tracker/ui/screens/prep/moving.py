@@ -7,6 +7,7 @@ from typing import Any
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
+from tracker.storage.uses import override_of
 from tracker.ui.screens.prep.sections import REFERS_TO
 
 # The keys of a sheet that say where and how it begins one encounter.
@@ -36,6 +37,9 @@ def bring_along(draft: Draft, entry: Entry) -> None:
 def move_to(draft: Draft, entry: Entry, file: Path) -> Entry:
     """A character's place in this encounter stays in this encounter."""
     with draft.together():
+        if file == draft.own and (override := override_of(draft, entry)) is not None:
+            draft.update(entry.path, draft.get(override.path), entry.file)
+            draft.remove(override)
         written = draft.get(entry.path, entry.file)
         stays = entry.section == "combatant" and draft.is_own(entry) and written.get("count", 1) == 1
         placing = {key: written[key] for key in PLACING if stays and key in written}

@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.storage.draft import Draft, Entry
+from tracker.storage.uses import override_of
 from tracker.text.describe import house_rules
 from tracker.text.i18n import _
-from tracker.text.labels import combatants_label
 from tracker.text.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep import edits, files
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario
+from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.drawn import Draw
 
@@ -38,12 +38,12 @@ def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], str]:
 
 def _entry_line(prep: Prep, entry: Entry) -> Line:
     draft, scenario, section = prep.draft, last_scenario(prep.draft), entry.section
-    title, heading = title_of(scenario, section, entry.name), _(SECTIONS[section].heading)
+    title, heading = title_of(scenario, section, name_of(draft, entry)), _(SECTIONS[section].heading)
     if section == "combatant":
         count, about = _combatant_spans(draft, entry)
         heading = heading if draft.is_own(entry) else f"{heading} · {entry.file.name}"
     else:
-        count, about = [], "" if draft.faults else summary_of(scenario, section, entry.name)
+        count, about = [], "" if draft.faults else summary_of(scenario, section, name_of(draft, entry))
     is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
     aside = Span(_("has faults"), "bad") if is_faulty else Span(about, "dim")
     item = Item([Span(title), *count], partial(edits.edit, prep, entry), [aside], entry.name, heading)
@@ -62,8 +62,20 @@ def _settings(prep: Prep) -> Iterator[Line]:
     for title, edit, aside, lines, otherwise in (
         (_("Title and notes"), edits.edit_title, "", notes, _("This scenario has no notes.")),
         (_("House rules"), edits.edit_rules, str(len(rules) or ""), rules, _("The rules are as the game is written.")),
-        (_("Included files"), files.pick_include, ", ".join(included), included, _("Keep the party in a file of its own, and every encounter can include it.")),
-        (_("The next encounter"), files.pick_next, "".join(following), following, _("Name one, and it opens with the same party when this fight ends.")),
+        (
+            _("Included files"),
+            files.pick_include,
+            ", ".join(included),
+            included,
+            _("Keep the party in a file of its own, and every encounter can include it."),
+        ),
+        (
+            _("The next encounter"),
+            files.pick_next,
+            "".join(following),
+            following,
+            _("Name one, and it opens with the same party when this fight ends."),
+        ),
     ):
         item = Item([Span(title)], partial(edit, prep), [Span(aside, "dim")], section=_("Encounter"))
         yield Line(title, item, partial(_listed, lines, otherwise))
@@ -72,12 +84,8 @@ def _settings(prep: Prep) -> Iterator[Line]:
 def outline_of(prep: Prep) -> list[Line]:
     draft = prep.draft
     # A table that only changes an included character is shown as part of that character.
-    entries = [
-        entry
-        for section in SECTIONS
-        for entry in draft.entries(section)
-        if section != "combatant" or draft.entry_of(section, entry.name) in (entry, None)
-    ]
+    overrides = {override_of(draft, entry) for entry in draft.entries("combatant")}
+    entries = [entry for section in SECTIONS for entry in draft.entries(section) if entry not in overrides]
     lines = [_entry_line(prep, entry) for entry in entries]
     if not any(entry.section == "combatant" for entry in entries):
         item = Item([Span(_("Add a combatant"), "strong")], partial(edits.add, prep), section=_("Combatants"))

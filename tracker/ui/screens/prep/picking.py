@@ -47,11 +47,19 @@ class MakingPicker(Picker):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+e", "copy", priority=True)]
 
     def __init__(
-        self, prep: Prep, title: str, offers: Sequence[Offer], file: Path | None = None, first: Sequence[Item] = (), last: Sequence[Item] = (),
+        self,
+        prep: Prep,
+        title: str,
+        offers: Sequence[Offer],
+        file: Path | None = None,
+        first: Sequence[Item] = (),
+        last: Sequence[Item] = (),
     ) -> None:
         self._prep, self._offers, self._file = prep, offers, file
         self._scenario = with_library(last_scenario(prep.draft))
-        listed = [(offer, key) for offer in offers if offer.section != "event" for key in on_offer(prep.draft, offer.section)]
+        listed = [
+            (offer, key) for offer in offers if offer.section != "event" for key in on_offer(prep.draft, offer.section)
+        ]
         items = [self._item(offer, key) for offer, key in listed]
         self._listed = {item.choose: each for item, each in zip(items, listed, strict=True)}
         self._first, self._last = first, last
@@ -67,7 +75,9 @@ class MakingPicker(Picker):
         return Item([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
 
     def found(self, query: str) -> Sequence[Item]:
-        makers = [Item([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each)) for each in self._offers]
+        makers = [
+            Item([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each)) for each in self._offers
+        ]
         if not query.strip():
             return [*self._first, *makers, *self._last, *self._items]
         wanted = matching([*self._first, *makers, *self._last], query)

@@ -11,15 +11,16 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
-from tracker.fight.state import opening_state
 from tracker.storage.draft import Draft, Entry, empty_text
+from tracker.storage.file_words import written_path
 from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug
+from tracker.storage.source import document_of
+from tracker.storage.unsaved import unsaved_drafts
 from tracker.text.i18n import _, language
 from tracker.text.labels import combatants_label
 from tracker.text.spans import Span
 from tracker.text.translation import translated
 from tracker.ui.app_state import AppState
-from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Answer, Dialog, Picker, Question
@@ -27,9 +28,9 @@ from tracker.ui.screens.form import Form
 from tracker.ui.screens.prep.edits import ACTIONS
 from tracker.ui.screens.prep.outline import Line, outline_of
 from tracker.ui.screens.prep.sections import last_scenario
-from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.choices import Choices, Item
 from tracker.ui.widgets.drawn import content_of
+from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.lines import Lines
 
@@ -38,7 +39,7 @@ _SECONDS_BETWEEN_LOOKS = 1
 
 def draft_of(path: Path | None) -> Draft:
     if path is None:
-        return Draft(free_name(scenarios_folder(), "encounter"), empty_text(language()))
+        return Draft(free_name(scenarios_folder().resolve(), "encounter", unsaved_drafts()), empty_text(language()))
     return Draft(path, language=language())
 
 
@@ -159,10 +160,13 @@ class PrepScreen(MainScreen):
             return
 
         def discard() -> None:
-            go()
             self.draft.discard()
+            go()
 
-        answers = [Answer("enter", _("save it"), partial(self.save, go)), Answer("Y", _("go on without saving"), discard)]
+        answers = [
+            Answer("enter", _("save it"), partial(self.save, go)),
+            Answer("Y", _("go on without saving"), discard),
+        ]
         text = _("The scenario has changes that are not saved.")
         self.app.push_screen(Question(self.app_state, _("Not saved"), text, answers))
 
@@ -192,14 +196,18 @@ class PrepScreen(MainScreen):
             self._listed, self._lines = listed, outline_of(self)
             self._roster.show([line.item for line in self._lines], place)
         names = [line.entry and (line.entry.section, line.entry.name) for line in self._lines]
-        if was is not None and (was.section, was.name) in names and names[self._roster.place] != (was.section, was.name):
+        if (
+            was is not None
+            and (was.section, was.name) in names
+            and names[self._roster.place] != (was.section, was.name)
+        ):
             self._roster.go_to(names.index((was.section, was.name)))
 
     @property
     def _shown_file(self) -> Path:
         """The chosen table's, or else the first with a fault."""
-        faulty = [Path(fault.file) for fault in self.draft.faults if Path(fault.file) in self.draft.files]
-        file = self.chosen.file if self.chosen else self.draft.path
+        faulty = [Path(fault.file).resolve() for fault in self.draft.faults]
+        file = self.chosen.file if self.chosen else self.draft.own
         return faulty[0] if faulty and file not in faulty else file
 
     def redraw(self) -> None:
@@ -223,8 +231,9 @@ class PrepScreen(MainScreen):
     def _follow(self) -> None:
         """Scroll the file to its first fault, or to the chosen table."""
         draft, entry, file = self.draft, self.chosen, self._shown_file
-        own = [each.line or 1 for each in draft.faults if each.file == str(file)]
-        line = draft.line_of(entry) if entry and entry.file == file else 1
+        own = [each.line or 1 for each in draft.faults if Path(each.file).resolve() == file]
+        document = document_of(draft.text_of(file))
+        line = document.lines.get(written_path(document.data, entry.path), 1) if entry and entry.file == file else 1
         wanted = (max(1, own[0] - 2) if own else line, file, self._file.virtual_size)
         if wanted != self._followed:
             self._followed = wanted
@@ -265,7 +274,7 @@ class PrepScreen(MainScreen):
     def _file_rows(self, width: int) -> list[Row]:
         """Each fault stands under its line. A row's link is the number of its line."""
         draft, file, rows = self.draft, self._shown_file, []
-        own = [each for each in draft.problems if each.file == str(file)]
+        own = [each for each in draft.problems if Path(each.file).resolve() == file]
         for number, line in enumerate(draft.text_of(file).split("\n"), start=1):
             start = line.lstrip()[:1]
             text = Span(line, "dim" if start == "#" else "accent" if start == "[" else "plain")

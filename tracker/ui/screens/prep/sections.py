@@ -85,8 +85,15 @@ def thing_of(scenario: Scenario, section: str, name: str) -> Any:
     """None where the file's faults have kept it from being read."""
     if section == "event":
         return next((event for event in scenario.event if event.name == name), None)
-    defined = getattr(with_library(scenario), section)
-    return next((thing for key, thing in defined.items() if normalise(key) == normalise(name)), None)
+    defined = getattr(library(), section) | getattr(scenario, section)
+    return defined.get(name) or next((each for key, each in defined.items() if normalise(key) == normalise(name)), None)
+
+
+def name_of(draft: Draft, entry: Entry) -> str:
+    """An event that has none is called by its place."""
+    if entry.name or entry.section != "event" or draft.faults:
+        return entry.name
+    return last_scenario(draft).event[draft.entries("event").index(entry)].name
 
 
 def key_in(scenario: Scenario, section: str, name: str) -> str:

@@ -11,6 +11,7 @@ from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
+from tracker.storage.uses import override_of
 from tracker.text.i18n import _
 from tracker.text.labels import label
 from tracker.text.translation import local_word
@@ -43,13 +44,15 @@ def edit_sheet(draft: Draft, entry: Entry, sheet: Sheet, changes: Mapping[str, A
     """`sheet` is how it stands. Where an included character begins is this encounter's business, not its file's."""
     written, changes = draft.get(entry.path, entry.file) or {}, dict(changes)
     name = changes.get("template", written.get("template")) or ""
-    stock = library() if entry.section == "template" and normalise(name) == normalise(entry.name) else last_scenario(draft)
+    stock = (
+        library() if entry.section == "template" and normalise(name) == normalise(entry.name) else last_scenario(draft)
+    )
     base = thing_of(stock, "template", name) or Sheet()
     for key in changes.keys() & _MERGED:
-        own, inherited = schema.SHEET.keys[key][1].read(written.get(key) or {}), getattr(base, key)
+        given, inherited = schema.SHEET.keys[key][1].read(written.get(key) or {}), getattr(base, key)
         before, after = getattr(sheet, key), changes[key]
         dropped = {each: 0 if inherited.get(each) else None for each in before if each not in after and before[each]}
-        merged = own | dropped | {each: number for each, number in after.items() if before.get(each) != number}
+        merged = given | dropped | {each: number for each, number in after.items() if before.get(each) != number}
         changes[key] = {each: number for each, number in merged.items() if number is not None} or None
     for key, value in changes.items():
         if (value is False or value in ((), {})) and not getattr(base, key, None):
@@ -57,10 +60,10 @@ def edit_sheet(draft: Draft, entry: Entry, sheet: Sheet, changes: Mapping[str, A
     if changes.get("count") == 1 and not name:
         changes["count"] = None
     if entry.section == "combatant" and not draft.is_own(entry) and len(copies_of(draft, entry)) <= 1:
-        overridden = draft.overrides_of(entry.name) if hasattr(draft, "overrides_of") else {}
+        overridden = draft.get(own.path) if (own := override_of(draft, entry)) else {}
         here = {key: changes.pop(key) for key in list(changes) if key in PLACING or key in overridden}
-        cleared = {key: None for key, value in here.items() if value is None and key in written}
-        changes |= cleared
+        # To clear what its own file gives, it must be cleared there.
+        changes |= {key: None for key, value in here.items() if value is None and key in written}
         if here:
             draft.override(entry.name, here)
     draft.update(entry.path, changes, entry.file)
@@ -77,7 +80,9 @@ def _wounds_field(sheet: Sheet) -> Text:
         for item in items_in(text):
             same = next((each for each in old if _wound_text(each) == item), None)
             severity, _space, spot = item.partition(" ")
-            wounds.append(old.pop(old.index(same)) if same else read_with(schema.WOUND, {"severity": severity, "spot": spot}))
+            wounds.append(
+                old.pop(old.index(same)) if same else read_with(schema.WOUND, {"severity": severity, "spot": spot})
+            )
         return [{key: each for key, each in asdict(wound).items() if each or key == "bleeding"} for wound in wounds]
 
     text = ", ".join(map(_wound_text, sheet.wounds))
@@ -91,7 +96,9 @@ def _effects_field(sheet: Sheet) -> Text:
         if item in shown:
             return {key: value for key in schema.EFFECT.keys if (value := getattr(shown[item], key))}
         name, _space, turns = item.rpartition(" ")
-        return {"name": name, "turns": read_with(schema.POSITIVE, turns)} if name and turns.isdigit() else {"name": item}
+        return (
+            {"name": name, "turns": read_with(schema.POSITIVE, turns)} if name and turns.isdigit() else {"name": item}
+        )
 
     return Text(
         local_word(schema.SHEET.words, "effects"),
@@ -127,7 +134,9 @@ class SheetForm(EntryForm):
         written = subject.written(draft) or self._start
         name = subject.entry.name if subject.entry else subject.source or ""
         self._sheet, count = sheet_of(draft, subject.section, name, written)
-        values = {"name": self._sheet.name, "count": count} | asdict(self._sheet) | {"template": written.get("template")}
+        values = (
+            {"name": self._sheet.name, "count": count} | asdict(self._sheet) | {"template": written.get("template")}
+        )
         values |= {key: {each: n for each, n in values[key].items() if n} for key in _MERGED}
         order = [key for key in values if key != "template"]
         order.insert(order.index("notes"), "template")
