@@ -6,23 +6,9 @@ import pytest
 from textual import events
 
 from tests.ui.driving import Piloted, keys_for_next_move
+from tests.ui.preparing import MINE, after, preparing
 from tracker.storage.scenario import read_scenario
 from tracker.text.i18n import set_language
-from tracker.ui import requests
-
-MINE = Path("mine.toml")
-TWO = "title = 'Mine'\n\n[[combatant]]\nname = 'Ann' # keep me\nside = 'a'\n\n[[combatant]]\nname = 'Bob'\nside = 'b'\n"
-
-
-def preparing(text=TWO, **settings):
-    MINE.write_text(text, "utf-8")
-    return Piloted(requests.Prepare(MINE), **settings)
-
-
-def after(pressed, text=TWO, **settings):
-    """The scenario in the file, once the keys have been pressed and it has been saved."""
-    preparing(text, **settings).run(lambda hands: hands.type(pressed + "s"))
-    return read_scenario(MINE).scenario
 
 
 def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_to_the_next():
@@ -112,15 +98,14 @@ def test_pasted_notes_keep_their_lines_and_lose_their_escape_codes():
         ("z⇥0⏎", "count", "must be from 1"),
         ("z⌧⏎", "name", "The name is empty"),
         ("z⌧Bob⏎", "name", "Bob"),
-        ("e" + "↓" * 26 + "rifel⏎", "weapons", "“rifel” is not defined"),
-        ("e" + "↓" * 22 + "dodge 1,5⏎", "skills", "a name and a whole number"),
+        ("e" + "↓" * 11 + "rifel⏎", "weapons", "“rifel” is not defined"),
+        ("e" + "↓" * 10 + "dodge 1,5⏎", "skills", "a name and a whole number"),
     ],
 )
 def test_a_fault_is_shown_under_its_field_and_nothing_changes(keys, label, fault):
     async def scene(hands):
         await hands.type(keys)
-        lines = hands.screen.split("\n")
-        under = lines[hands.find(f"› {label}", "frame")[1] + 1]
+        under = hands.under(label)
         assert "↑" in under and fault in under
         await hands.type("⎋")
         assert not hands.top.draft.is_dirty

@@ -221,5 +221,5 @@ class Form(Dialog):
         tab = [("tab", _("next field"))] if len(self.shown) > 1 else []
         steps = not isinstance(field, Text) or field.suggestions
         arrow = [("right", _("another choice"))] if steps else []
-        find = [("ctrl+f", _("find a field"))] if len(self.fields) > _MANY_FIELDS else []
+        find = [("ctrl+f", _("find a field"))] if len(self.shown) > _MANY_FIELDS else []
         return [("enter", _("do it")), *tab, *arrow, *find, ("escape", _("cancel"))]

@@ -14,6 +14,8 @@ from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
 Suggestions = Mapping[str, Sequence[str]]
 # A field is one line.
 LINE_BREAK = "¶"
+# Choices that can be taken back once they are made.
+_OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank")
 _GAME_WORDS = (
     keywords.SKILL,
     keywords.GEAR,
@@ -198,15 +200,15 @@ class TableFields:
 
     def _field(self, key: str, label: str, suggestions: Sequence[str]) -> Field:
         reader, value = self._table.keys[key][1], self._values[key]
-        if isinstance(reader, readers.Flag) and value is None:
-            return Pick(label, {None: "—", True: _("yes"), False: _("no")})
+        if isinstance(reader, readers.Flag) and (value is None or key in _OPTIONAL):
+            return Pick(label, {None: "—", True: _("yes"), False: _("no")}, value)
         if isinstance(reader, readers.Flag):
             return Flag(label, value)
         if isinstance(reader, readers.Number):
             return Number(label, value, reader)
         if isinstance(reader, readers.Choice):
             options = {word: local_word(reader.words, word) for word in reader.words}
-            return Pick(label, options if value is not None else {None: "—", **options}, value)
+            return Pick(label, {None: "—", **options} if value is None or key in _OPTIONAL else options, value)
         is_list = isinstance(reader, readers.ListOf)
         example = _("name 2, other 1") if self._is_map(key) else _("one, another") if is_list else ""
         if isinstance(reader, readers.MapOf) and isinstance(reader.key, readers.Choice):

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import keywords, schema
+from tracker.fight.kinds import STATS
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.draft import Draft, Entry
@@ -25,6 +26,11 @@ from tracker.ui.screens.table_fields import TableFields, items_in
 from tracker.ui.widgets.fields import Field, Text, read_with
 
 QUICK_KEYS = ("count", "side", "player", "zone", "squad", "arrives", "away")
+# What nearly every sheet needs is on the editor's first page.
+_FIRST = (
+    *("name", "count", "side", "player", "zone", *STATS, "armour", "skills"),
+    *("weapons", "grenades", "abilities", "artifacts", "items", "notes", "template", "squad", "arrives", "away"),
+)
 # These are merged with the template's.
 _MERGED = ("skills", "grenades", "items")
 
@@ -134,13 +140,10 @@ class SheetForm(EntryForm):
         written = subject.written(draft) or self._start
         name = subject.entry.name if subject.entry else subject.source or ""
         self._sheet, count = sheet_of(draft, subject.section, name, written)
-        values = (
-            {"name": self._sheet.name, "count": count} | asdict(self._sheet) | {"template": written.get("template")}
-        )
+        values: dict[str, Any] = asdict(self._sheet) | {"count": count, "template": written.get("template")}
         values |= {key: {each: n for each, n in values[key].items() if n} for key in _MERGED}
-        order = [key for key in values if key != "template"]
-        order.insert(order.index("notes"), "template")
-        left_out = ("wounds", "effects", "templates", "name" if subject.section == "combatant" else "count")
+        order = dict.fromkeys(key for key in (*_FIRST, *schema.SHEET.keys) if key in values)
+        left_out = ("wounds", "effects", "name" if subject.section == "combatant" else "count")
         values = {key: values[key] for key in only or order if key not in left_out}
         others = last_scenario(draft).combatant
         suggestions = places_of(last_scenario(draft), others) | {"owner": [each.name for each in others]}
@@ -167,7 +170,7 @@ class SheetForm(EntryForm):
         return self._start
 
     def changed(self) -> None:
-        """A newcomer who is made a player goes over to the players, and into their file."""
+        """A newcomer who is made a player goes over to the players."""
         player, side = self.table.field_at(("player",)), self.table.field_at(("side",))
         if not (self._start and player and isinstance(side, Text)) or player.entered == self._was_player:
             return
