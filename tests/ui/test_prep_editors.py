@@ -14,7 +14,7 @@ WITH_PARTY = "include = ['party.toml']\n\n[[combatant]]\nname = 'Bob'\nside = 'b
 
 def test_a_weapon_is_made_from_the_gear_list_with_its_odds_in_sight_and_one_is_copied_from_the_library():
     async def scene(hands):
-        await hands.type("gSun blade⏎⇥⇥⇥⇥3")
+        await hands.type("gSun blade⏎⇥⇥swords⇥⇥3")
         # Lethality 3 against endurance 1 and armour 2 kills on a 20, of the 57.25% that hit.
         assert "hit 57%  death 3%" in hands.screen
         await hands.type("⌫9")

@@ -140,8 +140,6 @@ class Form(Dialog):
         self.app.push_screen(Picker(self.app_state, _("Go to a field"), items))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "find":
-            return len(self.fields) > _MANY_FIELDS
         return action != "step" or not isinstance(self.current, Text) or self.current.takes_arrows
 
     def _step(self, field: Field, step: int) -> None:

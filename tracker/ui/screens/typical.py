@@ -33,6 +33,10 @@ def _user(skill: str | None) -> Sheet:
     return replace(user, **dict.fromkeys(STATS, _TRAINED))
 
 
+def _lead(skill: str | None) -> Span:
+    return Span((_("Stat 2 and skill 2, against a guard:") if skill else _("Stat 2, against a guard:")) + " ", "dim")
+
+
 def _figures(state: State, command: c.Command, shows_hit: bool = False) -> list[Span]:
     odds = odds_of(state, replace(command, force=True))
     if not odds.outcomes:
@@ -47,7 +51,8 @@ def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
     effect, rules = scenario.effect_from(Affliction(key)), scenario.rules_for(key)
     wounds = (Wound("light"),) if rules.each_turn and rules.each_turn.heal else ()
     state = _duel(scenario, _user(None), replace(_GUARD, effects=(effect,), wounds=wounds), _TARGET)
-    spans = [*_figures(state, c.Next()), Span("  ")] if rules.each_turn else []
+    spans = _figures(state, c.Next()) if rules.each_turn else []
+    spans += [Span("  ")] if spans else []
     if (chance := shake_off_chance(state, state[_TARGET], effect)) is not None:
         spans.append(Span(_("shakes it off {chance}").format(chance=percent(chance)), "good"))
     return [Span(_("A guard, each turn:") + " ", "dim"), *spans] if spans else []
@@ -55,16 +60,15 @@ def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
 
 def typical_spans(scenario: Scenario, kind: DefinitionKind, key: str) -> list[Span]:
     """Empty where nothing is left to chance."""
-    trained = Span(_("Stat 2 and skill 2, against a guard:") + " ", "dim")
     if kind == "weapon":
         weapon = scenario.weapon[key]
         state = _duel(scenario, replace(_user(weapon.skill), weapons=(key,)), _GUARD)
-        return [trained, *_figures(state, c.Attack((_TARGET,), key, weapon.burst), shows_hit=True)]
+        return [_lead(weapon.skill), *_figures(state, c.Attack((_TARGET,), key, weapon.burst), shows_hit=True)]
     if kind == "ability":
         ability = scenario.ability[key]
         user = replace(_user(ability.skill), abilities=(key,), items={ability.spends: 1} if ability.spends else {})
         targets = () if ability.range == "self" else (_TARGET,)
-        return [trained, *_figures(_duel(scenario, user, _GUARD), c.Cast(key, targets))]
+        return [_lead(ability.skill), *_figures(_duel(scenario, user, _GUARD), c.Cast(key, targets))]
     if kind == "condition":
         return _condition_spans(scenario, key)
     if (grenade := scenario.grenade[key]).kind == "cloud":
