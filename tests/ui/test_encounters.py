@@ -191,7 +191,7 @@ def test_prep_writes_a_rule_with_an_outcome_and_a_sheets_new_keys():
     path.write_text(POWERS.read_text("utf-8"), "utf-8")
 
     async def scene(hands):
-        await hands.type("r" + HOLD_FAILURE + "e↑↑2↑↑, rope 3⏎s")
+        await hands.type("r" + HOLD_FAILURE + "e" + "↓" * 15 + ", rope 3↓↓↓↓2⏎s")
 
     Piloted(requests.Prepare(path)).run(scene)
     scenario = read_scenario(path).scenario

@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.errors import TrackerError
 from tracker.fight import keywords, readers, schema
-from tracker.text.i18n import _
+from tracker.text.i18n import _, language
 from tracker.text.translation import local_word
 from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
 
@@ -155,6 +155,9 @@ class TableFields:
         """`link` checks what a value refers to, and may raise Invalid or TrackerError."""
         self._table, self._values, self._link, self._required = table, values, link, required
         self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
+        if (forms := self.field_at(("forms",))) and not forms.entered and language() != "ru":
+            # Only Russian declines names.
+            forms.is_shown = lambda: False
         self._at_first = {key: field.entered for key, field in self.by_key.items()}
 
     @property

@@ -12,7 +12,7 @@ from tracker.fight.readers import KeyPath
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Entry, Refused
 from tracker.storage.scenario import Reading
-from tracker.text.i18n import _, language
+from tracker.text.i18n import _
 from tracker.text.translation import translated
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
@@ -34,9 +34,6 @@ class DraftForm(Form):
     is_live = True
 
     def __init__(self, prep: Prep, title: str, fields: Sequence[Field], table: TableFields, picking: Picking) -> None:
-        forms = table.field_at(("forms",))
-        if forms and not forms.entered and language() != "ru":
-            forms.is_shown = lambda: False
         super().__init__(prep.app_state, title, fields)
         self.prep, self.draft, self.table, self._picking = prep, prep.draft, table, picking
         # The table that `write` last wrote to, or is about to.
