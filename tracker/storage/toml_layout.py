@@ -151,7 +151,7 @@ class Layout:
         return before[: len(before) - len(before.lstrip())]
 
     def _is_comment(self, line_start: int) -> bool:
-        line = self.text[line_start : self.next_line(line_start)]
+        line = self.text[line_start : self.next_line(line_start) - 1]
         # The line that names a schema is the whole file's.
         return line_start + len(line) - len(line.lstrip()) in self._comments and not line.startswith("#:")
 
