@@ -161,3 +161,10 @@ def test_the_party_file_carries_what_lasts():
     assert after.play("wait 1 minute").wounds("Ida") == []
     with pytest.raises(BadFile, match="exists"):
         write_party(fight.state, "law", Path("party.toml"))
+
+
+def test_check_prints_each_weapons_range_and_no_stock_grenade_ignores_armour():
+    FILE.write_text("weapon.musket = { ammo = 1 }\ncombatant = [{ name = 'A', weapons = ['musket', 'rifle'] }]")
+    printed = tracker("check", FILE).stdout
+    assert ("musket: melee" in printed, "rifle: ranged" in printed) == (True, True)
+    assert [key for key, grenade in library().grenade.items() if grenade.behind_armour] == []

@@ -228,3 +228,12 @@ def test_a_mangled_save_is_a_true_part_of_the_fight_or_a_message(edits):
     except BadFile as error:
         found = error.intact.entries if hasattr(error, "intact") else []
     assert found == entries[: len(found)]
+
+
+@pytest.mark.parametrize(
+    "text", ["name,armour\nAnn,3\nBob,2\n", 'sep=;\n"Имя";"Броня"\nЯн;3\n', "name\tarmour\nAnn\t3"]
+)
+def test_a_spreadsheet_is_called_one_once(text):
+    with pytest.raises(BadFile) as refused:
+        read(text)
+    assert ["spreadsheet" in fault.message for fault in refused.value.faults] == [True]

@@ -205,14 +205,13 @@ def test_the_summary_and_exports():
     assert "## Summary" in Path("saves/exports/test-cast.md").read_text("utf-8")
 
 
-def test_the_survivors_replace_a_file_only_when_told_to():
+def test_the_survivors_join_a_file_that_exists_and_wipe_nothing():
     party = Path("party.toml")
     party.write_text("# mine")
 
     async def scene(hands):
-        await hands.type("Kf⌧party.toml⏎y⏎⎋")
-        assert party.read_text() == "# mine"
-        await hands.type("⏎Yn")
+        await hands.type("Kf⌧party.toml⏎n")
+        assert party.read_text().startswith("# mine\n")
         assert hands.commands == ["start"]
 
     Piloted().run(scene)

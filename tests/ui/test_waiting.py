@@ -115,7 +115,7 @@ def test_undo_brings_back_what_escape_cancelled():
 
 def test_a_queued_end_does_not_look_like_the_end():
     shown = Hands().press(AT_IDA + "]Q").shows(width=80, height=14)
-    assert ("will end once" in shown, "survivors" in shown) == (True, False)
+    assert ("will end once" in shown, "rest and go on" in shown) == (True, False)
 
 
 def test_why_the_marked_defence_is_barred_is_read_whole():

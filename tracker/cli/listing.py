@@ -47,7 +47,7 @@ def _event_lines(scenario: Scenario, event: Event) -> Iterator[str]:
 
 
 def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
-    """Of the library, only what someone has. The sheets have told their own abilities, and plain gear."""
+    """Of the library, only what someone has. The sheets have told their own abilities, and plain grenades."""
     had = {key for sheet in scenario.combatant for key in (*sheet.weapons, *sheet.grenades)}
     had |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
     told = {key for sheet in scenario.combatant for key in sheet.abilities}
@@ -58,7 +58,7 @@ def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
             key
             for key, thing in getattr(scenario, kind).items()
             if (key in had or thing != stock.get(key))
-            and (key not in told if kind == "ability" else any(effects_named(thing)) or getattr(thing, "fear", False))
+            and (key not in told if kind == "ability" else kind == "weapon" or any(effects_named(thing)))
         )
         return definition_lines(scenario, kind, keys)
 

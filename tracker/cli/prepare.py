@@ -10,7 +10,9 @@ from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
 from tracker.fight import keywords
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
-from tracker.storage.paths import free_name
+from tracker.fight.state import State, opening_state
+from tracker.rules.interlude import MOST_MINUTES, Interlude
+from tracker.storage.paths import free_name, typed_path
 from tracker.storage.scenario import ROOT
 from tracker.storage.scenario import library as the_library
 from tracker.text.describe import sheet_summary
@@ -24,9 +26,7 @@ from tracker.text.translation import local_word, translated
 def new(file: Path | None) -> None:
     from tracker.storage.draft import Draft, starter_text
 
-    path = (
-        free_name(Path(), "encounter") if file is None else file if file.suffix else file.with_name(f"{file.name}.toml")
-    )
+    path = free_name(Path(), "encounter") if file is None else typed_path(str(file))
     Draft(path, starter_text(language()), keeps_unsaved=False).save()
     say(_('Wrote {path}. Edit it, then run: tracker play "{path}"').format(path=path))
 
@@ -53,23 +53,57 @@ def schema() -> None:
     say_json(scenario_schema())
 
 
-@program.command(help=N_("Write a fight's survivors to a file that the next scenario includes."))
-@file_argument("save", "SAVE")
-@click.argument("file", type=click.Path(path_type=Path))
-@option("--side", metavar="NAME", help=N_("Whose survivors; the players' by default."))
-@option("--overwrite", is_flag=True, help=N_("Replace the file if it exists."))
-@common_options
-def party(save: str, file: Path, side: str | None, overwrite: bool) -> None:
-    from tracker.storage.party import PARTY_COMMENT, party_team, survivors, write_party
+def _team(state: State, side: str | None) -> str:
+    from tracker.storage.party import party_team
 
-    state = load_save(find(save)).history.state
     teams = {plain(state.team(one)): state.team(one) for one in state.everyone()}
     team = party_team(state) if side is None else teams.get(plain(side))
     if team is None:
-        raise TrackerError(
-            _("“{name}” is not defined. {hint}").format(
-                name=side or "", hint=translated(suggestion(side or "", teams.values()))
-            )
-        )
-    write_party(state, team, file, overwrite, translated(PARTY_COMMENT))
-    say(f"{file}: {', '.join(one.name for one in survivors(state, team))}")
+        hint = translated(suggestion(side or "", teams.values()))
+        raise TrackerError(_("“{name}” is not defined. {hint}").format(name=side or "", hint=hint))
+    return team
+
+
+@program.command(help=N_("Write a fight's party back to the file it came from, or its survivors to a new FILE."))
+@file_argument("save", "SAVE")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@option("--side", metavar="NAME", help=N_("Whose survivors; the players' by default."))
+@option("--overwrite", is_flag=True, help=N_("Replace the file if it exists."))
+@option("--update", is_flag=True, help=N_("Change only the party's lines in FILE."))
+@option("--minutes", type=click.IntRange(0, MOST_MINUTES), default=0, metavar="N", help=N_("Let time pass first."))
+@option("--treat", is_flag=True, help=N_("Treat their wounds first."))
+@option("--reload", is_flag=True, help=N_("Reload their weapons first."))
+@option("--rest", is_flag=True, help=N_("Give them a full rest first: ammunition, uses and charges."))
+@option("--allies", is_flag=True, help=N_("Take the scene's own allies along."))
+@option("--next", "sequel", metavar="SCENARIO", help=N_("The scenario that is to begin with them."))
+@option("--dry-run", is_flag=True, help=N_("Say what would be written, and write nothing."))
+@common_options
+def party(save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, **flags: bool) -> None:
+    from tracker.storage.campaign import Campaign, rested
+    from tracker.storage.party import PARTY_COMMENT, survivors, write_party
+    from tracker.storage.party_edits import Aftermath
+    from tracker.text.handover import condition_after, files_text
+
+    saved = load_save(find(save))
+    team, comment = _team(saved.history.state, side), translated(PARTY_COMMENT)
+    interlude = Interlude(minutes, flags["treat"], "rest" if flags["rest"] else "reload" if flags["reload"] else "none")
+    fight = Aftermath(opening_state(saved.heading.scenario), saved.history.state)
+    fight = rested(fight, team, interlude, saved.heading.seed)
+    if file is not None and not flags["update"]:
+        if sequel is not None:
+            raise TrackerError(_("With a FILE, --next needs --update."))
+        if not flags["dry_run"]:
+            write_party(fight.now, team, file, flags["overwrite"], comment)
+        say(f"{file}: {', '.join(one.name for one in survivors(fight.now, team))}")
+        return
+    campaign = Campaign(fight, language(), comment)
+    handover = campaign.plan(team, find(sequel) if sequel else campaign.next, file, flags["allies"])
+    for warning in handover.warnings:
+        say(translated(warning), to_error=True)
+    lines = [f"{one.name}: {condition_after(fight.now, one, fight.first(one))}" for one in handover.party]
+    lines.append(files_text(list(handover.writes)))
+    if not flags["dry_run"]:
+        handover.carry_out()
+        lines.append(_("The party is in {path}.").format(path=", ".join(map(str, handover.homes))))
+        lines += [_('Go on with: tracker play "{path}"').format(path=handover.next)] if handover.next else []
+    say("\n".join(lines))

@@ -16,6 +16,7 @@ from tracker.messages import Message
 from tracker.storage.draft_files import DraftFiles
 from tracker.storage.draft_files import Refused as Refused
 from tracker.storage.file_words import library_table, value_at, written_path
+from tracker.storage.own_weapons import party_suffix
 from tracker.storage.renaming import mentions
 from tracker.storage.scenario import DEFINITIONS
 from tracker.storage.source import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
@@ -124,7 +125,10 @@ class Draft(DraftFiles):
         """The definition that holds. A character's is its own, not the table that changes it for one scenario."""
         entries = self.entries(section)
         if section != "combatant":
-            return next((each for each in reversed(entries) if normalise(each.name) == normalise(name)), None)
+            keys = (
+                (each, key) for each in reversed(entries) for key in (each.name, each.name + party_suffix(each.file))
+            )
+            return next((each for each, key in keys if normalise(key) == normalise(name)), None)
         names = (plain(name), re.sub(r" \d+$", "", plain(name)))
         return next((each for wanted in names for each in entries if plain(each.name) == wanted), None)
 

@@ -104,10 +104,17 @@ class DraftFiles:
                     yield from self._in_reading_order(other, seen)
         yield file
 
+    def brought_by(self, file: Path) -> list[Path]:
+        """It and all that it includes."""
+        return list(self._in_reading_order(file, set()))
+
+    def encoded(self, file: Path) -> bytes:
+        return self._source(file).encoded(self.text_of(file))
+
     @property
     def files_as_read(self) -> list[Path]:
         """Each after those that it includes."""
-        return list(self._in_reading_order(self.own, set()))
+        return self.brought_by(self.own)
 
     @property
     def files(self) -> list[Path]:

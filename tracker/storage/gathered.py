@@ -49,6 +49,7 @@ class Gathered:
     # By each house rule, the table that set it last.
     rules: dict[str, Definition] = field(default_factory=dict)
     defined: dict[str, dict[str, Definition]] = field(default_factory=lambda: defaultdict(dict))
+    replaced_weapons: list[tuple[str, Definition]] = field(default_factory=list)
     combatants: list[Definition] = field(default_factory=list)
     events: list[Definition] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """The survivors of a fight as a file for the next scenario to include."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,15 @@ from tracker.fight.schema import CONDITION
 from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.storage.files import save_file
+from tracker.rules.interlude import lasting_effects
+from tracker.storage.files import read_bytes, save_file
+from tracker.storage.paths import free_name
+from tracker.storage.save_format import MAX_SAVE
+from tracker.storage.scenario import too_large
 from tracker.storage.stock import with_those_they_name
 
-# An effect with this many turns left or fewer has worn off by the next scene.
-_PASSING_TURNS = 10
 PARTY_COMMENT = Message('Survivors of a fight. The next scenario brings them in with: include = ["this file"]')
+NOBODY_ALIVE = Message("Nobody on that side is alive. Choose another side.")
 
 
 def party_team(state: State) -> str | None:
@@ -36,19 +39,11 @@ def survivors(state: State, team: str) -> list[Combatant]:
     return [one for one in state.everyone() if one.condition != "dead" and state.team(one) == team]
 
 
-def _lasting(state: State, one: Combatant) -> Iterator[Effect]:
-    """Not a panic, what hung in the air, nor what it will have shaken off. Of one gained twice, the longer."""
-    for effect in one.effects:
-        runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
-        if runs and effect is not one.panic and state.rules_of(one, effect).shake_off is None:
-            yield max(runs, key=lambda run: run.turn_ends_left)
-
-
-def _effect_table(effect: Effect) -> dict[str, Any]:
+def effect_table(effect: Effect) -> dict[str, Any]:
     return {**msgspec.to_builtins(replace(effect, fresh=False, source=None, waited=0)), "mod": effect.mod}
 
 
-def _sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
+def sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
     owner = next((each.name for each in party if each.id == one.owner), None)
     now, scenario = state.sheet_now(one), state.scenario
     spent = filter(None, (scenario.ability[key].spends for key in state.abilities(one)))
@@ -67,7 +62,7 @@ def _sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[s
     )
     table = msgspec.to_builtins(sheet) | {
         "wounds": [{**msgspec.to_builtins(wound), "bleeding": wound.bleeding} for wound in one.wounds],
-        "effects": [_effect_table(effect) for effect in _lasting(state, one)],
+        "effects": [effect_table(effect) for effect in lasting_effects(state, one)],
     }
     return {key: value for key, value in table.items() if value not in ([], ())}
 
@@ -106,20 +101,34 @@ def _conditions(scenario: Scenario, named: Iterable[str], borne: Iterable[str]) 
     return tables
 
 
-def party_text(state: State, team: str, comment: str) -> str:
-    """With the definitions of all they carry and bear, so that it needs no other file."""
-    party = survivors(state, team)
+def definitions_for(state: State, party: list[Combatant]) -> dict[str, dict[str, Any]]:
+    """The tables of all that they carry and bear, by section."""
     gear = _gear(state.scenario, [one.sheet for one in party])
     named = (name for things in gear.values() for thing in things.values() for name in effects_named(thing))
-    borne = (effect.name for one in party for effect in _lasting(state, one))
+    borne = (effect.name for one in party for effect in lasting_effects(state, one))
     sections = msgspec.to_builtins({**gear, "condition": _conditions(state.scenario, named, borne)})
-    document = {section: table for section, table in sections.items() if table}
+    return {section: table for section, table in sections.items() if table}
+
+
+def party_text(state: State, team: str, comment: str) -> str:
+    """With their definitions, so that it needs no other file."""
+    party = survivors(state, team)
+    document = definitions_for(state, party)
     return f"# {comment}\n\n" + tomli_w.dumps(
-        {**document, "combatant": [_sheet_table(state, one, party) for one in party]}
+        {**document, "combatant": [sheet_table(state, one, party) for one in party]}
     )
+
+
+def back_up(path: Path) -> Path:
+    """Into a folder beside it, under a name that no earlier backup has."""
+    backup = free_name(path.parent / "backups", f"{path.stem}-{date.today()}")
+    save_file(backup, read_bytes(path, MAX_SAVE, too_large()), overwrite=False)
+    return backup
 
 
 def write_party(state: State, team: str, path: Path, overwrite: bool = False, comment: str = PARTY_COMMENT) -> None:
     if not survivors(state, team):
-        raise bad_file(path, Message("Nobody on that side is alive. Choose another side."))
+        raise bad_file(path, NOBODY_ALIVE)
+    if overwrite and path.is_file():
+        back_up(path)
     save_file(path, party_text(state, team, comment).encode(), overwrite)

@@ -14,6 +14,9 @@ from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 
 APP = "combat-tracker"
+_BUNDLED = frozenset(
+    ("checkpoint", "gallery", "siege", "tutorial", "лаборатория", "урок", "evening-party", "вечер-отряд")
+) | {f"{evening}-{part}" for evening in ("evening", "вечер") for part in (1, 2, 3)}
 
 
 def data_folder() -> Path:
@@ -38,6 +41,14 @@ def bundled_folder() -> Path:
     return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
 
 
+def is_bundled(path: Path) -> bool:
+    """In a checkout the GM's own scenarios share their folder."""
+    folder = bundled_folder().resolve()
+    return path.resolve().parent == folder and (
+        folder.parent == Path(__file__).resolve().parents[1] or path.stem in _BUNDLED
+    )
+
+
 def scenarios_folder() -> Path:
     """Where a new scenario or party file goes."""
     return Path("scenarios") if Path("scenarios").is_dir() else data_folder() / "scenarios"
@@ -53,7 +64,7 @@ def toml_files(folder: Path) -> list[Path]:
 def scenario_files() -> list[Path]:
     """The GM's own in ./scenarios and the data folder, then the bundled ones."""
     found = [*toml_files(Path("scenarios")), *toml_files(data_folder() / "scenarios"), *toml_files(bundled_folder())]
-    return list({path.resolve(): path for path in found}.values())
+    return sorted({path.resolve(): path for path in found}.values(), key=is_bundled)
 
 
 def locate(name: str, saves: Path) -> Path:
@@ -93,7 +104,20 @@ def free_name(folder: Path, stem: str, besides: Collection[Path] = ()) -> Path:
 
 
 def slug(title: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-") or "fight"
+    from pathvalidate import sanitize_filename
+
+    return sanitize_filename("-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-")) or "fight"
+
+
+def typed_path(text: str) -> Path:
+    """A TOML file as the GM names it. A new one needs a name that every system allows, since scenarios travel."""
+    from pathvalidate import is_valid_filename
+
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 - this one never raises on an odd name
+    path = path if path.suffix else Path(f"{path}.toml")
+    if not (os.path.lexists(path) or is_valid_filename(path.name)):
+        raise bad_file(path, Message("Not every system allows a file of this name. Choose another."))
+    return path
 
 
 def new_save_path(folder: Path, title: str) -> Path:

@@ -1,5 +1,6 @@
 """Reading a scenario: its files are gathered and validated first, so that every fault is reported in one go."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -20,6 +21,7 @@ from tracker.storage.assembly import assemble
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.gathered import Definition, Gathered
 from tracker.storage.lenient_toml import Document, read_document
+from tracker.storage.own_weapons import keep_own_weapons
 from tracker.storage.paths import next_scenario
 from tracker.storage.warnings import warnings_for
 
@@ -110,8 +112,9 @@ class _Gatherer:
 
     def read_text(self, text: str, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
         self.files.append(path.resolve())
-        if "\x00" in text:
-            self.found.faults.append(Fault(str(path), None, Message("This is not a text file. Save it as plain text.")))
+        if mistake := _another_kind_of_file(text, path):
+            self.found.faults.append(Fault(str(path), None, mistake))
+            self.found.is_partial = True
             return {}
         if "\ufffd" in text:
             message = Message("A character here was lost when the file was saved. Type it again, and save as UTF-8.")
@@ -193,7 +196,10 @@ class _Gatherer:
             self._report(document, (section,), problems)
             if key is not None and (definition := self._definition(document, (section, written), entry, table)):
                 here.add(normalise(key))
-                defined[spellings.get(normalise(key), key)] = definition
+                key = spellings.get(normalise(key), key)
+                if section == "weapon" and key in defined:
+                    self.found.replaced_weapons.append((key, defined[key]))
+                defined[key] = definition
 
     def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> Definition | None:
         if raw is None:
@@ -213,6 +219,18 @@ class _Gatherer:
 
     def _report(self, document: Document, at: KeyPath, problems: list[Problem]) -> None:
         self.found.faults += [document.fault((*at, *path), message) for path, message in problems]
+
+
+def _another_kind_of_file(text: str, path: Path) -> str | None:
+    lines = [line for line in text[:4000].split("\n")[:20] if line.strip() and not line.lstrip().startswith("#")]
+    rows = [line for line in lines if re.match(r'("[^"]*"|[^=\[\]{}"]*)(?<=[^\s])[,;\t]', line)]
+    has_keys = any(re.match(r"\s*\[|[^,;=]*=", line) for line in lines if not line.startswith("sep="))
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods") or (2 * len(rows) > len(lines) and not has_keys):
+        return Message(
+            "This is a spreadsheet, and a scenario is a TOML file with a [[combatant]] for each. "
+            "Build one with: tracker prep"
+        )
+    return Message("This is not a text file. Save it as plain text.") if "\x00" in text else None
 
 
 def too_large() -> str:
@@ -241,6 +259,7 @@ def read_scenario(
     """The scenario in this file, or in `text` as if it were saved there. Raises BadFile."""
     gatherer = _Gatherer(texts or {})
     root = gatherer.read_file(path) if text is None else gatherer.read_text(text, path)
+    keep_own_weapons(gatherer.found, library(), str(path))
     stock = library() if variation is None else variation(gatherer.found, library())
     assembly = assemble(gatherer.found, stock, root.get("title") or path.stem, root.get("notes") or None)
     warnings = warnings_for(assembly, gatherer.found) + gatherer.warnings

@@ -1,5 +1,6 @@
 """Warnings about what is valid, but probably not meant."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
@@ -43,6 +44,10 @@ def _about_definitions(scenario: Scenario, found: Gathered) -> Iterator[Fault]:
         yield from (definition.fault(*slip) for slip in _inner_slips(scenario, definition))
 
 
+_SHOOTING = re.compile(
+    r"firearm|shoot|guns?\b|gunnery|rifle|pistol|archery|bows?\b|marksm|snip|ranged"
+    r"|стрел|пистолет|винтов|автомат|руж[ье]|\bлук|арбалет|снайпер|метк"
+)
 _NOTHING_ROLLED = Message("Nothing is rolled against this number. Say what resists, or take it out.")
 _NOTHING_DONE = Message("This does nothing. Give it an outcome, such as an effect, or notes for the GM.")
 
@@ -64,7 +69,13 @@ def _ability_slips(scenario: Scenario, key: str, definition: Definition) -> Slip
 
 
 def _weapon_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:
-    outcome = scenario.weapon[key].on_wound
+    weapon = scenario.weapon[key]
+    outcome = weapon.on_wound
+    if "range" not in definition.spelled and (weapon.ammo or weapon.bullets or _SHOOTING.search(weapon.skill or "")):
+        message = Message(
+            '“{name}” seems to shoot, but with no range it is a melee weapon. Add range = "ranged" or "melee".'
+        )
+        yield None, message.filled(name=key)
     if outcome is None and (idle := definition.values.keys() & {"resist", "resist_skill", "needs", "mental"}):
         yield min(idle), Message("This guards against a weapon's effect or fear, and it has neither. Give it one.")
     elif outcome and "needs" in definition.values and not outcome.is_resisted:

@@ -1,6 +1,7 @@
 """The actions that several screens share. Each only asks the app for something."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from tracker.fight.definitions import HouseRules
@@ -43,6 +44,11 @@ class FightHost(Host, Protocol):
 
 def leave_for(host: Host, request: requests.Request) -> None:
     host.depart(lambda: host.app_state.ask(request))
+
+
+def _carry_on(host: FightHost) -> None:
+    heading = host.session.heading
+    host.app_state.ask(requests.CarryOn(heading.scenario, host.state, heading.seed, partial(leave_for, host)))
 
 
 GO_HOME: Action[Host] = Action(
@@ -92,8 +98,8 @@ FIGHT_REPORTS: list[Action[FightHost]] = [
     Action(
         "party",
         "K",
-        N_("Keep the survivors"),
-        lambda host: host.app_state.ask(requests.KeepSurvivors(host.state)),
+        N_("Rest and go on"),
+        _carry_on,
         "party, отряд",
     ),
 ]

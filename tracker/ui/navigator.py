@@ -35,8 +35,10 @@ def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
             return reports.SummaryScreen(app_state, history)
         case requests.Export(history):
             return reports.export_form(app_state, history)
-        case requests.KeepSurvivors(state):
-            return reports.SurvivorsScreen(app_state, state)
+        case requests.CarryOn():
+            from tracker.ui.screens.interlude import InterludeScreen
+
+            return InterludeScreen(app_state, request)
         case requests.EditSheet():
             return sheet_editor.combatant_editor(app_state, request)
         case requests.EditDefinition():

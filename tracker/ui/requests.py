@@ -84,8 +84,15 @@ class Export(Request):
     history: History
 
 
-class KeepSurvivors(Request):
+class CarryOn(Request):
+    """Rest the party, write it back to its file, and go on to the next scenario."""
+
+    # As the fight began.
+    scenario: Scenario
     state: State
+    seed: int
+    # Leaves this fight, asking first if something would be lost.
+    go: Callable[[Request], object]
 
 
 class Simulate(Request):

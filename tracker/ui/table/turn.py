@@ -27,7 +27,7 @@ def _suggested(state: State) -> list[tuple[str, str]]:
     if state.ended:
         return [
             ("summary", _("summary")),
-            ("party", _("keep the survivors")),
+            ("party", _("rest and go on")),
             ("rest", _("rest")),
             ("export", _("export")),
             ("replay", _("replay")),

@@ -1,0 +1,221 @@
+"""A party goes from one fight to the next."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support import Fight, tracker
+from tracker.errors import TrackerError
+from tracker.fight.state import opening_state
+from tracker.rules.interlude import Interlude
+from tracker.storage import paths
+from tracker.storage.campaign import Campaign, rested
+from tracker.storage.party_edits import Aftermath
+from tracker.storage.scenario import read_scenario
+
+PARTY = """# Our heroes
+title = "The company"
+
+[rules]
+ties = "attacker"  # we agreed
+
+[weapon.rifle]  # Ann's own
+range = "ranged"
+lethality = 9
+ammo = 5
+
+# the captain
+[[combatant]]
+name = "Ann"
+player = true
+side = "us"
+weapons = ["rifle"]  # never lends it
+
+[[combatant]]
+name = "Bob"
+player = true
+side = "us"
+template = "heavy"
+"""
+FIRST = """include = "party.toml"
+next = "two"
+weapon.sabre = { lethality = 4, effect = "cut" }
+condition.cut = { mod = -1 }
+combatant = [{ name = "Foe", template = "soldier", side = "them" }, { name = "Guide", side = "us", weapons = "sabre" }]
+"""
+SECOND = 'include = "party.toml"\ncombatant = [{ name = "Ghoul", side = "them" }]\n'
+FILES = {"party.toml": PARTY, "one.toml": FIRST, "two.toml": SECOND}
+
+
+def write(**changes):
+    for name, text in (FILES | {f"{stem}.toml": text for stem, text in changes.items()}).items():
+        Path(name).write_text(text, "utf-8")
+
+
+def fight_in(name, script=""):
+    return Fight(script, scenario=read_scenario(Path(name)).playable)
+
+
+def plan(fight, interlude=None, following=None, **options):
+    aftermath = Aftermath(opening_state(fight.session.heading.scenario), fight.state)
+    campaign = Campaign(rested(aftermath, "us", interlude or Interlude(), 1))
+    return campaign.plan("us", following or campaign.next, **options)
+
+
+def carried_on(fight, *arguments, **options):
+    handover = plan(fight, *arguments, **options)
+    handover.carry_out()
+    return fight_in(handover.next)
+
+
+def lethality(fight, name):
+    one = next(one for one in fight.state.roster if one.name == name)
+    return fight.state.scenario.weapon[one.sheet.weapons[0]].lethality
+
+
+SHOT = "start; attack Foe by Ann with rifle force; wound Ann medium; end"
+
+
+def test_only_the_partys_own_lines_change_with_a_backup_and_a_second_time_changes_nothing():
+    write()
+    fight = fight_in("one.toml", SHOT)
+    after = carried_on(fight)
+    added = 'ammo = { rifle = 4 }\nwounds = ["medium"]\n'
+    assert Path("party.toml").read_text() == PARTY.replace("lends it\n", f"lends it\n{added}")
+    assert [path.read_text() for path in Path("backups").iterdir()] == [PARTY]
+    assert (list(after.json["combatants"]), after.wounds("Ann")) == (["Ann", "Bob", "Ghoul"], ["medium"])
+    assert (plan(fight).writes, plan(fight).warnings, Path("one.toml").read_text()) == ({}, [], FIRST)
+
+
+@pytest.mark.parametrize(("recovery", "ammo"), [("none", 4), ("reload", 5), ("rest", 5)])
+def test_they_are_treated_time_passes_and_they_reload(recovery, ammo):
+    write()
+    fight = fight_in("one.toml", f"{SHOT}; effect Ann weary turns 100; effect Bob weary turns 12")
+    carried_on(fight)
+    after = carried_on(fight, Interlude(1, True, recovery))
+    assert (after.wounds("Ann", "bleeding"), after["Ann"]["ammo"]["rifle"]) == ([False], ammo)
+    assert (after["Ann"]["effects"], after["Bob"]["effects"]) == ({} if recovery == "rest" else {"weary": 85}, {})
+
+
+def test_what_was_picked_up_defined_or_spent_comes_along():
+    write()
+    script = "give sabre from Guide to Bob; give rifle from Foe to Ann; give shaped from Bob to Foe"
+    after = carried_on(fight_in("one.toml", f"{script}; define weapon stick lethality=7; set Bob weapons=stick,sabre"))
+    scenario = after.state.scenario
+    ann, bob, _ghoul = scenario.combatant
+    assert [scenario.weapon[key].lethality for key in (*ann.weapons, *bob.weapons)] == [9, 5, 7, 4]
+    assert (scenario.condition["cut"].mod, bob.grenades) == (-1, {"shaped": 0})
+
+
+def test_the_dead_stay_out_the_absent_are_left_alone_and_the_scene_does_not_leak():
+    party = PARTY + "ammo = { machine-gun = 3 }\n\n[[combatant]]\nname = 'Cy'\nside = 'us'\n"
+    scene = '{ name = "Bob", away = true }, { name = "Ann", zone = "gate", armour = 9 }, { name = "Foe"'
+    write(party=party, one=FIRST.replace('{ name = "Foe"', scene))
+    fight = fight_in("one.toml", "kill Cy")
+    assert (fight["Bob"]["status"], fight.state[0].sheet.armour) == ("away", 9)
+    after = carried_on(fight, Interlude(recovery="rest"))
+    assert Path("party.toml").read_text() == party + 'marks = ["dead"]\naway = true\n'
+    assert [after[name]["status"] for name in ("Bob", "Cy")] == ["ready", "away"]
+
+
+def test_each_goes_to_its_own_file_copies_part_and_newcomers_join():
+    hired = "[[combatant]]\nname = 'Porter'\nside = 'us'\ncount = 2\n"
+    both = '["party.toml", "hired.toml"]'
+    write(hired=hired, one=FIRST.replace('"party.toml"', both))
+    fight = fight_in("one.toml", "wound Porter 2 light; add Owl kind=familiar owner=Ann; set Bob name=Robert")
+    after = carried_on(fight, with_allies=True)
+    assert list(after.json["combatants"]) == ["Ann", "Robert", "Guide", "Owl", "Porter 1", "Porter 2", "Ghoul"]
+    assert (after.wounds("Porter 1"), after.wounds("Porter 2"), lethality(after, "Guide")) == ([], ["light"], 4)
+    assert ("light" in Path("hired.toml").read_text(), fight_in("one.toml")["Guide"]["status"]) == (True, "ready")
+    assert plan(fight, with_allies=True).writes == {}
+
+
+def test_a_party_written_in_the_scenario_gets_a_file_which_the_next_includes():
+    Path("scenarios").mkdir()
+    write(one=f'next = "two"\n{PARTY}\n[[combatant]]\nname = "Foe"\n', two="# mine\n[[combatant]]\nname = 'Ghoul'\n")
+    after = carried_on(fight_in("one.toml", SHOT))
+    assert (after.wounds("Ann"), lethality(after, "Ann")) == (["medium"], 9)
+    assert Path("two.toml").read_text().startswith('include = ["scenarios/party.toml"]\n\n# mine\n')
+
+
+def test_a_save_whose_scenario_is_gone_finds_the_party_through_the_next():
+    write()
+    fight = fight_in("one.toml", SHOT)
+    Path("one.toml").unlink()
+    Path("party.toml").write_text(PARTY.replace('name = "Ann"', 'name = "Ann"\nspirit = 3\nwounds = "graze"'))
+    assert ["has changed" in each for each in plan(fight).warnings] == [True]
+    after = carried_on(fight)
+    assert (after.wounds("Ann"), after.state[0].sheet.spirit) == (["medium"], 3)
+
+
+def test_nothing_is_written_over_a_faulty_file_and_a_scenario_with_its_own_players_is_pointed_out():
+    write(two="combatant = [{ name = 'Zed', player = true }]")
+    fight = fight_in("one.toml", SHOT)
+    assert ["players of its own" in each for each in plan(fight).warnings] == [True]
+    Path("party.toml").write_text(PARTY + "armuor = 1\n")
+    with pytest.raises(TrackerError, match="armuor"):
+        plan(fight)
+
+
+@pytest.mark.parametrize("names", [("evening-party", "evening-1", "evening-2", "evening-3")])
+def test_a_bundled_evening_goes_on_in_a_copy(names, monkeypatch):
+    folder = Path("bundled").resolve()
+    folder.mkdir()
+    monkeypatch.setattr(paths, "bundled_folder", lambda: folder)
+    texts = (PARTY, FIRST.replace("two", names[2]), f'next = "{names[3]}"\n{SECOND}', SECOND)
+    bundled = {
+        folder / f"{name}.toml": text.replace("party.", f"{names[0]}.") for name, text in zip(names, texts, strict=True)
+    }
+    for path, text in bundled.items():
+        path.write_text(text)
+    second = carried_on(fight_in(folder / "evening-1.toml", f"{SHOT}; kill Bob"))
+    third = carried_on(second.play("wound Ann light"))
+    assert (third.wounds("Ann"), third["Ann"]["ammo"]) == (["medium", "light"], {"rifle": 4})
+    assert {path: path.read_text() for path in folder.iterdir()} == bundled
+    assert fight_in(paths.locate("evening-2", Path())).wounds("Ann") == ["medium", "light"]
+    again = carried_on(fight_in(paths.locate("evening-1", Path())))
+    assert (again.wounds("Ann"), again["Bob"]["status"]) == ([], "ready")
+
+
+def test_the_verb_writes_back_and_backs_up_what_it_replaces():
+    write()
+    assert tracker("run", "one.toml", "-", "--save", "s.toml", script=SHOT.replace(";", "\n")).returncode == 0
+    assert "Ann: medium, bleeding" in tracker("party", "s.toml", "--dry-run").stdout
+    assert not Path("backups").exists()
+    assert "two.toml" in tracker("party", "s.toml", "--treat", "--reload").stdout
+    assert (fight_in("two.toml").wounds("Ann", "bleeding"), "# the captain" in Path("party.toml").read_text()) == (
+        [False],
+        True,
+    )
+    assert tracker("party", "s.toml", "party.toml", "--overwrite").returncode == 0
+    assert len(list(Path("backups").iterdir())) == 2
+
+
+@pytest.mark.parametrize(("own", "theirs"), [("", 5), ("weapon.rifle = { range = 'ranged', lethality = 2 }\n", 2)])
+def test_a_character_keeps_its_own_weapon_and_others_theirs(own, theirs):
+    write(one=own + FIRST)
+    fight = fight_in("one.toml", "start; attack Foe by Ann with rifle force; attack Ann by Foe with rifle force")
+    assert (lethality(fight, "Ann"), lethality(fight, "Foe"), list(fight["Ann"]["ammo"].values())) == (9, theirs, [4])
+
+
+def test_a_scenario_may_still_change_a_weapon_that_only_the_party_carries():
+    write(two=f"weapon.rifle = {{ lethality = 1 }}\n{SECOND}")
+    assert lethality(fight_in("two.toml"), "Ann") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("next = 'nowhere'", "not there"),
+        ("next = 'tutorial'", None),
+        ("далее = 'two'", None),
+        ("combatant = [{ name = 'ann', side = 'them' }]", "another side"),
+        ("weapon.musket = { ammo = 1 }", "melee weapon"),
+        ("weapon.musket = { skill = 'Стрельба' }", "melee weapon"),
+        ("weapon.musket = { ammo = 1, range = 'melee' }", None),
+    ],
+)
+def test_what_is_probably_not_meant_gets_a_warning(text, warning):
+    write(one=f"include = 'party.toml'\n{text}")
+    warnings = read_scenario(Path("one.toml")).warnings
+    assert [warning in each.message for each in warnings] == ([True] if warning else [])

@@ -1,0 +1,57 @@
+"""What a party does between two fights."""
+
+import math
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.dice import Dice
+from tracker.fight import commands as c
+from tracker.fight.sheet import Effect
+from tracker.fight.state import Combatant, State
+from tracker.rules.decide import decide
+
+Recovery = Literal["none", "reload", "rest"]
+MOST_MINUTES = 60_000
+# An effect with this many turns left or fewer has worn off by the next scene.
+_PASSING_TURNS = 10
+
+
+class Interlude(NamedTuple):
+    minutes: int = 0
+    treats: bool = False
+    recovery: Recovery = "none"
+
+
+def lasting_effects(state: State, one: Combatant) -> Iterator[Effect]:
+    """Not a panic, what hung in the air, nor what it will have shaken off. Of one gained twice, the longer."""
+    for effect in one.effects:
+        runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
+        if runs and effect is not one.panic and state.rules_of(one, effect).shake_off is None:
+            yield max(runs, key=lambda run: run.turn_ends_left)
+
+
+def _commands(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
+    if interlude.treats:
+        yield from (c.Treat(one.id) for one in party)
+    if interlude.minutes:
+        yield c.Wait(60 * interlude.minutes)
+    if interlude.recovery == "rest":
+        yield from (c.Rest((one.id,), force=True) for one in party)
+    elif interlude.recovery == "reload":
+        yield from (c.Reload(key, by=one.id, force=True) for one in party for key in one.shots_fired)
+
+
+def after_interlude(state: State, who: Collection[int], interlude: Interlude, dice: Dice) -> State:
+    """Away from the scene, with its air, fields and events. An absent player's character is left as it is."""
+    party = [one for one in map(state.__getitem__, who) if one.condition != "dead"]
+    party = [one for one in party if not one.away or one.owner is not None]
+    roster = tuple(one if one.id in who else replace(one, away=True) for one in state.roster)
+    state = replace(state, scenario=replace(state.scenario, event=()), roster=roster, air={}, fields={})
+    state = replace(state, ended=state.started, active=None)
+    for one in party:
+        state = state.with_combatant(replace(one, effects=state.effects_with_air(one), holds={}))
+    for command in _commands(party, interlude):
+        state = decide(state, command, dice).state
+    return state

@@ -1,0 +1,49 @@
+"""A party as it leaves a fight, a line for each."""
+
+from pathlib import Path
+
+from tracker.fight.state import Combatant, State
+from tracker.rules.interlude import lasting_effects
+from tracker.text.describe import effect_text, weapon_text, wound_text
+from tracker.text.i18n import _
+from tracker.text.labels import ability_label, item_label, label
+
+
+def _supplies(state: State, one: Combatant, first: Combatant | None) -> list[str]:
+    """What is not full, and what it has gained or spent in the fight."""
+    scenario, had = state.scenario, first or one
+    weapons = (key for key in one.sheet.weapons if one.shots_fired.get(key) or key not in had.sheet.weapons)
+    counts = {key: one.items.get(key, 0) for key in (*had.items, *one.items)}
+    uses = {key: state.uses_left(one, key) for key in state.abilities(one) if one.times_used.get(key)}
+    return [
+        *(weapon_text(scenario, key, state.ammo(one, key)) for key in weapons),
+        *(f"{item_label(scenario, key)} ×{count}" for key, count in counts.items() if count != had.items.get(key, 0)),
+        *(
+            f"{ability_label(scenario, key)} [{left}/{scenario.ability[key].uses}]"
+            for key, left in uses.items()
+            if left is not None
+        ),
+    ]
+
+
+def condition_after(state: State, one: Combatant, first: Combatant | None) -> str:
+    """`first` is how it began."""
+    if one.condition == "dead":
+        return label("dead")
+    parts = [
+        *([label("away")] if one.away else []),
+        *(list(map(wound_text, one.wounds)) or ([] if one.away else [_("unhurt")])),
+        *(effect_text(state.scenario, effect) for effect in lasting_effects(state, one)),
+        *_supplies(state, one, first),
+    ]
+    return " · ".join(parts)
+
+
+def files_text(written: list[Path]) -> str:
+    changed = ", ".join(path.name for path in written if path.exists())
+    new = ", ".join(path.name for path in written if not path.exists())
+    parts = (
+        changed and _("Changes {files}, with a copy in the backups folder.").format(files=changed),
+        new and _("Creates {files}.").format(files=new),
+    )
+    return " ".join(filter(None, parts)) or _("The files have all this already.")

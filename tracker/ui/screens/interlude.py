@@ -1,0 +1,146 @@
+"""Between two fights: the party rests, is written back to its file, and goes on to the next scenario."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from tracker.errors import TrackerError
+from tracker.fight import readers
+from tracker.fight.state import opening_state
+from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
+from tracker.storage.campaign import Campaign, Handover, rested
+from tracker.storage.party import PARTY_COMMENT, party_team, survivors
+from tracker.storage.party_edits import Aftermath
+from tracker.storage.paths import is_bundled, scenario_files, toml_files, typed_path
+from tracker.storage.save_format import looks_like_save
+from tracker.text.handover import condition_after, files_text
+from tracker.text.i18n import _, language
+from tracker.text.labels import team_label
+from tracker.text.spans import Span
+from tracker.text.translation import translated
+from tracker.ui import requests
+from tracker.ui.app_state import AppState
+from tracker.ui.router.rows import Row, prose
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.form import Form
+from tracker.ui.widgets.fields import Flag, Number, Pick, Text
+from tracker.ui.widgets.lines import Lines
+
+
+def _short(path: Path) -> str:
+    for folder, start in ((Path.cwd(), ""), (Path.home(), "~")):
+        with suppress(ValueError):
+            return str(Path(start, path.relative_to(folder)))
+    return str(path)
+
+
+def _sequels(campaign: Campaign) -> dict[Path | None, str]:
+    """The one that is named, those beside this one, and then the GM's others."""
+    beside = toml_files(campaign.file.parent) if campaign.file and not is_bundled(campaign.file) else []
+    found = (path.resolve() for path in (*beside, *scenario_files()) if not is_bundled(path))
+    named = [campaign.next.resolve()] if campaign.next else []
+    names: dict[Path | None, str] = {path: path.stem for path in named}
+    names[None] = _("stay here")
+    for path in found:
+        if path != campaign.file and path.stem not in names.values() and not looks_like_save(path):
+            names[path] = path.stem
+    return names
+
+
+class InterludeScreen(Form):
+    DEFAULT_CSS = "InterludeScreen #handover { height: auto; max-height: 45vh; margin-top: 1; }"
+
+    def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
+        state = request.state
+        self._request, self._fight = request, Aftermath(opening_state(request.scenario), state)
+        self._first = campaign = Campaign(self._fight)
+        teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
+        sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
+        recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
+        self._minutes = Number(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
+        self._treats = Flag(_("treat wounds"), key="t")
+        self._recovery = Pick(_("gear"), recoveries, key="r")
+        self._team = Pick(_("side"), sides, party_team(state), "s")
+        self._allies = Flag(_("allies come too"), key="a")
+        self._usual = _short(home := campaign.home(self._team.value, campaign.next))
+        sequels = {path: name for path, name in _sequels(campaign).items() if path != home}
+        self._next = Pick(_("next scenario"), sequels, next(iter(sequels)), "n")
+        self._file = Text(_("File"), self._usual, "f")
+        self._allies.is_shown = lambda: self._has_allies
+        self._preview = Lines(self._preview_rows, "handover", "scrolls")
+        self._has_allies = False
+        self._lines: list[tuple[str, str]] = []
+        self._plan: Handover | TrackerError = TrackerError()
+        self._planned: object = None
+        fields = [self._minutes, self._treats, self._recovery, self._next, self._team, self._allies, self._file]
+        super().__init__(app_state, _("Rest and go on"), fields)
+        self.changed()
+
+    def compose_body(self) -> ComposeResult:
+        yield from super().compose_body()
+        yield self._preview
+
+    def _handover(self) -> Handover:
+        team, following, allies = self._team.value, self._next.value, self._allies.value
+        interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value)
+        fight = rested(self._fight, team, interlude, self._request.seed)
+        campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
+        named = None if self._file.value in ("", self._usual) else typed_path(self._file.value)
+        handover = campaign.plan(team, following, named, allies)
+        self._lines = [(one.name, condition_after(fight.now, one, fight.first(one))) for one in handover.party]
+        return handover
+
+    def changed(self) -> None:
+        if self._planned == [field.entered for field in self.fields]:
+            return
+        team, following = self._team.value, self._next.value
+        # The file follows the side and the next scenario until the GM names one.
+        was, self._usual = self._usual, _short(self._first.home(team, following))
+        if self._file.entered == was:
+            self._file.text = self._usual
+        everyone, party = (self._first.members(team, following, each) for each in (True, False))
+        self._has_allies, self._planned = len(everyone) > len(party), [field.entered for field in self.fields]
+        try:
+            self._plan = self._handover()
+        except TrackerError as error:
+            self._plan = error
+
+    def on_input_changed(self) -> None:
+        self.changed()
+        super().on_input_changed()
+
+    def _preview_rows(self, width: int) -> list[Row]:
+        plan = self._plan
+        if isinstance(plan, TrackerError):
+            return prose(translated(plan), width, "bad")
+        rows = [row for each in self._warnings(plan) for row in prose(each, width, "warn")]
+        for name, condition in self._lines:
+            first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
+            rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
+            rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
+        return [*rows, *prose(files_text(list(plan.writes)), width, "dim")]
+
+    def _warnings(self, plan: Handover) -> list[str]:
+        name, is_over = self._first.next_name, self._request.state.ended
+        missing = _("The next scenario, “{name}”, is not there. Write it, or check the name.").format(name=name)
+        return [
+            *([] if is_over else [_("The fight has not ended.")]),
+            *([missing] if name and not self._first.next else []),
+            *map(translated, plan.warnings),
+        ]
+
+    def submit(self) -> str | None:
+        # The files may have changed while the form was open.
+        handover = self._handover()
+        handover.carry_out()
+        done = _("The party is in {path}.").format(path=", ".join(map(_short, handover.homes)))
+        if handover.next is None:
+            return done
+        self._planned = None
+        self.close_then(lambda: self._request.go(requests.PlayFile(handover.next or Path())))
+        return None
+
+    def hints(self) -> Hints:
+        _enter, *others = super().hints()
+        return [("enter", _("write and go on") if self._next.value else _("write it")), *others]
