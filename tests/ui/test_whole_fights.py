@@ -84,7 +84,7 @@ def test_a_closed_terminal_or_a_shutdown_ends_the_program_and_keeps_the_fight(en
             terminal.finish()
             assert b"\x1b[?1049l" in terminal.output
         assert b"Traceback" not in terminal.output
-    assert len(read_save(only_save()).entries) == 2
+    assert (len(read_save(only_save()).entries), list(Path("real").glob(".*.lock"))) == (2, [])
 
 
 def test_a_file_that_may_not_grow_is_shown_until_the_fight_is_saved_elsewhere():

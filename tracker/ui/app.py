@@ -2,6 +2,8 @@
 
 import gc
 import signal
+import sys
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -79,6 +81,15 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.exit()
 
 
+def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
+    """With no terminal to put back, let go of the save and die as the signal asks."""
+    try:
+        app.navigator.close()
+    finally:
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+
 def run_app(app_state: AppState, first: Request) -> None:
     """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
     keep_escapes()
@@ -86,6 +97,8 @@ def run_app(app_state: AppState, first: Request) -> None:
     app_state.ask(first)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
     signal.signal(signal.SIGTERM, lambda _signal, _frame: signal.raise_signal(signal.SIGINT))
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, partial(_hang_up, app))
     try:
         # What start-up built lives as long as the program, so the collector need not walk it between keys.
         gc.freeze()
