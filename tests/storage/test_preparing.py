@@ -15,7 +15,7 @@ from tracker.storage.draft import Draft
 from tracker.storage.json_schema import scenario_schema
 from tracker.storage.lenient_toml import read_document
 from tracker.storage.party import write_party
-from tracker.storage.paths import bundled_folder
+from tracker.storage.paths import bundled_folder, slug, typed_path
 from tracker.storage.scenario import ROOT, library, read_scenario
 
 FILE = Path("mine.toml")
@@ -168,3 +168,9 @@ def test_check_prints_each_weapons_range_and_no_stock_grenade_ignores_armour():
     printed = tracker("check", FILE).stdout
     assert ("musket: melee" in printed, "rifle: ranged" in printed) == (True, True)
     assert [key for key, grenade in library().grenade.items() if grenade.behind_armour] == []
+
+
+def test_no_new_file_gets_a_name_that_windows_forbids():
+    assert (slug("Con!") != "con", typed_path("ford"), slug("Брод: ночь")) == (True, Path("ford.toml"), "брод-ночь")
+    with pytest.raises(BadFile, match="Not every system"):
+        typed_path("aux")

@@ -237,3 +237,10 @@ def test_a_spreadsheet_is_called_one_once(text):
     with pytest.raises(BadFile) as refused:
         read(text)
     assert ["spreadsheet" in fault.message for fault in refused.value.faults] == [True]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Саша", "cp1251"), ("Ян ×2 № 5", "utf-8")])
+def test_one_name_in_a_long_english_file_is_read_rightly(name, encoding):
+    notes = "The guards sleep in the east tower and wake at the first shot. " * 60
+    text = f'notes = "{notes}"\n[[combatant]]\nname = "{name}"\n'
+    assert read(text.encode(encoding)).scenario.combatant[0].name == name

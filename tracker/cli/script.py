@@ -1,6 +1,7 @@
 """`tracker run`: playing a script with no screen."""
 
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,7 +16,7 @@ from tracker.fight.agenda import Ask
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.state import State
 from tracker.session import Outcome, Session
-from tracker.storage.files import MIB, decode, read_bytes, wide_encoding
+from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_format import DamagedSave, looks_like_save
 from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
@@ -39,7 +40,8 @@ def _piped_lines(too_large: str) -> Iterator[str]:
     """Each line as it arrives, so that another program can play move by move."""
     stream = sys.stdin.buffer
     while data := stream.readline(MAX_SCRIPT + 1):
-        if wide_encoding(data):
+        # In UTF-16 a line does not end at that byte.
+        if 0 in data or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             data += stream.read(MAX_SCRIPT)
         if len(data) > MAX_SCRIPT:
             raise bad_file("<stdin>", too_large)

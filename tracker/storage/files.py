@@ -1,23 +1,19 @@
 """Reading text as editors really save it, and writing a file whole or not at all."""
 
-import codecs
 import errno
 import os
-import re
 import stat
 from contextlib import suppress
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 
 MIB = 1024 * 1024
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+_BLOCK = 32
 _CAUSES = {
     errno.ENOENT: Message("no such file or folder"),
     errno.EACCES: Message("permission denied"),
@@ -54,49 +50,34 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
     return data
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, known by its mark or by the zero bytes beside every Latin letter."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:4096]
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if sample[offset::2].count(0) > len(sample) / 16 and not sample[1 - offset :: 2].count(0):
-            return encoding
-    return None
-
-
 def encoding_of(data: bytes) -> str:
-    """A codec that leaves a byte order mark in the text."""
-    try:
-        data.decode("utf-8")
-        return wide_encoding(data) or "utf-8"
-    except UnicodeDecodeError:
-        return wide_encoding(data) or _legacy_encoding(data)
+    """UTF-8 wherever that is possible. Plain stretches are left out, or much English would outweigh a Russian name."""
+    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    telling = b"".join(block for block in blocks if not block.isascii() or 0 in block)
+    found = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=1.0)
+    # Any even number of bytes is UTF-16 of a kind, but with no spaces.
+    best = min(found, key=lambda each: ("utf_8" not in each.could_be_from_charset, " " not in str(each)), default=None)
+    return best.encoding if best else "utf_8"
 
 
 def decode(data: bytes) -> str:
     """The text, with plain line ends, of UTF-8, UTF-16, Windows-1251 or Windows-1252."""
-    if encoding := wide_encoding(data):
-        text = data.decode(encoding, errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode(_legacy_encoding(data), errors="replace")
+    return _plain(data.decode(encoding_of(data), errors="replace"))
+
+
+def decode_torn(data: bytes) -> str:
+    """For a save or a piece of one: half a letter must not make all the rest look like another encoding."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        is_utf8 = error.end == len(data) or not data[: error.start].isascii()
+        return _plain(data.decode(errors="replace")) if is_utf8 else decode(data)
+    return decode(data) if "\0" in text[:2] else _plain(text)
+
+
+def _plain(text: str) -> str:
     # Ctrl+Z is how some Windows tools end a file.
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def _legacy_encoding(data: bytes) -> str:
-    """Russian words are made of high bytes alone; Western ones have an accented letter among plain ones."""
-    damaged_utf8 = data.decode("utf-8", errors="replace")
-    if sum(map(str.isalpha, re.findall(r"[^\x00-\x7f]", damaged_utf8))) > 2 * damaged_utf8.count("\ufffd"):
-        return "utf-8"
-    words = re.findall(rb"[A-Za-z\xa8\xb8\xc0-\xff]{2,}", data)
-    russian = sum(min(word) > 0x7F for word in words)
-    western = sum(min(word) < 0x80 < max(word) for word in words)
-    return "cp1252" if western > russian else "cp1251"
 
 
 def sync_folder(folder: Path) -> None:

@@ -17,7 +17,7 @@ from tracker.fight.history import Entry, History
 from tracker.fight.kinds import Data
 from tracker.fight.scenario import Scenario
 from tracker.messages import Message
-from tracker.storage.files import MIB, decode, read_bytes
+from tracker.storage.files import MIB, decode_torn, read_bytes
 from tracker.storage.save_entries import checksum, entry_from
 
 FORMAT = 2
@@ -74,7 +74,7 @@ def looks_like_save(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            start = decode(file.read(2048))
+            start = decode_torn(file.read(2048))
     except (OSError, ValueError):
         return False
     return start.startswith(_PREAMBLE[:16]) or bool(_FORMAT_LINE.search(start) and re.search(r"(?m)^seed *=", start))
@@ -86,19 +86,11 @@ def read_save(path: Path) -> Save:
     # Reading makes no cycles, and the collector's passes over a long fight would grow faster than the fight.
     gc.disable()
     try:
-        save = parse_save(_text_of(data), str(path))
+        save = parse_save(decode_torn(data), str(path))
     finally:
         gc.enable()
     save.is_verbatim = data.startswith(save.text.encode())
     return save
-
-
-def _text_of(data: bytes) -> str:
-    """A tear may fall inside a letter, which must not make the whole file look like another encoding."""
-    try:
-        return decode(data[: data.rindex(b"\n")].decode().encode() + b"\n") + decode(data[data.rindex(b"\n") + 1 :])
-    except ValueError:
-        return decode(data)
 
 
 def parse_save(text: str, file: str) -> Save:
@@ -126,7 +118,7 @@ def parse_save(text: str, file: str) -> Save:
 
 def read_on(save: Save, path: Path) -> Save:
     """The save as it is now. If the file has only grown, just the new part is parsed, into `save` itself."""
-    text = _text_of(read_bytes(path, MAX_SAVE, _too_large()))
+    text = decode_torn(read_bytes(path, MAX_SAVE, _too_large()))
     if text.startswith(save.text):
         new = _whole_part("\n" + text[len(save.text) :])[1:]
         with suppress(tomli.TOMLDecodeError, KeyError, AttributeError):

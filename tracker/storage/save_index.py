@@ -12,7 +12,7 @@ import tomli
 from msgspec.structs import replace
 
 from tracker.errors import BadFile
-from tracker.storage.files import cannot_save, decode, save_file, stamp_of
+from tracker.storage.files import cannot_save, decode_torn, save_file, stamp_of
 from tracker.storage.journal import release_lock, take_lock
 from tracker.storage.paths import forwarding_note, free_name, toml_files
 from tracker.storage.save_format import CLOSING, heading_text, looks_like_save, read_on, read_save
@@ -36,10 +36,10 @@ class SaveSummary:
 def summarise_save(path: Path) -> SaveSummary | None:
     try:
         with path.open("rb") as file:
-            start = decode(file.read(4096))
+            start = decode_torn(file.read(4096))
             size = file.seek(0, 2)
             file.seek(max(0, size - 65536) & ~3)
-            closings = [*CLOSING.finditer(decode(file.read()))]
+            closings = [*CLOSING.finditer(decode_torn(file.read().lstrip(_MID_LETTER)))]
         title = re.search(r'(?m)^title = ".*"$', start)
         end = tomli.loads(closings[-1].group().partition("\n")[2]) if closings else {}
         return SaveSummary(
@@ -103,6 +103,10 @@ def _followed(path: Path) -> Path:
         while (new := Path(os.fsdecode(forwarding_note(passed[-1]).read_bytes()))) not in passed and new.is_file():
             passed.append(new)
     return passed[-1]
+
+
+# The bytes that go on with a letter in UTF-8.
+_MID_LETTER = bytes(range(0x80, 0xC0))
 
 
 class Follower:

@@ -19,6 +19,7 @@ from tracker.storage.scenario import MAX_SCENARIO, ROOT, too_large
 from tracker.storage.toml_edits import Editor
 from tracker.storage.toml_layout import Layout
 
+_BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 BY_HAND = Message("This file's layout cannot be changed that way here. Use an editor.")
 
 
@@ -38,6 +39,8 @@ class Source:
     def encoded(self, text: str) -> bytes:
         """With the line ends that the file had, and in its encoding if that can hold the text."""
         encoding = encoding_of(self.data)
+        # Python's own UTF-16 would choose the byte order.
+        encoding = _BYTE_ORDERS.get(self.data[:2], encoding) if encoding == "utf_16" else encoding
         was = self.data.decode(encoding, errors="replace")
         lines = was.lstrip("\ufeff").split("\n")[:-1]
         ends = {line.removesuffix("\r"): "\r\n" if line.endswith("\r") else "\n" for line in lines}
