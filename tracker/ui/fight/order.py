@@ -11,7 +11,7 @@ from tracker.rules.order import follows_owner
 from tracker.text.i18n import _
 from tracker.text.spans import Tone
 from tracker.ui.fight.folding import Band, bands_of
-from tracker.ui.fight.order_rows import RowMaker
+from tracker.ui.fight.order_rows import Drawn, RowMaker
 from tracker.ui.fight.pointing import listing, tags_of
 from tracker.ui.router.rows import Extent, Row, View, prose
 
@@ -39,6 +39,7 @@ class OrderPanel:
         self._top, self._height = 0, sys.maxsize
         self._followed: tuple[int | None, int, int] | None = None
         self._teams: dict[str, Tone] = {}
+        self._drawn: Drawn = {}
         self._opened: set[Hashable] = set()
         self._last: tuple[State, int, list[Combatant], list[Band]] | None = None
 
@@ -109,7 +110,7 @@ class OrderPanel:
         places = {one.id: place for place, one in enumerate(everyone, 1)}
         tag_width = min(4, max([len(letters) + len(number) for letters, number in tags])) if tags else 0
         name_width = max(4, min(longest, width // 3 + (width >= 38)))
-        return RowMaker(state, places, tags, focus, marked, self.side_tone, width, name_width, tag_width)
+        return RowMaker(state, places, tags, focus, marked, self.side_tone, width, name_width, tag_width, self._drawn)
 
     def view(
         self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
-from tracker.text.i18n import _, ngettext
+from tracker.text.i18n import _, language, ngettext
 from tracker.text.labels import effect_label
 from tracker.text.spans import Span, Tone, clip, column
 from tracker.text.statuses import MOST_PIPS, action_pips, statuses
@@ -15,6 +15,9 @@ from tracker.ui.fight.folding import DEAD, Band
 from tracker.ui.fight.pointing import Tag, name_parts
 from tracker.ui.router.links import ToBand, ToCombatant
 from tracker.ui.router.rows import Row, fit, flow, spread, width_of
+
+# By id and terseness: the rows, after the combatant, the scenario and all else that they were made from.
+Drawn = dict[tuple[int, bool], tuple[tuple[object, ...], list[Row]]]
 
 _WIDE = 50
 _HANG = 9
@@ -45,6 +48,8 @@ class RowMaker:
     width: int
     name_width: int
     tag_width: int
+    # The panel keeps these from key to key, since a command changes few combatants.
+    drawn: Drawn
 
     def _start(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
         return [
@@ -57,6 +62,16 @@ class RowMaker:
 
     def combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
         """`mark` ties it to the row above."""
+        state, who = self.state, one.id
+        sizes = self.width, self.name_width, self.tag_width, len(self.places)
+        roles = who == state.active, who == self.focus, who in self.marked
+        looks = self.places[who], self.tags and self.tags[who], mark, self.tone_of(state, one), language()
+        source = one, state.scenario, sizes, roles, looks
+        if (who, is_terse) not in self.drawn or self.drawn[who, is_terse][0] != source:
+            self.drawn[who, is_terse] = source, self._combatant(one, mark, is_terse)
+        return self.drawn[who, is_terse][1]
+
+    def _combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
         state, has_focus = self.state, one.id == self.focus
         cursor = "▶" if one.id == state.active else "›" if has_focus else " "
         tag = "" if self.tags is None else str(self.tags[one.id])

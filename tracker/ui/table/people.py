@@ -198,7 +198,7 @@ class Actor(Pick[int]):
         others = [one for one in context.state.lineup() if one.in_play and one.id != usual.id]
         # Those with an action readied are the likeliest to act out of turn.
         others.sort(key=lambda one: not one.readied)
-        super().__init__("b", _("by"), [Option(one.id, one.name) for one in (usual, *others)])
+        super().__init__("b", _("by"), [Option(one.id, one.name) for one in (usual, *others)], usual.id)
 
     @property
     def one(self) -> Combatant:
