@@ -157,3 +157,10 @@ def test_no_tag_begins_another_and_each_can_be_typed():
     tags = list(map(str, tags_of(hands.page.state)))
     assert not any(one.startswith(other) for one in tags for other in tags if one is not other)
     assert [hands.press(f"#{tags[who]}").page.selected.id for who in (22, 23, 160)] == [22, 23, 160]
+
+
+def test_the_order_borrows_no_rows_that_it_does_not_need():
+    page = post().page
+    assert [height for _view, height in page.views({"order": 8, "action": 10}, 38)] == [8, 10]
+    page.session.execute("add Extra x5")
+    assert [height for _view, height in page.views({"order": 8, "action": 10}, 38)] == [13, 5]

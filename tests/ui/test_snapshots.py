@@ -84,6 +84,12 @@ def test_encounter(snap_compare, language, size, keys):
     assert snap_compare(hands.press("⎋" + keys).app(), terminal_size=size)
 
 
+@pytest.mark.parametrize(("language", "size"), [("en", (80, 24)), ("ru", (120, 36))], ids=["en-80x24", "ru-120x36"])
+def test_crowd(snap_compare, language, size):
+    set_language(language)
+    assert snap_compare(Hands("siege", seed=3).press("nⒶ").app(), terminal_size=size)
+
+
 def test_set_up(snap_compare):
     assert snap_compare(staged("en", played=False), terminal_size=(80, 24))
 

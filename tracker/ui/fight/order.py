@@ -35,6 +35,8 @@ class OrderPanel:
     def __init__(self, shows_tags: bool = False) -> None:
         # The most rows that it can have. More combatants than that are a crowd. None is the rows that it has.
         self.room: int | None = None
+        # Whether its last view had the rows for all that it would show.
+        self.is_whole = True
         self._shows_tags = shows_tags
         self._top, self._height = 0, sys.maxsize
         self._followed: tuple[int | None, int, int] | None = None
@@ -59,9 +61,6 @@ class OrderPanel:
     def bands(self, state: State) -> list[Band]:
         return self._grouped(state)[1]
 
-    def is_folded(self, state: State) -> bool:
-        return any(band.folds for band in self.bands(state))
-
     def sequence(self, state: State) -> list[int]:
         """Everyone from top to bottom, as if all were unfolded."""
         return [one.id for band in self.bands(state) for one in band.members]
@@ -70,6 +69,10 @@ class OrderPanel:
         """In which every band is seen, and the one whose turn it is."""
         bands = self.bands(state)
         return len(bands) + any(band.folds and band.has(state.active) for band in bands)
+
+    def wanted_rows(self, state: State) -> int:
+        """With the band in play open, and no row for statuses."""
+        return len(self._lines(state, self.bands(state), None, _MOST_OPENED_BY_TURN))
 
     def toggle(self, keys: Collection[Hashable], is_open: bool = False) -> None:
         """Fold these bands if any of them is open, and otherwise open them."""
@@ -155,6 +158,7 @@ class OrderPanel:
         spare -= len(lines) - len(is_terse)
         share_out()
         rows = [row for place, line in enumerate(lines) for row in rows_of(place, is_terse[line.key])]
+        self.is_whole = not any(is_terse.values()) and len(lines) == len(self._lines(state, bands, focus, height))
         return View(rows, _("Order"))
 
     def _scrolled(
@@ -183,6 +187,7 @@ class OrderPanel:
             rows += rows_of(place)
             place += 1
         extent = Extent(self._top, place - self._top, count)
+        self.is_whole = not extent.marks
         return View(rows, _("Order"), extent.marks, extent)
 
 

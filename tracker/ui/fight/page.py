@@ -190,9 +190,10 @@ class FightPage(Page):
         # A form keeps its rows. What the turn asks is put shortly, if the order cannot otherwise be seen whole.
         height = usual if self.mode or self.message else max(fewest, min(usual, total - self.order.fewest_rows(state)))
         action = self.view("action", width, height)
-        order = self.view("order", width, total - usual) if len(state.roster) <= total - usual else None
-        if order is not None and not order.extent.marks and not self.order.is_folded(state):
-            return [(order, total - usual), (action, usual)]
+        if self.order.wanted_rows(state) <= total - usual:
+            order = self.view("order", width, total - usual)
+            if self.order.is_whole:
+                return [(order, total - usual), (action, usual)]
         if self.mode is None:
             action = action._replace(rows=[row for row in action.rows if row.spans])
         used = len(action.rows)
