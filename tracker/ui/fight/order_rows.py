@@ -83,7 +83,7 @@ class RowMaker:
             Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
         ]
         side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
-        rows = self._laid_out(start, statuses(state, one), side, zone, is_terse)
+        rows = self._laid_out(start, statuses(state, one), side, zone, is_terse or not (one.standing or has_focus))
         return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
     def _name(self, one: Combatant, mark: str) -> str:
