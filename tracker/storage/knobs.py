@@ -118,6 +118,12 @@ def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[Key
             yield from _numbers_in(reader.item, each, (*path, place))
 
 
+def _is_worth_listing(knob: Knob) -> bool:
+    if knob.section == "combatant" and knob.path == ("count",):
+        return not knob.holder.thing.player
+    return knob.value is not None or knob.path[0] in _USEFUL.get(knob.section, ())
+
+
 def knobs_of(reading: Reading) -> list[Knob]:
     """Those of everything that takes part in the fight."""
     used = in_use(reading.scenario)
@@ -127,7 +133,7 @@ def knobs_of(reading: Reading) -> list[Knob]:
         if holder.section not in DEFINITIONS or (holder.section, holder.name) in used
         for path, number in _numbers_in(TABLES[holder.section], holder.thing, ())
     )
-    return [knob for knob in knobs if knob.value is not None or knob.path[0] in _USEFUL.get(knob.section, ())]
+    return list(filter(_is_worth_listing, knobs))
 
 
 def _not_a_number(key: str) -> Invalid:

@@ -49,7 +49,8 @@ class NumberPicker(Picker):
     ) -> None:
         """The `axes` and the `aim` are those given with the first number, when this picks the second."""
         draft = request.draft
-        require_two_sides(opening_state(draft.valid_scenario()))
+        require_two_sides(state := opening_state(draft.valid_scenario()))
+        party = players_side(state)
         assert draft.reading is not None
 
         def item(knob: Knob) -> Item:
@@ -64,9 +65,11 @@ class NumberPicker(Picker):
             return Item([Span(_name(knob))], choose, [now], words, capital(kind))
 
         def place(knob: Knob) -> tuple[bool, ...]:
-            """The selected combatant, then the opposition, which is what a GM mostly changes."""
-            is_sheet = knob.section == "combatant"
-            return not is_sheet, is_sheet and knob.name != request.who, is_sheet and knob.holder.thing.player
+            """The opposition is what a GM mostly changes, so it comes before the party."""
+            if knob.section != "combatant":
+                return (True,)
+            sheet = knob.holder.thing
+            return False, sheet.player or sheet.side == party, knob.name != request.who
 
         knobs = sorted((knob for knob in knobs_of(draft.reading) if knob not in dict(axes)), key=place)
         title = _("Against which second number?") if axes else _("Which number may change?")
