@@ -57,9 +57,9 @@ def test_the_evening_can_be_won_by_one_party_with_its_wounds(first, party):
             playout = Playout(opening_state(scenario), dice := fight_dice(seed, len(wounds)))
             side = players_side(playout.state)
             wounds.append(sum(len(sheet.wounds) for sheet in scenario.combatant))
-            next(steps := playout.steps())
+            next(commands := playout.commands())
             assert all(one.sheet.zone for one in playout.state.roster)
-            list(steps)
+            list(commands)
             if playout.result != side:
                 return False
             rested = decide(playout.state, parse(f"rest side:{side}", playout.state).command, dice).state

@@ -50,9 +50,9 @@ def test_the_estimate_follows_an_edit_and_leaves_no_process(hands, estimating):
         assert await chance(estimate) < before - 20
         await hands.type("x")
         await hands.until(lambda: "needs two sides" in hands.screen)
-        assert len(processes := multiprocessing.active_children()) == 1
+        (process,) = multiprocessing.active_children()
         hands.open(requests.GoHome())
-        await hands.until(lambda: processes[0] not in multiprocessing.active_children())
+        await hands.until(lambda: process not in multiprocessing.active_children())
 
     hands.run(scene)
 
@@ -86,3 +86,13 @@ def test_two_numbers_make_a_grid_and_any_cell_can_be_applied(hands):
         assert draft.reading.scenario.weapon["axe"].lethality == 6
 
     hands.run(scene)
+
+
+def test_picture(snap_compare, hands):
+    async def balance(pilot):
+        hands.pilot = pilot
+        await hands.settle()
+        await hands.type("bbo count⏎⇥⇥30⏎")
+        await results(hands)
+
+    assert snap_compare(hands.app(), terminal_size=(80, 24), run_before=balance)

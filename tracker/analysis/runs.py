@@ -69,9 +69,6 @@ class Run:
 
     def _run(self) -> None:
         try:
-            for point in self.tallies:
-                if not self.is_cancelled:
-                    self._prepare(point)
             while not self.is_cancelled and (wanted := self._plan(self.tallies)):
                 self._play(self._batches(wanted))
         except Exception as error:
@@ -85,6 +82,10 @@ class Run:
 
     def _batches(self, wanted: Mapping[Point, int]) -> Iterator[tuple[Point, range]]:
         for point, fights in wanted.items():
+            if self.is_cancelled:
+                return
+            if point not in self.states:
+                self._prepare(point)
             numbers = range(self.tallies[point].fights + 1, fights + 1)
             size = max(1, _BATCH // len(self.states[point].roster))
             for first in range(0, len(numbers), size):
