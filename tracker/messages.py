@@ -1,7 +1,9 @@
 """What the layers below `text` have to say. Each reads as English, and keeps its parts for the edge to translate."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Literal, Self
+
+NounKind = Literal["player", "character", "familiar", "device", "thing"]
 
 
 class Translatable(str):
@@ -59,6 +61,20 @@ class GearKey(Translatable):
 
 class EffectKey(Translatable):
     """The name of an effect, which may be one of the game's own."""
+
+
+class Noun(Translatable):
+    """A name, with what a language that declines it needs to know."""
+
+    kind: NounKind
+    gender: Any
+    forms: tuple[str, ...]
+
+
+def noun(name: str, forms: tuple[str, ...] = (), kind: NounKind = "thing", gender: str | None = None) -> Noun:
+    named = Noun(name)
+    named.kind, named.gender, named.forms = kind, gender, forms
+    return named
 
 
 def as_english(said: object) -> str:

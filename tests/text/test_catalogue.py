@@ -1,11 +1,21 @@
 import gettext
 import io
-from string import Formatter
+import re
 
 from tests.support import Fight
 from tools import catalogue
 from tracker.text.i18n import set_language
+from tracker.text.inflection import Agreeing, Cased, Chosen, Inflecting, as_template, parts_of
 from tracker.text.labels import turns_label
+
+PREPOSITIONS = {
+    "nomn": {None},
+    "gent": {None, "из", "от", "для", "из-за", "у", "с", "из/с", "до", "без"},
+    "datv": {None, "к", "по"},
+    "accs": {None, "в", "на", "за", "в/на"},
+    "ablt": {None, "с", "за", "перед"},
+    "loct": {"в", "на", "о", "в/на"},
+}
 
 
 def test_no_message_is_missing_from_the_russian_catalogue():
@@ -23,14 +33,67 @@ def test_the_compiled_catalogue_is_in_step():
     assert messages(catalogue.MO.read_bytes()) == messages(catalogue.compiled(catalogue.russian()))
 
 
-def test_translations_keep_their_placeholders():
-    def fields(text):
-        return {name for _text, name, _format, _conversion in Formatter().parse(text) if name}
-
+def pairs():
     for message in filter(lambda message: message.id, catalogue.russian()):
-        english = [*message.id, message.id[1]] if message.pluralizable else [message.id]
-        russian = message.string if message.pluralizable else [message.string]
-        assert list(map(fields, russian)) == list(map(fields, english))
+        if message.pluralizable:
+            yield from zip([*message.id, message.id[1]], message.string, strict=True)
+        else:
+            yield message.id, message.string
+
+
+def walk(template):
+    """Every text, field and spec, those inside choices too."""
+    for text, field, spec in parts_of(template):
+        yield text, field, spec
+        inner = spec.forms if isinstance(spec, Agreeing) else ()
+        for each in (*spec.by_value.values(), spec.otherwise) if isinstance(spec, Chosen) else inner:
+            yield from walk(each)
+
+
+def fields(template):
+    return {field for _text, field, _spec in walk(template) if field}
+
+
+def test_translations_ask_only_for_values_that_are_given():
+    """One that is worded otherwise may use other values, if the file that says it passes them."""
+    sources = [path.read_text("utf-8") for path in catalogue.SOURCE.rglob("*.py")]
+    for english, russian in pairs():
+        if fields(russian) != fields(english):
+            assert isinstance(as_template(russian), Inflecting) or english == "{damage}", english
+            source = "".join(each for each in sources if f'"{english}"' in each)
+            given = {*re.findall(r"\b(\w+)=", source), *["name", "kind"] * ("befell(" in source)}
+            assert fields(russian) - fields(english) <= given, english
+
+
+def test_every_spec_in_the_catalogue_is_valid():
+    for english, russian in pairs():
+        specs = [spec for _text, field, spec in walk(russian) if field]
+        usual = {spec for _text, _field, spec in walk(english)}
+        assert all(spec in {"", *usual} for spec in specs if isinstance(spec, str)), russian
+        assert isinstance(as_template(russian), Inflecting) == any(not isinstance(spec, str) for spec in specs), russian
+        assert all(spec.preposition in PREPOSITIONS[spec.case] for spec in specs if isinstance(spec, Cased)), russian
+
+
+def test_russian_has_its_own_quotes():
+    """Straight ones stand only in what is to be typed."""
+    for english, russian in pairs():
+        assert not re.search("[“”„]|!r}", russian), russian
+        assert russian.count("«") == russian.count("»"), russian
+        assert '"' not in russian or '"' in english, russian
+
+
+def test_no_english_is_left_in_the_russian():
+    for _english, russian in pairs():
+        words = re.sub(
+            r"(?:tracker|pip) [a-z ]+|--?[a-z-]+|\.\w+|\[\w+\]", "", " ".join(each[0] for each in walk(russian))
+        )
+        assert set(re.findall(r"\b[a-z]{3,}", words)) <= {"true", "false", "serve", "tracker", "backups"}, russian
+
+
+def test_a_number_before_a_noun_has_plural_forms():
+    counted = r"\{(?:count|most|turns|rounds|fights)\} (?:ход|раунд|бо[йяё]|участник|действи|команд|кост|ступен|звен)"
+    plain = (message.string for message in catalogue.russian() if not message.pluralizable)
+    assert [text for text in plain if re.search(counted, text)] == []
 
 
 def test_russian_plurals():
@@ -49,5 +112,5 @@ def test_one_fight_is_told_in_either_language_with_every_term():
     set_language("ru")
     assert fight.log.split("\n")[2:] == [
         "  Rolf: урон 19 +3 броня −4 gun −10 слепота = 8",
-        "  Rolf: СРЕДНЕЕ РАНЕНИЕ, кровотечение",
+        "  Rolf получает СРЕДНЕЕ РАНЕНИЕ, кровотечение",
     ]

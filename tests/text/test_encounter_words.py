@@ -5,7 +5,7 @@ import pytest
 from tests.support import Fight
 from tests.text.crypt import TO_ROUND_2, crypt
 from tracker.text.changes import changes
-from tracker.text.describe import ability_summary, condition_summary, grenade_summary, sheet_summary
+from tracker.text.definitions import ability_summary, condition_summary, grenade_summary, sheet_summary
 from tracker.text.exports import export
 from tracker.text.i18n import set_language
 from tracker.text.questions import question_text

@@ -9,7 +9,7 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.references import effects_named
 from tracker.fight.scenario import Event, Scenario
 from tracker.storage.scenario import ROOT, library
-from tracker.text.describe import definition_summary, house_rules, sheet_summary
+from tracker.text.definitions import definition_summary, house_rules, sheet_summary
 from tracker.text.i18n import _
 from tracker.text.labels import combatants_label
 from tracker.text.translation import local_word

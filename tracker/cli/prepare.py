@@ -15,7 +15,7 @@ from tracker.rules.interlude import MOST_MINUTES, Interlude
 from tracker.storage.paths import free_name, typed_path
 from tracker.storage.scenario import ROOT
 from tracker.storage.scenario import library as the_library
-from tracker.text.describe import sheet_summary
+from tracker.text.definitions import sheet_summary
 from tracker.text.i18n import N_, _, language
 from tracker.text.translation import local_word, translated
 

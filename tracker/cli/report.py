@@ -7,6 +7,7 @@ from tracker.fight.agenda import CHOICE, Agenda, Pending, Question
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
+from tracker.messages import noun
 from tracker.rules.rolls import standing_modifier
 from tracker.rules.space import zones_in
 from tracker.text.describe import effect_text, field_text, wound_text
@@ -107,7 +108,7 @@ def _combatant_line(state: State, one: Combatant) -> str:
         _("actions left: {count}").format(count=one.actions) if one.standing else label(one.status),
         *map(wound_text, one.wounds),
         *(effect_text(state.scenario, effect) for effect in one.effects),
-        *(_("holding back {reflex}").format(reflex=label(reflex)) for reflex in one.holds),
+        *(_("holding back {reflex}").format(reflex=noun(label(reflex))) for reflex in one.holds),
         *map(label, one.marks),
         *([label(one.cover)] if one.in_cover else []),
         *([_("all rolls {modifier}").format(modifier=signed(modifier))] if modifier else []),

@@ -3,7 +3,7 @@
 from tracker.fight.kinds import ObjectionCode
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
-from tracker.messages import EffectKey, GearKey, Message
+from tracker.messages import EffectKey, GearKey, Message, noun
 
 # Each code, with the rule behind it.
 OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
@@ -60,17 +60,20 @@ def effect_name(scenario: Scenario, key: str) -> str:
 def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
     match slot:
         case "weapon":
-            return scenario.weapon[key].name or GearKey(key)
+            weapon = scenario.weapon[key]
+            return noun(weapon.name, weapon.forms) if weapon.name else GearKey(key)
         case "item":
-            return scenario.item_title(key) or GearKey(key)
+            return noun(title) if (title := scenario.item_title(key)) else GearKey(key)
         case "ability":
             return scenario.ability[key].name or key
-    return effect_name(scenario, key) if slot == "effect" else key
+        case "zone":
+            return noun(key, scenario.zone[key].forms if key in scenario.zone else ())
+    return effect_name(scenario, key)
 
 
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
     rule, message = OBJECTIONS[code]
-    words = {"name": "" if who is None else state[who].name}
+    words = {"name": "" if who is None else state[who].noun}
     for slot in ("weapon", "item", "ability", "effect", "zone") if thing is not None else ():
         if f"{{{slot}}}" in message:
             words[slot] = _thing_named(state.scenario, slot, thing or "")

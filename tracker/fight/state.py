@@ -10,6 +10,7 @@ from tracker.fight.definitions import Affliction, Condition, HouseRules, Protoco
 from tracker.fight.kinds import BuiltInEffect, Data, FieldKind, Reflex, Stance, Status
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, Wound, combined
+from tracker.messages import Noun, NounKind, noun
 
 
 class Combatant(Data, frozen=True):
@@ -44,6 +45,13 @@ class Combatant(Data, frozen=True):
     @property
     def name(self) -> str:
         return self.sheet.name
+
+    @property
+    def noun(self) -> Noun:
+        """Its name, for a sentence."""
+        sheet = self.sheet
+        kind: NounKind = "player" if sheet.player and not sheet.is_companion else sheet.kind
+        return noun(sheet.name, sheet.forms, kind, sheet.gender)
 
     @property
     def squad(self) -> str | None:

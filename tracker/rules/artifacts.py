@@ -45,7 +45,7 @@ def use(step: Step, command: Use) -> None:
     state, one, name = step.state, step[command.who], command.protocol
     if name not in state.protocols(one):
         reason = Message("{name} has no artifact with this protocol: {protocol}")
-        raise CommandError("no-protocol", reason.filled(name=one.name, protocol=effect_name(state.scenario, name)))
+        raise CommandError("no-protocol", reason.filled(name=one.noun, protocol=effect_name(state.scenario, name)))
     key, protocol = state.protocols(one)[name]
     step.record(ProtocolUsed(one.id, key, name))
     step.heed(*protocol_objections(state, one, name))

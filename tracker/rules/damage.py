@@ -72,7 +72,8 @@ def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) ->
     toughened = toughness is not None and step.check(
         who, "toughness", toughness, toughness_needs(state.scenario.rules, attack_total)
     )
-    roll = step.roll(who, "damage", damage_terms(state, one, blow))
+    how = blow.grenade if blow.grenade == "flashbang" else None
+    roll = step.roll(who, "damage", damage_terms(state, one, blow), how=how)
     outcome = read_table(blow.grenade, table_total(state.scenario.rules, roll.die, roll.total), toughened)
     take_result(step, who, blow, outcome)
     return outcome

@@ -74,9 +74,9 @@ def add(step: Step, command: Add) -> None:
 
 def require_presence(one: Combatant, away: bool) -> None:
     if one.away and not away:
-        raise CommandError("away", Message("{name} is not in the fight.", name=one.name))
+        raise CommandError("away", Message("{name} is not in the fight.", name=one.noun))
     if away and not one.away:
-        raise CommandError("present", Message("{name} is in the fight already.", name=one.name))
+        raise CommandError("present", Message("{name} is in the fight already.", name=one.noun))
 
 
 @rule
@@ -139,7 +139,7 @@ def _check_rename(state: State, command: Edit) -> None:
 def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
     who, owner = old.id, changes.get("owner", old.owner)
     if owner is not None and who in (owner, *(each.id for each in step.state.owners(step[owner]))):
-        raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.name))
+        raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.noun))
     sheet = overlay(old.sheet, {key: value for key, value in changes.items() if key not in _LIVE_KEYS})
     step.record(Edited(who, sheet, owner))
     _edit_stock(step, old, changes)

@@ -65,7 +65,7 @@ def _pass_artifact(state: State, giver: Combatant, taker: Combatant, key: str) -
     """Its charges go with it, and so does what has been used of its abilities."""
     if key in taker.sheet.artifacts:
         raise CommandError(
-            "has-one", Message("{name} has one already: {item}.", name=taker.name, item=_named(state, key))
+            "has-one", Message("{name} has one already: {item}.", name=taker.noun, item=_named(state, key))
         )
     granted = state.scenario.artifact[key].abilities
     used = {each: giver.times_used[each] for each in granted if each in giver.times_used}
@@ -108,7 +108,7 @@ def _kind_given(state: State, command: Give) -> ThingKind:
     kind = belongings(giver).get(key)
     held = 0 if kind is None else giver.items[key] if kind in ("grenade", "item") else 1
     if kind is None or held < command.count:
-        reason = Message("{name} has {count} of this: {item}.", name=giver.name, count=held, item=_named(state, key))
+        reason = Message("{name} has {count} of this: {item}.", name=giver.noun, count=held, item=_named(state, key))
         raise CommandError("not-carried", reason)
     return kind
 

@@ -82,10 +82,10 @@ def heal_a_step(step: Step, who: int, marks: Mapping[Part, str]) -> None:
 
 def _numbered_wound(one: Combatant, number: int | None) -> int:
     if not one.wounds:
-        raise CommandError("no-such-wound", Message("{name} has no wounds.", name=one.name))
+        raise CommandError("no-such-wound", Message("{name} has no wounds.", name=one.noun))
     if number is not None and number > len(one.wounds):
         reason = Message("{name}: the wounds are numbered 1 to {last}, the oldest first.")
-        raise CommandError("no-such-wound", reason.filled(name=one.name, last=len(one.wounds)))
+        raise CommandError("no-such-wound", reason.filled(name=one.noun, last=len(one.wounds)))
     return worst_wound(one) if number is None else number - 1
 
 

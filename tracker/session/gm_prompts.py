@@ -28,13 +28,13 @@ def _prompts(steps: Sequence[Played]) -> Iterator[Prompt]:
             break
         is_complicated |= isinstance(fact, Complicated)
         if isinstance(fact, Rolled) and fact.critical and fact.who is not None and not is_complicated:
-            yield Prompt("complicate", Message("{name}: a complication?", name=state[fact.who].name))
+            yield Prompt("complicate", Message("{name}: a complication?", name=state[fact.who].noun))
         if isinstance(fact, Wounded) and fact.wound.severity == "severe" and (one := state[fact.who]).in_play:
             if one.standing:
-                yield Prompt("call-down", Message("{name}: down?", name=one.name), SetCondition((one.id,), "down"))
+                yield Prompt("call-down", Message("{name}: down?", name=one.noun), SetCondition((one.id,), "down"))
             if fact.wound.part is None and fact.wound in one.wounds:
                 number = len(one.wounds) - one.wounds[::-1].index(fact.wound)
-                question = Message("{name}: a limb lost?", name=one.name)
+                question = Message("{name}: a limb lost?", name=one.noun)
                 yield Prompt("call-limb", question, Amend(one.id, number, part="limb"))
     if state.started and len(state.teams_standing()) <= 1 < len(set(map(state.team, state.roster))):
         yield Prompt("end", Message("One side is left. End the fight?"), End())

@@ -8,16 +8,18 @@ from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
 from tracker.fight.history import Played
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
-from tracker.fight.spelling import listed
 from tracker.fight.state import State
+from tracker.messages import noun
 from tracker.text.describe import wound_name
 from tracker.text.i18n import N_, _
-from tracker.text.labels import effect_label, label
+from tracker.text.labels import effect_label, effect_noun, label, zone_noun
+from tracker.text.narration.base import several
 from tracker.text.spans import Paragraph, Span, Tone, capital, joined
 
 _MOST_NAMES = 6
 # With more non-players than this to tell of, they are folded by what befell them.
 _MOST_IN_FULL = 4
+_SOMEONE = ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то")
 _STANCES = {
     "dead": N_("dies"),
     "down": N_("falls"),
@@ -60,7 +62,9 @@ class _Account:
         if who is None:
             return ""
         sheet = self._last[who].sheet
-        return _("someone") if sheet.hidden else sheet.alias or sheet.name
+        if sheet.hidden:
+            return noun(_("someone"), _SOMEONE, "character", "masculine")
+        return noun(sheet.alias, kind=sheet.kind) if sheet.alias else self._last[who].noun
 
     def _fate(self, who: int, by: int | None = None) -> _Fate:
         if by in self._attackers:
@@ -80,7 +84,7 @@ class _Account:
         match fact:
             case encounter.ConditionWorked(who=who, name=name):
                 is_secret = (effect := state[who].effect(name)) is not None and effect.secret
-                self._condition = "" if is_secret else effect_label(self._last.scenario, name)
+                self._condition = "" if is_secret else effect_noun(self._last.scenario, name)
             case flow.TurnEnded() | encounter.EventFired():
                 self._condition = ""
             case body.Wounded(who=who, by=by):
@@ -104,10 +108,12 @@ class _Account:
                 self._attackers |= {} if doer is None else {doer: True}
 
     def _names(self, ids: Sequence[int], most: int = _MOST_NAMES) -> str:
-        return listed(_counted([self._name(who) for who in ids if not self._last[who].sheet.hidden]), most)
+        named = [self._name(who) for who in ids if not self._last[who].sheet.hidden]
+        return several(_counted(named), most) if named else ""
 
-    def _told(self, fate: _Fate) -> Iterator[Span]:
+    def _told(self, who: int) -> Iterator[Span]:
         """The worst wounds first."""
+        fate = self._fates[who]
         by_name: dict[str, list[tuple[Wound, str]]] = {}
         for wound, by in sorted(fate.wounds, key=lambda each: -each[0].rank):
             by_name.setdefault(_wound_word(wound), []).append((wound, by))
@@ -120,7 +126,8 @@ class _Account:
             yield from map(Span, fate.effects)
         if fate.stance is not None:
             causes = [] if fate.felled_by in (by for _wound, by in fate.wounds) else [fate.felled_by]
-            yield Span(_with_cause(_(_STANCES[fate.stance]), causes), "good" if fate.stance == "ready" else "bad")
+            stance = _(_STANCES[fate.stance]).format(name=self._name(who))
+            yield Span(_with_cause(stance, causes), "good" if fate.stance == "ready" else "bad")
 
     def _folded(self, ids: Sequence[int]) -> Iterator[Paragraph]:
         """A line for each fate, with the worst that befell each."""
@@ -136,22 +143,28 @@ class _Account:
                 worst = len(_STANCES) + len(SEVERITIES) + 1, next(iter(fate.effects), _("heals"))
             fates.setdefault(worst, []).append(who)
         for (_place, word), alike in sorted(fates.items()):
-            yield Paragraph([Span(capital(word), "strong"), Span(f": {self._names(alike, len(alike))}.")])
+            names, stance = self._names(alike, len(alike)), self._fates[alike[0]].stance
+            lead = _("{fate}").format(fate=capital(word), stance=stance, names=several(map(self._name, alike)))
+            yield Paragraph([Span(lead, "strong"), Span(f": {names}.")])
 
     def lines(self) -> Iterator[Paragraph]:
         if arrivals := self._names(self._arrivals):
             yield Paragraph([Span(_("Arriving: {names}.").format(names=arrivals), "accent")])
         for zone in dict.fromkeys(self._moves.values()):
             if names := self._names([who for who, there in self._moves.items() if there == zone]):
-                yield Paragraph([Span(f"{names} → {zone}.")])
+                yield Paragraph(
+                    [Span(_("{names} → {zone}.").format(names=names, zone=zone_noun(self._last.scenario, zone)))]
+                )
         if self._air:
             yield Paragraph([Span(_("In the air: {what}.").format(what="; ".join(self._air)), "warn")])
-        seen = [who for who in self._fates if not self._last[who].sheet.hidden and any(self._told(self._fates[who]))]
+        seen = [who for who in self._fates if not self._last[who].sheet.hidden and any(self._told(who))]
         others = [who for who in seen if not self._last.belongs_to_player(self._last[who])]
         in_full = [who for who in seen if who not in others] + (others if len(others) <= _MOST_IN_FULL else [])
         for who in in_full:
-            parts = joined(self._told(self._fates[who]), ", ")
-            yield Paragraph([Span(self._name(who), "strong"), Span(": "), *parts, Span(".")])
+            parts = joined(self._told(who), ", ")
+            name, fate = self._name(who), self._fates[who]
+            first = "wound" if fate.wounds else "stance" if len(parts) == 1 and fate.stance else "other"
+            yield Paragraph([Span(name, "strong"), Span(_(": ").format(name=name, first=first)), *parts, Span(".")])
         yield from self._folded([who for who in others if who not in in_full])
         if missed := self._names([who for who, did_harm in self._attackers.items() if not did_harm]):
             yield Paragraph([Span(_("Attacked to no effect: {names}.").format(names=missed), "dim")])
@@ -159,7 +172,7 @@ class _Account:
 
 def _with_cause(text: str, causes: Sequence[str]) -> str:
     named = list(dict.fromkeys(filter(None, causes)))
-    return f"{text} ({listed(named, _MOST_NAMES)})" if named else text
+    return _("{harm} ({causes})").format(harm=text, causes=several(named, _MOST_NAMES)) if named else text
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:

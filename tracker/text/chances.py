@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.analysis.ranking import effect_of_outcome
 from tracker.fight.scenario import Scenario
+from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label
 from tracker.text.spans import Span, Tone, joined
 
@@ -56,7 +57,11 @@ def figures(
 ) -> list[Span]:
     """The outcomes, worst first, less the one in which nothing happens unless it is the only one."""
     telling = [outcome for outcome in chances if outcome not in ("unharmed", "failure")] or list(chances)
-    texts = {each: f"{outcome_label(each, scenario)} {percent(chances[each])}" for each in telling[:most]}
+    figure = _("{outcome} {chance}")
+    texts = {
+        each: figure.format(outcome=outcome_label(each, scenario), key=each, chance=percent(chances[each]))
+        for each in telling[:most]
+    }
     return joined((Span(text.replace(" ", "\u00a0"), _look(each, helpful)[1]) for each, text in texts.items()), "  ")
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant, State
-from tracker.text.describe import definition_summary, effect_text, field_text, house_rules, wound_name
+from tracker.text.definitions import definition_summary, house_rules
+from tracker.text.describe import effect_text, field_text, wound_name
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, item_label, label, weapon_label
 from tracker.text.situation import ability_stock, air_lines, coming_lines

@@ -1,7 +1,8 @@
 """What the game's own things are called in the present language. The GM's names pass through as written."""
 
 from tracker.fight.scenario import Scenario
-from tracker.text.i18n import N_, _, ngettext
+from tracker.messages import Noun, noun
+from tracker.text.i18n import N_, _, language, ngettext
 
 _WORDS = {
     "strength": N_("strength"),
@@ -81,6 +82,8 @@ _RANKS = {
     "high": N_("high rank"),
     "highest": N_("highest rank"),
 }
+# Begins the key of gear that the players know only by its kind.
+VEILED = "\n"
 _GEAR = {"unarmed": N_("unarmed"), "agents-a1": N_("Agents A1"), "commander": N_("Commander")}
 
 
@@ -120,6 +123,25 @@ def condition_label(scenario: Scenario, name: str) -> str:
     """As `effect_label`, of an effect that will bring the library's rules, and so its name, with it."""
     in_library = None if name in scenario.condition else scenario.library_condition.get(name)
     return (in_library and in_library.name) or effect_label(scenario, name)
+
+
+def weapon_noun(scenario: Scenario, key: str) -> Noun:
+    return noun(weapon_label(scenario, key), scenario.weapon[key].forms)
+
+
+def item_noun(scenario: Scenario, key: str) -> Noun:
+    """A grenade may be called only by its kind, as «осколочная» is."""
+    name = item_label(scenario, key)
+    is_kind = key in scenario.grenade and " " not in name and name.endswith("ая")
+    return noun(_("{kind} grenade").format(kind=name) if is_kind and language() == "ru" else name)
+
+
+def effect_noun(scenario: Scenario, name: str) -> Noun:
+    return noun(effect_label(scenario, name))
+
+
+def zone_noun(scenario: Scenario, name: str) -> Noun:
+    return noun(name, scenario.zone[name].forms if name in scenario.zone else ())
 
 
 def turns_label(turns: int) -> str:

@@ -122,10 +122,13 @@ class Masks:
         if not is_seen:
             return Combatant(one.id, Sheet(), away=True, removed=True)
         is_own, sheet = self.is_own(state, one), one.sheet
+        forms, gender = ((), None) if self._alias(one) else (sheet.forms, sheet.gender)
         follows = one.owner is not None and one.initiative is None and self.is_seen(state, one.owner)
         return replace(
             one,
-            sheet=Sheet(self.name(one), player=is_own, actions=sheet.actions, kind=sheet.kind),
+            sheet=Sheet(
+                self.name(one), player=is_own, actions=sheet.actions, kind=sheet.kind, forms=forms, gender=gender
+            ),
             owner=one.owner if follows else None,
             initiative=one.initiative if is_own else None,
             readied=one.readied * is_own,

@@ -6,7 +6,8 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.effects import is_only_in_air
 from tracker.rules.events import coming, fallen_count, is_watching
 from tracker.rules.upkeep import checked_by
-from tracker.text.describe import bans_parts, each_turn_text, hanging_text, shake_off_text
+from tracker.text.definitions import bans_parts, each_turn_text, shake_off_text
+from tracker.text.describe import hanging_text
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, rounds_label, turns_label
 

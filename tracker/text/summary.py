@@ -57,7 +57,7 @@ def _in_words(summary: Summary) -> list[Paragraph]:
         text = _("The least likely moment, in round {round}. {name}: {outcome}, a chance of {chance}")
         text = text.format(
             round=played.before.round,
-            name=state[who].name,
+            name=state[who].noun,
             outcome=outcome_label(outcome, state.scenario),
             chance=percent(chance),
         )

@@ -1,7 +1,7 @@
 """Putting what the lower layers say into the reader's language."""
 
 from tracker.fight.spelling import Lexicon, Word
-from tracker.messages import EffectKey, GearKey, Keyword, Message, Phrase
+from tracker.messages import EffectKey, GearKey, Keyword, Message, Phrase, noun
 from tracker.text.i18n import _, language
 from tracker.text.labels import gear_label, label
 
@@ -19,12 +19,17 @@ def translated(said: object) -> str:
         case Keyword():
             return text.twin if language() == "ru" else text
         case GearKey():
-            return gear_label(text)
+            return noun(gear_label(text))
         case EffectKey():
-            return label(text)
+            return noun(label(text))
     return text
 
 
 def local_word(words: Lexicon[Word], word: Word) -> str:
     """A keyword as the GM would type it in the present language."""
     return words.twin(word) if language() == "ru" else word
+
+
+def key_title(words: Lexicon[Word], word: Word) -> str:
+    """A file's key in running text. The English is the key itself."""
+    return words.twin(word).replace("_", " ") if language() == "ru" else word

@@ -55,6 +55,10 @@ def warm_up() -> None:
     _dictionary()
 
 
+def is_loaded() -> bool:
+    return _load.cache_info().currsize > 0
+
+
 def is_russian(word: str) -> bool:
     return _WORD.fullmatch(word) is not None
 
@@ -67,6 +71,10 @@ def _parses(word: str) -> tuple[Any, ...]:
 def _as_named(word: str) -> list[Any]:
     """The ways to read a word as a noun or an adjective in the nominative."""
     return [each for each in _parses(word) if each.tag.case == "nomn" and each.tag.POS in ("NOUN", *_ADJECTIVES)]
+
+
+def readings(word: str) -> list[Any]:
+    return _as_named(word)
 
 
 def _regular(word: str, is_feminine: bool = False) -> tuple[str, ...]:

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from tracker.text.inflection import as_template
+
 LANGUAGES = ("en", "ru")
 
 _language = "en"
@@ -57,11 +59,12 @@ def system_language() -> str:
 
 
 def _(message: str) -> str:
-    return _load(language()).gettext(message)
+    spoken = language()
+    return message if spoken == "en" else as_template(_load(spoken).gettext(message))
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _load(language()).ngettext(one, many, count)
+    return as_template(_load(language()).ngettext(one, many, count))
 
 
 def translate(message: str, language: str) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from tracker.fight.facts import Fact
-from tracker.fight.spelling import listed
 from tracker.fight.state import State
+from tracker.messages import phrase
+from tracker.text.inflection import fill
 from tracker.text.spans import Span, Tone
 
 F = TypeVar("F", bound=Fact)
@@ -43,10 +44,29 @@ def annotates(kind: type[F]) -> Callable[[Callable[[F, State], str | None]], Non
     return register
 
 
+def several(nouns: Iterable[str], most: int = 20) -> str:
+    nouns = list(nouns)
+    return phrase([*nouns[:most], *["…"] * (len(nouns) > most)], ", ") if nouns else "—"
+
+
 def names(state: State, ids: Iterable[int]) -> str:
-    return listed([state[who].name for who in ids], most=20) or "—"
+    return several(state[who].noun for who in ids)
 
 
 def about(state: State, who: int, text: str, tone: Tone = "plain") -> list[Span]:
-    """“Name: what happened”, a form that needs no case ending or gender in Russian."""
+    """“Name: a figure or a word”, for a record that is no sentence."""
     return [Span(f"{state[who].name}: "), Span(text, tone)]
+
+
+def befell(state: State, who: int, template: str, tone: Tone = "plain", **values: object) -> list[Span]:
+    """A sentence about `{name}`. Where the name opens it, the tone begins after the name."""
+    one = state[who]
+    text = fill(template, name=one.noun, kind=one.sheet.kind, **values)
+    lead = next((each for each in (f"{one.name}: ", f"{one.name} ") if text.startswith(each)), "")
+    return [*([Span(lead)] if lead else []), Span(text[len(lead) :], tone)]
+
+
+def deed(template: str, tone: Tone = "strong", **values: object) -> list[Span]:
+    """What the template has in brackets at its end is not stressed."""
+    whole, stressed = fill(template, **values), fill(template.partition(" (")[0], **values)
+    return [Span(stressed, tone), *([Span(whole[len(stressed) :])] if whole != stressed else [])]

@@ -1,15 +1,18 @@
 """Telling what was done and rolled."""
 
 from tracker.fight.facts import deeds as f
+from tracker.fight.kinds import UNARMED
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
+from tracker.messages import noun
 from tracker.rules.space import zones_in
 from tracker.text.describe import terms_text
 from tracker.text.i18n import _
-from tracker.text.labels import effect_label, item_label, label, weapon_label
-from tracker.text.narration.base import Told, about, names, tells
-from tracker.text.spans import Span
+from tracker.text.labels import VEILED, effect_label, item_label, item_noun, label, weapon_noun, zone_noun
+from tracker.text.name_usage import way_of_using
+from tracker.text.narration.base import Told, about, befell, deed, names, several, tells
+from tracker.text.spans import Span, Tone
 from tracker.text.translation import translated
 
 SHAKING_OFF = "shake-off:"
@@ -18,9 +21,12 @@ SHAKING_OFF = "shake-off:"
 def roll_label(kind: str, how: str | None, scenario: Scenario | None = None) -> str:
     if how and how.startswith(SHAKING_OFF):
         name = how.removeprefix(SHAKING_OFF)
-        return _("shaking off {effect}").format(effect=effect_label(scenario, name) if scenario else label(name))
+        return _("shaking off {effect}").format(effect=noun(effect_label(scenario, name) if scenario else label(name)))
     if kind == "hold" and how:
-        return _("holding back {reflex}").format(reflex=label(how))
+        return _("holding back {reflex}").format(reflex=noun(label(how)))
+    if how == "flashbang":
+        # It wounds nobody, and only English can call that damage.
+        return _("{damage}").format(damage=label(kind))
     return label(how or kind)
 
 
@@ -71,72 +77,115 @@ def _forced(fact: f.Forced, state: State) -> Told:
 
 @tells(f.ActionsSet)
 def _actions(fact: f.ActionsSet, state: State) -> Told:
-    return about(state, fact.who, _("actions left: {count}").format(count=fact.actions)) if fact.by_hand else None
+    return befell(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions) if fact.by_hand else None
+
+
+def _way(scenario: Scenario, key: str) -> str:
+    """How a weapon is used, for a language that has a verb for each way."""
+    weapon = scenario.weapon[key]
+    if key.startswith(VEILED):
+        return f"veiled-{key.removeprefix(VEILED)}"
+    if key == UNARMED or weapon.nature != "physical":
+        return "unarmed" if key == UNARMED else "power"
+    if weapon.range == "melee":
+        return "melee"
+    return way_of_using(weapon_noun(scenario, key)) or ("shot" if weapon.fires_bullets or weapon.ammo else "power")
+
+
+def _armed(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
+    return befell(state, who, template, tone, weapon=weapon_noun(state.scenario, key), way=_way(state.scenario, key))
 
 
 @tells(f.Attacked, "deed")
 def _attacked(fact: f.Attacked, state: State) -> Told:
-    weapon = weapon_label(state.scenario, fact.weapon) + (f" ×{fact.strikes}" if fact.strikes > 1 else "")
-    manner = [weapon, fact.aim and _("aimed: {spot}").format(spot=fact.aim), fact.flank and _("from the flank")]
-    text = _("{name} attacks {targets}").format(name=state[fact.who].name, targets=names(state, fact.targets))
-    return [Span(text, "strong"), Span(f" ({', '.join(each for each in manner if each)})")]
+    weapon, spot = weapon_noun(state.scenario, fact.weapon), noun(fact.aim or "")
+    manner = [
+        weapon + (f" ×{fact.strikes}" if fact.strikes > 1 else ""),
+        fact.aim and _("aimed: {spot}").format(spot=spot),
+        fact.flank and _("from the flank"),
+    ]
+    return deed(
+        _("{name} attacks {targets} ({manner})"),
+        name=state[fact.who].noun,
+        targets=names(state, fact.targets),
+        manner=", ".join(each for each in manner if each),
+        way=_way(state.scenario, fact.weapon),
+        weapon=weapon,
+        strikes=fact.strikes,
+        flank=fact.flank,
+        aimed=bool(fact.aim),
+        spot=spot,
+    )
 
 
 @tells(f.Countered)
 def _countered(fact: f.Countered, state: State) -> Told:
-    text = _("the counter lands ({weapon})") if fact.success else _("the counter fails ({weapon})")
-    text = text.format(weapon=weapon_label(state.scenario, fact.weapon))
-    return about(state, fact.who, text, "good" if fact.success else "warn")
+    text = _("{name}: the counter lands ({weapon})") if fact.success else _("{name}: the counter fails ({weapon})")
+    return _armed(state, fact.who, text, fact.weapon, "good" if fact.success else "warn")
+
+
+def _blast(template: str, fact: f.Threw | f.Exploded, state: State, name: str = "") -> Told:
+    scenario = state.scenario
+    is_nameless = fact.grenade == f"{VEILED}cloud"
+    return deed(
+        template,
+        name=name,
+        targets=names(state, fact.targets),
+        zones=several(zone_noun(scenario, zone) for zone in fact.zones),
+        grenade=item_label(scenario, fact.grenade),
+        what=noun(_("grenade")) if is_nameless else item_noun(scenario, fact.grenade),
+    )
 
 
 @tells(f.Threw, "deed")
 def _threw(fact: f.Threw, state: State) -> Told:
-    text = _("{name} throws a grenade at {targets}") if fact.targets else _("{name} throws a grenade")
     if fact.zones:
-        text = _("{name} throws a grenade into {zones}")
-    text = text.format(name=state[fact.who].name, targets=names(state, fact.targets), zones=", ".join(fact.zones))
-    return [Span(text, "strong"), Span(f" ({item_label(state.scenario, fact.grenade)})")]
+        text = _("{name} throws a grenade into {zones} ({grenade})")
+    elif fact.targets:
+        text = _("{name} throws a grenade at {targets} ({grenade})")
+    else:
+        text = _("{name} throws a grenade ({grenade})")
+    return _blast(text, fact, state, state[fact.who].noun)
 
 
 @tells(f.Exploded, "deed")
 def _exploded(fact: f.Exploded, state: State) -> Told:
-    text = _("A cloud bursts in {zones}") if fact.zones else _("A blast catches {targets}")
-    text = text.format(targets=names(state, fact.targets), zones=", ".join(fact.zones))
-    return [Span(text, "strong"), Span(f" ({item_label(state.scenario, fact.grenade)})")]
+    text = _("A cloud bursts in {zones} ({grenade})") if fact.zones else _("A blast catches {targets} ({grenade})")
+    return _blast(text, fact, state)
 
 
 @tells(f.Endangered, "deed")
 def _endangered(fact: f.Endangered, state: State) -> Told:
-    text = _("Damage to {targets}").format(targets=names(state, fact.targets))
-    return [Span(text, "strong"), Span(f" ({_('lethality')} {fact.lethality})")]
+    text = _("Damage to {targets} (lethality {lethality})")
+    return deed(text, targets=names(state, fact.targets), lethality=fact.lethality)
 
 
 @tells(f.Sheltered)
 def _sheltered(fact: f.Sheltered, state: State) -> Told:
-    return about(state, fact.who, _("safe in cover"), "good")
+    return befell(state, fact.who, _("{name}: safe in cover"), "good")
 
 
 @tells(f.HitPrecisely)
 def _precise(fact: f.HitPrecisely, state: State) -> Told:
-    return about(state, fact.who, _("hit on the very spot: {spot}").format(spot=fact.spot), "warn")
+    return befell(state, fact.who, _("{name}: hit on the very spot: {spot}"), "warn", spot=noun(fact.spot))
 
 
 @tells(f.Moved, "deed")
 def _moved(fact: f.Moved, state: State) -> Told:
-    text = _("{name} moves").format(name=state[fact.who].name)
-    if fact.metres is not None:
-        text += " " + _("{metres:g} m").format(metres=fact.metres)
+    far = "" if fact.metres is None else " " + _("{metres:g} m").format(metres=fact.metres)
     if fact.zone is None:
-        return [Span(text, "strong")]
-    is_new = fact.zone not in zones_in(state)
-    return [Span(f"{text} → {fact.zone}", "strong"), *([Span(f" ({_('a new zone')})", "warn")] if is_new else [])]
+        return deed(_("{name} moves{far}"), name=state[fact.who].noun, far=far)
+    told = deed(
+        _("{name} moves{far} → {zone}"), name=state[fact.who].noun, far=far, zone=zone_noun(state.scenario, fact.zone)
+    )
+    return told if fact.zone in zones_in(state) else [*told, Span(f" ({_('a new zone')})", "warn")]
 
 
 @tells(f.CoverSet)
 def _cover(fact: f.CoverSet, state: State) -> Told:
     if fact.in_cover and state[fact.who].fired:
-        return about(state, fact.who, _("in cover, but exposed until its next turn"))
-    return about(state, fact.who, label("covered") if fact.in_cover else _("out of cover"))
+        return befell(state, fact.who, _("{name}: in cover, but exposed until its next turn"))
+    return befell(state, fact.who, _("{name}: in cover") if fact.in_cover else _("{name}: out of cover"))
 
 
 @tells(f.Acted, "deed")
@@ -146,46 +195,43 @@ def _acted(fact: f.Acted, state: State) -> Told:
 
 @tells(f.Readied, "deed")
 def _readied(fact: f.Readied, state: State) -> Told:
-    return [Span(_("{name} readies an action").format(name=state[fact.who].name), "strong")]
+    return deed(_("{name} readies an action"), name=state[fact.who].noun)
 
 
 @tells(f.Reloaded, "deed")
 def _reloaded(fact: f.Reloaded, state: State) -> Told:
-    text = _("{name} reloads").format(name=state[fact.who].name)
-    return [Span(text, "strong"), Span(f" ({weapon_label(state.scenario, fact.weapon)})")]
+    weapon, way = weapon_noun(state.scenario, fact.weapon), _way(state.scenario, fact.weapon)
+    return deed(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 
 @tells(f.AmmoSet)
 def _ammo(fact: f.AmmoSet, state: State) -> Told:
-    capacity = state.scenario.weapon[fact.weapon].ammo or 0
-    if fact.shots_fired < capacity:
-        return None
-    return about(
-        state,
-        fact.who,
-        _("out of ammunition ({weapon})").format(weapon=weapon_label(state.scenario, fact.weapon)),
-        "warn",
-    )
+    is_empty = fact.shots_fired >= (state.scenario.weapon[fact.weapon].ammo or 0)
+    return _armed(state, fact.who, _("{name}: out of ammunition ({weapon})"), fact.weapon, "warn") if is_empty else None
 
 
 @tells(f.ItemsSet)
 def _items(fact: f.ItemsSet, state: State) -> Told:
     items = ", ".join(f"{item_label(state.scenario, key)} {count}" for key, count in fact.items.items())
-    return about(state, fact.who, items or "—") if fact.by_hand else None
+    return befell(state, fact.who, _("{name}: {items}"), items=items or "—") if fact.by_hand else None
 
 
 @tells(f.Checked, "deed")
 def _checked(fact: f.Checked, state: State) -> Told:
-    text = _("Check: {targets}").format(targets=names(state, fact.targets))
-    if fact.opponent is not None:
-        text += f" ↔ {state[fact.opponent].name}"
-    return [Span(text, "strong"), Span(f" ({', '.join(map(label, filter(None, (fact.stat, fact.skill))))})")]
+    text = _("Check: {targets} ({roll})") if fact.opponent is None else _("Check: {targets} ↔ {opponent} ({roll})")
+    return deed(
+        text,
+        targets=names(state, fact.targets),
+        opponent=fact.opponent is not None and state[fact.opponent].noun,
+        roll=", ".join(map(label, filter(None, (fact.stat, fact.skill)))),
+    )
 
 
 @tells(f.Contested, "deed")
 def _contested(fact: f.Contested, state: State) -> Told:
-    parties = " ↔ ".join(names(state, party) for party in fact.parties)
-    return [Span(_("Contest of strength: {parties}").format(parties=parties), "strong")]
+    first, *others = (names(state, party) for party in fact.parties)
+    rivals = names(state, (who for party in fact.parties[1:] for who in party))
+    return deed(_("Contest of strength: {parties}"), parties=" ↔ ".join([first, *others]), first=first, rivals=rivals)
 
 
 @tells(f.ContestDecided)
@@ -197,9 +243,12 @@ def _decided(fact: f.ContestDecided, state: State) -> Told:
 
 @tells(f.ProtocolUsed, "deed")
 def _used(fact: f.ProtocolUsed, state: State) -> Told:
-    text = _("{name} runs the protocol {protocol}")
-    text = text.format(name=state[fact.who].name, protocol=effect_label(state.scenario, fact.protocol))
-    return [Span(text, "strong"), Span(f" ({item_label(state.scenario, fact.artifact)})")]
+    return deed(
+        _("{name} runs the protocol {protocol} ({artifact})"),
+        name=state[fact.who].noun,
+        protocol=effect_label(state.scenario, fact.protocol),
+        artifact=item_label(state.scenario, fact.artifact),
+    )
 
 
 @tells(f.Said, "deed")

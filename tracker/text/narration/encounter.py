@@ -6,25 +6,31 @@ from tracker.fight import keywords, schema
 from tracker.fight.facts import encounter as f
 from tracker.fight.objections import objection_text
 from tracker.fight.state import State
-from tracker.messages import EffectKey, Message
+from tracker.messages import EffectKey, Message, noun
 from tracker.rules.defining import defined_as
-from tracker.text.describe import definition_summary, hanging_text, value_text
+from tracker.text.definitions import definition_summary, rule_title, value_text
+from tracker.text.describe import hanging_text
 from tracker.text.i18n import _
-from tracker.text.labels import ability_label, effect_label
-from tracker.text.narration.base import Told, about, annotates, names, tells
+from tracker.text.labels import ability_label, condition_label, effect_noun, zone_noun
+from tracker.text.narration.base import Told, annotates, befell, deed, names, tells
 from tracker.text.spans import Span
 from tracker.text.translation import local_word, translated
 
 
-def use_of(state: State, who: int, name: str | None, targets: tuple[int, ...]) -> list[Span]:
+def use_of(
+    state: State, who: int, name: str | None, targets: tuple[int, ...], forms: tuple[str, ...] = ()
+) -> list[Span]:
     ability = _("“{text}”").format(text=name) if name else _("a power")
     text = _("{name} uses {ability}") if targets == (who,) else _("{name} uses {ability} on {targets}")
-    return [Span(text.format(name=state[who].name, ability=ability, targets=names(state, targets)), "strong")]
+    return deed(
+        text, name=state[who].noun, ability=ability, what=noun(name or ability, forms), targets=names(state, targets)
+    )
 
 
 @tells(f.AbilityUsed, "deed")
 def _used(fact: f.AbilityUsed, state: State) -> Told:
-    return use_of(state, fact.who, ability_label(state.scenario, fact.ability), fact.targets)
+    name, forms = ability_label(state.scenario, fact.ability), state.scenario.ability[fact.ability].forms
+    return use_of(state, fact.who, name, fact.targets, forms)
 
 
 @annotates(f.AbilityUsed)
@@ -42,9 +48,9 @@ def _uses(fact: f.UsesSet, state: State) -> Told:
     }
     if fact.by_hand and changed:
         uses = ", ".join(f"{name} {left}" for name, left in changed.items())
-        return about(state, fact.who, _("uses left: {uses}").format(uses=uses))
+        return befell(state, fact.who, _("{name}: uses left: {uses}"), uses=uses)
     spent = ", ".join(name for name, left in changed.items() if left == 0)
-    return about(state, fact.who, _("no uses left ({ability})").format(ability=spent), "warn") if spent else None
+    return befell(state, fact.who, _("{name}: no uses left ({ability})"), "warn", ability=spent) if spent else None
 
 
 @tells(f.ConditionWorked)
@@ -52,25 +58,27 @@ def _worked(fact: f.ConditionWorked, state: State) -> Told:
     """A protocol's healing speaks for itself."""
     if fact.name in state.protocols(state[fact.who]):
         return None
-    return about(state, fact.who, _("{effect} takes effect").format(effect=effect_label(state.scenario, fact.name)))
+    return befell(state, fact.who, _("{name}: {effect} takes effect"), effect=effect_noun(state.scenario, fact.name))
 
 
 @tells(f.ConditionChecked)
 def _checked(fact: f.ConditionChecked, state: State) -> Told:
-    effect, other = (effect_label(state.scenario, name) for name in (fact.name, fact.by_effect))
-    return about(state, fact.who, _("{effect} is stopped by {other}").format(effect=effect, other=other), "warn")
+    effect, other = (effect_noun(state.scenario, name) for name in (fact.name, fact.by_effect))
+    return befell(state, fact.who, _("{name}: {effect} is stopped by {other}"), "warn", effect=effect, other=other)
 
 
 @tells(f.AirFilled)
 def _filled(fact: f.AirFilled, state: State) -> Told:
-    effect = hanging_text(state.scenario, fact.name, fact.rounds)
-    return [Span(_("Zone {zone} fills with {effect}").format(zone=fact.zone, effect=effect), "warn")]
+    whole, name = hanging_text(state.scenario, fact.name, fact.rounds), condition_label(state.scenario, fact.name)
+    text = _("Zone {zone} fills with {effect}")
+    zone = zone_noun(state.scenario, fact.zone)
+    return deed(text, "warn", zone=zone, effect=whole, what=noun(name), terms=whole.removeprefix(name))
 
 
 @tells(f.AirCleared)
 def _cleared(fact: f.AirCleared, state: State) -> Told:
-    effect = effect_label(state.scenario, fact.name)
-    return [Span(_("Zone {zone} clears of {effect}").format(zone=fact.zone, effect=effect))]
+    zone, effect = zone_noun(state.scenario, fact.zone), effect_noun(state.scenario, fact.name)
+    return deed(_("Zone {zone} clears of {effect}"), "plain", zone=zone, effect=effect)
 
 
 @tells(f.EventFired, "deed")
@@ -109,14 +117,17 @@ def _defined(fact: f.Defined, state: State) -> Told:
     is_new = defined_as(state.scenario, kind, fact.key) is None
     text = _("New {kind}: {name}") if is_new else _("Changed {kind}: {name}")
     summary = definition_summary(fact.apply(state).scenario, kind, fact.key)
-    return [Span(text.format(kind=local_word(keywords.DEFINITION, kind), name=name), "strong"), Span(f" ({summary})")]
+    return [
+        Span(text.format(kind=noun(local_word(keywords.DEFINITION, kind)), name=name), "strong"),
+        Span(f" ({summary})"),
+    ]
 
 
 @tells(f.RulesSet, "deed")
 def _rules(fact: f.RulesSet, state: State) -> Told:
     old = asdict(state.rules)
     changes = [
-        f"{local_word(schema.RULES.words, key)} "
+        f"{rule_title(key)} "
         + " → ".join(value_text(each, schema.RULES.keys[key][1], state.scenario) for each in (old[key], value))
         for key, value in asdict(fact.rules).items()
         if value != old[key]

@@ -5,12 +5,13 @@ from msgspec.structs import asdict
 from tracker.fight import schema
 from tracker.fight.facts import flow as f
 from tracker.fight.state import State
-from tracker.text.describe import clock_text, field_text, value_text
+from tracker.text.definitions import value_text
+from tracker.text.describe import clock_text, field_text
 from tracker.text.i18n import _, ngettext
-from tracker.text.labels import label, rounds_label
-from tracker.text.narration.base import Told, about, tells
+from tracker.text.labels import label, rounds_label, zone_noun
+from tracker.text.narration.base import Told, about, deed, tells
 from tracker.text.spans import Span, capital
-from tracker.text.translation import local_word
+from tracker.text.translation import key_title
 
 
 @tells(f.RoundStarted, "heading")
@@ -51,8 +52,7 @@ def _initiative(fact: f.InitiativeSet, state: State) -> Told:
 
 @tells(f.Delayed, "deed")
 def _delayed(fact: f.Delayed, state: State) -> Told:
-    text = _("{name} delays until after {other}")
-    return [Span(text.format(name=state[fact.who].name, other=state[fact.after].name), "strong")]
+    return deed(_("{name} delays until after {other}"), name=state[fact.who].noun, other=state[fact.after].noun)
 
 
 @tells(f.Joined, "deed")
@@ -60,21 +60,20 @@ def _joined(fact: f.Joined, _state: State) -> Told:
     text = _("{name} waits to enter") if fact.combatant.away else _("{name} joins the fight")
     if (due := fact.combatant.sheet.arrives) is not None:
         text = _("{name} is due in round {round}")
-    return [Span(text.format(name=fact.combatant.name, round=due), "strong")]
+    return deed(text, name=fact.combatant.noun, round=due)
 
 
 def _came_or_went(state: State, who: int, owner: int | None, alone: str, called: str) -> Told:
     text = alone if owner is None else called
-    return [Span(text.format(name=state[who].name, owner=owner is not None and state[owner].name), "strong")]
+    return deed(text, name=state[who].noun, owner=owner is not None and state[owner].noun)
 
 
 @tells(f.Entered, "deed")
 def _entered(fact: f.Entered, state: State) -> Told:
     sheet = state[fact.who].sheet
     if sheet.arrives and fact.summoned_by is None:
-        return [
-            Span(_("{name} arrives").format(name=sheet.name) + (f" → {sheet.zone}" if sheet.zone else ""), "strong")
-        ]
+        text = _("{name} arrives → {zone}") if sheet.zone else _("{name} arrives")
+        return deed(text, name=state[fact.who].noun, zone=zone_noun(state.scenario, sheet.zone or ""))
     return _came_or_went(state, fact.who, fact.summoned_by, _("{name} joins the fight"), _("{owner} summons {name}"))
 
 
@@ -85,7 +84,7 @@ def _left(fact: f.Left, state: State) -> Told:
 
 @tells(f.Removed, "deed")
 def _removed(fact: f.Removed, state: State) -> Told:
-    return [Span(_("{name} is removed from the fight").format(name=state[fact.who].name), "strong")]
+    return deed(_("{name} is removed from the fight"), name=state[fact.who].noun)
 
 
 @tells(f.Edited)
@@ -94,7 +93,7 @@ def _edited(fact: f.Edited, state: State) -> Told:
     old = asdict(one.sheet) | {"owner": None if one.owner is None else state[one.owner].name}
     new = asdict(fact.sheet) | {"owner": None if fact.owner is None else state[fact.owner].name}
     changes = [
-        f"{local_word(schema.SHEET.words, key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
+        f"{key_title(schema.SHEET.words, key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
         for key, value in new.items()
         if value != old[key] and key not in ("cover", "away", "marks", "grenades", "items", "templates")
         for reader in [schema.SHEET.keys[key][1]]

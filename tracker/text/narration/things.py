@@ -3,29 +3,28 @@
 from tracker.fight.facts import things as f
 from tracker.fight.state import State
 from tracker.text.i18n import _
-from tracker.text.labels import item_label, weapon_label
-from tracker.text.narration.base import Told, about, names, tells
-from tracker.text.spans import Span
+from tracker.text.labels import item_noun, weapon_noun
+from tracker.text.narration.base import Told, befell, deed, names, tells
 
 
 @tells(f.Gave, "deed")
 def _gave(fact: f.Gave, state: State) -> Told:
-    thing = (weapon_label if fact.is_weapon else item_label)(state.scenario, fact.thing)
-    text = f"{state[fact.who].name} → {state[fact.taker].name}: "
-    return [
-        Span(text, "strong"),
-        Span(_("handed over ({thing})").format(thing=thing + f" ×{fact.count}" * (fact.count > 1))),
-    ]
+    thing = (weapon_noun if fact.is_weapon else item_noun)(state.scenario, fact.thing)
+    text = _("{name} gives {thing} to {taker}") if fact.count == 1 else _("{name} gives {thing} ×{count} to {taker}")
+    return deed(text, name=state[fact.who].noun, taker=state[fact.taker].noun, thing=thing, count=fact.count)
 
 
 @tells(f.Carried)
 def _carried(fact: f.Carried, state: State) -> Told:
-    return about(state, fact.who, _("taken along"))
+    if fact.by is None:
+        return befell(state, fact.who, _("{name} is taken along"))
+    return befell(state, fact.by, _("{name} takes {other} along"), other=state[fact.who].noun)
 
 
 @tells(f.Rested, "deed")
 def _rested(fact: f.Rested, state: State) -> Told:
-    return [
-        Span(_("A rest: {targets}").format(targets=names(state, fact.targets)), "strong"),
-        Span(" (" + _("reloaded, uses and charges restored") + ")"),
-    ]
+    if len(fact.targets) == 1:
+        text = _("{names} rests (weapons are reloaded, and uses and charges come back)")
+    else:
+        text = _("{names} rest (weapons are reloaded, and uses and charges come back)")
+    return deed(text, names=names(state, fact.targets))

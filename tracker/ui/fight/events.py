@@ -10,7 +10,7 @@ from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.rules import events
-from tracker.text.describe import house_rules
+from tracker.text.definitions import house_rules
 from tracker.text.i18n import _, ngettext
 from tracker.text.narration import tell
 from tracker.text.spans import Span

@@ -7,7 +7,8 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.session import Session
-from tracker.text.describe import clock_text, field_text, house_rules
+from tracker.text.definitions import house_rules
+from tracker.text.describe import clock_text, field_text
 from tracker.text.i18n import N_, _
 from tracker.text.narration import narrate
 from tracker.text.spans import Span, clip, joined

@@ -13,9 +13,8 @@ from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
 from tracker.text.chances import percent
+from tracker.text.definitions import ability_summary, condition_summary
 from tracker.text.describe import (
-    ability_summary,
-    condition_summary,
     effect_text,
     protection_parts,
     skills_text,

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
 from tracker.rules.space import zones_in
-from tracker.text.describe import condition_summary
+from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label, rounds_label
 from tracker.text.spans import Span, Tone, column, joined

@@ -18,7 +18,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
-from tracker.text.describe import house_rules
+from tracker.text.definitions import house_rules
 from tracker.text.i18n import N_, _, language
 from tracker.text.labels import ability_label, condition_label, item_label, label, weapon_label
 from tracker.text.spans import Span, capital

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from tracker.fight import keywords
 from tracker.fight.definitions import HouseRules
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
-from tracker.text.describe import house_rules
+from tracker.text.definitions import house_rules
 from tracker.text.grammar import VERBS
 from tracker.text.i18n import N_, _
 from tracker.text.labels import label

@@ -12,7 +12,7 @@ from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.rules.abilities import ability_target_objection
 from tracker.rules.step import Objection
-from tracker.text.describe import ability_summary
+from tracker.text.definitions import ability_summary
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.text.translation import translated

@@ -8,11 +8,13 @@ from tracker.fight.commands import Next
 from tracker.fight.definitions import Condition
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
+from tracker.messages import noun
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import hysteria_target
 from tracker.rules.upkeep import checked_by, would_touch
 from tracker.text.chances import figures, percent
-from tracker.text.describe import bans_parts, each_turn_text, outcome_text, shake_off_text, source_text
+from tracker.text.definitions import bans_parts, each_turn_text, outcome_text, shake_off_text
+from tracker.text.describe import source_noun
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label
 from tracker.text.spans import Span, Tone
@@ -29,7 +31,7 @@ def _said(text: str, tone: Tone) -> Demand:
 
 
 def _bans(state: State, one: Combatant, effect: Effect, rules: Condition) -> list[str]:
-    source = source_text(state, effect.source) or _("the cause of its fear")
+    source = source_noun(state, effect.source) or noun(_("the cause of its fear"))
     if rules.only_at_source:
         if (target := hysteria_target(state, one)) is None:
             return [_("may only attack and move")]
@@ -87,7 +89,9 @@ def demands(state: State, one: Combatant) -> list[Demand]:
     found.sort(key=lambda demand: demand.full[0].tone != "bad")
     for reflex in one.holds:
         text = _("Holding back {reflex}: rolls as the turn ends, holds {chance}.")
-        found.append(_said(text.format(reflex=label(reflex), chance=percent(hold_chance(state, one, reflex))), "warn"))
+        found.append(
+            _said(text.format(reflex=noun(label(reflex)), chance=percent(hold_chance(state, one, reflex))), "warn")
+        )
     works = (state.rules_of(one, effect).each_turn for effect in one.effects)
     if any(work and work.lethality is not None for work in works) and (risk := _RISK.spans(state, one)):
         found.append(Demand(risk, risk))

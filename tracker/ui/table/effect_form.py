@@ -8,7 +8,7 @@ from tracker.fight.conditions import LABEL
 from tracker.fight.kinds import Scope
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain
-from tracker.text.describe import condition_summary
+from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import condition_label, label
 from tracker.text.spans import Span

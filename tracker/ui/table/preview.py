@@ -16,7 +16,7 @@ from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
 from tracker.text.chances import bar, figures, percent
-from tracker.text.describe import condition_summary
+from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import condition_label
 from tracker.text.spans import Span, column

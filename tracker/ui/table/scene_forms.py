@@ -8,7 +8,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.rules import events
 from tracker.rules.space import zones_in
-from tracker.text.describe import condition_summary
+from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import condition_label, effect_label
 from tracker.text.spans import Span, joined

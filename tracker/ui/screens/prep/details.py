@@ -7,7 +7,8 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
 from tracker.storage.draft import Draft, Entry
-from tracker.text.describe import definition_summary, protection_parts, sheet_summary
+from tracker.text.definitions import definition_summary, sheet_summary
+from tracker.text.describe import protection_parts
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, condition_label, gear_label, label, weapon_label
 from tracker.text.spans import Span, capital

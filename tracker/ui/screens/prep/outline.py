@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.uses import override_of
-from tracker.text.describe import house_rules
+from tracker.text.definitions import house_rules
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
