@@ -1,5 +1,7 @@
 """How the prep screen words a table: its title, a line about it, and all of it."""
 
+import re
+from collections import Counter
 from typing import cast
 
 from tracker.fight import schema
@@ -58,11 +60,12 @@ def summary_of(scenario: Scenario, section: str, name: str) -> str:
 
 
 def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
-    """The whole map, since a zone means little alone."""
-    rows = []
-    for key in scenario.zone:
-        here = ", ".join(sheet.name for sheet in scenario.combatant if sheet.zone == key)
-        title = Span(key, "accent" if key == key_in(scenario, "zone", name) else "strong")
+    """It, and then the rest of the map, since a zone means little alone."""
+    rows, chosen = [], key_in(scenario, "zone", name)
+    for key in dict.fromkeys((chosen, *scenario.zone)):
+        groups = Counter(re.sub(r" \d+$", "", sheet.name) for sheet in scenario.combatant if sheet.zone == key)
+        here = ", ".join(f"{group} ×{count}" if count > 1 else group for group, count in groups.items())
+        title = Span(key, "accent" if key == chosen else "strong")
         rows += wrap([title, Span(f" {summary_of(scenario, 'zone', key)}")], width, hang=2)
         rows += prose(here, width, "dim", 2) if here else []
     return rows

@@ -63,7 +63,7 @@ class PrepScreen(MainScreen):
         self._estimate = Estimate(app_state.seed, "estimate")
         self._roster = Choices("roster", opens_at_once=False).add_class("box", update=False)
         self._sheet = Lines(lambda width: self._line.details(width), "sheet", "box scrolls aside")
-        self._offers = Lines(self._offer_rows, "offers", "box scrolls")
+        self._offers = Lines(self._offer_rows, "offers")
         self._file = Lines(self._file_rows, "file", "box scrolls aside")
         self._editors: list[Dialog] = []
         # What the roster was last made from, and what the file was last scrolled to.
@@ -216,7 +216,6 @@ class PrepScreen(MainScreen):
         titles = {
             self._roster: combatants_label(len(last_scenario(self.draft).combatant)),
             self._sheet: self._line.title,
-            self._offers: _("Preparing"),
             self._file: self._shown_file.name,
         }
         for box, title in titles.items():
@@ -266,10 +265,11 @@ class PrepScreen(MainScreen):
             ("rules", _("house rules"), True),
             ("title", _("title, notes"), True),
             ("include", _("include"), True),
+            ("follow", _("next encounter"), True),
             ("balance", _("balance"), True),
             ("vary", _("vary"), True),
         )
-        return [*rows, *self.offers(((name, text) for name, text, applies in offers if applies), width)]
+        return [*rows[:4], *self.offers(((name, text) for name, text, applies in offers if applies), width)]
 
     def _file_rows(self, width: int) -> list[Row]:
         """Each fault stands under its line. A row's link is the number of its line."""
