@@ -1,5 +1,6 @@
 """Working the prep screen by keys."""
 
+import re
 from pathlib import Path
 
 from textual import events
@@ -11,14 +12,21 @@ from tracker.ui import requests
 MINE = Path("mine.toml")
 TWO = "title = 'Mine'\n\n[[combatant]]\nname = 'Ann' # keep me\nside = 'a'\n\n[[combatant]]\nname = 'Bob'\nside = 'b'\n"
 _MORE_KEYS = {"⌕": "ctrl+f", "✎": "ctrl+e"}
+# What can only be a field's text is pasted, since each key costs a repaint.
+_KEYS = re.compile(r"(?<=[⌕⌧⌥✎])[\w ]{2,}|(?<=⇥)[\w ,]{4,}|.")
+
+
+def _event(key):
+    if len(key) > 1:
+        return events.Paste(key)
+    return events.Key(_MORE_KEYS[key], None) if key in _MORE_KEYS else key_events(key)[0]
 
 
 class Preparing(Piloted):
     """With ⌕ to find a field, and ✎ to copy and edit."""
 
     async def type(self, keys):
-        sent = (events.Key(_MORE_KEYS[key], None) if key in _MORE_KEYS else key_events(key)[0] for key in keys)
-        await self.send(*sent)
+        await self.send(*map(_event, _KEYS.findall(keys)))
 
     def under(self, label):
         """The line of a form that is under its current field."""

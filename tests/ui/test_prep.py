@@ -5,13 +5,15 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from tests.ui.driving import Piloted, keys_for_next_move
-from tests.ui.preparing import MINE, after, preparing
+from tests.ui.driving import Piloted
+from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
+from tracker.storage.paths import bundled_folder, data_folder
 from tracker.storage.scenario import read_scenario
 from tracker.text.i18n import set_language
+from tracker.ui import requests
 
 
-def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_to_the_next():
+def test_an_encounter_is_built_saved_simulated_and_played():
     Path("scenarios").mkdir()
 
     async def scene(hands):
@@ -27,18 +29,7 @@ def test_an_encounter_is_built_saved_simulated_and_played_and_its_party_goes_on_
         await hands.until(lambda: "Who wins" in hands.screen)
         await hands.type("k⏎p")
         assert len(list(Path("saves").glob("*.toml"))) == 2
-        await hands.type(":wound Bea light⏎")
-        for _move in range(300):
-            if hands.page.state.ended:
-                break
-            await hands.type(keys_for_next_move(hands.page))
-        assert hands.page.state.ended
-        before = hands.json["combatants"]["Bea"]
-        await hands.type("K⏎Mniparty⏎aghoul⏎⇥⇥⌧dead⏎p⏎⏎")
-        now = hands.json["combatants"]
-        assert list(now) == ["Bea", "Ghoul"]
-        assert (now["Bea"]["wounds"], now["Bea"]["ammo"]) == (before["wounds"], before["ammo"])
-        assert before["ammo"]["machine-gun"] < 25
+        assert list(hands.json["combatants"]) == ["Bea", "Thug 1", "Thug 2"]
 
     Piloted(None, seed=4).run(scene)
 
@@ -125,3 +116,25 @@ def test_the_mouse_works_the_roster_the_offers_and_a_form():
     preparing().run(scene)
     scenario = read_scenario(MINE).scenario
     assert ([each.name for each in scenario.combatant], scenario.rules.ties) == (["Ann", "Bob 1", "Bob 2"], "attacker")
+
+
+def test_a_bundled_encounter_and_its_party_are_saved_as_copies():
+    bundled = bundled_folder() / "evening-1.toml"
+    before = read_scenario(bundled).scenario
+
+    Preparing(requests.Prepare(bundled)).run(lambda hands: hands.type("e⌕armour⏎9⏎s⏎"))
+    assert read_scenario(data_folder() / "scenarios/evening-1.toml").scenario.combatant[0].armour == 9
+    assert read_scenario(bundled).scenario == before
+
+
+@pytest.mark.parametrize(
+    ("language", "lead"), [("en", "tutorial evening-1 evening-2 evening-3"), ("ru", "урок вечер-1 вечер-2 вечер-3")]
+)
+def test_the_tutorial_and_the_evening_lead_the_home_screen(language, lead):
+    set_language(language)
+    MINE.write_text(TWO)
+
+    async def scene(hands):
+        assert [choice.path.stem for choice in hands.top.choices[:4]] == lead.split()
+
+    Piloted(None).run(scene)

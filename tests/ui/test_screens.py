@@ -292,7 +292,7 @@ def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
     # A slash, a dot or a tilde typed into a file's name could lead out of the test's folder.
     keys = [*'abcdefgiklnoprstuvxzKPSVY0129+-=?,ф漢"[', *NAMED, *"⏎⏎⏎⎋⎋⇥⇥↓↓→"]
     starts = [(requests.GoHome(), key) for key in " /oP?⌘"]
-    starts += [(requests.Prepare(mine), key) for key in " aezgrtiSv"]
+    starts += [(requests.Prepare(mine), key) for key in " aezgrtiSvncmNx/"]
     starts += [(requests.PlayFile(CAST), key) for key in "=BYK"]
 
     def any_input():

@@ -43,7 +43,7 @@ def test_table(snap_compare, language, size, keys):
 @pytest.mark.parametrize("theme", ["textual-dark", "textual-light"])
 @pytest.mark.parametrize("page", ["home", "prep", "replay", "watch"])
 def test_other_pages(snap_compare, page, theme, monkeypatch):
-    monkeypatch.setattr("tracker.ui.screens.home.scenario_files", lambda: BUNDLED)
+    monkeypatch.setattr("tracker.storage.scenario_index.scenario_files", lambda: BUNDLED)
     hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
     if page == "prep":
         hands.open(requests.Prepare(bundled_folder() / "checkpoint.toml"))

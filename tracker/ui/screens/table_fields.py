@@ -155,9 +155,10 @@ class TableFields:
         """`link` checks what a value refers to, and may raise Invalid or TrackerError."""
         self._table, self._values, self._link, self._required = table, values, link, required
         self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
-        if (forms := self.field_at(("forms",))) and not forms.entered and language() != "ru":
+        for key in ("forms", "gender"):
             # Only Russian declines names.
-            forms.is_shown = lambda: False
+            if (field := self.field_at((key,))) and not field.entered and language() != "ru":
+                field.is_shown = lambda: False
         self._at_first = {key: field.entered for key, field in self.by_key.items()}
 
     @property

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from tracker.errors import TrackerError
+from tracker.storage.bundled_copies import ensure_own
 from tracker.storage.draft import Draft, Entry, empty_text, relative_name
-from tracker.storage.paths import free_name, scenario_files, slug, toml_files
+from tracker.storage.paths import free_name, scenario_files, slug, toml_files, typed_path
 from tracker.storage.scenario_index import is_scenario_file
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.storage.uses import drop_include
@@ -48,11 +49,10 @@ def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
     takes_players = Flag(_("move the players into it"), bool(players))
 
     def make() -> str:
-        path = folder / (name.entered if name.entered.lower().endswith(".toml") else f"{name.entered}.toml")
         if not name.entered:
             raise TrackerError(_("Fill in “{field}”.").format(field=name.label))
         with draft.together():
-            file = draft.include_new(path)
+            file = draft.include_new(typed_path(str(folder / name.entered)))
             for who in players if takes_players.entered else ():
                 if (one := draft.entry_of("combatant", who)) is not None:
                     move_to(draft, one, file)
@@ -68,7 +68,8 @@ def toggle_include(draft: Draft, name: str) -> None:
     if name in draft.includes:
         drop_include(draft, name)
     else:
-        draft.set(("include",), [*draft.includes, name])
+        name = relative_name(ensure_own(draft.path.parent / name), draft.path.parent)
+        draft.set(("include",), list(dict.fromkeys([*draft.includes, name])))
 
 
 def pick_include(prep: Prep) -> None:

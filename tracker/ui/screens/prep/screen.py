@@ -11,9 +11,11 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
+from tracker.storage.bundled_copies import save_draft
+from tracker.storage.campaign import own_copy
 from tracker.storage.draft import Draft, Entry, empty_text
 from tracker.storage.file_words import written_path
-from tracker.storage.paths import bundled_folder, free_name, scenarios_folder, slug
+from tracker.storage.paths import free_name, is_bundled, scenarios_folder, slug, typed_path
 from tracker.storage.source import document_of
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.text.i18n import _, language
@@ -39,7 +41,9 @@ _SECONDS_BETWEEN_LOOKS = 1
 
 def draft_of(path: Path | None) -> Draft:
     if path is None:
-        return Draft(free_name(scenarios_folder().resolve(), "encounter", unsaved_drafts()), empty_text(language()))
+        # Edits that were left unsaved under a name would be taken up by a new draft of that name.
+        taken = [scenarios_folder() / each.name for each in unsaved_drafts()]
+        return Draft(free_name(scenarios_folder(), "encounter", taken), empty_text(language()), language())
     return Draft(path, language=language())
 
 
@@ -133,24 +137,26 @@ class PrepScreen(MainScreen):
         self.action_run("edit")
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        path = self.draft.path
-        is_installed = path.parent.resolve() == bundled_folder().resolve() != scenarios_folder().resolve()
-        if self.draft.is_new or is_installed:
+        if self.draft.is_new or is_bundled(self.draft.path):
             self.save_as(then)
         else:
-            self._write(path, then)
+            self._write(self.draft.path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        file = Text(_("File"), str(free_name(scenarios_folder(), slug(self.draft.title))))
+        draft = self.draft
+        folder, stem = draft.path.parent if draft.includes else scenarios_folder(), slug(draft.title)
+        if is_bundled(draft.path):
+            # Under its own name, the encounter before it leads to the copy.
+            folder, stem = own_copy(draft.path).parent, draft.path.stem
+        file = Text(_("File"), str(free_name(folder, stem, draft.files[1:])))
 
         def write() -> None:
-            path = Path(file.value or ".").expanduser()
-            self._write(path if path.suffix else Path(f"{path}.toml"), then)
+            self._write(typed_path(file.value or "."), then)
 
         self.app.push_screen(Form(self.app_state, _("Save the scenario"), [file], write))
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        self.draft.save(path)
+        self.draft = save_draft(self.draft, path, language())
         self.say(_("Wrote {path}.").format(path=path), "good")
         then()
 
