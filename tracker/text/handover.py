@@ -1,5 +1,6 @@
 """A party as it leaves a fight, a line for each."""
 
+from collections import Counter
 from pathlib import Path
 
 from tracker.fight.state import Combatant, State
@@ -7,6 +8,12 @@ from tracker.rules.interlude import lasting_effects
 from tracker.text.describe import effect_text, weapon_text, wound_text
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, item_label, label
+
+
+def _wounds(one: Combatant) -> list[str]:
+    """The worst first, and like ones together."""
+    alike = Counter(map(wound_text, sorted(one.wounds, key=lambda wound: -wound.rank)))
+    return [text if count == 1 else f"{count} × {text}" for text, count in alike.items()]
 
 
 def _supplies(state: State, one: Combatant, first: Combatant | None) -> list[str]:
@@ -32,7 +39,7 @@ def condition_after(state: State, one: Combatant, first: Combatant | None) -> st
         return label("dead")
     parts = [
         *([label("away")] if one.away else []),
-        *(list(map(wound_text, one.wounds)) or ([] if one.away else [_("unhurt")])),
+        *(_wounds(one) or ([] if one.away else [_("unhurt")])),
         *(effect_text(state.scenario, effect) for effect in lasting_effects(state, one)),
         *_supplies(state, one, first),
     ]

@@ -1,9 +1,12 @@
 """Between two fights: the party rests, is written back to its file, and goes on to the next scenario."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
 from tracker.fight import readers
@@ -23,6 +26,7 @@ from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import PAGE
 from tracker.ui.screens.form import Form
 from tracker.ui.widgets.fields import Flag, Number, Pick, Text
 from tracker.ui.widgets.lines import Lines
@@ -49,6 +53,10 @@ def _sequels(campaign: Campaign) -> dict[Path | None, str]:
 
 
 class InterludeScreen(Form):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pageup", f"scroll_party(-{PAGE})", priority=True),
+        Binding("pagedown", f"scroll_party({PAGE})", priority=True),
+    ]
     DEFAULT_CSS = "InterludeScreen #handover { height: auto; max-height: 45vh; margin-top: 1; }"
 
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
@@ -80,6 +88,9 @@ class InterludeScreen(Form):
     def compose_body(self) -> ComposeResult:
         yield from super().compose_body()
         yield self._preview
+
+    def action_scroll_party(self, lines: int) -> None:
+        self._preview.scroll_by(lines)
 
     def _handover(self) -> Handover:
         team, following, allies = self._team.value, self._next.value, self._allies.value
@@ -115,11 +126,12 @@ class InterludeScreen(Form):
         if isinstance(plan, TrackerError):
             return prose(translated(plan), width, "bad")
         rows = [row for each in self._warnings(plan) for row in prose(each, width, "warn")]
+        rows += prose(files_text(list(plan.writes)), width, "dim")
         for name, condition in self._lines:
             first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
             rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
             rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
-        return [*rows, *prose(files_text(list(plan.writes)), width, "dim")]
+        return rows
 
     def _warnings(self, plan: Handover) -> list[str]:
         name, is_over = self._first.next_name, self._request.state.ended
@@ -137,8 +149,7 @@ class InterludeScreen(Form):
         done = _("The party is in {path}.").format(path=", ".join(map(_short, handover.homes)))
         if handover.next is None:
             return done
-        self._planned = None
-        self.close_then(lambda: self._request.go(requests.PlayFile(handover.next or Path())))
+        self.close_then(partial(self._request.go, requests.PlayFile(handover.next)))
         return None
 
     def hints(self) -> Hints:
