@@ -10,7 +10,9 @@ from tracker.fight.state import opening_state
 from tracker.rules.interlude import Interlude
 from tracker.storage import paths
 from tracker.storage.campaign import Campaign, rested
+from tracker.storage.party import survivors
 from tracker.storage.party_edits import Aftermath
+from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
 
 PARTY = """# Our heroes
@@ -157,8 +159,8 @@ def test_nothing_is_written_over_a_faulty_file_and_a_scenario_with_its_own_playe
         plan(fight)
 
 
-@pytest.mark.parametrize("names", [("evening-party", "evening-1", "evening-2", "evening-3")])
-def test_a_bundled_evening_goes_on_in_a_copy(names, monkeypatch):
+def test_a_bundled_evening_goes_on_in_a_copy(monkeypatch):
+    names = ("evening-party", "evening-1", "evening-2", "evening-3")
     folder = Path("bundled").resolve()
     folder.mkdir()
     monkeypatch.setattr(paths, "bundled_folder", lambda: folder)
@@ -175,6 +177,30 @@ def test_a_bundled_evening_goes_on_in_a_copy(names, monkeypatch):
     assert fight_in(paths.locate("evening-2", Path())).wounds("Ann") == ["medium", "light"]
     again = carried_on(fight_in(paths.locate("evening-1", Path())))
     assert (again.wounds("Ann"), again["Bob"]["status"]) == ([], "ready")
+
+
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[1] / "saves").glob("*.toml")), ids=lambda path: path.stem
+)
+def test_every_side_of_every_old_save_can_go_on(path):
+    save = read_save(path)
+    state = save.history.state
+    for place, team in enumerate(dict.fromkeys(state.team(one) for one in state.everyone() if one.in_play)):
+        fight = rested(Aftermath(opening_state(save.heading.scenario), state), team, Interlude(60, True, "reload"), 1)
+        file, alive = Path(f"{place}.toml"), survivors(fight.now, team)
+        if alive:
+            Campaign(fight, "ru").plan(team, None, file).carry_out()
+            after = opening_state(read_scenario(file).scenario)
+            assert [(one.name, one.wounds, one.sheet.weapons) for one in after.roster] == [
+                (one.name, one.wounds, one.sheet.weapons) for one in alive
+            ]
+            assert Campaign(fight, "ru").plan(team, None, file).writes == {}
+
+
+def test_each_bundled_file_that_has_a_sequel_or_is_included_is_never_written():
+    readings = [read_scenario(path) for path in paths.toml_files(paths.bundled_folder()) if paths.is_bundled(path)]
+    sequels = [paths.next_scenario(each.files[0], each.scenario.next) for each in readings if each.scenario.next]
+    assert sequels and all(map(paths.is_bundled, [*sequels, *(file for each in readings for file in each.files)]))
 
 
 def test_the_verb_writes_back_and_backs_up_what_it_replaces():

@@ -276,7 +276,7 @@ def test_clearing_what_a_template_gives_says_where_it_comes_from():
 
 
 def test_a_party_file_is_made_from_the_library_and_one_of_it_is_changed_for_one_scenario():
-    draft = draft_of("[[combatant]]\nname = 'Ann'\narmour = 5\n")
+    draft = draft_of("# the captain\n[[combatant]]\nname = 'Ann'\narmour = 5  # plate\n")
     party = draft.include_new(Path("party.toml"))
     draft.move_to(draft.entry_of("combatant", "Ann"), party)
     draft.copy("weapon", "rifle", "old rifle", party)
@@ -285,6 +285,7 @@ def test_a_party_file_is_made_from_the_library_and_one_of_it_is_changed_for_one_
     here, there = (read_scenario(path).scenario for path in (FILE, party))
     assert [(each.combatant[0].away, each.combatant[0].armour) for each in (here, there)] == [(True, 5), (False, 5)]
     assert there.weapon["old rifle"].ammo == there.weapon["rifle"].ammo > 0
+    assert "\n# the captain\n# plate\n[[combatant]]\n" in party.read_text()
     draft.override("Ann", {"away": None})
     assert "Ann" not in draft.text
 

@@ -94,10 +94,10 @@ HANDWRITTEN = """# Мой сценарий
 def test_saving_over_a_handwritten_file_keeps_its_comments_layout_and_bare_keys(encoding):
     FILE.write_bytes(HANDWRITTEN.replace("\n", "\r\n").encode(encoding))
     draft = Draft(FILE)
-    draft.edit_combatant(0, {"armour": 5, "toughness_rank": "high"})
-    draft.remove_combatant(1)
-    draft.add_combatant({"name": "Ян", "skills": {"безоружный бой": 1, "плавание": 2}})
-    draft.set_rules({"ties": "attacker"})
+    draft.update(("combatant", 0), {"armour": 5, "toughness_rank": "high"})
+    draft.remove(draft.entries("combatant")[1])
+    draft.add("combatant", {"name": "Ян", "skills": {"безоружный бой": 1, "плавание": 2}})
+    draft.update(("rules",), {"ties": "attacker"})
     draft.save()
     text = FILE.read_bytes().decode(encoding)
     assert text.startswith(
@@ -111,8 +111,8 @@ def test_saving_over_a_handwritten_file_keeps_its_comments_layout_and_bare_keys(
 @pytest.mark.parametrize("path", [CAST, *BUNDLED], ids=lambda path: path.stem)
 def test_an_edit_and_its_opposite_leave_every_line_as_it_was(path):
     draft = Draft(FILE, path.read_text("utf-8"))
-    draft.edit_combatant(0, {"ward": 7})
-    draft.edit_combatant(0, {"ward": None})
+    draft.update(("combatant", 0), {"ward": 7})
+    draft.update(("combatant", 0), {"ward": None})
     assert draft.text == path.read_text("utf-8")
 
 
@@ -122,10 +122,10 @@ def test_an_edit_and_its_opposite_leave_every_line_as_it_was(path):
 )
 def test_other_layouts_can_be_edited_too(text):
     draft = Draft(FILE, text)
-    draft.edit_combatant(0, {"armour": 2})
-    draft.add_combatant({"name": "B"})
-    draft.set_rules({"down_after": {"severe": 1}})
-    draft.set_root({"title": "T"})
+    draft.update(("combatant", 0), {"armour": 2})
+    draft.add("combatant", {"name": "B"})
+    draft.update(("rules",), {"down_after": {"severe": 1}})
+    draft.update((), {"title": "T"})
     scenario = draft.reading.scenario
     assert ([(each.name, each.armour) for each in scenario.combatant], scenario.title) == ([("A", 2), ("B", 0)], "T")
 
@@ -134,8 +134,8 @@ def test_a_faulty_edit_is_refused_and_a_change_on_disk_is_never_overwritten():
     FILE.write_text("[[combatant]]\nname = 'A'\n")
     draft = Draft(FILE)
     with pytest.raises(TrackerError, match="share the name"):
-        draft.add_combatant({"name": "a"})
-    draft.add_combatant({"name": "B"})
+        draft.add("combatant", {"name": "a"})
+    draft.add("combatant", {"name": "B"})
     FILE.write_text("[[combatant]]\nname = 'Theirs'\n")
     with pytest.raises(BadFile, match="changed on disk"):
         draft.save()

@@ -50,7 +50,7 @@ def after_interlude(state: State, who: Collection[int], interlude: Interlude, di
     roster = tuple(one if one.id in who else replace(one, away=True) for one in state.roster)
     state = replace(state, scenario=replace(state.scenario, event=()), roster=roster, air={}, fields={})
     state = replace(state, ended=state.started, active=None)
-    for one in party:
+    for one in roster:
         state = state.with_combatant(replace(one, effects=state.effects_with_air(one), holds={}))
     for command in _commands(party, interlude):
         state = decide(state, command, dice).state

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
@@ -20,6 +21,7 @@ from tracker.storage.own_weapons import party_suffix
 from tracker.storage.renaming import mentions
 from tracker.storage.scenario import DEFINITIONS
 from tracker.storage.source import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
+from tracker.storage.toml_layout import comments_in
 
 
 def starter_text(language: str) -> str:
@@ -228,11 +230,16 @@ class Draft(DraftFiles):
         self._write(one.file, swapped)
 
     def move_to(self, entry: Entry, file: Path) -> Entry:
-        table = self.get(entry.path, entry.file)
+        """Its comments go with it, and stand above it there."""
+        table, before = self.get(entry.path, entry.file), comments_in(self.text_of(entry.file))
         with self.together():
             self._drop(entry)
+            comments = list((Counter(before) - Counter(comments_in(self.text_of(entry.file)))).elements())
             named = {"name": entry.name, **table} if entry.section == "event" else table
-            return self.add(entry.section, named, entry.name if entry.section in DEFINITIONS else None, file)
+            moved = self.add(entry.section, named, entry.name if entry.section in DEFINITIONS else None, file)
+            written = self._written(moved.path, file)
+            self._write(file, edited(self.text_of(file), file, lambda editor: editor.comment(written, comments)))
+        return moved
 
     def override(self, name: str, values: Mapping[str, Any]) -> None:
         """Change an included character for this scenario only. None gives a key back to its own file."""
@@ -251,21 +258,6 @@ class Draft(DraftFiles):
             self.set(("title",), title or path.stem, path)
             self.set(("include",), [*self.includes, relative_name(path, self.path.parent)])
         return path.resolve()
-
-    def set_root(self, values: Mapping[str, Any]) -> None:
-        self.update((), values)
-
-    def set_rules(self, values: Mapping[str, Any]) -> None:
-        self.update(("rules",), values)
-
-    def add_combatant(self, values: Mapping[str, Any]) -> None:
-        self.add("combatant", values)
-
-    def edit_combatant(self, place: int, values: Mapping[str, Any]) -> None:
-        self.update(("combatant", place), values)
-
-    def remove_combatant(self, place: int) -> None:
-        self.remove(self._entries_in(self.own, "combatant")[place])
 
 
 def _as_data(value: Any) -> Any:

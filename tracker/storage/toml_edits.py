@@ -233,6 +233,11 @@ class Editor:
         is_near = comma is not None and "\n" not in self._read((comma, part.start))
         return [(comma if comma is not None and is_near else part.start, part.end)]
 
+    def comment(self, path: KeyPath, comments: list[str]) -> None:
+        self._put(
+            self._layout.line_start(self._layout.holding(path)[0].start), "".join(f"{each}\n" for each in comments)
+        )
+
     def rename(self, path: KeyPath, key: str) -> None:
         self._splice(*((part.keys[path], self._key(key)) for part in self._layout.parts if path in part.keys))
 

@@ -123,6 +123,10 @@ class _Parser:
         self._advance()
 
 
+def comments_in(text: str) -> list[str]:
+    return [found.group() for found in TOKEN.finditer(text) if found.group().startswith("#")]
+
+
 class Layout:
     """The text must end with a line break."""
 

@@ -15,8 +15,8 @@ from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.campaign import Campaign, Handover, rested
 from tracker.storage.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.party_edits import Aftermath
-from tracker.storage.paths import is_bundled, scenario_files, toml_files, typed_path
-from tracker.storage.save_format import looks_like_save
+from tracker.storage.paths import is_bundled, toml_files, typed_path
+from tracker.storage.scenario_index import is_scenario_file, list_scenarios
 from tracker.text.handover import condition_after, files_text
 from tracker.text.i18n import _, language
 from tracker.text.labels import team_label
@@ -41,13 +41,13 @@ def _short(path: Path) -> str:
 
 def _sequels(campaign: Campaign) -> dict[Path | None, str]:
     """The one that is named, those beside this one, and then the GM's others."""
-    beside = toml_files(campaign.file.parent) if campaign.file and not is_bundled(campaign.file) else []
-    found = (path.resolve() for path in (*beside, *scenario_files()) if not is_bundled(path))
-    named = [campaign.next.resolve()] if campaign.next else []
-    names: dict[Path | None, str] = {path: path.stem for path in named}
+    beside = filter(is_scenario_file, toml_files(campaign.file.parent)) if campaign.file else ()
+    listed = {each.path.resolve(): each.kind for each in list_scenarios(language() == "ru")}
+    names: dict[Path | None, str] = {campaign.next.resolve(): campaign.next.stem} if campaign.next else {}
     names[None] = _("stay here")
-    for path in found:
-        if path != campaign.file and path.stem not in names.values() and not looks_like_save(path):
+    for path in (*beside, *listed):
+        is_another = path != campaign.file and path.stem not in names.values()
+        if is_another and listed.get(path) != "party" and not is_bundled(path):
             names[path] = path.stem
     return names
 
@@ -57,7 +57,6 @@ class InterludeScreen(Form):
         Binding("pageup", f"scroll_party(-{PAGE})", priority=True),
         Binding("pagedown", f"scroll_party({PAGE})", priority=True),
     ]
-    DEFAULT_CSS = "InterludeScreen #handover { height: auto; max-height: 45vh; margin-top: 1; }"
 
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
         state = request.state
