@@ -1,5 +1,6 @@
 """The Textual app: input goes in through the gate, and the navigator says which screen is open."""
 
+import asyncio
 import gc
 import signal
 import sys
@@ -82,12 +83,19 @@ class TrackerApp(App[None], inherit_bindings=False):
 
 
 def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
-    """With no terminal to put back, let go of the save and die as the signal asks."""
+    """With no terminal to put back, let go of the save and die as the signal asks, but not halfway through a write."""
+
+    def die() -> None:
+        try:
+            app.navigator.close()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
     try:
-        app.navigator.close()
-    finally:
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
+        asyncio.get_running_loop().call_soon_threadsafe(die)
+    except RuntimeError:
+        die()
 
 
 def run_app(app_state: AppState, first: Request) -> None:
