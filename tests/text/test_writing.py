@@ -287,6 +287,9 @@ class Maker:
             case c.Contest():
                 ids = self.random.sample(self.ids, 4)
                 return replace(made, parties=((ids[0],), tuple(ids[1:3]), (ids[3],))[: self.random.randint(2, 3)])
+            case c.Add(dice=dice):
+                rolled = {"dice": dice[:1] * len(dice), "count": 1} if dice else {"bonus": 0}
+                return replace(made, **rolled)
             case c.SetField():
                 return replace(made, strength=made.strength % (2 if made.kind == "antimagic" else 5))
             case c.Amend(severity=None, part=None, spot=None):
@@ -393,7 +396,7 @@ FIGHT = Fight('start; add Guard x12; add "all"; add Ida light; add "Smith, J"', 
         ("throw lemon at zone:bar, Ida", "бросить lemon в зона:bar, Ida"),
         ('kill Rolf, "all", "Smith, J"', 'убить Rolf, "all", "Smith, J"'),
         ('wound "Ida" light at knee', "ранение Ida лёгкое в knee"),
-        ('heal "Guard 1" 2', 'исцелить "Guard 1" 2'),
+        ("heal Guard 1 2", "исцелить Guard 1 2"),
         ("roll d20 rolled Guard 1 2", "бросок d20 выпало Guard 1 2"),
         ("act jumps, by force", "действие jumps, by force"),
         ('act "jumps" force', 'действие "jumps" всё-равно'),

@@ -217,6 +217,17 @@ class Add(Command, frozen=True):
     sheet: Sheet
     count: int = 1
     owner: Id | None = None
+    # Where the count is rolled: the sides of each die, and what is added. Then `count` is 1.
+    dice: tuple[int, ...] = ()
+    bonus: int = 0
+
+    @property
+    def most(self) -> int:
+        return max(1, sum(self.dice) + self.bonus) if self.dice else self.count
+
+    @property
+    def formula(self) -> str:
+        return f"{len(self.dice)}d{self.dice[0]}" + (f"{self.bonus:+}" if self.bonus else "")
 
 
 class Enter(Command, frozen=True):

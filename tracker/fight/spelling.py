@@ -10,6 +10,8 @@ from tracker.messages import Message
 
 Word = TypeVar("Word", bound=str)
 
+_ROOT = 4
+_MOST_CHOICES = 60
 _SAME = str.maketrans({"ё": "е", "−": "-", "–": "-", "—": "-", "\u200b": None, "\ufeff": None})
 _CYRILLIC = re.compile("[а-я]", re.IGNORECASE)
 # Control codes, lone surrogates, line separators and the marks that reverse the text after them.
@@ -46,17 +48,24 @@ def is_cyrillic(text: str) -> bool:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
+    """A slip of the fingers, or a word of the same root. Letters shared by chance make no likeness."""
+    from difflib import SequenceMatcher, get_close_matches
 
+    typed = normalise(word)[:80]
     spelled = {normalise(candidate): candidate for candidate in known}
-    return next((spelled[close] for close in get_close_matches(normalise(word)[:80], spelled, n=1, cutoff=0.6)), None)
+    for close in get_close_matches(typed, spelled, n=5, cutoff=0.6):
+        is_slip = close[:1] == typed[:1] and abs(len(close) - len(typed)) < 2
+        if is_slip or close[:2] == typed[:2] or SequenceMatcher(None, close, typed).ratio() >= 0.7:
+            return spelled[close]
+    same_root = (each for each in spelled if len(typed) >= _ROOT and each[:_ROOT] == typed[:_ROOT])
+    return spelled.get(min(same_root, key=len, default=""))
 
 
 def _did_you_mean(word: str) -> str:
     return Message("Did you mean “{word}”?", word=word)
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> str:
     """A sentence naming the nearest valid word, or the valid ones if none is near."""
     known = list(known)
     if near := nearest(word, known):
@@ -64,7 +73,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = [candidate for candidate in known if is_cyrillic(candidate) == is_cyrillic(word)] or known
     if not choices:
         return Message("There are none to choose from.")
-    return Message("Choose from: {words}.", words=listed(choices))
+    return Message("Choose from: {words}.", words=listed(choices, most))
 
 
 def listed(words: list[str], most: int = 12) -> str:

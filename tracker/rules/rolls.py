@@ -119,13 +119,18 @@ def make_check(step: Step, command: Check) -> None:
 
 @rule
 def roll_freely(step: Step, command: FreeRoll) -> None:
+    roll_total(step, command.dice, command.bonus, command.formula)
+
+
+def roll_total(step: Step, dice: tuple[int, ...], bonus: int, formula: str) -> int:
     """Each die's total runs on from those before it, so that the last one's is the result."""
-    total, faces = command.bonus, []
-    for die in command.dice:
+    total, faces = bonus, []
+    for die in dice:
         if die > 0:
             face = step.roll(None, "free", {"mod": total} if total else {}, sides=die).total - total
         else:
             face = -step.roll(None, "free", {}, sides=-die).total
         faces.append(face)
         total += face
-    step.record(RolledFreely(command.formula, tuple(faces), total))
+    step.record(RolledFreely(formula, tuple(faces), total))
+    return total

@@ -18,6 +18,7 @@ from tracker.fight.state import Combatant, State, recruit, starting_items
 from tracker.messages import Message
 from tracker.rules import order
 from tracker.rules.effects import adopt_condition, tick_effects
+from tracker.rules.rolls import roll_total
 from tracker.rules.space import zone_named
 from tracker.rules.step import Step, rule
 from tracker.rules.turns import pass_turn
@@ -49,9 +50,9 @@ def _number_of(name: str, stem: str) -> int:
 @rule
 def add(step: Step, command: Add) -> None:
     state, sheet = step.state, command.sheet
-    if len(state.everyone()) + command.count > MAX_COMBATANTS:
+    if len(state.everyone()) + command.most > MAX_COMBATANTS:
         raise CommandError("too-many", Message("A fight holds at most {most} combatants.", most=MAX_COMBATANTS))
-    names = new_names(state, sheet.name, command.count)
+    names = new_names(state, sheet.name, command.most)
     if len(names[-1]) > MAX_NAME:
         raise CommandError("malformed", Message("A name has at most {most} characters. Shorten it.", most=MAX_NAME))
     if command.owner is not None and sheet.side is None:
@@ -61,6 +62,9 @@ def add(step: Step, command: Add) -> None:
     for template in filter(None, map(state.scenario.library.get, sheet.templates)):
         for effect in template.effects:
             adopt_condition(step, effect.name)
+    if command.dice:
+        count = roll_total(step, command.dice, command.bonus, command.formula)
+        names = new_names(state, sheet.name, max(1, count))
     for name in names:
         one = recruit(state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner)
         # A copy joins its squad however it was made.

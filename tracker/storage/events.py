@@ -107,7 +107,9 @@ class _Reader:
         for zone in filter(None, zones):
             zone_named(self._state, zone)
         if isinstance(command, c.Add | c.Define):
-            self._state = decide(self._state, command, NoDice()).state
+            # Of a rolled number of newcomers, only the first is sure to come.
+            sure = replace(command, dice=()) if isinstance(command, c.Add) else command
+            self._state = decide(self._state, sure, NoDice()).state
         return command
 
     def _note(self, command: c.Command) -> None:

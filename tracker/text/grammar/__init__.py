@@ -1,6 +1,7 @@
 """The one grammar behind scripts and the `:` line: from a line to a command, and back."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from tracker.dice import Called, Given
 from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Command, Group
 from tracker.fight.history import History
-from tracker.fight.spelling import normalise
+from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State
 from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
@@ -16,8 +17,10 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, read_dice
 from tracker.text.grammar.quoting import plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
+from tracker.text.grammar.small_words import CASE_AFTER
 from tracker.text.i18n import _, speaking
 from tracker.text.translation import translated
+from tracker.text.word_forms import CASES, Case, decline, name_in
 
 __all__ = [
     "VERBS",
@@ -35,6 +38,7 @@ __all__ = [
 VERB_WORDS = verb_words()
 # Enough to name everyone in the largest fight.
 _LONGEST_LINE = 100_000
+_MOST_DECLINED = 100
 
 
 class Parsed(NamedTuple):
@@ -113,8 +117,30 @@ def completions(text: str, state: State, history: History | None = None) -> tupl
         with suppress(CommandError):
             read_command(line)
         typed = normalise(text[start:].lstrip('"')) + (" " if text[start:].endswith(" ") else "")
-        found = [word for word in dict.fromkeys(line.expected) if normalise(word).startswith(typed)]
+        found = _offered(line, typed)
         # A finished “zone:” or “armour=” asks for what comes after it.
         if found and not typed.endswith((":", "=")):
             return start, found
     return len(text), []
+
+
+def _offered(line: Line, typed: str) -> list[str]:
+    """A name is offered in the case that the word before it asks for, or in any that has been begun."""
+    words = list(dict.fromkeys(line.expected))
+    # Declining every name costs more than a key may, so a long list waits for its first letter.
+    names = [word for word in words if word in line.expected_names and is_cyrillic(word[:1])]
+    names = [name for name in names if normalise(name)[:1] == typed[:1] or (not typed and len(names) <= _MOST_DECLINED)]
+    sheets = {one.name: one.sheet for one in line.state.everyone()} if names else {}
+
+    def declined(name: str, case: Case) -> str:
+        return name_in(sheets[name], case) if name in sheets else decline(name, case)
+
+    def fitting(offers: Iterable[str]) -> list[str]:
+        return [word for word in dict.fromkeys(offers) if normalise(word).startswith(typed)]
+
+    before = normalise(line.tokens[-1].text) if line.tokens else ""
+    case = CASE_AFTER.get(before)
+    in_case = {name: declined(name, case) for name in names} if case else {}
+    return fitting(in_case.get(word, word) for word in words) or fitting(
+        declined(name, case) for name in names for case in CASES
+    )

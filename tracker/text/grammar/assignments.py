@@ -95,12 +95,23 @@ def _value(line: Line, table: Table, key: str, inner: str) -> Any:
     reader = table.keys[key][1]
     tokens = take_value(line)
     text = text_of(line, tokens)
+    if reader is schema.NAME:
+        _refuse_swallowed(line, table, len(tokens))
     is_none = key != "name" and is_nothing(line, tokens)
     if isinstance(reader, MapOf) and inner:
         if key != "down_after" and is_none:
             return {reader.key.read(inner): None}
         return reader.read({inner: text})
     return None if is_none else read_whole(line, reader, tokens)
+
+
+def _refuse_swallowed(line: Line, table: Table, taken: int) -> None:
+    """In `side=red armour 5` an `=` was left out, and the side is not called that."""
+    for ahead in range(1 - taken, 0):
+        is_key = table.words.get(line.bare(ahead)) or line.at_keyword("mod", ahead)
+        if line.at_signed(ahead) or (is_key and line.at_number(ahead + 1)):
+            reason = _("“{word}” makes no sense here.").format(word=line.bare(ahead)[:40])
+            raise invalid(f"{reason} {_('If it is part of the text before it, put all that text in quotes.')}")
 
 
 def _linked(line: Line, key: str, value: Any) -> Any:

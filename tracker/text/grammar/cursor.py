@@ -1,37 +1,36 @@
 """Reading a command line a word at a time, and noting what could have come next for completion."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from tracker.errors import Malformed
-from tracker.fight.kinds import MAX_NAME
 from tracker.fight.readers import Invalid, Number, Reader
-from tracker.fight.spelling import Lexicon, normalise, plain, squash, suggestion
-from tracker.text.grammar.names import Names
+from tracker.fight.spelling import Lexicon, normalise, plain
+from tracker.text.grammar.small_words import ARTICLES, NUMBERS
 from tracker.text.i18n import _, language
 from tracker.text.translation import local_word, translated
+from tracker.text.word_forms import is_form_of, is_russian
 
-T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
 # The small words between a command's parts. Unlike a Lexicon's, one Russian word may serve several.
 KEYWORDS = {
-    "with": "с, из, оружием",
-    "aim": "прицел, прицельно",
+    "with": "с, со, из, оружием, using",
+    "aim": "прицел, прицельно, целясь, целится, aiming",
     "flank": "фланг, обход",
     "for": "для",
     "at": "в, во, по, на",
     "to": "в, во, на, к",
     "of": "от, перед",
     "from": "от, у",
-    "vs": "против, versus",
+    "vs": "против, сложность, сложностью, versus, against, difficulty",
     "on": "на",
     "every": "каждые, каждый",
     "turns": "ходов, хода, ход, turn",
     "rounds": "раундов, раунда, раунд, round",
     "secret": "тайно",
-    "lethality": "убойность",
+    "lethality": "убойность, убойностью",
     "after": "после",
     "all": "все, всё",
     "side": "сторона",
@@ -39,7 +38,7 @@ KEYWORDS = {
     "template": "шаблон",
     "with-rules": "с-правилами",
     "by": "за",
-    "mod": "мод",
+    "mod": "мод, модификатор, modifier",
     "defence-mod": "мод-защиты, defense-mod",
     "damage-mod": "мод-урона",
     "force": "всё-равно, принудительно, форс",
@@ -51,6 +50,10 @@ KEYWORDS = {
 _FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+?\.(?=")|[^\s,=:]+)', re.DOTALL)
 _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
+_ANY_KEYWORD = frozenset().union(*_FORMS.values())
+METRES = ("m", "metres", "meters", "metre", "meter", "м", "метров", "метра", "метр")
+STRIKES = ("times", "shots", "strikes", "раз", "раза", "выстрела", "выстрелов", "выстрелами", "удара", "ударов")
+_MEASURES = {*METRES, *STRIKES, *_FORMS["turns"], *_FORMS["rounds"]}
 
 
 def quoted(text: str) -> str:
@@ -79,10 +82,25 @@ def tokens_of(line: str) -> list[Token]:
     return tokens
 
 
+def _drop_full_stop(tokens: list[Token]) -> bool:
+    """The mark that ends a sentence is no part of its last word. In a KEY=VALUE it is, unless that is a number."""
+    if len(tokens) > 1 and tokens[-2].is_quoted and not tokens[-1].is_quoted and tokens[-1].text in (".", "!"):
+        tokens.pop()
+        return False
+    if not tokens or (last := tokens[-1]).is_quoted or (word := last.text.rstrip(".!…")) in ("", last.text):
+        return False
+    is_number = len(tokens) > 1 and tokens[-2].text == "=" and word.lstrip("+-").isdecimal()
+    if not is_number and any(token.is_mark and token.text == "=" for token in tokens):
+        return False
+    tokens[-1] = last._replace(text=word, end=last.start + len(word))
+    return True
+
+
 class Cursor:
     def __init__(self, line: str) -> None:
         self.line = line
         self.tokens = tokens_of(line)
+        self.full_stop = _drop_full_stop(self.tokens)
         self.place = 0
         # The keywords that end free text in this command.
         self.stops: set[str] = set()
@@ -90,6 +108,8 @@ class Cursor:
         # Dice may follow with no keyword before them, so a number ends a name unless it is part of it.
         self.stops_at_dice = False
         self.expected: list[str] = []
+        # Those among them that are names, which completion may decline.
+        self.expected_names: set[str] = set()
 
     def peek(self, ahead: int = 0) -> Token | None:
         return self.tokens[self.place + ahead] if self.place + ahead < len(self.tokens) else None
@@ -102,6 +122,45 @@ class Cursor:
     def expect(self, words: Callable[[], Iterable[str]]) -> None:
         if self.peek() is None:
             self.expected += words()
+
+    def expect_names(self, names: Callable[[], Iterable[str]]) -> None:
+        if self.peek() is None:
+            self.expected += names()
+            self.expected_names.update(names())
+
+    def word(self, ahead: int = 0) -> str:
+        """As `bare`, in the spelling in which words are compared."""
+        return normalise(self.bare(ahead))
+
+    def at_phrase(self, *phrases: str, ahead: int = 0) -> int:
+        """The number of words in the first of these that comes next, or 0."""
+        for phrase in phrases:
+            words = phrase.split()
+            if all(self.word(ahead + place) == word for place, word in enumerate(words)):
+                return len(words)
+        return 0
+
+    def phrase(self, *phrases: str) -> bool:
+        self.place += (length := self.at_phrase(*phrases))
+        return length > 0
+
+    def phrase_in(self, words: Lexicon[Word], ahead: int = 0) -> tuple[int, Word] | None:
+        """The word that the next few spell, and how many they are."""
+        for length in (3, 2, 1):
+            typed = [self.bare(ahead + place) for place in range(length)]
+            if all(typed) and all(map(str.isalpha, typed[1:])) and (word := words.get(" ".join(typed))):
+                return length, word
+        return None
+
+    def declined_in(self, words: Lexicon[Word], ahead: int = 0) -> tuple[int, Word] | None:
+        """As `phrase_in`, in any case."""
+        if (found := self.phrase_in(words, ahead)) or not is_russian(typed := self.bare(ahead)):
+            return found
+        fits = [word for word in words if any(is_form_of(typed, form) for form in words.forms(word) if len(form) > 2)]
+        return (1, fits[0]) if len(fits) == 1 else None
+
+    def at_any_keyword(self, ahead: int = 0) -> bool:
+        return self.word(ahead) in _ANY_KEYWORD
 
     def stop_at(self, *keywords: "str | Lexicon[Any]") -> None:
         for keyword in keywords:
@@ -135,12 +194,9 @@ class Cursor:
 
     def one_of(self, words: Lexicon[Word]) -> Word | None:
         self.expect(lambda: (local_word(words, word) for word in words))
-        two = f"{self.bare()} {self.bare(1)}" if self.bare() and self.bare(1).isalpha() else ""
-        for length, typed in ((2, two), (1, self.bare())):
-            if typed and (word := words.get(typed)):
-                self.place += length
-                return word
-        return None
+        length, word = self.declined_in(words) or (0, None)
+        self.place += length
+        return word
 
     def require(self, words: Lexicon[Word]) -> Word:
         word = self.one_of(words)
@@ -157,10 +213,46 @@ class Cursor:
     def at_number(self, ahead: int = 0) -> bool:
         return re.fullmatch(r"[+-]?[0-9][0-9.]*", plain(self.bare(ahead))) is not None
 
+    def at_signed(self, ahead: int = 0) -> bool:
+        word = plain(self.bare(ahead))
+        return (word in ("+", "-") and self.at_number(ahead + 1)) or (word[:1] in "+-" and self.at_number(ahead))
+
+    def at_count(self, ahead: int = 0) -> bool:
+        return self.bare(ahead).isdecimal() or self.word(ahead) in NUMBERS
+
+    def at_measure(self, ahead: int = 0) -> bool:
+        """A number with its unit: «2 хода», “3 shots”."""
+        return self.at_count(ahead) and self.word(ahead + 1) in _MEASURES and not self.at_count(ahead + 2)
+
+    def at_duration(self, ahead: int = 0) -> int:
+        """How many words say how long: “for 2 turns”, «на раунд», «3 хода»."""
+        start = ahead
+        ahead += self.word(ahead) in ("for", "на")
+        ahead += self.at_count(ahead) or (ahead > start and self.word(ahead) in ARTICLES)
+        is_unit = (self.at_keyword("turns", ahead) or self.at_keyword("rounds", ahead)) and not self.at_count(ahead + 1)
+        is_counted = self.at_count(ahead - 1) or self.word(ahead) in ("turn", "round", "ход", "раунд")
+        return ahead + 1 - start if ahead > start and is_unit and is_counted else 0
+
+    def duration(self, keyword: str) -> int | None:
+        """In turns or in rounds, which are as long as each other. Completion offers this one."""
+        reader = Number(low=1)
+        if self.keyword(keyword) or self.phrase(*_FORMS["turns"], *_FORMS["rounds"]):
+            return self.number(reader)
+        if not (length := self.at_duration()):
+            return None
+        end = self.place + length
+        self.place += length - 2
+        count = self.number(reader) if self.at_count() else 1
+        self.place = end
+        return count
+
     def at_die(self, ahead: int = 0) -> bool:
         return self.bare(ahead) in ("?", "=") or self.at_number(ahead)
 
     def number(self, reader: Number = Number()) -> int:  # noqa: B008 - it is frozen
+        if spelled := NUMBERS.get(self.word()):
+            self.place += 1
+            return int(read_value(reader, spelled))
         sign = self.bare() if plain(self.bare()) in ("+", "-") else ""
         self.place += bool(sign)
         if not self.at_number():
@@ -176,8 +268,8 @@ class Cursor:
         self.place += 1
         return int(read_value(Number(1, most), found[1]))
 
-    def text(self, what: str) -> str:
-        """Quoted text, or the words up to this command's next keyword."""
+    def text(self, what: str, is_over: Callable[[], bool] = bool) -> str:
+        """Quoted text, or the words up to this command's next keyword, or until it `is_over`."""
         first = self.peek()
         if first is None or first.is_mark or not first.text.strip():
             raise self.lacks(what)
@@ -186,7 +278,7 @@ class Cursor:
             return first.text
         if first.text.startswith('"'):
             raise Malformed(_("A quote is not closed. Put one at each end of the text."))
-        while not self.at_stop() and self.bare():
+        while not self.at_stop() and self.bare() and not is_over():
             self.place += 1
         return self.line[first.start : self.tokens[self.place - 1].end]
 
@@ -204,62 +296,6 @@ class Cursor:
             raise self.lacks(_("some text"))
         self.place = len(self.tokens)
         return self.line[first.start :]
-
-    def _spans(self, through_keywords: bool, letters: int = 2 * MAX_NAME) -> Iterator[tuple[int, str]]:
-        """What the next name could be, longest first."""
-        first = self.peek()
-        if first is not None and first.is_quoted:
-            yield 1, first.text
-        if first is None or first.is_quoted:
-            return
-        ends: list[int] = []
-        while (token := self.peek(len(ends))) and not token.is_quoted and token.end - first.start <= 2 * MAX_NAME:
-            if not through_keywords and (token.is_mark or self.at_stop(len(ends))):
-                break
-            if (letters := letters - sum(map(str.isalnum, squash(token.text)))) < 0 and ends:
-                break
-            ends.append(token.end)
-        for length in range(len(ends), 0, -1):
-            yield length, self.line[first.start : ends[length - 1]]
-
-    def exact(self, names: Names[T], longer_than: int = 0) -> list[T]:
-        self.expect(names.shown.values)
-        for length, typed in self._spans(through_keywords=True, letters=names.longest):
-            # Spaces do not count in a name, but “Guard 1 2” before dice is not Guard 12.
-            if length > longer_than and (found := names.exactly(typed, same_numbers=self.stops_at_dice)):
-                self.place += length
-                return found
-        return []
-
-    def candidates(self, names: Names[T], what: str) -> list[T]:
-        """The longest exact name, or else all that the longest prefix fits."""
-        if found := self.exact(names):
-            return found
-        spans = list(self._spans(through_keywords=False))
-        for search in (names.starting, names.with_word):
-            for length, typed in spans:
-                if found := search(typed):
-                    self.place += length
-                    if len(found) > 1 and self.at_number() and self._is_numbered(names, found):
-                        raise self.unknown(names, f"{typed} {self.bare()}", what)
-                    return found
-        if not spans:
-            raise self.lacks(what)
-        raise self.unknown(names, spans[-1][1], what)
-
-    @staticmethod
-    def _is_numbered(names: Names[T], found: list[T]) -> bool:
-        return all(names.shown[thing][-1].isdigit() for thing in found)
-
-    @staticmethod
-    def unknown(names: Names[T], typed: str, what: str) -> Malformed:
-        hint = translated(suggestion(typed, names.shown.values()))
-        return Malformed(
-            _("“{word}” is not {what} here. {hint}").format(word=typed[:80], what=what, hint=hint), "unknown-name"
-        )
-
-    def name(self, names: Names[T], what: str, preferred: Iterable[T] = ()) -> T:
-        return names.only(self.candidates(names, what), preferred)
 
 
 def read_value(reader: Reader, raw: Any) -> Any:

@@ -1,25 +1,30 @@
-"""The parts that many commands share: names in this fight, groups, and the clauses at the end."""
+"""The parts that many commands share: zones, skills, free text, and the clauses at the end."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from tracker.dice import Called, GivenDice
 from tracker.errors import Malformed
 from tracker.fight import keywords, schema
-from tracker.fight.commands import Group, Who
-from tracker.fight.groups import resolve
 from tracker.fight.history import History
 from tracker.fight.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
-from tracker.fight.state import Combatant, State
-from tracker.text.grammar.cursor import Cursor, Token, local_keyword, read_value
-from tracker.text.grammar.names import Names, combatant_names, gear_names, grenade_names, place_names, weapon_names
+from tracker.fight.state import State
+from tracker.text.grammar.cursor import Cursor, read_value
+from tracker.text.grammar.names import Fit, Names, combatant_names, gear_names, grenade_names, weapon_names
+from tracker.text.grammar.small_words import AND, ARTICLES, LINKS, is_body_part, is_body_side
+from tracker.text.grammar.who_cursor import WhoCursor, is_near
 from tracker.text.i18n import _
-from tracker.text.labels import label
+from tracker.text.labels import item_label, label, weapon_label
+from tracker.text.word_forms import nominative
 
+T = TypeVar("T")
 _DIE = Number(-100_000, 100_000)
 _MOST_WORDS = 40
+# “x3”, “x1d4”, “2d6”.
+_MULTIPLE = re.compile("[xх×*][0-9]*[dдк]?[0-9]+(?:[+-][0-9]+)?|[0-9]+[dдк][0-9]+(?:[+-][0-9]+)?", re.IGNORECASE)
 
 
 def take_dice(cursor: Cursor) -> list[Called | None]:
@@ -54,27 +59,20 @@ def read_dice(cursor: Cursor) -> list[Called | None]:
     return dice
 
 
-def _is_near(places: Names[str], token: Token) -> bool:
-    """A near miss is taken for a slip, and not for a new name, unless it is quoted."""
-    typed = token.text
-    return not token.is_quoted and bool(
-        places.starting(typed) or places.with_word(typed) or nearest(typed, places.shown)
-    )
-
-
-class Line(Cursor):
+class Line(WhoCursor):
     def __init__(self, line: str, state: State, history: History | None = None) -> None:
-        super().__init__(line)
-        self.state, self.history = state, history
-        self.verb_name = ""
+        super().__init__(line, state)
+        self.history = history
         # The line of the command that this one corrects to, inserts or plans.
         self.inner: Line | None = None
-        # By the time a plan or an event's line is carried out, a group that is empty now may not be.
-        self.may_be_empty = False
-        # Those in the last WHO who were called by name.
-        self.named: list[int] = []
+        # What a sentence said before and in its verb: who does it, with what kind of weapon, how many times.
+        self.is_sentence = False
+        self.doer: int | None = None
+        self.hint = ""
+        self.repeats: int | None = None
         self.last_text = ""
-        self.clauses: dict[str, Any] = {}
+        # Where free text last ended at something that may have been meant as more of it.
+        self.text_cut_at = -1
         self.allowed: tuple[str, ...] = ()
         self.dice: list[Called | None] = []
         self.dice_start = len(line)
@@ -85,126 +83,147 @@ class Line(Cursor):
     def remainder(self, state: State) -> "Line":
         """All that is left, as a line of its own about another moment."""
         self.inner = Line(self.rest() if self.peek() else "", state, self.history)
-        self.inner.expected = self.expected
+        self.inner.expected, self.inner.expected_names = self.expected, self.expected_names
         return self.inner
-
-    @cached_property
-    def everyone(self) -> Names[int]:
-        return combatant_names(self.state)
-
-    @property
-    def actor(self) -> Combatant | None:
-        who = self.clauses.get("by", self.state.active)
-        return None if who is None else self.state[who]
-
-    def someone(self) -> int:
-        return self.name(self.everyone, _("a combatant"))
-
-    def someone_before_dice(self, names: Names[int]) -> int:
-        was, self.stops_at_dice = self.stops_at_dice, True
-        start = self.place
-        is_whole = bool(self.exact(names)) or not self.bare()
-        self.place = start
-        who = self.name(names, _("a combatant"))
-        self.stops_at_dice = was
-        # The last guard left is not who “Guard 2 12” means, if its number is another.
-        if not is_whole and self.at_number() and names.shown[who].split()[-1].isdigit():
-            raise self.unknown(
-                names, self.line[self.tokens[start].start : self.tokens[self.place].end], _("a combatant")
-            )
-        return who
-
-    def who(self, field: str = "who", absent: bool = False) -> Who:
-        """Names and groups with commas between, for this field of the command."""
-        return self.meant(self.said(), field, absent)
-
-    def said(self) -> list[int | Group]:
-        said = [self.name_or_group()]
-        while self.mark(","):
-            said.append(self.name_or_group())
-        return list(dict.fromkeys(said))
-
-    def name_or_group(self) -> int | Group:
-        return self._group() or self.someone()
-
-    def meant(self, said: list[int | Group], field: str, absent: bool = False) -> Who:
-        self.named = [part for part in said if isinstance(part, int)]
-        if len(self.named) < len(said):
-            self.clauses.setdefault("groups", {})[field] = tuple(said)
-        return resolve(self.state, said, absent, self.may_be_empty)
-
-    def who_or_actor(self) -> Who:
-        if self.at_stop() and self.actor is not None and not self.everyone.exactly(self.bare()):
-            self.expect(self.everyone.shown.values)
-            return (self.actor.id,)
-        return self.who()
-
-    def _group(self) -> Group | None:
-        if self.qualifier("side"):
-            return Group("side", self._place(self.places("side"), _("a side"), self.may_be_empty))
-        if self.qualifier("zone"):
-            may_be_new = self.may_be_empty and not self.state.scenario.zone
-            return Group("zone", self._place(self.places("zone"), _("a zone"), may_be_new))
-        start = self.place
-        may_be_name = self.at_keyword("all") or self.at_keyword("template") or self.peek() is None
-        if may_be_name and self.exact(self.everyone, longer_than=1):
-            self.place = start
-            return None
-        if self.qualifier("template"):
-            in_use = {plain(key) for one in self.state.everyone() for key in one.sheet.templates}
-            return Group("template", self.name(self.places("template"), _("a template"), in_use))
-        self.expect(lambda: (f"{local_keyword(key)}:" for key in ("side", "zone", "template")))
-        return Group("all") if self.keyword("all") else None
-
-    def qualifier(self, keyword: str) -> bool:
-        """Take `side:` or the like."""
-        found = self.bare(1) == ":" and self.at_keyword(keyword)
-        self.place += 2 * found
-        return found
 
     def zone(self) -> str:
         """As the fight spells it. With no map it may be a new one, which must be quoted if it could be a slip."""
         zones, token = self.places("zone"), self.peek()
         literal = self.literal()
-        if literal is None and (self.state.scenario.zone or token is None or _is_near(zones, token)):
+        is_known = self.state.scenario.zone or token is None or is_near(zones, token) or self.at_name(zones)
+        if literal is None and is_known:
             return zones.shown[self.name(zones, _("a zone"))]
-        typed: str = read_value(schema.NAME, literal or self.text(_("a zone")))
+        typed: str = read_value(schema.NAME, literal) if literal else self.label(_("a zone"))
         if self.state.scenario.zone and plain(typed) not in zones.shown:
             raise self.unknown(zones, typed, _("a zone"))
         return zones.shown.get(plain(typed), typed)
 
-    def _place(self, places: Names[str], what: str, may_be_new: bool) -> str:
-        token = self.peek()
-        if may_be_new and token is not None and not token.is_mark and not _is_near(places, token):
-            self.place += 1
-            return plain(read_value(schema.NAME, token.text))
-        return self.name(places, what)
+    @cached_property
+    def _carried(self) -> Names[str]:
+        scenario, sheets = self.state.scenario, [one.sheet for one in self.state.everyone()]
+        weapons = {key: weapon_label(scenario, key) for key in {key for sheet in sheets for key in sheet.weapons}}
+        grenades = {key: item_label(scenario, key) for key in {key for sheet in sheets for key in sheet.grenades}}
+        return gear_names(grenades | weapons)
 
-    def places(self, key: str) -> Names[str]:
-        return place_names(self.state, key)
+    def _at_whole(self, names: Names[Any], ahead: int, fit: Fit = Fit.WHOLE) -> bool:
+        match = self.match(names, ahead)
+        return match is not None and match.fit <= fit
 
-    def known_or_new(self, names: Names[str], what: str) -> str | None:
+    def _at_known(self, ahead: int) -> bool:
+        """What a preposition before it would tie to the command, and not to a label."""
+        ahead += self.word(ahead) in ARTICLES
+        if not self.bare(ahead):
+            return False
+        things = (self.everyone, self.weapons, self._carried, self.places("zone"))
+        return self.at_number(ahead) or any(self._at_whole(names, ahead, Fit.STEM) for names in things)
+
+    def at_text_end(self, ahead: int = 0) -> bool:
+        """What comes next reads as a keyword, a number that counts something, or a known thing."""
+        if not self.bare(ahead):
+            return self.peek(ahead) is None
+        if self.at_stop(ahead) or self.at_signed(ahead) or self.at_measure(ahead) or self.at_duration(ahead):
+            return True
+        if _MULTIPLE.fullmatch(self.bare(ahead)) or self.reaction(ahead):
+            return True
+        if self.bare(ahead) == "," or self.word(ahead) in AND:
+            return self.at_text_end(ahead + 1) if self.bare(ahead + 1) not in ("", ",", *AND) else True
+        if self.word(ahead) in LINKS or self.at_any_keyword(ahead):
+            return self._at_known(ahead + 1) or self.at_signed(ahead + 1)
+        # A newcomer may be called “Boris Junior” or “Knife Thrower”.
+        things = () if self.verb_name == "add" else (self.everyone, self._carried)
+        return any(self._at_whole(names, ahead) for names in things)
+
+    def _opens_label(self, may_be_gear: bool) -> bool:
+        if not self.at_text_end() or self.verb_name == "add":
+            return not (self.at_signed() or (self.at_stop() and self.at_stop(1)) or _MULTIPLE.fullmatch(self.bare()))
+        if self._at_whole(self._carried, 0) and not self._at_whole(self.everyone, 0):
+            return may_be_gear
+        # “on fire” is an effect, and “on attack” is not.
+        is_plain = not (self.at_text_end(1) or self._at_known(1) or self.declined_in(keywords.SCOPE, 1))
+        return is_plain and self.at_stop() and (self.word() in LINKS or self.verb_name == "move")
+
+    def label(
+        self, what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool, as_typed: bool = False
+    ) -> str:
+        """Free text, in the nominative. Unless it is quoted, it holds nothing that reads as something else."""
+        if not self.bare() or self.tokens[self.place].is_mark:
+            return str(read_value(schema.NAME, self.text(what)))
+        if not self._opens_label(may_be_gear):
+            reason = _("Expected {what}, but “{word}” reads as something else. If it is meant, put it in quotes.")
+            raise Malformed(reason.format(what=what, word=self.bare()[:40]))
+        typed: str = read_value(schema.NAME, self.text(what, lambda: self.at_text_end() or is_over()))
+        self.text_cut_at = self.place
+        return typed if as_typed else nominative(typed)
+
+    def known(self, names: Names[T]) -> T | None:
+        """Takes a name in use, in any case, if no more text follows it."""
+        start = self.place
+        match = self.named(names)
+        # “yard” may be a new zone beside “north yard”, but «воротам» is «северные ворота».
+        is_part = match and match.fit == Fit.PART and names.with_word(self.bare(-1))
+        if match and not is_part and (self.at_text_end() or self.at_number() or self.tokens[start].is_quoted):
+            return match.found[0] if names.exactly(self.typed_since(start)) else names.only(match.found)
+        self.place = start
+        return None
+
+    def typed_since(self, start: int) -> str:
+        first = self.tokens[start]
+        return first.text if first.is_quoted else self.line[first.start : self.tokens[self.place - 1].end]
+
+    def known_or_new(
+        self, names: Names[str], what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool
+    ) -> str | None:
         """Free text, which a name already in use completes. None and `last_text` where it is new."""
         if (literal := self.literal()) is not None:
             self.last_text = read_value(schema.NAME, literal)
             return None
         start = self.place
-        if (found := self.exact(names)) and self.at_stop():
-            return found[0]
+        if (found := self.known(names)) is not None and (not self.at_number() or self.at_text_end() or is_over()):
+            return found
         self.place = start
         is_quoted = not self.bare()
-        self.last_text = read_value(schema.NAME, self.text(what))
-        found = [] if is_quoted else names.starting(self.last_text)
-        return found[0] if len(found) == 1 else None
+        self.last_text = self.label(what, may_be_gear, is_over)
+        begun = [] if is_quoted else names.starting(self.typed_since(start))
+        return begun[0] if len(begun) == 1 else None
+
+    def skills(self, *who: int) -> Names[str]:
+        on_sheets = {skill for each in who for skill in self.state[each].sheet.skills}
+        return gear_names({skill: label(skill) for skill in sorted(on_sheets)}, keywords.SKILL)
 
     def skill(self, *who: int) -> str | None:
         """A skill if one comes next. It need not be on any sheet."""
-        on_sheets = {skill for each in who for skill in self.state[each].sheet.skills}
-        names = gear_names({skill: label(skill) for skill in sorted(on_sheets)}, keywords.SKILL)
-        self.expect(names.shown.values)
+        names = self.skills(*who)
+        self.expect_names(names.shown.values)
         if self.at_stop() or (self.at_keyword("rolled") and not names.starting(self.bare())):
             return None
-        return self.known_or_new(names, _("a skill")) or keywords.skill_key(self.last_text)
+        is_other = self.at_number() or self.word() in LINKS or self.at_text_end()
+        if is_other and not self._exact(names) and not self.at_keyword("text"):
+            return None
+
+        def is_over() -> bool:
+            return self.at_number() or self.word() in LINKS - {"of"}
+
+        return self.known_or_new(names, _("a skill"), False, is_over) or keywords.skill_key(self.last_text)
+
+    def at_spot(self, ahead: int = 0) -> int:
+        """How many words name a part of the body. Any other spot needs its keyword: «в упор» is none."""
+        start = ahead
+        ahead += self.word(ahead) in ARTICLES
+        ahead += is_body_side(self.word(ahead))
+        return ahead + 1 - start if is_body_part(self.word(ahead)) else 0
+
+    def body_spot(self) -> str:
+        length, article = self.at_spot(), self.word() in ARTICLES
+        self.place += length
+        return nominative(self.typed_since(self.place - length + article))
+
+    def spot(self, is_over: Callable[[], bool] = bool) -> str:
+        self.place += self.word() in ARTICLES and self.at_spot() > 0
+        return self.label(_("a spot"), False, lambda: self.at_number() or is_over())
+
+    @property
+    def arsenal(self) -> tuple[str, ...]:
+        return self.actor.sheet.arsenal if self.actor else ()
 
     @cached_property
     def weapons(self) -> Names[str]:
@@ -246,11 +265,7 @@ class Line(Cursor):
         )
 
     def _is_name_at(self, ahead: int) -> bool:
-        start = self.place
-        self.place += ahead
-        found = self.peek() is not None and self.exact(self.everyone)
-        self.place = start
-        return bool(found)
+        return self._exact(self.everyone, ahead) is not None
 
     def _rolled(self) -> None:
         rollers = combatant_names(self.state, self.newcomers())
@@ -268,13 +283,29 @@ class Line(Cursor):
         _require_end(self)
         self.clauses["given"] = GivenDice(by_roller=by_roller)
 
+    def _is_held_by(self) -> bool:
+        """«кусает за руку»."""
+        return self.verb_name == "attack" and self.at_spot(1) > 0 and not self.at_start_of_next(self.everyone)
+
+    def at_start_of_next(self, names: Names[Any]) -> bool:
+        return self.at_name(names, 1) or bool(names.starting(self.bare(1)))
+
+    def _modifier(self) -> int | None:
+        if self.phrase("со штрафом", "штраф", "with a penalty of", "penalty"):
+            return -abs(self.number())
+        is_named = self.keyword("mod") or self.phrase("с бонусом", "бонус", "с модификатором", "bonus")
+        self.place += not is_named and self.word() in ("with", "at", "с") and self.at_signed(1)
+        return self.number() if is_named or self.at_signed() else None
+
     def more(self) -> bool:
         """Take any closing clauses, and say whether something else is left."""
         while True:
-            if "by" in self.allowed and self.keyword("by"):
+            if self.bare() == "," and self.peek(1) is not None and (self.at_signed(1) or not self.at_number(1)):
+                self.place += 1
+            elif "by" in self.allowed and not self._is_held_by() and self.keyword("by"):
                 self.clauses["by"] = self.someone()
-            elif "mod" in self.allowed and self.keyword("mod"):
-                self.clauses["mod"] = self.clauses.get("mod", 0) + self.number()
+            elif "mod" in self.allowed and (mod := self._modifier()) is not None:
+                self.clauses["mod"] = self.clauses.get("mod", 0) + mod
             elif self.keyword("force"):
                 self.clauses["force"] = True
             elif self.keyword("dice"):

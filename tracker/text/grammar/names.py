@@ -1,9 +1,10 @@
-"""Finding a thing by its name, by the start of it or by one of its words."""
+"""Finding a thing by its name, in any case, by the start of it or by one of its words."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from enum import IntEnum
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from tracker.errors import Ambiguous
@@ -12,8 +13,10 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.space import zones_in
+from tracker.text.grammar.small_words import ARTICLES, LINKS
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, condition_label, effect_label, item_label, weapon_label
+from tracker.text.word_forms import is_form_of, own_forms
 
 T = TypeVar("T")
 
@@ -22,10 +25,19 @@ def _numbers(name: str) -> list[str]:
     return re.findall("[0-9]+", plain(name))
 
 
+class Fit(IntEnum):
+    WHOLE = 0
+    # All but a copy's number.
+    STEM = 1
+    PART = 2
+
+
 class Names(Generic[T]):
     """Things that can be named, each by one or more spellings. The first is the one to show."""
 
-    def __init__(self, spellings: Iterable[tuple[str, T]]) -> None:
+    def __init__(self, spellings: Iterable[tuple[str, T]], forms: Iterable[tuple[str, T]] = ()) -> None:
+        """`forms` are the cases that a sheet spells out."""
+        self._forms = list(forms)
         self.shown: dict[T, str] = {}
         self._spellings = list(spellings)
         self._by_squash: dict[str, list[tuple[str, T]]] = defaultdict(list)
@@ -33,6 +45,52 @@ class Names(Generic[T]):
             self.shown.setdefault(thing, spelling)
             self._by_squash[squash(spelling)].append((spelling, thing))
         self.longest = max(map(len, self._by_squash), default=0)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[tuple[list[str], int, T, bool]]]:
+        """Each word's names: their words, its place among them, the thing, and whether that is the nominative."""
+        index = defaultdict(list)
+        for is_nominative, spellings in ((True, self._spellings), (False, self._forms)):
+            for spelling, thing in spellings:
+                words = normalise(spelling).split()
+                for place, word in enumerate(words):
+                    index[word].append((words, place, thing, is_nominative))
+        return index
+
+    @cached_property
+    def most_words(self) -> int:
+        return max((len(words) for entries in self._by_word.values() for words, *_rest in entries), default=0)
+
+    @cached_property
+    def _wordy(self) -> list[str]:
+        return [word for word in self._by_word if not word.isdecimal()]
+
+    def declined(self, typed: list[str], plural: bool = False, only_nominative: bool = False) -> dict[Fit, list[T]]:
+        """What these words name, each in any case. In the plural they name copies."""
+
+        def is_same(one: str, word: str) -> bool:
+            return one == word if only_nominative and not plural else is_form_of(one, word, plural)
+
+        if not typed or len(typed) > self.most_words:
+            return {}
+        # A copy's number narrows a thousand names to one.
+        offset = len(typed) - 1 if typed[-1].isdecimal() else 0
+        keys = [typed[-1]] if typed[-1].isdecimal() else [word for word in self._wordy if is_same(typed[0], word)]
+        is_small = any(word in LINKS or word in ARTICLES for word in (typed[0], typed[-1])) or typed[0].isdecimal()
+        fits: dict[Fit, dict[T, None]] = defaultdict(dict)
+        for words, place, thing, is_nominative in (entry for key in keys for entry in self._by_word.get(key, ())):
+            start, end = place - offset, place - offset + len(typed)
+            if start < 0 or end > len(words) or (only_nominative and not is_nominative):
+                continue
+            is_copy = end == len(words) - 1 and words[-1].isdecimal()
+            if (is_copy or not plural) and all(map(is_same, typed, words[start:end])):
+                fit = Fit.PART if start else Fit.WHOLE if end == len(words) else Fit.STEM if is_copy else Fit.PART
+                if fit != Fit.PART or not is_small:
+                    fits[fit][thing] = None
+        return {fit: list(things) for fit, things in fits.items()}
+
+    def is_spelled(self, thing: T, typed: str) -> bool:
+        return any(each == thing and plain(name) == plain(typed) for name, each in self._by_squash[squash(typed)])
 
     def exactly(self, typed: str, same_numbers: bool = False) -> list[T]:
         alike = self._by_squash.get(squash(typed), [])
@@ -59,14 +117,21 @@ class Names(Generic[T]):
         return found[0]
 
 
+def _written(name: str, forms: tuple[str, ...], thing: T) -> list[tuple[str, T]]:
+    return [(form, thing) for form in own_forms(name, forms)]
+
+
 @lru_cache(maxsize=4)
-def _index_of(names: tuple[str | None, ...]) -> Names[int]:
+def _index_of(names: tuple[str | None, ...], forms: tuple[tuple[str, int], ...]) -> Names[int]:
     """Names seldom change, and indexing a large roster would cost more than the rest of a command."""
-    return Names((name, who) for who, name in enumerate(names) if name is not None)
+    return Names(((name, who) for who, name in enumerate(names) if name is not None), forms)
 
 
 def combatant_names(state: State, newcomers: Iterable[str] = ()) -> Names[int]:
-    return _index_of((*[None if one.removed else one.sheet.name for one in state.roster], *newcomers))
+    names = [None if one.removed else one.sheet.name for one in state.roster]
+    with_forms = (one for one in state.roster if one.sheet.forms and not one.removed)
+    forms = (form for one in with_forms for form in _written(one.name, one.sheet.forms, one.id))
+    return _index_of((*names, *newcomers), tuple(forms))
 
 
 def place_names(state: State, key: str) -> Names[str]:
@@ -74,7 +139,9 @@ def place_names(state: State, key: str) -> Names[str]:
     if key == "template":
         return _template_names(state)
     places = zones_in(state) if key == "zone" else dict.fromkeys(one.sheet.side for one in state.everyone())
-    return Names((name, plain(name)) for name in places if name)
+    zones = state.scenario.zone if key == "zone" else {}
+    forms = (form for name, zone in zones.items() for form in _written(name, zone.forms, plain(name)))
+    return Names(((name, plain(name)) for name in places if name), forms)
 
 
 def _template_names(state: State) -> Names[str]:
@@ -86,17 +153,22 @@ def _template_names(state: State) -> Names[str]:
     return Names([*((key, plain(key)) for key in keys), *named])
 
 
-def gear_names(labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR) -> Names[str]:
-    return _gear_index(tuple(labels.items()), known)
+def gear_names(
+    labels: Mapping[str, str], known: Lexicon[str] = keywords.GEAR, forms: Iterable[tuple[str, str]] = ()
+) -> Names[str]:
+    return _gear_index(tuple(labels.items()), known, tuple(forms))
 
 
-@lru_cache(maxsize=16)
-def _gear_index(labels: tuple[tuple[str, str], ...], known: Lexicon[str]) -> Names[str]:
-    return Names((form, key) for key, name in labels for form in (name, *(known.forms(key) or [key])))
+@lru_cache(maxsize=32)
+def _gear_index(
+    labels: tuple[tuple[str, str], ...], known: Lexicon[str], forms: tuple[tuple[str, str], ...]
+) -> Names[str]:
+    return Names(((form, key) for key, name in labels for form in (name, *(known.forms(key) or [key]))), forms)
 
 
 def weapon_names(scenario: Scenario) -> Names[str]:
-    return gear_names({key: weapon_label(scenario, key) for key in scenario.weapon})
+    forms = ((form, key) for key, weapon in scenario.weapon.items() for form in weapon.forms)
+    return gear_names({key: weapon_label(scenario, key) for key in scenario.weapon}, forms=forms)
 
 
 def grenade_names(scenario: Scenario) -> Names[str]:
@@ -122,7 +194,8 @@ def condition_names(scenario: Scenario, keys: Iterable[str]) -> Names[str]:
 
 def ability_names(scenario: Scenario, first: Iterable[str] = ()) -> Names[str]:
     keys = dict.fromkeys([*first, *scenario.ability])
-    return Names((form, key) for key in keys for form in (ability_label(scenario, key), key))
+    forms = ((form, key) for key in keys for form in scenario.ability[key].forms)
+    return Names(((form, key) for key in keys for form in (ability_label(scenario, key), key)), forms)
 
 
 def event_names(scenario: Scenario) -> Names[str]:

@@ -1,6 +1,7 @@
 """The verbs that there are, and what reading and writing any of them has in common."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -12,8 +13,10 @@ from tracker.fight.commands import Command, Enter
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.sentence import check_doer, read_opening, verb_of
+from tracker.text.grammar.small_words import ABOUT, TOWARDS
 from tracker.text.i18n import _
-from tracker.text.translation import local_word, translated
+from tracker.text.translation import local_word
 
 Reader = Callable[[Line], Command]
 Writer = TypeVar("Writer", bound=Callable[[Draft, Any], object])
@@ -75,7 +78,13 @@ def who_verb(kind: type[Any], name: str, *about: Any) -> None:
 
 
 def text_verb(kind: type[Any], name: str, *about: Any) -> None:
-    verb(name, *about)(lambda line: kind(line.rest()))
+    def read(line: Line) -> Command:
+        # “Anna says: halt”.
+        line.place += line.bare() == ":" and (line.is_sentence or line.doer is not None)
+        command: Command = kind(line.rest())
+        return command
+
+    verb(name, *about)(read)
     writer(kind)(lambda out, command: out.verb(name).put(command.text).close())
 
 
@@ -90,22 +99,44 @@ def read_command(line: Line, only_play: bool = False) -> Command:
     if line.at_keyword("force"):
         line.clauses["force"] = line.keyword("force")
     line.expect(lambda: (local_word(words, word) for word in words if VERBS[word].is_play or not only_play))
-    name = words.get(line.bare())
-    if name is None:
-        token = line.peek()
-        if token is None and (only_play or line.place):
-            raise line.lacks(_("a command"))
-        word = token.text[:40] if token else ""
-        raise Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=translated(words.suggest(word))))
-    found = VERBS[name]
+    if line.peek() is None and (only_play or line.place):
+        raise line.lacks(_("a command"))
+    start, clauses = line.place, dict(line.clauses)
+    try:
+        return _read_from(line, only_play, actor_first=False)
+    except Malformed:
+        # A name may begin with a verb's word, as “Fear Lord” does.
+        line.place = start
+        if words.get(line.bare()) is None or not line.at_name(line.everyone):
+            raise
+        again = Line(line.line, line.state, line.history)
+        again.place, again.clauses, again.may_be_empty = start, clauses, line.may_be_empty
+        with suppress(Malformed):
+            command = _read_from(again, only_play, actor_first=True)
+            line.dice, line.dice_start = again.dice, again.dice_start
+            return command
+        raise
+
+
+def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
+    word = line.bare()
+    found = VERBS[verb_of(line, read_opening(line, verb_words(), actor_first))]
     if only_play and not found.is_play:
-        raise Malformed(_("“{word}” cannot stand inside another command. Give it by itself.").format(word=line.bare()))
-    line.place += 1
-    line.verb_name, line.allowed = name, found.clauses
+        line.verb_name = ""
+        raise Malformed(_("“{word}” cannot stand inside another command. Give it by itself.").format(word=word))
+    line.allowed, takes_by = found.clauses, "by" in found.clauses
+    line.prepositions = TOWARDS if takes_by else TOWARDS | ABOUT
     line.stop_at(*found.clauses, "force", "dice")
+    check_doer(line, takes_by)
     command = found.parse(line)
     if line.more():
-        raise Malformed(_("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40]))
+        reason = _("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40])
+        if line.place == line.text_cut_at:
+            reason += " " + _("If it is part of the text before it, put all that text in quotes.")
+        raise Malformed(reason)
+    if line.subject or (line.repeats and found.name != "attack"):
+        raise Malformed(_("Only one can act in a command. Give each its own."))
+    check_doer(line, takes_by)
     return replace(command, **line.clauses) if line.clauses else command
 
 

@@ -127,7 +127,8 @@ def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
         values = {"side": place_in(side, state, "side"), "zone": place_in(zone, state, "zone")}
         changes = {**values, "player": player.value, "hidden": hidden.value}
         if old is not None and name.value == old.sheet.name:
-            return c.Add(schema.overlay(old.sheet, changes), count.value or 1, old.owner)
+            kept = (old.dice, old.bonus) if count.value == old.count else ((), 0)
+            return c.Add(schema.overlay(old.sheet, changes), count.value or 1, old.owner, *kept)
         model = VERBS["add"].parse(Line(quoted(name.require()), state))
         assert isinstance(model, c.Add)
         filled = {key: value for key, value in changes.items() if value}

@@ -5,7 +5,7 @@ import re
 from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
-from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex
+from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex, Stat
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import Lexicon, plain
 from tracker.text.grammar.cursor import local_keyword, read_value
@@ -13,10 +13,12 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import protocol_names
 from tracker.text.grammar.registry import name_verb, verb, writer
+from tracker.text.grammar.small_words import AND, ARTICLES
 from tracker.text.i18n import N_, _, language
 from tracker.text.translation import local_word
 
 _MOST_DICE = 100
+_STAT_OF: dict[str, Stat] = {"dodge": "dexterity", "block": "strength"}
 _SECONDS = {"minutes": 60, "seconds": 1, "rounds": 4, "hours": 3600}
 _UNITS: Lexicon[str] = Lexicon(
     {
@@ -44,17 +46,58 @@ _RUSSIAN_UNITS = {
 )
 def _check(line: Line) -> c.Command:
     line.stop_at("vs")
-    who = line.who()
-    ability = c.Aptitude(line.require(keywords.STAT), line.skill(*who))
+    # The stat may come first, as in «проверка ловкости Бориса».
+    if line.subject or line.at_who() or not _at_aptitude(line):
+        who = line.who()
+        ability = _aptitude(line, who)
+    else:
+        start = line.place
+        while line.peek() is not None and not line.at_who():
+            line.place += 1
+        end, who = line.place, line.who()
+        before = Line(line.line[line.tokens[start].start : line.tokens[end - 1].end], line.state)
+        ability = _aptitude(before, who)
+        if before.peek() is not None:
+            raise before.lacks(_("a combatant"))
     line.more()
-    if not line.keyword("vs"):
-        return c.Check(who, ability)
+    is_against = line.keyword("vs") or line.phrase("со сложностью", "dc", "сл")
     if line.at_number() and keywords.STAT.get(line.bare(1)) is None:
         return c.Check(who, ability, needs=line.number())
+    if not is_against:
+        return c.Check(who, ability)
     opponent = line.someone()
     if opponent in who:
         raise Malformed(_("Nobody can be on both sides. Name each once."))
-    return c.Check(who, ability, opponent=(opponent, c.Aptitude(line.require(keywords.STAT), line.skill(opponent))))
+    return c.Check(who, ability, opponent=(opponent, _aptitude(line, (opponent,))))
+
+
+def _at_aptitude(line: Line) -> bool:
+    ahead = int(line.word() == "на")
+    is_aptitude = line.declined_in(keywords.STAT, ahead) or line.at_name(line.skills(*line.everyone.shown), ahead)
+    return bool(is_aptitude) and not line.at_start_of(line.everyone)
+
+
+def _aptitude(line: Line, who: c.Who) -> c.Aptitude:
+    line.phrase("на", "for", "on")
+    line.place += line.word() in ARTICLES
+    skills, start = line.skills(*line.everyone.shown), line.place
+    if line.declined_in(keywords.STAT) is None and (match := line.named(skills)):
+        skill = skills.only(match.found)
+        if stat := _stat_for(line, skill):
+            line.phrase("check")
+            return c.Aptitude(stat, skill)
+        line.place = start
+    stat = line.require(keywords.STAT)
+    line.place += line.word() in ("+", "и", "and") and line.at_name(skills, 1)
+    if line.is_sentence and line.phrase("check", "roll", "test"):
+        return c.Aptitude(stat)
+    return c.Aptitude(stat, None if line.at_phrase("dc", "сл") else line.skill(*who))
+
+
+def _stat_for(line: Line, skill: str) -> Stat | None:
+    """The stat that the rules or all the weapons pair with a skill, if there is just one."""
+    stats = {weapon.attack_stat for weapon in line.state.scenario.weapon.values() if weapon.skill == skill}
+    return _STAT_OF.get(skill) or (stats.pop() if len(stats) == 1 else None)
 
 
 @writer(c.Check)
@@ -70,9 +113,10 @@ def _write_check(out: Draft, check: c.Check) -> None:
 @verb("fear", "страх, испугать", N_("fear WHO [of SOURCE]"), N_("Call for a fear roll"), "mod")
 def _fear(line: Line) -> c.Command:
     line.stop_at("of")
-    who, named = line.who(), tuple(line.named)
+    who, named = line.who(), tuple(line.called)
     line.more()
-    return c.Fear(who, named, read_source(line) if line.keyword("of") else None)
+    has_source = line.keyword("of") or line.phrase("from", "при виде")
+    return c.Fear(who, named, read_source(line) if has_source else None)
 
 
 @writer(c.Fear)
@@ -85,11 +129,11 @@ def read_source(line: Line) -> Source:
         return Source(text=literal)
     start = line.place
     line.read_through("of")
-    if (found := line.exact(line.everyone)) and line.at_stop():
-        return Source(line.everyone.only(found))
+    if (match := line.named(line.everyone)) and line.at_text_end():
+        return Source(line.everyone.only(match.found))
     line.place = start
     is_quoted = not line.bare()
-    text = line.text(_("what is feared"))
+    text = line.text(_("what is feared")) if is_quoted else line.label(_("what is feared"), as_typed=True)
     found = [] if is_quoted else line.everyone.starting(text)
     return Source(line.everyone.only(found)) if found else Source(text=text)
 
@@ -104,20 +148,26 @@ def write_source(out: Draft, source: Source | None) -> None:
 def _reflexes(line: Line) -> tuple[Reflex, ...]:
     if line.keyword("all"):
         return REFLEXES
+    line.place += line.word() in ARTICLES
     found = {line.require(keywords.REFLEX)}
-    while reflex := (line.require(keywords.REFLEX) if line.mark(",") else line.one_of(keywords.REFLEX)):
+    while reflex := (line.require(keywords.REFLEX) if line.phrase(",", *AND) else line.one_of(keywords.REFLEX)):
         found.add(reflex)
     return tuple(reflex for reflex in REFLEXES if reflex in found)
 
 
 @verb("hold", "задержать, сдержать", N_("hold WHO blink|breath|move|all"), N_("Hold back a reflex"))
 def _hold(line: Line) -> c.Command:
-    return c.Hold(line.who(), _reflexes(line))
+    return c.Hold(_holder(line), _reflexes(line))
+
+
+def _holder(line: Line) -> c.Who:
+    at_reflex = line.declined_in(keywords.REFLEX, line.word() in ARTICLES - {"a"}) is not None
+    return line.who_or_actor(is_unsaid=True) if at_reflex and not line.at_start_of(line.everyone) else line.who()
 
 
 @verb("release", "отпустить", N_("release WHO [blink|breath|move|all]"), N_("Stop holding a reflex back"))
 def _release(line: Line) -> c.Command:
-    who = line.who()
+    who = _holder(line)
     line.expect(lambda: (local_word(keywords.REFLEX, word) for word in keywords.REFLEX))
     return c.Release(who, REFLEXES if line.at_stop() else _reflexes(line))
 
@@ -135,7 +185,7 @@ def _write_reflexes(out: Draft, command: c.Hold | c.Release) -> None:
 def _contest(line: Line) -> c.Command:
     line.stop_at("vs")
     parties = [line.who("parties.0")]
-    while line.keyword("vs"):
+    while line.keyword("vs") or line.phrase("with", "с", "со") or (line.is_sentence and line.at_who()):
         parties.append(line.who(f"parties.{len(parties)}"))
     if len(parties) < 2:
         raise line.lacks(local_keyword("vs"))
@@ -158,8 +208,15 @@ name_verb(c.Recall, "recall", "отозвать, отзыв", N_("recall NAME"),
 @verb("use", "применить, протокол, использовать", N_("use NAME PROTOCOL [every N]"), N_("Run an artifact's protocol"))
 def _use(line: Line) -> c.Command:
     line.stop_at("every")
-    who, scenario = line.someone(), line.state.scenario
-    protocol = line.name(protocol_names(scenario), _("a protocol"), line.state.protocols(line.state[who]))
+    names = protocol_names(line.state.scenario)
+    if not line.subject and line.at_name(names) and not line.at_start_of(line.everyone):
+        protocols = line.candidates(names, _("a protocol"))
+        who = line.actor.id if line.at_stop() and line.actor else line.someone()
+    else:
+        who = line.someone()
+        line.place += line.word() in ("protocol", "протокол") and line.at_name(names, 1)
+        protocols = line.candidates(names, _("a protocol"))
+    protocol = names.only(protocols, line.state.protocols(line.state[who]))
     every = line.number(schema.POSITIVE) if line.keyword("every") else None
     if every is not None:
         line.keyword("turns")
@@ -179,7 +236,7 @@ def _field(line: Line) -> c.Command:
         strength = 0 if is_off else line.number(schema.COUNT)
     else:
         strength = int(line.require(keywords.ON_OFF) == "on")
-    return c.SetField(kind, strength, line.number(schema.POSITIVE) if line.keyword("rounds") else None)
+    return c.SetField(kind, strength, line.duration("rounds"))
 
 
 @writer(c.SetField)
@@ -196,6 +253,8 @@ def _write_field(out: Draft, field: c.SetField) -> None:
 def _hurt(line: Line) -> c.Command:
     line.stop_at("lethality")
     who = line.who()
+    line.more()
+    line.phrase("with", "at", "с")
     if not line.keyword("lethality"):
         raise line.lacks(local_keyword("lethality"))
     return c.Hurt(who, line.number())
@@ -234,6 +293,7 @@ def _write_roll(out: Draft, roll: c.FreeRoll) -> None:
 
 @verb("wait", "ждать, подождать", N_("wait N minutes|seconds|rounds|hours"), N_("Let time pass"))
 def _wait(line: Line) -> c.Command:
+    line.phrase("for")
     return c.Wait(line.number(schema.POSITIVE) * _SECONDS[line.require(_UNITS)])
 
 

@@ -17,7 +17,7 @@ def _cast(line: Line) -> c.Command:
 
     line.stop_at("at")
     names = ability_names(line.state.scenario, first=own())
-    abilities = line.candidates(names, _("an ability"))
+    abilities = line.candidates(names, _("an ability"), own())
     targets: c.Who = ()
     for _option in line.options():
         if not (targets or "groups" in line.clauses) and (line.keyword("at") or not line.at_stop()):
@@ -51,10 +51,12 @@ def _condition(line: Line, preferred: list[str]) -> str:
 def _fill(line: Line) -> c.Command:
     line.stop_at("with", "rounds")
     zone = line.zone()
-    if not line.keyword("with"):
+    scenario = line.state.scenario
+    known = condition_names(scenario, [*scenario.condition, *scenario.library_condition])
+    if not (line.keyword("with") or line.at_name(known)):
         raise line.lacks(local_keyword("with"))
     condition = _condition(line, list(line.state.scenario.condition))
-    return c.Fill(zone, condition, line.number(schema.POSITIVE) if line.keyword("rounds") else None)
+    return c.Fill(zone, condition, line.duration("rounds"))
 
 
 @writer(c.Fill)

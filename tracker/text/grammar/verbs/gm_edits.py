@@ -1,43 +1,64 @@
 """What the GM sets by hand: wounds, effects, who stands, and the record."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.definitions import Affliction
-from tracker.fight.kinds import Part
+from tracker.fight.kinds import Part, Severity
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
+from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import condition_names, effect_names
+from tracker.text.grammar.names import Names, condition_names, effect_names
 from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
+from tracker.text.grammar.small_words import ARTICLES
 from tracker.text.grammar.verbs.called_rolls import read_source, write_source
 from tracker.text.i18n import N_, _, language
 
+_WOUND = ("a wound", "wound", "рану", "рана", "ранение")
+_HOW_BADLY: Lexicon[Severity] = Lexicon({"light": "lightly, легко", "medium": "средне", "severe": "severely, тяжело"})
+# Everyday words for what the rules know under another name.
+_SYNONYMS = Names([("яд", "poisoned")])
 
-def _part_and_spot(line: Line) -> tuple[Part | None, str | None]:
-    part, spot = None, None
+
+def _wound_parts(line: Line) -> tuple[Severity | None, Part | None, str | None]:
+    def at_other_part() -> bool:
+        return any(line.phrase_in(words) for words in (keywords.PART, keywords.SEVERITY))
+
+    severity, part, spot = None, None, None
     for _option in line.options():
-        if line.keyword("at"):
-            spot = read_value(schema.NAME, line.text(_("a spot")))
-        else:
+        line.place += line.word() in ARTICLES and line.declined_in(keywords.SEVERITY, 1) is not None
+        if severity is None and (severity := line.one_of(keywords.SEVERITY) or _how_badly(line)):
+            continue
+        if line.keyword("at") or line.phrase("in", "to"):
+            spot = line.spot(at_other_part)
+        elif not line.phrase(*_WOUND):
             part = line.one_of(keywords.PART) or part
-    return part, spot
+    return severity, part, spot
+
+
+def _how_badly(line: Line) -> Severity | None:
+    length, severity = line.phrase_in(_HOW_BADLY) or (0, None)
+    line.place += length
+    return severity
 
 
 @verb("wound", "ранение, ранить, рана", N_("wound NAME SEVERITY [limb|organ|bionic] [at SPOT]"), N_("Give a wound"))
 def _wound(line: Line) -> c.Command:
-    return c.SetWound(line.someone(), line.require(keywords.SEVERITY), *_part_and_spot(line))
+    who = line.someone()
+    severity, part, spot = _wound_parts(line)
+    return c.SetWound(who, severity or line.require(keywords.SEVERITY), part, spot)
 
 
 @verb("amend", "уточнить", N_("amend NAME [N] [SEVERITY] [limb|organ|bionic] [at SPOT]"), N_("Change a wound"))
 def _amend(line: Line) -> c.Command:
     who = line.someone()
     number = line.number(schema.POSITIVE) if line.at_number() else None
-    severity = line.one_of(keywords.SEVERITY)
-    part, spot = _part_and_spot(line)
+    severity, part, spot = _wound_parts(line)
     if not (severity or part or spot):
         raise line.lacks(_("a severity, a part or a spot"))
     return c.Amend(who, number, severity, part, spot)
@@ -76,12 +97,35 @@ def _effect_name(line: Line) -> str:
     """No prefix here: the GM's own “poison” is not the built-in “poisoned”."""
     if (literal := line.literal()) is not None:
         return str(read_value(schema.EFFECT_NAME, literal))
-    scenario, start = line.state.scenario, line.place
+    if line.hint not in ("", "gets"):
+        return str(read_value(schema.EFFECT_NAME, line.hint))
+    is_label = line.hint != "gets" or not line.bare() or line.phrase("effect", "эффект")
+    scenario = line.state.scenario
     known = effect_names(scenario, [*keywords.EFFECT, *scenario.condition])
-    if (found := line.exact(known)) and (line.at_stop() or line.tokens[start].is_quoted):
-        return found[0]
+    if found := line.known(known) or (line.known(_SYNONYMS) if line.bare() else None):
+        return found
+    library = condition_names(scenario, scenario.library_condition)
+    start = line.place
+    if (found := line.known(library)) and not library.exactly(line.typed_since(start)):
+        return found
+    if not (is_label or found):
+        return line.name(known, _("a condition"))
     line.place = start
-    return str(read_value(schema.EFFECT_NAME, line.text(_("the effect's name"))))
+    return str(read_value(schema.EFFECT_NAME, line.label(_("the effect's name"), is_over=lambda: _at_effect_end(line))))
+
+
+def _at_effect_end(line: Line) -> bool:
+    """“phase 2” is a name, but in “stunned 2” the number was meant for something."""
+    known = (keywords.EFFECT, keywords.CONDITION)
+    follows_known = any(line.phrase_in(words, -1) for words in known)
+    return line.at_keyword("every") or (follows_known and (line.at_number() or line.bare() == ","))
+
+
+def _comes_before_who(line: Line) -> bool:
+    """«наложить слепоту на Анну»."""
+    if line.subject or line.at_who() or line.at_start_of(line.everyone):
+        return False
+    return any(line.word(ahead) in line.prepositions and line.at_who(ahead) for ahead in range(1, 8))
 
 
 def _with_rules(line: Line, name: str) -> str:
@@ -105,14 +149,19 @@ def _usual_mod(scenario: Scenario, name: str, with_rules: bool) -> int:
     "mod",
 )
 def _effect(line: Line) -> c.Command:
-    line.stop_at("turns", "on", "secret")
-    who = line.who()
-    name, with_rules = _effect_name(line), False
+    line.stop_at("turns", "rounds", "on", "secret")
+    if _comes_before_who(line):
+        name, who = _effect_name(line), line.who()
+    else:
+        who = line.who()
+        line.mark(":")
+        name = _effect_name(line)
+    with_rules = False
     parts: dict[str, Any] = {}
     for _option in line.options():
-        if line.keyword("turns"):
-            parts["turns"] = line.number(schema.POSITIVE)
-        elif line.keyword("on"):
+        if turns := line.duration("turns"):
+            parts["turns"] = turns
+        elif line.keyword("on") or line.phrase("to", "к"):
             parts["on"] = line.require(keywords.SCOPE)
         elif line.keyword("secret"):
             parts["secret"] = True
@@ -144,9 +193,21 @@ def _write_effect(out: Draft, command: c.SetEffect) -> None:
 
 @verb("clear", "снять", N_("clear WHO NAME"), N_("Take off an effect"))
 def _clear(line: Line) -> c.Command:
+    def effect_of(bearers: Iterable[int]) -> str:
+        scenario = line.state.scenario
+        borne = effect_names(scenario, [effect.name for each in bearers for effect in line.state[each].effects])
+        if line.bare() and not line.at_name(borne):
+            known = effect_names(scenario, [*keywords.EFFECT, *scenario.condition])
+            if found := line.known(_SYNONYMS) or (None if line.at_start_of(borne) else line.known(known)):
+                return found
+        return line.known_or_new(borne, _("the effect's name")) or str(schema.EFFECT_NAME.read(line.last_text))
+
+    line.prepositions = {*line.prepositions, "from", "с", "со"}
+    if _comes_before_who(line):
+        name = effect_of(line.everyone.shown)
+        return c.Clear(line.who(), name)
     who = line.who()
-    borne = effect_names(line.state.scenario, [effect.name for each in who for effect in line.state[each].effects])
-    return c.Clear(who, line.known_or_new(borne, _("the effect's name")) or schema.EFFECT_NAME.read(line.last_text))
+    return c.Clear(who, effect_of(who))
 
 
 @writer(c.Clear)

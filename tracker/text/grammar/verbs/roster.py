@@ -12,8 +12,9 @@ from tracker.errors import Ambiguous
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
+from tracker.fight.readers import Number
 from tracker.fight.sheet import Sheet
-from tracker.fight.spelling import plain
+from tracker.fight.spelling import normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.roster import new_names as new_names
 from tracker.text.grammar.assignments import read_assignments
@@ -21,9 +22,11 @@ from tracker.text.grammar.assignments_writer import differences, write_assignmen
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import combatant_names, gear_names
+from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
+from tracker.text.grammar.small_words import INSIDE
 from tracker.text.i18n import N_, _
+from tracker.text.word_forms import is_form_of
 
 
 def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
@@ -49,6 +52,36 @@ def _owner_of(state: State, model: Sheet, otherwise: int | None) -> int | None:
     return otherwise if model.owner is None else next(iter(combatant_names(state).exactly(model.owner)), None)
 
 
+def _count_and_name(line: Line) -> tuple[int | None, str]:
+    """«2 охранника» and “two guards” are copies of what the fight knows as «Охранник» or “Guard”."""
+    scenario = line.state.scenario
+    templates = scenario.template | scenario.library
+    stems = dict.fromkeys(re.sub(" [0-9]+$", "", name) for name in line.everyone.shown.values())
+    known = [*scenario.template, *stems, *(each.name or key for key, each in templates.items()), *templates]
+    count = None
+    if line.at_count() and not line.at_text_end(1) and not line.at_name(line.everyone):
+        count = line.number(Number(1, MAX_COMBATANTS))
+    is_quoted = not line.bare()
+    name = line.label(_("a template or a name"), as_typed=True)
+    words = normalise(name).split()
+    if is_quoted or any(squash(each) == squash(name) for each in known):
+        return count, name
+    words = words[1:] if words[0] in ("a", "an") else words
+    names = Names((each, normalise(each)) for each in known)
+    for plural in (False, True) if count else (False,):
+        fits = [key for key in names.shown if _is_declined(words, key.split(), plural)]
+        if fits:
+            return count, names.shown[names.only(fits)]
+    return count, name
+
+
+def _is_declined(typed: list[str], words: list[str], plural: bool) -> bool:
+    return len(typed) == len(words) and all(
+        is_form_of(one, word) or (plural and is_form_of(one, word, plural=True))
+        for one, word in zip(typed, words, strict=True)
+    )
+
+
 @verb("add", "добавить", N_("add TEMPLATE-OR-NAME [xN] [KEY=VALUE …]"), N_("Add a combatant"))
 def _add(line: Line) -> c.Command:
     line.stops_at_times = True
@@ -56,9 +89,15 @@ def _add(line: Line) -> c.Command:
     templates = scenario.template | scenario.library
     line.expect(lambda: [*(each.name or key for key, each in templates.items()), *line.everyone.shown.values()])
     line.may_join = [each.name or key for key, each in templates.items()]
-    name = read_value(schema.NAME, line.text(_("a template or a name")))
-    count = line.times(MAX_COMBATANTS)
-    changes = read_assignments(line, (), is_new=True)
+    count, name = _count_and_name(line)
+    dice, bonus = ((), 0) if count else _rolled_count(line)
+    count = 1 if dice else count or line.times(MAX_COMBATANTS)
+    zones = line.places("zone")
+    zone: dict[str, Any] = {}
+    if line.word() in INSIDE and line.at_name(zones, 1):
+        line.place += 1
+        zone = {"zone": zones.shown[line.name(zones, _("a zone"))]}
+    changes = zone | read_assignments(line, (), is_new=True)
     count = count or line.times(MAX_COMBATANTS) or changes.get("count")
     if template := changes.pop("template", None):
         sheet, owner = schema.overlay(templates[template], {"name": name}), None
@@ -67,8 +106,19 @@ def _add(line: Line) -> c.Command:
     owner = changes.pop("owner", _owner_of(line.state, sheet, owner))
     changes.pop("count", None)
     sheet = schema.without_blood(schema.overlay(sheet, changes))
-    line.newcomers = lambda: new_names(line.state, sheet.name, count or 1)
-    return c.Add(sheet, count or 1, owner)
+    add = c.Add(sheet, count or 1, owner, dice, bonus)
+    line.newcomers = lambda: new_names(line.state, sheet.name, add.most)
+    return add
+
+
+def _rolled_count(line: Line) -> tuple[tuple[int, ...], int]:
+    """`x1d4+1`."""
+    found = re.fullmatch("[xх×*]?([0-9]*)[dдк]([0-9]+)([+-][0-9]+)?", plain(line.bare()))
+    if found is None:
+        return (), 0
+    line.place += 1
+    count, sides = read_value(Number(1, 10), found[1] or 1), read_value(Number(1, 100), found[2])
+    return (sides,) * count, read_value(Number(-100, 100), found[3] or 0)
 
 
 class _Way(NamedTuple):
@@ -116,9 +166,10 @@ def _write_add(out: Draft, add: c.Add) -> None:
     if best is None:
         _write_add(out, replace(add, sheet=replace(add.sheet, owner=None)))
         return
-    write_assignments(out.verb("add").text(best.name).times(add.count), best.changes)
+    out.verb("add").text(best.name)
+    write_assignments(out.put(f"x{add.formula}") if add.dice else out.times(add.count), best.changes)
     if add.given.by_roller:
-        out.newcomers = new_names(out.state, add.sheet.name, add.count)
+        out.newcomers = new_names(out.state, add.sheet.name, add.most)
 
 
 who_verb(c.Enter, "enter", "ввести, входит, войти", N_("enter WHO"), N_("Bring into the fight"))

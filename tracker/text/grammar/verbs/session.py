@@ -17,7 +17,7 @@ from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, take_dice
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
-from tracker.text.grammar.verbs.actions import read_defence, write_defence
+from tracker.text.grammar.verbs.attacks import read_defence, write_defence
 from tracker.text.i18n import N_, _
 from tracker.text.translation import local_word, translated
 
@@ -102,6 +102,7 @@ def _write_drop(out: Draft, drop: Drop) -> None:
 @verb("plan", "план, запланировать", N_("plan NAME LINE"), N_("Keep a command for someone's turn"), is_play=False)
 def _plan(line: Line) -> Command:
     who = line.someone()
+    line.mark(":")
     inner = line.remainder(replace(line.state, active=who))
     inner.may_be_empty = True
     return Plan(who, read_command(inner, only_play=True))
@@ -150,16 +151,10 @@ def _asked(line: Line) -> tuple[int, ...]:
 
 
 def _answered_defence(line: Line, who: int | None) -> Defence | None:
-    start = line.place
-    defenders = _asked(line) if who is None else (who,)
-    defence = read_defence(line, defenders)
-    is_new_skill = (
-        defence is not None
-        and defence.kind != "counter"
-        and not any(defence.using in line.state[each].sheet.skills for each in defenders)
-    )
-    if is_new_skill and line.place > start + 1 and line.bare(-1) and line.everyone.exactly(line.last_text):
-        raise Malformed(_("“{name}” is a combatant, not a skill. Put “for” before it.").format(name=line.last_text))
+    defence = read_defence(line, _asked(line) if who is None else (who,))
+    if defence is not None and not (line.at_stop() or line.at_die()) and (match := line.match(line.everyone)):
+        name = line.everyone.shown[match.found[0]]
+        raise Malformed(_("“{name}” is a combatant, not a skill. Put “for” before it.").format(name=name))
     return defence
 
 
@@ -173,7 +168,7 @@ def _answered_defence(line: Line, who: int | None) -> Defence | None:
 def _answer(line: Line) -> Command:
     line.stop_at("for", "rest", "rolled")
     line.stops_at_dice = True
-    who, defence, rest = None, None, False
+    who, defence, rest = line.someone() if line.subject else None, None, False
     dice: list[Called | None] = []
     while True:
         if who is None and line.keyword("for"):

@@ -1,6 +1,7 @@
 """Handing things over, and resting."""
 
 from tracker.fight import commands as c
+from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.rules.things import belongings
 from tracker.text.grammar.cursor import local_keyword
@@ -16,12 +17,16 @@ def _give(line: Line) -> c.Command:
     line.stop_at("from", "to")
     line.stops_at_times = True
     names = thing_names(line.state)
-    things = line.candidates(names, _("a thing to give"))
-    count, giver, taker = 1, line.state.active, None
+    giver = line.state.active if line.doer is None else line.doer
+    # «передать Анне 2 аптечки».
+    taker = line.someone() if line.at_who() and not line.at_start_of(names) else None
+    count = line.number(schema.POSITIVE) if line.at_count() and not line.at_start_of(names) else 1
+    things = line.candidates(names, _("a thing to give"), () if giver is None else belongings(line.state[giver]))
+    line.phrase("grenade", "grenades", "гранату", "гранаты")
     for _option in line.options():
-        if line.keyword("from"):
+        if line.doer is None and line.keyword("from"):
             giver = line.someone()
-        elif line.keyword("to"):
+        elif line.keyword("to") or (taker is None and line.at_name(line.everyone)):
             taker = line.someone()
         else:
             count = line.times(MAX_NUMBER) or count

@@ -1,0 +1,104 @@
+"""How a sentence says each verb. A Russian infinitive stands for all its forms, an English verb for its -s too."""
+
+from typing import Literal, NamedTuple
+
+from tracker.fight.kinds import DefenceKind
+from tracker.fight.spelling import Lexicon, normalise
+
+
+class Phrase(NamedTuple):
+    words: tuple[str, ...]
+    verb: str
+    # Whether the one named before it is who the command is about. If not, it acts, or nobody can be named there.
+    is_about_subject: bool
+    # What the words say beyond the verb: the kind of weapon, or the effect.
+    hint: str = ""
+
+
+Role = Literal["about", "other"]
+_ROWS: tuple[tuple[str, Role, str, str], ...] = (
+    ("attack", "other", "", "attack, hit, strike, атаковать, нападать, напасть"),
+    ("attack", "other", "ranged", "shoot, fire, open fire, стрелять, выстрелить, стрельнуть, палить, выстрел"),
+    ("attack", "other", "ranged", "открывать огонь, открыть огонь, обстреливать, делать выстрел"),
+    ("attack", "other", "burst", "давать очередь, дать очередь, выпускать очередь, выпустить очередь, очередь"),
+    ("attack", "other", "melee", "stab, slash, cut, swing, bite, claw, бить, ударить, ударять, удар, наносить удар"),
+    ("attack", "other", "melee", "рубить, рубануть, колоть, уколоть, резать, пырнуть, кусать, укусить, царапать"),
+    ("attack", "other", "unarmed", "punch, kick, пинать, пнуть"),
+    ("throw", "other", "", "throw, toss, lob, hurl, бросать, бросить, кидать, кинуть, метать, метнуть"),
+    ("throw", "other", "", "швырять, швырнуть"),
+    ("blast", "other", "", "detonate, взорвать, подорвать"),
+    ("cast", "other", "", "cast, колдовать, сотворить, творить, наколдовать, кастовать, кастует, кастую"),
+    ("use", "about", "", "use, activate, применять, применить, использовать, активировать, запускать"),
+    ("move", "other", "", "move, go, run, walk, step, climb, dash, crawl, retreat, advance, идти, пойти, бежать"),
+    ("move", "other", "", "побежать, перебегать, перебежать, отходить, отойти, подходить, подойти, переходить"),
+    ("move", "other", "", "перейти, перемещаться, переместиться, двигаться, отступать, отступить, ползти, лезть"),
+    ("move", "other", "", "отбегать, отбежать, подбегать, подбежать, забираться, залезать, спускаться, заходить"),
+    ("act", "other", "", "act, действовать"),
+    ("reload", "other", "", "reload, перезаряжать, перезарядить, перезаряжаться, перезарядиться"),
+    ("ready", "other", "", "ready, ready action, готовить действие, готовиться"),
+    ("summon", "other", "", "summon, призывать, призвать, вызывать, вызвать"),
+    ("recall", "other", "", "recall, dismiss, отзывать, отозвать"),
+    ("give", "other", "", "give, hand, передавать, передать, отдавать, отдать, давать, дать"),
+    ("say", "other", "", "say, shout, yell, whisper, говорить, сказать, кричать, крикнуть, шептать"),
+    ("next", "other", "", "end turn, end of turn, finish turn, next turn, pass turn, skip turn, конец хода"),
+    ("next", "other", "", "следующий ход, заканчивать ход, закончить ход, завершать ход, завершить ход"),
+    ("next", "other", "", "пропускать ход, пропустить ход, передавать ход, передать ход, ход окончен"),
+    ("delay", "other", "", "delay, delay turn, откладывать, откладывать ход, отложить ход, ходить после"),
+    ("delay", "other", "", "wait until, wait till, ждать до, ждать хода"),
+    ("start", "other", "", "start fight, начать бой, начало боя"),
+    ("end", "other", "", "end fight, end of fight, конец боя, закончить бой, завершить бой"),
+    ("cover", "about", "", "take cover, get into cover, duck, укрываться, укрыться, прятаться, спрятаться"),
+    ("cover", "about", "", "прятаться в укрытие, спрятаться в укрытие, прятаться в укрытии, прятаться за укрытием"),
+    ("cover", "about", "", "занимать укрытие, занять укрытие, в укрытие, в укрытии"),
+    ("uncover", "about", "", "leave cover, break cover, come out of cover, выходить из укрытия, выйти из укрытия"),
+    ("uncover", "about", "", "покидать укрытие, покинуть укрытие, высовываться, высовываться из укрытия"),
+    ("check", "about", "", "check, make, test, проверять, проверить, проходить проверку, делать проверку"),
+    ("fear", "about", "", "fear check, make fear check, roll fear, проверка страха, проверка на страх"),
+    ("fear", "about", "", "проверять страх, проверить страх, проходить проверку страха, бросок страха, пугаться"),
+    ("hold", "about", "", "hold, задерживать, задержать, сдерживать, сдержать"),
+    ("release", "about", "", "release, отпускать"),
+    ("contest", "about", "", "wrestle, бороться, состязаться, мериться силой, состязание в силе"),
+    ("effect", "other", "", "apply, inflict, накладывать, наложить, повесить"),
+    ("effect", "about", "gets", "get, take, suffer, receive, is, are, получать, получить"),
+    ("effect", "about", "слепота", "ослеплен, ослеплена, ослеплены, слепнуть, ослепнуть"),
+    ("effect", "about", "оглушение", "оглушен, оглушена, оглушены"),
+    ("effect", "about", "отравление", "отравлен, отравлена, отравлены"),
+    ("effect", "about", "паралич", "парализован, парализована, парализованы"),
+    ("effect", "about", "горение", "гореть, загораться"),
+    ("clear", "other", "", "снимать, снять эффект"),
+    ("wound", "about", "", "is wounded, ранен, ранена"),
+    ("kill", "about", "", "die, is dead, is killed, are dead, умирать, умереть, погибать, погибнуть"),
+    ("kill", "about", "", "убит, убита, убито, убиты, мертв, мертва, мертвы"),
+    ("down", "about", "", "fall, is down, go down, падать, упасть, выбывать, выбыть, терять сознание"),
+    ("up", "about", "", "get up, stand up, вставать, встать, приходить в себя"),
+    ("surrender", "about", "", "surrender, give up, сдаваться, сдаться"),
+    ("enter", "about", "", "enter, enter fight, join fight, arrive, входить, войти, появляться, прибывать"),
+    ("enter", "about", "", "вступать в бой, вступить в бой, входить в бой, ввести в бой"),
+    ("leave", "about", "", "leave, leave fight, уходить, уйти, покидать бой, покинуть бой, выходить из боя"),
+    ("leave", "about", "", "выйти из боя, вывести из боя"),
+    ("rest", "about", "", "rest, отдыхать"),
+)
+# The longest first.
+PHRASES = sorted(
+    (
+        Phrase(tuple(normalise(words).split()), verb, role == "about", hint)
+        for verb, role, hint, phrases in _ROWS
+        for words in phrases.split(", ")
+    ),
+    key=lambda phrase: -len(phrase.words),
+)
+# What completion offers after a name.
+USUAL = {
+    "en": "attacks, shoots, throws, casts, moves, takes cover, reloads, says, ends turn",
+    "ru": "атакует, стреляет, бьёт, бросает, применяет, идёт, укрывается, перезаряжает, говорит, заканчивает ход",
+}
+
+DEFENDS: Lexicon[DefenceKind] = Lexicon(
+    {
+        "dodge": "dodges, dodging, уворачивается, уворачиваются, уворачиваюсь, увернуться, уклоняется, уклоняются, "
+        "уклоняюсь, уклониться, с уворотом",
+        "block": "blocks, blocking, parries, блокирует, блокируют, блокирую, блокировать, парирует, ставит блок",
+        "counter": "counters, counterattacks, контратакует, контратакую, контратаковать",
+        "undefended": "no defence, no defense, does not defend, не защищается, не защищаются, не защищаюсь",
+    }
+)

@@ -1,0 +1,69 @@
+"""The small words of a sentence, in the spelling that `normalise` gives them."""
+
+import re
+
+from tracker.text.word_forms import Case, is_form_of
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _numbered(*rows: str) -> dict[str, int]:
+    return {word: number for row in rows for number, words in enumerate(row.split(), 1) for word in words.split("/")}
+
+
+ARTICLES = _words("the a an his her its their my свой свою свое свои своим своей своего своими своих своему")
+AND = _words("and и &")
+# What may stand before the one that something is done to, and before one that it is only about.
+TOWARDS = _words("at on onto to into toward towards в во на по к ко")
+ABOUT = _words("for для у")
+INSIDE = _words("in into at to on в во на по")
+# Words that join a name's parts, as in “Man of Steel”.
+LINKS = TOWARDS | ABOUT | AND | _words("in of with by from after vs с со из от за перед после против")
+_GOVERNED: dict[Case, str] = {
+    "gent": "из от для у после против",
+    "datv": "по к ко",
+    "accs": "в во на атакует атаковать атакую бьет бью ударить",
+    "ablt": "с со перед",
+}
+CASE_AFTER = {word: case for case, words in _GOVERNED.items() for word in words.split()}
+SELF = _words("self myself himself herself itself себя себе собой")
+EVERYONE = _words("everyone everybody всех всем всеми")
+THEY = _words("he she it they who он она оно они тот та те")
+NUMBER_SIGNS = _words("# no номер number")
+NUMBERS = _numbered(
+    "one two three four five six seven eight nine ten",
+    "один/одну/одна/одного два/две/двух/двумя/двое/двоих три/трех/тремя/трое/троих четыре/четырех/четверо/четверых "
+    "пять/пяти/пятеро/пятерых шесть/шести семь/семи восемь/восьми девять/девяти десять/десяти",
+)
+REPEATS = {"twice": 2, "thrice": 3, "дважды": 2, "трижды": 3, "четырежды": 4}
+_ORDINALS = _numbered(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
+    "перв втор трет четверт пят шест седьм восьм девят десят одиннадцат двенадцат",
+)
+_ORDINAL_ENDING = re.compile("(?<=[а-я]{3})ь?(?:ый|ой|ий|ая|ое|ого|его|ому|ему|ую|ым|им|ом|ем|ей|(?<=ь)[яюе])$")
+_BODY = _words(
+    "head face eye ear nose mouth jaw throat neck shoulder arm elbow wrist hand finger chest heart back spine side "
+    "belly stomach gut groin hip thigh leg knee shin ankle foot feet wing tail paw torso body "
+    "голова лицо лоб висок затылок глаз ухо нос рот челюсть горло шея плечо рука локоть запястье кисть ладонь палец "
+    "грудь сердце спина позвоночник бок живот пах бедро нога колено голень лодыжка ступня стопа крыло хвост лапа "
+    "корпус торс туловище тело морда щупальце"
+)
+_SIDES = _words("left right левый левая левое правый правая правое передняя задняя")
+
+
+def ordinal(word: str) -> int | None:
+    """“second”, “2nd”, «второму», «2-го»."""
+    if found := re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word):
+        return int(found[1])
+    stem = _ORDINAL_ENDING.sub("", word)
+    return _ORDINALS.get(stem) if word.isascii() or stem != word else None
+
+
+def is_body_part(word: str) -> bool:
+    return word in _BODY or any(is_form_of(word, part, plural) for plural in (False, True) for part in _BODY)
+
+
+def is_body_side(word: str) -> bool:
+    return any(is_form_of(word, side) for side in _SIDES)

@@ -1,0 +1,270 @@
+"""Reading who is meant: names, lists of them, and groups."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any
+
+from tracker.fight import keywords, schema
+from tracker.fight.commands import Group, Who
+from tracker.fight.groups import resolve
+from tracker.fight.spelling import nearest, plain
+from tracker.fight.state import Combatant, State
+from tracker.text.grammar import small_words as small
+from tracker.text.grammar.cursor import Token, local_keyword, read_value
+from tracker.text.grammar.name_cursor import Match, NameCursor
+from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
+from tracker.text.grammar.phrases import DEFENDS
+from tracker.text.i18n import _
+
+Said = list[int | Group]
+
+
+def is_near(places: Names[str], token: Token) -> bool:
+    """A near miss is taken for a slip, and not for a new name, unless it is quoted."""
+    typed = token.text
+    return not token.is_quoted and bool(
+        places.starting(typed) or places.with_word(typed) or nearest(typed, places.shown)
+    )
+
+
+class WhoCursor(NameCursor):
+    def __init__(self, line: str, state: State) -> None:
+        super().__init__(line)
+        self.state = state
+        self.verb_name = ""
+        self.clauses: dict[str, Any] = {}
+        # By the time a plan or an event's line is carried out, a group that is empty now may not be.
+        self.may_be_empty = False
+        # Those in the last WHO who were called by name.
+        self.called: list[int] = []
+        # Those named before the verb, where they are the command's first WHO.
+        self.subject: Said = []
+        self.prepositions: Collection[str] = small.TOWARDS
+        self._places: dict[str, Names[str]] = {}
+
+    @cached_property
+    def everyone(self) -> Names[int]:
+        return combatant_names(self.state)
+
+    def places(self, key: str) -> Names[str]:
+        if key not in self._places:
+            self._places[key] = place_names(self.state, key)
+        return self._places[key]
+
+    @property
+    def actor(self) -> Combatant | None:
+        who = self.clauses.get("by", self.state.active)
+        return None if who is None else self.state[who]
+
+    def someone(self) -> int:
+        if len(self.subject) == 1 and isinstance(who := self.subject[0], int):
+            self.subject = []
+            return who
+        self._preposition()
+        if self._at_self() and self.actor:
+            self.place += 1
+            return self.actor.id
+        return self.name(self.everyone, _("a combatant"))
+
+    def someone_before_dice(self, names: Names[int]) -> int:
+        was, self.stops_at_dice = self.stops_at_dice, True
+        start = self.place
+        match = self.match(names)
+        is_whole = (match and match.fit == Fit.WHOLE) or not self.bare()
+        who = self.name(names, _("a combatant"))
+        self.stops_at_dice = was
+        # The last guard left is not who “Guard 2 12” means, if its number is another.
+        if not is_whole and self.at_number() and names.shown[who].split()[-1].isdigit():
+            raise self.unknown(
+                names, self.line[self.tokens[start].start : self.tokens[self.place].end], _("a combatant")
+            )
+        return who
+
+    def at_who(self, ahead: int = 0) -> bool:
+        """Someone or a group comes next, in whole words, perhaps after a preposition."""
+        return self._at_bare_who(ahead) or (self.word(ahead) in self.prepositions and self._at_bare_who(ahead + 1))
+
+    def _at_bare_who(self, ahead: int) -> bool:
+        if self.at_name(self.everyone, ahead) or self._at_self(ahead) or self._at_everyone(ahead):
+            return True
+        if self.bare(ahead + 1) == ":":
+            return any(self.at_keyword(key, ahead) for key in ("side", "zone", "template"))
+        ahead += self.word(ahead) in small.ARTICLES
+        return bool(self._ordinals(ahead) or self._plural(ahead) or self._bare_group(ahead))
+
+    def _at_self(self, ahead: int = 0) -> bool:
+        return self.word(ahead) in small.SELF and not self.everyone.starting(self.bare(ahead))
+
+    def _at_everyone(self, ahead: int = 0) -> bool:
+        is_other_form = self.word(ahead) in small.EVERYONE and not self.everyone.starting(self.bare(ahead))
+        return is_other_form or self.at_keyword("all", ahead)
+
+    def _preposition(self) -> None:
+        if self.word() not in self.prepositions or self._exact(self.everyone):
+            return
+        self.place += 1
+        # By itself it may be the start of a name, as «в» is of «Ворон».
+        if not self._at_bare_who(0) and self.everyone.starting(self.bare(-1)):
+            self.place -= self.at_stop() or self.bare() == "," or self.verb_name not in ("attack", "throw", "cast")
+
+    def who(self, field: str = "who", absent: bool = False) -> Who:
+        """Names and groups with commas or “and” between, for this field of the command."""
+        return self.meant(self.said(), field, absent)
+
+    def said(self) -> Said:
+        said, self.subject = self.subject, []
+        if not said:
+            said = self.some()
+            while self.goes_on():
+                said += self.some(after=said[-1])
+        return list(dict.fromkeys(said))
+
+    def goes_on(self) -> bool:
+        """Takes a comma or an “and” that has more of the list after it."""
+        if self.bare() != "," and self.word() not in small.AND:
+            return False
+        is_clause = self.peek(1) is not None and (self.at_stop(1) or self.word(1) in small.LINKS - small.AND)
+        if self.reaction(1) or ((is_clause or self.at_signed(1)) and not self.at_who(1)):
+            return False
+        self.place += 1 + (self.bare() == "," and self.word(1) in small.AND and self.at_who(2))
+        return True
+
+    def reaction(self, ahead: int = 0) -> int:
+        """How many words name the defender in “…, he dodges”. 0 if that is not what comes."""
+        if not any(self.phrase_in(DEFENDS, ahead + words) for words in range(1, self.everyone.most_words + 3)):
+            return 0
+        match = self.match(self.everyone, ahead + (article := self._article(self.everyone, ahead)))
+        length = article + match.length if match else int(self.word(ahead) in small.THEY)
+        is_verb = length and self.phrase_in(DEFENDS, ahead + length)
+        return length if is_verb and not self.phrase_in(keywords.DEFENCE, ahead + length) else 0
+
+    def some(self, after: int | Group | None = None) -> Said:
+        """One item of a list, which may be several copies."""
+        self._preposition()
+        if after is not None and (copy := self._next_copy(after)):
+            return copy
+        if group := self._group():
+            return group
+        if not self.at_name(self.everyone) and self.word() in small.ARTICLES and self._at_bare_who(1):
+            self.place += 1
+        if copies := self._copies():
+            return copies
+        if (found := self._bare_group()) and not self.at_start_of(self.everyone):
+            self.place += found[0]
+            return [found[1]]
+        return [self.someone()]
+
+    def _next_copy(self, after: int | Group) -> Said:
+        """The 3 in “Guard 1 and 3”."""
+        if not (isinstance(after, int) and self.bare().isdecimal()) or self._exact(self.everyone):
+            return []
+        stem, _space, number = self.everyone.shown[after].rpartition(" ")
+        found = self.everyone.exactly(f"{stem} {self.bare()}") if number.isdecimal() else []
+        self.place += bool(found)
+        return list(found[:1])
+
+    def _plural(self, ahead: int = 0) -> Match[int] | None:
+        if self.at_name(self.everyone, ahead) or self.everyone.starting(self.bare(ahead)):
+            return None
+        return self.match(self.everyone, ahead, plural=True)
+
+    def _ordinals(self, ahead: int = 0) -> list[int]:
+        """«первого и второго охранников», if there are at least two."""
+        numbers: list[int] = []
+        while number := small.ordinal(self.word(ahead)):
+            numbers.append(number)
+            ahead += 2
+            if self.bare(ahead - 1) != "," and self.word(ahead - 1) not in small.AND:
+                return numbers if len(numbers) > 1 else []
+        return []
+
+    def _copies(self) -> Said:
+        """“the guards” are those of them who are alive and here, or for `enter`, away."""
+        start, numbers = self.place, self._ordinals()
+        self.place += max(0, 2 * len(numbers) - 1)
+        match = self._plural() or (self.match(self.everyone) if numbers else None)
+        if match is None:
+            self.place = start
+            return []
+        self.place += match.length
+        if not numbers and self.bare().isdecimal() and not self.at_measure():
+            numbers = [self.number()]
+        if not numbers:
+            copies = (self.state[who] for who in match.found)
+            here: Said = [
+                one.id for one in copies if one.condition != "dead" and one.away == (self.verb_name == "enter")
+            ]
+            return here or list(match.found)
+        said: Said = []
+        for number in numbers:
+            found = [who for who in match.found if self.everyone.shown[who].endswith(f" {number}")]
+            if not found:
+                typed = self.line[self.tokens[start].start : self.tokens[self.place - 1].end]
+                raise self.unknown(self.everyone, typed, _("a combatant"))
+            said.append(self.everyone.only(found))
+        return said
+
+    def _bare_group(self, ahead: int = 0) -> tuple[int, Group] | None:
+        """A side by its name alone, or for what bursts, a zone; and the words it takes."""
+        for key in ("zone", "side") if self.verb_name in ("throw", "blast") else ("side",):
+            if (match := self.match(self.places(key), ahead)) and (key == "zone" or match.fit == Fit.WHOLE):
+                return match.length, Group("zone" if key == "zone" else "side", self.places(key).only(match.found))
+        return None
+
+    def meant(self, said: Said, field: str, absent: bool = False) -> Who:
+        self.called = [part for part in said if isinstance(part, int)]
+        if len(self.called) < len(said):
+            self.clauses.setdefault("groups", {})[field] = tuple(said)
+        return resolve(self.state, said, absent, self.may_be_empty)
+
+    def who_or_actor(self, is_unsaid: bool = False) -> Who:
+        is_unsaid = (is_unsaid or self.at_stop()) and not (self.subject or self._exact(self.everyone))
+        if is_unsaid and self.actor is not None:
+            self.expect_names(self.everyone.shown.values)
+            return (self.actor.id,)
+        return self.who()
+
+    def _group(self) -> Said:
+        if self.qualifier("side"):
+            return [Group("side", self._place(self.places("side"), _("a side"), self.may_be_empty))]
+        if self.qualifier("zone"):
+            may_be_new = self.may_be_empty and not self.state.scenario.zone
+            return [Group("zone", self._place(self.places("zone"), _("a zone"), may_be_new))]
+        if self.peek() is None:
+            self.expect_names(self.everyone.shown.values)
+        elif (exact := self._exact(self.everyone)) and exact.length > 1:
+            return []
+        if self.qualifier("template"):
+            in_use = {plain(key) for one in self.state.everyone() for key in one.sheet.templates}
+            return [Group("template", self.name(self.places("template"), _("a template"), in_use))]
+        self.expect(lambda: [*(f"{local_keyword(key)}:" for key in ("side", "zone", "template")), local_keyword("all")])
+        if not self._at_everyone():
+            return []
+        self.place += 1
+        return self._all_of() or [Group("all")]
+
+    def _all_of(self) -> Said:
+        """What narrows “all”: “all the guards”, «всех во дворе»."""
+        start = self.place
+        zones = self.places("zone")
+        if self.word() in ("in", "on", "в", "во", "на") and self.at_name(zones, 1):
+            self.place += 1
+            return [Group("zone", self.name(zones, _("a zone")))]
+        self.place += self.word() in small.ARTICLES
+        if copies := self._copies():
+            return copies
+        self.place = start
+        return []
+
+    def qualifier(self, keyword: str) -> bool:
+        """Take `side:` or the like."""
+        found = self.bare(1) == ":" and self.at_keyword(keyword)
+        self.place += 2 * found
+        return found
+
+    def _place(self, places: Names[str], what: str, may_be_new: bool) -> str:
+        token = self.peek()
+        if may_be_new and token and not (token.is_mark or is_near(places, token) or self.at_name(places)):
+            self.place += 1
+            return plain(read_value(schema.NAME, token.text))
+        return self.name(places, what)
