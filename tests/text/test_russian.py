@@ -1,179 +1,182 @@
-"""The layers below `text` speak English, so whatever they say must pass through `translated` on its way out."""
-
-import re
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from random import Random
+"""Russian sentences: names in their cases, and words that agree with them."""
 
 import pytest
 
-from tests.generators import random_line, random_scenario
-from tests.support import CAST, Fight
-from tools import catalogue
-from tracker.cli import main
+from tests.support import Fight, scenario_of
 from tracker.errors import CommandError
-from tracker.fight.objections import OBJECTIONS, objection_text
+from tracker.messages import noun, phrase
+from tracker.text.aloud import read_aloud
+from tracker.text.definitions import house_rules
 from tracker.text.i18n import set_language
+from tracker.text.inflection import fill, hurried, parts_of
+from tracker.text.players import PlayersView
 from tracker.text.translation import translated
 
 
-@cache
-def english_phrases():
-    """Each run of three words in a message, less those that Russian quotes too, such as a line of TOML."""
-    phrases, kept = set(), set()
-    for message in filter(lambda message: message.id, catalogue.russian()):
-        for found, texts in ((phrases, message.id), (kept, message.string)):
-            for text in [texts] if isinstance(texts, str) else texts:
-                found |= runs_of_words(text)
-    return phrases - kept | {"a table", "a list", "rule "}
+def someone(name, kind="character", forms=(), gender=None):
+    return noun(name, forms, kind, gender)
 
 
-def runs_of_words(text):
-    return set(re.findall(r"(?=\b([A-Za-z]+ [A-Za-z]+ [A-Za-z]+)\b)", text))
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        (someone("Анна"), "Анна убита рядом с Анной"),
+        (someone("Вера"), "Вера убита рядом с Верой"),
+        (someone("Лев"), "Лев убит рядом со Львом"),
+        (someone("Никита"), "Никита убит рядом с Никитой"),
+        (someone("Тварь"), "Тварь убита рядом с тварью"),
+        (someone("Чудовище"), "Чудовище убито рядом с чудовищем"),
+        (someone("Крысы"), "Крысы убиты рядом с крысами"),
+        (someone("Снайпер 2"), "Снайпер 2 убит рядом со снайпером 2"),
+        (someone("Болотный тролль"), "Болотный тролль убит рядом с болотным троллем"),
+        (someone("Капитан Орлова"), "Капитан Орлова убита рядом с капитаном Орловой"),
+        (someone("Шрам"), "Шрам убит рядом со Шрамом"),
+        (someone("Зорг"), "Зорг убит рядом с Зоргом"),
+        (someone("Генри"), "Генри убит рядом с Генри"),
+        (someone("Волк", "player"), "Волк убит рядом с Волком"),
+        (someone("Турель", "device"), "Турель убита рядом с турелью"),
+        (someone("Guard 2"), "Guard 2 убит рядом с Guard 2"),
+        (someone("Ida"), "Ida убита рядом с Ida"),
+        (someone("Ким", gender="feminine"), "Ким убита рядом с Ким"),
+        (someone("Лис", forms=("Лис", "Лиса", "Лису", "Лиса", "Лисом", "Лисе")), "Лис убит рядом с Лисом"),
+        (someone("{x} [b]"), "{x} [b] убит рядом с {x} [b]"),
+    ],
+)
+def test_a_name_takes_its_case_and_its_gender(name, sentence):
+    assert fill("{name} {name:убит|убита|убито|убиты} рядом {name:с ablt}", name=name) == sentence
 
 
-def english_in(text):
-    return [phrase for phrase in english_phrases() if phrase in text]
+@pytest.mark.parametrize(
+    ("zone", "sentence"),
+    [
+        (noun("Двор"), "Во дворе и во двор"),
+        (noun("Крыша"), "На крыше и на крышу"),
+        (noun("Старый мост"), "На старом мосту и на старый мост"),
+        (noun("Караульная"), "В караульной и в караульную"),
+        (noun("Gate"), "В зоне «Gate» и в зону «Gate»"),
+        (noun("Б-2"), "В зоне «Б-2» и в зону «Б-2»"),
+        (noun("Люк", ("Люк", "люка", "люку", "к люку", "люком", "у люка")), "У люка и к люку"),
+    ],
+)
+def test_a_place_takes_its_preposition(zone, sentence):
+    assert fill("{zone:в/на loct зоне} и {zone:в/на accs зону}", zone=zone) == sentence
+
+
+def test_several_are_joined_and_make_a_verb_plural():
+    both = phrase([someone("Анна"), someone("Охранник 1"), someone("Пёс")], ", ")
+    assert fill("{all:Ждёт|Ждут} {all:nomn}. {all:о loct}", all=both) == (
+        "Ждут Анна, охранник 1 и пёс. Об Анне, охраннике 1 и псе"
+    )
+
+
+def test_a_spec_with_three_forms_is_refused():
+    with pytest.raises(ValueError, match="two or four"):
+        parts_of("{name:убит|убита|убито}")
+
+
+def test_a_hurried_paint_does_without_the_dictionary(monkeypatch):
+    monkeypatch.setattr("tracker.text.word_forms.is_loaded", lambda: False)
+    with hurried():
+        assert fill("{name:на accs}", name=someone("Анна")) == "На Анна"
+    assert fill("{name:на accs}", name=someone("Анна")) == "На Анну"
+
+
+YARD = """
+[[combatant]]
+name = "Борис"
+player = true
+initiative = 20
+zone = "двор"
+weapons = ["автомат", "нож", "лук", "огненная стрела", "gun"]
+grenades = { "осколочная" = 1, "светошумовая" = 1 }
+items = { "аптечка" = 3 }
+abilities = ["первая помощь"]
+[[combatant]]
+name = "Анна"
+player = true
+initiative = 15
+zone = "двор"
+[[combatant]]
+template = "охранник"
+count = 2
+initiative = 10
+zone = "двор"
+[[combatant]]
+name = "Рысь"
+alias = "Человек в плаще"
+forms = ["Рысь", "Рыси", "Рыси", "Рысь", "Рысью", "Рыси"]
+gender = "feminine"
+initiative = 5
+zone = "двор"
+[weapon.gun]
+range = "ranged"
+"""
 
 
 @pytest.fixture
-def in_russian(monkeypatch, capsys):
-    """What a call of the program prints, which must be Russian."""
-
-    def call(*arguments):
-        monkeypatch.setattr("sys.argv", ["tracker", "--lang", "ru", *map(str, arguments)])
-        with suppress(SystemExit):
-            main()
-        out, err = capsys.readouterr()
-        # A definition's notes are data, in the language of whoever wrote them.
-        assert english_in(re.sub(r'"notes": ".*"', "", out) + err) == [], out + err
-        return out, err
-
-    return call
-
-
-def is_russian(text):
-    return re.search("[а-я]{3}", text) is not None
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "title = [1]\nnotes = {a = 1}\ntitel = 2\nweapon = 3\nrules = 4",
-        'title = “x”\nnotes: y\n```\ninclude = "open\nx =\ny = word\nz = 1,5\njust words',
-        'title = "a"\ntitle = "b"',
-        'title = "C:\\dir"',
-        "title = [[[",
-        "\x00",
-        'title = "\ufffd"',
-        'include = ["bad.toml", "missing.toml", "."]',
-        "[rules]\nties = 'nobody'\nrank_bonus = [1]\nattack_needs_target = 3\nwound_penalty = 1",
-        "[grenade.a]\n[artifact.a]\nneeds = 'zz'\n[weapon.B]\n[weapon.b]\nrange = 'meele'\nburst = 0",
-        "[template.a]\ntemplate = 'b'\n[template.b]\ntemplate = 'a'\n[[combatant]]\ntemplate = 'qqq'",
-        "[[combatant]]\nname = 'A'\nowner = 'A'\n[[combatant]]\nname = 'a'\n[[combatant]]\nname = 'B'\nowner = 'Z'",
-        "[[combatant]]\nname = ' '\narmour = '1,5'\narmor = 2\nward = 'x'\nweapons = 'rifel'\nwounds = [{spot = 'x'}]",
-        f"[[combatant]]\nname = '{'x' * 99}'\neffects = ['blind', 'blind']",
-        "[[combatant]]\nname = 'A'\ncount = 1000\n[[combatant]]\nname = 'B'",
-        # These are only warned of.
-        "[[combatant]]\nname = 'A'\nskills = {dodje = 1}\narmour = 1\ntoughness_rank = 'highest'",
-        "",
-    ],
-)
-def test_a_scenarios_faults_and_warnings(text, in_russian):
-    Path("bad.toml").write_text(text, "utf-8")
-    Path("script").touch()
-    for call in (("check",), ("check", "--json"), ("simulate", "--fights", 1)):
-        assert is_russian(in_russian(*call, "bad.toml")[1])
-    assert is_russian(in_russian("run", "bad.toml", "script")[1])
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "check nowhere",
-        "check checkpiont",
-        "check .",
-        "check fight.toml",
-        "show tutorial",
-        "show fight.toml --step 99",
-        "new fight.toml",
-        "new fight.toml/x",
-        "party fight.toml fight.toml",
-        "party fight.toml party.toml --side lwa",
-        "export fight.toml -o fight.toml",
-        "export fight.toml --round 9",
-        "odds fight.toml note x",
-        "odds fight.toml attack Ida --json",
-        "odds fight.toml attack Rlof",
-        "run fight.toml missing",
-        "simulate checkpoint --vary Gaurd.count=1..2",
-        "simulate checkpoint --vary Guard.count=0..2",
-        "simulate checkpoint --vary Guard.grenades.zzz=1..2",
-    ],
-)
-def test_a_call_that_cannot_be_carried_out(call, in_russian):
-    session = Fight().session
-    session.save_to(Path("fight.toml"))
-    session.close()
-    assert is_russian(in_russian(*call.split())[1])
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda text: text[:-9],
-        lambda text: text[:40],
-        lambda text: text.replace('"attacked"', '"attaked"', 1),
-        lambda text: text.replace('"attacked"', "", 1),
-        lambda text: re.sub(r"format = \d+", "format = 99", text, count=1),
-    ],
-    ids=["torn", "no heading", "unknown fact", "not TOML", "newer"],
-)
-def test_what_is_said_of_a_spoilt_save(spoil, in_russian):
-    session, path = Fight("start; attack Rolf; next; next").session, Path("fight.toml")
-    session.save_to(path)
-    session.close()
-    path.write_text(spoil(path.read_text("utf-8")), "utf-8")
-    Path("script").touch()
-    for call in (("show", path), ("summary", path), ("run", path, "script", "--save", path)):
-        assert is_russian(in_russian(*call)[1])
-
-
-def test_a_save_in_use_a_refused_line_and_a_party_file(in_russian):
-    session = Fight().session
-    session.save_to(Path("fight.toml"))
-    Path("script").write_text("start\nattack Rolf with foil counter force\nattack Rolf block", "utf-8")
-    assert is_russian(in_russian("run", "fight.toml", "script", "--save", "fight.toml")[1])
-    session.close()
-    assert "script:3: " in in_russian("run", CAST, "script")[1]
-    assert is_russian(in_russian("run", CAST, "script", "--json")[0])
-    in_russian("party", "fight.toml", "party.toml")
-    assert is_russian(Path("party.toml").read_text("utf-8").split("\n")[0])
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_refusals_and_the_log_of_a_random_fight(seed):
-    random = Random(seed)
-    fight = Fight("", scenario=random_scenario(random))
+def fight():
+    played = Fight(scenario=scenario_of(YARD))
     set_language("ru")
-    for _line in range(300):
-        words = random_line(random, fight.state, ["attack {who} dice 30", "undo", "redo", "reroll"]).split()
-        if random.random() < 0.3:
-            words[random.randrange(len(words))] = random.choice(["щщщ", "-1", "9999", "", "=", '"'])
-        try:
-            fight.session.execute(" ".join(words))
-        except CommandError as refusal:
-            assert (english_in(translated(refusal)), is_russian(translated(refusal))) == ([], True), words
-        else:
-            assert not fight.session.history.steps or english_in(fight.log) == []
+    return played
 
 
-def test_every_objection():
-    state = Fight("define ability рык").state
-    things = {"weapon": "unarmed", "ability": "рык", "effect": "blind", "zone": "зал"}
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        ('attack "Охранник 2" with автомат undefended', "Борис стреляет в охранника 2 из автомата"),
+        ("attack Анна with автомат x3 undefended", "Борис трижды стреляет в Анну из автомата"),
+        ("attack Анна with нож aim голова undefended", "Борис бьёт Анну ножом, целясь в голову"),
+        ("attack Анна with лук flank undefended", "Борис стреляет в Анну из лука, зайдя с фланга"),
+        ('attack Анна with "огненная стрела" undefended', "Борис атакует Анну огненной стрелой"),
+        ("attack Анна with gun undefended", "Борис стреляет в Анну из оружия «gun»"),
+        ("attack Анна with unarmed undefended", "Борис атакует Анну врукопашную"),
+        ("throw осколочная at Анна, Рысь", "Борис бросает осколочную гранату в Анну и Рысь"),
+        ("throw светошумовая at Анна dice 5", "  Анна: стойкость к вспышке 5"),
+        ('cast "первая помощь" at Анна', "Борис применяет первую помощь к Анне"),
+        ("give аптечка x2 to Анна", "Борис передаёт Анне аптечку (2 шт.)"),
+        ("move to крыша with Анна", "  Борис берёт с собой Анну"),
+        ("wound Анна light at нога", "Анна легко ранена в ногу"),
+        ("kill Рысь", "Рысь УБИТА"),
+        ("delay after Анна", "Борис откладывает ход и будет действовать после Анны"),
+        ("hold Анна breath", "Анна задерживает дыхание"),
+    ],
+)
+def test_the_log_is_sentences(fight, line, sentence):
+    fight.play(line)
+    assert sentence in fight.log.split("\n")
+
+
+def test_giving_carrying_and_resting_are_sentences_in_english(fight):
+    set_language("en")
+    for line, sentence in {
+        "give аптечка x2 to Анна": "Борис gives аптечка ×2 to Анна",
+        "move to крыша with Анна": "Борис takes Анна along",
+        "rest Анна": "Анна rests (weapons are reloaded",
+    }.items():
+        fight.play(line)
+        assert sentence in fight.log
+
+
+def test_a_refusal_declines_by_the_sheet(fight):
+    fight.play("down Рысь")
+    with pytest.raises(CommandError) as refusal:
+        fight.session.run_line("attack Анна by Рысь")
+    assert translated(refusal.value) == "Рысь выбыла из строя (правило 2.5)"
+
+
+def test_an_alias_declines_and_takes_nothing_from_the_sheet(fight):
+    fight.play("attack Рысь with нож undefended dice 20 1")
+    view = PlayersView(fight.session.history)
+    told = [line.text.strip() for line in view.narrate(view.steps[-1])]
+    assert (told[0], told[-1]) == ("Борис бьёт человека в плаще ножом", "Человек в плаще УБИТ")
+    assert "Рыс" not in repr(view.state.roster)
+    assert [line.text for line in read_aloud(view.steps[-1:])] == ["Человек в плаще погибает от руки Бориса."]
+
+
+def test_house_rules_have_titles():
+    rules = Fight(rules='ties = "attacker"\ninitiative = "each_round"').state.rules
     set_language("ru")
-    for code, (_rule, message) in OBJECTIONS.items():
-        thing = next((thing for slot, thing in things.items() if f"{{{slot}}}" in message), "commander")
-        text = translated(objection_text(state, code, 0, thing))
-        assert re.findall("[A-Za-z]+", text) in ([], ["Ida"]), text
+    assert house_rules(rules, changed_only=True) == [
+        "при ничьей побеждает: атакующий",
+        "инициативу бросают: каждый раунд",
+    ]

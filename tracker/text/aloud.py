@@ -9,7 +9,7 @@ from tracker.fight.history import Played
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
-from tracker.messages import noun
+from tracker.messages import Noun, noun
 from tracker.text.describe import wound_name
 from tracker.text.i18n import N_, _
 from tracker.text.labels import effect_label, effect_noun, label, zone_noun
@@ -127,7 +127,7 @@ class _Account:
         if fate.stance is not None:
             causes = [] if fate.felled_by in (by for _wound, by in fate.wounds) else [fate.felled_by]
             stance = _(_STANCES[fate.stance]).format(name=self._name(who))
-            yield Span(_with_cause(stance, causes), "good" if fate.stance == "ready" else "bad")
+            yield Span(_with_cause(stance, causes, is_fall=True), "good" if fate.stance == "ready" else "bad")
 
     def _folded(self, ids: Sequence[int]) -> Iterator[Paragraph]:
         """A line for each fate, with the worst that befell each."""
@@ -170,9 +170,12 @@ class _Account:
             yield Paragraph([Span(_("Attacked to no effect: {names}.").format(names=missed), "dim")])
 
 
-def _with_cause(text: str, causes: Sequence[str]) -> str:
+def _with_cause(text: str, causes: Sequence[str], is_fall: bool = False) -> str:
     named = list(dict.fromkeys(filter(None, causes)))
-    return _("{harm} ({causes})").format(harm=text, causes=several(named, _MOST_NAMES)) if named else text
+    if not named:
+        return text
+    by_hand = is_fall and all(isinstance(each, Noun) and each.kind in ("player", "character") for each in named)
+    return _("{harm} ({causes})").format(harm=text, causes=several(named, _MOST_NAMES), by_hand=by_hand)
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:

@@ -82,7 +82,7 @@ def parts_of(template: str) -> tuple[tuple[str, str | None, Spec], ...]:
 @contextmanager
 def hurried() -> Iterator[None]:
     """For a paint that must not wait for the dictionary: until it is loaded, names stand as they are written."""
-    token = _is_hurried.set(True)
+    token = _is_hurried.set(not word_forms.is_loaded())
     try:
         yield
     finally:
@@ -90,7 +90,7 @@ def hurried() -> Iterator[None]:
 
 
 def is_provisional() -> bool:
-    return _is_hurried.get() and not word_forms.is_loaded()
+    return _is_hurried.get()
 
 
 def _usage(value: object) -> Usage:

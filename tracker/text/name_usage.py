@@ -46,6 +46,10 @@ def agreement(usage: Usage) -> Gender:
         return usage.gender
     if not is_cyrillic(usage.name):
         return "feminine" if usage.name.partition(" ")[0].endswith("a") else "masculine"
+    *titles, last = usage.name.split()
+    # In «капитан Орлова» it is the name that tells, and not the title.
+    if titles and usage.is_alive and last.istitle() and not decline(usage.name, "datv", True).endswith(last):
+        return gender_of(last, True)
     return gender_of(usage.name, usage.is_alive)
 
 
