@@ -6,6 +6,7 @@ from functools import partial
 from tracker.fight.history import Played
 from tracker.fight.spelling import plain
 from tracker.text.i18n import _, language
+from tracker.text.inflection import is_provisional
 from tracker.text.spans import Paragraph, Span
 from tracker.ui.router.links import ToStep
 from tracker.ui.router.lists import Item
@@ -18,8 +19,8 @@ _MOST_FOUND = 200
 class LogPanel:
     def __init__(self, narrate: Callable[[Played], list[Paragraph]]) -> None:
         self._narrate = narrate
-        self._rows: dict[tuple[Played, int, str], list[Row]] = {}
-        self._texts: dict[tuple[Played, str], str] = {}
+        self._rows: dict[tuple[Played, int, str, bool], list[Row]] = {}
+        self._texts: dict[tuple[Played, str, bool], str] = {}
         # The number of steps up to the last in sight, None while following, and its rows that are below the panel.
         self.anchor: int | None = None
         self._lift = 0
@@ -48,7 +49,7 @@ class LogPanel:
         self._first = step
 
     def _rows_of(self, played: Played, width: int) -> list[Row]:
-        key = played, width, language()
+        key = played, width, language(), is_provisional()
         if key not in self._rows:
             if len(self._rows) > _KEPT_STEPS:
                 del self._rows[next(iter(self._rows))]
@@ -125,7 +126,7 @@ class LogPanel:
         found: list[Item] = []
         for number in range(len(steps) if wanted else 0, 0, -1):
             played = steps[number - 1]
-            key = played, language()
+            key = played, language(), is_provisional()
             if key not in self._texts:
                 self._texts[key] = "\n".join(plain(paragraph.text) for paragraph in self._narrate(played))
             if wanted in self._texts[key]:

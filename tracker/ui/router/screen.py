@@ -10,6 +10,9 @@ from textual.geometry import Offset, Region, Size
 from textual.screen import Screen
 from textual.timer import Timer
 
+from tracker.text.i18n import language
+from tracker.text.inflection import hurried, is_provisional
+from tracker.text.word_forms import warm_up
 from tracker.ui.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.page import Page
@@ -45,6 +48,7 @@ class PageScreen(Screen[None]):
             id="body",
         )
         self._has_overlay: bool | None = None
+        self._is_warming = False
         self._sizes: list[Size] = []
         self._input_at = _OUT_OF_SIGHT
         self._timer: Timer | None = None
@@ -186,14 +190,24 @@ class PageScreen(Screen[None]):
             self.call_after_refresh(self.paint)
         shown = list(filter(self._is_shown, self.panels.values()))
         self.page.shown_panels = {panel.id or "" for panel in shown}
-        for panel in shown:
-            if panel is next(each for each in panel.column if each in shown):
-                self._show(panel.column)
+        with hurried():
+            needs_words = bool(shown) and is_provisional() and language() == "ru"
+            for panel in shown:
+                if panel is next(each for each in panel.column if each in shown):
+                    self._show(panel.column)
+        if needs_words and not self._is_warming:
+            self._is_warming = True
+            self.call_after_refresh(self.run_worker, self._warm_up, thread=True)
         if self.page.mode is not mode:
             # It failed while it was drawn, and has been closed.
             self.paint()
         else:
             self._place_input(shown)
+
+    def _warm_up(self) -> None:
+        """Russian names are first painted as they are written, and again once their cases can be looked up."""
+        warm_up()
+        self.call_later(self.paint)
 
     def _place_input(self, shown: list[Panel]) -> None:
         field, entry = self.page.input, self.page.mode and self.page.mode.entry_for()
