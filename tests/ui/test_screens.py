@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from threading import Event
 
 import pytest
 from textual import events
@@ -320,3 +321,34 @@ def test_the_table_starts_without_the_other_screens():
         "print([name for name in sys.modules if name.startswith(('tracker.ui.screens', 'tracker.ui.widgets'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=CAST.parents[1], timeout=60).strip() == b"[]"
+
+
+def test_russian_hints_show_the_cyrillic_letter_until_a_setting_says_otherwise():
+    async def scene(hands):
+        await hands.type("т")
+        assert "ф атака" in hands.screen
+        await hands.type("ф")
+        assert "ц оружие" in hands.screen
+        await hands.type("⎋Зр⎋")
+        assert "a атака" in hands.screen
+
+    set_language("ru")
+    Piloted().run(scene, (120, 36))
+    assert load_settings().latin_keys
+
+
+def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(monkeypatch):
+    asked, came = Event(), Event()
+    monkeypatch.setattr("tracker.text.word_forms.is_loaded", came.is_set)
+    monkeypatch.setattr("tracker.ui.router.screen.warm_up", lambda: (asked.set(), came.wait(20)))
+
+    async def scene(hands):
+        await hands.type("n:kill Ida⏎")
+        assert asked.wait(20) and "Ida УБИТ" in hands.screen and "УБИТА" not in hands.screen
+        came.set()
+        await hands.pilot.app.workers.wait_for_complete()
+        await hands.pilot.pause()
+        assert "Ida УБИТА" in hands.screen
+
+    set_language("ru")
+    Piloted().run(scene, (120, 36))

@@ -18,6 +18,8 @@ class Settings(msgspec.Struct, omit_defaults=True):
     language: Literal["en", "ru"] | None = None
     theme: str = "textual-dark"
     dice: DiceMode = "tracker"
+    # On a Russian screen, hints name the Latin letter on a key.
+    latin_keys: bool = False
     # An action's id, and the key that replaces its own.
     keys: dict[str, str] = {}
 

@@ -9,6 +9,7 @@ from tracker.storage.files import cause_of
 from tracker.storage.settings import Settings, save_settings
 from tracker.text.i18n import _
 from tracker.text.translation import translated
+from tracker.ui.keys import set_latin_hints
 from tracker.ui.requests import Request
 
 
@@ -18,6 +19,7 @@ class AppState:
 
     def __init__(self, settings: Settings, saves: Path, seed: int | None = None) -> None:
         self.settings, self.saves, self.seed = settings, saves, seed
+        set_latin_hints(settings.latin_keys)
         self.themes: list[str] = [settings.theme]
         self.copy: Callable[[str], None] = lambda _text: None
         # What to tell the GM after the screen has gone.

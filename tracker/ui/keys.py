@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
+from tracker.text.i18n import language
+
 # The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
-_LATIN = str.maketrans(
-    "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;ёЁ",
-    "qwertyuiop[]asdfghjkl:'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>/?:`~",
-)
+_RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;ёЁ"
+_LATIN_KEYS = "qwertyuiop[]asdfghjkl:'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>/?:`~"
+_LATIN = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
+# A sign that both layouts have is shown as itself.
+_RUSSIAN = {latin: own for latin, own in zip(_LATIN_KEYS, _RUSSIAN_KEYS, strict=True) if latin not in ':"/?'} | {
+    "#": "№"
+}
 _SHOWN = {
     "enter": "⏎",
     "escape": "Esc",
@@ -23,6 +28,7 @@ _SHOWN = {
     "home": "Home",
     "end": "End",
 }
+_latin_hints = False
 
 
 class Key(NamedTuple):
@@ -49,8 +55,16 @@ def key_for(name: str, character: str | None = None) -> Key:
     return Key(name)
 
 
+def set_latin_hints(is_latin: bool) -> None:
+    global _latin_hints
+    _latin_hints = is_latin
+
+
 def key_label(name: str) -> str:
-    return _SHOWN.get(name) or (f"^{name[5:].upper()}" if name.startswith("ctrl+") else name)
+    """In Russian, the Cyrillic letter on that key: a Latin “a” would be read as «а», which is another key."""
+    if name.startswith("ctrl+"):
+        return f"^{key_label(name[5:]).upper() if len(name) == 6 else name[5:].upper()}"
+    return _SHOWN.get(name) or (name if _latin_hints or language() != "ru" else _RUSSIAN.get(name, name))
 
 
 def binding_name(name: str) -> str:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.text.i18n import _
 from tracker.text.spans import Span, Tone, column
-from tracker.ui.keys import Key
+from tracker.ui.keys import Key, key_label
 from tracker.ui.router.fields import Field, Number, Pick, Text
 from tracker.ui.router.links import Link, ToField
 from tracker.ui.router.mode import Hints, Host, Mode
@@ -131,7 +131,7 @@ class Form(Mode):
         label = field.label if width is None else column(field.label, width)
         # While a text has the focus letters go into it, so the other fields' keys are not on offer.
         key = field.key if field.key and not isinstance(self.focus, Text) else ""
-        mark = Span("›", "accent") if has_focus else Span(key or " ", "key")
+        mark = Span("›", "accent") if has_focus else Span(key_label(key) or " ", "key")
         return [mark, Span(f" {label}", "accent" if has_focus else "dim")]
 
     def _chip(self, field: Field, width: int) -> list[Span]:

@@ -27,6 +27,7 @@ from tracker.text.spans import Span, capital
 from tracker.text.translation import local_word
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.keys import key_label
 from tracker.ui.router.rows import Row, fit, wrap
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, Picker
@@ -178,7 +179,7 @@ class BalanceScreen(Dialog):
     def action_apply(self) -> None:
         def apply() -> None:
             if self.run.is_running and self._request.is_aimed and self._picked is None:
-                self.say(_("Still searching. Wait, or stop it with s."), "warn")
+                self.say(_("Still searching. Wait, or stop it with {key}.").format(key=key_label("s")), "warn")
                 return
             draft, point = self._request.draft, self.chosen
             others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.own})

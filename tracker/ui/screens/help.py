@@ -68,8 +68,8 @@ _RULES = (
     (N_("Fields"), N_("Antimagic stops magic and wards. An EM field subtracts its strength from psionic attacks.")),
 )
 _FORM_KEYS = N_(
-    "In a form, digits and ↑↓ choose a combatant, z a zone and s a side; a field's letter changes it, Tab goes to the "
-    "next, + and − set the modifier, and ! forces what the rules refuse."
+    "In a form, digits and ↑↓ choose a combatant, {zone} a zone and {side} a side; a field's letter changes it, "
+    "Tab goes to the next, + and − set the modifier, and ! forces what the rules refuse."
 )
 _CLAUSES = N_(
     "WHO is names with commas between, side:NAME, zone:NAME or all. DEFENCE is dodge, block, counter or undefended. "
@@ -98,7 +98,11 @@ def _keys(actions: Actions, chosen: dict[str, str], width: int) -> list[Row]:
         stacks[-1] += block
     rows = [Row([*chain(*cells)]) for cells in zip_longest(*stacks, fillvalue=[Span(" " * size)])]
     has_forms = any(action.id == "attack" for action in actions)
-    return [*rows, Row(), *prose(_(_FORM_KEYS), width, "dim")] if has_forms else rows
+    return (
+        [*rows, Row(), *prose(_(_FORM_KEYS).format(zone=key_label("z"), side=key_label("s")), width, "dim")]
+        if has_forms
+        else rows
+    )
 
 
 def _commands(width: int) -> list[Row]:

@@ -12,7 +12,7 @@ from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.common import DICE_LABELS
-from tracker.ui.keys import key_for
+from tracker.ui.keys import key_for, set_latin_hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, Picker
@@ -27,6 +27,7 @@ def _fields(app_state: AppState) -> list[Field]:
         Pick(_("Language"), {"en": "English", "ru": "Русский"}, language(), "l"),
         Pick(_("Theme"), {name: name for name in app_state.themes}, settings.theme, "t"),
         Pick(_("Dice"), {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}, settings.dice, "d"),
+        Pick(_("Russian hints"), {False: _("Cyrillic keys"), True: _("Latin keys")}, settings.latin_keys, "h"),
     ]
 
 
@@ -45,7 +46,8 @@ class SettingsScreen(Form):
         if chosen == self._kept:
             return
         self._kept, settings = chosen, self.app_state.settings
-        spoken, settings.theme, settings.dice = chosen
+        spoken, settings.theme, settings.dice, settings.latin_keys = chosen
+        set_latin_hints(settings.latin_keys)
         self.app.theme = settings.theme
         if spoken != language():
             settings.language = spoken

@@ -12,7 +12,7 @@ from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import condition_label, label
 from tracker.text.spans import Span
-from tracker.ui.keys import Key
+from tracker.ui.keys import Key, key_label
 from tracker.ui.library import library_conditions
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.router.rows import Row, fit, prose, wrap
@@ -121,7 +121,7 @@ class EffectForm(CommandForm):
 
     def _about(self, width: int) -> list[Row]:
         if not self._name.value:
-            return prose(_("Type a name, or e for the next."), width, "dim")
+            return prose(_("Type a name, or {key} for the next.").format(key=key_label("e")), width, "dim")
         has_rules = self._adopts or self.state.scenario.rules_for(self._key) is not LABEL
         text = condition_summary(self.state.scenario, self._key) if has_rules else _("a label, with no rules")
         return wrap([Span(self._name.value, "chosen"), Span(f" {text}")], width, hang=2)

@@ -14,6 +14,7 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from tracker.text.spans import Span, Tone, column
+from tracker.ui.keys import key_label
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.widgets.drawn import Drawn, link_at
 from tracker.ui.widgets.fields import Field
@@ -51,7 +52,7 @@ class FieldList(OptionList, can_focus=False):
     def _draw(self, field: Field, width: int) -> list[Row]:
         indent = self._indent(width)
         is_current = self.highlighted is not None and field is self._fields[self.highlighted]
-        mark = Span("› ", "accent") if is_current else Span(f"{field.key * self._has_keys:<2}", "key")
+        mark = Span("› ", "accent") if is_current else Span(f"{key_label(field.key) * self._has_keys:<2}", "key")
         tone: Tone = "bad" if field.fault else "accent" if is_current else "plain"
         label = [mark, Span(column(field.label, indent - _MARK_WIDTH - 1) + " ", tone)]
         room = max(1, width - indent)
