@@ -158,10 +158,9 @@ def test_giving_carrying_and_resting_are_sentences_in_english(fight):
 
 
 def test_a_refusal_declines_by_the_sheet(fight):
-    fight.play("down Рысь")
     with pytest.raises(CommandError) as refusal:
         fight.session.run_line("attack Анна by Рысь")
-    assert translated(refusal.value) == "Рысь выбыла из строя (правило 2.5)"
+    assert translated(refusal.value) == "Сейчас не ход Рыси (правило 3.4)"
 
 
 def test_an_alias_declines_and_takes_nothing_from_the_sheet(fight):
