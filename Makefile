@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench snapshots catalogue reference clean
+.PHONY: run test lint bench windows snapshots catalogue reference clean
 
 run: $(VENV)/.installed
 	@$(BIN)/tracker $(ARGS)
@@ -20,6 +20,10 @@ lint: $(VENV)/.installed-dev
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.bench $(ARGS)
 
+# The storage, session and command-line tests on a Windows Python. It needs wine and micromamba.
+windows: $(VENV)/.installed-dev
+	$(BIN)/python -m tools.windows_check $(ARGS)
+
 snapshots: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/ui/test_snapshots.py --snapshot-update
 
@@ -32,7 +36,7 @@ reference: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.reference
 
 clean:
-	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) dist .windows .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'

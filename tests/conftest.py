@@ -13,7 +13,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test reads or writes the real settings, saves or working folder."""
-    for variable in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for variable in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
     for variable in ("TRACKER_SAVES", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
         monkeypatch.delenv(variable, raising=False)

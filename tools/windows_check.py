@@ -1,0 +1,53 @@
+"""Run the storage, session and command-line tests on a Windows Python, under Wine. Needs wine and micromamba."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+WORK = ROOT / ".windows"
+PYTHON, PACKAGES = WORK / "python", WORK / "python/Lib/site-packages"
+VERSION = "3.11"
+# pip reads environment markers for the system that it runs on, so what only Windows needs is named here.
+# Later releases of jsonschema load a library that Wine 8 lacks.
+FOR_TESTS = ("colorama", "hypothesis", "jsonschema<4.18", "pytest")
+TESTS = ("tests/storage", "tests/session", "tests/cli")
+
+
+def run(*command):
+    subprocess.run(command, check=True)
+
+
+def install():
+    if not (PYTHON / "python.exe").exists():
+        packages = ("--platform", "win-64", "--channel", "conda-forge", f"python={VERSION}")
+        run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *packages)
+    pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+    shutil.rmtree(WORK / "wheel", ignore_errors=True)
+    run(*pip, "wheel", "--no-deps", "--wheel-dir", WORK / "wheel", ROOT)
+    for_windows = ("--platform", "win_amd64", "--python-version", VERSION, "--only-binary", ":all:")
+    run(*pip, "install", "--upgrade", "--target", PACKAGES, *for_windows, *(WORK / "wheel").iterdir(), *FOR_TESTS)
+
+
+def test(arguments):
+    """In a copy without `tracker/`, so that the installed wheel is what is tested."""
+    copy = WORK / "tests"
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(ROOT, copy, ignore=lambda folder, names: _left_out(names) if Path(folder) == ROOT else [])
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    environment |= {"WINEPREFIX": str(WORK / "wine"), "WINEDEBUG": "-all"}
+    command = ("wine", PYTHON / "python.exe", "-m", "pytest", "-rs", *(arguments or TESTS))
+    return subprocess.run(command, cwd=copy, env=environment, input=b"", check=False).returncode
+
+
+def _left_out(names):
+    return [name for name in names if name == "tracker" or name.startswith(".")]
+
+
+if __name__ == "__main__":
+    if missing := [program for program in ("wine", "micromamba") if not shutil.which(program)]:
+        sys.exit(f"Install {' and '.join(missing)} first.")
+    install()
+    sys.exit(test(sys.argv[1:]))
