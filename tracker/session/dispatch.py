@@ -28,7 +28,7 @@ from tracker.fight.session_commands import (
 )
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.autoplay import Stop, autoplay_for, stop_of
+from tracker.session.autoplay import LineWriter, Stop, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.questions import addressee, likely_state, try_out, with_questions, with_reply
 from tracker.session.record import Record
@@ -78,6 +78,7 @@ class Dispatch:
         self._record, self._history, self._seed = record, record.history, record.heading.seed
         self._ask, self._overrides = ask, dict(overrides or {})
         self._is_script, self._turns = is_script, None if turns is None else dict(turns)
+        self._lines = LineWriter()
         self.outcome = Outcome()
 
     @property
@@ -159,7 +160,7 @@ class Dispatch:
             return
         plan, dropped = agenda.plan_due(state), len(self.outcome.dropped)
         command = choose(state, auto.prefer) if plan is None else plan.command
-        pending = self.pending(command, write(command, state) if plan is None else plan.line)
+        pending = self.pending(command, self._lines.write(command, state) if plan is None else plan.line)
         pending = replace(pending, ask=auto.ask, rolls_ahead=auto.rolls_ahead, overrides={}, turns=None)
         self._run_or_drop(pending, (), tuple(each for each in agenda.plans if each is not plan), joins=True)
         if plan is None and len(self.outcome.dropped) > dropped:

@@ -80,7 +80,9 @@ def _record_of(entry: Entry) -> _Record:
 
 
 def entry_text(number: int, entry: Entry, state: State, is_waiting: bool = False) -> str:
-    table = _without_nulls(msgspec.to_builtins(_record_of(entry), str_keys=True))
+    table = msgspec.to_builtins(_record_of(entry), str_keys=True)
+    if b"null" in msgspec.json.encode(table):
+        table = _without_nulls(table)
     # These let the home screen describe a save from its last lines alone.
     standing = state.teams_standing() if state.ended else []
     ending = {"over": True, "standing": standing[0] if len(standing) == 1 else ""} if state.ended else {}
