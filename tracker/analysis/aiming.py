@@ -110,10 +110,10 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
 
 
 def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) -> Aim | None:
-    one, distances, figure_of = scene.one, scene.distances, scene.lore.appraiser.figure
+    one, distances, appraiser = scene.one, scene.distances, scene.lore.appraiser
     seen, best = [], NOTHING
     for other in among:
-        figure = figure_of(other)
+        figure = appraiser.figure(other)
         offer = means.best[figure, SELF if other is one else distances[other.sheet.zone], to_help]
         seen.append((other, figure, offer))
         if offer.worth > best.worth:
@@ -127,23 +127,22 @@ def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) 
     for other, _figure, offer in seen:
         if offer.worth >= least and offer.closes_in is best.closes_in and offer.goes_round is best.goes_round:
             good[other.id] = offer
-    who = _one_of(scene.state, one, [*good])
+    who = _one_of(scene.state, one, good)
     return Aim(means.user, good[who], [scene.state.roster[who]])
 
 
-def _one_of(state: State, one: Combatant, equals: list[int]) -> int:
+def _one_of(state: State, one: Combatant, equals: Collection[int]) -> int:
     """The one whose turn comes soonest. Players share the fire by lot, or a squad would all shoot at one of them."""
-    if len(equals) == 1:
-        return equals[0]
-    for who in equals:
-        if state.roster[who].sheet.player:
-            # The same all through one turn. A tuple of whole numbers hashes alike in every process.
-            return equals[(hash((state.round, one.id, one.initiative or 0, state.order)) >> 16) % len(equals)]
-    place = state.order.index(one.id)
-    for who in state.order[place:] + state.order[:place]:
-        if who in equals:
-            return who
-    return equals[0]
+    if len(equals) > 1:
+        for who in equals:
+            if state.roster[who].sheet.player:
+                # The same all through one turn. A tuple of whole numbers hashes alike in every process.
+                return [*equals][(hash((state.round, one.id, one.initiative or 0, state.order)) >> 16) % len(equals)]
+        place = state.order.index(one.id)
+        for who in state.order[place:] + state.order[:place]:
+            if who in equals:
+                return who
+    return next(iter(equals))
 
 
 def _best_crowd(

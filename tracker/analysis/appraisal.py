@@ -4,6 +4,7 @@ The odds are asked of a duel between two figures: stand-ins that keep only what 
 can be remembered, and remembering never changes one.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable
 from math import sqrt
 from typing import Any, Literal, NamedTuple
@@ -105,7 +106,7 @@ class Appraiser:
         # By identity. Each sheet is kept, so that its id cannot pass to another.
         self._sheets: dict[int, tuple[Sheet, Build]] = {}
         self._builds: dict[bytes, Build] = {}
-        self._latest: dict[int, tuple[Combatant, Build, _Body, Figure]] = {}
+        self._latest: dict[int, tuple[Combatant, Build, _Body, Figure]] = defaultdict(lambda: _UNSEEN)
         self._chances: dict[Hashable, tuple[float, dict[str, float]]] = {}
         self._harms: dict[Hashable, float] = {}
 
@@ -125,7 +126,7 @@ class Appraiser:
 
     def figure(self, one: Combatant) -> Figure:
         """From what it was at the last look, since little has changed."""
-        was, build, body, figure = self._latest.get(one.id, _UNSEEN)
+        was, build, body, figure = self._latest[one.id]
         if was is one:
             return figure
         if was.sheet is not one.sheet or was.wounds is not one.wounds or was.effects is not one.effects:

@@ -62,4 +62,4 @@ def is_decided(state: State) -> bool:
                 team = one.sheet.side or state.team(one)
             elif team != (one.sheet.side or state.team(one)):
                 return False
-    return set(teams_due(state)) <= {team}
+    return {team}.issuperset(teams_due(state))

@@ -37,6 +37,7 @@ class Plan(Struct, frozen=True, gc=False):
     terms: Terms
     # Each target that the attack can reach, with how it answers.
     defences: dict[int, Defence]
+    # By choice, or because it is countered.
     one_roll: bool
 
 
@@ -116,14 +117,14 @@ def declare(step: Step, command: Attack) -> Plan:
     for who in targets if scenario.zone else ():
         step.heed(_range_objection(step.state, attacker, step[who], weapon))
     _spend_ammo(step, attacker.id, key, command.strikes)
-    defences = {}
+    defences, one_roll = {}, (command.rolls or scenario.rules.multiple_rolls) == "once"
     for who in targets:
         if is_sheltered(step.state.roster[who], weapon, command.flank):
             step.record(Sheltered(who))
         else:
-            defences[who] = _declare_defence(step, who, weapon, command)
+            defence = defences[who] = _declare_defence(step, who, weapon, command)
+            one_roll = one_roll or defence.kind == "counter"
     terms = attack_terms(step.state, attacker, weapon, command.mod)
-    one_roll = (command.rolls or scenario.rules.multiple_rolls) == "once"
     return Plan(command, attacker.id, key, terms, defences, one_roll)
 
 
@@ -171,9 +172,6 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
 
 def volleys(plan: Plan) -> tuple[int, int]:
     """How many attack rolls there are, and how many strikes ride on each."""
-    for defence in plan.defences.values():
-        if defence.kind == "counter":
-            return 1, plan.command.strikes
     return (1, plan.command.strikes) if plan.one_roll else (plan.command.strikes, 1)
 
 

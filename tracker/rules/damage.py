@@ -68,13 +68,11 @@ def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
 def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
     state = step.state
     one = state.roster[who]
-    toughness = toughness_terms(state, one, blow)
-    toughened = toughness is not None and step.check(
-        who, "toughness", toughness, toughness_needs(state.scenario.rules, attack_total)
-    )
+    rules, toughness = state.scenario.rules, toughness_terms(state, one, blow)
+    toughened = toughness is not None and step.check(who, "toughness", toughness, toughness_needs(rules, attack_total))
     how = blow.grenade if blow.grenade == "flashbang" else None
-    roll = step.roll(who, "damage", damage_terms(state, one, blow), how=how)
-    outcome = read_table(blow.grenade, table_total(state.scenario.rules, roll.die, roll.total), toughened)
+    roll = step.roll(who, "damage", damage_terms(state, one, blow), None, how)
+    outcome = read_table(blow.grenade, table_total(rules, roll.die, roll.total), toughened)
     take_result(step, who, blow, outcome)
     return outcome
 

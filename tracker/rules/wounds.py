@@ -15,7 +15,8 @@ from tracker.messages import Message
 from tracker.rules.holds import end_holds
 from tracker.rules.step import Step, rule
 
-_AT_LEAST = {severity: frozenset(SEVERITIES[rank:]) for rank, severity in enumerate(SEVERITIES)}
+# Each severity, with all the lighter ones.
+_REACHED_BY = {severity: SEVERITIES[: rank + 1] for rank, severity in enumerate(SEVERITIES)}
 _MENDED_BY_CARE = "deformed-organ"
 
 
@@ -33,11 +34,10 @@ def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenad
     step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
 
 
-def _count(wounds: Sequence[Wound], severities: frozenset[Severity]) -> int:
+def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
     count = 0
     for wound in wounds:
-        if wound.severity in severities:
-            count += 1
+        count += severity in _REACHED_BY[wound.severity]
     return count
 
 
@@ -47,12 +47,13 @@ def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | N
     down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
     if one.condition != "ready" or not (new_wounds and down_after):
         return
+    reached: tuple[Severity, ...] = ()
+    for wound in new_wounds:
+        reached += _REACHED_BY[wound.severity]
     for severity, limit in down_after.items():
-        if len(one.wounds) >= limit:
-            counted = _AT_LEAST[severity]
-            if _count(new_wounds, counted) and _count(one.wounds, counted) >= limit:
-                set_condition(step, who, "down", by)
-                return
+        if severity in reached and len(one.wounds) >= limit and _count_reaching(one.wounds, severity) >= limit:
+            set_condition(step, who, "down", by)
+            return
 
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:

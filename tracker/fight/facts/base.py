@@ -1,5 +1,7 @@
 """What every fact is: data that a save keeps, and an assignment to the state. No fact decides anything."""
 
+from msgspec.structs import replace
+
 from tracker.fight.kinds import Data, saved_name
 from tracker.fight.state import Combatant, State
 
@@ -17,8 +19,9 @@ class Change(Fact, frozen=True):
     who: int
 
     def apply(self, state: State) -> State:
-        new = self.change(old := state.roster[self.who])
-        return state if new is old else state.with_combatant(new)
+        roster, who = [*state.roster], self.who
+        roster[who] = self.change(roster[who])
+        return replace(state, roster=tuple(roster))
 
     def change(self, one: Combatant) -> Combatant:
         raise NotImplementedError

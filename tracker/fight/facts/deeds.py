@@ -63,8 +63,9 @@ class ActionsSet(Change, frozen=True):
 class Aggression(Change, frozen=True):
     """Any deed that exposes one who is in cover."""
 
-    def change(self, one: Combatant) -> Combatant:
-        return one if one.fired else replace(one, fired=True)
+    def apply(self, state: State) -> State:
+        one = state.roster[self.who]
+        return state if one.fired else state.with_combatant(replace(one, fired=True))
 
 
 class Attacked(Aggression, frozen=True):
