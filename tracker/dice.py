@@ -154,23 +154,19 @@ class TableDice:
 class StreamDice:
     """Quick dice for one simulated fight, which is never undone."""
 
-    def __init__(self, seed: str, keeps_faces: bool = False) -> None:
+    def __init__(self, seed: str) -> None:
         self._random = Random(seed).random
-        self._faces: list[int] | None = [] if keeps_faces else None
-        self.rolled = 0
+        self.faces: list[int] = []
 
     def face(self, request: Request) -> int:
         return self.draw(request.sides)
 
     def draw(self, sides: int) -> int:
-        face = floor(self._random() * sides) + 1
-        self.rolled += 1
-        if self._faces is not None:
-            self._faces.append(face)
+        self.faces.append(face := floor(self._random() * sides) + 1)
         return face
 
     def take_faces(self) -> list[int]:
-        faces, self._faces = self._faces or [], []
+        faces, self.faces = self.faces, []
         return faces
 
 

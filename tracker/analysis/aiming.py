@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from functools import partial
-from operator import itemgetter
 
 from msgspec import Struct
 
@@ -18,7 +17,6 @@ _CROWD = 3
 _AS_GOOD = 0.8
 # Bad air puts a target this many moves further off.
 _DETOUR = 2
-_SHARE = itemgetter(1)
 # A target, its figure, and the best that can be done to it alone.
 _Seen = tuple[Combatant, Figure, Offer]
 
@@ -60,6 +58,10 @@ class Scene(Struct, gc=False):
     def turn_on(self, source: Combatant) -> None:
         self.forced, self.enemies = (source.id,), [] if source.id == self.one.id else [source]
 
+    def enemies_among(self, ids: Collection[int]) -> list[Combatant]:
+        """The hidden too."""
+        return list({each.id: each for each in (*self.enemies, *self.lurking) if each.id in ids}.values())
+
     def enemies_in(self, zone: str | None) -> int:
         return sum(other.sheet.zone == zone for other in self.enemies)
 
@@ -99,10 +101,8 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
     means = scene.lore.means(scene.state, scene.one, scene.forced, is_free)
     if means.is_empty:
         return None
-    if prefer and not scene.forced:
-        wanted = list({each.id: each for each in (*scene.enemies, *scene.lurking) if each.id in prefer}.values())
-        if aim := _best_at(scene, means, wanted, to_help=False):
-            return aim
+    if prefer and not scene.forced and (aim := _best_at(scene, means, scene.enemies_among(prefer), to_help=False)):
+        return aim
     aim = _best_at(scene, means, scene.enemies, to_help=False)
     if means.can_help and (kindness := _best_at(scene, means, scene.friends(), to_help=True)):
         return aim if aim and aim.offer.worth >= kindness.offer.worth else kindness
@@ -111,14 +111,17 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
 
 def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) -> Aim | None:
     one, distances, appraiser = scene.one, scene.distances, scene.lore.appraiser
-    seen, best = [], NOTHING
+    seen, best, as_crowd = [], NOTHING, 0.0
     for other in among:
         figure = appraiser.figure(other)
         offer = means.best[figure, SELF if other is one else distances[other.sheet.zone], to_help]
         seen.append((other, figure, offer))
+        as_crowd += offer.share
         if offer.worth > best.worth:
             best = offer
-    if means.areas and (crowd := _best_crowd(scene, means, seen, among is scene.enemies, to_help, best.worth)):
+    is_everyone = to_help or among is scene.enemies
+    may_be_crowd = as_crowd > best.worth if is_everyone else bool(means.areas)
+    if may_be_crowd and (crowd := _best_crowd(scene, means, seen, is_everyone, to_help, best.worth)):
         return crowd
     if best is NOTHING:
         return None
@@ -152,7 +155,7 @@ def _best_crowd(
     zones: dict[str | None, list[_Seen]] = {}
     for seen in wanted:
         zones.setdefault(seen[0].sheet.zone, []).append(seen)
-    ids = None if to_help or is_everyone else {other.id for other, _figure, _offer in wanted}
+    ids = None if is_everyone else {other.id for other, _figure, _offer in wanted}
     for other in () if ids is None else scene.enemies:
         if other.sheet.zone in zones and other.id not in (ids or ()):
             zones[other.sheet.zone].append((other, scene.lore.appraiser.figure(other), NOTHING))
@@ -165,10 +168,14 @@ def _best_crowd(
             # Catching fewer than all is worth no more.
             if worth <= to_beat:
                 continue
-            caught = [(other, share) for other, figure, _offer in crowd if (share := shares[figure])]
-            del caught[_most_caught(scene, way, zone, len(crowd)) :]
-            if (worth := sum(map(_SHARE, caught))) > to_beat and (ids is None or caught[0][0].id in ids):
-                best, to_beat = Aim(means.user, Offer(worth, way), [other for other, _share in caught]), worth
+            caught: list[Combatant] = []
+            worth, most = 0.0, _most_caught(scene, way, zone, len(crowd))
+            for other, figure, _offer in crowd:
+                if len(caught) < most and (share := shares[figure]):
+                    worth += share
+                    caught.append(other)
+            if worth > to_beat and (ids is None or caught[0].id in ids):
+                best, to_beat = Aim(means.user, Offer(worth, way), caught), worth
     return best
 
 

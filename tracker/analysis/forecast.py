@@ -78,7 +78,7 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
 
 def fight_commands(state: State, seed: int, number: int) -> list[Command]:
     """The commands, each with its dice, that play one of the simulated fights from this state."""
-    dice = fight_dice(seed, number, keeps_faces=True)
+    dice = fight_dice(seed, number)
     playout = Playout(as_simulated(state), dice)
     commands = [
         replace(command, given=GivenDice(tuple(map(Called, dice.take_faces())))) for command in playout.commands()

@@ -42,9 +42,11 @@ class Offer(Struct, frozen=True, gc=False):
     goes_round: bool = False
     # It strikes past cover, having gone round.
     flank: bool = False
+    # The most that the same target would add to the worth of an area.
+    share: float = 0.0
 
 
-NOTHING = Offer(0, Way("weapon", ""))
+NOTHING = Offer(0.0, Way("weapon", ""))
 
 
 class Means:
@@ -67,11 +69,13 @@ class Means:
 
     def _best(self, key: tuple[Figure, int | None, bool]) -> Offer:
         """Of equals, the first by the alphabet."""
-        return max((NOTHING, *(self._offer(way, *key) for way in self._single)), key=lambda offer: offer.worth)
+        best = max((NOTHING, *(self._offer(way, *key) for way in self._single)), key=lambda offer: offer.worth)
+        target, _distance, to_help = key
+        return replace(best, share=max((shares[target] for _way, shares in self.shares[to_help]), default=0.0))
 
     def _share(self, way: Way, to_help: bool, target: Figure) -> float:
         offer = self._offer(way, target, 0, to_help)
-        return 0 if offer.goes_round or offer.flank else offer.worth
+        return 0.0 if offer.goes_round or offer.flank else offer.worth
 
     def _offer(self, way: Way, target: Figure, distance: int | None, to_help: bool) -> Offer:
         lore, scenario, is_hidden = self._lore, self._lore.scenario, False
@@ -98,7 +102,7 @@ class Means:
                 return NOTHING
             kept *= _AFTER_A_MOVE ** ((distance or 0) if closes_in else 1)
         harm = lore.appraiser.harm(self.user, way, target) * lore.appraiser.weight(target)
-        return Offer(max(0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
+        return Offer(max(0.0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
 
 
 class Lore:
@@ -154,8 +158,7 @@ class Lore:
             penalised_wound(self.scenario.rules, one) if self.scenario.rules.wound_penalty else None,
         )
         if one.effects:
-            allowed = [deed_objection(state, one, deed, at) is None for deed in ATTACKS]
-            key = key, *allowed, *[(each.name, each.mod, each.on) for each in one.effects]
+            key = key, _hindrances(state, one, at)
         if one.times_used or one.cooldowns or is_free:
             key = key, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
         if (means := self._met.get(key)) is None:
@@ -168,6 +171,11 @@ class Lore:
 
     def _defences(self, key: tuple[Figure, Figure, str]) -> list[Defence]:
         return list(_defences(self.appraiser.duel(*key[:2]), key[2]))
+
+
+def _hindrances(state: State, one: Combatant, at: Who) -> Hashable:
+    allowed = [deed_objection(state, one, deed, at) is None for deed in ATTACKS]
+    return *allowed, *[(each.name, each.mod, each.on) for each in one.effects]
 
 
 def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:
@@ -231,7 +239,7 @@ def lore_of(state: State) -> Lore:
     """Fights with the same definitions share it, and it starts afresh when it has grown large."""
     global _latest
     latest = _latest
-    if latest is not None and latest[0] is state.scenario and latest[1] == state.fields:
+    if latest is not None and latest[0] is state.scenario and (latest[1] is state.fields or latest[1] == state.fields):
         if latest[2].size < _MOST_REMEMBERED:
             return latest[2]
         forget()

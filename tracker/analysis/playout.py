@@ -165,8 +165,12 @@ class Playout:
                 self._has_arrivals = False
 
 
-def fight_dice(seed: int, number: int, keeps_faces: bool = False) -> StreamDice:
-    return StreamDice(f"{seed}/{number}", keeps_faces)
+def fight_dice(seed: int, number: int) -> StreamDice:
+    return StreamDice(f"{seed}/{number}")
+
+
+def _newcomers_by_name(state: State, known: int, suffered: set[tuple[int, str]]) -> set[tuple[int | str, str]]:
+    return {(who if who < known else state[who].name, risk) for who, risk in suffered}
 
 
 def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
@@ -179,12 +183,7 @@ def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
             suffered.add((one.id, "death"))
         if one.id >= known or (first.roster[one.id].away and (one.last_turn or not one.away)):
             tally.joined.add(fighter(last, one, one.id if one.id < known else one.name))
-    by_key = (
-        {(who if who < known else last[who].name, risk) for who, risk in suffered}
-        if len(last.roster) > known
-        else suffered
-    )
-    for risk in by_key:
+    for risk in suffered if len(last.roster) == known else _newcomers_by_name(last, known, suffered):
         tally.risks[risk] += 1
     tally.results[result := playout.result] += 1
     tally.examples.setdefault(result, number)
@@ -197,5 +196,5 @@ def play_many(state: State, seed: int, numbers: range) -> Tally:
     state = as_simulated(state)
     for number in numbers:
         _count_fight(tally, Playout(state, dice := fight_dice(seed, number)), number)
-        tally.dice += dice.rolled
+        tally.dice += len(dice.faces)
     return tally

@@ -152,5 +152,7 @@ def _flight(scene: Scene) -> c.Command | None:
 
 def _tidying(state: State, one: Combatant) -> c.Command | None:
     """An action with nothing to do goes on a reload."""
+    if not one.shots_fired:
+        return None
     fired = [key for key, shots in one.shots_fired.items() if shots and key in one.sheet.weapons]
     return c.Reload(min(fired)) if fired and may(state, one, "other") else None

@@ -156,12 +156,11 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
     defence = chosen_defence(state, state.roster[who], named, incoming, command.defence_mod)
     if defence.kind == "undefended":
         return defence
+    is_counter, is_paid = defence.kind == "counter", costs_action(state.scenario.rules, defence)
     if named is not None:
         step.heed(defence_objection(state, state.roster[who], defence, incoming))
-    is_counter = defence.kind == "counter"
-    if costs_action(state.scenario.rules, defence):
-        if objection := cost_objection(state.roster[who], is_counter):
-            step.forbid(*objection)
+        step.heed(cost_objection(state.roster[who], is_counter) if is_paid else None)
+    if is_paid:
         pay(step, who, is_counter)
     else:
         stop_holding_still(step, who)
@@ -243,7 +242,7 @@ def _oppose(step: Step, plan: Plan, target: _Target, roll: Rolled, needs: int | 
     """Whether an attack roll gets through, and the total of the answer to it, if there is one."""
     how = target.defence.kind
     if how == "undefended":
-        total, hit = None, _gets_through(needs, None)
+        total, hit = None, needs is not None
     else:
         if target.terms is None:
             state = step.state

@@ -59,10 +59,13 @@ def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, lis
             fill_zone(step, zone, grenade.effect or key, grenade.rounds)
         return blow, []
     step.require_in_play(*command.targets)
+    exposed = []
     for who in command.targets:
         if step[who].in_cover:
             step.record(Sheltered(who))
-    return blow, [who for who in command.targets if not step[who].in_cover]
+        else:
+            exposed.append(who)
+    return blow, exposed
 
 
 @rule

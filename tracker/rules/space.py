@@ -1,5 +1,7 @@
 """Section 18: zones, the ways between them, and what hangs in their air."""
 
+from operator import attrgetter
+
 from tracker.errors import CommandError, Malformed
 from tracker.fight.commands import Fill, Vent
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectTicked
@@ -13,6 +15,7 @@ from tracker.rules.effects import adopt_condition
 from tracker.rules.step import Objection, Step, rule
 
 LONG_MOVE = 5
+_LINKS = attrgetter("next_to")
 
 
 def zones_in(state: State) -> list[str]:
@@ -34,7 +37,7 @@ def zone_named(state: State, name: str) -> str:
 
 def way_between(scenario: Scenario, start: str | None, goal: str) -> list[str] | None:
     """The zones entered on the shortest way, the goal last. With no links, or from nowhere, it is one step."""
-    if start is None or start == goal or not any(zone.next_to for zone in scenario.zone.values()):
+    if start is None or start == goal or not any(map(_LINKS, scenario.zone.values())):
         return [goal]
     ways: dict[str, list[str]] = {start: []}
     reached = [start]

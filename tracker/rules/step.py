@@ -1,5 +1,6 @@
 """One command being decided: the facts so far, the state they lead to, and the dice."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar, get_args
@@ -125,6 +126,10 @@ class Step:
         return success
 
 
+# By die and total.
+_BARE_ROLLS: dict[int, dict[int, Rolled]] = defaultdict(dict)
+
+
 class SilentStep(Step):
     """For a simulation, where nobody reads a roll. Its facts are all those of a `Step` but the rolls."""
 
@@ -139,8 +144,12 @@ class SilentStep(Step):
         how: str | None = None,
         sides: int = 20,
     ) -> Rolled:
-        die = self._dice.draw(sides)
-        return Rolled(kind, die, sum(terms.values(), die), who, sides, terms)
+        """Only its die and its total mean anything."""
+        total = die = self._dice.draw(sides)
+        for name in terms:
+            total += terms[name]
+        alike = _BARE_ROLLS[die]
+        return alike[total] if total in alike else alike.setdefault(total, Rolled("free", die, total))
 
     def judge(self, roll: Rolled, success: bool) -> None:
         pass

@@ -129,7 +129,8 @@ def pass_turn(step: Step) -> None:
 
 def _start_round(step: Step) -> None:
     step.record(RoundStarted(step.state.round + 1))
-    tick_fields(step, 1)
+    if step.state.fields:
+        tick_fields(step, 1)
     if step.state.air:
         tick_air(step, 1)
     if step.state.rules.initiative == "each-round":

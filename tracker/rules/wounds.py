@@ -20,14 +20,15 @@ _REACHED_BY = {severity: SEVERITIES[: rank + 1] for rank, severity in enumerate(
 _MENDED_BY_CARE = "deformed-organ"
 
 
-def _can_bleed(state: State, one: Combatant) -> bool:
-    is_stanched = one.effects and any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
-    return one.sheet.kind != "device" and not is_stanched
+def _is_stanched(state: State, one: Combatant) -> bool:
+    return any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
 
 
 def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
-    bleeding = bleeds(wound.severity, wound.burn) and _can_bleed(state, one)
-    return wound if bleeding == wound.bleeding else replace(wound, bleeding=bleeding)
+    bleeding = bleeds(wound.severity, wound.burn) and one.sheet.kind != "device"
+    if bleeding and one.effects:
+        bleeding = not _is_stanched(state, one)
+    return wound if bleeding is wound.bleeding else replace(wound, bleeding=bleeding)
 
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
