@@ -5,8 +5,10 @@ import pytest
 
 from tests.generators import play_randomly, random_scenario
 from tests.support import Fight, powered, scenario_of
+from tracker.fight.commands import Attack
 from tracker.fight.session_commands import Answer, Auto
 from tracker.session import Session
+from tracker.session.autoplay import LineWriter
 from tracker.storage.journal import Journal
 from tracker.storage.save_format import read_save
 from tracker.text.aloud import read_aloud
@@ -168,3 +170,12 @@ def test_a_kept_save_goes_on_with_its_auto():
     session = Session.from_save(read_save(Path(__file__).parents[1] / "saves/format-2-auto.toml"))
     answer_all(session)
     assert (session.state[session.state.active].name, session.state.round) == ("Ann", 2)
+
+
+def test_a_repeated_command_is_written_anew_once_its_target_is_renamed():
+    session = Session.new(scenario_of('combatant = [{ name = "Ann", initiative = 9 }, { name = "Bob" }]'), seed=1)
+    lines, attack = LineWriter(), Attack((1,))
+    session.execute("start")
+    assert lines.write(attack, session.state) == "attack Bob"
+    session.execute("set Bob name=Rob")
+    assert lines.write(attack, session.state) == "attack Rob"
