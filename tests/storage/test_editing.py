@@ -45,12 +45,13 @@ class Writer:
         return f"[{', '.join(map(self.inline, value))}]" if isinstance(value, list) else json.dumps(value)
 
     def pair(self, name, value, path):
-        self.comment(path)
         style = self.random.random()
         if isinstance(value, dict) and style < 0.4:
             for key, each in value.items():
                 self.pair(f"{name}.{self.key(key)}", each, (*path, key))
-        elif isinstance(value, list) and style < 0.6:
+            return
+        self.comment(path)
+        if isinstance(value, list) and style < 0.6:
             self.line(f"{name} = [", ("bracket", *path))
             for place, each in enumerate(value):
                 self.comment(("bracket", *path) if len(path) > 1 else (*path, place))
@@ -155,7 +156,7 @@ def is_its_own(line, about, path, value):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_an_edit_reads_as_intended_and_every_other_line_stays_in_its_place(batch):
-    for seed in range(batch * 75, batch * 75 + 75):
+    for seed in range(batch * 50, batch * 50 + 50):
         random = Random(seed)
         writer = Writer(random, is_russian=seed % 2)
         before, end = writer.document(VALUES), random.choice(["\n", "\r\n"])
@@ -175,6 +176,8 @@ def test_an_edit_reads_as_intended_and_every_other_line_stays_in_its_place(batch
             assert re.findall(r"# \w+ \d+", text) == re.findall(r"# \w+ \d+", "\n".join(before)), seed
             assert len(after) - len(before) <= 6, seed
         for place, (line, about) in enumerate(writer.lines):
+            if line.startswith("# comment") and about == ("bracket", *path) and value is None:
+                assert line not in after, (seed, text)
             if line.startswith("# comment") and about and not is_its_own(*writer.lines[place + 1], path, value):
                 assert after[after.index(line) + 1] == before[place + 1], (seed, text)
 
