@@ -239,3 +239,4 @@ class HouseRules(Data, frozen=True):
     precise_lethality: int = 0
     hold_failure: dict[Reflex, Outcome] = {}
     skill_levels: tuple[int, int, int, int] = (1, 2, 3, 4)
+    secret_wounds: bool = False

@@ -330,5 +330,6 @@ RULES = Table(
         "precise_lethality": ("убойность_точного", NUMBER),
         "hold_failure": ("провал_сдерживания, провал_задержки", MapOf(Choice(keywords.REFLEX), OUTCOME)),
         "skill_levels": ("уровни_навыков", ListOf(NUMBER, length=4)),
+        "secret_wounds": ("тайные_ранения, скрывать_ранения", FLAG),
     }
 )
