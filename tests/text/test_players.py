@@ -210,8 +210,8 @@ def test_two_views_in_two_languages_at_once():
         with ThreadPoolExecutor(2) as pool:
             logs = list(pool.map(told, [russian, english] * 20))
         assert set(logs[::2]) == {logs[0]} and set(logs[1::2]) == {logs[1]}
-        assert all(words in logs[0] for words in ("Раунд 1", "«кто-то!»", "Rolf атакует Ida издали", "Rolf: атака"))
-        assert all(words in logs[1] for words in ("Round 1", "“someone!”", "(ranged)", "Rolf: attack"))
+        assert all(words in logs[0] for words in ("Раунд 1", "«Кто-то!»", "Rolf атакует Ida издали", "Rolf: атака"))
+        assert all(words in logs[1] for words in ("Round 1", "“Someone!”", "(ranged)", "Rolf: attack"))
         pages = [page_html(view) for view in (russian, english)]
         assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]
         assert [summary_of(history, each)[0].text[:7] for each in ("ru", "en")] == ["1 раунд", "1 round"]
@@ -235,8 +235,8 @@ def awaited(script, ask="players", language="en"):
         ("hide Rolf; attack Ida by Rolf force", ["Ida: which defence?"]),
         # Neither the total that she must beat, nor what the enemy's weapon takes off her roll.
         ("attack Ida dodge by Rolf force dice 15", ["Ida, dodge: d20 +3"]),
-        ("attack Ida dodge by Rolf force dice 15 1", ["Ida, damage: d20"]),
-        ("effect Ida cursed mod -4 secret; check Ida dexterity vs 19", ["Ida, check: d20"]),
+        ("attack Ida dodge by Rolf force dice 15 1", ["Ida, damage: d20 +3"]),
+        ("effect Ida cursed mod -4 secret; check Ida dexterity vs 19", ["Ida, check: d20 +2"]),
         ("check Ida dexterity; attack Ida by Rolf force", ["Ida, check: d20 +2", "Ida: which defence?"]),
         ("check Ida dexterity; attack Ida undefended by Rolf force dice 20", ["Ida, check: d20 +2"]),
         ("hide Ida; check Ida dexterity", []),
@@ -254,7 +254,7 @@ def test_players_see_who_is_waited_for_and_only_their_own_numbers(script, shown)
     [
         ("attack Rolf dodge dice 15", ["Rolf, dodge: d20"]),
         ("set Rolf alias=Stranger; attack Rolf dodge dice 15", ["Stranger, dodge: d20"]),
-        ("add Guard x2 initiative=1; hide Guard 1; check Guard 2 spirit", ["Guard 1, check: d20"]),
+        ("add Guard x2 initiative=1; hide Guard 1; check Guard 2 spirit", ["Guard 2, check: d20"]),
         ("hide Rolf; attack Nell by Rolf force", []),
         ("hide Rolf; attack Nell dodge by Rolf force dice 15", []),
         ("add Ambusher", []),

@@ -91,6 +91,10 @@ def label(word: str) -> str:
     return _(_WORDS[word]) if word in _WORDS else word
 
 
+def is_game_word(key: str) -> bool:
+    return key in _WORDS or key in _GEAR
+
+
 def team_label(team: str) -> str:
     return {"players": _("the players"), "others": _("the others")}.get(team, team)
 

@@ -1,25 +1,26 @@
 """A moment of the fight as the players know it: who is in sight, by what name, and bearing what."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tracker.fight import keywords, schema
-from tracker.fight.definitions import Artifact, Condition, Grenade, HouseRules, Weapon
+from tracker.fight.definitions import Condition, Grenade, HouseRules, Weapon, Zone
 from tracker.fight.facts import flow
-from tracker.fight.history import History
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, combined
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
-from tracker.text.copy_numbers import CopyNumbers
-from tracker.text.i18n import _
+from tracker.text.acquaintance import Known
+from tracker.text.labels import VEILED, is_game_word
+from tracker.text.name_mask import NameMask
+from tracker.text.text_fields import with_texts
 from tracker.text.translation import local_word
 
-Gear = TypeVar("Gear", Weapon, Grenade, Artifact)
-CHANGES_WHO_IS_SEEN = (flow.RoundStarted, flow.Joined, flow.Entered, flow.Edited, flow.Left, flow.Removed)
+T = TypeVar("T")
+# What stands before the colon where a roll names a thing.
+_NAMED_TERMS = ("effect", "condition", "skill", "weapon", "item", "ability", "shake-off")
 
 
 def public_part(effect: Effect | None) -> Effect | None:
@@ -28,56 +29,77 @@ def public_part(effect: Effect | None) -> Effect | None:
     return combined(runs) if runs else None
 
 
+def is_secret(one: Combatant, name: str) -> bool:
+    effect = one.effect(name)
+    return effect is not None and effect.secret
+
+
+def is_known_in_full(one: Combatant, name: str) -> bool:
+    """Whether it bears this effect, and the players know all that it adds to a roll."""
+    effect = one.effect(name)
+    return effect is not None and not any(run.secret for run in effect.each_run)
+
+
 class Masks:
-    """What is hidden, aliased or secret now is withheld from the past too, since the GM may have marked it late."""
+    """For the time that `then` is known of. Whoever is hidden or aliased `now` is so in the past too."""
 
-    def __init__(self, history: History) -> None:
-        self._now = now = history.state
-        self._masks: dict[tuple[int, bool], tuple[Combatant, Combatant]] = {}
-        self._copies = CopyNumbers()
-        for played in history.steps:
-            if any(isinstance(fact, CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
-                roster = played.after.roster
-                seen = (one for one in roster if self.is_seen(played.after, one.id) and not self._alias(one))
-                self._copies.meet(seen, roster)
-        self._stand_ins = {
-            one.name.casefold(): _("someone") if self.is_hidden(one) else one.sheet.alias or ""
-            for one in now.roster
-            if self.is_hidden(one) or one.sheet.alias
-        }
-        names = "|".join(map(re.escape, sorted(self._stand_ins, key=len, reverse=True)))
-        self._withheld = re.compile(rf"(?i)(?<!\w)(?:{names})(?!\w)") if names else None
-        self.scenario = self._names_in(now.scenario)
+    def __init__(self, then: Known, now: Known, shows_zones: bool = False, keeps_words: bool = False) -> None:
+        self.shows_zones = shows_zones
+        self._then, self._now, self._keeps_words = then, now, keeps_words
+        self._hidden = now.hidden
+        self.names = NameMask(then.namings(now))
+        self._masks: dict[int, tuple[Combatant, tuple[bool, ...], Combatant]] = {}
+        self._scenario: tuple[Scenario, Scenario] | None = None
+        self._renames = False
 
-    def _names_in(self, stock: Scenario) -> Scenario:
+    def words(self, text: str) -> str:
+        """The GM's own text as the players read it. Once only, since it also renumbers copies."""
+        return text if self._keeps_words or is_game_word(text) else self.names(text)
+
+    def over(self, value: T) -> T:
+        """With every text in it masked. Keys are too, so that a masked fact finds its masked definition."""
+        return value if self.names.is_empty else with_texts(value, self.words)
+
+    def term(self, term: str) -> str:
+        kind, _colon, name = term.partition(":")
+        return f"{kind}:{self.words(name)}" if name and kind in _NAMED_TERMS else term
+
+    def scenario(self, stock: Scenario) -> Scenario:
         """Definitions are here only for their names. Anyone's gear but a player's is known by its kind alone."""
-        weapons = {f"\n{kind}": Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
-        grenades = {
-            f"\n{kind}": Grenade(kind, local_word(keywords.GRENADE_KIND, kind)) for kind in keywords.GRENADE_KIND
-        }
-        return Scenario(
-            stock.title,
-            rules=HouseRules(initiative=stock.rules.initiative, natural_extremes=stock.rules.natural_extremes),
-            weapon=self._renamed(stock.weapon) | weapons,
-            grenade=self._renamed(stock.grenade) | grenades,
-            artifact=self._renamed(stock.artifact),
-            condition={
-                self.words(key): Condition(self.words(each.name)) for key, each in stock.condition.items() if each.name
-            },
-        )
+        if self._scenario is None or self._scenario[0] is not stock:
+            rules = stock.rules
+            names = Scenario(
+                stock.title,
+                rules=HouseRules(initiative=rules.initiative, natural_extremes=rules.natural_extremes),
+                weapon=stock.weapon,
+                grenade=stock.grenade,
+                artifact=stock.artifact,
+                condition={key: Condition(each.name) for key, each in stock.condition.items() if each.name},
+                zone={key: Zone(forms=each.forms) for key, each in stock.zone.items() if each.forms},
+            )
+            masked = self.over(names)
+            weapons = {VEILED + kind: Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
+            kinds = keywords.GRENADE_KIND
+            grenades = {VEILED + kind: Grenade(kind, local_word(kinds, kind)) for kind in kinds}
+            shown = replace(masked, weapon=masked.weapon | weapons, grenade=masked.grenade | grenades)
+            self._scenario, self._renames = (stock, shown), replace(masked, title=stock.title) != names
+        return self._scenario[1]
 
-    def _renamed(self, gear: Mapping[str, Gear]) -> dict[str, Gear]:
-        return {
-            key: each if (name := self.words(each.name or key)) == (each.name or key) else replace(each, name=name)
-            for key, each in gear.items()
-        }
+    def renames(self, stock: Scenario) -> bool:
+        """Whether any of its gear or conditions goes by another name."""
+        self.scenario(stock)
+        return self._renames
 
     def is_hidden(self, one: Combatant) -> bool:
-        return one.sheet.hidden or self._now[one.id].sheet.hidden
+        return one.sheet.hidden or one.id in self._hidden
+
+    def is_aliased(self, one: Combatant) -> bool:
+        return bool(one.sheet.alias) or one.id in self._now.aliases
 
     def is_own(self, state: State, one: Combatant) -> bool:
         """Whether its sheet is the players' to know. One in disguise keeps it secret, whoever owns it."""
-        return state.belongs_to_player(one) and not self._alias(one)
+        is_theirs = one.sheet.player or (one.owner is not None and state.belongs_to_player(one))
+        return is_theirs and not self.is_aliased(one)
 
     def is_seen(self, state: State, who: int) -> bool:
         """Before the start the GM is still arranging things, so only the players' own are shown."""
@@ -90,52 +112,45 @@ class Masks:
     def own_zones(self, state: State) -> set[str | None]:
         return {one.sheet.zone for one in state.roster if self.is_own(state, one) and self.is_seen(state, one.id)}
 
-    def _alias(self, one: Combatant) -> str | None:
-        return self._now[one.id].sheet.alias or one.sheet.alias
-
-    def name(self, one: Combatant) -> str:
-        return self._alias(one) or self._copies.name(one)
-
-    def words(self, text: str) -> str:
-        """The GM's own text, less any name that the players must not have."""
-        if self._withheld is None:
-            return text
-        return self._withheld.sub(lambda found: self._stand_ins.get(found[0].casefold(), "…"), text)
-
-    def is_secret(self, one: Combatant, name: str) -> bool:
-        return any(
-            effect is not None and effect.secret for effect in (one.effect(name), self._now[one.id].effect(name))
+    def withholds_wounds(self, state: State) -> Callable[[Combatant], bool]:
+        """A friend in disguise counts as an enemy, or its wounds would tell its side."""
+        if not state.rules.secret_wounds:
+            return lambda _one: False
+        friendly = {state.team(one) for one in state.roster if one.sheet.player}
+        return lambda one: (
+            not state.belongs_to_player(one) and (state.team(one) not in friendly or self.is_aliased(one))
         )
 
-    def is_known_in_full(self, one: Combatant, name: str) -> bool:
-        """Whether it bears this effect, and the players know all that it adds to a roll."""
-        effect = one.effect(name)
-        is_open = effect is not None and not any(run.secret for run in effect.each_run)
-        return is_open and not self.is_secret(one, name) and self.words(name) == name
+    def name(self, one: Combatant) -> str:
+        if one.sheet.alias or one.id not in self._now.aliases:
+            return self.names.label(self._then.label((one.id, one.sheet.alias or one.name)))
+        return self.names.label(self._now.label((one.id, self._now.aliases[one.id])))
 
     def effect(self, state: State, one: Combatant, effect: Effect) -> Effect:
         is_own, effect = self.is_own(state, one), public_part(effect) or effect
         mod, on = (effect.mod, effect.on) if is_own else (0, None)
         return Effect(self.words(effect.name), effect.turns, mod, on, in_air=effect.in_air)
 
-    def _mask(self, state: State, one: Combatant, is_seen: bool) -> Combatant:
-        if not is_seen:
-            return Combatant(one.id, Sheet(), away=True, removed=True)
-        is_own, sheet = self.is_own(state, one), one.sheet
-        forms, gender = ((), None) if self._alias(one) else (sheet.forms, sheet.gender)
-        follows = one.owner is not None and one.initiative is None and self.is_seen(state, one.owner)
+    def _mask(self, state: State, one: Combatant, is_own: bool, follows: bool, shows_wounds: bool) -> Combatant:
+        sheet, is_aliased = one.sheet, self.is_aliased(one)
         return replace(
             one,
             sheet=Sheet(
-                self.name(one), player=is_own, actions=sheet.actions, kind=sheet.kind, forms=forms, gender=gender
+                self.name(one),
+                player=is_own,
+                zone=self.words(sheet.zone) if sheet.zone and (is_own or self.shows_zones) else None,
+                actions=sheet.actions,
+                kind=sheet.kind,
+                forms=() if is_aliased else self.over(sheet.forms),
+                gender=None if is_aliased else sheet.gender,
             ),
             owner=one.owner if follows else None,
             initiative=one.initiative if is_own else None,
             readied=one.readied * is_own,
             readied_auxiliary=one.readied_auxiliary * is_own,
-            wounds=tuple(replace(wound, spot=wound.spot and self.words(wound.spot)) for wound in one.wounds),
-            effects=tuple(self.effect(state, one, each) for each in one.effects if not self.is_secret(one, each.name)),
-            marks=one.marks if is_own else (),
+            wounds=self.over(one.wounds) if shows_wounds else (),
+            effects=tuple(self.effect(state, one, each) for each in one.effects if not each.secret),
+            marks=self.over(one.marks) if is_own else (),
             items={},
             shots_fired={},
             times_used={},
@@ -144,24 +159,28 @@ class Masks:
 
     def masked(self, state: State, seen: set[int]) -> State:
         """Built up and not pared down, so that what a state comes to hold is withheld until it is listed here."""
-        roster = []
+        roster, withholds = [], self.withholds_wounds(state)
         for one in state.roster:
-            key = id(one), one.id in seen
-            if key not in self._masks:
-                # The original is kept beside its mask, so that its id cannot be used again.
-                self._masks[key] = one, self._mask(state, one, one.id in seen)
-            roster.append(self._masks[key][1])
-        order = tuple(who for who in state.order if who in seen)
-        return State(
-            self.scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields
-        )
+            if one.id not in seen:
+                roster.append(Combatant(one.id, Sheet(), away=True, removed=True))
+                continue
+            follows = one.owner is not None and one.initiative is None and self.is_seen(state, one.owner)
+            how, kept = (self.is_own(state, one), follows, not withholds(one)), self._masks.get(one.id)
+            if kept is None or kept[0] is not one or kept[1] != how:
+                kept = self._masks[one.id] = one, how, self._mask(state, one, *how)
+            roster.append(kept[2])
+        order, scenario = tuple(who for who in state.order if who in seen), self.scenario(state.scenario)
+        return State(scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields)
+
+    def turn(self, state: State) -> tuple[int, int | None]:
+        """The round and whose turn it is. During a hidden one's, the marker is already on the next who can be seen."""
+        if state.active is None or self.is_seen(state, state.active):
+            return state.round, state.active
+        turn = next_turn_among(state, self.seen(state))
+        return (state.round + 1, None) if turn is None else (turn.round, turn.who)
 
     def with_turn(self, state: State) -> State:
-        """During a hidden one's turn, the marker is already on the next who can be seen."""
-        public = self.masked(state, seen := self.seen(state))
-        if state.active is None or state.active in seen:
-            return public
-        turn = next_turn_among(state, seen)
-        if turn is None:
-            return replace(public, active=None, round=state.round + 1)
-        return replace(flow.TurnStarted(turn.who).apply(public), round=turn.round)
+        public, (round_, active) = self.masked(state, self.seen(state)), self.turn(state)
+        if active is not None and active != state.active:
+            public = flow.TurnStarted(active).apply(public)
+        return replace(public, round=round_, active=active)

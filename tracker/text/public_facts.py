@@ -42,6 +42,7 @@ AS_THEY_ARE = (
     deeds.Said,
     deeds.Complicated,
     deeds.Contested,
+    deeds.Moved,
     encounter.ConditionWorked,
     flow.Delayed,
     flow.TimePassed,
@@ -52,7 +53,6 @@ ONLY_FOR_PLAYERS = (
     body.MarksSet,
     deeds.ProtocolUsed,
     deeds.AmmoSet,
-    deeds.Moved,
     encounter.ConditionChecked,
     things.Rested,
 )
@@ -91,6 +91,11 @@ BETWEEN_DEEDS = (
     flow.TimePassed,
     flow.TurnEnded,
 )
+# What is not told of one whose wounds are withheld: these facts, and these kinds of roll.
+OF_WOUNDS = (body.Wounded, body.WoundChanged, body.BleedingStopped, body.Unharmed, deeds.HitPrecisely)
+WOUND_ROLLS = ("toughness", "damage")
+# Only these say what they need, and only when it is the game's own number. Any other may be an enemy's total.
+OPEN_NEEDS = ("attack", "fear", "hold")
 OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 # A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
 FORETELLING = ("toughness", "damage", "sense", "panic", "resist")

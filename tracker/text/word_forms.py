@@ -129,6 +129,11 @@ def _is_adjective(word: str) -> bool:
     return any(each.tag.POS in _ADJECTIVES and each.score > 0.1 for each in _as_named(word))
 
 
+def is_qualifier(word: str) -> bool:
+    """Whether a word of a name only describes its bearer, as «старый» and «ворот» do."""
+    return is_russian(word) and (_is_adjective(word) or (_parses(word)[0].is_known and not _is_plainly_named(word)))
+
+
 def _declinable(name: str) -> tuple[list[re.Match[str]], str]:
     """The words that change, and the chief of them. In «Старый страж ворот» they are two, and it is «страж»."""
     words: list[re.Match[str]] = []

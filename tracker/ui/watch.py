@@ -14,7 +14,7 @@ from tracker.ui.fight.log import LogPanel
 from tracker.ui.fight.order import OrderPanel
 from tracker.ui.router.links import Link, ToBand
 from tracker.ui.router.page import Page
-from tracker.ui.router.rows import Row, View, fit, paragraph_rows, scrolled, spread
+from tracker.ui.router.rows import Row, View, fit, paragraph_rows, prose, scrolled, spread
 
 
 class Watch(Page):
@@ -25,11 +25,15 @@ class Watch(Page):
     def __init__(self, app_state: AppState, follower: Follower) -> None:
         super().__init__(app_state)
         self._follower, self._order = follower, OrderPanel()
-        self._look()
+        self._view = PlayersView(follower.save.history)
+        self._log = LogPanel(self._view.narrate)
 
     def _look(self) -> None:
-        self._view = PlayersView(self._follower.save.history)
-        self._log = LogPanel(self._view.narrate)
+        """Whoever has scrolled back keeps their place, unless those lines may have changed."""
+        edition = self._view.edition
+        self._view.refresh(self._follower.save.history)
+        if self._view.edition != edition:
+            self._log = LogPanel(self._view.narrate)
 
     @property
     def tick_interval(self) -> float:
@@ -65,5 +69,7 @@ class Watch(Page):
             )
         waiting = paragraph_rows((Paragraph([line]) for line in self._view.waiting_lines()), width)
         turn = [Row(fit([line], width)) for line in turn_lines(state)]
+        outcome = self._view.outcome()
         rows = [*self.message_rows(width), *turn[: max(1, height - len(waiting))], *waiting]
+        rows += prose(outcome.text, width, "strong") if outcome else []
         return scrolled(rows, 0, height, "")
