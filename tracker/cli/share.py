@@ -2,52 +2,104 @@
 
 import base64
 import io
+import re
 import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
-from tracker.errors import TrackerError
+from tracker.errors import BadFile, TrackerError
+from tracker.fight.spelling import normalise, printable
 from tracker.storage.files import save_file
 from tracker.storage.save_index import Follower
 from tracker.text.i18n import N_, _
+from tracker.text.translation import translated
 
 
-@program.command(help=N_("Print a fight as Markdown, BBCode, a web page or a script."))
-@file_argument("save", "SAVE")
-@option(
-    "--format",
-    "form",
-    type=click.Choice(["markdown", "bbcode", "html", "script"], case_sensitive=False),
-    default="markdown",
-    help=N_("Markdown by default."),
-)
-@option("--players", is_flag=True, help=N_("Only what the players may see."))
-@option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
-@option(
-    "--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help=N_("Write a new file in place of printing.")
-)
-@option("--copy", is_flag=True, help=N_("Ask the terminal to put it on the clipboard too."))
-@common_options
-def export(save: str, form: str, players: bool, only_round: int | None, output: Path | None, copy: bool) -> None:
-    from tracker.text import exports
-    from tracker.text.summary import summary_of
+def _since(text: str) -> int | None:
+    """None for the last post."""
+    if normalise(text) in ("last", "последний", "последнего", "прошлый", "прошлого"):
+        return None
+    if not re.fullmatch("[0-9]{1,9}", text.strip()):
+        raise TrackerError(_("--since takes a command's number, or last."))
+    return int(text)
 
-    history = load_save(find(save)).history
-    is_whole = form != "script" and not players and only_round is None
-    text = exports.export(history, form, players, only_round, summary_of(history) if is_whole else ())
-    if copy and not sys.stderr.isatty():
-        raise TrackerError(_("--copy needs a terminal. Leave it out."))
+
+def _deliver(text: str, output: Path | None, copy: bool) -> None:
     if output is not None:
         save_file(output, text.encode(), overwrite=False)
     elif sys.stdout.isatty():
         say(text.rstrip("\n"))
     else:
         sys.stdout.write(text)
+        sys.stdout.flush()
     if copy:
         sys.stderr.write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
+
+
+@program.command(help=N_("Print a fight, or its next forum post, as Markdown, BBCode, HTML, text or a script."))
+@file_argument("save", "SAVE")
+@option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "bbcode", "html", "text", "script"], case_sensitive=False),
+    default="markdown",
+    help=N_("Markdown by default."),
+)
+@option("--players", is_flag=True, help=N_("Only what the players may see."))
+@option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
+@option("--since", metavar="N|last", help=N_("A post for the players, of what followed command N or the last post."))
+@option("--dice", is_flag=True, help=N_("Show the players non-players' dice too, with no modifiers."))
+@option("--split", type=int, metavar="N", help=N_("Part it into messages of at most N characters."))
+@option(
+    "--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help=N_("Write a new file in place of printing.")
+)
+@option("--copy", is_flag=True, help=N_("Ask the terminal to put it on the clipboard too."))
+@common_options
+def export(
+    save: str,
+    form: str,
+    players: bool,
+    only_round: int | None,
+    since: str | None,
+    dice: bool,
+    split: int | None,
+    output: Path | None,
+    copy: bool,
+) -> None:
+    from tracker.session import Session
+    from tracker.session.posting import Posting
+    from tracker.text import exports
+    from tracker.text.story import SHORTEST_MESSAGE, one_text
+    from tracker.text.summary import summary_of
+
+    if split is not None and split < SHORTEST_MESSAGE:
+        text = _("A message needs room for {least} characters. Raise --split.")
+        raise TrackerError(text.format(least=SHORTEST_MESSAGE))
+    saved = load_save(path := find(save))
+    if copy and not sys.stderr.isatty():
+        raise TrackerError(_("--copy needs a terminal. Leave it out."))
+    if since is None:
+        is_whole = form != "script" and not players and only_round is None
+        summary = summary_of(saved.history) if is_whole else ()
+        text = exports.export(saved.history, form, players, only_round, summary, faces=dice, split=split)
+        _deliver(text, output, copy)
+        return
+    if form == "script":
+        raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
+    if only_round is not None:
+        raise TrackerError(_("Give --since or --round, not both."))
+    posting, number = Posting(Session.from_save(saved), path), _since(since)
+    post = posting.next_post() if number is None else posting.post_since(number)
+    post = replace(post, form=form, faces=dice, split=split)
+    _deliver(one_text(posting.messages(post)), output, copy)
+    try:
+        posting.remember(post)
+    except BadFile as error:
+        click.echo(printable(f"{_('The next post will not know where this one ended.')} {translated(error)}"), err=True)
 
 
 @program.command(help=N_("Print who hit whom, and who was lucky."))

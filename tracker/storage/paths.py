@@ -12,6 +12,7 @@ from platformdirs import user_config_path, user_data_path
 from tracker.errors import bad_file
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
+from tracker.storage.files import save_file
 
 APP = "combat-tracker"
 _BUNDLED = frozenset(
@@ -127,3 +128,9 @@ def new_save_path(folder: Path, title: str) -> Path:
 def forwarding_note(save: Path) -> Path:
     """The file that names where a fight went on, after its save was replaced or the GM saved elsewhere."""
     return save.with_name(f".{save.name}.moved")
+
+
+def write_export(saves: Path, title: str, suffix: str, text: str) -> Path:
+    path = unused_path(saves / "exports", slug(title), suffix)
+    save_file(path, text.encode(), overwrite=False)
+    return path

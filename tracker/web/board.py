@@ -2,8 +2,8 @@
 
 from tracker.fight.state import Combatant, State
 from tracker.text.describe import field_text
-from tracker.text.exports import html_lines, html_page, html_spans, html_text
 from tracker.text.i18n import _, speaking
+from tracker.text.markup import html_lines, html_page, html_spans, html_text
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import action_pips, statuses, turn_lines

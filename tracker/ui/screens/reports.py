@@ -4,10 +4,10 @@ from functools import partial
 
 from tracker.fight import readers
 from tracker.fight.history import History
-from tracker.storage.files import save_file
-from tracker.storage.paths import slug, unused_path
+from tracker.storage.paths import write_export
 from tracker.text.exports import FORMATS, export
 from tracker.text.i18n import _
+from tracker.text.markup import FORMAT_NAMES
 from tracker.text.summary import summary_of
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import paragraph_rows
@@ -22,23 +22,23 @@ class SummaryScreen(Reader):
 
 
 def export_form(app_state: AppState, history: History) -> Form:
-    names = {"markdown": "Markdown", "bbcode": "BBCode", "html": "HTML", "script": _("script")}
+    names = {**{key: _(name) for key, name in FORMAT_NAMES.items()}, "script": _("script")}
     form = Pick(_("format"), names, key="f")
     to_file = Pick(_("to"), {True: _("a file"), False: _("the clipboard")}, key="t")
     players = Flag(_("for the players"), key="p")
     only = Number(_("only round"), None, readers.Number(1, max(1, history.state.round)), key="r")
+    faces = Flag(_("with non-players' dice"), key="d")
     players.is_shown = only.is_shown = lambda: form.value != "script"
+    faces.is_shown = lambda: form.value != "script" and players.value
 
     def write() -> str:
         is_story = form.value != "script"
-        text = export(
-            history, form.value, is_story and players.value, only.value if is_story else None, summary_of(history)
-        )
+        for_players, only_round = is_story and players.value, only.value if is_story else None
+        text = export(history, form.value, for_players, only_round, summary_of(history), faces=faces.value)
         if not to_file.value:
             app_state.copy(text)
             return _("Sent to the clipboard, if this terminal allows it.")
-        path = unused_path(app_state.saves / "exports", slug(history.state.scenario.title), FORMATS[form.value])
-        save_file(path, text.encode(), overwrite=False)
+        path = write_export(app_state.saves, history.state.scenario.title, FORMATS[form.value], text)
         return _("Wrote {path}.").format(path=path)
 
-    return Form(app_state, _("Export"), [form, to_file, players, only], write)
+    return Form(app_state, _("Export"), [form, to_file, players, faces, only], write)

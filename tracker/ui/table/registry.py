@@ -85,6 +85,12 @@ def _switch_dice(table: Playing) -> None:
     table.app_state.remember()
 
 
+def _post(table: Playing) -> None:
+    from tracker.ui.table.post import PostView
+
+    table.open(PostView(table))
+
+
 ACTIONS: list[Action[Any]] = [
     _at_once(
         "start", "enter n space", c.Start(), short=N_("start"), applies=lambda table: not table.form_state.started
@@ -193,6 +199,7 @@ ACTIONS: list[Action[Any]] = [
         "simulate, прогноз",
     ),
     *FIGHT_REPORTS,
+    Action("post", "ctrl+o", N_("Copy the next forum post"), _post, "post, forum, пост, форум"),
     Action(
         "replay",
         "J",

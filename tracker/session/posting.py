@@ -1,0 +1,78 @@
+"""Making the next forum post of a fight, from where the last one stopped."""
+
+from hashlib import blake2s
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.errors import TrackerError
+from tracker.fight.session_commands import SessionCommand
+from tracker.messages import Message
+from tracker.session.session import Session
+from tracker.storage.posted import Posted, last_posted, remember_post
+from tracker.text.markup import MARKUPS
+from tracker.text.players import PlayersView
+from tracker.text.posts import post_story
+from tracker.text.story import Story, messages
+
+
+def _digest(value: object) -> str:
+    return blake2s(msgspec.json.encode(value, order="sorted"), digest_size=6).hexdigest()
+
+
+class Posting:
+    """Commands are known by what they did, not by their numbers, which undo and corrections change."""
+
+    def __init__(self, session: Session, save: Path) -> None:
+        self._session, self._save = session, save
+        self._view = PlayersView(session.history, shows_zones=True)
+        self._digests = [_digest(played.entry.facts) for played in session.history.steps]
+        self._waiting = _digest([each.question for each in session.agenda.waiting])
+        self.last = last_posted(save, _digest([session.heading.date, session.heading.seed]))
+
+    def _is_told(self, place: int) -> bool:
+        return bool(self._view.narrate(self._view.steps[place]))
+
+    @property
+    def has_news(self) -> bool:
+        return ([digest for digest, _told in self.last.steps], self.last.waiting) != (self._digests, self._waiting)
+
+    def next_post(self) -> Posted:
+        """From the first command that the players have not read as it now stands."""
+        old, since, place = self.last.steps, 0, 0
+        while place < len(old):
+            if since < len(self._digests) and old[place][0] == self._digests[since]:
+                since, place = since + 1, place + 1
+            elif not old[place][1]:
+                place += 1
+            elif since < len(self._digests) and not self._is_told(since):
+                since += 1
+            else:
+                break
+        return replace(self.last, since=since, corrects=place < len(old))
+
+    def post_since(self, since: int) -> Posted:
+        if not 0 <= since <= len(self._digests):
+            raise TrackerError(Message("Give a command's number from 0 to {last}, or last.", last=len(self._digests)))
+        return replace(self.last, since=since, corrects=False)
+
+    def story(self, post: Posted) -> Story:
+        waiting = self._session.agenda.waiting
+        has_begun = waiting and not isinstance(waiting[0].command, SessionCommand)
+        return post_story(
+            self._view, post.since, self._session.so_far()[1] if has_begun else (), post.faces, post.corrects
+        )
+
+    def messages(self, post: Posted) -> list[str]:
+        return messages(self.story(post), MARKUPS[post.form], post.split)
+
+    def remember(self, post: Posted) -> None:
+        """Raises BadFile if the save's folder cannot be written to."""
+        before = dict(self.last.steps)
+        steps = tuple(
+            (digest, before.get(digest, True) if place < post.since else self._is_told(place))
+            for place, digest in enumerate(self._digests)
+        )
+        self.last = replace(post, steps=steps, waiting=self._waiting)
+        remember_post(self._save, self.last)

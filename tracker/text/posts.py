@@ -1,0 +1,118 @@
+"""The forum post: what has happened, how everyone stands, and who must answer what. All from the players' view."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from tracker.fight.agenda import CHOICE
+from tracker.fight.facts import Fact
+from tracker.rules.queries import coming_next
+from tracker.text.asking import Asked, DefenceOption
+from tracker.text.describe import field_text
+from tracker.text.i18n import _, speaking
+from tracker.text.labels import signed
+from tracker.text.narration.deeds import roll_label
+from tracker.text.players import PlayersView
+from tracker.text.spans import Paragraph, Span, Tone, capital
+from tracker.text.standings import Standing, actions_text, standing_line
+from tracker.text.story import Block, Section, Story, by_round, round_heading
+
+
+def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
+    return Paragraph([Span(text, tone)], indent)
+
+
+def _to(name: str, text: str, indent: int = 0) -> Paragraph:
+    return Paragraph([Span(name, "strong"), Span(f": {text}")], indent)
+
+
+def _die(modifier: int, sides: int = 20) -> str:
+    return f"d{sides}" + (f"\u00a0{signed(modifier)}" if modifier else "")
+
+
+def _events(view: PlayersView, since: int, begun: Sequence[Fact], faces: bool) -> list[Section]:
+    told = [(played.before.round, view.narrate(played, faces)) for played in view.steps[since:]]
+    rounds = by_round([*told, (view.state.round, view.narrate_begun(begun, faces))])
+    return [Section(round_heading(number), blocks) for number, blocks in rounds.items() if blocks]
+
+
+def _how_it_stands(view: PlayersView, standings: Sequence[Standing]) -> list[Block]:
+    lines = [standing_line(each, view.state.ended) for each in standings]
+    lines += [_line(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
+    lines += [_to(_("In the air"), line) for line in view.air()]
+    return [[line] for line in lines]
+
+
+def _option(option: DefenceOption) -> str:
+    if option.modifier is None:
+        return option.label
+    text = f"{option.label} {_die(option.modifier)}"
+    return _("{defence} (costs an action)").format(defence=text) if option.costs_action else text
+
+
+def _request(view: PlayersView, asked: Asked) -> str:
+    question = asked.question
+    if question.kind != CHOICE:
+        roll = roll_label(question.kind, question.how, view.state.scenario)
+        return _("roll {die} ({roll}).").format(die=_die(sum(question.terms.values()), question.sides), roll=roll)
+    if not asked.options:
+        return _("choose a defence and roll d20.")
+    return _("choose a defence and roll for it: {options}.").format(options="; ".join(map(_option, asked.options)))
+
+
+def _requests(view: PlayersView, faces: bool, has_begun: bool) -> Iterator[Block]:
+    """A block for each waiting command that asks something of a player."""
+    for place, group in groupby((each for each in view.asked() if each.is_own), key=lambda each: each.place):
+        asked = list(group)
+        first, lines = asked[0], list(asked[0].cause)
+        if not lines and first.question.kind == CHOICE:
+            lines = [_line(_("An attack comes from out of sight"), "strong")]
+        if faces and first.attack_dice and not (has_begun and place == 0):
+            lines.append(_line(_("attack dice {dice}").format(dice=" ".join(map(str, first.attack_dice))), indent=2))
+        yield [*lines, *(_to(each.question.name, _request(view, each), 2 * bool(lines)) for each in asked)]
+
+
+def _turn(view: PlayersView, standings: Sequence[Standing]) -> Iterator[Block]:
+    """The player who is to act, or else who can post ahead."""
+    state = view.state
+    active = next((each for each in standings if each.is_active), None)
+    if active is not None and active.is_own:
+        lines = [_to(active.name, _("your turn, with {actions}. What do you do?").format(actions=actions_text(active)))]
+        attacks = [f"{weapon} {_die(modifier)}" for weapon, modifier in view.attacks(active.id)]
+        if attacks and (active.actions or active.auxiliary):
+            lines.append(_line(_("To attack, roll: {weapons}.").format(weapons="; ".join(attacks)), indent=2))
+        yield lines
+    elif active is not None:
+        yield [_line(_("Turn: {name}").format(name=active.name))]
+    players = {each.id for each in standings if each.is_own and not each.is_active}
+    if active is not None and (following := coming_next(state, players)) is not None:
+        yield [_to(following.name, _("you are the next player to act, and may post ahead."))]
+
+
+def _what_next(view: PlayersView, standings: Sequence[Standing], faces: bool, has_begun: bool) -> Section:
+    if (outcome := view.outcome()) is not None:
+        return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
+    if requests := list(_requests(view, faces, has_begun)):
+        return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
+    if not view.state.started:
+        return Section(_("Who answers"), [[_line(_("The fight has not started"))]])
+    return Section(_("Who answers"), list(_turn(view, standings)))
+
+
+def post_story(
+    view: PlayersView, since: int, begun: Sequence[Fact] = (), faces: bool = False, corrects: bool = False
+) -> Story:
+    """Of the commands after the first `since`, and what the waiting one has `begun` to do."""
+    with speaking(view.language):
+        standings = view.standings()
+        events = _events(view, since, begun, faces)
+        text = _("The GM has gone back on something posted earlier. It now stands as follows.")
+        sections = [
+            Section(_("A correction"), [[_line(text, "warn")]] if corrects else []),
+            *events,
+            Section(_("How it stands"), _how_it_stands(view, standings)),
+            _what_next(view, standings, faces, bool(begun)),
+        ]
+        title = view.state.scenario.title
+        if view.state.started and not view.state.ended:
+            title += f" · {round_heading(view.state.round)}"
+        return Story(title, [section for section in sections if section.blocks])
