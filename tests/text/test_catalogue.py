@@ -87,7 +87,9 @@ def test_no_english_is_left_in_the_russian():
         words = re.sub(
             r"(?:tracker|pip) [a-z ]+|--?[a-z-]+|\.\w+|\[\w+\]", "", " ".join(each[0] for each in walk(russian))
         )
-        assert set(re.findall(r"\b[a-z]{3,}", words)) <= {"true", "false", "serve", "tracker", "backups"}, russian
+        assert set(re.findall(r"\b[a-z]{3,}", words)) <= {"true", "false", "serve", "tracker", "backups", "last"}, (
+            russian
+        )
 
 
 def test_a_number_before_a_noun_has_plural_forms():

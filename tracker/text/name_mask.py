@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.text.copy_numbers import stem_and_number
 from tracker.text.i18n import _
+from tracker.text.name_usage import with_preposition
 from tracker.text.ordinary_words import ARTICLES, COMMON, PREPOSITIONS, SMALL
 from tracker.text.spans import capital
 from tracker.text.word_forms import CASES, Case, decline, infinitives, is_form_of, is_qualifier, is_russian
@@ -22,6 +23,8 @@ _WITHIN_NAME = re.compile(r"[\s\-‐–_.,'’\"«»“”()#№]{0,3}")
 _BEFORE_NUMBER = re.compile(r"[\s\-‐–_#№]{0,3}")
 _POSSESSIVE = "(?:ов|ев|ин)(?:[аоыу]|ой|ым|ом|ых|ыми|ого|ому)?"
 _SOMEONE = dict(zip(CASES, ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то"), strict=True))
+# The word that follows chooses between «с» and «со».
+_SHORT_PREPOSITIONS = {"со": "с", "ко": "к", "во": "в", "об": "о", "с": "с", "о": "о"}
 _CASE_AFTER: dict[str, Case] = {
     **dict.fromkeys(("в", "на", "за", "про", "через"), "accs"),
     **dict.fromkeys(("о", "об", "при"), "loct"),
@@ -44,11 +47,16 @@ class _Word(NamedTuple):
     key: str
     start: int
     end: int
+    is_hyphened: bool
+
+
+def _key(text: str) -> str:
+    return plain(re.sub(f"[{_UNSEEN}]", "", unicodedata.normalize("NFC", text)))
 
 
 def _words(text: str) -> list[_Word]:
     return [
-        _Word(found[0], plain(re.sub(f"[{_UNSEEN}]", "", unicodedata.normalize("NFC", found[0]))), *found.span())
+        _Word(found[0], _key(found[0]), *found.span(), text[found.start() - 1 : found.start()] == "-")
         for found in _WORD.finditer(text)
     ]
 
@@ -153,8 +161,7 @@ class NameMask:
     def _rewritten(self, text: str, is_label: bool) -> str:
         words, place, done, pieces = _words(text), 0, 0, list[str]()
         while place < len(words):
-            found = self._whole(text, words, place) or self._part(words[place])
-            if found is None or (is_label and _is_own_name(text, words, place, found)):
+            if (found := self._found(text, words, place, is_label)) is None:
                 place += 1
                 continue
             first, place, family = place, place + found.length, found.family
@@ -167,11 +174,14 @@ class NameMask:
             if copy and label and not copy.is_secret:
                 new = f"{typed} {stem_and_number(label)[1] or ''}".rstrip()
             else:
+                label = None if label is None or self._holds_a_secret(label) else label
                 before = words[first - 1] if first and text[words[first - 1].end : start].isspace() else None
                 new = self._stand_in(label, typed, found, before)
                 has_no_article = label is None or plain(label).partition(" ")[0] in ARTICLES
                 if before and before.key in ARTICLES and has_no_article and before.start >= done:
                     start = before.start
+                elif before and before.key in _SHORT_PREPOSITIONS and before.start >= done:
+                    start, new = before.start, with_preposition(_SHORT_PREPOSITIONS[before.key], new)
                 if text[start].isupper() and text[:start].rstrip(' "«“—')[-1:] in ".!?":
                     new = capital(new)
             # A name in another order is found a word at a time.
@@ -179,6 +189,14 @@ class NameMask:
                 pieces += [text[done:start], new]
             done = words[place - 1].end
         return "".join(pieces) + text[done:]
+
+    def _found(self, text: str, words: Sequence[_Word], place: int, is_label: bool) -> _Found | None:
+        found = self._whole(text, words, place) or self._part(words[place])
+        return None if found is None or (is_label and _is_own_name(text, words, place, found)) else found
+
+    def _holds_a_secret(self, label: str) -> bool:
+        words = _words(label)
+        return any(self._found(label, words, place, is_label=True) for place in range(len(words)))
 
     def _whole(self, text: str, words: Sequence[_Word], place: int) -> _Found | None:
         """The longest name that begins here. Of two as long, the one spelled just so, and then the public one."""
@@ -237,16 +255,24 @@ def _is_telling(name: Sequence[_Word], place: int, typed: _Word) -> bool:
     word, is_capital = name[place], typed.text[0].isupper()
     if len(word.key) < 3 or word.key in SMALL:
         return False
-    tail = next((at for at, each in enumerate(name) if each.key in PREPOSITIONS), len(name))
-    if place > tail or is_qualifier(word.key):
+    if _describes(name, place):
         # Past the first word, a capital marks a surname or a byname.
         return place > 0 and word.text[0].isupper() and is_capital
-    is_head = all(is_qualifier(each.key) for each in name[place + 1 : tail])
+    is_head = all(_describes(name, later) for later in range(place + 1, len(name)))
     return word.key not in COMMON or (is_head and is_capital)
+
+
+def _describes(name: Sequence[_Word], place: int) -> bool:
+    """As “of the Marsh” does, and «старый» and «ворот» in «Старый страж ворот»."""
+    word = name[place]
+    if is_qualifier(word.key) or any(each.key in PREPOSITIONS for each in name[: place + 1]):
+        return True
+    is_plain = is_russian(word.key) and word.text.islower() and not word.is_hyphened
+    return is_plain and not all(is_qualifier(each.key) for each in name[:place])
 
 
 def _case_of(typed: str, found: _Found, before: str) -> Case:
     forms = found.family.forms
-    cases = [case for case in CASES if plain(decline(found.name, case, True, None, forms)) == plain(typed)] or ["nomn"]
+    cases = [case for case in CASES if plain(decline(found.name, case, True, None, forms)) == _key(typed)] or ["nomn"]
     likeliest = _CASE_AFTER.get(before) or ("accs" if infinitives(before) else None)
     return likeliest if likeliest in cases and (cases[0] != "nomn" or before in _CASE_AFTER) else cases[0]
