@@ -1,0 +1,151 @@
+"""The forum post: what it tells and asks, where it starts, and how it is parted."""
+
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support import CAST, Fight, tracker
+from tests.ui.driving import Hands
+from tracker.session.posting import Posting
+from tracker.text.exports import export
+from tracker.text.markup import MARKUPS
+
+SAVE = Path("fight.toml")
+
+
+def post(fight, faces=False):
+    posting = Posting(fight.session, SAVE)
+    made = replace(posting.next_post(), form="text", faces=faces)
+    posting.remember(made)
+    return "".join(posting.messages(made)).replace("\u00a0", " ")
+
+
+def section(text, heading):
+    return next(part for part in text.strip().split("\n\n") if part.startswith(heading)).split("\n")[1:]
+
+
+def test_it_tells_how_everyone_stands_and_what_the_next_player_rolls():
+    text = post(Fight("start; attack Rolf with derringer dice 15 2 9; wound Ida medium at knee; cover Ida"))
+    assert section(text, "HOW IT STANDS")[:3] == [
+        "Ida (door): 2 actions; medium wound (knee, bleeding); out of cover until its turn; "
+        "has derringer 1/2, lemon ×1, cone ×1, star ×3, Agents A1 ×2",
+        "Gnat: 1 action and an auxiliary one; no wounds; has derringer 2/2",
+        "Rolf (bar): 2 actions; medium wound (bleeding)",
+    ]
+    assert section(text, "WHO ANSWERS")[0] == "Ida: your turn, with 2 actions. What do you do?"
+    assert section(text, "WHO ANSWERS")[1].startswith("  To attack, roll: gun d20 +4; foil d20 +3;")
+
+
+def test_one_post_asks_for_every_queued_defence():
+    fight = Fight("set Nell player=yes; start; next; next", ask="players")
+    fight.play("attack Ida dice 7; attack Nell with unarmed; next; next; attack Ida, Nell with torch by Troll force")
+    asked = section(post(fight), "WHO ANSWERS")
+    assert asked[:2] == [
+        "Rolf attacks Ida (ranged)",
+        "  Ida: choose a defence and roll for it: dodge d20 +3 (costs an action); no defence.",
+    ]
+    assert [line.strip().partition(":")[0] for line in asked[2:7]] == [
+        "Rolf attacks Nell (melee)",
+        "Nell",
+        "Troll attacks Ida, Nell (ranged)",
+        "Ida",
+        "Nell",
+    ]
+    assert section(post(fight, faces=True), "WHO ANSWERS")[1] == "  attack dice 7"
+
+
+def test_it_tells_what_a_waiting_command_has_done_and_keeps_secret_terms():
+    fight = Fight("start; effect Ida cursed mod -4 secret; next; next", ask="players")
+    post(fight)
+    text = post(fight.play("attack Ida dice 19; answer dodge 2"))
+    assert section(text, "ROUND 1") == ["Rolf attacks Ida (ranged)", "  Rolf: attack: hit", "  Ida: dodge 2: failure"]
+    assert section(text, "WHO ANSWERS")[1].strip() == "Ida: roll d20 +3 (damage)."
+
+
+def test_dice_shows_faces_and_no_modifiers():
+    assert "Rolf: dodge 2: failure" in post(Fight("start; attack Rolf dice 15 2 13"), faces=True)
+
+
+@pytest.mark.parametrize(
+    ("script", "told", "corrects"),
+    [
+        ("say three", ["three"], False),
+        ("undo; undo; say three", ["three"], True),
+        ("undo; say three", ["three"], False),
+        ("undo; undo; redo; say three", ["three"], False),
+        ("correct 2 say uno", ["uno", "two"], True),
+        ("insert 2 note more; say three", ["three"], False),
+        ("drop 2; say three", ["two", "three"], True),
+    ],
+)
+def test_the_next_post_starts_at_what_the_players_have_not_read(script, told, corrects):
+    post(fight := Fight("start; say one; say two; note secret"))
+    text = post(fight.play(script))
+    assert ([line.partition("“")[2][:-1] for line in section(text, "ROUND 1")], "CORRECTION" in text) == (
+        told,
+        corrects,
+    )
+    assert "ROUND 1" not in post(fight)
+
+
+def test_another_fight_in_the_same_file_starts_afresh():
+    post(Fight("start; say one"))
+    assert "CORRECTION" not in (text := post(Fight("start; say two", seed=2))) and "▶ Ida" in text
+
+
+@pytest.mark.parametrize("form", MARKUPS)
+@pytest.mark.parametrize("most", [100, 333, 900])
+def test_no_message_is_too_long_and_nothing_is_lost(form, most):
+    fight = Fight(f"start; attack Rolf dice 15 2 13; say {'слово [b] 🎲 ' * 30}; act {'x' * 190}; next; next; fear all")
+    posting = Posting(fight.session, SAVE)
+    whole = replace(posting.post_since(0), form=form)
+    parts = posting.messages(replace(whole, split=most))
+    assert len(parts) > 1 and max(map(len, parts)) <= most
+    assert [("".join(parts).count(each)) for each in "🎲x3"] == [
+        posting.messages(whole)[0].count(each) for each in "🎲x3"
+    ]
+    if most == 900:
+        assert any("Ida attacks" in part and "light wound" in part for part in parts)
+
+
+@pytest.mark.parametrize(
+    ("script", "for_players", "for_the_gm"),
+    [
+        ("kill side:gang", "The players have won. Left standing: Ida, Gnat, Nell.", "The winning side: law."),
+        ("down side:law", "The players' opponents have won. Left standing: Rolf, Troll, Seer.", "side: gang."),
+        ("hide Rolf; kill Troll, Seer", "The players have won.", "No side has won."),
+    ],
+)
+def test_an_export_says_who_won(script, for_players, for_the_gm):
+    fight = Fight(f"start; {script}; end")
+    assert for_players in export(fight.session.history, "text", True) and for_players in post(fight)
+    assert for_the_gm in export(fight.session.history, "text")
+
+
+def test_the_verb_remembers_the_last_post_without_touching_the_save():
+    tracker("run", CAST, "-", "--save", SAVE, script="start\nsay one")
+    saved = SAVE.read_bytes()
+    first, second = (tracker("export", SAVE, "--since", "last").stdout for _post in range(2))
+    assert ("one”" in first, "one”" in second, "Who answers" in second, SAVE.read_bytes()) == (True, False, True, saved)
+    refused = tracker("export", SAVE, "--since", "3")
+    assert (refused.returncode, "from 0 to 2" in refused.stderr) == (2, True)
+
+
+def test_the_key_copies_the_post_and_a_second_press_loses_nothing():
+    hands, copied = Hands(), []
+    hands.app_state.copy = copied.append
+
+    def press(keys):
+        hands.press(keys.removesuffix("^"))
+        if keys.endswith("^"):
+            hands.page.action("post").run(hands.page)
+        return copied[-1]
+
+    first = press("nyone⏎^")
+    assert "[b][u]Round 1[/u][/b]" in first and "“one”" in hands.shows("overlay", 76, 20)
+    assert press("⎋^") == first and "the last post again" in hands.shows("overlay", 76, 20)
+    second = press("⎋ytwo⏎^")
+    assert "one”" not in second and "two”" in second
+    assert press("f").startswith("# Test cast") and "one”" in press("←")
+    assert press("⎋ythree⏎^").startswith("# Test cast")
