@@ -1,14 +1,17 @@
 """Russian sentences: names in their cases, and words that agree with them."""
 
 import pytest
+import tomli
 
 from tests.support import Fight, scenario_of
+from tools.catalogue import SOURCE
 from tracker.errors import CommandError
 from tracker.messages import noun, phrase
 from tracker.text.aloud import read_aloud
 from tracker.text.definitions import house_rules
-from tracker.text.i18n import set_language
+from tracker.text.i18n import LANGUAGES, set_language
 from tracker.text.inflection import fill, hurried, parts_of
+from tracker.text.library_names import IN_RUSSIAN
 from tracker.text.players import PlayersView
 from tracker.text.translation import translated
 
@@ -149,7 +152,7 @@ def test_the_log_is_sentences(fight, line, sentence):
 def test_giving_carrying_and_resting_are_sentences_in_english(fight):
     set_language("en")
     for line, sentence in {
-        "give аптечка x2 to Анна": "Борис gives аптечка ×2 to Анна",
+        "give аптечка x2 to Анна": "Борис gives medkit ×2 to Анна",
         "move to крыша with Анна": "Борис takes Анна along",
         "rest Анна": "Анна rests (weapons are reloaded",
     }.items():
@@ -179,3 +182,17 @@ def test_house_rules_have_titles():
         "при ничьей побеждает: атакующий",
         "инициативу бросают: каждый раунд",
     ]
+
+
+def test_library_gear_is_shown_and_found_by_its_twin():
+    fight = Fight(scenario=scenario_of(YARD.replace('"автомат"', '"rifle"')))
+    assert "(knife)" in fight.play("attack Анна with нож undefended dice 2").log
+    set_language("ru")
+    assert "из автомата" in fight.play("attack Анна with автомат undefended dice 2").log
+    assert fight.session.history.steps[-1].entry.intent.weapon == "rifle"
+
+
+def test_the_twins_are_the_librarys():
+    english, russian = (tomli.loads((SOURCE / f"storage/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES)
+    for table, kind in {"weapon": "weapon", "grenade": "item", "ability": "ability", "condition": "condition"}.items():
+        assert [IN_RUSSIAN[kind][key] for key in english[table]] == list(russian[table])

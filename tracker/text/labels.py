@@ -3,6 +3,7 @@
 from tracker.fight.scenario import Scenario
 from tracker.messages import Noun, noun
 from tracker.text.i18n import N_, _, language, ngettext
+from tracker.text.library_names import local_key
 
 _WORDS = {
     "strength": N_("strength"),
@@ -108,19 +109,19 @@ def gear_label(key: str, name: str | None = None) -> str:
 
 
 def weapon_label(scenario: Scenario, key: str) -> str:
-    return gear_label(key, scenario.weapon[key].name)
+    return gear_label(local_key("weapon", key), scenario.weapon[key].name)
 
 
 def item_label(scenario: Scenario, key: str) -> str:
-    return gear_label(key, scenario.item_title(key))
+    return gear_label(local_key("item", key), scenario.item_title(key))
 
 
 def ability_label(scenario: Scenario, key: str) -> str:
-    return scenario.ability[key].name or key
+    return scenario.ability[key].name or local_key("ability", key)
 
 
 def effect_label(scenario: Scenario, name: str) -> str:
-    return scenario.effect_title(name) or label(name)
+    return scenario.effect_title(name) or label(local_key("condition", name))
 
 
 def condition_label(scenario: Scenario, name: str) -> str:

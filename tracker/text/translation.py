@@ -4,6 +4,7 @@ from tracker.fight.spelling import Lexicon, Word
 from tracker.messages import EffectKey, GearKey, Keyword, Message, Phrase, noun
 from tracker.text.i18n import _, language
 from tracker.text.labels import gear_label, label
+from tracker.text.library_names import local_key
 
 
 def translated(said: object) -> str:
@@ -19,9 +20,9 @@ def translated(said: object) -> str:
         case Keyword():
             return text.twin if language() == "ru" else text
         case GearKey():
-            return noun(gear_label(text))
+            return noun(gear_label(local_key("item", local_key("weapon", text))))
         case EffectKey():
-            return noun(label(text))
+            return noun(label(local_key("condition", text)))
     return text
 
 

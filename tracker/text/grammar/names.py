@@ -111,6 +111,9 @@ class Names(Generic[T]):
 
     def only(self, found: list[T], preferred: Iterable[T] = ()) -> T:
         found = [thing for thing in found if thing in preferred] or found
+        # The library's twins are shown alike, and the word that is shown is the key of one of them.
+        keys: set[object] = set(found)
+        found = [thing for thing in found if self.shown[thing] == thing or self.shown[thing] not in keys]
         if len(found) > 1:
             names = listed([self.shown[thing] for thing in found], most=6)
             raise Ambiguous(_("That could be any of: {names}. Type more of the name.").format(names=names))
