@@ -10,6 +10,7 @@ from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
 from tracker.messages import Noun, noun
+from tracker.text.crowds import crowded
 from tracker.text.describe import wound_name
 from tracker.text.i18n import N_, _
 from tracker.text.labels import effect_label, effect_noun, label, zone_noun
@@ -19,6 +20,8 @@ from tracker.text.spans import Paragraph, Span, Tone, capital, joined
 _MOST_NAMES = 6
 # With more non-players than this to tell of, they are folded by what befell them.
 _MOST_IN_FULL = 4
+# With more than this having wounded one victim, they are named once, after all the wounds.
+_MOST_DEALERS = 2
 _SOMEONE = ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то")
 _STANCES = {
     "dead": N_("dies"),
@@ -117,9 +120,13 @@ class _Account:
         by_name: dict[str, list[tuple[Wound, str]]] = {}
         for wound, by in sorted(fate.wounds, key=lambda each: -each[0].rank):
             by_name.setdefault(_wound_word(wound), []).append((wound, by))
-        for name, alike in by_name.items():
+        dealers = [by for _wound, by in fate.wounds]
+        for place, (name, alike) in enumerate(by_name.items(), start=1):
+            causes = [by for _wound, by in alike]
+            if len(set(dealers)) > _MOST_DEALERS:
+                causes = dealers if place == len(by_name) else []
             tone: Tone = "bad" if alike[0][0].severity in ("medium", "severe") else "warn"
-            yield Span(_with_cause(_counted([name] * len(alike))[0], [by for _wound, by in alike]), tone)
+            yield Span(_with_cause(_counted([name] * len(alike))[0], causes), tone)
         if fate.is_healed:
             yield Span(_("heals"), "good")
         if fate.stance in (None, "ready"):
@@ -166,7 +173,9 @@ class _Account:
             first = "wound" if fate.wounds else "stance" if len(parts) == 1 and fate.stance else "other"
             yield Paragraph([Span(name, "strong"), Span(_(": ").format(name=name, first=first)), *parts, Span(".")])
         yield from self._folded([who for who in others if who not in in_full])
-        if missed := self._names([who for who, did_harm in self._attackers.items() if not did_harm]):
+        idle = [who for who, did_harm in self._attackers.items() if not (did_harm or self._last[who].sheet.hidden)]
+        if idle:
+            missed = several(crowded(map(self._name, idle)), _MOST_NAMES)
             yield Paragraph([Span(_("Attacked to no effect: {names}.").format(names=missed), "dim")])
 
 
@@ -175,7 +184,7 @@ def _with_cause(text: str, causes: Sequence[str], is_fall: bool = False) -> str:
     if not named:
         return text
     by_hand = is_fall and all(isinstance(each, Noun) and each.kind in ("player", "character") for each in named)
-    return _("{harm} ({causes})").format(harm=text, causes=several(named, _MOST_NAMES), by_hand=by_hand)
+    return _("{harm} ({causes})").format(harm=text, causes=several(crowded(named), _MOST_NAMES), by_hand=by_hand)
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
