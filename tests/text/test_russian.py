@@ -8,10 +8,12 @@ from tools.catalogue import SOURCE
 from tracker.errors import CommandError
 from tracker.messages import noun, phrase
 from tracker.text.aloud import read_aloud
+from tracker.text.crowds import crowded
 from tracker.text.definitions import house_rules
 from tracker.text.i18n import LANGUAGES, set_language
 from tracker.text.inflection import fill, hurried, parts_of
 from tracker.text.library_names import IN_RUSSIAN
+from tracker.text.narration import title_of
 from tracker.text.players import PlayersView
 from tracker.text.translation import translated
 
@@ -196,3 +198,41 @@ def test_the_twins_are_the_librarys():
     english, russian = (tomli.loads((SOURCE / f"storage/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES)
     for table, kind in {"weapon": "weapon", "grenade": "item", "ability": "ability", "condition": "condition"}.items():
         assert [IN_RUSSIAN[kind][key] for key in english[table]] == list(russian[table])
+
+
+@pytest.mark.parametrize(
+    ("stem", "count", "language", "spoken"),
+    [
+        ("Охранник", 3, "ru", "Трое охранников; от трёх охранников"),
+        ("Тварь", 4, "ru", "Четыре твари; от четырёх тварей"),
+        ("Боевой дрон", 12, "ru", "12 боевых дронов; от 12 боевых дронов"),
+        ("Guard", 8, "en", "eight Guards; от eight Guards"),
+        ("Boss", 3, "en", "Boss ×3; от Boss ×3"),
+    ],
+)
+def test_copies_are_spoken_of_together(stem, count, language, spoken):
+    set_language(language)
+    (crowd,) = crowded(f"{stem} {number}" for number in range(1, count + 1))
+    assert fill("{all:nomn}; {all:от gent}", all=crowd) == spoken
+
+
+def test_a_crowd_on_one_victim_is_read_aloud_in_one_line():
+    fight = Fight(scenario=scenario_of(YARD.replace("count = 2", "count = 8")))
+    for number, die in enumerate((15, 15, 15, 10, 10, 10), start=1):
+        fight.play(f'attack Анна undefended by "Охранник {number}" force dice 20 {die}')
+    set_language("ru")
+    assert [line.text for line in read_aloud(fight.session.history.steps[1:])] == [
+        "Анна получает среднее ранение ×3, лёгкое ранение ×3 от шести охранников."
+    ]
+
+
+def test_an_undone_deed_is_named_by_its_sentence(fight):
+    fight.play("attack Анна with нож undefended dice 2; next")
+    assert list(map(title_of, fight.session.history.steps[-2:])) == ["Борис бьёт Анну ножом", "дальше"]
+
+
+def test_an_english_log_of_russian_names_needs_no_dictionary(fight, monkeypatch):
+    set_language("en")
+    monkeypatch.delattr("tracker.text.word_forms._parses")
+    monkeypatch.delattr("tracker.text.inflection.in_case")
+    assert "Борис attacks Анна (knife)" in fight.play("attack Анна with knife undefended dice 20 1").log

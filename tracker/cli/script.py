@@ -20,10 +20,9 @@ from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_format import DamagedSave, looks_like_save
 from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
-from tracker.text.narration import narrate, tell
+from tracker.text.narration import narrate, tell, title_of
 from tracker.text.questions import agenda_lines
 from tracker.text.spans import Paragraph, Span
-from tracker.text.steps import line_of
 from tracker.text.translation import translated
 
 MAX_SCRIPT = 64 * MIB
@@ -65,9 +64,9 @@ def _open(source: Path, save: Path | None) -> Session:
 
 def _print_log(session: Session, outcome: Outcome, before: State) -> None:
     if outcome.undone is not None:
-        say(_("Undone: {command}").format(command=line_of(outcome.undone)))
+        say(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone is not None:
-        say(_("Redone: {command}").format(command=line_of(outcome.redone)))
+        say(_("Redone: {command}").format(command=title_of(outcome.redone)))
     lines = [paragraph for played in outcome.played for paragraph in narrate(played)]
     if any(entry.kind == "correction" for entry in outcome.entries):
         lines += [

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from tracker.fight.facts import Fact, scenes_of
 from tracker.fight.facts.body import Unharmed
 from tracker.fight.facts.encounter import ConditionWorked
-from tracker.fight.facts.flow import RoundStarted
-from tracker.fight.history import Played
+from tracker.fight.facts.flow import RoundStarted, TurnEnded
+from tracker.fight.history import Deed, Played
 from tracker.fight.state import State
 from tracker.text.i18n import N_, _, speaking
+from tracker.text.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
 from tracker.text.narration.base import NOTES, TELLERS, Teller
 from tracker.text.spans import Paragraph, Span
@@ -54,6 +55,17 @@ def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
             told = [each if each.round else each._replace(indent=each.indent + 2) for each in told]
         below = [_(_DROPPED)] if "dropped-after" in played.marks else []
         return [*map(_gm_line, above), *told, *map(_gm_line, below)]
+
+
+def title_of(played: Played | Deed) -> str:
+    """A step in a line. A typed command is no Russian sentence, so there its deed is told as in the log."""
+    for fact, state in scenes_of(played.before, played.entry.facts) if present_language() == "ru" else ():
+        teller = TELLERS.get(type(fact))
+        if isinstance(fact, TurnEnded | RoundStarted):
+            break
+        if teller and teller.level == "deed" and (spans := teller.tell(fact, state)):
+            return Paragraph(spans).text
+    return line_of(played)
 
 
 def _gm_line(text: str) -> Paragraph:

@@ -65,7 +65,7 @@ class RowMaker:
         state, who = self.state, one.id
         sizes = self.width, self.name_width, self.tag_width, len(self.places)
         roles = who == state.active, who == self.focus, who in self.marked
-        looks = self.places[who], self.tags and self.tags[who], mark, self.tone_of(state, one), language()
+        looks = self.places[who], self.tags and str(self.tags[who]), mark, self.tone_of(state, one), language()
         source = one, state.scenario, sizes, roles, looks
         if (who, is_terse) not in self.drawn or self.drawn[who, is_terse][0] != source:
             self.drawn[who, is_terse] = source, self._combatant(one, mark, is_terse)
@@ -94,7 +94,7 @@ class RowMaker:
 
     def band(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
         members, is_marked = band.members, any(one.id in self.marked for one in band.members)
-        letters = "" if self.tags is None else _shared([self.tags[one.id].letters for one in members])
+        letters = "" if self.tags is None else _shared([str(Tag(self.tags[one.id].letters, "")) for one in members])
         initiative = "" if band.key == DEAD else _shared([_initiative(one) for one in members])
         start = self._start(" ", "▾" if is_open else "▸", is_marked, initiative, letters)
         if band.key == DEAD:

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from tracker.fight.state import Combatant, State
-from tracker.ui.keys import Key
+from tracker.ui.keys import Key, key_label
 
 _SECONDS_BETWEEN_DIGITS = 1.0
 # No tag's letters begin another's, so the key after them is never taken for one more.
@@ -50,7 +50,7 @@ class Tag(NamedTuple):
     number: str
 
     def __str__(self) -> str:
-        return self.letters + self.number
+        return "".join(map(key_label, self.letters)) + self.number
 
 
 def _letters(place: int) -> str:

@@ -6,9 +6,9 @@ from tracker.fight.state import State
 from tracker.session import Outcome
 from tracker.text.aloud import read_aloud
 from tracker.text.i18n import _
+from tracker.text.narration import title_of
 from tracker.text.narration.deeds import roll_label
 from tracker.text.spans import Span
-from tracker.text.steps import line_of
 from tracker.text.translation import translated
 
 _MOST_DICE = 6
@@ -22,9 +22,9 @@ def _why_idle(outcome: Outcome, state: State) -> str:
 
 def report_of(outcome: Outcome, state: State) -> Span | None:
     if outcome.undone:
-        return Span(_("Undone: {command}").format(command=line_of(outcome.undone)))
+        return Span(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone:
-        return Span(_("Redone: {command}").format(command=line_of(outcome.redone)))
+        return Span(_("Redone: {command}").format(command=title_of(outcome.redone)))
     if outcome.dropped:
         text = _("Not done: {command}. {reason}")
         lines = (text.format(command=each.line, reason=translated(each.error)) for each in outcome.dropped)
