@@ -52,7 +52,7 @@ class Simulation:
         self.state, self.seed, self.fights = state, seed, fights
         self._workers = workers or all_cores()
         is_long = fights * len(state.roster) > 2 * _BATCH
-        self._pool = pool or Workers(self._workers - 1 if is_long else 0)
+        self._pool = pool or Workers(self._workers - 1 if is_long else 0, gives_way=False)
         self.tally = Tally()
         self.error: Exception | None = None
         self._cancelled = threading.Event()

@@ -42,7 +42,7 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _begin(lifeline: Any) -> None:
+def _begin(lifeline: Any, niceness: int) -> None:
     """The parent handles Ctrl+C. Its end of the pipe closes when it has no more need of us, or is killed."""
 
     def follow_parent() -> None:
@@ -52,7 +52,7 @@ def _begin(lifeline: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()
     import_module("tracker.analysis.playout")
 
@@ -69,8 +69,9 @@ def _play(packed: bytes, seed: int, numbers: range) -> "Tally":
 class Workers:
     """They start with the first fights asked of them, and use no CPU while there are none."""
 
-    def __init__(self, count: int) -> None:
-        self.count = count
+    def __init__(self, count: int, gives_way: bool = True) -> None:
+        """Those behind a screen give way to it, and to other programs."""
+        self.count, self._niceness = count, _NICENESS if gives_way else 0
         self._pool: ProcessPoolExecutor | None = None
         self._is_closed = False
         self._lock = threading.Lock()
@@ -93,7 +94,7 @@ class Workers:
                 context = multiprocessing.get_context("spawn")
                 theirs, self._lifeline = context.Pipe(duplex=False)
                 with redirect_stderr(sys.__stderr__):
-                    self._pool = ProcessPoolExecutor(self.count, context, _begin, (theirs,))
+                    self._pool = ProcessPoolExecutor(self.count, context, _begin, (theirs, self._niceness))
             with _deaf_to_interrupts():
                 return self._pool.submit(work, *arguments)
 

@@ -73,7 +73,7 @@ def _started(fights: int, workers: int | None) -> "Workers | None":
 
     if fights < _MANY_FIGHTS:
         return None
-    pool = Workers((workers or all_cores()) - 1)
+    pool = Workers((workers or all_cores()) - 1, gives_way=False)
     click.get_current_context().call_on_close(pool.close)
     pool.start()
     return pool
