@@ -143,3 +143,18 @@ def test_home_offers_unsaved_edits_and_lists_this_folders_scenarios_but_not_its_
         assert "unsaved edits" not in hands.screen
 
     Preparing(None).run(scene)
+
+
+def test_what_is_no_table_says_so_and_can_be_removed():
+    async def scene(hands):
+        await hands.type("⇥e")
+        assert "This is not a table" in hands.screen
+        await hands.type("xs")
+
+    preparing(TWO + "[weapon]\npike = 3\n").run(scene)
+    assert "pike" not in read_scenario(MINE).scenario.weapon
+
+
+def test_a_renamed_one_loses_the_russian_cases_of_its_old_name():
+    (dog,) = after("z⌧Кот⏎", "[[combatant]]\nname = 'Пёс'\nforms = 'Пёс, Пса, Псу, Пса, Псом, Псе'\n").combatant
+    assert (dog.name, dog.forms) == ("Кот", ())

@@ -41,7 +41,9 @@ class Subject:
         entry = self.entry or (draft.entry_of(self.section, self.source) if self.source else None)
         if entry is None:
             return None
-        values, _faults = SECTIONS[self.section].table.collect(draft.get(entry.path, entry.file) or {})
+        if not isinstance(table := draft.get(entry.path, entry.file) or {}, dict):
+            raise TrackerError(_("This is not a table, so it cannot be edited here. Remove it, and make it again."))
+        values, _faults = SECTIONS[self.section].table.collect(table)
         return {key: value for key, value in values.items() if value is not None}
 
 
@@ -129,6 +131,9 @@ class EntryForm(DraftForm):
     def write(self) -> None:
         self.entry = self._named()
         self.aim_at(self.entry)
+        if self.is_renamed and self.draft.get((*self.entry.path, "forms"), self.entry.file):
+            # They were the old name's.
+            self.draft.set((*self.entry.path, "forms"), None, self.entry.file)
         self.write_to(self.entry)
         bring_along(self.draft, self.entry)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from tracker.fight.readers import UNREADABLE
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.uses import override_of
 from tracker.text.definitions import house_rules
@@ -39,6 +40,7 @@ def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], str]:
 def _entry_line(prep: Prep, entry: Entry) -> Line:
     draft, scenario, section = prep.draft, last_scenario(prep.draft), entry.section
     title, heading = title_of(scenario, section, name_of(draft, entry)), _(SECTIONS[section].heading)
+    title = title.replace(UNREADABLE, "") or "—"
     if section == "combatant":
         count, about = _combatant_spans(draft, entry)
         heading = heading if draft.is_own(entry) else f"{heading} · {entry.file.name}"

@@ -275,7 +275,7 @@ class PrepScreen(MainScreen):
             ("balance", _("balance"), True),
             ("vary", _("vary"), True),
         )
-        return [*rows[:4], *self.offers(((name, text) for name, text, applies in offers if applies), width)]
+        return [*rows, *self.offers(((name, text) for name, text, applies in offers if applies), width)]
 
     def _file_rows(self, width: int) -> list[Row]:
         """Each fault stands under its line. A row's link is the number of its line."""
