@@ -138,3 +138,8 @@ def test_the_tutorial_and_the_evening_lead_the_home_screen(language, lead):
         assert [choice.path.stem for choice in hands.top.choices[:4]] == lead.split()
 
     Piloted(None).run(scene)
+
+
+def test_a_bundled_party_is_included_as_a_copy():
+    assert len(after("ievening-party⏎").combatant) > 2
+    assert "evening-party.toml" in MINE.read_text() and Path("evening-party.toml").is_file()

@@ -96,3 +96,10 @@ def test_set_up(snap_compare):
 
 def test_grenade_in_a_light_theme(snap_compare):
     assert snap_compare(staged("ru", "gz", theme="textual-light"), terminal_size=(80, 24))
+
+
+@pytest.mark.parametrize(("language", "size"), [("en", (80, 24)), ("ru", (120, 36))], ids=["en-80x24", "ru-120x36"])
+def test_prep_weapon_editor(snap_compare, language, size):
+    set_language(language)
+    hands = Hands(requests.Prepare(bundled_folder() / "gallery.toml"))
+    assert snap_compare(hands.app(), names_of("⇥⏎"), size)

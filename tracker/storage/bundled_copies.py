@@ -10,9 +10,9 @@ from tracker.storage.files import save_file
 from tracker.storage.paths import is_bundled
 
 
-def ensure_own(path: Path) -> Path:
-    """The file itself, or the GM's copy of a bundled one, which is made if there is none."""
-    if not (copy := own_copy(path)).exists():
+def ensure_own(path: Path, folder: Path) -> Path:
+    """The file itself, or the GM's copy of a bundled one, made in that folder if there is none."""
+    if not (copy := own_copy(folder / path.name if is_bundled(path) else path)).exists():
         save_file(copy, path.read_bytes(), overwrite=False)
     return copy
 

@@ -8,7 +8,7 @@ from tracker.errors import BadFile
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.files import decode, read_bytes, stamp_of
-from tracker.storage.paths import bundled_folder, scenario_files, toml_files
+from tracker.storage.paths import bundled_folder, is_bundled, scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
 
@@ -40,8 +40,8 @@ def is_scenario_file(path: Path) -> bool:
 
 class Listed(NamedTuple):
     path: Path
-    # The tutorial and the bundled evening lead.
-    kind: Literal["lead", "scenario", "party"]
+    # The tutorial and the bundled evening lead. The bundled ones in the other language are foreign.
+    kind: Literal["lead", "scenario", "party", "foreign"]
     reading: Reading | None
     fault: BadFile | None = None
 
@@ -88,9 +88,11 @@ def list_scenarios(in_russian: bool) -> list[Listed]:
         place = leading.index(file) if file in leading else 0
         return place, is_cyrillic(first.title) != in_russian, len(first.combatant), chain[-1], len(chain)
 
-    return [
-        found[file]._replace(kind="party")
-        if file in readings and _is_party(readings[file], file in included)
-        else found[file]
-        for file in sorted(found, key=order)
-    ]
+    def placed(file: Path) -> Listed:
+        listed, reading = found[file], readings.get(file)
+        if reading and _is_party(reading, file in included):
+            return listed._replace(kind="party")
+        is_foreign = reading and is_bundled(file) and is_cyrillic(reading.scenario.title) != in_russian
+        return listed._replace(kind="foreign") if is_foreign else listed
+
+    return [placed(file) for file in sorted(found, key=order)]

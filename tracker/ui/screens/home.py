@@ -134,6 +134,7 @@ class HomeScreen(MainScreen):
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         listed = list_scenarios(in_russian=language() == "ru")
         sections = {"lead": _("Start here"), "scenario": _("Scenarios"), "party": _("Parties")}
+        sections["foreign"] = _("In the other language")
         found = {
             kind: [self._scenario_choice(section, each) for each in listed if each.kind == kind]
             for kind, section in sections.items()
@@ -144,8 +145,9 @@ class HomeScreen(MainScreen):
             *found["lead"],
             *found["scenario"],
             *self._ways_to_begin(),
-            *found["party"],
             *(self._save_choice(_("Saved fights"), save) for save in saves),
+            *found["party"],
+            *found["foreign"],
         ]
 
     def _ways_to_begin(self) -> list[Choice]:

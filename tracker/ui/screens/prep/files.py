@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.storage.bundled_copies import ensure_own
 from tracker.storage.draft import Draft, Entry, empty_text, relative_name
-from tracker.storage.paths import free_name, scenario_files, slug, toml_files, typed_path
+from tracker.storage.paths import free_name, is_bundled, scenario_files, slug, toml_files, typed_path
 from tracker.storage.scenario_index import is_scenario_file
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.storage.uses import drop_include
@@ -23,10 +23,14 @@ from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Flag, Text
 
 
-def _nearby(draft: Draft) -> list[str]:
-    folder = draft.path.parent
-    found = dict.fromkeys(path.resolve() for path in (*toml_files(folder), *toml_files(Path()), *scenario_files()))
-    return [relative_name(path, folder) for path in found if path != draft.path.resolve() and is_scenario_file(path)]
+def _nearby(draft: Draft) -> dict[str, Path]:
+    """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
+    folder, named = draft.path.parent, dict[str, Path]()
+    for path in (*toml_files(folder), *toml_files(Path()), *scenario_files()):
+        if path.resolve() != draft.own and is_scenario_file(path):
+            named.setdefault(path.name if is_bundled(path) else relative_name(path, folder), path)
+    named.pop(draft.path.name, None)
+    return named
 
 
 def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> Item:
@@ -68,7 +72,7 @@ def toggle_include(draft: Draft, name: str) -> None:
     if name in draft.includes:
         drop_include(draft, name)
     else:
-        name = relative_name(ensure_own(draft.path.parent / name), draft.path.parent)
+        name = relative_name(ensure_own(_nearby(draft)[name], draft.path.parent), draft.path.parent)
         draft.set(("include",), list(dict.fromkeys([*draft.includes, name])))
 
 

@@ -152,6 +152,8 @@ class SheetForm(EntryForm):
         fields = TableFields(schema.SHEET, values, suggestions, partial(self._linked, draft), required=())
         self._more = {} if only else {"wounds": _wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
         rows = fields.fields
+        if subject.section == "template" and (parent := fields.field_at(("template",))):
+            parent.label = _("based on")
         if self._more:
             place = rows.index(fields.field_at(("marks",)) or rows[-1])
             rows[place:place] = self._more.values()
