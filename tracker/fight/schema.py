@@ -15,7 +15,7 @@ from tracker.fight.linking import rated as rated
 from tracker.fight.linking import without_blood as without_blood
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.sheet import Effect, Wound
-from tracker.fight.spelling import Lexicon, normalise
+from tracker.fight.spelling import Lexicon, is_cyrillic, normalise
 from tracker.messages import Message
 
 FLAG, NUMBER, NAME, PROSE = Flag(), Number(), Name(), Prose()
@@ -113,6 +113,16 @@ class Forms(ListOf):
 
 
 FORMS = ("формы, падежи", Forms(NAME))
+
+
+class RankedStat(Number):
+    """A stat with a rank of nearly the same name, which is what a word given for it was meant for."""
+
+    def read(self, raw: Any) -> int:
+        if isinstance(raw, str) and keywords.RANK.get(raw):
+            reason = Message("Strength is a number. A rank such as “{rank}” goes under {key}.")
+            raise invalid(reason.filled(rank=raw, key="ранг_силы" if is_cyrillic(raw) else "strength_rank"))
+        return super().read(raw)
 
 
 class SkillValue:
@@ -281,7 +291,10 @@ SHEET = Table(
         "initiative": ("инициатива", NUMBER),
         "defence": ("defense, защита", _choice(auto="авто", ask="спрашивать, спросить", never="никогда")),
         "down_after": ("выбывает_после", DOWN_AFTER),
-        **{stat: (", ".join(keywords.STAT.forms(stat)[1:]), NUMBER) for stat in STATS},
+        **{
+            stat: (", ".join(keywords.STAT.forms(stat)[1:]), RankedStat() if stat == "strength" else NUMBER)
+            for stat in STATS
+        },
         "armour": ("armor, броня", NUMBER),
         "ward": ARTIFACT.keys["ward"],
         "mental_defence": ("mental_defense, ментальная_защита", NUMBER),

@@ -272,3 +272,12 @@ def nominative(text: str) -> str:
 
 def _is_plainly_named(word: str) -> bool:
     return any(each.score > 0.02 for each in _as_named(word))
+
+
+def living_nominative(word: str) -> str:
+    """«волка» as «волк», if it is a creature's name and cannot be a nominative itself."""
+    parses = _parses(word.lower()) if is_russian(word) else ()
+    if not parses or not parses[0].is_known or any(each.tag.case == "nomn" for each in parses):
+        return word
+    creature = next((each for each in parses if each.tag.animacy == "anim" and each.tag.POS == "NOUN"), None)
+    return _spelled_like(word, creature.normal_form) if creature else word

@@ -24,7 +24,7 @@ KEYWORDS = {
     "to": "в, во, на, к",
     "of": "от, перед",
     "from": "от, у",
-    "vs": "против, сложность, сложностью, versus, against, difficulty",
+    "vs": "против, сложность, сложностью, versus, against, difficulty, dc",
     "on": "на",
     "every": "каждые, каждый",
     "turns": "ходов, хода, ход, turn",
@@ -53,7 +53,6 @@ _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
 _ANY_KEYWORD = frozenset().union(*_FORMS.values())
 METRES = ("m", "metres", "meters", "metre", "meter", "м", "метров", "метра", "метр")
 STRIKES = ("times", "shots", "strikes", "раз", "раза", "выстрела", "выстрелов", "выстрелами", "удара", "ударов")
-_MEASURES = {*METRES, *STRIKES, *_FORMS["turns"], *_FORMS["rounds"]}
 
 
 def quoted(text: str) -> str:
@@ -222,7 +221,7 @@ class Cursor:
 
     def at_measure(self, ahead: int = 0) -> bool:
         """A number with its unit: «2 хода», “3 shots”."""
-        return self.at_count(ahead) and self.word(ahead + 1) in _MEASURES and not self.at_count(ahead + 2)
+        return self.at_count(ahead) and (self.word(ahead + 1) in (*METRES, *STRIKES) or self.at_duration(ahead) > 0)
 
     def at_duration(self, ahead: int = 0) -> int:
         """How many words say how long: “for 2 turns”, «на раунд», «3 хода»."""

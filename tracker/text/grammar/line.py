@@ -1,9 +1,7 @@
-"""The parts that many commands share: zones, skills, free text, and the clauses at the end."""
+"""The parts that many commands share: zones, skills, and the clauses at the end."""
 
-import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from tracker.dice import Called, GivenDice
 from tracker.errors import Malformed
@@ -13,18 +11,15 @@ from tracker.fight.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import Cursor, read_value
-from tracker.text.grammar.names import Fit, Names, combatant_names, gear_names, grenade_names, weapon_names
-from tracker.text.grammar.small_words import AND, ARTICLES, LINKS, is_body_part, is_body_side
-from tracker.text.grammar.who_cursor import WhoCursor, is_near
+from tracker.text.grammar.names import Names, combatant_names, gear_names
+from tracker.text.grammar.small_words import LINKS
+from tracker.text.grammar.text_cursor import TextCursor
+from tracker.text.grammar.who_cursor import is_near
 from tracker.text.i18n import _
-from tracker.text.labels import item_label, label, weapon_label
-from tracker.text.word_forms import nominative
+from tracker.text.labels import label
 
-T = TypeVar("T")
 _DIE = Number(-100_000, 100_000)
 _MOST_WORDS = 40
-# “x3”, “x1d4”, “2d6”.
-_MULTIPLE = re.compile("[xх×*][0-9]*[dдк]?[0-9]+(?:[+-][0-9]+)?|[0-9]+[dдк][0-9]+(?:[+-][0-9]+)?", re.IGNORECASE)
 
 
 def take_dice(cursor: Cursor) -> list[Called | None]:
@@ -59,20 +54,16 @@ def read_dice(cursor: Cursor) -> list[Called | None]:
     return dice
 
 
-class Line(WhoCursor):
+class Line(TextCursor):
     def __init__(self, line: str, state: State, history: History | None = None) -> None:
         super().__init__(line, state)
         self.history = history
         # The line of the command that this one corrects to, inserts or plans.
         self.inner: Line | None = None
         # What a sentence said before and in its verb: who does it, with what kind of weapon, how many times.
-        self.is_sentence = False
         self.doer: int | None = None
         self.hint = ""
         self.repeats: int | None = None
-        self.last_text = ""
-        # Where free text last ended at something that may have been meant as more of it.
-        self.text_cut_at = -1
         self.allowed: tuple[str, ...] = ()
         self.dice: list[Called | None] = []
         self.dice_start = len(line)
@@ -98,94 +89,6 @@ class Line(WhoCursor):
             raise self.unknown(zones, typed, _("a zone"))
         return zones.shown.get(plain(typed), typed)
 
-    @cached_property
-    def _carried(self) -> Names[str]:
-        scenario, sheets = self.state.scenario, [one.sheet for one in self.state.everyone()]
-        weapons = {key: weapon_label(scenario, key) for key in {key for sheet in sheets for key in sheet.weapons}}
-        grenades = {key: item_label(scenario, key) for key in {key for sheet in sheets for key in sheet.grenades}}
-        return gear_names(grenades | weapons)
-
-    def _at_whole(self, names: Names[Any], ahead: int, fit: Fit = Fit.WHOLE) -> bool:
-        match = self.match(names, ahead)
-        return match is not None and match.fit <= fit
-
-    def _at_known(self, ahead: int) -> bool:
-        """What a preposition before it would tie to the command, and not to a label."""
-        ahead += self.word(ahead) in ARTICLES
-        if not self.bare(ahead):
-            return False
-        things = (self.everyone, self.weapons, self._carried, self.places("zone"))
-        return self.at_number(ahead) or any(self._at_whole(names, ahead, Fit.STEM) for names in things)
-
-    def at_text_end(self, ahead: int = 0) -> bool:
-        """What comes next reads as a keyword, a number that counts something, or a known thing."""
-        if not self.bare(ahead):
-            return self.peek(ahead) is None
-        if self.at_stop(ahead) or self.at_signed(ahead) or self.at_measure(ahead) or self.at_duration(ahead):
-            return True
-        if _MULTIPLE.fullmatch(self.bare(ahead)) or self.reaction(ahead):
-            return True
-        if self.bare(ahead) == "," or self.word(ahead) in AND:
-            return self.at_text_end(ahead + 1) if self.bare(ahead + 1) not in ("", ",", *AND) else True
-        if self.word(ahead) in LINKS or self.at_any_keyword(ahead):
-            return self._at_known(ahead + 1) or self.at_signed(ahead + 1)
-        # A newcomer may be called “Boris Junior” or “Knife Thrower”.
-        things = () if self.verb_name == "add" else (self.everyone, self._carried)
-        return any(self._at_whole(names, ahead) for names in things)
-
-    def _opens_label(self, may_be_gear: bool) -> bool:
-        if not self.at_text_end() or self.verb_name == "add":
-            return not (self.at_signed() or (self.at_stop() and self.at_stop(1)) or _MULTIPLE.fullmatch(self.bare()))
-        if self._at_whole(self._carried, 0) and not self._at_whole(self.everyone, 0):
-            return may_be_gear
-        # “on fire” is an effect, and “on attack” is not.
-        is_plain = not (self.at_text_end(1) or self._at_known(1) or self.declined_in(keywords.SCOPE, 1))
-        return is_plain and self.at_stop() and (self.word() in LINKS or self.verb_name == "move")
-
-    def label(
-        self, what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool, as_typed: bool = False
-    ) -> str:
-        """Free text, in the nominative. Unless it is quoted, it holds nothing that reads as something else."""
-        if not self.bare() or self.tokens[self.place].is_mark:
-            return str(read_value(schema.NAME, self.text(what)))
-        if not self._opens_label(may_be_gear):
-            reason = _("Expected {what}, but “{word}” reads as something else. If it is meant, put it in quotes.")
-            raise Malformed(reason.format(what=what, word=self.bare()[:40]))
-        typed: str = read_value(schema.NAME, self.text(what, lambda: self.at_text_end() or is_over()))
-        self.text_cut_at = self.place
-        return typed if as_typed else nominative(typed)
-
-    def known(self, names: Names[T]) -> T | None:
-        """Takes a name in use, in any case, if no more text follows it."""
-        start = self.place
-        match = self.named(names)
-        # “yard” may be a new zone beside “north yard”, but «воротам» is «северные ворота».
-        is_part = match and match.fit == Fit.PART and names.with_word(self.bare(-1))
-        if match and not is_part and (self.at_text_end() or self.at_number() or self.tokens[start].is_quoted):
-            return match.found[0] if names.exactly(self.typed_since(start)) else names.only(match.found)
-        self.place = start
-        return None
-
-    def typed_since(self, start: int) -> str:
-        first = self.tokens[start]
-        return first.text if first.is_quoted else self.line[first.start : self.tokens[self.place - 1].end]
-
-    def known_or_new(
-        self, names: Names[str], what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool
-    ) -> str | None:
-        """Free text, which a name already in use completes. None and `last_text` where it is new."""
-        if (literal := self.literal()) is not None:
-            self.last_text = read_value(schema.NAME, literal)
-            return None
-        start = self.place
-        if (found := self.known(names)) is not None and (not self.at_number() or self.at_text_end() or is_over()):
-            return found
-        self.place = start
-        is_quoted = not self.bare()
-        self.last_text = self.label(what, may_be_gear, is_over)
-        begun = [] if is_quoted else names.starting(self.typed_since(start))
-        return begun[0] if len(begun) == 1 else None
-
     def skills(self, *who: int) -> Names[str]:
         on_sheets = {skill for each in who for skill in self.state[each].sheet.skills}
         return gear_names({skill: label(skill) for skill in sorted(on_sheets)}, keywords.SKILL)
@@ -204,34 +107,6 @@ class Line(WhoCursor):
             return self.at_number() or self.word() in LINKS - {"of"}
 
         return self.known_or_new(names, _("a skill"), False, is_over) or keywords.skill_key(self.last_text)
-
-    def at_spot(self, ahead: int = 0) -> int:
-        """How many words name a part of the body. Any other spot needs its keyword: «в упор» is none."""
-        start = ahead
-        ahead += self.word(ahead) in ARTICLES
-        ahead += is_body_side(self.word(ahead))
-        return ahead + 1 - start if is_body_part(self.word(ahead)) else 0
-
-    def body_spot(self) -> str:
-        length, article = self.at_spot(), self.word() in ARTICLES
-        self.place += length
-        return nominative(self.typed_since(self.place - length + article))
-
-    def spot(self, is_over: Callable[[], bool] = bool) -> str:
-        self.place += self.word() in ARTICLES and self.at_spot() > 0
-        return self.label(_("a spot"), False, lambda: self.at_number() or is_over())
-
-    @property
-    def arsenal(self) -> tuple[str, ...]:
-        return self.actor.sheet.arsenal if self.actor else ()
-
-    @cached_property
-    def weapons(self) -> Names[str]:
-        return weapon_names(self.state.scenario)
-
-    @cached_property
-    def grenades(self) -> Names[str]:
-        return grenade_names(self.state.scenario)
 
     def at_stop(self, ahead: int = 0) -> bool:
         # Only with its hyphen, since an effect may be called “plays with rules”.

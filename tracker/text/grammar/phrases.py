@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from tracker.fight.kinds import DefenceKind
 from tracker.fight.spelling import Lexicon, normalise
+from tracker.text.word_forms import infinitives
 
 
 class Phrase(NamedTuple):
@@ -47,7 +48,12 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("delay", "other", "", "wait until, wait till, ждать до, ждать хода"),
     ("start", "other", "", "start fight, начать бой, начало боя"),
     ("end", "other", "", "end fight, end of fight, конец боя, закончить бой, завершить бой"),
-    ("cover", "about", "", "take cover, get into cover, duck, укрываться, укрыться, прятаться, спрятаться"),
+    (
+        "cover",
+        "about",
+        "",
+        "take cover, hide in cover, get into cover, duck, укрываться, укрыться, прятаться, спрятаться",
+    ),
     ("cover", "about", "", "прятаться в укрытие, спрятаться в укрытие, прятаться в укрытии, прятаться за укрытием"),
     ("cover", "about", "", "занимать укрытие, занять укрытие, в укрытие, в укрытии"),
     ("uncover", "about", "", "leave cover, break cover, come out of cover, выходить из укрытия, выйти из укрытия"),
@@ -67,6 +73,8 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("effect", "about", "горение", "гореть, загораться"),
     ("clear", "other", "", "снимать, снять эффект"),
     ("wound", "about", "", "is wounded, ранен, ранена"),
+    ("treat", "other", "", "treat, bandage, лечить, перевязывать, перевязать"),
+    ("kill", "other", "", "kill, убивать, убить"),
     ("kill", "about", "", "die, is dead, is killed, are dead, умирать, умереть, погибать, погибнуть"),
     ("kill", "about", "", "убит, убита, убито, убиты, мертв, мертва, мертвы"),
     ("down", "about", "", "fall, is down, go down, падать, упасть, выбывать, выбыть, терять сознание"),
@@ -102,3 +110,15 @@ DEFENDS: Lexicon[DefenceKind] = Lexicon(
         "undefended": "no defence, no defense, does not defend, не защищается, не защищаются, не защищаюсь",
     }
 )
+
+
+def says(typed: str, word: str) -> bool:
+    if typed == word or not typed:
+        return typed == word
+    if word.isascii():
+        return typed in (f"{word}s", f"{word}es", f"{word[:-1]}ies")
+    return word.endswith(("ть", "ти", "ться")) and word in infinitives(typed)
+
+
+def is_verb(typed: str) -> bool:
+    return bool(infinitives(typed)) or any(says(typed, phrase.words[0]) for phrase in PHRASES if typed.isascii())

@@ -131,7 +131,9 @@ def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
     command = found.parse(line)
     if line.more():
         reason = _("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40])
-        if line.place == line.text_cut_at:
+        if line.at_next_deed() or line.at_next_deed(-1):
+            reason += " " + _("Give one command at a time.")
+        elif line.place == line.text_cut_at:
             reason += " " + _("If it is part of the text before it, put all that text in quotes.")
         raise Malformed(reason)
     if line.subject or (line.repeats and found.name != "attack"):

@@ -8,11 +8,10 @@ from tracker.fight.spelling import Lexicon, nearest
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, ability_names, event_names, protocol_names
-from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase
+from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase, says
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
 from tracker.text.translation import translated
-from tracker.text.word_forms import infinitives
 
 # After a name, these are about the one named.
 _ABOUT_SUBJECT = {
@@ -28,20 +27,12 @@ class Opening(NamedTuple):
     phrase: Phrase
 
 
-def _is_word(typed: str, word: str) -> bool:
-    if typed == word or not typed:
-        return typed == word
-    if word.isascii():
-        return typed in (f"{word}s", f"{word}es", f"{word[:-1]}ies")
-    return word.endswith(("ть", "ти", "ться")) and word in infinitives(typed)
-
-
 def _length(line: Line, phrase: Phrase) -> int:
     """How many of the next words say it, articles included. 0 if they do not."""
     ahead = 0
     for word in phrase.words:
         ahead += bool(ahead) and line.word(ahead) in small.ARTICLES
-        if not (line.word(ahead) == word if ahead else _is_word(line.word(), word)):
+        if not (line.word(ahead) == word if ahead else says(line.word(), word)):
             return 0
         ahead += 1
     return ahead

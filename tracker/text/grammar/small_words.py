@@ -15,6 +15,7 @@ def _numbered(*rows: str) -> dict[str, int]:
 
 ARTICLES = _words("the a an his her its their my свой свою свое свои своим своей своего своими своих своему")
 AND = _words("and и &")
+BUT = _words("but а но")
 # What may stand before the one that something is done to, and before one that it is only about.
 TOWARDS = _words("at on onto to into toward towards в во на по к ко")
 ABOUT = _words("for для у")

@@ -13,7 +13,7 @@ from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import Token, local_keyword, read_value
 from tracker.text.grammar.name_cursor import Match, NameCursor
 from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
-from tracker.text.grammar.phrases import DEFENDS
+from tracker.text.grammar.phrases import DEFENDS, is_verb
 from tracker.text.i18n import _
 
 Said = list[int | Group]
@@ -124,10 +124,18 @@ class WhoCursor(NameCursor):
         if self.bare() != "," and self.word() not in small.AND:
             return False
         is_clause = self.peek(1) is not None and (self.at_stop(1) or self.word(1) in small.LINKS - small.AND)
+        is_clause = is_clause or self.at_next_deed() or (self.word(1) in small.BUT and self.reaction(2) > 0)
         if self.reaction(1) or ((is_clause or self.at_signed(1)) and not self.at_who(1)):
             return False
         self.place += 1 + (self.bare() == "," and self.word(1) in small.AND and self.at_who(2))
         return True
+
+    def at_next_deed(self, ahead: int = 0) -> bool:
+        """“… and runs”."""
+        if self.bare(ahead) != "," and self.word(ahead) not in small.AND:
+            return False
+        following = self.bare(ahead + 1)
+        return bool(following) and not self.everyone.starting(following) and is_verb(self.word(ahead + 1))
 
     def reaction(self, ahead: int = 0) -> int:
         """How many words name the defender in “…, he dodges”. 0 if that is not what comes."""

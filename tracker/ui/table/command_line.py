@@ -1,4 +1,4 @@
-"""The `:` line, with completion, history and the odds of what is typed so far."""
+"""The `:` line, with completion, history, and the reading and the odds of what is typed so far."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ from tracker.fight.session_commands import Correction
 from tracker.fight.spelling import is_cyrillic, normalise, printable
 from tracker.text.grammar import Parsed, completions, parse, usage_of
 from tracker.text.i18n import _, language
+from tracker.text.readback import read_back
 from tracker.text.spans import Span
 from tracker.text.steps import line_of
 from tracker.text.translation import translated
@@ -163,11 +164,15 @@ class CommandLine(FightMode):
             rows = prose(_(action.title), width)
         else:
             try:
-                rows = preview_rows(state, self._read(text).command, width, height - 2, force_key="")
+                command = self._read(text).command
+                rows = prose(read_back(command, state, self._table.session.history), width, "accent")[:2]
+                rows += preview_rows(state, command, width, height - 2 - len(rows), force_key="")
             except CommandError as error:
-                rows = prose(translated(error), width, "warn") if not found and not usage_of(text) else []
-            if not rows and (usage := usage_of(text)):
-                rows = prose(usage, width, "dim")
+                # While a word can still be completed, it is not yet wrong.
+                is_wrong = not found and (error.code != "malformed" or not usage_of(text))
+                rows = prose(translated(error), width, "warn") if is_wrong else []
+            if len(rows) < 2 and (usage := usage_of(text)):
+                rows += prose(usage, width, "dim")
         chips = flow(
             (
                 [Span(word, "chosen" if place == current else "plain", ToItem(place))]

@@ -71,7 +71,7 @@ def _attack(line: Line) -> c.Command:
             parts["aim"] = line.body_spot()
         elif not weapons and line.at_name(line.weapons):
             weapons = line.candidates(line.weapons, _("a weapon"), line.arsenal)
-        elif line.word() in (*small.AND, "but", "а", "но") and line.reaction(1):
+        elif line.word() in small.AND | small.BUT and line.reaction(1):
             line.place += 1
         elif targets is None:
             targets = line.who("targets")

@@ -60,7 +60,7 @@ def _check(line: Line) -> c.Command:
         if before.peek() is not None:
             raise before.lacks(_("a combatant"))
     line.more()
-    is_against = line.keyword("vs") or line.phrase("со сложностью", "dc", "сл")
+    is_against = line.keyword("vs") or line.phrase("со сложностью")
     if line.at_number() and keywords.STAT.get(line.bare(1)) is None:
         return c.Check(who, ability, needs=line.number())
     if not is_against:
@@ -91,7 +91,7 @@ def _aptitude(line: Line, who: c.Who) -> c.Aptitude:
     line.place += line.word() in ("+", "и", "and") and line.at_name(skills, 1)
     if line.is_sentence and line.phrase("check", "roll", "test"):
         return c.Aptitude(stat)
-    return c.Aptitude(stat, None if line.at_phrase("dc", "сл") else line.skill(*who))
+    return c.Aptitude(stat, line.skill(*who))
 
 
 def _stat_for(line: Line, skill: str) -> Stat | None:

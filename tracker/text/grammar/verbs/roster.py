@@ -26,7 +26,7 @@ from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
 from tracker.text.grammar.small_words import INSIDE
 from tracker.text.i18n import N_, _
-from tracker.text.word_forms import is_form_of
+from tracker.text.word_forms import is_form_of, living_nominative
 
 
 def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
@@ -59,6 +59,8 @@ def _count_and_name(line: Line) -> tuple[int | None, str]:
     stems = dict.fromkeys(re.sub(" [0-9]+$", "", name) for name in line.everyone.shown.values())
     known = [*scenario.template, *stems, *(each.name or key for key, each in templates.items()), *templates]
     count = None
+    if not line.at_stop(1) and not line.at_name(line.everyone):
+        line.phrase("еще", "another", "one more")
     if line.at_count() and not line.at_text_end(1) and not line.at_name(line.everyone):
         count = line.number(Number(1, MAX_COMBATANTS))
     is_quoted = not line.bare()
@@ -72,7 +74,8 @@ def _count_and_name(line: Line) -> tuple[int | None, str]:
         fits = [key for key in names.shown if _is_declined(words, key.split(), plural)]
         if fits:
             return count, names.shown[names.only(fits)]
-    return count, name
+    # With a capital, «Сома» may be her name and not a catfish.
+    return count, living_nominative(name) if count or name.islower() or name.endswith(("у", "ю")) else name
 
 
 def _is_declined(typed: list[str], words: list[str], plural: bool) -> bool:
