@@ -54,8 +54,9 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     typed = normalise(word)[:80]
     spelled = {normalise(candidate): candidate for candidate in known}
     for close in get_close_matches(typed, spelled, n=5, cutoff=0.6):
-        is_slip = close[:1] == typed[:1] and abs(len(close) - len(typed)) < 2
-        if is_slip or close[:2] == typed[:2] or SequenceMatcher(None, close, typed).ratio() >= 0.75:
+        # In a short word one slip is a large part of it.
+        least = 0.75 if close[:1] != typed[:1] else 0.6 if len(typed) <= 5 or close[:3] == typed[:3] else 0.7
+        if SequenceMatcher(None, close, typed).ratio() >= least:
             return spelled[close]
     same_root = (each for each in spelled if len(typed) >= _ROOT and each[:_ROOT] == typed[:_ROOT])
     return spelled.get(min(same_root, key=len, default=""))

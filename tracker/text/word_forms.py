@@ -276,7 +276,7 @@ def _is_plainly_named(word: str) -> bool:
 
 def living_nominative(word: str) -> str:
     """«волка» as «волк», if it is a creature's name and cannot be a nominative itself."""
-    parses = _parses(word.lower()) if is_russian(word) else ()
+    parses = [each for each in _parses(word.lower()) if "Surn" not in each.tag] if is_russian(word) else []
     if not parses or not parses[0].is_known or any(each.tag.case == "nomn" for each in parses):
         return word
     creature = next((each for each in parses if each.tag.animacy == "anim" and each.tag.POS == "NOUN"), None)
