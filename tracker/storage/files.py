@@ -1,7 +1,6 @@
 """Reading text as editors really save it, and writing a file whole or not at all."""
 
 import errno
-import math
 import os
 import stat
 from contextlib import suppress
@@ -55,7 +54,7 @@ def encoding_of(data: bytes) -> str:
     """UTF-8 wherever that is possible. Plain stretches are left out, or much English would outweigh a Russian name."""
     blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
     telling = b"".join(block for block in blocks if not block.isascii() or 0 in block)
-    found = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=math.inf)
+    found = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=1.01)
     # Any even number of bytes is UTF-16 of a kind, but with no spaces.
     best = min(found, key=lambda each: ("utf_8" not in each.could_be_from_charset, " " not in str(each)), default=None)
     return best.encoding if best else "utf_8"
