@@ -11,6 +11,8 @@ from tests.support import CAST, POWERS
 from tracker.cli.report import fight_json
 from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
+from tracker.text.i18n import language
+from tracker.text.word_forms import warm_up
 from tracker.ui import requests
 from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState
@@ -96,6 +98,9 @@ class Hands:
     """
 
     def __init__(self, source=CAST, seed=1, **settings):
+        if language() == "ru":
+            # Or the first paints would race with the thread that loads it.
+            warm_up()
         self.app_state = AppState(Settings(**settings), Path("saves"), seed)
         self.app_state.ask, self.asked = self._ask, []
         self._page = self._app = None
