@@ -43,7 +43,8 @@ def test_one_post_asks_for_every_queued_defence():
     asked = section(post(fight), "WHO ANSWERS")
     assert asked[:2] == [
         "Rolf attacks Ida (ranged)",
-        "  Ida: choose a defence and roll for it: dodge d20 +3 (costs an action); no defence.",
+        "  Ida: choose a defence and roll for it: dodge d20 +3 (costs an action); no defence."
+        " In case of a hit, also roll d20 +3 (damage).",
     ]
     assert [line.strip().partition(":")[0] for line in asked[2:7]] == [
         "Rolf attacks Nell (melee)",
@@ -61,6 +62,17 @@ def test_it_tells_what_a_waiting_command_has_done_and_keeps_secret_terms():
     text = post(fight.play("attack Ida dice 19; answer dodge 2"))
     assert section(text, "ROUND 1") == ["Rolf attacks Ida (ranged)", "  Rolf: attack: hit", "  Ida: dodge 2: failure"]
     assert section(text, "WHO ANSWERS")[1].strip() == "Ida: roll d20 +3 (damage)."
+
+
+@pytest.mark.parametrize(
+    ("script", "asked"),
+    [
+        ("set Ida, Nell initiative=none; start", ["Ida: roll d20 +2 (initiative).", "Nell: roll d20 (initiative)."]),
+        ("start; blast lemon at Ida, Nell", ["Ida: roll d20 +3 (damage).", "Nell: roll d20 (damage)."]),
+    ],
+)
+def test_all_who_must_roll_for_one_command_are_asked_at_once(script, asked):
+    assert section(post(Fight(f"set Nell player=yes; {script}", ask="players")), "WHO ANSWERS")[:-1] == asked
 
 
 def test_dice_shows_faces_and_no_modifiers():

@@ -1,6 +1,6 @@
 """What waits, as the players may know it: who is asked, why, and with what modifier of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
+from tracker.rules.damage import Blow, damage_terms
 from tracker.rules.defence import UNDEFENDED, attack_terms, costs_action, defence_terms
 from tracker.rules.queries import choosers, defence_choices, defence_objection, incoming_weapon, usable_weapons
 from tracker.text.labels import label, weapon_label
@@ -41,6 +42,9 @@ class Asked(NamedTuple):
     cause: list[Paragraph]
     attack_dice: tuple[int, ...]
     options: list[DefenceOption]
+    # With options: how many defence rolls the attack calls for, and the defender's own modifier if it hits.
+    rolls: int = 1
+    damage: int | None = None
 
 
 def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool) -> Question | None:
@@ -129,17 +133,25 @@ def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
     return [] if public is None else tell([(public, masks.masked(now, seen))])
 
 
-def asked_by(masks: Masks, now: State, pending: Pending, place: int) -> Iterator[Asked]:
+def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Asked:
+    one = now[asked.question.who]
+    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
+    damage = _modifier(one, damage_terms(now, _as_known(one), Blow("lethality", 0))) if masks.is_own(now, one) else 0
+    rolls = 2 if attack.aim else 1 if is_one_roll else attack.strikes
+    return asked._replace(options=list(_options(masks, now, one, attack)), rolls=rolls, damage=damage)
+
+
+def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iterable[Question] = ()) -> Iterator[Asked]:
+    """`later` are the questions that the command is sure to come to."""
     attack, first = _attack_of(now, pending), pending.question
-    questions = [public_question(masks, now, pending, place > 0)]
     if attack is not None and first is not None and first.kind == CHOICE:
         settled = {first.who, *(reply.who for reply in pending.replies)}
-        for who in (who for who in choosers(now, attack) if who not in settled):
-            later = replace(pending, question=Question("", who, now[who].name, CHOICE))
-            questions.append(public_question(masks, now, later, place > 0))
+        later = [Question("", who, now[who].name, CHOICE) for who in choosers(now, attack) if who not in settled]
     cause = _cause(masks, now, attack)
-    for question in filter(None, questions):
-        one = now[question.who] if question.who < len(now.roster) else None
-        is_own = one is None or now.belongs_to_player(one)
-        options = _options(masks, now, one, attack) if one and attack and is_own and question.kind == CHOICE else ()
-        yield Asked(question, place, is_own, cause, pending.attack_dice if cause else (), list(options))
+    for each in (first, *later):
+        if (question := public_question(masks, now, replace(pending, question=each), place > 0)) is not None:
+            is_known = question.who < len(now.roster)
+            is_own = not is_known or now.belongs_to_player(now[question.who])
+            asked = Asked(question, place, is_own, cause, pending.attack_dice if cause else (), [])
+            has_options = is_known and is_own and question.kind == CHOICE
+            yield _with_options(masks, now, asked, attack) if attack and has_options else asked

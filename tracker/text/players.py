@@ -88,10 +88,14 @@ class PlayersView:
             asked = (question_text(question, self.state.scenario) for question in self.waiting)
             return [Span(text.format(question=question), "warn") for question in asked]
 
-    def asked(self) -> list[Asked]:
+    def asked(self, later: Sequence[Question] = ()) -> list[Asked]:
+        """`later` are further questions of the first command that waits."""
         with speaking(self.language):
-            waiting = enumerate(self._agenda.waiting)
-            return [asked for place, each in waiting for asked in asked_by(self._masks, self._now, each, place)]
+            return [
+                asked
+                for place, pending in enumerate(self._agenda.waiting)
+                for asked in asked_by(self._masks, self._now, pending, place, () if place else later)
+            ]
 
     def attacks(self, who: int) -> list[tuple[str, int]]:
         """The weapons that one of the players' own can use now, each with its modifier."""

@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from tracker.fight.agenda import CHOICE
+from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.facts import Fact
 from tracker.rules.queries import coming_next
 from tracker.text.asking import Asked, DefenceOption
 from tracker.text.describe import field_text
-from tracker.text.i18n import _, speaking
+from tracker.text.i18n import _, ngettext, speaking
 from tracker.text.labels import signed
 from tracker.text.narration.deeds import roll_label
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span, Tone, capital
 from tracker.text.standings import Standing, actions_text, standing_line
 from tracker.text.story import Block, Section, Story, by_round, round_heading
+
+
+class UnderWay(NamedTuple):
+    """Of the command that waits: what it has done up to its question, and whom else it is sure to ask."""
+
+    facts: Sequence[Fact] = ()
+    later: Sequence[Question] = ()
 
 
 def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
@@ -29,9 +37,9 @@ def _die(modifier: int, sides: int = 20) -> str:
     return f"d{sides}" + (f"\u00a0{signed(modifier)}" if modifier else "")
 
 
-def _events(view: PlayersView, since: int, begun: Sequence[Fact], faces: bool) -> list[Section]:
+def _events(view: PlayersView, since: int, begun: Block, faces: bool) -> list[Section]:
     told = [(played.before.round, view.narrate(played, faces)) for played in view.steps[since:]]
-    rounds = by_round([*told, (view.state.round, view.narrate_begun(begun, faces))])
+    rounds = by_round([*told, (view.state.round, begun)])
     return [Section(round_heading(number), blocks) for number, blocks in rounds.items() if blocks]
 
 
@@ -56,17 +64,24 @@ def _request(view: PlayersView, asked: Asked) -> str:
         return _("roll {die} ({roll}).").format(die=_die(sum(question.terms.values()), question.sides), roll=roll)
     if not asked.options:
         return _("choose a defence and roll d20.")
-    return _("choose a defence and roll for it: {options}.").format(options="; ".join(map(_option, asked.options)))
+    parts = [_("choose a defence and roll for it: {options}.").format(options="; ".join(map(_option, asked.options)))]
+    if asked.rolls > 1:
+        rolls = ngettext("It takes {count} defence roll.", "It takes {count} defence rolls.", asked.rolls)
+        parts.append(rolls.format(count=asked.rolls))
+    # Rolled now, it saves the days that another post would take.
+    parts.append(_("In case of a hit, also roll {die} (damage).").format(die=_die(asked.damage or 0)))
+    return " ".join(parts)
 
 
-def _requests(view: PlayersView, faces: bool, has_begun: bool) -> Iterator[Block]:
+def _requests(view: PlayersView, questions: Sequence[Asked], faces: bool) -> Iterator[Block]:
     """A block for each waiting command that asks something of a player."""
-    for place, group in groupby((each for each in view.asked() if each.is_own), key=lambda each: each.place):
+    for _place, group in groupby((each for each in questions if each.is_own), key=lambda each: each.place):
         asked = list(group)
         first, lines = asked[0], list(asked[0].cause)
-        if not lines and first.question.kind == CHOICE:
+        is_choice = first.question.kind == CHOICE
+        if not lines and is_choice:
             lines = [_line(_("An attack comes from out of sight"), "strong")]
-        if faces and first.attack_dice and not (has_begun and place == 0):
+        if faces and first.attack_dice and (is_choice or first.place):
             lines.append(_line(_("attack dice {dice}").format(dice=" ".join(map(str, first.attack_dice))), indent=2))
         yield [*lines, *(_to(each.question.name, _request(view, each), 2 * bool(lines)) for each in asked)]
 
@@ -88,10 +103,10 @@ def _turn(view: PlayersView, standings: Sequence[Standing]) -> Iterator[Block]:
         yield [_to(following.name, _("you are the next player to act, and may post ahead."))]
 
 
-def _what_next(view: PlayersView, standings: Sequence[Standing], faces: bool, has_begun: bool) -> Section:
+def _what_next(view: PlayersView, standings: Sequence[Standing], asked: Sequence[Asked], faces: bool) -> Section:
     if (outcome := view.outcome()) is not None:
         return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
-    if requests := list(_requests(view, faces, has_begun)):
+    if requests := list(_requests(view, asked, faces)):
         return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
     if not view.state.started:
         return Section(_("Who answers"), [[_line(_("The fight has not started"))]])
@@ -99,18 +114,20 @@ def _what_next(view: PlayersView, standings: Sequence[Standing], faces: bool, ha
 
 
 def post_story(
-    view: PlayersView, since: int, begun: Sequence[Fact] = (), faces: bool = False, corrects: bool = False
+    view: PlayersView, since: int, under_way: UnderWay, faces: bool = False, corrects: bool = False
 ) -> Story:
-    """Of the commands after the first `since`, and what the waiting one has `begun` to do."""
+    """Of the commands after the first `since`."""
     with speaking(view.language):
-        standings = view.standings()
-        events = _events(view, since, begun, faces)
+        standings, asked = view.standings(), view.asked(under_way.later)
+        begun = view.narrate_begun(under_way.facts, faces)
+        # An attack that has only been declared is told with its question.
+        events = _events(view, since, [] if asked and begun == asked[0].cause else begun, faces)
         text = _("The GM has gone back on something posted earlier. It now stands as follows.")
         sections = [
             Section(_("A correction"), [[_line(text, "warn")]] if corrects else []),
             *events,
             Section(_("How it stands"), _how_it_stands(view, standings)),
-            _what_next(view, standings, faces, bool(begun)),
+            _what_next(view, standings, asked, faces),
         ]
         title = view.state.scenario.title
         if view.state.started and not view.state.ended:

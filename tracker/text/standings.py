@@ -7,11 +7,18 @@ from tracker.fight.kinds import Status
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
 from tracker.text.describe import effect_text, wound_details, wound_name
-from tracker.text.i18n import _, ngettext
+from tracker.text.i18n import N_, _, ngettext
 from tracker.text.labels import ability_label, item_label, label, team_label, weapon_label
 from tracker.text.situation import ability_stock
 from tracker.text.spans import Paragraph, Span, joined
 from tracker.text.statuses import WOUND_TONES, effect_tone
+
+_STATUSES = {
+    "ready": N_("{name}: standing"),
+    "down": N_("{name}: down"),
+    "dead": N_("{name}: dead"),
+    "surrendered": N_("{name}: surrendered"),
+}
 
 
 class Standing(NamedTuple):
@@ -22,6 +29,8 @@ class Standing(NamedTuple):
     # The owner with whom it acts.
     follows: int | None
     status: Status
+    # The same in words, agreeing with its name.
+    status_text: str
     actions: int
     full_actions: int
     auxiliary: int
@@ -84,6 +93,7 @@ def standing_of(state: State, one: Combatant, stock: list[str], shows_wounds: bo
         one.id == state.active,
         one.owner if one.initiative is None else None,
         one.status,
+        _(_STATUSES.get(one.status, _STATUSES["ready"])).format(name=one.noun).rpartition(": ")[2],
         one.actions,
         one.sheet.full_actions,
         one.auxiliary,
@@ -104,16 +114,16 @@ def actions_text(standing: Standing) -> str:
 def standing_line(standing: Standing, is_over: bool = False) -> Paragraph:
     name = [Span(standing.name, "strong"), Span(f" ({standing.zone}): " if standing.zone else ": ")]
     if standing.status == "dead":
-        return Paragraph([*name, Span(label("dead"), "dim")])
+        return Paragraph([*name, Span(standing.status_text, "dim")])
     parts = [] if is_over else [Span(actions_text(standing))]
     if standing.status != "ready":
-        parts = [Span(label(standing.status), "bad")]
+        parts = [Span(standing.status_text, "bad")]
     if standing.wounds is not None:
         parts += standing.wounds or [Span(_("no wounds"))]
     parts += [*standing.effects, *map(Span, standing.marks)]
     if standing.stock:
         parts.append(Span(_("has {things}").format(things=", ".join(standing.stock))))
-    spans = joined(parts, "; ") or [Span(label("ready"))]
+    spans = joined(parts, "; ") or [Span(standing.status_text)]
     return Paragraph([*name, *(span._replace(tone="plain") if span.tone == "dim" else span for span in spans)])
 
 
