@@ -9,6 +9,7 @@ import pytest
 
 from tests.generators import random_line, random_scenario
 from tests.support import CAST, Fight
+from tests.ui.driving import Hands
 from tracker.errors import CommandError
 from tracker.fight.commands import Say
 from tracker.session import Session
@@ -202,3 +203,9 @@ session.played_on(["start", "add Old Hunter hidden=yes", "say the hunter!"])
 print("someone!" in export(session.history, "text", True), "pymorphy3" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["True", "False"]
+
+
+def test_the_table_shows_the_gm_both_labels_and_both_lines():
+    hands = Hands().press(":add Guard x2 initiative=1⏎:hide Guard 1⏎nyrun, Guard 2⏎")
+    assert "“Guard 1”" in hands.shows("order", 60, 20).split("Guard 2")[1]
+    assert hands.shows("log", 60, 20).endswith("“run, Guard 2”\n  Players read: Ida: “run, Guard 1”")

@@ -20,7 +20,8 @@ from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_format import DamagedSave, looks_like_save
 from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
-from tracker.text.narration import narrate, tell, title_of
+from tracker.text.narration import tell, title_of
+from tracker.text.players_eye import PlayersEye
 from tracker.text.questions import agenda_lines
 from tracker.text.spans import Paragraph, Span
 from tracker.text.translation import translated
@@ -62,12 +63,12 @@ def _open(source: Path, save: Path | None) -> Session:
     return session
 
 
-def _print_log(session: Session, outcome: Outcome, before: State) -> None:
+def _print_log(session: Session, outcome: Outcome, before: State, eye: PlayersEye) -> None:
     if outcome.undone is not None:
         say(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone is not None:
         say(_("Redone: {command}").format(command=title_of(outcome.redone)))
-    lines = [paragraph for played in outcome.played for paragraph in narrate(played)]
+    lines = [paragraph for played in outcome.played for paragraph in eye.narrate(played)]
     if any(entry.kind == "correction" for entry in outcome.entries):
         lines += [
             Paragraph([Span(_("After the correction:"))]),
@@ -114,6 +115,7 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
     """Play up to the first refused line, and describe that one."""
     agenda = _AgendaPrinter(session)
     refused: dict[str, object] | None = None
+    eye = PlayersEye(session.history)
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
@@ -130,7 +132,7 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
                 session.journal.path, message.format(line=number, cause=translated(session.journal.save_error))
             )
         if not as_json:
-            _print_log(session, outcome, before)
+            _print_log(session, outcome, before, eye)
             agenda.news()
         for warning in _warnings(session, outcome, as_json):
             say(f"{script}:{number}: {warning}", to_error=True)

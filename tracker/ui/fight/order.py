@@ -11,7 +11,7 @@ from tracker.rules.order import follows_owner
 from tracker.text.i18n import _
 from tracker.text.spans import Tone
 from tracker.ui.fight.folding import Band, bands_of
-from tracker.ui.fight.order_rows import Drawn, RowMaker
+from tracker.ui.fight.order_rows import Drawn, OtherLabel, RowMaker
 from tracker.ui.fight.pointing import listing, tags_of
 from tracker.ui.router.rows import Extent, Row, View, prose
 
@@ -32,7 +32,8 @@ class _Line(NamedTuple):
 
 
 class OrderPanel:
-    def __init__(self, shows_tags: bool = False) -> None:
+    def __init__(self, shows_tags: bool = False, other_label: OtherLabel = lambda _one: None) -> None:
+        self._other_label = other_label
         # The most rows that it can have. More combatants than that are a crowd. None is the rows that it has.
         self.room: int | None = None
         # Whether its last view had the rows for all that it would show.
@@ -113,7 +114,19 @@ class OrderPanel:
         places = {one.id: place for place, one in enumerate(everyone, 1)}
         tag_width = min(4, max([len(letters) + len(number) for letters, number in tags])) if tags else 0
         name_width = max(4, min(longest, width // 3 + (width >= 38)))
-        return RowMaker(state, places, tags, focus, marked, self.side_tone, width, name_width, tag_width, self._drawn)
+        return RowMaker(
+            state,
+            places,
+            tags,
+            focus,
+            marked,
+            self.side_tone,
+            width,
+            name_width,
+            tag_width,
+            self._drawn,
+            self._other_label,
+        )
 
     def view(
         self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""

@@ -18,6 +18,8 @@ from tracker.ui.router.rows import Row, fit, flow, spread, width_of
 
 # By id and terseness: the rows, after the combatant, the scenario and all else that they were made from.
 Drawn = dict[tuple[int, bool], tuple[tuple[object, ...], list[Row]]]
+# What the players call it, where that is not its name.
+OtherLabel = Callable[[Combatant], str | None]
 
 _WIDE = 50
 _HANG = 9
@@ -50,6 +52,7 @@ class RowMaker:
     tag_width: int
     # The panel keeps these from key to key, since a command changes few combatants.
     drawn: Drawn
+    other_label: OtherLabel
 
     def _start(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
         return [
@@ -66,7 +69,7 @@ class RowMaker:
         sizes = self.width, self.name_width, self.tag_width, len(self.places)
         roles = who == state.active, who == self.focus, who in self.marked
         looks = self.places[who], self.tags and str(self.tags[who]), mark, self.tone_of(state, one), language()
-        source = one, state.scenario, sizes, roles, looks
+        source = one, state.scenario, sizes, roles, looks, self.other_label(one)
         if (who, is_terse) not in self.drawn or self.drawn[who, is_terse][0] != source:
             self.drawn[who, is_terse] = source, self._combatant(one, mark, is_terse)
         return self.drawn[who, is_terse][1]
@@ -83,7 +86,9 @@ class RowMaker:
             Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
         ]
         side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
-        rows = self._laid_out(start, statuses(state, one), side, zone, is_terse or not (one.standing or has_focus))
+        label = self.other_label(one)
+        chips = [*statuses(state, one), *([Span(_("“{text}”").format(text=clip(label, 18)), "dim")] if label else [])]
+        rows = self._laid_out(start, chips, side, zone, is_terse or not (one.standing or has_focus))
         return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
     def _name(self, one: Combatant, mark: str) -> str:

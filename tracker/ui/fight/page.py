@@ -10,7 +10,7 @@ from tracker.session import Session
 from tracker.text.definitions import house_rules
 from tracker.text.describe import clock_text, field_text
 from tracker.text.i18n import N_, _
-from tracker.text.narration import narrate
+from tracker.text.players_eye import PlayersEye
 from tracker.text.spans import Span, clip, joined
 from tracker.text.translation import translated
 from tracker.ui.actions import Action
@@ -41,7 +41,8 @@ class FightPage(Page):
         self.session = session
         if session.notices:
             self.say("\n".join(map(translated, session.notices)), "warn")
-        self.order, self.log = OrderPanel(shows_tags=True), LogPanel(narrate)
+        eye = PlayersEye(session.history)
+        self.order, self.log = OrderPanel(shows_tags=True, other_label=eye.other_label), LogPanel(eye.narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None
         self._numbers = NumberEntry()
