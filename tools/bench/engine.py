@@ -17,6 +17,7 @@ from tools.bench.format_1 import as_format_1
 from tracker.analysis.odds import odds_of
 from tracker.analysis.playout import play_many
 from tracker.analysis.simulation import Simulation
+from tracker.fight.commands import Edit
 from tracker.fight.state import opening_state
 from tracker.storage.paths import bundled_folder
 from tracker.storage.save_format import read_save
@@ -67,8 +68,18 @@ def odds(_folder, report):
 
 
 def players_view(copies):
-    history = played(copies, 2).history
-    return seconds(lambda: PlayersView(history).narrate(history.steps[-1]), 21)
+    """All that a page needs after a command, with someone hidden so that the mask is at work."""
+    session = played(copies, 2).played_on([Edit((3,), {"hidden": True})])
+    view, times = PlayersView(session.history), []
+
+    def look():
+        view.refresh()
+        return view.narrate(view.steps[-1]), view.standings(), view.asked()
+
+    for _run in range(21):
+        session.execute("next")
+        times.append(seconds(look, 1))
+    return median(times)
 
 
 def growth(folder, report):
