@@ -10,6 +10,7 @@ from tests.ui.driving import Hands
 from tracker.session.posting import Posting
 from tracker.text.exports import export
 from tracker.text.markup import MARKUPS
+from tracker.ui.keys import Key
 
 SAVE = Path("fight.toml")
 
@@ -101,6 +102,11 @@ def test_the_next_post_starts_at_what_the_players_have_not_read(script, told, co
     assert "ROUND 1" not in post(fight)
 
 
+def test_a_correction_says_where_it_begins():
+    post(fight := Fight("start; say one; say two"))
+    assert section(post(fight.play("undo")), "A CORRECTION")[1] == "The last line that still holds: Ida: “one”"
+
+
 def test_another_fight_in_the_same_file_starts_afresh():
     post(Fight("start; say one"))
     assert "CORRECTION" not in (text := post(Fight("start; say two", seed=2))) and "▶ Ida" in text
@@ -151,7 +157,7 @@ def test_the_key_copies_the_post_and_a_second_press_loses_nothing():
     def press(keys):
         hands.press(keys.removesuffix("^"))
         if keys.endswith("^"):
-            hands.page.action("post").run(hands.page)
+            hands.page.take_key(Key("ctrl+o"))
         return copied[-1]
 
     first = press("nyone⏎^")
@@ -161,3 +167,5 @@ def test_the_key_copies_the_post_and_a_second_press_loses_nothing():
     assert "one”" not in second and "two”" in second
     assert press("f").startswith("# Test cast") and "one”" in press("←")
     assert press("⎋ythree⏎^").startswith("# Test cast")
+    assert "two”" not in copied[-1] and "two”" in press("p")
+    assert "choose a defence" in press("⎋:attack Ida by Rolf force⏎^") and hands.page.session.question is not None

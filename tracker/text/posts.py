@@ -43,6 +43,16 @@ def _events(view: PlayersView, since: int, begun: Block, faces: bool) -> list[Se
     return [Section(round_heading(number), blocks) for number, blocks in rounds.items() if blocks]
 
 
+def _correction(view: PlayersView, since: int) -> Block:
+    text = _("The GM has gone back on something posted earlier. It now stands as follows.")
+    earlier = (line for played in reversed(view.steps[:since]) for line in reversed(view.narrate(played)))
+    last = next((line.text.strip() for line in earlier), None)
+    return [
+        _line(text, "warn"),
+        *([_line(_("The last line that still holds: {line}").format(line=last))] if last else []),
+    ]
+
+
 def _how_it_stands(view: PlayersView, standings: Sequence[Standing]) -> list[Block]:
     lines = [standing_line(each, view.state.ended) for each in standings]
     lines += [_line(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
@@ -122,9 +132,8 @@ def post_story(
         begun = view.narrate_begun(under_way.facts, faces)
         # An attack that has only been declared is told with its question.
         events = _events(view, since, [] if asked and begun == asked[0].cause else begun, faces)
-        text = _("The GM has gone back on something posted earlier. It now stands as follows.")
         sections = [
-            Section(_("A correction"), [[_line(text, "warn")]] if corrects else []),
+            Section(_("A correction"), [_correction(view, since)] if corrects else []),
             *events,
             Section(_("How it stands"), _how_it_stands(view, standings)),
             _what_next(view, standings, asked, faces),

@@ -8,12 +8,14 @@ from tracker.text.i18n import _
 from tracker.text.spans import Span, joined
 from tracker.text.translation import translated
 from tracker.ui.fight.zones import Offer
+from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
 from tracker.ui.router.rows import Row, View, flow, prose
 from tracker.ui.table import play_forms, scene_forms
 from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.changing import pick
 from tracker.ui.table.playing import Playing
+from tracker.ui.table.prompt import Prompt
 from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.turn import turn_view
 
@@ -22,6 +24,12 @@ _FEWEST_SHEET_ROWS = 3
 
 class Table(Playing):
     actions = ACTIONS
+
+    def press(self, key: Key) -> None:
+        # A forum's GM wants the post just when a player is being asked.
+        if isinstance(self.mode, Prompt) and not key.text and key.name in self.keys_of(self.action("post")):
+            super().press(Key(self.aside_key))
+        super().press(key)
 
     def other_click(self, link: Link) -> None:
         if isinstance(link, ToStep):

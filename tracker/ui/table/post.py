@@ -29,6 +29,7 @@ class PostView(Pager):
         self._table, self._posting = table, Posting(table.session, table.journal.path)
         # A second press must not lose a post that has yet to be pasted.
         self._is_again = not self._posting.has_news
+        self._previous = self._posting.last
         self._take(self._posting.last if self._is_again else self._posting.next_post())
 
     def _take(self, post: Posted) -> None:
@@ -59,6 +60,9 @@ class PostView(Pager):
         elif key.name in ("left", "right"):
             since = post.since + (1 if key.name == "right" else -1)
             self._take(replace(post, since=max(0, min(len(self._table.steps), since))))
+        elif key.name == "p":
+            since, corrects = min(post.since, self._previous.since), post.corrects or self._previous.corrects
+            self._take(replace(post, since=since, corrects=corrects))
         elif key.name == "w":
             self._write()
         else:
@@ -77,6 +81,7 @@ class PostView(Pager):
             ("f", _("format")),
             ("d", _("dice")),
             ("s", _("split")),
+            ("p", _("with the last")),
             ("left", _("earlier")),
             ("w", _("to a file")),
             ("escape", _("close")),
