@@ -28,7 +28,8 @@ def install():
     shutil.rmtree(WORK / "wheel", ignore_errors=True)
     run(*pip, "wheel", "--no-deps", "--wheel-dir", WORK / "wheel", ROOT)
     for_windows = ("--platform", "win_amd64", "--python-version", VERSION, "--only-binary", ":all:")
-    run(*pip, "install", "--upgrade", "--target", PACKAGES, *for_windows, *(WORK / "wheel").iterdir(), *FOR_TESTS)
+    target = ("--upgrade", "--no-warn-conflicts", "--target", PACKAGES)
+    run(*pip, "install", *target, *for_windows, *(WORK / "wheel").iterdir(), *FOR_TESTS)
 
 
 def test(arguments):
@@ -39,7 +40,13 @@ def test(arguments):
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     environment |= {"WINEPREFIX": str(WORK / "wine"), "WINEDEBUG": "-all"}
     command = ("wine", PYTHON / "python.exe", "-m", "pytest", "-rs", *(arguments or TESTS))
-    return subprocess.run(command, cwd=copy, env=environment, input=b"", check=False).returncode
+    # Pipes, since Wine cannot start Python on a file or a closed handle, and its console garbles the text.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=copy, env=environment, bufsize=0, **pipes) as wine:
+        wine.stdin.close()
+        while output := wine.stdout.read(4096):
+            os.write(sys.stdout.fileno(), output)
+    return wine.returncode
 
 
 def _left_out(names):
