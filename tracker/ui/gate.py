@@ -46,9 +46,10 @@ class Gate:
         while True:
             # Innermost first, which is the way that messages travel.
             nodes = [*reversed(app.screen.walk_children(with_self=True)), app]
-            if seen == (nodes, app.focused) and not any(node.message_queue_size for node in nodes):
+            now = [(node, node.is_running) for node in nodes], app.focused
+            if seen == now and not any(node.message_queue_size for node in nodes):
                 return
-            seen = nodes, app.focused
+            seen = now
             for node in nodes:
                 await _caught_up(node)
 
@@ -56,8 +57,9 @@ class Gate:
 async def _caught_up(node: MessagePump) -> None:
     """Until it has handled all that it was sent, or has gone."""
     reached = asyncio.get_running_loop().create_future()
-    if node.call_later(reached.set_result, None):
+    if node.is_running and node.call_later(reached.set_result, None):
         # The app itself has no task, and outlives the gate.
-        await asyncio.wait(filter(None, (reached, node._task)), return_when=asyncio.FIRST_COMPLETED)
+        ends = [reached] if isinstance(node, App) else [reached, node.task]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
     else:
         await asyncio.sleep(0)
