@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tracker.text.glyphs import set_plain_glyphs
 from tracker.text.i18n import set_language
 from tracker.ui.app_state import AppState
 
@@ -15,10 +16,12 @@ def own_folders(tmp_path, monkeypatch):
     """No test reads or writes the real settings, saves or working folder."""
     for variable in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(variable, str(tmp_path / "home"))
-    for variable in ("TRACKER_SAVES", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
+    for variable in ("TRACKER_SAVES", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "NO_COLOR"):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.chdir(tmp_path)
+    set_plain_glyphs(False)
     set_language("en")
 
 

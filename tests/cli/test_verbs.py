@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -104,7 +105,16 @@ def test_output_piped_into_head_ends_quietly():
     ) as program:
         program.stdout.readline()
         program.stdout.close()
-        assert program.stderr.read() == b""
+        assert (program.stderr.read(), program.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("call", ["--help", "check checkpoint", "schema"])
+def test_a_pipe_closed_from_the_start_is_no_refusal(call):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, *call.split()], stdout=writer, stderr=subprocess.PIPE, timeout=120)
+    os.close(writer)
+    assert (done.stderr, done.returncode) == (b"", 141)
 
 
 def test_shell_completion_offers_verbs_and_scenarios(monkeypatch):

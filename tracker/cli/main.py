@@ -1,11 +1,12 @@
 """What every verb shares: its options, its language, its output and the way it fails."""
 
+import errno
 import io
 import json
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -18,13 +19,14 @@ from tracker.fight.spelling import printable
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.paths import saves_folder, scenario_files, toml_files
-from tracker.storage.settings import load_settings
+from tracker.storage.settings import read_settings
+from tracker.text.glyphs import drawable, set_plain_glyphs
 from tracker.text.i18n import LANGUAGES, N_, _, set_language, system_language
 from tracker.text.translation import translated
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-REFUSED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+REFUSED, WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
 
 
 class _Option(click.Option):
@@ -45,8 +47,33 @@ class _Verb(click.Command):
         return _(self.help or "").split(". ")[0].rstrip(".")
 
 
+@contextmanager
+def _until_pipe_closes() -> Iterator[None]:
+    """Click would answer a closed pipe with 1, which here means a refused command."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Windows calls the write invalid.
+        is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if not (isinstance(error, BrokenPipeError) or is_invalid):
+            raise
+        _drop_output()
+        sys.exit(CLOSED_PIPE)
+
+
 class _Program(_Verb, click.Group):
     command_class = _Verb
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _until_pipe_closes():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _until_pipe_closes():
+            return super().invoke(ctx)
 
 
 def option(*names: str, **details: Any) -> Callable[[F], F]:
@@ -103,13 +130,16 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
 @common_options
 @click.pass_context
 def program(ctx: click.Context) -> None:
+    for slip in ctx.obj or ():
+        say(translated(str(slip)), to_error=True)
     if ctx.invoked_subcommand is None:
         ctx.invoke(program.commands["home"])
 
 
 def say(text: str, to_error: bool = False) -> None:
-    lines = (printable(line).replace("\u00a0", " ") for line in text.split("\n"))
-    print("\n".join(lines), file=sys.stderr if to_error else sys.stdout)
+    stream = sys.stderr if to_error else sys.stdout
+    text = "\n".join(printable(line).replace("\u00a0", " ") for line in text.split("\n"))
+    print(drawable(text) if stream.isatty() else text, file=stream)
 
 
 def say_json(value: Any) -> None:
@@ -118,11 +148,11 @@ def say_json(value: Any) -> None:
     print("".join(each if each == "\n" or printable(each) == each else f"\\u{ord(each):04x}" for each in text))
 
 
-def _chosen_language(arguments: list[str]) -> str:
+def _chosen_language(arguments: list[str]) -> str | None:
     """Found before the call is parsed, so that help and complaints about the call are in it too."""
     words = [part for argument in arguments for part in argument.lower().split("=")]
     named = [value for flag, value in zip(words, words[1:], strict=False) if flag == "--lang" and value in LANGUAGES]  # noqa: RUF007
-    return named[-1] if named else load_settings().language or system_language()
+    return named[-1] if named else None
 
 
 def _fail(message: str, status: int = WRONG_CALL) -> NoReturn:
@@ -140,20 +170,18 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    set_language(_chosen_language(sys.argv[1:]))
+    settings, slips = read_settings()
+    set_language(_chosen_language(sys.argv[1:]) or settings.language or system_language())
+    set_plain_glyphs(settings.plain_glyphs)
     translate_click()
     try:
-        status = program.main(prog_name="tracker", standalone_mode=False)
-        sys.stdout.flush()
+        status = program.main(prog_name="tracker", standalone_mode=False, obj=slips)
     except click.ClickException as error:
         _fail(f"{error.format_message()}\n{_('See: tracker --help')}")
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except TrackerError as error:
         _fail(translated(error))
-    except BrokenPipeError:
-        _drop_output()
-        status = 0
     except OSError as error:
         _drop_output()
         _fail(_("Stopped by the system: {cause}.").format(cause=translated(cause_of(error))))

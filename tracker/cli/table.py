@@ -8,8 +8,9 @@ import click
 from tracker.cli.main import common_options, file_argument, program, saves, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
-from tracker.storage.settings import load_settings
+from tracker.storage.settings import read_settings
 from tracker.text.i18n import N_, _
+from tracker.text.translation import translated
 from tracker.ui import requests
 
 
@@ -22,7 +23,9 @@ def open_screen(first: requests.Request, file: Path | None = None) -> None:
     from tracker.ui.app import run_app
     from tracker.ui.app_state import AppState
 
-    app_state = AppState(load_settings(), saves(), seed())
+    settings, slips = read_settings()
+    app_state = AppState(settings, saves(), seed())
+    app_state.settings_slips = [translated(str(slip)) for slip in slips]
     run_app(app_state, first)
     if app_state.crash:
         raise TrackerError(app_state.crash)

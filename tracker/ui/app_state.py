@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.errors import TrackerError
+from tracker.errors import BadFile, TrackerError
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.settings import Settings, save_settings
+from tracker.text.glyphs import set_plain_glyphs
 from tracker.text.i18n import _
 from tracker.text.translation import translated
 from tracker.ui.keys import set_latin_hints
@@ -20,6 +21,9 @@ class AppState:
     def __init__(self, settings: Settings, saves: Path, seed: int | None = None) -> None:
         self.settings, self.saves, self.seed = settings, saves, seed
         set_latin_hints(settings.latin_keys)
+        set_plain_glyphs(settings.plain_glyphs)
+        # What is wrong in the file of settings, to be told as the first screen opens.
+        self.settings_slips: list[str] = []
         self.themes: list[str] = [settings.theme]
         self.copy: Callable[[str], None] = lambda _text: None
         # What to tell the GM after the screen has gone.
@@ -30,6 +34,9 @@ class AppState:
         """Save the settings. Raises TrackerError."""
         try:
             save_settings(self.settings)
+        except BadFile as error:
+            text = _("The settings hold for now, but are not saved until their file is mended. {fault}")
+            raise TrackerError(text.format(fault=translated(error))) from None
         except OSError as error:
             text = _("The settings hold for now, but were not saved: {cause}.")
             raise TrackerError(text.format(cause=translated(cause_of(error)))) from None
