@@ -4,16 +4,23 @@ import asyncio
 import gc
 import signal
 import sys
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.filter import LineFilter
 
+from tracker.fight.spelling import printable
+from tracker.text.glyphs import drawable, has_plain_glyphs
+from tracker.text.i18n import _
 from tracker.ui.app_state import AppState
-from tracker.ui.escape import keep_escapes
 from tracker.ui.gate import Gate, UserInput
+from tracker.ui.key_parser import use_key_parser
 from tracker.ui.keys import binding_name, key_for
 from tracker.ui.navigator import Navigator
 from tracker.ui.requests import Request
@@ -21,6 +28,15 @@ from tracker.ui.router.screen import PageScreen
 
 # At the usual 700 a full collection, of a tenth of a second, comes with every few screens opened.
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_SECONDS_TO_READ = 15
+
+
+class _PlainGlyphs(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(drawable(text), style, control) for text, style, control in segments]
+
+
+_PLAIN_GLYPHS = _PlainGlyphs()
 
 
 class TrackerApp(App[None], inherit_bindings=False):
@@ -44,6 +60,13 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.navigator.begin()
+        if slips := self.app_state.settings_slips:
+            text, title = "\n".join(map(printable, slips[:3])), _("The other settings hold")
+            self.notify(text, title=title, severity="warning", timeout=_SECONDS_TO_READ, markup=False)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Every line of every screen passes through these."""
+        return [*super().get_line_filters(), *[_PLAIN_GLYPHS] * has_plain_glyphs()]
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
@@ -100,7 +123,7 @@ def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
 
 def run_app(app_state: AppState, first: Request) -> None:
     """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
-    keep_escapes()
+    use_key_parser()
     app = TrackerApp(app_state)
     app_state.ask(first)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
