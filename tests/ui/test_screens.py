@@ -1,5 +1,6 @@
 """Home, the sheet editor, settings, help and the reports, and the gate that they stand behind."""
 
+import asyncio
 import subprocess
 import sys
 from pathlib import Path
@@ -344,7 +345,8 @@ def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(mo
 
     async def scene(hands):
         await hands.type("n:kill Ida⏎")
-        assert asked.wait(20) and "Ida УБИТ" in hands.screen and "УБИТА" not in hands.screen
+        assert await asyncio.to_thread(asked.wait, 20)
+        assert "Ida УБИТ" in hands.screen and "УБИТА" not in hands.screen
         came.set()
         await hands.pilot.app.workers.wait_for_complete()
         await hands.pilot.pause()

@@ -19,6 +19,8 @@ from tracker.ui.router.page import Page
 from tracker.ui.router.panel import TONE_CLASSES, Panel
 
 _WHEEL_ROWS = 2
+# A thread that loads the dictionary sooner would hold up the one that writes the first paint to the terminal.
+_SECONDS_TO_SHOW = 0.2
 # The Input waits here between texts, and so never has to be given the focus again.
 _OUT_OF_SIGHT = Region(0, -2, 1, 1)
 
@@ -197,7 +199,7 @@ class PageScreen(Screen[None]):
                     self._show(panel.column)
         if needs_words and not self._is_warming:
             self._is_warming = True
-            self.call_after_refresh(self.run_worker, self._warm_up, thread=True)
+            self.set_timer(_SECONDS_TO_SHOW, lambda: self.run_worker(self._warm_up, thread=True))
         if self.page.mode is not mode:
             # It failed while it was drawn, and has been closed.
             self.paint()
