@@ -1,3 +1,4 @@
+import ast
 import gettext
 import io
 import re
@@ -116,3 +117,14 @@ def test_one_fight_is_told_in_either_language_with_every_term():
         "  Rolf: урон 19 +3 броня −4 gun −10 слепота = 8",
         "  Rolf получает СРЕДНЕЕ РАНЕНИЕ, кровотечение",
     ]
+
+
+def test_no_translation_with_specs_is_joined_before_it_is_filled_in():
+    """Joining makes it a plain text, which cannot read them."""
+    with_specs = {english for english, russian in pairs() if isinstance(as_template(russian), Inflecting)}
+    for path in catalogue.SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            parts = (node.left, node.right) if isinstance(node, ast.BinOp) else ()
+            for part in (node.value,) if isinstance(node, ast.FormattedValue) else parts:
+                if isinstance(part, ast.Call) and getattr(part.func, "id", "") == "_":
+                    assert getattr(part.args[0], "value", None) not in with_specs, f"{path}:{node.lineno}"

@@ -42,8 +42,9 @@ def _refusal_rows(refused: LaterRefused, width: int) -> list[Row]:
         why = _("It would be {new_name}'s turn.")
     else:
         why = _("{old_name} would be {status}.")
-    text = _("Command {step} ({command}) was {old_name}'s.") + " " + why
-    return prose(text.format(**refused.handover._asdict(), status=label(refused.status)), width, "warn")
+    sentences = _("Command {step} ({command}) was {old_name}'s."), why
+    values = refused.handover._asdict() | {"status": label(refused.status)}
+    return prose(" ".join(each.format(**values) for each in sentences), width, "warn")
 
 
 def change_rows(preview: Preview, width: int) -> list[Row]:
