@@ -9,6 +9,7 @@ from tracker.text.i18n import set_language
 from tracker.text.inflection import Agreeing, Cased, Chosen, Inflecting, as_template, parts_of
 from tracker.text.labels import turns_label
 
+TYPED_IN_LATIN = {"true", "false", "serve", "tracker", "backups", "last", "ctrl"}
 PREPOSITIONS = {
     "nomn": {None},
     "gent": {None, "из", "от", "для", "из-за", "у", "с", "из/с", "до", "без"},
@@ -88,9 +89,7 @@ def test_no_english_is_left_in_the_russian():
         words = re.sub(
             r"(?:tracker|pip) [a-z ]+|--?[a-z-]+|\.\w+|\[\w+\]", "", " ".join(each[0] for each in walk(russian))
         )
-        assert set(re.findall(r"\b[a-z]{3,}", words)) <= {"true", "false", "serve", "tracker", "backups", "last"}, (
-            russian
-        )
+        assert set(re.findall(r"\b[a-z]{3,}", words)) <= TYPED_IN_LATIN, russian
 
 
 def test_a_number_before_a_noun_has_plural_forms():
