@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from tracker.text.i18n import N_
+
 Host = TypeVar("Host", contravariant=True)
 
 
@@ -26,6 +28,8 @@ class Action(Generic[Host]):
     # Its label in the footer, if it has a place there.
     short: str = ""
     applies: Callable[[Host], bool] = _always
+    # The heading that it stands under in help and the palette.
+    task: str = ""
 
 
 Actions = Sequence[Action[Any]]
@@ -40,3 +44,9 @@ def keys_of(action: Action[Any], among: Actions, chosen: Mapping[str, str]) -> l
     if action.id in chosen:
         return [chosen[action.id], *(key for key in own[1:] if key not in taken)]
     return [key for key in own if key not in taken]
+
+
+def by_task(actions: Actions, leading: Sequence[str]) -> list[tuple[str, Action[Any]]]:
+    """Each with its untranslated heading: those that matter now, and then the rest."""
+    first = [(N_("Most useful now"), action) for wanted in leading for action in actions if action.id == wanted]
+    return [*first, *((action.task, action) for action in actions if action.id not in leading)]

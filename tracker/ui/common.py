@@ -1,6 +1,6 @@
 """The actions that several screens share. Each only asks the app for something."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -26,6 +26,9 @@ class Host(Protocol):
 
     @property
     def actions(self) -> Actions: ...
+
+    @property
+    def leading(self) -> Sequence[str]: ...
 
     @property
     def house_rules(self) -> HouseRules | None: ...
@@ -66,7 +69,7 @@ COMMON: list[Action[Host]] = [
         "palette",
         "ctrl+p",
         N_("All actions"),
-        lambda host: host.app_state.ask(requests.ShowPalette(host.actions, host)),
+        lambda host: host.app_state.ask(requests.ShowPalette(host.actions, host, host.leading)),
         "palette, палитра",
         N_("all"),
     ),
@@ -75,7 +78,7 @@ COMMON: list[Action[Host]] = [
         "help",
         "? f1",
         N_("Help"),
-        lambda host: host.app_state.ask(requests.ShowHelp(host.actions, host.house_rules)),
+        lambda host: host.app_state.ask(requests.ShowHelp(host.actions, host.house_rules, host.leading)),
         "help, справка, помощь",
         N_("help"),
     ),

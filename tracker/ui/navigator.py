@@ -25,8 +25,8 @@ def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
     from tracker.ui.screens import definitions, help, palette, reports, settings, sheet_editor
 
     match request:
-        case requests.ShowHelp(actions, rules):
-            return help.help_screen(app_state, actions, rules)
+        case requests.ShowHelp():
+            return help.HelpScreen(app_state, request)
         case requests.ShowSettings(actions):
             return settings.SettingsScreen(app_state, actions)
         case requests.ShowPalette():

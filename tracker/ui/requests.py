@@ -1,6 +1,6 @@
 """What a screen may ask of the app. They are plain values, so that no screen imports another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +59,7 @@ class Quit(Request): ...
 class ShowHelp(Request):
     actions: Actions
     rules: HouseRules | None = None
+    leading: Sequence[str] = ()
 
 
 class ShowSettings(Request):
@@ -70,6 +71,7 @@ class ShowPalette(Request):
     actions: Actions
     # What their `applies` and `run` are given.
     host: object
+    leading: Sequence[str] = ()
 
     @property
     def offered(self) -> list[Action[Any]]:

@@ -160,9 +160,17 @@ class Page(Host):
     def panel_view(self, panel: str, width: int, height: int) -> View:
         raise NotImplementedError
 
+    @property
+    def leading(self) -> Sequence[str]:
+        """The actions that help and the palette put first."""
+        return ()
+
+    def footer_offers(self) -> list[tuple[str, str]]:
+        return [(each.id, _(each.short)) for each in self.actions if each.short and each.applies(self)]
+
     def footer(self, width: int) -> Sequence[Span]:
         """As many hints as fit. The last, which is help, always does."""
-        chips = [self.hint_for(each.id, _(each.short)) for each in self.actions if each.short and each.applies(self)]
+        chips = [self.hint_for(*offer) for offer in self.footer_offers()]
         while len(chips) > 1 and sum(width_of(chip) + 2 for chip in chips) - 2 > width:
             del chips[-2]
         return flow(chips, width)[0].spans

@@ -111,6 +111,7 @@ class MainScreen(BaseScreen):
     """A screen that dialogs open over. Its bindings come from its actions and the GM's settings."""
 
     actions: ClassVar[Actions] = ()
+    leading: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, app_state: AppState) -> None:
         super().__init__(app_state)

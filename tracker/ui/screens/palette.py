@@ -1,6 +1,6 @@
 """Every action of a screen, to search by name in either language."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,21 +8,36 @@ from tracker.text.grammar import VERB_WORDS
 from tracker.text.i18n import _, translate
 from tracker.text.spans import Span
 from tracker.ui import requests
-from tracker.ui.actions import Action, Actions, keys_of
+from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_label
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.widgets.choices import Item
 
 
+def action_words(action: Action[Any]) -> str:
+    """All that it can be found by."""
+    names = [action.id, action.words, *VERB_WORDS.forms(action.id), action.title, translate(action.title, "ru")]
+    return ", ".join(names)
+
+
 def action_item(app_state: AppState, action: Action[Any], among: Actions, choose: Callable[[], object]) -> Item:
-    words = [action.id, action.words, *VERB_WORDS.forms(action.id), action.title, translate(action.title, "ru")]
     keys = keys_of(action, among, app_state.settings.keys)[:1]
-    return Item([Span(_(action.title))], choose, [Span(key_label(key), "key") for key in keys], ", ".join(words))
+    return Item([Span(_(action.title))], choose, [Span(key_label(key), "key") for key in keys], action_words(action))
+
+
+class _Palette(Picker):
+    def found(self, query: str) -> Sequence[Item]:
+        """What is found comes best first, and so under no headings."""
+        items = super().found(query)
+        return [item._replace(section="") for item in items] if query.strip() else items
 
 
 def palette(app_state: AppState, request: requests.ShowPalette) -> Picker:
     items = [
-        action_item(app_state, action, request.actions, partial(action.run, request.host)) for action in request.offered
+        action_item(app_state, action, request.actions, partial(action.run, request.host))._replace(
+            section=task and _(task)
+        )
+        for task, action in by_task(request.offered, request.leading)
     ]
-    return Picker(app_state, _("All actions"), items)
+    return _Palette(app_state, _("All actions"), items)

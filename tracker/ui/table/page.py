@@ -10,13 +10,14 @@ from tracker.text.translation import translated
 from tracker.ui.fight.zones import Offer
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
-from tracker.ui.router.rows import Row, View, flow, prose
+from tracker.ui.router.rows import Row, View, prose
 from tracker.ui.table import play_forms, scene_forms
 from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.changing import pick
 from tracker.ui.table.playing import Playing
 from tracker.ui.table.prompt import Prompt
 from tracker.ui.table.registry import ACTIONS
+from tracker.ui.table.situations import footer_offers, leading_actions
 from tracker.ui.table.turn import turn_view
 
 _FEWEST_SHEET_ROWS = 3
@@ -95,19 +96,12 @@ class Table(Playing):
         ]
         return self.heading(joined(right if width >= 60 else right[:1]), width)
 
-    def footer(self, width: int) -> Sequence[Span]:
-        if self.errand is not None:
-            return flow((self.hint_for("follow", _("give up")), self.hint_for("command", _("command"))), width)[0].spans
-        if not self.state.ended:
-            return super().footer(width)
-        offers = (
-            ("undo", _("undo")),
-            ("correct", _("correct")),
-            ("command", _("command")),
-            ("quit", _("quit")),
-            ("help", _("help")),
-        )
-        return flow((self.hint_for(*offer) for offer in offers), width)[0].spans
+    @property
+    def leading(self) -> Sequence[str]:
+        return leading_actions(self)
+
+    def footer_offers(self) -> list[tuple[str, str]]:
+        return footer_offers(self)
 
     def preface(self, width: int) -> list[Row]:
         notices = [row for notice in self.session.notices for row in prose(translated(notice), width, "warn")]

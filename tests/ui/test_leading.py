@@ -1,0 +1,65 @@
+"""The footer, help and the palette put first what matters now."""
+
+import pytest
+
+from tests.ui.driving import Hands, Piloted
+from tracker.text.i18n import set_language
+from tracker.ui.screens.help import _commands, _keys
+from tracker.ui.table.situations import situation_of
+
+SITUATIONS = [
+    ("", "set-up", "start"),
+    ("n", "player", "attack"),
+    ("nn", "non-player", "auto-all"),
+    ("nna⏎]", "waiting", "answer"),
+    ("n2X3X", "decided", "end"),
+    ("nQ", "ended", "summary"),
+    ("n>", "errand", "follow"),
+]
+
+
+def text_of(rows):
+    return ["".join(span.text for span in row.spans) for row in rows]
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize(("keys", "situation", "first"), SITUATIONS)
+def test_each_situation_leads_with_its_own_dozen(language, keys, situation, first):
+    set_language(language)
+    table = Hands("tutorial").press(keys).page
+    assert (situation_of(table), len(table.leading), table.leading[0]) == (situation, 12, first)
+    footer = table.footer(78)
+    offered = list(dict.fromkeys(span.link.id for span in footer if span.link))
+    assert (offered[0], offered[-1]) == (first, "help")
+    assert "…" not in "".join(span.text for span in footer)
+    assert situation == "errand" or "undo" in offered
+    lines = text_of(_keys(table.actions, {}, 74, table.leading))
+    assert lines[1].split()[0] == table.key_for(first)
+    assert max(map(len, lines)) <= 74
+    assert "…" not in "".join(lines)
+
+
+def test_every_action_of_the_table_stands_under_a_task():
+    assert [action.id for action in Hands().page.actions if not action.task] == []
+
+
+def test_help_names_every_kind_of_group():
+    assert "template:NAME" in text_of(_commands(200))[0]
+
+
+def test_help_is_searched_and_the_palette_leads_with_what_is_due():
+    async def scene(hands):
+        await hands.type("nn?/cover")
+        assert [name in hands.screen for name in ("Keys", "Commands", "Rules", "Most useful")] == [1, 1, 1, 0]
+        await hands.type("q")
+        assert "Nothing found" in hands.screen
+        await hands.type("⎋")
+        assert "Most useful now" in hands.screen
+        await hands.type(".гранат")
+        assert "throw" in hands.screen
+        await hands.type("⎋⎋⌘")
+        assert hands.find("Let tactics play up to")[1] == hands.find("Most useful now")[1] + 1
+        await hands.type("undo⏎")
+        assert hands.commands == ["start"]
+
+    Piloted("tutorial").run(scene)
