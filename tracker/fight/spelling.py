@@ -53,7 +53,9 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
     typed = normalise(word)[:80]
     spelled = {normalise(candidate): candidate for candidate in known}
-    for close in get_close_matches(typed, spelled, n=5, cutoff=0.6):
+    # Comparing is slow, and this runs at every key of a half-typed word.
+    akin = [each for each in spelled if each[:1] == typed[:1] or each[1:3] in typed or each[-3:] == typed[-3:]]
+    for close in get_close_matches(typed, akin, n=5, cutoff=0.6):
         # In a short word one slip is a large part of it.
         least = 0.75 if close[:1] != typed[:1] else 0.6 if len(typed) <= 5 or close[:3] == typed[:3] else 0.7
         if SequenceMatcher(None, close, typed).ratio() >= least:

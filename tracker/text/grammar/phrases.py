@@ -1,5 +1,6 @@
 """How a sentence says each verb. A Russian infinitive stands for all its forms, an English verb for its -s too."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tracker.fight.kinds import DefenceKind
@@ -112,7 +113,7 @@ DEFENDS: Lexicon[DefenceKind] = Lexicon(
 )
 
 
-def says(typed: str, word: str) -> bool:
+def _says(typed: str, word: str) -> bool:
     if typed == word or not typed:
         return typed == word
     if word.isascii():
@@ -120,5 +121,11 @@ def says(typed: str, word: str) -> bool:
     return word.endswith(("ть", "ти", "ться")) and word in infinitives(typed)
 
 
+@lru_cache(maxsize=1024)
+def opened_by(typed: str, as_spelled: bool = False) -> list[Phrase]:
+    """The phrases whose first word this is, the longest first."""
+    return [each for each in PHRASES if (typed == each.words[0] if as_spelled else _says(typed, each.words[0]))]
+
+
 def is_verb(typed: str) -> bool:
-    return bool(infinitives(typed)) or any(says(typed, phrase.words[0]) for phrase in PHRASES if typed.isascii())
+    return bool(infinitives(typed) or (typed.isascii() and opened_by(typed)))

@@ -8,7 +8,7 @@ from tracker.fight.spelling import Lexicon, nearest
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, ability_names, event_names, protocol_names
-from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase, says
+from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase, opened_by
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
 from tracker.text.translation import translated
@@ -20,6 +20,7 @@ _ABOUT_SUBJECT = {
 }
 # These can only be the deed of the one whose turn it is.
 _IN_OWN_TURN = ("next", "delay", "say")
+_SPELLED = [*(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(", ")]
 
 
 class Opening(NamedTuple):
@@ -29,10 +30,10 @@ class Opening(NamedTuple):
 
 def _length(line: Line, phrase: Phrase) -> int:
     """How many of the next words say it, articles included. 0 if they do not."""
-    ahead = 0
-    for word in phrase.words:
-        ahead += bool(ahead) and line.word(ahead) in small.ARTICLES
-        if not (line.word(ahead) == word if ahead else says(line.word(), word)):
+    ahead = 1
+    for word in phrase.words[1:]:
+        ahead += line.word(ahead) in small.ARTICLES
+        if line.word(ahead) != word:
             return 0
         ahead += 1
     return ahead
@@ -45,7 +46,7 @@ def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
     if name is not None and (line.peek(1) is None or line.at_name(line.everyone, 1)):
         phrases = []
     else:
-        phrases = [each for each in PHRASES if name is None or (len(each.words) > 1 and each.words[0] == line.word())]
+        phrases = [each for each in opened_by(line.word(), name is not None) if name is None or len(each.words) > 1]
     for phrase in phrases:
         if length := _length(line, phrase):
             line.place += length
@@ -93,7 +94,7 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
 def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
     token = line.peek()
     word = token.text[:40] if token else ""
-    known = [*verbs.forms(), *(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(", ")]
+    known = [*verbs.forms(), *_SPELLED]
     near = nearest(word, [*known, *line.everyone.shown.values()] if not line.place else known)
     if near is None:
         hint = _("Tab lists the commands; for any other deed there is “act”.")
