@@ -69,6 +69,7 @@ def test_a_phrasing_means_what_its_writer_meant(turn, line, meaning):
         ("Борис стреляет в Пса, а тот уворачивается", "attack Пёс dodge by Борис"),
         ("Anna runs to the gate 10m", "move 10 to gate by Anna"),
         ("attack Gunner aim head dodges", "attack Gunner aim head dodge"),
+        ("ответ за Бориса уворот 14", "answer for Борис dodge 14"),
         ("страх отряду", "fear side:отряд"),
         ("Борис передаёт Зульфии нож", "give нож from Борис to Зульфия"),
         ("Пёс оглушён на раунд", "effect Пёс оглушение turns 1"),

@@ -139,7 +139,7 @@ def _asked(line: Line) -> tuple[int, ...]:
     """Whose skills and weapons a defence means: the one named further on, or else the one who is asked first."""
     start = line.place
     for place in range(start, len(line.tokens)):
-        if line.at_keyword("for", place - start):
+        if line.at_keyword("for", place - start) or line.word(place - start) == "за":
             ahead = Line(line.line[line.tokens[place].end :], line.state)
             ahead.stops = line.stops
             with suppress(CommandError):
@@ -171,7 +171,7 @@ def _answer(line: Line) -> Command:
     who, defence, rest = line.someone() if line.subject else None, None, False
     dice: list[Called | None] = []
     while True:
-        if who is None and line.keyword("for"):
+        if who is None and (line.keyword("for") or line.phrase("за")):
             who = line.someone_before_dice(line.everyone)
         elif defence is None and not dice and (defence := _answered_defence(line, who)):
             continue
