@@ -3,6 +3,7 @@
 from tracker.fight.history import History, Played
 from tracker.fight.state import Combatant
 from tracker.text.i18n import _, language
+from tracker.text.inflection import is_provisional
 from tracker.text.narration import narrate
 from tracker.text.players import PlayersView
 from tracker.text.spans import Paragraph, Span
@@ -21,6 +22,9 @@ class PlayersEye:
 
     def narrate(self, played: Played) -> list[Paragraph]:
         """The GM's lines, and under them each that the mask has changed."""
+        if language() == "ru" and is_provisional():
+            # The mask needs the dictionary, and the log is painted again once that has come.
+            return narrate(played)
         lead = Span(_("Players read: "), "accent")
         read = (Paragraph([lead, Span(line.text.strip(), "dim")], 2) for line in self._view.reworded(played))
         return [*narrate(played), *read]
