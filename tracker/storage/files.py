@@ -3,6 +3,8 @@
 import errno
 import os
 import stat
+import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +16,10 @@ from tracker.messages import Message
 MIB = 1024 * 1024
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
 _BLOCK = 32
+# Seconds between tries at a file that another program has open.
+_PATIENCE = (0.01, 0.02, 0.04, 0.08, 0.15)
 _CAUSES = {
+    errno.EBUSY: Message("another program has it open"),
     errno.ENOENT: Message("no such file or folder"),
     errno.EACCES: Message("permission denied"),
     errno.EPERM: Message("permission denied"),
@@ -80,12 +85,39 @@ def _plain(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def sync_file(descriptor: int) -> None:
+    """To the disk itself. On macOS `fsync` stops at the drive's cache, but it is all that a network drive offers."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while a reader, a sync tool or a virus scanner has either file open, which is seldom for long."""
+    if sys.platform == "win32" and target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "read-only")
+    for pause in (*_PATIENCE, None):
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+            if pause is None:
+                raise OSError(errno.EBUSY, "in use") from None
+            time.sleep(pause)
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new name survive a power cut. Windows cannot open a folder, and does not need to."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
 
@@ -94,16 +126,19 @@ def write_whole(path: Path, data: bytes, overwrite: bool = True) -> None:
     """A crash leaves the old file or the new one, never half of either."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name[:60]}.{os.getpid()}.tmp")
+    # A new name each time, so that a draft which could not be removed is in nobody's way.
+    draft = path.with_name(f".{path.name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         if overwrite:
-            with suppress(FileNotFoundError):
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
-            draft.replace(path)
+            # The only mode on Windows is read-only, and a read-only draft cannot be removed.
+            if sys.platform != "win32":
+                with suppress(FileNotFoundError):
+                    draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            move(draft, path)
         else:
             _claim(draft, path)
     finally:
@@ -120,7 +155,7 @@ def _claim(draft: Path, path: Path) -> None:
     except OSError:
         # FAT and some network drives have no hard links.
         path.touch(exist_ok=False)
-        draft.replace(path)
+        move(draft, path)
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:

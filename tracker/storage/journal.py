@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
-from tracker.storage.files import cannot_save, cause_of, stamp_of, write_whole
+from tracker.storage.files import cannot_save, cause_of, stamp_of, sync_file, write_whole
 from tracker.storage.paths import forwarding_note, free_name, unused_path
 from tracker.storage.save_format import FORMAT, Save, read_save, upgraded
 
@@ -130,7 +130,7 @@ class Journal:
                 size = self._size_written + len(pending)
                 while pending:
                     pending = pending[file.write(pending) :]
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
             self._chunks_written, self._size_written = len(self._chunks), size
         finally:
             self._stamp = stamp_of(self.path)

@@ -12,7 +12,7 @@ import tomli
 from msgspec.structs import replace
 
 from tracker.errors import BadFile
-from tracker.storage.files import cannot_save, decode_torn, save_file, stamp_of
+from tracker.storage.files import cannot_save, decode_torn, move, save_file, stamp_of
 from tracker.storage.journal import release_lock, take_lock
 from tracker.storage.paths import forwarding_note, free_name, toml_files
 from tracker.storage.save_format import CLOSING, heading_text, looks_like_save, read_on, read_save
@@ -89,9 +89,10 @@ def move_to_trash(path: Path) -> Path:
     try:
         lock = take_lock(path)
         target.parent.mkdir(exist_ok=True)
-        return path.rename(target)
+        move(path, target)
+        return target
     except OSError as error:
-        raise cannot_save(target, error) from None
+        raise cannot_save(path, error) from None
     finally:
         release_lock(lock)
 
