@@ -141,3 +141,17 @@ def random_correction(random, history):
     if rollers and random.random() < 0.6:
         return f"correct {step} rolled {quoted(played.before[random.choice(rollers)].name)} {random.randint(1, 20)}"
     return random.choice([f"correct {step} {line}", f"insert {step} {line}", f"insert {step} {line}", f"drop {step}"])
+
+
+ANSWERS = ["answer ?", "answer 7", "answer dodge", "answer undefended 9", "answer ? rest", "answer for Ida dodge 12"]
+
+
+def play_with_questions(random, session):
+    """One random line at a table that is asked for its dice: a command, an answer, a plan or a correction."""
+    line = random_line(random, session.expected_state, ["attack Ida", "attack Ida x2 by Rolf force"] * 8)
+    if session.question is not None and random.random() < 0.6:
+        line = random.choice([*ANSWERS, "cancel", "undo"])
+    elif random.random() < 0.2 and session.history.steps:
+        line = random.choice([f"plan Rolf {line}", "redo", random_correction(random, session.history)])
+    with suppress(CommandError):
+        session.run_line(line, random.choice(["players", "everyone"]))

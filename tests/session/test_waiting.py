@@ -1,16 +1,14 @@
 """Commands that wait, the queue behind them, and plans. Ida is the player; the order is Ida, Gnat, Rolf."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from tests.generators import random_correction, random_line
+from tests.generators import play_with_questions
 from tests.support import CAST, Fight, tracker
 from tracker.dice import Asking, Called
-from tracker.errors import CommandError
 from tracker.session import Session, Waiting
 from tracker.storage.save_format import read_save
 from tracker.text.exports import export
@@ -190,9 +188,6 @@ def test_cut_between_an_answer_and_the_queue_it_let_run_the_queue_runs_on_reopen
     assert Session.resume(path).state == fight.state
 
 
-ANSWERS = ["answer ?", "answer 7", "answer dodge", "answer undefended 9", "answer ? rest", "answer for Ida dodge 12"]
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_any_run_of_commands_answers_and_plans_survives_reopening_undoing_and_export(seed):
     random, path = Random(seed), Path("a.toml")
@@ -204,13 +199,7 @@ def test_any_run_of_commands_answers_and_plans_survives_reopening_undoing_and_ex
 
     moments, questions = {1: moment()}, set()
     for _line in range(150):
-        line = random_line(random, session.expected_state, ["attack Ida", "attack Ida x2 by Rolf force"] * 8)
-        if session.question is not None and random.random() < 0.6:
-            line = random.choice([*ANSWERS, "cancel", "undo"])
-        elif random.random() < 0.2 and session.history.steps:
-            line = random.choice([f"plan Rolf {line}", "redo", random_correction(random, session.history)])
-        with suppress(CommandError):
-            session.run_line(line, random.choice(["players", "everyone"]))
+        play_with_questions(random, session)
         assert (session.question is None) == (not session.agenda.waiting)
         questions.add(session.question and (session.question.id, session.question.who, session.question.kind))
         moments[len(session.history.done)] = moment()

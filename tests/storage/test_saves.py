@@ -1,12 +1,15 @@
 import errno
 import os
+import re
 import tempfile
 import tomllib
+from bisect import bisect
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from tests.support import Fight
+from tests.support import Fight, scenario_of
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.storage import save_format
@@ -64,6 +67,34 @@ def test_cut_at_every_byte_of_its_last_entries_it_opens_with_every_whole_command
             assert (read_save(SAVE).history.state, read_save(SAVE).notices) == (states[whole], [])
             assert len(tomllib.loads(SAVE.read_text("utf-8"))["step"]) == whole + 3
         session.close()
+
+
+def test_cut_at_every_byte_of_a_wait_and_a_correction_it_opens_as_it_stood_and_plays_on_to_the_same_end():
+    duel = scenario_of('combatant = [{ name = "Al", side = "a" }, { name = "Bo", side = "b", player = true }]')
+    # Without the library, which is most of what each reading would cost.
+    duel = replace(duel, weapon={"unarmed": duel.weapon["unarmed"]}, library={}, ability={}, library_condition={})
+    fight = Fight("start dice 20 1", scenario=duel, ask="players")
+    fight.session.save_to(SAVE)
+    lines = ["attack Bo rolled Al 15", "say ёж", "answer dodge 20", "correct 2 rolled Al 3"]
+    moments = {SAVE.stat().st_size: (0, fight.state, fight.session.agenda)}
+    for done, line in enumerate(lines, 1):
+        fight.play(line)
+        moments[SAVE.stat().st_size] = done, fight.state, fight.session.agenda
+    fight.session.close()
+    data, entries = SAVE.read_bytes(), fight.session.entries
+    ends = [found.end() for found in re.finditer(rb'(?m)^sum = ".*"', data)][-len(entries) :]
+    assert {"agenda", "correction"} <= {entry.kind for entry in entries}
+    for cut in range(min(moments), len(data) + 1):
+        SAVE.write_bytes(data[:cut])
+        assert read_save(SAVE).entries == entries[: bisect(ends, cut)], cut
+        if cut - 9 in moments:
+            session = Session.resume(SAVE)
+            done, *stood = moments[cut - 9]
+            assert [session.state, session.agenda] == stood
+            for line in lines[done:]:
+                session.run_line(line, "players")
+            session.close()
+            assert read_save(SAVE).history.state == fight.state
 
 
 def test_zeros_left_by_a_power_cut_are_a_torn_entry():
