@@ -1,7 +1,7 @@
 """The table as a page: its header, footer and turn panel, over the actions of the registry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from tracker.fight.commands import Vent
 from tracker.text.i18n import _
@@ -10,10 +10,12 @@ from tracker.text.translation import translated
 from tracker.ui.fight.zones import Offer
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
+from tracker.ui.router.mode import Mode
 from tracker.ui.router.rows import Row, View, prose
 from tracker.ui.table import play_forms, scene_forms
 from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.changing import pick
+from tracker.ui.table.lesson import Lesson
 from tracker.ui.table.playing import Playing
 from tracker.ui.table.prompt import Prompt
 from tracker.ui.table.registry import ACTIONS
@@ -25,6 +27,15 @@ _FEWEST_SHEET_ROWS = 3
 
 class Table(Playing):
     actions = ACTIONS
+
+    @cached_property
+    def lesson(self) -> Lesson | None:
+        return Lesson.at(self)
+
+    def open(self, mode: Mode | None) -> None:
+        super().open(mode)
+        if self.lesson is not None:
+            self.lesson.notice()
 
     def press(self, key: Key) -> None:
         # A forum's GM wants the post just when a player is being asked.
@@ -109,6 +120,8 @@ class Table(Playing):
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
         """What is read aloud takes the sheet's rows if it needs them."""
+        if list(heights) == ["order", "action"] and self.lesson is not None and self.lesson.is_shown:
+            return self.lesson.below(super().views, heights, width)
         if list(heights) == ["sheet", "log"] and (aloud := self._aloud_shown) is not None:
             taken = max(0, min(len(aloud.rows(width)) - heights["log"], heights["sheet"] - _FEWEST_SHEET_ROWS))
             heights = {"sheet": heights["sheet"] - taken, "log": heights["log"] + taken}

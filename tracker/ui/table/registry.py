@@ -20,6 +20,7 @@ from tracker.ui.table.attack_form import repeat_attack
 from tracker.ui.table.autoplay import AutoForm
 from tracker.ui.table.defining import definition_request, rules_request
 from tracker.ui.table.forms import FORMS
+from tracker.ui.table.lesson import LESSON_ACTIONS
 from tracker.ui.table.playing import Playing
 
 Whom = Callable[[int], c.Command]
@@ -243,6 +244,7 @@ ACTIONS: list[Action[Any]] = [
             "command, команда",
         ),
         Action("save-as", "ctrl+s", N_("Save elsewhere"), lambda table: table.save_elsewhere(), "save, сохранить"),
+        *LESSON_ACTIONS,
         GO_HOME,
         *COMMON,
     ),
