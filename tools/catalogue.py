@@ -10,6 +10,7 @@ from babel.messages.pofile import read_po, write_po
 
 SOURCE = Path(__file__).parents[1] / "tracker"
 PO, MO = SOURCE / "text/i18n/ru.po", SOURCE / "text/i18n/ru.mo"
+CLICK_PO = SOURCE / "cli/locale/ru/LC_MESSAGES/click.po"
 
 
 def source_messages():
@@ -25,8 +26,8 @@ def source_messages():
     return list(found.values())
 
 
-def russian():
-    with PO.open("rb") as file:
+def russian(path=PO):
+    with path.open("rb") as file:
         return read_po(file, locale="ru")
 
 
@@ -65,5 +66,6 @@ def update(additions=()):
 
 
 if __name__ == "__main__":
+    CLICK_PO.with_suffix(".mo").write_bytes(compiled(russian(CLICK_PO)))
     for missing in update():
         print(f"untranslated: {missing}")

@@ -2,6 +2,10 @@ import ast
 import gettext
 import io
 import re
+from pathlib import Path
+
+import click
+import pytest
 
 from tests.support import Fight
 from tools import catalogue
@@ -27,12 +31,19 @@ def test_no_message_is_missing_from_the_russian_catalogue():
     assert len(russian) == len(catalogue.source_messages())
 
 
-def test_the_compiled_catalogue_is_in_step():
+@pytest.mark.parametrize("path", [catalogue.PO, catalogue.CLICK_PO])
+def test_the_compiled_catalogue_is_in_step(path):
     def messages(data):
 
         return {key: text for key, text in gettext.GNUTranslations(io.BytesIO(data))._catalog.items() if key}
 
-    assert messages(catalogue.MO.read_bytes()) == messages(catalogue.compiled(catalogue.russian()))
+    assert messages(path.with_suffix(".mo").read_bytes()) == messages(catalogue.compiled(catalogue.russian(path)))
+
+
+def test_click_still_says_what_is_translated_for_it():
+    source = "".join(path.read_text("utf-8") for path in Path(click.__file__).parent.glob("*.py"))
+    said = [message.id[0] if message.pluralizable else message.id for message in catalogue.russian(catalogue.CLICK_PO)]
+    assert [text for text in said if f'"{text}"' not in source] == []
 
 
 def pairs():

@@ -13,15 +13,15 @@ from typing import Any, NoReturn, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from tracker.cli.click_messages import translate_click
-from tracker.errors import TrackerError
+from tracker.cli.click_messages import click_speaking
+from tracker.errors import Fault, TrackerError
 from tracker.fight.spelling import printable
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import read_settings
 from tracker.text.glyphs import drawable, set_plain_glyphs
-from tracker.text.i18n import LANGUAGES, N_, _, set_language, system_language
+from tracker.text.i18n import LANGUAGES, N_, _, language, set_language, system_language
 from tracker.text.translation import translated
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -126,7 +126,7 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
     help=N_("A combat tracker for the game master. With no verb it opens the home screen."),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="combat-tracker", cls=_Option)
+@click.version_option(package_name="combat-tracker", cls=_Option, help=N_("Show the version and exit."))
 @common_options
 @click.pass_context
 def program(ctx: click.Context) -> None:
@@ -166,6 +166,15 @@ def _drop_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _run(settings_slips: list[Fault]) -> int | None:
+    with click_speaking(language()):
+        try:
+            status: int | None = program.main(prog_name="tracker", standalone_mode=False, obj=settings_slips)
+        except click.ClickException as error:
+            _fail(f"{error.format_message()}\n{_('See: tracker --help')}")
+    return status
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -173,11 +182,8 @@ def main() -> None:
     settings, slips = read_settings()
     set_language(_chosen_language(sys.argv[1:]) or settings.language or system_language())
     set_plain_glyphs(settings.plain_glyphs)
-    translate_click()
     try:
-        status = program.main(prog_name="tracker", standalone_mode=False, obj=slips)
-    except click.ClickException as error:
-        _fail(f"{error.format_message()}\n{_('See: tracker --help')}")
+        status = _run(slips)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except TrackerError as error:
