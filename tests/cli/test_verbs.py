@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import CAST, PROGRAM, tracker
+from tracker.text.i18n import system_language
 
 
 def test_run_prints_the_log_and_writes_nothing():
@@ -147,3 +148,13 @@ def test_with_no_terminal_play_writes_nothing():
 def test_help_and_complaints_about_the_call_are_in_russian_too():
     assert "Параметры:" in tracker("run", "--help", "--lang", "ru").stdout
     assert tracker("show", "--lang", "ru").stderr.startswith("Не хватает аргумента")
+
+
+@pytest.mark.parametrize(
+    ("liked", "locale", "spoken"),
+    [("ru", "C.UTF-8", "ru"), ("de:ru_RU:en", "en_US", "ru"), ("en", "ru_RU", "en"), ("de", "ru_RU", "ru")],
+)
+def test_a_list_of_liked_languages_comes_before_the_locale(monkeypatch, liked, locale, spoken):
+    monkeypatch.setenv("LANGUAGE", liked)
+    monkeypatch.setenv("LANG", locale)
+    assert system_language() == spoken

@@ -46,7 +46,10 @@ def language() -> str:
 
 
 def system_language() -> str:
-    """The language that the locale asks for, or English."""
+    """The first of ours that LANGUAGE lists; else the one that the locale asks for, or English."""
+    for liked in os.environ.get("LANGUAGE", "").lower().split(":"):
+        if liked[:2] in LANGUAGES:
+            return liked[:2]
     names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None)
     if name is None:
