@@ -139,7 +139,6 @@ def test_settings_are_changed_in_the_app_and_remembered():
         await hands.type("Pdtl")
         assert "Настройки" in hands.screen
         await hands.type("kзакончить ход⏎")
-        await hands.send(events.Key("left_shift", None))
         await hands.type("j⏎jnj")
         assert (hands.pilot.app.theme, "Раны" in hands.screen) == (load_settings().theme, True)
         assert (hands.page.state.started, len(hands.page.steps)) == (True, 3)

@@ -84,12 +84,17 @@ def test_every_sign_that_is_drawn_has_a_plain_stand_in():
 
 def test_with_plain_glyphs_every_screen_keeps_to_the_old_font():
     async def scene(hands):
-        for keys in ("nna", "⎋?", "⎋P", "⎋M"):
+        await hands.type("nn")
+        for keys in ("Pg", "⎋", "a", "⎋?", "⎋M"):
             await hands.type(keys)
             assert set(OLD_FONT.sub("", hands.screen)) == set()
             assert "┌" in hands.screen
+        assert "Enter" in hands.screen
+        await hands.type("Pg⎋")
+        assert ("╭" in hands.screen, "┌" in hands.screen) == (True, False)
 
-    Piloted(plain_glyphs=True).run(scene)
+    Piloted().run(scene)
+    assert load_settings().plain_glyphs is False
 
 
 def test_the_real_program_reads_them_so_and_tells_of_a_slip_in_its_settings():

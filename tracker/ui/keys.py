@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tracker.text.glyphs import has_plain_glyphs
 from tracker.text.i18n import language
 
 # The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
@@ -28,6 +29,8 @@ _SHOWN = {
     "home": "Home",
     "end": "End",
 }
+# No console font has a sign that is read as either.
+_SPELLED = {"enter": "Enter", "backspace": "Bksp"}
 _latin_hints = False
 
 
@@ -64,11 +67,16 @@ def key_label(name: str) -> str:
     """In Russian, the Cyrillic letter on that key: a Latin “a” would be read as «а», which is another key."""
     if name.startswith("ctrl+"):
         return f"^{key_label(name[5:]).upper() if len(name) == 6 else name[5:].upper()}"
+    if name in _SPELLED and has_plain_glyphs():
+        return _SPELLED[name]
     return _SHOWN.get(name) or (name if _latin_hints or language() != "ru" else _RUSSIAN.get(name, name))
 
 
 def binding_name(name: str) -> str:
     """What Textual's bindings call a key: “?” is “question_mark”."""
-    from textual.keys import _character_to_key
+    from textual.binding import Binding
 
-    return _character_to_key(name) if len(name) == 1 else name
+    # To a binding a comma parts keys, and a space is none.
+    if len(name) > 1 or name in ", ":
+        return {",": "comma", " ": "space"}.get(name, name)
+    return next(iter(Binding.make_bindings([Binding(name, "")]))).key

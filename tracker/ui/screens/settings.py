@@ -7,6 +7,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from tracker.storage.settings import DICE_MODES
+from tracker.text.glyphs import has_plain_glyphs, set_plain_glyphs
 from tracker.text.i18n import _, language, set_language
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of
@@ -28,6 +29,7 @@ def _fields(app_state: AppState) -> list[Field]:
         Pick(_("Theme"), {name: name for name in app_state.themes}, settings.theme, "t"),
         Pick(_("Dice"), {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}, settings.dice, "d"),
         Pick(_("Russian hints"), {False: _("Cyrillic keys"), True: _("Latin keys")}, settings.latin_keys, "h"),
+        Pick(_("Signs"), {False: _("all of them"), True: _("plain, for an old font")}, has_plain_glyphs(), "g"),
     ]
 
 
@@ -46,9 +48,13 @@ class SettingsScreen(Form):
         if chosen == self._kept:
             return
         self._kept, settings = chosen, self.app_state.settings
-        spoken, settings.theme, settings.dice, settings.latin_keys = chosen
+        spoken, settings.theme, settings.dice, settings.latin_keys, is_plain = chosen
         set_latin_hints(settings.latin_keys)
         self.app.theme = settings.theme
+        if is_plain != has_plain_glyphs():
+            settings.plain_glyphs = is_plain
+            set_plain_glyphs(is_plain)
+            self.app.refresh_css(animate=False)
         if spoken != language():
             settings.language = spoken
             set_language(spoken)
@@ -93,8 +99,7 @@ class KeyCatcher(Dialog):
         key = key_for(event.key, event.character)
         if key.digit is not None:
             self.action_close()
-        # Some terminals report Shift or Ctrl going down as a key of its own.
-        elif not key.name.rpartition("+")[2].startswith(("left_", "right_", "iso_", "caps_")):
+        else:
             self.close_then(partial(self._rebind, key.name))
 
     def _rebind(self, key: str) -> None:
