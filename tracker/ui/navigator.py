@@ -124,8 +124,8 @@ class Navigator:
     def _let_go(self) -> None:
         """The screen lives on for a moment, in which a tick would lock the save again."""
         for screen in self._app.screen_stack[1:_BASE_DEPTH]:
-            for timer in screen._timers:
-                timer.stop()
+            if isinstance(screen, PageScreen):
+                screen.stop_ticking()
         if self.page is not None:
             self.page.close()
 

@@ -5,6 +5,7 @@ from typing import get_args
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from textual.cache import FIFOCache
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -43,7 +44,7 @@ class Panel(Widget):
         self._hovered: tuple[int, Link] | None = None
         self._tones: dict[tuple[str, str], Style] = {}
         # By content and not by place, so that a log that scrolls draws only its new lines.
-        self._lines: dict[object, Strip] = {}
+        self._lines: FIFOCache[object, Strip] = FIFOCache(_KEPT_LINES)
 
     @property
     def box(self) -> Region:
@@ -85,10 +86,11 @@ class Panel(Widget):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._tones, self._lines = {}, {}
+        self._tones = {}
+        self._lines.clear()
 
     def on_resize(self) -> None:
-        self._lines = {}
+        self._lines.clear()
         self.post_message(self.Resized())
 
     def _style(self, tone: str, backdrop: str = "") -> Style:
@@ -142,8 +144,6 @@ class Panel(Widget):
 
     def _strips(self, lines: range, size: Size) -> list[Strip]:
         (width, height), gutter, view = size, self.styles.gutter, self.view
-        if len(self._lines) > _KEPT_LINES:
-            self._lines = {}
         strips = []
         for y in lines:
             is_top, is_bottom = y < gutter.top, y >= height - gutter.bottom
@@ -154,12 +154,12 @@ class Panel(Widget):
             if not (is_top or is_bottom):
                 hovered = self._hovered_in(inner)
                 key = (width, gutter, inner in self.thumb, hovered, hovered and row.link, row.selected, *row.spans)
-            if key not in self._lines:
+            if (strip := self._lines.get(key)) is None:
                 strip = self._edge(text, is_top, width) if is_top or is_bottom else self._framed(inner)
                 for line_filter in self.get_line_filters():
                     strip = strip.apply_filter(line_filter, self.styles.background)
                 self._lines[key] = strip
-            strips.append(self._lines[key])
+            strips.append(strip)
         return strips
 
     def link_at(self, at: Offset) -> Link | None:

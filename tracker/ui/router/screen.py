@@ -164,10 +164,13 @@ class PageScreen(Screen[None]):
 
     def _set_timer(self) -> None:
         if (interval := self.page.tick_interval) != self._interval:
-            if self._timer is not None:
-                self._timer.stop()
+            self.stop_ticking()
             self._interval = interval
             self._timer = None if interval is None else self.set_interval(interval, self._tick)
+
+    def stop_ticking(self) -> None:
+        if self._timer is not None:
+            self._timer.stop()
 
     def _tick(self) -> None:
         is_quiet = False
