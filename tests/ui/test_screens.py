@@ -353,3 +353,9 @@ def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(mo
 
     set_language("ru")
     Piloted().run(scene, (120, 36))
+
+
+def test_the_palette_finds_a_title_by_some_of_its_letters():
+    hands = Piloted()
+    hands.run(lambda hands: hands.type("n⌘end trn⏎"))
+    assert hands.commands == ["start", "next"]

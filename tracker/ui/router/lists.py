@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tracker.fight.spelling import normalise
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.keys import Key
@@ -20,32 +19,15 @@ class Item(NamedTuple):
     spans: Sequence[Span]
     choose: Callable[[], object]
     aside: Sequence[Span] = ()
-    # More words by which it can be found.
-    words: str = ""
-
-
-def matching(items: Sequence[Item], query: str) -> list[Item]:
-    """Those with every word typed. One of whose own names it is comes first, then those that begin with it."""
-    wanted = normalise(query)
-    texts = [(item, normalise(" ".join(span.text for span in item.spans))) for item in items]
-    found = [
-        (item, text)
-        for item, text in texts
-        if all(word in f"{text} {normalise(item.words)}" for word in wanted.split())
-    ]
-    found.sort(
-        key=lambda each: (wanted not in map(normalise, each[0].words.split(", ")), not each[1].startswith(wanted))
-    )
-    return [item for item, _text in found] if wanted else list(items)
 
 
 class Menu(Mode):
     is_large = True
 
-    def __init__(self, host: Host, title: str, search: Callable[[str], Sequence[Item]] | Sequence[Item]) -> None:
+    def __init__(self, host: Host, title: str, search: Callable[[str], Sequence[Item]]) -> None:
         super().__init__(host)
         self._title = title
-        self._search = search if callable(search) else lambda query: matching(search, query)
+        self._search = search
         self._entry = TextEntry()
         self._found = self._search("")
         self._place = self._top = 0

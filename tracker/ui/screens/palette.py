@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from textual.fuzzy import Matcher
+
+from tracker.fight.spelling import normalise, squash
 from tracker.text.grammar import VERB_WORDS
 from tracker.text.i18n import _, translate
 from tracker.text.spans import Span
@@ -29,8 +32,14 @@ def action_item(app_state: AppState, action: Action[Any], among: Actions, choose
 class _Palette(Picker):
     def found(self, query: str) -> Sequence[Item]:
         """What is found comes best first, and so under no headings."""
-        items = super().found(query)
+        items = super().found(query) or self._abbreviated(query)
         return [item._replace(section="") for item in items] if query.strip() else items
+
+    def _abbreviated(self, query: str) -> list[Item]:
+        """Those whose titles have its letters in order, as “grnd” does a grenade's."""
+        matcher = Matcher(squash(query))
+        scored = [(matcher.match(normalise(item.spans[0].text)), item) for item in self._items]
+        return [item for score, item in sorted(scored, key=lambda each: -each[0]) if score]
 
 
 def palette(app_state: AppState, request: requests.ShowPalette) -> Picker:
