@@ -24,6 +24,7 @@ ability.doom = { lethality = 12, uses = 1 }
 weapon.sling = { range = "ranged", lethality = 0 }
 weapon.drill = { range = "ranged", lethality = 2, behind_armour = true }
 weapon.cannon = { range = "ranged", lethality = 6, burst = 2, ammo = 4 }
+weapon.pebbles = { range = "ranged", lethality = 0, ammo = 1 }
 weapon.maul = { lethality = 6 }
 template.foe = { side = "foes", zone = "c", initiative = 1, defence = "never", weapons = "sling" }
 combatant = [
@@ -44,7 +45,12 @@ def turn(script="", prefer=()):
     return lines
 
 
-SHOT = "attack Foe with sling"
+SHOT, MAUL, PEBBLE = (f"attack Foe with {weapon}" for weapon in ("sling", "maul", "pebbles"))
+# A blow would make Foe spend an action on a block, which a shot would not.
+BY_THE_ACID = (
+    "set Me zone=b weapons=pebbles ammo.pebbles=0; set Foe defence=auto strength=3 dexterity=-2 armour=9; "
+    "fill c with acid"
+)
 
 
 @pytest.mark.parametrize(
@@ -90,6 +96,14 @@ def test_a_turn_opens_with(script, opening):
         ("set Me tactics=cover; wound Me medium", ["cover Me"]),
         ("set Me abilities=howl; set Foe spirit=5", ["cast howl at Foe", SHOT, SHOT, SHOT]),
         ("set Me weapons=maul zone=c; fill c with acid", ["attack Foe with maul", "attack Foe with maul", "move to b"]),
+        ("set Me weapons=maul zone=b; fill c with acid", ["move to c", MAUL, "move to b"]),
+        ("set Me weapons=maul zone=b actions=2; fill c with acid", ["move to c", MAUL]),
+        ("set Me weapons=maul; fill c with acid", ["move to c", MAUL]),
+        ("set Me weapons=maul zone=b; fill c with acid; move", []),
+        ("set Me weapons=maul; fill c with acid; move", ["move to b"]),
+        (f"{BY_THE_ACID}; set Me weapons=pebbles", ["reload pebbles", PEBBLE, "reload pebbles"]),
+        (f"{BY_THE_ACID}; set Me weapons=pebbles,maul", ["move to c", MAUL, "move to b"]),
+        (f"{BY_THE_ACID}; set Me weapons=pebbles,maul; move", ["reload pebbles", PEBBLE]),
         ("set Me weapons=maul zone=island", []),
         ("set Me weapons=maul; effect Me rooted", []),
         ("set Me tactics=careful; effect Me paralysed", []),

@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tracker.analysis.appraisal import Figure, Way
-from tracker.analysis.means import NOTHING, SELF, Lore, Means, Offer
+from tracker.analysis.means import NOTHING, SELF, Lore, Means, Offer, lore_of
 from tracker.analysis.memo import Memo
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
@@ -54,6 +55,15 @@ class Scene(Struct, gc=False):
             ):
                 return True
         return False
+
+    def is_worse_air(self, zone: str | None) -> bool:
+        burden = partial(self.lore.air_burden, self.state, self.one)
+        return burden(zone) > burden(self.one.sheet.zone)
+
+    def in_clean_air(self) -> "Scene":
+        """As if it could not walk to where the air is worse."""
+        distances = Memo[str | None, int | None](lambda zone: None if self.is_worse_air(zone) else self.distances[zone])
+        return replace(self, distances=distances)
 
     def turn_on(self, source: Combatant) -> None:
         self.forced, self.enemies = (source.id,), [] if source.id == self.one.id else [source]
@@ -107,6 +117,14 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
     if means.can_help and (kindness := _best_at(scene, means, scene.friends(), to_help=True)):
         return aim if aim and aim.offer.worth >= kindness.offer.worth else kindness
     return aim
+
+
+def best_subjects(state: State, user: Combatant, key: str, to_help: bool) -> list[Combatant]:
+    """On whom tactics would use this ability from where the user stands. Nobody, if it would do no good."""
+    scene = scene_of(state, user, lore := lore_of(state))
+    means = lore.only(user, Way("ability", key))
+    aim = _best_at(scene, means, scene.friends() if to_help else scene.enemies, to_help)
+    return aim.targets if aim else []
 
 
 def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) -> Aim | None:

@@ -169,6 +169,11 @@ class Lore:
             means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
         return means
 
+    def only(self, one: Combatant, way: Way) -> Means:
+        """This way alone, with no moving, whether or not the rules leave it open."""
+        alike = self.appraiser.striker(one), (way,), False, False
+        return self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
+
     def _defences(self, key: tuple[Figure, Figure, str]) -> list[Defence]:
         return list(_defences(self.appraiser.duel(*key[:2]), key[2]))
 

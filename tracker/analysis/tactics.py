@@ -9,6 +9,7 @@ from operator import attrgetter
 from tracker.analysis.aiming import Aim, Scene, best_aim, scene_of
 from tracker.analysis.means import lore_of, may
 from tracker.fight import commands as c
+from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
 from tracker.rules.artifacts import protocol_objections
 from tracker.rules.bans import deed_objection, hysteria_target
@@ -18,6 +19,8 @@ from tracker.rules.space import zones_in
 
 NEXT, _MOVE = c.Next(), c.Move()
 _ID = attrgetter("id")
+# What can be done from clean air is done, if it is worth this share of a blow struck in bad air.
+_WARINESS = 0.25
 
 
 def choose(state: State, prefer: Collection[int] = (), for_players: bool = False) -> c.Command:
@@ -66,7 +69,7 @@ def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command
         aim = best_aim(scene, prefer, is_free=True)
     if aim is None:
         aim = best_aim(scene, prefer)
-        if state.air and (escape := _escape(scene, aim)):
+        if state.air and (escape := _escape(scene, aim := _warily(scene, aim, prefer))):
             return escape
     return _tidying(state, one) if aim is None else _carrying_out(scene, aim, for_players)
 
@@ -106,14 +109,30 @@ def _along(one: Combatant, way: Sequence[str]) -> Sequence[str]:
     return way[: one.actions + one.auxiliary]
 
 
+def _is_too_late(scene: Scene, moves: int) -> bool:
+    """In a turn that has begun, to go so far into bad air, strike and come out again."""
+    one = scene.one
+    return (scene.state.acted or one.fired) and one.actions + one.auxiliary < moves + 2
+
+
+def _warily(scene: Scene, aim: Aim | None, prefer: Collection[int]) -> Aim | None:
+    """It goes into worse air only for a far better blow, and never with bare hands while it has another way."""
+    if aim is None or not aim.offer.closes_in or not scene.is_worse_air(there := aim.targets[0].sheet.zone):
+        return aim
+    safe = best_aim(scene.in_clean_air(), prefer)
+    if scene.lore.distances[scene.one.sheet.zone][there] == 1 and _is_too_late(scene, 1):
+        return safe
+    is_enough = safe and (aim.offer.way.key == UNARMED or safe.offer.worth >= _WARINESS * aim.offer.worth)
+    return safe if is_enough else aim
+
+
 def _approach(scene: Scene, target: Combatant) -> c.Command | None:
     """It would rather wait than end a turn in bad air, unless a whole turn would take it no further."""
     state, one = scene.state, scene.one
     whole = scene.lore.ways[one.sheet.zone, target.sheet.zone or ""] or ()
     way = _along(one, whole)
-    if state.air and state.acted and len(way) == one.actions + one.auxiliary:
-        here = scene.lore.air_burden(state, one, one.sheet.zone)
-        while way and scene.lore.air_burden(state, one, way[-1]) > here:
+    if state.air and _is_too_late(scene, len(way)):
+        while way and scene.is_worse_air(way[-1]):
             way = way[:-1]
     return c.Move(zone=way[-1]) if way else _tidying(state, one)
 
@@ -126,12 +145,12 @@ def _ways_out(scene: Scene) -> list[list[str]]:
 
 
 def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
-    """Out of bad air: at once, or with its last action if it is fighting hand to hand there."""
+    """Out of bad air: at once, or with its last action if it is fighting hand to hand there and has struck."""
     state, one = scene.state, scene.one
     here = scene.lore.air_burden(state, one, one.sheet.zone)
     if not here or not may(state, one, "move"):
         return None
-    is_last = state.acted and one.actions + one.auxiliary == 1
+    is_last = (one.fired or state.used) and one.actions + one.auxiliary == 1
     if aim is not None and scene.lore.is_melee(aim.offer.way) and (aim.offer.closes_in or not is_last):
         return None
     way = next((way for way in _ways_out(scene) if scene.lore.air_burden(state, one, way[-1]) < here), None)
