@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from tracker.analysis.aiming import best_subjects
 from tracker.analysis.ranking import is_helpful
 from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
@@ -78,7 +79,15 @@ class CastForm(ListForm):
         return queries.likeliest_subjects(self.state, user, key, for_friends, self.context.selected)
 
     def _likeliest(self) -> Who:
-        return tuple(one.id for one in self._subjects(self._actor.one, self._key.value))
+        """As tactics would choose, unless the GM has selected someone or a player has one target to name."""
+        state, user, key = self.state, self._actor.one, self._key.value
+        subjects = self._subjects(user, key)
+        is_selected = any(one.id == self.context.selected and one is not user for one in subjects)
+        if not is_selected and (self._ability.area or not state.belongs_to_player(user)):
+            best = best_subjects(state, user, key, _is_for_friends(state.scenario, self._ability))
+            legal = {one.id for one in queries.ability_targets(state, user, key)}
+            subjects = [one for one in best if one.id in legal] or subjects
+        return tuple(one.id for one in subjects)
 
     def _find_objection(self, who: int, key: str) -> Objection | None:
         """Against the ability itself, or else against its likeliest target."""
