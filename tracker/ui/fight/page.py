@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 
+from tracker.fight.commands import Next, Start
 from tracker.fight.definitions import HouseRules
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
@@ -45,6 +46,7 @@ class FightPage(Page):
         self.order, self.log = OrderPanel(shows_tags=True, other_label=eye.other_label), LogPanel(eye.narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None
+        self._has_served = False
         self._numbers = NumberEntry()
         self._tag: TagEntry | None = None
         self._sheet_top = 0
@@ -79,6 +81,16 @@ class FightPage(Page):
 
     def select(self, who: int | None) -> None:
         self.pinned, self._sheet_top = None if who == self.state.active else who, 0
+        self._has_served = False
+
+    def age_selection(self, steps: Sequence[Played]) -> None:
+        """One that has served a command, or is of the dead, ends with the turn. Any other is yet to be used."""
+        for played in steps if self.pinned is not None else ():
+            before, after = played.before, played.after
+            self._has_served |= not isinstance(played.entry.intent, Next | Start)
+            is_dead = any(one.id == self.pinned and one.condition == "dead" for one in after.roster)
+            if (before.round, before.active) != (after.round, after.active) and (self._has_served or is_dead):
+                self.select(None)
 
     def move_selection(self, step: int) -> None:
         if (one := self.selected) is not None:

@@ -13,6 +13,7 @@ from tracker.rules.actions import actor_of
 from tracker.session import Outcome, Session
 from tracker.text.i18n import _
 from tracker.ui.router.mode import Host
+from tracker.ui.table.standing_defences import StandingDefences
 
 
 def nothing_to_choose(message: str) -> CommandError:
@@ -28,6 +29,9 @@ class TableContext(Protocol):
 
     @property
     def ask(self) -> Ask: ...
+
+    @property
+    def standing_defences(self) -> StandingDefences: ...
 
     @property
     def aside_key(self) -> str:

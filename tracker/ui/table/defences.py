@@ -10,9 +10,9 @@ from tracker.analysis.attacks import attack_odds
 from tracker.analysis.blows import Odds
 from tracker.analysis.paths import D20
 from tracker.dice import NoDice
-from tracker.fight.commands import Attack, Command, Defence
+from tracker.fight.commands import Attack, Defence
 from tracker.fight.objections import objection_text
-from tracker.fight.session_commands import Answer, Correct, Insert
+from tracker.fight.session_commands import Answer
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.rules.attack import declare
@@ -20,8 +20,6 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
-from tracker.session import Session
-from tracker.session.questions import as_of, likely_state
 from tracker.text.chances import figures, percent
 from tracker.text.i18n import _
 from tracker.text.labels import label, signed, weapon_label
@@ -36,6 +34,7 @@ from tracker.ui.router.rows import Row, View, cut, fit, prose, window, wrap
 from tracker.ui.table.context import TableContext
 from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompt import Prompt
+from tracker.ui.table.standing_defences import waiting_attack
 
 # The list has no room for it. It is shown once that defence is chosen.
 _RULE_NUMBER = re.compile(r" \([^()]*[0-9]\)(?=\.?$)")
@@ -90,26 +89,14 @@ def comparison_rows(
     return rows
 
 
-def _waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
-    """With the state that it is likely to meet. It may be inside a correction."""
-    waiting = session.agenda.waiting
-    command: Command | None = waiting[place].command
-    if isinstance(command, Correct | Insert):
-        state, command = session.history.state_after(command.step - 1), command.command
-    else:
-        state = likely_state(session.history, session.heading.seed, waiting[:place])
-    attack = command and as_of(state, command)
-    assert isinstance(attack, Attack)
-    return state, attack
-
-
 class DefencePrompt(Prompt):
     def __init__(self, table: TableContext, place: int) -> None:
         super().__init__(table, place)
-        self._state, self._attack = state, attack = _waiting_attack(table.session, place)
+        self._state, self._attack = state, attack = waiting_attack(table.session, place)
         self.defender, weapon = self.question.who, incoming_weapon(state, attack)
         self._choices = defence_choices(state, state[self.defender], weapon)
         self._place = self._choices.index(automatic_defence(state, state[self.defender], weapon, attack.defence_mod))
+        self._is_for_the_rest = False
 
     def spotlight(self) -> Spotlight:
         return Spotlight(self.table.session.state, self.defender)
@@ -120,6 +107,8 @@ class DefencePrompt(Prompt):
     def _choose(self, place: int, force: bool = False) -> None:
         self._place = place
         if force or refusal_of(self._state, self._as_chosen()) is None:
+            if self._is_for_the_rest:
+                self.table.standing_defences.keep(self.defender, self._choices[place].kind)
             self.answer(Answer(self._choices[place], force=force))
 
     def press(self, key: Key) -> None:
@@ -127,6 +116,8 @@ class DefencePrompt(Prompt):
             self._choose(self._place, force=key.name == "!")
         elif key.digit and key.digit <= len(self._choices):
             self._choose(key.digit - 1)
+        elif key.name == "tab":
+            self._is_for_the_rest = not self._is_for_the_rest
         elif key.name in ("up", "down"):
             self._place = (self._place + (1 if key.name == "down" else -1)) % len(self._choices)
         else:
@@ -137,7 +128,12 @@ class DefencePrompt(Prompt):
             self._choose(link.place)
 
     def hints(self) -> Hints:
-        return [("enter", _("the marked one")), ("down", _("or 1–4: another")), ("escape", _("cancel the attack"))]
+        return [
+            ("enter", _("the marked one")),
+            ("down", _("or 1–4: another")),
+            ("tab", _("only this once") if self._is_for_the_rest else _("same for the rest")),
+            ("escape", _("cancel")),
+        ]
 
     def _outcome_rows(self, width: int, height: int) -> list[Row]:
         state, attack = self._state, self._as_chosen()
@@ -158,6 +154,8 @@ class DefencePrompt(Prompt):
         title = _("Defence: {name}").format(name=one.name)
         strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""
         rows = wrap([*action_pips(one), Span(f" ← {attacker.name}: {weapon}{strikes}")], width)
+        if self._is_for_the_rest:
+            rows += prose(_("✓ the same until a player's turn"), width, "accent")
         if self.pending.attack_dice:
             bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
             dice = f"d20 {' '.join(map(str, self.pending.attack_dice))} {signed(bonus)}"

@@ -44,7 +44,7 @@ class DicePrompt(Prompt):
 
     def hints(self) -> Hints:
         return [
-            ("enter", _("take it") if self._entry.text else _("the tracker rolls")),
+            ("enter", _("take it") if self._entry.text.strip(" ?") else _("the tracker rolls")),
             ("tab", _("all the rest")),
             *super().hints(),
             *([("backspace", _("previous die"))] if self.can_go_back else []),
@@ -57,7 +57,10 @@ class DicePrompt(Prompt):
             Row([Span("› ", "accent"), self._entry.slot(width - 2)]),
         ]
         terms = [terms_text(self._state.scenario, question.terms)] if question.terms else []
-        help_text = "\n".join([*terms, _("A face, =total, or several at once")])
+        advice = _("A face, =total, or several at once")
+        if "?" in self._entry.text:
+            advice = _("? leaves a die to the tracker. ⏎ goes on")
+        help_text = "\n".join([*terms, advice])
         rows += self.host.message_rows(width) or prose(help_text, width, "dim")
         room = max(0, height - len(rows))
         story = paragraph_rows(tell(scenes_of(self._before, self._facts)), width)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.agenda import CHOICE, Ask, Pending
 from tracker.fight.commands import Command, End
+from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Cancel, Correct, Correction, Insert, SessionCommand
 from tracker.fight.state import State
@@ -35,6 +36,7 @@ from tracker.ui.table.prompt import Prompt
 from tracker.ui.table.reports import report_of, reroll_report
 from tracker.ui.table.review import AnswerReview, Review
 from tracker.ui.table.saving import SavingPage
+from tracker.ui.table.standing_defences import StandingDefences
 
 _ASKED: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
 
@@ -54,6 +56,12 @@ def _stage(pending: Pending) -> tuple[int, int]:
     return pending.id, len(pending.replies) + len(pending.answered)
 
 
+def _has_begun(session: Session) -> bool:
+    """Whether the command that waits has had a die or an answer."""
+    first, (_state, facts) = session.agenda.waiting[0], session.so_far()
+    return bool(first.answered or first.replies or first.attack_dice) or any(isinstance(f, Rolled) for f in facts)
+
+
 class Playing(SavingPage):
     def __init__(self, app_state: AppState, session: Session) -> None:
         super().__init__(app_state, session)
@@ -64,6 +72,7 @@ class Playing(SavingPage):
         self.typed_lines: list[tuple[int, str]] = []
         self.aloud: Aloud | None = None
         self.foresight = Foresight()
+        self._standing_defences = StandingDefences()
         self._expected: tuple[int, State] | None = None
         # The questions that stay shut until the GM returns to them, and the commands that the GM has returned to.
         self._aside: set[tuple[int, int]] = set()
@@ -90,6 +99,10 @@ class Playing(SavingPage):
     @property
     def ask(self) -> Ask:
         return _ASKED[self.app_state.settings.dice]
+
+    @property
+    def standing_defences(self) -> StandingDefences:
+        return self._standing_defences
 
     @property
     def aside_key(self) -> str:
@@ -188,13 +201,16 @@ class Playing(SavingPage):
 
     def _cancel(self, cancel: Cancel, line: str | None) -> None:
         waiting, mode = self.session.agenda.waiting, self.mode
-        is_slip = isinstance(mode, Prompt) and len(waiting) == 1 and mode.pending.id not in self._returned_to
+        is_new = isinstance(mode, Prompt) and len(waiting) == 1 and mode.pending.id not in self._returned_to
+        is_slip = is_new and self.session.agenda.auto is None and not _has_begun(self.session)
         self.carry_out(
             lambda: self.session.submit(cancel, self.ask, line) if is_slip else self.session.withdraw(cancel)
         )
         # A second Escape must not cancel the next command as well.
         self.open(None)
-        if not is_slip:
+        if is_slip:
+            self.say(_("Cancelled: {command}. Nothing was rolled.").format(command=waiting[0].line))
+        else:
             text = _("Cancelled: {command}. {key} brings it back.")
             text = text.format(command=waiting[cancel.place - 1].line, key=self.key_for("undo"))
             said = self.message if self.message and self.message.tone == "bad" else None
@@ -224,7 +240,8 @@ class Playing(SavingPage):
     def carry_out(self, work: Callable[[], Outcome]) -> None:
         """Do something to the session, tell what came of it, and put a new question to the GM."""
         while self._carry_out_once(work):
-            work = partial(self.session.submit, Answer(dice=(None,)), self.ask)
+            answer = self.standing_defences.answer(self.session) or Answer(dice=(None,))
+            work = partial(self.session.submit, answer, self.ask)
 
     def _carry_out_once(self, work: Callable[[], Outcome]) -> bool:
         """Whether it has stopped at a die that cannot fail."""
@@ -241,6 +258,8 @@ class Playing(SavingPage):
             return False
         # One who has gone back a die wants to see it.
         is_onward = all(stage < _stage(first) for stage in known if stage[0] == first.id)
+        if is_onward and self.standing_defences.answer(self.session):
+            return True
         if is_onward and first.ask == "players" and cannot_fail(first.question):
             return True
         self._open_prompt(0)
@@ -256,6 +275,8 @@ class Playing(SavingPage):
             self.message = reroll_report(last, self.key_for("undo"))
         if outcome.dropped and isinstance(outcome.dropped[-1].error, Forbidden):
             self.refused = outcome.dropped[-1].command
+        self.age_selection(outcome.played)
+        self.standing_defences.age(outcome)
 
     def ask_about(self, place: int) -> None:
         """The GM turns to a command that waits."""
