@@ -39,6 +39,14 @@ def test_each_situation_leads_with_its_own_dozen(language, keys, situation, firs
     assert "…" not in "".join(lines)
 
 
+def test_the_footer_offers_only_what_the_actor_has():
+    hands = Hands("tutorial").press("n")
+    assert ["ability" in hands.shows("footer", 200), "grenade" in hands.shows("footer", 200)] == [False, True]
+    assert "grenade" not in hands.press("g⏎").shows("footer", 200)
+    hands.press("n:set Thug 1 abilities=stun⏎")
+    assert ["ability" in hands.shows("footer", 200), "grenade" in hands.shows("footer", 200)] == [True, False]
+
+
 def test_every_action_of_the_table_stands_under_a_task():
     assert [action.id for action in Hands().page.actions if not action.task] == []
 

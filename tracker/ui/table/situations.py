@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.rules.grenades import grenade_objection
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.i18n import N_, _
 from tracker.ui.table.autoplay import is_for_tactics
@@ -72,8 +73,10 @@ def leading_actions(table: Playing) -> list[str]:
 
 
 def footer_offers(table: Playing) -> list[tuple[str, str]]:
-    """An ability is offered only to one who has some."""
+    """Abilities and grenades are offered only to one who has some."""
     state = table.state
-    has_abilities = state.active is not None and bool(state[state.active].sheet.abilities)
-    offered = [each for each in leading_actions(table) if each in _LABELS and (each != "cast" or has_abilities)]
+    one = None if state.active is None else state[state.active]
+    can_throw = one and any(grenade_objection(one, key) is None for key in one.sheet.grenades)
+    has = {"cast": one and state.abilities(one), "throw": can_throw}
+    offered = [each for each in leading_actions(table) if each in _LABELS and has.get(each, True)]
     return [*((each, _(_LABELS[each])) for each in offered), ("help", _("help"))]
