@@ -60,7 +60,7 @@ def test_whatever_the_dice_do_it_leads_through_every_step(language, name):
     for seed in range(3):
         hands = Hands(name, seed)
         assert obey(hands) == EVERY_STEP
-        assert hands.page.state.ended
+        assert (hands.page.state.ended, keys_told(hands.page)) == (True, "?")
         hands.page.close()
 
 
