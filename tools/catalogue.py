@@ -7,6 +7,8 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
+from jinja2 import Environment
+from jinja2.ext import extract_from_ast
 
 SOURCE = Path(__file__).parents[1] / "tracker"
 PO, MO = SOURCE / "text/i18n/ru.po", SOURCE / "text/i18n/ru.mo"
@@ -23,6 +25,9 @@ def source_messages():
             if name in ("_", "N_", "Message", "ngettext") and isinstance(call.args[0], ast.Constant):
                 first = call.args[0].value
                 found.setdefault(first, (first, call.args[1].value) if name == "ngettext" else first)
+    for path in sorted(SOURCE.rglob("templates/*.html")):
+        for _line, _name, texts in extract_from_ast(Environment().parse(path.read_text("utf-8")), babel_style=False):
+            found.setdefault(texts[0], texts if len(texts) > 1 else texts[0])
     return list(found.values())
 
 

@@ -13,7 +13,8 @@ from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.spelling import normalise, printable
-from tracker.storage.files import save_file
+from tracker.storage.files import cause_of, save_file
+from tracker.storage.links import TABLE, Links, links_file, load_links, save_links
 from tracker.storage.save_index import Follower
 from tracker.text.i18n import N_, _
 from tracker.text.translation import translated
@@ -115,22 +116,37 @@ def summary(save: str) -> None:
 @file_argument("save", "SAVE")
 @option("--host", metavar="ADDRESS", help=N_("Listen on this address, such as 0.0.0.0, with a secret link."))
 @option("--port", type=click.IntRange(0, 65535), default=8020, metavar="N", help=N_("8020 by default."))
+@option("--new-link", is_flag=True, help=N_("Replace the secret link, which otherwise lasts as long as the fight."))
 @common_options
-def serve(save: str, host: str | None, port: int) -> None:
+def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
+    from tracker.web import addresses, watching
+
+    follower = Follower(find(save))
+    links = None if host is None else _secret_link(follower, new_link)
     try:
+        listening = addresses.listen(host or addresses.LOOPBACK, port)
+    except (OSError, ValueError) as error:
+        message = _("Cannot listen there: {cause}. Try another --port or --host.")
+        raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
+    port, token = listening.getsockname()[1], None if links is None else links.tokens[TABLE]
+    offered = [addresses.link(each, port, token) for each in addresses.addresses_for(host or addresses.LOOPBACK)]
+    if links is not None:
         import segno
 
-        from tracker.web import server
-    except ImportError:
-        raise TrackerError(
-            _('This needs the serve extra. In the project\'s folder run: pip install ".[serve]"')
-        ) from None
+        segno.make(offered[0], micro=False).terminal(code := io.StringIO(), compact=True)
+        say(code.getvalue())
+    say("\n".join([*offered, _("Ctrl+C stops it.")]))
+    sys.stdout.flush()
+    watching.serve(follower, links, listening)
 
-    def announce(link: str) -> None:
-        if host is not None:
-            segno.make(link, micro=False).terminal(code := io.StringIO(), compact=True)
-            say(code.getvalue())
-        say(f"{link}\n{_('Ctrl+C stops it.')}")
-        sys.stdout.flush()
 
-    server.serve(Follower(find(save)), host, port, announce)
+def _secret_link(follower: Follower, is_new: bool) -> Links:
+    path = links_file(follower.save.heading, "serve")
+    links = load_links(path)
+    if is_new or TABLE not in links.tokens:
+        links.renew(TABLE)
+        try:
+            save_links(path, links)
+        except BadFile as error:
+            say(f"{_('The links will not outlive this run.')} {translated(error)}")
+    return links

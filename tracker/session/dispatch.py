@@ -57,6 +57,12 @@ class Outcome:
     # Why an `auto` came to its end, if one did.
     stopped: Stop | None = None
 
+    def extend(self, later: "Outcome") -> None:
+        self.entries += later.entries
+        self.played += later.played
+        self.dropped += later.dropped
+        self.stopped = later.stopped or self.stopped
+
 
 def _require_room(held: Sequence[object]) -> None:
     if len(held) >= MOST_WAITING:
@@ -80,6 +86,8 @@ class Dispatch:
         self._is_script, self._turns = is_script, None if turns is None else dict(turns)
         self._lines = LineWriter()
         self.outcome = Outcome()
+        # Whether one undo takes back an answer without its command.
+        self.is_undone_alone = False
 
     @property
     def _waiting(self) -> tuple[Pending, ...]:
@@ -289,6 +297,7 @@ class Dispatch:
             # The next die is another question, however like this one it is.
             pending = replace(pending, question=None)
         cause = self._about(pending, line)
+        cause = replace(cause, joins=False) if self.is_undone_alone else cause
         if place:
             self._note(cause, [*self._waiting[:place], pending, *self._waiting[place + 1 :]])
         else:

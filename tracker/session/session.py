@@ -78,14 +78,17 @@ class Session(Record):
         overrides: Overrides = None,
         turns: Turns = None,
         question: str | None = None,
+        undone_alone: bool = False,
     ) -> Outcome:
         """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed.
 
         With `turns`, even empty, a correction raises ChangesHands at a command that they do not settle.
         With a `question`'s id, an answer is for that question alone, wherever it is in the queue.
+        An answer that is `undone_alone` leaves its command waiting when it is undone.
         """
         line = line or self._line_for(command)
         with self._dispatching(ask, overrides, turns=turns) as dispatch:
+            dispatch.is_undone_alone = undone_alone
             dispatch.take(command, line, question=question)
         return dispatch.outcome
 

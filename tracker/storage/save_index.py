@@ -117,6 +117,7 @@ class Follower:
         self._path = _followed(path)
         self._stamp = stamp_of(self._path)
         self.save = read_save(self._path)
+        self.is_lost = False
 
     def has_news(self) -> bool:
         """While the file is missing or unreadable, the fight stays as it was last seen."""
@@ -124,7 +125,7 @@ class Follower:
         stamp = stamp_of(self._path)
         if stamp == self._stamp:
             return False
-        self._stamp = stamp
+        self._stamp, self.is_lost = stamp, True
         with suppress(BadFile):
-            self.save = read_on(self.save, self._path)
+            self.save, self.is_lost = read_on(self.save, self._path), False
         return True

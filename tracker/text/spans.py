@@ -19,6 +19,7 @@ Tone = Literal[
     "chosen",
     "cursor",
     "barred",
+    "code",
     "side0",
     "side1",
     "side2",

@@ -1,75 +1,164 @@
-"""The players' view as HTML."""
+"""The players' view as pieces of HTML, in one language. Each is made when first wanted, and kept until it changes."""
 
-from tracker.fight.state import Combatant, State
-from tracker.text.describe import field_text
-from tracker.text.i18n import _, speaking
-from tracker.text.markup import html_lines, html_page, html_spans, html_text
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from tracker.fight.agenda import CHOICE
+from tracker.fight.session_commands import SessionCommand
+from tracker.fight.spelling import printable
+from tracker.rules.queries import coming_next
+from tracker.session.seats import party_of, seats
+from tracker.text.asking import Asked
+from tracker.text.describe import field_text, terms_text
+from tracker.text.i18n import _, ngettext, speaking
+from tracker.text.labels import label, signed
+from tracker.text.narration.deeds import roll_label
 from tracker.text.players import PlayersView
-from tracker.text.spans import Paragraph, Span, joined
-from tracker.text.statuses import action_pips, statuses, turn_lines
+from tracker.text.spans import capital
+from tracker.text.standings import Standing, actions_text
+from tracker.web.asks import Ask, questions_for, turn_id
+from tracker.web.own_sheet import own_sheet
+from tracker.web.source import Source
 
-_LINES_SHOWN = 60
-# Asking every second, unlike holding a connection, needs nothing done after a phone has slept.
-SCRIPT = """
-let shown = null;
-async function follow() {
-  try {
-    const reply = await fetch("board", {cache: "no-store", signal: AbortSignal.timeout(5000)});
-    if (!reply.ok) throw new Error(reply.status);
-    const board = await reply.text();
-    if (board !== shown) document.getElementById("board").innerHTML = shown = board;
-    document.getElementById("lost").hidden = true;
-  } catch {
-    document.getElementById("lost").hidden = false;
-  }
-  setTimeout(follow, 1000);
-}
-follow();
-"""
+STEPS_AT_ONCE = 40
+# By the id of the element that each fills.
+Parts = dict[str, str]
 
-
-def _row(state: State, one: Combatant) -> str:
-    is_active = one.id == state.active
-    cells = [
-        [Span("▶" if is_active else "\u00a0", "accent")],
-        [Span(one.name, "strong" if one.standing else "dim")],
-        action_pips(one) if one.standing else [],
-        *([status] for status in statuses(state, one)),
-    ]
-    return f"<li{' aria-current=true' * is_active}>{''.join(f'<span>{html_spans(cell)}</span>' for cell in cells)}</li>"
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+_templates.globals |= {"_": _, "ngettext": ngettext, "roll_label": roll_label, "terms_text": terms_text}
+_templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
 
 
-def _latest_first(view: PlayersView) -> list[Paragraph]:
-    lines: list[Paragraph] = []
-    for played in reversed(view.steps):
-        lines += view.narrate(played)
-        if len(lines) >= _LINES_SHOWN:
-            break
-    return lines
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)
 
 
-def board_html(view: PlayersView) -> str:
-    with speaking(view.language):
-        return _board(view)
+class Board:
+    def __init__(self, source: Source, language: str) -> None:
+        self._source, self.language = source, language
+        self.view = PlayersView(source.session.history, language)
+        self._made_for: object = None
+        self._parts: dict[str, Parts] = {}
+        self._steps: dict[int, str] = {}
 
+    def refresh(self) -> None:
+        source, edition = self._source, self.view.edition
+        now = source.session, len(source.session.entries), source.takes_answers, source.is_missing
+        if now != self._made_for:
+            self._made_for, self._parts = now, {}
+            self.view.refresh(source.session.history)
+            for name in ("_standings", "_asked", "_shared"):
+                vars(self).pop(name, None)
+        if edition != self.view.edition:
+            self._steps.clear()
 
-def _board(view: PlayersView) -> str:
-    state = view.state
-    fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
-    return "\n".join(
-        [
-            f"<h1>{html_text(state.scenario.title)}</h1>",
-            html_lines([Paragraph(joined([*turn_lines(state), *fields]))]),
-            html_lines(Paragraph([line]) for line in view.waiting_lines()),
-            f"<ol>{''.join(_row(state, one) for one in state.lineup())}</ol>",
-            f"<h2>{_('Log, the latest first')}</h2>",
-            html_lines(_latest_first(view)),
-        ]
-    )
+    def _render(self, template: str, macro: str, *values: Any) -> str:
+        with speaking(self.language):
+            return str(getattr(_templates.get_template(template).module, macro)(*values)).strip()
 
+    @cached_property
+    def _standings(self) -> dict[int, Standing]:
+        return {each.id: each for each in self.view.standings()}
 
-def page_html(view: PlayersView) -> str:
-    with speaking(view.language):
-        lost = f'<p id="lost" class="bad" hidden>{_("No connection to the GM. Trying again…")}</p>'
-        body = f'{lost}\n<main id="board">{board_html(view)}</main>\n<script>{SCRIPT}</script>'
-        return html_page(view.state.scenario.title, body)
+    @cached_property
+    def _asked(self) -> list[Asked]:
+        return self.view.asked()
+
+    @cached_property
+    def _shared(self) -> Parts:
+        view, session, state = self.view, self._source.session, self.view.state
+        is_begun = session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand)
+        begun = view.narrate_begun(session.so_far()[1]) if is_begun else []
+        with speaking(self.language):
+            around = [*(field_text(kind, field) for kind, field in state.fields.items()), *view.air()]
+        following = coming_next(state) if state.started and not state.ended else None
+        awaited = [(each.question, each.question.kind == CHOICE) for each in self._asked]
+        return {
+            "turn": self._render("fight.html", "turn", state, following, view.outcome(), around),
+            "order": self._render("fight.html", "order", self._standings.values(), state.ended),
+            "begun": self._render("fight.html", "begun", begun, awaited, state.scenario),
+            "missing": self._render("fight.html", "missing") if self._source.is_missing else "",
+        }
+
+    def _own(self, seat: str) -> list[int]:
+        """Those of this seat who are in sight."""
+        history = self._source.session.history
+        player = seats(history).get(seat)
+        party = [] if player is None else party_of(history.state, player)
+        return [one.id for one in party if one.id in self._standings]
+
+    def _asks(self, own: list[int]) -> list[Ask]:
+        """Whether the turn can be ended goes by what the players see, or the button would betray a hidden one's."""
+        session, state = self._source.session, self.view.state
+        if state.active is not None and state.active in own and not (self._asked or state.ended):
+            return [Ask(turn_id(session), state.active)]
+        return questions_for(session, self._asked, own)
+
+    def ask(self, seat: str) -> Ask | None:
+        """One thing at a time."""
+        return next(iter(self._asks(self._own(seat))), None)
+
+    def _seat_parts(self, seat: str) -> Parts:
+        view, state, own = self.view, self._source.session.state, self._own(seat)
+        standings = [self._standings[who] for who in own]
+        with speaking(self.language):
+            sheets = [own_sheet(view, state, state[each.id], each) for each in standings if each.is_own]
+        asks = self._asks(own) if self._source.takes_answers else []
+        standing = self._standings[asks[0].who] if asks else None
+        return {
+            "own": self._render("player.html", "own", standings, view.state.ended, self._source.takes_answers),
+            "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
+            "ask": self._render("player.html", "ask", asks[0], len(asks) - 1, standing, view.state) if asks else "",
+        }
+
+    def parts(self, seat: str | None) -> Parts:
+        """With None, those that every page has."""
+        if seat is None:
+            return self._shared
+        if seat not in self._parts:
+            self._parts[seat] = self._shared | self._seat_parts(seat)
+        return self._parts[seat]
+
+    def step(self, place: int) -> str:
+        """The lines of a command, counted from 0. Many have none that the players may read."""
+        if place not in self._steps:
+            self._steps[place] = self._render("fight.html", "lines", self.view.narrate(self.view.steps[place]))
+        return self._steps[place]
+
+    def prepare(self, place: int) -> bool:
+        """Whether it took any work."""
+        is_wanted = place not in self._steps and place < len(self.view.steps)
+        if is_wanted:
+            self.step(place)
+        return is_wanted
+
+    def stretch(self, end: int | None = None) -> range:
+        """As much of the log as is sent at once, up to a command or to the present."""
+        end = len(self.view.steps) if end is None else min(end, len(self.view.steps))
+        return range(max(0, end - STEPS_AT_ONCE), end)
+
+    def log(self, places: range) -> dict[str, Any]:
+        steps = [(place, html) for place in places if (html := self.step(place))]
+        return {"start": places.start, "end": places.stop, "steps": steps}
+
+    def page(self, template: str, seat: str | None) -> str:
+        with speaking(self.language):
+            return _templates.get_template(template).render(
+                language=self.language,
+                title=self.view.state.scenario.title,
+                is_player=seat is not None,
+                parts=self.parts(seat),
+                log=self.log(self.stretch()),
+            )

@@ -1,92 +1,188 @@
-"""Two read-only addresses, the page and its board. There is no other route, so no command and no file."""
+"""The routes under a link, and the limits on them. No route reads a file by a name that it was given."""
 
 import asyncio
-import base64
-import hashlib
-import ipaddress
-import secrets
+import logging
 import socket
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 from aiohttp import web
 
-from tracker.errors import TrackerError
-from tracker.storage.files import cause_of
-from tracker.storage.save_index import Follower
-from tracker.text.i18n import _
-from tracker.text.players import PlayersView
-from tracker.text.translation import translated
-from tracker.web.board import SCRIPT, board_html, page_html
+from tracker.errors import CommandError
+from tracker.storage.links import TABLE
+from tracker.text.i18n import LANGUAGES, _, language, speaking
+from tracker.web.asks import Tap, move_for
+from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
+from tracker.web.source import Refused, Source
+
+LARGEST_ANSWER = 200
+MOST_PAGES_PER_LINK = 20
+# For each link: so many at once, and so many more each second.
+ANSWER_RATE, REQUEST_RATE = (20, 4), (200, 40)
 
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
-_SCRIPT_HASH = base64.b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()
+_FILES = {
+    "page.css": "text/css",
+    "page.js": "text/javascript",
+    "log.js": "text/javascript",
+    "ask.js": "text/javascript",
+}
 _HEADERS = {
+    # Safari before 15.4 does not count a page's own socket as 'self'.
     "Content-Security-Policy": (
-        f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
-        f"script-src 'sha256-{_SCRIPT_HASH}'; frame-ancestors 'none'"
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; connect-src 'self' ws: wss:; "
+        "form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+# aiohttp logs each garbled request, which must not be written over the GM's screen.
+_UNHEARD = logging.Logger(__name__, logging.CRITICAL)
 
 
-def make_app(follower: Follower, token: str | None, language: str | None = None) -> web.Application:
-    """With a token, only its link answers. With none, only a request addressed to this machine does."""
-    drawn: dict[str, str] = {}
+class Visit(NamedTuple):
+    request: web.Request
+    token: str
+    seat: str
+    language: str
 
-    async def answer(request: web.Request) -> web.Response:
-        if token is None:
-            # A web page elsewhere could point a name of its own at 127.0.0.1.
-            is_welcome = request.host.partition(":")[0] in _LOCAL_NAMES
-        else:
-            is_welcome = secrets.compare_digest(request.match_info["token"].encode(errors="replace"), token.encode())
-        if not is_welcome:
-            raise web.HTTPNotFound
-        if follower.has_news() or not drawn:
-            view = PlayersView(follower.save.history, language)
-            drawn.update({"": page_html(view), "board": board_html(view)})
-        return web.Response(text=drawn[request.match_info["part"]], content_type="text/html", headers=_HEADERS)
-
-    app = web.Application(client_max_size=1024)
-    app.router.add_get(("/" if token is None else "/{token}/") + "{part:(?:board)?}", answer)
-    return app
+    @property
+    def player(self) -> str | None:
+        return None if self.seat == TABLE else self.seat
 
 
-def _reachable_name(host: str) -> str:
-    """An address for the link. “Every interface” is not one that a phone can open."""
-    with suppress(ValueError):
-        address = ipaddress.ip_address(host)
-        if not address.is_unspecified:
-            return f"[{host}]" if address.version == 6 else host
-        import ifaddr
-
-        own = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
-        usable = [each for each in own if not each.startswith(("127.", "169.254."))]
-        return min(usable, key=lambda each: not each.startswith("192.168."), default=socket.gethostname())
-    return host
+Route = Callable[[Visit], Awaitable[web.StreamResponse]]
 
 
-async def _serve(follower: Follower, host: str | None, port: int, announce: Callable[[str], None]) -> None:
-    token = None if host is None else secrets.token_urlsafe(16)
-    runner = web.AppRunner(make_app(follower, token), access_log=None)
-    await runner.setup()
-    try:
-        await web.TCPSite(runner, host or "127.0.0.1", port).start()
-    except OSError as error:
-        await runner.cleanup()
-        message = _("Cannot listen there: {cause}. Try another --port or --host.")
-        raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
-    try:
-        announce(
-            f"http://{_reachable_name(host or '127.0.0.1')}:{runner.addresses[0][1]}/{token + '/' if token else ''}"
+class Allowance:
+    def __init__(self, most: int, per_second: int) -> None:
+        self._most, self._per_second = most, per_second
+        self._left, self._counted = float(most), time.monotonic()
+
+    def spend(self) -> None:
+        now = time.monotonic()
+        self._left, self._counted = min(self._most, self._left + (now - self._counted) * self._per_second), now
+        if self._left < 1:
+            raise Refused(429, _("Too many requests. Wait a moment."))
+        self._left -= 1
+
+
+def _reply(text: str, kind: str = "text/plain", status: int = 200) -> web.Response:
+    return web.Response(text=text, status=status, content_type=kind, headers=_HEADERS)
+
+
+def _is_local(request: web.Request) -> bool:
+    """A web page elsewhere could point a name of its own at 127.0.0.1, or open a socket to it."""
+    own = f"http://{request.host}"
+    return request.host.partition(":")[0] in _LOCAL_NAMES and request.headers.get("Origin", own) == own
+
+
+class Server:
+    def __init__(self, source: Source, has_links: bool = True) -> None:
+        """With no links, it has one page, for requests addressed to this machine."""
+        self._source, self._has_links = source, has_links
+        self.audience = Audience(source)
+        self._answers = defaultdict[str, Allowance](lambda: Allowance(*ANSWER_RATE))
+        self._requests = defaultdict[str, Allowance](lambda: Allowance(*REQUEST_RATE))
+        self._listener: asyncio.Server | None = None
+        self._runner = web.AppRunner(
+            self._app(), access_log=None, logger=_UNHEARD, handler_cancellation=True, keepalive_timeout=30
         )
-        await asyncio.Event().wait()
-    finally:
-        await runner.cleanup()
 
+    def _app(self) -> web.Application:
+        app, root = web.Application(client_max_size=LARGEST_ANSWER), "/{token}/" if self._has_links else "/"
+        routes = {"": self._page, "board": self._board, "log": self._log, "live": self._live}
+        for path, route in (routes | dict.fromkeys(_FILES, self._file)).items():
+            app.router.add_get(root + path, self._guarded(route))
+        if self._has_links:
+            app.router.add_get("/{token}", self._guarded(self._add_slash))
+            app.router.add_post(root + "answer", self._guarded(self._answer))
+        return app
 
-def serve(follower: Follower, host: str | None, port: int, announce: Callable[[str], None]) -> None:
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(follower, host, port, announce))
+    def _guarded(self, route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
+        async def handle(request: web.Request) -> web.StreamResponse:
+            token, wanted = request.match_info.get("token", ""), request.query.get("lang", "")
+            with speaking(wanted if wanted in LANGUAGES else None):
+                try:
+                    seat = self._source.seat_of(token) if self._has_links or _is_local(request) else None
+                    if seat is None:
+                        raise Refused(404, _("This link does not work. Ask the GM for a new one."))
+                    self._requests[seat].spend()
+                    return await route(Visit(request, token, seat, language()))
+                except Refused as refusal:
+                    return _reply(refusal.text, status=refusal.status)
+                except (web.HTTPException, ConnectionError):
+                    raise
+                except Exception as error:
+                    self._source.report(error)
+                    return _reply(_("Something went wrong. Tell the GM."), status=500)
+
+        return handle
+
+    async def _add_slash(self, visit: Visit) -> web.StreamResponse:
+        raise web.HTTPFound(visit.request.rel_url.with_path(f"/{visit.token}/").with_query(visit.request.query))
+
+    async def _file(self, visit: Visit) -> web.StreamResponse:
+        name = visit.request.path.rpartition("/")[2]
+        return _reply((Path(__file__).with_name("static") / name).read_text("utf-8"), _FILES[name])
+
+    async def _page(self, visit: Visit) -> web.StreamResponse:
+        async with self.audience.boards.unhurried(visit.language) as board:
+            return _reply(board.page("page.html", visit.player), "text/html")
+
+    async def _board(self, visit: Visit) -> web.StreamResponse:
+        async with self.audience.boards.unhurried(visit.language) as board:
+            return _reply(board.page("board.html", None), "text/html")
+
+    async def _log(self, visit: Visit) -> web.StreamResponse:
+        end = visit.request.query.get("end", "")
+        if not (end.isascii() and end.isdecimal() and len(end) < 10):
+            raise web.HTTPBadRequest
+        async with self.audience.boards.unhurried(visit.language, int(end)) as board:
+            return web.json_response(board.log(board.stretch(int(end))), headers=_HEADERS)
+
+    async def _live(self, visit: Visit) -> web.StreamResponse:
+        if sum(viewer.token == visit.token for viewer in self.audience.viewers) >= MOST_PAGES_PER_LINK:
+            raise Refused(429, _("Too many pages are open on this link. Close some."))
+        live = web.WebSocketResponse(heartbeat=SECONDS_BETWEEN_BEATS, max_msg_size=LARGEST_ANSWER, compress=False)
+        await live.prepare(visit.request)
+        await self.audience.follow(Viewer(live, visit.token, visit.seat, visit.language))
+        return live
+
+    async def _answer(self, visit: Visit) -> web.StreamResponse:
+        if visit.player is None:
+            raise Refused(403, _("This link only shows the fight."))
+        self._answers[visit.seat].spend()
+        try:
+            tap = msgspec.json.decode(await visit.request.read(), type=Tap)
+        except (ValueError, web.RequestPayloadError):
+            raise Refused(400, _("That is not an answer.")) from None
+        # The link may have been replaced while the answer was on its way.
+        if self._source.seat_of(visit.token) != visit.seat or not self._source.takes_answers:
+            raise Refused(403, _("The GM is not taking answers from phones."))
+        move = move_for(visit.seat, self.audience.boards.now(visit.language).ask(visit.seat), tap)
+        try:
+            self._source.take(move)
+        except CommandError:
+            # The rules' reason may name a secret.
+            raise Refused(409, _("That cannot be done now. Ask the GM.")) from None
+        self.audience.changed()
+        return _reply("")
+
+    async def start(self, listening: socket.socket) -> None:
+        await self._runner.setup()
+        assert self._runner.server is not None
+        self._listener = await asyncio.get_running_loop().create_server(self._runner.server, sock=listening)
+
+    def stop(self) -> None:
+        """At once, whatever any client is doing. The port is free when it returns."""
+        if self._listener is not None:
+            self._listener.close()
+        for connection in self._runner.server.connections if self._runner.server else ():
+            if connection.transport is not None:
+                connection.transport.abort()

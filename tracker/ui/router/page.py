@@ -29,6 +29,8 @@ class Page(Host):
         super().__init__()
         self.app_state = app_state
         self.input = LineInput()
+        # For what comes from elsewhere than a key. The screen puts in one that also paints.
+        self.handle: Callable[[Callable[[], object]], None] = self.guarded
         self.shown_panels = {name for column in self.layout for name in column}
 
     @property

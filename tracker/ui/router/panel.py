@@ -96,6 +96,7 @@ class Panel(Widget):
     def _style(self, tone: str, backdrop: str = "") -> Style:
         if (tone, backdrop) not in self._tones:
             ink, paper = self.screen.get_component_styles(f"panel--{tone}"), self.background_colors[1]
+            paper += ink.background
             style = ink.text_style + Style(color=(paper + ink.color).rich_color)
             if backdrop and not style.reverse:
                 paper += self.screen.get_component_styles(f"panel--{backdrop}").background

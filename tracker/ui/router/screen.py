@@ -66,6 +66,7 @@ class PageScreen(Screen[None]):
         yield self.page.input
 
     def on_mount(self) -> None:
+        self.page.handle = self.handle
         self.handle(lambda: None)
 
     def on_screen_resume(self) -> None:

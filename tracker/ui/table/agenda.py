@@ -17,7 +17,7 @@ from tracker.ui.router.rows import Row, View, fit, scrolled, window, wrap
 from tracker.ui.table.context import TableContext
 
 
-def _pending_lines(state: State, pending: Pending, place: int) -> list[list[Span]]:
+def _pending_lines(state: State, pending: Pending, place: int, is_on_a_phone: bool) -> list[list[Span]]:
     """The command, and under it whose answer it needs and what has been rolled."""
     details = []
     if (question := pending.question) is not None:
@@ -27,6 +27,7 @@ def _pending_lines(state: State, pending: Pending, place: int) -> list[list[Span
             else roll_label(question.kind, question.how, state.scenario)
         )
         details.append(Span(f"{question.name}: {what}", "warn"))
+        details += [Span(_("on the phone"), "accent")] * is_on_a_phone
     details += [Span(text.replace(" ", "\u00a0"), "strong") for text in known_texts(state, pending)]
     return [
         [Span(f"{place + 1} ", "dim"), Span(command_text(pending))],
@@ -41,7 +42,10 @@ def _plan_line(state: State, plan: Planned) -> list[Span]:
 def agenda_blocks(table: TableContext, width: int, in_full: bool = True) -> list[list[Row]]:
     """The rows of each that waits and then of each plan. Unless in full, a long command is cut to one row."""
     agenda, blocks = table.session.agenda, []
-    waiting = (_pending_lines(table.session.state, pending, place) for place, pending in enumerate(agenda.waiting))
+    waiting = (
+        _pending_lines(table.session.state, each, place, bool(each.question and table.is_on_a_phone(each.question)))
+        for place, each in enumerate(agenda.waiting)
+    )
     plans = ([_plan_line(table.session.state, plan)] for plan in agenda.plans)
     for place, (command, *details) in enumerate((*waiting, *plans)):
         link = ToItem(place)

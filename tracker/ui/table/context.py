@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tracker.errors import CommandError
-from tracker.fight.agenda import Ask
+from tracker.fight.agenda import Ask, Question
 from tracker.fight.commands import Command
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
@@ -36,6 +36,8 @@ class TableContext(Protocol):
     @property
     def aside_key(self) -> str:
         """The key that puts a prompt aside, and brings it back."""
+
+    def is_on_a_phone(self, question: Question) -> bool: ...
 
     def submit(self, command: Command) -> None: ...
 

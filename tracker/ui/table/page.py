@@ -1,7 +1,7 @@
 """The table as a page: its header, footer and turn panel, over the actions of the registry."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from tracker.fight.commands import Vent
 from tracker.text.i18n import _
@@ -16,7 +16,8 @@ from tracker.ui.table import play_forms, scene_forms
 from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.changing import pick
 from tracker.ui.table.lesson import Lesson
-from tracker.ui.table.playing import Playing
+from tracker.ui.table.links_view import phones_chip
+from tracker.ui.table.phones import WithPhones
 from tracker.ui.table.prompt import Prompt
 from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.situations import footer_offers, leading_actions
@@ -25,7 +26,7 @@ from tracker.ui.table.turn import turn_view
 _FEWEST_SHEET_ROWS = 3
 
 
-class Table(Playing):
+class Table(WithPhones):
     actions = ACTIONS
 
     @cached_property
@@ -68,7 +69,14 @@ class Table(Playing):
 
     def work_ahead(self) -> Callable[[], object] | None:
         state = self.session.state
-        return None if self.foresight.is_ready_after(state) else partial(self.foresight.meet_next, state)
+        is_foreseen = self.foresight.is_ready_after(state)
+
+        def work() -> None:
+            self.keep_phones_up()
+            if not is_foreseen:
+                self.foresight.meet_next(state)
+
+        return None if is_foreseen and not self.links.is_serving else work
 
     @property
     def _aloud_shown(self) -> Aloud | None:
@@ -105,6 +113,8 @@ class Table(Playing):
             Span(_("saved"), "good", RunAction("save-as")),
             Span(dice[self.app_state.settings.dice], "dim", RunAction("dice")),
         ]
+        if self.phones is not None:
+            right.insert(1, phones_chip(self.phones))
         return self.heading(joined(right if width >= 60 else right[:1]), width)
 
     @property

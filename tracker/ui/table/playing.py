@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Forbidden
-from tracker.fight.agenda import CHOICE, Ask, Pending
+from tracker.fight.agenda import CHOICE, Ask, Pending, Question
 from tracker.fight.commands import Command, End
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
@@ -232,7 +232,8 @@ class Playing(SavingPage):
             (each.id != prompt.pending.id, place)
             for place, each in enumerate(waiting)
             if each.question and _stage(each) not in self._aside
-            if each.id == prompt.pending.id or each.question.who == prompt.question.who
+            if each.question.who == prompt.question.who
+            or (each.id == prompt.pending.id and not self.is_on_a_phone(each.question))
         ]
         if asking:
             self._open_prompt(min(asking)[1])
@@ -244,28 +245,35 @@ class Playing(SavingPage):
             work = partial(self.session.submit, answer, self.ask)
 
     def _carry_out_once(self, work: Callable[[], Outcome]) -> bool:
-        """Whether it has stopped at a die that cannot fail."""
+        """Whether it has stopped at a die that needs no asking."""
         known = {*map(_stage, self.session.agenda.waiting[:1]), *self._aside}
         last = self.steps[-1] if self.steps else None
         outcome = work()
         self.open(None)
         self.errand = self.refused = None
         self.log.follow()
-        self._report(outcome, last)
+        self.report(outcome, last)
         self.note_new_path()
         first = next(iter(self.session.agenda.waiting), None)
         if first is None or _stage(first) in known or outcome.undone or outcome.redone:
             return False
         # One who has gone back a die wants to see it.
         is_onward = all(stage < _stage(first) for stage in known if stage[0] == first.id)
-        if is_onward and self.standing_defences.answer(self.session):
+        if is_onward and (self.standing_defences.answer(self.session) or self.needs_no_asking(first)):
             return True
-        if is_onward and first.ask == "players" and cannot_fail(first.question):
-            return True
-        self._open_prompt(0)
+        if first.question is not None and not self.is_on_a_phone(first.question):
+            self._open_prompt(0)
         return False
 
-    def _report(self, outcome: Outcome, last: Played | None) -> None:
+    def needs_no_asking(self, pending: Pending) -> bool:
+        """Whether the tracker rolls the die that it has stopped at."""
+        return pending.ask == "players" and cannot_fail(pending.question)
+
+    def is_on_a_phone(self, question: Question) -> bool:
+        """Then its prompt opens only if the GM asks for it."""
+        return False
+
+    def report(self, outcome: Outcome, last: Played | None) -> None:
         """`last` was the last step before it."""
         steps = self.session.auto_steps if outcome.played and outcome.stopped not in (None, "turn") else []
         if outcome.played or not outcome.stopped:

@@ -19,6 +19,14 @@ class Prompt(FightMode):
         assert self.pending.question is not None
         self.question = self.pending.question
 
+    def find_again(self) -> bool:
+        """After someone else's answer: whether its question is still asked, perhaps further up the queue."""
+        for place, pending in enumerate(self.table.session.agenda.waiting):
+            if pending.question is not None and pending.question.id == self.question.id:
+                self.place, self.pending = place, pending
+                return True
+        return False
+
     @property
     def can_go_back(self) -> bool:
         return not self.place and bool(self.pending.answered or self.pending.replies)

@@ -21,6 +21,7 @@ from tracker.ui.table.autoplay import AutoForm
 from tracker.ui.table.defining import definition_request, rules_request
 from tracker.ui.table.forms import FORMS
 from tracker.ui.table.lesson import LESSON_ACTIONS
+from tracker.ui.table.links_view import show_links
 from tracker.ui.table.playing import Playing
 
 Whom = Callable[[int], c.Command]
@@ -225,6 +226,7 @@ ACTIONS: list[Action[Any]] = [
     *_task(
         N_("Sharing, and after the fight"),
         *FIGHT_REPORTS,
+        Action("phones", "@ ctrl+w", N_("Phones: the players' links"), show_links, "phones, links, телефоны, ссылки"),
         Action("post", "ctrl+o", N_("Copy the next forum post"), _post, "post, forum, пост, форум"),
         Action(
             "replay",

@@ -46,6 +46,7 @@ def _suggested(state: State) -> list[tuple[str, str]]:
             ("hide", _("hide")),
             ("dice", _("who rolls")),
             ("simulate", _("simulate")),
+            ("phones", _("phones")),
             *_views(state),
         ]
     one = None if state.active is None else state[state.active]

@@ -1,0 +1,94 @@
+// The log: it follows the fight while its end is in sight, and otherwise keeps the line that is being read still.
+const log = document.getElementById("log");
+const steps = document.getElementById("steps");
+const latest = document.getElementById("latest");
+const placeOf = (step) => Number(step.dataset.place);
+
+// The commands from `start` on are up to date. Any before it are from before an undo or a lost connection.
+let start = Number(log.dataset.start);
+let edition = 0;
+let isFetching = false;
+let isFollowing = true;
+// Where the page itself last put the log, to tell that from the reader's scrolling.
+let putAt = 0;
+
+function scrollTo(top) {
+  log.scrollTop = top;
+  putAt = log.scrollTop;
+}
+
+function noteScrolling() {
+  if (log.scrollTop === putAt) return;
+  putAt = log.scrollTop;
+  isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
+  latest.hidden = isFollowing;
+}
+
+export function keepingPlace(change) {
+  noteScrolling();
+  const edge = log.getBoundingClientRect().top;
+  const read = isFollowing ? null : [...steps.children].find((step) => step.getBoundingClientRect().bottom > edge);
+  const before = read?.getBoundingClientRect().top;
+  change();
+  if (isFollowing) scrollTo(log.scrollHeight);
+  else if (read?.isConnected) scrollTo(log.scrollTop + read.getBoundingClientRect().top - before);
+  reachBack();
+}
+
+// Commands that are there already keep their elements, and so their place on the screen.
+function patch(stretch, end) {
+  const wanted = new Map(stretch.steps);
+  const there = new Map([...steps.children].map((step) => [placeOf(step), step]));
+  for (const [place, step] of there) {
+    if (place >= stretch.start && place < end && !wanted.has(place)) step.remove();
+  }
+  let following = [...steps.children].find((step) => placeOf(step) >= end) || null;
+  for (const [place, html] of [...wanted].reverse()) {
+    const step = there.get(place) || steps.insertBefore(document.createElement("div"), following);
+    step.dataset.place = place;
+    if (step.html !== html) step.innerHTML = step.html = html;
+    following = step;
+  }
+}
+
+export function takeLog(stretch, anew) {
+  if (anew) {
+    start = stretch.start;
+    edition += 1;
+    if (isFollowing) for (const step of [...steps.children]) if (placeOf(step) < start) step.remove();
+  }
+  patch(stretch, Infinity);
+}
+
+async function reachBack() {
+  log.classList.toggle("whole", start === 0);
+  const isStale = steps.firstElementChild && placeOf(steps.firstElementChild) < start;
+  if (isFetching || start === 0 || !(isStale || log.scrollTop < 2 * log.clientHeight)) return;
+  const asked = edition;
+  isFetching = true;
+  try {
+    const stretch = await (await fetch(`log?end=${start}&lang=${document.documentElement.lang}`)).json();
+    isFetching = false;
+    keepingPlace(() => {
+      if (asked !== edition) return;
+      start = stretch.start;
+      patch(stretch, stretch.end);
+      log.classList.toggle("whole", start === 0);
+    });
+  } catch {
+    setTimeout(() => {
+      isFetching = false;
+      reachBack();
+    }, 1000);
+  }
+}
+
+log.addEventListener("scroll", () => {
+  noteScrolling();
+  reachBack();
+});
+latest.onclick = () => {
+  isFollowing = latest.hidden = true;
+  scrollTo(log.scrollHeight);
+};
+new ResizeObserver(() => isFollowing && scrollTo(log.scrollHeight)).observe(log);

@@ -1,0 +1,46 @@
+"""`tracker serve`: the table's page for a save that another program writes. It takes no answers."""
+
+import asyncio
+import socket
+from contextlib import suppress
+
+from tracker.session import Session
+from tracker.storage.links import TABLE, Links
+from tracker.storage.save_index import Follower
+from tracker.web.server import Server
+from tracker.web.source import Source
+
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+class Watched(Source):
+    def __init__(self, follower: Follower, links: Links | None) -> None:
+        self._follower, self._links = follower, links
+        self.session = Session.from_save(follower.save)
+
+    def has_news(self) -> bool:
+        if not self._follower.has_news():
+            return False
+        self.session, self.is_missing = Session.from_save(self._follower.save), self._follower.is_lost
+        return True
+
+    def seat_of(self, token: str) -> str | None:
+        return TABLE if self._links is None or self._links.seat_of(token) else None
+
+
+async def _serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
+    source = Watched(follower, links)
+    server = Server(source, has_links=links is not None)
+    try:
+        await server.start(listening)
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            if source.has_news():
+                server.audience.changed()
+    finally:
+        server.stop()
+
+
+def serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(follower, links, listening))
