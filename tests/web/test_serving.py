@@ -1,20 +1,23 @@
 import os
-import shutil
+import re
+import signal
+import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
 from tests.support import PROGRAM, Fight
+from tests.web.pages import fits, is_in_sight
 from tracker.text.exports import export
 from tracker.text.summary import summary_of
 
 pytest.importorskip("aiohttp")
 SAVE = Path("fight.toml")
-PHONE = {"width": 375, "height": 667}
 
 
 @pytest.fixture
@@ -69,33 +72,59 @@ def test_with_a_host_only_the_secret_link_answers_and_it_comes_with_a_qr_code(fi
         ]
 
 
-@pytest.fixture
-def phone():
-    names = (os.environ.get("TRACKER_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-    if (browser := next(filter(None, map(shutil.which, names)), None)) is None:
-        pytest.skip("no browser: install Chromium, or name one in TRACKER_BROWSER, to check the web pages")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser).new_page(viewport=PHONE, is_mobile=True)
-        page.set_default_timeout(20_000)
-        yield page
+def test_the_secret_link_outlives_a_restart_until_a_new_one_is_asked_for(fight):
+    tokens = []
+    for options in ((), (), ("--new-link",)):
+        with serving("--host", "127.0.0.1", *options) as (link, _code, _server):
+            tokens.append(link.split("/")[-2])
+    assert tokens[0] == tokens[1] != tokens[2]
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"] and not page.locator("img").count()
-
-
-def test_on_a_phone_the_page_follows_the_fight_and_says_when_it_cannot(fight, phone):
+@pytest.mark.skipif(os.name == "nt", reason="no SIGINT")
+def test_ctrl_c_waits_for_no_client(fight):
     with serving() as (link, _code, server):
-        phone.goto(link)
-        assert fits(phone)
-        for line, name in (("next", "Gnat"), ("next", "Rolf"), ("undo", "Gnat")):
+        address = urlsplit(link)
+        with socket.create_connection((address.hostname, address.port)) as stalled:
+            stalled.sendall(b"GET / HTTP/1.1\r\nHost: loc")
+            assert status(link) == 200
+            server.send_signal(signal.SIGINT)
+            assert server.wait(30) == 0
+
+
+def test_on_a_phone_the_page_keeps_its_place_and_says_what_is_wrong_where_it_is_seen(fight, new_page):
+    fight.play(";".join(f"say Line {number}" for number in range(120)))
+    with serving() as (link, _code, server):
+        phone = new_page(link)
+        assert fits(phone) and is_in_sight(phone.get_by_text("Line 119"))
+        phone.wait_for_function("() => (log.scrollTop = 0, log.classList.contains('whole'))")
+        assert "Round 1" in phone.inner_text("#steps")
+        read = phone.get_by_text("Line 30")
+        read.evaluate("line => line.scrollIntoView({block: 'center'})")
+        place = read.bounding_box()["y"]
+        for line, name in (("next", "Gnat"), ("next", "Rolf"), ("undo", "Gnat"), ("drop 5; next", "Rolf")):
             fight.play(line)
-            phone.locator("li[aria-current]", has_text=name).wait_for()
+            phone.locator("#turn h2", has_text=name).wait_for()
+            assert abs(read.bounding_box()["y"] - place) <= 1
+        phone.get_by_text(re.compile(r"Line 1\b")).wait_for(state="detached")
+        assert abs(read.bounding_box()["y"] - place) <= 1
+
+        SAVE.rename("elsewhere")
+        assert is_in_sight(phone.get_by_text("The save is missing"))
+        Path("elsewhere").rename(SAVE)
+        phone.get_by_text("The save is missing").wait_for(state="detached")
         server.kill()
-        phone.locator("#lost").wait_for()
+        assert is_in_sight(phone.locator("#lost"))
+    fight.play("next")
+    with serving("--port", str(urlsplit(link).port)):
+        phone.locator("#lost").wait_for(state="hidden")
+        assert "Rolf" not in phone.inner_text("#turn h2") and abs(read.bounding_box()["y"] - place) <= 1
+        phone.tap("#latest")
+        fight.play("say Farewell")
+        assert is_in_sight(phone.get_by_text("Farewell"))
 
 
-def test_on_a_phone_the_exported_page_fits_and_needs_nothing_else(fight, phone):
+def test_on_a_phone_the_exported_page_fits_and_needs_nothing_else(fight, new_page):
+    phone = new_page()
     requests, history = [], fight.session.history
     Path("fight.html").write_text(export(history, "html", summary=summary_of(history)), "utf-8")
     phone.on("request", lambda request: requests.append(request.url))

@@ -31,7 +31,7 @@ def own_sheet(view: PlayersView, state: State, one: Combatant, standing: Standin
     sheet, words = one.sheet, view.words
     parts = [
         (_("Weapons"), [f"{name}\u00a0{signed(modifier)}" for name, modifier in view.attacks(one.id)]),
-        (_("Gear"), standing.stock),
+        (_("What is left"), standing.stock),
         (_("Skills"), [f"{words(label(skill))}\u00a0{signed(value)}" for skill, value in sheet.skills.items()]),
         (_("Defence"), protection_parts(sheet)),
     ]

@@ -136,7 +136,7 @@ class LinksView(Mode):
         if links.on_network:
             lines = [hint("w", _("open to the network"), "good")]
         else:
-            lines = [hint("w", _("this machine only: press to let phones on the network in"), "warn")]
+            lines = [hint("w", _("let phones in. For now the links work on this machine only"), "warn")]
         if len(phones.addresses) > 1:
             text = _("address {number} of {count}: {adapter}").format(
                 number=[*phones.addresses].index(phones.address) + 1,

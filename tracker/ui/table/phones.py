@@ -16,6 +16,7 @@ from tracker.storage.links import TABLE, links_file, load_links
 from tracker.text.i18n import _
 from tracker.text.labels import label
 from tracker.text.narration.deeds import roll_label
+from tracker.text.spans import Span
 from tracker.ui.app_state import AppState
 from tracker.ui.router.mode import Mode
 from tracker.ui.table.agenda import AgendaList
@@ -30,14 +31,21 @@ if TYPE_CHECKING:
     from tracker.web.hosting import Hosting
     from tracker.web.source import Move
 
-# For this long after a player has ended their turn, the GM's key for it is taken to mean the same turn.
-SECONDS_TO_NOTICE = 1.5
+# For this long after a phone's answer, the GM is taken not to have seen it.
+SECONDS_TO_NOTICE = 1.0
+
+
+def _is_for_the_turn(command: Command) -> bool:
+    return isinstance(command, (*DEEDS, *TURN_ENDS)) and command.by is None
+
+
+def _is_unnoticed(moment: float | None) -> bool:
+    return moment is not None and time.monotonic() - moment < SECONDS_TO_NOTICE
 
 
 def _depends_on_the_moment(command: Command, has_turn_moved: bool) -> bool:
     """Whether it is about whatever waits or was done last, or is for whoever has the turn."""
-    is_for_the_turn = isinstance(command, (*DEEDS, *TURN_ENDS)) and command.by is None
-    return isinstance(command, Answer | Cancel | Undo | Redo | Reroll) or (has_turn_moved and is_for_the_turn)
+    return isinstance(command, Answer | Cancel | Undo | Redo | Reroll) or (has_turn_moved and _is_for_the_turn(command))
 
 
 class WithPhones(Playing):
@@ -48,7 +56,9 @@ class WithPhones(Playing):
         # By seat.
         self.last_answers: dict[str, str] = {}
         self._must_resume = self.links.is_serving
-        self._turn_ended_at = -SECONDS_TO_NOTICE
+        self._answered_at: float | None = None
+        self._turn_ended_at: float | None = None
+        self._last_said: Span | None = None
         # The mode that was open when a phone last answered, and whether that moved the turn that it is for.
         self._overtaken: tuple[Mode, bool] | None = None
         # The GM's language, whatever that of the page whose request is being handled.
@@ -147,12 +157,15 @@ class WithPhones(Playing):
         self.last_answers[move.seat] = said
         if isinstance(move.command, Next):
             self._turn_ended_at = time.monotonic()
+        else:
+            self._answered_at = time.monotonic()
 
         def show() -> None:
             told = _("From the phone: {answer}. {key} takes it back.").format(answer=said, key=self.key_for("undo"))
             self.say(told, "accent")
             self.report(outcome, last)
             self.note_new_path()
+            self._last_said = self.message
             if isinstance(mode, AgendaList | Overtaken) or (isinstance(mode, Prompt) and not mode.find_again()):
                 self.open(Overtaken(self, self.message))
                 self.message = None
@@ -179,14 +192,21 @@ class WithPhones(Playing):
         if self._overtaken is not None and self._overtaken[0] is not self.mode:
             self._overtaken = None
 
+    def answer(self) -> None:
+        """The keys after this one may be meant for the question that has just gone."""
+        if _is_unnoticed(self._answered_at):
+            self._answered_at = None
+            self.open(Overtaken(self, self._last_said))
+        else:
+            super().answer()
+
     def give(self, command: Command, line: str | None = None) -> None:
         """Not if a phone has just changed what it would mean."""
         overtaken, self._overtaken = self._overtaken, None
-        is_repeat = isinstance(command, Next) and time.monotonic() - self._turn_ended_at < SECONDS_TO_NOTICE
-        if is_repeat:
-            self._turn_ended_at = -SECONDS_TO_NOTICE
+        if _is_for_the_turn(command) and _is_unnoticed(self._turn_ended_at):
+            self._turn_ended_at = None
             self.open(None)
-            self.say(_("That turn has just been ended from the phone. Once more ends the next one too."), "warn")
+            self.say(_("Not done: that turn has just been ended from the phone."), "warn")
         elif overtaken is not None and _depends_on_the_moment(command, has_turn_moved=overtaken[1]):
             self.open(None)
             self.say(_("Not done, since a phone answered meanwhile. Look at how things stand and try again."), "bad")

@@ -163,7 +163,7 @@ ACTIONS: list[Action[Any]] = [
     ),
     *_task(
         N_("Waiting and planning"),
-        _verb("answer", "]", Playing.answer),
+        _verb("answer", "]", lambda table: table.answer()),
         _verb("cancel", "}", Playing.show_agenda),
         _verb("plan", ">", changing.plan),
         Action("run-plan", "right", N_("Do what was planned for this turn"), Playing.run_plan, "run-plan, по-плану"),
