@@ -6,6 +6,8 @@ def fits(page):
 
 
 def is_in_sight(element):
-    element.wait_for()
-    box = element.bounding_box()
-    return 0 <= box["y"] <= PHONE["height"] - box["height"]
+    """It waits for that, and fails the test if it never is."""
+    from playwright.sync_api import expect
+
+    expect(element).to_be_in_viewport(ratio=0.98, timeout=30_000)
+    return True

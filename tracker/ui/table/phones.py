@@ -149,9 +149,9 @@ class WithPhones(Playing):
         session, mode, said = self.session, self.mode, self._words_for(move)
         last, turn = self.steps[-1] if self.steps else None, self.form_state.active
         outcome = session.submit(move.command, self.ask, question=move.question, undone_alone=True)
-        while session.agenda.waiting and self.needs_no_asking(session.agenda.waiting[0]):
+        while (answer := self.answer_unasked()) is not None:
             try:
-                outcome.extend(session.submit(Answer(dice=(None,)), self.ask))
+                outcome.extend(session.submit(answer, self.ask))
             except CommandError:
                 break
         self.last_answers[move.seat] = said

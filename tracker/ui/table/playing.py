@@ -241,8 +241,7 @@ class Playing(SavingPage):
     def carry_out(self, work: Callable[[], Outcome]) -> None:
         """Do something to the session, tell what came of it, and put a new question to the GM."""
         while self._carry_out_once(work):
-            answer = self.standing_defences.answer(self.session) or Answer(dice=(None,))
-            work = partial(self.session.submit, answer, self.ask)
+            work = partial(self.session.submit, self.answer_unasked() or Answer(dice=(None,)), self.ask)
 
     def _carry_out_once(self, work: Callable[[], Outcome]) -> bool:
         """Whether it has stopped at a die that needs no asking."""
@@ -259,11 +258,18 @@ class Playing(SavingPage):
             return False
         # One who has gone back a die wants to see it.
         is_onward = all(stage < _stage(first) for stage in known if stage[0] == first.id)
-        if is_onward and (self.standing_defences.answer(self.session) or self.needs_no_asking(first)):
+        if is_onward and self.answer_unasked():
             return True
         if first.question is not None and not self.is_on_a_phone(first.question):
             self._open_prompt(0)
         return False
+
+    def answer_unasked(self) -> Answer | None:
+        """To what waits first, if nobody need be asked."""
+        waiting = self.session.agenda.waiting
+        if waiting and self.needs_no_asking(waiting[0]):
+            return Answer(dice=(None,))
+        return self.standing_defences.answer(self.session)
 
     def needs_no_asking(self, pending: Pending) -> bool:
         """Whether the tracker rolls the die that it has stopped at."""

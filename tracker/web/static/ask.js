@@ -4,7 +4,7 @@ const refusal = document.getElementById("refusal");
 const title = document.title;
 // A second tap that was meant for the last question must not answer the next.
 const SETTLING = 400;
-let settling, fading, call;
+let settling, fading, call, shown;
 
 function hold(delay) {
   panel.classList.add("held");
@@ -20,6 +20,8 @@ function showFace(form) {
 }
 
 export function showAsk(html) {
+  if (html === shown) return;
+  shown = html;
   const old = panel.querySelector("form");
   panel.innerHTML = html;
   const form = panel.querySelector("form");

@@ -35,6 +35,13 @@ export function keepingPlace(change) {
   reachBack();
 }
 
+// What has not changed is left alone, with whatever the reader has selected in it.
+export function fill(element, html) {
+  const fresh = element.cloneNode(false);
+  fresh.innerHTML = html;
+  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+}
+
 // Commands that are there already keep their elements, and so their place on the screen.
 function patch(stretch, end) {
   const wanted = new Map(stretch.steps);
@@ -46,7 +53,7 @@ function patch(stretch, end) {
   for (const [place, html] of [...wanted].reverse()) {
     const step = there.get(place) || steps.insertBefore(document.createElement("div"), following);
     step.dataset.place = place;
-    if (step.html !== html) step.innerHTML = step.html = html;
+    fill(step, html);
     following = step;
   }
 }

@@ -1,6 +1,6 @@
 // Keeps the page in step with the fight, through sleep, a lost network and the GM's restarts.
 import { showAsk } from "./ask.js";
-import { keepingPlace, takeLog } from "./log.js";
+import { fill, keepingPlace, takeLog } from "./log.js";
 
 const root = document.documentElement;
 const byId = (id) => document.getElementById(id);
@@ -15,7 +15,7 @@ function show(news) {
     document.body.classList.remove("offline");
     for (const [id, html] of Object.entries(news.parts || {})) {
       if (id === "ask") showAsk(html);
-      else byId(id).innerHTML = html;
+      else fill(byId(id), html);
     }
     if (news.log) takeLog(news.log, news.anew);
   });
