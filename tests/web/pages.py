@@ -11,3 +11,8 @@ def is_in_sight(element):
 
     expect(element).to_be_in_viewport(ratio=0.98, timeout=30_000)
     return True
+
+
+def top_of(element):
+    """Found and measured in one go, as the page may change at any moment."""
+    return element.evaluate_all("([found]) => found.getBoundingClientRect().top")

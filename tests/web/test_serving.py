@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from tests.support import PROGRAM, Fight
-from tests.web.pages import fits, is_in_sight
+from tests.web.pages import fits, is_in_sight, top_of
 from tracker.text.exports import export
 from tracker.text.summary import summary_of
 
@@ -100,13 +100,13 @@ def test_on_a_phone_the_page_keeps_its_place_and_says_what_is_wrong_where_it_is_
         assert "Round 1" in phone.inner_text("#steps")
         read = phone.get_by_text("Line 30")
         read.evaluate("line => line.scrollIntoView({block: 'center'})")
-        place = read.bounding_box()["y"]
+        place = top_of(read)
         for line, name in (("next", "Gnat"), ("next", "Rolf"), ("undo", "Gnat"), ("drop 5; next", "Rolf")):
             fight.play(line)
             phone.locator("#turn h2", has_text=name).wait_for()
-            assert abs(read.bounding_box()["y"] - place) <= 1
+            assert abs(top_of(read) - place) <= 1
         phone.get_by_text(re.compile(r"Line 1\b")).wait_for(state="detached")
-        assert abs(read.bounding_box()["y"] - place) <= 1
+        assert abs(top_of(read) - place) <= 1
 
         SAVE.rename("elsewhere")
         assert is_in_sight(phone.get_by_text("The save is missing"))
@@ -117,7 +117,7 @@ def test_on_a_phone_the_page_keeps_its_place_and_says_what_is_wrong_where_it_is_
     fight.play("next")
     with serving("--port", str(urlsplit(link).port)):
         phone.locator("#lost").wait_for(state="hidden")
-        assert "Rolf" not in phone.inner_text("#turn h2") and abs(read.bounding_box()["y"] - place) <= 1
+        assert "Rolf" not in phone.inner_text("#turn h2") and abs(top_of(read) - place) <= 1
         phone.tap("#latest")
         fight.play("say Farewell")
         assert is_in_sight(phone.get_by_text("Farewell"))

@@ -150,7 +150,7 @@ class Board:
         return range(max(0, end - STEPS_AT_ONCE), end)
 
     def log(self, places: range) -> dict[str, Any]:
-        steps = [(place, html) for place in places if (html := self.step(place))]
+        steps = [(place, html, self.view.steps[place].id) for place in places if (html := self.step(place))]
         return {"start": places.start, "end": places.stop, "steps": steps}
 
     def page(self, template: str, seat: str | None) -> str:

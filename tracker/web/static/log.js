@@ -29,9 +29,12 @@ export function keepingPlace(change) {
   const edge = log.getBoundingClientRect().top;
   const read = isFollowing ? null : [...steps.children].find((step) => step.getBoundingClientRect().bottom > edge);
   const before = read?.getBoundingClientRect().top;
+  const id = read?.dataset.id;
   change();
+  // A correction may have moved the command that was being read to another place.
+  const same = read?.isConnected && read.dataset.id === id ? read : steps.querySelector(`[data-id="${id}"]`);
   if (isFollowing) scrollTo(log.scrollHeight);
-  else if (read?.isConnected) scrollTo(log.scrollTop + read.getBoundingClientRect().top - before);
+  else if (same) scrollTo(log.scrollTop + same.getBoundingClientRect().top - before);
   reachBack();
 }
 
@@ -44,15 +47,15 @@ export function fill(element, html) {
 
 // Commands that are there already keep their elements, and so their place on the screen.
 function patch(stretch, end) {
-  const wanted = new Map(stretch.steps);
+  const wanted = new Map(stretch.steps.map(([place, ...rest]) => [place, rest]));
   const there = new Map([...steps.children].map((step) => [placeOf(step), step]));
   for (const [place, step] of there) {
     if (place >= stretch.start && place < end && !wanted.has(place)) step.remove();
   }
   let following = [...steps.children].find((step) => placeOf(step) >= end) || null;
-  for (const [place, html] of [...wanted].reverse()) {
+  for (const [place, [html, id]] of [...wanted].reverse()) {
     const step = there.get(place) || steps.insertBefore(document.createElement("div"), following);
-    step.dataset.place = place;
+    Object.assign(step.dataset, { place, id });
     fill(step, html);
     following = step;
   }
