@@ -141,7 +141,7 @@ def test_a_save_past_the_limit_is_refused_unread():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
 def test_a_save_that_a_windows_editor_saved_again_opens_and_goes_on(encoding):
-    fight = closed()
+    fight = closed("start; say Пётр; attack Rolf")
     SAVE.write_bytes(SAVE.read_text("utf-8").rstrip().replace("\n", "\r\n").encode(encoding))
     assert (summarise_save(SAVE).title, summarise_save(SAVE).round) == ("Test cast", 1)
     session = Session.resume(SAVE)

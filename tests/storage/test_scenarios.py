@@ -51,10 +51,22 @@ def test_encodings_and_line_ends(encoding, line_end):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Zoë", "cp1252"), ("Éloïse Müller", "cp1252"), ("Ян", "cp1251"), ("Ёж", "cp1251")]
+    ("names", "encoding"),
+    [
+        ("José, Zoë, Éloïse Müller, Søren, Niño, Bob’s dog, “Ace”", "cp1252"),
+        ("Ян, Ёж, Саша, Пётр, Т-34, «Тень», Ivan Грозный", "cp1251"),
+        ("Ян, Ян ×2 № 5, à la carte, A — B", "utf-8"),
+        ("Ли, José", "utf-16-le"),
+        ("Ли, José", "utf-16-be"),
+        ("Ли, José", "utf-32"),
+    ],
 )
-def test_one_short_name_is_enough_to_tell_the_windows_encodings_apart(name, encoding):
-    assert read(f'[[combatant]]\nname = "{name}"'.encode(encoding)).scenario.combatant[0].name == name
+@pytest.mark.parametrize("sentences", [0, 60])
+def test_one_name_is_enough_to_tell_the_encoding_of_a_short_or_a_long_english_file(names, encoding, sentences):
+    notes = "The guards sleep in the east tower and wake at the first shot. " * sentences
+    for name in names.split(", "):
+        text = f'notes = "{notes}"\n[[combatant]]\nname = "{name}"\n'
+        assert read(text.encode(encoding)).scenario.combatant[0].name == name
 
 
 @pytest.mark.parametrize(
@@ -237,10 +249,3 @@ def test_a_spreadsheet_is_called_one_once(text):
     with pytest.raises(BadFile) as refused:
         read(text)
     assert ["spreadsheet" in fault.message for fault in refused.value.faults] == [True]
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("Саша", "cp1251"), ("Ян ×2 № 5", "utf-8")])
-def test_one_name_in_a_long_english_file_is_read_rightly(name, encoding):
-    notes = "The guards sleep in the east tower and wake at the first shot. " * 60
-    text = f'notes = "{notes}"\n[[combatant]]\nname = "{name}"\n'
-    assert read(text.encode(encoding)).scenario.combatant[0].name == name

@@ -14,8 +14,7 @@ from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 
 MIB = 1024 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
-_BLOCK = 32
+_NARROW, _WIDE = ["utf_8", "cp1251", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Seconds between tries at a file that another program has open.
 _PATIENCE = (0.01, 0.02, 0.04, 0.08, 0.15)
 _CAUSES = {
@@ -56,12 +55,15 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8 wherever that is possible. Plain stretches are left out, or much English would outweigh a Russian name."""
-    blocks = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
-    telling = b"".join(block for block in blocks if not block.isascii() or 0 in block)
-    found = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=1.01)
-    # Any even number of bytes is UTF-16 of a kind, but with no spaces.
-    best = min(found, key=lambda each: ("utf_8" not in each.could_be_from_charset, " " not in str(each)), default=None)
+    """UTF-8 wherever that is possible.
+
+    The library is shown only the words that are not ASCII, or much English would outweigh one Russian name, and they
+    are repeated, since it does not judge a few letters. Any bytes are UTF-16 of a kind, but real UTF-16 has zeros.
+    """
+    words = b" ".join([word for word in dict.fromkeys(data.split()) if not word.isascii()] * 8)
+    sample, encodings = (data, _WIDE) if 0 in data[:256] else (words, _NARROW)
+    found = from_bytes(sample, cp_isolation=encodings, threshold=100)
+    best = min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     return best.encoding if best else "utf_8"
 
 
@@ -75,7 +77,8 @@ def decode_torn(data: bytes) -> str:
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
-        is_utf8 = error.end == len(data) or not data[: error.start].isascii()
+        # Whole lines count, since «Пё» in Windows-1251 is a letter of UTF-8 too.
+        is_utf8 = error.end == len(data) or not data[: error.start].rpartition(b"\n")[0].isascii()
         return _plain(data.decode(errors="replace")) if is_utf8 else decode(data)
     return decode(data) if "\0" in text[:2] else _plain(text)
 
