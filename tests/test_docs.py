@@ -15,7 +15,7 @@ PAGES = sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")])
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_tables_follow_the_code_its_links_lead_somewhere_and_its_examples_read(page):
     text = page.read_text("utf-8")
-    assert in_step(text) == text, "run: make reference"
+    assert in_step(page) == text, "run: make reference"
     assert [link for link in re.findall(r"\]\(([^#):]+)[#)]", text) if not (page.parent / link).exists()] == []
     Path("party.toml").touch()
     for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
