@@ -7,10 +7,10 @@ import pytest
 
 from tests.generators import fill
 from tests.text.crypt import TO_ROUND_2, crypt
+from tests.web.rendering import every_page
 from tracker.errors import CommandError
 from tracker.text.exports import export
 from tracker.text.players import PlayersView
-from tracker.web.board import page_html
 
 SECRETS = """
 [zone.SECRETvault]
@@ -101,7 +101,7 @@ def test_no_planted_marker_reaches_the_players(seed):
             line = "answer ?" if session.question else fill(random, session.state, random.choice(LINES))
             session.run_line(line, "everyone" if seed % 2 else "nobody")
         view = PlayersView(session.history)
-        shown += [span.text for span in view.waiting_lines()] + [page_html(view)] * (place % 10 == 0)
+        shown += [span.text for span in view.waiting_lines()] + ([every_page(session)] if place % 10 == 0 else [])
     shown += [export(session.history, "markdown", True, language=language) for language in ("en", "ru")]
     assert "SECRETtitle" in export(session.history, "markdown")
     assert [line for text in shown for line in text.split("\n") if "secret" in line.lower() or "777" in line] == []

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from tests.generators import EVENTS, LINES, POWER_LINES, fill
 from tests.support import cast, powers
 from tests.text.test_players import screen_of, watched
+from tests.web.rendering import every_page, own_parts
 from tracker.errors import CommandError
 from tracker.fight.commands import Command, Edit, Group
 from tracker.fight.sheet import Sheet
@@ -23,7 +24,6 @@ from tracker.session.posting import Posting
 from tracker.text.exports import export
 from tracker.text.labels import is_game_word
 from tracker.text.players import PlayersView
-from tracker.web.board import page_html
 
 SECRETS = (
     Sheet("Zorblax 9", hidden=True),
@@ -129,6 +129,7 @@ def outputs(session):
     view, posting = PlayersView(session.history), Posting(session, path)
     yield from (repr(view.standings()), repr(view.air()), repr(view.outcome()), repr(view.waiting))
     yield repr([(each.cause, [option.label for option in each.options]) for each in view.asked()])
+    yield own_parts(session)
     yield "".join(posting.messages(replace(posting.post_since(len(view.steps)), faces=True)))
 
 
@@ -171,7 +172,7 @@ def test_no_name_planted_in_any_text_field_reaches_the_players():
         session, shown = play(seed, scenario, templates, found)
         session.played_on(["end"]).save_to(path := Path(f"fight-{seed}.toml"))
         posting = Posting(session, path)
-        shown += [*outputs(session), screen_of(watched(path)), page_html(PlayersView(session.history))]
+        shown += [*outputs(session), screen_of(watched(path)), every_page(session)]
         shown += posting.messages(posting.post_since(0))
         shown += [export(session.history, "html", True, language=each, faces=True) for each in ("en", "ru")]
         assert len(LEAK.findall(export(session.history, "text"))) > 200

@@ -1,6 +1,5 @@
 """Nothing secret reaches the players, through any of their views."""
 
-import asyncio
 import html
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,14 +11,13 @@ import pytest
 from tests.generators import LINES, play_randomly, random_line, random_rules
 from tests.support import Fight
 from tests.ui.driving import Hands
+from tests.web.rendering import every_page
 from tracker.errors import CommandError
-from tracker.storage.save_index import Follower
 from tracker.text.exports import export
 from tracker.text.i18n import language, set_language
 from tracker.text.players import PlayersView
 from tracker.text.summary import summary_of
 from tracker.ui import requests
-from tracker.web.board import page_html
 
 SEED = 770077007700
 SECRETS = """
@@ -95,25 +93,6 @@ def screen_of(hands, height=400):
     return "\n".join(hands.shows(panel, 100, height) for panel in ("header", "action", "order", "log", "footer"))
 
 
-def _words_of(headers):
-    """A length or a hash may hold the marker number by chance."""
-    return [value for name, value in headers.items() if name not in ("Content-Length", "Etag", "ETag")]
-
-
-def served(path):
-    test_utils = pytest.importorskip("aiohttp.test_utils")
-    from tracker.web.server import make_app
-
-    async def fetch():
-        async with test_utils.TestClient(test_utils.TestServer(make_app(Follower(path), None))) as client:
-            return [
-                f"{_words_of((reply := await client.get(part)).headers)} {await reply.text()}"
-                for part in ("/", "/board", "/x")
-            ]
-
-    return asyncio.run(fetch())
-
-
 @pytest.mark.parametrize("seed", range(25))
 def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(seed, monkeypatch):
     monkeypatch.setattr("tests.generators.LINES", KEEPING_SECRETS)
@@ -128,7 +107,7 @@ def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(see
         shown.append(screen_of(hands, 30))
     shown += [
         screen_of(hands),
-        *served(path),
+        every_page(session),
         *(export(session.history, form, True) for form in ("markdown", "bbcode", "html")),
     ]
     assert "SECRET" in export(session.history, "markdown")
@@ -199,7 +178,8 @@ def test_the_watch_follows_undo_a_torn_entry_and_a_restart():
 
 
 def test_two_views_in_two_languages_at_once():
-    history = Fight("hide Nell; start; say Nell!; attack Ida by Rolf force dice 1 20").session.history
+    session = Fight("hide Nell; start; say Nell!; attack Ida by Rolf force dice 1 20").session
+    history = session.history
     russian, english = PlayersView(history, "ru"), PlayersView(history, "en")
 
     def told(view):
@@ -212,7 +192,7 @@ def test_two_views_in_two_languages_at_once():
         assert set(logs[::2]) == {logs[0]} and set(logs[1::2]) == {logs[1]}
         assert all(words in logs[0] for words in ("Раунд 1", "«Кто-то!»", "Rolf атакует Ida издали", "Rolf: атака"))
         assert all(words in logs[1] for words in ("Round 1", "“Someone!”", "(ranged)", "Rolf: attack"))
-        pages = [page_html(view) for view in (russian, english)]
+        pages = [every_page(session, each) for each in ("ru", "en")]
         assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]
         assert [summary_of(history, each)[0].text[:7] for each in ("ru", "en")] == ["1 раунд", "1 round"]
         assert language() == program_language
@@ -224,7 +204,8 @@ def awaited(script, ask="players", language="en"):
         fight.session.run_line(line, ask)
     assert fight.session.question is not None
     view = PlayersView(fight.session.history, language)
-    assert all(html.escape(line.text) in page_html(view) for line in view.waiting_lines())
+    page = every_page(fight.session, language)
+    assert all(f"<b>{html.escape(question.name)}</b> · " in page for question in view.waiting)
     return [line.text.replace("\u00a0", " ").partition(". ")[2] for line in view.waiting_lines()]
 
 

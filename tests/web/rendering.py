@@ -1,0 +1,27 @@
+"""What the server would send, with no server."""
+
+from tracker.session.seats import seats
+from tracker.text.i18n import language
+from tracker.web.board import Board
+from tracker.web.source import Source
+
+
+def _board(session, tongue=None):
+    source = Source()
+    source.session, source.takes_answers = session, True
+    board = Board(source, tongue or language())
+    board.refresh()
+    return board
+
+
+def own_parts(session):
+    """Each player's state, sheets and question."""
+    board = _board(session)
+    return "".join(html for seat in seats(session.history) for html in board.parts(seat).values())
+
+
+def every_page(session, tongue=None):
+    """The table's and each player's, with the log back to its start."""
+    board = _board(session, tongue)
+    pages = [board.page("page.html", seat) for seat in (None, *seats(session.history))]
+    return "".join([*pages, board.page("board.html", None), *map(board.step, range(len(board.view.steps)))])
