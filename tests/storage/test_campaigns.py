@@ -236,6 +236,8 @@ def test_a_scenario_may_still_change_a_weapon_that_only_the_party_carries():
         ("next = 'tutorial'", None),
         ("далее = 'two'", None),
         ("combatant = [{ name = 'ann', side = 'them' }]", "another side"),
+        ("combatant = [{ name = 'Anna', zone = 'gate' }]", "blank sheet"),
+        ("combatant = [{ name = 'Ann', zone = 'gate' }]", None),
         ("weapon.musket = { ammo = 1 }", "melee weapon"),
         ("weapon.musket = { skill = 'Стрельба' }", "melee weapon"),
         ("weapon.musket = { ammo = 1, range = 'melee' }", None),
@@ -245,3 +247,33 @@ def test_what_is_probably_not_meant_gets_a_warning(text, warning):
     write(one=f"include = 'party.toml'\n{text}")
     warnings = read_scenario(Path("one.toml")).warnings
     assert [warning in each.message for each in warnings] == ([True] if warning else [])
+
+
+def test_a_removal_or_a_new_name_in_the_partys_file_is_not_undone():
+    write()
+    fight = fight_in("one.toml", SHOT)
+    Path("party.toml").write_text(PARTY.replace('"Bob"', '"Rob"'))
+    assert plan(fight).warnings == ["Not written, since party.toml no longer has them by these names: Bob."]
+    assert list(carried_on(fight).json["combatants"]) == ["Ann", "Rob", "Ghoul"]
+
+
+def test_the_gms_copy_of_a_bundled_party_keeps_its_edits_when_the_original_is_played():
+    bundled = paths.bundled_folder() / "evening-party.toml"
+    copy = paths.own_copy(bundled)
+    copy.parent.mkdir(parents=True)
+    text = bundled.read_text().replace('name = "Gleb"', 'name = "Boris"').replace('"carbine", "knife"', '"knife"')
+    copy.write_text(f"# ours\n{text}")
+    script = "start; attack Lookout by Vera with carbine force; wound Vera light; kill Lookout"
+    fight = fight_in(paths.bundled_folder() / "evening-1.toml", script)
+    campaign = Campaign(Aftermath(opening_state(fight.session.heading.scenario), fight.state))
+    (handover := campaign.plan("team", campaign.next)).carry_out()
+    after = fight_in(handover.next)
+    assert (list(after.json["combatants"])[:3], after.wounds("Vera")) == (["Vera", "Boris", "Lida"], ["light"])
+    assert (after.state[0].sheet.weapons, copy.read_text()[:6]) == (("knife",), "# ours")
+    assert "Gleb" not in after.json["combatants"] and "Gleb" in handover.warnings[0]
+
+
+def test_a_name_changed_in_the_fight_reaches_the_next_encounter():
+    write(two=SECOND.replace("[{", '[{ name = "Bob", zone = "crypt" }, {'))
+    after = carried_on(fight_in("one.toml", "set Bob name=Robert"))
+    assert [(one.name, one.sheet.zone) for one in after.state.roster[1:]] == [("Robert", "crypt"), ("Ghoul", None)]

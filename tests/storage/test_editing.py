@@ -301,7 +301,7 @@ def test_unsaved_edits_outlast_the_program_until_they_are_saved_or_discarded():
     assert (draft.is_recovered, draft.title, new.is_new, "Cy" in new.text) == (True, "Kept", True, True)
     new.discard()
     draft.save()
-    assert (unsaved_drafts(), "Kept" in FILE.read_text()) == ([], True)
+    assert (unsaved_drafts(), "Kept" in FILE.read_text()) == ({}, True)
 
 
 def test_recovered_edits_never_hide_a_change_made_since():

@@ -22,6 +22,9 @@ from tracker.storage.gathered import Definition as Definition
 from tracker.storage.gathered import Gathered, Mentions
 from tracker.storage.stock import besides, relinked, with_those_they_name, without_other_language
 
+# The keys of a sheet that say where and how it begins one encounter.
+PLACING = ("zone", "away", "arrives", "cover", "surprised", "initiative")
+
 
 class Assembly(NamedTuple):
     scenario: Scenario
@@ -215,6 +218,16 @@ def _turncoats(assembler: _Assembler) -> Iterator[Fault]:
             yield table.fault("side", message.filled(name=sheet.name, file=Path(first.document.file).name))
 
 
+def _ghosts(assembler: _Assembler) -> Iterator[Fault]:
+    """A table that places an included character, who has since been renamed or removed."""
+    found = assembler.found
+    for table in found.combatants:
+        keys = table.values.keys() - {"name"}
+        if found.includes[table.document.file] and keys and keys <= {*PLACING} and table not in assembler.overrides:
+            message = Message("No included file has “{name}”, so this is a blank sheet. Rename or remove it.")
+            yield table.fault("name", message.filled(name=table.values.get("name", "")))
+
+
 def _attempt(
     found: Gathered, library: Scenario, title: str, notes: str | None, known: Mentions
 ) -> tuple[Assembly, Mentions]:
@@ -227,7 +240,7 @@ def _attempt(
         return Assembly(scenario, assembler.origins, []), known
     named = {*definer.effects_in(scenario), *assembler.effects_met}
     scenario = without_other_language(scenario, library)
-    mentions, warnings = Mentions(), list(_turncoats(assembler))
+    mentions, warnings = Mentions(), [*_turncoats(assembler), *_ghosts(assembler)]
     if found.events and not found.is_partial:
         # The grammar and the rules are slow to import.
         from tracker.storage.events import read_events

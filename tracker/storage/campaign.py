@@ -1,5 +1,6 @@
 """From one fight to the next: which files the party is written to, and which scenario then has it."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ from tracker.storage.draft import Draft, relative_name
 from tracker.storage.files import save_file
 from tracker.storage.party import NOBODY_ALIVE, PARTY_COMMENT, back_up
 from tracker.storage.party_edits import Aftermath, PartyEdits
-from tracker.storage.paths import data_folder, free_name, is_bundled, next_scenario, scenarios_folder
+from tracker.storage.paths import free_name, is_bundled, next_scenario, own_copy, scenarios_folder
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.source import Source, is_in_russian, values_of, with_set
 
@@ -41,11 +42,6 @@ def rested(fight: Aftermath, team: str, interlude: Interlude, seed: int) -> Afte
     """The fight's save is not changed, and the dice are the same each time, so writing twice does no more than once."""
     party = [one.id for one in fight.now.everyone() if fight.now.team(one) == team]
     return fight._replace(now=after_interlude(fight.now, party, interlude, StreamDice(f"{seed}/interlude")))
-
-
-def own_copy(path: Path) -> Path:
-    """A bundled file is never changed: the campaign goes on in a copy among the GM's own."""
-    return (data_folder() / "scenarios" / path.name if is_bundled(path) else path).resolve()
 
 
 def _opened(path: Path | None) -> Draft | None:
@@ -123,13 +119,22 @@ class Campaign:
             context, homes, home = None, {}, file.resolve()
         elif context is None and self._draft and self._draft.faults and self._draft.includes:
             raise BadFile(self._draft.faults)
+        is_own_file, is_copy = context is not None and context == self.file, False
+        if home.exists() and any(map(is_bundled, homes.values())):
+            # The GM may have edited the copy, so it is changed and not made again.
+            context, is_copy = None, True
         draft = self._draft_of(context or home)
-        main = next((each for each in homes.values() if own_copy(each) == home), home)
+        main = next((each for each in homes.values() if own_copy(each) == home and not is_copy), home)
+        gone = self._gone(party, draft, homes if is_copy else None) if is_copy or is_own_file else []
+        party = [one for one in party if one not in gone]
         homes = self._homes(team, draft, may_be_own=True) if context is None else homes
         homes = {one.id: homes.get(one.id, main) for one in party}
         edits = PartyEdits(self._fight, draft)
         edits.write(homes)
-        handover = Handover(party, list(dict.fromkeys(map(own_copy, homes.values()))), next=following)
+        handover = Handover(party, list(dict.fromkeys(map(own_copy, homes.values()))) or [home], next=following)
+        if gone:
+            message = Message("Not written, since {file} no longer has them by these names: {names}.")
+            handover.warnings.append(message.filled(file=home.name, names=", ".join(one.name for one in gone)))
         if edits.overtaken:
             message = Message(
                 "{names}: the file has changed since this fight began. What the fight left replaces that."
@@ -138,14 +143,18 @@ class Campaign:
         kept = {*draft.changed_files, *homes.values()}
         for each in sorted(kept):
             self._put(handover, each, draft.encoded(each))
-            if is_bundled(each) and own_copy(each) in handover.writes and own_copy(each).exists():
-                handover.warnings.append(Message("{file} starts afresh from this fight.", file=each.name))
             self._copy_includes(handover, each)
-        if any(map(is_bundled, kept)):
+        if is_copy or any(map(is_bundled, kept)):
             self._copy_sequels(handover, self.next)
         if following is not None:
             self._lead_on(handover, team, following)
         return handover
+
+    def _gone(self, party: list[Combatant], draft: Draft, expected: Container[int] | None) -> list[Combatant]:
+        """Those whom the GM has removed or renamed in the files. All who began the fight are expected, by default."""
+        fight = self._fight
+        began = (one for one in party if fight.first(one) and (expected is None or one.id in expected))
+        return [one for one in began if fight.entry_of(one, draft) is None]
 
     def _draft_of(self, path: Path) -> Draft:
         if looks_like_save(path):

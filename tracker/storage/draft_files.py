@@ -53,6 +53,8 @@ class DraftFiles:
         self._undone: list[Texts] = []
         self._redone: list[Texts] = []
         self._is_gathering = False
+        # Whether the edits now being made will be thrown away.
+        self.is_trying = False
         self._stamps: dict[Path, object] = {}
         self.reading: Reading | None = None
         self.faults: tuple[Fault, ...] = ()
@@ -141,7 +143,7 @@ class DraftFiles:
         """While there are faults, `reading` stays as it last was."""
         reading, self.faults = read or self._read()
         self.reading = reading or self.reading
-        self._stamps = {file: self._source(file).stamp for file in self.files}
+        self._stamps = {file: self._source(file).stamp for file in (*self.files, *self._texts)}
 
     def _keep(self) -> None:
         if self._keeps_unsaved:
@@ -149,7 +151,7 @@ class DraftFiles:
             texts = {
                 str(file): (each.text if each.stamp else None, self._texts[file]) for file, each in sources.items()
             }
-            unsaved.keep(self.path, texts)
+            unsaved.keep(self.path, texts, self.title)
 
     def discard(self) -> None:
         """The GM leaves without saving."""
@@ -222,12 +224,22 @@ class DraftFiles:
     def trial(self, edit: Callable[[], object]) -> Reading:
         """What the scenario would be after these edits. Raises Refused."""
         with self._gathering() as before:
-            edit()
+            self.is_trying = True
+            try:
+                edit()
+            finally:
+                self.is_trying = False
             reading, faults = self._checked()
             self._texts = before
         if reading is None:
             raise Refused(faults)
         return reading
+
+    def take_edits(self, other: "DraftFiles", files: Iterable[Path]) -> None:
+        """Give these files the texts that they have in another draft."""
+        with self.together():
+            for file in files:
+                self._write(file, other.text_of(file))
 
     def _go(self, taken: list[Texts], left: list[Texts]) -> bool:
         if not taken:
@@ -277,8 +289,8 @@ class DraftFiles:
             self._understand()
         return bool(changed)
 
-    def save(self, path: Path | None = None) -> None:
-        """Over its own file, or as a new one; and each included file that was edited."""
+    def save(self, path: Path | None = None) -> list[Path]:
+        """Over its own file, or as a new one; and each other file that was edited. Gives those that were written."""
         path = path or self.path
         is_own = path == self.path and not self.is_new
         others = [file for file in self.changed_files if file != self.own]
@@ -292,12 +304,13 @@ class DraftFiles:
             raise bad_file(path, message)
         for file in others:
             self._save(file, file, overwrite=self._source(file).stamp is not None)
-        if not is_own or self.own in self.changed_files or not path.exists():
+        if is_due := not is_own or self.own in self.changed_files or not path.exists():
             self._save(self.own, path, overwrite=is_own)
         if self._keeps_unsaved:
             self.discard()
         self._move(path)
         self._understand()
+        return [*[path] * is_due, *others]
 
     def _save(self, file: Path, path: Path, overwrite: bool) -> None:
         text = self.text_of(file)

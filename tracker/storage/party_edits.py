@@ -15,11 +15,13 @@ from tracker.storage.draft import Draft, Entry
 from tracker.storage.own_weapons import party_suffix
 from tracker.storage.party import definitions_for, effect_table, sheet_table
 from tracker.storage.scenario import library
+from tracker.storage.uses import rename
 
 Table = dict[str, Any]
 # What a fight leaves is written as it is now. Any other key is written only if the fight changed it.
 _LEFT_BY_A_FIGHT = ("wounds", "effects", "marks", "ammo", "charges", "uses", "grenades", "items")
 _OF_THE_SCENE = ("name", "hidden", "alias", "initiative")
+_DEAD = ("dead", "смерть")
 _BLANK = msgspec.structs.asdict(Sheet())
 
 
@@ -57,7 +59,7 @@ def _table(state: State, one: Combatant, file: Path) -> Table:
     table["marks"] = list(one.marks)
     if one.condition == "dead":
         # It stays in the file, since a later scenario may name it.
-        table |= {"away": True, "marks": [*one.marks, "смерть" if is_cyrillic(one.name) else "dead"]}
+        table |= {"away": True, "marks": [*one.marks, _DEAD[is_cyrillic(one.name)]]}
     return {key: value for key, value in table.items() if value not in ([], {})}
 
 
@@ -107,6 +109,8 @@ class PartyEdits:
         began = _as_read(fight.opening, first, file) if first else written
         tables = [each for each in draft.entries("combatant") if plain(each.name) == plain(stored.name)]
         overridden = {key for each in tables[1:] for key in draft.get(each.path, each.file)}
+        # The file may have it dead from another playing of this fight.
+        is_back = stored.away and {*_DEAD} & {*stored.marks} and not {*_DEAD} & {*now.get("marks", ())}
         changed = [
             key
             for key in dict.fromkeys([*now, *written])
@@ -119,11 +123,11 @@ class PartyEdits:
         if changed or one.name != stored.name:
             entry = self._own_entry(stored.name)
             has_template = draft.get((*entry.path, "template"), entry.file) is not None
-            for key in changed:
+            for key in (*changed, *(["away"] if is_back else [])):
                 value = _over_template(key, now.get(key), written.get(key)) if has_template else now.get(key)
                 draft.set((*entry.path, key), value, entry.file)
             if one.name != stored.name and first and first.name != one.name:
-                draft.rename(entry, one.name)
+                rename(draft, entry, one.name)
 
     def _own_entry(self, name: str) -> Entry:
         """Copies have each their own wounds now, and so each its own table."""

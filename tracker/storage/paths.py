@@ -50,6 +50,11 @@ def is_bundled(path: Path) -> bool:
     )
 
 
+def own_copy(path: Path) -> Path:
+    """A bundled file is never changed: the campaign goes on in a copy among the GM's own."""
+    return (data_folder() / "scenarios" / path.name if is_bundled(path) else path).resolve()
+
+
 def scenarios_folder() -> Path:
     """Where a new scenario or party file goes."""
     return Path("scenarios") if Path("scenarios").is_dir() else data_folder() / "scenarios"

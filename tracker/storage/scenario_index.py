@@ -1,6 +1,7 @@
 """The scenarios and party files that are at hand, each read once for as long as it does not change."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,7 @@ from tracker.errors import BadFile
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.files import decode, read_bytes, stamp_of
-from tracker.storage.paths import bundled_folder, is_bundled, scenario_files, toml_files
+from tracker.storage.paths import bundled_folder, is_bundled, own_copy, scenario_files, toml_files
 from tracker.storage.save_format import looks_like_save
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
 
@@ -41,7 +42,8 @@ def is_scenario_file(path: Path) -> bool:
 class Listed(NamedTuple):
     path: Path
     # The tutorial and the bundled evening lead. The bundled ones in the other language are foreign.
-    kind: Literal["lead", "scenario", "party", "foreign"]
+    # The GM's copy of a bundled one takes the place of the original.
+    kind: Literal["lead", "scenario", "party", "foreign", "original"]
     reading: Reading | None
     fault: BadFile | None = None
 
@@ -63,14 +65,28 @@ def _listed(path: Path, leading: list[Path]) -> Listed:
         return Listed(path, "scenario", None, error)
 
 
-def list_scenarios(in_russian: bool) -> list[Listed]:
-    """Those of the current folder, the GM's own, and the bundled ones: this language's first, and the small first.
+def _at_hand(folders: Iterable[Path]) -> dict[Path, Path]:
+    """By its full path, each as it was found."""
+    folders = {folder.resolve(): folder for folder in (*folders, Path())}.values()
+    here = [path for folder in folders for path in toml_files(folder) if is_scenario_file(path)]
+    return {path.resolve(): path for path in (*here, *scenario_files()) if not looks_like_save(path)}
 
-    An encounter that another names as its next comes straight after that one.
+
+def including(file: Path, *folders: Path) -> list[Path]:
+    """The sound scenarios that include this file, of those beside it, in these folders or in the usual ones."""
+    found = (_listed(path, []) for path in _at_hand((file.parent, *folders)))
+    return [each.path for each in found if each.reading and file.resolve() in each.reading.files[1:]]
+
+
+def list_scenarios(in_russian: bool, *folders: Path) -> list[Listed]:
+    """Those of these folders and the current one, the GM's own, and the bundled ones.
+
+    This language's come first, and the small first. One that another names as its next comes straight after that one.
     """
-    here = [path for path in toml_files(Path()) if is_scenario_file(path)]
-    paths = {path.resolve(): path for path in (*here, *scenario_files()) if not looks_like_save(path)}
-    leading = [(bundled_folder() / f"{stem}.toml").resolve() for stem in _LEADING[in_russian]]
+    paths = _at_hand(folders)
+    copied = {file: own_copy(file) for file in paths if is_bundled(file) and own_copy(file) in paths}
+    originals = ((bundled_folder() / f"{stem}.toml").resolve() for stem in _LEADING[in_russian])
+    leading = [copied.get(file, file) for file in originals]
     found = {file: _listed(path, leading) for file, path in paths.items()}
     readings = {file: each.reading for file, each in found.items() if each.reading}
     included = {other for reading in readings.values() for other in reading.files[1:]}
@@ -90,6 +106,8 @@ def list_scenarios(in_russian: bool) -> list[Listed]:
 
     def placed(file: Path) -> Listed:
         listed, reading = found[file], readings.get(file)
+        if file in copied:
+            return listed._replace(kind="original")
         if reading and _is_party(reading, file in included):
             return listed._replace(kind="party")
         is_foreign = reading and is_bundled(file) and is_cyrillic(reading.scenario.title) != in_russian

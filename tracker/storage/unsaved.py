@@ -15,6 +15,7 @@ class Unsaved(msgspec.Struct):
     path: str
     # By each file's path: the text that was edited (None for a new file), and what it has become.
     texts: dict[str, tuple[str | None, str]]
+    title: str = ""
 
 
 def _folder() -> Path:
@@ -32,11 +33,11 @@ def _read(place: Path) -> Unsaved | None:
         return None
 
 
-def keep(scenario: Path, texts: dict[str, tuple[str | None, str]]) -> None:
+def keep(scenario: Path, texts: dict[str, tuple[str | None, str]], title: str = "") -> None:
     """With no texts, forget it. A full disk must not stop the editing."""
     with suppress(OSError, ValueError):
         if texts:
-            write_whole(_place(scenario), msgspec.json.encode(Unsaved(str(scenario.resolve()), texts)))
+            write_whole(_place(scenario), msgspec.json.encode(Unsaved(str(scenario.resolve()), texts, title)))
         else:
             _place(scenario).unlink()
 
@@ -46,6 +47,7 @@ def kept(scenario: Path) -> dict[str, tuple[str | None, str]]:
     return found.texts if found else {}
 
 
-def unsaved_drafts() -> list[Path]:
-    """The scenarios that have such edits, those that were never saved too."""
-    return sorted(Path(found.path) for found in map(_read, _folder().glob("*.json")) if found)
+def unsaved_drafts() -> dict[Path, str]:
+    """The scenarios that have such edits, those that were never saved too, and their titles."""
+    found = sorted((Path(each.path), each.title) for each in map(_read, _folder().glob("*.json")) if each)
+    return {path: title or path.stem for path, title in found}

@@ -1,22 +1,24 @@
 """Who uses a table of a draft, and renaming or removing one with its users in mind, events' commands among them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from msgspec import to_builtins
 
-from tracker.errors import CommandError, TrackerError
+from tracker.errors import CommandError, TrackerError, bad_file
 from tracker.fight import commands as c
 from tracker.fight.ids import with_ids
 from tracker.fight.readers import KeyPath
 from tracker.fight.spelling import listed, normalise, plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
-from tracker.storage.draft import Draft, Entry
+from tracker.storage.draft import Draft, Entry, Refused
 from tracker.storage.file_words import library_table
+from tracker.storage.paths import is_bundled
 from tracker.storage.renaming import mentions
+from tracker.storage.scenario_index import including
 from tracker.storage.source import values_of
 from tracker.text.grammar import parse_who, quoted
 from tracker.text.grammar.cursor import KEYWORDS, Token, tokens_of
@@ -105,7 +107,39 @@ def _as_word(name: str) -> str:
     return name if is_plain else quoted(name)
 
 
+def _sharers(draft: Draft, entry: Entry) -> list[Draft]:
+    """The GM's other encounters that include its file, as the edits so far leave them."""
+    paths = [] if draft.is_trying else including(entry.file, draft.own.parent)
+    found = []
+    for path in (each for each in paths if each not in draft.files and not is_bundled(each)):
+        # One that has faults, or would have, is left alone. It will say what is wrong when it is opened.
+        with suppress(TrackerError):
+            other = Draft(path, keeps_unsaved=False)
+            other.take_edits(draft, [file for file in draft.changed_files if file in other.files])
+            if other.entry_of(entry.section, entry.name) == entry:
+                found.append(other)
+    return found
+
+
+def _take_edits(draft: Draft, others: Iterable[Draft]) -> None:
+    for other in others:
+        draft.take_edits(other, [file for file in other.changed_files if file not in draft.files])
+
+
 def rename(draft: Draft, entry: Entry, name: str) -> Entry:
+    """In the other encounters that include it too. They are written when this one is saved."""
+    others = _sharers(draft, entry)
+    for other in others:
+        try:
+            _rename(other, entry, name)
+        except Refused as refused:
+            raise bad_file(other.path.name, refused.faults[0].message) from None
+    with draft.together():
+        _take_edits(draft, others)
+        return _rename(draft, entry, name)
+
+
+def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
     lines = list(_event_lines(draft, entry))
     with draft.together():
         renamed = draft.rename(entry, name)
@@ -139,7 +173,24 @@ def override_of(draft: Draft, entry: Entry) -> Entry | None:
 
 
 def remove(draft: Draft, entry: Entry) -> None:
-    """Refused while it is in use, unless another of that name is left to take its place."""
+    """Refused while it is in use, in any encounter, unless another of that name is left to take its place."""
+    with draft.together():
+        withdraw(draft, entry)
+        _remove(draft, entry)
+
+
+def withdraw(draft: Draft, entry: Entry) -> None:
+    """Take it out of the other encounters that include it. Refused if one of them needs it."""
+    others = _sharers(draft, entry)
+    for other in others:
+        try:
+            _remove(other, entry)
+        except TrackerError as error:
+            raise bad_file(other.path.name, error.args[0]) from None
+    _take_edits(draft, others)
+
+
+def _remove(draft: Draft, entry: Entry) -> None:
     namesakes = [each for each in draft.entries(entry.section) if normalise(each.name) == normalise(entry.name)]
     is_keyed = entry.section not in ("combatant", "event")
     has_another = is_keyed and (len(namesakes) > 1 or library_table(entry.section, entry.name) is not None)

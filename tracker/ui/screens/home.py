@@ -134,20 +134,21 @@ class HomeScreen(MainScreen):
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         listed = list_scenarios(in_russian=language() == "ru")
         sections = {"lead": _("Start here"), "scenario": _("Scenarios"), "party": _("Parties")}
-        sections["foreign"] = _("In the other language")
+        sections |= {"foreign": _("In the other language"), "original": _("The originals of your copies")}
         found = {
             kind: [self._scenario_choice(section, each) for each in listed if each.kind == kind]
             for kind, section in sections.items()
         }
         return [
             *(self._save_choice(_("Carry on"), save) for save in running),
-            *map(self._draft_choice, unsaved_drafts()),
+            *(self._draft_choice(*each) for each in unsaved_drafts().items()),
             *found["lead"],
             *found["scenario"],
             *self._ways_to_begin(),
             *(self._save_choice(_("Saved fights"), save) for save in saves),
             *found["party"],
             *found["foreign"],
+            *found["original"],
         ]
 
     def _ways_to_begin(self) -> list[Choice]:
@@ -168,10 +169,11 @@ class HomeScreen(MainScreen):
         choose = partial(self.replay if save.over else self.play_file, save.path)
         return Choice(section, save.title, aside, choose, save.path, save=save)
 
-    def _draft_choice(self, path: Path) -> Choice:
+    def _draft_choice(self, path: Path, title: str) -> Choice:
         about = _("These edits to {path} were never saved. Open them to go on.").format(path=path)
+        about = about if path.exists() else _("This encounter was never saved. Open it to go on.")
         prepare = partial(self.prepare, path)
-        return Choice(_("Carry on"), path.stem, _("unsaved edits"), prepare, about=about, draft=path)
+        return Choice(_("Carry on"), title, _("unsaved edits"), prepare, about=about, draft=path)
 
     def _scenario_choice(self, section: str, listed: Listed) -> Choice:
         path, prepare = listed.path, partial(self.prepare, listed.path)
@@ -225,13 +227,15 @@ class HomeScreen(MainScreen):
         if (path := self.current.draft) is not None:
             text = _("The scenario has changes that are not saved.")
             answer = Answer("Y", _("discard them"), partial(forget, path))
-            self.app.push_screen(Question(self.app_state, path.stem, text, [answer]))
+            self.app.push_screen(Question(self.app_state, self.current.title, text, [answer]))
 
     def with_file(self, use: Callable[[Path], object]) -> None:
         if self.current.path is not None:
             use(self.current.path)
 
     def search(self) -> None:
+        # The running fight is among the saved ones too.
+        saves = [each.save for each in self.choices]
         items = [
             Item(
                 [Span(each.title)],
@@ -240,6 +244,7 @@ class HomeScreen(MainScreen):
                 f"{each.aside}, {each.path or ''}",
             )
             for place, each in enumerate(self.choices)
+            if each.save is None or saves.index(each.save) == place
         ]
         self.app.push_screen(Picker(self.app_state, _("Search"), items))
 

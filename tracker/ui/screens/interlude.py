@@ -15,8 +15,8 @@ from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.campaign import Campaign, Handover, rested
 from tracker.storage.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.party_edits import Aftermath
-from tracker.storage.paths import is_bundled, toml_files, typed_path
-from tracker.storage.scenario_index import is_scenario_file, list_scenarios
+from tracker.storage.paths import is_bundled, typed_path
+from tracker.storage.scenario_index import list_scenarios
 from tracker.text.handover import condition_after, files_text
 from tracker.text.i18n import _, language
 from tracker.text.labels import team_label
@@ -41,11 +41,11 @@ def _short(path: Path) -> str:
 
 def _sequels(campaign: Campaign) -> dict[Path | None, str]:
     """The one that is named, those beside this one, and then the GM's others."""
-    beside = filter(is_scenario_file, toml_files(campaign.file.parent)) if campaign.file else ()
-    listed = {each.path.resolve(): each.kind for each in list_scenarios(language() == "ru")}
+    folders = [campaign.file.parent] if campaign.file else []
+    listed = {each.path.resolve(): each.kind for each in list_scenarios(language() == "ru", *folders)}
     names: dict[Path | None, str] = {campaign.next.resolve(): campaign.next.stem} if campaign.next else {}
     names[None] = _("stay here")
-    for path in (*beside, *listed):
+    for path in sorted(listed, key=lambda path: path.parent not in folders):
         is_another = path != campaign.file and path.stem not in names.values()
         if is_another and listed.get(path) != "party" and not is_bundled(path):
             names[path] = path.stem

@@ -14,7 +14,7 @@ from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, GO_HOME, leave_for
+from tracker.ui.common import COMMON, GO_HOME
 from tracker.ui.screens.dialogs import Answer, Question
 from tracker.ui.screens.form import Form
 from tracker.ui.screens.prep import files
@@ -191,7 +191,9 @@ def _weigh(prep: Prep, is_aimed: bool) -> None:
 
 
 def _play(prep: Prep) -> None:
-    leave_for(prep, requests.PlayScenario(prep.scenario))
+    prep.draft.valid_scenario()
+    # Saving may give it another file, to which the fight must write its party back.
+    prep.depart(lambda: prep.app_state.ask(requests.PlayScenario(prep.scenario)))
 
 
 def _action(name: str, keys: str, title: str, run: Callable[[Prep], object], short: str = "") -> Action[Prep]:

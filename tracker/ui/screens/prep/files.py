@@ -7,8 +7,8 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.storage.bundled_copies import ensure_own
 from tracker.storage.draft import Draft, Entry, empty_text, relative_name
-from tracker.storage.paths import free_name, is_bundled, scenario_files, slug, toml_files, typed_path
-from tracker.storage.scenario_index import is_scenario_file
+from tracker.storage.paths import free_name, is_bundled, slug, typed_path
+from tracker.storage.scenario_index import Listed, list_scenarios
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.storage.uses import drop_include
 from tracker.text.i18n import _, language
@@ -23,12 +23,12 @@ from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Flag, Text
 
 
-def _nearby(draft: Draft) -> dict[str, Path]:
+def _nearby(draft: Draft) -> dict[str, Listed]:
     """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
-    folder, named = draft.path.parent, dict[str, Path]()
-    for path in (*toml_files(folder), *toml_files(Path()), *scenario_files()):
-        if path.resolve() != draft.own and is_scenario_file(path):
-            named.setdefault(path.name if is_bundled(path) else relative_name(path, folder), path)
+    folder, named = draft.path.parent, dict[str, Listed]()
+    for each in sorted(list_scenarios(language() == "ru", folder), key=lambda each: is_bundled(each.path)):
+        if each.path.resolve() != draft.own and each.kind != "original":
+            named.setdefault(each.path.name if is_bundled(each.path) else relative_name(each.path, folder), each)
     named.pop(draft.path.name, None)
     return named
 
@@ -72,15 +72,15 @@ def toggle_include(draft: Draft, name: str) -> None:
     if name in draft.includes:
         drop_include(draft, name)
     else:
-        name = relative_name(ensure_own(_nearby(draft)[name], draft.path.parent), draft.path.parent)
+        name = relative_name(ensure_own(_nearby(draft)[name].path, draft.path.parent), draft.path.parent)
         draft.set(("include",), list(dict.fromkeys([*draft.includes, name])))
 
 
 def pick_include(prep: Prep) -> None:
-    draft = prep.draft
+    draft, nearby = prep.draft, _nearby(prep.draft)
     items = [
         _ticked(name, name in draft.includes, partial(toggle_include, draft, name))
-        for name in dict.fromkeys([*draft.includes, *_nearby(draft)])
+        for name in dict.fromkeys([*draft.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")])
     ]
     new = Item([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
     items.insert(len(draft.includes), new)
@@ -121,7 +121,8 @@ def _new_encounter(prep: Prep) -> None:
 
 def pick_next(prep: Prep) -> None:
     draft, now = prep.draft, prep.draft.get(("next",))
-    names = [name for name in dict.fromkeys([*filter(None, [now]), *_nearby(draft)]) if name not in draft.includes]
+    encounters = (name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.includes)
+    names = dict.fromkeys([*filter(None, [now]), *encounters])
     items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]
     new = Item([Span("  "), Span(_("A new encounter with the same party"), "strong")], partial(_new_encounter, prep))
     prep.open_editor(Picker(prep.app_state, _("The next encounter"), [new, *items]))

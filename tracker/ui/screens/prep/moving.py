@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from tracker.fight.spelling import normalise
+from tracker.storage.assembly import PLACING
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
-from tracker.storage.uses import override_of
+from tracker.storage.uses import override_of, withdraw
 from tracker.ui.screens.prep.sections import REFERS_TO
-
-# The keys of a sheet that say where and how it begins one encounter.
-PLACING = ("zone", "away", "arrives", "cover", "surprised", "initiative")
 
 
 def _named_in(table: Any) -> Iterator[tuple[str, str]]:
@@ -37,6 +35,8 @@ def bring_along(draft: Draft, entry: Entry) -> None:
 def move_to(draft: Draft, entry: Entry, file: Path) -> Entry:
     """A character's place in this encounter stays in this encounter."""
     with draft.together():
+        if file == draft.own:
+            withdraw(draft, entry)
         if file == draft.own and (override := override_of(draft, entry)) is not None:
             draft.update(entry.path, draft.get(override.path), entry.file)
             draft.remove(override)

@@ -12,10 +12,9 @@ from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
 from tracker.storage.bundled_copies import save_draft
-from tracker.storage.campaign import own_copy
 from tracker.storage.draft import Draft, Entry, empty_text
 from tracker.storage.file_words import written_path
-from tracker.storage.paths import free_name, is_bundled, scenarios_folder, slug, typed_path
+from tracker.storage.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
 from tracker.storage.source import document_of
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.text.i18n import _, language
@@ -156,8 +155,11 @@ class PrepScreen(MainScreen):
         self.app.push_screen(Form(self.app_state, _("Save the scenario"), [file], write))
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        self.draft = save_draft(self.draft, path, language())
-        self.say(_("Wrote {path}.").format(path=path), "good")
+        self.draft, written = save_draft(self.draft, path, language())
+        # A folder is named once.
+        firsts = {file.resolve().parent: file for file in reversed(written)}.values()
+        names = [str(file) if file in firsts else file.name for file in written]
+        self.say(_("Wrote {path}.").format(path=", ".join(names)) if names else _("It is saved already."), "good")
         then()
 
     def depart(self, go: Callable[[], object]) -> None:

@@ -10,6 +10,7 @@ from tracker.fight import keywords, schema
 from tracker.fight.kinds import STATS
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
+from tracker.storage.assembly import PLACING
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
 from tracker.storage.uses import override_of
@@ -19,7 +20,6 @@ from tracker.text.translation import local_word
 from tracker.ui.screens.prep.draft_form import Picking
 from tracker.ui.screens.prep.entry_form import EntryForm, Subject
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.moving import PLACING
 from tracker.ui.screens.prep.sections import copies_of, last_scenario, on_offer, thing_of, with_library
 from tracker.ui.screens.sheet_editor import linked_gear, places_of
 from tracker.ui.screens.table_fields import TableFields, items_in
