@@ -61,7 +61,7 @@ def encoding_of(data: bytes) -> str:
     are repeated, since it does not judge a few letters. Any bytes are UTF-16 of a kind, but real UTF-16 has zeros.
     """
     words = b" ".join([word for word in dict.fromkeys(data.split()) if not word.isascii()] * 8)
-    sample, encodings = (data, _WIDE) if 0 in data[:256] else (words, _NARROW)
+    sample, encodings = (data, _WIDE) if data[:256].count(0) > 1 else (words, _NARROW)
     found = from_bytes(sample, cp_isolation=encodings, threshold=100)
     best = min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     return best.encoding if best else "utf_8"
