@@ -158,3 +158,13 @@ def test_a_list_of_liked_languages_comes_before_the_locale(monkeypatch, liked, l
     monkeypatch.setenv("LANGUAGE", liked)
     monkeypatch.setenv("LANG", locale)
     assert system_language() == spoken
+
+
+def test_ctrl_c_while_the_program_loads_ends_it_quietly():
+    interrupted = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "sys.addaudithook(lambda event, what: event == 'import' and what[0] == 'click' and signal.raise_signal(2));"
+        "import tracker.cli"
+    )
+    done = subprocess.run([PROGRAM[0], "-c", interrupted], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, b"")
