@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stderr, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,13 +33,16 @@ def all_cores() -> int:
 def _deaf_to_interrupts() -> Iterator[None]:
     """A process started within inherits this, and so is safe from Ctrl+C before it can say so itself."""
     if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        set_handler = import_module("ctypes").windll.kernel32.SetConsoleCtrlHandler
+        set_handler(None, True)
+        restore = partial(set_handler, None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        restore = partial(signal.pthread_sigmask, signal.SIG_SETMASK, before)
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        restore()
 
 
 def _begin(lifeline: Any, niceness: int) -> None:
