@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import textual
 from textual.screen import Screen
+from textual.scroll_view import ScrollView
 
 import tracker.ui
 from tracker.ui.app import TrackerApp
@@ -41,6 +42,10 @@ def test_the_drivers_still_make_their_parser_by_that_name(driver):
 
 def test_a_screen_still_keeps_its_bindings_and_dirty_widgets_there():
     assert {"_bindings", "_dirty_widgets"} <= set(vars(Screen()))
+
+
+def test_a_scroll_view_still_sets_its_bar_by_that_call():
+    assert "self._scroll_update(virtual_size)" in inspect.getsource(ScrollView)
 
 
 def test_nothing_else_is_imported_from_textuals_private_modules():
