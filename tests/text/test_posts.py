@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from tests.support import CAST, Fight, tracker
+from tests.support import CAST, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.posting import Posting
 from tracker.text.exports import export
+from tracker.text.i18n import speaking
 from tracker.text.markup import MARKUPS
 from tracker.ui.keys import Key
 
@@ -169,3 +170,19 @@ def test_the_key_copies_the_post_and_a_second_press_loses_nothing():
     assert press("⎋ythree⏎^").startswith("# Test cast")
     assert "two”" not in copied[-1] and "two”" in press("p")
     assert "choose a defence" in press("⎋:attack Ida by Rolf force⏎^") and hands.page.session.question is not None
+
+
+def test_a_zones_and_an_abilitys_own_forms_reach_the_players():
+    text = """
+[zone."люк"]
+forms = "люк, от люка, к люку, к люку, люком, у люка"
+[ability."чур"]
+forms = "чур, чура, чуру, чура, чуром, чуре"
+[[combatant]]
+name = "Вера"
+player = true
+abilities = "чур"
+"""
+    with speaking("ru"):
+        said = post(Fight("start; cast чур; move to люк", scenario=scenario_of(text)))
+    assert "применяет чура" in said and " к люку" in said

@@ -127,11 +127,12 @@ class AbilitySeen(Fact, frozen=True):
     who: int
     targets: tuple[int, ...]
     name: str | None = None
+    forms: tuple[str, ...] = ()
 
 
 @tells(AbilitySeen, "deed")
 def _ability_seen(fact: AbilitySeen, state: State) -> Told:
-    return use_of(state, fact.who, fact.name, fact.targets)
+    return use_of(state, fact.who, fact.name, fact.targets, fact.forms)
 
 
 def involved(fact: Fact) -> list[int]:

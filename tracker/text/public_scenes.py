@@ -136,8 +136,10 @@ class PublicScenes:
         is_own = all(masks.is_own(state, state[who]) for who in (*involved(fact)[:1], *getattr(fact, "targets", ())))
         match fact:
             case encounter.AbilityUsed() if isinstance(real, encounter.AbilityUsed):
-                name = masks.words(ability_label(state.scenario, real.ability))
-                return AbilitySeen(fact.who, fact.targets, name if masks.is_own(state, state[fact.who]) else None)
+                if not masks.is_own(state, state[fact.who]):
+                    return AbilitySeen(fact.who, fact.targets)
+                name, forms = ability_label(state.scenario, real.ability), state.scenario.ability[real.ability].forms
+                return AbilitySeen(fact.who, fact.targets, masks.words(name), masks.over(forms))
             case body.Frightened(source=source):
                 return replace(fact, source=replace(source, who=None) if source and source.who not in seen else source)
             case deeds.Checked():
