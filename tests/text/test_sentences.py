@@ -300,6 +300,13 @@ def test_a_russian_fight_is_first_painted_without_the_dictionary():
     )
 
 
+def test_no_bundled_scenario_needs_the_dictionary_to_be_read():
+    assert not loads_the_dictionary(
+        "from tests.support import BUNDLED\nfrom tracker.storage.scenario import read_scenario\n"
+        "for path in BUNDLED[0].parent.glob('*.toml'): read_scenario(path)"
+    )
+
+
 def test_the_line_shows_its_reading_and_the_odds_as_it_is_typed():
     hands = Hands(BUNDLED[2]).press("n:Anna shoots the second guard twice force")
     assert "Anna attacks Guard 2 · carbine ×2" in hands.shows() and "hit " in hands.shows()

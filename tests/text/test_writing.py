@@ -1,9 +1,12 @@
 """How a command's line is worded."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.support import Fight
+from tests.support import Fight, scenario_of
 from tests.text.awkward import FIGHT
+from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse, write
 from tracker.text.i18n import speaking
 
@@ -26,7 +29,7 @@ from tracker.text.i18n import speaking
         ('act "jumps" force', 'действие "jumps" всё-равно'),
         ("force say halt", "всё-равно сказать halt"),
         ('fear Nell of text "Rolf"', 'страх Nell от текст "Rolf"'),
-        ("effect Ida blind turns 2 mod +0 on attack", "эффект Ida слепота ходов 2 мод +0 на атаку"),
+        ("effect Ida blind turns 2 mod +0 on attack", "эффект на Ida: слепота на 2 хода мод +0 на атаку"),
         ("add Thug x2 side=law", "добавить Thug x2 сторона=law"),
         ("add Bob template=thug armour=3", "добавить Bob шаблон=thug броня=3"),
         ("add Seer name=Sybil", "добавить Seer имя=Sybil"),
@@ -70,3 +73,37 @@ def test_a_command_about_someone_who_is_gone_can_still_be_shown():
     fight = Fight()
     command = parse("attack Rolf dodge", fight.state).command
     assert write(command, fight.play("remove Rolf").state) == "attack Rolf dodge"
+
+
+FORUM = Fight(scenario=read_scenario(Path(__file__).with_name("forum.toml")).scenario).state
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "атака на Зульфию из винтовки x2, целясь в голову с фланга за охранника 2",
+        "атака на пса ножом",
+        "бросить осколочную в Бориса, Зульфию",
+        "бросить осколочную во всех на крыше",
+        "идти 5 м на крышу с Ксаррой",
+        "перезарядить винтовку",
+        "проверка для Бориса на силу против 12",
+        "страх для отряда от Ксарры",
+        "эффект на Ксарру: слепота на 2 хода",
+        "снять с Ксарры слепоту",
+        "ранение Борису лёгкое в ногу",
+        "передать нож от Бориса Зульфии",
+        "выход из укрытия для Бориса",
+        "сдаётся Ксарра",
+        "план Зульфии: атака на Ксарру",
+        "ответ за Бориса уворот 14",
+    ],
+)
+def test_russian_names_are_written_in_their_cases(line):
+    assert write(parse(line, FORUM).command, FORUM, "ru") == line
+
+
+def test_a_case_that_another_name_shares_is_not_written():
+    names = "".join(f'[[combatant]]\nname = "{name}"\n' for name in ("Александр", "Александра"))
+    state = Fight(scenario=scenario_of(names)).state
+    assert write(parse("kill Александр", state).command, state, "ru") == "убить Александр"

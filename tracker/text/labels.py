@@ -1,9 +1,11 @@
 """What the game's own things are called in the present language. The GM's names pass through as written."""
 
+from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.messages import Noun, noun
 from tracker.text.i18n import N_, _, language, ngettext
 from tracker.text.library_names import local_key
+from tracker.text.name_usage import way_of_using
 
 _WORDS = {
     "strength": N_("strength"),
@@ -163,3 +165,15 @@ def rounds_label(rounds: int) -> str:
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+def way_with(scenario: Scenario, key: str) -> str:
+    """How a weapon is used, for a language that has a verb for each way."""
+    weapon = scenario.weapon[key]
+    if key.startswith(VEILED):
+        return f"veiled-{key.removeprefix(VEILED)}"
+    if key == UNARMED or weapon.nature != "physical":
+        return "unarmed" if key == UNARMED else "power"
+    if weapon.range == "melee":
+        return "melee"
+    return way_of_using(weapon_noun(scenario, key)) or ("shot" if weapon.fires_bullets or weapon.ammo else "power")

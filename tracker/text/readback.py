@@ -31,7 +31,8 @@ def read_back(command: c.Command, state: State, history: History | None = None) 
         return _("Planned: {deed}").format(deed=deed)
     parts = list(_in_words(command, state))
     if not parts:
-        verb, _space, rest = write(replace(command, force=False), state, history=history).partition(" ")
+        line = write(replace(command, force=False), state, history=history, declined=False)
+        verb, _space, rest = line.partition(" ")
         return _(VERBS[VERB_WORDS.get(verb) or verb].summary) + (f": {rest}" if rest else "")
     if command.mod:
         parts.append(_("modifier {number}").format(number=signed(command.mod)))

@@ -15,7 +15,7 @@ from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, read_dice
-from tracker.text.grammar.quoting import plainest
+from tracker.text.grammar.quoting import in_cases, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
 from tracker.text.grammar.small_words import CASE_AFTER
 from tracker.text.i18n import _, speaking
@@ -84,8 +84,13 @@ def parse_who(text: str, state: State) -> tuple[int | Group, ...]:
     return tuple(said)
 
 
-def write(command: Command, state: State, language: str | None = None, history: History | None = None) -> str:
-    """The line that `parse` reads as this command, given the same state and history."""
+def write(
+    command: Command, state: State, language: str | None = None, history: History | None = None, declined: bool = True
+) -> str:
+    """The line that `parse` reads as this command, given the same state and history.
+
+    Russian names are `declined` only if the line then still reads as the command.
+    """
 
     def read(text: str) -> Command | None:
         with suppress(CommandError):
@@ -93,8 +98,10 @@ def write(command: Command, state: State, language: str | None = None, history: 
         return None
 
     with speaking(language):
-        draft = Draft(state, history)
+        draft = Draft(state, history, declined)
         write_command(draft, command)
+        if draft.has_russian_name and (line := in_cases(draft.pieces)) and read(line) == command:
+            return _one_line(line)
         return _one_line(plainest(draft.pieces, command, read))
 
 

@@ -8,9 +8,11 @@ from tracker.dice import Called, GivenDice
 from tracker.fight import keywords
 from tracker.fight.commands import Group, Who
 from tracker.fight.history import History
-from tracker.fight.spelling import Lexicon, Word
+from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
+from tracker.messages import noun
 from tracker.text.grammar.cursor import local_keyword
+from tracker.text.grammar.government import AFTER_VERB, VERB_SAID, everyone, governed
 from tracker.text.grammar.names import (
     Names,
     ability_names,
@@ -21,6 +23,9 @@ from tracker.text.grammar.names import (
     weapon_names,
 )
 from tracker.text.grammar.quoting import Guard, Piece
+from tracker.text.i18n import language
+from tracker.text.inflection import is_provisional
+from tracker.text.labels import rounds_label, turns_label, zone_noun
 from tracker.text.translation import local_word
 
 # The parser could tell where such a name ends, but a reader could not.
@@ -33,8 +38,12 @@ def local_name(known: Lexicon[str], key: str) -> str:
 
 
 class Draft:
-    def __init__(self, state: State, history: History | None) -> None:
+    def __init__(self, state: State, history: History | None, declined: bool = False) -> None:
         self.state, self.history = state, history
+        self._declines = declined and language() == "ru" and not is_provisional()
+        self.has_russian_name = False
+        # The case of the next name, with its preposition.
+        self._case = ""
         self.pieces: list[Piece] = []
         self.groups: Mapping[str, tuple[int | Group, ...]] = {}
         # The names of those whom the command adds.
@@ -44,8 +53,23 @@ class Draft:
 
     def put(self, text: str, least: Guard = Guard.BARE, most: Guard = Guard.BARE) -> Self:
         self.pieces.append(Piece(text, least, most, self._joins))
-        self._joins = False
+        self._joins, self._case = False, ""
         return self
+
+    def said(self, words: str | None) -> Self:
+        """What a Russian sentence has in place of the last piece."""
+        self.pieces[-1] = self.pieces[-1]._replace(declined=words)
+        return self
+
+    def then(self, case: str) -> Self:
+        self._case = case
+        return self
+
+    def _noun(self, name: str, may_be_literal: bool = False) -> Self:
+        case = self._case
+        self.text(str.__str__(name), may_be_literal)
+        self.has_russian_name |= self._declines and is_cyrillic(name)
+        return self.said(governed(name, case)) if case and self._declines else self
 
     def mark(self, mark: str) -> Self:
         """A sign with no space on either side."""
@@ -57,6 +81,11 @@ class Draft:
         self._joins = True
         return self.put(",")
 
+    def colon(self) -> Self:
+        """Only a Russian sentence has it."""
+        self._joins = True
+        return self.put("").said(":")
+
     def close(self) -> Self:
         """What was written takes the rest of the line, so no clause can follow."""
         self.is_closed = True
@@ -64,13 +93,29 @@ class Draft:
 
     def verb(self, name: str) -> Self:
         """By its English name: `write_command` looks it up and puts it into the language."""
-        return self.put(name)
+        return self.put(name).said(VERB_SAID.get(name)).then(AFTER_VERB.get(name, ""))
 
-    def keyword(self, word: str) -> Self:
-        return self.put(local_keyword(word))
+    def keyword(self, word: str, case: str = "") -> Self:
+        """In a Russian sentence the `case` of the next name does its work."""
+        return self.put(local_keyword(word)).said("" if case else None).then(case)
 
-    def word(self, words: Lexicon[Word], word: Word | None) -> Self:
-        return self if word is None else self.put(local_word(words, word))
+    def word(self, words: Lexicon[Word], word: Word | None, case: str = "") -> Self:
+        if word is None:
+            return self
+        text = local_word(words, word)
+        return self.put(text).said(governed(noun(text), case) if case and self._declines else None)
+
+    def duration(self, count: int | None, unit: str) -> Self:
+        if count is None:
+            return self
+        length = turns_label(count) if unit == "turns" else rounds_label(count)
+        return self.keyword(unit).said("на").number(count).said(length)
+
+    def spot(self, keyword: str, spot: str) -> Self:
+        return self.keyword(keyword).said(", целясь" if keyword == "aim" else "").then("в accs")._noun(noun(spot))
+
+    def newcomer(self, name: str) -> Self:
+        return self._noun(noun(name, kind="player"))
 
     def number(self, number: int | None, after: str = "") -> Self:
         if number is None:
@@ -94,35 +139,48 @@ class Draft:
     def name(self, who: int) -> Self:
         known = len(self.state.roster)
         if who < known:
-            return self.text(self.state[who].name)
+            return self._noun(self.state[who].noun)
         # A waiting command may name someone whom a command ahead of it has yet to add.
-        return self.text(self.newcomers[who - known] if who - known < len(self.newcomers) else f"#{who + 1}")
+        return self.newcomer(self.newcomers[who - known] if who - known < len(self.newcomers) else f"#{who + 1}")
 
     def who(self, who: Who, field: str = "who") -> Self:
+        case = self._case
         for place, part in enumerate(self.groups.get(field, who)):
             if place:
-                self.comma()
-            if not isinstance(part, Group):
-                self.name(part)
-            elif part.kind == "all":
-                self.keyword("all")
+                self.comma().then(case.rpartition(" ")[2])
+            if isinstance(part, Group):
+                self._group(part)
             else:
-                shown = place_names(self.state, part.kind).shown
-                self.keyword(part.kind).mark(":").text(shown.get(part.name, part.name))
+                self.name(part)
         return self
+
+    def _group(self, group: Group) -> None:
+        case = (self._case or "nomn") if self._declines else ""
+        if group.kind == "all":
+            self.keyword("all").said(everyone(case) if case else None)
+            return
+        name = place_names(self.state, group.kind).shown.get(group.name, group.name)
+        self.keyword(group.kind)
+        if case and group.kind == "zone":
+            self.said(everyone(case)).mark(":").said("").then("в/на loct")._noun(zone_noun(self.state.scenario, name))
+        elif case and group.kind == "side":
+            self.said("").mark(":").said("").then(case)._noun(noun(name, kind="character"))
+        else:
+            self.said(f"{case.rpartition(' ')[0]} {local_keyword(group.kind)}".lstrip()).mark(":").text(name)
 
     def skill(self, key: str | None) -> Self:
         return self if key is None else self.text(local_name(keywords.SKILL, key), may_be_literal=True)
 
     def effect(self, key: str) -> Self:
-        return self.text(local_name(keywords.EFFECT, key), may_be_literal=True)
+        return self._noun(noun(local_name(keywords.EFFECT, key)), may_be_literal=True)
 
     def weapon(self, key: str | None) -> Self:
         if key is None:
             return self
         scenario = self.state.scenario
-        name = getattr(scenario.weapon.get(key), "name", None)
-        return self._defined(weapon_names(scenario), key, name, local_name(keywords.GEAR, key))
+        weapon = scenario.weapon.get(key)
+        name, forms = (weapon.name, weapon.forms) if weapon else (None, ())
+        return self._defined(weapon_names(scenario), key, name, local_name(keywords.GEAR, key), forms=forms)
 
     def grenade(self, key: str) -> Self:
         scenario = self.state.scenario
@@ -138,7 +196,7 @@ class Draft:
         return self._defined(ability_names(scenario), key, getattr(scenario.ability.get(key), "name", None))
 
     def zone(self, name: str) -> Self:
-        return self.text(name, may_be_literal=True)
+        return self._noun(zone_noun(self.state.scenario, name), may_be_literal=True)
 
     def protocol(self, key: str) -> Self:
         scenario = self.state.scenario
@@ -146,9 +204,10 @@ class Draft:
             protocol_names(scenario), key, scenario.effect_title(key), local_name(keywords.EFFECT, key)
         )
 
-    def _defined(self, names: Names[str], key: str, *spellings: str | None) -> Self:
+    def _defined(self, names: Names[str], key: str, *spellings: str | None, forms: tuple[str, ...] = ()) -> Self:
         """By the first spelling that nothing else has."""
-        return self.text(next((each for each in spellings if each and names.exactly(each) == [key]), key))
+        name = next((each for each in spellings if each and names.exactly(each) == [key]), key)
+        return self._noun(noun(name, forms))
 
     def dice(self, dice: Iterable[Called | None]) -> Self:
         for die in dice:

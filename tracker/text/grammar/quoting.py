@@ -24,6 +24,8 @@ class Piece(NamedTuple):
     most: Guard = Guard.BARE
     # No space comes before it.
     is_joined: bool = False
+    # As it stands in a Russian sentence, where that differs. A word that the sentence does without is empty.
+    declined: str | None = None
 
     def spelled(self, guard: Guard) -> str:
         text = self.text if guard == Guard.BARE else quoted(self.text)
@@ -32,6 +34,18 @@ class Piece(NamedTuple):
 
 def _line(pieces: list[Piece], guards: Iterable[Guard]) -> str:
     return "".join(map(Piece.spelled, pieces, guards)).lstrip()
+
+
+def in_cases(pieces: list[Piece]) -> str | None:
+    """The line as a Russian would say it, unless something in it must be quoted."""
+    if any(piece.least != Guard.BARE for piece in pieces):
+        return None
+    line, is_apart = "", False
+    for piece in pieces:
+        text = piece.text if piece.declined is None else piece.declined
+        line += (" " if text[:1] not in ("", ",") and (is_apart or not piece.is_joined) else "") + text
+        is_apart = not text
+    return line.lstrip()
 
 
 def plainest(pieces: list[Piece], command: Command, read: Callable[[str], Command | None]) -> str:

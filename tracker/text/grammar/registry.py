@@ -154,7 +154,7 @@ def write_command(out: Draft, command: Command) -> None:
     if "mod" in VERBS[name].clauses:
         out.modifier("mod", command.mod)
     if "by" in VERBS[name].clauses and command.by is not None:
-        out.keyword("by").name(command.by)
+        out.keyword("by", "за accs").name(command.by)
     if command.force:
         out.keyword("force")
     out.given(command.given)

@@ -1,7 +1,6 @@
 """Telling what was done and rolled."""
 
 from tracker.fight.facts import deeds as f
-from tracker.fight.kinds import UNARMED
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
@@ -9,8 +8,7 @@ from tracker.messages import noun
 from tracker.rules.space import zones_in
 from tracker.text.describe import terms_text
 from tracker.text.i18n import _
-from tracker.text.labels import VEILED, effect_label, item_label, item_noun, label, weapon_noun, zone_noun
-from tracker.text.name_usage import way_of_using
+from tracker.text.labels import VEILED, effect_label, item_label, item_noun, label, way_with, weapon_noun, zone_noun
 from tracker.text.narration.base import Told, about, befell, deed, names, several, tells
 from tracker.text.spans import Span, Tone
 from tracker.text.translation import translated
@@ -80,20 +78,10 @@ def _actions(fact: f.ActionsSet, state: State) -> Told:
     return befell(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions) if fact.by_hand else None
 
 
-def _way(scenario: Scenario, key: str) -> str:
-    """How a weapon is used, for a language that has a verb for each way."""
-    weapon = scenario.weapon[key]
-    if key.startswith(VEILED):
-        return f"veiled-{key.removeprefix(VEILED)}"
-    if key == UNARMED or weapon.nature != "physical":
-        return "unarmed" if key == UNARMED else "power"
-    if weapon.range == "melee":
-        return "melee"
-    return way_of_using(weapon_noun(scenario, key)) or ("shot" if weapon.fires_bullets or weapon.ammo else "power")
-
-
 def _armed(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
-    return befell(state, who, template, tone, weapon=weapon_noun(state.scenario, key), way=_way(state.scenario, key))
+    return befell(
+        state, who, template, tone, weapon=weapon_noun(state.scenario, key), way=way_with(state.scenario, key)
+    )
 
 
 @tells(f.Attacked, "deed")
@@ -109,7 +97,7 @@ def _attacked(fact: f.Attacked, state: State) -> Told:
         name=state[fact.who].noun,
         targets=names(state, fact.targets),
         manner=", ".join(each for each in manner if each),
-        way=_way(state.scenario, fact.weapon),
+        way=way_with(state.scenario, fact.weapon),
         weapon=weapon,
         strikes=fact.strikes,
         flank=fact.flank,
@@ -200,7 +188,7 @@ def _readied(fact: f.Readied, state: State) -> Told:
 
 @tells(f.Reloaded, "deed")
 def _reloaded(fact: f.Reloaded, state: State) -> Told:
-    weapon, way = weapon_noun(state.scenario, fact.weapon), _way(state.scenario, fact.weapon)
+    weapon, way = weapon_noun(state.scenario, fact.weapon), way_with(state.scenario, fact.weapon)
     return deed(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 

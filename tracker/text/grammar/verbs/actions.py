@@ -74,11 +74,12 @@ def _destination(line: Line) -> str:
 def _write_move(out: Draft, move: c.Move) -> None:
     out.verb("move")
     if move.metres is not None:
-        out.put(f"{move.metres:.9f}".rstrip("0").rstrip("."))
+        metres = f"{move.metres:.9f}".rstrip("0").rstrip(".")
+        out.put(metres).said(f"{metres} м")
     if move.zone is not None:
-        out.keyword("to").zone(move.zone)
+        out.keyword("to", "в/на accs").zone(move.zone)
     if move.taking is not None:
-        out.keyword("with").name(move.taking)
+        out.keyword("with", "с ablt").name(move.taking)
 
 
 @verb("act", "действие, действовать", N_("act TEXT"), N_("Spend an action on anything else"), "by")
@@ -138,4 +139,4 @@ def _delay(line: Line) -> c.Command:
 
 @writer(c.Delay)
 def _write_delay(out: Draft, delay: c.Delay) -> None:
-    out.verb("delay").keyword("after").name(delay.after)
+    out.verb("delay").keyword("after", "после gent").name(delay.after)

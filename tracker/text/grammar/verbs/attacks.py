@@ -8,7 +8,7 @@ from tracker.fight import commands as c
 from tracker.fight import keywords
 from tracker.fight.kinds import MAX_NUMBER, UNARMED
 from tracker.fight.readers import Number
-from tracker.fight.spelling import normalise
+from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import Combatant
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import STRIKES, local_keyword
@@ -17,6 +17,7 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.i18n import N_, _
+from tracker.text.labels import way_with
 from tracker.text.translation import local_word
 from tracker.text.word_forms import infinitives, name_in
 
@@ -161,22 +162,28 @@ def _take_defence(
     defences[defender] = defence
 
 
+def _wielded(out: Draft, key: str) -> str:
+    """«из винтовки», but «ножом»."""
+    scenario = out.state.scenario
+    return "из gent" if key in scenario.weapon and way_with(scenario, key) == "shot" else "ablt"
+
+
 @writer(c.Attack)
 def _write_attack(out: Draft, attack: c.Attack) -> None:
     out.verb("attack").who(attack.targets, "targets")
     if attack.weapon is not None:
-        out.keyword("with").weapon(attack.weapon)
+        out.keyword("with", _wielded(out, attack.weapon)).weapon(attack.weapon)
     out.times(attack.strikes).word(keywords.ROLLS, attack.rolls)
     if attack.aim is not None:
-        out.keyword("aim").text(attack.aim)
+        out.spot("aim", attack.aim)
     if attack.flank:
-        out.keyword("flank")
+        out.keyword("flank").said("с фланга")
     chosen = set(map(attack.defences.get, attack.targets))
     if len(chosen) == 1:
         write_defence(out, chosen.pop())
     else:
         for who, defence in attack.defences.items():
-            write_defence(out, defence).keyword("for").name(who)
+            write_defence(out, defence).keyword("for", "для gent").name(who)
     out.modifier("defence-mod", attack.defence_mod).modifier("damage-mod", attack.damage_mod)
 
 
@@ -202,7 +209,9 @@ def write_defence(out: Draft, defence: c.Defence | None) -> Draft:
     if defence is None:
         return out
     out.word(keywords.DEFENCE, defence.kind)
-    return out.weapon(defence.using) if defence.kind == "counter" else out.skill(defence.using)
+    if defence.kind != "counter":
+        return out.skill(defence.using)
+    return out.then("ablt" if is_cyrillic(defence.using or "") else "").weapon(defence.using)
 
 
 def _thrower(line: Line) -> Combatant | None:
@@ -278,9 +287,9 @@ def _blast(line: Line) -> c.Command:
 @writer(c.Throw, c.Blast)
 def _write_grenade(out: Draft, command: c.Throw | c.Blast) -> None:
     out.verb("throw" if isinstance(command, c.Throw) else "blast")
-    out.grenade(command.grenade).keyword("at")
+    out.grenade(command.grenade).keyword("at", "в accs" if isinstance(command, c.Throw) else "по datv")
     if command.zone is not None:
-        out.keyword("zone").mark(":").zone(command.zone)
+        out.keyword("zone").said("").mark(":").said("").then("в/на accs").zone(command.zone)
         if command.targets or command.groups:
-            out.comma()
+            out.comma().then("accs")
     out.who(command.targets, "targets")

@@ -102,10 +102,11 @@ def _stat_for(line: Line, skill: str) -> Stat | None:
 
 @writer(c.Check)
 def _write_check(out: Draft, check: c.Check) -> None:
-    out.verb("check").who(check.who).word(keywords.STAT, check.ability.stat).skill(check.ability.skill)
+    out.verb("check").who(check.who).word(keywords.STAT, check.ability.stat, "на accs").skill(check.ability.skill)
     if check.opponent is not None:
         opponent, ability = check.opponent
-        out.keyword("vs").name(opponent).word(keywords.STAT, ability.stat).skill(ability.skill)
+        out.keyword("vs", "против gent").name(opponent)
+        out.word(keywords.STAT, ability.stat, "на accs").skill(ability.skill)
     else:
         out.number(check.needs, after="vs")
 
@@ -140,7 +141,7 @@ def read_source(line: Line) -> Source:
 
 def write_source(out: Draft, source: Source | None) -> None:
     if source is not None and source.who is not None:
-        out.keyword("of").name(source.who)
+        out.keyword("of", "от gent").name(source.who)
     elif source is not None and source.text:
         out.keyword("of").text(source.text, may_be_literal=True)
 
@@ -198,7 +199,7 @@ def _contest(line: Line) -> c.Command:
 def _write_contest(out: Draft, contest: c.Contest) -> None:
     out.verb("contest")
     for place, party in enumerate(contest.parties):
-        (out.keyword("vs") if place else out).who(party, f"parties.{place}")
+        (out.keyword("vs", "против gent") if place else out).who(party, f"parties.{place}")
 
 
 name_verb(c.Summon, "summon", "призвать, призыв", N_("summon NAME"), N_("Summon a companion"), "by")
@@ -225,7 +226,7 @@ def _use(line: Line) -> c.Command:
 
 @writer(c.Use)
 def _write_use(out: Draft, use: c.Use) -> None:
-    out.verb("use").name(use.who).protocol(use.protocol).number(use.every, after="every")
+    out.verb("use").name(use.who).then("accs").protocol(use.protocol).number(use.every, after="every")
 
 
 @verb("field", "поле", N_("field antimagic on|off [rounds N] · field em N [rounds N]"), N_("Raise or drop a field"))
@@ -246,7 +247,7 @@ def _write_field(out: Draft, field: c.SetField) -> None:
         out.number(field.strength)
     else:
         out.word(keywords.ON_OFF, "on" if field.strength else "off")
-    out.number(field.rounds, after="rounds")
+    out.duration(field.rounds, "rounds")
 
 
 @verb("hurt", "урон", N_("hurt WHO lethality N"), N_("Roll damage with no attack"), "mod")

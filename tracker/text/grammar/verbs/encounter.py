@@ -29,7 +29,7 @@ def _cast(line: Line) -> c.Command:
 def _write_cast(out: Draft, cast: c.Cast) -> None:
     out.verb("cast").ability(cast.ability)
     if cast.targets or cast.groups:
-        out.keyword("on" if language() == "ru" else "at").who(cast.targets, "targets")
+        out.keyword("on" if language() == "ru" else "at", "на accs").who(cast.targets, "targets")
 
 
 def _effect_name(typed: str) -> str:
@@ -61,12 +61,13 @@ def _fill(line: Line) -> c.Command:
 
 @writer(c.Fill)
 def _write_fill(out: Draft, fill: c.Fill) -> None:
-    out.verb("fill").zone(fill.zone).keyword("with").effect(fill.condition).number(fill.rounds, after="rounds")
+    out.verb("fill").zone(fill.zone).keyword("with", "ablt").effect(fill.condition).duration(fill.rounds, "rounds")
 
 
 @verb("vent", "проветрить, продуть", N_("vent ZONE [CONDITION]"), N_("Clear a zone's air"))
 def _vent(line: Line) -> c.Command:
     zone = line.zone()
+    line.place += line.word() in ("от", "of") and not line.at_stop(1)
     hanging = list(line.state.air.get(zone, ()))
     line.expect(condition_names(line.state.scenario, hanging).shown.values)
     return c.Vent(zone, None if line.at_stop() else _condition(line, hanging))
@@ -76,7 +77,7 @@ def _vent(line: Line) -> c.Command:
 def _write_vent(out: Draft, vent: c.Vent) -> None:
     out.verb("vent").zone(vent.zone)
     if vent.condition is not None:
-        out.effect(vent.condition)
+        out.then("от gent").effect(vent.condition)
 
 
 def _event(line: Line) -> str:

@@ -72,7 +72,7 @@ def _write_wound(out: Draft, wound: c.SetWound | c.Amend) -> None:
         out.verb("wound").name(wound.who)
     out.word(keywords.SEVERITY, wound.severity).word(keywords.PART, wound.part)
     if wound.spot is not None:
-        out.keyword("at").text(wound.spot)
+        out.spot("at", wound.spot)
 
 
 @verb("heal", "исцелить, вылечить", N_("heal NAME [N|all]"), N_("Remove a wound"))
@@ -111,7 +111,9 @@ def _effect_name(line: Line) -> str:
     if not (is_label or found):
         return line.name(known, _("a condition"))
     line.place = start
-    return str(read_value(schema.EFFECT_NAME, line.label(_("the effect's name"), is_over=lambda: _at_effect_end(line))))
+    # A name that the library spells so needs no dictionary to put it in the nominative.
+    typed = line.label(_("the effect's name"), is_over=lambda: _at_effect_end(line), as_typed=found is not None)
+    return str(read_value(schema.EFFECT_NAME, typed))
 
 
 def _at_effect_end(line: Line) -> bool:
@@ -178,7 +180,7 @@ def _effect(line: Line) -> c.Command:
 @writer(c.SetEffect)
 def _write_effect(out: Draft, command: c.SetEffect) -> None:
     effect = command.effect
-    out.verb("effect").who(command.who).effect(effect.name).number(effect.turns, after="turns")
+    out.verb("effect").who(command.who).colon().effect(effect.name).duration(effect.turns, "turns")
     if effect.mod != _usual_mod(out.state.scenario, effect.name, command.with_rules):
         out.keyword("mod").put(f"{effect.mod:+}")
     if effect.on is not None:
@@ -212,7 +214,7 @@ def _clear(line: Line) -> c.Command:
 
 @writer(c.Clear)
 def _write_clear(out: Draft, clear: c.Clear) -> None:
-    out.verb("clear").who(clear.who).effect(clear.name)
+    out.verb("clear").who(clear.who).then("accs").effect(clear.name)
 
 
 verb("down", "выбыл, свалить, упал", N_("down WHO"), N_("Put down"))(lambda line: c.SetCondition(line.who(), "down"))
@@ -228,7 +230,10 @@ verb("surrender", "сдаться, сдаётся, сдаются", N_("surrende
 @writer(c.SetCondition)
 def _write_condition(out: Draft, command: c.SetCondition) -> None:
     verbs = {"down": "down", "ready": "up", "dead": "kill", "surrendered": "surrender"}
-    out.verb(verbs[command.condition]).who(command.who)
+    out.verb(verbs[command.condition])
+    if command.condition == "surrendered" and len(command.who) > 1 and not command.groups:
+        out.said("сдаются")
+    out.who(command.who)
 
 
 text_verb(c.Complicate, "complicate", "осложнение, осложнить", N_("complicate TEXT"), N_("Note a complication"))

@@ -169,7 +169,7 @@ def _write_add(out: Draft, add: c.Add) -> None:
     if best is None:
         _write_add(out, replace(add, sheet=replace(add.sheet, owner=None)))
         return
-    out.verb("add").text(best.name)
+    out.verb("add").newcomer(best.name)
     write_assignments(out.put(f"x{add.formula}") if add.dice else out.times(add.count), best.changes)
     if add.given.by_roller:
         out.newcomers = new_names(out.state, add.sheet.name, add.most)

@@ -110,7 +110,7 @@ def _plan(line: Line) -> Command:
 
 @writer(Plan)
 def _write_plan(out: Draft, plan: Plan) -> None:
-    write_command(out.verb("plan").name(plan.who), plan.command)
+    write_command(out.verb("plan").name(plan.who).colon(), plan.command)
     out.close()
 
 
@@ -132,7 +132,7 @@ def _write_auto(out: Draft, auto: Auto) -> None:
     if auto.goes_on:
         out.keyword("all")
     if auto.targets or auto.groups:
-        out.keyword("at").who(auto.targets, "targets")
+        out.keyword("at", "по datv").who(auto.targets, "targets")
 
 
 def _asked(line: Line) -> tuple[int, ...]:
@@ -212,7 +212,7 @@ def _answerer(line: Line) -> int:
 def _write_answer(out: Draft, answer: Answer) -> None:
     out.verb("answer")
     if answer.who is not None:
-        out.keyword("for").name(answer.who)
+        out.keyword("for", "за accs").name(answer.who)
     write_defence(out, answer.defence).dice(answer.dice)
     if answer.rest:
         out.keyword("rest")
@@ -237,6 +237,6 @@ def _cancel(line: Line) -> Command:
 def _write_cancel(out: Draft, cancel: Cancel) -> None:
     out.verb("cancel")
     if cancel.planned_for is not None:
-        out.word(verb_words(), "plan").name(cancel.planned_for)
+        out.word(verb_words(), "plan").then("gent").name(cancel.planned_for)
     elif cancel.place != 1:
         out.number(cancel.place)

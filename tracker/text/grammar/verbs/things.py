@@ -37,8 +37,8 @@ def _give(line: Line) -> c.Command:
 
 @writer(c.Give)
 def _write_give(out: Draft, give: c.Give) -> None:
-    out.verb("give").thing(give.thing).times(give.count).keyword("from").name(give.giver)
-    out.put("к" if language() == "ru" else "to").name(give.taker)
+    out.verb("give").thing(give.thing).times(give.count).keyword("from", "от gent").name(give.giver)
+    out.put("к" if language() == "ru" else "to").said("").then("datv").name(give.taker)
 
 
 verb("rest", "отдых, отдохнуть", N_("rest WHO"), N_("Rest"))(lambda line: c.Rest(line.who()))
