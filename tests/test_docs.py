@@ -12,12 +12,25 @@ from tracker.text.grammar import VERBS
 PAGES = sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")])
 
 
+def anchors_of(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_tables_follow_the_code_its_links_lead_somewhere_and_its_examples_read(page):
     text = page.read_text("utf-8")
     assert in_step(page) == text, "run: make reference"
-    assert [link for link in re.findall(r"\]\(([^#):]+)[#)]", text) if not (page.parent / link).exists()] == []
-    Path("party.toml").touch()
+    assert [link for link in re.findall(r"\]\(([^):]+)\)", text) if not leads_somewhere(page, link)] == []
+    for party in ("party.toml", "отряд.toml"):
+        Path(party).touch()
     for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
         assert read_scenario(Path("example.toml"), example).warnings == []
 
@@ -34,10 +47,11 @@ def test_the_rules_have_every_number_that_a_refusal_quotes_and_every_house_rule(
     assert [key for key in RULES.keys if f"| `{spelled(key)}` |" not in text] == []
 
 
-def test_the_python_example_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "program.md").read_text("utf-8"), re.DOTALL)
+@pytest.mark.parametrize(("page", "name"), [("program.md", "Bo"), ("program.ru.md", "Борис")])
+def test_the_python_example_runs(capsys, page, name):
+    (example,) = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     exec(example, {})
-    assert "not-your-turn Bo: it is someone else's turn (rule 3.4)" in capsys.readouterr().out
+    assert f"not-your-turn {name}: it is someone else's turn (rule 3.4)" in capsys.readouterr().out
 
 
 def test_every_file_that_the_architecture_names_exists():
