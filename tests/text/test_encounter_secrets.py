@@ -120,7 +120,7 @@ def test_their_own_ability_by_name_and_an_enemys_without():
     assert told("cast dart at Gleb by Wight force dice 3 14") == [
         "Wight uses a power on Gleb",
         "Gleb: resistance 3: succumbs",
-        "Gleb: damage 14",
+        "Gleb: roll against the wound 14",
         "Gleb: light wound",
     ]
 

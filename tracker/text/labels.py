@@ -54,6 +54,7 @@ _WORDS = {
     "defence": N_("defence"),
     "toughness": N_("toughness"),
     "damage": N_("damage"),
+    "against-the-wound": N_("roll against the wound"),
     "sense": N_("sight or hearing"),
     "fear": N_("fear"),
     "panic": N_("panic"),

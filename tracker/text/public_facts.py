@@ -101,6 +101,11 @@ OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_d
 FORETELLING = ("toughness", "damage", "sense", "panic", "resist")
 
 
+def public_how(kind: str, how: str | None) -> str | None:
+    """“Damage 19” reads as bad news to a player, though it is the best of rolls."""
+    return how or ("against-the-wound" if kind == "damage" else None)
+
+
 class Veiled(Fact, frozen=True):
     """A roll with its numbers withheld. It is never saved."""
 

@@ -73,7 +73,7 @@ class PublicScenes:
             return None
         if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
             return None
-        is_own, how = masks.is_own(state, one), roll.how and masks.term(roll.how)
+        is_own, how = masks.is_own(state, one), listed.public_how(roll.kind, roll.how and masks.term(roll.how))
         if is_own and own_terms(one, roll.terms) == roll.terms:
             needs = roll.needs if roll.kind in listed.OPEN_NEEDS and roll.needs == TARGET_NUMBER else None
             return replace(roll, terms=masked_terms(masks, roll.terms), needs=needs, how=how)

@@ -6,7 +6,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from tracker.fight.agenda import CHOICE
+from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
@@ -17,6 +18,7 @@ from tracker.text.i18n import _, ngettext, speaking
 from tracker.text.labels import label, signed
 from tracker.text.narration.deeds import roll_label
 from tracker.text.players import PlayersView
+from tracker.text.public_facts import public_how
 from tracker.text.spans import capital
 from tracker.text.standings import Standing, actions_text
 from tracker.web.asks import Ask, questions_for, turn_id
@@ -27,6 +29,11 @@ STEPS_AT_ONCE = 40
 # By the id of the element that each fills.
 Parts = dict[str, str]
 
+
+def _roll_name(question: Question, scenario: Scenario) -> str:
+    return roll_label(question.kind, public_how(question.kind, question.how), scenario)
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -36,7 +43,7 @@ _templates = Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
-_templates.globals |= {"_": _, "ngettext": ngettext, "roll_label": roll_label, "terms_text": terms_text}
+_templates.globals |= {"_": _, "ngettext": ngettext, "roll_name": _roll_name, "terms_text": terms_text}
 _templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
 
 
