@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import autoplay, corrections, engine, screens
+from tools.bench import autoplay, corrections, engine, phones, screens
 
 PARTS = (
     screens.start_up,
     screens.keys,
+    phones.with_phones,
     screens.other_screens,
     engine.opening,
     screens.seeking,
