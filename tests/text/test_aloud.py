@@ -35,3 +35,8 @@ def test_many_non_players_are_folded_by_fate():
 
 def test_a_quiet_run_says_so():
     assert (aloud("next"), read_aloud([])) == (["Nobody is hurt."], [])
+
+
+def test_copies_that_move_together_are_counted():
+    moves = "; ".join(f"move to court by Rat {number} force" for number in range(1, 6))
+    assert aloud(moves, "start; add rat x3") == ["Five Rats → court."]

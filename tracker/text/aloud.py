@@ -27,7 +27,7 @@ _STANCES = {
     "dead": N_("dies"),
     "down": N_("falls"),
     "surrendered": N_("surrenders"),
-    "ready": N_("back on its feet"),
+    "ready": N_("back in the fight"),
 }
 
 
@@ -110,9 +110,9 @@ class _Account:
                 self._air[f"{zone}: {effect_label(self._last.scenario, name)}"] = None
                 self._attackers |= {} if doer is None else {doer: True}
 
-    def _names(self, ids: Sequence[int], most: int = _MOST_NAMES) -> str:
+    def _crowd(self, ids: Sequence[int]) -> str:
         named = [self._name(who) for who in ids if not self._last[who].sheet.hidden]
-        return several(_counted(named), most) if named else ""
+        return several(crowded(named), _MOST_NAMES) if named else ""
 
     def _told(self, who: int) -> Iterator[Span]:
         """The worst wounds first."""
@@ -150,18 +150,18 @@ class _Account:
                 worst = len(_STANCES) + len(SEVERITIES) + 1, next(iter(fate.effects), _("heals"))
             fates.setdefault(worst, []).append(who)
         for (_place, word), alike in sorted(fates.items()):
-            names, stance = self._names(alike, len(alike)), self._fates[alike[0]].stance
+            names = several(_counted([self._name(who) for who in alike]), len(alike))
+            stance = self._fates[alike[0]].stance
             lead = _("{fate}").format(fate=capital(word), stance=stance, names=several(map(self._name, alike)))
             yield Paragraph([Span(lead, "strong"), Span(f": {names}.")])
 
     def lines(self) -> Iterator[Paragraph]:
-        if arrivals := self._names(self._arrivals):
+        if arrivals := self._crowd(self._arrivals):
             yield Paragraph([Span(_("Arriving: {names}.").format(names=arrivals), "accent")])
         for zone in dict.fromkeys(self._moves.values()):
-            if names := self._names([who for who, there in self._moves.items() if there == zone]):
-                yield Paragraph(
-                    [Span(_("{names} → {zone}.").format(names=names, zone=zone_noun(self._last.scenario, zone)))]
-                )
+            if names := self._crowd([who for who, there in self._moves.items() if there == zone]):
+                move = _("{names} → {zone}.").format(names=names, zone=zone_noun(self._last.scenario, zone))
+                yield Paragraph([Span(capital(move))])
         if self._air:
             yield Paragraph([Span(_("In the air: {what}.").format(what="; ".join(self._air)), "warn")])
         seen = [who for who in self._fates if not self._last[who].sheet.hidden and any(self._told(who))]
@@ -173,9 +173,7 @@ class _Account:
             first = "wound" if fate.wounds else "stance" if len(parts) == 1 and fate.stance else "other"
             yield Paragraph([Span(name, "strong"), Span(_(": ").format(name=name, first=first)), *parts, Span(".")])
         yield from self._folded([who for who in others if who not in in_full])
-        idle = [who for who, did_harm in self._attackers.items() if not (did_harm or self._last[who].sheet.hidden)]
-        if idle:
-            missed = several(crowded(map(self._name, idle)), _MOST_NAMES)
+        if missed := self._crowd([who for who, did_harm in self._attackers.items() if not did_harm]):
             yield Paragraph([Span(_("Attacked to no effect: {names}.").format(names=missed), "dim")])
 
 
