@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracker.fight.facts import Fact, scenes_of
 from tracker.fight.facts.body import Unharmed
 from tracker.fight.facts.encounter import ConditionWorked
-from tracker.fight.facts.flow import RoundStarted, TurnEnded
+from tracker.fight.facts.flow import Edited, RoundStarted, TurnEnded
 from tracker.fight.history import Deed, Played
 from tracker.fight.state import State
 from tracker.text.i18n import N_, _, speaking
@@ -25,8 +25,9 @@ _MARKS_ABOVE = {
 
 def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     """Facts, each with the state just before it."""
-    paragraphs, indent, is_at_work = [], 0, False
-    before_last = last = Fact()
+    paragraphs: list[Paragraph] = []
+    indent, is_at_work = 0, False
+    before_last = last = last_told = Fact()
     for fact, state in scenes:
         if spans := body.softened(before_last, last, fact, state):
             paragraphs.append(Paragraph(spans, indent))
@@ -37,6 +38,11 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
         if is_at_work and isinstance(fact, Unharmed):
             teller = Teller(body.unharmed_by_condition, "detail")
         if spans := teller.tell(fact, state):
+            if isinstance(fact, Edited) and isinstance(last_told, Edited) and paragraphs[-1].spans[1:] == spans[1:]:
+                # One change to a whole side is one line.
+                earlier = paragraphs.pop().spans[0].text.removesuffix(": ")
+                spans = [Span(f"{earlier}, {spans[0].text}"), *spans[1:]]
+            last_told = fact
             opens = fact.round if isinstance(fact, RoundStarted) else None
             paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0, opens))
             indent = {"heading": 0, "deed": 2}.get(teller.level, indent)
