@@ -170,3 +170,8 @@ def test_one_who_has_fallen_takes_one_row_unless_selected():
     hands = post().press(":wound Chief severe⏎:wound Chief medium⏎:wound Chief light⏎:down Chief⏎")
     assert hands.shows("order").split("\n")[-1].split()[3:5] == ["Chief", "DOWN,"]
     assert hands.press("#d").shows("order").rstrip().endswith("light")
+
+
+def test_a_squad_counts_its_prisoners_apart_from_its_fallen():
+    hands = post().press(":surrender Guard 1⏎:down Guard 2⏎")
+    assert "Guard 2/4 1 down, 1 gave up" in " ".join(hands.shows("order").split())

@@ -34,7 +34,9 @@ def effect_tone(effect: Effect, rules: Condition = LABEL) -> Tone:
 
 
 def _is_urgent(state: State, effect: Effect) -> bool:
-    return effect.name in (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE) or bool(state.scenario.rules_for(effect.name).forbids)
+    rules = state.scenario.rules_for(effect.name)
+    is_harming = rules.each_turn is not None and rules.each_turn.harms
+    return effect.name in (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE) or bool(rules.forbids) or is_harming
 
 
 def _effect_chip(state: State, effect: Effect) -> Span:
@@ -54,12 +56,13 @@ def statuses(state: State, one: Combatant) -> list[Span]:
     if not one.in_play:
         return [Span(label(one.status), "dim"), *hidden]
     chips = [] if one.standing else [Span(label(one.condition).upper(), "bad")]
+    # A narrow row is cut at its end, and what stops someone acting matters more than a scratch.
+    chips += [_effect_chip(state, effect) for effect in one.effects if _is_urgent(state, effect)]
     for severity in reversed(SEVERITIES):
         if count := sum(wound.severity == severity for wound in one.wounds):
             text = label(severity).upper() if severity == "severe" else label(severity)
             chips.append(Span(text + (f" ×{count}" if count > 1 else ""), WOUND_TONES[severity]))
-    effects = sorted(one.effects, key=lambda effect: not _is_urgent(state, effect))
-    chips += [_effect_chip(state, effect) for effect in effects]
+    chips += [_effect_chip(state, effect) for effect in one.effects if not _is_urgent(state, effect)]
     if one.holds:
         chips.append(Span(_("holding"), "accent"))
     if one.readied or one.readied_auxiliary:

@@ -86,8 +86,12 @@ class RowMaker:
             Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
         ]
         side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
-        label = self.other_label(one)
-        chips = [*statuses(state, one), *([Span(_("“{text}”").format(text=clip(label, 18)), "dim")] if label else [])]
+        chips = statuses(state, one)
+        if label := self.other_label(one):
+            # The sheet has it too, so it takes only room that nothing else wants.
+            called = Span(_("“{text}”").format(text=clip(label, 18)), "dim")
+            if width_of([*start, *chips, called]) + 2 * len(chips) + cell_len(zone) < self.width:
+                chips.append(called)
         rows = self._laid_out(start, chips, side, zone, is_terse or not (one.standing or has_focus))
         return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
@@ -120,9 +124,12 @@ class RowMaker:
     def _band_chips(self, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
         if members[0].away:
             return statuses(self.state, members[0])
-        hurt, down = sum(bool(one.wounds) for one in standing), len(members) - len(standing)
+        hurt, taken = sum(bool(one.wounds) for one in standing), sum(one.condition == "surrendered" for one in members)
+        down = len(members) - len(standing) - taken
         chips = [Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn")] if hurt else []
         chips += [Span(ngettext("{count} down", "{count} down", down).format(count=down), "dim")] if down else []
+        if taken:
+            chips.append(Span(ngettext("{count} gave up", "{count} gave up", taken).format(count=taken), "dim"))
         borne = Counter(effect.name for one in standing for effect in one.effects)
         names = {name: clip(effect_label(self.state.scenario, name), 18) for name in borne}
         chips += [Span(f"{names[name]} ×{count}", "warn") for name, count in borne.items()]
