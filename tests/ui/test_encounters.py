@@ -202,3 +202,19 @@ def test_prep_writes_a_rule_with_an_outcome_and_a_sheets_new_keys():
 def test_a_corrected_attack_does_not_carry_one_targets_defence_to_another():
     hands = started("attack Rat 1 undefended dice 1").press("←⏎")
     assert (bool(hands.page.mode.command().defences), hands.press("2").page.mode.command().defences) == (True, {})
+
+
+def test_a_wave_is_counted_and_an_event_that_waits_for_one_names_them():
+    shown = Hands("evening-2").shows(width=80)
+    assert "round 2: Crawler ×5 arrive" in shown and "if Lamplighter falls: the lamps go out" in shown
+
+
+def test_a_row_keeps_its_zone_and_what_harms_before_an_alias_or_a_scratch():
+    hands = started("wound Ogre graze;effect Ogre alight;set Bram alias=Somebody-in-a-cloak")
+    rows = hands.shows("order", 38).splitlines()
+    ogre, bram = (next(row for row in rows if name in row) for name in ("Ogre", "Bram"))
+    assert "alight" in ogre.partition("graze")[0] and "gate" in bram and "Somebody" not in "".join(rows)
+
+
+def test_one_change_to_a_whole_side_is_one_line_of_the_log():
+    assert "Vesta, Bram: zone gate → court" in started("set Vesta, Bram zone=court").shows("log", 80)

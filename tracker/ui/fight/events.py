@@ -14,12 +14,25 @@ from tracker.text.definitions import house_rules
 from tracker.text.i18n import _, ngettext
 from tracker.text.narration import tell
 from tracker.text.spans import Span
+from tracker.ui.fight.pointing import name_parts
 from tracker.ui.router.rows import Row, prose, wrap
 
 _STEPS_IN_A_TURN = 40
 
 
+def _arrival(names: Sequence[str], most: int) -> str:
+    """Copies are counted, so that the verb is not what a narrow panel cuts."""
+    copies: dict[str, list[str]] = {}
+    for name in names:
+        copies.setdefault(name_parts(name)[0], []).append(name)
+    counted = [alike[0] if len(alike) == 1 else f"{stem} ×{len(alike)}" for stem, alike in copies.items()]
+    return ngettext("{names} arrives", "{names} arrive", min(2, len(names))).format(names=listed(counted, most))
+
+
 def _fallen_text(state: State, event: Event) -> str:
+    match event.fallen:
+        case (int(who),) if who < len(state.roster):
+            return _("if {name} falls").format(name=state[who].noun)
     fallen, needed = events.fallen_count(state, event)
     return _("{fallen} of {needed} fallen").format(fallen=fallen, needed=needed)
 
@@ -44,8 +57,7 @@ def coming_lines(state: State) -> list[Span]:
     for due, group in groupby(events.coming(state), key=lambda each: each.round):
         coming = list(group)
         names = [state[each.who].name for each in coming if each.who is not None]
-        arrive = ngettext("{names} arrives", "{names} arrive", min(2, len(names))).format(names=listed(names, most=2))
-        what = [*([arrive] if names else []), *(each.event.name for each in coming if each.event)]
+        what = [*([_arrival(names, most=2)] if names else []), *(each.event.name for each in coming if each.event)]
         text = f"{_('round {round}').format(round=due)}: {'; '.join(what)}"
         lines.append(Span(text, "plain" if due <= state.round + 1 else "dim"))
     watching = [event for event in state.scenario.event if events.is_watching(state, event)]
@@ -77,8 +89,7 @@ def news_lines(steps: Sequence[Played]) -> list[list[Span]]:
             elif isinstance(fact, Entered) and played.before.round != state.round:
                 arrived.append(state[fact.who].name)
         if arrived:
-            text = ngettext("{names} arrives", "{names} arrive", min(2, len(arrived)))
-            lines.append([Span("» " + text.format(names=listed(arrived, most=4)), "accent")])
+            lines.append([Span(f"» {_arrival(arrived, most=4)}", "accent")])
     return lines
 
 
