@@ -39,12 +39,12 @@ Vera: an effect ends: Pinned
 ▶ Gleb""",
     "wound Vera light; effect Vera knitting; effect Vera alight turns 5; next dice 20": """
 Vera: knitting is stopped by alight
-Vera: alight takes effect
+Vera feels the effect: alight
 Vera: damage 20 −1 alight = 19
 Vera: a graze
 ▶ Gleb""",
     "set Vera endurance=3; effect Vera alight; next dice 20": """
-Vera: alight takes effect
+Vera feels the effect: alight
 Vera: damage 20 +3 endu −1 alight = 22
 Vera: unharmed
 ▶ Gleb""",
@@ -105,7 +105,7 @@ def test_a_move_to_a_new_label_says_so():
 
 def test_a_protocol_heals_with_no_line_of_its_own():
     fight = Fight("start; set Ida artifacts=agents-a1; wound Ida medium; effect Ida replication; wait 9 rounds")
-    assert "medium wound → light wound" in fight.log and "takes effect" not in fight.log
+    assert "medium wound → light wound" in fight.log and "feels the effect" not in fight.log
 
 
 def test_summaries():

@@ -101,7 +101,9 @@ def effect_text(scenario: Scenario, effect: Effect) -> str:
 def run_text(effect: Effect) -> str:
     text = ""
     if effect.mod:
-        text += f" {signed(effect.mod)}" + (f" ({label(effect.on)})" if effect.on else "")
+        # The victim rolls damage, so a plus there protects.
+        rolls = effect.on and (_("against damage") if effect.on == "damage" else label(effect.on))
+        text += f" {signed(effect.mod)}" + (f" ({rolls})" if rolls else "")
     if effect.turns is not None:
         text += f", {turns_label(effect.turns)}"
     if effect.every not in (None, 1):

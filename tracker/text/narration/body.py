@@ -31,7 +31,7 @@ _GAVE_WAY = {"blink": N_("{name}: BLINKS"), "breath": N_("{name}: BREATHES IN"),
 _CONDITIONS = {
     "dead": N_("{name}: DEAD"),
     "down": N_("{name}: DOWN"),
-    "ready": N_("{name}: back on its feet"),
+    "ready": N_("{name}: back in the fight"),
     "surrendered": N_("{name}: SURRENDERS"),
 }
 

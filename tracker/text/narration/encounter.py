@@ -58,7 +58,8 @@ def _worked(fact: f.ConditionWorked, state: State) -> Told:
     """A protocol's healing speaks for itself."""
     if fact.name in state.protocols(state[fact.who]):
         return None
-    return befell(state, fact.who, _("{name}: {effect} takes effect"), effect=effect_noun(state.scenario, fact.name))
+    effect = effect_noun(state.scenario, fact.name)
+    return befell(state, fact.who, _("{name} feels the effect: {effect}"), effect=effect)
 
 
 @tells(f.ConditionChecked)

@@ -218,7 +218,7 @@ def _write_clear(out: Draft, clear: c.Clear) -> None:
 
 
 verb("down", "выбыл, свалить, упал", N_("down WHO"), N_("Put down"))(lambda line: c.SetCondition(line.who(), "down"))
-verb("up", "поднять, встал", N_("up WHO"), N_("Bring back to its feet"))(
+verb("up", "поднять, встал", N_("up WHO"), N_("Bring back into the fight"))(
     lambda line: c.SetCondition(line.who(), "ready")
 )
 verb("kill", "убить", N_("kill WHO"), N_("Kill"))(lambda line: c.SetCondition(line.who(), "dead"))
