@@ -249,3 +249,12 @@ def test_a_spreadsheet_is_called_one_once(text):
     with pytest.raises(BadFile) as refused:
         read(text)
     assert ["spreadsheet" in fault.message for fault in refused.value.faults] == [True]
+
+
+@pytest.mark.parametrize(
+    ("side", "is_slip"),
+    [("garrison.", True), ("garison", True), ("GARRISON", False), ("garrison 2", False), ("gang", False)],
+)
+def test_a_side_that_is_nearly_another_is_warned_of(side, is_slip):
+    text = f'[[combatant]]\nname = "A"\nside = "{side}"\n[[combatant]]\nname = "B"\nside = "garrison"\ncount = 2'
+    assert [(each.line, "“garrison”?" in each.message) for each in read(text).warnings] == [(3, True)] * is_slip

@@ -1,6 +1,7 @@
 """Warnings about what is valid, but probably not meant."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
@@ -24,11 +25,13 @@ def warnings_for(assembly: Assembly, found: Gathered) -> list[Fault]:
     scenario = assembly.scenario
     first_copies = {assembly.origins[sheet.name]: sheet for sheet in reversed(scenario.combatant)}
     elsewhere = {skill for sheet in scenario.combatant for skill in sheet.skills}
+    sides = [side for side, _count in Counter(sheet.side for sheet in scenario.combatant if sheet.side).most_common()]
     slips = (
         origin.fault(key, message)
         for origin, sheet in reversed(first_copies.items())
         for key, message in (
             *_misspelt_skills(scenario, sheet, elsewhere),
+            *_misspelt_side(sheet, sides),
             *_thin_armour(scenario.rules, sheet),
             *_idle_powers(scenario, sheet, origin),
         )
@@ -158,6 +161,14 @@ def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> l
         for other in sorted(carried if skill in known else known | elsewhere)
         if _one_letter_apart(skill, other)
     ]
+
+
+def _misspelt_side(sheet: Sheet, largest_first: list[str]) -> Slips:
+    """It would fight its own side. A number or a letter at the end, as in “gang 2”, is no slip."""
+    if (side := sheet.side) and not re.search(r"(\d|\b\w)$", side):
+        message = Message("“{side}” is a side of its own. Did you mean “{word}”?")
+        larger = largest_first[: largest_first.index(side)]
+        yield from (("side", message.filled(side=side, word=each)) for each in larger if _one_letter_apart(side, each))
 
 
 def _thin_armour(rules: HouseRules, sheet: Sheet) -> list[tuple[str, str]]:
