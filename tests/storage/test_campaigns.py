@@ -277,3 +277,11 @@ def test_a_name_changed_in_the_fight_reaches_the_next_encounter():
     write(two=SECOND.replace("[{", '[{ name = "Bob", zone = "crypt" }, {'))
     after = carried_on(fight_in("one.toml", "set Bob name=Robert"))
     assert [(one.name, one.sheet.zone) for one in after.state.roster[1:]] == [("Robert", "crypt"), ("Ghoul", None)]
+
+
+def test_check_shows_what_the_sheet_has_left():
+    write(
+        party=PARTY.replace("lends it\n", "lends it\nammo.rifle = 2\nartifacts = 'agents-a1'\ncharges.agents-a1 = 1\n")
+    )
+    shown = tracker("check", "party.toml").stdout
+    assert "rifle [2/5]" in shown and " [1/" in shown

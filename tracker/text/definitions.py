@@ -98,6 +98,15 @@ def _ability_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
     return f"{ability_label(scenario, key)}{left} ({ability_summary(scenario, key)})"
 
 
+def _artifact_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    most = scenario.artifact[key].charges
+    return item_label(scenario, key) + (f" [{sheet.charges[key]}/{most}]" if key in sheet.charges and most else "")
+
+
+def _weapon_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    return f"{weapon_text(scenario, key, sheet.ammo.get(key))} ({_('lethality')} {scenario.weapon[key].lethality})"
+
+
 def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     """A heading and its details, with every value that is not the default."""
     flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening", "squad")
@@ -115,16 +124,14 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
     stats = " ".join(f"{stat_label(stat)} {signed(getattr(sheet, stat))}" for stat in STATS)
     lists = {
         "skills": [skills_text(sheet)] if sheet.skills else [],
-        "weapons": [
-            f"{weapon_text(scenario, key)} ({_('lethality')} {scenario.weapon[key].lethality})" for key in sheet.weapons
-        ],
+        "weapons": [_weapon_on(scenario, sheet, key) for key in sheet.weapons],
         "grenades": [
             f"{item_label(scenario, key)} ×{count} ({local_word(keywords.GRENADE_KIND, scenario.grenade[key].kind)})"
             for key, count in sheet.grenades.items()
         ],
         "items": [f"{key} ×{count}" for key, count in sheet.items.items()],
         "abilities": [_ability_on(scenario, sheet, key) for key in sheet.abilities],
-        "artifacts": [item_label(scenario, key) for key in sheet.artifacts],
+        "artifacts": [_artifact_on(scenario, sheet, key) for key in sheet.artifacts],
         "immune": list(map(label, sheet.immune)),
         "wounds": list(map(wound_text, sheet.wounds)),
         "effects": [effect_text(scenario, effect) for effect in sheet.effects],
