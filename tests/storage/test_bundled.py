@@ -1,3 +1,4 @@
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -68,3 +69,9 @@ def test_the_evening_can_be_won_by_one_party_with_its_wounds(first, party):
         return len(wounds) == 3 and all(wounds[1:])
 
     assert any(map(is_won, range(15)))
+
+
+@pytest.mark.parametrize("path", toml_files(bundled_folder()), ids=lambda path: path.stem)
+def test_notes_name_keys_by_the_letters_of_their_own_language(path):
+    keys = re.findall(r"\(([^\W\d])[,)]", path.read_text("utf-8"))
+    assert [key for key in keys if key.isascii() != path.stem.isascii()] == []
