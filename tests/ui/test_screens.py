@@ -15,7 +15,7 @@ from tests.terminal import Terminal
 from tests.ui.driving import NAMED, Piloted, bytes_of, key_events, mouse
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
-from tracker.storage.settings import load_settings
+from tracker.storage.settings import read_settings
 from tracker.text.i18n import language, set_language
 from tracker.ui import requests
 
@@ -140,11 +140,11 @@ def test_settings_are_changed_in_the_app_and_remembered():
         assert "Настройки" in hands.screen
         await hands.type("kзакончить ход⏎")
         await hands.type("j⏎jnj")
-        assert (hands.pilot.app.theme, "Раны" in hands.screen) == (load_settings().theme, True)
+        assert (hands.pilot.app.theme, "Раны" in hands.screen) == (read_settings()[0].theme, True)
         assert (hands.page.state.started, len(hands.page.steps)) == (True, 3)
 
     Piloted().run(scene)
-    settings = load_settings()
+    settings = read_settings()[0]
     assert (settings.language, language(), settings.dice, settings.keys) == ("ru", "ru", "players", {"next": "j"})
     assert settings.theme != "textual-dark"
 
@@ -157,7 +157,7 @@ def test_home_follows_a_change_of_language_and_of_keys():
         assert "Начните печатать" in hands.screen
 
     Piloted(None).run(scene)
-    assert load_settings().keys == {"search": "?"}
+    assert read_settings()[0].keys == {"search": "?"}
 
 
 def test_the_palette_finds_an_action_in_either_language():
@@ -276,7 +276,7 @@ def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_
     assert "Zed" in [one.name for one in history.state.roster] and len(history.steps) == 5
     story = Path("real/exports/ambush.md").read_text("utf-8")
     assert ("table" in story, "again" in story, Path("scenarios/party.toml").exists()) == (True, False, True)
-    assert load_settings().dice == "tracker"
+    assert read_settings()[0].dice == "tracker"
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -334,7 +334,7 @@ def test_russian_hints_show_the_cyrillic_letter_until_a_setting_says_otherwise()
 
     set_language("ru")
     Piloted().run(scene, (120, 36))
-    assert load_settings().latin_keys
+    assert read_settings()[0].latin_keys
 
 
 def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(monkeypatch):

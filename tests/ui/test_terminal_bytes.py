@@ -12,7 +12,7 @@ from tests.terminal import Terminal
 from tests.ui.driving import Piloted
 from tracker.storage.paths import settings_file
 from tracker.storage.save_format import read_save
-from tracker.storage.settings import load_settings
+from tracker.storage.settings import read_settings
 from tracker.text import glyphs
 from tracker.ui import key_parser
 
@@ -94,7 +94,7 @@ def test_with_plain_glyphs_every_screen_keeps_to_the_old_font():
         assert ("╭" in hands.screen, "┌" in hands.screen) == (True, False)
 
     Piloted().run(scene)
-    assert load_settings().plain_glyphs is False
+    assert read_settings()[0].plain_glyphs is False
 
 
 def test_the_real_program_reads_them_so_and_tells_of_a_slip_in_its_settings():
@@ -108,4 +108,4 @@ def test_the_real_program_reads_them_so_and_tells_of_a_slip_in_its_settings():
         assert terminal.finish() == 0
     (save,) = Path("real").glob("*.toml")
     assert [entry.command for entry in read_save(save).entries] == ["start", "say one nu ab"]
-    assert load_settings().keys == {"next": "J"}
+    assert read_settings()[0].keys == {"next": "J"}

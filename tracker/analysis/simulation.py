@@ -9,7 +9,7 @@ from contextlib import closing
 from itertools import islice
 
 from tracker.analysis.playout import Tally, play_many
-from tracker.analysis.sides import teams_left
+from tracker.analysis.runs import require_two_sides
 from tracker.analysis.workers import Workers, all_cores
 from tracker.errors import TrackerError
 from tracker.fight.state import State
@@ -45,10 +45,7 @@ class Simulation:
         """Its own thread is one of the workers, unless it is given a `pool` of them all. It closes the pool."""
         if state.ended:
             raise TrackerError(Message("The fight is over. Undo its end to play on."))
-        if len(teams_left(state)) < 2:
-            raise TrackerError(
-                Message("A simulation needs two sides with someone standing. Give the combatants sides.")
-            )
+        require_two_sides(state)
         self.state, self.seed, self.fights = state, seed, fights
         self._workers = workers or all_cores()
         is_long = fights * len(state.roster) > 2 * _BATCH

@@ -99,10 +99,6 @@ def read_settings() -> tuple[Settings, list[Fault]]:
     return _settings_in(document), document.faults
 
 
-def load_settings() -> Settings:
-    return read_settings()[0]
-
-
 def save_settings(settings: Settings) -> None:
     """Only the lines that differ are changed. Raises BadFile, and leaves it alone, if the file is not all TOML."""
     # Slow to import, and seldom needed.
