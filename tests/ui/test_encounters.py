@@ -167,7 +167,7 @@ def test_a_slip_in_a_definition_keeps_its_editor_open():
     assert ("no condition or effect “fogg”" in hands.seen, hands.commands) == (True, ["start"])
 
 
-HOLD_FAILURE = "↑↑↑ " + "↓" * 8 + "2⏎"
+HOLD_FAILURE = "Ⓕbreath⏎ Ⓕlethality⏎2⏎"
 
 
 def test_a_house_rule_is_changed_in_mid_fight():
@@ -181,7 +181,7 @@ def test_a_house_rule_with_an_outcome_is_changed_in_mid_fight():
 
 
 def test_the_sheet_editor_takes_abilities_items_and_uses():
-    hands = typed("=" + "↑" * 4 + "⌧aegis 1↑⌧rope 2↑, seize⏎")
+    hands = typed("=Ⓕuses⏎⌧aegis 1Ⓕitems⏎⌧rope 2Ⓕabilities⏎, seize⏎")
     state, vesta = hands.page.state, hands.page.state[0]
     assert (state.uses_left(vesta, "aegis"), vesta.sheet.items, vesta.sheet.abilities[-1]) == (1, {"rope": 2}, "seize")
 
@@ -191,7 +191,7 @@ def test_prep_writes_a_rule_with_an_outcome_and_a_sheets_new_keys():
     path.write_text(POWERS.read_text("utf-8"), "utf-8")
 
     async def scene(hands):
-        await hands.type("r" + HOLD_FAILURE + "e" + "↓" * 15 + ", rope 3↓↓↓↓2⏎s")
+        await hands.type("r" + HOLD_FAILURE + "eⒻitems⏎, rope 3Ⓕarrives⏎2⏎s")
 
     Piloted(requests.Prepare(path)).run(scene)
     scenario = read_scenario(path).scenario
