@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Piloted
+from tracker.analysis.runs import Run
 from tracker.ui import requests
 from tracker.ui.widgets.estimate import Estimate
 
@@ -96,3 +97,20 @@ def test_picture(snap_compare, hands):
         await results(hands)
 
     assert snap_compare(hands.app(), terminal_size=(80, 24), run_before=balance)
+
+
+def test_applying_is_offered_once_the_search_is_done_and_a_key_adds_a_second_number(hands, monkeypatch):
+    is_held = [True]
+    monkeypatch.setattr(Run, "is_running", property(lambda _run: is_held[0]))
+
+    async def scene(hands):
+        await hands.type("bbo count⏎⏎⏎")
+        assert "Still searching" in hands.screen and "apply it" not in hands.screen
+        is_held[0] = False
+        await hands.until(lambda: "apply it" in hands.screen and "Still searching" not in hands.screen)
+        await hands.type("gann armour⏎⏎")
+        assert len(hands.top.chosen) == 2
+        await hands.type("⎋bbo count⏎g⏎")
+        assert "Against which second number?" in hands.screen
+
+    hands.run(scene)

@@ -86,7 +86,7 @@ class RangeForm(Form):
         self._low, self._high = Number(_("lowest"), usual[0], knob.reader), Number(_("highest"), usual[-1], knob.reader)
         self._win = Number(_("chance to win, %"), USUAL_AIM, readers.Number(1, 99))
         self._side = Pick(_("side"), {side: team_label(side) for side in teams_left(state)}, players_side(state))
-        self._has_second = Flag(_("and a second number"))
+        self._has_second = Flag(_("and a second number"), key="g")
         more: list[Field] = [*([self._win] if request.is_aimed else []), self._side, self._has_second]
         about = "" if knob.value is None else _("It is {value} now.").format(value=knob.value)
         super().__init__(app_state, _name(knob), [self._low, self._high, *([] if axes else more)], about=about)
@@ -111,6 +111,7 @@ class BalanceScreen(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "apply"),
         Binding("s", "stop"),
+        Binding("g", "grid"),
         Binding("up", "move(-1, 0)"),
         Binding("down", "move(1, 0)"),
         Binding("left", "move(0, -1)"),
@@ -141,6 +142,8 @@ class BalanceScreen(Dialog):
         while is_running:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
             is_running = self.run.is_running
+            if self._can_apply and self.message and self.message.tone == "warn":
+                self.message = None
             self.handle(lambda: self.run.wait(0))
             if self._picked is None:
                 self._keep_in_sight()
@@ -176,9 +179,19 @@ class BalanceScreen(Dialog):
         line = next((line for line, row in rows if any(span.tone == "chosen" for span in row.spans)), 0)
         self._table.scroll_to(y=max(0, line - self._table.size.height * 2 // 3), animate=False)
 
+    def action_grid(self) -> None:
+        if len(axes := self._versions.axes) == 1:
+            self.action_close()
+            self.app.push_screen(NumberPicker(self.app_state, self._request, axes, self._aim))
+
+    @property
+    def _can_apply(self) -> bool:
+        """The nearest so far is not an answer, but a value that the GM has picked is."""
+        return not (self.run.is_running and self._request.is_aimed and self._picked is None)
+
     def action_apply(self) -> None:
         def apply() -> None:
-            if self.run.is_running and self._request.is_aimed and self._picked is None:
+            if not self._can_apply:
                 self.say(_("Still searching. Wait, or stop it with {key}.").format(key=key_label("s")), "warn")
                 return
             draft, point = self._request.draft, self.chosen
@@ -209,4 +222,6 @@ class BalanceScreen(Dialog):
 
     def hints(self) -> Hints:
         stop = [("s", _("stop"))] if self.run.is_running else []
-        return [("enter", _("apply it")), ("down", _("another value")), *stop, ("escape", _("close"))]
+        apply = [("enter", _("apply it"))] if self._can_apply else []
+        grid = [("g", _("a second number"))] if len(self._versions.axes) == 1 else []
+        return [*apply, *stop, ("down", _("another value")), *grid, ("escape", _("close"))]
