@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
 from tracker.fight.definitions import Affliction, Outcome, Zone
+from tracker.storage.paths import data_folder
 from tracker.storage.scenario import library, read_scenario
 from tracker.text.i18n import set_language
 
@@ -158,3 +161,66 @@ def test_what_is_no_table_says_so_and_can_be_removed():
 def test_a_renamed_one_loses_the_russian_cases_of_its_old_name():
     (dog,) = after("z⌧Кот⏎", "[[combatant]]\nname = 'Пёс'\nforms = 'Пёс, Пса, Псу, Пса, Псом, Псе'\n").combatant
     assert (dog.name, dog.forms) == ("Кот", ())
+
+
+MAPPED = f"zone.gatehouse.next_to = ['old road', 'gallery']\nzone.gallery = {{}}\nzone.'old road' = {{}}\n{TWO}"
+
+
+def test_a_half_typed_name_completes_unless_it_is_ambiguous_or_could_be_a_new_one():
+    async def scene(hands):
+        await hands.type("z⌕zone⏎ga⏎")
+        assert "no zone “ga”" in hands.screen
+        await hands.type("t⏎↓e⌕zone⏎roa⌕weapons⏎pist, kni⌕side⏎crowd⏎")
+        await hands.type("↑z⌕side⏎cro⏎nzone⏎yard⇥gallery, ol→⏎s")
+
+    preparing(MAPPED).run(scene)
+    scenario = read_scenario(MINE).scenario
+    assert [(each.zone, each.side) for each in scenario.combatant] == [("gatehouse", "cro"), ("old road", "crowd")]
+    assert (scenario.combatant[1].weapons, set(scenario.zone["yard"].next_to)) == (
+        ("pistol", "knife"),
+        {"gallery", "old road"},
+    )
+
+
+def test_typing_replaces_a_name_and_any_other_key_edits_it():
+    async def scene(hands):
+        await hands.type("eEve⏎↓e⌫y⏎Scopy⏎")
+
+    preparing().run(scene)
+    copy = read_scenario(data_folder() / "scenarios/copy.toml").scenario
+    assert [each.name for each in copy.combatant] == ["Eve", "Boy"]
+
+
+@pytest.mark.parametrize("field", ["effect", "fear", "resist skill"])
+def test_a_field_that_is_found_is_in_sight(field):
+    async def scene(hands):
+        await hands.type(f"nweapon⏎Z⌕{field}⏎")
+        await hands.settle()
+        assert f"› {field}" in hands.screen
+
+    preparing().run(scene)
+
+
+def test_a_whole_side_is_placed_at_once_in_this_encounter_only():
+    party = ANN + ANN.replace("Ann", "Cy")
+    PARTY.write_text(party)
+    scenario = after("Zgate⏎", WITH_PARTY)
+    assert ([each.zone for each in scenario.combatant], PARTY.read_text()) == (["gate", "gate", None], party)
+    after("Z⏎", MINE.read_text())
+    assert MINE.read_text() == WITH_PARTY
+
+
+def test_the_list_gives_up_other_notes_before_it_cuts_a_zone():
+    text = MAPPED.replace("side = 'b'", "side = 'river looters'\nsquad = true\narrives = 3\nzone = 'gatehouse'")
+
+    async def scene(hands):
+        assert hands.find("round 3 · gatehouse", "roster") and hands.find("↔ old road, gallery", "roster")
+
+    preparing(text).run(scene)
+
+
+def test_a_new_table_has_its_name_first_and_a_known_effect_in_short():
+    after("gstun✎Frost⏎nweapon⏎Sun bow⌕lethality⏎3⌕effect⏎burning⏎nweapon⏎dart⌕effect⏎itchy⏎")
+    text = MINE.read_text()
+    assert '[weapon."sun bow"]\nname = "Sun bow"\nlethality = 3\neffect = "burning"\n' in text
+    assert 'effect = { name = "itchy" }' in text and '[ability.frost]\nname = "Frost"\n' in text

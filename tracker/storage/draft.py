@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import to_builtins
 
 from tracker.errors import Fault, TrackerError
+from tracker.fight.conditions import BUILT_IN
 from tracker.fight.readers import KeyPath
 from tracker.fight.spelling import normalise, plain
 from tracker.messages import Message
@@ -19,7 +20,7 @@ from tracker.storage.draft_files import Refused as Refused
 from tracker.storage.file_words import library_table, value_at, written_path
 from tracker.storage.own_weapons import party_suffix
 from tracker.storage.renaming import mentions
-from tracker.storage.scenario import DEFINITIONS
+from tracker.storage.scenario import DEFINITIONS, library
 from tracker.storage.source import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
 from tracker.storage.toml_layout import comments_in
 
@@ -76,7 +77,18 @@ class Draft(DraftFiles):
         text = self.text_of(file)
         in_russian = next((each for each in map(is_in_russian, (text, self.text)) if each is not None), None)
         in_russian = self._language == "ru" if in_russian is None else in_russian
-        self._write(file, with_set(text, file or self.path, path, _as_data(value), in_russian))
+        self._write(file, with_set(text, file or self.path, path, self._shortened(_as_data(value)), in_russian))
+
+    def _shortened(self, value: Any) -> Any:
+        """An effect that only names a condition needs no table. One that makes a label does."""
+        if not isinstance(value, dict):
+            return value
+        table = {key: self._shortened(each) for key, each in value.items()}
+        if isinstance(effect := table.get("effect"), dict) and list(effect) == ["name"]:
+            name = str(effect["name"])
+            if name in BUILT_IN or name in library().condition or self.entry_of("condition", name):
+                table["effect"] = name
+        return table
 
     def update(self, path: KeyPath, values: Mapping[str, Any], file: Path | None = None) -> None:
         written = self.get(path, file)
@@ -139,6 +151,7 @@ class Draft(DraftFiles):
 
     def add(self, section: str, values: Mapping[str, Any], key: str | None = None, file: Path | None = None) -> Entry:
         tables, table = self.get((section,), file), {name: each for name, each in values.items() if each is not None}
+        table = dict(sorted(table.items(), key=lambda pair: pair[0] != "name"))
         if section == "event" and isinstance(tables, dict) and tables:
             key = key or table.pop("name", "")
         elif section not in DEFINITIONS:
@@ -154,13 +167,16 @@ class Draft(DraftFiles):
             message = Message("“{key}” is defined twice. Keep one.", key=path[1])
             raise Refused([Fault(str(file or self.path), None, message, path)])
 
-    def copy(self, section: str, name: str, new_name: str, file: Path | None = None) -> Entry:
-        """From any of the files, or from the library. Under its own key, a copy takes the original's place."""
+    def copy(self, section: str, name: str, new_name: str, file: Path | None = None, title: str | None = None) -> Entry:
+        """From any of the files, or from the library. Under its own key, a copy takes the original's place.
+
+        `title` is how a definition's name is shown, where that is not as its key.
+        """
         table = self._table_of(section, name)
         if table is None:
             raise TrackerError(Message("“{name}” is not defined. {hint}", name=name, hint=""))
-        if section not in DEFINITIONS or ("name" in table and normalise(name) != normalise(new_name)):
-            table = {**table, "name": new_name}
+        if title or section not in DEFINITIONS or ("name" in table and normalise(name) != normalise(new_name)):
+            table = {**table, "name": title or new_name}
         return self.add(section, table, new_name, file)
 
     def _written(self, path: KeyPath, file: Path) -> KeyPath:

@@ -158,9 +158,10 @@ def as_written(reader: Reader, value: Any, old: Any, in_russian: bool) -> Any:
         names = [name for name, count in value.items() for _each in range(count)]
         return _list_written(ListOf(reader.key), names, old, in_russian)
     if isinstance(reader, Table) and reader.shorthand:
-        value = value if isinstance(value, dict) else {reader.shorthand: value}
         # A bare effect must be a known one; a table may make a label.
-        is_short = isinstance(old, str) or (old is None and reader is not schema.AFFLICTION)
+        may_be_short = reader is not schema.AFFLICTION or isinstance(value, str)
+        is_short = isinstance(old, str) or (old is None and may_be_short)
+        value = value if isinstance(value, dict) else {reader.shorthand: value}
         if is_short and list(value) == [reader.shorthand]:
             return as_written(reader.keys[reader.shorthand][1], value[reader.shorthand], old, in_russian)
         old = {_new_key(reader, reader.shorthand, in_russian): old} if isinstance(old, str) else old

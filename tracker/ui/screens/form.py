@@ -33,6 +33,14 @@ class FieldError(TrackerError):
         self.field = field
 
 
+def _fault_of(field: Field) -> str | None:
+    try:
+        field.value  # noqa: B018
+    except TrackerError as error:
+        return translated(error)
+    return None
+
+
 class Form(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
@@ -114,12 +122,12 @@ class Form(Dialog):
         return field.entered != self._at_first[self.fields.index(field)]
 
     def _check(self, field: Field) -> None:
-        """One that is as it was found is let be."""
-        try:
-            if self.is_touched(field):
-                field.value  # noqa: B018
-        except TrackerError as error:
-            field.fault = translated(error)
+        """One that is as it was found is let be. A name is completed only where it could not be a new one."""
+        if self.is_touched(field) and (fault := _fault_of(field)):
+            if isinstance(field, Text):
+                field.complete_all()
+                fault = _fault_of(field)
+            field.fault = fault
 
     def go_to(self, field: Field) -> None:
         self._check(self.current)
@@ -140,14 +148,20 @@ class Form(Dialog):
         self.app.push_screen(Picker(self.app_state, _("Go to a field"), items))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "step" or not isinstance(self.current, Text) or self.current.takes_arrows
+        if action != "step" or not isinstance(field := self.current, Text):
+            return True
+        return field.takes_arrows or bool(parameters == (1,) and self._input.cursor_at_end and field.completions)
 
     def _step(self, field: Field, step: int) -> None:
         field.fault = None
         field.step(step)
 
     def action_step(self, step: int) -> None:
-        self.change(partial(self._step, self.current, step))
+        field = self.current
+        if isinstance(field, Text) and field.completions:
+            self.change(partial(field.complete, field.completions[0]))
+        else:
+            self.change(partial(self._step, field, step))
 
     def on_key(self, event: events.Key) -> None:
         name = key_for(event.key, event.character).name
@@ -200,15 +214,16 @@ class Form(Dialog):
         field = self.current
         if self.message is not None:
             return self.message_rows(width)
-        if not isinstance(field, Text) or not field.suggestions:
+        if not isinstance(field, Text) or not (field.suggestions or field.completions):
             return prose(self._about, width, "dim") if self._about else []
 
         def suggest(text: str) -> None:
-            self.change(partial(field.suggest, text))
+            self.change(partial(field.complete if field.completions else field.suggest, text))
 
+        chosen = next(iter(field.completions), field.entered)
         chips = (
-            [Span(f" {text} ", "chosen" if text == field.entered else "dim", partial(suggest, text))]
-            for text in field.suggestions[1:]
+            [Span(f" {text} ", "chosen" if text == chosen else "dim", partial(suggest, text))]
+            for text in field.completions or field.suggestions[1:]
         )
         rows = flow(chips, width, gap=0)
         first = next((place for place, row in enumerate(rows) if any(s.tone == "chosen" for s in row.spans)), 0)
@@ -219,5 +234,6 @@ class Form(Dialog):
         tab = [("tab", _("next field"))] if len(self.shown) > 1 else []
         steps = not isinstance(field, Text) or field.suggestions
         arrow = [("right", _("another choice"))] if steps else []
+        arrow = [("right", _("complete the name"))] if isinstance(field, Text) and field.completions else arrow
         find = [("ctrl+f", _("find a field"))] if len(self.shown) > _MANY_FIELDS else []
         return [("enter", _("do it")), *tab, *arrow, *find, ("escape", _("cancel"))]

@@ -73,7 +73,7 @@ class InterludeScreen(Form):
         self._usual = _short(home := campaign.home(self._team.value, campaign.next))
         sequels = {path: name for path, name in _sequels(campaign).items() if path != home}
         self._next = Pick(_("next scenario"), sequels, next(iter(sequels)), "n")
-        self._file = Text(_("File"), self._usual, "f")
+        self._file = Text(_("File"), key="f").suggest(self._usual)
         self._allies.is_shown = lambda: self._has_allies
         self._preview = Lines(self._preview_rows, "handover", "scrolls")
         self._has_allies = False

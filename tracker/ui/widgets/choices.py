@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 
 from tracker.fight.spelling import normalise
 from tracker.text.spans import Span
-from tracker.ui.router.rows import Row, fit, spread
+from tracker.ui.router.rows import Row, fit, spread, width_of
 from tracker.ui.widgets.drawn import Drawn
 
 
@@ -23,6 +23,8 @@ class Item(NamedTuple):
     # The heading that it stands under, and a second line.
     section: str = ""
     below: Sequence[Span] = ()
+    # Ever shorter notes, for when the whole one does not fit.
+    briefs: Sequence[Sequence[Span]] = ()
 
 
 def matching(items: Sequence[Item], query: str) -> list[Item]:
@@ -75,7 +77,8 @@ class Choices(OptionList, can_focus=False):
 
     def _draw(self, item: Item, index: int, width: int) -> list[Row]:
         mark = Span("› " if index == self.highlighted else "  ", "accent")
-        aside = fit(item.aside, width * 3 // 5)
+        room, notes = width - width_of([mark, *item.spans]) - 2, [item.aside, *item.briefs]
+        aside = next((note for note in notes if width_of(note) <= room), fit(notes[-1], max(room, width * 3 // 5)))
         below = [Row(fit([Span("    "), *item.below], width))] if item.below else []
         return [Row(spread([mark, *item.spans], aside, width)), *below]
 

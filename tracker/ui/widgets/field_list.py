@@ -71,6 +71,8 @@ class FieldList(OptionList, can_focus=False):
         self.post_message(self.Moved())
 
     def on_resize(self) -> None:
+        # The note below it grows and shrinks with the current field.
+        self.call_after_refresh(self.scroll_to_highlight)
         self.post_message(self.Moved())
 
     def on_click(self, event: events.Click) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from tracker.errors import TrackerError
 from tracker.fight import readers
+from tracker.fight.spelling import normalise
 from tracker.text.i18n import _
 from tracker.text.spans import Span
 from tracker.ui.router.rows import Row, fit, flow
@@ -108,6 +109,8 @@ class Text(Field):
         self.text, self._read, self.example = text, read, example
         self.suggestions = list(dict.fromkeys(["", *suggestions])) if suggestions else []
         self.is_suggested = text in self.suggestions
+        # What a half-typed name may be completed to.
+        self.names = suggestions
 
     @property
     def entered(self) -> str:
@@ -120,6 +123,29 @@ class Text(Field):
     def suggest(self, text: str) -> "Text":
         self.text, self.is_suggested = text, True
         return self
+
+    def _begun_by(self, typed: str) -> list[str]:
+        """The names that begin so, or else that have a word which does. None, if it is a name itself."""
+        wanted, names = normalise(typed), {normalise(name): name for name in self.names}
+        if not wanted or wanted in names:
+            return []
+        begun = [name for key, name in names.items() if key.startswith(wanted)]
+        return begun or [name for key, name in names.items() if f" {wanted}" in key]
+
+    @property
+    def completions(self) -> list[str]:
+        """For the last of the names that are typed."""
+        return [] if self.is_suggested else self._begun_by(self.text.rpartition(",")[2])
+
+    def complete(self, name: str) -> None:
+        before, comma, _last = self.text.rpartition(",")
+        self.text, self.fault = f"{before}, {name}" if comma else name, None
+
+    def complete_all(self) -> None:
+        """Each half-typed name that can be only one."""
+        found = [(item.strip(), self._begun_by(item)) for item in self.text.split(",")]
+        if any(len(names) == 1 for _item, names in found):
+            self.text = ", ".join(names[0] if len(names) == 1 else item for item, names in found)
 
     @property
     def takes_arrows(self) -> bool:

@@ -46,13 +46,18 @@ class DefinitionForm(EntryForm):
     def key_for(self, name: str) -> str:
         return (schema.EFFECT_NAME if self.subject.section == "condition" else schema.GEAR).read(name)
 
+    @property
+    def title_given(self) -> str | None:
+        typed = self.name_field.entered
+        return typed if typed != typed.lower() else None
+
     def first_values(self) -> dict[str, Any]:
         return {"kind": "frag"} if self.subject.section == "grenade" else {}
 
     def write_to(self, entry: Entry) -> None:
-        changes, typed = self.table.changes(), self.name_field.entered
+        changes = self.table.changes()
         if self.is_renamed:
-            changes["name"] = typed if typed != typed.lower() else None
+            changes["name"] = self.title_given
         if entry.section == "weapon" and changes and "range" not in self.draft.get(entry.path, entry.file):
             # It is on the screen, so it is meant.
             changes.setdefault("range", "melee")

@@ -26,6 +26,7 @@ from tracker.ui.screens.prep.moving import bring_along
 from tracker.ui.screens.prep.picking import MakingPicker, Offer, open_form, picker_of
 from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
+from tracker.ui.screens.prep.side_form import SideForm
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Number, Text, read_with
 
@@ -90,6 +91,10 @@ def edit(prep: Prep, entry: Entry) -> None:
 def _place(prep: Prep) -> None:
     subject = Subject("combatant", _entry(prep, "combatant"))
     prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS))
+
+
+def _place_side(prep: Prep) -> None:
+    prep.open_editor(SideForm(prep, partial(picker_of, prep)))
 
 
 def _copy(prep: Prep) -> None:
@@ -217,6 +222,7 @@ ACTIONS: list[Action[Any]] = [
     _action("edit", "e enter", N_("Edit the chosen one"), lambda prep: prep.edit_chosen()),
     _action("duplicate", "c", N_("Copy it and edit the copy"), _copy),
     _action("place", "z", N_("Name, count, side and zone"), _place),
+    _action("deploy", "Z", N_("Place a whole side"), _place_side),
     _action("more", "+ =", N_("One more of them"), partial(_recount, step=1)),
     _action("fewer", "-", N_("One fewer"), partial(_recount, step=-1)),
     _action("gear", "g", N_("Give or take gear"), _gear),

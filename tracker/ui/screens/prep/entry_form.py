@@ -62,7 +62,7 @@ class EntryForm(DraftForm):
         label = section_word(section) if section == "template" else local_word(schema.SHEET.words, "name")
         self.name_field = Text(label, read=lambda text: read_with(schema.NAME, text))
         if entry is not None:
-            self.name_field.text = shown_name or entry.name
+            self.name_field.suggest(shown_name or entry.name)
         else:
             self.name_field.suggest(
                 subject.name or (subject.source and unused_name(draft, section, subject.source)) or ""
@@ -90,6 +90,11 @@ class EntryForm(DraftForm):
 
     def key_for(self, name: str) -> str:
         return name
+
+    @property
+    def title_given(self) -> str | None:
+        """The name to show, if it is not the key."""
+        return None
 
     def first_values(self) -> dict[str, Any]:
         """What a new table begins with."""
@@ -123,10 +128,10 @@ class EntryForm(DraftForm):
                 raise FieldError(self.name_field, str(error)) from None
         file = self.file_field.entered
         if subject.source is not None:
-            return draft.copy(subject.section, subject.source, key, file)
+            return draft.copy(subject.section, subject.source, key, file, self.title_given)
         if subject.section in ("combatant", "event"):
             return draft.add(subject.section, {"name": key, **self.first_values()}, file=file)
-        return draft.add(subject.section, self.first_values(), key, file)
+        return draft.add(subject.section, {"name": self.title_given, **self.first_values()}, key, file)
 
     def write(self) -> None:
         self.entry = self._named()

@@ -14,7 +14,7 @@ from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep import edits, files
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of
+from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of, thing_of
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.drawn import Draw
 
@@ -27,14 +27,26 @@ class Line(NamedTuple):
     entry: Entry | None = None
 
 
-def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], str]:
+def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], list[str]]:
+    """Its count, and ever shorter notes. Where and when it begins are the last to go."""
     copies = copies_of(draft, entry)
     if not copies:
-        return [], ""
+        return [], [""]
     sheet = copies[0]
     when = _("round {round}").format(round=sheet.arrives) if sheet.arrives else sheet.away and _("away")
-    about = (when, sheet.player and _("player"), sheet.squad and _("squad"), sheet.side, sheet.zone)
-    return [Span(f" ×{len(copies)}" if len(copies) > 1 else "", "strong")], " · ".join(each for each in about if each)
+    parts = (sheet.squad and _("squad"), sheet.player and _("player"), sheet.side, when, sheet.zone)
+    about = [each for each in parts if each]
+    notes = [" · ".join(about[start:]) for start in range(len(about))]
+    return [Span(f" ×{len(copies)}" if len(copies) > 1 else "", "strong")], notes or [""]
+
+
+def _notes_on(draft: Draft, entry: Entry) -> list[str]:
+    """A zone's neighbours are counted where they cannot all be named."""
+    scenario, name = last_scenario(draft), name_of(draft, entry)
+    whole = "" if draft.faults else summary_of(scenario, entry.section, name)
+    if entry.section != "zone" or "↔" not in whole:
+        return [whole]
+    return [whole, f"{whole.partition('↔')[0]}↔ {len(thing_of(scenario, 'zone', name).next_to)}"]
 
 
 def _entry_line(prep: Prep, entry: Entry) -> Line:
@@ -45,10 +57,10 @@ def _entry_line(prep: Prep, entry: Entry) -> Line:
         count, about = _combatant_spans(draft, entry)
         heading = heading if draft.is_own(entry) else f"{heading} · {entry.file.name}"
     else:
-        count, about = [], "" if draft.faults else summary_of(scenario, section, name_of(draft, entry))
+        count, about = [], _notes_on(draft, entry)
     is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
-    aside = Span(_("has faults"), "bad") if is_faulty else Span(about, "dim")
-    item = Item([Span(title), *count], partial(edits.edit, prep, entry), [aside], entry.name, heading)
+    aside, *briefs = [[Span(_("has faults"), "bad")]] if is_faulty else [[Span(note, "dim")] for note in about]
+    item = Item([Span(title), *count], partial(edits.edit, prep, entry), aside, entry.name, heading, briefs=briefs)
     shown = title if draft.is_own(entry) else f"{title} · {entry.file.name}"
     return Line(shown, item, partial(entry_rows, draft, entry), entry)
 

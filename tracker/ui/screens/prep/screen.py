@@ -147,10 +147,12 @@ class PrepScreen(MainScreen):
         if is_bundled(draft.path):
             # Under its own name, the encounter before it leads to the copy.
             folder, stem = own_copy(draft.path).parent, draft.path.stem
-        file = Text(_("File"), str(free_name(folder, stem, draft.files[1:])))
+        file = Text(_("File")).suggest(str(free_name(folder, stem, draft.files[1:])))
 
         def write() -> None:
-            self._write(typed_path(file.value or "."), then)
+            # A bare name stays in the folder that was offered.
+            is_bare = file.value and Path(file.value).name == file.value
+            self._write(typed_path(str(folder / file.value) if is_bare else file.value or "."), then)
 
         self.app.push_screen(Form(self.app_state, _("Save the scenario"), [file], write))
 
@@ -264,6 +266,7 @@ class PrepScreen(MainScreen):
             ("more", _("more"), section == "combatant"),
             ("fewer", _("fewer"), section == "combatant"),
             ("place", _("side, zone"), section == "combatant"),
+            ("deploy", _("whole side"), section in ("combatant", "zone")),
             ("edit", _("edit"), True),
             ("gear", _("gear"), section in ("combatant", "template")),
             ("duplicate", _("copy"), section),

@@ -8,9 +8,11 @@ from msgspec.structs import asdict
 
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import STATS
+from tracker.fight.linking import find_key
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.assembly import PLACING
+from tracker.storage.defined import find_zone
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
 from tracker.storage.uses import override_of
@@ -20,7 +22,7 @@ from tracker.text.translation import local_word
 from tracker.ui.screens.prep.draft_form import Picking
 from tracker.ui.screens.prep.entry_form import EntryForm, Subject
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import copies_of, last_scenario, on_offer, thing_of, with_library
+from tracker.ui.screens.prep.sections import REFERS_TO, copies_of, last_scenario, on_offer, thing_of, with_library
 from tracker.ui.screens.sheet_editor import linked_gear, places_of
 from tracker.ui.screens.table_fields import TableFields, items_in
 from tracker.ui.widgets.fields import Field, Text, read_with
@@ -124,6 +126,18 @@ def usual_side(draft: Draft, is_player: bool, near: Sheet | None = None) -> str:
     return next((side for side in others if side and side not in friendly), _("enemy"))
 
 
+def linked(draft: Draft, key: str, value: Any) -> Any:
+    """Checks what a sheet's value refers to. Raises Invalid."""
+    if draft.faults:
+        return value
+    scenario = with_library(last_scenario(draft))
+    if key == "zone" and scenario.zone:
+        return find_zone(value, scenario.zone)
+    if key == "template":
+        find_key(value, scenario.template)
+    return linked_gear(scenario, key, value)
+
+
 class SheetForm(EntryForm):
     is_live = False
 
@@ -149,8 +163,11 @@ class SheetForm(EntryForm):
         suggestions = places_of(last_scenario(draft), others) | {"owner": [each.name for each in others]}
         suggestions["side"] += [_("party"), _("enemy")]
         suggestions["template"] = on_offer(draft, "template")
-        fields = TableFields(schema.SHEET, values, suggestions, partial(self._linked, draft), required=())
+        fields = TableFields(schema.SHEET, values, suggestions, partial(linked, draft), required=())
         self._more = {} if only else {"wounds": _wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
+        for key in ("weapons", "abilities", "artifacts"):
+            if isinstance(field := fields.field_at((key,)), Text):
+                field.names = on_offer(draft, REFERS_TO[key])
         rows = fields.fields
         if subject.section == "template" and (parent := fields.field_at(("template",))):
             parent.label = _("based on")
@@ -160,10 +177,6 @@ class SheetForm(EntryForm):
         super().__init__(prep, subject, rows, fields, picking)
         self.own_fields = {**self.own_fields, **self._more}
         self._was_player = self._sheet.player
-
-    @staticmethod
-    def _linked(draft: Draft, key: str, value: Any) -> Any:
-        return value if draft.faults else linked_gear(with_library(last_scenario(draft)), key, value)
 
     def key_for(self, name: str) -> str:
         return name if self.subject.section == "combatant" else schema.GEAR.read(name)
