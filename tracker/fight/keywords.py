@@ -156,21 +156,20 @@ EFFECT: Lexicon[str] = Lexicon(
     }
 )
 # Each half of the library has these under its own keys, so a label of either spelling stays as it was typed.
-CONDITION: Lexicon[str] = Lexicon(
-    {
-        "stunned": "оглушение",
-        "burning": "горение",
-        "grabbed": "захват",
-        "shielded": "щит",
-        "regenerating": "регенерация",
-        "slowed": "замедление",
-        "inspired": "воодушевление",
-        "jammed": "сбой",
-        "smoke": "дым",
-        "gas": "газ",
-        "fire": "огонь",
-    }
-)
+LIBRARY_CONDITIONS = {
+    "stunned": "оглушение",
+    "burning": "горение",
+    "grabbed": "захват",
+    "shielded": "щит",
+    "regenerating": "регенерация",
+    "slowed": "замедление",
+    "inspired": "воодушевление",
+    "jammed": "сбой",
+    "smoke": "дым",
+    "gas": "газ",
+    "fire": "огонь",
+}
+CONDITION: Lexicon[str] = Lexicon(LIBRARY_CONDITIONS)
 MENTAL: Lexicon[str] = Lexicon({"mental": "ментальное, ментальный, ментальное воздействие"})
 MARK: Lexicon[str] = Lexicon({"stump": "культя", "deformed-organ": "деформированный-орган"})
 GEAR: Lexicon[str] = Lexicon(

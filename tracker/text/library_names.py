@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.fight.keywords import LIBRARY_CONDITIONS
 from tracker.text.i18n import language
 
 Kind = Literal["weapon", "item", "ability", "condition"]
@@ -48,19 +49,7 @@ IN_RUSSIAN: dict[Kind, dict[str, str]] = {
         "rally": "боевой клич",
         "em-pulse": "эм-импульс",
     },
-    "condition": {
-        "stunned": "оглушение",
-        "burning": "горение",
-        "grabbed": "захват",
-        "shielded": "щит",
-        "regenerating": "регенерация",
-        "slowed": "замедление",
-        "inspired": "воодушевление",
-        "jammed": "сбой",
-        "smoke": "дым",
-        "gas": "газ",
-        "fire": "огонь",
-    },
+    "condition": LIBRARY_CONDITIONS,
     "item": {
         "frag": "осколочная",
         "shaped": "кумулятивная",
