@@ -9,7 +9,7 @@ from tracker.text.definitions import ability_summary, condition_summary, grenade
 from tracker.text.exports import export
 from tracker.text.i18n import set_language
 from tracker.text.questions import question_text
-from tracker.text.situation import air_text, coming_lines, condition_demands
+from tracker.text.situation import air_text, coming_lines
 from tracker.text.statuses import statuses
 
 
@@ -128,24 +128,15 @@ def test_summaries():
     assert "items: salve ×1" in vera and vera[-1].startswith("abilities: Ward (warded") and "arrives: 2" in warden[0]
 
 
-def test_what_is_demanded_and_what_is_coming():
-    fight = crypt(
-        "effect Gleb pinned; effect Gleb knitting; effect Gleb alight; fill nave with haze rounds 2; kill Ghoul 1"
-    )
-    assert list(map(spaced, condition_demands(fight.state, fight.state[1]))) == [
-        "Pinned: no moving, no attacks; shaken off by strength 12+",
-        "knitting: stopped by alight",
-        "alight: at turn's end: lethality 1",
-    ]
+def test_what_hangs_in_the_air_and_what_is_coming():
+    fight = crypt("fill nave with haze rounds 2; kill Ghoul 1")
     assert (air_text(fight.state, "nave"), air_text(fight.state, "crypt")) == ("Thick haze (2 rounds)", "")
-    assert coming_lines(fight.state) == [
-        "round 2: Warden arrives",
-        "round 2: the bell (then every 2 rounds)",
+    assert [line.text for line in coming_lines(fight.state)] == [
+        "round 2: Warden arrives; the bell",
         "1 of 2 fallen: rout",
     ]
-    assert coming_lines(fight.play("skip bell; skip rout; enter Warden").state) == [
-        "round 4: the bell (then every 2 rounds)"
-    ]
+    fight.play("skip bell; skip rout; enter Warden")
+    assert [line.text for line in coming_lines(fight.state)] == ["round 4: the bell"]
 
 
 def test_statuses_and_exports():

@@ -79,6 +79,12 @@ def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> st
     return Message("Choose from: {words}.", words=listed(choices, most))
 
 
+def name_parts(name: str) -> tuple[str, str]:
+    """What its copies share, and its copy number, if it has one."""
+    stem, _gap, number = name.rpartition(" ")
+    return (stem, number) if stem and number.isascii() and number.isdigit() else (name, "")
+
+
 def listed(words: list[str], most: int = 12) -> str:
     return ", ".join(words[:most]) + (", …" if len(words) > most else "")
 

@@ -100,5 +100,5 @@ def changes(before: State, after: State) -> list[Paragraph]:
 
 
 def _only_in(state: State, other: State) -> str:
-    both = set(coming_lines(other))
-    return "; ".join(line for line in coming_lines(state) if line not in both)
+    both = {line.text for line in coming_lines(other)}
+    return "; ".join(line.text for line in coming_lines(state) if line.text not in both)

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tracker.fight.spelling import name_parts
 from tracker.messages import noun
 from tracker.text.i18n import language
 from tracker.text.word_forms import decline, gender_of, is_russian, readings
 
 _FEWEST = 3
-_COPY = re.compile(r"(.+) [0-9]+")
 _ENGLISH = ("three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COLLECTIVE = ("трое", "четверо", "пятеро", "шестеро", "семеро", "восемь", "девять", "десять")
 _CARDINAL = ("три", "четыре", "пять", "шесть", "семь", "восемь", "девять", "десять")
@@ -47,7 +47,7 @@ def crowded(names: Iterable[str]) -> list[str]:
     """Three or more copies become one item, where the first of them stood."""
     alike = defaultdict(list)
     for name in names:
-        alike[found[1] if (found := _COPY.fullmatch(name)) else name].append(name)
+        alike[name_parts(name)[0]].append(name)
     spoken: list[str] = []
     for stem, copies in alike.items():
         if (count := len(copies)) < _FEWEST:

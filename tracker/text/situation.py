@@ -1,38 +1,16 @@
-"""What the GM must keep in mind just now: what effects demand, what hangs in the air, and what is coming."""
+"""What the GM must keep in mind just now: what is left of an ability, what hangs in the air, and what is coming."""
 
-from tracker.fight.sheet import Effect
-from tracker.fight.spelling import listed
+from collections.abc import Sequence
+from itertools import groupby
+
+from tracker.fight.scenario import Event
+from tracker.fight.spelling import listed, name_parts
 from tracker.fight.state import Combatant, State
-from tracker.rules.effects import is_only_in_air
-from tracker.rules.events import coming, fallen_count, is_watching
-from tracker.rules.upkeep import checked_by
-from tracker.text.definitions import bans_parts, each_turn_text, shake_off_text
+from tracker.rules.events import coming, fallen_count, is_watching, next_round_of
 from tracker.text.describe import hanging_text
-from tracker.text.i18n import _
-from tracker.text.labels import effect_label, rounds_label, turns_label
-
-
-def _demands(state: State, one: Combatant, effect: Effect) -> list[str]:
-    scenario, rules = state.scenario, state.rules_of(one, effect)
-    # The game's own bans have their own words on the turn panel.
-    parts = bans_parts(rules) if rules.objection == "condition" else []
-    if rules.each_turn and not rules.until_healed:
-        if check := checked_by(one, rules):
-            parts.append(_("stopped by {effect}").format(effect=effect_label(scenario, check.name)))
-        else:
-            parts.append(each_turn_text(scenario, rules.each_turn))
-    if rules.shake_off and not is_only_in_air(effect):
-        parts.append(shake_off_text(rules.shake_off))
-    return [*parts, *([" ".join(rules.notes.split())] if rules.notes else [])]
-
-
-def condition_demands(state: State, one: Combatant) -> list[str]:
-    """A line for each of its effects that forbids something, works at the end of the turn or can be shaken off."""
-    return [
-        f"{effect_label(state.scenario, effect.name)}: {'; '.join(parts)}"
-        for effect in one.effects
-        if (parts := _demands(state, one, effect))
-    ]
+from tracker.text.i18n import _, ngettext
+from tracker.text.labels import turns_label
+from tracker.text.spans import Span
 
 
 def ability_stock(state: State, one: Combatant, key: str) -> str:
@@ -54,29 +32,46 @@ def air_lines(state: State) -> list[str]:
     return [f"{zone}: {air_text(state, zone)}" for zone in state.air]
 
 
-def coming_lines(state: State) -> list[str]:
-    """Arrivals and events by their rounds, the soonest first, and then the events that wait for the fallen."""
+def arrival_text(names: Sequence[str], most: int) -> str:
+    """Copies are counted, so that the verb is not what a narrow panel cuts."""
+    copies: dict[str, list[str]] = {}
+    for name in names:
+        copies.setdefault(name_parts(name)[0], []).append(name)
+    counted = [alike[0] if len(alike) == 1 else f"{stem} ×{len(alike)}" for stem, alike in copies.items()]
+    return ngettext("{names} arrives", "{names} arrive", min(2, len(names))).format(names=listed(counted, most))
+
+
+def _fallen_text(state: State, event: Event) -> str:
+    match event.fallen:
+        case (int(who),) if who < len(state.roster):
+            return _("if {name} falls").format(name=state[who].noun)
+    fallen, needed = fallen_count(state, event)
+    return _("{fallen} of {needed} fallen").format(fallen=fallen, needed=needed)
+
+
+def when_text(state: State, event: Event) -> str:
+    parts = []
+    if (due := next_round_of(state, event)) is not None:
+        parts.append(_("round {round}").format(round=due))
+        parts += [_("then every {count}").format(count=event.every)] if event.every else []
+    if is_watching(state, event):
+        parts.append(_fallen_text(state, event))
+    if event.name in state.fired:
+        parts.append(_("has fired"))
+    return ", ".join(parts) or (_("skipped") if state.firings.get(event.name) else _("when you fire it"))
+
+
+def coming_lines(state: State) -> list[Span]:
+    """A line to a round, the soonest first, and then the events that count the fallen."""
     if state.ended:
         return []
-    arrivals: dict[int, list[str]] = {}
-    dated: list[tuple[int, str]] = []
-    for due, event, who in coming(state):
-        due = max(due, state.round + 1)
-        if who is not None:
-            arrivals.setdefault(due, []).append(state[who].name)
-        elif event is not None:
-            every = f" ({_('then every {rounds}').format(rounds=rounds_label(event.every))})" if event.every else ""
-            dated.append((due, event.name + every))
-    arriving = [
-        (due, (_("{name} arrives") if len(names) == 1 else _("{name} arrive")).format(name=listed(names, most=4)))
-        for due, names in arrivals.items()
-    ]
-    lines = [
-        _("round {round}: {what}").format(round=due, what=what)
-        for due, what in sorted([*arriving, *dated], key=lambda each: each[0])
-    ]
-    for event in state.scenario.event:
-        if is_watching(state, event):
-            fallen, needed = fallen_count(state, event)
-            lines.append(_("{fallen} of {needed} fallen: {what}").format(fallen=fallen, needed=needed, what=event.name))
-    return lines
+    lines = []
+    for due, group in groupby(coming(state), key=lambda each: each.round):
+        alike = list(group)
+        names = [state[each.who].name for each in alike if each.who is not None]
+        what = [*([arrival_text(names, most=2)] if names else []), *(each.event.name for each in alike if each.event)]
+        text = f"{_('round {round}').format(round=due)}: {'; '.join(what)}"
+        lines.append(Span(text, "plain" if due <= state.round + 1 else "dim"))
+    watching = [event for event in state.scenario.event if is_watching(state, event)]
+    counts = [Span(f"{_fallen_text(state, event)}: {event.name}", "dim") for event in watching]
+    return [*lines[:1], *counts[:1], *lines[1:], *counts[1:]]

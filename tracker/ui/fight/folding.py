@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
-from tracker.ui.fight.pointing import name_parts
 
 
 class Band(NamedTuple):

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
+from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
 from tracker.text.i18n import _, language, ngettext
 from tracker.text.labels import effect_label
 from tracker.text.spans import Span, Tone, clip, column
 from tracker.text.statuses import MOST_PIPS, action_pips, statuses
 from tracker.ui.fight.folding import DEAD, Band
-from tracker.ui.fight.pointing import Tag, name_parts
+from tracker.ui.fight.pointing import Tag
 from tracker.ui.router.links import ToBand, ToCombatant
 from tracker.ui.router.rows import Row, fit, flow, spread, width_of
 

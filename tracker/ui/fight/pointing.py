@@ -8,6 +8,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
 from tracker.ui.keys import Key, key_label
 
@@ -39,12 +40,6 @@ class NumberEntry:
 
 
 @lru_cache(maxsize=4096)
-def name_parts(name: str) -> tuple[str, str]:
-    """What its copies share, and its copy number, if it has one."""
-    stem, _gap, number = name.rpartition(" ")
-    return (stem, number) if stem and number.isascii() and number.isdigit() else (name, "")
-
-
 class Tag(NamedTuple):
     letters: str
     number: str

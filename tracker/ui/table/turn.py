@@ -7,10 +7,11 @@ from tracker.text.describe import source_text
 from tracker.text.i18n import _
 from tracker.text.labels import combatants_label
 from tracker.text.narration import narrate
+from tracker.text.situation import coming_lines
 from tracker.text.spans import Span
 from tracker.text.statuses import action_pips
 from tracker.text.translation import translated
-from tracker.ui.fight.events import coming_lines, news_lines
+from tracker.ui.fight.events import news_lines
 from tracker.ui.router.links import RunAction
 from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
 from tracker.ui.table.agenda import agenda_blocks

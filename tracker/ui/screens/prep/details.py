@@ -13,9 +13,10 @@ from tracker.text.definitions import definition_summary, sheet_summary
 from tracker.text.describe import protection_parts
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, condition_label, gear_label, label, weapon_label
+from tracker.text.situation import when_text
 from tracker.text.spans import Span, capital
 from tracker.text.translation import local_word
-from tracker.ui.fight.events import event_rows, when_text
+from tracker.ui.fight.events import event_rows
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep.sections import copies_of, key_in, last_scenario, name_of, thing_of

@@ -10,9 +10,9 @@ from tracker.storage.draft import Entry
 from tracker.storage.scenario import Reading
 from tracker.text.grammar import completions
 from tracker.text.i18n import _
+from tracker.text.situation import when_text
 from tracker.text.spans import Span
 from tracker.text.translation import local_word
-from tracker.ui.fight.events import when_text
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Picker
