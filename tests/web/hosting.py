@@ -53,6 +53,8 @@ class Evening(Hands):
     async def begin(self, stack):
         self.stack, self.client = stack, await stack.enter_async_context(aiohttp.ClientSession())
         stack.callback(lambda: self.page.close())
+        # Any free one: tests run side by side, and some need their port back.
+        self.page.links.port = 0
         return self.press(":set Nell player=true⏎@⎋")
 
     def press(self, keys):

@@ -1,16 +1,22 @@
 """Two players in a real browser, against the real program in a pseudo-terminal."""
 
 import re
+import socket
 import time
 from pathlib import Path
 
 from tests.support import PROGRAM
 from tests.terminal import Terminal
 from tests.web.pages import fits, is_in_sight
+from tracker.session import Session
 from tracker.session.seats import player_of
+from tracker.storage.links import Links, links_file, save_links
+from tracker.storage.paths import bundled_folder
 from tracker.storage.save_index import Follower
+from tracker.storage.scenario import read_scenario
 
 FACE = 13
+SAVE = Path("fight.toml")
 
 
 def link_of(gm, key, name):
@@ -23,8 +29,7 @@ def link_of(gm, key, name):
 
 class Game:
     def __init__(self, gm, pages):
-        (self.path,) = Path("saves").glob("*.toml")
-        self.gm, self.pages, self._follower, self.taps = gm, pages, Follower(self.path), []
+        self.gm, self.pages, self._follower, self.taps = gm, pages, Follower(SAVE), []
 
     @property
     def history(self):
@@ -83,8 +88,18 @@ class Game:
         self.answer_all()
 
 
+def new_fight():
+    """On a port of its own, which no other test will take while the program is down."""
+    session = Session.new(read_scenario(bundled_folder() / "evening-1.toml").scenario, seed=3)
+    session.save_to(SAVE)
+    session.close()
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        save_links(links_file(session.heading, "table"), Links(port=free.getsockname()[1]))
+    return SAVE
+
+
 def test_two_players_play_a_round_by_taps_and_carry_on_after_the_gms_program_is_killed(new_page):
-    with Terminal([*PROGRAM, "play", "evening-1", "--seed", 3, "--saves", "saves"]) as gm:
+    with Terminal([*PROGRAM, "play", new_fight()]) as gm:
         gm.wait_for("Set-up")
         pages = {
             "Vera": new_page(link_of(gm, "@1", "Vera")),
@@ -102,7 +117,7 @@ def test_two_players_play_a_round_by_taps_and_carry_on_after_the_gms_program_is_
         assert all(page.evaluate("buzzes") >= 4 for page in pages.values())
         game.type(":check Vera, Lida spirit\r")
     assert all(is_in_sight(page.locator("#lost")) for page in pages.values())
-    with Terminal([*PROGRAM, "play", game.path]) as game.gm:
+    with Terminal([*PROGRAM, "play", SAVE]) as game.gm:
         game.gm.wait_for("phones: 2")
         game.answer_all()
         assert game.history.steps[-1].entry.dice == (FACE, FACE)

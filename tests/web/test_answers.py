@@ -187,3 +187,24 @@ async def test_only_what_has_changed_is_pushed_and_a_secret_command_is_not(gm):
     gm.do("say Hello <b>")
     news = await table.news()
     assert list(news) == ["log"] and "Hello &lt;b&gt;" in news["log"]["steps"][0][1]
+
+
+@hosted
+async def test_enemies_who_play_themselves_carry_on_as_the_phones_answer(gm):
+    gm.do("remove Nell", "remove Gnat", "init Ida 1", "init Rolf 30", "start")
+    ida, taps = await gm.phone("Ida"), 0
+    gm.do("auto all")
+    while gm.awaited:
+        assert gm.page.mode is None and await ida.tap("undefended" if gm.awaited[1] == "choice" else 20) == 200
+        taps += 1
+    assert taps > 2 and gm.json["active"] == "Ida" and "End my turn" in await ida.page()
+
+
+@hosted
+async def test_a_standing_defence_answers_what_a_phones_answer_brings_up(gm):
+    gm.do("start")
+    ida = await gm.phone("Ida")
+    gm.page.standing_defences.keep(gm.page.session.state.roster[0].id, "undefended")
+    gm.do("check Ida strength", f"{SHOT} rolled Rolf 20")
+    assert (await ida.tap(10), gm.awaited) == (200, ("Ida", "damage"))
+    assert "Ida: roll against the wound" in await ida.page()

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import socket
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -137,3 +138,9 @@ def test_without_the_extra_the_hint_installs_into_the_running_environment(monkey
     with pytest.raises(TrackerError, match=r"-m pip install jinja2$") as error:
         importlib.reload(web)
     assert sys.executable in str(error.value)
+
+
+def test_the_table_loads_nothing_of_the_server_until_it_is_wanted():
+    script = "import sys, tracker.ui.table.page, tracker.ui.table.registry; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "tracker.ui.table.phones" in loaded and not {"tracker.web", "aiohttp", "jinja2", "segno"} & {*loaded}
