@@ -13,6 +13,7 @@ def is_in_sight(element):
     return True
 
 
-def top_of(element):
-    """Found and measured in one go, as the page may change at any moment."""
-    return element.evaluate_all("([found]) => found.getBoundingClientRect().top")
+def top_of(page, words):
+    """Of the log's line with these words, found and measured in one go: the page may change at any moment."""
+    line = "[...document.querySelectorAll('#steps p')].find(line => line.textContent.includes(words))"
+    return page.evaluate(f"words => {line}.getBoundingClientRect().top", words)

@@ -98,15 +98,14 @@ def test_on_a_phone_the_page_keeps_its_place_and_says_what_is_wrong_where_it_is_
         assert fits(phone) and is_in_sight(phone.get_by_text("Line 119"))
         phone.wait_for_function("() => (log.scrollTop = 0, log.classList.contains('whole'))")
         assert "Round 1" in phone.inner_text("#steps")
-        read = phone.get_by_text("Line 30")
-        read.evaluate("line => line.scrollIntoView({block: 'center'})")
-        place = top_of(read)
+        phone.get_by_text("Line 30").evaluate("line => line.scrollIntoView({block: 'center'})")
+        place = top_of(phone, "Line 30")
         for line, name in (("next", "Gnat"), ("next", "Rolf"), ("undo", "Gnat"), ("drop 5; next", "Rolf")):
             fight.play(line)
             phone.locator("#turn h2", has_text=name).wait_for()
-            assert abs(top_of(read) - place) <= 1
+            assert abs(top_of(phone, "Line 30") - place) <= 1
         phone.get_by_text(re.compile(r"Line 1\b")).wait_for(state="detached")
-        assert abs(top_of(read) - place) <= 1
+        assert abs(top_of(phone, "Line 30") - place) <= 1
 
         SAVE.rename("elsewhere")
         assert is_in_sight(phone.get_by_text("The save is missing"))
@@ -117,7 +116,7 @@ def test_on_a_phone_the_page_keeps_its_place_and_says_what_is_wrong_where_it_is_
     fight.play("next")
     with serving("--port", str(urlsplit(link).port)):
         phone.locator("#lost").wait_for(state="hidden")
-        assert "Rolf" not in phone.inner_text("#turn h2") and abs(top_of(read) - place) <= 1
+        assert "Rolf" not in phone.inner_text("#turn h2") and abs(top_of(phone, "Line 30") - place) <= 1
         phone.tap("#latest")
         fight.play("say Farewell")
         assert is_in_sight(phone.get_by_text("Farewell"))
