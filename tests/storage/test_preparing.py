@@ -1,6 +1,7 @@
 """The library, the starter, the schema, editing a file in place, and the party file."""
 
 import json
+from importlib.resources import files
 from pathlib import Path
 
 import jsonschema
@@ -15,7 +16,7 @@ from tracker.storage.draft import Draft
 from tracker.storage.json_schema import scenario_schema
 from tracker.storage.lenient_toml import read_document
 from tracker.storage.party import write_party
-from tracker.storage.paths import bundled_folder, slug, typed_path
+from tracker.storage.paths import slug, typed_path
 from tracker.storage.scenario import ROOT, library, read_scenario
 
 FILE = Path("mine.toml")
@@ -36,7 +37,7 @@ def test_the_library_is_the_same_in_both_languages():
             return [numbers(each) for each in table]
         return "a name" if table in names else table
 
-    folder = bundled_folder().parent / "tracker/storage"
+    folder = files("tracker.storage")
     english, russian = (tomli.loads((folder / f"library.{each}.toml").read_text("utf-8")) for each in ("en", "ru"))
     names = names_in(english) | names_in(russian)
     assert numbers(english) == numbers(russian)

@@ -121,7 +121,8 @@ def typed_path(text: str) -> Path:
 
     path = Path(os.path.expanduser(text))  # noqa: PTH111 - this one never raises on an odd name
     path = path if path.suffix else Path(f"{path}.toml")
-    if not (os.path.lexists(path) or is_valid_filename(path.name)):
+    # On Windows a device such as `aux` exists in every folder.
+    if not (is_valid_filename(path.name) or os.path.isfile(path)):  # noqa: PTH113 - nor does this one
         raise bad_file(path, Message("Not every system allows a file of this name. Choose another."))
     return path
 
