@@ -27,11 +27,13 @@ from tracker.fight.session_commands import (
     Undo,
 )
 from tracker.messages import Message
+from tracker.session.answers import addressee, with_reply
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, Stop, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
-from tracker.session.questions import addressee, likely_state, try_out, with_questions, with_reply
+from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
+from tracker.session.rollers import Rollers
 from tracker.session.turns import Handover
 from tracker.text.grammar import write
 
@@ -287,13 +289,16 @@ class Dispatch:
             pending = replace(pending, turns=(pending.turns or {}) | self._turns)
         chosen = with_reply(self._history, state, pending, answer)
         dice: Given = () if chosen else answer.dice or (None,)
+        is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
+        if chosen is None and answer.who is not None:
+            pending, dice = Rollers(self._history, self._seed, state).with_dice(pending, answer.who, dice)
         attempt = Attempt(self._seed, chosen or pending, dice)
         with suppress(Waiting):
             try_out(self._history, state, attempt)
         pending = replace(
             attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
         )
-        if chosen is None:
+        if chosen is None and not is_ahead:
             # The next die is another question, however like this one it is.
             pending = replace(pending, question=None)
         cause = self._about(pending, line)

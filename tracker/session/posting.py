@@ -1,62 +1,33 @@
 """Making the next forum post of a fight, from where the last one stopped."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from hashlib import blake2s
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from tracker.errors import CommandError, TrackerError
-from tracker.fight.agenda import CHOICE, Pending, Question
-from tracker.fight.commands import Blast, Cast, Hurt, Throw
+from tracker.errors import TrackerError
 from tracker.fight.session_commands import SessionCommand
 from tracker.messages import Message
-from tracker.session.attempt import Attempt, Waiting
-from tracker.session.questions import question_from, try_out
+from tracker.session.rollers import Rollers
 from tracker.session.session import Session
 from tracker.storage.posted import Posted, last_posted, remember_post
 from tracker.text.markup import MARKUPS
 from tracker.text.players import PlayersView
 from tracker.text.posts import UnderWay, post_story
-from tracker.text.public_facts import FORETELLING
 from tracker.text.story import Story, messages
-
-_MOST_FORESEEN = 60
 
 
 def _digest(value: object) -> str:
     return blake2s(msgspec.json.encode(value, order="sorted"), digest_size=6).hexdigest()
 
 
-def _others_asked(session: Session, pending: Pending) -> Iterator[Question]:
-    """Everyone rolls initiative, or fear, or for a grenade, so one post can ask them all."""
-    first = pending.question
-    if first is None or first.kind == CHOICE:
-        return
-    if first.kind in FORETELLING and not isinstance(pending.command, Throw | Blast | Hurt | Cast):
-        return
-    asked = {first.who}
-    for answers in range(1, _MOST_FORESEEN):
-        try:
-            with suppress(CommandError):
-                try_out(session.history, session.state, Attempt(session.heading.seed, pending, (None,) * answers))
-            return
-        except Waiting as stop:
-            question = question_from(stop, "")
-        # A power's damage hangs on the resistance before it.
-        is_sure = question.kind == first.kind and not (question.kind == "damage" and isinstance(pending.command, Cast))
-        if is_sure and question.who not in asked and question.kind not in ("sense", "panic"):
-            asked.add(question.who)
-            yield question
-
-
 def _under_way(session: Session) -> UnderWay:
     waiting = session.agenda.waiting
     if not waiting or isinstance(waiting[0].command, SessionCommand):
         return UnderWay()
-    return UnderWay(session.so_far()[1], list(_others_asked(session, waiting[0])))
+    later = Rollers(session.history, session.heading.seed, session.state).others(waiting[0])
+    return UnderWay(session.so_far()[1], list(later))
 
 
 class Posting:

@@ -8,17 +8,15 @@ from msgspec.structs import astuple, replace
 
 from tracker.dice import SeededDice
 from tracker.errors import CommandError
-from tracker.fight.agenda import CHOICE, Pending, Question, Reply
+from tracker.fight.agenda import CHOICE, Pending, Question
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import apply_facts
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History
 from tracker.fight.ids import require_known
-from tracker.fight.session_commands import Answer, Correct, Drop, Insert, Reroll
+from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
-from tracker.rules.decide import refusal_of
-from tracker.rules.queries import choosers
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import Renumbering, revise
 from tracker.session.turns import Handover, doer_name
@@ -106,13 +104,13 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
             state = likely_state(history, seed, asking[-1:], state)
             pending = _with_attack_dice(seed, state, pending)
         pending = _with_question(history, seed, state, pending, entry_number)
-        pending = replace(pending, doer=doer_name(*(_attack_in(history, state, pending) or (state, pending.command))))
+        pending = replace(pending, doer=doer_name(*(attack_in(history, state, pending) or (state, pending.command))))
         is_ahead = not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1)
         asking.append(_with_attack_dice(seed, state, pending) if is_ahead else pending)
     return tuple(asking)
 
 
-def _attack_in(history: History, state: State, pending: Pending) -> tuple[State, Attack] | None:
+def attack_in(history: History, state: State, pending: Pending) -> tuple[State, Attack] | None:
     """The attack that may ask for a defence, with the state that it meets."""
     command: Command | None = pending.command
     if isinstance(command, Correct | Insert):
@@ -121,68 +119,3 @@ def _attack_in(history: History, state: State, pending: Pending) -> tuple[State,
         if isinstance(command, Attack) and isinstance(attack := as_of(state, command), Attack):
             return state, attack
     return None
-
-
-def _has_choice(history: History, state: State, pending: Pending, who: int) -> bool:
-    found = _attack_in(history, state, pending)
-    return found is not None and who in choosers(*found) and all(reply.who != who for reply in pending.replies)
-
-
-def addressee(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
-    """The place of the command that an answer is for, and the state which that is likely to meet."""
-    waiting, state = history.agenda.waiting, history.state
-    if question_id is not None:
-        for place, pending in enumerate(waiting):
-            if (asked := pending.question) and asked.id == question_id and answer.who in (None, asked.who):
-                return place, likely_state(history, seed, waiting[:place])
-        reason = Message(
-            "That question has been answered, has changed or is someone else's. Look at what is asked now."
-        )
-        raise CommandError("stale-question", reason)
-    if not waiting:
-        raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
-    if answer.who is None:
-        return 0, state
-    for place, pending in enumerate(waiting):
-        is_asked = pending.question is not None and pending.question.who == answer.who
-        if is_asked or (answer.defence is not None and _has_choice(history, state, pending, answer.who)):
-            return place, state
-        state = likely_state(history, seed, [pending], state)
-    name = state[answer.who].name if answer.who < len(state.roster) else "?"
-    raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
-
-
-def _die_wanted(history: History, question: Question | None) -> CommandError:
-    asked = (each.question for each in history.agenda.waiting)
-    chooser = next((each.name for each in asked if each and each.kind == CHOICE), None)
-    reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
-    if chooser is not None:
-        reason = Message(
-            "{name} is asked for a die, not a defence. Give a face, =total or ?. "
-            "For a defence further down the queue: answer for {chooser} dodge"
-        )
-    return CommandError("die-wanted", reason.filled(name=question.name if question else "?", chooser=chooser or ""))
-
-
-def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
-    """The command with a choice of defence taken in, or None if the answer is to a die."""
-    question = pending.question
-    who = answer.who if answer.who is not None or question is None else question.who
-    is_choice = question is not None and question.kind == CHOICE and question.who == who
-    if answer.defence is None and not is_choice:
-        return None
-    found = _attack_in(history, state, pending)
-    if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
-        raise _die_wanted(history, question)
-    if answer.defence is None and answer.dice[:1] not in ((), (None,)):
-        raise CommandError(
-            "choice-wanted",
-            Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=found[0][who].name),
-        )
-    if answer.defence is not None:
-        attack = replace(found[1], defences={**found[1].defences, who: answer.defence})
-        if refusal := refusal_of(found[0], replace(attack, force=attack.force or answer.force)):
-            raise refusal
-    # A lone ? is the choice itself, and no die.
-    reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)
-    return replace(pending, replies=(*(each for each in pending.replies if each.who != who), reply))

@@ -1,0 +1,81 @@
+"""Which waiting command an answer is for, and taking in a choice of defence."""
+
+from msgspec.structs import replace
+
+from tracker.errors import CommandError
+from tracker.fight.agenda import CHOICE, Pending, Question, Reply
+from tracker.fight.history import History
+from tracker.fight.session_commands import Answer
+from tracker.fight.state import State
+from tracker.messages import Message
+from tracker.rules.decide import refusal_of
+from tracker.rules.queries import choosers
+from tracker.session.questions import attack_in, likely_state
+from tracker.session.rollers import Rollers
+
+
+def _has_choice(history: History, state: State, pending: Pending, who: int) -> bool:
+    found = attack_in(history, state, pending)
+    return found is not None and who in choosers(*found) and all(reply.who != who for reply in pending.replies)
+
+
+def addressee(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
+    """The place of the command that an answer is for, and the state which that is likely to meet."""
+    waiting, state = history.agenda.waiting, history.state
+    if question_id is not None:
+        for place, pending in enumerate(waiting):
+            if (asked := pending.question) and asked.id == question_id and answer.who in (None, asked.who):
+                return place, likely_state(history, seed, waiting[:place])
+        reason = Message(
+            "That question has been answered, has changed or is someone else's. Look at what is asked now."
+        )
+        raise CommandError("stale-question", reason)
+    if not waiting:
+        raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
+    if answer.who is None:
+        return 0, state
+    for place, pending in enumerate(waiting):
+        is_asked = pending.question is not None and pending.question.who == answer.who
+        if answer.dice and answer.defence is None and not is_asked:
+            is_asked = any(each.who == answer.who for each in Rollers(history, seed, state).others(pending))
+        if is_asked or (answer.defence is not None and _has_choice(history, state, pending, answer.who)):
+            return place, state
+        state = likely_state(history, seed, [pending], state)
+    name = state[answer.who].name if answer.who < len(state.roster) else "?"
+    raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
+
+
+def _die_wanted(history: History, question: Question | None) -> CommandError:
+    asked = (each.question for each in history.agenda.waiting)
+    chooser = next((each.name for each in asked if each and each.kind == CHOICE), None)
+    reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
+    if chooser is not None:
+        reason = Message(
+            "{name} is asked for a die, not a defence. Give a face, =total or ?. "
+            "For a defence further down the queue: answer for {chooser} dodge"
+        )
+    return CommandError("die-wanted", reason.filled(name=question.name if question else "?", chooser=chooser or ""))
+
+
+def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
+    """The command with a choice of defence taken in, or None if the answer is to a die."""
+    question = pending.question
+    who = answer.who if answer.who is not None or question is None else question.who
+    is_choice = question is not None and question.kind == CHOICE and question.who == who
+    if answer.defence is None and not is_choice:
+        return None
+    found = attack_in(history, state, pending)
+    if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
+        raise _die_wanted(history, question)
+    if answer.defence is None and answer.dice[:1] not in ((), (None,)):
+        raise CommandError(
+            "choice-wanted",
+            Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=found[0][who].name),
+        )
+    if answer.defence is not None:
+        attack = replace(found[1], defences={**found[1].defences, who: answer.defence})
+        if refusal := refusal_of(found[0], replace(attack, force=attack.force or answer.force)):
+            raise refusal
+    # A lone ? is the choice itself, and no die.
+    reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)
+    return replace(pending, replies=(*(each for each in pending.replies if each.who != who), reply))
