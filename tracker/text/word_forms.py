@@ -281,3 +281,33 @@ def living_nominative(word: str) -> str:
         return word
     creature = next((each for each in parses if each.tag.animacy == "anim" and each.tag.POS == "NOUN"), None)
     return _spelled_like(word, creature.normal_form) if creature else word
+
+
+def is_first_person(word: str) -> bool:
+    return is_russian(word) and any({"1per", "sing"} <= each.tag.grammemes for each in _parses(word))
+
+
+def _counted(word: str) -> Any:
+    """How a word reads after a number, or None if it is more likely a name as it stands."""
+    if not is_russian(word) or (_is_plainly_named(word) and _parses(word)[0].tag.number == "sing"):
+        return None
+    common = (each for each in _parses(word) if not {"Name", "Surn", "Patr", "Geox"} & each.tag.grammemes)
+    nouns = (each for each in common if each.tag.POS in ("NOUN", *_ADJECTIVES))
+    counted = (each for each in nouns if each.tag.case == "gent" or each.tag.number == "plur")
+    return max(counted, key=lambda each: (each.tag.POS in _ADJECTIVES, each.tag.animacy == "anim"), default=None)
+
+
+def one_of_several(name: str) -> str:
+    """«злых собак» as «злая собака». What follows the noun stays as it is."""
+    words = re.split("([ -])", name)
+    parses: list[Any] = []
+    for place in range(0, len(words), 2):
+        is_over = parses and parses[-1].tag.POS == "NOUN" and words[place - 1] == " "
+        if is_over or (parse := _counted(words[place].lower())) is None:
+            break
+        parses.append(parse)
+    for place, parse in enumerate(parses):
+        gender = {parses[-1].tag.gender or "masc"} if parse.tag.POS in _ADJECTIVES else set()
+        words[2 * place] = _spelled_like(words[2 * place], (parse.inflect({"nomn", "sing", *gender}) or parse).word)
+    # The dictionary takes an invented «грызлов» for a surname.
+    return "".join(words) if parses else re.sub("^([а-яё]{3,})[ое]в$", r"\1", name)

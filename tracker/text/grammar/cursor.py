@@ -17,7 +17,7 @@ Word = TypeVar("Word", bound=str)
 # The small words between a command's parts. Unlike a Lexicon's, one Russian word may serve several.
 KEYWORDS = {
     "with": "с, со, из, оружием, using",
-    "aim": "прицел, прицельно, целясь, целится, aiming",
+    "aim": "прицел, прицельно, целясь, целится, целюсь, aiming",
     "flank": "фланг, обход",
     "for": "для",
     "at": "в, во, по, на",
@@ -52,6 +52,14 @@ _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”�
 _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
 _ANY_KEYWORD = frozenset().union(*_FORMS.values())
 METRES = ("m", "metres", "meters", "metre", "meter", "м", "метров", "метра", "метр")
+TIME_UNITS: Lexicon[str] = Lexicon(
+    {
+        "minutes": "minute, min, минут, минуты, минуту, минута, мин",
+        "seconds": "second, sec, секунд, секунды, секунду, сек",
+        "rounds": "round, turns, turn, раундов, раунда, раунд, ходов, хода, ход",
+        "hours": "hour, часов, часа, час",
+    }
+)
 STRIKES = ("times", "shots", "strikes", "раз", "раза", "выстрела", "выстрелов", "выстрелами", "удара", "ударов")
 
 

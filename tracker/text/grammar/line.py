@@ -9,10 +9,11 @@ from tracker.fight import keywords, schema
 from tracker.fight.history import History
 from tracker.fight.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.text.grammar.cursor import Cursor, read_value
 from tracker.text.grammar.names import Names, combatant_names, gear_names
-from tracker.text.grammar.small_words import LINKS
+from tracker.text.grammar.phrases import DEFENDS
+from tracker.text.grammar.small_words import LINKS, ROLLED
 from tracker.text.grammar.text_cursor import TextCursor
 from tracker.text.grammar.who_cursor import is_near
 from tracker.text.i18n import _
@@ -20,6 +21,7 @@ from tracker.text.labels import label
 
 _DIE = Number(-100_000, 100_000)
 _MOST_WORDS = 40
+_DEFENCES = (keywords.DEFENCE, DEFENDS)
 
 
 def take_dice(cursor: Cursor) -> list[Called | None]:
@@ -158,6 +160,13 @@ class Line(TextCursor):
         _require_end(self)
         self.clauses["given"] = GivenDice(by_roller=by_roller)
 
+    def _only_roller(self) -> Combatant | None:
+        """Whose die it is in «стреляю в пса, выпало 17». After a defence it could be either's."""
+        if self.verb_name in ("check", "fear"):
+            return self.state[self.called[0]] if len(self.called) == 1 and "groups" not in self.clauses else None
+        has_defence = any(self.phrase_in(words, -back) for words in _DEFENCES for back in range(1, self.place))
+        return self.actor if "by" in self.allowed and not has_defence else None
+
     def _is_held_by(self) -> bool:
         """«кусает за руку»."""
         return self.verb_name == "attack" and self.at_spot(1) > 0 and not self.at_start_of_next(self.everyone)
@@ -187,6 +196,10 @@ class Line(TextCursor):
                 self.dice_start = self.tokens[self.place - 1].start
                 self.dice = read_dice(self)
                 self.clauses["given"] = GivenDice(tuple(self.dice))
+            elif self.is_sentence and self.word() in ROLLED and self.at_die(1) and (roller := self._only_roller()):
+                self.dice_start = self.tokens[self.place].start
+                self.place += 1
+                self.clauses["given"] = GivenDice(by_roller={roller.id: tuple(read_dice(self))})
             elif self.keyword("rolled"):
                 self.dice_start = self.tokens[self.place - 1].start
                 self._rolled()

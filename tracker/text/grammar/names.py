@@ -195,8 +195,8 @@ def condition_names(scenario: Scenario, keys: Iterable[str]) -> Names[str]:
     return gear_names({key: condition_label(scenario, key) for key in keys}, keywords.EFFECT)
 
 
-def ability_names(scenario: Scenario, first: Iterable[str] = ()) -> Names[str]:
-    keys = dict.fromkeys([*first, *scenario.ability])
+def ability_names(scenario: Scenario, first: Iterable[str] = (), only_those: bool = False) -> Names[str]:
+    keys = dict.fromkeys([*first, *(() if only_those else scenario.ability)])
     forms = ((form, key) for key in keys for form in scenario.ability[key].forms)
     return Names(((form, key) for key in keys for form in (ability_label(scenario, key), key)), forms)
 

@@ -13,7 +13,7 @@ class Phrase(NamedTuple):
     verb: str
     # Whether the one named before it is who the command is about. If not, it acts, or nobody can be named there.
     is_about_subject: bool
-    # What the words say beyond the verb: the kind of weapon, or the effect.
+    # What the words say beyond the verb: the kind of weapon, the effect, the ability or the severity.
     hint: str = ""
 
 
@@ -25,6 +25,12 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("attack", "other", "burst", "давать очередь, дать очередь, выпускать очередь, выпустить очередь, очередь"),
     ("attack", "other", "melee", "stab, slash, cut, swing, bite, claw, бить, ударить, ударять, удар, наносить удар"),
     ("attack", "other", "melee", "рубить, рубануть, колоть, уколоть, резать, пырнуть, кусать, укусить, царапать"),
+    ("attack", "other", "melee", "lunge, thrust, smash, bash, take swing, замахиваться, делать выпад, полоснуть"),
+    ("attack", "other", "ranged", "take shot, пальнуть"),
+    ("attack", "other", "", "go on attack, go on attack against, набрасываться, накидываться"),
+    ("move", "other", "rush", "rush, jump, бросаться, кидаться, прыгать, прыгнуть"),
+    ("move", "other", "passes", "проходить, пройти"),
+    ("roll", "other", "", "roll"),
     ("attack", "other", "unarmed", "punch, kick, пинать, пнуть"),
     ("throw", "other", "", "throw, toss, lob, hurl, бросать, бросить, кидать, кинуть, метать, метнуть"),
     ("throw", "other", "", "швырять, швырнуть"),
@@ -35,6 +41,10 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("move", "other", "", "побежать, перебегать, перебежать, отходить, отойти, подходить, подойти, переходить"),
     ("move", "other", "", "перейти, перемещаться, переместиться, двигаться, отступать, отступить, ползти, лезть"),
     ("move", "other", "", "отбегать, отбежать, подбегать, подбежать, забираться, залезать, спускаться, заходить"),
+    ("move", "other", "", "подниматься, подняться, взбираться, выходить, выбегать, вбегать, забегать, врываться"),
+    ("move", "other", "", "спрыгивать, запрыгивать, приближаться, направляться, пробираться"),
+    ("move", "other", "", "красться, подкрадываться, отползать, возвращаться"),
+    ("move", "other", "", "sprint, sneak, head, return, fall back"),
     ("act", "other", "", "act, действовать"),
     ("reload", "other", "", "reload, перезаряжать, перезарядить, перезаряжаться, перезарядиться"),
     ("ready", "other", "", "ready, ready action, готовить действие, готовиться"),
@@ -63,6 +73,7 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("check", "about", "", "check, make, test, проверять, проверить, проходить проверку, делать проверку"),
     ("fear", "about", "", "fear check, make fear check, roll fear, проверка страха, проверка на страх"),
     ("fear", "about", "", "проверять страх, проверить страх, проходить проверку страха, бросок страха, пугаться"),
+    ("fear", "about", "", "roll for fear, бросать на страх, бросить на страх, кидать на страх, бросок на страх"),
     ("hold", "about", "", "hold, задерживать, задержать, сдерживать, сдержать"),
     ("release", "about", "", "release, отпускать"),
     ("contest", "about", "", "wrestle, бороться, состязаться, мериться силой, состязание в силе"),
@@ -74,7 +85,10 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("effect", "about", "паралич", "парализован, парализована, парализованы"),
     ("effect", "about", "горение", "гореть, загораться"),
     ("clear", "other", "", "снимать, снять эффект"),
+    ("clear", "about", "", "is no longer, are no longer, избавляться от, избавиться от"),
     ("wound", "about", "", "is wounded, ранен, ранена"),
+    ("wound", "about", "light", "is lightly wounded, легко ранен, легко ранена"),
+    ("wound", "about", "severe", "is badly wounded, is severely wounded, тяжело ранен, тяжело ранена"),
     ("treat", "other", "", "treat, bandage, лечить, перевязывать, перевязать"),
     ("kill", "other", "", "kill, убивать, убить"),
     ("kill", "about", "", "die, is dead, is killed, are dead, умирать, умереть, погибать, погибнуть"),
@@ -83,9 +97,10 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("up", "about", "", "get up, stand up, вставать, встать, приходить в себя"),
     ("surrender", "about", "", "surrender, give up, сдаваться, сдаться"),
     ("enter", "about", "", "enter, enter fight, join fight, arrive, входить, войти, появляться, прибывать"),
-    ("enter", "about", "", "вступать в бой, вступить в бой, входить в бой, ввести в бой"),
+    ("enter", "about", "", "вступать в бой, вступить в бой, входить в бой, ввести в бой, возвращаться в бой"),
     ("leave", "about", "", "leave, leave fight, уходить, уйти, покидать бой, покинуть бой, выходить из боя"),
-    ("leave", "about", "", "выйти из боя, вывести из боя"),
+    ("leave", "about", "", "выйти из боя, вывести из боя, flee, flee fight, run away, escape, сбегать, убегать"),
+    ("leave", "about", "", "сбегать из боя, убегать из боя, бежать из боя, уходить из боя, бежать с поля боя"),
     ("rest", "about", "", "rest, отдыхать"),
 )
 # The longest first.

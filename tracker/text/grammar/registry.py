@@ -80,8 +80,10 @@ def who_verb(kind: type[Any], name: str, *about: Any) -> None:
 def text_verb(kind: type[Any], name: str, *about: Any) -> None:
     def read(line: Line) -> Command:
         # “Anna says: halt”.
-        line.place += line.bare() == ":" and (line.is_sentence or line.doer is not None)
-        command: Command = kind(line.rest())
+        is_sentence = line.is_sentence or line.doer is not None
+        line.place += is_sentence and line.bare() in (":", ",")
+        is_quoted = is_sentence and not line.bare() and line.peek(1) is None
+        command: Command = kind(line.text(_("some text")) if is_quoted else line.rest())
         return command
 
     verb(name, *about)(read)

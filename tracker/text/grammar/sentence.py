@@ -1,17 +1,18 @@
 """How a line opens: with a verb, or as a sentence does, with who acts and what it does."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tracker.errors import CommandError, Malformed
 from tracker.fight import keywords
 from tracker.fight.spelling import Lexicon, nearest
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Names, ability_names, event_names, protocol_names
+from tracker.text.grammar.objects import meant_by
 from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase, opened_by
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
 from tracker.text.translation import translated
+from tracker.text.word_forms import is_first_person
 
 # After a name, these are about the one named.
 _ABOUT_SUBJECT = {
@@ -20,12 +21,17 @@ _ABOUT_SUBJECT = {
 }
 # These can only be the deed of the one whose turn it is.
 _IN_OWN_TURN = ("next", "delay", "say")
+# In the first person these are about the speaker, whoever else is named.
+_OF_ONESELF = ("surrender", "contest", "down", "up", "leave")
+_MOST_WORDS = 8
 _SPELLED = [*(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(", ")]
 
 
 class Opening(NamedTuple):
     subject: Said
     phrase: Phrase
+    # «сдаюсь», “I surrender”.
+    is_first_person: bool = False
 
 
 def _length(line: Line, phrase: Phrase) -> int:
@@ -53,7 +59,7 @@ def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
             line.is_sentence = True
             return phrase
     if name is None:
-        return Phrase((), "answer", True) if line.phrase_in(DEFENDS) else None
+        return Phrase((), "answer", True) if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE) else None
     line.place += 1
     return Phrase((), name, name in _ABOUT_SUBJECT)
 
@@ -68,12 +74,18 @@ def _subject(line: Line) -> Said:
 
 
 def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
-    start = line.place
+    has_speaker = line.word() in small.SPEAKER and line.peek(1) is not None and not line.at_name(line.everyone)
+    line.place += has_speaker
+    start, first = line.place, line.word()
     line.expect_names(line.everyone.shown.values)
     # “Fire Elemental attacks” opens with a name, though “fire” is a verb.
     if (actor_first or verbs.get(line.bare()) is None) and (subject := _subject(line)):
         after_subject = line.place
-        line.mark(":")
+        line.phrase(":", "—", "–", "-")
+        line.place += line.word() in small.SPEAKER
+        # «Анна: 14», «Анна выбросила 14».
+        if (line.bare(-1) == ":" and line.at_die()) or (line.at_phrase(*small.ROLLED) and line.at_die(1)):
+            return Opening(subject, Phrase((), "answer", True))
         line.expect(lambda: USUAL[language()].split(", "))
         line.repeats = small.REPEATS.get(line.word())
         line.place += line.repeats is not None
@@ -85,7 +97,9 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
             raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
         return Opening([], phrase)
     if phrase := _verb(line, verbs):
-        return Opening([], phrase)
+        return Opening([], phrase, has_speaker or (line.is_sentence and is_first_person(first)))
+    if line.at_phrase(*small.ROLLED) and line.at_die(1):
+        return Opening([], Phrase((), "answer", True))
     if line.at_name(line.everyone):
         raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
     raise _no_verb(line, verbs)
@@ -103,54 +117,23 @@ def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
     return Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=hint))
 
 
-def _by_object(line: Line, opening: Opening) -> Phrase:
-    """One verb may stand for several commands: «применяет» an ability, a weapon or a protocol."""
-    phrase, scenario = opening.phrase, line.state.scenario
-    name = phrase.verb
-    if name in ("use", "throw", "effect") and not phrase.hint and (name != "effect" or opening.subject):
-        own: Names[Any] = line.grenades if name == "throw" else line.everyone
-        if (name != "effect" or not phrase.is_about_subject) and not line.at_start_of(own):
-            if name == "use" and line.at_name(protocol_names(scenario)):
-                return phrase
-            if line.at_name(ability_names(scenario)):
-                return Phrase((), "cast", False)
-            if name != "effect" and line.at_name(line.weapons):
-                return Phrase((), "attack", False)
-            if name == "use" and line.at_name(line.grenades):
-                return Phrase((), "throw", False)
-    if name == "cast" and not line.at_start_of(ability_names(scenario)) and line.at_name(line.weapons):
-        return Phrase((), "attack", False)
-    if name == "trigger" and not line.at_start_of(event_names(scenario)) and line.at_name(protocol_names(scenario)):
-        return Phrase((), "use", True)
-    if name in ("move", "leave", "enter") and line.word() in small.INSIDE:
-        is_zone = line.at_name(line.places("zone"), 1)
-        if not is_zone and line.phrase("to cover", "into cover", "в укрытие", "к укрытию"):
-            if line.at_stop() or line.at_keyword("force") or line.at_keyword("by"):
-                return Phrase((), "cover", True)
-            line.place -= 2
-        elif is_zone and (opening.subject or name == "move"):
-            return Phrase((), "move", False)
-    has_wound = name == "give" and any(line.word(ahead) in ("wound", "рану", "ранение") for ahead in range(1, 8))
-    if has_wound and not opening.subject and line.at_name(line.everyone):
-        return Phrase((), "wound", True)
-    if phrase.hint == "gets":
-        ahead = line.word() in small.ARTICLES
-        if line.declined_in(keywords.SEVERITY, ahead) or line.word(ahead) in ("wound", "рану", "ранение"):
-            return Phrase((), "wound", True)
-        if line.phrase("damage", "урон"):
-            return Phrase((), "hurt", True)
-    return phrase
-
-
 def verb_of(line: Line, opening: Opening) -> str:
     """The command that is meant, with the one named first put in its place."""
-    phrase = _by_object(line, opening)
+    phrase = meant_by(line, opening.phrase, opening.subject)
     line.verb_name, line.hint = phrase.verb, phrase.hint
     if phrase.is_about_subject:
-        line.subject = opening.subject
+        line.subject = opening.subject or _speaker(line, opening)
     elif opening.subject:
         line.doer = _doer(line, opening.subject)
     return phrase.verb
+
+
+def _speaker(line: Line, opening: Opening) -> Said:
+    """«проверяю ловкость» is about the one whose turn it is, but «проверяю Бориса» is the GM's."""
+    if not opening.is_first_person or line.verb_name == "answer" or line.state.active is None:
+        return []
+    names_someone = any(line.at_who(ahead) for ahead in range(min(len(line.tokens) - line.place, _MOST_WORDS)))
+    return [] if names_someone and line.verb_name not in _OF_ONESELF else [line.state.active]
 
 
 def _doer(line: Line, subject: Said) -> int:

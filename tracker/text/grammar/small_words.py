@@ -31,6 +31,13 @@ _GOVERNED: dict[Case, str] = {
 CASE_AFTER = {word: case for case, words in _GOVERNED.items() for word in words.split()}
 SELF = _words("self myself himself herself itself себя себе собой")
 EVERYONE = _words("everyone everybody всех всем всеми")
+BY_MEANS_OF = ("with", "using", "с помощью", "при помощи")
+ROLLED = ("rolled", "rolls", "выпало", "выпала", "выбросил", "выбросила", "выкинул", "выкинула")
+DIRECTIONS = _words("up down over back out across forward вверх наверх вниз назад обратно вперед")
+SPEAKER = _words("i я")
+# After «в» or “into” these say how one goes, and not where.
+CHARGES = _words("attack melee combat battle атаку наступление рукопашную бой драку")
+MANOEUVRES = _words("defence defense stealth оборону защиту обход разведку отступление ярость сторону")
 THEY = _words("he she it they who он она оно они тот та те")
 NUMBER_SIGNS = _words("# no номер number")
 NUMBERS = _numbered(

@@ -124,6 +124,7 @@ class WhoCursor(NameCursor):
         if self.bare() != "," and self.word() not in small.AND:
             return False
         is_clause = self.peek(1) is not None and (self.at_stop(1) or self.word(1) in small.LINKS - small.AND)
+        is_clause = is_clause or (self.word(1) in small.ROLLED and self.at_die(2))
         is_clause = is_clause or self.at_next_deed() or (self.word(1) in small.BUT and self.reaction(2) > 0)
         if self.reaction(1) or ((is_clause or self.at_signed(1)) and not self.at_who(1)):
             return False

@@ -11,8 +11,9 @@ from tracker.text.grammar.cursor import METRES, read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.registry import bare_verb, text_verb, verb, writer
-from tracker.text.grammar.small_words import NUMBERS
+from tracker.text.grammar.small_words import ARTICLES, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
 from tracker.text.i18n import N_, _
+from tracker.text.word_forms import name_in
 
 
 @verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE] [with NAME]"), N_("Move"), "by")
@@ -23,12 +24,32 @@ def _move(line: Line) -> c.Command:
     for _option in line.options():
         if metres is None and (metres := _metres(line)) is not None:
             continue
+        if zone is None and (_leaves_own_zone(line) or _is_direction(line)):
+            continue
         if zone is None and (line.keyword("to") or line.phrase("into", "onto", "towards", "toward", "ко")):
             zone = _destination(line)
         elif taking is None and line.keyword("with"):
             line.stop_at("to")
             taking = line.someone()
     return c.Move(metres, zone, taking)
+
+
+def _leaves_own_zone(line: Line) -> bool:
+    """Takes «из подвала», if that is where it is."""
+    ahead = line.at_phrase("from", "out of", "из", "с", "со")
+    ahead += bool(ahead) and line.word(ahead) in ARTICLES
+    match = line.match(line.places("zone"), ahead) if ahead else None
+    if match is None or line.actor is None or line.at_name(line.everyone, ahead):
+        return False
+    if plain(line.actor.sheet.zone or "") not in match.found:
+        raise Malformed(_("{name} is not there. Say only where to go.").format(name=line.actor.noun))
+    line.place += ahead + match.length
+    return True
+
+
+def _is_direction(line: Line) -> bool:
+    """Takes the “up” of “up to the loft”."""
+    return line.word(1) in TOWARDS and line.phrase(*DIRECTIONS)
 
 
 def _metres(line: Line) -> float | None:
@@ -66,6 +87,10 @@ def _destination(line: Line) -> str:
         return line.zone()
     if line.word() in ("cover", "укрытие") and line.at_text_end(1) and not line.at_name(zones):
         raise Malformed(_("Taking cover is a command of its own. Move first, and then take cover."))
+    is_idiom = line.word() in CHARGES | MANOEUVRES and (line.is_sentence or not line.word().isascii())
+    if is_idiom and not line.at_name(zones):
+        reason = _("Expected {what}, but “{word}” reads as something else. If it is meant, put it in quotes.")
+        raise Malformed(reason.format(what=_("a zone"), word=line.bare()))
     known = line.known_or_new(zones, _("a zone"))
     return line.last_text if known is None else zones.shown[known]
 
@@ -84,6 +109,7 @@ def _write_move(out: Draft, move: c.Move) -> None:
 
 @verb("act", "действие, действовать", N_("act TEXT"), N_("Spend an action on anything else"), "by")
 def _act(line: Line) -> c.Command:
+    line.place += line.bare() == ":" and line.is_sentence
     return c.Act(line.rest() if line.bare() else line.text(_("some text")))
 
 
@@ -114,9 +140,26 @@ text_verb(c.Say, "say", "сказать", N_("say TEXT"), N_("Say something"))
 @verb("cover", "укрытие, укрыться", N_("cover WHO"), N_("Take cover"))
 def _cover(line: Line) -> c.Command:
     # “move to cover by Boris”.
-    if not line.subject and line.at_keyword("by") and line.at_name(line.everyone, 1):
+    if not (line.subject or _at_shelter(line)) and line.at_keyword("by") and line.at_name(line.everyone, 1):
         line.place += 1
-    return c.Cover(line.who_or_actor(), True)
+    who = line.who_or_actor(is_unsaid=_at_shelter(line))
+    if _at_shelter(line):
+        line.place += 1
+        line.place += line.word() in ARTICLES
+        if line.named(line.everyone) is None:
+            line.label(_("some text"), as_typed=True)
+    return c.Cover(who, True)
+
+
+def _at_shelter(line: Line) -> bool:
+    """The rules do not ask what one hides behind. «за Бориса» is for him, and «за Борисом» behind him."""
+    if not line.is_sentence or line.word() not in ("behind", "under", "за", "под"):
+        return False
+    match = line.match(line.everyone, 1)
+    if match is None or line.word() != "за":
+        return True
+    sheet = line.state[match.found[0]].sheet
+    return plain(line.bare(1)) in {*plain(name_in(sheet, "ablt")).split()} - {*plain(sheet.name).split()}
 
 
 verb("uncover", "выйти, раскрыться", N_("uncover WHO"), N_("Leave cover"))(

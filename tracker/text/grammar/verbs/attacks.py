@@ -264,7 +264,8 @@ def _grenades(line: Line) -> list[str]:
 def _grenade_at(line: Line) -> tuple[str, c.Who, str | None]:
     line.stop_at("at")
     grenades = _grenades(line)
-    if not line.keyword("at") and line.word() in small.INSIDE and line.at_who(1):
+    is_aimed = line.phrase("под ноги", "at the feet of") or line.keyword("at")
+    if not is_aimed and line.word() in small.INSIDE and line.at_who(1):
         line.place += 1
     if cloud := _cloud_among(line, grenades):
         return cloud, *_cloud_aim(line)

@@ -7,8 +7,8 @@ from tracker.fight import commands as c
 from tracker.fight import keywords, schema
 from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex, Stat
 from tracker.fight.sheet import Source
-from tracker.fight.spelling import Lexicon, plain
-from tracker.text.grammar.cursor import local_keyword, read_value
+from tracker.fight.spelling import plain
+from tracker.text.grammar.cursor import TIME_UNITS, local_keyword, read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import protocol_names
@@ -20,14 +20,6 @@ from tracker.text.translation import local_word
 _MOST_DICE = 100
 _STAT_OF: dict[str, Stat] = {"dodge": "dexterity", "block": "strength"}
 _SECONDS = {"minutes": 60, "seconds": 1, "rounds": 4, "hours": 3600}
-_UNITS: Lexicon[str] = Lexicon(
-    {
-        "minutes": "minute, min, минут, минуты, минуту, минута, мин",
-        "seconds": "second, sec, секунд, секунды, секунду, сек",
-        "rounds": "round, turns, turn, раундов, раунда, раунд, ходов, хода, ход",
-        "hours": "hour, часов, часа, час",
-    }
-)
 # For 1, for 2 and for 5.
 _RUSSIAN_UNITS = {
     "minutes": ("минуту", "минуты", "минут"),
@@ -88,7 +80,7 @@ def _aptitude(line: Line, who: c.Who) -> c.Aptitude:
             return c.Aptitude(stat, skill)
         line.place = start
     stat = line.require(keywords.STAT)
-    line.place += line.word() in ("+", "и", "and") and line.at_name(skills, 1)
+    line.place += line.word() in ("+", "и", "and", "with", "с", "со") and line.at_name(skills, 1)
     if line.is_sentence and line.phrase("check", "roll", "test"):
         return c.Aptitude(stat)
     return c.Aptitude(stat, line.skill(*who))
@@ -295,7 +287,7 @@ def _write_roll(out: Draft, roll: c.FreeRoll) -> None:
 @verb("wait", "ждать, подождать", N_("wait N minutes|seconds|rounds|hours"), N_("Let time pass"))
 def _wait(line: Line) -> c.Command:
     line.phrase("for")
-    return c.Wait(line.number(schema.POSITIVE) * _SECONDS[line.require(_UNITS)])
+    return c.Wait(line.number(schema.POSITIVE) * _SECONDS[line.require(TIME_UNITS)])
 
 
 @writer(c.Wait)

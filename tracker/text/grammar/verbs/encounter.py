@@ -7,6 +7,7 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import ability_names, condition_names, event_names
 from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.small_words import BY_MEANS_OF
 from tracker.text.i18n import N_, _, language
 
 
@@ -17,8 +18,11 @@ def _cast(line: Line) -> c.Command:
 
     line.stop_at("at")
     names = ability_names(line.state.scenario, first=own())
-    abilities = line.candidates(names, _("an ability"), own())
     targets: c.Who = ()
+    if line.at_who() and not line.at_start_of(names):
+        targets = line.who("targets")
+        line.phrase(*BY_MEANS_OF)
+    abilities = [line.hint] if line.hint else line.candidates(names, _("an ability"), own())
     for _option in line.options():
         if not (targets or "groups" in line.clauses) and (line.keyword("at") or not line.at_stop()):
             targets = line.who("targets")

@@ -51,7 +51,7 @@ def _how_badly(line: Line) -> Severity | None:
 def _wound(line: Line) -> c.Command:
     who = line.someone()
     severity, part, spot = _wound_parts(line)
-    return c.SetWound(who, severity or line.require(keywords.SEVERITY), part, spot)
+    return c.SetWound(who, severity or keywords.SEVERITY.get(line.hint) or line.require(keywords.SEVERITY), part, spot)
 
 
 @verb("amend", "уточнить", N_("amend NAME [N] [SEVERITY] [limb|organ|bionic] [at SPOT]"), N_("Change a wound"))

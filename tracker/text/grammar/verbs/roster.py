@@ -26,6 +26,7 @@ from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
 from tracker.text.grammar.small_words import INSIDE
 from tracker.text.i18n import N_, _
+from tracker.text.singulars import singular
 from tracker.text.word_forms import is_form_of, living_nominative
 
 
@@ -63,6 +64,7 @@ def _count_and_name(line: Line) -> tuple[int | None, str]:
         line.phrase("еще", "another", "one more")
     if line.at_count() and not line.at_text_end(1) and not line.at_name(line.everyone):
         count = line.number(Number(1, MAX_COMBATANTS))
+        line.place += line.word() in ("more", "new", "еще", "новых") and not line.at_text_end(1)
     is_quoted = not line.bare()
     name = line.label(_("a template or a name"), as_typed=True)
     words = normalise(name).split()
@@ -74,6 +76,8 @@ def _count_and_name(line: Line) -> tuple[int | None, str]:
         fits = [key for key in names.shown if _is_declined(words, key.split(), plural)]
         if fits:
             return count, names.shown[names.only(fits)]
+    if count and count > 1:
+        return count, singular(name)
     # With a capital, «Сома» may be her name and not a catfish.
     return count, living_nominative(name) if count or name.islower() or name.endswith(("у", "ю")) else name
 

@@ -17,6 +17,7 @@ from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, take_dice
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
+from tracker.text.grammar.small_words import ROLLED
 from tracker.text.grammar.verbs.attacks import read_defence, write_defence
 from tracker.text.i18n import N_, _
 from tracker.text.translation import local_word, translated
@@ -170,7 +171,11 @@ def _answer(line: Line) -> Command:
     line.stops_at_dice = True
     who, defence, rest = line.someone() if line.subject else None, None, False
     dice: list[Called | None] = []
+    line.stops |= {",", ":", *ROLLED}
     while True:
+        if line.peek(1) is not None and line.phrase(",", ":", "—"):
+            continue
+        line.place += line.word() in ROLLED and line.at_die(1)
         if who is None and (line.keyword("for") or line.phrase("за")):
             who = line.someone_before_dice(line.everyone)
         elif defence is None and not dice and (defence := _answered_defence(line, who)):

@@ -1,0 +1,174 @@
+"""One verb may stand for several commands, and what follows it tells which."""
+
+import re
+from typing import Any
+
+from tracker.errors import Malformed
+from tracker.fight import keywords
+from tracker.fight.spelling import normalise
+from tracker.text.grammar import small_words as small
+from tracker.text.grammar.cursor import TIME_UNITS
+from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import Fit, Names, ability_names, effect_names, event_names, protocol_names, thing_names
+from tracker.text.grammar.phrases import Phrase
+from tracker.text.grammar.who_cursor import Said
+from tracker.text.i18n import _
+from tracker.text.word_forms import infinitives, is_russian, name_in
+
+_FORMULA = re.compile("[0-9]*[dдк][0-9]+(?:[+-][0-9]+)?")
+_WOUND = ("wound", "рану", "ранение")
+
+
+def meant_by(line: Line, phrase: Phrase, subject: Said) -> Phrase:
+    """The verb has just been taken."""
+    return next(filter(None, (meaning(line, phrase, subject) for meaning in _MEANINGS)), phrase)
+
+
+def _at_dative(line: Line, ahead: int = 0) -> bool:
+    """«Борису»."""
+    match = line.match(line.everyone, ahead)
+    if match is None or not is_russian(line.bare(ahead)):
+        return False
+    sheet, word = line.state[match.found[0]].sheet, line.word(ahead)
+    return word not in normalise(sheet.name).split() and word in normalise(name_in(sheet, "datv")).split()
+
+
+def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """What is thrown to someone is not thrown at them, and to surrender to someone is not their surrender."""
+    if phrase.verb == "surrender" and _at_dative(line):
+        raise Malformed(_("Name only who surrenders, and not to whom."))
+    if phrase.verb != "throw" or not line.is_sentence:
+        return None
+    things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
+    if _at_dative(line):
+        return Phrase((), "give", False)
+    if thing := line.match(things, ahead):
+        ahead += thing.length
+        ahead += line.word(ahead) in ("grenade", "гранату")
+        if _at_dative(line, ahead) or (line.word(ahead) == "to" and line.at_name(line.everyone, ahead + 1)):
+            return Phrase((), "give", False)
+    return None
+
+
+def _own_care(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """«перевязывает Анну» uses its own ability, at its cost, if it has just one that could be meant."""
+    if phrase.verb != "treat" or not _is_deed(line, subject):
+        return None
+    who = subject[0] if subject else line.state.active
+    own = line.state.abilities(line.state[who]) if isinstance(who, int) else ()
+    keys = [key for key in own if (each := line.state.scenario.ability[key]).treat or each.heal]
+    return Phrase((), "cast", False, keys[0]) if len(keys) == 1 else None
+
+
+def _is_deed(line: Line, subject: Said) -> bool:
+    """«накладываю» is someone's deed, and «наложить» the GM's order."""
+    return bool(subject) or (line.is_sentence and bool(infinitives(line.word(-1)) - {line.word(-1)}))
+
+
+def _thing_used(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """«применяет» an ability, a weapon or a protocol."""
+    name, scenario = phrase.verb, line.state.scenario
+    if name == "effect" and not phrase.is_about_subject and _is_deed(line, subject):
+        is_own = subject or line.at_name(_own_abilities(line))
+        if is_own and line.at_name(ability_names(scenario)) and not line.at_start_of(line.everyone):
+            return Phrase((), "cast", False)
+    own: Names[Any] = line.grenades if name == "throw" else line.everyone
+    if name in ("use", "throw") and not line.at_start_of(own):
+        if name == "use" and line.at_name(protocol_names(scenario)):
+            return phrase
+        if line.at_name(ability_names(scenario)):
+            return Phrase((), "cast", False)
+        if line.at_name(line.weapons):
+            return Phrase((), "attack", False)
+        if name == "use" and line.at_name(line.grenades):
+            return Phrase((), "throw", False)
+    if name == "cast" and not line.at_start_of(ability_names(scenario)) and line.at_name(line.weapons):
+        return Phrase((), "attack", False)
+    if name == "trigger" and not line.at_start_of(event_names(scenario)) and line.at_name(protocol_names(scenario)):
+        return Phrase((), "use", True)
+    return None
+
+
+def _own_abilities(line: Line) -> Names[str]:
+    return ability_names(line.state.scenario, line.state.abilities(line.actor) if line.actor else (), only_those=True)
+
+
+def _ability_after_target(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """«бьёт Марфу ледяной иглой», «накладывает на себя оберег»."""
+    name = phrase.verb
+    if name not in ("attack", "treat", "heal", "use", "effect", "throw") or not line.is_sentence:
+        return None
+    if not line.state.scenario.ability or (name == "effect" and (phrase.hint or not _is_deed(line, subject))):
+        return None
+    ahead = int(line.word() in small.TOWARDS)
+    target = line.match(line.everyone, ahead)
+    ahead += target.length if target else line.word(ahead) in small.SELF
+    ahead += line.at_phrase(*small.BY_MEANS_OF, ahead=ahead)
+    ahead += line.word(ahead) in small.ARTICLES
+    abilities = _own_abilities(line) if name == "effect" and not subject else ability_names(line.state.scenario)
+    ability = line.match(abilities, ahead)
+    others: tuple[Names[Any], ...] = (line.weapons, line.grenades, protocol_names(line.state.scenario))
+    if ability is None or ability.fit != Fit.WHOLE or any(line.at_name(names, ahead) for names in others):
+        return None
+    return None if line.phrase_in(keywords.DEFENCE, ahead) else Phrase((), "cast", False)
+
+
+def _way_of_going(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    name = phrase.verb
+    if phrase.hint == "passes" and not subject and line.at_count() and TIME_UNITS.get(line.bare(1)):
+        return Phrase((), "wait", False)
+    if name not in ("move", "leave", "enter") or line.word() not in small.INSIDE:
+        return None
+    if line.at_name(line.places("zone"), 1):
+        return Phrase((), "move", False) if name == "move" or subject or line.is_sentence else None
+    if phrase.hint == "rush" and line.word() in ("at", "на") and line.at_who(1):
+        return Phrase((), "attack", False, "melee")
+    if name == "move" and line.is_sentence and line.word(1) in small.CHARGES:
+        hint = "melee" if line.word(1) in ("melee", "рукопашную") else ""
+        line.place += 2
+        line.phrase("with", "against", "с", "со", "против")
+        return Phrase((), "attack", False, hint)
+    if line.phrase("to cover", "into cover", "в укрытие", "к укрытию"):
+        if line.at_stop() or line.at_keyword("force") or line.at_keyword("by"):
+            return Phrase((), "cover", True)
+        line.place -= 2
+    return None
+
+
+def _what_is_rolled(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """«бросает» a grenade, dice, or a check."""
+    if phrase.verb not in ("throw", "roll") or line.at_name(line.grenades):
+        return None
+    if line.declined_in(keywords.STAT, line.word() in ("на", "for")):
+        return Phrase((), "check", True)
+    return Phrase((), "roll", False) if _FORMULA.fullmatch(line.word()) else None
+
+
+def _what_is_dealt(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    has_wound = phrase.verb == "give" and any(line.word(ahead) in _WOUND for ahead in range(1, 8))
+    if has_wound and not subject and line.at_name(line.everyone):
+        return Phrase((), "wound", True)
+    if phrase.hint == "gets":
+        ahead = line.word() in small.ARTICLES
+        if line.declined_in(keywords.SEVERITY, ahead) or line.word(ahead) in _WOUND:
+            return Phrase((), "wound", True)
+        if line.phrase("damage", "урон"):
+            return Phrase((), "hurt", True)
+    return None
+
+
+def _what_is_ended(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """«отменить» a plan, «убрать» an effect."""
+    if phrase.verb == "undo" and line.word() in ("plan", "план"):
+        return Phrase((), "cancel", False)
+    if phrase.verb == "remove" and not line.at_start_of(line.everyone):
+        borne = [effect.name for one in line.state.everyone() for effect in one.effects]
+        if line.at_name(effect_names(line.state.scenario, borne)):
+            return Phrase((), "clear", False)
+    return None
+
+
+_MEANINGS = (
+    *(_for_someone, _thing_used, _ability_after_target, _own_care),
+    *(_way_of_going, _what_is_rolled, _what_is_dealt, _what_is_ended),
+)
