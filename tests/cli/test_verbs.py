@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,14 @@ def test_the_language_follows_the_locale_and_a_c_locale_prints_anything(monkeypa
     for variable, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
         monkeypatch.setenv(variable, value)
     assert "Кира: “ёж”" in tracker("run", "лаборатория", "-", script="init Кира 99\nstart\nsay ёж").stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there do file names follow the locale")
+def test_a_name_that_the_locale_cannot_spell_is_explained(monkeypatch):
+    Path("a.toml").write_text('include = "отряд.toml"', "utf-8")
+    for variable, value in (("LC_ALL", "C"), ("PYTHONUTF8", "0"), ("PYTHONCOERCECLOCALE", "0")):
+        monkeypatch.setenv(variable, value)
+    assert "a.toml:1: The system's locale cannot spell" in tracker("check", "a.toml").stderr
 
 
 def test_output_piped_into_head_ends_quietly():

@@ -145,6 +145,8 @@ class _Gatherer:
                 problem = Message("“{file}” is not a file.", file=path.name)
             elif path.resolve() not in self.files:
                 self.read_file(path, including)
+        except UnicodeEncodeError:
+            problem = Message("The system's locale cannot spell this file's name. Use a UTF-8 locale.")
         except (BadFile, OSError, ValueError, RuntimeError) as error:
             problem = str(error)
         if problem:
