@@ -104,7 +104,7 @@ def test_the_sheet_is_edited_from_the_table():
         await hands.type("n=⌧Ida the Red↓→" + "↓" * 20 + "⌧guns 5, lore 1⏎")
         sheet = hands.page.selected.sheet
         assert (sheet.name, sheet.side, sheet.skills) == ("Ida the Red", "gang", {"guns": 5, "lore": 1})
-        await hands.type("=⌧Rolf⏎")
+        await hands.type("=Rolf⏎")
         assert "↑ Two cannot share the name" in hands.screen
 
     Piloted().run(scene)

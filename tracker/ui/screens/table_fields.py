@@ -218,7 +218,9 @@ class TableFields:
         if isinstance(reader, readers.MapOf) and isinstance(reader.key, readers.Choice):
             like = 1 if isinstance(reader.value, readers.Number) else "…"
             example = ", ".join(f"{local_word(reader.key.words, word)} {like}" for word in list(reader.key.words)[-2:])
-        return Text(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
+        field = Text(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
+        # A name is mostly replaced whole, and a list or a note added to.
+        return field.suggest(field.text) if key == "name" else field
 
     def _read(self, key: str, text: str) -> Any:
         reader = self._table.keys[key][1]
