@@ -245,7 +245,7 @@ def test_what_users_write_stays_text_on_every_screen():
 
 @pytest.mark.logs_errors
 def test_an_unforeseen_error_in_a_form_is_logged_and_the_form_stays(monkeypatch):
-    monkeypatch.setattr("tracker.ui.screens.reports.export", lambda *_arguments: 1 / 0)
+    monkeypatch.setattr("tracker.ui.screens.reports.export", lambda *_arguments, **_options: 1 / 0)
 
     async def scene(hands):
         await hands.type("Y⏎")
