@@ -94,6 +94,7 @@ def commands_in(page):
 def test_it_has_a_russian_twin_with_the_same_outline_and_each_leads_to_the_other(page):
     twin = twin_of(page)
     assert outline(twin) == outline(page)
+    assert f"]({twin.name})" in page.read_text("utf-8")
     links = re.findall(r"\]\(([^#):]+\.md)", twin.read_text("utf-8"))
     assert [link for link in links if not link.endswith((".ru.md", *FOR_MAINTAINERS))] == [page.name]
 
