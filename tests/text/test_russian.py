@@ -236,3 +236,21 @@ def test_an_english_log_of_russian_names_needs_no_dictionary(fight, monkeypatch)
     monkeypatch.delattr("tracker.text.word_forms._parses")
     monkeypatch.delattr("tracker.text.inflection.in_case")
     assert "Борис attacks Анна (knife)" in fight.play("attack Анна with knife undefended dice 20 1").log
+
+
+@pytest.mark.parametrize(
+    ("names", "said"),
+    [
+        (("Горожанин 4", "Горожанин 10", "Горожанин 3"), "в горожан 3, 4 и 10"),
+        (("Певчий 1", "Певчий 2", "Певчий 3"), "в певчих 1, 2 и 3"),
+        (("Крыса 1", "Крыса 2", "Крыса 3"), "в крыс 1, 2 и 3"),
+        (("Орк 1", "Орк 2", "Волк 1"), "в орка 1, орка 2 и волка 1"),
+        (("Guard 1", "Guard 2", "Guard 3"), "в Guard 1, Guard 2 и Guard 3"),
+    ],
+)
+def test_many_copies_are_named_once(names, said):
+    assert fill("огонь {them:в accs}", them=phrase(list(map(someone, names)), ", ")) == f"огонь {said}"
+
+
+def test_a_devices_nickname_keeps_its_capital():
+    assert fill("страх {it:для gent}", it=someone("Мошка", "device")) == "страх для Мошки"

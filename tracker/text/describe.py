@@ -98,11 +98,15 @@ def effect_text(scenario: Scenario, effect: Effect) -> str:
     return effect_label(scenario, effect.name) + " /".join(map(run_text, effect.each_run)).replace("/,", "/")
 
 
+def _scope_text(scope: str) -> str:
+    return _("{roll}").format(roll=label(scope), scope=scope)
+
+
 def run_text(effect: Effect) -> str:
     text = ""
     if effect.mod:
         # The victim rolls damage, so a plus there protects.
-        rolls = effect.on and (_("against damage") if effect.on == "damage" else label(effect.on))
+        rolls = _("against damage") if effect.on == "damage" else effect.on and _scope_text(effect.on)
         text += f" {signed(effect.mod)}" + (f" ({rolls})" if rolls else "")
     if effect.turns is not None:
         text += f", {turns_label(effect.turns)}"

@@ -8,7 +8,7 @@
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
@@ -114,9 +114,26 @@ def _one_cased(value: object, spec: Cased) -> str:
     return with_preposition(spec.preposition, text, "" if is_quoted else usage.name) if spec.preposition else text
 
 
+def _copies(names: Sequence[object], spec: Cased) -> str | None:
+    """«в орков 1, 2 и 3», where three or more are all copies of one."""
+    usages = [_usage(name) for name in names]
+    stems = {each.name.rpartition(" ")[0] for each in usages}
+    numbers = [each.name.rpartition(" ")[2] for each in usages]
+    is_plain = all(each.kind == "character" and not (each.forms or each.gender) for each in usages)
+    if len(names) < 3 or len(stems) > 1 or not (is_plain and all(map(str.isdecimal, numbers))) or is_provisional():
+        return None
+    if (several := word_forms.in_plural(stems.pop(), spec.case)) is None:
+        return None
+    *firsts, last = sorted(numbers, key=int)
+    text = f"{several} {', '.join(firsts)} и {last}"
+    return with_preposition(spec.preposition, text) if spec.preposition else text
+
+
 def _cased(value: object, spec: Cased) -> str:
     if not isinstance(value, Phrase) or not value.parts:
         return _one_cased(value, spec)
+    if copies := _copies(value.parts, spec):
+        return copies
     # Places differ in their prepositions, so each has its own.
     later = spec if spec.generic else spec._replace(preposition=None)
     *firsts, last = (_one_cased(each, later if place else spec) for place, each in enumerate(value.parts))

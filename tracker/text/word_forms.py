@@ -311,3 +311,12 @@ def one_of_several(name: str) -> str:
         words[2 * place] = _spelled_like(words[2 * place], (parse.inflect({"nomn", "sing", *gender}) or parse).word)
     # The dictionary takes an invented «грызлов» for a surname.
     return "".join(words) if parses else re.sub("^([а-яё]{3,})[ое]в$", r"\1", name)
+
+
+def in_plural(word: str, case: Case) -> str | None:
+    """Of creatures called by this one noun. None if the dictionary cannot say."""
+    parse = _likeliest(word.lower(), True, None) if is_russian(word) else None
+    if parse is None or not parse.is_known or parse.tag.number != "sing" or "Fixd" in parse.tag:
+        return None
+    form = parse.inflect({"plur", "gent" if case == "accs" else case})
+    return form and str(form.word)

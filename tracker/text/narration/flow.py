@@ -93,10 +93,11 @@ def _edited(fact: f.Edited, state: State) -> Told:
     old = asdict(one.sheet) | {"owner": None if one.owner is None else state[one.owner].name}
     new = asdict(fact.sheet) | {"owner": None if fact.owner is None else state[fact.owner].name}
     changes = [
-        f"{key_title(schema.SHEET.words, key)} {value_text(old[key], reader)} → {value_text(value, reader)}"
+        f"{key_title(schema.SHEET.words, key)} {was}→ {value_text(value, reader)}"
         for key, value in new.items()
         if value != old[key] and key not in ("cover", "away", "marks", "grenades", "items", "templates")
         for reader in [schema.SHEET.keys[key][1]]
+        for was in ["" if old[key] is None else f"{value_text(old[key], reader)} "]
     ]
     return about(state, fact.who, "; ".join(changes)) if changes else None
 
