@@ -190,7 +190,7 @@ def test_two_views_in_two_languages_at_once():
         with ThreadPoolExecutor(2) as pool:
             logs = list(pool.map(told, [russian, english] * 20))
         assert set(logs[::2]) == {logs[0]} and set(logs[1::2]) == {logs[1]}
-        assert all(words in logs[0] for words in ("Раунд 1", "«Кто-то!»", "Rolf атакует Ida издали", "Rolf: атака"))
+        assert all(words in logs[0] for words in ("Раунд 1", "«Кто-то!»", "Rolf атакует Ida издали"))
         assert all(words in logs[1] for words in ("Round 1", "“Someone!”", "(ranged)", "Rolf: attack"))
         pages = [every_page(session, each) for each in ("ru", "en")]
         assert ['lang="ru"' in page and "Раунд 1" in page and "Log," not in page for page in pages] == [True, False]

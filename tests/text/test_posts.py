@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tests.support import CAST, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.posting import Posting
+from tracker.storage.scenario import read_scenario
 from tracker.text.exports import export
 from tracker.text.i18n import speaking
 from tracker.text.markup import MARKUPS
@@ -186,3 +187,32 @@ abilities = "чур"
     with speaking("ru"):
         said = post(Fight("start; cast чур; move to люк", scenario=scenario_of(text)))
     assert "применяет чура" in said and " к люку" in said
+
+
+def test_a_russian_post_tells_withheld_rolls_in_sentences_and_asks_for_an_abilitys_die():
+    fight = Fight(scenario=read_scenario(Path(__file__).with_name("ferry.toml")).scenario)
+    fight.play("Ярополк стреляет в Марфу уворот кости 12 20; дальше; Марфа стреляет в Зоряну всё-равно кости 1 20")
+    with speaking("ru"):
+        said = post(fight, faces=True)
+    assert "  Рыжая Марфа уворачивается (выпало 20)\n" in said and "  Рыжая Марфа промахивается (выпало 1)\n" in said
+    assert "Бросок для способности: ледяная игла d20 +4." in said
+
+
+def test_a_player_with_no_actions_is_not_asked_what_to_do():
+    asked = section(post(Fight("start; act a; act b; act c")), "WHO ANSWERS")
+    assert asked[0] == "Ida: your actions are spent. Anything more before your turn ends?"
+
+
+def test_one_post_asks_for_all_the_dice_of_an_aimed_shot():
+    fight = Fight("start")
+    fight.session.run_line("attack Rolf aim head", "players")
+    assert section(post(fight), "WHO ANSWERS")[1].endswith("(attack). It takes 2 such rolls.")
+    fight.session.run_line("Ida: 12", "players")
+    assert section(post(fight), "WHO ANSWERS")[1].endswith("(attack).")
+
+
+def test_a_queued_check_asks_all_its_players_at_once():
+    fight = Fight("set Nell player=yes; start")
+    for line in ("check Ida spirit", "check Ida, Nell strength"):
+        fight.session.run_line(line, "players")
+    assert [line.partition(":")[0] for line in section(post(fight), "WHO ANSWERS")[:3]] == ["Ida", "Ida", "Nell"]

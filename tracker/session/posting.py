@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.errors import TrackerError
 from tracker.fight.session_commands import SessionCommand
 from tracker.messages import Message
+from tracker.session.questions import likely_state
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
 from tracker.storage.posted import Posted, last_posted, remember_post
@@ -26,8 +27,12 @@ def _under_way(session: Session) -> UnderWay:
     waiting = session.agenda.waiting
     if not waiting or isinstance(waiting[0].command, SessionCommand):
         return UnderWay()
-    later = Rollers(session.history, session.heading.seed, session.state).others(waiting[0])
-    return UnderWay(session.so_far()[1], list(later))
+    history, seed, state = session.history, session.heading.seed, session.state
+    later = []
+    for pending in waiting:
+        later.append(list(Rollers(history, seed, state).others(pending)))
+        state = likely_state(history, seed, [pending], state)
+    return UnderWay(session.so_far()[1], later)
 
 
 class Posting:

@@ -12,10 +12,11 @@ from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import cast_terms, means_objections
 from tracker.rules.damage import Blow, damage_terms
 from tracker.rules.defence import UNDEFENDED, attack_terms, costs_action, defence_terms
 from tracker.rules.queries import choosers, defence_choices, defence_objection, incoming_weapon, usable_weapons
-from tracker.text.labels import label, weapon_label
+from tracker.text.labels import ability_label, label, weapon_label
 from tracker.text.masks import Masks, is_known_in_full, public_part
 from tracker.text.narration import tell
 from tracker.text.public_facts import FORETELLING, WOUND_ROLLS
@@ -42,8 +43,9 @@ class Asked(NamedTuple):
     cause: list[Paragraph]
     attack_dice: tuple[int, ...]
     options: list[DefenceOption]
-    # With options: how many defence rolls the attack calls for, and the defender's own modifier if it hits.
+    # How many rolls an attack has yet to have of its attacker, or with options, of its defender.
     rolls: int = 1
+    # With options, the defender's own modifier if it hits.
     damage: int | None = None
 
 
@@ -98,6 +100,16 @@ def own_attacks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int
     ]
 
 
+def own_checks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int]]:
+    """Each ability that a player's combatant can use and must roll for, with its modifier."""
+    one, scenario = _as_known(one), now.scenario
+    return [
+        (masks.words(ability_label(scenario, key)), _modifier(one, cast_terms(now, one, scenario.ability[key])))
+        for key in now.abilities(one)
+        if scenario.ability[key].has_check and not any(means_objections(now, one, key))
+    ]
+
+
 def _options(masks: Masks, now: State, one: Combatant, attack: Attack) -> Iterator[DefenceOption]:
     one, incoming, is_own = _as_known(one), incoming_weapon(now, attack), masks.is_own(now, one)
     for defence in defence_choices(now, one, incoming):
@@ -133,12 +145,20 @@ def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
     return [] if public is None else tell([(public, masks.masked(now, seen))])
 
 
+def _rolls(now: State, attack: Attack) -> int:
+    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
+    return 2 if attack.aim else 1 if is_one_roll else attack.strikes
+
+
+def _attack_rolls_left(now: State, pending: Pending, attack: Attack) -> int:
+    given = attack.given.by_roller.get(-1 if attack.by is None else attack.by, attack.given.in_order)
+    return max(1, _rolls(now, attack) - len(given) - sum(each.die.kind == "attack" for each in pending.answered))
+
+
 def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Asked:
     one = now[asked.question.who]
-    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
     damage = _modifier(one, damage_terms(now, _as_known(one), Blow("lethality", 0))) if masks.is_own(now, one) else 0
-    rolls = 2 if attack.aim else 1 if is_one_roll else attack.strikes
-    return asked._replace(options=list(_options(masks, now, one, attack)), rolls=rolls, damage=damage)
+    return asked._replace(options=list(_options(masks, now, one, attack)), rolls=_rolls(now, attack), damage=damage)
 
 
 def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iterable[Question] = ()) -> Iterator[Asked]:
@@ -153,5 +173,7 @@ def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iter
             is_known = question.who < len(now.roster)
             is_own = not is_known or now.belongs_to_player(now[question.who])
             asked = Asked(question, place, is_own, cause, pending.attack_dice if cause else (), [])
+            if attack is not None and question.kind == "attack":
+                asked = asked._replace(rolls=_attack_rolls_left(now, pending, attack))
             has_options = is_known and is_own and question.kind == CHOICE
             yield _with_options(masks, now, asked, attack) if attack and has_options else asked

@@ -8,7 +8,7 @@ from tracker.fight.facts import Fact, apply_facts, deeds, flow
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.state import Combatant, State
 from tracker.text.acquaintance import Acquaintance, Known
-from tracker.text.asking import Asked, asked_by, own_attacks, public_question
+from tracker.text.asking import Asked, asked_by, own_attacks, own_checks, public_question
 from tracker.text.i18n import _, speaking
 from tracker.text.i18n import language as present_language
 from tracker.text.labels import condition_label
@@ -88,19 +88,24 @@ class PlayersView:
             asked = (question_text(question, self.state.scenario) for question in self.waiting)
             return [Span(text.format(question=question), "warn") for question in asked]
 
-    def asked(self, later: Sequence[Question] = ()) -> list[Asked]:
-        """`later` are further questions of the first command that waits."""
+    def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[Asked]:
+        """`later` are the further questions of each command that waits."""
         with speaking(self.language):
             return [
                 asked
                 for place, pending in enumerate(self._agenda.waiting)
-                for asked in asked_by(self._masks, self._now, pending, place, () if place else later)
+                for asked in asked_by(self._masks, self._now, pending, place, later[place] if later else ())
             ]
 
     def attacks(self, who: int) -> list[tuple[str, int]]:
         """The weapons that one of the players' own can use now, each with its modifier."""
         with speaking(self.language):
             return own_attacks(self._masks, self._now, self._now[who]) if self.state[who].sheet.player else []
+
+    def checks(self, who: int) -> list[tuple[str, int]]:
+        """As `attacks`, of the abilities that take a roll."""
+        with speaking(self.language):
+            return own_checks(self._masks, self._now, self._now[who]) if self.state[who].sheet.player else []
 
     def words(self, text: str) -> str:
         return self._masks.words(text)

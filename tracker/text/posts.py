@@ -19,10 +19,10 @@ from tracker.text.story import Block, Section, Story, by_round, round_heading
 
 
 class UnderWay(NamedTuple):
-    """Of the command that waits: what it has done up to its question, and whom else it is sure to ask."""
+    """What the first command that waits has done up to its question, and whom else each is sure to ask."""
 
     facts: Sequence[Fact] = ()
-    later: Sequence[Question] = ()
+    later: Sequence[Sequence[Question]] = ()
 
 
 def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
@@ -71,7 +71,10 @@ def _request(view: PlayersView, asked: Asked) -> str:
     question = asked.question
     if question.kind != CHOICE:
         roll = roll_label(question.kind, question.how, view.state.scenario)
-        return _("roll {die} ({roll}).").format(die=_die(sum(question.terms.values()), question.sides), roll=roll)
+        die = _die(sum(question.terms.values()), question.sides)
+        request = _("roll {die} ({roll}).").format(die=die, roll=roll)
+        rolls = ngettext("It takes {count} such roll.", "It takes {count} such rolls.", asked.rolls)
+        return f"{request} {rolls.format(count=asked.rolls)}" if asked.rolls > 1 else request
     if not asked.options:
         return _("choose a defence and roll d20.")
     parts = [_("choose a defence and roll for it: {options}.").format(options="; ".join(map(_option, asked.options)))]
@@ -96,16 +99,27 @@ def _requests(view: PlayersView, questions: Sequence[Asked], faces: bool) -> Ite
         yield [*lines, *(_to(each.question.name, _request(view, each), 2 * bool(lines)) for each in asked)]
 
 
+def _own_turn(view: PlayersView, active: Standing) -> Block:
+    if not (active.actions or active.auxiliary):
+        return [_to(active.name, _("your actions are spent. Anything more before your turn ends?"))]
+    lines = [_to(active.name, _("your turn, with {actions}. What do you do?").format(actions=actions_text(active)))]
+    attacks, checks = (
+        "; ".join(f"{name} {_die(modifier)}" for name, modifier in rolls)
+        for rolls in (view.attacks(active.id), view.checks(active.id))
+    )
+    if attacks:
+        lines.append(_line(_("To attack, roll: {weapons}.").format(weapons=attacks), indent=2))
+    if checks:
+        lines.append(_line(_("To use an ability, roll: {abilities}.").format(abilities=checks), indent=2))
+    return lines
+
+
 def _turn(view: PlayersView, standings: Sequence[Standing]) -> Iterator[Block]:
     """The player who is to act, or else who can post ahead."""
     state = view.state
     active = next((each for each in standings if each.is_active), None)
     if active is not None and active.is_own:
-        lines = [_to(active.name, _("your turn, with {actions}. What do you do?").format(actions=actions_text(active)))]
-        attacks = [f"{weapon} {_die(modifier)}" for weapon, modifier in view.attacks(active.id)]
-        if attacks and (active.actions or active.auxiliary):
-            lines.append(_line(_("To attack, roll: {weapons}.").format(weapons="; ".join(attacks)), indent=2))
-        yield lines
+        yield _own_turn(view, active)
     elif active is not None:
         yield [_line(_("Turn: {name}").format(name=active.name))]
     players = {each.id for each in standings if each.is_own and not each.is_active}

@@ -4,6 +4,8 @@ import re
 
 from tracker.fight.facts import Fact, body, deeds, encounter, flow, things
 from tracker.fight.state import State
+from tracker.text.i18n import _
+from tracker.text.inflection import fill
 from tracker.text.labels import label
 from tracker.text.narration.base import Told, about, tells
 from tracker.text.narration.encounter import use_of
@@ -115,6 +117,8 @@ class Veiled(Fact, frozen=True):
     success: bool | None = None
     # The words for its outcome, where they are not “success” and “failure”.
     verdict: str | None = None
+    # The kind of roll or of defence, for a language that has a verb for its outcome.
+    deed: str = ""
 
 
 @tells(Veiled)
@@ -123,7 +127,14 @@ def _veiled(fact: Veiled, state: State) -> Told:
     outcome = (
         [] if fact.success is None else [Span(f": {fact.verdict or label('success' if fact.success else 'failure')}")]
     )
-    return [*about(state, fact.who, fact.roll + face, "dim"), *outcome] if face or outcome else None
+    record = [*about(state, fact.who, fact.roll + face, "dim"), *outcome]
+    if not outcome:
+        return record if face else None
+    plain = "".join(span.text for span in record)
+    deed = f"{fact.deed}-{'won' if fact.success else 'lost'}"
+    shown = "" if fact.die is None else " " + _("(rolled {die})").format(die=fact.die)
+    sentence = fill(_("{record}"), record=plain, name=state[fact.who].noun, deed=deed, face=shown)
+    return record if sentence == plain else [Span(sentence)]
 
 
 class AbilitySeen(Fact, frozen=True):

@@ -79,7 +79,8 @@ class PublicScenes:
             return replace(roll, terms=masked_terms(masks, roll.terms), needs=needs, how=how)
         words = verdict(roll.kind, how, bool(roll.success)) if roll.kind in ("attack", "resist") else None
         label = roll_label(roll.kind, how, masks.scenario(state.scenario))
-        return Veiled(one.id, label, roll.die if is_own or self._faces else None, roll.success, words)
+        deed = roll.how if roll.kind == "defence" and roll.how else "" if how and roll.kind == "resist" else roll.kind
+        return Veiled(one.id, label, roll.die if is_own or self._faces else None, roll.success, words, deed)
 
     def _cleaned(self, fact: Fact, state: State, seen: set[int]) -> Fact:
         """With nobody in it who is not seen, no name that is withheld, and no gear but the players' own."""

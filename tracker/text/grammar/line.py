@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant, State
 from tracker.text.grammar.cursor import Cursor, read_value
 from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.phrases import DEFENDS
-from tracker.text.grammar.small_words import LINKS, ROLLED
+from tracker.text.grammar.small_words import AND, LINKS, ROLLED
 from tracker.text.grammar.text_cursor import TextCursor
 from tracker.text.grammar.who_cursor import is_near
 from tracker.text.i18n import _
@@ -34,6 +34,8 @@ def take_dice(cursor: Cursor) -> list[Called | None]:
             dice.append(Called(cursor.number(_DIE), is_total=True))
         elif cursor.at_number():
             dice.append(Called(cursor.number(_DIE)))
+        elif dice and cursor.word() in AND and cursor.at_die(1):
+            cursor.place += 1
         elif not cursor.mark(","):
             return dice
 
