@@ -72,7 +72,8 @@ def test_two_hundred_kills_at_random_moments_lose_nothing_that_was_acknowledged(
 
 @pytest.mark.parametrize("ending", ["hang up", "terminate"])
 def test_a_closed_terminal_or_a_shutdown_ends_the_program_and_keeps_the_fight(ending):
-    with Terminal([*PROGRAM, "play", CAST, "--saves", "real"]) as terminal:
+    deaf_to_interrupts = ["sh", "-c", 'trap "" INT; exec "$@"', "sh"]
+    with Terminal([*deaf_to_interrupts, *PROGRAM, "play", CAST, "--saves", "real"]) as terminal:
         terminal.wait_for("Set-up")
         terminal.send("nn")
         terminal.wait_for("Turn: Gnat")

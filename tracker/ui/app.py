@@ -126,6 +126,8 @@ def run_app(app_state: AppState, first: Request) -> None:
     use_key_parser()
     app = TrackerApp(app_state)
     app_state.ask(first)
+    # A launcher may have left interrupts ignored, and a shutdown is passed on as one.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
     signal.signal(signal.SIGTERM, lambda _signal, _frame: signal.raise_signal(signal.SIGINT))
     if sys.platform != "win32":
