@@ -102,7 +102,7 @@ def test_two_players_play_a_round_by_taps_and_carry_on_after_the_gms_program_is_
     with Terminal([*PROGRAM, "play", new_fight()]) as gm:
         gm.wait_for("Set-up")
         pages = {
-            "Vera": new_page(link_of(gm, "@1", "Vera")),
+            "Vera": new_page(link_of(gm, "\x171", "Vera")),
             "Lida": new_page(link_of(gm, "3", "Lida") + "?lang=ru"),
         }
         gm.wait_for("phones: 2")
@@ -113,7 +113,7 @@ def test_two_players_play_a_round_by_taps_and_carry_on_after_the_gms_program_is_
             game.play_a_turn()
         theirs = [die for played in game.history.steps for die in played.entry.rolled if die.who in (0, 2)]
         assert {die.face for die in theirs} == {FACE} and {"initiative", "choice", "defence", "attack"} <= {*game.taps}
-        assert "Раунд 2" in pages["Lida"].locator("#turn", has_text="2").inner_text()
+        assert is_in_sight(pages["Lida"].locator("#turn", has_text="Раунд 2"))
         assert all(page.evaluate("buzzes") >= 4 for page in pages.values())
         game.type(":check Vera, Lida spirit\r")
     assert all(is_in_sight(page.locator("#lost")) for page in pages.values())
