@@ -37,7 +37,7 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
     """What is thrown to someone is not thrown at them, and to surrender to someone is not their surrender."""
     if phrase.verb == "surrender" and _at_dative(line):
         raise Malformed(_("Name only who surrenders, and not to whom."))
-    if phrase.verb != "throw" or not line.is_sentence:
+    if phrase.verb != "throw" or (not line.is_sentence and line.at_start_of(line.grenades)):
         return None
     things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
     if _at_dative(line):

@@ -100,6 +100,11 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         return Opening([], phrase, has_speaker or (line.is_sentence and is_first_person(first)))
     if line.at_phrase(*small.ROLLED) and line.at_die(1):
         return Opening([], Phrase((), "answer", True))
+    # «у Бориса выпало 14».
+    roller = line.match(line.everyone, 1) if first == "у" else None
+    if roller and (line.at_die(1 + roller.length) or line.word(1 + roller.length) in small.ROLLED):
+        line.place += 1
+        return Opening([], Phrase((), "answer", True))
     if line.at_name(line.everyone):
         raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
     raise _no_verb(line, verbs)

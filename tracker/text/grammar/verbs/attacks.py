@@ -21,6 +21,7 @@ from tracker.text.labels import way_with
 from tracker.text.translation import local_word
 from tracker.text.word_forms import infinitives, name_in
 
+_BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
 _GRENADE = ("a grenade", "grenade", "гранату", "граната", "гранаты", "гранатой")
 
 
@@ -48,6 +49,9 @@ def _attack(line: Line) -> c.Command:
             parts["flank"] = True
         elif (reaction := line.reaction()) or line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):
             _take_defence(line, targets, defences, parts, reaction)
+        elif not weapons and (length := _at_bare_hands(line)):
+            line.place += length
+            weapons = [UNARMED]
         elif not weapons and line.at_phrase("с помощью", "при помощи"):
             line.place += 2
             weapons = line.candidates(line.weapons, _("a weapon"), line.arsenal)
@@ -107,11 +111,17 @@ def _at_body_spot(line: Line) -> bool:
     return line.word() in (*small.INSIDE, "за") and line.at_spot(1) > 0
 
 
+def _at_bare_hands(line: Line) -> int:
+    """How many words say so, unless a weapon is called that."""
+    length = line.at_phrase(*_BARE_HANDS)
+    return 0 if any(line.at_name(line.weapons, ahead) for ahead in range(length)) else length
+
+
 def _at_other_part(line: Line) -> bool:
     """A sentence may name the weapon, the spot or the count before the target."""
     if _at_body_spot(line) or line.at_measure() or line.word() in small.REPEATS or line.at_stop():
         return line.peek() is not None
-    return line.at_name(line.weapons) and not line.at_start_of(line.everyone)
+    return (line.at_name(line.weapons) or _at_bare_hands(line) > 0) and not line.at_start_of(line.everyone)
 
 
 def _strikes(line: Line) -> int | None:
