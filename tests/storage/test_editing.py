@@ -267,7 +267,7 @@ def test_a_refused_edit_names_its_field_and_a_faulty_file_can_be_mended():
     assert list(draft.problems_under(("combatant", 0))) == ["armour"]
     with pytest.raises(Refused) as refused:
         draft.update(("combatant", 0), {"armour": 4, "weapons": ["spork"]})
-    assert (list(refused.value.under(("combatant", 0))), draft.is_dirty) == (["weapons"], False)
+    assert ([fault.at[:3] for fault in refused.value.faults], draft.is_dirty) == ([("combatant", 0, "weapons")], False)
     draft.set(("combatant", 0, "armour"), 4)
     assert draft.valid_scenario().combatant[0].armour == 4
 

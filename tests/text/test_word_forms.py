@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import scenario_of
 from tracker.errors import TrackerError
-from tracker.text.word_forms import CASES, all_forms, decline, gender_of, is_form_of, name_in, nominative
+from tracker.text.word_forms import CASES, decline, gender_of, is_form_of, name_in, nominative
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,6 @@ def test_a_form_belongs_to_its_word_alone():
     assert is_form_of("льва", "Лев") and is_form_of("ПСОМ", "Пёс") and is_form_of("Ксаррой", "Ксарра")
     assert not is_form_of("Александром", "Александра") and not is_form_of("охранников", "Охранник")
     assert is_form_of("охранников", "Охранник", plural=True) and is_form_of("guards", "Guard", plural=True)
-    assert {"черного рыцаря", "черным рыцарем"} < all_forms("Чёрный рыцарь")
 
 
 def test_a_phrase_goes_back_to_the_nominative():

@@ -34,10 +34,6 @@ class Refused(TrackerError):
         super().__init__(faults[0].message)
         self.faults = list(faults)
 
-    def under(self, path: KeyPath) -> dict[str | int | None, str]:
-        """By the next key on the way to each, or None for a fault of the table itself."""
-        return _under(self.faults, path)
-
 
 class DraftFiles:
     def __init__(self, path: Path, text: str | None = None, keeps_unsaved: bool = True) -> None:

@@ -200,10 +200,6 @@ def name_in(sheet: Sheet, case: Case, shown: str | None = None) -> str:
     return decline(name, case, True, sheet.gender if is_own else None, sheet.forms)
 
 
-def sheet_gender(sheet: Sheet) -> Gender:
-    return sheet.gender or gender_of(sheet.name, animate=True)
-
-
 @lru_cache(maxsize=4096)
 def forms_of_word(word: str, plural: bool = False) -> frozenset[str]:
     """All that a word of a name may become, in `plain` spelling. It errs towards too many."""
@@ -236,12 +232,6 @@ def is_form_of(typed: str, word: str, plural: bool = False) -> bool:
     if not is_russian(typed) or _shared_start(typed, word) < max(1, len(word) - 4, len(typed) - 5):
         return False
     return (not plural and typed in _regular(word)) or typed in forms_of_word(word, plural)
-
-
-def all_forms(name: str, gender: Gender | None = None, forms: tuple[str, ...] = ()) -> frozenset[str]:
-    """The whole name in every case, alive or not, in `plain` spelling."""
-    guessed = (decline(name, case, animate, gender) for case in CASES for animate in (True, False))
-    return frozenset(map(plain, (*guessed, *own_forms(name, forms))))
 
 
 @lru_cache(maxsize=4096)
