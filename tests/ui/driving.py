@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.cells import cell_len
 from textual import events
 
-from tests.support import CAST, POWERS
+from tests.support import CAST, POWERS, Fight
 from tracker.cli.report import fight_json
 from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
@@ -83,6 +83,16 @@ def encounter():
     path = Path("encounter.toml").resolve()
     path.write_text(f'notes = "Mind the ogre."\n{POWERS.read_text("utf-8")}{EVENTS}', "utf-8")
     return path
+
+
+SAVE = Path("saves/fight.toml")
+
+
+def saved(script):
+    session = Fight(script).session
+    session.save_to(SAVE)
+    session.close()
+    return session
 
 
 def request_for(source):
