@@ -9,20 +9,29 @@ import signal
 import time
 import traceback
 import zlib
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import msgspec
 
-from tests.generators import play_randomly, play_with_questions
+from tests.generators import play_randomly, play_with_questions, random_correction
 from tests.support import cast
+from tracker.errors import CommandError
 from tracker.session import Session
 from tracker.storage.save_format import read_save
 
 
 def mark_of(entries):
     return zlib.crc32(msgspec.json.encode(entries[-1:]))
+
+
+def play_or_correct(random, session):
+    if session.history.steps and random.random() < 0.3:
+        with suppress(CommandError):
+            session.execute(random_correction(random, session.history))
+    else:
+        play_randomly(random, session, 1)
 
 
 def acknowledged_before_a_kill(path, random, play):
@@ -53,7 +62,7 @@ if __name__ == "__main__":
             session = Session.new(cast(), kill)
             session.save_to(path)
             session.close()
-        play = play_with_questions if is_asked else partial(play_randomly, count=1)
+        play = play_with_questions if is_asked else play_or_correct
         last, mark = acknowledged_before_a_kill(path, Random(kill), play)
         save = read_save(path)
         # An answer may let a whole queue run, each command with an entry of its own.
