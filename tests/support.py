@@ -103,7 +103,7 @@ def assert_told(played):
     numbers = Counter(re.findall("[0-9]+", text))
     assert text and not Counter(map(str, played.entry.dice)) - numbers, text
     wounded = [played.after[fact.who].name for fact in played.entry.facts if isinstance(fact, Wounded)]
-    assert [name for name in wounded if f"{name}: " not in text and f"{name} получает " not in text] == []
+    assert [name for name in wounded if not re.search(rf"{re.escape(name)}(: | .*[А-ЯЁ]{{4}})", text)] == []
 
 
 def tracker(*arguments, script="", **options):
