@@ -261,15 +261,15 @@ def test_the_gms_copy_of_a_bundled_party_keeps_its_edits_when_the_original_is_pl
     bundled = paths.bundled_folder() / "evening-party.toml"
     copy = paths.own_copy(bundled)
     copy.parent.mkdir(parents=True)
-    text = bundled.read_text().replace('name = "Gleb"', 'name = "Boris"').replace('"carbine", "knife"', '"knife"')
-    copy.write_text(f"# ours\n{text}")
+    text = bundled.read_text("utf-8").replace('name = "Gleb"', 'name = "Boris"')
+    copy.write_text("# ours\n" + text.replace('"carbine", "knife"', '"knife"'), "utf-8")
     script = "start; attack Lookout by Vera with carbine force; wound Vera light; kill Lookout"
     fight = fight_in(paths.bundled_folder() / "evening-1.toml", script)
     campaign = Campaign(Aftermath(opening_state(fight.session.heading.scenario), fight.state))
     (handover := campaign.plan("team", campaign.next)).carry_out()
     after = fight_in(handover.next)
     assert (list(after.json["combatants"])[:3], after.wounds("Vera")) == (["Vera", "Boris", "Lida"], ["light"])
-    assert (after.state[0].sheet.weapons, copy.read_text()[:6]) == (("knife",), "# ours")
+    assert (after.state[0].sheet.weapons, copy.read_text("utf-8")[:6]) == (("knife",), "# ours")
     assert "Gleb" not in after.json["combatants"] and "Gleb" in handover.warnings[0]
 
 
