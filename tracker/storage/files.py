@@ -14,7 +14,7 @@ from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 
 MIB = 1024 * 1024
-_NARROW, _WIDE = ["utf_8", "cp1251", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "cp1251", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Seconds between tries at a file that another program has open.
 _PATIENCE = (0.01, 0.02, 0.04, 0.08, 0.15)
 _CAUSES = {
@@ -55,16 +55,10 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """UTF-8 wherever that is possible.
-
-    The library is shown only the words that are not ASCII, or much English would outweigh one Russian name, and they
-    are repeated, since it does not judge a few letters. Any bytes are UTF-16 of a kind, but real UTF-16 has zeros.
-    """
-    words = b" ".join([word for word in dict.fromkeys(data.split()) if not word.isascii()] * 8)
-    sample, encodings = (data, _WIDE) if data[:256].count(0) > 1 else (words, _NARROW)
-    found = from_bytes(sample, cp_isolation=encodings, threshold=100)
-    best = min(found, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    return best.encoding if best else "utf_8"
+    """Of the library's readings, UTF-8 or else the least garbled. Its own `best` lets much English outvote one name."""
+    readings = from_bytes(data, steps=64, chunk_size=256, cp_isolation=_ENCODINGS, threshold=2)
+    ranks = [(each.encoding != "utf_8", each.chaos, _ENCODINGS.index(each.encoding)) for each in readings]
+    return _ENCODINGS[min(ranks)[-1] if ranks else 0]
 
 
 def decode(data: bytes) -> str:
