@@ -27,6 +27,8 @@ class NumberEntry:
 
     def __init__(self) -> None:
         self._typed, self._when = 0, 0.0
+        # Whether the last digit extended the one before it.
+        self.is_longer = False
 
     def take(self, key: Key, most: int) -> int | None:
         if key.digit is None:
@@ -34,6 +36,7 @@ class NumberEntry:
             return None
         last, self._when = self._when, time.monotonic()
         longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
+        self.is_longer = key.digit < longer <= most
         # A 0 by itself is the tenth.
         self._typed = longer if 0 < longer <= most else key.digit or 10
         return self._typed - 1 if self._typed <= most else None

@@ -53,7 +53,7 @@ class People(Field):
         # The first choice replaces the suggestion, and later ones add to it.
         self._is_suggestion = True
         self._numbers = NumberEntry()
-        # Who was chosen before the tag that is being typed.
+        # Who was chosen before the tag or the number that is being typed.
         self._before_tag: list[int] = []
         # The way that the arrows go, which is down the order panel.
         self.sequence = [one.id for one in self._listing]
@@ -139,10 +139,10 @@ class People(Field):
     def press(self, key: Key) -> bool:
         many = self.takes_many()
         place = self._numbers.take(key, len(self._listing))
-        if key.digit is not None and many:
-            self._digit_of_many((key.digit or 10) - 1)
+        if key.digit is not None and many and self.group is not None:
+            self._choose_numbered_group(self.group[0], (key.digit or 10) - 1)
         elif place is not None:
-            self.choose(self._listing[place].id)
+            self.point_at([self._listing[place].id], self._numbers.is_longer)
         elif key.name in ("up", "left", "down", "right"):
             self._move(-1 if key.name in ("up", "left") else 1)
         elif key.name == "space" and many and self.cursor is not None:
@@ -157,11 +157,8 @@ class People(Field):
             return False
         return True
 
-    def _digit_of_many(self, place: int) -> None:
-        if self.group is None:
-            if place < len(self._listing):
-                self.choose(self._listing[place].id)
-        elif place < len(groups := self._numbered_groups(self.group[0])):
+    def _choose_numbered_group(self, kind: Kind, place: int) -> None:
+        if place < len(groups := self._numbered_groups(kind)):
             self.choose_group(*groups[place])
 
     def group_rows(self, width: int) -> list[Row]:

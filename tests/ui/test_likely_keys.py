@@ -1,0 +1,56 @@
+"""The keys that the manual teaches, pressed in a crowded fight on a map: each does what a GM would take it to."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.ui.driving import Hands
+
+# The order is Vera, Gleb, Lida, and then the nine looters: Looter 7 is the tenth.
+DAM = """
+zone = { road = { next_to = "crest" }, crest = { next_to = "gate" }, gate = {} }
+weapon.gun = { range = "ranged", lethality = 30, burst = 3, ammo = 30 }
+ability.mend = { heal = 1, range = "ranged" }
+ability.balm = { heal = 1, area = true, range = "ranged" }
+template.hero = { player = true, side = "us", armour = 30, zone = "road", weapons = "gun", grenades = { frag = 1 } }
+combatant = [
+    { name = "Vera", template = "hero", initiative = 20, abilities = ["mend", "balm"] },
+    { name = "Gleb", template = "hero", initiative = 19 },
+    { name = "Lida", template = "hero", initiative = 18 },
+    { name = "Looter", count = 9, squad = true, side = "them", initiative = 10, zone = "gate" },
+]
+"""
+
+
+def dam(lines="", **settings):
+    Path("dam.toml").write_text(DAM)
+    hands = Hands(Path("dam.toml").resolve(), **settings)
+    hands.page.session.played_on(filter(None, f"start;{lines}".split(";")))
+    return hands
+
+
+def chosen(hands):
+    return [hands.page.state[who].name for who in hands.page.mode.people.ids]
+
+
+@pytest.fixture
+def quick_fingers(monkeypatch):
+    monkeypatch.setattr("tracker.ui.fight.pointing._SECONDS_BETWEEN_DIGITS", float("inf"))
+
+
+@pytest.mark.parametrize("form", "gfk")
+@pytest.mark.parametrize(
+    ("keys", "names"),
+    [
+        ("10", ["Looter 7"]),
+        ("12", ["Looter 9"]),
+        ("9101112", ["Looter 6", "Looter 7", "Looter 8", "Looter 9"]),
+        ("101110", ["Looter 8"]),
+        ("1,12", ["Vera", "Looter 9"]),
+        ("1,2", ["Vera", "Gleb"]),
+        ("13", ["Vera", "Lida"]),
+        ("0", ["Looter 7"]),
+    ],
+)
+def test_two_digits_are_one_place_where_several_can_be_chosen(quick_fingers, form, keys, names):
+    assert chosen(dam().press(form + keys)) == names
