@@ -49,7 +49,7 @@ def typed(keys, lines=""):
         ("", "'33!", "cast knit at Ogre force"),
         ("set Vesta abilities=seize,daze", "'⏎", "cast daze at Ogre"),
         ("", "m3⏎", "move to crypt"),
-        ("", "m⏎", "move"),
+        ("", "m1⏎", "move"),
         ("", "m2m3⏎", "move 3 to court"),
         ("", "g⏎", "throw fog at zone:court"),
         ("", "g4⏎", "throw fog at zone:roof"),

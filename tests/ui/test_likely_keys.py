@@ -54,3 +54,27 @@ def quick_fingers(monkeypatch):
 )
 def test_two_digits_are_one_place_where_several_can_be_chosen(quick_fingers, form, keys, names):
     assert chosen(dam().press(form + keys)) == names
+
+
+@pytest.mark.parametrize(
+    ("lines", "keys", "command"),
+    [
+        ("", "m⏎", "move to crest"),
+        ("set Vera zone=crest", "m⏎", "move to gate"),
+        ("set Vera zone=crest;set Looter 1 zone=crest", "m⏎", "move to road"),
+        ("next;next;next", "m⏎", "move to crest"),
+        ("", "m1⏎", "move"),
+        ("", "mm3⏎", "move 3"),
+        ("", "m2m3⏎", "move 3 to crest"),
+    ],
+)
+def test_a_move_on_a_map_goes_somewhere_unless_told_otherwise(lines, keys, command):
+    assert dam(lines).press(keys).commands[-1] == command
+
+
+def test_a_move_within_a_zone_shows_its_cost():
+    assert "here, 1 action" in dam().press("m").shows()
+
+
+def test_an_old_move_within_a_zone_reopens_as_it_was():
+    assert dam("move").press("←⏎").page.mode.command().zone is None

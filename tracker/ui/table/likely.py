@@ -1,15 +1,18 @@
-"""What the last commands make likely: an effect for those who failed a check, and fear of one who has shown itself."""
+"""What is likely next: an effect for those who failed a check, fear of one who has shown itself, a zone to go to."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 
-from tracker.fight.commands import Check, Fear, Who
+from tracker.analysis.tactics import choose
+from tracker.fight.commands import Check, Fear, Move, Who
 from tracker.fight.facts.body import Frightened
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
+from tracker.rules.space import way_between
 
 
 def failed_check(steps: Sequence[Played], played: int) -> Who:
@@ -42,3 +45,22 @@ def fear_due(state: State, steps: Sequence[Played], played: int) -> Fear | None:
         if (source.sheet.templates or source.id) not in kinds and (enemies := queries.enemies(state, source)):
             return Fear(tuple(one.id for one in enemies), (), Source(source.id))
     return None
+
+
+def likeliest_zone(state: State, one: Combatant) -> str | None:
+    """One link on: as tactics would go, or else towards the nearest enemy in sight, or away from those at hand."""
+    here = one.sheet.zone
+    if here is None:
+        return None
+    ways = {
+        zone: way for zone in state.scenario.zone if zone != here and (way := way_between(state.scenario, here, zone))
+    }
+    choice = choose(state) if one.id == state.active else None
+    if isinstance(choice, Move) and choice.zone in ways:
+        return ways[choice.zone][0]
+    enemies = Counter(other.sheet.zone for other in queries.enemies(state, one) if not other.sheet.hidden)
+    if not enemies[here] and (held := [way for zone, way in ways.items() if enemies[zone]]):
+        return min(held, key=len)[0]
+    return min(
+        (way[0] for way in ways.values()), key=lambda zone: (bool(state.air.get(zone)), enemies[zone]), default=here
+    )

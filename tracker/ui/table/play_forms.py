@@ -1,6 +1,6 @@
 """The forms for what a combatant does. Each starts from a command: the old one, or else the likeliest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from tracker.ui.fight.zones import air_spans, people_in
 from tracker.ui.router.fields import Number, Option, Pick, Text
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext, nothing_to_choose
+from tracker.ui.table.likely import likeliest_zone
 from tracker.ui.table.list_form import Listed, ListForm
 from tracker.ui.table.people import Actor, People, groups_of
 from tracker.ui.table.scene_forms import zone_field
@@ -90,7 +91,18 @@ def _taking_field(state: State, actor: Actor, start: c.Move) -> Pick[int | None]
     return Pick("w", _("taking"), lambda: at_hand(actor.value), start.taking, lambda: len(at_hand(actor.value)) > 1)
 
 
-def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandForm:
+class _Goal(Listed[str | None]):
+    """Until a zone is chosen, it is the one that the other fields make likely."""
+
+    usual: Callable[[], str | None]
+
+    def _place_in(self, options: Sequence[Option[str | None]]) -> int:
+        zones = [option.value for option in options]
+        wanted = self.chosen or self.usual()
+        return zones.index(wanted) if wanted in zones else 0
+
+
+def _move_on_map(context: FormContext, actor: Actor, start: c.Move, is_new: bool) -> CommandForm:
     """A zone has the same number as in the zone view, so the mover's own is listed too."""
     state = context.state
     metres = Number("m", _("metres"), None if start.metres is None else int(start.metres), low=0)
@@ -104,12 +116,14 @@ def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandFo
             return []
         cost = move_cost(state, actor.one, metres.value, zone)
         price = ngettext("{count} action", "{count} actions", cost).format(count=cost) if cost else _("free")
-        way = _("here") if zone == actor.one.sheet.zone else _("no way") if cost is None else price
+        way = f"{_('here')}, {price}" if zone == actor.one.sheet.zone else _("no way") if cost is None else price
         people = ", ".join(one.name for one in people_in(state, zone) if one is not actor.one)
         return joined(filter(None, ([Span(way)], air_spans(state, zone), [Span(people, "dim")] if people else [])))
 
-    zone = Listed[str | None]("z", _("to zone"), zones, about, start.zone or actor.one.sheet.zone)
-
+    onward = cache(lambda who: likeliest_zone(state, state[who]))
+    zone = _Goal("z", _("to zone"), zones, about, start.zone)
+    # A distance with no zone is a move within one's own.
+    zone.usual = lambda: onward(actor.value) if is_new and metres.value is None else actor.one.sheet.zone
     taking = _taking_field(state, actor, start)
 
     def build() -> c.Move:
@@ -125,7 +139,7 @@ def _move_on_map(context: FormContext, actor: Actor, start: c.Move) -> CommandFo
 def move(context: FormContext, old: c.Move | None = None, zone: str | None = None) -> CommandForm:
     state, actor, start = context.state, Actor(context, old), old or c.Move(zone=zone or None)
     if state.scenario.zone:
-        return _move_on_map(context, actor, start)
+        return _move_on_map(context, actor, start, is_new=old is None)
     zones = [zone for zone in place_names(state, "zone") if zone != actor.one.sheet.zone]
     metres = Number("m", _("metres"), None if start.metres is None else int(start.metres), low=0)
     goal = Text("z", _("to zone"), start.zone or "", zones)
