@@ -78,3 +78,10 @@ def test_a_move_within_a_zone_shows_its_cost():
 
 def test_an_old_move_within_a_zone_reopens_as_it_was():
     assert dam("move").press("←⏎").page.mode.command().zone is None
+
+
+@pytest.mark.parametrize("keys", ["Ⓐ", "Ⓣ", "%a⏎", ":auto all⏎"])
+def test_auto_on_a_players_turn_can_be_forced(keys):
+    hands = dam().press(keys)
+    assert "! do it anyway" in hands.shows()
+    assert hands.press("!").page.state[hands.page.state.active].name == "Gleb"

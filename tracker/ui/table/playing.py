@@ -11,7 +11,7 @@ from tracker.fight.agenda import CHOICE, Ask, Pending, Question
 from tracker.fight.commands import Command, End
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
-from tracker.fight.session_commands import Answer, Cancel, Correct, Correction, Insert, SessionCommand
+from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correction, Insert, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.session import LaterRefused, Outcome, Session
@@ -289,6 +289,8 @@ class Playing(SavingPage):
             self.message = reroll_report(last, self.key_for("undo"))
         if outcome.dropped and isinstance(outcome.dropped[-1].error, Forbidden):
             self.refused = outcome.dropped[-1].command
+        elif outcome.stopped == "player" and not outcome.played:
+            self.refused = next((each.intent for each in outcome.entries if isinstance(each.intent, Auto)), None)
         self.age_selection(outcome.played)
         self.standing_defences.age(outcome)
 

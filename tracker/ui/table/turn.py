@@ -181,7 +181,7 @@ def turn_view(table: Playing, width: int, height: int) -> View:
     if table.errand is not None:
         return _errand_view(table, table.errand, width, height)
     rows = table.message_rows(width)
-    if table.message is not None and table.message.tone == "bad" and table.refused is not None:
+    if table.message is not None and table.message.tone in ("bad", "warn") and table.refused is not None:
         rows.append(Row(table.hint_for("force", _("do it anyway"))))
     if table.journal.save_error:
         rows += wrap(table.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
