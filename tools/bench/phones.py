@@ -110,17 +110,21 @@ def play(terminal, phones, run, times):
 
 
 def with_phones(folder, report):
-    with started(BASELINE, "Change") as terminal:
-        label = median(key_time(terminal, "n") for _key in range(80))
     save, file = save_with_players(folder)
-    times = {"next": [], "attack": [], "page": [], "answer": []}
-    with started([*PROGRAM, "play", save], "phones: 0") as terminal, connected(load_links(file)) as (phones, run):
+    times = {"next": [], "attack": [], "page": [], "answer": [], "label": []}
+    with (
+        started(BASELINE, "Change") as baseline,
+        started([*PROGRAM, "play", save], "phones: 0") as terminal,
+        connected(load_links(file)) as (phones, run),
+    ):
         terminal.wait_for(f"phones: {PHONES}")
         shown_after(phones, time.perf_counter() - 20)
         while terminal.read(0.5):
             pass
         for _turn in range(30):
             play(terminal, phones, run, times)
+            times["label"] += [key_time(baseline, "n") for _key in range(3)]
+    label = median(times["label"])
     for name in ("next", "attack"):
         report(f"key to paint, {name}, ten phones, median", median(times[name]), label, 3.5)
         report(f"key to paint, {name}, ten phones, 95th pct.", p95(times[name]), label, 6)

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -42,16 +43,16 @@ def key_time(terminal, key):
     return settle(terminal) - sent
 
 
-def table_times(folder, combatants, commands, rounds=40, rests=False):
-    """Enter on the attack form, then `n`, each timed to the last byte painted."""
-    save = shutil.copy(save_of(folder, combatants, commands), Path(folder, "playing.toml"))
-    with started([*PROGRAM, "play", save], "Wounds") as terminal:
-        times = {"next": [], "attack": []}
-        for _turn in range(rounds):
-            times["next"].append(key_time(terminal, "n"))
-            key_time(terminal, "a")
-            times["attack"].append(key_time(terminal, "\r"))
-        return times, *(at_rest(terminal) if rests else ())
+def table(folder, combatants, commands):
+    save = shutil.copy(save_of(folder, combatants, commands), Path(folder, f"playing-{combatants}-{commands}.toml"))
+    return started([*PROGRAM, "play", save], "Wounds")
+
+
+def play_turn(terminal, times):
+    """`n`, then Enter on the attack form, each timed to the last byte painted."""
+    times["next"].append(key_time(terminal, "n"))
+    key_time(terminal, "a")
+    times["attack"].append(key_time(terminal, "\r"))
 
 
 def at_rest(terminal):
@@ -69,24 +70,30 @@ def p95(times):
 def start_up(folder, report):
     scenario = Path(folder, "bench.toml")
     scenario.write_text(scenario_text(12))
-    ours, theirs = [], []
-    for _run in range(7):
+    ours, russian, theirs = [], [], []
+    for _run in range(9):
         with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Wounds") as terminal:
             ours.append(terminal.seconds_to_start)
+        with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "new")], "Раны") as terminal:
+            russian.append(terminal.seconds_to_start)
         with started(BASELINE, "Change") as terminal:
             theirs.append(terminal.seconds_to_start)
     report("start to first full table", median(ours), median(theirs), 1.8)
+    report("the same in Russian", median(russian), median(theirs), 1.8)
 
 
 def seeking(folder, report):
     """A click anywhere on the timeline of 10,000 commands, against `n` at the table."""
     random, times = Random(1), []
-    with started([*PROGRAM, "replay", save_of(folder, 12, 10_000)], "Command 0") as terminal:
+    at_table = defaultdict(list)
+    replay = [*PROGRAM, "replay", save_of(folder, 12, 10_000)]
+    with started(replay, "Command 0") as terminal, table(folder, 12, 10) as other:
         row = next(number for number, line in enumerate(terminal.text.split("\n"), 1) if "●──" in line)
         for column in random.sample(range(5, 55), 40):
             times.append(key_time(terminal, f"\x1b[<0;{column};{row}M\x1b[<0;{column};{row}m"))
+            play_turn(other, at_table)
         assert "Command 0 " not in terminal.text
-    report("seeking in a replay of 10,000 commands", median(times), median(table_times(folder, 12, 10)[0]["next"]), 3)
+    report("seeking in a replay of 10,000 commands", median(times), median(at_table["next"]), 3)
 
 
 # Each screen's name, the key that opens it, and the keys that lead on to where the next is opened from.
@@ -116,17 +123,15 @@ def screen_time(terminal, keys):
 
 def other_screens(folder, report):
     """The first time includes importing the screen, and is shown apart."""
-    with started(BASELINE, "Change") as terminal:
-        label = median(key_time(terminal, "n") for _key in range(80))
-    saves = Path(folder, "tour")
+    saves, labels = Path(folder, "tour"), []
     saves.mkdir()
     times = {name: [] for name, _key, _leave in TOUR}
-    with started(
-        [*PROGRAM, "play", shutil.copy(save_of(folder, 12, 10), saves), "--saves", saves], "Wounds"
-    ) as terminal:
+    play = [*PROGRAM, "play", shutil.copy(save_of(folder, 12, 10), saves), "--saves", saves]
+    with started(BASELINE, "Change") as baseline, started(play, "Wounds") as terminal:
         for _tour in range(6):
             for name, key, leave in TOUR:
                 times[name].append(screen_time(terminal, key))
+                labels += [key_time(baseline, "n") for _key in range(2)]
                 if leave:
                     screen_time(terminal, leave)
             terminal.send("M\r")
@@ -134,21 +139,34 @@ def other_screens(folder, report):
             while terminal.read(0.2):
                 pass
     for name, (_first, *later) in times.items():
-        report(f"opening {name}", median(later), label, 25)
+        report(f"opening {name}", median(later), median(labels), 25)
     print("the first time, in ms:", ", ".join(f"{name} {each[0] * 1e3:.0f}" for name, each in times.items()))
 
 
 def keys(folder, report):
-    with started(BASELINE, "Change") as terminal:
-        label = median(key_time(terminal, "n") for _key in range(80))
-        label_memory, label_idle = at_rest(terminal)
-    usual, memory, idle = table_times(folder, 12, 10, rests=True)
+    """All four programs take their keys in turn, so that a busy moment slows figure and baseline alike."""
+    labels, usual, crowded, long = [], defaultdict(list), defaultdict(list), defaultdict(list)
+    with (
+        started(BASELINE, "Change") as baseline,
+        table(folder, 12, 10) as at_usual,
+        table(folder, 200, 10) as at_crowded,
+        table(folder, 12, 5000) as at_long,
+    ):
+        for _turn in range(60):
+            labels += [key_time(baseline, "n") for _key in range(2)]
+            for terminal, times in ((at_usual, usual), (at_crowded, crowded), (at_long, long)):
+                play_turn(terminal, times)
+        (memory, idle), (label_memory, label_idle) = at_rest(at_usual), at_rest(baseline)
     for name, times in usual.items():
-        report(f"key to paint, {name}, median", median(times), label, 3.5)
-        report(f"key to paint, {name}, 95th percentile", p95(times), label, 6)
-    for title, size in (("200 combatants", (200, 10)), ("at command 5,000", (12, 5000))):
-        larger = table_times(folder, *size)[0]
+        report(f"key to paint, {name}, median", median(times), median(labels), 3.5)
+        report(f"key to paint, {name}, 95th percentile", p95(times), median(labels), 6)
+    for title, larger in (("200 combatants", crowded), ("at command 5,000", long)):
         for name, times in larger.items():
             report(f"key to paint, {name}, {title}", median(times), median(usual[name]), 1.5)
     report("memory at the table", memory, label_memory, 1.6, unit="MB")
+    with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "ru")], "Раны") as terminal:
+        screen_time(terminal, "\r")
+        terminal.wait_for("Раунд 1")
+        time.sleep(1)
+        report("memory with Russian word forms", at_rest(terminal)[0], label_memory, 2.5, unit="MB")
     print(f"CPU while idle: {idle:.1%}, and the baseline's {label_idle:.1%}")
