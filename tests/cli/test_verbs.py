@@ -173,7 +173,7 @@ def test_ctrl_c_while_the_program_loads_ends_it_quietly():
     interrupted = (
         "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler);"
         "sys.addaudithook(lambda event, what: event == 'import' and what[0] == 'click' and signal.raise_signal(2));"
-        "import tracker.cli"
+        "from tracker.__main__ import main; main()"
     )
     done = subprocess.run([PROGRAM[0], "-c", interrupted], capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (130, b"")

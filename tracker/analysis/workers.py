@@ -3,6 +3,7 @@
 It imports no rules itself, so that a program can start its workers first and load the rules while they do.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -57,7 +58,11 @@ def _begin(lifeline: Any, niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()
+    # Loading the rules leaves no garbage, and what it builds is never freed.
+    gc.disable()
     import_module("tracker.analysis.playout")
+    gc.freeze()
+    gc.enable()
 
 
 _unpacked = lru_cache(maxsize=128)(pickle.loads)

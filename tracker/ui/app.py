@@ -26,8 +26,6 @@ from tracker.ui.navigator import Navigator
 from tracker.ui.requests import Request
 from tracker.ui.router.screen import PageScreen
 
-# At the usual 700 a full collection, of a tenth of a second, comes with every few screens opened.
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _SECONDS_TO_READ = 15
 
 
@@ -135,7 +133,6 @@ def run_app(app_state: AppState, first: Request) -> None:
     try:
         # What start-up built lives as long as the program, so the collector need not walk it between keys.
         gc.freeze()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         app.run()
     finally:
         app.navigator.close()
