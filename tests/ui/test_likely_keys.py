@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Hands
+from tracker.session import Session
 
 # The order is Vera, Gleb, Lida, and then the nine looters: Looter 7 is the tenth.
 DAM = """
@@ -85,3 +86,30 @@ def test_auto_on_a_players_turn_can_be_forced(keys):
     hands = dam().press(keys)
     assert "! do it anyway" in hands.shows()
     assert hands.press("!").page.state[hands.page.state.active].name == "Gleb"
+
+
+GLEB_WAITS = "set Gleb zone=crest;next;ready;next;next"
+
+
+def test_a_readied_action_is_named_with_its_keys_in_the_enemys_turn():
+    hands = dam(GLEB_WAITS)
+    assert "2 a Gleb has an action readied" in hands.shows()
+    assert hands.press("2a⏎").commands[-1].endswith("by Gleb")
+    assert "readied" not in hands.shows()
+
+
+def test_auto_pauses_for_a_readied_action_when_an_enemy_comes_within_reach():
+    hands = dam(GLEB_WAITS).press("Ⓐ")
+    assert (hands.commands[-1], "Paused: Looter 1" in hands.shows()) == ("move to crest", True)
+    assert hands.press("a⏎").commands[-1] == "attack Looter 1 with gun by Gleb"
+
+
+def test_auto_pauses_only_once_for_one_readied_action():
+    hands = dam(f"set side:us defence=undefended;{GLEB_WAITS}").press("ⒶⒶ")
+    assert (hands.commands.count("move to crest"), hands.page.state.round) == (9, 2)
+
+
+def test_auto_does_not_pause_in_a_script():
+    session = Session.new(dam().page.session.heading.scenario, 1)
+    session.played_on(f"start;set side:us defence=undefended;{GLEB_WAITS};auto all".split(";"))
+    assert session.state.round == 2

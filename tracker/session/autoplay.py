@@ -1,19 +1,24 @@
 """How far `auto` goes, and the lines that it writes."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from tracker.analysis.sides import is_decided
 from tracker.errors import Forbidden, Malformed
 from tracker.fight.agenda import Autoplay, Pending
 from tracker.fight.commands import Command
+from tracker.fight.history import Played
 from tracker.fight.session_commands import Auto
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.messages import Message
+from tracker.rules.queries import enemies
 from tracker.rules.turns import require_running
 from tracker.text.grammar import write
 
-# Its one turn is over; it is a player's turn; the fight is decided; or the next round has ended.
-Stop = Literal["turn", "player", "decided", "rounds"]
+# Its one turn is over; it is a player's turn; the fight is decided; the next round has ended; or a player may want
+# to use a readied action.
+Stop = Literal["turn", "player", "decided", "rounds", "readied"]
 
 
 def _is_players_turn(state: State) -> bool:
@@ -40,6 +45,34 @@ def stop_of(auto: Autoplay, state: State) -> Stop | None:
     if _is_players_turn(state) and not (auto.force and is_first_turn):
         return "player"
     return "rounds" if state.round > auto.round + 1 else None
+
+
+def readied_players(state: State) -> list[Combatant]:
+    """Their companions too."""
+    holding = (one for one in state.roster if one.readied or one.readied_auxiliary)
+    return [one for one in holding if one.standing and state.belongs_to_player(one)]
+
+
+def _newcomer(played: Played, who: int) -> Combatant | None:
+    """An enemy whom this command brought into that one's zone."""
+    zone = played.after[who].sheet.zone
+    before = {one.id for one in played.before.roster if one.sheet.zone == zone and not one.away}
+    there = (one for one in enemies(played.after, played.after[who]) if one.sheet.zone == zone)
+    return None if zone is None else next((one for one in there if one.id not in before), None)
+
+
+def _was_approached(steps: Sequence[Played], who: int) -> bool:
+    """Since it readied the action that it holds."""
+    held = takewhile(lambda each: any(one.id == who for one in readied_players(each.before)), reversed(steps))
+    return any(_newcomer(each, who) for each in held)
+
+
+def ambush(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | None:
+    """A player with an action readied, and the enemy who has just come into that zone, if it is the first to."""
+    for one in readied_players(steps[-1].after):
+        if (enemy := _newcomer(steps[-1], one.id)) is not None and not _was_approached(steps[:-1], one.id):
+            return one, enemy
+    return None
 
 
 class LineWriter:

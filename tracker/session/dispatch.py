@@ -29,7 +29,7 @@ from tracker.fight.session_commands import (
 from tracker.messages import Message
 from tracker.session.answers import addressee, with_reply
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.autoplay import LineWriter, Stop, autoplay_for, stop_of
+from tracker.session.autoplay import LineWriter, Stop, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
@@ -82,11 +82,12 @@ class Dispatch:
         overrides: Mapping[int, Override] | None = None,
         is_script: bool = False,
         turns: Mapping[int, TurnChoice] | None = None,
+        pauses_for_readied: bool = False,
     ) -> None:
         self._record, self._history, self._seed = record, record.history, record.heading.seed
         self._ask, self._overrides = ask, dict(overrides or {})
         self._is_script, self._turns = is_script, None if turns is None else dict(turns)
-        self._lines = LineWriter()
+        self._lines, self._pauses_for_readied = LineWriter(), pauses_for_readied
         self.outcome = Outcome()
         # Whether one undo takes back an answer without its command.
         self.is_undone_alone = False
@@ -164,7 +165,10 @@ class Dispatch:
     def _play_on(self, auto: Autoplay) -> None:
         """One command, or its end. A plan that is due comes before tactics."""
         state, agenda = self._history.state, self._history.agenda
-        if stop := stop_of(auto, state):
+        stop = stop_of(auto, state)
+        if stop is None and self._pauses_for_readied and self.outcome.played and ambush(self._history.steps):
+            stop = "readied"
+        if stop:
             self.outcome.stopped = stop
             self._end_auto()
             return

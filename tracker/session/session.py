@@ -28,6 +28,9 @@ Turns = Mapping[int, TurnChoice] | None
 
 
 class Session(Record):
+    # Whether `auto` stops for a player's readied action. Only at the table is anyone there to use it.
+    pauses_for_readied = False
+
     @classmethod
     def resume(cls, path: Path) -> Self:
         session = super().resume(path)
@@ -148,5 +151,5 @@ class Session(Record):
         self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False, turns: Turns = None
     ) -> Iterator[Dispatch]:
         with self.writing():
-            yield (dispatch := Dispatch(self, ask, overrides, is_script, turns))
+            yield (dispatch := Dispatch(self, ask, overrides, is_script, turns, self.pauses_for_readied))
             dispatch.run_queue()

@@ -15,6 +15,7 @@ from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correc
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.session import LaterRefused, Outcome, Session
+from tracker.session.autoplay import ambush
 from tracker.session.questions import likely_state
 from tracker.storage.settings import DiceMode
 from tracker.text.i18n import _
@@ -65,6 +66,7 @@ def _has_begun(session: Session) -> bool:
 class Playing(SavingPage):
     def __init__(self, app_state: AppState, session: Session) -> None:
         super().__init__(app_state, session)
+        session.pauses_for_readied = True
         self.errand: Errand | None = None
         # What the rules last refused, until the GM does something else.
         self.refused: Command | None = None
@@ -293,6 +295,10 @@ class Playing(SavingPage):
             self.refused = next((each.intent for each in outcome.entries if isinstance(each.intent, Auto)), None)
         self.age_selection(outcome.played)
         self.standing_defences.age(outcome)
+        if outcome.stopped == "readied" and (met := ambush(self.steps)) is not None:
+            self.select(met[0].id)
+            text = _("Paused: {enemy} has come within reach. {key} goes on.")
+            self.say(text.format(enemy=met[1].name, key=self.key_for("auto-all")), "warn")
 
     def ask_about(self, place: int) -> None:
         """The GM turns to a command that waits."""

@@ -2,6 +2,7 @@
 
 from tracker.fight.state import State
 from tracker.rules import queries
+from tracker.session.autoplay import readied_players
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.describe import source_text
 from tracker.text.i18n import _
@@ -12,7 +13,8 @@ from tracker.text.spans import Span
 from tracker.text.statuses import action_pips
 from tracker.text.translation import translated
 from tracker.ui.fight.events import news_lines
-from tracker.ui.router.links import RunAction
+from tracker.ui.fight.pointing import listing
+from tracker.ui.router.links import RunAction, ToCombatant
 from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
 from tracker.ui.table.agenda import agenda_blocks
 from tracker.ui.table.autoplay import choice_text, is_for_tactics
@@ -131,6 +133,17 @@ def _calls(table: Playing, width: int) -> list[Row]:
     if (fear := fear_due(table.state, table.steps, len(table.steps))) and fear.source:
         text = _("{name}: roll for fear?").format(name=source_text(table.state, fear.source))
         rows += wrap(table.hint_for("fear", text, "warn"), width)
+    return rows + _readied_rows(table, width)
+
+
+def _readied_rows(table: Playing, width: int) -> list[Row]:
+    """In the enemy's turns, with the keys that use it: the holder's number, unless it is selected, and the attack's."""
+    state, rows = table.state, []
+    for one in readied_players(state) if is_for_tactics(state) else ():
+        place = [] if one.id == table.pinned else [Span(f"{listing(state).index(one) + 1} ", "key")]
+        text = _("{name} has an action readied").format(name=one.name)
+        keys = [*place, Span(table.key_for("attack") + " ", "key"), Span(text, "warn")]
+        rows.append(Row(fit(keys, width), ToCombatant(one.id) if place else RunAction("attack")))
     return rows
 
 
