@@ -113,3 +113,25 @@ def test_auto_does_not_pause_in_a_script():
     session = Session.new(dam().page.session.heading.scenario, 1)
     session.played_on(f"start;set side:us defence=undefended;{GLEB_WAITS};auto all".split(";"))
     assert session.state.round == 2
+
+
+def test_a_burst_is_repeated_at_the_next_target_as_a_burst():
+    hands = dam("attack Looter 1 x3;kill Looter 1").press("r⏎")
+    assert hands.commands[-1] == "attack Looter 2 with gun x3"
+
+
+def test_a_shot_is_not_repeated_at_one_safe_in_cover_without_a_warning():
+    hands = dam("attack Looter 1 dice 2;cover Looter 1").press("r")
+    assert (hands.commands[-1], "safe in cover" in hands.shows(width=80)) == ("cover Looter 1", True)
+    assert "flank" in hands.press("f⏎").commands[-1]
+
+
+def test_again_after_an_ability_is_that_ability():
+    hands = dam("wound Gleb medium;wound Lida medium;attack Looter 1 dice 2;cast balm at Gleb")
+    assert "r again" in hands.shows()
+    assert hands.press("r⏎").commands[-1] == "cast balm at Gleb, Lida"
+
+
+@pytest.mark.parametrize("deed", ["move", "throw frag at Looter 1"])
+def test_again_is_not_offered_for_what_it_would_not_repeat(deed):
+    assert "again" not in dam(deed).shows()

@@ -196,7 +196,23 @@ def repeat_attack(context: FormContext) -> None:
         attack = Attack(last[1].targets[:1])
     else:
         raise CommandError("nothing-to-repeat", _("There is no attack to repeat yet."))
-    if targets := tuple(who for who in attack.targets if state[who].standing):
-        context.give(replace(attack, targets=targets, by=context.by(actor), force=False))
+    targets = tuple(who for who in attack.targets if state[who].standing)
+    attack = replace(attack, targets=targets, by=context.by(actor), force=False)
+    weapon = state.scenario.weapon[attack.weapon or actor.sheet.arsenal[0]]
+    if not targets:
+        context.host.open(AttackForm(context, _at_another(context, attack)))
+    elif all(queries.is_sheltered(state[who], weapon, attack.flank) for who in targets):
+        # The form says that the action would be wasted, and offers the flank.
+        context.host.open(AttackForm(context, attack))
     else:
-        context.host.open(AttackForm(context))
+        context.give(attack)
+
+
+def _at_another(context: FormContext, old: Attack) -> Attack | None:
+    """The same weapon and as long a burst, while it has the rounds. What was said of the old target is dropped."""
+    state, one, key = context.state, context.actor, old.weapon
+    if key is None or key not in queries.usable_weapons(state, one):
+        return None
+    target = queries.likeliest_target(state, one, state.scenario.weapon[key], context.selected)
+    strikes = min(old.strikes, queries.most_strikes(state, one, key))
+    return Attack((target.id,) if target else (), key, strikes, old.rolls, by=old.by)

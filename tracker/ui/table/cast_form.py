@@ -35,7 +35,7 @@ def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
 
 
 class CastForm(ListForm):
-    def __init__(self, context: FormContext, old: Cast | None = None) -> None:
+    def __init__(self, context: FormContext, old: Cast | None = None, ability: str | None = None) -> None:
         self.context, self.state = context, context.state
         self._actor = Actor(context, old)
         state, one = self.state, self._actor.one
@@ -45,7 +45,7 @@ class CastForm(ListForm):
         self._first_user = one.id
         # Every row of the list asks for it at every key.
         self._objection = cache(self._find_objection)
-        usable = next((key for key in self._first if self._objection(one.id, key) is None), None)
+        usable = ability or next((key for key in self._first if self._objection(one.id, key) is None), None)
         self._key = Listed("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
         self._suggested = () if old else self._likeliest()
         self._targets = People(

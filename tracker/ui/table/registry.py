@@ -16,7 +16,7 @@ from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
 from tracker.ui.fight.page import VIEWING
 from tracker.ui.table import changing, gm_edit_forms, play_forms
-from tracker.ui.table.attack_form import repeat_attack
+from tracker.ui.table.again import again
 from tracker.ui.table.autoplay import AutoForm
 from tracker.ui.table.defining import definition_request, rules_request
 from tracker.ui.table.forms import FORMS
@@ -124,7 +124,7 @@ ACTIONS: list[Action[Any]] = [
             "repeat",
             "r",
             N_("Repeat the last attack"),
-            lambda table: repeat_attack(table.context()),
+            lambda table: again(table.context()),
             "repeat, повторить",
         ),
         _form("throw", "g", c.Throw),

@@ -1,5 +1,8 @@
 """The action panel while no form is open: whose turn it is, what it demands, and the GM's calls."""
 
+from collections.abc import Sequence
+
+from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.session.autoplay import readied_players
@@ -16,6 +19,7 @@ from tracker.ui.fight.events import news_lines
 from tracker.ui.fight.pointing import listing
 from tracker.ui.router.links import RunAction, ToCombatant
 from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
+from tracker.ui.table.again import is_worth_offering
 from tracker.ui.table.agenda import agenda_blocks
 from tracker.ui.table.autoplay import choice_text, is_for_tactics
 from tracker.ui.table.demands import Demand, demands
@@ -26,7 +30,7 @@ _FEWEST_OFFER_ROWS = 1
 _MOST_COMING = 4
 
 
-def _suggested(state: State) -> list[tuple[str, str]]:
+def _suggested(state: State, steps: Sequence[Played]) -> list[tuple[str, str]]:
     if state.ended:
         return [
             ("summary", _("summary")),
@@ -67,7 +71,7 @@ def _suggested(state: State) -> list[tuple[str, str]]:
         "use": _("protocol"),
         "delay": _("delay"),
     }
-    repeats = "attack" in allowed and state.acted
+    repeats = one is not None and is_worth_offering(state, steps, one, "attack" in allowed)
     offers = [(what, text) for what, text in labels.items() if what in allowed or (what == "repeat" and repeats)]
     return [*offers, ("next", _("end the turn")), *_views(state)]
 
@@ -173,7 +177,7 @@ def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
 
 
 def _with_offers(table: Playing, rows: list[Row], width: int, height: int) -> list[Row]:
-    offers = flow((table.hint_for(action, text) for action, text in _suggested(table.form_state)), width)
+    offers = flow((table.hint_for(action, text) for action, text in _suggested(table.form_state, table.steps)), width)
     return [
         *rows,
         *([Row()] if rows and len(rows) + len(offers) < height else []),
