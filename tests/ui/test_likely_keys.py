@@ -135,3 +135,21 @@ def test_again_after_an_ability_is_that_ability():
 @pytest.mark.parametrize("deed", ["move", "throw frag at Looter 1"])
 def test_again_is_not_offered_for_what_it_would_not_repeat(deed):
     assert "again" not in dam(deed).shows()
+
+
+@pytest.mark.parametrize(
+    ("wounds", "patient"),
+    [
+        ("Gleb medium;Vera medium;Vera medium;Vera light", "Vera"),
+        ("Gleb medium;Lida medium;Lida light", "Lida"),
+        ("Gleb severe;Vera medium;Vera medium", "Gleb"),
+        ("Vera light;Gleb light", "Gleb"),
+    ],
+)
+def test_a_heal_is_for_the_worst_hurt_counting_every_wound(wounds, patient):
+    assert chosen(dam(";".join(f"wound {each}" for each in wounds.split(";"))).press("'1")) == [patient]
+
+
+def test_an_area_heal_takes_in_a_friend_who_is_down():
+    assert chosen(dam("wound Gleb severe;down Gleb;wound Lida light").press("'2")) == ["Gleb", "Lida"]
+    assert chosen(dam("wound Gleb severe;down Gleb;set Gleb zone=crest").press("'2")) == ["Gleb"]

@@ -112,6 +112,11 @@ def ability_objection(state: State, one: Combatant, key: str) -> Objection | Non
     return _first(ability_objections(state, one, key, _forced_targets(state, one) or (one.id,)))
 
 
+def _worst_first(one: Combatant) -> tuple[int, ...]:
+    """A sort key: by the worst wound, then by the next worst, and so on."""
+    return (*sorted(-wound.rank for wound in one.wounds), 1)
+
+
 def likeliest_subjects(
     state: State, user: Combatant, key: str, for_friends: bool, selected: int | None = None
 ) -> list[Combatant]:
@@ -122,13 +127,16 @@ def likeliest_subjects(
     legal = {one.id for one in ability_targets(state, user, key)}
     present = [one for one in state.lineup() if one.in_play]
     side = [one for one in present if (state.team(one) == team) == for_friends] or present or [user]
-    crowds = Counter(one.sheet.zone for one in side if ability.area and one.standing and one.id in legal)
 
     def is_wasted(one: Combatant) -> bool:
         if not for_friends:
             return not one.standing or is_sheltered_from(one, ability) or is_untouched(state, one, ability)
         return not would_touch(one, ability)
 
+    def counts(one: Combatant) -> bool:
+        return not is_wasted(one) if ability.mends else one.standing
+
+    crowds = Counter(one.sheet.zone for one in side if ability.area and one.id in legal and counts(one))
     best = min(
         side,
         key=lambda one: (
@@ -137,7 +145,7 @@ def likeliest_subjects(
             is_wasted(one),
             ability.effect is not None and one.effect(ability.effect.name) is not None,
             -crowds[one.sheet.zone],
-            -max((wound.rank for wound in one.wounds), default=-1) if for_friends else 0,
+            _worst_first(one) if for_friends else (),
             one is user,
             one.sheet.zone != user.sheet.zone,
         ),

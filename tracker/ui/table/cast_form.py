@@ -79,11 +79,14 @@ class CastForm(ListForm):
         return queries.likeliest_subjects(self.state, user, key, for_friends, self.context.selected)
 
     def _likeliest(self) -> Who:
-        """As tactics would choose, unless the GM has selected someone or a player has one target to name."""
+        """As tactics would choose, unless the GM has selected someone or a player has one target to name.
+
+        Nor for a heal: tactics pass over the fallen.
+        """
         state, user, key = self.state, self._actor.one, self._key.value
         subjects = self._subjects(user, key)
         is_selected = any(one.id == self.context.selected and one is not user for one in subjects)
-        if not is_selected and (self._ability.area or not state.belongs_to_player(user)):
+        if not (is_selected or self._ability.mends) and (self._ability.area or not state.belongs_to_player(user)):
             best = best_subjects(state, user, key, _is_for_friends(state.scenario, self._ability))
             legal = {one.id for one in queries.ability_targets(state, user, key)}
             subjects = [one for one in best if one.id in legal] or subjects
