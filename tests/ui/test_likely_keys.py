@@ -105,13 +105,13 @@ def test_auto_pauses_for_a_readied_action_when_an_enemy_comes_within_reach():
 
 
 def test_auto_pauses_only_once_for_one_readied_action():
-    hands = dam(f"set side:us defence=undefended;{GLEB_WAITS}").press("ⒶⒶ")
+    hands = dam(f"set side:us defence=never;{GLEB_WAITS}").press("ⒶⒶ")
     assert (hands.commands.count("move to crest"), hands.page.state.round) == (9, 2)
 
 
 def test_auto_does_not_pause_in_a_script():
     session = Session.new(dam().page.session.heading.scenario, 1)
-    session.played_on(f"start;set side:us defence=undefended;{GLEB_WAITS};auto all".split(";"))
+    session.played_on(f"start;set side:us defence=never;{GLEB_WAITS};auto all".split(";"))
     assert session.state.round == 2
 
 
