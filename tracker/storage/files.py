@@ -8,8 +8,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
 
@@ -56,6 +54,9 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
 
 def encoding_of(data: bytes) -> str:
     """Of the library's readings, UTF-8 or else the least garbled. Its own `best` lets much English outvote one name."""
+    # Slow to import, and a save that the tracker wrote never needs it.
+    from charset_normalizer import from_bytes
+
     readings = from_bytes(data, steps=64, chunk_size=256, cp_isolation=_ENCODINGS, threshold=2)
     ranks = [(each.encoding != "utf_8", each.chaos, _ENCODINGS.index(each.encoding)) for each in readings]
     return _ENCODINGS[min(ranks)[-1] if ranks else 0]
