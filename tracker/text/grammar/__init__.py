@@ -15,7 +15,7 @@ from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, read_dice
-from tracker.text.grammar.quoting import in_cases, plainest
+from tracker.text.grammar.quoting import in_cases, least_quoted, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
 from tracker.text.grammar.small_words import CASE_AFTER
 from tracker.text.i18n import _, speaking
@@ -32,6 +32,7 @@ __all__ = [
     "parse_who",
     "quoted",
     "usage_of",
+    "worded",
     "write",
 ]
 
@@ -103,6 +104,13 @@ def write(
         if draft.has_russian_name and (line := in_cases(draft.pieces)) and read(line) == command:
             return _one_line(line)
         return _one_line(plainest(draft.pieces, command, read))
+
+
+def worded(command: Command, state: State) -> str:
+    """As `write`, for the eye alone: it is not read back, so it may lack quotes that it would need."""
+    draft = Draft(state, None, True)
+    write_command(draft, command)
+    return _one_line((draft.has_russian_name and in_cases(draft.pieces)) or least_quoted(draft.pieces))
 
 
 def usage_of(text: str) -> str | None:

@@ -36,6 +36,10 @@ def _line(pieces: list[Piece], guards: Iterable[Guard]) -> str:
     return "".join(map(Piece.spelled, pieces, guards)).lstrip()
 
 
+def least_quoted(pieces: list[Piece]) -> str:
+    return _line(pieces, (piece.least for piece in pieces))
+
+
 def in_cases(pieces: list[Piece]) -> str | None:
     """The line as a Russian would say it, unless something in it must be quoted."""
     if any(piece.least != Guard.BARE for piece in pieces):
@@ -50,7 +54,7 @@ def in_cases(pieces: list[Piece]) -> str | None:
 
 def plainest(pieces: list[Piece], command: Command, read: Callable[[str], Command | None]) -> str:
     """The line with the fewest quotes that still reads as the command."""
-    bare = _line(pieces, (piece.least for piece in pieces))
+    bare = least_quoted(pieces)
     if all(piece.least == piece.most for piece in pieces) or (read_bare := read(bare)) == command:
         return bare
     guards = [piece.most for piece in pieces]

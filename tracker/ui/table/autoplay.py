@@ -8,7 +8,7 @@ from tracker.fight.commands import Attack, Command, Next, Who
 from tracker.fight.session_commands import Auto
 from tracker.fight.state import State
 from tracker.rules import queries
-from tracker.text.grammar import write
+from tracker.text.grammar import worded
 from tracker.text.i18n import _
 from tracker.ui.router.fields import Toggle
 from tracker.ui.router.rows import Row, prose
@@ -27,7 +27,7 @@ def choice_text(state: State, command: Command) -> str:
     """An attack goes without the defence that its target would pick."""
     if isinstance(command, Next):
         return _("end the turn")
-    return write(replace(command, defences={}) if isinstance(command, Attack) else command, state)
+    return worded(replace(command, defences={}) if isinstance(command, Attack) else command, state)
 
 
 class Foresight:
