@@ -123,8 +123,9 @@ class Cursor:
 
     def bare(self, ahead: int = 0) -> str:
         """The next word, unless it is quoted."""
-        token = self.peek(ahead)
-        return "" if token is None or token.is_quoted else token.text
+        # Not through `peek`: every key at the table reads a line back, and asks this a hundred times.
+        place = self.place + ahead
+        return "" if place >= len(self.tokens) or (token := self.tokens[place]).is_quoted else token.text
 
     def expect(self, words: Callable[[], Iterable[str]]) -> None:
         if self.peek() is None:
@@ -141,9 +142,10 @@ class Cursor:
 
     def at_phrase(self, *phrases: str, ahead: int = 0) -> int:
         """The number of words in the first of these that comes next, or 0."""
+        first = self.word(ahead)
         for phrase in phrases:
             words = phrase.split()
-            if all(self.word(ahead + place) == word for place, word in enumerate(words)):
+            if words[0] == first and all(self.word(ahead + place) == word for place, word in enumerate(words)):
                 return len(words)
         return 0
 
@@ -153,8 +155,9 @@ class Cursor:
 
     def phrase_in(self, words: Lexicon[Word], ahead: int = 0) -> tuple[int, Word] | None:
         """The word that the next few spell, and how many they are."""
-        for length in (3, 2, 1):
-            typed = [self.bare(ahead + place) for place in range(length)]
+        following = [self.bare(ahead), self.bare(ahead + 1), self.bare(ahead + 2)]
+        for length in (3, 2, 1) if following[0] else ():
+            typed = following[:length]
             if all(typed) and all(map(str.isalpha, typed[1:])) and (word := words.get(" ".join(typed))):
                 return length, word
         return None
@@ -188,7 +191,7 @@ class Cursor:
         return is_keyword or is_times or "=" in (token.text, following)
 
     def at_keyword(self, word: str, ahead: int = 0) -> bool:
-        return normalise(self.bare(ahead)) in _FORMS[word]
+        return self.word(ahead) in _FORMS[word]
 
     def keyword(self, word: str) -> bool:
         self.expect(lambda: [local_keyword(word)])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from tracker.errors import Malformed
@@ -24,15 +25,17 @@ class Match(NamedTuple, Generic[T]):
     fit: Fit
 
 
-def _with_copy_number(typed: str) -> Iterator[list[str]]:
+@lru_cache(maxsize=1024)
+def _with_copy_number(typed: str) -> tuple[list[str], ...]:
     """The words as they are, and with an ordinal or «№2» as the number at the end."""
     words = [normalise(word) for word in plain(re.sub("[#№]", " # ", typed)).split()]
-    yield " ".join(words).split()
+    ways = [words]
     if len(words) > 2 and words[-2] in NUMBER_SIGNS:
-        yield " ".join([*words[:-2], words[-1]]).split()
+        ways.append([*words[:-2], words[-1]])
     for word, others in ((words[0], words[1:]), (words[-1], words[:-1])) if len(words) > 1 else ():
         if number := ordinal(word):
-            yield [*" ".join(others).split(), str(number)]
+            ways.append([*others, str(number)])
+    return tuple(" ".join(way).split() for way in ways)
 
 
 class NameCursor(Cursor):

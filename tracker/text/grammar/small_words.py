@@ -1,6 +1,7 @@
 """The small words of a sentence, in the spelling that `normalise` gives them."""
 
 import re
+from functools import lru_cache
 
 from tracker.text.word_forms import Case, is_form_of
 
@@ -61,6 +62,7 @@ _BODY = _words(
 _SIDES = _words("left right левый левая левое правый правая правое передняя задняя")
 
 
+@lru_cache(maxsize=1024)
 def ordinal(word: str) -> int | None:
     """“second”, “2nd”, «второму», «2-го»."""
     if found := re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word):
@@ -69,9 +71,11 @@ def ordinal(word: str) -> int | None:
     return _ORDINALS.get(stem) if word.isascii() or stem != word else None
 
 
+@lru_cache(maxsize=1024)
 def is_body_part(word: str) -> bool:
     return word in _BODY or any(is_form_of(word, part, plural) for plural in (False, True) for part in _BODY)
 
 
+@lru_cache(maxsize=1024)
 def is_body_side(word: str) -> bool:
     return any(is_form_of(word, side) for side in _SIDES)
