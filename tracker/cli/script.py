@@ -22,7 +22,7 @@ from tracker.text.changes import changes
 from tracker.text.i18n import N_, _
 from tracker.text.narration import tell, title_of
 from tracker.text.players_eye import PlayersEye
-from tracker.text.questions import agenda_lines
+from tracker.text.questions import agenda_lines, kept_text
 from tracker.text.spans import Paragraph, Span
 from tracker.text.translation import translated
 
@@ -106,6 +106,7 @@ def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str
         yield _("Command {step} ({command}) was {old_name}'s, and is now {new_name}'s.").format(**handover._asdict())
     for dropped in outcome.dropped:
         yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
+    yield from (kept_text(session.state, plan) for plan in outcome.planned)
     unused = (fact for played in outcome.played for fact in played.entry.facts if isinstance(fact, DiceUnused))
     if as_json:
         yield from (paragraph.text for paragraph in tell((fact, session.state) for fact in unused))

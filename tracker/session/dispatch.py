@@ -31,6 +31,7 @@ from tracker.session.answers import addressee, with_reply
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, Stop, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
+from tracker.session.declarations import as_plan
 from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
 from tracker.session.rollers import Rollers
@@ -52,6 +53,8 @@ class Outcome:
     # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
     played: list[Played] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
+    # Players' queued deeds whose time came out of turn, and which are now plans.
+    planned: list[Planned] = field(default_factory=list)
     # The later commands that a correction gave to someone else.
     handovers: list[Handover] = field(default_factory=list)
     undone: Deed | None = None
@@ -63,6 +66,7 @@ class Outcome:
         self.entries += later.entries
         self.played += later.played
         self.dropped += later.dropped
+        self.planned += later.planned
         self.stopped = later.stopped or self.stopped
 
 
@@ -265,7 +269,14 @@ class Dispatch:
         try:
             self._run(Attempt(self._seed, pending), queue, plans, cause)
         except CommandError as error:
-            self.outcome.dropped.append(Dropped(pending.command, pending.line, error))
+            state = self._history.state
+            plan = as_plan(state, pending.command) if error.code == "not-your-turn" else None
+            if plan is None or len(plans) >= MOST_WAITING:
+                self.outcome.dropped.append(Dropped(pending.command, pending.line, error))
+            else:
+                planned = Planned(plan.who, plan.command, write(plan.command, replace(state, active=plan.who)))
+                self.outcome.planned.append(planned)
+                plans = (*plans, planned)
             self._note(cause, queue, plans)
 
     def _renumbered(self, agenda: Agenda, new_id: Renumbering) -> Agenda:

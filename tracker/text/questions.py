@@ -1,6 +1,6 @@
 """What a waiting command asks, in words."""
 
-from tracker.fight.agenda import CHOICE, Agenda, Pending, Question
+from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.text.i18n import _
@@ -58,3 +58,8 @@ def agenda_lines(state: State, agenda: Agenda) -> list[str]:
         question = [question_text(pending.question, state.scenario)] if pending.question else []
         lines.append(" · ".join([command, *known_texts(state, pending), *question]))
     return lines + [_("{name} plans: ").format(name=name_in(state, plan.who)) + plan.line for plan in agenda.plans]
+
+
+def kept_text(state: State, plan: Planned) -> str:
+    text = _("Out of turn, so kept as {name}'s plan: {command}")
+    return text.format(name=state[plan.who].noun, command=plan.line)

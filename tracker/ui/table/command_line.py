@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import zip_longest
 from typing import Any, Protocol
 
 from tracker.errors import CommandError
 from tracker.fight.session_commands import Correction
 from tracker.fight.spelling import is_cyrillic, normalise, printable
+from tracker.session.declarations import Foreseen, PostReader, as_plan
 from tracker.text.grammar import Parsed, completions, parse, usage_of
 from tracker.text.i18n import _, language
+from tracker.text.questions import kept_text
 from tracker.text.readback import read_back
 from tracker.text.spans import Span
 from tracker.text.steps import line_of
@@ -24,6 +27,8 @@ from tracker.ui.table.context import FormContext, TableContext
 from tracker.ui.table.preview import preview_rows
 
 _STEPS_RECALLED = 50
+# More than a panel shows.
+_MOST_FORESEEN = 30
 
 
 class LineContext(TableContext, Protocol):
@@ -42,6 +47,10 @@ class CommandLine(FightMode):
         self._cycle: tuple[int, list[str], int] | None = None
         # The further lines of a paste, which Enter gives after this one.
         self._pasted: list[str] = []
+        self._is_pasted = False
+        # Whom the pasted line before these was planned for.
+        self._speaker: int | None = None
+        self._foreseen: tuple[tuple[str, ...], list[Foreseen]] = (), []
 
     @cached_property
     def _history(self) -> list[str]:
@@ -55,7 +64,8 @@ class CommandLine(FightMode):
         return Spotlight(self._context.state, step=self._context.step) if self._context.purpose else None
 
     def _read(self, text: str) -> Parsed:
-        return parse(text, self._context.state, self._table.session.history)
+        state, history = self._context.state, self._table.session.history
+        return PostReader(history, self._speaker).read(text, state) if self._is_pasted else parse(text, state, history)
 
     def _page_action(self) -> Action[Any] | None:
         typed = normalise(self._entry.text)
@@ -93,6 +103,8 @@ class CommandLine(FightMode):
     def paste(self, text: str) -> bool:
         """Several lines stay several commands: joined, a note could be published as part of a speech."""
         lines = [printable(line.strip()) for line in text.splitlines() if line.strip()]
+        if not self._context.purpose and (len(lines) > 1 or not self._entry.text):
+            self._is_pasted = True
         if len(lines) > 1 and not self._context.purpose:
             self._entry.set(self._entry.text + lines[0])
             self._pasted[:0], self._cycle = lines[1:], None
@@ -126,15 +138,16 @@ class CommandLine(FightMode):
             action.run(self._table)
         elif line:
             parsed = self._read(line)
-            self._context.give(parsed.command, parsed.text)
+            self._context.give(parsed.command, parsed.text or None)
 
     def _run_pasted(self, lines: list[str]) -> None:
         """It stops at a line that is refused, which is then there to be mended, with the rest behind it."""
         session = self._table.session
+        reader, known = PostReader(session.history, self._speaker), len(session.agenda.plans)
         for place, line in enumerate(lines):
             try:
                 if line and not line.startswith("#"):
-                    parsed = session.read(line)
+                    parsed = reader.read(line, session.expected_state)
                     if isinstance(parsed.command, Correction):
                         raise CommandError("pasted", _("A correction is looked over first. Give it on its own."))
                     self._table.carry_out(partial(session.submit, parsed.command, self._table.ask, parsed.text))
@@ -142,10 +155,32 @@ class CommandLine(FightMode):
                 self._context = replace(self._context, state=session.expected_state)
                 self._entry.set(line)
                 self._pasted = lines[place + 1 :]
+                self._speaker = reader.speaker
                 self.host.open(self)
                 self.host.say(translated(error), "bad")
                 return
         self.close()
+        if kept := [kept_text(session.expected_state, plan) for plan in session.agenda.plans[known:]]:
+            said = [self.host.message.text] if self.host.message else []
+            self.host.say("\n".join(dict.fromkeys([*said, *kept])), "warn")
+
+    def _pasted_rows(self, width: int) -> list[Row]:
+        """Each line, and under it whatever will keep it from being done now."""
+        lines, session = (self._entry.text, *self._pasted), self._table.session
+        if self._foreseen[0] != lines:
+            reader = PostReader(session.history, self._speaker)
+            self._foreseen = (
+                lines,
+                list(reader.foresee(lines[:_MOST_FORESEEN], self._context.state, session.heading.seed)),
+            )
+        rows = []
+        for line, seen in zip_longest(lines, self._foreseen[1]):
+            rows.append(Row(fit([Span(f": {line}")], width)))
+            if seen and seen.planned_for:
+                rows += prose(_("Kept as a plan until {name}'s turn.").format(name=seen.planned_for), width, "accent")
+            elif seen and seen.refusal and (len(rows) > 1 or self.host.message is None):
+                rows += prose(translated(seen.refusal), width, "warn")[:2]
+        return rows
 
     def footer(self, width: int) -> Sequence[Span]:
         return [Span(":", "key"), self._entry.slot(width - 1)]
@@ -155,9 +190,8 @@ class CommandLine(FightMode):
         _start, found, current = self._cycle or (*self._completions(), -1)
         rows: list[Row] = []
         if self._pasted:
-            lines = [Row(fit([Span(f": {line}")], width)) for line in (text, *self._pasted)]
-            title = _("Pasted commands: {count}").format(count=len(lines))
-            return View([*self.host.message_rows(width), *lines], title, _("⏎ gives them all"))
+            title = _("Pasted commands: {count}").format(count=1 + len(self._pasted))
+            return View([*self.host.message_rows(width), *self._pasted_rows(width)], title, _("⏎ gives them all"))
         if self.host.message is not None:
             rows = self.host.message_rows(width)
         elif (action := self._page_action()) is not None:
@@ -166,6 +200,8 @@ class CommandLine(FightMode):
             try:
                 command = self._read(text).command
                 rows = prose(read_back(command, state, self._table.session.history), width, "accent")[:2]
+                if not self._context.purpose and as_plan(state, command):
+                    rows += prose(_("To keep it for that turn, put “plan” before the name."), width, "dim")
                 rows += preview_rows(state, command, width, height - 2 - len(rows), force_key="")
             except CommandError as error:
                 # While a word can still be completed, it is not yet wrong.

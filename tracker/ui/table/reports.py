@@ -8,6 +8,7 @@ from tracker.text.aloud import read_aloud
 from tracker.text.i18n import _
 from tracker.text.narration import title_of
 from tracker.text.narration.deeds import roll_label
+from tracker.text.questions import kept_text
 from tracker.text.spans import Span
 from tracker.text.translation import translated
 
@@ -25,10 +26,13 @@ def report_of(outcome: Outcome, state: State) -> Span | None:
         return Span(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone:
         return Span(_("Redone: {command}").format(command=title_of(outcome.redone)))
+    kept = [kept_text(state, plan) for plan in outcome.planned]
     if outcome.dropped:
         text = _("Not done: {command}. {reason}")
         lines = (text.format(command=each.line, reason=translated(each.error)) for each in outcome.dropped)
-        return Span("\n".join(lines), "bad")
+        return Span("\n".join([*lines, *kept]), "bad")
+    if kept:
+        return Span("\n".join(kept), "warn")
     if corrected := next((entry for entry in outcome.entries if entry.kind == "correction"), None):
         return Span(_("Done: {command}").format(command=corrected.command), "good")
     if outcome.stopped and not outcome.played:
