@@ -5,7 +5,6 @@ from functools import partial
 from typing import Protocol
 
 from tracker.fight.definitions import HouseRules
-from tracker.fight.state import State
 from tracker.session import Session
 from tracker.storage.settings import DiceMode
 from tracker.text.i18n import N_
@@ -41,17 +40,15 @@ class FightHost(Host, Protocol):
     @property
     def session(self) -> Session: ...
 
-    @property
-    def state(self) -> State: ...
-
 
 def leave_for(host: Host, request: requests.Request) -> None:
     host.depart(lambda: host.app_state.ask(request))
 
 
 def _carry_on(host: FightHost) -> None:
-    heading = host.session.heading
-    host.app_state.ask(requests.CarryOn(heading.scenario, host.state, heading.seed, partial(leave_for, host)))
+    """With the party as the last command left it, whichever one a replay is showing."""
+    heading, last = host.session.heading, host.session.history.state
+    host.app_state.ask(requests.CarryOn(heading.scenario, last, heading.seed, partial(leave_for, host)))
 
 
 GO_HOME: Action[Host] = Action(
