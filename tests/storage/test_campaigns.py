@@ -60,7 +60,7 @@ def fight_in(name, script=""):
 
 def plan(fight, interlude=None, following=None, **options):
     aftermath = Aftermath(opening_state(fight.session.heading.scenario), fight.state)
-    campaign = Campaign(rested(aftermath, "us", interlude or Interlude(), 1))
+    campaign = Campaign(rested(aftermath, Campaign(aftermath).members("us", None, True), interlude or Interlude(), 1))
     return campaign.plan("us", following or campaign.next, **options)
 
 
@@ -186,7 +186,12 @@ def test_every_side_of_every_old_save_can_go_on(path):
     save = read_save(path)
     state = save.history.state
     for place, team in enumerate(dict.fromkeys(state.team(one) for one in state.everyone() if one.in_play)):
-        fight = rested(Aftermath(opening_state(save.heading.scenario), state), team, Interlude(60, True, "reload"), 1)
+        fight = rested(
+            Aftermath(opening_state(save.heading.scenario), state),
+            survivors(state, team),
+            Interlude(60, True, "reload"),
+            1,
+        )
         file, alive = Path(f"{place}.toml"), survivors(fight.now, team)
         if alive:
             Campaign(fight, "ru").plan(team, None, file).carry_out()

@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
-from tests.storage.test_campaigns import PARTY, write
-from tests.ui.driving import Piloted
+from tests.storage.test_campaigns import PARTY, SHOT, fight_in, write
+from tests.ui.driving import Hands, Piloted
+from tracker.ui import requests
+
+HEALERS = PARTY.replace("[rules]", "[rules]\ndown_after = { severe = 1 }")
+HEALERS += 'abilities = ["first-aid"]\nitems = { medkit = 3 }\n'
 
 
 def test_the_party_rests_is_written_back_and_begins_the_next_scenario():
@@ -38,3 +42,42 @@ def test_a_fault_in_the_partys_file_keeps_the_form_open_until_it_is_mended():
 
     Piloted(Path("one.toml")).run(scene)
     assert 'wounds = ["light"]' in Path("party.toml").read_text()
+
+
+def test_a_replay_writes_the_party_as_the_fight_left_it_wherever_it_is_stepped_to():
+    write()
+    fight_in("one.toml", SHOT).session.save_to(Path("fought.jsonl"))
+
+    async def scene(hands):
+        await hands.type("K")
+        assert ("Ann: medium" in hands.screen, "has not ended" in hands.screen) == (True, False)
+
+    Piloted(requests.ReplayFile(Path("fought.jsonl"))).run(scene)
+
+
+def test_the_form_heals_by_default_shows_with_what_and_warns_of_the_badly_hurt():
+    write(party=HEALERS)
+
+    async def scene(hands):
+        await hands.type("n:wound Ann severe⏎:end⏎K")
+        assert "Bob, first-aid ×2 → Ann" in hands.screen and "Hurt enough" not in hands.screen
+        await hands.type("hh")
+        assert "Hurt enough to be down: Ann" in hands.screen
+        await hands.type("h⏎")
+        now = hands.json["combatants"]
+        assert ([each["severity"] for each in now["Ann"]["wounds"]], now["Bob"]["items"]["medkit"]) == (["light"], 1)
+
+    Piloted(Path("one.toml")).run(scene)
+
+
+def test_the_selected_healer_heals_by_keys_after_the_end_and_the_healed_is_offered_to_get_up():
+    write(party=HEALERS)
+    hands = Hands(Path("one.toml")).press(":init Ann 30⏎:start⏎:wound Ann severe⏎:kill Foe⏎")
+    hands.page.select(1)
+    hands.press("'")
+    assert "End the fight, and then Bob can heal" in hands.shows(width=90)
+    hands.press(":end⏎'⏎")
+    assert "Ann: healed enough to get up?" in hands.shows(width=90)
+    ann = hands.press("o").json["combatants"]["Ann"]
+    assert (ann["status"], ann["wounds"][0]["severity"]) == ("ready", "medium")
+    assert "get up" not in hands.shows(width=90)

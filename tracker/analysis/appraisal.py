@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from tracker.analysis.blows import modifiers_of
 from tracker.analysis.memo import Memo
 from tracker.analysis.odds import odds_of
-from tracker.analysis.worth import down_after, gaining, harm_of, relief_of
+from tracker.analysis.worth import gaining, harm_of, relief_of
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import SEVERITIES, UNARMED, Scope
@@ -27,6 +27,7 @@ from tracker.rules.damage import Blow, damage_terms, toughness_terms
 from tracker.rules.defence import attack_terms, automatic_defence, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import penalised_wound
+from tracker.rules.wounds import down_after
 
 # In a duel.
 USER, TARGET = 0, 1

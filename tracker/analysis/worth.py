@@ -12,7 +12,7 @@ from tracker.rules.outcomes import Cause, relieve
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS
-from tracker.rules.wounds import fall_if_spent, take_wound
+from tracker.rules.wounds import down_after, fall_if_spent, take_wound
 
 _WOUNDS: dict[Severity, float] = {"graze": 0.005, "light": 0.02, "medium": 0.1, "severe": 0.25}
 _BLEEDING = 0.02
@@ -61,10 +61,6 @@ def gaining(state: State, one: Combatant, effect: Effect, kindly: bool = False) 
         return 0
     burden = effect_burden(state.scenario, effect)
     return burden or (-_LABEL if is_helpful(state.scenario, effect, kindly) else _LABEL)
-
-
-def down_after(state: State, one: Combatant) -> dict[Severity, int]:
-    return state.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
 
 
 def _burden(state: State, one: Combatant) -> float:

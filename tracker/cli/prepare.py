@@ -1,6 +1,7 @@
 """The verbs for preparing an encounter: `new`, `library`, `schema` and `party`."""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -11,7 +12,8 @@ from tracker.errors import TrackerError
 from tracker.fight import keywords
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.fight.state import State, opening_state
-from tracker.rules.interlude import MOST_MINUTES, Interlude
+from tracker.rules.healing import Healing
+from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.paths import free_name, typed_path
 from tracker.storage.scenario import ROOT
 from tracker.storage.scenario import library as the_library
@@ -72,24 +74,36 @@ def _team(state: State, side: str | None) -> str:
 @option("--update", is_flag=True, help=N_("Change only the party's lines in FILE."))
 @option("--minutes", type=click.IntRange(0, MOST_MINUTES), default=0, metavar="N", help=N_("Let time pass first."))
 @option("--treat", is_flag=True, help=N_("Treat their wounds first."))
+@option(
+    "--heal",
+    "healing",
+    type=click.Choice(get_args(Healing)),
+    default="none",
+    help=N_("Spend their healing abilities and medkits first, on serious wounds or on all."),
+)
 @option("--reload", is_flag=True, help=N_("Reload their weapons first."))
 @option("--rest", is_flag=True, help=N_("Give them a full rest first: ammunition, uses and charges."))
 @option("--allies", is_flag=True, help=N_("Take the scene's own allies along."))
 @option("--next", "sequel", metavar="SCENARIO", help=N_("The scenario that is to begin with them."))
 @option("--dry-run", is_flag=True, help=N_("Say what would be written, and write nothing."))
 @common_options
-def party(save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, **flags: bool) -> None:
+def party(
+    save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, healing: Healing, **flags: bool
+) -> None:
     from tracker.storage.campaign import Campaign, rested
     from tracker.storage.party import PARTY_COMMENT, survivors, write_party
     from tracker.storage.party_edits import Aftermath
-    from tracker.text.handover import condition_after, files_text
+    from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings
 
     saved = load_save(find(save))
     team, comment = _team(saved.history.state, side), translated(PARTY_COMMENT)
-    interlude = Interlude(minutes, flags["treat"], "rest" if flags["rest"] else "reload" if flags["reload"] else "none")
+    recovery: Recovery = "rest" if flags["rest"] else "reload" if flags["reload"] else "none"
     fight = Aftermath(opening_state(saved.heading.scenario), saved.history.state)
-    fight = rested(fight, team, interlude, saved.heading.seed)
-    if file is not None and not flags["update"]:
+    is_new_file, before = file is not None and not flags["update"], Campaign(fight)
+    following = find(sequel) if sequel and not is_new_file else before.next
+    going = before.members(team, following, flags["allies"] or is_new_file)
+    fight = rested(fight, going, Interlude(minutes, flags["treat"], recovery, healing), saved.heading.seed)
+    if file is not None and is_new_file:
         if sequel is not None:
             raise TrackerError(_("With a FILE, --next needs --update."))
         if not flags["dry_run"]:
@@ -97,10 +111,12 @@ def party(save: str, file: Path | None, side: str | None, minutes: int, sequel: 
         say(f"{file}: {', '.join(one.name for one in survivors(fight.now, team))}")
         return
     campaign = Campaign(fight, language(), comment)
-    handover = campaign.plan(team, find(sequel) if sequel else campaign.next, file, flags["allies"])
+    handover = campaign.plan(team, following, file, flags["allies"])
     for warning in handover.warnings:
         say(translated(warning), to_error=True)
     lines = [f"{one.name}: {condition_after(fight.now, one, fight.first(one))}" for one in handover.party]
+    lines += [healing_text(fight.now, fight.casts)] if fight.casts else []
+    lines += hurt_warnings(fight.now, handover.party)
     lines.append(files_text(list(handover.writes)))
     if not flags["dry_run"]:
         handover.carry_out()

@@ -16,6 +16,8 @@ from tracker.rules.rolls import ability_terms, roll_terms, to_withstand
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, rule, unless_in_play
 
+_WAIVED_AT_LEISURE = ("ended", "not-your-turn", "no-actions", "few-actions")
+
 
 class Casting(NamedTuple):
     """An ability with everything settled but the dice."""
@@ -31,6 +33,15 @@ class Casting(NamedTuple):
 
 def deed_of(ability: Ability) -> Deed:
     return "attack-ability" if ability.is_attack else "ability"
+
+
+def only_mends(ability: Ability) -> bool:
+    return ability.mends and not ability.touches_the_unhurt
+
+
+def is_at_leisure(state: State, ability: Ability) -> bool:
+    """Once the fight has ended, tending others needs neither a turn nor actions, and there is time to walk over."""
+    return state.ended and only_mends(ability)
 
 
 def cast_terms(state: State, one: Combatant, ability: Ability, mod: int = 0) -> Terms:
@@ -62,12 +73,15 @@ def ability_target_objection(state: State, one: Combatant, key: str, target: Com
     ability = state.scenario.ability[key]
     if ability.range == "self" and target.id != one.id:
         return Objection("self-only", one.id, key)
-    return unless_in_play(target) or (reach_objection(state, one, target) if ability.range == "melee" else None)
+    needs_reach = ability.range == "melee" and not is_at_leisure(state, ability)
+    return unless_in_play(target) or (reach_objection(state, one, target) if needs_reach else None)
 
 
 def ability_objections(state: State, one: Combatant, key: str, targets: Who) -> Iterator[Objection]:
     ability = state.scenario.ability[key]
-    yield from action_objections(state, one, deed_of(ability), targets, ability.actions)
+    for objection in action_objections(state, one, deed_of(ability), targets, ability.actions):
+        if objection.code not in _WAIVED_AT_LEISURE or not is_at_leisure(state, ability):
+            yield objection
     yield from means_objections(state, one, key)
     if len(targets) > 1 and not ability.area:
         yield Objection("single-target", one.id, key)
@@ -81,7 +95,7 @@ def declare_cast(step: Step, command: Cast) -> Casting:
     targets = command.targets or (user.id,)
     step.record(AbilityUsed(user.id, key, targets, ability.is_attack))
     step.heed(*ability_objections(state, user, key, targets))
-    for _action in range(ability.actions):
+    for _action in range(0 if is_at_leisure(state, ability) else ability.actions):
         spend_action(step, user.id, deed_of(ability))
     _use_up(step, user, key, ability)
     sheltered = [who for who in targets if who != user.id and is_sheltered_from(step[who], ability)]

@@ -42,16 +42,32 @@ def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
     return count
 
 
+def down_after(state: State, one: Combatant) -> dict[Severity, int]:
+    return state.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
+
+
+def is_spent(state: State, one: Combatant) -> bool:
+    """Whether it has the wounds that put one down."""
+    return any(_count_reaching(one.wounds, severity) >= limit for severity, limit in down_after(state, one).items())
+
+
+def is_badly_hurt(state: State, one: Combatant) -> bool:
+    """It has a severe wound, or one more like those it has would put it down."""
+    limits = down_after(state, one).items()
+    is_near = any(_count_reaching(one.wounds, severity) >= max(1, limit - 1) for severity, limit in limits)
+    return is_near or _count_reaching(one.wounds, "severe") > 0
+
+
 def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
     """So many wounds of a severity or worse put one down. One who was stood up falls only to a wound that counts."""
     one = step.state.roster[who]
-    down_after = step.state.scenario.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
-    if one.condition != "ready" or not (new_wounds and down_after):
+    limits = down_after(step.state, one)
+    if one.condition != "ready" or not (new_wounds and limits):
         return
     reached: tuple[Severity, ...] = ()
     for wound in new_wounds:
         reached += _REACHED_BY[wound.severity]
-    for severity, limit in down_after.items():
+    for severity, limit in limits.items():
         if severity in reached and len(one.wounds) >= limit and _count_reaching(one.wounds, severity) >= limit:
             set_condition(step, who, "down", by)
             return

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tracker.fight.commands import Amend, Command, End, SetCondition
-from tracker.fight.facts.body import Wounded
+from tracker.fight.facts.body import WoundChanged, Wounded
 from tracker.fight.facts.deeds import Complicated, Rolled
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Played
 from tracker.messages import Message
+from tracker.rules.wounds import is_spent
 
 _STEPS_REMEMBERED = 8
 
@@ -40,9 +41,23 @@ def _prompts(steps: Sequence[Played]) -> Iterator[Prompt]:
         yield Prompt("end", Message("One side is left. End the fight?"), End())
 
 
+def _getting_up(steps: Sequence[Played]) -> Iterator[Prompt]:
+    """For one whose wounds kept it down, and have been healed since. It holds after the end too."""
+    state = steps[-1].after
+    for played in reversed(steps[-_STEPS_REMEMBERED:]):
+        for fact in played.entry.facts:
+            if isinstance(fact, WoundChanged) and (one := state[fact.who]).condition == "down" and one.in_play:
+                was_spent = one.id < len(played.before.roster) and is_spent(played.before, played.before[one.id])
+                if was_spent and not is_spent(state, one):
+                    question = Message("{name}: healed enough to get up?", name=one.noun)
+                    yield Prompt("call-down", question, SetCondition((one.id,), "ready"))
+
+
 def open_prompts(steps: Sequence[Played]) -> list[Prompt]:
     """The latest of each kind. Answering it brings up the one before."""
     latest: dict[str, Prompt] = {}
-    for prompt in _prompts(steps) if steps and not steps[-1].after.ended else ():
+    if not steps:
+        return []
+    for prompt in (*(() if steps[-1].after.ended else _prompts(steps)), *_getting_up(steps)):
         latest.setdefault(prompt.action, prompt)
     return list(latest.values())

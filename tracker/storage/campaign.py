@@ -38,10 +38,10 @@ class Handover:
         return backups
 
 
-def rested(fight: Aftermath, team: str, interlude: Interlude, seed: int) -> Aftermath:
+def rested(fight: Aftermath, party: list[Combatant], interlude: Interlude, seed: int) -> Aftermath:
     """The fight's save is not changed, and the dice are the same each time, so writing twice does no more than once."""
-    party = [one.id for one in fight.now.everyone() if fight.now.team(one) == team]
-    return fight._replace(now=after_interlude(fight.now, party, interlude, StreamDice(f"{seed}/interlude")))
+    now, casts = after_interlude(fight.now, [one.id for one in party], interlude, StreamDice(f"{seed}/interlude"))
+    return fight._replace(now=now, casts=tuple(casts))
 
 
 def _opened(path: Path | None) -> Draft | None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from tracker.fight.commands import Cast
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Sheet
@@ -28,6 +29,8 @@ _BLANK = msgspec.structs.asdict(Sheet())
 class Aftermath(NamedTuple):
     opening: State
     now: State
+    # The healing that was spent after it.
+    casts: tuple[Cast, ...] = ()
 
     def first(self, one: Combatant) -> Combatant | None:
         """As it began, unless it joined later."""
@@ -153,7 +156,7 @@ class PartyEdits:
         within = set(draft.brought_by(file))
         for section, things in definitions_for(fight.now, living).items():
             for key, table in things.items():
-                was, thing = (getattr(each.scenario, section).get(key) for each in fight)
+                was, thing = (getattr(each.scenario, section).get(key) for each in (fight.opening, fight.now))
                 name = _weapon_key(fight.now.scenario, key, file) if section == "weapon" else key
                 homes = [each for each in draft.entries(section) if each.name == name and each.file in within]
                 is_stock = name == key and thing is not None and thing == getattr(library(), section).get(key)

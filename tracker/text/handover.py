@@ -1,10 +1,13 @@
 """A party as it leaves a fight, a line for each."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
+from tracker.fight.commands import Cast
 from tracker.fight.state import Combatant, State
 from tracker.rules.interlude import lasting_effects
+from tracker.rules.wounds import is_badly_hurt, is_spent
 from tracker.text.describe import effect_text, weapon_text, wound_text
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, item_label, label
@@ -44,6 +47,27 @@ def condition_after(state: State, one: Combatant, first: Combatant | None) -> st
         *_supplies(state, one, first),
     ]
     return " · ".join(parts)
+
+
+def healing_text(state: State, casts: Sequence[Cast]) -> str:
+    """Who used what on whom, and how many times."""
+    parts = []
+    for (user, key, targets), count in Counter((each.by, each.ability, each.targets) for each in casts).items():
+        what = ability_label(state.scenario, key) + (f" ×{count}" if count > 1 else "")
+        parts.append(f"{state[user or 0].name}, {what} → {', '.join(state[who].name for who in targets)}")
+    return _("Healing: {what}.").format(what="; ".join(parts))
+
+
+def hurt_warnings(state: State, party: list[Combatant]) -> list[str]:
+    """Of those who are in no state for another fight."""
+    going = [one for one in party if one.in_play]
+    spent = [one.name for one in going if is_spent(state, one)]
+    hurt = [one.name for one in going if is_badly_hurt(state, one) and one.name not in spent]
+    texts = (
+        (spent, _("Hurt enough to be down: {names}. They begin standing, and fall to the next such wound.")),
+        (hurt, _("Still badly hurt for the next fight: {names}.")),
+    )
+    return [text.format(names=", ".join(names)) for names, text in texts if names]
 
 
 def files_text(written: list[Path]) -> str:

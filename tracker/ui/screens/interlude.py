@@ -11,13 +11,14 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.fight import readers
 from tracker.fight.state import opening_state
+from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.campaign import Campaign, Handover, rested
 from tracker.storage.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.party_edits import Aftermath
 from tracker.storage.paths import is_bundled, typed_path
 from tracker.storage.scenario_index import list_scenarios
-from tracker.text.handover import condition_after, files_text
+from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings
 from tracker.text.i18n import _, language
 from tracker.text.labels import team_label
 from tracker.text.spans import Span
@@ -66,7 +67,11 @@ class InterludeScreen(Form):
         sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
         recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
         self._minutes = Number(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
-        self._treats = Flag(_("treat wounds"), key="t")
+        self._treats = Flag(_("stop bleeding"), key="t")
+        healings: dict[Healing, str] = {"serious": _("serious wounds"), "all": _("all wounds"), "none": _("nobody")}
+        self._healing = Pick(_("heal"), healings, key="h")
+        self._healing.is_shown = lambda: has_healer
+        has_healer = any(state.scenario.ability[key].heal for one in state.everyone() for key in state.abilities(one))
         self._recovery = Pick(_("gear"), recoveries, key="r")
         self._team = Pick(_("side"), sides, party_team(state), "s")
         self._allies = Flag(_("allies come too"), key="a")
@@ -78,9 +83,20 @@ class InterludeScreen(Form):
         self._preview = Lines(self._preview_rows, "handover", "scrolls")
         self._has_allies = False
         self._lines: list[tuple[str, str]] = []
+        self._hurt: list[str] = []
+        self._healed = ""
         self._plan: Handover | TrackerError = TrackerError()
         self._planned: object = None
-        fields = [self._minutes, self._treats, self._recovery, self._next, self._team, self._allies, self._file]
+        fields = [
+            self._minutes,
+            self._treats,
+            self._healing,
+            self._recovery,
+            self._next,
+            self._team,
+            self._allies,
+            self._file,
+        ]
         super().__init__(app_state, _("Rest and go on"), fields)
         self.changed()
 
@@ -93,12 +109,14 @@ class InterludeScreen(Form):
 
     def _handover(self) -> Handover:
         team, following, allies = self._team.value, self._next.value, self._allies.value
-        interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value)
-        fight = rested(self._fight, team, interlude, self._request.seed)
+        interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value, self._healing.value)
+        fight = rested(self._fight, self._first.members(team, following, allies), interlude, self._request.seed)
         campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
         named = None if self._file.value in ("", self._usual) else typed_path(self._file.value)
         handover = campaign.plan(team, following, named, allies)
         self._lines = [(one.name, condition_after(fight.now, one, fight.first(one))) for one in handover.party]
+        self._hurt = hurt_warnings(fight.now, handover.party)
+        self._healed = healing_text(fight.now, fight.casts) if fight.casts else ""
         return handover
 
     def changed(self) -> None:
@@ -125,12 +143,12 @@ class InterludeScreen(Form):
         if isinstance(plan, TrackerError):
             return prose(translated(plan), width, "bad")
         rows = [row for each in self._warnings(plan) for row in prose(each, width, "warn")]
-        rows += prose(files_text(list(plan.writes)), width, "dim")
+        rows += prose(self._healed, width, "good") if self._healed else []
         for name, condition in self._lines:
             first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
             rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
             rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
-        return rows
+        return rows + prose(files_text(list(plan.writes)), width, "dim")
 
     def _warnings(self, plan: Handover) -> list[str]:
         name, is_over = self._first.next_name, self._request.state.ended
@@ -139,6 +157,7 @@ class InterludeScreen(Form):
             *([] if is_over else [_("The fight has not ended.")]),
             *([missing] if name and not self._first.next else []),
             *map(translated, plan.warnings),
+            *self._hurt,
         ]
 
     def submit(self) -> str | None:

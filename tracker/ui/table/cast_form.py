@@ -11,7 +11,7 @@ from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant
 from tracker.rules import queries
-from tracker.rules.abilities import ability_target_objection
+from tracker.rules.abilities import ability_target_objection, only_mends
 from tracker.rules.step import Objection
 from tracker.text.definitions import ability_summary
 from tracker.text.i18n import _
@@ -34,10 +34,28 @@ def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
     return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), kindly=True)
 
 
+def _healer(context: FormContext) -> Combatant | None:
+    """Once the fight has ended it is nobody's turn: the selected one if it can tend others, or else one who can."""
+    state = context.state
+    if context.selected is None or not state.started or (not state.ended and len(state.teams_standing()) > 1):
+        return None
+
+    def can_tend(one: Combatant) -> bool:
+        return one.standing and any(only_mends(state.scenario.ability[key]) for key in state.abilities(one))
+
+    selected = context.someone
+    if state.ended:
+        players_first = sorted(state.lineup(), key=lambda one: not state.belongs_to_player(one))
+        return next(filter(can_tend, (selected, *players_first)), None)
+    if can_tend(selected) and not state.abilities(context.actor):
+        raise nothing_to_choose(_("End the fight, and then {name} can heal out of turn.").format(name=selected.name))
+    return None
+
+
 class CastForm(ListForm):
     def __init__(self, context: FormContext, old: Cast | None = None, ability: str | None = None) -> None:
         self.context, self.state = context, context.state
-        self._actor = Actor(context, old)
+        self._actor = Actor(context, old, _healer(context))
         state, one = self.state, self._actor.one
         self._first = [old.ability] if old else list(state.abilities(one))
         if not self._first:

@@ -189,9 +189,9 @@ def groups_of(**fields: People) -> dict[str, Said]:
 
 
 class Actor(Pick[int]):
-    def __init__(self, context: FormContext, old: Command | None) -> None:
+    def __init__(self, context: FormContext, old: Command | None, usual: Combatant | None = None) -> None:
         self._context = context
-        usual = context.actor if old is None else actor_of(context.state, old)
+        usual = (usual or context.actor) if old is None else actor_of(context.state, old)
         others = [one for one in context.state.lineup() if one.in_play and one.id != usual.id]
         # Those with an action readied are the likeliest to act out of turn.
         others.sort(key=lambda one: not one.readied)

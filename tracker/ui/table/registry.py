@@ -170,7 +170,7 @@ ACTIONS: list[Action[Any]] = [
     ),
     *_task(
         N_("Wounds and effects"),
-        _call("call-down", "o", N_("After a severe wound: down"), "call-down, свален"),
+        _call("call-down", "o", N_("Down after a severe wound, up once healed"), "call-down, свален"),
         _call("call-limb", "b", N_("After a severe wound: limb lost"), "call-limb, без-конечности"),
         _form("wound", "w", c.SetWound),
         _form("amend", "A", c.Amend),

@@ -35,6 +35,7 @@ def _suggested(state: State, steps: Sequence[Played]) -> list[tuple[str, str]]:
         return [
             ("summary", _("summary")),
             ("party", _("rest and go on")),
+            *([("cast", _("ability"))] if any(one.standing and state.abilities(one) for one in state.roster) else []),
             ("rest", _("rest")),
             ("export", _("export")),
             ("replay", _("replay")),
