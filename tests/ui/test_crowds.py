@@ -168,7 +168,7 @@ def test_the_order_borrows_no_rows_that_it_does_not_need():
 
 def test_one_who_has_fallen_takes_one_row_unless_selected():
     hands = post().press(":wound Chief severe⏎:wound Chief medium⏎:wound Chief light⏎:down Chief⏎")
-    assert hands.shows("order").split("\n")[-1].split()[3:5] == ["Chief", "DOWN,"]
+    assert hands.shows("order").split("\n")[-1].split()[3:5] == ["Chief", "DOWN"]
     assert hands.press("#d").shows("order").rstrip().endswith("light")
 
 

@@ -59,8 +59,14 @@ def capital(text: str) -> str:
 
 
 def clip(text: str, width: int) -> str:
+    """Never in the middle of a number, which would then read as another."""
     text = printable(text)
-    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)).rstrip() + "…"[: max(0, width)]
+    if cell_len(text) <= width:
+        return text
+    kept = set_cell_size(text, max(0, width - 1))
+    if text[len(kept) : len(kept) + 1].isdecimal():
+        kept = kept.rstrip("0123456789")
+    return kept.rstrip() + "…"[: max(0, width)]
 
 
 def column(text: str, width: int) -> str:

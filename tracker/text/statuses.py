@@ -1,17 +1,20 @@
 """A combatant at a glance, the same on every screen and page."""
 
+from collections import Counter
+
 from tracker.fight.conditions import BLINDNESS, LABEL, PANICS, SIGHT_EFFECTS
 from tracker.fight.definitions import Condition
 from tracker.fight.kinds import OFF_BALANCE, SEVERITIES
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import coming_next
-from tracker.text.i18n import _
+from tracker.text.i18n import N_, _
 from tracker.text.labels import effect_label, label, signed
 from tracker.text.spans import Span, Tone, clip
 
 WOUND_TONES: dict[str, Tone] = {"graze": "plain", "light": "warn", "medium": "warn", "severe": "bad"}
 MOST_PIPS = 4
+_INITIALS = {"graze": N_("G{count}"), "light": N_("L{count}"), "medium": N_("M{count}"), "severe": N_("S{count}")}
 
 
 def action_pips(one: Combatant) -> list[Span]:
@@ -39,13 +42,28 @@ def _is_urgent(state: State, effect: Effect) -> bool:
     return effect.name in (*PANICS, *SIGHT_EFFECTS, OFF_BALANCE) or bool(rules.forbids) or is_harming
 
 
-def _effect_chip(state: State, effect: Effect) -> Span:
+def _effect_name(state: State, effect: Effect) -> Span:
     tone = effect_tone(effect, state.scenario.rules_for(effect.name))
     name = clip(effect_label(state.scenario, effect.name), 18)
-    text = name.upper() if tone == "bad" else name
+    return Span(name.upper() if tone == "bad" else name, tone)
+
+
+def _effect_chip(state: State, effect: Effect) -> Span:
+    text, tone, _link = _effect_name(state, effect)
     if effect.mod:
         text += f" {signed(effect.mod)}"
     return Span(text if effect.turns is None else f"{text} ({effect.turns})", tone)
+
+
+def _intent_chips(one: Combatant) -> list[Span]:
+    holding = [Span(_("holding"), "accent")] if one.holds else []
+    return holding + ([Span(_("readied"), "accent")] if one.readied or one.readied_auxiliary else [])
+
+
+def cover_chips(one: Combatant) -> list[Span]:
+    if not one.in_cover:
+        return []
+    return [Span(label("exposed"), "warn") if one.fired else Span(_("cover"), "good")]
 
 
 def statuses(state: State, one: Combatant) -> list[Span]:
@@ -63,13 +81,32 @@ def statuses(state: State, one: Combatant) -> list[Span]:
             text = label(severity).upper() if severity == "severe" else label(severity)
             chips.append(Span(text + (f" ×{count}" if count > 1 else ""), WOUND_TONES[severity]))
     chips += [_effect_chip(state, effect) for effect in one.effects if not _is_urgent(state, effect)]
-    if one.holds:
-        chips.append(Span(_("holding"), "accent"))
-    if one.readied or one.readied_auxiliary:
-        chips.append(Span(_("readied"), "accent"))
-    if one.in_cover:
-        chips.append(Span(label("exposed"), "warn") if one.fired else Span(_("cover"), "good"))
-    return chips + hidden
+    return chips + _intent_chips(one) + cover_chips(one) + hidden
+
+
+def brief_statuses(state: State, one: Combatant, is_least: bool = False) -> list[Span]:
+    """For a row that is short of room: effects without their figures, and wounds as “M1 L11”, or only the worst."""
+    if one.away and one.sheet.arrives and one.condition != "dead":
+        return [Span(_("round {round}").format(round=one.sheet.arrives), "dim")]
+    if not one.in_play:
+        return statuses(state, one)
+    counts = Counter(wound.severity for wound in one.wounds)
+    wounds = [
+        Span(_(_INITIALS[severity]).format(count=counts[severity]), WOUND_TONES[severity])
+        for severity in reversed(SEVERITIES)
+        if severity in counts
+    ]
+    if is_least and len(wounds) > 1:
+        wounds = [wounds[0]._replace(text=f"{wounds[0].text}+")]
+    return [
+        *([] if one.standing else [Span(label(one.condition).upper(), "bad")]),
+        *(_effect_name(state, effect) for effect in one.effects if _is_urgent(state, effect)),
+        *cover_chips(one),
+        *wounds,
+        *(_effect_name(state, effect) for effect in one.effects if not _is_urgent(state, effect)),
+        *_intent_chips(one),
+        *([Span(_("hidden"), "dim")] if one.sheet.hidden else []),
+    ]
 
 
 def turn_lines(state: State) -> list[Span]:

@@ -11,9 +11,10 @@ from tracker.fight.state import Combatant, State
 from tracker.text.i18n import _, language, ngettext
 from tracker.text.labels import effect_label
 from tracker.text.spans import Span, Tone, clip, column
-from tracker.text.statuses import MOST_PIPS, action_pips, statuses
+from tracker.text.statuses import MOST_PIPS, action_pips, brief_statuses, cover_chips, statuses
 from tracker.ui.fight.folding import DEAD, Band
 from tracker.ui.fight.pointing import Tag
+from tracker.ui.fight.squeezing import Wording, squeezed
 from tracker.ui.router.links import ToBand, ToCombatant
 from tracker.ui.router.rows import Row, fit, flow, spread, width_of
 
@@ -33,6 +34,12 @@ def _shared(values: Collection[object]) -> str:
 
 def _initiative(one: Combatant) -> int | None:
     return one.sheet.initiative if one.initiative is None else one.initiative
+
+
+def _zone_of(members: Sequence[Combatant]) -> str:
+    """Where most of them are, with a plus if some are elsewhere."""
+    zones = Counter(one.sheet.zone for one in members).most_common()
+    return f"{zones[0][0]}{'+' * (len(zones) > 1)}" if zones and zones[0][0] else ""
 
 
 def _with_commas(chips: Sequence[Span]) -> list[Span]:
@@ -80,9 +87,11 @@ class RowMaker:
         cursor = "▶" if one.id == state.active else "›" if has_focus else " "
         tag = "" if self.tags is None else str(self.tags[one.id])
         pips = action_pips(one) if one.standing else []
+        lead = self._start(cursor, str(self.places[one.id]), one.id in self.marked, _shared([_initiative(one)]), tag)
+        tone = self.tone_of(state, one) if one.standing else "dim"
         start = [
-            *self._start(cursor, str(self.places[one.id]), one.id in self.marked, _shared([_initiative(one)]), tag),
-            Span(self._name(one, mark) + " ", self.tone_of(state, one) if one.standing else "dim"),
+            *lead,
+            Span(self._name(one, mark) + " ", tone),
             *pips,
             Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
         ]
@@ -93,7 +102,15 @@ class RowMaker:
             called = Span(_("“{text}”").format(text=clip(label, 18)), "dim")
             if width_of([*start, *chips, called]) + 2 * len(chips) + cell_len(zone) < self.width:
                 chips.append(called)
-        rows = self._laid_out(start, chips, side, zone, is_terse or not (one.standing or has_focus))
+        rows = self._laid_out(start, chips, side, zone)
+        if len(rows) > 1 and (is_terse or not (one.standing or has_focus)):
+            count = [Span(f"●{one.actions}", "good" if one.actions else "dim")] if width_of(pips) > 2 else pips
+            wordings = [
+                Wording(pips, chips),
+                Wording(pips, brief_statuses(state, one)),
+                Wording(count, brief_statuses(state, one, is_least=True)),
+            ]
+            rows = [self._squeezed(lead, Span(mark + one.name, tone), wordings, zone)]
         return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
 
     def _name(self, one: Combatant, mark: str) -> str:
@@ -118,16 +135,28 @@ class RowMaker:
         # The counts matter more than the columns.
         is_roomy = width_of([*start, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width
         name = (column if is_roomy else clip)(band.name, self.name_width)
-        start += [Span(f"{name} ", tone), Span(f"{count} ", "strong" if standing else "dim")]
-        side, zone = (_shared([getattr(one.sheet, key) for one in standing] or [None]) for key in ("side", "zone"))
-        return [Row(spans, ToBand(band.key)) for spans in self._laid_out(start, chips, side, zone, is_terse)]
+        figures = [Span(count, "strong" if standing else "dim")]
+        side, zone = _shared([one.sheet.side for one in standing] or [None]), _zone_of(standing)
+        rows = self._laid_out([*start, Span(f"{name} ", tone), *figures, Span(" ")], chips, side, zone)
+        if len(rows) > 1 and is_terse:
+            # The count has told how many are down.
+            brief = [chip for chip in chips if chip.tone != "dim"]
+            brief = brief_statuses(self.state, members[0]) if members[0].away else brief
+            wordings = [Wording(figures, each) for each in (chips, brief, brief)]
+            rows = [self._squeezed(start, Span(band.name, tone), wordings, zone)]
+        return [Row(spans, ToBand(band.key)) for spans in rows]
 
     def _band_chips(self, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
         if members[0].away:
             return statuses(self.state, members[0])
         hurt, taken = sum(bool(one.wounds) for one in standing), sum(one.condition == "surrendered" for one in members)
         down = len(members) - len(standing) - taken
-        chips = [Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn")] if hurt else []
+        covers = Counter(chip for one in standing for chip in cover_chips(one))
+        chips = [
+            chip if count == len(standing) else chip._replace(text=f"{chip.text} ×{count}")
+            for chip, count in covers.items()
+        ]
+        chips += [Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn")] if hurt else []
         chips += [Span(ngettext("{count} down", "{count} down", down).format(count=down), "dim")] if down else []
         if taken:
             chips.append(Span(ngettext("{count} gave up", "{count} gave up", taken).format(count=taken), "dim"))
@@ -136,19 +165,24 @@ class RowMaker:
         chips += [Span(f"{names[name]} ×{count}", "warn") for name, count in borne.items()]
         return chips + [Span(_("hidden"), "dim")] * all(one.sheet.hidden for one in members)
 
-    def _laid_out(self, start: list[Span], chips: list[Span], side: str, zone: str, is_terse: bool) -> list[list[Span]]:
-        """What does not fit beside the name goes under it, unless the panel has one row to give."""
+    @property
+    def _needs_zone(self) -> bool:
+        """On a map the zone decides reach and air, so it is kept even in a narrow panel."""
+        return self.width >= _WIDE or bool(self.state.scenario.zone)
+
+    def _squeezed(self, lead: list[Span], name: Span, wordings: list[Wording], zone: str) -> list[Span]:
+        return squeezed(lead, name, wordings, zone * self._needs_zone, self.state.scenario.zone, self.width)
+
+    def _laid_out(self, start: list[Span], chips: list[Span], side: str, zone: str) -> list[list[Span]]:
+        """What does not fit beside the name goes under it."""
         width, first, chips = self.width, list(start), _with_commas(chips)
         while chips and width_of(first) + cell_len(chips[0].text) <= width:
             first += [chips.pop(0), Span(" ")]
-        if chips and is_terse:
-            return [fit([*first, *chips, Span(" …")], width)]
         rows = [first, *([Span(" " * _HANG), *row.spans] for row in flow(([chip] for chip in chips), width - _HANG, 1))]
         for where in (" · ".join(filter(None, (side * (width >= _WIDE), zone))), zone):
             if where and (spare := width - width_of(first) - cell_len(where)) >= 0:
                 return [[*first, Span(" " * spare + where, "dim")], *rows[1:]]
-        if zone and not is_terse and (width >= _WIDE or self.state.scenario.zone):
-            # On a map the zone decides reach and air, so it takes a row even in a narrow panel.
+        if zone and self._needs_zone:
             if width_of(rows[-1]) + cell_len(zone) >= width:
                 rows.append([])
             rows[-1] = spread(rows[-1], [Span(zone, "dim")], width)

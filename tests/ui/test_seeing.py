@@ -1,0 +1,46 @@
+"""What the GM reads off the order and the sheet when a fight has grown messy."""
+
+import pytest
+
+from tests.ui.driving import Hands
+from tracker.text.i18n import speaking
+from tracker.text.spans import clip
+
+
+def after(script, source="evening-2", **settings):
+    hands = Hands(source, **settings).press("n")
+    for line in script.split("; "):
+        hands.press(f":{line}⏎")
+    return hands
+
+
+def row_of(hands, name, width=38):
+    (row,) = (row for row in hands.shows("order", width, 10).split("\n") if name in row)
+    return " ".join(row.partition(name)[2].split())
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "row"),
+    [
+        ("wound Vera medium", "Vera", "●●● medium causeway"),
+        ("wound Gleb light; " * 11 + "effect Gleb blind turns 2", "Gleb", "●●● BLIND L11 causeway"),
+        ("wound Lida medium; wound Lida light; down Lida", "Lida", "DOWN M1 L1 causeway"),
+        ("wound Vera graze; wound Vera light; wound Vera medium; cover by Vera force", "Vera", "●3 cover M1+ cause…"),
+        ("; ".join(f"cover by Townsman {n} force" for n in range(1, 9)), "Townsman", "8/8 cover market"),
+        ('set "Townsman 1" zone=street', "Townsman", "8/8 market+"),
+    ],
+)
+def test_a_short_row_keeps_the_zone_the_cover_and_the_conditions(script, name, row):
+    assert row_of(after(script), name) == row
+
+
+@pytest.mark.parametrize("width", [32, 38, 44, 58])
+def test_however_much_a_hero_bears_the_row_ends_in_the_zone(width):
+    effects = "; ".join(f"effect Глеб {name}" for name in ("blind", "slowed", "burning", "inspired"))
+    with speaking("ru"):
+        hands = after("wound Глеб light; " * 11 + effects, "вечер-2", language="ru")
+        assert row_of(hands, "Глеб", width).split()[-1].startswith("нас")
+
+
+def test_a_number_is_never_cut_in_two():
+    assert [clip("light ×11, x", width) for width in (8, 9, 10)] == ["light ×…", "light ×…", "light ×11…"]
