@@ -1,5 +1,6 @@
 from tests.support import powered
 from tracker.text.aloud import read_aloud
+from tracker.text.i18n import speaking
 
 
 def aloud(script, before="start; next; next; next"):
@@ -14,29 +15,45 @@ def test_it_tells_who_was_hit_by_whom_and_how_badly_and_folds_the_misses():
         "attack Bram undefended dice 2; attack Bram undefended dice 3; next; move to court by Bram force; wait 1 rounds"
     )
     assert aloud(script) == [
-        "Arriving: Late.",
-        "Bram → court.",
-        "Bram: medium wound (Rat 1), light wound ×2 (Rat 1).",
-        "Vesta: dies (Rat 1).",
-        "Attacked to no effect: Rat 2.",
+        "Late arrives.",
+        "Bram moves to the court.",
+        "Bram takes a medium wound and two light wounds from Rat 1.",
+        "Vesta dies at the hands of Rat 1.",
+        "Rat 2 attacks but does no harm.",
     ]
 
 
 def test_it_withholds_what_the_players_must_not_know():
     before = "start; next; next; next; hide Rat 1; set Ogre alias=Shape"
     script = "attack Bram undefended dice 15 8; effect Bram cursed secret; kill Rat 1; down Ogre"
-    assert aloud(script, before) == ["Bram: medium wound (someone).", "Shape: falls."]
+    assert aloud(script, before) == ["Bram takes a medium wound from someone.", "Shape falls."]
 
 
 def test_many_non_players_are_folded_by_fate():
     script = "add rat x3; kill Rat 1, Rat 2; down Rat 3; wound Rat 4 light; wound Rat 4 severe; effect Rat 5 blind"
-    assert aloud(script)[1:] == ["Dead: Rat 1, Rat 2.", "Down: Rat 3.", "Severe wound: Rat 4.", "Blind: Rat 5."]
+    assert aloud(script)[1:] == [
+        "Rat 1 and Rat 2 are killed.",
+        "Rat 3 falls.",
+        "Rat 4 takes a severe wound.",
+        "Rat 5 is blind.",
+    ]
 
 
 def test_a_quiet_run_says_so():
-    assert (aloud("next"), read_aloud([])) == (["Nobody is hurt."], [])
+    assert (aloud("next"), read_aloud([])) == (["Nobody takes a new wound."], [])
 
 
 def test_copies_that_move_together_are_counted():
     moves = "; ".join(f"move to court by Rat {number} force" for number in range(1, 6))
-    assert aloud(moves, "start; add rat x3") == ["Five Rats → court."]
+    assert aloud(moves, "start; add rat x3") == ["Five Rats move to the court."]
+
+
+def test_one_who_fell_is_not_told_to_miss_afterwards():
+    assert aloud("attack Bram undefended dice 2; down Rat 1") == ["Rat 1 falls."]
+
+
+def test_a_graze_and_a_cloud_can_be_said_in_both_languages():
+    script = "wound Bram graze; wound Bram graze; effect Bram blind; fill court with fumes"
+    assert aloud(script) == ["The air in the court fills with fumes.", "Bram takes two grazes, and is blind."]
+    with speaking("ru"):
+        assert aloud(script)[1] == "Bram получает два касательных ранения и слепнет на время."

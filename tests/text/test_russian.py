@@ -222,7 +222,7 @@ def test_a_crowd_on_one_victim_is_read_aloud_in_one_line():
         fight.play(f'attack Анна undefended by "Охранник {number}" force dice 20 {die}')
     set_language("ru")
     assert [line.text for line in read_aloud(fight.session.history.steps[1:])] == [
-        "Анна получает среднее ранение ×3, лёгкое ранение ×3 от шести охранников."
+        "Анна получает три средних ранения и три лёгких ранения от шести охранников."
     ]
 
 

@@ -1,7 +1,6 @@
 """A run of commands in a few lines that the GM can read to the table: no dice, and no name that is withheld."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
@@ -9,26 +8,29 @@ from tracker.fight.history import Played
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
-from tracker.messages import Noun, noun
-from tracker.text.crowds import crowded
+from tracker.messages import noun
 from tracker.text.describe import wound_name
-from tracker.text.i18n import N_, _
-from tracker.text.labels import effect_label, effect_noun, label, zone_noun
-from tracker.text.narration.base import several
-from tracker.text.spans import Paragraph, Span, Tone, capital, joined
+from tracker.text.i18n import _
+from tracker.text.labels import effect_noun, zone_noun
+from tracker.text.spans import Paragraph, Span
+from tracker.text.speech import (
+    Subject,
+    affected,
+    arrival,
+    changed_stance,
+    cloud,
+    healed,
+    misses,
+    move,
+    sentence,
+    subject_of,
+    wounded,
+)
 
-_MOST_NAMES = 6
 # With more non-players than this to tell of, they are folded by what befell them.
 _MOST_IN_FULL = 4
-# With more than this having wounded one victim, they are named once, after all the wounds.
-_MOST_DEALERS = 2
 _SOMEONE = ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то")
-_STANCES = {
-    "dead": N_("dies"),
-    "down": N_("falls"),
-    "surrendered": N_("surrenders"),
-    "ready": N_("back in the fight"),
-}
+_STANCES = ("dead", "down", "surrendered", "ready")
 
 
 @dataclass
@@ -41,13 +43,18 @@ class _Fate:
     stance: str | None = None
     felled_by: str = ""
 
+    @property
+    def worst_wound(self) -> Wound:
+        return max((wound for wound, _by in self.wounds), key=lambda wound: wound.rank)
 
-def _wound_word(wound: Wound) -> str:
-    return wound_name(wound) if wound.rank else label("graze")
-
-
-def _counted(words: Sequence[str]) -> list[str]:
-    return [word if count == 1 else f"{word} ×{count}" for word, count in Counter(words).items()]
+    @property
+    def worst(self) -> tuple[int, str]:
+        """The same for those who share a sentence, and the lower the worse."""
+        if self.stance is not None:
+            return _STANCES.index(self.stance), ""
+        if self.wounds:
+            return len(_STANCES) + len(SEVERITIES) - self.worst_wound.rank, wound_name(self.worst_wound)
+        return len(_STANCES) + len(SEVERITIES) + 1, next(iter(self.effects), "")
 
 
 class _Account:
@@ -57,7 +64,7 @@ class _Account:
         # Whether each attacker did any harm.
         self._attackers: dict[int, bool] = {}
         self._arrivals: list[int] = []
-        self._air: dict[str, None] = {}
+        self._air: dict[tuple[str, str], None] = {}
         self._moves: dict[int, str] = {}
         self._condition = ""
 
@@ -97,7 +104,7 @@ class _Account:
                 fate.stance, fate.felled_by = fact.condition, self._condition or self._name(by)
             case body.EffectGained(who=who, effect=effect) if not effect.in_air:
                 fate = self._fate(who, None if who == doer else doer)
-                fate.effects |= {} if effect.secret else {effect_label(self._last.scenario, effect.name): None}
+                fate.effects |= {} if effect.secret else {effect.name: None}
             case body.WoundChanged(who=who, wound=wound):
                 self._fate(who).is_healed |= wound is None or wound.rank < state[who].wounds[fact.place].rank
             case flow.Entered(who=who):
@@ -107,82 +114,61 @@ class _Account:
             case deeds.Moved(who=who, zone=str(zone)):
                 self._moves[who] = zone
             case encounter.AirFilled(zone=zone, name=name) if not isinstance(fact, encounter.AirThinned):
-                self._air[f"{zone}: {effect_label(self._last.scenario, name)}"] = None
+                self._air[zone, name] = None
                 self._attackers |= {} if doer is None else {doer: True}
 
-    def _crowd(self, ids: Sequence[int]) -> str:
-        named = [self._name(who) for who in ids if not self._last[who].sheet.hidden]
-        return several(crowded(named), _MOST_NAMES) if named else ""
+    def _seen(self, ids: Iterable[int]) -> list[str]:
+        return [self._name(who) for who in ids if not self._last[who].sheet.hidden]
 
-    def _told(self, who: int) -> Iterator[Span]:
-        """The worst wounds first."""
+    def _clauses(self, who: int, subject: Subject) -> Iterator[Span]:
+        """All that befell it. Those who wounded it are named once, after the wounds."""
         fate = self._fates[who]
-        by_name: dict[str, list[tuple[Wound, str]]] = {}
-        for wound, by in sorted(fate.wounds, key=lambda each: -each[0].rank):
-            by_name.setdefault(_wound_word(wound), []).append((wound, by))
         dealers = [by for _wound, by in fate.wounds]
-        for place, (name, alike) in enumerate(by_name.items(), start=1):
-            causes = [by for _wound, by in alike]
-            if len(set(dealers)) > _MOST_DEALERS:
-                causes = dealers if place == len(by_name) else []
-            tone: Tone = "bad" if alike[0][0].severity in ("medium", "severe") else "warn"
-            yield Span(_with_cause(_counted([name] * len(alike))[0], causes), tone)
+        if fate.wounds:
+            yield wounded(subject, [wound for wound, _by in fate.wounds], dealers)
         if fate.is_healed:
-            yield Span(_("heals"), "good")
+            yield healed(subject)
         if fate.stance in (None, "ready"):
-            yield from map(Span, fate.effects)
+            yield from (affected(subject, self._last.scenario, name) for name in fate.effects)
         if fate.stance is not None:
-            causes = [] if fate.felled_by in (by for _wound, by in fate.wounds) else [fate.felled_by]
-            stance = _(_STANCES[fate.stance]).format(name=self._name(who))
-            yield Span(_with_cause(stance, causes, is_fall=True), "good" if fate.stance == "ready" else "bad")
+            yield changed_stance(subject, fate.stance, "" if fate.felled_by in dealers else fate.felled_by)
 
     def _folded(self, ids: Sequence[int]) -> Iterator[Paragraph]:
-        """A line for each fate, with the worst that befell each."""
-        fates: dict[tuple[int, str], list[int]] = {}
+        """A sentence for each fate, with the worst that befell each."""
+        alike: dict[tuple[int, str], list[int]] = {}
         for who in ids:
-            fate = self._fates[who]
+            alike.setdefault(self._fates[who].worst, []).append(who)
+        for _worst, group in sorted(alike.items()):
+            subject, fate = subject_of(self._seen(group)), self._fates[group[0]]
             if fate.stance is not None:
-                worst = list(_STANCES).index(fate.stance), label(fate.stance)
+                clause = changed_stance(subject, fate.stance)
             elif fate.wounds:
-                wound = max((wound for wound, _by in fate.wounds), key=lambda wound: wound.rank)
-                worst = len(_STANCES) + len(SEVERITIES) - wound.rank, _wound_word(wound)
+                clause = wounded(subject, [fate.worst_wound])
+            elif fate.effects:
+                clause = affected(subject, self._last.scenario, next(iter(fate.effects)))
             else:
-                worst = len(_STANCES) + len(SEVERITIES) + 1, next(iter(fate.effects), _("heals"))
-            fates.setdefault(worst, []).append(who)
-        for (_place, word), alike in sorted(fates.items()):
-            names = several(_counted([self._name(who) for who in alike]), len(alike))
-            stance = self._fates[alike[0]].stance
-            lead = _("{fate}").format(fate=capital(word), stance=stance, names=several(map(self._name, alike)))
-            yield Paragraph([Span(lead, "strong"), Span(f": {names}.")])
+                clause = healed(subject)
+            yield sentence(subject, [clause])
 
     def lines(self) -> Iterator[Paragraph]:
-        if arrivals := self._crowd(self._arrivals):
-            yield Paragraph([Span(_("Arriving: {names}.").format(names=arrivals), "accent")])
+        scenario = self._last.scenario
+        if arrivals := self._seen(self._arrivals):
+            yield arrival(subject_of(arrivals))
         for zone in dict.fromkeys(self._moves.values()):
-            if names := self._crowd([who for who, there in self._moves.items() if there == zone]):
-                move = _("{names} → {zone}.").format(names=names, zone=zone_noun(self._last.scenario, zone))
-                yield Paragraph([Span(capital(move))])
-        if self._air:
-            yield Paragraph([Span(_("In the air: {what}.").format(what="; ".join(self._air)), "warn")])
-        seen = [who for who in self._fates if not self._last[who].sheet.hidden and any(self._told(who))]
+            if names := self._seen(who for who, there in self._moves.items() if there == zone):
+                yield move(subject_of(names), zone_noun(scenario, zone))
+        yield from (cloud(zone_noun(scenario, zone), effect_noun(scenario, name)) for zone, name in self._air)
+        seen = [who for who, fate in self._fates.items() if not self._last[who].sheet.hidden and fate != _Fate()]
         others = [who for who in seen if not self._last.belongs_to_player(self._last[who])]
         in_full = [who for who in seen if who not in others] + (others if len(others) <= _MOST_IN_FULL else [])
         for who in in_full:
-            parts = joined(self._told(who), ", ")
-            name, fate = self._name(who), self._fates[who]
-            first = "wound" if fate.wounds else "stance" if len(parts) == 1 and fate.stance else "other"
-            yield Paragraph([Span(name, "strong"), Span(_(": ").format(name=name, first=first)), *parts, Span(".")])
+            subject = subject_of([self._name(who)])
+            yield sentence(subject, list(self._clauses(who, subject)))
         yield from self._folded([who for who in others if who not in in_full])
-        if missed := self._crowd([who for who, did_harm in self._attackers.items() if not did_harm]):
-            yield Paragraph([Span(_("Attacked to no effect: {names}.").format(names=missed), "dim")])
-
-
-def _with_cause(text: str, causes: Sequence[str], is_fall: bool = False) -> str:
-    named = list(dict.fromkeys(filter(None, causes)))
-    if not named:
-        return text
-    by_hand = is_fall and all(isinstance(each, Noun) and each.kind in ("player", "character") for each in named)
-    return _("{harm} ({causes})").format(harm=text, causes=several(crowded(named), _MOST_NAMES), by_hand=by_hand)
+        # Told after its fall, a miss would seem to have come after it.
+        idle = (who for who, did_harm in self._attackers.items() if not did_harm and self._last[who].standing)
+        if missed := self._seen(idle):
+            yield misses(subject_of(missed))
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
@@ -192,4 +178,4 @@ def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
     account = _Account(steps[-1].after)
     for played in steps:
         account.take(played)
-    return list(account.lines()) or [Paragraph([Span(_("Nobody is hurt."), "dim")])]
+    return list(account.lines()) or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tracker.fight.spelling import name_parts
 from tracker.messages import noun
-from tracker.text.i18n import language
+from tracker.text.i18n import _, language
 from tracker.text.word_forms import decline, gender_of, is_russian, readings
 
 _FEWEST = 3
@@ -18,6 +18,11 @@ _GENITIVE = ("трёх", "четырёх", "пяти", "шести", "семи",
 
 def _numeral(words: tuple[str, ...], count: int) -> str:
     return words[count - _FEWEST] if count - _FEWEST < len(words) else str(count)
+
+
+def in_words(count: int) -> str:
+    """Two or more things, which in Russian must not be feminine."""
+    return _("two") if count < _FEWEST else _numeral(_CARDINAL if language() == "ru" else _ENGLISH, count)
 
 
 def _of_many(word: str) -> str | None:
@@ -39,6 +44,8 @@ def _in_russian(stem: str, count: int) -> str | None:
 
 
 def _in_english(stem: str, count: int) -> str | None:
+    if re.fullmatch(r"[A-Za-z]+(s|e|wo)man", stem):
+        return f"{_numeral(_ENGLISH, count)} {stem.removesuffix('man')}men"
     is_regular = re.fullmatch(r"[A-Za-z-]+( [a-z-]+)?", stem) and not stem.lower().endswith((*"sxyfh", "man"))
     return f"{_numeral(_ENGLISH, count)} {stem}s" if is_regular else None
 
