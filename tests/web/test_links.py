@@ -5,6 +5,7 @@ import importlib.util
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import aiohttp
@@ -144,3 +145,31 @@ def test_the_table_loads_nothing_of_the_server_until_it_is_wanted():
     script = "import sys, tracker.ui.table.page, tracker.ui.table.registry; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "tracker.ui.table.phones" in loaded and not {"tracker.web", "aiohttp", "jinja2", "segno"} & {*loaded}
+
+
+def go_on(gm, *players):
+    """As the rest form does once it has written the party. Each fight has a seed of its own."""
+    sheets = ", ".join(f'{{ name = "{name}", player = true }}' for name in players)
+    Path("next.toml").write_text(f'title = "The crypt"\ncombatant = [{sheets}]\n')
+    gm.app_state.seed += 1
+    gm.press("K").asked[-1].go(Path("next.toml"))
+    return gm.press("")
+
+
+@hosted
+async def test_links_follow_their_players_by_name_into_the_next_fight_and_outlive_a_restart(gm):
+    table, ida, nell = await gm.phone(), await gm.phone("Ida"), await gm.phone("Nell")
+    go_on(gm, "Zoe", "Yan", "Max", "Ida")
+    assert ((await nell.get())[0], (await table.connect()).first_news["title"]) == (404, "The crypt")
+    reopen(gm).do("start")
+    assert "<h3>Ida" in await ida.page() and (gm.awaited, await ida.tap(7)) == (("Ida", "initiative"), 200)
+
+
+@hosted
+async def test_the_old_fight_gives_up_its_links_and_going_on_from_it_again_fetches_them(gm):
+    ida, old = await gm.phone("Ida"), gm.page.journal.path
+    abandoned = go_on(gm, "Ida").page.journal.path
+    assert (gm.open(requests.PlayFile(old)).press("").page.phones, gm.page.links.tokens) == (None, {})
+    go_on(gm, "Zoe", "Ida")
+    assert "<h3>Ida" in await ida.page()
+    assert gm.open(requests.PlayFile(abandoned)).press("").page.links.tokens == {}

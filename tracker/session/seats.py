@@ -1,6 +1,7 @@
 """Who plays whom. A seat is a player's own combatant with its companions, and has one link."""
 
 from tracker.fight.history import History
+from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 
 
@@ -23,6 +24,12 @@ def seats(history: History) -> dict[str, Combatant]:
     state = history.state
     players = (one for one in state.roster if one.sheet.player and not one.removed and player_of(state, one.id) is one)
     return {_key(history, one.id): one for one in players}
+
+
+def seat_names(history: History) -> dict[str, str]:
+    """As each began the fight, which is the name that the party's file keeps."""
+    began = history.opening.roster
+    return {seat: plain((began[one.id] if one.id < len(began) else one).name) for seat, one in seats(history).items()}
 
 
 def seat_for(history: History, who: int) -> str | None:

@@ -30,6 +30,10 @@ class Links(msgspec.Struct):
     port: int = USUAL_PORT
     # The one of this machine's addresses that the links are shown with.
     address: str = ""
+    # Whose each seat was when the links came from the last fight.
+    names: dict[str, str] = {}
+    # The file of the fight that has taken the links over.
+    passed_to: str = ""
 
     def renew(self, seat: str) -> None:
         self.tokens[seat] = secrets.token_urlsafe(16)
@@ -60,3 +64,33 @@ def save_links(path: Path, links: Links) -> None:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     save_file(path, msgspec.json.encode(links), overwrite=True)
+
+
+def _holder(path: Path) -> tuple[Path, Links]:
+    """The fight that has these links now. One that has been given new ones since holds those."""
+    seen, links = {path}, load_links(path)
+    while links.passed_to and not links.tokens and (later := path.with_name(links.passed_to)) not in seen:
+        path, links = later, load_links(later)
+        seen.add(path)
+    return path, links
+
+
+def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[str, str]) -> None:
+    """To the players of the same names in the next fight. The old fight keeps none, so that they lead to one place.
+
+    The names are by seat. Raises BadFile.
+    """
+    holder, links = _holder(old)
+    if not links.tokens:
+        return
+    names = links.names | old_names if holder == old else links.names
+    seats = {name: seat for seat, name in new_names.items()}
+    moves = {TABLE: TABLE}
+    for seat, name in names.items():
+        if seat in links.tokens and name in seats:
+            moves[seat] = seats.pop(name)
+    tokens = {to: links.tokens[seat] for seat, to in moves.items() if seat in links.tokens}
+    opened = {to for seat, to in moves.items() if seat in links.opened}
+    save_links(new, msgspec.structs.replace(links, tokens=tokens, opened=opened, names=new_names, passed_to=""))
+    for each in {old, holder} - {new}:
+        save_links(each, Links(port=links.port, passed_to=new.name))

@@ -1,7 +1,7 @@
 """The actions that several screens share. Each only asks the app for something."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from pathlib import Path
 from typing import Protocol
 
 from tracker.fight.definitions import HouseRules
@@ -48,7 +48,11 @@ def leave_for(host: Host, request: requests.Request) -> None:
 def _carry_on(host: FightHost) -> None:
     """With the party as the last command left it, whichever one a replay is showing."""
     heading, last = host.session.heading, host.session.history.state
-    host.app_state.ask(requests.CarryOn(heading.scenario, last, heading.seed, partial(leave_for, host)))
+
+    def go(path: Path) -> None:
+        leave_for(host, requests.PlayNext(path, host.session))
+
+    host.app_state.ask(requests.CarryOn(heading.scenario, last, heading.seed, go))
 
 
 GO_HOME: Action[Host] = Action(

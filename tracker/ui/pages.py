@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
+from tracker.errors import BadFile
 from tracker.session import Session
+from tracker.session.seats import seat_names
+from tracker.storage.links import links_file, pass_links
 from tracker.storage.paths import new_save_path
 from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
 from tracker.storage.save_index import Follower
 from tracker.storage.scenario import read_scenario
+from tracker.text.i18n import _
 from tracker.text.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
@@ -19,6 +23,15 @@ def _session_in(path: Path, seed: int | None) -> Session:
     reading = read_scenario(path)
     session = Session.new(reading.playable, seed)
     session.notices = [translated(warning) for warning in reading.warnings]
+    return session
+
+
+def _following(old: Session, session: Session) -> Session:
+    files = [links_file(each.heading, "table") for each in (old, session)]
+    try:
+        pass_links(files[0], seat_names(old.history), files[1], seat_names(session.history))
+    except BadFile as error:
+        session.notices.append(f"{_('The players need new links.')} {translated(error)}")
     return session
 
 
@@ -50,6 +63,8 @@ def page_for(app_state: AppState, request: requests.Request) -> Page | None:
             return _table(app_state, Session.new(scenario, app_state.seed))
         case requests.PlayFile(path):
             return _table(app_state, _session_in(path, app_state.seed))
+        case requests.PlayNext(path, after):
+            return _table(app_state, _following(after, _session_in(path, app_state.seed)))
         case requests.ReplayFile(path):
             return _replay(app_state, path)
         case requests.WatchFile(path):

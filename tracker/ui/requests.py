@@ -45,6 +45,13 @@ class PlayFile(Request):
     path: Path
 
 
+class PlayNext(Request):
+    """The party's next fight, to which the players' links go with it."""
+
+    path: Path
+    after: Session
+
+
 class ReplayFile(Request):
     path: Path
 
@@ -93,8 +100,8 @@ class CarryOn(Request):
     scenario: Scenario
     state: State
     seed: int
-    # Leaves this fight, asking first if something would be lost.
-    go: Callable[[Request], object]
+    # Leaves this fight for the scenario in that file, asking first if something would be lost.
+    go: Callable[[Path], object]
 
 
 class Simulate(Request):

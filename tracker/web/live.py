@@ -7,6 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
+from tracker.fight.spelling import printable
 from tracker.storage.links import TABLE
 from tracker.text.word_forms import warm_up
 from tracker.web.board import Board, Parts
@@ -61,6 +62,9 @@ class Viewer:
         news: dict[str, Any] = {}
         if changed := {name: html for name, html in parts.items() if html != self._parts.get(name)}:
             news["parts"] = changed
+        if self._edition is None:
+            # The page may have been opened in the party's last fight.
+            news["title"] = printable(board.view.state.scenario.title)
         if board.view.edition != self._edition or self._logged < stretch.start:
             news |= {"log": board.log(stretch), "anew": True}
         elif (added := board.log(range(self._logged, stretch.stop)))["steps"]:

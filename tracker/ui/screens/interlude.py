@@ -167,7 +167,7 @@ class InterludeScreen(Form):
         done = _("The party is in {path}.").format(path=", ".join(map(_short, handover.homes)))
         if handover.next is None:
             return done
-        self.close_then(partial(self._request.go, requests.PlayFile(handover.next)))
+        self.close_then(partial(self._request.go, handover.next))
         return None
 
     def hints(self) -> Hints:

@@ -1,7 +1,7 @@
 // What is asked of this player, and sending the answer.
 const panel = document.getElementById("ask");
 const refusal = document.getElementById("refusal");
-const title = document.title;
+let title = document.title;
 // A second tap that was meant for the last question must not answer the next.
 const SETTLING = 400;
 let settling, fading, call, shown;
@@ -19,13 +19,18 @@ function showFace(form) {
   button.textContent = face ? button.dataset.ready.replace("{face}", face) : button.dataset.empty;
 }
 
+export function showTitle(text) {
+  title = document.querySelector("h1").textContent = text;
+  document.title = panel?.querySelector("form") ? `● ${title}` : title;
+}
+
 export function showAsk(html) {
   if (html === shown) return;
   shown = html;
   const old = panel.querySelector("form");
   panel.innerHTML = html;
   const form = panel.querySelector("form");
-  document.title = form ? `● ${title}` : title;
+  showTitle(title);
   if (form && form.dataset.question === old?.dataset.question && form.elements.face) {
     form.elements.face.value = old.elements.face.value;
     showFace(form);

@@ -1,5 +1,5 @@
 // Keeps the page in step with the fight, through sleep, a lost network and the GM's restarts.
-import { showAsk } from "./ask.js";
+import { showAsk, showTitle } from "./ask.js";
 import { fill, keepingPlace, takeLog } from "./log.js";
 
 const root = document.documentElement;
@@ -13,6 +13,7 @@ function show(news) {
   keepingPlace(() => {
     byId("lost").hidden = byId("gone").hidden = true;
     document.body.classList.remove("offline");
+    if ("title" in news) showTitle(news.title);
     for (const [id, html] of Object.entries(news.parts || {})) {
       if (id === "ask") showAsk(html);
       else fill(byId(id), html);
