@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection
 from datetime import datetime
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tracker.messages import Message
 from tracker.storage.files import save_file
 
 APP = "combat-tracker"
+_PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED = frozenset(
     ("checkpoint", "gallery", "siege", "tutorial", "лаборатория", "урок", "evening-party", "вечер-отряд")
 ) | {f"{evening}-{part}" for evening in ("evening", "вечер") for part in (1, 2, 3)}
@@ -36,18 +38,16 @@ def saves_folder(chosen: Path | None = None) -> Path:
     return Path("saves") if Path("saves").is_dir() else data_folder() / "saves"
 
 
+@cache
 def bundled_folder() -> Path:
     """Inside the package once it is installed, and beside it in a checkout."""
-    package = Path(__file__).parents[1]
-    return package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
+    return ((_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios").resolve()
 
 
 def is_bundled(path: Path) -> bool:
     """In a checkout the GM's own scenarios share their folder."""
-    folder = bundled_folder().resolve()
-    return path.resolve().parent == folder and (
-        folder.parent == Path(__file__).resolve().parents[1] or path.stem in _BUNDLED
-    )
+    folder = bundled_folder()
+    return (path.stem in _BUNDLED or folder.parent == _PACKAGE) and path.resolve().parent == folder
 
 
 def own_copy(path: Path) -> Path:

@@ -84,7 +84,7 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[Listed]:
     This language's come first, and the small first. One that another names as its next comes straight after that one.
     """
     paths = _at_hand(folders)
-    copied = {file: own_copy(file) for file in paths if is_bundled(file) and own_copy(file) in paths}
+    copied = {file: copy for file in paths if (copy := own_copy(file)) != file and copy in paths}
     originals = ((bundled_folder() / f"{stem}.toml").resolve() for stem in _LEADING[in_russian])
     leading = [copied.get(file, file) for file in originals]
     found = {file: _listed(path, leading) for file, path in paths.items()}
