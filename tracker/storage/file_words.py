@@ -148,7 +148,7 @@ def with_value(node: Any, path: KeyPath, value: Any, reader: Reader = FILE) -> A
 
 def as_written(reader: Reader, value: Any, old: Any, in_russian: bool) -> Any:
     """The value as the file should have it: like `old` wherever that means the same, and else in its language."""
-    if old is not None and in_english(reader, old) == in_english(reader, value):
+    if old is not None and ((meant := in_english(reader, old)) == value or meant == in_english(reader, value)):
         return old
     reader = _shaped(reader, value)
     if isinstance(reader, ListOf):

@@ -14,10 +14,9 @@ from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Message
 from tracker.storage.file_words import FILE, as_written, in_english, with_value
 from tracker.storage.files import decode, encoding_of, read_bytes, stamp_of
-from tracker.storage.lenient_toml import Document, read_document
+from tracker.storage.lenient_toml import TOKEN, Document, read_document
 from tracker.storage.scenario import MAX_SCENARIO, ROOT, too_large
 from tracker.storage.toml_edits import Editor
-from tracker.storage.toml_layout import Layout
 
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 BY_HAND = Message("This file's layout cannot be changed that way here. Use an editor.")
@@ -70,8 +69,8 @@ def is_in_russian(text: str) -> bool | None:
     """By its first key; None if it has none, or cannot be read."""
     if document_of(text).faults:
         return None
-    spans = (span for part in Layout(f"{text}\n", ROOT.words.get).parts for span in part.keys.values())
-    return next((is_cyrillic(text[slice(*span)]) for span in spans), None)
+    words = (found.group() for found in TOKEN.finditer(text) if found.lastgroup != "blank")
+    return next((is_cyrillic(word) for word in words if word not in ("\n", "[")), None)
 
 
 def edited(text: str, file: Path, edit: Callable[[Editor], object]) -> str:
