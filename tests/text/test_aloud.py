@@ -54,6 +54,6 @@ def test_one_who_fell_is_not_told_to_miss_afterwards():
 
 def test_a_graze_and_a_cloud_can_be_said_in_both_languages():
     script = "wound Bram graze; wound Bram graze; effect Bram blind; fill court with fumes"
-    assert aloud(script) == ["The air in the court fills with fumes.", "Bram takes two grazes, and is blind."]
+    assert aloud(script) == ["The court fills with fumes.", "Bram takes two grazes, and is blind."]
     with speaking("ru"):
         assert aloud(script)[1] == "Bram получает два касательных ранения и слепнет на время."

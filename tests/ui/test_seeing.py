@@ -3,8 +3,10 @@
 import pytest
 
 from tests.ui.driving import Hands
+from tests.web.rendering import every_page
 from tracker.text.i18n import speaking
 from tracker.text.spans import clip
+from tracker.text.standings import standing_line, standing_of
 
 
 def after(script, source="evening-2", **settings):
@@ -44,3 +46,18 @@ def test_however_much_a_hero_bears_the_row_ends_in_the_zone(width):
 
 def test_a_number_is_never_cut_in_two():
     assert [clip("light ×11, x", width) for width in (8, 9, 10)] == ["light ×…", "light ×…", "light ×11…"]
+
+
+def test_like_wounds_are_counted_on_the_sheet_in_a_post_and_on_the_pages():
+    hands = after("wound Gleb light; " * 11 + "wound Gleb graze; wound Gleb graze").press("#b")
+    assert " light ×11; graze ×2\n" in hands.shows("sheet")
+    state = hands.page.state
+    (gleb,) = (one for one in state.roster if one.name == "Gleb")
+    assert "; 11 light wounds; 2 grazes" in standing_line(standing_of(state, gleb, [])).text
+    assert ">11 light wounds<" in every_page(hands.page.session)
+
+
+def test_a_sheet_says_when_its_owner_falls_by_its_own_limit_or_the_house_rule():
+    hands = after("wound Lamplighter light; wound Townsman 1 light")
+    assert "Falls   at 1 severe or 2 medium" in hands.press("#j").shows("sheet")
+    assert "Falls   at 1 severe or 1 medium" in hands.press("⎋#g1").shows("sheet")

@@ -10,7 +10,7 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.rules.rolls import standing_modifier
 from tracker.rules.space import zones_in
-from tracker.text.describe import effect_text, field_text, wound_text
+from tracker.text.describe import alike_wounds, counted_wound, effect_text, field_text
 from tracker.text.i18n import _
 from tracker.text.labels import label, signed
 from tracker.text.questions import agenda_lines
@@ -106,7 +106,7 @@ def _combatant_line(state: State, one: Combatant) -> str:
     modifier = standing_modifier(state.rules, one)
     details = [
         _("actions left: {count}").format(count=one.actions) if one.standing else label(one.status),
-        *map(wound_text, one.wounds),
+        *(counted_wound(*each) for each in alike_wounds(one.wounds)),
         *(effect_text(state.scenario, effect) for effect in one.effects),
         *(_("holding back {reflex}").format(reflex=noun(label(reflex))) for reflex in one.holds),
         *map(label, one.marks),

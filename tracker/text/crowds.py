@@ -44,7 +44,7 @@ def _in_russian(stem: str, count: int) -> str | None:
 
 
 def _in_english(stem: str, count: int) -> str | None:
-    if re.fullmatch(r"[A-Za-z]+(s|e|wo)man", stem):
+    if re.fullmatch(r"[A-Za-z]{3,}man", stem) and stem.lower() not in ("shaman", "talisman", "caiman", "german"):
         return f"{_numeral(_ENGLISH, count)} {stem.removesuffix('man')}men"
     is_regular = re.fullmatch(r"[A-Za-z-]+( [a-z-]+)?", stem) and not stem.lower().endswith((*"sxyfh", "man"))
     return f"{_numeral(_ENGLISH, count)} {stem}s" if is_regular else None

@@ -12,6 +12,8 @@ from tracker.fight.readers import Choice, Reader
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet
 from tracker.text.describe import (
+    alike_wounds,
+    counted_wound,
     effect_text,
     hanging_text,
     protection_parts,
@@ -19,7 +21,6 @@ from tracker.text.describe import (
     skills_text,
     stat_label,
     weapon_text,
-    wound_text,
 )
 from tracker.text.i18n import N_, _, language, ngettext
 from tracker.text.labels import (
@@ -133,7 +134,7 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
         "abilities": [_ability_on(scenario, sheet, key) for key in sheet.abilities],
         "artifacts": [_artifact_on(scenario, sheet, key) for key in sheet.artifacts],
         "immune": list(map(label, sheet.immune)),
-        "wounds": list(map(wound_text, sheet.wounds)),
+        "wounds": [counted_wound(*each) for each in alike_wounds(sheet.wounds)],
         "effects": [effect_text(scenario, effect) for effect in sheet.effects],
         "marks": list(map(label, sheet.marks)),
     }

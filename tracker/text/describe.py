@@ -1,12 +1,14 @@
 """A few words for what a combatant has just now: terms, wounds, effects and gear."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
+from tracker.fight.kinds import SEVERITIES
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, Source, Wound
 from tracker.fight.state import Field, State
 from tracker.messages import noun
-from tracker.text.i18n import N_, _
+from tracker.text.i18n import N_, _, ngettext
 from tracker.text.labels import (
     ability_label,
     condition_label,
@@ -73,6 +75,24 @@ def wound_name(wound: Wound) -> str:
     return _(_BURNS[wound.severity] if wound.burn and wound.severity in _BURNS else _WOUNDS[wound.severity])
 
 
+def several_wounds(wound: Wound, count: int, figure: str) -> str:
+    """`figure` is the count as it is to be written."""
+    match wound.severity, wound.burn:
+        case "light", True:
+            text = ngettext("{count} light burn", "{count} light burns", count)
+        case "severe", True:
+            text = ngettext("{count} severe burn", "{count} severe burns", count)
+        case "graze", _:
+            text = ngettext("{count} graze", "{count} grazes", count)
+        case "light", _:
+            text = ngettext("{count} light wound", "{count} light wounds", count)
+        case "medium", _:
+            text = ngettext("{count} medium wound", "{count} medium wounds", count)
+        case _:
+            text = ngettext("{count} severe wound", "{count} severe wounds", count)
+    return text.format(count=figure)
+
+
 def wound_details(wound: Wound) -> list[str]:
     return [each for each in (wound.spot, wound.part and label(wound.part), wound.bleeding and _("bleeding")) if each]
 
@@ -80,6 +100,35 @@ def wound_details(wound: Wound) -> list[str]:
 def wound_text(wound: Wound) -> str:
     name = wound_name(wound) if wound.burn else label(wound.severity)
     return ", ".join([name, *wound_details(wound)])
+
+
+def alike_wounds(wounds: Iterable[Wound]) -> list[tuple[Wound, int]]:
+    """Each different wound with how many there are of it, the worst first."""
+    return sorted(Counter(wounds).items(), key=lambda each: -each[0].rank)
+
+
+def counted_wound(wound: Wound, count: int) -> str:
+    """As `wound_text`, with the count beside the name."""
+    name, comma, details = wound_text(wound).partition(", ")
+    return name + f" ×{count}" * (count > 1) + comma + details
+
+
+def falling_text(state: State, sheet: Sheet) -> str:
+    """What puts its owner down. Nothing, where wounds stop nobody."""
+    limits = state.rules.down_after if sheet.down_after is None else sheet.down_after
+    if not limits:
+        return _("not from wounds") if state.rules.down_after else ""
+    parts = []
+    for severity in reversed(SEVERITIES):
+        if count := limits.get(severity):
+            text = {
+                "graze": ngettext("{count} of any kind", "{count} of any kind", count),
+                "light": ngettext("{count} light", "{count} light", count),
+                "medium": ngettext("{count} medium", "{count} medium", count),
+                "severe": ngettext("{count} severe", "{count} severe", count),
+            }[severity]
+            parts.append(text.format(count=count).replace(" ", "\u00a0"))
+    return _("at {wounds}").format(wounds=_(" or ").join(parts))
 
 
 def source_text(state: State, source: Source | None) -> str | None:

@@ -8,7 +8,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Wound
 from tracker.messages import Noun, Phrase
 from tracker.text.crowds import crowded, in_words
-from tracker.text.describe import wound_name
+from tracker.text.describe import several_wounds, wound_name
 from tracker.text.i18n import N_, _, ngettext
 from tracker.text.labels import effect_noun
 from tracker.text.spans import Paragraph, Span, capital, joined
@@ -18,7 +18,7 @@ _ADJECTIVES = ("ed", "ing", "en", "blind", "deaf", "prone", "asleep", "unconscio
 _STANCES = {
     "dead": (N_("dies"), N_("are killed")),
     "down": (N_("falls"), N_("fall")),
-    "surrendered": (N_("surrenders"), N_("give up")),
+    "surrendered": (N_("surrenders"), N_("give themselves up")),
     "ready": (N_("is back in the fight"), N_("are back in the fight")),
 }
 
@@ -31,6 +31,7 @@ class Subject(NamedTuple):
 
 def _and(parts: Sequence[str]) -> str:
     """It keeps its parts, for a language that declines each."""
+    parts = [f"t{part[1:]}" if part.startswith("The ") else part for part in parts]
     if len(parts) == 1:
         return parts[0]
     whole = Phrase(_("{firsts} and {last}").format(firsts=", ".join(parts[:-1]), last=parts[-1]))
@@ -51,20 +52,7 @@ def sentence(subject: Subject, clauses: Sequence[Span]) -> Paragraph:
 def _so_many(wound: Wound, count: int) -> str:
     if count == 1:
         return _("a {wound}").format(wound=wound_name(wound)) if wound.rank else wound_name(wound)
-    match wound.severity, wound.burn:
-        case "light", True:
-            text = ngettext("{count} light burn", "{count} light burns", count)
-        case "severe", True:
-            text = ngettext("{count} severe burn", "{count} severe burns", count)
-        case "graze", _:
-            text = ngettext("{count} graze", "{count} grazes", count)
-        case "light", _:
-            text = ngettext("{count} light wound", "{count} light wounds", count)
-        case "medium", _:
-            text = ngettext("{count} medium wound", "{count} medium wounds", count)
-        case _:
-            text = ngettext("{count} severe wound", "{count} severe wounds", count)
-    return text.format(count=in_words(count))
+    return several_wounds(wound, count, in_words(count))
 
 
 def _with_causes(text: str, causes: Iterable[str]) -> str:
@@ -98,7 +86,7 @@ def changed_stance(subject: Subject, stance: str, cause: str = "") -> Span:
     if stance == "ready":
         return Span(text, "good")
     if isinstance(cause, Noun) and cause.kind in ("player", "character"):
-        return Span(_("{fall} at the hands of {cause}").format(fall=text, cause=cause), "bad")
+        return Span(_("{fall} at the hands of {cause}").format(fall=text, cause=_and([cause])), "bad")
     return Span(_with_causes(text, [cause]), "bad")
 
 
@@ -118,7 +106,7 @@ def move(subject: Subject, zone: Noun) -> Paragraph:
 
 
 def cloud(zone: Noun, what: Noun) -> Paragraph:
-    text = _("The air in {the}{zone} fills with {what}.").format(what=what, the=_article(zone), zone=zone)
+    text = _("{the}{zone} fills with {what}.").format(what=what, the=_article(zone), zone=zone)
     return Paragraph([Span(capital(text), "warn")])
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tracker.fight.kinds import Status
+from tracker.fight.sheet import Wound
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
-from tracker.text.describe import effect_text, wound_details, wound_name
+from tracker.text.describe import alike_wounds, effect_text, several_wounds, wound_details, wound_name
 from tracker.text.i18n import N_, _, ngettext
 from tracker.text.labels import ability_label, item_label, label, team_label, weapon_label
 from tracker.text.situation import ability_stock
@@ -80,12 +81,13 @@ def _effects(state: State, one: Combatant) -> list[Span]:
     return spans
 
 
+def _wounds_span(wound: Wound, count: int) -> Span:
+    name, details = wound_name(wound) if count == 1 else several_wounds(wound, count, str(count)), wound_details(wound)
+    return Span(name + (f" ({', '.join(details)})" if details else ""), WOUND_TONES[wound.severity])
+
+
 def standing_of(state: State, one: Combatant, stock: list[str], shows_wounds: bool = True) -> Standing:
-    wounds = [
-        Span(wound_name(wound) + (f" ({', '.join(details)})" if details else ""), WOUND_TONES[wound.severity])
-        for wound in sorted(one.wounds, key=lambda wound: -wound.rank)
-        for details in [wound_details(wound)]
-    ]
+    wounds = [_wounds_span(wound, count) for wound, count in alike_wounds(one.wounds)]
     return Standing(
         one.id,
         one.name,

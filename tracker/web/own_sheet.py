@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State
 from tracker.text.definitions import ability_summary
-from tracker.text.describe import protection_parts, stat_label
+from tracker.text.describe import falling_text, protection_parts, stat_label
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, label, signed
 from tracker.text.players import PlayersView
@@ -34,6 +34,7 @@ def own_sheet(view: PlayersView, state: State, one: Combatant, standing: Standin
         (_("What is left"), standing.stock),
         (_("Skills"), [f"{words(label(skill))}\u00a0{signed(value)}" for skill, value in sheet.skills.items()]),
         (_("Defence"), protection_parts(sheet)),
+        (_("Falls"), list(filter(None, [falling_text(state, sheet)]))),
     ]
     return OwnSheet(
         standing,

@@ -15,13 +15,15 @@ from tracker.rules.rolls import standing_modifier
 from tracker.text.chances import percent
 from tracker.text.definitions import ability_summary, condition_summary
 from tracker.text.describe import (
+    alike_wounds,
+    counted_wound,
     effect_text,
+    falling_text,
     protection_parts,
     skills_text,
     source_text,
     stat_label,
     weapon_text,
-    wound_text,
 )
 from tracker.text.i18n import _
 from tracker.text.labels import ability_label, effect_label, item_label, label, signed, turns_label
@@ -161,8 +163,11 @@ def _artifacts(state: State, one: Combatant) -> list[Span]:
 
 
 def _parts(state: State, one: Combatant) -> Iterator[tuple[str, list[Span]]]:
-    wounds = joined((Span(wound_text(wound), WOUND_TONES[wound.severity]) for wound in one.wounds), "; ")
-    yield _("Wounds"), wounds or [Span(_("none"), "dim")]
+    wounds = (Span(counted_wound(each, count), WOUND_TONES[each.severity]) for each, count in alike_wounds(one.wounds))
+    yield _("Wounds"), joined(wounds, "; ") or [Span(_("none"), "dim")]
+    # It is worth a row near the top only once there are wounds to count.
+    falls = [Span(text)] if (text := falling_text(state, one.sheet)) else []
+    yield _("Falls"), falls if one.wounds else []
     yield _("Sight"), _effects(state, one, SIGHT_EFFECTS) or [Span(_("clear"), "dim")]
     yield _("Nerve"), _effects(state, one, PANICS) or [Span(_("steady"), "dim")]
     yield _("Effects"), _effects(state, one, (*SIGHT_EFFECTS, *PANICS), wanted=False)
@@ -175,6 +180,7 @@ def _parts(state: State, one: Combatant) -> Iterator[tuple[str, list[Span]]]:
         f"{label(each.kind)}\u00a0{signed(sum(defence_terms(state, one, each).values()))}" for each in (DODGE, BLOCK)
     )
     yield _("Defence"), joined(map(Span, (*defences, *protection_parts(one.sheet))))
+    yield _("Falls"), [] if one.wounds else falls
     yield _("Skills"), [Span(skills_text(one.sheet))] if one.sheet.skills else []
     yield _("Notes"), [Span(one.sheet.notes)] if one.sheet.notes else []
     yield _("About"), _about(state, one)
