@@ -243,7 +243,11 @@ class Maker:
             case c.Wait():
                 return replace(made, seconds=self.random.randint(1, 1000) * self.random.choice([1, 4, 60, 3600]))
             case s.Answer(defence=None, dice=()):
-                return replace(made, rest=True)
+                return replace(made, rest=True, kinds=())
+            case s.Answer():
+                # A label holds for all the dice after it.
+                is_labelled = made.kinds and made.dice
+                return replace(made, kinds=(*[None] * (len(made.dice) - 1), "damage") if is_labelled else ())
             case s.Cancel(planned_for=int()):
                 return replace(made, place=1)
         return made

@@ -15,8 +15,8 @@ from tracker.text.grammar import parse
 HERE = Path(__file__).parent
 FERRY, MILL = (Fight(scenario=read_scenario(HERE / name).scenario).state for name in ("ferry.toml", "mill.toml"))
 LINES = [line.split(" | ") for line in (HERE / "posted_lines.txt").read_text("utf-8").splitlines() if line[0] != "#"]
-# A burst must say how many shots it is, and a line has one verb.
-NOT_UNDERSTOOD = {"Зоряна даёт очередь из игломёта по третьему ушкуйнику", "жду, хожу после Зоряны"}
+# A line has one verb.
+NOT_UNDERSTOOD = {"жду, хожу после Зоряны"}
 
 
 def meaning_of(line, state):

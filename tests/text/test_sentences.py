@@ -93,7 +93,6 @@ def test_other_ways_to_say_it(line, meaning):
         ("Борис стреляет в Пса в упор", "makes no sense"),
         ("Пёс стреляет в Бориса", "nothing to shoot with"),
         ("Борис и Зульфия стреляют в Пса", "Only one"),
-        ("Борис даёт очередь по Псу", "how many shots"),
         ("Борис идёт на крышу и стреляет", "one command at a time"),
         ("Anna shoots Guard 2 and runs", "one command at a time"),
         ("эффект Псу слепота и оглушение", "makes no sense"),

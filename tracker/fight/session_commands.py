@@ -2,7 +2,7 @@
 
 from tracker.dice import Called
 from tracker.fight.commands import Command, Defence, Play, Who
-from tracker.fight.kinds import Id
+from tracker.fight.kinds import Id, RollKind
 
 
 class SessionCommand(Command, frozen=True): ...
@@ -45,6 +45,8 @@ class Answer(SessionCommand, frozen=True):
     who: Id | None = None
     # The tracker rolls all else that this command would ask for.
     rest: bool = False
+    # What the player called each of the dice, if any: “dodge 14, damage 9”. It must be that die.
+    kinds: tuple[RollKind | None, ...] = ()
 
 
 class Cancel(SessionCommand, frozen=True):

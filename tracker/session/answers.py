@@ -1,5 +1,7 @@
 """Which waiting command an answer is for, and taking in a choice of defence."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
@@ -57,6 +59,27 @@ def _die_wanted(history: History, question: Question | None) -> CommandError:
     return CommandError("die-wanted", reason.filled(name=question.name if question else "?", chooser=chooser or ""))
 
 
+def _repeats_choice(history: History, question: Question | None, answer: Answer) -> bool:
+    """“dodge 14” is the die of a dodge that is already chosen, unless it could be for a defence further down."""
+    if question is None or answer.defence is None or answer.defence.using is not None:
+        return False
+    asked = (each.question for each in history.agenda.waiting)
+    could_choose = any(each and each.kind == CHOICE and answer.who in (None, each.who) for each in asked)
+    is_its_die = question.kind in ("defence", "counter") and question.how == answer.defence.kind
+    return is_its_die and bool(answer.dice) and not could_choose
+
+
+def require_as_labelled(answer: Answer, taken: Sequence[str], goes_on: bool) -> None:
+    """`taken` are the kinds of roll that its dice went to. While the command `goes_on`, none may be left over."""
+    for place, kind in enumerate(answer.kinds):
+        is_wrong = taken[place].replace("counter", "defence") != kind if place < len(taken) else goes_on
+        if kind is not None and is_wrong:
+            reason = Message(
+                "Die {number} of this answer is not the one wanted there. Give them one at a time."
+            )
+            raise CommandError("other-die", reason.filled(number=place + 1))
+
+
 def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
     """The command with a choice of defence taken in, or None if the answer is to a die."""
     question = pending.question
@@ -66,6 +89,8 @@ def with_reply(history: History, state: State, pending: Pending, answer: Answer)
         return None
     found = attack_in(history, state, pending)
     if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
+        if _repeats_choice(history, question, answer):
+            return None
         raise _die_wanted(history, question)
     if answer.defence is None and answer.dice[:1] not in ((), (None,)):
         raise CommandError(

@@ -12,6 +12,7 @@ from tracker.dice import Asking, Given
 from tracker.errors import CommandError
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
+from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Deed, Entry, Played
 from tracker.fight.ids import with_ids
 from tracker.fight.session_commands import (
@@ -27,7 +28,7 @@ from tracker.fight.session_commands import (
     Undo,
 )
 from tracker.messages import Message
-from tracker.session.answers import addressee, with_reply
+from tracker.session.answers import addressee, require_as_labelled, with_reply
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, Stop, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
@@ -308,8 +309,18 @@ class Dispatch:
         if chosen is None and answer.who is not None:
             pending, dice = Rollers(self._history, self._seed, state).with_dice(pending, answer.who, dice)
         attempt = Attempt(self._seed, chosen or pending, dice)
+        goes_on = True
         with suppress(Waiting):
             try_out(self._history, state, attempt)
+            goes_on = False
+        if answer.kinds and chosen:
+            # A defender's dice are kept with the choice, and may not be reached until others have answered.
+            facts = try_out(self._history, state, Attempt(self._seed, replace(chosen, ask="nobody"))).entry.facts
+            own = [fact.kind for fact in facts if isinstance(fact, Rolled) and fact.who == chosen.replies[-1].who]
+            require_as_labelled(answer, own, goes_on=False)
+        elif answer.kinds:
+            taken = attempt.answered[len(self._waiting[place].answered) :]
+            require_as_labelled(answer, [each.die.kind for each in taken], goes_on)
         pending = replace(
             attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
         )

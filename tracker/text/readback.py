@@ -8,7 +8,7 @@ from tracker.fight import commands as c
 from tracker.fight.history import History
 from tracker.fight.session_commands import Plan
 from tracker.fight.state import State
-from tracker.text.grammar import VERB_WORDS, VERBS, write
+from tracker.text.grammar import VERBS, verb_and_details
 from tracker.text.i18n import _
 from tracker.text.labels import (
     ability_label,
@@ -31,9 +31,8 @@ def read_back(command: c.Command, state: State, history: History | None = None) 
         return _("Planned: {deed}").format(deed=deed)
     parts = list(_in_words(command, state))
     if not parts:
-        line = write(replace(command, force=False), state, history=history, declined=False)
-        verb, _space, rest = line.partition(" ")
-        return _(VERBS[VERB_WORDS.get(verb) or verb].summary) + (f": {rest}" if rest else "")
+        verb, rest = verb_and_details(replace(command, force=False), state, history)
+        return _(VERBS[verb].summary) + (f": {rest}" if rest else "")
     if command.mod:
         parts.append(_("modifier {number}").format(number=signed(command.mod)))
     return " · ".join(parts)

@@ -115,13 +115,13 @@ def _word_in(word: str, case: Case, animate: bool, gender: Gender | None) -> str
     return str((parse.inflect({case}) or parse).word)
 
 
-def _shared_start(one: str, other: str) -> int:
+def shared_start(one: str, other: str) -> int:
     pairs = enumerate(zip(one, other, strict=False))
     return next((place for place, (mine, its) in pairs if mine != its), min(len(one), len(other)))
 
 
 def _spelled_like(model: str, word: str) -> str:
-    same = _shared_start(plain(model), plain(word))
+    same = shared_start(plain(model), plain(word))
     return model[:same] + (word[same:].upper() if model.isupper() else word[same:])
 
 
@@ -229,7 +229,7 @@ def is_form_of(typed: str, word: str, plural: bool = False) -> bool:
     if not is_russian(word):
         return plural and typed in (f"{word}s", f"{word}es", f"{word[:-1]}ies", word.replace("man", "men"))
     # An ending and a fleeting vowel are all that may differ.
-    if not is_russian(typed) or _shared_start(typed, word) < max(1, len(word) - 4, len(typed) - 5):
+    if not is_russian(typed) or shared_start(typed, word) < max(1, len(word) - 4, len(typed) - 5):
         return False
     return (not plural and typed in _regular(word)) or typed in forms_of_word(word, plural)
 

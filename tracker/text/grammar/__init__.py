@@ -15,7 +15,7 @@ from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, read_dice
-from tracker.text.grammar.quoting import in_cases, least_quoted, plainest
+from tracker.text.grammar.quoting import Guard, Piece, in_cases, least_quoted, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
 from tracker.text.grammar.small_words import CASE_AFTER
 from tracker.text.i18n import _, speaking
@@ -32,6 +32,7 @@ __all__ = [
     "parse_who",
     "quoted",
     "usage_of",
+    "verb_and_details",
     "worded",
     "write",
 ]
@@ -85,12 +86,10 @@ def parse_who(text: str, state: State) -> tuple[int | Group, ...]:
     return tuple(said)
 
 
-def write(
-    command: Command, state: State, language: str | None = None, history: History | None = None, declined: bool = True
-) -> str:
+def write(command: Command, state: State, language: str | None = None, history: History | None = None) -> str:
     """The line that `parse` reads as this command, given the same state and history.
 
-    Russian names are `declined` only if the line then still reads as the command.
+    Russian names are declined only if the line then still reads as the command.
     """
 
     def read(text: str) -> Command | None:
@@ -99,7 +98,7 @@ def write(
         return None
 
     with speaking(language):
-        draft = Draft(state, history, declined)
+        draft = Draft(state, history)
         write_command(draft, command)
         if draft.has_russian_name and (line := in_cases(draft.pieces)) and read(line) == command:
             return _one_line(line)
@@ -108,9 +107,22 @@ def write(
 
 def worded(command: Command, state: State) -> str:
     """As `write`, for the eye alone: it is not read back, so it may lack quotes that it would need."""
-    draft = Draft(state, None, True)
+    draft = Draft(state, None)
     write_command(draft, command)
     return _one_line((draft.has_russian_name and in_cases(draft.pieces)) or least_quoted(draft.pieces))
+
+
+def verb_and_details(command: Command, state: State, history: History | None = None) -> tuple[str, str]:
+    """The verb's name, and the rest of its line as it reads after a heading. It is for the eye, not the parser."""
+    draft = Draft(state, history, is_headed=True)
+    write_command(draft, command)
+    verb, *pieces = draft.pieces
+    shown = [
+        piece if piece.least == Guard.BARE else Piece(quoted(piece.text), is_joined=piece.is_joined) for piece in pieces
+    ]
+    if not draft.has_russian_name:
+        shown = [piece._replace(declined=None) for piece in shown]
+    return VERB_WORDS.get(verb.text) or verb.text, in_cases(shown) or ""
 
 
 def usage_of(text: str) -> str | None:

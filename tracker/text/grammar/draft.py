@@ -38,9 +38,11 @@ def local_name(known: Lexicon[str], key: str) -> str:
 
 
 class Draft:
-    def __init__(self, state: State, history: History | None, declined: bool = False) -> None:
+    def __init__(self, state: State, history: History | None, is_headed: bool = False) -> None:
+        """A heading that stands in for the verb asks for no case of the first name."""
+        self._is_headed = is_headed
         self.state, self.history = state, history
-        self._declines = declined and language() == "ru" and not is_provisional()
+        self._declines = language() == "ru" and not is_provisional()
         self.has_russian_name = False
         # The case of the next name, with its preposition.
         self._case = ""
@@ -93,7 +95,10 @@ class Draft:
 
     def verb(self, name: str) -> Self:
         """By its English name: `write_command` looks it up and puts it into the language."""
-        return self.put(name).said(VERB_SAID.get(name)).then(AFTER_VERB.get(name, ""))
+        case = AFTER_VERB.get(name, "")
+        if self._is_headed and not self.pieces and case.rpartition(" ")[0] in ("", "для"):
+            case = ""
+        return self.put(name).said(VERB_SAID.get(name)).then(case)
 
     def keyword(self, word: str, case: str = "") -> Self:
         """In a Russian sentence the `case` of the next name does its work."""

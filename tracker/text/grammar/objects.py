@@ -3,13 +3,14 @@
 import re
 from typing import Any
 
-from tracker.errors import Malformed
+from tracker.errors import Ambiguous, Malformed
 from tracker.fight import keywords
 from tracker.fight.spelling import normalise
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import TIME_UNITS
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Fit, Names, ability_names, effect_names, event_names, protocol_names, thing_names
+from tracker.text.grammar.own_abilities import care_of
 from tracker.text.grammar.phrases import Phrase
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _
@@ -51,13 +52,22 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
 
 
 def _own_care(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
-    """«перевязывает Анну» uses its own ability, at its cost, if it has just one that could be meant."""
+    """«перевязывает Анну» uses its own ability, at its cost."""
     if phrase.verb != "treat" or not _is_deed(line, subject):
         return None
     who = subject[0] if subject else line.state.active
-    own = line.state.abilities(line.state[who]) if isinstance(who, int) else ()
-    keys = [key for key in own if (each := line.state.scenario.ability[key]).treat or each.heal]
-    return Phrase((), "cast", False, keys[0]) if len(keys) == 1 else None
+    key = care_of(line.state, line.state[who], line.word(-1)) if isinstance(who, int) else None
+    return None if key is None else Phrase((), "cast", False, key)
+
+
+def _way_of_waiting(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+    """Time passes by a count. One who only «ждёт» has not said how."""
+    is_deed = subject or line.is_sentence or (line.place > 1 and line.word(-2) in small.SPEAKER)
+    if phrase.verb == "wait" and is_deed and not line.at_count(line.word() == "for"):
+        raise Ambiguous(
+            _("To wait could be “ready” (keep an action), “delay after NAME” (go later) or “next” (end the turn).")
+        )
+    return None
 
 
 def _is_deed(line: Line, subject: Said) -> bool:
@@ -170,5 +180,5 @@ def _what_is_ended(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
 
 _MEANINGS = (
     *(_for_someone, _thing_used, _ability_after_target, _own_care),
-    *(_way_of_going, _what_is_rolled, _what_is_dealt, _what_is_ended),
+    *(_way_of_going, _way_of_waiting, _what_is_rolled, _what_is_dealt, _what_is_ended),
 )

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tracker.fight.kinds import DefenceKind
+from tracker.fight.kinds import DefenceKind, RollKind
 from tracker.fight.spelling import Lexicon, normalise
 from tracker.text.word_forms import infinitives
 
@@ -48,6 +48,9 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("act", "other", "", "act, действовать"),
     ("reload", "other", "", "reload, перезаряжать, перезарядить, перезаряжаться, перезарядиться"),
     ("ready", "other", "", "ready, ready action, готовить действие, готовиться"),
+    ("ready", "other", "", "stay ready, stand ready, remain ready, keep ready, hold action, оставаться наготове"),
+    ("ready", "other", "", "остаться наготове, стоять наготове, держаться наготове, ждать наготове, быть наготове"),
+    ("wait", "other", "", "wait, ждать, подождать, выжидать, ожидать"),
     ("summon", "other", "", "summon, призывать, призвать, вызывать, вызвать"),
     ("recall", "other", "", "recall, dismiss, отзывать, отозвать"),
     ("give", "other", "", "give, hand, передавать, передать, отдавать, отдать, давать, дать"),
@@ -125,6 +128,19 @@ DEFENDS: Lexicon[DefenceKind] = Lexicon(
         "block": "blocks, blocking, parries, блокирует, блокируют, блокирую, блокировать, парирует, ставит блок",
         "counter": "counters, counterattacks, контратакует, контратакую, контратаковать",
         "undefended": "no defence, no defense, does not defend, не защищается, не защищаются, не защищаюсь",
+    }
+)
+# What a player may call a die in an answer.
+DIE_LABELS: Lexicon[RollKind] = Lexicon(
+    {
+        "attack": "атака, атаку, попадание",
+        "defence": "defense, защита, защиту",
+        "toughness": "стойкость",
+        "damage": "урон",
+        "initiative": "инициатива, инициативу",
+        "fear": "страх",
+        "resist": "resistance, сопротивление",
+        "check": "проверка, проверку",
     }
 )
 

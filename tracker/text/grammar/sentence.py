@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from tracker.errors import CommandError, Malformed
 from tracker.fight import keywords
-from tracker.fight.spelling import Lexicon, nearest
+from tracker.fight.spelling import Lexicon, nearest, normalise
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.objects import meant_by
-from tracker.text.grammar.phrases import DEFENDS, PHRASES, USUAL, Phrase, opened_by
+from tracker.text.grammar.own_abilities import ability_said_by
+from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, Phrase, opened_by
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
-from tracker.text.translation import translated
-from tracker.text.word_forms import is_first_person
+from tracker.text.word_forms import infinitives, is_first_person, shared_start
 
 # After a name, these are about the one named.
 _ABOUT_SUBJECT = {
@@ -23,6 +23,9 @@ _ABOUT_SUBJECT = {
 _IN_OWN_TURN = ("next", "delay", "say")
 # In the first person these are about the speaker, whoever else is named.
 _OF_ONESELF = ("surrender", "contest", "down", "up", "leave")
+_HARMFUL = ("attack", "blast", "hurt", "wound", "down", "kill", "surrender", "leave", "remove", "drop", "end")
+# So many first letters in common make one root.
+_ROOT = 4
 _MOST_WORDS = 8
 _SPELLED = [*(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(", ")]
 
@@ -47,6 +50,8 @@ def _length(line: Line, phrase: Phrase) -> int:
 
 def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
     """Takes the verb, in one word or several."""
+    if _at_labelled_die(line, verbs):
+        return Phrase((), "answer", True)
     name = verbs.get(line.bare())
     # A verb's own word means that verb, unless the words after it make a phrase.
     if name is not None and (line.peek(1) is None or line.at_name(line.everyone, 1)):
@@ -62,6 +67,39 @@ def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
         return Phrase((), "answer", True) if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE) else None
     line.place += 1
     return Phrase((), name, name in _ABOUT_SUBJECT)
+
+
+def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> Phrase | None:
+    """As `_verb`, or one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
+    start, word = line.place, line.word()
+    phrase = _verb(line, verbs)
+    if len(doer) == 1 and isinstance(who := doer[0], int) and (phrase is None or phrase.verb == "heal"):
+        key = ability_said_by(line.state, line.state[who], word)
+        if key is not None:
+            line.place, line.is_sentence = start + 1, True
+            return Phrase((), "cast", False, key)
+    return phrase
+
+
+def _unnamed_doer(line: Line, verbs: Lexicon[str], has_speaker: bool) -> Said:
+    """«оглушаю» is the deed of the one whose turn it is, but «оглушить» may be the GM's order."""
+    word, active = line.word(), line.state.active
+    is_finite = verbs.get(word) is None and (word.endswith("s") or bool(infinitives(word) - {word}))
+    return [active] if active is not None and (has_speaker or is_finite) else []
+
+
+def _at_labelled_die(line: Line, verbs: Lexicon[str]) -> bool:
+    """«урон 9» and «атака 15» answer a question, unless they could be the commands of those names."""
+    kind = DIE_LABELS.get(line.bare())
+    if kind is None or not line.at_die(1) or line.history is None or line.history.agenda.question is None:
+        return False
+    verb = verbs.get(line.bare())
+    if verb == "hurt":
+        return not any(line.at_keyword("lethality", ahead) for ahead in range(len(line.tokens) - line.place))
+    # “attack 2” may be Guard 2.
+    is_name = line.at_start_of_next(line.everyone) or line.everyone.with_word(line.bare(1))
+    is_all_dice = line.peek(2) is None or line.bare(2) == "," or line.at_die(2)
+    return verb is None or (verb != "init" and is_all_dice and not is_name)
 
 
 def _subject(line: Line) -> Said:
@@ -89,14 +127,14 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         line.expect(lambda: USUAL[language()].split(", "))
         line.repeats = small.REPEATS.get(line.word())
         line.place += line.repeats is not None
-        if phrase := _verb(line, verbs):
+        if phrase := _deed(line, verbs, subject):
             return Opening(subject, phrase)
         stuck, line.place = line.place, start
         if (phrase := _verb(line, verbs)) is None or line.place < after_subject:
             line.place = stuck
             raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
         return Opening([], phrase)
-    if phrase := _verb(line, verbs):
+    if phrase := _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker)):
         return Opening([], phrase, has_speaker or (line.is_sentence and is_first_person(first)))
     if line.at_phrase(*small.ROLLED) and line.at_die(1):
         return Opening([], Phrase((), "answer", True))
@@ -110,15 +148,27 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
     raise _no_verb(line, verbs)
 
 
+def _may_be_meant(word: str, near: str, verbs: Lexicon[str]) -> bool:
+    """A real verb is no slip for one of another root, and only a plain slip is offered a verb that does harm."""
+    shared = shared_start(word, near)
+    if infinitives(word):
+        return shared >= _ROOT
+    name = verbs.get(near) or next((each.verb for each in opened_by(near.split()[0])), None)
+    is_slip = shared > 0 and len(near) > 3 and abs(len(word) - len(near)) < 2 and len(set(word) ^ set(near)) < 2
+    return name not in _HARMFUL or shared >= _ROOT or is_slip
+
+
 def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
     token = line.peek()
     word = token.text[:40] if token else ""
     known = [*verbs.forms(), *_SPELLED]
     near = nearest(word, [*known, *line.everyone.shown.values()] if not line.place else known)
-    if near is None:
+    if near is None or (near in known and not _may_be_meant(normalise(word), normalise(near), verbs)):
         hint = _("Tab lists the commands; for any other deed there is “act”.")
     else:
-        hint = translated(verbs.suggest(word)) if verbs.get(near) else _("Did you mean “{word}”?").format(word=near)
+        name = verbs.get(near)
+        usual = near if name is None else name if word.isascii() else verbs.twin(name)
+        hint = _("Did you mean “{word}”?").format(word=usual)
     return Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=hint))
 
 

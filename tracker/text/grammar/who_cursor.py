@@ -7,7 +7,7 @@ from typing import Any
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Group, Who
 from tracker.fight.groups import resolve
-from tracker.fight.spelling import nearest, plain
+from tracker.fight.spelling import name_parts, nearest, plain
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import Token, local_keyword, read_value
@@ -15,6 +15,7 @@ from tracker.text.grammar.name_cursor import Match, NameCursor
 from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
 from tracker.text.grammar.phrases import DEFENDS, is_verb
 from tracker.text.i18n import _
+from tracker.text.word_forms import in_plural
 
 Said = list[int | Group]
 
@@ -39,6 +40,8 @@ class WhoCursor(NameCursor):
         self.called: list[int] = []
         # Those named before the verb, where they are the command's first WHO.
         self.subject: Said = []
+        # Whether it is done to an enemy, who is then the one of its copies that still stands.
+        self.is_hostile = False
         self.prepositions: Collection[str] = small.TOWARDS
         self._places: dict[str, Names[str]] = {}
 
@@ -64,7 +67,11 @@ class WhoCursor(NameCursor):
         if self._at_self() and self.actor:
             self.place += 1
             return self.actor.id
-        return self.name(self.everyone, _("a combatant"))
+        found = self.candidates(self.everyone, _("a combatant"))
+        if self.is_hostile and len({name_parts(self.everyone.shown[who])[0] for who in found}) == 1:
+            standing = [who for who in found if self.state[who].standing]
+            found = standing if len(standing) == 1 else found
+        return self.everyone.only(found)
 
     def someone_before_dice(self, names: Names[int]) -> int:
         was, self.stops_at_dice = self.stops_at_dice, True
@@ -173,9 +180,23 @@ class WhoCursor(NameCursor):
         return list(found[:1])
 
     def _plural(self, ahead: int = 0) -> Match[int] | None:
-        if self.at_name(self.everyone, ahead) or self.everyone.starting(self.bare(ahead)):
+        """«горожан» is also how «Горожанин» begins, but it is no plural if anyone else's name begins so."""
+        if self.at_name(self.everyone, ahead):
+            return self._unchanged_plural(ahead)
+        begun = self.everyone.starting(self.bare(ahead))
+        match = self.match(self.everyone, ahead, plural=True)
+        return match if match and len(begun) != 1 and set(begun) <= set(match.found) else None
+
+    def _unchanged_plural(self, ahead: int) -> Match[int] | None:
+        """«в солдат» is several, since one would be «в солдата»."""
+        if self.verb_name not in ("throw", "cast") or self.word(ahead - 1) not in ("в", "во", "на"):
             return None
-        return self.match(self.everyone, ahead, plural=True)
+        match = self.match(self.everyone, ahead)
+        if match is None or match.fit != Fit.STEM or match.length > 1:
+            return None
+        stems = {plain(name_parts(self.everyone.shown[who])[0]) for who in match.found}
+        word = plain(self.bare(ahead))
+        return match if stems == {word} and plain(in_plural(word, "accs") or "") == word else None
 
     def _ordinals(self, ahead: int = 0) -> list[int]:
         """«первого и второго охранников», if there are at least two."""

@@ -10,10 +10,12 @@ from tracker.fight.kinds import MAX_NUMBER, UNARMED
 from tracker.fight.readers import Number
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import Combatant
+from tracker.rules.attack import most_strikes
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import STRIKES, local_keyword
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.names import Names
 from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.i18n import N_, _
@@ -22,6 +24,7 @@ from tracker.text.translation import local_word
 from tracker.text.word_forms import infinitives, name_in
 
 _BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
+_BURST = ("очередью", "длинной очередью", "a burst", "in a burst", "with a burst", "a full burst", "burst")
 _GRENADE = ("a grenade", "grenade", "гранату", "граната", "гранаты", "гранатой")
 
 
@@ -34,7 +37,7 @@ _GRENADE = ("a grenade", "grenade", "гранату", "граната", "гра�
 )
 def _attack(line: Line) -> c.Command:
     line.stop_at("with", "aim", "flank", "for", "defence-mod", "damage-mod", keywords.ROLLS, keywords.DEFENCE)
-    line.stops_at_times = True
+    line.stops_at_times = line.is_hostile = True
     _refuse_actor_after_verb(line)
     targets: c.Who | None = None
     parts: dict[str, Any] = {"strikes": line.repeats} if line.repeats else {}
@@ -45,6 +48,8 @@ def _attack(line: Line) -> c.Command:
     for _option in line.options():
         if strikes := _strikes(line):
             parts["strikes"] = strikes
+        elif length := _at_burst(line):
+            line.place, line.hint = line.place + length, "burst"
         elif line.phrase("с фланга", "во фланг", "from the flank", "flanking") or line.keyword("flank"):
             parts["flank"] = True
         elif (reaction := line.reaction()) or line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):
@@ -82,9 +87,9 @@ def _attack(line: Line) -> c.Command:
             targets = line.who("targets")
     if targets is None:
         targets = line.who("targets")
-    if line.hint == "burst" and "strikes" not in parts:
-        raise line.lacks(_("how many shots, as in x3"))
     weapon = line.weapons.only(weapons, line.arsenal) if weapons else _implied_weapon(line)
+    if line.hint == "burst" and "strikes" not in parts:
+        weapon, parts["strikes"] = _longest_burst(line, weapon if weapons else None)
     chosen = {who: each for who in targets if (each := defences.get(who, defences.get(None))) is not None}
     return c.Attack(targets, weapon, defences=chosen, **parts)
 
@@ -119,9 +124,28 @@ def _at_bare_hands(line: Line) -> int:
 
 def _at_other_part(line: Line) -> bool:
     """A sentence may name the weapon, the spot or the count before the target."""
-    if _at_body_spot(line) or line.at_measure() or line.word() in small.REPEATS or line.at_stop():
+    if _at_burst(line) or _at_body_spot(line) or line.at_measure() or line.word() in small.REPEATS or line.at_stop():
         return line.peek() is not None
     return (line.at_name(line.weapons) or _at_bare_hands(line) > 0) and not line.at_start_of(line.everyone)
+
+
+def _at_burst(line: Line) -> int:
+    """How many words say so, unless someone or a weapon is called that."""
+    length = line.at_phrase(*_BURST)
+    names: tuple[Names[Any], ...] = (line.weapons, line.everyone)
+    return 0 if any(line.at_name(each, ahead) for ahead in range(length) for each in names) else length
+
+
+def _longest_burst(line: Line, named: str | None) -> tuple[str | None, int]:
+    """From the weapon that is named, or else the first gun that can fire one."""
+    if line.actor is None:
+        raise line.lacks(_("how many shots, as in x3"))
+    guns = [key for key in line.arsenal if line.state.scenario.weapon[key].range == "ranged"]
+    for key in [named] if named else guns:
+        if (strikes := most_strikes(line.state, line.actor, key)) > 1:
+            return named or (None if key == line.arsenal[0] else key), strikes
+    reason = _("{name} cannot fire a burst with that now. Leave the burst out, or give a count, as in x3.")
+    raise CommandError("burst", reason.format(name=line.actor.name))
 
 
 def _strikes(line: Line) -> int | None:
@@ -273,6 +297,7 @@ def _grenades(line: Line) -> list[str]:
 
 def _grenade_at(line: Line) -> tuple[str, c.Who, str | None]:
     line.stop_at("at")
+    line.is_hostile = True
     grenades = _grenades(line)
     is_aimed = line.phrase("под ноги", "at the feet of") or line.keyword("at")
     if not is_aimed and line.word() in small.INSIDE and line.at_who(1):

@@ -19,10 +19,12 @@ def _cast(line: Line) -> c.Command:
     line.stop_at("at")
     names = ability_names(line.state.scenario, first=own())
     targets: c.Who = ()
+    line.is_hostile = bool(line.hint) and line.state.scenario.ability[line.hint].is_attack
     if line.at_who() and not line.at_start_of(names):
         targets = line.who("targets")
         line.phrase(*BY_MEANS_OF)
-    abilities = [line.hint] if line.hint else line.candidates(names, _("an ability"), own())
+    abilities = [line.hint] if line.hint and not line.at_name(names) else line.candidates(names, _("an ability"), own())
+    line.is_hostile = all(line.state.scenario.ability[key].is_attack for key in abilities)
     for _option in line.options():
         if not (targets or "groups" in line.clauses) and (line.keyword("at") or not line.at_stop()):
             targets = line.who("targets")

@@ -1,6 +1,7 @@
 """The verbs that work on the fight's history and on what is waiting."""
 
 from contextlib import suppress
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from tracker.errors import CommandError, Malformed
 from tracker.fight import keywords
 from tracker.fight.commands import Command, Defence, Who
 from tracker.fight.history import History
+from tracker.fight.kinds import RollKind
 from tracker.fight.readers import Number
 from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Drop, Insert, Plan, Redo, Reroll, Undo
 from tracker.fight.spelling import nearest
@@ -16,8 +18,9 @@ from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line, take_dice
+from tracker.text.grammar.phrases import DIE_LABELS
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
-from tracker.text.grammar.small_words import ROLLED
+from tracker.text.grammar.small_words import AND, ROLLED
 from tracker.text.grammar.verbs.attacks import read_defence, write_defence
 from tracker.text.i18n import N_, _
 from tracker.text.translation import local_word, translated
@@ -171,6 +174,7 @@ def _answer(line: Line) -> Command:
     line.stops_at_dice = True
     who, defence, rest = line.someone() if line.subject else None, None, False
     dice: list[Called | None] = []
+    kinds: list[RollKind | None] = []
     line.stops |= {",", ":", *ROLLED}
     while True:
         if line.peek(1) is not None and line.phrase(",", ":", "—"):
@@ -178,6 +182,10 @@ def _answer(line: Line) -> Command:
         line.place += line.word() in ROLLED and line.at_die(1)
         if who is None and (line.keyword("for") or line.phrase("за")):
             who = line.someone_before_dice(line.everyone)
+        elif kind := _die_label(line):
+            labelled = take_dice(line)
+            kinds += [*[None] * (len(dice) - len(kinds)), *[kind] * len(labelled)]
+            dice += labelled
         elif defence is None and not dice and (defence := _answered_defence(line, who)):
             continue
         elif not dice and (line.at_die() or (line.at_keyword("dice") and line.keyword("dice"))):
@@ -195,7 +203,19 @@ def _answer(line: Line) -> Command:
             raise Malformed(_("“{word}” makes no sense here.").format(word=line.tokens[line.place].text[:40]))
     if not (defence or dice or rest):
         raise line.lacks(_("a defence, a die or ?"))
-    return Answer(defence, tuple(dice), who, rest)
+    return Answer(defence, tuple(dice), who, rest, tuple(kinds))
+
+
+def _die_label(line: Line) -> RollKind | None:
+    """Takes «урон» in «урон 9», «и на урон: 9»."""
+    ahead = int(line.word() in AND)
+    ahead += line.word(ahead) in ("на", "for")
+    kind = DIE_LABELS.get(line.bare(ahead))
+    end = ahead + 1 + (line.bare(ahead + 1) in (":", "—"))
+    if kind is None or not line.at_die(end) or line.at_name(line.everyone, ahead):
+        return None
+    line.place += end
+    return kind
 
 
 def _answerer(line: Line) -> int:
@@ -218,7 +238,12 @@ def _write_answer(out: Draft, answer: Answer) -> None:
     out.verb("answer")
     if answer.who is not None:
         out.keyword("for", "за accs").name(answer.who)
-    write_defence(out, answer.defence).dice(answer.dice)
+    write_defence(out, answer.defence)
+    for die, kind in zip_longest(answer.dice, answer.kinds):
+        if kind is not None and out.pieces[-1].text.isalpha() and answer.defence:
+            # Or the label would be read as the defence's skill.
+            out.comma()
+        out.word(DIE_LABELS, kind).dice([die])
     if answer.rest:
         out.keyword("rest")
 
