@@ -79,7 +79,13 @@ def test_the_gms_own_verbs_stay_the_gms(name, line, kind):
 
 @pytest.mark.parametrize(
     "line",
-    ["Глеб оглушает дозорную", "оглушить дозорную", "Тимур тешит Глеба", "Глеб стреляет очередью в дозорную"],
+    [
+        "Глеб оглушает дозорную",
+        "оглушить дозорную",
+        "Тимур тешит Глеба",
+        "Лида поджигает",
+        "Глеб стреляет очередью в дозорную",
+    ],
 )
 def test_what_the_doer_cannot_mean_is_refused(line):
     refusal(line, DAM)
@@ -167,15 +173,15 @@ def test_a_labelled_die_never_goes_to_another_roll(defence, line):
     assert len(session.entries) == before
 
 
-@pytest.mark.parametrize("word", ["остаётся", "убирает", "исцеляет", "удаётся", "стирает", "skills", "dives"])
+@pytest.mark.parametrize(
+    "word", ["остаётся", "убирает", "исцеляет", "удаётся", "стирает", "подожжёт", "skills", "dives"]
+)
 def test_no_unrelated_verb_is_suggested(word):
     error = refusal(f"Глеб {word}" if is_cyrillic(word) else f"Gleb {word}", DAM if is_cyrillic(word) else ENGLISH)
     assert "?" not in translated(error)
 
 
-@pytest.mark.parametrize(
-    ("word", "meant"), [("убть", "убить"), ("atack", "attack"), ("kil", "kill")]
-)
+@pytest.mark.parametrize(("word", "meant"), [("убть", "убить"), ("atack", "attack"), ("kil", "kill")])
 def test_a_slip_is_still_mended(word, meant):
     assert meant in translated(refusal(word, DAM))
 

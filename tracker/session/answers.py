@@ -74,9 +74,7 @@ def require_as_labelled(answer: Answer, taken: Sequence[str], goes_on: bool) -> 
     for place, kind in enumerate(answer.kinds):
         is_wrong = taken[place].replace("counter", "defence") != kind if place < len(taken) else goes_on
         if kind is not None and is_wrong:
-            reason = Message(
-                "Die {number} of this answer is not the one wanted there. Give them one at a time."
-            )
+            reason = Message("Die {number} of this answer is not the one wanted there. Give them one at a time.")
             raise CommandError("other-die", reason.filled(number=place + 1))
 
 

@@ -150,9 +150,9 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
 
 def _may_be_meant(word: str, near: str, verbs: Lexicon[str]) -> bool:
     """A real verb is no slip for one of another root, and only a plain slip is offered a verb that does harm."""
-    shared = shared_start(word, near)
     if infinitives(word):
-        return shared >= _ROOT
+        return any(shared_start(verb, near) >= max(_ROOT, len(verb) - _ROOT) for verb in infinitives(word))
+    shared = shared_start(word, near)
     name = verbs.get(near) or next((each.verb for each in opened_by(near.split()[0])), None)
     is_slip = shared > 0 and len(near) > 3 and abs(len(word) - len(near)) < 2 and len(set(word) ^ set(near)) < 2
     return name not in _HARMFUL or shared >= _ROOT or is_slip

@@ -28,7 +28,12 @@ def _cast(line: Line) -> c.Command:
     for _option in line.options():
         if not (targets or "groups" in line.clauses) and (line.keyword("at") or not line.at_stop()):
             targets = line.who("targets")
-    return c.Cast(names.only(abilities, own()), targets)
+    key = names.only(abilities, own())
+    ability = line.state.scenario.ability[key]
+    # «поджигает» with nobody named is not on oneself.
+    if line.hint and line.is_hostile and not (targets or "groups" in line.clauses or ability.area):
+        raise line.lacks(_("a combatant"))
+    return c.Cast(key, targets)
 
 
 @writer(c.Cast)
