@@ -27,7 +27,8 @@ _MOST_NAMES = 6
 
 def read_back(command: c.Command, state: State, history: History | None = None) -> str:
     if isinstance(command, Plan):
-        deed = read_back(command.command, replace(state, active=command.who))
+        named = replace(command.command, by=command.who) if command.command.by is None else command.command
+        deed = read_back(named, replace(state, active=command.who))
         return _("Planned: {deed}").format(deed=deed)
     parts = list(_in_words(command, state))
     if not parts:
