@@ -210,7 +210,10 @@ def turn_view(table: Playing, width: int, height: int) -> View:
     if table.session.agenda.waiting:
         state = table.form_state
         rows += _agenda_rows(table, width, height - len(rows) - 2)
-        if state.active is not None and state.active != table.state.active:
+        # Where initiative has yet to be rolled, whose turn follows is only a guess.
+        question = table.session.question
+        is_known = state.order == table.state.order and (question is None or question.kind != "initiative")
+        if is_known and state.active is not None and state.active != table.state.active:
             status = prose(_("After these it is {name}'s turn.").format(name=state[state.active].name), width, "dim")
         rows += status
     else:
