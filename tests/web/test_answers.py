@@ -208,3 +208,33 @@ async def test_a_standing_defence_answers_what_a_phones_answer_brings_up(gm):
     gm.do("check Ida strength", f"{SHOT} rolled Rolf 20")
     assert (await ida.tap(10), gm.awaited) == (200, ("Ida", "damage"))
     assert "Ida: roll against the wound" in await ida.page()
+
+
+@hosted
+async def test_players_give_initiative_in_any_order_and_no_turn_is_promised_meanwhile(gm):
+    gm.do("add Zoe player=true", "add Yan player=true").press("@⎋")
+    phones = {name: await gm.phone(name) for name in ("Zoe", "Yan")}
+    first = gm.do("start").awaited[0]
+    (second,) = set(phones) - {first}
+    early = await phones[second].question()
+    assert "After these" not in gm.shows(width=90) and await phones[second].tap(20) == 200
+    assert f"{second}, initiative 20" in gm.page.last_answers.values()
+    assert (await phones[second].tap(1, early), gm.awaited) == (409, (first, "initiative"))
+    assert (await phones[first].tap(1), gm.awaited) == (200, None)
+    order = gm.json["order"]
+    assert order.index(second) < order.index(first)
+
+
+@hosted
+async def test_a_bursts_rolls_are_numbered_on_the_phone_and_in_the_gms_prompt(gm):
+    gm.do("start")
+    ida = await gm.phone("Ida")
+    gm.do("attack Ida with gun x3 each dodge by Rolf force rolled Rolf 20 20 20")
+    asked = []
+    while gm.awaited:
+        asked.append(re.search("<h2>Ida: (.*)", await ida.page())[1].partition(", ")[2])
+        if len(asked) == 1:
+            assert "1 of 3" in gm.press("]").page.mode.view(60, 10).title
+            gm.press("]")
+        await ida.tap(18 if gm.awaited[1] == "damage" else 2)
+    assert sorted(asked) == ["", "1 of 3", "2 of 3", "3 of 3", "hit 2", "hit 3"]

@@ -21,6 +21,7 @@ from tracker.text.masks import Masks, is_known_in_full, public_part
 from tracker.text.narration import tell
 from tracker.text.public_facts import FORETELLING, WOUND_ROLLS
 from tracker.text.public_scenes import PublicScenes, masked_terms, own_terms, shaken_off
+from tracker.text.questions import attack_rolls, ordinal_text
 from tracker.text.spans import Paragraph
 
 
@@ -47,6 +48,8 @@ class Asked(NamedTuple):
     rolls: int = 1
     # With options, the defender's own modifier if it hits.
     damage: int | None = None
+    # Which of a burst's like rolls it is.
+    ordinal: str = ""
 
 
 def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool) -> Question | None:
@@ -145,20 +148,17 @@ def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
     return [] if public is None else tell([(public, masks.masked(now, seen))])
 
 
-def _rolls(now: State, attack: Attack) -> int:
-    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
-    return 2 if attack.aim else 1 if is_one_roll else attack.strikes
-
-
 def _attack_rolls_left(now: State, pending: Pending, attack: Attack) -> int:
     given = attack.given.by_roller.get(-1 if attack.by is None else attack.by, attack.given.in_order)
-    return max(1, _rolls(now, attack) - len(given) - sum(each.die.kind == "attack" for each in pending.answered))
+    return max(1, attack_rolls(now, attack) - len(given) - sum(each.die.kind == "attack" for each in pending.answered))
 
 
 def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Asked:
     one = now[asked.question.who]
     damage = _modifier(one, damage_terms(now, _as_known(one), Blow("lethality", 0))) if masks.is_own(now, one) else 0
-    return asked._replace(options=list(_options(masks, now, one, attack)), rolls=_rolls(now, attack), damage=damage)
+    return asked._replace(
+        options=list(_options(masks, now, one, attack)), rolls=attack_rolls(now, attack), damage=damage
+    )
 
 
 def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iterable[Question] = ()) -> Iterator[Asked]:
@@ -173,6 +173,8 @@ def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iter
             is_known = question.who < len(now.roster)
             is_own = not is_known or now.belongs_to_player(now[question.who])
             asked = Asked(question, place, is_own, cause, pending.attack_dice if cause else (), [])
+            if cause and each is first:
+                asked = asked._replace(ordinal=ordinal_text(now, pending))
             if attack is not None and question.kind == "attack":
                 asked = asked._replace(rolls=_attack_rolls_left(now, pending, attack))
             has_options = is_known and is_own and question.kind == CHOICE

@@ -1,6 +1,7 @@
 """What a waiting command asks, in words."""
 
 from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
+from tracker.fight.commands import Attack
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.text.i18n import _
@@ -17,6 +18,28 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     if modifier := sum(question.terms.values()):
         text += f"\u00a0{signed(modifier)}"
     return text if question.needs is None else f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
+
+
+def attack_rolls(now: State, attack: Attack) -> int:
+    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
+    return 2 if attack.aim else 1 if is_one_roll else attack.strikes
+
+
+def ordinal_text(state: State, pending: Pending) -> str:
+    """“2 of 3”, where an attack asks the same thing several times. Nobody knows yet how many strikes will hit."""
+    attack, question = pending.command, pending.question
+    if not isinstance(attack, Attack) or question is None:
+        return ""
+    alike = sum((each.die.who, each.die.kind) == (question.who, question.kind) for each in pending.answered)
+    # The dice that came with the line or the choice are not among the answers, and may be for any roll.
+    given = attack.given.in_order or attack.given.by_roller.get(question.who)
+    is_counted = not given and not any(each.dice for each in pending.replies if each.who == question.who)
+    if is_counted and question.kind == "damage" and alike:
+        return _("hit {number}").format(number=alike + 1)
+    count = attack_rolls(state, attack)
+    if is_counted and question.kind in ("attack", "defence", "counter") and alike < count > 1:
+        return _("{number} of {count}").format(number=alike + 1, count=count)
+    return ""
 
 
 def name_in(state: State, who: int | None) -> str:

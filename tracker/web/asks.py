@@ -6,11 +6,12 @@ from typing import NamedTuple
 import msgspec
 
 from tracker.dice import Called
-from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Next
+from tracker.fight.agenda import CHOICE, Pending, Question
+from tracker.fight.commands import Next, Start
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.session_commands import Answer
 from tracker.session import Session
+from tracker.session.rollers import Rollers
 from tracker.text.asking import Asked
 from tracker.text.i18n import _
 from tracker.web.source import Move, Refused
@@ -30,8 +31,23 @@ class Ask(NamedTuple):
     who: int
     # None asks for the end of the turn.
     asked: Asked | None = None
-    # The id that a defence had while another target's came first.
+    # The id that a defence or an initiative die had while another's came first.
     early_id: str | None = None
+
+
+def _is_for_all(pending: Pending) -> bool:
+    """It asks each for one initiative die."""
+    question = pending.question
+    return isinstance(pending.command, Start | Next) and question is not None and question.kind == "initiative"
+
+
+def asked_ahead(session: Session) -> list[list[Question]]:
+    """For each command that waits, those who need not wait for the one that it asks now."""
+    rollers = Rollers(session.history, session.heading.seed, session.state)
+    return [
+        list(rollers.others(pending)) if not place and _is_for_all(pending) else []
+        for place, pending in enumerate(session.agenda.waiting)
+    ]
 
 
 def questions_for(session: Session, asked: list[Asked], own: Collection[int]) -> list[Ask]:
@@ -39,7 +55,8 @@ def questions_for(session: Session, asked: list[Asked], own: Collection[int]) ->
     for each in asked:
         question = each.question
         if each.is_own and question.who in own:
-            early_id = f"{session.agenda.waiting[each.place].id}+{question.who}" if question.kind == CHOICE else ""
+            pending = session.agenda.waiting[each.place]
+            early_id = f"{pending.id}+{question.who}" if question.kind == CHOICE or _is_for_all(pending) else ""
             found.append(Ask(question.id or early_id, question.who, each, early_id or None))
     return found
 

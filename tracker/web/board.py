@@ -21,7 +21,7 @@ from tracker.text.players import PlayersView
 from tracker.text.public_facts import public_how
 from tracker.text.spans import capital
 from tracker.text.standings import Standing, actions_text
-from tracker.web.asks import Ask, questions_for, turn_id
+from tracker.web.asks import Ask, asked_ahead, questions_for, turn_id
 from tracker.web.own_sheet import own_sheet
 from tracker.web.source import Source
 
@@ -81,7 +81,7 @@ class Board:
 
     @cached_property
     def _asked(self) -> list[Asked]:
-        return self.view.asked()
+        return self.view.asked(asked_ahead(self._source.session))
 
     @cached_property
     def _shared(self) -> Parts:

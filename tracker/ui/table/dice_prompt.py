@@ -7,7 +7,7 @@ from tracker.text.describe import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.i18n import _
 from tracker.text.narration import tell
-from tracker.text.questions import command_text, known_texts, question_text
+from tracker.text.questions import command_text, known_texts, ordinal_text, question_text
 from tracker.text.spans import Span
 from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key
@@ -67,8 +67,9 @@ class DicePrompt(Prompt):
         if not story:
             story = prose(" · ".join([command_text(self.pending), *known_texts(self._state, self.pending)]), width)
         so_far = story[-room:] if room else []
+        title = " · ".join(filter(None, [_("Dice"), ordinal_text(self._before, self.pending)]))
         # The question keeps its place at the top however much has been rolled.
-        return View([*rows, *([Row()] if len(so_far) < room else []), *so_far], _("Dice"), self.subtitle)
+        return View([*rows, *([Row()] if len(so_far) < room else []), *so_far], title, self.subtitle)
 
 
 def cannot_fail(question: Question | None) -> bool:

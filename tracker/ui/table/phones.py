@@ -178,7 +178,8 @@ class WithPhones(Playing):
     def _words_for(self, move: "Move") -> str:
         state, command = self.session.state, move.command
         asked = (each.question for each in self.session.agenda.waiting if each.question)
-        question = next((each for each in asked if each.id == move.question), None)
+        # A die given ahead has no question of its own yet, and is of the kind that is asked now.
+        question = next((each for each in asked if move.question in (each.id, None)), None)
         what = _("end of the turn")
         if isinstance(command, Answer) and command.defence is not None:
             what = label(command.defence.kind)

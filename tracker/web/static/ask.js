@@ -31,7 +31,7 @@ export function showAsk(html) {
   panel.innerHTML = html;
   const form = panel.querySelector("form");
   showTitle(title);
-  if (form && form.dataset.question === old?.dataset.question && form.elements.face) {
+  if (form && form.dataset.call === old?.dataset.call && form.elements.face) {
     form.elements.face.value = old.elements.face.value;
     showFace(form);
   }
