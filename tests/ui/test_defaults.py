@@ -82,19 +82,18 @@ def defences(hands):
 
 
 def test_one_answer_stands_for_the_rest_of_the_run_and_no_longer():
-    hands = yard(f"{ONLY_ADA};next").press("Ⓐ⇥")
-    assert "the same until a player's turn" in hands.shows()
-    assert (defences(hands.press("4")), hands.page.mode) == (["undefended"] * 9, None)
+    hands = yard(f"{ONLY_ADA};next").press("Ⓐ↑⇥")
+    assert (defences(hands), hands.page.mode) == (["undefended"] * 9, None)
     assert hands.press("nnnⒶ").page.session.question.name == "Ada"
 
 
 def test_a_standing_defence_that_is_not_possible_is_asked_about():
-    hands = yard(f"{ONLY_ADA};set Archer 1 weapons=none;next").press("Ⓐ⇥2")
+    hands = yard(f"{ONLY_ADA};set Archer 1 weapons=none;next").press("Ⓐ↓⇥")
     assert (defences(hands), hands.page.session.question.name) == (["block"] * 3, "Ada")
 
 
 def test_a_standing_defence_is_for_one_player_and_ends_with_an_undo():
-    hands = yard("next").press(":attack Ada⏎⇥4:attack Ada⏎")
+    hands = yard("next").press(":attack Ada⏎↑⇥:attack Ada⏎")
     assert defences(hands) == ["undefended"] * 2
     assert hands.press(":set Cleo zone=hall⏎:attack Cleo⏎").page.session.question.name == "Cleo"
     assert hands.press("4u:attack Ada⏎").page.session.question.name == "Ada"

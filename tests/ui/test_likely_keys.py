@@ -153,3 +153,8 @@ def test_a_heal_is_for_the_worst_hurt_counting_every_wound(wounds, patient):
 def test_an_area_heal_takes_in_a_friend_who_is_down():
     assert chosen(dam("wound Gleb severe;down Gleb;wound Lida light").press("'2")) == ["Gleb", "Lida"]
     assert chosen(dam("wound Gleb severe;down Gleb;set Gleb zone=crest").press("'2")) == ["Gleb"]
+
+
+def test_tab_takes_the_marked_defence_so_that_the_die_can_follow():
+    hands = dam("set Looter 1 zone=road;next;next;next", dice="players").press(":attack Vera dice 15⏎⇥18⏎")
+    assert hands.page.steps[-1].entry.dice[:2] == (15, 18)

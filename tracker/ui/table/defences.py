@@ -96,7 +96,6 @@ class DefencePrompt(Prompt):
         self.defender, weapon = self.question.who, incoming_weapon(state, attack)
         self._choices = defence_choices(state, state[self.defender], weapon)
         self._place = self._choices.index(automatic_defence(state, state[self.defender], weapon, attack.defence_mod))
-        self._is_for_the_rest = False
 
     def spotlight(self) -> Spotlight:
         return Spotlight(self.table.session.state, self.defender)
@@ -104,20 +103,18 @@ class DefencePrompt(Prompt):
     def _as_chosen(self) -> Attack:
         return replace(self._attack, defences={**self._attack.defences, self.defender: self._choices[self._place]})
 
-    def _choose(self, place: int, force: bool = False) -> None:
+    def _choose(self, place: int, force: bool = False, for_the_rest: bool = False) -> None:
         self._place = place
         if force or refusal_of(self._state, self._as_chosen()) is None:
-            if self._is_for_the_rest:
+            if for_the_rest:
                 self.table.standing_defences.keep(self.defender, self._choices[place].kind)
             self.answer(Answer(self._choices[place], force=force))
 
     def press(self, key: Key) -> None:
-        if key.name in ("enter", "!"):
-            self._choose(self._place, force=key.name == "!")
+        if key.name in ("enter", "!", "tab"):
+            self._choose(self._place, force=key.name == "!", for_the_rest=key.name == "tab")
         elif key.digit and key.digit <= len(self._choices):
             self._choose(key.digit - 1)
-        elif key.name == "tab":
-            self._is_for_the_rest = not self._is_for_the_rest
         elif key.name in ("up", "down"):
             self._place = (self._place + (1 if key.name == "down" else -1)) % len(self._choices)
         else:
@@ -131,7 +128,7 @@ class DefencePrompt(Prompt):
         return [
             ("enter", _("the marked one")),
             ("down", _("or 1–4: another")),
-            ("tab", _("only this once") if self._is_for_the_rest else _("same for the rest")),
+            ("tab", _("it, and for the rest")),
             ("escape", _("cancel")),
         ]
 
@@ -154,8 +151,6 @@ class DefencePrompt(Prompt):
         title = _("Defence: {name}").format(name=one.name)
         strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""
         rows = wrap([*action_pips(one), Span(f" ← {attacker.name}: {weapon}{strikes}")], width)
-        if self._is_for_the_rest:
-            rows += prose(_("✓ the same until a player's turn"), width, "accent")
         if self.pending.attack_dice:
             bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
             dice = f"d20 {' '.join(map(str, self.pending.attack_dice))} {signed(bonus)}"
