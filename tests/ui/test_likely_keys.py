@@ -158,3 +158,27 @@ def test_an_area_heal_takes_in_a_friend_who_is_down():
 def test_tab_takes_the_marked_defence_so_that_the_die_can_follow():
     hands = dam("set Looter 1 zone=road;next;next;next", dice="players").press(":attack Vera dice 15⏎⇥18⏎")
     assert hands.page.steps[-1].entry.dice[:2] == (15, 18)
+
+
+@pytest.mark.parametrize(
+    "line", ["Gleb: 15", "gleb: 15", "Gleb rolled 15", "answer for Gleb 15", "Жора: 15", "жора: 15"]
+)
+@pytest.mark.parametrize("is_pasted", [False, True])
+def test_a_players_line_at_the_die_prompt_gives_that_player_the_die(line, is_pasted):
+    who = "Lida" if "ора" in line else "Gleb"
+    hands = dam("set Lida name=Жора", dice="players").press(":check side:us spirit⏎")
+    hands.page.paste(line) if is_pasted else hands.press(line)
+    hands.press("⏎")
+    while hands.page.session.question is not None:
+        hands.press("3⏎" if hands.page.mode else "]")
+    assert hands.page.steps[-1].entry.dice == ((3, 15, 3) if who == "Gleb" else (3, 3, 15))
+
+
+def test_a_players_line_at_the_defence_prompt_is_not_read_as_keys():
+    hands = dam("set Looter 1 zone=road;next;next;next", dice="players").press(":attack Vera dice 15⏎Vera: dodge 18⏎")
+    assert (hands.commands[-1].split()[-1], hands.page.steps[-1].entry.dice[:2]) == ("dodge", (15, 18))
+
+
+def test_a_stray_letter_at_the_die_prompt_gives_no_command():
+    hands = dam(dice="players").press(":check Vera spirit⏎next⏎")
+    assert [each.line for each in hands.page.session.agenda.waiting] == ["check Vera spirit"]

@@ -12,6 +12,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.session import Outcome, Session
 from tracker.text.i18n import _
+from tracker.ui.keys import Key
 from tracker.ui.router.mode import Host
 from tracker.ui.table.standing_defences import StandingDefences
 
@@ -43,7 +44,9 @@ class TableContext(Protocol):
 
     def carry_out(self, work: Callable[[], Outcome]) -> None: ...
 
-    def type_command(self) -> None: ...
+    def press(self, key: Key) -> None: ...
+
+    def type_command(self, text: str = "") -> None: ...
 
 
 class Give(Protocol):

@@ -1,5 +1,6 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
+from tracker.errors import CommandError
 from tracker.fight.agenda import Question
 from tracker.fight.facts import apply_facts, scenes_of
 from tracker.fight.session_commands import Answer
@@ -30,6 +31,14 @@ class DicePrompt(Prompt):
     def spotlight(self) -> Spotlight:
         return Spotlight(self._before, self.question.who)
 
+    @property
+    def _has_words(self) -> bool:
+        return any(map(str.isalpha, self._entry.text))
+
+    def is_way_out(self, key: Key) -> bool:
+        """Not in the middle of a line: its colon is a colon, and its letters are letters on any layout."""
+        return super().is_way_out(key) and not (key.text and self._has_words)
+
     def entry_for(self, key: Key | None = None) -> TextEntry | None:
         is_mine = key and (self.is_way_out(key) or (key.name == "backspace" and not self._entry.text))
         return None if is_mine else self._entry
@@ -38,9 +47,28 @@ class DicePrompt(Prompt):
         if key.name in ("enter", "tab"):
             typed = self._entry.text
             self._entry.set("")
-            self.answer(Answer(dice=tuple(parse_dice(typed)) or (None,), rest=key.name == "tab"))
+            try:
+                dice = parse_dice(typed)
+            except CommandError:
+                if not self._take_line(typed):
+                    raise
+            else:
+                self.answer(Answer(dice=tuple(dice) or (None,), rest=key.name == "tab"))
         else:
             super().press(key)
+
+    def _take_line(self, text: str) -> bool:
+        """An answer is given at once. Any other command, or a line with a speaker, goes to the command line first."""
+        try:
+            command = self.table.session.read(text).command
+        except CommandError:
+            if ":" not in text:
+                return False
+            command = None
+        self.table.type_command(text)
+        if isinstance(command, Answer):
+            self.table.press(Key("enter"))
+        return True
 
     def hints(self) -> Hints:
         return [

@@ -328,5 +328,5 @@ class Playing(SavingPage):
     def run_plan(self) -> None:
         self.carry_out(lambda: self.session.run_plan(self.ask))
 
-    def type_command(self) -> None:
-        self.open(CommandLine(self, self.context()))
+    def type_command(self, text: str = "") -> None:
+        self.open(CommandLine(self, self.context(), text))

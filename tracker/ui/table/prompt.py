@@ -32,7 +32,20 @@ class Prompt(FightMode):
         return not self.place and bool(self.pending.answered or self.pending.replies)
 
     def is_way_out(self, key: Key) -> bool:
-        return key.name in (self.table.aside_key, ":")
+        return key.name in (self.table.aside_key, ":") or self._begins_a_name(key)
+
+    def _begins_a_name(self, key: Key) -> bool:
+        """As a line from a forum does: “Boris: 14”."""
+        state = self.table.session.state
+        asked = (one for one in state.roster if one.id == self.question.who or state.belongs_to_player(one))
+        return key.text.isupper() and any(one.name.startswith(key.text) for one in asked)
+
+    def paste(self, text: str) -> bool:
+        """A line that names its speaker is for the command line."""
+        if ":" not in text:
+            return False
+        self.table.type_command()
+        return self.host.mode is not None and self.host.mode.paste(text)
 
     def answer(self, answer: Answer) -> None:
         self.table.submit(replace(answer, who=self.question.who) if self.place else answer)
@@ -44,7 +57,9 @@ class Prompt(FightMode):
             self.table.carry_out(self.table.session.take_back_answer)
         elif self.is_way_out(key):
             self.close()
-            if key.name == ":":
+            if self._begins_a_name(key):
+                self.table.type_command(key.text)
+            elif key.name == ":":
                 self.table.type_command()
 
     def hints(self) -> Hints:
