@@ -13,7 +13,7 @@ from tracker.ui.keys import key_label
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.dice_prompt import DicePrompt
 from tracker.ui.table.die_editor import DieEditor
-from tracker.ui.table.lesson_steps import STEPS
+from tracker.ui.table.lesson_steps import STEPS, advice_for
 
 EVERY_STEP = [step.name for step in STEPS]
 PANELS = {"order": 8, "action": 10}
@@ -130,3 +130,12 @@ def test_it_is_skipped_and_put_away_for_good():
 def test_only_the_bundled_tutorials_have_it():
     own = shutil.copy(bundled_folder() / "tutorial.toml", Path.cwd())
     assert [Hands(source).page.lesson for source in (own, "checkpoint")] == [None, None]
+
+
+def test_no_step_repeats_the_words_of_one_that_was_skipped():
+    hands, told = Hands("tutorial").press("⏎"), []
+    while step_of(hands) != "next":
+        told.append(advice_for(hands.page.lesson.step, hands.page).text)
+        keys_told(hands.page)
+        hands.page.lesson.skip()
+    assert len(set(told)) == len(told) == 6

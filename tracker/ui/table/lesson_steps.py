@@ -118,7 +118,8 @@ def _undo(table: Playing) -> Advice:
 
 def _correct(table: Playing) -> Advice:
     if not any(played.entry.dice for played in table.steps):
-        return _attack(table)
+        text = N_("This step is about correcting a die, and none has been rolled. Press {attack} to attack.")
+        return _way_to(table, True, "attack") or Advice(text)
     return Advice(N_("Misread a die, even many turns ago? Press {correct} to pick a command in the log."))
 
 
@@ -136,8 +137,10 @@ def _gift(table: Playing) -> tuple[tuple[str, str], ...]:
     return ("name", one.name), ("line", write(c.Edit((one.id,), {"abilities": abilities}), state))
 
 
-def _command(table: Playing) -> Advice:
-    text = N_("Anything can be typed too. Give {name} a spell: press {command} and type {line}")
+_TYPING = N_("Anything can be typed too. Give {name} a spell: press {command} and type {line}")
+
+
+def _command(table: Playing, text: str = _TYPING) -> Advice:
     return (None if _side(table, True) else _missing_side(table)) or Advice(text, _gift(table))
 
 
@@ -147,7 +150,9 @@ def _type_gift(table: Playing) -> Advice:
 
 def _ability(table: Playing) -> Advice:
     if not any(one.sheet.abilities for one in _side(table, True)):
-        return _command(table)
+        return _command(
+            table, N_("This step is about using an ability, and {name} has none. Press {command} and type {line}")
+        )
     text = N_("Press {cast} for the abilities of whoever has the turn. Grenades work alike, on {throw}.")
     return _way_to(table, True, "cast") or Advice(text)
 
