@@ -20,8 +20,19 @@ function show(news) {
     }
     if (news.log) takeLog(news.log, news.anew);
   });
+  fitOrder();
   if (news.parts?.order) showActive();
 }
+
+// Nobody scrolls a TV, so the order shrinks until everyone is in sight. Only a TV's style heeds --fit.
+function fitOrder() {
+  const order = document.querySelector(".table #order");
+  for (let percent = 100; order && percent >= 50; percent -= 5) {
+    order.style.setProperty("--fit", percent / 100);
+    if (order.scrollHeight <= order.clientHeight) break;
+  }
+}
+addEventListener("resize", fitOrder);
 
 let shownActive;
 function showActive() {
