@@ -57,6 +57,10 @@ def figures(
 ) -> list[Span]:
     """The outcomes, worst first, less the one in which nothing happens unless it is the only one."""
     telling = [outcome for outcome in chances if outcome not in ("unharmed", "failure")] or list(chances)
+    if most is not None and most < len(telling) and all(map(effect_of_outcome, telling)):
+        # Of effects alone the likeliest are kept: a flash's 3% of blindness for life is not the news.
+        likeliest = sorted(telling, key=lambda each: -chances[each])[:most]
+        telling = [each for each in telling if each in likeliest]
     figure = _("{outcome} {chance}")
     texts = {
         each: figure.format(outcome=outcome_label(each, scenario), key=each, chance=percent(chances[each]))
