@@ -4,9 +4,15 @@ import pytest
 
 from tests.ui.driving import Hands
 from tests.web.rendering import every_page
+from tracker.fight.commands import Blast
+from tracker.fight.objections import objection_text
+from tracker.rules.actions import cost_objection
 from tracker.text.i18n import speaking
 from tracker.text.spans import clip
 from tracker.text.standings import standing_line, standing_of
+from tracker.text.translation import translated
+from tracker.ui.keys import key_label
+from tracker.ui.table.preview import odds_rows
 
 
 def after(script, source="evening-2", **settings):
@@ -61,3 +67,28 @@ def test_a_sheet_says_when_its_owner_falls_by_its_own_limit_or_the_house_rule():
     hands = after("wound Lamplighter light; wound Townsman 1 light")
     assert "Falls   at 1 severe or 2 medium" in hands.press("#j").shows("sheet")
     assert "Falls   at 1 severe or 1 medium" in hands.press("⎋#g1").shows("sheet")
+
+
+def test_a_flashbang_in_a_crowd_shows_what_is_likely():
+    hands = after("set Vera grenades.flashbang=1")
+    crowd = tuple(one.id for one in hands.page.state.roster if one.name.startswith("Townsman"))
+    rows = odds_rows(hands.page.state, Blast("flashbang", crowd), 38, len(crowd))
+    assert {"".join(span.text for span in row.spans).split(maxsplit=2)[2] for row in rows} == {"X"}
+
+
+def test_a_sheet_gives_an_effect_one_duration():
+    shown = after("effect Vera shielded with-rules turns 1").press("#a").shows("sheet", 60, 30)
+    assert ("1 turn" in shown, "2 turns" in shown) == (True, False)
+
+
+def test_one_who_is_down_is_not_told_to_surrender():
+    shown = after("down Townsman 1; surrender Townsman 1, Townsman 2").shows("log", 60, 4)
+    assert "Townsman 1: already down, and now a prisoner\nTownsman 2: SURRENDERS" in shown
+
+
+def test_a_refusal_for_want_of_actions_names_the_cost_and_a_familiar_keeps_its_capital():
+    with speaking("ru"):
+        state = after("say тихо", "вечер-2", language="ru").page.state
+        (jackdaw,) = (one for one in state.roster if one.name == "Галка")
+        refusal = translated(objection_text(state, *cost_objection(jackdaw, False, 5)))
+        assert (refusal, key_label("space")) == ("У Галки не хватает действий: нужно 5 (правило 3.1)", "Пробел")

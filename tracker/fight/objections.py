@@ -74,6 +74,8 @@ def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
     rule, message = OBJECTIONS[code]
     words = {"name": "" if who is None else state[who].noun}
+    if code == "few-actions" and thing is not None:
+        message, words["cost"] = Message("{name}: that takes {cost} actions, more than are left"), thing
     for slot in ("weapon", "item", "ability", "effect", "zone") if thing is not None else ():
         if f"{{{slot}}}" in message:
             words[slot] = _thing_named(state.scenario, slot, thing or "")

@@ -59,7 +59,9 @@ def cost_objection(one: Combatant, is_attack: bool, count: int = 1) -> Objection
         return None
     if one.actions + one.auxiliary >= count:
         return Objection("auxiliary-only", one.id)
-    return Objection("few-actions" if one.actions + one.auxiliary else "no-actions", one.id)
+    if one.actions + one.auxiliary:
+        return Objection("few-actions", one.id, str(count))
+    return Objection("no-actions", one.id)
 
 
 def pay(step: Step, who: int, is_attack: bool) -> None:

@@ -99,6 +99,9 @@ class _Account:
                 self._condition = ""
             case body.Wounded(who=who, by=by):
                 self._fate(who, by).wounds.append((fact.wound, self._condition or self._name(by)))
+            case body.ConditionSet(who=who, condition="surrendered") if state[who].condition == "down":
+                # Nobody sees one who is down give up.
+                pass
             case body.ConditionSet(who=who, by=by):
                 fate = self._fate(who, by)
                 fate.stance, fate.felled_by = fact.condition, self._condition or self._name(by)

@@ -245,19 +245,22 @@ def shake_off_text(roll: Outcome) -> str:
     return _("shaken off by {roll}").format(roll=_resist_text(roll) if roll.is_resisted else f"d20\u00a0{roll.needs}+")
 
 
-def condition_summary(scenario: Scenario, key: str) -> str:
-    """Of the fight's rules for it, or else of the library's. Its notes are left to the caller."""
+def condition_summary(scenario: Scenario, key: str, is_borne: bool = False) -> str:
+    """Of the fight's rules for it, or else of the library's. Its notes are left to the caller.
+
+    One that is borne has turns and a modifier of its own, which those that it starts with would contradict.
+    """
     rules = scenario.condition.get(key) or scenario.library_condition.get(key) or scenario.rules_for(key)
     unless = ", ".join(condition_label(scenario, name) for name in rules.unless)
     parts = [
-        run_text(Effect(key, rules.turns, rules.mod, rules.on)).strip(", "),
+        not is_borne and run_text(Effect(key, rules.turns, rules.mod, rules.on)).strip(", "),
         *bans_parts(rules),
         rules.only_at_source and _("can only move or attack its source"),
         rules.each_turn and each_turn_text(scenario, rules.each_turn),
         unless and _("stopped by {effect}").format(effect=unless),
         rules.shake_off and shake_off_text(rules.shake_off),
     ]
-    return "; ".join(part for part in parts if part) or _("does nothing by itself")
+    return "; ".join(part for part in parts if part) or ("" if is_borne else _("does nothing by itself"))
 
 
 def definition_summary(scenario: Scenario, kind: DefinitionKind, key: str) -> str:

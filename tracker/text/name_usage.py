@@ -65,8 +65,12 @@ def _is_common(usage: Usage) -> bool:
     common = [each for each in parses if not _PROPER & each.tag.grammemes]
     if not parses:
         return is_copy or usage.kind in ("thing", "device")
-    # A device called «Мошка» is no midge.
-    if usage.kind == "device" and not (is_copy or others) and any(each.tag.animacy == "anim" for each in parses):
+    # A device called «Мошка» is no midge, and a familiar called «Галка» is not just any jackdaw.
+    if (
+        usage.kind in ("device", "familiar")
+        and not (is_copy or others)
+        and any(each.tag.animacy == "anim" for each in parses)
+    ):
         return False
     if not common or not usage.is_alive or is_copy or (others and others[0].islower()):
         return bool(common)

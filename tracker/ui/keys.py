@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.text.glyphs import has_plain_glyphs
-from tracker.text.i18n import language
+from tracker.text.i18n import _, language
 
 # The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
 _RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;ёЁ"
@@ -17,7 +17,6 @@ _SHOWN = {
     "enter": "⏎",
     "escape": "Esc",
     "tab": "Tab",
-    "space": "Space",
     "backspace": "⌫",
     "delete": "Del",
     "up": "↑",
@@ -67,6 +66,8 @@ def key_label(name: str) -> str:
     """In Russian, the Cyrillic letter on that key: a Latin “a” would be read as «а», which is another key."""
     if name.startswith("ctrl+"):
         return f"^{key_label(name[5:]).upper() if len(name) == 6 else name[5:].upper()}"
+    if name == "space":
+        return _("Space")
     if name in _SPELLED and has_plain_glyphs():
         return _SPELLED[name]
     return _SHOWN.get(name) or (name if _latin_hints or language() != "ru" else _RUSSIAN.get(name, name))

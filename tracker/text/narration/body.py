@@ -117,6 +117,8 @@ def _marks(fact: f.MarksSet, state: State) -> Told:
 
 @tells(f.ConditionSet)
 def _condition(fact: f.ConditionSet, state: State) -> Told:
+    if fact.condition == "surrendered" and state[fact.who].condition == "down":
+        return befell(state, fact.who, _("{name}: already down, and now a prisoner"), "dim")
     return befell(state, fact.who, _(_CONDITIONS[fact.condition]), "good" if fact.condition == "ready" else "bad")
 
 

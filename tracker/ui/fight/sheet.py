@@ -106,7 +106,7 @@ def _rules(state: State, one: Combatant) -> Iterator[tuple[str, str]]:
     for name in (effect.name for effect in one.effects if effect.name in scenario.condition):
         yield (
             effect_label(scenario, name),
-            _with_notes(condition_summary(scenario, name), scenario.condition[name].notes),
+            _with_notes(condition_summary(scenario, name, is_borne=True), scenario.condition[name].notes),
         )
     for key in state.abilities(one):
         yield ability_label(scenario, key), _with_notes(ability_summary(scenario, key), scenario.ability[key].notes)
