@@ -86,7 +86,7 @@ def spans(page):
 def commands_in(page):
     """The lines of its plain examples, and each quoted line that has no placeholder in capitals and sets no key."""
     lines = [line for text in blocks(page, "text") if page.name.startswith("commands") for line in text.splitlines()]
-    quoted = [span for span in spans(page) if usage_of(span) and " " in span]
+    quoted = [span for span in spans(page) if usage_of(span) and " " in span and not span.startswith("--")]
     return lines + [span for span in quoted if not re.search(r"\b[A-ZА-Я]+\b|\[|…| = |xN", span)]
 
 

@@ -33,7 +33,7 @@ def test_an_attack_is_not_repeated_on_one_who_is_down():
 
 def test_a_reroll_says_what_it_replaced():
     said = Hands().press("n:attack Rolf dice 19 2 5 5⏎R").shows(width=200)
-    assert all(words in said for words in ("It was: attack 19", "Rolf: severe wound", "u brings that back"))
+    assert all(words in said for words in ("It was: attack 19", "Rolf takes a severe wound", "u brings that back"))
 
 
 def test_an_effect_after_a_check_for_several_is_for_those_who_failed():

@@ -160,9 +160,7 @@ def test_tab_takes_the_marked_defence_so_that_the_die_can_follow():
     assert hands.page.steps[-1].entry.dice[:2] == (15, 18)
 
 
-@pytest.mark.parametrize(
-    "line", ["Gleb: 15", "gleb: 15", "Gleb rolled 15", "answer for Gleb 15", "Жора: 15", "жора: 15"]
-)
+@pytest.mark.parametrize("line", ["Gleb: 15", "gleb: 15", "Gleb rolled 15", "answer for Gleb 15", "Жора: 15"])
 @pytest.mark.parametrize("is_pasted", [False, True])
 def test_a_players_line_at_the_die_prompt_gives_that_player_the_die(line, is_pasted):
     who = "Lida" if "ора" in line else "Gleb"
@@ -172,6 +170,11 @@ def test_a_players_line_at_the_die_prompt_gives_that_player_the_die(line, is_pas
     while hands.page.session.question is not None:
         hands.press("3⏎" if hands.page.mode else "]")
     assert hands.page.steps[-1].entry.dice == ((3, 15, 3) if who == "Gleb" else (3, 3, 15))
+
+
+def test_the_russian_key_of_the_command_line_still_opens_it_at_a_prompt():
+    hands = dam("set Lida name=Жора", dice="players").press(":check Жора spirit⏎жответ 15⏎")
+    assert hands.page.steps[-1].entry.dice == (15,)
 
 
 def test_a_players_line_at_the_defence_prompt_is_not_read_as_keys():
