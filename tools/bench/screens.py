@@ -132,6 +132,9 @@ def other_screens(folder, report):
             for name, key, leave in TOUR:
                 times[name].append(screen_time(terminal, key))
                 labels += [key_time(baseline, "n") for _key in range(2)]
+                # The estimate's later paints would be taken for the next screen's.
+                while name == "prep" and terminal.read(1):
+                    pass
                 if leave:
                     screen_time(terminal, leave)
             terminal.send("M\r")
