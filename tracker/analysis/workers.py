@@ -3,7 +3,6 @@
 It imports no rules itself, so that a program can start its workers first and load the rules while they do.
 """
 
-import gc
 import multiprocessing
 import os
 import pickle
@@ -16,6 +15,8 @@ from contextlib import contextmanager, redirect_stderr, suppress
 from functools import lru_cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from tracker.loading import loading
 
 if TYPE_CHECKING:
     from tracker.analysis.playout import Tally
@@ -58,11 +59,8 @@ def _begin(lifeline: Any, niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()
-    # Loading the rules leaves no garbage, and what it builds is never freed.
-    gc.disable()
-    import_module("tracker.analysis.playout")
-    gc.freeze()
-    gc.enable()
+    with loading():
+        import_module("tracker.analysis.playout")
 
 
 _unpacked = lru_cache(maxsize=128)(pickle.loads)

@@ -8,6 +8,7 @@ import click
 from tracker.cli.main import common_options, file_argument, program, saves, seed
 from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
+from tracker.loading import loading
 from tracker.storage.settings import read_settings
 from tracker.text.i18n import N_, _
 from tracker.text.translation import translated
@@ -20,8 +21,9 @@ def open_screen(first: requests.Request, file: Path | None = None) -> None:
             # A fault in the file is the more useful thing to hear.
             load_fight(file)
         raise TrackerError(_("This needs a terminal. To play with no screen, use: tracker run"))
-    from tracker.ui.app import run_app
-    from tracker.ui.app_state import AppState
+    with loading():
+        from tracker.ui.app import run_app
+        from tracker.ui.app_state import AppState
 
     settings, slips = read_settings()
     app_state = AppState(settings, saves(), seed())

@@ -1,7 +1,6 @@
 """The Textual app: input goes in through the gate, and the navigator says which screen is open."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 
 from tracker.fight.spelling import printable
+from tracker.loading import loading
 from tracker.text.glyphs import drawable, has_plain_glyphs
 from tracker.text.i18n import _
 from tracker.ui.app_state import AppState
@@ -122,8 +122,9 @@ def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
 def run_app(app_state: AppState, first: Request) -> None:
     """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
     use_key_parser()
-    app = TrackerApp(app_state)
-    app_state.ask(first)
+    with loading():
+        app = TrackerApp(app_state)
+        app_state.ask(first)
     # A launcher may have left interrupts ignored, and a shutdown is passed on as one.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
@@ -131,8 +132,6 @@ def run_app(app_state: AppState, first: Request) -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGHUP, partial(_hang_up, app))
     try:
-        # What start-up built lives as long as the program, so the collector need not walk it between keys.
-        gc.freeze()
         app.run()
     finally:
         app.navigator.close()
