@@ -71,7 +71,7 @@ def start_up(folder, report):
     scenario = Path(folder, "bench.toml")
     scenario.write_text(scenario_text(12))
     ours, russian, theirs = [], [], []
-    for _run in range(9):
+    for _run in range(25):
         with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Wounds") as terminal:
             ours.append(terminal.seconds_to_start)
         with started([*PROGRAM, "--lang", "ru", "play", "вечер-1", "--saves", Path(folder, "new")], "Раны") as terminal:
