@@ -11,7 +11,7 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "ended": ("2.2", Message("The fight is over")),
     "not-your-turn": ("3.4", Message("{name}: it is someone else's turn")),
     "no-actions": ("3.1", Message("{name}: no actions left")),
-    "few-actions": ("3.1", Message("{name}: that takes more actions than are left")),
+    "few-actions": ("3.1", Message("{name}: that takes {cost} actions, more than are left")),
     "auxiliary-only": ("12.2", Message("{name}: the auxiliary action is never an attack")),
     "down": ("2.5", Message("{name} is down")),
     "dead": ("2.5", Message("{name} is dead")),
@@ -68,15 +68,15 @@ def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
             return scenario.ability[key].name or key
         case "zone":
             return noun(key, scenario.zone[key].forms if key in scenario.zone else ())
+        case "cost":
+            return key
     return effect_name(scenario, key)
 
 
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
     rule, message = OBJECTIONS[code]
     words = {"name": "" if who is None else state[who].noun}
-    if code == "few-actions" and thing is not None:
-        message, words["cost"] = Message("{name}: that takes {cost} actions, more than are left"), thing
-    for slot in ("weapon", "item", "ability", "effect", "zone") if thing is not None else ():
+    for slot in ("weapon", "item", "ability", "effect", "zone", "cost") if thing is not None else ():
         if f"{{{slot}}}" in message:
             words[slot] = _thing_named(state.scenario, slot, thing or "")
     return Message("{reason} (rule {rule})", reason=message.filled(**words), rule=rule)
