@@ -2,7 +2,7 @@
 
 from tracker.session.attempt import Waiting
 from tracker.session.corrections import ChangesHands, LaterRefused
-from tracker.session.dispatch import Dropped, Outcome
+from tracker.session.outcome import Dropped, Outcome
 from tracker.session.preview import Preview
 from tracker.session.session import Session
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,7 +11,7 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
-from tracker.fight.history import Deed, Entry, Played
+from tracker.fight.history import Entry
 from tracker.fight.ids import with_ids
 from tracker.fight.session_commands import (
     Answer,
@@ -30,45 +28,14 @@ from tracker.fight.session_commands import (
 from tracker.messages import Message
 from tracker.session.answers import addressee, require_as_labelled, with_reply
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.autoplay import LineWriter, Stop, ambush, autoplay_for, stop_of
+from tracker.session.autoplay import LineWriter, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.declarations import as_plan
+from tracker.session.outcome import Dropped, Outcome
 from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
 from tracker.session.rollers import Rollers
-from tracker.session.turns import Handover
 from tracker.text.grammar import write
-
-
-class Dropped(NamedTuple):
-    """A queued or planned command that was refused when its time came."""
-
-    command: Command
-    line: str
-    error: CommandError
-
-
-@dataclass
-class Outcome:
-    entries: list[Entry] = field(default_factory=list)
-    # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
-    played: list[Played] = field(default_factory=list)
-    dropped: list[Dropped] = field(default_factory=list)
-    # Players' queued deeds whose time came out of turn, and which are now plans.
-    planned: list[Planned] = field(default_factory=list)
-    # The later commands that a correction gave to someone else.
-    handovers: list[Handover] = field(default_factory=list)
-    undone: Deed | None = None
-    redone: Deed | None = None
-    # Why an `auto` came to its end, if one did.
-    stopped: Stop | None = None
-
-    def extend(self, later: "Outcome") -> None:
-        self.entries += later.entries
-        self.played += later.played
-        self.dropped += later.dropped
-        self.planned += later.planned
-        self.stopped = later.stopped or self.stopped
 
 
 def _require_room(held: Sequence[object]) -> None:

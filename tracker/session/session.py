@@ -17,7 +17,8 @@ from tracker.fight.session_commands import Auto, Cancel, Correct, Correction
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.dispatch import Dispatch, Outcome
+from tracker.session.dispatch import Dispatch
+from tracker.session.outcome import Outcome
 from tracker.session.preview import Preview, preview_of
 from tracker.session.questions import likely_state, try_out
 from tracker.session.record import Record

@@ -1,0 +1,42 @@
+"""What came of one thing given to the session."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.errors import CommandError
+from tracker.fight.agenda import Planned
+from tracker.fight.commands import Command
+from tracker.fight.history import Deed, Entry, Played
+from tracker.session.autoplay import Stop
+from tracker.session.turns import Handover
+
+
+class Dropped(NamedTuple):
+    """A queued or planned command that was refused when its time came."""
+
+    command: Command
+    line: str
+    error: CommandError
+
+
+@dataclass
+class Outcome:
+    entries: list[Entry] = field(default_factory=list)
+    # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
+    played: list[Played] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    # Players' queued deeds whose time came out of turn, and which are now plans.
+    planned: list[Planned] = field(default_factory=list)
+    # The later commands that a correction gave to someone else.
+    handovers: list[Handover] = field(default_factory=list)
+    undone: Deed | None = None
+    redone: Deed | None = None
+    # Why an `auto` came to its end, if one did.
+    stopped: Stop | None = None
+
+    def extend(self, later: "Outcome") -> None:
+        self.entries += later.entries
+        self.played += later.played
+        self.dropped += later.dropped
+        self.planned += later.planned
+        self.stopped = later.stopped or self.stopped
