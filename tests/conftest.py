@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tracker.errors import Failure
 from tracker.text.glyphs import set_plain_glyphs
 from tracker.text.i18n import set_language
 from tracker.ui.app_state import AppState
@@ -29,8 +30,9 @@ def own_folders(tmp_path, monkeypatch):
 def errors_are_not_swallowed(request, monkeypatch):
     """The app survives its own faults by logging them. In a test they must fail."""
 
-    def raise_it(_app_state, error):
+    def raise_it(_catcher, error):
         raise error
 
     if "logs_errors" not in request.keywords:
         monkeypatch.setattr(AppState, "report", raise_it)
+        monkeypatch.setattr(Failure, "__init__", raise_it)

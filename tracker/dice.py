@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.errors import Malformed
+from tracker.errors import Malformed, Pause
 from tracker.messages import Message
 
 
@@ -74,7 +74,7 @@ class DieKeys:
         return who, kind, sides, place
 
 
-class DieWanted(Exception):
+class DieWanted(Pause):
     """The rules stopped at a die that the table has yet to give. Run them again with one more answer."""
 
     def __init__(self, request: Request) -> None:

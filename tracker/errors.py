@@ -1,10 +1,11 @@
 """What a user can be told. Each message names its remedy, and reads as English until the edge translates it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tracker.messages import phrase
+from tracker.messages import Message, phrase
 
 
 class TrackerError(Exception):
@@ -35,6 +36,32 @@ class Ambiguous(CommandError):
 
 class Forbidden(CommandError):
     """The rules say no, and the GM may force it."""
+
+
+class Pause(Exception):
+    """A command has stopped at a question. Nothing is wrong."""
+
+
+class Failure(CommandError):
+    """An error of the tracker's own, met in a command. It costs that command, and never the fight."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__("failed", own_error(error))
+        self.error = error
+
+
+def own_error(error: BaseException) -> str:
+    return Message("The tracker met an error of its own ({error}).", error=type(error).__name__)
+
+
+@contextmanager
+def own_errors_as_failures() -> Iterator[None]:
+    try:
+        yield
+    except (CommandError, Pause):
+        raise
+    except Exception as error:
+        raise Failure(error) from error
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.errors import CommandError
+from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.commands import Group, Skip, Trigger
 from tracker.fight.facts.encounter import EventFired, EventLineRefused, EventSkipped
 from tracker.fight.facts.flow import Entered
@@ -149,7 +149,7 @@ def _carry_out_line(step: Step, line: EventLine, chain: tuple[str, ...]) -> None
     command = with_ids(line.command, present_id) if line.newcomers else line.command
     command = regrouped(state, command)
     require_known(state, command)
-    with step.within(command.force, chain) as inner:
+    with step.within(command.force, chain) as inner, own_errors_as_failures():
         RULES[type(command)](inner, command)
         if inner.state.air:
             breathe(inner)

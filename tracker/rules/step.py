@@ -50,6 +50,8 @@ class Step:
     turn_ending: int | None = None
     # The events that led to this step, the one that it is a line of last.
     chain: tuple[str, ...] = ()
+    # The step of the event's line that is being decided.
+    _inner: "Step | None" = None
 
     def __init__(self, state: State, dice: Dice, force: bool = False) -> None:
         self.state = state
@@ -63,10 +65,15 @@ class Step:
     def __getitem__(self, who: int) -> Combatant:
         return self.state.roster[who]
 
+    @property
+    def latest_state(self) -> State:
+        """With what an event's line has done so far, such as adding the one who is now to roll."""
+        return self.state if self._inner is None else self._inner.latest_state
+
     @contextmanager
     def within(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
         """A step for one line of an event, of which nothing stays if it is refused."""
-        inner = Step(self.state, self._dice, force)
+        inner = self._inner = Step(self.state, self._dice, force)
         inner.chain, inner.triggered, inner.fired_before = chain, self.triggered, self.fired_before
         try:
             yield inner
@@ -75,7 +82,7 @@ class Step:
             raise
         finally:
             self.facts += inner.facts
-            self.state = inner.state
+            self.state, self._inner = inner.state, None
 
     def record(self, fact: Fact) -> None:
         self.facts.append(fact)

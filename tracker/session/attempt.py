@@ -18,7 +18,7 @@ from tracker.dice import (
     TableDice,
     face_of,
 )
-from tracker.errors import CommandError
+from tracker.errors import CommandError, Pause
 from tracker.fight.agenda import CHOICE, Answered, Ask, Pending
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import Fact
@@ -32,7 +32,7 @@ from tracker.rules.queries import choosers
 from tracker.rules.step import Step
 
 
-class Waiting(Exception):
+class Waiting(Pause):
     """A command stopped at a die that the table must give, or at a choice of defence. Nothing has changed."""
 
     def __init__(self, request: Request, before: State, facts: list[Fact]) -> None:
@@ -105,7 +105,7 @@ class Attempt:
         """The entry filled in with what the command does, and the state after it."""
 
         def is_asked(request: Request) -> bool:
-            return _is_asked(self.pending.ask, step.state, request)
+            return _is_asked(self.pending.ask, step.latest_state, request)
 
         answered = (each.die for each in self.pending.answered if each.command == entry.id)
         asking = (self._asking or Asking(is_asked))._replace(answers=self.answers_left)

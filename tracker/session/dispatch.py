@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.analysis.tactics import choose
 from tracker.dice import Asking, Given
-from tracker.errors import CommandError
+from tracker.errors import CommandError, Failure, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
@@ -35,6 +35,7 @@ from tracker.session.outcome import Dropped, Outcome
 from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
 from tracker.session.rollers import Rollers
+from tracker.storage.crashes import log_crash
 from tracker.text.grammar import write
 
 
@@ -107,16 +108,37 @@ class Dispatch:
     def run_queue(self) -> None:
         """Until something asks a question. A script's plan goes ahead of the queue, which may end its turn."""
         while self._history.agenda.question is None and not (self.outcome.undone or self.outcome.redone):
-            auto, state = self._history.agenda.auto, self._history.state
-            if auto is not None and not self._waiting:
-                self._play_on(auto)
-            elif self._is_script and (plan := self._history.agenda.plan_due(state)):
-                self.run_plan(plan, joins=True)
-            elif self._waiting:
-                first = self._waiting[0]
-                self._run_or_drop(first, self._waiting[1:], self._history.agenda.plans, joins=True)
-            else:
-                return
+            agenda = self._history.agenda
+            plan = agenda.plan_due(self._history.state) if self._is_script else None
+            try:
+                with own_errors_as_failures():
+                    if agenda.auto is not None and not agenda.waiting:
+                        self._play_on(agenda.auto)
+                    elif plan is not None:
+                        self.run_plan(plan, joins=True)
+                    elif agenda.waiting:
+                        self._run_or_drop(agenda.waiting[0], agenda.queue, agenda.plans, joins=True)
+                    else:
+                        return
+            except Failure as failure:
+                self._give_up(failure, plan)
+
+    def _give_up(self, failure: Failure, plan: Planned | None) -> None:
+        """Drop what was next without working anything out, since that is what failed. It must not be met again."""
+        agenda = self._history.agenda
+        failed: Planned | Pending | None = plan or next(iter(agenda.waiting), None)
+        if failed is None:
+            self._report_dropped(Auto(), "auto", failure)
+        else:
+            self._report_dropped(failed.command, failed.line, failure)
+        waiting = tuple(each for each in agenda.waiting if each is not failed)
+        plans = tuple(each for each in agenda.plans if each is not failed)
+        self._add(Entry("agenda", joins=True, agenda=Agenda(waiting, plans).unasked()))
+
+    def _report_dropped(self, command: Command, line: str, error: CommandError) -> None:
+        if isinstance(error, Failure):
+            error = CommandError(error.code, log_crash(error.error))
+        self.outcome.dropped.append(Dropped(command, line, error))
 
     def run_plan(self, plan: Planned, joins: bool = False) -> None:
         others = tuple(each for each in self._history.agenda.plans if each is not plan)
@@ -240,7 +262,7 @@ class Dispatch:
             state = self._history.state
             plan = as_plan(state, pending.command) if error.code == "not-your-turn" else None
             if plan is None or len(plans) >= MOST_WAITING:
-                self.outcome.dropped.append(Dropped(pending.command, pending.line, error))
+                self._report_dropped(pending.command, pending.line, error)
             else:
                 planned = Planned(plan.who, plan.command, write(plan.command, replace(state, active=plan.who)))
                 self.outcome.planned.append(planned)
@@ -260,7 +282,7 @@ class Dispatch:
                     answered = tuple(replace(its, die=die) for its in each.answered for die in new_id.dice([its.die]))
                     waiting.append(replace(with_ids(each, new_id), answered=answered))
             except CommandError as error:
-                self.outcome.dropped.append(Dropped(each.command, each.line, error))
+                self._report_dropped(each.command, each.line, error)
         with suppress(CommandError):
             return Agenda(tuple(waiting), tuple(plans), agenda.auto and with_ids(agenda.auto, new_id))
         return Agenda(tuple(waiting), tuple(plans))

@@ -7,16 +7,21 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import Planned
 from tracker.fight.commands import Command
 from tracker.fight.history import Deed, Entry, Played
+from tracker.messages import Message
 from tracker.session.autoplay import Stop
 from tracker.session.turns import Handover
 
 
 class Dropped(NamedTuple):
-    """A queued or planned command that was refused when its time came."""
+    """A queued or planned command that was refused when its time came, or that failed."""
 
     command: Command
     line: str
     error: CommandError
+
+    @property
+    def notice(self) -> str:
+        return Message("Not done: {command}. {reason}", command=self.line, reason=self.error.args[0])
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple, replace
 
 from tracker.dice import SeededDice
-from tracker.errors import CommandError
+from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.agenda import CHOICE, Pending, Question
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import apply_facts
@@ -38,6 +38,7 @@ def as_of(state: State, command: Command) -> Command:
     return regrouped(state, command)
 
 
+@own_errors_as_failures()
 def try_out(history: History, state: State, attempt: Attempt) -> Decided:
     """Raises CommandError or Waiting. Only a command of play is ever tried on another state than the history's."""
     command = attempt.pending.command
@@ -73,7 +74,7 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
 def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
     has_answers = pending.replies or pending.answered
     has_begun = pending.attack_dice or has_answers or (pending.question and pending.question.kind != CHOICE)
-    with suppress(CommandError):
+    with suppress(CommandError), own_errors_as_failures():
         if (
             isinstance(pending.command, Attack)
             and not has_begun

@@ -8,7 +8,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from tracker.dice import NONE_GIVEN, Asking
-from tracker.errors import CommandError
+from tracker.errors import CommandError, Failure
 from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
@@ -36,8 +36,10 @@ class Session(Record):
     def resume(cls, path: Path) -> Self:
         session = super().resume(path)
         # A power cut may have parted an answer from the queue that it let run.
-        with session._dispatching():
-            return session
+        with session._dispatching() as dispatch:
+            pass
+        session.notices += [each.notice for each in dispatch.outcome.dropped]
+        return session
 
     @property
     def agenda(self) -> Agenda:
@@ -152,5 +154,9 @@ class Session(Record):
         self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False, turns: Turns = None
     ) -> Iterator[Dispatch]:
         with self.writing():
-            yield (dispatch := Dispatch(self, ask, overrides, is_script, turns, self.pauses_for_readied))
+            try:
+                yield (dispatch := Dispatch(self, ask, overrides, is_script, turns, self.pauses_for_readied))
+            except Failure as failure:
+                # Nothing has changed, so it is reported as any other error of the tracker's.
+                raise failure.error from None
             dispatch.run_queue()

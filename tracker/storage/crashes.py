@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from tracker.errors import own_error
 from tracker.messages import Message, phrase
 from tracker.storage.paths import data_folder
 
@@ -14,7 +15,7 @@ from tracker.storage.paths import data_folder
 def log_crash(error: BaseException, save: Path | None = None) -> str:
     """Write the details to the log file, and return what to tell the GM."""
     details = f"\n{datetime.now():%Y-%m-%d %H:%M:%S} {sys.argv}\n{''.join(traceback.format_exception(error))}"
-    told = [Message("The tracker met an error of its own ({error}).", error=type(error).__name__)]
+    told = [own_error(error)]
     if save is not None:
         told.append(Message("The fight is safe in {path}.", path=save))
     for log in (data_folder() / "errors.log", Path(tempfile.gettempdir(), "combat-tracker-errors.log")):

@@ -28,8 +28,7 @@ def report_of(outcome: Outcome, state: State) -> Span | None:
         return Span(_("Redone: {command}").format(command=title_of(outcome.redone)))
     kept = [kept_text(state, plan) for plan in outcome.planned]
     if outcome.dropped:
-        text = _("Not done: {command}. {reason}")
-        lines = (text.format(command=each.line, reason=translated(each.error)) for each in outcome.dropped)
+        lines = (translated(each.notice) for each in outcome.dropped)
         return Span("\n".join([*lines, *kept]), "bad")
     if kept:
         return Span("\n".join(kept), "warn")
