@@ -11,7 +11,7 @@ LINES = (
 attack {who}|attack {who} with {weapon} {defence}|attack {who} with {weapon} x2 {defence}|attack {who} x3 once
 attack {who} aim eye {defence}|attack {many} with torch|attack {who} flank by {who} force
 attack {who} with foil counter force|throw {grenade} at {many}|throw {grenade} at {many} force|blast {grenade} at {many}
-move|move 3 to bar|act pulls a lever|reload|ready|say hello|cover {many}|uncover {many}|check {many} spirit
+move|move 3 to bar|act "pulls a lever"|reload|ready|say hello|cover {many}|uncover {many}|check {many} spirit
 check {who} dexterity dodge vs {who} strength|fear {many}|fear {many} of {who}|hold {who} all|hold {who} blink
 release {holder}|contest {who} vs {many}|summon {who}|recall {companion} force
 summon {who} force|use {who} replication
@@ -22,6 +22,8 @@ up {who}|up {who}|kill {who}|add thug x2|add Stray owner={who} kind=familiar|add
 remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set {who} owner={who}|set {who} owner=none
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
 set {who} marks=scar|hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1
+set {who} alias=none skills.dodge=none|set {who} immune=blind,mental|add Late side=gang|add Late x1d2 hidden=yes
+attack {who} dodge by {who} force|set {who} down_after=light:2 grenades.frag=1
 wait {small} rounds
 """.strip()
     .replace("\n", "|")

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Malformed, Pause
 from tracker.messages import Message
+from tracker.refs import Id
 
 
 class Request(Struct, frozen=True, gc=False):
@@ -39,7 +40,7 @@ class GivenDice(Struct, frozen=True, omit_defaults=True):
     """The dice that come with a command: `dice`, in the rules' order, and `rolled`, by the id of each roller."""
 
     in_order: tuple[Called | None, ...] = ()
-    by_roller: dict[int, tuple[Called | None, ...]] = {}
+    by_roller: dict[Id, tuple[Called | None, ...]] = {}
 
 
 # Saves leave out a default only if it is this very object.

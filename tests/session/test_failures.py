@@ -3,13 +3,16 @@
 import shutil
 from pathlib import Path
 
+import msgspec.inspect
 import pytest
 
 from tests.support import Fight
 from tracker.fight import commands as c
 from tracker.rules.step import RULES
 from tracker.session import Session, dispatch
+from tracker.storage import save_entries
 from tracker.storage.paths import data_folder
+from tracker.storage.save_format import Heading
 
 STUCK = Path(__file__).parents[1] / "saves/stuck"
 EVENT = '[[event]]\nname = "alarm"\nround = 2\ndo = ["note first", "cover Nell"]'
@@ -40,6 +43,16 @@ def test_a_save_that_an_events_newcomer_once_stopped_plays_on():
     session = Session.resume(Path(shutil.copy(STUCK / "format-2-newcomer.toml", "copy.toml")))
     assert (session.state.round, session.state.roster[-1].name, session.notices) == (2, "Bowman 2", [])
     assert session.played_on(["undo"]).state.round == 1
+
+
+def test_a_save_that_a_list_in_an_events_command_once_stopped_plays_on():
+    session = Session.resume(Path(shutil.copy(STUCK / "format-2-list.toml", "copy.toml")))
+    assert (session.state[0].sheet.immune, session.notices, session.agenda.auto) == (("burning",), [], None)
+    assert session.state.round == 3
+
+
+def test_nothing_in_a_save_is_of_no_type():
+    assert "AnyType" not in repr(msgspec.inspect.multi_type_info([Heading, save_entries._Record]))
 
 
 @pytest.mark.logs_errors

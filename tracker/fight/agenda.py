@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from tracker.dice import Called, Die
 from tracker.fight.commands import Defence, Play, Who
-from tracker.fight.kinds import Data, Id, Terms
+from tracker.fight.kinds import Data, Terms
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
+from tracker.refs import Id
 
 # Who is asked: nobody; players for their defences; for their dice too; and the table for every die.
 Ask = Literal["nobody", "defences", "players", "everyone"]

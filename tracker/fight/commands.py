@@ -1,14 +1,14 @@
 """What the GM can ask for, with every name already resolved to an id."""
 
-from typing import TYPE_CHECKING, Any, Literal, Union
+from typing import TYPE_CHECKING, Annotated, Literal, Union
 
 from tracker.dice import NONE_GIVEN, GivenDice
+from tracker.fight.changes import Changes
 from tracker.fight.definitions import Definition, HouseRules
 from tracker.fight.kinds import (
     Data,
     DefenceKind,
     FieldKind,
-    Id,
     Part,
     Reflex,
     Rolls,
@@ -18,6 +18,17 @@ from tracker.fight.kinds import (
     saved_name,
 )
 from tracker.fight.sheet import Effect, Sheet, Source
+from tracker.refs import (
+    AbilityKey,
+    ConditionKey,
+    EffectName,
+    EventName,
+    GrenadeKey,
+    Id,
+    Ref,
+    WeaponKey,
+    ZoneName,
+)
 
 Who = tuple[Id, ...]
 
@@ -26,7 +37,7 @@ class Group(Data, frozen=True):
     """`all`, `side:NAME`, `zone:NAME` or `template:NAME`, the name in its `plain` form."""
 
     kind: Literal["all", "side", "zone", "template"]
-    name: str = ""
+    name: Annotated[str, Ref(told_by="kind")] = ""
 
 
 class Command(Data, frozen=True, kw_only=True, tag_field="do", tag=saved_name):
@@ -53,12 +64,16 @@ class End(Command, frozen=True): ...
 class Defence(Data, frozen=True):
     kind: DefenceKind
     # The skill of a dodge or block, or the weapon of a counter.
-    using: str | None = None
+    using: Annotated[str, Ref(told_by="uses")] | None = None
+
+    @property
+    def uses(self) -> str:
+        return "weapon" if self.kind == "counter" else "skill"
 
 
 class Attack(Command, frozen=True):
     targets: Who
-    weapon: str | None = None
+    weapon: WeaponKey | None = None
     strikes: int = 1
     rolls: Rolls | None = None
     aim: str | None = None
@@ -69,27 +84,27 @@ class Attack(Command, frozen=True):
 
 
 class Throw(Command, frozen=True):
-    grenade: str
+    grenade: GrenadeKey
     targets: Who
     # Where a cloud is aimed. Without one it fills its targets' zones.
-    zone: str | None = None
+    zone: ZoneName | None = None
 
 
 class Blast(Command, frozen=True):
-    grenade: str
+    grenade: GrenadeKey
     targets: Who
-    zone: str | None = None
+    zone: ZoneName | None = None
 
 
 class Cast(Command, frozen=True):
-    ability: str
+    ability: AbilityKey
     # Empty for oneself.
     targets: Who = ()
 
 
 class Move(Command, frozen=True):
     metres: float | None = None
-    zone: str | None = None
+    zone: ZoneName | None = None
     taking: Id | None = None
 
 
@@ -98,7 +113,7 @@ class Act(Command, frozen=True):
 
 
 class Reload(Command, frozen=True):
-    weapon: str | None = None
+    weapon: WeaponKey | None = None
 
 
 class Ready(Command, frozen=True): ...
@@ -156,7 +171,7 @@ class Recall(Command, frozen=True):
 
 class Use(Command, frozen=True):
     who: Id
-    protocol: str
+    protocol: EffectName
     every: int | None = None
 
 
@@ -205,7 +220,7 @@ class SetEffect(Command, frozen=True):
 
 class Clear(Command, frozen=True):
     who: Who
-    name: str
+    name: EffectName
 
 
 class SetCondition(Command, frozen=True):
@@ -244,8 +259,7 @@ class Remove(Command, frozen=True):
 
 class Edit(Command, frozen=True):
     who: Who
-    # Validated values by sheet key, with `owner` as an id. None restores a key's default.
-    changes: dict[str, Any]
+    changes: Changes
 
 
 class SetInitiative(Command, frozen=True):
@@ -277,8 +291,7 @@ class Wait(Command, frozen=True):
 
 
 class Give(Command, frozen=True):
-    # The key of a weapon, a grenade, an item or an artifact.
-    thing: str
+    thing: Annotated[str, Ref("weapon", "grenade", "artifact", "item")]
     giver: Id
     taker: Id
     count: int = 1
@@ -289,30 +302,34 @@ class Rest(Command, frozen=True):
 
 
 class Fill(Command, frozen=True):
-    zone: str
-    condition: str
+    zone: ZoneName
+    condition: ConditionKey
     rounds: int | None = None
 
 
 class Vent(Command, frozen=True):
-    zone: str
-    condition: str | None = None
+    zone: ZoneName
+    condition: ConditionKey | None = None
 
 
 class Trigger(Command, frozen=True):
-    event: str
+    event: EventName
 
 
 class Skip(Command, frozen=True):
-    event: str
+    event: EventName
 
 
 class Define(Command, frozen=True):
     """Only the `keys` that were given count, so that what an earlier command defined stays that command's."""
 
-    key: str
+    key: Annotated[str, Ref(told_by="kind")]
     definition: Definition
     keys: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.definition.kind
 
 
 class SetRules(Command, frozen=True):

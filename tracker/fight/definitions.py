@@ -19,12 +19,20 @@ from tracker.fight.kinds import (
     Stat,
 )
 from tracker.fight.sheet import Effect
+from tracker.refs import (
+    AbilityKey,
+    ArtifactKey,
+    ConditionKey,
+    CountedKey,
+    EffectName,
+    ZoneName,
+)
 
 
 class Affliction(Data, frozen=True):
     """An effect to be given. What is None here is as its condition has it."""
 
-    name: str
+    name: ConditionKey
     turns: int | None = None
     mod: int | None = None
     on: Scope | None = None
@@ -38,7 +46,7 @@ class Outcome(Data, frozen=True):
     resist_skill: str | None = None
     needs: int = TARGET_NUMBER
     mental: bool = False
-    clear: tuple[str, ...] = ()
+    clear: tuple[ConditionKey, ...] = ()
     treat: bool = False
     heal: int = 0
     lethality: int | None = None
@@ -69,7 +77,7 @@ class Ability(Outcome, frozen=True):
     notes: str | None = None
     actions: int = 1
     uses: int | None = None
-    spends: str | None = None
+    spends: CountedKey | None = None
     # 0 is once a turn.
     cooldown: int | None = None
     range: Literal["melee", "ranged", "self"] = "ranged"
@@ -100,7 +108,7 @@ class Condition(Data, frozen=True):
     forbids: tuple[Ban, ...] = ()
     each_turn: Outcome | None = None
     shake_off: Outcome | None = None
-    unless: tuple[str, ...] = ()
+    unless: tuple[ConditionKey, ...] = ()
     # The most actions that its bearer has in the next turn, with no auxiliary.
     actions: int | None = None
     # The rest only the game's own effects and protocols have.
@@ -118,8 +126,8 @@ class Condition(Data, frozen=True):
 
 class Zone(Data, frozen=True):
     # Both ways, whichever of the two named the other.
-    next_to: tuple[str, ...] = ()
-    effect: str | None = None
+    next_to: tuple[ZoneName, ...] = ()
+    effect: ConditionKey | None = None
     forms: tuple[str, ...] = ()
 
 
@@ -167,7 +175,7 @@ class Grenade(Data, frozen=True):
     lethality: int = 0
     behind_armour: bool = False
     # Of a cloud: the condition that it fills a zone with, and for how long.
-    effect: str | None = None
+    effect: ConditionKey | None = None
     rounds: int | None = None
 
 
@@ -179,7 +187,7 @@ class Protocol(Data, frozen=True):
     on: Scope | None = None
     heals_every: int | None = None
     stops_bleeding: bool = False
-    purges: tuple[str, ...] = ()
+    purges: tuple[EffectName, ...] = ()
     marks: dict[Part, str] = {}
     aftermath: Effect | None = None
 
@@ -200,10 +208,10 @@ class Artifact(Data, frozen=True):
     rarity: str | None = None
     charges: int | None = None
     ward: int = 0
-    immune: tuple[str, ...] = ()
-    needs: str | None = None
-    protocol: dict[str, Protocol] = {}
-    abilities: tuple[str, ...] = ()
+    immune: tuple[EffectName, ...] = ()
+    needs: ArtifactKey | None = None
+    protocol: dict[EffectName, Protocol] = {}
+    abilities: tuple[AbilityKey, ...] = ()
 
 
 class Definition(Data, frozen=True):

@@ -1,12 +1,10 @@
 """The closed sets of the game, by the names they have in saves and JSON."""
 
 import re
-from typing import Annotated, Final, Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
-# A combatant's place in the roster. The mark lets a correction find every one in a command.
-Id = Annotated[int, "combatant"]
 Stat = Literal["strength", "dexterity", "endurance", "spirit"]
 Gender = Literal["masculine", "feminine", "neuter", "plural"]
 Rank = Literal["ordinary", "medium", "high", "highest"]

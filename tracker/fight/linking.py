@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from tracker.fight import keywords
 from tracker.fight.definitions import HouseRules
+from tracker.fight.mentions import Mention, kinds_named
 from tracker.fight.readers import invalid
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
+from tracker.refs import GEAR
 
 _BLANK = Sheet()
 _MERGED = ("skills", "grenades", "items")
@@ -52,16 +54,12 @@ def find_key(typed: str, defined: Mapping[str, Any]) -> str:
 
 def gear_for(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
     """The definitions that each gear key of a sheet refers to."""
-    weapons, artifacts = scenario.weapon, scenario.artifact
-    return {
-        "weapons": weapons,
-        "ammo": weapons,
-        "grenades": scenario.grenade,
-        "artifacts": artifacts,
-        "charges": artifacts,
-        "abilities": scenario.ability,
-        "uses": scenario.ability,
-    }
+    return {key: getattr(scenario, kinds[0]) for key, kinds in kinds_named(Sheet).items() if kinds[0] in GEAR}
+
+
+def is_undefined(mention: Mention, scenario: Scenario) -> bool:
+    """Only gear can be. Anything else is made by being named, or is checked by the rule that uses it."""
+    return all(kind in GEAR and mention.name not in getattr(scenario, kind) for kind in mention.kinds)
 
 
 def link_gear(written: Iterable[str], defined: Mapping[str, Any]) -> tuple[str, ...] | dict[str, int]:

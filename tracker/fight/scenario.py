@@ -3,8 +3,19 @@
 from tracker.fight.commands import Group, Play
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Ability, Affliction, Artifact, Condition, Grenade, HouseRules, Weapon, Zone
-from tracker.fight.kinds import Data, Id
+from tracker.fight.kinds import Data
 from tracker.fight.sheet import Effect, Sheet
+from tracker.refs import (
+    AbilityKey,
+    ArtifactKey,
+    ConditionKey,
+    EventName,
+    GrenadeKey,
+    Id,
+    TemplateKey,
+    WeaponKey,
+    ZoneName,
+)
 
 
 class EventLine(Data, frozen=True):
@@ -18,7 +29,7 @@ class EventLine(Data, frozen=True):
 class Event(Data, frozen=True):
     """With neither a round nor anyone to fall, it waits for `trigger`."""
 
-    name: str
+    name: EventName
     round: int | None = None
     every: int | None = None
     fallen: tuple[Id | Group, ...] = ()
@@ -33,19 +44,19 @@ class Scenario(Data, frozen=True):
     title: str
     notes: str | None = None
     rules: HouseRules = HouseRules()
-    weapon: dict[str, Weapon] = {}
-    grenade: dict[str, Grenade] = {}
-    artifact: dict[str, Artifact] = {}
-    template: dict[str, Sheet] = {}
+    weapon: dict[WeaponKey, Weapon] = {}
+    grenade: dict[GrenadeKey, Grenade] = {}
+    artifact: dict[ArtifactKey, Artifact] = {}
+    template: dict[TemplateKey, Sheet] = {}
     # The library's templates, kept so that `add` means the same for as long as the save lasts.
     library: dict[str, Sheet] = {}
     combatant: tuple[Sheet, ...] = ()
-    ability: dict[str, Ability] = {}
+    ability: dict[AbilityKey, Ability] = {}
     # Those whose rules hold in this fight.
-    condition: dict[str, Condition] = {}
+    condition: dict[ConditionKey, Condition] = {}
     # The library's others. An effect of such a name is a label until gear, an ability or the GM brings the rules in.
     library_condition: dict[str, Condition] = {}
-    zone: dict[str, Zone] = {}
+    zone: dict[ZoneName, Zone] = {}
     event: tuple[Event, ...] = ()
     # The scenario that follows, as this one names it, and the file that this one was read from.
     next: str | None = None

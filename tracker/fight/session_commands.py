@@ -2,7 +2,8 @@
 
 from tracker.dice import Called
 from tracker.fight.commands import Command, Defence, Play, Who
-from tracker.fight.kinds import Id, RollKind
+from tracker.fight.kinds import RollKind
+from tracker.refs import Id
 
 
 class SessionCommand(Command, frozen=True): ...

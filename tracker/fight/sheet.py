@@ -12,13 +12,24 @@ from tracker.fight.kinds import (
     UNARMED,
     Data,
     Gender,
-    Id,
     Part,
     Rank,
     Scope,
     Severity,
     Stat,
     Terms,
+)
+from tracker.refs import (
+    AbilityKey,
+    ArtifactKey,
+    CombatantName,
+    EffectName,
+    GrenadeKey,
+    Id,
+    ItemKey,
+    TemplateKey,
+    WeaponKey,
+    ZoneName,
 )
 
 
@@ -42,7 +53,7 @@ class Source(Data, frozen=True):
 
 
 class Effect(Data, frozen=True):
-    name: str
+    name: EffectName
     turns: int | None = None
     mod: int = 0
     on: Scope | None = None
@@ -82,13 +93,16 @@ def combined(runs: Sequence[Effect]) -> Effect:
 
 
 class Sheet(Data, frozen=True, dict=True, gc=True):
+    # A file names one template, which `templates` then begins with.
+    FILE_ONLY = {"template": TemplateKey}
+
     name: str = ""
     side: str | None = None
     player: bool = False
     hidden: bool = False
     alias: str | None = None
     notes: str | None = None
-    zone: str | None = None
+    zone: ZoneName | None = None
     cover: bool = False
     surprised: bool = False
     away: bool = False
@@ -106,32 +120,32 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     skills: dict[str, int] = {}
     strength_rank: Rank | None = None
     toughness_rank: Rank | None = None
-    immune: tuple[str, ...] = ()
-    weapons: tuple[str, ...] = ()
-    grenades: dict[str, int] = {}
-    artifacts: tuple[str, ...] = ()
+    immune: tuple[EffectName, ...] = ()
+    weapons: tuple[WeaponKey, ...] = ()
+    grenades: dict[GrenadeKey, int] = {}
+    artifacts: tuple[ArtifactKey, ...] = ()
     wounds: tuple[Wound, ...] = ()
     effects: tuple[Effect, ...] = ()
     marks: tuple[str, ...] = ()
     kind: Literal["character", "familiar", "device"] = "character"
-    owner: str | None = None
+    owner: CombatantName | None = None
     artifact: bool = False
     # What is left at the start, where it is not a full load.
-    ammo: dict[str, int] = {}
-    charges: dict[str, int] = {}
+    ammo: dict[WeaponKey, int] = {}
+    charges: dict[ArtifactKey, int] = {}
     # How `auto` and simulations play it.
     tactics: Literal["all-out", "careful", "cover"] = "all-out"
     frightening: bool = False
-    abilities: tuple[str, ...] = ()
-    items: dict[str, int] = {}
+    abilities: tuple[AbilityKey, ...] = ()
+    items: dict[ItemKey, int] = {}
     # The uses left of an ability at the start, where they are not all.
-    uses: dict[str, int] = {}
+    uses: dict[AbilityKey, int] = {}
     # The round at whose start it enters, until it has.
     arrives: int | None = None
     # Its copies roll one initiative and act one after another.
     squad: bool = False
     # The keys of its template, that one's template, and so on. No file or command sets them.
-    templates: tuple[str, ...] = ()
+    templates: tuple[TemplateKey, ...] = ()
     # For Russian, where the guess is wrong: the name in its six cases, and its gender.
     forms: tuple[str, ...] = ()
     gender: Gender | None = None

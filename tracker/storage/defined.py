@@ -71,11 +71,11 @@ class Definer:
         for names in (*stocked, *(sheet.values.get("items", ()) for sheet in found.sheets), sorted(mentions.items)):
             self.items |= {normalise(name): name for name in names if normalise(name) not in self.items}
 
-    def _linked(self, definition: Definition) -> dict[str, Any]:
+    def _linked(self, definition: Definition, shape: type) -> dict[str, Any]:
         if len(self._found.faults) >= MOST_FAULTS:
             return definition.values
         problems: list[Problem] = []
-        values = self.linker.linked(definition.values, problems)
+        values = self.linker.linked(definition.values, shape, problems)
         for path, message in problems:
             self._found.refuse_reference(definition, path, message)
         return values
@@ -95,7 +95,7 @@ class Definer:
         )
 
     def _rules(self) -> HouseRules:
-        linked = {table: self._linked(table) for table in dict.fromkeys(self._found.rules.values())}
+        linked = {table: self._linked(table, HouseRules) for table in dict.fromkeys(self._found.rules.values())}
         return HouseRules(**{key: linked[table][key] for key, table in self._found.rules.items()})
 
     def _grenade(self, key: str, definition: Definition) -> Grenade:
@@ -108,7 +108,7 @@ class Definer:
             refuse(definition, None, Message("A cloud needs an effect: the condition that it fills a zone with."))
         if kind not in (None, "cloud") and (extra := definition.values.keys() & {"effect", "rounds"}):
             refuse(definition, min(extra), Message("Only a cloud has an effect and rounds. Make it one, or drop them."))
-        return Grenade(**{"kind": "frag", **self._linked(definition)})
+        return Grenade(**{"kind": "frag", **self._linked(definition, Grenade)})
 
     def _artifact(self, definition: Definition, abilities: Mapping[str, Ability]) -> Artifact:
         values = {**definition.values, "abilities": self._keys(definition, "abilities", abilities)}
@@ -118,7 +118,7 @@ class Definer:
         return Artifact(**{**values, "immune": tuple(map(self.linker.condition, values.get("immune", ())))})
 
     def _ability(self, definition: Definition) -> Ability:
-        ability = Ability(**self._linked(definition))
+        ability = Ability(**self._linked(definition, Ability))
         if ability.spends is None:
             return ability
         counted = (self._defined["grenade"], self._defined["artifact"], self._library.grenade, self._library.artifact)
@@ -134,7 +134,7 @@ class Definer:
     def _conditions(self) -> dict[str, Condition]:
         """One of the game's own is changed key by key, and an empty table stands for the library's."""
         own = {
-            key: replace(BUILT_IN.get(key, LABEL), **self._linked(each))
+            key: replace(BUILT_IN.get(key, LABEL), **self._linked(each, Condition))
             if each.raw or key not in self._library.condition
             else self._library.condition[key]
             for key, each in self._defined["condition"].items()
@@ -157,14 +157,14 @@ class Definer:
                     self._found.refuse(definition, "next_to", message)
                 links[key][other] = links[other][key] = None
         return {
-            key: Zone(tuple(links[key]), self._linked(each).get("effect"), each.values.get("forms") or ())
+            key: Zone(tuple(links[key]), self._linked(each, Zone).get("effect"), each.values.get("forms") or ())
             for key, each in tables.items()
         }
 
     def scenario(self, title: str, notes: str | None) -> Scenario:
         """With the whole library, and nobody in it yet."""
         defined, library = self._defined, self._library
-        weapons = {key: Weapon(**self._linked(each)) for key, each in defined["weapon"].items()}
+        weapons = {key: Weapon(**self._linked(each, Weapon)) for key, each in defined["weapon"].items()}
         grenades = {key: self._grenade(key, each) for key, each in defined["grenade"].items()}
         abilities = {key: self._ability(each) for key, each in defined["ability"].items()}
         abilities |= besides(library.ability, abilities)

@@ -9,13 +9,14 @@ from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
 from tracker.fight.groups import is_in
-from tracker.fight.ids import with_ids
+from tracker.fight.ids import ids_in
+from tracker.fight.mentions import names_in
 from tracker.fight.readers import MOST_FAULTS, KeyPath, Problem
 from tracker.fight.references import Linker
 from tracker.fight.scenario import Event, EventLine, Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import is_cyrillic, plain, squash
-from tracker.fight.state import opening_state
+from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.rules.decide import decide
 from tracker.rules.space import zone_named
@@ -62,14 +63,7 @@ def _ids_named(command: c.Command) -> set[int]:
     if isinstance(command, c.Contest):
         parties = (() if f"parties.{place}" in command.groups else each for place, each in enumerate(command.parties))
         command = replace(command, parties=tuple(parties))
-    named: set[int] = set()
-
-    def noted(who: int) -> int:
-        named.add(who)
-        return who
-
-    with_ids(command, noted)
-    return named
+    return ids_in(command)
 
 
 def _lines_of(definition: Definition) -> Iterator[tuple[KeyPath, str]]:
@@ -77,6 +71,14 @@ def _lines_of(definition: Definition) -> Iterator[tuple[KeyPath, str]]:
         for line in map(str.strip, text.splitlines()):
             if line and not line.startswith("#"):
                 yield ("do", place), line
+
+
+def after_reading(state: State, command: c.Command) -> State:
+    """What the next line is read against: with those whom this one adds, and what it defines."""
+    if isinstance(command, c.Add):
+        # Of a rolled number of newcomers, only the first is sure to come.
+        command = replace(command, dice=())
+    return decide(state, command, NoDice()).state if isinstance(command, c.Add | c.Define) else state
 
 
 class _Reader:
@@ -102,18 +104,15 @@ class _Reader:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
         if isinstance(command, _ACTIONS) and command.by is None:
             raise Malformed(Message("An event has no turn of its own. Say who acts, and force it: by NAME force."))
-        zones: list[str | None] = [part.name for part in _groups_in(command) if part.kind == "zone"]
-        zones.append(command.changes.get("zone") if isinstance(command, c.Edit) else getattr(command, "zone", None))
-        for zone in filter(None, zones):
+        for zone in names_in(command, "zone"):
             zone_named(self._state, zone)
-        if isinstance(command, c.Add | c.Define):
-            # Of a rolled number of newcomers, only the first is sure to come.
-            sure = replace(command, dice=()) if isinstance(command, c.Add) else command
-            self._state = decide(self._state, sure, NoDice()).state
+        self._state = after_reading(self._state, command)
         return command
 
     def _note(self, command: c.Command) -> None:
         read = self._read
+        if isinstance(command, c.Add | c.Edit):
+            read.items.update(names_in(command, "item"))
         match command:
             case c.Fill():
                 read.fills.add(command.condition)
@@ -123,9 +122,7 @@ class _Reader:
                 read.labels.add(command.key)
             case c.Add():
                 read.labels.update(effect.name for effect in command.sheet.effects)
-                read.items.update(command.sheet.items)
             case c.Edit():
-                read.items.update(command.changes.get("items") or ())
                 self._places |= {c.Group(key, plain(command.changes.get(key) or "")) for key in ("side", "zone")}
             case c.Move():
                 self._places.add(c.Group("zone", plain(command.zone or "")))
@@ -139,8 +136,8 @@ class _Reader:
         self._note(command)
         problems: list[Problem] = []
         if isinstance(command, c.Fill | c.Vent | c.Clear):
-            name = command.name if isinstance(command, c.Clear) else command.condition
-            self._linker.linked({"effect": name}, problems)
+            for name in names_in(command, "condition"):
+                self._linker.effect(name, problems)
         for _path, message in problems:
             self._found.refuse_reference(definition, at, message)
         if isinstance(command, _ACTIONS) and not command.force:

@@ -1,7 +1,8 @@
 """One entry of a save as a TOML table, and back."""
 
 import zlib
-from typing import TYPE_CHECKING, Any, Union
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 import msgspec
 import tomli_w
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 else:
     _AnyFact = Union[FACT_TYPES]  # noqa: UP007
     _AnyCommand = Union[(Play, *SessionCommand.__subclasses__())]
+
+D = TypeVar("D", bound=Data)
 
 # TOML has no null, which a `?` among dice and a key that `set` clears both are.
 _NULL = {"none": True}
@@ -63,6 +66,17 @@ def _with_nulls(value: Any) -> Any:
     return tuple(map(_with_nulls, value)) if isinstance(value, list) else value
 
 
+def table_of(data: Data) -> dict[str, Any]:
+    """As TOML can hold it."""
+    table: dict[str, Any] = msgspec.to_builtins(data, str_keys=True, builtin_types=(datetime,))
+    return _without_nulls(table) if b"null" in msgspec.json.encode(table) else table
+
+
+def from_table(table: dict[str, Any], kind: type[D], may_hold_null: bool = True) -> D:
+    """Raises ValueError if it is not of that kind."""
+    return msgspec.convert(_with_nulls(table) if may_hold_null else table, kind, str_keys=True)
+
+
 def _record_of(entry: Entry) -> _Record:
     return _Record(
         entry.kind,
@@ -80,9 +94,7 @@ def _record_of(entry: Entry) -> _Record:
 
 
 def entry_text(number: int, entry: Entry, state: State, is_waiting: bool = False) -> str:
-    table = msgspec.to_builtins(_record_of(entry), str_keys=True)
-    if b"null" in msgspec.json.encode(table):
-        table = _without_nulls(table)
+    table = table_of(_record_of(entry))
     # These let the home screen describe a save from its last lines alone.
     standing = state.teams_standing() if state.ended else []
     ending = {"over": True, "standing": standing[0] if len(standing) == 1 else ""} if state.ended else {}
@@ -118,6 +130,5 @@ def entry_from(table: dict[str, Any], number: int) -> Entry:
     """Raises ValueError if it is no entry."""
     intent = table.get("intent")
     # Few entries can hold a null, and walking them all would slow the opening of a long fight.
-    if "kind" in table or "agenda" in table or (isinstance(intent, dict) and intent.get("do") == _EDIT):
-        table = _with_nulls(table)
-    return _entry_of(msgspec.convert(table, _Record, str_keys=True), number)
+    may_hold_null = "kind" in table or "agenda" in table or (isinstance(intent, dict) and intent.get("do") == _EDIT)
+    return _entry_of(from_table(table, _Record, may_hold_null), number)

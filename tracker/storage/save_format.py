@@ -14,11 +14,13 @@ import tomli_w
 
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.history import Entry, History
-from tracker.fight.kinds import Data
+from tracker.fight.kinds import UNARMED, Data
+from tracker.fight.linking import is_undefined
+from tracker.fight.mentions import mentions_in
 from tracker.fight.scenario import Scenario
 from tracker.messages import Message
 from tracker.storage.files import MIB, decode_torn, read_bytes
-from tracker.storage.save_entries import checksum, entry_from
+from tracker.storage.save_entries import checksum, entry_from, from_table, table_of
 
 FORMAT = 2
 MAX_SAVE = 256 * MIB
@@ -59,7 +61,7 @@ class DamagedSave(BadFile):
 
 
 def heading_text(heading: Heading) -> str:
-    table = msgspec.to_builtins(heading, builtin_types=(datetime,))
+    table = table_of(heading)
     closing = {"step": {"0": {"end": {"sum": checksum(table["scenario"])}}}}
     return f"{_PREAMBLE}{tomli_w.dumps(table)}\n{tomli_w.dumps(closing)}"
 
@@ -179,7 +181,7 @@ def _heading_damaged(file: str, detail: str, line: int | None = None) -> BadFile
 
 def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: str) -> Save:
     try:
-        heading = msgspec.convert(document, Heading)
+        heading = from_table(document, Heading)
         _check_references(heading.scenario)
         save = Save(heading, History(heading.scenario), [], text)
         if steps["0"]["end"]["sum"] != checksum(document["scenario"]):
@@ -201,14 +203,11 @@ def _check_references(scenario: Scenario) -> None:
     """Raises KeyError where a hand edit has left a sheet with gear or an owner that is not there."""
     owners = {sheet.name: sheet.owner for sheet in scenario.combatant}
     for sheet in (*scenario.combatant, *scenario.template.values(), *scenario.library.values()):
-        for keys, defined in (
-            (sheet.arsenal, scenario.weapon),
-            (sheet.ammo, scenario.weapon),
-            (sheet.grenades, scenario.grenade),
-            (sheet.artifacts, scenario.artifact),
-        ):
-            if missing := set(keys) - defined.keys():
-                raise KeyError(min(missing))
+        for mention in mentions_in(sheet):
+            if is_undefined(mention, scenario):
+                raise KeyError(mention.name)
+    if UNARMED not in scenario.weapon:
+        raise KeyError(UNARMED)
     for owner in filter(None, owners.values()):
         unvisited = dict(owners)
         link: str | None = owner
