@@ -23,7 +23,7 @@ remove {who}|set {who} armour={small} hidden=yes|set {who} name=Name{number}|set
 set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {who} {number}|delay after {who}
 set {who} marks=scar|hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1
 set {who} alias=none skills.dodge=none|set {who} immune=blind,mental|add Late side=gang|add Late x1d2 hidden=yes
-attack {who} dodge by {who} force|set {who} down_after=light:2 grenades.frag=1
+effect {who} blessed turns {small}|attack {who} dodge by {who} force|set {who} down_after=light:2 grenades.frag=1
 wait {small} rounds
 """.strip()
     .replace("\n", "|")

@@ -15,12 +15,13 @@ from typing import get_args
 import pytest
 
 from tests.generators import ANSWERS, EVENTS, LINES, POWER_LINES, fill, random_correction, random_line
-from tests.support import CAST, POWERS, assert_told, scenario_of
+from tests.support import CAST, POWERS, scenario_of
 from tracker.errors import BadFile, CommandError
 from tracker.fight import commands as c
 from tracker.fight.agenda import Ask
 from tracker.fight.state import opening_state
 from tracker.session import Session
+from tracker.text.narration import narrate
 from tracker.text.players import PlayersView
 from tracker.text.questions import agenda_lines
 
@@ -92,7 +93,7 @@ class Twins:
             self.reopened.run_line(line, self.ask)
         with suppress(CommandError):
             for played in self.kept.run_line(line, self.ask).played:
-                assert_told(played)
+                assert narrate(played)
         assert self.reopened.entries == self.kept.entries, line
         if self.kept.agenda.waiting:
             assert agenda_lines(self.kept.state, self.kept.agenda)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.generators import play_randomly, random_correction, random_line, random_scenario
-from tests.support import Fight, assert_told
+from tests.support import Fight, assert_told, powered
 from tracker.errors import CommandError
 from tracker.fight.commands import End, Play
 from tracker.fight.facts import FACT_TYPES
@@ -132,5 +132,10 @@ def test_the_random_lines_reach_every_command_and_every_kind_of_fact():
     for seed in range(40):
         random = Random(seed)
         steps += play_randomly(random, Fight(scenario=random_scenario(random), seed=seed).session, 200).history.steps
+    # Too rare to wait for.
+    steps += powered(
+        "start; effect Vesta regenerating with-rules; wound Vesta light; effect Vesta burning; next"
+    ).session.history.steps
+    steps += Fight("start; down all; next").session.history.steps
     assert set(get_args(Play)) - {type(played.entry.intent) for played in steps} == {End}
     assert set(FACT_TYPES) - {type(fact) for played in steps for fact in played.entry.facts} <= {FightEnded, DiceUnused}

@@ -39,7 +39,7 @@ do = ["trigger alarm"]
     ("section", "old", "new", "changes"),
     [
         ("combatant", "Guard", "Watch", {"Guard 1": "Watch 1", "attack Guard 2": "attack Watch 2"}),
-        ("combatant", "Anna Lee", "Mia with a hat", {"by Anna": 'by "Mia with a hat"'}),
+        ("combatant", "Anna Lee", "Mia with a hat", {"by Anna": "by Mia with a hat"}),
         ("template", "guard", "mook", {"template:guard": "template:mook"}),
         ("zone", "hall", "nave", {"fill hall": "fill nave", "zone:hall": "zone:nave"}),
         ("weapon", "pike", "spear", {"with pike": "with spear"}),

@@ -1,7 +1,7 @@
 """Random commands of every kind."""
 
 from types import NoneType, UnionType
-from typing import Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -11,13 +11,15 @@ from tracker.dice import Called, GivenDice
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight import session_commands as s
+from tracker.fight.changes import Changes
 from tracker.fight.definitions import HouseRules
 from tracker.fight.groups import members, resolve
-from tracker.fight.kinds import REFLEXES, Id
+from tracker.fight.kinds import REFLEXES
 from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Number, Table
 from tracker.fight.references import STRUCTS, define_command
 from tracker.fight.sheet import Effect, Sheet, Source
 from tracker.fight.spelling import normalise, plain
+from tracker.refs import Id
 
 
 def subclasses(kind):
@@ -51,6 +53,10 @@ class Maker:
             return tuple(random.sample(self.ids, random.randint(1, 3)))
         if kind == c.Play:
             return self.command(random.choice([each for each in KINDS if not issubclass(each, s.SessionCommand)]))
+        if origin is Annotated:
+            return self.value(parts[0], field)
+        if kind is Changes:
+            return {}
         if origin in (Union, UnionType):
             return self.value(random.choice(parts), field)
         if origin is Literal:

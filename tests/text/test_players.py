@@ -82,7 +82,9 @@ SECRET_LINES = (
     "check {who} spirit vs SECRETlurker spirit",
 )
 # Revealing, renaming and copying are the GM's own ways of making a secret public.
-KEEPING_SECRETS = [line for line in LINES if not line.startswith(("reveal", "add {who}", "set {who} name"))]
+KEEPING_SECRETS = [
+    line for line in LINES if not line.startswith(("reveal", "add {who}", "set {who} name", "set {who} alias"))
+]
 
 
 def watched(path):

@@ -120,6 +120,9 @@ def names_in(value: Any, *kinds: str) -> list[Any]:
 def _refs_in(hint: Any) -> Iterator[Ref]:
     if isinstance(hint, Ref):
         yield hint
+    elif _has_fields(hint):
+        # An effect is known by its name.
+        yield from _refs_in(_naming_fields(hint).get("name"))
     for part in get_args(hint):
         yield from _refs_in(part)
 

@@ -12,14 +12,16 @@ from msgspec import to_builtins
 
 from tracker.errors import Fault, TrackerError
 from tracker.fight.conditions import BUILT_IN
+from tracker.fight.mentions import Mention, mentions_in
 from tracker.fight.readers import KeyPath
+from tracker.fight.renaming import Renaming
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise, plain
 from tracker.messages import Message
 from tracker.storage.draft_files import DraftFiles
 from tracker.storage.draft_files import Refused as Refused
 from tracker.storage.file_words import library_table, value_at, written_path
 from tracker.storage.own_weapons import party_suffix
-from tracker.storage.renaming import mentions
 from tracker.storage.scenario import DEFINITIONS, library
 from tracker.storage.source import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
 from tracker.storage.toml_layout import comments_in
@@ -58,6 +60,9 @@ class Entry(NamedTuple):
     @property
     def key(self) -> str | int:
         return self.path[1]
+
+    def is_named_by(self, mention: Mention) -> bool:
+        return self.section in mention.kinds and normalise(str(mention.name)) == normalise(self.name)
 
 
 class Draft(DraftFiles):
@@ -191,35 +196,58 @@ class Draft(DraftFiles):
             table = self.get(path[:-1], file)
             self.set(path[:-1], {key if each == path[-1] else each: value for each, value in table.items()}, file)
 
+    def mentions(self, file: Path) -> list[Mention]:
+        """What a file's tables name, events aside. A table's own key is no mention."""
+        tables = {section: each for section, each in values_of(self.text_of(file)).items() if section != "event"}
+        return [each for each in mentions_in(tables, Scenario) if len(each.path) > 2]
+
+    def renaming(self, entry: Entry, name: str) -> Renaming:
+        origins = self.reading.origins if self.reading and entry.section == "combatant" else {}
+        first = next((each for copy, each in origins.items() if plain(copy) == plain(f"{entry.name} 1")), None)
+        copies = sum(each is first for each in origins.values())
+        return Renaming(entry.section, entry.name, name, copies if copies > 1 else 0)
+
     def rename(self, entry: Entry, name: str) -> Entry:
         """And whatever names it, but for the commands of events."""
         section, place = entry.section, self._entries_in(entry.file, entry.section).index(entry)
+        renaming = self.renaming(entry, name)
         with self.together():
-            if isinstance(entry.key, int) or (section == "event" and self.get((*entry.path, "name"), entry.file)):
-                namesakes = [each for each in self.entries(section) if plain(each.name) == plain(entry.name)]
-                for each in namesakes if section == "combatant" else [entry]:
-                    self.set((*each.path, "name"), name, each.file)
+            if section == "combatant":
+                # The tables that change it, or one of its copies, for one scenario follow it.
+                for each in self.entries(section):
+                    if (new := renaming.renamed(each.name)) != each.name:
+                        self.set((*each.path, "name"), new, each.file)
+            elif isinstance(entry.key, int) or (section == "event" and self.get((*entry.path, "name"), entry.file)):
+                self.set((*entry.path, "name"), name, entry.file)
             else:
                 if normalise(name) != normalise(entry.name):
                     self._refuse_if_taken((section, name), entry.file)
                 self._rename_key(entry.path, name, entry.file)
             for file in self.files:
-                for path, is_key in mentions(values_of(self.text_of(file)), section, entry.name):
-                    if is_key:
-                        self._rename_key(path, name, file)
-                    # A template may build on the library's of the same name.
-                    elif not (section == "template" == path[0] and normalise(str(path[1])) == normalise(name)):
-                        self.set(path, name, file)
+                self._rename_mentions(renaming, file)
         return self._entries_in(entry.file, section)[place]
+
+    def _rename_mentions(self, renaming: Renaming, file: Path) -> None:
+        # From the last, since a key comes before what is under it.
+        for mention in reversed(self.mentions(file)):
+            path, new = mention.path, renaming.name_for(mention)
+            # A template may build on the library's of the same name.
+            is_own_base = renaming.section == "template" == path[0] and normalise(str(path[1])) == normalise(str(new))
+            if new == mention.name or is_own_base:
+                continue
+            if mention.is_key:
+                self._rename_key(path, new, file)
+            else:
+                self.set(path, new, file)
 
     def remove(self, entry: Entry) -> None:
         with self.together():
             self._drop(entry)
             if entry.section == "zone" and self.entry_of("zone", entry.name) is None:
                 for file in self.files:
-                    for path, _is_key in reversed(mentions(values_of(self.text_of(file)), "zone", entry.name)):
-                        if path[0] == "zone":
-                            self.set(path, None, file)
+                    for mention in reversed(self.mentions(file)):
+                        if mention.path[0] == "zone" and entry.is_named_by(mention):
+                            self.set(mention.path, None, file)
 
     def _drop(self, entry: Entry) -> None:
         # By its place, since two entries may be alike but for their comments.

@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from tracker.errors import bad_file
 from tracker.fight import keywords
 from tracker.fight.conditions import BUILT_IN, LABEL
-from tracker.fight.definitions import Ability, Artifact
+from tracker.fight.mentions import mentions_in
 from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import CONDITION
 from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
+from tracker.refs import GEAR
 from tracker.rules.interlude import lasting_effects
 from tracker.storage.files import read_bytes, save_file
 from tracker.storage.paths import free_name
@@ -69,23 +70,15 @@ def sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[st
 
 def _gear(scenario: Scenario, sheets: list[Sheet]) -> dict[str, dict[str, Any]]:
     """What they carry and can do, and whatever that needs in turn."""
-    gear: dict[str, dict[str, Any]] = {section: {} for section in ("weapon", "grenade", "artifact", "ability")}
-
-    def take(section: str, keys: Iterable[str | None]) -> None:
-        defined = getattr(scenario, section)
-        for key in filter(None, keys):
-            if key in defined and key not in gear[section]:
-                thing = gear[section][key] = defined[key]
-                if isinstance(thing, Artifact):
-                    take("artifact", [thing.needs])
-                    take("ability", thing.abilities)
-                elif isinstance(thing, Ability):
-                    take("grenade", [thing.spends])
-                    take("artifact", [thing.spends])
-
-    for sheet in sheets:
-        for section, keys in zip(gear, (sheet.weapons, sheet.grenades, sheet.artifacts, sheet.abilities), strict=True):
-            take(section, keys)
+    gear: dict[str, dict[str, Any]] = {section: {} for section in GEAR}
+    holders: list[Any] = list(sheets)
+    for holder in holders:
+        for mention in mentions_in(holder):
+            for section in (kind for kind in mention.kinds if kind in GEAR):
+                thing = getattr(scenario, section).get(mention.name)
+                if thing is not None and mention.name not in gear[section]:
+                    gear[section][mention.name] = thing
+                    holders.append(thing)
     return gear
 
 

@@ -1,110 +1,50 @@
 """Who uses a table of a draft, and renaming or removing one with its users in mind, events' commands among them."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
-from msgspec import to_builtins
-
-from tracker.errors import CommandError, TrackerError, bad_file
-from tracker.fight import commands as c
-from tracker.fight.ids import with_ids
+from tracker.errors import BadFile, TrackerError, bad_file
+from tracker.fight.conditions import BUILT_IN
 from tracker.fight.readers import KeyPath
+from tracker.fight.renaming import Renaming
+from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import listed, normalise, plain
-from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.storage.draft import Draft, Entry, Refused
+from tracker.storage.event_lines import EventLines
 from tracker.storage.file_words import library_table
 from tracker.storage.paths import is_bundled
-from tracker.storage.renaming import mentions
+from tracker.storage.scenario import DEFINITIONS
 from tracker.storage.scenario_index import including
-from tracker.storage.source import values_of
-from tracker.text.grammar import parse_who, quoted
-from tracker.text.grammar.cursor import KEYWORDS, Token, tokens_of
 
-_LONGEST_NAME = 6
-_SMALL_WORDS = {normalise(form) for word, others in KEYWORDS.items() for form in (word, *others.split(", "))}
-_FREE_TEXT = (c.Say, c.Note, c.Act, c.Complicate)
-# The stretch of a line that names something, and the number of the copy that it names.
-Mention = tuple[int, int, str]
+# The lines that a rename to this would change are those that need the thing.
+_NO_SUCH_NAME = "zzqx"
 
 
-def _texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield normalise(value)
-    elif isinstance(value, dict | list | tuple):
-        for each in value.items() if isinstance(value, dict) else value:
-            yield from _texts_in(each)
+def _scenario_now(draft: Draft) -> Scenario | None:
+    """With the edits that are still being gathered. None while they leave a fault."""
+    with suppress(BadFile):
+        return draft.read_varied(None).scenario
+    return None
 
 
-def _ids_in(command: c.Command) -> set[int]:
-    found: set[int] = set()
-    with_ids(command, lambda who: found.add(who) or who)  # type: ignore[func-returns-value]
-    return found
-
-
-class _Finder:
-    """Where commands name one table. A combatant may be named in short, declined, or by one of its copies."""
-
-    def __init__(self, state: State, entry: Entry) -> None:
-        self._state, self._entry = state, entry
-        numbered = re.compile(rf"{re.escape(plain(entry.name))}( \d+)?")
-        found = ((one.id, numbered.fullmatch(plain(one.name))) for one in state.roster)
-        self._numbers = {who: match[1] or "" for who, match in found if match}
-
-    def _number_in(self, text: str, group: str | None, command: c.Command | None) -> str | None:
-        """None if the text names something else. `group` is the word before a colon before it."""
-        section, is_same = self._entry.section, normalise(text) == normalise(self._entry.name)
-        if group is not None and normalise(group) in _SMALL_WORDS:
-            return "" if is_same and normalise(group) in {section, *KEYWORDS.get(section, "").split(", ")} else None
-        if section != "combatant":
-            holds = command is not None and normalise(self._entry.name) in _texts_in(to_builtins(command))
-            return "" if is_same and holds and not isinstance(command, _FREE_TEXT) else None
-        with suppress(CommandError):
-            who = set(parse_who(text, self._state))
-            if who and who <= self._numbers.keys() and (command is None or who & _ids_in(command)):
-                return self._numbers[who.pop()] if len(who) == 1 else ""  # type: ignore[index]
-        return None
-
-    def mentions(self, line: str, command: c.Command | None) -> Iterator[Mention]:
-        """With no command, the line is a WHO. The longest run of words counts."""
-        tokens, place = tokens_of(line), int(command is not None)
-        while place < len(tokens):
-            group = tokens[place - 2].text if place > 1 and tokens[place - 1].text == ":" else None
-            run: list[Token] = tokens[place : place + _LONGEST_NAME]
-            while run:
-                text = " ".join(token.text for token in run)
-                is_name = not any(token.is_mark for token in run) and normalise(text) not in _SMALL_WORDS
-                if is_name and (number := self._number_in(text, group, command)) is not None:
-                    yield run[0].start, run[-1].end, number
-                    break
-                run.pop()
-            place += len(run) or 1
-
-
-def _event_lines(draft: Draft, entry: Entry) -> Iterator[tuple[Entry, KeyPath, str, list[Mention]]]:
-    if draft.reading is None or draft.faults:
+def _changed_lines(draft: Draft, renaming: Renaming) -> Iterator[tuple[Entry, KeyPath, str]]:
+    """Each text of an event that the rename changes, as it must then be."""
+    tables = draft.entries("event")
+    if not tables or (scenario := _scenario_now(draft)) is None:
         return
-    scenario = draft.reading.scenario
-    finder = _Finder(opening_state(scenario), entry)
-    for table, event in zip(draft.entries("event"), scenario.event, strict=False):
-        commands = {line.text: line.command for line in event.do}
-        for key in ("do", "fallen"):
+    lines = EventLines(scenario, renaming)
+    for key, reworded in (("do", lines.do), ("fallen", lines.fallen)):
+        for table in tables:
             for place, text in enumerate(map(str, draft.get((*table.path, key), table.file) or ())):
-                found = [
-                    (line.start() + start, line.start() + end, number)
-                    for line in re.finditer(r"\S(.*\S)?", text)
-                    if key == "fallen" or line[0] in commands
-                    for start, end, number in finder.mentions(line[0], commands[line[0]] if key == "do" else None)
-                ]
-                if found:
-                    yield table, (*table.path, key, place), text, found
+                new = "\n".join(_reworded_line(line, reworded) for line in text.split("\n"))
+                if new != text:
+                    yield table, (*table.path, key, place), new
 
 
-def _as_word(name: str) -> str:
-    is_plain = re.fullmatch(r"[^\W\d][\w-]*( \d+)?", name) and normalise(name) not in _SMALL_WORDS
-    return name if is_plain else quoted(name)
+def _reworded_line(line: str, reworded: Callable[[str], str]) -> str:
+    said = line.strip()
+    return line.replace(said, reworded(said)) if said and not said.startswith("#") else line
 
 
 def _sharers(draft: Draft, entry: Entry) -> list[Draft]:
@@ -136,26 +76,56 @@ def rename(draft: Draft, entry: Entry, name: str) -> Entry:
             raise bad_file(other.path.name, refused.faults[0].message) from None
     with draft.together():
         _take_edits(draft, others)
-        return _rename(draft, entry, name)
+        renamed = _rename(draft, entry, name)
+        require_others_sound(draft)
+    return renamed
 
 
 def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
-    lines = list(_event_lines(draft, entry))
+    renaming = draft.renaming(entry, name)
+    lines = list(_changed_lines(draft, renaming))
+    before = _scenario_now(draft) if _is_stock(entry) else None
     with draft.together():
         renamed = draft.rename(entry, name)
-        for table, path, text, found in lines:
-            said = text
-            for start, end, number in reversed(found):
-                said = said[:start] + _as_word(name + number) + said[end:]
-            draft.set(path, said, table.file)
+        for table, path, text in lines:
+            draft.set(path, text, table.file)
+        if before and (after := _scenario_now(draft)):
+            _require_same_fight(renaming.of_scenario(before), after, renaming)
     return renamed
+
+
+def _is_stock(entry: Entry) -> bool:
+    if entry.section == "condition" and entry.name in BUILT_IN:
+        return True
+    return entry.section in DEFINITIONS and library_table(entry.section, entry.name) is not None
+
+
+def _require_same_fight(meant: Scenario, got: Scenario, renaming: Renaming) -> None:
+    """A table under one of the library's keys may borrow its rules, or change what its templates carry."""
+    meant_thing, thing = (getattr(each, renaming.section).get(renaming.new) for each in (meant, got))
+    if meant.combatant != got.combatant or meant_thing != thing:
+        message = Message("“{name}” stands in for the library's, so a new name would change the fight. Copy it.")
+        raise TrackerError(message.filled(name=renaming.old))
+
+
+def require_others_sound(draft: Draft) -> None:
+    """No edit of an included file may spoil another encounter that includes it."""
+    shared = [] if draft.is_trying else [file for file in draft.changed_files if file in draft.files[1:]]
+    paths = {path for file in shared for path in including(file, draft.own.parent)}
+    for path in sorted(each for each in paths - {*draft.files} if not is_bundled(each)):
+        other = Draft(path, keeps_unsaved=False)
+        try:
+            other.take_edits(draft, [file for file in draft.changed_files if file in other.files])
+        except Refused as refused:
+            raise bad_file(path.name, refused.faults[0].message) from None
 
 
 def users_of(draft: Draft, entry: Entry) -> list[str]:
     """The names of the other tables that name it. A zone's neighbours do not need it."""
-    names = [table.name or str(table.section) for table, *_line in _event_lines(draft, entry) if table != entry]
+    renaming = draft.renaming(entry, _NO_SUCH_NAME)
+    names = [table.name or str(table.section) for table, *_line in _changed_lines(draft, renaming) if table != entry]
     for file in draft.files:
-        for path, _is_key in mentions(values_of(draft.text_of(file)), entry.section, entry.name):
+        for path in (each.path for each in draft.mentions(file) if renaming.name_for(each) != each.name):
             if path[0] == "rules":
                 names.append("hold_failure")
             elif path[0] != "zone" or entry.section != "zone":

@@ -21,11 +21,12 @@ from tracker.ui.screens.form import FieldError, Form
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import REFERS_TO
 from tracker.ui.screens.table_fields import TableFields, items_in
-from tracker.ui.widgets.fields import Field, Text
+from tracker.ui.widgets.fields import Field, Number, Text
 
 # Given a section, the file for anything new, and what to do with the key that is picked or made.
 Picking = Callable[[str, Path | None, Callable[[str], object]], Dialog]
-_LISTS = ("weapons", "grenades", "abilities", "artifacts", "next_to", "effects", "clear", "unless", "immune")
+# Any other field that names things holds a list of them.
+_HOLD_ONE = ("template", "zone", "effect", "needs", "aftermath")
 
 
 class DraftForm(Form):
@@ -113,7 +114,8 @@ class DraftForm(Form):
         """The key of the current field, if it names something that can be picked."""
         own = {field: key for key, field in self.own_fields.items()}
         key = own.get(self.current) or self.table.key_of(self.current)
-        return key if key in REFERS_TO and isinstance(self.current, Text) else None
+        is_words = isinstance(self.current, Text) and not isinstance(self.current, Number)
+        return key if key in REFERS_TO and is_words else None
 
     def action_pick(self) -> None:
         field, key = self.current, self._reference
@@ -122,7 +124,7 @@ class DraftForm(Form):
 
         def put(name: str) -> None:
             others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
-            field.text = ", ".join([*others, name]) if key in _LISTS else name
+            field.text = name if key in _HOLD_ONE else ", ".join([*others, name])
             field.is_suggested, field.fault = False, None
 
         self.prep.open_editor(self._picking(REFERS_TO[key], self.file, lambda name: self.change(partial(put, name))))

@@ -9,6 +9,7 @@ from tracker.fight import schema
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
 from tracker.storage.draft import Entry
+from tracker.storage.moving import bring_along
 from tracker.storage.uses import remove
 from tracker.text.i18n import N_, _
 from tracker.text.spans import Span
@@ -22,7 +23,6 @@ from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.details import title_of
 from tracker.ui.screens.prep.entry_form import Subject
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.moving import bring_along
 from tracker.ui.screens.prep.picking import MakingPicker, Offer, open_form, picker_of
 from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side

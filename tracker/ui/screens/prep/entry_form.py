@@ -10,6 +10,7 @@ from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Draft, Entry
+from tracker.storage.moving import bring_along
 from tracker.storage.scenario import library
 from tracker.storage.uses import rename
 from tracker.text.i18n import _
@@ -18,7 +19,6 @@ from tracker.text.translation import local_word
 from tracker.ui.screens.form import FieldError
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.moving import bring_along
 from tracker.ui.screens.prep.sections import SECTIONS, section_word, unused_name
 from tracker.ui.screens.table_fields import TableFields
 from tracker.ui.widgets.fields import Field, Pick, Text, read_with

@@ -7,6 +7,7 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.storage.bundled_copies import ensure_own
 from tracker.storage.draft import Draft, Entry, empty_text, relative_name
+from tracker.storage.moving import move_to
 from tracker.storage.paths import free_name, is_bundled, slug, typed_path
 from tracker.storage.scenario_index import Listed, list_scenarios
 from tracker.storage.unsaved import unsaved_drafts
@@ -17,7 +18,6 @@ from tracker.ui import requests
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.screens.form import Form
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.moving import move_to
 from tracker.ui.screens.prep.sections import last_scenario
 from tracker.ui.widgets.choices import Item
 from tracker.ui.widgets.fields import Flag, Text

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight import schema
+from tracker.fight.definitions import Artifact, Zone
+from tracker.fight.mentions import kinds_named
 from tracker.fight.readers import Table
+from tracker.fight.references import STRUCTS
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.draft import Draft, Entry
-from tracker.storage.scenario import ROOT, library
+from tracker.storage.scenario import DEFINITIONS, ROOT, library
 from tracker.text.i18n import N_, language
 from tracker.text.labels import gear_label
 from tracker.text.translation import local_word
@@ -36,17 +39,16 @@ SECTIONS = {
     "artifact": Section(schema.ARTIFACT, N_("Artifacts"), N_("A new artifact")),
     "template": Section(schema.SHEET, N_("Templates"), N_("A new template")),
 }
-# The section that each key of a table refers to.
-REFERS_TO = {
-    "weapons": "weapon",
-    "grenades": "grenade",
-    "abilities": "ability",
-    "artifacts": "artifact",
-    "template": "template",
-    "zone": "zone",
-    "next_to": "zone",
-    **dict.fromkeys(("effect", "effects", "clear", "unless", "immune"), "condition"),
-}
+
+
+def _sections_named() -> dict[str, str]:
+    """The section that each key of a table picks from."""
+    named = (each for shape in (Sheet, Zone, Artifact, *STRUCTS.values()) for each in kinds_named(shape).items())
+    sections = ((key, [kind for kind in kinds if kind in DEFINITIONS]) for key, kinds in named)
+    return {key: kinds[0] for key, kinds in sections if len(kinds) == 1}
+
+
+REFERS_TO = _sections_named()
 
 
 def section_word(section: str) -> str:
