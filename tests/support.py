@@ -11,6 +11,7 @@ import pytest
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError
 from tracker.fight.facts.body import Wounded
+from tracker.fight.kinds import IMMUNE
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
@@ -98,9 +99,10 @@ def powered(script="start", extra="", **options):
 
 
 def assert_told(played):
-    """Its narration shows every die, and names whoever was wounded."""
+    """Its narration shows every die that could matter, and names whoever was wounded."""
     text = "\n".join(paragraph.text for paragraph in narrate(played))
     numbers = Counter(re.findall("[0-9]+", text))
+    numbers.update(str(fact.die) for fact in played.entry.facts if getattr(fact, "how", None) == IMMUNE)
     assert text and not Counter(map(str, played.entry.dice)) - numbers, text
     wounded = [played.after[fact.who].name for fact in played.entry.facts if isinstance(fact, Wounded)]
     assert [name for name in wounded if not re.search(rf"{re.escape(name)}(: | .*[А-ЯЁ]{{4}})", text)] == []

@@ -18,9 +18,9 @@ from tracker.analysis.odds import odds_of
 from tracker.analysis.worth import gaining, harm_of, relief_of
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction
-from tracker.fight.kinds import SEVERITIES, UNARMED, Scope
+from tracker.fight.kinds import SEVERITIES, UNARMED
 from tracker.fight.scenario import Scenario
-from tracker.fight.sheet import Effect, Sheet, Wound
+from tracker.fight.sheet import Effect, Modifiers, Sheet, Wound, combined
 from tracker.fight.state import Combatant, State
 from tracker.rules.attack import weapon_blow
 from tracker.rules.damage import Blow, damage_terms, toughness_terms
@@ -75,9 +75,9 @@ class Build:
         self.counted_wounds = {severity: 2 * rank for rank, severity in enumerate(SEVERITIES) if rank >= least}
         self.bodies = Memo(self._body)
 
-    def _body(self, key: tuple[tuple[int, ...], tuple[tuple[str, int, Scope | None], ...]]) -> _Body:
+    def _body(self, key: tuple[tuple[int, ...], tuple[Modifiers, ...]]) -> _Body:
         wounds = tuple(_WOUNDS[place] for place in key[0])
-        effects = tuple(Effect(name, 1, mod, on) for name, mod, on in key[1])
+        effects = tuple(combined([Effect(name, 1, mod, on) for mod, on in runs]) for name, runs in key[1])
 
         def figure(stance: tuple[int, int, bool, bool, bool]) -> Figure:
             actions, auxiliary, in_cover, fired, is_still = stance
@@ -144,7 +144,7 @@ class Appraiser:
             if wound.severity in counted:
                 wounds.append(counted[wound.severity] + wound.bleeding)
         wounds.sort()
-        effects = tuple([(each.name, each.mod, each.on) for each in one.effects]) if one.effects else ()
+        effects = tuple([each.modifiers for each in one.effects]) if one.effects else ()
         return build.bodies[tuple(wounds), effects]
 
     def striker(self, one: Combatant) -> Figure:

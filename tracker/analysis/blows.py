@@ -86,7 +86,7 @@ def advanced(harms: Harms, onward: Callable[[Harm], Harms]) -> Harms:
 
 def modifiers_of(rules: HouseRules, one: Combatant) -> Hashable:
     """All of its wounds and effects that bears on a later roll."""
-    return penalised_wound(rules, one), frozenset((each.name, each.mod, each.on) for each in one.effects if each.mod)
+    return penalised_wound(rules, one), frozenset(each.modifiers for each in one.effects if each.mod)
 
 
 class Victim:

@@ -180,7 +180,7 @@ class Lore:
 
 def _hindrances(state: State, one: Combatant, at: Who) -> Hashable:
     allowed = [deed_objection(state, one, deed, at) is None for deed in ATTACKS]
-    return *allowed, *[(each.name, each.mod, each.on) for each in one.effects]
+    return *allowed, *[each.modifiers for each in one.effects]
 
 
 def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:

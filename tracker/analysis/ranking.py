@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from tracker.fight.conditions import BUILT_IN
 from tracker.fight.definitions import Affliction, Condition, Outcome
 from tracker.fight.facts import Fact, body, deeds
-from tracker.fight.kinds import SEVERITIES
+from tracker.fight.kinds import IMMUNE, SEVERITIES
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant
@@ -56,7 +56,7 @@ def worst_of(outcomes: Iterable[str], helpful: Collection[str] = ()) -> str:
 
 def _is_test(fact: deeds.Rolled) -> bool:
     """A roll whose success or failure is itself the outcome."""
-    return fact.kind in _TESTS or (fact.kind == "resist" and fact.how is not None)
+    return fact.kind in _TESTS or (fact.kind == "resist" and fact.how not in (None, IMMUNE))
 
 
 def worst_of_each(facts: Iterable[Fact], helpful: Collection[str] = ()) -> dict[int, str]:

@@ -97,6 +97,8 @@ REFLEXES: tuple[Reflex, ...] = ("blink", "breath", "move")
 
 OFF_BALANCE: Final = "off-balance"
 UNARMED = "unarmed"
+# The `how` of a roll that cannot matter, since its roller is immune to all that could follow.
+IMMUNE = "immune"
 
 TARGET_NUMBER = 11
 MAX_NUMBER = 1000

@@ -32,6 +32,9 @@ from tracker.refs import (
     ZoneName,
 )
 
+# An effect's name, and the modifier and scope of each gaining.
+Modifiers = tuple[str, tuple[tuple[int, Scope | None], ...]]
+
 
 class Wound(Data, frozen=True, cache_hash=True):
     severity: Severity
@@ -76,6 +79,18 @@ class Effect(Data, frozen=True):
     @property
     def each_run(self) -> tuple["Effect", ...]:
         return self.runs or (self,)
+
+    @property
+    def general_mod(self) -> int:
+        """The strongest of its gainings that tell on every roll."""
+        if not self.runs:
+            return self.mod if self.on is None else 0
+        return max((run.mod for run in reversed(self.runs) if run.on is None), key=abs, default=0)
+
+    @property
+    def modifiers(self) -> "Modifiers":
+        """All that rolls can tell of it."""
+        return self.name, tuple([(run.mod, run.on) for run in self.runs]) if self.runs else ((self.mod, self.on),)
 
     @property
     def turn_ends_left(self) -> float:

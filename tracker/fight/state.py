@@ -41,6 +41,8 @@ class Combatant(Data, frozen=True):
     # By ability: how often it has been used since a rest, and how many of its user's turns must end before the next.
     times_used: dict[str, int] = {}
     cooldowns: dict[str, int] = {}
+    # The actions, and the auxiliary, that a secret effect has taken from its next or present turn.
+    unseen_actions: tuple[int, int] = (0, 0)
 
     @property
     def name(self) -> str:
@@ -120,6 +122,8 @@ class State(Data, frozen=True):
     # For tactics: whether the active one has moved about within its zone in this turn, and the abilities it has used.
     moved: bool = False
     used: tuple[str, ...] = ()
+    # The active one's measured moves in this turn: the metres, and whether it came to another zone.
+    walked: tuple[tuple[float, bool], ...] = ()
 
     def __getitem__(self, who: int) -> Combatant:
         return self.roster[who]
@@ -210,9 +214,20 @@ class State(Data, frozen=True):
         return min(one.cooldowns.get(ability, 0), self.scenario.ability[ability].cooldown or 0)
 
     def rules_of(self, one: Combatant, effect: Effect) -> Condition:
-        if one.sheet.artifacts and (found := self.protocols(one).get(effect.name)):
-            return found[1].as_condition(is_healing=effect.every is not None)
+        if (protocol := self.protocol_behind(one, effect.name)) is not None:
+            return protocol.as_condition(is_healing=effect.every is not None)
         return self.scenario.rules_for(effect.name)
+
+    def protocol_behind(self, one: Combatant, name: str) -> Protocol | None:
+        """One that has been started runs to its end, though the artifact has changed hands or is gone."""
+        if one.sheet.artifacts and (found := self.protocols(one).get(name)):
+            return found[1]
+        for key, artifact in self.scenario.artifact.items():
+            if name in artifact.protocol and name not in self.scenario.condition:
+                is_healing = any(each.name == name and each.every for each in one.effects)
+                if is_healing or any(key in each.sheet.artifacts for each in self.roster):
+                    return artifact.protocol[name]
+        return None
 
     def is_immune(self, one: Combatant, name: str) -> bool:
         if name in one.sheet.immune or (name == "mental" and one.sheet.kind == "device"):

@@ -6,7 +6,7 @@ from tracker.errors import CommandError
 from tracker.fight.commands import Clear, SetEffect
 from tracker.fight.definitions import Definition
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectOutlasted, EffectTicked, Immune
-from tracker.fight.facts.deeds import ActionsSet, CoverSet
+from tracker.fight.facts.deeds import ActionsSet, ActionsUnseen, CoverSet
 from tracker.fight.facts.encounter import Defined
 from tracker.fight.objections import effect_name
 from tracker.fight.sheet import Effect, combined
@@ -36,6 +36,7 @@ def _outdoes(one: Effect, other: Effect) -> bool:
         not (one.in_air or other.in_air)
         and one.turn_ends_left >= other.turn_ends_left
         and abs(one.mod) >= abs(other.mod)
+        and (one.on in (None, other.on) or not other.mod)
     )
 
 
@@ -51,7 +52,12 @@ def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fa
         if one.panic and not running:
             step.record(EffectEnded(who, one.panic.name))
     elif running:
-        others = [run for run in running.each_run if not _outdoes(effect, run)]
+        # An earlier gaining still has its outcome in a turn that does not count for this one.
+        others = [
+            run
+            for run in running.each_run
+            if not _outdoes(effect, run) or (rules.each_turn and effect.fresh and not run.fresh)
+        ]
         if any(_outdoes(run, effect) for run in others):
             step.record(EffectOutlasted(who, effect.name))
             return
@@ -60,7 +66,29 @@ def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fa
     if rules.leaves_cover and one.in_cover:
         step.record(CoverSet(who, False))
     if rules.actions is not None:
-        step.record(ActionsSet(who, one.actions if in_own_turn else min(rules.actions, one.actions)))
+        _cut_actions(step, who, one.actions if in_own_turn else rules.actions, effect.each_run[-1].secret)
+
+
+def _cut_actions(step: Step, who: int, limit: int, is_secret: bool) -> None:
+    one = step[who]
+    left = min(limit, one.actions)
+    step.record(ActionsSet(who, left))
+    unseen, unseen_auxiliary = one.unseen_actions
+    if is_secret:
+        step.record(ActionsUnseen(who, unseen + one.actions - left, unseen_auxiliary + one.auxiliary))
+    elif unseen or unseen_auxiliary:
+        step.record(ActionsUnseen(who, min(unseen, limit - left)))
+
+
+def limit_actions(step: Step, who: int) -> None:
+    """For effects that come with no command: those on its sheet, and those in the air. Its own turn goes on."""
+    state = step.state
+    if who == state.active and state[who].last_turn < state.round:
+        return
+    for effect in state[who].effects:
+        limit = state.scenario.rules_for(effect.name).actions
+        if limit is not None and (step[who].actions > limit or step[who].auxiliary):
+            _cut_actions(step, who, limit, effect.secret)
 
 
 def is_only_in_air(effect: Effect) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Container
 from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
 from tracker.fight.state import Combatant, State
+from tracker.rules.effects import limit_actions
 from tracker.rules.rolls import ability_terms, with_modifiers
 from tracker.rules.step import Step, rule
 
@@ -99,6 +100,7 @@ def join_order(step: Step, who: int) -> None:
     """One who enters above the current turn first acts next round."""
     if not step.state.started:
         return
+    limit_actions(step, who)
     if who not in step.state.order:
         take_place(step, who)
     state = step.state

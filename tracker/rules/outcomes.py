@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.fight.definitions import Outcome
 from tracker.fight.facts.body import Immune
-from tracker.fight.kinds import Part, Terms
+from tracker.fight.kinds import IMMUNE, Part, Terms
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules.damage import Blow, suffer
@@ -38,6 +38,13 @@ def is_untouched(state: State, one: Combatant, outcome: Outcome) -> bool:
     return outcome.mental and state.is_immune(one, "mental")
 
 
+def _is_immune_to_all(state: State, one: Combatant, outcome: Outcome) -> bool:
+    if outcome.lethality is not None or outcome.mends or not (outcome.effect or outcome.fear):
+        return False
+    is_fearless = not outcome.fear or state.is_immune(one, "mental")
+    return is_fearless and (outcome.effect is None or state.is_immune(one, outcome.effect.name))
+
+
 def outcome_blow(outcome: Outcome, cause: Cause) -> Blow | None:
     if outcome.lethality is None:
         return None
@@ -52,8 +59,12 @@ def undergo(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | N
         return False
     if outcome.is_resisted:
         terms = resist_terms(step.state, step[who], outcome, cause.mod)
-        if step.check(who, "resist", terms, outcome.needs if needs is None else needs):
+        # The die is still rolled, so that a list of dice means the same whoever is immune.
+        how = IMMUNE if _is_immune_to_all(step.state, step[who], outcome) else None
+        if step.check(who, "resist", terms, outcome.needs if needs is None else needs, how):
             return False
+        if how == IMMUNE:
+            return True
     relieve(step, who, outcome, cause)
     if blow := outcome_blow(outcome, cause):
         suffer(step, who, blow)

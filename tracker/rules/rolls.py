@@ -20,16 +20,16 @@ def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
 def standing_terms(rules: HouseRules, one: Combatant) -> Terms:
     """The worst sight penalty, every other effect on all rolls, and the worst wound."""
     terms: Terms = {}
-    sight = None
+    sight: tuple[int, str] | None = None
     for effect in one.effects:
-        if effect.on is not None or not effect.mod:
+        if not effect.mod or not (mod := effect.general_mod):
             continue
         if effect.name not in SIGHT_EFFECTS:
-            terms[f"effect:{effect.name}"] = effect.mod
-        elif sight is None or effect.mod < sight.mod:
-            sight = effect
+            terms[f"effect:{effect.name}"] = mod
+        elif sight is None or mod < sight[0]:
+            sight = mod, effect.name
     if sight is not None:
-        terms[f"effect:{sight.name}"] = sight.mod
+        terms[f"effect:{sight[1]}"] = sight[0]
     if one.wounds and (severity := penalised_wound(rules, one)):
         terms[f"wound:{severity}"] = rules.wound_penalty[severity]
     return terms
@@ -52,8 +52,10 @@ def with_modifiers(
         return own
     terms = own | standing_terms(rules, one) if standing else own.copy()
     for effect in one.effects if scope is not None else ():
-        if effect.on == scope and effect.mod:
-            terms[f"effect:{effect.name}"] = effect.mod
+        for run in effect.each_run:
+            term = f"effect:{effect.name}"
+            if run.on == scope and run.mod and abs(run.mod) >= abs(terms.get(term, 0)):
+                terms[term] = run.mod
     if mod:
         terms["mod"] = mod
     return terms

@@ -11,7 +11,7 @@ from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.effects import adopt_condition
+from tracker.rules.effects import adopt_condition, limit_actions
 from tracker.rules.step import Objection, Step, rule
 
 LONG_MOVE = 5
@@ -73,6 +73,8 @@ def breathe(step: Step) -> None:
         for name, effect in effects.items():
             if (old := one.effect(name)) != effect:
                 step.record((EffectGained if old is None else EffectTicked)(one.id, effect))
+        if step.state.started:
+            limit_actions(step, one.id)
 
 
 def fill_zone(step: Step, zone: str, name: str, rounds: int | None) -> None:

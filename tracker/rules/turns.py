@@ -18,6 +18,7 @@ from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, phrase
 from tracker.rules import order
+from tracker.rules.effects import limit_actions
 from tracker.rules.events import begin_round, drain_triggers
 from tracker.rules.fields import tick_fields
 from tracker.rules.space import tick_air
@@ -46,6 +47,8 @@ def start(step: Step, _command: Start) -> None:
     if step.state.started:
         raise CommandError("already-started", Message("The fight has started already."))
     order.roll_first_initiative(step)
+    for one in step.state.lineup():
+        limit_actions(step, one.id)
     step.record(RoundStarted(1))
     begin_round(step)
     if _anyone_standing(step.state):

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tracker.fight.definitions import Condition, Outcome
 from tracker.fight.facts.body import EffectTicked
+from tracker.fight.facts.deeds import ActionsUnseen
 from tracker.fight.facts.encounter import ConditionChecked, ConditionWorked, CooldownsSet
 from tracker.fight.facts.flow import TurnEnded
 from tracker.fight.kinds import REFLEXES, Reflex
@@ -60,9 +61,11 @@ def would_touch(one: Combatant, outcome: Outcome) -> bool:
 
 
 def _is_due(step: Step, who: int, effect: Effect) -> bool:
-    """One that works on every Nth turn counts them as a duration does."""
-    if effect.every is None or effect.fresh:
-        return effect.every is None
+    """A turn that does not count has no outcome. One that works on every Nth turn counts them as a duration does."""
+    if effect.every is None:
+        return not all(run.fresh for run in effect.each_run)
+    if effect.fresh:
+        return False
     waited = (effect.waited + 1) % effect.every
     if waited != effect.waited:
         step.record(EffectTicked(who, replace(effect, waited=waited)))
@@ -104,9 +107,20 @@ def tick_cooldowns(step: Step, who: int, turns: int) -> None:
         step.record(CooldownsSet(who, {key: left - turns for key, left in cooldowns.items() if left > turns}))
 
 
+def _note_unseen(step: Step, one: Combatant) -> None:
+    """What it would have for its next turn but for its secret effects."""
+    limit = most_actions(step.state, replace(one, effects=tuple(each for each in one.effects if not each.secret)))
+    full = one.sheet.full_actions
+    unseen = (full if limit is None else min(limit, full)) - one.actions
+    auxiliary = int(limit is None and one.sheet.is_companion)
+    if unseen or auxiliary:
+        step.record(ActionsUnseen(one.id, unseen, auxiliary))
+
+
 def refill(step: Step, who: int, last_turn: int) -> None:
     one = step[who]
     if one.effects and (limit := most_actions(step.state, one)) is not None:
         step.record(TurnEnded(who, last_turn, min(limit, one.sheet.full_actions)))
+        _note_unseen(step, step[who])
     else:
         step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))

@@ -24,6 +24,7 @@ from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
+from tracker.fight.kinds import IMMUNE
 from tracker.fight.state import State
 from tracker.rules.actions import actor_of
 from tracker.rules.attack import declare, volleys
@@ -42,7 +43,7 @@ class Waiting(Pause):
 
 
 def _is_asked(ask: Ask, state: State, request: Request) -> bool:
-    if request.who is None or ask in ("nobody", "defences"):
+    if request.who is None or request.how == IMMUNE or ask in ("nobody", "defences"):
         return False
     return ask == "everyone" or state.belongs_to_player(state[request.who])
 

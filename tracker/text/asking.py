@@ -87,7 +87,8 @@ def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool)
 
 def _as_known(one: Combatant) -> Combatant:
     """Less its secret effects, which may forbid a thing or change its roll."""
-    return replace(one, effects=tuple(filter(None, map(public_part, one.effects))))
+    effects = tuple(filter(None, map(public_part, one.effects)))
+    return replace(one, effects=effects, actions=one.actions + one.unseen_actions[0])
 
 
 def _modifier(one: Combatant, terms: Terms) -> int:

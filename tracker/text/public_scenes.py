@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of, things
 from tracker.fight.history import Played
-from tracker.fight.kinds import TARGET_NUMBER, Terms
+from tracker.fight.kinds import IMMUNE, TARGET_NUMBER, Terms
 from tracker.fight.state import Combatant, State
 from tracker.text import public_facts as listed
 from tracker.text.acquaintance import CHANGES_WHO_IS_SEEN
@@ -69,6 +69,8 @@ class PublicScenes:
         if roll.who is None or roll.kind == "free":
             return None
         one, masks = state[roll.who], self._masks
+        if roll.how == IMMUNE:
+            return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE) if masks.is_own(state, one) else None
         if (name := shaken_off(roll.how)) and is_secret(one, name):
             return None
         if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
@@ -111,7 +113,7 @@ class PublicScenes:
             case body.EffectEnded():
                 return is_secret(state[fact.who], fact.name)
             case encounter.ConditionWorked():
-                return is_secret(state[fact.who], fact.name) or fact.name in state.protocols(state[fact.who])
+                return is_secret(state[fact.who], fact.name) or bool(state.protocol_behind(state[fact.who], fact.name))
             case encounter.ConditionChecked():
                 return any(is_secret(state[fact.who], name) for name in (fact.name, fact.by_effect))
             case encounter.AirFilled() | encounter.AirCleared():

@@ -57,7 +57,18 @@ class ActionsSet(Change, frozen=True):
     by_hand: bool = False
 
     def change(self, one: Combatant) -> Combatant:
-        return replace(one, actions=self.actions, auxiliary=self.auxiliary)
+        unseen = (0, 0) if self.by_hand else one.unseen_actions
+        return replace(one, actions=self.actions, auxiliary=self.auxiliary, unseen_actions=unseen)
+
+
+class ActionsUnseen(Change, frozen=True):
+    """A secret effect has taken these, so the players still count them."""
+
+    actions: int
+    auxiliary: int = 0
+
+    def change(self, one: Combatant) -> Combatant:
+        return replace(one, unseen_actions=(self.actions, self.auxiliary))
 
 
 class Aggression(Change, frozen=True):
@@ -116,6 +127,9 @@ class Moved(Change, frozen=True):
     zone: str | None = None
 
     def apply(self, state: State) -> State:
+        if self.metres is not None and self.who == state.active:
+            is_crossing = self.zone not in (None, state[self.who].sheet.zone)
+            state = replace(state, walked=(*state.walked, (self.metres, is_crossing)))
         if self.zone is None:
             return replace(state, moved=True) if self.who == state.active and self.metres is None else state
         one = state.roster[self.who]

@@ -22,7 +22,7 @@ class TurnStarted(Fact, frozen=True):
         one = state.roster[self.who]
         if one.fired or one.readied or one.readied_auxiliary:
             state = state.with_combatant(replace(one, fired=False, readied=0, readied_auxiliary=0))
-        return replace(state, active=self.who, acted=False, moved=False, used=())
+        return replace(state, active=self.who, acted=False, moved=False, used=(), walked=())
 
 
 class TurnEnded(Change, frozen=True):
@@ -31,7 +31,7 @@ class TurnEnded(Change, frozen=True):
     auxiliary: int = 0
 
     def change(self, one: Combatant) -> Combatant:
-        return replace(one, last_turn=self.round, actions=self.actions, auxiliary=self.auxiliary)
+        return replace(one, last_turn=self.round, actions=self.actions, auxiliary=self.auxiliary, unseen_actions=(0, 0))
 
 
 class TurnMissed(Change, frozen=True):

@@ -1,13 +1,14 @@
 """Telling what was done and rolled."""
 
 from tracker.fight.facts import deeds as f
+from tracker.fight.kinds import IMMUNE
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import noun
-from tracker.rules.space import zones_in
+from tracker.rules.space import LONG_MOVE, zones_in
 from tracker.text.describe import terms_text
-from tracker.text.i18n import _
+from tracker.text.i18n import _, ngettext
 from tracker.text.labels import VEILED, effect_label, item_label, item_noun, label, way_with, weapon_noun, zone_noun
 from tracker.text.narration.base import Told, about, befell, deed, names, several, tells
 from tracker.text.spans import Span, Tone
@@ -25,7 +26,7 @@ def roll_label(kind: str, how: str | None, scenario: Scenario | None = None) -> 
     if how == "flashbang":
         # It wounds nobody, and only English can call that damage.
         return _("{damage}").format(damage=label(kind))
-    return label(how or kind)
+    return label(kind if how in (None, IMMUNE) else how or kind)
 
 
 def verdict(kind: str, how: str | None, success: bool) -> str:
@@ -44,6 +45,8 @@ def _minus(number: int) -> str:
 def _rolled(fact: f.Rolled, state: State) -> Told:
     if fact.kind == "free":
         return None
+    if fact.how == IMMUNE and fact.who is not None:
+        return befell(state, fact.who, _("{name}: immune"), "good")
     roller = "" if fact.who is None else f"{state[fact.who].name}: "
     die = "" if fact.sides == 20 else f"d{fact.sides} "
     spans = [
@@ -162,11 +165,26 @@ def _precise(fact: f.HitPrecisely, state: State) -> Told:
 def _moved(fact: f.Moved, state: State) -> Told:
     far = "" if fact.metres is None else " " + _("{metres:g} m").format(metres=fact.metres)
     if fact.zone is None:
-        return deed(_("{name} moves{far}"), name=state[fact.who].noun, far=far)
+        return [*deed(_("{name} moves{far}"), name=state[fact.who].noun, far=far), *_short_moves(fact, state)]
     told = deed(
         _("{name} moves{far} → {zone}"), name=state[fact.who].noun, far=far, zone=zone_noun(state.scenario, fact.zone)
     )
-    return told if fact.zone in zones_in(state) else [*told, Span(f" ({_('a new zone')})", "warn")]
+    new = [] if fact.zone in zones_in(state) else [Span(f" ({_('a new zone')})", "warn")]
+    return [*told, *new, *_short_moves(fact, state)]
+
+
+def _short_moves(fact: f.Moved, state: State) -> list[Span]:
+    """Each is free, and how many a turn may hold is the GM's call."""
+    if fact.metres is None or fact.metres >= LONG_MOVE or not state.walked:
+        return []
+    short = [(metres, is_crossing) for metres, is_crossing in fact.apply(state).walked if metres < LONG_MOVE]
+    metres, zones = sum(each[0] for each in short), sum(each[1] for each in short)
+    if fact.who != state.active or (metres < LONG_MOVE and zones < 2):
+        return []
+    text = _("short moves this turn add up to {metres:g} m").format(metres=metres)
+    if zones > 1:
+        text += " " + ngettext("and {count} zone", "and {count} zones", zones).format(count=zones)
+    return [Span(f" ({text})", "warn")]
 
 
 @tells(f.CoverSet)

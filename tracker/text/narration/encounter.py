@@ -56,7 +56,7 @@ def _uses(fact: f.UsesSet, state: State) -> Told:
 @tells(f.ConditionWorked)
 def _worked(fact: f.ConditionWorked, state: State) -> Told:
     """A protocol's healing speaks for itself."""
-    if fact.name in state.protocols(state[fact.who]):
+    if state.protocol_behind(state[fact.who], fact.name):
         return None
     effect = effect_noun(state.scenario, fact.name)
     return befell(state, fact.who, _("{name} feels the effect: {effect}"), effect=effect)
