@@ -213,3 +213,15 @@ def test_any_run_of_commands_answers_and_plans_survives_reopening_undoing_and_ex
     for count in range(len(session.history.done) - 1, 0, -1):
         session.execute("undo")
         assert moment() == moments[count]
+
+
+def test_a_long_queue_adds_to_the_save_in_step_with_its_length_and_comes_back_whole():
+    def queued(count):
+        fight = Fight("start; set Ida armour=50", ask="players")
+        fight.session.save_to(path := Path(f"{count}.toml"))
+        size = path.stat().st_size
+        fight.play("attack Ida by Rolf force; plan Nell cover;" * count + "cancel 3; answer ? rest; undo")
+        assert read_save(path).entries == fight.session.entries
+        return path.stat().st_size - size
+
+    assert queued(50) < 11 * queued(5)

@@ -20,8 +20,9 @@ PARTS = (
     engine.odds,
     engine.simulation,
     engine.growth,
+    engine.queueing,
 )
-UNITS = {"ms": 1e3, "µs": 1e6, "MB": 1e-6}
+UNITS = {"ms": 1e3, "µs": 1e6, "kB": 1e-3, "MB": 1e-6}
 
 
 def report(name, figure, baseline, target, unit="ms", at_least=False):

@@ -7,6 +7,7 @@ import time
 import tomllib
 import tracemalloc
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 import d20
@@ -103,6 +104,22 @@ def growth(folder, report):
         for combatants, commands in ((120, 500), (12, 5000), (120, 5000)):
             title = f"{name}, {combatants} × {commands} against 12 × 500"
             report(title, measure((combatants, commands)), usual, combatants * commands // 6000, unit=unit)
+
+
+def queueing(folder, report):
+    """Attacks on one player, whose defence is asked for each."""
+
+    def queued(count):
+        session = played(12, 1).played_on([Edit((6,), {"player": True, "armour": 50})])
+        session.save_to(Path(folder, "queue.toml"))
+        size, start = session.journal.path.stat().st_size, time.process_time()
+        for _attack in range(count):
+            session.run_line("attack Red 1 by Blue 1 force", "players")
+        return time.process_time() - start, session.journal.path.stat().st_size - size
+
+    few, many = ([queued(count) for _run in range(7)] for count in (10, 100))
+    report("queueing 100 attacks against 10", *(median(each[0] for each in runs) for runs in (many, few)), 12)
+    report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
 
 
 def simulation(_folder, report):

@@ -18,7 +18,7 @@ from tracker.fight.state import State
 from tracker.session import Outcome, Session
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_format import DamagedSave, looks_like_save
-from tracker.text.changes import changes
+from tracker.text.changes import changes, mended_lines
 from tracker.text.i18n import N_, _
 from tracker.text.narration import tell, title_of
 from tracker.text.players_eye import PlayersEye
@@ -104,6 +104,7 @@ class _AgendaPrinter:
 def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str]:
     for handover in outcome.handovers:
         yield _("Command {step} ({command}) was {old_name}'s, and is now {new_name}'s.").format(**handover._asdict())
+    yield from (line.text for line in mended_lines(outcome.mended))
     for dropped in outcome.dropped:
         yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
     yield from (kept_text(session.state, plan) for plan in outcome.planned)

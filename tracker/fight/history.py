@@ -163,7 +163,10 @@ class History:
         steps = []
         for played in (each for each in old if each.id not in entry.removed):
             new = revised.get(played.id, played.entry)
-            steps.append(replace(played, entry=new, before=state, after=(state := apply_facts(state, new.facts))))
+            is_as_it_was = played.id not in revised and state == played.before
+            after = played.after if is_as_it_was else apply_facts(state, new.facts)
+            steps.append(replace(played, entry=new, before=state, after=after))
+            state = after
         if isinstance(correction, Correct):
             steps[0] = _marked(steps[0], "corrected")
         elif isinstance(correction, Drop) and start:

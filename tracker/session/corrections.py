@@ -15,8 +15,9 @@ from tracker.fight.history import Entry, History, Played
 from tracker.fight.ids import not_in_fight, require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
-from tracker.messages import Message
+from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
+from tracker.session.mended import is_refused_today
 from tracker.session.turns import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
 from tracker.text.grammar import write
 from tracker.text.steps import command_of, line_of
@@ -25,7 +26,7 @@ from tracker.text.steps import command_of, line_of
 class LaterRefused(CommandError):
     """A correction that a later command could not follow."""
 
-    def __init__(self, step: int, played: Played, error: CommandError) -> None:
+    def __init__(self, step: int, played: Played, error: CommandError, is_mended: bool = False) -> None:
         self.step, self.played, self.command, self.error = step, played, line_of(played), error
         self.can_force = isinstance(error, Forbidden)
         reason = Message(
@@ -34,7 +35,8 @@ class LaterRefused(CommandError):
             command=self.command,
             reason=str(error),
         )
-        super().__init__(error.code, reason)
+        self.note = Message("That is not the correction's doing: a rule has been mended since.") if is_mended else ""
+        super().__init__(error.code, phrase([reason, self.note]) if is_mended else reason)
 
 
 class ChangesHands(LaterRefused):
@@ -62,6 +64,10 @@ class Renumbering:
         """It may have added fewer."""
         if max(self._new.values(), default=0) >= len(after.roster):
             self._new = {old: new for old, new in self._new.items() if new < len(after.roster)}
+
+    @property
+    def changes_nothing(self) -> bool:
+        return all(old == new for old, new in self._new.items())
 
     def get(self, who: int) -> int | None:
         return self._new.get(who)
@@ -124,6 +130,10 @@ class _Reviser:
         command = with_ids(command, self.new_id)
         require_known(self.state, command)
         self.decide_again(old, replace(regrouped(self.state, command), force=command.force or force))
+
+    def is_back_at(self, old: Played) -> bool:
+        """Whether the fight stands just as it did before this command, so that nothing further can differ."""
+        return not self.passes and self.state == old.before and self.new_id.changes_nothing
 
     def _keep(self, entry: Entry, after: State) -> None:
         assert entry.intent is not None
@@ -222,7 +232,11 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
         case Correct(command=command) if command is not None:
             reviser.decide_again(first, attempt.defended(first.before, command))
     later = correction.step - isinstance(correction, Insert)
+    last_ruled = max([0, *pending.overrides, *(pending.turns or ())])
     for number, old in enumerate(history.steps[later:], start=later + 1):
+        if number > last_ruled and reviser.is_back_at(old):
+            reviser.state, reviser.new_id = history.state, Renumbering(history.state)
+            break
         try:
             override = pending.overrides.get(number)
             if (settled := turns.settled(number, old)) is None or override == "drop":
@@ -239,7 +253,7 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
             if error.code == "bad-die":
                 raise
             if override != "drop":
-                raise LaterRefused(number, old, error) from None
+                raise LaterRefused(number, old, error, is_refused_today(old, attempt.seed)) from None
             removed.append(old.id)
     entry = Entry(
         "correction",

@@ -31,6 +31,7 @@ from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.declarations import as_plan
+from tracker.session.mended import mended_by
 from tracker.session.outcome import Dropped, Outcome
 from tracker.session.questions import likely_state, try_out, with_questions
 from tracker.session.record import Record
@@ -242,6 +243,9 @@ class Dispatch:
             return
         if pending.replies and entry.kind == "command" and entry.intent is not None:
             entry = replace(entry, command=write(entry.intent, before))
+        if entry.kind == "correction" and self._is_script:
+            # At the table the preview has said so.
+            self.outcome.mended += mended_by(self._history, self._seed, entry)
         agenda = Agenda(tuple(queue), plans, self._history.agenda.auto)
         agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))

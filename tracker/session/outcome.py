@@ -10,6 +10,7 @@ from tracker.fight.history import Deed, Entry, Played
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
 from tracker.session.turns import Handover
+from tracker.text.changes import Mended
 
 
 class Dropped(NamedTuple):
@@ -34,6 +35,8 @@ class Outcome:
     planned: list[Planned] = field(default_factory=list)
     # The later commands that a correction gave to someone else.
     handovers: list[Handover] = field(default_factory=list)
+    # Those that it also decided by a rule mended since.
+    mended: list[Mended] = field(default_factory=list)
     undone: Deed | None = None
     redone: Deed | None = None
     # Why an `auto` came to its end, if one did.

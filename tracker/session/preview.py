@@ -13,7 +13,9 @@ from tracker.fight.session_commands import Correct, Correction, Drop
 from tracker.fight.state import State
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import LaterRefused, revise
+from tracker.session.mended import mended_by
 from tracker.session.questions import question_from
+from tracker.text.changes import Mended
 
 _AIMED = (Attack, Blast, Cast, Throw)
 
@@ -33,6 +35,7 @@ class Preview:
     question: Question | None = None
     # The state that the command which asks would meet, and what it would do up to its question.
     so_far: tuple[State, Sequence[Fact]] | None = None
+    mended: Sequence[Mended] = ()
 
 
 def _with_old_targets_spared(old: Played, correction: Correction) -> State:
@@ -56,4 +59,5 @@ def preview_of(history: History, correction: Correction, attempt: Attempt) -> Pr
         )
         return Preview(before, after, question=question_from(stop, ""), so_far=(stop.before, stop.facts))
     _start, steps = history.steps_after(revision.entry, attempt.pending.draw)
-    return Preview(history.state, revision.state, None if isinstance(correction, Drop) else steps[0])
+    played = None if isinstance(correction, Drop) else steps[0]
+    return Preview(history.state, revision.state, played, mended=mended_by(history, attempt.seed, revision.entry))

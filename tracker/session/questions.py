@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import astuple, replace
 
@@ -62,12 +63,37 @@ def question_from(stop: Waiting, question_id: str) -> Question:
     )
 
 
+class _Foreseen:
+    """What has been worked out about the queue since the fight last changed, so that a longer one costs no more.
+
+    It goes by the very objects, and keeps them, so that their ids are not used again.
+    """
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.after: dict[tuple[int, int], tuple[State, Pending, State]] = {}
+        self.settled: dict[tuple[int, int], tuple[State, Pending]] = {}
+
+
+_foreseen: WeakKeyDictionary[History, _Foreseen] = WeakKeyDictionary()
+
+
+def _foreseen_for(history: History) -> _Foreseen:
+    if history not in _foreseen or _foreseen[history].state is not history.state:
+        _foreseen[history] = _Foreseen(history.state)
+    return _foreseen[history]
+
+
 def likely_state(history: History, seed: int, waiting: Sequence[Pending], state: State | None = None) -> State:
     """How the fight would stand after these, if the tracker rolled and chose all that they ask."""
-    state = state or history.state
+    state, known = state or history.state, _foreseen_for(history).after
     for pending in waiting:
-        with suppress(CommandError):
-            state = try_out(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
+        if (key := (id(state), id(pending))) not in known:
+            after = state
+            with suppress(CommandError):
+                after = try_out(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
+            known[key] = state, pending, after
+        state = known[key][-1]
     return state
 
 
@@ -99,15 +125,21 @@ def _with_question(history: History, seed: int, state: State, pending: Pending, 
 
 def with_questions(history: History, seed: int, waiting: Sequence[Pending], entry_number: int) -> tuple[Pending, ...]:
     """Each with what it asks, and an attack with its dice."""
-    state, asking = history.state, list[Pending]()
-    for pending in waiting:
-        if asking:
-            state = likely_state(history, seed, asking[-1:], state)
+    state, asking, settled = history.state, list[Pending](), _foreseen_for(history).settled
+    for old in waiting:
+        state = likely_state(history, seed, asking[-1:], state)
+        pending = old
+        if not asking or (id(state), id(old)) not in settled:
+            pending = _with_attack_dice(seed, state, pending) if asking else pending
+            pending = _with_question(history, seed, state, pending, entry_number)
+            doer = doer_name(*(attack_in(history, state, pending) or (state, pending.command)))
+            pending = replace(pending, doer=doer)
+        if not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1):
             pending = _with_attack_dice(seed, state, pending)
-        pending = _with_question(history, seed, state, pending, entry_number)
-        pending = replace(pending, doer=doer_name(*(attack_in(history, state, pending) or (state, pending.command))))
-        is_ahead = not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1)
-        asking.append(_with_attack_dice(seed, state, pending) if is_ahead else pending)
+        if pending == old:
+            pending = old
+            settled[id(state), id(old)] = state, old
+        asking.append(pending)
     return tuple(asking)
 
 

@@ -70,8 +70,9 @@ class Record:
             return
         replayed, texts = History(self.heading.scenario), [heading_text(self.heading)]
         for number, entry in enumerate(self.entries, start=1):
+            before = replayed.agenda
             replayed.add(entry)
-            texts.append(entry_text(number, entry, replayed.state, bool(replayed.agenda.waiting)))
+            texts.append(entry_text(number, entry, replayed.state, bool(replayed.agenda.waiting), before))
         self.journal = Journal.create(path, "".join(texts), exactly)
 
     def close(self) -> None:
@@ -79,10 +80,12 @@ class Record:
             self.journal.close()
 
     def add(self, entry: Entry) -> None:
+        before = self.history.agenda
         self.history.add(entry)
         self.entries.append(entry)
         if self.journal is not None:
-            self._unwritten.append(entry_text(len(self.entries), entry, self.state, bool(self.history.agenda.waiting)))
+            is_waiting = bool(self.history.agenda.waiting)
+            self._unwritten.append(entry_text(len(self.entries), entry, self.state, is_waiting, before))
 
     @contextmanager
     def writing(self) -> Iterator[None]:

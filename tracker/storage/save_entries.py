@@ -1,11 +1,15 @@
 """One entry of a save as a TOML table, and back."""
 
 import zlib
+from collections.abc import Iterable
 from datetime import datetime
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 import msgspec
 import tomli_w
+from msgspec.structs import replace
 
 from tracker.dice import Die, DieKeys
 from tracker.fight.agenda import Agenda
@@ -25,9 +29,12 @@ else:
     _AnyCommand = Union[(Play, *SessionCommand.__subclasses__())]
 
 D = TypeVar("D", bound=Data)
+T = TypeVar("T")
 
 # TOML has no null, which a `?` among dice and a key that `set` clears both are.
 _NULL = {"none": True}
+_NONE_SAME = (0, 0)
+_NOTHING_WAITS = Agenda()
 _EDIT = Edit.__struct_config__.tag
 
 
@@ -43,6 +50,9 @@ class _Record(Data, frozen=True):
     facts: tuple[_AnyFact, ...] = ()
     revised: tuple["_Record", ...] = ()
     agenda: Agenda | None = None
+    # How many commands at the start and at the end of what waited, and of the plans, it leaves as they were.
+    same_waiting: tuple[int, int] = _NONE_SAME
+    same_plans: tuple[int, int] = _NONE_SAME
     # Format 1 has only the faces.
     dice: str = ""
 
@@ -93,8 +103,44 @@ def _record_of(entry: Entry) -> _Record:
     )
 
 
-def entry_text(number: int, entry: Entry, state: State, is_waiting: bool = False) -> str:
-    table = table_of(_record_of(entry))
+def _alike(old: Iterable[T], new: Iterable[T]) -> int:
+    return len(list(takewhile(bool, map(eq, old, new))))
+
+
+def _middle(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[tuple[T, ...], tuple[int, int]]:
+    """The part that differs, and how many before and after it do not."""
+    start = _alike(old, new)
+    end = _alike(reversed(old[start:]), reversed(new[start:]))
+    return new[start : len(new) - end], (start, end) if start or end else _NONE_SAME
+
+
+def _around(old: tuple[T, ...], middle: tuple[T, ...], same: tuple[int, int]) -> tuple[T, ...]:
+    return (*old[: same[0]], *middle, *old[len(old) - same[1] :])
+
+
+def _shortened(record: _Record, before: Agenda) -> _Record:
+    """Or each command of a queue would be written again with every one that joins it."""
+    if record.agenda is None:
+        return record
+    waiting, same_waiting = _middle(before.waiting, record.agenda.waiting)
+    plans, same_plans = _middle(before.plans, record.agenda.plans)
+    agenda = Agenda(waiting, plans, record.agenda.auto)
+    return replace(record, agenda=agenda, same_waiting=same_waiting, same_plans=same_plans)
+
+
+def _in_full(record: _Record, before: Agenda) -> _Record:
+    if record.agenda is None:
+        return record
+    waiting = _around(before.waiting, record.agenda.waiting, record.same_waiting)
+    plans = _around(before.plans, record.agenda.plans, record.same_plans)
+    return replace(record, agenda=Agenda(waiting, plans, record.agenda.auto))
+
+
+def entry_text(
+    number: int, entry: Entry, state: State, is_waiting: bool = False, before: Agenda = _NOTHING_WAITS
+) -> str:
+    """`before` is the agenda that the entry met."""
+    table = table_of(_shortened(_record_of(entry), before))
     # These let the home screen describe a save from its last lines alone.
     standing = state.teams_standing() if state.ended else []
     ending = {"over": True, "standing": standing[0] if len(standing) == 1 else ""} if state.ended else {}
@@ -126,9 +172,9 @@ def _entry_of(record: _Record, number: int) -> Entry:
     )
 
 
-def entry_from(table: dict[str, Any], number: int) -> Entry:
+def entry_from(table: dict[str, Any], number: int, before: Agenda) -> Entry:
     """Raises ValueError if it is no entry."""
     intent = table.get("intent")
     # Few entries can hold a null, and walking them all would slow the opening of a long fight.
     may_hold_null = "kind" in table or "agenda" in table or (isinstance(intent, dict) and intent.get("do") == _EDIT)
-    return _entry_of(from_table(table, _Record, may_hold_null), number)
+    return _entry_of(_in_full(from_table(table, _Record, may_hold_null), before), number)

@@ -222,7 +222,7 @@ def _take_entry(save: Save, table: Any) -> str | None:
     if end.get("sum") != checksum(table):
         return Message("an entry does not match its checksum")
     try:
-        entry = entry_from(table, len(save.entries) + 1)
+        entry = entry_from(table, len(save.entries) + 1, save.history.agenda)
         save.history.add(entry)
     except (ValueError, LookupError):
         return Message("an entry does not fit the fight before it")

@@ -1,7 +1,8 @@
 """How two tellings of a fight differ, for the GM to see before a correction is made."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
@@ -97,6 +98,25 @@ def changes(before: State, after: State) -> list[Paragraph]:
     ]
     gone, come = _only_in(before, after), _only_in(after, before)
     return [*lines, Paragraph(_change(f"{_('Coming')}: ", gone, come))] if gone or come else lines
+
+
+class Mended(NamedTuple):
+    """A command that today's rules decide otherwise, with the state after it then and now."""
+
+    step: int
+    command: str
+    was: State
+    now: State
+
+
+def mended_lines(mended: Iterable[Mended]) -> list[Paragraph]:
+    text = _("Not from this correction: a rule mended since then changes command {step} ({command}).")
+    lines = []
+    for each in mended:
+        if changed := changes(each.was, each.now):
+            lines.append(Paragraph([Span(text.format(step=each.step, command=each.command), "warn")]))
+            lines += [Paragraph(line.spans, 2) for line in changed]
+    return lines
 
 
 def _only_in(state: State, other: State) -> str:

@@ -7,7 +7,7 @@ from tracker.fight.facts import scenes_of
 from tracker.fight.session_commands import Answer, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.session import ChangesHands, LaterRefused, Preview
-from tracker.text.changes import changes
+from tracker.text.changes import changes, mended_lines
 from tracker.text.i18n import N_, _
 from tracker.text.labels import label
 from tracker.text.narration import narrate, tell
@@ -35,7 +35,7 @@ _TURN_CHOICES: dict[TurnChoice, tuple[str, str, str]] = {
 def _refusal_rows(refused: LaterRefused, width: int) -> list[Row]:
     if not isinstance(refused, ChangesHands):
         text = _("Command {step} ({command}) would then be refused:").format(step=refused.step, command=refused.command)
-        return [*prose(text, width, "warn"), *prose(translated(refused.error), width)]
+        return [*prose(text, width, "warn"), *prose(f"{translated(refused.error)} {translated(refused.note)}", width)]
     if "pass" in refused.choices:
         why = _("{new_name} would first have a turn that nobody played.")
     elif refused.status == "ready":
@@ -61,6 +61,7 @@ def change_rows(preview: Preview, width: int) -> list[Row]:
             *paragraph_rows(tell(scenes_of(*preview.so_far)), width),
         ]
     rows = rows or prose(_("Everyone would stand as they do now."), width, "dim")
+    rows += paragraph_rows(mended_lines(preview.mended), width)
     return (
         [*rows, Row(), *paragraph_rows(narrate(replace(preview.played, marks=())), width)] if preview.played else rows
     )
