@@ -1,5 +1,7 @@
 """A phone answers while the GM is doing something. No key of the GM's may then land on another question."""
 
+import asyncio
+
 import pytest
 
 from tests.web.hosting import hosted
@@ -95,3 +97,26 @@ async def test_the_gm_is_asked_for_a_player_whose_phone_is_not_connected(gm):
     gm.do("start")
     gm.page.links.opened.add(gm.seat("Ida"))
     assert gm.do("check Ida strength").press("12⏎").page.steps[-1].entry.dice == (12,)
+
+
+@hosted
+async def test_an_open_page_loses_a_name_from_its_title_when_its_bearer_is_hidden(evening):
+    phone = await evening.do("start").phone("Ida")
+    evening.do(f'add "{phone.first_news["title"]}" hidden=yes')
+    assert (await phone.news())["title"] == "Someone"
+
+
+@hosted
+async def test_a_connection_that_is_reset_as_it_is_accepted_does_not_close_the_listener(evening):
+    await evening.phone("Ida")
+    loop = asyncio.get_running_loop()
+    accept, failures = loop.sock_accept, [ConnectionResetError()]
+
+    async def failing_once(listening):
+        if failures:
+            raise failures.pop()
+        return await accept(listening)
+
+    loop.sock_accept = failing_once
+    await evening.phone("Nell")
+    assert (await evening.phone()).first_news and not failures

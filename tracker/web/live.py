@@ -54,6 +54,7 @@ class Viewer:
         self.has_news = asyncio.Event()
         self._parts: Parts = {}
         self._edition: int | None = None
+        self._title: str | None = None
         self._logged = 0
 
     def news(self, board: Board) -> dict[str, Any]:
@@ -62,9 +63,9 @@ class Viewer:
         news: dict[str, Any] = {}
         if changed := {name: html for name, html in parts.items() if html != self._parts.get(name)}:
             news["parts"] = changed
-        if self._edition is None:
-            # The page may have been opened in the party's last fight.
-            news["title"] = printable(board.view.state.scenario.title)
+        # It may name one who has just been hidden, or the page may have been opened in the party's last fight.
+        if (title := printable(board.view.state.scenario.title)) != self._title:
+            news["title"] = self._title = title
         if board.view.edition != self._edition or self._logged < stretch.start:
             news |= {"log": board.log(stretch), "anew": True}
         elif (added := board.log(range(self._logged, stretch.stop)))["steps"]:

@@ -6,6 +6,7 @@ import socket
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ MOST_PAGES_PER_LINK = 20
 # For each link: so many at once, and so many more each second.
 ANSWER_RATE, REQUEST_RATE = (20, 4), (200, 40)
 
+_SECONDS_AFTER_A_FAILED_ACCEPT = 0.05
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
 _FILES = {
     "page.css": "text/css",
@@ -89,7 +91,8 @@ class Server:
         self.audience = Audience(source)
         self._answers = defaultdict[str, Allowance](lambda: Allowance(*ANSWER_RATE))
         self._requests = defaultdict[str, Allowance](lambda: Allowance(*REQUEST_RATE))
-        self._listener: asyncio.Server | None = None
+        self._listening: socket.socket | None = None
+        self._accepting: asyncio.Task[None] | None = None
         self._runner = web.AppRunner(
             self._app(), access_log=None, logger=_UNHEARD, handler_cancellation=True, keepalive_timeout=30
         )
@@ -176,13 +179,28 @@ class Server:
 
     async def start(self, listening: socket.socket) -> None:
         await self._runner.setup()
-        assert self._runner.server is not None
-        self._listener = await asyncio.get_running_loop().create_server(self._runner.server, sock=listening)
+        listening.setblocking(False)
+        self._listening, self._accepting = listening, asyncio.create_task(self._accept(listening))
+
+    async def _accept(self, listening: socket.socket) -> None:
+        """On Windows asyncio's own server closes for good at one reset connection (CPython issue 93821)."""
+        loop, handler = asyncio.get_running_loop(), self._runner.server
+        assert handler is not None
+        while True:
+            try:
+                connection, _address = await loop.sock_accept(listening)
+                await loop.connect_accepted_socket(handler, connection)
+            except OSError:
+                await asyncio.sleep(_SECONDS_AFTER_A_FAILED_ACCEPT)
 
     def stop(self) -> None:
         """At once, whatever any client is doing. The port is free when it returns."""
-        if self._listener is not None:
-            self._listener.close()
+        if self._accepting is not None and self._listening is not None:
+            self._accepting.cancel()
+            # Cancelling would do this later, when the number may be another socket's. Windows has no such readers.
+            with suppress(NotImplementedError, ValueError):
+                self._accepting.get_loop().remove_reader(self._listening)
+            self._listening.close()
         for connection in self._runner.server.connections if self._runner.server else ():
             if connection.transport is not None:
                 connection.transport.abort()
