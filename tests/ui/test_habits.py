@@ -103,3 +103,16 @@ def test_each_barred_defence_gives_its_reason_whole():
 )
 def test_things_change_hands_and_people_rest_and_are_carried(keys, command):
     assert Hands().press("n" + keys).commands[-1] == command
+
+
+@pytest.mark.parametrize("between", [":xyzzy⏎", ":attack Nobody⏎", ":redo⏎"])
+def test_force_after_another_complaint_does_not_force_an_older_command(between):
+    hands = Hands().press("n:attack Nell by Rolf⏎").press(between).press("!")
+    assert (hands.commands, hands.page.message.text) == (["start"], "Nothing has just been refused.")
+    assert hands.press(":attack Nell by Rolf⏎↓!").commands[-1] == "attack Nell by Rolf force"
+
+
+def test_a_paste_at_the_defence_prompt_goes_to_the_command_line():
+    hands = Hands(dice="players").press("n:attack Ida by Rolf force dice 15⏎")
+    hands.page.paste("dodge 20")
+    assert hands.press("⏎").commands[-1] == "attack Ida dodge by Rolf force"

@@ -19,6 +19,7 @@ from tracker.session.autoplay import ambush
 from tracker.session.questions import likely_state
 from tracker.storage.settings import DiceMode
 from tracker.text.i18n import _
+from tracker.text.spans import Tone
 from tracker.text.translation import translated
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.pointing import listing
@@ -174,8 +175,14 @@ class Playing(SavingPage):
             elif is_queued and isinstance(command, End):
                 self.say(_("The fight will end once what waits is answered or cancelled."), "warn")
         except CommandError as refusal:
-            self.refused = command if isinstance(refusal, Forbidden) else None
             self.say(translated(refusal), "bad")
+            self.refused = command if isinstance(refusal, Forbidden) else None
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        """After any other complaint, `!` must not force what an earlier one was about."""
+        super().say(text, tone)
+        if tone in ("bad", "warn"):
+            self.refused = None
 
     def _give_for(self, errand: Errand, command: Command, line: str | None = None) -> None:
         if isinstance(command, SessionCommand):
@@ -251,7 +258,7 @@ class Playing(SavingPage):
         last = self.steps[-1] if self.steps else None
         outcome = work()
         self.open(None)
-        self.errand = self.refused = None
+        self.errand = None
         self.log.follow()
         self.report(outcome, last)
         self.note_new_path()
@@ -283,6 +290,7 @@ class Playing(SavingPage):
 
     def report(self, outcome: Outcome, last: Played | None) -> None:
         """`last` was the last step before it."""
+        self.refused = None
         steps = self.session.auto_steps if outcome.played and outcome.stopped not in (None, "turn") else []
         if outcome.played or not outcome.stopped:
             self.aloud = Aloud(steps, len(self.steps) - len(steps) + 1) if steps else None

@@ -41,8 +41,8 @@ class Prompt(FightMode):
         return key.text.isupper() and any(one.name.startswith(key.text) for one in asked)
 
     def paste(self, text: str) -> bool:
-        """A line that names its speaker is for the command line."""
-        if ":" not in text:
+        """A line that names its speaker is for the command line, and so is any where the prompt has no entry."""
+        if ":" not in text and self.entry_for() is not None:
             return False
         self.table.type_command()
         return self.host.mode is not None and self.host.mode.paste(text)
