@@ -136,6 +136,6 @@ def test_the_random_lines_reach_every_command_and_every_kind_of_fact():
     steps += powered(
         "start; effect Vesta regenerating with-rules; wound Vesta light; effect Vesta burning; next"
     ).session.history.steps
-    steps += Fight("start; down all; next").session.history.steps
+    steps += Fight("start; effect Nell off-balance secret; down all; next").session.history.steps
     assert set(get_args(Play)) - {type(played.entry.intent) for played in steps} == {End}
     assert set(FACT_TYPES) - {type(fact) for played in steps for fact in played.entry.facts} <= {FightEnded, DiceUnused}

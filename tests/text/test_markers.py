@@ -55,6 +55,7 @@ name = "Porter"
 player = true
 notes = "tired"
 forms = ["Porter", "b", "c", "d", "e", "f"]
+secret_names = ["Nemo"]
 marks = ["scar"]
 weapons = ["pistol"]
 ammo = { pistol = 1 }

@@ -144,7 +144,7 @@ def test_numbering_has_no_gap_and_keeps_its_numbers_after_a_reveal():
 
 def test_a_hidden_attackers_blow_shows_only_as_the_wound():
     fight = Fight("hide Rolf; start; attack Ida dodge by Rolf force dice 19 2 9")
-    assert public(fight)[3] == ["━━ Round 1", "▶ Ida", "Ida: MEDIUM WOUND, bleeding"]
+    assert public(fight)[3][2:] == ["An attack comes from out of sight", "Ida: MEDIUM WOUND, bleeding"]
 
 
 def test_players_see_their_own_numbers_and_nobody_elses():

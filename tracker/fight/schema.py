@@ -323,6 +323,7 @@ SHEET = Table(
         "squad": ("отряд, отрядом", FLAG),
         "forms": FORMS,
         "gender": ("род, пол", Choice(keywords.GENDER)),
+        "secret_names": ("тайные_имена", ListOf(NAME)),
     }
 )
 

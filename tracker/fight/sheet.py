@@ -164,6 +164,8 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     # For Russian, where the guess is wrong: the name in its six cases, and its gender.
     forms: tuple[str, ...] = ()
     gender: Gender | None = None
+    # Names in its effects, wounds or things that the players are not to read, though nobody here bears them.
+    secret_names: tuple[str, ...] = ()
 
     @cached_property
     def is_companion(self) -> bool:

@@ -43,6 +43,7 @@ class Posting:
         self._view = PlayersView(session.history, shows_zones=True)
         self._digests = [_digest(played.entry.facts) for played in session.history.steps]
         self._waiting = _digest([each.question for each in session.agenda.waiting])
+        self._waiting_ids = [each.id for each in session.agenda.waiting]
         self.last = last_posted(save, _digest([session.heading.date, session.heading.seed]))
 
     def _is_told(self, place: int) -> bool:
@@ -64,15 +65,17 @@ class Posting:
                 since += 1
             else:
                 break
-        return replace(self.last, since=since, corrects=place < len(old))
+        standing = {*self._waiting_ids, *(played.id for played in self._view.steps)}
+        excused = dict.fromkeys(who for command, who in self.last.asked if command not in standing)
+        return replace(self.last, since=since, corrects=place < len(old), excused=tuple(excused))
 
     def post_since(self, since: int) -> Posted:
         if not 0 <= since <= len(self._digests):
             raise TrackerError(Message("Give a command's number from 0 to {last}, or last.", last=len(self._digests)))
-        return replace(self.last, since=since, corrects=False)
+        return replace(self.last, since=since, corrects=False, excused=())
 
     def story(self, post: Posted) -> Story:
-        return post_story(self._view, post.since, self._under_way, post.faces, post.corrects)
+        return post_story(self._view, post.since, self._under_way, post.faces, post.corrects, post.excused)
 
     def messages(self, post: Posted) -> list[str]:
         return messages(self.story(post), MARKUPS[post.form], post.split)
@@ -84,5 +87,9 @@ class Posting:
             (digest, before.get(digest, True) if place < post.since else self._is_told(place))
             for place, digest in enumerate(self._digests)
         )
-        self.last = replace(post, steps=steps, waiting=self._waiting)
+        own = (each for each in self._view.asked(self._under_way.later) if each.is_own)
+        asked = [(self._waiting_ids[each.place], each.question.who) for each in own]
+        # One who has answered was asked too, for as long as the command waits.
+        asked += [each for each in self.last.asked if each[0] in self._waiting_ids]
+        self.last = replace(post, steps=steps, waiting=self._waiting, asked=tuple(dict.fromkeys(asked)))
         remember_post(self._save, self.last)

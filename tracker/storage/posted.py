@@ -21,6 +21,10 @@ class Posted(msgspec.Struct, frozen=True):
     form: PostFormat = "bbcode"
     faces: bool = False
     split: int | None = None
+    # The id of each command that it asked players about, with whom it asked.
+    asked: tuple[tuple[int, int], ...] = ()
+    # Those whom the post before it asked about a command that has since been taken back.
+    excused: tuple[int, ...] = ()
 
 
 def _note(save: Path) -> Path:

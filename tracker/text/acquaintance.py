@@ -20,6 +20,8 @@ class Known(NamedTuple):
     names: tuple[tuple[Name, ...], ...]
     hidden: frozenset[int]
     aliases: dict[int, str]
+    # Of those who were kept from the players in an earlier fight, and whom a sheet still speaks of.
+    secret_names: frozenset[str] = frozenset()
 
     def label(self, guise: Guise) -> str:
         """One who has not been met has no number yet."""
@@ -37,9 +39,13 @@ class Known(NamedTuple):
             secrets[who] = names, label and secrets.get(who, (names, label))[1]
         for names, label in secrets.values():
             yield from (Naming(name, forms, label, True) for name, forms in names)
+        yield from (Naming(name, (), None, True) for name in sorted(now.secret_names))
         for who, (*_former, (name, forms)) in enumerate(self.names):
             if who not in secrets:
                 yield Naming(name, forms, self.labels.get((who, name), name), False)
+
+
+NOBODY_MET = Known({}, (), frozenset(), {})
 
 
 def _is_in_sight(state: State, one: Combatant) -> bool:
@@ -47,7 +53,7 @@ def _is_in_sight(state: State, one: Combatant) -> bool:
     return is_shown and not one.away and not one.sheet.hidden
 
 
-def _after(known: Known, state: State) -> Known:
+def known_after(known: Known, state: State) -> Known:
     roster, labels = state.roster, known.labels
     if newcomers := [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]:
         labels = labels | new_labels(labels, newcomers, roster)
@@ -56,7 +62,9 @@ def _after(known: Known, state: State) -> Known:
         if names[one.id][-1:] != (name := ((one.name, one.sheet.forms),)):
             names[one.id] += name
     hidden = frozenset(one.id for one in roster if one.sheet.hidden)
-    new = Known(labels, tuple(names), hidden, {one.id: one.sheet.alias for one in roster if one.sheet.alias})
+    aliases = {one.id: one.sheet.alias for one in roster if one.sheet.alias}
+    secret_names = frozenset(name for one in roster for name in one.sheet.secret_names)
+    new = Known(labels, tuple(names), hidden, aliases, secret_names)
     return known if new == known else new
 
 
@@ -65,7 +73,7 @@ class Acquaintance:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self._opening = _after(Known({}, (), frozenset(), {}), history.opening)
+        self._opening = known_after(NOBODY_MET, history.opening)
         self._known: dict[Played, Known] = {}
 
     def follow(self) -> bool:
@@ -85,7 +93,7 @@ class Acquaintance:
         for played in steps:
             is_start = played.after.started != played.before.started
             if is_start or any(isinstance(fact, CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
-                now = _after(now, played.after)
+                now = known_after(now, played.after)
             self._known[played] = now
 
     @property

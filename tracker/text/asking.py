@@ -132,7 +132,7 @@ def _attack_of(now: State, pending: Pending) -> Attack | None:
     attack = pending.command
     if not isinstance(attack, Attack):
         return None
-    by = next((one.id for one in now.everyone() if one.name == pending.doer), now.active)
+    by = next((one.id for one in now.everyone() if one.name == pending.doer), None if pending.doer else now.active)
     by = by if attack.by is None else attack.by
     if by is None or max(by, *attack.targets) >= len(now.roster):
         return None

@@ -1,13 +1,22 @@
 """The one view behind everything that players see: a screen, a page, an export or a post."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from tracker.fight.agenda import Question
+from msgspec.structs import replace
+
+from tracker.dice import StreamDice
+from tracker.errors import CommandError, own_errors_as_failures
+from tracker.fight.agenda import Pending, Question
 from tracker.fight.facts import Fact, apply_facts, deeds, flow
+from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
+from tracker.fight.ids import require_known
+from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
-from tracker.text.acquaintance import Acquaintance, Known
+from tracker.rules.decide import decide
+from tracker.text.acquaintance import Acquaintance, Known, known_after
 from tracker.text.asking import Asked, asked_by, own_attacks, own_checks, public_question
 from tracker.text.i18n import _, speaking
 from tracker.text.i18n import language as present_language
@@ -20,6 +29,10 @@ from tracker.text.spans import Paragraph, Span
 from tracker.text.standings import Outcome, Standing, outcome_of, standing_of, stock_of
 
 _KEPT_MASKS = 16
+
+
+def _secrets(known: Known) -> object:
+    return known.secrets(), known.secret_names
 
 
 class PlayersView:
@@ -47,7 +60,7 @@ class PlayersView:
         history, has_lost = self._acquaintance.history, self._acquaintance.follow()
         old, self._known = self._known, self._acquaintance.now
         self._now, self.steps, self._agenda = history.state, history.steps, history.agenda
-        is_veiled_anew = old is not self._known and (old is None or old.secrets() != self._known.secrets())
+        is_veiled_anew = old is not self._known and (old is None or _secrets(old) != _secrets(self._known))
         last_round = self._now.round if self._now.ended else None
         if is_veiled_anew or is_other:
             self._masks_by_time.clear()
@@ -55,7 +68,7 @@ class PlayersView:
             self._told.clear()
             self.edition += 1
         self._last_round = last_round
-        for name in ("state", "waiting"):
+        for name in ("state", "waiting", "_queue"):
             vars(self).pop(name, None)
 
     def _masks_at(self, then: Known) -> Masks:
@@ -79,8 +92,31 @@ class PlayersView:
     @cached_property
     def waiting(self) -> list[Question]:
         """Who is being waited for, and for what, in the order in which they are asked."""
-        waiting = enumerate(self._agenda.waiting)
-        return [*filter(None, (public_question(self._masks, self._now, each, place > 0) for place, each in waiting))]
+        questions = (public_question(masks, self._now, each, place > 0) for place, each, masks in self._queue)
+        return [question for question in questions if question]
+
+    @cached_property
+    def _queue(self) -> list[tuple[int, Pending, Masks]]:
+        """Each command that waits, masked also for whoever those before it will hide, disguise or add unseen."""
+        now, state, masks = self._acquaintance.now, self._now, self._masks
+        ahead, waiting, queue = now, self._agenda.waiting, []
+        for place, pending in enumerate(waiting):
+            queue.append((place, pending, masks))
+            if pending is waiting[-1] or isinstance(pending.command, SessionCommand):
+                continue
+            # Any dice will do, and force: it is safe to withhold too much.
+            with suppress(CommandError), own_errors_as_failures():
+                require_known(state, pending.command)
+                command = replace(regrouped(state, pending.command), force=True)
+                state = decide(state, command, StreamDice("ahead")).state
+            later = known_after(ahead, state)
+            # One whom the queue reveals is still unseen now.
+            later = later._replace(hidden=later.hidden | ahead.hidden, aliases=ahead.aliases | later.aliases)
+            if _secrets(later) != _secrets(ahead):
+                with speaking(self.language):
+                    masks = Masks(now, later, self._shows_zones)
+            ahead = later
+        return queue
 
     def waiting_lines(self) -> list[Span]:
         with speaking(self.language):
@@ -93,8 +129,8 @@ class PlayersView:
         with speaking(self.language):
             return [
                 asked
-                for place, pending in enumerate(self._agenda.waiting)
-                for asked in asked_by(self._masks, self._now, pending, place, later[place] if later else ())
+                for place, pending, masks in self._queue
+                for asked in asked_by(masks, self._now, pending, place, later[place] if later else ())
             ]
 
     def attacks(self, who: int) -> list[tuple[str, int]]:

@@ -53,6 +53,12 @@ def _correction(view: PlayersView, since: int) -> Block:
     ]
 
 
+def _taken_back(view: PlayersView, excused: Sequence[int]) -> list[Block]:
+    names = [one.name for one in view.state.lineup() if one.id in excused]
+    text = _("what you were asked to answer is taken back. Any dice rolled for it do not count.")
+    return [[_to(", ".join(names), text)]] if names else []
+
+
 def _how_it_stands(view: PlayersView, standings: Sequence[Standing]) -> list[Block]:
     lines = [standing_line(each, view.state.ended) for each in standings]
     lines += [_line(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
@@ -138,7 +144,12 @@ def _what_next(view: PlayersView, standings: Sequence[Standing], asked: Sequence
 
 
 def post_story(
-    view: PlayersView, since: int, under_way: UnderWay, faces: bool = False, corrects: bool = False
+    view: PlayersView,
+    since: int,
+    under_way: UnderWay,
+    faces: bool = False,
+    corrects: bool = False,
+    excused: Sequence[int] = (),
 ) -> Story:
     """Of the commands after the first `since`."""
     with speaking(view.language):
@@ -147,7 +158,7 @@ def post_story(
         # An attack that has only been declared is told with its question.
         events = _events(view, since, [] if asked and begun == asked[0].cause else begun, faces)
         sections = [
-            Section(_("A correction"), [_correction(view, since)] if corrects else []),
+            Section(_("A correction"), ([_correction(view, since)] if corrects else []) + _taken_back(view, excused)),
             *events,
             Section(_("How it stands"), _how_it_stands(view, standings)),
             _what_next(view, standings, asked, faces),

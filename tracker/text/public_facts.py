@@ -151,6 +151,15 @@ def _ability_seen(fact: AbilitySeen, state: State) -> Told:
     return use_of(state, fact.who, fact.name, fact.targets, fact.forms)
 
 
+class OutOfSight(Fact, frozen=True):
+    """It heads what a hidden one's blow does, which would else read as the deed of whoever is next. Never saved."""
+
+
+@tells(OutOfSight, "deed")
+def _out_of_sight(_fact: OutOfSight, _state: State) -> Told:
+    return [Span(_("An attack comes from out of sight"), "strong")]
+
+
 def involved(fact: Fact) -> list[int]:
     """Those without whom the fact could not be told."""
     ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent", "taker")]

@@ -14,7 +14,7 @@ from tracker.text.acquaintance import CHANGES_WHO_IS_SEEN
 from tracker.text.labels import VEILED, ability_label
 from tracker.text.masks import Masks, is_known_in_full, is_secret, public_part
 from tracker.text.narration.deeds import SHAKING_OFF, roll_label, verdict
-from tracker.text.public_facts import AbilitySeen, Veiled, involved
+from tracker.text.public_facts import AbilitySeen, OutOfSight, Veiled, involved
 
 Scene = tuple[Fact, State]
 
@@ -58,6 +58,12 @@ def _is_unseen(deed: Fact, state: State, seen: set[int]) -> bool:
     if isinstance(deed, deeds.Threw) and deed.zones:
         return False
     return hasattr(deed, "targets") and seen.isdisjoint(deed.targets)
+
+
+def _is_attack(deed: Fact, state: State) -> bool:
+    if isinstance(deed, encounter.AbilityUsed):
+        return state.scenario.ability[deed.ability].is_attack
+    return isinstance(deed, deeds.Attacked | deeds.Threw)
 
 
 class PublicScenes:
@@ -163,6 +169,7 @@ class PublicScenes:
         is_unseen = _is_unseen(deed, before, seen)
         # An opposed check succeeds if anyone at all succumbs.
         has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
+        needs_heading = _is_attack(deed, before) and not seen.issuperset(involved(deed))
         for fact, state in scenes:
             if isinstance(fact, flow.Joined | flow.Edited):
                 who = fact.combatant.id if isinstance(fact, flow.Joined) else fact.who
@@ -174,6 +181,9 @@ class PublicScenes:
             may_be_told = seen.issuperset(involved(fact)) and (not is_unseen or type(fact) in listed.CONSEQUENCES)
             if may_be_told and (public := self.public(fact, state, seen)) is not None:
                 shown = masks.masked(state, seen)
+                if needs_heading:
+                    needs_heading = False
+                    yield OutOfSight(), shown
                 # Whether a zone is new is the GM's concern.
                 yield public, public.apply(shown) if isinstance(public, deeds.Moved) else shown
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from tracker.fight.commands import Blast, Command, Throw
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed, name_parts
 from tracker.fight.state import Combatant, State
@@ -75,3 +76,17 @@ def coming_lines(state: State) -> list[Span]:
     watching = [event for event in state.scenario.event if is_watching(state, event)]
     counts = [Span(f"{_fallen_text(state, event)}: {event.name}", "dim") for event in watching]
     return [*lines[:1], *counts[:1], *lines[1:], *counts[1:]]
+
+
+def bystanders(state: State, command: Command | None) -> list[str]:
+    """A grenade catches those who are named. Where that is one, the GM may have meant all who stand there."""
+    if not isinstance(command, Throw | Blast) or len(command.targets) != 1 or command.groups:
+        return []
+    grenade, target = state.scenario.grenade[command.grenade], state[command.targets[0]]
+    thrower = None if isinstance(command, Blast) else state.active if command.by is None else command.by
+    there = [one for one in state.lineup() if one.in_play and one.sheet.zone == target.sheet.zone]
+    names = [one.name for one in there if one.id not in (target.id, thrower)]
+    if grenade.kind in ("shaped", "cloud") or target.sheet.zone is None or not names:
+        return []
+    text = _("In the same zone, and not caught: {names}. To catch them all, aim it at zone:{zone}")
+    return [text.format(names=listed(names, most=6), zone=target.sheet.zone)]

@@ -12,6 +12,7 @@ from tracker.text.i18n import N_, _, speaking
 from tracker.text.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
 from tracker.text.narration.base import NOTES, TELLERS, Teller
+from tracker.text.situation import bystanders
 from tracker.text.spans import Paragraph, Span
 from tracker.text.steps import line_of
 
@@ -54,6 +55,7 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
 def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
     with speaking(language):
         told = tell(scenes_of(played.before, played.entry.facts)) or [Paragraph([Span(line_of(played), "dim")])]
+        told += [Paragraph([Span(line, "warn")], 2) for line in bystanders(played.before, played.entry.intent)]
         above = [_(text) for mark, text in _MARKS_ABOVE.items() if mark in played.marks]
         above += [_("Rerolled by the GM ({count}):").format(count=played.rerolls)] if played.rerolls else []
         if played.rerolls or {"inserted", "corrected"} & set(played.marks):

@@ -19,6 +19,7 @@ from tracker.text.chances import bar, figures, percent
 from tracker.text.definitions import condition_summary
 from tracker.text.i18n import _
 from tracker.text.labels import condition_label
+from tracker.text.situation import bystanders
 from tracker.text.spans import Span, column
 from tracker.text.translation import translated
 from tracker.ui.router.links import PressKey
@@ -136,4 +137,5 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
         command = replace(command, force=True)
         if refusal_of(state, command) is not None:
             return rows
+    rows += [row for line in bystanders(state, command) for row in prose(line, width, "warn")]
     return rows + (odds_rows(state, command, width, max(1, height - len(rows))) if has_odds(command) else [])

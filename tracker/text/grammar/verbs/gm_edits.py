@@ -21,6 +21,7 @@ from tracker.text.i18n import N_, _, language
 
 _WOUND = ("a wound", "wound", "рану", "рана", "ранение")
 _HOW_BADLY: Lexicon[Severity] = Lexicon({"light": "lightly, легко", "medium": "средне", "severe": "severely, тяжело"})
+_IN_SECRET = ("in secret", "в тайне", "по секрету")
 # Everyday words for what the rules know under another name.
 _SYNONYMS = Names([("яд", "poisoned")])
 
@@ -152,6 +153,7 @@ def _usual_mod(scenario: Scenario, name: str, with_rules: bool) -> int:
 )
 def _effect(line: Line) -> c.Command:
     line.stop_at("turns", "rounds", "on", "secret")
+    line.stops |= set(_IN_SECRET)
     if _comes_before_who(line):
         name, who = _effect_name(line), line.who()
     else:
@@ -165,7 +167,7 @@ def _effect(line: Line) -> c.Command:
             parts["turns"] = turns
         elif line.keyword("on") or line.phrase("to", "к"):
             parts["on"] = line.require(keywords.SCOPE)
-        elif line.keyword("secret"):
+        elif line.keyword("secret") or line.phrase(*_IN_SECRET):
             parts["secret"] = True
         elif line.keyword("every"):
             parts["every"] = line.number(schema.POSITIVE)
