@@ -108,6 +108,8 @@ class Asking(NamedTuple):
     answers: Given = ()
     # False leaves to the tracker whatever has not been answered.
     asks_on: bool = True
+    # By roller and kind, the dice that were named so. Each is taken out as it is used.
+    named: Mapping[tuple[int | None, str], list[Called | None]] = {}
 
 
 class TableDice:
@@ -128,7 +130,10 @@ class TableDice:
         key = self._keys.next(request.who, request.kind, request.sides)
         given = [dice.pop(0) for dice in (self._by_roller.get(request.who), self._in_order) if dice]
         called, kept = next(filter(None, given), None), self._kept.pop(key, None)
-        is_asked = not given and kept is None and self._asking.is_asked(request)
+        is_open = not given and kept is None
+        if is_open and (named := self._asking.named.get((request.who, request.kind))):
+            called, is_open = named.pop(0), False
+        is_asked = is_open and self._asking.is_asked(request)
         if is_answered := is_asked and bool(self.answers_left):
             called = self.answers_left.pop(0)
         elif is_asked and self._asking.asks_on:

@@ -150,6 +150,7 @@ def asked_to_defend(defence=""):
         ("", ["Вера: уворот 4 и на урон 9"]),
         ("", ["answer dodge 4, damage: 9"]),
         ("", ["уворот 4", "урон 9"]),
+        ("", ["уворот, урон 9", "уворот 4"]),
         ("уворот", ["уворот 4, урон 9"]),
         ("уворот", ["Вера: защита 4, урон 9"]),
     ],
@@ -164,7 +165,7 @@ def test_dice_may_be_labelled(defence, lines):
     assert rolls[:3] == [("attack", 19), ("defence", 4), ("damage", 9)]
 
 
-@pytest.mark.parametrize(("defence", "line"), [("", "уворот, урон 2"), ("уворот", "урон 9"), ("", "урон 9")])
+@pytest.mark.parametrize(("defence", "line"), [("", "уворот, атака 2"), ("уворот", "урон 9"), ("", "урон 9")])
 def test_a_labelled_die_never_goes_to_another_roll(defence, line):
     session = asked_to_defend(defence)
     before = len(session.entries)

@@ -52,6 +52,14 @@ class Answered(Data, frozen=True):
     die: Die
 
 
+class Offered(Data, frozen=True):
+    """A die that its roller has named by kind. It waits for the next roll of that kind, whenever that comes."""
+
+    who: Id
+    kind: str
+    called: Called | None = None
+
+
 class Pending(Data, frozen=True):
     id: int
     draw: int
@@ -74,6 +82,12 @@ class Pending(Data, frozen=True):
     doer: str = ""
     # Its question while that is being worked out again. One that is still the same keeps its id.
     former: Question | None = None
+    offered: tuple[Offered, ...] = ()
+
+    @property
+    def answers(self) -> int:
+        """How many it has had."""
+        return len(self.replies) + len(self.answered) + len(self.offered)
 
 
 class Planned(Data, frozen=True):

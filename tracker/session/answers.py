@@ -1,11 +1,9 @@
 """Which waiting command an answer is for, and taking in a choice of defence."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
-from tracker.fight.agenda import CHOICE, Pending, Question, Reply
+from tracker.fight.agenda import CHOICE, Offered, Pending, Question, Reply
 from tracker.fight.history import History
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
@@ -14,6 +12,8 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.queries import choosers
 from tracker.session.questions import attack_in, likely_state
 from tracker.session.rollers import Rollers
+
+_A_DEFENDERS = {"defence", "toughness", "damage", "resist", "fear"}
 
 
 def _has_choice(history: History, state: State, pending: Pending, who: int) -> bool:
@@ -69,13 +69,29 @@ def _repeats_choice(history: History, question: Question | None, answer: Answer)
     return is_its_die and bool(answer.dice) and not could_choose
 
 
-def require_as_labelled(answer: Answer, taken: Sequence[str], goes_on: bool) -> None:
-    """`taken` are the kinds of roll that its dice went to. While the command `goes_on`, none may be left over."""
-    for place, kind in enumerate(answer.kinds):
-        is_wrong = taken[place].replace("counter", "defence") != kind if place < len(taken) else goes_on
-        if kind is not None and is_wrong:
-            reason = Message("Die {number} of this answer is not the one wanted there. Give them one at a time.")
-            raise CommandError("other-die", reason.filled(number=place + 1))
+def with_named_dice(pending: Pending, chosen: Pending | None, answer: Answer) -> Pending:
+    """“dodge 3 4, damage 14 9”: each die waits for a roll of its kind. `chosen` has the answer's defence, if any."""
+    question = pending.question
+    reply = chosen.replies[-1] if chosen else None
+    who = reply.who if reply else question.who if question and answer.who is None else answer.who
+    if who is None or question is None:
+        raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
+    earlier = next((each for each in pending.replies if each.who == who), None)
+    defence = (reply or earlier or Reply(who)).defence
+    is_counter = defence.kind == "counter" if defence else question.kind == "counter"
+    asked = "defence" if reply or question.kind == "counter" else question.kind
+    kinds = [kind or asked for kind in answer.kinds]
+    is_for_defender = reply is not None and {*kinds} <= _A_DEFENDERS
+    if not is_for_defender and asked not in kinds:
+        reason = Message("Die {number} of this answer is not the one wanted there. Give them one at a time.")
+        raise CommandError("other-die", reason.filled(number=1))
+    # With the choice left to the sheet, a lone ? comes first and is no die.
+    skipped = int(reply is not None and answer.defence is None and answer.kinds[0] is None)
+    dice = list(zip(kinds, answer.dice, strict=False))[skipped:]
+    offered = [Offered(who, "counter" if kind == "defence" and is_counter else kind, called) for kind, called in dice]
+    if chosen and reply:
+        pending = replace(chosen, replies=(*chosen.replies[:-1], replace(reply, dice=())))
+    return replace(pending, offered=(*pending.offered, *offered))
 
 
 def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:

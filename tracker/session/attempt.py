@@ -55,6 +55,9 @@ class Attempt:
         self.answers_left: list[Called | None] = list(asking.answers if asking else answers)
         self.answered = list(pending.answered)
         self.may_wait = asking is None
+        self._named: dict[tuple[int | None, str], list[Called | None]] = {}
+        for each in pending.offered:
+            self._named.setdefault((each.who, each.kind), []).append(each.called)
 
     def play(self, state: State, command: Command) -> tuple[Entry, State]:
         """A new command of play. Raises CommandError or Waiting."""
@@ -109,7 +112,7 @@ class Attempt:
             return _is_asked(self.pending.ask, step.latest_state, request)
 
         answered = (each.die for each in self.pending.answered if each.command == entry.id)
-        asking = (self._asking or Asking(is_asked))._replace(answers=self.answers_left)
+        asking = (self._asking or Asking(is_asked))._replace(answers=self.answers_left, named=self._named)
         dice = TableDice(seeded, command.given, (*kept, *answered), asking)
         step = Step(state, dice, command.force)
         try:
@@ -119,7 +122,8 @@ class Attempt:
         finally:
             self.answers_left = dice.answers_left
             self.answered += [Answered(entry.id, die) for die in dice.answered]
-        if unused := [*dice.unused, *filter(None, self.answers_left if is_last else ())]:
+        left = chain(self.answers_left, *self._named.values()) if is_last else ()
+        if unused := [*dice.unused, *filter(None, left)]:
             step.record(DiceUnused(tuple(called.number for called in unused)))
         intent = replace(command, given=NONE_GIVEN)
         return replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent), step.state

@@ -10,7 +10,6 @@ from tracker.dice import Asking, Given
 from tracker.errors import CommandError, Failure, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
-from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Entry
 from tracker.fight.ids import with_ids
 from tracker.fight.session_commands import (
@@ -26,7 +25,7 @@ from tracker.fight.session_commands import (
     Undo,
 )
 from tracker.messages import Message
-from tracker.session.answers import addressee, require_as_labelled, with_reply
+from tracker.session.answers import addressee, with_named_dice, with_reply
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
@@ -181,8 +180,8 @@ class Dispatch:
 
     def take_back_answer(self) -> None:
         first = self._waiting[0] if self._waiting else None
-        if first is not None and (first.answered or first.replies):
-            last = "answered" if first.answered else "replies"
+        if first is not None and first.answers:
+            last = "answered" if first.answered else "offered" if first.offered else "replies"
             earlier = replace(first, question=None, **{last: getattr(first, last)[:-1]})
             self._note(self._about(first, first.line), [earlier, *self._waiting[1:]])
 
@@ -299,21 +298,17 @@ class Dispatch:
         chosen = with_reply(self._history, state, pending, answer)
         dice: Given = () if chosen else answer.dice or (None,)
         is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
-        if chosen is None and answer.who is not None:
+        if answer.kinds:
+            pending, dice = with_named_dice(pending, chosen, answer), ()
+            # A die that no roll could have would stop every later answer.
+            try_out(self._history, state, Attempt(self._seed, replace(pending, ask="nobody")))
+        elif chosen is not None:
+            pending = chosen
+        elif answer.who is not None:
             pending, dice = Rollers(self._history, self._seed, state).with_dice(pending, answer.who, dice)
-        attempt = Attempt(self._seed, chosen or pending, dice)
-        goes_on = True
+        attempt = Attempt(self._seed, pending, dice)
         with suppress(Waiting):
             try_out(self._history, state, attempt)
-            goes_on = False
-        if answer.kinds and chosen:
-            # A defender's dice are kept with the choice, and may not be reached until others have answered.
-            facts = try_out(self._history, state, Attempt(self._seed, replace(chosen, ask="nobody"))).entry.facts
-            own = [fact.kind for fact in facts if isinstance(fact, Rolled) and fact.who == chosen.replies[-1].who]
-            require_as_labelled(answer, own, goes_on=False)
-        elif answer.kinds:
-            taken = attempt.answered[len(self._waiting[place].answered) :]
-            require_as_labelled(answer, [each.die.kind for each in taken], goes_on)
         pending = replace(
             attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
         )

@@ -98,8 +98,7 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
 
 
 def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
-    has_answers = pending.replies or pending.answered
-    has_begun = pending.attack_dice or has_answers or (pending.question and pending.question.kind != CHOICE)
+    has_begun = pending.attack_dice or pending.answers or (pending.question and pending.question.kind != CHOICE)
     with suppress(CommandError), own_errors_as_failures():
         if (
             isinstance(pending.command, Attack)

@@ -151,7 +151,8 @@ def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
 
 def _attack_rolls_left(now: State, pending: Pending, attack: Attack) -> int:
     given = attack.given.by_roller.get(-1 if attack.by is None else attack.by, attack.given.in_order)
-    return max(1, attack_rolls(now, attack) - len(given) - sum(each.die.kind == "attack" for each in pending.answered))
+    kinds = [*(each.die.kind for each in pending.answered), *(each.kind for each in pending.offered)]
+    return max(1, attack_rolls(now, attack) - len(given) - kinds.count("attack"))
 
 
 def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Asked:

@@ -1,5 +1,6 @@
 """What a waiting command asks, in words."""
 
+from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
 from tracker.fight.commands import Attack
 from tracker.fight.scenario import Scenario
@@ -33,7 +34,9 @@ def ordinal_text(state: State, pending: Pending) -> str:
     alike = sum((each.die.who, each.die.kind) == (question.who, question.kind) for each in pending.answered)
     # The dice that came with the line or the choice are not among the answers, and may be for any roll.
     given = attack.given.in_order or attack.given.by_roller.get(question.who)
-    is_counted = not given and not any(each.dice for each in pending.replies if each.who == question.who)
+    is_counted = not (given or pending.offered) and not any(
+        each.dice for each in pending.replies if each.who == question.who
+    )
     if is_counted and question.kind == "damage" and alike:
         return _("hit {number}").format(number=alike + 1)
     count = attack_rolls(state, attack)
@@ -53,11 +56,15 @@ def command_text(pending: Pending) -> str:
     return pending.line if is_named else f"{pending.doer}: {pending.line}"
 
 
+def _called_text(called: Called | None) -> str:
+    return "?" if called is None else "=" * called.is_total + str(called.number)
+
+
 def known_texts(state: State, pending: Pending) -> list[str]:
     """What has been rolled and answered: “attack dice 5”, “Boris: dodge 15”."""
     answers: dict[int | None, list[str]] = {}
     for reply in pending.replies:
-        dice = ("?" if each is None else "=" * each.is_total + str(each.number) for each in reply.dice)
+        dice = map(_called_text, reply.dice)
         choice = _("the sheet's defence") if reply.defence is None else label(reply.defence.kind)
         answers[reply.who] = [" ".join([choice, *dice])]
     chose = set(answers)
@@ -66,6 +73,8 @@ def known_texts(state: State, pending: Pending) -> list[str]:
             answers[die.who][0] += f" {die.face}"
         else:
             answers.setdefault(die.who, []).append(f"{roll_label(die.kind, None)} {die.face}")
+    for offered in pending.offered:
+        answers.setdefault(offered.who, []).append(f"{roll_label(offered.kind, None)} {_called_text(offered.called)}")
     rolled = [_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice)))]
     return [
         *(rolled if pending.attack_dice else []),

@@ -55,13 +55,13 @@ class Errand(NamedTuple):
 
 def _stage(pending: Pending) -> tuple[int, int]:
     """Which of its questions a command has come to. A correction may reword that one, but it is no new question."""
-    return pending.id, len(pending.replies) + len(pending.answered)
+    return pending.id, pending.answers
 
 
 def _has_begun(session: Session) -> bool:
     """Whether the command that waits has had a die or an answer."""
     first, (_state, facts) = session.agenda.waiting[0], session.so_far()
-    return bool(first.answered or first.replies or first.attack_dice) or any(isinstance(f, Rolled) for f in facts)
+    return bool(first.answers or first.attack_dice) or any(isinstance(f, Rolled) for f in facts)
 
 
 class Playing(SavingPage):

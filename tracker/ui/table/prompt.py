@@ -29,7 +29,7 @@ class Prompt(FightMode):
 
     @property
     def can_go_back(self) -> bool:
-        return not self.place and bool(self.pending.answered or self.pending.replies)
+        return not self.place and bool(self.pending.answers)
 
     def is_way_out(self, key: Key) -> bool:
         return key.name in (self.table.aside_key, ":") or self._begins_a_name(key)
