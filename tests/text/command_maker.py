@@ -183,7 +183,7 @@ class Maker:
         )
         changes = {key: None if key != "name" and self.random.random() < 0.2 else values[key] for key in keys}
         if changes.get("skills"):
-            changes["skills"] |= {self.text("skills"): None}
+            changes["skills"] = changes["skills"] | {self.text("skills"): None}
         return changes
 
     def grouped(self, command, field):

@@ -96,7 +96,7 @@ def test_other_ways_to_say_it(line, meaning):
         ("Борис идёт на крышу и стреляет", "one command at a time"),
         ("Anna shoots Guard 2 and runs", "one command at a time"),
         ("эффект Псу слепота и оглушение", "makes no sense"),
-        ("Anna kills Boris", "GM's own"),
+        ("Anna remove Boris", "GM's own"),
         ("Anna shoots Gunner by Boris", "Only one"),
         ("move 10 to cover", "of its own"),
         ("effect Anna blind 2", "makes no sense"),

@@ -277,6 +277,15 @@ def is_first_person(word: str) -> bool:
     return is_russian(word) and any({"1per", "sing"} <= each.tag.grammemes for each in _parses(word))
 
 
+def is_statement(word: str) -> bool:
+    """A verb that tells of a deed: no infinitive, and no order."""
+    return is_russian(word) and any("indc" in each.tag.grammemes for each in _parses(word))
+
+
+def is_past_singular(word: str) -> bool:
+    return is_russian(word) and any({"VERB", "past", "sing"} <= each.tag.grammemes for each in _parses(word))
+
+
 def _counted(word: str) -> Any:
     """How a word reads after a number, or None if it is more likely a name as it stands."""
     if not is_russian(word) or (_is_plainly_named(word) and _parses(word)[0].tag.number == "sing"):

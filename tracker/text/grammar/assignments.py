@@ -1,5 +1,6 @@
 """The KEY=VALUE parts of `add` and `set`, read by the same readers as a scenario's sheets."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,8 +8,9 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Who
-from tracker.fight.readers import Invalid, MapOf, Table, invalid
+from tracker.fight.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
+from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.i18n import _
@@ -36,6 +38,8 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
         if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
             changes["notes"] = _longer_notes(line, who, changes)
             continue
+        if plain(line.bare(-2))[-1:] in ("+", "-", "*", "/"):
+            raise Malformed(_("A value is set, not added to. Write the new total after a plain =."))
         key, inner = _resolve(line, table, who, *written)
         value: Any
         try:
@@ -97,12 +101,22 @@ def _value(line: Line, table: Table, key: str, inner: str) -> Any:
     text = text_of(line, tokens)
     if reader is schema.NAME:
         _refuse_swallowed(line, table, len(tokens))
+    if table is EXISTING:
+        _refuse_signed_count(reader, tokens)
     is_none = key != "name" and is_nothing(line, tokens)
     if isinstance(reader, MapOf) and inner:
         if key != "down_after" and is_none:
             return {reader.key.read(inner): None}
         return reader.read({inner: text})
     return None if is_none else read_whole(line, reader, tokens)
+
+
+def _refuse_signed_count(reader: Reader, tokens: list[Token]) -> None:
+    """A stat may be +2, but nobody has +500 of a thing: that was meant as so many more."""
+    number = reader.value if isinstance(reader, MapOf) else reader
+    is_count = isinstance(number, Number) and number.low >= 0
+    if is_count and any(re.match(r"[+-]([0-9]|$)", plain(each.text)) for each in tokens if not each.is_quoted):
+        raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
 
 
 def _refuse_swallowed(line: Line, table: Table, taken: int) -> None:

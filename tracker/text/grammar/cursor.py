@@ -51,6 +51,9 @@ _FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for wo
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|«([^»]*)»|[“„]([^”“]*)[”“]|([,=:])|([^\s,=:]+?\.(?=")|[^\s,=:]+)', re.DOTALL)
 _TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
 _ANY_KEYWORD = frozenset().union(*_FORMS.values())
+_DASHES = ("-", "–", "—", "‐", "―")
+# After these a hyphen can only be a minus.
+_BEFORE_A_SIGN = frozenset().union(*(_FORMS[word] for word in ("mod", "defence-mod", "damage-mod", "lethality")))
 METRES = ("m", "metres", "meters", "metre", "meter", "м", "метров", "метра", "метр")
 TIME_UNITS: Lexicon[str] = Lexicon(
     {
@@ -264,6 +267,10 @@ class Cursor:
             self.place += 1
             return int(read_value(reader, spelled))
         sign = self.bare() if plain(self.bare()) in ("+", "-") else ""
+        is_plainly_minus = self.word(-1) in _BEFORE_A_SIGN and sign in ("", "-")
+        if (sign in _DASHES or self.bare().startswith("—")) and not is_plainly_minus:
+            reason = _("A dash before “{number}” could be a minus or a pause. Write -{number}, or “rolled {number}”.")
+            raise Malformed(reason.format(number=(self.bare()[1:] or self.bare(1))[:40]))
         self.place += bool(sign)
         if not self.at_number():
             raise self.lacks(_("a number"))

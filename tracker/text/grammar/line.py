@@ -178,6 +178,7 @@ class Line(TextCursor):
 
     def _modifier(self) -> int | None:
         if self.phrase("со штрафом", "штраф", "with a penalty of", "penalty"):
+            self.place += plain(self.bare()) == "-"
             return -abs(self.number())
         is_named = self.keyword("mod") or self.phrase("с бонусом", "бонус", "с модификатором", "bonus")
         self.place += not is_named and self.word() in ("with", "at", "с") and self.at_signed(1)

@@ -1,10 +1,12 @@
 """One verb may stand for several commands, and what follows it tells which."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from tracker.errors import Ambiguous, Malformed
 from tracker.fight import keywords
+from tracker.fight.commands import Group
 from tracker.fight.spelling import normalise
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import TIME_UNITS
@@ -43,9 +45,10 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
     things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
     if _at_dative(line):
         return Phrase((), "give", False)
-    if thing := line.match(things, ahead):
-        ahead += thing.length
-        ahead += line.word(ahead) in ("grenade", "гранату")
+    thing = line.match(things, ahead)
+    if thing or line.word(ahead) in small.GRENADE:
+        ahead += thing.length if thing else 0
+        ahead += line.word(ahead) in small.GRENADE
         if _at_dative(line, ahead) or (line.word(ahead) == "to" and line.at_name(line.everyone, ahead + 1)):
             return Phrase((), "give", False)
     return None
@@ -99,8 +102,9 @@ def _thing_used(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
     return None
 
 
-def _own_abilities(line: Line) -> Names[str]:
-    return ability_names(line.state.scenario, line.state.abilities(line.actor) if line.actor else (), only_those=True)
+def _own_abilities(line: Line, subject: Sequence[int | Group] = ()) -> Names[str]:
+    doer = line.state[subject[0]] if subject and isinstance(subject[0], int) else line.actor
+    return ability_names(line.state.scenario, line.state.abilities(doer) if doer else (), only_those=True)
 
 
 def _ability_after_target(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
@@ -118,7 +122,11 @@ def _ability_after_target(line: Line, phrase: Phrase, subject: Said) -> Phrase |
     abilities = _own_abilities(line) if name == "effect" and not subject else ability_names(line.state.scenario)
     ability = line.match(abilities, ahead)
     others: tuple[Names[Any], ...] = (line.weapons, line.grenades, protocol_names(line.state.scenario))
-    if ability is None or ability.fit != Fit.WHOLE or any(line.at_name(names, ahead) for names in others):
+    if ability is None or any(line.at_name(names, ahead) for names in others):
+        return None
+    # «щит» is enough for one's own «магический щит», where the verb can only be about such a thing.
+    is_own = name in ("effect", "use") and line.at_name(_own_abilities(line, subject), ahead)
+    if ability.fit != Fit.WHOLE and not is_own:
         return None
     return None if line.phrase_in(keywords.DEFENCE, ahead) else Phrase((), "cast", False)
 

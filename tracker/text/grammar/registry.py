@@ -13,10 +13,12 @@ from tracker.fight.commands import Command, Enter
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.phrases import is_verb, opened_by
 from tracker.text.grammar.sentence import check_doer, read_opening, verb_of
-from tracker.text.grammar.small_words import ABOUT, TOWARDS
+from tracker.text.grammar.small_words import ABOUT, AND, SPEAKER, THEN, TOWARDS
 from tracker.text.i18n import _
 from tracker.text.translation import local_word
+from tracker.text.word_forms import is_first_person, is_statement
 
 Reader = Callable[[Line], Command]
 Writer = TypeVar("Writer", bound=Callable[[Draft, Any], object])
@@ -77,11 +79,29 @@ def who_verb(kind: type[Any], name: str, *about: Any) -> None:
     writer(kind)(lambda out, command: out.verb(name).who(command.who))
 
 
+def _holds_a_deed(line: Line) -> bool:
+    """“shouts ‘Halt!’ and fires”. What is said with no quotes may have verbs, but not the speaker's own after “and”."""
+    has_quotes = False
+    for ahead in range(len(line.tokens) - line.place):
+        word, before = line.word(ahead), line.word(ahead - 1)
+        if not line.bare(ahead):
+            has_quotes = True
+        elif has_quotes and is_verb(word):
+            return True
+        elif ahead and (before in AND | THEN or line.bare(ahead - 1) == ",") and opened_by(word):
+            is_told = word.endswith("s") or line.at_who(ahead + 1) if word.isascii() else is_statement(word)
+            if is_told and (before in AND | THEN or is_first_person(word)):
+                return True
+    return False
+
+
 def text_verb(kind: type[Any], name: str, *about: Any) -> None:
     def read(line: Line) -> Command:
         # “Anna says: halt”.
-        is_sentence = line.is_sentence or line.doer is not None
+        is_sentence = line.is_sentence or line.doer is not None or line.word(-line.place) in SPEAKER
         line.place += is_sentence and line.bare() in (":", ",")
+        if is_sentence and _holds_a_deed(line):
+            raise Malformed(_("Give one command at a time.") + " " + _("Put all that is said in quotes."))
         is_quoted = is_sentence and not line.bare() and line.peek(1) is None
         command: Command = kind(line.text(_("some text")) if is_quoted else line.rest())
         return command
@@ -122,7 +142,7 @@ def read_command(line: Line, only_play: bool = False) -> Command:
 
 def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
     word = line.bare()
-    found = VERBS[verb_of(line, read_opening(line, verb_words(), actor_first))]
+    found = VERBS[verb_of(line, read_opening(line, verb_words(), actor_first), verb_words())]
     if only_play and not found.is_play:
         line.verb_name = ""
         raise Malformed(_("“{word}” cannot stand inside another command. Give it by itself.").format(word=word))

@@ -10,9 +10,11 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.objects import meant_by
 from tracker.text.grammar.own_abilities import ability_said_by
 from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, Phrase, opened_by
+from tracker.text.grammar.speaker import HARMFUL, as_attempt, require_anyones, require_of_oneself
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
-from tracker.text.word_forms import infinitives, is_first_person, shared_start
+from tracker.text.translation import local_word
+from tracker.text.word_forms import infinitives, is_first_person, is_past_singular, shared_start
 
 # After a name, these are about the one named.
 _ABOUT_SUBJECT = {
@@ -22,8 +24,7 @@ _ABOUT_SUBJECT = {
 # These can only be the deed of the one whose turn it is.
 _IN_OWN_TURN = ("next", "delay", "say")
 # In the first person these are about the speaker, whoever else is named.
-_OF_ONESELF = ("surrender", "contest", "down", "up", "leave")
-_HARMFUL = ("attack", "blast", "hurt", "wound", "down", "kill", "surrender", "leave", "remove", "drop", "end")
+_OF_ONESELF = ("surrender", "contest", "up")
 # So many first letters in common make one root.
 _ROOT = 4
 _MOST_WORDS = 8
@@ -120,22 +121,29 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
     if (actor_first or verbs.get(line.bare()) is None) and (subject := _subject(line)):
         after_subject = line.place
         line.phrase(":", "—", "–", "-")
-        line.place += line.word() in small.SPEAKER
+        says_i = line.word() in small.SPEAKER
+        line.place += says_i
         # «Анна: 14», «Анна выбросила 14».
         if (line.bare(-1) == ":" and line.at_die()) or (line.at_phrase(*small.ROLLED) and line.at_die(1)):
             return Opening(subject, Phrase((), "answer", True))
         line.expect(lambda: USUAL[language()].split(", "))
         line.repeats = small.REPEATS.get(line.word())
         line.place += line.repeats is not None
+        word = line.word()
         if phrase := _deed(line, verbs, subject):
-            return Opening(subject, phrase)
+            speaks = says_i or (line.is_sentence and is_first_person(word))
+            return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks)
         stuck, line.place = line.place, start
         if (phrase := _verb(line, verbs)) is None or line.place < after_subject:
             line.place = stuck
             raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
         return Opening([], phrase)
     if phrase := _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker)):
-        return Opening([], phrase, has_speaker or (line.is_sentence and is_first_person(first)))
+        # «перевязал Анну» leaves its «я» out, but in «упал Борис» the name comes after.
+        is_past = not phrase.is_about_subject and is_past_singular(first)
+        is_own = line.is_sentence and (is_first_person(first) or is_past)
+        is_plain = not (line.is_sentence or has_speaker)
+        return Opening([], phrase if is_plain else as_attempt(line, phrase, first, has_speaker), has_speaker or is_own)
     if line.at_phrase(*small.ROLLED) and line.at_die(1):
         return Opening([], Phrase((), "answer", True))
     # «у Бориса выпало 14».
@@ -155,7 +163,7 @@ def _may_be_meant(word: str, near: str, verbs: Lexicon[str]) -> bool:
     shared = shared_start(word, near)
     name = verbs.get(near) or next((each.verb for each in opened_by(near.split()[0])), None)
     is_slip = shared > 0 and len(near) > 3 and abs(len(word) - len(near)) < 2 and len(set(word) ^ set(near)) < 2
-    return name not in _HARMFUL or shared >= _ROOT or is_slip
+    return name not in HARMFUL or shared >= _ROOT or is_slip
 
 
 def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
@@ -172,23 +180,30 @@ def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
     return Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=hint))
 
 
-def verb_of(line: Line, opening: Opening) -> str:
+def verb_of(line: Line, opening: Opening, verbs: Lexicon[str]) -> str:
     """The command that is meant, with the one named first put in its place."""
     phrase = meant_by(line, opening.phrase, opening.subject)
     line.verb_name, line.hint = phrase.verb, phrase.hint
+    if opening.is_first_person:
+        require_anyones(line, phrase.verb, local_word(verbs, phrase.verb), bool(opening.subject))
     if phrase.is_about_subject:
-        line.subject = opening.subject or _speaker(line, opening)
+        line.subject = opening.subject or _speaker(line, opening, verbs)
     elif opening.subject:
         line.doer = _doer(line, opening.subject)
     return phrase.verb
 
 
-def _speaker(line: Line, opening: Opening) -> Said:
+def _speaker(line: Line, opening: Opening, verbs: Lexicon[str]) -> Said:
     """«проверяю ловкость» is about the one whose turn it is, but «проверяю Бориса» is the GM's."""
     if not opening.is_first_person or line.verb_name == "answer" or line.state.active is None:
         return []
     names_someone = any(line.at_who(ahead) for ahead in range(min(len(line.tokens) - line.place, _MOST_WORDS)))
-    return [] if names_someone and line.verb_name not in _OF_ONESELF else [line.state.active]
+    is_behind = line.verb_name == "cover" and line.word() in small.BEHIND
+    if not names_someone or is_behind or line.verb_name in _OF_ONESELF:
+        return [line.state.active]
+    if line.word() not in small.SELF:
+        require_of_oneself(line, line.verb_name, local_word(verbs, line.verb_name))
+    return []
 
 
 def _doer(line: Line, subject: Said) -> int:

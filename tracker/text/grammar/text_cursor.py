@@ -23,8 +23,6 @@ _FIGURE = re.compile(r"(?:[xх×*]|[xх×*][0-9]*[dдк]|[0-9]+[dдк]|dc)[0-9]+
 
 
 class TextCursor(WhoCursor):
-    # Its verb was said as a sentence says it, and not by its own word.
-    is_sentence = False
     last_text = ""
     # Where free text last ended, perhaps at something that was meant as more of it.
     text_cut_at = -1

@@ -7,7 +7,7 @@ from typing import Any
 from tracker.fight import keywords, schema
 from tracker.fight.commands import Group, Who
 from tracker.fight.groups import resolve
-from tracker.fight.spelling import name_parts, nearest, plain
+from tracker.fight.spelling import is_cyrillic, name_parts, nearest, normalise, plain
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import Token, local_keyword, read_value
@@ -15,9 +15,10 @@ from tracker.text.grammar.name_cursor import Match, NameCursor
 from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
 from tracker.text.grammar.phrases import DEFENDS, is_verb
 from tracker.text.i18n import _
-from tracker.text.word_forms import in_plural
+from tracker.text.word_forms import Case, in_plural, name_in
 
 Said = list[int | Group]
+_OBJECT_CASES: dict[str, tuple[Case, ...]] = {"attack": ("accs",), "cast": ("accs", "datv"), "give": ("datv",)}
 
 
 def is_near(places: Names[str], token: Token) -> bool:
@@ -29,6 +30,9 @@ def is_near(places: Names[str], token: Token) -> bool:
 
 
 class WhoCursor(NameCursor):
+    # Its verb was said as a sentence says it, and not by its own word.
+    is_sentence = False
+
     def __init__(self, line: str, state: State) -> None:
         super().__init__(line)
         self.state = state
@@ -67,11 +71,34 @@ class WhoCursor(NameCursor):
         if self._at_self() and self.actor:
             self.place += 1
             return self.actor.id
-        found = self.candidates(self.everyone, _("a combatant"))
+        start = self.place
+        found = self._in_its_case(self.candidates(self.everyone, _("a combatant")), start)
         if self.is_hostile and len({name_parts(self.everyone.shown[who])[0] for who in found}) == 1:
             standing = [who for who in found if self.state[who].standing]
             found = standing if len(standing) == 1 else found
         return self.everyone.only(found)
+
+    def _cases_at(self, start: int) -> tuple[Case, ...]:
+        """Those that the words before a name allow. After a verb's own word it may be in any."""
+        before = normalise(self.tokens[start - 1].text) if start else ""
+        if before in ("в", "во", "на"):
+            return "accs", "loct"
+        if before in small.LINKS and before in small.CASE_AFTER:
+            return (small.CASE_AFTER[before], *(("gent",) if before in ("с", "со") else ()))
+        return _OBJECT_CASES.get(self.verb_name, ()) if self.is_sentence and is_verb(before) else ()
+
+    def _in_its_case(self, found: list[int], start: int) -> list[int]:
+        """«в Александра» is at him, though it is spelled as her name is."""
+        first, last = self.tokens[start], self.tokens[self.place - 1]
+        typed = plain(self.line[first.start : last.end])
+        if first.is_quoted or self.only_nominative or not is_cyrillic(typed):
+            return found
+        others = [who for who in self.everyone.starting(typed[:2]) if who not in found]
+        if not (others or found[1:]) or not (cases := self._cases_at(start)):
+            return found
+        alike = self.everyone.declined(normalise(typed).split()).get(Fit.WHOLE, [])
+        fitting = [who for who in alike if any(plain(name_in(self.state[who].sheet, each)) == typed for each in cases)]
+        return fitting or found
 
     def someone_before_dice(self, names: Names[int]) -> int:
         was, self.stops_at_dice = self.stops_at_dice, True

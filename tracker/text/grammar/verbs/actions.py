@@ -11,9 +11,9 @@ from tracker.text.grammar.cursor import METRES, read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.registry import bare_verb, text_verb, verb, writer
-from tracker.text.grammar.small_words import ARTICLES, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
+from tracker.text.grammar.small_words import ARTICLES, BEHIND, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
 from tracker.text.i18n import N_, _
-from tracker.text.word_forms import name_in
+from tracker.text.word_forms import is_statement, name_in
 
 
 @verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE] [with NAME]"), N_("Move"), "by")
@@ -142,8 +142,9 @@ def _cover(line: Line) -> c.Command:
     # “move to cover by Boris”.
     if not (line.subject or _at_shelter(line)) and line.at_keyword("by") and line.at_name(line.everyone, 1):
         line.place += 1
-    who = line.who_or_actor(is_unsaid=_at_shelter(line))
-    if _at_shelter(line):
+    is_sheltered = _at_shelter(line)
+    who = line.who_or_actor(is_unsaid=is_sheltered)
+    if is_sheltered or _at_shelter(line):
         line.place += 1
         line.place += line.word() in ARTICLES
         if line.named(line.everyone) is None:
@@ -152,11 +153,11 @@ def _cover(line: Line) -> c.Command:
 
 
 def _at_shelter(line: Line) -> bool:
-    """The rules do not ask what one hides behind. «за Бориса» is for him, and «за Борисом» behind him."""
-    if not line.is_sentence or line.word() not in ("behind", "under", "за", "под"):
+    """The rules do not ask what one hides behind. With nobody hiding, «за Бориса» is for him."""
+    if line.word() not in BEHIND or not (line.is_sentence or line.subject):
         return False
     match = line.match(line.everyone, 1)
-    if match is None or line.word() != "за":
+    if match is None or line.word() != "за" or line.subject or is_statement(line.word(-1)):
         return True
     sheet = line.state[match.found[0]].sheet
     return plain(line.bare(1)) in {*plain(name_in(sheet, "ablt")).split()} - {*plain(sheet.name).split()}

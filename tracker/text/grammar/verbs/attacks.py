@@ -21,7 +21,7 @@ from tracker.text.grammar.registry import verb, writer
 from tracker.text.i18n import N_, _
 from tracker.text.labels import way_with
 from tracker.text.translation import local_word
-from tracker.text.word_forms import infinitives, name_in
+from tracker.text.word_forms import infinitives, is_first_person, name_in
 
 _BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
 _BURST = ("очередью", "длинной очередью", "a burst", "in a burst", "with a burst", "a full burst", "burst")
@@ -105,7 +105,7 @@ def _refuse_actor_after_verb(line: Line) -> None:
     if line.doer is not None or not line.is_sentence or verb_word in infinitives(verb_word) or verb_word.isascii():
         return
     match = line.match(line.everyone)
-    if match and len(match.found) == 1:
+    if match and len(match.found) == 1 and not is_first_person(verb_word):
         sheet = line.state[match.found[0]].sheet
         typed = normalise(" ".join(line.bare(ahead) for ahead in range(match.length)))
         if typed == normalise(sheet.name) != normalise(name_in(sheet, "accs")):

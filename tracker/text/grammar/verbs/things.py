@@ -9,6 +9,7 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import thing_names
 from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.small_words import ARTICLES, GRENADE
 from tracker.text.i18n import N_, _, language
 
 
@@ -21,8 +22,12 @@ def _give(line: Line) -> c.Command:
     # «передать Анне 2 аптечки».
     taker = line.someone() if line.at_who() and not line.at_start_of(names) else None
     count = line.number(schema.POSITIVE) if line.at_count() and not line.at_start_of(names) else 1
-    things = line.candidates(names, _("a thing to give"), () if giver is None else belongings(line.state[giver]))
-    line.phrase("grenade", "grenades", "гранату", "гранаты")
+    held = {} if giver is None else belongings(line.state[giver])
+    grenades = [key for key, kind in held.items() if kind == "grenade"]
+    line.place += line.word() in ARTICLES and line.word(1) in GRENADE
+    is_any_grenade = grenades and line.word() in GRENADE and not (line.at_name(names) or line.at_name(names, 1))
+    things = grenades if is_any_grenade else line.candidates(names, _("a thing to give"), held)
+    line.phrase(*GRENADE)
     for _option in line.options():
         if line.doer is None and line.keyword("from"):
             giver = line.someone()
