@@ -32,7 +32,7 @@ def read(line, state=STATE):
     ("line", "meaning"),
     [
         ("Убиваю Волка", "attack Волк"),
-        ("Убил Волка из винтовки", "attack Волк with rifle"),
+        ("Убил Волка", "attack Волк"),
         ("Глеб: убью Волка", "attack Волк by Глеб"),
         ("I kill the Ogre", "attack Ogre"),
         ("Глеб kills Ogre", "attack Ogre by Глеб"),

@@ -93,8 +93,9 @@ class WhoCursor(NameCursor):
         typed = plain(self.line[first.start : last.end])
         if first.is_quoted or self.only_nominative or not is_cyrillic(typed):
             return found
-        others = [who for who in self.everyone.starting(typed[:2]) if who not in found]
-        if not (others or found[1:]) or not (cases := self._cases_at(start)):
+        # The dictionary is slow to load, and only names that differ in their endings need it.
+        others = [who for who in self.everyone.starting(typed[: max(2, len(typed) - 2)]) if who not in found]
+        if typed[-1].isdigit() or not (others or found[1:]) or not (cases := self._cases_at(start)):
             return found
         alike = self.everyone.declined(normalise(typed).split()).get(Fit.WHOLE, [])
         fitting = [who for who in alike if any(plain(name_in(self.state[who].sheet, each)) == typed for each in cases)]
