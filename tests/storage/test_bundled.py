@@ -10,6 +10,7 @@ from tracker.analysis.forecast import mean_rounds
 from tracker.analysis.playout import Playout, fight_dice, play_many
 from tracker.fight.state import opening_state
 from tracker.rules.decide import decide
+from tracker.storage import paths
 from tracker.storage.knobs import knobs_of
 from tracker.storage.party import write_party
 from tracker.storage.paths import bundled_folder, toml_files
@@ -75,3 +76,9 @@ def test_the_evening_can_be_won_by_one_party_with_its_wounds(first, party):
 def test_notes_name_keys_by_the_letters_of_their_own_language(path):
     keys = re.findall(r"\(([^\W\d])[,)]", path.read_text("utf-8"))
     assert [key for key in keys if key.isascii() != path.stem.isascii()] == []
+
+
+def test_a_wheel_takes_the_bundled_scenarios_by_name_and_so_none_of_the_gms():
+    settings = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    taken = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert {*taken} == {"scenarios/scenario.schema.json", *(f"scenarios/{name}.toml" for name in paths._BUNDLED)}
