@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 import tomli
 import tomli_w
+from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.history import Entry, History
@@ -20,6 +21,7 @@ from tracker.fight.mentions import mentions_in
 from tracker.fight.scenario import Scenario
 from tracker.messages import Message
 from tracker.storage.files import MIB, decode_torn, read_bytes
+from tracker.storage.origins import with_folder, without_folder
 from tracker.storage.save_entries import checksum, entry_from, from_table, table_of
 
 FORMAT = 2
@@ -61,7 +63,7 @@ class DamagedSave(BadFile):
 
 
 def heading_text(heading: Heading) -> str:
-    table = table_of(heading)
+    table = table_of(replace(heading, scenario=without_folder(heading.scenario)))
     closing = {"step": {"0": {"end": {"sum": checksum(table["scenario"])}}}}
     return f"{_PREAMBLE}{tomli_w.dumps(table)}\n{tomli_w.dumps(closing)}"
 
@@ -182,6 +184,7 @@ def _heading_damaged(file: str, detail: str, line: int | None = None) -> BadFile
 def _opened(document: dict[str, Any], steps: dict[str, Any], text: str, file: str) -> Save:
     try:
         heading = from_table(document, Heading)
+        heading = replace(heading, scenario=with_folder(heading.scenario, Path(file)))
         _check_references(heading.scenario)
         save = Save(heading, History(heading.scenario), [], text)
         if steps["0"]["end"]["sum"] != checksum(document["scenario"]):
