@@ -19,6 +19,8 @@ from tracker.storage.save_index import Follower
 from tracker.text.i18n import N_, _
 from tracker.text.translation import translated
 
+_FORM_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".bbcode": "bbcode", ".bb": "bbcode"}
+
 
 def _since(text: str) -> int | None:
     """None for the last post."""
@@ -47,8 +49,7 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
     "--format",
     "form",
     type=click.Choice(["markdown", "bbcode", "html", "text", "script"], case_sensitive=False),
-    default="markdown",
-    help=N_("Markdown by default."),
+    help=N_("As the name of the -o file says, or else Markdown."),
 )
 @option("--players", is_flag=True, help=N_("Only what the players may see."))
 @option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
@@ -62,7 +63,7 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
 @common_options
 def export(
     save: str,
-    form: str,
+    form: str | None,
     players: bool,
     only_round: int | None,
     since: str | None,
@@ -77,6 +78,7 @@ def export(
     from tracker.text.story import SHORTEST_MESSAGE, one_text
     from tracker.text.summary import summary_of
 
+    form = form or _FORM_BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
     if split is not None and split < SHORTEST_MESSAGE:
         text = _("A message needs room for {least} characters. Raise --split.")
         raise TrackerError(text.format(least=SHORTEST_MESSAGE))
