@@ -16,6 +16,7 @@ from click.shell_completion import CompletionItem
 from tracker.cli.click_messages import click_speaking
 from tracker.errors import Fault, TrackerError
 from tracker.fight.spelling import printable
+from tracker.storage.batch import finish_cut_changes
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.paths import saves_folder, scenario_files, toml_files
@@ -130,7 +131,8 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
 @common_options
 @click.pass_context
 def program(ctx: click.Context) -> None:
-    for slip in ctx.obj or ():
+    ctx.meta["finished"] = finish_cut_changes()
+    for slip in (*(ctx.obj or ()), *ctx.meta["finished"]):
         say(translated(str(slip)), to_error=True)
     if ctx.invoked_subcommand is None:
         ctx.invoke(program.commands["home"])

@@ -28,6 +28,7 @@ def open_screen(first: requests.Request, file: Path | None = None) -> None:
     settings, slips = read_settings()
     app_state = AppState(settings, saves(), seed())
     app_state.settings_slips = [translated(str(slip)) for slip in slips]
+    app_state.notices = [translated(str(each)) for each in click.get_current_context().meta.get("finished", ())]
     run_app(app_state, first)
     if app_state.crash:
         raise TrackerError(app_state.crash)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from tracker.errors import bad_file
 from tracker.messages import Message
+from tracker.storage.batch import save_together
 from tracker.storage.draft import Draft
-from tracker.storage.files import save_file
+from tracker.storage.files import require_free, save_file
 from tracker.storage.paths import is_bundled, own_copy
 from tracker.storage.scenario_index import including
 
@@ -26,22 +27,21 @@ def save_draft(draft: Draft, path: Path, language: str) -> tuple[Draft, list[Pat
             message = Message("Edits to this bundled file need a copy of it. Undo them, or save in another folder.")
             raise bad_file(file.name, message)
     edited = [file for file in draft.changed_files if is_bundled(file) and (file in copies or file.name == path.name)]
-    if is_copied:
-        # This fails, if it does, before anything else is written.
-        save_file(path, draft.text.encode(), overwrite=False)
-        written = [path, *_copied({file: draft.text_of(file) for file in draft.files[1:]}, path.parent)]
-        draft.discard()
-        draft = Draft(path, language=language)
-    else:
-        written = draft.save(path)
     # The bundled encounters would go on with the party as it was.
-    sharers = [each for file in edited for each in including(file) if is_bundled(each)]
-    return draft, [*written, *_copied({each: each.read_text("utf-8") for each in sharers}, path.parent)]
+    sharers = {each: each.read_text("utf-8") for file in edited for each in including(file) if is_bundled(each)}
+    if not is_copied:
+        written, missing = draft.save(path), _missing(sharers, path.parent)
+        save_together(missing)
+        return draft, [*written, *missing]
+    require_free(path)
+    includes = {file: draft.text_of(file) for file in draft.files[1:]}
+    files = {path: draft.text.encode()}
+    files |= {copy: data for copy, data in _missing(includes | sharers, path.parent).items() if copy != path}
+    save_together(files)
+    draft.discard()
+    return Draft(path, language=language), list(files)
 
 
-def _copied(texts: dict[Path, str], folder: Path) -> list[Path]:
-    """Into that folder, unless it has one of the name."""
-    missing = {folder / file.name: text for file, text in texts.items() if not (folder / file.name).exists()}
-    for copy, text in missing.items():
-        save_file(copy, text.encode(), overwrite=False)
-    return list(missing)
+def _missing(texts: dict[Path, str], folder: Path) -> dict[Path, bytes]:
+    """The copies to make in that folder, where it has no file of the name."""
+    return {folder / file.name: text.encode() for file, text in texts.items() if not (folder / file.name).exists()}

@@ -10,8 +10,9 @@ from tracker.errors import BadFile, TrackerError, bad_file
 from tracker.fight.state import Combatant
 from tracker.messages import Message
 from tracker.rules.interlude import Interlude, after_interlude
+from tracker.storage.batch import save_together
 from tracker.storage.draft import Draft, relative_name
-from tracker.storage.files import save_file
+from tracker.storage.files import require_writable
 from tracker.storage.party import NOBODY_ALIVE, PARTY_COMMENT, back_up
 from tracker.storage.party_edits import Aftermath, PartyEdits
 from tracker.storage.paths import free_name, is_bundled, next_scenario, own_copy, scenarios_folder
@@ -32,9 +33,10 @@ class Handover:
 
     def carry_out(self) -> list[Path]:
         """Returns the backups. All are made before anything is replaced."""
+        for path in self.writes:
+            require_writable(path)
         backups = [back_up(path) for path in self.writes if path.exists()]
-        for path, data in self.writes.items():
-            save_file(path, data, overwrite=True)
+        save_together(self.writes)
         return backups
 
 

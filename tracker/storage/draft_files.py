@@ -11,8 +11,10 @@ from tracker.fight.readers import KeyPath
 from tracker.fight.scenario import Scenario
 from tracker.messages import Message
 from tracker.storage import unsaved
+from tracker.storage.batch import save_together
 from tracker.storage.file_words import english_path
-from tracker.storage.files import save_file, stamp_of
+from tracker.storage.files import require_free, save_file, stamp_of
+from tracker.storage.paths import data_folder, unused_path
 from tracker.storage.scenario import Reading, Variation, included_path, read_scenario
 from tracker.storage.source import Source, document_of, values_of
 
@@ -54,18 +56,28 @@ class DraftFiles:
         self._stamps: dict[Path, object] = {}
         self.reading: Reading | None = None
         self.faults: tuple[Fault, ...] = ()
+        # Copies of unsaved edits that could not be recovered, since their files have changed.
+        self.set_aside: list[Path] = []
         self.is_recovered = self._recover(left)
         self._understand()
 
     def _recover(self, left: dict[str, tuple[str | None, str]]) -> bool:
-        """If a file has changed since, the edits are one undo away."""
-        texts, is_current = {Path(name): text for name, (_was, text) in left.items()}, True
-        for name, (was, _text) in left.items():
-            source = self._source(Path(name))
-            is_current &= source.stamp is None or source.text == was
-        if texts:
-            self._texts, self._undone = (texts, [{}]) if is_current else ({}, [texts])
-        return bool(texts)
+        """If a file has changed since, the edits are one undo away, and a copy of them outlasts that."""
+        sources = {name: self._source(Path(name)) for name in left}
+        # A save that was cut short has written some of them.
+        texts = {Path(name): text for name, (_was, text) in left.items() if text != sources[name].text}
+        if all(each.stamp is None or each.text in left[name] for name, each in sources.items()):
+            self._texts, self._undone = texts, [{}] * bool(texts)
+            if left and not texts:
+                self.discard()
+            return bool(texts)
+        self._undone = [texts]
+        for file, text in texts.items():
+            copy = unused_path(data_folder() / "backups", f"{file.stem}-unsaved", ".toml")
+            save_file(copy, text.encode(), overwrite=False)
+            self.set_aside.append(copy)
+        self.discard()
+        return False
 
     @property
     def own(self) -> Path:
@@ -298,20 +310,21 @@ class DraftFiles:
         if path.parent.resolve() != self.path.parent.resolve() and self.includes:
             message = Message("Its includes are relative to {folder}. Save it there.", folder=self.path.parent)
             raise bad_file(path, message)
-        for file in others:
-            self._save(file, file, overwrite=self._source(file).stamp is not None)
-        if is_due := not is_own or self.own in self.changed_files or not path.exists():
-            self._save(self.own, path, overwrite=is_own)
+        is_due = not is_own or self.own in self.changed_files or not path.exists()
+        places = {file: file for file in others} | ({self.own: path} if is_due else {})
+        for file, place in places.items():
+            is_new = not is_own if file == self.own else self._source(file).stamp is None
+            if is_new:
+                require_free(place)
+        data = {file: self.encoded(file) for file in places}
+        save_together({place: data[file] for file, place in places.items()})
+        for file, place in places.items():
+            self._rebase(file, Source(self.text_of(file), data[file], stamp_of(place)))
         if self._keeps_unsaved:
             self.discard()
         self._move(path)
         self._understand()
         return [*[path] * is_due, *others]
-
-    def _save(self, file: Path, path: Path, overwrite: bool) -> None:
-        text = self.text_of(file)
-        save_file(path, data := self._source(file).encoded(text), overwrite)
-        self._rebase(file, Source(text, data, stamp_of(path)))
 
     def _move(self, path: Path) -> None:
         old, new = self.own, path.resolve()

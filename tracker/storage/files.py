@@ -94,9 +94,27 @@ def sync_file(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
+def _is_read_only(path: Path) -> bool:
+    """Only Windows would refuse to replace it. Its owner's mark counts even where the system would let anything by."""
+    return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
+
+
+def require_writable(path: Path) -> None:
+    try:
+        if _is_read_only(path):
+            raise bad_file(path, Message("This file is read-only. Allow writing to it, and save again."))
+    except (OSError, ValueError) as error:
+        raise cannot_save(path, error) from None
+
+
+def require_free(path: Path) -> None:
+    if os.path.lexists(path):
+        raise cannot_save(path, FileExistsError(errno.EEXIST, "exists"))
+
+
 def move(source: Path, target: Path) -> None:
     """Windows refuses while a reader, a sync tool or a virus scanner has either file open, which is seldom for long."""
-    if sys.platform == "win32" and target.exists() and not os.access(target, os.W_OK):
+    if _is_read_only(target):
         raise PermissionError(errno.EACCES, "read-only")
     for pause in (*_PATIENCE, None):
         try:
@@ -171,6 +189,8 @@ def cannot_save(path: Path, error: OSError | ValueError) -> BadFile:
 
 def save_file(path: Path, data: bytes, overwrite: bool) -> None:
     """As `write_whole`, with a failure put in the GM's words."""
+    if overwrite:
+        require_writable(path)
     try:
         write_whole(path, data, overwrite)
     except (OSError, ValueError) as error:

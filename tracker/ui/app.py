@@ -58,6 +58,8 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.navigator.begin()
+        for notice in self.app_state.notices:
+            self.notify(printable(notice), severity="warning", timeout=_SECONDS_TO_READ, markup=False)
         if slips := self.app_state.settings_slips:
             text, title = "\n".join(map(printable, slips[:3])), _("The other settings hold")
             self.notify(text, title=title, severity="warning", timeout=_SECONDS_TO_READ, markup=False)

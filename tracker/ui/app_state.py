@@ -24,6 +24,8 @@ class AppState:
         set_plain_glyphs(settings.plain_glyphs)
         # What is wrong in the file of settings, to be told as the first screen opens.
         self.settings_slips: list[str] = []
+        # Of files that were put right at this start.
+        self.notices: list[str] = []
         self.themes: list[str] = [settings.theme]
         self.copy: Callable[[str], None] = lambda _text: None
         # What to tell the GM after the screen has gone.

@@ -81,6 +81,9 @@ class PrepScreen(MainScreen):
     def on_mount(self) -> None:
         if self.draft.is_recovered:
             self.say(_("These edits were never saved, and are recovered. Undo goes back to the saved file."), "warn")
+        elif self.draft.set_aside:
+            text = _("The file has changed since your unsaved edits. Undo brings them back, and a copy is in {path}.")
+            self.say(text.format(path=", ".join(map(str, self.draft.set_aside))), "warn")
         self.redraw()
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_at_disk)
 
