@@ -21,7 +21,7 @@ from tracker.storage.uses import rename
 
 FILES = {
     "party.toml": '[[combatant]]\nname = "Ann"\nplayer = true\n',
-    "one.toml": 'include = ["party.toml"]\nnext = "two.toml"\n[[combatant]]\nname = "Owl"\nside = "wild"\nowner = "Ann"\n',
+    "one.toml": 'include = ["party.toml"]\nnext = "two"\n[[combatant]]\nname = "Owl"\nside = "x"\nowner = "Ann"\n',
     "two.toml": 'include = ["party.toml"]\n[[combatant]]\nname = "Orc"\n[[event]]\ndo = ["fear Ann"]\n',
 }
 # It dies just before its Nth change to a folder, with no clean-up of any kind.

@@ -16,9 +16,13 @@ def test_the_party_rests_is_written_back_and_begins_the_next_scenario():
     async def scene(hands):
         await hands.type("n:attack Foe by Ann with rifle force⏎:wound Ann medium⏎:end⏎K")
         assert "Ann: medium, bleeding · rifle [4/5]" in hands.screen
-        assert ("Changes party.toml" in hands.screen, "Guide" in hands.screen) == (True, False)
+        assert ("Changes party.toml" in hands.screen, "Guide (stays" in hands.screen) == (True, True)
         await hands.type("tra")
-        assert ("Ann: medium " in hands.screen, "[4/5]" in hands.screen, "Guide" in hands.screen) == (True, False, True)
+        assert ("Ann: medium " in hands.screen, "[4/5]" in hands.screen, "Guide:" in hands.screen) == (
+            True,
+            False,
+            True,
+        )
         assert Path("party.toml").read_text() == PARTY
         await hands.type("Ra⏎")
         now = hands.json["combatants"]

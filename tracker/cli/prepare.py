@@ -91,9 +91,16 @@ def party(
     save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, healing: Healing, **flags: bool
 ) -> None:
     from tracker.storage.campaign import Campaign, rested
-    from tracker.storage.party import PARTY_COMMENT, survivors, write_party
+    from tracker.storage.party import PARTY_COMMENT, left_out, survivors, write_party
     from tracker.storage.party_edits import Aftermath
-    from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings
+    from tracker.text.handover import (
+        condition_after,
+        files_text,
+        healing_text,
+        hurt_warnings,
+        left_behind,
+        left_out_text,
+    )
 
     saved = load_save(find(save))
     team, comment = _team(saved.history.state, side), translated(PARTY_COMMENT)
@@ -107,8 +114,14 @@ def party(
         if sequel is not None:
             raise TrackerError(_("With a FILE, --next needs --update."))
         if not flags["dry_run"]:
-            write_party(fight.now, team, file, flags["overwrite"], comment)
-        say(f"{file}: {', '.join(one.name for one in survivors(fight.now, team))}")
+            write_party(fight.now, team, file, flags["overwrite"], comment, fight.opening)
+        written = survivors(fight.now, team)
+        say(f"{file}: {', '.join(one.name for one in written)}")
+        behind = [f"{one.name}: {text}" for one in written if (text := left_behind(fight.now, one))]
+        if others := left_out(fight.opening, fight.now, team, written):
+            behind.append(left_out_text(fight.now, team, others))
+        for line in behind:
+            say(line, to_error=True)
         return
     campaign = Campaign(fight, language(), comment)
     handover = campaign.plan(team, following, file, flags["allies"])
@@ -116,6 +129,7 @@ def party(
         say(translated(warning), to_error=True)
     lines = [f"{one.name}: {condition_after(fight.now, one, fight.first(one))}" for one in handover.party]
     lines += [healing_text(fight.now, fight.casts)] if fight.casts else []
+    lines += [left_out_text(fight.now, team, handover.left_out)] if handover.left_out else []
     lines += hurt_warnings(fight.now, handover.party)
     lines.append(files_text(list(handover.writes)))
     if not flags["dry_run"]:

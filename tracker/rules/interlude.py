@@ -26,12 +26,22 @@ class Interlude(NamedTuple):
     healing: Healing = "none"
 
 
-def lasting_effects(state: State, one: Combatant) -> Iterator[Effect]:
-    """Not a panic, what hung in the air, nor what it will have shaken off. Of one gained twice, the longer."""
-    for effect in one.effects:
-        runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
-        if runs and effect is not one.panic and state.rules_of(one, effect).shake_off is None:
-            yield max(runs, key=lambda run: run.turn_ends_left)
+def _lasting_run(state: State, one: Combatant, effect: Effect) -> Effect | None:
+    """Not a panic, what hung in the air, nor a hold that it will have broken. Of one gained twice, the longer."""
+    rules = state.rules_of(one, effect)
+    if effect is one.panic or (rules.shake_off and rules.forbids):
+        return None
+    runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
+    return max(runs, key=lambda run: run.turn_ends_left, default=None)
+
+
+def lasting_effects(state: State, one: Combatant) -> list[Effect]:
+    return [run for effect in one.effects if (run := _lasting_run(state, one, effect))]
+
+
+def passing_effects(state: State, one: Combatant) -> list[Effect]:
+    """Every gaining that stays behind."""
+    return [run for effect in one.effects for run in effect.each_run if run is not _lasting_run(state, one, effect)]
 
 
 def _waiting(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
@@ -65,9 +75,13 @@ def after_interlude(state: State, who: Collection[int], interlude: Interlude, di
     casts: list[c.Cast] = []
     if interlude.healing != "none":
         ids = [one.id for one in party]
+        # What has passed hinders no healer. It is put back afterwards, to be named as left behind.
+        passing = {who: passing_effects(state, state[who]) for who in ids}
         for one in map(state.__getitem__, ids):
             state = state.with_combatant(replace(one, effects=tuple(lasting_effects(state, one))))
         state, casts = heal_party(state, ids, interlude.healing, interlude.recovery == "rest", dice)
+        for one in map(state.__getitem__, ids):
+            state = state.with_combatant(replace(one, effects=(*one.effects, *passing[one.id])))
     for command in _recovering(party, interlude):
         state = decide(state, command, dice).state
     return state, casts

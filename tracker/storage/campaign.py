@@ -7,13 +7,14 @@ from pathlib import Path
 
 from tracker.dice import StreamDice
 from tracker.errors import BadFile, TrackerError, bad_file
+from tracker.fight.schema import SHEET
 from tracker.fight.state import Combatant
-from tracker.messages import Message
+from tracker.messages import Message, keyword, phrase
 from tracker.rules.interlude import Interlude, after_interlude
 from tracker.storage.batch import save_together
 from tracker.storage.draft import Draft, relative_name
 from tracker.storage.files import require_writable
-from tracker.storage.party import NOBODY_ALIVE, PARTY_COMMENT, back_up
+from tracker.storage.party import NOBODY_ALIVE, PARTY_COMMENT, back_up, left_out
 from tracker.storage.party_edits import Aftermath, PartyEdits
 from tracker.storage.paths import free_name, is_bundled, next_scenario, own_copy, scenarios_folder
 from tracker.storage.save_format import looks_like_save
@@ -30,6 +31,7 @@ class Handover:
     writes: dict[Path, bytes] = field(default_factory=dict)
     next: Path | None = None
     warnings: list[str] = field(default_factory=list)
+    left_out: list[Combatant] = field(default_factory=list)
 
     def carry_out(self) -> list[Path]:
         """Returns the backups. All are made before anything is replaced."""
@@ -134,6 +136,7 @@ class Campaign:
         edits = PartyEdits(self._fight, draft)
         edits.write(homes)
         handover = Handover(party, list(dict.fromkeys(map(own_copy, homes.values()))) or [home], next=following)
+        handover.left_out = left_out(self._fight.opening, self._fight.now, team, [*party, *gone])
         if gone:
             message = Message("Not written, since {file} no longer has them by these names: {names}.")
             handover.warnings.append(message.filled(file=home.name, names=", ".join(one.name for one in gone)))
@@ -142,6 +145,10 @@ class Campaign:
                 "{names}: the file has changed since this fight began. What the fight left replaces that."
             )
             handover.warnings.append(message.filled(names=", ".join(edits.overtaken)))
+        for name, keys in edits.lent.items():
+            words = phrase((keyword(key, SHEET.words.twin(key)) for key in keys), ", ")
+            message = Message("{name}: what only this scenario gives is left behind ({keys}).")
+            handover.warnings.append(message.filled(name=name, keys=words))
         kept = {*draft.changed_files, *homes.values()}
         for each in sorted(kept):
             self._put(handover, each, draft.encoded(each))

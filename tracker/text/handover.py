@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.fight.commands import Cast
 from tracker.fight.state import Combatant, State
-from tracker.rules.interlude import lasting_effects
+from tracker.rules.interlude import lasting_effects, passing_effects
 from tracker.rules.wounds import is_badly_hurt, is_spent
 from tracker.text.describe import effect_text, weapon_text, wound_text
 from tracker.text.i18n import _
@@ -45,8 +45,25 @@ def condition_after(state: State, one: Combatant, first: Combatant | None) -> st
         *(_wounds(one) or ([] if one.away else [_("unhurt")])),
         *(effect_text(state.scenario, effect) for effect in lasting_effects(state, one)),
         *_supplies(state, one, first),
+        *filter(None, [left_behind(state, one)]),
     ]
     return " · ".join(parts)
+
+
+def left_behind(state: State, one: Combatant) -> str:
+    passing = "; ".join(effect_text(state.scenario, effect) for effect in passing_effects(state, one))
+    return passing and _("left behind: {what}").format(what=passing)
+
+
+def left_out_text(state: State, team: str, left_out: Sequence[Combatant]) -> str:
+    """Those who were with the party, and whom no file will have as the fight left them."""
+
+    def why(one: Combatant) -> str:
+        if one.removed:
+            return _("removed from the fight")
+        return _("stays with this scene") if state.team(one) == team else _("now on another side")
+
+    return _("Not written: {names}.").format(names=", ".join(f"{one.name} ({why(one)})" for one in left_out))
 
 
 def healing_text(state: State, casts: Sequence[Cast]) -> str:

@@ -140,8 +140,8 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         return Opening([], phrase)
     if phrase := _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker)):
         # «перевязал Анну» leaves its «я» out, but in «упал Борис» the name comes after.
-        is_past = not phrase.is_about_subject and is_past_singular(first)
-        is_own = line.is_sentence and (is_first_person(first) or is_past)
+        is_past = line.is_sentence and not phrase.is_about_subject and is_past_singular(first)
+        is_own = is_past or (line.is_sentence and is_first_person(first))
         is_plain = not (line.is_sentence or has_speaker)
         return Opening([], phrase if is_plain else as_attempt(line, phrase, first, has_speaker), has_speaker or is_own)
     if line.at_phrase(*small.ROLLED) and line.at_die(1):

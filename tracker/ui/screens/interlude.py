@@ -18,7 +18,7 @@ from tracker.storage.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.party_edits import Aftermath
 from tracker.storage.paths import is_bundled, typed_path
 from tracker.storage.scenario_index import list_scenarios
-from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings
+from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
 from tracker.text.i18n import _, language
 from tracker.text.labels import team_label
 from tracker.text.spans import Span
@@ -148,6 +148,8 @@ class InterludeScreen(Form):
             first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
             rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
             rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
+        if plan.left_out:
+            rows += prose(left_out_text(self._fight.now, self._team.value, plan.left_out), width, "dim")
         return rows + prose(files_text(list(plan.writes)), width, "dim")
 
     def _warnings(self, plan: Handover) -> list[str]:
