@@ -159,6 +159,9 @@ class TableFields:
             # Only Russian declines names.
             if (field := self.field_at((key,))) and not field.entered and language() != "ru":
                 field.is_shown = lambda: False
+        # Carrying a party over writes these, and only then is there anything to edit.
+        if (field := self.field_at(("secret_names",))) and not field.entered:
+            field.is_shown = lambda: False
         self._at_first = {key: field.entered for key, field in self.by_key.items()}
 
     @property
