@@ -83,6 +83,8 @@ class Pending(Data, frozen=True):
     # Its question while that is being worked out again. One that is still the same keeps its id.
     former: Question | None = None
     offered: tuple[Offered, ...] = ()
+    # The names of those in it who had yet to join. Other dice, or a cancelled command, may give them other ids.
+    newcomers: dict[Id, str] = {}
 
     @property
     def answers(self) -> int:
@@ -96,6 +98,8 @@ class Planned(Data, frozen=True):
     line: str
     # What is planned in one's own turn is for the next.
     from_round: int = 0
+    # As a waiting command's, until they have all joined.
+    newcomers: dict[Id, str] = {}
 
 
 class Autoplay(Data, frozen=True):
@@ -131,4 +135,5 @@ class Agenda(Data, frozen=True):
         return replace(self, waiting=(*first, *self.queue))
 
     def plan_due(self, state: State) -> Planned | None:
-        return next((plan for plan in self.plans if plan.who == state.active and state.round >= plan.from_round), None)
+        own = (plan for plan in self.plans if plan.who == state.active and plan.who not in plan.newcomers)
+        return next((plan for plan in own if state.round >= plan.from_round), None)

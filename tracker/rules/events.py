@@ -7,9 +7,8 @@ from tracker.fight.commands import Group, Skip, Trigger
 from tracker.fight.facts.encounter import EventFired, EventLineRefused, EventSkipped
 from tracker.fight.facts.flow import Entered
 from tracker.fight.groups import is_in, regrouped
-from tracker.fight.ids import not_in_fight, require_known, with_ids
+from tracker.fight.ids import by_name, require_known, with_ids
 from tracker.fight.scenario import Event, EventLine
-from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, as_english
 from tracker.rules.order import join_order
@@ -137,16 +136,7 @@ def _fire(step: Step, event: Event, firings: int, chain: tuple[str, ...]) -> Non
 
 def _carry_out_line(step: Step, line: EventLine, chain: tuple[str, ...]) -> None:
     state = step.state
-
-    def present_id(who: int) -> int:
-        if who not in line.newcomers:
-            return who
-        found = next((one for one in state.everyone() if plain(one.name) == plain(line.newcomers[who])), None)
-        if found is None:
-            raise not_in_fight()
-        return found.id
-
-    command = with_ids(line.command, present_id) if line.newcomers else line.command
+    command = with_ids(line.command, by_name(state, line.newcomers)) if line.newcomers else line.command
     command = regrouped(state, command)
     require_known(state, command)
     with step.within(command.force, chain) as inner, own_errors_as_failures():

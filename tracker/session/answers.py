@@ -1,7 +1,10 @@
-"""Which waiting command an answer is for, and taking in a choice of defence."""
+"""Which waiting command an answer is for, and taking in its choice of defence and its dice."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from tracker.dice import Given
 from tracker.errors import CommandError
 from tracker.fight.agenda import CHOICE, Offered, Pending, Question, Reply
 from tracker.fight.history import History
@@ -10,7 +13,8 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import choosers
-from tracker.session.questions import attack_in, likely_state
+from tracker.session.attempt import Attempt, Waiting
+from tracker.session.questions import attack_in, likely_state, try_out
 from tracker.session.rollers import Rollers
 
 _A_DEFENDERS = {"defence", "toughness", "damage", "resist", "fear"}
@@ -118,3 +122,26 @@ def with_reply(history: History, state: State, pending: Pending, answer: Answer)
     # A lone ? is the choice itself, and no die.
     reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)
     return replace(pending, replies=(*(each for each in pending.replies if each.who != who), reply))
+
+
+def with_answer(history: History, seed: int, state: State, pending: Pending, answer: Answer) -> tuple[Pending, Given]:
+    """The command with the answer taken in, and the dice of it that were not needed. Raises CommandError."""
+    chosen = with_reply(history, state, pending, answer)
+    dice: Given = () if chosen else answer.dice or (None,)
+    is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
+    if answer.kinds:
+        pending, dice = with_named_dice(pending, chosen, answer), ()
+        # A die that no roll could have would stop every later answer.
+        try_out(history, state, Attempt(seed, replace(pending, ask="nobody")))
+    elif chosen is not None:
+        pending = chosen
+    elif answer.who is not None:
+        pending, dice = Rollers(history, seed, state).with_dice(pending, answer.who, dice)
+    attempt = Attempt(seed, pending, dice)
+    with suppress(Waiting):
+        try_out(history, state, attempt)
+    pending = replace(attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask)
+    if chosen is None and not is_ahead:
+        # The next die is another question, however like this one it is.
+        pending = replace(pending, question=None)
+    return pending, attempt.answers_left

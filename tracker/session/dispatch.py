@@ -6,12 +6,12 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tracker.analysis.tactics import choose
-from tracker.dice import Asking, Given
+from tracker.dice import Asking
 from tracker.errors import CommandError, Failure, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.history import Entry
-from tracker.fight.ids import with_ids
+from tracker.fight.ids import newcomers_in, with_ids
 from tracker.fight.session_commands import (
     Answer,
     Auto,
@@ -25,16 +25,15 @@ from tracker.fight.session_commands import (
     Undo,
 )
 from tracker.messages import Message
-from tracker.session.answers import addressee, with_named_dice, with_reply
+from tracker.session.answers import addressee, with_answer
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import LineWriter, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.declarations import as_plan
 from tracker.session.mended import mended_by
 from tracker.session.outcome import Dropped, Outcome
-from tracker.session.questions import likely_state, try_out, with_questions
+from tracker.session.questions import likely_state, settled_plan, try_out, with_questions
 from tracker.session.record import Record
-from tracker.session.rollers import Rollers
 from tracker.storage.crashes import log_crash
 from tracker.text.grammar import write
 
@@ -142,7 +141,8 @@ class Dispatch:
 
     def run_plan(self, plan: Planned, joins: bool = False) -> None:
         others = tuple(each for each in self._history.agenda.plans if each is not plan)
-        self._run_or_drop(self.pending(plan.command, plan.line), self._waiting, others, joins)
+        pending = replace(self.pending(plan.command, plan.line), newcomers=plan.newcomers)
+        self._run_or_drop(pending, self._waiting, others, joins)
 
     def _begin_auto(self, command: Auto, line: str) -> None:
         agenda, pending = self._history.agenda, self.pending(command, line)
@@ -170,6 +170,7 @@ class Dispatch:
         command = choose(state, auto.prefer) if plan is None else plan.command
         pending = self.pending(command, self._lines.write(command, state) if plan is None else plan.line)
         pending = replace(pending, ask=auto.ask, rolls_ahead=auto.rolls_ahead, overrides={}, turns=None)
+        pending = replace(pending, newcomers=plan.newcomers) if plan else pending
         self._run_or_drop(pending, (), tuple(each for each in agenda.plans if each is not plan), joins=True)
         if plan is None and len(self.outcome.dropped) > dropped:
             # Events that never end can refuse even `next`, and tactics would only choose it again.
@@ -212,12 +213,17 @@ class Dispatch:
         given = Entry("agenda", pending.line, intent=command, id=pending.id, draw=pending.draw)
         if waiting and not isinstance(command, SessionCommand):
             _require_room(waiting)
+            pending = replace(pending, newcomers=self._newcomers_in(command))
             self._require_possible_dice(pending)
             self._note(given, [*waiting, pending])
         elif waiting and (isinstance(command, Reroll) or isinstance(waiting[0].command, SessionCommand)):
             raise CommandError("waiting", Message("A command is waiting. Answer or cancel it first."))
         else:
             self._run(Attempt(self._seed, pending, asking=asking), waiting, self._history.agenda.plans, given)
+
+    def _newcomers_in(self, command: Command) -> dict[int, str]:
+        expected = likely_state(self._history, self._seed, self._waiting)
+        return newcomers_in(command, expected, len(self._history.state.roster))
 
     def _require_possible_dice(self, pending: Pending) -> None:
         """The rules have their say when its time comes, but a slip of the finger is better heard of now."""
@@ -234,7 +240,7 @@ class Dispatch:
         """Carry out a command ahead of this queue, or record `cause` with the command waiting."""
         pending, before = attempt.pending, self._history.state
         try:
-            entry, _state, new_id, passes, handovers = try_out(self._history, before, attempt)
+            entry, after, new_id, passes, handovers = try_out(self._history, before, attempt)
         except Waiting:
             if not attempt.may_wait:
                 raise
@@ -245,6 +251,7 @@ class Dispatch:
         if entry.kind == "correction" and self._is_script:
             # At the table the preview has said so.
             self.outcome.mended += mended_by(self._history, self._seed, entry)
+        plans = plans if new_id else tuple(settled_plan(after, plan) for plan in plans)
         agenda = Agenda(tuple(queue), plans, self._history.agenda.auto)
         agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
@@ -295,32 +302,12 @@ class Dispatch:
         pending = replace(self._waiting[place], overrides=self._waiting[place].overrides | self._overrides)
         if self._turns:
             pending = replace(pending, turns=(pending.turns or {}) | self._turns)
-        chosen = with_reply(self._history, state, pending, answer)
-        dice: Given = () if chosen else answer.dice or (None,)
-        is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
-        if answer.kinds:
-            pending, dice = with_named_dice(pending, chosen, answer), ()
-            # A die that no roll could have would stop every later answer.
-            try_out(self._history, state, Attempt(self._seed, replace(pending, ask="nobody")))
-        elif chosen is not None:
-            pending = chosen
-        elif answer.who is not None:
-            pending, dice = Rollers(self._history, self._seed, state).with_dice(pending, answer.who, dice)
-        attempt = Attempt(self._seed, pending, dice)
-        with suppress(Waiting):
-            try_out(self._history, state, attempt)
-        pending = replace(
-            attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask
-        )
-        if chosen is None and not is_ahead:
-            # The next die is another question, however like this one it is.
-            pending = replace(pending, question=None)
+        pending, spare = with_answer(self._history, self._seed, state, pending, answer)
         cause = self._about(pending, line)
         cause = replace(cause, joins=False) if self.is_undone_alone else cause
         if place:
             self._note(cause, [*self._waiting[:place], pending, *self._waiting[place + 1 :]])
         else:
-            spare = attempt.answers_left
             self._run(Attempt(self._seed, pending, spare), self._waiting[1:], self._history.agenda.plans, cause)
 
     def cancel(self, cancel: Cancel, line: str, leaves_trace: bool = False) -> None:
@@ -349,7 +336,7 @@ class Dispatch:
         state, plans = self._history.state, self._history.agenda.plans
         _require_room(plans)
         its_turn = replace(likely_state(self._history, self._seed, self._waiting), active=plan.who)
-        planned = Planned(
-            plan.who, plan.command, write(plan.command, its_turn), (state.round + 1) * (state.active == plan.who)
-        )
+        from_round = (state.round + 1) * (state.active == plan.who)
+        newcomers = self._newcomers_in(replace(plan.command, by=plan.who))
+        planned = Planned(plan.who, plan.command, write(plan.command, its_turn), from_round, newcomers)
         self._note(Entry("agenda", line), self._waiting, (*plans, planned))

@@ -9,12 +9,12 @@ from msgspec.structs import astuple, replace
 
 from tracker.dice import SeededDice
 from tracker.errors import CommandError, own_errors_as_failures
-from tracker.fight.agenda import CHOICE, Pending, Question
+from tracker.fight.agenda import CHOICE, Pending, Planned, Question
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import apply_facts
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History
-from tracker.fight.ids import require_known
+from tracker.fight.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -35,13 +35,33 @@ class Decided(NamedTuple):
 
 def as_of(state: State, command: Command) -> Command:
     """A command that has waited, with its groups as they are now."""
+    command = regrouped(state, command)
     require_known(state, command)
-    return regrouped(state, command)
+    return command
+
+
+def as_named(state: State, pending: Pending) -> Pending:
+    """With its newcomers under the ids that they have here. Raises CommandError."""
+    if not pending.newcomers:
+        return pending
+    new_id = by_name(state, pending.newcomers)
+    dice = ((each, each.die.who and new_id(each.die.who)) for each in pending.answered)
+    answered = tuple(replace(each, die=replace(each.die, who=who)) for each, who in dice)
+    return replace(with_ids(pending, new_id), answered=answered)
+
+
+def settled_plan(state: State, plan: Planned) -> Planned:
+    """Once all its newcomers have joined, their ids hold."""
+    with suppress(CommandError):
+        if plan.newcomers:
+            return replace(with_ids(plan, by_name(state, plan.newcomers)), newcomers={})
+    return plan
 
 
 @own_errors_as_failures()
 def try_out(history: History, state: State, attempt: Attempt) -> Decided:
     """Raises CommandError or Waiting. Only a command of play is ever tried on another state than the history's."""
+    attempt.pending = as_named(state, attempt.pending)
     command = attempt.pending.command
     if isinstance(command, Correct | Insert | Drop):
         return Decided(*revise(history, command, attempt))
@@ -129,6 +149,8 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
         state = likely_state(history, seed, asking[-1:], state)
         pending = old
         if not asking or (id(state), id(old)) not in settled:
+            with suppress(CommandError):
+                pending = as_named(state, pending)
             pending = _with_attack_dice(seed, state, pending) if asking else pending
             pending = _with_question(history, seed, state, pending, entry_number)
             doer = doer_name(*(attack_in(history, state, pending) or (state, pending.command)))

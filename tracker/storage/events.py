@@ -9,7 +9,7 @@ from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
 from tracker.fight.groups import is_in
-from tracker.fight.ids import ids_in
+from tracker.fight.ids import newcomers_in
 from tracker.fight.mentions import names_in
 from tracker.fight.readers import MOST_FAULTS, KeyPath, Problem
 from tracker.fight.references import Linker
@@ -52,18 +52,6 @@ def _names(found: Gathered) -> list[str]:
         names.append(definition.values.get("name") or next(name for name in free if squash(name) not in taken))
         taken.add(squash(names[-1]))
     return names
-
-
-def _ids_named(command: c.Command) -> set[int]:
-    """Not those that a group only swept in, since the group is counted again when the event fires."""
-    if "who" in command.groups:
-        command = replace(command, who=())
-    if "targets" in command.groups:
-        command = replace(command, targets=(), **({"defences": {}} if isinstance(command, c.Attack) else {}))
-    if isinstance(command, c.Contest):
-        parties = (() if f"parties.{place}" in command.groups else each for place, each in enumerate(command.parties))
-        command = replace(command, parties=tuple(parties))
-    return ids_in(command)
 
 
 def _lines_of(definition: Definition) -> Iterator[tuple[KeyPath, str]]:
@@ -144,8 +132,7 @@ class _Reader:
             self._warn(definition, at, Message("Out of turn the rules will refuse this action. Add: force."))
         if isinstance(command, c.SetEffect) and _is_only_label(self._state.scenario, command):
             self._warn(definition, at, only_a_label(command.effect.name))
-        newcomers = {who: self._state[who].name for who in sorted(_ids_named(command)) if who >= self._cast}
-        return EventLine(text, command, newcomers)
+        return EventLine(text, command, newcomers_in(command, self._state, self._cast))
 
     def _fallen(self, definition: Definition) -> tuple[int | c.Group, ...]:
         said: list[int | c.Group] = []

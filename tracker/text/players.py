@@ -12,7 +12,7 @@ from tracker.fight.agenda import Pending, Question
 from tracker.fight.facts import Fact, apply_facts, deeds, flow
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.ids import require_known
+from tracker.fight.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
@@ -106,8 +106,9 @@ class PlayersView:
                 continue
             # Any dice will do, and force: it is safe to withhold too much.
             with suppress(CommandError), own_errors_as_failures():
-                require_known(state, pending.command)
-                command = replace(regrouped(state, pending.command), force=True)
+                command = regrouped(state, with_ids(pending.command, by_name(state, pending.newcomers)))
+                require_known(state, command)
+                command = replace(command, force=True)
                 state = decide(state, command, StreamDice("ahead")).state
             later = known_after(ahead, state)
             # One whom the queue reveals is still unseen now.
