@@ -17,6 +17,7 @@ from tracker.storage.draft import Draft
 from tracker.storage.paths import data_folder
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
+from tracker.storage.unsaved import backups_folder
 from tracker.storage.uses import rename
 
 FILES = {
@@ -147,7 +148,9 @@ def test_edits_that_cannot_be_recovered_are_not_said_to_be_and_outlast_a_save():
     draft = Draft(Path("one.toml"))
     draft.save()
     assert (draft.is_recovered, "Mia" in draft.text) == (False, False)
-    assert ["Mia" in copy.read_text() for copy in draft.set_aside] == [True] * 3
+    copies = {copy.stem: copy.read_text() for copy in backups_folder().iterdir()}
+    assert ([each.name for each in draft.overtaken], "armour" in copies.pop("one-newer")) == (["one.toml"], True)
+    assert ["Mia" in text for text in copies.values()] == [True] * 3
     assert draft.undo() and "Mia" in draft.text
 
 
@@ -155,7 +158,7 @@ def test_a_file_that_was_only_touched_has_its_edits_recovered():
     renamed()
     os.utime("one.toml", (1, 1))
     draft = Draft(Path("one.toml"))
-    assert (draft.is_recovered, "Mia" in draft.text, draft.set_aside) == (True, True, [])
+    assert (draft.is_recovered, "Mia" in draft.text, draft.overtaken) == (True, True, [])
 
 
 def test_a_save_names_no_folder_and_still_finds_its_scenario(tmp_path):

@@ -13,8 +13,7 @@ from tracker.messages import Message
 from tracker.storage import unsaved
 from tracker.storage.batch import save_together
 from tracker.storage.file_words import english_path
-from tracker.storage.files import require_free, save_file, stamp_of
-from tracker.storage.paths import data_folder, unused_path
+from tracker.storage.files import require_free, stamp_of
 from tracker.storage.scenario import Reading, Variation, included_path, read_scenario
 from tracker.storage.source import Source, document_of, values_of
 
@@ -56,26 +55,27 @@ class DraftFiles:
         self._stamps: dict[Path, object] = {}
         self.reading: Reading | None = None
         self.faults: tuple[Fault, ...] = ()
-        # Copies of unsaved edits that could not be recovered, since their files have changed.
-        self.set_aside: list[Path] = []
+        # The files that have changed under unsaved edits, which are then not recovered.
+        self.overtaken: list[Path] = []
         self.is_recovered = self._recover(left)
         self._understand()
 
     def _recover(self, left: dict[str, tuple[str | None, str]]) -> bool:
-        """If a file has changed since, the edits are one undo away, and a copy of them outlasts that."""
+        """If a file has changed since, the edits are one undo away. Either may then be saved over, so both are kept."""
         sources = {name: self._source(Path(name)) for name in left}
         # A save that was cut short has written some of them.
         texts = {Path(name): text for name, (_was, text) in left.items() if text != sources[name].text}
-        if all(each.stamp is None or each.text in left[name] for name, each in sources.items()):
+        self.overtaken = [Path(name) for name, each in sources.items() if each.stamp and each.text not in left[name]]
+        if not self.overtaken:
             self._texts, self._undone = texts, [{}] * bool(texts)
             if left and not texts:
                 self.discard()
             return bool(texts)
         self._undone = [texts]
         for file, text in texts.items():
-            copy = unused_path(data_folder() / "backups", f"{file.stem}-unsaved", ".toml")
-            save_file(copy, text.encode(), overwrite=False)
-            self.set_aside.append(copy)
+            unsaved.set_aside(f"{file.stem}-unsaved", text)
+        for file in self.overtaken:
+            unsaved.set_aside(f"{file.stem}-newer", self._source(file).text)
         self.discard()
         return False
 

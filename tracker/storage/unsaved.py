@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from tracker.storage.files import write_whole
-from tracker.storage.paths import data_folder
+from tracker.storage.files import save_file, write_whole
+from tracker.storage.paths import data_folder, unused_path
 
 
 class Unsaved(msgspec.Struct):
@@ -40,6 +40,14 @@ def keep(scenario: Path, texts: dict[str, tuple[str | None, str]], title: str = 
             write_whole(_place(scenario), msgspec.json.encode(Unsaved(str(scenario.resolve()), texts, title)))
         else:
             _place(scenario).unlink()
+
+
+def backups_folder() -> Path:
+    return data_folder() / "backups"
+
+
+def set_aside(stem: str, text: str) -> None:
+    save_file(unused_path(backups_folder(), stem, ".toml"), text.encode(), overwrite=False)
 
 
 def kept(scenario: Path) -> dict[str, tuple[str | None, str]]:

@@ -16,7 +16,7 @@ from tracker.storage.draft import Draft, Entry, empty_text
 from tracker.storage.file_words import written_path
 from tracker.storage.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
 from tracker.storage.source import document_of
-from tracker.storage.unsaved import unsaved_drafts
+from tracker.storage.unsaved import backups_folder, unsaved_drafts
 from tracker.text.i18n import _, language
 from tracker.text.labels import combatants_label
 from tracker.text.spans import Span
@@ -81,9 +81,10 @@ class PrepScreen(MainScreen):
     def on_mount(self) -> None:
         if self.draft.is_recovered:
             self.say(_("These edits were never saved, and are recovered. Undo goes back to the saved file."), "warn")
-        elif self.draft.set_aside:
-            text = _("The file has changed since your unsaved edits. Undo brings them back, and a copy is in {path}.")
-            self.say(text.format(path=", ".join(map(str, self.draft.set_aside))), "warn")
+        elif self.draft.overtaken:
+            text = _("{files} changed after your unsaved edits. Undo puts the edits over that. Both are in {folder}.")
+            files = ", ".join(each.name for each in self.draft.overtaken)
+            self.say(text.format(files=files, folder=backups_folder()), "warn")
         self.redraw()
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_at_disk)
 
