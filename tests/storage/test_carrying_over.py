@@ -149,9 +149,16 @@ def test_a_plague_goes_along_and_a_grip_is_named_as_left_behind():
 def test_a_companion_keeps_its_side_when_its_owner_is_removed_who_is_named():
     write("")
     fight_in("one.toml", "remove Bo").session.save_to(Path("fight.sav"))
-    assert "Not written: Bo (removed from the fight)." in tracker("party", "fight.sav").stdout
+    told = tracker("party", "fight.sav").stdout
+    assert "Not written: Bo (removed from the fight)." in told and "Also changed for good: Drone: owner." in told
     drone = fight_in("two.toml").state[2]
     assert (drone.owner, drone.sheet.side) == (None, "us")
+
+
+def test_what_a_fight_changed_on_a_sheet_or_in_a_definition_is_named():
+    write("")
+    handover = hand_over(fight_in("one.toml", "set Ada armour=1; wound Ada light; define weapon pistol lethality=9"))
+    assert handover.notes == ["Also changed for good: Ada: armour; pistol."]
 
 
 def all_that_players_read(fight):

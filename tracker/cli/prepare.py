@@ -130,6 +130,7 @@ def party(
     lines = [f"{one.name}: {condition_after(fight.now, one, fight.first(one))}" for one in handover.party]
     lines += [healing_text(fight.now, fight.casts)] if fight.casts else []
     lines += [left_out_text(fight.now, team, handover.left_out)] if handover.left_out else []
+    lines += map(translated, handover.notes)
     lines += hurt_warnings(fight.now, handover.party)
     lines.append(files_text(list(handover.writes)))
     if not flags["dry_run"]:

@@ -31,6 +31,7 @@ class Handover:
     writes: dict[Path, bytes] = field(default_factory=dict)
     next: Path | None = None
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     left_out: list[Combatant] = field(default_factory=list)
 
     def carry_out(self) -> list[Path]:
@@ -53,6 +54,10 @@ def _opened(path: Path | None) -> Draft | None:
         if path is not None and path.is_file() and not looks_like_save(path):
             return Draft(path.resolve(), keeps_unsaved=False)
     return None
+
+
+def _key_words(keys: list[str]) -> str:
+    return phrase((keyword(key, SHEET.words.twin(key)) for key in keys), ", ")
 
 
 def _sound(draft: Draft) -> Draft:
@@ -146,9 +151,11 @@ class Campaign:
             )
             handover.warnings.append(message.filled(names=", ".join(edits.overtaken)))
         for name, keys in edits.lent.items():
-            words = phrase((keyword(key, SHEET.words.twin(key)) for key in keys), ", ")
             message = Message("{name}: what only this scenario gives is left behind ({keys}).")
-            handover.warnings.append(message.filled(name=name, keys=words))
+            handover.warnings.append(message.filled(name=name, keys=_key_words(keys)))
+        altered = [phrase((name, _key_words(keys)), ": ") for name, keys in edits.altered.items() if keys]
+        if for_good := [*altered, *edits.redefined]:
+            handover.notes.append(Message("Also changed for good: {what}.", what=phrase(for_good, "; ")))
         kept = {*draft.changed_files, *homes.values()}
         for each in sorted(kept):
             self._put(handover, each, draft.encoded(each))

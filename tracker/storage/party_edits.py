@@ -21,6 +21,8 @@ from tracker.storage.uses import rename
 Table = dict[str, Any]
 # What a fight leaves is written as it is now. Any other key is written only if the fight changed it.
 _LEFT_BY_A_FIGHT = ("wounds", "effects", "marks", "ammo", "charges", "uses", "grenades", "items")
+# The line on how a character leaves the fight tells of these.
+_SHOWN = ("wounds", "effects", "ammo", "charges", "uses", "grenades", "items", "away")
 _OF_THE_SCENE = ("name", "hidden", "alias", "initiative")
 _DEAD = ("dead", "смерть")
 _BLANK = msgspec.structs.asdict(Sheet())
@@ -80,6 +82,9 @@ class PartyEdits:
         self.overtaken: list[str] = []
         # By name, the keys that only this scenario gives, and that the fight has not changed.
         self.lent: dict[str, list[str]] = {}
+        # By name, the other keys that are written for good; and the definitions that the fight changed.
+        self.altered: dict[str, list[str]] = {}
+        self.redefined: list[str] = []
         # Those whom the party's files will have, and the names that the fight gave them.
         self._kept: list[Combatant] = []
         self._new_names: dict[str, str] = {}
@@ -151,6 +156,7 @@ class PartyEdits:
             self.overtaken.append(one.name)
         if lent := sorted(overridden - {*changed, *PLACING, *_OF_THE_SCENE}):
             self.lent[one.name] = lent
+        self.altered[one.name] = [key for key in changed if key not in _SHOWN and now.get(key) != began.get(key)]
         if changed:
             entry = self._own_entry(name)
             table = draft.get(entry.path, entry.file)
@@ -206,6 +212,7 @@ class PartyEdits:
         has_changed = was != thing and not (was is None and is_stock)
         if has_changed and (homes or was is not None or section == "condition"):
             draft.set((section, name), table, homes[-1].file if homes else file)
+            self.redefined += [name] * (was is not None)
         elif not (homes or is_stock) and (is_newly_named or has_changed or self._is_running(section, thing)):
             draft.set((section, name), table if name == key else {"name": key, **table}, file)
 

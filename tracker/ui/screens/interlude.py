@@ -148,6 +148,7 @@ class InterludeScreen(Form):
             first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
             rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
             rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
+        rows += [row for note in plan.notes for row in prose(translated(note), width)]
         if plan.left_out:
             rows += prose(left_out_text(self._fight.now, self._team.value, plan.left_out), width, "dim")
         return rows + prose(files_text(list(plan.writes)), width, "dim")
