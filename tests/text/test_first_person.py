@@ -9,8 +9,9 @@ from tracker.text.grammar.phrases import PHRASES
 
 CAST = scenario_of("""
 ability.ward = { name = "каменный панцирь", effect = { name = "панцирь", turns = 2 } }
+ability.balm = { heal = 1, treat = true }
 combatant = [
-  { name = "Глеб", player = true, initiative = 9, weapons = "rifle", grenades = { frag = 2 }, abilities = "ward" },
+  { name = "Глеб", player = true, initiative = 9, weapons = "rifle", grenades = "frag", abilities = ["ward", "balm"] },
   { name = "Вера", player = true, initiative = 8, items = { coins = 300 } },
   { name = "Волк", initiative = 7 },
   { name = "Валентин", initiative = 6 },
@@ -43,7 +44,15 @@ def read(line, state=STATE):
         ("Глеб прячется за Веру", "cover Глеб"),
         ("укрыться за Веру", "cover Вера"),
         ("Бросаю гранату Вере", "give frag from Глеб to Вера"),
-        ("I toss a grenade to Ogre", "give frag from Глеб to Ogre"),
+        ("I toss a grenade to Вера", "give frag from Глеб to Вера"),
+        ("I toss a grenade to the Ogre", "throw frag at Ogre"),
+        ("Кидаю гранату Волку", "throw frag at Волк"),
+        ("Кидаю frag Волку", "throw frag at Волк"),
+        ("Лечу на Волка", "attack Волк with unarmed"),
+        ("Лечу Валентину", "cast balm at Валентина"),
+        ("I bandage Вера", "cast balm at Вера"),
+        ("Передаю гранату Валентину", "give frag from Глеб to Валентин"),
+        ("Стреляю Валентине в ногу", "attack Валентина aim нога"),
         ("Бросаю гранату в Веру", "throw frag at Вера"),
         ("Накладываю на себя панцирь", "cast каменный панцирь at Глеб"),
         ("Стреляю в Валентина", "attack Валентин"),
@@ -66,14 +75,19 @@ def test_it_is_done_rightly(line, meaning):
 @pytest.mark.parametrize(
     ("line", "remedy"),
     [
-        *((line, "begin with") for line in ("Падаю", "Убегаю", "Ухожу", "Отдыхаю", "Вера: падаю", "перевязал Веру")),
-        *((line, "begin with") for line in ("Накладываю слепоту на Волка", "Жду 2 раунда", "I die", "I heal Ogre")),
+        *((line, "begin with") for line in ("Падаю", "Убегаю", "Ухожу", "Отдыхаю", "Вера: падаю", "Встаю")),
+        *((line, "begin with") for line in ("Накладываю слепоту на Волка", "Жду 2 раунда", "I die", "I hide Ogre")),
         *((line, "Write “act”") for line in ("I cover Ogre", "I fear Ogre")),
         *((f"Стреляю в Волка {dash}17", "rolled 17") for dash in ("— ", "– ", "- ", "—")),
         ("проверка Вера ловкость — 14", "a minus or a pause"),
         ("Кричу «Стой!» и стреляю в Волка", "one command at a time"),
         ("Кричу стой, потом бегу", "in quotes"),
         ("I shout halt and shoot Ogre", "in quotes"),
+        ('I shout "For the king!" and charge the Ogre', "one command at a time"),
+        ("I say hold on and heal Ogre", "one command at a time"),
+        ("Стреляю в Волка –17", "rolled 17"),
+        ("Кидаю гранату к Вере", "hand the grenade over or set it off"),
+        *((line, "has the skill") for line in ("I dodge left", "уворачиваюсь влево 10 10", "answer dodge 17+2")),
         *((f"set Вера {change}", "new total") for change in ("items.coins=+500", "items.coins+=500", "coins=+ 5")),
         *((f"set Вера {change}", "new total") for change in ("items.coins-=5", "actions_left=+1", "items=coins:+5")),
     ],

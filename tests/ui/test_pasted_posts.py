@@ -70,3 +70,11 @@ def test_a_queued_declaration_whose_time_comes_out_of_turn_becomes_a_plan(hands)
 
 def test_a_line_that_will_be_refused_says_so_in_the_list(hands):
     assert "не ход" in paste(hands, SHOT, "Служка 1 атакует Веру")
+
+
+@pytest.mark.parametrize("line", ["Лида отдыхает", "Лида убегает", "Лида падает"])
+def test_a_players_fate_in_a_paste_is_not_taken_for_the_gms_ruling(hands, line):
+    commands = hands.commands
+    paste(hands, line)
+    assert "действием игрока" in hands.press("⏎").page.message.text and hands.commands == commands
+    assert hands.press(f"⎋:{line}⏎").commands == [*commands, line]

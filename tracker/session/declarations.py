@@ -8,14 +8,16 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.agenda import Pending
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Leave, Rest, SetCondition
 from tracker.fight.history import History
+from tracker.fight.ids import ids_in
 from tracker.fight.session_commands import Plan, SessionCommand
 from tracker.fight.state import State
+from tracker.messages import Message
 from tracker.rules.decide import refusal_of
 from tracker.session.questions import likely_state
 from tracker.session.turns import DEEDS
-from tracker.text.grammar import Parsed, parse
+from tracker.text.grammar import VERB_WORDS, Parsed, parse
 
 
 class Foreseen(NamedTuple):
@@ -43,6 +45,19 @@ def as_plan(state: State, command: Command) -> Plan | None:
     return Plan(who, replace(command, by=None))
 
 
+def _refuse_own_fate(state: State, parsed: Parsed) -> None:
+    """Typed, “Boris flees” is the GM's ruling. In a paste it is as likely what Boris's player wrote."""
+    command = parsed.command
+    is_fate = isinstance(command, Leave | Rest) or (
+        isinstance(command, SetCondition) and command.condition != "surrendered"
+    )
+    if not is_fate or VERB_WORDS.get(parsed.text.split()[0]):
+        return
+    if any(state.belongs_to_player(state[who]) for who in ids_in(command)):
+        reason = Message("In a post this may be a player's own deed. Write “act” before it, or begin with the command.")
+        raise CommandError("first-person", reason)
+
+
 class PostReader:
     """Reads the lines of one paste in order."""
 
@@ -57,6 +72,7 @@ class PostReader:
             self.speaker = plan.who
             return Parsed(plan, "")
         parsed = parse(text, state, self._history)
+        _refuse_own_fate(state, parsed)
         self.speaker = None
         return parsed
 

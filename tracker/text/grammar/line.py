@@ -21,6 +21,8 @@ from tracker.text.labels import label
 
 _DIE = Number(-100_000, 100_000)
 _MOST_WORDS = 40
+# Blindness. A sentence that ends in anything lower more likely has a dash and a die.
+_LOWEST_BARE = -10
 _DEFENCES = (keywords.DEFENCE, DEFENDS)
 
 
@@ -182,7 +184,11 @@ class Line(TextCursor):
             return -abs(self.number())
         is_named = self.keyword("mod") or self.phrase("с бонусом", "бонус", "с модификатором", "bonus")
         self.place += not is_named and self.word() in ("with", "at", "с") and self.at_signed(1)
-        return self.number() if is_named or self.at_signed() else None
+        mod = self.number() if is_named or self.at_signed() else None
+        if mod is not None and mod < _LOWEST_BARE and self.is_sentence and not is_named:
+            reason = _("“{number}” looks like a die after a dash. Write “rolled {die}”, or “mod {number}”.")
+            raise Malformed(reason.format(number=mod, die=-mod))
+        return mod
 
     def more(self) -> bool:
         """Take any closing clauses, and say whether something else is left."""

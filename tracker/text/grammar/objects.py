@@ -44,14 +44,27 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
         return None
     things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
     if _at_dative(line):
-        return Phrase((), "give", False)
+        return None if _at_enemy(line, subject, 0) else Phrase((), "give", False)
     thing = line.match(things, ahead)
-    if thing or line.word(ahead) in small.GRENADE:
-        ahead += thing.length if thing else 0
-        ahead += line.word(ahead) in small.GRENADE
-        if _at_dative(line, ahead) or (line.word(ahead) == "to" and line.at_name(line.everyone, ahead + 1)):
-            return Phrase((), "give", False)
-    return None
+    if not (thing or line.word(ahead) in small.GRENADE):
+        return None
+    is_grenade = thing is None or any(key in line.state.scenario.grenade for key in thing.found)
+    ahead += thing.length if thing else 0
+    ahead += line.word(ahead) in small.GRENADE
+    is_towards = line.word(ahead) in ("to", "к", "ко") and line.at_name(line.everyone, ahead + 1)
+    if not (is_towards or _at_dative(line, ahead)):
+        return None
+    # Nobody hands an enemy a grenade.
+    is_at = is_grenade and _at_enemy(line, subject, ahead + is_towards)
+    if not is_at and is_grenade and line.word(ahead) in ("к", "ко"):
+        raise Ambiguous(_("That could hand the grenade over or set it off. Write “give”, or “throw” and “at”."))
+    return None if is_at else Phrase((), "give", False)
+
+
+def _at_enemy(line: Line, subject: Said, ahead: int) -> bool:
+    doer = line.state[subject[0]] if subject and isinstance(subject[0], int) else line.actor
+    match = line.match(line.everyone, ahead + (line.word(ahead) in small.ARTICLES))
+    return bool(doer and match and line.state.team(line.state[match.found[0]]) != line.state.team(doer))
 
 
 def _own_care(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
@@ -75,7 +88,8 @@ def _way_of_waiting(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
 
 def _is_deed(line: Line, subject: Said) -> bool:
     """«накладываю» is someone's deed, and «наложить» the GM's order."""
-    return bool(subject) or (line.is_sentence and bool(infinitives(line.word(-1)) - {line.word(-1)}))
+    says_i = line.place > 1 and line.word(-2) in small.SPEAKER
+    return bool(subject) or says_i or (line.is_sentence and bool(infinitives(line.word(-1)) - {line.word(-1)}))
 
 
 def _thing_used(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:

@@ -79,6 +79,10 @@ def who_verb(kind: type[Any], name: str, *about: Any) -> None:
     writer(kind)(lambda out, command: out.verb(name).who(command.who))
 
 
+def _is_deeds_verb(word: str) -> bool:
+    return bool(opened_by(word) or (word.isascii() and verb_words().get(word)))
+
+
 def _holds_a_deed(line: Line) -> bool:
     """“shouts ‘Halt!’ and fires”. What is said with no quotes may have verbs, but not the speaker's own after “and”."""
     has_quotes = False
@@ -86,9 +90,9 @@ def _holds_a_deed(line: Line) -> bool:
         word, before = line.word(ahead), line.word(ahead - 1)
         if not line.bare(ahead):
             has_quotes = True
-        elif has_quotes and is_verb(word):
+        elif has_quotes and (word in AND | THEN or is_verb(word)):
             return True
-        elif ahead and (before in AND | THEN or line.bare(ahead - 1) == ",") and opened_by(word):
+        elif ahead and (before in AND | THEN or line.bare(ahead - 1) == ",") and _is_deeds_verb(word):
             is_told = word.endswith("s") or line.at_who(ahead + 1) if word.isascii() else is_statement(word)
             if is_told and (before in AND | THEN or is_first_person(word)):
                 return True

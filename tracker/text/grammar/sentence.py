@@ -73,6 +73,10 @@ def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
 def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> Phrase | None:
     """As `_verb`, or one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
     start, word = line.place, line.word()
+    if word == "лечу" and line.word(1) in small.TOWARDS:
+        # It is “I fly”, since one who heals needs no preposition.
+        line.place, line.is_sentence = start + 1, True
+        return Phrase((), "move", False, "rush")
     phrase = _verb(line, verbs)
     if len(doer) == 1 and isinstance(who := doer[0], int) and (phrase is None or phrase.verb == "heal"):
         key = ability_said_by(line.state, line.state[who], word)

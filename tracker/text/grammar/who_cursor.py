@@ -18,7 +18,7 @@ from tracker.text.i18n import _
 from tracker.text.word_forms import Case, in_plural, name_in
 
 Said = list[int | Group]
-_OBJECT_CASES: dict[str, tuple[Case, ...]] = {"attack": ("accs",), "cast": ("accs", "datv"), "give": ("datv",)}
+_OBJECT_CASES: dict[str, tuple[Case, ...]] = {"attack": ("accs", "datv"), "cast": ("accs", "datv"), "give": ("datv",)}
 
 
 def is_near(places: Names[str], token: Token) -> bool:
@@ -79,13 +79,14 @@ class WhoCursor(NameCursor):
         return self.everyone.only(found)
 
     def _cases_at(self, start: int) -> tuple[Case, ...]:
-        """Those that the words before a name allow. After a verb's own word it may be in any."""
+        """Those that the words before a name allow, the likeliest first. After a verb's own word it may be in any."""
         before = normalise(self.tokens[start - 1].text) if start else ""
         if before in ("в", "во", "на"):
             return "accs", "loct"
         if before in small.LINKS and before in small.CASE_AFTER:
             return (small.CASE_AFTER[before], *(("gent",) if before in ("с", "со") else ()))
-        return _OBJECT_CASES.get(self.verb_name, ()) if self.is_sentence and is_verb(before) else ()
+        is_object = self.is_sentence and (self.verb_name == "give" or is_verb(before))
+        return _OBJECT_CASES.get(self.verb_name, ()) if is_object else ()
 
     def _in_its_case(self, found: list[int], start: int) -> list[int]:
         """«в Александра» is at him, though it is spelled as her name is."""
@@ -98,8 +99,8 @@ class WhoCursor(NameCursor):
         if typed[-1].isdigit() or not (others or found[1:]) or not (cases := self._cases_at(start)):
             return found
         alike = self.everyone.declined(normalise(typed).split()).get(Fit.WHOLE, [])
-        fitting = [who for who in alike if any(plain(name_in(self.state[who].sheet, each)) == typed for each in cases)]
-        return fitting or found
+        fitting = ([who for who in alike if plain(name_in(self.state[who].sheet, case)) == typed] for case in cases)
+        return next(filter(None, fitting), found)
 
     def someone_before_dice(self, names: Names[int]) -> int:
         was, self.stops_at_dice = self.stops_at_dice, True

@@ -17,7 +17,7 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names
 from tracker.text.grammar.phrases import DEFENDS
-from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.registry import verb, verb_words, writer
 from tracker.text.i18n import N_, _
 from tracker.text.labels import way_with
 from tracker.text.translation import local_word
@@ -228,7 +228,7 @@ def read_defence(line: Line, targets: c.Who) -> c.Defence | None:
         return None
     line.place += length
     if kind in ("dodge", "block"):
-        return c.Defence(kind, line.skill(*targets))
+        return c.Defence(kind, _defence_skill(line, targets, is_told=not line.phrase_in(keywords.DEFENCE, -length)))
     if kind == "counter":
         line.expect_names(line.weapons.shown.values)
         # “counters with his foil”; in “counter with rifle” the rifle is the attacker's.
@@ -237,6 +237,20 @@ def read_defence(line: Line, targets: c.Who) -> c.Defence | None:
         arsenal = line.state[targets[0]].sheet.arsenal if targets else ()
         return c.Defence(kind, line.name(line.weapons, _("a weapon"), arsenal))
     return c.Defence(kind)
+
+
+def _defence_skill(line: Line, targets: c.Who, is_told: bool) -> str | None:
+    """In a player's “I dodge left”, the last word is no skill, and taken for one it would cost the real one."""
+    word = line.bare()
+    skill = line.skill(*targets)
+    is_bare_answer = line.verb_name == "answer" and verb_words().get(line.tokens[0].text) != "answer"
+    is_players = is_told or is_bare_answer or word[:1].isdigit()
+    if skill and word and is_players and not line.at_keyword("text", -2):
+        is_known = keywords.SKILL.get(skill) or any(skill in one.sheet.skills for one in line.state.roster)
+        if not is_known:
+            reason = _("Nobody here has the skill “{word}”. Leave the word out, or quote it if it is a skill.")
+            raise Malformed(reason.format(word=word[:40]))
+    return skill
 
 
 def write_defence(out: Draft, defence: c.Defence | None) -> Draft:
