@@ -24,7 +24,7 @@ def queued(*lines):
 )
 def test_a_queued_command_does_not_name_one_whom_the_queue_adds_in_secret(lines):
     text = post(queued(*lines))
-    assert "bite" in text and "Vampire" not in text
+    assert "bite" in text and "vampire" not in text.lower()
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,18 @@ def test_the_attack_of_a_hidden_newcomer_is_not_put_on_whoever_has_the_turn_now(
     fight = queued("add Vampire side=gang hidden=yes initiative=13", "next", "attack Ida")
     assert fight.session.agenda.waiting[-1].doer == "Vampire"
     assert post(fight).count("Rolf attacks") == 1
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_masked"), [("hidden=yes", True), ("x2 hidden=yes", True), ("alias=Stranger", True), ("", False)]
+)
+def test_one_whom_an_event_will_add_in_secret_is_not_named_before_it(keys, is_masked):
+    event = f'[[event]]\nname = "dusk"\ndo = ["add Vampire {keys} side=gang initiative=1"]\n'
+    fight = Fight('start; effect Ida "bitten by the Vampire"', extra=event)
+    text = post(fight)
+    assert "bitten by" in text and ("vampire" not in text.lower()) == is_masked
+    fight.play('trigger dusk; set all hidden=no alias=none; effect Ida "cursed by the Vampire"')
+    assert "cursed by the vampire" in post(fight)
 
 
 @pytest.mark.parametrize("who", ["Nell", "Gnat", "Ida"])

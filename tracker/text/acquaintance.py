@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tracker.fight.commands import Add
 from tracker.fight.facts import flow
 from tracker.fight.history import History, Played
 from tracker.fight.state import Combatant, State
@@ -20,7 +21,7 @@ class Known(NamedTuple):
     names: tuple[tuple[Name, ...], ...]
     hidden: frozenset[int]
     aliases: dict[int, str]
-    # Of those who were kept from the players in an earlier fight, and whom a sheet still speaks of.
+    # Of those who are not in this fight: a sheet still speaks of them, or an event has yet to add them in secret.
     secret_names: frozenset[str] = frozenset()
 
     def label(self, guise: Guise) -> str:
@@ -53,6 +54,15 @@ def _is_in_sight(state: State, one: Combatant) -> bool:
     return is_shown and not one.away and not one.sheet.hidden
 
 
+def _secrets_to_come(state: State, names: Sequence[tuple[Name, ...]]) -> set[str]:
+    """Those whom an event will add hidden or in disguise. Once one has joined, its own sheet decides."""
+    commands = (line.command for event in state.scenario.event for line in event.do)
+    sheets = (command.sheet for command in commands if isinstance(command, Add))
+    to_come = {sheet.name for sheet in sheets if sheet.hidden or sheet.alias}
+    joined = {stem_and_number(name)[0] for each in names for name, _forms in each} if to_come else set()
+    return {name for name in to_come if stem_and_number(name)[0] not in joined}
+
+
 def known_after(known: Known, state: State) -> Known:
     roster, labels = state.roster, known.labels
     if newcomers := [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]:
@@ -63,7 +73,8 @@ def known_after(known: Known, state: State) -> Known:
             names[one.id] += name
     hidden = frozenset(one.id for one in roster if one.sheet.hidden)
     aliases = {one.id: one.sheet.alias for one in roster if one.sheet.alias}
-    secret_names = frozenset(name for one in roster for name in one.sheet.secret_names)
+    carried = frozenset(name for one in roster for name in one.sheet.secret_names)
+    secret_names = carried | _secrets_to_come(state, names)
     new = Known(labels, tuple(names), hidden, aliases, secret_names)
     return known if new == known else new
 
