@@ -277,6 +277,10 @@ def is_first_person(word: str) -> bool:
     return is_russian(word) and any({"1per", "sing"} <= each.tag.grammemes for each in _parses(word))
 
 
+def is_imperative(word: str) -> bool:
+    return is_russian(word) and not is_statement(word) and any("impr" in each.tag.grammemes for each in _parses(word))
+
+
 def is_statement(word: str) -> bool:
     """A verb that tells of a deed: no infinitive, and no order."""
     return is_russian(word) and any("indc" in each.tag.grammemes for each in _parses(word))

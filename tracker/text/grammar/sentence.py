@@ -10,7 +10,14 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.objects import meant_by
 from tracker.text.grammar.own_abilities import ability_said_by
 from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, Phrase, opened_by
-from tracker.text.grammar.speaker import HARMFUL, as_attempt, require_anyones, require_of_oneself
+from tracker.text.grammar.speaker import (
+    HARMFUL,
+    as_attempt,
+    is_shout,
+    require_anyones,
+    require_of_oneself,
+    shout_refusal,
+)
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.i18n import _, language
 from tracker.text.translation import local_word
@@ -36,6 +43,8 @@ class Opening(NamedTuple):
     phrase: Phrase
     # «сдаюсь», “I surrender”.
     is_first_person: bool = False
+    # The first word of the verb, as it was said.
+    word: str = ""
 
 
 def _length(line: Line, phrase: Phrase) -> int:
@@ -136,7 +145,7 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         word = line.word()
         if phrase := _deed(line, verbs, subject):
             speaks = says_i or (line.is_sentence and is_first_person(word))
-            return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks)
+            return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks, word)
         stuck, line.place = line.place, start
         if (phrase := _verb(line, verbs)) is None or line.place < after_subject:
             line.place = stuck
@@ -147,7 +156,8 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         is_past = line.is_sentence and not phrase.is_about_subject and is_past_singular(first)
         is_own = is_past or (line.is_sentence and is_first_person(first))
         is_plain = not (line.is_sentence or has_speaker)
-        return Opening([], phrase if is_plain else as_attempt(line, phrase, first, has_speaker), has_speaker or is_own)
+        phrase = phrase if is_plain else as_attempt(line, phrase, first, has_speaker)
+        return Opening([], phrase, has_speaker or is_own, first)
     if line.at_phrase(*small.ROLLED) and line.at_die(1):
         return Opening([], Phrase((), "answer", True))
     # «у Бориса выпало 14».
@@ -190,6 +200,8 @@ def verb_of(line: Line, opening: Opening, verbs: Lexicon[str]) -> str:
     line.verb_name, line.hint = phrase.verb, phrase.hint
     if opening.is_first_person:
         require_anyones(line, phrase.verb, local_word(verbs, phrase.verb), bool(opening.subject))
+    elif is_shout(line, phrase, opening.word, bool(opening.subject)):
+        raise shout_refusal(local_word(verbs, phrase.verb))
     if phrase.is_about_subject:
         line.subject = opening.subject or _speaker(line, opening, verbs)
     elif opening.subject:

@@ -1,10 +1,10 @@
-"""What is said in the first person is the speaker's deed. It is never taken for the GM's command."""
+"""What is said in the first person is the speaker's deed, and a shout is speech. Neither is the GM's command."""
 
 from tracker.errors import Malformed
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.phrases import Phrase
 from tracker.text.i18n import _
-from tracker.text.word_forms import is_statement
+from tracker.text.word_forms import is_imperative, is_statement
 
 # What anyone may do or roll for. Every other verb settles something with no roll and at no cost.
 _ANYONES = {
@@ -14,6 +14,8 @@ _ANYONES = {
 }
 # “I cover Anna” does not put her in cover, and “I fear the troll” asks no roll of it.
 _ONLY_OF_ONESELF = ("cover", "uncover", "hold", "release")
+# What one fighter may call on another to do.
+_SHOUTED = ("kill", "down", "up", "surrender", "leave", "rest", "cover", "uncover", "heal", "treat")
 HARMFUL = ("attack", "blast", "hurt", "wound", "down", "kill", "surrender", "leave", "remove", "drop", "end")
 
 
@@ -40,6 +42,22 @@ def require_anyones(line: Line, verb: str, word: str, has_subject: bool) -> None
         "For a deed, write “move” or “act” and what is done. To rule it so, begin with “{verb}”."
     )
     raise Malformed(reason.format(verb=word), "first-person")
+
+
+def is_shout(line: Line, phrase: Phrase, word: str, has_subject: bool) -> bool:
+    """«Сдавайтесь, бандиты» and “Kill the boss!” are called out to someone. `word` is the verb as it was said."""
+    if phrase.verb not in _SHOUTED:
+        return False
+    if line.is_sentence and phrase.is_about_subject and is_imperative(word):
+        return True
+    is_told = has_subject or (line.is_sentence and is_statement(word))
+    return line.line.rstrip().endswith("!") and not is_told
+
+
+def shout_refusal(word: str) -> Malformed:
+    """`word` is the verb as the GM would type it."""
+    reason = _("That is a shout. For speech, write “say” first. To rule it so, begin with “{verb}”, with no “!”.")
+    return Malformed(reason.format(verb=word), "first-person")
 
 
 def require_of_oneself(line: Line, verb: str, word: str) -> None:
