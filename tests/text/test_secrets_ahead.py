@@ -43,15 +43,28 @@ def test_the_attack_of_a_hidden_newcomer_is_not_put_on_whoever_has_the_turn_now(
 
 
 @pytest.mark.parametrize(
-    ("keys", "is_masked"), [("hidden=yes", True), ("x2 hidden=yes", True), ("alias=Stranger", True), ("", False)]
+    ("keys", "is_masked"),
+    [
+        *((keys, True) for keys in ("hidden=yes", "x2 hidden=yes", "alias=Stranger")),
+        *((f'", "{line}', True) for line in ("hide Vampire", "set Vampire alias=Stranger")),
+        ('", "hide Troll', False),
+    ],
 )
 def test_one_whom_an_event_will_add_in_secret_is_not_named_before_it(keys, is_masked):
-    event = f'[[event]]\nname = "dusk"\ndo = ["add Vampire {keys} side=gang initiative=1"]\n'
+    event = f'[[event]]\nname = "dusk"\ndo = ["add Vampire {keys}"]\n'
     fight = Fight('start; effect Ida "bitten by the Vampire"', extra=event)
     text = post(fight)
     assert "bitten by" in text and ("vampire" not in text.lower()) == is_masked
     fight.play('trigger dusk; set all hidden=no alias=none; effect Ida "cursed by the Vampire"')
     assert "cursed by the vampire" in post(fight)
+
+
+@pytest.mark.parametrize(("count", "who"), [("", "Vampire"), ("x2", "Vampire 1, Vampire 2")])
+def test_a_repeating_event_hides_those_whom_it_has_just_added(count, who):
+    event = f'[[event]]\nevery = 1\ndo = ["add Vampire {count}", "hide {who}"]\n'
+    fight = Fight("start; wait 1 rounds; wait 1 rounds", extra=event)
+    assert [one.sheet.hidden for one in fight.state.roster if "Vampire" in one.name] == [True] * (6 if count else 3)
+    assert "Vampire" not in post(fight)
 
 
 @pytest.mark.parametrize("who", ["Nell", "Gnat", "Ida"])

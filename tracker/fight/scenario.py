@@ -24,6 +24,8 @@ class EventLine(Data, frozen=True):
     command: Play
     # The names of those whom events add. Their ids are known only once they have joined.
     newcomers: dict[int, str] = {}
+    # The ids by which the lines after it know those whom this one adds.
+    adds: tuple[int, ...] = ()
 
 
 class Event(Data, frozen=True):

@@ -123,9 +123,13 @@ def _fire(step: Step, event: Event, firings: int, chain: tuple[str, ...]) -> Non
     if len(chain) > LONGEST_CHAIN or len(step.state.fired) - step.fired_before >= MOST_FIRINGS:
         raise EndlessChain(chain)
     step.record(EventFired(event.name, firings))
+    # At a second firing the Wolf that it adds is Wolf 2, and the lines that follow mean that one.
+    just_added: dict[int, str] = {}
     for place, line in enumerate(event.do):
+        known = len(step.state.roster)
         try:
-            _carry_out_line(step, line, chain)
+            _carry_out_line(step, line, line.newcomers | just_added, chain)
+            just_added |= zip(line.adds, (one.name for one in step.state.roster[known:]), strict=False)
         except EndlessChain:
             raise
         except CommandError as refusal:
@@ -134,9 +138,9 @@ def _fire(step: Step, event: Event, firings: int, chain: tuple[str, ...]) -> Non
             step.record(_refused(event, place, refusal))
 
 
-def _carry_out_line(step: Step, line: EventLine, chain: tuple[str, ...]) -> None:
+def _carry_out_line(step: Step, line: EventLine, newcomers: dict[int, str], chain: tuple[str, ...]) -> None:
     state = step.state
-    command = with_ids(line.command, by_name(state, line.newcomers)) if line.newcomers else line.command
+    command = with_ids(line.command, by_name(state, newcomers)) if line.newcomers else line.command
     command = regrouped(state, command)
     require_known(state, command)
     with step.within(command.force, chain) as inner, own_errors_as_failures():

@@ -116,6 +116,7 @@ class _Reader:
                 self._places.add(c.Group("zone", plain(command.zone or "")))
 
     def _line(self, definition: Definition, at: KeyPath, text: str) -> EventLine | None:
+        known = len(self._state.roster)
         try:
             command = self._command(text)
         except CommandError as error:
@@ -132,7 +133,8 @@ class _Reader:
             self._warn(definition, at, Message("Out of turn the rules will refuse this action. Add: force."))
         if isinstance(command, c.SetEffect) and _is_only_label(self._state.scenario, command):
             self._warn(definition, at, only_a_label(command.effect.name))
-        return EventLine(text, command, newcomers_in(command, self._state, self._cast))
+        adds = tuple(range(known, len(self._state.roster)))
+        return EventLine(text, command, newcomers_in(command, self._state, self._cast), adds)
 
     def _fallen(self, definition: Definition) -> tuple[int | c.Group, ...]:
         said: list[int | c.Group] = []

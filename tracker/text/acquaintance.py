@@ -1,11 +1,12 @@
 """Whom the players have met and under what label, and who is kept from them, after each command."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracker.fight.commands import Add
+from tracker.fight.commands import Add, Edit
 from tracker.fight.facts import flow
 from tracker.fight.history import History, Played
+from tracker.fight.scenario import EventLine
 from tracker.fight.state import Combatant, State
 from tracker.text.copy_numbers import Guise, guise_of, new_labels, stem_and_number
 from tracker.text.name_mask import Naming
@@ -54,11 +55,19 @@ def _is_in_sight(state: State, one: Combatant) -> bool:
     return is_shown and not one.away and not one.sheet.hidden
 
 
+def _newcomers_kept_secret(line: EventLine) -> Iterable[str]:
+    match line.command:
+        case Add(sheet=sheet) if sheet.hidden or sheet.alias:
+            return [sheet.name]
+        case Edit(who=edited, changes=changes) if changes.get("hidden") or changes.get("alias"):
+            return [name for who, name in line.newcomers.items() if who in edited]
+    return []
+
+
 def _secrets_to_come(state: State, names: Sequence[tuple[Name, ...]]) -> set[str]:
     """Those whom an event will add hidden or in disguise. Once one has joined, its own sheet decides."""
-    commands = (line.command for event in state.scenario.event for line in event.do)
-    sheets = (command.sheet for command in commands if isinstance(command, Add))
-    to_come = {sheet.name for sheet in sheets if sheet.hidden or sheet.alias}
+    lines = (line for event in state.scenario.event for line in event.do)
+    to_come = {name for line in lines for name in _newcomers_kept_secret(line)}
     joined = {stem_and_number(name)[0] for each in names for name, _forms in each} if to_come else set()
     return {name for name in to_come if stem_and_number(name)[0] not in joined}
 
