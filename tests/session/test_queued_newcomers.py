@@ -29,3 +29,10 @@ def test_one_whose_add_is_cancelled_is_not_mistaken_for_the_next():
 def test_nor_in_a_plan(ending):
     fight = queued("plan Medic cover Wolf").play(ending).until("Medic")
     assert (fight["Wolf"]["cover"], fight["Medic"]["cover"]) == ("covered", "none")
+
+
+@pytest.mark.parametrize("correction", ["insert 2 add Bat", "drop 2"])
+def test_nor_after_a_correction_that_adds_more_or_fewer_before_it(correction):
+    script = f"start; add Rat; hurt Ida lethality 14; {BEHIND}; kill Wolf; {correction}; answer 20"
+    fight = Fight(script, ask="players")
+    assert (fight["Wolf"]["status"], fight["Medic"]["status"]) == ("dead", "ready")

@@ -12,7 +12,7 @@ from tracker.fight.agenda import TurnChoice
 from tracker.fight.commands import Command, Next, Say
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.ids import not_in_fight, require_known, with_ids
+from tracker.fight.ids import Renumber, not_in_fight, require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
@@ -76,6 +76,11 @@ class Renumbering:
         if who not in self._new:
             raise not_in_fight()
         return self._new[who]
+
+    def for_queue(self, before: State, after: State) -> Renumber:
+        """One who has yet to join keeps its place behind those who have."""
+        known, gained = len(before.roster), len(after.roster) - len(before.roster)
+        return lambda who: who + gained if who >= known else self(who)
 
     def dice(self, dice: Iterable[Die]) -> list[Die]:
         return [

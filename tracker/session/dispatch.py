@@ -24,6 +24,7 @@ from tracker.fight.session_commands import (
     SessionCommand,
     Undo,
 )
+from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.answers import addressee, with_answer
 from tracker.session.attempt import Attempt, Waiting
@@ -253,7 +254,7 @@ class Dispatch:
             self.outcome.mended += mended_by(self._history, self._seed, entry)
         plans = plans if new_id else tuple(settled_plan(after, plan) for plan in plans)
         agenda = Agenda(tuple(queue), plans, self._history.agenda.auto)
-        agenda = (agenda if new_id is None else self._renumbered(agenda, new_id)).unasked()
+        agenda = (agenda if new_id is None else self._renumbered(agenda, new_id, after)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
         for each in passes:
             number, (passed, *later) = len(self._record.entries) + 1, each.revised
@@ -279,8 +280,9 @@ class Dispatch:
                 plans = (*plans, planned)
             self._note(cause, queue, plans)
 
-    def _renumbered(self, agenda: Agenda, new_id: Renumbering) -> Agenda:
+    def _renumbered(self, agenda: Agenda, moved: Renumbering, after: State) -> Agenda:
         """Less whatever names someone whom a correction has taken out of the fight."""
+        new_id = moved.for_queue(self._history.state, after)
         waiting: list[Pending] = []
         plans: list[Planned] = []
         held: list[Pending | Planned] = [*agenda.waiting, *agenda.plans]
@@ -289,7 +291,7 @@ class Dispatch:
                 if isinstance(each, Planned):
                     plans.append(with_ids(each, new_id))
                 else:
-                    answered = tuple(replace(its, die=die) for its in each.answered for die in new_id.dice([its.die]))
+                    answered = tuple(replace(its, die=die) for its in each.answered for die in moved.dice([its.die]))
                     waiting.append(replace(with_ids(each, new_id), answered=answered))
             except CommandError as error:
                 self._report_dropped(each.command, each.line, error)
