@@ -61,6 +61,8 @@ TO_THE_PARTY = [
         "set US items.salve={small} skills.lore={small}",
         "set Drone owner={who}",
         "wound US light",
+        "hide US",
+        "set US alias=Stranger",
     )
 ]
 
@@ -86,7 +88,7 @@ def as_it_plays(state, one, of_the_scene):
     """With each thing's definition in place of its key, and each effect's rules."""
     sheet = replace(state.sheet_now(one), effects=(), wounds=(), owner=None, templates=(), secret_names=())
     sheet = replace(sheet, zone=None, cover=False, surprised=False, away=False, arrives=None, initiative=None)
-    sheet = replace(sheet, hidden=False, alias=None, uses={}, items={}, grenades={}, **of_the_scene)
+    sheet = replace(sheet, uses={}, items={}, grenades={}, **of_the_scene)
     sheet = replace(sheet, skills={skill: level for skill, level in sheet.skills.items() if level})
     gear = [getattr(state.scenario, each.kinds[0])[each.name] for each in mentions_in(sheet) if each.kinds[0] in GEAR]
     effects = {
@@ -118,7 +120,7 @@ def test_a_random_party_is_the_same_or_the_difference_is_named(seed, is_new_file
     for one in party:
         again = next(each for each in then.roster if each.name == one.name)
         lent = "".join(each for each in warnings if each.startswith(f"{one.name}: what only this scenario gives"))
-        of_the_scene = {"abilities": ()} if "abilities" in lent else {}
+        of_the_scene = {key: blank for key, blank in (("abilities", ()), ("hidden", False)) if key in lent}
         *same, effects, wounds, items = as_it_plays(now, one, of_the_scene)
         *again_same, again_effects, again_wounds, again_items = as_it_plays(then, again, of_the_scene)
         assert (again_same, again_wounds, again_items) == (same, wounds, items)
@@ -185,3 +187,21 @@ def test_a_secret_name_stays_secret_in_the_next_fights(line, secrecy):
     for fight in (second, fight_in("two.toml", "start")):
         assert "lampl" not in all_that_players_read(fight)
     assert "lampl" in all_that_players_read(second.play("set Ada secret_names=none"))
+
+
+def test_so_does_the_name_of_one_whom_an_event_had_yet_to_add():
+    write('[[event]]\nround = 9\ndo = ["add Lamplighter hidden=yes"]')
+    fight_in("one.toml", 'start; effect Ada "cursed by the Lamplighter"; end').session.save_to(Path("fight.sav"))
+    tracker("party", "fight.sav")
+    assert "lampl" not in all_that_players_read(fight_in("two.toml", "start"))
+
+
+def test_a_disguise_goes_along_until_it_is_dropped_and_hiding_is_named_as_left_behind():
+    write("")
+    handover = hand_over(fight_in("one.toml", "set Drone alias=Kite; hide Bo"))
+    assert handover.notes == ["Also changed for good: Drone: alias."]
+    assert handover.warnings == ["Bo: what only this scenario gives is left behind (hidden)."]
+    second = fight_in("two.toml", "start")
+    assert "drone" not in all_that_players_read(second) and not second.state[1].sheet.hidden
+    hand_over(second.play("set Drone alias=none"))
+    assert "drone" in all_that_players_read(fight_in("two.toml", "start"))

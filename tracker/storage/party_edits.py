@@ -23,7 +23,7 @@ Table = dict[str, Any]
 _LEFT_BY_A_FIGHT = ("wounds", "effects", "marks", "ammo", "charges", "uses", "grenades", "items")
 # The line on how a character leaves the fight tells of these.
 _SHOWN = ("wounds", "effects", "ammo", "charges", "uses", "grenades", "items", "away")
-_OF_THE_SCENE = ("name", "hidden", "alias", "initiative")
+_OF_THE_SCENE = ("name", "initiative")
 _DEAD = ("dead", "смерть")
 _BLANK = msgspec.structs.asdict(Sheet())
 
@@ -145,16 +145,18 @@ class PartyEdits:
         overridden = {key for each in tables[1:] for key in draft.get(each.path, each.file)}
         # The file may have it dead from another playing of this fight.
         is_back = stored.away and {*_DEAD} & {*stored.marks} and not {*_DEAD} & {*now.get("marks", ())}
+        # One who has hidden in this fight is seen again in the next.
+        hiding = {"hidden"} if one.sheet.hidden and not stored.sheet.hidden else set()
         changed = [
             key
             for key in dict.fromkeys([*now, *written])
-            if key not in _OF_THE_SCENE
+            if key not in (*_OF_THE_SCENE, *hiding)
             and (now.get(key) != began.get(key) or (key in _LEFT_BY_A_FIGHT and key not in overridden))
             and (now.get(key) != written.get(key) or key in overridden)
         ]
         if any(written.get(key) != began.get(key) for key in changed):
             self.overtaken.append(one.name)
-        if lent := sorted(overridden - {*changed, *PLACING, *_OF_THE_SCENE}):
+        if lent := sorted((overridden | hiding) - {*changed, *PLACING, *_OF_THE_SCENE}):
             self.lent[one.name] = lent
         self.altered[one.name] = [key for key in changed if key not in _SHOWN and now.get(key) != began.get(key)]
         if changed:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.fight.state import State
 from tracker.text.acquaintance import NOBODY_MET, known_after
 from tracker.text.name_mask import NameMask, Naming
@@ -24,7 +26,8 @@ def _texts_in(value: Any) -> Iterator[str]:
 
 def secret_names_in(tables: Any, opening: State, now: State) -> list[str]:
     """The names in these tables that the players may not read as the fight stands."""
-    known = known_after(known_after(NOBODY_MET, opening), now)
+    # The rest after a fight is played without its events, which may have yet to add someone in secret.
+    known = known_after(known_after(NOBODY_MET, opening), replace(now, scenario=opening.scenario))
     namings = list(known.namings(known))
     if not any(each.is_secret for each in namings):
         return []
