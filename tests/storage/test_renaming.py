@@ -129,6 +129,22 @@ def test_a_table_that_borrows_the_librarys_rules_keeps_its_name():
         rename(draft, draft.entry_of("condition", "burning"), "alight")
 
 
+@pytest.mark.parametrize(
+    ("section", "name", "use"),
+    [
+        ("condition", "queasy", 'effects = ["queasy"]'),
+        ("condition", "queasy", '[[event]]\ndo = ["effect Ann queasy"]'),
+        ("weapon", "pistol", 'weapons = ["pistol"]'),
+        ("weapon", "rifle", 'template = "soldier"'),
+    ],
+)
+def test_a_table_does_not_take_a_name_that_is_in_use_without_one(section, name, use):
+    tables = '[condition.own]\nforbids = ["move"]\n[weapon.own]\nlethality = 9\n'
+    draft = opened(f'{tables}[[combatant]]\nname = "Ann"\n{use}')
+    with pytest.raises(TrackerError, match="already names something else"):
+        rename(draft, draft.entry_of(section, "own"), name)
+
+
 def test_a_move_that_would_spoil_another_encounter_is_refused():
     draft = opened()
     Path("other.toml").write_text('include = ["party.toml"]\n[[combatant]]\nname = "Imp"')

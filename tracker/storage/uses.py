@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from tracker.errors import BadFile, TrackerError, bad_file
 from tracker.fight.conditions import BUILT_IN
+from tracker.fight.mentions import mentions_in
 from tracker.fight.readers import KeyPath
 from tracker.fight.renaming import Renaming
 from tracker.fight.scenario import Scenario
@@ -83,6 +84,7 @@ def rename(draft: Draft, entry: Entry, name: str) -> Entry:
 
 def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
     renaming = draft.renaming(entry, name)
+    _require_unused(draft, renaming)
     lines = list(_changed_lines(draft, renaming))
     before = _scenario_now(draft) if _is_stock(entry) else None
     with draft.together():
@@ -92,6 +94,19 @@ def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
         if before and (after := _scenario_now(draft)):
             _require_same_fight(renaming.of_scenario(before), after, renaming)
     return renamed
+
+
+def _require_unused(draft: Draft, renaming: Renaming) -> None:
+    """A label or one of the library's things needs no table, and would silently get this one's rules."""
+    if renaming.section not in DEFINITIONS or normalise(renaming.new) == normalise(renaming.old):
+        return
+    mentions = [each for file in draft.files for each in draft.mentions(file)]
+    if scenario := _scenario_now(draft):
+        mentions += [each for holder in (*scenario.combatant, *scenario.event) for each in mentions_in(holder)]
+    used = {normalise(str(each.name)) for each in mentions if renaming.section in each.kinds}
+    if normalise(renaming.new) in used:
+        message = Message("“{name}” already names something else here. Choose another name.")
+        raise TrackerError(message.filled(name=renaming.new))
 
 
 def _is_stock(entry: Entry) -> bool:
