@@ -118,5 +118,7 @@ async def test_a_connection_that_is_reset_as_it_is_accepted_does_not_close_the_l
         return await accept(listening)
 
     loop.sock_accept = failing_once
-    await evening.phone("Nell")
-    assert (await evening.phone()).first_news and not failures
+    # A listener that has stopped accepting leaves its callers waiting.
+    async with asyncio.timeout(30):
+        await evening.phone("Nell")
+        assert (await evening.phone()).first_news and not failures
