@@ -66,7 +66,7 @@ def test_a_file_that_is_briefly_in_use_is_waited_for(monkeypatch, refusals, text
 def test_a_read_only_file_is_refused_with_nothing_left_behind_and_saved_once_it_may_be():
     SAVE.write_text("old")
     SAVE.chmod(stat.S_IREAD)
-    with pytest.raises(BadFile, match="permission denied"):
+    with pytest.raises(BadFile, match="read-only"):
         save_file(SAVE, b"new", overwrite=True)
     assert list(Path().iterdir()) == [SAVE]
     SAVE.chmod(stat.S_IREAD | stat.S_IWRITE)
