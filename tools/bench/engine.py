@@ -117,7 +117,8 @@ def queueing(folder, report):
             session.run_line("attack Red 1 by Blue 1 force", "players")
         return time.process_time() - start, session.journal.path.stat().st_size - size
 
-    few, many = ([queued(count) for _run in range(7)] for count in (10, 100))
+    # In turn, so that a busy moment slows both.
+    few, many = zip(*((queued(10), queued(100)) for _run in range(15)), strict=True)
     report("queueing 100 attacks against 10", *(median(each[0] for each in runs) for runs in (many, few)), 12)
     report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
 
