@@ -106,3 +106,11 @@ def test_a_kept_save_still_waits_and_its_queue_and_plan_run():
         "next",
         "cover Nell",
     ]
+
+
+def test_a_saved_event_still_knows_whom_its_lines_mean():
+    save = next(each for each in SAVES if each.stem == "format-2-repeating-add")
+    session = Session.resume(Path(shutil.copy(save, "copy.toml")))
+    session.execute("wait 1 rounds")
+    session.close()
+    assert [one.sheet.hidden for one in session.state.roster] == [False, True, True, True]
