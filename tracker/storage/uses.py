@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tracker.errors import BadFile, TrackerError, bad_file
 from tracker.fight.conditions import BUILT_IN
-from tracker.fight.mentions import mentions_in
+from tracker.fight.mentions import names_in
 from tracker.fight.readers import KeyPath
 from tracker.fight.renaming import Renaming
 from tracker.fight.scenario import Scenario
@@ -29,10 +29,10 @@ def _scenario_now(draft: Draft) -> Scenario | None:
     return None
 
 
-def _changed_lines(draft: Draft, renaming: Renaming) -> Iterator[tuple[Entry, KeyPath, str]]:
+def _changed_lines(draft: Draft, scenario: Scenario | None, renaming: Renaming) -> Iterator[tuple[Entry, KeyPath, str]]:
     """Each text of an event that the rename changes, as it must then be."""
     tables = draft.entries("event")
-    if not tables or (scenario := _scenario_now(draft)) is None:
+    if not tables or scenario is None:
         return
     lines = EventLines(scenario, renaming)
     for key, reworded in (("do", lines.do), ("fallen", lines.fallen)):
@@ -84,27 +84,27 @@ def rename(draft: Draft, entry: Entry, name: str) -> Entry:
 
 def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
     renaming = draft.renaming(entry, name)
-    _require_unused(draft, renaming)
-    lines = list(_changed_lines(draft, renaming))
-    before = _scenario_now(draft) if _is_stock(entry) else None
+    before = _scenario_now(draft)
+    _require_unused(draft, before, renaming)
+    lines = list(_changed_lines(draft, before, renaming))
     with draft.together():
         renamed = draft.rename(entry, name)
         for table, path, text in lines:
             draft.set(path, text, table.file)
-        if before and (after := _scenario_now(draft)):
+        if before and _is_stock(entry) and (after := _scenario_now(draft)):
             _require_same_fight(renaming.of_scenario(before), after, renaming)
     return renamed
 
 
-def _require_unused(draft: Draft, renaming: Renaming) -> None:
+def _require_unused(draft: Draft, scenario: Scenario | None, renaming: Renaming) -> None:
     """A label or one of the library's things needs no table, and would silently get this one's rules."""
     if renaming.section not in DEFINITIONS or normalise(renaming.new) == normalise(renaming.old):
         return
-    mentions = [each for file in draft.files for each in draft.mentions(file)]
-    if scenario := _scenario_now(draft):
-        mentions += [each for holder in (*scenario.combatant, *scenario.event) for each in mentions_in(holder)]
-    used = {normalise(str(each.name)) for each in mentions if renaming.section in each.kinds}
-    if normalise(renaming.new) in used:
+    used = [each.name for file in draft.files for each in draft.mentions(file) if renaming.section in each.kinds]
+    # The tables do not show what a library template carries, nor what an event's commands name.
+    for holder in (*scenario.combatant, *scenario.event) if scenario else ():
+        used += names_in(holder, renaming.section)
+    if any(normalise(str(name)) == normalise(renaming.new) for name in used):
         message = Message("“{name}” already names something else here. Choose another name.")
         raise TrackerError(message.filled(name=renaming.new))
 
@@ -138,7 +138,8 @@ def require_others_sound(draft: Draft) -> None:
 def users_of(draft: Draft, entry: Entry) -> list[str]:
     """The names of the other tables that name it. A zone's neighbours do not need it."""
     renaming = draft.renaming(entry, _NO_SUCH_NAME)
-    names = [table.name or str(table.section) for table, *_line in _changed_lines(draft, renaming) if table != entry]
+    lines = _changed_lines(draft, _scenario_now(draft), renaming)
+    names = [table.name or str(table.section) for table, *_line in lines if table != entry]
     for file in draft.files:
         for path in (each.path for each in draft.mentions(file) if renaming.name_for(each) != each.name):
             if path[0] == "rules":
