@@ -43,15 +43,18 @@ def test_the_attack_of_a_hidden_newcomer_is_not_put_on_whoever_has_the_turn_now(
 
 
 @pytest.mark.parametrize(
-    ("keys", "is_masked"),
+    ("lines", "is_masked"),
     [
-        *((keys, True) for keys in ("hidden=yes", "x2 hidden=yes", "alias=Stranger")),
-        *((f'", "{line}', True) for line in ("hide Vampire", "set Vampire alias=Stranger")),
-        ('", "hide Troll', False),
+        (["add Vampire hidden=yes"], True),
+        (["add Vampire x2 hidden=yes"], True),
+        (["add Vampire alias=Stranger"], True),
+        (["add Vampire", "hide Vampire"], True),
+        (["add Vampire", "set Vampire alias=Stranger"], True),
+        (["add Vampire", "hide Troll"], False),
     ],
 )
-def test_one_whom_an_event_will_add_in_secret_is_not_named_before_it(keys, is_masked):
-    event = f'[[event]]\nname = "dusk"\ndo = ["add Vampire {keys}"]\n'
+def test_one_whom_an_event_will_add_in_secret_is_not_named_before_it(lines, is_masked):
+    event = f'[[event]]\nname = "dusk"\ndo = {lines}\n'
     fight = Fight('start; effect Ida "bitten by the Vampire"', extra=event)
     text = post(fight)
     assert "bitten by" in text and ("vampire" not in text.lower()) == is_masked
