@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tests.generators import play_randomly
 from tests.support import POWERS, Fight, tracker
-from tracker.fight.mentions import mentions_in
+from tracker.fight.schema.mentions import mentions_in
 from tracker.fight.state import opening_state
 from tracker.refs import GEAR
 from tracker.rules.interlude import lasting_effects

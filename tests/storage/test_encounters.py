@@ -14,7 +14,7 @@ from tools.reference import DOCS
 from tracker.fight import schema
 from tracker.fight.commands import Group
 from tracker.fight.definitions import Affliction, Outcome, Zone
-from tracker.fight.readers import Choice, Table
+from tracker.fight.schema.readers import Choice, Table
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.json_schema import scenario_schema

@@ -11,7 +11,7 @@ import tomli
 from tests.support import BUNDLED, CAST, Fight, scenario_of, tracker
 from tools.reference import SCHEMA
 from tracker.errors import BadFile, TrackerError
-from tracker.fight import keywords
+from tracker.fight.schema import keywords
 from tracker.storage.draft import Draft
 from tracker.storage.json_schema import scenario_schema
 from tracker.storage.lenient_toml import read_document

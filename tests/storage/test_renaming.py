@@ -9,8 +9,8 @@ import pytest
 
 from tracker.errors import TrackerError
 from tracker.fight import commands as c
-from tracker.fight.mentions import kinds_named, mentions_in
-from tracker.fight.references import STRUCTS
+from tracker.fight.schema.mentions import kinds_named, mentions_in
+from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
 from tracker.storage.draft import Draft

@@ -15,8 +15,8 @@ from tracker.fight.changes import Changes
 from tracker.fight.definitions import HouseRules
 from tracker.fight.groups import members, resolve
 from tracker.fight.kinds import REFLEXES
-from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Number, Table
-from tracker.fight.references import STRUCTS, define_command
+from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Number, Table
+from tracker.fight.schema.references import STRUCTS, define_command
 from tracker.fight.sheet import Effect, Sheet, Source
 from tracker.fight.spelling import normalise, plain
 from tracker.refs import Id

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from tests.support import BUNDLED, Fight, scenario_of
 from tests.ui.driving import Hands
 from tracker.errors import Ambiguous, CommandError
-from tracker.fight import keywords, schema
+from tracker.fight import schema
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import completions, parse, write

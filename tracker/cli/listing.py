@@ -6,8 +6,8 @@ from functools import partial
 from tracker.fight import schema
 from tracker.fight.commands import Group
 from tracker.fight.kinds import DefinitionKind
-from tracker.fight.references import effects_named
 from tracker.fight.scenario import Event, Scenario
+from tracker.fight.schema.references import effects_named
 from tracker.storage.scenario import ROOT, library
 from tracker.text.definitions import definition_summary, house_rules, sheet_summary
 from tracker.text.i18n import _

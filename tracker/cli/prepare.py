@@ -9,7 +9,7 @@ from tracker.cli.listing import definition_lines
 from tracker.cli.main import common_options, file_argument, option, program, say, say_json
 from tracker.cli.opening import find, load_save
 from tracker.errors import TrackerError
-from tracker.fight import keywords
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing

@@ -7,8 +7,8 @@ from tracker.fight.commands import Group, Skip, Trigger
 from tracker.fight.facts.encounter import EventFired, EventLineRefused, EventSkipped
 from tracker.fight.facts.flow import Entered
 from tracker.fight.groups import is_in, regrouped
-from tracker.fight.ids import by_name, require_known, with_ids
 from tracker.fight.scenario import Event, EventLine
+from tracker.fight.schema.ids import by_name, require_known, with_ids
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, as_english
 from tracker.rules.order import join_order

@@ -12,7 +12,7 @@ from tracker.fight.agenda import TurnChoice
 from tracker.fight.commands import Command, Next, Say
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.ids import Renumber, not_in_fight, require_known, with_ids
+from tracker.fight.schema.ids import Renumber, not_in_fight, require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase

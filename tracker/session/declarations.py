@@ -10,7 +10,7 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import Pending
 from tracker.fight.commands import Command, Leave, Rest, SetCondition
 from tracker.fight.history import History
-from tracker.fight.ids import ids_in
+from tracker.fight.schema.ids import ids_in
 from tracker.fight.session_commands import Plan, SessionCommand
 from tracker.fight.state import State
 from tracker.messages import Message

@@ -11,7 +11,7 @@ from tracker.errors import CommandError, Failure, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.history import Entry
-from tracker.fight.ids import newcomers_in, with_ids
+from tracker.fight.schema.ids import newcomers_in, with_ids
 from tracker.fight.session_commands import (
     Answer,
     Auto,

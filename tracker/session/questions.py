@@ -14,7 +14,7 @@ from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import apply_facts
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History
-from tracker.fight.ids import by_name, require_known, with_ids
+from tracker.fight.schema.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message

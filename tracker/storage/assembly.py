@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from tracker.errors import BadFile, Fault
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
-from tracker.fight.linking import find_key, gear_for, link_gear, overlay, rated, without_blood
-from tracker.fight.readers import Invalid
-from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import EFFECT
+from tracker.fight.schema.linking import find_key, gear_for, link_gear, overlay, rated, without_blood
+from tracker.fight.schema.readers import Invalid
+from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.spelling import normalise, plain, suggestion
 from tracker.messages import Message

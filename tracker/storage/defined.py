@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from tracker.fight.conditions import BUILT_IN, LABEL, circle_from
 from tracker.fight.definitions import Ability, Artifact, Condition, Grenade, HouseRules, Outcome, Weapon, Zone
-from tracker.fight.linking import find_key
-from tracker.fight.readers import MOST_FAULTS, Invalid, KeyPath, Problem
-from tracker.fight.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.linking import find_key
+from tracker.fight.schema.readers import MOST_FAULTS, Invalid, KeyPath, Problem
+from tracker.fight.schema.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 from tracker.storage.gathered import Definition, Gathered, Mentions

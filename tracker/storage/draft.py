@@ -12,10 +12,10 @@ from msgspec import to_builtins
 
 from tracker.errors import Fault, TrackerError
 from tracker.fight.conditions import BUILT_IN
-from tracker.fight.mentions import Mention, mentions_in
-from tracker.fight.readers import KeyPath
-from tracker.fight.renaming import Renaming
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import Mention, mentions_in
+from tracker.fight.schema.readers import KeyPath
+from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import normalise, plain
 from tracker.messages import Message
 from tracker.storage.draft_files import DraftFiles

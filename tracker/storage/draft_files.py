@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.errors import BadFile, Fault, TrackerError, bad_file
-from tracker.fight.readers import KeyPath
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.readers import KeyPath
 from tracker.messages import Message
 from tracker.storage import unsaved
 from tracker.storage.batch import save_together

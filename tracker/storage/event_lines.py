@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Add, Command, Group
-from tracker.fight.mentions import with_mentions
-from tracker.fight.renaming import Renaming
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import with_mentions
+from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State, opening_state
 from tracker.storage.events import after_reading

@@ -9,11 +9,11 @@ from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
 from tracker.fight.groups import is_in
-from tracker.fight.ids import newcomers_in
-from tracker.fight.mentions import names_in
-from tracker.fight.readers import MOST_FAULTS, KeyPath, Problem
-from tracker.fight.references import Linker
 from tracker.fight.scenario import Event, EventLine, Scenario
+from tracker.fight.schema.ids import newcomers_in
+from tracker.fight.schema.mentions import names_in
+from tracker.fight.schema.readers import MOST_FAULTS, KeyPath, Problem
+from tracker.fight.schema.references import Linker
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import is_cyrillic, plain, squash
 from tracker.fight.state import State, opening_state

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from tracker.fight import keywords, schema
-from tracker.fight.readers import Choice, Invalid, KeyPath, ListOf, MapOf, Reader, Table
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, Invalid, KeyPath, ListOf, MapOf, Reader, Table
 from tracker.fight.spelling import Lexicon, normalise
 from tracker.storage.scenario import DEFINITIONS, ROOT, key_reader, library_files
 from tracker.storage.toml_edits import paired

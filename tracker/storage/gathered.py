@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tracker.errors import Fault
-from tracker.fight import keywords, schema
-from tracker.fight.readers import KeyPath
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import KeyPath
 from tracker.storage.lenient_toml import Document
 
 

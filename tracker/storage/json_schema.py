@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from tracker.fight import keywords, schema
-from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Reader, Table
 from tracker.storage.scenario import DEFINITIONS, ROOT
 
 Schema = dict[str, Any]

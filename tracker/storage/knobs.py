@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tracker.errors import TrackerError
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.kinds import UNARMED
-from tracker.fight.linking import find_key, gear_for
-from tracker.fight.readers import Invalid, KeyPath, ListOf, MapOf, Number, Reader, Table, invalid
-from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import find_key, gear_for
+from tracker.fight.schema.readers import Invalid, KeyPath, ListOf, MapOf, Number, Reader, Table, invalid
+from tracker.fight.schema.references import effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 from tracker.storage.gathered import Definition

@@ -8,7 +8,7 @@ from typing import Any
 import tomli
 
 from tracker.errors import Fault
-from tracker.fight.readers import KeyPath
+from tracker.fight.schema.readers import KeyPath
 from tracker.messages import Message
 
 TOKEN = re.compile(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tracker.fight.mentions import Mention, mentions_in
+from tracker.fight.schema.mentions import Mention, mentions_in
 from tracker.fight.spelling import normalise
 from tracker.storage.assembly import PLACING
 from tracker.storage.draft import Draft, Entry

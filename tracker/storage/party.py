@@ -10,13 +10,12 @@ import tomli_w
 from msgspec.structs import replace
 
 from tracker.errors import bad_file
-from tracker.fight import keywords
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Condition
-from tracker.fight.mentions import mentions_in
-from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
-from tracker.fight.schema import CONDITION
+from tracker.fight.schema import CONDITION, keywords
+from tracker.fight.schema.mentions import mentions_in
+from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message

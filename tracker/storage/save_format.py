@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.history import Entry, History
 from tracker.fight.kinds import UNARMED, Data
-from tracker.fight.linking import is_undefined
-from tracker.fight.mentions import mentions_in
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.linking import is_undefined
+from tracker.fight.schema.mentions import mentions_in
 from tracker.messages import Message
 from tracker.storage.files import MIB, decode_torn, read_bytes
 from tracker.storage.origins import with_folder, without_folder

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from tracker.errors import BadFile, Fault
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
-from tracker.fight.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.readers import MOST_FAULTS, KeyPath, ListOf, Name, Problem, Table, read_inside, shown
 from tracker.fight.spelling import normalise, printable
 from tracker.messages import Message
 from tracker.storage.assembly import assemble

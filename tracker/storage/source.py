@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.errors import BadFile, TrackerError
-from tracker.fight.readers import KeyPath
+from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Message
 from tracker.storage.file_words import FILE, as_written, in_english, with_value

@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.fight import keywords
 from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import UNARMED
-from tracker.fight.linking import link_gear
-from tracker.fight.references import effects_named
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import link_gear
+from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, squash
 from tracker.messages import Message

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from tracker.fight.readers import KeyPath
+from tracker.fight.schema.readers import KeyPath
 from tracker.storage.toml_layout import Layout, Part, Span
 
 _WIDEST_LIST = 90

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from tracker.errors import BadFile, TrackerError, bad_file
 from tracker.fight.conditions import BUILT_IN
-from tracker.fight.mentions import names_in
-from tracker.fight.readers import KeyPath
-from tracker.fight.renaming import Renaming
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import names_in
+from tracker.fight.schema.readers import KeyPath
+from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import listed, normalise, plain
 from tracker.messages import Message
 from tracker.storage.draft import Draft, Entry, Refused

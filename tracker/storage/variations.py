@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from tracker.errors import BadFile, TrackerError
-from tracker.fight.readers import Invalid, KeyPath
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.readers import Invalid, KeyPath
 from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message

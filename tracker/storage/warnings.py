@@ -7,10 +7,10 @@ from itertools import chain, islice
 
 from tracker.errors import Fault
 from tracker.fight.definitions import Ability, HouseRules, Outcome
-from tracker.fight.keywords import SKILL
 from tracker.fight.kinds import RANKS
-from tracker.fight.readers import MOST_FAULTS, KeyPath
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.keywords import SKILL
+from tracker.fight.schema.readers import MOST_FAULTS, KeyPath
 from tracker.fight.sheet import Sheet
 from tracker.messages import Message
 from tracker.storage.assembly import Assembly

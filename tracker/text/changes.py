@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
 from tracker.fight.state import Combatant, State
 from tracker.text.definitions import definition_summary, house_rules
 from tracker.text.describe import effect_text, field_text, wound_name

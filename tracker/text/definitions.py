@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.definitions import Ability, Affliction, Condition, HouseRules, Outcome
 from tracker.fight.kinds import STATS, DefinitionKind
-from tracker.fight.readers import Choice, Reader
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, Reader
 from tracker.fight.sheet import Effect, Sheet
 from tracker.text.describe import (
     alike_wounds,

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.fight.keywords import LIBRARY_CONDITIONS
+from tracker.fight.schema.keywords import LIBRARY_CONDITIONS
 from tracker.text.i18n import language
 
 Kind = Literal["weapon", "item", "ability", "condition"]

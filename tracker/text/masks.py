@@ -5,10 +5,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.definitions import Condition, Grenade, HouseRules, Weapon, Zone
 from tracker.fight.facts import flow
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, combined
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among

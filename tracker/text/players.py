@@ -12,7 +12,7 @@ from tracker.fight.agenda import Pending, Question
 from tracker.fight.facts import Fact, apply_facts, deeds, flow
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.ids import by_name, require_known, with_ids
+from tracker.fight.schema.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide

@@ -6,9 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.errors import Malformed
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import Who
-from tracker.fight.readers import Invalid, MapOf, Number, Reader, Table, invalid
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
+from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.assignments import DETAILS, EXISTING, NEW
 from tracker.text.grammar.draft import Draft, local_name

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from tracker.errors import Malformed
-from tracker.fight.readers import Invalid, Number, Reader
+from tracker.fight.schema.readers import Invalid, Number, Reader
 from tracker.fight.spelling import Lexicon, normalise, plain
 from tracker.text.grammar.small_words import ARTICLES, NUMBERS
 from tracker.text.i18n import _, language

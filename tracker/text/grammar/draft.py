@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Self
 
 from tracker.dice import Called, GivenDice
-from tracker.fight import keywords
 from tracker.fight.commands import Group, Who
 from tracker.fight.history import History
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
 from tracker.messages import noun

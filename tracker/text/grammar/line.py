@@ -5,9 +5,10 @@ from typing import Any
 
 from tracker.dice import Called, GivenDice
 from tracker.errors import Malformed
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.history import History
-from tracker.fight.readers import Number
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar.cursor import Cursor, read_value

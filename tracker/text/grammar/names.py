@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from tracker.errors import Ambiguous
-from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.space import zones_in

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracker.errors import Ambiguous, Malformed
-from tracker.fight import keywords
 from tracker.fight.commands import Group
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import TIME_UNITS

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.errors import CommandError, Malformed
-from tracker.fight import keywords
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, nearest, normalise
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict, replace
 
 from tracker.errors import Malformed
-from tracker.fight import keywords, schema
-from tracker.fight.readers import Choice, Flag, Invalid, ListOf, MapOf, Reader, Table, invalid
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, Flag, Invalid, ListOf, MapOf, Reader, Table, invalid
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.draft import Draft, local_name
 from tracker.text.grammar.line import Line

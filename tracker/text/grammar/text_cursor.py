@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from tracker.errors import Malformed
-from tracker.fight import keywords, schema
+from tracker.fight import schema
+from tracker.fight.schema import keywords
 from tracker.text.grammar.cursor import read_value
 from tracker.text.grammar.names import Fit, Names, gear_names, grenade_names, weapon_names
 from tracker.text.grammar.phrases import DEFENDS

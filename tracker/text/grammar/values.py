@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from tracker.fight import keywords, schema
-from tracker.fight.readers import Choice, ListOf, MapOf, Reader
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line

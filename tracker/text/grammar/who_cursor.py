@@ -4,9 +4,10 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import Group, Who
 from tracker.fight.groups import resolve
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic, name_parts, nearest, normalise, plain
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar import small_words as small

@@ -2,9 +2,10 @@
 
 from msgspec.structs import asdict
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.facts import encounter as f
 from tracker.fight.objections import objection_text
+from tracker.fight.schema import keywords
 from tracker.fight.state import State
 from tracker.messages import EffectKey, Message, noun
 from tracker.rules.defining import defined_as

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from tracker.errors import Malformed
 from tracker.fight.kinds import MAX_NUMBER
-from tracker.fight.readers import Reader
+from tracker.fight.schema.readers import Reader
 from tracker.text.grammar.cursor import read_value
 from tracker.text.i18n import _
 from tracker.text.labels import signed

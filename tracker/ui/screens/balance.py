@@ -14,7 +14,7 @@ from tracker.analysis.sides import teams_left
 from tracker.analysis.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.errors import TrackerError
-from tracker.fight import readers
+from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
 from tracker.storage.knobs import Knob, knobs_of, words_of
 from tracker.storage.scenario import ROOT

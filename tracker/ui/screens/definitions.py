@@ -8,13 +8,14 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from tracker.errors import TrackerError
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import Define, SetRules
 from tracker.fight.definitions import Grenade, HouseRules
 from tracker.fight.kinds import DefinitionKind
-from tracker.fight.readers import Invalid
-from tracker.fight.references import STRUCTS, define_command, linked_values
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Invalid
+from tracker.fight.schema.references import STRUCTS, define_command, linked_values
 from tracker.fight.spelling import is_cyrillic
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.fight import keywords
 from tracker.fight.definitions import HouseRules
+from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
 from tracker.text.definitions import house_rules

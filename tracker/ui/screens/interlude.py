@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
-from tracker.fight import readers
+from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery

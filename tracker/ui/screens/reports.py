@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from tracker.fight import readers
 from tracker.fight.history import History
+from tracker.fight.schema import readers
 from tracker.storage.paths import write_export
 from tracker.text.exports import FORMATS, export
 from tracker.text.i18n import _

@@ -9,7 +9,7 @@ from tracker.analysis.forecast import fight_commands
 from tracker.analysis.simulation import Simulation
 from tracker.analysis.workers import Workers, all_cores
 from tracker.dice import new_seed
-from tracker.fight import readers
+from tracker.fight.schema import readers
 from tracker.session import Session
 from tracker.storage.paths import new_save_path
 from tracker.text import forecast

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from tracker.dice import GivenDice
 from tracker.errors import CommandError
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import Attack, Defence, Who
 from tracker.fight.definitions import Weapon
 from tracker.fight.facts.deeds import Attacked
 from tracker.fight.history import Played
 from tracker.fight.kinds import Rolls
+from tracker.fight.schema import keywords
 from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.rules.decide import refusal_of

@@ -2,10 +2,11 @@
 
 from copy import copy
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import SetEffect
 from tracker.fight.conditions import LABEL
 from tracker.fight.kinds import Scope
+from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain
 from tracker.text.definitions import condition_summary

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
+from tracker.fight.schema import keywords
 from tracker.fight.state import Combatant
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe import wound_text

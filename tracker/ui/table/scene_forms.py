@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from tracker.fight import commands as c
-from tracker.fight import keywords
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
 from tracker.fight.state import State
 from tracker.rules import events
 from tracker.rules.space import zones_in

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from tracker.errors import TrackerError
-from tracker.fight import readers
+from tracker.fight.schema import readers
 from tracker.fight.spelling import normalise
 from tracker.text.i18n import _
 from tracker.text.spans import Span

@@ -5,9 +5,9 @@ from typing import Any
 
 from tracker.errors import CommandError, Malformed
 from tracker.fight import commands as c
-from tracker.fight import keywords
 from tracker.fight.kinds import MAX_NUMBER, UNARMED
-from tracker.fight.readers import Number
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import Combatant
 from tracker.rules.attack import most_strikes

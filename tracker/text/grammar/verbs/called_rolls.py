@@ -4,8 +4,9 @@ import re
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER, REFLEXES, Reflex, Stat
+from tracker.fight.schema import keywords
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import TIME_UNITS, local_keyword, read_value

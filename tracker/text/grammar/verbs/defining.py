@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from tracker.errors import Malformed
 from tracker.fight import commands as c
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.definitions import HouseRules
 from tracker.fight.kinds import DefinitionKind
-from tracker.fight.readers import Invalid, Table
-from tracker.fight.references import define_command, linked_values
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Invalid, Table
+from tracker.fight.schema.references import define_command, linked_values
 from tracker.fight.spelling import normalise
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as

@@ -1,7 +1,8 @@
 """Abilities, the air of zones, and events."""
 
 from tracker.fight import commands as c
-from tracker.fight import keywords, schema
+from tracker.fight import schema
+from tracker.fight.schema import keywords
 from tracker.text.grammar.cursor import local_keyword, read_value
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.fight import commands as c
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import Part, Severity
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.cursor import read_value

@@ -12,7 +12,7 @@ from tracker.errors import Ambiguous
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
-from tracker.fight.readers import Number
+from tracker.fight.schema.readers import Number
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain, squash
 from tracker.fight.state import State

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from tracker.dice import Called
 from tracker.errors import CommandError, Malformed
-from tracker.fight import keywords
 from tracker.fight.commands import Command, Defence, Who
 from tracker.fight.history import History
 from tracker.fight.kinds import RollKind
-from tracker.fight.readers import Number
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Number
 from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Drop, Insert, Plan, Redo, Reroll, Undo
 from tracker.fight.spelling import nearest
 from tracker.fight.state import State

@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from tracker.errors import Fault, TrackerError
-from tracker.fight.readers import KeyPath
+from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Entry, Refused
 from tracker.storage.scenario import Reading

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from tracker.fight import schema
-from tracker.fight.readers import KeyPath
+from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
 from tracker.storage.draft import Entry
 from tracker.storage.scenario import Reading

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from tracker.fight.readers import UNREADABLE
+from tracker.fight.schema.readers import UNREADABLE
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.uses import override_of
 from tracker.text.definitions import house_rules

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from tracker.fight import schema
 from tracker.fight.definitions import Artifact, Zone
-from tracker.fight.mentions import kinds_named
-from tracker.fight.readers import Table
-from tracker.fight.references import STRUCTS
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import kinds_named
+from tracker.fight.schema.readers import Table
+from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.draft import Draft, Entry

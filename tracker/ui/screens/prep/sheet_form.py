@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.kinds import STATS
-from tracker.fight.linking import find_key
+from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import find_key
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.assembly import PLACING

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.fight import keywords
 from tracker.fight.definitions import HouseRules
-from tracker.fight.mentions import Mention, kinds_named
-from tracker.fight.readers import invalid
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.mentions import Mention, kinds_named
+from tracker.fight.schema.readers import invalid
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message

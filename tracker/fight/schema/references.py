@@ -6,14 +6,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.fight import keywords, schema
+from tracker.fight import schema
 from tracker.fight.commands import Define
 from tracker.fight.conditions import BUILT_IN
 from tracker.fight.definitions import Ability, Affliction, Condition, Definition, Grenade, HouseRules, Weapon
 from tracker.fight.kinds import DefinitionKind
-from tracker.fight.mentions import Mention, mentions_in, names_in, with_mentions
-from tracker.fight.readers import Invalid, KeyPath, Problem, invalid
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema import keywords
+from tracker.fight.schema.mentions import Mention, mentions_in, names_in, with_mentions
+from tracker.fight.schema.readers import Invalid, KeyPath, Problem, invalid
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from tracker.fight.keywords import YES_NO
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
+from tracker.fight.schema.keywords import YES_NO
 from tracker.fight.spelling import Lexicon, normalise, plain
 from tracker.messages import Message, keyword
 

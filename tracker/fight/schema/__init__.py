@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from tracker.fight import keywords
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Affliction, Outcome, Protocol
 from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
-from tracker.fight.linking import find_key as find_key
-from tracker.fight.linking import gear_for as gear_for
-from tracker.fight.linking import link_gear as link_gear
-from tracker.fight.linking import overlay as overlay
-from tracker.fight.linking import rated as rated
-from tracker.fight.linking import without_blood as without_blood
-from tracker.fight.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
+from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import find_key as find_key
+from tracker.fight.schema.linking import gear_for as gear_for
+from tracker.fight.schema.linking import link_gear as link_gear
+from tracker.fight.schema.linking import overlay as overlay
+from tracker.fight.schema.linking import rated as rated
+from tracker.fight.schema.linking import without_blood as without_blood
+from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.spelling import Lexicon, is_cyrillic, normalise
 from tracker.messages import Message

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from tracker.fight.commands import Add, Command
-from tracker.fight.mentions import Mention, with_mentions
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.spelling import normalise
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack, Command, Contest, Define
-from tracker.fight.linking import is_undefined
-from tracker.fight.mentions import Mention, mentions_in, with_mentions
+from tracker.fight.schema.linking import is_undefined
+from tracker.fight.schema.mentions import Mention, mentions_in, with_mentions
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.messages import Message
