@@ -3,9 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 
-from tracker.analysis.odds import odds_of
-from tracker.analysis.paths import D20
-from tracker.analysis.ranking import worst_of_each
+from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.paths import D20
+from tracker.analysis.odds.ranking import worst_of_each
 from tracker.analysis.summary import came_to_pass, own_facts, those_hit
 from tracker.dice import DieWanted
 from tracker.fight.commands import Cast

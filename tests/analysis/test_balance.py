@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from tests.support import tracker
-from tracker.analysis.balance import Search, sweep, until_sharp
-from tracker.analysis.playout import Tally
-from tracker.analysis.runs import Run
-from tracker.analysis.simulation import interval
+from tracker.analysis.simulation.balance import Search, sweep, until_sharp
+from tracker.analysis.simulation.playout import Tally
+from tracker.analysis.simulation.running import interval
+from tracker.analysis.simulation.runs import Run
 from tracker.cli.varying import versions_of
 
 DUEL = """title = "Duel"

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from tests.analysis.oracle import assert_exact
 from tests.generators import random_rules
 from tests.support import Fight, cast
-from tracker.analysis.odds import odds_of, resist_chance, shake_off_chance
-from tracker.analysis.paths import D20
+from tracker.analysis.odds.exact import odds_of, resist_chance, shake_off_chance
+from tracker.analysis.odds.paths import D20
 from tracker.analysis.summary import Summary
 from tracker.dice import Called, GivenDice
 from tracker.fight import commands as c

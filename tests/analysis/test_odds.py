@@ -9,8 +9,8 @@ import pytest
 from tests.analysis import oracle
 from tests.generators import fill, random_rules
 from tests.support import Fight
-from tracker.analysis.odds import odds_of
-from tracker.analysis.paths import D20
+from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.paths import D20
 from tracker.errors import CommandError
 from tracker.text.chances import bar, percent
 from tracker.text.grammar import parse

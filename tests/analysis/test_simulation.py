@@ -13,10 +13,10 @@ import pytest
 
 from tests.generators import play_randomly, random_rules, random_scenario
 from tests.support import BUNDLED, Fight, scenario_of, tracker
-from tracker.analysis.forecast import fight_commands, forecast_json
-from tracker.analysis.playout import NOBODY, STALEMATE, play_many
-from tracker.analysis.simulation import Simulation, interval
-from tracker.analysis.workers import Workers
+from tracker.analysis.simulation.forecast import fight_commands, forecast_json
+from tracker.analysis.simulation.playout import NOBODY, STALEMATE, play_many
+from tracker.analysis.simulation.running import Simulation, interval
+from tracker.analysis.simulation.workers import Workers
 from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
@@ -67,7 +67,7 @@ def test_a_pool_that_meets_ctrl_c_as_it_starts_plays_every_fight_and_this_proces
     pool.start()
     (process,) = set(multiprocessing.active_children()) - before
     os.kill(process.pid, signal.SIGINT)
-    monkeypatch.delattr("tracker.analysis.simulation.play_many")
+    monkeypatch.delattr("tracker.analysis.simulation.running.play_many")
     simulation = Simulation(state, 1, fights=50, workers=1, pool=pool)
     assert simulation.wait(60) and simulation.tally == play_many(state, 1, range(1, 51))
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.generators import play_randomly, random_scenario
 from tests.support import Fight, powered, scenario_of
-from tracker.analysis import means
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics import options
+from tracker.analysis.tactics.choice import choose
 from tracker.fight.commands import Next
 from tracker.rules.decide import refusal_of
 from tracker.session import Session
@@ -148,5 +148,5 @@ def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
     chosen = [choose(state) for state in states]
     assert [refusal_of(*pair) for pair in zip(states, chosen, strict=True)] == [None] * len(states)
     for state, command in random.sample(list(zip(states, chosen, strict=True)), 6):
-        means.forget()
+        options.forget()
         assert choose(state) == command

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from tests.support import Fight
-from tracker.analysis.attacks import attack_odds
+from tracker.analysis.odds.attacks import attack_odds
 from tracker.analysis.summary import came_to_pass, own_facts, those_hit
 from tracker.dice import DieWanted, NoDice
 from tracker.fight.facts.deeds import HitPrecisely

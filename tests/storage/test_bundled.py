@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tracker.analysis.balance import players_side
-from tracker.analysis.forecast import mean_rounds
-from tracker.analysis.playout import Playout, fight_dice, play_many
+from tracker.analysis.simulation.balance import players_side
+from tracker.analysis.simulation.forecast import mean_rounds
+from tracker.analysis.simulation.playout import Playout, fight_dice, play_many
 from tracker.fight.state import opening_state
 from tracker.rules.decide import decide
 from tracker.storage import paths

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Piloted
-from tracker.analysis.runs import Run
+from tracker.analysis.simulation.runs import Run
 from tracker.ui import requests
 from tracker.ui.widgets.estimate import Estimate
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Hands
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics.choice import choose
 
 # The order is Ada, Brute, the three archers, Cleo, Dov.
 YARD = """

@@ -203,7 +203,7 @@ def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_
 @pytest.mark.parametrize("seed", range(4))
 def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
     # What a simulation finds is tested elsewhere; here it would only start processes.
-    monkeypatch.setattr("tracker.analysis.simulation.Simulation._run", lambda _simulation: None)
+    monkeypatch.setattr("tracker.analysis.simulation.running.Simulation._run", lambda _simulation: None)
     monkeypatch.setattr("tracker.ui.navigator.Navigator.close", lambda _navigator: None)
     monkeypatch.setattr("tracker.ui.app.TrackerApp.exit", lambda _app: None)
     set_language("ru" if seed % 2 else "en")

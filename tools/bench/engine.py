@@ -15,9 +15,9 @@ import icepool
 
 from tools.bench.fights import played, save_of
 from tools.bench.format_1 import as_format_1
-from tracker.analysis.odds import odds_of
-from tracker.analysis.playout import play_many
-from tracker.analysis.simulation import Simulation
+from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.simulation.playout import play_many
+from tracker.analysis.simulation.running import Simulation
 from tracker.fight.commands import Edit
 from tracker.fight.state import opening_state
 from tracker.storage.paths import bundled_folder

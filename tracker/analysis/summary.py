@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
-from tracker.analysis.blows import Odds
-from tracker.analysis.odds import odds_of
-from tracker.analysis.ranking import is_helpful, outcome_of_effect, worst_of_each
+from tracker.analysis.odds.damage import Odds
+from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect, worst_of_each
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 
 def _side_named(state: State, typed: str | None) -> str:
-    from tracker.analysis.balance import players_side
     from tracker.analysis.sides import teams_left
+    from tracker.analysis.simulation.balance import players_side
 
     if typed is None:
         return players_side(state)
@@ -84,8 +84,8 @@ def balance(
     applies: bool,
     as_json: bool,
 ) -> None:
-    from tracker.analysis.balance import Search
-    from tracker.analysis.forecast import estimate_json
+    from tracker.analysis.simulation.balance import Search
+    from tracker.analysis.simulation.forecast import estimate_json
     from tracker.cli import varying
     from tracker.text import balance as words
     from tracker.text.forecast import fights_text

@@ -6,8 +6,8 @@ from typing import Any
 import click
 import msgspec
 
-from tracker.analysis.blows import Odds
-from tracker.analysis.odds import odds_of
+from tracker.analysis.odds.damage import Odds
+from tracker.analysis.odds.exact import odds_of
 from tracker.cli.listing import scenario_text
 from tracker.cli.main import (
     REFUSED,

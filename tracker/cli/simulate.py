@@ -19,8 +19,8 @@ from tracker.text.i18n import N_, _
 from tracker.text.spans import Paragraph
 
 if TYPE_CHECKING:
-    from tracker.analysis.playout import Tally
-    from tracker.analysis.workers import Workers
+    from tracker.analysis.simulation.playout import Tally
+    from tracker.analysis.simulation.workers import Workers
 
 # So many fights of any encounter outlast the start of a process.
 _MANY_FIGHTS = 500
@@ -41,7 +41,7 @@ vary_option = partial(
 def _compare(
     path: Path, varied: Sequence[str], dice_seed: int, fights: int, workers: int | None, as_json: bool
 ) -> None:
-    from tracker.analysis.balance import players_side, sweep
+    from tracker.analysis.simulation.balance import players_side, sweep
     from tracker.cli import varying
     from tracker.text import balance, forecast
 
@@ -69,7 +69,7 @@ def _say_report(state: State, fights: int, dice_seed: int, lines: Sequence[Parag
 
 def _started(fights: int, workers: int | None) -> "Workers | None":
     """The other processes, which get ready while this one loads the rules and the fight."""
-    from tracker.analysis.workers import Workers, all_cores
+    from tracker.analysis.simulation.workers import Workers, all_cores
 
     if fights < _MANY_FIGHTS:
         return None
@@ -84,7 +84,7 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, p
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    from tracker.analysis.simulation import Simulation
+    from tracker.analysis.simulation.running import Simulation
     from tracker.fight.spelling import printable
     from tracker.text.chances import percent
     from tracker.text.forecast import result_label
@@ -130,7 +130,7 @@ def simulate(
         _compare(path, varied, dice_seed, fights, workers, as_json)
         return
     pool = _started(fights, workers)
-    from tracker.analysis.forecast import fight_commands, forecast_json
+    from tracker.analysis.simulation.forecast import fight_commands, forecast_json
     from tracker.text import forecast
 
     session = load_fight(path)

@@ -16,7 +16,7 @@ from tracker.storage.variations import MOST_VALUES, Versions
 from tracker.text.i18n import _
 
 if TYPE_CHECKING:
-    from tracker.analysis.runs import Plan, Point, Run
+    from tracker.analysis.simulation.runs import Plan, Point, Run
 
 _WHOLE = r"[+-]?[0-9]{1,6}"
 
@@ -55,8 +55,8 @@ def played(versions: Versions, plan: "Plan", seed: int, workers: int | None, tot
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-    from tracker.analysis.runs import Run
-    from tracker.analysis.workers import Workers, all_cores
+    from tracker.analysis.simulation.runs import Run
+    from tracker.analysis.simulation.workers import Workers, all_cores
 
     pool = Workers(workers or all_cores())
     run = Run(versions.points, versions.state_at, plan, seed, pool if pool.count > 1 else None)
@@ -81,7 +81,7 @@ def point_json(point: "Point") -> dict[str, Any]:
 
 
 def runs_json(varied: Sequence[str], run: "Run") -> dict[str, Any]:
-    from tracker.analysis.forecast import forecast_json
+    from tracker.analysis.simulation.forecast import forecast_json
 
     runs = [
         {**point_json(point), **forecast_json(run.states[point], tally)}

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics.choice import choose
 from tracker.dice import Asking
 from tracker.errors import CommandError, Failure, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice

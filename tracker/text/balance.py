@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from tracker.analysis.balance import Finding, Search
-from tracker.analysis.forecast import mean_deaths, mean_rounds
-from tracker.analysis.playout import Tally
-from tracker.analysis.runs import Point, Tallies
+from tracker.analysis.simulation.balance import Finding, Search
+from tracker.analysis.simulation.forecast import mean_deaths, mean_rounds
+from tracker.analysis.simulation.playout import Tally
+from tracker.analysis.simulation.runs import Point, Tallies
 from tracker.fight.state import State
 from tracker.text.chances import percent
 from tracker.text.forecast import bar, result_label, share

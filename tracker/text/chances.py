@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from tracker.analysis.ranking import effect_of_outcome
+from tracker.analysis.odds.ranking import effect_of_outcome
 from tracker.fight.scenario import Scenario
 from tracker.text.i18n import _
 from tracker.text.labels import effect_label, label

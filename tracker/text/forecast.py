@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tracker.analysis.balance import players_side
-from tracker.analysis.forecast import fighters, mean_deaths, mean_rounds, results_of
-from tracker.analysis.playout import (
+from tracker.analysis.simulation.balance import players_side
+from tracker.analysis.simulation.forecast import fighters, mean_deaths, mean_rounds, results_of
+from tracker.analysis.simulation.playout import (
     MOST_ROUNDS,
     NOBODY,
     QUIET_ROUNDS,
@@ -14,7 +14,7 @@ from tracker.analysis.playout import (
     Tally,
     needs_dropping_out,
 )
-from tracker.analysis.simulation import interval
+from tracker.analysis.simulation.running import interval
 from tracker.fight.schema import TACTICS
 from tracker.fight.spelling import listed
 from tracker.fight.state import State

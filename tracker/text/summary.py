@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tracker.analysis.ranking import rank
+from tracker.analysis.odds.ranking import rank
 from tracker.analysis.summary import Record, Summary
 from tracker.fight.history import History
 from tracker.fight.state import State

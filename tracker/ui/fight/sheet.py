@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from tracker.analysis.odds import hold_chance
+from tracker.analysis.odds.exact import hold_chance
 from tracker.fight.conditions import PANICS, SIGHT_EFFECTS
 from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State

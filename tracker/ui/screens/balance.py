@@ -8,10 +8,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.analysis.balance import USUAL_AIM, Search, players_side, until_sharp
-from tracker.analysis.runs import Point, Run, require_two_sides
 from tracker.analysis.sides import teams_left
-from tracker.analysis.workers import Workers, all_cores
+from tracker.analysis.simulation.balance import USUAL_AIM, Search, players_side, until_sharp
+from tracker.analysis.simulation.runs import Point, Run, require_two_sides
+from tracker.analysis.simulation.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.schema import readers

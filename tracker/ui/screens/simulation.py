@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tracker.analysis.forecast import fight_commands
-from tracker.analysis.simulation import Simulation
-from tracker.analysis.workers import Workers, all_cores
+from tracker.analysis.simulation.forecast import fight_commands
+from tracker.analysis.simulation.running import Simulation
+from tracker.analysis.simulation.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.fight.schema import readers
 from tracker.session import Session

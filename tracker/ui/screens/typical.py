@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.analysis.odds import odds_of, shake_off_chance
+from tracker.analysis.odds.exact import odds_of, shake_off_chance
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics.choice import choose
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack, Command, Next, Who
 from tracker.fight.session_commands import Auto

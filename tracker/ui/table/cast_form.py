@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from tracker.analysis.aiming import best_subjects
-from tracker.analysis.ranking import is_helpful
+from tracker.analysis.odds.ranking import is_helpful
+from tracker.analysis.tactics.aiming import best_subjects
 from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.objections import objection_text

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tracker.analysis.attacks import attack_odds
-from tracker.analysis.blows import Odds
-from tracker.analysis.paths import D20
+from tracker.analysis.odds.attacks import attack_odds
+from tracker.analysis.odds.damage import Odds
+from tracker.analysis.odds.paths import D20
 from tracker.dice import NoDice
 from tracker.fight.commands import Attack, Defence
 from tracker.fight.objections import objection_text

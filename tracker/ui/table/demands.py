@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tracker.analysis.odds import hold_chance, odds_of, resist_chance, shake_off_chance
-from tracker.analysis.ranking import is_helpful
+from tracker.analysis.odds.exact import hold_chance, odds_of, resist_chance, shake_off_chance
+from tracker.analysis.odds.ranking import is_helpful
 from tracker.fight.commands import Next
 from tracker.fight.definitions import Condition
 from tracker.fight.sheet import Effect

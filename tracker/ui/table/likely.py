@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics.choice import choose
 from tracker.fight.commands import Check, Fear, Move, Who
 from tracker.fight.facts.body import Frightened
 from tracker.fight.facts.deeds import Rolled

@@ -5,8 +5,8 @@ from fractions import Fraction
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tracker.analysis.blows import Chances, Odds
-from tracker.analysis.odds import has_odds, odds_of
+from tracker.analysis.odds.damage import Chances, Odds
+from tracker.analysis.odds.exact import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.session_commands import SessionCommand

@@ -14,8 +14,8 @@ from tracker.ui.router.rows import Row, wrap
 from tracker.ui.widgets.lines import Lines
 
 if TYPE_CHECKING:
-    from tracker.analysis.runs import Run
-    from tracker.analysis.workers import Workers
+    from tracker.analysis.simulation.runs import Run
+    from tracker.analysis.simulation.workers import Workers
 
 # Edits come in bursts, and only the last is worth playing.
 SECONDS_AFTER_AN_EDIT = 0.3
@@ -61,9 +61,9 @@ class Estimate(Lines):
         await asyncio.sleep(SECONDS_AFTER_AN_EDIT)
         # The simulator is slow to import.
         await asyncio.to_thread(import_module, "tracker.text.balance")
-        from tracker.analysis.balance import players_side, until_sharp
-        from tracker.analysis.runs import Run
-        from tracker.analysis.workers import Workers
+        from tracker.analysis.simulation.balance import players_side, until_sharp
+        from tracker.analysis.simulation.runs import Run
+        from tracker.analysis.simulation.workers import Workers
 
         assert self._scenario is not None
         state, self._pool = opening_state(self._scenario), self._pool or Workers(1)

@@ -6,8 +6,8 @@ It is a pure choice. The same state gives the same command, and the rules allow 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from tracker.analysis.aiming import Aim, Scene, best_aim, scene_of
-from tracker.analysis.means import lore_of, may
+from tracker.analysis.tactics.aiming import Aim, Scene, best_aim, scene_of
+from tracker.analysis.tactics.options import lore_of, may
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State

@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.analysis.playout import (
+from tracker.analysis.sides import teams_left
+from tracker.analysis.simulation.playout import (
     NOBODY,
     RISKS,
     STALEMATE,
@@ -17,8 +18,7 @@ from tracker.analysis.playout import (
     fighter,
     needs_dropping_out,
 )
-from tracker.analysis.sides import teams_left
-from tracker.analysis.simulation import interval
+from tracker.analysis.simulation.running import interval
 from tracker.dice import Called, GivenDice
 from tracker.fight.commands import Command, End
 from tracker.fight.state import State

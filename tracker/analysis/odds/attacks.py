@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from tracker.analysis.blows import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
-from tracker.analysis.paths import Faces
+from tracker.analysis.odds.damage import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
+from tracker.analysis.odds.paths import Faces
 from tracker.fight.commands import Attack
 from tracker.fight.kinds import OFF_BALANCE, UNARMED
 from tracker.fight.state import Combatant, State

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from tracker.loading import loading
 
 if TYPE_CHECKING:
-    from tracker.analysis.playout import Tally
+    from tracker.analysis.simulation.playout import Tally
 
 T = TypeVar("T")
 
@@ -60,14 +60,14 @@ def _begin(lifeline: Any, niceness: int) -> None:
         os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()
     with loading():
-        import_module("tracker.analysis.playout")
+        import_module("tracker.analysis.simulation.playout")
 
 
 _unpacked = lru_cache(maxsize=128)(pickle.loads)
 
 
 def _play(packed: bytes, seed: int, numbers: range) -> "Tally":
-    from tracker.analysis.playout import play_many
+    from tracker.analysis.simulation.playout import play_many
 
     return play_many(_unpacked(packed), seed, numbers)
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tracker.analysis.playout import Tally
-from tracker.analysis.runs import Plan, Point, Tallies
 from tracker.analysis.sides import teams_left
-from tracker.analysis.simulation import interval
+from tracker.analysis.simulation.playout import Tally
+from tracker.analysis.simulation.running import interval
+from tracker.analysis.simulation.runs import Plan, Point, Tallies
 from tracker.fight.state import State
 
 MOST_FIGHTS = 2000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.analysis.sides import is_decided
-from tracker.analysis.tactics import choose
+from tracker.analysis.tactics.choice import choose
 from tracker.dice import NoDice, StreamDice
 from tracker.fight import commands as c
 from tracker.fight.conditions import PANICS

@@ -6,9 +6,9 @@ from functools import partial
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from tracker.analysis.appraisal import TARGET, USER, Appraiser, Figure, Way
-from tracker.analysis.memo import Memo
-from tracker.analysis.worth import air_burden
+from tracker.analysis.tactics.appraisal import TARGET, USER, Appraiser, Figure, Way
+from tracker.analysis.tactics.memo import Memo
+from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
 from tracker.fight.kinds import Deed
 from tracker.fight.scenario import Scenario

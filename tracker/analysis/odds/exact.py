@@ -6,12 +6,12 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from tracker.analysis.attacks import attack_odds
-from tracker.analysis.blows import Chances, Odds, Victim, chances_from, reaches, totals
-from tracker.analysis.casts import cast_odds, resist_chance
-from tracker.analysis.paths import D20, Faces
-from tracker.analysis.ranking import is_helpful, outcome_of_effect
-from tracker.analysis.turn_end import hold_chance, shake_off_chance, turn_end_odds
+from tracker.analysis.odds.attacks import attack_odds
+from tracker.analysis.odds.casts import cast_odds, resist_chance
+from tracker.analysis.odds.damage import Chances, Odds, Victim, chances_from, reaches, totals
+from tracker.analysis.odds.paths import D20, Faces
+from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect
+from tracker.analysis.odds.turn_end import hold_chance, shake_off_chance, turn_end_odds
 from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c

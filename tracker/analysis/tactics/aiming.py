@@ -6,9 +6,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.analysis.appraisal import Figure, Way
-from tracker.analysis.means import NOTHING, SELF, Lore, Means, Offer, lore_of
-from tracker.analysis.memo import Memo
+from tracker.analysis.tactics.appraisal import Figure, Way
+from tracker.analysis.tactics.memo import Memo
+from tracker.analysis.tactics.options import NOTHING, SELF, Lore, Means, Offer, lore_of
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
 

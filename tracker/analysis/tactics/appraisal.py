@@ -12,10 +12,10 @@ from typing import Any, Literal, NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from tracker.analysis.blows import modifiers_of
-from tracker.analysis.memo import Memo
-from tracker.analysis.odds import odds_of
-from tracker.analysis.worth import gaining, harm_of, relief_of
+from tracker.analysis.odds.damage import modifiers_of
+from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.tactics.memo import Memo
+from tracker.analysis.tactics.worth import gaining, harm_of, relief_of
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction
 from tracker.fight.kinds import SEVERITIES, UNARMED

@@ -5,9 +5,9 @@ from fractions import Fraction
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from tracker.analysis.blows import Harm, Harms, Odds, Victim, advanced, chances_from, reaches, totals
-from tracker.analysis.paths import D20, Faces
-from tracker.analysis.ranking import helpful_among
+from tracker.analysis.odds.damage import Harm, Harms, Odds, Victim, advanced, chances_from, reaches, totals
+from tracker.analysis.odds.paths import D20, Faces
+from tracker.analysis.odds.ranking import helpful_among
 from tracker.fight.commands import Cast
 from tracker.fight.definitions import Outcome
 from tracker.fight.state import Combatant, State

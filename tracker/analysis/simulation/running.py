@@ -8,9 +8,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from itertools import islice
 
-from tracker.analysis.playout import Tally, play_many
-from tracker.analysis.runs import require_two_sides
-from tracker.analysis.workers import Workers, all_cores
+from tracker.analysis.simulation.playout import Tally, play_many
+from tracker.analysis.simulation.runs import require_two_sides
+from tracker.analysis.simulation.workers import Workers, all_cores
 from tracker.errors import TrackerError
 from tracker.fight.state import State
 from tracker.messages import Message

@@ -1,6 +1,6 @@
 """What an outcome is worth to tactics, where putting a combatant out of the fight is 1. These numbers are ours."""
 
-from tracker.analysis.ranking import effect_of_outcome, is_helpful
+from tracker.analysis.odds.ranking import effect_of_outcome, is_helpful
 from tracker.dice import NoDice
 from tracker.fight.definitions import Affliction, Condition, Outcome
 from tracker.fight.kinds import SEVERITIES, Ban, Scope, Severity

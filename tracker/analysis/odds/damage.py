@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.analysis.paths import Faces, Stage, walk
-from tracker.analysis.ranking import rank, worst_of, worst_of_each
+from tracker.analysis.odds.paths import Faces, Stage, walk
+from tracker.analysis.odds.ranking import rank, worst_of, worst_of_each
 from tracker.fight.definitions import HouseRules
 from tracker.fight.kinds import SEVERITIES, TARGET_NUMBER, Terms
 from tracker.fight.sheet import Wound

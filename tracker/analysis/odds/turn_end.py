@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from fractions import Fraction
 from functools import partial
 
-from tracker.analysis.blows import Harm, Odds, Victim, advanced, chances_from, reaches
-from tracker.analysis.paths import D20, Faces, Stage
-from tracker.analysis.ranking import helpful_among
+from tracker.analysis.odds.damage import Harm, Odds, Victim, advanced, chances_from, reaches
+from tracker.analysis.odds.paths import D20, Faces, Stage
+from tracker.analysis.odds.ranking import helpful_among
 from tracker.fight.commands import Next
 from tracker.fight.definitions import HouseRules, Outcome
 from tracker.fight.kinds import REFLEXES, Reflex

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 
-from tracker.analysis.playout import Tally, play_many
 from tracker.analysis.sides import teams_left
-from tracker.analysis.workers import Workers
+from tracker.analysis.simulation.playout import Tally, play_many
+from tracker.analysis.simulation.workers import Workers
 from tracker.errors import TrackerError
 from tracker.fight.state import State
 from tracker.messages import Message

@@ -1,0 +1,1 @@
+"""What a combatant does when the tracker plays its turn."""
