@@ -2,8 +2,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tracker.errors import Failure
-from tracker.text.glyphs import set_plain_glyphs
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
+from tracker.text.render.glyphs import set_plain_glyphs
 from tracker.ui.app_state import AppState
 
 settings.register_profile(

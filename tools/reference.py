@@ -8,7 +8,7 @@ from tracker.fight import schema
 from tracker.storage.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS, local_keyword
-from tracker.text.i18n import _, language, speaking, translate
+from tracker.text.language.i18n import _, language, speaking, translate
 from tracker.ui.keys import key_label
 from tracker.ui.table.registry import ACTIONS
 

@@ -17,9 +17,9 @@ from tracker.fight import commands as c
 from tracker.fight.definitions import Ability, Affliction, Condition, Grenade, Outcome, Weapon, Zone
 from tracker.fight.kinds import REFLEXES, SEVERITIES
 from tracker.fight.sheet import Effect
-from tracker.text.chances import bar, figures
-from tracker.text.steps import command_of
-from tracker.text.summary import summary_of
+from tracker.text.describe.chances import bar, figures
+from tracker.text.narration.steps import command_of
+from tracker.text.reports.summary import summary_of
 
 IDA, GNAT, ROLF, NELL, TROLL, SEER = 0, 1, 3, 5, 6, 7
 EVERYONE = (IDA, GNAT, ROLF, NELL, TROLL, SEER)

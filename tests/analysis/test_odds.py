@@ -12,7 +12,7 @@ from tests.support import Fight
 from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.paths import D20
 from tracker.errors import CommandError
-from tracker.text.chances import bar, percent
+from tracker.text.describe.chances import bar, percent
 from tracker.text.grammar import parse
 
 

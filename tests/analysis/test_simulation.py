@@ -21,8 +21,8 @@ from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.storage.paths import bundled_folder
 from tracker.storage.scenario import read_scenario
-from tracker.text.forecast import report
-from tracker.text.steps import line_of
+from tracker.text.narration.steps import line_of
+from tracker.text.reports.forecast import report
 
 DUEL = """
 rules.down_after = { severe = 1, medium = 1 }

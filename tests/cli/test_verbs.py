@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import CAST, PROGRAM, tracker
-from tracker.text.i18n import system_language
+from tracker.text.language.i18n import system_language
 
 
 def test_run_prints_the_log_and_writes_nothing():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import Fight, powered
-from tracker.text.players import PlayersView
+from tracker.text.players.view import PlayersView
 
 SLOW = "[condition.sluggish]\nactions = 1\n"
 ALIGHT = "[condition.alight]\nturns = 2\neach_turn = { lethality = -30 }\n"

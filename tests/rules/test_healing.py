@@ -10,7 +10,7 @@ from tracker.dice import StreamDice
 from tracker.errors import CommandError
 from tracker.rules.interlude import Interlude, after_interlude
 from tracker.storage.scenario import read_scenario
-from tracker.text.handover import hurt_warnings
+from tracker.text.reports.handover import hurt_warnings
 
 DAM = Path(__file__).parents[2] / "scenarios" / "evening-1.toml"
 NO_SPELLS = "set Lida uses.vigil=0 uses.heal=0"

@@ -11,9 +11,9 @@ from tracker.session import Session
 from tracker.session.autoplay import LineWriter
 from tracker.storage.journal import Journal
 from tracker.storage.save_format import read_save
-from tracker.text.aloud import read_aloud
-from tracker.text.exports import export
-from tracker.text.steps import line_of
+from tracker.text.exports.documents import export
+from tracker.text.narration.aloud import read_aloud
+from tracker.text.narration.steps import line_of
 
 SKIRMISH = """
 weapon.gun = { range = "ranged", lethality = 2 }

@@ -7,7 +7,7 @@ import pytest
 from tests.support import CAST, Fight, tracker
 from tracker.session import ChangesHands, Session
 from tracker.storage.save_format import read_save
-from tracker.text.exports import export
+from tracker.text.exports.documents import export
 
 SHOT = "start; attack Rolf undefended dice 10 {}; next; next"
 ROLF_LIVES = SHOT.format(20) + "; attack Troll dice 2; note gm; next; move; next"

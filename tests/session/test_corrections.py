@@ -10,10 +10,10 @@ from tests.generators import play_randomly, random_correction, random_scenario
 from tests.support import CAST, Fight, tracker
 from tracker.errors import CommandError
 from tracker.session import Session
-from tracker.text.changes import changes
-from tracker.text.exports import export
+from tracker.text.exports.documents import export
 from tracker.text.narration import narrate
-from tracker.text.steps import script_line
+from tracker.text.narration.steps import script_line
+from tracker.text.reports.changes import changes
 
 HIT = "start; attack Rolf dodge dice 10 2 9"
 

@@ -22,8 +22,8 @@ from tracker.fight.agenda import Ask
 from tracker.fight.state import opening_state
 from tracker.session import Session
 from tracker.text.narration import narrate
-from tracker.text.players import PlayersView
-from tracker.text.questions import agenda_lines
+from tracker.text.narration.questions import agenda_lines
+from tracker.text.players.view import PlayersView
 
 INITIATIVES = ("fixed", "rolled")
 SLICES = 4

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import Fight
 from tracker.session import LaterRefused
-from tracker.text.changes import mended_lines
+from tracker.text.reports.changes import mended_lines
 
 SLOW = '[condition.sluggish]\nactions = 1\n[[combatant]]\nname = "Sloth"\ninitiative = 30\neffects = ["sluggish"]'
 

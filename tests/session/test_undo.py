@@ -17,7 +17,7 @@ from tracker.fight.facts import FACT_TYPES
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.facts.flow import FightEnded
 from tracker.session import Session
-from tracker.text.i18n import LANGUAGES, set_language
+from tracker.text.language.i18n import LANGUAGES, set_language
 
 SEEDS = st.integers(0, 10**9)
 

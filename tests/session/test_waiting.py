@@ -11,7 +11,7 @@ from tests.support import CAST, Fight, tracker
 from tracker.dice import Asking, Called
 from tracker.session import Session, Waiting
 from tracker.storage.save_format import read_save
-from tracker.text.exports import export
+from tracker.text.exports.documents import export
 
 ROLF = "start; next; next"
 

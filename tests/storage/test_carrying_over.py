@@ -16,10 +16,10 @@ from tracker.storage.campaign import Campaign
 from tracker.storage.party import write_party
 from tracker.storage.party_edits import Aftermath
 from tracker.storage.scenario import read_scenario
-from tracker.text.describe import effect_text
-from tracker.text.exports import export
-from tracker.text.handover import condition_after
-from tracker.text.players import PlayersView
+from tracker.text.describe.combatants import effect_text
+from tracker.text.exports.documents import export
+from tracker.text.players.view import PlayersView
+from tracker.text.reports.handover import condition_after
 
 PARTY = """
 [[combatant]]

@@ -1,6 +1,6 @@
 from tests.support import powered
-from tracker.text.aloud import read_aloud
-from tracker.text.i18n import speaking
+from tracker.text.language.i18n import speaking
+from tracker.text.narration.aloud import read_aloud
 
 
 def aloud(script, before="start; next; next; next"):

@@ -9,9 +9,9 @@ import pytest
 
 from tests.support import Fight
 from tools import catalogue
-from tracker.text.i18n import set_language
-from tracker.text.inflection import Agreeing, Cased, Chosen, Inflecting, as_template, parts_of
-from tracker.text.labels import turns_label
+from tracker.text.language.i18n import set_language
+from tracker.text.language.inflection import Agreeing, Cased, Chosen, Inflecting, as_template, parts_of
+from tracker.text.language.labels import turns_label
 
 TYPED_IN_LATIN = {"true", "false", "serve", "tracker", "backups", "last", "ctrl"}
 PREPOSITIONS = {

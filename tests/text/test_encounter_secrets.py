@@ -9,8 +9,8 @@ from tests.generators import fill
 from tests.text.crypt import TO_ROUND_2, crypt
 from tests.web.rendering import every_page
 from tracker.errors import CommandError
-from tracker.text.exports import export
-from tracker.text.players import PlayersView
+from tracker.text.exports.documents import export
+from tracker.text.players.view import PlayersView
 
 SECRETS = """
 [zone.SECRETvault]

@@ -4,13 +4,13 @@ import pytest
 
 from tests.support import Fight
 from tests.text.crypt import TO_ROUND_2, crypt
-from tracker.text.changes import changes
-from tracker.text.definitions import ability_summary, condition_summary, grenade_summary, sheet_summary
-from tracker.text.exports import export
-from tracker.text.i18n import set_language
-from tracker.text.questions import question_text
-from tracker.text.situation import air_text, coming_lines
-from tracker.text.statuses import statuses
+from tracker.text.describe.definitions import ability_summary, condition_summary, grenade_summary, sheet_summary
+from tracker.text.describe.situation import air_text, coming_lines
+from tracker.text.describe.statuses import statuses
+from tracker.text.exports.documents import export
+from tracker.text.language.i18n import set_language
+from tracker.text.narration.questions import question_text
+from tracker.text.reports.changes import changes
 
 
 def spaced(text):

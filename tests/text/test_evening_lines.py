@@ -11,9 +11,9 @@ from tracker.fight.facts.deeds import Rolled
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse, write
-from tracker.text.i18n import speaking
-from tracker.text.readback import read_back
-from tracker.text.translation import translated
+from tracker.text.language.i18n import speaking
+from tracker.text.language.translation import translated
+from tracker.text.narration.readback import read_back
 
 
 def evening(name, *lines):

@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from tests.generators import play_randomly, random_rules
 from tests.support import CAST, Fight, tracker
 from tracker.session import Session
-from tracker.text.exports import export
+from tracker.text.exports.documents import export
 from tracker.text.grammar import quoted
-from tracker.text.summary import summary_of
+from tracker.text.reports.summary import summary_of
 
 NASTY = [
     "<script>alert(1)</script>",

@@ -21,9 +21,9 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.session import Session
 from tracker.session.posting import Posting
-from tracker.text.exports import export
-from tracker.text.labels import is_game_word
-from tracker.text.players import PlayersView
+from tracker.text.exports.documents import export
+from tracker.text.language.labels import is_game_word
+from tracker.text.players.view import PlayersView
 
 SECRETS = (
     Sheet("Zorblax 9", hidden=True),

@@ -13,8 +13,8 @@ from tests.ui.driving import Hands
 from tracker.errors import CommandError
 from tracker.fight.commands import Say
 from tracker.session import Session
-from tracker.text.exports import export
-from tracker.text.players import PlayersView
+from tracker.text.exports.documents import export
+from tracker.text.players.view import PlayersView
 
 PEOPLE = """
 [[combatant]]

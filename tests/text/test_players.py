@@ -13,10 +13,10 @@ from tests.support import Fight
 from tests.ui.driving import Hands
 from tests.web.rendering import every_page
 from tracker.errors import CommandError
-from tracker.text.exports import export
-from tracker.text.i18n import language, set_language
-from tracker.text.players import PlayersView
-from tracker.text.summary import summary_of
+from tracker.text.exports.documents import export
+from tracker.text.language.i18n import language, set_language
+from tracker.text.players.view import PlayersView
+from tracker.text.reports.summary import summary_of
 from tracker.ui import requests
 
 SEED = 770077007700

@@ -9,9 +9,9 @@ from tests.support import CAST, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.posting import Posting
 from tracker.storage.scenario import read_scenario
-from tracker.text.exports import export
-from tracker.text.i18n import speaking
-from tracker.text.markup import MARKUPS
+from tracker.text.exports.documents import export
+from tracker.text.language.i18n import speaking
+from tracker.text.render.markup import MARKUPS
 from tracker.ui.keys import Key
 
 SAVE = Path("fight.toml")

@@ -15,7 +15,7 @@ from tracker.fight import commands as c
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse, write
-from tracker.text.i18n import LANGUAGES, speaking
+from tracker.text.language.i18n import LANGUAGES, speaking
 
 
 def check_round_trip(command, state, history):

@@ -7,15 +7,15 @@ from tests.support import Fight, scenario_of
 from tools.catalogue import SOURCE
 from tracker.errors import CommandError
 from tracker.messages import noun, phrase
-from tracker.text.aloud import read_aloud
-from tracker.text.crowds import crowded
-from tracker.text.definitions import house_rules
-from tracker.text.i18n import LANGUAGES, set_language
-from tracker.text.inflection import fill, hurried, parts_of
-from tracker.text.library_names import IN_RUSSIAN
+from tracker.text.describe.definitions import house_rules
+from tracker.text.language.crowds import crowded
+from tracker.text.language.i18n import LANGUAGES, set_language
+from tracker.text.language.inflection import fill, hurried, parts_of
+from tracker.text.language.library_names import IN_RUSSIAN
+from tracker.text.language.translation import translated
 from tracker.text.narration import title_of
-from tracker.text.players import PlayersView
-from tracker.text.translation import translated
+from tracker.text.narration.aloud import read_aloud
+from tracker.text.players.view import PlayersView
 
 
 def someone(name, kind="character", forms=(), gender=None):
@@ -80,7 +80,7 @@ def test_a_spec_with_three_forms_is_refused():
 
 
 def test_a_hurried_paint_does_without_the_dictionary(monkeypatch):
-    monkeypatch.setattr("tracker.text.word_forms.is_loaded", lambda: False)
+    monkeypatch.setattr("tracker.text.language.word_forms.is_loaded", lambda: False)
     with hurried():
         assert fill("{name:на accs}", name=someone("Анна")) == "На Анна"
     assert fill("{name:на accs}", name=someone("Анна")) == "На Анну"
@@ -233,8 +233,8 @@ def test_an_undone_deed_is_named_by_its_sentence(fight):
 
 def test_an_english_log_of_russian_names_needs_no_dictionary(fight, monkeypatch):
     set_language("en")
-    monkeypatch.delattr("tracker.text.word_forms._parses")
-    monkeypatch.delattr("tracker.text.inflection.in_case")
+    monkeypatch.delattr("tracker.text.language.word_forms._parses")
+    monkeypatch.delattr("tracker.text.language.inflection.in_case")
     assert "Борис attacks Анна (knife)" in fight.play("attack Анна with knife undefended dice 20 1").log
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import Fight
 from tests.text.test_posts import post, section
-from tracker.text.players import PlayersView
+from tracker.text.players.view import PlayersView
 
 SLOW = "[condition.sluggish]\nactions = 1\n"
 

@@ -18,9 +18,9 @@ from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import completions, parse, write
-from tracker.text.i18n import speaking
-from tracker.text.readback import read_back
-from tracker.text.word_forms import CASES, decline
+from tracker.text.language.i18n import speaking
+from tracker.text.language.word_forms import CASES, decline
+from tracker.text.narration.readback import read_back
 
 HERE = Path(__file__).parent
 FORUM = read_scenario(HERE / "forum.toml").scenario

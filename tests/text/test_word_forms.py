@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import scenario_of
 from tracker.errors import TrackerError
-from tracker.text.word_forms import CASES, decline, gender_of, is_form_of, name_in, nominative
+from tracker.text.language.word_forms import CASES, decline, gender_of, is_form_of, name_in, nominative
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from tests.support import Fight, scenario_of
 from tests.text.awkward import FIGHT
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse, write
-from tracker.text.i18n import speaking
+from tracker.text.language.i18n import speaking
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from tests.support import CAST, POWERS, Fight
 from tracker.cli.report import fight_json
 from tracker.storage.paths import locate
 from tracker.storage.settings import Settings
-from tracker.text.i18n import language
-from tracker.text.word_forms import warm_up
+from tracker.text.language.i18n import language
+from tracker.text.language.word_forms import warm_up
 from tracker.ui import requests
 from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState

@@ -9,7 +9,7 @@ from tests.ui.driving import Hands, Piloted, encounter
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction, Outcome
 from tracker.storage.scenario import read_scenario
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 
 # After the start the order is 1 Vesta, 2 Bram, 3 Ogre, 4 Rat 1, 5 Rat 2. The zones are gate, court, crypt and roof.

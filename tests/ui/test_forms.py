@@ -3,7 +3,7 @@ import pytest
 from tests.support import CAST
 from tests.ui.driving import Hands, encounter
 from tracker.fight import commands as c
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.forms import FORMS
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.ui.driving import NAMED, Hands, Piloted, mash
 from tracker.storage.paths import bundled_folder
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui.keys import key_label
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.dice_prompt import DicePrompt

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Hands
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 
 SHOT, SHIELD = "Мошка стреляет дротиками во второго служку.", "Лида: накладываю щит на себя"
 

@@ -8,7 +8,7 @@ from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
 from tracker.fight.definitions import Affliction, Outcome, Zone
 from tracker.storage.paths import data_folder
 from tracker.storage.scenario import library, read_scenario
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 
 PARTY = Path("party.toml")
 ANN = "[[combatant]]\nname = 'Ann'\nside = 'a'\nplayer = true\n"

@@ -16,7 +16,7 @@ from tests.ui.driving import NAMED, SAVE, Piloted, bytes_of, key_events, mouse, 
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
 from tracker.storage.settings import read_settings
-from tracker.text.i18n import language, set_language
+from tracker.text.language.i18n import language, set_language
 from tracker.ui import requests
 
 
@@ -260,7 +260,7 @@ def test_russian_hints_show_the_cyrillic_letter_until_a_setting_says_otherwise()
 
 def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(monkeypatch):
     asked, came = Event(), Event()
-    monkeypatch.setattr("tracker.text.word_forms.is_loaded", came.is_set)
+    monkeypatch.setattr("tracker.text.language.word_forms.is_loaded", came.is_set)
     monkeypatch.setattr("tracker.ui.router.screen.warm_up", lambda: (asked.set(), came.wait(20)))
 
     async def scene(hands):

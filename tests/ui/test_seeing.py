@@ -7,10 +7,10 @@ from tests.web.rendering import every_page
 from tracker.fight.commands import Blast
 from tracker.fight.objections import objection_text
 from tracker.rules.actions import cost_objection
-from tracker.text.i18n import speaking
-from tracker.text.spans import clip
-from tracker.text.standings import standing_line, standing_of
-from tracker.text.translation import translated
+from tracker.text.describe.standings import standing_line, standing_of
+from tracker.text.language.i18n import speaking
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import clip
 from tracker.ui.keys import key_label
 from tracker.ui.table.preview import odds_rows
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.ui.driving import Hands, encounter, names_of
 from tracker.storage.paths import bundled_folder, is_bundled, toml_files
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 
 SCRIPTS = {

@@ -9,7 +9,7 @@ from tests.ui.driving import Hands, Piloted, encounter, mash
 from tracker.session import Session
 from tracker.storage.save_format import read_save
 from tracker.text.grammar import VERBS, write
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui.router.links import ToField
 
 # After the start the order is 1 Ida, 2 Gnat, 3 Rolf, 4 Nell, 5 Troll, 6 Seer, and Cat and Mule are away.

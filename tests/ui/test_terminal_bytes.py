@@ -13,7 +13,7 @@ from tests.ui.driving import Piloted
 from tracker.storage.paths import settings_file
 from tracker.storage.save_format import read_save
 from tracker.storage.settings import read_settings
-from tracker.text import glyphs
+from tracker.text.render import glyphs
 from tracker.ui import key_parser
 
 SHIFT, CTRL, CAPS = "\x1b[57441;2u", "\x1b[57442;5u", "\x1b[57358;65u"

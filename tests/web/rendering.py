@@ -1,7 +1,7 @@
 """What the server would send, with no server."""
 
 from tracker.session.seats import seats
-from tracker.text.i18n import language
+from tracker.text.language.i18n import language
 from tracker.web.board import Board
 from tracker.web.source import Source
 

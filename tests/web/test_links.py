@@ -17,7 +17,7 @@ from tests.web.hosting import Phone, hosted
 from tracker import web
 from tracker.errors import TrackerError
 from tracker.storage.links import Links, links_file, load_links
-from tracker.text.i18n import set_language
+from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 from tracker.web import addresses, hosting
 

@@ -13,8 +13,8 @@ import pytest
 
 from tests.support import PROGRAM, Fight
 from tests.web.pages import fits, is_in_sight, top_of
-from tracker.text.exports import export
-from tracker.text.summary import summary_of
+from tracker.text.exports.documents import export
+from tracker.text.reports.summary import summary_of
 
 pytest.importorskip("aiohttp")
 SAVE = Path("fight.toml")

@@ -24,7 +24,7 @@ from tracker.storage.paths import bundled_folder
 from tracker.storage.save_format import read_save
 from tracker.storage.scenario import read_scenario
 from tracker.text.grammar import parse
-from tracker.text.players import PlayersView
+from tracker.text.players.view import PlayersView
 
 
 def seconds(work, runs=5):

@@ -14,9 +14,9 @@ from tracker.errors import TrackerError, bad_file
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State
 from tracker.storage.paths import bundled_folder, scenarios_folder
-from tracker.text.i18n import N_, _
-from tracker.text.labels import team_label
-from tracker.text.translation import translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.labels import team_label
+from tracker.text.language.translation import translated
 
 if TYPE_CHECKING:
     from tracker.storage.variations import Versions
@@ -87,8 +87,8 @@ def balance(
     from tracker.analysis.simulation.balance import Search
     from tracker.analysis.simulation.forecast import estimate_json
     from tracker.cli import varying
-    from tracker.text import balance as words
-    from tracker.text.forecast import fights_text
+    from tracker.text.reports import balance as words
+    from tracker.text.reports.forecast import fights_text
 
     path, names = find(source), varying.names_in(varied)
     versions = varying.versions_of(path, varied)

@@ -25,11 +25,11 @@ from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
 from tracker.storage.scenario import read_scenario
-from tracker.text.chances import bar, figures, percent
+from tracker.text.describe.chances import bar, figures, percent
 from tracker.text.grammar import parse
-from tracker.text.i18n import N_, _
-from tracker.text.spans import Paragraph
-from tracker.text.translation import translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Paragraph
 
 
 @program.command(help=N_("Print the state of a saved fight."))

@@ -9,10 +9,10 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Event, Scenario
 from tracker.fight.schema.references import effects_named
 from tracker.storage.scenario import ROOT, library
-from tracker.text.definitions import definition_summary, house_rules, sheet_summary
-from tracker.text.i18n import _
-from tracker.text.labels import combatants_label
-from tracker.text.translation import local_word
+from tracker.text.describe.definitions import definition_summary, house_rules, sheet_summary
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import combatants_label
+from tracker.text.language.translation import local_word
 
 
 def definition_lines(scenario: Scenario, kind: DefinitionKind, keys: Iterable[str]) -> Iterator[str]:

@@ -21,9 +21,9 @@ from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import read_settings
-from tracker.text.glyphs import drawable, set_plain_glyphs
-from tracker.text.i18n import LANGUAGES, N_, _, language, set_language, system_language
-from tracker.text.translation import translated
+from tracker.text.language.i18n import LANGUAGES, N_, _, language, set_language, system_language
+from tracker.text.language.translation import translated
+from tracker.text.render.glyphs import drawable, set_plain_glyphs
 
 F = TypeVar("F", bound=Callable[..., Any])
 

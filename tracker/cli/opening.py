@@ -8,8 +8,8 @@ from tracker.session import Session
 from tracker.storage.paths import locate
 from tracker.storage.save_format import DamagedSave, Save, looks_like_save, read_save
 from tracker.storage.scenario import read_scenario
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 
 
 def find(name: str) -> Path:

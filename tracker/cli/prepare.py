@@ -17,9 +17,9 @@ from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.paths import free_name, typed_path
 from tracker.storage.scenario import ROOT
 from tracker.storage.scenario import library as the_library
-from tracker.text.definitions import sheet_summary
-from tracker.text.i18n import N_, _, language
-from tracker.text.translation import local_word, translated
+from tracker.text.describe.definitions import sheet_summary
+from tracker.text.language.i18n import N_, _, language
+from tracker.text.language.translation import local_word, translated
 
 
 @program.command(help=N_("Write a commented starter scenario."))
@@ -93,7 +93,7 @@ def party(
     from tracker.storage.campaign import Campaign, rested
     from tracker.storage.party import PARTY_COMMENT, left_out, survivors, write_party
     from tracker.storage.party_edits import Aftermath
-    from tracker.text.handover import (
+    from tracker.text.reports.handover import (
         condition_after,
         files_text,
         healing_text,

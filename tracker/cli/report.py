@@ -10,10 +10,10 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.rules.rolls import standing_modifier
 from tracker.rules.space import zones_in
-from tracker.text.describe import alike_wounds, counted_wound, effect_text, field_text
-from tracker.text.i18n import _
-from tracker.text.labels import label, signed
-from tracker.text.questions import agenda_lines
+from tracker.text.describe.combatants import alike_wounds, counted_wound, effect_text, field_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label, signed
+from tracker.text.narration.questions import agenda_lines
 
 
 def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:

@@ -18,13 +18,13 @@ from tracker.fight.state import State
 from tracker.session import Outcome, Session
 from tracker.storage.files import MIB, decode, read_bytes
 from tracker.storage.save_format import DamagedSave, looks_like_save
-from tracker.text.changes import changes, mended_lines
-from tracker.text.i18n import N_, _
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import translated
 from tracker.text.narration import tell, title_of
-from tracker.text.players_eye import PlayersEye
-from tracker.text.questions import agenda_lines, kept_text
-from tracker.text.spans import Paragraph, Span
-from tracker.text.translation import translated
+from tracker.text.narration.questions import agenda_lines, kept_text
+from tracker.text.players.gm_preview import PlayersEye
+from tracker.text.render.spans import Paragraph, Span
+from tracker.text.reports.changes import changes, mended_lines
 
 MAX_SCRIPT = 64 * MIB
 

@@ -16,8 +16,8 @@ from tracker.fight.spelling import normalise, printable
 from tracker.storage.files import cause_of, save_file
 from tracker.storage.links import TABLE, Links, links_file, load_links, save_links
 from tracker.storage.save_index import Follower
-from tracker.text.i18n import N_, _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import translated
 
 _FORM_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".bbcode": "bbcode", ".bb": "bbcode"}
 
@@ -74,9 +74,9 @@ def export(
 ) -> None:
     from tracker.session import Session
     from tracker.session.posting import Posting
-    from tracker.text import exports
-    from tracker.text.story import SHORTEST_MESSAGE, one_text
-    from tracker.text.summary import summary_of
+    from tracker.text.exports import documents
+    from tracker.text.exports.story import SHORTEST_MESSAGE, one_text
+    from tracker.text.reports.summary import summary_of
 
     form = form or _FORM_BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
     if split is not None and split < SHORTEST_MESSAGE:
@@ -88,7 +88,7 @@ def export(
     if since is None:
         is_whole = form != "script" and not players and only_round is None
         summary = summary_of(saved.history) if is_whole else ()
-        text = exports.export(saved.history, form, players, only_round, summary, faces=dice, split=split)
+        text = documents.export(saved.history, form, players, only_round, summary, faces=dice, split=split)
         _deliver(text, output, copy)
         return
     if form == "script":
@@ -109,7 +109,7 @@ def export(
 @file_argument("save", "SAVE")
 @common_options
 def summary(save: str) -> None:
-    from tracker.text.summary import summary_of
+    from tracker.text.reports.summary import summary_of
 
     say("\n".join(line.text for line in summary_of(load_save(find(save)).history)))
 

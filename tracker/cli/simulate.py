@@ -15,8 +15,8 @@ from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.state import State
 from tracker.storage.paths import new_save_path
-from tracker.text.i18n import N_, _
-from tracker.text.spans import Paragraph
+from tracker.text.language.i18n import N_, _
+from tracker.text.render.spans import Paragraph
 
 if TYPE_CHECKING:
     from tracker.analysis.simulation.playout import Tally
@@ -43,7 +43,7 @@ def _compare(
 ) -> None:
     from tracker.analysis.simulation.balance import players_side, sweep
     from tracker.cli import varying
-    from tracker.text import balance, forecast
+    from tracker.text.reports import balance, forecast
 
     versions, names = varying.versions_of(path, varied), varying.names_in(varied)
     run = varying.played(versions, sweep(fights), dice_seed, workers, fights * len(versions.points))
@@ -61,7 +61,7 @@ def _compare(
 
 
 def _say_report(state: State, fights: int, dice_seed: int, lines: Sequence[Paragraph]) -> None:
-    from tracker.text.forecast import fights_text
+    from tracker.text.reports.forecast import fights_text
 
     heading = [state.scenario.title, fights_text(fights), f"--seed {dice_seed}"]
     say("\n".join([" · ".join(heading), "", *(line.text.rstrip() for line in lines)]))
@@ -86,8 +86,8 @@ def _simulated(state: State, dice_seed: int, fights: int, workers: int | None, p
 
     from tracker.analysis.simulation.running import Simulation
     from tracker.fight.spelling import printable
-    from tracker.text.chances import percent
-    from tracker.text.forecast import result_label
+    from tracker.text.describe.chances import percent
+    from tracker.text.reports.forecast import result_label
 
     simulation = Simulation(state, dice_seed, fights, workers, pool)
     columns = (BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False))
@@ -131,7 +131,7 @@ def simulate(
         return
     pool = _started(fights, workers)
     from tracker.analysis.simulation.forecast import fight_commands, forecast_json
-    from tracker.text import forecast
+    from tracker.text.reports import forecast
 
     session = load_fight(path)
     tally = _simulated(session.state, dice_seed, fights, workers, pool)

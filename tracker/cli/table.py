@@ -10,8 +10,8 @@ from tracker.cli.opening import find, load_fight, require_scenario
 from tracker.errors import TrackerError
 from tracker.loading import loading
 from tracker.storage.settings import read_settings
-from tracker.text.i18n import N_, _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import translated
 from tracker.ui import requests
 
 

@@ -13,7 +13,7 @@ from tracker.fight.spelling import plain
 from tracker.storage.knobs import Knob, find_knob
 from tracker.storage.scenario import Reading, read_scenario
 from tracker.storage.variations import MOST_VALUES, Versions
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 
 if TYPE_CHECKING:
     from tracker.analysis.simulation.runs import Plan, Point, Run

@@ -20,7 +20,7 @@ from tracker.session.attempt import Attempt, Waiting
 from tracker.session.mended import is_refused_today
 from tracker.session.turns import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
 from tracker.text.grammar import write
-from tracker.text.steps import command_of, line_of
+from tracker.text.narration.steps import command_of, line_of
 
 
 class LaterRefused(CommandError):

@@ -8,8 +8,8 @@ from tracker.fight.agenda import Pending
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.state import State
 from tracker.session.attempt import Attempt
-from tracker.text.changes import Mended
-from tracker.text.steps import command_of, line_of
+from tracker.text.narration.steps import command_of, line_of
+from tracker.text.reports.changes import Mended
 
 
 def _by_todays_rules(played: Played, seed: int) -> State:

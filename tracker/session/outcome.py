@@ -10,7 +10,7 @@ from tracker.fight.history import Deed, Entry, Played
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
 from tracker.session.turns import Handover
-from tracker.text.changes import Mended
+from tracker.text.reports.changes import Mended
 
 
 class Dropped(NamedTuple):

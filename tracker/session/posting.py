@@ -13,10 +13,10 @@ from tracker.session.questions import likely_state
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
 from tracker.storage.posted import Posted, last_posted, remember_post
-from tracker.text.markup import MARKUPS
-from tracker.text.players import PlayersView
-from tracker.text.posts import UnderWay, post_story
-from tracker.text.story import Story, messages
+from tracker.text.exports.posts import UnderWay, post_story
+from tracker.text.exports.story import Story, messages
+from tracker.text.players.view import PlayersView
+from tracker.text.render.markup import MARKUPS
 
 
 def _digest(value: object) -> str:

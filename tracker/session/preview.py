@@ -15,7 +15,7 @@ from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import LaterRefused, revise
 from tracker.session.mended import mended_by
 from tracker.session.questions import question_from
-from tracker.text.changes import Mended
+from tracker.text.reports.changes import Mended
 
 _AIMED = (Attack, Blast, Cast, Throw)
 

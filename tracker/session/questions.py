@@ -21,7 +21,7 @@ from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import Renumbering, revise
 from tracker.session.turns import Handover, doer_name
-from tracker.text.steps import command_of
+from tracker.text.narration.steps import command_of
 
 
 class Decided(NamedTuple):

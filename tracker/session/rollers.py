@@ -15,7 +15,7 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.questions import question_from, try_out
-from tracker.text.public_facts import FORETELLING
+from tracker.text.players.public_facts import FORETELLING
 
 _MOST_FORESEEN = 60
 

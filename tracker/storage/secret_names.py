@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.fight.state import State
-from tracker.text.acquaintance import NOBODY_MET, known_after
-from tracker.text.name_mask import NameMask, Naming
+from tracker.text.players.known_names import NOBODY_MET, known_after
+from tracker.text.players.name_mask import NameMask, Naming
 
 # The players never read these.
 _UNREAD = ("notes", "side", "owner", "secret_names")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from tracker.text.i18n import N_
+from tracker.text.language.i18n import N_
 
 Host = TypeVar("Host", contravariant=True)
 

@@ -16,8 +16,8 @@ from textual.filter import LineFilter
 
 from tracker.fight.spelling import printable
 from tracker.loading import loading
-from tracker.text.glyphs import drawable, has_plain_glyphs
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
+from tracker.text.render.glyphs import drawable, has_plain_glyphs
 from tracker.ui.app_state import AppState
 from tracker.ui.gate import Gate, UserInput
 from tracker.ui.key_parser import use_key_parser

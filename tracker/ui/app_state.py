@@ -7,9 +7,9 @@ from tracker.errors import BadFile, TrackerError
 from tracker.storage.crashes import log_crash
 from tracker.storage.files import cause_of
 from tracker.storage.settings import Settings, save_settings
-from tracker.text.glyphs import set_plain_glyphs
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.glyphs import set_plain_glyphs
 from tracker.ui.keys import set_latin_hints
 from tracker.ui.requests import Request
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from tracker.fight.definitions import HouseRules
 from tracker.session import Session
 from tracker.storage.settings import DiceMode
-from tracker.text.i18n import N_
+from tracker.text.language.i18n import N_
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions
 from tracker.ui.app_state import AppState

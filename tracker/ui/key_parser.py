@@ -10,7 +10,7 @@ from textual import events
 from textual._xterm_parser import XTermParser
 from textual.message import Message
 
-from tracker.text.glyphs import is_old_console
+from tracker.text.render.glyphs import is_old_console
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # An escape that is a key of its own, which Textual would fold into the next key or drop. The others begin a control

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from tracker.text.glyphs import has_plain_glyphs
-from tracker.text.i18n import _, language
+from tracker.text.language.i18n import _, language
+from tracker.text.render.glyphs import has_plain_glyphs
 
 # The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
 _RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;ёЁ"

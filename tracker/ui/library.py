@@ -2,7 +2,7 @@
 
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
-from tracker.text.i18n import language
+from tracker.text.language.i18n import language
 
 
 def library_conditions(scenario: Scenario) -> list[str]:

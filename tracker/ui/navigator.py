@@ -9,8 +9,8 @@ from textual.screen import Screen
 
 from tracker.session import Session
 from tracker.storage.save_format import DamagedSave
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.pages import page_for

@@ -10,8 +10,8 @@ from tracker.storage.paths import new_save_path
 from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
 from tracker.storage.save_index import Follower
 from tracker.storage.scenario import read_scenario
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.router.page import Page

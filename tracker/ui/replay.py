@@ -8,9 +8,9 @@ from tracker.fight.conditions import PANICS
 from tracker.fight.facts import body, deeds
 from tracker.fight.history import Played
 from tracker.session import Session
-from tracker.text.i18n import N_, _
-from tracker.text.spans import Span
-from tracker.text.steps import line_of
+from tracker.text.language.i18n import N_, _
+from tracker.text.narration.steps import line_of
+from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState

@@ -12,7 +12,7 @@ from tracker.fight.history import History
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.session import Session
-from tracker.text.spans import Tone
+from tracker.text.render.spans import Tone
 from tracker.ui.actions import Action, Actions
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from tracker.storage.save_index import Follower
-from tracker.text.describe import field_text
-from tracker.text.i18n import _
-from tracker.text.players import PlayersView
-from tracker.text.spans import Paragraph, Span, joined
-from tracker.text.statuses import turn_lines
+from tracker.text.describe.combatants import field_text
+from tracker.text.describe.statuses import turn_lines
+from tracker.text.language.i18n import _
+from tracker.text.players.view import PlayersView
+from tracker.text.render.spans import Paragraph, Span, joined
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.fight.log import LogPanel

@@ -12,8 +12,8 @@ from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.session_commands import Answer
 from tracker.session import Session
 from tracker.session.rollers import Rollers
-from tracker.text.asking import Asked
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
+from tracker.text.players.public_questions import Asked
 from tracker.web.source import Move, Refused
 
 ROLL, END = "roll", "end"

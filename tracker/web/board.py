@@ -12,15 +12,15 @@ from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
 from tracker.session.seats import party_of, seats
-from tracker.text.asking import Asked
-from tracker.text.describe import field_text, terms_text
-from tracker.text.i18n import _, ngettext, speaking
-from tracker.text.labels import label, signed
+from tracker.text.describe.combatants import field_text, terms_text
+from tracker.text.describe.standings import Standing, actions_text
+from tracker.text.language.i18n import _, ngettext, speaking
+from tracker.text.language.labels import label, signed
 from tracker.text.narration.deeds import roll_label
-from tracker.text.players import PlayersView
-from tracker.text.public_facts import public_how
-from tracker.text.spans import capital
-from tracker.text.standings import Standing, actions_text
+from tracker.text.players.public_facts import public_how
+from tracker.text.players.public_questions import Asked
+from tracker.text.players.view import PlayersView
+from tracker.text.render.spans import capital
 from tracker.web.asks import Ask, asked_ahead, questions_for, turn_id
 from tracker.web.own_sheet import own_sheet
 from tracker.web.source import Source

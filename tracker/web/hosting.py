@@ -13,8 +13,8 @@ from tracker.session import Session
 from tracker.session.seats import seats
 from tracker.storage.files import cause_of
 from tracker.storage.links import TABLE, Links, save_links
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
 from tracker.web.source import Move, Source
 

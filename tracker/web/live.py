@@ -9,7 +9,7 @@ from aiohttp import web
 
 from tracker.fight.spelling import printable
 from tracker.storage.links import TABLE
-from tracker.text.word_forms import warm_up
+from tracker.text.language.word_forms import warm_up
 from tracker.web.board import Board, Parts
 from tracker.web.source import Source
 

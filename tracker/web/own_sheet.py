@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State
-from tracker.text.definitions import ability_summary
-from tracker.text.describe import falling_text, protection_parts, stat_label
-from tracker.text.i18n import _
-from tracker.text.labels import ability_label, label, signed
-from tracker.text.players import PlayersView
-from tracker.text.standings import Standing
+from tracker.text.describe.combatants import falling_text, protection_parts, stat_label
+from tracker.text.describe.definitions import ability_summary
+from tracker.text.describe.standings import Standing
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label, label, signed
+from tracker.text.players.view import PlayersView
 
 
 class OwnSheet(NamedTuple):

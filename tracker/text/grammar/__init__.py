@@ -18,9 +18,9 @@ from tracker.text.grammar.line import Line, read_dice
 from tracker.text.grammar.quoting import Guard, Piece, in_cases, least_quoted, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
 from tracker.text.grammar.small_words import CASE_AFTER
-from tracker.text.i18n import _, speaking
-from tracker.text.translation import translated
-from tracker.text.word_forms import CASES, Case, decline, name_in
+from tracker.text.language.i18n import _, speaking
+from tracker.text.language.translation import translated
+from tracker.text.language.word_forms import CASES, Case, decline, name_in
 
 __all__ = [
     "VERBS",

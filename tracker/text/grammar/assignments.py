@@ -14,8 +14,8 @@ from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of
-from tracker.text.i18n import _
-from tracker.text.translation import local_word, translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word, translated
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
 NEW = schema.SHEET

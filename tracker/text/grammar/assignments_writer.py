@@ -11,7 +11,7 @@ from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.assignments import DETAILS, EXISTING, NEW
 from tracker.text.grammar.draft import Draft, local_name
 from tracker.text.grammar.values import write_notes, write_value
-from tracker.text.translation import local_word
+from tracker.text.language.translation import local_word
 
 _MERGED = ("skills", "grenades", "items")
 # The built-in names among each key's entries; those of any other key are gear.

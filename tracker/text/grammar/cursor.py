@@ -8,9 +8,9 @@ from tracker.errors import Malformed
 from tracker.fight.schema.readers import Invalid, Number, Reader
 from tracker.fight.spelling import Lexicon, normalise, plain
 from tracker.text.grammar.small_words import ARTICLES, NUMBERS
-from tracker.text.i18n import _, language
-from tracker.text.translation import local_word, translated
-from tracker.text.word_forms import is_form_of, is_russian
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import local_word, translated
+from tracker.text.language.word_forms import is_form_of, is_russian
 
 Word = TypeVar("Word", bound=str)
 

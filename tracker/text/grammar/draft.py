@@ -12,7 +12,6 @@ from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
 from tracker.messages import noun
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.government import AFTER_VERB, VERB_SAID, everyone, governed
 from tracker.text.grammar.names import (
     Names,
     ability_names,
@@ -23,10 +22,11 @@ from tracker.text.grammar.names import (
     weapon_names,
 )
 from tracker.text.grammar.quoting import Guard, Piece
-from tracker.text.i18n import language
-from tracker.text.inflection import is_provisional
-from tracker.text.labels import rounds_label, turns_label, zone_noun
-from tracker.text.translation import local_word
+from tracker.text.grammar.verb_cases import AFTER_VERB, VERB_SAID, everyone, governed
+from tracker.text.language.i18n import language
+from tracker.text.language.inflection import is_provisional
+from tracker.text.language.labels import rounds_label, turns_label, zone_noun
+from tracker.text.language.translation import local_word
 
 # The parser could tell where such a name ends, but a reader could not.
 _HAS_MARKS = re.compile(r'[,=:"«»“”„]|^\s|\s$|^$')

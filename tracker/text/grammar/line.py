@@ -17,8 +17,8 @@ from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.small_words import AND, LINKS, ROLLED
 from tracker.text.grammar.text_cursor import TextCursor
 from tracker.text.grammar.who_cursor import is_near
-from tracker.text.i18n import _
-from tracker.text.labels import label
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label
 
 _DIE = Number(-100_000, 100_000)
 _MOST_WORDS = 40

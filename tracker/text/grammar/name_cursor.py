@@ -11,8 +11,8 @@ from tracker.fight.spelling import normalise, plain, squash, suggestion
 from tracker.text.grammar.cursor import Cursor
 from tracker.text.grammar.names import Fit, Names
 from tracker.text.grammar.small_words import ARTICLES, NUMBER_SIGNS, ordinal
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 
 T = TypeVar("T")
 # With no spaces, “Guard 1 2” and “Guard 1 -2” would both be Guard 12.

@@ -15,8 +15,8 @@ from tracker.text.grammar.names import Fit, Names, ability_names, effect_names, 
 from tracker.text.grammar.own_abilities import care_of
 from tracker.text.grammar.phrases import Phrase
 from tracker.text.grammar.who_cursor import Said
-from tracker.text.i18n import _
-from tracker.text.word_forms import infinitives, is_russian, name_in
+from tracker.text.language.i18n import _
+from tracker.text.language.word_forms import infinitives, is_russian, name_in
 
 _FORMULA = re.compile("[0-9]*[dдк][0-9]+(?:[+-][0-9]+)?")
 _WOUND = ("wound", "рану", "ранение")

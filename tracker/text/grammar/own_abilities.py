@@ -5,9 +5,9 @@ import re
 from tracker.errors import Ambiguous
 from tracker.fight.spelling import listed, normalise
 from tracker.fight.state import Combatant, State
-from tracker.text.i18n import _
-from tracker.text.labels import ability_label
-from tracker.text.word_forms import infinitives
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label
+from tracker.text.language.word_forms import infinitives
 
 _HEALS = {"heal", "cure", "лечить", "вылечить", "подлечить", "подлечивать", "залечивать", "исцелять", "исцелить"}
 _VERB_ENDING = re.compile("(?:[иы]вать|нуть|[аяие]ть)$")

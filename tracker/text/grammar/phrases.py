@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tracker.fight.kinds import DefenceKind, RollKind
 from tracker.fight.spelling import Lexicon, normalise
-from tracker.text.word_forms import infinitives
+from tracker.text.language.word_forms import infinitives
 
 
 class Phrase(NamedTuple):

@@ -16,9 +16,9 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.phrases import is_verb, opened_by
 from tracker.text.grammar.sentence import check_doer, read_opening, verb_of
 from tracker.text.grammar.small_words import ABOUT, AND, SPEAKER, THEN, TOWARDS
-from tracker.text.i18n import _
-from tracker.text.translation import local_word
-from tracker.text.word_forms import is_first_person, is_statement
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word
+from tracker.text.language.word_forms import is_first_person, is_statement
 
 Reader = Callable[[Line], Command]
 Writer = TypeVar("Writer", bound=Callable[[Draft, Any], object])

@@ -19,9 +19,9 @@ from tracker.text.grammar.speaker import (
     shout_refusal,
 )
 from tracker.text.grammar.who_cursor import Said
-from tracker.text.i18n import _, language
-from tracker.text.translation import local_word
-from tracker.text.word_forms import infinitives, is_first_person, is_past_singular, shared_start
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import local_word
+from tracker.text.language.word_forms import infinitives, is_first_person, is_past_singular, shared_start
 
 # After a name, these are about the one named.
 _ABOUT_SUBJECT = {

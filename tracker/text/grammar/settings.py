@@ -13,8 +13,8 @@ from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.draft import Draft, local_name
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of, write_notes, write_value
-from tracker.text.i18n import _, language
-from tracker.text.translation import local_word, translated
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import local_word, translated
 
 
 class _Setting(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tracker.text.word_forms import Case, is_form_of
+from tracker.text.language.word_forms import Case, is_form_of
 
 
 def _words(text: str) -> frozenset[str]:

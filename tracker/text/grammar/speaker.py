@@ -3,8 +3,8 @@
 from tracker.errors import Malformed
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.phrases import Phrase
-from tracker.text.i18n import _
-from tracker.text.word_forms import is_imperative, is_statement
+from tracker.text.language.i18n import _
+from tracker.text.language.word_forms import is_imperative, is_statement
 
 # What anyone may do or roll for. Every other verb settles something with no roll and at no cost.
 _ANYONES = {

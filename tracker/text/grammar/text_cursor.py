@@ -13,9 +13,9 @@ from tracker.text.grammar.names import Fit, Names, gear_names, grenade_names, we
 from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.small_words import AND, ARTICLES, LINKS, is_body_part, is_body_side
 from tracker.text.grammar.who_cursor import WhoCursor
-from tracker.text.i18n import _
-from tracker.text.labels import item_label, weapon_label
-from tracker.text.word_forms import nominative
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import item_label, weapon_label
+from tracker.text.language.word_forms import nominative
 
 T = TypeVar("T")
 _EFFECTS = (keywords.EFFECT, keywords.CONDITION)

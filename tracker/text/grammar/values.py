@@ -8,7 +8,7 @@ from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
 from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
-from tracker.text.i18n import language
+from tracker.text.language.i18n import language
 
 
 def take_key(line: Line) -> tuple[str, str] | None:

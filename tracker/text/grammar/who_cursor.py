@@ -15,8 +15,8 @@ from tracker.text.grammar.cursor import Token, local_keyword, read_value
 from tracker.text.grammar.name_cursor import Match, NameCursor
 from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
 from tracker.text.grammar.phrases import DEFENDS, is_verb
-from tracker.text.i18n import _
-from tracker.text.word_forms import Case, in_plural, name_in
+from tracker.text.language.i18n import _
+from tracker.text.language.word_forms import Case, in_plural, name_in
 
 Said = list[int | Group]
 _OBJECT_CASES: dict[str, tuple[Case, ...]] = {"attack": ("accs", "datv"), "cast": ("accs", "datv"), "give": ("datv",)}

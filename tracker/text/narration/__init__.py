@@ -8,13 +8,13 @@ from tracker.fight.facts.encounter import ConditionWorked
 from tracker.fight.facts.flow import Edited, RoundStarted, TurnEnded
 from tracker.fight.history import Deed, Played
 from tracker.fight.state import State
-from tracker.text.i18n import N_, _, speaking
-from tracker.text.i18n import language as present_language
+from tracker.text.describe.situation import bystanders
+from tracker.text.language.i18n import N_, _, speaking
+from tracker.text.language.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
 from tracker.text.narration.base import NOTES, TELLERS, Teller
-from tracker.text.situation import bystanders
-from tracker.text.spans import Paragraph, Span
-from tracker.text.steps import line_of
+from tracker.text.narration.steps import line_of
+from tracker.text.render.spans import Paragraph, Span
 
 _DROPPED = N_("The GM dropped a command here.")
 _MARKS_ABOVE = {

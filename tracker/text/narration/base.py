@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar
 from tracker.fight.facts import Fact
 from tracker.fight.state import State
 from tracker.messages import phrase
-from tracker.text.inflection import fill
-from tracker.text.spans import Span, Tone
+from tracker.text.language.inflection import fill
+from tracker.text.render.spans import Span, Tone
 
 F = TypeVar("F", bound=Fact)
 Told = list[Span] | None

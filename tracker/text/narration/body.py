@@ -13,12 +13,12 @@ from tracker.fight.state import State
 from tracker.messages import noun
 from tracker.rules.effects import is_only_in_air
 from tracker.rules.tables import read_table, table_total
-from tracker.text.describe import effect_text, source_text, wound_details, wound_name, wound_text
-from tracker.text.i18n import N_, _
-from tracker.text.labels import effect_noun, label
+from tracker.text.describe.combatants import effect_text, source_text, wound_details, wound_name, wound_text
+from tracker.text.describe.statuses import effect_tone
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.labels import effect_noun, label
 from tracker.text.narration.base import Told, befell, deed, names, tells
-from tracker.text.spans import Span, Tone
-from tracker.text.statuses import effect_tone
+from tracker.text.render.spans import Span, Tone
 
 _FRAGMENTS = {"severe": N_("a limb is lost"), "medium": N_("a fragment is lodged"), "light": N_("a shallow fragment")}
 _UNHARMED = {

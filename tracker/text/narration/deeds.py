@@ -7,12 +7,21 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import noun
 from tracker.rules.space import LONG_MOVE, zones_in
-from tracker.text.describe import terms_text
-from tracker.text.i18n import _, ngettext
-from tracker.text.labels import VEILED, effect_label, item_label, item_noun, label, way_with, weapon_noun, zone_noun
+from tracker.text.describe.combatants import terms_text
+from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.labels import (
+    VEILED,
+    effect_label,
+    item_label,
+    item_noun,
+    label,
+    way_with,
+    weapon_noun,
+    zone_noun,
+)
+from tracker.text.language.translation import translated
 from tracker.text.narration.base import Told, about, befell, deed, names, several, tells
-from tracker.text.spans import Span, Tone
-from tracker.text.translation import translated
+from tracker.text.render.spans import Span, Tone
 
 SHAKING_OFF = "shake-off:"
 

@@ -9,13 +9,13 @@ from tracker.fight.schema import keywords
 from tracker.fight.state import State
 from tracker.messages import EffectKey, Message, noun
 from tracker.rules.defining import defined_as
-from tracker.text.definitions import definition_summary, rule_title, value_text
-from tracker.text.describe import hanging_text
-from tracker.text.i18n import _
-from tracker.text.labels import ability_label, condition_label, effect_noun, zone_noun
+from tracker.text.describe.combatants import hanging_text
+from tracker.text.describe.definitions import definition_summary, rule_title, value_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label, condition_label, effect_noun, zone_noun
+from tracker.text.language.translation import local_word, translated
 from tracker.text.narration.base import Told, annotates, befell, deed, names, tells
-from tracker.text.spans import Span
-from tracker.text.translation import local_word, translated
+from tracker.text.render.spans import Span
 
 
 def use_of(

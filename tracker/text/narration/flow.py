@@ -5,13 +5,13 @@ from msgspec.structs import asdict
 from tracker.fight import schema
 from tracker.fight.facts import flow as f
 from tracker.fight.state import State
-from tracker.text.definitions import value_text
-from tracker.text.describe import clock_text, field_text
-from tracker.text.i18n import _, ngettext
-from tracker.text.labels import label, rounds_label, zone_noun
+from tracker.text.describe.combatants import clock_text, field_text
+from tracker.text.describe.definitions import value_text
+from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.labels import label, rounds_label, zone_noun
+from tracker.text.language.translation import key_title
 from tracker.text.narration.base import Told, about, deed, tells
-from tracker.text.spans import Span, capital
-from tracker.text.translation import key_title
+from tracker.text.render.spans import Span, capital
 
 
 @tells(f.RoundStarted, "heading")

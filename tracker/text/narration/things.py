@@ -2,8 +2,8 @@
 
 from tracker.fight.facts import things as f
 from tracker.fight.state import State
-from tracker.text.i18n import _
-from tracker.text.labels import item_noun, weapon_noun
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import item_noun, weapon_noun
 from tracker.text.narration.base import Told, befell, deed, names, tells
 
 

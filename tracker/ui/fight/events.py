@@ -8,11 +8,11 @@ from tracker.fight.history import Played
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed
 from tracker.fight.state import State
-from tracker.text.definitions import house_rules
-from tracker.text.i18n import _
+from tracker.text.describe.definitions import house_rules
+from tracker.text.describe.situation import arrival_text, coming_lines, when_text
+from tracker.text.language.i18n import _
 from tracker.text.narration import tell
-from tracker.text.situation import arrival_text, coming_lines, when_text
-from tracker.text.spans import Span
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 
 _STEPS_IN_A_TURN = 40

@@ -5,9 +5,9 @@ from functools import partial
 
 from tracker.fight.history import Played
 from tracker.fight.spelling import plain
-from tracker.text.i18n import _, language
-from tracker.text.inflection import is_provisional
-from tracker.text.spans import Paragraph, Span
+from tracker.text.language.i18n import _, language
+from tracker.text.language.inflection import is_provisional
+from tracker.text.render.spans import Paragraph, Span
 from tracker.ui.router.links import ToStep
 from tracker.ui.router.lists import Item
 from tracker.ui.router.rows import Extent, Row, View, paragraph_rows, scrolled, window

@@ -8,8 +8,8 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
 from tracker.rules.order import follows_owner
-from tracker.text.i18n import _
-from tracker.text.spans import Tone
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Tone
 from tracker.ui.fight.folding import Band, bands_of
 from tracker.ui.fight.order_rows import Drawn, OtherLabel, RowMaker
 from tracker.ui.fight.pointing import listing, tags_of

@@ -8,10 +8,10 @@ from rich.cells import cell_len
 
 from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
-from tracker.text.i18n import _, language, ngettext
-from tracker.text.labels import effect_label
-from tracker.text.spans import Span, Tone, clip, column
-from tracker.text.statuses import MOST_PIPS, action_pips, brief_statuses, cover_chips, statuses
+from tracker.text.describe.statuses import MOST_PIPS, action_pips, brief_statuses, cover_chips, statuses
+from tracker.text.language.i18n import _, language, ngettext
+from tracker.text.language.labels import effect_label
+from tracker.text.render.spans import Span, Tone, clip, column
 from tracker.ui.fight.folding import DEAD, Band
 from tracker.ui.fight.pointing import Tag
 from tracker.ui.fight.squeezing import Wording, squeezed

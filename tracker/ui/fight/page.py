@@ -8,12 +8,12 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.session import Session
-from tracker.text.definitions import house_rules
-from tracker.text.describe import clock_text, field_text
-from tracker.text.i18n import N_, _
-from tracker.text.players_eye import PlayersEye
-from tracker.text.spans import Span, clip, joined
-from tracker.text.translation import translated
+from tracker.text.describe.combatants import clock_text, field_text
+from tracker.text.describe.definitions import house_rules
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import translated
+from tracker.text.players.gm_preview import PlayersEye
+from tracker.text.render.spans import Span, clip, joined
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.events import notes_rows

@@ -12,9 +12,8 @@ from tracker.rules.abilities import means_objections
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
-from tracker.text.chances import percent
-from tracker.text.definitions import ability_summary, condition_summary
-from tracker.text.describe import (
+from tracker.text.describe.chances import percent
+from tracker.text.describe.combatants import (
     alike_wounds,
     counted_wound,
     effect_text,
@@ -25,10 +24,11 @@ from tracker.text.describe import (
     stat_label,
     weapon_text,
 )
-from tracker.text.i18n import _
-from tracker.text.labels import ability_label, effect_label, item_label, label, signed, turns_label
-from tracker.text.spans import Span, joined
-from tracker.text.statuses import WOUND_TONES, effect_tone
+from tracker.text.describe.definitions import ability_summary, condition_summary
+from tracker.text.describe.statuses import WOUND_TONES, effect_tone
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
+from tracker.text.render.spans import Span, joined
 from tracker.ui.router.rows import Row, labelled, wrap
 
 

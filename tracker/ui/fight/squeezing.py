@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from tracker.text.spans import Span, clip, joined
+from tracker.text.render.spans import Span, clip, joined
 from tracker.ui.router.rows import fit, spread, width_of
 
 _NUMBERED = re.compile(r"(\d+ )?(.*?)(:? ×?\d+)?", re.DOTALL)

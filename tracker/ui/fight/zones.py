@@ -7,10 +7,10 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
 from tracker.rules.space import zones_in
-from tracker.text.definitions import condition_summary
-from tracker.text.i18n import _
-from tracker.text.labels import effect_label, label, rounds_label
-from tracker.text.spans import Span, Tone, column, joined
+from tracker.text.describe.definitions import condition_summary
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import effect_label, label, rounds_label
+from tracker.text.render.spans import Span, Tone, column, joined
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints, Host, Mode

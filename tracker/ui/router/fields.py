@@ -7,9 +7,9 @@ from tracker.errors import Malformed
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.fight.schema.readers import Reader
 from tracker.text.grammar.cursor import read_value
-from tracker.text.i18n import _
-from tracker.text.labels import signed
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import signed
+from tracker.text.render.spans import Span
 from tracker.ui.keys import Key
 from tracker.ui.router.text_entry import TextEntry
 

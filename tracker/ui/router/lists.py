@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints, Host, Mode

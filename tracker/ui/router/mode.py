@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span, Tone
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, View, flow, hint, prose

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.spelling import printable
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.actions import Action, keys_of
 from tracker.ui.app_state import AppState

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Tone, clip
+from tracker.text.render.spans import Tone, clip
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.rows import Row, View, width_of
 

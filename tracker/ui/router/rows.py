@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, chop_cells
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Paragraph, Span, Tone, clip, column
+from tracker.text.render.spans import Paragraph, Span, Tone, clip, column
 from tracker.ui.keys import key_label
 from tracker.ui.router.links import PressKey
 

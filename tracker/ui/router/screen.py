@@ -10,9 +10,9 @@ from textual.geometry import Offset, Region, Size
 from textual.screen import Screen
 from textual.timer import Timer
 
-from tracker.text.i18n import language
-from tracker.text.inflection import hurried, is_provisional
-from tracker.text.word_forms import warm_up
+from tracker.text.language.i18n import language
+from tracker.text.language.inflection import hurried, is_provisional
+from tracker.text.language.word_forms import warm_up
 from tracker.ui.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.page import Page

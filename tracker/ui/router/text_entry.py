@@ -9,7 +9,7 @@ from textual.widgets import Input
 from textual.widgets.input import Selection
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Span
+from tracker.text.render.spans import Span
 from tracker.ui.keys import Key
 from tracker.ui.router.links import TextSlot
 

@@ -19,12 +19,12 @@ from tracker.fight.state import opening_state
 from tracker.storage.knobs import Knob, knobs_of, words_of
 from tracker.storage.scenario import ROOT
 from tracker.storage.variations import Axis, Versions, usual_range
-from tracker.text import balance
-from tracker.text.forecast import fights_text
-from tracker.text.i18n import _, language
-from tracker.text.labels import team_label
-from tracker.text.spans import Span, capital
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _, language
+from tracker.text.language.labels import team_label
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import Span, capital
+from tracker.text.reports import balance
+from tracker.text.reports.forecast import fights_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_label

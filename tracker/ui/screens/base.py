@@ -11,9 +11,9 @@ from textual.screen import Screen
 
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, Tone
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import binding_name, key_label

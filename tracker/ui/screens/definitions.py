@@ -19,11 +19,11 @@ from tracker.fight.schema.references import STRUCTS, define_command, linked_valu
 from tracker.fight.spelling import is_cyrillic
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
-from tracker.text.definitions import house_rules
-from tracker.text.i18n import N_, _, language
-from tracker.text.labels import ability_label, condition_label, item_label, label, weapon_label
-from tracker.text.spans import Span, capital
-from tracker.text.translation import local_word, translated
+from tracker.text.describe.definitions import house_rules
+from tracker.text.language.i18n import N_, _, language
+from tracker.text.language.labels import ability_label, condition_label, item_label, label, weapon_label
+from tracker.text.language.translation import local_word, translated
+from tracker.text.render.spans import Span, capital
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.library import library_conditions

@@ -11,8 +11,8 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import OptionList
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_for

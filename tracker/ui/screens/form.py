@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
-from tracker.text.i18n import _
-from tracker.text.spans import Span
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
 from tracker.ui.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose

@@ -13,12 +13,12 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
 from tracker.rules.tables import DAMAGE, FLASH_EFFECTS, PANIC_FORMS
-from tracker.text.definitions import house_rules
+from tracker.text.describe.definitions import house_rules
 from tracker.text.grammar import VERB_WORDS, VERBS
-from tracker.text.i18n import N_, _, translate
-from tracker.text.labels import label
-from tracker.text.spans import Span, capital, column
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import N_, _, translate
+from tracker.text.language.labels import label
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import Span, capital, column
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState

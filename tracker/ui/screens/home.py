@@ -17,10 +17,10 @@ from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, save
 from tracker.storage.scenario import blank_scenario
 from tracker.storage.scenario_index import Listed, list_scenarios
 from tracker.storage.unsaved import keep, unsaved_drafts
-from tracker.text.i18n import N_, _, language
-from tracker.text.labels import combatants_label, team_label
-from tracker.text.spans import Span, Tone
-from tracker.text.translation import translated
+from tracker.text.language.i18n import N_, _, language
+from tracker.text.language.labels import combatants_label, team_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState

@@ -18,11 +18,11 @@ from tracker.storage.party import PARTY_COMMENT, party_team, survivors
 from tracker.storage.party_edits import Aftermath
 from tracker.storage.paths import is_bundled, typed_path
 from tracker.storage.scenario_index import list_scenarios
-from tracker.text.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
-from tracker.text.i18n import _, language
-from tracker.text.labels import team_label
-from tracker.text.spans import Span
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _, language
+from tracker.text.language.labels import team_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span
+from tracker.text.reports.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, prose

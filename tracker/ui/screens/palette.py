@@ -8,8 +8,8 @@ from textual.fuzzy import Matcher
 
 from tracker.fight.spelling import normalise, squash
 from tracker.text.grammar import VERB_WORDS
-from tracker.text.i18n import _, translate
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _, translate
+from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState

@@ -5,10 +5,10 @@ from functools import partial
 from tracker.fight.history import History
 from tracker.fight.schema import readers
 from tracker.storage.paths import write_export
-from tracker.text.exports import FORMATS, export
-from tracker.text.i18n import _
-from tracker.text.markup import FORMAT_NAMES
-from tracker.text.summary import summary_of
+from tracker.text.exports.documents import FORMATS, export
+from tracker.text.language.i18n import _
+from tracker.text.render.markup import FORMAT_NAMES
+from tracker.text.reports.summary import summary_of
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import paragraph_rows
 from tracker.ui.screens.dialogs import Reader

@@ -7,8 +7,8 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from tracker.storage.settings import DICE_MODES
-from tracker.text.glyphs import has_plain_glyphs, set_plain_glyphs
-from tracker.text.i18n import _, language, set_language
+from tracker.text.language.i18n import _, language, set_language
+from tracker.text.render.glyphs import has_plain_glyphs, set_plain_glyphs
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState

@@ -12,9 +12,9 @@ from tracker.dice import new_seed
 from tracker.fight.schema import readers
 from tracker.session import Session
 from tracker.storage.paths import new_save_path
-from tracker.text import forecast
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
+from tracker.text.reports import forecast
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, paragraph_rows
 from tracker.ui.screens.base import Hints

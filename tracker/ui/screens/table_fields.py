@@ -8,8 +8,8 @@ from typing import Any
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.schema import keywords, readers
-from tracker.text.i18n import _, language
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import local_word
 from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
 
 Suggestions = Mapping[str, Sequence[str]]

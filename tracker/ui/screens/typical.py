@@ -10,10 +10,10 @@ from tracker.fight.kinds import STATS, DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.state import State, opening_state
-from tracker.text.chances import figures, percent
-from tracker.text.definitions import definition_summary
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.describe.chances import figures, percent
+from tracker.text.describe.definitions import definition_summary
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 
 _USER, _TARGET = 0, 1

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from tracker.fight.agenda import CHOICE, Pending, Planned
 from tracker.fight.session_commands import Cancel
 from tracker.fight.state import State
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.text.narration.deeds import roll_label
-from tracker.text.questions import command_text, known_texts, name_in
-from tracker.text.spans import Span, joined
+from tracker.text.narration.questions import command_text, known_texts, name_in
+from tracker.text.render.spans import Span, joined
 from tracker.ui.fight.spotlight import FightMode
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tracker.fight.history import Played
-from tracker.text.aloud import read_aloud
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
+from tracker.text.narration.aloud import read_aloud
 from tracker.ui.router.links import RunAction
 from tracker.ui.router.rows import Row, View, paragraph_rows, scrolled, window
 

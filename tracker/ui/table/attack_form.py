@@ -17,9 +17,9 @@ from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import attack_terms, automatic_defence
-from tracker.text.i18n import _
-from tracker.text.labels import label, signed, weapon_label
-from tracker.text.steps import command_of
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label, signed, weapon_label
+from tracker.text.narration.steps import command_of
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.rows import Row, hint

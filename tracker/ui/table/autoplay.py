@@ -9,7 +9,7 @@ from tracker.fight.session_commands import Auto
 from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.text.grammar import worded
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.ui.router.fields import Toggle
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.command_form import CommandForm

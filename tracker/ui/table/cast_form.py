@@ -13,10 +13,10 @@ from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.rules.abilities import ability_target_objection, only_mends
 from tracker.rules.step import Objection
-from tracker.text.definitions import ability_summary
-from tracker.text.i18n import _
-from tracker.text.spans import Span
-from tracker.text.translation import translated
+from tracker.text.describe.definitions import ability_summary
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span
 from tracker.ui.fight.sheet import ability_stock
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Option, Pick

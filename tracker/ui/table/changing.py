@@ -10,8 +10,8 @@ from tracker.fight.commands import Define, Edit, SetRules
 from tracker.fight.session_commands import Correct, Drop, Insert, Plan
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
-from tracker.text.i18n import _
-from tracker.text.steps import command_of, line_of
+from tracker.text.language.i18n import _
+from tracker.text.narration.steps import command_of, line_of
 from tracker.ui import requests
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext

@@ -9,8 +9,8 @@ from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.rules.decide import refusal_of
 from tracker.text.grammar import VERBS
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Field, Number, Pick, Text

@@ -11,12 +11,12 @@ from tracker.fight.session_commands import Correction
 from tracker.fight.spelling import is_cyrillic, normalise, printable
 from tracker.session.declarations import Foreseen, PostReader, as_plan
 from tracker.text.grammar import Parsed, completions, parse, usage_of
-from tracker.text.i18n import _, language
-from tracker.text.questions import kept_text
-from tracker.text.readback import read_back
-from tracker.text.spans import Span
-from tracker.text.steps import line_of
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import translated
+from tracker.text.narration.questions import kept_text
+from tracker.text.narration.readback import read_back
+from tracker.text.narration.steps import line_of
+from tracker.text.render.spans import Span
 from tracker.ui.actions import Action, Actions
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key

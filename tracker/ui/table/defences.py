@@ -20,12 +20,12 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
-from tracker.text.chances import figures, percent
-from tracker.text.i18n import _
-from tracker.text.labels import label, signed, weapon_label
-from tracker.text.spans import Span, column
-from tracker.text.statuses import action_pips
-from tracker.text.translation import translated
+from tracker.text.describe.chances import figures, percent
+from tracker.text.describe.statuses import action_pips
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label, signed, weapon_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, column
 from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, ToItem

@@ -12,12 +12,12 @@ from tracker.messages import noun
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import hysteria_target
 from tracker.rules.upkeep import checked_by, would_touch
-from tracker.text.chances import figures, percent
-from tracker.text.definitions import bans_parts, each_turn_text, outcome_text, shake_off_text
-from tracker.text.describe import source_noun
-from tracker.text.i18n import _
-from tracker.text.labels import effect_label, label
-from tracker.text.spans import Span, Tone
+from tracker.text.describe.chances import figures, percent
+from tracker.text.describe.combatants import source_noun
+from tracker.text.describe.definitions import bans_parts, each_turn_text, outcome_text, shake_off_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import effect_label, label
+from tracker.text.render.spans import Span, Tone
 
 
 class Demand(NamedTuple):

@@ -4,12 +4,12 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import Question
 from tracker.fight.facts import apply_facts, scenes_of
 from tracker.fight.session_commands import Answer
-from tracker.text.describe import terms_text
+from tracker.text.describe.combatants import terms_text
 from tracker.text.grammar import parse_dice
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.text.narration import tell
-from tracker.text.questions import command_text, known_texts, ordinal_text, question_text
-from tracker.text.spans import Span
+from tracker.text.narration.questions import command_text, known_texts, ordinal_text, question_text
+from tracker.text.render.spans import Span
 from tracker.ui.fight.spotlight import Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.mode import Hints

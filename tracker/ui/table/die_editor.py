@@ -11,11 +11,11 @@ from tracker.fight.history import Played
 from tracker.fight.session_commands import Correct
 from tracker.session import Preview
 from tracker.text.grammar import parse_dice
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.text.narration.deeds import roll_label
-from tracker.text.spans import Span
-from tracker.text.steps import command_of
-from tracker.text.translation import translated
+from tracker.text.narration.steps import command_of
+from tracker.text.render.spans import Span
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.mode import Hints, Mode

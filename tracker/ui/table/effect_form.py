@@ -9,10 +9,10 @@ from tracker.fight.kinds import Scope
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain
-from tracker.text.definitions import condition_summary
-from tracker.text.i18n import _
-from tracker.text.labels import condition_label, label
-from tracker.text.spans import Span
+from tracker.text.describe.definitions import condition_summary
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import condition_label, label
+from tracker.text.render.spans import Span
 from tracker.ui.keys import Key, key_label
 from tracker.ui.library import library_conditions
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle

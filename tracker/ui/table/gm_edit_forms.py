@@ -12,12 +12,12 @@ from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
 from tracker.fight.schema import keywords
 from tracker.fight.state import Combatant
 from tracker.rules.wounds import worst_wound
-from tracker.text.describe import wound_text
+from tracker.text.describe.combatants import wound_text
 from tracker.text.grammar import VERBS, quoted, write
 from tracker.text.grammar.line import Line
-from tracker.text.i18n import _
-from tracker.text.labels import effect_label, label
-from tracker.text.spans import capital
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import effect_label, label
+from tracker.text.render.spans import capital
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.context import FormContext

@@ -8,8 +8,8 @@ from typing import Protocol, Self
 
 from tracker.storage.lesson_marks import load_marks, save_marks
 from tracker.storage.paths import bundled_folder
-from tracker.text.i18n import N_, _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import N_, _
+from tracker.text.render.spans import Span
 from tracker.ui.actions import Action
 from tracker.ui.fight.page import WholeLog
 from tracker.ui.keys import key_label

@@ -14,7 +14,7 @@ from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.session import Session
 from tracker.text.grammar import write
-from tracker.text.i18n import N_
+from tracker.text.language.i18n import N_
 from tracker.ui.fight.pointing import listing
 from tracker.ui.table.attack_form import AttackForm
 from tracker.ui.table.cast_form import CastForm

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from tracker.errors import TrackerError
 from tracker.session.seats import seats
 from tracker.storage.links import TABLE
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone, clip
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span, Tone, clip
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem
 from tracker.ui.router.lists import Question

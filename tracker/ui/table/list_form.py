@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from rich.cells import cell_len
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span, Tone, column
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span, Tone, column
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Option, Pick
 from tracker.ui.router.links import Link, ToField

@@ -1,7 +1,7 @@
 """What takes a prompt's place when a phone has answered first. It takes the keys that were meant for that prompt."""
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.keys import Key
 from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.page import Page

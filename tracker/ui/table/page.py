@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from tracker.fight.commands import Vent
-from tracker.text.i18n import _
-from tracker.text.spans import Span, joined
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, joined
 from tracker.ui.fight.zones import Offer
 from tracker.ui.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep

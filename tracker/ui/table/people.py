@@ -10,9 +10,9 @@ from tracker.fight.groups import members
 from tracker.fight.spelling import listed, plain
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
-from tracker.text.i18n import _
-from tracker.text.spans import Span
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import Span
 from tracker.ui.fight.pointing import NumberEntry, listing
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Field, Option, Pick

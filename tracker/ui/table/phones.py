@@ -13,10 +13,10 @@ from tracker.session import Session
 from tracker.session.seats import seat_for
 from tracker.session.turns import DEEDS, TURN_ENDS
 from tracker.storage.links import TABLE, links_file, load_links
-from tracker.text.i18n import _
-from tracker.text.labels import label
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label
 from tracker.text.narration.deeds import roll_label
-from tracker.text.spans import Span
+from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
 from tracker.ui.router.mode import Mode
 from tracker.ui.table.agenda import AgendaList

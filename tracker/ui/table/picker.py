@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
-from tracker.text.i18n import _
-from tracker.text.spans import Span
-from tracker.text.steps import line_of
+from tracker.text.language.i18n import _
+from tracker.text.narration.steps import line_of
+from tracker.text.render.spans import Span
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.fields import Number

@@ -11,9 +11,9 @@ from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.rules.actions import move_cost, weapon_to_reload
 from tracker.rules.space import zones_in
-from tracker.text.i18n import _, ngettext
-from tracker.text.labels import effect_label, item_label, weapon_label
-from tracker.text.spans import Span, joined
+from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.labels import effect_label, item_label, weapon_label
+from tracker.text.render.spans import Span, joined
 from tracker.ui.fight.zones import air_spans, people_in
 from tracker.ui.router.fields import Number, Option, Pick, Text
 from tracker.ui.table.command_form import CommandForm, Modifier

@@ -18,9 +18,9 @@ from tracker.session import LaterRefused, Outcome, Session
 from tracker.session.autoplay import ambush
 from tracker.session.questions import likely_state
 from tracker.storage.settings import DiceMode
-from tracker.text.i18n import _
-from tracker.text.spans import Tone
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Tone
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.pointing import listing
 from tracker.ui.fight.spotlight import Spotlight

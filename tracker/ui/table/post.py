@@ -6,12 +6,12 @@ from tracker.errors import BadFile
 from tracker.session.posting import Posting
 from tracker.storage.paths import write_export
 from tracker.storage.posted import Posted, PostFormat
-from tracker.text.exports import FORMATS
-from tracker.text.i18n import _
-from tracker.text.markup import FORMAT_NAMES
-from tracker.text.spans import Paragraph, Span
-from tracker.text.story import one_text
-from tracker.text.translation import translated
+from tracker.text.exports.documents import FORMATS
+from tracker.text.exports.story import one_text
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
+from tracker.text.render.markup import FORMAT_NAMES
+from tracker.text.render.spans import Paragraph, Span
 from tracker.ui.keys import Key
 from tracker.ui.router.lists import Pager
 from tracker.ui.router.mode import Hints

@@ -15,13 +15,13 @@ from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
-from tracker.text.chances import bar, figures, percent
-from tracker.text.definitions import condition_summary
-from tracker.text.i18n import _
-from tracker.text.labels import condition_label
-from tracker.text.situation import bystanders
-from tracker.text.spans import Span, column
-from tracker.text.translation import translated
+from tracker.text.describe.chances import bar, figures, percent
+from tracker.text.describe.definitions import condition_summary
+from tracker.text.describe.situation import bystanders
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import condition_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span, column
 from tracker.ui.router.links import PressKey
 from tracker.ui.router.rows import Row, fit, prose, width_of, wrap
 

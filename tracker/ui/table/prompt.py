@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.fight.session_commands import Answer, Cancel
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.ui.fight.spotlight import FightMode
 from tracker.ui.keys import Key, key_label
 from tracker.ui.router.mode import Hints

@@ -10,7 +10,7 @@ from tracker.fight.state import Combatant
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.settings import DICE_MODES
 from tracker.text.grammar import VERBS
-from tracker.text.i18n import N_, _
+from tracker.text.language.i18n import N_, _
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for

@@ -4,13 +4,13 @@ from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.session import Outcome
-from tracker.text.aloud import read_aloud
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.text.narration import title_of
+from tracker.text.narration.aloud import read_aloud
 from tracker.text.narration.deeds import roll_label
-from tracker.text.questions import kept_text
-from tracker.text.spans import Span
-from tracker.text.translation import translated
+from tracker.text.narration.questions import kept_text
+from tracker.text.render.spans import Span
 
 _MOST_DICE = 6
 

@@ -7,12 +7,12 @@ from tracker.fight.facts import scenes_of
 from tracker.fight.session_commands import Answer, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.session import ChangesHands, LaterRefused, Preview
-from tracker.text.changes import changes, mended_lines
-from tracker.text.i18n import N_, _
-from tracker.text.labels import label
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.labels import label
+from tracker.text.language.translation import translated
 from tracker.text.narration import narrate, tell
-from tracker.text.questions import question_text
-from tracker.text.translation import translated
+from tracker.text.narration.questions import question_text
+from tracker.text.reports.changes import changes, mended_lines
 from tracker.ui.fight.spotlight import FightMode, Spotlight
 from tracker.ui.keys import Key
 from tracker.ui.router.lists import SCROLL_KEYS

@@ -9,11 +9,11 @@ from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.rules import queries
-from tracker.text.describe import source_text
+from tracker.text.describe.combatants import source_text
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.line import Line
-from tracker.text.i18n import _
-from tracker.text.labels import item_label, label
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import item_label, label
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.command_form import CommandForm, Modifier
 from tracker.ui.table.context import FormContext, nothing_to_choose

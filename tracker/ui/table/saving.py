@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tracker.session import Session
 from tracker.storage.paths import new_save_path
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.ui.app_state import AppState
 from tracker.ui.fight.page import FightPage
 from tracker.ui.router.fields import Text

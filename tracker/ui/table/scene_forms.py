@@ -8,11 +8,11 @@ from tracker.fight.schema import keywords
 from tracker.fight.state import State
 from tracker.rules import events
 from tracker.rules.space import zones_in
-from tracker.text.definitions import condition_summary
-from tracker.text.i18n import _
-from tracker.text.labels import condition_label, effect_label
-from tracker.text.situation import when_text
-from tracker.text.spans import Span, joined
+from tracker.text.describe.definitions import condition_summary
+from tracker.text.describe.situation import when_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import condition_label, effect_label
+from tracker.text.render.spans import Span, joined
 from tracker.ui.fight.events import event_rows
 from tracker.ui.fight.zones import air_spans, people_in
 from tracker.ui.library import library_conditions

@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.rules.grenades import grenade_objection
 from tracker.session.gm_prompts import open_prompts
-from tracker.text.i18n import N_, _
+from tracker.text.language.i18n import N_, _
 from tracker.ui.table.autoplay import is_for_tactics
 from tracker.ui.table.playing import Playing
 

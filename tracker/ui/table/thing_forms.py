@@ -3,9 +3,9 @@
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant, State
 from tracker.rules.things import belongings
-from tracker.text.i18n import _
-from tracker.text.labels import item_label, weapon_label
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import item_label, weapon_label
+from tracker.text.render.spans import Span
 from tracker.ui.router.fields import Number, Option
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.context import FormContext, nothing_to_choose

@@ -7,14 +7,14 @@ from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.session.autoplay import readied_players
 from tracker.session.gm_prompts import open_prompts
-from tracker.text.describe import source_text
-from tracker.text.i18n import _
-from tracker.text.labels import combatants_label
+from tracker.text.describe.combatants import source_text
+from tracker.text.describe.situation import coming_lines
+from tracker.text.describe.statuses import action_pips
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import combatants_label
+from tracker.text.language.translation import translated
 from tracker.text.narration import narrate
-from tracker.text.situation import coming_lines
-from tracker.text.spans import Span
-from tracker.text.statuses import action_pips
-from tracker.text.translation import translated
+from tracker.text.render.spans import Span
 from tracker.ui.fight.events import news_lines
 from tracker.ui.fight.pointing import listing
 from tracker.ui.router.links import RunAction, ToCombatant

@@ -9,7 +9,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tracker.fight.spelling import normalise
-from tracker.text.spans import Span
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, fit, spread, width_of
 from tracker.ui.widgets.drawn import Drawn
 

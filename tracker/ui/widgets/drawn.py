@@ -10,7 +10,7 @@ from textual.style import Style
 from textual.visual import RenderOptions, Visual
 
 from tracker.fight.spelling import printable
-from tracker.text.spans import Span, Tone
+from tracker.text.render.spans import Span, Tone
 from tracker.ui.router.rows import Row
 
 # Given a width. A span's link, if it has one, is what to call when it is clicked.

@@ -8,8 +8,8 @@ from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, wrap
 from tracker.ui.widgets.lines import Lines
 
@@ -60,7 +60,7 @@ class Estimate(Lines):
     async def _follow(self) -> None:
         await asyncio.sleep(SECONDS_AFTER_AN_EDIT)
         # The simulator is slow to import.
-        await asyncio.to_thread(import_module, "tracker.text.balance")
+        await asyncio.to_thread(import_module, "tracker.text.reports.balance")
         from tracker.analysis.simulation.balance import players_side, until_sharp
         from tracker.analysis.simulation.runs import Run
         from tracker.analysis.simulation.workers import Workers
@@ -87,7 +87,7 @@ class Estimate(Lines):
             return [Span(_("An estimate needs two sides.") if is_one_sided else _("The estimate failed."), "dim")]
         if run is None or not run.fights:
             return [Span(_("estimating…"), "dim")]
-        from tracker.text.balance import outlook
+        from tracker.text.reports.balance import outlook
 
         return [*outlook(run.states[()], run.tallies[()], self._side), Span(" …" * run.is_running, "dim")]
 

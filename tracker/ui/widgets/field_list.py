@@ -13,7 +13,7 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.widgets import OptionList
 
-from tracker.text.spans import Span, Tone, column
+from tracker.text.render.spans import Span, Tone, column
 from tracker.ui.keys import key_label
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.widgets.drawn import Drawn, link_at

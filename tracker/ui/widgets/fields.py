@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from tracker.errors import TrackerError
 from tracker.fight.schema import readers
 from tracker.fight.spelling import normalise
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, fit, flow
 
 T = TypeVar("T")

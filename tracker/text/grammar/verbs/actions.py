@@ -12,8 +12,8 @@ from tracker.text.grammar.draft import Draft
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.registry import bare_verb, text_verb, verb, writer
 from tracker.text.grammar.small_words import ARTICLES, BEHIND, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
-from tracker.text.i18n import N_, _
-from tracker.text.word_forms import is_statement, name_in
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.word_forms import is_statement, name_in
 
 
 @verb("move", "идти, перемещение, движение, бежать", N_("move [METRES] [to ZONE] [with NAME]"), N_("Move"), "by")

@@ -18,10 +18,10 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names
 from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.registry import verb, verb_words, writer
-from tracker.text.i18n import N_, _
-from tracker.text.labels import way_with
-from tracker.text.translation import local_word
-from tracker.text.word_forms import infinitives, is_first_person, name_in
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.labels import way_with
+from tracker.text.language.translation import local_word
+from tracker.text.language.word_forms import infinitives, is_first_person, name_in
 
 _BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
 _BURST = ("очередью", "длинной очередью", "a burst", "in a burst", "with a burst", "a full burst", "burst")

@@ -15,8 +15,8 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import protocol_names
 from tracker.text.grammar.registry import name_verb, verb, writer
 from tracker.text.grammar.small_words import AND, ARTICLES
-from tracker.text.i18n import N_, _, language
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import N_, _, language
+from tracker.text.language.translation import local_word
 
 _MOST_DICE = 100
 _STAT_OF: dict[str, Stat] = {"dodge": "dexterity", "block": "strength"}

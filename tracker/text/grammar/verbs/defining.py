@@ -21,8 +21,8 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, ability_names, condition_names, grenade_names, weapon_names
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.settings import read_settings, write_settings
-from tracker.text.i18n import N_, _
-from tracker.text.translation import local_word, translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import local_word, translated
 
 
 def _defined_names(scenario: Scenario, kind: DefinitionKind) -> Names[str]:

@@ -9,7 +9,7 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import ability_names, condition_names, event_names
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.small_words import BY_MEANS_OF
-from tracker.text.i18n import N_, _, language
+from tracker.text.language.i18n import N_, _, language
 
 
 @verb("cast", "способность, сотворить, колдовать, каст", N_("cast ABILITY [at WHO]"), N_("Use an ability"), "by mod")

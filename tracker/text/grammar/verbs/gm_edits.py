@@ -18,7 +18,7 @@ from tracker.text.grammar.names import Names, condition_names, effect_names
 from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
 from tracker.text.grammar.small_words import ARTICLES
 from tracker.text.grammar.verbs.called_rolls import read_source, write_source
-from tracker.text.i18n import N_, _, language
+from tracker.text.language.i18n import N_, _, language
 
 _WOUND = ("a wound", "wound", "рану", "рана", "ранение")
 _HOW_BADLY: Lexicon[Severity] = Lexicon({"light": "lightly, легко", "medium": "средне", "severe": "severely, тяжело"})

@@ -25,9 +25,9 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
 from tracker.text.grammar.small_words import INSIDE
-from tracker.text.i18n import N_, _
-from tracker.text.singulars import singular
-from tracker.text.word_forms import is_form_of, living_nominative
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.singulars import singular
+from tracker.text.language.word_forms import is_form_of, living_nominative
 
 
 def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:

@@ -22,8 +22,8 @@ from tracker.text.grammar.phrases import DIE_LABELS
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
 from tracker.text.grammar.small_words import AND, ROLLED
 from tracker.text.grammar.verbs.attacks import read_defence, write_defence
-from tracker.text.i18n import N_, _
-from tracker.text.translation import local_word, translated
+from tracker.text.language.i18n import N_, _
+from tracker.text.language.translation import local_word, translated
 
 _MOST_STEPS = 1_000_000_000
 

@@ -10,7 +10,7 @@ from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import thing_names
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.small_words import ARTICLES, GRENADE
-from tracker.text.i18n import N_, _, language
+from tracker.text.language.i18n import N_, _, language
 
 
 @verb("give", "передать, отдать", N_("give THING [xN] [from NAME] to NAME"), N_("Hand something over"))

@@ -2,7 +2,7 @@
 
 from tracker.fight import commands as c
 from tracker.text.grammar.registry import bare_verb
-from tracker.text.i18n import N_
+from tracker.text.language.i18n import N_
 
 bare_verb(c.Start, "start", "начать, старт", N_("start"), N_("Roll initiative and begin"))
 bare_verb(c.Next, "next", "дальше, далее, следующий", N_("next"), N_("End the turn"))

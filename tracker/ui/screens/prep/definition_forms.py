@@ -11,7 +11,7 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import Reading
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.definitions import rules_rows, suggestions_for
 from tracker.ui.screens.prep.details import artifact_text

@@ -9,13 +9,13 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
 from tracker.storage.draft import Draft, Entry
-from tracker.text.definitions import definition_summary, sheet_summary
-from tracker.text.describe import protection_parts
-from tracker.text.i18n import _
-from tracker.text.labels import ability_label, condition_label, gear_label, label, weapon_label
-from tracker.text.situation import when_text
-from tracker.text.spans import Span, capital
-from tracker.text.translation import local_word
+from tracker.text.describe.combatants import protection_parts
+from tracker.text.describe.definitions import definition_summary, sheet_summary
+from tracker.text.describe.situation import when_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label, condition_label, gear_label, label, weapon_label
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import Span, capital
 from tracker.ui.fight.events import event_rows
 from tracker.ui.fight.sheet import sheet_rows
 from tracker.ui.router.rows import Row, prose, wrap

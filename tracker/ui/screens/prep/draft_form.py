@@ -12,8 +12,8 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import normalise
 from tracker.storage.draft import Entry, Refused
 from tracker.storage.scenario import Reading
-from tracker.text.i18n import _
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import translated
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog

@@ -11,8 +11,8 @@ from tracker.session import Session
 from tracker.storage.draft import Entry
 from tracker.storage.moving import bring_along
 from tracker.storage.uses import remove
-from tracker.text.i18n import N_, _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import N_, _
+from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, GO_HOME

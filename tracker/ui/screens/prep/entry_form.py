@@ -13,9 +13,9 @@ from tracker.storage.draft import Draft, Entry
 from tracker.storage.moving import bring_along
 from tracker.storage.scenario import library
 from tracker.storage.uses import rename
-from tracker.text.i18n import _
-from tracker.text.spans import capital
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import capital
 from tracker.ui.screens.form import FieldError
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
 from tracker.ui.screens.prep.host import Prep

@@ -8,11 +8,11 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
 from tracker.storage.draft import Entry
 from tracker.storage.scenario import Reading
+from tracker.text.describe.situation import when_text
 from tracker.text.grammar import completions
-from tracker.text.i18n import _
-from tracker.text.situation import when_text
-from tracker.text.spans import Span
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Picker

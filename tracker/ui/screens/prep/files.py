@@ -12,8 +12,8 @@ from tracker.storage.paths import free_name, is_bundled, slug, typed_path
 from tracker.storage.scenario_index import Listed, list_scenarios
 from tracker.storage.unsaved import unsaved_drafts
 from tracker.storage.uses import drop_include
-from tracker.text.i18n import _, language
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _, language
+from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.screens.form import Form

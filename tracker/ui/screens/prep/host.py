@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tracker.fight.scenario import Scenario
 from tracker.storage.draft import Draft, Entry
-from tracker.text.spans import Tone
+from tracker.text.render.spans import Tone
 from tracker.ui.common import Host
 from tracker.ui.screens.dialogs import Dialog
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tracker.fight.schema.readers import UNREADABLE
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.uses import override_of
-from tracker.text.definitions import house_rules
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.describe.definitions import house_rules
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep import edits, files
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of

@@ -9,8 +9,8 @@ from textual.binding import Binding, BindingType
 
 from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
-from tracker.text.i18n import _
-from tracker.text.spans import Span
+from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, Picker

@@ -17,10 +17,10 @@ from tracker.storage.file_words import written_path
 from tracker.storage.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
 from tracker.storage.source import document_of
 from tracker.storage.unsaved import backups_folder, unsaved_drafts
-from tracker.text.i18n import _, language
-from tracker.text.labels import combatants_label
-from tracker.text.spans import Span
-from tracker.text.translation import translated
+from tracker.text.language.i18n import _, language
+from tracker.text.language.labels import combatants_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen

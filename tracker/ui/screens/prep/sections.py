@@ -16,9 +16,9 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import DEFINITIONS, ROOT, library
-from tracker.text.i18n import N_, language
-from tracker.text.labels import gear_label
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import N_, language
+from tracker.text.language.labels import gear_label
+from tracker.text.language.translation import local_word
 from tracker.ui.screens.definitions import NEW_TITLES
 
 

@@ -17,9 +17,9 @@ from tracker.storage.defined import find_zone
 from tracker.storage.draft import Draft, Entry
 from tracker.storage.scenario import library
 from tracker.storage.uses import override_of
-from tracker.text.i18n import _
-from tracker.text.labels import label
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label
+from tracker.text.language.translation import local_word
 from tracker.ui.screens.prep.draft_form import Picking
 from tracker.ui.screens.prep.entry_form import EntryForm, Subject
 from tracker.ui.screens.prep.host import Prep

@@ -4,9 +4,9 @@ from functools import partial
 
 from tracker.errors import TrackerError
 from tracker.fight import schema
-from tracker.text.i18n import _
-from tracker.text.labels import team_label
-from tracker.text.translation import local_word
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import team_label
+from tracker.text.language.translation import local_word
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import copies_of

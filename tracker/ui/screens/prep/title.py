@@ -10,7 +10,7 @@ from textual.widgets import Label, TextArea
 
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import printable
-from tracker.text.i18n import _
+from tracker.text.language.i18n import _
 from tracker.ui.app_state import AppState
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog

@@ -1,0 +1,1 @@
+"""Short descriptions of things as they stand: combatants, definitions, chances."""

@@ -1,0 +1,79 @@
+"""The language of every message. English is written in the code; Russian comes from the catalogue here."""
+
+import gettext
+import locale
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from tracker.text.language.inflection import as_template
+
+LANGUAGES = ("en", "ru")
+
+_language = "en"
+# The language of the view being made, where that is not the program's.
+_view_language: ContextVar[str | None] = ContextVar("view_language", default=None)
+
+
+@cache
+def _load(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    with Path(__file__).with_name(f"{language}.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)
+
+
+def set_language(language: str) -> None:
+    global _language
+    _language = language
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[None]:
+    """For a view that takes its language as an argument. None leaves it as it is."""
+    token = _view_language.set(language or _view_language.get())
+    try:
+        yield
+    finally:
+        _view_language.reset(token)
+
+
+def language() -> str:
+    return _view_language.get() or _language
+
+
+def system_language() -> str:
+    """The first of ours that LANGUAGE lists; else the one that the locale asks for, or English."""
+    for liked in os.environ.get("LANGUAGE", "").lower().split(":"):
+        if liked[:2] in LANGUAGES:
+            return liked[:2]
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None)
+    if name is None:
+        # Windows sets none of those variables.
+        try:
+            name = locale.getlocale()[0] or ""
+        except ValueError:
+            name = ""
+    return "ru" if name.lower().startswith("ru") else "en"
+
+
+def _(message: str) -> str:
+    spoken = language()
+    return message if spoken == "en" else as_template(_load(spoken).gettext(message))
+
+
+def ngettext(one: str, many: str, count: int) -> str:
+    return as_template(_load(language()).ngettext(one, many, count))
+
+
+def translate(message: str, language: str) -> str:
+    return _load(language).gettext(message)
+
+
+def N_(message: str) -> str:
+    """Mark a message in a table for the catalogue; `_` translates it when it is shown."""
+    return message

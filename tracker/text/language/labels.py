@@ -1,0 +1,180 @@
+"""What the game's own things are called in the present language. The GM's names pass through as written."""
+
+from tracker.fight.kinds import UNARMED
+from tracker.fight.scenario import Scenario
+from tracker.messages import Noun, noun
+from tracker.text.language.i18n import N_, _, language, ngettext
+from tracker.text.language.library_names import local_key
+from tracker.text.language.name_usage import way_of_using
+
+_WORDS = {
+    "strength": N_("strength"),
+    "dexterity": N_("dexterity"),
+    "endurance": N_("endurance"),
+    "spirit": N_("spirit"),
+    "dodge": N_("dodge"),
+    "block": N_("block"),
+    "counter": N_("counter"),
+    "undefended": N_("no defence"),
+    "unarmed": N_("unarmed combat"),
+    "fencing": N_("fencing"),
+    "graze": N_("graze"),
+    "light": N_("light"),
+    "medium": N_("medium"),
+    "severe": N_("severe"),
+    "death": N_("death"),
+    "unharmed": N_("unharmed"),
+    "success": N_("success"),
+    "failure": N_("failure"),
+    "limb": N_("limb"),
+    "organ": N_("organ"),
+    "bionic": N_("bionic"),
+    "blind": N_("blind"),
+    "dazzled": N_("dazzled"),
+    "blind-for-life": N_("blind for life"),
+    "deaf-for-life": N_("deaf for life"),
+    "paralysed": N_("paralysed"),
+    "hysteria": N_("hysteria"),
+    "fleeing": N_("fleeing"),
+    "off-balance": N_("off-balance"),
+    "replication": N_("Replication"),
+    "depleted": N_("depleted"),
+    "poisoned": N_("poisoned"),
+    "infected": N_("infected"),
+    "intoxicated": N_("intoxicated"),
+    "mental": N_("mental effects"),
+    "stump": N_("stump"),
+    "deformed-organ": N_("deformed organ"),
+    "blink": N_("blinking"),
+    "breath": N_("breathing"),
+    "move": N_("moving"),
+    "initiative": N_("initiative"),
+    "check": N_("check"),
+    "attack": N_("attack"),
+    "defence": N_("defence"),
+    "toughness": N_("toughness"),
+    "damage": N_("damage"),
+    "against-the-wound": N_("roll against the wound"),
+    "sense": N_("sight or hearing"),
+    "fear": N_("fear"),
+    "panic": N_("panic"),
+    "hold": N_("hold"),
+    "resist": N_("resistance"),
+    "surrendered": N_("surrendered"),
+    "free": N_("roll"),
+    "ready": N_("standing"),
+    "down": N_("down"),
+    "dead": N_("dead"),
+    "away": N_("away"),
+    "covered": N_("in cover"),
+    "exposed": N_("exposed"),
+    "familiar": N_("familiar"),
+    "device": N_("device"),
+    "antimagic": N_("antimagic field"),
+    "em": N_("EM field"),
+    "physical": N_("physical"),
+    "magic": N_("magic"),
+    "psionic": N_("psionic"),
+    "modification": N_("Modification"),
+    "rare": N_("Rare"),
+    "each": N_("a roll each"),
+    "once": N_("one roll"),
+}
+_RANKS = {
+    "ordinary": N_("ordinary rank"),
+    "medium": N_("medium rank"),
+    "high": N_("high rank"),
+    "highest": N_("highest rank"),
+}
+# Begins the key of gear that the players know only by its kind.
+VEILED = "\n"
+_GEAR = {"unarmed": N_("unarmed"), "agents-a1": N_("Agents A1"), "commander": N_("Commander")}
+
+
+def label(word: str) -> str:
+    return _(_WORDS[word]) if word in _WORDS else word
+
+
+def is_game_word(key: str) -> bool:
+    return key in _WORDS or key in _GEAR
+
+
+def team_label(team: str) -> str:
+    return {"players": _("the players"), "others": _("the others")}.get(team, team)
+
+
+def rank_label(rank: str) -> str:
+    return _(_RANKS[rank])
+
+
+def gear_label(key: str, name: str | None = None) -> str:
+    return name or (_(_GEAR[key]) if key in _GEAR else key)
+
+
+def weapon_label(scenario: Scenario, key: str) -> str:
+    return gear_label(local_key("weapon", key), scenario.weapon[key].name)
+
+
+def item_label(scenario: Scenario, key: str) -> str:
+    return gear_label(local_key("item", key), scenario.item_title(key))
+
+
+def ability_label(scenario: Scenario, key: str) -> str:
+    return scenario.ability[key].name or local_key("ability", key)
+
+
+def effect_label(scenario: Scenario, name: str) -> str:
+    return scenario.effect_title(name) or label(local_key("condition", name))
+
+
+def condition_label(scenario: Scenario, name: str) -> str:
+    """As `effect_label`, of an effect that will bring the library's rules, and so its name, with it."""
+    in_library = None if name in scenario.condition else scenario.library_condition.get(name)
+    return (in_library and in_library.name) or effect_label(scenario, name)
+
+
+def weapon_noun(scenario: Scenario, key: str) -> Noun:
+    return noun(weapon_label(scenario, key), scenario.weapon[key].forms)
+
+
+def item_noun(scenario: Scenario, key: str) -> Noun:
+    """A grenade may be called only by its kind, as «осколочная» is."""
+    name = item_label(scenario, key)
+    is_kind = key in scenario.grenade and " " not in name and name.endswith("ая")
+    return noun(_("{kind} grenade").format(kind=name) if is_kind and language() == "ru" else name)
+
+
+def effect_noun(scenario: Scenario, name: str) -> Noun:
+    return noun(effect_label(scenario, name))
+
+
+def zone_noun(scenario: Scenario, name: str) -> Noun:
+    return noun(name, scenario.zone[name].forms if name in scenario.zone else ())
+
+
+def turns_label(turns: int) -> str:
+    return ngettext("{count} turn", "{count} turns", turns).format(count=turns)
+
+
+def combatants_label(count: int) -> str:
+    return ngettext("{count} combatant", "{count} combatants", count).format(count=count)
+
+
+def rounds_label(rounds: int) -> str:
+    return ngettext("{count} round", "{count} rounds", rounds).format(count=rounds)
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def way_with(scenario: Scenario, key: str) -> str:
+    """How a weapon is used, for a language that has a verb for each way."""
+    weapon = scenario.weapon[key]
+    if key.startswith(VEILED):
+        return f"veiled-{key.removeprefix(VEILED)}"
+    if key == UNARMED or weapon.nature != "physical":
+        return "unarmed" if key == UNARMED else "power"
+    if weapon.range == "melee":
+        return "melee"
+    return way_of_using(weapon_noun(scenario, key)) or ("shot" if weapon.fires_bullets or weapon.ammo else "power")

@@ -1,0 +1,67 @@
+"""The library has each thing twice, under an English key and a Russian one. A screen shows its own language's."""
+
+from typing import Literal
+
+from tracker.fight.schema.keywords import LIBRARY_CONDITIONS
+from tracker.text.language.i18n import language
+
+Kind = Literal["weapon", "item", "ability", "condition"]
+
+IN_RUSSIAN: dict[Kind, dict[str, str]] = {
+    "weapon": {
+        "knife": "нож",
+        "sword": "меч",
+        "club": "дубинка",
+        "axe": "топор",
+        "sledgehammer": "кувалда",
+        "claws": "когти",
+        "jaws": "пасть",
+        "pistol": "пистолет",
+        "smg": "пистолет-пулемёт",
+        "shotgun": "дробовик",
+        "rifle": "автомат",
+        "sniper-rifle": "снайперская винтовка",
+        "machine-gun": "пулемёт",
+        "flamethrower": "огнемёт",
+        "bow": "лук",
+        "crossbow": "арбалет",
+        "firebolt": "огненная стрела",
+        "fireball": "огненный шар",
+        "mirror-spell": "зеркальные чары",
+        "mind-spike": "пси-удар",
+        "torch": "факел",
+    },
+    "ability": {
+        "shield": "щит",
+        "heal": "исцеление",
+        "stun": "оглушение",
+        "ignite": "поджог",
+        "slow": "замедление",
+        "dispel": "развеивание",
+        "terror": "ужас",
+        "telekinesis": "телекинез",
+        "calm": "успокоение",
+        "grab": "захват",
+        "roar": "рёв",
+        "stomp": "топот",
+        "first-aid": "первая помощь",
+        "douse": "тушение",
+        "rally": "боевой клич",
+        "em-pulse": "эм-импульс",
+    },
+    "condition": LIBRARY_CONDITIONS,
+    "item": {
+        "frag": "осколочная",
+        "shaped": "кумулятивная",
+        "flashbang": "светошумовая",
+        "smoke": "дымовая",
+        "gas": "газовая",
+        "incendiary": "зажигательная",
+        "medkit": "аптечка",
+    },
+}
+_IN_ENGLISH = {kind: {twin: key for key, twin in twins.items()} for kind, twins in IN_RUSSIAN.items()}
+
+
+def local_key(kind: Kind, key: str) -> str:
+    return (IN_RUSSIAN if language() == "ru" else _IN_ENGLISH)[kind].get(key, key)

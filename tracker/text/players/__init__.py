@@ -1,0 +1,1 @@
+"""The players' filter: everything that players see passes through here."""

@@ -1,0 +1,1 @@
+"""Styled text, and writing it out as Markdown, BBCode, HTML or plain text."""

@@ -1,0 +1,1 @@
+"""Reports for the GM: forecasts, balance, summaries, and what a correction changes."""
