@@ -19,7 +19,7 @@ from tests.generators import play_randomly, play_with_questions, random_correcti
 from tests.support import cast
 from tracker.errors import CommandError
 from tracker.session import Session
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 
 
 def mark_of(entries):

@@ -13,8 +13,8 @@ from tracker.errors import CommandError
 from tracker.fight.facts.body import Wounded
 from tracker.fight.kinds import IMMUNE
 from tracker.session import Session
-from tracker.storage.paths import bundled_folder
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.narration import narrate
 
 CAST = Path(__file__).with_name("cast.toml")

@@ -6,7 +6,7 @@ import pytest
 from tools.reference import DOCS, in_step
 from tracker.fight.objections import OBJECTIONS
 from tracker.fight.schema import RULES
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import VERBS
 
 PAGES = sorted([*DOCS.glob("*.md"), *DOCS.parent.glob("README*.md")])

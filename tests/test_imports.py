@@ -17,8 +17,8 @@ ONLY_FOR_TYPES = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    "
     [
         ("rules/rolls.py", ONLY_FOR_TYPES + "import tracker.rules.fear", "No circle among modules"),
         ("fight/facts/base.py", "from tracker.fight.facts import FACT_TYPES", "No circle among modules"),
-        ("storage/paths.py", "from tracker.text.language.i18n import _", "No catalogue below text"),
-        ("analysis/odds.py", "import gettext", "No catalogue below text"),
+        ("storage/disk/paths.py", "from tracker.text.language.i18n import _", "No catalogue below text"),
+        ("analysis/odds/exact.py", "import gettext", "No catalogue below text"),
     ],
 )
 def test_a_planted_import_breaks_its_contract(module, line, contract):

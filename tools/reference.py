@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from tracker.fight import schema
-from tracker.storage.json_schema import scenario_schema
+from tracker.storage.scenario.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS, local_keyword
 from tracker.text.language.i18n import _, language, speaking, translate

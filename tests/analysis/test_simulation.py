@@ -19,8 +19,8 @@ from tracker.analysis.simulation.running import Simulation, interval
 from tracker.analysis.simulation.workers import Workers
 from tracker.fight.state import opening_state
 from tracker.session import Session
-from tracker.storage.paths import bundled_folder
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.narration.steps import line_of
 from tracker.text.reports.forecast import report
 

@@ -9,7 +9,7 @@ from tests.support import Fight
 from tracker.dice import StreamDice
 from tracker.errors import CommandError
 from tracker.rules.interlude import Interlude, after_interlude
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.reports.handover import hurt_warnings
 
 DAM = Path(__file__).parents[2] / "scenarios" / "evening-1.toml"

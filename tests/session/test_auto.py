@@ -9,8 +9,8 @@ from tracker.fight.commands import Attack
 from tracker.fight.session_commands import Answer, Auto
 from tracker.session import Session
 from tracker.session.autoplay import LineWriter
-from tracker.storage.journal import Journal
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.journal import Journal
+from tracker.storage.saves.save_file import read_save
 from tracker.text.exports.documents import export
 from tracker.text.narration.aloud import read_aloud
 from tracker.text.narration.steps import line_of

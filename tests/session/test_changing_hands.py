@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import CAST, Fight, tracker
 from tracker.session import ChangesHands, Session
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.text.exports.documents import export
 
 SHOT = "start; attack Rolf undefended dice 10 {}; next; next"

@@ -10,9 +10,9 @@ from tests.support import Fight
 from tracker.fight import commands as c
 from tracker.rules.step import RULES
 from tracker.session import Session, dispatch
-from tracker.storage import save_entries
-from tracker.storage.paths import data_folder
-from tracker.storage.save_format import Heading
+from tracker.storage.disk.paths import data_folder
+from tracker.storage.saves import entries
+from tracker.storage.saves.save_file import Heading
 
 STUCK = Path(__file__).parents[1] / "saves/stuck"
 EVENT = '[[event]]\nname = "alarm"\nround = 2\ndo = ["note first", "cover Nell"]'
@@ -52,7 +52,7 @@ def test_a_save_that_a_list_in_an_events_command_once_stopped_plays_on():
 
 
 def test_nothing_in_a_save_is_of_no_type():
-    assert "AnyType" not in repr(msgspec.inspect.multi_type_info([Heading, save_entries._Record]))
+    assert "AnyType" not in repr(msgspec.inspect.multi_type_info([Heading, entries._Record]))
 
 
 @pytest.mark.logs_errors

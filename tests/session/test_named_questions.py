@@ -7,7 +7,7 @@ import pytest
 from tests.support import CAST, Fight, tracker
 from tracker.cli.report import fight_text
 from tracker.errors import CommandError
-from tracker.storage.save_index import summarise_save
+from tracker.storage.saves.index import summarise_save
 from tracker.text.exports.documents import export
 
 

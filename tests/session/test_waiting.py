@@ -10,7 +10,7 @@ from tests.generators import play_with_questions
 from tests.support import CAST, Fight, tracker
 from tracker.dice import Asking, Called
 from tracker.session import Session, Waiting
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.text.exports.documents import export
 
 ROLF = "start; next; next"

@@ -10,11 +10,11 @@ from tracker.analysis.simulation.forecast import mean_rounds
 from tracker.analysis.simulation.playout import Playout, fight_dice, play_many
 from tracker.fight.state import opening_state
 from tracker.rules.decide import decide
-from tracker.storage import paths
-from tracker.storage.knobs import knobs_of
-from tracker.storage.party import write_party
-from tracker.storage.paths import bundled_folder, toml_files
-from tracker.storage.scenario import read_scenario
+from tracker.storage.campaign.party import write_party
+from tracker.storage.disk import paths
+from tracker.storage.disk.paths import bundled_folder, toml_files
+from tracker.storage.editing.parameters import knobs_of
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 
 

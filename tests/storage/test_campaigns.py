@@ -8,12 +8,12 @@ from tests.support import Fight, tracker
 from tracker.errors import TrackerError
 from tracker.fight.state import opening_state
 from tracker.rules.interlude import Interlude
-from tracker.storage import paths
-from tracker.storage.campaign import Campaign, rested
-from tracker.storage.party import survivors
-from tracker.storage.party_edits import Aftermath
-from tracker.storage.save_format import read_save
-from tracker.storage.scenario import read_scenario
+from tracker.storage.campaign.next_fight import Campaign, rested
+from tracker.storage.campaign.party import survivors
+from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.disk import paths
+from tracker.storage.saves.save_file import read_save
+from tracker.storage.scenario.reading import read_scenario
 
 PARTY = """# Our heroes
 title = "The company"

@@ -12,10 +12,10 @@ from tracker.fight.schema.mentions import mentions_in
 from tracker.fight.state import opening_state
 from tracker.refs import GEAR
 from tracker.rules.interlude import lasting_effects
-from tracker.storage.campaign import Campaign
-from tracker.storage.party import write_party
-from tracker.storage.party_edits import Aftermath
-from tracker.storage.scenario import read_scenario
+from tracker.storage.campaign.next_fight import Campaign
+from tracker.storage.campaign.party import write_party
+from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.describe.combatants import effect_text
 from tracker.text.exports.documents import export
 from tracker.text.players.view import PlayersView

@@ -10,10 +10,10 @@ import pytest
 
 from tracker.errors import BadFile
 from tracker.fight import schema
-from tracker.storage import draft_files
-from tracker.storage.draft import Draft, Refused
-from tracker.storage.scenario import ROOT, read_scenario
-from tracker.storage.unsaved import unsaved_drafts
+from tracker.storage.editing import draft_files
+from tracker.storage.editing.draft import Draft, Refused
+from tracker.storage.editing.unsaved import unsaved_drafts
+from tracker.storage.scenario.reading import ROOT, read_scenario
 
 FILE = Path("mine.toml")
 WORDS = (ROOT.words, schema.SHEET.words, schema.WEAPON.words, schema.EFFECT.words, schema.RULES.words)

@@ -17,7 +17,7 @@ from tracker.fight.definitions import Affliction, Outcome, Zone
 from tracker.fight.schema.readers import Choice, Table
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic
-from tracker.storage.json_schema import scenario_schema
+from tracker.storage.scenario.json_schema import scenario_schema
 
 PAIR = """
 [[combatant]]

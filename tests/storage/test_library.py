@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import Fight, scenario_of, tracker
-from tracker.storage.party import party_text
-from tracker.storage.scenario import library, read_scenario
+from tracker.storage.campaign.party import party_text
+from tracker.storage.scenario.reading import library, read_scenario
 
 CAST = """combatant = [
   {{ name = "Ann", side = "a", zone = "hall", initiative = 20, items = {{ medkit = 1 }}, {ann} }},

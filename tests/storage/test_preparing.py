@@ -12,12 +12,12 @@ from tests.support import BUNDLED, CAST, Fight, scenario_of, tracker
 from tools.reference import SCHEMA
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.schema import keywords
-from tracker.storage.draft import Draft
-from tracker.storage.json_schema import scenario_schema
-from tracker.storage.lenient_toml import read_document
-from tracker.storage.party import write_party
-from tracker.storage.paths import slug, typed_path
-from tracker.storage.scenario import ROOT, library, read_scenario
+from tracker.storage.campaign.party import write_party
+from tracker.storage.disk.paths import slug, typed_path
+from tracker.storage.editing.draft import Draft
+from tracker.storage.scenario.json_schema import scenario_schema
+from tracker.storage.scenario.reading import ROOT, library, read_scenario
+from tracker.storage.toml.lenient import read_document
 
 FILE = Path("mine.toml")
 

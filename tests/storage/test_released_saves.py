@@ -16,7 +16,7 @@ from tracker.fight.facts import FACT_TYPES
 from tracker.fight.history import EntryKind
 from tracker.fight.session_commands import Correct, Drop, Insert
 from tracker.session import Session
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 
 SAVES = sorted((Path(__file__).parents[1] / "saves").glob("*.toml"))
 

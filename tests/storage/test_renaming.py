@@ -13,10 +13,10 @@ from tracker.fight.schema.mentions import kinds_named, mentions_in
 from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
-from tracker.storage.draft import Draft
-from tracker.storage.moving import move_to
-from tracker.storage.scenario import read_scenario
-from tracker.storage.uses import remove, rename
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.moving import move_to
+from tracker.storage.editing.uses import remove, rename
+from tracker.storage.scenario.reading import read_scenario
 
 TEXT = Path(__file__).with_name("everything.toml").read_text("utf-8")
 SCRIPT = ["start", *["auto force"] * 20]

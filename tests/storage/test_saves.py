@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from tests.support import Fight, scenario_of
 from tracker.errors import BadFile
 from tracker.session import Session
-from tracker.storage import save_format
-from tracker.storage.journal import Journal, SaveInUse
-from tracker.storage.save_format import DamagedSave, read_save
-from tracker.storage.save_index import Follower, summarise_save
+from tracker.storage.saves import save_file
+from tracker.storage.saves.index import Follower, summarise_save
+from tracker.storage.saves.journal import Journal, SaveInUse
+from tracker.storage.saves.save_file import DamagedSave, read_save
 
 SAVE = Path("fight.toml")
 
@@ -134,7 +134,7 @@ def test_a_newer_format_is_refused_and_left_alone():
 
 def test_a_save_past_the_limit_is_refused_unread():
     with SAVE.open("wb") as file:
-        file.truncate(save_format.MAX_SAVE + 1)
+        file.truncate(save_file.MAX_SAVE + 1)
     with pytest.raises(BadFile, match="256 MiB"):
         read_save(SAVE)
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.support import BUNDLED, CAST, Fight, scenario_of
 from tracker.errors import BadFile
-from tracker.storage.save_format import parse_save
-from tracker.storage.scenario import MAX_SCENARIO, read_scenario
+from tracker.storage.saves.save_file import parse_save
+from tracker.storage.scenario.reading import MAX_SCENARIO, read_scenario
 
 FILE = Path("scenario.toml")
 CLEAN = """title = "Мост"

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import tracker
 from tracker.errors import BadFile
-from tracker.storage.paths import settings_file
+from tracker.storage.disk.paths import settings_file
 from tracker.storage.settings import Settings, read_settings, save_settings
 
 WRITTEN = '# Mine.\nlanguage = "ru"\n{}\ntheme = "nord"  # dark\n\n[keys]\n{}\nundo = "z"\n'

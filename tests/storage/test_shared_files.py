@@ -12,10 +12,10 @@ import pytest
 from tests.support import Fight
 from tracker.errors import BadFile
 from tracker.session import Session
-from tracker.storage import files
-from tracker.storage.files import save_file
-from tracker.storage.save_format import read_save
-from tracker.storage.save_index import Follower, move_to_trash, retitle
+from tracker.storage.disk import files
+from tracker.storage.disk.files import save_file
+from tracker.storage.saves.index import Follower, move_to_trash, retitle
+from tracker.storage.saves.save_file import read_save
 
 SAVE = Path("fight.toml")
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows refuses this")

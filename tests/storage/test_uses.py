@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tracker.errors import TrackerError
-from tracker.storage.draft import Draft
-from tracker.storage.uses import remove, rename
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.uses import remove, rename
 
 TEXT = """
 [zone.hall]

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from tracker.errors import TrackerError
-from tracker.storage.draft import Draft
-from tracker.storage.knobs import find_knob, knobs_of, words_of
-from tracker.storage.scenario import read_scenario
-from tracker.storage.variations import Versions, usual_range
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.parameters import find_knob, knobs_of, words_of
+from tracker.storage.editing.variations import Versions, usual_range
+from tracker.storage.scenario.reading import read_scenario
 
 PARTY = """
 [weapon.pike]

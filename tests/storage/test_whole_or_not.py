@@ -12,13 +12,13 @@ import pytest
 
 from tests.support import BUNDLED, Fight, tracker
 from tracker.errors import BadFile
-from tracker.storage import batch, files
-from tracker.storage.draft import Draft
-from tracker.storage.paths import data_folder
-from tracker.storage.save_format import read_save
-from tracker.storage.scenario import read_scenario
-from tracker.storage.unsaved import backups_folder
-from tracker.storage.uses import rename
+from tracker.storage.disk import batch, files
+from tracker.storage.disk.paths import data_folder
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.unsaved import backups_folder
+from tracker.storage.editing.uses import rename
+from tracker.storage.saves.save_file import read_save
+from tracker.storage.scenario.reading import read_scenario
 
 FILES = {
     "party.toml": '[[combatant]]\nname = "Ann"\nplayer = true\n',

@@ -9,7 +9,7 @@ from tracker.errors import Ambiguous, CommandError
 from tracker.fight.commands import Attack
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.spelling import is_cyrillic
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse, write
 from tracker.text.language.i18n import speaking
 from tracker.text.language.translation import translated

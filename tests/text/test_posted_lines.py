@@ -9,7 +9,7 @@ from tests.support import Fight, scenario_of
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack
 from tracker.fight.spelling import is_cyrillic
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 
 HERE = Path(__file__).parent

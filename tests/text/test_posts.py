@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.support import CAST, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.posting import Posting
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking
 from tracker.text.render.markup import MARKUPS

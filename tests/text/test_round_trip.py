@@ -13,7 +13,7 @@ from tests.text.command_maker import KINDS, Maker
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.sheet import Effect, Sheet, Wound
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse, write
 from tracker.text.language.i18n import LANGUAGES, speaking
 

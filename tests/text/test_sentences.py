@@ -16,7 +16,7 @@ from tracker.errors import Ambiguous, CommandError
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import completions, parse, write
 from tracker.text.language.i18n import speaking
 from tracker.text.language.word_forms import CASES, decline

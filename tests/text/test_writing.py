@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import Fight, scenario_of
 from tests.text.awkward import FIGHT
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse, write
 from tracker.text.language.i18n import speaking
 

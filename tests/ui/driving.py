@@ -9,7 +9,7 @@ from textual import events
 
 from tests.support import CAST, POWERS, Fight
 from tracker.cli.report import fight_json
-from tracker.storage.paths import locate
+from tracker.storage.disk.paths import locate
 from tracker.storage.settings import Settings
 from tracker.text.language.i18n import language
 from tracker.text.language.word_forms import warm_up

@@ -6,7 +6,7 @@ from pathlib import Path
 from textual import events
 
 from tests.ui.driving import Piloted, key_events
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.ui import requests
 
 MINE = Path("mine.toml")

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Hands, Piloted
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
 from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.command_line import CommandLine

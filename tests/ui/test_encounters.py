@@ -8,7 +8,7 @@ from tests.support import POWERS
 from tests.ui.driving import Hands, Piloted, encounter
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction, Outcome
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 

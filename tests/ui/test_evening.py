@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.ui.driving import keys_for_next_move
 from tests.ui.preparing import Preparing
-from tracker.storage.scenario import library, read_scenario
+from tracker.storage.scenario.reading import library, read_scenario
 
 # A player with a weapon made from her sheet and a spell copied from the library, a second, and a file for both.
 PARTY = "a⏎Mira⌕dexterity⏎5⇥6⌕armour⏎9⇥archery master⇥⌥Sun bow⏎⇥→⇥archery⇥⇥7⌕ammo⏎30⏎⏎gstun✎Frost⌕uses⏎2⏎"

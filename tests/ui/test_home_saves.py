@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.ui.driving import SAVE, Piloted, saved
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 
 
 def test_saved_fights_are_listed_searched_renamed_and_trashed():

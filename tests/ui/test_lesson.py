@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.ui.driving import NAMED, Hands, Piloted, mash
-from tracker.storage.paths import bundled_folder
+from tracker.storage.disk.paths import bundled_folder
 from tracker.text.language.i18n import set_language
 from tracker.ui.keys import key_label
 from tracker.ui.table.command_line import CommandLine

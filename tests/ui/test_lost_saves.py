@@ -7,7 +7,7 @@ import pytest
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
 from tests.ui.driving import Hands
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 
 
 def lengths(folder):

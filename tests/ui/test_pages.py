@@ -8,7 +8,7 @@ import pytest
 from tests.generators import play_randomly, random_rules
 from tests.support import Fight
 from tests.ui.driving import Hands, Piloted, mash
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
 
 SAVE = Path("saves/fight.toml")

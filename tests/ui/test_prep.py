@@ -7,8 +7,8 @@ from textual import events
 
 from tests.ui.driving import Piloted
 from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
-from tracker.storage.paths import bundled_folder, data_folder
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder, data_folder
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 

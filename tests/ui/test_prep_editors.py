@@ -6,8 +6,8 @@ import pytest
 
 from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
 from tracker.fight.definitions import Affliction, Outcome, Zone
-from tracker.storage.paths import data_folder
-from tracker.storage.scenario import library, read_scenario
+from tracker.storage.disk.paths import data_folder
+from tracker.storage.scenario.reading import library, read_scenario
 from tracker.text.language.i18n import set_language
 
 PARTY = Path("party.toml")

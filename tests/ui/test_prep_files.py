@@ -4,8 +4,8 @@ from pathlib import Path
 
 from tests.ui.driving import Piloted
 from tests.ui.preparing import MINE, Preparing, preparing
-from tracker.storage.paths import bundled_folder, data_folder
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder, data_folder
+from tracker.storage.scenario.reading import read_scenario
 from tracker.ui import requests
 
 PARTY, OTHER = Path("party.toml"), Path("other.toml")

@@ -13,8 +13,8 @@ from textual import events
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
 from tests.ui.driving import NAMED, SAVE, Piloted, bytes_of, key_events, mouse, saved
-from tracker.storage.save_format import read_save
-from tracker.storage.scenario import read_scenario
+from tracker.storage.saves.save_file import read_save
+from tracker.storage.scenario.reading import read_scenario
 from tracker.storage.settings import read_settings
 from tracker.text.language.i18n import language, set_language
 from tracker.ui import requests

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.driving import Hands, encounter, names_of
-from tracker.storage.paths import bundled_folder, is_bundled, toml_files
+from tracker.storage.disk.paths import bundled_folder, is_bundled, toml_files
 from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 
@@ -43,7 +43,7 @@ def test_table(snap_compare, language, size, keys):
 @pytest.mark.parametrize("page", ["home", "prep", "replay", "watch"])
 def test_other_pages(snap_compare, page, theme, monkeypatch):
     monkeypatch.setattr(
-        "tracker.storage.scenario_index.scenario_files", lambda: list(filter(is_bundled, toml_files(bundled_folder())))
+        "tracker.storage.scenario.index.scenario_files", lambda: list(filter(is_bundled, toml_files(bundled_folder())))
     )
     hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
     if page == "prep":

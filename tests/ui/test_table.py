@@ -7,7 +7,7 @@ from textual.geometry import Offset
 from tests.support import CAST
 from tests.ui.driving import Hands, Piloted, encounter, mash
 from tracker.session import Session
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.text.grammar import VERBS, write
 from tracker.text.language.i18n import set_language
 from tracker.ui.router.links import ToField

@@ -10,8 +10,8 @@ import tracker
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
 from tests.ui.driving import Piloted
-from tracker.storage.paths import settings_file
-from tracker.storage.save_format import read_save
+from tracker.storage.disk.paths import settings_file
+from tracker.storage.saves.save_file import read_save
 from tracker.storage.settings import read_settings
 from tracker.text.render import glyphs
 from tracker.ui import key_parser

@@ -3,7 +3,7 @@ from pathlib import Path
 from tests.support import CAST, PROGRAM
 from tests.terminal import Terminal
 from tests.ui.driving import Hands, Piloted
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
 from tracker.ui.screens.help import _keys
 

@@ -10,7 +10,7 @@ import pytest
 from tests.support import CAST, PROGRAM, tracker
 from tests.terminal import Terminal
 from tests.ui.driving import Piloted, bytes_of, keys_for_next_move
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 from tracker.ui.table.dice_prompt import DicePrompt
 
 

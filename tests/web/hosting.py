@@ -10,7 +10,7 @@ import aiohttp
 
 from tests.ui.driving import Hands
 from tracker.session.seats import seats
-from tracker.storage.links import TABLE
+from tracker.storage.saves.links import TABLE
 
 
 class Phone:

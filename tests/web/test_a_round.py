@@ -10,10 +10,10 @@ from tests.terminal import Terminal
 from tests.web.pages import fits, is_in_sight
 from tracker.session import Session
 from tracker.session.seats import player_of
-from tracker.storage.links import Links, links_file, save_links
-from tracker.storage.paths import bundled_folder
-from tracker.storage.save_index import Follower
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.saves.index import Follower
+from tracker.storage.saves.links import Links, links_file, save_links
+from tracker.storage.scenario.reading import read_scenario
 
 FACE = 13
 SAVE = Path("fight.toml")

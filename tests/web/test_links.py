@@ -16,7 +16,7 @@ from tests.ui.driving import Piloted
 from tests.web.hosting import Phone, hosted
 from tracker import web
 from tracker.errors import TrackerError
-from tracker.storage.links import Links, links_file, load_links
+from tracker.storage.saves.links import Links, links_file, load_links
 from tracker.text.language.i18n import set_language
 from tracker.ui import requests
 from tracker.web import addresses, hosting

@@ -8,9 +8,9 @@ from tests.terminal import Terminal
 from tests.web.test_a_round import FACE, SAVE, Game, link_of
 from tracker.analysis.sides import is_decided
 from tracker.session import Session
-from tracker.storage.links import Links, links_file, save_links
-from tracker.storage.paths import data_folder, settings_file
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import data_folder, settings_file
+from tracker.storage.saves.links import Links, links_file, save_links
+from tracker.storage.scenario.reading import read_scenario
 
 
 def new_fight(scenario):

@@ -10,7 +10,7 @@ from tools.bench.screens import key_time, settle, started
 from tracker.dice import Called, GivenDice
 from tracker.fight.session_commands import Correct
 from tracker.session import Session
-from tracker.storage.save_format import read_save
+from tracker.storage.saves.save_file import read_save
 
 COMMANDS, BACK = 300, 100
 

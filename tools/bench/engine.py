@@ -20,9 +20,9 @@ from tracker.analysis.simulation.playout import play_many
 from tracker.analysis.simulation.running import Simulation
 from tracker.fight.commands import Edit
 from tracker.fight.state import opening_state
-from tracker.storage.paths import bundled_folder
-from tracker.storage.save_format import read_save
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.saves.save_file import read_save
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 from tracker.text.players.view import PlayersView
 

@@ -4,8 +4,8 @@ import msgspec
 import tomli_w
 from msgspec.structs import replace
 
-from tracker.storage.save_entries import checksum
-from tracker.storage.save_format import heading_text, read_save
+from tracker.storage.saves.entries import checksum
+from tracker.storage.saves.save_file import heading_text, read_save
 
 
 def as_format_1(path):

@@ -14,7 +14,7 @@ from tests.support import PROGRAM, scenario_of
 from tools.bench.fights import scenario_text
 from tools.bench.screens import BASELINE, key_time, p95, settle, started
 from tracker.session import Session
-from tracker.storage.links import TABLE, Links, links_file, load_links, save_links
+from tracker.storage.saves.links import TABLE, Links, links_file, load_links, save_links
 
 PHONES = 10
 LONGEST_WAIT = 0.2

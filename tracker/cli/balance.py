@@ -13,13 +13,13 @@ from tracker.dice import new_seed
 from tracker.errors import TrackerError, bad_file
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State
-from tracker.storage.paths import bundled_folder, scenarios_folder
+from tracker.storage.disk.paths import bundled_folder, scenarios_folder
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated
 
 if TYPE_CHECKING:
-    from tracker.storage.variations import Versions
+    from tracker.storage.editing.variations import Versions
 
 
 def _side_named(state: State, typed: str | None) -> str:
@@ -47,7 +47,7 @@ def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str
 
 
 def _apply(path: Path, versions: "Versions", point: tuple[int, ...], is_real: bool) -> list[Path]:
-    from tracker.storage.draft import Draft
+    from tracker.storage.editing.draft import Draft
 
     if path.parent.resolve() == bundled_folder().resolve() != scenarios_folder().resolve():
         raise bad_file(path, _("A bundled scenario is not changed in place. Save a copy with: tracker prep"))

@@ -24,7 +24,7 @@ from tracker.cli.opening import find, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
-from tracker.storage.scenario import read_scenario
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.describe.chances import bar, figures, percent
 from tracker.text.grammar import parse
 from tracker.text.language.i18n import N_, _

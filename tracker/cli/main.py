@@ -16,10 +16,10 @@ from click.shell_completion import CompletionItem
 from tracker.cli.click_messages import click_speaking
 from tracker.errors import Fault, TrackerError
 from tracker.fight.spelling import printable
-from tracker.storage.batch import finish_cut_changes
-from tracker.storage.crashes import log_crash
-from tracker.storage.files import cause_of
-from tracker.storage.paths import saves_folder, scenario_files, toml_files
+from tracker.storage.disk.batch import finish_cut_changes
+from tracker.storage.disk.crashes import log_crash
+from tracker.storage.disk.files import cause_of
+from tracker.storage.disk.paths import saves_folder, scenario_files, toml_files
 from tracker.storage.settings import read_settings
 from tracker.text.language.i18n import LANGUAGES, N_, _, language, set_language, system_language
 from tracker.text.language.translation import translated

@@ -5,9 +5,9 @@ from pathlib import Path
 from tracker.cli.main import saves, say, seed
 from tracker.errors import TrackerError, bad_file
 from tracker.session import Session
-from tracker.storage.paths import locate
-from tracker.storage.save_format import DamagedSave, Save, looks_like_save, read_save
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import locate
+from tracker.storage.saves.save_file import DamagedSave, Save, looks_like_save, read_save
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 

@@ -14,9 +14,9 @@ from tracker.fight.spelling import is_cyrillic, plain, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
-from tracker.storage.paths import free_name, typed_path
-from tracker.storage.scenario import ROOT
-from tracker.storage.scenario import library as the_library
+from tracker.storage.disk.paths import free_name, typed_path
+from tracker.storage.scenario.reading import ROOT
+from tracker.storage.scenario.reading import library as the_library
 from tracker.text.describe.definitions import sheet_summary
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.translation import local_word, translated
@@ -26,7 +26,7 @@ from tracker.text.language.translation import local_word, translated
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @common_options
 def new(file: Path | None) -> None:
-    from tracker.storage.draft import Draft, starter_text
+    from tracker.storage.editing.draft import Draft, starter_text
 
     path = free_name(Path(), "encounter") if file is None else typed_path(str(file))
     Draft(path, starter_text(language()), keeps_unsaved=False).save()
@@ -50,13 +50,13 @@ def library() -> None:
 @program.command(help=N_("Print the JSON Schema of a scenario, for editors."))
 @common_options
 def schema() -> None:
-    from tracker.storage.json_schema import scenario_schema
+    from tracker.storage.scenario.json_schema import scenario_schema
 
     say_json(scenario_schema())
 
 
 def _team(state: State, side: str | None) -> str:
-    from tracker.storage.party import party_team
+    from tracker.storage.campaign.party import party_team
 
     teams = {plain(state.team(one)): state.team(one) for one in state.everyone()}
     team = party_team(state) if side is None else teams.get(plain(side))
@@ -90,9 +90,9 @@ def _team(state: State, side: str | None) -> str:
 def party(
     save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, healing: Healing, **flags: bool
 ) -> None:
-    from tracker.storage.campaign import Campaign, rested
-    from tracker.storage.party import PARTY_COMMENT, left_out, survivors, write_party
-    from tracker.storage.party_edits import Aftermath
+    from tracker.storage.campaign.next_fight import Campaign, rested
+    from tracker.storage.campaign.party import PARTY_COMMENT, left_out, survivors, write_party
+    from tracker.storage.campaign.party_edits import Aftermath
     from tracker.text.reports.handover import (
         condition_after,
         files_text,

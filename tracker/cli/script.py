@@ -16,8 +16,8 @@ from tracker.fight.agenda import Ask
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.state import State
 from tracker.session import Outcome, Session
-from tracker.storage.files import MIB, decode, read_bytes
-from tracker.storage.save_format import DamagedSave, looks_like_save
+from tracker.storage.disk.files import MIB, decode, read_bytes
+from tracker.storage.saves.save_file import DamagedSave, looks_like_save
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 from tracker.text.narration import tell, title_of

@@ -13,9 +13,9 @@ from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find, load_save
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.spelling import normalise, printable
-from tracker.storage.files import cause_of, save_file
-from tracker.storage.links import TABLE, Links, links_file, load_links, save_links
-from tracker.storage.save_index import Follower
+from tracker.storage.disk.files import cause_of, save_file
+from tracker.storage.saves.index import Follower
+from tracker.storage.saves.links import TABLE, Links, links_file, load_links, save_links
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 

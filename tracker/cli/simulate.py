@@ -14,7 +14,7 @@ from tracker.cli.opening import find, load_fight
 from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.state import State
-from tracker.storage.paths import new_save_path
+from tracker.storage.disk.paths import new_save_path
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Paragraph
 

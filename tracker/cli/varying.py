@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from tracker.cli.opening import require_scenario
 from tracker.errors import TrackerError
 from tracker.fight.spelling import plain
-from tracker.storage.knobs import Knob, find_knob
-from tracker.storage.scenario import Reading, read_scenario
-from tracker.storage.variations import MOST_VALUES, Versions
+from tracker.storage.editing.parameters import Knob, find_knob
+from tracker.storage.editing.variations import MOST_VALUES, Versions
+from tracker.storage.scenario.reading import Reading, read_scenario
 from tracker.text.language.i18n import _
 
 if TYPE_CHECKING:

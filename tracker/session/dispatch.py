@@ -35,7 +35,7 @@ from tracker.session.mended import mended_by
 from tracker.session.outcome import Dropped, Outcome
 from tracker.session.questions import likely_state, settled_plan, try_out, with_questions
 from tracker.session.record import Record
-from tracker.storage.crashes import log_crash
+from tracker.storage.disk.crashes import log_crash
 from tracker.text.grammar import write
 
 

@@ -12,7 +12,7 @@ from tracker.messages import Message
 from tracker.session.questions import likely_state
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
-from tracker.storage.posted import Posted, last_posted, remember_post
+from tracker.storage.saves.posted import Posted, last_posted, remember_post
 from tracker.text.exports.posts import UnderWay, post_story
 from tracker.text.exports.story import Story, messages
 from tracker.text.players.view import PlayersView

@@ -12,9 +12,9 @@ from tracker.dice import new_seed
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
-from tracker.storage.journal import Journal
-from tracker.storage.save_entries import entry_text
-from tracker.storage.save_format import FORMAT, Heading, Save, heading_text
+from tracker.storage.saves.entries import entry_text
+from tracker.storage.saves.journal import Journal
+from tracker.storage.saves.save_file import FORMAT, Heading, Save, heading_text
 
 
 class Record:

@@ -9,9 +9,9 @@ import msgspec
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.spelling import suggestion
 from tracker.messages import Message
-from tracker.storage.files import MIB, decode, read_bytes, stamp_of, write_whole
-from tracker.storage.lenient_toml import Document, read_document
-from tracker.storage.paths import settings_file
+from tracker.storage.disk.files import MIB, decode, read_bytes, stamp_of, write_whole
+from tracker.storage.disk.paths import settings_file
+from tracker.storage.toml.lenient import Document, read_document
 
 DiceMode = Literal["tracker", "players", "table"]
 DICE_MODES: tuple[DiceMode, ...] = ("tracker", "players", "table")
@@ -102,7 +102,7 @@ def read_settings() -> tuple[Settings, list[Fault]]:
 def save_settings(settings: Settings) -> None:
     """Only the lines that differ are changed. Raises BadFile, and leaves it alone, if the file is not all TOML."""
     # Slow to import, and seldom needed.
-    from tracker.storage.toml_edits import Editor
+    from tracker.storage.toml.edits import Editor
 
     text = _text()
     document = _readable_part(text)

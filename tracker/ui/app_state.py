@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tracker.errors import BadFile, TrackerError
-from tracker.storage.crashes import log_crash
-from tracker.storage.files import cause_of
+from tracker.storage.disk.crashes import log_crash
+from tracker.storage.disk.files import cause_of
 from tracker.storage.settings import Settings, save_settings
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.screen import Screen
 
 from tracker.session import Session
-from tracker.storage.save_format import DamagedSave
+from tracker.storage.saves.save_file import DamagedSave
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui import requests

@@ -5,11 +5,11 @@ from pathlib import Path
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.session.seats import seat_names
-from tracker.storage.links import links_file, pass_links
-from tracker.storage.paths import new_save_path
-from tracker.storage.save_format import DamagedSave, looks_like_save, read_save
-from tracker.storage.save_index import Follower
-from tracker.storage.scenario import read_scenario
+from tracker.storage.disk.paths import new_save_path
+from tracker.storage.saves.index import Follower
+from tracker.storage.saves.links import links_file, pass_links
+from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
+from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui import requests

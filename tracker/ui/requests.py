@@ -16,7 +16,7 @@ from tracker.text.render.spans import Tone
 from tracker.ui.actions import Action, Actions
 
 if TYPE_CHECKING:
-    from tracker.storage.draft import Draft
+    from tracker.storage.editing.draft import Draft
 
 
 class Request(Struct):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracker.storage.save_index import Follower
+from tracker.storage.saves.index import Follower
 from tracker.text.describe.combatants import field_text
 from tracker.text.describe.statuses import turn_lines
 from tracker.text.language.i18n import _

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.errors import BadFile, TrackerError
 from tracker.session import Session
 from tracker.session.seats import seats
-from tracker.storage.files import cause_of
-from tracker.storage.links import TABLE, Links, save_links
+from tracker.storage.disk.files import cause_of
+from tracker.storage.saves.links import TABLE, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near

@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 
 from tracker.fight.spelling import printable
-from tracker.storage.links import TABLE
+from tracker.storage.saves.links import TABLE
 from tracker.text.language.word_forms import warm_up
 from tracker.web.board import Board, Parts
 from tracker.web.source import Source

@@ -14,7 +14,7 @@ import msgspec
 from aiohttp import web
 
 from tracker.errors import CommandError
-from tracker.storage.links import TABLE
+from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.web.asks import Tap, move_for
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer

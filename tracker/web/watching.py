@@ -5,8 +5,8 @@ import socket
 from contextlib import suppress
 
 from tracker.session import Session
-from tracker.storage.links import TABLE, Links
-from tracker.storage.save_index import Follower
+from tracker.storage.saves.index import Follower
+from tracker.storage.saves.links import TABLE, Links
 from tracker.web.server import Server
 from tracker.web.source import Source
 

@@ -16,9 +16,9 @@ from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
-from tracker.storage.knobs import Knob, knobs_of, words_of
-from tracker.storage.scenario import ROOT
-from tracker.storage.variations import Axis, Versions, usual_range
+from tracker.storage.editing.parameters import Knob, knobs_of, words_of
+from tracker.storage.editing.variations import Axis, Versions, usual_range
+from tracker.storage.scenario.reading import ROOT
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import local_word

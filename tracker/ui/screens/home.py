@@ -12,11 +12,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.fight.scenario import Scenario
-from tracker.storage.paths import locate
-from tracker.storage.save_index import SaveSummary, move_to_trash, retitle, saves_in
-from tracker.storage.scenario import blank_scenario
-from tracker.storage.scenario_index import Listed, list_scenarios
-from tracker.storage.unsaved import keep, unsaved_drafts
+from tracker.storage.disk.paths import locate
+from tracker.storage.editing.unsaved import keep, unsaved_drafts
+from tracker.storage.saves.index import SaveSummary, move_to_trash, retitle, saves_in
+from tracker.storage.scenario.index import Listed, list_scenarios
+from tracker.storage.scenario.reading import blank_scenario
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.labels import combatants_label, team_label
 from tracker.text.language.translation import translated

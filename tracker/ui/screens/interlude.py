@@ -13,11 +13,11 @@ from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
-from tracker.storage.campaign import Campaign, Handover, rested
-from tracker.storage.party import PARTY_COMMENT, party_team, survivors
-from tracker.storage.party_edits import Aftermath
-from tracker.storage.paths import is_bundled, typed_path
-from tracker.storage.scenario_index import list_scenarios
+from tracker.storage.campaign.next_fight import Campaign, Handover, rested
+from tracker.storage.campaign.party import PARTY_COMMENT, party_team, survivors
+from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.disk.paths import is_bundled, typed_path
+from tracker.storage.scenario.index import list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated

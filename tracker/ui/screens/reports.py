@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.fight.history import History
 from tracker.fight.schema import readers
-from tracker.storage.paths import write_export
+from tracker.storage.disk.paths import write_export
 from tracker.text.exports.documents import FORMATS, export
 from tracker.text.language.i18n import _
 from tracker.text.render.markup import FORMAT_NAMES

@@ -11,7 +11,7 @@ from tracker.analysis.simulation.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.fight.schema import readers
 from tracker.session import Session
-from tracker.storage.paths import new_save_path
+from tracker.storage.disk.paths import new_save_path
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.text.reports import forecast

@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Protocol, Self
 
-from tracker.storage.lesson_marks import load_marks, save_marks
-from tracker.storage.paths import bundled_folder
+from tracker.storage.disk.paths import bundled_folder
+from tracker.storage.saves.lesson_marks import load_marks, save_marks
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span
 from tracker.ui.actions import Action

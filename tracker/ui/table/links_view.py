@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import TrackerError
 from tracker.session.seats import seats
-from tracker.storage.links import TABLE
+from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, clip
 from tracker.ui.keys import Key

@@ -12,7 +12,7 @@ from tracker.fight.session_commands import Answer, Cancel, Redo, Reroll, Undo
 from tracker.session import Session
 from tracker.session.seats import seat_for
 from tracker.session.turns import DEEDS, TURN_ENDS
-from tracker.storage.links import TABLE, links_file, load_links
+from tracker.storage.saves.links import TABLE, links_file, load_links
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.narration.deeds import roll_label

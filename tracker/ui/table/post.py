@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from tracker.errors import BadFile
 from tracker.session.posting import Posting
-from tracker.storage.paths import write_export
-from tracker.storage.posted import Posted, PostFormat
+from tracker.storage.disk.paths import write_export
+from tracker.storage.saves.posted import Posted, PostFormat
 from tracker.text.exports.documents import FORMATS
 from tracker.text.exports.story import one_text
 from tracker.text.language.i18n import _

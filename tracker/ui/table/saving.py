@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tracker.session import Session
-from tracker.storage.paths import new_save_path
+from tracker.storage.disk.paths import new_save_path
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui.app_state import AppState

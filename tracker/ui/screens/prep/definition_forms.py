@@ -9,8 +9,8 @@ from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Ability, Artifact, Grenade, Weapon, Zone
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.spelling import normalise
-from tracker.storage.draft import Draft, Entry
-from tracker.storage.scenario import Reading
+from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.definitions import rules_rows, suggestions_for

@@ -8,7 +8,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
-from tracker.storage.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, Entry
 from tracker.text.describe.combatants import protection_parts
 from tracker.text.describe.definitions import definition_summary, sheet_summary
 from tracker.text.describe.situation import when_text

@@ -10,8 +10,8 @@ from textual.binding import Binding, BindingType
 from tracker.errors import Fault, TrackerError
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import normalise
-from tracker.storage.draft import Entry, Refused
-from tracker.storage.scenario import Reading
+from tracker.storage.editing.draft import Entry, Refused
+from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui.router.rows import Row, prose

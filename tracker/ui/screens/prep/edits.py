@@ -8,9 +8,9 @@ from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
-from tracker.storage.draft import Entry
-from tracker.storage.moving import bring_along
-from tracker.storage.uses import remove
+from tracker.storage.editing.draft import Entry
+from tracker.storage.editing.moving import bring_along
+from tracker.storage.editing.uses import remove
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span
 from tracker.ui import requests

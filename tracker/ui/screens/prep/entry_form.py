@@ -9,10 +9,10 @@ from typing import Any
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.spelling import normalise
-from tracker.storage.draft import Draft, Entry
-from tracker.storage.moving import bring_along
-from tracker.storage.scenario import library
-from tracker.storage.uses import rename
+from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.moving import bring_along
+from tracker.storage.editing.uses import rename
+from tracker.storage.scenario.reading import library
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import capital

@@ -6,8 +6,8 @@ from itertools import pairwise
 from tracker.fight import schema
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
-from tracker.storage.draft import Entry
-from tracker.storage.scenario import Reading
+from tracker.storage.editing.draft import Entry
+from tracker.storage.scenario.reading import Reading
 from tracker.text.describe.situation import when_text
 from tracker.text.grammar import completions
 from tracker.text.language.i18n import _

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from tracker.errors import TrackerError
-from tracker.storage.bundled_copies import ensure_own
-from tracker.storage.draft import Draft, Entry, empty_text, relative_name
-from tracker.storage.moving import move_to
-from tracker.storage.paths import free_name, is_bundled, slug, typed_path
-from tracker.storage.scenario_index import Listed, list_scenarios
-from tracker.storage.unsaved import unsaved_drafts
-from tracker.storage.uses import drop_include
+from tracker.storage.disk.paths import free_name, is_bundled, slug, typed_path
+from tracker.storage.editing.bundled_copies import ensure_own
+from tracker.storage.editing.draft import Draft, Entry, empty_text, relative_name
+from tracker.storage.editing.moving import move_to
+from tracker.storage.editing.unsaved import unsaved_drafts
+from tracker.storage.editing.uses import drop_include
+from tracker.storage.scenario.index import Listed, list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.render.spans import Span
 from tracker.ui import requests

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from tracker.fight.scenario import Scenario
-from tracker.storage.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, Entry
 from tracker.text.render.spans import Tone
 from tracker.ui.common import Host
 from tracker.ui.screens.dialogs import Dialog

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.fight.schema.readers import UNREADABLE
-from tracker.storage.draft import Draft, Entry
-from tracker.storage.uses import override_of
+from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.uses import override_of
 from tracker.text.describe.definitions import house_rules
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span

@@ -11,12 +11,12 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
-from tracker.storage.bundled_copies import save_draft
-from tracker.storage.draft import Draft, Entry, empty_text
-from tracker.storage.file_words import written_path
-from tracker.storage.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
-from tracker.storage.source import document_of
-from tracker.storage.unsaved import backups_folder, unsaved_drafts
+from tracker.storage.disk.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
+from tracker.storage.editing.bundled_copies import save_draft
+from tracker.storage.editing.draft import Draft, Entry, empty_text
+from tracker.storage.editing.file_words import written_path
+from tracker.storage.editing.scenario_file import document_of
+from tracker.storage.editing.unsaved import backups_folder, unsaved_drafts
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import combatants_label
 from tracker.text.language.translation import translated

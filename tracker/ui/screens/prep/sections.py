@@ -14,8 +14,8 @@ from tracker.fight.schema.readers import Table
 from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.storage.draft import Draft, Entry
-from tracker.storage.scenario import DEFINITIONS, ROOT, library
+from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.scenario.reading import DEFINITIONS, ROOT, library
 from tracker.text.language.i18n import N_, language
 from tracker.text.language.labels import gear_label
 from tracker.text.language.translation import local_word

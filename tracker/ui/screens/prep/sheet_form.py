@@ -12,11 +12,11 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
-from tracker.storage.assembly import PLACING
-from tracker.storage.defined import find_zone
-from tracker.storage.draft import Draft, Entry
-from tracker.storage.scenario import library
-from tracker.storage.uses import override_of
+from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.uses import override_of
+from tracker.storage.scenario.assembly import PLACING
+from tracker.storage.scenario.build_definitions import find_zone
+from tracker.storage.scenario.reading import library
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word

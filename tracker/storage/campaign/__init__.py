@@ -1,0 +1,1 @@
+"""Carrying the party from one fight to the next."""

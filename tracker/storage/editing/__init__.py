@@ -1,0 +1,1 @@
+"""Changing a scenario's files, on the prep screen or for a variation."""

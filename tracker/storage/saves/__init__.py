@@ -1,0 +1,1 @@
+"""Saved fights, and the notes kept beside them."""

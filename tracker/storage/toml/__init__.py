@@ -1,0 +1,1 @@
+"""TOML as people write it: reading it leniently, and editing it line by line."""
