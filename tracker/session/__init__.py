@@ -2,8 +2,8 @@
 
 from tracker.session.attempt import Waiting
 from tracker.session.corrections import ChangesHands, LaterRefused
-from tracker.session.outcome import Dropped, Outcome
 from tracker.session.preview import Preview
+from tracker.session.result import Dropped, Outcome
 from tracker.session.session import Session
 
 __all__ = ["ChangesHands", "Dropped", "LaterRefused", "Outcome", "Preview", "Session", "Waiting"]

@@ -17,8 +17,8 @@ from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
+from tracker.session.changed_actors import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
 from tracker.session.mended import is_refused_today
-from tracker.session.turns import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
 from tracker.text.grammar import write
 from tracker.text.narration.steps import command_of, line_of
 

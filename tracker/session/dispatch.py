@@ -32,9 +32,9 @@ from tracker.session.autoplay import LineWriter, ambush, autoplay_for, stop_of
 from tracker.session.corrections import Renumbering
 from tracker.session.declarations import as_plan
 from tracker.session.mended import mended_by
-from tracker.session.outcome import Dropped, Outcome
 from tracker.session.questions import likely_state, settled_plan, try_out, with_questions
 from tracker.session.record import Record
+from tracker.session.result import Dropped, Outcome
 from tracker.storage.disk.crashes import log_crash
 from tracker.text.grammar import write
 

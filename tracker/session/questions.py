@@ -19,8 +19,8 @@ from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
+from tracker.session.changed_actors import Handover, doer_name
 from tracker.session.corrections import Renumbering, revise
-from tracker.session.turns import Handover, doer_name
 from tracker.text.narration.steps import command_of
 
 

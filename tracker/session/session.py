@@ -18,10 +18,10 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.dispatch import Dispatch
-from tracker.session.outcome import Outcome
 from tracker.session.preview import Preview, preview_of
 from tracker.session.questions import likely_state, try_out
 from tracker.session.record import Record
+from tracker.session.result import Outcome
 from tracker.text.grammar import Parsed, parse, write
 
 Overrides = Mapping[int, Override] | None

@@ -10,8 +10,8 @@ from tracker.fight.agenda import CHOICE, Ask, Pending, Question
 from tracker.fight.commands import Command, Next
 from tracker.fight.session_commands import Answer, Cancel, Redo, Reroll, Undo
 from tracker.session import Session
+from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.seats import seat_for
-from tracker.session.turns import DEEDS, TURN_ENDS
 from tracker.storage.saves.links import TABLE, links_file, load_links
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label

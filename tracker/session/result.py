@@ -9,7 +9,7 @@ from tracker.fight.commands import Command
 from tracker.fight.history import Deed, Entry, Played
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
-from tracker.session.turns import Handover
+from tracker.session.changed_actors import Handover
 from tracker.text.reports.changes import Mended
 
 
