@@ -9,7 +9,7 @@ from tracker.storage.scenario.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
 from tracker.text.grammar.cursor import KEYWORDS, local_keyword
 from tracker.text.language.i18n import _, language, speaking, translate
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.table.registry import ACTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"

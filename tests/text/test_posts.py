@@ -12,7 +12,7 @@ from tracker.storage.scenario.reading import read_scenario
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking
 from tracker.text.render.markup import MARKUPS
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 
 SAVE = Path("fight.toml")
 

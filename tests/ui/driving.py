@@ -16,7 +16,7 @@ from tracker.text.language.word_forms import warm_up
 from tracker.ui import requests
 from tracker.ui.app import TrackerApp
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import binding_name, key_for
+from tracker.ui.input.keys import binding_name, key_for
 from tracker.ui.pages import page_for
 from tracker.ui.router.links import PressKey, RunAction
 from tracker.ui.router.panel import Panel

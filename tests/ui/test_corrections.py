@@ -5,8 +5,8 @@ import pytest
 from tests.ui.driving import Hands, Piloted
 from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
-from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.command_line import CommandLine
+from tracker.ui.table.forms.base import CommandForm
 
 # Rolf's dodge is a 2, and the shot kills him.
 SHOT = "n:attack Rolf dice 10 2 1⏎"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.ui.driving import Hands, Piloted
 from tracker.fight.commands import Attack
-from tracker.ui.fight.pointing import tags_of
+from tracker.ui.panels.pointing import tags_of
 
 SIEGE_ROWS = ("Captain Reyes", "Kestrel", "Ilse", "Tomas", "Rifleman", "Ghoul", "Crawler", "Shepherd")
 # The order is Anna, the four guards, Boris, Chief. The letters are a, b, c and d, as they are listed.

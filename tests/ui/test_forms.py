@@ -4,8 +4,8 @@ from tests.support import CAST
 from tests.ui.driving import Hands, encounter
 from tracker.fight import commands as c
 from tracker.text.language.i18n import set_language
-from tracker.ui.table.command_form import CommandForm
-from tracker.ui.table.forms import FORMS
+from tracker.ui.table.forms.base import CommandForm
+from tracker.ui.table.forms.opening import FORMS
 
 LINES = """
 attack Rolf x3 once dodge guns mod +2 defence-mod -1 damage-mod +3

@@ -9,11 +9,11 @@ import pytest
 from tests.ui.driving import NAMED, Hands, Piloted, mash
 from tracker.storage.disk.paths import bundled_folder
 from tracker.text.language.i18n import set_language
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.table.command_line import CommandLine
-from tracker.ui.table.dice_prompt import DicePrompt
-from tracker.ui.table.die_editor import DieEditor
-from tracker.ui.table.lesson_steps import STEPS, advice_for
+from tracker.ui.table.corrections.die_editor import DieEditor
+from tracker.ui.table.prompts.dice import DicePrompt
+from tracker.ui.table.tutorial.steps import STEPS, advice_for
 
 EVERY_STEP = [step.name for step in STEPS]
 PANELS = {"order": 8, "action": 10}

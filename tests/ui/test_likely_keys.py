@@ -36,7 +36,7 @@ def chosen(hands):
 
 @pytest.fixture
 def quick_fingers(monkeypatch):
-    monkeypatch.setattr("tracker.ui.fight.pointing._SECONDS_BETWEEN_DIGITS", float("inf"))
+    monkeypatch.setattr("tracker.ui.panels.pointing._SECONDS_BETWEEN_DIGITS", float("inf"))
 
 
 @pytest.mark.parametrize("form", "gfk")

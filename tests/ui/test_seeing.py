@@ -11,7 +11,7 @@ from tracker.text.describe.standings import standing_line, standing_of
 from tracker.text.language.i18n import speaking
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import clip
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.table.preview import odds_rows
 
 

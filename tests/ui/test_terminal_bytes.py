@@ -14,7 +14,7 @@ from tracker.storage.disk.paths import settings_file
 from tracker.storage.saves.save_file import read_save
 from tracker.storage.settings import read_settings
 from tracker.text.render import glyphs
-from tracker.ui import key_parser
+from tracker.ui.input import key_parser
 
 SHIFT, CTRL, CAPS = "\x1b[57441;2u", "\x1b[57442;5u", "\x1b[57358;65u"
 # What Consolas and Lucida Console draw: Latin-1, Cyrillic and these.

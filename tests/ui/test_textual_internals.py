@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 
 import tracker.ui
 from tracker.ui.app import TrackerApp
-from tracker.ui.key_parser import KeyParser
+from tracker.ui.input.key_parser import KeyParser
 from tracker.ui.router.text_entry import LineInput
 from tracker.ui.screens.base import BaseScreen
 

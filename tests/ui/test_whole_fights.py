@@ -11,7 +11,7 @@ from tests.support import CAST, PROGRAM, tracker
 from tests.terminal import Terminal
 from tests.ui.driving import Piloted, bytes_of, keys_for_next_move
 from tracker.storage.saves.save_file import read_save
-from tracker.ui.table.dice_prompt import DicePrompt
+from tracker.ui.table.prompts.dice import DicePrompt
 
 
 def only_save(folder="real"):

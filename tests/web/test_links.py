@@ -144,7 +144,7 @@ def test_without_the_extra_the_hint_installs_into_the_running_environment(monkey
 def test_the_table_loads_nothing_of_the_server_until_it_is_wanted():
     script = "import sys, tracker.ui.table.page, tracker.ui.table.registry; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "tracker.ui.table.phones" in loaded and not {"tracker.web", "aiohttp", "jinja2", "segno"} & {*loaded}
+    assert "tracker.ui.table.sharing.phones" in loaded and not {"tracker.web", "aiohttp", "jinja2", "segno"} & {*loaded}
 
 
 def go_on(gm, *players):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.web.hosting import hosted
-from tracker.ui.table import phones
+from tracker.ui.table.sharing import phones
 
 SHOT = "attack Ida with gun by Rolf force"
 

@@ -19,9 +19,9 @@ from tracker.loading import loading
 from tracker.text.language.i18n import _
 from tracker.text.render.glyphs import drawable, has_plain_glyphs
 from tracker.ui.app_state import AppState
-from tracker.ui.gate import Gate, UserInput
-from tracker.ui.key_parser import use_key_parser
-from tracker.ui.keys import binding_name, key_for
+from tracker.ui.input.gate import Gate, UserInput
+from tracker.ui.input.key_parser import use_key_parser
+from tracker.ui.input.keys import binding_name, key_for
 from tracker.ui.navigator import Navigator
 from tracker.ui.requests import Request
 from tracker.ui.router.screen import PageScreen

@@ -10,7 +10,7 @@ from tracker.storage.settings import Settings, save_settings
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.glyphs import set_plain_glyphs
-from tracker.ui.keys import set_latin_hints
+from tracker.ui.input.keys import set_latin_hints
 from tracker.ui.requests import Request
 
 

@@ -15,8 +15,8 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
-from tracker.ui.fight.page import VIEWING, FightPage
-from tracker.ui.fight.zones import Offer
+from tracker.ui.panels.page import VIEWING, FightPage
+from tracker.ui.panels.zones import Offer
 from tracker.ui.router.fields import Number
 from tracker.ui.router.form import Form
 from tracker.ui.router.links import Link, ToStep

@@ -10,8 +10,8 @@ from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, joined
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
-from tracker.ui.fight.log import LogPanel
-from tracker.ui.fight.order import OrderPanel
+from tracker.ui.panels.log import LogPanel
+from tracker.ui.panels.order import OrderPanel
 from tracker.ui.router.links import Link, ToBand
 from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Row, View, fit, paragraph_rows, prose, scrolled, spread

@@ -10,7 +10,7 @@ from tracker.text.grammar.cursor import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import signed
 from tracker.text.render.spans import Span
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 from tracker.ui.router.text_entry import TextEntry
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, column
-from tracker.ui.keys import Key, key_label
+from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.fields import Field, Number, Pick, Text
 from tracker.ui.router.links import Link, ToField
 from tracker.ui.router.mode import Hints, Host, Mode

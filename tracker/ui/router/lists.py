@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints, Host, Mode
 from tracker.ui.router.rows import Extent, Row, View, hint, prose, scrolled, spread, window

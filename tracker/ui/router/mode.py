@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, View, flow, hint, prose
 from tracker.ui.router.text_entry import TextEntry

@@ -12,7 +12,7 @@ from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.actions import Action, keys_of
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import Key, key_label
+from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.links import Link, PressKey, RunAction
 from tracker.ui.router.mode import Host
 from tracker.ui.router.rows import Row, View, fit, flow, hint, width_of

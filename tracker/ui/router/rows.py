@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells
 
 from tracker.fight.spelling import printable
 from tracker.text.render.spans import Paragraph, Span, Tone, clip, column
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.router.links import PressKey
 
 _WORDS_AND_GAPS = re.compile(" +|[^ ]+")

@@ -13,7 +13,7 @@ from textual.timer import Timer
 from tracker.text.language.i18n import language
 from tracker.text.language.inflection import hurried, is_provisional
 from tracker.text.language.word_forms import warm_up
-from tracker.ui.keys import key_for
+from tracker.ui.input.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.page import Page
 from tracker.ui.router.panel import TONE_CLASSES, Panel

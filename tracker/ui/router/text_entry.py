@@ -10,7 +10,7 @@ from textual.widgets.input import Selection
 
 from tracker.fight.spelling import printable
 from tracker.text.render.spans import Span
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 from tracker.ui.router.links import TextSlot
 
 

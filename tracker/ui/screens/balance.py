@@ -27,7 +27,7 @@ from tracker.text.reports import balance
 from tracker.text.reports.forecast import fights_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, fit, wrap
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, Picker

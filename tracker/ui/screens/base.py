@@ -16,7 +16,7 @@ from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import binding_name, key_label
+from tracker.ui.input.keys import binding_name, key_label
 from tracker.ui.router.rows import Row, flow, prose, width_of
 from tracker.ui.widgets.lines import Clicked, Lines
 

@@ -15,7 +15,7 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_for
+from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import BaseScreen, Hints
 from tracker.ui.widgets.choices import Choices, Item, matching

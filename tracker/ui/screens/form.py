@@ -13,7 +13,7 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_for
+from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE, Dialog, Picker

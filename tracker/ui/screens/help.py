@@ -22,7 +22,7 @@ from tracker.text.render.spans import Span, capital, column
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, labelled, prose, wrap
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Reader

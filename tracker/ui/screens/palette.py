@@ -13,7 +13,7 @@ from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.screens.dialogs import Picker
 from tracker.ui.widgets.choices import Item
 

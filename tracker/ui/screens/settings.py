@@ -13,7 +13,7 @@ from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.common import DICE_LABELS
-from tracker.ui.keys import key_for, set_latin_hints
+from tracker.ui.input.keys import key_for, set_latin_hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, Picker

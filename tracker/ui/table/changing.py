@@ -15,11 +15,11 @@ from tracker.text.narration.steps import command_of, line_of
 from tracker.ui import requests
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.defining import definition_request, rules_request
-from tracker.ui.table.forms import filled_form
-from tracker.ui.table.picker import Change, Picker
+from tracker.ui.table.corrections.picker import Change, Picker
+from tracker.ui.table.corrections.review import Review
+from tracker.ui.table.forms.defining import definition_request, rules_request
+from tracker.ui.table.forms.opening import filled_form
 from tracker.ui.table.playing import Errand, Playing
-from tracker.ui.table.review import Review
 
 
 def plan(table: Playing) -> None:

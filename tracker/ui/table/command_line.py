@@ -18,8 +18,8 @@ from tracker.text.narration.readback import read_back
 from tracker.text.narration.steps import line_of
 from tracker.text.render.spans import Span
 from tracker.ui.actions import Action, Actions
-from tracker.ui.fight.spotlight import FightMode, Spotlight
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
+from tracker.ui.panels.spotlight import FightMode, Spotlight
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.rows import Row, View, fit, flow, prose
 from tracker.ui.router.text_entry import TextEntry

@@ -11,10 +11,10 @@ from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.session import Outcome, Session
+from tracker.session.standing_defences import StandingDefences
 from tracker.text.language.i18n import _
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
 from tracker.ui.router.mode import Host
-from tracker.ui.table.standing_defences import StandingDefences
 
 
 def nothing_to_choose(message: str) -> CommandError:

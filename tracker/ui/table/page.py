@@ -7,21 +7,21 @@ from tracker.fight.commands import Vent
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, joined
-from tracker.ui.fight.zones import Offer
-from tracker.ui.keys import Key
+from tracker.ui.input.keys import Key
+from tracker.ui.panels.zones import Offer
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.rows import Row, View, prose
-from tracker.ui.table import play_forms, scene_forms
 from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.changing import pick
-from tracker.ui.table.lesson import Lesson
-from tracker.ui.table.links_view import phones_chip
-from tracker.ui.table.phones import WithPhones
-from tracker.ui.table.prompt import Prompt
+from tracker.ui.table.forms import deeds, scene
+from tracker.ui.table.prompts.base import Prompt
 from tracker.ui.table.registry import ACTIONS
+from tracker.ui.table.sharing.links_view import phones_chip
+from tracker.ui.table.sharing.phones import WithPhones
 from tracker.ui.table.situations import footer_offers, leading_actions
 from tracker.ui.table.turn import turn_view
+from tracker.ui.table.tutorial.lesson import Lesson
 
 _FEWEST_SHEET_ROWS = 3
 
@@ -57,13 +57,13 @@ class Table(WithPhones):
         def vent(zone: str) -> None:
             context = self.context()
             if len(context.state.air.get(zone, ())) > 1:
-                self.open(scene_forms.vent(context, zone=zone))
+                self.open(scene.vent(context, zone=zone))
             else:
                 context.give(Vent(zone))
 
         return [
-            Offer("m", _("move there"), lambda zone: self.open(play_forms.move(self.context(), zone=zone))),
-            Offer("f", _("fill"), lambda zone: self.open(scene_forms.fill(self.context(), zone=zone))),
+            Offer("m", _("move there"), lambda zone: self.open(deeds.move(self.context(), zone=zone))),
+            Offer("f", _("fill"), lambda zone: self.open(scene.fill(self.context(), zone=zone))),
             Offer("v", _("vent"), vent),
         ]
 

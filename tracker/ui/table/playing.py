@@ -17,28 +17,28 @@ from tracker.rules.decide import refusal_of
 from tracker.session import LaterRefused, Outcome, Session
 from tracker.session.autoplay import ambush
 from tracker.session.questions import likely_state
+from tracker.session.standing_defences import StandingDefences
 from tracker.storage.settings import DiceMode
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Tone
 from tracker.ui.app_state import AppState
-from tracker.ui.fight.pointing import listing
-from tracker.ui.fight.spotlight import Spotlight
-from tracker.ui.keys import Key
-from tracker.ui.table.agenda import AgendaList
+from tracker.ui.input.keys import Key
+from tracker.ui.panels.pointing import listing
+from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.table.aloud import Aloud
-from tracker.ui.table.autoplay import Foresight
-from tracker.ui.table.command_form import CommandForm
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.defences import DefencePrompt
-from tracker.ui.table.dice_prompt import DicePrompt, cannot_fail
-from tracker.ui.table.die_editor import DieEditor
-from tracker.ui.table.prompt import Prompt
+from tracker.ui.table.corrections.die_editor import DieEditor
+from tracker.ui.table.corrections.review import AnswerReview, Review
+from tracker.ui.table.forms.autoplay import Foresight
+from tracker.ui.table.forms.base import CommandForm
+from tracker.ui.table.prompts.agenda import AgendaList
+from tracker.ui.table.prompts.base import Prompt
+from tracker.ui.table.prompts.defences import DefencePrompt
+from tracker.ui.table.prompts.dice import DicePrompt, cannot_fail
 from tracker.ui.table.reports import report_of, reroll_report
-from tracker.ui.table.review import AnswerReview, Review
 from tracker.ui.table.saving import SavingPage
-from tracker.ui.table.standing_defences import StandingDefences
 
 _ASKED: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
 

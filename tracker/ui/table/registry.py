@@ -14,15 +14,16 @@ from tracker.text.language.i18n import N_, _
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
-from tracker.ui.fight.page import VIEWING
-from tracker.ui.table import changing, gm_edit_forms, play_forms
-from tracker.ui.table.again import again
-from tracker.ui.table.autoplay import AutoForm
-from tracker.ui.table.defining import definition_request, rules_request
-from tracker.ui.table.forms import FORMS
-from tracker.ui.table.lesson import LESSON_ACTIONS
-from tracker.ui.table.links_view import show_links
+from tracker.ui.panels.page import VIEWING
+from tracker.ui.table import changing
+from tracker.ui.table.forms import deeds, gm_edits
+from tracker.ui.table.forms.autoplay import AutoForm
+from tracker.ui.table.forms.defining import definition_request, rules_request
+from tracker.ui.table.forms.opening import FORMS
+from tracker.ui.table.forms.repeat import again
 from tracker.ui.table.playing import Playing
+from tracker.ui.table.sharing.links_view import show_links
+from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS
 
 Whom = Callable[[int], c.Command]
 
@@ -83,7 +84,7 @@ def _switch_dice(table: Playing) -> None:
 
 
 def _post(table: Playing) -> None:
-    from tracker.ui.table.post import PostView
+    from tracker.ui.table.sharing.post import PostView
 
     table.open(PostView(table))
 
@@ -131,7 +132,7 @@ ACTIONS: list[Action[Any]] = [
         _form("cast", "'", c.Cast),
         _form("move", "m", c.Move),
         *_switch("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda one: one.in_cover),
-        _verb("reload", "l", lambda table: play_forms.reload(table.context())),
+        _verb("reload", "l", lambda table: deeds.reload(table.context())),
         _form("act", "t", c.Act),
         _form("say", "y", c.Say),
         _form("summon", "s", c.Summon),
@@ -175,7 +176,7 @@ ACTIONS: list[Action[Any]] = [
         _form("wound", "w", c.SetWound),
         _form("amend", "A", c.Amend),
         _form("heal", "W", c.Heal),
-        _verb("treat", "T", lambda table: gm_edit_forms.treat(table.context())),
+        _verb("treat", "T", lambda table: gm_edits.treat(table.context())),
         _form("effect", "e", c.SetEffect),
         _form("clear", "E", c.Clear),
         *_switch(

@@ -8,7 +8,7 @@ from tracker.storage.disk.paths import new_save_path
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui.app_state import AppState
-from tracker.ui.fight.page import FightPage
+from tracker.ui.panels.page import FightPage
 from tracker.ui.router.fields import Text
 from tracker.ui.router.form import Form
 from tracker.ui.router.lists import Question

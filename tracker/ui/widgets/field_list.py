@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from tracker.text.render.spans import Span, Tone, column
-from tracker.ui.keys import key_label
+from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.widgets.drawn import Drawn, link_at
 from tracker.ui.widgets.fields import Field

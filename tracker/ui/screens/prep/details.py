@@ -16,8 +16,8 @@ from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, condition_label, gear_label, label, weapon_label
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span, capital
-from tracker.ui.fight.events import event_rows
-from tracker.ui.fight.sheet import sheet_rows
+from tracker.ui.panels.events import event_rows
+from tracker.ui.panels.sheet import sheet_rows
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep.sections import copies_of, key_in, last_scenario, name_of, thing_of
 from tracker.ui.screens.typical import definition_rows

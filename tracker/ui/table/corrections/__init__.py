@@ -1,0 +1,1 @@
+"""Picking a past command, changing it, and reviewing what that changes."""

@@ -1,0 +1,70 @@
+"""Which form makes which command, and opening one filled in."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from tracker.dice import StreamDice
+from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.rules.decide import decide
+from tracker.ui.table.context import FormContext
+from tracker.ui.table.forms import deeds, gm_edits, rolls, scene, things
+from tracker.ui.table.forms.attack import AttackForm
+from tracker.ui.table.forms.base import CommandForm
+from tracker.ui.table.forms.cast import CastForm
+from tracker.ui.table.forms.effect import EffectForm
+
+# Each takes a context and, to be filled in, a command of its kind.
+FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
+    c.Attack: AttackForm,
+    c.Cast: CastForm,
+    c.Throw: deeds.throw,
+    c.Move: deeds.move,
+    c.Act: deeds.act,
+    c.Reload: deeds.reload_form,
+    c.Delay: deeds.delay,
+    c.Say: deeds.text_form("say", c.Say),
+    c.Note: deeds.text_form("note", c.Note),
+    c.Complicate: deeds.text_form("complicate", c.Complicate),
+    c.Summon: deeds.companion_form("summon", c.Summon),
+    c.Recall: deeds.companion_form("recall", c.Recall),
+    c.Use: deeds.use,
+    c.Give: things.give,
+    c.Rest: things.rest,
+    c.Blast: rolls.blast,
+    c.Hurt: rolls.hurt,
+    c.Check: rolls.check,
+    c.Fear: rolls.fear,
+    c.Hold: rolls.reflex_form("hold", c.Hold),
+    c.Release: rolls.reflex_form("release", c.Release),
+    c.Contest: rolls.contest,
+    c.SetField: rolls.field,
+    c.Fill: scene.fill,
+    c.Vent: scene.vent,
+    c.Trigger: scene.EventForm,
+    c.Skip: partial(scene.EventForm, skips=True),
+    c.FreeRoll: rolls.roll,
+    c.Wait: rolls.wait,
+    c.SetWound: gm_edits.wound,
+    c.Amend: gm_edits.amend,
+    c.Heal: gm_edits.heal,
+    c.SetEffect: EffectForm,
+    c.Clear: gm_edits.clear,
+    c.Add: gm_edits.add,
+    c.Enter: gm_edits.enter,
+    c.SetInitiative: gm_edits.initiative,
+    **dict.fromkeys((c.Cover, c.SetCondition, c.Leave, c.Remove, c.Treat), gm_edits.whom),
+}
+
+
+def filled_form(context: FormContext, old: c.Command) -> CommandForm | None:
+    """None where the command has no form, or says more than its form can: opening it would quietly change it."""
+    if type(old) not in FORMS:
+        return None
+    try:
+        form = FORMS[type(old)](replace(context, force=old.force), old)
+        meant, shown = (decide(context.state, each, StreamDice("")).facts for each in (old, form.command()))
+    except CommandError:
+        return None
+    return form if meant == shown else None

@@ -1,0 +1,1 @@
+"""Asking the table for a defence or a die."""

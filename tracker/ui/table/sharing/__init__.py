@@ -1,0 +1,1 @@
+"""The players' side of the table: phones, links and forum posts."""
