@@ -11,7 +11,7 @@ from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
 SOURCE = Path(__file__).parents[1] / "tracker"
-PO, MO = SOURCE / "text/i18n/ru.po", SOURCE / "text/i18n/ru.mo"
+PO, MO = SOURCE / "text/language/i18n/ru.po", SOURCE / "text/language/i18n/ru.mo"
 CLICK_PO = SOURCE / "cli/locale/ru/LC_MESSAGES/click.po"
 
 

@@ -37,7 +37,7 @@ def test_the_library_is_the_same_in_both_languages():
             return [numbers(each) for each in table]
         return "a name" if table in names else table
 
-    folder = files("tracker.storage")
+    folder = files("tracker.storage.scenario")
     english, russian = (tomli.loads((folder / f"library.{each}.toml").read_text("utf-8")) for each in ("en", "ru"))
     names = names_in(english) | names_in(russian)
     assert numbers(english) == numbers(russian)
