@@ -17,6 +17,7 @@ from tracker.storage.disk.paths import bundled_folder
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.narration import narrate
 
+ROOT = Path(__file__).parents[1]
 CAST = Path(__file__).with_name("cast.toml")
 POWERS = CAST.with_name("powers.toml")
 # By name, since a GM may keep scenarios of their own in the same folder.

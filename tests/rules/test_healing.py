@@ -1,18 +1,17 @@
 """Healing once a fight has ended, by hand and between fights."""
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
-from tests.support import Fight
+from tests.support import ROOT, Fight
 from tracker.dice import StreamDice
 from tracker.errors import CommandError
 from tracker.rules.interlude import Interlude, after_interlude
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.reports.handover import hurt_warnings
 
-DAM = Path(__file__).parents[2] / "scenarios" / "evening-1.toml"
+DAM = ROOT / "scenarios" / "evening-1.toml"
 NO_SPELLS = "set Lida uses.vigil=0 uses.heal=0"
 
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from tests.generators import play_randomly, random_scenario
-from tests.support import Fight, powered, scenario_of
+from tests.support import ROOT, Fight, powered, scenario_of
 from tracker.fight.commands import Attack
 from tracker.fight.session_commands import Answer, Auto
 from tracker.session import Session
@@ -167,7 +167,7 @@ def test_it_is_never_refused_replays_from_its_export_and_is_undone_as_one(seed):
 
 
 def test_a_kept_save_goes_on_with_its_auto():
-    session = Session.from_save(read_save(Path(__file__).parents[1] / "saves/format-2-auto.toml"))
+    session = Session.from_save(read_save(ROOT / "tests/saves/format-2-auto.toml"))
     answer_all(session)
     assert (session.state[session.state.active].name, session.state.round) == ("Ann", 2)
 

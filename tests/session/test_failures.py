@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec.inspect
 import pytest
 
-from tests.support import Fight
+from tests.support import ROOT, Fight
 from tracker.fight import commands as c
 from tracker.rules.step import RULES
 from tracker.session import Session, dispatch
@@ -14,7 +14,7 @@ from tracker.storage.disk.paths import data_folder
 from tracker.storage.saves import entries
 from tracker.storage.saves.save_file import Heading
 
-STUCK = Path(__file__).parents[1] / "saves/stuck"
+STUCK = ROOT / "tests/saves/stuck"
 EVENT = '[[event]]\nname = "alarm"\nround = 2\ndo = ["note first", "cover Nell"]'
 
 

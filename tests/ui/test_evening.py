@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.ui.driving import keys_for_next_move
-from tests.ui.preparing import Preparing
+from tests.ui.screens.prep.driving import Preparing
 from tracker.storage.scenario.reading import library, read_scenario
 
 # A player with a weapon made from her sheet and a spell copied from the library, a second, and a file for both.

@@ -1,9 +1,8 @@
 """Pictures of the screens. `make snapshots` takes them again; look at each that changes."""
 
-from pathlib import Path
-
 import pytest
 
+from tests.support import ROOT
 from tests.ui.driving import Hands, encounter, names_of
 from tracker.storage.disk.paths import bundled_folder, is_bundled, toml_files
 from tracker.text.language.i18n import set_language
@@ -45,7 +44,7 @@ def test_other_pages(snap_compare, page, theme, monkeypatch):
     monkeypatch.setattr(
         "tracker.storage.scenario.index.scenario_files", lambda: list(filter(is_bundled, toml_files(bundled_folder())))
     )
-    hands, sample = Hands(None, theme=theme), Path(__file__).parents[2] / "saves/sample.toml"
+    hands, sample = Hands(None, theme=theme), ROOT / "saves/sample.toml"
     if page == "prep":
         hands.open(requests.Prepare(bundled_folder() / "checkpoint.toml"))
     elif page == "replay":

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Fight, tracker
+from tests.support import ROOT, Fight, tracker
 from tracker.errors import TrackerError
 from tracker.fight.state import opening_state
 from tracker.rules.interlude import Interlude
@@ -179,9 +179,7 @@ def test_a_bundled_evening_goes_on_in_a_copy(monkeypatch):
     assert (again.wounds("Ann"), again["Bob"]["status"]) == ([], "ready")
 
 
-@pytest.mark.parametrize(
-    "path", sorted((Path(__file__).parents[1] / "saves").glob("*.toml")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/saves").glob("*.toml")), ids=lambda path: path.stem)
 def test_every_side_of_every_old_save_can_go_on(path):
     save = read_save(path)
     state = save.history.state

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import ROOT
 from tests.ui.driving import Hands, Piloted
 from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
@@ -152,7 +153,7 @@ def test_the_replay_marks_a_correction():
 
 def test_a_fight_saved_in_the_first_format_is_corrected_at_the_table():
     path = Path("old.toml")
-    path.write_bytes((Path(__file__).parents[1] / "saves/format-1-short.toml").read_bytes())
+    path.write_bytes((ROOT / "tests/saves/format-1-short.toml").read_bytes())
     hands = Hands(requests.PlayFile(path))
     step = max(number for number, played in enumerate(hands.page.steps, 1) if played.entry.dice)
     hands.press(f"←g{step}⏎13⏎")

@@ -1,9 +1,8 @@
 """A forum post pasted on the `:` line loses no declaration."""
 
-from pathlib import Path
-
 import pytest
 
+from tests.support import ROOT
 from tests.ui.driving import Hands
 from tracker.text.language.i18n import set_language
 
@@ -13,7 +12,7 @@ SHOT, SHIELD = "Мошка стреляет дротиками во второг
 @pytest.fixture
 def hands():
     set_language("ru")
-    hands = Hands(Path(__file__).parents[2] / "scenarios/вечер-3.toml", dice="players")
+    hands = Hands(ROOT / "scenarios/вечер-3.toml", dice="players")
     hands.page.session.played_on(["начать", "инициатива Мошка 90", "инициатива Лида 80", "выйти служек"])
     while active(hands) != "Мошка":
         hands.page.session.execute("дальше")

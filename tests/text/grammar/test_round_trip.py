@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from tests.generators import fill, random_line
 from tests.support import BUNDLED, Fight
-from tests.text.awkward import FIGHT, nasty_fight
-from tests.text.command_maker import KINDS, Maker
+from tests.text.grammar.awkward import FIGHT, nasty_fight
+from tests.text.grammar.command_maker import KINDS, Maker
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.sheet import Effect, Sheet, Wound

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
+from tests.ui.screens.prep.driving import MINE, TWO, Preparing, after, preparing
 from tracker.fight.definitions import Affliction, Outcome, Zone
 from tracker.storage.disk.paths import data_folder
 from tracker.storage.scenario.reading import library, read_scenario

@@ -9,7 +9,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from tests.support import assert_told
+from tests.support import ROOT, assert_told
 from tracker.cli.report import fight_json
 from tracker.fight.commands import Play
 from tracker.fight.facts import FACT_TYPES
@@ -18,7 +18,7 @@ from tracker.fight.session_commands import Correct, Drop, Insert
 from tracker.session import Session
 from tracker.storage.saves.save_file import read_save
 
-SAVES = sorted((Path(__file__).parents[1] / "saves").glob("*.toml"))
+SAVES = sorted((ROOT / "tests/saves").glob("*.toml"))
 
 
 def holds(found, wanted):
@@ -49,7 +49,7 @@ def test_together_they_hold_every_kind_of_fact():
 
 
 def test_the_sample_is_a_finished_fight():
-    sample = read_save(Path(__file__).parents[2] / "saves/sample.toml")
+    sample = read_save(ROOT / "saves/sample.toml")
     assert (sample.history.state.ended, sample.notices) == (True, [])
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import ROOT
 from tracker.analysis.simulation.balance import players_side
 from tracker.analysis.simulation.forecast import mean_rounds
 from tracker.analysis.simulation.playout import Playout, fight_dice, play_many
@@ -79,6 +80,6 @@ def test_notes_name_keys_by_the_letters_of_their_own_language(path):
 
 
 def test_a_wheel_takes_the_bundled_scenarios_by_name_and_so_none_of_the_gms():
-    settings = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     taken = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     assert {*taken} == {"scenarios/scenario.schema.json", *(f"scenarios/{name}.toml" for name in paths._BUNDLED)}

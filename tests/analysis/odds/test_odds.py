@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.analysis import oracle
+from tests.analysis.odds import oracle
 from tests.generators import fill, random_rules
 from tests.support import Fight
 from tracker.analysis.odds.exact import odds_of

@@ -1,10 +1,8 @@
 """Lines as they are typed in the bundled evening, in both languages."""
 
-from pathlib import Path
-
 import pytest
 
-from tests.support import Fight, scenario_of
+from tests.support import ROOT, Fight, scenario_of
 from tracker.errors import Ambiguous, CommandError
 from tracker.fight.commands import Attack
 from tracker.fight.facts.deeds import Rolled
@@ -17,7 +15,7 @@ from tracker.text.narration.readback import read_back
 
 
 def evening(name, *lines):
-    path = Path(__file__).parents[2] / "scenarios" / f"{name}.toml"
+    path = ROOT / "scenarios" / f"{name}.toml"
     return Fight(scenario=read_scenario(path).scenario).session.played_on(lines)
 
 

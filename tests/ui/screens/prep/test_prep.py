@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from tests.ui.driving import Piloted
-from tests.ui.preparing import MINE, TWO, Preparing, after, preparing
+from tests.ui.screens.prep.driving import MINE, TWO, Preparing, after, preparing
 from tracker.storage.disk.paths import bundled_folder, data_folder
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import set_language

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.analysis.oracle import assert_exact
+from tests.analysis.odds.oracle import assert_exact
 from tests.generators import random_rules
 from tests.support import Fight, cast
 from tracker.analysis.odds.exact import odds_of, resist_chance, shake_off_chance

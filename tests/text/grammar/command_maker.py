@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hin
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from tests.text.awkward import NASTY
+from tests.text.grammar.awkward import NASTY
 from tracker.dice import Called, GivenDice
 from tracker.fight import commands as c
 from tracker.fight import schema

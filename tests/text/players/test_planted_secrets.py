@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from tests.generators import EVENTS, LINES, POWER_LINES, fill
 from tests.support import cast, powers
-from tests.text.test_players import screen_of, watched
+from tests.text.players.test_players import screen_of, watched
 from tests.web.rendering import every_page, own_parts
 from tracker.errors import CommandError
 from tracker.fight.commands import Command, Edit, Group

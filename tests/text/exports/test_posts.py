@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from tests.support import CAST, Fight, scenario_of, tracker
+from tests.support import CAST, ROOT, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
 from tracker.session.posting import Posting
 from tracker.storage.scenario.reading import read_scenario
@@ -190,7 +190,7 @@ abilities = "чур"
 
 
 def test_a_russian_post_tells_withheld_rolls_in_sentences_and_asks_for_an_abilitys_die():
-    fight = Fight(scenario=read_scenario(Path(__file__).with_name("ferry.toml")).scenario)
+    fight = Fight(scenario=read_scenario(ROOT / "tests/text/data/ferry.toml").scenario)
     fight.play("Ярополк стреляет в Марфу уворот кости 12 20; дальше; Марфа стреляет в Зоряну всё-равно кости 1 20")
     with speaking("ru"):
         said = post(fight, faces=True)

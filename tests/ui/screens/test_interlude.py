@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.storage.test_campaigns import PARTY, SHOT, fight_in, write
+from tests.storage.campaign.test_campaigns import PARTY, SHOT, fight_in, write
 from tests.ui.driving import Hands, Piloted
 from tracker.ui import requests
 

@@ -1,11 +1,9 @@
 """How a command's line is worded."""
 
-from pathlib import Path
-
 import pytest
 
-from tests.support import Fight, scenario_of
-from tests.text.awkward import FIGHT
+from tests.support import ROOT, Fight, scenario_of
+from tests.text.grammar.awkward import FIGHT
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse, write
 from tracker.text.language.i18n import speaking
@@ -75,7 +73,7 @@ def test_a_command_about_someone_who_is_gone_can_still_be_shown():
     assert write(command, fight.play("remove Rolf").state) == "attack Rolf dodge"
 
 
-FORUM = Fight(scenario=read_scenario(Path(__file__).with_name("forum.toml")).scenario).state
+FORUM = Fight(scenario=read_scenario(ROOT / "tests/text/data/forum.toml").scenario).state
 
 
 @pytest.mark.parametrize(

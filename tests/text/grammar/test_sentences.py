@@ -5,12 +5,11 @@ import subprocess
 import sys
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from tests.support import BUNDLED, Fight, scenario_of
+from tests.support import BUNDLED, ROOT, Fight, scenario_of
 from tests.ui.driving import Hands
 from tracker.errors import Ambiguous, CommandError
 from tracker.fight import schema
@@ -22,11 +21,11 @@ from tracker.text.language.i18n import speaking
 from tracker.text.language.word_forms import CASES, decline
 from tracker.text.narration.readback import read_back
 
-HERE = Path(__file__).parent
-FORUM = read_scenario(HERE / "forum.toml").scenario
+DATA = ROOT / "tests/text/data"
+FORUM = read_scenario(DATA / "forum.toml").scenario
 RUSSIAN = Fight(scenario=FORUM).state
 ENGLISH = Fight(scenario=read_scenario(BUNDLED[2]).scenario).state
-PHRASINGS = [line.split(" | ") for line in (HERE / "phrasings.txt").read_text("utf-8").splitlines() if line[0] != "#"]
+PHRASINGS = [line.split(" | ") for line in (DATA / "phrasings.txt").read_text("utf-8").splitlines() if line[0] != "#"]
 # The odds are shown as a line is typed, so there is no verb that asks for them.
 NOT_UNDERSTOOD = {"шансы атаки на Ксарру из винтовки"}
 
@@ -140,7 +139,7 @@ def test_a_sheets_own_forms_are_read():
 
 def test_an_event_is_written_in_sentences():
     event = '[[event]]\nround = 1\ndo = ["Лев вступает в бой", "Ксарра стреляет во Льва всё-равно"]'
-    fight = Fight(scenario=scenario_of((HERE / "forum.toml").read_text("utf-8") + event))
+    fight = Fight(scenario=scenario_of((DATA / "forum.toml").read_text("utf-8") + event))
     assert fight["Лев"]["status"] != "away" and "Ксарра attacks Лев" in fight.log
 
 
@@ -277,7 +276,7 @@ def test_a_rank_given_for_strength_points_to_its_key():
 
 def loads_the_dictionary(script):
     script = f"from tests.ui.driving import Hands\n{script}\nimport sys; print('pymorphy3' in sys.modules)"
-    environment = os.environ | {"PYTHONPATH": str(HERE.parents[1])}
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
     ran = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, encoding="utf-8")
     assert ran.returncode == 0, ran.stderr
     return ran.stdout.strip() != "False"

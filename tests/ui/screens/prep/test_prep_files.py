@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tests.ui.driving import Piloted
-from tests.ui.preparing import MINE, Preparing, preparing
+from tests.ui.screens.prep.driving import MINE, Preparing, preparing
 from tracker.storage.disk.paths import bundled_folder, data_folder
 from tracker.storage.scenario.reading import read_scenario
 from tracker.ui import requests

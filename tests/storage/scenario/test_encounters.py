@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import tomli
 
-from tests.storage.test_scenarios import faults, read
+from tests.storage.scenario.test_reading import faults, read
 from tests.support import Fight, scenario_of, tracker
 from tools.reference import DOCS
 from tracker.fight import schema

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import Fight
-from tests.text.test_posts import post, section
+from tests.text.exports.test_posts import post, section
 from tracker.text.players.view import PlayersView
 
 SLOW = "[condition.sluggish]\nactions = 1\n"

@@ -1,20 +1,18 @@
 """What players post, over names that no dictionary holds."""
 
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 
-from tests.support import Fight, scenario_of
+from tests.support import ROOT, Fight, scenario_of
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack
 from tracker.fight.spelling import is_cyrillic
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 
-HERE = Path(__file__).parent
-FERRY, MILL = (Fight(scenario=read_scenario(HERE / name).scenario).state for name in ("ferry.toml", "mill.toml"))
-LINES = [line.split(" | ") for line in (HERE / "posted_lines.txt").read_text("utf-8").splitlines() if line[0] != "#"]
+DATA = ROOT / "tests/text/data"
+FERRY, MILL = (Fight(scenario=read_scenario(DATA / name).scenario).state for name in ("ferry.toml", "mill.toml"))
+LINES = [line.split(" | ") for line in (DATA / "posted_lines.txt").read_text("utf-8").splitlines() if line[0] != "#"]
 # A line has one verb.
 NOT_UNDERSTOOD = {"жду, хожу после Зоряны"}
 
