@@ -14,7 +14,7 @@ from tracker.messages import Message
 from tracker.refs import Id
 
 
-class Request(Struct, frozen=True, gc=False):
+class DieRequest(Struct, frozen=True, gc=False):
     """One die that the rules need: who rolls what, with which terms, against what."""
 
     who: int | None
@@ -78,12 +78,12 @@ class DieKeys:
 class DieWanted(Pause):
     """The rules stopped at a die that the table has yet to give. Run them again with one more answer."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: DieRequest) -> None:
         self.request = request
 
 
 class Dice(Protocol):
-    def face(self, request: Request) -> int: ...
+    def face(self, request: DieRequest) -> int: ...
 
 
 class SeededDice:
@@ -104,7 +104,7 @@ class SeededDice:
 class Asking(NamedTuple):
     """Which dice the table rolls, and its answers so far."""
 
-    is_asked: Callable[[Request], bool]
+    is_asked: Callable[[DieRequest], bool]
     answers: Given = ()
     # False leaves to the tracker whatever has not been answered.
     asks_on: bool = True
@@ -126,7 +126,7 @@ class TableDice:
         self.rolled: list[Die] = []
         self.answered: list[Die] = []
 
-    def face(self, request: Request) -> int:
+    def face(self, request: DieRequest) -> int:
         key = self._keys.next(request.who, request.kind, request.sides)
         given = [dice.pop(0) for dice in (self._by_roller.get(request.who), self._in_order) if dice]
         called, kept = next(filter(None, given), None), self._kept.pop(key, None)
@@ -164,7 +164,7 @@ class StreamDice:
         self._random = Random(seed).random
         self.faces: list[int] = []
 
-    def face(self, request: Request) -> int:
+    def face(self, request: DieRequest) -> int:
         return self.draw(request.sides)
 
     def draw(self, sides: int) -> int:
@@ -179,11 +179,11 @@ class StreamDice:
 class NoDice:
     """Stops the rules at their first die, by which time they have made every objection."""
 
-    def face(self, request: Request) -> int:
+    def face(self, request: DieRequest) -> int:
         raise DieWanted(request)
 
 
-def face_of(called: Called, request: Request) -> int:
+def face_of(called: Called, request: DieRequest) -> int:
     modifier = sum(request.terms.values())
     face = called.number - modifier if called.is_total else called.number
     if 1 <= face <= request.sides:

@@ -96,7 +96,7 @@ def saved(script):
 
 
 def request_for(source):
-    if source is None or isinstance(source, requests.Request):
+    if source is None or isinstance(source, requests.AppRequest):
         return source or requests.GoHome()
     return requests.PlayFile(locate(str(source), Path("saves")))
 

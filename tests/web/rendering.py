@@ -3,11 +3,11 @@
 from tracker.session.seats import seats
 from tracker.text.language.i18n import language
 from tracker.web.board import Board
-from tracker.web.source import Source
+from tracker.web.source import ServedFight
 
 
 def _board(session, tongue=None):
-    source = Source()
+    source = ServedFight()
     source.session, source.takes_answers = session, True
     board = Board(source, tongue or language())
     board.refresh()

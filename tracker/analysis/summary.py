@@ -53,7 +53,7 @@ def came_to_pass(before: State, facts: Sequence[Fact], odds: Odds) -> dict[int, 
 
 
 @dataclass
-class Record:
+class CombatantRecord:
     dealt: Counter[str] = field(default_factory=Counter)
     taken: Counter[str] = field(default_factory=Counter)
     hits: Counter[int] = field(default_factory=Counter)
@@ -88,7 +88,7 @@ class Moment(NamedTuple):
 class Summary:
     def __init__(self, history: History, command_of: Callable[[Played], Command]) -> None:
         self.state = history.state
-        self.records: dict[int, Record] = defaultdict(Record)
+        self.records: dict[int, CombatantRecord] = defaultdict(CombatantRecord)
         self.least_likely: Moment | None = None
         for played in history.steps:
             self._count(played)

@@ -15,7 +15,7 @@ from tracker.errors import CommandError, bad_file
 from tracker.fight.agenda import Ask
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.state import State
-from tracker.session import Outcome, Session
+from tracker.session import DispatchResult, Session
 from tracker.storage.disk.files import MIB, decode, read_bytes
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save
 from tracker.text.language.i18n import N_, _
@@ -63,7 +63,7 @@ def _open(source: Path, save: Path | None) -> Session:
     return session
 
 
-def _print_log(session: Session, outcome: Outcome, before: State, eye: PlayersEye) -> None:
+def _print_log(session: Session, outcome: DispatchResult, before: State, eye: PlayersEye) -> None:
     if outcome.undone is not None:
         say(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone is not None:
@@ -101,7 +101,7 @@ class _AgendaPrinter:
             say("\n".join([_("Still to come:"), *self._lines]))
 
 
-def _warnings(session: Session, outcome: Outcome, as_json: bool) -> Iterator[str]:
+def _warnings(session: Session, outcome: DispatchResult, as_json: bool) -> Iterator[str]:
     for handover in outcome.handovers:
         yield _("Command {step} ({command}) was {old_name}'s, and is now {new_name}'s.").format(**handover._asdict())
     yield from (line.text for line in mended_lines(outcome.mended))

@@ -15,7 +15,7 @@ from tracker.text.language.translation import translated
 from tracker.ui import requests
 
 
-def open_screen(first: requests.Request, file: Path | None = None) -> None:
+def open_screen(first: requests.AppRequest, file: Path | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if file is not None:
             # A fault in the file is the more useful thing to hear.

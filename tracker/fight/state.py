@@ -97,7 +97,7 @@ class Combatant(Data, frozen=True):
         return None
 
 
-class Field(Data, frozen=True):
+class SuppressionField(Data, frozen=True):
     strength: int
     rounds: int | None = None
 
@@ -113,7 +113,7 @@ class State(Data, frozen=True):
     # Whether the active one has spent an action in this turn.
     acted: bool = False
     ended: bool = False
-    fields: dict[FieldKind, Field] = {}
+    fields: dict[FieldKind, SuppressionField] = {}
     # By zone, the conditions that hang there, each with its rounds left, or None for no end.
     air: dict[str, dict[str, int | None]] = {}
     # The events that have fired, in order; and for each, how many of its firings are behind it, skipped ones too.

@@ -11,7 +11,7 @@ from tracker.fight.kinds import Deed, Terms
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import action_objections, actor_of, spend_action
 from tracker.rules.fields import interference, is_suppressed
-from tracker.rules.outcomes import Cause, undergo
+from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import ability_terms, roll_terms, to_withstand
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, rule, unless_in_play
@@ -123,7 +123,7 @@ def cast(step: Step, command: Cast) -> None:
     if terms is not None and ability.is_resisted:
         check = step.roll(user, "check", terms)
         needs = to_withstand(step.state.rules, check.total)
-        step.judge(check, any([undergo(step, who, ability, cause, needs) for who in reached]))  # noqa: C419 - all undergo it
+        step.judge(check, any([apply_outcome(step, who, ability, cause, needs) for who in reached]))  # noqa: C419 - all undergo it
     elif terms is None or step.check(user, "check", terms, ability.needs):
         for who in reached:
-            undergo(step, who, ability, cause)
+            apply_outcome(step, who, ability, cause)

@@ -10,7 +10,7 @@ from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay, take_action
 from tracker.rules.bans import ban_on
-from tracker.rules.damage import Blow, suffer
+from tracker.rules.damage import Blow, roll_damage
 from tracker.rules.defence import (
     attack_terms,
     chosen_defence,
@@ -21,14 +21,14 @@ from tracker.rules.defence import (
 )
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
-from tracker.rules.outcomes import Cause, undergo
+from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import to_withstand
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, rule, unless_in_play
 from tracker.rules.wounds import fall_if_spent
 
 
-class Plan(Struct, frozen=True, gc=False):
+class AttackPlan(Struct, frozen=True, gc=False):
     """An attack with everything settled but the dice."""
 
     command: Attack
@@ -99,11 +99,11 @@ def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None 
     return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot, in_burst)
 
 
-def strike_blow(state: State, plan: Plan, spot: str | None) -> Blow:
+def strike_blow(state: State, plan: AttackPlan, spot: str | None) -> Blow:
     return weapon_blow(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
 
 
-def declare(step: Step, command: Attack) -> Plan:
+def declare(step: Step, command: Attack) -> AttackPlan:
     """Make every objection, settle the defences and pay for it all."""
     attacker, scenario = actor_of(step.state, command), step.state.scenario
     targets, key = command.targets, command.weapon or attacker.sheet.arsenal[0]
@@ -125,7 +125,7 @@ def declare(step: Step, command: Attack) -> Plan:
             defence = defences[who] = _declare_defence(step, who, weapon, command)
             one_roll = one_roll or defence.kind == "counter"
     terms = attack_terms(step.state, attacker, weapon, command.mod)
-    return Plan(command, attacker.id, key, terms, defences, one_roll)
+    return AttackPlan(command, attacker.id, key, terms, defences, one_roll)
 
 
 def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack) -> None:
@@ -169,7 +169,7 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
     return defence
 
 
-def volleys(plan: Plan) -> tuple[int, int]:
+def volleys(plan: AttackPlan) -> tuple[int, int]:
     """How many attack rolls there are, and how many strikes ride on each."""
     return (1, plan.command.strikes) if plan.one_roll else (plan.command.strikes, 1)
 
@@ -194,7 +194,7 @@ def attack(step: Step, command: Attack) -> None:
                 fall_if_spent(step, who, new_wounds, plan.attacker)
 
 
-def _roll_volleys(step: Step, plan: Plan) -> None:
+def _roll_volleys(step: Step, plan: AttackPlan) -> None:
     rolls, strikes = volleys(plan)
     living = []
     needs: int | None = TARGET_NUMBER
@@ -216,7 +216,7 @@ def _without(targets: list[_Target], target: _Target) -> list[_Target]:
     return [each for each in targets if each is not target]
 
 
-def _meet(step: Step, plan: Plan, target: _Target, strikes: int, first: Rolled, second: Rolled | None) -> None:
+def _meet(step: Step, plan: AttackPlan, target: _Target, strikes: int, first: Rolled, second: Rolled | None) -> None:
     """One attack roll, or the two of double precision."""
     rules, defence, who = step.state.scenario.rules, target.defence, target.who
     hit, answer = _oppose(step, plan, target, first, _to_stop(rules, defence, first.total))
@@ -238,7 +238,7 @@ def _meet(step: Step, plan: Plan, target: _Target, strikes: int, first: Rolled, 
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
 
-def _oppose(step: Step, plan: Plan, target: _Target, roll: Rolled, needs: int | None) -> tuple[bool, int | None]:
+def _oppose(step: Step, plan: AttackPlan, target: _Target, roll: Rolled, needs: int | None) -> tuple[bool, int | None]:
     """Whether an attack roll gets through, and the total of the answer to it, if there is one."""
     how = target.defence.kind
     if how == "undefended":
@@ -255,7 +255,7 @@ def _oppose(step: Step, plan: Plan, target: _Target, roll: Rolled, needs: int | 
     return hit, total
 
 
-def _strike(step: Step, plan: Plan, target: _Target, strikes: int, attack_total: int, spot: str | None) -> None:
+def _strike(step: Step, plan: AttackPlan, target: _Target, strikes: int, attack_total: int, spot: str | None) -> None:
     who, before = target.who, step.state.roster[target.who]
     if spot is not None:
         step.record(HitPrecisely(who, spot))
@@ -271,6 +271,6 @@ def _strike(step: Step, plan: Plan, target: _Target, strikes: int, attack_total:
 
 def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:
     """A weapon's poison, fire or terror follows each wound that it leaves, a graze too."""
-    result = suffer(step, who, blow, attack_total)
+    result = roll_damage(step, who, blow, attack_total)
     if (outcome := step.state.scenario.weapon[key].on_wound) is not None and result in SEVERITIES:
-        undergo(step, who, outcome, Cause(blow.term, blow.by))
+        apply_outcome(step, who, outcome, Cause(blow.term, blow.by))

@@ -65,7 +65,7 @@ def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
     return with_modifiers(state, one, own, "damage", blow.mod, state.scenario.rules.penalties_on_damage)
 
 
-def suffer(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
+def roll_damage(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
     state = step.state
     one = state.roster[who]
     rules, toughness = state.scenario.rules, toughness_terms(state, one, blow)

@@ -3,7 +3,7 @@
 from tracker.fight.commands import SetField
 from tracker.fight.facts.flow import FieldSet
 from tracker.fight.kinds import Nature
-from tracker.fight.state import Combatant, Field, State
+from tracker.fight.state import Combatant, State, SuppressionField
 from tracker.rules.step import Step, rule
 
 
@@ -27,7 +27,9 @@ def ward_of(state: State, one: Combatant) -> int:
 
 @rule
 def set_field(step: Step, command: SetField) -> None:
-    step.record(FieldSet(command.kind, Field(command.strength, command.rounds) if command.strength else None))
+    step.record(
+        FieldSet(command.kind, SuppressionField(command.strength, command.rounds) if command.strength else None)
+    )
 
 
 def tick_fields(step: Step, rounds: int) -> None:
@@ -35,4 +37,4 @@ def tick_fields(step: Step, rounds: int) -> None:
     for kind, field in step.state.fields.items():
         if field.rounds is not None:
             left = field.rounds - rounds
-            step.record(FieldSet(kind, Field(field.strength, left) if left > 0 else None))
+            step.record(FieldSet(kind, SuppressionField(field.strength, left) if left > 0 else None))

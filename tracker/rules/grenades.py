@@ -6,7 +6,7 @@ from tracker.fight.facts.deeds import Endangered, Exploded, ItemsSet, Sheltered,
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.actions import actor_of, take_action
-from tracker.rules.damage import Blow, suffer
+from tracker.rules.damage import Blow, roll_damage
 from tracker.rules.space import fill_zone, zone_named
 from tracker.rules.step import Objection, Step, rule
 
@@ -72,4 +72,4 @@ def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, lis
 def endanger(step: Step, command: Throw | Blast | Hurt) -> None:
     blow, victims = declare_danger(step, command)
     for who in victims:
-        suffer(step, who, blow)
+        roll_damage(step, who, blow)

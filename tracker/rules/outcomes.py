@@ -9,7 +9,7 @@ from tracker.fight.facts.body import Immune
 from tracker.fight.kinds import IMMUNE, Part, Terms
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
-from tracker.rules.damage import Blow, suffer
+from tracker.rules.damage import Blow, roll_damage
 from tracker.rules.effects import adopt_condition, as_borne, end_effect, gain_effect
 from tracker.rules.fear import frighten
 from tracker.rules.rolls import ability_terms, roll_terms
@@ -52,7 +52,7 @@ def outcome_blow(outcome: Outcome, cause: Cause) -> Blow | None:
     return Blow(cause.term, outcome.lethality, behind_armour=outcome.behind_armour, mod=mod, by=cause.by)
 
 
-def undergo(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | None = None) -> bool:
+def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | None = None) -> bool:
     """Whether it got through. `needs` takes the place of the outcome's own, where the target rolls against a check."""
     if is_untouched(step.state, step[who], outcome):
         step.record(Immune(who, "mental"))
@@ -65,15 +65,15 @@ def undergo(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | N
             return False
         if how == IMMUNE:
             return True
-    relieve(step, who, outcome, cause)
+    apply_healing(step, who, outcome, cause)
     if blow := outcome_blow(outcome, cause):
-        suffer(step, who, blow)
+        roll_damage(step, who, blow)
     if step[who].condition != "dead":
-        beset(step, who, outcome, cause)
+        apply_after_damage(step, who, outcome, cause)
     return True
 
 
-def relieve(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
+def apply_healing(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     """All that comes between the resist roll and the damage roll. It takes no dice."""
     for name in outcome.clear:
         if effect := as_borne(step[who], name):
@@ -86,15 +86,15 @@ def relieve(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
         heal_a_step(step, who, cause.marks or {})
 
 
-def beset(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
+def apply_after_damage(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     """All that follows the damage roll, for one still alive."""
-    afflict(step, who, outcome, cause)
+    apply_effect(step, who, outcome, cause)
     if outcome.fear:
         has_rolled = outcome.is_resisted or outcome.lethality is not None
         frighten(step, who, None if cause.by is None else Source(cause.by), 0 if has_rolled else cause.mod)
 
 
-def afflict(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
+def apply_effect(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     if outcome.effect is not None:
         adopt_condition(step, outcome.effect.name)
         effect = step.state.scenario.effect_from(outcome.effect)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 
 from msgspec.structs import force_setattr
 
-from tracker.dice import Dice, Request, StreamDice
+from tracker.dice import Dice, DieRequest, StreamDice
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
@@ -115,7 +115,7 @@ class Step:
         sides: int = 20,
     ) -> Rolled:
         """Its success is not known yet."""
-        die = self._dice.face(Request(who, kind, sides, terms, needs, how))
+        die = self._dice.face(DieRequest(who, kind, sides, terms, needs, how))
         self.facts.append(
             roll := Rolled(kind, die, die + sum(terms.values()), who, sides, terms, needs, None, False, how)
         )

@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.bans import most_actions
 from tracker.rules.effects import as_borne, end_effect, is_only_in_air, tick_effects
 from tracker.rules.holds import roll_hold
-from tracker.rules.outcomes import Cause, is_untouched, resist_terms, undergo
+from tracker.rules.outcomes import Cause, apply_outcome, is_untouched, resist_terms
 from tracker.rules.step import Step
 
 
@@ -41,7 +41,7 @@ def upkeep(step: Step, who: int) -> None:
 def keep_holding(step: Step, who: int, reflex: Reflex) -> None:
     failure = step.state.rules.hold_failure.get(reflex)
     if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
-        undergo(step, who, failure, Cause("lethality"))
+        apply_outcome(step, who, failure, Cause("lethality"))
 
 
 def at_work(state: State, one: Combatant) -> list[str]:
@@ -82,7 +82,7 @@ def let_work(step: Step, who: int, name: str) -> None:
             step.record(ConditionChecked(who, name, check.name))
         else:
             step.record(ConditionWorked(who, name))
-            undergo(step, who, rules.each_turn, Cause(f"condition:{name}", effect.giver, marks=rules.marks))
+            apply_outcome(step, who, rules.each_turn, Cause(f"condition:{name}", effect.giver, marks=rules.marks))
     if rules.until_healed and not step[who].wounds:
         end_effect(step, who, name)
     if rules.shake_off and _shakes_off(step, who, name, rules.shake_off):

@@ -3,7 +3,7 @@
 from tracker.session.attempt import Waiting
 from tracker.session.corrections import ChangesHands, LaterRefused
 from tracker.session.preview import Preview
-from tracker.session.result import Dropped, Outcome
+from tracker.session.result import DispatchResult, Dropped
 from tracker.session.session import Session
 
-__all__ = ["ChangesHands", "Dropped", "LaterRefused", "Outcome", "Preview", "Session", "Waiting"]
+__all__ = ["ChangesHands", "DispatchResult", "Dropped", "LaterRefused", "Preview", "Session", "Waiting"]

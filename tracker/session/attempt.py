@@ -10,10 +10,10 @@ from tracker.dice import (
     Asking,
     Called,
     Die,
+    DieRequest,
     DieWanted,
     Given,
     NoDice,
-    Request,
     SeededDice,
     TableDice,
     face_of,
@@ -36,13 +36,13 @@ from tracker.rules.step import Step
 class Waiting(Pause):
     """A command stopped at a die that the table must give, or at a choice of defence. Nothing has changed."""
 
-    def __init__(self, request: Request, before: State, facts: list[Fact]) -> None:
+    def __init__(self, request: DieRequest, before: State, facts: list[Fact]) -> None:
         self.request, self.before, self.facts = request, before, facts
         # In a correction, the number of the later command that it stopped at or before.
         self.step: int | None = None
 
 
-def _is_asked(ask: Ask, state: State, request: Request) -> bool:
+def _is_asked(ask: Ask, state: State, request: DieRequest) -> bool:
     if request.who is None or request.how == IMMUNE or ask in ("nobody", "defences"):
         return False
     return ask == "everyone" or state.belongs_to_player(state[request.who])
@@ -91,10 +91,10 @@ class Attempt:
         # A face that no d20 has would stop every later answer.
         for called in filter(None, chain(command.given.in_order, *command.given.by_roller.values())):
             if not called.is_total:
-                face_of(called, Request(None, "attack", 20, {}))
+                face_of(called, DieRequest(None, "attack", 20, {}))
         for who in choosers(state, command) if self.pending.ask != "nobody" else ():
             if who not in settled:
-                raise Waiting(Request(who, CHOICE, 20, {}), state, [])
+                raise Waiting(DieRequest(who, CHOICE, 20, {}), state, [])
         return command
 
     def decide(
@@ -108,7 +108,7 @@ class Attempt:
     ) -> tuple[Entry, State]:
         """The entry filled in with what the command does, and the state after it."""
 
-        def is_asked(request: Request) -> bool:
+        def is_asked(request: DieRequest) -> bool:
             return _is_asked(self.pending.ask, step.latest_state, request)
 
         answered = (each.die for each in self.pending.answered if each.command == entry.id)
@@ -138,6 +138,6 @@ class Attempt:
             seeded = SeededDice(self.seed, self.pending.draw, by_key=count > 1)
             asking = Asking(lambda request: _is_asked(self.pending.ask, state, request))
             dice = TableDice(seeded, attack.given, (), asking)
-            return tuple(dice.face(Request(plan.attacker, "attack", 20, plan.terms)) for _die in range(count))
+            return tuple(dice.face(DieRequest(plan.attacker, "attack", 20, plan.terms)) for _die in range(count))
         except (CommandError, DieWanted):
             return ()

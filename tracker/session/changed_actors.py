@@ -9,7 +9,7 @@ DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, 
 TURN_ENDS = (c.Next, c.Delay)
 
 
-class Handover(NamedTuple):
+class ChangedActor(NamedTuple):
     """A later command that a correction gives to someone else."""
 
     step: int

@@ -17,7 +17,7 @@ from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.changed_actors import DEEDS, TURN_ENDS, Handover, has_turn_by, owner_of
+from tracker.session.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_by, owner_of
 from tracker.session.mended import is_refused_today
 from tracker.text.grammar import write
 from tracker.text.narration.steps import command_of, line_of
@@ -42,7 +42,7 @@ class LaterRefused(CommandError):
 class ChangesHands(LaterRefused):
     """A correction after which a later command would be someone else's."""
 
-    def __init__(self, handover: Handover, played: Played, status: str, choices: tuple[TurnChoice, ...]) -> None:
+    def __init__(self, handover: ChangedActor, played: Played, status: str, choices: tuple[TurnChoice, ...]) -> None:
         reason = Message("It was {old_name}'s, and would be {new_name}'s")
         error = CommandError("changes-hands", reason.filled(old_name=handover.old_name, new_name=handover.new_name))
         super().__init__(handover.step, played, error)
@@ -96,7 +96,7 @@ class Revision(NamedTuple):
     new_id: Renumbering
     # An insertion for each turn that is passed, to follow the entry. Each has yet to be given its id.
     passes: tuple[Entry, ...] = ()
-    handovers: tuple[Handover, ...] = ()
+    handovers: tuple[ChangedActor, ...] = ()
 
 
 class _Reviser:
@@ -165,7 +165,7 @@ class _Turns:
         # The first by their old ids, the second by their new.
         self._dropped: set[int] = set()
         self._passing: set[int | None] = set()
-        self.handovers: list[Handover] = []
+        self.handovers: list[ChangedActor] = []
 
     def settled(self, number: int, old: Played) -> Command | None:
         """The command to decide again, or None if it goes. Raises ChangesHands where the GM has yet to choose."""
@@ -207,7 +207,7 @@ class _Turns:
         if choice == "keep" and not isinstance(command, Say):
             # Its end would end another's turn.
             return replace(command, by=owner, force=True) if isinstance(command, DEEDS) else None
-        handover = Handover(number, line_of(old), old.before[owner].name, state[state.active].name)
+        handover = ChangedActor(number, line_of(old), old.before[owner].name, state[state.active].name)
         if self._all_fall or choice == "fall":
             self.handovers += [handover] if command.by is None else []
             return command

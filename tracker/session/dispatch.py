@@ -34,7 +34,7 @@ from tracker.session.declarations import as_plan
 from tracker.session.mended import mended_by
 from tracker.session.questions import likely_state, settled_plan, try_out, with_questions
 from tracker.session.record import Record
-from tracker.session.result import Dropped, Outcome
+from tracker.session.result import DispatchResult, Dropped
 from tracker.storage.disk.crashes import log_crash
 from tracker.text.grammar import write
 
@@ -61,7 +61,7 @@ class Dispatch:
         self._ask, self._overrides = ask, dict(overrides or {})
         self._is_script, self._turns = is_script, None if turns is None else dict(turns)
         self._lines, self._pauses_for_readied = LineWriter(), pauses_for_readied
-        self.outcome = Outcome()
+        self.outcome = DispatchResult()
         # Whether one undo takes back an answer without its command.
         self.is_undone_alone = False
 

@@ -19,7 +19,7 @@ from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.changed_actors import Handover, doer_name
+from tracker.session.changed_actors import ChangedActor, doer_name
 from tracker.session.corrections import Renumbering, revise
 from tracker.text.narration.steps import command_of
 
@@ -30,7 +30,7 @@ class Decided(NamedTuple):
     # After a correction.
     new_id: Renumbering | None = None
     passes: tuple[Entry, ...] = ()
-    handovers: tuple[Handover, ...] = ()
+    handovers: tuple[ChangedActor, ...] = ()
 
 
 def as_of(state: State, command: Command) -> Command:

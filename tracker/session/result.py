@@ -9,7 +9,7 @@ from tracker.fight.commands import Command
 from tracker.fight.history import Deed, Entry, Played
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
-from tracker.session.changed_actors import Handover
+from tracker.session.changed_actors import ChangedActor
 from tracker.text.reports.changes import Mended
 
 
@@ -26,7 +26,7 @@ class Dropped(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class DispatchResult:
     entries: list[Entry] = field(default_factory=list)
     # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
     played: list[Played] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Outcome:
     # Players' queued deeds whose time came out of turn, and which are now plans.
     planned: list[Planned] = field(default_factory=list)
     # The later commands that a correction gave to someone else.
-    handovers: list[Handover] = field(default_factory=list)
+    handovers: list[ChangedActor] = field(default_factory=list)
     # Those that it also decided by a rule mended since.
     mended: list[Mended] = field(default_factory=list)
     undone: Deed | None = None
@@ -42,7 +42,7 @@ class Outcome:
     # Why an `auto` came to its end, if one did.
     stopped: Stop | None = None
 
-    def extend(self, later: "Outcome") -> None:
+    def extend(self, later: "DispatchResult") -> None:
         self.entries += later.entries
         self.played += later.played
         self.dropped += later.dropped

@@ -21,7 +21,7 @@ from tracker.session.dispatch import Dispatch
 from tracker.session.preview import Preview, preview_of
 from tracker.session.questions import likely_state, try_out
 from tracker.session.record import Record
-from tracker.session.result import Outcome
+from tracker.session.result import DispatchResult
 from tracker.text.grammar import Parsed, parse, write
 
 Overrides = Mapping[int, Override] | None
@@ -85,7 +85,7 @@ class Session(Record):
         turns: Turns = None,
         question: str | None = None,
         undone_alone: bool = False,
-    ) -> Outcome:
+    ) -> DispatchResult:
         """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed.
 
         With `turns`, even empty, a correction raises ChangesHands at a command that they do not settle.
@@ -98,13 +98,13 @@ class Session(Record):
             dispatch.take(command, line, question=question)
         return dispatch.outcome
 
-    def withdraw(self, cancel: Cancel) -> Outcome:
+    def withdraw(self, cancel: Cancel) -> DispatchResult:
         """Cancel so that undo brings it back, even if giving it was the last thing done."""
         with self._dispatching() as dispatch:
             dispatch.cancel(cancel, self._line_for(cancel), leaves_trace=True)
         return dispatch.outcome
 
-    def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> Outcome:
+    def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> DispatchResult:
         """As `submit`, for a line of a script, which also runs the plans that fall due."""
         parsed = self.read(text)
         with self._dispatching(ask, is_script=True) as dispatch:
@@ -130,7 +130,7 @@ class Session(Record):
         pending = Dispatch(self, ask, overrides, turns=turns).pending(correction, "")
         return preview_of(self.history, correction, Attempt(self.heading.seed, pending))
 
-    def run_plan(self, ask: Ask = "nobody") -> Outcome:
+    def run_plan(self, ask: Ask = "nobody") -> DispatchResult:
         """Give the plan that is due. One that the rules refuse is dropped."""
         if self.plan_due is None:
             raise CommandError("no-plan", Message("Nothing is planned for this turn."))
@@ -138,7 +138,7 @@ class Session(Record):
             dispatch.run_plan(self.plan_due)
         return dispatch.outcome
 
-    def take_back_answer(self) -> Outcome:
+    def take_back_answer(self) -> DispatchResult:
         """Ask the waiting command's last question again, if it has had an answer."""
         with self._dispatching() as dispatch:
             dispatch.take_back_answer()

@@ -11,7 +11,7 @@ from tracker.fight.session_commands import Answer, Correct, Insert
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import defence_choices, incoming_weapon
-from tracker.session import Outcome, Session
+from tracker.session import DispatchResult, Session
 from tracker.session.questions import as_of, likely_state
 
 
@@ -36,7 +36,7 @@ class StandingDefences:
     def keep(self, who: int, kind: str) -> None:
         self._kinds[who] = kind
 
-    def age(self, outcome: Outcome) -> None:
+    def age(self, outcome: DispatchResult) -> None:
         """Undo ends them too, or what was undone could not be answered otherwise; and a correction may renumber."""
         turns = (each.after for each in outcome.played if each.after.active != each.before.active)
         is_over = any(state.active is None or state.belongs_to_player(state[state.active]) for state in turns)

@@ -23,7 +23,7 @@ from tracker.ui.input.gate import Gate, UserInput
 from tracker.ui.input.key_parser import use_key_parser
 from tracker.ui.input.keys import binding_name, key_for
 from tracker.ui.navigator import Navigator
-from tracker.ui.requests import Request
+from tracker.ui.requests import AppRequest
 from tracker.ui.router.screen import PageScreen
 
 _SECONDS_TO_READ = 15
@@ -121,7 +121,7 @@ def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
         die()
 
 
-def run_app(app_state: AppState, first: Request) -> None:
+def run_app(app_state: AppState, first: AppRequest) -> None:
     """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
     use_key_parser()
     with loading():

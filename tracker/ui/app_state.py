@@ -11,12 +11,12 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.glyphs import set_plain_glyphs
 from tracker.ui.input.keys import set_latin_hints
-from tracker.ui.requests import Request
+from tracker.ui.requests import AppRequest
 
 
 class AppState:
     # Set by whatever shows the screens. It raises TrackerError for a request that cannot be met.
-    ask: Callable[[Request], None]
+    ask: Callable[[AppRequest], None]
 
     def __init__(self, settings: Settings, saves: Path, seed: int | None = None) -> None:
         self.settings, self.saves, self.seed = settings, saves, seed

@@ -19,7 +19,7 @@ DICE_LABELS: dict[DiceMode, str] = {
 }
 
 
-class Host(Protocol):
+class HasAppState(Protocol):
     @property
     def app_state(self) -> AppState: ...
 
@@ -36,12 +36,12 @@ class Host(Protocol):
         """Go elsewhere, asking first only if something would be lost."""
 
 
-class FightHost(Host, Protocol):
+class FightHost(HasAppState, Protocol):
     @property
     def session(self) -> Session: ...
 
 
-def leave_for(host: Host, request: requests.Request) -> None:
+def leave_for(host: HasAppState, request: requests.AppRequest) -> None:
     host.depart(lambda: host.app_state.ask(request))
 
 
@@ -55,10 +55,10 @@ def _carry_on(host: FightHost) -> None:
     host.app_state.ask(requests.CarryOn(heading.scenario, last, heading.seed, go))
 
 
-GO_HOME: Action[Host] = Action(
+GO_HOME: Action[HasAppState] = Action(
     "home", "M", N_("Go to the home screen"), lambda host: leave_for(host, requests.GoHome()), "home, menu, меню"
 )
-COMMON: list[Action[Host]] = [
+COMMON: list[Action[HasAppState]] = [
     Action(
         "settings",
         "P",

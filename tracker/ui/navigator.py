@@ -21,7 +21,7 @@ from tracker.ui.router.screen import PageScreen
 _BASE_DEPTH = 2
 
 
-def _dialog_for(app_state: AppState, request: requests.Request) -> Screen[None]:
+def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[None]:
     from tracker.ui.screens import definitions, help, palette, reports, settings, sheet_editor
 
     match request:
@@ -77,7 +77,7 @@ class Navigator:
         else:
             self._postponed.append(work)
 
-    def ask(self, request: requests.Request) -> None:
+    def ask(self, request: requests.AppRequest) -> None:
         app_state = self._app_state
         match request:
             case requests.GoHome():
@@ -91,7 +91,7 @@ class Navigator:
             case requests.Quit():
                 self.close()
                 self._app.exit()
-            case requests.Say(text, tone):
+            case requests.ShowMessage(text, tone):
                 self._tell(self._app.screen, lambda host: host.say(text, tone))
             case _:
                 try:
@@ -146,17 +146,17 @@ class Navigator:
         screen.handle(partial(work, screen.page if isinstance(screen, PageScreen) else screen))
 
     def _offer_copy(self, damage: DamagedSave) -> None:
-        from tracker.ui.screens.dialogs import Answer, Question
+        from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
 
         if self._postponed == []:
             self.ask(requests.GoHome())
         text = f"{translated(damage)}\n\n{_('The file is left as it is.')}"
-        answer = Answer(
+        answer = DialogAnswer(
             "enter",
             _("play on from before the damage, in a copy"),
             lambda: self.ask(requests.Play(Session.from_save(damage.intact))),
         )
-        self._open(partial(Question, self._app_state, _("A damaged save"), text, [answer]))
+        self._open(partial(QuestionDialog, self._app_state, _("A damaged save"), text, [answer]))
 
     def leave(self) -> None:
         """Quit from anywhere, asking first only if something would be lost."""

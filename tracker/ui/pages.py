@@ -36,11 +36,11 @@ def _following(old: Session, session: Session) -> Session:
 
 
 def _table(app_state: AppState, session: Session) -> Page:
-    from tracker.ui.table.page import Table
+    from tracker.ui.table.page import TablePage
 
     if session.journal is None:
         session.save_to(new_save_path(app_state.saves, session.heading.scenario.title))
-    return Table(app_state, session)
+    return TablePage(app_state, session)
 
 
 def _replay(app_state: AppState, path: Path) -> Page:
@@ -54,7 +54,7 @@ def _replay(app_state: AppState, path: Path) -> Page:
     return Replay(app_state, Session.from_save(save))
 
 
-def page_for(app_state: AppState, request: requests.Request) -> Page | None:
+def page_for(app_state: AppState, request: requests.AppRequest) -> Page | None:
     """None if it asks for something else. Raises DamagedSave, or another TrackerError for a file of no use."""
     match request:
         case requests.Play(session):

@@ -16,9 +16,9 @@ from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
 from tracker.ui.panels.page import VIEWING, FightPage
-from tracker.ui.panels.zones import Offer
+from tracker.ui.panels.zones import ZoneAction
 from tracker.ui.router.fields import Number
-from tracker.ui.router.form import Form
+from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToStep
 from tracker.ui.router.rows import Row, View, fit, flow
 
@@ -94,7 +94,7 @@ class Replay(FightPage):
 
     def ask_step(self) -> None:
         step = Number("", _("command"), self.position, 0, len(self.steps))
-        self.open(Form(self, _("Go to a command"), [step], lambda: self.go_to_step(step.value or 0)))
+        self.open(FormMode(self, _("Go to a command"), [step], lambda: self.go_to_step(step.value or 0)))
 
     def play_on(self) -> None:
         """Where the fight is over, from just before it was ended."""
@@ -118,10 +118,10 @@ class Replay(FightPage):
         else:
             super().other_click(link)
 
-    def zone_offers(self) -> list[Offer]:
+    def zone_offers(self) -> list[ZoneAction]:
         return [
-            Offer("right", _("forward"), lambda _zone: self.jump("command", 1)),
-            Offer("left", _("back"), lambda _zone: self.jump("command", -1)),
+            ZoneAction("right", _("forward"), lambda _zone: self.jump("command", 1)),
+            ZoneAction("left", _("back"), lambda _zone: self.jump("command", -1)),
         ]
 
     def header(self, width: int) -> Sequence[Span]:

@@ -19,62 +19,62 @@ if TYPE_CHECKING:
     from tracker.storage.editing.draft import Draft
 
 
-class Request(Struct):
+class AppRequest(Struct):
     """Those down to `Quit` replace the open screen. The rest open over it."""
 
 
-class GoHome(Request): ...
+class GoHome(AppRequest): ...
 
 
-class Prepare(Request):
+class Prepare(AppRequest):
     # None begins a new encounter.
     path: Path | None = None
 
 
-class Play(Request):
+class Play(AppRequest):
     """A fight with no save yet gets a new one."""
 
     session: Session
 
 
-class PlayScenario(Request):
+class PlayScenario(AppRequest):
     scenario: Scenario
 
 
-class PlayFile(Request):
+class PlayFile(AppRequest):
     path: Path
 
 
-class PlayNext(Request):
+class PlayNext(AppRequest):
     """The party's next fight, to which the players' links go with it."""
 
     path: Path
     after: Session
 
 
-class ReplayFile(Request):
+class ReplayFile(AppRequest):
     path: Path
 
 
-class WatchFile(Request):
+class WatchFile(AppRequest):
     path: Path
 
 
-class Quit(Request): ...
+class Quit(AppRequest): ...
 
 
-class ShowHelp(Request):
+class ShowHelp(AppRequest):
     actions: Actions
     rules: HouseRules | None = None
     leading: Sequence[str] = ()
 
 
-class ShowSettings(Request):
+class ShowSettings(AppRequest):
     # Those whose keys can be changed from here.
     actions: Actions
 
 
-class ShowPalette(Request):
+class ShowPalette(AppRequest):
     actions: Actions
     # What their `applies` and `run` are given.
     host: object
@@ -85,15 +85,15 @@ class ShowPalette(Request):
         return [action for action in self.actions if action.applies(self.host) and action.id != "palette"]
 
 
-class ShowSummary(Request):
+class ShowSummary(AppRequest):
     history: History
 
 
-class Export(Request):
+class Export(AppRequest):
     history: History
 
 
-class CarryOn(Request):
+class CarryOn(AppRequest):
     """Rest the party, write it back to its file, and go on to the next scenario."""
 
     # As the fight began.
@@ -104,11 +104,11 @@ class CarryOn(Request):
     go: Callable[[Path], object]
 
 
-class Simulate(Request):
+class Simulate(AppRequest):
     session: Session
 
 
-class Balance(Request):
+class Balance(AppRequest):
     # The value that is chosen is applied to it, as one edit.
     draft: "Draft"
     # Whether to search for a chance to win, or only to compare.
@@ -117,14 +117,14 @@ class Balance(Request):
     who: str | None = None
 
 
-class EditSheet(Request):
+class EditSheet(AppRequest):
     state: State
     who: int
     # Given the `changes` of a `commands.Edit`, if there are any. A TrackerError from it keeps the editor open.
     apply: Callable[[dict[str, Any]], object]
 
 
-class EditDefinition(Request):
+class EditDefinition(AppRequest):
     state: State
     # To whom it can be handed.
     who: int | None
@@ -134,13 +134,13 @@ class EditDefinition(Request):
     apply: Callable[[Define, bool], object]
 
 
-class EditRules(Request):
+class EditRules(AppRequest):
     state: State
     old: SetRules | None
     apply: Callable[[SetRules], object]
 
 
-class Say(Request):
+class ShowMessage(AppRequest):
     """Show a message on whichever screen is open."""
 
     text: str

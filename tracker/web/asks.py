@@ -14,7 +14,7 @@ from tracker.session import Session
 from tracker.session.rollers import Rollers
 from tracker.text.language.i18n import _
 from tracker.text.players.public_questions import Asked
-from tracker.web.source import Move, Refused
+from tracker.web.source import PlayerMove, RequestRefused
 
 ROLL, END = "roll", "end"
 
@@ -76,20 +76,20 @@ def _answer(asked: Asked, given: int | str) -> Answer:
         for option in asked.options:
             if option.defence.kind == given:
                 return Answer(option.defence, who=question.who)
-        raise Refused(400, _("Choose one of the defences that are offered."))
+        raise RequestRefused(400, _("Choose one of the defences that are offered."))
     if given == ROLL:
         return Answer(dice=(None,), who=question.who)
     if isinstance(given, str) or not 1 <= given <= question.sides:
-        raise Refused(400, _("Give the face of the die, from 1 to {sides}.").format(sides=question.sides))
+        raise RequestRefused(400, _("Give the face of the die, from 1 to {sides}.").format(sides=question.sides))
     return Answer(dice=(Called(given),), who=question.who)
 
 
-def move_for(seat: str, ask: Ask | None, tap: Tap) -> Move:
-    """`ask` is what this seat's page shows now. Raises Refused."""
+def move_for(seat: str, ask: Ask | None, tap: Tap) -> PlayerMove:
+    """`ask` is what this seat's page shows now. Raises RequestRefused."""
     if ask is None or tap.question not in (ask.id, ask.early_id):
-        raise Refused(409, _("That is no longer asked of you."))
+        raise RequestRefused(409, _("That is no longer asked of you."))
     if ask.asked is not None:
-        return Move(seat, ask.who, _answer(ask.asked, tap.answer), ask.asked.question.id or None)
+        return PlayerMove(seat, ask.who, _answer(ask.asked, tap.answer), ask.asked.question.id or None)
     if tap.answer != END:
-        raise Refused(400, _("That is not an answer."))
-    return Move(seat, ask.who, Next())
+        raise RequestRefused(400, _("That is not an answer."))
+    return PlayerMove(seat, ask.who, Next())

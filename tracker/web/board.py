@@ -23,7 +23,7 @@ from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
 from tracker.web.asks import Ask, asked_ahead, questions_for, turn_id
 from tracker.web.own_sheet import own_sheet
-from tracker.web.source import Source
+from tracker.web.source import ServedFight
 
 STEPS_AT_ONCE = 40
 # By the id of the element that each fills.
@@ -53,7 +53,7 @@ def compile_templates() -> None:
 
 
 class Board:
-    def __init__(self, source: Source, language: str) -> None:
+    def __init__(self, source: ServedFight, language: str) -> None:
         self._source, self.language = source, language
         self.view = PlayersView(source.session.history, language)
         self._made_for: object = None

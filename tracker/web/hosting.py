@@ -16,14 +16,14 @@ from tracker.storage.saves.links import TABLE, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
-from tracker.web.source import Move, Source
+from tracker.web.source import PlayerMove, ServedFight
 
 if TYPE_CHECKING:
     from tracker.web.server import Server
 
 
 class TableHooks(NamedTuple):
-    take: Callable[[Move], None]
+    take: Callable[[PlayerMove], None]
     # With a warning for the GM, or none where only who is connected has changed.
     tell: Callable[[str], None]
     report: Callable[[Exception], str]
@@ -34,7 +34,7 @@ def _load_server() -> None:
     import_module("tracker.web.board").compile_templates()
 
 
-class Hosting(Source):
+class Hosting(ServedFight):
     def __init__(self, session: Session, links: Links, path: Path, hooks: TableHooks) -> None:
         self.session, self.links, self._path, self._hooks = session, links, path, hooks
         self.connected = Counter[str]()
@@ -116,7 +116,7 @@ class Hosting(Source):
     def seat_of(self, token: str) -> str | None:
         return self.links.seat_of(token)
 
-    def take(self, move: Move) -> None:
+    def take(self, move: PlayerMove) -> None:
         self._hooks.take(move)
 
     def attend(self, seat: str, change: int) -> None:

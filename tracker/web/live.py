@@ -11,7 +11,7 @@ from tracker.fight.spelling import printable
 from tracker.storage.saves.links import TABLE
 from tracker.text.language.word_forms import warm_up
 from tracker.web.board import Board, Parts
-from tracker.web.source import Source
+from tracker.web.source import ServedFight
 
 # Long enough for the key that made the change to be painted first.
 _SECONDS_AFTER_A_CHANGE = 0.025
@@ -22,7 +22,7 @@ SECONDS_BETWEEN_BEATS = 10
 class Boards:
     """One for each language that a page has asked for."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ServedFight) -> None:
         self._source = source
         self._boards: dict[str, Board] = {}
         self._one_at_a_time = asyncio.Lock()
@@ -75,7 +75,7 @@ class Viewer:
 
 
 class Audience:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ServedFight) -> None:
         self._source, self.boards = source, Boards(source)
         self.viewers: set[Viewer] = set()
         self._waking: asyncio.TimerHandle | None = None

@@ -18,7 +18,7 @@ from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.web.asks import Tap, move_for
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
-from tracker.web.source import Refused, Source
+from tracker.web.source import RequestRefused, ServedFight
 
 LARGEST_ANSWER = 200
 MOST_PAGES_PER_LINK = 20
@@ -70,7 +70,7 @@ class Allowance:
         now = time.monotonic()
         self._left, self._counted = min(self._most, self._left + (now - self._counted) * self._per_second), now
         if self._left < 1:
-            raise Refused(429, _("Too many requests. Wait a moment."))
+            raise RequestRefused(429, _("Too many requests. Wait a moment."))
         self._left -= 1
 
 
@@ -85,7 +85,7 @@ def _is_local(request: web.Request) -> bool:
 
 
 class Server:
-    def __init__(self, source: Source, has_links: bool = True) -> None:
+    def __init__(self, source: ServedFight, has_links: bool = True) -> None:
         """With no links, it has one page, for requests addressed to this machine."""
         self._source, self._has_links = source, has_links
         self.audience = Audience(source)
@@ -114,10 +114,10 @@ class Server:
                 try:
                     seat = self._source.seat_of(token) if self._has_links or _is_local(request) else None
                     if seat is None:
-                        raise Refused(404, _("This link does not work. Ask the GM for a new one."))
+                        raise RequestRefused(404, _("This link does not work. Ask the GM for a new one."))
                     self._requests[seat].spend()
                     return await route(Visit(request, token, seat, language()))
-                except Refused as refusal:
+                except RequestRefused as refusal:
                     return _reply(refusal.text, status=refusal.status)
                 except (web.HTTPException, ConnectionError):
                     raise
@@ -151,7 +151,7 @@ class Server:
 
     async def _live(self, visit: Visit) -> web.StreamResponse:
         if sum(viewer.token == visit.token for viewer in self.audience.viewers) >= MOST_PAGES_PER_LINK:
-            raise Refused(429, _("Too many pages are open on this link. Close some."))
+            raise RequestRefused(429, _("Too many pages are open on this link. Close some."))
         live = web.WebSocketResponse(heartbeat=SECONDS_BETWEEN_BEATS, max_msg_size=LARGEST_ANSWER, compress=False)
         await live.prepare(visit.request)
         await self.audience.follow(Viewer(live, visit.token, visit.seat, visit.language))
@@ -159,21 +159,21 @@ class Server:
 
     async def _answer(self, visit: Visit) -> web.StreamResponse:
         if visit.player is None:
-            raise Refused(403, _("This link only shows the fight."))
+            raise RequestRefused(403, _("This link only shows the fight."))
         self._answers[visit.seat].spend()
         try:
             tap = msgspec.json.decode(await visit.request.read(), type=Tap)
         except (ValueError, web.RequestPayloadError):
-            raise Refused(400, _("That is not an answer.")) from None
+            raise RequestRefused(400, _("That is not an answer.")) from None
         # The link may have been replaced while the answer was on its way.
         if self._source.seat_of(visit.token) != visit.seat or not self._source.takes_answers:
-            raise Refused(403, _("The GM is not taking answers from phones."))
+            raise RequestRefused(403, _("The GM is not taking answers from phones."))
         move = move_for(visit.seat, self.audience.boards.now(visit.language).ask(visit.seat), tap)
         try:
             self._source.take(move)
         except CommandError:
             # The rules' reason may name a secret.
-            raise Refused(409, _("That cannot be done now. Ask the GM.")) from None
+            raise RequestRefused(409, _("That cannot be done now. Ask the GM.")) from None
         self.audience.changed()
         return _reply("")
 

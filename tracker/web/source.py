@@ -6,7 +6,7 @@ from tracker.fight.commands import Command
 from tracker.session import Session
 
 
-class Refused(Exception):
+class RequestRefused(Exception):
     """A request that changed nothing. The text is for a player, so it never quotes the rules or the GM."""
 
     def __init__(self, status: int, text: str) -> None:
@@ -14,7 +14,7 @@ class Refused(Exception):
         self.status, self.text = status, text
 
 
-class Move(NamedTuple):
+class PlayerMove(NamedTuple):
     """What a player has asked for, checked against what their page offered."""
 
     seat: str
@@ -24,7 +24,7 @@ class Move(NamedTuple):
     question: str | None = None
 
 
-class Source:
+class ServedFight:
     session: Session
     # Whether the save is gone, so that what is shown may be out of date.
     is_missing = False
@@ -33,8 +33,8 @@ class Source:
     def seat_of(self, token: str) -> str | None:
         raise NotImplementedError
 
-    def take(self, move: Move) -> None:
-        """Raises Refused or CommandError, and then nothing has changed."""
+    def take(self, move: PlayerMove) -> None:
+        """Raises RequestRefused or CommandError, and then nothing has changed."""
         raise NotImplementedError
 
     def attend(self, seat: str, change: int) -> None:

@@ -8,12 +8,12 @@ from tracker.session import Session
 from tracker.storage.saves.index import Follower
 from tracker.storage.saves.links import TABLE, Links
 from tracker.web.server import Server
-from tracker.web.source import Source
+from tracker.web.source import ServedFight
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-class Watched(Source):
+class Watched(ServedFight):
     def __init__(self, follower: Follower, links: Links | None) -> None:
         self._follower, self._links = follower, links
         self.session = Session.from_save(follower.save)

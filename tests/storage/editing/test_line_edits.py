@@ -11,7 +11,8 @@ import pytest
 from tracker.errors import BadFile
 from tracker.fight import schema
 from tracker.storage.editing import draft_files
-from tracker.storage.editing.draft import Draft, Refused
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.editing.unsaved import unsaved_drafts
 from tracker.storage.scenario.reading import ROOT, read_scenario
 
@@ -265,7 +266,7 @@ def test_a_rename_follows_into_included_files_and_is_one_undo_and_one_reading(mo
 def test_a_refused_edit_names_its_field_and_a_faulty_file_can_be_mended():
     draft = draft_of("[[участник]]\nимя = 'Ян'\nброня = 'толстая'\n")
     assert list(draft.problems_under(("combatant", 0))) == ["armour"]
-    with pytest.raises(Refused) as refused:
+    with pytest.raises(EditRefused) as refused:
         draft.update(("combatant", 0), {"armour": 4, "weapons": ["spork"]})
     assert ([fault.at[:3] for fault in refused.value.faults], draft.is_dirty) == ([("combatant", 0, "weapons")], False)
     draft.set(("combatant", 0, "armour"), 4)
@@ -274,7 +275,7 @@ def test_a_refused_edit_names_its_field_and_a_faulty_file_can_be_mended():
 
 def test_clearing_what_a_template_gives_says_where_it_comes_from():
     draft = draft_of("template.t.side = 'x'\n[[combatant]]\nname = 'Ann'\ntemplate = 't'\n")
-    with pytest.raises(Refused, match="template “t”"):
+    with pytest.raises(EditRefused, match="template “t”"):
         draft.update(("combatant", 0), {"side": None})
 
 

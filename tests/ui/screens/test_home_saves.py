@@ -34,7 +34,7 @@ def test_opening_a_new_encounter_keeps_the_unfinished_one():
 
 
 def test_a_table_that_was_left_does_not_take_its_save_back(monkeypatch):
-    monkeypatch.setattr("tracker.ui.table.page.Table.tick_interval", 0.001)
+    monkeypatch.setattr("tracker.ui.table.page.TablePage.tick_interval", 0.001)
 
     async def scene(hands):
         await hands.type("nM")

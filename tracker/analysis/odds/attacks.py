@@ -9,16 +9,16 @@ from tracker.analysis.odds.paths import Faces
 from tracker.fight.commands import Attack
 from tracker.fight.kinds import OFF_BALANCE, UNARMED
 from tracker.fight.state import Combatant, State
-from tracker.rules.attack import Plan, declare, lands, lands_clearly, strike_blow, volleys, weapon_blow
+from tracker.rules.attack import AttackPlan, declare, lands, lands_clearly, strike_blow, volleys, weapon_blow
 from tracker.rules.defence import defence_terms
-from tracker.rules.outcomes import Cause, undergo
+from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.step import Step
 
 
 class _Exchange:
     """One volley against one target, as counts of the equally likely ways that its dice can fall."""
 
-    def __init__(self, state: State, plan: Plan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
+    def __init__(self, state: State, plan: AttackPlan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
         rules, defence = state.rules, plan.defences[target.id]
         answers: list[int | None] = [None] * len(faces)
         if defence.kind != "undefended":
@@ -59,18 +59,18 @@ def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int]
     return odds
 
 
-def _on_wound(state: State, plan: Plan, victim: Victim) -> Callable[[Harm], Harms] | None:
+def _on_wound(state: State, plan: AttackPlan, victim: Victim) -> Callable[[Harm], Harms] | None:
     """The wound is worse than whatever follows it, so that shows only in what it does to later strikes."""
     outcome, cause = state.scenario.weapon[plan.weapon].on_wound, Cause(f"weapon:{plan.weapon}", plan.attacker)
     if outcome is None or plan.command.strikes == 1:
         return None
-    return victim.through(lambda step: undergo(step, victim.who, outcome, cause))
+    return victim.through(lambda step: apply_outcome(step, victim.who, outcome, cause))
 
 
 class _Volleys:
     """Where one more attack roll leads from any harm."""
 
-    def __init__(self, state: State, plan: Plan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
+    def __init__(self, state: State, plan: AttackPlan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
         self._state, self._plan, self._faces, self._rolled = state, plan, faces, rolled
         self.victim = victim
         self._on_wound = _on_wound(state, plan, self.victim)
@@ -102,7 +102,7 @@ class _Volleys:
         return self._known[harm]
 
 
-def _target_odds(state: State, plan: Plan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
+def _target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim, harms, at_once = Victim(state, who, faces), {Harm(): 1}, 2 if plan.command.aim else 1
     dice = [tuple(rolled[place * at_once : (place + 1) * at_once]) for place in range(volleys(plan)[0])]
     volley_with = {its: _Volleys(state, plan, victim, faces, its) for its in set(dice)}
@@ -127,7 +127,7 @@ def _with_off_balance(victim: Victim, harms: Harms) -> Chances:
     )
 
 
-def _counter_odds(state: State, plan: Plan, who: int, exchange: _Exchange, faces: Faces) -> Chances:
+def _counter_odds(state: State, plan: AttackPlan, who: int, exchange: _Exchange, faces: Faces) -> Chances:
     attacker = Victim(state, plan.attacker, faces)
     blow = weapon_blow(state, who, plan.defences[who].using or UNARMED)
     parts = [(ways, attacker.struck(blow, total)(Harm())) for total, ways in exchange.counters.items()]

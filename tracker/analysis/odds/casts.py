@@ -12,7 +12,7 @@ from tracker.fight.commands import Cast
 from tracker.fight.definitions import Outcome
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import Casting, declare_cast
-from tracker.rules.outcomes import Cause, beset, is_untouched, outcome_blow, relieve, resist_terms
+from tracker.rules.outcomes import Cause, apply_after_damage, apply_healing, is_untouched, outcome_blow, resist_terms
 from tracker.rules.rolls import to_withstand
 from tracker.rules.step import Step
 
@@ -38,10 +38,10 @@ def _gets_through(state: State, casting: Casting, one: Combatant, faces: Faces) 
 
 
 def _once_through(victim: Victim, outcome: Outcome, cause: Cause) -> Harms:
-    harms = victim.through(lambda step: relieve(step, victim.who, outcome, cause))(Harm())
+    harms = victim.through(lambda step: apply_healing(step, victim.who, outcome, cause))(Harm())
     if blow := outcome_blow(outcome, cause):
         harms = advanced(harms, victim.struck(blow))
-    return advanced(harms, victim.through(lambda step: beset(step, victim.who, outcome, cause)))
+    return advanced(harms, victim.through(lambda step: apply_after_damage(step, victim.who, outcome, cause)))
 
 
 def _target_odds(state: State, casting: Casting, one: Combatant, faces: Faces) -> Odds:

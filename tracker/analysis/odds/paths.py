@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracker.dice import Request
+from tracker.dice import DieRequest
 from tracker.fight.definitions import HouseRules
 from tracker.fight.state import State
 from tracker.rules.step import Step
@@ -23,7 +23,7 @@ class Path(NamedTuple):
     out_of: int = 1
 
 
-def _kinds_of_face(rules: HouseRules, request: Request, faces: Faces) -> list[list[int]]:
+def _kinds_of_face(rules: HouseRules, request: DieRequest, faces: Faces) -> list[list[int]]:
     """The faces that mean the same. A stage has no opposed roll and no grenade, so this is all that a total tells."""
     modifier, needs = sum(request.terms.values()), request.needs
     kinds: dict[Hashable, list[int]] = {}
@@ -43,7 +43,7 @@ class _Forking:
         self._rules, self._d20, self.path, self._to_walk = rules, d20, path, to_walk
         self._ahead = iter(path.faces)
 
-    def face(self, request: Request) -> int:
+    def face(self, request: DieRequest) -> int:
         if (face := next(self._ahead, None)) is not None:
             return face
         sides = self._d20 if request.sides == len(D20) else range(1, request.sides + 1)

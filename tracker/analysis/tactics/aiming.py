@@ -6,9 +6,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.analysis.tactics.appraisal import Figure, Way
+from tracker.analysis.tactics.appraisal import AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
-from tracker.analysis.tactics.options import NOTHING, SELF, Lore, Means, Offer, lore_of
+from tracker.analysis.tactics.options import NOTHING, SELF, Options, RatedOption, TacticsCache, tactics_cache
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
 
@@ -19,12 +19,12 @@ _AS_GOOD = 0.8
 # Bad air puts a target this many moves further off.
 _DETOUR = 2
 # A target, its figure, and the best that can be done to it alone.
-_Seen = tuple[Combatant, Figure, Offer]
+_Seen = tuple[Combatant, CombatantKey, RatedOption]
 
 
 class Aim(Struct, frozen=True, gc=False):
-    user: Figure
-    offer: Offer
+    user: CombatantKey
+    offer: RatedOption
     targets: list[Combatant]
 
 
@@ -33,7 +33,7 @@ class Scene(Struct, gc=False):
 
     state: State
     one: Combatant
-    lore: Lore
+    lore: TacticsCache
     team: str
     enemies: list[Combatant]
     lurking: list[Combatant]
@@ -76,7 +76,7 @@ class Scene(Struct, gc=False):
         return sum(other.sheet.zone == zone for other in self.enemies)
 
 
-def scene_of(state: State, one: Combatant, lore: Lore) -> Scene:
+def scene_of(state: State, one: Combatant, lore: TacticsCache) -> Scene:
     team = one.sheet.side or state.team(one)
     enemies, lurking, companions_away = [], [], []
     for other in state.roster:
@@ -100,7 +100,7 @@ def scene_of(state: State, one: Combatant, lore: Lore) -> Scene:
 
 
 def _with_detour(
-    lore: Lore, state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
+    lore: TacticsCache, state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
 ) -> int | None:
     distance = distances[zone]
     return distance + _DETOUR if distance and lore.air_burden(state, one, zone) else distance
@@ -121,13 +121,13 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
 
 def best_subjects(state: State, user: Combatant, key: str, to_help: bool) -> list[Combatant]:
     """On whom tactics would use this ability from where the user stands. Nobody, if it would do no good."""
-    scene = scene_of(state, user, lore := lore_of(state))
-    means = lore.only(user, Way("ability", key))
+    scene = scene_of(state, user, lore := tactics_cache(state))
+    means = lore.only(user, AttackOption("ability", key))
     aim = _best_at(scene, means, scene.friends() if to_help else scene.enemies, to_help)
     return aim.targets if aim else []
 
 
-def _best_at(scene: Scene, means: Means, among: list[Combatant], to_help: bool) -> Aim | None:
+def _best_at(scene: Scene, means: Options, among: list[Combatant], to_help: bool) -> Aim | None:
     one, distances, appraiser = scene.one, scene.distances, scene.lore.appraiser
     seen, best, as_crowd = [], NOTHING, 0.0
     for other in among:
@@ -167,7 +167,7 @@ def _one_of(state: State, one: Combatant, equals: Collection[int]) -> int:
 
 
 def _best_crowd(
-    scene: Scene, means: Means, wanted: list[_Seen], is_everyone: bool, to_help: bool, to_beat: float
+    scene: Scene, means: Options, wanted: list[_Seen], is_everyone: bool, to_help: bool, to_beat: float
 ) -> Aim | None:
     """Of each area that it has, at each zone with someone wanted in it."""
     zones: dict[str | None, list[_Seen]] = {}
@@ -193,11 +193,11 @@ def _best_crowd(
                     worth += share
                     caught.append(other)
             if worth > to_beat and (ids is None or caught[0].id in ids):
-                best, to_beat = Aim(means.user, Offer(worth, way), caught), worth
+                best, to_beat = Aim(means.user, RatedOption(worth, way), caught), worth
     return best
 
 
-def _most_caught(scene: Scene, way: Way, zone: str | None, there: int) -> int:
+def _most_caught(scene: Scene, way: AttackOption, zone: str | None, there: int) -> int:
     """What wounds or blinds is never let off in a zone with a friend in it. A sweep of the arm is aimed."""
     scenario = scene.state.scenario
     if way.kind == "grenade" and (grenade := scenario.grenade[way.key]).kind == "cloud":

@@ -44,7 +44,7 @@ _USUAL_ACTIONS = 3
 _WOUNDS = [Wound(severity, bleeding=bleeding) for severity in SEVERITIES for bleeding in (False, True)]
 
 
-class Way(NamedTuple):
+class AttackOption(NamedTuple):
     kind: Literal["weapon", "grenade", "ability"]
     key: str
     strikes: int = 1
@@ -52,7 +52,7 @@ class Way(NamedTuple):
     is_empty: bool = False
 
 
-class Figure:
+class CombatantKey:
     """A build as it now stands. Equal ones are the same object."""
 
     def __init__(self, build: "Build", one: Combatant) -> None:
@@ -60,7 +60,7 @@ class Figure:
 
 
 # The figures of one build with the same wounds and effects, by actions, auxiliary, cover, exposure and holding still.
-_Body = Memo[tuple[int, int, bool, bool, bool], Figure]
+_Body = Memo[tuple[int, int, bool, bool, bool], CombatantKey]
 
 
 class Build:
@@ -79,12 +79,14 @@ class Build:
         wounds = tuple(_WOUNDS[place] for place in key[0])
         effects = tuple(combined([Effect(name, 1, mod, on) for mod, on in runs]) for name, runs in key[1])
 
-        def figure(stance: tuple[int, int, bool, bool, bool]) -> Figure:
+        def figure(stance: tuple[int, int, bool, bool, bool]) -> CombatantKey:
             actions, auxiliary, in_cover, fired, is_still = stance
             if actions > _USUAL_ACTIONS:
                 return body[_USUAL_ACTIONS, auxiliary, in_cover, fired, is_still]
             one = Combatant(TARGET, self.sheet, actions=actions, auxiliary=auxiliary, in_cover=in_cover, fired=fired)
-            return Figure(self, replace(one, wounds=wounds, effects=effects, holds={"move": 0} if is_still else {}))
+            return CombatantKey(
+                self, replace(one, wounds=wounds, effects=effects, holds={"move": 0} if is_still else {})
+            )
 
         body = Memo(figure)
         return body
@@ -107,7 +109,7 @@ class Appraiser:
         # By identity. Each sheet is kept, so that its id cannot pass to another.
         self._sheets: dict[int, tuple[Sheet, Build]] = {}
         self._builds: dict[bytes, Build] = {}
-        self._latest: dict[int, tuple[Combatant, Build, _Body, Figure]] = defaultdict(lambda: _UNSEEN)
+        self._latest: dict[int, tuple[Combatant, Build, _Body, CombatantKey]] = defaultdict(lambda: _UNSEEN)
         self._chances: dict[Hashable, tuple[float, dict[str, float]]] = {}
         self._harms: dict[Hashable, float] = {}
 
@@ -125,7 +127,7 @@ class Appraiser:
             )
         return known[1]
 
-    def figure(self, one: Combatant) -> Figure:
+    def figure(self, one: Combatant) -> CombatantKey:
         """From what it was at the last look, since little has changed."""
         was, build, body, figure = self._latest[one.id]
         if was is one:
@@ -147,37 +149,39 @@ class Appraiser:
         effects = tuple([each.modifiers for each in one.effects]) if one.effects else ()
         return build.bodies[tuple(wounds), effects]
 
-    def striker(self, one: Combatant) -> Figure:
+    def striker(self, one: Combatant) -> CombatantKey:
         """With no more than what tells on its own rolls."""
         severity = penalised_wound(self._arena.rules, one)
         wounds, effects = (Wound(severity),) if severity else (), tuple(each for each in one.effects if each.mod)
         return self.figure(Combatant(_NOBODY, one.sheet, wounds=wounds, effects=effects))
 
-    def duel(self, user: Figure, target: Figure) -> State:
+    def duel(self, user: CombatantKey, target: CombatantKey) -> State:
         """Cover is left out of it, since tactics go round it."""
         return replace(self._arena, roster=(replace(user.one, id=USER), replace(target.one, in_cover=False)))
 
-    def weight(self, figure: Figure) -> float:
+    def weight(self, figure: CombatantKey) -> float:
         """How much it matters to its side: about 1 for a soldier, less for a bystander."""
         build, scenario = figure.build, self._arena.scenario
         if build.weight is None:
             fresh, mark = (self.figure(Combatant(USER, sheet)) for sheet in (build.sheet, _YARDSTICK))
             armed = (key for key in build.sheet.weapons if not is_suppressed(self._arena, scenario.weapon[key].nature))
-            ways = [Way("weapon", key, _full_burst(scenario, key)) for key in armed] or [Way("weapon", UNARMED)]
+            ways = [AttackOption("weapon", key, _full_burst(scenario, key)) for key in armed] or [
+                AttackOption("weapon", UNARMED)
+            ]
             danger = build.sheet.full_actions * max(self.harm(fresh, way, mark) for way in ways)
             build.weight = max(1 if build.sheet.abilities else _LEAST_WEIGHT, sqrt(max(0, danger)))
         return build.weight * (
             1 - _READINESS * max(0, min(_USUAL_ACTIONS, build.sheet.full_actions) - figure.one.actions)
         )
 
-    def harm(self, user: Figure, way: Way, target: Figure) -> float:
+    def harm(self, user: CombatantKey, way: AttackOption, target: CombatantKey) -> float:
         """To be expected of one use. Negative where it helps."""
         key = user.build, modifiers_of(self._arena.rules, user.one), way[:3], target
         if key not in self._harms:
             self._harms[key] = self._harm(self.duel(user, target), way, user, target)
         return self._harms[key]
 
-    def _harm(self, duel: State, way: Way, user: Figure, target: Figure) -> float:
+    def _harm(self, duel: State, way: AttackOption, user: CombatantKey, target: CombatantKey) -> float:
         scenario, one, given, kindly = duel.scenario, duel[TARGET], None, False
         command: c.Command
         if way.kind == "weapon":
@@ -201,7 +205,9 @@ class Appraiser:
             return max(harm, _DEFIANCE * (1 + hit) * max(1, scenario.weapon[way.key].lethality + way.strikes))
         return harm - hit * relief_of(duel, one, scenario.ability[way.key]) if way.kind == "ability" else harm
 
-    def _harm_of(self, duel: State, target: Figure, outcome: str, given: Affliction | None, kindly: bool) -> float:
+    def _harm_of(
+        self, duel: State, target: CombatantKey, outcome: str, given: Affliction | None, kindly: bool
+    ) -> float:
         key = target, outcome, given, kindly
         if key not in self._harms:
             self._harms[key] = harm_of(duel, duel[TARGET], outcome, given, kindly)
@@ -222,7 +228,7 @@ def _full_burst(scenario: Scenario, key: str) -> int:
     return 1 if weapon.area else min(weapon.burst, weapon.ammo or weapon.burst)
 
 
-def _all_behind(duel: State, way: Way, user: Figure, target: Figure) -> Hashable:
+def _all_behind(duel: State, way: AttackOption, user: CombatantKey, target: CombatantKey) -> Hashable:
     """What the odds of anything depend on. Only healing and clearing tell every wound and effect apart."""
     attacking = user.build, modifiers_of(duel.rules, user.one)
     if way.kind == "ability" and ((ability := duel.scenario.ability[way.key]).heal or ability.clear):
@@ -231,7 +237,7 @@ def _all_behind(duel: State, way: Way, user: Figure, target: Figure) -> Hashable
     return attacking, target.build, modifiers_of(duel.rules, target.one), defence
 
 
-def _numbers_behind(duel: State, way: Way) -> Hashable | None:
+def _numbers_behind(duel: State, way: AttackOption) -> Hashable | None:
     """The few numbers behind a plain blow, which many pairs share. None where there is more to it."""
     user, target = duel.roster
     if way.kind == "ability" or duel.rules.wound_penalty:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 
 from tracker.analysis.tactics.aiming import Aim, Scene, best_aim, scene_of
-from tracker.analysis.tactics.options import lore_of, may
+from tracker.analysis.tactics.options import may, tactics_cache
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
@@ -31,7 +31,7 @@ def choose(state: State, prefer: Collection[int] = (), for_players: bool = False
     if sheet.artifacts and not one.panic:
         command = _mending(state, one)
     if command is None and (one.actions or one.auxiliary or sheet.abilities or sheet.artifacts):
-        command = _deed(scene_of(state, one, lore_of(state)), prefer, for_players)
+        command = _deed(scene_of(state, one, tactics_cache(state)), prefer, for_players)
     if command is None and sheet.tactics != "all-out" and not one.in_cover and _is_composed(state, one):
         return c.Cover((one.id,), True)
     return command or NEXT

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from tracker.analysis.tactics.appraisal import TARGET, USER, Appraiser, Figure, Way
+from tracker.analysis.tactics.appraisal import TARGET, USER, Appraiser, AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
@@ -34,9 +34,9 @@ _MOST_REMEMBERED = 50_000
 _MOST_FIGHTS = 16
 
 
-class Offer(Struct, frozen=True, gc=False):
+class RatedOption(Struct, frozen=True, gc=False):
     worth: float
-    way: Way
+    way: AttackOption
     # What it takes first: to close in, or to go round the target's cover.
     closes_in: bool = False
     goes_round: bool = False
@@ -46,13 +46,15 @@ class Offer(Struct, frozen=True, gc=False):
     share: float = 0.0
 
 
-NOTHING = Offer(0.0, Way("weapon", ""))
+NOTHING = RatedOption(0.0, AttackOption("weapon", ""))
 
 
-class Means:
+class Options:
     """What one figure can do with the action in hand. Equal ones are the same object."""
 
-    def __init__(self, lore: "Lore", user: Figure, ways: tuple[Way, ...], may_move: bool, has_moved: bool) -> None:
+    def __init__(
+        self, lore: "TacticsCache", user: CombatantKey, ways: tuple[AttackOption, ...], may_move: bool, has_moved: bool
+    ) -> None:
         self.user = user
         self._lore, self._may_move, self._has_moved = lore, may_move, has_moved
         self._single = [way for way in ways if way.kind != "grenade"]
@@ -67,17 +69,17 @@ class Means:
             for to_help in (False, True)
         }
 
-    def _best(self, key: tuple[Figure, int | None, bool]) -> Offer:
+    def _best(self, key: tuple[CombatantKey, int | None, bool]) -> RatedOption:
         """Of equals, the first by the alphabet."""
         best = max((NOTHING, *(self._offer(way, *key) for way in self._single)), key=lambda offer: offer.worth)
         target, _distance, to_help = key
         return replace(best, share=max((shares[target] for _way, shares in self.shares[to_help]), default=0.0))
 
-    def _share(self, way: Way, to_help: bool, target: Figure) -> float:
+    def _share(self, way: AttackOption, to_help: bool, target: CombatantKey) -> float:
         offer = self._offer(way, target, 0, to_help)
         return 0.0 if offer.goes_round or offer.flank else offer.worth
 
-    def _offer(self, way: Way, target: Figure, distance: int | None, to_help: bool) -> Offer:
+    def _offer(self, way: AttackOption, target: CombatantKey, distance: int | None, to_help: bool) -> RatedOption:
         lore, scenario, is_hidden = self._lore, self._lore.scenario, False
         if to_help and (way.kind != "ability" or scenario.ability[way.key].is_attack):
             return NOTHING
@@ -102,10 +104,10 @@ class Means:
                 return NOTHING
             kept *= _AFTER_A_MOVE ** ((distance or 0) if closes_in else 1)
         harm = lore.appraiser.harm(self.user, way, target) * lore.appraiser.weight(target)
-        return Offer(max(0.0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
+        return RatedOption(max(0.0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
 
 
-class Lore:
+class TacticsCache:
     """All that has been worked out under one set of definitions, house rules and fields."""
 
     def __init__(self, scenario: Scenario, state: State) -> None:
@@ -113,8 +115,8 @@ class Lore:
         # Roughly how much it holds.
         self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
-        self._met: dict[Hashable, Means] = {}
-        self._means: dict[Hashable, Means] = {}
+        self._met: dict[Hashable, Options] = {}
+        self._means: dict[Hashable, Options] = {}
         self._air_burdens: dict[Hashable, float] = {}
         # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
         self.defences = Memo(self._defences)
@@ -132,11 +134,11 @@ class Lore:
             self._air_burdens[key] = air_burden(state, one, zone)
         return self._air_burdens[key]
 
-    def is_melee(self, way: Way) -> bool:
+    def is_melee(self, way: AttackOption) -> bool:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
         return way.kind != "grenade" and things[way.key].range == "melee"
 
-    def is_area(self, way: Way) -> bool:
+    def is_area(self, way: AttackOption) -> bool:
         things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
         return way.kind == "grenade" or things[way.key].area
 
@@ -146,7 +148,7 @@ class Lore:
             return 0
         return None if (way := self.ways[here, there]) is None else len(way)
 
-    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Means:
+    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Options:
         """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""
         key: Hashable = (
             self.appraiser.build(one.sheet),
@@ -166,15 +168,15 @@ class Lore:
             may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
             self.size = len(self.appraiser) + len(self._met)
             alike = self.appraiser.striker(one), ways, may_move, state.moved
-            means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
+            means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Options(self, *alike))
         return means
 
-    def only(self, one: Combatant, way: Way) -> Means:
+    def only(self, one: Combatant, way: AttackOption) -> Options:
         """This way alone, with no moving, whether or not the rules leave it open."""
         alike = self.appraiser.striker(one), (way,), False, False
-        return self._means.get(alike) or self._means.setdefault(alike, Means(self, *alike))
+        return self._means.get(alike) or self._means.setdefault(alike, Options(self, *alike))
 
-    def _defences(self, key: tuple[Figure, Figure, str]) -> list[Defence]:
+    def _defences(self, key: tuple[CombatantKey, CombatantKey, str]) -> list[Defence]:
         return list(_defences(self.appraiser.duel(*key[:2]), key[2]))
 
 
@@ -187,28 +189,28 @@ def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) 
     return not action_objections(state, one, deed, at, count)
 
 
-def _arms(state: State, one: Combatant, at: Who) -> Iterator[Way]:
+def _arms(state: State, one: Combatant, at: Who) -> Iterator[AttackOption]:
     if not may(state, one, "attack", at):
         return
-    yield from (Way("grenade", key) for key in one.sheet.grenades if grenade_objection(one, key) is None)
+    yield from (AttackOption("grenade", key) for key in one.sheet.grenades if grenade_objection(one, key) is None)
     reloaded = replace(one, shots_fired={})
     for key in one.sheet.arsenal:
         strikes = 0 if weapon_objection(state, one, key) else most_strikes(state, one, key)
         if strikes:
-            yield Way("weapon", key, strikes)
+            yield AttackOption("weapon", key, strikes)
         can_load = one.shots_fired.get(key) and not weapon_objection(state, reloaded, key) and may(state, one, "other")
         if can_load and (full := most_strikes(state, reloaded, key)) > strikes:
-            yield Way("weapon", key, full, is_empty=True)
+            yield AttackOption("weapon", key, full, is_empty=True)
 
 
-def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator[Way]:
+def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator[AttackOption]:
     """What is free is used once a turn, or the turn might never end."""
     for key in state.abilities(one):
         ability = state.scenario.ability[key]
         if is_free != (ability.actions == 0) or (is_free and key in state.used):
             continue
         if may(state, one, deed_of(ability), at, ability.actions) and not any(means_objections(state, one, key)):
-            yield Way("ability", key)
+            yield AttackOption("ability", key)
 
 
 def _defences(duel: State, key: str) -> Iterator[Defence]:
@@ -230,8 +232,8 @@ def _defences(duel: State, key: str) -> Iterator[Defence]:
         yield from best_of([DODGE, BLOCK], 0)
 
 
-_LORE: dict[bytes, Lore] = {}
-_latest: tuple[Scenario, object, Lore] | None = None
+_LORE: dict[bytes, TacticsCache] = {}
+_latest: tuple[Scenario, object, TacticsCache] | None = None
 
 
 def forget() -> None:
@@ -240,7 +242,7 @@ def forget() -> None:
     _latest = None
 
 
-def lore_of(state: State) -> Lore:
+def tactics_cache(state: State) -> TacticsCache:
     """Fights with the same definitions share it, and it starts afresh when it has grown large."""
     global _latest
     latest = _latest
@@ -253,6 +255,6 @@ def lore_of(state: State) -> Lore:
     if (lore := _LORE.get(key)) is None:
         if len(_LORE) >= _MOST_FIGHTS:
             _LORE.clear()
-        lore = _LORE[key] = Lore(defined, state)
+        lore = _LORE[key] = TacticsCache(defined, state)
     _latest = state.scenario, state.fields, lore
     return lore

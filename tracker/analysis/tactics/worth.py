@@ -8,7 +8,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import as_borne
-from tracker.rules.outcomes import Cause, relieve
+from tracker.rules.outcomes import Cause, apply_healing
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS
@@ -98,7 +98,7 @@ def harm_of(state: State, one: Combatant, outcome: str, given: Affliction | None
 
 def relief_of(state: State, one: Combatant, outcome: Outcome) -> float:
     """The good of an outcome's healing, care and clearing. Negative where it clears what helps."""
-    relieve(step := Step(state, NoDice()), one.id, outcome, Cause(""))
+    apply_healing(step := Step(state, NoDice()), one.id, outcome, Cause(""))
     return _burden(state, one) - _burden(state, step[one.id])
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.kinds import FieldKind
 from tracker.fight.sheet import Sheet
-from tracker.fight.state import Combatant, Field, State
+from tracker.fight.state import Combatant, State, SuppressionField
 
 
 class RoundStarted(Fact, frozen=True):
@@ -120,7 +120,7 @@ class Edited(Change, frozen=True):
 
 class FieldSet(Fact, frozen=True):
     kind: FieldKind
-    field: Field | None = None
+    field: SuppressionField | None = None
 
     def apply(self, state: State) -> State:
         fields = {kind: field for kind, field in state.fields.items() if kind != self.kind}

@@ -17,7 +17,7 @@ from tracker.storage.disk.batch import save_together
 from tracker.storage.disk.files import require_writable
 from tracker.storage.disk.paths import free_name, is_bundled, next_scenario, own_copy, scenarios_folder
 from tracker.storage.editing.draft import Draft, relative_name
-from tracker.storage.editing.scenario_file import Source, is_in_russian, values_of, with_set
+from tracker.storage.editing.scenario_file import ScenarioFile, is_in_russian, values_of, with_set
 from tracker.storage.saves.save_file import looks_like_save
 
 
@@ -181,14 +181,14 @@ class Campaign:
     @staticmethod
     def _put(handover: Handover, file: Path, data: bytes) -> None:
         path = own_copy(file)
-        if not path.is_file() or Source.read(path).data != data:
+        if not path.is_file() or ScenarioFile.read(path).data != data:
             handover.writes[path] = data
 
     def _copy_includes(self, handover: Handover, file: Path) -> None:
         draft = _opened(file) if is_bundled(file) else None
         for each in draft.files if draft else ():
             if not own_copy(each).exists():
-                handover.writes.setdefault(own_copy(each), Source.read(each).data)
+                handover.writes.setdefault(own_copy(each), ScenarioFile.read(each).data)
 
     def _copy_sequels(self, handover: Handover, file: Path | None) -> None:
         """The rest of a bundled evening, so that each part includes the copy of the party."""
@@ -196,7 +196,7 @@ class Campaign:
         while file is not None and is_bundled(file) and file not in seen:
             seen.add(file)
             self._copy_includes(handover, file)
-            name = values_of(Source.read(file).text).get("next")
+            name = values_of(ScenarioFile.read(file).text).get("next")
             file = next_scenario(file, name) if name else None
 
     def _lead_on(self, handover: Handover, team: str, following: Path) -> None:
@@ -219,5 +219,5 @@ class Campaign:
         if missing:
             names = [*draft.includes, *(relative_name(home, place.parent) for home in missing)]
             text = with_set(draft.text, following, ("include",), names, bool(is_in_russian(draft.text)))
-            handover.writes[place] = Source.read(draft.path).encoded(text)
+            handover.writes[place] = ScenarioFile.read(draft.path).encoded(text)
             handover.warnings.append(Message("{file} will include the party.", file=following.name))

@@ -12,7 +12,7 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, plain
 from tracker.fight.state import Combatant, State, opening_state
 from tracker.storage.campaign.party import definitions_for, effect_table, sheet_table, with_secret_names
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.assembly import PLACING
 from tracker.storage.scenario.own_weapons import party_suffix
@@ -38,7 +38,7 @@ class Aftermath(NamedTuple):
         """As it began, unless it joined later."""
         return self.opening[one.id] if one.id < len(self.opening.roster) else None
 
-    def entry_of(self, one: Combatant, draft: Draft) -> Entry | None:
+    def entry_of(self, one: Combatant, draft: Draft) -> DraftEntry | None:
         """Under the name that it began with, or the one that it has now."""
         names = [each.name for each in (self.first(one), one) if each]
         known = {plain(sheet.name) for sheet in draft.reading.scenario.combatant} if draft.reading else set()
@@ -90,7 +90,7 @@ class PartyEdits:
         self._new_names: dict[str, str] = {}
 
     def write(self, homes: dict[int, Path]) -> None:
-        """Each into its file, which is one of the draft's. Raises Refused."""
+        """Each into its file, which is one of the draft's. Raises EditRefused."""
         fight, draft = self._fight, self._draft
         party = [fight.now[who] for who in homes]
         entries = {one.id: entry for one in party if (entry := fight.entry_of(one, draft))}
@@ -170,7 +170,7 @@ class PartyEdits:
                 value = _over_template(key, now.get(key), written.get(key)) if "template" in table else now.get(key)
                 draft.set((*entry.path, key), value, entry.file)
 
-    def _own_entry(self, name: str) -> Entry:
+    def _own_entry(self, name: str) -> DraftEntry:
         """Copies have each their own wounds now, and so each its own table."""
         draft = self._draft
         entry = draft.entry_of("combatant", name)

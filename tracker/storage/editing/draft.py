@@ -18,8 +18,7 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import normalise, plain
 from tracker.messages import Message
-from tracker.storage.editing.draft_files import DraftFiles
-from tracker.storage.editing.draft_files import Refused as Refused
+from tracker.storage.editing.draft_files import DraftFiles, EditRefused
 from tracker.storage.editing.file_words import library_table, value_at, written_path
 from tracker.storage.editing.scenario_file import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
 from tracker.storage.scenario.own_weapons import party_suffix
@@ -46,7 +45,7 @@ def relative_name(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-class Entry(NamedTuple):
+class DraftEntry(NamedTuple):
     """A combatant, an event or a definition, and where it is written."""
 
     file: Path
@@ -66,7 +65,8 @@ class Entry(NamedTuple):
 
 
 class Draft(DraftFiles):
-    """`file` is one of `files`, and the scenario itself by default. An edit that would bring a fault raises Refused."""
+    """`file` is one of `files`, and the scenario itself by default. An edit that would bring a fault
+    raises EditRefused."""
 
     def __init__(self, path: Path, text: str | None = None, language: str = "en", keeps_unsaved: bool = True) -> None:
         """`language` is for a file with no keys yet."""
@@ -109,18 +109,20 @@ class Draft(DraftFiles):
             templates = self.reading.scenario.library | self.reading.scenario.template
             if any(normalise(each) == normalise(name) and getattr(sheet, key) for each, sheet in templates.items()):
                 message = Message("This comes from the template “{name}”. Clear it there, or give another.", name=name)
-                raise Refused([Fault(str(file or self.path), None, message, (*path, key))])
+                raise EditRefused([Fault(str(file or self.path), None, message, (*path, key))])
 
-    def entries(self, section: str) -> list[Entry]:
+    def entries(self, section: str) -> list[DraftEntry]:
         return [entry for file in self.files_as_read for entry in self._entries_in(file, section)]
 
-    def _entries_in(self, file: Path, section: str) -> list[Entry]:
+    def _entries_in(self, file: Path, section: str) -> list[DraftEntry]:
         tables = values_of(self.text_of(file)).get(section)
         members: Any = tables.items() if isinstance(tables, dict) else enumerate(tables or ())
         if section in DEFINITIONS:
-            return [Entry(file, (section, key), key) for key in tables] if isinstance(tables, dict) else []
+            return [DraftEntry(file, (section, key), key) for key in tables] if isinstance(tables, dict) else []
         return [
-            Entry(file, (section, key), str(key if isinstance(key, str) and "name" not in table else self._name(table)))
+            DraftEntry(
+                file, (section, key), str(key if isinstance(key, str) and "name" not in table else self._name(table))
+            )
             for key, table in members
             if isinstance(table, dict)
         ]
@@ -140,7 +142,7 @@ class Draft(DraftFiles):
         table = self.get(entry.path, entry.file) if entry else library_table(section, name)
         return table if isinstance(table, dict) else None
 
-    def entry_of(self, section: str, name: str) -> Entry | None:
+    def entry_of(self, section: str, name: str) -> DraftEntry | None:
         """The definition that holds. A character's is its own, not the table that changes it for one scenario."""
         entries = self.entries(section)
         if section != "combatant":
@@ -151,10 +153,12 @@ class Draft(DraftFiles):
         names = (plain(name), re.sub(r" \d+$", "", plain(name)))
         return next((each for wanted in names for each in entries if plain(each.name) == wanted), None)
 
-    def is_own(self, entry: Entry) -> bool:
+    def is_own(self, entry: DraftEntry) -> bool:
         return entry.file == self.own
 
-    def add(self, section: str, values: Mapping[str, Any], key: str | None = None, file: Path | None = None) -> Entry:
+    def add(
+        self, section: str, values: Mapping[str, Any], key: str | None = None, file: Path | None = None
+    ) -> DraftEntry:
         tables, table = self.get((section,), file), {name: each for name, each in values.items() if each is not None}
         table = dict(sorted(table.items(), key=lambda pair: pair[0] != "name"))
         if section == "event" and isinstance(tables, dict) and tables:
@@ -170,9 +174,11 @@ class Draft(DraftFiles):
     def _refuse_if_taken(self, path: KeyPath, file: Path | None) -> None:
         if self.get(path, file) is not None:
             message = Message("“{key}” is defined twice. Keep one.", key=path[1])
-            raise Refused([Fault(str(file or self.path), None, message, path)])
+            raise EditRefused([Fault(str(file or self.path), None, message, path)])
 
-    def copy(self, section: str, name: str, new_name: str, file: Path | None = None, title: str | None = None) -> Entry:
+    def copy(
+        self, section: str, name: str, new_name: str, file: Path | None = None, title: str | None = None
+    ) -> DraftEntry:
         """From any of the files, or from the library. Under its own key, a copy takes the original's place.
 
         `title` is how a definition's name is shown, where that is not as its key.
@@ -201,13 +207,13 @@ class Draft(DraftFiles):
         tables = {section: each for section, each in values_of(self.text_of(file)).items() if section != "event"}
         return [each for each in mentions_in(tables, Scenario) if len(each.path) > 2]
 
-    def renaming(self, entry: Entry, name: str) -> Renaming:
+    def renaming(self, entry: DraftEntry, name: str) -> Renaming:
         origins = self.reading.origins if self.reading and entry.section == "combatant" else {}
         first = next((each for copy, each in origins.items() if plain(copy) == plain(f"{entry.name} 1")), None)
         copies = sum(each is first for each in origins.values())
         return Renaming(entry.section, entry.name, name, copies if copies > 1 else 0)
 
-    def rename(self, entry: Entry, name: str) -> Entry:
+    def rename(self, entry: DraftEntry, name: str) -> DraftEntry:
         """And whatever names it, but for the commands of events."""
         section, place = entry.section, self._entries_in(entry.file, entry.section).index(entry)
         renaming = self.renaming(entry, name)
@@ -240,7 +246,7 @@ class Draft(DraftFiles):
             else:
                 self.set(path, new, file)
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: DraftEntry) -> None:
         with self.together():
             self._drop(entry)
             if entry.section == "zone" and self.entry_of("zone", entry.name) is None:
@@ -249,12 +255,12 @@ class Draft(DraftFiles):
                         if mention.path[0] == "zone" and entry.is_named_by(mention):
                             self.set(mention.path, None, file)
 
-    def _drop(self, entry: Entry) -> None:
+    def _drop(self, entry: DraftEntry) -> None:
         # By its place, since two entries may be alike but for their comments.
         written = self._written(entry.path, entry.file)
         self._write(entry.file, edited(self.text_of(entry.file), entry.file, lambda editor: editor.remove(written)))
 
-    def move(self, entry: Entry, step: int) -> Entry:
+    def move(self, entry: DraftEntry, step: int) -> DraftEntry:
         """Up or down among those of its own file."""
         entries = self._entries_in(entry.file, entry.section)
         place = entries.index(entry)
@@ -266,14 +272,14 @@ class Draft(DraftFiles):
                 place += towards
         return self._entries_in(entry.file, entry.section)[goal]
 
-    def _swap(self, one: Entry, other: Entry) -> None:
+    def _swap(self, one: DraftEntry, other: DraftEntry) -> None:
         text, paths = self.text_of(one.file), [self._written(each.path, one.file) for each in (one, other)]
         swapped = edited(text, one.file, lambda editor: editor.swap(*paths))
         if swapped == text:
             raise TrackerError(BY_HAND)
         self._write(one.file, swapped)
 
-    def move_to(self, entry: Entry, file: Path) -> Entry:
+    def move_to(self, entry: DraftEntry, file: Path) -> DraftEntry:
         """Its comments go with it, and stand above it there."""
         table, before = self.get(entry.path, entry.file), comments_in(self.text_of(entry.file))
         with self.together():

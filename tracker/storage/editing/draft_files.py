@@ -14,7 +14,7 @@ from tracker.storage.disk.batch import save_together
 from tracker.storage.disk.files import require_free, stamp_of
 from tracker.storage.editing import unsaved
 from tracker.storage.editing.file_words import english_path
-from tracker.storage.editing.scenario_file import Source, document_of, values_of
+from tracker.storage.editing.scenario_file import ScenarioFile, document_of, values_of
 from tracker.storage.scenario.reading import Reading, Variation, included_path, read_scenario
 
 Texts = dict[Path, str]
@@ -28,7 +28,7 @@ def _under(faults: Iterable[Fault], path: KeyPath) -> dict[str | int | None, str
     return found
 
 
-class Refused(TrackerError):
+class EditRefused(TrackerError):
     """An edit that would have brought these faults."""
 
     def __init__(self, faults: Sequence[Fault]) -> None:
@@ -44,7 +44,7 @@ class DraftFiles:
         if text is None and not path.exists() and str(self.own) in left:
             text = ""
         self.is_new = text is not None
-        self._sources = {self.own: Source.read(path) if text is None else Source(text)}
+        self._sources = {self.own: ScenarioFile.read(path) if text is None else ScenarioFile(text)}
         # Only those that an edit has touched.
         self._texts: Texts = {}
         self._undone: list[Texts] = []
@@ -83,12 +83,12 @@ class DraftFiles:
     def own(self) -> Path:
         return self.path.resolve()
 
-    def _source(self, file: Path) -> Source:
+    def _source(self, file: Path) -> ScenarioFile:
         if file not in self._sources:
             try:
-                self._sources[file] = Source.read(file) if file.is_file() else Source("")
+                self._sources[file] = ScenarioFile.read(file) if file.is_file() else ScenarioFile("")
             except BadFile:
-                return Source("")
+                return ScenarioFile("")
         return self._sources[file]
 
     def text_of(self, file: Path | None = None) -> str:
@@ -212,12 +212,12 @@ class DraftFiles:
         reading, faults = self._read()
         new = Counter(str(fault.message) for fault in faults) - Counter(str(fault.message) for fault in self.faults)
         if new:
-            raise Refused([fault for fault in faults if str(fault.message) in new])
+            raise EditRefused([fault for fault in faults if str(fault.message) in new])
         return reading, faults
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """Edits that are checked once, at the end, and undone as one. Raises Refused."""
+        """Edits that are checked once, at the end, and undone as one. Raises EditRefused."""
         is_outermost = not self._is_gathering
         with self._gathering() as before:
             yield
@@ -230,7 +230,7 @@ class DraftFiles:
                 self._keep()
 
     def trial(self, edit: Callable[[], object]) -> Reading:
-        """What the scenario would be after these edits. Raises Refused."""
+        """What the scenario would be after these edits. Raises EditRefused."""
         with self._gathering() as before:
             self.is_trying = True
             try:
@@ -240,7 +240,7 @@ class DraftFiles:
             reading, faults = self._checked()
             self._texts = before
         if reading is None:
-            raise Refused(faults)
+            raise EditRefused(faults)
         return reading
 
     def take_edits(self, other: "DraftFiles", files: Iterable[Path]) -> None:
@@ -264,7 +264,7 @@ class DraftFiles:
     def redo(self) -> bool:
         return self._go(self._redone, self._undone)
 
-    def _rebase(self, file: Path, source: Source) -> None:
+    def _rebase(self, file: Path, source: ScenarioFile) -> None:
         """The file now holds something else, but each earlier step keeps the text that it had."""
         was = self._source(file)
         if was.stamp is not None or file == self.own:
@@ -287,7 +287,7 @@ class DraftFiles:
                 # What was deleted stays as it was read, and can be saved again.
                 self._sources[file] = replace(self._source(file), stamp=None)
                 continue
-            source = Source.read(file) if file.is_file() else Source("", stamp=stamp_of(file))
+            source = ScenarioFile.read(file) if file.is_file() else ScenarioFile("", stamp=stamp_of(file))
             if source.text != self._source(file).text and (file == self.own or file in self._texts):
                 self._undone.append(self._texts)
                 self._texts = {each: text for each, text in self._texts.items() if each != file}
@@ -319,7 +319,7 @@ class DraftFiles:
         data = {file: self.encoded(file) for file in places}
         save_together({place: data[file] for file, place in places.items()})
         for file, place in places.items():
-            self._rebase(file, Source(self.text_of(file), data[file], stamp_of(place)))
+            self._rebase(file, ScenarioFile(self.text_of(file), data[file], stamp_of(place)))
         if self._keeps_unsaved:
             self.discard()
         self._move(path)

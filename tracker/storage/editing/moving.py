@@ -4,20 +4,20 @@ from pathlib import Path
 
 from tracker.fight.schema.mentions import Mention, mentions_in
 from tracker.fight.spelling import normalise
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of, require_others_sound, withdraw
 from tracker.storage.scenario.assembly import PLACING
 from tracker.storage.scenario.reading import DEFINITIONS, library
 
 
-def _mentions_of(draft: Draft, entry: Entry) -> list[Mention]:
+def _mentions_of(draft: Draft, entry: DraftEntry) -> list[Mention]:
     if entry.section != "event":
         return [each for each in draft.mentions(entry.file) if each.path[:2] == entry.path]
     events = draft.reading.scenario.event if draft.reading else ()
     return [mention for event in events if event.name == entry.name for mention in mentions_in(event)]
 
 
-def _definition_for(draft: Draft, section: str, name: str) -> Entry | None:
+def _definition_for(draft: Draft, section: str, name: str) -> DraftEntry | None:
     """By its key, or else by the name that it shows."""
     titled = (
         each
@@ -27,7 +27,7 @@ def _definition_for(draft: Draft, section: str, name: str) -> Entry | None:
     return draft.entry_of(section, name) or next(titled, None)
 
 
-def bring_along(draft: Draft, entry: Entry) -> None:
+def bring_along(draft: Draft, entry: DraftEntry) -> None:
     """Move what it names out of the scenario and into its own file, unless the library has one of that name."""
     if draft.is_own(entry):
         return
@@ -40,7 +40,7 @@ def bring_along(draft: Draft, entry: Entry) -> None:
                 bring_along(draft, draft.move_to(needed, entry.file))
 
 
-def move_to(draft: Draft, entry: Entry, file: Path) -> Entry:
+def move_to(draft: Draft, entry: DraftEntry, file: Path) -> DraftEntry:
     """A character's place in this encounter stays in this encounter."""
     with draft.together():
         if file == draft.own:

@@ -14,7 +14,7 @@ from tracker.fight.schema.readers import Invalid, KeyPath, ListOf, MapOf, Number
 from tracker.fight.schema.references import effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
-from tracker.storage.scenario.raw_tables import Definition
+from tracker.storage.scenario.raw_tables import RawTable
 from tracker.storage.scenario.reading import DEFINITIONS, ROOT, Reading
 
 TABLES = {"combatant": schema.SHEET, **DEFINITIONS, "event": schema.EVENT, "rules": schema.RULES}
@@ -29,7 +29,7 @@ class Holder(NamedTuple):
     name: str
     thing: Any
     # Of combatants: where they are written, and how many there are. None for one copy out of several.
-    origin: Definition | None = None
+    origin: RawTable | None = None
     copies: int | None = None
 
 
@@ -60,7 +60,7 @@ def inside(value: Any, part: str | int) -> Any:
 
 
 def _groups(reading: Reading) -> Iterator[Holder]:
-    tables: dict[Definition, list[Any]] = {}
+    tables: dict[RawTable, list[Any]] = {}
     for sheet in reading.scenario.combatant:
         tables.setdefault(reading.origins[sheet.name], []).append(sheet)
     for origin, (first, *others) in tables.items():

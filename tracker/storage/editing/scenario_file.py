@@ -23,7 +23,7 @@ BY_HAND = Message("This file's layout cannot be changed that way here. Use an ed
 
 
 @dataclass(frozen=True)
-class Source:
+class ScenarioFile:
     """A file as it was when it was last read or written."""
 
     text: str
@@ -31,7 +31,7 @@ class Source:
     stamp: object = None
 
     @classmethod
-    def read(cls, path: Path) -> "Source":
+    def read(cls, path: Path) -> "ScenarioFile":
         stamp, data = stamp_of(path), read_bytes(path, MAX_SCENARIO, too_large())
         return cls(decode(data), data, stamp)
 

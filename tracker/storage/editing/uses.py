@@ -12,7 +12,8 @@ from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import listed, normalise, plain
 from tracker.messages import Message
 from tracker.storage.disk.paths import is_bundled
-from tracker.storage.editing.draft import Draft, Entry, Refused
+from tracker.storage.editing.draft import Draft, DraftEntry
+from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.editing.event_lines import EventLines
 from tracker.storage.editing.file_words import library_table
 from tracker.storage.scenario.index import including
@@ -29,7 +30,9 @@ def _scenario_now(draft: Draft) -> Scenario | None:
     return None
 
 
-def _changed_lines(draft: Draft, scenario: Scenario | None, renaming: Renaming) -> Iterator[tuple[Entry, KeyPath, str]]:
+def _changed_lines(
+    draft: Draft, scenario: Scenario | None, renaming: Renaming
+) -> Iterator[tuple[DraftEntry, KeyPath, str]]:
     """Each text of an event that the rename changes, as it must then be."""
     tables = draft.entries("event")
     if not tables or scenario is None:
@@ -48,7 +51,7 @@ def _reworded_line(line: str, reworded: Callable[[str], str]) -> str:
     return line.replace(said, reworded(said)) if said and not said.startswith("#") else line
 
 
-def _sharers(draft: Draft, entry: Entry) -> list[Draft]:
+def _sharers(draft: Draft, entry: DraftEntry) -> list[Draft]:
     """The GM's other encounters that include its file, as the edits so far leave them."""
     paths = [] if draft.is_trying else including(entry.file, draft.own.parent)
     found = []
@@ -67,13 +70,13 @@ def _take_edits(draft: Draft, others: Iterable[Draft]) -> None:
         draft.take_edits(other, [file for file in other.changed_files if file not in draft.files])
 
 
-def rename(draft: Draft, entry: Entry, name: str) -> Entry:
+def rename(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
     """In the other encounters that include it too. They are written when this one is saved."""
     others = _sharers(draft, entry)
     for other in others:
         try:
             _rename(other, entry, name)
-        except Refused as refused:
+        except EditRefused as refused:
             raise bad_file(other.path.name, refused.faults[0].message) from None
     with draft.together():
         _take_edits(draft, others)
@@ -82,7 +85,7 @@ def rename(draft: Draft, entry: Entry, name: str) -> Entry:
     return renamed
 
 
-def _rename(draft: Draft, entry: Entry, name: str) -> Entry:
+def _rename(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
     renaming = draft.renaming(entry, name)
     before = _scenario_now(draft)
     _require_unused(draft, before, renaming)
@@ -109,7 +112,7 @@ def _require_unused(draft: Draft, scenario: Scenario | None, renaming: Renaming)
         raise TrackerError(message.filled(name=renaming.new))
 
 
-def _is_stock(entry: Entry) -> bool:
+def _is_stock(entry: DraftEntry) -> bool:
     if entry.section == "condition" and entry.name in BUILT_IN:
         return True
     return entry.section in DEFINITIONS and library_table(entry.section, entry.name) is not None
@@ -131,11 +134,11 @@ def require_others_sound(draft: Draft) -> None:
         other = Draft(path, keeps_unsaved=False)
         try:
             other.take_edits(draft, [file for file in draft.changed_files if file in other.files])
-        except Refused as refused:
+        except EditRefused as refused:
             raise bad_file(path.name, refused.faults[0].message) from None
 
 
-def users_of(draft: Draft, entry: Entry) -> list[str]:
+def users_of(draft: Draft, entry: DraftEntry) -> list[str]:
     """The names of the other tables that name it. A zone's neighbours do not need it."""
     renaming = draft.renaming(entry, _NO_SUCH_NAME)
     lines = _changed_lines(draft, _scenario_now(draft), renaming)
@@ -150,7 +153,7 @@ def users_of(draft: Draft, entry: Entry) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def override_of(draft: Draft, entry: Entry) -> Entry | None:
+def override_of(draft: Draft, entry: DraftEntry) -> DraftEntry | None:
     """The scenario's own table that changes this included character."""
     if entry.section != "combatant" or draft.is_own(entry):
         return None
@@ -158,15 +161,15 @@ def override_of(draft: Draft, entry: Entry) -> Entry | None:
     return next((each for each in own if plain(each.name) == plain(entry.name)), None)
 
 
-def remove(draft: Draft, entry: Entry) -> None:
-    """Refused while it is in use, in any encounter, unless another of that name is left to take its place."""
+def remove(draft: Draft, entry: DraftEntry) -> None:
+    """EditRefused while it is in use, in any encounter, unless another of that name is left to take its place."""
     with draft.together():
         withdraw(draft, entry)
         _remove(draft, entry)
 
 
-def withdraw(draft: Draft, entry: Entry) -> None:
-    """Take it out of the other encounters that include it. Refused if one of them needs it."""
+def withdraw(draft: Draft, entry: DraftEntry) -> None:
+    """Take it out of the other encounters that include it. EditRefused if one of them needs it."""
     others = _sharers(draft, entry)
     for other in others:
         try:
@@ -176,7 +179,7 @@ def withdraw(draft: Draft, entry: Entry) -> None:
     _take_edits(draft, others)
 
 
-def _remove(draft: Draft, entry: Entry) -> None:
+def _remove(draft: Draft, entry: DraftEntry) -> None:
     namesakes = [each for each in draft.entries(entry.section) if normalise(each.name) == normalise(entry.name)]
     is_keyed = entry.section not in ("combatant", "event")
     has_another = is_keyed and (len(namesakes) > 1 or library_table(entry.section, entry.name) is not None)

@@ -17,7 +17,7 @@ from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.storage.editing.file_words import library_table
 from tracker.storage.editing.parameters import Knob, in_use, inside
-from tracker.storage.scenario.raw_tables import Definition, Gathered
+from tracker.storage.scenario.raw_tables import Gathered, RawTable
 from tracker.storage.scenario.reading import Reading, Variation
 from tracker.storage.toml.lenient import Document
 
@@ -49,7 +49,7 @@ def is_one_copy(knob: Knob) -> bool:
     return knob.section == "combatant" and knob.holder.copies is None
 
 
-def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> Definition | None:
+def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> RawTable | None:
     """None for what only the library has."""
     if (origin := knob.holder.origin) is not None:
         own = (each for each in found.combatants if (each.document.file, each.at) == (origin.document.file, origin.at))
@@ -59,7 +59,7 @@ def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> Definition | N
     if knob.section == "event":
         return found.events[scenario.event.index(knob.holder.thing)]
     if knob.section == "rules":
-        return found.rules.setdefault(str(knob.path[0]), Definition({}, Document("", {}, {}, []), ("rules",), {}, {}))
+        return found.rules.setdefault(str(knob.path[0]), RawTable({}, Document("", {}, {}, []), ("rules",), {}, {}))
     return found.defined[knob.section].get(knob.name)
 
 

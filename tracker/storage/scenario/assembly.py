@@ -19,8 +19,7 @@ from tracker.fight.spelling import normalise, plain, suggestion
 from tracker.messages import Message
 from tracker.storage.scenario.build_definitions import Definer, find_zone
 from tracker.storage.scenario.library_subset import besides, relinked, with_those_they_name, without_other_language
-from tracker.storage.scenario.raw_tables import Definition as Definition
-from tracker.storage.scenario.raw_tables import Gathered, Mentions
+from tracker.storage.scenario.raw_tables import Gathered, Mentions, RawTable
 
 # The keys of a sheet that say where and how it begins one encounter.
 PLACING = ("zone", "away", "arrives", "cover", "surprised", "initiative")
@@ -28,7 +27,7 @@ PLACING = ("zone", "away", "arrives", "cover", "surprised", "initiative")
 
 class Assembly(NamedTuple):
     scenario: Scenario
-    origins: dict[str, Definition]
+    origins: dict[str, RawTable]
     # About its events, and the combatants that it overrides.
     warnings: list[Fault]
 
@@ -37,18 +36,18 @@ class _Assembler:
     def __init__(self, found: Gathered, library: Scenario, definer: Definer, scenario: Scenario) -> None:
         self.found, self._library, self._definer = found, library, definer
         self.scenario, self.refuse = scenario, found.refuse
-        self.origins: dict[str, Definition] = {}
+        self.origins: dict[str, RawTable] = {}
         # By each table that changes an included combatant, the table that it changes.
-        self.overrides: dict[Definition, Definition] = {}
+        self.overrides: dict[RawTable, RawTable] = {}
         # The effects of the gear and abilities that sheets list, and those that the library's sheets bear.
         self.effects_met: set[str] = set()
-        self._templates: dict[Definition, tuple[Sheet, int]] = {}
+        self._templates: dict[RawTable, tuple[Sheet, int]] = {}
         self._template_keys = {each: key for key, each in found.defined["template"].items()}
 
-    def _refuse_reference(self, definition: Definition, key: str, error: Invalid) -> None:
+    def _refuse_reference(self, definition: RawTable, key: str, error: Invalid) -> None:
         self.found.refuse_reference(definition, key, error.problems[0][1])
 
-    def sheet(self, definition: Definition, inheritors: tuple[Definition, ...] = ()) -> tuple[Sheet, int]:
+    def sheet(self, definition: RawTable, inheritors: tuple[RawTable, ...] = ()) -> tuple[Sheet, int]:
         """The sheet on top of its template, and how many of it there are."""
         if definition in self._templates:
             return self._templates[definition]
@@ -61,7 +60,7 @@ class _Assembler:
         self._templates[definition] = sheet, count
         return sheet, count
 
-    def _on_top(self, definition: Definition, base: Sheet, written: Mapping[str, Any]) -> Sheet:
+    def _on_top(self, definition: RawTable, base: Sheet, written: Mapping[str, Any]) -> Sheet:
         values = dict(written)
         for key, defined in gear_for(self.scenario).items():
             if key in values:
@@ -70,7 +69,7 @@ class _Assembler:
                 self.effects_met.update(name for thing in listed for name in effects_named(thing))
         return without_blood(overlay(base, values | self._understood(definition, values)))
 
-    def _understood(self, definition: Definition, values: Mapping[str, Any]) -> dict[str, Any]:
+    def _understood(self, definition: RawTable, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values that mean what the rest of the scenario says they do."""
         scenario, changes = self.scenario, dict[str, Any]()
         if "skills" in values:
@@ -93,7 +92,7 @@ class _Assembler:
                 self._refuse_reference(definition, "zone", error)
         return changes
 
-    def _effect(self, definition: Definition, place: int, effect: Effect) -> Effect:
+    def _effect(self, definition: RawTable, place: int, effect: Effect) -> Effect:
         """With its condition's defaults for what was left out."""
         name = self._definer.linker.condition(effect.name)
         if (usual := self.scenario.condition.get(name)) is None:
@@ -103,7 +102,7 @@ class _Assembler:
         turns, mod = effect.turns or usual.turns, effect.mod if has_mod else usual.mod
         return replace(effect, name=name, turns=turns, mod=mod, on=effect.on or usual.on)
 
-    def _linked(self, definition: Definition, key: str, written: Any, defined: Any) -> Any:
+    def _linked(self, definition: RawTable, key: str, written: Any, defined: Any) -> Any:
         for name in written:
             try:
                 find_key(name, defined)
@@ -114,10 +113,10 @@ class _Assembler:
         except Invalid:
             return None
 
-    def _base(self, definition: Definition, name: str | None, inheritors: tuple[Definition, ...]) -> tuple[Sheet, int]:
+    def _base(self, definition: RawTable, name: str | None, inheritors: tuple[RawTable, ...]) -> tuple[Sheet, int]:
         # A template may build on the library's of the same name.
         own = {key: each for key, each in self.found.defined["template"].items() if each is not definition}
-        templates: dict[str, Definition | Sheet] = {**own, **besides(self._library.template, own)}
+        templates: dict[str, RawTable | Sheet] = {**own, **besides(self._library.template, own)}
         try:
             parent = None if name is None else templates[find_key(name, templates)]
         except Invalid as error:
@@ -131,10 +130,10 @@ class _Assembler:
             parent = None
         return (Sheet(), 1) if parent is None else self.sheet(parent, (*inheritors, definition))
 
-    def _overridden(self) -> dict[Definition, tuple[Sheet, int]]:
+    def _overridden(self) -> dict[RawTable, tuple[Sheet, int]]:
         """A table with the name of an included combatant, and no template, changes just the keys that it gives."""
-        made: dict[Definition, tuple[Sheet, int]] = {}
-        named: dict[str, Definition] = {}
+        made: dict[RawTable, tuple[Sheet, int]] = {}
+        named: dict[str, RawTable] = {}
         for definition in self.found.combatants:
             first = named.get(plain(definition.values.get("name", "")))
             included = self.found.includes[definition.document.file]

@@ -14,18 +14,18 @@ from tracker.fight.schema.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 from tracker.storage.scenario.library_subset import besides
-from tracker.storage.scenario.raw_tables import Definition, Gathered, Mentions
+from tracker.storage.scenario.raw_tables import Gathered, Mentions, RawTable
 
 # The sections whose tables name effects.
 _NAMING = ("weapon", "grenade", "ability", "condition", "zone")
 
 
-def tables_naming_effects(found: Gathered) -> list[Definition]:
+def tables_naming_effects(found: Gathered) -> list[RawTable]:
     failure = found.rules.get("hold_failure")
     return [*(each for section in _NAMING for each in found.defined[section].values()), *filter(None, [failure])]
 
 
-def outcomes_in(definition: Definition) -> Iterator[tuple[KeyPath, Outcome]]:
+def outcomes_in(definition: RawTable) -> Iterator[tuple[KeyPath, Outcome]]:
     """Those that are tables of their own inside it."""
     if "each_turn" in definition.values:
         yield ("each_turn",), definition.values["each_turn"]
@@ -33,7 +33,7 @@ def outcomes_in(definition: Definition) -> Iterator[tuple[KeyPath, Outcome]]:
         yield ("hold_failure", reflex), outcome
 
 
-def own_labels(definition: Definition) -> Iterator[tuple[KeyPath, str]]:
+def own_labels(definition: RawTable) -> Iterator[tuple[KeyPath, str]]:
     """An effect given as a table need not be a condition."""
     given = [((), definition.values.get("effect")), *((at, each.effect) for at, each in outcomes_in(definition))]
     for at, effect in given:
@@ -71,7 +71,7 @@ class Definer:
         for names in (*stocked, *(sheet.values.get("items", ()) for sheet in found.sheets), sorted(mentions.items)):
             self.items |= {normalise(name): name for name in names if normalise(name) not in self.items}
 
-    def _linked(self, definition: Definition, shape: type) -> dict[str, Any]:
+    def _linked(self, definition: RawTable, shape: type) -> dict[str, Any]:
         if len(self._found.faults) >= MOST_FAULTS:
             return definition.values
         problems: list[Problem] = []
@@ -80,7 +80,7 @@ class Definer:
             self._found.refuse_reference(definition, path, message)
         return values
 
-    def _key(self, definition: Definition, at: KeyPath, name: str, defined: Mapping[str, Any]) -> str | None:
+    def _key(self, definition: RawTable, at: KeyPath, name: str, defined: Mapping[str, Any]) -> str | None:
         try:
             if len(self._found.faults) < MOST_FAULTS:
                 return (find_zone if at[0] == "next_to" else find_key)(name, defined)
@@ -88,7 +88,7 @@ class Definer:
             self._found.refuse_reference(definition, at, error.problems[0][1])
         return None
 
-    def _keys(self, definition: Definition, key: str, defined: Mapping[str, Any]) -> tuple[str, ...]:
+    def _keys(self, definition: RawTable, key: str, defined: Mapping[str, Any]) -> tuple[str, ...]:
         written = enumerate(definition.values.get(key, ()))
         return tuple(
             dict.fromkeys(filter(None, (self._key(definition, (key, n), name, defined) for n, name in written)))
@@ -98,7 +98,7 @@ class Definer:
         linked = {table: self._linked(table, HouseRules) for table in dict.fromkeys(self._found.rules.values())}
         return HouseRules(**{key: linked[table][key] for key, table in self._found.rules.items()})
 
-    def _grenade(self, key: str, definition: Definition) -> Grenade:
+    def _grenade(self, key: str, definition: RawTable) -> Grenade:
         refuse, kind = self._found.refuse, definition.values.get("kind")
         if "kind" not in definition.spelled:
             refuse(definition, None, NEEDS_KIND)
@@ -110,14 +110,14 @@ class Definer:
             refuse(definition, min(extra), Message("Only a cloud has an effect and rounds. Make it one, or drop them."))
         return Grenade(**{"kind": "frag", **self._linked(definition, Grenade)})
 
-    def _artifact(self, definition: Definition, abilities: Mapping[str, Ability]) -> Artifact:
+    def _artifact(self, definition: RawTable, abilities: Mapping[str, Ability]) -> Artifact:
         values = {**definition.values, "abilities": self._keys(definition, "abilities", abilities)}
         if "needs" in values:
             artifacts = self._defined["artifact"] | self._library.artifact
             values["needs"] = self._key(definition, ("needs",), values["needs"], artifacts)
         return Artifact(**{**values, "immune": tuple(map(self.linker.condition, values.get("immune", ())))})
 
-    def _ability(self, definition: Definition) -> Ability:
+    def _ability(self, definition: RawTable) -> Ability:
         ability = Ability(**self._linked(definition, Ability))
         if ability.spends is None:
             return ability

@@ -21,7 +21,7 @@ from tracker.messages import Message
 from tracker.rules.decide import decide
 from tracker.rules.space import zone_named
 from tracker.storage.scenario.library_subset import only_a_label
-from tracker.storage.scenario.raw_tables import Definition, Gathered
+from tracker.storage.scenario.raw_tables import Gathered, RawTable
 from tracker.text.grammar import parse, parse_who
 
 _NOT_IN_EVENTS = (c.Start, c.Next, c.Wait, c.Delay, SessionCommand)
@@ -54,7 +54,7 @@ def _names(found: Gathered) -> list[str]:
     return names
 
 
-def _lines_of(definition: Definition) -> Iterator[tuple[KeyPath, str]]:
+def _lines_of(definition: RawTable) -> Iterator[tuple[KeyPath, str]]:
     for place, text in enumerate(definition.values.get("do", ())):
         for line in map(str.strip, text.splitlines()):
             if line and not line.startswith("#"):
@@ -79,7 +79,7 @@ class _Reader:
         self._places: set[c.Group] = set()
         self._read = ReadEvents()
 
-    def _warn(self, definition: Definition, at: KeyPath, message: str) -> None:
+    def _warn(self, definition: RawTable, at: KeyPath, message: str) -> None:
         self._read.warnings.append(definition.fault(at, message))
 
     def _command(self, text: str) -> c.Command:
@@ -115,7 +115,7 @@ class _Reader:
             case c.Move():
                 self._places.add(c.Group("zone", plain(command.zone or "")))
 
-    def _line(self, definition: Definition, at: KeyPath, text: str) -> EventLine | None:
+    def _line(self, definition: RawTable, at: KeyPath, text: str) -> EventLine | None:
         known = len(self._state.roster)
         try:
             command = self._command(text)
@@ -136,7 +136,7 @@ class _Reader:
         adds = tuple(range(known, len(self._state.roster)))
         return EventLine(text, command, newcomers_in(command, self._state, self._cast), adds)
 
-    def _fallen(self, definition: Definition) -> tuple[int | c.Group, ...]:
+    def _fallen(self, definition: RawTable) -> tuple[int | c.Group, ...]:
         said: list[int | c.Group] = []
         for place, text in enumerate(definition.values.get("fallen", ())):
             try:
@@ -152,14 +152,14 @@ class _Reader:
             self._found.refuse(definition, "count", Message("It counts the fallen, but does not say who. Add: fallen."))
         return tuple(dict.fromkeys(said))
 
-    def _check_groups(self, definition: Definition, at: KeyPath, groups: Iterator[c.Group]) -> None:
+    def _check_groups(self, definition: RawTable, at: KeyPath, groups: Iterator[c.Group]) -> None:
         for group in groups:
             is_mapped = group.kind == "zone" and self._state.scenario.zone
             if not (is_mapped or group in self._places or any(is_in(group, one) for one in self._state.roster)):
                 message = Message("Nobody in the scenario is in “{name}”. Check its spelling.", name=group.name)
                 self._warn(definition, at, message)
 
-    def _check(self, definition: Definition, event: Event, lines: list[tuple[KeyPath, EventLine]]) -> None:
+    def _check(self, definition: RawTable, event: Event, lines: list[tuple[KeyPath, EventLine]]) -> None:
         if not (event.do or event.note):
             self._warn(definition, (), Message("This event does nothing. Give it commands or a note."))
         for at, line in lines:

@@ -39,7 +39,7 @@ def is_scenario_file(path: Path) -> bool:
     return is_ours and not looks_like_save(path)
 
 
-class Listed(NamedTuple):
+class ListedScenario(NamedTuple):
     path: Path
     # The tutorial and the bundled evening lead. The bundled ones in the other language are foreign.
     # The GM's copy of a bundled one takes the place of the original.
@@ -58,11 +58,11 @@ def _is_party(reading: Reading, is_included: bool) -> bool:
     return is_included or (is_all_players and len(reading.files) == 1)
 
 
-def _listed(path: Path, leading: list[Path]) -> Listed:
+def _listed(path: Path, leading: list[Path]) -> ListedScenario:
     try:
-        return Listed(path, "lead" if path.resolve() in leading else "scenario", _current_reading(path))
+        return ListedScenario(path, "lead" if path.resolve() in leading else "scenario", _current_reading(path))
     except BadFile as error:
-        return Listed(path, "scenario", None, error)
+        return ListedScenario(path, "scenario", None, error)
 
 
 def _at_hand(folders: Iterable[Path]) -> dict[Path, Path]:
@@ -78,7 +78,7 @@ def including(file: Path, *folders: Path) -> list[Path]:
     return [each.path for each in found if each.reading and file.resolve() in each.reading.files[1:]]
 
 
-def list_scenarios(in_russian: bool, *folders: Path) -> list[Listed]:
+def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
     """Those of these folders and the current one, the GM's own, and the bundled ones.
 
     This language's come first, and the small first. One that another names as its next comes straight after that one.
@@ -104,7 +104,7 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[Listed]:
         place = leading.index(file) if file in leading else 0
         return place, is_cyrillic(first.title) != in_russian, len(first.combatant), chain[-1], len(chain)
 
-    def placed(file: Path) -> Listed:
+    def placed(file: Path) -> ListedScenario:
         listed, reading = found[file], readings.get(file)
         if file in copied:
             return listed._replace(kind="original")

@@ -6,7 +6,7 @@ from pathlib import Path
 from tracker.fight.definitions import Weapon
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise
-from tracker.storage.scenario.raw_tables import Definition, Gathered
+from tracker.storage.scenario.raw_tables import Gathered, RawTable
 
 
 def party_suffix(file: Path) -> str:
@@ -14,7 +14,7 @@ def party_suffix(file: Path) -> str:
     return f" ({file.stem.lower()[:30]})"
 
 
-def _chain(table: Definition, found: Gathered) -> list[Definition]:
+def _chain(table: RawTable, found: Gathered) -> list[RawTable]:
     """It, its template, that one's template and so on, as far as the files have them."""
     chain, templates = [table], {normalise(key): each for key, each in found.defined["template"].items()}
     while (parent := templates.get(normalise(chain[-1].values.get("template", "")))) and parent not in chain:
@@ -22,7 +22,7 @@ def _chain(table: Definition, found: Gathered) -> list[Definition]:
     return chain
 
 
-def _armed_by(table: Definition, found: Gathered, library: Scenario) -> tuple[Definition, tuple[str, ...]]:
+def _armed_by(table: RawTable, found: Gathered, library: Scenario) -> tuple[RawTable, tuple[str, ...]]:
     """The table that chose its weapons, and those."""
     chain = _chain(table, found)
     if lister := next((each for each in chain if "weapons" in each.values), None):
@@ -41,7 +41,7 @@ def _is_brought_by_an_event(key: str, found: Gathered, library: Scenario) -> boo
     return any(normalise(name) in lines for name, sheet in library.template.items() if _has(sheet.weapons, key))
 
 
-def _has_another_meaning(key: str, weapon: Definition, found: Gathered, library: Scenario) -> bool:
+def _has_another_meaning(key: str, weapon: RawTable, found: Gathered, library: Scenario) -> bool:
     if (holding := found.defined["weapon"].get(key)) is not weapon:
         return holding is not None and holding.values != weapon.values
     return any(_has([each], key) and stock != Weapon(**weapon.values) for each, stock in library.weapon.items())
@@ -64,7 +64,7 @@ def keep_own_weapons(found: Gathered, library: Scenario, root: str) -> None:
 
 
 def _set_apart(
-    key: str, weapon: Definition, found: Gathered, ours: list[Definition], carriers: dict[Definition, tuple[str, ...]]
+    key: str, weapon: RawTable, found: Gathered, ours: list[RawTable], carriers: dict[RawTable, tuple[str, ...]]
 ) -> None:
     own, weapons = key + party_suffix(Path(weapon.document.file)), found.defined["weapon"]
     if weapons.get(key) is weapon:

@@ -12,7 +12,7 @@ from tracker.storage.toml.lenient import Document
 
 
 @dataclass(eq=False)
-class Definition:
+class RawTable:
     """One table of a file: its valid values, and where to point when one of them is at fault."""
 
     values: dict[str, Any]
@@ -48,11 +48,11 @@ class Definition:
 @dataclass
 class Gathered:
     # By each house rule, the table that set it last.
-    rules: dict[str, Definition] = field(default_factory=dict)
-    defined: dict[str, dict[str, Definition]] = field(default_factory=lambda: defaultdict(dict))
-    replaced_weapons: list[tuple[str, Definition]] = field(default_factory=list)
-    combatants: list[Definition] = field(default_factory=list)
-    events: list[Definition] = field(default_factory=list)
+    rules: dict[str, RawTable] = field(default_factory=dict)
+    defined: dict[str, dict[str, RawTable]] = field(default_factory=lambda: defaultdict(dict))
+    replaced_weapons: list[tuple[str, RawTable]] = field(default_factory=list)
+    combatants: list[RawTable] = field(default_factory=list)
+    events: list[RawTable] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     # By each file, those that it brought in.
     includes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -60,13 +60,13 @@ class Gathered:
     is_partial: bool = False
 
     @property
-    def sheets(self) -> list[Definition]:
+    def sheets(self) -> list[RawTable]:
         return [*self.defined["template"].values(), *self.combatants]
 
-    def refuse(self, definition: Definition, key: str | KeyPath | None, message: str) -> None:
+    def refuse(self, definition: RawTable, key: str | KeyPath | None, message: str) -> None:
         self.faults.append(definition.fault(key, message))
 
-    def refuse_reference(self, definition: Definition, key: str | KeyPath, message: str) -> None:
+    def refuse_reference(self, definition: RawTable, key: str | KeyPath, message: str) -> None:
         if not self.is_partial:
             self.refuse(definition, key, message)
 

@@ -21,7 +21,7 @@ from tracker.storage.disk.files import MIB, decode, read_bytes
 from tracker.storage.disk.paths import next_scenario
 from tracker.storage.scenario.assembly import assemble
 from tracker.storage.scenario.own_weapons import keep_own_weapons
-from tracker.storage.scenario.raw_tables import Definition, Gathered
+from tracker.storage.scenario.raw_tables import Gathered, RawTable
 from tracker.storage.scenario.warnings import warnings_for
 from tracker.storage.toml.lenient import Document, read_document
 
@@ -86,7 +86,7 @@ class Reading:
     # Every file that went into it.
     files: list[Path]
     # The table that each combatant came from, by its name.
-    origins: dict[str, Definition]
+    origins: dict[str, RawTable]
 
     @property
     def playable(self) -> Scenario:
@@ -165,7 +165,7 @@ class _Gatherer:
         self.found.combatants += self._listed(document, "combatant", combatants, schema.SHEET)
         self._take_events(document, values.get("event") or [])
 
-    def _listed(self, document: Document, section: str, written: Any, table: Table) -> list[Definition]:
+    def _listed(self, document: Document, section: str, written: Any, table: Table) -> list[RawTable]:
         entries: list[tuple[KeyPath, Any]] = [((section,), written)]
         if isinstance(written, list):
             entries = [((section, place), raw) for place, raw in enumerate(written)]
@@ -203,7 +203,7 @@ class _Gatherer:
                     self.found.replaced_weapons.append((key, defined[key]))
                 defined[key] = definition
 
-    def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> Definition | None:
+    def _definition(self, document: Document, at: KeyPath, raw: Any, table: Table) -> RawTable | None:
         if raw is None:
             return None
         if len(self.found.faults) >= MOST_FAULTS:
@@ -217,7 +217,7 @@ class _Gatherer:
         self._report(document, at, problems)
         spelled = {table.words.get(written) or written: written for written in raw}
         valid = {key: value for key, value in values.items() if value is not None}
-        return Definition(valid, document, at, raw, spelled)
+        return RawTable(valid, document, at, raw, spelled)
 
     def _report(self, document: Document, at: KeyPath, problems: list[Problem]) -> None:
         self.found.faults += [document.fault((*at, *path), message) for path, message in problems]

@@ -16,7 +16,7 @@ from tracker.messages import Message
 from tracker.storage.scenario.assembly import Assembly
 from tracker.storage.scenario.build_definitions import outcomes_in, own_labels, tables_naming_effects
 from tracker.storage.scenario.library_subset import only_a_label
-from tracker.storage.scenario.raw_tables import Definition, Gathered
+from tracker.storage.scenario.raw_tables import Gathered, RawTable
 
 Slips = Iterator[tuple[str | KeyPath | None, str]]
 
@@ -59,7 +59,7 @@ def _does_nothing(outcome: Outcome) -> bool:
     return not (outcome.harms or outcome.mends or outcome.effect)
 
 
-def _ability_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:
+def _ability_slips(scenario: Scenario, key: str, definition: RawTable) -> Slips:
     ability: Ability = scenario.ability[key]
     if _does_nothing(ability) and not ability.notes:
         yield None, _NOTHING_DONE
@@ -71,7 +71,7 @@ def _ability_slips(scenario: Scenario, key: str, definition: Definition) -> Slip
         yield "area", Message("What is used only on oneself has no area. Change one of the two.")
 
 
-def _weapon_slips(scenario: Scenario, key: str, definition: Definition) -> Slips:
+def _weapon_slips(scenario: Scenario, key: str, definition: RawTable) -> Slips:
     weapon = scenario.weapon[key]
     outcome = weapon.on_wound
     if "range" not in definition.spelled and (weapon.ammo or weapon.bullets or _SHOOTING.search(weapon.skill or "")):
@@ -85,18 +85,18 @@ def _weapon_slips(scenario: Scenario, key: str, definition: Definition) -> Slips
         yield "needs", _NOTHING_ROLLED
 
 
-def _grenade_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+def _grenade_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
     if scenario.grenade[key].kind == "cloud" and scenario.grenade[key].lethality:
         yield "lethality", Message("A cloud wounds only through its condition. Put the lethality there.")
 
 
-def _condition_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+def _condition_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
     condition = scenario.condition[key]
     if condition.unless and condition.each_turn is None:
         yield "unless", Message("This only stops what a condition does each turn, and it does nothing then.")
 
 
-def _zone_slips(scenario: Scenario, key: str, _definition: Definition) -> Slips:
+def _zone_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
     if not scenario.zone[key].next_to and any(zone.next_to for zone in scenario.zone.values()):
         yield None, Message("There is no way into “{name}”. Say what it is next to.", name=key)
 
@@ -110,7 +110,7 @@ _CHECKS = {
 }
 
 
-def _inner_slips(scenario: Scenario, definition: Definition) -> Slips:
+def _inner_slips(scenario: Scenario, definition: RawTable) -> Slips:
     for at, outcome in outcomes_in(definition):
         if _does_nothing(outcome):
             yield at, _NOTHING_DONE
@@ -126,7 +126,7 @@ def _near_conditions(name: str, conditions: Mapping[str, object]) -> list[str]:
     return [message.filled(name=name, other=key) for key in near]
 
 
-def _idle_powers(scenario: Scenario, sheet: Sheet, origin: Definition) -> Slips:
+def _idle_powers(scenario: Scenario, sheet: Sheet, origin: RawTable) -> Slips:
     for key in sheet.abilities:
         if (item := scenario.ability[key].spends) and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")

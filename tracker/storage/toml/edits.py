@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 
 from tracker.fight.schema.readers import KeyPath
-from tracker.storage.toml.layout import Layout, Part, Span
+from tracker.storage.toml.layout import Layout, Part, TextRange
 
 _WIDEST_LIST = 90
 
@@ -189,7 +189,7 @@ class Editor:
     def _insert_inline(self, container: Part, place: int, new: str) -> None:
         layout, items = self._layout, container.children
         if not items:
-            inside = Span(container.value_start + 1, container.end - 1)
+            inside = TextRange(container.value_start + 1, container.end - 1)
             if "\n" in self._read(inside):
                 self._put(layout.line_start(inside.end), f"{layout.indent(container)}    {new},\n")
             else:
@@ -265,5 +265,5 @@ class Editor:
         return True
 
 
-def _only_first(spans: list[Span], text: str) -> list[tuple[Span, str]]:
+def _only_first(spans: list[TextRange], text: str) -> list[tuple[TextRange, str]]:
     return [(spans[0], text), *((span, "") for span in spans[1:])]

@@ -9,7 +9,7 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.storage.toml.lenient import TOKEN, unquoted
 
 
-class Span(NamedTuple):
+class TextRange(NamedTuple):
     start: int
     end: int
 
@@ -25,7 +25,7 @@ class Part:
     end: int = 0
     value_start: int = 0
     # Each piece of its dotted key, by the path that it completes.
-    keys: dict[KeyPath, Span] = field(default_factory=dict)
+    keys: dict[KeyPath, TextRange] = field(default_factory=dict)
     children: list["Part"] = field(default_factory=list)
     comma: int | None = None
 
@@ -52,13 +52,13 @@ class _Parser:
         self._tokens = (found for found in TOKEN.finditer(text) if found.lastgroup != "blank")
         self._root_key = root_key
         self._counts: dict[KeyPath, int] = {}
-        self._text, self._span, self._last_end = "", Span(0, 0), 0
+        self._text, self._span, self._last_end = "", TextRange(0, 0), 0
         self._advance()
 
     def _advance(self) -> None:
         self._last_end = self._span.end
         found = next(self._tokens, None)
-        self._text, self._span = (found.group(), Span(*found.span())) if found else ("", self._span)
+        self._text, self._span = (found.group(), TextRange(*found.span())) if found else ("", self._span)
 
     def tables(self) -> list[Part]:
         tables = [Part(())]
@@ -170,14 +170,14 @@ class Layout:
         before, after = self.text[self.line_start(part.start) : part.start], self.rest_of_line(part)
         return not before.strip() and re.fullmatch(r"\s*(#.*)?", self.text[slice(*after)]) is not None
 
-    def rest_of_line(self, part: Part) -> Span:
+    def rest_of_line(self, part: Part) -> TextRange:
         """After it and its comma."""
         end = self.next_line(part.end) - 1
-        return Span(part.comma + 1 if part.comma is not None and part.comma < end else part.end, end)
+        return TextRange(part.comma + 1 if part.comma is not None and part.comma < end else part.end, end)
 
-    def block(self, table: Part) -> Span:
+    def block(self, table: Part) -> TextRange:
         """A table's lines, from the comments over it to its last key."""
-        return Span(self.above(table), self.next_line((table.children or [table])[-1].end))
+        return TextRange(self.above(table), self.next_line((table.children or [table])[-1].end))
 
     def below(self, table: Part) -> int:
         """Past the comments that close a table. Those that touch the next header are that one's."""

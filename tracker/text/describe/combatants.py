@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Sheet, Source, Wound
-from tracker.fight.state import Field, State
+from tracker.fight.state import State, SuppressionField
 from tracker.messages import noun
 from tracker.text.language.i18n import N_, _, ngettext
 from tracker.text.language.labels import (
@@ -170,7 +170,7 @@ def hanging_text(scenario: Scenario, name: str, rounds: int | None) -> str:
     return condition_label(scenario, name) + ("" if rounds is None else f" ({rounds_label(rounds)})")
 
 
-def field_text(kind: str, field: Field) -> str:
+def field_text(kind: str, field: SuppressionField) -> str:
     text = label(kind) + (f" {field.strength}" if kind == "em" else "")
     return text if field.rounds is None else f"{text} ({rounds_label(field.rounds)})"
 

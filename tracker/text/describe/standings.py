@@ -45,7 +45,7 @@ class Standing(NamedTuple):
     stock: list[str]
 
 
-class Outcome(NamedTuple):
+class FightResult(NamedTuple):
     # Empty if no one side was left standing.
     winners: tuple[int, ...]
     text: str
@@ -129,7 +129,7 @@ def standing_line(standing: Standing, is_over: bool = False) -> Paragraph:
     return Paragraph([*name, *(span._replace(tone="plain") if span.tone == "dim" else span for span in spans)])
 
 
-def outcome_of(state: State, among: Iterable[Combatant], shown: State | None = None) -> Outcome | None:
+def outcome_of(state: State, among: Iterable[Combatant], shown: State | None = None) -> FightResult | None:
     """Sides are the GM's to know, so with a masked state to be `shown` it names only combatants."""
     if not state.ended:
         return None
@@ -137,13 +137,13 @@ def outcome_of(state: State, among: Iterable[Combatant], shown: State | None = N
     teams = list(dict.fromkeys(map(state.team, standing)))
     names = listed([(shown or state)[one.id].name for one in standing], most=20)
     if not teams:
-        return Outcome((), _("Nobody is left standing."))
+        return FightResult((), _("Nobody is left standing."))
     if len(teams) > 1:
-        return Outcome((), _("No side has won. Left standing: {names}.").format(names=names))
+        return FightResult((), _("No side has won. Left standing: {names}.").format(names=names))
     if shown is None:
         text = _("The winning side: {side}. Left standing: {names}.")
     elif any(one.sheet.player and state.team(one) == teams[0] for one in state.roster):
         text = _("The players have won. Left standing: {names}.")
     else:
         text = _("The players' opponents have won. Left standing: {names}.")
-    return Outcome(tuple(one.id for one in standing), text.format(side=team_label(teams[0]), names=names))
+    return FightResult(tuple(one.id for one in standing), text.format(side=team_label(teams[0]), names=names))

@@ -13,7 +13,7 @@ from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State
 from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line, read_dice
 from tracker.text.grammar.quoting import Guard, Piece, in_cases, least_quoted, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
@@ -98,7 +98,7 @@ def write(command: Command, state: State, language: str | None = None, history: 
         return None
 
     with speaking(language):
-        draft = Draft(state, history)
+        draft = LineWriter(state, history)
         write_command(draft, command)
         if draft.has_russian_name and (line := in_cases(draft.pieces)) and read(line) == command:
             return _one_line(line)
@@ -107,14 +107,14 @@ def write(command: Command, state: State, language: str | None = None, history: 
 
 def worded(command: Command, state: State) -> str:
     """As `write`, for the eye alone: it is not read back, so it may lack quotes that it would need."""
-    draft = Draft(state, None)
+    draft = LineWriter(state, None)
     write_command(draft, command)
     return _one_line((draft.has_russian_name and in_cases(draft.pieces)) or least_quoted(draft.pieces))
 
 
 def verb_and_details(command: Command, state: State, history: History | None = None) -> tuple[str, str]:
     """The verb's name, and the rest of its line as it reads after a heading. It is for the eye, not the parser."""
-    draft = Draft(state, history, is_headed=True)
+    draft = LineWriter(state, history, is_headed=True)
     write_command(draft, command)
     verb, *pieces = draft.pieces
     shown = [

@@ -9,7 +9,7 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.assignments import DETAILS, EXISTING, NEW
-from tracker.text.grammar.draft import Draft, local_name
+from tracker.text.grammar.draft import LineWriter, local_name
 from tracker.text.grammar.values import write_notes, write_value
 from tracker.text.language.translation import local_word
 
@@ -31,7 +31,7 @@ def differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
     return changes
 
 
-def write_assignments(out: Draft, changes: Mapping[str, Any]) -> None:
+def write_assignments(out: LineWriter, changes: Mapping[str, Any]) -> None:
     for key, value in changes.items():
         table = NEW if key in NEW.keys else EXISTING
         word = local_word(table.words, key)
@@ -64,12 +64,12 @@ def _entry(key: str, name: str) -> str:
     )
 
 
-def _list(out: Draft, names: list[str]) -> None:
+def _list(out: LineWriter, names: list[str]) -> None:
     for place, name in enumerate(names):
         (out.mark(",") if place else out).text(name)
 
 
-def _detailed(out: Draft, key: str, entries: Sequence[Wound | Effect]) -> None:
+def _detailed(out: LineWriter, key: str, entries: Sequence[Wound | Effect]) -> None:
     """The list by its short forms, and then what each entry has that its short form lacks."""
     table = DETAILS[key]
     short = [

@@ -37,7 +37,7 @@ def local_name(known: Lexicon[str], key: str) -> str:
     return local_word(known, key) if known.forms(key) else key
 
 
-class Draft:
+class LineWriter:
     def __init__(self, state: State, history: History | None, is_headed: bool = False) -> None:
         """A heading that stands in for the verb asks for no case of the first name."""
         self._is_headed = is_headed

@@ -13,7 +13,7 @@ from tracker.text.grammar.cursor import TIME_UNITS
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Fit, Names, ability_names, effect_names, event_names, protocol_names, thing_names
 from tracker.text.grammar.own_abilities import care_of
-from tracker.text.grammar.phrases import Phrase
+from tracker.text.grammar.phrases import VerbPhrase
 from tracker.text.grammar.who_cursor import Said
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import infinitives, is_russian, name_in
@@ -22,7 +22,7 @@ _FORMULA = re.compile("[0-9]*[dдк][0-9]+(?:[+-][0-9]+)?")
 _WOUND = ("wound", "рану", "ранение")
 
 
-def meant_by(line: Line, phrase: Phrase, subject: Said) -> Phrase:
+def meant_by(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase:
     """The verb has just been taken."""
     return next(filter(None, (meaning(line, phrase, subject) for meaning in _MEANINGS)), phrase)
 
@@ -36,7 +36,7 @@ def _at_dative(line: Line, ahead: int = 0) -> bool:
     return word not in normalise(sheet.name).split() and word in normalise(name_in(sheet, "datv")).split()
 
 
-def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _for_someone(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """What is thrown to someone is not thrown at them, and to surrender to someone is not their surrender."""
     if phrase.verb == "surrender" and _at_dative(line):
         raise Malformed(_("Name only who surrenders, and not to whom."))
@@ -44,7 +44,7 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
         return None
     things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
     if _at_dative(line):
-        return None if _at_enemy(line, subject, 0) else Phrase((), "give", False)
+        return None if _at_enemy(line, subject, 0) else VerbPhrase((), "give", False)
     thing = line.match(things, ahead)
     if not (thing or line.word(ahead) in small.GRENADE):
         return None
@@ -58,7 +58,7 @@ def _for_someone(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
     is_at = is_grenade and _at_enemy(line, subject, ahead + is_towards)
     if not is_at and is_grenade and line.word(ahead) in ("к", "ко"):
         raise Ambiguous(_("That could hand the grenade over or set it off. Write “give”, or “throw” and “at”."))
-    return None if is_at else Phrase((), "give", False)
+    return None if is_at else VerbPhrase((), "give", False)
 
 
 def _at_enemy(line: Line, subject: Said, ahead: int) -> bool:
@@ -67,16 +67,16 @@ def _at_enemy(line: Line, subject: Said, ahead: int) -> bool:
     return bool(doer and match and line.state.team(line.state[match.found[0]]) != line.state.team(doer))
 
 
-def _own_care(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _own_care(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«перевязывает Анну» uses its own ability, at its cost."""
     if phrase.verb != "treat" or not _is_deed(line, subject):
         return None
     who = subject[0] if subject else line.state.active
     key = care_of(line.state, line.state[who], line.word(-1)) if isinstance(who, int) else None
-    return None if key is None else Phrase((), "cast", False, key)
+    return None if key is None else VerbPhrase((), "cast", False, key)
 
 
-def _way_of_waiting(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _way_of_waiting(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """Time passes by a count. One who only «ждёт» has not said how."""
     is_deed = subject or line.is_sentence or (line.place > 1 and line.word(-2) in small.SPEAKER)
     if phrase.verb == "wait" and is_deed and not line.at_count(line.word() == "for"):
@@ -92,27 +92,27 @@ def _is_deed(line: Line, subject: Said) -> bool:
     return bool(subject) or says_i or (line.is_sentence and bool(infinitives(line.word(-1)) - {line.word(-1)}))
 
 
-def _thing_used(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _thing_used(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«применяет» an ability, a weapon or a protocol."""
     name, scenario = phrase.verb, line.state.scenario
     if name == "effect" and not phrase.is_about_subject and _is_deed(line, subject):
         is_own = subject or line.at_name(_own_abilities(line))
         if is_own and line.at_name(ability_names(scenario)) and not line.at_start_of(line.everyone):
-            return Phrase((), "cast", False)
+            return VerbPhrase((), "cast", False)
     own: Names[Any] = line.grenades if name == "throw" else line.everyone
     if name in ("use", "throw") and not line.at_start_of(own):
         if name == "use" and line.at_name(protocol_names(scenario)):
             return phrase
         if line.at_name(ability_names(scenario)):
-            return Phrase((), "cast", False)
+            return VerbPhrase((), "cast", False)
         if line.at_name(line.weapons):
-            return Phrase((), "attack", False)
+            return VerbPhrase((), "attack", False)
         if name == "use" and line.at_name(line.grenades):
-            return Phrase((), "throw", False)
+            return VerbPhrase((), "throw", False)
     if name == "cast" and not line.at_start_of(ability_names(scenario)) and line.at_name(line.weapons):
-        return Phrase((), "attack", False)
+        return VerbPhrase((), "attack", False)
     if name == "trigger" and not line.at_start_of(event_names(scenario)) and line.at_name(protocol_names(scenario)):
-        return Phrase((), "use", True)
+        return VerbPhrase((), "use", True)
     return None
 
 
@@ -121,7 +121,7 @@ def _own_abilities(line: Line, subject: Sequence[int | Group] = ()) -> Names[str
     return ability_names(line.state.scenario, line.state.abilities(doer) if doer else (), only_those=True)
 
 
-def _ability_after_target(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _ability_after_target(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«бьёт Марфу ледяной иглой», «накладывает на себя оберег»."""
     name = phrase.verb
     if name not in ("attack", "treat", "heal", "use", "effect", "throw") or not line.is_sentence:
@@ -142,61 +142,61 @@ def _ability_after_target(line: Line, phrase: Phrase, subject: Said) -> Phrase |
     is_own = name in ("effect", "use") and line.at_name(_own_abilities(line, subject), ahead)
     if ability.fit != Fit.WHOLE and not is_own:
         return None
-    return None if line.phrase_in(keywords.DEFENCE, ahead) else Phrase((), "cast", False)
+    return None if line.phrase_in(keywords.DEFENCE, ahead) else VerbPhrase((), "cast", False)
 
 
-def _way_of_going(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _way_of_going(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     name = phrase.verb
     if phrase.hint == "passes" and not subject and line.at_count() and TIME_UNITS.get(line.bare(1)):
-        return Phrase((), "wait", False)
+        return VerbPhrase((), "wait", False)
     if name not in ("move", "leave", "enter") or line.word() not in small.INSIDE:
         return None
     if line.at_name(line.places("zone"), 1):
-        return Phrase((), "move", False) if name == "move" or subject or line.is_sentence else None
+        return VerbPhrase((), "move", False) if name == "move" or subject or line.is_sentence else None
     if phrase.hint == "rush" and line.word() in ("at", "на") and line.at_who(1):
-        return Phrase((), "attack", False, "melee")
+        return VerbPhrase((), "attack", False, "melee")
     if name == "move" and line.is_sentence and line.word(1) in small.CHARGES:
         hint = "melee" if line.word(1) in ("melee", "рукопашную") else ""
         line.place += 2
         line.phrase("with", "against", "с", "со", "против")
-        return Phrase((), "attack", False, hint)
+        return VerbPhrase((), "attack", False, hint)
     if line.phrase("to cover", "into cover", "в укрытие", "к укрытию"):
         if line.at_stop() or line.at_keyword("force") or line.at_keyword("by"):
-            return Phrase((), "cover", True)
+            return VerbPhrase((), "cover", True)
         line.place -= 2
     return None
 
 
-def _what_is_rolled(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _what_is_rolled(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«бросает» a grenade, dice, or a check."""
     if phrase.verb not in ("throw", "roll") or line.at_name(line.grenades):
         return None
     if line.declined_in(keywords.STAT, line.word() in ("на", "for")):
-        return Phrase((), "check", True)
-    return Phrase((), "roll", False) if _FORMULA.fullmatch(line.word()) else None
+        return VerbPhrase((), "check", True)
+    return VerbPhrase((), "roll", False) if _FORMULA.fullmatch(line.word()) else None
 
 
-def _what_is_dealt(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _what_is_dealt(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     has_wound = phrase.verb == "give" and any(line.word(ahead) in _WOUND for ahead in range(1, 8))
     if has_wound and not subject and line.at_name(line.everyone):
-        return Phrase((), "wound", True)
+        return VerbPhrase((), "wound", True)
     if phrase.hint == "gets":
         ahead = line.word() in small.ARTICLES
         if line.declined_in(keywords.SEVERITY, ahead) or line.word(ahead) in _WOUND:
-            return Phrase((), "wound", True)
+            return VerbPhrase((), "wound", True)
         if line.phrase("damage", "урон"):
-            return Phrase((), "hurt", True)
+            return VerbPhrase((), "hurt", True)
     return None
 
 
-def _what_is_ended(line: Line, phrase: Phrase, subject: Said) -> Phrase | None:
+def _what_is_ended(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«отменить» a plan, «убрать» an effect."""
     if phrase.verb == "undo" and line.word() in ("plan", "план"):
-        return Phrase((), "cancel", False)
+        return VerbPhrase((), "cancel", False)
     if phrase.verb == "remove" and not line.at_start_of(line.everyone):
         borne = [effect.name for one in line.state.everyone() for effect in one.effects]
         if line.at_name(effect_names(line.state.scenario, borne)):
-            return Phrase((), "clear", False)
+            return VerbPhrase((), "clear", False)
     return None
 
 

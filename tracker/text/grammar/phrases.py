@@ -8,7 +8,7 @@ from tracker.fight.spelling import Lexicon, normalise
 from tracker.text.language.word_forms import infinitives
 
 
-class Phrase(NamedTuple):
+class VerbPhrase(NamedTuple):
     words: tuple[str, ...]
     verb: str
     # Whether the one named before it is who the command is about. If not, it acts, or nobody can be named there.
@@ -109,7 +109,7 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
 # The longest first.
 PHRASES = sorted(
     (
-        Phrase(tuple(normalise(words).split()), verb, role == "about", hint)
+        VerbPhrase(tuple(normalise(words).split()), verb, role == "about", hint)
         for verb, role, hint, phrases in _ROWS
         for words in phrases.split(", ")
     ),
@@ -154,7 +154,7 @@ def _says(typed: str, word: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def opened_by(typed: str, as_spelled: bool = False) -> list[Phrase]:
+def opened_by(typed: str, as_spelled: bool = False) -> list[VerbPhrase]:
     """The phrases whose first word this is, the longest first."""
     return [each for each in PHRASES if (typed == each.words[0] if as_spelled else _says(typed, each.words[0]))]
 

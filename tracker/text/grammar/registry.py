@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight.commands import Command, Enter
 from tracker.fight.spelling import Lexicon
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.phrases import is_verb, opened_by
 from tracker.text.grammar.sentence import check_doer, read_opening, verb_of
@@ -21,7 +21,7 @@ from tracker.text.language.translation import local_word
 from tracker.text.language.word_forms import is_first_person, is_statement
 
 Reader = Callable[[Line], Command]
-Writer = TypeVar("Writer", bound=Callable[[Draft, Any], object])
+Writer = TypeVar("Writer", bound=Callable[[LineWriter, Any], object])
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Verb:
 
 
 VERBS: dict[str, Verb] = {}
-_WRITERS: dict[type[Command], Callable[[Draft, Any], object]] = {}
+_WRITERS: dict[type[Command], Callable[[LineWriter, Any], object]] = {}
 
 
 def verb(
@@ -168,7 +168,7 @@ def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
     return replace(command, **line.clauses) if line.clauses else command
 
 
-def write_command(out: Draft, command: Command) -> None:
+def write_command(out: LineWriter, command: Command) -> None:
     start, out.groups = len(out.pieces), command.groups
     _WRITERS[type(command)](out, command)
     name = out.pieces[start].text

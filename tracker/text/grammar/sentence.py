@@ -9,7 +9,7 @@ from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.objects import meant_by
 from tracker.text.grammar.own_abilities import ability_said_by
-from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, Phrase, opened_by
+from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, VerbPhrase, opened_by
 from tracker.text.grammar.speaker import (
     HARMFUL,
     as_attempt,
@@ -40,14 +40,14 @@ _SPELLED = [*(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(
 
 class Opening(NamedTuple):
     subject: Said
-    phrase: Phrase
+    phrase: VerbPhrase
     # «сдаюсь», “I surrender”.
     is_first_person: bool = False
     # The first word of the verb, as it was said.
     word: str = ""
 
 
-def _length(line: Line, phrase: Phrase) -> int:
+def _length(line: Line, phrase: VerbPhrase) -> int:
     """How many of the next words say it, articles included. 0 if they do not."""
     ahead = 1
     for word in phrase.words[1:]:
@@ -58,10 +58,10 @@ def _length(line: Line, phrase: Phrase) -> int:
     return ahead
 
 
-def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
+def _verb(line: Line, verbs: Lexicon[str]) -> VerbPhrase | None:
     """Takes the verb, in one word or several."""
     if _at_labelled_die(line, verbs):
-        return Phrase((), "answer", True)
+        return VerbPhrase((), "answer", True)
     name = verbs.get(line.bare())
     # A verb's own word means that verb, unless the words after it make a phrase.
     if name is not None and (line.peek(1) is None or line.at_name(line.everyone, 1)):
@@ -74,24 +74,24 @@ def _verb(line: Line, verbs: Lexicon[str]) -> Phrase | None:
             line.is_sentence = True
             return phrase
     if name is None:
-        return Phrase((), "answer", True) if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE) else None
+        return VerbPhrase((), "answer", True) if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE) else None
     line.place += 1
-    return Phrase((), name, name in _ABOUT_SUBJECT)
+    return VerbPhrase((), name, name in _ABOUT_SUBJECT)
 
 
-def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> Phrase | None:
+def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> VerbPhrase | None:
     """As `_verb`, or one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
     start, word = line.place, line.word()
     if word == "лечу" and line.word(1) in small.TOWARDS:
         # It is “I fly”, since one who heals needs no preposition.
         line.place, line.is_sentence = start + 1, True
-        return Phrase((), "move", False, "rush")
+        return VerbPhrase((), "move", False, "rush")
     phrase = _verb(line, verbs)
     if len(doer) == 1 and isinstance(who := doer[0], int) and (phrase is None or phrase.verb == "heal"):
         key = ability_said_by(line.state, line.state[who], word)
         if key is not None:
             line.place, line.is_sentence = start + 1, True
-            return Phrase((), "cast", False, key)
+            return VerbPhrase((), "cast", False, key)
     return phrase
 
 
@@ -138,7 +138,7 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         line.place += says_i
         # «Анна: 14», «Анна выбросила 14».
         if (line.bare(-1) == ":" and line.at_die()) or (line.at_phrase(*small.ROLLED) and line.at_die(1)):
-            return Opening(subject, Phrase((), "answer", True))
+            return Opening(subject, VerbPhrase((), "answer", True))
         line.expect(lambda: USUAL[language()].split(", "))
         line.repeats = small.REPEATS.get(line.word())
         line.place += line.repeats is not None
@@ -159,12 +159,12 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         phrase = phrase if is_plain else as_attempt(line, phrase, first, has_speaker)
         return Opening([], phrase, has_speaker or is_own, first)
     if line.at_phrase(*small.ROLLED) and line.at_die(1):
-        return Opening([], Phrase((), "answer", True))
+        return Opening([], VerbPhrase((), "answer", True))
     # «у Бориса выпало 14».
     roller = line.match(line.everyone, 1) if first == "у" else None
     if roller and (line.at_die(1 + roller.length) or line.word(1 + roller.length) in small.ROLLED):
         line.place += 1
-        return Opening([], Phrase((), "answer", True))
+        return Opening([], VerbPhrase((), "answer", True))
     if line.at_name(line.everyone):
         raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
     raise _no_verb(line, verbs)

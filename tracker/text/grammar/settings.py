@@ -10,7 +10,7 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Flag, Invalid, ListOf, MapOf, Reader, Table, invalid
 from tracker.text.grammar.cursor import Token
-from tracker.text.grammar.draft import Draft, local_name
+from tracker.text.grammar.draft import LineWriter, local_name
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of, write_notes, write_value
 from tracker.text.language.i18n import _, language
@@ -127,12 +127,12 @@ def read_settings(line: Line, table: Table, old: Any) -> dict[str, Any]:
     return values
 
 
-def write_settings(out: Draft, table: Table, old: Any, new: Any, keys: Iterable[str]) -> None:
+def write_settings(out: LineWriter, table: Table, old: Any, new: Any, keys: Iterable[str]) -> None:
     for key in keys:
         _write(out, local_word(table.words, key), table.keys[key][1], getattr(old, key, None), getattr(new, key))
 
 
-def _write(out: Draft, key: str, reader: Reader, old: Any, new: Any) -> None:
+def _write(out: LineWriter, key: str, reader: Reader, old: Any, new: Any) -> None:
     if not (new and any(_parts(reader))):
         _write_whole(out.put(key).mark("="), key, reader, new)
         return
@@ -150,7 +150,7 @@ def _write(out: Draft, key: str, reader: Reader, old: Any, new: Any) -> None:
         _write(out, f"{key}.{word}", inner, was.get(name), now.get(name))
 
 
-def _write_whole(out: Draft, key: str, reader: Reader, value: Any) -> None:
+def _write_whole(out: LineWriter, key: str, reader: Reader, value: Any) -> None:
     if value is None and isinstance(reader, Flag):
         out.put("ничего" if language() == "ru" else "none")
     elif value in (None, (), {}):

@@ -2,7 +2,7 @@
 
 from tracker.errors import Malformed
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.phrases import Phrase
+from tracker.text.grammar.phrases import VerbPhrase
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import is_imperative, is_statement
 
@@ -19,13 +19,13 @@ _SHOUTED = ("kill", "down", "up", "surrender", "leave", "rest", "cover", "uncove
 HARMFUL = ("attack", "blast", "hurt", "wound", "down", "kill", "surrender", "leave", "remove", "drop", "end")
 
 
-def as_attempt(line: Line, phrase: Phrase, word: str, has_doer: bool) -> Phrase:
+def as_attempt(line: Line, phrase: VerbPhrase, word: str, has_doer: bool) -> VerbPhrase:
     """«убиваю Пса» and “Boris kills the dog” are attacks. `word` is the verb as it was said."""
     is_told = has_doer or word == "kills" or is_statement(word)
     if phrase.verb != "kill" or phrase.is_about_subject or not is_told:
         return phrase
     line.is_sentence = True
-    return Phrase((), "attack", False)
+    return VerbPhrase((), "attack", False)
 
 
 def require_anyones(line: Line, verb: str, word: str, has_subject: bool) -> None:
@@ -44,7 +44,7 @@ def require_anyones(line: Line, verb: str, word: str, has_subject: bool) -> None
     raise Malformed(reason.format(verb=word), "first-person")
 
 
-def is_shout(line: Line, phrase: Phrase, word: str, has_subject: bool) -> bool:
+def is_shout(line: Line, phrase: VerbPhrase, word: str, has_subject: bool) -> bool:
     """«Сдавайтесь, бандиты» and “Kill the boss!” are called out to someone. `word` is the verb as it was said."""
     if phrase.verb not in _SHOUTED:
         return False

@@ -6,7 +6,7 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
 from tracker.text.grammar.cursor import Token
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.language.i18n import language
 
@@ -75,7 +75,7 @@ def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
     return text_of(line, words_only), "1"
 
 
-def write_value(out: Draft, value: Any, reader: Reader | None = None) -> None:
+def write_value(out: LineWriter, value: Any, reader: Reader | None = None) -> None:
     if value is None:
         out.word(keywords.NOTHING, "none")
     elif isinstance(value, bool):
@@ -89,7 +89,7 @@ def write_value(out: Draft, value: Any, reader: Reader | None = None) -> None:
         out.text(value)
 
 
-def write_notes(out: Draft, key: str, notes: str) -> None:
+def write_notes(out: LineWriter, key: str, notes: str) -> None:
     """A command cannot hold a line break, so each further line comes after `notes+=`."""
     first, *others = notes.split("\n")
     out.text(first or " ")

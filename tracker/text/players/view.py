@@ -16,7 +16,7 @@ from tracker.fight.schema.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
-from tracker.text.describe.standings import Outcome, Standing, outcome_of, standing_of, stock_of
+from tracker.text.describe.standings import FightResult, Standing, outcome_of, standing_of, stock_of
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.language.labels import condition_label
@@ -174,7 +174,7 @@ class PlayersView:
                 if zone in zones
             ]
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> FightResult | None:
         with speaking(self.language):
             return outcome_of(self._now, (self._now[one.id] for one in self.state.lineup()), self.state)
 

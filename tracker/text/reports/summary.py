@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tracker.analysis.odds.ranking import rank
-from tracker.analysis.summary import Record, Summary
+from tracker.analysis.summary import CombatantRecord, Summary
 from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.describe.chances import outcome_label, percent
@@ -26,7 +26,7 @@ def _outcome_line(state: State) -> Paragraph:
     return Paragraph([Span(text.format(rounds=rounds_label(state.round), time=clock_text(state.round), sides=teams))])
 
 
-def _record_lines(state: State, who: int, record: Record) -> Iterator[Paragraph]:
+def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[Paragraph]:
     actions = _("actions spent {spent}, wasted {wasted}").format(spent=record.spent, wasted=record.wasted)
     yield Paragraph([Span(state[who].name, "strong"), Span(f": {actions}", "dim")])
     if record.hits:

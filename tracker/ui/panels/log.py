@@ -9,7 +9,7 @@ from tracker.text.language.i18n import _, language
 from tracker.text.language.inflection import is_provisional
 from tracker.text.render.spans import Paragraph, Span
 from tracker.ui.router.links import ToStep
-from tracker.ui.router.lists import Item
+from tracker.ui.router.lists import MenuItem
 from tracker.ui.router.rows import Extent, Row, View, paragraph_rows, scrolled, window
 
 _KEPT_STEPS = 200
@@ -120,10 +120,10 @@ class LogPanel:
         self._extent = Extent(first, max(1, anchor - first + (not self._lift)), end + 1)
         return View(shown, _("Log"), "" if self.anchor is None or picked else _("↓ more: Esc"), self._extent)
 
-    def search(self, steps: Sequence[Played], go_to: Callable[[int], None], query: str) -> list[Item]:
+    def search(self, steps: Sequence[Played], go_to: Callable[[int], None], query: str) -> list[MenuItem]:
         """The lines with this text, the latest first."""
         wanted = plain(query)
-        found: list[Item] = []
+        found: list[MenuItem] = []
         for number in range(len(steps) if wanted else 0, 0, -1):
             played = steps[number - 1]
             key = played, language(), is_provisional()
@@ -132,7 +132,7 @@ class LogPanel:
             if wanted in self._texts[key]:
                 where = [Span(" " + _("Round {round}").format(round=played.after.round), "dim")]
                 lines = [each.spans for each in self._narrate(played) if wanted in plain(each.text)]
-                found += [Item(spans, partial(go_to, number), where) for spans in reversed(lines)]
+                found += [MenuItem(spans, partial(go_to, number), where) for spans in reversed(lines)]
             if len(found) >= _MOST_FOUND:
                 break
         return found

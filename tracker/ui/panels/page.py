@@ -23,7 +23,7 @@ from tracker.ui.panels.order import OrderPanel
 from tracker.ui.panels.pointing import NumberEntry, TagEntry, listing
 from tracker.ui.panels.sheet import sheet_rows, sheet_title
 from tracker.ui.panels.spotlight import FightMode, Spotlight
-from tracker.ui.panels.zones import Offer, ZoneView
+from tracker.ui.panels.zones import ZoneAction, ZoneView
 from tracker.ui.router.links import Link, ToBand, ToCombatant
 from tracker.ui.router.lists import CLOSING_KEYS, SCROLL_KEYS, Menu, Pager
 from tracker.ui.router.mode import Mode
@@ -240,7 +240,7 @@ class FightPage(Page):
     def show_notes(self) -> None:
         self.open(Pager(self, self.state.scenario.title, partial(notes_rows, self.state)))
 
-    def zone_offers(self) -> list[Offer]:
+    def zone_offers(self) -> list[ZoneAction]:
         return []
 
     def show_zones(self) -> None:

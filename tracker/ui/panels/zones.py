@@ -13,11 +13,11 @@ from tracker.text.language.labels import effect_label, label, rounds_label
 from tracker.text.render.spans import Span, Tone, column, joined
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
-from tracker.ui.router.mode import Hints, Host, Mode
+from tracker.ui.router.mode import Hints, Mode, ModeHost
 from tracker.ui.router.rows import Row, View, prose, scrolled, window, wrap
 
 
-class Offer(NamedTuple):
+class ZoneAction(NamedTuple):
     """What a key does with the chosen zone."""
 
     key: str
@@ -44,11 +44,11 @@ class ZoneView(Mode):
 
     def __init__(
         self,
-        host: Host,
+        host: ModeHost,
         state: Callable[[], State],
         tone_of: Callable[[State, Combatant], Tone],
         start: str | None,
-        offers: Sequence[Offer],
+        offers: Sequence[ZoneAction],
     ) -> None:
         super().__init__(host)
         self._state, self._tone_of, self._offers = state, tone_of, offers

@@ -11,7 +11,7 @@ from tracker.text.render.spans import Span, Tone, column
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.fields import Field, Number, Pick, Text
 from tracker.ui.router.links import Link, ToField
-from tracker.ui.router.mode import Hints, Host, Mode
+from tracker.ui.router.mode import Hints, Mode, ModeHost
 from tracker.ui.router.rows import Extent, Row, View, fit, flow, prose, width_of, window
 from tracker.ui.router.text_entry import TextEntry
 
@@ -22,10 +22,10 @@ def _linked(spans: Sequence[Span], link: Link) -> list[Span]:
     return [span if span.link else span._replace(link=link) for span in spans]
 
 
-class Form(Mode):
+class FormMode(Mode):
     def __init__(
         self,
-        host: Host,
+        host: ModeHost,
         title: str,
         fields: Sequence[Field],
         submit: Callable[[], object] = lambda: None,

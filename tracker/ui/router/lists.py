@@ -7,7 +7,7 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
-from tracker.ui.router.mode import Hints, Host, Mode
+from tracker.ui.router.mode import Hints, Mode, ModeHost
 from tracker.ui.router.rows import Extent, Row, View, hint, prose, scrolled, spread, window
 from tracker.ui.router.text_entry import TextEntry
 
@@ -15,7 +15,7 @@ CLOSING_KEYS = ("escape", "enter", "q", "?", '"')
 SCROLL_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     spans: Sequence[Span]
     choose: Callable[[], object]
     aside: Sequence[Span] = ()
@@ -24,7 +24,7 @@ class Item(NamedTuple):
 class Menu(Mode):
     is_large = True
 
-    def __init__(self, host: Host, title: str, search: Callable[[str], Sequence[Item]]) -> None:
+    def __init__(self, host: ModeHost, title: str, search: Callable[[str], Sequence[MenuItem]]) -> None:
         super().__init__(host)
         self._title = title
         self._search = search
@@ -78,7 +78,7 @@ class Menu(Mode):
 class Pager(Mode):
     is_large = True
 
-    def __init__(self, host: Host, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
+    def __init__(self, host: ModeHost, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
         super().__init__(host)
         self._title, self._rows, self._top = title, rows, 0
         self.is_scrollable = False
@@ -104,10 +104,10 @@ class Pager(Mode):
         return scrolled(rows, self._top, height, self._title)
 
 
-class Question(Mode):
+class QuestionMode(Mode):
     """For the few things that undo cannot take back."""
 
-    def __init__(self, host: Host, title: str, text: str, answers: Sequence[tuple[str, str, Callable[[], object]]]):
+    def __init__(self, host: ModeHost, title: str, text: str, answers: Sequence[tuple[str, str, Callable[[], object]]]):
         super().__init__(host)
         self._title, self._text, self._answers = title, text, answers
 

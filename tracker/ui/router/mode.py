@@ -12,7 +12,7 @@ from tracker.ui.router.text_entry import TextEntry
 Hints = list[tuple[str, str]]
 
 
-class Host:
+class ModeHost:
     """All that a mode knows of the page it is on."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Mode:
     # Shown over the whole page, and not in its action panel.
     is_large = False
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: ModeHost) -> None:
         self.host = host
 
     def press(self, key: Key) -> None:

@@ -14,12 +14,12 @@ from tracker.ui.actions import Action, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.links import Link, PressKey, RunAction
-from tracker.ui.router.mode import Host
+from tracker.ui.router.mode import ModeHost
 from tracker.ui.router.rows import Row, View, fit, flow, hint, width_of
 from tracker.ui.router.text_entry import LineInput
 
 
-class Page(Host):
+class Page(ModeHost):
     # The ids of its panels, a list to a column.
     layout: ClassVar[tuple[tuple[str, ...], ...]]
     style: ClassVar[str]

@@ -30,9 +30,9 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, fit, wrap
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Dialog, Picker
-from tracker.ui.screens.form import Form
-from tracker.ui.widgets.choices import Item
+from tracker.ui.screens.dialogs import Dialog, PickerDialog
+from tracker.ui.screens.form import FormDialog
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.fields import Field, Flag, Number, Pick
 from tracker.ui.widgets.lines import Lines
 
@@ -44,7 +44,7 @@ def _name(knob: Knob) -> str:
     return f"{knob.name}: {keys}" if knob.name else keys
 
 
-class NumberPicker(Picker):
+class NumberPicker(PickerDialog):
     def __init__(
         self, app_state: AppState, request: requests.Balance, axes: Sequence[Axis] = (), aim: Search | None = None
     ) -> None:
@@ -54,7 +54,7 @@ class NumberPicker(Picker):
         party = players_side(state)
         assert draft.reading is not None
 
-        def item(knob: Knob) -> Item:
+        def item(knob: Knob) -> ChoiceItem:
             def choose() -> None:
                 self.app.push_screen(RangeForm(app_state, request, knob, axes, aim))
 
@@ -63,7 +63,7 @@ class NumberPicker(Picker):
                 local_word(ROOT.words, knob.section),
             )
             words = " ".join([knob.section, kind, *words_of(knob, False), *words_of(knob, True)])
-            return Item([Span(_name(knob))], choose, [now], words, capital(kind))
+            return ChoiceItem([Span(_name(knob))], choose, [now], words, capital(kind))
 
         def place(knob: Knob) -> tuple[bool, ...]:
             """The opposition is what a GM mostly changes, so it comes before the party."""
@@ -77,7 +77,7 @@ class NumberPicker(Picker):
         super().__init__(app_state, title, [item(knob) for knob in knobs])
 
 
-class RangeForm(Form):
+class RangeForm(FormDialog):
     def __init__(
         self, app_state: AppState, request: requests.Balance, knob: Knob, axes: Sequence[Axis], aim: Search | None
     ) -> None:

@@ -28,11 +28,11 @@ from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.library import library_conditions
 from tracker.ui.router.rows import Row, prose
-from tracker.ui.screens.dialogs import Picker
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import PickerDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.table_fields import TableFields
 from tracker.ui.screens.typical import definition_rows
-from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.drawn import Draw
 from tracker.ui.widgets.fields import Field, Flag, Text
 
@@ -72,7 +72,7 @@ def suggestions_for(scenario: Scenario) -> dict[str, list[str]]:
     }
 
 
-class _LiveForm(Form):
+class _LiveForm(FormDialog):
     """With a line that says what the thing does as it now stands."""
 
     def __init__(
@@ -89,7 +89,7 @@ class _LiveForm(Form):
         return [*super().note_rows(width), *line[:4]]
 
 
-def _editor(app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None) -> Form:
+def _editor(app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None) -> FormDialog:
     """With no key it is a new one, whose name is its key too."""
     state, scenario, table, old = request.state, request.state.scenario, schema.DEFINABLE[kind], request.old
     said = {} if old is None else {name: getattr(old.definition.thing, name) for name in old.keys}
@@ -146,7 +146,7 @@ def _defined(state: State, who: int | None) -> Iterator[tuple[DefinitionKind, st
         yield from ((kind, key) for key in sorted(keys, key=lambda key: is_cyrillic(key) != (language() == "ru")))
 
 
-def definition_screen(app_state: AppState, request: requests.EditDefinition) -> Form | Picker:
+def definition_screen(app_state: AppState, request: requests.EditDefinition) -> FormDialog | PickerDialog:
     if (old := request.old) is not None:
         return _editor(app_state, request, old.definition.kind, old.key)
     scenario = request.state.scenario
@@ -154,11 +154,11 @@ def definition_screen(app_state: AppState, request: requests.EditDefinition) -> 
     def edit(kind: DefinitionKind, key: str | None) -> None:
         picker.app.push_screen(_editor(app_state, request, kind, key))
 
-    items = [Item([Span(_(title), "strong")], partial(edit, kind, None)) for kind, title in NEW_TITLES.items()]
+    items = [ChoiceItem([Span(_(title), "strong")], partial(edit, kind, None)) for kind, title in NEW_TITLES.items()]
     for kind, key in dict.fromkeys(_defined(request.state, request.who)):
         about = Span(local_word(keywords.DEFINITION, kind), "dim")
-        items.append(Item([Span(LABELS[kind](scenario, key))], partial(edit, kind, key), [about], key))
-    picker = Picker(app_state, _("Make or change a definition"), items)
+        items.append(ChoiceItem([Span(LABELS[kind](scenario, key))], partial(edit, kind, key), [about], key))
+    picker = PickerDialog(app_state, _("Make or change a definition"), items)
     return picker
 
 
@@ -166,7 +166,7 @@ def rules_rows(rules: HouseRules, width: int) -> list[Row]:
     return prose(f"= {'; '.join(house_rules(rules, changed_only=True)) or '—'}", width, "good")[:3]
 
 
-def rules_editor(app_state: AppState, request: requests.EditRules) -> Form:
+def rules_editor(app_state: AppState, request: requests.EditRules) -> FormDialog:
     state, old = request.state, request.old
     said = {} if old is None else {name: getattr(old.rules, name) for name in old.keys}
     fields = TableFields(schema.RULES, asdict(replace(state.rules, **said)), suggestions_for(state.scenario))

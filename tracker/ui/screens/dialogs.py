@@ -18,7 +18,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import BaseScreen, Hints
-from tracker.ui.widgets.choices import Choices, Item, matching
+from tracker.ui.widgets.choices import ChoiceItem, Choices, matching
 from tracker.ui.widgets.drawn import Draw, content_of
 from tracker.ui.widgets.inputs import PlainInput
 from tracker.ui.widgets.lines import Lines
@@ -67,7 +67,7 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
     def finish(self, text: str, tone: Tone = "good") -> None:
         """Close, and say so on the screen below."""
         self.action_close()
-        self.app_state.ask(requests.Say(text, tone))
+        self.app_state.ask(requests.ShowMessage(text, tone))
 
     def close_then(self, work: Callable[[], object]) -> None:
         """It is done by the screen below, which shows any error."""
@@ -75,16 +75,16 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         self.app.screen.handle(work)  # type: ignore[attr-defined]
 
 
-class Answer(NamedTuple):
+class DialogAnswer(NamedTuple):
     key: str
     label: str
     run: Callable[[], object]
 
 
-class Question(Dialog):
+class QuestionDialog(Dialog):
     """For the few things that undo cannot take back."""
 
-    def __init__(self, app_state: AppState, title: str, text: str, answers: Sequence[Answer]) -> None:
+    def __init__(self, app_state: AppState, title: str, text: str, answers: Sequence[DialogAnswer]) -> None:
         super().__init__(app_state, title)
         self._text, self._answers = text, answers
 
@@ -101,7 +101,7 @@ class Question(Dialog):
             self.close_then(answer.run)
 
 
-class Picker(Dialog):
+class PickerDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", priority=True),
         Binding("up", "move(-1)", priority=True),
@@ -110,7 +110,7 @@ class Picker(Dialog):
         Binding("pagedown", f"move({PAGE})", priority=True),
     ]
 
-    def __init__(self, app_state: AppState, title: str, items: Sequence[Item]) -> None:
+    def __init__(self, app_state: AppState, title: str, items: Sequence[ChoiceItem]) -> None:
         super().__init__(app_state, title, "tall")
         self._items = items
         self._query, self._choices = PlainInput(_("Type to search"), "query"), Choices()
@@ -123,7 +123,7 @@ class Picker(Dialog):
         self._choices.show(self.found(""))
         self.set_focus(self._query, scroll_visible=False)
 
-    def found(self, query: str) -> Sequence[Item]:
+    def found(self, query: str) -> Sequence[ChoiceItem]:
         return matching(self._items, query)
 
     def on_input_changed(self) -> None:
@@ -147,7 +147,7 @@ class Picker(Dialog):
         self.action_choose()
 
 
-class Reader(Dialog):
+class ReaderDialog(Dialog):
     """Chapters to scroll through, with a tab for each if there are several."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

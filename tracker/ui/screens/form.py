@@ -16,8 +16,8 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import PAGE, Dialog, Picker
-from tracker.ui.widgets.choices import Item
+from tracker.ui.screens.dialogs import PAGE, Dialog, PickerDialog
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.field_list import FieldList
 from tracker.ui.widgets.fields import Field, Number, Text
 from tracker.ui.widgets.inputs import FieldInput
@@ -41,7 +41,7 @@ def _fault_of(field: Field) -> str | None:
     return None
 
 
-class Form(Dialog):
+class FormDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
         Binding("shift+tab,up", "move(-1)", priority=True),
@@ -141,11 +141,13 @@ class Form(Dialog):
 
     def action_find(self) -> None:
         items = [
-            Item([Span(field.label)], partial(self.change, partial(self.go_to, field)), field.draw(30)[0].spans, name)
+            ChoiceItem(
+                [Span(field.label)], partial(self.change, partial(self.go_to, field)), field.draw(30)[0].spans, name
+            )
             for field in self.shown
             if (name := field.label.strip())
         ]
-        self.app.push_screen(Picker(self.app_state, _("Go to a field"), items))
+        self.app.push_screen(PickerDialog(self.app_state, _("Go to a field"), items))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action != "step" or not isinstance(field := self.current, Text):

@@ -25,7 +25,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, labelled, prose, wrap
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Reader
+from tracker.ui.screens.dialogs import ReaderDialog
 from tracker.ui.screens.palette import action_words
 from tracker.ui.widgets.drawn import Draw
 from tracker.ui.widgets.inputs import PlainInput
@@ -198,7 +198,7 @@ def _house_rules(rules: HouseRules, width: int) -> list[Row]:
     ] + [Row(), *prose(_("* differs from the default"), width, "dim")]
 
 
-class HelpScreen(Reader):
+class HelpScreen(ReaderDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("slash", "search"), Binding("escape", "back", priority=True)]
 
     def __init__(self, app_state: AppState, request: requests.ShowHelp) -> None:

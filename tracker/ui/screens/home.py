@@ -15,7 +15,7 @@ from tracker.fight.scenario import Scenario
 from tracker.storage.disk.paths import locate
 from tracker.storage.editing.unsaved import keep, unsaved_drafts
 from tracker.storage.saves.index import SaveSummary, move_to_trash, retitle, saves_in
-from tracker.storage.scenario.index import Listed, list_scenarios
+from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.storage.scenario.reading import blank_scenario
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.labels import combatants_label, team_label
@@ -27,16 +27,16 @@ from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
 from tracker.ui.router.rows import Row, flow, labelled, prose, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, Answer, Picker, Question
-from tracker.ui.screens.form import Form
-from tracker.ui.widgets.choices import Choices, Item
+from tracker.ui.screens.dialogs import PAGE, DialogAnswer, PickerDialog, QuestionDialog
+from tracker.ui.screens.form import FormDialog
+from tracker.ui.widgets.choices import ChoiceItem, Choices
 from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.lines import Lines
 
 
 @dataclass(frozen=True)
-class Choice:
+class HomeRow:
     section: str
     title: str
     aside: str
@@ -50,10 +50,10 @@ class Choice:
     draft: Path | None = None
 
     @property
-    def item(self) -> Item:
+    def item(self) -> ChoiceItem:
         """A scenario takes one line. A save takes two, so that neither its title nor its outcome is cut."""
         aside = [Span(self.aside, "bad" if self.fault else "dim")]
-        item = Item([Span(self.title)], self.choose, section=self.section)
+        item = ChoiceItem([Span(self.title)], self.choose, section=self.section)
         return item._replace(below=aside) if self.save else item._replace(aside=aside)
 
 
@@ -109,7 +109,7 @@ class HomeScreen(MainScreen):
         self._list.show([choice.item for choice in self.choices], self._list.place)
 
     @property
-    def current(self) -> Choice:
+    def current(self) -> HomeRow:
         return self.choices[self._list.place]
 
     def redraw(self) -> None:
@@ -129,7 +129,7 @@ class HomeScreen(MainScreen):
     def on_option_list_option_selected(self) -> None:
         self.action_run("open")
 
-    def _find_choices(self) -> list[Choice]:
+    def _find_choices(self) -> list[HomeRow]:
         saves = saves_in(self.app_state.saves)
         running = [save for save in saves if not save.over and not save.is_untouched][:1]
         listed = list_scenarios(in_russian=language() == "ru")
@@ -151,7 +151,7 @@ class HomeScreen(MainScreen):
             *found["original"],
         ]
 
-    def _ways_to_begin(self) -> list[Choice]:
+    def _ways_to_begin(self) -> list[HomeRow]:
         blank = partial(self.app_state.ask, requests.PlayScenario(blank_scenario(_("New fight"))))
         ways = (
             (
@@ -162,27 +162,27 @@ class HomeScreen(MainScreen):
             (_("A blank fight"), blank, _("Go to an empty table, and add combatants as they come.")),
             (_("Open a file…"), self.open_file, _("The path of a scenario or a save.")),
         )
-        return [Choice(_("Scenarios"), title, "", choose, about=about) for title, choose, about in ways]
+        return [HomeRow(_("Scenarios"), title, "", choose, about=about) for title, choose, about in ways]
 
-    def _save_choice(self, section: str, save: SaveSummary) -> Choice:
+    def _save_choice(self, section: str, save: SaveSummary) -> HomeRow:
         aside = f"{_progress(save)} · {save.modified:%Y-%m-%d}"
         choose = partial(self.replay if save.over else self.play_file, save.path)
-        return Choice(section, save.title, aside, choose, save.path, save=save)
+        return HomeRow(section, save.title, aside, choose, save.path, save=save)
 
-    def _draft_choice(self, path: Path, title: str) -> Choice:
+    def _draft_choice(self, path: Path, title: str) -> HomeRow:
         about = _("These edits to {path} were never saved. Open them to go on.").format(path=path)
         about = about if path.exists() else _("This encounter was never saved. Open it to go on.")
         prepare = partial(self.prepare, path)
-        return Choice(_("Carry on"), title, _("unsaved edits"), prepare, about=about, draft=path)
+        return HomeRow(_("Carry on"), title, _("unsaved edits"), prepare, about=about, draft=path)
 
-    def _scenario_choice(self, section: str, listed: Listed) -> Choice:
+    def _scenario_choice(self, section: str, listed: ListedScenario) -> HomeRow:
         path, prepare = listed.path, partial(self.prepare, listed.path)
         if listed.reading is None:
-            return Choice(section, path.stem, _("has faults"), prepare, path, fault=translated(listed.fault))
+            return HomeRow(section, path.stem, _("has faults"), prepare, path, fault=translated(listed.fault))
         scenario = listed.reading.scenario
         choose = prepare if listed.kind == "party" else partial(self.play_file, path)
         size = combatants_label(len(scenario.combatant))
-        return Choice(section, scenario.title, size, choose, path, scenario=scenario)
+        return HomeRow(section, scenario.title, size, choose, path, scenario=scenario)
 
     def prepare(self, path: Path | None = None) -> None:
         self.app_state.ask(requests.Prepare(path))
@@ -200,7 +200,7 @@ class HomeScreen(MainScreen):
             self.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.app_state.saves))
 
         self.app.push_screen(
-            Form(self.app_state, _("Open a file…"), [name], play, _("The path of a scenario or a save."))
+            FormDialog(self.app_state, _("Open a file…"), [name], play, _("The path of a scenario or a save."))
         )
 
     def rename(self) -> None:
@@ -212,7 +212,7 @@ class HomeScreen(MainScreen):
             retitle(save.path, title.value or save.title)
             self._list_choices()
 
-        self.app.push_screen(Form(self.app_state, _("Rename"), [title], write))
+        self.app.push_screen(FormDialog(self.app_state, _("Rename"), [title], write))
 
     def trash(self) -> None:
         if (save := self.current.save) is not None:
@@ -226,8 +226,8 @@ class HomeScreen(MainScreen):
 
         if (path := self.current.draft) is not None:
             text = _("The scenario has changes that are not saved.")
-            answer = Answer("Y", _("discard them"), partial(forget, path))
-            self.app.push_screen(Question(self.app_state, self.current.title, text, [answer]))
+            answer = DialogAnswer("Y", _("discard them"), partial(forget, path))
+            self.app.push_screen(QuestionDialog(self.app_state, self.current.title, text, [answer]))
 
     def with_file(self, use: Callable[[Path], object]) -> None:
         if self.current.path is not None:
@@ -237,7 +237,7 @@ class HomeScreen(MainScreen):
         # The running fight is among the saved ones too.
         saves = [each.save for each in self.choices]
         items = [
-            Item(
+            ChoiceItem(
                 [Span(each.title)],
                 partial(self._list.go_to, place),
                 [Span(each.aside, "dim")],
@@ -246,7 +246,7 @@ class HomeScreen(MainScreen):
             for place, each in enumerate(self.choices)
             if each.save is None or saves.index(each.save) == place
         ]
-        self.app.push_screen(Picker(self.app_state, _("Search"), items))
+        self.app.push_screen(PickerDialog(self.app_state, _("Search"), items))
 
     def _top_rows(self, width: int) -> list[Row]:
         languages = self.hint_for("settings", "English · Русский", "dim")

@@ -28,7 +28,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.widgets.fields import Flag, Number, Pick, Text
 from tracker.ui.widgets.lines import Lines
 
@@ -53,7 +53,7 @@ def _sequels(campaign: Campaign) -> dict[Path | None, str]:
     return names
 
 
-class InterludeScreen(Form):
+class InterludeScreen(FormDialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", f"scroll_party(-{PAGE})", priority=True),
         Binding("pagedown", f"scroll_party({PAGE})", priority=True),

@@ -14,8 +14,8 @@ from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
-from tracker.ui.screens.dialogs import Picker
-from tracker.ui.widgets.choices import Item
+from tracker.ui.screens.dialogs import PickerDialog
+from tracker.ui.widgets.choices import ChoiceItem
 
 
 def action_words(action: Action[Any]) -> str:
@@ -24,25 +24,27 @@ def action_words(action: Action[Any]) -> str:
     return ", ".join(names)
 
 
-def action_item(app_state: AppState, action: Action[Any], among: Actions, choose: Callable[[], object]) -> Item:
+def action_item(app_state: AppState, action: Action[Any], among: Actions, choose: Callable[[], object]) -> ChoiceItem:
     keys = keys_of(action, among, app_state.settings.keys)[:1]
-    return Item([Span(_(action.title))], choose, [Span(key_label(key), "key") for key in keys], action_words(action))
+    return ChoiceItem(
+        [Span(_(action.title))], choose, [Span(key_label(key), "key") for key in keys], action_words(action)
+    )
 
 
-class _Palette(Picker):
-    def found(self, query: str) -> Sequence[Item]:
+class _Palette(PickerDialog):
+    def found(self, query: str) -> Sequence[ChoiceItem]:
         """What is found comes best first, and so under no headings."""
         items = super().found(query) or self._abbreviated(query)
         return [item._replace(section="") for item in items] if query.strip() else items
 
-    def _abbreviated(self, query: str) -> list[Item]:
+    def _abbreviated(self, query: str) -> list[ChoiceItem]:
         """Those whose titles have its letters in order, as “grnd” does a grenade's."""
         matcher = Matcher(squash(query))
         scored = [(matcher.match(normalise(item.spans[0].text)), item) for item in self._items]
         return [item for score, item in sorted(scored, key=lambda each: -each[0]) if score]
 
 
-def palette(app_state: AppState, request: requests.ShowPalette) -> Picker:
+def palette(app_state: AppState, request: requests.ShowPalette) -> PickerDialog:
     items = [
         action_item(app_state, action, request.actions, partial(action.run, request.host))._replace(
             section=task and _(task)

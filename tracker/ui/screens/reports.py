@@ -11,17 +11,17 @@ from tracker.text.render.markup import FORMAT_NAMES
 from tracker.text.reports.summary import summary_of
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import paragraph_rows
-from tracker.ui.screens.dialogs import Reader
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import ReaderDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.widgets.fields import Flag, Number, Pick
 
 
-class SummaryScreen(Reader):
+class SummaryScreen(ReaderDialog):
     def __init__(self, app_state: AppState, history: History) -> None:
         super().__init__(app_state, _("Summary"), [("", partial(paragraph_rows, summary_of(history)))])
 
 
-def export_form(app_state: AppState, history: History) -> Form:
+def export_form(app_state: AppState, history: History) -> FormDialog:
     names = {**{key: _(name) for key, name in FORMAT_NAMES.items()}, "script": _("script")}
     form = Pick(_("format"), names, key="f")
     to_file = Pick(_("to"), {True: _("a file"), False: _("the clipboard")}, key="t")
@@ -41,4 +41,4 @@ def export_form(app_state: AppState, history: History) -> Form:
         path = write_export(app_state.saves, history.state.scenario.title, FORMATS[form.value], text)
         return _("Wrote {path}.").format(path=path)
 
-    return Form(app_state, _("Export"), [form, to_file, players, faces, only], write)
+    return FormDialog(app_state, _("Export"), [form, to_file, players, faces, only], write)

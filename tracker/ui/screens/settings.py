@@ -16,8 +16,8 @@ from tracker.ui.common import DICE_LABELS
 from tracker.ui.input.keys import key_for, set_latin_hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Dialog, Picker
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import Dialog, PickerDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.palette import action_item
 from tracker.ui.widgets.fields import Field, Pick
 
@@ -33,7 +33,7 @@ def _fields(app_state: AppState) -> list[Field]:
     ]
 
 
-class SettingsScreen(Form):
+class SettingsScreen(FormDialog):
     """Each change shows at once and is kept, so there is nothing to confirm."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("k", "change_key")]
@@ -71,7 +71,7 @@ class SettingsScreen(Form):
 
         items = [action_item(app_state, action, actions, partial(catch_key, action)) for action in actions]
         self.action_close()
-        app.push_screen(Picker(app_state, _("Change a key"), items))
+        app.push_screen(PickerDialog(app_state, _("Change a key"), items))
 
     def hints(self) -> Hints:
         return [
@@ -113,5 +113,5 @@ class KeyCatcher(Dialog):
             chosen[self._action.id] = key
             if displaced:
                 text = _("“{action}” has lost that key.").format(action=_(displaced[-1].title))
-                self.app_state.ask(requests.Say(text, "warn"))
+                self.app_state.ask(requests.ShowMessage(text, "warn"))
         self.app_state.remember()

@@ -16,7 +16,7 @@ from tracker.text.grammar.assignments import EXISTING
 from tracker.text.language.i18n import _
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.table_fields import TableFields
 
 # These are merged into what the combatant has, so a name that was deleted has to be said.
@@ -51,7 +51,7 @@ def _linked(state: State, key: str, value: Any) -> Any:
     return linked_gear(state.scenario, key, value)
 
 
-def combatant_editor(app_state: AppState, request: requests.EditSheet) -> Form:
+def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDialog:
     """It shows what the combatant has now, where that is not what its sheet started with."""
     state, one = request.state, request.state[request.who]
     values: dict[str, Any] = {
@@ -77,4 +77,4 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> Form:
         if changes:
             request.apply(changes)
 
-    return Form(app_state, _("Edit: {name}").format(name=one.name), fields.fields, submit)
+    return FormDialog(app_state, _("Edit: {name}").format(name=one.name), fields.fields, submit)

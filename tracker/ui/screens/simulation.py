@@ -18,15 +18,15 @@ from tracker.text.reports import forecast
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, paragraph_rows
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Reader
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import ReaderDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.widgets.fields import Number
 
 _BAR = 24
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
-class SimulationScreen(Reader):
+class SimulationScreen(ReaderDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop"), Binding("k", "keep")]
 
     def __init__(self, app_state: AppState, session: Session) -> None:
@@ -78,4 +78,4 @@ class SimulationScreen(Reader):
 
         examples = "; ".join(f"{forecast.result_label(result)}: {first}" for result, first in tally.examples.items())
         self.action_close()
-        self.app.push_screen(Form(app_state, _("Keep a fight"), [number], keep, examples))
+        self.app.push_screen(FormDialog(app_state, _("Keep a fight"), [number], keep, examples))

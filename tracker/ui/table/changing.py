@@ -15,11 +15,11 @@ from tracker.text.narration.steps import command_of, line_of
 from tracker.ui import requests
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.corrections.picker import Change, Picker
+from tracker.ui.table.corrections.picker import Change, CommandPicker
 from tracker.ui.table.corrections.review import Review
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import filled_form
-from tracker.ui.table.playing import Errand, Playing
+from tracker.ui.table.playing import CommandTarget, Playing
 
 
 def plan(table: Playing) -> None:
@@ -27,14 +27,14 @@ def plan(table: Playing) -> None:
     context = table.context()
     one, table.pinned = context.someone, None
     its_turn = replace(context.state, active=one.id, acted=False)
-    table.errand = Errand(_("Plan for {name}").format(name=one.name), its_turn, partial(Plan, one.id))
+    table.errand = CommandTarget(_("Plan for {name}").format(name=one.name), its_turn, partial(Plan, one.id))
 
 
 def pick(table: Playing, aim: Change = "correct", step: int | None = None) -> None:
     if not table.steps:
         raise CommandError("no-such-step", _("No command has been given yet."))
     table.errand = None
-    table.open(Picker(table, step or table.log.anchor or len(table.steps), partial(_begin_change, table), aim))
+    table.open(CommandPicker(table, step or table.log.anchor or len(table.steps), partial(_begin_change, table), aim))
 
 
 def _begin_change(table: Playing, change: Change, step: int) -> None:
@@ -44,10 +44,12 @@ def _begin_change(table: Playing, change: Change, step: int) -> None:
         return
     if change == "insert":
         table.open(None)
-        table.errand = Errand(_("Before {number}").format(number=step), played.before, partial(Insert, step), step)
+        table.errand = CommandTarget(
+            _("Before {number}").format(number=step), played.before, partial(Insert, step), step
+        )
         return
     title = _("Correct {number}").format(number=step)
-    context = table.context(Errand(title, played.before, partial(Correct, step), step))
+    context = table.context(CommandTarget(title, played.before, partial(Correct, step), step))
     match old := command_of(played) if change == "correct" else None:
         case Define():
             table.app_state.ask(definition_request(context, old))

@@ -10,11 +10,11 @@ from tracker.fight.commands import Command
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
-from tracker.session import Outcome, Session
+from tracker.session import DispatchResult, Session
 from tracker.session.standing_defences import StandingDefences
 from tracker.text.language.i18n import _
 from tracker.ui.input.keys import Key
-from tracker.ui.router.mode import Host
+from tracker.ui.router.mode import ModeHost
 
 
 def nothing_to_choose(message: str) -> CommandError:
@@ -23,7 +23,7 @@ def nothing_to_choose(message: str) -> CommandError:
 
 class TableContext(Protocol):
     @property
-    def host(self) -> Host: ...
+    def host(self) -> ModeHost: ...
 
     @property
     def session(self) -> Session: ...
@@ -42,26 +42,26 @@ class TableContext(Protocol):
 
     def submit(self, command: Command) -> None: ...
 
-    def carry_out(self, work: Callable[[], Outcome]) -> None: ...
+    def carry_out(self, work: Callable[[], DispatchResult]) -> None: ...
 
     def press(self, key: Key) -> None: ...
 
     def type_command(self, text: str = "") -> None: ...
 
 
-class Give(Protocol):
+class GiveCommand(Protocol):
     def __call__(self, command: Command, line: str | None = None) -> None: ...
 
 
 @dataclass(frozen=True)
 class FormContext:
-    host: Host
+    host: ModeHost
     # Now, or before a command of the past, or a turn to come.
     state: State
     # The commands that stand, of which the first `played` led to that state.
     steps: Sequence[Played]
     played: int
-    give: Give
+    give: GiveCommand
     # Everyone in a state, as the order panel has them from top to bottom.
     sequence: Callable[[State], list[int]]
     selected: int | None = None

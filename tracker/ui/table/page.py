@@ -8,7 +8,7 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, joined
 from tracker.ui.input.keys import Key
-from tracker.ui.panels.zones import Offer
+from tracker.ui.panels.zones import ZoneAction
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.rows import Row, View, prose
@@ -26,7 +26,7 @@ from tracker.ui.table.tutorial.lesson import Lesson
 _FEWEST_SHEET_ROWS = 3
 
 
-class Table(WithPhones):
+class TablePage(WithPhones):
     actions = ACTIONS
 
     @cached_property
@@ -53,7 +53,7 @@ class Table(WithPhones):
         else:
             super().other_click(link)
 
-    def zone_offers(self) -> list[Offer]:
+    def zone_offers(self) -> list[ZoneAction]:
         def vent(zone: str) -> None:
             context = self.context()
             if len(context.state.air.get(zone, ())) > 1:
@@ -62,9 +62,9 @@ class Table(WithPhones):
                 context.give(Vent(zone))
 
         return [
-            Offer("m", _("move there"), lambda zone: self.open(deeds.move(self.context(), zone=zone))),
-            Offer("f", _("fill"), lambda zone: self.open(scene.fill(self.context(), zone=zone))),
-            Offer("v", _("vent"), vent),
+            ZoneAction("m", _("move there"), lambda zone: self.open(deeds.move(self.context(), zone=zone))),
+            ZoneAction("f", _("fill"), lambda zone: self.open(scene.fill(self.context(), zone=zone))),
+            ZoneAction("v", _("vent"), vent),
         ]
 
     def work_ahead(self) -> Callable[[], object] | None:

@@ -14,7 +14,7 @@ from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correction, Insert, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
-from tracker.session import LaterRefused, Outcome, Session
+from tracker.session import DispatchResult, LaterRefused, Session
 from tracker.session.autoplay import ambush
 from tracker.session.questions import likely_state
 from tracker.session.standing_defences import StandingDefences
@@ -43,7 +43,7 @@ from tracker.ui.table.saving import SavingPage
 _ASKED: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
 
 
-class Errand(NamedTuple):
+class CommandTarget(NamedTuple):
     """What the next command is for, if not for now: it is made with the usual keys, on another state."""
 
     title: str
@@ -68,7 +68,7 @@ class Playing(SavingPage):
     def __init__(self, app_state: AppState, session: Session) -> None:
         super().__init__(app_state, session)
         session.pauses_for_readied = True
-        self.errand: Errand | None = None
+        self.errand: CommandTarget | None = None
         # What the rules last refused, until the GM does something else.
         self.refused: Command | None = None
         # Each with the number of entries that the fight had when it was typed.
@@ -143,7 +143,7 @@ class Playing(SavingPage):
         self.errand = self.aloud = None
         super().follow()
 
-    def context(self, errand: Errand | None = None) -> FormContext:
+    def context(self, errand: CommandTarget | None = None) -> FormContext:
         errand = errand or self.errand
         state = errand.state if errand else self.form_state
         selected = self.selected_in(state)
@@ -184,7 +184,7 @@ class Playing(SavingPage):
         if tone in ("bad", "warn"):
             self.refused = None
 
-    def _give_for(self, errand: Errand, command: Command, line: str | None = None) -> None:
+    def _give_for(self, errand: CommandTarget, command: Command, line: str | None = None) -> None:
         if isinstance(command, SessionCommand):
             raise CommandError("not-play", _("That cannot be inserted or planned. Esc returns to the fight."))
         self.errand = None
@@ -247,12 +247,12 @@ class Playing(SavingPage):
         if asking:
             self._open_prompt(min(asking)[1])
 
-    def carry_out(self, work: Callable[[], Outcome]) -> None:
+    def carry_out(self, work: Callable[[], DispatchResult]) -> None:
         """Do something to the session, tell what came of it, and put a new question to the GM."""
         while self._carry_out_once(work):
             work = partial(self.session.submit, self.answer_unasked() or Answer(dice=(None,)), self.ask)
 
-    def _carry_out_once(self, work: Callable[[], Outcome]) -> bool:
+    def _carry_out_once(self, work: Callable[[], DispatchResult]) -> bool:
         """Whether it has stopped at a die that needs no asking."""
         known = {*map(_stage, self.session.agenda.waiting[:1]), *self._aside}
         last = self.steps[-1] if self.steps else None
@@ -288,7 +288,7 @@ class Playing(SavingPage):
         """Then its prompt opens only if the GM asks for it."""
         return False
 
-    def report(self, outcome: Outcome, last: Played | None) -> None:
+    def report(self, outcome: DispatchResult, last: Played | None) -> None:
         """`last` was the last step before it."""
         self.refused = None
         steps = self.session.auto_steps if outcome.played and outcome.stopped not in (None, "turn") else []

@@ -3,7 +3,7 @@
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
 from tracker.fight.state import State
-from tracker.session import Outcome
+from tracker.session import DispatchResult
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.narration import title_of
@@ -15,13 +15,13 @@ from tracker.text.render.spans import Span
 _MOST_DICE = 6
 
 
-def _why_idle(outcome: Outcome, state: State) -> str:
+def _why_idle(outcome: DispatchResult, state: State) -> str:
     if outcome.stopped == "player" and state.active is not None:
         return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].name)
     return _("Nothing to play: only one side is left standing.")
 
 
-def report_of(outcome: Outcome, state: State) -> Span | None:
+def report_of(outcome: DispatchResult, state: State) -> Span | None:
     if outcome.undone:
         return Span(_("Undone: {command}").format(command=title_of(outcome.undone)))
     if outcome.redone:

@@ -10,8 +10,8 @@ from tracker.text.language.translation import translated
 from tracker.ui.app_state import AppState
 from tracker.ui.panels.page import FightPage
 from tracker.ui.router.fields import Text
-from tracker.ui.router.form import Form
-from tracker.ui.router.lists import Question
+from tracker.ui.router.form import FormMode
+from tracker.ui.router.lists import QuestionMode
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 
@@ -45,7 +45,7 @@ class SavingPage(FightPage):
             self.say(self._where_now(), "warn")
 
         note = "" if self.journal.save_error else self._where_now()
-        self.open(Form(self, _("Save elsewhere"), [where], save, note, is_large=True))
+        self.open(FormMode(self, _("Save elsewhere"), [where], save, note, is_large=True))
 
     @property
     def tick_interval(self) -> float:
@@ -64,9 +64,9 @@ class SavingPage(FightPage):
         if self.journal.save_error:
             text = _("The fight is not saved: {cause}.").format(cause=translated(self.journal.save_error))
             answers = [("s", _("save elsewhere"), self.save_elsewhere), ("Y", _("leave and lose it"), go)]
-            self.open(Question(self, _("Not saved"), text, answers))
+            self.open(QuestionMode(self, _("Not saved"), text, answers))
         elif self.note_new_path() and self.message is not None:
-            self.open(Question(self, _("Saved elsewhere"), self.message.text, [("enter", _("go on"), go)]))
+            self.open(QuestionMode(self, _("Saved elsewhere"), self.message.text, [("enter", _("go on"), go)]))
         else:
             go()
 

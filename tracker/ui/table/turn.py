@@ -23,7 +23,7 @@ from tracker.ui.table.demands import Demand, demands
 from tracker.ui.table.forms.autoplay import choice_text, is_for_tactics
 from tracker.ui.table.forms.likely import fear_due
 from tracker.ui.table.forms.repeat import is_worth_offering
-from tracker.ui.table.playing import Errand, Playing
+from tracker.ui.table.playing import CommandTarget, Playing
 from tracker.ui.table.prompts.agenda import agenda_blocks
 
 _FEWEST_OFFER_ROWS = 1
@@ -186,7 +186,7 @@ def _with_offers(table: Playing, rows: list[Row], width: int, height: int) -> li
     ]
 
 
-def _errand_view(table: Playing, errand: Errand, width: int, height: int) -> View:
+def _errand_view(table: Playing, errand: CommandTarget, width: int, height: int) -> View:
     if errand.step is None:
         text = _("The next command that you give is kept for that turn.")
     else:

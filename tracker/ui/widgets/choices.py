@@ -14,7 +14,7 @@ from tracker.ui.router.rows import Row, fit, spread, width_of
 from tracker.ui.widgets.drawn import Drawn
 
 
-class Item(NamedTuple):
+class ChoiceItem(NamedTuple):
     spans: Sequence[Span]
     choose: Callable[[], object]
     aside: Sequence[Span] = ()
@@ -27,7 +27,7 @@ class Item(NamedTuple):
     briefs: Sequence[Sequence[Span]] = ()
 
 
-def matching(items: Sequence[Item], query: str) -> list[Item]:
+def matching(items: Sequence[ChoiceItem], query: str) -> list[ChoiceItem]:
     """Those with every word typed. One of whose own names it is comes first, then those that begin with it."""
     wanted = normalise(query)
     if not wanted:
@@ -57,11 +57,11 @@ class Choices(OptionList, can_focus=False):
         super().__init__(id=id)
         self.auto_links = False
         self._opens_at_once = opens_at_once
-        self.items: Sequence[Item] = ()
+        self.items: Sequence[ChoiceItem] = ()
         # Where each item is among the options, of which some are headings.
         self._indexes: list[int] = []
 
-    def show(self, items: Sequence[Item], place: int = 0) -> None:
+    def show(self, items: Sequence[ChoiceItem], place: int = 0) -> None:
         options: list[Option] = []
         self.items, self._indexes, section, top = items, [], "", self.scroll_y
         for item in items:
@@ -75,7 +75,7 @@ class Choices(OptionList, can_focus=False):
         self.scroll_y = top
         self.go_to(place)
 
-    def _draw(self, item: Item, index: int, width: int) -> list[Row]:
+    def _draw(self, item: ChoiceItem, index: int, width: int) -> list[Row]:
         mark = Span("› " if index == self.highlighted else "  ", "accent")
         room, notes = width - width_of([mark, *item.spans]) - 2, [item.aside, *item.briefs]
         aside = next((note for note in notes if width_of(note) <= room), fit(notes[-1], max(room, width * 3 // 5)))
@@ -87,7 +87,7 @@ class Choices(OptionList, can_focus=False):
         return 0 if self.highlighted is None else self._indexes.index(self.highlighted)
 
     @property
-    def current(self) -> Item | None:
+    def current(self) -> ChoiceItem | None:
         return self.items[self.place] if self.items else None
 
     def go_to(self, place: int) -> None:

@@ -8,7 +8,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
 from tracker.fight.spelling import nearest, plain
 from tracker.text.grammar.cursor import METRES, read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.registry import bare_verb, text_verb, verb, writer
 from tracker.text.grammar.small_words import ARTICLES, BEHIND, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
@@ -96,7 +96,7 @@ def _destination(line: Line) -> str:
 
 
 @writer(c.Move)
-def _write_move(out: Draft, move: c.Move) -> None:
+def _write_move(out: LineWriter, move: c.Move) -> None:
     out.verb("move")
     if move.metres is not None:
         metres = f"{move.metres:.9f}".rstrip("0").rstrip(".")
@@ -114,7 +114,7 @@ def _act(line: Line) -> c.Command:
 
 
 @writer(c.Act)
-def _write_act(out: Draft, act: c.Act) -> None:
+def _write_act(out: LineWriter, act: c.Act) -> None:
     out.verb("act").prose(act.text)
 
 
@@ -129,7 +129,7 @@ def _reload(line: Line) -> c.Command:
 
 
 @writer(c.Reload)
-def _write_reload(out: Draft, reload: c.Reload) -> None:
+def _write_reload(out: LineWriter, reload: c.Reload) -> None:
     out.verb("reload").weapon(reload.weapon)
 
 
@@ -169,7 +169,7 @@ verb("uncover", "выйти, раскрыться", N_("uncover WHO"), N_("Leave
 
 
 @writer(c.Cover)
-def _write_cover(out: Draft, cover: c.Cover) -> None:
+def _write_cover(out: LineWriter, cover: c.Cover) -> None:
     out.verb("cover" if cover.taken else "uncover").who(cover.who)
 
 
@@ -182,5 +182,5 @@ def _delay(line: Line) -> c.Command:
 
 
 @writer(c.Delay)
-def _write_delay(out: Draft, delay: c.Delay) -> None:
+def _write_delay(out: LineWriter, delay: c.Delay) -> None:
     out.verb("delay").keyword("after", "после gent").name(delay.after)

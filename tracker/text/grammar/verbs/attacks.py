@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant
 from tracker.rules.attack import most_strikes
 from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import STRIKES, local_keyword
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names
 from tracker.text.grammar.phrases import DEFENDS
@@ -196,14 +196,14 @@ def _take_defence(
     defences[defender] = defence
 
 
-def _wielded(out: Draft, key: str) -> str:
+def _wielded(out: LineWriter, key: str) -> str:
     """«из винтовки», but «ножом»."""
     scenario = out.state.scenario
     return "из gent" if key in scenario.weapon and way_with(scenario, key) == "shot" else "ablt"
 
 
 @writer(c.Attack)
-def _write_attack(out: Draft, attack: c.Attack) -> None:
+def _write_attack(out: LineWriter, attack: c.Attack) -> None:
     out.verb("attack").who(attack.targets, "targets")
     if attack.weapon is not None:
         out.keyword("with", _wielded(out, attack.weapon)).weapon(attack.weapon)
@@ -253,7 +253,7 @@ def _defence_skill(line: Line, targets: c.Who, is_told: bool) -> str | None:
     return skill
 
 
-def write_defence(out: Draft, defence: c.Defence | None) -> Draft:
+def write_defence(out: LineWriter, defence: c.Defence | None) -> LineWriter:
     if defence is None:
         return out
     out.word(keywords.DEFENCE, defence.kind)
@@ -335,7 +335,7 @@ def _blast(line: Line) -> c.Command:
 
 
 @writer(c.Throw, c.Blast)
-def _write_grenade(out: Draft, command: c.Throw | c.Blast) -> None:
+def _write_grenade(out: LineWriter, command: c.Throw | c.Blast) -> None:
     out.verb("throw" if isinstance(command, c.Throw) else "blast")
     out.grenade(command.grenade).keyword("at", "в accs" if isinstance(command, c.Throw) else "по datv")
     if command.zone is not None:

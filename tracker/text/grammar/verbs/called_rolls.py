@@ -10,7 +10,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import TIME_UNITS, local_keyword, read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import protocol_names
 from tracker.text.grammar.registry import name_verb, verb, writer
@@ -94,7 +94,7 @@ def _stat_for(line: Line, skill: str) -> Stat | None:
 
 
 @writer(c.Check)
-def _write_check(out: Draft, check: c.Check) -> None:
+def _write_check(out: LineWriter, check: c.Check) -> None:
     out.verb("check").who(check.who).word(keywords.STAT, check.ability.stat, "на accs").skill(check.ability.skill)
     if check.opponent is not None:
         opponent, ability = check.opponent
@@ -114,7 +114,7 @@ def _fear(line: Line) -> c.Command:
 
 
 @writer(c.Fear)
-def _write_fear(out: Draft, fear: c.Fear) -> None:
+def _write_fear(out: LineWriter, fear: c.Fear) -> None:
     write_source(out.verb("fear").who(fear.who), fear.source)
 
 
@@ -132,7 +132,7 @@ def read_source(line: Line) -> Source:
     return Source(line.everyone.only(found)) if found else Source(text=text)
 
 
-def write_source(out: Draft, source: Source | None) -> None:
+def write_source(out: LineWriter, source: Source | None) -> None:
     if source is not None and source.who is not None:
         out.keyword("of", "от gent").name(source.who)
     elif source is not None and source.text:
@@ -167,7 +167,7 @@ def _release(line: Line) -> c.Command:
 
 
 @writer(c.Hold, c.Release)
-def _write_reflexes(out: Draft, command: c.Hold | c.Release) -> None:
+def _write_reflexes(out: LineWriter, command: c.Hold | c.Release) -> None:
     out.verb("hold" if isinstance(command, c.Hold) else "release").who(command.who)
     if command.reflexes == REFLEXES:
         out.keyword("all")
@@ -189,7 +189,7 @@ def _contest(line: Line) -> c.Command:
 
 
 @writer(c.Contest)
-def _write_contest(out: Draft, contest: c.Contest) -> None:
+def _write_contest(out: LineWriter, contest: c.Contest) -> None:
     out.verb("contest")
     for place, party in enumerate(contest.parties):
         (out.keyword("vs", "против gent") if place else out).who(party, f"parties.{place}")
@@ -218,7 +218,7 @@ def _use(line: Line) -> c.Command:
 
 
 @writer(c.Use)
-def _write_use(out: Draft, use: c.Use) -> None:
+def _write_use(out: LineWriter, use: c.Use) -> None:
     out.verb("use").name(use.who).then("accs").protocol(use.protocol).number(use.every, after="every")
 
 
@@ -234,7 +234,7 @@ def _field(line: Line) -> c.Command:
 
 
 @writer(c.SetField)
-def _write_field(out: Draft, field: c.SetField) -> None:
+def _write_field(out: LineWriter, field: c.SetField) -> None:
     out.verb("field").word(keywords.FIELD, field.kind)
     if field.kind == "em" and field.strength:
         out.number(field.strength)
@@ -255,7 +255,7 @@ def _hurt(line: Line) -> c.Command:
 
 
 @writer(c.Hurt)
-def _write_hurt(out: Draft, hurt: c.Hurt) -> None:
+def _write_hurt(out: LineWriter, hurt: c.Hurt) -> None:
     out.verb("hurt").who(hurt.who).number(hurt.lethality, after="lethality")
 
 
@@ -281,7 +281,7 @@ def _roll(line: Line) -> c.Command:
 
 
 @writer(c.FreeRoll)
-def _write_roll(out: Draft, roll: c.FreeRoll) -> None:
+def _write_roll(out: LineWriter, roll: c.FreeRoll) -> None:
     out.verb("roll").put(roll.formula.removesuffix(f"{roll.mod:+}") if roll.mod else roll.formula)
 
 
@@ -292,7 +292,7 @@ def _wait(line: Line) -> c.Command:
 
 
 @writer(c.Wait)
-def _write_wait(out: Draft, wait: c.Wait) -> None:
+def _write_wait(out: LineWriter, wait: c.Wait) -> None:
     is_round_figure = wait.seconds % 10 == 0 and wait.seconds <= MAX_NUMBER
     units = ("hours", "minutes", "seconds" if is_round_figure else "rounds", "seconds")
     unit = next(unit for unit in units if wait.seconds % _SECONDS[unit] == 0)

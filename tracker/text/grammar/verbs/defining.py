@@ -16,7 +16,7 @@ from tracker.fight.spelling import normalise
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, ability_names, condition_names, grenade_names, weapon_names
 from tracker.text.grammar.registry import verb, writer
@@ -80,7 +80,7 @@ def _define(line: Line) -> c.Command:
 
 
 @writer(c.Define)
-def _write_define(out: Draft, define: c.Define) -> None:
+def _write_define(out: LineWriter, define: c.Define) -> None:
     kind, key = define.definition.kind, define.key
     out.verb("define").word(keywords.DEFINITION, kind).text(key, may_be_literal=True)
     old = defined_as(out.state.scenario, kind, key)
@@ -98,5 +98,5 @@ def _rule(line: Line) -> c.Command:
 
 
 @writer(c.SetRules)
-def _write_rule(out: Draft, command: c.SetRules) -> None:
+def _write_rule(out: LineWriter, command: c.SetRules) -> None:
     write_settings(out.verb("rule"), schema.RULES, out.state.rules, command.rules, command.keys)

@@ -4,7 +4,7 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.text.grammar.cursor import local_keyword, read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import ability_names, condition_names, event_names
 from tracker.text.grammar.registry import verb, writer
@@ -38,7 +38,7 @@ def _cast(line: Line) -> c.Command:
 
 
 @writer(c.Cast)
-def _write_cast(out: Draft, cast: c.Cast) -> None:
+def _write_cast(out: LineWriter, cast: c.Cast) -> None:
     out.verb("cast").ability(cast.ability)
     if cast.targets or cast.groups:
         out.keyword("on" if language() == "ru" else "at", "на accs").who(cast.targets, "targets")
@@ -72,7 +72,7 @@ def _fill(line: Line) -> c.Command:
 
 
 @writer(c.Fill)
-def _write_fill(out: Draft, fill: c.Fill) -> None:
+def _write_fill(out: LineWriter, fill: c.Fill) -> None:
     out.verb("fill").zone(fill.zone).keyword("with", "ablt").effect(fill.condition).duration(fill.rounds, "rounds")
 
 
@@ -86,7 +86,7 @@ def _vent(line: Line) -> c.Command:
 
 
 @writer(c.Vent)
-def _write_vent(out: Draft, vent: c.Vent) -> None:
+def _write_vent(out: LineWriter, vent: c.Vent) -> None:
     out.verb("vent").zone(vent.zone)
     if vent.condition is not None:
         out.then("от gent").effect(vent.condition)
@@ -101,5 +101,5 @@ verb("skip", "пропустить", N_("skip EVENT"), N_("Cancel an event's nex
 
 
 @writer(c.Trigger, c.Skip)
-def _write_event(out: Draft, command: c.Trigger | c.Skip) -> None:
+def _write_event(out: LineWriter, command: c.Trigger | c.Skip) -> None:
     out.verb("trigger" if isinstance(command, c.Trigger) else "skip").text(command.event)

@@ -12,7 +12,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, condition_names, effect_names
 from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
@@ -67,7 +67,7 @@ def _amend(line: Line) -> c.Command:
 
 
 @writer(c.SetWound, c.Amend)
-def _write_wound(out: Draft, wound: c.SetWound | c.Amend) -> None:
+def _write_wound(out: LineWriter, wound: c.SetWound | c.Amend) -> None:
     if isinstance(wound, c.Amend):
         out.verb("amend").name(wound.who).number(wound.number)
     else:
@@ -84,7 +84,7 @@ def _heal(line: Line) -> c.Command:
 
 
 @writer(c.Heal)
-def _write_heal(out: Draft, heal: c.Heal) -> None:
+def _write_heal(out: LineWriter, heal: c.Heal) -> None:
     out.verb("heal").name(heal.who)
     if heal.everything:
         out.keyword("all")
@@ -181,7 +181,7 @@ def _effect(line: Line) -> c.Command:
 
 
 @writer(c.SetEffect)
-def _write_effect(out: Draft, command: c.SetEffect) -> None:
+def _write_effect(out: LineWriter, command: c.SetEffect) -> None:
     effect = command.effect
     out.verb("effect").who(command.who).colon().effect(effect.name).duration(effect.turns, "turns")
     if effect.mod != _usual_mod(out.state.scenario, effect.name, command.with_rules):
@@ -216,7 +216,7 @@ def _clear(line: Line) -> c.Command:
 
 
 @writer(c.Clear)
-def _write_clear(out: Draft, clear: c.Clear) -> None:
+def _write_clear(out: LineWriter, clear: c.Clear) -> None:
     out.verb("clear").who(clear.who).then("accs").effect(clear.name)
 
 
@@ -231,7 +231,7 @@ verb("surrender", "сдаться, сдаётся, сдаются", N_("surrende
 
 
 @writer(c.SetCondition)
-def _write_condition(out: Draft, command: c.SetCondition) -> None:
+def _write_condition(out: LineWriter, command: c.SetCondition) -> None:
     verbs = {"down": "down", "ready": "up", "dead": "kill", "surrendered": "surrender"}
     out.verb(verbs[command.condition])
     if command.condition == "surrendered" and len(command.who) > 1 and not command.groups:

@@ -20,7 +20,7 @@ from tracker.rules.roster import new_names as new_names
 from tracker.text.grammar.assignments import read_assignments
 from tracker.text.grammar.assignments_writer import differences, write_assignments
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
@@ -164,7 +164,7 @@ def _ways_to_add(state: State, add: c.Add) -> Iterator[_Way]:
 
 
 @writer(c.Add)
-def _write_add(out: Draft, add: c.Add) -> None:
+def _write_add(out: LineWriter, add: c.Add) -> None:
     best = None
     for way in _ways_to_add(out.state, add):
         best = min(best or way, way, key=lambda way: (not way.has_lineage, len(way.changes)))
@@ -194,7 +194,7 @@ def _set(line: Line) -> c.Command:
 
 
 @writer(c.Edit)
-def _write_edit(out: Draft, edit: c.Edit) -> None:
+def _write_edit(out: LineWriter, edit: c.Edit) -> None:
     if edit.changes in ({"hidden": True}, {"hidden": False}):
         out.verb("hide" if edit.changes["hidden"] else "reveal").who(edit.who)
     else:
@@ -212,7 +212,7 @@ def _init(line: Line) -> c.Command:
 
 
 @writer(c.SetInitiative)
-def _write_init(out: Draft, command: c.SetInitiative) -> None:
+def _write_init(out: LineWriter, command: c.SetInitiative) -> None:
     out.verb("init").name(command.who).number(command.initiative)
 
 

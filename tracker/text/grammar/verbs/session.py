@@ -16,7 +16,7 @@ from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Drop, 
 from tracker.fight.spelling import nearest
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line, take_dice
 from tracker.text.grammar.phrases import DIE_LABELS
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
@@ -82,7 +82,7 @@ def _insert(line: Line) -> Command:
 
 
 @writer(Correct, Insert)
-def _write_correction(out: Draft, correction: Correct | Insert) -> None:
+def _write_correction(out: LineWriter, correction: Correct | Insert) -> None:
     out.verb("correct" if isinstance(correction, Correct) else "insert").number(correction.step)
     out.state = _state_before(correction.step, out.state, out.history)
     if correction.command is None:
@@ -99,7 +99,7 @@ def _drop(line: Line) -> Command:
 
 
 @writer(Drop)
-def _write_drop(out: Draft, drop: Drop) -> None:
+def _write_drop(out: LineWriter, drop: Drop) -> None:
     out.verb("drop").number(drop.step)
 
 
@@ -113,7 +113,7 @@ def _plan(line: Line) -> Command:
 
 
 @writer(Plan)
-def _write_plan(out: Draft, plan: Plan) -> None:
+def _write_plan(out: LineWriter, plan: Plan) -> None:
     write_command(out.verb("plan").name(plan.who).colon(), plan.command)
     out.close()
 
@@ -131,7 +131,7 @@ def _auto(line: Line) -> Command:
 
 
 @writer(Auto)
-def _write_auto(out: Draft, auto: Auto) -> None:
+def _write_auto(out: LineWriter, auto: Auto) -> None:
     out.verb("auto")
     if auto.goes_on:
         out.keyword("all")
@@ -234,7 +234,7 @@ def _answerer(line: Line) -> int:
 
 
 @writer(Answer)
-def _write_answer(out: Draft, answer: Answer) -> None:
+def _write_answer(out: LineWriter, answer: Answer) -> None:
     out.verb("answer")
     if answer.who is not None:
         out.keyword("for", "за accs").name(answer.who)
@@ -264,7 +264,7 @@ def _cancel(line: Line) -> Command:
 
 
 @writer(Cancel)
-def _write_cancel(out: Draft, cancel: Cancel) -> None:
+def _write_cancel(out: LineWriter, cancel: Cancel) -> None:
     out.verb("cancel")
     if cancel.planned_for is not None:
         out.word(verb_words(), "plan").then("gent").name(cancel.planned_for)

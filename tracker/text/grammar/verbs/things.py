@@ -5,7 +5,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.rules.things import belongings
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.draft import Draft
+from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.names import thing_names
 from tracker.text.grammar.registry import verb, writer
@@ -41,7 +41,7 @@ def _give(line: Line) -> c.Command:
 
 
 @writer(c.Give)
-def _write_give(out: Draft, give: c.Give) -> None:
+def _write_give(out: LineWriter, give: c.Give) -> None:
     out.verb("give").thing(give.thing).times(give.count).keyword("from", "от gent").name(give.giver)
     out.put("к" if language() == "ru" else "to").said("").then("datv").name(give.taker)
 
@@ -50,5 +50,5 @@ verb("rest", "отдых, отдохнуть", N_("rest WHO"), N_("Rest"))(lambd
 
 
 @writer(c.Rest)
-def _write_rest(out: Draft, rest: c.Rest) -> None:
+def _write_rest(out: LineWriter, rest: c.Rest) -> None:
     out.verb("rest").who(rest.who)

@@ -9,14 +9,14 @@ from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Ability, Artifact, Grenade, Weapon, Zone
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.spelling import normalise
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.definitions import rules_rows, suggestions_for
 from tracker.ui.screens.prep.details import artifact_text
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
-from tracker.ui.screens.prep.entry_form import EntryForm, Subject
+from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, thing_of
 from tracker.ui.screens.table_fields import TableFields
@@ -33,7 +33,7 @@ def _suggestions(draft: Draft) -> dict[str, list[str]]:
 class DefinitionForm(EntryForm):
     """One field holds both its key and its name: “Sun blade” is the key `sun blade`, shown as it was typed."""
 
-    def __init__(self, prep: Prep, subject: Subject, picking: Picking) -> None:
+    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
         draft, section = prep.draft, subject.section
         name = subject.entry.name if subject.entry else subject.source or ""
         written, blank = subject.written(draft), _BLANKS.get(section) or BUILT_IN.get(name, LABEL)
@@ -54,7 +54,7 @@ class DefinitionForm(EntryForm):
     def first_values(self) -> dict[str, Any]:
         return {"kind": "frag"} if self.subject.section == "grenade" else {}
 
-    def write_to(self, entry: Entry) -> None:
+    def write_to(self, entry: DraftEntry) -> None:
         changes = self.table.changes()
         if self.is_renamed:
             changes["name"] = self.title_given
@@ -76,7 +76,7 @@ class DefinitionForm(EntryForm):
 class ZoneForm(EntryForm):
     """A link runs both ways, whichever table has it. A neighbour that is not on the map yet is put there."""
 
-    def __init__(self, prep: Prep, subject: Subject, picking: Picking) -> None:
+    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
         draft = prep.draft
         name = subject.entry.name if subject.entry else subject.source or ""
         self._zone = thing_of(last_scenario(draft), "zone", name) or Zone(**subject.written(draft) or {})
@@ -85,16 +85,16 @@ class ZoneForm(EntryForm):
         self._added: list[str] = []
         super().__init__(prep, subject, fields.fields, fields, picking)
 
-    def _unlink(self, entry: Entry, others: set[str]) -> None:
+    def _unlink(self, entry: DraftEntry, others: set[str]) -> None:
         links = self._links_of(entry)
         if (kept := [each for each in links if normalise(each) not in others]) != links:
             self.draft.update(entry.path, {"next_to": kept or None}, entry.file)
 
-    def _links_of(self, entry: Entry) -> list[str]:
+    def _links_of(self, entry: DraftEntry) -> list[str]:
         links = self.draft.get((*entry.path, "next_to"), entry.file) or []
         return [links] if isinstance(links, str) else list(links)
 
-    def write_to(self, entry: Entry) -> None:
+    def write_to(self, entry: DraftEntry) -> None:
         draft, changes = self.draft, self.table.changes()
         wanted = changes.get("next_to", self._zone.next_to)
         dropped = set(map(normalise, self._zone.next_to)) - set(map(normalise, wanted))

@@ -8,7 +8,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.text.describe.combatants import protection_parts
 from tracker.text.describe.definitions import definition_summary, sheet_summary
 from tracker.text.describe.situation import when_text
@@ -72,7 +72,7 @@ def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
     return rows
 
 
-def entry_rows(draft: Draft, entry: Entry, width: int) -> list[Row]:
+def entry_rows(draft: Draft, entry: DraftEntry, width: int) -> list[Row]:
     scenario, section = last_scenario(draft), entry.section
     entry = entry._replace(name=name_of(draft, entry))
     if section == "combatant" and (copies := copies_of(draft, entry)):

@@ -10,14 +10,15 @@ from textual.binding import Binding, BindingType
 from tracker.errors import Fault, TrackerError
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import normalise
-from tracker.storage.editing.draft import Entry, Refused
+from tracker.storage.editing.draft import DraftEntry
+from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog
-from tracker.ui.screens.form import FieldError, Form
+from tracker.ui.screens.form import FieldError, FormDialog
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import REFERS_TO
 from tracker.ui.screens.table_fields import TableFields, items_in
@@ -29,7 +30,7 @@ Picking = Callable[[str, Path | None, Callable[[str], object]], Dialog]
 _HOLD_ONE = ("template", "zone", "effect", "needs", "aftermath")
 
 
-class DraftForm(Form):
+class DraftForm(FormDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "pick", priority=True)]
     # Whether it is tried at every key, and not only as a field is left.
     is_live = True
@@ -53,7 +54,7 @@ class DraftForm(Form):
     def done(self) -> None:
         """The edits are made, and it is about to close."""
 
-    def aim_at(self, entry: Entry) -> None:
+    def aim_at(self, entry: DraftEntry) -> None:
         self.path, self.file = entry.path, entry.file
 
     def field_at(self, path: KeyPath) -> Field | None:
@@ -83,14 +84,14 @@ class DraftForm(Form):
     def go_to(self, field: Field) -> None:
         left = self.current
         super().go_to(field)
-        if left.fault is None and self.is_touched(left) and isinstance(result := self._trial(), Refused):
+        if left.fault is None and self.is_touched(left) and isinstance(result := self._trial(), EditRefused):
             left.fault = self._placed(result.faults).get(left)
 
     def submit(self) -> None:
         try:
             with self.draft.together():
                 self.write()
-        except Refused as refused:
+        except EditRefused as refused:
             if not (placed := self._placed(refused.faults)):
                 raise
             for field, message in placed.items():

@@ -8,7 +8,7 @@ from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
-from tracker.storage.editing.draft import Entry
+from tracker.storage.editing.draft import DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import remove
 from tracker.text.language.i18n import N_, _
@@ -16,25 +16,25 @@ from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, GO_HOME
-from tracker.ui.screens.dialogs import Answer, Question
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep import files
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.details import title_of
-from tracker.ui.screens.prep.entry_form import Subject
+from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.picking import MakingPicker, Offer, open_form, picker_of
+from tracker.ui.screens.prep.picking import MakingPicker, PickerSection, open_form, picker_of
 from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
 from tracker.ui.screens.prep.side_form import SideForm
-from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.fields import Number, Text, read_with
 
 # A fifth takes them all away.
 _MOST_GRENADES = 4
 
 
-def _entry(prep: Prep, *sections: str) -> Entry:
+def _entry(prep: Prep, *sections: str) -> DraftEntry:
     if prep.chosen is None or (sections and prep.chosen.section not in sections):
         raise TrackerError(
             _("Choose a combatant in the list first.") if sections else _("Choose it in the list first.")
@@ -42,11 +42,11 @@ def _entry(prep: Prep, *sections: str) -> Entry:
     return prep.chosen
 
 
-def _sheet(prep: Prep, entry: Entry) -> tuple[Sheet, int]:
-    return sheet_of(prep.draft, entry.section, entry.name, Subject(entry.section, entry).written(prep.draft) or {})
+def _sheet(prep: Prep, entry: DraftEntry) -> tuple[Sheet, int]:
+    return sheet_of(prep.draft, entry.section, entry.name, EditedTable(entry.section, entry).written(prep.draft) or {})
 
 
-def _change(prep: Prep, entry: Entry, changes: dict[str, Any]) -> None:
+def _change(prep: Prep, entry: DraftEntry, changes: dict[str, Any]) -> None:
     with prep.draft.together():
         edit_sheet(prep.draft, entry, _sheet(prep, entry)[0], changes)
         bring_along(prep.draft, entry)
@@ -63,33 +63,33 @@ def _add_from(prep: Prep, template: str | None, is_player: bool = False) -> None
     start["zone"] = None if sheet.zone or friend is None else friend.zone
     name = unused_name(draft, "combatant", title_of(scenario, "template", template) if template else _("Stranger"))
     home = draft.entry_of("combatant", friend.name) if friend and sheet.player else None
-    subject = Subject("combatant", name=name, file=home.file if home else None)
+    subject = EditedTable("combatant", name=name, file=home.file if home else None)
     given = {key: value for key, value in start.items() if value}
     prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS if template else (), given))
 
 
 def add(prep: Prep) -> None:
     blanks = [
-        Item([Span(_("A player character"), "strong")], partial(_add_from, prep, None, is_player=True)),
-        Item([Span(_("A blank sheet"), "strong")], partial(_add_from, prep, None)),
+        ChoiceItem([Span(_("A player character"), "strong")], partial(_add_from, prep, None, is_player=True)),
+        ChoiceItem([Span(_("A blank sheet"), "strong")], partial(_add_from, prep, None)),
     ]
     prep.open_editor(
-        MakingPicker(prep, _("Add a combatant"), [Offer("template", partial(_add_from, prep))], first=blanks)
+        MakingPicker(prep, _("Add a combatant"), [PickerSection("template", partial(_add_from, prep))], first=blanks)
     )
 
 
 def _new(prep: Prep) -> None:
-    offers = [Offer(section, None) for section in SECTIONS if section != "combatant"]
-    party = Item([Span(_("A new party file"), "strong")], partial(files.new_party_file, prep))
+    offers = [PickerSection(section, None) for section in SECTIONS if section != "combatant"]
+    party = ChoiceItem([Span(_("A new party file"), "strong")], partial(files.new_party_file, prep))
     prep.open_editor(MakingPicker(prep, _("Make something, or copy it"), offers, last=[party]))
 
 
-def edit(prep: Prep, entry: Entry) -> None:
-    open_form(prep, Subject(entry.section, entry))
+def edit(prep: Prep, entry: DraftEntry) -> None:
+    open_form(prep, EditedTable(entry.section, entry))
 
 
 def _place(prep: Prep) -> None:
-    subject = Subject("combatant", _entry(prep, "combatant"))
+    subject = EditedTable("combatant", _entry(prep, "combatant"))
     prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS))
 
 
@@ -99,7 +99,7 @@ def _place_side(prep: Prep) -> None:
 
 def _copy(prep: Prep) -> None:
     entry = _entry(prep)
-    open_form(prep, Subject(entry.section, source=entry.name, file=entry.file))
+    open_form(prep, EditedTable(entry.section, source=entry.name, file=entry.file))
 
 
 def _recount(prep: Prep, step: int) -> None:
@@ -120,20 +120,20 @@ def _remove(prep: Prep) -> None:
     text = _("{name} is in {file}, which other encounters may include too.").format(
         name=entry.name, file=entry.file.name
     )
-    away = Answer("enter", _("away for this encounter"), partial(_change, prep, entry, {"away": True}))
-    for_good = Answer("x", _("remove from {file}").format(file=entry.file.name), partial(remove, draft, entry))
+    away = DialogAnswer("enter", _("away for this encounter"), partial(_change, prep, entry, {"away": True}))
+    for_good = DialogAnswer("x", _("remove from {file}").format(file=entry.file.name), partial(remove, draft, entry))
     answers = [away, for_good] if entry.section == "combatant" else [for_good]
-    prep.open_editor(Question(prep.app_state, _("Remove for good"), text, answers))
+    prep.open_editor(QuestionDialog(prep.app_state, _("Remove for good"), text, answers))
 
 
-def _new_item(prep: Prep, entry: Entry) -> None:
+def _new_item(prep: Prep, entry: DraftEntry) -> None:
     name, count = Text(_("name")), Number(_("how many"), 1, schema.POSITIVE)
 
     def give() -> None:
         key = read_with(schema.GEAR, name.entered)
         _change(prep, entry, {"items": {**_sheet(prep, entry)[0].items, key: count.value or 1}})
 
-    prep.open_editor(Form(prep.app_state, _("A new item"), [name, count], give))
+    prep.open_editor(FormDialog(prep.app_state, _("A new item"), [name, count], give))
 
 
 def _gear(prep: Prep) -> None:
@@ -141,13 +141,13 @@ def _gear(prep: Prep) -> None:
     entry = _entry(prep, "combatant", "template")
     sheet = _sheet(prep, entry)[0]
 
-    def listed(section: str, key: str) -> Offer:
+    def listed(section: str, key: str) -> PickerSection:
         has = getattr(sheet, key)
 
         def toggle(name: str) -> None:
             _change(prep, entry, {key: tuple(each for each in has if each != name) if name in has else (name, *has)})
 
-        return Offer(section, toggle, lambda name: "✓" * (name in has))
+        return PickerSection(section, toggle, lambda name: "✓" * (name in has))
 
     def one_more(key: str, name: str) -> None:
         has = getattr(sheet, key)
@@ -155,13 +155,13 @@ def _gear(prep: Prep) -> None:
         counts = {**has, name: 0 if is_full else has.get(name, 0) + 1}
         _change(prep, entry, {key: {each: count for each, count in counts.items() if count}})
 
-    grenades = Offer("grenade", partial(one_more, "grenades"), lambda name: str(sheet.grenades.get(name) or ""))
+    grenades = PickerSection("grenade", partial(one_more, "grenades"), lambda name: str(sheet.grenades.get(name) or ""))
     offers = [listed("weapon", "weapons"), grenades, listed("ability", "abilities"), listed("artifact", "artifacts")]
     known = dict.fromkeys(name for each in (sheet, *last_scenario(prep.draft).combatant) for name in each.items)
-    items = [Item([Span(_("A new item"), "strong")], partial(_new_item, prep, entry))]
+    items = [ChoiceItem([Span(_("A new item"), "strong")], partial(_new_item, prep, entry))]
     for name in known:
         spans = [Span(f"{sheet.items.get(name) or '':<2}", "good"), Span(name)]
-        items.append(Item(spans, partial(one_more, "items", name)))
+        items.append(ChoiceItem(spans, partial(one_more, "items", name)))
     prep.open_editor(MakingPicker(prep, f"{_('Gear')}: {entry.name}", offers, entry.file, last=items))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.spelling import normalise
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.reading import library
@@ -25,11 +25,11 @@ from tracker.ui.widgets.fields import Field, Pick, Text, read_with
 
 
 @dataclass(frozen=True)
-class Subject:
+class EditedTable:
     """A table to edit; or a new one, which may be a copy."""
 
     section: str
-    entry: Entry | None = None
+    entry: DraftEntry | None = None
     source: str | None = None
     # For a new one: the name to begin with, its file, and what to do with its key once it is made.
     name: str = ""
@@ -51,7 +51,7 @@ class EntryForm(DraftForm):
     def __init__(
         self,
         prep: Prep,
-        subject: Subject,
+        subject: EditedTable,
         fields: Sequence[Field],
         table: TableFields,
         picking: Picking,
@@ -100,7 +100,7 @@ class EntryForm(DraftForm):
         """What a new table begins with."""
         return {}
 
-    def write_to(self, entry: Entry) -> None:
+    def write_to(self, entry: DraftEntry) -> None:
         self.draft.update(entry.path, self.table.changes(), entry.file)
 
     def _refuse_if_taken(self, key: str) -> None:
@@ -114,7 +114,7 @@ class EntryForm(DraftForm):
             text = _("The library has “{name}”. Take another name, or copy that one and keep its name.")
             raise FieldError(self.name_field, text.format(name=key))
 
-    def _named(self) -> Entry:
+    def _named(self) -> DraftEntry:
         draft, subject = self.draft, self.subject
         if subject.entry is not None and not self.is_renamed:
             return subject.entry

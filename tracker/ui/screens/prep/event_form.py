@@ -6,7 +6,7 @@ from itertools import pairwise
 from tracker.fight import schema
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
-from tracker.storage.editing.draft import Entry
+from tracker.storage.editing.draft import DraftEntry
 from tracker.storage.scenario.reading import Reading
 from tracker.text.describe.situation import when_text
 from tracker.text.grammar import completions
@@ -15,20 +15,20 @@ from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Picker
+from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.prep.draft_form import Picking
-from tracker.ui.screens.prep.entry_form import EntryForm, Subject
+from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import last_scenario, name_of, thing_of, unused_name
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.fields import Field, Text
 
 _SPARE_LINES = 20
 
 
 class EventForm(EntryForm):
-    def __init__(self, prep: Prep, subject: Subject, picking: Picking) -> None:
+    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
         draft, written = prep.draft, subject.written(prep.draft) or {}
         values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
         sheets = last_scenario(draft).combatant
@@ -56,7 +56,7 @@ class EventForm(EntryForm):
     def _filled(self) -> list[Text]:
         return [line for line in self._lines if line.entered]
 
-    def write_to(self, entry: Entry) -> None:
+    def write_to(self, entry: DraftEntry) -> None:
         changes = {key: value or None for key, value in self.table.changes().items()}
         if (said := [line.entered for line in self._filled]) != self._at_first_said:
             changes["do"] = said or None
@@ -81,8 +81,8 @@ class EventForm(EntryForm):
             line.text = line.text[:start] + word + ("" if word.endswith((":", "=")) else " ")
             line.is_suggested, line.fault = False, None
 
-        items = [Item([Span(word)], partial(self.change, partial(complete, word))) for word in words]
-        self.prep.open_editor(Picker(self.app_state, _("What may come next"), items))
+        items = [ChoiceItem([Span(word)], partial(self.change, partial(complete, word))) for word in words]
+        self.prep.open_editor(PickerDialog(self.app_state, _("What may come next"), items))
 
     def hints(self) -> Hints:
         hints = super().hints()

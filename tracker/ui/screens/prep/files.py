@@ -7,25 +7,25 @@ from pathlib import Path
 from tracker.errors import TrackerError
 from tracker.storage.disk.paths import free_name, is_bundled, slug, typed_path
 from tracker.storage.editing.bundled_copies import ensure_own
-from tracker.storage.editing.draft import Draft, Entry, empty_text, relative_name
+from tracker.storage.editing.draft import Draft, DraftEntry, empty_text, relative_name
 from tracker.storage.editing.moving import move_to
 from tracker.storage.editing.unsaved import unsaved_drafts
 from tracker.storage.editing.uses import drop_include
-from tracker.storage.scenario.index import Listed, list_scenarios
+from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.render.spans import Span
 from tracker.ui import requests
-from tracker.ui.screens.dialogs import Picker
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import PickerDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import last_scenario
-from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.fields import Flag, Text
 
 
-def _nearby(draft: Draft) -> dict[str, Listed]:
+def _nearby(draft: Draft) -> dict[str, ListedScenario]:
     """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
-    folder, named = draft.path.parent, dict[str, Listed]()
+    folder, named = draft.path.parent, dict[str, ListedScenario]()
     for each in sorted(list_scenarios(language() == "ru", folder), key=lambda each: is_bundled(each.path)):
         if each.path.resolve() != draft.own and each.kind != "original":
             named.setdefault(each.path.name if is_bundled(each.path) else relative_name(each.path, folder), each)
@@ -33,8 +33,8 @@ def _nearby(draft: Draft) -> dict[str, Listed]:
     return named
 
 
-def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> Item:
-    return Item([Span("✓ " if is_on else "  ", "good"), Span(name)], choose)
+def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> ChoiceItem:
+    return ChoiceItem([Span("✓ " if is_on else "  ", "good"), Span(name)], choose)
 
 
 def _players(draft: Draft) -> list[str]:
@@ -45,7 +45,7 @@ def _players(draft: Draft) -> list[str]:
     return list(dict.fromkeys(entry.name for entry in entries if entry and draft.is_own(entry)))
 
 
-def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
+def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
     """With this table in it, or else the players."""
     draft, folder = prep.draft, prep.draft.path.parent
     name = Text(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
@@ -65,7 +65,9 @@ def new_party_file(prep: Prep, entry: Entry | None = None) -> None:
         return _("{file} is included, and is written when you save.").format(file=file.name)
 
     about = _("Several encounters can include it. Characters take their own gear and powers along.")
-    prep.open_editor(Form(prep.app_state, _("A new party file"), [name, *[takes_players] * bool(players)], make, about))
+    prep.open_editor(
+        FormDialog(prep.app_state, _("A new party file"), [name, *[takes_players] * bool(players)], make, about)
+    )
 
 
 def toggle_include(draft: Draft, name: str) -> None:
@@ -82,18 +84,18 @@ def pick_include(prep: Prep) -> None:
         _ticked(name, name in draft.includes, partial(toggle_include, draft, name))
         for name in dict.fromkeys([*draft.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")])
     ]
-    new = Item([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
+    new = ChoiceItem([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
     items.insert(len(draft.includes), new)
-    prep.open_editor(Picker(prep.app_state, _("Include a party or another file"), items))
+    prep.open_editor(PickerDialog(prep.app_state, _("Include a party or another file"), items))
 
 
-def pick_file_for(prep: Prep, entry: Entry) -> None:
+def pick_file_for(prep: Prep, entry: DraftEntry) -> None:
     def move(file: Path) -> None:
         prep.choose(move_to(prep.draft, entry, file))
 
-    items = [Item([Span(file.name)], partial(move, file)) for file in prep.draft.files if file != entry.file]
-    items.append(Item([Span(_("A new party file"), "strong")], partial(new_party_file, prep, entry)))
-    prep.open_editor(Picker(prep.app_state, _("Move {name} to").format(name=entry.name), items))
+    items = [ChoiceItem([Span(file.name)], partial(move, file)) for file in prep.draft.files if file != entry.file]
+    items.append(ChoiceItem([Span(_("A new party file"), "strong")], partial(new_party_file, prep, entry)))
+    prep.open_editor(PickerDialog(prep.app_state, _("Move {name} to").format(name=entry.name), items))
 
 
 def _new_encounter(prep: Prep) -> None:
@@ -116,7 +118,7 @@ def _new_encounter(prep: Prep) -> None:
         prep.app_state.ask(requests.Prepare(following.path))
 
     about = _("It includes the same files and has the same house rules. It opens now, and this one is saved.")
-    prep.save(lambda: prep.open_editor(Form(prep.app_state, _("The next encounter"), [title], make, about)))
+    prep.save(lambda: prep.open_editor(FormDialog(prep.app_state, _("The next encounter"), [title], make, about)))
 
 
 def pick_next(prep: Prep) -> None:
@@ -124,5 +126,7 @@ def pick_next(prep: Prep) -> None:
     encounters = (name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.includes)
     names = dict.fromkeys([*filter(None, [now]), *encounters])
     items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]
-    new = Item([Span("  "), Span(_("A new encounter with the same party"), "strong")], partial(_new_encounter, prep))
-    prep.open_editor(Picker(prep.app_state, _("The next encounter"), [new, *items]))
+    new = ChoiceItem(
+        [Span("  "), Span(_("A new encounter with the same party"), "strong")], partial(_new_encounter, prep)
+    )
+    prep.open_editor(PickerDialog(prep.app_state, _("The next encounter"), [new, *items]))

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Protocol
 
 from tracker.fight.scenario import Scenario
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.text.render.spans import Tone
-from tracker.ui.common import Host
+from tracker.ui.common import HasAppState
 from tracker.ui.screens.dialogs import Dialog
 
 
-class Prep(Host, Protocol):
+class Prep(HasAppState, Protocol):
     draft: Draft
 
     @property
@@ -18,9 +18,9 @@ class Prep(Host, Protocol):
         """Raises TrackerError while the file has faults."""
 
     @property
-    def chosen(self) -> Entry | None: ...
+    def chosen(self) -> DraftEntry | None: ...
 
-    def choose(self, entry: Entry) -> None: ...
+    def choose(self, entry: DraftEntry) -> None: ...
 
     def edit_chosen(self) -> None: ...
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.fight.schema.readers import UNREADABLE
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of
 from tracker.text.describe.definitions import house_rules
 from tracker.text.language.i18n import _
@@ -15,19 +15,19 @@ from tracker.ui.screens.prep import edits, files
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of, thing_of
-from tracker.ui.widgets.choices import Item
+from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.drawn import Draw
 
 
-class Line(NamedTuple):
+class OutlineRow(NamedTuple):
     title: str
     # Choosing it opens its editor.
-    item: Item
+    item: ChoiceItem
     details: Draw
-    entry: Entry | None = None
+    entry: DraftEntry | None = None
 
 
-def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], list[str]]:
+def _combatant_spans(draft: Draft, entry: DraftEntry) -> tuple[list[Span], list[str]]:
     """Its count, and ever shorter notes. Where and when it begins are the last to go."""
     copies = copies_of(draft, entry)
     if not copies:
@@ -40,7 +40,7 @@ def _combatant_spans(draft: Draft, entry: Entry) -> tuple[list[Span], list[str]]
     return [Span(f" ×{len(copies)}" if len(copies) > 1 else "", "strong")], notes or [""]
 
 
-def _notes_on(draft: Draft, entry: Entry) -> list[str]:
+def _notes_on(draft: Draft, entry: DraftEntry) -> list[str]:
     """A zone's neighbours are counted where they cannot all be named."""
     scenario, name = last_scenario(draft), name_of(draft, entry)
     whole = "" if draft.faults else summary_of(scenario, entry.section, name)
@@ -49,7 +49,7 @@ def _notes_on(draft: Draft, entry: Entry) -> list[str]:
     return [whole, f"{whole.partition('↔')[0]}↔ {len(thing_of(scenario, 'zone', name).next_to)}"]
 
 
-def _entry_line(prep: Prep, entry: Entry) -> Line:
+def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
     draft, scenario, section = prep.draft, last_scenario(prep.draft), entry.section
     title, heading = title_of(scenario, section, name_of(draft, entry)), _(SECTIONS[section].heading)
     title = title.replace(UNREADABLE, "") or "—"
@@ -60,16 +60,18 @@ def _entry_line(prep: Prep, entry: Entry) -> Line:
         count, about = [], _notes_on(draft, entry)
     is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
     aside, *briefs = [[Span(_("has faults"), "bad")]] if is_faulty else [[Span(note, "dim")] for note in about]
-    item = Item([Span(title), *count], partial(edits.edit, prep, entry), aside, entry.name, heading, briefs=briefs)
+    item = ChoiceItem(
+        [Span(title), *count], partial(edits.edit, prep, entry), aside, entry.name, heading, briefs=briefs
+    )
     shown = title if draft.is_own(entry) else f"{title} · {entry.file.name}"
-    return Line(shown, item, partial(entry_rows, draft, entry), entry)
+    return OutlineRow(shown, item, partial(entry_rows, draft, entry), entry)
 
 
 def _listed(lines: list[str], otherwise: str, width: int) -> list[Row]:
     return [row for line in lines for row in wrap([Span(line)], width, hang=2)] or prose(otherwise, width, "dim")
 
 
-def _settings(prep: Prep) -> Iterator[Line]:
+def _settings(prep: Prep) -> Iterator[OutlineRow]:
     scenario = last_scenario(prep.draft)
     notes, rules = (scenario.notes or "").splitlines(), house_rules(scenario.rules, changed_only=True)
     included, following = [file.name for file in prep.draft.files[1:]], [scenario.next] if scenario.next else []
@@ -91,17 +93,17 @@ def _settings(prep: Prep) -> Iterator[Line]:
             _("Name one, and it opens with the same party when this fight ends."),
         ),
     ):
-        item = Item([Span(title)], partial(edit, prep), [Span(aside, "dim")], section=_("Encounter"))
-        yield Line(title, item, partial(_listed, lines, otherwise))
+        item = ChoiceItem([Span(title)], partial(edit, prep), [Span(aside, "dim")], section=_("Encounter"))
+        yield OutlineRow(title, item, partial(_listed, lines, otherwise))
 
 
-def outline_of(prep: Prep) -> list[Line]:
+def outline_of(prep: Prep) -> list[OutlineRow]:
     draft = prep.draft
     # A table that only changes an included character is shown as part of that character.
     overrides = {override_of(draft, entry) for entry in draft.entries("combatant")}
     entries = [entry for section in SECTIONS for entry in draft.entries(section) if entry not in overrides]
     lines = [_entry_line(prep, entry) for entry in entries]
     if not any(entry.section == "combatant" for entry in entries):
-        item = Item([Span(_("Add a combatant"), "strong")], partial(edits.add, prep), section=_("Combatants"))
-        lines.insert(0, Line(_("Sheet"), item, partial(_listed, [], _("Nobody is here yet."))))
+        item = ChoiceItem([Span(_("Add a combatant"), "strong")], partial(edits.add, prep), section=_("Combatants"))
+        lines.insert(0, OutlineRow(_("Sheet"), item, partial(_listed, [], _("Nobody is here yet."))))
     return [*lines, *_settings(prep)]

@@ -13,26 +13,26 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import Dialog, Picker
+from tracker.ui.screens.dialogs import Dialog, PickerDialog
 from tracker.ui.screens.prep.definition_forms import DefinitionForm, ZoneForm
 from tracker.ui.screens.prep.details import summary_of, title_of
-from tracker.ui.screens.prep.entry_form import Subject
+from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.event_form import EventForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, with_library
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical import definition_rows
-from tracker.ui.widgets.choices import Item, matching
+from tracker.ui.widgets.choices import ChoiceItem, matching
 
 _FORMS = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
 _PREVIEW_HEIGHT = 4
 
 
-def open_form(prep: Prep, subject: Subject) -> None:
+def open_form(prep: Prep, subject: EditedTable) -> None:
     prep.open_editor(_FORMS.get(subject.section, DefinitionForm)(prep, subject, partial(picker_of, prep)))
 
 
-class Offer(NamedTuple):
+class PickerSection(NamedTuple):
     """What a picker lists of one section."""
 
     section: str
@@ -41,7 +41,7 @@ class Offer(NamedTuple):
     mark: Callable[[str], str] | None = None
 
 
-class MakingPicker(Picker):
+class MakingPicker(PickerDialog):
     """The rows that make something are always listed, and take what was searched for as its name."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+e", "copy", priority=True)]
@@ -50,10 +50,10 @@ class MakingPicker(Picker):
         self,
         prep: Prep,
         title: str,
-        offers: Sequence[Offer],
+        offers: Sequence[PickerSection],
         file: Path | None = None,
-        first: Sequence[Item] = (),
-        last: Sequence[Item] = (),
+        first: Sequence[ChoiceItem] = (),
+        last: Sequence[ChoiceItem] = (),
     ) -> None:
         self._prep, self._offers, self._file = prep, offers, file
         self._scenario = with_library(last_scenario(prep.draft))
@@ -65,18 +65,19 @@ class MakingPicker(Picker):
         self._first, self._last = first, last
         super().__init__(prep.app_state, title, items)
 
-    def _make(self, offer: Offer, source: str | None = None, name: str = "") -> None:
-        open_form(self._prep, Subject(offer.section, None, source, name, self._file, offer.take))
+    def _make(self, offer: PickerSection, source: str | None = None, name: str = "") -> None:
+        open_form(self._prep, EditedTable(offer.section, None, source, name, self._file, offer.take))
 
-    def _item(self, offer: Offer, key: str) -> Item:
+    def _item(self, offer: PickerSection, key: str) -> ChoiceItem:
         spans = [Span(f"{offer.mark(key):<2}", "good")] if offer.mark else []
         choose = partial(offer.take, key) if offer.take else partial(self._make, offer, key)
         title, about = title_of(self._scenario, offer.section, key), summary_of(self._scenario, offer.section, key)
-        return Item([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
+        return ChoiceItem([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
 
-    def found(self, query: str) -> Sequence[Item]:
+    def found(self, query: str) -> Sequence[ChoiceItem]:
         makers = [
-            Item([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each)) for each in self._offers
+            ChoiceItem([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each))
+            for each in self._offers
         ]
         if not query.strip():
             return [*self._first, *makers, *self._last, *self._items]
@@ -91,7 +92,7 @@ class MakingPicker(Picker):
         return [*found, *wanted, *named] if self._offers[0].take else [*wanted, *found, *named]
 
     @property
-    def _current(self) -> tuple[Offer, str] | None:
+    def _current(self) -> tuple[PickerSection, str] | None:
         return self._listed.get(self._choices.current.choose) if self._choices.current else None
 
     def action_copy(self) -> None:
@@ -117,4 +118,4 @@ class MakingPicker(Picker):
 
 
 def picker_of(prep: Prep, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:
-    return MakingPicker(prep, _(SECTIONS[section].heading), [Offer(section, take)], file)
+    return MakingPicker(prep, _(SECTIONS[section].heading), [PickerSection(section, take)], file)

@@ -13,7 +13,7 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.scenario import Scenario
 from tracker.storage.disk.paths import free_name, is_bundled, own_copy, scenarios_folder, slug, typed_path
 from tracker.storage.editing.bundled_copies import save_draft
-from tracker.storage.editing.draft import Draft, Entry, empty_text
+from tracker.storage.editing.draft import Draft, DraftEntry, empty_text
 from tracker.storage.editing.file_words import written_path
 from tracker.storage.editing.scenario_file import document_of
 from tracker.storage.editing.unsaved import backups_folder, unsaved_drafts
@@ -24,12 +24,12 @@ from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
 from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, Answer, Dialog, Picker, Question
-from tracker.ui.screens.form import Form
+from tracker.ui.screens.dialogs import PAGE, Dialog, DialogAnswer, PickerDialog, QuestionDialog
+from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.edits import ACTIONS
-from tracker.ui.screens.prep.outline import Line, outline_of
+from tracker.ui.screens.prep.outline import OutlineRow, outline_of
 from tracker.ui.screens.prep.sections import last_scenario
-from tracker.ui.widgets.choices import Choices, Item
+from tracker.ui.widgets.choices import ChoiceItem, Choices
 from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.estimate import Estimate
 from tracker.ui.widgets.fields import Text
@@ -62,7 +62,7 @@ class PrepScreen(MainScreen):
     def __init__(self, app_state: AppState, draft: Draft) -> None:
         super().__init__(app_state)
         self.draft = draft
-        self._lines: list[Line] = []
+        self._lines: list[OutlineRow] = []
         self._estimate = Estimate(app_state.seed, "estimate")
         self._roster = Choices("roster", opens_at_once=False).add_class("box", update=False)
         self._sheet = Lines(lambda width: self._line.details(width), "sheet", "box scrolls aside")
@@ -97,14 +97,14 @@ class PrepScreen(MainScreen):
         return self.draft.reading.scenario.rules if self.draft.reading else None
 
     @property
-    def _line(self) -> Line:
+    def _line(self) -> OutlineRow:
         return self._lines[self._roster.place]
 
     @property
-    def chosen(self) -> Entry | None:
+    def chosen(self) -> DraftEntry | None:
         return self._line.entry
 
-    def choose(self, entry: Entry) -> None:
+    def choose(self, entry: DraftEntry) -> None:
         self._list(entry)
 
     def edit_chosen(self) -> None:
@@ -112,10 +112,10 @@ class PrepScreen(MainScreen):
 
     def search(self) -> None:
         items = [
-            Item(item.spans, partial(self._roster.go_to, place), [Span(item.section, "dim")], item.words)
+            ChoiceItem(item.spans, partial(self._roster.go_to, place), [Span(item.section, "dim")], item.words)
             for place, item in enumerate(self._roster.items)
         ]
-        self.open_editor(Picker(self.app_state, _("Search"), items))
+        self.open_editor(PickerDialog(self.app_state, _("Search"), items))
 
     def open_editor(self, editor: Dialog) -> None:
         self._editors = [*(each for each in self._editors if each.is_open), editor]
@@ -158,7 +158,7 @@ class PrepScreen(MainScreen):
             is_bare = file.value and Path(file.value).name == file.value
             self._write(typed_path(str(folder / file.value) if is_bare else file.value or "."), then)
 
-        self.app.push_screen(Form(self.app_state, _("Save the scenario"), [file], write))
+        self.app.push_screen(FormDialog(self.app_state, _("Save the scenario"), [file], write))
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         self.draft, written = save_draft(self.draft, path, language())
@@ -178,11 +178,11 @@ class PrepScreen(MainScreen):
             go()
 
         answers = [
-            Answer("enter", _("save it"), partial(self.save, go)),
-            Answer("Y", _("go on without saving"), discard),
+            DialogAnswer("enter", _("save it"), partial(self.save, go)),
+            DialogAnswer("Y", _("go on without saving"), discard),
         ]
         text = _("The scenario has changes that are not saved.")
-        self.app.push_screen(Question(self.app_state, _("Not saved"), text, answers))
+        self.app.push_screen(QuestionDialog(self.app_state, _("Not saved"), text, answers))
 
     @property
     def _texts(self) -> dict[Path, str]:
@@ -203,7 +203,7 @@ class PrepScreen(MainScreen):
             self.say(lost if had_edits else _("Reloaded from disk."), "warn")
         self.redraw()
 
-    def _list(self, wanted: Entry | None = None) -> None:
+    def _list(self, wanted: DraftEntry | None = None) -> None:
         """The cursor stays on the table that it was on, wherever that has gone."""
         place, was = self._roster.place, wanted or (self.chosen if self._lines else None)
         if self._listed != (listed := (self._texts, self.draft.faults, language())):

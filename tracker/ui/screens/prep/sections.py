@@ -14,7 +14,7 @@ from tracker.fight.schema.readers import Table
 from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import DEFINITIONS, ROOT, library
 from tracker.text.language.i18n import N_, language
 from tracker.text.language.labels import gear_label
@@ -22,22 +22,22 @@ from tracker.text.language.translation import local_word
 from tracker.ui.screens.definitions import NEW_TITLES
 
 
-class Section(NamedTuple):
+class ScenarioSection(NamedTuple):
     table: Table
     heading: str
     new: str
 
 
 SECTIONS = {
-    "combatant": Section(schema.SHEET, N_("Combatants"), N_("A new combatant")),
-    "zone": Section(schema.ZONE, N_("Zones"), N_("A new zone")),
-    "event": Section(schema.EVENT, N_("Events"), N_("A new event")),
-    "weapon": Section(schema.WEAPON, N_("Weapons"), NEW_TITLES["weapon"]),
-    "grenade": Section(schema.GRENADE, N_("Grenades"), NEW_TITLES["grenade"]),
-    "ability": Section(schema.ABILITY, N_("Abilities"), NEW_TITLES["ability"]),
-    "condition": Section(schema.CONDITION, N_("Conditions"), NEW_TITLES["condition"]),
-    "artifact": Section(schema.ARTIFACT, N_("Artifacts"), N_("A new artifact")),
-    "template": Section(schema.SHEET, N_("Templates"), N_("A new template")),
+    "combatant": ScenarioSection(schema.SHEET, N_("Combatants"), N_("A new combatant")),
+    "zone": ScenarioSection(schema.ZONE, N_("Zones"), N_("A new zone")),
+    "event": ScenarioSection(schema.EVENT, N_("Events"), N_("A new event")),
+    "weapon": ScenarioSection(schema.WEAPON, N_("Weapons"), NEW_TITLES["weapon"]),
+    "grenade": ScenarioSection(schema.GRENADE, N_("Grenades"), NEW_TITLES["grenade"]),
+    "ability": ScenarioSection(schema.ABILITY, N_("Abilities"), NEW_TITLES["ability"]),
+    "condition": ScenarioSection(schema.CONDITION, N_("Conditions"), NEW_TITLES["condition"]),
+    "artifact": ScenarioSection(schema.ARTIFACT, N_("Artifacts"), N_("A new artifact")),
+    "template": ScenarioSection(schema.SHEET, N_("Templates"), N_("A new template")),
 }
 
 
@@ -91,7 +91,7 @@ def thing_of(scenario: Scenario, section: str, name: str) -> Any:
     return defined.get(name) or next((each for key, each in defined.items() if normalise(key) == normalise(name)), None)
 
 
-def name_of(draft: Draft, entry: Entry) -> str:
+def name_of(draft: Draft, entry: DraftEntry) -> str:
     """An event that has none is called by its place."""
     if entry.name or entry.section != "event" or draft.faults:
         return entry.name
@@ -103,7 +103,7 @@ def key_in(scenario: Scenario, section: str, name: str) -> str:
     return next((key for key in getattr(scenario, section) if normalise(key) == normalise(name)), name)
 
 
-def copies_of(draft: Draft, entry: Entry) -> list[Sheet]:
+def copies_of(draft: Draft, entry: DraftEntry) -> list[Sheet]:
     """The combatants that one table makes."""
     sheets = last_scenario(draft).combatant
     by_name = {normalise(sheet.name): sheet for sheet in sheets}

@@ -12,7 +12,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
-from tracker.storage.editing.draft import Draft, Entry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of
 from tracker.storage.scenario.assembly import PLACING
 from tracker.storage.scenario.build_definitions import find_zone
@@ -21,7 +21,7 @@ from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
 from tracker.ui.screens.prep.draft_form import Picking
-from tracker.ui.screens.prep.entry_form import EntryForm, Subject
+from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import REFERS_TO, copies_of, last_scenario, on_offer, thing_of, with_library
 from tracker.ui.screens.sheet_editor import linked_gear, places_of
@@ -49,7 +49,7 @@ def sheet_of(draft: Draft, section: str, name: str, written: Mapping[str, Any]) 
     return known, len(copies) or written.get("count", 1)
 
 
-def edit_sheet(draft: Draft, entry: Entry, sheet: Sheet, changes: Mapping[str, Any]) -> None:
+def edit_sheet(draft: Draft, entry: DraftEntry, sheet: Sheet, changes: Mapping[str, Any]) -> None:
     """`sheet` is how it stands. Where an included character begins is this encounter's business, not its file's."""
     written, changes = draft.get(entry.path, entry.file) or {}, dict(changes)
     name = changes.get("template", written.get("template")) or ""
@@ -145,7 +145,7 @@ class SheetForm(EntryForm):
     def __init__(
         self,
         prep: Prep,
-        subject: Subject,
+        subject: EditedTable,
         picking: Picking,
         only: tuple[str, ...] = (),
         start: Mapping[str, Any] | None = None,
@@ -194,7 +194,7 @@ class SheetForm(EntryForm):
             side.suggest(usual_side(self.draft, not self._was_player))
         self._was_player = not self._was_player
 
-    def write_to(self, entry: Entry) -> None:
+    def write_to(self, entry: DraftEntry) -> None:
         more: Mapping[str, Field] = self._more
         changes = self.table.changes() | {key: tuple(each.value) for key, each in more.items() if self.is_touched(each)}
         if self.subject.entry is None and not self.draft.is_own(entry) and "zone" in self._start:

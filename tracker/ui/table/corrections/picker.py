@@ -9,7 +9,7 @@ from tracker.text.render.spans import Span
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import FightMode, Spotlight
 from tracker.ui.router.fields import Number
-from tracker.ui.router.form import Form
+from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToItem, ToStep
 from tracker.ui.router.lists import SCROLL_KEYS
 from tracker.ui.router.mode import Hints
@@ -22,7 +22,7 @@ _CHANGE_KEYS: dict[str, Change] = {":": "retype", "i": "insert", "insert": "inse
 _MOST_KEYED_DICE = 9
 
 
-class Picker(FightMode):
+class CommandPicker(FightMode):
     def __init__(self, table: TableContext, step: int, begin: Callable[[Change, int], None], aim: Change) -> None:
         """Enter begins the change that it was opened for."""
         super().__init__(table.host)
@@ -44,7 +44,7 @@ class Picker(FightMode):
             self._go_to(number.value or self.step)
             self.host.open(self)
 
-        self.host.open(Form(self.host, _("Go to a command"), [number], go))
+        self.host.open(FormMode(self.host, _("Go to a command"), [number], go))
 
     def spotlight(self) -> Spotlight:
         return Spotlight(self._steps[self.step - 1].after, step=self.step)

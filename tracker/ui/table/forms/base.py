@@ -14,7 +14,7 @@ from tracker.text.language.translation import translated
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import FightMode, Spotlight
 from tracker.ui.router.fields import Field, Number, Pick, Text
-from tracker.ui.router.form import Form
+from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToCombatant
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, prose
@@ -34,7 +34,7 @@ class Modifier(Number):
         return self.value or 0
 
 
-class CommandForm(Form, FightMode):
+class CommandForm(FormMode, FightMode):
     def __init__(
         self,
         context: FormContext,

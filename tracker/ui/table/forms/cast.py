@@ -24,7 +24,7 @@ from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import Modifier
-from tracker.ui.table.forms.list_form import Listed, ListForm
+from tracker.ui.table.forms.list_form import ListedPick, ListForm
 from tracker.ui.table.forms.people import Actor, People, groups_of
 
 
@@ -64,7 +64,7 @@ class CastForm(ListForm):
         # Every row of the list asks for it at every key.
         self._objection = cache(self._find_objection)
         usable = ability or next((key for key in self._first if self._objection(one.id, key) is None), None)
-        self._key = Listed("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
+        self._key = ListedPick("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
         self._suggested = () if old else self._likeliest()
         self._targets = People(
             state,

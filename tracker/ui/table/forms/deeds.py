@@ -19,7 +19,7 @@ from tracker.ui.router.fields import Number, Option, Pick, Text
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm, Modifier
 from tracker.ui.table.forms.likely import likeliest_zone
-from tracker.ui.table.forms.list_form import Listed, ListForm
+from tracker.ui.table.forms.list_form import ListedPick, ListForm
 from tracker.ui.table.forms.people import Actor, People, groups_of
 from tracker.ui.table.forms.scene import zone_field
 
@@ -37,7 +37,7 @@ def place_in(field: Text, state: State, key: str) -> str | None:
     return typed and next((name for name in place_names(state, key) if plain(name) == plain(typed)), typed)
 
 
-class Aim:
+class GrenadeTarget:
     """Where a grenade goes: at people, or, if it is a cloud, into a zone."""
 
     def __init__(self, state: State, start: c.Throw | c.Blast, grenade: Pick[str]) -> None:
@@ -67,7 +67,7 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
         return [Option(key, f"{item_label(state.scenario, key)} ({items.get(key, 0)})") for key in keys]
 
     grenade, mod = Pick("g", _("grenade"), stock, start.grenade), Modifier(start.mod)
-    aim = Aim(state, start, grenade)
+    aim = GrenadeTarget(state, start, grenade)
     return ListForm(
         context,
         "throw",
@@ -91,7 +91,7 @@ def _taking_field(state: State, actor: Actor, start: c.Move) -> Pick[int | None]
     return Pick("w", _("taking"), lambda: at_hand(actor.value), start.taking, lambda: len(at_hand(actor.value)) > 1)
 
 
-class _Goal(Listed[str | None]):
+class _Goal(ListedPick[str | None]):
     """Until a zone is chosen, it is the one that the other fields make likely."""
 
     usual: Callable[[], str | None]

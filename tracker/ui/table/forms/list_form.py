@@ -20,7 +20,7 @@ _NUMBERED = 9
 _FEWEST_ROWS = 5
 
 
-class Listed(Pick[T]):
+class ListedPick(Pick[T]):
     """While it has the focus its options are a list, and digits and `↑↓` choose among them."""
 
     def __init__(
@@ -47,7 +47,7 @@ class ListForm(CommandForm):
 
     def press(self, key: Key) -> None:
         field = self.focus
-        if not isinstance(field, Listed) or key.digit is None:
+        if not isinstance(field, ListedPick) or key.digit is None:
             super().press(key)
         elif 0 < key.digit <= len(field.options()):
             self._choose(field, key.digit - 1)
@@ -56,26 +56,26 @@ class ListForm(CommandForm):
 
     def click(self, link: Link) -> None:
         field = self.focus
-        if isinstance(field, Listed) and isinstance(link, ToField) and self._fields[link.place] is field:
+        if isinstance(field, ListedPick) and isinstance(link, ToField) and self._fields[link.place] is field:
             if link.option is not None and link.option < len(field.options()):
                 self._choose(field, link.option)
         else:
             super().click(link)
 
-    def _choose(self, field: Listed[Any], place: int) -> None:
+    def _choose(self, field: ListedPick[Any], place: int) -> None:
         """The next digit is for the next field, if that is a list or people."""
         field.chosen = field.options()[place].value
         following = self.fields[self.fields.index(field) + 1 :]
-        if following and isinstance(following[0], Listed | People):
+        if following and isinstance(following[0], ListedPick | People):
             self.give_focus(following[0])
 
     def hints(self) -> Hints:
-        if not isinstance(self.focus, Listed):
+        if not isinstance(self.focus, ListedPick):
             return super().hints()
         choose = _("or 1–9: {what}").format(what=self.focus.label)
         return [("enter", _("do it")), ("escape", _("cancel")), ("down", choose), ("tab", _("next field"))]
 
-    def _option(self, field: Listed[Any], place: int, option: Option[Any], width: int | None = None) -> list[Span]:
+    def _option(self, field: ListedPick[Any], place: int, option: Option[Any], width: int | None = None) -> list[Span]:
         link, is_chosen = self._link(field, place), place == field.place
         tone: Tone = "barred" if self.is_barred(field, option.value) else "strong" if is_chosen else "plain"
         gap = "" if width is None else " " * max(1, width + 1 - cell_len(option.label))
@@ -86,7 +86,7 @@ class ListForm(CommandForm):
             Span(gap, "plain", link),
         ]
 
-    def _list(self, field: Listed[Any], width: int, room: int) -> tuple[list[Row], Extent]:
+    def _list(self, field: ListedPick[Any], width: int, room: int) -> tuple[list[Row], Extent]:
         """A row to an option. Where that is too many, the names alone, if so every number is in sight."""
         options = field.options()
         if room < len(options) <= _NUMBERED:
@@ -107,7 +107,7 @@ class ListForm(CommandForm):
 
     def view(self, width: int, height: int) -> View:
         field = self.focus
-        if not isinstance(field, Listed):
+        if not isinstance(field, ListedPick):
             return super().view(width, height)
         others = [each for each in self.fields if each is not field]
         chips = flow((self._chip(each, width) for each in others), width)

@@ -17,7 +17,7 @@ from tracker.text.language.labels import item_label, label
 from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm, Modifier
-from tracker.ui.table.forms.deeds import Aim
+from tracker.ui.table.forms.deeds import GrenadeTarget
 from tracker.ui.table.forms.likely import fear_due
 from tracker.ui.table.forms.list_form import ListForm
 from tracker.ui.table.forms.people import People, groups_of
@@ -42,7 +42,7 @@ def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
     start = old or c.Blast("", (context.someone.id,))
     grenades = [Option(key, item_label(scenario, key)) for key in scenario.grenade]
     grenade, mod = Pick("g", _("grenade"), grenades, start.grenade), Modifier(start.mod)
-    aim = Aim(context.state, start, grenade)
+    aim = GrenadeTarget(context.state, start, grenade)
     return ListForm(
         context,
         "blast",

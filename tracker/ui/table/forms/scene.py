@@ -20,16 +20,16 @@ from tracker.ui.router.fields import Number, Option, Pick
 from tracker.ui.router.rows import Row
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.list_form import Listed, ListForm
+from tracker.ui.table.forms.list_form import ListedPick, ListForm
 
 
-def zone_field(state: State, chosen: str | None, shown: Callable[[], object] | None = None) -> Listed[str]:
+def zone_field(state: State, chosen: str | None, shown: Callable[[], object] | None = None) -> ListedPick[str]:
     def about(zone: str) -> list[Span]:
         people = ", ".join(one.name for one in people_in(state, zone)) or _("nobody")
         return joined(filter(None, (air_spans(state, zone), [Span(people, "dim")])))
 
     zones = dict.fromkeys([*zones_in(state), *filter(None, [chosen])])
-    return Listed("z", _("zone"), [Option(zone, zone) for zone in zones], about, chosen, shown)
+    return ListedPick("z", _("zone"), [Option(zone, zone) for zone in zones], about, chosen, shown)
 
 
 def _fillings(scenario: Scenario) -> list[str]:
@@ -51,7 +51,7 @@ def fill(context: FormContext, old: c.Fill | None = None, zone: str | None = Non
     usual = zone or (None if context.selected is None else context.someone.sheet.zone)
     where = zone_field(state, old.zone if old else usual)
     names = dict.fromkeys([*_fillings(scenario), *([old.condition] if old else [])])
-    what = Listed(
+    what = ListedPick(
         "c",
         _("with what"),
         [Option(name, condition_label(scenario, name)) for name in names],
@@ -79,7 +79,7 @@ def vent(context: FormContext, old: c.Vent | None = None, zone: str | None = Non
     return ListForm(context, "vent", [where, what], lambda: c.Vent(where.value, what.value))
 
 
-class EventForm(ListForm):
+class TriggerForm(ListForm):
     """Every event with when it is due, and what the chosen one says and does."""
 
     def __init__(self, context: FormContext, old: c.Trigger | c.Skip | None = None, skips: bool = False) -> None:
@@ -88,7 +88,7 @@ class EventForm(ListForm):
             raise nothing_to_choose(_("This scenario has no events."))
         due = [each.event for each in events.coming(state) if each.event]
         likeliest = next(iter([*due, *(each for each in scenario.event if not state.firings.get(each.name))]), None)
-        self._event = Listed(
+        self._event = ListedPick(
             "e",
             _("event"),
             [Option(event.name, event.name) for event in scenario.event],

@@ -9,7 +9,7 @@ from tracker.text.render.spans import Span
 from tracker.ui.router.fields import Number, Option
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.list_form import Listed, ListForm
+from tracker.ui.table.forms.list_form import ListedPick, ListForm
 from tracker.ui.table.forms.people import People, groups_of
 
 
@@ -55,7 +55,7 @@ def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
         left = one and (state.ammo(one, key) if kind_of(key) == "weapon" else one.items.get(key))
         return [] if left is None else [Span(f"({left})", "dim")]
 
-    thing = Listed("t", _("what"), things, stock, start.thing)
+    thing = ListedPick("t", _("what"), things, stock, start.thing)
     count = Number("x", _("how many"), start.count, 1, shown=lambda: kind_of(thing.value) in ("grenade", "item"))
 
     def build() -> c.Give:

@@ -10,7 +10,7 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, clip
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, RunAction, ToItem
-from tracker.ui.router.lists import Question
+from tracker.ui.router.lists import QuestionMode
 from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.rows import Row, View, fit, hint, prose, width_of, window, wrap
 from tracker.ui.table.sharing.phones import WithPhones
@@ -103,7 +103,7 @@ class LinksView(Mode):
             self.host.say(_("The old link no longer works."), "warn")
 
         text = _("{name}: the present link will stop working at once.").format(name=self._seats[self._place][1])
-        self.host.open(Question(self.host, _("Replace the link?"), text, [("enter", _("replace it"), renew)]))
+        self.host.open(QuestionMode(self.host, _("Replace the link?"), text, [("enter", _("replace it"), renew)]))
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):

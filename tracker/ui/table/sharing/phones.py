@@ -29,7 +29,7 @@ from tracker.ui.table.sharing.phone_answered import Overtaken
 
 if TYPE_CHECKING:
     from tracker.web.hosting import Hosting
-    from tracker.web.source import Move
+    from tracker.web.source import PlayerMove
 
 # For this long after a phone's answer, the GM is taken not to have seen it.
 SECONDS_TO_NOTICE = 1.0
@@ -131,9 +131,9 @@ class WithPhones(Playing):
             return True
         return super().needs_no_asking(pending)
 
-    def _from_phone(self, move: "Move") -> None:
-        """Raises Refused or CommandError, and then nothing has changed."""
-        from tracker.web.source import Refused
+    def _from_phone(self, move: "PlayerMove") -> None:
+        """Raises RequestRefused or CommandError, and then nothing has changed."""
+        from tracker.web.source import RequestRefused
 
         session, is_ending = self.session, isinstance(move.command, Next)
         is_busy = self.errand is not None or isinstance(self.mode, Review | AnswerReview)
@@ -142,10 +142,10 @@ class WithPhones(Playing):
             is_entering = isinstance(self.mode, CommandForm | CommandLine)
             is_busy |= is_entering or bool(session.agenda.waiting) or session.state.active != move.who
         if is_busy:
-            raise Refused(409, _("The GM is not ready for that. Try again in a moment."))
+            raise RequestRefused(409, _("The GM is not ready for that. Try again in a moment."))
         self._as_the_gm.copy().run(self._take, move)
 
-    def _take(self, move: "Move") -> None:
+    def _take(self, move: "PlayerMove") -> None:
         session, mode, said = self.session, self.mode, self._words_for(move)
         last, turn = self.steps[-1] if self.steps else None, self.form_state.active
         outcome = session.submit(move.command, self.ask, question=move.question, undone_alone=True)
@@ -175,7 +175,7 @@ class WithPhones(Playing):
 
         self.handle(show)
 
-    def _words_for(self, move: "Move") -> str:
+    def _words_for(self, move: "PlayerMove") -> str:
         state, command = self.session.state, move.command
         asked = (each.question for each in self.session.agenda.waiting if each.question)
         # A die given ahead has no question of its own yet, and is of the kind that is asked now.

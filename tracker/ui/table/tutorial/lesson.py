@@ -16,7 +16,7 @@ from tracker.ui.panels.page import WholeLog
 from tracker.ui.router.links import PressKey, RunAction
 from tracker.ui.router.rows import Row, View, fit, width_of, wrap
 from tracker.ui.table.playing import Playing
-from tracker.ui.table.tutorial.steps import STEPS, Advice, Step, advice_for
+from tracker.ui.table.tutorial.steps import STEPS, Advice, LessonStep, advice_for
 
 _SCENARIOS = ("tutorial.toml", "урок.toml")
 _HIDDEN = "hidden"
@@ -32,7 +32,7 @@ class Lesson:
         heading = table.session.heading
         self._fight = f"{heading.date.isoformat()} {heading.seed}"
         self._marks = load_marks(self._fight)
-        self._due: tuple[int, Step | None] | None = None
+        self._due: tuple[int, LessonStep | None] | None = None
 
     @classmethod
     def at(cls, table: Playing) -> Self | None:
@@ -45,7 +45,7 @@ class Lesson:
         return _HIDDEN not in self._marks
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         """The first that has been neither done nor skipped."""
         session = self._table.session
         if self._due is None or self._due[0] != len(session.entries):

@@ -18,7 +18,7 @@ from tracker.text.language.i18n import N_
 from tracker.ui.panels.pointing import listing
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.die_editor import DieEditor
-from tracker.ui.table.corrections.picker import Picker
+from tracker.ui.table.corrections.picker import CommandPicker
 from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.cast import CastForm
 from tracker.ui.table.playing import Playing
@@ -35,7 +35,7 @@ class Advice(NamedTuple):
     values: tuple[tuple[str, str], ...] = ()
 
 
-class Step(NamedTuple):
+class LessonStep(NamedTuple):
     name: str
     is_done: Callable[[Session], bool]
     # With no form open.
@@ -124,7 +124,7 @@ def _correct(table: Playing) -> Advice:
 
 
 def _pick_die(table: Playing) -> Advice:
-    assert isinstance(table.mode, Picker)
+    assert isinstance(table.mode, CommandPicker)
     if table.steps[table.mode.step - 1].entry.dice:
         return Advice(N_("These are its dice. Press {one} to change the first."))
     return Advice(N_("This command rolled nothing. {left} and {right} go to those that did."))
@@ -183,30 +183,30 @@ def _end(table: Playing) -> Advice:
 _ODDS = N_("These odds are exact. A digit picks the target, {strikes} makes it a burst, and {enter} rolls.")
 _ROLL = ((AttackForm, _says(N_("Press {enter} to attack."))),)
 STEPS = (
-    Step(
+    LessonStep(
         "start",
         _gave(c.Start),
         _says(N_("One soldier meets two thugs. Do as these lines say; nothing can break. {start} starts the fight.")),
     ),
-    Step("attack", _gave(c.Attack), _attack, ((AttackForm, _says(_ODDS)),)),
-    Step(
+    LessonStep("attack", _gave(c.Attack), _attack, ((AttackForm, _says(_ODDS)),)),
+    LessonStep(
         "log",
         lambda _session: False,
         _says(N_("The log explains each roll: the die, each bonus, the total. {log} widens it, {escape} returns.")),
     ),
-    Step("undo", _has_undone, _undo),
-    Step(
+    LessonStep("undo", _has_undone, _undo),
+    LessonStep(
         "correct",
         lambda session: any(entry.kind == "correction" for entry in session.entries),
         _correct,
         (
             *_ROLL,
-            (Picker, _pick_die),
+            (CommandPicker, _pick_die),
             (DieEditor, _says(N_("Type another face, from 1 to 20. You see what would change, and {enter} confirms."))),
         ),
     ),
-    Step("command", _gave(c.Edit, c.Cast), _command, ((CommandLine, _type_gift),)),
-    Step(
+    LessonStep("command", _gave(c.Edit, c.Cast), _command, ((CommandLine, _type_gift),)),
+    LessonStep(
         "ability",
         _gave(c.Cast),
         _ability,
@@ -215,15 +215,15 @@ STEPS = (
             (CastForm, _says(N_("One digit picks the ability and the next its target. {enter} uses it."))),
         ),
     ),
-    Step(
+    LessonStep(
         "next",
         _gave(c.Next),
         _says(N_("A turn lasts until you end it, even with no actions left. Press {next}.")),
     ),
-    Step("defence", _has_defended, _defence, _ROLL),
-    Step("auto", lambda session: any(isinstance(entry.intent, Auto) for entry in session.entries), _auto),
-    Step("dice", _has_answered, _dice, _ROLL),
-    Step("end", lambda session: session.state.ended, _end),
+    LessonStep("defence", _has_defended, _defence, _ROLL),
+    LessonStep("auto", lambda session: any(isinstance(entry.intent, Auto) for entry in session.entries), _auto),
+    LessonStep("dice", _has_answered, _dice, _ROLL),
+    LessonStep("end", lambda session: session.state.ended, _end),
 )
 _QUESTIONS = (
     (
@@ -237,7 +237,7 @@ _QUESTIONS = (
 )
 
 
-def advice_for(step: Step | None, table: Playing) -> Advice:
+def advice_for(step: LessonStep | None, table: Playing) -> Advice:
     """With no step, they have all been done."""
     state = table.state
     for kind, advice in (*_QUESTIONS, *(step.within if step else ())):
