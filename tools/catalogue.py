@@ -11,7 +11,8 @@ from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
 SOURCE = Path(__file__).parents[1] / "tracker"
-PO, MO = SOURCE / "text/language/i18n/ru.po", SOURCE / "text/language/i18n/ru.mo"
+PO = SOURCE / "text/language/i18n/ru.po"
+MO = SOURCE / "text/language/i18n/ru.mo"
 CLICK_PO = SOURCE / "cli/locale/ru/LC_MESSAGES/click.po"
 
 
@@ -47,7 +48,8 @@ def untranslated(catalogue):
 
 
 def update(additions=()):
-    old, additions = russian(), dict(additions)
+    old = russian()
+    additions = dict(additions)
     new = Catalog(
         "ru",
         project="combat-tracker",

@@ -8,7 +8,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 WORK = ROOT / ".windows"
-PYTHON, PACKAGES = WORK / "python", WORK / "python/Lib/site-packages"
+PYTHON = WORK / "python"
+PACKAGES = WORK / "python/Lib/site-packages"
 VERSION = "3.11"
 # pip reads environment markers for the system that it runs on, so what only Windows needs is named here.
 # Later releases of jsonschema load a library that Wine 8 lacks.

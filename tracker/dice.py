@@ -94,7 +94,8 @@ class SeededDice:
     """
 
     def __init__(self, seed: int, draw: int, reroll: int = 0, by_key: bool = False) -> None:
-        self._prefix, self._by_key = b"%d/%d/%d/" % (seed, draw, reroll), by_key
+        self._prefix = b"%d/%d/%d/" % (seed, draw, reroll)
+        self._by_key = by_key
 
     def face(self, place: int, key: DieKey) -> int:
         name = repr(key).encode() if self._by_key else b"%d" % place
@@ -116,7 +117,9 @@ class TableDice:
     """Dice given with the command first, then those it had before, then answers, and the tracker's for the rest."""
 
     def __init__(self, seeded: SeededDice, given: GivenDice, kept: Iterable[Die], asking: Asking) -> None:
-        self._seeded, self._asking, self._keys = seeded, asking, DieKeys()
+        self._seeded = seeded
+        self._asking = asking
+        self._keys = DieKeys()
         self._in_order = list(given.in_order)
         self._by_roller: dict[int | None, list[Called | None]] = {
             who: list(dice) for who, dice in given.by_roller.items()
@@ -129,10 +132,12 @@ class TableDice:
     def face(self, request: DieRequest) -> int:
         key = self._keys.next(request.who, request.kind, request.sides)
         given = [dice.pop(0) for dice in (self._by_roller.get(request.who), self._in_order) if dice]
-        called, kept = next(filter(None, given), None), self._kept.pop(key, None)
+        called = next(filter(None, given), None)
+        kept = self._kept.pop(key, None)
         is_open = not given and kept is None
         if is_open and (named := self._asking.named.get((request.who, request.kind))):
-            called, is_open = named.pop(0), False
+            called = named.pop(0)
+            is_open = False
         is_asked = is_open and self._asking.is_asked(request)
         if is_answered := is_asked and bool(self.answers_left):
             called = self.answers_left.pop(0)
@@ -172,7 +177,8 @@ class StreamDice:
         return face
 
     def take_faces(self) -> list[int]:
-        faces, self.faces = self.faces, []
+        faces = self.faces
+        self.faces = []
         return faces
 
 
@@ -194,7 +200,8 @@ def face_of(called: Called, request: DieRequest) -> int:
         )
     else:
         reason = Message("A d{sides} has no {number}: give 1 to {sides}, or =N for a total.")
-    low, high = 1 + modifier, request.sides + modifier
+    low = 1 + modifier
+    high = request.sides + modifier
     raise Malformed(
         reason.filled(sides=request.sides, modifier=modifier, number=called.number, low=low, high=high), "bad-die"
     )

@@ -22,7 +22,8 @@ class Message(Translatable):
 
     def __new__(cls, template: str, /, **values: object) -> Self:
         message = super().__new__(cls, template.format(**values) if values else template)
-        message.template, message.values = template, values
+        message.template = template
+        message.values = values
         return message
 
     def filled(self, **values: object) -> "Message":
@@ -39,7 +40,8 @@ class Phrase(Translatable):
 def phrase(parts: Iterable[str], separator: str = " ") -> Phrase:
     parts = tuple(parts)
     joined = Phrase(separator.join(parts))
-    joined.parts, joined.separator = parts, separator
+    joined.parts = parts
+    joined.separator = separator
     return joined
 
 
@@ -73,7 +75,9 @@ class Noun(Translatable):
 
 def noun(name: str, forms: tuple[str, ...] = (), kind: NounKind = "thing", gender: str | None = None) -> Noun:
     named = Noun(name)
-    named.kind, named.gender, named.forms = kind, gender, forms
+    named.kind = kind
+    named.gender = gender
+    named.forms = forms
     return named
 
 

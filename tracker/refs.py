@@ -9,7 +9,8 @@ from typing import Annotated
 class Ref:
     def __init__(self, *kinds: str, told_by: str | None = None) -> None:
         """Where the kind varies, it is `told_by` another attribute of the same struct."""
-        self.kinds, self.told_by = kinds, told_by
+        self.kinds = kinds
+        self.told_by = told_by
 
 
 # A combatant's place in the roster.

@@ -12,7 +12,8 @@ from tracker.fight.session_commands import Correct
 from tracker.session import Session
 from tracker.storage.saves.save_file import read_save
 
-COMMANDS, BACK = 300, 100
+COMMANDS = 300
+BACK = 100
 
 
 def wounding_step(session):

@@ -71,7 +71,8 @@ def odds(_folder, report):
 def players_view(copies):
     """All that a page needs after a command, with someone hidden so that the mask is at work."""
     session = played(copies, 2).played_on([Edit((3,), {"hidden": True})])
-    view, times = PlayersView(session.history), []
+    view = PlayersView(session.history)
+    times = []
 
     def look():
         view.refresh()
@@ -112,7 +113,8 @@ def queueing(folder, report):
     def queued(count):
         session = played(12, 1).played_on([Edit((6,), {"player": True, "armour": 50})])
         session.save_to(Path(folder, "queue.toml"))
-        size, start = session.journal.path.stat().st_size, time.process_time()
+        size = session.journal.path.stat().st_size
+        start = time.process_time()
         for _attack in range(count):
             session.run_line("attack Red 1 by Blue 1 force", "players")
         return time.process_time() - start, session.journal.path.stat().st_size - size
@@ -125,7 +127,8 @@ def queueing(folder, report):
 
 def simulation(_folder, report):
     state = opening_state(read_scenario(bundled_folder() / "checkpoint.toml").scenario)
-    ours, theirs = [], []
+    ours = []
+    theirs = []
     for run in range(7):
         start = time.perf_counter()
         rolled = play_many(state, run, range(300)).dice

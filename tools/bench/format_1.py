@@ -14,7 +14,8 @@ def as_format_1(path):
     texts = [heading_text(replace(save.heading, format=1))]
     for number, played in enumerate(save.history.steps, start=1):
         entry = played.entry
-        dice, facts = " ".join(map(str, entry.dice)), msgspec.to_builtins(entry.facts)
+        dice = " ".join(map(str, entry.dice))
+        facts = msgspec.to_builtins(entry.facts)
         table = {key: value for key, value in (("command", entry.command), ("dice", dice), ("facts", facts)) if value}
         table["end"] = {"round": played.after.round, "sum": checksum(table)}
         texts.append(tomli_w.dumps({"step": {str(number): table}}))

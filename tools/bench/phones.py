@@ -22,8 +22,11 @@ LONGEST_WAIT = 0.2
 
 class Phone:
     def __init__(self, client, link, language):
-        self._client, self._link, self._language = client, link, language
-        self.ask, self.heard_at = "", None
+        self._client = client
+        self._link = link
+        self._language = language
+        self.ask = ""
+        self.heard_at = None
 
     async def listen(self):
         async with self._client.ws_connect(f"{self._link}live?lang={self._language}") as socket:

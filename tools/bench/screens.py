@@ -70,7 +70,9 @@ def p95(times):
 def start_up(folder, report):
     scenario = Path(folder, "bench.toml")
     scenario.write_text(scenario_text(12))
-    ours, russian, theirs = [], [], []
+    ours = []
+    russian = []
+    theirs = []
     for _run in range(25):
         with started([*PROGRAM, "play", scenario, "--saves", Path(folder, "new")], "Wounds") as terminal:
             ours.append(terminal.seconds_to_start)
@@ -84,7 +86,8 @@ def start_up(folder, report):
 
 def seeking(folder, report):
     """A click anywhere on the timeline of 10,000 commands, against `n` at the table."""
-    random, times = Random(1), []
+    random = Random(1)
+    times = []
     at_table = defaultdict(list)
     replay = [*PROGRAM, "replay", save_of(folder, 12, 10_000)]
     with started(replay, "Command 0") as terminal, table(folder, 12, 10) as other:
@@ -123,7 +126,8 @@ def screen_time(terminal, keys):
 
 def other_screens(folder, report):
     """The first time includes importing the screen, and is shown apart."""
-    saves, labels = Path(folder, "tour"), []
+    saves = Path(folder, "tour")
+    labels = []
     saves.mkdir()
     times = {name: [] for name, _key, _leave in TOUR}
     play = [*PROGRAM, "play", shutil.copy(save_of(folder, 12, 10), saves), "--saves", saves]
@@ -148,7 +152,10 @@ def other_screens(folder, report):
 
 def keys(folder, report):
     """All four programs take their keys in turn, so that a busy moment slows figure and baseline alike."""
-    labels, usual, crowded, long = [], defaultdict(list), defaultdict(list), defaultdict(list)
+    labels = []
+    usual = defaultdict(list)
+    crowded = defaultdict(list)
+    long = defaultdict(list)
     with (
         started(BASELINE, "Change") as baseline,
         table(folder, 12, 10) as at_usual,

@@ -134,9 +134,11 @@ class Summary:
         for fact in played.entry.facts:
             match fact:
                 case encounter.AbilityUsed():
-                    is_inflicted, is_kindly = True, not fact.is_attack
+                    is_inflicted = True
+                    is_kindly = not fact.is_attack
                 case deeds.Attacked() | encounter.ConditionWorked() | body.HoldEnded(why="failed"):
-                    is_inflicted, is_kindly = True, False
+                    is_inflicted = True
+                    is_kindly = False
                 case encounter.EventFired() | flow.TurnEnded() | deeds.Threw():
                     is_inflicted = False
                 case body.EffectGained() if is_inflicted:
@@ -153,7 +155,8 @@ class Summary:
 
     def _weigh(self, played: Played, odds: Odds) -> None:
         facts = own_facts(played.entry.facts)
-        deed, hit = next(iter(facts), None), those_hit(played.before, facts)
+        deed = next(iter(facts), None)
+        hit = those_hit(played.before, facts)
         for who, outcome in came_to_pass(played.before, facts, odds).items():
             chances = odds.outcomes[who]
             if outcome in chances and (self.least_likely is None or chances[outcome] < self.least_likely.chance):

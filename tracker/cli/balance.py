@@ -90,7 +90,8 @@ def balance(
     from tracker.text.reports import balance as words
     from tracker.text.reports.forecast import fights_text
 
-    path, names = find(source), varying.names_in(varied)
+    path = find(source)
+    names = varying.names_in(varied)
     versions = varying.versions_of(path, varied)
     first = versions.state_at(versions.points[0])
     search = Search(_side_named(first, side), win / 100, fights)

@@ -10,7 +10,8 @@ from pathlib import Path
 @contextmanager
 def click_speaking(language: str) -> Iterator[None]:
     gettext.bindtextdomain(gettext.textdomain("click"), Path(__file__).with_name("locale"))
-    before, os.environ["LANGUAGE"] = os.environ.get("LANGUAGE", ""), language
+    before = os.environ.get("LANGUAGE", "")
+    os.environ["LANGUAGE"] = language
     try:
         yield
     finally:

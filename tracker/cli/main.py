@@ -27,7 +27,10 @@ from tracker.text.render.glyphs import drawable, set_plain_glyphs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-REFUSED, WRONG_CALL, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141
+REFUSED = 1
+WRONG_CALL = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 
 class _Option(click.Option):

@@ -103,10 +103,12 @@ def party(
     )
 
     saved = load_save(find(save))
-    team, comment = _team(saved.history.state, side), translated(PARTY_COMMENT)
+    team = _team(saved.history.state, side)
+    comment = translated(PARTY_COMMENT)
     recovery: Recovery = "rest" if flags["rest"] else "reload" if flags["reload"] else "none"
     fight = Aftermath(opening_state(saved.heading.scenario), saved.history.state)
-    is_new_file, before = file is not None and not flags["update"], Campaign(fight)
+    is_new_file = file is not None and not flags["update"]
+    before = Campaign(fight)
     following = find(sequel) if sequel and not is_new_file else before.next
     going = before.members(team, following, flags["allies"] or is_new_file)
     fight = rested(fight, going, Interlude(minutes, flags["treat"], recovery, healing), saved.heading.seed)

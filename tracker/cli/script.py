@@ -90,7 +90,8 @@ class _AgendaPrinter:
         self._is_whole = False
 
     def news(self) -> None:
-        old, self._lines = self._lines, agenda_lines(self._session.state, self._session.agenda)
+        old = self._lines
+        self._lines = agenda_lines(self._session.state, self._session.agenda)
         new = list((Counter(self._lines) - Counter(old)).elements())
         self._is_whole = new == self._lines
         if new:

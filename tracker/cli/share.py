@@ -95,7 +95,8 @@ def export(
         raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
     if only_round is not None:
         raise TrackerError(_("Give --since or --round, not both."))
-    posting, number = Posting(Session.from_save(saved), path), _since(since)
+    posting = Posting(Session.from_save(saved), path)
+    number = _since(since)
     post = posting.next_post() if number is None else posting.post_since(number)
     post = replace(post, form=form, faces=dice, split=split)
     _deliver(one_text(posting.messages(post)), output, copy)
@@ -130,7 +131,8 @@ def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
     except (OSError, ValueError) as error:
         message = _("Cannot listen there: {cause}. Try another --port or --host.")
         raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
-    port, token = listening.getsockname()[1], None if links is None else links.tokens[TABLE]
+    port = listening.getsockname()[1]
+    token = None if links is None else links.tokens[TABLE]
     offered = [addresses.link(each, port, token) for each in addresses.addresses_for(host or addresses.LOOPBACK)]
     if links is not None:
         import segno

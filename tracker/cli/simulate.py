@@ -45,7 +45,8 @@ def _compare(
     from tracker.cli import varying
     from tracker.text.reports import balance, forecast
 
-    versions, names = varying.versions_of(path, varied), varying.names_in(varied)
+    versions = varying.versions_of(path, varied)
+    names = varying.names_in(varied)
     run = varying.played(versions, sweep(fights), dice_seed, workers, fights * len(versions.points))
     if as_json:
         say_json({"seed": dice_seed, **varying.runs_json(varied, run)})

@@ -122,11 +122,14 @@ class History:
 
     def _become(self, tail: _Tail) -> _Tail:
         old = _Tail(tail.start, self.steps[tail.start :], self.agenda, self.draws)
-        self.steps[tail.start :], self.agenda, self.draws = tail.steps, tail.agenda, tail.draws
+        self.steps[tail.start :] = tail.steps
+        self.agenda = tail.agenda
+        self.draws = tail.draws
         return old
 
     def _do(self, entry: Entry) -> None:
-        before, joined = self.state, self.done[-1] if entry.joins else None
+        before = self.state
+        joined = self.done[-1] if entry.joins else None
         draw = self.draws if entry.draw is None else entry.draw
         start, steps = self.steps_after(entry, draw)
         takes_dice = entry.kind == "command" or entry.draw is not None
@@ -135,7 +138,8 @@ class History:
         if joined is None:
             self.done.append(Deed(entry, before, entry.id, old, self.taken_back or None))
         else:
-            first, joined.last_id = joined.other, entry.id
+            first = joined.other
+            joined.last_id = entry.id
             if old.start < first.start:
                 joined.other = replace(first, start=old.start, steps=old.steps[: first.start - old.start] + first.steps)
         if self.taken_back:
@@ -153,11 +157,13 @@ class History:
         return self._corrected(entry, draw) if entry.kind == "correction" else (count, [])
 
     def _corrected(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
-        correction, revised = entry.intent, {each.id: each for each in entry.revised}
+        correction = entry.intent
+        revised = {each.id: each for each in entry.revised}
         if not isinstance(correction, Correct | Insert | Drop) or not 0 < correction.step <= len(self.steps):
             raise LookupError(correction)
         start = correction.step - 1
-        state, old = self.state_after(start), self.steps[start:]
+        state = self.state_after(start)
+        old = self.steps[start:]
         if isinstance(correction, Insert):
             old.insert(0, Played(revised[entry.id], state, state, id=entry.id, draw=draw, marks=("inserted",)))
         steps = []

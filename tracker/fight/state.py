@@ -246,7 +246,8 @@ class State(Data, frozen=True):
         }
         effects = []
         for effect in one.effects:
-            in_air, runs = breathed.pop(effect.name, None), effect.each_run
+            in_air = breathed.pop(effect.name, None)
+            runs = effect.each_run
             if in_air not in runs:
                 runs = (*(run for run in runs if not run.in_air), *filter(None, [in_air]))
             effects += [combined(runs)] if runs else []

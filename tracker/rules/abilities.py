@@ -90,8 +90,10 @@ def ability_objections(state: State, one: Combatant, key: str, targets: Who) -> 
 
 def declare_cast(step: Step, command: Cast) -> Casting:
     """Make every objection and pay for it all."""
-    state, key = step.state, command.ability
-    user, ability = actor_of(state, command), state.scenario.ability[key]
+    state = step.state
+    key = command.ability
+    user = actor_of(state, command)
+    ability = state.scenario.ability[key]
     targets = command.targets or (user.id,)
     step.record(AbilityUsed(user.id, key, targets, ability.is_attack))
     step.heed(*ability_objections(state, user, key, targets))

@@ -117,7 +117,8 @@ def _take_along(step: Step, one: Combatant, other: Combatant, zone: str | None, 
 
 @rule
 def move(step: Step, command: Move) -> None:
-    state, one = step.state, actor_of(step.state, command)
+    state = step.state
+    one = actor_of(step.state, command)
     zone = command.zone and zone_named(state, command.zone)
     step.record(Moved(one.id, command.metres, zone))
     cost = move_cost(state, one, command.metres, zone)

@@ -42,7 +42,9 @@ def protocol_objections(state: State, one: Combatant, name: str) -> Iterator[Obj
 
 @rule
 def use(step: Step, command: Use) -> None:
-    state, one, name = step.state, step[command.who], command.protocol
+    state = step.state
+    one = step[command.who]
+    name = command.protocol
     if name not in state.protocols(one):
         reason = Message("{name} has no artifact with this protocol: {protocol}")
         raise CommandError("no-protocol", reason.filled(name=one.noun, protocol=effect_name(state.scenario, name)))

@@ -105,8 +105,10 @@ def strike_blow(state: State, plan: AttackPlan, spot: str | None) -> Blow:
 
 def declare(step: Step, command: Attack) -> AttackPlan:
     """Make every objection, settle the defences and pay for it all."""
-    attacker, scenario = actor_of(step.state, command), step.state.scenario
-    targets, key = command.targets, command.weapon or attacker.sheet.arsenal[0]
+    attacker = actor_of(step.state, command)
+    scenario = step.state.scenario
+    targets = command.targets
+    key = command.weapon or attacker.sheet.arsenal[0]
     weapon = scenario.weapon[key]
     step.record(Attacked(attacker.id, targets, key, command.strikes, command.aim, command.flank))
     take_action(step, attacker.id, "attack", targets)
@@ -117,7 +119,8 @@ def declare(step: Step, command: Attack) -> AttackPlan:
     for who in targets if scenario.zone else ():
         step.heed(_range_objection(step.state, attacker, step[who], weapon))
     _spend_ammo(step, attacker.id, key, command.strikes)
-    defences, one_roll = {}, (command.rolls or scenario.rules.multiple_rolls) == "once"
+    defences = {}
+    one_roll = (command.rolls or scenario.rules.multiple_rolls) == "once"
     for who in targets:
         if is_sheltered(step.state.roster[who], weapon, command.flank):
             step.record(Sheltered(who))
@@ -130,7 +133,8 @@ def declare(step: Step, command: Attack) -> AttackPlan:
 
 def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack) -> None:
     weapon = step.state.scenario.weapon[key]
-    is_multiple, is_aimed = command.strikes > 1, command.aim is not None
+    is_multiple = command.strikes > 1
+    is_aimed = command.aim is not None
     if len(command.targets) > 1 and not weapon.area:
         step.forbid("one-target", thing=key)
     if attacker.id in command.targets:
@@ -152,11 +156,13 @@ def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
 
 
 def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) -> Defence:
-    state, named = step.state, command.defences.get(who)
+    state = step.state
+    named = command.defences.get(who)
     defence = chosen_defence(state, state.roster[who], named, incoming, command.defence_mod)
     if defence.kind == "undefended":
         return defence
-    is_counter, is_paid = defence.kind == "counter", costs_action(state.scenario.rules, defence)
+    is_counter = defence.kind == "counter"
+    is_paid = costs_action(state.scenario.rules, defence)
     if named is not None:
         step.heed(defence_objection(state, state.roster[who], defence, incoming))
         step.heed(cost_objection(state.roster[who], is_counter) if is_paid else None)
@@ -186,7 +192,8 @@ class _Target(Struct, gc=False):
 
 @rule
 def attack(step: Step, command: Attack) -> None:
-    plan, before = declare(step, command), step.state.roster
+    plan = declare(step, command)
+    before = step.state.roster
     _roll_volleys(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
@@ -218,7 +225,9 @@ def _without(targets: list[_Target], target: _Target) -> list[_Target]:
 
 def _meet(step: Step, plan: AttackPlan, target: _Target, strikes: int, first: Rolled, second: Rolled | None) -> None:
     """One attack roll, or the two of double precision."""
-    rules, defence, who = step.state.scenario.rules, target.defence, target.who
+    rules = step.state.scenario.rules
+    defence = target.defence
+    who = target.who
     hit, answer = _oppose(step, plan, target, first, _to_stop(rules, defence, first.total))
     spot = None
     if second is not None:
@@ -242,7 +251,8 @@ def _oppose(step: Step, plan: AttackPlan, target: _Target, roll: Rolled, needs: 
     """Whether an attack roll gets through, and the total of the answer to it, if there is one."""
     how = target.defence.kind
     if how == "undefended":
-        total, hit = None, needs is not None
+        total = None
+        hit = needs is not None
     else:
         if target.terms is None:
             state = step.state
@@ -256,7 +266,8 @@ def _oppose(step: Step, plan: AttackPlan, target: _Target, roll: Rolled, needs: 
 
 
 def _strike(step: Step, plan: AttackPlan, target: _Target, strikes: int, attack_total: int, spot: str | None) -> None:
-    who, before = target.who, step.state.roster[target.who]
+    who = target.who
+    before = step.state.roster[target.who]
     if spot is not None:
         step.record(HitPrecisely(who, spot))
         blow = strike_blow(step.state, plan, spot)

@@ -31,7 +31,8 @@ def _give_order(step: Step, caller: int, companion: Combatant) -> None:
 
 @rule
 def summon(step: Step, command: Summon) -> None:
-    caller, companion = actor_of(step.state, command).id, step[command.who]
+    caller = actor_of(step.state, command).id
+    companion = step[command.who]
     require_presence(companion, away=True)
     step.record(Entered(companion.id, summoned_by=caller))
     _give_order(step, caller, companion)
@@ -40,7 +41,8 @@ def summon(step: Step, command: Summon) -> None:
 
 @rule
 def recall(step: Step, command: Recall) -> None:
-    caller, companion = actor_of(step.state, command).id, step[command.who]
+    caller = actor_of(step.state, command).id
+    companion = step[command.who]
     require_presence(companion, away=False)
     step.record(Left(companion.id, recalled_by=caller))
     _give_order(step, caller, companion)

@@ -42,7 +42,8 @@ def _protection(state: State, one: Combatant, blow: Blow) -> tuple[int, int]:
 
 def toughness_terms(state: State, one: Combatant, blow: Blow) -> Terms | None:
     """None where there is no toughness roll."""
-    rules, rank = state.scenario.rules, one.sheet.toughness_rank
+    rules = state.scenario.rules
+    rank = one.sheet.toughness_rank
     if (rank is None and rules.toughness == "ranked") or blow.grenade == "flashbang":
         return None
     if max(_protection(state, one, blow)) > 0:
@@ -68,7 +69,8 @@ def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
 def roll_damage(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
     state = step.state
     one = state.roster[who]
-    rules, toughness = state.scenario.rules, toughness_terms(state, one, blow)
+    rules = state.scenario.rules
+    toughness = toughness_terms(state, one, blow)
     toughened = toughness is not None and step.check(who, "toughness", toughness, toughness_needs(rules, attack_total))
     how = blow.grenade if blow.grenade == "flashbang" else None
     roll = step.roll(who, "damage", damage_terms(state, one, blow), None, how)
@@ -79,7 +81,8 @@ def roll_damage(step: Step, who: int, blow: Blow, attack_total: int | None = Non
 
 @lru_cache(maxsize=256)
 def _wound_of(severity: Severity, spot: str | None, grenade: GrenadeKind | None) -> Wound:
-    limb_lost, burn = severity == "severe" and grenade == "frag", grenade == "shaped"
+    limb_lost = severity == "severe" and grenade == "frag"
+    burn = grenade == "shaped"
     return Wound(severity, spot, "limb" if limb_lost else None, bleeds(severity, burn), burn)
 
 

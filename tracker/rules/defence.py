@@ -10,7 +10,10 @@ from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.rolls import ability_terms, with_modifiers
 from tracker.rules.step import Objection, unless_standing
 
-UNDEFENDED, DODGE, BLOCK, COUNTER = Defence("undefended"), Defence("dodge"), Defence("block"), Defence("counter")
+UNDEFENDED = Defence("undefended")
+DODGE = Defence("dodge")
+BLOCK = Defence("block")
+COUNTER = Defence("counter")
 _COUNTER_SKILLS = (UNARMED, "fencing")
 
 
@@ -79,12 +82,14 @@ def automatic_defence(state: State, one: Combatant, incoming: Weapon, mod: int =
     spends_last_action = state.scenario.rules.defence_costs_action and not one.auxiliary and one.actions <= 1
     if spends_last_action or one.sheet.defence == "never" or "move" in one.holds:
         return UNDEFENDED
-    best, best_modifier = UNDEFENDED, -1
+    best = UNDEFENDED
+    best_modifier = -1
     for defence in (DODGE,) if incoming.fires_bullets else (DODGE, BLOCK):
         if defence_objection(state, one, defence, incoming) is None:
             modifier = sum(defence_terms(state, one, defence, mod).values())
             if modifier > best_modifier:
-                best, best_modifier = defence, modifier
+                best = defence
+                best_modifier = modifier
     return best
 
 

@@ -23,7 +23,10 @@ def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | G
 
 @rule
 def define(step: Step, command: Define) -> None:
-    scenario, key, kind, new = step.state.scenario, command.key, command.definition.kind, command.definition.thing
+    scenario = step.state.scenario
+    key = command.key
+    kind = command.definition.kind
+    new = command.definition.thing
     if (old := defined_as(scenario, kind, key)) is not None:
         new = replace(old, **{name: getattr(new, name) for name in command.keys})
     if isinstance(new, Grenade) and key in scenario.artifact:

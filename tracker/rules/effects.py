@@ -41,8 +41,10 @@ def _outdoes(one: Effect, other: Effect) -> bool:
 
 
 def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
-    state, one = step.state, step[who]
-    rules, running = state.rules_of(one, effect), one.effect(effect.name)
+    state = step.state
+    one = step[who]
+    rules = state.rules_of(one, effect)
+    running = one.effect(effect.name)
     in_own_turn = who == state.active and one.last_turn < state.round and not after_ticking
     # What cuts actions always costs the next turn, however early in this one it came.
     is_late = (in_own_turn and (state.acted or rules.actions is not None)) or who == step.turn_ending

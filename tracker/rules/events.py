@@ -104,7 +104,8 @@ def drain_triggers(step: Step) -> None:
             chain = step.triggered.pop(0)
             event = state.scenario.event_named(chain[-1])
         elif fallen := next((each for each in state.scenario.event if _has_fallen(state, each)), None):
-            event, chain = fallen, (*step.chain, fallen.name)
+            event = fallen
+            chain = (*step.chain, fallen.name)
         else:
             return
         # One that happens once has happened, however it was set off. One that repeats keeps its times.

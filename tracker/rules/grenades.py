@@ -51,7 +51,8 @@ def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, lis
         step.record(Endangered(command.who, command.lethality))
         step.require_in_play(*command.who)
         return Blow("lethality", command.lethality, mod=command.mod), list(command.who)
-    key, grenade = command.grenade, step.state.scenario.grenade[command.grenade]
+    key = command.grenade
+    grenade = step.state.scenario.grenade[command.grenade]
     thrower = _let_off(step, command, zones := cloud_zones(step.state, command))
     blow = Blow(f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower)
     if zones:

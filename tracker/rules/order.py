@@ -35,7 +35,8 @@ def arrange(step: Step, leading: list[int]) -> None:
     for one in step.state.roster:
         if one.owner is not None and follows_owner(one) and not one.removed:
             followers.setdefault(one.owner, []).append(one.id)
-    placed, waiting = [], leading[::-1]
+    placed = []
+    waiting = leading[::-1]
     while waiting:
         placed.append(who := waiting.pop())
         if who in followers:

@@ -121,7 +121,8 @@ def likeliest_subjects(
     state: State, user: Combatant, key: str, for_friends: bool, selected: int | None = None
 ) -> list[Combatant]:
     """The friend who needs an ability most, or the nearest enemy it can touch; with `area`, their fellows there too."""
-    ability, team = state.scenario.ability[key], state.team(user)
+    ability = state.scenario.ability[key]
+    team = state.team(user)
     if ability.range == "self":
         return [user]
     legal = {one.id for one in ability_targets(state, user, key)}
@@ -189,7 +190,8 @@ def likeliest_target(
     state: State, attacker: Combatant, weapon: Weapon, selected: int | None = None, last: Collection[int] = ()
 ) -> Combatant | None:
     """The source of its panic, whom the GM selected, its last target, or the nearest enemy it can hit."""
-    panic, team = attacker.panic, state.team(attacker)
+    panic = attacker.panic
+    team = state.team(attacker)
     source = panic.source.who if panic and panic.source else None
     return min(
         _others(state, attacker),

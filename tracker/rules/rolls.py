@@ -126,7 +126,8 @@ def roll_freely(step: Step, command: FreeRoll) -> None:
 
 def roll_total(step: Step, dice: tuple[int, ...], bonus: int, formula: str) -> int:
     """Each die's total runs on from those before it, so that the last one's is the result."""
-    total, faces = bonus, []
+    total = bonus
+    faces = []
     for die in dice:
         if die > 0:
             face = step.roll(None, "free", {"mod": total} if total else {}, sides=die).total - total

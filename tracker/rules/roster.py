@@ -49,7 +49,8 @@ def _number_of(name: str, stem: str) -> int:
 
 @rule
 def add(step: Step, command: Add) -> None:
-    state, sheet = step.state, command.sheet
+    state = step.state
+    sheet = command.sheet
     if len(state.everyone()) + command.most > MAX_COMBATANTS:
         raise CommandError("too-many", Message("A fight holds at most {most} combatants.", most=MAX_COMBATANTS))
     names = new_names(state, sheet.name, command.most)
@@ -141,7 +142,8 @@ def _check_rename(state: State, command: Edit) -> None:
 
 
 def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
-    who, owner = old.id, changes.get("owner", old.owner)
+    who = old.id
+    owner = changes.get("owner", old.owner)
     if owner is not None and who in (owner, *(each.id for each in step.state.owners(step[owner]))):
         raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.noun))
     sheet = overlay(old.sheet, {key: value for key, value in changes.items() if key not in _LIVE_KEYS})

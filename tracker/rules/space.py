@@ -51,7 +51,8 @@ def way_between(scenario: Scenario, start: str | None, goal: str) -> list[str] |
 
 def reach_objection(state: State, one: Combatant, target: Combatant) -> Objection | None:
     """Melee needs the same zone. One who has none is within reach of all."""
-    here, there = one.sheet.zone, target.sheet.zone
+    here = one.sheet.zone
+    there = target.sheet.zone
     is_apart = state.scenario.zone and here is not None and there is not None and here != there
     return Objection("out-of-reach", target.id) if is_apart else None
 

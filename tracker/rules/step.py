@@ -74,7 +74,9 @@ class Step:
     def within(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
         """A step for one line of an event, of which nothing stays if it is refused."""
         inner = self._inner = Step(self.state, self._dice, force)
-        inner.chain, inner.triggered, inner.fired_before = chain, self.triggered, self.fired_before
+        inner.chain = chain
+        inner.triggered = self.triggered
+        inner.fired_before = self.fired_before
         try:
             yield inner
         except CommandError:
@@ -82,7 +84,8 @@ class Step:
             raise
         finally:
             self.facts += inner.facts
-            self.state, self._inner = inner.state, None
+            self.state = inner.state
+            self._inner = None
 
     def record(self, fact: Fact) -> None:
         self.facts.append(fact)

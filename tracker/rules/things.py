@@ -43,7 +43,8 @@ def _without(counts: dict[str, int], *keys: str) -> dict[str, int]:
 
 def _pass_weapon(state: State, giver: Combatant, taker: Combatant, key: str) -> tuple[Combatant, Combatant]:
     """One who has the same weapon already takes the rounds that fit."""
-    left, capacity = state.ammo(giver, key), state.scenario.weapon[key].ammo or 0
+    left = state.ammo(giver, key)
+    capacity = state.scenario.weapon[key].ammo or 0
     rounds = (left or 0) + ((state.ammo(taker, key) or 0) if key in taker.sheet.weapons else 0)
     fired = taker.shots_fired if left is None else {**taker.shots_fired, key: max(0, capacity - rounds)}
     kept = tuple(each for each in giver.sheet.weapons if each != key)
@@ -102,7 +103,8 @@ def _named(state: State, key: str) -> str:
 
 
 def _kind_given(state: State, command: Give) -> ThingKind:
-    giver, key = state[command.giver], command.thing
+    giver = state[command.giver]
+    key = command.thing
     if command.giver == command.taker:
         raise CommandError("malformed", Message("Name someone else to give it to."))
     kind = belongings(giver).get(key)
@@ -116,16 +118,20 @@ def _kind_given(state: State, command: Give) -> ThingKind:
 @rule
 def give(step: Step, command: Give) -> None:
     """The dead give too. It costs an action if the one whose turn it is takes part."""
-    state, key, kind = step.state, command.thing, _kind_given(step.state, command)
+    state = step.state
+    key = command.thing
+    kind = _kind_given(step.state, command)
     step.record(Gave(command.giver, command.taker, key, command.count, kind == "weapon"))
-    giver, taker = state[command.giver], state[command.taker]
+    giver = state[command.giver]
+    taker = state[command.taker]
     step.require_in_play(taker.id)
     step.heed(Objection("away", giver.id) if giver.away else None)
     if state.active in (giver.id, taker.id):
         actor, other = (giver, taker) if state.active == giver.id else (taker, giver)
         step.heed(reach_objection(state, actor, other))
         take_action(step, actor.id, "other")
-    giver, taker = step[giver.id], step[taker.id]
+    giver = step[giver.id]
+    taker = step[taker.id]
     if kind in ("grenade", "item"):
         both = _pass_counted(giver, taker, key, f"{kind}s", command.count)
     else:
@@ -139,7 +145,8 @@ def rest(step: Step, command: Rest) -> None:
     step.record(Rested(command.who))
     for who in command.who:
         step.heed(Objection("dead", who) if step[who].condition == "dead" else None)
-        one, artifacts = step[who], step.state.scenario.artifact
+        one = step[who]
+        artifacts = step.state.scenario.artifact
         charges = {key: full for key in one.sheet.artifacts if (full := artifacts[key].charges) is not None}
         step.record(Outfitted(who, one.sheet, one.items | charges))
         if one.cooldowns:

@@ -63,7 +63,8 @@ def _quiet_rounds(state: State, most: int) -> int:
 
 
 def _pass_time(step: Step, seconds: int) -> None:
-    state, rounds = step.state, -(-seconds // SECONDS_A_ROUND)
+    state = step.state
+    rounds = -(-seconds // SECONDS_A_ROUND)
     step.record(TimePassed(seconds, rounds if _is_running(state) else 0))
     absent = [one for one in state.everyone() if one.away and (one.effects or one.cooldowns or one.holds)]
     for one in (*state.lineup(), *absent):

@@ -27,7 +27,8 @@ def _has_choice(history: History, state: State, pending: Pending, who: int) -> b
 
 def addressee(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
     """The place of the command that an answer is for, and the state which that is likely to meet."""
-    waiting, state = history.agenda.waiting, history.state
+    waiting = history.agenda.waiting
+    state = history.state
     if question_id is not None:
         for place, pending in enumerate(waiting):
             if (asked := pending.question) and asked.id == question_id and answer.who in (None, asked.who):
@@ -130,7 +131,8 @@ def with_answer(history: History, seed: int, state: State, pending: Pending, ans
     dice: Given = () if chosen else answer.dice or (None,)
     is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
     if answer.kinds:
-        pending, dice = with_named_dice(pending, chosen, answer), ()
+        pending = with_named_dice(pending, chosen, answer)
+        dice = ()
         # A die that no roll could have would stop every later answer.
         try_out(history, state, Attempt(seed, replace(pending, ask="nobody")))
     elif chosen is not None:

@@ -37,7 +37,9 @@ class Waiting(Pause):
     """A command stopped at a die that the table must give, or at a choice of defence. Nothing has changed."""
 
     def __init__(self, request: DieRequest, before: State, facts: list[Fact]) -> None:
-        self.request, self.before, self.facts = request, before, facts
+        self.request = request
+        self.before = before
+        self.facts = facts
         # In a correction, the number of the later command that it stopped at or before.
         self.step: int | None = None
 
@@ -51,7 +53,9 @@ def _is_asked(ask: Ask, state: State, request: DieRequest) -> bool:
 class Attempt:
     def __init__(self, seed: int, pending: Pending, answers: Given = (), asking: Asking | None = None) -> None:
         """`answers` go to the next dice that are asked for. `asking` stands in for the command's own `ask`."""
-        self.seed, self.pending, self._asking = seed, pending, asking
+        self.seed = seed
+        self.pending = pending
+        self._asking = asking
         self.answers_left: list[Called | None] = list(asking.answers if asking else answers)
         self.answered = list(pending.answered)
         self.may_wait = asking is None
@@ -61,7 +65,8 @@ class Attempt:
 
     def play(self, state: State, command: Command) -> tuple[Entry, State]:
         """A new command of play. Raises CommandError or Waiting."""
-        pending, kept = self.pending, []
+        pending = self.pending
+        kept = []
         if isinstance(command, Attack) and pending.attack_dice:
             attacker = actor_of(state, command).id
             kept = [Die("attack", face, attacker, place=place) for place, face in enumerate(pending.attack_dice)]

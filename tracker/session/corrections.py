@@ -27,7 +27,10 @@ class LaterRefused(CommandError):
     """A correction that a later command could not follow."""
 
     def __init__(self, step: int, played: Played, error: CommandError, is_mended: bool = False) -> None:
-        self.step, self.played, self.command, self.error = step, played, line_of(played), error
+        self.step = step
+        self.played = played
+        self.command = line_of(played)
+        self.error = error
         self.can_force = isinstance(error, Forbidden)
         reason = Message(
             "Command {step} ({command}) would then be refused: {reason}. Correct or drop that one first.",
@@ -47,7 +50,9 @@ class ChangesHands(LaterRefused):
         error = CommandError("changes-hands", reason.filled(old_name=handover.old_name, new_name=handover.new_name))
         super().__init__(handover.step, played, error)
         # The status is its old owner's, as corrected.
-        self.handover, self.status, self.choices = handover, status, choices
+        self.handover = handover
+        self.status = status
+        self.choices = choices
 
 
 class Renumbering:
@@ -79,7 +84,8 @@ class Renumbering:
 
     def for_queue(self, before: State, after: State) -> Renumber:
         """One who has yet to join keeps its place behind those who have."""
-        known, gained = len(before.roster), len(after.roster) - len(before.roster)
+        known = len(before.roster)
+        gained = len(after.roster) - len(before.roster)
         return lambda who: who + gained if who >= known else self(who)
 
     def dice(self, dice: Iterable[Die]) -> list[Die]:
@@ -101,7 +107,9 @@ class Revision(NamedTuple):
 
 class _Reviser:
     def __init__(self, attempt: Attempt, state: State, steps_before: int) -> None:
-        self.attempt, self.state, self.new_id = attempt, state, Renumbering(state)
+        self.attempt = attempt
+        self.state = state
+        self.new_id = Renumbering(state)
         self.revised: list[Entry] = []
         # Each passed turn as its step number, and its place in `revised`.
         self.passes: list[tuple[int, int]] = []
@@ -113,7 +121,8 @@ class _Reviser:
 
     def decide_again(self, old: Played, command: Command) -> None:
         self.new_id.expect(old, self.state)
-        before, kept = self.state, self.new_id.dice(old.entry.rolled)
+        before = self.state
+        kept = self.new_id.dice(old.entry.rolled)
         seeded = SeededDice(self.attempt.seed, old.draw, old.rerolls, by_key=True)
         blank = Entry("command", id=old.id, draw=old.draw)
         entry, after = self.attempt.decide(blank, before, command, seeded, kept, is_last=False)
@@ -147,11 +156,13 @@ class _Reviser:
 
     def entries(self, correction: Entry) -> list[Entry]:
         """The correction, then each pass. What follows a pass does nothing until that is in, as it may rely on it."""
-        revised, starts = self.revised, [*(place for _step, place in self.passes), len(self.revised)]
+        revised = self.revised
+        starts = [*(place for _step, place in self.passes), len(self.revised)]
         held_back = (replace(each, facts=()) for each in revised[starts[0] :] if each.id > 0)
         entries = [replace(correction, revised=(*revised[: starts[0]], *held_back))]
         for (step, start), end in zip(self.passes, starts[1:], strict=True):
-            insert, its = Insert(step, Next()), tuple(revised[start:end])
+            insert = Insert(step, Next())
+            its = tuple(revised[start:end])
             entries.append(Entry("correction", correction.command, intent=insert, draw=its[0].draw, revised=its))
         return entries
 
@@ -160,7 +171,9 @@ class _Turns:
     """Keeps each later command with its owner, or does with it as the GM has chosen."""
 
     def __init__(self, reviser: _Reviser, choices: dict[int, TurnChoice] | None) -> None:
-        self._reviser, self._choices, self._all_fall = reviser, choices or {}, choices is None
+        self._reviser = reviser
+        self._choices = choices or {}
+        self._all_fall = choices is None
         self._this_turn: dict[int, TurnChoice] = {}
         # The first by their old ids, the second by their new.
         self._dropped: set[int] = set()
@@ -195,7 +208,8 @@ class _Turns:
     def _as_chosen(
         self, number: int, old: Played, command: Command, owner: int, choice: TurnChoice | None
     ) -> Command | None:
-        state, who = self._reviser.state, self._reviser.new_id.get(owner)
+        state = self._reviser.state
+        who = self._reviser.new_id.get(owner)
         if state.active is None or not self._is_astray(owner):
             return command
         self._all_fall |= choice == "fall-all"
@@ -224,8 +238,10 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
         raise CommandError(
             "no-such-step", Message("Give a command's number, from 1 to {last}.", last=len(history.steps))
         )
-    pending, first = attempt.pending, history.steps[correction.step - 1]
-    reviser, removed = _Reviser(attempt, first.before, correction.step - 1), []
+    pending = attempt.pending
+    first = history.steps[correction.step - 1]
+    reviser = _Reviser(attempt, first.before, correction.step - 1)
+    removed = []
     turns = _Turns(reviser, pending.turns)
     match correction:
         case Insert():

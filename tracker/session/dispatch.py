@@ -57,10 +57,15 @@ class Dispatch:
         turns: Mapping[int, TurnChoice] | None = None,
         pauses_for_readied: bool = False,
     ) -> None:
-        self._record, self._history, self._seed = record, record.history, record.heading.seed
-        self._ask, self._overrides = ask, dict(overrides or {})
-        self._is_script, self._turns = is_script, None if turns is None else dict(turns)
-        self._lines, self._pauses_for_readied = LineWriter(), pauses_for_readied
+        self._record = record
+        self._history = record.history
+        self._seed = record.heading.seed
+        self._ask = ask
+        self._overrides = dict(overrides or {})
+        self._is_script = is_script
+        self._turns = None if turns is None else dict(turns)
+        self._lines = LineWriter()
+        self._pauses_for_readied = pauses_for_readied
         self.outcome = DispatchResult()
         # Whether one undo takes back an answer without its command.
         self.is_undone_alone = False
@@ -146,7 +151,8 @@ class Dispatch:
         self._run_or_drop(pending, self._waiting, others, joins)
 
     def _begin_auto(self, command: Auto, line: str) -> None:
-        agenda, pending = self._history.agenda, self.pending(command, line)
+        agenda = self._history.agenda
+        pending = self.pending(command, line)
         if agenda.auto is not None or any(isinstance(each.command, SessionCommand) for each in agenda.waiting):
             raise CommandError("waiting", Message("A command is waiting. Answer or cancel it first."))
         state = likely_state(self._history, self._seed, agenda.waiting)
@@ -159,7 +165,8 @@ class Dispatch:
 
     def _play_on(self, auto: Autoplay) -> None:
         """One command, or its end. A plan that is due comes before tactics."""
-        state, agenda = self._history.state, self._history.agenda
+        state = self._history.state
+        agenda = self._history.agenda
         stop = stop_of(auto, state)
         if stop is None and self._pauses_for_readied and self.outcome.played and ambush(self._history.steps):
             stop = "readied"
@@ -167,7 +174,8 @@ class Dispatch:
             self.outcome.stopped = stop
             self._end_auto()
             return
-        plan, dropped = agenda.plan_due(state), len(self.outcome.dropped)
+        plan = agenda.plan_due(state)
+        dropped = len(self.outcome.dropped)
         command = choose(state, auto.prefer) if plan is None else plan.command
         pending = self.pending(command, self._lines.write(command, state) if plan is None else plan.line)
         pending = replace(pending, ask=auto.ask, rolls_ahead=auto.rolls_ahead, overrides={}, turns=None)
@@ -210,7 +218,8 @@ class Dispatch:
         return Entry("agenda", line, id=pending.id, joins=bool(done) and done[-1].last_id == pending.id)
 
     def _give(self, pending: Pending, asking: Asking | None) -> None:
-        command, waiting = pending.command, self._waiting
+        command = pending.command
+        waiting = self._waiting
         given = Entry("agenda", pending.line, intent=command, id=pending.id, draw=pending.draw)
         if waiting and not isinstance(command, SessionCommand):
             _require_room(waiting)
@@ -239,7 +248,8 @@ class Dispatch:
 
     def _run(self, attempt: Attempt, queue: Sequence[Pending], plans: tuple[Planned, ...], cause: Entry) -> None:
         """Carry out a command ahead of this queue, or record `cause` with the command waiting."""
-        pending, before = attempt.pending, self._history.state
+        pending = attempt.pending
+        before = self._history.state
         try:
             entry, after, new_id, passes, handovers = try_out(self._history, before, attempt)
         except Waiting:
@@ -257,7 +267,8 @@ class Dispatch:
         agenda = (agenda if new_id is None else self._renumbered(agenda, new_id, after)).unasked()
         self._add(replace(entry, joins=cause.joins, agenda=None if agenda == self._history.agenda else agenda))
         for each in passes:
-            number, (passed, *later) = len(self._record.entries) + 1, each.revised
+            number = len(self._record.entries) + 1
+            (passed, *later) = each.revised
             self._add(replace(each, id=number, joins=True, revised=(replace(passed, id=number), *later)))
         self.outcome.handovers += handovers
         if entry.kind != "correction":
@@ -313,7 +324,9 @@ class Dispatch:
             self._run(Attempt(self._seed, pending, spare), self._waiting[1:], self._history.agenda.plans, cause)
 
     def cancel(self, cancel: Cancel, line: str, leaves_trace: bool = False) -> None:
-        waiting, plans, entry = self._waiting, self._history.agenda.plans, Entry("agenda", line)
+        waiting = self._waiting
+        plans = self._history.agenda.plans
+        entry = Entry("agenda", line)
         if cancel.planned_for is not None:
             if all(plan.who != cancel.planned_for for plan in plans):
                 name = likely_state(self._history, self._seed, waiting)[cancel.planned_for].name
@@ -326,7 +339,8 @@ class Dispatch:
             raise CommandError(
                 "nothing-waiting", Message("The commands that wait are numbered 1 to {last}.", last=len(waiting))
             )
-        dropped, last = waiting[cancel.place - 1], self._history.done[-1]
+        dropped = waiting[cancel.place - 1]
+        last = self._history.done[-1]
         is_fresh = last.entry.id == dropped.id and all(each.id != dropped.id for each in last.other.agenda.waiting)
         if is_fresh and len(waiting) == 1 and not leaves_trace:
             # Giving it was the last thing done, so it is as if it had never been given.
@@ -335,7 +349,8 @@ class Dispatch:
             self._note(entry, [each for each in waiting if each is not dropped], ends_auto=cancel.place == 1)
 
     def _plan(self, plan: Plan, line: str) -> None:
-        state, plans = self._history.state, self._history.agenda.plans
+        state = self._history.state
+        plans = self._history.agenda.plans
         _require_room(plans)
         its_turn = replace(likely_state(self._history, self._seed, self._waiting), active=plan.who)
         from_round = (state.round + 1) * (state.active == plan.who)

@@ -30,7 +30,8 @@ def is_refused_today(played: Played, seed: int) -> bool:
 
 def mended_by(history: History, seed: int, correction: Entry) -> list[Mended]:
     """Of the commands that it would change, those that come out otherwise even with nothing corrected."""
-    revised, found = {each.id for each in correction.revised}, []
+    revised = {each.id for each in correction.revised}
+    found = []
     for step, played in enumerate(history.steps, start=1):
         if played.id in revised:
             with suppress(CommandError):

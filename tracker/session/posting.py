@@ -27,7 +27,9 @@ def _under_way(session: Session) -> UnderWay:
     waiting = session.agenda.waiting
     if not waiting or isinstance(waiting[0].command, SessionCommand):
         return UnderWay()
-    history, seed, state = session.history, session.heading.seed, session.state
+    history = session.history
+    seed = session.heading.seed
+    state = session.state
     later = []
     for pending in waiting:
         later.append(list(Rollers(history, seed, state).others(pending)))
@@ -39,7 +41,8 @@ class Posting:
     """Commands are known by what they did, not by their numbers, which undo and corrections change."""
 
     def __init__(self, session: Session, save: Path) -> None:
-        self._save, self._under_way = save, _under_way(session)
+        self._save = save
+        self._under_way = _under_way(session)
         self._view = PlayersView(session.history, shows_zones=True)
         self._digests = [_digest(played.entry.facts) for played in session.history.steps]
         self._waiting = _digest([each.question for each in session.agenda.waiting])
@@ -55,10 +58,13 @@ class Posting:
 
     def next_post(self) -> Posted:
         """From the first command that the players have not read as it now stands."""
-        old, since, place = self.last.steps, 0, 0
+        old = self.last.steps
+        since = 0
+        place = 0
         while place < len(old):
             if since < len(self._digests) and old[place][0] == self._digests[since]:
-                since, place = since + 1, place + 1
+                since = since + 1
+                place = place + 1
             elif not old[place][1]:
                 place += 1
             elif since < len(self._digests) and not self._is_told(since):

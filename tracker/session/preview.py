@@ -40,7 +40,8 @@ class Preview:
 
 def _with_old_targets_spared(old: Played, correction: Correction) -> State:
     """Those whom it no longer aims at are as they were before it, whatever is answered."""
-    was, now = old.entry.intent, correction.command if isinstance(correction, Correct) else None
+    was = old.entry.intent
+    now = correction.command if isinstance(correction, Correct) else None
     if not isinstance(was, _AIMED) or not isinstance(now, _AIMED):
         return old.after
     spared = set(was.targets) - {*now.targets, now.by, old.before.active}

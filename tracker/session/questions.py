@@ -106,7 +106,8 @@ def _foreseen_for(history: History) -> _Foreseen:
 
 def likely_state(history: History, seed: int, waiting: Sequence[Pending], state: State | None = None) -> State:
     """How the fight would stand after these, if the tracker rolled and chose all that they ask."""
-    state, known = state or history.state, _foreseen_for(history).after
+    state = state or history.state
+    known = _foreseen_for(history).after
     for pending in waiting:
         if (key := (id(state), id(pending))) not in known:
             after = state
@@ -131,7 +132,8 @@ def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
 
 def _with_question(history: History, seed: int, state: State, pending: Pending, entry_number: int) -> Pending:
     """A question that is still the same keeps its id."""
-    known, pending = pending.question or pending.former, replace(pending, former=None)
+    known = pending.question or pending.former
+    pending = replace(pending, former=None)
     try:
         with suppress(CommandError):
             try_out(history, state, Attempt(seed, pending))
@@ -144,7 +146,9 @@ def _with_question(history: History, seed: int, state: State, pending: Pending, 
 
 def with_questions(history: History, seed: int, waiting: Sequence[Pending], entry_number: int) -> tuple[Pending, ...]:
     """Each with what it asks, and an attack with its dice."""
-    state, asking, settled = history.state, list[Pending](), _foreseen_for(history).settled
+    state = history.state
+    asking = list[Pending]()
+    settled = _foreseen_for(history).settled
     for old in waiting:
         state = likely_state(history, seed, asking[-1:], state)
         pending = old
@@ -168,7 +172,8 @@ def attack_in(history: History, state: State, pending: Pending) -> tuple[State, 
     """The attack that may ask for a defence, with the state that it meets."""
     command: Command | None = pending.command
     if isinstance(command, Correct | Insert):
-        state, command = history.state_after(command.step - 1), command.command
+        state = history.state_after(command.step - 1)
+        command = command.command
     with suppress(CommandError):
         if isinstance(command, Attack) and isinstance(attack := as_of(state, command), Attack):
             return state, attack

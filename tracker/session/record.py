@@ -68,7 +68,8 @@ class Record:
         if self.journal is not None:
             self.journal.move_to(path)
             return
-        replayed, texts = History(self.heading.scenario), [heading_text(self.heading)]
+        replayed = History(self.heading.scenario)
+        texts = [heading_text(self.heading)]
         for number, entry in enumerate(self.entries, start=1):
             before = replayed.agenda
             replayed.add(entry)
@@ -93,6 +94,7 @@ class Record:
         try:
             yield
         finally:
-            texts, self._unwritten = self._unwritten, []
+            texts = self._unwritten
+            self._unwritten = []
             if texts and self.journal is not None:
                 self.journal.append("".join(texts))

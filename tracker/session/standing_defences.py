@@ -20,7 +20,8 @@ def waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
     waiting = session.agenda.waiting
     command: Command | None = waiting[place].command
     if isinstance(command, Correct | Insert):
-        state, command = session.history.state_after(command.step - 1), command.command
+        state = session.history.state_after(command.step - 1)
+        command = command.command
     else:
         state = likely_state(session.history, session.heading.seed, waiting[:place])
     attack = command and as_of(state, command)

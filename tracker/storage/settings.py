@@ -45,7 +45,8 @@ def _text() -> str:
 
 def _readable_part(text: str) -> Document:
     """Without the lines that are not TOML, which are its faults."""
-    lines, faults = text.split("\n"), list[Fault]()
+    lines = text.split("\n")
+    faults = list[Fault]()
     while True:
         document = read_document("\n".join(lines), str(settings_file()), lambda _key: None)
         faults += document.faults[:1]

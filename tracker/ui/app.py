@@ -51,7 +51,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.gate = Gate(self, self._deliver)
         self.navigator = Navigator(self, app_state, self.gate.hold)
         self.animation_level = "none"
-        app_state.ask, app_state.copy = self.navigator.ask, self.copy_to_clipboard
+        app_state.ask = self.navigator.ask
+        app_state.copy = self.copy_to_clipboard
         app_state.themes = sorted(self.available_themes)
         if app_state.settings.theme in app_state.themes:
             self.theme = app_state.settings.theme
@@ -61,7 +62,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         for notice in self.app_state.notices:
             self.notify(printable(notice), severity="warning", timeout=_SECONDS_TO_READ, markup=False)
         if slips := self.app_state.settings_slips:
-            text, title = "\n".join(map(printable, slips[:3])), _("The other settings hold")
+            text = "\n".join(map(printable, slips[:3]))
+            title = _("The other settings hold")
             self.notify(text, title=title, severity="warning", timeout=_SECONDS_TO_READ, markup=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:

@@ -19,7 +19,9 @@ class AppState:
     ask: Callable[[AppRequest], None]
 
     def __init__(self, settings: Settings, saves: Path, seed: int | None = None) -> None:
-        self.settings, self.saves, self.seed = settings, saves, seed
+        self.settings = settings
+        self.saves = saves
+        self.seed = seed
         set_latin_hints(settings.latin_keys)
         set_plain_glyphs(settings.plain_glyphs)
         # What is wrong in the file of settings, to be told as the first screen opens.

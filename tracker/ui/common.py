@@ -47,7 +47,8 @@ def leave_for(host: HasAppState, request: requests.AppRequest) -> None:
 
 def _carry_on(host: FightHost) -> None:
     """With the party as the last command left it, whichever one a replay is showing."""
-    heading, last = host.session.heading, host.session.history.state
+    heading = host.session.heading
+    last = host.session.history.state
 
     def go(path: Path) -> None:
         leave_for(host, requests.PlayNext(path, host.session))

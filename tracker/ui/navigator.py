@@ -59,7 +59,9 @@ def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[Non
 
 class Navigator:
     def __init__(self, app: App[None], app_state: AppState, on_change: Callable[[], None]) -> None:
-        self._app, self._app_state, self._on_change = app, app_state, on_change
+        self._app = app
+        self._app_state = app_state
+        self._on_change = on_change
         # The table, the replay or the watch, while one of them is open.
         self.page: Page | None = None
         self.is_closed = False
@@ -67,7 +69,8 @@ class Navigator:
         self._postponed: list[Callable[[], None]] | None = []
 
     def begin(self) -> None:
-        postponed, self._postponed = self._postponed, None
+        postponed = self._postponed
+        self._postponed = None
         for work in postponed or ():
             work()
 

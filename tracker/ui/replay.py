@@ -53,7 +53,9 @@ class Replay(FightPage):
 
     def __init__(self, app_state: AppState, session: Session) -> None:
         super().__init__(app_state, session)
-        self.position, self.is_playing, self._speed = 0, False, SPEEDS.index(1.0)
+        self.position = 0
+        self.is_playing = False
+        self._speed = SPEEDS.index(1.0)
         numbered = list(enumerate(self.steps, start=1))
         self._marks = {number: mark for number, played in numbered if (mark := mark_of(played)) is not None}
 

@@ -24,7 +24,8 @@ class Watch(Page):
 
     def __init__(self, app_state: AppState, follower: Follower) -> None:
         super().__init__(app_state)
-        self._follower, self._order = follower, OrderPanel()
+        self._follower = follower
+        self._order = OrderPanel()
         self._view = PlayersView(follower.save.history)
         self._log = LogPanel(self._view.narrate)
 
@@ -60,7 +61,8 @@ class Watch(Page):
         return spread([Span(state.scenario.title, "strong")], fields, width)
 
     def panel_view(self, panel: str, width: int, height: int) -> View:
-        state, steps = self._view.state, self._view.steps
+        state = self._view.state
+        steps = self._view.steps
         if panel == "order":
             return self._order.view(state, state.active, (), width, height)
         if panel == "log":

@@ -8,7 +8,8 @@ from contextlib import suppress
 
 import ifaddr
 
-LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
 # Containers, virtual machines and tunnels, as Linux, macOS and Windows name their adapters.
 _VIRTUAL = re.compile(
     r"^(docker|br-|bridge|veth|virbr|vmnet|vbox|lx[cd]|cni|podman|u?tun|tap|wg|zt|ppp|ipsec)"

@@ -16,7 +16,8 @@ from tracker.text.language.i18n import _
 from tracker.text.players.public_questions import Asked
 from tracker.web.source import PlayerMove, RequestRefused
 
-ROLL, END = "roll", "end"
+ROLL = "roll"
+END = "end"
 
 
 class Tap(msgspec.Struct, forbid_unknown_fields=True):

@@ -54,17 +54,20 @@ def compile_templates() -> None:
 
 class Board:
     def __init__(self, source: ServedFight, language: str) -> None:
-        self._source, self.language = source, language
+        self._source = source
+        self.language = language
         self.view = PlayersView(source.session.history, language)
         self._made_for: object = None
         self._parts: dict[str, Parts] = {}
         self._steps: dict[int, str] = {}
 
     def refresh(self) -> None:
-        source, edition = self._source, self.view.edition
+        source = self._source
+        edition = self.view.edition
         now = source.session, len(source.session.entries), source.takes_answers, source.is_missing
         if now != self._made_for:
-            self._made_for, self._parts = now, {}
+            self._made_for = now
+            self._parts = {}
             self.view.refresh(source.session.history)
             for name in ("_standings", "_asked", "_shared"):
                 vars(self).pop(name, None)
@@ -85,7 +88,9 @@ class Board:
 
     @cached_property
     def _shared(self) -> Parts:
-        view, session, state = self.view, self._source.session, self.view.state
+        view = self.view
+        session = self._source.session
+        state = self.view.state
         is_begun = session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand)
         begun = view.narrate_begun(session.so_far()[1]) if is_begun else []
         with speaking(self.language):
@@ -108,7 +113,8 @@ class Board:
 
     def _asks(self, own: list[int]) -> list[Ask]:
         """Whether the turn can be ended goes by what the players see, or the button would betray a hidden one's."""
-        session, state = self._source.session, self.view.state
+        session = self._source.session
+        state = self.view.state
         if state.active is not None and state.active in own and not (self._asked or state.ended):
             return [Ask(turn_id(session), state.active)]
         return questions_for(session, self._asked, own)
@@ -118,7 +124,9 @@ class Board:
         return next(iter(self._asks(self._own(seat))), None)
 
     def _seat_parts(self, seat: str) -> Parts:
-        view, state, own = self.view, self._source.session.state, self._own(seat)
+        view = self.view
+        state = self._source.session.state
+        own = self._own(seat)
         standings = [self._standings[who] for who in own]
         with speaking(self.language):
             sheets = [own_sheet(view, state, state[each.id], each) for each in standings if each.is_own]

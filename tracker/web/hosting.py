@@ -36,7 +36,10 @@ def _load_server() -> None:
 
 class Hosting(ServedFight):
     def __init__(self, session: Session, links: Links, path: Path, hooks: TableHooks) -> None:
-        self.session, self.links, self._path, self._hooks = session, links, path, hooks
+        self.session = session
+        self.links = links
+        self._path = path
+        self._hooks = hooks
         self.connected = Counter[str]()
         # Each with its adapter's name.
         self.addresses: dict[str, str] = {}
@@ -64,7 +67,8 @@ class Hosting(ServedFight):
         except OSError as error:
             text = _("The players' pages could not be started: {cause}.")
             raise TrackerError(text.format(cause=translated(cause_of(error)))) from None
-        old, self.links.port = self.links.port, self._listening.getsockname()[1]
+        old = self.links.port
+        self.links.port = self._listening.getsockname()[1]
         if old != self.links.port and self.links.opened:
             text = _("Port {old} is taken, so the links now use {new}. The players must open them again.")
             self._hooks.tell(text.format(old=old, new=self.links.port))

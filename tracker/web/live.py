@@ -50,7 +50,10 @@ class Viewer:
     """An open page, and what it has been sent."""
 
     def __init__(self, socket: web.WebSocketResponse, token: str, seat: str, language: str) -> None:
-        self.socket, self.token, self.seat, self.language = socket, token, seat, language
+        self.socket = socket
+        self.token = token
+        self.seat = seat
+        self.language = language
         self.has_news = asyncio.Event()
         self._parts: Parts = {}
         self._edition: int | None = None
@@ -59,7 +62,8 @@ class Viewer:
 
     def news(self, board: Board) -> dict[str, Any]:
         """Empty after a command that the players know nothing of."""
-        parts, stretch = board.parts(None if self.seat == TABLE else self.seat), board.stretch()
+        parts = board.parts(None if self.seat == TABLE else self.seat)
+        stretch = board.stretch()
         news: dict[str, Any] = {}
         if changed := {name: html for name, html in parts.items() if html != self._parts.get(name)}:
             news["parts"] = changed
@@ -70,13 +74,16 @@ class Viewer:
             news |= {"log": board.log(stretch), "anew": True}
         elif (added := board.log(range(self._logged, stretch.stop)))["steps"]:
             news["log"] = added
-        self._parts, self._edition, self._logged = parts, board.view.edition, stretch.stop
+        self._parts = parts
+        self._edition = board.view.edition
+        self._logged = stretch.stop
         return news
 
 
 class Audience:
     def __init__(self, source: ServedFight) -> None:
-        self._source, self.boards = source, Boards(source)
+        self._source = source
+        self.boards = Boards(source)
         self.viewers: set[Viewer] = set()
         self._waking: asyncio.TimerHandle | None = None
 
@@ -107,7 +114,8 @@ class Audience:
     async def follow(self, viewer: Viewer) -> None:
         """Until its link is replaced, it goes, or it says anything, which no page does."""
         self.viewers.add(viewer)
-        pushing, listening = asyncio.create_task(self._push(viewer)), asyncio.create_task(viewer.socket.receive())
+        pushing = asyncio.create_task(self._push(viewer))
+        listening = asyncio.create_task(viewer.socket.receive())
         try:
             self._source.attend(viewer.seat, 1)
             done, _going = await asyncio.wait((pushing, listening), return_when=asyncio.FIRST_COMPLETED)

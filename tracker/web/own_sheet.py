@@ -28,7 +28,8 @@ def _what_it_does(state: State, key: str) -> str:
 
 
 def own_sheet(view: PlayersView, state: State, one: Combatant, standing: Standing) -> OwnSheet:
-    sheet, words = one.sheet, view.words
+    sheet = one.sheet
+    words = view.words
     parts = [
         (_("Weapons"), [f"{name}\u00a0{signed(modifier)}" for name, modifier in view.attacks(one.id)]),
         (_("What is left"), standing.stock),

@@ -23,7 +23,8 @@ from tracker.web.source import RequestRefused, ServedFight
 LARGEST_ANSWER = 200
 MOST_PAGES_PER_LINK = 20
 # For each link: so many at once, and so many more each second.
-ANSWER_RATE, REQUEST_RATE = (20, 4), (200, 40)
+ANSWER_RATE = (20, 4)
+REQUEST_RATE = (200, 40)
 
 _SECONDS_AFTER_A_FAILED_ACCEPT = 0.05
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
@@ -63,12 +64,15 @@ Route = Callable[[Visit], Awaitable[web.StreamResponse]]
 
 class Allowance:
     def __init__(self, most: int, per_second: int) -> None:
-        self._most, self._per_second = most, per_second
-        self._left, self._counted = float(most), time.monotonic()
+        self._most = most
+        self._per_second = per_second
+        self._left = float(most)
+        self._counted = time.monotonic()
 
     def spend(self) -> None:
         now = time.monotonic()
-        self._left, self._counted = min(self._most, self._left + (now - self._counted) * self._per_second), now
+        self._left = min(self._most, self._left + (now - self._counted) * self._per_second)
+        self._counted = now
         if self._left < 1:
             raise RequestRefused(429, _("Too many requests. Wait a moment."))
         self._left -= 1
@@ -87,7 +91,8 @@ def _is_local(request: web.Request) -> bool:
 class Server:
     def __init__(self, source: ServedFight, has_links: bool = True) -> None:
         """With no links, it has one page, for requests addressed to this machine."""
-        self._source, self._has_links = source, has_links
+        self._source = source
+        self._has_links = has_links
         self.audience = Audience(source)
         self._answers = defaultdict[str, Allowance](lambda: Allowance(*ANSWER_RATE))
         self._requests = defaultdict[str, Allowance](lambda: Allowance(*REQUEST_RATE))
@@ -98,7 +103,8 @@ class Server:
         )
 
     def _app(self) -> web.Application:
-        app, root = web.Application(client_max_size=LARGEST_ANSWER), "/{token}/" if self._has_links else "/"
+        app = web.Application(client_max_size=LARGEST_ANSWER)
+        root = "/{token}/" if self._has_links else "/"
         routes = {"": self._page, "board": self._board, "log": self._log, "live": self._live}
         for path, route in (routes | dict.fromkeys(_FILES, self._file)).items():
             app.router.add_get(root + path, self._guarded(route))
@@ -109,7 +115,8 @@ class Server:
 
     def _guarded(self, route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
         async def handle(request: web.Request) -> web.StreamResponse:
-            token, wanted = request.match_info.get("token", ""), request.query.get("lang", "")
+            token = request.match_info.get("token", "")
+            wanted = request.query.get("lang", "")
             with speaking(wanted if wanted in LANGUAGES else None):
                 try:
                     seat = self._source.seat_of(token) if self._has_links or _is_local(request) else None
@@ -184,7 +191,8 @@ class Server:
 
     async def _accept(self, listening: socket.socket) -> None:
         """On Windows asyncio's own server closes for good at one reset connection (CPython issue 93821)."""
-        loop, handler = asyncio.get_running_loop(), self._runner.server
+        loop = asyncio.get_running_loop()
+        handler = self._runner.server
         assert handler is not None
         while True:
             try:

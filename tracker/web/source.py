@@ -11,7 +11,8 @@ class RequestRefused(Exception):
 
     def __init__(self, status: int, text: str) -> None:
         super().__init__(text)
-        self.status, self.text = status, text
+        self.status = status
+        self.text = text
 
 
 class PlayerMove(NamedTuple):

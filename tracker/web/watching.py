@@ -15,7 +15,8 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 
 class Watched(ServedFight):
     def __init__(self, follower: Follower, links: Links | None) -> None:
-        self._follower, self._links = follower, links
+        self._follower = follower
+        self._links = links
         self.session = Session.from_save(follower.save)
 
     def has_news(self) -> bool:

@@ -19,7 +19,8 @@ class _Exchange:
     """One volley against one target, as counts of the equally likely ways that its dice can fall."""
 
     def __init__(self, state: State, plan: AttackPlan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
-        rules, defence = state.rules, plan.defences[target.id]
+        rules = state.rules
+        defence = plan.defences[target.id]
         answers: list[int | None] = [None] * len(faces)
         if defence.kind != "undefended":
             terms = defence_terms(state, target, defence, plan.command.defence_mod)
@@ -32,8 +33,10 @@ class _Exchange:
         )
         landed = [pair for pair in pairs if lands(rules, defence, *pair)]
         clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)] if second else []
-        second_pair, second_clear = len(second) or 1, sum(lands_clearly(rules, defence, *pair) for pair in second)
-        self.first_ways, self.ways = len(pairs), len(pairs) * second_pair
+        second_pair = len(second) or 1
+        second_clear = sum(lands_clearly(rules, defence, *pair) for pair in second)
+        self.first_ways = len(pairs)
+        self.ways = len(pairs) * second_pair
         # Hits by the attack's total and by whether they are on the spot.
         self.hits: Counter[tuple[int, bool]] = Counter()
         for attack, count in Counter(attack for attack, _answer in landed).items():
@@ -50,7 +53,8 @@ class _Exchange:
 
 def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:
     """Given the faces of the attack dice that are `rolled` already, from the first on."""
-    plan, odds = declare(step, command), Odds()
+    plan = declare(step, command)
+    odds = Odds()
     for who in command.targets:
         if who in plan.defences:
             _target_odds(step.state, plan, who, faces, rolled, odds)
@@ -61,7 +65,8 @@ def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int]
 
 def _on_wound(state: State, plan: AttackPlan, victim: Victim) -> Callable[[Harm], Harms] | None:
     """The wound is worse than whatever follows it, so that shows only in what it does to later strikes."""
-    outcome, cause = state.scenario.weapon[plan.weapon].on_wound, Cause(f"weapon:{plan.weapon}", plan.attacker)
+    outcome = state.scenario.weapon[plan.weapon].on_wound
+    cause = Cause(f"weapon:{plan.weapon}", plan.attacker)
     if outcome is None or plan.command.strikes == 1:
         return None
     return victim.through(lambda step: apply_outcome(step, victim.who, outcome, cause))
@@ -71,7 +76,10 @@ class _Volleys:
     """Where one more attack roll leads from any harm."""
 
     def __init__(self, state: State, plan: AttackPlan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
-        self._state, self._plan, self._faces, self._rolled = state, plan, faces, rolled
+        self._state = state
+        self._plan = plan
+        self._faces = faces
+        self._rolled = rolled
         self.victim = victim
         self._on_wound = _on_wound(state, plan, self.victim)
         self._blows = [strike_blow(state, plan, spot) for spot in (None, plan.command.aim)]
@@ -103,7 +111,9 @@ class _Volleys:
 
 
 def _target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
-    victim, harms, at_once = Victim(state, who, faces), {Harm(): 1}, 2 if plan.command.aim else 1
+    victim = Victim(state, who, faces)
+    harms = {Harm(): 1}
+    at_once = 2 if plan.command.aim else 1
     dice = [tuple(rolled[place * at_once : (place + 1) * at_once]) for place in range(volleys(plan)[0])]
     volley_with = {its: _Volleys(state, plan, victim, faces, its) for its in set(dice)}
     for its in dice:

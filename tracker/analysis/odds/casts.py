@@ -63,7 +63,8 @@ def _nameless(one: Combatant) -> bytes:
 
 
 def cast_odds(step: Step, command: Cast, faces: Faces) -> Odds:
-    casting, odds = declare_cast(step, command), Odds()
+    casting = declare_cast(step, command)
+    odds = Odds()
     first_of_its_kind: dict[tuple[bool, bytes], int] = {}
     for who in command.targets or (casting.user,):
         like = first_of_its_kind.setdefault((who == casting.user, _nameless(step[who])), who)

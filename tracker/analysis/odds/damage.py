@@ -100,8 +100,13 @@ class Victim:
         helpful: Collection[str] = (),
         likeness: Callable[[HouseRules, Combatant], Hashable] = modifiers_of,
     ) -> None:
-        self.who, self._rules, self._faces, self._helpful, self._likeness = who, state.rules, faces, helpful, likeness
-        self._states, self._plights = [state], {likeness(state.rules, state[who]): 0}
+        self.who = who
+        self._rules = state.rules
+        self._faces = faces
+        self._helpful = helpful
+        self._likeness = likeness
+        self._states = [state]
+        self._plights = {likeness(state.rules, state[who]): 0}
         self._tables: dict[tuple[int, Blow], tuple[list[int], Counter[str], Counter[str]]] = {}
         self._after: dict[tuple[Harm, str], Harm] = {}
         self.has_rolled = False
@@ -169,7 +174,8 @@ class Victim:
 
     def _worsened(self, harm: Harm, result: str) -> Harm:
         if (harm, result) not in self._after:
-            plight, one = harm.plight, self.as_harmed(harm)
+            plight = harm.plight
+            one = self.as_harmed(harm)
             for severity in SEVERITIES:
                 if result == severity and self._rules.wound_penalty:
                     wounded = replace(one, wounds=(*one.wounds, Wound(severity)))

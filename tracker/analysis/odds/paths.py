@@ -25,7 +25,8 @@ class Path(NamedTuple):
 
 def _kinds_of_face(rules: HouseRules, request: DieRequest, faces: Faces) -> list[list[int]]:
     """The faces that mean the same. A stage has no opposed roll and no grenade, so this is all that a total tells."""
-    modifier, needs = sum(request.terms.values()), request.needs
+    modifier = sum(request.terms.values())
+    needs = request.needs
     kinds: dict[Hashable, list[int]] = {}
     for face in faces:
         if request.kind == "damage":
@@ -40,7 +41,10 @@ class _Forking:
     """Dice that follow a path. Past its end they take one fork, and leave the others to be walked."""
 
     def __init__(self, rules: HouseRules, d20: Faces, path: Path, to_walk: list[Path]) -> None:
-        self._rules, self._d20, self.path, self._to_walk = rules, d20, path, to_walk
+        self._rules = rules
+        self._d20 = d20
+        self.path = path
+        self._to_walk = to_walk
         self._ahead = iter(path.faces)
 
     def face(self, request: DieRequest) -> int:

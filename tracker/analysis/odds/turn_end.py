@@ -66,7 +66,8 @@ def _likeness(rules: HouseRules, one: Combatant, heals: bool) -> Hashable:
 
 def turn_end_odds(step: Step, _command: Next, faces: Faces) -> Odds:
     """Where nothing else can come of it, the outcome is whether every hold and shake-off succeeds."""
-    state, who = step.state, step.state.active
+    state = step.state
+    who = step.state.active
     if who is None or not state[who].in_play:
         return Odds()
     ahead = _outcomes_ahead(state, state[who])

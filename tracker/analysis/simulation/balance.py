@@ -13,7 +13,8 @@ MOST_FIGHTS = 2000
 USUAL_AIM = 75
 _FIRST_FIGHTS = 25
 # A sharp chance is known to within this much either way, and rests on enough fights to give deaths and length too.
-_SHARP, _ENOUGH_FIGHTS = 0.03, 200
+_SHARP = 0.03
+_ENOUGH_FIGHTS = 200
 # A value is dropped once it can hardly be nearer than the best by more than this.
 _AS_GOOD = 0.02
 # The intervals are looked at many times, so one that drops a value is stretched from 95% to about 99%.

@@ -31,7 +31,8 @@ MOST_ROUNDS = 50
 QUIET_ROUNDS = 3
 RISKS = ("death", "severe", "blind", "panic")
 # Results that are no side's name, since a side is never empty and holds no line break.
-STALEMATE, NOBODY = "\nstalemate", "\nnobody"
+STALEMATE = "\nstalemate"
+NOBODY = "\nnobody"
 
 
 _STIRS = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
@@ -103,7 +104,8 @@ class Playout:
     """Tactics play everyone, and nothing else happens that would not at the table, but for fear on first sight."""
 
     def __init__(self, state: State, dice: StreamDice) -> None:
-        self.state, self._dice = state, dice
+        self.state = state
+        self._dice = dice
         # Who has met which of the risks, death aside.
         self.suffered: set[tuple[int, str]] = set()
         self._last_stir = state.round
@@ -150,8 +152,10 @@ class Playout:
         if not self.state.started:
             yield self._do(c.Start())
             yield from self._fears(None)
-        last_round, self._last_stir = self.state.round + MOST_ROUNDS, self.state.round
-        self._may_be_decided, self._has_arrivals = True, False
+        last_round = self.state.round + MOST_ROUNDS
+        self._last_stir = self.state.round
+        self._may_be_decided = True
+        self._has_arrivals = False
         while (before := self.state).round < last_round:
             if self._may_be_decided and is_decided(before):
                 return
@@ -177,7 +181,8 @@ def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
     first = playout.state
     deque(playout.commands(), maxlen=0)
     suffered = playout.suffered
-    last, known = playout.state, len(first.roster)
+    last = playout.state
+    known = len(first.roster)
     for one in last.roster:
         if one.condition == "dead":
             suffered.add((one.id, "death"))

@@ -46,7 +46,9 @@ class Simulation:
         if state.ended:
             raise TrackerError(Message("The fight is over. Undo its end to play on."))
         require_two_sides(state)
-        self.state, self.seed, self.fights = state, seed, fights
+        self.state = state
+        self.seed = seed
+        self.fights = fights
         self._workers = workers or all_cores()
         is_long = fights * len(state.roster) > 2 * _BATCH
         self._pool = pool or Workers(self._workers - 1 if is_long else 0, gives_way=False)
@@ -72,7 +74,9 @@ class Simulation:
 
     def _batches(self) -> Iterator[range]:
         """Small at first, so that there is an estimate at once, and at the end, so that all finish together."""
-        first, size, largest = 1, 4, max(1, _BATCH // len(self.state.roster))
+        first = 1
+        size = 4
+        largest = max(1, _BATCH // len(self.state.roster))
         while first <= self.fights:
             size = min(largest, 2 * size, 1 + (self.fights - first) // (4 * self._workers))
             yield range(first, first + size)
@@ -86,7 +90,8 @@ class Simulation:
             self.error = error
 
     def _share_out(self) -> None:
-        batches, packed = self._batches(), pickle.dumps(self.state)
+        batches = self._batches()
+        packed = pickle.dumps(self.state)
         plays = self._pool.count < self._workers
         pending: dict[Future[Tally], range] = {}
         while not self._cancelled.is_set():

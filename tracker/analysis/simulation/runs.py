@@ -44,7 +44,10 @@ class Run:
         self.tallies = {point: Tally() for point in points}
         self.error: Exception | None = None
         self.is_cancelled = False
-        self._state_at, self._plan, self._seed, self._workers = state_at, plan, seed, workers
+        self._state_at = state_at
+        self._plan = plan
+        self._seed = seed
+        self._workers = workers
         self._packed: dict[Point, bytes] = {}
         self._ended = threading.Event()
         threading.Thread(target=self._run, daemon=True).start()

@@ -77,7 +77,8 @@ class Workers:
 
     def __init__(self, count: int, gives_way: bool = True) -> None:
         """Those behind a screen give way to it, and to other programs."""
-        self.count, self._niceness = count, _NICENESS if gives_way else 0
+        self.count = count
+        self._niceness = _NICENESS if gives_way else 0
         self._pool: ProcessPoolExecutor | None = None
         self._is_closed = False
         self._lock = threading.Lock()

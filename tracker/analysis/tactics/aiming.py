@@ -78,7 +78,9 @@ class Scene(Struct, gc=False):
 
 def scene_of(state: State, one: Combatant, lore: TacticsCache) -> Scene:
     team = one.sheet.side or state.team(one)
-    enemies, lurking, companions_away = [], [], []
+    enemies = []
+    lurking = []
+    companions_away = []
     for other in state.roster:
         if other.condition != "ready":
             continue
@@ -128,8 +130,12 @@ def best_subjects(state: State, user: Combatant, key: str, to_help: bool) -> lis
 
 
 def _best_at(scene: Scene, means: Options, among: list[Combatant], to_help: bool) -> Aim | None:
-    one, distances, appraiser = scene.one, scene.distances, scene.lore.appraiser
-    seen, best, as_crowd = [], NOTHING, 0.0
+    one = scene.one
+    distances = scene.distances
+    appraiser = scene.lore.appraiser
+    seen = []
+    best = NOTHING
+    as_crowd = 0.0
     for other in among:
         figure = appraiser.figure(other)
         offer = means.best[figure, SELF if other is one else distances[other.sheet.zone], to_help]
@@ -144,7 +150,8 @@ def _best_at(scene: Scene, means: Options, among: list[Combatant], to_help: bool
     if best is NOTHING:
         return None
     # Only those that ask for the same moving as the best, or it would never settle on one.
-    least, good = best.worth if to_help else best.worth * _AS_GOOD, {}
+    least = best.worth if to_help else best.worth * _AS_GOOD
+    good = {}
     for other, _figure, offer in seen:
         if offer.worth >= least and offer.closes_in is best.closes_in and offer.goes_round is best.goes_round:
             good[other.id] = offer
@@ -187,13 +194,15 @@ def _best_crowd(
             if worth <= to_beat:
                 continue
             caught: list[Combatant] = []
-            worth, most = 0.0, _most_caught(scene, way, zone, len(crowd))
+            worth = 0.0
+            most = _most_caught(scene, way, zone, len(crowd))
             for other, figure, _offer in crowd:
                 if len(caught) < most and (share := shares[figure]):
                     worth += share
                     caught.append(other)
             if worth > to_beat and (ids is None or caught[0].id in ids):
-                best, to_beat = Aim(means.user, RatedOption(worth, way), caught), worth
+                best = Aim(means.user, RatedOption(worth, way), caught)
+                to_beat = worth
     return best
 
 

@@ -30,7 +30,8 @@ from tracker.rules.rolls import penalised_wound
 from tracker.rules.wounds import down_after
 
 # In a duel.
-USER, TARGET = 0, 1
+USER = 0
+TARGET = 1
 # Against which a combatant's own danger is measured.
 _YARDSTICK = Sheet(armour=4, defence="never", down_after={"severe": 1, "medium": 3})
 _LEAST_WEIGHT = 0.3
@@ -56,7 +57,8 @@ class CombatantKey:
     """A build as it now stands. Equal ones are the same object."""
 
     def __init__(self, build: "Build", one: Combatant) -> None:
-        self.build, self.one = build, one
+        self.build = build
+        self.one = one
 
 
 # The figures of one build with the same wounds and effects, by actions, auxiliary, cover, exposure and holding still.
@@ -152,7 +154,8 @@ class Appraiser:
     def striker(self, one: Combatant) -> CombatantKey:
         """With no more than what tells on its own rolls."""
         severity = penalised_wound(self._arena.rules, one)
-        wounds, effects = (Wound(severity),) if severity else (), tuple(each for each in one.effects if each.mod)
+        wounds = (Wound(severity),) if severity else ()
+        effects = tuple(each for each in one.effects if each.mod)
         return self.figure(Combatant(_NOBODY, one.sheet, wounds=wounds, effects=effects))
 
     def duel(self, user: CombatantKey, target: CombatantKey) -> State:
@@ -161,7 +164,8 @@ class Appraiser:
 
     def weight(self, figure: CombatantKey) -> float:
         """How much it matters to its side: about 1 for a soldier, less for a bystander."""
-        build, scenario = figure.build, self._arena.scenario
+        build = figure.build
+        scenario = self._arena.scenario
         if build.weight is None:
             fresh, mark = (self.figure(Combatant(USER, sheet)) for sheet in (build.sheet, _YARDSTICK))
             armed = (key for key in build.sheet.weapons if not is_suppressed(self._arena, scenario.weapon[key].nature))
@@ -182,13 +186,19 @@ class Appraiser:
         return self._harms[key]
 
     def _harm(self, duel: State, way: AttackOption, user: CombatantKey, target: CombatantKey) -> float:
-        scenario, one, given, kindly = duel.scenario, duel[TARGET], None, False
+        scenario = duel.scenario
+        one = duel[TARGET]
+        given = None
+        kindly = False
         command: c.Command
         if way.kind == "weapon":
-            command, given = c.Attack((TARGET,), way.key, way.strikes, force=True), scenario.weapon[way.key].effect
+            command = c.Attack((TARGET,), way.key, way.strikes, force=True)
+            given = scenario.weapon[way.key].effect
         elif way.kind == "ability":
             ability = scenario.ability[way.key]
-            command, given, kindly = c.Cast(way.key, (TARGET,), force=True), ability.effect, not ability.is_attack
+            command = c.Cast(way.key, (TARGET,), force=True)
+            given = ability.effect
+            kindly = not ability.is_attack
         elif (grenade := scenario.grenade[way.key]).kind == "cloud":
             return gaining(duel, one, scenario.effect_from(Affliction(grenade.effect or way.key, turns=1)))
         else:

@@ -17,7 +17,8 @@ from tracker.rules.companions import order_objections
 from tracker.rules.defence import defence_objection
 from tracker.rules.space import zones_in
 
-NEXT, _MOVE = c.Next(), c.Move()
+NEXT = c.Next()
+_MOVE = c.Move()
 _ID = attrgetter("id")
 # What can be done from clean air is done, if it is worth this share of a blow struck in bad air.
 _WARINESS = 0.25
@@ -27,7 +28,8 @@ def choose(state: State, prefer: Collection[int] = (), for_players: bool = False
     """`Next` when there is no more to do. Only `for_players`, as in a simulation, does it name a player's defence."""
     if state.active is None or (one := state.roster[state.active]).condition != "ready" or one.away:
         return NEXT
-    sheet, command = one.sheet, None
+    sheet = one.sheet
+    command = None
     if sheet.artifacts and not one.panic:
         command = _mending(state, one)
     if command is None and (one.actions or one.auxiliary or sheet.abilities or sheet.artifacts):
@@ -53,7 +55,8 @@ def _mending(state: State, one: Combatant) -> c.Command | None:
 
 
 def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command | None:
-    state, one = scene.state, scene.one
+    state = scene.state
+    one = scene.one
     source = hysteria_target(state, one) if one.effects else None
     if one.effects and one.has("fleeing"):
         return _flight(scene)
@@ -75,7 +78,9 @@ def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command
 
 
 def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None:
-    offer, way, targets = aim.offer, aim.offer.way, aim.targets
+    offer = aim.offer
+    way = aim.offer.way
+    targets = aim.targets
     if way.is_empty:
         return c.Reload(way.key)
     if offer.closes_in:
@@ -97,7 +102,9 @@ def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None
 
 def _defence(scene: Scene, aim: Aim, target: Combatant) -> c.Defence | None:
     """None leaves it to the sheet's own `defence`."""
-    state, lore, key = scene.state, scene.lore, aim.offer.way.key
+    state = scene.state
+    lore = scene.lore
+    key = aim.offer.way.key
     for defence in lore.defences[aim.user, lore.appraiser.figure(target), key]:
         if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
             return defence
@@ -128,7 +135,8 @@ def _warily(scene: Scene, aim: Aim | None, prefer: Collection[int]) -> Aim | Non
 
 def _approach(scene: Scene, target: Combatant) -> c.Command | None:
     """It would rather wait than end a turn in bad air, unless a whole turn would take it no further."""
-    state, one = scene.state, scene.one
+    state = scene.state
+    one = scene.one
     whole = scene.lore.ways[one.sheet.zone, target.sheet.zone or ""] or ()
     way = _along(one, whole)
     if state.air and _is_too_late(scene, len(way)):
@@ -146,7 +154,8 @@ def _ways_out(scene: Scene) -> list[list[str]]:
 
 def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
     """Out of bad air: at once, or with its last action if it is fighting hand to hand there and has struck."""
-    state, one = scene.state, scene.one
+    state = scene.state
+    one = scene.one
     here = scene.lore.air_burden(state, one, one.sheet.zone)
     if not here or not may(state, one, "move"):
         return None
@@ -159,7 +168,8 @@ def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
 
 def _flight(scene: Scene) -> c.Command | None:
     """On a map, to the next zone if fewer enemies are there."""
-    state, one = scene.state, scene.one
+    state = scene.state
+    one = scene.one
     if not may(state, one, "move"):
         return None
     for way in _ways_out(scene) if state.scenario.zone else ():

@@ -56,7 +56,9 @@ class Options:
         self, lore: "TacticsCache", user: CombatantKey, ways: tuple[AttackOption, ...], may_move: bool, has_moved: bool
     ) -> None:
         self.user = user
-        self._lore, self._may_move, self._has_moved = lore, may_move, has_moved
+        self._lore = lore
+        self._may_move = may_move
+        self._has_moved = has_moved
         self._single = [way for way in ways if way.kind != "grenade"]
         self.areas = [way for way in ways if lore.is_area(way)]
         self.can_help = any(way.kind == "ability" and not lore.scenario.ability[way.key].is_attack for way in ways)
@@ -80,13 +82,16 @@ class Options:
         return 0.0 if offer.goes_round or offer.flank else offer.worth
 
     def _offer(self, way: AttackOption, target: CombatantKey, distance: int | None, to_help: bool) -> RatedOption:
-        lore, scenario, is_hidden = self._lore, self._lore.scenario, False
+        lore = self._lore
+        scenario = self._lore.scenario
+        is_hidden = False
         if to_help and (way.kind != "ability" or scenario.ability[way.key].is_attack):
             return NOTHING
         if way.kind == "weapon":
             weapon = scenario.weapon[way.key]
             bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // way.strikes)
-            kept, is_hidden = bursts / (bursts + 1) if way.is_empty else 1, is_sheltered(target.one, weapon, False)
+            kept = bursts / (bursts + 1) if way.is_empty else 1
+            is_hidden = is_sheltered(target.one, weapon, False)
             if weapon.range == "melee" and target.one.in_cover and self.user.one.sheet.tactics == "cover":
                 return NOTHING
         elif way.kind == "ability":
@@ -98,7 +103,8 @@ class Options:
             return NOTHING
         else:
             kept = _THRIFT
-        closes_in, goes_round = lore.is_melee(way) and distance not in (0, SELF), is_hidden and not self._has_moved
+        closes_in = lore.is_melee(way) and distance not in (0, SELF)
+        goes_round = is_hidden and not self._has_moved
         if closes_in or goes_round:
             if not self._may_move or (closes_in and distance is None):
                 return NOTHING
@@ -214,7 +220,8 @@ def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator
 
 
 def _defences(duel: State, key: str) -> Iterator[Defence]:
-    one, weapons = duel[TARGET], duel.scenario.weapon
+    one = duel[TARGET]
+    weapons = duel.scenario.weapon
     is_careful = one.sheet.tactics == "careful"
 
     def best_of(defences: list[Defence], least: int) -> list[Defence]:

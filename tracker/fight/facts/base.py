@@ -19,7 +19,8 @@ class Change(Fact, frozen=True):
     who: int
 
     def apply(self, state: State) -> State:
-        roster, who = [*state.roster], self.who
+        roster = [*state.roster]
+        who = self.who
         roster[who] = self.change(roster[who])
         return replace(state, roster=tuple(roster))
 

@@ -18,8 +18,12 @@ from tracker.fight.sheet import Effect, Wound
 from tracker.fight.spelling import Lexicon, is_cyrillic, normalise
 from tracker.messages import Message
 
-FLAG, NUMBER, NAME, PROSE = Flag(), Number(), Name(), Prose()
-COUNT, POSITIVE = Number(low=0), Number(low=1)
+FLAG = Flag()
+NUMBER = Number()
+NAME = Name()
+PROSE = Prose()
+COUNT = Number(low=0)
+POSITIVE = Number(low=1)
 SKILL = Name(keywords.skill_key)
 GEAR = Name(partial(keywords.key_of, known=keywords.GEAR))
 EFFECT_NAME = Name(partial(keywords.key_of, known=keywords.EFFECT))

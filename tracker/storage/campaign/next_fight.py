@@ -68,7 +68,9 @@ def _sound(draft: Draft) -> Draft:
 
 class Campaign:
     def __init__(self, fight: Aftermath, language: str = "en", comment: str = PARTY_COMMENT) -> None:
-        self._fight, self._language, self._comment = fight, language, comment
+        self._fight = fight
+        self._language = language
+        self._comment = comment
         scenario = fight.opening.scenario
         self.file = Path(scenario.file) if scenario.file else None
         self._draft = _opened(self.file)
@@ -105,7 +107,8 @@ class Campaign:
 
     def members(self, team: str, following: Path | None, with_allies: bool) -> list[Combatant]:
         """Where the party has a file, the scene's own allies stay behind."""
-        now, homes = self._fight.now, self._whence(team, following)[1]
+        now = self._fight.now
+        homes = self._whence(team, following)[1]
         return [
             one
             for one in now.everyone()
@@ -125,13 +128,17 @@ class Campaign:
             raise TrackerError(NOBODY_ALIVE)
         context, homes = self._whence(team, following)
         if file is not None and own_copy(file) != home:
-            context, homes, home = None, {}, file.resolve()
+            context = None
+            homes = {}
+            home = file.resolve()
         elif context is None and self._draft and self._draft.faults and self._draft.includes:
             raise BadFile(self._draft.faults)
-        is_own_file, is_copy = context is not None and context == self.file, False
+        is_own_file = context is not None and context == self.file
+        is_copy = False
         if home.exists() and any(map(is_bundled, homes.values())):
             # The GM may have edited the copy, so it is changed and not made again.
-            context, is_copy = None, True
+            context = None
+            is_copy = True
         draft = self._draft_of(context or home)
         main = next((each for each in homes.values() if own_copy(each) == home and not is_copy), home)
         gone = self._gone(party, draft, homes if is_copy else None) if is_copy or is_own_file else []

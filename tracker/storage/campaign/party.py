@@ -61,7 +61,8 @@ def with_secret_names(table: dict[str, Any], opening: State, now: State, one: Co
 
 def sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
     owner = next((each.name for each in party if each.id == one.owner), None)
-    now, scenario = state.sheet_now(one), state.scenario
+    now = state.sheet_now(one)
+    scenario = state.scenario
     spent = filter(None, (scenario.ability[key].spends for key in state.abilities(one)))
     sheet = replace(
         now,
@@ -121,7 +122,8 @@ def _conditions(scenario: Scenario, named: Iterable[str], borne: list[str]) -> d
         if _is_the_librarys(key, known.get(key)):
             tables |= {key: {}} if key in ruled else {}
         elif key in known or keywords.EFFECT.get(key) is None:
-            usual, rules = BUILT_IN.get(key, LABEL), known.get(key, LABEL)
+            usual = BUILT_IN.get(key, LABEL)
+            rules = known.get(key, LABEL)
             values = {name: getattr(rules, name) for name in CONDITION.keys}
             tables[key] = {name: value for name, value in values.items() if value not in (None, getattr(usual, name))}
     return tables

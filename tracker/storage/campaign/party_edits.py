@@ -53,7 +53,8 @@ def _weapon_key(scenario: Scenario, key: str, file: Path) -> str:
 
 def _table(state: State, one: Combatant, file: Path, party: list[Combatant]) -> Table:
     """With nothing that goes without saying."""
-    table, scenario = sheet_table(state, one, party), state.scenario
+    table = sheet_table(state, one, party)
+    scenario = state.scenario
     for wound in table.get("wounds", ()):
         if wound["bleeding"] == bleeds(wound["severity"], wound.get("burn", False)):
             del wound["bleeding"]
@@ -76,7 +77,8 @@ def _as_read(state: State, one: Combatant, file: Path) -> Table:
 
 class PartyEdits:
     def __init__(self, fight: Aftermath, draft: Draft) -> None:
-        self._fight, self._draft = fight, draft
+        self._fight = fight
+        self._draft = draft
         self._on_disk = opening_state(draft.valid_scenario())
         # Those whom something other than this fight has changed in the file since it began.
         self.overtaken: list[str] = []
@@ -91,7 +93,8 @@ class PartyEdits:
 
     def write(self, homes: dict[int, Path]) -> None:
         """Each into its file, which is one of the draft's. Raises EditRefused."""
-        fight, draft = self._fight, self._draft
+        fight = self._fight
+        draft = self._draft
         party = [fight.now[who] for who in homes]
         entries = {one.id: entry for one in party if (entry := fight.entry_of(one, draft))}
         is_there = {who for who, entry in entries.items() if entry.file == homes[who]}
@@ -130,16 +133,20 @@ class PartyEdits:
         return by_name.get(plain((self._fight.first(one) or one).name)) or by_name[plain(one.name)]
 
     def _rename(self, one: Combatant) -> None:
-        first, stored = self._fight.first(one), self._stored(one)
+        first = self._fight.first(one)
+        stored = self._stored(one)
         if first and one.name not in (stored.name, first.name):
             rename(self._draft, self._own_entry(stored.name), one.name)
             self._new_names[stored.name] = one.name
 
     def _update(self, one: Combatant, file: Path) -> None:
-        fight, draft, first = self._fight, self._draft, self._fight.first(one)
+        fight = self._fight
+        draft = self._draft
+        first = self._fight.first(one)
         stored = self._stored(one)
         name = self._new_names.get(stored.name, stored.name)
-        now, written = self._table_now(one, file), _as_read(self._on_disk, stored, file)
+        now = self._table_now(one, file)
+        written = _as_read(self._on_disk, stored, file)
         began = _as_read(fight.opening, first, file) if first else written
         tables = [each for each in draft.entries("combatant") if plain(each.name) == plain(name)]
         overridden = {key for each in tables[1:] for key in draft.get(each.path, each.file)}
@@ -205,7 +212,9 @@ class PartyEdits:
         return _weapon_key(self._fight.now.scenario, key, file) if section == "weapon" else key
 
     def _define_one(self, section: str, key: str, table: Table, file: Path, is_newly_named: bool) -> None:
-        fight, draft, name = self._fight, self._draft, self._key_in(file, section, key)
+        fight = self._fight
+        draft = self._draft
+        name = self._key_in(file, section, key)
         was, thing = (getattr(each.scenario, section).get(key) for each in (fight.opening, fight.now))
         within = draft.brought_by(file)
         homes = [each for each in draft.entries(section) if each.name == name and each.file in within]

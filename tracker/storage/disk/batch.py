@@ -66,7 +66,8 @@ def _put_back(write: _Write) -> None:
 
 
 def _finish(write: _Write) -> Fault | None:
-    path, content = write.path, _content(write.path)
+    path = write.path
+    content = _content(write.path)
     if content == write.new or not path.parent.is_dir():
         return None
     if content == write.old:

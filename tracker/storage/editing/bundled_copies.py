@@ -30,7 +30,8 @@ def save_draft(draft: Draft, path: Path, language: str) -> tuple[Draft, list[Pat
     # The bundled encounters would go on with the party as it was.
     sharers = {each: each.read_text("utf-8") for file in edited for each in including(file) if is_bundled(each)}
     if not is_copied:
-        written, missing = draft.save(path), _missing(sharers, path.parent)
+        written = draft.save(path)
+        missing = _missing(sharers, path.parent)
         save_together(missing)
         return draft, [*written, *missing]
     require_free(path)

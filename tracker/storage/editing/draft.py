@@ -159,7 +159,8 @@ class Draft(DraftFiles):
     def add(
         self, section: str, values: Mapping[str, Any], key: str | None = None, file: Path | None = None
     ) -> DraftEntry:
-        tables, table = self.get((section,), file), {name: each for name, each in values.items() if each is not None}
+        tables = self.get((section,), file)
+        table = {name: each for name, each in values.items() if each is not None}
         table = dict(sorted(table.items(), key=lambda pair: pair[0] != "name"))
         if section == "event" and isinstance(tables, dict) and tables:
             key = key or table.pop("name", "")
@@ -215,7 +216,8 @@ class Draft(DraftFiles):
 
     def rename(self, entry: DraftEntry, name: str) -> DraftEntry:
         """And whatever names it, but for the commands of events."""
-        section, place = entry.section, self._entries_in(entry.file, entry.section).index(entry)
+        section = entry.section
+        place = self._entries_in(entry.file, entry.section).index(entry)
         renaming = self.renaming(entry, name)
         with self.together():
             if section == "combatant":
@@ -236,7 +238,8 @@ class Draft(DraftFiles):
     def _rename_mentions(self, renaming: Renaming, file: Path) -> None:
         # From the last, since a key comes before what is under it.
         for mention in reversed(self.mentions(file)):
-            path, new = mention.path, renaming.name_for(mention)
+            path = mention.path
+            new = renaming.name_for(mention)
             # A template may build on the library's of the same name.
             is_own_base = renaming.section == "template" == path[0] and normalise(str(path[1])) == normalise(str(new))
             if new == mention.name or is_own_base:
@@ -267,13 +270,15 @@ class Draft(DraftFiles):
         goal = max(0, min(len(entries) - 1, place + step))
         with self.together():
             while place != goal:
-                entries, towards = self._entries_in(entry.file, entry.section), 1 if goal > place else -1
+                entries = self._entries_in(entry.file, entry.section)
+                towards = 1 if goal > place else -1
                 self._swap(entries[place], entries[place + towards])
                 place += towards
         return self._entries_in(entry.file, entry.section)[goal]
 
     def _swap(self, one: DraftEntry, other: DraftEntry) -> None:
-        text, paths = self.text_of(one.file), [self._written(each.path, one.file) for each in (one, other)]
+        text = self.text_of(one.file)
+        paths = [self._written(each.path, one.file) for each in (one, other)]
         swapped = edited(text, one.file, lambda editor: editor.swap(*paths))
         if swapped == text:
             raise TrackerError(BY_HAND)
@@ -281,7 +286,8 @@ class Draft(DraftFiles):
 
     def move_to(self, entry: DraftEntry, file: Path) -> DraftEntry:
         """Its comments go with it, and stand above it there."""
-        table, before = self.get(entry.path, entry.file), comments_in(self.text_of(entry.file))
+        table = self.get(entry.path, entry.file)
+        before = comments_in(self.text_of(entry.file))
         with self.together():
             self._drop(entry)
             comments = list((Counter(before) - Counter(comments_in(self.text_of(entry.file)))).elements())

@@ -39,7 +39,8 @@ class EditRefused(TrackerError):
 class DraftFiles:
     def __init__(self, path: Path, text: str | None = None, keeps_unsaved: bool = True) -> None:
         """The file at `path`, or a new text that is to be saved there."""
-        self.path, self._keeps_unsaved = path, keeps_unsaved
+        self.path = path
+        self._keeps_unsaved = keeps_unsaved
         left = unsaved.kept(path) if keeps_unsaved else {}
         if text is None and not path.exists() and str(self.own) in left:
             text = ""
@@ -198,7 +199,9 @@ class DraftFiles:
 
     @contextmanager
     def _gathering(self) -> Iterator[Texts]:
-        before, was_gathering, self._is_gathering = self._texts, self._is_gathering, True
+        before = self._texts
+        was_gathering = self._is_gathering
+        self._is_gathering = True
         try:
             yield before
         except BaseException:
@@ -327,9 +330,11 @@ class DraftFiles:
         return [*[path] * is_due, *others]
 
     def _move(self, path: Path) -> None:
-        old, new = self.own, path.resolve()
+        old = self.own
+        new = path.resolve()
         self._sources[new] = self._sources.pop(old)
         for texts in (self._texts, *self._undone, *self._redone):
             if old in texts:
                 texts[new] = texts.pop(old)
-        self.path, self.is_new = path, False
+        self.path = path
+        self.is_new = False

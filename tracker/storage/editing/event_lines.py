@@ -84,7 +84,8 @@ class EventLines:
 
     def do(self, text: str) -> str:
         command = parse(text, self._before, may_be_empty=True).command
-        renamed, read = self._renaming.of_command(command), partial(_command_in, state=self._after)
+        renamed = self._renaming.of_command(command)
+        read = partial(_command_in, state=self._after)
         wordings = _wordings(text, self._renaming)
         if isinstance(command, Add) and self._renaming.section == "combatant":
             # A template may have the name too, and then that is what the line means.
@@ -98,5 +99,6 @@ class EventLines:
 
     def fallen(self, text: str) -> str:
         parts = [self._renaming.of(part) for part in parse_who(text, self._before)]
-        read, meant = partial(_who_in, state=self._after), list(map(_spelled_alike, parts))
+        read = partial(_who_in, state=self._after)
+        meant = list(map(_spelled_alike, parts))
         return _first_that_means(_wordings(text, self._renaming), read, meant) or _who_text(parts, self._after)

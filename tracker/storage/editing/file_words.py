@@ -18,7 +18,8 @@ _SECTIONS: dict[str, Reader] = {
     **{section: MapOf(key_reader(section), table) for section, table in DEFINITIONS.items()},
 }
 FILE = Table({key: (words, _SECTIONS.get(key, reader)) for key, (words, reader) in ROOT.keys.items()})
-_EFFECTS, _TURNS = ListOf(schema.EFFECT), MapOf(schema.EFFECT_NAME, schema.POSITIVE)
+_EFFECTS = ListOf(schema.EFFECT)
+_TURNS = MapOf(schema.EFFECT_NAME, schema.POSITIVE)
 _GAME_WORDS: tuple[Lexicon[Any], ...] = (
     keywords.SKILL,
     keywords.SKILL_LEVEL,
@@ -198,7 +199,8 @@ def _list_written(reader: ListOf, value: Any, old: Any, in_russian: bool) -> Any
         if all(effect.keys() == {"name", "turns"} for effect in effects):
             return as_written(_TURNS, {effect["name"]: effect["turns"] for effect in effects}, old, in_russian)
         old = None
-    before, after = _listed(old), _listed(value)
+    before = _listed(old)
+    after = _listed(value)
     items = [
         as_written(reader.item, after[now], None if was is None else before[was], in_russian)
         for was, now in paired(in_english(reader, before), in_english(reader, after))

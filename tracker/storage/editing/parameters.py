@@ -145,7 +145,8 @@ def _not_a_number(key: str) -> Invalid:
 def _knob_in(reading: Reading, holder: Holder, parts: list[str]) -> Knob:
     """Raises Invalid."""
     reader: Reader = TABLES[holder.section]
-    value, path = holder.thing, list[str | int]()
+    value = holder.thing
+    path = list[str | int]()
     for typed in parts:
         part: str | int
         if isinstance(reader, Table):
@@ -153,14 +154,17 @@ def _knob_in(reading: Reading, holder: Holder, parts: list[str]) -> Knob:
                 raise invalid(Message("“{key}” is not set. Give it a value in the scenario first.", key=path[-1]))
             if (key := reader.words.get(typed)) is None:
                 raise invalid(Message("Unknown key {key}. {hint}", key=f"“{typed}”", hint=reader.words.suggest(typed)))
-            part, reader = key, reader.keys[key][1]
+            part = key
+            reader = reader.keys[key][1]
         elif isinstance(reader, MapOf):
             gear = gear_for(reading.scenario).get(str(path[0])) if TABLES[holder.section] is schema.SHEET else None
             key = reader.key.read(typed)
             own = (each for each in value or () if normalise(each) == normalise(key))
-            part, reader = next(own, key) if gear is None else find_key(key, gear), reader.value
+            part = next(own, key) if gear is None else find_key(key, gear)
+            reader = reader.value
         elif isinstance(reader, ListOf) and reader.length:
-            part, reader = Number(1, reader.length).read(typed) - 1, reader.item
+            part = Number(1, reader.length).read(typed) - 1
+            reader = reader.item
         else:
             raise _not_a_number(".".join(parts))
         value = None if value is None else inside(value, part)

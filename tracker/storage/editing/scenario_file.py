@@ -32,7 +32,8 @@ class ScenarioFile:
 
     @classmethod
     def read(cls, path: Path) -> "ScenarioFile":
-        stamp, data = stamp_of(path), read_bytes(path, MAX_SCENARIO, too_large())
+        stamp = stamp_of(path)
+        data = read_bytes(path, MAX_SCENARIO, too_large())
         return cls(decode(data), data, stamp)
 
     def encoded(self, text: str) -> bytes:

@@ -123,7 +123,9 @@ class Versions:
     """One for each value of a number, or for each pair of values of two."""
 
     def __init__(self, read: Callable[[Variation], Reading], scenario: Scenario, axes: Sequence[Axis]) -> None:
-        self._read, self._scenario, self.axes = read, scenario, axes
+        self._read = read
+        self._scenario = scenario
+        self.axes = axes
         self._knobs = [knob for knob, _values in axes]
         if len(axes) > 2 or len(set(self._knobs)) < len(axes):
             raise TrackerError(Message("Vary one number, or two different ones."))

@@ -150,7 +150,8 @@ def entry_text(
 
 
 def _dice_in(facts: tuple[Fact, ...]) -> tuple[Die, ...]:
-    keys, rolls = DieKeys(), (fact for fact in facts if isinstance(fact, Rolled))
+    keys = DieKeys()
+    rolls = (fact for fact in facts if isinstance(fact, Rolled))
     return tuple(
         Die(roll.kind, roll.die, roll.who, roll.sides, keys.next(roll.who, roll.kind, roll.sides)[-1]) for roll in rolls
     )

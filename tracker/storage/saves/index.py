@@ -85,7 +85,8 @@ def retitle(path: Path, title: str) -> None:
 
 
 def move_to_trash(path: Path) -> Path:
-    lock, target = None, free_name(path.parent / "trash", path.stem)
+    lock = None
+    target = free_name(path.parent / "trash", path.stem)
     try:
         lock = take_lock(path)
         target.parent.mkdir(exist_ok=True)
@@ -125,7 +126,9 @@ class Follower:
         stamp = stamp_of(self._path)
         if stamp == self._stamp:
             return False
-        self._stamp, self.is_lost = stamp, True
+        self._stamp = stamp
+        self.is_lost = True
         with suppress(BadFile):
-            self.save, self.is_lost = read_on(self.save, self._path), False
+            self.save = read_on(self.save, self._path)
+            self.is_lost = False
         return True

@@ -66,7 +66,8 @@ class Journal:
 
     @classmethod
     def resume(cls, path: Path) -> tuple["Journal", Save]:
-        lock, save_error = None, None
+        lock = None
+        save_error = None
         try:
             lock = take_lock(path) if path.is_file() else None
         except OSError as error:
@@ -78,7 +79,9 @@ class Journal:
             release_lock(lock)
             raise
         journal = cls(path, save.text)
-        journal._lock, journal._stamp, journal.save_error = lock, stamp, save_error
+        journal._lock = lock
+        journal._stamp = stamp
+        journal.save_error = save_error
         journal._chunks_written, journal._size_written = 1, len(journal._chunks[0])
         journal._needs_rewrite = not save.is_verbatim
         journal._old_format = save.heading.format if save.heading.format < FORMAT else None
@@ -131,7 +134,8 @@ class Journal:
                 while pending:
                     pending = pending[file.write(pending) :]
                 sync_file(file.fileno())
-            self._chunks_written, self._size_written = len(self._chunks), size
+            self._chunks_written = len(self._chunks)
+            self._size_written = size
         finally:
             self._stamp = stamp_of(self.path)
 
@@ -181,12 +185,15 @@ class Journal:
         _forward(path, None)
         if self._stamp is not None and path != self.path:
             _forward(self.path, path)
-        self.path, self._lock = path, lock
+        self.path = path
+        self._lock = lock
         self._note_written()
 
     def _note_written(self) -> None:
         self._chunks_written, self._size_written = len(self._chunks), sum(map(len, self._chunks))
-        self._stamp, self._needs_rewrite, self._original_format = stamp_of(self.path), False, None
+        self._stamp = stamp_of(self.path)
+        self._needs_rewrite = False
+        self._original_format = None
 
     def close(self) -> None:
         """With a last look at the file, which something else may have replaced since the last entry."""

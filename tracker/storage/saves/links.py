@@ -68,9 +68,11 @@ def save_links(path: Path, links: Links) -> None:
 
 def _holder(path: Path) -> tuple[Path, Links]:
     """The fight that has these links now. One that has been given new ones since holds those."""
-    seen, links = {path}, load_links(path)
+    seen = {path}
+    links = load_links(path)
     while links.passed_to and not links.tokens and (later := path.with_name(links.passed_to)) not in seen:
-        path, links = later, load_links(later)
+        path = later
+        links = load_links(later)
         seen.add(path)
     return path, links
 

@@ -160,7 +160,8 @@ def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | No
     try:
         document = tomli.loads(text)
     except (tomli.TOMLDecodeError, RecursionError, ValueError) as error:
-        line, offset = getattr(error, "lineno", 1), getattr(error, "pos", 0)
+        line = getattr(error, "lineno", 1)
+        offset = getattr(error, "pos", 0)
         before = _whole_part(text[: min(offset, len(text) - 2)])
         if not before:
             raise _heading_damaged(file, Message("it is not valid TOML"), line) from None

@@ -34,8 +34,11 @@ class Assembly(NamedTuple):
 
 class _Assembler:
     def __init__(self, found: Gathered, library: Scenario, definer: Definer, scenario: Scenario) -> None:
-        self.found, self._library, self._definer = found, library, definer
-        self.scenario, self.refuse = scenario, found.refuse
+        self.found = found
+        self._library = library
+        self._definer = definer
+        self.scenario = scenario
+        self.refuse = found.refuse
         self.origins: dict[str, RawTable] = {}
         # By each table that changes an included combatant, the table that it changes.
         self.overrides: dict[RawTable, RawTable] = {}
@@ -71,7 +74,8 @@ class _Assembler:
 
     def _understood(self, definition: RawTable, values: Mapping[str, Any]) -> dict[str, Any]:
         """The values that mean what the rest of the scenario says they do."""
-        scenario, changes = self.scenario, dict[str, Any]()
+        scenario = self.scenario
+        changes = dict[str, Any]()
         if "skills" in values:
             changes["skills"] = rated(values["skills"], scenario.rules)
         if "immune" in values:
@@ -99,7 +103,8 @@ class _Assembler:
             return effect
         written = definition.written(("effects", place))[1]
         has_mod = isinstance(written, dict) and "mod" in map(EFFECT.words.get, written)
-        turns, mod = effect.turns or usual.turns, effect.mod if has_mod else usual.mod
+        turns = effect.turns or usual.turns
+        mod = effect.mod if has_mod else usual.mod
         return replace(effect, name=name, turns=turns, mod=mod, on=effect.on or usual.on)
 
     def _linked(self, definition: RawTable, key: str, written: Any, defined: Any) -> Any:
@@ -239,13 +244,15 @@ def _attempt(
         return Assembly(scenario, assembler.origins, []), known
     named = {*definer.effects_in(scenario), *assembler.effects_met}
     scenario = without_other_language(scenario, library)
-    mentions, warnings = Mentions(), [*_turncoats(assembler), *_ghosts(assembler)]
+    mentions = Mentions()
+    warnings = [*_turncoats(assembler), *_ghosts(assembler)]
     if found.events and not found.is_partial:
         # The grammar and the rules are slow to import.
         from tracker.storage.scenario.events import read_events
 
         read = read_events(found, scenario, definer.linker)
-        scenario, warnings = replace(scenario, event=read.events), warnings + read.warnings
+        scenario = replace(scenario, event=read.events)
+        warnings = warnings + read.warnings
         mentions = Mentions(labels=frozenset(read.labels), items=frozenset(read.items))
         named |= read.fills
     spare = besides(library.condition, found.defined["condition"])

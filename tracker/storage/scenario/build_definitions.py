@@ -60,7 +60,9 @@ def find_zone(name: str, zones: Mapping[str, Any]) -> str:
 
 class Definer:
     def __init__(self, found: Gathered, library: Scenario, mentions: Mentions) -> None:
-        self._found, self._library, self._mentions = found, library, mentions
+        self._found = found
+        self._library = library
+        self._mentions = mentions
         self._defined = found.defined
         self._spare = besides(library.condition, self._defined["condition"])
         own = {key: each.values.get("name") for key, each in self._defined["condition"].items()}
@@ -99,7 +101,8 @@ class Definer:
         return HouseRules(**{key: linked[table][key] for key, table in self._found.rules.items()})
 
     def _grenade(self, key: str, definition: RawTable) -> Grenade:
-        refuse, kind = self._found.refuse, definition.values.get("kind")
+        refuse = self._found.refuse
+        kind = definition.values.get("kind")
         if "kind" not in definition.spelled:
             refuse(definition, None, NEEDS_KIND)
         if key in self._defined["artifact"]:
@@ -139,7 +142,8 @@ class Definer:
             else self._library.condition[key]
             for key, each in self._defined["condition"].items()
         }
-        every, told = self._spare | own, set[str]()
+        every = self._spare | own
+        told = set[str]()
         for key, definition in self._defined["condition"].items():
             if key not in told and (circle := circle_from(key, every)):
                 told.update(circle)
@@ -163,7 +167,8 @@ class Definer:
 
     def scenario(self, title: str, notes: str | None) -> Scenario:
         """With the whole library, and nobody in it yet."""
-        defined, library = self._defined, self._library
+        defined = self._defined
+        library = self._library
         weapons = {key: Weapon(**self._linked(each, Weapon)) for key, each in defined["weapon"].items()}
         grenades = {key: self._grenade(key, each) for key, each in defined["grenade"].items()}
         abilities = {key: self._ability(each) for key, each in defined["ability"].items()}

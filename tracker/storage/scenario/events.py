@@ -71,7 +71,8 @@ def after_reading(state: State, command: c.Command) -> State:
 
 class _Reader:
     def __init__(self, found: Gathered, scenario: Scenario, linker: Linker) -> None:
-        self._found, self._linker = found, linker
+        self._found = found
+        self._linker = linker
         self._names = _names(found)
         self._cast = len(scenario.combatant)
         # It gains those whom the lines so far add, and what they define.
@@ -209,7 +210,8 @@ def _triggers(event: Event) -> set[str]:
 
 
 def _sets_itself_off(event: Event, events: list[Event]) -> bool:
-    reached, fresh = set[str](), _triggers(event)
+    reached = set[str]()
+    fresh = _triggers(event)
     while fresh:
         reached |= fresh
         fresh = {name for each in events if each.name in fresh for name in _triggers(each)} - reached

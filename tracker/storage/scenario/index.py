@@ -105,7 +105,8 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
         return place, is_cyrillic(first.title) != in_russian, len(first.combatant), chain[-1], len(chain)
 
     def placed(file: Path) -> ListedScenario:
-        listed, reading = found[file], readings.get(file)
+        listed = found[file]
+        reading = readings.get(file)
         if file in copied:
             return listed._replace(kind="original")
         if reading and _is_party(reading, file in included):

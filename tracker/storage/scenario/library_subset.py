@@ -102,9 +102,11 @@ def without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
     gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
     powers = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
     powers |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
-    weapons, grenades = kept(scenario.weapon, library.weapon, gear), kept(scenario.grenade, library.grenade, gear)
+    weapons = kept(scenario.weapon, library.weapon, gear)
+    grenades = kept(scenario.grenade, library.grenade, gear)
     carried = {key for sheet in own_sheets for key in (*sheet.weapons, *sheet.ammo, *sheet.grenades)}
-    weapons, grenades = _unshadowed(weapons, library.weapon, carried), _unshadowed(grenades, library.grenade, carried)
+    weapons = _unshadowed(weapons, library.weapon, carried)
+    grenades = _unshadowed(grenades, library.grenade, carried)
     for key, sheet in templates.items():
         templates[key] = replace(sheet, grenades={name: n for name, n in sheet.grenades.items() if name in grenades})
     abilities = kept(scenario.ability, library.ability, powers)

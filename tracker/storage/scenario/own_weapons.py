@@ -16,7 +16,8 @@ def party_suffix(file: Path) -> str:
 
 def _chain(table: RawTable, found: Gathered) -> list[RawTable]:
     """It, its template, that one's template and so on, as far as the files have them."""
-    chain, templates = [table], {normalise(key): each for key, each in found.defined["template"].items()}
+    chain = [table]
+    templates = {normalise(key): each for key, each in found.defined["template"].items()}
     while (parent := templates.get(normalise(chain[-1].values.get("template", "")))) and parent not in chain:
         chain.append(parent)
     return chain
@@ -66,10 +67,12 @@ def keep_own_weapons(found: Gathered, library: Scenario, root: str) -> None:
 def _set_apart(
     key: str, weapon: RawTable, found: Gathered, ours: list[RawTable], carriers: dict[RawTable, tuple[str, ...]]
 ) -> None:
-    own, weapons = key + party_suffix(Path(weapon.document.file)), found.defined["weapon"]
+    own = key + party_suffix(Path(weapon.document.file))
+    weapons = found.defined["weapon"]
     if weapons.get(key) is weapon:
         del weapons[key]
-    weapons[own], weapon.values = weapon, {"name": key, **weapon.values}
+    weapons[own] = weapon
+    weapon.values = {"name": key, **weapon.values}
     for table in ours:
         if table in carriers:
             listed = table.values.get("weapons", carriers[table])

@@ -37,7 +37,8 @@ class RawTable:
                 step = next((key for key in node if any(words.get(key) == part for words in inner)), None)
             if step is None:
                 break
-            found, node = (*found, step), node[step]
+            found = (*found, step)
+            node = node[step]
         return found, node
 
     def fault(self, key: str | KeyPath | None, message: str) -> Fault:

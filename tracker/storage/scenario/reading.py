@@ -188,7 +188,8 @@ class _Gatherer:
             message = Message("Give each its own table with a key, such as [{section}.name].", section=section)
             self.found.faults.append(document.fault((section,), message))
             return
-        defined, here = self.found.defined[section], set()
+        defined = self.found.defined[section]
+        here = set()
         spellings = {normalise(key): key for key in defined}
         for written, entry in raw.items():
             problems: list[Problem] = []

@@ -144,7 +144,8 @@ def _one_letter_apart(first: str, second: str) -> bool:
     same = next((place for place, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), None)
     if same is None:
         return True
-    one, other = first[same:], second[same:]
+    one = first[same:]
+    other = second[same:]
     return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]
 
 

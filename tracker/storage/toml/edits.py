@@ -30,7 +30,8 @@ class Editor:
     """Paths are as the file spells them, but for the first key, which is as `root_key` gives it."""
 
     def __init__(self, text: str, root_key: Callable[[str], str | None]) -> None:
-        self._root_key, self._lacks_last_break = root_key, bool(text) and not text.endswith("\n")
+        self._root_key = root_key
+        self._lacks_last_break = bool(text) and not text.endswith("\n")
         self._layout = layout = Layout(text + "\n" * self._lacks_last_break, root_key)
         keys = (text[slice(*span)] for part in layout.parts for span in part.keys.values())
         # Strict TOML wants quotes round a Russian key. A file that does without them goes on so.
@@ -125,8 +126,10 @@ class Editor:
         self._insert((*path[:-1], spelled), new)
 
     def _insert(self, path: KeyPath, value: Any) -> None:
-        within, key = path[:-1], path[-1]
-        parent, members = self._layout.at(within), self._layout.holding(within)
+        within = path[:-1]
+        key = path[-1]
+        parent = self._layout.at(within)
+        members = self._layout.holding(within)
         is_section = isinstance(value, dict) or (isinstance(value, list) and _are_tables(value))
         if parent is not None and not parent.is_header:
             if isinstance(key, int):
@@ -172,22 +175,27 @@ class Editor:
 
     def _insert_table(self, tables: list[Part], path: KeyPath, value: Any) -> None:
         """Among the headers that make up a list of tables, or a table of tables."""
-        within, key, first = path[:-1], path[-1], tables[0]
+        within = path[:-1]
+        key = path[-1]
+        first = tables[0]
         name = self._read((min(first.keys.values()).start, first.keys[within].end))
         if isinstance(key, int):
             text = self._table(f"[[{name}]]", value)
             earlier = [table for table in tables if table.is_under((*within, key - 1))]
         elif isinstance(value, dict):
-            text, earlier = self._table(f"[{name}.{self._key(key)}]", value), tables
+            text = self._table(f"[{name}.{self._key(key)}]", value)
+            earlier = tables
         else:
-            text, earlier = self._table(f"[{name}]", {key: value}), []
+            text = self._table(f"[{name}]", {key: value})
+            earlier = []
         if earlier:
             self._put(self._layout.below(earlier[-1]), f"\n{text}")
         else:
             self._put(self._layout.above(first), f"{text}\n")
 
     def _insert_inline(self, container: Part, place: int, new: str) -> None:
-        layout, items = self._layout, container.children
+        layout = self._layout
+        items = container.children
         if not items:
             inside = TextRange(container.value_start + 1, container.end - 1)
             if "\n" in self._read(inside):
@@ -211,7 +219,8 @@ class Editor:
             self._splice(*((span, "") for span in self._extent(part)))
 
     def _extent(self, part: Part) -> list[tuple[int, int]]:
-        layout, text = self._layout, self._layout.text
+        layout = self._layout
+        text = self._layout.text
         if part.parent is None:
             start, end = layout.block(part)
             # One of the blank lines round it goes too.
@@ -220,7 +229,8 @@ class Editor:
             return [(start, end + (not start and text[end : end + 1] == "\n"))]
         if layout.has_own_lines(part):
             is_entry = len(part.path) == 2 and text[part.value_start] == "{" and part.path[0] != "rules"
-            start, end = layout.above(part) if is_entry else layout.line_start(part.start), layout.next_line(part.end)
+            start = layout.above(part) if is_entry else layout.line_start(part.start)
+            end = layout.next_line(part.end)
             return [(start, end), *([(part.comma, part.comma + 1)] if part.comma and part.comma >= end else [])]
         siblings = part.parent.children
         if len(siblings) == 1 and "\n" not in self._read((part.parent.value_start, part.parent.end)):
@@ -244,7 +254,8 @@ class Editor:
     def swap(self, first: KeyPath, second: KeyPath) -> bool:
         """Two entries, each with its comments. False if they are not written alike."""
         layout = self._layout
-        ours, theirs = layout.holding(first), layout.holding(second)
+        ours = layout.holding(first)
+        theirs = layout.holding(second)
         if all(part.is_header for part in (*ours, *theirs)):
             blocks = [[layout.block(table) for table in tables] for tables in (ours, theirs)]
             texts = ["".join(map(self._read, spans)) for spans in reversed(blocks)]

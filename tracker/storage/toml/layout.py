@@ -52,7 +52,9 @@ class _Parser:
         self._tokens = (found for found in TOKEN.finditer(text) if found.lastgroup != "blank")
         self._root_key = root_key
         self._counts: dict[KeyPath, int] = {}
-        self._text, self._span, self._last_end = "", TextRange(0, 0), 0
+        self._text = ""
+        self._span = TextRange(0, 0)
+        self._last_end = 0
         self._advance()
 
     def _advance(self) -> None:
@@ -167,7 +169,8 @@ class Layout:
         return start
 
     def has_own_lines(self, part: Part) -> bool:
-        before, after = self.text[self.line_start(part.start) : part.start], self.rest_of_line(part)
+        before = self.text[self.line_start(part.start) : part.start]
+        after = self.rest_of_line(part)
         return not before.strip() and re.fullmatch(r"\s*(#.*)?", self.text[slice(*after)]) is not None
 
     def rest_of_line(self, part: Part) -> TextRange:

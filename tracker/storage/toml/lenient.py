@@ -69,7 +69,8 @@ class _Scanner:
         self._line += self._text.count("\n")
         for kind, text in self._tokens:
             if kind != "blank":
-                self._kind, self._text = kind, text
+                self._kind = kind
+                self._text = text
                 return
             # Word processors and web pages leave no-break spaces behind.
             self._out.append(text if text[0] == "#" else re.sub(r"[^ \t]", " ", text))
@@ -77,7 +78,8 @@ class _Scanner:
 
     def _key(self, at_root: bool) -> Iterator[str]:
         while self._kind in ("bare", "string"):
-            key, written = self._text, self._text
+            key = self._text
+            written = self._text
             if self._kind == "string":
                 key = unquoted(key)
             elif not _STRICT_KEY.fullmatch(key) and not set(key) & set(_CURLY):

@@ -87,7 +87,8 @@ def rule_title(key: str) -> str:
 
 
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
-    usual, sign = asdict(HouseRules()), ": " if language() == "ru" else " = "
+    usual = asdict(HouseRules())
+    sign = ": " if language() == "ru" else " = "
     return [
         f"{rule_title(key)}{sign}{value_text(value, schema.RULES.keys[key][1])}"
         for key, value in asdict(rules).items()
@@ -147,7 +148,8 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
 
 
 def weapon_summary(scenario: Scenario, key: str) -> str:
-    weapon, name_of = scenario.weapon[key], partial(key_title, schema.WEAPON.words)
+    weapon = scenario.weapon[key]
+    name_of = partial(key_title, schema.WEAPON.words)
     parts = [
         local_word(schema.RANGES, weapon.range),
         f"{_('lethality')} {weapon.lethality}",
@@ -207,7 +209,8 @@ def outcome_text(scenario: Scenario, outcome: Outcome, is_opposed: bool = False)
 def _ability_terms(scenario: Scenario, ability: Ability) -> list[str]:
     """What it costs and whom it reaches, where that is not one action and one target at any range."""
     check = _aptitude_text(ability.stat, ability.skill) + ("" if ability.is_resisted else f"\u00a0{ability.needs}+")
-    actions, uses = ability.actions, ability.uses
+    actions = ability.actions
+    uses = ability.uses
     parts = [
         ability.has_check and _("check: {roll}").format(roll=check),
         ability.range != "ranged" and (_("on oneself") if ability.range == "self" else _("by touch")),

@@ -82,7 +82,8 @@ def bystanders(state: State, command: Command | None) -> list[str]:
     """A grenade catches those who are named. Where that is one, the GM may have meant all who stand there."""
     if not isinstance(command, Throw | Blast) or len(command.targets) != 1 or command.groups:
         return []
-    grenade, target = state.scenario.grenade[command.grenade], state[command.targets[0]]
+    grenade = state.scenario.grenade[command.grenade]
+    target = state[command.targets[0]]
     thrower = None if isinstance(command, Blast) else state.active if command.by is None else command.by
     there = [one for one in state.lineup() if one.in_play and one.sheet.zone == target.sheet.zone]
     names = [one.name for one in there if one.id not in (target.id, thrower)]

@@ -82,7 +82,8 @@ def _effects(state: State, one: Combatant) -> list[Span]:
 
 
 def _wounds_span(wound: Wound, count: int) -> Span:
-    name, details = wound_name(wound) if count == 1 else several_wounds(wound, count, str(count)), wound_details(wound)
+    name = wound_name(wound) if count == 1 else several_wounds(wound, count, str(count))
+    details = wound_details(wound)
     return Span(name + (f" ({', '.join(details)})" if details else ""), WOUND_TONES[wound.severity])
 
 

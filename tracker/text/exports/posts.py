@@ -96,7 +96,8 @@ def _requests(view: PlayersView, questions: Sequence[Asked], faces: bool) -> Ite
     """A block for each waiting command that asks something of a player."""
     for _place, group in groupby((each for each in questions if each.is_own), key=lambda each: each.place):
         asked = list(group)
-        first, lines = asked[0], list(asked[0].cause)
+        first = asked[0]
+        lines = list(asked[0].cause)
         is_choice = first.question.kind == CHOICE
         if not lines and is_choice:
             lines = [_line(_("An attack comes from out of sight"), "strong")]

@@ -34,10 +34,12 @@ def by_round(told: Iterable[tuple[int, Block]]) -> dict[int, list[Block]]:
     rounds: dict[int, list[Block]] = {}
     current = 0
     for began_in, paragraphs in told:
-        current, block = max(current, began_in), list[Paragraph]()
+        current = max(current, began_in)
+        block = list[Paragraph]()
         for paragraph in paragraphs:
             if paragraph.round is not None:
-                current, block = paragraph.round, []
+                current = paragraph.round
+                block = []
                 rounds.setdefault(current, [])
                 continue
             if not block:

@@ -41,7 +41,8 @@ class LineWriter:
     def __init__(self, state: State, history: History | None, is_headed: bool = False) -> None:
         """A heading that stands in for the verb asks for no case of the first name."""
         self._is_headed = is_headed
-        self.state, self.history = state, history
+        self.state = state
+        self.history = history
         self._declines = language() == "ru" and not is_provisional()
         self.has_russian_name = False
         # The case of the next name, with its preposition.
@@ -55,7 +56,8 @@ class LineWriter:
 
     def put(self, text: str, least: Guard = Guard.BARE, most: Guard = Guard.BARE) -> Self:
         self.pieces.append(Piece(text, least, most, self._joins))
-        self._joins, self._case = False, ""
+        self._joins = False
+        self._case = ""
         return self
 
     def said(self, words: str | None) -> Self:

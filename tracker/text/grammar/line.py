@@ -86,7 +86,8 @@ class Line(TextCursor):
 
     def zone(self) -> str:
         """As the fight spells it. With no map it may be a new one, which must be quoted if it could be a slip."""
-        zones, token = self.places("zone"), self.peek()
+        zones = self.places("zone")
+        token = self.peek()
         literal = self.literal()
         is_known = self.state.scenario.zone or token is None or is_near(zones, token) or self.at_name(zones)
         if literal is None and is_known:

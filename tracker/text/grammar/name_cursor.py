@@ -113,7 +113,8 @@ class NameCursor(Cursor):
         """“a” is Anna, unless a name follows it."""
         if self.word(ahead) not in ARTICLES or self._exact(names, ahead):
             return False
-        own, following = self.match(names, ahead), self.match(names, ahead + 1)
+        own = self.match(names, ahead)
+        following = self.match(names, ahead + 1)
         return following is not None and not (own and own.length > following.length)
 
     def at_name(self, names: Names[T], ahead: int = 0) -> bool:

@@ -79,7 +79,8 @@ class Names(Generic[T]):
         is_small = any(word in LINKS or word in ARTICLES for word in (typed[0], typed[-1])) or typed[0].isdecimal()
         fits: dict[Fit, dict[T, None]] = defaultdict(dict)
         for words, place, thing, is_nominative in (entry for key in keys for entry in self._by_word.get(key, ())):
-            start, end = place - offset, place - offset + len(typed)
+            start = place - offset
+            end = place - offset + len(typed)
             if start < 0 or end > len(words) or (only_nominative and not is_nominative):
                 continue
             is_copy = end == len(words) - 1 and words[-1].isdecimal()

@@ -32,7 +32,8 @@ def _at_dative(line: Line, ahead: int = 0) -> bool:
     match = line.match(line.everyone, ahead)
     if match is None or not is_russian(line.bare(ahead)):
         return False
-    sheet, word = line.state[match.found[0]].sheet, line.word(ahead)
+    sheet = line.state[match.found[0]].sheet
+    word = line.word(ahead)
     return word not in normalise(sheet.name).split() and word in normalise(name_in(sheet, "datv")).split()
 
 
@@ -42,7 +43,8 @@ def _for_someone(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | 
         raise Malformed(_("Name only who surrenders, and not to whom."))
     if phrase.verb != "throw" or (not line.is_sentence and line.at_start_of(line.grenades)):
         return None
-    things, ahead = thing_names(line.state), int(line.word() in small.ARTICLES)
+    things = thing_names(line.state)
+    ahead = int(line.word() in small.ARTICLES)
     if _at_dative(line):
         return None if _at_enemy(line, subject, 0) else VerbPhrase((), "give", False)
     thing = line.match(things, ahead)
@@ -94,7 +96,8 @@ def _is_deed(line: Line, subject: Said) -> bool:
 
 def _thing_used(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
     """«применяет» an ability, a weapon or a protocol."""
-    name, scenario = phrase.verb, line.state.scenario
+    name = phrase.verb
+    scenario = line.state.scenario
     if name == "effect" and not phrase.is_about_subject and _is_deed(line, subject):
         is_own = subject or line.at_name(_own_abilities(line))
         if is_own and line.at_name(ability_names(scenario)) and not line.at_start_of(line.everyone):

@@ -44,7 +44,8 @@ def in_cases(pieces: list[Piece]) -> str | None:
     """The line as a Russian would say it, unless something in it must be quoted."""
     if any(piece.least != Guard.BARE for piece in pieces):
         return None
-    line, is_apart = "", False
+    line = ""
+    is_apart = False
     for piece in pieces:
         text = piece.text if piece.declined is None else piece.declined
         line += (" " if text[:1] not in ("", ",") and (is_apart or not piece.is_joined) else "") + text

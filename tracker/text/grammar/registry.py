@@ -87,7 +87,8 @@ def _holds_a_deed(line: Line) -> bool:
     """“shouts ‘Halt!’ and fires”. What is said with no quotes may have verbs, but not the speaker's own after “and”."""
     has_quotes = False
     for ahead in range(len(line.tokens) - line.place):
-        word, before = line.word(ahead), line.word(ahead - 1)
+        word = line.word(ahead)
+        before = line.word(ahead - 1)
         if not line.bare(ahead):
             has_quotes = True
         elif has_quotes and (word in AND | THEN or is_verb(word)):
@@ -127,7 +128,8 @@ def read_command(line: Line, only_play: bool = False) -> Command:
     line.expect(lambda: (local_word(words, word) for word in words if VERBS[word].is_play or not only_play))
     if line.peek() is None and (only_play or line.place):
         raise line.lacks(_("a command"))
-    start, clauses = line.place, dict(line.clauses)
+    start = line.place
+    clauses = dict(line.clauses)
     try:
         return _read_from(line, only_play, actor_first=False)
     except Malformed:
@@ -136,10 +138,13 @@ def read_command(line: Line, only_play: bool = False) -> Command:
         if words.get(line.bare()) is None or not line.at_name(line.everyone):
             raise
         again = Line(line.line, line.state, line.history)
-        again.place, again.clauses, again.may_be_empty = start, clauses, line.may_be_empty
+        again.place = start
+        again.clauses = clauses
+        again.may_be_empty = line.may_be_empty
         with suppress(Malformed):
             command = _read_from(again, only_play, actor_first=True)
-            line.dice, line.dice_start = again.dice, again.dice_start
+            line.dice = again.dice
+            line.dice_start = again.dice_start
             return command
         raise
 
@@ -150,7 +155,8 @@ def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
     if only_play and not found.is_play:
         line.verb_name = ""
         raise Malformed(_("“{word}” cannot stand inside another command. Give it by itself.").format(word=word))
-    line.allowed, takes_by = found.clauses, "by" in found.clauses
+    line.allowed = found.clauses
+    takes_by = "by" in found.clauses
     line.prepositions = TOWARDS if takes_by else TOWARDS | ABOUT
     line.stop_at(*found.clauses, "force", "dice")
     check_doer(line, takes_by)
@@ -169,7 +175,8 @@ def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
 
 
 def write_command(out: LineWriter, command: Command) -> None:
-    start, out.groups = len(out.pieces), command.groups
+    start = len(out.pieces)
+    out.groups = command.groups
     _WRITERS[type(command)](out, command)
     name = out.pieces[start].text
     out.pieces[start] = out.pieces[start]._replace(text=local_word(verb_words(), name))

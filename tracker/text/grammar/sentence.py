@@ -81,23 +81,27 @@ def _verb(line: Line, verbs: Lexicon[str]) -> VerbPhrase | None:
 
 def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> VerbPhrase | None:
     """As `_verb`, or one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
-    start, word = line.place, line.word()
+    start = line.place
+    word = line.word()
     if word == "лечу" and line.word(1) in small.TOWARDS:
         # It is “I fly”, since one who heals needs no preposition.
-        line.place, line.is_sentence = start + 1, True
+        line.place = start + 1
+        line.is_sentence = True
         return VerbPhrase((), "move", False, "rush")
     phrase = _verb(line, verbs)
     if len(doer) == 1 and isinstance(who := doer[0], int) and (phrase is None or phrase.verb == "heal"):
         key = ability_said_by(line.state, line.state[who], word)
         if key is not None:
-            line.place, line.is_sentence = start + 1, True
+            line.place = start + 1
+            line.is_sentence = True
             return VerbPhrase((), "cast", False, key)
     return phrase
 
 
 def _unnamed_doer(line: Line, verbs: Lexicon[str], has_speaker: bool) -> Said:
     """«оглушаю» is the deed of the one whose turn it is, but «оглушить» may be the GM's order."""
-    word, active = line.word(), line.state.active
+    word = line.word()
+    active = line.state.active
     is_finite = verbs.get(word) is None and (word.endswith("s") or bool(infinitives(word) - {word}))
     return [active] if active is not None and (has_speaker or is_finite) else []
 
@@ -117,18 +121,21 @@ def _at_labelled_die(line: Line, verbs: Lexicon[str]) -> bool:
 
 
 def _subject(line: Line) -> Said:
-    line.only_nominative, line.prepositions = True, ()
+    line.only_nominative = True
+    line.prepositions = ()
     try:
         return line.said() if line.at_who() else []
     finally:
-        line.only_nominative, line.prepositions = False, small.TOWARDS
+        line.only_nominative = False
+        line.prepositions = small.TOWARDS
         line.clauses.pop("groups", None)
 
 
 def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
     has_speaker = line.word() in small.SPEAKER and line.peek(1) is not None and not line.at_name(line.everyone)
     line.place += has_speaker
-    start, first = line.place, line.word()
+    start = line.place
+    first = line.word()
     line.expect_names(line.everyone.shown.values)
     # “Fire Elemental attacks” opens with a name, though “fire” is a verb.
     if (actor_first or verbs.get(line.bare()) is None) and (subject := _subject(line)):
@@ -146,7 +153,8 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         if phrase := _deed(line, verbs, subject):
             speaks = says_i or (line.is_sentence and is_first_person(word))
             return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks, word)
-        stuck, line.place = line.place, start
+        stuck = line.place
+        line.place = start
         if (phrase := _verb(line, verbs)) is None or line.place < after_subject:
             line.place = stuck
             raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
@@ -197,7 +205,8 @@ def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
 def verb_of(line: Line, opening: Opening, verbs: Lexicon[str]) -> str:
     """The command that is meant, with the one named first put in its place."""
     phrase = meant_by(line, opening.phrase, opening.subject)
-    line.verb_name, line.hint = phrase.verb, phrase.hint
+    line.verb_name = phrase.verb
+    line.hint = phrase.hint
     if opening.is_first_person:
         require_anyones(line, phrase.verb, local_word(verbs, phrase.verb), bool(opening.subject))
     elif is_shout(line, phrase, opening.word, bool(opening.subject)):

@@ -50,7 +50,8 @@ def _follow(reader: Reader, words: list[str]) -> tuple[tuple[str, ...], Reader]:
     path: list[str] = []
     for word in words:
         if isinstance(reader, MapOf):
-            key, reader = reader.key.read(word), reader.value
+            key = reader.key.read(word)
+            reader = reader.value
         elif not isinstance(reader, Table):
             raise invalid(_("“{key}” has no parts. Write it without the dot.").format(key=words[len(path) - 1]))
         elif key := reader.words.get(word):
@@ -76,7 +77,8 @@ def _read(line: Line, written: str, reader: Reader, tokens: list[Token]) -> Any:
 def _merged(reader: Reader, old: Any, path: tuple[str, ...], value: Any) -> Any:
     if not path:
         return value
-    key, rest = path[0], path[1:]
+    key = path[0]
+    rest = path[1:]
     if isinstance(reader, MapOf):
         entries = {**(old or {}), key: _merged(reader.value, (old or {}).get(key), rest, value)}
         return {name: each for name, each in entries.items() if each is not None}
@@ -95,7 +97,8 @@ def _take_settings(line: Line, table: Table, old: Any) -> dict[str, list[_Settin
         line.expect(lambda: (f"{key}=" for key in _dotted(table)))
         if (found := take_key(line)) is None:
             return settings
-        written, tokens = ".".join(filter(None, found)), take_value(line)
+        written = ".".join(filter(None, found))
+        tokens = take_value(line)
         adds_a_line = written.endswith("+") and table.words.get(written[:-1]) == "notes"
         try:
             (key, *path), reader = _follow(table, written[: -1 if adds_a_line else None].split("."))
@@ -141,9 +144,14 @@ def _write(out: LineWriter, key: str, reader: Reader, old: Any, new: Any) -> Non
         blank = reader.build(**{name: getattr(new, name) for name in reader.required})
         if shorthand:
             _write(out, key, reader.keys[shorthand][1], None, getattr(new, shorthand))
-        usual, was, now = asdict(blank), asdict(blank if shorthand else old or blank), asdict(new)
+        usual = asdict(blank)
+        was = asdict(blank if shorthand else old or blank)
+        now = asdict(new)
     else:
-        shorthand, usual, was, now = None, {}, old or {}, new
+        shorthand = None
+        usual = {}
+        was = old or {}
+        now = new
     parts = list(_parts(reader))
     given = [part for part in parts if not usual.get(part[0]) == was.get(part[0]) == now.get(part[0])]
     for name, word, inner in given or ([] if shorthand else parts[:1]):

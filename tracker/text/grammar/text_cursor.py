@@ -42,7 +42,8 @@ class TextCursor(WhoCursor):
 
     @cached_property
     def _carried(self) -> Names[str]:
-        scenario, sheets = self.state.scenario, [one.sheet for one in self.state.everyone()]
+        scenario = self.state.scenario
+        sheets = [one.sheet for one in self.state.everyone()]
         weapons = {key: weapon_label(scenario, key) for key in {key for sheet in sheets for key in sheet.weapons}}
         grenades = {key: item_label(scenario, key) for key in {key for sheet in sheets for key in sheet.grenades}}
         return gear_names(grenades | weapons)
@@ -142,7 +143,8 @@ class TextCursor(WhoCursor):
         return ahead + 1 - start if is_body_part(self.word(ahead)) else 0
 
     def body_spot(self) -> str:
-        length, article = self.at_spot(), self.word() in ARTICLES
+        length = self.at_spot()
+        article = self.word() in ARTICLES
         self.place += length
         return nominative(self.typed_since(self.place - length + article))
 

@@ -13,7 +13,9 @@ from tracker.text.language.i18n import language
 
 def take_key(line: Line) -> tuple[str, str] | None:
     """`key=`, `key.inner=` or `key."inner"=`."""
-    word, sign, number = line.peek(), line.peek(1), line.peek(2)
+    word = line.peek()
+    sign = line.peek(1)
+    number = line.peek(2)
     # `dice =17` is a total, and no key with its value.
     if word and sign and number and line.at_keyword("dice") and word.end < sign.start < sign.end == number.start:
         return None

@@ -91,7 +91,8 @@ class WhoCursor(NameCursor):
 
     def _in_its_case(self, found: list[int], start: int) -> list[int]:
         """«в Александра» is at him, though it is spelled as her name is."""
-        first, last = self.tokens[start], self.tokens[self.place - 1]
+        first = self.tokens[start]
+        last = self.tokens[self.place - 1]
         typed = plain(self.line[first.start : last.end])
         if first.is_quoted or self.only_nominative or not is_cyrillic(typed):
             return found
@@ -104,7 +105,8 @@ class WhoCursor(NameCursor):
         return next(filter(None, fitting), found)
 
     def someone_before_dice(self, names: Names[int]) -> int:
-        was, self.stops_at_dice = self.stops_at_dice, True
+        was = self.stops_at_dice
+        self.stops_at_dice = True
         start = self.place
         match = self.match(names)
         is_whole = (match and match.fit == Fit.WHOLE) or not self.bare()
@@ -149,7 +151,8 @@ class WhoCursor(NameCursor):
         return self.meant(self.said(), field, absent)
 
     def said(self) -> Said:
-        said, self.subject = self.subject, []
+        said = self.subject
+        self.subject = []
         if not said:
             said = self.some()
             while self.goes_on():
@@ -240,7 +243,8 @@ class WhoCursor(NameCursor):
 
     def _copies(self) -> Said:
         """“the guards” are those of them who are alive and here, or for `enter`, away."""
-        start, numbers = self.place, self._ordinals()
+        start = self.place
+        numbers = self._ordinals()
         self.place += max(0, 2 * len(numbers) - 1)
         match = self._plural() or (self.match(self.everyone) if numbers else None)
         if match is None:

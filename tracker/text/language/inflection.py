@@ -49,7 +49,8 @@ Spec = Cased | Agreeing | Chosen | str
 
 
 def _alternatives(spec: str) -> list[str]:
-    found, depth = [""], 0
+    found = [""]
+    depth = 0
     for letter in spec:
         depth += (letter == "{") - (letter == "}")
         if letter == "|" and not depth:

@@ -223,7 +223,8 @@ def forms_of_word(word: str, plural: bool = False) -> frozenset[str]:
 @lru_cache(maxsize=16384)
 def is_form_of(typed: str, word: str, plural: bool = False) -> bool:
     """Whether one word is the other in some case, or with `plural`, several of it."""
-    typed, word = plain(typed), plain(word)
+    typed = plain(typed)
+    word = plain(word)
     if typed == word:
         return not plural
     if not is_russian(word):
@@ -243,7 +244,8 @@ def infinitives(word: str) -> frozenset[str]:
 
 def nominative(text: str) -> str:
     """«левую ногу» as «левая нога». What is not plainly in another case stays as it is."""
-    words, parses = text.split(" "), []
+    words = text.split(" ")
+    parses = []
     for word in map(str.lower, words):
         if not (is_russian(word) and word.endswith(("у", "ю", "е", "ой", "м", "х", "ми"))):
             break

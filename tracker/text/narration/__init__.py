@@ -27,12 +27,15 @@ _MARKS_ABOVE = {
 def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     """Facts, each with the state just before it."""
     paragraphs: list[Paragraph] = []
-    indent, is_at_work = 0, False
+    indent = 0
+    is_at_work = False
     before_last = last = last_told = Fact()
     for fact, state in scenes:
         if spans := body.softened(before_last, last, fact, state):
             paragraphs.append(Paragraph(spans, indent))
-        before_last, last, teller = last, fact, TELLERS.get(type(fact))
+        before_last = last
+        last = fact
+        teller = TELLERS.get(type(fact))
         if teller is None:
             continue
         is_at_work = isinstance(fact, ConditionWorked) or (is_at_work and teller.level == "detail")

@@ -82,7 +82,8 @@ class _Account:
         return self._fates.setdefault(who, _Fate())
 
     def take(self, played: Played) -> None:
-        self._condition, doer = "", None
+        self._condition = ""
+        doer = None
         for fact, state in scenes_of(played.before, played.entry.facts):
             if isinstance(fact, deeds.Attacked | deeds.Threw) or (
                 isinstance(fact, encounter.AbilityUsed) and fact.is_attack
@@ -142,7 +143,8 @@ class _Account:
         for who in ids:
             alike.setdefault(self._fates[who].worst, []).append(who)
         for _worst, group in sorted(alike.items()):
-            subject, fate = subject_of(self._seen(group)), self._fates[group[0]]
+            subject = subject_of(self._seen(group))
+            fate = self._fates[group[0]]
             if fate.stance is not None:
                 clause = changed_stance(subject, fate.stance)
             elif fate.wounds:

@@ -68,5 +68,6 @@ def befell(state: State, who: int, template: str, tone: Tone = "plain", **values
 
 def deed(template: str, tone: Tone = "strong", **values: object) -> list[Span]:
     """What the template has in brackets at its end is not stressed."""
-    whole, stressed = fill(template, **values), fill(template.partition(" (")[0], **values)
+    whole = fill(template, **values)
+    stressed = fill(template.partition(" (")[0], **values)
     return [Span(stressed, tone), *([Span(whole[len(stressed) :])] if whole != stressed else [])]

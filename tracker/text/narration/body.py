@@ -41,7 +41,8 @@ def softened(toughness: Fact, damage: Fact, result: Fact, state: State) -> Told:
     match toughness, damage, result:
         case Rolled(kind="toughness", success=True), Rolled(kind="damage") as roll, f.Wounded() | f.Unharmed() as end:
             total = table_total(state.rules, roll.die, roll.total)
-            old, new = read_table(end.grenade, total), read_table(end.grenade, total, toughened=True)
+            old = read_table(end.grenade, total)
+            new = read_table(end.grenade, total, toughened=True)
             text = _("{name}: toughness softens it: {old} → {new}")
             return (
                 befell(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new))) if old != new else None
@@ -51,7 +52,8 @@ def softened(toughness: Fact, damage: Fact, result: Fact, state: State) -> Told:
 
 @tells(f.Wounded)
 def _wounded(fact: f.Wounded, state: State) -> Told:
-    wound, details = fact.wound, wound_details(replace(fact.wound, spot=None))
+    wound = fact.wound
+    details = wound_details(replace(fact.wound, spot=None))
     if fact.grenade == "frag" and wound.severity in _FRAGMENTS:
         details = [_(_FRAGMENTS[wound.severity]), *(each for each in details if each != label("limb"))]
     is_grave = wound.severity in ("medium", "severe")
@@ -106,7 +108,8 @@ def _treated(fact: f.Treated, state: State) -> Told:
 
 @tells(f.MarksSet)
 def _marks(fact: f.MarksSet, state: State) -> Told:
-    old, new = Counter(state[fact.who].marks), Counter(fact.marks)
+    old = Counter(state[fact.who].marks)
+    new = Counter(fact.marks)
     changes = [
         *(_("a lasting mark: {mark}").format(mark=label(mark)) for mark in new - old),
         *(_("mended: {mark}").format(mark=label(mark)) for mark in old - new),
@@ -124,15 +127,19 @@ def _condition(fact: f.ConditionSet, state: State) -> Told:
 
 @tells(f.EffectGained)
 def _gained(fact: f.EffectGained, state: State) -> Told:
-    scenario, effect = state.scenario, fact.effect
-    name, whole = effect_noun(scenario, effect.name), effect_text(scenario, effect)
+    scenario = state.scenario
+    effect = fact.effect
+    name = effect_noun(scenario, effect.name)
+    whole = effect_text(scenario, effect)
     terms = whole.removeprefix(name).strip(", ").replace(" (", " ").replace(")", "")
     tone: Tone
     if effect.name in PANICS:
-        text, tone = _("{name}: PANIC: {effect}"), "bad"
+        text = _("{name}: PANIC: {effect}")
+        tone = "bad"
     else:
         is_good = effect_tone(effect, scenario.rules_for(effect.name)) == "good"
-        text, tone = _("{name}: {effect}"), "good" if is_good else "warn"
+        text = _("{name}: {effect}")
+        tone = "good" if is_good else "warn"
     return befell(state, fact.who, text, tone, effect=whole, key=effect.name, what=name, terms=terms and f" ({terms})")
 
 

@@ -98,7 +98,8 @@ def _armed(state: State, who: int, template: str, key: str, tone: Tone) -> list[
 
 @tells(f.Attacked, "deed")
 def _attacked(fact: f.Attacked, state: State) -> Told:
-    weapon, spot = weapon_noun(state.scenario, fact.weapon), noun(fact.aim or "")
+    weapon = weapon_noun(state.scenario, fact.weapon)
+    spot = noun(fact.aim or "")
     manner = [
         weapon + (f" ×{fact.strikes}" if fact.strikes > 1 else ""),
         fact.aim and _("aimed: {spot}").format(spot=spot),
@@ -187,7 +188,8 @@ def _short_moves(fact: f.Moved, state: State) -> list[Span]:
     if fact.metres is None or fact.metres >= LONG_MOVE or not state.walked:
         return []
     short = [(metres, is_crossing) for metres, is_crossing in fact.apply(state).walked if metres < LONG_MOVE]
-    metres, zones = sum(each[0] for each in short), sum(each[1] for each in short)
+    metres = sum(each[0] for each in short)
+    zones = sum(each[1] for each in short)
     if fact.who != state.active or (metres < LONG_MOVE and zones < 2):
         return []
     text = _("short moves this turn add up to {metres:g} m").format(metres=metres)
@@ -215,7 +217,8 @@ def _readied(fact: f.Readied, state: State) -> Told:
 
 @tells(f.Reloaded, "deed")
 def _reloaded(fact: f.Reloaded, state: State) -> Told:
-    weapon, way = weapon_noun(state.scenario, fact.weapon), way_with(state.scenario, fact.weapon)
+    weapon = weapon_noun(state.scenario, fact.weapon)
+    way = way_with(state.scenario, fact.weapon)
     return deed(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 

@@ -30,7 +30,8 @@ def use_of(
 
 @tells(f.AbilityUsed, "deed")
 def _used(fact: f.AbilityUsed, state: State) -> Told:
-    name, forms = ability_label(state.scenario, fact.ability), state.scenario.ability[fact.ability].forms
+    name = ability_label(state.scenario, fact.ability)
+    forms = state.scenario.ability[fact.ability].forms
     return use_of(state, fact.who, name, fact.targets, forms)
 
 
@@ -41,7 +42,8 @@ def _ability_notes(fact: f.AbilityUsed, state: State) -> str | None:
 
 @tells(f.UsesSet)
 def _uses(fact: f.UsesSet, state: State) -> Told:
-    old, new = state[fact.who], fact.apply(state)[fact.who]
+    old = state[fact.who]
+    new = fact.apply(state)[fact.who]
     changed = {
         ability_label(state.scenario, key): left
         for key in old.times_used | new.times_used
@@ -71,7 +73,8 @@ def _checked(fact: f.ConditionChecked, state: State) -> Told:
 
 @tells(f.AirFilled)
 def _filled(fact: f.AirFilled, state: State) -> Told:
-    whole, name = hanging_text(state.scenario, fact.name, fact.rounds), condition_label(state.scenario, fact.name)
+    whole = hanging_text(state.scenario, fact.name, fact.rounds)
+    name = condition_label(state.scenario, fact.name)
     text = _("Zone {zone} fills with {effect}")
     zone = zone_noun(state.scenario, fact.zone)
     return deed(text, "warn", zone=zone, effect=whole, what=noun(name), terms=whole.removeprefix(name))
@@ -79,7 +82,8 @@ def _filled(fact: f.AirFilled, state: State) -> Told:
 
 @tells(f.AirCleared)
 def _cleared(fact: f.AirCleared, state: State) -> Told:
-    zone, effect = zone_noun(state.scenario, fact.zone), effect_noun(state.scenario, fact.name)
+    zone = zone_noun(state.scenario, fact.zone)
+    effect = effect_noun(state.scenario, fact.name)
     return deed(_("Zone {zone} clears of {effect}"), "plain", zone=zone, effect=effect)
 
 
@@ -113,7 +117,8 @@ def _refused(fact: f.EventLineRefused, state: State) -> Told:
 
 @tells(f.Defined)
 def _defined(fact: f.Defined, state: State) -> Told:
-    kind, name = fact.definition.kind, fact.definition.thing.name or fact.key
+    kind = fact.definition.kind
+    name = fact.definition.thing.name or fact.key
     if fact.from_library:
         return [Span(_("Library rules: {name}").format(name=name), "dim")]
     is_new = defined_as(state.scenario, kind, fact.key) is None

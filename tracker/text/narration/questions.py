@@ -28,7 +28,8 @@ def attack_rolls(now: State, attack: Attack) -> int:
 
 def ordinal_text(state: State, pending: Pending) -> str:
     """“2 of 3”, where an attack asks the same thing several times. Nobody knows yet how many strikes will hit."""
-    attack, question = pending.command, pending.question
+    attack = pending.command
+    question = pending.question
     if not isinstance(attack, Attack) or question is None:
         return ""
     alike = sum((each.die.who, each.die.kind) == (question.who, question.kind) for each in pending.answered)

@@ -65,7 +65,8 @@ def _in_words(command: c.Command, state: State) -> Iterator[str]:
 
 
 def _deed(command: c.Command, state: State, actor: int) -> Iterator[str]:
-    scenario, name = state.scenario, state[actor].noun
+    scenario = state.scenario
+    name = state[actor].noun
     match command:
         case c.Attack():
             yield _("{name} attacks {targets}").format(name=name, targets=_names(state, command.targets))

@@ -35,7 +35,8 @@ def _and(parts: Sequence[str]) -> str:
     if len(parts) == 1:
         return parts[0]
     whole = Phrase(_("{firsts} and {last}").format(firsts=", ".join(parts[:-1]), last=parts[-1]))
-    whole.parts, whole.separator = tuple(parts), ", "
+    whole.parts = tuple(parts)
+    whole.separator = ", "
     return whole
 
 
@@ -62,7 +63,8 @@ def _with_causes(text: str, causes: Iterable[str]) -> str:
 
 def wounded(subject: Subject, wounds: Sequence[Wound], dealers: Iterable[str] = ()) -> Span:
     worst_first = sorted(wounds, key=lambda wound: -wound.rank)
-    samples, counts = {wound_name(wound): wound for wound in worst_first}, Counter(map(wound_name, wounds))
+    samples = {wound_name(wound): wound for wound in worst_first}
+    counts = Counter(map(wound_name, wounds))
     what = _and([_so_many(wound, counts[name]) for name, wound in samples.items()])
     text = ngettext("takes {wounds}", "each take {wounds}", subject.number).format(wounds=what, names=subject.names)
     return Span(_with_causes(text, dealers), "bad" if worst_first[0].severity in ("medium", "severe") else "warn")

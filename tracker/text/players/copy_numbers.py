@@ -47,11 +47,13 @@ def new_labels(
 
 
 def _numbered(stem: str, group: list[Combatant], holders: dict[int | None, int], gaps: list[int]) -> dict[Guise, str]:
-    given, highest = {}, max((number or 1 for number in holders), default=0)
+    given = {}
+    highest = max((number or 1 for number in holders), default=0)
     is_alone = len(group) == 1 and set(holders.values()) <= {group[0].id}
     # Those with a number of their own choose first.
     for one in sorted(group, key=lambda each: stem_and_number(guise_of(each)[1])[1] is None):
-        number, is_aliased = stem_and_number(guise_of(one)[1])[1], bool(one.sheet.alias)
+        number = stem_and_number(guise_of(one)[1])[1]
+        is_aliased = bool(one.sheet.alias)
         if number is not None and not is_aliased:
             number -= bisect_left(gaps, number)
         if holders.get(number, one.id) != one.id or (number is None and is_aliased and not is_alone):

@@ -69,19 +69,22 @@ def _is_attack(deed: Fact, state: State) -> bool:
 class PublicScenes:
     def __init__(self, masks: Masks, faces: bool = False) -> None:
         """With `faces`, non-players' dice are shown too."""
-        self._masks, self._faces = masks, faces
+        self._masks = masks
+        self._faces = faces
 
     def _roll(self, state: State, roll: deeds.Rolled) -> Fact | None:
         if roll.who is None or roll.kind == "free":
             return None
-        one, masks = state[roll.who], self._masks
+        one = state[roll.who]
+        masks = self._masks
         if roll.how == IMMUNE:
             return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE) if masks.is_own(state, one) else None
         if (name := shaken_off(roll.how)) and is_secret(one, name):
             return None
         if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
             return None
-        is_own, how = masks.is_own(state, one), listed.public_how(roll.kind, roll.how and masks.term(roll.how))
+        is_own = masks.is_own(state, one)
+        how = listed.public_how(roll.kind, roll.how and masks.term(roll.how))
         if is_own and own_terms(one, roll.terms) == roll.terms:
             needs = roll.needs if roll.kind in listed.OPEN_NEEDS and roll.needs == TARGET_NUMBER else None
             return replace(roll, terms=masked_terms(masks, roll.terms), needs=needs, how=how)
@@ -92,7 +95,8 @@ class PublicScenes:
 
     def _cleaned(self, fact: Fact, state: State, seen: set[int]) -> Fact:
         """With nobody in it who is not seen, no name that is withheld, and no gear but the players' own."""
-        masks, doer = self._masks, getattr(fact, "who", None)
+        masks = self._masks
+        doer = getattr(fact, "who", None)
         changes: dict[str, Any] = {
             name: None
             for name in ("by", "summoned_by", "recalled_by")
@@ -147,7 +151,8 @@ class PublicScenes:
             case encounter.AbilityUsed() if isinstance(real, encounter.AbilityUsed):
                 if not masks.is_own(state, state[fact.who]):
                     return AbilitySeen(fact.who, fact.targets)
-                name, forms = ability_label(state.scenario, real.ability), state.scenario.ability[real.ability].forms
+                name = ability_label(state.scenario, real.ability)
+                forms = state.scenario.ability[real.ability].forms
                 return AbilitySeen(fact.who, fact.targets, masks.words(name), masks.over(forms))
             case body.Frightened(source=source):
                 return replace(fact, source=replace(source, who=None) if source and source.who not in seen else source)
@@ -165,7 +170,9 @@ class PublicScenes:
         return fact if type(fact) in kinds else None
 
     def _deed(self, scenes: list[Scene], was_seen: set[int], is_seen: set[int], after: State) -> Iterator[Scene]:
-        masks, seen, (deed, before) = self._masks, was_seen | is_seen, scenes[0]
+        masks = self._masks
+        seen = was_seen | is_seen
+        (deed, before) = scenes[0]
         is_unseen = _is_unseen(deed, before, seen)
         # An opposed check succeeds if anyone at all succumbs.
         has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
@@ -189,10 +196,13 @@ class PublicScenes:
 
     def of(self, played: Played, last_round: int | None = None) -> Iterator[Scene]:
         """`last_round` is that of a fight that has ended, perhaps while a hidden one held up the next."""
-        masks, facts = self._masks, played.entry.facts
-        old, (new_round, active) = masks.turn(played.before), masks.turn(played.after)
+        masks = self._masks
+        facts = played.entry.facts
+        old = masks.turn(played.before)
+        (new_round, active) = masks.turn(played.after)
         parts = _by_deed(scenes_of(played.before, facts))
-        was_seen, told_round = masks.seen(played.before), old[0]
+        was_seen = masks.seen(played.before)
+        told_round = old[0]
         for place, scenes in enumerate(parts, start=1):
             after = parts[place][0][1] if place < len(parts) else played.after
             has_changed = any(isinstance(fact, (flow.RoundStarted, *CHANGES_WHO_IS_SEEN)) for fact, _state in scenes)

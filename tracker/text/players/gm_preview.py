@@ -11,7 +11,8 @@ from tracker.text.render.spans import Paragraph, Span
 
 class PlayersEye:
     def __init__(self, history: History) -> None:
-        self._history, self._kept = history, PlayersView(history)
+        self._history = history
+        self._kept = PlayersView(history)
 
     @property
     def _view(self) -> PlayersView:

@@ -73,7 +73,8 @@ def _secrets_to_come(state: State, names: Sequence[tuple[Name, ...]]) -> set[str
 
 
 def known_after(known: Known, state: State) -> Known:
-    roster, labels = state.roster, known.labels
+    roster = state.roster
+    labels = known.labels
     if newcomers := [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]:
         labels = labels | new_labels(labels, newcomers, roster)
     names = [*known.names, *[()] * (len(roster) - len(known.names))]
@@ -98,7 +99,8 @@ class Acquaintance:
 
     def follow(self) -> bool:
         """Whether any step that it knew has gone."""
-        steps, known = self.history.steps, self._known
+        steps = self.history.steps
+        known = self._known
         kept = min(len(steps), len(known))
         while kept and steps[kept - 1] not in known:
             kept -= 1

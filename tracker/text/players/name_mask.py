@@ -159,18 +159,24 @@ class NameMask:
         return self._masked[text, is_label]
 
     def _rewritten(self, text: str, is_label: bool) -> str:
-        words, place, done, pieces = _words(text), 0, 0, list[str]()
+        words = _words(text)
+        place = 0
+        done = 0
+        pieces = list[str]()
         while place < len(words):
             if (found := self._found(text, words, place, is_label)) is None:
                 place += 1
                 continue
-            first, place, family = place, place + found.length, found.family
+            first = place
+            place = place + found.length
+            family = found.family
             typed = text[words[first].start : words[place - 1].end]
             copy = _copy_named(text, words, place, family)
             place += copy is not None
             if copy.label == copy.name if copy else family.is_public:
                 continue
-            start, label = words[first].start, copy.label if copy else family.label
+            start = words[first].start
+            label = copy.label if copy else family.label
             if copy and label and not copy.is_secret:
                 new = f"{typed} {stem_and_number(label)[1] or ''}".rstrip()
             else:
@@ -181,7 +187,8 @@ class NameMask:
                 if before and before.key in ARTICLES and has_no_article and before.start >= done:
                     start = before.start
                 elif before and before.key in _SHORT_PREPOSITIONS and before.start >= done:
-                    start, new = before.start, with_preposition(_SHORT_PREPOSITIONS[before.key], new)
+                    start = before.start
+                    new = with_preposition(_SHORT_PREPOSITIONS[before.key], new)
                 if text[start].isupper() and text[:start].rstrip(' "«“—')[-1:] in ".!?":
                     new = capital(new)
             # A name in another order is found a word at a time.
@@ -252,7 +259,8 @@ def _is_own_name(text: str, words: Sequence[_Word], place: int, found: _Found) -
 
 def _is_telling(name: Sequence[_Word], place: int, typed: _Word) -> bool:
     """Whether one word of a longer name gives it away: “Voss” of Doctor Voss, but not “fire” of Fire Elemental."""
-    word, is_capital = name[place], typed.text[0].isupper()
+    word = name[place]
+    is_capital = typed.text[0].isupper()
     if len(word.key) < 3 or word.key in SMALL:
         return False
     if _describes(name, place):

@@ -54,7 +54,8 @@ class Asked(NamedTuple):
 
 def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool) -> Question | None:
     """The number needed is never given: it may be an enemy's total, or the GM's secret."""
-    question, command = pending.question, pending.command
+    question = pending.question
+    command = pending.command
     if question is None or (is_queued and question.kind in FORETELLING):
         return None
     effect = shaken_off(question.how)
@@ -97,7 +98,8 @@ def _modifier(one: Combatant, terms: Terms) -> int:
 
 def own_attacks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int]]:
     """Each weapon that a player's combatant can use, with its modifier."""
-    one, scenario = _as_known(one), now.scenario
+    one = _as_known(one)
+    scenario = now.scenario
     return [
         (masks.words(weapon_label(scenario, key)), _modifier(one, attack_terms(now, one, scenario.weapon[key])))
         for key in usable_weapons(now, one)
@@ -106,7 +108,8 @@ def own_attacks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int
 
 def own_checks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int]]:
     """Each ability that a player's combatant can use and must roll for, with its modifier."""
-    one, scenario = _as_known(one), now.scenario
+    one = _as_known(one)
+    scenario = now.scenario
     return [
         (masks.words(ability_label(scenario, key)), _modifier(one, cast_terms(now, one, scenario.ability[key])))
         for key in now.abilities(one)
@@ -165,7 +168,8 @@ def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Ask
 
 def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iterable[Question] = ()) -> Iterator[Asked]:
     """`later` are the questions that the command is sure to come to."""
-    attack, first = _attack_of(now, pending), pending.question
+    attack = _attack_of(now, pending)
+    first = pending.question
     if attack is not None and first is not None and first.kind == CHOICE:
         settled = {first.who, *(reply.who for reply in pending.replies)}
         later = [Question("", who, now[who].name, CHOICE) for who in choosers(now, attack) if who not in settled]

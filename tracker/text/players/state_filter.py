@@ -46,7 +46,9 @@ class Masks:
 
     def __init__(self, then: Known, now: Known, shows_zones: bool = False, keeps_words: bool = False) -> None:
         self.shows_zones = shows_zones
-        self._then, self._now, self._keeps_words = then, now, keeps_words
+        self._then = then
+        self._now = now
+        self._keeps_words = keeps_words
         self._hidden = now.hidden
         self.names = NameMask(then.namings(now))
         self._masks: dict[int, tuple[Combatant, tuple[bool, ...], Combatant]] = {}
@@ -128,12 +130,14 @@ class Masks:
         return self.names.label(self._now.label((one.id, self._now.aliases[one.id])))
 
     def effect(self, state: State, one: Combatant, effect: Effect) -> Effect:
-        is_own, effect = self.is_own(state, one), public_part(effect) or effect
+        is_own = self.is_own(state, one)
+        effect = public_part(effect) or effect
         mod, on = (effect.mod, effect.on) if is_own else (0, None)
         return Effect(self.words(effect.name), effect.turns, mod, on, in_air=effect.in_air)
 
     def _mask(self, state: State, one: Combatant, is_own: bool, follows: bool, shows_wounds: bool) -> Combatant:
-        sheet, is_aliased = one.sheet, self.is_aliased(one)
+        sheet = one.sheet
+        is_aliased = self.is_aliased(one)
         return replace(
             one,
             sheet=Sheet(
@@ -163,17 +167,20 @@ class Masks:
 
     def masked(self, state: State, seen: set[int]) -> State:
         """Built up and not pared down, so that what a state comes to hold is withheld until it is listed here."""
-        roster, withholds = [], self.withholds_wounds(state)
+        roster = []
+        withholds = self.withholds_wounds(state)
         for one in state.roster:
             if one.id not in seen:
                 roster.append(Combatant(one.id, Sheet(), away=True, removed=True))
                 continue
             follows = one.owner is not None and one.initiative is None and self.is_seen(state, one.owner)
-            how, kept = (self.is_own(state, one), follows, not withholds(one)), self._masks.get(one.id)
+            how = (self.is_own(state, one), follows, not withholds(one))
+            kept = self._masks.get(one.id)
             if kept is None or kept[0] is not one or kept[1] != how:
                 kept = self._masks[one.id] = one, how, self._mask(state, one, *how)
             roster.append(kept[2])
-        order, scenario = tuple(who for who in state.order if who in seen), self.scenario(state.scenario)
+        order = tuple(who for who in state.order if who in seen)
+        scenario = self.scenario(state.scenario)
         return State(scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields)
 
     def turn(self, state: State) -> tuple[int, int | None]:
@@ -184,7 +191,8 @@ class Masks:
         return (state.round + 1, None) if turn is None else (turn.round, turn.who)
 
     def with_turn(self, state: State) -> State:
-        public, (round_, active) = self.masked(state, self.seen(state)), self.turn(state)
+        public = self.masked(state, self.seen(state))
+        (round_, active) = self.turn(state)
         if active is not None and active != state.active:
             public = flow.TurnStarted(active).apply(public)
         return replace(public, round=round_, active=active)

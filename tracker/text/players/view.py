@@ -57,9 +57,13 @@ class PlayersView:
         is_other = history is not None and history is not self._acquaintance.history
         if history is not None and is_other:
             self._acquaintance = Acquaintance(history)
-        history, has_lost = self._acquaintance.history, self._acquaintance.follow()
-        old, self._known = self._known, self._acquaintance.now
-        self._now, self.steps, self._agenda = history.state, history.steps, history.agenda
+        history = self._acquaintance.history
+        has_lost = self._acquaintance.follow()
+        old = self._known
+        self._known = self._acquaintance.now
+        self._now = history.state
+        self.steps = history.steps
+        self._agenda = history.agenda
         is_veiled_anew = old is not self._known and (old is None or _secrets(old) != _secrets(self._known))
         last_round = self._now.round if self._now.ended else None
         if is_veiled_anew or is_other:
@@ -98,8 +102,12 @@ class PlayersView:
     @cached_property
     def _queue(self) -> list[tuple[int, Pending, Masks]]:
         """Each command that waits, masked also for whoever those before it will hide, disguise or add unseen."""
-        now, state, masks = self._acquaintance.now, self._now, self._masks
-        ahead, waiting, queue = now, self._agenda.waiting, []
+        now = self._acquaintance.now
+        state = self._now
+        masks = self._masks
+        ahead = now
+        waiting = self._agenda.waiting
+        queue = []
         for place, pending in enumerate(waiting):
             queue.append((place, pending, masks))
             if pending is waiting[-1] or isinstance(pending.command, SessionCommand):
@@ -156,7 +164,8 @@ class PlayersView:
         return self._masks.name(self._now[one.id]) if is_seen else None
 
     def standings(self) -> list[Standing]:
-        now, withholds = self._now, self._masks.withholds_wounds(self._now)
+        now = self._now
+        withholds = self._masks.withholds_wounds(self._now)
         with speaking(self.language):
             return [
                 standing_of(self.state, one, stock, not withholds(now[one.id]))
@@ -166,7 +175,8 @@ class PlayersView:
 
     def air(self) -> list[str]:
         """Only where the players are, and not for how long."""
-        now, zones = self._now, self._masks.own_zones(self._now)
+        now = self._now
+        zones = self._masks.own_zones(self._now)
         with speaking(self.language):
             return [
                 f"{self.words(zone)}: {', '.join(self.words(condition_label(now.scenario, name)) for name in air)}"
@@ -199,7 +209,8 @@ class PlayersView:
     def reworded(self, played: Played) -> list[Paragraph]:
         """The players' lines in which the mask has changed the GM's words."""
         then = self._acquaintance.after(played)
-        masks, facts = self._masks_at(then), played.entry.facts
+        masks = self._masks_at(then)
+        facts = played.entry.facts
         # A roll only repeats a name that was shown to be changed when it was given.
         said = tuple(fact for fact in facts if not isinstance(fact, deeds.Rolled | flow.Joined | flow.Edited))
         with speaking(self.language):

@@ -47,7 +47,8 @@ def _rows(
             Span(" "),
         ]
         if tally.fights:
-            wins, deaths = tally.results[side], mean_deaths(states[point], tally, side)
+            wins = tally.results[side]
+            deaths = mean_deaths(states[point], tally, side)
             spans += [
                 bar(wins / tally.fights, 20, _tone(wins / tally.fights)),
                 Span(f" {share(wins, tally.fights):<14}{deaths:>9.2f}{mean_rounds(tally):>9.1f}"),

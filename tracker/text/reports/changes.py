@@ -70,7 +70,8 @@ def _of_the_fight(state: State) -> dict[str, str]:
 
 def _of_definitions(before: Scenario, after: Scenario) -> Iterator[list[Span]]:
     for kind in keywords.DEFINITION:
-        old, new = getattr(before, kind), getattr(after, kind)
+        old = getattr(before, kind)
+        new = getattr(after, kind)
         for key in (key for key in old | new if old.get(key) != new.get(key)):
             texts = [
                 definition_summary(each, kind, key) if key in getattr(each, kind) else "" for each in (before, after)
@@ -96,7 +97,8 @@ def changes(before: State, after: State) -> list[Paragraph]:
         for lead, text in _of_the_fight(after).items()
         if was[lead] != text
     ]
-    gone, come = _only_in(before, after), _only_in(after, before)
+    gone = _only_in(before, after)
+    come = _only_in(after, before)
     return [*lines, Paragraph(_change(f"{_('Coming')}: ", gone, come))] if gone or come else lines
 
 

@@ -21,7 +21,8 @@ def _wounds(one: Combatant) -> list[str]:
 
 def _supplies(state: State, one: Combatant, first: Combatant | None) -> list[str]:
     """What is not full, and what it has gained or spent in the fight."""
-    scenario, had = state.scenario, first or one
+    scenario = state.scenario
+    had = first or one
     weapons = (key for key in one.sheet.weapons if one.shots_fired.get(key) or key not in had.sheet.weapons)
     counts = {key: one.items.get(key, 0) for key in (*had.items, *one.items)}
     uses = {key: state.uses_left(one, key) for key in state.abilities(one) if one.times_used.get(key)}

@@ -36,7 +36,8 @@ def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[P
         if counts:
             yield Paragraph([Span(name, "dim"), Span(_outcomes(state, counts))], 2)
     if state[who].sheet.player and record.stakes and record.faces:
-        won, expected = record.stakes_won, record.stakes_expected
+        won = record.stakes_won
+        expected = record.stakes_expected
         text = _("{won} of {count} went its way, where the odds gave {expected:.1f}; mean d20 {mean:.1f}")
         text = text.format(won=won, count=len(record.stakes), expected=expected, mean=record.mean_face)
         yield Paragraph([Span(_("luck: "), "dim"), Span(text, "good" if won >= expected else "warn")], 2)

@@ -18,7 +18,8 @@ UserInput = events.InputEvent | events.Paste
 class Gate:
     def __init__(self, app: App[None], deliver: Callable[[UserInput], Awaitable[bool]]) -> None:
         """`deliver` says whether the event has been dealt with in full, as it is at the table."""
-        self._app, self._deliver = app, deliver
+        self._app = app
+        self._deliver = deliver
         self._waiting: deque[UserInput] = deque()
         self.is_open = True
 
@@ -42,7 +43,8 @@ class Gate:
         self.is_open = True
 
     async def _settled(self) -> None:
-        app, seen = self._app, None
+        app = self._app
+        seen = None
         while True:
             # Innermost first, which is the way that messages travel.
             nodes = [*reversed(app.screen.walk_children(with_self=True)), app]

@@ -12,7 +12,8 @@ from textual.message import Message
 
 from tracker.text.render.glyphs import is_old_console
 
-_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_PASTE_START = "\x1b[200~"
+_PASTE_END = "\x1b[201~"
 # An escape that is a key of its own, which Textual would fold into the next key or drop. The others begin a control
 # sequence, Alt+Backspace, or the Linux console's Shift+Tab.
 _ESCAPE_KEY = re.compile("\x1b(?![\\[O\x7f\t])")
@@ -46,7 +47,8 @@ class KeyParser(XTermParser):
         if self._held == "\x1b" and not data.startswith(("[", "O")):
             yield from self._let_go()
         yield from self._end_burst()
-        data, self._held = self._held + data, ""
+        data = self._held + data
+        self._held = ""
         while data:
             if self._pasted is not None:
                 self._pasted, has_ended, data = (self._pasted + data).partition(_PASTE_END)
@@ -58,7 +60,8 @@ class KeyParser(XTermParser):
             if has_started:
                 self._pasted = ""
             elif unfinished := _UNFINISHED.search(keys):
-                keys, self._held = keys[: unfinished.start()], unfinished.group()
+                keys = keys[: unfinished.start()]
+                self._held = unfinished.group()
             yield from self._keys(keys)
 
     def tick(self) -> Iterable[Message]:
@@ -73,12 +76,14 @@ class KeyParser(XTermParser):
         return is_text and (bool(self._burst) or len(set(data)) >= _BURST)
 
     def _end_burst(self) -> Iterator[Message]:
-        burst, self._burst = self._burst, ""
+        burst = self._burst
+        self._burst = ""
         if burst:
             yield _paste(burst)
 
     def _let_go(self) -> Iterator[Message]:
-        held, self._held = self._held, ""
+        held = self._held
+        self._held = ""
         if held:
             yield events.Key("escape", "\x1b")
             yield from self._keys(held[1:])

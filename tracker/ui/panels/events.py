@@ -32,7 +32,8 @@ def news_lines(steps: Sequence[Played]) -> list[list[Span]]:
     """Who has arrived and what has fired since this turn began, with any line that the rules refused."""
     lines: list[list[Span]] = []
     for played in _this_turn(steps):
-        state, arrived = played.after, []
+        state = played.after
+        arrived = []
         for fact in played.entry.facts:
             if isinstance(fact, EventFired):
                 note = " ".join((state.scenario.event_named(fact.name).note or "").split())

@@ -29,7 +29,8 @@ def bands_of(state: State, everyone: Sequence[Combatant], is_crowd: bool) -> lis
     """Each in the place of its first member, and the dead last. Players are never folded."""
     bands: dict[Hashable, Band] = {}
     for one in everyone:
-        sheet, name = one.sheet, None
+        sheet = one.sheet
+        name = None
         if (is_crowd or sheet.squad) and not (sheet.player or (one.owner is not None and state.belongs_to_player(one))):
             name = name_parts(sheet.name)[0]
         key = one.id if name is None else (name, sheet.side, one.away)

@@ -31,7 +31,9 @@ class LogPanel:
         self._extent = Extent(0, 0, 0)
 
     def follow(self) -> None:
-        self.anchor, self._lift, self._first = None, 0, None
+        self.anchor = None
+        self._lift = 0
+        self._first = None
 
     def scroll(self, rows: int) -> None:
         self._lift -= rows
@@ -43,7 +45,8 @@ class LogPanel:
             self._lift = -top
 
     def show_step(self, steps: int) -> None:
-        self.anchor, self._lift = steps, 0
+        self.anchor = steps
+        self._lift = 0
 
     def show_from(self, step: int) -> None:
         self._first = step
@@ -76,23 +79,28 @@ class LogPanel:
         def block(number: int) -> list[Row]:
             if not number:
                 return preface(width)
-            played, link = steps[number - 1], ToStep(number)
+            played = steps[number - 1]
+            link = ToStep(number)
             rows = self._numbered(played, number, len(str(end)), width) if picked else self._rows_of(played, width)
             return [Row(row.spans, link, row.selected) for row in rows]
 
         if not end:
             # With nothing played yet the preface is read from its top, so the lift counts down from there.
-            rows, self._extent = preface(width), Extent(0, 1, 1)
+            rows = preface(width)
+            self._extent = Extent(0, 1, 1)
             self._lift = -window(len(rows), height, -self._lift)
             return scrolled(rows, -self._lift, height, _("Scenario"))
         if picked != self._picked:
-            was_picking, self._picked = self._picked is not None, picked
+            was_picking = self._picked is not None
+            self._picked = picked
             if picked is None:
                 self.follow()
             elif not was_picking or not 0 <= picked - self._extent.top < self._extent.shown:
                 self.anchor, self._lift = picked, (len(block(picked)) - height) // 2
         if self._first is not None:
-            self.anchor, self._lift, self._first = self._first - 1, -height, None
+            self.anchor = self._first - 1
+            self._lift = -height
+            self._first = None
         anchor = end if self.anchor is None else min(end, self.anchor)
         while self._lift < 0 and anchor < end:
             anchor += 1
@@ -101,7 +109,8 @@ class LogPanel:
             self._lift -= len(block(anchor))
             anchor -= 1
         self._lift = max(0, self._lift)
-        rows, first = [], anchor
+        rows = []
+        first = anchor
         for first in range(anchor, -1, -1):
             rows = block(first) + rows
             if len(rows) >= height + self._lift:

@@ -39,7 +39,8 @@ class OrderPanel:
         # Whether its last view had the rows for all that it would show.
         self.is_whole = True
         self._shows_tags = shows_tags
-        self._top, self._height = 0, sys.maxsize
+        self._top = 0
+        self._height = sys.maxsize
         self._followed: tuple[int | None, int, int] | None = None
         self._teams: dict[str, Tone] = {}
         self._drawn: Drawn = {}
@@ -88,7 +89,8 @@ class OrderPanel:
 
     def _lines(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Line]:
         """A band opens on its turn, as far as there are rows to spare, and whole when the GM points into it."""
-        lines, pointed = [], None if focus == state.active else focus
+        lines = []
+        pointed = None if focus == state.active else focus
         for band in bands:
             if not band.folds:
                 lines.append(_Line(band, band.members[0]))
@@ -136,7 +138,8 @@ class OrderPanel:
         everyone, bands = self._grouped(state)
         if not everyone:
             return View(prose(hint, width, "dim"), _("Order"))
-        maker, is_folded = self._maker(state, everyone, focus, marked, width), len(bands) < len(everyone)
+        maker = self._maker(state, everyone, focus, marked, width)
+        is_folded = len(bands) < len(everyone)
         built: dict[tuple[Hashable, bool], list[Row]] = {}
 
         def rows_of(place: int, is_terse: bool = False) -> list[Row]:
@@ -155,7 +158,8 @@ class OrderPanel:
             places = (place for place, line in enumerate(lines) if line.one and line.one.id == focus)
             return self._scrolled(len(lines), rows_of, next(places, None), height, (focus, id(state), height))
         # All fit at a row each. What is left goes to statuses, the players' first, and then to the band in play.
-        spare, self._top = height - len(lines), 0
+        spare = height - len(lines)
+        self._top = 0
         is_terse: dict[Hashable, bool] = {}
 
         def share_out() -> None:
@@ -184,7 +188,8 @@ class OrderPanel:
     ) -> View:
         def top_for(last: int) -> int:
             """The highest top from which this one is still seen whole."""
-            top, used = last, len(rows_of(last))
+            top = last
+            used = len(rows_of(last))
             while top > 0 and (used := used + len(rows_of(top - 1))) <= height:
                 top -= 1
             return top

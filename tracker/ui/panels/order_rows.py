@@ -73,7 +73,8 @@ class RowMaker:
 
     def combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
         """`mark` ties it to the row above."""
-        state, who = self.state, one.id
+        state = self.state
+        who = one.id
         sizes = self.width, self.name_width, self.tag_width, len(self.places)
         roles = who == state.active, who == self.focus, who in self.marked
         looks = self.places[who], self.tags and str(self.tags[who]), mark, self.tone_of(state, one), language()
@@ -83,7 +84,8 @@ class RowMaker:
         return self.drawn[who, is_terse][1]
 
     def _combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
-        state, has_focus = self.state, one.id == self.focus
+        state = self.state
+        has_focus = one.id == self.focus
         cursor = "▶" if one.id == state.active else "›" if has_focus else " "
         tag = "" if self.tags is None else str(self.tags[one.id])
         pips = action_pips(one) if one.standing else []
@@ -120,7 +122,8 @@ class RowMaker:
         return column(clip(mark + (stem if tail else one.name), self.name_width - len(tail)) + tail, self.name_width)
 
     def band(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
-        members, is_marked = band.members, any(one.id in self.marked for one in band.members)
+        members = band.members
+        is_marked = any(one.id in self.marked for one in band.members)
         letters = "" if self.tags is None else _shared([str(Tag(self.tags[one.id].letters, "")) for one in members])
         initiative = "" if band.key == DEAD else _shared([_initiative(one) for one in members])
         start = self._start(" ", "▾" if is_open else "▸", is_marked, initiative, letters)
@@ -136,7 +139,8 @@ class RowMaker:
         is_roomy = width_of([*start, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width
         name = (column if is_roomy else clip)(band.name, self.name_width)
         figures = [Span(count, "strong" if standing else "dim")]
-        side, zone = _shared([one.sheet.side for one in standing] or [None]), _zone_of(standing)
+        side = _shared([one.sheet.side for one in standing] or [None])
+        zone = _zone_of(standing)
         rows = self._laid_out([*start, Span(f"{name} ", tone), *figures, Span(" ")], chips, side, zone)
         if len(rows) > 1 and is_terse:
             # The count has told how many are down.
@@ -149,7 +153,8 @@ class RowMaker:
     def _band_chips(self, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
         if members[0].away:
             return statuses(self.state, members[0])
-        hurt, taken = sum(bool(one.wounds) for one in standing), sum(one.condition == "surrendered" for one in members)
+        hurt = sum(bool(one.wounds) for one in standing)
+        taken = sum(one.condition == "surrendered" for one in members)
         down = len(members) - len(standing) - taken
         covers = Counter(chip for one in standing for chip in cover_chips(one))
         chips = [
@@ -175,7 +180,9 @@ class RowMaker:
 
     def _laid_out(self, start: list[Span], chips: list[Span], side: str, zone: str) -> list[list[Span]]:
         """What does not fit beside the name goes under it."""
-        width, first, chips = self.width, list(start), _with_commas(chips)
+        width = self.width
+        first = list(start)
+        chips = _with_commas(chips)
         while chips and width_of(first) + cell_len(chips[0].text) <= width:
             first += [chips.pop(0), Span(" ")]
         rows = [first, *([Span(" " * _HANG), *row.spans] for row in flow(([chip] for chip in chips), width - _HANG, 1))]

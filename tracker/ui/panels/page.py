@@ -43,7 +43,8 @@ class FightPage(Page):
         if session.notices:
             self.say("\n".join(map(translated, session.notices)), "warn")
         eye = PlayersEye(session.history)
-        self.order, self.log = OrderPanel(shows_tags=True, other_label=eye.other_label), LogPanel(eye.narrate)
+        self.order = OrderPanel(shows_tags=True, other_label=eye.other_label)
+        self.log = LogPanel(eye.narrate)
         # Whom the GM selected. Until then the selection follows the turn.
         self.pinned: int | None = None
         self._has_served = False
@@ -80,13 +81,15 @@ class FightPage(Page):
         return next(iter(listing(state)), None)
 
     def select(self, who: int | None) -> None:
-        self.pinned, self._sheet_top = None if who == self.state.active else who, 0
+        self.pinned = None if who == self.state.active else who
+        self._sheet_top = 0
         self._has_served = False
 
     def age_selection(self, steps: Sequence[Played]) -> None:
         """One that has served a command, or is of the dead, ends with the turn. Any other is yet to be used."""
         for played in steps if self.pinned is not None else ():
-            before, after = played.before, played.after
+            before = played.before
+            after = played.after
             self._has_served |= not isinstance(played.entry.intent, Next | Start)
             is_dead = any(one.id == self.pinned and one.condition == "dead" for one in after.roster)
             if (before.round, before.active) != (after.round, after.active) and (self._has_served or is_dead):
@@ -117,12 +120,14 @@ class FightPage(Page):
 
     def _take_tag(self, tag: TagEntry, key: Key) -> bool:
         """Whether the key was the tag's. One that cuts a tag short is dropped with it."""
-        state, was_whole = self.spotlight().state, tag.is_whole
+        state = self.spotlight().state
+        was_whole = tag.is_whole
         if not tag.take(key, state):
             self._tag = self.message = None
             return not was_whole
         if tag.is_whole:
-            found, self.message = tag.found(state), None
+            found = tag.found(state)
+            self.message = None
             if isinstance(self.mode, FightMode):
                 self.mode.point_at(found, was_whole)
             elif found:
@@ -198,7 +203,9 @@ class FightPage(Page):
         """The order takes the rows that it needs and the action panel does not use."""
         if list(heights) != ["order", "action"]:
             return super().views(heights, width)
-        total, usual, state = sum(heights.values()), heights["action"], self.spotlight().state
+        total = sum(heights.values())
+        usual = heights["action"]
+        state = self.spotlight().state
         fewest = min(usual, max(_FEWEST_ACTION_ROWS, usual // 2))
         self.order.room = total - fewest
         # A form keeps its rows. What the turn asks is put shortly, if the order cannot otherwise be seen whole.

@@ -14,7 +14,8 @@ from tracker.ui.input.keys import Key, key_label
 
 _SECONDS_BETWEEN_DIGITS = 1.0
 # No tag's letters begin another's, so the key after them is never taken for one more.
-_WHOLE, _LEADING = ascii_lowercase[:20], ascii_lowercase[20:25]
+_WHOLE = ascii_lowercase[:20]
+_LEADING = ascii_lowercase[20:25]
 
 
 def listing(state: State) -> list[Combatant]:
@@ -26,7 +27,8 @@ class NumberEntry:
     """Digits as a place in the order. One that follows another at once extends it, if there is such a place."""
 
     def __init__(self) -> None:
-        self._typed, self._when = 0, 0.0
+        self._typed = 0
+        self._when = 0.0
         # Whether the last digit extended the one before it.
         self.is_longer = False
 
@@ -34,7 +36,8 @@ class NumberEntry:
         if key.digit is None:
             self._typed = 0
             return None
-        last, self._when = self._when, time.monotonic()
+        last = self._when
+        self._when = time.monotonic()
         longer = (self._typed * 10 if self._when - last < _SECONDS_BETWEEN_DIGITS else 0) + key.digit
         self.is_longer = key.digit < longer <= most
         # A 0 by itself is the tenth.

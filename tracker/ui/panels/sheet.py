@@ -80,7 +80,8 @@ def _weapons(state: State, one: Combatant) -> list[Span]:
 
 def ability_stock(state: State, one: Combatant, key: str) -> str:
     """Its name with the uses left, what it spends, and the turns until it is ready again."""
-    ability, left = state.scenario.ability[key], state.uses_left(one, key)
+    ability = state.scenario.ability[key]
+    left = state.uses_left(one, key)
     text = ability_label(state.scenario, key) + ("" if left is None else f" {left}/{ability.uses}")
     if ability.spends is not None:
         text += f" ×{one.items.get(ability.spends, 0)}"
@@ -123,7 +124,8 @@ def _gear(state: State, one: Combatant) -> list[Span]:
         for key in (*one.sheet.grenades, *one.sheet.items)
     ]
     for key in one.sheet.artifacts:
-        full, left = scenario.artifact[key].charges, one.items.get(key, 0)
+        full = scenario.artifact[key].charges
+        left = one.items.get(key, 0)
         charges = (
             "" if full is None else f" {left}/{full}" if max(full, left) > 5 else " " + "▮" * left + "▯" * (full - left)
         )

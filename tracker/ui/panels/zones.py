@@ -51,9 +51,13 @@ class ZoneView(Mode):
         offers: Sequence[ZoneAction],
     ) -> None:
         super().__init__(host)
-        self._state, self._tone_of, self._offers = state, tone_of, offers
+        self._state = state
+        self._tone_of = tone_of
+        self._offers = offers
         zones = zones_in(state())
-        self._place, self._top, self._follows = zones.index(start) if start in zones else 0, 0, True
+        self._place = zones.index(start) if start in zones else 0
+        self._top = 0
+        self._follows = True
 
     def press(self, key: Key) -> None:
         zones = zones_in(self._state())
@@ -71,13 +75,15 @@ class ZoneView(Mode):
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):
-            self._place, self._follows = link.place, True
+            self._place = link.place
+            self._follows = True
 
     def scroll(self, rows: int) -> None:
         self.scroll_to(self._top + rows)
 
     def scroll_to(self, top: int) -> None:
-        self._top, self._follows = top, False
+        self._top = top
+        self._follows = False
 
     def hints(self) -> Hints:
         choose = _("or 1–9: {what}").format(what=_("zone"))
@@ -99,7 +105,8 @@ class ZoneView(Mode):
         if zone is None:
             return [who] if people else []
         links = state.scenario.zone[zone].next_to if state.scenario.zone else ()
-        ways, air = [Span("↔ " + ", ".join(links), "dim")] if links else [], air_spans(state, zone)
+        ways = [Span("↔ " + ", ".join(links), "dim")] if links else []
+        air = air_spans(state, zone)
         if not in_full:
             return [joined(filter(None, (air, who, ways)))]
         rules = [
@@ -126,20 +133,24 @@ class ZoneView(Mode):
             ]
             lines = self._lines(state, zone, in_full)
             rows = [row for line in lines for row in wrap(line, max(8, width - name_width - 3))]
-            link, margin = None if zone is None else ToItem(place), [Span(" " * (name_width + 3))]
+            link = None if zone is None else ToItem(place)
+            margin = [Span(" " * (name_width + 3))]
             blocks.append([Row([*(margin if y else head), *row.spans], link, is_chosen) for y, row in enumerate(rows)])
         return blocks
 
     def view(self, width: int, height: int) -> View:
-        state, head = self._state(), self.host.message_rows(width)
+        state = self._state()
+        head = self.host.message_rows(width)
         if not zones_in(state):
             return View([*head, *prose(_("Nobody here is in a zone."), width, "dim")], _("Zones"))
-        room, blocks = max(1, height - len(head)), self._blocks(state, width, in_full=True)
+        room = max(1, height - len(head))
+        blocks = self._blocks(state, width, in_full=True)
         if sum(map(len, blocks)) + len(blocks) - 1 <= room:
             blocks = [[*block, Row()] for block in blocks[:-1]] + blocks[-1:]
         elif sum(map(len, blocks)) > room:
             blocks = self._blocks(state, width, in_full=False)
-        rows, place = [row for block in blocks for row in block], min(self._place, len(blocks) - 1)
+        rows = [row for block in blocks for row in block]
+        place = min(self._place, len(blocks) - 1)
         first = sum(map(len, blocks[:place]))
         for line in (first + len(blocks[place]) - 1, first) if self._follows else (None,):
             self._top = window(len(rows), room, self._top, line)

@@ -19,7 +19,9 @@ T_co = TypeVar("T_co", covariant=True)
 
 class Field:
     def __init__(self, key: str, label: str, shown: Callable[[], object] = lambda: True) -> None:
-        self.key, self.label, self.shown = key, label, shown
+        self.key = key
+        self.label = label
+        self.shown = shown
 
     def hot(self, step: int) -> bool:
         """Its own key was pressed, with Shift for -1. True if it wants the focus."""
@@ -115,7 +117,10 @@ class Number(Field):
         shown: Callable[[], object] = lambda: True,
     ) -> None:
         super().__init__(key, label, shown)
-        self.value, self._low, self._high, self._is_signed = value, low, high, is_signed
+        self.value = value
+        self._low = low
+        self._high = high
+        self._is_signed = is_signed
         self._typed = ""
 
     def nudge(self, step: int) -> None:

@@ -33,7 +33,10 @@ class FormMode(Mode):
         is_large: bool = False,
     ) -> None:
         super().__init__(host)
-        self.title, self._fields, self._submit, self.note = title, fields, submit, note
+        self.title = title
+        self._fields = fields
+        self._submit = submit
+        self.note = note
         self.is_large = is_large
         self._focus = fields[0]
         # The field that was last worked, by its key or by the focus.

@@ -44,7 +44,8 @@ class Menu(Mode):
         return self._entry
 
     def typed(self) -> None:
-        self._found, self._place = self._search(self._entry.text), 0
+        self._found = self._search(self._entry.text)
+        self._place = 0
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):
@@ -66,7 +67,8 @@ class Menu(Mode):
         self._top = window(len(self._found), room, self._top, self._place)
         rows = [Row([Span(_("Find: "), "dim"), self._entry.slot(width - 8)])]
         for place in range(self._top, min(len(self._found), self._top + room)):
-            item, is_current = self._found[place], place == self._place
+            item = self._found[place]
+            is_current = place == self._place
             spans = spread([Span("› " if is_current else "  ", "accent"), *item.spans], item.aside, width)
             rows.append(Row(spans, ToItem(place), is_current))
         if not self._found and self._entry.text:
@@ -80,7 +82,9 @@ class Pager(Mode):
 
     def __init__(self, host: ModeHost, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
         super().__init__(host)
-        self._title, self._rows, self._top = title, rows, 0
+        self._title = title
+        self._rows = rows
+        self._top = 0
         self.is_scrollable = False
 
     def press(self, key: Key) -> None:
@@ -109,7 +113,9 @@ class QuestionMode(Mode):
 
     def __init__(self, host: ModeHost, title: str, text: str, answers: Sequence[tuple[str, str, Callable[[], object]]]):
         super().__init__(host)
-        self._title, self._text, self._answers = title, text, answers
+        self._title = title
+        self._text = text
+        self._answers = answers
 
     def press(self, key: Key) -> None:
         if key.name == "escape":

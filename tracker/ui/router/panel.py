@@ -57,10 +57,13 @@ class Panel(Widget):
         return self.box.shrink(self.styles.gutter)
 
     def show(self, view: View, shift: tuple[int, int] = (0, 0)) -> None:
-        old, self.view = self.view, view
-        has_moved, self._shift = shift != self._shift, shift
+        old = self.view
+        self.view = view
+        has_moved = shift != self._shift
+        self._shift = shift
         height = self.inside.height
-        thumb, self.thumb = self.thumb, view.extent.thumb(height)
+        thumb = self.thumb
+        self.thumb = view.extent.thumb(height)
         if has_moved:
             self.refresh()
             return
@@ -71,14 +74,16 @@ class Panel(Widget):
 
     def hover(self, at: Offset | None) -> None:
         link = None if at is None else self.link_at(at)
-        old, self._hovered = self._hovered, None if at is None or link is None else (at.y - self.inside.y, link)
+        old = self._hovered
+        self._hovered = None if at is None or link is None else (at.y - self.inside.y, link)
         if old != self._hovered:
             self._repaint([each[0] for each in (old, self._hovered) if each])
 
     def _repaint(self, rows: list[int]) -> None:
         if not rows:
             return
-        gutter, top = self.styles.gutter, self.inside.y
+        gutter = self.styles.gutter
+        top = self.inside.y
         for panel in self.column if any(self._shift) else [self]:
             region = panel.region
             if own := [top + y - region.y for y in rows if top + y in region.line_range]:
@@ -95,7 +100,8 @@ class Panel(Widget):
 
     def _style(self, tone: str, backdrop: str = "") -> Style:
         if (tone, backdrop) not in self._tones:
-            ink, paper = self.screen.get_component_styles(f"panel--{tone}"), self.background_colors[1]
+            ink = self.screen.get_component_styles(f"panel--{tone}")
+            paper = self.background_colors[1]
             paper += ink.background
             style = ink.text_style + Style(color=(paper + ink.color).rich_color)
             if backdrop and not style.reverse:
@@ -136,18 +142,23 @@ class Panel(Widget):
         return Strip([side, *self.render_line(y), right or side._replace(text=side.text[::-1])])
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        region, strips = self.region, []
+        region = self.region
+        strips = []
         for panel in self.column if any(self._shift) else [self]:
             box = panel.box
-            first, last = max(box.y, region.y + crop.y), min(box.bottom, region.y + crop.bottom)
+            first = max(box.y, region.y + crop.y)
+            last = min(box.bottom, region.y + crop.bottom)
             strips += panel._strips(range(first - box.y, last - box.y), box.size)
         return strips if crop.width == region.width else [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _strips(self, lines: range, size: Size) -> list[Strip]:
-        (width, height), gutter, view = size, self.styles.gutter, self.view
+        (width, height) = size
+        gutter = self.styles.gutter
+        view = self.view
         strips = []
         for y in lines:
-            is_top, is_bottom = y < gutter.top, y >= height - gutter.bottom
+            is_top = y < gutter.top
+            is_bottom = y >= height - gutter.bottom
             inner = y - gutter.top
             row = view.rows[inner] if 0 <= inner < len(view.rows) else _BLANK
             text = view.title if is_top else view.subtitle

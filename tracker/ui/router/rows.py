@@ -102,12 +102,14 @@ def _words(spans: Iterable[Span], longest: int) -> Iterable[tuple[Span | None, l
             if text[0] == " ":
                 if word:
                     yield gap, word
-                gap, word = Span(text, span.tone, span.link), []
+                gap = Span(text, span.tone, span.link)
+                word = []
                 continue
             for piece in chop_cells(text, longest) if cell_len(text) > longest else (text,):
                 if word and width_of(word) + cell_len(piece) > longest:
                     yield gap, word
-                    gap, word = None, []
+                    gap = None
+                    word = []
                 word.append(Span(piece, span.tone, span.link))
     if word:
         yield gap, word
@@ -118,12 +120,15 @@ def wrap(spans: Sequence[Span], width: int, indent: int = 0, hang: int = 0, link
     row = [Span(" " * indent)] if indent else []
     if indent + width_of(spans) <= width:
         return [Row([*row, *spans], link)]
-    rows, used = [], indent
+    rows = []
+    used = indent
     for gap, word in _words(spans, max(2, width - indent - hang)):
-        gap_width, size = len(gap.text) if gap else 0, width_of(word)
+        gap_width = len(gap.text) if gap else 0
+        size = width_of(word)
         if used + gap_width + size > width and used > indent:
             rows.append(Row(row, link))
-            row, used = [Span(" " * (indent + hang))], indent + hang
+            row = [Span(" " * (indent + hang))]
+            used = indent + hang
         elif gap:
             _append(row, gap)
             used += gap_width

@@ -115,7 +115,9 @@ class PageScreen(Screen[None]):
             panel.hover(at if self._is_shown(panel) else None)
 
     def _press_at(self, panel: Panel, at: Offset) -> None:
-        link, mode, self._drag = self.link_at(panel, at), self.page.mode, None
+        link = self.link_at(panel, at)
+        mode = self.page.mode
+        self._drag = None
         if panel.is_scrollbar(at):
             self._grab_thumb(panel, at)
         elif isinstance(link, TextSlot) and mode is not None and (entry := mode.entry_for()) is not None:
@@ -126,7 +128,9 @@ class PageScreen(Screen[None]):
 
     def _grab_thumb(self, panel: Panel, at: Offset) -> None:
         """A press beside the thumb brings its middle there."""
-        extent, thumb, inside = panel.view.extent, panel.thumb, panel.inside
+        extent = panel.view.extent
+        thumb = panel.thumb
+        inside = panel.inside
         row = at.y - inside.y
         grip = row - thumb.start if row in thumb else len(thumb) // 2
 
@@ -149,7 +153,8 @@ class PageScreen(Screen[None]):
             for panel in filter(self._is_shown, column):
                 self._show([panel])
             return
-        heights, top = {panel.id or "": panel.size.height for panel in column}, 0
+        heights = {panel.id or "": panel.size.height for panel in column}
+        top = 0
         for panel, (view, height) in zip(column, self.page.views(heights, column[0].size.width), strict=True):
             bottom = top + height - heights[panel.id or ""]
             panel.show(view, (top, bottom))
@@ -189,10 +194,12 @@ class PageScreen(Screen[None]):
         return is_in_use and panel.size.area > 0
 
     def paint(self) -> None:
-        mode, has_overlay = self.page.mode, self.page.has_overlay
+        mode = self.page.mode
+        has_overlay = self.page.has_overlay
         if has_overlay != self._has_overlay:
             self._has_overlay = has_overlay
-            self._body.display, self.panels["overlay"].display = not has_overlay, has_overlay
+            self._body.display = not has_overlay
+            self.panels["overlay"].display = has_overlay
             self.call_after_refresh(self.paint)
         shown = list(filter(self._is_shown, self.panels.values()))
         self.page.shown_panels = {panel.id or "" for panel in shown}
@@ -216,10 +223,12 @@ class PageScreen(Screen[None]):
         self.call_later(self.paint)
 
     def _place_input(self, shown: list[Panel]) -> None:
-        field, entry = self.page.input, self.page.mode and self.page.mode.entry_for()
+        field = self.page.input
+        entry = self.page.mode and self.page.mode.entry_for()
         slot = next(filter(None, map(Panel.text_slot, shown)), _OUT_OF_SIGHT) if entry else _OUT_OF_SIGHT
         if slot != self._input_at:
             self._input_at = slot
-            field.styles.offset, field.styles.width = slot.offset, slot.width
+            field.styles.offset = slot.offset
+            field.styles.width = slot.width
         if entry:
             field.show(entry)

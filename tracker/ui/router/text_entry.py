@@ -51,7 +51,8 @@ class LineInput(Input):
             super()._watch_selection(selection)
 
     def show(self, entry: TextEntry) -> None:
-        self.value, self.selection = entry.text, entry.selection
+        self.value = entry.text
+        self.selection = entry.selection
 
     def edit(self, entry: TextEntry, key: Key) -> bool:
         """Whether the key was one that edits."""
@@ -64,7 +65,8 @@ class LineInput(Input):
             _namespace, name, arguments = actions.parse(_editing_keys()[key.name])
             if self.is_attached or name not in ("cut", "paste"):
                 getattr(self, f"action_{name}")(*arguments)
-        entry.text, entry.selection = printable(self.value), self.selection
+        entry.text = printable(self.value)
+        entry.selection = self.selection
         return True
 
     def point(self, entry: TextEntry, screen_x: int, extends: bool) -> None:

@@ -58,10 +58,8 @@ class NumberPicker(PickerDialog):
             def choose() -> None:
                 self.app.push_screen(RangeForm(app_state, request, knob, axes, aim))
 
-            now, kind = (
-                Span("—" if knob.value is None else str(knob.value), "dim"),
-                local_word(ROOT.words, knob.section),
-            )
+            now = Span("—" if knob.value is None else str(knob.value), "dim")
+            kind = local_word(ROOT.words, knob.section)
             words = " ".join([knob.section, kind, *words_of(knob, False), *words_of(knob, True)])
             return ChoiceItem([Span(_name(knob))], choose, [now], words, capital(kind))
 
@@ -81,9 +79,14 @@ class RangeForm(FormDialog):
     def __init__(
         self, app_state: AppState, request: requests.Balance, knob: Knob, axes: Sequence[Axis], aim: Search | None
     ) -> None:
-        self._request, self._knob, self._axes, self._aim = request, knob, axes, aim
-        state, usual = opening_state(request.draft.valid_scenario()), usual_range(knob)
-        self._low, self._high = Number(_("lowest"), usual[0], knob.reader), Number(_("highest"), usual[-1], knob.reader)
+        self._request = request
+        self._knob = knob
+        self._axes = axes
+        self._aim = aim
+        state = opening_state(request.draft.valid_scenario())
+        usual = usual_range(knob)
+        self._low = Number(_("lowest"), usual[0], knob.reader)
+        self._high = Number(_("highest"), usual[-1], knob.reader)
         self._win = Number(_("chance to win, %"), USUAL_AIM, readers.Number(1, 99))
         self._side = Pick(_("side"), {side: team_label(side) for side in teams_left(state)}, players_side(state))
         self._has_second = Flag(_("and a second number"), key="g")
@@ -92,7 +95,10 @@ class RangeForm(FormDialog):
         super().__init__(app_state, _name(knob), [self._low, self._high, *([] if axes else more)], about=about)
 
     def submit(self) -> None:
-        low, high, win, draft = self._low.value, self._high.value, self._win.value, self._request.draft
+        low = self._low.value
+        high = self._high.value
+        win = self._win.value
+        draft = self._request.draft
         if None in (low, high, win):
             raise TrackerError(_("Fill in every number."))
         axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
@@ -120,7 +126,9 @@ class BalanceScreen(Dialog):
 
     def __init__(self, app_state: AppState, request: requests.Balance, versions: Versions, aim: Search) -> None:
         super().__init__(app_state, _("Balancing") if request.is_aimed else _("Varying"), "full")
-        self._request, self._versions, self._aim = request, versions, aim
+        self._request = request
+        self._versions = versions
+        self._aim = aim
         self._names = [_name(knob) for knob, _values in versions.axes]
         self._picked: Point | None = None
         self._links = {point: partial(self._pick, point) for point in versions.points}
@@ -194,7 +202,8 @@ class BalanceScreen(Dialog):
             if not self._can_apply:
                 self.say(_("Still searching. Wait, or stop it with {key}.").format(key=key_label("s")), "warn")
                 return
-            draft, point = self._request.draft, self.chosen
+            draft = self._request.draft
+            point = self.chosen
             others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.own})
             self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point) + others))
 
@@ -206,7 +215,8 @@ class BalanceScreen(Dialog):
         return [Row(fit(line.spans, width)) for line in lines]
 
     def note_rows(self, width: int) -> list[Row]:
-        run, point = self.run, self.chosen
+        run = self.run
+        point = self.chosen
         status = [Span(fights_text(run.fights) + " …" * run.is_running, "dim")]
         if self._request.is_aimed and not run.is_running and (finding := self._aim.finding(run.tallies)):
             guess = Span(_("Stopped early, so this is only a guess."), "warn")

@@ -38,7 +38,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         # Only the first of these screens is mounted before its stylesheet is read.
-        event.refresh_styles, self._has_styles = not self._has_styles, True
+        event.refresh_styles = not self._has_styles
+        self._has_styles = True
         if not self._is_laid_out:
             self.call_after_refresh(self._paint_first)
         self.resumed()

@@ -91,7 +91,10 @@ class _LiveForm(FormDialog):
 
 def _editor(app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None) -> FormDialog:
     """With no key it is a new one, whose name is its key too."""
-    state, scenario, table, old = request.state, request.state.scenario, schema.DEFINABLE[kind], request.old
+    state = request.state
+    scenario = request.state.scenario
+    table = schema.DEFINABLE[kind]
+    old = request.old
     said = {} if old is None else {name: getattr(old.definition.thing, name) for name in old.keys}
     known = None if key is None else defined_as(scenario, kind, key)
     blank = Grenade("frag") if kind == "grenade" else STRUCTS[kind]()
@@ -167,7 +170,8 @@ def rules_rows(rules: HouseRules, width: int) -> list[Row]:
 
 
 def rules_editor(app_state: AppState, request: requests.EditRules) -> FormDialog:
-    state, old = request.state, request.old
+    state = request.state
+    old = request.old
     said = {} if old is None else {name: getattr(old.rules, name) for name in old.keys}
     fields = TableFields(schema.RULES, asdict(replace(state.rules, **said)), suggestions_for(state.scenario))
 

@@ -86,7 +86,8 @@ class QuestionDialog(Dialog):
 
     def __init__(self, app_state: AppState, title: str, text: str, answers: Sequence[DialogAnswer]) -> None:
         super().__init__(app_state, title)
-        self._text, self._answers = text, answers
+        self._text = text
+        self._answers = answers
 
     def hints(self) -> Hints:
         return [*((answer.key, answer.label) for answer in self._answers), ("escape", _("cancel"))]
@@ -113,7 +114,8 @@ class PickerDialog(Dialog):
     def __init__(self, app_state: AppState, title: str, items: Sequence[ChoiceItem]) -> None:
         super().__init__(app_state, title, "tall")
         self._items = items
-        self._query, self._choices = PlainInput(_("Type to search"), "query"), Choices()
+        self._query = PlainInput(_("Type to search"), "query")
+        self._choices = Choices()
 
     def compose_body(self) -> ComposeResult:
         yield self._query
@@ -164,7 +166,8 @@ class ReaderDialog(Dialog):
 
     def __init__(self, app_state: AppState, title: str, chapters: Sequence[tuple[str, Draw]]) -> None:
         super().__init__(app_state, title, "full")
-        self._chapters, self._chapter = chapters, 0
+        self._chapters = chapters
+        self._chapter = 0
         self.text = Lines(lambda width: self._chapters[self._chapter][1](width), classes="scrolls")
 
     def compose_body(self) -> ComposeResult:

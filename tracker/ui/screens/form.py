@@ -64,9 +64,13 @@ class FormDialog(Dialog):
     ) -> None:
         """`submit` may return a message for the screen below. A TrackerError from it keeps the form open."""
         super().__init__(app_state, title, "tall" if len(fields) > _MANY_FIELDS else "short")
-        self.fields, self.current, self._submit, self._about = fields, fields[0], submit, about
+        self.fields = fields
+        self.current = fields[0]
+        self._submit = submit
+        self._about = about
         self._at_first = [field.entered for field in fields]
-        self._list, self._input = FieldList(), FieldInput()
+        self._list = FieldList()
+        self._input = FieldInput()
 
     def compose_body(self) -> ComposeResult:
         yield self._list

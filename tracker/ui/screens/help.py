@@ -123,7 +123,8 @@ def _under(heading: str, rows: list[Row]) -> list[Row]:
 
 
 def _keys(actions: Actions, chosen: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
-    key_width, sections = _key_width(actions, chosen), []
+    key_width = _key_width(actions, chosen)
+    sections = []
     for task, group in groupby(by_task(actions, leading), itemgetter(0)):
         keyed = _keyed((action for _task, action in group), actions, chosen)
         sections.append(_under(task and _(task), _key_rows(keyed, key_width, width)))
@@ -175,7 +176,8 @@ def _tables(width: int) -> list[Row]:
     rows = []
     for grenade, table in DAMAGE.items():
         name = _("A hit") if grenade is None else capital(local_word(keywords.GRENADE_KIND, grenade))
-        spans, low = [], 1
+        spans = []
+        low = 1
         for high, outcome in table:
             totals = str(high) if low == high else f"{low}–{high}"
             spans += [Span(totals, "key"), Span(f" {_outcome(outcome)}".replace(" ", "\u00a0") + "   ")]
@@ -202,7 +204,8 @@ class HelpScreen(ReaderDialog):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("slash", "search"), Binding("escape", "back", priority=True)]
 
     def __init__(self, app_state: AppState, request: requests.ShowHelp) -> None:
-        self._actions, chosen = request.actions, app_state.settings.keys
+        self._actions = request.actions
+        chosen = app_state.settings.keys
         chapters: list[tuple[str, Draw]] = [
             (_("Keys"), partial(_keys, request.actions, chosen, leading=request.leading)),
             (_("Commands"), _commands),

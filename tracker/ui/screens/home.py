@@ -176,7 +176,8 @@ class HomeScreen(MainScreen):
         return HomeRow(_("Carry on"), title, _("unsaved edits"), prepare, about=about, draft=path)
 
     def _scenario_choice(self, section: str, listed: ListedScenario) -> HomeRow:
-        path, prepare = listed.path, partial(self.prepare, listed.path)
+        path = listed.path
+        prepare = partial(self.prepare, listed.path)
         if listed.reading is None:
             return HomeRow(section, path.stem, _("has faults"), prepare, path, fault=translated(listed.fault))
         scenario = listed.reading.scenario

@@ -61,7 +61,8 @@ class InterludeScreen(FormDialog):
 
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
         state = request.state
-        self._request, self._fight = request, Aftermath(opening_state(request.scenario), state)
+        self._request = request
+        self._fight = Aftermath(opening_state(request.scenario), state)
         self._first = campaign = Campaign(self._fight)
         teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
         sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
@@ -108,7 +109,9 @@ class InterludeScreen(FormDialog):
         self._preview.scroll_by(lines)
 
     def _handover(self) -> Handover:
-        team, following, allies = self._team.value, self._next.value, self._allies.value
+        team = self._team.value
+        following = self._next.value
+        allies = self._allies.value
         interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value, self._healing.value)
         fight = rested(self._fight, self._first.members(team, following, allies), interlude, self._request.seed)
         campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
@@ -122,9 +125,11 @@ class InterludeScreen(FormDialog):
     def changed(self) -> None:
         if self._planned == [field.entered for field in self.fields]:
             return
-        team, following = self._team.value, self._next.value
+        team = self._team.value
+        following = self._next.value
         # The file follows the side and the next scenario until the GM names one.
-        was, self._usual = self._usual, _short(self._first.home(team, following))
+        was = self._usual
+        self._usual = _short(self._first.home(team, following))
         if self._file.entered == was:
             self._file.text = self._usual
         everyone, party = (self._first.members(team, following, each) for each in (True, False))
@@ -154,7 +159,8 @@ class InterludeScreen(FormDialog):
         return rows + prose(files_text(list(plan.writes)), width, "dim")
 
     def _warnings(self, plan: Handover) -> list[str]:
-        name, is_over = self._first.next_name, self._request.state.ended
+        name = self._first.next_name
+        is_over = self._request.state.ended
         missing = _("The next scenario, “{name}”, is not there. Write it, or check the name.").format(name=name)
         return [
             *([] if is_over else [_("The fight has not ended.")]),

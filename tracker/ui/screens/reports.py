@@ -33,7 +33,8 @@ def export_form(app_state: AppState, history: History) -> FormDialog:
 
     def write() -> str:
         is_story = form.value != "script"
-        for_players, only_round = is_story and players.value, only.value if is_story else None
+        for_players = is_story and players.value
+        only_round = only.value if is_story else None
         text = export(history, form.value, for_players, only_round, summary_of(history), faces=faces.value)
         if not to_file.value:
             app_state.copy(text)

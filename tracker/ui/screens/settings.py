@@ -58,13 +58,16 @@ class SettingsScreen(FormDialog):
         if spoken != language():
             settings.language = spoken
             set_language(spoken)
-            place, self.fields = self.fields.index(self.current), _fields(self.app_state)
+            place = self.fields.index(self.current)
+            self.fields = _fields(self.app_state)
             self.current = self.fields[place]
             self.set_heading(_("Settings"))
         self.app_state.remember()
 
     def action_change_key(self) -> None:
-        app, app_state, actions = self.app, self.app_state, self._actions
+        app = self.app
+        app_state = self.app_state
+        actions = self._actions
 
         def catch_key(action: Action[Any]) -> None:
             app.push_screen(KeyCatcher(app_state, action, actions))
@@ -85,7 +88,8 @@ class SettingsScreen(FormDialog):
 class KeyCatcher(Dialog):
     def __init__(self, app_state: AppState, action: Action[Any], among: Actions) -> None:
         super().__init__(app_state, _("Change a key"))
-        self._action, self._among = action, among
+        self._action = action
+        self._among = among
 
     def note_rows(self, width: int) -> list[Row]:
         text = _("Press the new key for “{action}”. Digits are kept for the order.")

@@ -53,7 +53,8 @@ def _linked(state: State, key: str, value: Any) -> Any:
 
 def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDialog:
     """It shows what the combatant has now, where that is not what its sheet started with."""
-    state, one = request.state, request.state[request.who]
+    state = request.state
+    one = request.state[request.who]
     values: dict[str, Any] = {
         key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys
     } | {

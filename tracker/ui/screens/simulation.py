@@ -51,7 +51,8 @@ class SimulationScreen(ReaderDialog):
         self.simulation.cancel()
 
     def _report(self, width: int) -> list[Row]:
-        tally, fights = self.simulation.tally, self.simulation.fights
+        tally = self.simulation.tally
+        fights = self.simulation.fights
         progress = [Span(forecast.fights_text(tally.fights), "strong")]
         if self.simulation.is_running:
             done = _BAR * tally.fights // fights
@@ -65,7 +66,9 @@ class SimulationScreen(ReaderDialog):
         self.simulation.cancel()
 
     def action_keep(self) -> None:
-        session, seed, tally = self._session, self.simulation.seed, self.simulation.tally
+        session = self._session
+        seed = self.simulation.seed
+        tally = self.simulation.tally
         app_state = self.app_state
         number = Number(_("fight number"), 1, readers.Number(1, self.simulation.fights))
 

@@ -81,7 +81,8 @@ class _Part:
     def __init__(
         self, label: str, table: readers.Table, value: Any, suggestions: Suggestions, head: Field | None = None
     ) -> None:
-        self._table, is_named = table, "name" in table.required
+        self._table = table
+        is_named = "name" in table.required
         shown = value or (table.build("") if is_named else table.build())
         self._values = {key: getattr(shown, key) for key in table.keys}
         own = {"name": suggestions.get("effect", ()) if is_named else ()}
@@ -121,7 +122,8 @@ class _Parts:
     """
 
     def __init__(self, parts: dict[str, _Part], has_typed_keys: bool = False) -> None:
-        self._parts, self._has_typed_keys = parts, has_typed_keys
+        self._parts = parts
+        self._has_typed_keys = has_typed_keys
         self.fields = [field for part in parts.values() for field in part.fields]
 
     def field_at(self, path: readers.KeyPath) -> Field:
@@ -154,7 +156,10 @@ class TableFields:
         required: tuple[str, ...] = ("name",),
     ) -> None:
         """`link` checks what a value refers to, and may raise Invalid or TrackerError."""
-        self._table, self._values, self._link, self._required = table, values, link, required
+        self._table = table
+        self._values = values
+        self._link = link
+        self._required = required
         self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
         for key in ("forms", "gender"):
             # Only Russian declines names.
@@ -188,7 +193,8 @@ class TableFields:
 
     def _entry(self, key: str, suggestions: Suggestions) -> Field | _Part | _Parts:
         label = local_word(self._table.words, key).replace("_", " ")
-        reader, value = self._table.keys[key][1], self._values[key]
+        reader = self._table.keys[key][1]
+        value = self._values[key]
         match reader:
             case readers.Table():
                 return _Part(label, reader, value, suggestions)
@@ -207,7 +213,8 @@ class TableFields:
         return isinstance(self._values[key], Mapping) or isinstance(self._table.keys[key][1], readers.MapOf)
 
     def _field(self, key: str, label: str, suggestions: Sequence[str]) -> Field:
-        reader, value = self._table.keys[key][1], self._values[key]
+        reader = self._table.keys[key][1]
+        value = self._values[key]
         if isinstance(reader, readers.Flag) and (value is None or key in _OPTIONAL):
             return Pick(label, {None: "—", True: _("yes"), False: _("no")}, value)
         if isinstance(reader, readers.Flag):

@@ -16,7 +16,8 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 
-_USER, _TARGET = 0, 1
+_USER = 0
+_TARGET = 1
 _TRAINED = 2
 # As the library's guard is.
 _GUARD = Sheet("B", "b", dexterity=1, endurance=1, armour=2, skills={"dodge": 1}, zone="here")
@@ -48,7 +49,8 @@ def _figures(state: State, command: c.Command, shows_hit: bool = False) -> list[
 
 def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
     scenario = replace(scenario, condition=scenario.library_condition | scenario.condition)
-    effect, rules = scenario.effect_from(Affliction(key)), scenario.rules_for(key)
+    effect = scenario.effect_from(Affliction(key))
+    rules = scenario.rules_for(key)
     wounds = (Wound("light"),) if rules.each_turn and rules.each_turn.heal else ()
     state = _duel(scenario, _user(None), replace(_GUARD, effects=(effect,), wounds=wounds), _TARGET)
     spans = _figures(state, c.Next()) if rules.each_turn else []

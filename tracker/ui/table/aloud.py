@@ -12,7 +12,8 @@ from tracker.ui.router.rows import Row, View, paragraph_rows, scrolled, window
 class Aloud:
     def __init__(self, steps: Sequence[Played], first: int) -> None:
         """`first` is the number of the first of these steps."""
-        self._steps, self.first = steps, first
+        self._steps = steps
+        self.first = first
         self._told = _("Read aloud"), read_aloud(steps)
         self.top = 0
 

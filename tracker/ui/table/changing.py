@@ -25,7 +25,8 @@ from tracker.ui.table.playing import CommandTarget, Playing
 def plan(table: Playing) -> None:
     table.errand = None
     context = table.context()
-    one, table.pinned = context.someone, None
+    one = context.someone
+    table.pinned = None
     its_turn = replace(context.state, active=one.id, acted=False)
     table.errand = CommandTarget(_("Plan for {name}").format(name=one.name), its_turn, partial(Plan, one.id))
 

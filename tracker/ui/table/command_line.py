@@ -41,7 +41,9 @@ class LineContext(TableContext, Protocol):
 class CommandLine(FightMode):
     def __init__(self, table: LineContext, context: FormContext, text: str = "") -> None:
         super().__init__(table.host)
-        self._table, self._context, self._entry = table, context, TextEntry(text)
+        self._table = table
+        self._context = context
+        self._entry = TextEntry(text)
         self._recalled = -1
         # While Tab goes round: where the word starts, its completions, and which is in place.
         self._cycle: tuple[int, list[str], int] | None = None
@@ -64,7 +66,8 @@ class CommandLine(FightMode):
         return Spotlight(self._context.state, step=self._context.step) if self._context.purpose else None
 
     def _read(self, text: str) -> Parsed:
-        state, history = self._context.state, self._table.session.history
+        state = self._context.state
+        history = self._table.session.history
         return PostReader(history, self._speaker).read(text, state) if self._is_pasted else parse(text, state, history)
 
     def _page_action(self) -> Action[Any] | None:
@@ -107,7 +110,8 @@ class CommandLine(FightMode):
             self._is_pasted = True
         if len(lines) > 1 and not self._context.purpose:
             self._entry.set(self._entry.text + lines[0])
-            self._pasted[:0], self._cycle = lines[1:], None
+            self._pasted[:0] = lines[1:]
+            self._cycle = None
         return len(lines) > 1 and not self._context.purpose
 
     def press(self, key: Key) -> None:
@@ -143,7 +147,8 @@ class CommandLine(FightMode):
     def _run_pasted(self, lines: list[str]) -> None:
         """It stops at a line that is refused, which is then there to be mended, with the rest behind it."""
         session = self._table.session
-        reader, known = PostReader(session.history, self._speaker), len(session.agenda.plans)
+        reader = PostReader(session.history, self._speaker)
+        known = len(session.agenda.plans)
         for place, line in enumerate(lines):
             try:
                 if line and not line.startswith("#"):
@@ -166,7 +171,8 @@ class CommandLine(FightMode):
 
     def _pasted_rows(self, width: int) -> list[Row]:
         """Each line, and under it whatever will keep it from being done now."""
-        lines, session = (self._entry.text, *self._pasted), self._table.session
+        lines = (self._entry.text, *self._pasted)
+        session = self._table.session
         if self._foreseen[0] != lines:
             reader = PostReader(session.history, self._speaker)
             self._foreseen = (
@@ -186,7 +192,8 @@ class CommandLine(FightMode):
         return [Span(":", "key"), self._entry.slot(width - 1)]
 
     def view(self, width: int, height: int) -> View:
-        text, state = self._entry.text, self._context.state
+        text = self._entry.text
+        state = self._context.state
         _start, found, current = self._cycle or (*self._completions(), -1)
         rows: list[Row] = []
         if self._pasted:

@@ -42,7 +42,8 @@ def _bans(state: State, one: Combatant, effect: Effect, rules: Condition) -> lis
 
 
 def _of_effect(state: State, one: Combatant, effect: Effect) -> Demand | None:
-    scenario, rules = state.scenario, state.rules_of(one, effect)
+    scenario = state.scenario
+    rules = state.rules_of(one, effect)
     parts = [(text, text) for text in _bans(state, one, effect, rules)]
     if (work := rules.each_turn) and would_touch(one, work) and (effect.every or 1) == 1:
         if check := checked_by(one, rules):
@@ -60,8 +61,10 @@ def _of_effect(state: State, one: Combatant, effect: Effect) -> Demand | None:
         return None
     is_stopped = rules.family == "panic" or "action" in rules.forbids
     tone: Tone = "bad" if is_stopped else "good" if is_helpful(scenario, effect) else "warn"
-    name, notes = effect_label(scenario, effect.name).upper(), [" ".join(rules.notes.split())] if rules.notes else []
-    full, short = "; ".join([*(part[0] for part in parts), *notes]), "; ".join([part[1] for part in parts] or notes)
+    name = effect_label(scenario, effect.name).upper()
+    notes = [" ".join(rules.notes.split())] if rules.notes else []
+    full = "; ".join([*(part[0] for part in parts), *notes])
+    short = "; ".join([part[1] for part in parts] or notes)
     return Demand([Span(f"{name}: {full}", tone)], [Span(f"{name}: {short}", tone)])
 
 

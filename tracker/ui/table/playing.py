@@ -60,7 +60,8 @@ def _stage(pending: Pending) -> tuple[int, int]:
 
 def _has_begun(session: Session) -> bool:
     """Whether the command that waits has had a die or an answer."""
-    first, (_state, facts) = session.agenda.waiting[0], session.so_far()
+    first = session.agenda.waiting[0]
+    (_state, facts) = session.so_far()
     return bool(first.answers or first.attack_dice) or any(isinstance(f, Rolled) for f in facts)
 
 
@@ -85,8 +86,10 @@ class Playing(SavingPage):
             self.ask_about(0)
 
     def press(self, key: Key) -> None:
-        mode, entries = self.mode, len(self.session.entries)
-        is_habit, self._has_just_confirmed = self._has_just_confirmed and mode is None, False
+        mode = self.mode
+        entries = len(self.session.entries)
+        is_habit = self._has_just_confirmed and mode is None
+        self._has_just_confirmed = False
         # Every other correction takes a second Enter, so one comes after a die's too.
         if is_habit and key.name == "enter":
             return
@@ -121,7 +124,8 @@ class Playing(SavingPage):
         if self.errand is not None or not self.session.agenda.waiting:
             return self.state
         if self._expected is None or self._expected[0] != len(self.session.entries):
-            session, state = self.session, self.session.state
+            session = self.session
+            state = self.session.state
             for pending in session.agenda.waiting:
                 if (after := likely_state(session.history, session.heading.seed, [pending], state)).ended:
                     break
@@ -209,7 +213,8 @@ class Playing(SavingPage):
             self.carry_out(lambda: self.session.submit(command, self.ask, line))
 
     def _cancel(self, cancel: Cancel, line: str | None) -> None:
-        waiting, mode = self.session.agenda.waiting, self.mode
+        waiting = self.session.agenda.waiting
+        mode = self.mode
         is_new = isinstance(mode, Prompt) and len(waiting) == 1 and mode.pending.id not in self._returned_to
         is_slip = is_new and self.session.agenda.auto is None and not _has_begun(self.session)
         self.carry_out(

@@ -86,7 +86,8 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
 
 def _cloud_rows(state: State, command: c.Throw | c.Blast, odds: Odds, width: int) -> list[Row]:
     """Nothing is rolled, so it says which friends are caught and what they will breathe."""
-    scenario, friends = state.scenario, sorted(_friends_at_risk(state, command, odds))
+    scenario = state.scenario
+    friends = sorted(_friends_at_risk(state, command, odds))
     names = listed([state[who].name for who in friends], most=4)
     warning = prose(f"{_('! on the same side')}: {names}", width, "bad") if friends else []
     name = scenario.grenade[command.grenade].effect or command.grenade

@@ -121,7 +121,8 @@ def _status(table: Playing, width: int, room: int) -> tuple[str, list[Row]]:
 
 def _auto_rows(table: Playing, width: int) -> list[Row]:
     """What tactics would do first, or the plan that comes before them."""
-    state, plan = table.state, table.session.plan_due
+    state = table.state
+    plan = table.session.plan_due
     if not is_for_tactics(state) or table.session.agenda.waiting:
         return []
     first = plan.line if plan else choice_text(state, table.foresight.choice(state))
@@ -143,7 +144,8 @@ def _calls(table: Playing, width: int) -> list[Row]:
 
 def _readied_rows(table: Playing, width: int) -> list[Row]:
     """In the enemy's turns, with the keys that use it: the holder's number, unless it is selected, and the attack's."""
-    state, rows = table.state, []
+    state = table.state
+    rows = []
     for one in readied_players(state) if is_for_tactics(state) else ():
         place = [] if one.id == table.pinned else [Span(f"{listing(state).index(one) + 1} ", "key")]
         text = _("{name} has an action readied").format(name=one.name)
@@ -159,7 +161,8 @@ def _coming_rows(state: State, lines: list[Span], width: int) -> list[Row]:
 
 def _agenda_rows(table: Playing, width: int, room: int) -> list[Row]:
     """The key that takes it up, then as much of what waits and is planned as there is room for."""
-    session, rows = table.session, []
+    session = table.session
+    rows = []
     blocks = agenda_blocks(table, width, in_full=False)
     if session.agenda.waiting:
         keys = [table.hint_for("answer", _("answer"), "warn"), table.hint_for("cancel", _("cancel one"))]

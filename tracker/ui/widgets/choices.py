@@ -77,7 +77,8 @@ class Choices(OptionList, can_focus=False):
 
     def _draw(self, item: ChoiceItem, index: int, width: int) -> list[Row]:
         mark = Span("› " if index == self.highlighted else "  ", "accent")
-        room, notes = width - width_of([mark, *item.spans]) - 2, [item.aside, *item.briefs]
+        room = width - width_of([mark, *item.spans]) - 2
+        notes = [item.aside, *item.briefs]
         aside = next((note for note in notes if width_of(note) <= room), fit(notes[-1], max(room, width * 3 // 5)))
         below = [Row(fit([Span("    "), *item.below], width))] if item.below else []
         return [Row(spread([mark, *item.spans], aside, width)), *below]
@@ -102,6 +103,7 @@ class Choices(OptionList, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         if (index := event.style.meta.get("option")) in self._indexes:
-            opens, self.highlighted = self._opens_at_once or index == self.highlighted, index
+            opens = self._opens_at_once or index == self.highlighted
+            self.highlighted = index
             if opens:
                 self.action_select()

@@ -56,7 +56,8 @@ class Drawn(Visual):
 
     def __init__(self, draw: Draw, height: int | None = None) -> None:
         """A `height` that is known saves drawing the options that are out of sight."""
-        self.draw, self._height = draw, height
+        self.draw = draw
+        self._height = height
 
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
         return container_width

@@ -38,7 +38,8 @@ class Estimate(Lines):
             self._scenario = scenario
             return
         self._stop()
-        self._scenario, self.run = scenario, None
+        self._scenario = scenario
+        self.run = None
         if scenario is not None:
             self.run_worker(self._follow, exclusive=True)  # type: ignore[arg-type]
         self.redraw()
@@ -66,7 +67,8 @@ class Estimate(Lines):
         from tracker.analysis.simulation.workers import Workers
 
         assert self._scenario is not None
-        state, self._pool = opening_state(self._scenario), self._pool or Workers(1)
+        state = opening_state(self._scenario)
+        self._pool = self._pool or Workers(1)
         self._side = players_side(state)
         self.run = run = Run([()], lambda _point: state, until_sharp(self._side), self._seed, self._pool)
         is_running = True

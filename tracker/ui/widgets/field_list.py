@@ -78,7 +78,8 @@ class FieldList(OptionList, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         if (index := event.style.meta.get("option")) is not None and index < len(self._fields):
-            field, (x, y) = self._fields[index], event.screen_offset - self.content_region.offset
+            field = self._fields[index]
+            (x, y) = event.screen_offset - self.content_region.offset
             rows = self._draw(field, self.scrollable_content_region.width)
             line = y + self.scroll_offset.y - self._index_to_line[index]
             self.post_message(self.FieldClicked(field, link_at(rows, x, line)))

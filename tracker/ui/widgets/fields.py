@@ -26,7 +26,8 @@ def read_with(reader: readers.Reader, raw: Any) -> Any:
 class Field:
     def __init__(self, label: str, key: str = "") -> None:
         """`key` works the field from anywhere in its form but a text."""
-        self.label, self.key = label, key
+        self.label = label
+        self.key = key
         self.is_shown: Callable[[], object] = lambda: True
         self.fault: str | None = None
 
@@ -84,7 +85,8 @@ class Pick(Field, Generic[T]):
     def draw(self, width: int) -> list[Row]:
         if len(self._options) > _MOST_CHIPS:
             name = Span(f" {self._options[self._chosen]} ", "chosen", partial(self.step, 1))
-            back, on = Span("‹ ", "key", partial(self.step, -1)), Span(" ›", "key", partial(self.step, 1))
+            back = Span("‹ ", "key", partial(self.step, -1))
+            on = Span(" ›", "key", partial(self.step, 1))
             return [Row(fit([back, name, on], width))]
         chips = (
             [Span(f" {name} ", "chosen" if value == self._chosen else "dim", partial(self.choose, value))]
@@ -106,7 +108,9 @@ class Text(Field):
         example: str = "",
     ) -> None:
         super().__init__(label, key)
-        self.text, self._read, self.example = text, read, example
+        self.text = text
+        self._read = read
+        self.example = example
         self.suggestions = list(dict.fromkeys(["", *suggestions])) if suggestions else []
         self.is_suggested = text in self.suggestions
         # What a half-typed name may be completed to.
@@ -121,12 +125,14 @@ class Text(Field):
         return self._read(self.entered)
 
     def suggest(self, text: str) -> "Text":
-        self.text, self.is_suggested = text, True
+        self.text = text
+        self.is_suggested = True
         return self
 
     def _begun_by(self, typed: str) -> list[str]:
         """The names that begin so, or else that have a word which does. None, if it is a name itself."""
-        wanted, names = normalise(typed), {normalise(name): name for name in self.names}
+        wanted = normalise(typed)
+        names = {normalise(name): name for name in self.names}
         if not wanted or wanted in names:
             return []
         begun = [name for key, name in names.items() if key.startswith(wanted)]
@@ -139,7 +145,8 @@ class Text(Field):
 
     def complete(self, name: str) -> None:
         before, comma, _last = self.text.rpartition(",")
-        self.text, self.fault = f"{before}, {name}" if comma else name, None
+        self.text = f"{before}, {name}" if comma else name
+        self.fault = None
 
     def complete_all(self) -> None:
         """Each half-typed name that can be only one."""

@@ -36,7 +36,8 @@ class FieldInput(PlainInput):
     def show(self, field: Text | None) -> None:
         self.field = field
         if field is not None:
-            self.value, self.placeholder = printable(field.text), field.example
+            self.value = printable(field.text)
+            self.placeholder = field.example
             self.cursor_position = len(self.value)
             if field.is_suggested:
                 self.select_all()
@@ -47,7 +48,9 @@ class FieldInput(PlainInput):
 
     def watch_value(self, value: str) -> None:
         if self.field is not None and value != printable(self.field.text):
-            self.field.text, self.field.is_suggested, self.field.fault = value, False, None
+            self.field.text = value
+            self.field.is_suggested = False
+            self.field.fault = None
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return character is not None and self.field is not None and self.field.takes(character)

@@ -49,7 +49,8 @@ class Lines(ScrollView, can_focus=False):
         return bool(self.styles.overflow_y != "hidden")
 
     def redraw(self) -> None:
-        old, self._drawn = self._drawn, {}
+        old = self._drawn
+        self._drawn = {}
         if not self.size.width:
             self.refresh(layout=bool(old))
         elif self.rows not in old.values():
@@ -73,7 +74,9 @@ class Lines(ScrollView, can_focus=False):
         self.scroll_to(y=self.scroll_y + lines, animate=False)
 
     def render_line(self, y: int) -> Strip:
-        rows, y, width = self.rows, y + self.scroll_offset.y, self.size.width
+        rows = self.rows
+        y = y + self.scroll_offset.y
+        width = self.size.width
         style = self.visual_style
         if y >= len(rows) or not (content := content_of(rows[y].spans, self._hovered)):
             return Strip.blank(width, style.rich_style).apply_offsets(0, y)

@@ -78,7 +78,8 @@ def _takes_someone(line: Line) -> bool:
 
 def _destination(line: Line) -> str:
     """With no map any label will do, and the log says when it is a new one. To go to someone is to go to its zone."""
-    zones, start = line.places("zone"), line.place
+    zones = line.places("zone")
+    start = line.place
     if line.bare() and not line.at_start_of(zones) and (who := line.known(line.everyone)) is not None:
         if zone := line.state[who].sheet.zone:
             return zone

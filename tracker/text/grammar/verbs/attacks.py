@@ -49,7 +49,8 @@ def _attack(line: Line) -> c.Command:
         if strikes := _strikes(line):
             parts["strikes"] = strikes
         elif length := _at_burst(line):
-            line.place, line.hint = line.place + length, "burst"
+            line.place = line.place + length
+            line.hint = "burst"
         elif line.phrase("с фланга", "во фланг", "from the flank", "flanking") or line.keyword("flank"):
             parts["flank"] = True
         elif (reaction := line.reaction()) or line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):

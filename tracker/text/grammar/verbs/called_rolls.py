@@ -47,7 +47,8 @@ def _check(line: Line) -> c.Command:
         start = line.place
         while line.peek() is not None and not line.at_who():
             line.place += 1
-        end, who = line.place, line.who()
+        end = line.place
+        who = line.who()
         before = Line(line.line[line.tokens[start].start : line.tokens[end - 1].end], line.state)
         ability = _aptitude(before, who)
         if before.peek() is not None:
@@ -73,7 +74,8 @@ def _at_aptitude(line: Line) -> bool:
 def _aptitude(line: Line, who: c.Who) -> c.Aptitude:
     line.phrase("на", "for", "on")
     line.place += line.word() in ARTICLES
-    skills, start = line.skills(*line.everyone.shown), line.place
+    skills = line.skills(*line.everyone.shown)
+    start = line.place
     if line.declined_in(keywords.STAT) is None and (match := line.named(skills)):
         skill = skills.only(match.found)
         if stat := _stat_for(line, skill):
@@ -107,7 +109,8 @@ def _write_check(out: LineWriter, check: c.Check) -> None:
 @verb("fear", "страх, испугать", N_("fear WHO [of SOURCE]"), N_("Call for a fear roll"), "mod")
 def _fear(line: Line) -> c.Command:
     line.stop_at("of")
-    who, named = line.who(), tuple(line.called)
+    who = line.who()
+    named = tuple(line.called)
     line.more()
     has_source = line.keyword("of") or line.phrase("from", "при виде")
     return c.Fear(who, named, read_source(line) if has_source else None)

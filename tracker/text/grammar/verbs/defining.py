@@ -35,7 +35,8 @@ def _defined_names(scenario: Scenario, kind: DefinitionKind) -> Names[str]:
 
 def _key(line: Line, kind: DefinitionKind) -> str:
     """No prefix here, or a new “sword” would change the “swordstick”."""
-    names, start = _defined_names(line.state.scenario, kind), line.place
+    names = _defined_names(line.state.scenario, kind)
+    start = line.place
     line.expect(names.shown.values)
     if line.bare(1) == "=":
         raise line.lacks(_("its key, before any KEY=VALUE"))
@@ -72,8 +73,10 @@ def _faults_in(table: Table) -> Iterator[None]:
     N_("Make or change a definition"),
 )
 def _define(line: Line) -> c.Command:
-    scenario, kind = line.state.scenario, line.require(keywords.DEFINITION)
-    key, table = _key(line, kind), schema.DEFINABLE[kind]
+    scenario = line.state.scenario
+    kind = line.require(keywords.DEFINITION)
+    key = _key(line, kind)
+    table = schema.DEFINABLE[kind]
     values = read_settings(line, table, defined_as(scenario, kind, key))
     with _faults_in(table):
         return define_command(scenario, kind, key, values, _labels(line.state))
@@ -81,7 +84,8 @@ def _define(line: Line) -> c.Command:
 
 @writer(c.Define)
 def _write_define(out: LineWriter, define: c.Define) -> None:
-    kind, key = define.definition.kind, define.key
+    kind = define.definition.kind
+    key = define.key
     out.verb("define").word(keywords.DEFINITION, kind).text(key, may_be_literal=True)
     old = defined_as(out.state.scenario, kind, key)
     write_settings(out, schema.DEFINABLE[kind], old, define.definition.thing, define.keys)

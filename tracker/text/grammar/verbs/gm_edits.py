@@ -31,7 +31,9 @@ def _wound_parts(line: Line) -> tuple[Severity | None, Part | None, str | None]:
     def at_other_part() -> bool:
         return any(line.phrase_in(words) for words in (keywords.PART, keywords.SEVERITY))
 
-    severity, part, spot = None, None, None
+    severity = None
+    part = None
+    spot = None
     for _option in line.options():
         line.place += line.word() in ARTICLES and line.declined_in(keywords.SEVERITY, 1) is not None
         if severity is None and (severity := line.one_of(keywords.SEVERITY) or _how_badly(line)):
@@ -156,7 +158,8 @@ def _effect(line: Line) -> c.Command:
     line.stop_at("turns", "rounds", "on", "secret")
     line.stops |= set(_IN_SECRET)
     if _comes_before_who(line):
-        name, who = _effect_name(line), line.who()
+        name = _effect_name(line)
+        who = line.who()
     else:
         who = line.who()
         line.mark(":")
@@ -175,7 +178,8 @@ def _effect(line: Line) -> c.Command:
         elif line.keyword("of"):
             parts["source"] = read_source(line)
         elif line.keyword("with-rules"):
-            name, with_rules = _with_rules(line, name), True
+            name = _with_rules(line, name)
+            with_rules = True
     mod = line.clauses.pop("mod", _usual_mod(line.state.scenario, name, with_rules))
     return c.SetEffect(who, Effect(name, mod=mod, **parts), with_rules)
 

@@ -107,7 +107,8 @@ def _add(line: Line) -> c.Command:
     changes = zone | read_assignments(line, (), is_new=True)
     count = count or line.times(MAX_COMBATANTS) or changes.get("count")
     if template := changes.pop("template", None):
-        sheet, owner = schema.overlay(templates[template], {"name": name}), None
+        sheet = schema.overlay(templates[template], {"name": name})
+        owner = None
     else:
         sheet, owner = _model_for(line.state, name)
     owner = changes.pop("owner", _owner_of(line.state, sheet, owner))
@@ -124,7 +125,8 @@ def _rolled_count(line: Line) -> tuple[tuple[int, ...], int]:
     if found is None:
         return (), 0
     line.place += 1
-    count, sides = read_value(Number(1, 10), found[1] or 1), read_value(Number(1, 100), found[2])
+    count = read_value(Number(1, 10), found[1] or 1)
+    sides = read_value(Number(1, 100), found[2])
     return (sides,) * count, read_value(Number(-100, 100), found[3] or 0)
 
 

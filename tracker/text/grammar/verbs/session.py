@@ -69,7 +69,8 @@ def _correct(line: Line) -> Command:
     line.dice_start = len(line.line) - len(inner.line)
     inner.newcomers = lambda: _added_by(step, line.history)
     inner.more()
-    given, line.dice = inner.clauses["given"], inner.dice
+    given = inner.clauses["given"]
+    line.dice = inner.dice
     if not (given.in_order or given.by_roller):
         raise inner.lacks(_("a face, =total or ? (dice come last)"))
     return Correct(step, given=given)
@@ -172,7 +173,9 @@ def _answered_defence(line: Line, who: int | None) -> Defence | None:
 def _answer(line: Line) -> Command:
     line.stop_at("for", "rest", "rolled")
     line.stops_at_dice = True
-    who, defence, rest = line.someone() if line.subject else None, None, False
+    who = line.someone() if line.subject else None
+    defence = None
+    rest = False
     dice: list[Called | None] = []
     kinds: list[RollKind | None] = []
     line.stops |= {",", ":", *ROLLED}

@@ -34,9 +34,11 @@ class DefinitionForm(EntryForm):
     """One field holds both its key and its name: “Sun blade” is the key `sun blade`, shown as it was typed."""
 
     def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
-        draft, section = prep.draft, subject.section
+        draft = prep.draft
+        section = subject.section
         name = subject.entry.name if subject.entry else subject.source or ""
-        written, blank = subject.written(draft), _BLANKS.get(section) or BUILT_IN.get(name, LABEL)
+        written = subject.written(draft)
+        blank = _BLANKS.get(section) or BUILT_IN.get(name, LABEL)
         thing: Any = replace(blank, **written) if written else thing_of(last_scenario(draft), section, name) or blank
         table = SECTIONS[section].table
         values = {key: getattr(thing, key) for key in table.keys if key != "name"}
@@ -64,7 +66,8 @@ class DefinitionForm(EntryForm):
         self.draft.update(entry.path, changes, entry.file)
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
-        scenario, section = reading.scenario, self.subject.section
+        scenario = reading.scenario
+        section = self.subject.section
         key = key_in(scenario, section, self.entry.name if self.entry else "")
         if key not in getattr(scenario, section):
             return []
@@ -95,7 +98,8 @@ class ZoneForm(EntryForm):
         return [links] if isinstance(links, str) else list(links)
 
     def write_to(self, entry: DraftEntry) -> None:
-        draft, changes = self.draft, self.table.changes()
+        draft = self.draft
+        changes = self.table.changes()
         wanted = changes.get("next_to", self._zone.next_to)
         dropped = set(map(normalise, self._zone.next_to)) - set(map(normalise, wanted))
         for other in draft.entries("zone"):

@@ -32,7 +32,8 @@ def title_of(scenario: Scenario, section: str, name: str) -> str:
 
 
 def artifact_text(scenario: Scenario, key: str) -> str:
-    artifact, words = scenario.artifact[key], schema.ARTIFACT.words
+    artifact = scenario.artifact[key]
+    words = schema.ARTIFACT.words
     values = {
         "charges": artifact.charges,
         "ward": artifact.ward,
@@ -62,7 +63,8 @@ def summary_of(scenario: Scenario, section: str, name: str) -> str:
 
 def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
     """It, and then the rest of the map, since a zone means little alone."""
-    rows, chosen = [], key_in(scenario, "zone", name)
+    rows = []
+    chosen = key_in(scenario, "zone", name)
     for key in dict.fromkeys((chosen, *scenario.zone)):
         groups = Counter(re.sub(r" \d+$", "", sheet.name) for sheet in scenario.combatant if sheet.zone == key)
         here = ", ".join(f"{group} ×{count}" if count > 1 else group for group, count in groups.items())
@@ -73,7 +75,8 @@ def _zone_rows(scenario: Scenario, name: str, width: int) -> list[Row]:
 
 
 def entry_rows(draft: Draft, entry: DraftEntry, width: int) -> list[Row]:
-    scenario, section = last_scenario(draft), entry.section
+    scenario = last_scenario(draft)
+    section = entry.section
     entry = entry._replace(name=name_of(draft, entry))
     if section == "combatant" and (copies := copies_of(draft, entry)):
         state = opening_state(scenario)

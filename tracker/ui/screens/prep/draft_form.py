@@ -37,7 +37,10 @@ class DraftForm(FormDialog):
 
     def __init__(self, prep: Prep, title: str, fields: Sequence[Field], table: TableFields, picking: Picking) -> None:
         super().__init__(prep.app_state, title, fields)
-        self.prep, self.draft, self.table, self._picking = prep, prep.draft, table, picking
+        self.prep = prep
+        self.draft = prep.draft
+        self.table = table
+        self._picking = picking
         # The table that `write` last wrote to, or is about to.
         self.path: KeyPath = ()
         self.file: Path | None = None
@@ -55,7 +58,8 @@ class DraftForm(FormDialog):
         """The edits are made, and it is about to close."""
 
     def aim_at(self, entry: DraftEntry) -> None:
-        self.path, self.file = entry.path, entry.file
+        self.path = entry.path
+        self.file = entry.file
 
     def field_at(self, path: KeyPath) -> Field | None:
         return self.own_fields.get(str(path[0]) if path else "") or self.table.field_at(path)
@@ -119,14 +123,16 @@ class DraftForm(FormDialog):
         return key if key in REFERS_TO and is_words else None
 
     def action_pick(self) -> None:
-        field, key = self.current, self._reference
+        field = self.current
+        key = self._reference
         if key is None or not isinstance(field, Text):
             return
 
         def put(name: str) -> None:
             others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
             field.text = name if key in _HOLD_ONE else ", ".join([*others, name])
-            field.is_suggested, field.fault = False, None
+            field.is_suggested = False
+            field.fault = None
 
         self.prep.open_editor(self._picking(REFERS_TO[key], self.file, lambda name: self.change(partial(put, name))))
 

@@ -54,7 +54,8 @@ def _change(prep: Prep, entry: DraftEntry, changes: dict[str, Any]) -> None:
 
 def _add_from(prep: Prep, template: str | None, is_player: bool = False) -> None:
     """A newcomer starts where its side stands, and a player in the other players' file."""
-    draft, scenario = prep.draft, last_scenario(prep.draft)
+    draft = prep.draft
+    scenario = last_scenario(prep.draft)
     sheet = (template and thing_of(scenario, "template", template)) or Sheet(player=is_player)
     near = _sheet(prep, prep.chosen)[0] if prep.chosen and prep.chosen.section == "combatant" else None
     side = sheet.side or usual_side(draft, sheet.player, near)
@@ -113,7 +114,8 @@ def _toggle_away(prep: Prep) -> None:
 
 
 def _remove(prep: Prep) -> None:
-    draft, entry = prep.draft, _entry(prep)
+    draft = prep.draft
+    entry = _entry(prep)
     if draft.is_own(entry):
         remove(draft, entry)
         return
@@ -127,7 +129,8 @@ def _remove(prep: Prep) -> None:
 
 
 def _new_item(prep: Prep, entry: DraftEntry) -> None:
-    name, count = Text(_("name")), Number(_("how many"), 1, schema.POSITIVE)
+    name = Text(_("name"))
+    count = Number(_("how many"), 1, schema.POSITIVE)
 
     def give() -> None:
         key = read_with(schema.GEAR, name.entered)

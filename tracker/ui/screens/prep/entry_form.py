@@ -57,8 +57,11 @@ class EntryForm(DraftForm):
         picking: Picking,
         shown_name: str | None = None,
     ) -> None:
-        draft, entry, section = prep.draft, subject.entry, subject.section
-        self.subject, self.entry = subject, entry
+        draft = prep.draft
+        entry = subject.entry
+        section = subject.section
+        self.subject = subject
+        self.entry = entry
         label = section_word(section) if section == "template" else local_word(schema.SHEET.words, "name")
         self.name_field = Text(label, read=lambda text: read_with(schema.NAME, text))
         if entry is not None:
@@ -78,7 +81,8 @@ class EntryForm(DraftForm):
             self.aim_at(entry)
 
     def _title(self, draft: Draft) -> str:
-        entry, source = self.subject.entry, self.subject.source
+        entry = self.subject.entry
+        source = self.subject.source
         if entry is None:
             return _("A copy of {name}").format(name=source) if source else _(SECTIONS[self.subject.section].new)
         title = entry.name if entry.section == "combatant" else f"{capital(section_word(entry.section))}: {entry.name}"
@@ -105,7 +109,8 @@ class EntryForm(DraftForm):
 
     def _refuse_if_taken(self, key: str) -> None:
         """To give a copy the library's own name is to redefine it."""
-        section, source = self.subject.section, self.subject.source or ""
+        section = self.subject.section
+        source = self.subject.source or ""
         is_stock = normalise(key) in map(normalise, getattr(library(), section) if section != "combatant" else ())
         if self.draft.entry_of(section, key) not in (None, self.subject.entry):
             raise FieldError(self.name_field, _("Two cannot share the name “{name}”. Choose another.").format(name=key))
@@ -115,7 +120,8 @@ class EntryForm(DraftForm):
             raise FieldError(self.name_field, text.format(name=key))
 
     def _named(self) -> DraftEntry:
-        draft, subject = self.draft, self.subject
+        draft = self.draft
+        subject = self.subject
         if subject.entry is not None and not self.is_renamed:
             return subject.entry
         # The live line should not wait for a name.

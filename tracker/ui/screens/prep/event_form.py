@@ -29,7 +29,8 @@ _SPARE_LINES = 20
 
 class EventForm(EntryForm):
     def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
-        draft, written = prep.draft, subject.written(prep.draft) or {}
+        draft = prep.draft
+        written = subject.written(prep.draft) or {}
         values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
         sheets = last_scenario(draft).combatant
         side = local_word(schema.SHEET.words, "side")
@@ -38,7 +39,8 @@ class EventForm(EntryForm):
         self._at_first_said = [
             line.strip() for text in written.get("do", ()) for line in text.splitlines() if line.strip()
         ]
-        label, example = local_word(schema.EVENT.words, "do"), _("a command, such as: fill hall with gas")
+        label = local_word(schema.EVENT.words, "do")
+        example = _("a command, such as: fill hall with gas")
         self._lines = [Text(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
         for before, line in pairwise(self._lines):
             line.label, line.is_shown = f"  {_('then')}", partial(self._is_wanted, before, line)
@@ -79,7 +81,8 @@ class EventForm(EntryForm):
 
         def complete(word: str) -> None:
             line.text = line.text[:start] + word + ("" if word.endswith((":", "=")) else " ")
-            line.is_suggested, line.fault = False, None
+            line.is_suggested = False
+            line.fault = None
 
         items = [ChoiceItem([Span(word)], partial(self.change, partial(complete, word))) for word in words]
         self.prep.open_editor(PickerDialog(self.app_state, _("What may come next"), items))

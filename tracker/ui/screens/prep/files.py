@@ -25,7 +25,8 @@ from tracker.ui.widgets.fields import Flag, Text
 
 def _nearby(draft: Draft) -> dict[str, ListedScenario]:
     """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
-    folder, named = draft.path.parent, dict[str, ListedScenario]()
+    folder = draft.path.parent
+    named = dict[str, ListedScenario]()
     for each in sorted(list_scenarios(language() == "ru", folder), key=lambda each: is_bundled(each.path)):
         if each.path.resolve() != draft.own and each.kind != "original":
             named.setdefault(each.path.name if is_bundled(each.path) else relative_name(each.path, folder), each)
@@ -47,7 +48,8 @@ def _players(draft: Draft) -> list[str]:
 
 def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
     """With this table in it, or else the players."""
-    draft, folder = prep.draft, prep.draft.path.parent
+    draft = prep.draft
+    folder = prep.draft.path.parent
     name = Text(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
     players = [] if entry else _players(draft)
     takes_players = Flag(_("move the players into it"), bool(players))
@@ -79,7 +81,8 @@ def toggle_include(draft: Draft, name: str) -> None:
 
 
 def pick_include(prep: Prep) -> None:
-    draft, nearby = prep.draft, _nearby(prep.draft)
+    draft = prep.draft
+    nearby = _nearby(prep.draft)
     items = [
         _ticked(name, name in draft.includes, partial(toggle_include, draft, name))
         for name in dict.fromkeys([*draft.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")])
@@ -122,7 +125,8 @@ def _new_encounter(prep: Prep) -> None:
 
 
 def pick_next(prep: Prep) -> None:
-    draft, now = prep.draft, prep.draft.get(("next",))
+    draft = prep.draft
+    now = prep.draft.get(("next",))
     encounters = (name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.includes)
     names = dict.fromkeys([*filter(None, [now]), *encounters])
     items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]

@@ -42,7 +42,8 @@ def _combatant_spans(draft: Draft, entry: DraftEntry) -> tuple[list[Span], list[
 
 def _notes_on(draft: Draft, entry: DraftEntry) -> list[str]:
     """A zone's neighbours are counted where they cannot all be named."""
-    scenario, name = last_scenario(draft), name_of(draft, entry)
+    scenario = last_scenario(draft)
+    name = name_of(draft, entry)
     whole = "" if draft.faults else summary_of(scenario, entry.section, name)
     if entry.section != "zone" or "↔" not in whole:
         return [whole]
@@ -50,14 +51,18 @@ def _notes_on(draft: Draft, entry: DraftEntry) -> list[str]:
 
 
 def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
-    draft, scenario, section = prep.draft, last_scenario(prep.draft), entry.section
-    title, heading = title_of(scenario, section, name_of(draft, entry)), _(SECTIONS[section].heading)
+    draft = prep.draft
+    scenario = last_scenario(prep.draft)
+    section = entry.section
+    title = title_of(scenario, section, name_of(draft, entry))
+    heading = _(SECTIONS[section].heading)
     title = title.replace(UNREADABLE, "") or "—"
     if section == "combatant":
         count, about = _combatant_spans(draft, entry)
         heading = heading if draft.is_own(entry) else f"{heading} · {entry.file.name}"
     else:
-        count, about = [], _notes_on(draft, entry)
+        count = []
+        about = _notes_on(draft, entry)
     is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
     aside, *briefs = [[Span(_("has faults"), "bad")]] if is_faulty else [[Span(note, "dim")] for note in about]
     item = ChoiceItem(
@@ -73,8 +78,10 @@ def _listed(lines: list[str], otherwise: str, width: int) -> list[Row]:
 
 def _settings(prep: Prep) -> Iterator[OutlineRow]:
     scenario = last_scenario(prep.draft)
-    notes, rules = (scenario.notes or "").splitlines(), house_rules(scenario.rules, changed_only=True)
-    included, following = [file.name for file in prep.draft.files[1:]], [scenario.next] if scenario.next else []
+    notes = (scenario.notes or "").splitlines()
+    rules = house_rules(scenario.rules, changed_only=True)
+    included = [file.name for file in prep.draft.files[1:]]
+    following = [scenario.next] if scenario.next else []
     for title, edit, aside, lines, otherwise in (
         (_("Title and notes"), edits.edit_title, "", notes, _("This scenario has no notes.")),
         (_("House rules"), edits.edit_rules, str(len(rules) or ""), rules, _("The rules are as the game is written.")),

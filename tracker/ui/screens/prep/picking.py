@@ -55,14 +55,17 @@ class MakingPicker(PickerDialog):
         first: Sequence[ChoiceItem] = (),
         last: Sequence[ChoiceItem] = (),
     ) -> None:
-        self._prep, self._offers, self._file = prep, offers, file
+        self._prep = prep
+        self._offers = offers
+        self._file = file
         self._scenario = with_library(last_scenario(prep.draft))
         listed = [
             (offer, key) for offer in offers if offer.section != "event" for key in on_offer(prep.draft, offer.section)
         ]
         items = [self._item(offer, key) for offer, key in listed]
         self._listed = {item.choose: each for item, each in zip(items, listed, strict=True)}
-        self._first, self._last = first, last
+        self._first = first
+        self._last = last
         super().__init__(prep.app_state, title, items)
 
     def _make(self, offer: PickerSection, source: str | None = None, name: str = "") -> None:
@@ -71,7 +74,8 @@ class MakingPicker(PickerDialog):
     def _item(self, offer: PickerSection, key: str) -> ChoiceItem:
         spans = [Span(f"{offer.mark(key):<2}", "good")] if offer.mark else []
         choose = partial(offer.take, key) if offer.take else partial(self._make, offer, key)
-        title, about = title_of(self._scenario, offer.section, key), summary_of(self._scenario, offer.section, key)
+        title = title_of(self._scenario, offer.section, key)
+        about = summary_of(self._scenario, offer.section, key)
         return ChoiceItem([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
 
     def found(self, query: str) -> Sequence[ChoiceItem]:

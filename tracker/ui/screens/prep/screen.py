@@ -147,10 +147,12 @@ class PrepScreen(MainScreen):
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         draft = self.draft
-        folder, stem = draft.path.parent if draft.includes else scenarios_folder(), slug(draft.title)
+        folder = draft.path.parent if draft.includes else scenarios_folder()
+        stem = slug(draft.title)
         if is_bundled(draft.path):
             # Under its own name, the encounter before it leads to the copy.
-            folder, stem = own_copy(draft.path).parent, draft.path.stem
+            folder = own_copy(draft.path).parent
+            stem = draft.path.stem
         file = Text(_("File")).suggest(str(free_name(folder, stem, draft.files[1:])))
 
         def write() -> None:
@@ -189,7 +191,8 @@ class PrepScreen(MainScreen):
         return {file: self.draft.text_of(file) for file in self.draft.files}
 
     def _look_at_disk(self) -> None:
-        had_edits, texts = self.draft.is_dirty, self._texts
+        had_edits = self.draft.is_dirty
+        texts = self._texts
         try:
             if not self.draft.reload_if_changed():
                 return
@@ -205,7 +208,8 @@ class PrepScreen(MainScreen):
 
     def _list(self, wanted: DraftEntry | None = None) -> None:
         """The cursor stays on the table that it was on, wherever that has gone."""
-        place, was = self._roster.place, wanted or (self.chosen if self._lines else None)
+        place = self._roster.place
+        was = wanted or (self.chosen if self._lines else None)
         if self._listed != (listed := (self._texts, self.draft.faults, language())):
             self._listed, self._lines = listed, outline_of(self)
             self._roster.show([line.item for line in self._lines], place)
@@ -243,7 +247,9 @@ class PrepScreen(MainScreen):
 
     def _follow(self) -> None:
         """Scroll the file to its first fault, or to the chosen table."""
-        draft, entry, file = self.draft, self.chosen, self._shown_file
+        draft = self.draft
+        entry = self.chosen
+        file = self._shown_file
         own = [each.line or 1 for each in draft.faults if Path(each.file).resolve() == file]
         document = document_of(draft.text_of(file))
         line = document.lines.get(written_path(document.data, entry.path), 1) if entry and entry.file == file else 1
@@ -288,7 +294,9 @@ class PrepScreen(MainScreen):
 
     def _file_rows(self, width: int) -> list[Row]:
         """Each fault stands under its line. A row's link is the number of its line."""
-        draft, file, rows = self.draft, self._shown_file, []
+        draft = self.draft
+        file = self._shown_file
+        rows = []
         own = [each for each in draft.problems if Path(each.file).resolve() == file]
         for number, line in enumerate(draft.text_of(file).split("\n"), start=1):
             start = line.lstrip()[:1]

@@ -40,7 +40,8 @@ _MERGED = ("skills", "grenades", "items")
 
 def sheet_of(draft: Draft, section: str, name: str, written: Mapping[str, Any]) -> tuple[Sheet, int]:
     """With how many of it there are. While the file has faults, it is worked out from what is written."""
-    scenario, entry = last_scenario(draft), draft.entry_of(section, name)
+    scenario = last_scenario(draft)
+    entry = draft.entry_of(section, name)
     copies = copies_of(draft, entry) if entry and section == "combatant" else []
     known = next(iter(copies), None) if section == "combatant" else thing_of(scenario, section, name)
     if known is None or (draft.faults and entry):
@@ -51,15 +52,18 @@ def sheet_of(draft: Draft, section: str, name: str, written: Mapping[str, Any]) 
 
 def edit_sheet(draft: Draft, entry: DraftEntry, sheet: Sheet, changes: Mapping[str, Any]) -> None:
     """`sheet` is how it stands. Where an included character begins is this encounter's business, not its file's."""
-    written, changes = draft.get(entry.path, entry.file) or {}, dict(changes)
+    written = draft.get(entry.path, entry.file) or {}
+    changes = dict(changes)
     name = changes.get("template", written.get("template")) or ""
     stock = (
         library() if entry.section == "template" and normalise(name) == normalise(entry.name) else last_scenario(draft)
     )
     base = thing_of(stock, "template", name) or Sheet()
     for key in changes.keys() & _MERGED:
-        given, inherited = schema.SHEET.keys[key][1].read(written.get(key) or {}), getattr(base, key)
-        before, after = getattr(sheet, key), changes[key]
+        given = schema.SHEET.keys[key][1].read(written.get(key) or {})
+        inherited = getattr(base, key)
+        before = getattr(sheet, key)
+        after = changes[key]
         dropped = {each: 0 if inherited.get(each) else None for each in before if each not in after and before[each]}
         merged = given | dropped | {each: number for each, number in after.items() if before.get(each) != number}
         changes[key] = {each: number for each, number in merged.items() if number is not None} or None
@@ -85,7 +89,8 @@ def _wound_text(wound: Wound) -> str:
 def _wounds_field(sheet: Sheet) -> Text:
     def read(text: str) -> list[Any]:
         """A wound that is as it was keeps all its details."""
-        old, wounds = list(sheet.wounds), []
+        old = list(sheet.wounds)
+        wounds = []
         for item in items_in(text):
             same = next((each for each in old if _wound_text(each) == item), None)
             severity, _space, spot = item.partition(" ")
@@ -151,7 +156,8 @@ class SheetForm(EntryForm):
         start: Mapping[str, Any] | None = None,
     ) -> None:
         """With `only`, just those keys. A new one has the values of `start`."""
-        draft, self._start = prep.draft, dict(start or {})
+        draft = prep.draft
+        self._start = dict(start or {})
         written = subject.written(draft) or self._start
         name = subject.entry.name if subject.entry else subject.source or ""
         self._sheet, count = sheet_of(draft, subject.section, name, written)
@@ -187,7 +193,8 @@ class SheetForm(EntryForm):
 
     def changed(self) -> None:
         """A newcomer who is made a player goes over to the players."""
-        player, side = self.table.field_at(("player",)), self.table.field_at(("side",))
+        player = self.table.field_at(("player",))
+        side = self.table.field_at(("side",))
         if not (self._start and player and isinstance(side, Text)) or player.entered == self._was_player:
             return
         if side.entered == usual_side(self.draft, self._was_player) and side.is_suggested:

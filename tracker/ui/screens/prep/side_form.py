@@ -21,7 +21,8 @@ class SideForm(DraftForm):
 
     def __init__(self, prep: Prep, picking: Picking) -> None:
         """It opens on the chosen one's side, or else the first."""
-        draft, scenario = prep.draft, prep.scenario
+        draft = prep.draft
+        scenario = prep.scenario
         sides = {sheet.side: team_label(sheet.side) for sheet in scenario.combatant if sheet.side}
         if not sides:
             raise TrackerError(_("Nobody has a side yet."))

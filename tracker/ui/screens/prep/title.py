@@ -37,8 +37,10 @@ class TitleScreen(Dialog):
 
     def __init__(self, app_state: AppState, scenario: Scenario, save: Callable[[dict[str, Any]], object]) -> None:
         super().__init__(app_state, _("Title and notes"))
-        self._save, self._old_notes = save, "\n".join(map(printable, (scenario.notes or "").splitlines()))
-        self._title_field, self._title_input = Text(_("Title")).suggest(scenario.title), FieldInput(id="title")
+        self._save = save
+        self._old_notes = "\n".join(map(printable, (scenario.notes or "").splitlines()))
+        self._title_field = Text(_("Title")).suggest(scenario.title)
+        self._title_input = FieldInput(id="title")
         self._notes = NotesArea(self._old_notes, compact=True, highlight_cursor_line=False)
         self._notes.cursor_blink = False
 

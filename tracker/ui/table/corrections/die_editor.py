@@ -47,9 +47,14 @@ def dice_of(played: Played) -> list[NamedDie]:
 class DieEditor(FightMode):
     def __init__(self, table: TableContext, step: int, place: int, back: Mode) -> None:
         super().__init__(table.host)
-        self._table, self._step, self._place, self._back = table, step, place, back
+        self._table = table
+        self._step = step
+        self._place = place
+        self._back = back
         self._played = table.session.history.steps[step - 1]
-        self._dice, self._entry, self._top = dice_of(self._played), TextEntry(), 0
+        self._dice = dice_of(self._played)
+        self._entry = TextEntry()
+        self._top = 0
         self._result: Preview | CommandError | None = None
 
     def _correction(self) -> Correct:
@@ -63,7 +68,8 @@ class DieEditor(FightMode):
         return Correct(self._step, given=GivenDice(by_roller={who: (None,) * earlier + typed}))
 
     def spotlight(self) -> Spotlight:
-        table, result = self._table, self._result
+        table = self._table
+        result = self._result
         state = state_shown(table, result) if isinstance(result, Preview) else table.session.state
         return Spotlight(state, self._dice[self._place].die.who, step=self._step)
 
@@ -71,7 +77,8 @@ class DieEditor(FightMode):
         return self._entry
 
     def typed(self) -> None:
-        self._result, self._top = None, 0
+        self._result = None
+        self._top = 0
         try:
             if self._entry.text.strip(" =-"):
                 self._result = self._table.session.preview(self._correction(), self._table.ask, turns={})

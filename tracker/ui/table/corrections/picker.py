@@ -26,7 +26,10 @@ class CommandPicker(FightMode):
     def __init__(self, table: TableContext, step: int, begin: Callable[[Change, int], None], aim: Change) -> None:
         """Enter begins the change that it was opened for."""
         super().__init__(table.host)
-        self._table, self._steps, self._begin, self._aim = table, table.session.history.steps, begin, aim
+        self._table = table
+        self._steps = table.session.history.steps
+        self._begin = begin
+        self._aim = aim
         self._go_to(step)
 
     def _go_to(self, step: int) -> None:

@@ -77,7 +77,9 @@ class _Settling(FightMode):
 
     def __init__(self, table: TableContext, correction: Correction, preview: Preview) -> None:
         super().__init__(table.host)
-        self._table, self._correction, self._preview = table, correction, preview
+        self._table = table
+        self._correction = correction
+        self._preview = preview
         self._overrides: dict[int, Override] = {}
         self._turns: dict[int, TurnChoice] = {}
         self._decided: list[str] = []
@@ -103,7 +105,8 @@ class _Settling(FightMode):
         self.try_again()
 
     def press(self, key: Key) -> None:
-        refused, name = self._preview.refused, "x" if key.name == "delete" else key.name
+        refused = self._preview.refused
+        name = "x" if key.name == "delete" else key.name
         if name == "escape":
             self.close()
         elif refused is not None and name in dict(self.hints()):
@@ -161,7 +164,8 @@ class AnswerReview(_Settling):
     """The answer that a correction waited for has put a later command in its way."""
 
     def __init__(self, table: TableContext, answer: Answer, refused: LaterRefused) -> None:
-        correction, state = table.session.agenda.waiting[0].command, table.session.state
+        correction = table.session.agenda.waiting[0].command
+        state = table.session.state
         assert isinstance(correction, Correction)
         super().__init__(table, correction, Preview(state, state, refused=refused))
         self._answer = answer

@@ -40,7 +40,8 @@ def _last_attack(context: FormContext, by: int | None = None) -> tuple[Played, A
 
 
 def _likeliest_attack(context: FormContext, one: Combatant) -> Attack:
-    state, last = context.state, _last_attack(context, one.id)
+    state = context.state
+    last = _last_attack(context, one.id)
     key = next(iter(queries.usable_weapons(state, one)), one.sheet.arsenal[0])
     target = queries.likeliest_target(
         state, one, state.scenario.weapon[key], context.selected, last[1].targets if last else ()
@@ -55,7 +56,8 @@ class AttackForm(CommandForm):
         one = self._actor.one
         start = old or _likeliest_attack(context, one)
         # Every field asks for these many times a key.
-        weapons, self._defences_against = cache(self._weapons), cache(self._defence_options)
+        weapons = cache(self._weapons)
+        self._defences_against = cache(self._defence_options)
         self._weapon_key = Pick("w", _("weapon"), lambda: weapons(self._actor.value), start.weapon)
         said = start.groups.get("targets")
         self._targets = People(state, _("target"), start.targets, many=lambda: self._weapon.area, said=said)
@@ -107,7 +109,8 @@ class AttackForm(CommandForm):
         return self.state.scenario.weapon[self._weapon_key.value]
 
     def _weapons(self, actor: int) -> list[Option[str]]:
-        state, one = self.state, self.state[actor]
+        state = self.state
+        one = self.state[actor]
         bonuses = {key: sum(attack_terms(state, one, state.scenario.weapon[key]).values()) for key in one.sheet.arsenal}
         return [Option(key, f"{weapon_label(state.scenario, key)} {signed(bonus)}") for key, bonus in bonuses.items()]
 
@@ -126,7 +129,8 @@ class AttackForm(CommandForm):
     def _defence_options(self, targets: Who, weapon: Weapon, mod: int) -> list[Option[Defence | None]]:
         if not targets:
             return [Option(None, "—")]
-        state, target = self.state, self.state[targets[0]]
+        state = self.state
+        target = self.state[targets[0]]
         choices = queries.defence_choices(state, target, weapon)
         if len(targets) > 1:
             return [Option(None, _("each its own")), *(Option(each, label(each.kind)) for each in choices[::3])]
@@ -190,7 +194,8 @@ class AttackForm(CommandForm):
 
 def repeat_attack(context: FormContext) -> None:
     """The actor's own last attack, or else the last attack by its side, with the actor's own weapon."""
-    state, actor = context.state, context.actor
+    state = context.state
+    actor = context.actor
     if (own := _last_attack(context, actor.id)) and isinstance(command := command_of(own[0]), Attack):
         attack = replace(command, weapon=own[1].weapon, defences={}, groups={}, given=GivenDice())
     elif (last := _last_attack(context)) and state.team(state[last[1].who]) == state.team(actor):
@@ -211,7 +216,9 @@ def repeat_attack(context: FormContext) -> None:
 
 def _at_another(context: FormContext, old: Attack) -> Attack | None:
     """The same weapon and as long a burst, while it has the rounds. What was said of the old target is dropped."""
-    state, one, key = context.state, context.actor, old.weapon
+    state = context.state
+    one = context.actor
+    key = old.weapon
     if key is None or key not in queries.usable_weapons(state, one):
         return None
     target = queries.likeliest_target(state, one, state.scenario.weapon[key], context.selected)

@@ -53,10 +53,12 @@ class Foresight:
 
 class AutoForm(CommandForm):
     def __init__(self, context: FormContext) -> None:
-        state, actor = context.state, context.actor
+        state = context.state
+        actor = context.actor
         chosen = context.someone if context.selected != actor.id else queries.likeliest_enemy(state, actor)
         targets: Who = () if chosen is None else (chosen.id,)
-        self._who, goes_on = People(state, _("at"), targets, many=True), Toggle("a", _("all, up to a player"))
+        self._who = People(state, _("at"), targets, many=True)
+        goes_on = Toggle("a", _("all, up to a player"))
         super().__init__(
             context,
             "auto",

@@ -46,7 +46,9 @@ class CommandForm(FormMode, FightMode):
     ) -> None:
         title = " · ".join(filter(None, (context.purpose, title or _(VERBS[verb].summary))))
         super().__init__(context.host, title, fields, note=note)
-        self.context, self.state, self._build = context, context.state, build
+        self.context = context
+        self.state = context.state
+        self._build = build
         for field in fields:
             if isinstance(field, People):
                 field.sequence = context.sequence(self.state)
@@ -111,7 +113,8 @@ class CommandForm(FormMode, FightMode):
             super().click(link)
 
     def is_barred(self, field: Pick[Any], value: object) -> bool:
-        chosen, field.chosen = field.chosen, value
+        chosen = field.chosen
+        field.chosen = value
         try:
             return isinstance(self.refusal(), Forbidden)
         finally:

@@ -54,9 +54,11 @@ def _healer(context: FormContext) -> Combatant | None:
 
 class CastForm(ListForm):
     def __init__(self, context: FormContext, old: Cast | None = None, ability: str | None = None) -> None:
-        self.context, self.state = context, context.state
+        self.context = context
+        self.state = context.state
         self._actor = Actor(context, old, _healer(context))
-        state, one = self.state, self._actor.one
+        state = self.state
+        one = self._actor.one
         self._first = [old.ability] if old else list(state.abilities(one))
         if not self._first:
             raise nothing_to_choose(_("{name} has no abilities.").format(name=one.name))
@@ -101,7 +103,9 @@ class CastForm(ListForm):
 
         Nor for a heal: tactics pass over the fallen.
         """
-        state, user, key = self.state, self._actor.one, self._key.value
+        state = self.state
+        user = self._actor.one
+        key = self._key.value
         subjects = self._subjects(user, key)
         is_selected = any(one.id == self.context.selected and one is not user for one in subjects)
         if not (is_selected or self._ability.mends) and (self._ability.area or not state.belongs_to_player(user)):
@@ -112,7 +116,8 @@ class CastForm(ListForm):
 
     def _find_objection(self, who: int, key: str) -> Objection | None:
         """Against the ability itself, or else against its likeliest target."""
-        state, user = self.state, self.state[who]
+        state = self.state
+        user = self.state[who]
         return queries.ability_objection(state, user, key) or ability_target_objection(
             state, user, key, self._subjects(user, key)[0]
         )

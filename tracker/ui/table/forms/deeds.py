@@ -44,7 +44,8 @@ class GrenadeTarget:
         def is_cloud() -> bool:
             return state.scenario.grenade[grenade.value].kind == "cloud" and bool(self.zone.options())
 
-        said, usual = start.groups.get("targets"), next((state[who].sheet.zone for who in start.targets), None)
+        said = start.groups.get("targets")
+        usual = next((state[who].sheet.zone for who in start.targets), None)
         self.who = People(state, _("at"), start.targets, many=True, shown=lambda: not is_cloud(), said=said)
         self.zone = zone_field(state, start.zone or usual, is_cloud)
 
@@ -56,7 +57,8 @@ class GrenadeTarget:
 
 
 def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
-    state, actor = context.state, Actor(context, old)
+    state = context.state
+    actor = Actor(context, old)
     if old is None and not actor.one.sheet.grenades:
         raise nothing_to_choose(_("{name} carries no grenades.").format(name=actor.one.name))
     start = old or c.Throw("", tuple(one.id for one in queries.likeliest_crowd(state, actor.one)))
@@ -66,7 +68,8 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
         keys = sorted(actor.one.sheet.grenades or state.scenario.grenade, key=lambda key: not items.get(key))
         return [Option(key, f"{item_label(state.scenario, key)} ({items.get(key, 0)})") for key in keys]
 
-    grenade, mod = Pick("g", _("grenade"), stock, start.grenade), Modifier(start.mod)
+    grenade = Pick("g", _("grenade"), stock, start.grenade)
+    mod = Modifier(start.mod)
     aim = GrenadeTarget(state, start, grenade)
     return ListForm(
         context,
@@ -137,7 +140,9 @@ def _move_on_map(context: FormContext, actor: Actor, start: c.Move, is_new: bool
 
 
 def move(context: FormContext, old: c.Move | None = None, zone: str | None = None) -> CommandForm:
-    state, actor, start = context.state, Actor(context, old), old or c.Move(zone=zone or None)
+    state = context.state
+    actor = Actor(context, old)
+    start = old or c.Move(zone=zone or None)
     if state.scenario.zone:
         return _move_on_map(context, actor, start, is_new=old is None)
     zones = [zone for zone in place_names(state, "zone") if zone != actor.one.sheet.zone]
@@ -159,12 +164,14 @@ def move(context: FormContext, old: c.Move | None = None, zone: str | None = Non
 
 
 def act(context: FormContext, old: c.Act | None = None) -> CommandForm:
-    text, actor = Text("", _("does what"), old.text if old else ""), Actor(context, old)
+    text = Text("", _("does what"), old.text if old else "")
+    actor = Actor(context, old)
     return CommandForm(context, "act", [text, actor], lambda: c.Act(text.value or _("acts"), by=actor.by))
 
 
 def reload_form(context: FormContext, old: c.Reload | None = None) -> CommandForm:
-    state, actor = context.state, Actor(context, old)
+    state = context.state
+    actor = Actor(context, old)
 
     def weapons() -> list[Option[str]]:
         named = [old.weapon] if old and old.weapon else []
@@ -208,7 +215,9 @@ def delay(context: FormContext, old: c.Delay | None = None) -> CommandForm:
 
 def companion_form(verb: str, kind: type[c.Summon | c.Recall]) -> Callable[..., CommandForm]:
     def form(context: FormContext, old: c.Summon | c.Recall | None = None) -> CommandForm:
-        state, actor, away = context.state, Actor(context, old), kind is c.Summon
+        state = context.state
+        actor = Actor(context, old)
+        away = kind is c.Summon
         anyones = [each for one in (actor.one, *state.everyone()) for each in queries.companions(state, one, away)]
         if old is None and not anyones:
             raise nothing_to_choose(_("No companion is waiting.") if away else _("No companion is in the fight."))

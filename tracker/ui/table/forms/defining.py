@@ -20,7 +20,9 @@ def _give(context: FormContext, command: c.Command) -> None:
 
 def _handing(state: State, who: int, define: c.Define) -> c.Command:
     """A weapon goes first, since it was made to be used."""
-    one, key, definition = state[who], define.key, define.definition
+    one = state[who]
+    key = define.key
+    definition = define.definition
     if definition.weapon:
         return c.Edit((who,), {"weapons": tuple(dict.fromkeys((key, *one.sheet.weapons)))})
     if definition.ability:
@@ -35,7 +37,8 @@ def definition_request(context: FormContext, old: c.Define | None = None) -> req
     who = None if context.purpose else context.selected
 
     def apply(define: c.Define, hands_over: bool) -> None:
-        state, kind = context.state, define.definition.kind
+        state = context.state
+        kind = define.definition.kind
         if define.keys or not hands_over or defined_as(state.scenario, kind, define.key) is None:
             _give(context, define)
             state = decide(state, define, NoDice()).state

@@ -50,7 +50,8 @@ class EffectForm(CommandForm):
     def __init__(self, context: FormContext, old: SetEffect | None = None) -> None:
         self.state = state = context.state
         failed = failed_check(context.steps, context.played) if context.selected == state.active else ()
-        scenario, start = state.scenario, old or SetEffect(failed or (context.someone.id,), Effect(""), with_rules=True)
+        scenario = state.scenario
+        start = old or SetEffect(failed or (context.someone.id,), Effect(""), with_rules=True)
         given = start.effect
         borne = [each.name for one in state.everyone() for each in one.effects]
         own = [name for name in borne if keywords.EFFECT.get(name) is None]
@@ -61,7 +62,8 @@ class EffectForm(CommandForm):
         self._name = _Name("e", _("effect"), labels.get(given.name, given.name), list(labels.values()))
         self._with_rules = Toggle("r", _("library's rules"), start.with_rules, self._is_librarys)
         self._mod = Modifier(0 if given.mod == self._usual_mod(given.name) else given.mod)
-        self._turns, self._secret = Number("t", _("turns"), given.turns, low=1), Toggle("h", _("secret"), given.secret)
+        self._turns = Number("t", _("turns"), given.turns, low=1)
+        self._secret = Toggle("h", _("secret"), given.secret)
         scopes = [Option(None, "—"), *(Option(scope, label(scope)) for scope in keywords.SCOPE)]
         self._scope = Pick[Scope | None]("o", _("only on"), scopes, given.on)
         fields = [self._who, self._name, self._turns, self._mod, self._scope, self._secret, self._with_rules]
@@ -129,7 +131,8 @@ class EffectForm(CommandForm):
 
     def preview(self, width: int, height: int) -> list[Row]:
         rows = [*super().preview(width, height), *self._about(width)]
-        found, name = self._name.matches, self._name
+        found = self._name.matches
+        name = self._name
         after = found.index(name.value) + 1 if name.value in found else 0
         for text in [each for each in (*found[after:], *found[:after]) if each != name.value][: height - len(rows)]:
             about = condition_summary(self.state.scenario, self._keys[plain(text)])

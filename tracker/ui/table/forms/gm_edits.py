@@ -35,7 +35,8 @@ def _optional(key: str, title: str, words: Iterable[Word], chosen: Word | None) 
 
 def wound(context: FormContext, old: c.SetWound | None = None) -> CommandForm:
     start = old or c.SetWound(context.someone.id, "light")
-    who, spot = People(context.state, _("who"), [start.who]), Text("t", _("spot"), start.spot or "")
+    who = People(context.state, _("who"), [start.who])
+    spot = Text("t", _("spot"), start.spot or "")
     severity = Pick("w", _("severity"), [Option(each, label(each)) for each in SEVERITIES], start.severity)
     part = _optional("p", _("part"), keywords.PART, start.part)
     return CommandForm(
@@ -66,7 +67,8 @@ def _which_wound(who: People, chosen: int | None, *extra: Option[int]) -> Pick[i
 def amend(context: FormContext, old: c.Amend | None = None) -> CommandForm:
     who = _wounded(context, old)
     start = old or c.Amend(who.ids[0])
-    which, spot = _which_wound(who, start.number), Text("t", _("spot"), start.spot or "")
+    which = _which_wound(who, start.number)
+    spot = Text("t", _("spot"), start.spot or "")
     severity = _optional("v", _("severity"), SEVERITIES, start.severity)
     part = _optional("p", _("part"), keywords.PART, start.part)
 
@@ -115,7 +117,8 @@ def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
 
 
 def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
-    state, sheet = context.state, old.sheet if old else None
+    state = context.state
+    sheet = old.sheet if old else None
     templates = [*map(capital, state.scenario.template), *(each.name for each in state.scenario.library.values())]
     name = Text("", _("name or template"), sheet.name if sheet else "", templates)
     count = Number("x", _("how many"), old.count if old else 1, 1, MAX_COMBATANTS)

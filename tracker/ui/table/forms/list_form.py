@@ -76,7 +76,8 @@ class ListForm(CommandForm):
         return [("enter", _("do it")), ("escape", _("cancel")), ("down", choose), ("tab", _("next field"))]
 
     def _option(self, field: ListedPick[Any], place: int, option: Option[Any], width: int | None = None) -> list[Span]:
-        link, is_chosen = self._link(field, place), place == field.place
+        link = self._link(field, place)
+        is_chosen = place == field.place
         tone: Tone = "barred" if self.is_barred(field, option.value) else "strong" if is_chosen else "plain"
         gap = "" if width is None else " " * max(1, width + 1 - cell_len(option.label))
         return [

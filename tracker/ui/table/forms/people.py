@@ -42,7 +42,8 @@ class People(Field):
         said: Said | None = None,
     ) -> None:
         super().__init__(key, label, shown)
-        self._state, self._among = state, among
+        self._state = state
+        self._among = among
         self.takes_many = many if callable(many) else lambda: bool(many)
         self._listing = listing(state)
         self._chosen = list(chosen)
@@ -101,7 +102,9 @@ class People(Field):
     def _choose_members(self, group: Group) -> None:
         absent = all(one.away for one in filter(self._among, self._listing))
         if found := members(self._state, group, absent):
-            self._chosen, self._said, self._is_suggestion = found, (group,), False
+            self._chosen = found
+            self._said = (group,)
+            self._is_suggestion = False
             self.cursor = found[0]
 
     def choose_group(self, key: Kind, name: str) -> None:
@@ -124,7 +127,9 @@ class People(Field):
         before = self._before_tag
         rest = [who for who in before if who not in ids]
         self._chosen = rest if {*ids} <= {*before} else [*rest, *ids]
-        self.cursor, self.group, self._said = next(iter(ids), None), None, ()
+        self.cursor = next(iter(ids), None)
+        self.group = None
+        self._said = ()
         self._is_suggestion = not self.takes_many()
         if not self.takes_many():
             del self._chosen[1:]
@@ -134,7 +139,8 @@ class People(Field):
         if ids:
             self.cursor = ids[(ids.index(self.cursor) + step) % len(ids) if self.cursor in ids else 0]
             if self._is_suggestion:
-                self._chosen, self._said = [self.cursor], ()
+                self._chosen = [self.cursor]
+                self._said = ()
 
     def press(self, key: Key) -> bool:
         many = self.takes_many()

@@ -15,7 +15,8 @@ from tracker.ui.table.forms.cast import CastForm
 def _last_deed(state: State, steps: Sequence[Played], played: int, one: Combatant) -> Attack | Cast | Throw | None:
     """In this turn."""
     for place in reversed(range(played)):
-        before, command = steps[place].before, steps[place].entry.intent
+        before = steps[place].before
+        command = steps[place].entry.intent
         if (before.round, before.active) != (state.round, state.active):
             break
         if isinstance(command, Attack | Cast | Throw) and actor_of(before, command).id == one.id:

@@ -41,7 +41,8 @@ def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
         raise nothing_to_choose(_("This scenario defines no grenades."))
     start = old or c.Blast("", (context.someone.id,))
     grenades = [Option(key, item_label(scenario, key)) for key in scenario.grenade]
-    grenade, mod = Pick("g", _("grenade"), grenades, start.grenade), Modifier(start.mod)
+    grenade = Pick("g", _("grenade"), grenades, start.grenade)
+    mod = Modifier(start.mod)
     aim = GrenadeTarget(context.state, start, grenade)
     return ListForm(
         context,
@@ -54,7 +55,8 @@ def blast(context: FormContext, old: c.Blast | None = None) -> CommandForm:
 def hurt(context: FormContext, old: c.Hurt | None = None) -> CommandForm:
     start = old or c.Hurt((context.someone.id,), 3)
     who = People(context.state, _("who"), start.who, many=True, said=start.groups.get("who"))
-    lethality, mod = Number("l", _("lethality"), start.lethality), Modifier(start.mod)
+    lethality = Number("l", _("lethality"), start.lethality)
+    mod = Modifier(start.mod)
     return CommandForm(
         context,
         "hurt",
@@ -78,9 +80,11 @@ class _AbilityFields:
 
 
 def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
-    state, start = context.state, old or c.Check((context.someone.id,), c.Aptitude(STATS[0]), 11)
+    state = context.state
+    start = old or c.Check((context.someone.id,), c.Aptitude(STATS[0]), 11)
     who = People(state, _("who"), start.who, many=True, said=start.groups.get("who"))
-    opposed, mod = Toggle("o", _("opposed"), start.opponent is not None), Modifier(start.mod)
+    opposed = Toggle("o", _("opposed"), start.opponent is not None)
+    mod = Modifier(start.mod)
     needs = Number("n", _("needs"), start.needs, shown=lambda: not opposed.value)
     against = start.opponent[:1] if start.opponent else _opponent(state, start.who[0])
     other = People(state, _("against"), against, key="v", shown=lambda: opposed.value)
@@ -101,7 +105,8 @@ def fear(context: FormContext, old: c.Fear | None = None) -> CommandForm:
     state = context.state
     due = fear_due(state, context.steps, context.played) if context.selected == state.active else None
     start = old or due or c.Fear((context.someone.id,), ())
-    who, mod = People(state, _("who"), start.who, many=True, said=start.groups.get("who")), Modifier(start.mod)
+    who = People(state, _("who"), start.who, many=True, said=start.groups.get("who"))
+    mod = Modifier(start.mod)
     likely = sorted(state.lineup(), key=lambda one: (state.belongs_to_player(one), one.id != state.active))
     feared = Text("o", _("of"), source_text(state, start.source) or "", [one.name for one in likely if one.in_play])
 
@@ -135,7 +140,8 @@ def contest(context: FormContext, old: c.Contest | None = None) -> CommandForm:
     state = context.state
     start = old or c.Contest(((context.someone.id,), _opponent(state, context.someone.id)))
     counts = [Option(number, str(number)) for number in range(2, _MOST_PARTIES + 1)]
-    count, mod = Pick("p", _("parties"), counts, len(start.parties)), Modifier(start.mod)
+    count = Pick("p", _("parties"), counts, len(start.parties))
+    mod = Modifier(start.mod)
 
     def party(place: int) -> People:
         return People(

@@ -45,7 +45,8 @@ def _fillings(scenario: Scenario) -> list[str]:
 
 
 def fill(context: FormContext, old: c.Fill | None = None, zone: str | None = None) -> CommandForm:
-    state, scenario = context.state, context.state.scenario
+    state = context.state
+    scenario = context.state.scenario
     if not (old or zones_in(state)):
         raise nothing_to_choose(_("Nobody here is in a zone."))
     usual = zone or (None if context.selected is None else context.someone.sheet.zone)
@@ -83,7 +84,8 @@ class TriggerForm(ListForm):
     """Every event with when it is due, and what the chosen one says and does."""
 
     def __init__(self, context: FormContext, old: c.Trigger | c.Skip | None = None, skips: bool = False) -> None:
-        state, scenario = context.state, context.state.scenario
+        state = context.state
+        scenario = context.state.scenario
         if not scenario.event:
             raise nothing_to_choose(_("This scenario has no events."))
         due = [each.event for each in events.coming(state) if each.event]

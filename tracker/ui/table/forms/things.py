@@ -36,7 +36,8 @@ def _likeliest_gift(context: FormContext) -> c.Give:
 
 
 def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
-    state, start = context.state, old or _likeliest_gift(context)
+    state = context.state
+    start = old or _likeliest_gift(context)
     giver = People(state, _("giver"), [start.giver], among=lambda one: bool(belongings(one)), key="f")
     taker = People(state, _("taker"), [start.taker], key="o")
 
@@ -68,7 +69,8 @@ def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
 
 def rest(context: FormContext, old: c.Rest | None = None) -> CommandForm:
     """It is for the party, unless the GM has selected someone else."""
-    state, one = context.state, context.someone
+    state = context.state
+    one = context.someone
     party = tuple(each.id for each in state.lineup() if each.in_play and state.belongs_to_player(each))
     start = old or c.Rest(party if party and (one.id == state.active or one.id in party) else (one.id,))
     who = People(state, _("who"), start.who, many=True, said=start.groups.get("who"))

@@ -41,7 +41,8 @@ def _plan_line(state: State, plan: Planned) -> list[Span]:
 
 def agenda_blocks(table: TableContext, width: int, in_full: bool = True) -> list[list[Row]]:
     """The rows of each that waits and then of each plan. Unless in full, a long command is cut to one row."""
-    agenda, blocks = table.session.agenda, []
+    agenda = table.session.agenda
+    blocks = []
     waiting = (
         _pending_lines(table.session.state, each, place, bool(each.question and table.is_on_a_phone(each.question)))
         for place, each in enumerate(agenda.waiting)
@@ -58,9 +59,12 @@ class AgendaList(FightMode):
     def __init__(self, table: TableContext, ask: Callable[[int], None], place: int = 0) -> None:
         """`ask` opens the prompt of the command at a place."""
         super().__init__(table.host)
-        self._table, self._ask, self._agenda = table, ask, table.session.agenda
+        self._table = table
+        self._ask = ask
+        self._agenda = table.session.agenda
         self._count = len(self._agenda.waiting) + len(self._agenda.plans)
-        self._place, self._top = min(place, self._count - 1), 0
+        self._place = min(place, self._count - 1)
+        self._top = 0
 
     @property
     def _has_question(self) -> bool:
@@ -88,7 +92,8 @@ class AgendaList(FightMode):
         self._place = min(self._count - 1, top // 2)
 
     def _cancel(self) -> None:
-        waiting, plans = self._agenda.waiting, self._agenda.plans
+        waiting = self._agenda.waiting
+        plans = self._agenda.plans
         if self._place < len(waiting):
             self._table.submit(Cancel(self._place + 1))
         else:

@@ -14,7 +14,8 @@ class Prompt(FightMode):
     def __init__(self, table: TableContext, place: int) -> None:
         """For the command at this place among those that wait."""
         super().__init__(table.host)
-        self.table, self.place = table, place
+        self.table = table
+        self.place = place
         self.pending = table.session.agenda.waiting[place]
         assert self.pending.question is not None
         self.question = self.pending.question
@@ -23,7 +24,8 @@ class Prompt(FightMode):
         """After someone else's answer: whether its question is still asked, perhaps further up the queue."""
         for place, pending in enumerate(self.table.session.agenda.waiting):
             if pending.question is not None and pending.question.id == self.question.id:
-                self.place, self.pending = place, pending
+                self.place = place
+                self.pending = pending
                 return True
         return False
 

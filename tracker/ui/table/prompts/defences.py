@@ -60,7 +60,8 @@ def comparison_rows(
     rolled: Sequence[int] = (),
 ) -> list[Row]:
     """For each defence: what it costs, and the chances of being hit, killed and severely wounded."""
-    one, weapon = state[who], incoming_weapon(state, attack)
+    one = state[who]
+    weapon = incoming_weapon(state, attack)
     choices = defence_choices(state, one, weapon)
     names = [defence_name(state, one, defence, attack.defence_mod) for defence in choices]
     name_width = max(map(cell_len, names)) + 1
@@ -93,7 +94,8 @@ class DefencePrompt(Prompt):
     def __init__(self, table: TableContext, place: int) -> None:
         super().__init__(table, place)
         self._state, self._attack = state, attack = waiting_attack(table.session, place)
-        self.defender, weapon = self.question.who, incoming_weapon(state, attack)
+        self.defender = self.question.who
+        weapon = incoming_weapon(state, attack)
         self._choices = defence_choices(state, state[self.defender], weapon)
         self._place = self._choices.index(automatic_defence(state, state[self.defender], weapon, attack.defence_mod))
 
@@ -133,10 +135,12 @@ class DefencePrompt(Prompt):
         ]
 
     def _outcome_rows(self, width: int, height: int) -> list[Row]:
-        state, attack = self._state, self._as_chosen()
+        state = self._state
+        attack = self._as_chosen()
         if not self.pending.attack_dice:
             return preview_rows(state, attack, width, height)
-        odds, rows = _odds(state, attack, self.pending.attack_dice), []
+        odds = _odds(state, attack, self.pending.attack_dice)
+        rows = []
         # A counter puts the attacker at risk too.
         shown = [who for who in odds.outcomes if who == self.defender or who not in attack.targets]
         for who in shown:
@@ -145,8 +149,10 @@ class DefencePrompt(Prompt):
         return rows
 
     def view(self, width: int, height: int) -> View:
-        state, attack = self._state, self._attack
-        one, attacker = state[self.defender], actor_of(state, attack)
+        state = self._state
+        attack = self._attack
+        one = state[self.defender]
+        attacker = actor_of(state, attack)
         weapon = weapon_label(state.scenario, attack.weapon or attacker.sheet.arsenal[0])
         title = _("Defence: {name}").format(name=one.name)
         strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""

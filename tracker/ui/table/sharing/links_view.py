@@ -49,7 +49,9 @@ class LinksView(Mode):
 
     def __init__(self, table: WithPhones, phones: "Hosting") -> None:
         super().__init__(table)
-        self._table, self._phones, self._links = table, phones, phones.links
+        self._table = table
+        self._phones = phones
+        self._links = phones.links
         players = {seat: one.name for seat, one in seats(table.session.history).items()}
         self._seats = [(TABLE, _("The table or a TV")), *players.items()]
         self._place = self._top = 0
@@ -59,7 +61,8 @@ class LinksView(Mode):
         return self._seats[self._place][0]
 
     def press(self, key: Key) -> None:
-        phones, links = self._phones, self._links
+        phones = self._phones
+        links = self._links
         if key.name in ("escape", "enter", "q", *self._table.keys_of(self._table.action("phones"))):
             self.close()
         elif key.name in ("up", "down", "tab", "space"):
@@ -119,7 +122,8 @@ class LinksView(Mode):
         ]
 
     def _seat_row(self, place: int, width: int) -> Row:
-        (seat, name), is_current = self._seats[place], place == self._place
+        (seat, name) = self._seats[place]
+        is_current = place == self._place
         if self._phones.connected[seat] > 0:
             status = Span(_("connected"), "good")
         else:
@@ -132,7 +136,8 @@ class LinksView(Mode):
         return Row(fit([*left, gap, status], width), ToItem(place), is_current)
 
     def _switch_rows(self, width: int) -> list[Row]:
-        phones, links = self._phones, self._links
+        phones = self._phones
+        links = self._links
         if links.on_network:
             lines = [hint("w", _("open to the network"), "good")]
         else:
@@ -166,13 +171,18 @@ class LinksView(Mode):
         return [*(self._seat_row(place, width) for place in range(len(self._seats))[self._top :][:room]), *below]
 
     def view(self, width: int, height: int) -> View:
-        link, name = self._phones.link_for(self._seat), self._seats[self._place][1]
-        code, foot = _code_lines(link), prose(link, width, "accent")
-        title, room, left = f"{_('Phones')} · {name}", height - len(foot), min(48, width - len(code[0]) - 2)
+        link = self._phones.link_for(self._seat)
+        name = self._seats[self._place][1]
+        code = _code_lines(link)
+        foot = prose(link, width, "accent")
+        title = f"{_('Phones')} · {name}"
+        room = height - len(foot)
+        left = min(48, width - len(code[0]) - 2)
         if len(code) > room or left < _NARROWEST_LIST:
             note = prose(_("Make the window larger to see the QR code."), width, "dim")
             return View([*foot, *self._list_rows(width, room - len(note)), *note], title)
-        rows, lines = self._list_rows(left, room), []
+        rows = self._list_rows(left, room)
+        lines = []
         for y in range(min(room, max(len(code), len(rows)))):
             row = rows[y] if y < len(rows) else Row()
             spans = [span._replace(link=span.link or row.link) for span in row.spans]

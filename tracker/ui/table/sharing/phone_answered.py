@@ -15,7 +15,8 @@ _ANSWERING = (*"0123456789=?!+-,x", "space", "backspace", "delete", "up", "down"
 class Overtaken(Mode):
     def __init__(self, page: Page, said: Span | None) -> None:
         super().__init__(page)
-        self._page, self._said = page, said or Span("")
+        self._page = page
+        self._said = said or Span("")
 
     def press(self, key: Key) -> None:
         if key.name not in _ANSWERING:

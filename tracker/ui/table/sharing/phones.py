@@ -82,7 +82,8 @@ class WithPhones(Playing):
 
     def stop_phones(self) -> None:
         if (phones := self.phones) is not None:
-            self.phones, self.links.is_serving = None, False
+            self.phones = None
+            self.links.is_serving = False
             phones.stop()
             phones.remember()
 
@@ -115,7 +116,8 @@ class WithPhones(Playing):
     def is_on_a_phone(self, question: Question) -> bool:
         if self.phones is None or not self._has_phone(question.who):
             return False
-        one, seat = self.session.state[question.who], seat_for(self.session.history, question.who)
+        one = self.session.state[question.who]
+        seat = seat_for(self.session.history, question.who)
         return not (one.sheet.hidden or one.away) and self.phones.connected[seat or ""] > 0
 
     @property
@@ -135,7 +137,8 @@ class WithPhones(Playing):
         """Raises RequestRefused or CommandError, and then nothing has changed."""
         from tracker.web.source import RequestRefused
 
-        session, is_ending = self.session, isinstance(move.command, Next)
+        session = self.session
+        is_ending = isinstance(move.command, Next)
         is_busy = self.errand is not None or isinstance(self.mode, Review | AnswerReview)
         if is_ending:
             # What the GM is entering is most likely this player's last action.
@@ -146,8 +149,11 @@ class WithPhones(Playing):
         self._as_the_gm.copy().run(self._take, move)
 
     def _take(self, move: "PlayerMove") -> None:
-        session, mode, said = self.session, self.mode, self._words_for(move)
-        last, turn = self.steps[-1] if self.steps else None, self.form_state.active
+        session = self.session
+        mode = self.mode
+        said = self._words_for(move)
+        last = self.steps[-1] if self.steps else None
+        turn = self.form_state.active
         outcome = session.submit(move.command, self.ask, question=move.question, undone_alone=True)
         while (answer := self.answer_unasked()) is not None:
             try:
@@ -176,7 +182,8 @@ class WithPhones(Playing):
         self.handle(show)
 
     def _words_for(self, move: "PlayerMove") -> str:
-        state, command = self.session.state, move.command
+        state = self.session.state
+        command = move.command
         asked = (each.question for each in self.session.agenda.waiting if each.question)
         # A die given ahead has no question of its own yet, and is of the kind that is asked now.
         question = next((each for each in asked if move.question in (each.id, None)), None)
@@ -203,7 +210,8 @@ class WithPhones(Playing):
 
     def give(self, command: Command, line: str | None = None) -> None:
         """Not if a phone has just changed what it would mean."""
-        overtaken, self._overtaken = self._overtaken, None
+        overtaken = self._overtaken
+        self._overtaken = None
         if _is_for_the_turn(command) and _is_unnoticed(self._turn_ended_at):
             self._turn_ended_at = None
             self.open(None)

@@ -26,7 +26,8 @@ _SPLITS = (None, 2000, 4000, 10000)
 class PostView(Pager):
     def __init__(self, table: SavingPage) -> None:
         super().__init__(table, _("Forum post"), self._post_rows)
-        self._table, self._posting = table, Posting(table.session, table.journal.path)
+        self._table = table
+        self._posting = Posting(table.session, table.journal.path)
         # A second press must not lose a post that has yet to be pasted.
         self._is_again = not self._posting.has_news
         self._previous = self._posting.last
@@ -61,7 +62,8 @@ class PostView(Pager):
             since = post.since + (1 if key.name == "right" else -1)
             self._take(replace(post, since=max(0, min(len(self._table.steps), since))))
         elif key.name == "p":
-            since, corrects = min(post.since, self._previous.since), post.corrects or self._previous.corrects
+            since = min(post.since, self._previous.since)
+            corrects = post.corrects or self._previous.corrects
             self._take(replace(post, since=since, corrects=corrects))
         elif key.name == "w":
             self._write()
@@ -69,7 +71,8 @@ class PostView(Pager):
             super().press(key)
 
     def _write(self) -> None:
-        saves, title = self._table.app_state.saves, self._table.state.scenario.title
+        saves = self._table.app_state.saves
+        title = self._table.state.scenario.title
         path = write_export(saves, title, FORMATS[self._post.form], one_text(self._messages))
         self.close()
         self._table.say(_("Wrote {path}.").format(path=path), "good")

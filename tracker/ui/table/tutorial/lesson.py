@@ -54,7 +54,8 @@ class Lesson:
         return self._due[1]
 
     def _mark(self, marks: set[str]) -> None:
-        self._marks, self._due = marks, None
+        self._marks = marks
+        self._due = None
         save_marks(self._fight, marks)
 
     def notice(self) -> None:
@@ -80,7 +81,8 @@ class Lesson:
         return Span(self._table.key_for(action), "key", RunAction(action))
 
     def _rule(self, width: int) -> Row:
-        table, step = self._table, self.step
+        table = self._table
+        step = self.step
         place = f" {STEPS.index(step) + 1}/{len(STEPS)}" if step else ""
         start = [Span(_("Lesson") + place + " ", "accent")]
         offers = [("lesson-skip", _("skip"))] * (step is not None) + [("lesson", _("hide"))]
@@ -99,7 +101,8 @@ class Lesson:
 
     def below(self, views: _Views, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
         """The order and the turn panel, with the lesson in rows that the order can spare. A form keeps all its own."""
-        table, rows = self._table, self.rows(width)
+        table = self._table
+        rows = self.rows(width)
         spare = max(0, heights["order"] - table.order.fewest_rows(table.state))
         if len(rows) > spare:
             room = spare + (0 if table.mode else heights["action"] - 1 - len(table.message_rows(width)))
