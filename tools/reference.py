@@ -51,7 +51,9 @@ def _table(name, rows):
 
 
 def _own_first(english, russian):
-    return (russian, english) if language() == "ru" else (english, russian)
+    if language() == "ru":
+        return (russian, english)
+    return (english, russian)
 
 
 def _twins(english, russian):

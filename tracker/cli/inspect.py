@@ -53,7 +53,9 @@ def _in_full(value: Any) -> Any:
         return _in_full(msgspec.structs.asdict(value))
     if isinstance(value, dict):
         return {key: _in_full(item) for key, item in value.items()}
-    return [_in_full(item) for item in value] if isinstance(value, tuple) else value
+    if not isinstance(value, tuple):
+        return value
+    return [_in_full(item) for item in value]
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:

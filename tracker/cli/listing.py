@@ -32,7 +32,9 @@ def _zone_lines(scenario: Scenario) -> Iterator[str]:
 def _watched(scenario: Scenario, part: int | Group) -> str:
     if not isinstance(part, Group):
         return scenario.combatant[part].name
-    return f"{local_word(schema.SHEET.words, part.kind)}:{part.name}" if part.name else _("all")
+    if part.name:
+        return f"{local_word(schema.SHEET.words, part.kind)}:{part.name}"
+    return _("all")
 
 
 def _event_lines(scenario: Scenario, event: Event) -> Iterator[str]:

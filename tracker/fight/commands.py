@@ -238,7 +238,9 @@ class Add(Command, frozen=True):
 
     @property
     def most(self) -> int:
-        return max(1, sum(self.dice) + self.bonus) if self.dice else self.count
+        if self.dice:
+            return max(1, sum(self.dice) + self.bonus)
+        return self.count
 
     @property
     def formula(self) -> str:

@@ -166,7 +166,9 @@ class Weapon(Data, frozen=True, dict=True, gc=True):
 
     @cached_property
     def fires_bullets(self) -> bool:
-        return self.range == "ranged" and self.nature == "physical" if self.bullets is None else self.bullets
+        if self.bullets is None:
+            return self.range == "ranged" and self.nature == "physical"
+        return self.bullets
 
 
 class Grenade(Data, frozen=True):
@@ -224,7 +226,11 @@ class Definition(Data, frozen=True):
 
     @property
     def kind(self) -> DefinitionKind:
-        return "weapon" if self.weapon else "grenade" if self.grenade else "ability" if self.ability else "condition"
+        if self.weapon:
+            return "weapon"
+        if self.grenade:
+            return "grenade"
+        return "ability" if self.ability else "condition"
 
     @property
     def thing(self) -> Weapon | Grenade | Ability | Condition:

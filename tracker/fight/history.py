@@ -154,7 +154,9 @@ class History:
             last = self.steps[-1]
             after = apply_facts(last.before, entry.facts)
             return count - 1, [replace(last, entry=entry, after=after, rerolls=last.rerolls + 1, replaced=last)]
-        return self._corrected(entry, draw) if entry.kind == "correction" else (count, [])
+        if entry.kind != "correction":
+            return (count, [])
+        return self._corrected(entry, draw)
 
     def _corrected(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
         correction = entry.intent
@@ -183,4 +185,6 @@ class History:
 
 
 def _marked(played: Played, mark: Mark) -> Played:
-    return played if mark in played.marks else replace(played, marks=(*played.marks, mark))
+    if mark in played.marks:
+        return played
+    return replace(played, marks=(*played.marks, mark))

@@ -61,9 +61,13 @@ def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
     match slot:
         case "weapon":
             weapon = scenario.weapon[key]
-            return noun(weapon.name, weapon.forms) if weapon.name else GearKey(key)
+            if weapon.name:
+                return noun(weapon.name, weapon.forms)
+            return GearKey(key)
         case "item":
-            return noun(title) if (title := scenario.item_title(key)) else GearKey(key)
+            if title := scenario.item_title(key):
+                return noun(title)
+            return GearKey(key)
         case "ability":
             return scenario.ability[key].name or key
         case "zone":

@@ -94,7 +94,9 @@ class Effect(Data, frozen=True):
 
     @property
     def turn_ends_left(self) -> float:
-        return math.inf if self.turns is None else self.turns + self.fresh
+        if self.turns is None:
+            return math.inf
+        return self.turns + self.fresh
 
 
 def combined(runs: Sequence[Effect]) -> Effect:
@@ -184,7 +186,9 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     @cached_property
     def arsenal(self) -> tuple[str, ...]:
         """Every weapon it can use, the default first."""
-        return self.weapons if UNARMED in self.weapons else (*self.weapons, UNARMED)
+        if UNARMED in self.weapons:
+            return self.weapons
+        return (*self.weapons, UNARMED)
 
     @cached_property
     def known_terms(self) -> dict[tuple[Stat | None, str | None], Terms]:

@@ -82,7 +82,9 @@ def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> st
 def name_parts(name: str) -> tuple[str, str]:
     """What its copies share, and its copy number, if it has one."""
     stem, _gap, number = name.rpartition(" ")
-    return (stem, number) if stem and number.isascii() and number.isdigit() else (name, "")
+    if stem and number.isascii() and number.isdigit():
+        return (stem, number)
+    return (name, "")
 
 
 def listed(words: list[str], most: int = 12) -> str:
@@ -116,4 +118,6 @@ class Lexicon(Generic[Word]):
         near = nearest(typed, self._meanings)
         words = list(self) if near is None else [self._meanings[near]]
         spelled = [self.twin(word) if is_cyrillic(typed) else word for word in words]
-        return suggestion(typed, spelled) if near is None else _did_you_mean(spelled[0])
+        if near is None:
+            return suggestion(typed, spelled)
+        return _did_you_mean(spelled[0])

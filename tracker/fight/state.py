@@ -58,7 +58,9 @@ class Combatant(Data, frozen=True):
     @property
     def squad(self) -> str | None:
         """The name that its squad's members share, less their numbers."""
-        return self.sheet.name.rstrip("0123456789").rstrip() or self.sheet.name if self.sheet.squad else None
+        if not self.sheet.squad:
+            return None
+        return self.sheet.name.rstrip("0123456789").rstrip() or self.sheet.name
 
     @property
     def status(self) -> Status:
@@ -203,11 +205,15 @@ class State(Data, frozen=True):
     def abilities(self, one: Combatant) -> tuple[str, ...]:
         """Its own, then those that its artifacts grant."""
         granted = (key for artifact in one.sheet.artifacts for key in self.scenario.artifact[artifact].abilities)
-        return tuple(dict.fromkeys((*one.sheet.abilities, *granted))) if one.sheet.artifacts else one.sheet.abilities
+        if one.sheet.artifacts:
+            return tuple(dict.fromkeys((*one.sheet.abilities, *granted)))
+        return one.sheet.abilities
 
     def uses_left(self, one: Combatant, ability: str) -> int | None:
         uses = self.scenario.ability[ability].uses
-        return None if uses is None else max(0, uses - one.times_used.get(ability, 0))
+        if uses is None:
+            return None
+        return max(0, uses - one.times_used.get(ability, 0))
 
     def cooldown(self, one: Combatant, ability: str) -> int:
         """How many of its turns the ability sits out, not counting the one in which it was used."""

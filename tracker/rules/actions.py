@@ -101,7 +101,9 @@ def move_cost(state: State, one: Combatant, metres: float | None, zone: str | No
     way = [zone] if zone is None else way_between(state.scenario, one.sheet.zone, zone)
     if way is None:
         return None
-    return 0 if metres is not None and metres < LONG_MOVE and len(way) == 1 else len(way)
+    if metres is not None and metres < LONG_MOVE and len(way) == 1:
+        return 0
+    return len(way)
 
 
 def _take_along(step: Step, one: Combatant, other: Combatant, zone: str | None, is_far: bool) -> None:

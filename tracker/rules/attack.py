@@ -46,11 +46,15 @@ def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
 
 
 def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
-    return None if weapon.area else Objection("self-attack", attacker.id)
+    if weapon.area:
+        return None
+    return Objection("self-attack", attacker.id)
 
 
 def _range_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
-    return reach_objection(state, attacker, target) if weapon.range == "melee" else None
+    if weapon.range != "melee":
+        return None
+    return reach_objection(state, attacker, target)
 
 
 def target_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
@@ -64,7 +68,9 @@ def most_strikes(state: State, one: Combatant, key: str) -> int:
     weapon = state.scenario.weapon[key]
     if weapon.area or (one.effects and ban_on(state, one, "multiple")):
         return 1
-    return weapon.burst if weapon.ammo is None else min(weapon.burst, state.ammo(one, key) or 1)
+    if weapon.ammo is None:
+        return weapon.burst
+    return min(weapon.burst, state.ammo(one, key) or 1)
 
 
 def _to_stop(rules: HouseRules, defence: Defence, attack: int) -> int | None:
@@ -84,7 +90,9 @@ def lands(rules: HouseRules, defence: Defence, attack: int, answer: int | None) 
 
 
 def _to_stop_clearly(rules: HouseRules, defence: Defence, attack: int) -> int | None:
-    return None if _to_stop(rules, defence, attack) is None else attack
+    if _to_stop(rules, defence, attack) is None:
+        return None
+    return attack
 
 
 def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
@@ -177,7 +185,9 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
 
 def volleys(plan: AttackPlan) -> tuple[int, int]:
     """How many attack rolls there are, and how many strikes ride on each."""
-    return (1, plan.command.strikes) if plan.one_roll else (plan.command.strikes, 1)
+    if plan.one_roll:
+        return (1, plan.command.strikes)
+    return (plan.command.strikes, 1)
 
 
 class _Target(Struct, gc=False):

@@ -52,7 +52,9 @@ def toughness_terms(state: State, one: Combatant, blow: Blow) -> Terms | None:
 
 
 def toughness_needs(rules: HouseRules, attack_total: int | None) -> int:
-    return TARGET_NUMBER if attack_total is None else to_withstand(rules, attack_total)
+    if attack_total is None:
+        return TARGET_NUMBER
+    return to_withstand(rules, attack_total)
 
 
 @lru_cache(maxsize=1024)

@@ -41,7 +41,9 @@ def weapon_objection(state: State, one: Combatant, key: str, strikes: int = 1) -
     if state.fields and is_suppressed(state, state.scenario.weapon[key].nature):
         return Objection("antimagic", one.id, key)
     ammo = state.ammo(one, key)
-    return Objection("no-ammo", one.id, key) if ammo is not None and ammo < strikes else None
+    if ammo is not None and ammo < strikes:
+        return Objection("no-ammo", one.id, key)
+    return None
 
 
 def _counter_objection(state: State, one: Combatant, key: str, incoming: Weapon) -> Objection | None:
@@ -67,7 +69,9 @@ def defence_objection(state: State, one: Combatant, defence: Defence, incoming: 
         return Objection("bullets")
     if defence.kind == "counter" and (objection := _counter_objection(state, one, defence.using or UNARMED, incoming)):
         return objection
-    return cost_objection(one, defence.kind == "counter") if costs_action(state.scenario.rules, defence) else None
+    if not costs_action(state.scenario.rules, defence):
+        return None
+    return cost_objection(one, defence.kind == "counter")
 
 
 def counter_with(state: State, one: Combatant, incoming: Weapon) -> Defence:
@@ -96,4 +100,6 @@ def automatic_defence(state: State, one: Combatant, incoming: Weapon, mod: int =
 def chosen_defence(state: State, one: Combatant, named: Defence | None, incoming: Weapon, mod: int = 0) -> Defence:
     if named is None:
         return automatic_defence(state, one, incoming, mod)
-    return counter_with(state, one, incoming) if named == COUNTER else named
+    if named != COUNTER:
+        return named
+    return counter_with(state, one, incoming)

@@ -113,7 +113,9 @@ def _ticked(run: Effect, turns: int) -> Effect | None:
     counted = max(0, turns - run.fresh)
     if run.turns is None:
         return replace(run, fresh=False) if run.fresh else run
-    return replace(run, turns=run.turns - counted, fresh=False) if run.turns > counted else None
+    if run.turns > counted:
+        return replace(run, turns=run.turns - counted, fresh=False)
+    return None
 
 
 def tick_effects(step: Step, who: int, turns: int = 1) -> None:

@@ -12,7 +12,9 @@ def is_suppressed(state: State, nature: Nature) -> bool:
 
 
 def interference(state: State, nature: Nature) -> int:
-    return state.fields["em"].strength if nature == "psionic" and "em" in state.fields else 0
+    if nature == "psionic" and "em" in state.fields:
+        return state.fields["em"].strength
+    return 0
 
 
 def ward_of(state: State, one: Combatant) -> int:

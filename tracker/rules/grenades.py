@@ -12,7 +12,9 @@ from tracker.rules.step import Objection, Step, rule
 
 
 def grenade_objection(one: Combatant, key: str) -> Objection | None:
-    return None if one.items.get(key) else Objection("no-grenade", one.id, key)
+    if one.items.get(key):
+        return None
+    return Objection("no-grenade", one.id, key)
 
 
 def cloud_zones(state: State, command: Throw | Blast | Hurt) -> tuple[str, ...]:

@@ -269,7 +269,9 @@ def _can_defend(state: State, who: int, incoming: Weapon) -> bool:
 
 def delay_targets(state: State) -> list[Combatant]:
     """Those after whom the one whose turn it is may delay."""
-    return [] if state.active is None else list(still_to_come(state))
+    if state.active is None:
+        return []
+    return list(still_to_come(state))
 
 
 def likeliest_delay(state: State) -> Combatant | None:

@@ -14,7 +14,9 @@ def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
     if not rules.wound_penalty:
         return None
     wounds = [wound for wound in one.wounds if wound.severity in rules.wound_penalty]
-    return max(wounds, key=lambda wound: wound.rank).severity if wounds else None
+    if not wounds:
+        return None
+    return max(wounds, key=lambda wound: wound.rank).severity
 
 
 def standing_terms(rules: HouseRules, one: Combatant) -> Terms:
@@ -85,7 +87,9 @@ def rank_terms(rules: HouseRules, rank: Rank | None) -> Terms:
 
 def to_withstand(rules: HouseRules, attack_total: int) -> int:
     """The lowest total that a defender needs against this one."""
-    return attack_total if rules.ties == "defender" else attack_total + 1
+    if rules.ties == "defender":
+        return attack_total
+    return attack_total + 1
 
 
 def check_terms(state: State, who: int, ability: Aptitude, mod: int = 0) -> Terms:
@@ -94,7 +98,9 @@ def check_terms(state: State, who: int, ability: Aptitude, mod: int = 0) -> Term
 
 
 def check_needs(command: Check) -> int:
-    return TARGET_NUMBER if command.needs is None else command.needs
+    if command.needs is None:
+        return TARGET_NUMBER
+    return command.needs
 
 
 @rule

@@ -44,7 +44,9 @@ def _number_of(name: str, stem: str) -> int:
     if plain(name) == plain(stem):
         return 1
     start, _space, number = plain(name).rpartition(" ")
-    return max(1, int(number)) if start == plain(stem) and number.isascii() and number.isdigit() else 0
+    if start == plain(stem) and number.isascii() and number.isdigit():
+        return max(1, int(number))
+    return 0
 
 
 @rule

@@ -54,7 +54,9 @@ def reach_objection(state: State, one: Combatant, target: Combatant) -> Objectio
     here = one.sheet.zone
     there = target.sheet.zone
     is_apart = state.scenario.zone and here is not None and there is not None and here != there
-    return Objection("out-of-reach", target.id) if is_apart else None
+    if not is_apart:
+        return None
+    return Objection("out-of-reach", target.id)
 
 
 def _is_from_air(effect: Effect) -> bool:

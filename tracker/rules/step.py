@@ -38,7 +38,9 @@ class Objected(Forbidden):
 def unless_standing(one: Combatant) -> Objection | None:
     if one.away:
         return Objection("away", one.id)
-    return None if one.condition == "ready" else Objection(one.condition, one.id)
+    if one.condition == "ready":
+        return None
+    return Objection(one.condition, one.id)
 
 
 def unless_in_play(one: Combatant) -> Objection | None:
@@ -68,7 +70,9 @@ class Step:
     @property
     def latest_state(self) -> State:
         """With what an event's line has done so far, such as adding the one who is now to roll."""
-        return self.state if self._inner is None else self._inner.latest_state
+        if self._inner is None:
+            return self.state
+        return self._inner.latest_state
 
     @contextmanager
     def within(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
@@ -159,7 +163,9 @@ class SilentStep(Step):
         for name in terms:
             total += terms[name]
         alike = _BARE_ROLLS[die]
-        return alike[total] if total in alike else alike.setdefault(total, Rolled("free", die, total))
+        if total in alike:
+            return alike[total]
+        return alike.setdefault(total, Rolled("free", die, total))
 
     def judge(self, roll: Rolled, success: bool) -> None:
         pass

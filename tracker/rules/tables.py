@@ -32,7 +32,9 @@ PANIC_FORMS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
 
 
 def table_total(rules: HouseRules, face: int, total: int) -> int:
-    return face if rules.natural_extremes and face in (1, 20) else total
+    if rules.natural_extremes and face in (1, 20):
+        return face
+    return total
 
 
 @lru_cache(maxsize=1024)

@@ -142,7 +142,9 @@ def _start_round(step: Step) -> None:
 
 
 def delay_objection(state: State) -> Objection | None:
-    return Objection("already-acted", state.active) if state.acted else None
+    if not state.acted:
+        return None
+    return Objection("already-acted", state.active)
 
 
 @rule

@@ -28,7 +28,9 @@ def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
     bleeding = bleeds(wound.severity, wound.burn) and one.sheet.kind != "device"
     if bleeding and one.effects:
         bleeding = not _is_stanched(state, one)
-    return wound if bleeding is wound.bleeding else replace(wound, bleeding=bleeding)
+    if bleeding is wound.bleeding:
+        return wound
+    return replace(wound, bleeding=bleeding)
 
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
@@ -43,7 +45,9 @@ def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
 
 
 def down_after(state: State, one: Combatant) -> dict[Severity, int]:
-    return state.rules.down_after if one.sheet.down_after is None else one.sheet.down_after
+    if one.sheet.down_after is None:
+        return state.rules.down_after
+    return one.sheet.down_after
 
 
 def is_spent(state: State, one: Combatant) -> bool:

@@ -58,7 +58,9 @@ def _newcomer(played: Played, who: int) -> Combatant | None:
     zone = played.after[who].sheet.zone
     before = {one.id for one in played.before.roster if one.sheet.zone == zone and not one.away}
     there = (one for one in enemies(played.after, played.after[who]) if one.sheet.zone == zone)
-    return None if zone is None else next((one for one in there if one.id not in before), None)
+    if zone is None:
+        return None
+    return next((one for one in there if one.id not in before), None)
 
 
 def _was_approached(steps: Sequence[Played], who: int) -> bool:

@@ -27,7 +27,9 @@ def owner_of(state: State, command: c.Command) -> int | None:
 def doer_name(state: State, command: c.Command) -> str:
     """Who does a deed whose line does not say."""
     is_unsaid = isinstance(command, DEEDS) and command.by is None
-    return state[state.active].name if is_unsaid and state.active is not None else ""
+    if is_unsaid and state.active is not None:
+        return state[state.active].name
+    return ""
 
 
 def has_turn_by(state: State, who: int | None, round_: int) -> bool:

@@ -220,7 +220,9 @@ class _Turns:
             return None
         if choice == "keep" and not isinstance(command, Say):
             # Its end would end another's turn.
-            return replace(command, by=owner, force=True) if isinstance(command, DEEDS) else None
+            if not isinstance(command, DEEDS):
+                return None
+            return replace(command, by=owner, force=True)
         handover = ChangedActor(number, line_of(old), old.before[owner].name, state[state.active].name)
         if self._all_fall or choice == "fall":
             self.handovers += [handover] if command.by is None else []

@@ -34,7 +34,9 @@ def seat_names(history: History) -> dict[str, str]:
 
 def seat_for(history: History, who: int) -> str | None:
     player = player_of(history.state, who)
-    return None if player is None or player.removed else _key(history, player.id)
+    if player is None or player.removed:
+        return None
+    return _key(history, player.id)
 
 
 def party_of(state: State, player: Combatant) -> list[Combatant]:

@@ -56,13 +56,17 @@ class Session(Record):
 
     @property
     def plan_due(self) -> Planned | None:
-        return None if self.agenda.waiting else self.agenda.plan_due(self.state)
+        if self.agenda.waiting:
+            return None
+        return self.agenda.plan_due(self.state)
 
     @property
     def auto_steps(self) -> list[Played]:
         """The steps since the latest `auto` that stands was given. Just after it stops, they are all that it did."""
         deed = next((deed for deed in reversed(self.history.done) if isinstance(deed.entry.intent, Auto)), None)
-        return [] if deed is None else self.history.steps[deed.other.start :]
+        if deed is None:
+            return []
+        return self.history.steps[deed.other.start :]
 
     def so_far(self) -> tuple[State, list[Fact]]:
         """The state that the waiting command met, and what it has done up to its question."""

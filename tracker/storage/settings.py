@@ -40,7 +40,9 @@ _CHOICES = {"language": ("en", "ru"), "dice": DICE_MODES} | dict.fromkeys(
 def _text() -> str:
     path = settings_file()
     too_large = Message("This is too large for a file of settings. Delete it.")
-    return decode(read_bytes(path, MIB, too_large)) if stamp_of(path) else ""
+    if not stamp_of(path):
+        return ""
+    return decode(read_bytes(path, MIB, too_large))
 
 
 def _readable_part(text: str) -> Document:

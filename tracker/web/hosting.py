@@ -54,7 +54,9 @@ class Hosting(ServedFight):
 
     @property
     def address(self) -> str:
-        return self.links.address if self.links.address in self.addresses else next(iter(self.addresses))
+        if self.links.address in self.addresses:
+            return self.links.address
+        return next(iter(self.addresses))
 
     def link_for(self, seat: str) -> str:
         return link(self.address, self.links.port, self.links.tokens[seat])

@@ -24,7 +24,9 @@ class OwnSheet(NamedTuple):
 def _what_it_does(state: State, key: str) -> str:
     scenario = state.scenario
     given = scenario.ability[key].effect
-    return "" if given is not None and scenario.effect_from(given).secret else ability_summary(scenario, key)
+    if given is not None and scenario.effect_from(given).secret:
+        return ""
+    return ability_summary(scenario, key)
 
 
 def own_sheet(view: PlayersView, state: State, one: Combatant, standing: Standing) -> OwnSheet:

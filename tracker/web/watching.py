@@ -26,7 +26,9 @@ class Watched(ServedFight):
         return True
 
     def seat_of(self, token: str) -> str | None:
-        return TABLE if self._links is None or self._links.seat_of(token) else None
+        if self._links is None or self._links.seat_of(token):
+            return TABLE
+        return None
 
 
 async def _serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:

@@ -21,7 +21,9 @@ def resist_chance(state: State, one: Combatant, outcome: Outcome, mod: int = 0, 
     """That it does nothing to this one, by the outcome's own `needs`."""
     if is_untouched(state, one, outcome):
         return Fraction(1)
-    return reaches(faces, resist_terms(state, one, outcome, mod), outcome.needs) if outcome.is_resisted else Fraction(0)
+    if outcome.is_resisted:
+        return reaches(faces, resist_terms(state, one, outcome, mod), outcome.needs)
+    return Fraction(0)
 
 
 def _gets_through(state: State, casting: Casting, one: Combatant, faces: Faces) -> Fraction:

@@ -205,7 +205,9 @@ class Victim:
         return attack_total if self._table(0, blow)[0] else None
 
     def effect_or_nothing(self, name: str) -> str:
-        return "unharmed" if self._states[0].is_immune(self.as_harmed(Harm()), name) else name
+        if not self._states[0].is_immune(self.as_harmed(Harm()), name):
+            return name
+        return "unharmed"
 
     def single_blow(self, blow: Blow) -> Chances:
         weights: list[tuple[str, int | Fraction]] = []

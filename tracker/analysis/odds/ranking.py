@@ -36,11 +36,15 @@ _TESTS = ("check", "strength", "hold")
 
 def outcome_of_effect(name: str) -> str:
     """Its name, unless that would be misread: a spell's `light` is no light wound."""
-    return _EFFECT + name if name in _NO_EFFECTS or name.startswith(_EFFECT) else name
+    if name in _NO_EFFECTS or name.startswith(_EFFECT):
+        return _EFFECT + name
+    return name
 
 
 def effect_of_outcome(outcome: str) -> str | None:
-    return None if outcome in _NO_EFFECTS else outcome.removeprefix(_EFFECT)
+    if outcome in _NO_EFFECTS:
+        return None
+    return outcome.removeprefix(_EFFECT)
 
 
 def rank(outcome: str, helpful: Collection[str] = ()) -> tuple[int, str]:

@@ -31,7 +31,9 @@ def shake_off_chance(state: State, one: Combatant, effect: Effect, faces: Faces 
     roll = state.rules_of(one, effect).shake_off
     if roll is None or is_only_in_air(effect):
         return None
-    return Fraction(1) if is_untouched(state, one, roll) else reaches(faces, resist_terms(state, one, roll), roll.needs)
+    if is_untouched(state, one, roll):
+        return Fraction(1)
+    return reaches(faces, resist_terms(state, one, roll), roll.needs)
 
 
 def _hold(step: Step, who: int, reflex: Reflex) -> None:

@@ -97,7 +97,9 @@ def assumed_rules(state: State) -> c.Command | None:
 
 def as_simulated(state: State) -> State:
     rules = assumed_rules(state)
-    return state if rules is None else decide(state, rules, NoDice()).state
+    if rules is None:
+        return state
+    return decide(state, rules, NoDice()).state
 
 
 class Playout:

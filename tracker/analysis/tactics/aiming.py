@@ -105,7 +105,9 @@ def _with_detour(
     lore: TacticsCache, state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
 ) -> int | None:
     distance = distances[zone]
-    return distance + _DETOUR if distance and lore.air_burden(state, one, zone) else distance
+    if distance and lore.air_burden(state, one, zone):
+        return distance + _DETOUR
+    return distance
 
 
 def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Aim | None:
@@ -117,7 +119,9 @@ def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Ai
         return aim
     aim = _best_at(scene, means, scene.enemies, to_help=False)
     if means.can_help and (kindness := _best_at(scene, means, scene.friends(), to_help=True)):
-        return aim if aim and aim.offer.worth >= kindness.offer.worth else kindness
+        if aim and aim.offer.worth >= kindness.offer.worth:
+            return aim
+        return kindness
     return aim
 
 
@@ -211,7 +215,9 @@ def _most_caught(scene: Scene, way: AttackOption, zone: str | None, there: int) 
     scenario = scene.state.scenario
     if way.kind == "grenade" and (grenade := scenario.grenade[way.key]).kind == "cloud":
         is_new = (grenade.effect or way.key) not in scene.state.air.get(zone or "", ())
-        return there if zone is not None and is_new and not scene.spares(zone) else 0
+        if zone is not None and is_new and not scene.spares(zone):
+            return there
+        return 0
     if scene.lore.is_melee(way):
         return _CROWD if scene.distances[zone] == 0 else 0
     if zone is None:

@@ -213,7 +213,9 @@ class Appraiser:
         if way.kind == "weapon":
             harm += _DRAIN * _draws_an_action(duel, way.key)
             return max(harm, _DEFIANCE * (1 + hit) * max(1, scenario.weapon[way.key].lethality + way.strikes))
-        return harm - hit * relief_of(duel, one, scenario.ability[way.key]) if way.kind == "ability" else harm
+        if way.kind != "ability":
+            return harm
+        return harm - hit * relief_of(duel, one, scenario.ability[way.key])
 
     def _harm_of(
         self, duel: State, target: CombatantKey, outcome: str, given: Affliction | None, kindly: bool
@@ -235,7 +237,9 @@ def _draws_an_action(duel: State, key: str) -> bool:
 
 def _full_burst(scenario: Scenario, key: str) -> int:
     weapon = scenario.weapon[key]
-    return 1 if weapon.area else min(weapon.burst, weapon.ammo or weapon.burst)
+    if weapon.area:
+        return 1
+    return min(weapon.burst, weapon.ammo or weapon.burst)
 
 
 def _all_behind(duel: State, way: AttackOption, user: CombatantKey, target: CombatantKey) -> Hashable:

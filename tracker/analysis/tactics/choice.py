@@ -74,7 +74,9 @@ def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command
         aim = best_aim(scene, prefer)
         if state.air and (escape := _escape(scene, aim := _warily(scene, aim, prefer))):
             return escape
-    return _tidying(state, one) if aim is None else _carrying_out(scene, aim, for_players)
+    if aim is None:
+        return _tidying(state, one)
+    return _carrying_out(scene, aim, for_players)
 
 
 def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None:
@@ -163,7 +165,9 @@ def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
     if aim is not None and scene.lore.is_melee(aim.offer.way) and (aim.offer.closes_in or not is_last):
         return None
     way = next((way for way in _ways_out(scene) if scene.lore.air_burden(state, one, way[-1]) < here), None)
-    return None if way is None else c.Move(zone=_along(one, way)[-1])
+    if way is None:
+        return None
+    return c.Move(zone=_along(one, way)[-1])
 
 
 def _flight(scene: Scene) -> c.Command | None:
@@ -184,4 +188,6 @@ def _tidying(state: State, one: Combatant) -> c.Command | None:
     if not one.shots_fired:
         return None
     fired = [key for key, shots in one.shots_fired.items() if shots and key in one.sheet.weapons]
-    return c.Reload(min(fired)) if fired and may(state, one, "other") else None
+    if fired and may(state, one, "other"):
+        return c.Reload(min(fired))
+    return None

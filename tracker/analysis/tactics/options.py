@@ -152,7 +152,9 @@ class TacticsCache:
         """Zones that are only labels are a move apart too, though the rules would not insist."""
         if here == there or here is None or there is None:
             return 0
-        return None if (way := self.ways[here, there]) is None else len(way)
+        if (way := self.ways[here, there]) is None:
+            return None
+        return len(way)
 
     def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Options:
         """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""

@@ -76,7 +76,9 @@ class Aggression(Change, frozen=True):
 
     def apply(self, state: State) -> State:
         one = state.roster[self.who]
-        return state if one.fired else state.with_combatant(replace(one, fired=True))
+        if one.fired:
+            return state
+        return state.with_combatant(replace(one, fired=True))
 
 
 class Attacked(Aggression, frozen=True):
@@ -131,7 +133,9 @@ class Moved(Change, frozen=True):
             is_crossing = self.zone not in (None, state[self.who].sheet.zone)
             state = replace(state, walked=(*state.walked, (self.metres, is_crossing)))
         if self.zone is None:
-            return replace(state, moved=True) if self.who == state.active and self.metres is None else state
+            if self.who == state.active and self.metres is None:
+                return replace(state, moved=True)
+            return state
         one = state.roster[self.who]
         return state.with_combatant(replace(one, sheet=one.sheet.in_zone(self.zone)))
 

@@ -17,7 +17,9 @@ class AbilityUsed(Change, frozen=True):
     def apply(self, state: State) -> State:
         if self.is_attack:
             state = state.with_combatant(replace(state.roster[self.who], fired=True))
-        return replace(state, used=(*state.used, self.ability)) if self.who == state.active else state
+        if self.who != state.active:
+            return state
+        return replace(state, used=(*state.used, self.ability))
 
 
 class UsesSet(Change, frozen=True):

@@ -34,7 +34,9 @@ class Carried(Change, frozen=True):
     zone: str | None = None
 
     def change(self, one: Combatant) -> Combatant:
-        return one if self.zone is None else replace(one, sheet=one.sheet.in_zone(self.zone))
+        if self.zone is None:
+            return one
+        return replace(one, sheet=one.sheet.in_zone(self.zone))
 
 
 class Rested(Fact, frozen=True):

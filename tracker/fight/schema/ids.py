@@ -22,7 +22,9 @@ def with_ids(data: S, new_id: Renumber) -> S:
     """With every `Id` renumbered, however deep it lies."""
 
     def renumbered(mention: Mention) -> Any:
-        return new_id(mention.name) if isinstance(mention.name, int) else mention.name
+        if isinstance(mention.name, int):
+            return new_id(mention.name)
+        return mention.name
 
     return with_mentions(data, renumbered)
 

@@ -52,7 +52,9 @@ def _shape(hint: Any) -> tuple[Any, tuple[Any, ...]]:
     """Of a union, the member that may name something. A struct in it is known by its own type when it is met."""
     if get_origin(hint) in (Union, UnionType):
         return _shape(next(filter(_may_name, get_args(hint)), None))
-    return (hint, ()) if _has_fields(hint) else (get_origin(hint), get_args(hint))
+    if _has_fields(hint):
+        return (hint, ())
+    return (get_origin(hint), get_args(hint))
 
 
 class _Walk:

@@ -40,7 +40,9 @@ def shown(raw: Any) -> str:
     if isinstance(raw, list):
         return Message("a list")
     text = str(raw).lower() if isinstance(raw, bool) else str(raw)
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+    if len(text) > 40:
+        return f"“{text[:40]}…”"
+    return f"“{text}”"
 
 
 def read_inside(reader: Reader, raw: Any, key: str | int, problems: list[Problem]) -> Any:

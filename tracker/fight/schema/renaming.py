@@ -23,7 +23,9 @@ class Renaming(NamedTuple):
         stem, _space, number = normalise(name).rpartition(" ")
         if stem == normalise(self.old) and number in map(str, range(1, self.copies + 1)):
             return f"{self.new} {number}"
-        return self.new if normalise(name) == normalise(self.old) else name
+        if normalise(name) != normalise(self.old):
+            return name
+        return self.new
 
     def name_for(self, mention: Mention) -> Any:
         if self.section not in mention.kinds or isinstance(mention.name, int):

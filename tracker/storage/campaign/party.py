@@ -56,7 +56,9 @@ def with_secret_names(table: dict[str, Any], opening: State, now: State, one: Co
     """Its own name is left to its `hidden` and its `alias`."""
     found = secret_names_in([table | {"name": "", "forms": ()}, definitions_for(now, [one])], opening, now)
     names = dict.fromkeys([*one.sheet.secret_names, *(name for name in found if name != one.name)])
-    return table | {"secret_names": tuple(names)} if names else table
+    if not names:
+        return table
+    return table | {"secret_names": tuple(names)}
 
 
 def sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:

@@ -36,7 +36,9 @@ class Aftermath(NamedTuple):
 
     def first(self, one: Combatant) -> Combatant | None:
         """As it began, unless it joined later."""
-        return self.opening[one.id] if one.id < len(self.opening.roster) else None
+        if one.id < len(self.opening.roster):
+            return self.opening[one.id]
+        return None
 
     def entry_of(self, one: Combatant, draft: Draft) -> DraftEntry | None:
         """Under the name that it began with, or the one that it has now."""
@@ -48,7 +50,9 @@ class Aftermath(NamedTuple):
 def _weapon_key(scenario: Scenario, key: str, file: Path) -> str:
     """As that file knows it. Someone else's that has the key of one of its own gets another."""
     suffix = party_suffix(file)
-    return f"{key} 2" if key + suffix in scenario.weapon else key.removesuffix(suffix)
+    if key + suffix in scenario.weapon:
+        return f"{key} 2"
+    return key.removesuffix(suffix)
 
 
 def _table(state: State, one: Combatant, file: Path, party: list[Combatant]) -> Table:
@@ -209,7 +213,9 @@ class PartyEdits:
             self._define_one(section, key, left.pop((section, key)), file, is_newly_named=bool(due))
 
     def _key_in(self, file: Path, section: str, key: str) -> str:
-        return _weapon_key(self._fight.now.scenario, key, file) if section == "weapon" else key
+        if section != "weapon":
+            return key
+        return _weapon_key(self._fight.now.scenario, key, file)
 
     def _define_one(self, section: str, key: str, table: Table, file: Path, is_newly_named: bool) -> None:
         fight = self._fight

@@ -31,7 +31,9 @@ _CAUSES = {
 
 def cause_of(error: OSError | ValueError) -> str:
     if isinstance(error, OSError):
-        return _CAUSES[error.errno] if error.errno in _CAUSES else error.strerror or str(error)
+        if error.errno in _CAUSES:
+            return _CAUSES[error.errno]
+        return error.strerror or str(error)
     return str(error)
 
 
@@ -74,7 +76,9 @@ def decode_torn(data: bytes) -> str:
     except UnicodeDecodeError as error:
         # Whole lines count, since «Пё» in Windows-1251 is a letter of UTF-8 too.
         is_utf8 = error.end == len(data) or not data[: error.start].rpartition(b"\n")[0].isascii()
-        return _plain(data.decode(errors="replace")) if is_utf8 else decode(data)
+        if is_utf8:
+            return _plain(data.decode(errors="replace"))
+        return decode(data)
     return decode(data) if "\0" in text[:2] else _plain(text)
 
 

@@ -35,7 +35,9 @@ def saves_folder(chosen: Path | None = None) -> Path:
         return chosen
     if named := os.environ.get("TRACKER_SAVES"):
         return Path(named).expanduser()
-    return Path("saves") if Path("saves").is_dir() else data_folder() / "saves"
+    if Path("saves").is_dir():
+        return Path("saves")
+    return data_folder() / "saves"
 
 
 @cache
@@ -57,7 +59,9 @@ def own_copy(path: Path) -> Path:
 
 def scenarios_folder() -> Path:
     """Where a new scenario or party file goes."""
-    return Path("scenarios") if Path("scenarios").is_dir() else data_folder() / "scenarios"
+    if Path("scenarios").is_dir():
+        return Path("scenarios")
+    return data_folder() / "scenarios"
 
 
 def toml_files(folder: Path) -> list[Path]:

@@ -118,7 +118,9 @@ class Draft(DraftFiles):
         tables = values_of(self.text_of(file)).get(section)
         members: Any = tables.items() if isinstance(tables, dict) else enumerate(tables or ())
         if section in DEFINITIONS:
-            return [DraftEntry(file, (section, key), key) for key in tables] if isinstance(tables, dict) else []
+            if not isinstance(tables, dict):
+                return []
+            return [DraftEntry(file, (section, key), key) for key in tables]
         return [
             DraftEntry(
                 file, (section, key), str(key if isinstance(key, str) and "name" not in table else self._name(table))
@@ -320,4 +322,6 @@ def _as_data(value: Any) -> Any:
     value = to_builtins(value)
     if isinstance(value, dict):
         return {key: _as_data(item) for key, item in value.items() if item is not None}
-    return [_as_data(item) for item in value] if isinstance(value, list | tuple) else value
+    if not isinstance(value, list | tuple):
+        return value
+    return [_as_data(item) for item in value]

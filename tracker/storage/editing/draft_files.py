@@ -94,7 +94,9 @@ class DraftFiles:
 
     def text_of(self, file: Path | None = None) -> str:
         file = file.resolve() if file else self.own
-        return self._texts[file] if file in self._texts else self._source(file).text
+        if file in self._texts:
+            return self._texts[file]
+        return self._source(file).text
 
     @property
     def text(self) -> str:
@@ -174,7 +176,9 @@ class DraftFiles:
 
     @property
     def title(self) -> str:
-        return self.reading.scenario.title if self.reading else self.path.stem
+        if self.reading:
+            return self.reading.scenario.title
+        return self.path.stem
 
     @property
     def problems(self) -> Sequence[Fault]:

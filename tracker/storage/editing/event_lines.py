@@ -69,7 +69,9 @@ def _who_text(parts: list[int | Group], state: State) -> str:
     def word(part: int | Group) -> str:
         if isinstance(part, int):
             return quoted(state[part].name)
-        return f"{part.kind}:{quoted(part.name)}" if part.name else part.kind
+        if part.name:
+            return f"{part.kind}:{quoted(part.name)}"
+        return part.kind
 
     return ", ".join(map(word, parts))
 

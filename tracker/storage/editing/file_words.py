@@ -41,7 +41,9 @@ def _shaped(reader: Reader, raw: Any) -> Reader:
     """Events may be a list, or each under its name."""
     if reader is _EVENTS and isinstance(raw, dict) and all(isinstance(each, dict) for each in raw.values()):
         return MapOf(schema.NAME, schema.EVENT)
-    return _EFFECTS if isinstance(reader, schema.Effects) else reader
+    if not isinstance(reader, schema.Effects):
+        return reader
+    return _EFFECTS
 
 
 def _is_turns(reader: Reader, raw: Any) -> bool:
@@ -49,7 +51,9 @@ def _is_turns(reader: Reader, raw: Any) -> bool:
 
 
 def _listed(raw: Any) -> list[Any]:
-    return raw if isinstance(raw, list) else [] if raw is None else [raw]
+    if isinstance(raw, list):
+        return raw
+    return [] if raw is None else [raw]
 
 
 def _inside(reader: Reader, key: str | int) -> tuple[str | int, Reader]:
@@ -86,7 +90,9 @@ def in_english(reader: Reader, raw: Any) -> Any:
 def english_path(raw: Any, path: KeyPath, reader: Reader = FILE) -> KeyPath:
     reader = _shaped(reader, raw)
     if isinstance(reader, ListOf) and isinstance(raw, dict):
-        return () if _is_turns(reader, raw) else (0, *english_path(raw, path, reader.item))
+        if _is_turns(reader, raw):
+            return ()
+        return (0, *english_path(raw, path, reader.item))
     if not path:
         return ()
     key, inner = _inside(reader, path[0])
@@ -95,7 +101,9 @@ def english_path(raw: Any, path: KeyPath, reader: Reader = FILE) -> KeyPath:
 
 def _member(node: Any, key: str | int) -> Any:
     if isinstance(node, list):
-        return node[key] if isinstance(key, int) and key < len(node) else None
+        if isinstance(key, int) and key < len(node):
+            return node[key]
+        return None
     return node.get(key) if isinstance(node, dict) else None
 
 
@@ -117,7 +125,9 @@ def written_path(raw: Any, path: KeyPath, reader: Reader = FILE) -> KeyPath:
     if key == 0 and isinstance(raw, dict):
         return written_path(raw, path[1:], inner)
     member = _member(raw, key)
-    return () if member is None else (key, *written_path(member, path[1:], inner))
+    if member is None:
+        return ()
+    return (key, *written_path(member, path[1:], inner))
 
 
 def library_table(section: str, key: str) -> Any:
@@ -169,7 +179,9 @@ def as_written(reader: Reader, value: Any, old: Any, in_russian: bool) -> Any:
         old = {_new_key(reader, reader.shorthand, in_russian): old} if isinstance(old, str) else old
     if isinstance(reader, Table | MapOf) and isinstance(value, dict):
         return _table_written(reader, value, old if isinstance(old, dict) else {}, in_russian)
-    return _twin(reader, value) if in_russian and isinstance(value, str) else value
+    if in_russian and isinstance(value, str):
+        return _twin(reader, value)
+    return value
 
 
 def _new_key(reader: Table | MapOf, key: str, in_russian: bool) -> str:
@@ -177,7 +189,9 @@ def _new_key(reader: Table | MapOf, key: str, in_russian: bool) -> str:
         return key
     if isinstance(reader, MapOf):
         return _twin(reader.key, key)
-    return reader.words.twin(word) if (word := reader.words.get(key)) else key
+    if word := reader.words.get(key):
+        return reader.words.twin(word)
+    return key
 
 
 def _table_written(reader: Table | MapOf, value: dict[str, Any], old: dict[str, Any], in_russian: bool) -> Any:
@@ -206,7 +220,9 @@ def _list_written(reader: ListOf, value: Any, old: Any, in_russian: bool) -> Any
         for was, now in paired(in_english(reader, before), in_english(reader, after))
         if now is not None
     ]
-    return items[0] if len(items) == 1 and old is not None and not isinstance(old, list) else items
+    if len(items) == 1 and old is not None and not isinstance(old, list):
+        return items[0]
+    return items
 
 
 def _twin(reader: Reader, word: str) -> str:

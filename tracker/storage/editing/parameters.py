@@ -50,13 +50,17 @@ class Knob:
         value = self.holder.thing
         for part in self.path:
             value = inside(value, part)
-        return 0 if value is None and self.path[0] in ("skills", "grenades", "items") else value
+        if value is None and self.path[0] in ("skills", "grenades", "items"):
+            return 0
+        return value
 
 
 def inside(value: Any, part: str | int) -> Any:
     if isinstance(part, int):
         return value[part]
-    return value.get(part) if isinstance(value, Mapping) else getattr(value, part, None)
+    if isinstance(value, Mapping):
+        return value.get(part)
+    return getattr(value, part, None)
 
 
 def _groups(reading: Reading) -> Iterator[Holder]:
@@ -100,7 +104,11 @@ def in_use(scenario: Scenario) -> set[tuple[str, str]]:
 
 
 def _number(reader: Reader) -> Number | None:
-    return reader if isinstance(reader, Number) else schema.NUMBER if isinstance(reader, schema.SkillValue) else None
+    if isinstance(reader, Number):
+        return reader
+    if not isinstance(reader, schema.SkillValue):
+        return None
+    return schema.NUMBER
 
 
 def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Number]]:

@@ -72,14 +72,20 @@ def _without_nulls(value: Any) -> Any:
 
 def _with_nulls(value: Any) -> Any:
     if isinstance(value, dict):
-        return None if value.get("none") is True else {key: _with_nulls(each) for key, each in value.items()}
-    return tuple(map(_with_nulls, value)) if isinstance(value, list) else value
+        if value.get("none") is True:
+            return None
+        return {key: _with_nulls(each) for key, each in value.items()}
+    if not isinstance(value, list):
+        return value
+    return tuple(map(_with_nulls, value))
 
 
 def table_of(data: Data) -> dict[str, Any]:
     """As TOML can hold it."""
     table: dict[str, Any] = msgspec.to_builtins(data, str_keys=True, builtin_types=(datetime,))
-    return _without_nulls(table) if b"null" in msgspec.json.encode(table) else table
+    if b"null" not in msgspec.json.encode(table):
+        return table
+    return _without_nulls(table)
 
 
 def from_table(table: dict[str, Any], kind: type[D], may_hold_null: bool = True) -> D:

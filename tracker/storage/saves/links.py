@@ -56,7 +56,9 @@ def load_links(path: Path) -> Links:
         links = msgspec.json.decode(path.read_bytes(), type=Links)
     except (OSError, ValueError):
         return Links()
-    return links if 0 < links.port < 65536 else msgspec.structs.replace(links, port=USUAL_PORT)
+    if 0 < links.port < 65536:
+        return links
+    return msgspec.structs.replace(links, port=USUAL_PORT)
 
 
 def save_links(path: Path, links: Links) -> None:

@@ -133,7 +133,9 @@ class _Assembler:
         if parent in (definition, *inheritors) or len(inheritors) > 50:
             self.refuse(definition, "template", Message("This template is built on itself. Break the circle."))
             parent = None
-        return (Sheet(), 1) if parent is None else self.sheet(parent, (*inheritors, definition))
+        if parent is None:
+            return (Sheet(), 1)
+        return self.sheet(parent, (*inheritors, definition))
 
     def _overridden(self) -> dict[RawTable, tuple[Sheet, int]]:
         """A table with the name of an included combatant, and no template, changes just the keys that it gives."""

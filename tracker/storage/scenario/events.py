@@ -66,7 +66,9 @@ def after_reading(state: State, command: c.Command) -> State:
     if isinstance(command, c.Add):
         # Of a rolled number of newcomers, only the first is sure to come.
         command = replace(command, dice=())
-    return decide(state, command, NoDice()).state if isinstance(command, c.Add | c.Define) else state
+    if not isinstance(command, c.Add | c.Define):
+        return state
+    return decide(state, command, NoDice()).state
 
 
 class _Reader:

@@ -112,6 +112,8 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
         if reading and _is_party(reading, file in included):
             return listed._replace(kind="party")
         is_foreign = reading and is_bundled(file) and is_cyrillic(reading.scenario.title) != in_russian
-        return listed._replace(kind="foreign") if is_foreign else listed
+        if not is_foreign:
+            return listed
+        return listed._replace(kind="foreign")
 
     return [placed(file) for file in sorted(found, key=order)]

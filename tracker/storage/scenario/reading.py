@@ -233,7 +233,9 @@ def _another_kind_of_file(text: str, path: Path) -> str | None:
             "This is a spreadsheet, and a scenario is a TOML file with a [[combatant]] for each. "
             "Build one with: tracker prep"
         )
-    return Message("This is not a text file. Save it as plain text.") if "\x00" in text else None
+    if "\x00" not in text:
+        return None
+    return Message("This is not a text file. Save it as plain text.")
 
 
 def too_large() -> str:

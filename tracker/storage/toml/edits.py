@@ -55,7 +55,9 @@ class Editor:
 
     def _key(self, key: str | int) -> str:
         is_bare = re.fullmatch(r"[\w-]+", str(key), re.ASCII if self._is_strict else 0)
-        return str(key) if is_bare else tomlkit.string(str(key)).as_string()
+        if is_bare:
+            return str(key)
+        return tomlkit.string(str(key)).as_string()
 
     def _value(self, value: Any) -> str:
         if isinstance(value, dict):

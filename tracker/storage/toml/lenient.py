@@ -150,7 +150,9 @@ def _strict_value(bare: str) -> str:
 
 def unquoted(string: str) -> str:
     try:
-        return str(tomli.loads(f"key = {string}")["key"]) if "\\" in string else string[1:-1]
+        if "\\" in string:
+            return str(tomli.loads(f"key = {string}")["key"])
+        return string[1:-1]
     except tomli.TOMLDecodeError:
         return string
 

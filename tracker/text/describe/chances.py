@@ -27,7 +27,9 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
 
 
 def _look(outcome: str, helpful: Collection[str]) -> tuple[str, Tone]:
-    return _LOOKS["success"] if outcome in helpful else _LOOKS.get(outcome, ("▓", "warn"))
+    if outcome in helpful:
+        return _LOOKS["success"]
+    return _LOOKS.get(outcome, ("▓", "warn"))
 
 
 def outcome_label(outcome: str, scenario: Scenario | None = None) -> str:

@@ -134,13 +134,17 @@ def falling_text(state: State, sheet: Sheet) -> str:
 def source_text(state: State, source: Source | None) -> str | None:
     if source is None:
         return None
-    return source.text if source.who is None else state[source.who].name
+    if source.who is None:
+        return source.text
+    return state[source.who].name
 
 
 def source_noun(state: State, source: Source | None) -> str | None:
     if source is None:
         return None
-    return noun(source.text or "") if source.who is None else state[source.who].noun
+    if source.who is None:
+        return noun(source.text or "")
+    return state[source.who].noun
 
 
 def effect_text(scenario: Scenario, effect: Effect) -> str:
@@ -172,7 +176,9 @@ def hanging_text(scenario: Scenario, name: str, rounds: int | None) -> str:
 
 def field_text(kind: str, field: SuppressionField) -> str:
     text = label(kind) + (f" {field.strength}" if kind == "em" else "")
-    return text if field.rounds is None else f"{text} ({rounds_label(field.rounds)})"
+    if field.rounds is None:
+        return text
+    return f"{text} ({rounds_label(field.rounds)})"
 
 
 def clock_text(rounds: int) -> str:
@@ -187,7 +193,9 @@ def weapon_text(scenario: Scenario, key: str, ammo: int | None = None) -> str:
     text = weapon_label(scenario, key) + (f" ×{weapon.burst}" if weapon.burst > 1 else "")
     if weapon.ammo is not None:
         text += f" [{weapon.ammo if ammo is None else ammo}/{weapon.ammo}]"
-    return text if weapon.nature == "physical" else f"{text} ({label(weapon.nature)})"
+    if weapon.nature == "physical":
+        return text
+    return f"{text} ({label(weapon.nature)})"
 
 
 def skills_text(sheet: Sheet) -> str:

@@ -77,13 +77,17 @@ def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _N
     if value is None:
         return "—"
     if isinstance(reader, Choice):
-        return reader.words.twin(value).replace("-", " ") if language() == "ru" else str(value)
+        if language() == "ru":
+            return reader.words.twin(value).replace("-", " ")
+        return str(value)
     return str(value)
 
 
 def rule_title(key: str) -> str:
     """In English a rule goes by its key."""
-    return _(_RULES[key]) if language() == "ru" and key in _RULES else key_title(schema.RULES.words, key)
+    if language() == "ru" and key in _RULES:
+        return _(_RULES[key])
+    return key_title(schema.RULES.words, key)
 
 
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:

@@ -111,7 +111,9 @@ def standing_of(state: State, one: Combatant, stock: list[str], shows_wounds: bo
 def actions_text(standing: Standing) -> str:
     count = standing.actions
     text = ngettext("{count} action", "{count} actions", count).format(count=count) if count else _("no actions left")
-    return _("{actions} and an auxiliary one").format(actions=text) if standing.auxiliary else text
+    if not standing.auxiliary:
+        return text
+    return _("{actions} and an auxiliary one").format(actions=text)
 
 
 def standing_line(standing: Standing, is_over: bool = False) -> Paragraph:

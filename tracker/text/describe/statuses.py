@@ -33,7 +33,9 @@ def effect_tone(effect: Effect, rules: Condition = LABEL) -> Tone:
         return "bad"
     outcome = rules.each_turn
     mends = outcome is not None and outcome.mends and not outcome.harms and effect.mod >= 0
-    return "good" if effect.mod > 0 or effect.every or mends else "warn"
+    if effect.mod > 0 or effect.every or mends:
+        return "good"
+    return "warn"
 
 
 def _is_urgent(state: State, effect: Effect) -> bool:

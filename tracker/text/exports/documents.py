@@ -86,7 +86,9 @@ def export(
     with speaking(language):
         if form != "script":
             story = chronicle(history, for_players, only_round, summary, faces)
-            return as_page(story) if form == "html" and not split else one_text(messages(story, MARKUPS[form], split))
+            if form == "html" and not split:
+                return as_page(story)
+            return one_text(messages(story, MARKUPS[form], split))
         if for_players or only_round is not None or split:
             raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
         return as_script(history)

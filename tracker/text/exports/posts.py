@@ -70,7 +70,9 @@ def _option(option: DefenceOption) -> str:
     if option.modifier is None:
         return option.label
     text = f"{option.label} {_die(option.modifier)}"
-    return _("{defence} (costs an action)").format(defence=text) if option.costs_action else text
+    if not option.costs_action:
+        return text
+    return _("{defence} (costs an action)").format(defence=text)
 
 
 def _request(view: PlayersView, asked: Asked) -> str:
@@ -80,7 +82,9 @@ def _request(view: PlayersView, asked: Asked) -> str:
         die = _die(sum(question.terms.values()), question.sides)
         request = _("roll {die} ({roll}).").format(die=die, roll=roll)
         rolls = ngettext("It takes {count} such roll.", "It takes {count} such rolls.", asked.rolls)
-        return f"{request} {rolls.format(count=asked.rolls)}" if asked.rolls > 1 else request
+        if asked.rolls > 1:
+            return f"{request} {rolls.format(count=asked.rolls)}"
+        return request
     if not asked.options:
         return _("choose a defence and roll d20.")
     parts = [_("choose a defence and roll for it: {options}.").format(options="; ".join(map(_option, asked.options)))]

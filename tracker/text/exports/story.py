@@ -26,7 +26,9 @@ class Story(NamedTuple):
 
 
 def round_heading(number: int) -> str:
-    return _("Round {round}").format(round=number) if number else _("Set-up")
+    if number:
+        return _("Round {round}").format(round=number)
+    return _("Set-up")
 
 
 def by_round(told: Iterable[tuple[int, Block]]) -> dict[int, list[Block]]:
@@ -81,7 +83,9 @@ def _fitting(paragraph: Paragraph, markup: Markup, most: int | None) -> Iterator
 
 
 def _heading_lines(line: str, text: str, markup: Markup, most: int | None) -> list[str]:
-    return [line] if most is None or _size([line]) <= most else [*_fitting(Paragraph([Span(text)]), markup, most)]
+    if most is None or _size([line]) <= most:
+        return [line]
+    return [*_fitting(Paragraph([Span(text)]), markup, most)]
 
 
 def _blocks(story: Story, markup: Markup, most: int | None) -> Iterator[list[str]]:

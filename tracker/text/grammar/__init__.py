@@ -160,7 +160,9 @@ def _offered(line: Line, typed: str) -> list[str]:
     sheets = {one.name: one.sheet for one in line.state.everyone()} if names else {}
 
     def declined(name: str, case: Case) -> str:
-        return name_in(sheets[name], case) if name in sheets else decline(name, case)
+        if name in sheets:
+            return name_in(sheets[name], case)
+        return decline(name, case)
 
     def fitting(offers: Iterable[str]) -> list[str]:
         return [word for word in dict.fromkeys(offers) if normalise(word).startswith(typed)]

@@ -72,7 +72,9 @@ def quoted(text: str) -> str:
 
 
 def local_keyword(word: str) -> str:
-    return KEYWORDS[word].split(", ")[0] if language() == "ru" else word
+    if language() != "ru":
+        return word
+    return KEYWORDS[word].split(", ")[0]
 
 
 class Token(NamedTuple):
@@ -122,13 +124,17 @@ class Cursor:
         self.expected_names: set[str] = set()
 
     def peek(self, ahead: int = 0) -> Token | None:
-        return self.tokens[self.place + ahead] if self.place + ahead < len(self.tokens) else None
+        if self.place + ahead < len(self.tokens):
+            return self.tokens[self.place + ahead]
+        return None
 
     def bare(self, ahead: int = 0) -> str:
         """The next word, unless it is quoted."""
         # Not through `peek`: every key at the table reads a line back, and asks this a hundred times.
         place = self.place + ahead
-        return "" if place >= len(self.tokens) or (token := self.tokens[place]).is_quoted else token.text
+        if place >= len(self.tokens) or (token := self.tokens[place]).is_quoted:
+            return ""
+        return token.text
 
     def expect(self, words: Callable[[], Iterable[str]]) -> None:
         if self.peek() is None:
@@ -244,7 +250,9 @@ class Cursor:
         ahead += self.at_count(ahead) or (ahead > start and self.word(ahead) in ARTICLES)
         is_unit = (self.at_keyword("turns", ahead) or self.at_keyword("rounds", ahead)) and not self.at_count(ahead + 1)
         is_counted = self.at_count(ahead - 1) or self.word(ahead) in ("turn", "round", "ход", "раунд")
-        return ahead + 1 - start if ahead > start and is_unit and is_counted else 0
+        if ahead > start and is_unit and is_counted:
+            return ahead + 1 - start
+        return 0
 
     def duration(self, keyword: str) -> int | None:
         """In turns or in rounds, which are as long as each other. Completion offers this one."""

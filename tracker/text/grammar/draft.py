@@ -73,7 +73,9 @@ class LineWriter:
         case = self._case
         self.text(str.__str__(name), may_be_literal)
         self.has_russian_name |= self._declines and is_cyrillic(name)
-        return self.said(governed(name, case)) if case and self._declines else self
+        if case and self._declines:
+            return self.said(governed(name, case))
+        return self
 
     def mark(self, mark: str) -> Self:
         """A sign with no space on either side."""
@@ -130,7 +132,9 @@ class LineWriter:
         return (self.keyword(after) if after else self).put(str(number))
 
     def modifier(self, keyword: str, number: int) -> Self:
-        return self.keyword(keyword).put(f"{number:+}") if number else self
+        if not number:
+            return self
+        return self.keyword(keyword).put(f"{number:+}")
 
     def times(self, count: int) -> Self:
         return self if count == 1 else self.put(f"x{count}")
@@ -176,7 +180,9 @@ class LineWriter:
             self.said(f"{case.rpartition(' ')[0]} {local_keyword(group.kind)}".lstrip()).mark(":").text(name)
 
     def skill(self, key: str | None) -> Self:
-        return self if key is None else self.text(local_name(keywords.SKILL, key), may_be_literal=True)
+        if key is None:
+            return self
+        return self.text(local_name(keywords.SKILL, key), may_be_literal=True)
 
     def effect(self, key: str) -> Self:
         return self._noun(noun(local_name(keywords.EFFECT, key)), may_be_literal=True)

@@ -169,9 +169,13 @@ class Line(TextCursor):
     def _only_roller(self) -> Combatant | None:
         """Whose die it is in «стреляю в пса, выпало 17». After a defence it could be either's."""
         if self.verb_name in ("check", "fear"):
-            return self.state[self.called[0]] if len(self.called) == 1 and "groups" not in self.clauses else None
+            if len(self.called) == 1 and "groups" not in self.clauses:
+                return self.state[self.called[0]]
+            return None
         has_defence = any(self.phrase_in(words, -back) for words in _DEFENCES for back in range(1, self.place))
-        return self.actor if "by" in self.allowed and not has_defence else None
+        if "by" in self.allowed and not has_defence:
+            return self.actor
+        return None
 
     def _is_held_by(self) -> bool:
         """«кусает за руку»."""

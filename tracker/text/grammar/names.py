@@ -69,7 +69,9 @@ class Names(Generic[T]):
         """What these words name, each in any case. In the plural they name copies."""
 
         def is_same(one: str, word: str) -> bool:
-            return one == word if only_nominative and not plural else is_form_of(one, word, plural)
+            if only_nominative and not plural:
+                return one == word
+            return is_form_of(one, word, plural)
 
         if not typed or len(typed) > self.most_words:
             return {}

@@ -46,7 +46,9 @@ def _for_someone(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | 
     things = thing_names(line.state)
     ahead = int(line.word() in small.ARTICLES)
     if _at_dative(line):
-        return None if _at_enemy(line, subject, 0) else VerbPhrase((), "give", False)
+        if _at_enemy(line, subject, 0):
+            return None
+        return VerbPhrase((), "give", False)
     thing = line.match(things, ahead)
     if not (thing or line.word(ahead) in small.GRENADE):
         return None
@@ -75,7 +77,9 @@ def _own_care(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | Non
         return None
     who = subject[0] if subject else line.state.active
     key = care_of(line.state, line.state[who], line.word(-1)) if isinstance(who, int) else None
-    return None if key is None else VerbPhrase((), "cast", False, key)
+    if key is None:
+        return None
+    return VerbPhrase((), "cast", False, key)
 
 
 def _way_of_waiting(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
@@ -145,7 +149,9 @@ def _ability_after_target(line: Line, phrase: VerbPhrase, subject: Said) -> Verb
     is_own = name in ("effect", "use") and line.at_name(_own_abilities(line, subject), ahead)
     if ability.fit != Fit.WHOLE and not is_own:
         return None
-    return None if line.phrase_in(keywords.DEFENCE, ahead) else VerbPhrase((), "cast", False)
+    if line.phrase_in(keywords.DEFENCE, ahead):
+        return None
+    return VerbPhrase((), "cast", False)
 
 
 def _way_of_going(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
@@ -155,7 +161,9 @@ def _way_of_going(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase |
     if name not in ("move", "leave", "enter") or line.word() not in small.INSIDE:
         return None
     if line.at_name(line.places("zone"), 1):
-        return VerbPhrase((), "move", False) if name == "move" or subject or line.is_sentence else None
+        if name == "move" or subject or line.is_sentence:
+            return VerbPhrase((), "move", False)
+        return None
     if phrase.hint == "rush" and line.word() in ("at", "на") and line.at_who(1):
         return VerbPhrase((), "attack", False, "melee")
     if name == "move" and line.is_sentence and line.word(1) in small.CHARGES:
@@ -176,7 +184,9 @@ def _what_is_rolled(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase
         return None
     if line.declined_in(keywords.STAT, line.word() in ("на", "for")):
         return VerbPhrase((), "check", True)
-    return VerbPhrase((), "roll", False) if _FORMULA.fullmatch(line.word()) else None
+    if not _FORMULA.fullmatch(line.word()):
+        return None
+    return VerbPhrase((), "roll", False)
 
 
 def _what_is_dealt(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:

@@ -25,7 +25,9 @@ def _plain_verbs(word: str) -> set[str]:
 
 def _root(stem: str) -> str:
     """Less the vowel that alternates, as in «поджигать» and «поджог»."""
-    return re.sub("[аоеи](?=[^аоеи]*$)", "о", stem) if len(stem) >= _LONG_ROOT else stem
+    if len(stem) >= _LONG_ROOT:
+        return re.sub("[аоеи](?=[^аоеи]*$)", "о", stem)
+    return stem
 
 
 def _is_akin(verb: str, name: str) -> bool:

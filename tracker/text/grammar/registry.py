@@ -171,7 +171,9 @@ def _read_from(line: Line, only_play: bool, actor_first: bool) -> Command:
     if line.subject or (line.repeats and found.name != "attack"):
         raise Malformed(_("Only one can act in a command. Give each its own."))
     check_doer(line, takes_by)
-    return replace(command, **line.clauses) if line.clauses else command
+    if not line.clauses:
+        return command
+    return replace(command, **line.clauses)
 
 
 def write_command(out: LineWriter, command: Command) -> None:

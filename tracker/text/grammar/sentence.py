@@ -74,7 +74,9 @@ def _verb(line: Line, verbs: Lexicon[str]) -> VerbPhrase | None:
             line.is_sentence = True
             return phrase
     if name is None:
-        return VerbPhrase((), "answer", True) if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE) else None
+        if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):
+            return VerbPhrase((), "answer", True)
+        return None
     line.place += 1
     return VerbPhrase((), name, name in _ABOUT_SUBJECT)
 
@@ -103,7 +105,9 @@ def _unnamed_doer(line: Line, verbs: Lexicon[str], has_speaker: bool) -> Said:
     word = line.word()
     active = line.state.active
     is_finite = verbs.get(word) is None and (word.endswith("s") or bool(infinitives(word) - {word}))
-    return [active] if active is not None and (has_speaker or is_finite) else []
+    if active is not None and (has_speaker or is_finite):
+        return [active]
+    return []
 
 
 def _at_labelled_die(line: Line, verbs: Lexicon[str]) -> bool:

@@ -71,7 +71,9 @@ def ordinal(word: str) -> int | None:
     if found := re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word):
         return int(found[1])
     stem = _ORDINAL_ENDING.sub("", word)
-    return _ORDINALS.get(stem) if word.isascii() or stem != word else None
+    if word.isascii() or stem != word:
+        return _ORDINALS.get(stem)
+    return None
 
 
 @lru_cache(maxsize=1024)

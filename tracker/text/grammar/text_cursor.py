@@ -74,7 +74,9 @@ class TextCursor(WhoCursor):
             # In a sentence more is being said, and two effects are two commands.
             if self.is_sentence or any(self.declined_in(words, ahead + 1) for words in _EFFECTS):
                 return True
-            return self.at_text_end(ahead + 1) if self.bare(ahead + 1) not in ("", ",", *AND) else True
+            if self.bare(ahead + 1) in ("", ",", *AND):
+                return True
+            return self.at_text_end(ahead + 1)
         if self.word(ahead) in LINKS or self.at_any_keyword(ahead):
             return self._at_known(ahead + 1) or self.at_signed(ahead + 1)
         # A newcomer may be called “Boris Junior” or “Knife Thrower”.
@@ -111,13 +113,17 @@ class TextCursor(WhoCursor):
         # “yard” may be a new zone beside “north yard”, but «воротам» is «северные ворота».
         is_part = match and match.fit == Fit.PART and names.with_word(self.bare(-1))
         if match and not is_part and (self.at_text_end() or self.at_number() or self.tokens[start].is_quoted):
-            return match.found[0] if names.exactly(self.typed_since(start)) else names.only(match.found)
+            if names.exactly(self.typed_since(start)):
+                return match.found[0]
+            return names.only(match.found)
         self.place = start
         return None
 
     def typed_since(self, start: int) -> str:
         first = self.tokens[start]
-        return first.text if first.is_quoted else self.line[first.start : self.tokens[self.place - 1].end]
+        if first.is_quoted:
+            return first.text
+        return self.line[first.start : self.tokens[self.place - 1].end]
 
     def known_or_new(
         self, names: Names[str], what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool
@@ -140,7 +146,9 @@ class TextCursor(WhoCursor):
         start = ahead
         ahead += self.word(ahead) in ARTICLES
         ahead += is_body_side(self.word(ahead))
-        return ahead + 1 - start if is_body_part(self.word(ahead)) else 0
+        if not is_body_part(self.word(ahead)):
+            return 0
+        return ahead + 1 - start
 
     def body_spot(self) -> str:
         length = self.at_spot()

@@ -33,4 +33,6 @@ def governed(name: str, case: str) -> str:
 def everyone(case: str) -> str:
     preposition, _space, bare = case.rpartition(" ")
     word = {"nomn": "все", "datv": "всем", "ablt": "всеми"}.get(bare, "всех")
-    return with_preposition(preposition, word) if preposition else word
+    if not preposition:
+        return word
+    return with_preposition(preposition, word)

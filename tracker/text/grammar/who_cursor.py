@@ -87,7 +87,9 @@ class WhoCursor(NameCursor):
         if before in small.LINKS and before in small.CASE_AFTER:
             return (small.CASE_AFTER[before], *(("gent",) if before in ("с", "со") else ()))
         is_object = self.is_sentence and (self.verb_name == "give" or is_verb(before))
-        return _OBJECT_CASES.get(self.verb_name, ()) if is_object else ()
+        if not is_object:
+            return ()
+        return _OBJECT_CASES.get(self.verb_name, ())
 
     def _in_its_case(self, found: list[int], start: int) -> list[int]:
         """«в Александра» is at him, though it is spelled as her name is."""
@@ -185,7 +187,9 @@ class WhoCursor(NameCursor):
         match = self.match(self.everyone, ahead + (article := self._article(self.everyone, ahead)))
         length = article + match.length if match else int(self.word(ahead) in small.THEY)
         is_verb = length and self.phrase_in(DEFENDS, ahead + length)
-        return length if is_verb and not self.phrase_in(keywords.DEFENCE, ahead + length) else 0
+        if is_verb and not self.phrase_in(keywords.DEFENCE, ahead + length):
+            return length
+        return 0
 
     def some(self, after: int | Group | None = None) -> Said:
         """One item of a list, which may be several copies."""
@@ -218,7 +222,9 @@ class WhoCursor(NameCursor):
             return self._unchanged_plural(ahead)
         begun = self.everyone.starting(self.bare(ahead))
         match = self.match(self.everyone, ahead, plural=True)
-        return match if match and len(begun) != 1 and set(begun) <= set(match.found) else None
+        if match and len(begun) != 1 and set(begun) <= set(match.found):
+            return match
+        return None
 
     def _unchanged_plural(self, ahead: int) -> Match[int] | None:
         """«в солдат» is several, since one would be «в солдата»."""
@@ -229,7 +235,9 @@ class WhoCursor(NameCursor):
             return None
         stems = {plain(name_parts(self.everyone.shown[who])[0]) for who in match.found}
         word = plain(self.bare(ahead))
-        return match if stems == {word} and plain(in_plural(word, "accs") or "") == word else None
+        if stems == {word} and plain(in_plural(word, "accs") or "") == word:
+            return match
+        return None
 
     def _ordinals(self, ahead: int = 0) -> list[int]:
         """«первого и второго охранников», if there are at least two."""

@@ -17,12 +17,16 @@ _GENITIVE = ("трёх", "четырёх", "пяти", "шести", "семи",
 
 
 def _numeral(words: tuple[str, ...], count: int) -> str:
-    return words[count - _FEWEST] if count - _FEWEST < len(words) else str(count)
+    if count - _FEWEST < len(words):
+        return words[count - _FEWEST]
+    return str(count)
 
 
 def in_words(count: int) -> str:
     """Two or more things, which in Russian must not be feminine."""
-    return _("two") if count < _FEWEST else _numeral(_CARDINAL if language() == "ru" else _ENGLISH, count)
+    if count < _FEWEST:
+        return _("two")
+    return _numeral(_CARDINAL if language() == "ru" else _ENGLISH, count)
 
 
 def _of_many(word: str) -> str | None:
@@ -47,7 +51,9 @@ def _in_english(stem: str, count: int) -> str | None:
     if re.fullmatch(r"[A-Za-z]{3,}man", stem) and stem.lower() not in ("shaman", "talisman", "caiman", "german"):
         return f"{_numeral(_ENGLISH, count)} {stem.removesuffix('man')}men"
     is_regular = re.fullmatch(r"[A-Za-z-]+( [a-z-]+)?", stem) and not stem.lower().endswith((*"sxyfh", "man"))
-    return f"{_numeral(_ENGLISH, count)} {stem}s" if is_regular else None
+    if not is_regular:
+        return None
+    return f"{_numeral(_ENGLISH, count)} {stem}s"
 
 
 def crowded(names: Iterable[str]) -> list[str]:

@@ -104,15 +104,21 @@ def _usage(value: object) -> Usage:
 def _agreeing(value: object, forms: tuple[str, ...]) -> str:
     several = value.parts if isinstance(value, Phrase) else (value,)
     gender = "plural" if len(several) != 1 else "masculine" if is_provisional() else agreement(_usage(several[0]))
-    return forms[-1] if gender == "plural" else forms[_GENDERS.index(gender) if len(forms) > 2 else 0]
+    if gender == "plural":
+        return forms[-1]
+    return forms[_GENDERS.index(gender) if len(forms) > 2 else 0]
 
 
 def _one_cased(value: object, spec: Cased) -> str:
     usage = _usage(value)
     if is_provisional():
-        return f"{spec.preposition.partition('/')[0]} {usage.name}" if spec.preposition else usage.name
+        if spec.preposition:
+            return f"{spec.preposition.partition('/')[0]} {usage.name}"
+        return usage.name
     text, is_quoted = in_case(usage, spec.case, spec.generic)
-    return with_preposition(spec.preposition, text, "" if is_quoted else usage.name) if spec.preposition else text
+    if not spec.preposition:
+        return text
+    return with_preposition(spec.preposition, text, "" if is_quoted else usage.name)
 
 
 def _copies(names: Sequence[object], spec: Cased) -> str | None:
@@ -127,7 +133,9 @@ def _copies(names: Sequence[object], spec: Cased) -> str | None:
         return None
     *firsts, last = sorted(numbers, key=int)
     text = f"{several} {', '.join(firsts)} и {last}"
-    return with_preposition(spec.preposition, text) if spec.preposition else text
+    if not spec.preposition:
+        return text
+    return with_preposition(spec.preposition, text)
 
 
 def _cased(value: object, spec: Cased) -> str:
@@ -138,7 +146,9 @@ def _cased(value: object, spec: Cased) -> str:
     # Places differ in their prepositions, so each has its own.
     later = spec if spec.generic else spec._replace(preposition=None)
     *firsts, last = (_one_cased(each, later if place else spec) for place, each in enumerate(value.parts))
-    return f"{', '.join(firsts)} и {'др.' if last == '…' else last}" if firsts else last
+    if not firsts:
+        return last
+    return f"{', '.join(firsts)} и {'др.' if last == '…' else last}"
 
 
 def _filled(template: str, values: Mapping[str, object], said: str) -> str:

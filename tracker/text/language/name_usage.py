@@ -47,7 +47,9 @@ def agreement(usage: Usage) -> Gender:
     if usage.gender:
         return usage.gender
     if not is_cyrillic(usage.name):
-        return "feminine" if usage.name.partition(" ")[0].endswith("a") else "masculine"
+        if usage.name.partition(" ")[0].endswith("a"):
+            return "feminine"
+        return "masculine"
     *titles, last = usage.name.split()
     # In «капитан Орлова» it is the name that tells, and not the title.
     if titles and usage.is_alive and last.istitle() and not decline(usage.name, "datv", True).endswith(last):
@@ -115,4 +117,6 @@ def way_of_using(weapon: str) -> str | None:
         return "shot"
     if re.search(r"\b(?:нож|кинжал|копье|дротик|топор|камень|сюрикен|бумеранг|гарпун)[иы]?\b", plain(weapon)):
         return "thrown"
-    return "power" if re.search(r"\b(?:плевок|дыхание|струя|шипы|иглы)\b", plain(weapon)) else None
+    if not re.search(r"\b(?:плевок|дыхание|струя|шипы|иглы)\b", plain(weapon)):
+        return None
+    return "power"

@@ -33,4 +33,6 @@ def local_word(words: Lexicon[Word], word: Word) -> str:
 
 def key_title(words: Lexicon[Word], word: Word) -> str:
     """A file's key in running text. The English is the key itself."""
-    return words.twin(word).replace("_", " ") if language() == "ru" else word
+    if language() != "ru":
+        return word
+    return words.twin(word).replace("_", " ")

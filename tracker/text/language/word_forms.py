@@ -109,7 +109,9 @@ def _word_in(word: str, case: Case, animate: bool, gender: Gender | None) -> str
     parse = _likeliest(word, animate, gender)
     if parse is None:
         is_unchanged = case == "accs" and not animate and word[-1] not in "ая"
-        return word if is_unchanged else _regular(word, gender == "feminine")[CASES.index(case)]
+        if is_unchanged:
+            return word
+        return _regular(word, gender == "feminine")[CASES.index(case)]
     if case == "accs" and (parse.tag.number == "plur" or (parse.tag.gender == "masc" and word[-1] not in "аяо")):
         case = "gent" if animate else "nomn"
     return str((parse.inflect({case}) or parse).word)
@@ -272,7 +274,9 @@ def living_nominative(word: str) -> str:
     if not parses or not parses[0].is_known or any(each.tag.case == "nomn" for each in parses):
         return word
     creature = next((each for each in parses if each.tag.animacy == "anim" and each.tag.POS == "NOUN"), None)
-    return _spelled_like(word, creature.normal_form) if creature else word
+    if not creature:
+        return word
+    return _spelled_like(word, creature.normal_form)
 
 
 def is_first_person(word: str) -> bool:
@@ -315,7 +319,9 @@ def one_of_several(name: str) -> str:
         gender = {parses[-1].tag.gender or "masc"} if parse.tag.POS in _ADJECTIVES else set()
         words[2 * place] = _spelled_like(words[2 * place], (parse.inflect({"nomn", "sing", *gender}) or parse).word)
     # The dictionary takes an invented «грызлов» for a surname.
-    return "".join(words) if parses else re.sub("^([а-яё]{3,})[ое]в$", r"\1", name)
+    if parses:
+        return "".join(words)
+    return re.sub("^([а-яё]{3,})[ое]в$", r"\1", name)
 
 
 def in_plural(word: str, case: Case) -> str | None:

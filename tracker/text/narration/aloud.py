@@ -74,7 +74,9 @@ class _Account:
         sheet = self._last[who].sheet
         if sheet.hidden:
             return noun(_("someone"), _SOMEONE, "character", "masculine")
-        return noun(sheet.alias, kind=sheet.kind) if sheet.alias else self._last[who].noun
+        if sheet.alias:
+            return noun(sheet.alias, kind=sheet.kind)
+        return self._last[who].noun
 
     def _fate(self, who: int, by: int | None = None) -> _Fate:
         if by in self._attackers:

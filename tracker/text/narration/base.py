@@ -46,7 +46,9 @@ def annotates(kind: type[F]) -> Callable[[Callable[[F, State], str | None]], Non
 
 def several(nouns: Iterable[str], most: int = 20) -> str:
     nouns = list(nouns)
-    return phrase([*nouns[:most], *["…"] * (len(nouns) > most)], ", ") if nouns else "—"
+    if not nouns:
+        return "—"
+    return phrase([*nouns[:most], *["…"] * (len(nouns) > most)], ", ")
 
 
 def names(state: State, ids: Iterable[int]) -> str:

@@ -44,9 +44,9 @@ def softened(toughness: Fact, damage: Fact, result: Fact, state: State) -> Told:
             old = read_table(end.grenade, total)
             new = read_table(end.grenade, total, toughened=True)
             text = _("{name}: toughness softens it: {old} → {new}")
-            return (
-                befell(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new))) if old != new else None
-            )
+            if old == new:
+                return None
+            return befell(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new)))
     return None
 
 
@@ -115,7 +115,9 @@ def _marks(fact: f.MarksSet, state: State) -> Told:
         *(_("mended: {mark}").format(mark=label(mark)) for mark in old - new),
     ]
     tone: Tone = "warn" if new - old else "good"
-    return befell(state, fact.who, _("{name}: {marks}"), tone, marks="; ".join(changes)) if changes else None
+    if not changes:
+        return None
+    return befell(state, fact.who, _("{name}: {marks}"), tone, marks="; ".join(changes))
 
 
 @tells(f.ConditionSet)
@@ -184,7 +186,9 @@ def _frightened(fact: f.Frightened, state: State) -> Told:
 def _held(fact: f.Held, state: State) -> Told:
     """Later turns are told by their rolls."""
     text = _("{name}: holding back {reflex}")
-    return None if fact.turns else befell(state, fact.who, text, reflex=label(fact.reflex), key=fact.reflex)
+    if fact.turns:
+        return None
+    return befell(state, fact.who, text, reflex=label(fact.reflex), key=fact.reflex)
 
 
 @tells(f.HoldEnded)

@@ -87,7 +87,9 @@ def _forced(fact: f.Forced, state: State) -> Told:
 
 @tells(f.ActionsSet)
 def _actions(fact: f.ActionsSet, state: State) -> Told:
-    return befell(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions) if fact.by_hand else None
+    if not fact.by_hand:
+        return None
+    return befell(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions)
 
 
 def _armed(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
@@ -225,13 +227,17 @@ def _reloaded(fact: f.Reloaded, state: State) -> Told:
 @tells(f.AmmoSet)
 def _ammo(fact: f.AmmoSet, state: State) -> Told:
     is_empty = fact.shots_fired >= (state.scenario.weapon[fact.weapon].ammo or 0)
-    return _armed(state, fact.who, _("{name}: out of ammunition ({weapon})"), fact.weapon, "warn") if is_empty else None
+    if not is_empty:
+        return None
+    return _armed(state, fact.who, _("{name}: out of ammunition ({weapon})"), fact.weapon, "warn")
 
 
 @tells(f.ItemsSet)
 def _items(fact: f.ItemsSet, state: State) -> Told:
     items = ", ".join(f"{item_label(state.scenario, key)} {count}" for key, count in fact.items.items())
-    return befell(state, fact.who, _("{name}: {items}"), items=items or "—") if fact.by_hand else None
+    if not fact.by_hand:
+        return None
+    return befell(state, fact.who, _("{name}: {items}"), items=items or "—")
 
 
 @tells(f.Checked, "deed")
@@ -272,7 +278,9 @@ def _used(fact: f.ProtocolUsed, state: State) -> Told:
 @tells(f.Said, "deed")
 def _said(fact: f.Said, state: State) -> Told:
     speech = _("“{text}”").format(text=fact.text)
-    return [Span(speech)] if fact.who is None else about(state, fact.who, speech)
+    if fact.who is None:
+        return [Span(speech)]
+    return about(state, fact.who, speech)
 
 
 @tells(f.Noted, "deed")

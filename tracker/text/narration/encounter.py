@@ -53,7 +53,9 @@ def _uses(fact: f.UsesSet, state: State) -> Told:
         uses = ", ".join(f"{name} {left}" for name, left in changed.items())
         return befell(state, fact.who, _("{name}: uses left: {uses}"), uses=uses)
     spent = ", ".join(name for name, left in changed.items() if left == 0)
-    return befell(state, fact.who, _("{name}: no uses left ({ability})"), "warn", ability=spent) if spent else None
+    if not spent:
+        return None
+    return befell(state, fact.who, _("{name}: no uses left ({ability})"), "warn", ability=spent)
 
 
 @tells(f.ConditionWorked)

@@ -47,7 +47,9 @@ def _time(fact: f.TimePassed, _state: State) -> Told:
 
 @tells(f.InitiativeSet)
 def _initiative(fact: f.InitiativeSet, state: State) -> Told:
-    return about(state, fact.who, f"{label('initiative')} {fact.initiative}") if fact.by_hand else None
+    if not fact.by_hand:
+        return None
+    return about(state, fact.who, f"{label('initiative')} {fact.initiative}")
 
 
 @tells(f.Delayed, "deed")
@@ -99,7 +101,9 @@ def _edited(fact: f.Edited, state: State) -> Told:
         for reader in [schema.SHEET.keys[key][1]]
         for was in ["" if old[key] is None else f"{value_text(old[key], reader)} "]
     ]
-    return about(state, fact.who, "; ".join(changes)) if changes else None
+    if not changes:
+        return None
+    return about(state, fact.who, "; ".join(changes))
 
 
 @tells(f.FieldSet)
@@ -108,4 +112,6 @@ def _field(fact: f.FieldSet, state: State) -> Told:
     if fact.field is None:
         return [Span(capital(_("{field}: gone").format(field=label(fact.kind))), "warn")]
     is_tick = old and old.strength == fact.field.strength and (old.rounds or 0) - 1 == fact.field.rounds
-    return None if is_tick else [Span(capital(field_text(fact.kind, fact.field)), "warn")]
+    if is_tick:
+        return None
+    return [Span(capital(field_text(fact.kind, fact.field)), "warn")]

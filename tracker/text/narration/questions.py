@@ -18,12 +18,16 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     text = f"{name}, {roll_label(question.kind, question.how, scenario)}: d{question.sides}"
     if modifier := sum(question.terms.values()):
         text += f"\u00a0{signed(modifier)}"
-    return text if question.needs is None else f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
+    if question.needs is None:
+        return text
+    return f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
 
 
 def attack_rolls(now: State, attack: Attack) -> int:
     is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
-    return 2 if attack.aim else 1 if is_one_roll else attack.strikes
+    if attack.aim:
+        return 2
+    return 1 if is_one_roll else attack.strikes
 
 
 def ordinal_text(state: State, pending: Pending) -> str:
@@ -48,17 +52,23 @@ def ordinal_text(state: State, pending: Pending) -> str:
 
 def name_in(state: State, who: int | None) -> str:
     """One who joins in the queue is not on the roster yet."""
-    return state[who].name if who is not None and who < len(state.roster) else "?"
+    if who is not None and who < len(state.roster):
+        return state[who].name
+    return "?"
 
 
 def command_text(pending: Pending) -> str:
     """With whose it is, unless its question says so."""
     is_named = not pending.doer or (pending.question is not None and pending.question.name == pending.doer)
-    return pending.line if is_named else f"{pending.doer}: {pending.line}"
+    if is_named:
+        return pending.line
+    return f"{pending.doer}: {pending.line}"
 
 
 def _called_text(called: Called | None) -> str:
-    return "?" if called is None else "=" * called.is_total + str(called.number)
+    if called is None:
+        return "?"
+    return "=" * called.is_total + str(called.number)
 
 
 def known_texts(state: State, pending: Pending) -> list[str]:

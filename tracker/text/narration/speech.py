@@ -52,13 +52,17 @@ def sentence(subject: Subject, clauses: Sequence[Span]) -> Paragraph:
 
 def _so_many(wound: Wound, count: int) -> str:
     if count == 1:
-        return _("a {wound}").format(wound=wound_name(wound)) if wound.rank else wound_name(wound)
+        if wound.rank:
+            return _("a {wound}").format(wound=wound_name(wound))
+        return wound_name(wound)
     return several_wounds(wound, count, in_words(count))
 
 
 def _with_causes(text: str, causes: Iterable[str]) -> str:
     named = list(dict.fromkeys(filter(None, causes)))
-    return _("{harm} from {causes}").format(harm=text, causes=_and(crowded(named))) if named else text
+    if not named:
+        return text
+    return _("{harm} from {causes}").format(harm=text, causes=_and(crowded(named)))
 
 
 def wounded(subject: Subject, wounds: Sequence[Wound], dealers: Iterable[str] = ()) -> Span:
@@ -99,7 +103,9 @@ def arrival(subject: Subject) -> Paragraph:
 
 def _article(zone: str) -> str:
     """“The street”, but “Gate 2” and “the far end” as they are."""
-    return "the " if zone[:1].islower() and not zone.startswith("the ") and not zone[-1].isdigit() else ""
+    if zone[:1].islower() and not zone.startswith("the ") and not zone[-1].isdigit():
+        return "the "
+    return ""
 
 
 def move(subject: Subject, zone: Noun) -> Paragraph:

@@ -12,7 +12,9 @@ from tracker.text.grammar import parse, write
 def command_of(played: Played | Deed) -> Command:
     """A step of format 1 has only its line. Raises CommandError if that cannot be read."""
     entry = played.entry
-    return parse(entry.command, played.before).command if entry.intent is None else entry.intent
+    if entry.intent is None:
+        return parse(entry.command, played.before).command
+    return entry.intent
 
 
 def line_of(played: Played | Deed) -> str:

@@ -20,7 +20,9 @@ Scene = tuple[Fact, State]
 
 
 def shaken_off(how: str | None) -> str | None:
-    return how.removeprefix(SHAKING_OFF) if how and how.startswith(SHAKING_OFF) else None
+    if how and how.startswith(SHAKING_OFF):
+        return how.removeprefix(SHAKING_OFF)
+    return None
 
 
 def own_terms(one: Combatant, terms: Terms) -> Terms:
@@ -78,7 +80,9 @@ class PublicScenes:
         one = state[roll.who]
         masks = self._masks
         if roll.how == IMMUNE:
-            return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE) if masks.is_own(state, one) else None
+            if not masks.is_own(state, one):
+                return None
+            return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE)
         if (name := shaken_off(roll.how)) and is_secret(one, name):
             return None
         if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
@@ -163,7 +167,9 @@ class PublicScenes:
             case deeds.Moved() | things.Carried() if not (is_own or masks.shows_zones):
                 return replace(fact, zone=None)
             case things.Gave():
-                return fact if is_own or masks.is_own(state, state[fact.taker]) else None
+                if is_own or masks.is_own(state, state[fact.taker]):
+                    return fact
+                return None
             case encounter.AirFilled():
                 fact = replace(fact, rounds=None)
         kinds = (*listed.CONSEQUENCES, *listed.AS_THEY_ARE, *(listed.ONLY_FOR_PLAYERS if is_own else ()))

@@ -199,7 +199,9 @@ class NameMask:
 
     def _found(self, text: str, words: Sequence[_Word], place: int, is_label: bool) -> _Found | None:
         found = self._whole(text, words, place) or self._part(words[place])
-        return None if found is None or (is_label and _is_own_name(text, words, place, found)) else found
+        if found is None or (is_label and _is_own_name(text, words, place, found)):
+            return None
+        return found
 
     def _holds_a_secret(self, label: str) -> bool:
         words = _words(label)
@@ -232,7 +234,9 @@ class NameMask:
             is_plural = label is not None and plain(typed) == f"{plain(found.name)}s" and label[-1].isalpha()
             return (label or self._someone) + "s" * is_plural
         case = _case_of(typed, found, before.key if before else "")
-        return _SOMEONE[case] if label is None else decline(label, case, animate=True)
+        if label is None:
+            return _SOMEONE[case]
+        return decline(label, case, animate=True)
 
 
 def _keys(words: Iterable[_Word]) -> list[str]:
@@ -244,7 +248,9 @@ def _copy_named(text: str, words: Sequence[_Word], place: int, family: _Family) 
     if place == len(words) or not words[place].key.isdecimal() or len(words[place].key) > 4:
         return None
     is_joined = _BEFORE_NUMBER.fullmatch(text, words[place - 1].end, words[place].start)
-    return family.copies.get(int(words[place].key)) if is_joined else None
+    if not is_joined:
+        return None
+    return family.copies.get(int(words[place].key))
 
 
 def _is_own_name(text: str, words: Sequence[_Word], place: int, found: _Found) -> bool:
@@ -283,4 +289,6 @@ def _case_of(typed: str, found: _Found, before: str) -> Case:
     forms = found.family.forms
     cases = [case for case in CASES if plain(decline(found.name, case, True, None, forms)) == _key(typed)] or ["nomn"]
     likeliest = _CASE_AFTER.get(before) or ("accs" if infinitives(before) else None)
-    return likeliest if likeliest in cases and (cases[0] != "nomn" or before in _CASE_AFTER) else cases[0]
+    if likeliest in cases and (cases[0] != "nomn" or before in _CASE_AFTER):
+        return likeliest
+    return cases[0]

@@ -64,7 +64,9 @@ def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool)
         # It is asked of someone who has yet to join, or to be renamed.
         sheet = command.sheet if isinstance(command, Add) else Sheet()
         is_open = sheet.player and not (sheet.hidden or sheet.alias)
-        return replace(bare, name=masks.names.label(bare.name)) if is_open else None
+        if not is_open:
+            return None
+        return replace(bare, name=masks.names.label(bare.name))
     one = now[question.who]
     if masks.is_hidden(one):
         return None
@@ -140,7 +142,9 @@ def _attack_of(now: State, pending: Pending) -> Attack | None:
     if by is None or max(by, *attack.targets) >= len(now.roster):
         return None
     weapon = attack.weapon or now[by].sheet.arsenal[0]
-    return replace(attack, by=by, weapon=weapon, force=True) if weapon in now.scenario.weapon else None
+    if weapon not in now.scenario.weapon:
+        return None
+    return replace(attack, by=by, weapon=weapon, force=True)
 
 
 def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
@@ -149,7 +153,9 @@ def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
         return []
     deed = deeds.Attacked(attack.by, attack.targets, attack.weapon, attack.strikes, attack.aim, attack.flank)
     public = PublicScenes(masks).public(deed, now, seen)
-    return [] if public is None else tell([(public, masks.masked(now, seen))])
+    if public is None:
+        return []
+    return tell([(public, masks.masked(now, seen))])
 
 
 def _attack_rolls_left(now: State, pending: Pending, attack: Attack) -> int:

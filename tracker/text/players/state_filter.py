@@ -57,15 +57,21 @@ class Masks:
 
     def words(self, text: str) -> str:
         """The GM's own text as the players read it. Once only, since it also renumbers copies."""
-        return text if self._keeps_words or is_game_word(text) else self.names(text)
+        if self._keeps_words or is_game_word(text):
+            return text
+        return self.names(text)
 
     def over(self, value: T) -> T:
         """With every text in it masked. Keys are too, so that a masked fact finds its masked definition."""
-        return value if self.names.is_empty else with_texts(value, self.words)
+        if self.names.is_empty:
+            return value
+        return with_texts(value, self.words)
 
     def term(self, term: str) -> str:
         kind, _colon, name = term.partition(":")
-        return f"{kind}:{self.words(name)}" if name and kind in _NAMED_TERMS else term
+        if name and kind in _NAMED_TERMS:
+            return f"{kind}:{self.words(name)}"
+        return term
 
     def scenario(self, stock: Scenario) -> Scenario:
         """Definitions are here only for their names. Anyone's gear but a player's is known by its kind alone."""
@@ -188,7 +194,9 @@ class Masks:
         if state.active is None or self.is_seen(state, state.active):
             return state.round, state.active
         turn = next_turn_among(state, self.seen(state))
-        return (state.round + 1, None) if turn is None else (turn.round, turn.who)
+        if turn is not None:
+            return (turn.round, turn.who)
+        return (state.round + 1, None)
 
     def with_turn(self, state: State) -> State:
         public = self.masked(state, self.seen(state))

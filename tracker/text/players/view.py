@@ -145,12 +145,16 @@ class PlayersView:
     def attacks(self, who: int) -> list[tuple[str, int]]:
         """The weapons that one of the players' own can use now, each with its modifier."""
         with speaking(self.language):
-            return own_attacks(self._masks, self._now, self._now[who]) if self.state[who].sheet.player else []
+            if not self.state[who].sheet.player:
+                return []
+            return own_attacks(self._masks, self._now, self._now[who])
 
     def checks(self, who: int) -> list[tuple[str, int]]:
         """As `attacks`, of the abilities that take a roll."""
         with speaking(self.language):
-            return own_checks(self._masks, self._now, self._now[who]) if self.state[who].sheet.player else []
+            if not self.state[who].sheet.player:
+                return []
+            return own_checks(self._masks, self._now, self._now[who])
 
     def words(self, text: str) -> str:
         return self._masks.words(text)
@@ -161,7 +165,9 @@ class PlayersView:
     def label(self, one: Combatant) -> str | None:
         """What the players call it, if they see it."""
         is_seen = one.id < len(self._now.roster) and self._masks.is_seen(self._now, one.id)
-        return self._masks.name(self._now[one.id]) if is_seen else None
+        if not is_seen:
+            return None
+        return self._masks.name(self._now[one.id])
 
     def standings(self) -> list[Standing]:
         now = self._now
@@ -190,7 +196,9 @@ class PlayersView:
 
     def _tell(self, played: Played, masks: Masks, faces: bool = False) -> list[Paragraph]:
         with speaking(self.language):
-            return tell(PublicScenes(masks, faces).of(played, self._last_round)) if played.after.started else []
+            if not played.after.started:
+                return []
+            return tell(PublicScenes(masks, faces).of(played, self._last_round))
 
     def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
         """With `faces`, non-players' dice too, but none of their modifiers."""

@@ -42,7 +42,9 @@ def _bbcode_span(span: Span) -> str:
     """Forums have no escape in common, so brackets become their full-width twins."""
     text = printable(span.text).translate(str.maketrans("[]<>", "［］＜＞"))
     text = f"[b]{text}[/b]" if span.tone in _BOLD else text
-    return f"[color={_COLOURS[span.tone]}]{text}[/color]" if span.tone in _COLOURS else text
+    if span.tone not in _COLOURS:
+        return text
+    return f"[color={_COLOURS[span.tone]}]{text}[/color]"
 
 
 def _bbcode_line(paragraph: Paragraph) -> str:

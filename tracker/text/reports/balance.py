@@ -18,7 +18,11 @@ _CELL = 6
 
 
 def _tone(chance: float) -> Tone:
-    return "bad" if chance < 0.25 else "warn" if chance < 0.55 else "good" if chance <= 0.9 else "plain"
+    if chance < 0.25:
+        return "bad"
+    if chance < 0.55:
+        return "warn"
+    return "good" if chance <= 0.9 else "plain"
 
 
 def outlook(state: State, tally: Tally, side: str) -> list[Span]:

@@ -99,7 +99,9 @@ def changes(before: State, after: State) -> list[Paragraph]:
     ]
     gone = _only_in(before, after)
     come = _only_in(after, before)
-    return [*lines, Paragraph(_change(f"{_('Coming')}: ", gone, come))] if gone or come else lines
+    if gone or come:
+        return [*lines, Paragraph(_change(f"{_('Coming')}: ", gone, come))]
+    return lines
 
 
 class Mended(NamedTuple):

@@ -130,7 +130,9 @@ def fights_text(fights: int) -> str:
 
 
 def report(state: State, tally: Tally) -> list[Paragraph]:
-    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *assumed(state)] if tally.fights else []
+    if not tally.fights:
+        return []
+    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *assumed(state)]
 
 
 def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:

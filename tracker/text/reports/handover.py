@@ -62,7 +62,9 @@ def left_out_text(state: State, team: str, left_out: Sequence[Combatant]) -> str
     def why(one: Combatant) -> str:
         if one.removed:
             return _("removed from the fight")
-        return _("stays with this scene") if state.team(one) == team else _("now on another side")
+        if state.team(one) == team:
+            return _("stays with this scene")
+        return _("now on another side")
 
     return _("Not written: {names}.").format(names=", ".join(f"{one.name} ({why(one)})" for one in left_out))
 

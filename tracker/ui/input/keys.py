@@ -41,7 +41,9 @@ class Key(NamedTuple):
 
     @property
     def digit(self) -> int | None:
-        return int(self.name) if len(self.name) == 1 and self.name in "0123456789" else None
+        if len(self.name) == 1 and self.name in "0123456789":
+            return int(self.name)
+        return None
 
 
 def key_for(name: str, character: str | None = None) -> Key:

@@ -33,13 +33,17 @@ def _shared(values: Collection[object]) -> str:
 
 
 def _initiative(one: Combatant) -> int | None:
-    return one.sheet.initiative if one.initiative is None else one.initiative
+    if one.initiative is None:
+        return one.sheet.initiative
+    return one.initiative
 
 
 def _zone_of(members: Sequence[Combatant]) -> str:
     """Where most of them are, with a plus if some are elsewhere."""
     zones = Counter(one.sheet.zone for one in members).most_common()
-    return f"{zones[0][0]}{'+' * (len(zones) > 1)}" if zones and zones[0][0] else ""
+    if zones and zones[0][0]:
+        return f"{zones[0][0]}{'+' * (len(zones) > 1)}"
+    return ""
 
 
 def _with_commas(chips: Sequence[Span]) -> list[Span]:

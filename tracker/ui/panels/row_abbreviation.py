@@ -60,4 +60,6 @@ def squeezed(
     while chips and width_of(left) > room:
         chips = chips[:-1]
         left = [*start, Span(" "), *joined(chips, " "), Span("+", "strong")]
-    return spread(left, where, width) if where else fit(left, width)
+    if where:
+        return spread(left, where, width)
+    return fit(left, width)

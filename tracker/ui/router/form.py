@@ -61,7 +61,9 @@ class FormMode(Mode):
 
     def entry_for(self, key: Key | None = None) -> TextEntry | None:
         field = self.focus
-        return field.entry if isinstance(field, Text) and not (key and field.cycles_on(key)) else None
+        if isinstance(field, Text) and not (key and field.cycles_on(key)):
+            return field.entry
+        return None
 
     def typed(self) -> None:
         self.touched = self.focus

@@ -27,7 +27,9 @@ class ModeHost:
         self.message = Span(text, tone)
 
     def message_rows(self, width: int) -> list[Row]:
-        return prose(self.message.text, width, self.message.tone) if self.message else []
+        if not self.message:
+            return []
+        return prose(self.message.text, width, self.message.tone)
 
 
 class Mode:

@@ -141,12 +141,16 @@ class Page(ModeHost):
             return View([Row(fit(self.header(width), width))])
         if self.mode is not None and panel in ("footer", self._mode_panel):
             try:
-                return View([Row(self.mode.footer(width))]) if panel == "footer" else self.mode.view(width, height)
+                if panel == "footer":
+                    return View([Row(self.mode.footer(width))])
+                return self.mode.view(width, height)
             except Exception as error:
                 self._give_up_mode(error)
         if panel == "footer":
             return View([Row(self.footer(width))])
-        return View([]) if panel == "overlay" else self.panel_view(panel, width, height)
+        if panel == "overlay":
+            return View([])
+        return self.panel_view(panel, width, height)
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
         """The panels of a column, each with the rows that it takes. One may take what another gives up."""

@@ -111,14 +111,18 @@ class Panel(Widget):
         return self._tones[tone, backdrop]
 
     def _hovered_in(self, y: int) -> Link | None:
-        return self._hovered[1] if self._hovered and self._hovered[0] == y else None
+        if self._hovered and self._hovered[0] == y:
+            return self._hovered[1]
+        return None
 
     def render_line(self, y: int) -> Strip:
         row = self.view.rows[y] if y < len(self.view.rows) else _BLANK
         hovered = self._hovered_in(y)
 
         def backdrop(link: object) -> str:
-            return "hover" if hovered is not None and hovered == (link or row.link) else "selected" * row.selected
+            if hovered is not None and hovered == (link or row.link):
+                return "hover"
+            return "selected" * row.selected
 
         segments = [
             Segment(printable(span.text.replace("\u00a0", " ")), self._style(span.tone, backdrop(span.link)))
@@ -149,7 +153,9 @@ class Panel(Widget):
             first = max(box.y, region.y + crop.y)
             last = min(box.bottom, region.y + crop.bottom)
             strips += panel._strips(range(first - box.y, last - box.y), box.size)
-        return strips if crop.width == region.width else [strip.crop(crop.x, crop.right) for strip in strips]
+        if crop.width == region.width:
+            return strips
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def _strips(self, lines: range, size: Size) -> list[Strip]:
         (width, height) = size

@@ -64,7 +64,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.message = Span(text, tone)
 
     def message_rows(self, width: int) -> list[Row]:
-        return prose(self.message.text, width, self.message.tone) if self.message else []
+        if not self.message:
+            return []
+        return prose(self.message.text, width, self.message.tone)
 
     def handle(self, work: Callable[[], object]) -> None:
         """Do something and show what comes of it. No fault in handling one key may end the evening."""

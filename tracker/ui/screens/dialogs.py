@@ -133,7 +133,9 @@ class PickerDialog(Dialog):
         self.redraw()
 
     def note_rows(self, width: int) -> list[Row]:
-        return [] if self._choices.items else prose(_("Nothing found."), width, "dim")
+        if self._choices.items:
+            return []
+        return prose(_("Nothing found."), width, "dim")
 
     def hints(self) -> Hints:
         return [("enter", _("choose")), ("down", _("move down")), ("escape", _("close"))]

@@ -119,7 +119,9 @@ def _key_width(actions: Actions, chosen: dict[str, str]) -> int:
 
 
 def _under(heading: str, rows: list[Row]) -> list[Row]:
-    return [*([Row([Span(heading, "accent")])] if heading else []), *rows, Row()] if rows else []
+    if not rows:
+        return []
+    return [*([Row([Span(heading, "accent")])] if heading else []), *rows, Row()]
 
 
 def _keys(actions: Actions, chosen: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
@@ -169,7 +171,9 @@ def _found(actions: Actions, chosen: dict[str, str], query: str, width: int) -> 
 def _outcome(outcome: str) -> str:
     if outcome in FLASH_EFFECTS:
         return f"{label(outcome)} −{-FLASH_EFFECTS[outcome].mod} ({FLASH_EFFECTS[outcome].turns})"
-    return _("blind or deaf for life") if outcome == "sense-lost" else label(outcome)
+    if outcome == "sense-lost":
+        return _("blind or deaf for life")
+    return label(outcome)
 
 
 def _tables(width: int) -> list[Row]:
@@ -220,7 +224,9 @@ class HelpScreen(ReaderDialog):
 
     def _draw(self, chapter: Draw, width: int) -> Sequence[Row]:
         query = self._query.value.strip()
-        return _found(self._actions, self.app_state.settings.keys, query, width) if query else chapter(width)
+        if query:
+            return _found(self._actions, self.app_state.settings.keys, query, width)
+        return chapter(width)
 
     def compose_body(self) -> ComposeResult:
         yield self._query

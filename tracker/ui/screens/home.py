@@ -54,7 +54,9 @@ class HomeRow:
         """A scenario takes one line. A save takes two, so that neither its title nor its outcome is cut."""
         aside = [Span(self.aside, "bad" if self.fault else "dim")]
         item = ChoiceItem([Span(self.title)], self.choose, section=self.section)
-        return item._replace(below=aside) if self.save else item._replace(aside=aside)
+        if self.save:
+            return item._replace(below=aside)
+        return item._replace(aside=aside)
 
 
 def _progress(save: SaveSummary) -> str:

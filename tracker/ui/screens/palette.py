@@ -35,7 +35,9 @@ class _Palette(PickerDialog):
     def found(self, query: str) -> Sequence[ChoiceItem]:
         """What is found comes best first, and so under no headings."""
         items = super().found(query) or self._abbreviated(query)
-        return [item._replace(section="") for item in items] if query.strip() else items
+        if not query.strip():
+            return items
+        return [item._replace(section="") for item in items]
 
     def _abbreviated(self, query: str) -> list[ChoiceItem]:
         """Those whose titles have its letters in order, as “grnd” does a grenade's."""

@@ -32,7 +32,9 @@ def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str
 
 def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
     gear = schema.gear_for(scenario)
-    return schema.link_gear(value, gear[key]) if key in gear else value
+    if key not in gear:
+        return value
+    return schema.link_gear(value, gear[key])
 
 
 def _linked(state: State, key: str, value: Any) -> Any:

@@ -179,7 +179,9 @@ class TableFields:
     def field_at(self, path: readers.KeyPath) -> Field | None:
         """The one that holds the value at this path of English keys."""
         entry = self.by_key.get(str(path[0])) if path else None
-        return entry if entry is None or isinstance(entry, Field) else entry.field_at(path[1:])
+        if entry is None or isinstance(entry, Field):
+            return entry
+        return entry.field_at(path[1:])
 
     def key_of(self, field: Field) -> str | None:
         """The innermost key that it holds. An effect's name goes by the effect's key."""

@@ -57,7 +57,9 @@ def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
     spans += [Span("  ")] if spans else []
     if (chance := shake_off_chance(state, state[_TARGET], effect)) is not None:
         spans.append(Span(_("shakes it off {chance}").format(chance=percent(chance)), "good"))
-    return [Span(_("A guard, each turn:") + " ", "dim"), *spans] if spans else []
+    if not spans:
+        return []
+    return [Span(_("A guard, each turn:") + " ", "dim"), *spans]
 
 
 def typical_spans(scenario: Scenario, kind: DefinitionKind, key: str) -> list[Span]:

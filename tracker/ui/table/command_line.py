@@ -63,12 +63,16 @@ class CommandLine(FightMode):
         return list(dict.fromkeys(line for _number, line in reversed(lines)))
 
     def spotlight(self) -> Spotlight | None:
-        return Spotlight(self._context.state, step=self._context.step) if self._context.purpose else None
+        if not self._context.purpose:
+            return None
+        return Spotlight(self._context.state, step=self._context.step)
 
     def _read(self, text: str) -> Parsed:
         state = self._context.state
         history = self._table.session.history
-        return PostReader(history, self._speaker).read(text, state) if self._is_pasted else parse(text, state, history)
+        if self._is_pasted:
+            return PostReader(history, self._speaker).read(text, state)
+        return parse(text, state, history)
 
     def _page_action(self) -> Action[Any] | None:
         typed = normalise(self._entry.text)
@@ -98,7 +102,9 @@ class CommandLine(FightMode):
             self._cycle = None if is_settled else (start, found, chosen)
 
     def entry_for(self, key: Key | None = None) -> TextEntry | None:
-        return None if key and key.name == "backspace" and not self._entry.text else self._entry
+        if key and key.name == "backspace" and not self._entry.text:
+            return None
+        return self._entry
 
     def typed(self) -> None:
         self._cycle = None

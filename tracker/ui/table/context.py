@@ -89,7 +89,9 @@ class FormContext:
 
     def by(self, one: Combatant) -> int | None:
         """What a command says of who does it."""
-        return None if one.id == self.state.active and not self.state.ended else one.id
+        if one.id == self.state.active and not self.state.ended:
+            return None
+        return one.id
 
     def first_who(self, fits: Callable[[Combatant], object], lack: str) -> Combatant:
         """The selected one if it fits, or else the first who does."""

@@ -76,7 +76,9 @@ class TablePage(WithPhones):
             if not is_foreseen:
                 self.foresight.meet_next(state)
 
-        return None if is_foreseen and not self.links.is_serving else work
+        if is_foreseen and not self.links.is_serving:
+            return None
+        return work
 
     @property
     def _aloud_shown(self) -> Aloud | None:
@@ -141,4 +143,6 @@ class TablePage(WithPhones):
         aloud_in = "log" if "log" in self.shown_panels else None if self.message else "action"
         if panel == aloud_in and (aloud := self._aloud_shown) is not None:
             return aloud.view(width, height, self.key_for("log"))
-        return turn_view(self, width, height) if panel == "action" else super().panel_view(panel, width, height)
+        if panel == "action":
+            return turn_view(self, width, height)
+        return super().panel_view(panel, width, height)

@@ -116,7 +116,9 @@ class Playing(SavingPage):
 
     @property
     def state(self) -> State:
-        return self.session.state if self.errand is None else self.errand.state
+        if self.errand is None:
+            return self.session.state
+        return self.errand.state
 
     @property
     def form_state(self) -> State:

@@ -115,7 +115,9 @@ def odds_rows(state: State, command: c.Command, width: int, height: int) -> list
             )
         is_sure = isinstance(command, c.Cast) and len(odds.outcomes[who]) == 1
         return [*([] if is_sure else [_headline(odds, who, width)]), *wrap(_figures(state, odds, who), width)]
-    return _each_affected(state, command, odds, width, height) if odds.outcomes else []
+    if not odds.outcomes:
+        return []
+    return _each_affected(state, command, odds, width, height)
 
 
 def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]:

@@ -85,7 +85,9 @@ class Choices(OptionList, can_focus=False):
 
     @property
     def place(self) -> int:
-        return 0 if self.highlighted is None else self._indexes.index(self.highlighted)
+        if self.highlighted is None:
+            return 0
+        return self._indexes.index(self.highlighted)
 
     @property
     def current(self) -> ChoiceItem | None:

@@ -141,7 +141,9 @@ class Text(Field):
     @property
     def completions(self) -> list[str]:
         """For the last of the names that are typed."""
-        return [] if self.is_suggested else self._begun_by(self.text.rpartition(",")[2])
+        if self.is_suggested:
+            return []
+        return self._begun_by(self.text.rpartition(",")[2])
 
     def complete(self, name: str) -> None:
         before, comma, _last = self.text.rpartition(",")

@@ -120,7 +120,9 @@ def _at_body_spot(line: Line) -> bool:
 def _at_bare_hands(line: Line) -> int:
     """How many words say so, unless a weapon is called that."""
     length = line.at_phrase(*_BARE_HANDS)
-    return 0 if any(line.at_name(line.weapons, ahead) for ahead in range(length)) else length
+    if any(line.at_name(line.weapons, ahead) for ahead in range(length)):
+        return 0
+    return length
 
 
 def _at_other_part(line: Line) -> bool:
@@ -134,7 +136,9 @@ def _at_burst(line: Line) -> int:
     """How many words say so, unless someone or a weapon is called that."""
     length = line.at_phrase(*_BURST)
     names: tuple[Names[Any], ...] = (line.weapons, line.everyone)
-    return 0 if any(line.at_name(each, ahead) for ahead in range(length) for each in names) else length
+    if any(line.at_name(each, ahead) for ahead in range(length) for each in names):
+        return 0
+    return length
 
 
 def _longest_burst(line: Line, named: str | None) -> tuple[str | None, int]:
@@ -200,7 +204,9 @@ def _take_defence(
 def _wielded(out: LineWriter, key: str) -> str:
     """«из винтовки», but «ножом»."""
     scenario = out.state.scenario
-    return "из gent" if key in scenario.weapon and way_with(scenario, key) == "shot" else "ablt"
+    if key in scenario.weapon and way_with(scenario, key) == "shot":
+        return "из gent"
+    return "ablt"
 
 
 @writer(c.Attack)

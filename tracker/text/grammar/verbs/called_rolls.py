@@ -132,7 +132,9 @@ def read_source(line: Line) -> Source:
     is_quoted = not line.bare()
     text = line.text(_("what is feared")) if is_quoted else line.label(_("what is feared"), as_typed=True)
     found = [] if is_quoted else line.everyone.starting(text)
-    return Source(line.everyone.only(found)) if found else Source(text=text)
+    if found:
+        return Source(line.everyone.only(found))
+    return Source(text=text)
 
 
 def write_source(out: LineWriter, source: Source | None) -> None:
@@ -159,7 +161,9 @@ def _hold(line: Line) -> c.Command:
 
 def _holder(line: Line) -> c.Who:
     at_reflex = line.declined_in(keywords.REFLEX, line.word() in ARTICLES - {"a"}) is not None
-    return line.who_or_actor(is_unsaid=True) if at_reflex and not line.at_start_of(line.everyone) else line.who()
+    if at_reflex and not line.at_start_of(line.everyone):
+        return line.who_or_actor(is_unsaid=True)
+    return line.who()
 
 
 @verb("release", "отпустить", N_("release WHO [blink|breath|move|all]"), N_("Stop holding a reflex back"))

@@ -30,7 +30,9 @@ def _defined_names(scenario: Scenario, kind: DefinitionKind) -> Names[str]:
         return condition_names(scenario, [*scenario.condition, *scenario.library_condition, *keywords.EFFECT])
     if kind == "ability":
         return ability_names(scenario)
-    return weapon_names(scenario) if kind == "weapon" else grenade_names(scenario)
+    if kind == "weapon":
+        return weapon_names(scenario)
+    return grenade_names(scenario)
 
 
 def _key(line: Line, kind: DefinitionKind) -> str:
@@ -49,7 +51,9 @@ def _key(line: Line, kind: DefinitionKind) -> str:
         raise line.lacks(_("KEY=VALUE"))
     by_key = [key for key in names.shown if normalise(key) == normalise(typed)]
     found = by_key or ([] if literal else names.exactly(typed))
-    return typed if typed in found or not found else names.only(found)
+    if typed in found or not found:
+        return typed
+    return names.only(found)
 
 
 def _labels(state: State) -> set[str]:

@@ -82,7 +82,9 @@ def _write_wound(out: LineWriter, wound: c.SetWound | c.Amend) -> None:
 @verb("heal", "исцелить, вылечить", N_("heal NAME [N|all]"), N_("Remove a wound"))
 def _heal(line: Line) -> c.Command:
     who = line.someone()
-    return c.Heal(who, line.number(schema.POSITIVE)) if line.at_number() else c.Heal(who, None, line.keyword("all"))
+    if line.at_number():
+        return c.Heal(who, line.number(schema.POSITIVE))
+    return c.Heal(who, None, line.keyword("all"))
 
 
 @writer(c.Heal)
@@ -140,11 +142,15 @@ def _with_rules(line: Line, name: str) -> str:
     names = condition_names(scenario, known)
     if name not in known and not names.exactly(name):
         raise line.unknown(names, name, _("a condition"))
-    return name if name in known else names.only(names.exactly(name))
+    if name in known:
+        return name
+    return names.only(names.exactly(name))
 
 
 def _usual_mod(scenario: Scenario, name: str, with_rules: bool) -> int:
-    return scenario.effect_from(Affliction(name)).mod if with_rules else scenario.rules_for(name).mod
+    if with_rules:
+        return scenario.effect_from(Affliction(name)).mod
+    return scenario.rules_for(name).mod
 
 
 @verb(

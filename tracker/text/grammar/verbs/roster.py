@@ -50,7 +50,9 @@ def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
 
 
 def _owner_of(state: State, model: Sheet, otherwise: int | None) -> int | None:
-    return otherwise if model.owner is None else next(iter(combatant_names(state).exactly(model.owner)), None)
+    if model.owner is None:
+        return otherwise
+    return next(iter(combatant_names(state).exactly(model.owner)), None)
 
 
 def _count_and_name(line: Line) -> tuple[int | None, str]:

@@ -43,7 +43,9 @@ def _step(line: Line) -> int:
 
 
 def _state_before(step: int, state: State, history: History | None) -> State:
-    return history.state_after(step - 1) if history is not None and 1 <= step <= len(history.steps) else state
+    if history is not None and 1 <= step <= len(history.steps):
+        return history.state_after(step - 1)
+    return state
 
 
 def _added_by(step: int, history: History | None) -> list[str]:
@@ -152,7 +154,9 @@ def _asked(line: Line) -> tuple[int, ...]:
             break
     question = line.history and line.history.agenda.question
     # One who joins is asked for initiative before it is on the roster.
-    return (question.who,) if question and question.who < len(line.state.roster) else ()
+    if question and question.who < len(line.state.roster):
+        return (question.who,)
+    return ()
 
 
 def _answered_defence(line: Line, who: int | None) -> Defence | None:
@@ -263,7 +267,9 @@ def _cancel(line: Line) -> Command:
     if verb_words().get(line.bare()) == "plan":
         line.place += 1
         return Cancel(planned_for=line.someone())
-    return Cancel(line.number(Number(1, _MOST_STEPS))) if line.at_number() else Cancel()
+    if line.at_number():
+        return Cancel(line.number(Number(1, _MOST_STEPS)))
+    return Cancel()
 
 
 @writer(Cancel)

@@ -63,7 +63,9 @@ def system_language() -> str:
 
 def _(message: str) -> str:
     spoken = language()
-    return message if spoken == "en" else as_template(_load(spoken).gettext(message))
+    if spoken == "en":
+        return message
+    return as_template(_load(spoken).gettext(message))
 
 
 def ngettext(one: str, many: str, count: int) -> str:

@@ -54,7 +54,9 @@ class DefinitionForm(EntryForm):
         return typed if typed != typed.lower() else None
 
     def first_values(self) -> dict[str, Any]:
-        return {"kind": "frag"} if self.subject.section == "grenade" else {}
+        if self.subject.section == "grenade":
+            return {"kind": "frag"}
+        return {}
 
     def write_to(self, entry: DraftEntry) -> None:
         changes = self.table.changes()

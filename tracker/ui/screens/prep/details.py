@@ -27,8 +27,12 @@ def title_of(scenario: Scenario, section: str, name: str) -> str:
     if section in ("combatant", "zone", "event") or (thing := thing_of(scenario, section, name)) is None:
         return name
     if section == "template":
-        return str(thing.name) if len(thing.templates) < 2 and thing.name else capital(name)
-    return condition_label(scenario, name) if section == "condition" else gear_label(name, thing.name)
+        if len(thing.templates) < 2 and thing.name:
+            return str(thing.name)
+        return capital(name)
+    if section == "condition":
+        return condition_label(scenario, name)
+    return gear_label(name, thing.name)
 
 
 def artifact_text(scenario: Scenario, key: str) -> str:
@@ -91,4 +95,6 @@ def entry_rows(draft: Draft, entry: DraftEntry, width: int) -> list[Row]:
         key = key_in(scenario, section, entry.name)
         return definition_rows(scenario, cast(DefinitionKind, section), key, width, most=99)
     rows = prose(summary_of(scenario, section, entry.name) or "—", width, "good")
-    return rows + event_rows(thing, width) if section == "event" else rows
+    if section != "event":
+        return rows
+    return rows + event_rows(thing, width)

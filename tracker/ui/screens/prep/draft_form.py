@@ -110,7 +110,9 @@ class DraftForm(FormDialog):
             return rows
         if isinstance(result := self._trial(), TrackerError):
             said = translated(result)
-            return rows if any(field.fault == said for field in self.fields) else rows + prose(said, width, "warn")[:4]
+            if any(field.fault == said for field in self.fields):
+                return rows
+            return rows + prose(said, width, "warn")[:4]
         warnings = [translated(each.message) for each in result.warnings if self._is_here(each)]
         return [*rows, *self.preview(result, width), *(prose(warnings[0], width, "warn")[:2] if warnings else [])]
 
@@ -143,4 +145,6 @@ class DraftForm(FormDialog):
 
     def hints(self) -> Hints:
         hints = super().hints()
-        return [hints[0], ("ctrl+n", _("pick or make")), *hints[1:]] if self._reference else hints
+        if not self._reference:
+            return hints
+        return [hints[0], ("ctrl+n", _("pick or make")), *hints[1:]]

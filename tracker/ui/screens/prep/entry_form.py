@@ -84,9 +84,13 @@ class EntryForm(DraftForm):
         entry = self.subject.entry
         source = self.subject.source
         if entry is None:
-            return _("A copy of {name}").format(name=source) if source else _(SECTIONS[self.subject.section].new)
+            if source:
+                return _("A copy of {name}").format(name=source)
+            return _(SECTIONS[self.subject.section].new)
         title = entry.name if entry.section == "combatant" else f"{capital(section_word(entry.section))}: {entry.name}"
-        return title if draft.is_own(entry) else f"{title} · {entry.file.name}"
+        if draft.is_own(entry):
+            return title
+        return f"{title} · {entry.file.name}"
 
     @property
     def is_renamed(self) -> bool:
@@ -129,7 +133,9 @@ class EntryForm(DraftForm):
         self._refuse_if_taken(key)
         if subject.entry is not None:
             try:
-                return subject.entry if key == subject.entry.name else rename(draft, subject.entry, key)
+                if key == subject.entry.name:
+                    return subject.entry
+                return rename(draft, subject.entry, key)
             except TrackerError as error:
                 raise FieldError(self.name_field, str(error)) from None
         file = self.file_field.entered

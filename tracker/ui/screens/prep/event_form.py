@@ -72,7 +72,9 @@ class EventForm(EntryForm):
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
         event = thing_of(reading.scenario, "event", self.entry.name) if self.entry else None
-        return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good") if event else []
+        if not event:
+            return []
+        return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good")
 
     def action_pick(self) -> None:
         if not isinstance(line := self.current, Text) or line not in self._lines:
@@ -89,4 +91,6 @@ class EventForm(EntryForm):
 
     def hints(self) -> Hints:
         hints = super().hints()
-        return [hints[0], ("ctrl+n", _("next word")), *hints[1:]] if self.current in self._lines else hints
+        if self.current not in self._lines:
+            return hints
+        return [hints[0], ("ctrl+n", _("next word")), *hints[1:]]

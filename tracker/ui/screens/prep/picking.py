@@ -93,11 +93,15 @@ class MakingPicker(PickerDialog):
         ]
         found = super().found(query)
         # With nothing to take, a kind's word asks for a new one before it asks for the library's.
-        return [*found, *wanted, *named] if self._offers[0].take else [*wanted, *found, *named]
+        if self._offers[0].take:
+            return [*found, *wanted, *named]
+        return [*wanted, *found, *named]
 
     @property
     def _current(self) -> tuple[PickerSection, str] | None:
-        return self._listed.get(self._choices.current.choose) if self._choices.current else None
+        if not self._choices.current:
+            return None
+        return self._listed.get(self._choices.current.choose)
 
     def action_copy(self) -> None:
         if self._current is not None:
@@ -118,7 +122,9 @@ class MakingPicker(PickerDialog):
 
     def hints(self) -> Hints:
         hints = super().hints()
-        return [hints[0], ("ctrl+e", _("copy and edit")), *hints[1:]] if self._current else hints
+        if not self._current:
+            return hints
+        return [hints[0], ("ctrl+e", _("copy and edit")), *hints[1:]]
 
 
 def picker_of(prep: Prep, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:

@@ -94,7 +94,9 @@ class PrepScreen(MainScreen):
 
     @property
     def house_rules(self) -> HouseRules | None:
-        return self.draft.reading.scenario.rules if self.draft.reading else None
+        if not self.draft.reading:
+            return None
+        return self.draft.reading.scenario.rules
 
     @property
     def _line(self) -> OutlineRow:

@@ -57,7 +57,9 @@ def section_word(section: str) -> str:
 
 def last_scenario(draft: Draft) -> Scenario:
     """As it was when it last had no faults."""
-    return draft.reading.scenario if draft.reading else Scenario(draft.title)
+    if draft.reading:
+        return draft.reading.scenario
+    return Scenario(draft.title)
 
 
 def with_library(scenario: Scenario) -> Scenario:
@@ -120,4 +122,6 @@ def unused_name(draft: Draft, section: str, name: str) -> str:
     # A number after a combatant's name would read as one of its copies.
     endings = (letters[number % len(letters)] * (1 + number // len(letters)) for number in count())
     names = (f"{name} {ending if section == 'combatant' else place}" for place, ending in enumerate(endings, 2))
-    return name if normalise(name) not in taken else next(each for each in names if normalise(each) not in taken)
+    if normalise(name) not in taken:
+        return name
+    return next(each for each in names if normalise(each) not in taken)

@@ -110,9 +110,9 @@ def _effects_field(sheet: Sheet) -> Text:
         if item in shown:
             return {key: value for key in schema.EFFECT.keys if (value := getattr(shown[item], key))}
         name, _space, turns = item.rpartition(" ")
-        return (
-            {"name": name, "turns": read_with(schema.POSITIVE, turns)} if name and turns.isdigit() else {"name": item}
-        )
+        if name and turns.isdigit():
+            return {"name": name, "turns": read_with(schema.POSITIVE, turns)}
+        return {"name": item}
 
     return Text(
         local_word(schema.SHEET.words, "effects"),
@@ -186,7 +186,9 @@ class SheetForm(EntryForm):
         self._was_player = self._sheet.player
 
     def key_for(self, name: str) -> str:
-        return name if self.subject.section == "combatant" else schema.GEAR.read(name)
+        if self.subject.section == "combatant":
+            return name
+        return schema.GEAR.read(name)
 
     def first_values(self) -> dict[str, Any]:
         return self._start

@@ -62,14 +62,16 @@ def change_rows(preview: Preview, width: int) -> list[Row]:
         ]
     rows = rows or prose(_("Everyone would stand as they do now."), width, "dim")
     rows += paragraph_rows(mended_lines(preview.mended), width)
-    return (
-        [*rows, Row(), *paragraph_rows(narrate(replace(preview.played, marks=())), width)] if preview.played else rows
-    )
+    if not preview.played:
+        return rows
+    return [*rows, Row(), *paragraph_rows(narrate(replace(preview.played, marks=())), width)]
 
 
 def state_shown(table: TableContext, preview: Preview) -> State:
     """How the fight would end up is not known while something has yet to be answered."""
-    return table.session.state if preview.question else preview.after
+    if preview.question:
+        return table.session.state
+    return preview.after
 
 
 class _Settling(FightMode):

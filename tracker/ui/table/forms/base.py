@@ -77,7 +77,9 @@ class CommandForm(FormMode, FightMode):
         if any(isinstance(field, People) and not field.ids for field in self.fields):
             raise CommandError("nobody", _("Choose someone by number, or with ↑ and ↓."))
         command = self._build()
-        return replace(command, force=True) if self.context.force else command
+        if not self.context.force:
+            return command
+        return replace(command, force=True)
 
     def refusal(self) -> CommandError | None:
         try:
@@ -138,7 +140,9 @@ class CommandForm(FormMode, FightMode):
             command = self.command()
         except CommandError as error:
             is_unfinished = any(isinstance(field, Text) and not field.value for field in self.fields)
-            return super().preview(width, height) if is_unfinished else prose(translated(error), width, "warn")
+            if is_unfinished:
+                return super().preview(width, height)
+            return prose(translated(error), width, "warn")
         force_key = "" if isinstance(self.focus, Text) else "!"
         rows = preview_rows(self.state, command, width, height - len(groups), force_key)
         return groups + (rows or super().preview(width, height))

@@ -26,7 +26,9 @@ _GROUP_KEYS: dict[str, Kind] = {"z": "zone", "s": "side"}
 
 
 def _group_name(kind: Kind, name: str) -> str:
-    return f"{local_word(schema.SHEET.words, kind)}:{name}" if kind == "template" else name
+    if kind != "template":
+        return name
+    return f"{local_word(schema.SHEET.words, kind)}:{name}"
 
 
 class People(Field):

@@ -42,7 +42,9 @@ def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
     taker = People(state, _("taker"), [start.taker], key="o")
 
     def kind_of(key: str) -> str | None:
-        return belongings(giver.first).get(key) if giver.first else None
+        if not giver.first:
+            return None
+        return belongings(giver.first).get(key)
 
     def things() -> list[Option[str]]:
         keys = belongings(giver.first) if giver.first else {}

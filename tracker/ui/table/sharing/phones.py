@@ -123,7 +123,9 @@ class WithPhones(Playing):
     @property
     def ask(self) -> Ask:
         usual = super().ask
-        return "players" if usual == "defences" and self._takes_answers and self.links.opened - {TABLE} else usual
+        if usual == "defences" and self._takes_answers and self.links.opened - {TABLE}:
+            return "players"
+        return usual
 
     def needs_no_asking(self, pending: Pending) -> bool:
         """While the tracker rolls, it still does so for the players who have no phone."""

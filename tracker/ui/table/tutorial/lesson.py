@@ -38,7 +38,9 @@ class Lesson:
     def at(cls, table: Playing) -> Self | None:
         """Only the bundled tutorials have one."""
         file = Path(table.session.heading.scenario.file or "")
-        return cls(table) if file.name in _SCENARIOS and file.parent == bundled_folder().resolve() else None
+        if file.name in _SCENARIOS and file.parent == bundled_folder().resolve():
+            return cls(table)
+        return None
 
     @property
     def is_shown(self) -> bool:
@@ -74,7 +76,9 @@ class Lesson:
     def _field(self, name: str, advice: Advice) -> Span:
         if (value := dict(advice.values).get(name)) is not None:
             # A line to type is kept on one row.
-            return Span(value) if name == "name" else Span(value.replace(" ", "\u00a0"), "key")
+            if name == "name":
+                return Span(value)
+            return Span(value.replace(" ", "\u00a0"), "key")
         if name in _FORM_KEYS:
             return Span(key_label(_FORM_KEYS[name]), "key", PressKey(_FORM_KEYS[name]))
         action = name.replace("_", "-")
