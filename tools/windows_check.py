@@ -55,7 +55,8 @@ def _left_out(names):
 
 
 if __name__ == "__main__":
-    if missing := [program for program in ("wine", "micromamba") if not shutil.which(program)]:
+    missing = [program for program in ("wine", "micromamba") if not shutil.which(program)]
+    if missing:
         sys.exit(f"Install {' and '.join(missing)} first.")
     install()
     sys.exit(test(sys.argv[1:]))

@@ -139,7 +139,8 @@ class TableDice:
             called = named.pop(0)
             is_open = False
         is_asked = is_open and self._asking.is_asked(request)
-        if is_answered := is_asked and bool(self.answers_left):
+        is_answered = is_asked and bool(self.answers_left)
+        if is_answered:
             called = self.answers_left.pop(0)
         elif is_asked and self._asking.asks_on:
             raise DieWanted(request)

@@ -31,7 +31,8 @@ class Phone:
     async def listen(self):
         async with self._client.ws_connect(f"{self._link}live?lang={self._language}") as socket:
             async for message in socket:
-                if news := message.json():
+                news = message.json()
+                if news:
                     self.ask, self.heard_at = news.get("parts", {}).get("ask", self.ask), time.perf_counter()
 
     @property

@@ -29,7 +29,8 @@ def _side_named(state: State, typed: str | None) -> str:
     if typed is None:
         return players_side(state)
     sides = teams_left(state)
-    if side := next((side for side in sides if plain(typed) in (plain(side), plain(team_label(side)))), None):
+    side = next((side for side in sides if plain(typed) in (plain(side), plain(team_label(side)))), None)
+    if side:
         return side
     hint = translated(suggestion(typed, sides))
     raise TrackerError(_("No side is called “{name}”. {hint}").format(name=typed, hint=hint))

@@ -78,12 +78,14 @@ def scenario_text(scenario: Scenario) -> str:
     count = len(scenario.combatant)
     size = combatants_label(count)
     lines = [f"{scenario.title} · {size}"]
-    if rules := house_rules(scenario.rules, changed_only=True):
+    rules = house_rules(scenario.rules, changed_only=True)
+    if rules:
         lines.append(f"{_('House rules')}: {'; '.join(rules)}")
     for sheet in scenario.combatant:
         heading, *details = sheet_summary(scenario, sheet)
         lines += [f"  {heading}", *(f"      {detail}" for detail in details)]
     for section, told in _sections(scenario).items():
-        if indented := [f"  {line}" for line in told]:
+        indented = [f"  {line}" for line in told]
+        if indented:
             lines += [f"[{local_word(ROOT.words, section)}]", *indented]
     return "\n".join(lines)

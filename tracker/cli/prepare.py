@@ -120,7 +120,8 @@ def party(
         written = survivors(fight.now, team)
         say(f"{file}: {', '.join(one.name for one in written)}")
         behind = [f"{one.name}: {text}" for one in written if (text := left_behind(fight.now, one))]
-        if others := left_out(fight.opening, fight.now, team, written):
+        others = left_out(fight.opening, fight.now, team, written)
+        if others:
             behind.append(left_out_text(fight.now, team, others))
         for line in behind:
             say(line, to_error=True)

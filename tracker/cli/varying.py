@@ -23,7 +23,8 @@ _WHOLE = r"[+-]?[0-9]{1,6}"
 
 def _values(written: str) -> Sequence[int]:
     text = plain(written).replace("...", "..")
-    if span := re.fullmatch(rf"({_WHOLE}) ?\.\. ?({_WHOLE})", text):
+    span = re.fullmatch(rf"({_WHOLE}) ?\.\. ?({_WHOLE})", text)
+    if span:
         low, high = sorted(map(int, span.groups()))
         return range(low, high + 1)
     if re.fullmatch(rf"{_WHOLE}( ?, ?{_WHOLE})*", text):

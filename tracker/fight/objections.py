@@ -65,7 +65,8 @@ def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
                 return noun(weapon.name, weapon.forms)
             return GearKey(key)
         case "item":
-            if title := scenario.item_title(key):
+            title = scenario.item_title(key)
+            if title:
                 return noun(title)
             return GearKey(key)
         case "ability":

@@ -71,7 +71,8 @@ def _did_you_mean(word: str) -> str:
 def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> str:
     """A sentence naming the nearest valid word, or the valid ones if none is near."""
     known = list(known)
-    if near := nearest(word, known):
+    near = nearest(word, known)
+    if near:
         return _did_you_mean(near)
     choices = [candidate for candidate in known if is_cyrillic(candidate) == is_cyrillic(word)] or known
     if not choices:

@@ -220,7 +220,8 @@ class State(Data, frozen=True):
         return min(one.cooldowns.get(ability, 0), self.scenario.ability[ability].cooldown or 0)
 
     def rules_of(self, one: Combatant, effect: Effect) -> Condition:
-        if (protocol := self.protocol_behind(one, effect.name)) is not None:
+        protocol = self.protocol_behind(one, effect.name)
+        if protocol is not None:
             return protocol.as_condition(is_healing=effect.every is not None)
         return self.scenario.rules_for(effect.name)
 

@@ -36,7 +36,8 @@ def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = (
         found.append(Objection("ended" if state.ended else "not-started"))
     elif one.id != state.active and not one.away and not _has_readied(one, deed):
         found.append(Objection("not-your-turn", one.id))
-    if objection := unless_standing(one):
+    objection = unless_standing(one)
+    if objection:
         found.append(objection)
     if one.effects and (objection := deed_objection(state, one, deed, targets)):
         found.append(objection)
@@ -47,7 +48,8 @@ def action_objections(state: State, one: Combatant, deed: Deed, targets: Who = (
     """Why it may not spend so many actions on such a thing now. What is free is still only for one's own turn."""
     found = permit_objections(state, one, deed, targets)
     if one.id == state.active or not _has_readied(one, deed):
-        if objection := cost_objection(one, deed in ATTACKS, count):
+        objection = cost_objection(one, deed in ATTACKS, count)
+        if objection:
             found.append(objection)
     elif not 0 < count <= one.readied + one.readied_auxiliary * (deed not in ATTACKS):
         found.append(Objection("not-your-turn", one.id))
@@ -147,7 +149,8 @@ def act(step: Step, command: Act) -> None:
 
 def ready_objections(state: State, one: Combatant) -> Iterator[Objection]:
     yield from permit_objections(state, one, "other")
-    if objection := cost_objection(one, is_attack=False):
+    objection = cost_objection(one, is_attack=False)
+    if objection:
         yield objection
 
 

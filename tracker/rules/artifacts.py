@@ -30,7 +30,8 @@ def _side_of(state: State, one: Combatant) -> str | int:
 def protocol_objections(state: State, one: Combatant, name: str) -> Iterator[Objection]:
     key, protocol = state.protocols(one)[name]
     artifact = state.scenario.artifact[key]
-    if objection := unless_in_play(one):
+    objection = unless_in_play(one)
+    if objection:
         yield objection
     if artifact.needs is not None and not _side_carries(state, one, artifact.needs):
         yield Objection("no-commander", thing=artifact.needs)

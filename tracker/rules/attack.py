@@ -121,7 +121,8 @@ def declare(step: Step, command: Attack) -> AttackPlan:
     step.record(Attacked(attacker.id, targets, key, command.strikes, command.aim, command.flank))
     take_action(step, attacker.id, "attack", targets)
     _object_to_manner(step, attacker, key, command)
-    if objection := weapon_objection(step.state, attacker, key, command.strikes):
+    objection = weapon_objection(step.state, attacker, key, command.strikes)
+    if objection:
         step.forbid(*objection)
     step.require_in_play(*targets)
     for who in targets if scenario.zone else ():
@@ -158,7 +159,8 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
 
 
 def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
-    if (capacity := step.state.scenario.weapon[key].ammo) is not None:
+    capacity = step.state.scenario.weapon[key].ammo
+    if capacity is not None:
         shots = step.state.roster[who].shots_fired.get(key, 0) + strikes
         step.record(AmmoSet(who, key, shots if shots < capacity else capacity))
 
@@ -207,7 +209,8 @@ def attack(step: Step, command: Attack) -> None:
     _roll_volleys(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
-            if new_wounds := step.state.roster[who].wounds[len(before[who].wounds) :]:
+            new_wounds = step.state.roster[who].wounds[len(before[who].wounds) :]
+            if new_wounds:
                 fall_if_spent(step, who, new_wounds, plan.attacker)
 
 
@@ -293,5 +296,6 @@ def _strike(step: Step, plan: AttackPlan, target: _Target, strikes: int, attack_
 def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:
     """A weapon's poison, fire or terror follows each wound that it leaves, a graze too."""
     result = roll_damage(step, who, blow, attack_total)
-    if (outcome := step.state.scenario.weapon[key].on_wound) is not None and result in SEVERITIES:
+    outcome = step.state.scenario.weapon[key].on_wound
+    if outcome is not None and result in SEVERITIES:
         apply_outcome(step, who, outcome, Cause(blow.term, blow.by))

@@ -59,7 +59,8 @@ def _counter_objection(state: State, one: Combatant, key: str, incoming: Weapon)
 def defence_objection(state: State, one: Combatant, defence: Defence, incoming: Weapon) -> Objection | None:
     if defence.kind == "undefended":
         return None
-    if objection := unless_standing(one):
+    objection = unless_standing(one)
+    if objection:
         return objection
     if one.effects and (objection := ban_on(state, one, "defence")):
         return objection

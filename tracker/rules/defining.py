@@ -27,7 +27,8 @@ def define(step: Step, command: Define) -> None:
     key = command.key
     kind = command.definition.kind
     new = command.definition.thing
-    if (old := defined_as(scenario, kind, key)) is not None:
+    old = defined_as(scenario, kind, key)
+    if old is not None:
         new = replace(old, **{name: getattr(new, name) for name in command.keys})
     if isinstance(new, Grenade) and key in scenario.artifact:
         raise Malformed(Message("An artifact has the key “{key}” too. Rename one.", key=key))

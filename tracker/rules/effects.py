@@ -143,7 +143,8 @@ def set_effect(step: Step, command: SetEffect) -> None:
     given = replace(given, turns=given.turns or usual.turns, on=given.on or usual.on)
     for who in command.who:
         effect = replace(given, name=(as_borne(step[who], given.name) or given).name)
-        if found := step.state.protocols(step[who]).get(effect.name):
+        found = step.state.protocols(step[who]).get(effect.name)
+        if found:
             effect = replace(effect, every=found[1].heals_every)
         if step.force and step.state.is_immune(step[who], effect.name):
             step.forbid("immune", who)

@@ -85,10 +85,12 @@ def _let_in(step: Step, due: list[Combatant]) -> None:
 
 def begin_round(step: Step) -> None:
     """Those who are due arrive, owners first, and then the round's events fire in the order they were written."""
-    if expected := _expected(step.state):
+    expected = _expected(step.state)
+    if expected:
         _let_in(step, [one for one in expected if (one.sheet.arrives or 0) <= step.state.round])
     for event in step.state.scenario.event:
-        if (first := next_round_of(step.state, event)) is not None and first <= step.state.round:
+        first = next_round_of(step.state, event)
+        if first is not None and first <= step.state.round:
             missed = (step.state.round - first) // event.every if event.every else 0
             _fire(step, event, step.state.firings.get(event.name, 0) + 1 + missed, (*step.chain, event.name))
             drain_triggers(step)

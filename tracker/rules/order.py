@@ -41,7 +41,8 @@ def arrange(step: Step, leading: list[int]) -> None:
         placed.append(who := waiting.pop())
         if who in followers:
             waiting += followers[who][::-1]
-    if (order := tuple(placed)) != step.state.order:
+    order = tuple(placed)
+    if order != step.state.order:
         step.record(Ordered(order))
 
 

@@ -66,7 +66,8 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
         if how == IMMUNE:
             return True
     apply_healing(step, who, outcome, cause)
-    if blow := outcome_blow(outcome, cause):
+    blow = outcome_blow(outcome, cause)
+    if blow:
         roll_damage(step, who, blow)
     if step[who].condition != "dead":
         apply_after_damage(step, who, outcome, cause)
@@ -76,7 +77,8 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
 def apply_healing(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     """All that comes between the resist roll and the damage roll. It takes no dice."""
     for name in outcome.clear:
-        if effect := as_borne(step[who], name):
+        effect = as_borne(step[who], name)
+        if effect:
             end_effect(step, who, effect.name)
     if outcome.treat:
         give_care(step, who)

@@ -73,7 +73,8 @@ def roll_terms(
 def ability_terms(one: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
     """With no zeros."""
     sheet = one.sheet
-    if (terms := sheet.known_terms.get((stat, skill))) is None:
+    terms = sheet.known_terms.get((stat, skill))
+    if terms is None:
         of_stat: Terms = {} if stat is None else {stat: getattr(sheet, stat)}
         of_skill = {} if skill is None else {f"skill:{skill}": sheet.skills.get(skill, 0)}
         terms = sheet.known_terms[stat, skill] = nonzero(of_stat | of_skill)

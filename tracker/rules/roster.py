@@ -182,7 +182,8 @@ def _edit_stock(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
     if items != old.items:
         step.record(ItemsSet(old.id, items, by_hand=True))
     for key, rounds in (changes.get("ammo") or {}).items():
-        if (capacity := scenario.weapon[key].ammo) is not None:
+        capacity = scenario.weapon[key].ammo
+        if capacity is not None:
             step.record(AmmoSet(old.id, key, max(0, capacity - (rounds or 0))))
     if "uses" in changes:
         left = changes["uses"] or {}

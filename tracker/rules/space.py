@@ -68,13 +68,15 @@ def breathe(step: Step) -> None:
     for one in step.state.roster:
         if not (one.sheet.zone in step.state.air or (one.effects and any(map(_is_from_air, one.effects)))):
             continue
-        if (breathed := step.state.effects_with_air(one)) == one.effects:
+        breathed = step.state.effects_with_air(one)
+        if breathed == one.effects:
             continue
         effects = {effect.name: effect for effect in breathed}
         for name in (effect.name for effect in one.effects if effect.name not in effects):
             step.record(EffectEnded(one.id, name))
         for name, effect in effects.items():
-            if (old := one.effect(name)) != effect:
+            old = one.effect(name)
+            if old != effect:
                 step.record((EffectGained if old is None else EffectTicked)(one.id, effect))
         if step.state.started:
             limit_actions(step, one.id)

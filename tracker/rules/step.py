@@ -99,7 +99,8 @@ class Step:
         """Refuse the command, or note that the GM forced it. Every objection comes before the first die."""
         if not self.force:
             raise Objected(self.state, Objection(code, who, thing))
-        if (forced := Forced(code, who, thing)) not in self.facts:
+        forced = Forced(code, who, thing)
+        if forced not in self.facts:
             self.record(forced)
 
     def heed(self, *objections: Objection | None) -> None:

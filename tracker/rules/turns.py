@@ -118,7 +118,8 @@ def pass_turn(step: Step) -> None:
             drain_triggers(step)
             if step.state.ended:
                 return
-        if not (waiting := yet_to_act(step.state)):
+        waiting = yet_to_act(step.state)
+        if not waiting:
             _start_round(step)
             if not _anyone_standing(step.state):
                 step.record(NobodyStanding())

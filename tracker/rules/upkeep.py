@@ -78,7 +78,8 @@ def let_work(step: Step, who: int, name: str) -> None:
         return
     rules = step.state.rules_of(step[who], effect)
     if rules.each_turn and _is_due(step, who, effect) and would_touch(step[who], rules.each_turn):
-        if check := checked_by(step[who], rules):
+        check = checked_by(step[who], rules)
+        if check:
             step.record(ConditionChecked(who, name, check.name))
         else:
             step.record(ConditionWorked(who, name))
@@ -95,7 +96,8 @@ def checked_by(one: Combatant, rules: Condition) -> Effect | None:
 
 def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
     one = step[who]
-    if (effect := one.effect(name)) is None or is_only_in_air(effect) or one.condition == "dead":
+    effect = one.effect(name)
+    if effect is None or is_only_in_air(effect) or one.condition == "dead":
         return False
     if is_untouched(step.state, one, roll):
         return True
@@ -103,7 +105,8 @@ def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
 
 
 def tick_cooldowns(step: Step, who: int, turns: int) -> None:
-    if cooldowns := step[who].cooldowns:
+    cooldowns = step[who].cooldowns
+    if cooldowns:
         step.record(CooldownsSet(who, {key: left - turns for key, left in cooldowns.items() if left > turns}))
 
 

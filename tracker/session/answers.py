@@ -31,7 +31,8 @@ def addressee(history: History, seed: int, answer: Answer, question_id: str | No
     state = history.state
     if question_id is not None:
         for place, pending in enumerate(waiting):
-            if (asked := pending.question) and asked.id == question_id and answer.who in (None, asked.who):
+            asked = pending.question
+            if asked and asked.id == question_id and answer.who in (None, asked.who):
                 return place, likely_state(history, seed, waiting[:place])
         reason = Message(
             "That question has been answered, has changed or is someone else's. Look at what is asked now."
@@ -118,7 +119,8 @@ def with_reply(history: History, state: State, pending: Pending, answer: Answer)
         )
     if answer.defence is not None:
         attack = replace(found[1], defences={**found[1].defences, who: answer.defence})
-        if refusal := refusal_of(found[0], replace(attack, force=attack.force or answer.force)):
+        refusal = refusal_of(found[0], replace(attack, force=attack.force or answer.force))
+        if refusal:
             raise refusal
     # A lone ? is the choice itself, and no die.
     reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)

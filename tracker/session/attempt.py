@@ -128,7 +128,8 @@ class Attempt:
             self.answers_left = dice.answers_left
             self.answered += [Answered(entry.id, die) for die in dice.answered]
         left = chain(self.answers_left, *self._named.values()) if is_last else ()
-        if unused := [*dice.unused, *filter(None, left)]:
+        unused = [*dice.unused, *filter(None, left)]
+        if unused:
             step.record(DiceUnused(tuple(called.number for called in unused)))
         intent = replace(command, given=NONE_GIVEN)
         return replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent), step.state

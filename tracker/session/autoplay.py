@@ -72,7 +72,8 @@ def _was_approached(steps: Sequence[Played], who: int) -> bool:
 def ambush(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | None:
     """A player with an action readied, and the enemy who has just come into that zone, if it is the first to."""
     for one in readied_players(steps[-1].after):
-        if (enemy := _newcomer(steps[-1], one.id)) is not None and not _was_approached(steps[:-1], one.id):
+        enemy = _newcomer(steps[-1], one.id)
+        if enemy is not None and not _was_approached(steps[:-1], one.id):
             return one, enemy
     return None
 

@@ -183,7 +183,8 @@ class _Turns:
     def settled(self, number: int, old: Played) -> Command | None:
         """The command to decide again, or None if it goes. Raises ChangesHands where the GM has yet to choose."""
         command = command_of(old)
-        if (owner := owner_of(old.before, command)) is None:
+        owner = owner_of(old.before, command)
+        if owner is None:
             return command
         choice = self._choices.get(number) or self._this_turn.get(owner)
         if choice == "pass-all":
@@ -262,7 +263,8 @@ def revise(history: History, correction: Correction, attempt: Attempt) -> Revisi
             break
         try:
             override = pending.overrides.get(number)
-            if (settled := turns.settled(number, old)) is None or override == "drop":
+            settled = turns.settled(number, old)
+            if settled is None or override == "drop":
                 removed.append(old.id)
             else:
                 reviser.follow(old, settled, force=override == "force")

@@ -68,7 +68,8 @@ class PostReader:
 
     def read(self, text: str, state: State) -> Parsed:
         """A line that has become a plan has no text, since it must be written anew."""
-        if plan := self._plan_in(text, state):
+        plan = self._plan_in(text, state)
+        if plan:
             self.speaker = plan.who
             return Parsed(plan, "")
         parsed = parse(text, state, self._history)

@@ -35,6 +35,7 @@ def mended_by(history: History, seed: int, correction: Entry) -> list[Mended]:
     for step, played in enumerate(history.steps, start=1):
         if played.id in revised:
             with suppress(CommandError):
-                if (after := _by_todays_rules(played, seed)) != played.after:
+                after = _by_todays_rules(played, seed)
+                if after != played.after:
                     found.append(Mended(step, line_of(played), played.after, after))
     return found

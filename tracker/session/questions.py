@@ -109,7 +109,8 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
     state = state or history.state
     known = _foreseen_for(history).after
     for pending in waiting:
-        if (key := (id(state), id(pending))) not in known:
+        key = (id(state), id(pending))
+        if key not in known:
             after = state
             with suppress(CommandError):
                 after = try_out(history, state, Attempt(seed, replace(pending, ask="nobody"))).state

@@ -86,7 +86,8 @@ def _settings_in(document: Document) -> Settings:
     for name, value in document.data.items():
         if name == "keys" and isinstance(value, dict):
             value = dict(_keys(document, value))
-        if objection := _objection(name, value):
+        objection = _objection(name, value)
+        if objection:
             document.faults.append(document.fault((name,), objection))
         else:
             valid[name] = value

@@ -61,7 +61,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.navigator.begin()
         for notice in self.app_state.notices:
             self.notify(printable(notice), severity="warning", timeout=_SECONDS_TO_READ, markup=False)
-        if slips := self.app_state.settings_slips:
+        slips = self.app_state.settings_slips
+        if slips:
             text = "\n".join(map(printable, slips[:3]))
             title = _("The other settings hold")
             self.notify(text, title=title, severity="warning", timeout=_SECONDS_TO_READ, markup=False)
@@ -92,7 +93,8 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.navigator.leave()
 
     def action_copy_or_leave(self) -> None:
-        if selected := self.screen.get_selected_text():
+        selected = self.screen.get_selected_text()
+        if selected:
             self.copy_to_clipboard(selected)
             self.screen.clear_selection()
         else:

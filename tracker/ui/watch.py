@@ -41,7 +41,8 @@ class Watch(Page):
         return 0.25
 
     def tick(self) -> bool:
-        if has_news := self._follower.has_news():
+        has_news = self._follower.has_news()
+        if has_news:
             self._look()
         return has_news
 

@@ -9,7 +9,8 @@ from importlib.util import find_spec
 from tracker.errors import TrackerError
 from tracker.messages import Message
 
-if _missing := [name for name in ("aiohttp", "ifaddr", "jinja2", "segno") if find_spec(name) is None]:
+_missing = [name for name in ("aiohttp", "ifaddr", "jinja2", "segno") if find_spec(name) is None]
+if _missing:
     # pipx and uv leave pip out of the environments that they make.
     _install = [sys.executable, "-m", "pip", "install"]
     _install = _install if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]

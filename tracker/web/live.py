@@ -65,10 +65,12 @@ class Viewer:
         parts = board.parts(None if self.seat == TABLE else self.seat)
         stretch = board.stretch()
         news: dict[str, Any] = {}
-        if changed := {name: html for name, html in parts.items() if html != self._parts.get(name)}:
+        changed = {name: html for name, html in parts.items() if html != self._parts.get(name)}
+        if changed:
             news["parts"] = changed
         # It may name one who has just been hidden, or the page may have been opened in the party's last fight.
-        if (title := printable(board.view.state.scenario.title)) != self._title:
+        title = printable(board.view.state.scenario.title)
+        if title != self._title:
             news["title"] = self._title = title
         if board.view.edition != self._edition or self._logged < stretch.start:
             news |= {"log": board.log(stretch), "anew": True}

@@ -41,7 +41,8 @@ def _gets_through(state: State, casting: Casting, one: Combatant, faces: Faces) 
 
 def _once_through(victim: Victim, outcome: Outcome, cause: Cause) -> Harms:
     harms = victim.through(lambda step: apply_healing(step, victim.who, outcome, cause))(Harm())
-    if blow := outcome_blow(outcome, cause):
+    blow = outcome_blow(outcome, cause)
+    if blow:
         harms = advanced(harms, victim.struck(blow))
     return advanced(harms, victim.through(lambda step: apply_after_damage(step, victim.who, outcome, cause)))
 

@@ -148,6 +148,7 @@ def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
             "Ask about attack, cast, throw, blast, hurt, fear, check, contest, hold or next."
         )
         raise CommandError("no-odds", reason)
-    if refusal := refusal_of(state, command):
+    refusal = refusal_of(state, command)
+    if refusal:
         raise refusal
     return _ODDS[type(command)](Step(state, NoDice(), command.force), command, faces)

@@ -48,7 +48,8 @@ class _Forking:
         self._ahead = iter(path.faces)
 
     def face(self, request: DieRequest) -> int:
-        if (face := next(self._ahead, None)) is not None:
+        face = next(self._ahead, None)
+        if face is not None:
             return face
         sides = self._d20 if request.sides == len(D20) else range(1, request.sides + 1)
         faces, ways, out_of = self.path

@@ -124,7 +124,8 @@ class Playout:
         carry_out(step := SilentStep(self.state, self._dice), command)
         self.state = step.state
         for fact in step.facts:
-            if (kind := type(fact)) not in _NOTABLE:
+            kind = type(fact)
+            if kind not in _NOTABLE:
                 continue
             if kind in _STIRS:
                 self._last_stir = step.state.round
@@ -145,7 +146,8 @@ class Playout:
                 continue
             if before is None or source.id >= len(before.roster) or before[source.id].away:
                 rivals = enemies(self.state, source)
-                if seeing := tuple(one.id for one in rivals if one.id not in frightened and not is_blind(one)):
+                seeing = tuple(one.id for one in rivals if one.id not in frightened and not is_blind(one))
+                if seeing:
                     frightened.update(seeing)
                     yield self._do(c.Fear(seeing, seeing, Source(source.id)))
 

@@ -119,7 +119,8 @@ class Appraiser:
         return len(self._harms)
 
     def build(self, sheet: Sheet) -> Build:
-        if (known := self._sheets.get(id(sheet))) is None:
+        known = self._sheets.get(id(sheet))
+        if known is None:
             if len(self._sheets) > 5000:
                 self._sheets.clear()
             bare = _bare(sheet)

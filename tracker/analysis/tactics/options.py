@@ -152,7 +152,8 @@ class TacticsCache:
         """Zones that are only labels are a move apart too, though the rules would not insist."""
         if here == there or here is None or there is None:
             return 0
-        if (way := self.ways[here, there]) is None:
+        way = self.ways[here, there]
+        if way is None:
             return None
         return len(way)
 
@@ -171,7 +172,8 @@ class TacticsCache:
             key = key, _hindrances(state, one, at)
         if one.times_used or one.cooldowns or is_free:
             key = key, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
-        if (means := self._met.get(key)) is None:
+        means = self._met.get(key)
+        if means is None:
             ways = tuple(sorted([*_abilities(state, one, at, is_free), *(() if is_free else _arms(state, one, at))]))
             may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
             self.size = len(self.appraiser) + len(self._met)
@@ -261,7 +263,8 @@ def tactics_cache(state: State) -> TacticsCache:
         forget()
     defined = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
     key = msgpack.encode((defined, {kind: field.strength for kind, field in state.fields.items()}))
-    if (lore := _LORE.get(key)) is None:
+    lore = _LORE.get(key)
+    if lore is None:
         if len(_LORE) >= _MOST_FIGHTS:
             _LORE.clear()
         lore = _LORE[key] = TacticsCache(defined, state)

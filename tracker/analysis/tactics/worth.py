@@ -72,14 +72,16 @@ def _burden(state: State, one: Combatant) -> float:
         ),
         default=0,
     )
-    if severity := penalised_wound(state.rules, one):
+    severity = penalised_wound(state.rules, one)
+    if severity:
         burden -= _POINT * _TURNS_AHEAD * state.rules.wound_penalty[severity]
     return burden + sum(effect_burden(state.scenario, effect) for effect in one.effects)
 
 
 def harm_of(state: State, one: Combatant, outcome: str, given: Affliction | None = None, kindly: bool = False) -> float:
     """Of an outcome as the odds name it. `given` is the effect of the weapon or ability in question."""
-    if name := effect_of_outcome(outcome):
+    name = effect_of_outcome(outcome)
+    if name:
         if given is not None and given.name == name:
             return gaining(state, one, state.scenario.effect_from(given), kindly)
         usual = state.scenario.effect_from(Affliction(name, turns=None if name.endswith("-for-life") else 1))

@@ -90,7 +90,8 @@ class Campaign:
 
     def _whence(self, team: str, following: Path | None) -> tuple[Path | None, dict[int, Path]]:
         """A scenario that includes the party's files, and those: the fight's own, or else the next."""
-        if homes := self._homes(team, self._draft, may_be_own=False):
+        homes = self._homes(team, self._draft, may_be_own=False)
+        if homes:
             return self.file, homes
         homes = self._homes(team, _opened(following), may_be_own=True)
         has_player = any(self._fight.now[who].sheet.player for who in homes)
@@ -98,7 +99,8 @@ class Campaign:
 
     def home(self, team: str, following: Path | None) -> Path:
         """The file that the party came from. If none is known, the usual one, unless it is another party's."""
-        if homes := self._whence(team, following)[1]:
+        homes = self._whence(team, following)[1]
+        if homes:
             players = [file for who, file in homes.items() if self._fight.now[who].sheet.player]
             return own_copy([*players, *homes.values()][0])
         usual = scenarios_folder() / "party.toml"
@@ -161,7 +163,8 @@ class Campaign:
             message = Message("{name}: what only this scenario gives is left behind ({keys}).")
             handover.warnings.append(message.filled(name=name, keys=_key_words(keys)))
         altered = [phrase((name, _key_words(keys)), ": ") for name, keys in edits.altered.items() if keys]
-        if for_good := [*altered, *edits.redefined]:
+        for_good = [*altered, *edits.redefined]
+        if for_good:
             handover.notes.append(Message("Also changed for good: {what}.", what=phrase(for_good, "; ")))
         kept = {*draft.changed_files, *homes.values()}
         for each in sorted(kept):

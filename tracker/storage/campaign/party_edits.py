@@ -167,7 +167,8 @@ class PartyEdits:
         ]
         if any(written.get(key) != began.get(key) for key in changed):
             self.overtaken.append(one.name)
-        if lent := sorted((overridden | hiding) - {*changed, *PLACING, *_OF_THE_SCENE}):
+        lent = sorted((overridden | hiding) - {*changed, *PLACING, *_OF_THE_SCENE})
+        if lent:
             self.lent[one.name] = lent
         self.altered[one.name] = [key for key in changed if key not in _SHOWN and now.get(key) != began.get(key)]
         if changed:

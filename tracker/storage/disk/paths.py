@@ -33,7 +33,8 @@ def settings_file() -> Path:
 def saves_folder(chosen: Path | None = None) -> Path:
     if chosen is not None:
         return chosen
-    if named := os.environ.get("TRACKER_SAVES"):
+    named = os.environ.get("TRACKER_SAVES")
+    if named:
         return Path(named).expanduser()
     if Path("saves").is_dir():
         return Path("saves")
@@ -98,7 +99,8 @@ def next_scenario(scenario: Path | None, name: str) -> Path | None:
     """What `next` names: a file beside this scenario, or else one of the GM's or a bundled one."""
     name = name.replace("\\", "/")
     beside = [scenario.parent / name, scenario.parent / f"{name}.toml"] if scenario else []
-    if found := next(filter(os.path.isfile, beside), None):
+    found = next(filter(os.path.isfile, beside), None)
+    if found:
         return found
     return next((each for each in scenario_files() if normalise(name) in map(normalise, (each.stem, each.name))), None)
 

@@ -225,7 +225,8 @@ class Draft(DraftFiles):
             if section == "combatant":
                 # The tables that change it, or one of its copies, for one scenario follow it.
                 for each in self.entries(section):
-                    if (new := renaming.renamed(each.name)) != each.name:
+                    new = renaming.renamed(each.name)
+                    if new != each.name:
                         self.set((*each.path, "name"), new, each.file)
             elif isinstance(entry.key, int) or (section == "event" and self.get((*entry.path, "name"), entry.file)):
                 self.set((*entry.path, "name"), name, entry.file)

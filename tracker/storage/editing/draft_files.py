@@ -113,7 +113,8 @@ class DraftFiles:
         seen.add(file)
         for name in self.includes_of(file):
             with suppress(OSError, ValueError, RuntimeError):
-                if (other := included_path(self.path if file == self.own else file, name).resolve()) not in seen:
+                other = included_path(self.path if file == self.own else file, name).resolve()
+                if other not in seen:
                     yield from self._in_reading_order(other, seen)
         yield file
 
@@ -310,7 +311,8 @@ class DraftFiles:
         is_own = path == self.path and not self.is_new
         others = [file for file in self.changed_files if file != self.own]
         written = [*others, *[self.own] * is_own]
-        if clash := next((file for file in self._changed_on_disk() if file in written and stamp_of(file)), None):
+        clash = next((file for file in self._changed_on_disk() if file in written and stamp_of(file)), None)
+        if clash:
             self.reload_if_changed()
             message = Message("The file has just changed on disk, and is reloaded. Undo brings your edits back.")
             raise bad_file(self.path if clash == self.own else clash, message)

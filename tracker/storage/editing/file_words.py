@@ -189,7 +189,8 @@ def _new_key(reader: Table | MapOf, key: str, in_russian: bool) -> str:
         return key
     if isinstance(reader, MapOf):
         return _twin(reader.key, key)
-    if word := reader.words.get(key):
+    word = reader.words.get(key)
+    if word:
         return reader.words.twin(word)
     return key
 
@@ -229,6 +230,7 @@ def _twin(reader: Reader, word: str) -> str:
     """A keyword in Russian. Any other text stays as it is."""
     meaning = in_english(reader, word)
     for words in (reader.words,) if isinstance(reader, Choice) else _GAME_WORDS:
-        if (known := words.get(word)) and word.isascii() and in_english(reader, words.twin(known)) == meaning:
+        known = words.get(word)
+        if known and word.isascii() and in_english(reader, words.twin(known)) == meaning:
             return words.twin(known)
     return word

@@ -52,7 +52,8 @@ class Knob:
             value = inside(value, part)
         if value is None and self.path[0] in ("skills", "grenades", "items"):
             return 0
-        return value
+        number: int | None = value
+        return number
 
 
 def inside(value: Any, part: str | int) -> Any:
@@ -112,7 +113,8 @@ def _number(reader: Reader) -> Number | None:
 
 
 def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Number]]:
-    if number := _number(reader):
+    number = _number(reader)
+    if number:
         yield path, number
     elif isinstance(reader, Table) and value is not None:
         is_rolled = any(inside(value, key) for key in ("resist", "resist_skill")) or hasattr(value, "spends")
@@ -160,7 +162,8 @@ def _knob_in(reading: Reading, holder: Holder, parts: list[str]) -> Knob:
         if isinstance(reader, Table):
             if value is None:
                 raise invalid(Message("“{key}” is not set. Give it a value in the scenario first.", key=path[-1]))
-            if (key := reader.words.get(typed)) is None:
+            key = reader.words.get(typed)
+            if key is None:
                 raise invalid(Message("Unknown key {key}. {hint}", key=f"“{typed}”", hint=reader.words.suggest(typed)))
             part = key
             reader = reader.keys[key][1]
@@ -177,7 +180,8 @@ def _knob_in(reading: Reading, holder: Holder, parts: list[str]) -> Knob:
             raise _not_a_number(".".join(parts))
         value = None if value is None else inside(value, part)
         path.append(part)
-    if (number := _number(reader)) is None or (path == ["count"] and holder.origin and holder.copies is None):
+    number = _number(reader)
+    if number is None or (path == ["count"] and holder.origin and holder.copies is None):
         raise _not_a_number(".".join(parts) or holder.name)
     return Knob(holder.section, holder.name, tuple(path), number, holder)
 

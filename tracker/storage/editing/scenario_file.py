@@ -75,7 +75,8 @@ def is_in_russian(text: str) -> bool | None:
 
 
 def edited(text: str, file: Path, edit: Callable[[Editor], object]) -> str:
-    if faults := read_document(text, str(file), ROOT.words.get).faults if document_of(text).faults else None:
+    faults = read_document(text, str(file), ROOT.words.get).faults if document_of(text).faults else None
+    if faults:
         raise BadFile(faults)
     edit(editor := Editor(text, ROOT.words.get))
     if document_of(editor.text).faults:

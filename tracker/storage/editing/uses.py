@@ -187,7 +187,8 @@ def _remove(draft: Draft, entry: DraftEntry) -> None:
         message = Message("“{name}” is used by: {users}. Change that first.")
         raise TrackerError(message.filled(name=entry.name, users=listed(users, most=6)))
     with draft.together():
-        if (override := override_of(draft, entry)) is not None:
+        override = override_of(draft, entry)
+        if override is not None:
             draft.remove(override)
         draft.remove(entry)
 

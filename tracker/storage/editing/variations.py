@@ -51,7 +51,8 @@ def is_one_copy(knob: Knob) -> bool:
 
 def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> RawTable | None:
     """None for what only the library has."""
-    if (origin := knob.holder.origin) is not None:
+    origin = knob.holder.origin
+    if origin is not None:
         own = (each for each in found.combatants if (each.document.file, each.at) == (origin.document.file, origin.at))
         # A scenario may change an included character by a table of the same name.
         namesakes = (each for each in found.combatants if plain(each.values.get("name", "")) == plain(knob.name))
@@ -65,7 +66,8 @@ def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> RawTable | Non
 
 def _vary(values: Mapping[Knob, int], scenario: Scenario, found: Gathered, library: Scenario) -> Scenario:
     for knob, number in values.items():
-        if (table := _table_of(knob, found, scenario)) is not None:
+        table = _table_of(knob, found, scenario)
+        if table is not None:
             key = str(knob.path[0])
             if knob.section == "condition" and not table.raw and knob.name in library.condition:
                 library = with_number(library, (knob.section, knob.name, *knob.path), number)

@@ -83,9 +83,9 @@ def _with_nulls(value: Any) -> Any:
 def table_of(data: Data) -> dict[str, Any]:
     """As TOML can hold it."""
     table: dict[str, Any] = msgspec.to_builtins(data, str_keys=True, builtin_types=(datetime,))
-    if b"null" not in msgspec.json.encode(table):
-        return table
-    return _without_nulls(table)
+    if b"null" in msgspec.json.encode(table):
+        table = _without_nulls(table)
+    return table
 
 
 def from_table(table: dict[str, Any], kind: type[D], may_hold_null: bool = True) -> D:

@@ -151,7 +151,8 @@ def _whole_part(text: str) -> str:
     """The text up to the last closing table."""
     end = len(text)
     while (end := text.rfind("\n[step.", 0, end)) >= 0:
-        if closing := CLOSING.match(text, end + 1):
+        closing = CLOSING.match(text, end + 1)
+        if closing:
             return text[: closing.end()]
     return ""
 
@@ -170,7 +171,8 @@ def _parse_until_fault(text: str, file: str) -> tuple[Save, tuple[int, str] | No
     steps = document.pop("step", None)
     save = _opened(document, steps if isinstance(steps, dict) else {}, text, file)
     for number in range(1, len(steps)):
-        if detail := _take_entry(save, steps.get(str(number))):
+        detail = _take_entry(save, steps.get(str(number)))
+        if detail:
             closing = next(found for found in CLOSING.finditer(text) if int(found.group(1)) >= number - 1)
             save.text = text[: closing.end()]
             return save, (_line_at(text, len(text) - len(text[closing.end() :].lstrip())), detail)

@@ -58,7 +58,8 @@ class _Assembler:
         base, count = self._base(definition, values.pop("template", None), inheritors)
         count = values.pop("count", count)
         sheet = self._on_top(definition, base, values)
-        if key := self._template_keys.get(definition, ""):
+        key = self._template_keys.get(definition, "")
+        if key:
             sheet = replace(sheet, templates=tuple(dict.fromkeys((key, *base.templates))))
         self._templates[definition] = sheet, count
         return sheet, count
@@ -99,7 +100,8 @@ class _Assembler:
     def _effect(self, definition: RawTable, place: int, effect: Effect) -> Effect:
         """With its condition's defaults for what was left out."""
         name = self._definer.linker.condition(effect.name)
-        if (usual := self.scenario.condition.get(name)) is None:
+        usual = self.scenario.condition.get(name)
+        if usual is None:
             return effect
         written = definition.written(("effects", place))[1]
         has_mod = isinstance(written, dict) and "mod" in map(EFFECT.words.get, written)

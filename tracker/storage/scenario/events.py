@@ -42,7 +42,8 @@ def _names(found: Gathered) -> list[str]:
     """One with no name is called by its place."""
     taken: set[str] = set()
     for definition in found.events:
-        if (name := definition.values.get("name")) and squash(name) in taken:
+        name = definition.values.get("name")
+        if name and squash(name) in taken:
             found.refuse(definition, "name", Message("Two cannot share the name “{name}”. Choose another.", name=name))
         taken.add(squash(name or ""))
     names = []

@@ -26,7 +26,8 @@ def _chain(table: RawTable, found: Gathered) -> list[RawTable]:
 def _armed_by(table: RawTable, found: Gathered, library: Scenario) -> tuple[RawTable, tuple[str, ...]]:
     """The table that chose its weapons, and those."""
     chain = _chain(table, found)
-    if lister := next((each for each in chain if "weapons" in each.values), None):
+    lister = next((each for each in chain if "weapons" in each.values), None)
+    if lister:
         return lister, lister.values["weapons"]
     wanted = normalise(chain[-1].values.get("template", ""))
     stock = (sheet for key, sheet in library.template.items() if wanted in map(normalise, (key, sheet.name)))
@@ -43,7 +44,8 @@ def _is_brought_by_an_event(key: str, found: Gathered, library: Scenario) -> boo
 
 
 def _has_another_meaning(key: str, weapon: RawTable, found: Gathered, library: Scenario) -> bool:
-    if (holding := found.defined["weapon"].get(key)) is not weapon:
+    holding = found.defined["weapon"].get(key)
+    if holding is not weapon:
         return holding is not None and holding.values != weapon.values
     return any(_has([each], key) and stock != Weapon(**weapon.values) for each, stock in library.weapon.items())
 

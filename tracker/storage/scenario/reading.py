@@ -112,7 +112,8 @@ class _Gatherer:
 
     def read_text(self, text: str, path: Path, including: tuple[Path, ...] = ()) -> dict[str, Any]:
         self.files.append(path.resolve())
-        if mistake := _another_kind_of_file(text, path):
+        mistake = _another_kind_of_file(text, path)
+        if mistake:
             self.found.faults.append(Fault(str(path), None, mistake))
             self.found.is_partial = True
             return {}
@@ -155,7 +156,8 @@ class _Gatherer:
 
     def take(self, document: Document, values: dict[str, Any]) -> None:
         """Later definitions replace earlier ones, so a file overrides what it includes."""
-        if (rules := self._definition(document, ("rules",), values.get("rules"), schema.RULES)) is not None:
+        rules = self._definition(document, ("rules",), values.get("rules"), schema.RULES)
+        if rules is not None:
             self.found.rules |= dict.fromkeys(rules.values, rules)
         for section, table in DEFINITIONS.items():
             self._take_section(document, section, values.get(section), table)

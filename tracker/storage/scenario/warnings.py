@@ -128,7 +128,8 @@ def _near_conditions(name: str, conditions: Mapping[str, object]) -> list[str]:
 
 def _idle_powers(scenario: Scenario, sheet: Sheet, origin: RawTable) -> Slips:
     for key in sheet.abilities:
-        if (item := scenario.ability[key].spends) and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
+        item = scenario.ability[key].spends
+        if item and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")
             yield "abilities", message.filled(name=sheet.name, item=item, ability=key)
     for effect in sheet.effects if "effects" in origin.values else ():
@@ -166,7 +167,8 @@ def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> l
 
 def _misspelt_side(sheet: Sheet, largest_first: list[str]) -> Slips:
     """It would fight its own side. A number or a letter at the end, as in “gang 2”, is no slip."""
-    if (side := sheet.side) and not re.search(r"(\d|\b\w)$", side):
+    side = sheet.side
+    if side and not re.search(r"(\d|\b\w)$", side):
         message = Message("“{side}” is a side of its own. Did you mean “{word}”?")
         larger = largest_first[: largest_first.index(side)]
         yield from (("side", message.filled(side=side, word=each)) for each in larger if _one_letter_apart(side, each))

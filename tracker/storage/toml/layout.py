@@ -88,7 +88,8 @@ class _Parser:
     def _header(self) -> Part:
         header = Part((), start=self._span.start)
         self._advance()
-        if is_list := self._text == "[":
+        is_list = self._text == "["
+        if is_list:
             self._advance()
         self._key(header)
         if is_list:

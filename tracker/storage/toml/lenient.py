@@ -96,7 +96,8 @@ class _Scanner:
 
     def _header(self) -> KeyPath:
         self._advance()
-        if is_list := self._text == "[":
+        is_list = self._text == "["
+        if is_list:
             self._advance()
         path: KeyPath = ()
         for key in self._key(at_root=True):
@@ -206,7 +207,8 @@ def read_document(text: str, file: str, root_key: Callable[[str], str | None]) -
         except tomli.TOMLDecodeError as error:
             number = min(error.lineno, len(lines))
             faults.setdefault(number, Fault(file, number, _explain(lines[number - 1], error)))
-            if (defused := _defused(lines[number - 1])) is None:
+            defused = _defused(lines[number - 1])
+            if defused is None:
                 break
             lines[number - 1] = defused
         except (RecursionError, ValueError):

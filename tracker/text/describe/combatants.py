@@ -120,7 +120,8 @@ def falling_text(state: State, sheet: Sheet) -> str:
         return _("not from wounds") if state.rules.down_after else ""
     parts = []
     for severity in reversed(SEVERITIES):
-        if count := limits.get(severity):
+        count = limits.get(severity)
+        if count:
             text = {
                 "graze": ngettext("{count} of any kind", "{count} of any kind", count),
                 "light": ngettext("{count} light", "{count} light", count),

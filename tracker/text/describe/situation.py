@@ -52,7 +52,8 @@ def _fallen_text(state: State, event: Event) -> str:
 
 def when_text(state: State, event: Event) -> str:
     parts = []
-    if (due := next_round_of(state, event)) is not None:
+    due = next_round_of(state, event)
+    if due is not None:
         parts.append(_("round {round}").format(round=due))
         parts += [_("then every {count}").format(count=event.every)] if event.every else []
     if is_watching(state, event):

@@ -79,7 +79,8 @@ def statuses(state: State, one: Combatant) -> list[Span]:
     # A narrow row is cut at its end, and what stops someone acting matters more than a scratch.
     chips += [_effect_chip(state, effect) for effect in one.effects if _is_urgent(state, effect)]
     for severity in reversed(SEVERITIES):
-        if count := sum(wound.severity == severity for wound in one.wounds):
+        count = sum(wound.severity == severity for wound in one.wounds)
+        if count:
             text = label(severity).upper() if severity == "severe" else label(severity)
             chips.append(Span(text + (f" ×{count}" if count > 1 else ""), WOUND_TONES[severity]))
     chips += [_effect_chip(state, effect) for effect in one.effects if not _is_urgent(state, effect)]

@@ -139,9 +139,11 @@ def _turn(view: PlayersView, standings: Sequence[Standing]) -> Iterator[Block]:
 
 
 def _what_next(view: PlayersView, standings: Sequence[Standing], asked: Sequence[Asked], faces: bool) -> Section:
-    if (outcome := view.outcome()) is not None:
+    outcome = view.outcome()
+    if outcome is not None:
         return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
-    if requests := list(_requests(view, asked, faces)):
+    requests = list(_requests(view, asked, faces))
+    if requests:
         return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
     if not view.state.started:
         return Section(_("Who answers"), [[_line(_("The fight has not started"))]])

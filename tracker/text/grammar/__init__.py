@@ -81,7 +81,8 @@ def parse_who(text: str, state: State) -> tuple[int | Group, ...]:
     line = Line(_one_line(text), state)
     line.may_be_empty = True
     said = line.said()
-    if (token := line.peek()) is not None:
+    token = line.peek()
+    if token is not None:
         raise Malformed(_("“{word}” makes no sense here.").format(word=token.text[:40]))
     return tuple(said)
 

@@ -34,7 +34,8 @@ def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     while True:
         line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
-        if (written := take_key(line)) is None:
+        written = take_key(line)
+        if written is None:
             return changes
         if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
             changes["notes"] = _longer_notes(line, who, changes)
@@ -76,7 +77,8 @@ def _detailed(line: Line, table: Table, entries: tuple[Any, ...], inner: str) ->
 
 
 def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tuple[str, str]:
-    if key := table.words.get(written):
+    key = table.words.get(written)
+    if key:
         if inner and key not in DETAILS and not isinstance(table.keys[key][1], MapOf):
             raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=written))
         return key, inner

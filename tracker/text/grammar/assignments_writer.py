@@ -85,6 +85,7 @@ def _detailed(out: LineWriter, key: str, entries: Sequence[Wound | Effect]) -> N
             usual["bleeding"] = schema.bleeds(entry.severity, entry.burn)
         # A burn stops the bleeding, so it is written before it.
         for inner in sorted(table.keys, key=lambda inner: inner == "bleeding"):
-            if (value := getattr(entry, inner)) != usual[inner]:
+            value = getattr(entry, inner)
+            if value != usual[inner]:
                 out.put(f"{local_word(NEW.words, key)}.{number}.{local_word(table.words, inner)}").mark("=")
                 write_value(out, value, table.keys[inner][1])

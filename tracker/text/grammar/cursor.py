@@ -173,7 +173,8 @@ class Cursor:
 
     def declined_in(self, words: Lexicon[Word], ahead: int = 0) -> tuple[int, Word] | None:
         """As `phrase_in`, in any case."""
-        if (found := self.phrase_in(words, ahead)) or not is_russian(typed := self.bare(ahead)):
+        found = self.phrase_in(words, ahead)
+        if found or not is_russian(typed := self.bare(ahead)):
             return found
         fits = [word for word in words if any(is_form_of(typed, form) for form in words.forms(word) if len(form) > 2)]
         return (1, fits[0]) if len(fits) == 1 else None
@@ -259,7 +260,8 @@ class Cursor:
         reader = Number(low=1)
         if self.keyword(keyword) or self.phrase(*_FORMS["turns"], *_FORMS["rounds"]):
             return self.number(reader)
-        if not (length := self.at_duration()):
+        length = self.at_duration()
+        if not length:
             return None
         end = self.place + length
         self.place += length - 2
@@ -271,7 +273,8 @@ class Cursor:
         return self.bare(ahead) in ("?", "=") or self.at_number(ahead)
 
     def number(self, reader: Number = Number()) -> int:  # noqa: B008 - it is frozen
-        if spelled := NUMBERS.get(self.word()):
+        spelled = NUMBERS.get(self.word())
+        if spelled:
             self.place += 1
             return int(read_value(reader, spelled))
         sign = self.bare() if plain(self.bare()) in ("+", "-") else ""
@@ -317,7 +320,8 @@ class Cursor:
 
     def rest(self) -> str:
         """All that is left of the line, as it is."""
-        if (first := self.peek()) is None:
+        first = self.peek()
+        if first is None:
             raise self.lacks(_("some text"))
         self.place = len(self.tokens)
         return self.line[first.start :]

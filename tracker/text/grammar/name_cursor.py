@@ -33,7 +33,8 @@ def _with_copy_number(typed: str) -> tuple[list[str], ...]:
     if len(words) > 2 and words[-2] in NUMBER_SIGNS:
         ways.append([*words[:-2], words[-1]])
     for word, others in ((words[0], words[1:]), (words[-1], words[:-1])) if len(words) > 1 else ():
-        if number := ordinal(word):
+        number = ordinal(word)
+        if number:
             ways.append([*others, str(number)])
     return tuple(" ".join(way).split() for way in ways)
 
@@ -55,7 +56,8 @@ class NameCursor(Cursor):
                 break
             if not through_keywords and (token.is_mark or self.at_stop(ahead + len(ends))):
                 break
-            if (letters := letters - sum(map(str.isalnum, squash(token.text)))) < 0 and ends:
+            letters = letters - sum(map(str.isalnum, squash(token.text)))
+            if letters < 0 and ends:
                 break
             ends.append(token.end)
         for length in range(len(ends), 0, -1):
@@ -136,7 +138,8 @@ class NameCursor(Cursor):
         spans = [span for span in self._spans(through_keywords=False) if not _NUMBER_APART.search(plain(span[1]))]
         for search in (names.starting, names.with_word):
             for length, typed in spans:
-                if found := search(typed):
+                found = search(typed)
+                if found:
                     return Match(length, found, Fit.PART)
         return None
 

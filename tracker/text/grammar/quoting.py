@@ -67,7 +67,8 @@ def plainest(pieces: list[Piece], command: Command, read: Callable[[str], Comman
     for guard in (Guard.QUOTED, Guard.BARE):
         batches = [[place for place, piece in enumerate(pieces) if piece.least <= guard < guards[place]]]
         while batches and patience > 0:
-            if not (batch := batches.pop()):
+            batch = batches.pop()
+            if not batch:
                 continue
             tried = guards.copy()
             for place in batch:

@@ -69,7 +69,8 @@ def _verb(line: Line, verbs: Lexicon[str]) -> VerbPhrase | None:
     else:
         phrases = [each for each in opened_by(line.word(), name is not None) if name is None or len(each.words) > 1]
     for phrase in phrases:
-        if length := _length(line, phrase):
+        length = _length(line, phrase)
+        if length:
             line.place += length
             line.is_sentence = True
             return phrase
@@ -154,16 +155,19 @@ def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
         line.repeats = small.REPEATS.get(line.word())
         line.place += line.repeats is not None
         word = line.word()
-        if phrase := _deed(line, verbs, subject):
+        phrase = _deed(line, verbs, subject)
+        if phrase:
             speaks = says_i or (line.is_sentence and is_first_person(word))
             return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks, word)
         stuck = line.place
         line.place = start
-        if (phrase := _verb(line, verbs)) is None or line.place < after_subject:
+        phrase = _verb(line, verbs)
+        if phrase is None or line.place < after_subject:
             line.place = stuck
             raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
         return Opening([], phrase)
-    if phrase := _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker)):
+    phrase = _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker))
+    if phrase:
         # «перевязал Анну» leaves its «я» out, but in «упал Борис» the name comes after.
         is_past = line.is_sentence and not phrase.is_about_subject and is_past_singular(first)
         is_own = is_past or (line.is_sentence and is_first_person(first))

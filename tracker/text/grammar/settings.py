@@ -95,7 +95,8 @@ def _take_settings(line: Line, table: Table, old: Any) -> dict[str, list[_Settin
     settings: dict[str, list[_Setting]] = {}
     while True:
         line.expect(lambda: (f"{key}=" for key in _dotted(table)))
-        if (found := take_key(line)) is None:
+        found = take_key(line)
+        if found is None:
             return settings
         written = ".".join(filter(None, found))
         tokens = take_value(line)

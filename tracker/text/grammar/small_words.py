@@ -68,7 +68,8 @@ _SIDES = _words("left right левый левая левое правый пра
 @lru_cache(maxsize=1024)
 def ordinal(word: str) -> int | None:
     """“second”, “2nd”, «второму», «2-го»."""
-    if found := re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word):
+    found = re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word)
+    if found:
         return int(found[1])
     stem = _ORDINAL_ENDING.sub("", word)
     if word.isascii() or stem != word:

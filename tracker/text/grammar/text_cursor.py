@@ -129,11 +129,13 @@ class TextCursor(WhoCursor):
         self, names: Names[str], what: str, may_be_gear: bool = True, is_over: Callable[[], bool] = bool
     ) -> str | None:
         """Free text, which a name already in use completes. None and `last_text` where it is new."""
-        if (literal := self.literal()) is not None:
+        literal = self.literal()
+        if literal is not None:
             self.last_text = read_value(schema.NAME, literal)
             return None
         start = self.place
-        if (found := self.known(names)) is not None and (not self.at_number() or self.at_text_end() or is_over()):
+        found = self.known(names)
+        if found is not None and (not self.at_number() or self.at_text_end() or is_over()):
             return found
         self.place = start
         is_quoted = not self.bare()

@@ -196,13 +196,16 @@ class WhoCursor(NameCursor):
         self._preposition()
         if after is not None and (copy := self._next_copy(after)):
             return copy
-        if group := self._group():
+        group = self._group()
+        if group:
             return group
         if not self.at_name(self.everyone) and self.word() in small.ARTICLES and self._at_bare_who(1):
             self.place += 1
-        if copies := self._copies():
+        copies = self._copies()
+        if copies:
             return copies
-        if (found := self._bare_group()) and not self.at_start_of(self.everyone):
+        found = self._bare_group()
+        if found and not self.at_start_of(self.everyone):
             self.place += found[0]
             return [found[1]]
         return [self.someone()]
@@ -279,7 +282,8 @@ class WhoCursor(NameCursor):
     def _bare_group(self, ahead: int = 0) -> tuple[int, Group] | None:
         """A side by its name alone, or for what bursts, a zone; and the words it takes."""
         for key in ("zone", "side") if self.verb_name in ("throw", "blast") else ("side",):
-            if (match := self.match(self.places(key), ahead)) and (key == "zone" or match.fit == Fit.WHOLE):
+            match = self.match(self.places(key), ahead)
+            if match and (key == "zone" or match.fit == Fit.WHOLE):
                 return match.length, Group("zone" if key == "zone" else "side", self.places(key).only(match.found))
         return None
 
@@ -323,7 +327,8 @@ class WhoCursor(NameCursor):
             self.place += 1
             return [Group("zone", self.name(zones, _("a zone")))]
         self.place += self.word() in small.ARTICLES
-        if copies := self._copies():
+        copies = self._copies()
+        if copies:
             return copies
         self.place = start
         return []

@@ -63,7 +63,8 @@ def crowded(names: Iterable[str]) -> list[str]:
         alike[name_parts(name)[0]].append(name)
     spoken: list[str] = []
     for stem, copies in alike.items():
-        if (count := len(copies)) < _FEWEST:
+        count = len(copies)
+        if count < _FEWEST:
             spoken += copies if len(set(copies)) == count else [f"{copies[0]} ×{count}"]
         else:
             spoken.append((_in_russian if language() == "ru" else _in_english)(stem, count) or f"{stem} ×{count}")

@@ -61,7 +61,8 @@ def _alternatives(spec: str) -> list[str]:
 
 
 def _read(spec: str) -> Spec:
-    if cased := _CASED.fullmatch(spec):
+    cased = _CASED.fullmatch(spec)
+    if cased:
         return Cased(cased[1], CASES[CASES.index(cased[2])], cased[3])
     *firsts, last = choices = _alternatives(spec)
     keyed = [found for found in map(_KEYED.fullmatch, firsts) if found]
@@ -129,7 +130,8 @@ def _copies(names: Sequence[object], spec: Cased) -> str | None:
     is_plain = all(each.kind == "character" and not (each.forms or each.gender) for each in usages)
     if len(names) < 3 or len(stems) > 1 or not (is_plain and all(map(str.isdecimal, numbers))) or is_provisional():
         return None
-    if (several := word_forms.in_plural(stems.pop(), spec.case)) is None:
+    several = word_forms.in_plural(stems.pop(), spec.case)
+    if several is None:
         return None
     *firsts, last = sorted(numbers, key=int)
     text = f"{several} {', '.join(firsts)} и {last}"
@@ -141,7 +143,8 @@ def _copies(names: Sequence[object], spec: Cased) -> str | None:
 def _cased(value: object, spec: Cased) -> str:
     if not isinstance(value, Phrase) or not value.parts:
         return _one_cased(value, spec)
-    if copies := _copies(value.parts, spec):
+    copies = _copies(value.parts, spec)
+    if copies:
         return copies
     # Places differ in their prepositions, so each has its own.
     later = spec if spec.generic else spec._replace(preposition=None)

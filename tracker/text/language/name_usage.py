@@ -90,7 +90,8 @@ def _has_cases(name: str) -> bool:
 def in_case(usage: Usage, case: Case, generic: str | None = None) -> tuple[str, bool]:
     """As it stands in mid-sentence, and whether it had to be quoted. Written forms keep their capitals."""
     name = usage.name
-    if own := own_forms(name, usage.forms):
+    own = own_forms(name, usage.forms)
+    if own:
         text = own[CASES.index(case)]
         return (text[:1].lower() + text[1:] if own[1][:1].islower() else text), False
     if generic and not _has_cases(name):

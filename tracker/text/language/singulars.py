@@ -20,7 +20,8 @@ _ENGLISH = (
 
 def _english(word: str) -> str:
     for ending, single in _ENGLISH:
-        if found := re.search(f"{ending}$", word.lower()):
+        found = re.search(f"{ending}$", word.lower())
+        if found:
             return word[0] + (word[: found.start()] + found.expand(single))[1:]
     return word
 

@@ -182,7 +182,8 @@ def decline(
     """Capitals, numbers and words in other alphabets stay as they are."""
     if case == "nomn":
         return name
-    if own := own_forms(name, forms):
+    own = own_forms(name, forms)
+    if own:
         return own[CASES.index(case)]
     words, _head = _declinable(name)
     # A title may be a man's word and its bearer a woman, so only what is known or plain binds the later words.

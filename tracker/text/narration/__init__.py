@@ -31,7 +31,8 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     is_at_work = False
     before_last = last = last_told = Fact()
     for fact, state in scenes:
-        if spans := body.softened(before_last, last, fact, state):
+        spans = body.softened(before_last, last, fact, state)
+        if spans:
             paragraphs.append(Paragraph(spans, indent))
         before_last = last
         last = fact
@@ -41,7 +42,8 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
         is_at_work = isinstance(fact, ConditionWorked) or (is_at_work and teller.level == "detail")
         if is_at_work and isinstance(fact, Unharmed):
             teller = Teller(body.unharmed_by_condition, "detail")
-        if spans := teller.tell(fact, state):
+        spans = teller.tell(fact, state)
+        if spans:
             if isinstance(fact, Edited) and isinstance(last_told, Edited) and paragraphs[-1].spans[1:] == spans[1:]:
                 # One change to a whole side is one line.
                 earlier = paragraphs.pop().spans[0].text.removesuffix(": ")

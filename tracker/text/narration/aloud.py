@@ -159,10 +159,12 @@ class _Account:
 
     def lines(self) -> Iterator[Paragraph]:
         scenario = self._last.scenario
-        if arrivals := self._seen(self._arrivals):
+        arrivals = self._seen(self._arrivals)
+        if arrivals:
             yield arrival(subject_of(arrivals))
         for zone in dict.fromkeys(self._moves.values()):
-            if names := self._seen(who for who, there in self._moves.items() if there == zone):
+            names = self._seen(who for who, there in self._moves.items() if there == zone)
+            if names:
                 yield move(subject_of(names), zone_noun(scenario, zone))
         yield from (cloud(zone_noun(scenario, zone), effect_noun(scenario, name)) for zone, name in self._air)
         seen = [who for who, fate in self._fates.items() if not self._last[who].sheet.hidden and fate != _Fate()]
@@ -174,7 +176,8 @@ class _Account:
         yield from self._folded([who for who in others if who not in in_full])
         # Told after its fall, a miss would seem to have come after it.
         idle = (who for who, did_harm in self._attackers.items() if not did_harm and self._last[who].standing)
-        if missed := self._seen(idle):
+        missed = self._seen(idle)
+        if missed:
             yield misses(subject_of(missed))
 
 

@@ -60,7 +60,8 @@ def _delayed(fact: f.Delayed, state: State) -> Told:
 @tells(f.Joined, "deed")
 def _joined(fact: f.Joined, _state: State) -> Told:
     text = _("{name} waits to enter") if fact.combatant.away else _("{name} joins the fight")
-    if (due := fact.combatant.sheet.arrives) is not None:
+    due = fact.combatant.sheet.arrives
+    if due is not None:
         text = _("{name} is due in round {round}")
     return deed(text, name=fact.combatant.noun, round=due)
 

@@ -16,7 +16,8 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     if question.kind == CHOICE:
         return _("{name}: which defence?").format(name=name)
     text = f"{name}, {roll_label(question.kind, question.how, scenario)}: d{question.sides}"
-    if modifier := sum(question.terms.values()):
+    modifier = sum(question.terms.values())
+    if modifier:
         text += f"\u00a0{signed(modifier)}"
     if question.needs is None:
         return text

@@ -83,7 +83,8 @@ class PublicScenes:
             if not masks.is_own(state, one):
                 return None
             return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE)
-        if (name := shaken_off(roll.how)) and is_secret(one, name):
+        name = shaken_off(roll.how)
+        if name and is_secret(one, name):
             return None
         if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
             return None

@@ -75,7 +75,8 @@ def _secrets_to_come(state: State, names: Sequence[tuple[Name, ...]]) -> set[str
 def known_after(known: Known, state: State) -> Known:
     roster = state.roster
     labels = known.labels
-    if newcomers := [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]:
+    newcomers = [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]
+    if newcomers:
         labels = labels | new_labels(labels, newcomers, roster)
     names = [*known.names, *[()] * (len(roster) - len(known.names))]
     for one in roster:

@@ -164,7 +164,8 @@ class NameMask:
         done = 0
         pieces = list[str]()
         while place < len(words):
-            if (found := self._found(text, words, place, is_label)) is None:
+            found = self._found(text, words, place, is_label)
+            if found is None:
                 place += 1
                 continue
             first = place

@@ -181,7 +181,8 @@ def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iter
         later = [Question("", who, now[who].name, CHOICE) for who in choosers(now, attack) if who not in settled]
     cause = _cause(masks, now, attack)
     for each in (first, *later):
-        if (question := public_question(masks, now, replace(pending, question=each), place > 0)) is not None:
+        question = public_question(masks, now, replace(pending, question=each), place > 0)
+        if question is not None:
             is_known = question.who < len(now.roster)
             is_own = not is_known or now.belongs_to_player(now[question.who])
             asked = Asked(question, place, is_own, cause, pending.attack_dice if cause else (), [])

@@ -117,7 +117,8 @@ def mended_lines(mended: Iterable[Mended]) -> list[Paragraph]:
     text = _("Not from this correction: a rule mended since then changes command {step} ({command}).")
     lines = []
     for each in mended:
-        if changed := changes(each.was, each.now):
+        changed = changes(each.was, each.now)
+        if changed:
             lines.append(Paragraph([Span(text.format(step=each.step, command=each.command), "warn")]))
             lines += [Paragraph(line.spans, 2) for line in changed]
     return lines

@@ -95,7 +95,8 @@ def _risks(state: State, tally: Tally) -> Iterator[Paragraph]:
 def _lengths(tally: Tally) -> Iterator[Paragraph]:
     yield from _heading(_("Length in rounds, {mean:.1f} on average").format(mean=mean_rounds(tally)))
     bars = {str(rounds): tally.rounds[rounds] for rounds in range(1, min(_MOST_BARS, max(tally.rounds)) + 1)}
-    if longer := tally.fights - sum(bars.values()):
+    longer = tally.fights - sum(bars.values())
+    if longer:
         bars[f"{_MOST_BARS + 1}+"] = longer
     for name, count in bars.items():
         yield Paragraph(
@@ -110,11 +111,13 @@ def assumptions(state: State) -> list[str]:
     else:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
     for tactics, description in _TACTICS.items():
-        if names := [one.name for one in fighters(state) if one.tactics == tactics]:
+        names = [one.name for one in fighters(state) if one.tactics == tactics]
+        if names:
             lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
     lines += [_(_ALWAYS), _(_COMING)]
     unseen = (state[one.key] for one in fighters(state) if isinstance(one.key, int))
-    if names := [one.name for one in unseen if one.sheet.frightening and (one.away or not state.started)]:
+    names = [one.name for one in unseen if one.sheet.frightening and (one.away or not state.started)]
+    if names:
         lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))
     text = _("A stalemate is a fight of {most} rounds, or one in which nothing happens for {quiet}.")
     return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]

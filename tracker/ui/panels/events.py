@@ -65,7 +65,8 @@ def notes_rows(state: State, width: int) -> list[Row]:
             bearers.setdefault(one.sheet.notes, []).append(one.name)
     for notes, names in bearers.items():
         parts.append([*prose(listed(names, most=4), width, "strong"), *prose(notes, width, "plain", 2)])
-    if rules := house_rules(scenario.rules, changed_only=True):
+    rules = house_rules(scenario.rules, changed_only=True)
+    if rules:
         parts.append(prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim"))
     rows = [row for part in parts if part for row in (Row(), *part)]
     return rows[1:] or prose(_("This scenario has no notes."), width, "dim")

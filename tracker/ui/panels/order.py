@@ -144,7 +144,8 @@ class OrderPanel:
 
         def rows_of(place: int, is_terse: bool = False) -> list[Row]:
             band, one = lines[place]
-            if (key := (lines[place].key, is_terse)) not in built:
+            key = (lines[place].key, is_terse)
+            if key not in built:
                 is_open = place + 1 < len(lines) and lines[place + 1].band is band
                 built[key] = (
                     maker.combatant(one, _mark(state, lines, place), is_terse)

@@ -103,7 +103,8 @@ class RowMaker:
         ]
         side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
         chips = statuses(state, one)
-        if label := self.other_label(one):
+        label = self.other_label(one)
+        if label:
             # The sheet has it too, so it takes only room that nothing else wants.
             called = Span(_("“{text}”").format(text=clip(label, 18)), "dim")
             if width_of([*start, *chips, called]) + 2 * len(chips) + cell_len(zone) < self.width:

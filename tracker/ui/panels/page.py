@@ -96,7 +96,8 @@ class FightPage(Page):
                 self.select(None)
 
     def move_selection(self, step: int) -> None:
-        if (one := self.selected) is not None:
+        one = self.selected
+        if one is not None:
             ids = self.order.sequence(self.state)
             self.select(ids[(ids.index(one.id) + step) % len(ids)])
 
@@ -195,7 +196,8 @@ class FightPage(Page):
         rows = prose(scenario.title, width, "strong")
         if scenario.notes:
             rows += prose(scenario.notes, width)
-        if rules := house_rules(scenario.rules, changed_only=True):
+        rules = house_rules(scenario.rules, changed_only=True)
+        if rules:
             rows += prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim")
         return rows
 
@@ -241,7 +243,8 @@ class FightPage(Page):
         return View(rows[self._sheet_top : self._sheet_top + height], sheet_title(one), " · ".join(notes), extent)
 
     def show_sheet(self) -> None:
-        if (one := self.selected) is not None:
+        one = self.selected
+        if one is not None:
             self.open(WholeSheet(self, one))
 
     def show_notes(self) -> None:

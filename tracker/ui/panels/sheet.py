@@ -193,7 +193,8 @@ def sheet_rows(state: State, one: Combatant, width: int) -> list[Row]:
     stats = [
         [Span(f"{stat_label(stat)}\u00a0", "dim"), Span(signed(getattr(one.sheet, stat)), "strong")] for stat in STATS
     ]
-    if modifier := standing_modifier(state.rules, one):
+    modifier = standing_modifier(state.rules, one)
+    if modifier:
         text = _("all rolls {modifier}").format(modifier=signed(modifier)).replace(" ", "\u00a0")
         stats.append([Span(text, "bad" if modifier < 0 else "good")])
     rows = wrap(joined(stats, "  "), width)

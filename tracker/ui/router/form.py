@@ -90,7 +90,8 @@ class FormMode(Mode):
             self.other_key(key)
 
     def other_key(self, key: Key) -> None:
-        if step := {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.get(key.name):
+        step = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.get(key.name)
+        if step:
             self._move_focus(step)
 
     def _work(self, field: Field, step: int) -> None:

@@ -86,7 +86,8 @@ class Panel(Widget):
         top = self.inside.y
         for panel in self.column if any(self._shift) else [self]:
             region = panel.region
-            if own := [top + y - region.y for y in rows if top + y in region.line_range]:
+            own = [top + y - region.y for y in rows if top + y in region.line_range]
+            if own:
                 panel.refresh(*(Region(-gutter.left, y - gutter.top, region.width, 1) for y in own))
 
     def notify_style_update(self) -> None:
@@ -172,7 +173,8 @@ class Panel(Widget):
             if not (is_top or is_bottom):
                 hovered = self._hovered_in(inner)
                 key = (width, gutter, inner in self.thumb, hovered, hovered and row.link, row.selected, *row.spans)
-            if (strip := self._lines.get(key)) is None:
+            strip = self._lines.get(key)
+            if strip is None:
                 strip = self._edge(text, is_top, width) if is_top or is_bottom else self._framed(inner)
                 for line_filter in self.get_line_filters():
                     strip = strip.apply_filter(line_filter, self.styles.background)

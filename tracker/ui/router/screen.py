@@ -98,7 +98,8 @@ class PageScreen(Screen[None]):
         if isinstance(event, events.MouseUp):
             self._drag = None
         elif isinstance(event, events.MouseMove):
-            if (drag := self._drag) is not None:
+            drag = self._drag
+            if drag is not None:
                 self.handle(lambda: drag(at))
             else:
                 self._hover(at)
@@ -165,11 +166,13 @@ class PageScreen(Screen[None]):
         self.page.guarded(work)
         self._set_timer()
         self.paint()
-        if (work_ahead := self.page.work_ahead()) is not None:
+        work_ahead = self.page.work_ahead()
+        if work_ahead is not None:
             self.call_after_refresh(self.page.guarded, work_ahead)
 
     def _set_timer(self) -> None:
-        if (interval := self.page.tick_interval) != self._interval:
+        interval = self.page.tick_interval
+        if interval != self._interval:
             self.stop_ticking()
             self._interval = interval
             self._timer = None if interval is None else self.set_interval(interval, self._tick)

@@ -150,7 +150,8 @@ def _defined(state: State, who: int | None) -> Iterator[tuple[DefinitionKind, st
 
 
 def definition_screen(app_state: AppState, request: requests.EditDefinition) -> FormDialog | PickerDialog:
-    if (old := request.old) is not None:
+    old = request.old
+    if old is not None:
         return _editor(app_state, request, old.definition.kind, old.key)
     scenario = request.state.scenario
 

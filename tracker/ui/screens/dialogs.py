@@ -97,7 +97,8 @@ class QuestionDialog(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         pressed = key_for(event.key, event.character).name
-        if answer := next((answer for answer in self._answers if answer.key == pressed), None):
+        answer = next((answer for answer in self._answers if answer.key == pressed), None)
+        if answer:
             event.stop()
             self.close_then(answer.run)
 
@@ -144,7 +145,8 @@ class PickerDialog(Dialog):
         self._choices.move(step)
 
     def action_choose(self) -> None:
-        if (item := self._choices.current) is not None and self.is_open:
+        item = self._choices.current
+        if item is not None and self.is_open:
             self.close_then(item.choose)
 
     def on_option_list_option_selected(self, _event: OptionList.OptionSelected) -> None:

@@ -171,7 +171,8 @@ class FormDialog(Dialog):
 
     def on_key(self, event: events.Key) -> None:
         name = key_for(event.key, event.character).name
-        if field := next((field for field in self.shown if field.key == name.lower()), None):
+        field = next((field for field in self.shown if field.key == name.lower()), None)
+        if field:
             event.stop()
             step = partial(self._step, field, -1 if name.isupper() else 1)
             self.change(partial(self.go_to, field) if isinstance(field, Text) else step)
@@ -192,7 +193,8 @@ class FormDialog(Dialog):
             field.fault = None
         for field in self.shown:
             self._check(field)
-        if faulty := next((field for field in self.shown if field.fault), None):
+        faulty = next((field for field in self.shown if field.fault), None)
+        if faulty:
             self.current = faulty
             return
         try:

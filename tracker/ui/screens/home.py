@@ -207,7 +207,8 @@ class HomeScreen(MainScreen):
         )
 
     def rename(self) -> None:
-        if (save := self.current.save) is None:
+        save = self.current.save
+        if save is None:
             return
         title = Text(_("Title")).suggest(save.title)
 
@@ -218,7 +219,8 @@ class HomeScreen(MainScreen):
         self.app.push_screen(FormDialog(self.app_state, _("Rename"), [title], write))
 
     def trash(self) -> None:
-        if (save := self.current.save) is not None:
+        save = self.current.save
+        if save is not None:
             self.say(_("Moved to {path}.").format(path=move_to_trash(save.path)))
             self._list_choices()
 
@@ -227,7 +229,8 @@ class HomeScreen(MainScreen):
             keep(path, {})
             self._list_choices()
 
-        if (path := self.current.draft) is not None:
+        path = self.current.draft
+        if path is not None:
             text = _("The scenario has changes that are not saved.")
             answer = DialogAnswer("Y", _("discard them"), partial(forget, path))
             self.app.push_screen(QuestionDialog(self.app_state, self.current.title, text, [answer]))

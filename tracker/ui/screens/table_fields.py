@@ -163,10 +163,12 @@ class TableFields:
         self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
         for key in ("forms", "gender"):
             # Only Russian declines names.
-            if (field := self.field_at((key,))) and not field.entered and language() != "ru":
+            field = self.field_at((key,))
+            if field and not field.entered and language() != "ru":
                 field.is_shown = lambda: False
         # Carrying a party over writes these, and only then is there anything to edit.
-        if (field := self.field_at(("secret_names",))) and not field.entered:
+        field = self.field_at(("secret_names",))
+        if field and not field.entered:
             field.is_shown = lambda: False
         self._at_first = {key: field.entered for key, field in self.by_key.items()}
 

@@ -55,7 +55,8 @@ def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
     state = _duel(scenario, _user(None), replace(_GUARD, effects=(effect,), wounds=wounds), _TARGET)
     spans = _figures(state, c.Next()) if rules.each_turn else []
     spans += [Span("  ")] if spans else []
-    if (chance := shake_off_chance(state, state[_TARGET], effect)) is not None:
+    chance = shake_off_chance(state, state[_TARGET], effect)
+    if chance is not None:
         spans.append(Span(_("shakes it off {chance}").format(chance=percent(chance)), "good"))
     if not spans:
         return []

@@ -75,7 +75,8 @@ def _sheet_request(context: FormContext, shown: State, old: Edit) -> requests.Ed
             if isinstance(value, dict) and isinstance(old.changes.get(key), dict)
         }
         command = replace(old, changes={**old.changes, **changes, **merged})
-        if (refusal := refusal_of(context.state, command)) and not isinstance(refusal, Forbidden):
+        refusal = refusal_of(context.state, command)
+        if refusal and not isinstance(refusal, Forbidden):
             raise refusal
         context.give(command)
 

@@ -144,7 +144,8 @@ class CommandLine(FightMode):
         self.close()
         if line:
             self._table.typed_lines.append((len(self._table.session.entries), line))
-        if (action := self._page_action()) is not None:
+        action = self._page_action()
+        if action is not None:
             action.run(self._table)
         elif line:
             parsed = self._read(line)
@@ -171,7 +172,8 @@ class CommandLine(FightMode):
                 self.host.say(translated(error), "bad")
                 return
         self.close()
-        if kept := [kept_text(session.expected_state, plan) for plan in session.agenda.plans[known:]]:
+        kept = [kept_text(session.expected_state, plan) for plan in session.agenda.plans[known:]]
+        if kept:
             said = [self.host.message.text] if self.host.message else []
             self.host.say("\n".join(dict.fromkeys([*said, *kept])), "warn")
 

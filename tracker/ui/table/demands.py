@@ -33,7 +33,8 @@ def _said(text: str, tone: Tone) -> Demand:
 def _bans(state: State, one: Combatant, effect: Effect, rules: Condition) -> list[str]:
     source = source_noun(state, effect.source) or noun(_("the cause of its fear"))
     if rules.only_at_source:
-        if (target := hysteria_target(state, one)) is None:
+        target = hysteria_target(state, one)
+        if target is None:
             return [_("may only attack and move")]
         return [_("must attack {source}, and may only move besides").format(source=target.name)]
     if rules.leaves_cover:
@@ -45,8 +46,10 @@ def _of_effect(state: State, one: Combatant, effect: Effect) -> Demand | None:
     scenario = state.scenario
     rules = state.rules_of(one, effect)
     parts = [(text, text) for text in _bans(state, one, effect, rules)]
-    if (work := rules.each_turn) and would_touch(one, work) and (effect.every or 1) == 1:
-        if check := checked_by(one, rules):
+    work = rules.each_turn
+    if work and would_touch(one, work) and (effect.every or 1) == 1:
+        check = checked_by(one, rules)
+        if check:
             text = _("stopped by {effect}").format(effect=effect_label(scenario, check.name))
             parts.append((text, text))
         elif work.is_resisted:

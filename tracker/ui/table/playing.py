@@ -323,7 +323,8 @@ class Playing(SavingPage):
         self._open_prompt(place)
 
     def _open_prompt(self, place: int) -> None:
-        if (question := self.session.agenda.waiting[place].question) is not None:
+        question = self.session.agenda.waiting[place].question
+        if question is not None:
             self.errand = None
             self.open((DefencePrompt if question.kind == CHOICE else DicePrompt)(self, place))
 

@@ -135,7 +135,8 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
     if isinstance(command, SessionCommand):
         return []
     rows = []
-    if (refusal := refusal_of(state, command)) is not None:
+    refusal = refusal_of(state, command)
+    if refusal is not None:
         rows = refusal_rows(refusal, width, force_key)
         command = replace(command, force=True)
         if refusal_of(state, command) is not None:

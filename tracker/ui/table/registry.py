@@ -68,7 +68,8 @@ def _call(action: str, keys: str, title: str, words: str) -> Action[Playing]:
     def run(table: Playing) -> None:
         context = table.context()
         prompts = open_prompts(table.steps if context.step is None else table.steps[: context.played])
-        if command := next((prompt.command for prompt in prompts if prompt.action == action), None):
+        command = next((prompt.command for prompt in prompts if prompt.action == action), None)
+        if command:
             context.give(command)
         else:
             table.say(_("No severe wound is waiting for that call."))

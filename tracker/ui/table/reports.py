@@ -32,7 +32,8 @@ def report_of(outcome: DispatchResult, state: State) -> Span | None:
         return Span("\n".join([*lines, *kept]), "bad")
     if kept:
         return Span("\n".join(kept), "warn")
-    if corrected := next((entry for entry in outcome.entries if entry.kind == "correction"), None):
+    corrected = next((entry for entry in outcome.entries if entry.kind == "correction"), None)
+    if corrected:
         return Span(_("Done: {command}").format(command=corrected.command), "good")
     if outcome.stopped and not outcome.played:
         return Span(_why_idle(outcome, state), "warn")

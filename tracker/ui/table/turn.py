@@ -136,7 +136,8 @@ def _auto_rows(table: Playing, width: int) -> list[Row]:
 def _calls(table: Playing, width: int) -> list[Row]:
     calls = [(prompt.action, translated(prompt.question)) for prompt in open_prompts(table.steps)]
     rows = [row for action, text in calls for row in wrap(table.hint_for(action, text, "warn"), width)]
-    if (fear := fear_due(table.state, table.steps, len(table.steps))) and fear.source:
+    fear = fear_due(table.state, table.steps, len(table.steps))
+    if fear and fear.source:
         text = _("{name}: roll for fear?").format(name=source_text(table.state, fear.source))
         rows += wrap(table.hint_for("fear", text, "warn"), width)
     return rows + _readied_rows(table, width)

@@ -104,7 +104,8 @@ class Choices(OptionList, can_focus=False):
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
-        if (index := event.style.meta.get("option")) in self._indexes:
+        index = event.style.meta.get("option")
+        if index in self._indexes:
             opens = self._opens_at_once or index == self.highlighted
             self.highlighted = index
             if opens:

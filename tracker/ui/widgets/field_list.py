@@ -77,7 +77,8 @@ class FieldList(OptionList, can_focus=False):
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
-        if (index := event.style.meta.get("option")) is not None and index < len(self._fields):
+        index = event.style.meta.get("option")
+        if index is not None and index < len(self._fields):
             field = self._fields[index]
             (x, y) = event.screen_offset - self.content_region.offset
             rows = self._draw(field, self.scrollable_content_region.width)

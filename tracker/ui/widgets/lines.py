@@ -80,7 +80,8 @@ class Lines(ScrollView, can_focus=False):
         style = self.visual_style
         if y >= len(rows) or not (content := content_of(rows[y].spans, self._hovered)):
             return Strip.blank(width, style.rich_style).apply_offsets(0, y)
-        if (selection := self.text_selection) is not None and (span := selection.get_span(y)) is not None:
+        selection = self.text_selection
+        if selection is not None and (span := selection.get_span(y)) is not None:
             selected = self.screen.get_visual_style("screen--selection")
             content = content.stylize(selected, span[0], None if span[1] < 0 else span[1])
         (strip, *_cut) = Visual.to_strips(self, content, width, 1, style, apply_selection=False, pad=True)
@@ -106,6 +107,7 @@ class Lines(ScrollView, can_focus=False):
         self._hover(None)
 
     def on_click(self, event: events.Click) -> None:
-        if (link := self._link_under(event)) is not None:
+        link = self._link_under(event)
+        if link is not None:
             event.prevent_default()
             self.post_message(Clicked(link))

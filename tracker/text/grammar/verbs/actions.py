@@ -81,7 +81,8 @@ def _destination(line: Line) -> str:
     zones = line.places("zone")
     start = line.place
     if line.bare() and not line.at_start_of(zones) and (who := line.known(line.everyone)) is not None:
-        if zone := line.state[who].sheet.zone:
+        zone = line.state[who].sheet.zone
+        if zone:
             return zone
         line.place = start
     if line.state.scenario.zone:

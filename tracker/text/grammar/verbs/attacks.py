@@ -46,7 +46,8 @@ def _attack(line: Line) -> c.Command:
     if line.at_who() or not (_at_other_part(line) or line.at_keyword("force")):
         targets = line.who("targets")
     for _option in line.options():
-        if strikes := _strikes(line):
+        strikes = _strikes(line)
+        if strikes:
             parts["strikes"] = strikes
         elif length := _at_burst(line):
             line.place = line.place + length
@@ -147,14 +148,16 @@ def _longest_burst(line: Line, named: str | None) -> tuple[str | None, int]:
         raise line.lacks(_("how many shots, as in x3"))
     guns = [key for key in line.arsenal if line.state.scenario.weapon[key].range == "ranged"]
     for key in [named] if named else guns:
-        if (strikes := most_strikes(line.state, line.actor, key)) > 1:
+        strikes = most_strikes(line.state, line.actor, key)
+        if strikes > 1:
             return named or (None if key == line.arsenal[0] else key), strikes
     reason = _("{name} cannot fire a burst with that now. Leave the burst out, or give a count, as in x3.")
     raise CommandError("burst", reason.format(name=line.actor.name))
 
 
 def _strikes(line: Line) -> int | None:
-    if strikes := small.REPEATS.get(line.word()):
+    strikes = small.REPEATS.get(line.word())
+    if strikes:
         line.place += 1
         return strikes
     lead = line.at_phrase("очередью из", "очередью в", "очередью", "burst of", "a burst of", "из", "в", "with")
@@ -323,7 +326,8 @@ def _grenade_at(line: Line) -> tuple[str, c.Who, str | None]:
     is_aimed = line.phrase("под ноги", "at the feet of") or line.keyword("at")
     if not is_aimed and line.word() in small.INSIDE and line.at_who(1):
         line.place += 1
-    if cloud := _cloud_among(line, grenades):
+    cloud = _cloud_among(line, grenades)
+    if cloud:
         return cloud, *_cloud_aim(line)
     grenades = [key for key in grenades if line.state.scenario.grenade[key].kind != "cloud"]
     targets = line.who("targets")

@@ -78,7 +78,8 @@ def _aptitude(line: Line, who: c.Who) -> c.Aptitude:
     start = line.place
     if line.declined_in(keywords.STAT) is None and (match := line.named(skills)):
         skill = skills.only(match.found)
-        if stat := _stat_for(line, skill):
+        stat = _stat_for(line, skill)
+        if stat:
             line.phrase("check")
             return c.Aptitude(stat, skill)
         line.place = start
@@ -122,11 +123,13 @@ def _write_fear(out: LineWriter, fear: c.Fear) -> None:
 
 
 def read_source(line: Line) -> Source:
-    if (literal := line.literal()) is not None:
+    literal = line.literal()
+    if literal is not None:
         return Source(text=literal)
     start = line.place
     line.read_through("of")
-    if (match := line.named(line.everyone)) and line.at_text_end():
+    match = line.named(line.everyone)
+    if match and line.at_text_end():
         return Source(line.everyone.only(match.found))
     line.place = start
     is_quoted = not line.bare()

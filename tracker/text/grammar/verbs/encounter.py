@@ -52,9 +52,11 @@ def _condition(line: Line, preferred: list[str]) -> str:
     """One that has no rules must be quoted, so that a slip cannot fill a zone with nothing."""
     scenario = line.state.scenario
     names = condition_names(scenario, [*preferred, *scenario.condition, *scenario.library_condition, *keywords.EFFECT])
-    if (literal := line.literal()) is not None:
+    literal = line.literal()
+    if literal is not None:
         return _effect_name(literal)
-    if (token := line.peek()) and token.is_quoted and not names.exactly(token.text):
+    token = line.peek()
+    if token and token.is_quoted and not names.exactly(token.text):
         return _effect_name(line.text(_("a condition")))
     return line.name(names, _("a condition"), preferred)
 

@@ -101,18 +101,21 @@ name_verb(c.Treat, "treat", "лечить, перевязать", N_("treat NAME
 
 def _effect_name(line: Line) -> str:
     """No prefix here: the GM's own “poison” is not the built-in “poisoned”."""
-    if (literal := line.literal()) is not None:
+    literal = line.literal()
+    if literal is not None:
         return str(read_value(schema.EFFECT_NAME, literal))
     if line.hint not in ("", "gets"):
         return str(read_value(schema.EFFECT_NAME, line.hint))
     is_label = line.hint != "gets" or not line.bare() or line.phrase("effect", "эффект")
     scenario = line.state.scenario
     known = effect_names(scenario, [*keywords.EFFECT, *scenario.condition])
-    if found := line.known(known) or (line.known(_SYNONYMS) if line.bare() else None):
+    found = line.known(known) or (line.known(_SYNONYMS) if line.bare() else None)
+    if found:
         return found
     library = condition_names(scenario, scenario.library_condition)
     start = line.place
-    if (found := line.known(library)) and not library.exactly(line.typed_since(start)):
+    found = line.known(library)
+    if found and not library.exactly(line.typed_since(start)):
         return found
     if not (is_label or found):
         return line.name(known, _("a condition"))
@@ -173,7 +176,8 @@ def _effect(line: Line) -> c.Command:
     with_rules = False
     parts: dict[str, Any] = {}
     for _option in line.options():
-        if turns := line.duration("turns"):
+        turns = line.duration("turns")
+        if turns:
             parts["turns"] = turns
         elif line.keyword("on") or line.phrase("to", "к"):
             parts["on"] = line.require(keywords.SCOPE)
@@ -213,7 +217,8 @@ def _clear(line: Line) -> c.Command:
         borne = effect_names(scenario, [effect.name for each in bearers for effect in line.state[each].effects])
         if line.bare() and not line.at_name(borne):
             known = effect_names(scenario, [*keywords.EFFECT, *scenario.condition])
-            if found := line.known(_SYNONYMS) or (None if line.at_start_of(borne) else line.known(known)):
+            found = line.known(_SYNONYMS) or (None if line.at_start_of(borne) else line.known(known))
+            if found:
                 return found
         return line.known_or_new(borne, _("the effect's name")) or str(schema.EFFECT_NAME.read(line.last_text))
 

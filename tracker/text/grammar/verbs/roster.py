@@ -43,7 +43,8 @@ def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
     everyone = combatant_names(state)
     copy = re.compile(rf"{re.escape(plain(name))} \d+")
     numbered = [one.id for one in state.everyone() if copy.fullmatch(plain(one.name))]
-    if copied := everyone.exactly(name) or numbered[-1:]:
+    copied = everyone.exactly(name) or numbered[-1:]
+    if copied:
         original = state[everyone.only(copied)]
         return schema.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
     return library[0] if library else Sheet(name), None
@@ -108,7 +109,8 @@ def _add(line: Line) -> c.Command:
         zone = {"zone": zones.shown[line.name(zones, _("a zone"))]}
     changes = zone | read_assignments(line, (), is_new=True)
     count = count or line.times(MAX_COMBATANTS) or changes.get("count")
-    if template := changes.pop("template", None):
+    template = changes.pop("template", None)
+    if template:
         sheet = schema.overlay(templates[template], {"name": name})
         owner = None
     else:

@@ -196,7 +196,8 @@ def _answer(line: Line) -> Command:
         elif defence is None and not dice and (defence := _answered_defence(line, who)):
             continue
         elif not dice and (line.at_die() or (line.at_keyword("dice") and line.keyword("dice"))):
-            if not (dice := take_dice(line)):
+            dice = take_dice(line)
+            if not dice:
                 raise line.lacks(_("a face, =total or ? (dice come last)"))
         elif line.keyword("rest"):
             rest = True

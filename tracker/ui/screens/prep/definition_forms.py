@@ -92,7 +92,8 @@ class ZoneForm(EntryForm):
 
     def _unlink(self, entry: DraftEntry, others: set[str]) -> None:
         links = self._links_of(entry)
-        if (kept := [each for each in links if normalise(each) not in others]) != links:
+        kept = [each for each in links if normalise(each) not in others]
+        if kept != links:
             self.draft.update(entry.path, {"next_to": kept or None}, entry.file)
 
     def _links_of(self, entry: DraftEntry) -> list[str]:
@@ -134,7 +135,8 @@ class RulesForm(DraftForm):
         self.path = ("rules",)
 
     def write(self) -> None:
-        if changes := self.table.changes():
+        changes = self.table.changes()
+        if changes:
             self.draft.update(self.path, changes)
 
     def preview(self, reading: Reading, width: int) -> list[Row]:

@@ -96,7 +96,8 @@ class DraftForm(FormDialog):
             with self.draft.together():
                 self.write()
         except EditRefused as refused:
-            if not (placed := self._placed(refused.faults)):
+            placed = self._placed(refused.faults)
+            if not placed:
                 raise
             for field, message in placed.items():
                 field.fault = message

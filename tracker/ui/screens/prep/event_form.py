@@ -60,7 +60,8 @@ class EventForm(EntryForm):
 
     def write_to(self, entry: DraftEntry) -> None:
         changes = {key: value or None for key, value in self.table.changes().items()}
-        if (said := [line.entered for line in self._filled]) != self._at_first_said:
+        said = [line.entered for line in self._filled]
+        if said != self._at_first_said:
             changes["do"] = said or None
         self.draft.update(entry.path, changes, entry.file)
 

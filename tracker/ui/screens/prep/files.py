@@ -60,7 +60,8 @@ def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
         with draft.together():
             file = draft.include_new(typed_path(str(folder / name.entered)))
             for who in players if takes_players.entered else ():
-                if (one := draft.entry_of("combatant", who)) is not None:
+                one = draft.entry_of("combatant", who)
+                if one is not None:
                     move_to(draft, one, file)
             if entry is not None:
                 move_to(draft, entry, file)

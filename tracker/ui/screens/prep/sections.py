@@ -109,7 +109,8 @@ def copies_of(draft: Draft, entry: DraftEntry) -> list[Sheet]:
     """The combatants that one table makes."""
     sheets = last_scenario(draft).combatant
     by_name = {normalise(sheet.name): sheet for sheet in sheets}
-    if (one := by_name.get(normalise(entry.name))) is not None:
+    one = by_name.get(normalise(entry.name))
+    if one is not None:
         return [one]
     numbered = (by_name.get(normalise(f"{entry.name} {number}")) for number in count(1))
     return list(iter(lambda: next(numbered), None))

@@ -120,7 +120,8 @@ class _Settling(FightMode):
         self._top = top
 
     def hints(self) -> Hints:
-        if (refused := self._preview.refused) is None:
+        refused = self._preview.refused
+        if refused is None:
             offers = [("enter", _("confirm")), ("down", _("scroll"))]
         elif isinstance(refused, ChangesHands):
             choices = (_TURN_CHOICES[each] for each in refused.choices)

@@ -196,7 +196,8 @@ def repeat_attack(context: FormContext) -> None:
     """The actor's own last attack, or else the last attack by its side, with the actor's own weapon."""
     state = context.state
     actor = context.actor
-    if (own := _last_attack(context, actor.id)) and isinstance(command := command_of(own[0]), Attack):
+    own = _last_attack(context, actor.id)
+    if own and isinstance(command := command_of(own[0]), Attack):
         attack = replace(command, weapon=own[1].weapon, defences={}, groups={}, given=GivenDice())
     elif (last := _last_attack(context)) and state.team(state[last[1].who]) == state.team(actor):
         attack = Attack(last[1].targets[:1])

@@ -47,7 +47,8 @@ class Foresight:
 
     def meet_next(self, state: State) -> None:
         self._met = state.round, state.active
-        if (one := queries.coming_next(state)) is not None and not state.belongs_to_player(one):
+        one = queries.coming_next(state)
+        if one is not None and not state.belongs_to_player(one):
             choose(replace(state.with_combatant(replace(one, actions=one.sheet.full_actions)), active=one.id))
 
 

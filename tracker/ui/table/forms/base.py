@@ -65,7 +65,8 @@ class CommandForm(FormMode, FightMode):
         return self.people is not None and self.entry_for() is None
 
     def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:
-        if (people := self.people) is not None:
+        people = self.people
+        if people is not None:
             people.point_at(ids, is_more_exact)
             self.touched = people
 
@@ -124,7 +125,8 @@ class CommandForm(FormMode, FightMode):
 
     def hints(self) -> Hints:
         hints = super().hints()
-        if (people := self.people) is not None and not isinstance(self.focus, Text):
+        people = self.people
+        if people is not None and not isinstance(self.focus, Text):
             if people.takes_many():
                 hints[2:2] = [
                     *([("z", _("zone"))] if people.has_groups("zone") else []),

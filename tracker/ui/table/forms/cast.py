@@ -90,7 +90,8 @@ class CastForm(ListForm):
         return [Option(key, ability_stock(self.state, one, key)) for key in keys]
 
     def _about(self, key: str) -> list[Span]:
-        if objection := self._objection(self._actor.value, key):
+        objection = self._objection(self._actor.value, key)
+        if objection:
             return [Span(translated(objection_text(self.state, *objection)), "dim")]
         return [Span(ability_summary(self.state.scenario, key), "dim")]
 

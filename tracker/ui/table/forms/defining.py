@@ -13,7 +13,8 @@ from tracker.ui.table.context import FormContext
 
 def _give(context: FormContext, command: c.Command) -> None:
     """A slip is raised, which keeps the editor open."""
-    if (refusal := refusal_of(context.state, command)) and not isinstance(refusal, Forbidden):
+    refusal = refusal_of(context.state, command)
+    if refusal and not isinstance(refusal, Forbidden):
         raise refusal
     context.give(command)
 

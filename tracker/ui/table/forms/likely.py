@@ -35,7 +35,8 @@ def fear_due(state: State, steps: Sequence[Played], played: int) -> Fear | None:
     if not sources or state.ended or not played:
         return None
     first = bisect_left(steps, state.round - 1, hi=played - 1, key=lambda each: each.after.round)
-    if not (sources := [one for one in sources if not _is_seen(steps[first].before, one.id)]):
+    sources = [one for one in sources if not _is_seen(steps[first].before, one.id)]
+    if not sources:
         return None
     facts = (fact for each in steps[first:played] for fact in each.entry.facts)
     feared = {fact.source.who if fact.source else None for fact in facts if isinstance(fact, Frightened)}

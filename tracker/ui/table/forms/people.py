@@ -82,7 +82,8 @@ class People(Field):
         own = None if state.active is None else state.team(state[state.active])
         enemies: dict[str, int] = {}
         for one in filter(self._among, self._listing):
-            if name := getattr(one.sheet, key):
+            name = getattr(one.sheet, key)
+            if name:
                 enemies[name] = enemies.get(name, 0) + (-1 if state.team(one) == own else one.standing)
         return sorted(enemies, key=lambda name: -enemies[name])
 
@@ -103,7 +104,8 @@ class People(Field):
 
     def _choose_members(self, group: Group) -> None:
         absent = all(one.away for one in filter(self._among, self._listing))
-        if found := members(self._state, group, absent):
+        found = members(self._state, group, absent)
+        if found:
             self._chosen = found
             self._said = (group,)
             self._is_suggestion = False

@@ -30,7 +30,8 @@ def _likeliest_taker(state: State, giver: Combatant) -> Combatant | None:
 
 def _likeliest_gift(context: FormContext) -> c.Give:
     giver = context.first_who(lambda one: belongings(one) and not one.away, _("Nobody has anything to give."))
-    if (taker := _likeliest_taker(context.state, giver)) is None:
+    taker = _likeliest_taker(context.state, giver)
+    if taker is None:
         raise nothing_to_choose(_("There is nobody to give it to."))
     return c.Give("", giver.id, taker.id)
 

@@ -20,7 +20,8 @@ from tracker.ui.table.context import TableContext
 def _pending_lines(state: State, pending: Pending, place: int, is_on_a_phone: bool) -> list[list[Span]]:
     """The command, and under it whose answer it needs and what has been rolled."""
     details = []
-    if (question := pending.question) is not None:
+    question = pending.question
+    if question is not None:
         what = (
             _("choice of defence")
             if question.kind == CHOICE

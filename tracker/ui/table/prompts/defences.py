@@ -74,7 +74,8 @@ def comparison_rows(
     rows = [Row([Span(" " * (name_width + 4) + columns(headings), "dim")])]
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
         number = Span("\u00a0\u00a0" if current is None else f"{place + 1} ", "key")
-        if objection := defence_objection(state, one, defence, weapon):
+        objection = defence_objection(state, one, defence, weapon)
+        if objection:
             text = _RULE_NUMBER.sub("", translated(objection_text(state, *objection)))
             reason = Span(text.removeprefix(f"{one.name}: ").removeprefix(f"{one.name} "), "dim")
             start = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name)))]
@@ -166,7 +167,8 @@ class DefencePrompt(Prompt):
         rows += comparison_rows(state, attack, one.id, width, height - len(rows), self._place, self.pending.attack_dice)
         marked = next(place for place, row in enumerate(rows) if row.selected)
         rows[marked] = _pointed(rows[marked])
-        if (refusal := refusal_of(state, self._as_chosen())) is not None:
+        refusal = refusal_of(state, self._as_chosen())
+        if refusal is not None:
             # The reason is read whole, even at the cost of the other rows.
             reason = refusal_rows(refusal, width, "!")
             room = max(1, height - len(reason))

@@ -81,7 +81,8 @@ class WithPhones(Playing):
         return self.phones
 
     def stop_phones(self) -> None:
-        if (phones := self.phones) is not None:
+        phones = self.phones
+        if phones is not None:
             self.phones = None
             self.links.is_serving = False
             phones.stop()

@@ -74,7 +74,8 @@ class Lesson:
             self._table.say(_("{key} brings the lesson back.").format(key=self._table.key_for("lesson")))
 
     def _field(self, name: str, advice: Advice) -> Span:
-        if (value := dict(advice.values).get(name)) is not None:
+        value = dict(advice.values).get(name)
+        if value is not None:
             # A line to type is kept on one row.
             if name == "name":
                 return Span(value)

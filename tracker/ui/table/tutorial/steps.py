@@ -82,7 +82,8 @@ def _missing_side(table: Playing) -> Advice | None:
     for side in (_side(table, True), _side(table, False)):
         if any(one.standing for one in side):
             continue
-        if not (fallen := next((one for one in side if one.condition != "ready"), None)):
+        fallen = next((one for one in side if one.condition != "ready"), None)
+        if not fallen:
             return Advice(N_("The lesson needs two sides. {undo} brings back whoever has gone, and {add} adds anyone."))
         text = N_("{name} is out, but the lesson needs two sides. You have the last word: press {place}, then {up}.")
         return Advice(text, (("name", fallen.name), ("place", str(listing(table.state).index(fallen) + 1))))
@@ -92,7 +93,8 @@ def _missing_side(table: Playing) -> Advice | None:
 def _way_to(table: Playing, player: bool, deed: queries.Option | None = None) -> Advice | None:
     """What must come first, unless it is the turn of a player, or a non-player, who can do this."""
     state = table.state
-    if missing := _missing_side(table):
+    missing = _missing_side(table)
+    if missing:
         return missing
     one = None if state.active is None else state[state.active]
     if one is None or not one.standing or state.belongs_to_player(one) != player:
