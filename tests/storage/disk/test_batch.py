@@ -35,8 +35,8 @@ os.replace, os.link, os.unlink = map(dying, (os.replace, os.link, os.unlink))
 """
 RENAMING = """
 from pathlib import Path
-from tracker.storage.draft import Draft
-from tracker.storage.uses import rename
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.uses import rename
 draft = Draft(Path("one.toml"), keeps_unsaved=False)
 rename(draft, draft.entry_of("combatant", "Ann"), "Mia")
 draft.save()

@@ -77,7 +77,7 @@ def test_plain_glyphs_are_the_default_only_on_the_old_windows_console(monkeypatc
 
 def test_every_sign_that_is_drawn_has_a_plain_stand_in():
     package = Path(tracker.__file__).parent
-    drawn = [*(package / "ui").rglob("*.py"), *(package / "cli").glob("*.py"), package / "text/i18n/ru.po"]
+    drawn = [*(package / "ui").rglob("*.py"), *(package / "cli").glob("*.py"), package / "text/language/i18n/ru.po"]
     glyphs.set_plain_glyphs(True)
     assert set(OLD_FONT.sub("", glyphs.drawable("".join(path.read_text("utf-8") for path in drawn)))) == set()
 
