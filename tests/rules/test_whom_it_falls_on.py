@@ -1,7 +1,7 @@
 """Whom a fear, a cloud or a modifier falls on, and what stands in the way of a precise hit."""
 
 from tests.support import Fight, powered
-from tracker.text.exports import export
+from tracker.text.exports.documents import export
 
 
 def test_nobody_is_frightened_by_their_own_power():

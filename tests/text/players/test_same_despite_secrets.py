@@ -16,9 +16,9 @@ from tests.ui.driving import Hands
 from tests.web.rendering import every_page
 from tracker.errors import CommandError
 from tracker.session.posting import Posting
-from tracker.text.exports import export
-from tracker.text.i18n import speaking
-from tracker.text.players import PlayersView
+from tracker.text.exports.documents import export
+from tracker.text.language.i18n import speaking
+from tracker.text.players.view import PlayersView
 from tracker.ui.requests import WatchFile
 
 LANGUAGES = ("en", "ru")

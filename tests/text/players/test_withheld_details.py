@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support import Fight, powered
-from tracker.text.exports import export
-from tracker.text.players import PlayersView
+from tracker.text.exports.documents import export
+from tracker.text.players.view import PlayersView
 
 
 def read_by_players(fight, language="en"):
