@@ -1,4 +1,4 @@
-"""The program's entry. It imports no verb until it is run, since every worker process imports it again."""
+"""The program's entry point. It imports no verb until it is run, since every worker process imports it again."""
 
 import gc
 

@@ -1,4 +1,4 @@
-"""What a user can be told. Each message names its remedy, and reads as English until the edge translates it."""
+"""The errors that a user can be told of. Each message names its remedy, and is English until it is translated."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -51,11 +51,13 @@ class Failure(CommandError):
 
 
 def own_error(error: BaseException) -> str:
+    """Return the message that tells the user of a bug in the tracker."""
     return Message("The tracker met an error of its own ({error}).", error=type(error).__name__)
 
 
 @contextmanager
 def own_errors_as_failures() -> Iterator[None]:
+    """Turn any unexpected exception into a `Failure`. Refusals and pauses pass through."""
     try:
         yield
     except (CommandError, Pause):
@@ -88,4 +90,5 @@ class BadFile(TrackerError):
 
 
 def bad_file(path: Path | str, message: str, line: int | None = None) -> BadFile:
+    """Build a `BadFile` with a single fault."""
     return BadFile([Fault(str(path), line, message)])

@@ -1,4 +1,4 @@
-"""Starting without the garbage collector, whose passes over what is being built take a tenth of the time."""
+"""Start the program with the garbage collector off, since its passes would take a tenth of the start-up time."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """What is built in here lives as long as the program, so the collector never walks it."""
+    """Pause the collector, then freeze what was built meanwhile: it lives as long as the program does."""
     gc.disable()
     try:
         yield

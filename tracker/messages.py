@@ -1,4 +1,7 @@
-"""What the layers below `text` have to say. Each reads as English, and keeps its parts for the edge to translate."""
+"""Strings that can be translated later, for the layers below `text`, which do not use the catalogue.
+
+Each one is an ordinary English `str` that also keeps its parts. The code that shows it calls `translated`.
+"""
 
 from collections.abc import Iterable
 from typing import Any, Literal, Self
@@ -7,6 +10,8 @@ NounKind = Literal["player", "character", "familiar", "device", "thing"]
 
 
 class Translatable(str):
+    """The base of the strings here. It lets a `str` carry attributes."""
+
     __slots__ = ("__dict__",)
 
     def __str__(self) -> str:
@@ -27,11 +32,12 @@ class Message(Translatable):
         return message
 
     def filled(self, **values: object) -> "Message":
+        """Return the same template with these values in its fields."""
         return Message(self.template, **values)
 
 
 class Phrase(Translatable):
-    """Parts that are translated one by one."""
+    """Several strings joined by a separator. They are translated one by one."""
 
     parts: tuple[str, ...]
     separator: str
@@ -52,13 +58,13 @@ class Keyword(Translatable):
 
 
 def keyword(word: str, twin: str) -> Keyword:
-    both = Keyword(word)
-    both.twin = twin
-    return both
+    result = Keyword(word)
+    result.twin = twin
+    return result
 
 
 class GearKey(Translatable):
-    """The key of gear with no name of its own. The game's own gear has one in each language."""
+    """The key of gear with no name of its own. The game's own gear has a name in each language."""
 
 
 class EffectKey(Translatable):
@@ -66,7 +72,7 @@ class EffectKey(Translatable):
 
 
 class Noun(Translatable):
-    """A name, with what a language that declines it needs to know."""
+    """A name, with its gender and case forms for a language that declines it."""
 
     kind: NounKind
     gender: Any
@@ -81,6 +87,7 @@ def noun(name: str, forms: tuple[str, ...] = (), kind: NounKind = "thing", gende
     return named
 
 
-def as_english(said: object) -> str:
-    """Plain text, which is all that a save can hold."""
-    return "".join(list(str(said)))
+def as_english(text: object) -> str:
+    """Return an ordinary `str` with no parts, which is all that a save can hold."""
+    # `str()` alone would return a `Translatable` as it is.
+    return "".join(list(str(text)))

@@ -1,14 +1,17 @@
 """The types of fields that name something.
 
-Checking, renaming, moving, carrying over and suggestions all find such fields by these marks: see `fight.mentions`.
+Checking, renaming, moving, carrying over and suggestions all find such fields by these marks: see
+`fight.schema.mentions`.
 """
 
 from typing import Annotated
 
 
 class Ref:
+    """Marks a field as naming a thing of one of these kinds."""
+
     def __init__(self, *kinds: str, told_by: str | None = None) -> None:
-        """Where the kind varies, it is `told_by` another attribute of the same struct."""
+        """Where the kind varies, `told_by` names the attribute of the same struct that holds it."""
         self.kinds = kinds
         self.told_by = told_by
 
