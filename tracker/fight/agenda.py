@@ -1,4 +1,4 @@
-"""What is yet to happen: commands that wait for an answer or behind one that does, and those kept for a turn."""
+"""What has yet to happen: commands that wait for an answer or in the queue, plans, and an unfinished `auto`."""
 
 from typing import Literal
 
@@ -19,15 +19,18 @@ Override = Literal["drop", "force"]
 # force, or let fall to whoever has the turn; or that one passes. An "-all" settles the later turns like it as well.
 TurnChoice = Literal["drop", "drop-all", "keep", "fall", "fall-all", "pass", "pass-all"]
 
+# The `kind` of a question that asks for a defence, not for a die.
 CHOICE = "choice"
 MOST_WAITING = 100
 
 
 class Question(Data, frozen=True):
+    """What a waiting command asks of one combatant: a die, or a choice of defence."""
+
     # Never used twice in a fight, so that a late answer cannot pass for one to the next question.
     id: str
     who: Id
-    # With the name, since one who joins is asked for initiative before it is on the roster.
+    # The name is kept too, since one who joins is asked for initiative before it is on the roster.
     name: str
     # A kind of roll, or `CHOICE` for a defence.
     kind: str
@@ -47,6 +50,8 @@ class Reply(Data, frozen=True):
 
 
 class Answered(Data, frozen=True):
+    """A die that the table gave in answer to a question."""
+
     # The id of the command that the die belongs to, since a correction may ask for those of several.
     command: int
     die: Die
@@ -61,62 +66,74 @@ class Offered(Data, frozen=True):
 
 
 class Pending(Data, frozen=True):
+    """A command that waits: for an answer if it is the first, or else in the queue behind the first."""
+
     id: int
+    # Which of the fight's sets of tracker's dice the command uses.
     draw: int
     command: Play | Reroll | Correct | Insert | Drop
     line: str
     ask: Ask = "nobody"
-    # Of one in the queue, what it will ask if those before it go as the tracker's dice would have them.
+    # For a command in the queue, this is a forecast: it assumes the tracker's dice for those before it.
     question: Question | None = None
     replies: tuple[Reply, ...] = ()
     answered: tuple[Answered, ...] = ()
-    # Rolled ahead, so that a defender can be shown them.
+    # The attack's faces, rolled ahead so that a defender can be shown them.
     attack_dice: tuple[int, ...] = ()
-    # With nothing behind it too. At a live table a lone defence is chosen before the attack is rolled.
+    # Roll the attack ahead even with nothing queued behind it. Otherwise a lone defence is chosen before the attack is
+    # rolled, as at a live table.
     rolls_ahead: bool = False
-    # By step number.
+    # For a correction: what to do with each later command that it leaves refused, by step number.
     overrides: dict[int, Override] = {}
-    # By step number too. With None, as in a script, commands fall to whoever has the turn and nobody is asked.
+    # For a correction: what to do with each turn that changes hands, by step number. With None, as in a script,
+    # commands fall to whoever has the turn and nobody is asked.
     turns: dict[int, TurnChoice] | None = None
-    # The name of the one whose deed it is likely to be, where the line does not say.
+    # The name of the likely actor, where the line does not say.
     doer: str = ""
-    # Its question while that is being worked out again. One that is still the same keeps its id.
+    # The last question, while it is being worked out again. One that comes out the same keeps its id.
     former: Question | None = None
     offered: tuple[Offered, ...] = ()
-    # The names of those in it who had yet to join. Other dice, or a cancelled command, may give them other ids.
+    # The names of those in the command who had yet to join. Other dice, or a cancelled command, may give them other
+    # ids.
     newcomers: dict[Id, str] = {}
 
     @property
     def answers(self) -> int:
-        """How many it has had."""
+        """The number of answers that it has had."""
         return len(self.replies) + len(self.answered) + len(self.offered)
 
 
 class Planned(Data, frozen=True):
+    """A command that is kept until a combatant's turn comes."""
+
     who: Id
     command: Play
     line: str
     # What is planned in one's own turn is for the next.
     from_round: int = 0
-    # As a waiting command's, until they have all joined.
+    # The same as `Pending.newcomers`, until they have all joined.
     newcomers: dict[Id, str] = {}
 
 
 class Autoplay(Data, frozen=True):
     """An `auto` that has yet to finish. It goes on whenever nothing waits."""
 
-    # The turn in which it began.
+    # With `who`, the turn in which it began.
     round: int
     who: Id | None = None
+    # Whether it also plays the following turns, up to a player's.
     goes_on: bool = False
+    # The targets to prefer.
     prefer: Who = ()
     force: bool = False
-    # As for each command that it makes.
+    # This and `rolls_ahead` are passed on to each command that it makes.
     ask: Ask = "nobody"
     rolls_ahead: bool = False
 
 
 class Agenda(Data, frozen=True):
+    """Everything that waits or is planned at one moment."""
+
     waiting: tuple[Pending, ...] = ()
     plans: tuple[Planned, ...] = ()
     auto: Autoplay | None = None
@@ -130,10 +147,16 @@ class Agenda(Data, frozen=True):
         return self.waiting[1:]
 
     def unasked(self) -> "Agenda":
-        """With the first one's question unknown, since the fight that it was put to has changed."""
-        first = (replace(each, question=None, former=each.question or each.former) for each in self.waiting[:1])
-        return replace(self, waiting=(*first, *self.queue))
+        """Return a copy without the first command's question, for when the fight has changed since it was asked."""
+        if not self.waiting:
+            return self
+        first = self.waiting[0]
+        first = replace(first, question=None, former=first.question or first.former)
+        return replace(self, waiting=(first, *self.queue))
 
     def plan_due(self, state: State) -> Planned | None:
-        own = (plan for plan in self.plans if plan.who == state.active and plan.who not in plan.newcomers)
-        return next((plan for plan in own if state.round >= plan.from_round), None)
+        """Return the first plan that should run in the present turn."""
+        for plan in self.plans:
+            if plan.who == state.active and plan.who not in plan.newcomers and state.round >= plan.from_round:
+                return plan
+        return None

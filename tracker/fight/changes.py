@@ -1,4 +1,7 @@
-"""What `set` may hold. The types are the sheet's own, so a value comes back from a save as it went in."""
+"""The type of the changes in a `set` command.
+
+Its values have the sheet's own types, so each comes back from a save as it went in.
+"""
 
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any, TypedDict, get_args, get_origin, get_type_hints
@@ -8,7 +11,7 @@ from tracker.refs import Id
 
 
 def _or_none(hint: Any) -> Any:
-    """None restores a key's default, or takes one entry out of a table."""
+    """Allow None in a type. None restores a key's default, or takes one entry out of a table."""
     if get_origin(hint) is dict:
         key, value = get_args(hint)
         hint = GenericAlias(dict, (key, value | None))

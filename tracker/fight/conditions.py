@@ -1,4 +1,4 @@
-"""The game's own effects, in the vocabulary of a GM's conditions. Replication is a protocol in `builtin.toml`."""
+"""The game's own effects, written as a GM's conditions are. Replication is a protocol in `builtin.toml`."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ BUILT_IN: Mapping[str, Condition] = {
     "blind-for-life": Condition(family="sight", mod=-10, blinds=True),
     "depleted": Condition(mod=-5),
 }
-# The rules of an effect that has none.
+# The empty rules, for an effect that is only a label.
 LABEL = Condition()
 
 PANICS = tuple(name for name, condition in BUILT_IN.items() if condition.family == "panic")
@@ -24,10 +24,15 @@ BLINDNESS = tuple(name for name, condition in BUILT_IN.items() if condition.blin
 
 
 def circle_from(key: str, conditions: Mapping[str, Condition]) -> list[str]:
-    """The conditions by which one comes to give itself, from it back to it. Empty if it does not."""
+    """Return the chain by which a condition gives itself, with `key` at both ends. It is empty if there is none."""
     chain = [key]
-    while (outcome := conditions.get(chain[-1], LABEL).each_turn) and outcome.effect:
-        if outcome.effect.name in chain:
-            return [*chain, key] if outcome.effect.name == key else []
-        chain.append(outcome.effect.name)
-    return []
+    while True:
+        outcome = conditions.get(chain[-1], LABEL).each_turn
+        if outcome is None or outcome.effect is None:
+            return []
+        given = outcome.effect.name
+        if given == key:
+            return [*chain, key]
+        if given in chain:
+            return []
+        chain.append(given)

@@ -1,4 +1,4 @@
-"""Who is in a group now."""
+"""Resolve groups such as `side:gang` to the combatants who are in them now."""
 
 from collections.abc import Iterable
 
@@ -11,43 +11,65 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 
 
-def is_in(group: Group, one: Combatant) -> bool:
+def is_in(group: Group, combatant: Combatant) -> bool:
     if group.kind == "template":
-        return group.name in map(plain, one.sheet.templates)
-    return group.kind == "all" or plain(getattr(one.sheet, group.kind) or "") == group.name
+        return group.name in map(plain, combatant.sheet.templates)
+    return group.kind == "all" or plain(getattr(combatant.sheet, group.kind) or "") == group.name
 
 
 def members(state: State, group: Group, absent: bool = False) -> list[int]:
-    """The living who are present, in the order of play, or else those who are away."""
-    among = [one for one in state.everyone() if one.away] if absent else state.lineup()
-    return [one.id for one in among if one.condition != "dead" and is_in(group, one)]
+    """List a group's living members who are present, in the order of play; or, with `absent`, those who are away."""
+    if absent:
+        candidates = [combatant for combatant in state.everyone() if combatant.away]
+    else:
+        candidates = state.lineup()
+    return [combatant.id for combatant in candidates if combatant.condition != "dead" and is_in(group, combatant)]
 
 
-def resolve(state: State, said: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:
-    found = [who for part in said for who in (members(state, part, absent) if isinstance(part, Group) else [part])]
+def resolve(state: State, named: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:
+    """Expand a list of ids and groups to ids, with none repeated."""
+    found: list[int] = []
+    for part in named:
+        if isinstance(part, Group):
+            found += members(state, part, absent)
+        else:
+            found.append(part)
     if not found and not may_be_empty:
         raise CommandError("empty-group", Message("Nobody in that group can be meant here. Name someone instead."))
     return tuple(dict.fromkeys(found))
 
 
 def _is_on_both_sides(command: Command) -> bool:
+    """Tell whether a contest or an opposed check sets someone against itself."""
     if isinstance(command, Contest):
-        return len({who for party in command.parties for who in party}) < sum(map(len, command.parties))
-    return isinstance(command, Check) and command.opponent is not None and command.opponent[0] in command.who
+        everyone = [who for party in command.parties for who in party]
+        return len(set(everyone)) < len(everyone)
+    if isinstance(command, Check) and command.opponent is not None:
+        return command.opponent[0] in command.who
+    return False
+
+
+def _with_targets(attack: Attack, targets: Who) -> Attack:
+    """Change an attack's targets. If all the old ones had the same defence, the new ones get it too."""
+    old_defences = set(map(attack.defences.get, attack.targets))
+    shared = old_defences.pop() if len(old_defences) == 1 else None
+    defences = {}
+    for target in targets:
+        defence = attack.defences.get(target, shared)
+        if defence:
+            defences[target] = defence
+    return replace(attack, targets=targets, defences=defences)
 
 
 def regrouped(state: State, command: Command) -> Command:
-    """The command as it would be understood if it were given now."""
-    for field, said in command.groups.items():
-        who = resolve(state, said, absent=isinstance(command, Enter))
+    """Return the command with its groups resolved again, as if it were given now."""
+    for field, named in command.groups.items():
+        who = resolve(state, named, absent=isinstance(command, Enter))
         if isinstance(command, Contest):
             place = int(field.partition(".")[2])
             command = replace(command, parties=(*command.parties[:place], who, *command.parties[place + 1 :]))
         elif isinstance(command, Attack):
-            named = set(map(command.defences.get, command.targets))
-            shared = named.pop() if len(named) == 1 else None
-            defences = {each: defence for each in who if (defence := command.defences.get(each, shared))}
-            command = replace(command, targets=who, defences=defences)
+            command = _with_targets(command, who)
         else:
             command = replace(command, **{field: who})
     if command.groups and _is_on_both_sides(command):

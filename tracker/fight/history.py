@@ -1,4 +1,7 @@
-"""The commands that stand and those undone. Each keeps its state, so undo and seeking never refold the fight."""
+"""A fight's history: the commands that stand and those undone.
+
+Each step keeps its state, so undo and seeking never apply the fight's facts again.
+"""
 
 from typing import Literal
 
@@ -15,6 +18,7 @@ from tracker.fight.state import State, opening_state
 
 # "agenda" changes only what waits or is planned. "cancel" takes the last thing done back and leaves no trace.
 EntryKind = Literal["command", "reroll", "correction", "agenda", "undo", "redo", "cancel"]
+# How a correction touched a step, for the log to show.
 Mark = Literal["corrected", "inserted", "dropped-before", "dropped-after"]
 
 
@@ -28,7 +32,7 @@ class Entry(Struct, frozen=True):
     facts: tuple[Fact, ...] = ()
     # None in an entry of format 1, which has only the line.
     intent: Command | None = None
-    # The command that it is about: the number of the entry in which that was first given.
+    # The id of the command that it is about, which is the number of the entry that first gave that command.
     id: int = 0
     # Which of the fight's sets of tracker's dice the command draws on. None is the next.
     draw: int | None = None
@@ -36,17 +40,18 @@ class Entry(Struct, frozen=True):
     joins: bool = False
     # What waits and is planned after it, where that has changed.
     agenda: Agenda | None = None
-    # Of a correction: the commands that came out otherwise, and the ids of those that are gone.
+    # For a correction: the commands that came out differently. `removed` has the ids of those that are gone.
     revised: tuple["Entry", ...] = ()
     removed: tuple[int, ...] = ()
 
     @property
     def dice(self) -> tuple[int, ...]:
+        """The faces that the command used."""
         return tuple(die.face for die in self.rolled if not die.spare)
 
 
 class Played(Struct, frozen=True, eq=False):
-    """A command with the states on either side of it."""
+    """One step of the fight: a command with the states before and after it."""
 
     entry: Entry
     before: State
@@ -60,7 +65,7 @@ class Played(Struct, frozen=True, eq=False):
 
 
 class _Tail(Struct, frozen=True):
-    """All that differs between two moments of a history: its steps from one on, and what it has yet to do."""
+    """All that differs between two moments of a history: its steps from `start` on, its agenda and its draws."""
 
     start: int
     steps: list[Played]
@@ -69,20 +74,22 @@ class _Tail(Struct, frozen=True):
 
 
 class Deed(Struct):
-    """What one undo takes back."""
+    """The entries that one undo takes back."""
 
-    # Its first entry, and the state which that met.
+    # Its first entry. `before` is the state before that entry.
     entry: Entry
     before: State
     # The command that its last entry is about.
     last_id: int
-    # The history as it is on the other side of the deed. Undo and redo swap them.
+    # The end of the history without it, or with it once it is undone. Undo and redo swap this in.
     other: _Tail
     # What could be redone before it was done.
     displaced: "list[Deed] | None" = None
 
 
 class History:
+    """The steps of a fight, with its undo and redo stacks. It is built by adding journal entries in order."""
+
     def __init__(self, scenario: Scenario) -> None:
         self.opening = opening_state(scenario)
         self.steps: list[Played] = []
@@ -97,12 +104,13 @@ class History:
         return self.state_after(len(self.steps))
 
     def state_after(self, steps: int) -> State:
+        """Return the state after this many steps."""
         return self.steps[steps - 1].after if steps else self.opening
 
     @property
     def undone(self) -> list[Played]:
         """The steps that redo would bring back, the next one last."""
-        return [played for deed in self.taken_back for played in reversed(deed.other.steps)]
+        return [played for group in self.taken_back for played in reversed(group.other.steps)]
 
     def add(self, entry: Entry) -> None:
         """Take in the next entry. One that does not fit the fight raises LookupError and changes nothing."""
@@ -116,11 +124,13 @@ class History:
             case _:
                 self._do(entry)
 
-    def _swapped(self, deed: Deed) -> Deed:
-        deed.other = self._become(deed.other)
-        return deed
+    def _swapped(self, group: Deed) -> Deed:
+        """Undo or redo a group of entries, and return it for the opposite stack."""
+        group.other = self._become(group.other)
+        return group
 
     def _become(self, tail: _Tail) -> _Tail:
+        """Put in another end of the history, and return the one that it replaces."""
         old = _Tail(tail.start, self.steps[tail.start :], self.agenda, self.draws)
         self.steps[tail.start :] = tail.steps
         self.agenda = tail.agenda
@@ -128,25 +138,29 @@ class History:
         return old
 
     def _do(self, entry: Entry) -> None:
+        """Apply an entry that can be undone."""
         before = self.state
         joined = self.done[-1] if entry.joins else None
         draw = self.draws if entry.draw is None else entry.draw
         start, steps = self.steps_after(entry, draw)
         takes_dice = entry.kind == "command" or entry.draw is not None
+        draws = max(self.draws, draw + int(takes_dice))
         agenda = self.agenda if entry.agenda is None else entry.agenda
-        old = self._become(_Tail(start, steps, agenda, max(self.draws, draw + takes_dice)))
+        old = self._become(_Tail(start, steps, agenda, draws))
         if joined is None:
             self.done.append(Deed(entry, before, entry.id, old, self.taken_back or None))
         else:
-            first = joined.other
             joined.last_id = entry.id
-            if old.start < first.start:
-                joined.other = replace(first, start=old.start, steps=old.steps[: first.start - old.start] + first.steps)
+            tail = joined.other
+            if old.start < tail.start:
+                # This entry changed earlier steps than the one that it joins, so undo must bring those back too.
+                earlier_steps = old.steps[: tail.start - old.start]
+                joined.other = replace(tail, start=old.start, steps=earlier_steps + tail.steps)
         if self.taken_back:
             self.taken_back = []
 
     def steps_after(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
-        """How many steps an entry would leave alone, and those that would follow them."""
+        """Return how many steps an entry would leave alone, and the steps that would follow them."""
         count = len(self.steps)
         if entry.kind == "command":
             return count, [Played(entry, self.state, apply_facts(self.state, entry.facts), id=entry.id, draw=draw)]
@@ -154,13 +168,14 @@ class History:
             last = self.steps[-1]
             after = apply_facts(last.before, entry.facts)
             return count - 1, [replace(last, entry=entry, after=after, rerolls=last.rerolls + 1, replaced=last)]
-        if entry.kind != "correction":
-            return (count, [])
-        return self._corrected(entry, draw)
+        if entry.kind == "correction":
+            return self._corrected(entry, draw)
+        return count, []
 
     def _corrected(self, entry: Entry, draw: int) -> tuple[int, list[Played]]:
+        """Do the work of `steps_after` for a correction, and mark the step at which it was made."""
         correction = entry.intent
-        revised = {each.id: each for each in entry.revised}
+        revised = {revision.id: revision for revision in entry.revised}
         if not isinstance(correction, Correct | Insert | Drop) or not 0 < correction.step <= len(self.steps):
             raise LookupError(correction)
         start = correction.step - 1
@@ -169,10 +184,12 @@ class History:
         if isinstance(correction, Insert):
             old.insert(0, Played(revised[entry.id], state, state, id=entry.id, draw=draw, marks=("inserted",)))
         steps = []
-        for played in (each for each in old if each.id not in entry.removed):
+        for played in old:
+            if played.id in entry.removed:
+                continue
             new = revised.get(played.id, played.entry)
-            is_as_it_was = played.id not in revised and state == played.before
-            after = played.after if is_as_it_was else apply_facts(state, new.facts)
+            is_unchanged = played.id not in revised and state == played.before
+            after = played.after if is_unchanged else apply_facts(state, new.facts)
             steps.append(replace(played, entry=new, before=state, after=after))
             state = after
         if isinstance(correction, Correct):

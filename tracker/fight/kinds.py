@@ -1,4 +1,4 @@
-"""The closed sets of the game, by the names they have in saves and JSON."""
+"""The game's fixed sets of values and its limits. Each value is spelt as it is in saves and JSON."""
 
 import re
 from typing import Final, Literal
@@ -7,11 +7,14 @@ from msgspec import Struct
 
 Stat = Literal["strength", "dexterity", "endurance", "spirit"]
 Gender = Literal["masculine", "feminine", "neuter", "plural"]
+# A level of raw strength or toughness (rule 11.2).
 Rank = Literal["ordinary", "medium", "high", "highest"]
 Severity = Literal["graze", "light", "medium", "severe"]
+# A wounded body part that matters when the wound heals (rule 13.4).
 Part = Literal["limb", "organ", "bionic"]
 Nature = Literal["physical", "magic", "psionic"]
 GrenadeKind = Literal["frag", "shaped", "flashbang", "cloud"]
+# Whether a combatant can still fight. It is `Combatant.condition`, which has nothing to do with a `Condition`.
 Stance = Literal["ready", "down", "dead", "surrendered"]
 Status = Literal[Stance, "away"]
 # What an action is spent on, as far as conditions and the auxiliary action tell them apart.
@@ -21,8 +24,11 @@ Ban = Literal["action", "attack", "move", "ability", "defence", "multiple", "oth
 DefinitionKind = Literal["weapon", "grenade", "ability", "condition"]
 Reflex = Literal["blink", "breath", "move"]
 DefenceKind = Literal["dodge", "block", "counter", "undefended"]
+# Whether a multiple attack has a roll for each strike, or one for all.
 Rolls = Literal["each", "once"]
+# "em" is an electromagnetic field, which hinders psionics.
 FieldKind = Literal["antimagic", "em"]
+# The kind of roll that an effect's modifier may be limited to.
 Scope = Literal["attack", "defence", "damage", "fear", "strength", "check"]
 RollKind = Literal[
     "initiative",
@@ -100,6 +106,7 @@ UNARMED = "unarmed"
 # The `how` of a roll that cannot matter, since its roller is immune to all that could follow.
 IMMUNE = "immune"
 
+# The total that a roll needs when nothing opposes it (rule 1.1).
 TARGET_NUMBER = 11
 MAX_NUMBER = 1000
 MAX_NAME = 80
@@ -110,11 +117,13 @@ Terms = dict[str, int]
 
 
 class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """Saves leave defaults out, so changing a default or a field's name needs a new save format.
+    """The base of everything that is saved.
 
-    What is frozen can be in no cycle, so the collector need not track it.
+    Saves leave defaults out, so changing a default or a field's name needs a new save format. What is frozen can be in
+    no cycle, so the garbage collector need not track it.
     """
 
 
 def saved_name(class_name: str) -> str:
+    """Return the tag by which saves know a class: `SetWound` becomes `set-wound`."""
     return re.sub(r"(?<!^)(?=[A-Z])", "-", class_name).lower()

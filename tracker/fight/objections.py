@@ -1,11 +1,11 @@
-"""Why the rules say no. A refusal and the log's record of a forced command share these words."""
+"""The wording of the rules' objections. A refusal and the log's record of a forced command share it."""
 
 from tracker.fight.kinds import ObjectionCode
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import EffectKey, GearKey, Message, noun
 
-# Each code, with the rule behind it.
+# For each code, the number of the rule behind it and its message.
 OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "not-started": ("2.2", Message("The fight has not started")),
     "ended": ("2.2", Message("The fight is over")),
@@ -53,12 +53,18 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
 }
 
 
+# The fields of those messages that an objection's `thing` can fill.
+_THING_FIELDS = ("weapon", "item", "ability", "effect", "zone", "cost")
+
+
 def effect_name(scenario: Scenario, key: str) -> str:
+    """Return an effect's name for a message: the scenario's title for it, or else its translatable key."""
     return scenario.effect_title(key) or EffectKey(key)
 
 
-def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
-    match slot:
+def _thing_named(scenario: Scenario, field: str, key: str) -> str:
+    """Return the text for one field of an objection's message."""
+    match field:
         case "weapon":
             weapon = scenario.weapon[key]
             if weapon.name:
@@ -72,16 +78,22 @@ def _thing_named(scenario: Scenario, slot: str, key: str) -> str:
         case "ability":
             return scenario.ability[key].name or key
         case "zone":
-            return noun(key, scenario.zone[key].forms if key in scenario.zone else ())
+            if key in scenario.zone:
+                return noun(key, scenario.zone[key].forms)
+            return noun(key)
         case "cost":
             return key
     return effect_name(scenario, key)
 
 
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
+    """Word an objection, with the number of its rule."""
     rule, message = OBJECTIONS[code]
-    words = {"name": "" if who is None else state[who].noun}
-    for slot in ("weapon", "item", "ability", "effect", "zone", "cost") if thing is not None else ():
-        if f"{{{slot}}}" in message:
-            words[slot] = _thing_named(state.scenario, slot, thing or "")
-    return Message("{reason} (rule {rule})", reason=message.filled(**words), rule=rule)
+    values = {"name": ""}
+    if who is not None:
+        values["name"] = state[who].noun
+    if thing is not None:
+        for field in _THING_FIELDS:
+            if "{" + field + "}" in message:
+                values[field] = _thing_named(state.scenario, field, thing)
+    return Message("{reason} (rule {rule})", reason=message.filled(**values), rule=rule)

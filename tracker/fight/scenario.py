@@ -19,6 +19,8 @@ from tracker.refs import (
 
 
 class EventLine(Data, frozen=True):
+    """One command of an event."""
+
     # As it was written.
     text: str
     command: Play
@@ -29,11 +31,16 @@ class EventLine(Data, frozen=True):
 
 
 class Event(Data, frozen=True):
-    """With neither a round nor anyone to fall, it waits for `trigger`."""
+    """Commands that run at a set round, or when enough combatants have fallen (section 19).
+
+    An event with neither `round` nor `fallen` waits for `trigger`.
+    """
 
     name: EventName
     round: int | None = None
+    # It fires again after each so many rounds.
     every: int | None = None
+    # The combatants that it watches. It fires when `count` of them have fallen, or all of them with no count.
     fallen: tuple[Id | Group, ...] = ()
     count: int | None = None
     note: str | None = None
@@ -54,7 +61,7 @@ class Scenario(Data, frozen=True):
     library: dict[str, Sheet] = {}
     combatant: tuple[Sheet, ...] = ()
     ability: dict[AbilityKey, Ability] = {}
-    # Those whose rules hold in this fight.
+    # The conditions whose rules hold in this fight.
     condition: dict[ConditionKey, Condition] = {}
     # The library's others. An effect of such a name is a label until gear, an ability or the GM brings the rules in.
     library_condition: dict[str, Condition] = {}
@@ -65,21 +72,25 @@ class Scenario(Data, frozen=True):
     file: str | None = None
 
     def rules_for(self, effect: str) -> Condition:
+        """Return the rules of the effect with this name. A mere label has empty rules."""
         return self.condition.get(effect) or BUILT_IN.get(effect, LABEL)
 
     def effect_from(self, given: Affliction) -> Effect:
-        """With its condition's defaults, the library's too, since giving it brings those rules in."""
-        usual = self.condition.get(given.name) or self.library_condition.get(given.name) or self.rules_for(given.name)
-        mod = usual.mod if given.mod is None else given.mod
-        return Effect(given.name, given.turns or usual.turns, mod, given.on or usual.on, given.secret)
+        """Build an effect with its condition's defaults. The library's count too, since giving it brings them in."""
+        rules = self.condition.get(given.name) or self.library_condition.get(given.name) or self.rules_for(given.name)
+        mod = rules.mod if given.mod is None else given.mod
+        return Effect(given.name, given.turns or rules.turns, mod, given.on or rules.on, given.secret)
 
     def effect_title(self, key: str) -> str | None:
-        """The name that a protocol or a condition gives the effect."""
-        protocols = (artifact.protocol.get(key) for artifact in self.artifact.values())
-        return next((each.name for each in (*protocols, self.condition.get(key)) if each and each.name), None)
+        """Return the name that a protocol or a condition gives the effect, if any does."""
+        protocols = [artifact.protocol.get(key) for artifact in self.artifact.values()]
+        for definition in (*protocols, self.condition.get(key)):
+            if definition and definition.name:
+                return definition.name
+        return None
 
     def item_title(self, key: str) -> str | None:
-        """The name of a grenade or an artifact. A plain item has only its key."""
+        """Return the name of a grenade or an artifact. A plain item has only its key."""
         item = self.grenade.get(key) or self.artifact.get(key)
         return None if item is None else item.name
 

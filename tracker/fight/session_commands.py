@@ -6,31 +6,39 @@ from tracker.fight.kinds import RollKind
 from tracker.refs import Id
 
 
-class SessionCommand(Command, frozen=True): ...
+class SessionCommand(Command, frozen=True):
+    """The base of the commands that the session carries out itself."""
 
 
-class Undo(SessionCommand, frozen=True): ...
+class Undo(SessionCommand, frozen=True):
+    """Take back the last thing done."""
 
 
-class Redo(SessionCommand, frozen=True): ...
+class Redo(SessionCommand, frozen=True):
+    """Bring back the last thing undone."""
 
 
-class Reroll(SessionCommand, frozen=True): ...
+class Reroll(SessionCommand, frozen=True):
+    """Run the last command again with new dice."""
 
 
 class Correct(SessionCommand, frozen=True):
-    """With no command, only the dice in `given` change. Steps count from 1."""
+    """Replace the command of an earlier step. With no command, only the dice in `given` change. Steps count from 1."""
 
     step: int
     command: Play | None = None
 
 
 class Insert(SessionCommand, frozen=True):
+    """Put a forgotten command in before an earlier step."""
+
     step: int
     command: Play
 
 
 class Drop(SessionCommand, frozen=True):
+    """Remove an earlier step."""
+
     step: int
 
 
@@ -38,7 +46,10 @@ Correction = Correct | Insert | Drop
 
 
 class Answer(SessionCommand, frozen=True):
-    """A lone None in `dice`, with no defence, leaves the die or the choice to the tracker."""
+    """Answer a waiting question with a defence, dice or both.
+
+    A lone None in `dice`, with no defence, leaves the die or the choice to the tracker.
+    """
 
     defence: Defence | None = None
     dice: tuple[Called | None, ...] = ()
@@ -51,20 +62,22 @@ class Answer(SessionCommand, frozen=True):
 
 
 class Cancel(SessionCommand, frozen=True):
-    """Drops the first command that waits, or the Nth, or what is planned for someone."""
+    """Drop the first command that waits, or the Nth, or what is planned for someone."""
 
     place: int = 1
     planned_for: Id | None = None
 
 
 class Auto(SessionCommand, frozen=True):
-    """Tactics play the rest of this turn, preferring these targets."""
+    """Let tactics play the rest of this turn, preferring these targets."""
 
     targets: Who = ()
-    # And the turns after it, up to a player's.
+    # Also play the turns after it, up to a player's.
     goes_on: bool = False
 
 
 class Plan(SessionCommand, frozen=True):
+    """Keep a command until a combatant's turn comes."""
+
     who: Id
     command: Play

@@ -1,4 +1,4 @@
-"""A combatant as it is written down, with its wounds and effects."""
+"""A combatant's sheet, and the wounds and effects that a combatant can have."""
 
 import math
 from collections.abc import Sequence
@@ -32,12 +32,15 @@ from tracker.refs import (
     ZoneName,
 )
 
-# An effect's name, and the modifier and scope of each gaining.
+# An effect's name, and the modifier and scope of each of its runs.
 Modifiers = tuple[str, tuple[tuple[int, Scope | None], ...]]
 
 
 class Wound(Data, frozen=True, cache_hash=True):
+    """One wound. The game has wounds in place of hit points."""
+
     severity: Severity
+    # Where it is, in the GM's words.
     spot: str | None = None
     part: Part | None = None
     bleeding: bool = False
@@ -45,6 +48,7 @@ class Wound(Data, frozen=True, cache_hash=True):
 
     @property
     def rank(self) -> int:
+        """Its severity as a number, from 0 for a graze."""
         return SEVERITIES.index(self.severity)
 
 
@@ -56,10 +60,18 @@ class Source(Data, frozen=True):
 
 
 class Effect(Data, frozen=True):
+    """A named state that a combatant is in, such as `blind`, perhaps with a duration and a modifier (section 4).
+
+    An effect can be gained again while it lasts. Each gaining is called a run.
+    """
+
     name: EffectName
+    # How many of its bearer's turns are left. None is no end.
     turns: int | None = None
     mod: int = 0
+    # The kind of roll that `mod` applies to. None is every roll.
     on: Scope | None = None
+    # The players are not told of it.
     secret: bool = False
     source: Source | None = None
     # Gained too late in its bearer's turn for that turn to count.
@@ -67,40 +79,45 @@ class Effect(Data, frozen=True):
     # For a running protocol: it heals on every Nth turn, and this many have ended since it last did.
     every: int | None = None
     waited: int = 0
-    # Borne for being in a zone, and only while there.
+    # It comes from the air of a zone, and lasts only while its bearer is there.
     in_air: bool = False
-    # Where it was gained more than once and each still matters: every gaining. The fields above are their sum.
+    # Every run, where more than one still matters. The fields above then sum them up: see `combined`.
     runs: tuple["Effect", ...] = ()
 
     @property
     def giver(self) -> int | None:
+        """The id of the combatant who caused it, if one did."""
         return None if self.source is None else self.source.who
 
     @property
     def each_run(self) -> tuple["Effect", ...]:
+        """Its runs. An effect that was gained once is its own only run."""
         return self.runs or (self,)
 
     @property
     def general_mod(self) -> int:
-        """The strongest of its gainings that tell on every roll."""
-        if not self.runs:
-            return self.mod if self.on is None else 0
-        return max((run.mod for run in reversed(self.runs) if run.on is None), key=abs, default=0)
+        """The strongest modifier among its runs that apply to every roll."""
+        if self.runs:
+            return max((run.mod for run in reversed(self.runs) if run.on is None), key=abs, default=0)
+        return self.mod if self.on is None else 0
 
     @property
     def modifiers(self) -> "Modifiers":
-        """All that rolls can tell of it."""
-        return self.name, tuple([(run.mod, run.on) for run in self.runs]) if self.runs else ((self.mod, self.on),)
+        """All of it that can change a roll."""
+        if self.runs:
+            return self.name, tuple([(run.mod, run.on) for run in self.runs])
+        return self.name, ((self.mod, self.on),)
 
     @property
     def turn_ends_left(self) -> float:
+        """How many more of its bearer's turns must end for it to run out, with one that does not count."""
         if self.turns is None:
             return math.inf
         return self.turns + self.fresh
 
 
 def combined(runs: Sequence[Effect]) -> Effect:
-    """One effect gained several times: the strongest counts, and it is shown with the latest end."""
+    """Make one effect of several runs. It has the strongest modifier and the latest end (rule 4.1)."""
     if len(runs) == 1:
         return runs[0]
     strongest = max(reversed(runs), key=lambda run: abs(run.mod))
@@ -110,29 +127,41 @@ def combined(runs: Sequence[Effect]) -> Effect:
 
 
 class Sheet(Data, frozen=True, dict=True, gc=True):
+    """A combatant as it is written in a scenario. What changes in play is in `Combatant`."""
+
     # A file names one template, which `templates` then begins with.
     FILE_ONLY = {"template": TemplateKey}
 
     name: str = ""
     side: str | None = None
     player: bool = False
+    # The players do not see it.
     hidden: bool = False
+    # The name by which the players know it.
     alias: str | None = None
     notes: str | None = None
     zone: ZoneName | None = None
+    # It starts in cover.
     cover: bool = False
+    # It starts with no actions.
     surprised: bool = False
+    # It starts outside the fight.
     away: bool = False
+    # A fixed initiative, in place of a roll.
     initiative: int | None = None
+    # What it does when an attack names no defence for it (rule 5.5). See `defence_policy` for None.
     defence: Literal["auto", "ask", "never"] | None = None
+    # How many wounds of a severity or worse put it down. None follows the house rule.
     down_after: dict[Severity, int] | None = None
     strength: int = 0
     dexterity: int = 0
     endurance: int = 0
     spirit: int = 0
     armour: int = 0
+    # Magical protection. It adds to armour, except in an antimagic field.
     ward: int = 0
     mental_defence: int = 0
+    # Its actions in each turn. See `full_actions` for None.
     actions: int | None = None
     skills: dict[str, int] = {}
     strength_rank: Rank | None = None
@@ -143,11 +172,13 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     artifacts: tuple[ArtifactKey, ...] = ()
     wounds: tuple[Wound, ...] = ()
     effects: tuple[Effect, ...] = ()
+    # Lasting traces that change no number, such as a scar or a stump.
     marks: tuple[str, ...] = ()
     kind: Literal["character", "familiar", "device"] = "character"
     owner: CombatantName | None = None
+    # It is a companion that its owner summons and recalls for free (rule 12.3).
     artifact: bool = False
-    # What is left at the start, where it is not a full load.
+    # This and `charges` hold what is left at the start, where that is not a full load.
     ammo: dict[WeaponKey, int] = {}
     charges: dict[ArtifactKey, int] = {}
     # How `auto` and simulations play it.
@@ -171,17 +202,21 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
 
     @cached_property
     def is_companion(self) -> bool:
+        """Whether it is a familiar or a device."""
         return self.kind != "character"
 
     @cached_property
     def full_actions(self) -> int:
+        """The actions that it has in each turn, not counting a companion's auxiliary action."""
         if self.actions is not None:
             return self.actions
         return 3 if self.kind == "character" else 1
 
     @property
     def defence_policy(self) -> str:
-        return self.defence or ("ask" if self.player else "auto")
+        if self.defence:
+            return self.defence
+        return "ask" if self.player else "auto"
 
     @cached_property
     def arsenal(self) -> tuple[str, ...]:
@@ -192,7 +227,7 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
 
     @cached_property
     def known_terms(self) -> dict[tuple[Stat | None, str | None], Terms]:
-        """Where the rules keep what a stat and a skill add to its rolls."""
+        """A cache, filled by the rules, of what each stat and skill add to its rolls."""
         return {}
 
     @cached_property
@@ -200,8 +235,10 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
         return {self.zone: self}
 
     def in_zone(self, zone: str) -> "Sheet":
-        """The same object each time, so that what was worked out from it is not lost with every move."""
+        """Return this sheet in another zone: the same object each time, so that a move does not lose its caches."""
         if zone not in self._by_zone:
-            moved = self._by_zone[zone] = replace(self, zone=zone)
+            moved = replace(self, zone=zone)
+            self._by_zone[zone] = moved
+            # All the copies share one table.
             vars(moved)["_by_zone"] = self._by_zone
         return self._by_zone[zone]

@@ -1,4 +1,4 @@
-"""Comparing words as people type them, and keeping what they type harmless."""
+"""Compare words as people type them, suggest near spellings, and make typed text safe to print."""
 
 import re
 import unicodedata
@@ -10,9 +10,10 @@ from tracker.messages import Message
 
 Word = TypeVar("Word", bound=str)
 
-_ROOT = 4
+# Words that begin with this many of the same letters are taken to have the same root.
+_ROOT_LENGTH = 4
 _MOST_CHOICES = 60
-_SAME = str.maketrans({"ё": "е", "−": "-", "–": "-", "—": "-", "\u200b": None, "\ufeff": None})
+_EQUIVALENTS = str.maketrans({"ё": "е", "−": "-", "–": "-", "—": "-", "\u200b": None, "\ufeff": None})
 _CYRILLIC = re.compile("[а-я]", re.IGNORECASE)
 # Control codes, lone surrogates, line separators and the marks that reverse the text after them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -20,24 +21,24 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\u202a-\u202e\
 
 @lru_cache(maxsize=8192)
 def plain(text: str) -> str:
-    """The form in which two names are the same: no case, no ё, no stray spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_SAME).split())
+    """Return the form in which names are compared: no case, no ё, no stray spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().translate(_EQUIVALENTS).split())
 
 
 @lru_cache(maxsize=8192)
 def normalise(text: str) -> str:
-    """As `plain`, with `-` and `_` read as spaces: the form in which keys and keywords are compared."""
+    """Return the form in which keys and keywords are compared: as `plain`, with `-` and `_` read as spaces."""
     return " ".join(plain(text).replace("-", " ").replace("_", " ").split()) or plain(text)
 
 
 @lru_cache(maxsize=8192)
 def squash(text: str) -> str:
-    """As `normalise`, with no spaces at all, so that `guard2` is `Guard 2`."""
+    """Return the `normalise` form with no spaces at all, so that `guard2` is `Guard 2`."""
     return normalise(text).replace(" ", "")
 
 
 def printable(text: str) -> str:
-    """The text with nothing in it that a terminal would obey."""
+    """Return the text with nothing in it that a terminal would obey."""
     if text.isprintable():
         return text
     return _UNSAFE.sub(lambda found: " " if found.group().isspace() else "\ufffd", text)
@@ -48,20 +49,30 @@ def is_cyrillic(text: str) -> bool:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """A slip of the fingers, or a word of the same root. Letters shared by chance make no likeness."""
+    """Find the known word that this is a typo of, or that has the same root. Letters shared by chance do not count."""
     from difflib import SequenceMatcher, get_close_matches
 
     typed = normalise(word)[:80]
-    spelled = {normalise(candidate): candidate for candidate in known}
+    originals = {normalise(candidate): candidate for candidate in known}
     # Comparing is slow, and this runs at every key of a half-typed word.
-    akin = [each for each in spelled if each[:1] == typed[:1] or each[1:3] in typed or each[-3:] == typed[-3:]]
-    for close in get_close_matches(typed, akin, n=5, cutoff=0.6):
-        # In a short word one slip is a large part of it.
-        least = 0.75 if close[:1] != typed[:1] else 0.6 if len(typed) <= 5 or close[:3] == typed[:3] else 0.7
-        if SequenceMatcher(None, close, typed).ratio() >= least:
-            return spelled[close]
-    same_root = (each for each in spelled if len(typed) >= _ROOT and each[:_ROOT] == typed[:_ROOT])
-    return spelled.get(min(same_root, key=len, default=""))
+    shortlist = [form for form in originals if form[:1] == typed[:1] or form[1:3] in typed or form[-3:] == typed[-3:]]
+    for close in get_close_matches(typed, shortlist, n=5, cutoff=0.6):
+        if SequenceMatcher(None, close, typed).ratio() >= _least_similarity(typed, close):
+            return originals[close]
+    same_root = []
+    if len(typed) >= _ROOT_LENGTH:
+        same_root = [form for form in originals if form[:_ROOT_LENGTH] == typed[:_ROOT_LENGTH]]
+    return originals.get(min(same_root, key=len, default=""))
+
+
+def _least_similarity(typed: str, candidate: str) -> float:
+    """Return how alike two words must be for one to pass as a typo of the other."""
+    if candidate[:1] != typed[:1]:
+        return 0.75
+    # In a short word one slip is a large part of it.
+    if len(typed) <= 5 or candidate[:3] == typed[:3]:
+        return 0.6
+    return 0.7
 
 
 def _did_you_mean(word: str) -> str:
@@ -69,7 +80,7 @@ def _did_you_mean(word: str) -> str:
 
 
 def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> str:
-    """A sentence naming the nearest valid word, or the valid ones if none is near."""
+    """Return a sentence that names the nearest valid word, or lists the valid ones if none is near."""
     known = list(known)
     near = nearest(word, known)
     if near:
@@ -81,15 +92,19 @@ def suggestion(word: str, known: Iterable[str], most: int = _MOST_CHOICES) -> st
 
 
 def name_parts(name: str) -> tuple[str, str]:
-    """What its copies share, and its copy number, if it has one."""
+    """Split “Guard 2” into the name that its copies share and the copy number, which may be empty."""
     stem, _gap, number = name.rpartition(" ")
     if stem and number.isascii() and number.isdigit():
-        return (stem, number)
-    return (name, "")
+        return stem, number
+    return name, ""
 
 
 def listed(words: list[str], most: int = 12) -> str:
-    return ", ".join(words[:most]) + (", …" if len(words) > most else "")
+    """Join words with commas, cutting a long list short."""
+    text = ", ".join(words[:most])
+    if len(words) > most:
+        text += ", …"
+    return text
 
 
 class Lexicon(Generic[Word]):
@@ -105,20 +120,25 @@ class Lexicon(Generic[Word]):
         return iter(self._spellings)
 
     def get(self, typed: str) -> Word | None:
+        """Return the keyword that a typed word spells, if it spells one."""
         return self._meanings.get(normalise(typed))
 
     def forms(self, word: Word | None = None) -> list[str]:
-        """Every spelling of one word, or of all."""
-        return [form for each, forms in self._spellings.items() if word in (None, each) for form in forms]
+        """List every spelling of one keyword, or of all."""
+        if word is not None:
+            return list(self._spellings.get(word, ()))
+        return [form for forms in self._spellings.values() for form in forms]
 
     def twin(self, word: Word) -> str:
+        """Return a keyword's first Russian spelling, or the keyword itself if it has none."""
         return next(filter(is_cyrillic, self._spellings[word]), word)
 
     def suggest(self, typed: str) -> str:
-        """Any spelling may be the nearest, but the one offered is the usual one in the writer's alphabet."""
+        """Return a sentence that offers the nearest keyword, in its usual spelling in the writer's alphabet."""
         near = nearest(typed, self._meanings)
-        words = list(self) if near is None else [self._meanings[near]]
-        spelled = [self.twin(word) if is_cyrillic(typed) else word for word in words]
         if near is None:
-            return suggestion(typed, spelled)
-        return _did_you_mean(spelled[0])
+            return suggestion(typed, [self._in_alphabet_of(typed, word) for word in self])
+        return _did_you_mean(self._in_alphabet_of(typed, self._meanings[near]))
+
+    def _in_alphabet_of(self, typed: str, word: Word) -> str:
+        return self.twin(word) if is_cyrillic(typed) else word

@@ -1,4 +1,4 @@
-"""A fight at one moment."""
+"""The state of a fight at one moment, and of each combatant in it."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -14,6 +14,8 @@ from tracker.messages import Noun, NounKind, noun
 
 
 class Combatant(Data, frozen=True):
+    """One participant as it is now: its sheet, and all that has changed in play."""
+
     id: int
     sheet: Sheet
     owner: int | None = None
@@ -23,20 +25,28 @@ class Combatant(Data, frozen=True):
     removed: bool = False
     # None until it is rolled, and for a companion that acts with its owner.
     initiative: int | None = None
+    # Whom it last delayed its turn after (rule 2.6).
     delayed_after: int | None = None
     # The last round in which it had its turn.
     last_turn: int = 0
+    # The actions that it has left.
     actions: int = 0
+    # A companion's extra action, which is never an attack (rule 12.2).
     auxiliary: int = 0
+    # Actions paid for in advance, to be taken out of turn (rule 3.5).
     readied: int = 0
     readied_auxiliary: int = 0
     in_cover: bool = False
+    # It has attacked since its last turn started, so cover does not stop shots at it (rule 7.2).
     fired: bool = False
     wounds: tuple[Wound, ...] = ()
     effects: tuple[Effect, ...] = ()
+    # The reflexes that it is holding back, each with the number of turns so far.
     holds: dict[Reflex, int] = {}
     marks: tuple[str, ...] = ()
+    # How many are left of its grenades, its plain items and its artifacts' charges.
     items: dict[str, int] = {}
+    # By weapon, the rounds spent since the last reload.
     shots_fired: dict[str, int] = {}
     # By ability: how often it has been used since a rest, and how many of its user's turns must end before the next.
     times_used: dict[str, int] = {}
@@ -57,7 +67,7 @@ class Combatant(Data, frozen=True):
 
     @property
     def squad(self) -> str | None:
-        """The name that its squad's members share, less their numbers."""
+        """The name that its squad's members share, without their numbers. None if it is in no squad."""
         if not self.sheet.squad:
             return None
         return self.sheet.name.rstrip("0123456789").rstrip() or self.sheet.name
@@ -68,11 +78,12 @@ class Combatant(Data, frozen=True):
 
     @property
     def in_play(self) -> bool:
-        """Present and alive."""
+        """Whether it is present and alive."""
         return not self.away and self.condition != "dead"
 
     @property
     def standing(self) -> bool:
+        """Whether it is present and able to fight: not down, dead or surrendered."""
         return not self.away and self.condition == "ready"
 
     @property
@@ -89,7 +100,7 @@ class Combatant(Data, frozen=True):
         return None
 
     def has(self, name: BuiltInEffect) -> bool:
-        """As `effect`, but the type checker catches a misspelt name."""
+        """Tell whether it has one of the game's own effects. The type checker catches a misspelt name."""
         return self.effect(name) is not None
 
     def effect(self, name: str) -> Effect | None:
@@ -100,17 +111,24 @@ class Combatant(Data, frozen=True):
 
 
 class SuppressionField(Data, frozen=True):
+    """An antimagic or electromagnetic field over the whole fight (section 14)."""
+
     strength: int
+    # The rounds left. None is no end.
     rounds: int | None = None
 
 
 class State(Data, frozen=True):
+    """A whole fight at one moment. `state[who]` is the combatant with that id."""
+
     scenario: Scenario
     # Only ever appended to: a combatant's id is its slot here for good.
     roster: tuple[Combatant, ...]
     # Everyone who has a place, the absent too; empty before the start.
     order: tuple[int, ...] = ()
+    # 0 before the start.
     round: int = 0
+    # Whose turn it is.
     active: int | None = None
     # Whether the active one has spent an action in this turn.
     acted: bool = False
@@ -139,28 +157,29 @@ class State(Data, frozen=True):
         return self.round > 0
 
     def everyone(self) -> list[Combatant]:
-        """All who can be named, in the order they were listed."""
-        return [one for one in self.roster if not one.removed]
+        """List all who have not been removed, in the order they were listed."""
+        return [combatant for combatant in self.roster if not combatant.removed]
 
     def lineup(self) -> list[Combatant]:
-        """All who are present, the dead too, in the order of play."""
+        """List all who are present, the dead too, in the order of play."""
         everyone = map(self.roster.__getitem__, self.order) if self.round else self.roster
-        return [one for one in everyone if not one.away]
+        return [combatant for combatant in everyone if not combatant.away]
 
     def with_combatant(self, one: Combatant) -> "State":
+        """Return a copy of the state with this version of a combatant in it."""
         roster = [*self.roster]
         roster[one.id] = one
         return replace(self, roster=tuple(roster))
 
     def squad_of(self, one: Combatant) -> list[Combatant]:
-        """All of its squad, in the order they were listed; or just itself."""
+        """List a combatant's whole squad, in the order they were listed. One in no squad is listed alone."""
         if not one.sheet.squad:
             return [one]
         squad = one.squad
-        return [each for each in self.roster if each.sheet.squad and not each.removed and each.squad == squad]
+        return [other for other in self.roster if other.sheet.squad and not other.removed and other.squad == squad]
 
     def owners(self, one: Combatant) -> Iterator[Combatant]:
-        """Its owner, that one's owner, and so on."""
+        """Yield a combatant's owner, that one's owner, and so on."""
         while one.owner is not None:
             one = self.roster[one.owner]
             yield one
@@ -169,13 +188,21 @@ class State(Data, frozen=True):
         return one.sheet.player or any(owner.sheet.player for owner in self.owners(one))
 
     def team(self, one: Combatant) -> str:
-        """Its side; those who have none make two teams, the players' and the rest."""
-        return one.sheet.side or ("players" if self.belongs_to_player(one) else "others")
+        """Return a combatant's side. Those who have none make two teams, the players' and the rest."""
+        if one.sheet.side:
+            return one.sheet.side
+        return "players" if self.belongs_to_player(one) else "others"
 
     def teams_standing(self) -> list[str]:
-        return list({self.team(one): None for one in self.roster if one.condition == "ready" and not one.away})
+        """List the teams that have someone standing."""
+        teams: dict[str, None] = {}
+        for combatant in self.roster:
+            if combatant.condition == "ready" and not combatant.away:
+                teams[self.team(combatant)] = None
+        return list(teams)
 
     def ammo(self, one: Combatant, weapon: str) -> int | None:
+        """Return the rounds left in a combatant's weapon, or None if the weapon needs none."""
         capacity = self.scenario.weapon[weapon].ammo
         if capacity is None:
             return None
@@ -183,91 +210,111 @@ class State(Data, frozen=True):
         return left if left > 0 else 0
 
     def sheet_now(self, one: Combatant) -> Sheet:
-        """Its sheet with the marks, grenades, charges and ammunition it has now, not those it started with."""
+        """Return a combatant's sheet with the marks and supplies that it has now, not those it started with."""
+        ammo = {key: self.ammo(one, key) for key in one.sheet.weapons}
+        uses = {key: self.uses_left(one, key) for key in one.times_used}
         return replace(
             one.sheet,
             marks=one.marks,
             grenades={key: one.items.get(key, 0) for key in one.sheet.grenades},
             charges={key: one.items[key] for key in one.sheet.artifacts if key in one.items},
-            ammo={key: left for key in one.sheet.weapons if (left := self.ammo(one, key)) is not None},
+            ammo={key: left for key, left in ammo.items() if left is not None},
             items={key: one.items.get(key, 0) for key in one.sheet.items},
-            uses={key: left for key in one.times_used if (left := self.uses_left(one, key)) is not None},
+            uses={key: left for key, left in uses.items() if left is not None},
         )
 
     def protocols(self, one: Combatant) -> dict[str, tuple[str, Protocol]]:
-        """The protocols it can run, each with the artifact that gives it."""
-        return {
-            key: (artifact, protocol)
-            for artifact in one.sheet.artifacts
-            for key, protocol in self.scenario.artifact[artifact].protocol.items()
-        }
+        """Return the protocols that a combatant can run, each with the key of the artifact that gives it."""
+        protocols = {}
+        for artifact in one.sheet.artifacts:
+            for key, protocol in self.scenario.artifact[artifact].protocol.items():
+                protocols[key] = (artifact, protocol)
+        return protocols
 
     def abilities(self, one: Combatant) -> tuple[str, ...]:
-        """Its own, then those that its artifacts grant."""
-        granted = (key for artifact in one.sheet.artifacts for key in self.scenario.artifact[artifact].abilities)
-        if one.sheet.artifacts:
-            return tuple(dict.fromkeys((*one.sheet.abilities, *granted)))
-        return one.sheet.abilities
+        """List a combatant's own abilities, then those that its artifacts grant."""
+        keys = one.sheet.abilities
+        if not one.sheet.artifacts:
+            return keys
+        for artifact in one.sheet.artifacts:
+            keys += self.scenario.artifact[artifact].abilities
+        return tuple(dict.fromkeys(keys))
 
     def uses_left(self, one: Combatant, ability: str) -> int | None:
+        """Return how many more times a combatant can use an ability before a rest. None is no limit."""
         uses = self.scenario.ability[ability].uses
         if uses is None:
             return None
         return max(0, uses - one.times_used.get(ability, 0))
 
     def cooldown(self, one: Combatant, ability: str) -> int:
-        """How many of its turns the ability sits out, not counting the one in which it was used."""
+        """Return for how many more turns an ability is barred, not counting the one in which it was used."""
         return min(one.cooldowns.get(ability, 0), self.scenario.ability[ability].cooldown or 0)
 
     def rules_of(self, one: Combatant, effect: Effect) -> Condition:
+        """Return the rules of an effect on this combatant, whether it is a condition or a protocol."""
         protocol = self.protocol_behind(one, effect.name)
         if protocol is not None:
             return protocol.as_condition(is_healing=effect.every is not None)
         return self.scenario.rules_for(effect.name)
 
     def protocol_behind(self, one: Combatant, name: str) -> Protocol | None:
-        """One that has been started runs to its end, though the artifact has changed hands or is gone."""
-        if one.sheet.artifacts and (found := self.protocols(one).get(name)):
-            return found[1]
+        """Return the protocol that an effect of this name stands for, if it is one.
+
+        A protocol that has been started runs to its end, though the artifact has changed hands or is gone.
+        """
+        if one.sheet.artifacts:
+            own = self.protocols(one).get(name)
+            if own:
+                _artifact_key, protocol = own
+                return protocol
         for key, artifact in self.scenario.artifact.items():
             if name in artifact.protocol and name not in self.scenario.condition:
-                is_healing = any(each.name == name and each.every for each in one.effects)
-                if is_healing or any(key in each.sheet.artifacts for each in self.roster):
+                is_healing = any(effect.name == name and effect.every for effect in one.effects)
+                if is_healing or any(key in other.sheet.artifacts for other in self.roster):
                     return artifact.protocol[name]
         return None
 
     def is_immune(self, one: Combatant, name: str) -> bool:
+        """Tell whether a combatant is immune to an effect, or to all that is "mental", as every device is."""
         if name in one.sheet.immune or (name == "mental" and one.sheet.kind == "device"):
             return True
         return any(name in self.scenario.artifact[key].immune for key in one.sheet.artifacts)
 
     def effects_with_air(self, one: Combatant) -> tuple[Effect, ...]:
-        """Its effects as they should be, with those of the zone it is in and of no other."""
+        """Return the effects that a combatant should have: with those of its zone's air, and of no other zone's."""
         names = self.air.get(one.sheet.zone or "", ()) if one.in_play else ()
         if not (names or one.effects):
             return ()
-        breathed = {
-            name: replace(self.scenario.effect_from(Affliction(name)), turns=None, in_air=True)
-            for name in names
-            if not self.is_immune(one, name)
-        }
+        from_air = {}
+        for name in names:
+            if not self.is_immune(one, name):
+                from_air[name] = replace(self.scenario.effect_from(Affliction(name)), turns=None, in_air=True)
         effects = []
         for effect in one.effects:
-            in_air = breathed.pop(effect.name, None)
+            air_run = from_air.pop(effect.name, None)
             runs = effect.each_run
-            if in_air not in runs:
-                runs = (*(run for run in runs if not run.in_air), *filter(None, [in_air]))
-            effects += [combined(runs)] if runs else []
-        return (*effects, *breathed.values())
+            if air_run not in runs:
+                runs = tuple(run for run in runs if not run.in_air)
+                if air_run is not None:
+                    runs += (air_run,)
+            if runs:
+                effects.append(combined(runs))
+        return (*effects, *from_air.values())
 
 
 def starting_items(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
-    charges = {key: sheet.charges.get(key, scenario.artifact[key].charges) for key in sheet.artifacts}
-    return {**sheet.grenades, **sheet.items, **{key: count for key, count in charges.items() if count is not None}}
+    """Count the grenades, plain items and artifact charges that a sheet starts with."""
+    items = sheet.grenades | sheet.items
+    for key in sheet.artifacts:
+        charges = sheet.charges.get(key, scenario.artifact[key].charges)
+        if charges is not None:
+            items[key] = charges
+    return items
 
 
 def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Combatant:
-    """A combatant as its sheet says it starts."""
+    """Build a combatant as its sheet says it starts."""
     alert = not sheet.surprised
     return Combatant(
         who,
@@ -287,15 +334,17 @@ def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Co
 
 
 def opening_state(scenario: Scenario) -> State:
+    """Build the state of a fight before its first command."""
     ids = {sheet.name: who for who, sheet in enumerate(scenario.combatant)}
-    roster = (
-        recruit(scenario, sheet, who, None if sheet.owner is None else ids[sheet.owner])
-        for who, sheet in enumerate(scenario.combatant)
-    )
+    roster = []
+    for who, sheet in enumerate(scenario.combatant):
+        owner = None if sheet.owner is None else ids[sheet.owner]
+        roster.append(recruit(scenario, sheet, who, owner))
     air: dict[str, dict[str, int | None]] = {
         key: {zone.effect: None} for key, zone in scenario.zone.items() if zone.effect
     }
     state = State(scenario, tuple(roster), air=air)
     if not air:
         return state
-    return replace(state, roster=tuple(replace(one, effects=state.effects_with_air(one)) for one in state.roster))
+    roster = [replace(combatant, effects=state.effects_with_air(combatant)) for combatant in roster]
+    return replace(state, roster=tuple(roster))

@@ -15,6 +15,7 @@ def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
         yield from _descendants(child)
 
 
+# Every fact that a save can hold. The two left out are only base classes.
 FACT_TYPES = tuple(kind for kind in _descendants(Fact) if kind not in (Change, deeds.Aggression))
 
 
@@ -25,7 +26,7 @@ def apply_facts(state: State, facts: Iterable[Fact]) -> State:
 
 
 def scenes_of(state: State, facts: Iterable[Fact]) -> Iterator[tuple[Fact, State]]:
-    """Each fact with the state just before it."""
+    """Yield each fact with the state just before it."""
     for fact in facts:
         yield fact, state
         state = fact.apply(state)

@@ -1,4 +1,4 @@
-"""What every fact is: data that a save keeps, and an assignment to the state. No fact decides anything."""
+"""The base classes of facts. A fact is data that a save keeps, and an assignment to the state. It decides nothing."""
 
 from msgspec.structs import replace
 
@@ -7,9 +7,10 @@ from tracker.fight.state import Combatant, State
 
 
 class Fact(Data, frozen=True, tag_field="fact", tag=saved_name):
-    """Saves know a fact by its class name, so renaming one needs a new save format."""
+    """Something that happened. Saves know a fact by its class name, so renaming one needs a new save format."""
 
     def apply(self, state: State) -> State:
+        """Return the state after this fact. A fact that is only for the log leaves the state as it is."""
         return state
 
 
@@ -24,5 +25,6 @@ class Change(Fact, frozen=True):
         roster[who] = self.change(roster[who])
         return replace(state, roster=tuple(roster))
 
-    def change(self, one: Combatant) -> Combatant:
+    def change(self, combatant: Combatant) -> Combatant:
+        """Return the combatant as it is after this fact."""
         raise NotImplementedError

@@ -8,7 +8,10 @@ from tracker.fight.state import Combatant, State
 
 
 class Rolled(Fact, frozen=True):
+    """One die was rolled."""
+
     kind: RollKind
+    # The face. `total` adds the terms to it.
     die: int
     total: int
     who: int | None = None
@@ -16,7 +19,9 @@ class Rolled(Fact, frozen=True):
     terms: Terms = {}
     # The lowest total that wins, where the roll came second or had a fixed number to reach.
     needs: int | None = None
+    # None for a roll that neither succeeds nor fails, such as damage.
     success: bool | None = None
+    # It is a critical failure (rule 1.3).
     critical: bool = False
     # Which defence or reflex it was for.
     how: str | None = None
@@ -52,36 +57,40 @@ class Spent(Fact, frozen=True):
 
 
 class ActionsSet(Change, frozen=True):
+    """A combatant's actions were set, by an effect or by the GM's hand."""
+
     actions: int
     auxiliary: int = 0
     by_hand: bool = False
 
-    def change(self, one: Combatant) -> Combatant:
-        unseen = (0, 0) if self.by_hand else one.unseen_actions
-        return replace(one, actions=self.actions, auxiliary=self.auxiliary, unseen_actions=unseen)
+    def change(self, combatant: Combatant) -> Combatant:
+        unseen = (0, 0) if self.by_hand else combatant.unseen_actions
+        return replace(combatant, actions=self.actions, auxiliary=self.auxiliary, unseen_actions=unseen)
 
 
 class ActionsUnseen(Change, frozen=True):
-    """A secret effect has taken these, so the players still count them."""
+    """A secret effect took these actions, so the players' view still counts them."""
 
     actions: int
     auxiliary: int = 0
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, unseen_actions=(self.actions, self.auxiliary))
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, unseen_actions=(self.actions, self.auxiliary))
 
 
 class Aggression(Change, frozen=True):
-    """Any deed that exposes one who is in cover."""
+    """The base of the facts that expose one who is in cover (rule 7.2)."""
 
     def apply(self, state: State) -> State:
-        one = state.roster[self.who]
-        if one.fired:
+        combatant = state.roster[self.who]
+        if combatant.fired:
             return state
-        return state.with_combatant(replace(one, fired=True))
+        return state.with_combatant(replace(combatant, fired=True))
 
 
 class Attacked(Aggression, frozen=True):
+    """A combatant declared an attack. Its rolls follow."""
+
     targets: tuple[int, ...]
     weapon: str
     strikes: int = 1
@@ -90,41 +99,53 @@ class Attacked(Aggression, frozen=True):
 
 
 class Countered(Aggression, frozen=True):
+    """The target of an attack tried a counterattack."""
+
     attacker: int
     weapon: str
     success: bool
 
 
 class Threw(Aggression, frozen=True):
+    """A combatant threw a grenade."""
+
     grenade: str
     targets: tuple[int, ...]
-    # Of a cloud.
+    # The zones that it fills, if it is a cloud.
     zones: tuple[str, ...] = ()
 
 
 class Exploded(Fact, frozen=True):
+    """A grenade went off that nobody threw."""
+
     grenade: str
     targets: tuple[int, ...]
     zones: tuple[str, ...] = ()
 
 
 class Endangered(Fact, frozen=True):
-    """A fall or a trap: damage with no attack."""
+    """Combatants met a fall or a trap: damage with no attack."""
 
     targets: tuple[int, ...]
     lethality: int
 
 
 class Sheltered(Fact, frozen=True):
+    """Cover kept an attack from a combatant."""
+
     who: int
 
 
 class HitPrecisely(Fact, frozen=True):
+    """An aimed attack hit the spot."""
+
     who: int
     spot: str
 
 
 class Moved(Change, frozen=True):
+    """A combatant moved. With no zone it stayed in its own."""
+
     metres: float | None = None
     zone: str | None = None
 
@@ -136,46 +157,59 @@ class Moved(Change, frozen=True):
             if self.who == state.active and self.metres is None:
                 return replace(state, moved=True)
             return state
-        one = state.roster[self.who]
-        return state.with_combatant(replace(one, sheet=one.sheet.in_zone(self.zone)))
+        combatant = state.roster[self.who]
+        return state.with_combatant(replace(combatant, sheet=combatant.sheet.in_zone(self.zone)))
 
 
 class CoverSet(Change, frozen=True):
+    """A combatant took cover or left it."""
+
     in_cover: bool
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, in_cover=self.in_cover)
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, in_cover=self.in_cover)
 
 
 class Acted(Fact, frozen=True):
+    """A combatant did something that the GM described."""
+
     who: int
     text: str
 
 
 class Readied(Fact, frozen=True):
+    """A combatant readied an action to take out of turn."""
+
     who: int
 
 
 class AmmoSet(Change, frozen=True):
+    """The count of rounds spent from a weapon changed."""
+
     weapon: str
     shots_fired: int
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, shots_fired={**one.shots_fired, self.weapon: self.shots_fired})
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, shots_fired={**combatant.shots_fired, self.weapon: self.shots_fired})
 
 
-class Reloaded(AmmoSet, frozen=True): ...
+class Reloaded(AmmoSet, frozen=True):
+    """A combatant reloaded a weapon."""
 
 
 class ItemsSet(Change, frozen=True):
+    """A combatant's counts of grenades, items and charges changed."""
+
     items: dict[str, int]
     by_hand: bool = False
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, items=self.items)
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, items=self.items)
 
 
 class Checked(Fact, frozen=True):
+    """A check was called for. Its rolls follow."""
+
     targets: tuple[int, ...]
     stat: Stat
     skill: str | None = None
@@ -183,38 +217,54 @@ class Checked(Fact, frozen=True):
 
 
 class Contested(Fact, frozen=True):
+    """A contest of strength began. Its rolls follow."""
+
     parties: tuple[tuple[int, ...], ...]
 
 
 class ContestDecided(Fact, frozen=True):
+    """A contest ended with a score for each party. A stalemate has no winners."""
+
     scores: tuple[int, ...]
     winners: tuple[int, ...]
 
 
 class ProtocolUsed(Fact, frozen=True):
+    """A combatant started a protocol of an artifact."""
+
     who: int
     artifact: str
     protocol: str
 
 
 class Said(Fact, frozen=True):
+    """Someone spoke."""
+
     text: str
     who: int | None = None
 
 
 class Noted(Fact, frozen=True):
+    """The GM made a note."""
+
     text: str
 
 
 class Complicated(Fact, frozen=True):
+    """The GM added a complication."""
+
     text: str
 
 
 class RolledFreely(Fact, frozen=True):
+    """A formula such as `2d6+1` was rolled."""
+
     formula: str
     faces: tuple[int, ...]
     total: int
 
 
 class DiceUnused(Fact, frozen=True):
+    """These numbers were given with the command and never needed."""
+
     numbers: tuple[int, ...]

@@ -9,6 +9,8 @@ from tracker.fight.state import Combatant, State
 
 
 class AbilityUsed(Change, frozen=True):
+    """A combatant used an ability. Its cost, rolls and outcomes follow."""
+
     ability: str
     targets: tuple[int, ...]
     # An attack exposes one who is in cover.
@@ -23,29 +25,33 @@ class AbilityUsed(Change, frozen=True):
 
 
 class UsesSet(Change, frozen=True):
+    """The count of a combatant's uses of its abilities changed."""
+
     times_used: dict[str, int]
     by_hand: bool = False
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, times_used=self.times_used)
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, times_used=self.times_used)
 
 
 class CooldownsSet(Change, frozen=True):
+    """A combatant's cooldowns changed."""
+
     cooldowns: dict[str, int]
 
-    def change(self, one: Combatant) -> Combatant:
-        return replace(one, cooldowns=self.cooldowns)
+    def change(self, combatant: Combatant) -> Combatant:
+        return replace(combatant, cooldowns=self.cooldowns)
 
 
 class ConditionWorked(Fact, frozen=True):
-    """What follows is this condition's doing, at the end of its bearer's turn."""
+    """A condition had its outcome as its bearer's turn ended. The facts that follow are that outcome."""
 
     who: int
     name: str
 
 
 class ConditionChecked(Fact, frozen=True):
-    """It would have done something, but for another effect."""
+    """Another effect stopped a condition from having its outcome."""
 
     who: int
     name: str
@@ -53,29 +59,38 @@ class ConditionChecked(Fact, frozen=True):
 
 
 class AirFilled(Fact, frozen=True):
+    """The air of a zone was filled with a condition, for so many rounds or with no end."""
+
     zone: str
     name: str
     rounds: int | None = None
 
     def apply(self, state: State) -> State:
-        return replace(state, air={**state.air, self.zone: {**state.air.get(self.zone, {}), self.name: self.rounds}})
+        conditions = {**state.air.get(self.zone, {}), self.name: self.rounds}
+        return replace(state, air={**state.air, self.zone: conditions})
 
 
 class AirThinned(AirFilled, frozen=True):
-    """A round of it has gone by."""
+    """A condition in the air of a zone has fewer rounds left."""
 
 
 class AirCleared(Fact, frozen=True):
+    """A condition left the air of a zone."""
+
     zone: str
     name: str
 
     def apply(self, state: State) -> State:
         left = {name: rounds for name, rounds in state.air[self.zone].items() if name != self.name}
-        return replace(state, air={zone: air for zone, air in {**state.air, self.zone: left}.items() if air})
+        air = {**state.air, self.zone: left}
+        return replace(state, air={zone: conditions for zone, conditions in air.items() if conditions})
 
 
 class EventFired(Fact, frozen=True):
+    """An event fired. The facts of its lines follow."""
+
     name: str
+    # How many of its firings are now behind it, skipped ones too.
     firings: int
 
     def apply(self, state: State) -> State:
@@ -83,6 +98,8 @@ class EventFired(Fact, frozen=True):
 
 
 class EventSkipped(Fact, frozen=True):
+    """The GM cancelled an event's next firing."""
+
     name: str
     firings: int
 
@@ -91,9 +108,13 @@ class EventSkipped(Fact, frozen=True):
 
 
 class EventLineRefused(Fact, frozen=True):
-    """The rules' objection, or else the catalogue's key for the reason, with what goes into it."""
+    """One line of an event was refused and passed over.
+
+    It holds the rules' objection with `who` and `thing`, or else a message's template in `reason` with its `values`.
+    """
 
     name: str
+    # Its index among the event's lines.
     line: int
     objection: ObjectionCode | None = None
     who: int | None = None
@@ -103,6 +124,8 @@ class EventLineRefused(Fact, frozen=True):
 
 
 class Defined(Fact, frozen=True):
+    """A weapon, a grenade, an ability or a condition was defined or changed in mid-fight."""
+
     key: str
     definition: Definition
     # The library's rules, brought in as they are.
@@ -115,6 +138,8 @@ class Defined(Fact, frozen=True):
 
 
 class RulesSet(Fact, frozen=True):
+    """The house rules changed."""
+
     rules: HouseRules
 
     def apply(self, state: State) -> State:
