@@ -12,11 +12,12 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import action_objections, actor_of, spend_action
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.outcomes import Cause, apply_outcome
-from tracker.rules.rolls import ability_terms, roll_terms, to_withstand
+from tracker.rules.rolls import roll_terms, stat_terms, to_withstand
 from tracker.rules.space import reach_objection
-from tracker.rules.step import Objection, Step, rule, unless_in_play
+from tracker.rules.step import Objection, Step, in_play_objection, rule
 
-_WAIVED_AT_LEISURE = ("ended", "not-your-turn", "no-actions", "few-actions")
+# The objections that do not apply to healing once the fight has ended (16.1).
+_WAIVED_AFTER_FIGHT = ("ended", "not-your-turn", "no-actions", "few-actions")
 
 
 class Casting(NamedTuple):
@@ -25,7 +26,7 @@ class Casting(NamedTuple):
     ability: Ability
     cause: Cause
     user: int
-    # Of the user's check, if there is one.
+    # The terms of the user's check, if there is one.
     terms: Terms | None
     # The targets that cover does not keep from it.
     reached: list[int]
@@ -36,96 +37,124 @@ def deed_of(ability: Ability) -> Deed:
 
 
 def only_mends(ability: Ability) -> bool:
+    """Tell whether an ability heals, treats or clears, and does nothing else."""
     return ability.mends and not ability.touches_the_unhurt
 
 
-def is_at_leisure(state: State, ability: Ability) -> bool:
-    """Once the fight has ended, tending others needs neither a turn nor actions, and there is time to walk over."""
+def is_healing_after_fight(state: State, ability: Ability) -> bool:
+    """Tell whether this is healing after the fight's end, which needs no turn, actions or reach (16.1)."""
     return state.ended and only_mends(ability)
 
 
-def cast_terms(state: State, one: Combatant, ability: Ability, mod: int = 0) -> Terms:
-    own = ability_terms(one, ability.stat, ability.skill) | {"field:em": -interference(state, ability.nature)}
-    return roll_terms(state, one, own, "check", mod)
+def cast_terms(state: State, combatant: Combatant, ability: Ability, mod: int = 0) -> Terms:
+    """Return the terms of the user's check (16.4). An electromagnetic field hinders psionics (14.2)."""
+    own = stat_terms(combatant, ability.stat, ability.skill) | {"field:em": -interference(state, ability.nature)}
+    return roll_terms(state, combatant, own, "check", mod)
 
 
 def is_sheltered_from(target: Combatant, ability: Ability) -> bool:
+    """Tell whether a target's cover stops an ability (16.3)."""
     can_be_stopped = ability.is_attack and ability.range == "ranged" and not (ability.mental or ability.ignores_cover)
     return can_be_stopped and target.cover == "covered"
 
 
-def means_objections(state: State, one: Combatant, key: str) -> Iterator[Objection]:
-    """Why it could not use this ability even in its turn."""
+def means_objections(state: State, combatant: Combatant, key: str) -> Iterator[Objection]:
+    """Yield why a combatant could not use an ability even in its own turn (14.1, 16.1, 16.2)."""
     ability = state.scenario.ability[key]
-    if key not in state.abilities(one):
-        yield Objection("no-ability", one.id, key)
+    if key not in state.abilities(combatant):
+        yield Objection("no-ability", combatant.id, key)
     if is_suppressed(state, ability.nature):
-        yield Objection("suppressed", one.id, key)
-    if state.uses_left(one, key) == 0:
-        yield Objection("no-uses", one.id, key)
-    if one.cooldowns.get(key):
-        yield Objection("cooldown", one.id, key)
-    if ability.spends is not None and not one.items.get(ability.spends):
-        yield Objection("no-item", one.id, ability.spends)
+        yield Objection("suppressed", combatant.id, key)
+    if state.uses_left(combatant, key) == 0:
+        yield Objection("no-uses", combatant.id, key)
+    if combatant.cooldowns.get(key):
+        yield Objection("cooldown", combatant.id, key)
+    if ability.spends is not None and not combatant.items.get(ability.spends):
+        yield Objection("no-item", combatant.id, ability.spends)
 
 
-def ability_target_objection(state: State, one: Combatant, key: str, target: Combatant) -> Objection | None:
+def ability_target_objection(state: State, user: Combatant, key: str, target: Combatant) -> Objection | None:
+    """Object if an ability cannot have this target (16.3, 18.3)."""
     ability = state.scenario.ability[key]
-    if ability.range == "self" and target.id != one.id:
-        return Objection("self-only", one.id, key)
-    needs_reach = ability.range == "melee" and not is_at_leisure(state, ability)
-    return unless_in_play(target) or (reach_objection(state, one, target) if needs_reach else None)
+    if ability.range == "self" and target.id != user.id:
+        return Objection("self-only", user.id, key)
+    objection = in_play_objection(target)
+    if objection:
+        return objection
+    if ability.range == "melee" and not is_healing_after_fight(state, ability):
+        return reach_objection(state, user, target)
+    return None
 
 
-def ability_objections(state: State, one: Combatant, key: str, targets: Who) -> Iterator[Objection]:
+def ability_objections(state: State, user: Combatant, key: str, targets: Who) -> Iterator[Objection]:
+    """Yield every objection to using an ability on these targets now."""
     ability = state.scenario.ability[key]
-    for objection in action_objections(state, one, deed_of(ability), targets, ability.actions):
-        if objection.code not in _WAIVED_AT_LEISURE or not is_at_leisure(state, ability):
+    for objection in action_objections(state, user, deed_of(ability), targets, ability.actions):
+        if objection.code not in _WAIVED_AFTER_FIGHT or not is_healing_after_fight(state, ability):
             yield objection
-    yield from means_objections(state, one, key)
+    yield from means_objections(state, user, key)
     if len(targets) > 1 and not ability.area:
-        yield Objection("single-target", one.id, key)
-    yield from filter(None, (ability_target_objection(state, one, key, state[who]) for who in targets))
+        yield Objection("single-target", user.id, key)
+    for who in targets:
+        objection_to_target = ability_target_objection(state, user, key, state[who])
+        if objection_to_target:
+            yield objection_to_target
 
 
 def declare_cast(step: Step, command: Cast) -> Casting:
-    """Make every objection and pay for it all."""
+    """Do all of an ability's use that needs no dice: make every objection and pay for it."""
     state = step.state
     key = command.ability
     user = actor_of(state, command)
     ability = state.scenario.ability[key]
     targets = command.targets or (user.id,)
     step.record(AbilityUsed(user.id, key, targets, ability.is_attack))
-    step.heed(*ability_objections(state, user, key, targets))
-    for _action in range(0 if is_at_leisure(state, ability) else ability.actions):
-        spend_action(step, user.id, deed_of(ability))
+    step.enforce(*ability_objections(state, user, key, targets))
+    if not is_healing_after_fight(state, ability):
+        for _action in range(ability.actions):
+            spend_action(step, user.id, deed_of(ability))
     _use_up(step, user, key, ability)
     sheltered = [who for who in targets if who != user.id and is_sheltered_from(step[who], ability)]
     for who in sheltered:
         step.record(Sheltered(who))
-    terms = cast_terms(step.state, step[user.id], ability, command.mod) if ability.has_check else None
-    cause = Cause(f"ability:{key}", user.id, 0 if ability.has_check else command.mod)
-    return Casting(ability, cause, user.id, terms, [who for who in targets if who not in sheltered])
+    reached = [who for who in targets if who not in sheltered]
+    # The GM's modifier goes to the user's check, or else to each target's first roll (16.4).
+    if ability.has_check:
+        terms = cast_terms(step.state, step[user.id], ability, command.mod)
+        target_mod = 0
+    else:
+        terms = None
+        target_mod = command.mod
+    return Casting(ability, Cause(f"ability:{key}", user.id, target_mod), user.id, terms, reached)
 
 
 def _use_up(step: Step, user: Combatant, key: str, ability: Ability) -> None:
+    """Spend a use and an item, and start the cooldown, where the ability has those (16.2)."""
     if ability.uses is not None:
-        step.record(UsesSet(user.id, {**user.times_used, key: min(ability.uses, user.times_used.get(key, 0) + 1)}))
+        times_used = min(ability.uses, user.times_used.get(key, 0) + 1)
+        step.record(UsesSet(user.id, {**user.times_used, key: times_used}))
     if ability.cooldown is not None:
-        step.record(CooldownsSet(user.id, {**user.cooldowns, key: ability.cooldown + (user.id == step.state.active)}))
+        turn_ends = ability.cooldown
+        if user.id == step.state.active:
+            # The end of the present turn does not count towards it.
+            turn_ends += 1
+        step.record(CooldownsSet(user.id, {**user.cooldowns, key: turn_ends}))
     if ability.spends is not None and user.items.get(ability.spends):
-        step.record(ItemsSet(user.id, {**user.items, ability.spends: user.items[ability.spends] - 1}))
+        left = user.items[ability.spends] - 1
+        step.record(ItemsSet(user.id, {**user.items, ability.spends: left}))
 
 
 @rule
 def cast(step: Step, command: Cast) -> None:
+    """Use an ability. The user's check, if any, must reach a number, or each target rolls against it (16.4)."""
     ability, cause, user, terms, reached = declare_cast(step, command)
     if not reached:
         return
     if terms is not None and ability.is_resisted:
         check = step.roll(user, "check", terms)
         needs = to_withstand(step.state.rules, check.total)
-        step.judge(check, any([apply_outcome(step, who, ability, cause, needs) for who in reached]))  # noqa: C419 - all undergo it
+        got_through = [apply_outcome(step, who, ability, cause, needs) for who in reached]
+        step.judge(check, any(got_through))
     elif terms is None or step.check(user, "check", terms, ability.needs):
         for who in reached:
             apply_outcome(step, who, ability, cause)

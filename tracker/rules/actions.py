@@ -12,11 +12,12 @@ from tracker.messages import Message
 from tracker.rules.bans import ATTACKS, deed_objection
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.space import LONG_MOVE, way_between, zone_named
-from tracker.rules.step import Objection, Step, rule, unless_standing
+from tracker.rules.step import Objection, Step, rule, standing_objection
 from tracker.rules.turns import require_running
 
 
 def actor_of(state: State, command: Command) -> Combatant:
+    """Return who carries out a command: the one that it names, or else the one whose turn it is."""
     if command.by is not None:
         return state[command.by]
     require_running(state)
@@ -25,166 +26,205 @@ def actor_of(state: State, command: Command) -> Combatant:
     return state.roster[state.active]
 
 
-def _has_readied(one: Combatant, deed: Deed) -> bool:
-    return one.readied > 0 or (one.readied_auxiliary > 0 and deed not in ATTACKS)
+def _has_readied(combatant: Combatant, action: Deed) -> bool:
+    """Tell whether a combatant has a readied action that can pay for this kind of action (3.5)."""
+    return combatant.readied > 0 or (combatant.readied_auxiliary > 0 and action not in ATTACKS)
 
 
-def permit_objections(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> list[Objection]:
-    """Why this one may not do such a thing now, whatever it costs."""
-    found = []
-    if not state.round or state.ended:
-        found.append(Objection("ended" if state.ended else "not-started"))
-    elif one.id != state.active and not one.away and not _has_readied(one, deed):
-        found.append(Objection("not-your-turn", one.id))
-    objection = unless_standing(one)
+def permission_objections(state: State, combatant: Combatant, action: Deed, targets: Who = ()) -> list[Objection]:
+    """List why a combatant may not take this kind of action now, whatever it costs (3.4)."""
+    objections = []
+    if state.ended:
+        objections.append(Objection("ended"))
+    elif not state.round:
+        objections.append(Objection("not-started"))
+    elif combatant.id != state.active and not combatant.away and not _has_readied(combatant, action):
+        objections.append(Objection("not-your-turn", combatant.id))
+    objection = standing_objection(combatant)
     if objection:
-        found.append(objection)
-    if one.effects and (objection := deed_objection(state, one, deed, targets)):
-        found.append(objection)
-    return found
-
-
-def action_objections(state: State, one: Combatant, deed: Deed, targets: Who = (), count: int = 1) -> list[Objection]:
-    """Why it may not spend so many actions on such a thing now. What is free is still only for one's own turn."""
-    found = permit_objections(state, one, deed, targets)
-    if one.id == state.active or not _has_readied(one, deed):
-        objection = cost_objection(one, deed in ATTACKS, count)
+        objections.append(objection)
+    if combatant.effects:
+        objection = deed_objection(state, combatant, action, targets)
         if objection:
-            found.append(objection)
-    elif not 0 < count <= one.readied + one.readied_auxiliary * (deed not in ATTACKS):
-        found.append(Objection("not-your-turn", one.id))
-    return found
+            objections.append(objection)
+    return objections
 
 
-def cost_objection(one: Combatant, is_attack: bool, count: int = 1) -> Objection | None:
-    if one.actions >= count or (not is_attack and one.actions + one.auxiliary >= count):
+def action_objections(
+    state: State, combatant: Combatant, action: Deed, targets: Who = (), count: int = 1
+) -> list[Objection]:
+    """List why a combatant may not spend `count` actions on this kind of action now (3.1, 3.5)."""
+    objections = permission_objections(state, combatant, action, targets)
+    if combatant.id == state.active or not _has_readied(combatant, action):
+        objection = cost_objection(combatant, action in ATTACKS, count)
+        if objection:
+            objections.append(objection)
+        return objections
+    readied = combatant.readied
+    if action not in ATTACKS:
+        readied += combatant.readied_auxiliary
+    # What is free is still only for one's own turn (16.1).
+    if not 0 < count <= readied:
+        objections.append(Objection("not-your-turn", combatant.id))
+    return objections
+
+
+def cost_objection(combatant: Combatant, is_attack: bool, count: int = 1) -> Objection | None:
+    """Object if a combatant has too few actions left. The auxiliary one cannot pay for an attack (12.2)."""
+    if combatant.actions >= count or (not is_attack and combatant.actions + combatant.auxiliary >= count):
         return None
-    if one.actions + one.auxiliary >= count:
-        return Objection("auxiliary-only", one.id)
-    if one.actions + one.auxiliary:
-        return Objection("few-actions", one.id, str(count))
-    return Objection("no-actions", one.id)
+    if combatant.actions + combatant.auxiliary >= count:
+        return Objection("auxiliary-only", combatant.id)
+    if combatant.actions + combatant.auxiliary:
+        return Objection("few-actions", combatant.id, str(count))
+    return Objection("no-actions", combatant.id)
 
 
-def pay(step: Step, who: int, is_attack: bool) -> None:
-    """Spend the auxiliary action where it will do, and otherwise an active one."""
-    one = step.state.roster[who]
-    if one.auxiliary and not is_attack:
-        step.record(Spent(who, one.actions, one.auxiliary - 1, one.readied, one.readied_auxiliary))
+def pay_action(step: Step, who: int, is_attack: bool) -> None:
+    """Spend one action: the auxiliary where it will do, and otherwise an active one (12.2)."""
+    payer = step.state.roster[who]
+    if payer.auxiliary and not is_attack:
+        step.record(Spent(who, payer.actions, payer.auxiliary - 1, payer.readied, payer.readied_auxiliary))
     else:
-        step.record(Spent(who, one.actions and one.actions - 1, one.auxiliary, one.readied, one.readied_auxiliary))
-    if one.holds:
+        # A forced action takes no count below 0 (3.4).
+        actions = payer.actions - 1 if payer.actions else 0
+        step.record(Spent(who, actions, payer.auxiliary, payer.readied, payer.readied_auxiliary))
+    if payer.holds:
         stop_holding_still(step, who)
 
 
-def _spend(step: Step, who: int, actions: int, auxiliary: int, readied: int, readied_auxiliary: int) -> None:
+def _record_spent(step: Step, who: int, actions: int, auxiliary: int, readied: int, readied_auxiliary: int) -> None:
+    """Record the counts that are left after an action. Any action ends holding still (10.2)."""
     step.record(Spent(who, actions, auxiliary, readied, readied_auxiliary))
     stop_holding_still(step, who)
 
 
-def take_action(step: Step, who: int, deed: Deed, targets: Who = ()) -> None:
-    for objection in action_objections(step.state, step.state.roster[who], deed, targets):
+def take_action(step: Step, who: int, action: Deed, targets: Who = ()) -> None:
+    """Make the objections to one action, then pay for it."""
+    for objection in action_objections(step.state, step.state.roster[who], action, targets):
         step.forbid(*objection)
-    spend_action(step, who, deed)
+    spend_action(step, who, action)
 
 
-def spend_action(step: Step, who: int, deed: Deed) -> None:
-    one = step.state.roster[who]
-    if who == step.state.active or not _has_readied(one, deed):
-        pay(step, who, deed in ATTACKS)
-    elif one.readied_auxiliary and deed not in ATTACKS:
-        _spend(step, who, one.actions, one.auxiliary, one.readied, one.readied_auxiliary - 1)
+def spend_action(step: Step, who: int, action: Deed) -> None:
+    """Pay for one action, with no objections. Out of turn, a readied action pays if there is one (3.5)."""
+    payer = step.state.roster[who]
+    if who == step.state.active or not _has_readied(payer, action):
+        pay_action(step, who, action in ATTACKS)
+    elif payer.readied_auxiliary and action not in ATTACKS:
+        _record_spent(step, who, payer.actions, payer.auxiliary, payer.readied, payer.readied_auxiliary - 1)
     else:
-        _spend(step, who, one.actions, one.auxiliary, one.readied - 1, one.readied_auxiliary)
+        _record_spent(step, who, payer.actions, payer.auxiliary, payer.readied - 1, payer.readied_auxiliary)
 
 
-def move_cost(state: State, one: Combatant, metres: float | None, zone: str | None) -> int | None:
-    """An action for each link, or None where there is no way. A short move is free as far as the next zone."""
-    way = [zone] if zone is None else way_between(state.scenario, one.sheet.zone, zone)
-    if way is None:
-        return None
-    if metres is not None and metres < LONG_MOVE and len(way) == 1:
+def move_cost(state: State, combatant: Combatant, metres: float | None, zone: str | None) -> int | None:
+    """Return the actions that a move costs, or None if there is no way there (18.2).
+
+    It costs an action for each link. A short move is free as far as the next zone.
+    """
+    links = 1
+    if zone is not None:
+        path = way_between(state.scenario, combatant.sheet.zone, zone)
+        if path is None:
+            return None
+        links = len(path)
+    if metres is not None and metres < LONG_MOVE and links == 1:
         return 0
-    return len(way)
+    return links
 
 
-def _take_along(step: Step, one: Combatant, other: Combatant, zone: str | None, is_far: bool) -> None:
-    if other.id == one.id:
+def _take_along(step: Step, mover: Combatant, carried: Combatant, zone: str | None, is_far: bool) -> None:
+    """Move someone from the same zone along with the mover, for no further action (20.2)."""
+    if carried.id == mover.id:
         raise CommandError("malformed", Message("Name someone else to take along."))
-    is_apart = None not in (one.sheet.zone, other.sheet.zone) and one.sheet.zone != other.sheet.zone
-    if other.away or is_apart:
-        step.forbid("away" if other.away else "out-of-reach", other.id)
-    step.record(Carried(other.id, one.id, zone))
-    if is_far and other.in_cover:
-        step.record(CoverSet(other.id, False))
+    if carried.away:
+        step.forbid("away", carried.id)
+    elif None not in (mover.sheet.zone, carried.sheet.zone) and mover.sheet.zone != carried.sheet.zone:
+        step.forbid("out-of-reach", carried.id)
+    step.record(Carried(carried.id, mover.id, zone))
+    if is_far and carried.in_cover:
+        step.record(CoverSet(carried.id, False))
 
 
 @rule
 def move(step: Step, command: Move) -> None:
+    """Move the actor. A short move is free (3.2); a long one costs actions and leaves cover (7.3)."""
     state = step.state
-    one = actor_of(step.state, command)
-    zone = command.zone and zone_named(state, command.zone)
-    step.record(Moved(one.id, command.metres, zone))
-    cost = move_cost(state, one, command.metres, zone)
+    mover = actor_of(state, command)
+    zone = command.zone
+    if zone:
+        zone = zone_named(state, zone)
+    step.record(Moved(mover.id, command.metres, zone))
+    cost = move_cost(state, mover, command.metres, zone)
     if command.taking is not None:
-        _take_along(step, one, state[command.taking], zone, is_far=cost != 0)
+        _take_along(step, mover, state[command.taking], zone, is_far=cost != 0)
     if cost == 0:
-        step.heed(*permit_objections(state, one, "move"))
+        step.enforce(*permission_objections(state, mover, "move"))
         return
-    step.heed(
-        *action_objections(state, one, "move", (), cost or 1), None if cost else Objection("no-way", one.id, zone)
-    )
-    for _link in range(cost or 1):
-        spend_action(step, one.id, "move")
-    if one.in_cover:
-        step.record(CoverSet(one.id, False))
+    # A forced move to where there is no way costs one action.
+    actions = cost or 1
+    step.enforce(*action_objections(state, mover, "move", (), actions))
+    if cost is None:
+        step.forbid("no-way", mover.id, zone)
+    for _action in range(actions):
+        spend_action(step, mover.id, "move")
+    if mover.in_cover:
+        step.record(CoverSet(mover.id, False))
 
 
 @rule
 def act(step: Step, command: Act) -> None:
+    """Spend an action on a direct action, which the GM describes (3.1)."""
     who = actor_of(step.state, command).id
     step.record(Acted(who, command.text))
     take_action(step, who, "direct")
 
 
-def ready_objections(state: State, one: Combatant) -> Iterator[Objection]:
-    yield from permit_objections(state, one, "other")
-    objection = cost_objection(one, is_attack=False)
+def ready_objections(state: State, combatant: Combatant) -> Iterator[Objection]:
+    yield from permission_objections(state, combatant, "other")
+    objection = cost_objection(combatant, is_attack=False)
     if objection:
         yield objection
 
 
 @rule
 def ready(step: Step, command: Ready) -> None:
-    """A companion readies its active action first, since the auxiliary could not become a shot."""
-    one = actor_of(step.state, command)
-    step.record(Readied(one.id))
-    step.heed(*ready_objections(step.state, one))
-    if one.auxiliary and not one.actions:
-        _spend(step, one.id, 0, one.auxiliary - 1, one.readied, one.readied_auxiliary + 1)
+    """Pay now for an action out of turn (3.5).
+
+    A companion readies its active action first, since the auxiliary could not become a shot (12.2).
+    """
+    actor = actor_of(step.state, command)
+    step.record(Readied(actor.id))
+    step.enforce(*ready_objections(step.state, actor))
+    if actor.auxiliary and not actor.actions:
+        _record_spent(step, actor.id, 0, actor.auxiliary - 1, actor.readied, actor.readied_auxiliary + 1)
     else:
-        _spend(step, one.id, max(0, one.actions - 1), one.auxiliary, one.readied + 1, one.readied_auxiliary)
+        actions = max(0, actor.actions - 1)
+        _record_spent(step, actor.id, actions, actor.auxiliary, actor.readied + 1, actor.readied_auxiliary)
 
 
-def weapon_to_reload(state: State, one: Combatant) -> str:
-    """The first that has been fired, or else the first that holds ammunition."""
-    loaded = [key for key in one.sheet.arsenal if state.scenario.weapon[key].ammo is not None]
-    fired = [key for key in loaded if one.shots_fired.get(key)]
-    return (fired or loaded or one.sheet.weapons or [UNARMED])[0]
+def weapon_to_reload(state: State, combatant: Combatant) -> str:
+    """Pick the first weapon that has been fired, or else the first that holds ammunition, or else the first of all."""
+    with_ammo = [key for key in combatant.sheet.arsenal if state.scenario.weapon[key].ammo is not None]
+    fired = [key for key in with_ammo if combatant.shots_fired.get(key)]
+    candidates = fired or with_ammo or combatant.sheet.weapons or [UNARMED]
+    return candidates[0]
 
 
 @rule
 def reload(step: Step, command: Reload) -> None:
-    one = actor_of(step.state, command)
-    weapon = command.weapon or weapon_to_reload(step.state, one)
-    step.record(Reloaded(one.id, weapon, 0))
-    take_action(step, one.id, "other")
-    if weapon not in one.sheet.arsenal:
-        step.forbid("not-carried", one.id, weapon)
+    """Spend an action to fill a weapon (3.6)."""
+    actor = actor_of(step.state, command)
+    weapon = command.weapon or weapon_to_reload(step.state, actor)
+    step.record(Reloaded(actor.id, weapon, 0))
+    take_action(step, actor.id, "other")
+    if weapon not in actor.sheet.arsenal:
+        step.forbid("not-carried", actor.id, weapon)
 
 
 @rule
 def cover(step: Step, command: Cover) -> None:
+    """Take cover or leave it, for free (3.2)."""
     for who in command.who:
         step.record(CoverSet(who, command.taken))
 

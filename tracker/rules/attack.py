@@ -5,11 +5,11 @@ from msgspec import Struct
 from tracker.fight.commands import Attack, Defence
 from tracker.fight.definitions import HouseRules, Weapon
 from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Rolled, Sheltered
-from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, Terms
+from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, RollKind, Terms
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
-from tracker.rules.actions import actor_of, cost_objection, pay, take_action
-from tracker.rules.bans import ban_on
+from tracker.rules.actions import actor_of, cost_objection, pay_action, take_action
+from tracker.rules.bans import ban_objection
 from tracker.rules.damage import Blow, roll_damage
 from tracker.rules.defence import (
     attack_terms,
@@ -24,7 +24,7 @@ from tracker.rules.holds import stop_holding_still
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import to_withstand
 from tracker.rules.space import reach_objection
-from tracker.rules.step import Objection, Step, rule, unless_in_play
+from tracker.rules.step import Objection, Step, in_play_objection, rule
 from tracker.rules.wounds import fall_if_spent
 
 
@@ -37,82 +37,94 @@ class AttackPlan(Struct, frozen=True, gc=False):
     terms: Terms
     # Each target that the attack can reach, with how it answers.
     defences: dict[int, Defence]
-    # By choice, or because it is countered.
+    # All the strikes share one roll, by choice or because the attack is countered (6.4).
     one_roll: bool
 
 
 def is_sheltered(target: Combatant, weapon: Weapon, flank: bool) -> bool:
+    """Tell whether a target's cover stops an attack with this weapon (7.1, 7.2)."""
     return target.in_cover and not (target.fired or flank or weapon.ignores_cover) and weapon.range == "ranged"
 
 
 def _self_objection(attacker: Combatant, weapon: Weapon) -> Objection | None:
+    """Object to an attack on oneself, unless it is an area attack."""
     if weapon.area:
         return None
     return Objection("self-attack", attacker.id)
 
 
 def _range_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
+    """Object to a melee attack on a target that is out of reach (18.3)."""
     if weapon.range != "melee":
         return None
     return reach_objection(state, attacker, target)
 
 
 def target_objection(state: State, attacker: Combatant, target: Combatant, weapon: Weapon) -> Objection | None:
+    """Object if an attack with this weapon cannot have this target."""
     if target.id == attacker.id:
-        return unless_in_play(target) or _self_objection(attacker, weapon)
-    return unless_in_play(target) or _range_objection(state, attacker, target, weapon)
+        return in_play_objection(target) or _self_objection(attacker, weapon)
+    return in_play_objection(target) or _range_objection(state, attacker, target, weapon)
 
 
-def most_strikes(state: State, one: Combatant, key: str) -> int:
-    """The longest attack that the weapon, its ammunition and its bearer's balance allow; never less than one."""
+def most_strikes(state: State, combatant: Combatant, key: str) -> int:
+    """Return the most strikes that the weapon, its ammunition and its bearer's effects allow: at least one."""
     weapon = state.scenario.weapon[key]
-    if weapon.area or (one.effects and ban_on(state, one, "multiple")):
+    if weapon.area or (combatant.effects and ban_objection(state, combatant, "multiple")):
         return 1
     if weapon.ammo is None:
         return weapon.burst
-    return min(weapon.burst, state.ammo(one, key) or 1)
+    return min(weapon.burst, state.ammo(combatant, key) or 1)
 
 
-def _to_stop(rules: HouseRules, defence: Defence, attack: int) -> int | None:
-    """The lowest answer that stops this attack. None if it is too low to land at all."""
+def _to_stop(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
+    """Return the lowest defence total that stops an attack, or None if the attack is too low to land (5.3)."""
     kind = defence.kind
-    if attack < TARGET_NUMBER and (kind == "undefended" or (rules.attack_needs_target and kind != "counter")):
+    if attack_total < TARGET_NUMBER and (kind == "undefended" or (rules.attack_needs_target and kind != "counter")):
         return None
-    return to_withstand(rules, attack)
+    return to_withstand(rules, attack_total)
 
 
-def _gets_through(needs: int | None, answer: int | None) -> bool:
-    return needs is not None and (answer is None or answer < needs)
+def _gets_through(needs: int | None, defence_total: int | None) -> bool:
+    """Tell whether an attack lands, given the total that stops it. With no defence, `defence_total` is None."""
+    return needs is not None and (defence_total is None or defence_total < needs)
 
 
-def lands(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
-    return _gets_through(_to_stop(rules, defence, attack), answer)
+def lands(rules: HouseRules, defence: Defence, attack_total: int, defence_total: int | None) -> bool:
+    """Tell whether an attack total hits against a defence total (5.3)."""
+    return _gets_through(_to_stop(rules, defence, attack_total), defence_total)
 
 
-def _to_stop_clearly(rules: HouseRules, defence: Defence, attack: int) -> int | None:
-    if _to_stop(rules, defence, attack) is None:
+def _to_stop_clearly(rules: HouseRules, defence: Defence, attack_total: int) -> int | None:
+    """Do as `_to_stop` for a precise hit, which a tie always stops (5.8)."""
+    if _to_stop(rules, defence, attack_total) is None:
         return None
-    return attack
+    return attack_total
 
 
-def lands_clearly(rules: HouseRules, defence: Defence, attack: int, answer: int | None) -> bool:
-    """Each pair of a precise hit must be won outright, whatever the house rule on ties."""
-    return _gets_through(_to_stop_clearly(rules, defence, attack), answer)
+def lands_clearly(rules: HouseRules, defence: Defence, attack_total: int, defence_total: int | None) -> bool:
+    """Tell whether an attack wins outright, whatever the house rule on ties, as a precise hit must (5.8)."""
+    return _gets_through(_to_stop_clearly(rules, defence, attack_total), defence_total)
 
 
 def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None, in_burst: bool = False) -> Blow:
+    """Describe the damage of a hit with a weapon. House rules may make a hit on an aimed `spot` worse."""
     weapon = state.scenario.weapon[key]
-    through_armour = spot is not None and state.scenario.rules.precise_ignores_armour
-    lethality = weapon.lethality if spot is None else weapon.lethality + state.scenario.rules.precise_lethality
+    lethality = weapon.lethality
+    through_armour = False
+    if spot is not None:
+        lethality += state.scenario.rules.precise_lethality
+        through_armour = state.scenario.rules.precise_ignores_armour
     return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot, in_burst)
 
 
 def strike_blow(state: State, plan: AttackPlan, spot: str | None) -> Blow:
+    """Describe the damage of one strike of a declared attack."""
     return weapon_blow(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
 
 
 def declare(step: Step, command: Attack) -> AttackPlan:
-    """Make every objection, settle the defences and pay for it all."""
+    """Do all of an attack that needs no dice: make every objection, settle the defences and pay for it all."""
     attacker = actor_of(step.state, command)
     scenario = step.state.scenario
     targets = command.targets
@@ -125,29 +137,34 @@ def declare(step: Step, command: Attack) -> AttackPlan:
     if objection:
         step.forbid(*objection)
     step.require_in_play(*targets)
-    for who in targets if scenario.zone else ():
-        step.heed(_range_objection(step.state, attacker, step[who], weapon))
+    if scenario.zone:
+        for who in targets:
+            step.enforce(_range_objection(step.state, attacker, step[who], weapon))
     _spend_ammo(step, attacker.id, key, command.strikes)
+
     defences = {}
     one_roll = (command.rolls or scenario.rules.multiple_rolls) == "once"
     for who in targets:
         if is_sheltered(step.state.roster[who], weapon, command.flank):
             step.record(Sheltered(who))
         else:
-            defence = defences[who] = _declare_defence(step, who, weapon, command)
-            one_roll = one_roll or defence.kind == "counter"
+            defence = _declare_defence(step, who, weapon, command)
+            defences[who] = defence
+            if defence.kind == "counter":
+                one_roll = True
     terms = attack_terms(step.state, attacker, weapon, command.mod)
     return AttackPlan(command, attacker.id, key, terms, defences, one_roll)
 
 
 def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack) -> None:
+    """Object to targets, strikes and aiming that do not go together, or with this weapon (5.6–5.8)."""
     weapon = step.state.scenario.weapon[key]
     is_multiple = command.strikes > 1
     is_aimed = command.aim is not None
     if len(command.targets) > 1 and not weapon.area:
         step.forbid("one-target", thing=key)
     if attacker.id in command.targets:
-        step.heed(_self_objection(attacker, weapon))
+        step.enforce(_self_objection(attacker, weapon))
     if weapon.area and (is_multiple or is_aimed):
         step.forbid("area-is-simple")
     if is_multiple and is_aimed:
@@ -155,10 +172,11 @@ def _object_to_manner(step: Step, attacker: Combatant, key: str, command: Attack
     if command.strikes > weapon.burst:
         step.forbid("burst", thing=key)
     if is_multiple and attacker.effects:
-        step.heed(ban_on(step.state, attacker, "multiple"))
+        step.enforce(ban_objection(step.state, attacker, "multiple"))
 
 
 def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
+    """Spend a round for each strike (3.6). A forced attack can do no more than empty the weapon."""
     capacity = step.state.scenario.weapon[key].ammo
     if capacity is not None:
         shots = step.state.roster[who].shots_fired.get(key, 0) + strikes
@@ -166,6 +184,7 @@ def _spend_ammo(step: Step, who: int, key: str, strikes: int) -> None:
 
 
 def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) -> Defence:
+    """Settle one target's defence and pay for it. Only a defence that was named can be illegal."""
     state = step.state
     named = command.defences.get(who)
     defence = chosen_defence(state, state.roster[who], named, incoming, command.defence_mod)
@@ -174,10 +193,11 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
     is_counter = defence.kind == "counter"
     is_paid = costs_action(state.scenario.rules, defence)
     if named is not None:
-        step.heed(defence_objection(state, state.roster[who], defence, incoming))
-        step.heed(cost_objection(state.roster[who], is_counter) if is_paid else None)
+        step.enforce(defence_objection(state, state.roster[who], defence, incoming))
+        if is_paid:
+            step.enforce(cost_objection(state.roster[who], is_counter))
     if is_paid:
-        pay(step, who, is_counter)
+        pay_action(step, who, is_counter)
     else:
         stop_holding_still(step, who)
     if is_counter:
@@ -186,27 +206,28 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
 
 
 def volleys(plan: AttackPlan) -> tuple[int, int]:
-    """How many attack rolls there are, and how many strikes ride on each."""
+    """Return how many attack rolls there are, and how many strikes each of them decides (5.6)."""
     if plan.one_roll:
-        return (1, plan.command.strikes)
-    return (plan.command.strikes, 1)
+        return 1, plan.command.strikes
+    return plan.command.strikes, 1
 
 
 class _Target(Struct, gc=False):
-    """One target of an attack, against each of its attack rolls in turn."""
+    """One target of an attack, with what is kept from one attack roll to the next."""
 
     who: int
     defence: Defence
-    # Each is worked out when it is first needed. A hit may change the terms.
+    # These two are worked out when they are first needed. A hit may change the terms of the defence.
     terms: Terms | None = None
-    blow: Blow | None = None
+    damage: Blow | None = None
 
 
 @rule
 def attack(step: Step, command: Attack) -> None:
+    """Declare an attack and roll it. A target of several strikes goes down only after the last (5.6)."""
     plan = declare(step, command)
     before = step.state.roster
-    _roll_volleys(step, plan)
+    _roll_attacks(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
             new_wounds = step.state.roster[who].wounds[len(before[who].wounds) :]
@@ -214,54 +235,66 @@ def attack(step: Step, command: Attack) -> None:
                 fall_if_spent(step, who, new_wounds, plan.attacker)
 
 
-def _roll_volleys(step: Step, plan: AttackPlan) -> None:
-    rolls, strikes = volleys(plan)
+def _roll_attacks(step: Step, plan: AttackPlan) -> None:
+    """Make each attack roll and resolve it against each target in turn, until the targets are dead (5.9)."""
+    rolls_left, strikes = volleys(plan)
     living = []
+    # The attack roll has a number to reach only if nobody defends.
     needs: int | None = TARGET_NUMBER
     for who, defence in plan.defences.items():
         living.append(_Target(who, defence))
         if defence.kind != "undefended":
             needs = None
-    while rolls and living:
-        rolls -= 1
+    while rolls_left and living:
+        rolls_left -= 1
         first = step.roll(plan.attacker, "attack", plan.terms, needs)
-        second = step.roll(plan.attacker, "attack", plan.terms, needs) if plan.command.aim else None
+        second = None
+        if plan.command.aim:
+            second = step.roll(plan.attacker, "attack", plan.terms, needs)
         for target in living:
-            _meet(step, plan, target, strikes, first, second)
+            _resolve_against(step, plan, target, strikes, first, second)
             if step.state.roster[target.who].condition == "dead":
                 living = _without(living, target)
 
 
 def _without(targets: list[_Target], target: _Target) -> list[_Target]:
-    return [each for each in targets if each is not target]
+    return [other for other in targets if other is not target]
 
 
-def _meet(step: Step, plan: AttackPlan, target: _Target, strikes: int, first: Rolled, second: Rolled | None) -> None:
-    """One attack roll, or the two of double precision."""
+def _resolve_against(
+    step: Step, plan: AttackPlan, target: _Target, strikes: int, first: Rolled, second: Rolled | None
+) -> None:
+    """Resolve one attack roll against one target. An aimed attack has a `second` roll, for the spot (5.8)."""
     rules = step.state.scenario.rules
     defence = target.defence
-    who = target.who
-    hit, answer = _oppose(step, plan, target, first, _to_stop(rules, defence, first.total))
+    hit, defence_total = _roll_defence(step, plan, target, first, _to_stop(rules, defence, first.total))
     spot = None
     if second is not None:
-        is_clear, _answer = _oppose(step, plan, target, second, _to_stop_clearly(rules, defence, second.total))
-        spot = plan.command.aim if is_clear and lands_clearly(rules, defence, first.total, answer) else None
+        won_second, _total = _roll_defence(step, plan, target, second, _to_stop_clearly(rules, defence, second.total))
+        if won_second and lands_clearly(rules, defence, first.total, defence_total):
+            spot = plan.command.aim
     if defence.kind != "counter":
         if hit:
-            _strike(step, plan, target, strikes, first.total, spot)
+            _land_strikes(step, plan, target, strikes, first.total, spot)
         return
+
+    # In a counterattack the winner's hit lands, and the loser is off-balance (6.2).
     key = defence.using or UNARMED
-    step.record(Countered(who, plan.attacker, key, success=not hit))
+    step.record(Countered(target.who, plan.attacker, key, success=not hit))
     if hit:
-        _strike(step, plan, target, strikes, first.total, spot)
+        loser = target.who
+        _land_strikes(step, plan, target, strikes, first.total, spot)
     else:
-        _wound_with(step, plan.attacker, key, weapon_blow(step.state, who, key), answer)
-    if step[loser := who if hit else plan.attacker].condition != "dead":
+        loser = plan.attacker
+        _wound_with(step, plan.attacker, key, weapon_blow(step.state, target.who, key), defence_total)
+    if step[loser].condition != "dead":
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
 
-def _oppose(step: Step, plan: AttackPlan, target: _Target, roll: Rolled, needs: int | None) -> tuple[bool, int | None]:
-    """Whether an attack roll gets through, and the total of the answer to it, if there is one."""
+def _roll_defence(
+    step: Step, plan: AttackPlan, target: _Target, attack_roll: Rolled, needs: int | None
+) -> tuple[bool, int | None]:
+    """Roll a target's defence. Return whether the attack gets through, and the defence's total if there is one."""
     how = target.defence.kind
     if how == "undefended":
         total = None
@@ -270,32 +303,41 @@ def _oppose(step: Step, plan: AttackPlan, target: _Target, roll: Rolled, needs: 
         if target.terms is None:
             state = step.state
             target.terms = defence_terms(state, state.roster[target.who], target.defence, plan.command.defence_mod)
-        answer = step.roll(target.who, "counter" if how == "counter" else "defence", target.terms, needs, how)
-        hit = _gets_through(needs, total := answer.total)
-        step.judge(answer, not hit)
+        kind: RollKind = "counter" if how == "counter" else "defence"
+        defence_roll = step.roll(target.who, kind, target.terms, needs, how)
+        total = defence_roll.total
+        hit = _gets_through(needs, total)
+        step.judge(defence_roll, not hit)
     # An area attack succeeds if it beats anyone.
-    step.judge(roll, hit or roll.success is True)
+    step.judge(attack_roll, hit or attack_roll.success is True)
     return hit, total
 
 
-def _strike(step: Step, plan: AttackPlan, target: _Target, strikes: int, attack_total: int, spot: str | None) -> None:
+def _land_strikes(
+    step: Step, plan: AttackPlan, target: _Target, strikes: int, attack_total: int, spot: str | None
+) -> None:
+    """Roll damage for each strike of a hit, stopping if the target dies (5.6)."""
     who = target.who
-    before = step.state.roster[target.who]
+    effects_before = step.state.roster[who].effects
     if spot is not None:
         step.record(HitPrecisely(who, spot))
-        blow = strike_blow(step.state, plan, spot)
+        damage = strike_blow(step.state, plan, spot)
     else:
-        blow = target.blow = target.blow or strike_blow(step.state, plan, None)
-    _wound_with(step, who, plan.weapon, blow, attack_total)
-    while (strikes := strikes - 1) and step.state.roster[who].condition != "dead":
-        _wound_with(step, who, plan.weapon, blow, attack_total)
-    if step.state.roster[who].effects is not before.effects or step.state.scenario.rules.wound_penalty:
+        if target.damage is None:
+            target.damage = strike_blow(step.state, plan, None)
+        damage = target.damage
+    _wound_with(step, who, plan.weapon, damage, attack_total)
+    while strikes > 1 and step.state.roster[who].condition != "dead":
+        strikes -= 1
+        _wound_with(step, who, plan.weapon, damage, attack_total)
+    # A new effect or wound may change the target's next defence.
+    if step.state.roster[who].effects is not effects_before or step.state.scenario.rules.wound_penalty:
         target.terms = None
 
 
-def _wound_with(step: Step, who: int, key: str, blow: Blow, attack_total: int | None) -> None:
-    """A weapon's poison, fire or terror follows each wound that it leaves, a graze too."""
-    result = roll_damage(step, who, blow, attack_total)
+def _wound_with(step: Step, who: int, key: str, damage: Blow, attack_total: int | None) -> None:
+    """Roll the damage of one strike. The weapon's own outcome follows any wound, a graze too (16.6)."""
+    result = roll_damage(step, who, damage, attack_total)
     outcome = step.state.scenario.weapon[key].on_wound
     if outcome is not None and result in SEVERITIES:
-        apply_outcome(step, who, outcome, Cause(blow.term, blow.by))
+        apply_outcome(step, who, outcome, Cause(damage.term, damage.by))

@@ -8,6 +8,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.step import Objection
 
 ATTACKS: tuple[Deed, ...] = ("attack", "attack-ability")
+# For each kind of action, the bans that forbid it.
 _BANNED_BY: dict[Deed, frozenset[Ban]] = {
     "attack": frozenset(("action", "attack")),
     "move": frozenset(("action", "move")),
@@ -18,50 +19,58 @@ _BANNED_BY: dict[Deed, frozenset[Ban]] = {
 }
 
 
-def _objection(one: Combatant, effect: Effect, rules: Condition) -> Objection:
-    return Objection(rules.objection, one.id, effect.name if rules.objection == "condition" else None)
+def _objection(combatant: Combatant, effect: Effect, rules: Condition) -> Objection:
+    # The game's own effects have messages of their own. The general one needs the effect's name.
+    if rules.objection == "condition":
+        return Objection("condition", combatant.id, effect.name)
+    return Objection(rules.objection, combatant.id)
 
 
-def ban_on(state: State, one: Combatant, ban: Ban) -> Objection | None:
-    for effect in one.effects:
-        if ban in (rules := state.scenario.rules_for(effect.name)).forbids:
-            return _objection(one, effect, rules)
-    return None
-
-
-def deed_objection(state: State, one: Combatant, deed: Deed, targets: Who = ()) -> Objection | None:
-    for effect in one.effects:
+def ban_objection(state: State, combatant: Combatant, ban: Ban) -> Objection | None:
+    """Object if one of a combatant's effects has this ban."""
+    for effect in combatant.effects:
         rules = state.scenario.rules_for(effect.name)
-        if not _BANNED_BY[deed].isdisjoint(rules.forbids) or (
-            rules.only_at_source and not _is_at_source(state, effect, deed, targets)
-        ):
-            return _objection(one, effect, rules)
+        if ban in rules.forbids:
+            return _objection(combatant, effect, rules)
     return None
 
 
-def _is_at_source(state: State, effect: Effect, deed: Deed, targets: Who) -> bool:
+def deed_objection(state: State, combatant: Combatant, action: Deed, targets: Who = ()) -> Objection | None:
+    """Object if one of a combatant's effects forbids this kind of action at these targets."""
+    for effect in combatant.effects:
+        rules = state.scenario.rules_for(effect.name)
+        if not _BANNED_BY[action].isdisjoint(rules.forbids):
+            return _objection(combatant, effect, rules)
+        if rules.only_at_source and not _hysteria_allows(state, effect, action, targets):
+            return _objection(combatant, effect, rules)
+    return None
+
+
+def _hysteria_allows(state: State, effect: Effect, action: Deed, targets: Who) -> bool:
+    """Tell whether an action is a move, or is aimed at the source of the hysteria (9.2)."""
     source = effect.source
-    if deed == "move":
+    if action == "move":
         return True
     if source is None:
         # The GM named no source, so only the GM can tell what an attack on it is.
-        return deed in (*ATTACKS, "direct")
+        return action in (*ATTACKS, "direct")
     if source.who is None:
-        return deed == "direct"
+        return action == "direct"
     if state[source.who].standing:
-        return deed in ATTACKS and source.who in targets
-    return deed in (*ATTACKS, "direct")
+        return action in ATTACKS and source.who in targets
+    return action in (*ATTACKS, "direct")
 
 
-def hysteria_target(state: State, one: Combatant) -> Combatant | None:
-    """The combatant it must attack, if there is one."""
-    for effect in one.effects:
+def hysteria_target(state: State, combatant: Combatant) -> Combatant | None:
+    """Return the combatant that one in hysteria must attack, if there is one."""
+    for effect in combatant.effects:
         source = effect.giver
         if source is not None and state.scenario.rules_for(effect.name).only_at_source and state[source].standing:
             return state[source]
     return None
 
 
-def most_actions(state: State, one: Combatant) -> int | None:
-    limits = (state.scenario.rules_for(effect.name).actions for effect in one.effects)
+def action_limit(state: State, combatant: Combatant) -> int | None:
+    """Return the lowest limit that a combatant's effects put on its actions, or None if they put none."""
+    limits = (state.scenario.rules_for(effect.name).actions for effect in combatant.effects)
     return min((limit for limit in limits if limit is not None), default=None)

@@ -7,24 +7,28 @@ from tracker.fight.commands import Recall, Summon
 from tracker.fight.facts.flow import Entered, Left
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.actions import action_objections, actor_of, permit_objections, spend_action
+from tracker.rules.actions import action_objections, actor_of, permission_objections, spend_action
 from tracker.rules.order import join_order
 from tracker.rules.roster import pass_turn_if_gone, require_presence
 from tracker.rules.step import Objection, Step, rule
 
 
 def order_objections(state: State, caller: Combatant, companion: Combatant) -> Iterator[Objection]:
-    """Why it may not summon or recall this one. An artifact obeys for free."""
+    """Yield why the caller may not summon or recall this companion. An artifact obeys for free."""
     if companion.owner != caller.id:
         yield Objection("not-owner", companion.id)
-    yield from (permit_objections if companion.sheet.artifact else action_objections)(state, caller, "other")
+    if companion.sheet.artifact:
+        yield from permission_objections(state, caller, "other")
+    else:
+        yield from action_objections(state, caller, "other")
 
 
 def _give_order(step: Step, caller: int, companion: Combatant) -> None:
+    """Make the objections to a summons or a recall, and pay for it."""
     if companion.owner is None:
         reason = Message("{name} has no owner. Use enter or leave, or set an owner.")
         raise CommandError("no-owner", reason.filled(name=companion.name))
-    step.heed(*order_objections(step.state, step[caller], companion))
+    step.enforce(*order_objections(step.state, step[caller], companion))
     if not companion.sheet.artifact:
         spend_action(step, caller, "other")
 

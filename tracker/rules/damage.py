@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.body import Unharmed
-from tracker.fight.kinds import TARGET_NUMBER, GrenadeKind, Severity, Terms
+from tracker.fight.kinds import TARGET_NUMBER, GrenadeKind, Part, Severity, Terms
 from tracker.fight.schema import bleeds
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
@@ -19,12 +19,15 @@ from tracker.rules.wounds import fall_if_spent, set_condition, take_wound
 
 
 class Blow(Struct, frozen=True, gc=False):
-    """Whatever calls for a damage roll."""
+    """Whatever calls for a damage roll: a hit, a grenade, an ability or a fall."""
 
+    # The name of its lethality among the roll's terms, such as "weapon:rifle".
     term: str
     lethality: int
     grenade: GrenadeKind | None = None
+    # Neither armour nor a ward counts.
     behind_armour: bool = False
+    # Armour does not count, but a ward does.
     through_armour: bool = False
     mod: int = 0
     by: int | None = None
@@ -33,25 +36,27 @@ class Blow(Struct, frozen=True, gc=False):
     in_burst: bool = False
 
 
-def _protection(state: State, one: Combatant, blow: Blow) -> tuple[int, int]:
-    """The armour and the ward that count against this blow."""
-    if blow.behind_armour or blow.grenade == "flashbang":
+def _protection(state: State, combatant: Combatant, damage: Blow) -> tuple[int, int]:
+    """Return the armour and the ward that count against this damage (8.1)."""
+    if damage.behind_armour or damage.grenade == "flashbang":
         return 0, 0
-    return 0 if blow.through_armour else one.sheet.armour, ward_of(state, one)
+    armour = 0 if damage.through_armour else combatant.sheet.armour
+    return armour, ward_of(state, combatant)
 
 
-def toughness_terms(state: State, one: Combatant, blow: Blow) -> Terms | None:
-    """None where there is no toughness roll."""
+def toughness_terms(state: State, combatant: Combatant, damage: Blow) -> Terms | None:
+    """Return the terms of the toughness roll, or None if there is none. Only the unprotected roll (8.3)."""
     rules = state.scenario.rules
-    rank = one.sheet.toughness_rank
-    if (rank is None and rules.toughness == "ranked") or blow.grenade == "flashbang":
+    rank = combatant.sheet.toughness_rank
+    if (rank is None and rules.toughness == "ranked") or damage.grenade == "flashbang":
         return None
-    if max(_protection(state, one, blow)) > 0:
+    if max(_protection(state, combatant, damage)) > 0:
         return None
-    return roll_terms(state, one, rank_terms(rules, rank), standing=rules.penalties_on_damage)
+    return roll_terms(state, combatant, rank_terms(rules, rank), standing=rules.penalties_on_damage)
 
 
 def toughness_needs(rules: HouseRules, attack_total: int | None) -> int:
+    """Return the total that a toughness roll must reach: the attack's, or 11 with no attack (8.3)."""
     if attack_total is None:
         return TARGET_NUMBER
     return to_withstand(rules, attack_total)
@@ -62,42 +67,52 @@ def _own_damage_terms(endurance: int, armour: int, ward: int, term: str, lethali
     return nonzero({"endurance": endurance, "armour": armour, "ward": ward, term: -lethality})
 
 
-def damage_terms(state: State, one: Combatant, blow: Blow) -> Terms:
-    armour, ward = _protection(state, one, blow)
-    own = _own_damage_terms(one.sheet.endurance, armour, ward, blow.term, blow.lethality)
-    return with_modifiers(state, one, own, "damage", blow.mod, state.scenario.rules.penalties_on_damage)
+def damage_terms(state: State, combatant: Combatant, damage: Blow) -> Terms:
+    """Return the terms of a damage roll: endurance and protection, less lethality (8.1)."""
+    armour, ward = _protection(state, combatant, damage)
+    own = _own_damage_terms(combatant.sheet.endurance, armour, ward, damage.term, damage.lethality)
+    return with_modifiers(state, combatant, own, "damage", damage.mod, state.scenario.rules.penalties_on_damage)
 
 
-def roll_damage(step: Step, who: int, blow: Blow, attack_total: int | None = None) -> Result:
+def roll_damage(step: Step, who: int, damage: Blow, attack_total: int | None = None) -> Result:
+    """Roll the target's toughness if it has any, then its damage, and apply the table's result (8.1, 8.3)."""
     state = step.state
-    one = state.roster[who]
+    target = state.roster[who]
     rules = state.scenario.rules
-    toughness = toughness_terms(state, one, blow)
-    toughened = toughness is not None and step.check(who, "toughness", toughness, toughness_needs(rules, attack_total))
-    how = blow.grenade if blow.grenade == "flashbang" else None
-    roll = step.roll(who, "damage", damage_terms(state, one, blow), None, how)
-    outcome = read_table(blow.grenade, table_total(rules, roll.die, roll.total), toughened)
-    take_result(step, who, blow, outcome)
-    return outcome
+    toughened = False
+    toughness = toughness_terms(state, target, damage)
+    if toughness is not None:
+        toughened = step.check(who, "toughness", toughness, toughness_needs(rules, attack_total))
+    how = damage.grenade if damage.grenade == "flashbang" else None
+    roll = step.roll(who, "damage", damage_terms(state, target, damage), None, how)
+    result = read_table(damage.grenade, table_total(rules, roll.die, roll.total), toughened)
+    apply_damage_result(step, who, damage, result)
+    return result
 
 
 @lru_cache(maxsize=256)
 def _wound_of(severity: Severity, spot: str | None, grenade: GrenadeKind | None) -> Wound:
-    limb_lost = severity == "severe" and grenade == "frag"
+    """Build a wound. A severe one from a frag grenade costs a limb, and a shaped charge burns."""
+    part: Part | None = None
+    if severity == "severe" and grenade == "frag":
+        part = "limb"
     burn = grenade == "shaped"
-    return Wound(severity, spot, "limb" if limb_lost else None, bleeds(severity, burn), burn)
+    return Wound(severity, spot, part, bleeds(severity, burn), burn)
 
 
-def take_result(step: Step, who: int, blow: Blow, outcome: Result) -> None:
-    if outcome == "unharmed":
-        step.record(Unharmed(who, blow.grenade))
-    elif outcome == "death":
-        set_condition(step, who, "dead", blow.by)
-    elif outcome == "sense-lost":
-        gain_effect(step, who, SENSES_LOST[step.roll(who, "sense", {}, sides=len(SENSES_LOST)).total - 1])
-    elif outcome == "blind" or outcome == "dazzled":
-        gain_effect(step, who, FLASH_EFFECTS[outcome])
+def apply_damage_result(step: Step, who: int, damage: Blow, result: Result) -> None:
+    """Apply one result of the damage table to a combatant."""
+    if result == "unharmed":
+        step.record(Unharmed(who, damage.grenade))
+    elif result == "death":
+        set_condition(step, who, "dead", damage.by)
+    elif result == "sense-lost":
+        roll = step.roll(who, "sense", {}, sides=len(SENSES_LOST))
+        gain_effect(step, who, SENSES_LOST[roll.total - 1])
+    elif result == "blind" or result == "dazzled":
+        gain_effect(step, who, FLASH_EFFECTS[result])
     else:
-        take_wound(step, who, wound := _wound_of(outcome, blow.spot, blow.grenade), blow.by, blow.grenade)
-        if not blow.in_burst:
-            fall_if_spent(step, who, [wound], blow.by)
+        wound = _wound_of(result, damage.spot, damage.grenade)
+        take_wound(step, who, wound, damage.by, damage.grenade)
+        if not damage.in_burst:
+            fall_if_spent(step, who, [wound], damage.by)

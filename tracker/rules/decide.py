@@ -1,4 +1,4 @@
-"""Handing a command to its rule."""
+"""Hand a command to its rule."""
 
 from tracker.dice import Dice, DieWanted, NoDice
 from tracker.errors import CommandError
@@ -26,34 +26,36 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     order,
     rolls,
     roster,
-    space,
     things,
     time_passing,
     turns,
     wounds,
 )
+from tracker.rules.space import apply_zone_air
 from tracker.rules.step import RULES, Step
 
-_CHANGE_THE_AIR_BREATHED = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Outfitted, Removed))
+# The facts after which someone may be in different air, or be affected differently by it.
+_AIR_CHANGING_FACTS = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Outfitted, Removed))
 
 
 def carry_out(step: Step, command: c.Command) -> None:
+    """Run a command's rule, then what follows any command: the air of zones, and events."""
     RULES[type(command)](step, command)
-    if step.state.air and not _CHANGE_THE_AIR_BREATHED.isdisjoint(map(type, step.facts)):
-        space.breathe(step)
+    if step.state.air and not _AIR_CHANGING_FACTS.isdisjoint(map(type, step.facts)):
+        apply_zone_air(step)
     if step.state.scenario.event:
         events.drain_triggers(step)
 
 
 def decide(state: State, command: c.Command, dice: Dice) -> Step:
-    """The facts that follow from a command. Raises CommandError, or DieWanted at a die the table must give."""
+    """Work out the facts that follow from a command. Raises CommandError, or DieWanted at a die the table must give."""
     step = Step(state, dice, command.force)
     carry_out(step, command)
     return step
 
 
 def refusal_of(state: State, command: c.Command) -> CommandError | None:
-    """Why a command would be refused, found without rolling."""
+    """Return why a command would be refused, or None if it would not. No die is rolled."""
     try:
         decide(state, command, NoDice())
     except CommandError as refusal:

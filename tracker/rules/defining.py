@@ -1,4 +1,4 @@
-"""The GM's hand on definitions and house rules in mid-fight."""
+"""The GM's commands that change definitions and house rules in mid-fight."""
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from tracker.rules.step import Step, rule
 
 
 def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | Grenade | Ability | Condition | None:
-    """What a `define` of this key would change, if anything."""
+    """Return the definition that a `define` of this key would change, if there is one."""
     if kind == "condition":
         return scenario.condition.get(key) or scenario.library_condition.get(key) or BUILT_IN.get(key)
     found: Weapon | Grenade | Ability | None = getattr(scenario, kind).get(key)
@@ -23,6 +23,7 @@ def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | G
 
 @rule
 def define(step: Step, command: Define) -> None:
+    """Add a definition, or change the given keys of one that exists."""
     scenario = step.state.scenario
     key = command.key
     kind = command.definition.kind
@@ -34,13 +35,14 @@ def define(step: Step, command: Define) -> None:
         raise Malformed(Message("An artifact has the key “{key}” too. Rename one.", key=key))
     if isinstance(new, Grenade) and new.kind == "cloud" and new.effect is None:
         raise Malformed(Message("A cloud needs an effect: the condition that it fills a zone with."))
-    if isinstance(new, Condition) and (
-        circle := circle_from(key, scenario.library_condition | scenario.condition | {key: new})
-    ):
-        raise Malformed(Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(circle)))
+    if isinstance(new, Condition):
+        cycle = circle_from(key, scenario.library_condition | scenario.condition | {key: new})
+        if cycle:
+            raise Malformed(Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(cycle)))
     step.record(Defined(key, replace(command.definition, **{kind: new})))
 
 
 @rule
 def set_rules(step: Step, command: SetRules) -> None:
-    step.record(RulesSet(replace(step.state.rules, **{name: getattr(command.rules, name) for name in command.keys})))
+    changes = {name: getattr(command.rules, name) for name in command.keys}
+    step.record(RulesSet(replace(step.state.rules, **changes)))

@@ -24,66 +24,83 @@ def adopt_condition(step: Step, name: str) -> None:
 
 
 def gain_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
+    """Give an effect, unless the combatant is immune to it."""
     if step.state.is_immune(step[who], effect.name):
         step.record(Immune(who, effect.name))
     else:
         impose_effect(step, who, effect, after_ticking)
 
 
-def _outdoes(one: Effect, other: Effect) -> bool:
-    """What comes from the air may go at any step, so it neither stands in for anything nor gives way."""
+def _outdoes(run: Effect, other: Effect) -> bool:
+    """Tell whether one run of an effect makes another needless: it is at least as long, as strong and as wide.
+
+    A run from the air may go at any step, so it neither replaces another nor is replaced.
+    """
     return (
-        not (one.in_air or other.in_air)
-        and one.turn_ends_left >= other.turn_ends_left
-        and abs(one.mod) >= abs(other.mod)
-        and (one.on in (None, other.on) or not other.mod)
+        not (run.in_air or other.in_air)
+        and run.turn_ends_left >= other.turn_ends_left
+        and abs(run.mod) >= abs(other.mod)
+        and (run.on in (None, other.on) or not other.mod)
     )
 
 
 def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
+    """Give an effect, immune or not. One that is gained again runs beside the first (4.1).
+
+    `after_ticking` says that the bearer's effects have already ticked for the turn that is ending.
+    """
     state = step.state
-    one = step[who]
-    rules = state.rules_of(one, effect)
-    running = one.effect(effect.name)
-    in_own_turn = who == state.active and one.last_turn < state.round and not after_ticking
+    bearer = step[who]
+    rules = state.rules_of(bearer, effect)
+    running = bearer.effect(effect.name)
+    in_own_turn = who == state.active and bearer.last_turn < state.round and not after_ticking
     # What cuts actions always costs the next turn, however early in this one it came.
     is_late = (in_own_turn and (state.acted or rules.actions is not None)) or who == step.turn_ending
     if is_late and (effect.turns or effect.every):
         effect = replace(effect, fresh=True)
+
     if rules.family == "panic":
-        if one.panic and not running:
-            step.record(EffectEnded(who, one.panic.name))
+        # A new panic replaces the old (9.2).
+        if bearer.panic and not running:
+            step.record(EffectEnded(who, bearer.panic.name))
     elif running:
-        # An earlier gaining still has its outcome in a turn that does not count for this one.
-        others = [
-            run
-            for run in running.each_run
-            if not _outdoes(effect, run) or (rules.each_turn and effect.fresh and not run.fresh)
-        ]
-        if any(_outdoes(run, effect) for run in others):
+        kept_runs = []
+        for run in running.each_run:
+            # An earlier run still has its outcome in a turn that does not count for the new one.
+            works_sooner = rules.each_turn and effect.fresh and not run.fresh
+            if works_sooner or not _outdoes(effect, run):
+                kept_runs.append(run)
+        if any(_outdoes(run, effect) for run in kept_runs):
             step.record(EffectOutlasted(who, effect.name))
             return
-        effect = combined([*others, effect])
+        effect = combined([*kept_runs, effect])
+
     step.record(EffectGained(who, effect))
-    if rules.leaves_cover and one.in_cover:
+    if rules.leaves_cover and bearer.in_cover:
         step.record(CoverSet(who, False))
     if rules.actions is not None:
-        _cut_actions(step, who, one.actions if in_own_turn else rules.actions, effect.each_run[-1].secret)
+        # The limit holds from the bearer's next turn (17.2).
+        limit = bearer.actions if in_own_turn else rules.actions
+        _cut_actions(step, who, limit, effect.each_run[-1].secret)
 
 
 def _cut_actions(step: Step, who: int, limit: int, is_secret: bool) -> None:
-    one = step[who]
-    left = min(limit, one.actions)
+    """Cut a combatant's actions to a limit and take its auxiliary. Note what a secret effect took."""
+    combatant = step[who]
+    left = min(limit, combatant.actions)
     step.record(ActionsSet(who, left))
-    unseen, unseen_auxiliary = one.unseen_actions
+    unseen, unseen_auxiliary = combatant.unseen_actions
     if is_secret:
-        step.record(ActionsUnseen(who, unseen + one.actions - left, unseen_auxiliary + one.auxiliary))
+        step.record(ActionsUnseen(who, unseen + combatant.actions - left, unseen_auxiliary + combatant.auxiliary))
     elif unseen or unseen_auxiliary:
         step.record(ActionsUnseen(who, min(unseen, limit - left)))
 
 
 def limit_actions(step: Step, who: int) -> None:
-    """For effects that come with no command: those on its sheet, and those in the air. Its own turn goes on."""
+    """Apply the action limits of effects that came with no command: from the sheet or the air (17.2).
+
+    A combatant whose turn it is keeps its actions until that turn ends.
+    """
     state = step.state
     if who == state.active and state[who].last_turn < state.round:
         return
@@ -98,54 +115,74 @@ def is_only_in_air(effect: Effect) -> bool:
 
 
 def end_effect(step: Step, who: int, name: str, after_ticking: bool = False) -> None:
-    """However a protocol ends, its aftermath follows. What hangs in the air stays."""
+    """End an effect, and give its aftermath if it has one (13.5). A run from the air stays (18.4)."""
     effect = step[who].effect(name)
     if effect is None or is_only_in_air(effect):
         return
     aftermath = step.state.rules_of(step[who], effect).aftermath
     in_air = [run for run in effect.runs if run.in_air]
-    step.record(EffectTicked(who, combined(in_air)) if in_air else EffectEnded(who, name))
+    if in_air:
+        step.record(EffectTicked(who, combined(in_air)))
+    else:
+        step.record(EffectEnded(who, name))
     if aftermath is not None:
         gain_effect(step, who, aftermath, after_ticking)
 
 
 def _ticked(run: Effect, turns: int) -> Effect | None:
-    counted = max(0, turns - run.fresh)
+    """Return a run as it is after so many turns have ended, or None if it has run out."""
     if run.turns is None:
         return replace(run, fresh=False) if run.fresh else run
+    counted = turns
+    if run.fresh and turns > 0:
+        counted -= 1
     if run.turns > counted:
         return replace(run, turns=run.turns - counted, fresh=False)
     return None
 
 
 def tick_effects(step: Step, who: int, turns: int = 1) -> None:
+    """Count turns off a combatant's effects, and end those that run out (4.1)."""
     for effect in step[who].effects:
         # An aftermath may have replaced an effect further down the list.
         if step[who].effect(effect.name) is not effect:
             continue
-        runs = [left for run in effect.each_run if (left := _ticked(run, turns))]
+        runs = []
+        for run in effect.each_run:
+            ticked_run = _ticked(run, turns)
+            if ticked_run is not None:
+                runs.append(ticked_run)
         if not runs:
             end_effect(step, who, effect.name, after_ticking=True)
-        elif (left := combined(runs)) != effect:
-            step.record(EffectTicked(who, left))
+            continue
+        ticked = combined(runs)
+        if ticked != effect:
+            step.record(EffectTicked(who, ticked))
 
 
-def as_borne(one: Combatant, name: str) -> Effect | None:
-    return next((effect for effect in one.effects if normalise(effect.name) == normalise(name)), None)
+def as_borne(combatant: Combatant, name: str) -> Effect | None:
+    """Find a combatant's effect by its name, however that is spelt."""
+    return next((effect for effect in combatant.effects if normalise(effect.name) == normalise(name)), None)
 
 
 @rule
 def set_effect(step: Step, command: SetEffect) -> None:
+    """Give the effect that the GM names, with its condition's defaults (4.3). Force gets past immunity."""
     given = command.effect
     if command.with_rules:
         adopt_condition(step, given.name)
-    usual = step.state.scenario.rules_for(given.name)
-    given = replace(given, turns=given.turns or usual.turns, on=given.on or usual.on)
+    rules = step.state.scenario.rules_for(given.name)
+    given = replace(given, turns=given.turns or rules.turns, on=given.on or rules.on)
     for who in command.who:
-        effect = replace(given, name=(as_borne(step[who], given.name) or given).name)
-        found = step.state.protocols(step[who]).get(effect.name)
-        if found:
-            effect = replace(effect, every=found[1].heals_every)
+        effect = given
+        running = as_borne(step[who], given.name)
+        if running:
+            # The same spelling makes it another run of that effect.
+            effect = replace(effect, name=running.name)
+        protocols = step.state.protocols(step[who])
+        if effect.name in protocols:
+            _artifact_key, protocol = protocols[effect.name]
+            effect = replace(effect, every=protocol.heals_every)
         if step.force and step.state.is_immune(step[who], effect.name):
             step.forbid("immune", who)
             impose_effect(step, who, effect)
@@ -155,13 +192,14 @@ def set_effect(step: Step, command: SetEffect) -> None:
 
 @rule
 def clear(step: Step, command: Clear) -> None:
-    borne = [(who, effect) for who in command.who if (effect := as_borne(step[who], command.name))]
-    for who, effect in borne:
-        end_effect(step, who, effect.name)
-    if not step.facts:
-        name = effect_name(step.state.scenario, command.name)
-        if borne:
-            raise CommandError(
-                "in-the-air", Message("{effect}: it hangs in the zone. Use vent, or move out.", effect=name)
-            )
-        raise CommandError("no-such-effect", Message("Nobody named has this effect: {effect}", effect=name))
+    """End an effect on each of those named who has it. It is refused if that changes nothing."""
+    found = [(who, as_borne(step[who], command.name)) for who in command.who]
+    for who, effect in found:
+        if effect:
+            end_effect(step, who, effect.name)
+    if step.facts:
+        return
+    name = effect_name(step.state.scenario, command.name)
+    if any(effect for _who, effect in found):
+        raise CommandError("in-the-air", Message("{effect}: it hangs in the zone. Use vent, or move out.", effect=name))
+    raise CommandError("no-such-effect", Message("Nobody named has this effect: {effect}", effect=name))

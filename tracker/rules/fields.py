@@ -8,35 +8,43 @@ from tracker.rules.step import Step, rule
 
 
 def is_suppressed(state: State, nature: Nature) -> bool:
+    """Tell whether an antimagic field stops things of this nature (14.1)."""
     return nature == "magic" and "antimagic" in state.fields
 
 
 def interference(state: State, nature: Nature) -> int:
+    """Return what an electromagnetic field takes from rolls of this nature (14.2)."""
     if nature == "psionic" and "em" in state.fields:
         return state.fields["em"].strength
     return 0
 
 
-def ward_of(state: State, one: Combatant) -> int:
-    """Its own ward and its artifacts', unless antimagic has switched them off."""
+def ward_of(state: State, combatant: Combatant) -> int:
+    """Return a combatant's own ward plus its artifacts', or 0 in an antimagic field (14.1)."""
     if "antimagic" in state.fields:
         return 0
-    ward = one.sheet.ward
-    for key in one.sheet.artifacts:
+    ward = combatant.sheet.ward
+    for key in combatant.sheet.artifacts:
         ward += state.scenario.artifact[key].ward
     return ward
 
 
 @rule
 def set_field(step: Step, command: SetField) -> None:
-    step.record(
-        FieldSet(command.kind, SuppressionField(command.strength, command.rounds) if command.strength else None)
-    )
+    """Raise a field, or end it with a strength of 0."""
+    field = None
+    if command.strength:
+        field = SuppressionField(command.strength, command.rounds)
+    step.record(FieldSet(command.kind, field))
 
 
 def tick_fields(step: Step, rounds: int) -> None:
-    """A field of N rounds ends when N rounds have, counting the one in which it was raised."""
+    """Count rounds off the fields. One of N rounds ends with the Nth, counting the one it was raised in (14.2)."""
     for kind, field in step.state.fields.items():
-        if field.rounds is not None:
-            left = field.rounds - rounds
-            step.record(FieldSet(kind, SuppressionField(field.strength, left) if left > 0 else None))
+        if field.rounds is None:
+            continue
+        left = field.rounds - rounds
+        if left > 0:
+            step.record(FieldSet(kind, SuppressionField(field.strength, left)))
+        else:
+            step.record(FieldSet(kind, None))

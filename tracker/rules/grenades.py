@@ -11,28 +11,35 @@ from tracker.rules.space import fill_zone, zone_named
 from tracker.rules.step import Objection, Step, rule
 
 
-def grenade_objection(one: Combatant, key: str) -> Objection | None:
-    if one.items.get(key):
+def grenade_objection(combatant: Combatant, key: str) -> Objection | None:
+    if combatant.items.get(key):
         return None
-    return Objection("no-grenade", one.id, key)
+    return Objection("no-grenade", combatant.id, key)
 
 
 def cloud_zones(state: State, command: Throw | Blast | Hurt) -> tuple[str, ...]:
-    """The zones that it fills. None, unless it is a cloud."""
+    """List the zones that a cloud fills: the one aimed at, and its targets' (18.5). Anything else fills none."""
     if isinstance(command, Hurt) or state.scenario.grenade[command.grenade].kind != "cloud":
         return ()
-    named = [] if command.zone is None else [zone_named(state, command.zone)]
-    zones = tuple(dict.fromkeys([*named, *filter(None, (state[who].sheet.zone for who in command.targets))]))
+    zones = []
+    if command.zone is not None:
+        zones.append(zone_named(state, command.zone))
+    for who in command.targets:
+        zone = state[who].sheet.zone
+        if zone:
+            zones.append(zone)
     if not zones:
         raise CommandError("no-zone", Message("A cloud fills a zone. Aim it at zone:NAME."))
-    return zones
+    return tuple(dict.fromkeys(zones))
 
 
-def _let_off(step: Step, command: Throw | Blast, zones: tuple[str, ...]) -> int | None:
-    """The thrower, if there is one."""
+def _declare_grenade(step: Step, command: Throw | Blast, zones: tuple[str, ...]) -> int | None:
+    """Record a throw or a blast, and pay for a throw. Return the thrower, if there is one."""
     key = command.grenade
-    caught = tuple(one.id for one in step.state.lineup() if one.in_play and one.sheet.zone in zones) if zones else ()
-    targets = caught or command.targets
+    targets = command.targets
+    if zones:
+        caught = tuple(target.id for target in step.state.lineup() if target.in_play and target.sheet.zone in zones)
+        targets = caught or targets
     if not (targets or zones):
         raise Malformed(Message("Only a cloud is aimed at a zone with nobody in it. Name those it catches."))
     if isinstance(command, Blast):
@@ -41,26 +48,27 @@ def _let_off(step: Step, command: Throw | Blast, zones: tuple[str, ...]) -> int 
     thrower = actor_of(step.state, command)
     step.record(Threw(thrower.id, key, targets, zones))
     take_action(step, thrower.id, "attack", targets)
-    step.heed(grenade_objection(thrower, key))
+    step.enforce(grenade_objection(thrower, key))
     if thrower.items.get(key):
         step.record(ItemsSet(thrower.id, {**thrower.items, key: thrower.items[key] - 1}))
     return thrower.id
 
 
 def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, list[int]]:
-    """All of a grenade, a mine or a fall that needs no dice: the blow, and those who must roll against it."""
+    """Do all of a grenade, a mine or a fall that needs no dice. Return the damage, and who must roll it."""
     if isinstance(command, Hurt):
         step.record(Endangered(command.who, command.lethality))
         step.require_in_play(*command.who)
         return Blow("lethality", command.lethality, mod=command.mod), list(command.who)
     key = command.grenade
-    grenade = step.state.scenario.grenade[command.grenade]
-    thrower = _let_off(step, command, zones := cloud_zones(step.state, command))
-    blow = Blow(f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower)
+    grenade = step.state.scenario.grenade[key]
+    zones = cloud_zones(step.state, command)
+    thrower = _declare_grenade(step, command, zones)
+    damage = Blow(f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower)
     if zones:
         for zone in zones:
             fill_zone(step, zone, grenade.effect or key, grenade.rounds)
-        return blow, []
+        return damage, []
     step.require_in_play(*command.targets)
     exposed = []
     for who in command.targets:
@@ -68,11 +76,12 @@ def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, lis
             step.record(Sheltered(who))
         else:
             exposed.append(who)
-    return blow, exposed
+    return damage, exposed
 
 
 @rule
 def endanger(step: Step, command: Throw | Blast | Hurt) -> None:
-    blow, victims = declare_danger(step, command)
+    """Roll damage for each one caught. There is no attack roll and no defence (8.2)."""
+    damage, victims = declare_danger(step, command)
     for who in victims:
-        roll_damage(step, who, blow)
+        roll_damage(step, who, damage)

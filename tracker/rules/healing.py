@@ -1,6 +1,6 @@
-"""Spending a party's healing between two fights: the worst hurt first, and nothing on those who do not need it."""
+"""Spend a party's healing between two fights: on the worst hurt first, and none on those who do not need it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec.structs import replace
@@ -15,29 +15,39 @@ from tracker.rules.decide import decide, refusal_of
 from tracker.rules.outcomes import is_untouched
 from tracker.rules.wounds import is_spent
 
+# Which wounds limited healing is spent on. "serious" is medium or worse.
 Healing = Literal["none", "serious", "all"]
 _SERIOUS = SEVERITIES.index("medium")
 # An ability with no limit and a check that cannot be passed would be tried for ever.
 _MOST_CASTS = 100
 
 
-def _steps_wanted(one: Combatant, lightest: int) -> int:
-    """Until it has no wound of that rank or worse."""
-    return sum(max(0, wound.rank + 1 - lightest) for wound in one.wounds)
+def _steps_wanted(combatant: Combatant, lightest: int) -> int:
+    """Count the steps of healing after which a combatant has no wound of rank `lightest` or worse."""
+    return sum(max(0, wound.rank + 1 - lightest) for wound in combatant.wounds)
+
+
+def _urgency(combatant: Combatant) -> tuple[bool, int, int]:
+    """Return a sort key: those with no owner before companions, and then the worst hurt first."""
+    return combatant.owner is not None, -_steps_wanted(combatant, _SERIOUS), -_steps_wanted(combatant, 0)
 
 
 def _is_free(state: State, ability: Ability, will_rest: bool) -> bool:
+    """Tell whether using an ability costs nothing that the party will miss. A rest restores uses and charges."""
     if will_rest:
         return ability.spends is None or ability.spends in state.scenario.artifact
     return ability.spends is None and ability.uses is None
 
 
-def _choices(
-    state: State, party: list[Combatant], healing: Healing, will_rest: bool
-) -> Iterator[tuple[tuple[int, ...], Cast]]:
-    """Each with its rank: the free, then uses, then items; the one that does most; the weakest that will do."""
-    hurt = [one for one in party if one.wounds]
-    hurt.sort(key=lambda one: (one.owner is not None, -_steps_wanted(one, _SERIOUS), -_steps_wanted(one, 0)))
+def _ranked_casts(state: State, party: list[Combatant], healing: Healing, will_rest: bool) -> list[Cast]:
+    """List the useful casts of healing abilities, the best first.
+
+    The free come first, then those that spend uses, then items. Among equals, the one that heals most comes first,
+    and then the weakest that will do.
+    """
+    hurt = [member for member in party if member.wounds]
+    hurt.sort(key=_urgency)
+    ranked = []
     for user in party:
         for key in state.abilities(user):
             ability = state.scenario.ability[key]
@@ -45,35 +55,50 @@ def _choices(
                 continue
             is_free = _is_free(state, ability, will_rest)
             lightest = 0 if is_free or healing == "all" else _SERIOUS
-            reached = [one for one in hurt if ability.range != "self" or one is user]
-            reached = [one for one in reached if not is_untouched(state, one, ability)]
-            needy = [one for one in reached if _steps_wanted(one, lightest) and (is_free or one.sheet.kind != "device")]
-            if needy:
-                needy, targets = (needy, reached) if ability.area else (needy[:1], needy[:1])
-                good = sum(min(ability.heal, _steps_wanted(one, lightest)) for one in needy)
-                rank = (not is_free, ability.spends is not None, -good, ability.area, ability.heal)
-                yield rank, Cast(key, tuple(one.id for one in targets), by=user.id)
+            targets = [member for member in hurt if _can_heal(state, user, ability, member)]
+            needy = [member for member in targets if _steps_wanted(member, lightest)]
+            if not is_free:
+                needy = [member for member in needy if member.sheet.kind != "device"]
+            if not needy:
+                continue
+            if not ability.area:
+                needy = needy[:1]
+                targets = needy
+            steps_healed = sum(min(ability.heal, _steps_wanted(member, lightest)) for member in needy)
+            rank = (not is_free, ability.spends is not None, -steps_healed, ability.area, ability.heal)
+            ranked.append((rank, Cast(key, tuple(member.id for member in targets), by=user.id)))
+    ranked.sort(key=lambda pair: pair[0])
+    return [cast for _rank, cast in ranked]
+
+
+def _can_heal(state: State, user: Combatant, ability: Ability, target: Combatant) -> bool:
+    if ability.range == "self" and target is not user:
+        return False
+    return not is_untouched(state, target, ability)
 
 
 def _recovered(state: State, who: Collection[int], dice: Dice) -> State:
-    """There is time for a cooldown to pass, and for one whose wounds no longer keep it down to get up and help."""
-    for one in map(state.__getitem__, who):
-        state = state.with_combatant(replace(one, cooldowns={}))
-        if one.condition == "down" and not is_spent(state, one):
-            state = decide(state, SetCondition((one.id,), "ready"), dice).state
+    """End the party's cooldowns, and stand up those whose wounds no longer keep them down. There is time."""
+    for combatant in map(state.__getitem__, who):
+        state = state.with_combatant(replace(combatant, cooldowns={}))
+        if combatant.condition == "down" and not is_spent(state, combatant):
+            state = decide(state, SetCondition((combatant.id,), "ready"), dice).state
     return state
 
 
 def heal_party(
     state: State, who: Collection[int], healing: Healing, will_rest: bool, dice: Dice
 ) -> tuple[State, list[Cast]]:
-    """With what was used. What the rest will restore is spent on any wound."""
+    """Cast healing abilities until none is of use. Return the new state, and the casts that were made.
+
+    What the coming rest will restore is spent on any wound.
+    """
     casts: list[Cast] = []
     while len(casts) < _MOST_CASTS:
         state = _recovered(state, who, dice)
-        party = [one for one in map(state.__getitem__, who) if one.in_play]
-        ranked = sorted(_choices(state, party, healing, will_rest), key=lambda each: each[0])
-        cast = next((cast for _rank, cast in ranked if refusal_of(state, cast) is None), None)
+        party = [combatant for combatant in map(state.__getitem__, who) if combatant.in_play]
+        candidates = _ranked_casts(state, party, healing, will_rest)
+        cast = next((cast for cast in candidates if refusal_of(state, cast) is None), None)
         if cast is None:
             break
         state = decide(state, cast, dice).state

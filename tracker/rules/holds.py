@@ -7,19 +7,24 @@ from tracker.fight.kinds import Reflex, Terms
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.rolls import roll_terms
-from tracker.rules.step import Step, rule, unless_standing
+from tracker.rules.step import Step, rule, standing_objection
 
 
-def hold_terms(state: State, one: Combatant, reflex: Reflex) -> Terms:
-    """The terms of its next roll, which counts the turn that is ending."""
-    return roll_terms(state, one, {"endurance": one.sheet.endurance, "turns": -(one.holds.get(reflex, 0) + 1)})
+def hold_terms(state: State, combatant: Combatant, reflex: Reflex) -> Terms:
+    """Return the terms of the next roll to hold a reflex: endurance, less the turns held with this one (10.1)."""
+    turns = combatant.holds.get(reflex, 0) + 1
+    return roll_terms(state, combatant, {"endurance": combatant.sheet.endurance, "turns": -turns})
 
 
 def roll_hold(step: Step, who: int, reflex: Reflex) -> bool:
-    one = step[who]
-    holds = step.check(who, "hold", hold_terms(step.state, one, reflex), how=reflex)
-    step.record(Held(who, reflex, one.holds[reflex] + 1) if holds else HoldEnded(who, reflex, "failed"))
-    return holds
+    """Roll to hold a reflex for one more turn, and return whether it held. A failure ends the hold (10.2)."""
+    combatant = step[who]
+    has_held = step.check(who, "hold", hold_terms(step.state, combatant, reflex), how=reflex)
+    if has_held:
+        step.record(Held(who, reflex, combatant.holds[reflex] + 1))
+    else:
+        step.record(HoldEnded(who, reflex, "failed"))
+    return has_held
 
 
 def stop_holding_still(step: Step, who: int) -> None:
@@ -34,8 +39,9 @@ def end_holds(step: Step, who: int) -> None:
 
 @rule
 def hold(step: Step, command: Hold) -> None:
+    """Begin to hold back reflexes. One that is held already keeps its count of turns."""
     for who in command.who:
-        step.heed(unless_standing(step[who]))
+        step.enforce(standing_objection(step[who]))
         for reflex in command.reflexes:
             step.record(Held(who, reflex, step[who].holds.get(reflex, 0)))
 

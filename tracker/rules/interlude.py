@@ -20,68 +20,94 @@ _PASSING_TURNS = 10
 
 
 class Interlude(NamedTuple):
+    """What a party chooses to do between two fights."""
+
     minutes: int = 0
+    # Everyone is given medical care.
     treats: bool = False
     recovery: Recovery = "none"
     healing: Healing = "none"
 
 
-def _lasting_run(state: State, one: Combatant, effect: Effect) -> Effect | None:
-    """Not a panic, what hung in the air, nor a hold that it will have broken. Of one gained twice, the longer."""
-    rules = state.rules_of(one, effect)
-    if effect is one.panic or (rules.shake_off and rules.forbids):
+def _lasting_run(state: State, combatant: Combatant, effect: Effect) -> Effect | None:
+    """Return the run of an effect that lasts into the next fight, if any does. Of several, it is the longest.
+
+    A panic does not last. Nor does a run from the air, or a ban that its bearer will have shaken off by then.
+    """
+    rules = state.rules_of(combatant, effect)
+    if effect is combatant.panic or (rules.shake_off and rules.forbids):
         return None
     runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
     return max(runs, key=lambda run: run.turn_ends_left, default=None)
 
 
-def lasting_effects(state: State, one: Combatant) -> list[Effect]:
-    return [run for effect in one.effects if (run := _lasting_run(state, one, effect))]
+def lasting_effects(state: State, combatant: Combatant) -> list[Effect]:
+    """List the runs of a combatant's effects that last into the next fight."""
+    runs = [_lasting_run(state, combatant, effect) for effect in combatant.effects]
+    return [run for run in runs if run is not None]
 
 
-def passing_effects(state: State, one: Combatant) -> list[Effect]:
-    """Every gaining that stays behind."""
-    return [run for effect in one.effects for run in effect.each_run if run is not _lasting_run(state, one, effect)]
+def passing_effects(state: State, combatant: Combatant) -> list[Effect]:
+    """List the runs of a combatant's effects that do not last into the next fight."""
+    passing = []
+    for effect in combatant.effects:
+        lasting = _lasting_run(state, combatant, effect)
+        passing += [run for run in effect.each_run if run is not lasting]
+    return passing
 
 
-def _waiting(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
+def _waiting_commands(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
     if interlude.treats:
-        yield from (c.Treat(one.id) for one in party)
+        yield from (c.Treat(combatant.id) for combatant in party)
     if interlude.minutes:
         yield c.Wait(60 * interlude.minutes)
 
 
-def _recovering(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
-    if interlude.recovery == "rest":
-        yield from (c.Rest((one.id,), force=True) for one in party)
-    elif interlude.recovery == "reload":
-        yield from (c.Reload(key, by=one.id, force=True) for one in party for key in one.shots_fired)
+def _recovery_commands(party: list[Combatant], interlude: Interlude) -> Iterator[c.Command]:
+    for member in party:
+        if interlude.recovery == "rest":
+            yield c.Rest((member.id,), force=True)
+        elif interlude.recovery == "reload":
+            for key in member.shots_fired:
+                yield c.Reload(key, by=member.id, force=True)
+
+
+def _leave_scene(state: State, who: Collection[int]) -> State:
+    """End the fight and take the party away from everyone else, and from the scene's air, fields and events."""
+    roster = tuple(combatant if combatant.id in who else replace(combatant, away=True) for combatant in state.roster)
+    scenario = replace(state.scenario, event=())
+    state = replace(state, scenario=scenario, roster=roster, air={}, fields={}, ended=True, active=None)
+    for combatant in roster:
+        state = state.with_combatant(replace(combatant, effects=state.effects_with_air(combatant), holds={}))
+    return state
+
+
+def _heal(state: State, ids: list[int], interlude: Interlude, dice: Dice) -> tuple[State, list[c.Cast]]:
+    """Spend the party's healing, with its passing effects set aside so that they hinder no healer."""
+    passing = {who: passing_effects(state, state[who]) for who in ids}
+    for combatant in [state[who] for who in ids]:
+        state = state.with_combatant(replace(combatant, effects=tuple(lasting_effects(state, combatant))))
+    state, casts = heal_party(state, ids, interlude.healing, interlude.recovery == "rest", dice)
+    # They are put back, to be named as left behind.
+    for combatant in [state[who] for who in ids]:
+        state = state.with_combatant(replace(combatant, effects=(*combatant.effects, *passing[combatant.id])))
+    return state, casts
 
 
 def after_interlude(state: State, who: Collection[int], interlude: Interlude, dice: Dice) -> tuple[State, list[c.Cast]]:
-    """Away from the scene, with its air, fields and events. An absent player's character is left as it is.
+    """Play an interlude for the party `who`. Return the new state, and the healing that was cast.
 
-    Healing comes after what time mends for nothing, and before the rest restores its uses.
+    Healing comes after what time mends for nothing, and before the rest restores its uses. An absent player's
+    character is left as it is.
     """
-    party = [one for one in map(state.__getitem__, who) if one.condition != "dead"]
-    party = [one for one in party if not one.away or one.owner is not None]
-    roster = tuple(one if one.id in who else replace(one, away=True) for one in state.roster)
-    state = replace(state, scenario=replace(state.scenario, event=()), roster=roster, air={}, fields={})
-    state = replace(state, ended=True, active=None)
-    for one in roster:
-        state = state.with_combatant(replace(one, effects=state.effects_with_air(one), holds={}))
-    for command in _waiting(party, interlude):
+    living = [state[member] for member in who if state[member].condition != "dead"]
+    party = [member for member in living if not member.away or member.owner is not None]
+    state = _leave_scene(state, who)
+    for command in _waiting_commands(party, interlude):
         state = decide(state, command, dice).state
     casts: list[c.Cast] = []
     if interlude.healing != "none":
-        ids = [one.id for one in party]
-        # What has passed hinders no healer. It is put back afterwards, to be named as left behind.
-        passing = {who: passing_effects(state, state[who]) for who in ids}
-        for one in map(state.__getitem__, ids):
-            state = state.with_combatant(replace(one, effects=tuple(lasting_effects(state, one))))
-        state, casts = heal_party(state, ids, interlude.healing, interlude.recovery == "rest", dice)
-        for one in map(state.__getitem__, ids):
-            state = state.with_combatant(replace(one, effects=(*one.effects, *passing[one.id])))
-    for command in _recovering(party, interlude):
+        state, casts = _heal(state, [member.id for member in party], interlude, dice)
+    for command in _recovery_commands(party, interlude):
         state = decide(state, command, dice).state
     return state, casts

@@ -6,100 +6,125 @@ from tracker.fight.commands import SetInitiative
 from tracker.fight.facts.flow import InitiativeSet, Ordered, TurnMissed
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import limit_actions
-from tracker.rules.rolls import ability_terms, with_modifiers
+from tracker.rules.rolls import stat_terms, with_modifiers
 from tracker.rules.step import Step, rule
 
 
-def follows_owner(one: Combatant) -> bool:
-    return one.owner is not None and one.initiative is None and one.sheet.initiative is None
+def follows_owner(combatant: Combatant) -> bool:
+    """Tell whether a companion acts right after its owner, having no initiative of its own (12.1)."""
+    return combatant.owner is not None and combatant.initiative is None and combatant.sheet.initiative is None
 
 
-def leader_of(state: State, one: Combatant) -> Combatant:
-    """The one on whose initiative it acts."""
-    return next(each for each in (one, *state.owners(one)) if not follows_owner(each))
+def leader_of(state: State, combatant: Combatant) -> Combatant:
+    """Return the one on whose initiative a combatant acts: itself, or an owner."""
+    return next(candidate for candidate in (combatant, *state.owners(combatant)) if not follows_owner(candidate))
 
 
 def leaders(state: State, without: int | None = None) -> list[int]:
+    """List those in the order who have an initiative of their own."""
     return [who for who in state.order if who != without and state[who].initiative is not None]
 
 
-def _precedence(state: State, one: Combatant) -> tuple[int, int, int, int]:
-    """A squad ties as its first member does, so that nobody comes between its members."""
-    first = next(iter(state.squad_of(one)), one) if one.sheet.squad else one
-    return -(one.initiative or 0), -first.sheet.dexterity, first.id, one.id
+def _precedence(state: State, combatant: Combatant) -> tuple[int, int, int, int]:
+    """Return the sort key of the order: initiative, then dexterity, then who was listed first (2.2).
+
+    A squad ties as its first member does, so that nobody comes between its members.
+    """
+    first = combatant
+    if combatant.sheet.squad:
+        first = next(iter(state.squad_of(combatant)), combatant)
+    return -(combatant.initiative or 0), -first.sheet.dexterity, first.id, combatant.id
 
 
 def arrange(step: Step, leading: list[int]) -> None:
-    """Make these the order, each followed by its companions."""
+    """Set the order to these leaders, each followed by its companions (12.1)."""
     followers: dict[int, list[int]] = {}
-    for one in step.state.roster:
-        if one.owner is not None and follows_owner(one) and not one.removed:
-            followers.setdefault(one.owner, []).append(one.id)
+    for combatant in step.state.roster:
+        if combatant.owner is not None and follows_owner(combatant) and not combatant.removed:
+            followers.setdefault(combatant.owner, []).append(combatant.id)
     placed = []
-    waiting = leading[::-1]
-    while waiting:
-        placed.append(who := waiting.pop())
+    stack = leading[::-1]
+    while stack:
+        who = stack.pop()
+        placed.append(who)
         if who in followers:
-            waiting += followers[who][::-1]
+            stack += followers[who][::-1]
     order = tuple(placed)
     if order != step.state.order:
         step.record(Ordered(order))
 
 
-def _squad_initiative(state: State, one: Combatant, rolled: Container[int] | None) -> int | None:
-    # Initiative that is rolled anew passes the dead by.
-    squad = sorted(state.squad_of(one), key=lambda each: not each.in_play)
-    mates = (each for each in squad if each.id != one.id and (rolled is None or each.id in rolled))
-    return next((each.initiative for each in mates if each.initiative is not None), one.sheet.initiative)
+def _squad_initiative(state: State, combatant: Combatant, rolled: Container[int] | None) -> int | None:
+    """Return the initiative that another member of the squad has, or else the sheet's (2.7)."""
+    # Those in play come first, since initiative that is rolled anew passes the dead by.
+    for member in sorted(state.squad_of(combatant), key=lambda member: not member.in_play):
+        is_current = rolled is None or member.id in rolled
+        if member.id != combatant.id and is_current and member.initiative is not None:
+            return member.initiative
+    return combatant.sheet.initiative
 
 
-def _roll_initiative(step: Step, one: Combatant, rolled: Container[int] | None = None) -> None:
-    """One roll serves a squad. `rolled` names those whose initiative is of this round, where it is rolled anew."""
-    initiative = _squad_initiative(step.state, one, rolled) if one.sheet.squad else one.sheet.initiative
+def _roll_initiative(step: Step, combatant: Combatant, rolled: Container[int] | None = None) -> None:
+    """Roll d20 + dexterity, unless the sheet fixes the initiative or the squad has rolled (2.2, 2.7).
+
+    Where initiative is rolled anew each round, `rolled` names those who have it for this round.
+    """
+    if combatant.sheet.squad:
+        initiative = _squad_initiative(step.state, combatant, rolled)
+    else:
+        initiative = combatant.sheet.initiative
     if initiative is None:
-        terms = with_modifiers(step.state, one, ability_terms(one, "dexterity"), None, 0)
-        initiative = step.roll(one.id, "initiative", terms).total
-    step.record(InitiativeSet(one.id, initiative))
+        terms = with_modifiers(step.state, combatant, stat_terms(combatant, "dexterity"), None, 0)
+        initiative = step.roll(combatant.id, "initiative", terms).total
+    step.record(InitiativeSet(combatant.id, initiative))
 
 
 def _sort(step: Step) -> None:
+    """Put everyone in the order of their initiative."""
     state = step.state
-    places = [_precedence(state, one) for one in state.roster if one.initiative is not None and not one.removed]
-    arrange(step, [place[-1] for place in sorted(places)])
+    sort_keys = [
+        _precedence(state, combatant)
+        for combatant in state.roster
+        if combatant.initiative is not None and not combatant.removed
+    ]
+    # Each sort key ends with the combatant's id.
+    arrange(step, [key[-1] for key in sorted(sort_keys)])
 
 
 def roll_first_initiative(step: Step) -> None:
-    for one in step.state.roster:
-        with_owner = one.owner is not None and follows_owner(one) and not step[one.owner].away
-        if not one.away and one.initiative is None and not with_owner:
-            _roll_initiative(step, one)
+    """Roll for everyone present who needs an initiative, and set the order (2.2)."""
+    for combatant in step.state.roster:
+        with_owner = combatant.owner is not None and follows_owner(combatant) and not step[combatant.owner].away
+        if not combatant.away and combatant.initiative is None and not with_owner:
+            _roll_initiative(step, combatant)
     _sort(step)
 
 
 def roll_initiative_again(step: Step) -> None:
+    """Roll for a new round, under the house rule `initiative = "each-round"`."""
     rolled: set[int] = set()
-    for one in step.state.everyone():
-        if one.in_play and one.initiative is not None:
-            _roll_initiative(step, one, rolled)
-            rolled.add(one.id)
+    for combatant in step.state.everyone():
+        if combatant.in_play and combatant.initiative is not None:
+            _roll_initiative(step, combatant, rolled)
+            rolled.add(combatant.id)
     _sort(step)
 
 
 def take_place(step: Step, who: int) -> None:
     """Put someone where its initiative or its owner says, rolling if it has neither."""
-    one = step[who]
-    if one.initiative is None and not (follows_owner(one) and one.owner in step.state.order):
-        _roll_initiative(step, one)
+    combatant = step[who]
+    if combatant.initiative is None and not (follows_owner(combatant) and combatant.owner in step.state.order):
+        _roll_initiative(step, combatant)
     leading = leaders(step.state, without=who)
     if step[who].initiative is not None:
-        mine = _precedence(step.state, step[who])
-        below = (place for place, other in enumerate(leading) if _precedence(step.state, step[other]) > mine)
+        own_key = _precedence(step.state, step[who])
+        below = (place for place, other in enumerate(leading) if _precedence(step.state, step[other]) > own_key)
         leading.insert(next(below, len(leading)), who)
     arrange(step, leading)
 
 
 def join_order(step: Step, who: int) -> None:
-    """One who enters above the current turn first acts next round."""
+    """Give a place to one who enters. Above the current turn, it first acts in the next round (2.4)."""
     if not step.state.started:
         return
     limit_actions(step, who)
@@ -110,12 +135,12 @@ def join_order(step: Step, who: int) -> None:
         step.record(TurnMissed(who, state.round))
 
 
-def _waits_behind(state: State, one: Combatant, queue: Container[int]) -> bool:
-    """A new initiative, for either, has ended an old delay."""
-    if one.delayed_after is None:
+def _waits_behind(state: State, combatant: Combatant, queue: Container[int]) -> bool:
+    """Tell whether a combatant delayed after someone in `queue`. A new initiative for either ends a delay."""
+    if combatant.delayed_after is None:
         return False
-    ahead = leader_of(state, state[one.delayed_after])
-    return ahead.id in queue and ahead.initiative == one.initiative
+    ahead = leader_of(state, state[combatant.delayed_after])
+    return ahead.id in queue and ahead.initiative == combatant.initiative
 
 
 def place_after(step: Step, who: int, other: int) -> None:
@@ -123,7 +148,8 @@ def place_after(step: Step, who: int, other: int) -> None:
     leader = leader_of(step.state, step[other])
     leading = leaders(step.state)
     position = leading.index(leader.id) + 1
-    above, below = ([each for each in part if each != who] for part in (leading[:position], leading[position:]))
+    above = [leader_id for leader_id in leading[:position] if leader_id != who]
+    below = [leader_id for leader_id in leading[position:] if leader_id != who]
     queue = {leader.id, other}
     while who != other and below and _waits_behind(step.state, step[below[0]], queue):
         queue.add(below[0])
@@ -134,7 +160,8 @@ def place_after(step: Step, who: int, other: int) -> None:
 
 @rule
 def set_initiative(step: Step, command: SetInitiative) -> None:
-    for one in step.state.squad_of(step[command.who]):
-        step.record(InitiativeSet(one.id, command.initiative, by_hand=True))
+    """Set an initiative by hand, for a whole squad if the combatant is in one (2.7)."""
+    for combatant in step.state.squad_of(step[command.who]):
+        step.record(InitiativeSet(combatant.id, command.initiative, by_hand=True))
         if step.state.started:
-            take_place(step, one.id)
+            take_place(step, combatant.id)

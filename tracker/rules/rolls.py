@@ -1,6 +1,6 @@
 """Section 1: what goes into a roll, who wins one, and checks."""
 
-from tracker.fight.commands import Aptitude, Check, FreeRoll
+from tracker.fight.commands import Aptitude, Check, FreeRoll, Who
 from tracker.fight.conditions import SIGHT_EFFECTS
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.deeds import Checked, RolledFreely
@@ -9,36 +9,43 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.step import Step, rule
 
 
-def penalised_wound(rules: HouseRules, one: Combatant) -> Severity | None:
-    """The worst wound for which the house rules name a penalty."""
+def penalised_wound(rules: HouseRules, combatant: Combatant) -> Severity | None:
+    """Return the severity of the worst wound for which the house rules name a penalty."""
     if not rules.wound_penalty:
         return None
-    wounds = [wound for wound in one.wounds if wound.severity in rules.wound_penalty]
+    wounds = [wound for wound in combatant.wounds if wound.severity in rules.wound_penalty]
     if not wounds:
         return None
     return max(wounds, key=lambda wound: wound.rank).severity
 
 
-def standing_terms(rules: HouseRules, one: Combatant) -> Terms:
-    """The worst sight penalty, every other effect on all rolls, and the worst wound."""
+def standing_terms(rules: HouseRules, combatant: Combatant) -> Terms:
+    """Return what applies to all of a combatant's rolls: its worst sight penalty, other effects, and a wound (1.4)."""
     terms: Terms = {}
-    sight: tuple[int, str] | None = None
-    for effect in one.effects:
-        if not effect.mod or not (mod := effect.general_mod):
+    worst_sight = None
+    worst_sight_mod = 0
+    for effect in combatant.effects:
+        if not effect.mod:
+            continue
+        mod = effect.general_mod
+        if not mod:
             continue
         if effect.name not in SIGHT_EFFECTS:
             terms[f"effect:{effect.name}"] = mod
-        elif sight is None or mod < sight[0]:
-            sight = mod, effect.name
-    if sight is not None:
-        terms[f"effect:{sight[1]}"] = sight[0]
-    if one.wounds and (severity := penalised_wound(rules, one)):
-        terms[f"wound:{severity}"] = rules.wound_penalty[severity]
+        elif worst_sight is None or mod < worst_sight_mod:
+            worst_sight = effect.name
+            worst_sight_mod = mod
+    if worst_sight is not None:
+        terms[f"effect:{worst_sight}"] = worst_sight_mod
+    if combatant.wounds:
+        severity = penalised_wound(rules, combatant)
+        if severity:
+            terms[f"wound:{severity}"] = rules.wound_penalty[severity]
     return terms
 
 
-def standing_modifier(rules: HouseRules, one: Combatant) -> int:
-    return sum(standing_terms(rules, one).values())
+def standing_modifier(rules: HouseRules, combatant: Combatant) -> int:
+    return sum(standing_terms(rules, combatant).values())
 
 
 def nonzero(terms: Terms) -> Terms:
@@ -46,56 +53,69 @@ def nonzero(terms: Terms) -> Terms:
 
 
 def with_modifiers(
-    state: State, one: Combatant, own: Terms, scope: Scope | None, mod: int, standing: bool = True
+    state: State, combatant: Combatant, own: Terms, scope: Scope | None, mod: int, standing: bool = True
 ) -> Terms:
-    """With all that the roller's state and the GM add. Rolls share their terms, so none are changed in place."""
+    """Add to a roll's own terms the standing modifier, the effects on this kind of roll, and the GM's `mod`.
+
+    Rolls share their terms, so `own` is never changed in place.
+    """
     rules = state.scenario.rules
-    if not (one.effects or mod or rules.wound_penalty):
+    if not (combatant.effects or mod or rules.wound_penalty):
         return own
-    terms = own | standing_terms(rules, one) if standing else own.copy()
-    for effect in one.effects if scope is not None else ():
-        for run in effect.each_run:
+    if standing:
+        terms = own | standing_terms(rules, combatant)
+    else:
+        terms = own.copy()
+    if scope is not None:
+        for effect in combatant.effects:
             term = f"effect:{effect.name}"
-            if run.on == scope and run.mod and abs(run.mod) >= abs(terms.get(term, 0)):
-                terms[term] = run.mod
+            # Of one effect's runs, only the strongest counts (4.1).
+            for run in effect.each_run:
+                if run.on == scope and run.mod and abs(run.mod) >= abs(terms.get(term, 0)):
+                    terms[term] = run.mod
     if mod:
         terms["mod"] = mod
     return terms
 
 
 def roll_terms(
-    state: State, one: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
+    state: State, combatant: Combatant, own: Terms, scope: Scope | None = None, mod: int = 0, standing: bool = True
 ) -> Terms:
-    """A roll's own terms and its modifiers. Zeros are left out."""
-    return with_modifiers(state, one, nonzero(own), scope, mod, standing)
+    """Return a roll's own terms with all its modifiers. Zeros are left out."""
+    return with_modifiers(state, combatant, nonzero(own), scope, mod, standing)
 
 
-def ability_terms(one: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
-    """With no zeros."""
-    sheet = one.sheet
+def stat_terms(combatant: Combatant, stat: Stat | None, skill: str | None = None) -> Terms:
+    """Return what a stat and a skill add to a roll, with no zeros (1.1). The sheet caches the result."""
+    sheet = combatant.sheet
     terms = sheet.known_terms.get((stat, skill))
     if terms is None:
-        of_stat: Terms = {} if stat is None else {stat: getattr(sheet, stat)}
-        of_skill = {} if skill is None else {f"skill:{skill}": sheet.skills.get(skill, 0)}
-        terms = sheet.known_terms[stat, skill] = nonzero(of_stat | of_skill)
+        terms = {}
+        if stat is not None:
+            terms[stat] = getattr(sheet, stat)
+        if skill is not None:
+            terms[f"skill:{skill}"] = sheet.skills.get(skill, 0)
+        terms = nonzero(terms)
+        sheet.known_terms[stat, skill] = terms
     return terms
 
 
 def rank_terms(rules: HouseRules, rank: Rank | None) -> Terms:
+    """Return the bonus for a rank of strength or toughness. No rank is ordinary (11.2)."""
     rank = rank or "ordinary"
     return {f"rank:{rank}": rules.rank_bonus[RANKS.index(rank)]}
 
 
 def to_withstand(rules: HouseRules, attack_total: int) -> int:
-    """The lowest total that a defender needs against this one."""
+    """Return the lowest total that a defender needs against an attacker's total (1.2)."""
     if rules.ties == "defender":
         return attack_total
     return attack_total + 1
 
 
-def check_terms(state: State, who: int, ability: Aptitude, mod: int = 0) -> Terms:
-    one = state[who]
-    return roll_terms(state, one, ability_terms(one, ability.stat, ability.skill), "check", mod)
+def check_terms(state: State, who: int, aptitude: Aptitude, mod: int = 0) -> Terms:
+    combatant = state[who]
+    return roll_terms(state, combatant, stat_terms(combatant, aptitude.stat, aptitude.skill), "check", mod)
 
 
 def check_needs(command: Check) -> int:
@@ -106,24 +126,29 @@ def check_needs(command: Check) -> int:
 
 @rule
 def make_check(step: Step, command: Check) -> None:
-    ability = command.ability
+    """Roll a check for each one named, against a number (1.1) or against an opponent (1.2)."""
+    aptitude = command.ability
     opponent = command.opponent[0] if command.opponent else None
-    step.record(Checked(command.who, ability.stat, ability.skill, opponent))
+    step.record(Checked(command.who, aptitude.stat, aptitude.skill, opponent))
     step.require_in_play(*command.who)
-    terms = {who: check_terms(step.state, who, ability, command.mod) for who in command.who}
+    terms = {who: check_terms(step.state, who, aptitude, command.mod) for who in command.who}
     if command.opponent is None:
         for who in command.who:
             step.check(who, "check", terms[who], check_needs(command))
-        return
-    opponent, its_ability = command.opponent
+    else:
+        _roll_opposed_check(step, command.who, terms, *command.opponent)
+
+
+def _roll_opposed_check(step: Step, rollers: Who, terms: dict[int, Terms], opponent: int, aptitude: Aptitude) -> None:
+    """Roll for each of `rollers`, then once for the opponent, who defends against them all (1.2)."""
     step.require_in_play(opponent)
     rules = step.state.rules
-    rolls = [step.roll(who, "check", terms[who]) for who in command.who]
+    rolls = [step.roll(who, "check", terms[who]) for who in rollers]
     needs = to_withstand(rules, max(roll.total for roll in rolls))
-    answer = step.roll(opponent, "check", check_terms(step.state, opponent, its_ability), needs)
-    step.judge(answer, answer.total >= needs)
+    defence = step.roll(opponent, "check", check_terms(step.state, opponent, aptitude), needs)
+    step.judge(defence, defence.total >= needs)
     for roll in rolls:
-        step.judge(roll, answer.total < to_withstand(rules, roll.total))
+        step.judge(roll, defence.total < to_withstand(rules, roll.total))
 
 
 @rule
@@ -132,14 +157,16 @@ def roll_freely(step: Step, command: FreeRoll) -> None:
 
 
 def roll_total(step: Step, dice: tuple[int, ...], bonus: int, formula: str) -> int:
-    """Each die's total runs on from those before it, so that the last one's is the result."""
+    """Roll a formula and return its total. `dice` has the sides of each die, negative for one that is subtracted."""
     total = bonus
     faces = []
-    for die in dice:
-        if die > 0:
-            face = step.roll(None, "free", {"mod": total} if total else {}, sides=die).total - total
+    for sides in dice:
+        if sides > 0:
+            # The sum so far is this die's modifier, so that the last die's total is the result.
+            terms = {"mod": total} if total else {}
+            face = step.roll(None, "free", terms, sides=sides).die
         else:
-            face = -step.roll(None, "free", {}, sides=-die).total
+            face = -step.roll(None, "free", {}, sides=-sides).die
         faces.append(face)
         total += face
     step.record(RolledFreely(formula, tuple(faces), total))

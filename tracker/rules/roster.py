@@ -1,4 +1,4 @@
-"""The GM's hand on who is in the fight and on their sheets."""
+"""The GM's commands that change who is in the fight, and that edit their sheets."""
 
 import re
 from typing import Any
@@ -22,25 +22,34 @@ from tracker.rules.rolls import roll_total
 from tracker.rules.space import zone_named
 from tracker.rules.step import Step, rule
 from tracker.rules.turns import pass_turn
-from tracker.rules.upkeep import refill
+from tracker.rules.upkeep import refill_actions
 
 # Keys of `set` that change the combatant as it is now, and no part of its sheet.
 _LIVE_KEYS = ("owner", "actions_left", "charges", "ammo", "uses")
 
 
 def new_names(state: State, name: str, count: int) -> list[str]:
-    """The name itself if it is free, or the next numbers after every one it has ever had."""
-    if count == 1 and not any(_number_of(one.name, name) for one in state.everyone()):
+    """Name new copies: with the name itself if it is free, or else with the next numbers after all it has ever had."""
+    names_in_use = [combatant.name for combatant in state.everyone()]
+    if count == 1 and not any(_number_of(used, name) for used in names_in_use):
         return [name]
-    stem = re.sub(r" [0-9]+$", "", name) if any(plain(one.name) == plain(name) for one in state.everyone()) else name
-    numbers = {one.name: number for one in state.roster if (number := _number_of(one.name, stem))}
-    stem = next((each[: len(stem)] for each in numbers if plain(each[: len(stem)]) == plain(stem)), stem)
-    first = max(numbers.values(), default=0) + 1
+    stem = name
+    if plain(name) in map(plain, names_in_use):
+        # A copy of “Guard 2” is “Guard 3”, not “Guard 2 1”.
+        stem = re.sub(r" [0-9]+$", "", name)
+    copies = [combatant.name for combatant in state.roster if _number_of(combatant.name, stem)]
+    first = max((_number_of(copy, stem) for copy in copies), default=0) + 1
+    # Spell the stem as the earlier copies do.
+    for copy in copies:
+        spelling = copy[: len(stem)]
+        if plain(spelling) == plain(stem):
+            stem = spelling
+            break
     return [f"{stem} {number}" for number in range(first, first + count)]
 
 
 def _number_of(name: str, stem: str) -> int:
-    """3 for “Guard 3” and 1 for “Guard”, of the stem “guard”; 0 for any other name."""
+    """Return a name's copy number. Of the stem “guard”, “Guard 3” is 3, “Guard” is 1, and any other name is 0."""
     if plain(name) == plain(stem):
         return 1
     start, _space, number = plain(name).rpartition(" ")
@@ -51,6 +60,7 @@ def _number_of(name: str, stem: str) -> int:
 
 @rule
 def add(step: Step, command: Add) -> None:
+    """Add copies of a sheet. The limits are checked for the most that a rolled count can give, before the roll."""
     state = step.state
     sheet = command.sheet
     if len(state.everyone()) + command.most > MAX_COMBATANTS:
@@ -69,21 +79,23 @@ def add(step: Step, command: Add) -> None:
         count = roll_total(step, command.dice, command.bonus, command.formula)
         names = new_names(state, sheet.name, max(1, count))
     for name in names:
-        one = recruit(state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner)
-        # A copy joins its squad however it was made.
-        one = replace(one, sheet=replace(one.sheet, squad=sheet.squad or bool(state.squad_of(one))))
-        step.record(Joined(one))
-        if not one.away:
-            order.join_order(step, one.id)
+        # A copy joins its squad however it was made (2.7). It is built as a member, to find out if it has one.
+        newcomer = recruit(state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner)
+        in_squad = sheet.squad or bool(state.squad_of(newcomer))
+        newcomer = replace(newcomer, sheet=replace(newcomer.sheet, squad=in_squad))
+        step.record(Joined(newcomer))
+        if not newcomer.away:
+            order.join_order(step, newcomer.id)
         elif state.started:
             order.arrange(step, order.leaders(step.state))
 
 
-def require_presence(one: Combatant, away: bool) -> None:
-    if one.away and not away:
-        raise CommandError("away", Message("{name} is not in the fight.", name=one.noun))
-    if away and not one.away:
-        raise CommandError("present", Message("{name} is in the fight already.", name=one.noun))
+def require_presence(combatant: Combatant, away: bool) -> None:
+    """Refuse the command unless a combatant is away or present, as `away` says it must be."""
+    if combatant.away and not away:
+        raise CommandError("away", Message("{name} is not in the fight.", name=combatant.noun))
+    if away and not combatant.away:
+        raise CommandError("present", Message("{name} is in the fight already.", name=combatant.noun))
 
 
 @rule
@@ -104,18 +116,19 @@ def leave(step: Step, command: Leave) -> None:
 
 
 def pass_turn_if_gone(step: Step) -> None:
-    """One who goes in its own turn has had it, but nothing of an absent one ticks."""
+    """Pass the turn on if its owner has left. It has had its turn, but nothing of its own ticks (2.5)."""
     active = step.state.active
     if active is not None and step[active].away and step[active].last_turn < step.state.round:
         tick_effects(step, active, turns=0)
-        refill(step, active, step.state.round)
+        refill_actions(step, active, step.state.round)
         pass_turn(step)
 
 
 @rule
 def remove(step: Step, command: Remove) -> None:
+    """Take combatants out for good. Their companions lose their owner, and keep their places in the order."""
     for who in command.who:
-        for companion in reversed([one for one in step.state.everyone() if one.owner == who]):
+        for companion in reversed([combatant for combatant in step.state.everyone() if combatant.owner == who]):
             if order.follows_owner(companion) and companion.id in step.state.order:
                 order.place_after(step, companion.id, who)
             step.record(Edited(companion.id, companion.sheet))
@@ -126,6 +139,7 @@ def remove(step: Step, command: Remove) -> None:
 
 @rule
 def edit(step: Step, command: Edit) -> None:
+    """Apply the changes to each combatant named."""
     if "name" in command.changes:
         _check_rename(step.state, command)
     changes = command.changes
@@ -138,27 +152,26 @@ def edit(step: Step, command: Edit) -> None:
 
 def _check_rename(state: State, command: Edit) -> None:
     name = command.changes["name"]
-    taken = any(plain(one.name) == plain(name) and one.id not in command.who for one in state.everyone())
+    taken = any(plain(other.name) == plain(name) and other.id not in command.who for other in state.everyone())
     if taken or len(command.who) > 1:
         raise CommandError("name-taken", Message("Two cannot share the name “{name}”. Choose another.", name=name))
 
 
 def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
+    """Change one combatant's sheet and owner, then bring the rest of it into line."""
     who = old.id
     owner = changes.get("owner", old.owner)
-    if owner is not None and who in (owner, *(each.id for each in step.state.owners(step[owner]))):
-        raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.noun))
+    if owner is not None:
+        higher_owners = [higher.id for higher in step.state.owners(step[owner])]
+        if who == owner or who in higher_owners:
+            raise CommandError("owner-loop", Message("{name} cannot be its own owner.", name=old.noun))
     sheet = overlay(old.sheet, {key: value for key, value in changes.items() if key not in _LIVE_KEYS})
     step.record(Edited(who, sheet, owner))
-    _edit_stock(step, old, changes)
-    actions = changes.get("actions_left")
-    if actions is None:
-        actions = max(0, old.actions + sheet.full_actions - old.sheet.full_actions)
-    auxiliary = old.auxiliary if sheet.is_companion == old.sheet.is_companion else int(sheet.is_companion)
-    if "surprised" in changes:
-        actions, auxiliary = (0, 0) if sheet.surprised else (sheet.full_actions, int(sheet.is_companion))
-    if (actions, auxiliary) != (old.actions, old.auxiliary):
-        step.record(ActionsSet(who, actions, auxiliary, by_hand=True))
+    _edit_items(step, old, changes)
+    _edit_ammo(step, who, changes.get("ammo") or {})
+    if "uses" in changes:
+        _edit_uses(step, old, changes["uses"] or {})
+    _edit_actions(step, old, changes)
     if "cover" in changes:
         step.record(CoverSet(who, sheet.cover))
     if "marks" in changes:
@@ -168,27 +181,60 @@ def _edit_one(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
     if step.state.started and ("initiative" in changes or owner != old.owner) and who in step.state.order:
         order.take_place(step, who)
     if "away" in changes and sheet.away != old.away:
-        step.record(Left(who) if sheet.away else Entered(who))
-        if not sheet.away:
+        if sheet.away:
+            step.record(Left(who))
+        else:
+            step.record(Entered(who))
             order.join_order(step, who)
 
 
-def _edit_stock(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
-    scenario = step.state.scenario
-    full = starting_items(scenario, step[old.id].sheet)
+def _edit_items(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
+    """Set the counts of grenades, charges and items. What is new on the sheet starts full."""
+    full = starting_items(step.state.scenario, step[old.id].sheet)
     items = {key: old.items.get(key, count) for key, count in full.items()}
-    for counts in (changes.get("grenades"), changes.get("charges"), changes.get("items")):
-        items |= {key: count or 0 for key, count in (counts or {}).items() if key in items}
+    for table in ("grenades", "charges", "items"):
+        counts = changes.get(table) or {}
+        for key, count in counts.items():
+            if key in items:
+                items[key] = count or 0
     if items != old.items:
         step.record(ItemsSet(old.id, items, by_hand=True))
-    for key, rounds in (changes.get("ammo") or {}).items():
-        capacity = scenario.weapon[key].ammo
+
+
+def _edit_ammo(step: Step, who: int, rounds_left: dict[str, int | None]) -> None:
+    for key, rounds in rounds_left.items():
+        capacity = step.state.scenario.weapon[key].ammo
         if capacity is not None:
-            step.record(AmmoSet(old.id, key, max(0, capacity - (rounds or 0))))
-    if "uses" in changes:
-        left = changes["uses"] or {}
-        used = {
-            key: max(0, (scenario.ability[key].uses or 0) - count) for key, count in left.items() if count is not None
-        }
-        kept = {key: count for key, count in old.times_used.items() if left and key not in left}
-        step.record(UsesSet(old.id, kept | used, by_hand=True))
+            step.record(AmmoSet(who, key, max(0, capacity - (rounds or 0))))
+
+
+def _edit_uses(step: Step, old: Combatant, uses_left: dict[str, int | None]) -> None:
+    """Set the uses left of abilities. None restores one ability's uses, and an empty table restores them all."""
+    times_used = {}
+    if uses_left:
+        times_used = {key: count for key, count in old.times_used.items() if key not in uses_left}
+    for key, left in uses_left.items():
+        if left is not None:
+            full = step.state.scenario.ability[key].uses or 0
+            times_used[key] = max(0, full - left)
+    step.record(UsesSet(old.id, times_used, by_hand=True))
+
+
+def _edit_actions(step: Step, old: Combatant, changes: dict[str, Any]) -> None:
+    """Set the actions left. A change to the sheet's actions changes them by as much."""
+    sheet = step[old.id].sheet
+    actions = changes.get("actions_left")
+    if actions is None:
+        actions = max(0, old.actions + sheet.full_actions - old.sheet.full_actions)
+    auxiliary = old.auxiliary
+    if sheet.is_companion != old.sheet.is_companion:
+        auxiliary = int(sheet.is_companion)
+    if "surprised" in changes:
+        if sheet.surprised:
+            actions = 0
+            auxiliary = 0
+        else:
+            actions = sheet.full_actions
+            auxiliary = int(sheet.is_companion)
+    if actions != old.actions or auxiliary != old.auxiliary:
+        step.record(ActionsSet(old.id, actions, auxiliary, by_hand=True))

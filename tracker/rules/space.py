@@ -1,4 +1,4 @@
-"""Section 18: zones, the ways between them, and what hangs in their air."""
+"""Section 18: zones, the paths between them, and the conditions in their air."""
 
 from operator import attrgetter
 
@@ -14,18 +14,19 @@ from tracker.messages import Message
 from tracker.rules.effects import adopt_condition, limit_actions
 from tracker.rules.step import Objection, Step, rule
 
+# A move of this many metres or more costs an action (3.1).
 LONG_MOVE = 5
 _LINKS = attrgetter("next_to")
 
 
 def zones_in(state: State) -> list[str]:
-    """The scenario's map, or else every label in use."""
-    in_use = (one.sheet.zone for one in state.everyone())
+    """List the zones of the scenario's map, or with no map every label in use (18.1)."""
+    in_use = (combatant.sheet.zone for combatant in state.everyone())
     return list(state.scenario.zone or dict.fromkeys([*filter(None, in_use), *state.air]))
 
 
 def zone_named(state: State, name: str) -> str:
-    """As the fight spells it. With no map, any name is a zone."""
+    """Return a zone's name as the fight spells it. With no map, any name is a zone (18.1)."""
     if name in state.scenario.zone:
         return name
     known = next((zone for zone in zones_in(state) if plain(zone) == plain(name)), None)
@@ -36,68 +37,83 @@ def zone_named(state: State, name: str) -> str:
 
 
 def way_between(scenario: Scenario, start: str | None, goal: str) -> list[str] | None:
-    """The zones entered on the shortest way, the goal last. With no links, or from nowhere, it is one step."""
+    """List the zones entered on the shortest path, the goal last, or return None if there is no path (18.2).
+
+    With no links on the map, or from no zone, the goal is one step away.
+    """
     if start is None or start == goal or not any(map(_LINKS, scenario.zone.values())):
         return [goal]
-    ways: dict[str, list[str]] = {start: []}
+    paths: dict[str, list[str]] = {start: []}
     reached = [start]
     for here in reached:
         for there in scenario.zone[here].next_to:
-            if there not in ways:
-                ways[there] = [*ways[here], there]
+            if there not in paths:
+                paths[there] = [*paths[here], there]
                 reached.append(there)
-    return ways.get(goal)
+    return paths.get(goal)
 
 
-def reach_objection(state: State, one: Combatant, target: Combatant) -> Objection | None:
-    """Melee needs the same zone. One who has none is within reach of all."""
-    here = one.sheet.zone
+def reach_objection(state: State, actor: Combatant, target: Combatant) -> Objection | None:
+    """Object if, on a map, the target is in another zone. One who has no zone is within reach of all (18.3)."""
+    here = actor.sheet.zone
     there = target.sheet.zone
-    is_apart = state.scenario.zone and here is not None and there is not None and here != there
-    if not is_apart:
-        return None
-    return Objection("out-of-reach", target.id)
+    if state.scenario.zone and here is not None and there is not None and here != there:
+        return Objection("out-of-reach", target.id)
+    return None
 
 
 def _is_from_air(effect: Effect) -> bool:
     return effect.in_air or any(run.in_air for run in effect.runs)
 
 
-def breathe(step: Step) -> None:
-    """Give everyone the conditions of the zone it is in, and take away those of one that it has left."""
-    for one in step.state.roster:
-        if not (one.sheet.zone in step.state.air or (one.effects and any(map(_is_from_air, one.effects)))):
+def apply_zone_air(step: Step) -> None:
+    """Give everyone the conditions of the zone it is in, and take away those of one that it has left (18.4)."""
+    for combatant in step.state.roster:
+        old_effects = combatant.effects
+        may_change = combatant.sheet.zone in step.state.air or (old_effects and any(map(_is_from_air, old_effects)))
+        if not may_change:
             continue
-        breathed = step.state.effects_with_air(one)
-        if breathed == one.effects:
+        new_effects = step.state.effects_with_air(combatant)
+        if new_effects == old_effects:
             continue
-        effects = {effect.name: effect for effect in breathed}
-        for name in (effect.name for effect in one.effects if effect.name not in effects):
-            step.record(EffectEnded(one.id, name))
-        for name, effect in effects.items():
-            old = one.effect(name)
-            if old != effect:
-                step.record((EffectGained if old is None else EffectTicked)(one.id, effect))
+        by_name = {effect.name: effect for effect in new_effects}
+        for effect in old_effects:
+            if effect.name not in by_name:
+                step.record(EffectEnded(combatant.id, effect.name))
+        for name, effect in by_name.items():
+            old = combatant.effect(name)
+            if old is None:
+                step.record(EffectGained(combatant.id, effect))
+            elif old != effect:
+                step.record(EffectTicked(combatant.id, effect))
         if step.state.started:
-            limit_actions(step, one.id)
+            limit_actions(step, combatant.id)
 
 
 def fill_zone(step: Step, zone: str, name: str, rounds: int | None) -> None:
-    """What hangs there already keeps its later end."""
+    """Put a condition in a zone's air. If it is there already, the later end holds. None is no end."""
     adopt_condition(step, name)
     left = step.state.air.get(zone, {}).get(name, 0)
-    step.record(AirFilled(zone, name, None if rounds is None or left is None else max(rounds, left)))
-    breathe(step)
+    if rounds is None or left is None:
+        step.record(AirFilled(zone, name, None))
+    else:
+        step.record(AirFilled(zone, name, max(rounds, left)))
+    apply_zone_air(step)
 
 
 def tick_air(step: Step, rounds: int) -> None:
-    """Rounds count as a field's do."""
+    """Count rounds off the conditions in the air, as for a field (18.4)."""
     air = step.state.air
-    for zone, name, left in ((zone, *each) for zone, hanging in air.items() for each in hanging.items()):
-        if left is not None:
-            step.record(AirThinned(zone, name, left - rounds) if left > rounds else AirCleared(zone, name))
+    for zone, conditions in air.items():
+        for name, left in conditions.items():
+            if left is None:
+                continue
+            if left > rounds:
+                step.record(AirThinned(zone, name, left - rounds))
+            else:
+                step.record(AirCleared(zone, name))
     if step.state.air is not air:
-        breathe(step)
+        apply_zone_air(step)
 
 
 @rule
@@ -107,10 +123,11 @@ def fill(step: Step, command: Fill) -> None:
 
 @rule
 def vent(step: Step, command: Vent) -> None:
+    """Clear one condition from a zone's air, or all of them."""
     zone = zone_named(step.state, command.zone)
     names = [name for name in step.state.air.get(zone, ()) if command.condition in (None, name)]
     if not names:
         raise CommandError("nothing-to-vent", Message("Nothing like that hangs in the air there: {zone}.", zone=zone))
     for name in names:
         step.record(AirCleared(zone, name))
-    breathe(step)
+    apply_zone_air(step)

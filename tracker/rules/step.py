@@ -1,4 +1,4 @@
-"""One command being decided: the facts so far, the state they lead to, and the dice."""
+"""The context in which a rule runs, and the registry of rules."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -22,35 +22,42 @@ _CAN_BE_CRITICAL: tuple[RollKind, ...] = ("check", "attack", "defence", "counter
 
 
 class Objection(NamedTuple):
+    """A reason why the rules forbid something. The GM can force a command past it."""
+
     code: ObjectionCode
     who: int | None = None
+    # The key of the weapon, item, ability, effect or zone that it is about.
     thing: str | None = None
 
 
-class Objected(Forbidden):
-    """A refusal that keeps the rules' objection."""
+class ObjectionRefusal(Forbidden):
+    """The refusal of a command because of an objection, which it keeps."""
 
     def __init__(self, state: State, objection: Objection) -> None:
         super().__init__(objection.code, objection_text(state, *objection))
         self.objection = objection
 
 
-def unless_standing(one: Combatant) -> Objection | None:
-    if one.away:
-        return Objection("away", one.id)
-    if one.condition == "ready":
+def standing_objection(combatant: Combatant) -> Objection | None:
+    """Object if a combatant is away, down, dead or surrendered."""
+    if combatant.away:
+        return Objection("away", combatant.id)
+    if combatant.condition == "ready":
         return None
-    return Objection(one.condition, one.id)
+    return Objection(combatant.condition, combatant.id)
 
 
-def unless_in_play(one: Combatant) -> Objection | None:
-    return None if one.in_play else unless_standing(one)
+def in_play_objection(combatant: Combatant) -> Objection | None:
+    """Object if a combatant is away or dead."""
+    return None if combatant.in_play else standing_objection(combatant)
 
 
 class Step:
+    """One command being decided: the facts so far, the state that they lead to, and the dice."""
+
     # Whose turn is ending, until its durations tick.
     turn_ending: int | None = None
-    # The events that led to this step, the one that it is a line of last.
+    # The names of the events that led to this step. It is a line of the last one.
     chain: tuple[str, ...] = ()
     # The step of the event's line that is being decided.
     _inner: "Step | None" = None
@@ -60,8 +67,9 @@ class Step:
         self.facts: list[Fact] = []
         self.force = force
         self._dice = dice
-        # The chains of the events that are to fire, and how many had fired before this command.
+        # The events that wait to fire, each as the last name of its chain.
         self.triggered: list[tuple[str, ...]] = []
+        # How many events had fired before this command.
         self.fired_before = len(state.fired)
 
     def __getitem__(self, who: int) -> Combatant:
@@ -69,21 +77,23 @@ class Step:
 
     @property
     def latest_state(self) -> State:
-        """With what an event's line has done so far, such as adding the one who is now to roll."""
+        """The state with what an event's line has done so far, such as adding the one who is now to roll."""
         if self._inner is None:
             return self.state
         return self._inner.latest_state
 
     @contextmanager
-    def within(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
-        """A step for one line of an event, of which nothing stays if it is refused."""
-        inner = self._inner = Step(self.state, self._dice, force)
+    def inner_step(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
+        """Give a step for one line of an event. Its facts join this step's, unless the line is refused."""
+        inner = Step(self.state, self._dice, force)
+        self._inner = inner
         inner.chain = chain
         inner.triggered = self.triggered
         inner.fired_before = self.fired_before
         try:
             yield inner
         except CommandError:
+            # An empty step, so that nothing of the line stays.
             inner = Step(self.state, self._dice)
             raise
         finally:
@@ -92,26 +102,30 @@ class Step:
             self._inner = None
 
     def record(self, fact: Fact) -> None:
+        """Add a fact, and apply it to the state."""
         self.facts.append(fact)
         self.state = fact.apply(self.state)
 
     def forbid(self, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> None:
         """Refuse the command, or note that the GM forced it. Every objection comes before the first die."""
         if not self.force:
-            raise Objected(self.state, Objection(code, who, thing))
+            raise ObjectionRefusal(self.state, Objection(code, who, thing))
         forced = Forced(code, who, thing)
         if forced not in self.facts:
             self.record(forced)
 
-    def heed(self, *objections: Objection | None) -> None:
+    def enforce(self, *objections: Objection | None) -> None:
+        """Call `forbid` for each objection that is not None."""
         for objection in objections:
             if objection is not None:
                 self.forbid(*objection)
 
     def require_in_play(self, *ids: int) -> None:
+        """Object to each of these combatants who is away or dead."""
         for who in ids:
-            if (one := self.state.roster[who]).away or one.condition == "dead":
-                self.heed(unless_standing(one))
+            combatant = self.state.roster[who]
+            if combatant.away or combatant.condition == "dead":
+                self.enforce(standing_objection(combatant))
 
     def roll(
         self,
@@ -122,31 +136,36 @@ class Step:
         how: str | None = None,
         sides: int = 20,
     ) -> Rolled:
-        """Its success is not known yet."""
+        """Roll one die and record it. Its success is not known yet: `judge` sets that."""
         die = self._dice.face(DieRequest(who, kind, sides, terms, needs, how))
-        self.facts.append(
-            roll := Rolled(kind, die, die + sum(terms.values()), who, sides, terms, needs, None, False, how)
-        )
+        total = die + sum(terms.values())
+        roll = Rolled(kind, die, total, who, sides, terms, needs, None, False, how)
+        self.facts.append(roll)
         return roll
 
     def judge(self, roll: Rolled, success: bool) -> None:
-        """The fact is finished in place, since nothing outside this step has seen it."""
+        """Mark a roll as a success or a failure, perhaps a critical one (rule 1.3).
+
+        The frozen fact is changed in place, which is safe since nothing outside this step has seen it.
+        """
         force_setattr(roll, "success", success)
         if roll.die == 1:
             force_setattr(roll, "critical", not success and roll.kind in _CAN_BE_CRITICAL)
 
     def check(self, who: int, kind: RollKind, terms: Terms, needs: int = TARGET_NUMBER, how: str | None = None) -> bool:
+        """Roll a d20 against a number, and return whether it succeeded."""
         roll = self.roll(who, kind, terms, needs, how)
-        self.judge(roll, success := roll.total >= needs)
+        success = roll.total >= needs
+        self.judge(roll, success)
         return success
 
 
-# By die and total.
+# The rolls that silent steps share, by die and then by total.
 _BARE_ROLLS: dict[int, dict[int, Rolled]] = defaultdict(dict)
 
 
 class SilentStep(Step):
-    """For a simulation, where nobody reads a roll. Its facts are all those of a `Step` but the rolls."""
+    """A faster step for simulations, where nobody reads a roll. It records every fact but the rolls."""
 
     _dice: StreamDice
 
@@ -159,14 +178,15 @@ class SilentStep(Step):
         how: str | None = None,
         sides: int = 20,
     ) -> Rolled:
-        """Only its die and its total mean anything."""
-        total = die = self._dice.draw(sides)
+        """Roll one die. Only the `die` and `total` of the result mean anything."""
+        die = self._dice.draw(sides)
+        total = die
         for name in terms:
             total += terms[name]
-        alike = _BARE_ROLLS[die]
-        if total in alike:
-            return alike[total]
-        return alike.setdefault(total, Rolled("free", die, total))
+        by_total = _BARE_ROLLS[die]
+        if total in by_total:
+            return by_total[total]
+        return by_total.setdefault(total, Rolled("free", die, total))
 
     def judge(self, roll: Rolled, success: bool) -> None:
         pass
@@ -175,8 +195,8 @@ class SilentStep(Step):
 RULES: dict[type[Command], Callable[[Step, Any], None]] = {}
 
 
-def rule(answer: Callable[[Step, C], None]) -> Callable[[Step, C], None]:
-    """Make a function the answer to the commands that its second parameter is annotated with."""
-    commands = list(answer.__annotations__.values())[1]
-    RULES.update(dict.fromkeys(get_args(commands) or [commands], answer))
-    return answer
+def rule(function: Callable[[Step, C], None]) -> Callable[[Step, C], None]:
+    """Register a function as the rule for the commands that its second parameter is annotated with."""
+    commands = list(function.__annotations__.values())[1]
+    RULES.update(dict.fromkeys(get_args(commands) or [commands], function))
+    return function

@@ -1,4 +1,4 @@
-"""Sections 8.1 and 9.2: the tables, as data."""
+"""Sections 8.1 and 9.2: the damage and panic tables, as data."""
 
 from functools import lru_cache
 from typing import Literal
@@ -13,6 +13,7 @@ Result = Literal["death", Severity, "unharmed", "sense-lost", "blind", "dazzled"
 Column = tuple[tuple[int, Result], ...]
 
 _HIT: Column = ((1, "death"), (5, "severe"), (10, "medium"), (15, "light"), (19, "graze"), (20, "unharmed"))
+# By the kind of grenade. None is any other hit.
 DAMAGE: dict[GrenadeKind | None, Column] = {
     None: _HIT,
     "frag": _HIT,
@@ -26,12 +27,14 @@ def _effect(name: BuiltInEffect, turns: int | None = None) -> Effect:
 
 
 FLASH_EFFECTS = {"blind": _effect("blind", turns=2), "dazzled": _effect("dazzled", turns=1)}
-# By the face of a d2, and of a d3.
+# Picked by the face of a d2.
 SENSES_LOST = (_effect("blind-for-life"), _effect("deaf-for-life"))
+# Picked by the face of a d3.
 PANIC_FORMS: tuple[Panic, ...] = ("paralysed", "hysteria", "fleeing")
 
 
 def table_total(rules: HouseRules, face: int, total: int) -> int:
+    """Return the number by which the damage table is read: the total, unless `natural_extremes` applies."""
     if rules.natural_extremes and face in (1, 20):
         return face
     return total
@@ -39,10 +42,13 @@ def table_total(rules: HouseRules, face: int, total: int) -> int:
 
 @lru_cache(maxsize=1024)
 def read_table(grenade: GrenadeKind | None, total: int, toughened: bool = False) -> Result:
-    """A total past either end reads as that end. Toughness makes the outcome one row milder."""
+    """Look up a damage total. One past either end reads as that end (1.5), and toughness is one row milder (8.3)."""
     column = DAMAGE[grenade]
-    last = len(column) - 1
-    for row, (highest, _outcome) in enumerate(column):
-        if total <= highest:
-            return column[min(last, row + toughened)][1]
-    return column[last][1]
+    last_row = len(column) - 1
+    row = 0
+    while row < last_row and total > column[row][0]:
+        row += 1
+    if toughened and row < last_row:
+        row += 1
+    _highest, result = column[row]
+    return result

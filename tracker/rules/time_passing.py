@@ -1,4 +1,4 @@
-"""`wait`: whole rounds going by at once."""
+"""Rules 2.1 and 19.5: `wait`, which lets whole rounds go by at once."""
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Wait
@@ -11,7 +11,7 @@ from tracker.rules.events import begin_round, coming
 from tracker.rules.fields import tick_fields
 from tracker.rules.space import tick_air
 from tracker.rules.step import Step, rule
-from tracker.rules.upkeep import refill, tick_cooldowns, upkeep, would_touch
+from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_touch
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
 SECONDS_A_ROUND = 4
@@ -21,7 +21,7 @@ MOST_BUSY_ROUNDS = 150
 
 @rule
 def wait(step: Step, command: Wait) -> None:
-    """Everyone's turns end that many times over, and the one whose turn it was begins it afresh."""
+    """End everyone's turn once for each round that passes. The one whose turn it was begins it afresh."""
     seconds = command.seconds
     if seconds > MOST_BUSY_ROUNDS * SECONDS_A_ROUND and _is_always_busy(step.state):
         reason = Message(
@@ -42,57 +42,74 @@ def _is_running(state: State) -> bool:
 
 
 def _is_always_busy(state: State) -> bool:
-    def never_stops(one: Combatant, effect: Effect) -> bool:
-        rules = state.rules_of(one, effect)
-        is_endless = effect.turns is None and (
-            not effect.in_air or state.air[one.sheet.zone or ""][effect.name] is None
-        )
-        does_harm = rules.each_turn is not None and rules.each_turn.touches_the_unhurt
-        return is_endless and (does_harm or (rules.shake_off is not None and not is_only_in_air(effect)))
+    """Tell whether something would happen in every round of a wait, however long (19.5)."""
+    if _is_running(state) and any(event.every for event in state.scenario.event):
+        return True
+    for bearer in state.everyone():
+        if bearer.condition != "dead" and any(_works_for_ever(state, bearer, effect) for effect in bearer.effects):
+            return True
+    return False
 
-    repeats = _is_running(state) and any(event.every for event in state.scenario.event)
-    living = (one for one in state.everyone() if one.condition != "dead")
-    return repeats or any(never_stops(one, effect) for one in living for effect in one.effects)
+
+def _works_for_ever(state: State, bearer: Combatant, effect: Effect) -> bool:
+    """Tell whether an effect has no end, and has an outcome or a roll in each of its bearer's turns."""
+    if effect.turns is not None:
+        return False
+    if effect.in_air and state.air[bearer.sheet.zone or ""][effect.name] is not None:
+        return False
+    rules = state.rules_of(bearer, effect)
+    if rules.each_turn is not None and rules.each_turn.touches_the_unhurt:
+        return True
+    return rules.shake_off is not None and not is_only_in_air(effect)
 
 
 def _quiet_rounds(state: State, most: int) -> int:
-    """Until the air of some zone clears, or an event or an arrival is due."""
-    ends = [left for air in state.air.values() for left in air.values() if left is not None]
-    due = [max(1, each.round - state.round) for each in coming(state)[:1]] if _is_running(state) else []
-    return min([most, *ends, *due])
+    """Count the rounds until the air of some zone clears, or an event or an arrival is due."""
+    limits = [most]
+    for conditions in state.air.values():
+        limits += [left for left in conditions.values() if left is not None]
+    if _is_running(state):
+        due = coming(state)
+        if due:
+            limits.append(max(1, due[0].round - state.round))
+    return min(limits)
 
 
 def _pass_time(step: Step, seconds: int) -> None:
+    """Pass a stretch of time in which no air clears and nothing is due. A part of a round counts as a whole."""
     state = step.state
-    rounds = -(-seconds // SECONDS_A_ROUND)
-    step.record(TimePassed(seconds, rounds if _is_running(state) else 0))
-    absent = [one for one in state.everyone() if one.away and (one.effects or one.cooldowns or one.holds)]
-    for one in (*state.lineup(), *absent):
-        if one.condition != "dead":
-            _wait_out(step, one.id, rounds)
+    rounds = (seconds + SECONDS_A_ROUND - 1) // SECONDS_A_ROUND
+    fight_rounds = rounds if _is_running(state) else 0
+    step.record(TimePassed(seconds, fight_rounds))
+    # Time passes for the absent too, if they have anything that it changes (2.5).
+    absent = [other for other in state.everyone() if other.away and (other.effects or other.cooldowns or other.holds)]
+    for combatant in (*state.lineup(), *absent):
+        if combatant.condition != "dead":
+            _wait_out(step, combatant.id, rounds)
     tick_fields(step, rounds)
     tick_air(step, rounds)
     if _is_running(state):
         begin_round(step)
 
 
-def _needs_each_turn(state: State, one: Combatant) -> bool:
-    """Whether its turns must be ended one by one."""
-    for effect in one.effects:
-        rules = state.rules_of(one, effect)
+def _needs_each_turn(state: State, combatant: Combatant) -> bool:
+    """Tell whether a combatant's turns must be ended one by one, since something may happen in each."""
+    for effect in combatant.effects:
+        rules = state.rules_of(combatant, effect)
         if rules.until_healed or (rules.aftermath and effect.turns) or (rules.shake_off and not is_only_in_air(effect)):
             return True
-        is_checked_for_good = any(each.name in rules.unless and each.turns is None for each in one.effects)
-        if rules.each_turn and would_touch(one, rules.each_turn) and not is_checked_for_good:
+        is_blocked_for_good = any(other.name in rules.unless and other.turns is None for other in combatant.effects)
+        if rules.each_turn and would_touch(combatant, rules.each_turn) and not is_blocked_for_good:
             return True
-    return bool(one.holds)
+    return bool(combatant.holds)
 
 
 def _wait_out(step: Step, who: int, turns: int) -> None:
+    """End so many of a combatant's turns: one by one while that matters, and then the rest at once."""
     while turns and step[who].condition != "dead" and _needs_each_turn(step.state, step[who]):
         upkeep(step, who)
         turns -= 1
     if turns and step[who].condition != "dead":
         tick_effects(step, who, turns)
         tick_cooldowns(step, who, turns)
-    refill(step, who, step[who].last_turn)
+    refill_actions(step, who, step[who].last_turn)

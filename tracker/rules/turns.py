@@ -29,26 +29,29 @@ _STANDING = attrgetter("standing")
 
 
 class Turn(NamedTuple):
+    """A turn to come: whose it is, and in which round."""
+
     who: int
     round: int
 
 
 def require_running(state: State) -> None:
+    """Refuse the command unless the fight has started and has not ended."""
     if state.ended:
         raise CommandError("ended", Message("The fight is over. Undo its end to play on."))
     if not state.round:
-        raise CommandError(
-            "not-started", phrase((objection_text(state, "not-started"), Message("Begin with: start")), ". ")
-        )
+        sentences = (objection_text(state, "not-started"), Message("Begin with: start"))
+        raise CommandError("not-started", phrase(sentences, ". "))
 
 
 @rule
 def start(step: Step, _command: Start) -> None:
+    """Roll initiative, begin round 1 and give the first turn (2.2)."""
     if step.state.started:
         raise CommandError("already-started", Message("The fight has started already."))
     order.roll_first_initiative(step)
-    for one in step.state.lineup():
-        limit_actions(step, one.id)
+    for combatant in step.state.lineup():
+        limit_actions(step, combatant.id)
     step.record(RoundStarted(1))
     begin_round(step)
     if _anyone_standing(step.state):
@@ -59,6 +62,7 @@ def start(step: Step, _command: Start) -> None:
 
 @rule
 def next_turn(step: Step, _command: Next) -> None:
+    """End the present turn and pass it on. Nothing ticks for one who is dead or away (2.5)."""
     state = step.state
     require_running(state)
     if state.active is not None:
@@ -80,30 +84,31 @@ def _anyone_standing(state: State) -> bool:
 
 
 def yet_to_act(state: State) -> list[Combatant]:
-    """Those in the order, present and alive, whose turn in this round has not ended."""
+    """List those in the order, present and alive, whose turn in this round has not ended (2.3)."""
     waiting = []
     for who in state.order:
-        one = state.roster[who]
-        if one.last_turn < state.round and one.condition != "dead" and not one.away:
-            waiting.append(one)
+        combatant = state.roster[who]
+        if combatant.last_turn < state.round and combatant.condition != "dead" and not combatant.away:
+            waiting.append(combatant)
     return waiting
 
 
 def still_to_come(state: State) -> Iterator[Combatant]:
-    return (one for one in yet_to_act(state) if one.id != state.active)
+    """Yield those who have yet to act in this round, other than the one whose turn it is."""
+    return (combatant for combatant in yet_to_act(state) if combatant.id != state.active)
 
 
 def next_turn_among(state: State, among: Container[int] | None = None) -> Turn | None:
-    """The first turn after this one that falls to any of these, if the order and everyone's condition hold."""
+    """Return the next turn that falls to any of these, if the order and everyone's condition hold."""
     for round_, waiting in ((state.round, still_to_come(state)), (state.round + 1, state.lineup())):
-        for one in waiting:
-            if one.standing and (among is None or one.id in among):
-                return Turn(one.id, round_)
+        for combatant in waiting:
+            if combatant.standing and (among is None or combatant.id in among):
+                return Turn(combatant.id, round_)
     return None
 
 
 def coming_next(state: State, among: Container[int] | None = None) -> Combatant | None:
-    """Whose turn follows, unless that waits on a new roll of initiative."""
+    """Return whose turn follows, or None if that waits on a new roll of initiative."""
     turn = next_turn_among(state, among)
     if turn is None or (turn.round > state.round and state.rules.initiative == "each-round"):
         return None
@@ -111,7 +116,7 @@ def coming_next(state: State, among: Container[int] | None = None) -> Combatant 
 
 
 def pass_turn(step: Step) -> None:
-    """Hand the turn on, ending the turns of those who are down on the way."""
+    """Give the turn to the next who is standing, ending the turns of those who are down on the way (2.3, 2.5)."""
     while True:
         # The end of a turn may have felled someone, and an event may end the fight.
         if step.state.scenario.event:
@@ -124,14 +129,15 @@ def pass_turn(step: Step) -> None:
             if not _anyone_standing(step.state):
                 step.record(NobodyStanding())
                 return
-        elif (one := waiting[0]).condition == "ready":
-            step.record(TurnStarted(one.id))
+        elif waiting[0].condition == "ready":
+            step.record(TurnStarted(waiting[0].id))
             return
         else:
-            end_turn(step, one.id)
+            end_turn(step, waiting[0].id)
 
 
 def _start_round(step: Step) -> None:
+    """Begin the next round: fields and air tick, initiative may be rolled again, and what is due happens."""
     step.record(RoundStarted(step.state.round + 1))
     if step.state.fields:
         tick_fields(step, 1)
@@ -143,6 +149,7 @@ def _start_round(step: Step) -> None:
 
 
 def delay_objection(state: State) -> Objection | None:
+    """Object if the one whose turn it is has spent an action (2.6)."""
     if not state.acted:
         return None
     return Objection("already-acted", state.active)
@@ -150,16 +157,17 @@ def delay_objection(state: State) -> Objection | None:
 
 @rule
 def delay(step: Step, command: Delay) -> None:
+    """Move the present turn to after someone who has yet to act. Nothing ticks (2.6)."""
     state = step.state
     require_running(state)
     other = state[command.after]
     if state.active is None:
         raise CommandError("no-turn", Message("It is nobody's turn."))
-    if all(one.id != other.id for one in still_to_come(state)):
+    if all(combatant.id != other.id for combatant in still_to_come(state)):
         reason = Message("{name} has no turn to come in this round. Delay after someone who has (rule 2.6).")
         raise CommandError("no-turn-to-come", reason.filled(name=other.name))
     step.record(Delayed(state.active, other.id))
-    step.heed(delay_objection(state))
+    step.enforce(delay_objection(state))
     if order.follows_owner(other) and any(owner.id == state.active for owner in state.owners(other)):
         # A companion left behind by its owner needs a place of its own.
         order.place_after(step, other.id, other.id)

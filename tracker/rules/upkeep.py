@@ -10,7 +10,7 @@ from tracker.fight.facts.flow import TurnEnded
 from tracker.fight.kinds import REFLEXES, Reflex
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
-from tracker.rules.bans import most_actions
+from tracker.rules.bans import action_limit
 from tracker.rules.effects import as_borne, end_effect, is_only_in_air, tick_effects
 from tracker.rules.holds import roll_hold
 from tracker.rules.outcomes import Cause, apply_outcome, is_untouched, resist_terms
@@ -19,49 +19,61 @@ from tracker.rules.step import Step
 
 def end_turn(step: Step, who: int) -> None:
     upkeep(step, who)
-    refill(step, who, step.state.round)
+    refill_actions(step, who, step.state.round)
 
 
 def upkeep(step: Step, who: int) -> None:
-    """Held reflexes, then protocols and conditions, then durations. What these steps give does not tick with them."""
-    one = step.state.roster[who]
-    if one.holds or one.effects:
+    """Do all of a turn's end but the refill: held reflexes, then protocols and conditions, then durations (4.2).
+
+    An effect that is gained in these steps does not tick with them.
+    """
+    combatant = step.state.roster[who]
+    if combatant.holds or combatant.effects:
         step.turn_ending = who
-        for reflex in REFLEXES if one.holds else ():
-            keep_holding(step, who, reflex)
-        for name in at_work(step.state, one):
+        if combatant.holds:
+            for reflex in REFLEXES:
+                keep_holding(step, who, reflex)
+        for name in at_work(step.state, combatant):
             let_work(step, who, name)
         step.turn_ending = None
         if step[who].condition != "dead":
             tick_effects(step, who)
-    if one.cooldowns:
+    if combatant.cooldowns:
         tick_cooldowns(step, who, 1)
 
 
 def keep_holding(step: Step, who: int, reflex: Reflex) -> None:
+    """Roll for a reflex if it is being held. A failure has the outcome that the house rules give it (10.2)."""
+    if reflex not in step[who].holds:
+        return
+    has_held = roll_hold(step, who, reflex)
     failure = step.state.rules.hold_failure.get(reflex)
-    if reflex in step[who].holds and not roll_hold(step, who, reflex) and failure:
+    if failure and not has_held:
         apply_outcome(step, who, failure, Cause("lethality"))
 
 
-def at_work(state: State, one: Combatant) -> list[str]:
-    """Protocols first, then conditions in the order gained, the zone's last."""
-    working = [
-        (not rules.until_healed, is_only_in_air(effect), place, effect.name)
-        for place, effect in enumerate(one.effects)
-        if (rules := state.rules_of(one, effect)).each_turn or rules.shake_off
-    ]
-    return [name for *_order, name in sorted(working)]
+def at_work(state: State, combatant: Combatant) -> list[str]:
+    """Name the effects that act as a turn ends: protocols, then conditions as gained, the zone's last (17.3)."""
+    ranked = []
+    for place, effect in enumerate(combatant.effects):
+        rules = state.rules_of(combatant, effect)
+        if rules.each_turn or rules.shake_off:
+            ranked.append((not rules.until_healed, is_only_in_air(effect), place, effect.name))
+    return [name for *_rank, name in sorted(ranked)]
 
 
-def would_touch(one: Combatant, outcome: Outcome) -> bool:
-    """Healing the unhurt is not worth a line of the log."""
-    can_mend = (outcome.heal and one.wounds) or (outcome.treat and any(wound.bleeding for wound in one.wounds))
-    return bool(outcome.touches_the_unhurt or can_mend or any(as_borne(one, name) for name in outcome.clear))
+def would_touch(target: Combatant, outcome: Outcome) -> bool:
+    """Tell whether an outcome would do anything to a combatant. Healing the unhurt is not worth a log line."""
+    can_mend = (outcome.heal and target.wounds) or (outcome.treat and any(wound.bleeding for wound in target.wounds))
+    return bool(outcome.touches_the_unhurt or can_mend or any(as_borne(target, name) for name in outcome.clear))
 
 
-def _is_due(step: Step, who: int, effect: Effect) -> bool:
-    """A turn that does not count has no outcome. One that works on every Nth turn counts them as a duration does."""
+def _advance_to_outcome(step: Step, who: int, effect: Effect) -> bool:
+    """Count this turn for an effect, and return whether its outcome is due.
+
+    A turn that does not count (4.1) has no outcome. An effect that works on every Nth turn counts turns as a duration
+    does.
+    """
     if effect.every is None:
         return not all(run.fresh for run in effect.each_run)
     if effect.fresh:
@@ -73,14 +85,15 @@ def _is_due(step: Step, who: int, effect: Effect) -> bool:
 
 
 def let_work(step: Step, who: int, name: str) -> None:
+    """Let one effect act as its bearer's turn ends: it has its outcome, and then it may end (17.3)."""
     effect = step[who].effect(name)
     if effect is None or step[who].condition == "dead":
         return
     rules = step.state.rules_of(step[who], effect)
-    if rules.each_turn and _is_due(step, who, effect) and would_touch(step[who], rules.each_turn):
-        check = checked_by(step[who], rules)
-        if check:
-            step.record(ConditionChecked(who, name, check.name))
+    if rules.each_turn and _advance_to_outcome(step, who, effect) and would_touch(step[who], rules.each_turn):
+        blocker = checked_by(step[who], rules)
+        if blocker:
+            step.record(ConditionChecked(who, name, blocker.name))
         else:
             step.record(ConditionWorked(who, name))
             apply_outcome(step, who, rules.each_turn, Cause(f"condition:{name}", effect.giver, marks=rules.marks))
@@ -90,18 +103,20 @@ def let_work(step: Step, who: int, name: str) -> None:
         end_effect(step, who, name)
 
 
-def checked_by(one: Combatant, rules: Condition) -> Effect | None:
-    return next(filter(None, (as_borne(one, name) for name in rules.unless)), None)
+def checked_by(combatant: Combatant, rules: Condition) -> Effect | None:
+    """Return the effect that stops a condition from having its outcome, if the combatant has one."""
+    return next(filter(None, (as_borne(combatant, name) for name in rules.unless)), None)
 
 
 def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
-    one = step[who]
-    effect = one.effect(name)
-    if effect is None or is_only_in_air(effect) or one.condition == "dead":
+    """Roll to shake off a condition, and return whether that ends it. One from the air cannot be (18.4)."""
+    combatant = step[who]
+    effect = combatant.effect(name)
+    if effect is None or is_only_in_air(effect) or combatant.condition == "dead":
         return False
-    if is_untouched(step.state, one, roll):
+    if is_untouched(step.state, combatant, roll):
         return True
-    return step.check(who, "resist", resist_terms(step.state, one, roll), roll.needs, how=f"shake-off:{name}")
+    return step.check(who, "resist", resist_terms(step.state, combatant, roll), roll.needs, how=f"shake-off:{name}")
 
 
 def tick_cooldowns(step: Step, who: int, turns: int) -> None:
@@ -110,20 +125,25 @@ def tick_cooldowns(step: Step, who: int, turns: int) -> None:
         step.record(CooldownsSet(who, {key: left - turns for key, left in cooldowns.items() if left > turns}))
 
 
-def _note_unseen(step: Step, one: Combatant) -> None:
-    """What it would have for its next turn but for its secret effects."""
-    limit = most_actions(step.state, replace(one, effects=tuple(each for each in one.effects if not each.secret)))
-    full = one.sheet.full_actions
-    unseen = (full if limit is None else min(limit, full)) - one.actions
-    auxiliary = int(limit is None and one.sheet.is_companion)
+def _note_unseen(step: Step, combatant: Combatant) -> None:
+    """Record the actions that secret effects take from a combatant's next turn, for the players' view."""
+    public_effects = tuple(effect for effect in combatant.effects if not effect.secret)
+    limit = action_limit(step.state, replace(combatant, effects=public_effects))
+    seen_actions = combatant.sheet.full_actions
+    if limit is not None:
+        seen_actions = min(limit, seen_actions)
+    unseen = seen_actions - combatant.actions
+    auxiliary = int(limit is None and combatant.sheet.is_companion)
     if unseen or auxiliary:
-        step.record(ActionsUnseen(one.id, unseen, auxiliary))
+        step.record(ActionsUnseen(combatant.id, unseen, auxiliary))
 
 
-def refill(step: Step, who: int, last_turn: int) -> None:
-    one = step[who]
-    if one.effects and (limit := most_actions(step.state, one)) is not None:
-        step.record(TurnEnded(who, last_turn, min(limit, one.sheet.full_actions)))
+def refill_actions(step: Step, who: int, last_turn: int) -> None:
+    """Record the end of a turn, with the actions for the next (3.3). An effect may limit them (17.2)."""
+    combatant = step[who]
+    limit = action_limit(step.state, combatant) if combatant.effects else None
+    if limit is not None:
+        step.record(TurnEnded(who, last_turn, min(limit, combatant.sheet.full_actions)))
         _note_unseen(step, step[who])
     else:
-        step.record(TurnEnded(who, last_turn, one.sheet.full_actions, int(one.sheet.is_companion)))
+        step.record(TurnEnded(who, last_turn, combatant.sheet.full_actions, int(combatant.sheet.is_companion)))

@@ -17,81 +17,92 @@ from tracker.rules.step import Step, rule
 
 # Each severity, with all the lighter ones.
 _REACHED_BY = {severity: SEVERITIES[: rank + 1] for rank, severity in enumerate(SEVERITIES)}
+# The mark that treatment removes (13.4).
 _MENDED_BY_CARE = "deformed-organ"
 
 
-def _is_stanched(state: State, one: Combatant) -> bool:
-    return any(state.rules_of(one, effect).stops_bleeding for effect in one.effects)
+def _is_bleeding_stopped(state: State, combatant: Combatant) -> bool:
+    return any(state.rules_of(combatant, effect).stops_bleeding for effect in combatant.effects)
 
 
-def _with_bleeding(state: State, one: Combatant, wound: Wound) -> Wound:
-    bleeding = bleeds(wound.severity, wound.burn) and one.sheet.kind != "device"
-    if bleeding and one.effects:
-        bleeding = not _is_stanched(state, one)
+def _with_bleeding(state: State, combatant: Combatant, wound: Wound) -> Wound:
+    """Return a wound with `bleeding` set as it should be on this combatant (8.4)."""
+    bleeding = bleeds(wound.severity, wound.burn) and combatant.sheet.kind != "device"
+    if bleeding and combatant.effects:
+        bleeding = not _is_bleeding_stopped(state, combatant)
     if bleeding is wound.bleeding:
         return wound
     return replace(wound, bleeding=bleeding)
 
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
+    """Record a wound. It is for the caller to see whether the combatant goes down."""
     step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
 
 
 def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
+    """Count the wounds of this severity or worse."""
     count = 0
     for wound in wounds:
         count += severity in _REACHED_BY[wound.severity]
     return count
 
 
-def down_after(state: State, one: Combatant) -> dict[Severity, int]:
-    if one.sheet.down_after is None:
+def down_after(state: State, combatant: Combatant) -> dict[Severity, int]:
+    """Return how many wounds of each severity or worse put a combatant down: by its sheet, or by house rule."""
+    if combatant.sheet.down_after is None:
         return state.rules.down_after
-    return one.sheet.down_after
+    return combatant.sheet.down_after
 
 
-def is_spent(state: State, one: Combatant) -> bool:
-    """Whether it has the wounds that put one down."""
-    return any(_count_reaching(one.wounds, severity) >= limit for severity, limit in down_after(state, one).items())
+def is_spent(state: State, combatant: Combatant) -> bool:
+    """Tell whether a combatant has enough wounds to put it down."""
+    limits = down_after(state, combatant).items()
+    return any(_count_reaching(combatant.wounds, severity) >= limit for severity, limit in limits)
 
 
-def is_badly_hurt(state: State, one: Combatant) -> bool:
-    """It has a severe wound, or one more like those it has would put it down."""
-    limits = down_after(state, one).items()
-    is_near = any(_count_reaching(one.wounds, severity) >= max(1, limit - 1) for severity, limit in limits)
-    return is_near or _count_reaching(one.wounds, "severe") > 0
+def is_badly_hurt(state: State, combatant: Combatant) -> bool:
+    """Tell whether a combatant has a severe wound, or would go down with one more like those it has."""
+    limits = down_after(state, combatant).items()
+    is_near = any(_count_reaching(combatant.wounds, severity) >= max(1, limit - 1) for severity, limit in limits)
+    return is_near or _count_reaching(combatant.wounds, "severe") > 0
 
 
 def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
-    """So many wounds of a severity or worse put one down. One who was stood up falls only to a wound that counts."""
-    one = step.state.roster[who]
-    limits = down_after(step.state, one)
-    if one.condition != "ready" or not (new_wounds and limits):
+    """Put a combatant down if its new wounds bring it to a `down_after` limit.
+
+    One who was stood up falls again only to a wound that counts towards a limit.
+    """
+    target = step.state.roster[who]
+    limits = down_after(step.state, target)
+    if target.condition != "ready" or not (new_wounds and limits):
         return
     reached: tuple[Severity, ...] = ()
     for wound in new_wounds:
         reached += _REACHED_BY[wound.severity]
     for severity, limit in limits.items():
-        if severity in reached and len(one.wounds) >= limit and _count_reaching(one.wounds, severity) >= limit:
+        if severity in reached and len(target.wounds) >= limit and _count_reaching(target.wounds, severity) >= limit:
             set_condition(step, who, "down", by)
             return
 
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:
+    """Make a combatant ready, down, dead or surrendered. All but ready end its holds (10.2)."""
     step.record(ConditionSet(who, condition, by))
     if condition != "ready" and step.state.roster[who].holds:
         end_holds(step, who)
 
 
-def worst_wound(one: Combatant) -> int:
-    """The place of the worst wound, the oldest among equals."""
-    return max(range(len(one.wounds)), key=lambda place: one.wounds[place].rank)
+def worst_wound(combatant: Combatant) -> int:
+    """Return the index of the worst wound, the oldest among equals."""
+    return max(range(len(combatant.wounds)), key=lambda place: combatant.wounds[place].rank)
 
 
 def heal_a_step(step: Step, who: int, marks: Mapping[Part, str]) -> None:
-    """The worst wound becomes one step lighter. One that closes leaves the mark of its part."""
-    one = step[who]
-    wound = one.wounds[place := worst_wound(one)]
+    """Make the worst wound one step lighter. One that closes leaves the mark for its part (13.3, 13.4)."""
+    combatant = step[who]
+    place = worst_wound(combatant)
+    wound = combatant.wounds[place]
     if wound.rank:
         lighter = SEVERITIES[wound.rank - 1]
         still_bleeding = wound.bleeding and lighter == "medium"
@@ -99,58 +110,66 @@ def heal_a_step(step: Step, who: int, marks: Mapping[Part, str]) -> None:
         return
     step.record(WoundChanged(who, place))
     if wound.part is not None and wound.part in marks:
-        step.record(MarksSet(who, (*one.marks, marks[wound.part])))
+        step.record(MarksSet(who, (*combatant.marks, marks[wound.part])))
 
 
-def _numbered_wound(one: Combatant, number: int | None) -> int:
-    if not one.wounds:
-        raise CommandError("no-such-wound", Message("{name} has no wounds.", name=one.noun))
-    if number is not None and number > len(one.wounds):
+def _numbered_wound(combatant: Combatant, number: int | None) -> int:
+    """Return the index of the wound with this number, which counts from 1, or else of the worst."""
+    if not combatant.wounds:
+        raise CommandError("no-such-wound", Message("{name} has no wounds.", name=combatant.noun))
+    if number is not None and number > len(combatant.wounds):
         reason = Message("{name}: the wounds are numbered 1 to {last}, the oldest first.")
-        raise CommandError("no-such-wound", reason.filled(name=one.noun, last=len(one.wounds)))
-    return worst_wound(one) if number is None else number - 1
+        raise CommandError("no-such-wound", reason.filled(name=combatant.noun, last=len(combatant.wounds)))
+    return worst_wound(combatant) if number is None else number - 1
 
 
 @rule
 def set_wound(step: Step, command: SetWound) -> None:
-    take_wound(step, command.who, wound := Wound(command.severity, command.spot, command.part))
+    wound = Wound(command.severity, command.spot, command.part)
+    take_wound(step, command.who, wound)
     fall_if_spent(step, command.who, [wound])
 
 
 @rule
 def amend(step: Step, command: Amend) -> None:
-    one = step[command.who]
-    place = _numbered_wound(one, command.number)
-    wound = one.wounds[place]
+    combatant = step[command.who]
+    place = _numbered_wound(combatant, command.number)
+    wound = combatant.wounds[place]
     wound = replace(wound, part=command.part or wound.part, spot=command.spot or wound.spot)
     if command.severity not in (None, wound.severity):
-        wound = _with_bleeding(step.state, one, replace(wound, severity=command.severity))
-    step.record(WoundChanged(one.id, place, wound))
+        wound = _with_bleeding(step.state, combatant, replace(wound, severity=command.severity))
+    step.record(WoundChanged(combatant.id, place, wound))
 
 
 @rule
 def heal(step: Step, command: Heal) -> None:
-    one = step[command.who]
-    for place in [0] * len(one.wounds) if command.everything and one.wounds else [_numbered_wound(one, command.number)]:
-        step.record(WoundChanged(one.id, place))
+    combatant = step[command.who]
+    if command.everything and combatant.wounds:
+        # Closing the first wound moves the next into its place.
+        for _wound in combatant.wounds:
+            step.record(WoundChanged(combatant.id, 0))
+    else:
+        step.record(WoundChanged(combatant.id, _numbered_wound(combatant, command.number)))
 
 
 @rule
 def treat(step: Step, command: Treat) -> None:
     step.record(Treated(command.who))
-    give_care(step, command.who)
+    treat_wounds(step, command.who)
 
 
-def give_care(step: Step, who: int) -> None:
-    one = step[who]
-    if any(wound.bleeding for wound in one.wounds):
-        step.record(BleedingStopped(one.id))
-    if _MENDED_BY_CARE in one.marks:
-        step.record(MarksSet(one.id, tuple(mark for mark in one.marks if mark != _MENDED_BY_CARE)))
+def treat_wounds(step: Step, who: int) -> None:
+    """Stop a combatant's bleeding, and mend a deformed organ (13.4)."""
+    combatant = step[who]
+    if any(wound.bleeding for wound in combatant.wounds):
+        step.record(BleedingStopped(combatant.id))
+    if _MENDED_BY_CARE in combatant.marks:
+        step.record(MarksSet(combatant.id, tuple(mark for mark in combatant.marks if mark != _MENDED_BY_CARE)))
 
 
 @rule
 def change_condition(step: Step, command: SetCondition) -> None:
+    """Make combatants ready, down, dead or surrendered. Only force makes the dead down or surrendered."""
     for who in command.who:
         if command.condition in ("down", "surrendered") and step[who].condition == "dead":
             step.forbid("dead", who)
