@@ -82,35 +82,46 @@ HOUSE_RULES = (
 
 
 def random_rules(random):
+    """Pick some house rules, as lines of TOML."""
     return "\n".join(rule for rule in HOUSE_RULES if random.random() < 0.4)
 
 
 def random_scenario(random):
-    """Half the time with abilities, conditions, a map and events."""
+    """Make a scenario with random house rules. Half of them have abilities, conditions, a map and events."""
     rules = f"[rules]\n{random_rules(random)}"
-    return powers(f"{EVENTS}\n{rules}") if random.random() < 0.5 else cast(rules)
+    if random.random() < 0.5:
+        return powers(f"{EVENTS}\n{rules}")
+    return cast(rules)
 
 
 def fill(random, state, template):
-    names = [quoted(one.name) for one in state.everyone()] or ["Nobody"]
+    """Fill each field of a line's template with a random value that suits the fight."""
+    names = [quoted(combatant.name) for combatant in state.everyone()] or ["Nobody"]
+    if state.active is None:
+        weapons = state.scenario.weapon
+        abilities = state.scenario.ability
+    else:
+        weapons = state[state.active].sheet.arsenal
+        abilities = state.abilities(state[state.active])
+    effects = [
+        f"{quoted(combatant.name)} {quoted(effect.name)}"
+        for combatant in state.everyone()
+        for effect in combatant.effects
+    ]
     choices = {
         "who": names,
         "many": [*names, "all", "side:gang", "zone:bar", ", ".join(random.choices(names, k=2))],
-        "weapon": list(
-            map(quoted, state.scenario.weapon if state.active is None else state[state.active].sheet.arsenal)
-        ),
+        "weapon": list(map(quoted, weapons)),
         "grenade": ["lemon", "cone", "star"],
         "defence": ["", "dodge", "block", "counter", "undefended"],
         "effect": ["blind", "dazzled", "fleeing", "off-balance", "poisoned", "replication", "slowed"],
-        "ability": list(state.scenario.ability if state.active is None else state.abilities(state[state.active]))
-        or ["storm"],
+        "ability": list(abilities) or ["storm"],
         "zone": list(state.scenario.zone),
         "condition": list(state.scenario.condition),
         "event": ["vents", "rout", "cave-in"],
-        "borne": [f"{quoted(one.name)} {quoted(each.name)}" for one in state.everyone() for each in one.effects]
-        or ["all slowed"],
-        "companion": [quoted(one.name) for one in state.everyone() if one.owner is not None] or names,
-        "holder": [quoted(one.name) for one in state.everyone() if one.holds] or names,
+        "borne": effects or ["all slowed"],
+        "companion": [quoted(combatant.name) for combatant in state.everyone() if combatant.owner is not None] or names,
+        "holder": [quoted(combatant.name) for combatant in state.everyone() if combatant.holds] or names,
         "small": "123",
         "number": range(25),
     }
@@ -125,10 +136,14 @@ def fill(random, state, template):
 def random_line(random, state, more=()):
     if random.random() < 0.25:
         return "next" if state.started else "start"
-    return fill(random, state, random.choice([*LINES, *more, *(POWER_LINES * 2 if state.scenario.zone else ())]))
+    templates = [*LINES, *more]
+    if state.scenario.zone:
+        templates += POWER_LINES * 2
+    return fill(random, state, random.choice(templates))
 
 
 def play_randomly(random, session, count, more=()):
+    """Run so many random lines, passing over those that are refused. `more` adds templates of lines."""
     for _line in range(count):
         with suppress(CommandError):
             session.execute(random_line(random, session.state, more))
@@ -136,6 +151,7 @@ def play_randomly(random, session, count, more=()):
 
 
 def random_correction(random, history):
+    """Make a line that corrects, inserts or drops a random step."""
     step = random.randint(1, len(history.steps))
     played = history.steps[step - 1]
     line = random_line(random, played.before)
@@ -149,7 +165,7 @@ ANSWERS = ["answer ?", "answer 7", "answer dodge", "answer undefended 9", "answe
 
 
 def play_with_questions(random, session):
-    """One random line at a table that is asked for its dice: a command, an answer, a plan or a correction."""
+    """Run one random line at a table that is asked for its dice: a command, answer, plan or correction."""
     line = random_line(random, session.expected_state, ["attack Ida", "attack Ida x2 by Rolf force"] * 8)
     if session.question is not None and random.random() < 0.6:
         line = random.choice([*ANSWERS, "cancel", "undo"])

@@ -1,4 +1,4 @@
-"""A fight to try rules on, and the real program to try verbs on."""
+"""Shared test helpers: a fight to try rules on, and a way to run the real program."""
 
 import re
 import subprocess
@@ -32,26 +32,31 @@ def scenario_of(text):
 
 
 def powers(extra=""):
+    """Read `powers.toml`, which has abilities, conditions and a map, with more TOML added."""
     return scenario_of(f"{POWERS.read_text('utf-8')}\n{extra}")
 
 
 def cast(extra=""):
+    """Read `cast.toml`, the usual combatants of the tests, with more TOML added."""
     return scenario_of(f"{CAST.read_text('utf-8')}\n{extra}")
 
 
 class Fight:
+    """A session that is played by lines of text. `fight[name]` is that combatant's JSON."""
+
     def __init__(self, script="start", rules="", extra="", scenario=None, seed=1, ask="nobody"):
         self.ask = ask
         self.session = Session.new(scenario or cast(f"{extra}\n[rules]\n{rules}"), seed)
         self.play(script)
 
     def play(self, script):
+        """Run the lines of a script, which are parted by semicolons."""
         for line in filter(None, script.split(";")):
             self.outcome = self.session.run_line(line, self.ask)
         return self
 
     def refusal(self, line):
-        """The code with which a line is refused, having checked that it changed nothing."""
+        """Return the code with which a line is refused, having checked that it changed nothing."""
         before = self.state, len(self.session.entries)
         with pytest.raises(CommandError) as refused:
             self.session.run_line(line, self.ask)
@@ -73,7 +78,8 @@ class Fight:
 
     @property
     def log(self):
-        return "\n".join(each.text for each in narrate(self.session.history.steps[-1])).replace("\u00a0", " ")
+        """The narration of the last command."""
+        return "\n".join(paragraph.text for paragraph in narrate(self.session.history.steps[-1])).replace("\u00a0", " ")
 
     def __getitem__(self, name):
         return self.json["combatants"][name]
@@ -85,10 +91,11 @@ class Fight:
         return [roll[key] for roll in self.json["rolls"]]
 
     def turns(self, count):
-        """Whose the next few turns are."""
+        """Play the next few turns, and list whose they are."""
         return [self.play("next").active for _turn in range(count)]
 
     def until(self, name):
+        """Pass turns until it is this combatant's."""
         for _turn in range(100):
             if self.play("next").active == name:
                 return self
@@ -96,11 +103,12 @@ class Fight:
 
 
 def powered(script="start", extra="", **options):
+    """Make a `Fight` on `powers.toml`."""
     return Fight(script, scenario=powers(extra), **options)
 
 
 def assert_told(played):
-    """Its narration shows every die that could matter, and names whoever was wounded."""
+    """Check that a step's narration shows every die that could matter, and names whoever was wounded."""
     text = "\n".join(paragraph.text for paragraph in narrate(played))
     numbers = Counter(re.findall("[0-9]+", text))
     numbers.update(str(fact.die) for fact in played.entry.facts if getattr(fact, "how", None) == IMMUNE)
@@ -110,6 +118,7 @@ def assert_told(played):
 
 
 def tracker(*arguments, script="", **options):
+    """Run the real program, with a script on its standard input."""
     return subprocess.run(
         [*PROGRAM, *map(str, arguments)], input=script, capture_output=True, encoding="utf-8", timeout=120, **options
     )
