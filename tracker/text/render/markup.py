@@ -1,4 +1,4 @@
-"""Paragraphs as Markdown, BBCode, HTML or bare text. Each format escapes every span, so names stay text."""
+"""Write paragraphs as Markdown, BBCode, HTML or plain text. Each format escapes every span, so names stay text."""
 
 import html
 import re
@@ -11,40 +11,51 @@ from tracker.text.language.i18n import N_, language
 from tracker.text.render.spans import Paragraph, Span
 
 FORMAT_NAMES = {"markdown": "Markdown", "bbcode": "BBCode", "html": "HTML", "text": N_("plain text")}
-_BOLD = ("strong", "bad", "accent")
+_BOLD_TONES = ("strong", "bad", "accent")
 _COLOURS = {"good": "green", "warn": "darkorange", "bad": "red", "dim": "gray"}
 
 
 class Markup(NamedTuple):
+    """How one format writes a title, a heading and an ordinary line."""
+
     title: Callable[[str], str]
     heading: Callable[[str], str]
     line: Callable[[Paragraph], str]
 
 
 def _markdown_text(text: str) -> str:
-    """Every mark that could begin anything, a link or an emoji included, is escaped."""
+    """Escape every character that could begin any markup, a link or an emoji included."""
     return re.sub(r"[\\`*_\[\]<>&#|~$!@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
+def _markdown_span(span: Span) -> str:
+    text = _markdown_text(span.text)
+    stripped = text.strip()
+    # Next to punctuation, `**` may not be read as bold.
+    if span.tone in _BOLD_TONES and stripped[:1].isalnum() and stripped[-1:].isalnum():
+        return text.replace(stripped, f"**{stripped}**", 1)
+    return text
+
+
 def _markdown_line(paragraph: Paragraph) -> str:
-    parts = []
-    for span in paragraph.spans:
-        text = _markdown_text(span.text)
-        core = text.strip()
-        is_safe_to_embolden = span.tone in _BOLD and core[:1].isalnum() and core[-1:].isalnum()
-        parts.append(text.replace(core, f"**{core}**", 1) if is_safe_to_embolden else text)
-    # Nor may a line begin as a list or a rule would.
-    line = re.sub(r"^(\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", "".join(parts).replace("****", "").strip())
-    return f"{'  ' * bool(paragraph.indent)}- {line}"
+    line = "".join(map(_markdown_span, paragraph.spans))
+    # Two bold spans that touch become one.
+    line = line.replace("****", "").strip()
+    # A line must not begin as a list or a rule would.
+    line = re.sub(r"^(\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", line)
+    if paragraph.indent:
+        return f"  - {line}"
+    return f"- {line}"
 
 
 def _bbcode_span(span: Span) -> str:
-    """Forums have no escape in common, so brackets become their full-width twins."""
+    # Forums have no escape in common, so brackets become their full-width forms.
     text = printable(span.text).translate(str.maketrans("[]<>", "［］＜＞"))
-    text = f"[b]{text}[/b]" if span.tone in _BOLD else text
-    if span.tone not in _COLOURS:
-        return text
-    return f"[color={_COLOURS[span.tone]}]{text}[/color]"
+    if span.tone in _BOLD_TONES:
+        text = f"[b]{text}[/b]"
+    if span.tone in _COLOURS:
+        text = f"[color={_COLOURS[span.tone]}]{text}[/color]"
+    return text
 
 
 def _bbcode_line(paragraph: Paragraph) -> str:
@@ -60,12 +71,17 @@ def html_spans(spans: Iterable[Span]) -> str:
 
 
 def html_lines(paragraphs: Iterable[Paragraph]) -> str:
-    return "\n".join(
-        f"<p{' class=detail' * bool(each.indent)}>{html_spans(each.spans)}</p>" for each in paragraphs if each.spans
-    )
+    """Write paragraphs for a page that has our style sheet."""
+    lines = []
+    for paragraph in paragraphs:
+        if paragraph.spans:
+            opening = "<p class=detail>" if paragraph.indent else "<p>"
+            lines.append(f"{opening}{html_spans(paragraph.spans)}</p>")
+    return "\n".join(lines)
 
 
 def html_page(title: str, body: str) -> str:
+    """Wrap a body in a whole page that needs no other file."""
     style = Path(__file__).with_name("page.css").read_text("utf-8")
     return (
         f'<!doctype html>\n<html lang="{language()}">\n<meta charset="utf-8">\n'
@@ -74,25 +90,36 @@ def html_page(title: str, body: str) -> str:
     )
 
 
-def _bare_html_line(paragraph: Paragraph) -> str:
-    """A forum has no style sheet of ours."""
-    spans = (
-        f"<b>{html_text(span.text)}</b>" if span.tone in _BOLD else html_text(span.text) for span in paragraph.spans
-    )
-    return f"{'&nbsp;&nbsp;' * paragraph.indent}{''.join(spans)}<br>"
+def _forum_html_line(paragraph: Paragraph) -> str:
+    """Write a line with no classes, since a forum does not have our style sheet."""
+    line = "&nbsp;&nbsp;" * paragraph.indent
+    for span in paragraph.spans:
+        text = html_text(span.text)
+        if span.tone in _BOLD_TONES:
+            text = f"<b>{text}</b>"
+        line += text
+    return f"{line}<br>"
 
 
 MARKUPS = {
     "markdown": Markup(
-        lambda text: f"# {_markdown_text(text)}", lambda text: f"\n## {_markdown_text(text)}\n", _markdown_line
+        title=lambda text: f"# {_markdown_text(text)}",
+        heading=lambda text: f"\n## {_markdown_text(text)}\n",
+        line=_markdown_line,
     ),
     "bbcode": Markup(
-        lambda text: _bbcode_span(Span(text, "strong")),
-        lambda text: f"\n[b][u]{_bbcode_span(Span(text))}[/u][/b]",
-        _bbcode_line,
+        title=lambda text: _bbcode_span(Span(text, "strong")),
+        heading=lambda text: f"\n[b][u]{_bbcode_span(Span(text))}[/u][/b]",
+        line=_bbcode_line,
     ),
     "html": Markup(
-        lambda text: f"<h2>{html_text(text)}</h2>", lambda text: f"<h3>{html_text(text)}</h3>", _bare_html_line
+        title=lambda text: f"<h2>{html_text(text)}</h2>",
+        heading=lambda text: f"<h3>{html_text(text)}</h3>",
+        line=_forum_html_line,
     ),
-    "text": Markup(printable, lambda text: f"\n{printable(text).upper()}", lambda paragraph: paragraph.text),
+    "text": Markup(
+        title=printable,
+        heading=lambda text: f"\n{printable(text).upper()}",
+        line=lambda paragraph: paragraph.text,
+    ),
 }

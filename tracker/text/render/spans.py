@@ -1,4 +1,4 @@
-"""Text with meaning attached in place of markup, so that nothing a user wrote can ever be read as markup."""
+"""Styled text as plain data. It holds no markup, so nothing that a user wrote can ever be read as markup."""
 
 from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
@@ -28,6 +28,8 @@ Tone = Literal[
 
 
 class Span(NamedTuple):
+    """A piece of text in one tone. Each screen or format decides how a tone looks."""
+
     text: str
     tone: Tone = "plain"
     # What a click on it means, for the screen to read.
@@ -35,6 +37,8 @@ class Span(NamedTuple):
 
 
 class Paragraph(NamedTuple):
+    """One line of a log or a report, before it is wrapped."""
+
     spans: list[Span]
     indent: int = 0
     # The round that this line opens, if it opens one.
@@ -46,29 +50,37 @@ class Paragraph(NamedTuple):
 
 
 def joined(parts: Iterable[Span | list[Span]], separator: str = " · ") -> list[Span]:
+    """Join spans, or lists of them, with a dim separator."""
     spans: list[Span] = []
     for part in parts:
         if spans:
             spans.append(Span(separator, "dim"))
-        spans += [part] if isinstance(part, Span) else part
+        if isinstance(part, Span):
+            spans.append(part)
+        else:
+            spans += part
     return spans
 
 
 def capital(text: str) -> str:
+    """Put the first letter in upper case, and leave the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
 def clip(text: str, width: int) -> str:
-    """Never in the middle of a number, which would then read as another."""
+    """Cut a text to a width, with an ellipsis. It never cuts inside a number, which would then read as another."""
     text = printable(text)
     if cell_len(text) <= width:
         return text
-    kept = set_cell_size(text, max(0, width - 1))
-    if text[len(kept) : len(kept) + 1].isdecimal():
+    if width <= 0:
+        return ""
+    kept = set_cell_size(text, width - 1)
+    first_cut = text[len(kept) : len(kept) + 1]
+    if first_cut.isdecimal():
         kept = kept.rstrip("0123456789")
-    return kept.rstrip() + "…"[: max(0, width)]
+    return kept.rstrip() + "…"
 
 
 def column(text: str, width: int) -> str:
-    """Cut or padded to just this width."""
+    """Cut or pad a text to exactly this width."""
     return set_cell_size(clip(text, width), max(0, width))
