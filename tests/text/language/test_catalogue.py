@@ -74,7 +74,7 @@ def test_translations_ask_only_for_values_that_are_given():
         if fields(russian) != fields(english):
             assert isinstance(as_template(russian), Inflecting) or english == "{damage}", english
             source = "".join(each for each in sources if f'"{english}"' in each)
-            given = {*re.findall(r"\b(\w+)=", source), *["name", "kind"] * ("befell(" in source)}
+            given = {*re.findall(r"\b(\w+)=", source), *["name", "kind"] * ("sentence_about(" in source)}
             assert fields(russian) - fields(english) <= given, english
 
 

@@ -8,7 +8,7 @@ from tools.catalogue import SOURCE
 from tracker.errors import CommandError
 from tracker.messages import noun, phrase
 from tracker.text.describe.definitions import house_rules
-from tracker.text.language.crowds import crowded
+from tracker.text.language.crowds import group_copies
 from tracker.text.language.i18n import LANGUAGES, set_language
 from tracker.text.language.inflection import fill, hurried, parts_of
 from tracker.text.language.library_names import IN_RUSSIAN
@@ -195,7 +195,9 @@ def test_library_gear_is_shown_and_found_by_its_twin():
 
 
 def test_the_twins_are_the_librarys():
-    english, russian = (tomli.loads((SOURCE / f"storage/scenario/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES)
+    english, russian = (
+        tomli.loads((SOURCE / f"storage/scenario/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES
+    )
     for table, kind in {"weapon": "weapon", "grenade": "item", "ability": "ability", "condition": "condition"}.items():
         assert [IN_RUSSIAN[kind][key] for key in english[table]] == list(russian[table])
 
@@ -212,7 +214,7 @@ def test_the_twins_are_the_librarys():
 )
 def test_copies_are_spoken_of_together(stem, count, language, spoken):
     set_language(language)
-    (crowd,) = crowded(f"{stem} {number}" for number in range(1, count + 1))
+    (crowd,) = group_copies(f"{stem} {number}" for number in range(1, count + 1))
     assert fill("{all:nomn}; {all:от gent}", all=crowd) == spoken
 
 
@@ -233,7 +235,7 @@ def test_an_undone_deed_is_named_by_its_sentence(fight):
 
 def test_an_english_log_of_russian_names_needs_no_dictionary(fight, monkeypatch):
     set_language("en")
-    monkeypatch.delattr("tracker.text.language.word_forms._parses")
+    monkeypatch.delattr("tracker.text.language.word_forms.parses_of")
     monkeypatch.delattr("tracker.text.language.inflection.in_case")
     assert "Борис attacks Анна (knife)" in fight.play("attack Анна with knife undefended dice 20 1").log
 

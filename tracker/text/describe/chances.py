@@ -1,4 +1,4 @@
-"""Chances in figures and as a bar."""
+"""Show the chances of outcomes in figures and as a bar."""
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
@@ -12,7 +12,7 @@ from tracker.text.language.labels import effect_label, label
 from tracker.text.render.spans import Span, Tone, joined
 
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.
-_LOOKS: dict[str, tuple[str, Tone]] = {
+_SHADES_AND_TONES: dict[str, tuple[str, Tone]] = {
     "death": ("█", "bad"),
     "severe": ("▓", "bad"),
     "medium": ("▓", "warn"),
@@ -26,13 +26,14 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
 }
 
 
-def _look(outcome: str, helpful: Collection[str]) -> tuple[str, Tone]:
+def _shade_and_tone(outcome: str, helpful: Collection[str]) -> tuple[str, Tone]:
     if outcome in helpful:
-        return _LOOKS["success"]
-    return _LOOKS.get(outcome, ("▓", "warn"))
+        return _SHADES_AND_TONES["success"]
+    return _SHADES_AND_TONES.get(outcome, ("▓", "warn"))
 
 
 def outcome_label(outcome: str, scenario: Scenario | None = None) -> str:
+    """Name an outcome. With the scenario, an effect goes by its name and not by its key."""
     effect = effect_of_outcome(outcome)
     if effect is None or scenario is None:
         return label(effect or outcome)
@@ -43,12 +44,24 @@ def outcome_label(outcome: str, scenario: Scenario | None = None) -> str:
 
 
 def percent(chance: Fraction | float) -> str:
-    """Only the impossible is 0% and only the certain 100%."""
+    """Write a chance as a whole percentage. Only the impossible is 0%, and only the certain is 100%."""
     if 0 < chance < 0.01:
         return "<1%"
     if 0.99 < chance < 1:
         return ">99%"
     return f"{int(chance * 100 + Fraction(1, 2))}%"
+
+
+def _outcomes_to_show(chances: Mapping[str, Fraction], most: int | None) -> list[str]:
+    """Leave out the outcome in which nothing happens, unless it is the only one, and keep at most `most`."""
+    outcomes = [outcome for outcome in chances if outcome not in ("unharmed", "failure")] or list(chances)
+    if most is None or most >= len(outcomes):
+        return outcomes
+    if not all(map(effect_of_outcome, outcomes)):
+        return outcomes[:most]
+    # Of effects alone the likeliest are kept: a flash's 3% of blindness for life is not the news.
+    likeliest = sorted(outcomes, key=lambda outcome: -chances[outcome])[:most]
+    return [outcome for outcome in outcomes if outcome in likeliest][:most]
 
 
 def figures(
@@ -57,24 +70,24 @@ def figures(
     scenario: Scenario | None = None,
     helpful: Collection[str] = (),
 ) -> list[Span]:
-    """The outcomes, worst first, less the one in which nothing happens unless it is the only one."""
-    telling = [outcome for outcome in chances if outcome not in ("unharmed", "failure")] or list(chances)
-    if most is not None and most < len(telling) and all(map(effect_of_outcome, telling)):
-        # Of effects alone the likeliest are kept: a flash's 3% of blindness for life is not the news.
-        likeliest = sorted(telling, key=lambda each: -chances[each])[:most]
-        telling = [each for each in telling if each in likeliest]
-    figure = _("{outcome} {chance}")
-    texts = {
-        each: figure.format(outcome=outcome_label(each, scenario), key=each, chance=percent(chances[each]))
-        for each in telling[:most]
-    }
-    return joined((Span(text.replace(" ", "\u00a0"), _look(each, helpful)[1]) for each, text in texts.items()), "  ")
+    """Write each outcome with its percentage, the worst first. `helpful` outcomes are coloured as successes."""
+    template = _("{outcome} {chance}")
+    spans = []
+    for outcome in _outcomes_to_show(chances, most):
+        text = template.format(outcome=outcome_label(outcome, scenario), key=outcome, chance=percent(chances[outcome]))
+        _shade, tone = _shade_and_tone(outcome, helpful)
+        spans.append(Span(text.replace(" ", "\u00a0"), tone))
+    return joined(spans, "  ")
 
 
 def bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[str] = ()) -> list[Span]:
-    """Every outcome that can happen gets at least a cell, as far as there are cells."""
+    """Draw the chances as one bar. Every outcome that can happen gets at least a cell, as far as there are cells."""
     cells = {outcome: max(1, round(chance * width)) for outcome, chance in chances.items()}
+    # The widest part takes up the error of rounding.
     widest = max(cells, key=cells.__getitem__)
     cells[widest] = max(0, cells[widest] + width - sum(cells.values()))
-    looks = ((_look(outcome, helpful), count) for outcome, count in cells.items())
-    return [Span(shade * count, tone) for (shade, tone), count in looks]
+    spans = []
+    for outcome, count in cells.items():
+        shade, tone = _shade_and_tone(outcome, helpful)
+        spans.append(Span(shade * count, tone))
+    return spans

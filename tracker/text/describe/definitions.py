@@ -1,6 +1,6 @@
-"""What is written down, in brief: sheets, gear, abilities, conditions and house rules."""
+"""Sum up what a scenario defines: sheets, gear, abilities, conditions and house rules."""
 
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import asdict
@@ -13,10 +13,10 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Reader
 from tracker.fight.sheet import Effect, Sheet
 from tracker.text.describe.combatants import (
+    air_condition_text,
     alike_wounds,
     counted_wound,
     effect_text,
-    hanging_text,
     protection_parts,
     run_text,
     skills_text,
@@ -44,7 +44,7 @@ _BANS = {
     "multiple": N_("no multiple attack"),
     "other": N_("no other deeds"),
 }
-_RULES = {
+_RULE_TITLES = {
     "ties": N_("a tie is won by"),
     "attack_needs_target": N_("a defended attack must also reach 11"),
     "defence_costs_action": N_("a defence costs an action"),
@@ -65,7 +65,7 @@ _NO_SCENARIO = Scenario("")
 
 
 def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _NO_SCENARIO) -> str:
-    """A value much as it would be typed, in the present language."""
+    """Write a value much as it would be typed, in the present language."""
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if isinstance(value, Outcome):
@@ -84,161 +84,200 @@ def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _N
 
 
 def rule_title(key: str) -> str:
-    """In English a rule goes by its key."""
-    if language() == "ru" and key in _RULES:
-        return _(_RULES[key])
+    """Name a house rule. In English it goes by its key."""
+    if language() == "ru" and key in _RULE_TITLES:
+        return _(_RULE_TITLES[key])
     return key_title(schema.RULES.words, key)
 
 
 def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
-    usual = asdict(HouseRules())
-    sign = ": " if language() == "ru" else " = "
-    return [
-        f"{rule_title(key)}{sign}{value_text(value, schema.RULES.keys[key][1])}"
-        for key, value in asdict(rules).items()
-        if value != usual[key] or not changed_only
-    ]
+    """List the house rules with their values, or only those that differ from the defaults."""
+    defaults = asdict(HouseRules())
+    separator = ": " if language() == "ru" else " = "
+    lines = []
+    for key, value in asdict(rules).items():
+        if changed_only and value == defaults[key]:
+            continue
+        lines.append(f"{rule_title(key)}{separator}{value_text(value, schema.RULES.keys[key][1])}")
+    return lines
 
 
-def _ability_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
-    left = f" [{sheet.uses[key]}/{most}]" if key in sheet.uses and (most := scenario.ability[key].uses) else ""
-    return f"{ability_label(scenario, key)}{left} ({ability_summary(scenario, key)})"
+def _sheet_ability_text(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    text = ability_label(scenario, key)
+    uses = scenario.ability[key].uses
+    if key in sheet.uses and uses:
+        text += f" [{sheet.uses[key]}/{uses}]"
+    return f"{text} ({ability_summary(scenario, key)})"
 
 
-def _artifact_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
-    most = scenario.artifact[key].charges
-    return item_label(scenario, key) + (f" [{sheet.charges[key]}/{most}]" if key in sheet.charges and most else "")
+def _sheet_artifact_text(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    charges = scenario.artifact[key].charges
+    text = item_label(scenario, key)
+    if key in sheet.charges and charges:
+        text += f" [{sheet.charges[key]}/{charges}]"
+    return text
 
 
-def _weapon_on(scenario: Scenario, sheet: Sheet, key: str) -> str:
-    return f"{weapon_text(scenario, key, sheet.ammo.get(key))} ({_('lethality')} {scenario.weapon[key].lethality})"
+def _sheet_weapon_text(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    weapon = weapon_text(scenario, key, sheet.ammo.get(key))
+    return f"{weapon} ({_('lethality')} {scenario.weapon[key].lethality})"
+
+
+def _sheet_grenade_text(scenario: Scenario, sheet: Sheet, key: str) -> str:
+    kind = local_word(keywords.GRENADE_KIND, scenario.grenade[key].kind)
+    return f"{item_label(scenario, key)} ×{sheet.grenades[key]} ({kind})"
+
+
+def _sheet_heading(sheet: Sheet) -> str:
+    parts = [sheet.name]
+    if sheet.is_companion:
+        parts.append(label(sheet.kind))
+    for key in ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening", "squad"):
+        if getattr(sheet, key):
+            parts.append(key_title(schema.SHEET.words, key))
+    for key in ("side", "zone", "owner", "alias", "arrives", "initiative", "actions", "defence", "down_after"):
+        value = getattr(sheet, key)
+        if value is not None:
+            parts.append(f"{key_title(schema.SHEET.words, key)}: {value_text(value, schema.SHEET.keys[key][1])}")
+    return " · ".join(parts)
 
 
 def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
-    """A heading and its details, with every value that is not the default."""
-    flags = ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening", "squad")
-    values = ("side", "zone", "owner", "alias", "arrives", "initiative", "actions", "defence", "down_after")
-    name_of = partial(key_title, schema.SHEET.words)
-    about = [
-        *([label(sheet.kind)] if sheet.is_companion else []),
-        *(name_of(key) for key in flags if getattr(sheet, key)),
-        *(
-            f"{name_of(key)}: {value_text(value, schema.SHEET.keys[key][1])}"
-            for key in values
-            if (value := getattr(sheet, key)) is not None
-        ),
-    ]
+    """Describe a sheet as a heading and lines of details, with every value that is not the default."""
     stats = " ".join(f"{stat_label(stat)} {signed(getattr(sheet, stat))}" for stat in STATS)
-    lists = {
+    lines = [_sheet_heading(sheet), " · ".join([stats, *protection_parts(sheet)])]
+    items_by_key = {
         "skills": [skills_text(sheet)] if sheet.skills else [],
-        "weapons": [_weapon_on(scenario, sheet, key) for key in sheet.weapons],
-        "grenades": [
-            f"{item_label(scenario, key)} ×{count} ({local_word(keywords.GRENADE_KIND, scenario.grenade[key].kind)})"
-            for key, count in sheet.grenades.items()
-        ],
+        "weapons": [_sheet_weapon_text(scenario, sheet, key) for key in sheet.weapons],
+        "grenades": [_sheet_grenade_text(scenario, sheet, key) for key in sheet.grenades],
         "items": [f"{key} ×{count}" for key, count in sheet.items.items()],
-        "abilities": [_ability_on(scenario, sheet, key) for key in sheet.abilities],
-        "artifacts": [_artifact_on(scenario, sheet, key) for key in sheet.artifacts],
+        "abilities": [_sheet_ability_text(scenario, sheet, key) for key in sheet.abilities],
+        "artifacts": [_sheet_artifact_text(scenario, sheet, key) for key in sheet.artifacts],
         "immune": list(map(label, sheet.immune)),
-        "wounds": [counted_wound(*each) for each in alike_wounds(sheet.wounds)],
+        "wounds": [counted_wound(wound, count) for wound, count in alike_wounds(sheet.wounds)],
         "effects": [effect_text(scenario, effect) for effect in sheet.effects],
         "marks": list(map(label, sheet.marks)),
     }
-    return [
-        " · ".join([sheet.name, *about]),
-        " · ".join([stats, *protection_parts(sheet)]),
-        *(f"{name_of(key)}: {'; '.join(items)}" for key, items in lists.items() if items),
-    ]
+    for key, items in items_by_key.items():
+        if items:
+            lines.append(f"{key_title(schema.SHEET.words, key)}: {'; '.join(items)}")
+    return lines
 
 
 def weapon_summary(scenario: Scenario, key: str) -> str:
     weapon = scenario.weapon[key]
-    name_of = partial(key_title, schema.WEAPON.words)
-    parts = [
-        local_word(schema.RANGES, weapon.range),
-        f"{_('lethality')} {weapon.lethality}",
-        weapon.skill and label(weapon.skill),
-        weapon.burst > 1 and f"×{weapon.burst}",
-        weapon.ammo and f"{name_of('ammo')} {weapon.ammo}",
-        weapon.nature != "physical" and label(weapon.nature),
-        *(name_of(flag) for flag in ("area", "behind_armour", "ignores_cover", "reflects") if getattr(weapon, flag)),
-        weapon.on_wound and _("on a wound: {outcome}").format(outcome=outcome_text(scenario, weapon.on_wound)),
-    ]
-    return ", ".join(part for part in parts if part)
+    parts = [local_word(schema.RANGES, weapon.range), f"{_('lethality')} {weapon.lethality}"]
+    if weapon.skill:
+        parts.append(label(weapon.skill))
+    if weapon.burst > 1:
+        parts.append(f"×{weapon.burst}")
+    if weapon.ammo:
+        parts.append(f"{key_title(schema.WEAPON.words, 'ammo')} {weapon.ammo}")
+    if weapon.nature != "physical":
+        parts.append(label(weapon.nature))
+    for flag in ("area", "behind_armour", "ignores_cover", "reflects"):
+        if getattr(weapon, flag):
+            parts.append(key_title(schema.WEAPON.words, flag))
+    if weapon.on_wound:
+        parts.append(_("on a wound: {outcome}").format(outcome=outcome_text(scenario, weapon.on_wound)))
+    return ", ".join(parts)
 
 
 def grenade_summary(scenario: Scenario, key: str) -> str:
     grenade = scenario.grenade[key]
+    kind = local_word(keywords.GRENADE_KIND, grenade.kind)
     if grenade.kind == "cloud":
-        hanging = hanging_text(scenario, grenade.effect or key, grenade.rounds)
-        return f"{local_word(keywords.GRENADE_KIND, grenade.kind)}: {hanging}"
-    behind = [key_title(schema.GRENADE.words, "behind_armour")] if grenade.behind_armour else []
-    return ", ".join(
-        [local_word(keywords.GRENADE_KIND, grenade.kind), f"{_('lethality')} {grenade.lethality}", *behind]
-    )
+        return f"{kind}: {air_condition_text(scenario, grenade.effect or key, grenade.rounds)}"
+    parts = [kind, f"{_('lethality')} {grenade.lethality}"]
+    if grenade.behind_armour:
+        parts.append(key_title(schema.GRENADE.words, "behind_armour"))
+    return ", ".join(parts)
 
 
-def _aptitude_text(stat: str | None, skill: str | None) -> str:
-    return " + ".join(map(label, filter(None, (stat, skill))))
+def _stat_and_skill_text(stat: str | None, skill: str | None) -> str:
+    return " + ".join(label(word) for word in (stat, skill) if word)
 
 
 def _resist_text(outcome: Outcome, is_opposed: bool = False) -> str:
-    roll = _aptitude_text(outcome.resist, outcome.resist_skill)
+    roll = _stat_and_skill_text(outcome.resist, outcome.resist_skill)
     return roll if is_opposed else f"{roll}\u00a0{outcome.needs}+"
 
 
-def _affliction_text(scenario: Scenario, given: Affliction) -> str:
-    details = run_text(scenario.effect_from(given)).strip(", ").replace("(", "").replace(")", "")
-    return condition_label(scenario, given.name) + (f" ({details})" if details else "")
+def _affliction_text(scenario: Scenario, affliction: Affliction) -> str:
+    details = run_text(scenario.effect_from(affliction)).strip(", ").replace("(", "").replace(")", "")
+    name = condition_label(scenario, affliction.name)
+    return f"{name} ({details})" if details else name
 
 
 def outcome_text(scenario: Scenario, outcome: Outcome, is_opposed: bool = False) -> str:
-    """“resisted by endurance 11+, lethality 2, poisoned (2 turns)”. An opposed roll has no number to reach."""
+    """Describe an outcome: “resisted by endurance 11+, lethality 2, poisoned (2 turns)”.
+
+    An opposed roll has no number to reach.
+    """
+    parts = []
+    if outcome.is_resisted:
+        parts.append(_("resisted by {roll}").format(roll=_resist_text(outcome, is_opposed)))
+    if outcome.mental:
+        parts.append(_("mental"))
     cleared = ", ".join(condition_label(scenario, name) for name in outcome.clear)
-    parts = [
-        outcome.is_resisted and _("resisted by {roll}").format(roll=_resist_text(outcome, is_opposed)),
-        outcome.mental and _("mental"),
-        cleared and _("ends {effects}").format(effects=cleared),
-        outcome.treat and _("medical care"),
-        outcome.heal > 0
-        and ngettext("heals {count} step", "heals {count} steps", outcome.heal).format(count=outcome.heal),
-        outcome.lethality is not None and f"{_('lethality')}\u00a0{outcome.lethality}",
-        outcome.behind_armour and _("behind armour"),
-        outcome.effect and _affliction_text(scenario, outcome.effect),
-        outcome.fear and label("fear"),
-    ]
+    if cleared:
+        parts.append(_("ends {effects}").format(effects=cleared))
+    if outcome.treat:
+        parts.append(_("medical care"))
+    if outcome.heal > 0:
+        parts.append(ngettext("heals {count} step", "heals {count} steps", outcome.heal).format(count=outcome.heal))
+    if outcome.lethality is not None:
+        parts.append(f"{_('lethality')}\u00a0{outcome.lethality}")
+    if outcome.behind_armour:
+        parts.append(_("behind armour"))
+    if outcome.effect:
+        parts.append(_affliction_text(scenario, outcome.effect))
+    if outcome.fear:
+        parts.append(label("fear"))
     return ", ".join(part for part in parts if part)
 
 
-def _ability_terms(scenario: Scenario, ability: Ability) -> list[str]:
-    """What it costs and whom it reaches, where that is not one action and one target at any range."""
-    check = _aptitude_text(ability.stat, ability.skill) + ("" if ability.is_resisted else f"\u00a0{ability.needs}+")
-    actions = ability.actions
-    uses = ability.uses
-    parts = [
-        ability.has_check and _("check: {roll}").format(roll=check),
-        ability.range != "ranged" and (_("on oneself") if ability.range == "self" else _("by touch")),
-        ability.area and _("on several"),
-        ability.ignores_cover and _("through cover"),
-        ability.nature != "physical" and label(ability.nature),
-        actions == 0 and _("takes no action"),
-        actions > 1 and ngettext("{count} action", "{count} actions", actions).format(count=actions),
-        uses and ngettext("{count} use", "{count} uses", uses).format(count=uses),
-        ability.spends and _("spends {item}").format(item=item_noun(scenario, ability.spends)),
-        ability.cooldown == 0 and _("once a turn"),
-        ability.cooldown and _("cooldown {turns}").format(turns=turns_label(ability.cooldown)),
-    ]
-    return [part for part in parts if part]
+def _ability_terms(scenario: Scenario, ability: Ability) -> Iterator[str]:
+    """Yield what an ability costs and whom it reaches, where that is not one action and one target at any range."""
+    if ability.has_check:
+        roll = _stat_and_skill_text(ability.stat, ability.skill)
+        if not ability.is_resisted:
+            roll += f"\u00a0{ability.needs}+"
+        yield _("check: {roll}").format(roll=roll)
+    if ability.range == "self":
+        yield _("on oneself")
+    elif ability.range != "ranged":
+        yield _("by touch")
+    if ability.area:
+        yield _("on several")
+    if ability.ignores_cover:
+        yield _("through cover")
+    if ability.nature != "physical":
+        yield label(ability.nature)
+    if ability.actions == 0:
+        yield _("takes no action")
+    elif ability.actions > 1:
+        yield ngettext("{count} action", "{count} actions", ability.actions).format(count=ability.actions)
+    if ability.uses:
+        yield ngettext("{count} use", "{count} uses", ability.uses).format(count=ability.uses)
+    if ability.spends:
+        yield _("spends {item}").format(item=item_noun(scenario, ability.spends))
+    if ability.cooldown == 0:
+        yield _("once a turn")
+    elif ability.cooldown:
+        yield _("cooldown {turns}").format(turns=turns_label(ability.cooldown))
 
 
 def ability_summary(scenario: Scenario, key: str) -> str:
-    """What it does, and then on what terms. Its notes are left to the caller."""
+    """Say what an ability does, and then on what terms. Its notes are left to the caller."""
     ability = scenario.ability[key]
-    does = outcome_text(scenario, ability, ability.has_check) or _("does nothing by itself")
-    return "; ".join(filter(None, [does, ", ".join(_ability_terms(scenario, ability))]))
+    outcome = outcome_text(scenario, ability, is_opposed=ability.has_check) or _("does nothing by itself")
+    terms = ", ".join(_ability_terms(scenario, ability))
+    return f"{outcome}; {terms}" if terms else outcome
 
 
 def bans_parts(rules: Condition) -> list[str]:
+    """Say what a condition forbids, as a list of one text. The list is empty if it forbids nothing."""
     bans = [_(_BANS[ban]) for ban in rules.forbids]
     if rules.actions is not None:
         bans.append(_("actions: at most {count}").format(count=rules.actions))
@@ -250,25 +289,37 @@ def each_turn_text(scenario: Scenario, outcome: Outcome) -> str:
 
 
 def shake_off_text(roll: Outcome) -> str:
-    return _("shaken off by {roll}").format(roll=_resist_text(roll) if roll.is_resisted else f"d20\u00a0{roll.needs}+")
+    if roll.is_resisted:
+        roll_text = _resist_text(roll)
+    else:
+        roll_text = f"d20\u00a0{roll.needs}+"
+    return _("shaken off by {roll}").format(roll=roll_text)
 
 
 def condition_summary(scenario: Scenario, key: str, is_borne: bool = False) -> str:
-    """Of the fight's rules for it, or else of the library's. Its notes are left to the caller.
+    """Sum up the fight's rules for a condition, or else the library's. Its notes are left to the caller.
 
-    One that is borne has turns and a modifier of its own, which those that it starts with would contradict.
+    `is_borne` says that someone has it now. It then has turns and a modifier of its own, so the defaults are left out.
     """
     rules = scenario.condition.get(key) or scenario.library_condition.get(key) or scenario.rules_for(key)
-    unless = ", ".join(condition_label(scenario, name) for name in rules.unless)
-    parts = [
-        not is_borne and run_text(Effect(key, rules.turns, rules.mod, rules.on)).strip(", "),
-        *bans_parts(rules),
-        rules.only_at_source and _("can only move or attack its source"),
-        rules.each_turn and each_turn_text(scenario, rules.each_turn),
-        unless and _("stopped by {effect}").format(effect=unless),
-        rules.shake_off and shake_off_text(rules.shake_off),
-    ]
-    return "; ".join(part for part in parts if part) or ("" if is_borne else _("does nothing by itself"))
+    parts = []
+    if not is_borne:
+        defaults = run_text(Effect(key, rules.turns, rules.mod, rules.on)).strip(", ")
+        if defaults:
+            parts.append(defaults)
+    parts += bans_parts(rules)
+    if rules.only_at_source:
+        parts.append(_("can only move or attack its source"))
+    if rules.each_turn:
+        parts.append(each_turn_text(scenario, rules.each_turn))
+    stopped_by = ", ".join(condition_label(scenario, name) for name in rules.unless)
+    if stopped_by:
+        parts.append(_("stopped by {effect}").format(effect=stopped_by))
+    if rules.shake_off:
+        parts.append(shake_off_text(rules.shake_off))
+    if not parts and not is_borne:
+        return _("does nothing by itself")
+    return "; ".join(parts)
 
 
 def definition_summary(scenario: Scenario, kind: DefinitionKind, key: str) -> str:

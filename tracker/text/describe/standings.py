@@ -1,4 +1,4 @@
-"""How everyone stands and who has won, in words, for an export, a post or a page."""
+"""Say how everyone stands and who has won, for an export, a post or a page."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
 from tracker.text.describe.combatants import alike_wounds, effect_text, several_wounds, wound_details, wound_name
-from tracker.text.describe.situation import ability_stock
+from tracker.text.describe.situation import ability_uses_text
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import N_, _, ngettext
 from tracker.text.language.labels import ability_label, item_label, label, team_label, weapon_label
@@ -23,6 +23,8 @@ _STATUSES = {
 
 
 class Standing(NamedTuple):
+    """How one combatant stands, in words that are ready to show."""
+
     id: int
     name: str
     is_own: bool
@@ -30,7 +32,7 @@ class Standing(NamedTuple):
     # The owner with whom it acts.
     follows: int | None
     status: Status
-    # The same in words, agreeing with its name.
+    # The status in words, agreeing with its name.
     status_text: str
     actions: int
     full_actions: int
@@ -41,7 +43,7 @@ class Standing(NamedTuple):
     effects: list[Span]
     marks: list[str]
     zone: str | None
-    # Ammunition, items and uses.
+    # What it has left: ammunition, items and uses of abilities.
     stock: list[str]
 
 
@@ -51,102 +53,137 @@ class FightResult(NamedTuple):
     text: str
 
 
-def stock_of(state: State, one: Combatant, words: Callable[[str], str] = str) -> list[str]:
+def supplies_of(state: State, combatant: Combatant, mask: Callable[[str], str] = str) -> list[str]:
+    """List the ammunition, items and uses that a combatant has left. Each name goes through `mask`."""
     scenario = state.scenario
-    ammo = (
-        f"{words(weapon_label(scenario, key))} {left}/{scenario.weapon[key].ammo}"
-        for key in one.sheet.weapons
-        if (left := state.ammo(one, key)) is not None
-    )
-    items = (f"{words(item_label(scenario, key))} ×{count}" for key, count in one.items.items() if count)
-    uses = (
-        f"{words(ability_label(scenario, key))} {stock}"
-        for key in state.abilities(one)
-        if (stock := ability_stock(state, one, key))
-    )
-    return [*ammo, *items, *uses]
+    supplies = []
+    for key in combatant.sheet.weapons:
+        ammo = state.ammo(combatant, key)
+        if ammo is not None:
+            supplies.append(f"{mask(weapon_label(scenario, key))} {ammo}/{scenario.weapon[key].ammo}")
+    for key, count in combatant.items.items():
+        if count:
+            supplies.append(f"{mask(item_label(scenario, key))} ×{count}")
+    for key in state.abilities(combatant):
+        uses = ability_uses_text(state, combatant, key)
+        if uses:
+            supplies.append(f"{mask(ability_label(scenario, key))} {uses}")
+    return supplies
 
 
-def _effects(state: State, one: Combatant) -> list[Span]:
+def _effect_spans(state: State, combatant: Combatant) -> list[Span]:
     scenario = state.scenario
-    spans = [
-        Span(effect_text(scenario, each), effect_tone(each, scenario.rules_for(each.name))) for each in one.effects
-    ]
-    if one.holds:
-        spans.append(Span(f"{_('holding')} ({', '.join(map(label, one.holds))})", "accent"))
-    if one.readied or one.readied_auxiliary:
+    spans = []
+    for effect in combatant.effects:
+        tone = effect_tone(effect, scenario.rules_for(effect.name))
+        spans.append(Span(effect_text(scenario, effect), tone))
+    if combatant.holds:
+        reflexes = ", ".join(map(label, combatant.holds))
+        spans.append(Span(f"{_('holding')} ({reflexes})", "accent"))
+    if combatant.readied or combatant.readied_auxiliary:
         spans.append(Span(_("an action readied"), "accent"))
-    if one.in_cover:
-        spans.append(Span(_("out of cover until its turn"), "warn") if one.fired else Span(label("covered"), "good"))
+    if combatant.in_cover and combatant.fired:
+        spans.append(Span(_("out of cover until its turn"), "warn"))
+    elif combatant.in_cover:
+        spans.append(Span(label("covered"), "good"))
     return spans
 
 
 def _wounds_span(wound: Wound, count: int) -> Span:
-    name = wound_name(wound) if count == 1 else several_wounds(wound, count, str(count))
+    if count == 1:
+        text = wound_name(wound)
+    else:
+        text = several_wounds(wound, count, str(count))
     details = wound_details(wound)
-    return Span(name + (f" ({', '.join(details)})" if details else ""), WOUND_TONES[wound.severity])
+    if details:
+        text += f" ({', '.join(details)})"
+    return Span(text, WOUND_TONES[wound.severity])
 
 
-def standing_of(state: State, one: Combatant, stock: list[str], shows_wounds: bool = True) -> Standing:
-    wounds = [_wounds_span(wound, count) for wound, count in alike_wounds(one.wounds)]
+def _status_text(combatant: Combatant) -> str:
+    # The message holds the name only so that a translation can agree with it.
+    template = _STATUSES.get(combatant.status, _STATUSES["ready"])
+    return _(template).format(name=combatant.noun).rpartition(": ")[2]
+
+
+def standing_of(state: State, combatant: Combatant, supplies: list[str], shows_wounds: bool = True) -> Standing:
+    wounds = None
+    if shows_wounds:
+        wounds = [_wounds_span(wound, count) for wound, count in alike_wounds(combatant.wounds)]
     return Standing(
-        one.id,
-        one.name,
-        one.sheet.player,
-        one.id == state.active,
-        one.owner if one.initiative is None else None,
-        one.status,
-        _(_STATUSES.get(one.status, _STATUSES["ready"])).format(name=one.noun).rpartition(": ")[2],
-        one.actions,
-        one.sheet.full_actions,
-        one.auxiliary,
-        wounds if shows_wounds else None,
-        _effects(state, one),
-        [label(mark) for mark in one.marks],
-        one.sheet.zone,
-        stock,
+        id=combatant.id,
+        name=combatant.name,
+        is_own=combatant.sheet.player,
+        is_active=combatant.id == state.active,
+        follows=combatant.owner if combatant.initiative is None else None,
+        status=combatant.status,
+        status_text=_status_text(combatant),
+        actions=combatant.actions,
+        full_actions=combatant.sheet.full_actions,
+        auxiliary=combatant.auxiliary,
+        wounds=wounds,
+        effects=_effect_spans(state, combatant),
+        marks=[label(mark) for mark in combatant.marks],
+        zone=combatant.sheet.zone,
+        stock=supplies,
     )
 
 
 def actions_text(standing: Standing) -> str:
     count = standing.actions
-    text = ngettext("{count} action", "{count} actions", count).format(count=count) if count else _("no actions left")
+    if count:
+        text = ngettext("{count} action", "{count} actions", count).format(count=count)
+    else:
+        text = _("no actions left")
     if not standing.auxiliary:
         return text
     return _("{actions} and an auxiliary one").format(actions=text)
 
 
 def standing_line(standing: Standing, is_over: bool = False) -> Paragraph:
-    name = [Span(standing.name, "strong"), Span(f" ({standing.zone}): " if standing.zone else ": ")]
+    """Write a standing as one line. Once the fight is over, actions are left out."""
+    after_name = f" ({standing.zone}): " if standing.zone else ": "
+    line = [Span(standing.name, "strong"), Span(after_name)]
     if standing.status == "dead":
-        return Paragraph([*name, Span(standing.status_text, "dim")])
-    parts = [] if is_over else [Span(actions_text(standing))]
+        return Paragraph([*line, Span(standing.status_text, "dim")])
+    parts = []
     if standing.status != "ready":
-        parts = [Span(standing.status_text, "bad")]
+        parts.append(Span(standing.status_text, "bad"))
+    elif not is_over:
+        parts.append(Span(actions_text(standing)))
     if standing.wounds is not None:
         parts += standing.wounds or [Span(_("no wounds"))]
-    parts += [*standing.effects, *map(Span, standing.marks)]
+    parts += standing.effects
+    parts += map(Span, standing.marks)
     if standing.stock:
         parts.append(Span(_("has {things}").format(things=", ".join(standing.stock))))
-    spans = joined(parts, "; ") or [Span(standing.status_text)]
-    return Paragraph([*name, *(span._replace(tone="plain") if span.tone == "dim" else span for span in spans)])
+    for span in joined(parts, "; ") or [Span(standing.status_text)]:
+        if span.tone == "dim":
+            span = span._replace(tone="plain")
+        line.append(span)
+    return Paragraph(line)
 
 
-def outcome_of(state: State, among: Iterable[Combatant], shown: State | None = None) -> FightResult | None:
-    """Sides are the GM's to know, so with a masked state to be `shown` it names only combatants."""
+def result_of(state: State, among: Iterable[Combatant], public: State | None = None) -> FightResult | None:
+    """Say who has won among these combatants, or return None until the fight ends.
+
+    Given the players' `public` state, it uses their names for everyone and names no side: sides are the GM's to know.
+    """
     if not state.ended:
         return None
-    standing = [one for one in among if one.standing]
+    standing = [combatant for combatant in among if combatant.standing]
     teams = list(dict.fromkeys(map(state.team, standing)))
-    names = listed([(shown or state)[one.id].name for one in standing], most=20)
+    names = listed([(public or state)[combatant.id].name for combatant in standing], most=20)
     if not teams:
         return FightResult((), _("Nobody is left standing."))
     if len(teams) > 1:
         return FightResult((), _("No side has won. Left standing: {names}.").format(names=names))
-    if shown is None:
+    if public is None:
         text = _("The winning side: {side}. Left standing: {names}.")
-    elif any(one.sheet.player and state.team(one) == teams[0] for one in state.roster):
+    elif any(combatant.sheet.player and state.team(combatant) == teams[0] for combatant in state.roster):
         text = _("The players have won. Left standing: {names}.")
     else:
         text = _("The players' opponents have won. Left standing: {names}.")
-    return FightResult(tuple(one.id for one in standing), text.format(side=team_label(teams[0]), names=names))
+    return FightResult(
+        tuple(combatant.id for combatant in standing), text.format(side=team_label(teams[0]), names=names)
+    )

@@ -1,4 +1,4 @@
-"""A fight told in sections, and written out as one message or as several of a limited length."""
+"""Hold a fight's lines in sections, and write them out as one message or as several of a limited length."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,9 +9,9 @@ from tracker.text.render.markup import Markup
 from tracker.text.render.spans import Paragraph, Span
 
 # A forum counts a line's end as two characters at the worst.
-_LINE_END = 2
+_LINE_END_SIZE = 2
 SHORTEST_MESSAGE = 100
-# The lines of one command, or of one combatant. A message ends within them only if no message could hold them.
+# The lines of one command, or of one combatant. A block is split only if no message could hold it.
 Block = Sequence[Paragraph]
 
 
@@ -21,6 +21,8 @@ class Section(NamedTuple):
 
 
 class Story(NamedTuple):
+    """A document or a post, before it is written in any format."""
+
     title: str
     sections: list[Section]
 
@@ -31,13 +33,16 @@ def round_heading(number: int) -> str:
     return _("Set-up")
 
 
-def by_round(told: Iterable[tuple[int, Block]]) -> dict[int, list[Block]]:
-    """From each command's lines, with the round in which it began."""
+def group_by_round(commands: Iterable[tuple[int, Block]]) -> dict[int, list[Block]]:
+    """Sort the commands' lines into rounds. Each command comes with the round in which it began.
+
+    A line that opens a round is dropped, since the section's heading says the same.
+    """
     rounds: dict[int, list[Block]] = {}
     current = 0
-    for began_in, paragraphs in told:
+    for began_in, paragraphs in commands:
         current = max(current, began_in)
-        block = list[Paragraph]()
+        block: list[Paragraph] = []
         for paragraph in paragraphs:
             if paragraph.round is not None:
                 current = paragraph.round
@@ -51,20 +56,28 @@ def by_round(told: Iterable[tuple[int, Block]]) -> dict[int, list[Block]]:
 
 
 def _size(lines: Iterable[str]) -> int:
-    """An emoji counts twice, as it does to a browser."""
-    return sum(len(line.encode("utf-16-le")) // 2 + line.count("\n") + _LINE_END for line in lines)
+    """Count characters as a forum does. An emoji counts twice, as it does to a browser."""
+    return sum(len(line.encode("utf-16-le")) // 2 + line.count("\n") + _LINE_END_SIZE for line in lines)
+
+
+def _fits(lines: Iterable[str], limit: int | None) -> bool:
+    return limit is None or _size(lines) <= limit
 
 
 def _halves(paragraph: Paragraph) -> tuple[Paragraph, Paragraph]:
-    """Parted between words, or within a single one."""
-    words = [span._replace(text=word) for span in paragraph.spans for word in re.findall(r"\s*\S+\s*|\s+", span.text)]
-    if len(words) == 1:
-        words = [words[0]._replace(text=letter) for letter in words[0].text]
-    middle = len(words) // 2
-    return paragraph._replace(spans=_merged(words[:middle])), paragraph._replace(spans=_merged(words[middle:]))
+    """Split a paragraph in two between words, or inside its only word."""
+    pieces: list[Span] = []
+    for span in paragraph.spans:
+        pieces += [span._replace(text=word) for word in re.findall(r"\s*\S+\s*|\s+", span.text)]
+    if len(pieces) == 1:
+        pieces = [pieces[0]._replace(text=letter) for letter in pieces[0].text]
+    middle = len(pieces) // 2
+    first = paragraph._replace(spans=_merge_same_tones(pieces[:middle]))
+    second = paragraph._replace(spans=_merge_same_tones(pieces[middle:]))
+    return first, second
 
 
-def _merged(words: Sequence[Span]) -> list[Span]:
+def _merge_same_tones(words: Sequence[Span]) -> list[Span]:
     spans: list[Span] = []
     for word in words:
         if spans and spans[-1].tone == word.tone:
@@ -73,58 +86,80 @@ def _merged(words: Sequence[Span]) -> list[Span]:
     return spans
 
 
-def _fitting(paragraph: Paragraph, markup: Markup, most: int | None) -> Iterator[str]:
+def _fitting_lines(paragraph: Paragraph, markup: Markup, limit: int | None) -> Iterator[str]:
+    """Write a paragraph as one line, or halve it until every line fits in a message."""
     line = markup.line(paragraph)
-    if most is None or _size([line]) <= most:
+    if _fits([line], limit):
         yield line
     else:
         for half in _halves(paragraph):
-            yield from _fitting(half, markup, most)
+            yield from _fitting_lines(half, markup, limit)
 
 
-def _heading_lines(line: str, text: str, markup: Markup, most: int | None) -> list[str]:
-    if most is None or _size([line]) <= most:
+def _heading_lines(line: str, text: str, markup: Markup, limit: int | None) -> list[str]:
+    """Return a heading's line or, if that is too long for a message, its text as ordinary lines."""
+    if _fits([line], limit):
         return [line]
-    return [*_fitting(Paragraph([Span(text)]), markup, most)]
+    return [*_fitting_lines(Paragraph([Span(text)]), markup, limit)]
 
 
-def _blocks(story: Story, markup: Markup, most: int | None) -> Iterator[list[str]]:
-    """A heading stays with what follows it."""
-    lines = _heading_lines(markup.title(story.title), story.title, markup, most)
+def _written_blocks(story: Story, markup: Markup, limit: int | None) -> Iterator[list[str]]:
+    """Yield the lines of each block. A heading stays with the block that follows it, if the two fit in a message."""
+    lines = _heading_lines(markup.title(story.title), story.title, markup, limit)
     for heading, blocks in story.sections:
-        lines += _heading_lines(markup.heading(heading), heading, markup, most)
+        lines += _heading_lines(markup.heading(heading), heading, markup, limit)
+        # A line is indented only under an unindented one of the same section.
         has_parent = False
         for block in blocks:
-            for paragraph in filter(lambda each: each.spans, block):
-                lines += _fitting(paragraph if has_parent else paragraph._replace(indent=0), markup, most)
-                has_parent |= not paragraph.indent
-            if most is not None and _size(lines) > most and (own := len(lines) - len(block)) > 0:
-                yield lines[:own]
-                lines = lines[own:]
+            for paragraph in block:
+                if not paragraph.spans:
+                    continue
+                shown = paragraph if has_parent else paragraph._replace(indent=0)
+                lines += _fitting_lines(shown, markup, limit)
+                if not paragraph.indent:
+                    has_parent = True
+            extra_lines = len(lines) - len(block)
+            if extra_lines > 0 and not _fits(lines, limit):
+                yield lines[:extra_lines]
+                lines = lines[extra_lines:]
             yield lines
             lines = []
     yield lines
 
 
-def messages(story: Story, markup: Markup, most: int | None = None) -> list[str]:
-    """Each of at most `most` characters, if that is given."""
-    parts: list[list[str]] = [[]]
+def _pack(blocks: Iterable[list[str]], limit: int) -> list[list[str]]:
+    """Fill one message after another with the blocks' lines."""
+    packed: list[list[str]] = [[]]
     used = 0
-    for block in _blocks(story, markup, most):
-        is_whole = most is None or _size(block) <= most
-        for lines in [block] if is_whole else ([line] for line in block):
-            size = 0 if most is None else _size(lines)
-            if most is not None and used + size > most:
-                parts.append([])
+    for block in blocks:
+        pieces = [block]
+        if not _fits(block, limit):
+            pieces = [[line] for line in block]
+        for lines in pieces:
+            size = _size(lines)
+            if used + size > limit:
+                packed.append([])
                 used = 0
-            parts[-1] += lines
+            packed[-1] += lines
             used += size
-    return ["\n".join(lines).strip("\n") + "\n" for lines in parts if lines]
+    return packed
+
+
+def messages(story: Story, markup: Markup, limit: int | None = None) -> list[str]:
+    """Write a story as one message, or as several of at most `limit` characters each."""
+    blocks = _written_blocks(story, markup, limit)
+    if limit is None:
+        packed = [[line for block in blocks for line in block]]
+    else:
+        packed = _pack(blocks, limit)
+    return ["\n".join(lines).strip("\n") + "\n" for lines in packed if lines]
 
 
 def one_text(parts: Sequence[str]) -> str:
-    """Several messages, with a line to cut at between them."""
-    cut = "\n✂ ───── {number}/{count} ─────\n\n"
-    return "".join(
-        cut.format(number=place + 1, count=len(parts)) * bool(place) + part for place, part in enumerate(parts)
-    )
+    """Join several messages, with a line to cut at between them."""
+    pieces = []
+    for number, part in enumerate(parts, start=1):
+        if number > 1:
+            pieces.append(f"\n✂ ───── {number}/{len(parts)} ─────\n\n")
+        pieces.append(part)
+    return "".join(pieces)

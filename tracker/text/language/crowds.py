@@ -1,4 +1,4 @@
-"""Copies spoken of together: “three Guards”, «трое охранников»."""
+"""Speak of copies together: “three Guards”, «трое охранников»."""
 
 import re
 from collections import defaultdict
@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from tracker.fight.spelling import name_parts
 from tracker.messages import noun
 from tracker.text.language.i18n import _, language
-from tracker.text.language.word_forms import decline, gender_of, is_russian, readings
+from tracker.text.language.word_forms import decline, gender_of, is_russian, nominative_readings
 
-_FEWEST = 3
+_SMALLEST_CROWD = 3
+# The numerals from `_SMALLEST_CROWD` up to ten.
 _ENGLISH = ("three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COLLECTIVE = ("трое", "четверо", "пятеро", "шестеро", "семеро", "восемь", "девять", "десять")
 _CARDINAL = ("три", "четыре", "пять", "шесть", "семь", "восемь", "девять", "десять")
@@ -17,37 +18,47 @@ _GENITIVE = ("трёх", "четырёх", "пяти", "шести", "семи",
 
 
 def _numeral(words: tuple[str, ...], count: int) -> str:
-    if count - _FEWEST < len(words):
-        return words[count - _FEWEST]
+    if count - _SMALLEST_CROWD < len(words):
+        return words[count - _SMALLEST_CROWD]
     return str(count)
 
 
-def in_words(count: int) -> str:
-    """Two or more things, which in Russian must not be feminine."""
-    if count < _FEWEST:
+def count_in_words(count: int) -> str:
+    """Write a count of two or more as a word. In Russian the things counted must not be feminine."""
+    if count < _SMALLEST_CROWD:
         return _("two")
     return _numeral(_CARDINAL if language() == "ru" else _ENGLISH, count)
 
 
-def _of_many(word: str) -> str | None:
-    known = [each for each in readings(word) if each.is_known] if is_russian(word) else []
-    form = known[0].inflect({"plur", "gent"}) if known else None
-    return form and str(form.word)
+def _genitive_plural(word: str) -> str | None:
+    if not is_russian(word):
+        return None
+    known = [parse for parse in nominative_readings(word) if parse.is_known]
+    if not known:
+        return None
+    form = known[0].inflect({"plur", "gent"})
+    return str(form.word) if form else None
 
 
-def _in_russian(stem: str, count: int) -> str | None:
-    """With a nominative and a genitive, which are all that a crowd is asked for."""
-    words = [_of_many(word) for word in stem.lower().split()]
+def _russian_crowd(stem: str, count: int) -> str | None:
+    """Name a crowd, with a nominative and a genitive. No sentence asks for it in another case."""
+    words = [_genitive_plural(word) for word in stem.lower().split()]
     if not all(words) or count > 20:
         return None
-    many = " ".join(map(str, words))
-    name = f"{_numeral(_COLLECTIVE, count)} {many}"
-    if gender_of(stem, True) == "feminine":
-        name = f"{_numeral(_CARDINAL, count)} {decline(stem, 'gent', True).lower() if count < 5 else many}"
-    return noun(name, (name, *[f"{_numeral(_GENITIVE, count)} {many}"] * 5), "thing", "plural")
+    plural = " ".join(map(str, words))
+    if gender_of(stem, True) != "feminine":
+        name = f"{_numeral(_COLLECTIVE, count)} {plural}"
+    elif count < 5:
+        name = f"{_numeral(_CARDINAL, count)} {decline(stem, 'gent', True).lower()}"
+    else:
+        name = f"{_numeral(_CARDINAL, count)} {plural}"
+    genitive = f"{_numeral(_GENITIVE, count)} {plural}"
+    forms = (name, genitive, genitive, genitive, genitive, genitive)
+    return noun(name, forms, "thing", "plural")
 
 
-def _in_english(stem: str, count: int) -> str | None:
+def _english_crowd(stem: str, count: int) -> str | None:
+    """Name a crowd, or return None if the plural is not certain."""
     if re.fullmatch(r"[A-Za-z]{3,}man", stem) and stem.lower() not in ("shaman", "talisman", "caiman", "german"):
         return f"{_numeral(_ENGLISH, count)} {stem.removesuffix('man')}men"
     is_regular = re.fullmatch(r"[A-Za-z-]+( [a-z-]+)?", stem) and not stem.lower().endswith((*"sxyfh", "man"))
@@ -56,16 +67,19 @@ def _in_english(stem: str, count: int) -> str | None:
     return f"{_numeral(_ENGLISH, count)} {stem}s"
 
 
-def crowded(names: Iterable[str]) -> list[str]:
-    """Three or more copies become one item, where the first of them stood."""
-    alike = defaultdict(list)
+def group_copies(names: Iterable[str]) -> list[str]:
+    """Replace three or more copies with one item, where the first of them stood."""
+    copies_by_stem = defaultdict(list)
     for name in names:
-        alike[name_parts(name)[0]].append(name)
-    spoken: list[str] = []
-    for stem, copies in alike.items():
+        copies_by_stem[name_parts(name)[0]].append(name)
+    name_crowd = _russian_crowd if language() == "ru" else _english_crowd
+    items: list[str] = []
+    for stem, copies in copies_by_stem.items():
         count = len(copies)
-        if count < _FEWEST:
-            spoken += copies if len(set(copies)) == count else [f"{copies[0]} ×{count}"]
+        if count >= _SMALLEST_CROWD:
+            items.append(name_crowd(stem, count) or f"{stem} ×{count}")
+        elif len(set(copies)) == count:
+            items += copies
         else:
-            spoken.append((_in_russian if language() == "ru" else _in_english)(stem, count) or f"{stem} ×{count}")
-    return spoken
+            items.append(f"{copies[0]} ×{count}")
+    return items

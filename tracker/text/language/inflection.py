@@ -1,4 +1,4 @@
-"""Filling in a translation whose fields say how their values are to be inflected.
+"""Fill in a translation whose fields say how their values are to be inflected.
 
 {name:accs}                 in a case, and in lower case if it is no proper name and begins no sentence
 {name:с ablt}               after a preposition, which becomes «со» where it must
@@ -19,57 +19,69 @@ from tracker.fight.kinds import Gender
 from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Noun, Phrase
 from tracker.text.language import word_forms
-from tracker.text.language.name_usage import Usage, agreement, in_case, with_preposition
+from tracker.text.language.name_usage import Usage, agreeing_gender, in_case, with_preposition
 from tracker.text.language.word_forms import CASES, Case
 
 _GENDERS: tuple[Gender, ...] = get_args(Gender)
-_CASED = re.compile(rf"(?:([а-я/-]+) )?({'|'.join(CASES)})(?: ([а-яё]+))?")
-_KEYED = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
+_CASE_SPEC = re.compile(rf"(?:([а-я/-]+) )?({'|'.join(CASES)})(?: ([а-яё]+))?")
+_KEYED_CHOICE = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
 _SENTENCE_START = re.compile(r"(?:^|[.!?] )\Z")
 _is_hurried: ContextVar[bool] = ContextVar("is_hurried", default=False)
 
 
 class Cased(NamedTuple):
+    """A field that puts its value in a case, perhaps after a preposition."""
+
     preposition: str | None
     case: Case
-    # What it is, for a name that has no cases.
+    # The word for what it is, such as «зону», to stand before a name that has no cases.
     generic: str | None
 
 
 class Agreeing(NamedTuple):
+    """A field that picks the form that agrees with its value: two forms by number, or four by gender."""
+
     forms: tuple[str, ...]
 
 
 class Chosen(NamedTuple):
+    """A field that picks a text by its value."""
+
     by_value: dict[str, str]
     otherwise: str
 
 
+# What follows the colon in a field. A plain string is an ordinary format spec, such as “.1f”.
 Spec = Cased | Agreeing | Chosen | str
 
 
-def _alternatives(spec: str) -> list[str]:
-    found = [""]
+def _split_choices(spec: str) -> list[str]:
+    """Split at each “|” that is not inside a nested field."""
+    choices = [""]
     depth = 0
-    for letter in spec:
-        depth += (letter == "{") - (letter == "}")
-        if letter == "|" and not depth:
-            found.append("")
+    for character in spec:
+        if character == "{":
+            depth += 1
+        elif character == "}":
+            depth -= 1
+        if character == "|" and not depth:
+            choices.append("")
         else:
-            found[-1] += letter
-    return found
+            choices[-1] += character
+    return choices
 
 
-def _read(spec: str) -> Spec:
-    cased = _CASED.fullmatch(spec)
+def _parse_spec(spec: str) -> Spec:
+    cased = _CASE_SPEC.fullmatch(spec)
     if cased:
-        return Cased(cased[1], CASES[CASES.index(cased[2])], cased[3])
-    *firsts, last = choices = _alternatives(spec)
-    keyed = [found for found in map(_KEYED.fullmatch, firsts) if found]
-    if not firsts:
+        preposition, case, generic = cased.groups()
+        return Cased(preposition, CASES[CASES.index(case)], generic)
+    choices = _split_choices(spec)
+    if len(choices) == 1:
         return spec
-    if len(keyed) == len(firsts):
-        return Chosen({found[1]: found[2] for found in keyed}, last)
+    keyed = [match for match in map(_KEYED_CHOICE.fullmatch, choices[:-1]) if match]
+    if len(keyed) == len(choices) - 1:
+        return Chosen({match[1]: match[2] for match in keyed}, otherwise=choices[-1])
     if keyed or len(choices) not in (2, len(_GENDERS)):
         raise ValueError(f"Neither a choice nor two or four forms: {spec}")
     return Agreeing(tuple(choices))
@@ -77,13 +89,15 @@ def _read(spec: str) -> Spec:
 
 @lru_cache(maxsize=1024)
 def parts_of(template: str) -> tuple[tuple[str, str | None, Spec], ...]:
-    """Each text, with the field that follows it. Raises ValueError."""
-    return tuple((text, field, _read(spec or "")) for text, field, spec, _conversion in Formatter().parse(template))
+    """Parse a template into pieces of text, each with the field and spec that follow it. Raises ValueError."""
+    return tuple(
+        (text, field, _parse_spec(spec or "")) for text, field, spec, _conversion in Formatter().parse(template)
+    )
 
 
 @contextmanager
 def hurried() -> Iterator[None]:
-    """For a paint that must not wait for the dictionary: until it is loaded, names stand as they are written."""
+    """Within the block, do not wait for the dictionary: until it is loaded, names stand as they are written."""
     token = _is_hurried.set(not word_forms.is_loaded())
     try:
         yield
@@ -92,26 +106,39 @@ def hurried() -> Iterator[None]:
 
 
 def is_provisional() -> bool:
+    """Say whether names are being left undeclined, so that the text must be made again later."""
     return _is_hurried.get()
 
 
-def _usage(value: object) -> Usage:
-    """A bare text is taken for someone's name, and a proper one unless it is a copy's."""
+def _usage_of(value: object) -> Usage:
     if isinstance(value, Noun):
         return Usage(str.__str__(value), value.kind, value.gender, value.forms)
-    return Usage(str(value), "character" if str(value)[-1:].isdigit() else "player")
+    # A bare text is taken for someone's name, and for a proper one unless it ends in a copy's number.
+    name = str(value)
+    return Usage(name, "character" if name[-1:].isdigit() else "player")
 
 
-def _agreeing(value: object, forms: tuple[str, ...]) -> str:
-    several = value.parts if isinstance(value, Phrase) else (value,)
-    gender = "plural" if len(several) != 1 else "masculine" if is_provisional() else agreement(_usage(several[0]))
+def _gender_of_value(value: object) -> Gender:
+    if isinstance(value, Phrase):
+        if len(value.parts) != 1:
+            return "plural"
+        value = value.parts[0]
+    if is_provisional():
+        return "masculine"
+    return agreeing_gender(_usage_of(value))
+
+
+def _agreeing_form(value: object, forms: tuple[str, ...]) -> str:
+    gender = _gender_of_value(value)
     if gender == "plural":
         return forms[-1]
-    return forms[_GENDERS.index(gender) if len(forms) > 2 else 0]
+    if len(forms) == 2:
+        return forms[0]
+    return forms[_GENDERS.index(gender)]
 
 
-def _one_cased(value: object, spec: Cased) -> str:
-    usage = _usage(value)
+def _decline_one(value: object, spec: Cased) -> str:
+    usage = _usage_of(value)
     if is_provisional():
         if spec.preposition:
             return f"{spec.preposition.partition('/')[0]} {usage.name}"
@@ -122,64 +149,76 @@ def _one_cased(value: object, spec: Cased) -> str:
     return with_preposition(spec.preposition, text, "" if is_quoted else usage.name)
 
 
-def _copies(names: Sequence[object], spec: Cased) -> str | None:
-    """«в орков 1, 2 и 3», where three or more are all copies of one."""
-    usages = [_usage(name) for name in names]
-    stems = {each.name.rpartition(" ")[0] for each in usages}
-    numbers = [each.name.rpartition(" ")[2] for each in usages]
-    is_plain = all(each.kind == "character" and not (each.forms or each.gender) for each in usages)
-    if len(names) < 3 or len(stems) > 1 or not (is_plain and all(map(str.isdecimal, numbers))) or is_provisional():
+def _decline_copies(names: Sequence[object], spec: Cased) -> str | None:
+    """Decline three or more copies of one name together: «в орков 1, 2 и 3». Return None for any other names."""
+    if len(names) < 3 or is_provisional():
         return None
-    several = word_forms.in_plural(stems.pop(), spec.case)
-    if several is None:
+    stems = set()
+    numbers = []
+    for usage in map(_usage_of, names):
+        stem, _space, number = usage.name.rpartition(" ")
+        if usage.kind != "character" or usage.forms or usage.gender or not number.isdecimal():
+            return None
+        stems.add(stem)
+        numbers.append(number)
+    if len(stems) > 1:
         return None
-    *firsts, last = sorted(numbers, key=int)
-    text = f"{several} {', '.join(firsts)} и {last}"
+    plural = word_forms.in_plural(stems.pop(), spec.case)
+    if plural is None:
+        return None
+    *earlier, last = sorted(numbers, key=int)
+    text = f"{plural} {', '.join(earlier)} и {last}"
     if not spec.preposition:
         return text
     return with_preposition(spec.preposition, text)
 
 
-def _cased(value: object, spec: Cased) -> str:
+def _decline_value(value: object, spec: Cased) -> str:
+    """Decline one name, or each name of a list."""
     if not isinstance(value, Phrase) or not value.parts:
-        return _one_cased(value, spec)
-    copies = _copies(value.parts, spec)
+        return _decline_one(value, spec)
+    copies = _decline_copies(value.parts, spec)
     if copies:
         return copies
-    # Places differ in their prepositions, so each has its own.
-    later = spec if spec.generic else spec._replace(preposition=None)
-    *firsts, last = (_one_cased(each, later if place else spec) for place, each in enumerate(value.parts))
-    if not firsts:
-        return last
-    return f"{', '.join(firsts)} и {'др.' if last == '…' else last}"
+    first = _decline_one(value.parts[0], spec)
+    if len(value.parts) == 1:
+        return first
+    # Places differ in their prepositions, so each has its own. Other names share the first one's.
+    later_spec = spec if spec.generic else spec._replace(preposition=None)
+    *middle, last = [_decline_one(part, later_spec) for part in value.parts[1:]]
+    if last == "…":
+        last = "др."
+    return f"{', '.join([first, *middle])} и {last}"
 
 
-def _filled(template: str, values: Mapping[str, object], said: str) -> str:
+def _fill_after(template: str, values: Mapping[str, object], result: str) -> str:
+    """Fill in a template and add it to the `result` so far, which shows where a sentence starts."""
     for text, field, spec in parts_of(template):
-        said += text
+        result += text
         if field is None:
             continue
         value = values[field]
         match spec:
             case Cased():
-                words = _cased(value, spec)
-                opens = _SENTENCE_START.search(said) and is_cyrillic(words[:1])
-                said += words[:1].upper() + words[1:] if opens else words
+                words = _decline_value(value, spec)
+                if _SENTENCE_START.search(result) and is_cyrillic(words[:1]):
+                    words = words[:1].upper() + words[1:]
+                result += words
             case Agreeing(forms):
-                said = _filled(_agreeing(value, forms), values, said)
+                result = _fill_after(_agreeing_form(value, forms), values, result)
             case Chosen(by_value, otherwise):
-                said = _filled(by_value.get(str(value), otherwise), values, said)
+                result = _fill_after(by_value.get(str(value), otherwise), values, result)
             case _:
-                said += format(value, spec)
-    return said
+                result += format(value, spec)
+    return result
 
 
 def fill(template: str, /, **values: object) -> str:
-    return _filled(template, values, "")
+    return _fill_after(template, values, "")
 
 
 class Inflecting(str):
-    """A translation with such fields. It is formatted as any other is."""
+    """A translation whose fields ask for inflection. Callers use `format` on it as on any other."""
 
     __slots__ = ()
 
@@ -189,5 +228,6 @@ class Inflecting(str):
 
 @lru_cache(maxsize=4096)
 def as_template(text: str) -> str:
+    """Wrap a translation in `Inflecting` if any of its fields needs that."""
     has_specs = re.search(rf"\{{\w+:[^}}]*(?:[|={{]|{'|'.join(CASES)})", text)
     return Inflecting(text) if has_specs else text

@@ -1,11 +1,14 @@
-"""What the game's own things are called in the present language. The GM's names pass through as written."""
+"""Name the game's own things in the present language. The GM's names pass through as written.
+
+A `*_label` is plain text. A `*_noun` also carries the case forms that a Russian sentence needs.
+"""
 
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.messages import Noun, noun
 from tracker.text.language.i18n import N_, _, language, ngettext
 from tracker.text.language.library_names import local_key
-from tracker.text.language.name_usage import way_of_using
+from tracker.text.language.name_usage import weapon_use_by_name
 
 _WORDS = {
     "strength": N_("strength"),
@@ -86,12 +89,13 @@ _RANKS = {
     "high": N_("high rank"),
     "highest": N_("highest rank"),
 }
-# Begins the key of gear that the players know only by its kind.
-VEILED = "\n"
+# This begins the key of gear that the players know only by its kind.
+KIND_ONLY_PREFIX = "\n"
 _GEAR = {"unarmed": N_("unarmed"), "agents-a1": N_("Agents A1"), "commander": N_("Commander")}
 
 
 def label(word: str) -> str:
+    """Translate one of the game's words. Any other word comes back as it is."""
     return _(_WORDS[word]) if word in _WORDS else word
 
 
@@ -100,7 +104,11 @@ def is_game_word(key: str) -> bool:
 
 
 def team_label(team: str) -> str:
-    return {"players": _("the players"), "others": _("the others")}.get(team, team)
+    if team == "players":
+        return _("the players")
+    if team == "others":
+        return _("the others")
+    return team
 
 
 def rank_label(rank: str) -> str:
@@ -108,7 +116,10 @@ def rank_label(rank: str) -> str:
 
 
 def gear_label(key: str, name: str | None = None) -> str:
-    return name or (_(_GEAR[key]) if key in _GEAR else key)
+    """Return gear's own name if it has one, or else its key, translated if the gear is built in."""
+    if name:
+        return name
+    return _(_GEAR[key]) if key in _GEAR else key
 
 
 def weapon_label(scenario: Scenario, key: str) -> str:
@@ -128,9 +139,12 @@ def effect_label(scenario: Scenario, name: str) -> str:
 
 
 def condition_label(scenario: Scenario, name: str) -> str:
-    """As `effect_label`, of an effect that will bring the library's rules, and so its name, with it."""
-    in_library = None if name in scenario.condition else scenario.library_condition.get(name)
-    return (in_library and in_library.name) or effect_label(scenario, name)
+    """Name an effect that has yet to be given. It will bring the library's rules, and so the library's name."""
+    if name not in scenario.condition:
+        in_library = scenario.library_condition.get(name)
+        if in_library and in_library.name:
+            return in_library.name
+    return effect_label(scenario, name)
 
 
 def weapon_noun(scenario: Scenario, key: str) -> Noun:
@@ -138,10 +152,12 @@ def weapon_noun(scenario: Scenario, key: str) -> Noun:
 
 
 def item_noun(scenario: Scenario, key: str) -> Noun:
-    """A grenade may be called only by its kind, as «осколочная» is."""
     name = item_label(scenario, key)
-    is_kind = key in scenario.grenade and " " not in name and name.endswith("ая")
-    return noun(_("{kind} grenade").format(kind=name) if is_kind and language() == "ru" else name)
+    # A grenade may be called only by an adjective, as «осколочная» is, and a sentence needs the noun too.
+    is_adjective = key in scenario.grenade and " " not in name and name.endswith("ая")
+    if is_adjective and language() == "ru":
+        name = _("{kind} grenade").format(kind=name)
+    return noun(name)
 
 
 def effect_noun(scenario: Scenario, name: str) -> Noun:
@@ -149,7 +165,9 @@ def effect_noun(scenario: Scenario, name: str) -> Noun:
 
 
 def zone_noun(scenario: Scenario, name: str) -> Noun:
-    return noun(name, scenario.zone[name].forms if name in scenario.zone else ())
+    if name in scenario.zone:
+        return noun(name, scenario.zone[name].forms)
+    return noun(name)
 
 
 def turns_label(turns: int) -> str:
@@ -168,13 +186,23 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
+def with_count(text: str, count: int) -> str:
+    """Add “×3” to a text, if there is more than one."""
+    return f"{text} ×{count}" if count > 1 else text
+
+
 def way_with(scenario: Scenario, key: str) -> str:
-    """How a weapon is used, for a language that has a verb for each way."""
+    """Say how a weapon is used (“shot”, “thrown”, “melee”…), for a language that has a verb for each way."""
     weapon = scenario.weapon[key]
-    if key.startswith(VEILED):
-        return f"veiled-{key.removeprefix(VEILED)}"
-    if key == UNARMED or weapon.nature != "physical":
-        return "unarmed" if key == UNARMED else "power"
+    if key.startswith(KIND_ONLY_PREFIX):
+        return f"veiled-{key.removeprefix(KIND_ONLY_PREFIX)}"
+    if key == UNARMED:
+        return "unarmed"
+    if weapon.nature != "physical":
+        return "power"
     if weapon.range == "melee":
         return "melee"
-    return way_of_using(weapon_noun(scenario, key)) or ("shot" if weapon.fires_bullets or weapon.ammo else "power")
+    by_name = weapon_use_by_name(weapon_noun(scenario, key))
+    if by_name:
+        return by_name
+    return "shot" if weapon.fires_bullets or weapon.ammo else "power"

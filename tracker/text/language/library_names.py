@@ -1,13 +1,13 @@
-"""The library has each thing twice, under an English key and a Russian one. A screen shows its own language's."""
+"""Pair the library's English and Russian keys. It has each thing under both, and a screen shows its own language's."""
 
 from typing import Literal
 
 from tracker.fight.schema.keywords import LIBRARY_CONDITIONS
 from tracker.text.language.i18n import language
 
-Kind = Literal["weapon", "item", "ability", "condition"]
+_Kind = Literal["weapon", "item", "ability", "condition"]
 
-IN_RUSSIAN: dict[Kind, dict[str, str]] = {
+IN_RUSSIAN: dict[_Kind, dict[str, str]] = {
     "weapon": {
         "knife": "нож",
         "sword": "меч",
@@ -60,8 +60,10 @@ IN_RUSSIAN: dict[Kind, dict[str, str]] = {
         "medkit": "аптечка",
     },
 }
-_IN_ENGLISH = {kind: {twin: key for key, twin in twins.items()} for kind, twins in IN_RUSSIAN.items()}
+_IN_ENGLISH = {kind: {russian: key for key, russian in keys.items()} for kind, keys in IN_RUSSIAN.items()}
 
 
-def local_key(kind: Kind, key: str) -> str:
-    return (IN_RUSSIAN if language() == "ru" else _IN_ENGLISH)[kind].get(key, key)
+def local_key(kind: _Kind, key: str) -> str:
+    """Return a library key in the present language. Any other key comes back as it is."""
+    keys = IN_RUSSIAN if language() == "ru" else _IN_ENGLISH
+    return keys[kind].get(key, key)

@@ -1,4 +1,4 @@
-"""How a name stands in a Russian sentence: its capital, its gender, and the preposition before it."""
+"""Fit a name into a Russian sentence: its capital, its gender, and the preposition before it."""
 
 import re
 from functools import lru_cache
@@ -7,9 +7,9 @@ from typing import NamedTuple
 from tracker.fight.kinds import Gender
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.messages import NounKind
-from tracker.text.language.word_forms import CASES, Case, decline, gender_of, is_russian, own_forms, readings
+from tracker.text.language.word_forms import CASES, Case, decline, gender_of, is_russian, nominative_readings, own_forms
 
-_PROPER = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
+_PROPER_NAME_TAGS = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 # Places that one is on and not in.
 _SURFACES = re.compile(
     r"\b(?:крыша|улица|площадь|площадка|мост(?:ик|ки)?|лестница|этаж|чердак|балкон|берег|склад|холм|стена|палуба|арена"
@@ -23,8 +23,8 @@ _SURFACES = re.compile(
 # «На мосту», not «на мосте».
 _LOCATIVE_IN_U = re.compile(r"\b(мост|лес|берег|сад|порт|шкаф|угл|пол|тыл|пост|борт|луг|пруд|плац|аэропорт)е\b", re.I)
 _CONSONANT = "[бвгджзклмнпрстфхцчшщ]"
-# A preposition, what makes it longer, and its longer form.
-_EUPHONY = {
+# For each preposition, the starts of a next word that make it longer, and its longer form.
+_LONGER_PREPOSITIONS = {
     "в": (f"[вф]{_CONSONANT}|[вф]ь|двор|льв|льд|рв|мрак|тьм|мгл", "во"),
     "с": (f"[сзшж]{_CONSONANT}|щ|льв|льд|рв|мн|вс|вт|дна|двора", "со"),
     "к": ("вс|вт|льв|льд|рв|мн", "ко"),
@@ -33,6 +33,8 @@ _EUPHONY = {
 
 
 class Usage(NamedTuple):
+    """A name, with all that is needed to decline it."""
+
     name: str
     kind: NounKind = "character"
     gender: Gender | None = None
@@ -43,7 +45,8 @@ class Usage(NamedTuple):
         return self.kind not in ("thing", "device")
 
 
-def agreement(usage: Usage) -> Gender:
+def agreeing_gender(usage: Usage) -> Gender:
+    """Return the gender with which verbs and adjectives must agree: the one given, or else a guess."""
     if usage.gender:
         return usage.gender
     if not is_cyrillic(usage.name):
@@ -57,67 +60,93 @@ def agreement(usage: Usage) -> Gender:
     return gender_of(usage.name, usage.is_alive)
 
 
-def _is_common(usage: Usage) -> bool:
-    """«Охранник 2» and «Тварь» are, but not «Анна», a player's «Волк», or «Шрам», which can only be a nickname."""
+def _is_common_noun(usage: Usage) -> bool:
+    """Say whether a name is a common noun, and so loses its capital in mid-sentence.
+
+    «Охранник 2» and «Тварь» are, but not «Анна», a player's «Волк», or «Шрам», which can only be a nickname.
+    """
     first, *others = usage.name.split() or [""]
     if usage.kind == "player" or not is_russian(first) or not first[1:].islower():
         return False
-    parses = [each for each in readings(first.lower().partition("-")[0]) if each.is_known]
     is_copy = bool(others) and others[-1].isdigit()
-    common = [each for each in parses if not _PROPER & each.tag.grammemes]
+    parses = [parse for parse in nominative_readings(first.lower().partition("-")[0]) if parse.is_known]
     if not parses:
-        return is_copy or usage.kind in ("thing", "device")
+        return is_copy or not usage.is_alive
     # A device called «Мошка» is no midge, and a familiar called «Галка» is not just any jackdaw.
-    if (
-        usage.kind in ("device", "familiar")
-        and not (is_copy or others)
-        and any(each.tag.animacy == "anim" for each in parses)
-    ):
+    may_be_pet_name = usage.kind in ("device", "familiar") and not others
+    if may_be_pet_name and any(parse.tag.animacy == "anim" for parse in parses):
         return False
-    if not common or not usage.is_alive or is_copy or (others and others[0].islower()):
-        return bool(common)
-    is_given_name = any("Name" in each.tag and each.score >= 0.1 for each in parses)
-    return not is_given_name and any(each.tag.animacy == "anim" and each.tag.POS == "NOUN" for each in common)
+    common = [parse for parse in parses if not _PROPER_NAME_TAGS & parse.tag.grammemes]
+    if not common:
+        return False
+    if not usage.is_alive or is_copy or (others and others[0].islower()):
+        return True
+    is_given_name = any("Name" in parse.tag and parse.score >= 0.1 for parse in parses)
+    return not is_given_name and any(parse.tag.animacy == "anim" and parse.tag.POS == "NOUN" for parse in common)
 
 
 def _has_cases(name: str) -> bool:
-    """Not «Ф-1», «Gate» or «оглушён»."""
+    """Say whether a name can be declined. «Ф-1», «Gate» and «оглушён» cannot."""
     first = name.partition(" ")[0].lower()
-    return is_russian(first) and bool(readings(first)) and decline(name, "datv") != name
+    return is_russian(first) and bool(nominative_readings(first)) and decline(name, "datv") != name
 
 
 @lru_cache(maxsize=8192)
 def in_case(usage: Usage, case: Case, generic: str | None = None) -> tuple[str, bool]:
-    """As it stands in mid-sentence, and whether it had to be quoted. Written forms keep their capitals."""
+    """Decline a name for the middle of a sentence. Return the text, and whether the name had to be quoted.
+
+    A name with no cases is quoted after the `generic` word, if there is one: «в зоне «Gate»».
+    """
     name = usage.name
-    own = own_forms(name, usage.forms)
-    if own:
-        text = own[CASES.index(case)]
-        return (text[:1].lower() + text[1:] if own[1][:1].islower() else text), False
+    written = own_forms(name, usage.forms)
+    if written:
+        text = written[CASES.index(case)]
+        # The written genitive shows whether the name keeps its capital.
+        if written[1][:1].islower():
+            text = _without_capital(text)
+        return text, False
     if generic and not _has_cases(name):
-        return f"{generic} {name}" if name.startswith("«") else f"{generic} «{name}»", True
+        quoted = name if name.startswith("«") else f"«{name}»"
+        return f"{generic} {quoted}", True
     text = decline(name, case, usage.is_alive, usage.gender)
     if case == "loct" and not usage.is_alive:
         text = _LOCATIVE_IN_U.sub(r"\1у", text)
-    return (text[:1].lower() + text[1:] if _is_common(usage) else text), False
+    if _is_common_noun(usage):
+        text = _without_capital(text)
+    return text, False
+
+
+def _without_capital(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def with_preposition(preposition: str, text: str, name: str = "") -> str:
-    """Of two, as in «в/на», the second is for a surface. A place's own form may bring its preposition with it."""
-    inside, _slash, upon = preposition.partition("/")
-    if upon and re.match("(?i)(?:во?|на|из|со?|у|ко?|под|за) ", text):
-        return text
-    chosen = (upon if upon and _SURFACES.search(" ".join(plain(name).split()[:2])) else inside).lower()
-    before, longer = _EUPHONY.get(chosen, ("", chosen))
-    return f"{longer if re.match(before, text.lower()) else chosen} {text}"
+    """Put a preposition before a text, in the form that the text needs.
+
+    Of two, as in «в/на», the second is used if `name` is a surface.
+    """
+    chosen, _slash, for_surface = preposition.partition("/")
+    if for_surface:
+        if re.match("(?i)(?:во?|на|из|со?|у|ко?|под|за) ", text):
+            # The place's own form has brought its preposition with it.
+            return text
+        first_words = " ".join(plain(name).split()[:2])
+        if _SURFACES.search(first_words):
+            chosen = for_surface
+    chosen = chosen.lower()
+    if chosen in _LONGER_PREPOSITIONS:
+        word_start, longer = _LONGER_PREPOSITIONS[chosen]
+        if re.match(word_start, text.lower()):
+            chosen = longer
+    return f"{chosen} {text}"
 
 
-def way_of_using(weapon: str) -> str | None:
-    """What only the name of a ranged weapon can tell: a bow is shot from though it has no bullets, a knife thrown."""
+def weapon_use_by_name(weapon: str) -> str | None:
+    """Guess from its Russian name how a ranged weapon is used: a bow is shot without bullets, a knife is thrown."""
     if re.search(r"\b(?:лук|арбалет|праща|\w+мет|пушка)\b", plain(weapon)):
         return "shot"
     if re.search(r"\b(?:нож|кинжал|копье|дротик|топор|камень|сюрикен|бумеранг|гарпун)[иы]?\b", plain(weapon)):
         return "thrown"
-    if not re.search(r"\b(?:плевок|дыхание|струя|шипы|иглы)\b", plain(weapon)):
-        return None
-    return "power"
+    if re.search(r"\b(?:плевок|дыхание|струя|шипы|иглы)\b", plain(weapon)):
+        return "power"
+    return None

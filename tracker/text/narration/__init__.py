@@ -1,4 +1,7 @@
-"""The log: facts told in the present language."""
+"""Tell facts as the lines of the log, in the present language.
+
+`body`, `deeds`, `encounter`, `flow` and `things` each tell the facts of the module of that name in `fight.facts`.
+"""
 
 from collections.abc import Iterable
 
@@ -12,10 +15,11 @@ from tracker.text.describe.situation import bystanders
 from tracker.text.language.i18n import N_, _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
-from tracker.text.narration.base import NOTES, TELLERS, Teller
+from tracker.text.narration.base import NOTE_FINDERS, TELLERS, Teller
 from tracker.text.narration.steps import line_of
 from tracker.text.render.spans import Paragraph, Span
 
+_INDENT_AFTER = {"heading": 0, "deed": 2}
 _DROPPED = N_("The GM dropped a command here.")
 _MARKS_ABOVE = {
     "dropped-before": _DROPPED,
@@ -25,59 +29,89 @@ _MARKS_ABOVE = {
 
 
 def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
-    """Facts, each with the state just before it."""
+    """Tell facts as lines. Each fact comes with the state just before it."""
     paragraphs: list[Paragraph] = []
     indent = 0
-    is_at_work = False
-    before_last = last = last_told = Fact()
+    # Whether these facts are the results of a condition, such as burning.
+    is_condition_working = False
+    before_previous = previous = last_told = Fact()
     for fact, state in scenes:
-        spans = body.softened(before_last, last, fact, state)
+        spans = body.toughness_line(before_previous, previous, fact, state)
         if spans:
             paragraphs.append(Paragraph(spans, indent))
-        before_last = last
-        last = fact
+        before_previous = previous
+        previous = fact
+
         teller = TELLERS.get(type(fact))
         if teller is None:
             continue
-        is_at_work = isinstance(fact, ConditionWorked) or (is_at_work and teller.level == "detail")
-        if is_at_work and isinstance(fact, Unharmed):
+        if isinstance(fact, ConditionWorked):
+            is_condition_working = True
+        elif teller.level != "detail":
+            is_condition_working = False
+        if is_condition_working and isinstance(fact, Unharmed):
             teller = Teller(body.unharmed_by_condition, "detail")
+
         spans = teller.tell(fact, state)
         if spans:
             if isinstance(fact, Edited) and isinstance(last_told, Edited) and paragraphs[-1].spans[1:] == spans[1:]:
-                # One change to a whole side is one line.
-                earlier = paragraphs.pop().spans[0].text.removesuffix(": ")
-                spans = [Span(f"{earlier}, {spans[0].text}"), *spans[1:]]
+                spans = _merge_edits(paragraphs.pop().spans, spans)
             last_told = fact
-            opens = fact.round if isinstance(fact, RoundStarted) else None
-            paragraphs.append(Paragraph(spans, indent if teller.level == "detail" else 0, opens))
-            indent = {"heading": 0, "deed": 2}.get(teller.level, indent)
-        if type(fact) in NOTES and (notes := NOTES[type(fact)](fact, state)):
+            if teller.level == "detail":
+                paragraphs.append(Paragraph(spans, indent))
+            else:
+                opened_round = fact.round if isinstance(fact, RoundStarted) else None
+                paragraphs.append(Paragraph(spans, 0, opened_round))
+                indent = _INDENT_AFTER[teller.level]
+        if type(fact) in NOTE_FINDERS:
+            notes = NOTE_FINDERS[type(fact)](fact, state) or ""
             paragraphs += [Paragraph([Span(line)], indent) for line in notes.split("\n") if line.strip()]
     return paragraphs
 
 
+def _merge_edits(earlier: list[Span], later: list[Span]) -> list[Span]:
+    """Join two lines that tell the same edit, so that one change to a whole side is one line."""
+    earlier_names = earlier[0].text.removesuffix(": ")
+    return [Span(f"{earlier_names}, {later[0].text}"), *later[1:]]
+
+
 def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
+    """Tell one step for the GM, with a note of any correction or reroll. It always gives at least one line."""
     with speaking(language):
-        told = tell(scenes_of(played.before, played.entry.facts)) or [Paragraph([Span(line_of(played), "dim")])]
-        told += [Paragraph([Span(line, "warn")], 2) for line in bystanders(played.before, played.entry.intent)]
+        lines = tell(scenes_of(played.before, played.entry.facts))
+        if not lines:
+            lines = [Paragraph([Span(line_of(played), "dim")])]
+        lines += [Paragraph([Span(text, "warn")], 2) for text in bystanders(played.before, played.entry.intent)]
+        if played.rerolls or "inserted" in played.marks or "corrected" in played.marks:
+            # The mark above ends in a colon, and what it speaks of goes under it.
+            lines = [_indented(line) for line in lines]
+        if "dropped-after" in played.marks:
+            lines.append(_gm_line(_(_DROPPED)))
         above = [_(text) for mark, text in _MARKS_ABOVE.items() if mark in played.marks]
-        above += [_("Rerolled by the GM ({count}):").format(count=played.rerolls)] if played.rerolls else []
-        if played.rerolls or {"inserted", "corrected"} & set(played.marks):
-            # The mark ends in a colon, and what it speaks of goes under it.
-            told = [each if each.round else each._replace(indent=each.indent + 2) for each in told]
-        below = [_(_DROPPED)] if "dropped-after" in played.marks else []
-        return [*map(_gm_line, above), *told, *map(_gm_line, below)]
+        if played.rerolls:
+            above.append(_("Rerolled by the GM ({count}):").format(count=played.rerolls))
+        return [*map(_gm_line, above), *lines]
+
+
+def _indented(line: Paragraph) -> Paragraph:
+    """Indent a line further, unless it opens a round."""
+    if line.round:
+        return line
+    return line._replace(indent=line.indent + 2)
 
 
 def title_of(played: Played | Deed) -> str:
-    """A step in a line. A typed command is no Russian sentence, so there its deed is told as in the log."""
-    for fact, state in scenes_of(played.before, played.entry.facts) if present_language() == "ru" else ():
-        teller = TELLERS.get(type(fact))
+    """Name a step in one line. A typed command is no Russian sentence, so Russian tells the deed as the log does."""
+    if present_language() != "ru":
+        return line_of(played)
+    for fact, state in scenes_of(played.before, played.entry.facts):
         if isinstance(fact, TurnEnded | RoundStarted):
             break
-        if teller and teller.level == "deed" and (spans := teller.tell(fact, state)):
-            return Paragraph(spans).text
+        teller = TELLERS.get(type(fact))
+        if teller and teller.level == "deed":
+            spans = teller.tell(fact, state)
+            if spans:
+                return Paragraph(spans).text
     return line_of(played)
 
 

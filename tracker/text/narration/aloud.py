@@ -1,7 +1,8 @@
-"""A run of commands in a few lines that the GM can read to the table: no dice, and no name that is withheld."""
+"""Sum up a run of commands in a few lines that the GM can read to the table, with no dice and no secret name."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
 from tracker.fight.history import Played
@@ -13,179 +14,230 @@ from tracker.text.describe.combatants import wound_name
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_noun, zone_noun
 from tracker.text.narration.speech import (
-    Subject,
-    affected,
-    arrival,
-    changed_stance,
-    cloud,
-    healed,
-    misses,
-    move,
+    arrival_sentence,
+    cloud_sentence,
+    condition_clause,
+    effect_clause,
+    healed_clause,
+    miss_sentence,
+    move_sentence,
     sentence,
     subject_of,
-    wounded,
+    wounded_clause,
 )
 from tracker.text.render.spans import Paragraph, Span
 
-# With more non-players than this to tell of, they are folded by what befell them.
+# With more non-players than this to tell of, they are grouped by what happened to them.
 _MOST_IN_FULL = 4
 _SOMEONE = ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то")
-_STANCES = ("dead", "down", "surrendered", "ready")
+_CONDITIONS_WORST_FIRST = ("dead", "down", "surrendered", "ready")
 
 
 @dataclass
-class _Fate:
-    """What befell one combatant. Each wound is kept with whoever or whatever dealt it."""
+class _Changes:
+    """What happened to one combatant."""
 
+    # Each wound, with whoever or whatever caused it.
     wounds: list[tuple[Wound, str]] = field(default_factory=list)
+    # An ordered set of the effects' names.
     effects: dict[str, None] = field(default_factory=dict)
     is_healed: bool = False
-    stance: str | None = None
+    # Its new condition, such as “down”, and the cause of that.
+    condition: str | None = None
     felled_by: str = ""
 
     @property
     def worst_wound(self) -> Wound:
-        return max((wound for wound, _by in self.wounds), key=lambda wound: wound.rank)
+        return max((wound for wound, _cause in self.wounds), key=lambda wound: wound.rank)
 
     @property
-    def worst(self) -> tuple[int, str]:
-        """The same for those who share a sentence, and the lower the worse."""
-        if self.stance is not None:
-            return _STANCES.index(self.stance), ""
+    def group_key(self) -> tuple[int, str]:
+        """A key that is the same for those who share a sentence. The worst sorts first."""
+        if self.condition is not None:
+            return _CONDITIONS_WORST_FIRST.index(self.condition), ""
+        after_conditions = len(_CONDITIONS_WORST_FIRST) + len(SEVERITIES)
         if self.wounds:
-            return len(_STANCES) + len(SEVERITIES) - self.worst_wound.rank, wound_name(self.worst_wound)
-        return len(_STANCES) + len(SEVERITIES) + 1, next(iter(self.effects), "")
+            return after_conditions - self.worst_wound.rank, wound_name(self.worst_wound)
+        return after_conditions + 1, next(iter(self.effects), "")
 
 
-class _Account:
-    def __init__(self, last: State) -> None:
-        self._last = last
-        self._fates: dict[int, _Fate] = {}
+def _is_attack(fact: Fact) -> TypeGuard[deeds.Attacked | deeds.Threw | encounter.AbilityUsed]:
+    if isinstance(fact, encounter.AbilityUsed):
+        return fact.is_attack
+    return isinstance(fact, deeds.Attacked | deeds.Threw)
+
+
+class _Recap:
+    """Collects what happens in some steps, and then tells it. Names are as they stand after the last step."""
+
+    def __init__(self, final_state: State) -> None:
+        self._state = final_state
+        self._changes: dict[int, _Changes] = {}
         # Whether each attacker did any harm.
-        self._attackers: dict[int, bool] = {}
+        self._did_harm: dict[int, bool] = {}
         self._arrivals: list[int] = []
-        self._air: dict[tuple[str, str], None] = {}
-        self._moves: dict[int, str] = {}
-        self._condition = ""
+        # An ordered set of zones, each with the condition that filled it.
+        self._clouds: dict[tuple[str, str], None] = {}
+        self._destinations: dict[int, str] = {}
+        # The name of the effect that is doing harm just now, such as burning.
+        self._working_effect = ""
 
-    def _name(self, who: int | None) -> str:
-        if who is None:
-            return ""
-        sheet = self._last[who].sheet
-        if sheet.hidden:
-            return noun(_("someone"), _SOMEONE, "character", "masculine")
-        if sheet.alias:
-            return noun(sheet.alias, kind=sheet.kind)
-        return self._last[who].noun
-
-    def _fate(self, who: int, by: int | None = None) -> _Fate:
-        if by in self._attackers:
-            self._attackers[by] = True
-        return self._fates.setdefault(who, _Fate())
-
-    def take(self, played: Played) -> None:
-        self._condition = ""
-        doer = None
+    def add_step(self, played: Played) -> None:
+        self._working_effect = ""
+        attacker = None
         for fact, state in scenes_of(played.before, played.entry.facts):
-            if isinstance(fact, deeds.Attacked | deeds.Threw) or (
-                isinstance(fact, encounter.AbilityUsed) and fact.is_attack
-            ):
-                self._attackers.setdefault(doer := fact.who, False)
-            self._note(fact, state, doer)
+            if _is_attack(fact):
+                attacker = fact.who
+                self._did_harm.setdefault(attacker, False)
+            self._add_fact(fact, state, attacker)
 
-    def _note(self, fact: Fact, state: State, doer: int | None) -> None:
+    def _add_fact(self, fact: Fact, state: State, attacker: int | None) -> None:
         match fact:
             case encounter.ConditionWorked(who=who, name=name):
-                is_secret = (effect := state[who].effect(name)) is not None and effect.secret
-                self._condition = "" if is_secret else effect_noun(self._last.scenario, name)
+                effect = state[who].effect(name)
+                if effect is not None and effect.secret:
+                    self._working_effect = ""
+                else:
+                    self._working_effect = effect_noun(self._state.scenario, name)
             case flow.TurnEnded() | encounter.EventFired():
-                self._condition = ""
+                self._working_effect = ""
             case body.Wounded(who=who, by=by):
-                self._fate(who, by).wounds.append((fact.wound, self._condition or self._name(by)))
+                self._credit_harm(by)
+                self._changes_of(who).wounds.append((fact.wound, self._cause(by)))
             case body.ConditionSet(who=who, condition="surrendered") if state[who].condition == "down":
                 # Nobody sees one who is down give up.
                 pass
             case body.ConditionSet(who=who, by=by):
-                fate = self._fate(who, by)
-                fate.stance, fate.felled_by = fact.condition, self._condition or self._name(by)
+                self._credit_harm(by)
+                changes = self._changes_of(who)
+                changes.condition = fact.condition
+                changes.felled_by = self._cause(by)
             case body.EffectGained(who=who, effect=effect) if not effect.in_air:
-                fate = self._fate(who, None if who == doer else doer)
-                fate.effects |= {} if effect.secret else {effect.name: None}
+                if who != attacker:
+                    self._credit_harm(attacker)
+                changes = self._changes_of(who)
+                if not effect.secret:
+                    changes.effects[effect.name] = None
             case body.WoundChanged(who=who, wound=wound):
-                self._fate(who).is_healed |= wound is None or wound.rank < state[who].wounds[fact.place].rank
+                changes = self._changes_of(who)
+                if wound is None or wound.rank < state[who].wounds[fact.place].rank:
+                    changes.is_healed = True
             case flow.Entered(who=who):
                 self._arrivals.append(who)
-            case flow.Joined(combatant=one) if not one.away:
-                self._arrivals.append(one.id)
+            case flow.Joined(combatant=combatant) if not combatant.away:
+                self._arrivals.append(combatant.id)
             case deeds.Moved(who=who, zone=str(zone)):
-                self._moves[who] = zone
+                self._destinations[who] = zone
             case encounter.AirFilled(zone=zone, name=name) if not isinstance(fact, encounter.AirThinned):
-                self._air[zone, name] = None
-                self._attackers |= {} if doer is None else {doer: True}
+                self._clouds[zone, name] = None
+                self._credit_harm(attacker)
 
-    def _seen(self, ids: Iterable[int]) -> list[str]:
-        return [self._name(who) for who in ids if not self._last[who].sheet.hidden]
+    def _changes_of(self, who: int) -> _Changes:
+        return self._changes.setdefault(who, _Changes())
 
-    def _clauses(self, who: int, subject: Subject) -> Iterator[Span]:
-        """All that befell it. Those who wounded it are named once, after the wounds."""
-        fate = self._fates[who]
-        dealers = [by for _wound, by in fate.wounds]
-        if fate.wounds:
-            yield wounded(subject, [wound for wound, _by in fate.wounds], dealers)
-        if fate.is_healed:
-            yield healed(subject)
-        if fate.stance in (None, "ready"):
-            yield from (affected(subject, self._last.scenario, name) for name in fate.effects)
-        if fate.stance is not None:
-            yield changed_stance(subject, fate.stance, "" if fate.felled_by in dealers else fate.felled_by)
+    def _credit_harm(self, attacker: int | None) -> None:
+        if attacker in self._did_harm:
+            self._did_harm[attacker] = True
 
-    def _folded(self, ids: Sequence[int]) -> Iterator[Paragraph]:
-        """A sentence for each fate, with the worst that befell each."""
-        alike: dict[tuple[int, str], list[int]] = {}
-        for who in ids:
-            alike.setdefault(self._fates[who].worst, []).append(who)
-        for _worst, group in sorted(alike.items()):
-            subject = subject_of(self._seen(group))
-            fate = self._fates[group[0]]
-            if fate.stance is not None:
-                clause = changed_stance(subject, fate.stance)
-            elif fate.wounds:
-                clause = wounded(subject, [fate.worst_wound])
-            elif fate.effects:
-                clause = affected(subject, self._last.scenario, next(iter(fate.effects)))
-            else:
-                clause = healed(subject)
-            yield sentence(subject, [clause])
+    def _cause(self, by: int | None) -> str:
+        if self._working_effect:
+            return self._working_effect
+        if by is None:
+            return ""
+        return self._name(by)
+
+    def _name(self, who: int) -> str:
+        combatant = self._state[who]
+        if combatant.sheet.hidden:
+            return noun(_("someone"), _SOMEONE, "character", "masculine")
+        if combatant.sheet.alias:
+            return noun(combatant.sheet.alias, kind=combatant.sheet.kind)
+        return combatant.noun
+
+    def _names_in_sight(self, ids: Iterable[int]) -> list[str]:
+        return [self._name(who) for who in ids if not self._state[who].sheet.hidden]
 
     def lines(self) -> Iterator[Paragraph]:
-        scenario = self._last.scenario
-        arrivals = self._seen(self._arrivals)
+        yield from self._scene_lines()
+        yield from self._change_lines()
+        # One who fell is left out: told after its fall, its miss would seem to have come after it.
+        harmless = [who for who, did_harm in self._did_harm.items() if not did_harm and self._state[who].standing]
+        names = self._names_in_sight(harmless)
+        if names:
+            yield miss_sentence(subject_of(names))
+
+    def _scene_lines(self) -> Iterator[Paragraph]:
+        """Tell who arrived, who moved, and what filled the air."""
+        scenario = self._state.scenario
+        arrivals = self._names_in_sight(self._arrivals)
         if arrivals:
-            yield arrival(subject_of(arrivals))
-        for zone in dict.fromkeys(self._moves.values()):
-            names = self._seen(who for who, there in self._moves.items() if there == zone)
+            yield arrival_sentence(subject_of(arrivals))
+        for zone in dict.fromkeys(self._destinations.values()):
+            names = self._names_in_sight(who for who, destination in self._destinations.items() if destination == zone)
             if names:
-                yield move(subject_of(names), zone_noun(scenario, zone))
-        yield from (cloud(zone_noun(scenario, zone), effect_noun(scenario, name)) for zone, name in self._air)
-        seen = [who for who, fate in self._fates.items() if not self._last[who].sheet.hidden and fate != _Fate()]
-        others = [who for who in seen if not self._last.belongs_to_player(self._last[who])]
-        in_full = [who for who in seen if who not in others] + (others if len(others) <= _MOST_IN_FULL else [])
-        for who in in_full:
-            subject = subject_of([self._name(who)])
-            yield sentence(subject, list(self._clauses(who, subject)))
-        yield from self._folded([who for who in others if who not in in_full])
-        # Told after its fall, a miss would seem to have come after it.
-        idle = (who for who, did_harm in self._attackers.items() if not did_harm and self._last[who].standing)
-        missed = self._seen(idle)
-        if missed:
-            yield misses(subject_of(missed))
+                yield move_sentence(subject_of(names), zone_noun(scenario, zone))
+        for zone, name in self._clouds:
+            yield cloud_sentence(zone_noun(scenario, zone), effect_noun(scenario, name))
+
+    def _change_lines(self) -> Iterator[Paragraph]:
+        """Tell what happened to each of the players' own, and then to the others."""
+        players = []
+        others = []
+        for who, changes in self._changes.items():
+            combatant = self._state[who]
+            if combatant.sheet.hidden or changes == _Changes():
+                continue
+            if self._state.belongs_to_player(combatant):
+                players.append(who)
+            else:
+                others.append(who)
+        yield from map(self._full_sentence, players)
+        if len(others) <= _MOST_IN_FULL:
+            yield from map(self._full_sentence, others)
+        else:
+            yield from self._grouped_sentences(others)
+
+    def _full_sentence(self, who: int) -> Paragraph:
+        """Tell all that happened to one combatant. Those who wounded it are named once, after the wounds."""
+        subject = subject_of([self._name(who)])
+        changes = self._changes[who]
+        causes = [cause for _wound, cause in changes.wounds]
+        clauses = []
+        if changes.wounds:
+            clauses.append(wounded_clause(subject, [wound for wound, _cause in changes.wounds], causes))
+        if changes.is_healed:
+            clauses.append(healed_clause(subject))
+        if changes.condition in (None, "ready"):
+            clauses += [effect_clause(subject, self._state.scenario, name) for name in changes.effects]
+        if changes.condition is not None:
+            new_cause = "" if changes.felled_by in causes else changes.felled_by
+            clauses.append(condition_clause(subject, changes.condition, new_cause))
+        return sentence(subject, clauses)
+
+    def _grouped_sentences(self, ids: Sequence[int]) -> Iterator[Paragraph]:
+        """Group combatants by the worst that happened to each, and give each group a sentence."""
+        groups: dict[tuple[int, str], list[int]] = {}
+        for who in ids:
+            groups.setdefault(self._changes[who].group_key, []).append(who)
+        for _key, group in sorted(groups.items()):
+            subject = subject_of(self._names_in_sight(group))
+            changes = self._changes[group[0]]
+            if changes.condition is not None:
+                clause = condition_clause(subject, changes.condition)
+            elif changes.wounds:
+                clause = wounded_clause(subject, [changes.worst_wound])
+            elif changes.effects:
+                clause = effect_clause(subject, self._state.scenario, next(iter(changes.effects)))
+            else:
+                clause = healed_clause(subject)
+            yield sentence(subject, [clause])
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
-    """Who arrived and moved, who was hit, by whom and how badly, and who fell. All misses share a line."""
+    """Tell who arrived and moved, who was hit, by whom and how badly, and who fell. All misses share a line."""
     if not steps:
         return []
-    account = _Account(steps[-1].after)
+    recap = _Recap(steps[-1].after)
     for played in steps:
-        account.take(played)
-    return list(account.lines()) or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]
+        recap.add_step(played)
+    return list(recap.lines()) or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]

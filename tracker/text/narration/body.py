@@ -1,12 +1,11 @@
-"""Telling what befell someone."""
+"""Tell what happened to someone: wounds, effects, fear and held reflexes."""
 
 from collections import Counter
 
 from msgspec.structs import replace
 
 from tracker.fight.conditions import PANICS
-from tracker.fight.facts import Fact
-from tracker.fight.facts import body as f
+from tracker.fight.facts import Fact, body
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
@@ -17,7 +16,7 @@ from tracker.text.describe.combatants import effect_text, source_text, wound_det
 from tracker.text.describe.statuses import effect_tone
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import effect_noun, label
-from tracker.text.narration.base import Told, befell, deed, names, tells
+from tracker.text.narration.base import LogLine, deed_line, list_names, sentence_about, tells
 from tracker.text.render.spans import Span, Tone
 
 _FRAGMENTS = {"severe": N_("a limb is lost"), "medium": N_("a fragment is lodged"), "light": N_("a shallow fragment")}
@@ -27,7 +26,7 @@ _UNHARMED = {
     "shaped": N_("{name}: the blast misses"),
     "flashbang": N_("{name}: the flash has no effect"),
 }
-_GAVE_WAY = {"blink": N_("{name}: BLINKS"), "breath": N_("{name}: BREATHES IN"), "move": N_("{name}: MOVES")}
+_FAILED_HOLDS = {"blink": N_("{name}: BLINKS"), "breath": N_("{name}: BREATHES IN"), "move": N_("{name}: MOVES")}
 _CONDITIONS = {
     "dead": N_("{name}: DEAD"),
     "down": N_("{name}: DOWN"),
@@ -36,165 +35,180 @@ _CONDITIONS = {
 }
 
 
-def softened(toughness: Fact, damage: Fact, result: Fact, state: State) -> Told:
-    """Why these three facts in a row end otherwise than the damage table says, if they do."""
+def toughness_line(toughness: Fact, damage: Fact, result: Fact, state: State) -> LogLine:
+    """Explain why these three facts in a row end more mildly than the damage table says, if they do."""
     match toughness, damage, result:
-        case Rolled(kind="toughness", success=True), Rolled(kind="damage") as roll, f.Wounded() | f.Unharmed() as end:
+        case Rolled(kind="toughness", success=True), Rolled(
+            kind="damage"
+        ) as roll, body.Wounded() | body.Unharmed() as end:
             total = table_total(state.rules, roll.die, roll.total)
             old = read_table(end.grenade, total)
             new = read_table(end.grenade, total, toughened=True)
             text = _("{name}: toughness softens it: {old} → {new}")
             if old == new:
                 return None
-            return befell(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new)))
+            return sentence_about(state, end.who, text, "dim", old=noun(label(old)), new=noun(label(new)))
     return None
 
 
-@tells(f.Wounded)
-def _wounded(fact: f.Wounded, state: State) -> Told:
+@tells(body.Wounded)
+def _wounded(fact: body.Wounded, state: State) -> LogLine:
     wound = fact.wound
-    details = wound_details(replace(fact.wound, spot=None))
-    if fact.grenade == "frag" and wound.severity in _FRAGMENTS:
-        details = [_(_FRAGMENTS[wound.severity]), *(each for each in details if each != label("limb"))]
-    is_grave = wound.severity in ("medium", "severe")
-    name = wound_name(wound).upper() if is_grave else wound_name(wound)
+    name = wound_name(wound)
+    tone: Tone = "warn"
+    if wound.severity in ("medium", "severe"):
+        name = name.upper()
+        tone = "bad"
     sort = "burn" if wound.burn else wound.severity
-    told = befell(state, fact.who, _("{name}: {wound}"), "bad" if is_grave else "warn", wound=name, sort=sort)
-    spot = _(", {spot}").format(spot=noun(wound.spot), sort=sort) if wound.spot else ""
-    return [*told, Span(spot + "".join(f", {each}" for each in details))]
+    sentence = sentence_about(state, fact.who, _("{name}: {wound}"), tone, wound=name, sort=sort)
+
+    details = wound_details(replace(wound, spot=None))
+    if fact.grenade == "frag" and wound.severity in _FRAGMENTS:
+        details = [_(_FRAGMENTS[wound.severity]), *(detail for detail in details if detail != label("limb"))]
+    ending = "".join(f", {detail}" for detail in details)
+    if wound.spot:
+        ending = _(", {spot}").format(spot=noun(wound.spot), sort=sort) + ending
+    return [*sentence, Span(ending)]
 
 
-@tells(f.Unharmed)
-def _unharmed(fact: f.Unharmed, state: State) -> Told:
-    return befell(state, fact.who, _(_UNHARMED[fact.grenade]), "good")
+@tells(body.Unharmed)
+def _unharmed(fact: body.Unharmed, state: State) -> LogLine:
+    return sentence_about(state, fact.who, _(_UNHARMED[fact.grenade]), "good")
 
 
-def unharmed_by_condition(fact: f.Unharmed, state: State) -> Told:
-    """Fire cannot miss."""
-    return befell(state, fact.who, _("{name}: unharmed"), "good")
+def unharmed_by_condition(fact: body.Unharmed, state: State) -> LogLine:
+    """Tell that a condition did no harm. The usual line says “missed”, but fire cannot miss."""
+    return sentence_about(state, fact.who, _("{name}: unharmed"), "good")
 
 
 def _wound_noun(wound: Wound) -> str:
     return noun(wound_name(wound))
 
 
-@tells(f.WoundChanged)
-def _wound_changed(fact: f.WoundChanged, state: State) -> Told:
+@tells(body.WoundChanged)
+def _wound_changed(fact: body.WoundChanged, state: State) -> LogLine:
     old = state[fact.who].wounds[fact.place]
     if fact.wound is None:
         text = _("{name}: a wound is closed ({wound})")
-        return befell(state, fact.who, text, "good", wound=wound_text(old), old=_wound_noun(old))
-    is_milder = fact.wound.rank < old.rank
-    return befell(
-        state,
-        fact.who,
-        _("{name}: {old} → {new}"),
-        "good" if is_milder else "warn",
-        old=_wound_noun(old),
-        new=", ".join([wound_name(fact.wound), *wound_details(fact.wound)]),
-        way="milder" if is_milder else "same" if fact.wound.rank == old.rank else "worse",
-    )
+        return sentence_about(state, fact.who, text, "good", wound=wound_text(old), old=_wound_noun(old))
+    tone: Tone = "warn"
+    if fact.wound.rank < old.rank:
+        direction = "milder"
+        tone = "good"
+    elif fact.wound.rank == old.rank:
+        direction = "same"
+    else:
+        direction = "worse"
+    new = ", ".join([wound_name(fact.wound), *wound_details(fact.wound)])
+    text = _("{name}: {old} → {new}")
+    return sentence_about(state, fact.who, text, tone, old=_wound_noun(old), new=new, way=direction)
 
 
-@tells(f.BleedingStopped)
-def _bleeding_stopped(fact: f.BleedingStopped, state: State) -> Told:
-    return befell(state, fact.who, _("{name}: the bleeding stops"), "good")
+@tells(body.BleedingStopped)
+def _bleeding_stopped(fact: body.BleedingStopped, state: State) -> LogLine:
+    return sentence_about(state, fact.who, _("{name}: the bleeding stops"), "good")
 
 
-@tells(f.Treated, "deed")
-def _treated(fact: f.Treated, state: State) -> Told:
-    return deed(_("{name} gets medical care"), name=state[fact.who].noun)
+@tells(body.Treated, "deed")
+def _treated(fact: body.Treated, state: State) -> LogLine:
+    return deed_line(_("{name} gets medical care"), name=state[fact.who].noun)
 
 
-@tells(f.MarksSet)
-def _marks(fact: f.MarksSet, state: State) -> Told:
+@tells(body.MarksSet)
+def _marks_set(fact: body.MarksSet, state: State) -> LogLine:
     old = Counter(state[fact.who].marks)
     new = Counter(fact.marks)
-    changes = [
-        *(_("a lasting mark: {mark}").format(mark=label(mark)) for mark in new - old),
-        *(_("mended: {mark}").format(mark=label(mark)) for mark in old - new),
-    ]
-    tone: Tone = "warn" if new - old else "good"
-    if not changes:
+    gained = [_("a lasting mark: {mark}").format(mark=label(mark)) for mark in new - old]
+    lost = [_("mended: {mark}").format(mark=label(mark)) for mark in old - new]
+    if not gained and not lost:
         return None
-    return befell(state, fact.who, _("{name}: {marks}"), tone, marks="; ".join(changes))
+    tone: Tone = "warn" if gained else "good"
+    return sentence_about(state, fact.who, _("{name}: {marks}"), tone, marks="; ".join(gained + lost))
 
 
-@tells(f.ConditionSet)
-def _condition(fact: f.ConditionSet, state: State) -> Told:
+@tells(body.ConditionSet)
+def _condition_set(fact: body.ConditionSet, state: State) -> LogLine:
     if fact.condition == "surrendered" and state[fact.who].condition == "down":
-        return befell(state, fact.who, _("{name}: already down, and now a prisoner"), "dim")
-    return befell(state, fact.who, _(_CONDITIONS[fact.condition]), "good" if fact.condition == "ready" else "bad")
+        return sentence_about(state, fact.who, _("{name}: already down, and now a prisoner"), "dim")
+    tone: Tone = "good" if fact.condition == "ready" else "bad"
+    return sentence_about(state, fact.who, _(_CONDITIONS[fact.condition]), tone)
 
 
-@tells(f.EffectGained)
-def _gained(fact: f.EffectGained, state: State) -> Told:
+@tells(body.EffectGained)
+def _effect_gained(fact: body.EffectGained, state: State) -> LogLine:
     scenario = state.scenario
     effect = fact.effect
-    name = effect_noun(scenario, effect.name)
-    whole = effect_text(scenario, effect)
-    terms = whole.removeprefix(name).strip(", ").replace(" (", " ").replace(")", "")
-    tone: Tone
+    text = _("{name}: {effect}")
+    tone: Tone = "warn"
     if effect.name in PANICS:
         text = _("{name}: PANIC: {effect}")
         tone = "bad"
-    else:
-        is_good = effect_tone(effect, scenario.rules_for(effect.name)) == "good"
-        text = _("{name}: {effect}")
-        tone = "good" if is_good else "warn"
-    return befell(state, fact.who, text, tone, effect=whole, key=effect.name, what=name, terms=terms and f" ({terms})")
+    elif effect_tone(effect, scenario.rules_for(effect.name)) == "good":
+        tone = "good"
+    # A translation may decline the effect's name, so it gets the name and the rest apart too.
+    name = effect_noun(scenario, effect.name)
+    whole = effect_text(scenario, effect)
+    terms = whole.removeprefix(name).strip(", ").replace(" (", " ").replace(")", "")
+    if terms:
+        terms = f" ({terms})"
+    return sentence_about(state, fact.who, text, tone, effect=whole, key=effect.name, what=name, terms=terms)
 
 
-@tells(f.EffectTicked)
-def _ticked(fact: f.EffectTicked, state: State) -> Told:
+@tells(body.EffectTicked)
+def _effect_ticked(fact: body.EffectTicked, state: State) -> LogLine:
     old = state[fact.who].effect(fact.effect.name)
     if old is None or is_only_in_air(old) or not is_only_in_air(fact.effect):
         return None
     text = _("{name}: {effect}: only the zone's is left")
-    return befell(state, fact.who, text, effect=effect_noun(state.scenario, old.name))
+    return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, old.name))
 
 
-@tells(f.EffectOutlasted)
-def _outlasted(fact: f.EffectOutlasted, state: State) -> Told:
+@tells(body.EffectOutlasted)
+def _effect_outlasted(fact: body.EffectOutlasted, state: State) -> LogLine:
     text = _("{name}: {effect}: the one already running lasts longer")
-    return befell(state, fact.who, text, effect=effect_noun(state.scenario, fact.name))
+    return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, fact.name))
 
 
-@tells(f.EffectEnded)
-def _ended(fact: f.EffectEnded, state: State) -> Told:
-    effect = state[fact.who].effect(fact.name)
-    if effect and is_only_in_air(effect) and not state[fact.who].in_play:
-        return None
-    was_in_air = effect and is_only_in_air(effect)
-    text = _("{name}: clear of the zone's {effect}") if was_in_air else _("{name}: an effect ends: {effect}")
-    return befell(state, fact.who, text, effect=effect_noun(state.scenario, fact.name), key=fact.name)
+@tells(body.EffectEnded)
+def _effect_ended(fact: body.EffectEnded, state: State) -> LogLine:
+    combatant = state[fact.who]
+    effect = combatant.effect(fact.name)
+    if effect and is_only_in_air(effect):
+        if not combatant.in_play:
+            return None
+        text = _("{name}: clear of the zone's {effect}")
+    else:
+        text = _("{name}: an effect ends: {effect}")
+    return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, fact.name), key=fact.name)
 
 
-@tells(f.Immune)
-def _immune(fact: f.Immune, state: State) -> Told:
-    return befell(state, fact.who, _("{name}: immune ({effect})"), "good", effect=effect_noun(state.scenario, fact.to))
+@tells(body.Immune)
+def _immune(fact: body.Immune, state: State) -> LogLine:
+    return sentence_about(
+        state, fact.who, _("{name}: immune ({effect})"), "good", effect=effect_noun(state.scenario, fact.to)
+    )
 
 
-@tells(f.Frightened, "deed")
-def _frightened(fact: f.Frightened, state: State) -> Told:
+@tells(body.Frightened, "deed")
+def _frightened(fact: body.Frightened, state: State) -> LogLine:
     source = source_text(state, fact.source)
     text = _("Fear: {targets} (source: {source})") if source else _("Fear: {targets}")
-    return deed(text, targets=names(state, fact.targets), source=source)
+    return deed_line(text, targets=list_names(state, fact.targets), source=source)
 
 
-@tells(f.Held)
-def _held(fact: f.Held, state: State) -> Told:
-    """Later turns are told by their rolls."""
-    text = _("{name}: holding back {reflex}")
+@tells(body.Held)
+def _held(fact: body.Held, state: State) -> LogLine:
     if fact.turns:
+        # Later turns are told by their rolls.
         return None
-    return befell(state, fact.who, text, reflex=label(fact.reflex), key=fact.reflex)
+    text = _("{name}: holding back {reflex}")
+    return sentence_about(state, fact.who, text, reflex=label(fact.reflex), key=fact.reflex)
 
 
-@tells(f.HoldEnded)
-def _hold_ended(fact: f.HoldEnded, state: State) -> Told:
+@tells(body.HoldEnded)
+def _hold_ended(fact: body.HoldEnded, state: State) -> LogLine:
     if fact.why == "failed":
-        return befell(state, fact.who, _(_GAVE_WAY[fact.reflex]), "bad")
+        return sentence_about(state, fact.who, _(_FAILED_HOLDS[fact.reflex]), "bad")
     text = _("{name}: no longer holding back {reflex}")
     key = fact.reflex if state[fact.who].in_play else "gone"
-    return befell(state, fact.who, text, reflex=label(fact.reflex), key=key)
+    return sentence_about(state, fact.who, text, reflex=label(fact.reflex), key=key)

@@ -1,6 +1,6 @@
-"""Telling what was done and rolled."""
+"""Tell what was done and rolled."""
 
-from tracker.fight.facts import deeds as f
+from tracker.fight.facts import deeds
 from tracker.fight.kinds import IMMUNE
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
@@ -10,35 +10,42 @@ from tracker.rules.space import LONG_MOVE, zones_in
 from tracker.text.describe.combatants import terms_text
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import (
-    VEILED,
+    KIND_ONLY_PREFIX,
     effect_label,
     item_label,
     item_noun,
     label,
     way_with,
     weapon_noun,
+    with_count,
     zone_noun,
 )
 from tracker.text.language.translation import translated
-from tracker.text.narration.base import Told, about, befell, deed, names, several, tells
+from tracker.text.narration.base import LogLine, deed_line, list_names, list_nouns, record_about, sentence_about, tells
 from tracker.text.render.spans import Span, Tone
 
+# A roll's `how` begins with this, and ends with the effect's name, when it tries to shake that effect off.
 SHAKING_OFF = "shake-off:"
 
 
 def roll_label(kind: str, how: str | None, scenario: Scenario | None = None) -> str:
+    """Name a roll: “attack”, “dodge”, “shaking off poison”. `how` narrows down its kind."""
     if how and how.startswith(SHAKING_OFF):
-        name = how.removeprefix(SHAKING_OFF)
-        return _("shaking off {effect}").format(effect=noun(effect_label(scenario, name) if scenario else label(name)))
+        key = how.removeprefix(SHAKING_OFF)
+        effect = effect_label(scenario, key) if scenario else label(key)
+        return _("shaking off {effect}").format(effect=noun(effect))
     if kind == "hold" and how:
         return _("holding back {reflex}").format(reflex=noun(label(how)))
     if how == "flashbang":
         # It wounds nobody, and only English can call that damage.
         return _("{damage}").format(damage=label(kind))
-    return label(kind if how in (None, IMMUNE) else how or kind)
+    if how and how != IMMUNE:
+        return label(how)
+    return label(kind)
 
 
-def verdict(kind: str, how: str | None, success: bool) -> str:
+def verdict_text(kind: str, how: str | None, success: bool) -> str:
+    """Return the word for a roll's success or failure."""
     if kind == "attack":
         return _("hit") if success else _("miss")
     if kind == "resist" and not how:
@@ -46,16 +53,17 @@ def verdict(kind: str, how: str | None, success: bool) -> str:
     return label("success" if success else "failure")
 
 
-def _minus(number: int) -> str:
+def _number_text(number: int) -> str:
+    """Write a number with a real minus sign."""
     return str(number).replace("-", "−")
 
 
-@tells(f.Rolled)
-def _rolled(fact: f.Rolled, state: State) -> Told:
+@tells(deeds.Rolled)
+def _rolled(fact: deeds.Rolled, state: State) -> LogLine:
     if fact.kind == "free":
         return None
     if fact.how == IMMUNE and fact.who is not None:
-        return befell(state, fact.who, _("{name}: immune"), "good")
+        return sentence_about(state, fact.who, _("{name}: immune"), "good")
     roller = "" if fact.who is None else f"{state[fact.who].name}: "
     die = "" if fact.sides == 20 else f"d{fact.sides} "
     spans = [
@@ -65,53 +73,50 @@ def _rolled(fact: f.Rolled, state: State) -> Told:
     if fact.terms:
         spans += [
             Span(f" {terms_text(state.scenario, fact.terms)} ", "dim"),
-            Span(f"=\u00a0{_minus(fact.total)}", "strong"),
+            Span(f"=\u00a0{_number_text(fact.total)}", "strong"),
         ]
     if fact.needs is not None:
-        spans.append(Span(", " + _("needs\u00a0{number}").format(number=_minus(fact.needs)), "dim"))
+        spans.append(Span(", " + _("needs\u00a0{number}").format(number=_number_text(fact.needs)), "dim"))
     if fact.critical:
         spans += [Span(": ", "dim"), Span(_("CRITICAL FAILURE"), "bad")]
     elif fact.success is not None:
-        spans += [
-            Span(": ", "dim"),
-            Span(verdict(fact.kind, fact.how, fact.success), "good" if fact.success else "warn"),
-        ]
+        verdict = verdict_text(fact.kind, fact.how, fact.success)
+        spans += [Span(": ", "dim"), Span(verdict, "good" if fact.success else "warn")]
     return spans
 
 
-@tells(f.Forced)
-def _forced(fact: f.Forced, state: State) -> Told:
+@tells(deeds.Forced)
+def _forced(fact: deeds.Forced, state: State) -> LogLine:
     reason = translated(objection_text(state, fact.code, fact.who, fact.thing))
     return [Span(_("Forced by the GM: {reason}").format(reason=reason), "warn")]
 
 
-@tells(f.ActionsSet)
-def _actions(fact: f.ActionsSet, state: State) -> Told:
+@tells(deeds.ActionsSet)
+def _actions_set(fact: deeds.ActionsSet, state: State) -> LogLine:
     if not fact.by_hand:
         return None
-    return befell(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions)
+    return sentence_about(state, fact.who, _("{name}: actions left: {count}"), count=fact.actions)
 
 
-def _armed(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
-    return befell(
-        state, who, template, tone, weapon=weapon_noun(state.scenario, key), way=way_with(state.scenario, key)
-    )
+def _weapon_sentence(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
+    weapon = weapon_noun(state.scenario, key)
+    return sentence_about(state, who, template, tone, weapon=weapon, way=way_with(state.scenario, key))
 
 
-@tells(f.Attacked, "deed")
-def _attacked(fact: f.Attacked, state: State) -> Told:
+@tells(deeds.Attacked, "deed")
+def _attacked(fact: deeds.Attacked, state: State) -> LogLine:
     weapon = weapon_noun(state.scenario, fact.weapon)
     spot = noun(fact.aim or "")
-    manner = [
-        weapon + (f" ×{fact.strikes}" if fact.strikes > 1 else ""),
-        fact.aim and _("aimed: {spot}").format(spot=spot),
-        fact.flank and _("from the flank"),
-    ]
-    return deed(
+    manner = [with_count(weapon, fact.strikes)]
+    if fact.aim:
+        manner.append(_("aimed: {spot}").format(spot=spot))
+    if fact.flank:
+        manner.append(_("from the flank"))
+    return deed_line(
         _("{name} attacks {targets} ({manner})"),
         name=state[fact.who].noun,
-        targets=names(state, fact.targets),
-        manner=", ".join(each for each in manner if each),
+        targets=list_names(state, fact.targets),
+        manner=", ".join(filter(None, manner)),
         way=way_with(state.scenario, fact.weapon),
         weapon=weapon,
         strikes=fact.strikes,
@@ -121,153 +126,175 @@ def _attacked(fact: f.Attacked, state: State) -> Told:
     )
 
 
-@tells(f.Countered)
-def _countered(fact: f.Countered, state: State) -> Told:
-    text = _("{name}: the counter lands ({weapon})") if fact.success else _("{name}: the counter fails ({weapon})")
-    return _armed(state, fact.who, text, fact.weapon, "good" if fact.success else "warn")
+@tells(deeds.Countered)
+def _countered(fact: deeds.Countered, state: State) -> LogLine:
+    if fact.success:
+        return _weapon_sentence(state, fact.who, _("{name}: the counter lands ({weapon})"), fact.weapon, "good")
+    return _weapon_sentence(state, fact.who, _("{name}: the counter fails ({weapon})"), fact.weapon, "warn")
 
 
-def _blast(template: str, fact: f.Threw | f.Exploded, state: State, name: str = "") -> Told:
+def _blast_line(template: str, fact: deeds.Threw | deeds.Exploded, state: State, name: str = "") -> LogLine:
     scenario = state.scenario
-    is_nameless = fact.grenade == f"{VEILED}cloud"
-    return deed(
+    if fact.grenade == f"{KIND_ONLY_PREFIX}cloud":
+        # One cannot throw “a cloud”, which is all that the players know of it.
+        thrown = noun(_("grenade"))
+    else:
+        thrown = item_noun(scenario, fact.grenade)
+    return deed_line(
         template,
         name=name,
-        targets=names(state, fact.targets),
-        zones=several(zone_noun(scenario, zone) for zone in fact.zones),
+        targets=list_names(state, fact.targets),
+        zones=list_nouns(zone_noun(scenario, zone) for zone in fact.zones),
         grenade=item_label(scenario, fact.grenade),
-        what=noun(_("grenade")) if is_nameless else item_noun(scenario, fact.grenade),
+        what=thrown,
     )
 
 
-@tells(f.Threw, "deed")
-def _threw(fact: f.Threw, state: State) -> Told:
+@tells(deeds.Threw, "deed")
+def _threw(fact: deeds.Threw, state: State) -> LogLine:
     if fact.zones:
         text = _("{name} throws a grenade into {zones} ({grenade})")
     elif fact.targets:
         text = _("{name} throws a grenade at {targets} ({grenade})")
     else:
         text = _("{name} throws a grenade ({grenade})")
-    return _blast(text, fact, state, state[fact.who].noun)
+    return _blast_line(text, fact, state, state[fact.who].noun)
 
 
-@tells(f.Exploded, "deed")
-def _exploded(fact: f.Exploded, state: State) -> Told:
-    text = _("A cloud bursts in {zones} ({grenade})") if fact.zones else _("A blast catches {targets} ({grenade})")
-    return _blast(text, fact, state)
+@tells(deeds.Exploded, "deed")
+def _exploded(fact: deeds.Exploded, state: State) -> LogLine:
+    if fact.zones:
+        return _blast_line(_("A cloud bursts in {zones} ({grenade})"), fact, state)
+    return _blast_line(_("A blast catches {targets} ({grenade})"), fact, state)
 
 
-@tells(f.Endangered, "deed")
-def _endangered(fact: f.Endangered, state: State) -> Told:
+@tells(deeds.Endangered, "deed")
+def _endangered(fact: deeds.Endangered, state: State) -> LogLine:
     text = _("Damage to {targets} (lethality {lethality})")
-    return deed(text, targets=names(state, fact.targets), lethality=fact.lethality)
+    return deed_line(text, targets=list_names(state, fact.targets), lethality=fact.lethality)
 
 
-@tells(f.Sheltered)
-def _sheltered(fact: f.Sheltered, state: State) -> Told:
-    return befell(state, fact.who, _("{name}: safe in cover"), "good")
+@tells(deeds.Sheltered)
+def _sheltered(fact: deeds.Sheltered, state: State) -> LogLine:
+    return sentence_about(state, fact.who, _("{name}: safe in cover"), "good")
 
 
-@tells(f.HitPrecisely)
-def _precise(fact: f.HitPrecisely, state: State) -> Told:
-    return befell(state, fact.who, _("{name}: hit on the very spot: {spot}"), "warn", spot=noun(fact.spot))
+@tells(deeds.HitPrecisely)
+def _hit_precisely(fact: deeds.HitPrecisely, state: State) -> LogLine:
+    return sentence_about(state, fact.who, _("{name}: hit on the very spot: {spot}"), "warn", spot=noun(fact.spot))
 
 
-@tells(f.Moved, "deed")
-def _moved(fact: f.Moved, state: State) -> Told:
-    far = "" if fact.metres is None else " " + _("{metres:g} m").format(metres=fact.metres)
+@tells(deeds.Moved, "deed")
+def _moved(fact: deeds.Moved, state: State) -> LogLine:
+    name = state[fact.who].noun
+    distance = ""
+    if fact.metres is not None:
+        distance = " " + _("{metres:g} m").format(metres=fact.metres)
     if fact.zone is None:
-        return [*deed(_("{name} moves{far}"), name=state[fact.who].noun, far=far), *_short_moves(fact, state)]
-    told = deed(
-        _("{name} moves{far} → {zone}"), name=state[fact.who].noun, far=far, zone=zone_noun(state.scenario, fact.zone)
-    )
-    new = [] if fact.zone in zones_in(state) else [Span(f" ({_('a new zone')})", "warn")]
-    return [*told, *new, *_short_moves(fact, state)]
+        spans = deed_line(_("{name} moves{far}"), name=name, far=distance)
+    else:
+        zone = zone_noun(state.scenario, fact.zone)
+        spans = deed_line(_("{name} moves{far} → {zone}"), name=name, far=distance, zone=zone)
+        if fact.zone not in zones_in(state):
+            spans.append(Span(f" ({_('a new zone')})", "warn"))
+    return spans + _short_moves_warning(fact, state)
 
 
-def _short_moves(fact: f.Moved, state: State) -> list[Span]:
-    """Each is free, and how many a turn may hold is the GM's call."""
+def _short_moves_warning(fact: deeds.Moved, state: State) -> list[Span]:
+    """Warn when a turn's short moves add up to a long one. Each is free, and the GM decides how many to allow."""
     if fact.metres is None or fact.metres >= LONG_MOVE or not state.walked:
         return []
-    short = [(metres, is_crossing) for metres, is_crossing in fact.apply(state).walked if metres < LONG_MOVE]
-    metres = sum(each[0] for each in short)
-    zones = sum(each[1] for each in short)
-    if fact.who != state.active or (metres < LONG_MOVE and zones < 2):
+    short_moves = [(metres, is_crossing) for metres, is_crossing in fact.apply(state).walked if metres < LONG_MOVE]
+    total_metres = sum(metres for metres, _is_crossing in short_moves)
+    zones = sum(is_crossing for _metres, is_crossing in short_moves)
+    if fact.who != state.active or (total_metres < LONG_MOVE and zones < 2):
         return []
-    text = _("short moves this turn add up to {metres:g} m").format(metres=metres)
+    text = _("short moves this turn add up to {metres:g} m").format(metres=total_metres)
     if zones > 1:
         text += " " + ngettext("and {count} zone", "and {count} zones", zones).format(count=zones)
     return [Span(f" ({text})", "warn")]
 
 
-@tells(f.CoverSet)
-def _cover(fact: f.CoverSet, state: State) -> Told:
-    if fact.in_cover and state[fact.who].fired:
-        return befell(state, fact.who, _("{name}: in cover, but exposed until its next turn"))
-    return befell(state, fact.who, _("{name}: in cover") if fact.in_cover else _("{name}: out of cover"))
+@tells(deeds.CoverSet)
+def _cover_set(fact: deeds.CoverSet, state: State) -> LogLine:
+    if not fact.in_cover:
+        text = _("{name}: out of cover")
+    elif state[fact.who].fired:
+        text = _("{name}: in cover, but exposed until its next turn")
+    else:
+        text = _("{name}: in cover")
+    return sentence_about(state, fact.who, text)
 
 
-@tells(f.Acted, "deed")
-def _acted(fact: f.Acted, state: State) -> Told:
+@tells(deeds.Acted, "deed")
+def _acted(fact: deeds.Acted, state: State) -> LogLine:
     return [Span(f"{state[fact.who].name}: {fact.text}", "strong")]
 
 
-@tells(f.Readied, "deed")
-def _readied(fact: f.Readied, state: State) -> Told:
-    return deed(_("{name} readies an action"), name=state[fact.who].noun)
+@tells(deeds.Readied, "deed")
+def _readied(fact: deeds.Readied, state: State) -> LogLine:
+    return deed_line(_("{name} readies an action"), name=state[fact.who].noun)
 
 
-@tells(f.Reloaded, "deed")
-def _reloaded(fact: f.Reloaded, state: State) -> Told:
+@tells(deeds.Reloaded, "deed")
+def _reloaded(fact: deeds.Reloaded, state: State) -> LogLine:
     weapon = weapon_noun(state.scenario, fact.weapon)
     way = way_with(state.scenario, fact.weapon)
-    return deed(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
+    return deed_line(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 
-@tells(f.AmmoSet)
-def _ammo(fact: f.AmmoSet, state: State) -> Told:
+@tells(deeds.AmmoSet)
+def _ammo_set(fact: deeds.AmmoSet, state: State) -> LogLine:
     is_empty = fact.shots_fired >= (state.scenario.weapon[fact.weapon].ammo or 0)
     if not is_empty:
         return None
-    return _armed(state, fact.who, _("{name}: out of ammunition ({weapon})"), fact.weapon, "warn")
+    return _weapon_sentence(state, fact.who, _("{name}: out of ammunition ({weapon})"), fact.weapon, "warn")
 
 
-@tells(f.ItemsSet)
-def _items(fact: f.ItemsSet, state: State) -> Told:
-    items = ", ".join(f"{item_label(state.scenario, key)} {count}" for key, count in fact.items.items())
+@tells(deeds.ItemsSet)
+def _items_set(fact: deeds.ItemsSet, state: State) -> LogLine:
     if not fact.by_hand:
         return None
-    return befell(state, fact.who, _("{name}: {items}"), items=items or "—")
+    items = ", ".join(f"{item_label(state.scenario, key)} {count}" for key, count in fact.items.items())
+    return sentence_about(state, fact.who, _("{name}: {items}"), items=items or "—")
 
 
-@tells(f.Checked, "deed")
-def _checked(fact: f.Checked, state: State) -> Told:
-    text = _("Check: {targets} ({roll})") if fact.opponent is None else _("Check: {targets} ↔ {opponent} ({roll})")
-    return deed(
-        text,
-        targets=names(state, fact.targets),
-        opponent=fact.opponent is not None and state[fact.opponent].noun,
-        roll=", ".join(map(label, filter(None, (fact.stat, fact.skill)))),
-    )
+@tells(deeds.Checked, "deed")
+def _checked(fact: deeds.Checked, state: State) -> LogLine:
+    targets = list_names(state, fact.targets)
+    roll = ", ".join(label(word) for word in (fact.stat, fact.skill) if word)
+    if fact.opponent is None:
+        text = _("Check: {targets} ({roll})")
+        opponent = None
+    else:
+        text = _("Check: {targets} ↔ {opponent} ({roll})")
+        opponent = state[fact.opponent].noun
+    return deed_line(text, targets=targets, opponent=opponent, roll=roll)
 
 
-@tells(f.Contested, "deed")
-def _contested(fact: f.Contested, state: State) -> Told:
-    first, *others = (names(state, party) for party in fact.parties)
-    rivals = names(state, (who for party in fact.parties[1:] for who in party))
-    return deed(_("Contest of strength: {parties}"), parties=" ↔ ".join([first, *others]), first=first, rivals=rivals)
+@tells(deeds.Contested, "deed")
+def _contested(fact: deeds.Contested, state: State) -> LogLine:
+    parties = [list_names(state, party) for party in fact.parties]
+    rivals = list_names(state, (who for party in fact.parties[1:] for who in party))
+    text = _("Contest of strength: {parties}")
+    return deed_line(text, parties=" ↔ ".join(parties), first=parties[0], rivals=rivals)
 
 
-@tells(f.ContestDecided)
-def _decided(fact: f.ContestDecided, state: State) -> Told:
-    text = _("Won by {names}").format(names=names(state, fact.winners)) if fact.winners else _("A stalemate")
-    scores = [Span(f" ({' : '.join(map(_minus, fact.scores))})", "dim")] if fact.scores else []
-    return [Span(text, "good" if fact.winners else "warn"), *scores]
+@tells(deeds.ContestDecided)
+def _contest_decided(fact: deeds.ContestDecided, state: State) -> LogLine:
+    if fact.winners:
+        spans = [Span(_("Won by {names}").format(names=list_names(state, fact.winners)), "good")]
+    else:
+        spans = [Span(_("A stalemate"), "warn")]
+    if fact.scores:
+        scores = " : ".join(map(_number_text, fact.scores))
+        spans.append(Span(f" ({scores})", "dim"))
+    return spans
 
 
-@tells(f.ProtocolUsed, "deed")
-def _used(fact: f.ProtocolUsed, state: State) -> Told:
-    return deed(
+@tells(deeds.ProtocolUsed, "deed")
+def _protocol_used(fact: deeds.ProtocolUsed, state: State) -> LogLine:
+    return deed_line(
         _("{name} runs the protocol {protocol} ({artifact})"),
         name=state[fact.who].noun,
         protocol=effect_label(state.scenario, fact.protocol),
@@ -275,34 +302,34 @@ def _used(fact: f.ProtocolUsed, state: State) -> Told:
     )
 
 
-@tells(f.Said, "deed")
-def _said(fact: f.Said, state: State) -> Told:
+@tells(deeds.Said, "deed")
+def _said(fact: deeds.Said, state: State) -> LogLine:
     speech = _("“{text}”").format(text=fact.text)
     if fact.who is None:
         return [Span(speech)]
-    return about(state, fact.who, speech)
+    return record_about(state, fact.who, speech)
 
 
-@tells(f.Noted, "deed")
-def _noted(fact: f.Noted, _state: State) -> Told:
+@tells(deeds.Noted, "deed")
+def _noted(fact: deeds.Noted, _state: State) -> LogLine:
     return [Span(_("Note: "), "dim"), Span(fact.text)]
 
 
-@tells(f.Complicated, "deed")
-def _complicated(fact: f.Complicated, _state: State) -> Told:
+@tells(deeds.Complicated, "deed")
+def _complicated(fact: deeds.Complicated, _state: State) -> LogLine:
     return [Span(_("Complication: "), "warn"), Span(fact.text)]
 
 
-@tells(f.RolledFreely, "deed")
-def _rolled_freely(fact: f.RolledFreely, _state: State) -> Told:
-    faces = " ".join(map(_minus, fact.faces))
+@tells(deeds.RolledFreely, "deed")
+def _rolled_freely(fact: deeds.RolledFreely, _state: State) -> LogLine:
+    faces = " ".join(map(_number_text, fact.faces))
     return [
         Span(_("Roll {formula}").format(formula=fact.formula)),
         Span(f": {faces} → ", "dim"),
-        Span(_minus(fact.total), "strong"),
+        Span(_number_text(fact.total), "strong"),
     ]
 
 
-@tells(f.DiceUnused)
-def _unused(fact: f.DiceUnused, _state: State) -> Told:
+@tells(deeds.DiceUnused)
+def _dice_unused(fact: deeds.DiceUnused, _state: State) -> LogLine:
     return [Span(_("Dice left unused: {numbers}").format(numbers=" ".join(map(str, fact.numbers))), "warn")]

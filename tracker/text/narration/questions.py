@@ -1,4 +1,4 @@
-"""What a waiting command asks, in words."""
+"""Put the commands that wait, and their questions, into words."""
 
 from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
@@ -11,7 +11,7 @@ from tracker.text.narration.deeds import roll_label
 
 
 def question_text(question: Question, scenario: Scenario | None = None) -> str:
-    """“Boris, dodge: d20 +2, needs 18”. With the scenario, a condition goes by its name and not its key."""
+    """Write a question: “Boris, dodge: d20 +2, needs 18”. With the scenario, a condition goes by name, not by key."""
     name = question.name
     if question.kind == CHOICE:
         return _("{name}: which defence?").format(name=name)
@@ -24,42 +24,45 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     return f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
 
 
-def attack_rolls(now: State, attack: Attack) -> int:
-    is_one_roll = (attack.rolls or now.rules.multiple_rolls) == "once"
+def attack_rolls(state: State, attack: Attack) -> int:
+    """Count the attack rolls that an attack takes."""
     if attack.aim:
         return 2
-    return 1 if is_one_roll else attack.strikes
+    if (attack.rolls or state.rules.multiple_rolls) == "once":
+        return 1
+    return attack.strikes
 
 
 def ordinal_text(state: State, pending: Pending) -> str:
-    """“2 of 3”, where an attack asks the same thing several times. Nobody knows yet how many strikes will hit."""
+    """Say which roll this is, where an attack asks the same thing several times: “2 of 3”, “hit 2”."""
     attack = pending.command
     question = pending.question
     if not isinstance(attack, Attack) or question is None:
         return ""
-    alike = sum((each.die.who, each.die.kind) == (question.who, question.kind) for each in pending.answered)
     # The dice that came with the line or the choice are not among the answers, and may be for any roll.
-    given = attack.given.in_order or attack.given.by_roller.get(question.who)
-    is_counted = not (given or pending.offered) and not any(
-        each.dice for each in pending.replies if each.who == question.who
-    )
-    if is_counted and question.kind == "damage" and alike:
-        return _("hit {number}").format(number=alike + 1)
+    if attack.given.in_order or attack.given.by_roller.get(question.who) or pending.offered:
+        return ""
+    if any(reply.dice for reply in pending.replies if reply.who == question.who):
+        return ""
+    earlier = sum(answer.die.who == question.who and answer.die.kind == question.kind for answer in pending.answered)
+    if question.kind == "damage" and earlier:
+        # Nobody knows yet how many strikes will hit.
+        return _("hit {number}").format(number=earlier + 1)
     count = attack_rolls(state, attack)
-    if is_counted and question.kind in ("attack", "defence", "counter") and alike < count > 1:
-        return _("{number} of {count}").format(number=alike + 1, count=count)
+    if question.kind in ("attack", "defence", "counter") and count > 1 and earlier < count:
+        return _("{number} of {count}").format(number=earlier + 1, count=count)
     return ""
 
 
 def name_in(state: State, who: int | None) -> str:
-    """One who joins in the queue is not on the roster yet."""
+    """Return a combatant's name, or “?” for one who joins in the queue and is not on the roster yet."""
     if who is not None and who < len(state.roster):
         return state[who].name
     return "?"
 
 
 def command_text(pending: Pending) -> str:
-    """With whose it is, unless its question says so."""
+    """Return a waiting command's line, after the name of whose it is, unless its question gives that name."""
     is_named = not pending.doer or (pending.question is not None and pending.question.name == pending.doer)
     if is_named:
         return pending.line
@@ -69,41 +72,56 @@ def command_text(pending: Pending) -> str:
 def _called_text(called: Called | None) -> str:
     if called is None:
         return "?"
-    return "=" * called.is_total + str(called.number)
+    if called.is_total:
+        return f"={called.number}"
+    return str(called.number)
 
 
 def known_texts(state: State, pending: Pending) -> list[str]:
-    """What has been rolled and answered: “attack dice 5”, “Boris: dodge 15”."""
+    """List what has been rolled and answered so far: “attack dice 5”, “Boris: dodge 15”."""
+    texts = []
+    if pending.attack_dice:
+        texts.append(_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice))))
+    for who, answers in _answers_by_combatant(pending).items():
+        texts.append(f"{name_in(state, who)}: {', '.join(answers)}")
+    return texts
+
+
+def _answers_by_combatant(pending: Pending) -> dict[int | None, list[str]]:
     answers: dict[int | None, list[str]] = {}
     for reply in pending.replies:
-        dice = map(_called_text, reply.dice)
-        choice = _("the sheet's defence") if reply.defence is None else label(reply.defence.kind)
-        answers[reply.who] = [" ".join([choice, *dice])]
-    chose = set(answers)
-    for die in (each.die for each in pending.answered):
-        if die.who in chose and die.kind in ("defence", "counter"):
+        if reply.defence is None:
+            choice = _("the sheet's defence")
+        else:
+            choice = label(reply.defence.kind)
+        answers[reply.who] = [" ".join([choice, *map(_called_text, reply.dice)])]
+    chose_defence = set(answers)
+    for answer in pending.answered:
+        die = answer.die
+        if die.who in chose_defence and die.kind in ("defence", "counter"):
             answers[die.who][0] += f" {die.face}"
         else:
             answers.setdefault(die.who, []).append(f"{roll_label(die.kind, None)} {die.face}")
     for offered in pending.offered:
         answers.setdefault(offered.who, []).append(f"{roll_label(offered.kind, None)} {_called_text(offered.called)}")
-    rolled = [_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice)))]
-    return [
-        *(rolled if pending.attack_dice else []),
-        *(f"{name_in(state, who)}: {', '.join(texts)}" for who, texts in answers.items()),
-    ]
+    return answers
 
 
 def agenda_lines(state: State, agenda: Agenda) -> list[str]:
-    """Each command that waits, with what is known of it and what it asks; then each plan."""
+    """List each command that waits, with what is known of it and what it asks, and then each plan."""
     lines: list[str] = []
     for pending in agenda.waiting:
-        command = (_("Queued: {command}") if lines else _("Waiting: {command}")).format(command=command_text(pending))
-        question = [question_text(pending.question, state.scenario)] if pending.question else []
-        lines.append(" · ".join([command, *known_texts(state, pending), *question]))
-    return lines + [_("{name} plans: ").format(name=name_in(state, plan.who)) + plan.line for plan in agenda.plans]
+        template = _("Queued: {command}") if lines else _("Waiting: {command}")
+        parts = [template.format(command=command_text(pending)), *known_texts(state, pending)]
+        if pending.question:
+            parts.append(question_text(pending.question, state.scenario))
+        lines.append(" · ".join(parts))
+    for plan in agenda.plans:
+        lines.append(_("{name} plans: ").format(name=name_in(state, plan.who)) + plan.line)
+    return lines
 
 
 def kept_text(state: State, plan: Planned) -> str:
+    """Say that a command given out of turn was kept as a plan."""
     text = _("Out of turn, so kept as {name}'s plan: {command}")
     return text.format(name=state[plan.who].noun, command=plan.line)

@@ -1,4 +1,4 @@
-"""A step's command as data and as a line."""
+"""Get the command of a step, as data or as a line."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from tracker.text.grammar import parse, write
 
 
 def command_of(played: Played | Deed) -> Command:
-    """A step of format 1 has only its line. Raises CommandError if that cannot be read."""
+    """Return a step's command. A step of save format 1 has only its line, so this may raise CommandError."""
     entry = played.entry
     if entry.intent is None:
         return parse(entry.command, played.before).command
@@ -18,16 +18,18 @@ def command_of(played: Played | Deed) -> Command:
 
 
 def line_of(played: Played | Deed) -> str:
-    """In the present language. What is about no step of the fight stays as it was given."""
+    """Write a step's command in the present language. A session command, such as undo, stays as it was given."""
     entry = played.entry
-    with suppress(CommandError):
-        if entry.kind in ("command", "reroll") and not isinstance(command := command_of(played), SessionCommand):
-            return write(command, played.before)
+    if entry.kind in ("command", "reroll"):
+        with suppress(CommandError):
+            command = command_of(played)
+            if not isinstance(command, SessionCommand):
+                return write(command, played.before)
     return entry.command
 
 
 def script_line(played: Played) -> str:
-    """As it was typed, unless a correction or a wait has changed what those words mean."""
+    """Return a step's line as it was typed, unless a correction or a wait has changed what those words mean."""
     entry = played.entry
     with suppress(CommandError):
         if entry.intent is None or parse(entry.command, played.before).command == entry.intent:

@@ -1,4 +1,4 @@
-"""The filter on what happened. It lets through what `public_facts` lists, each fact with its masked state."""
+"""Decide which facts the players are told, and remove what is secret from each."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,54 +9,61 @@ from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of, t
 from tracker.fight.history import Played
 from tracker.fight.kinds import IMMUNE, TARGET_NUMBER, Terms
 from tracker.fight.state import Combatant, State
-from tracker.text.language.labels import VEILED, ability_label
-from tracker.text.narration.deeds import SHAKING_OFF, roll_label, verdict
-from tracker.text.players import public_facts as listed
+from tracker.text.language.labels import KIND_ONLY_PREFIX, ability_label
+from tracker.text.narration.deeds import SHAKING_OFF, roll_label, verdict_text
+from tracker.text.players import public_facts
 from tracker.text.players.known_names import CHANGES_WHO_IS_SEEN
-from tracker.text.players.public_facts import AbilitySeen, OutOfSight, Veiled, involved
-from tracker.text.players.state_filter import Masks, is_known_in_full, is_secret, public_part
+from tracker.text.players.public_facts import AbilitySeen, OutOfSight, Veiled, essential_ids
+from tracker.text.players.state_filter import StateFilter, has_secret_effect, is_known_in_full, public_part
 
+# A fact, with the state just before it.
 Scene = tuple[Fact, State]
 
 
-def shaken_off(how: str | None) -> str | None:
+def effect_shaken_off(how: str | None) -> str | None:
+    """Return the name of the effect that a roll tries to shake off, if it is such a roll."""
     if how and how.startswith(SHAKING_OFF):
         return how.removeprefix(SHAKING_OFF)
     return None
 
 
-def own_terms(one: Combatant, terms: Terms) -> Terms:
-    """Those that a player could work out from their own sheet."""
-    known = {f"effect:{each.name}" for each in one.effects if is_known_in_full(one, each.name)}
-    return {term: value for term, value in terms.items() if term in known or listed.OWN_TERMS.fullmatch(term)}
+def own_terms(combatant: Combatant, terms: Terms) -> Terms:
+    """Keep the terms of a roll that a player could work out from their own sheet."""
+    known = {f"effect:{effect.name}" for effect in combatant.effects if is_known_in_full(combatant, effect.name)}
+    return {term: value for term, value in terms.items() if term in known or public_facts.OWN_TERMS.fullmatch(term)}
 
 
-def masked_terms(masks: Masks, terms: Terms) -> Terms:
-    """Two names may come to read the same."""
+def masked_terms(state_filter: StateFilter, terms: Terms) -> Terms:
+    """Mask the names in a roll's terms. Two that come to read the same are added up."""
     masked: Terms = {}
     for term, value in terms.items():
-        masked[masks.term(term)] = masked.get(masks.term(term), 0) + value
+        masked_term = state_filter.mask_term(term)
+        masked[masked_term] = masked.get(masked_term, 0) + value
     return masked
 
 
-def _by_deed(scenes: Iterable[Scene]) -> list[list[Scene]]:
-    parts: list[list[Scene]] = []
+def _split_into_deeds(scenes: Iterable[Scene]) -> list[list[Scene]]:
+    """Split a step into groups of facts, each a deed with its results."""
+    groups: list[list[Scene]] = []
     for fact, state in scenes:
-        is_upkeep = isinstance(fact, deeds.Rolled) and (fact.kind == "hold" or shaken_off(fact.how))
-        if is_upkeep or isinstance(fact, (*listed.DEEDS, *listed.BETWEEN_DEEDS)) or not parts:
-            parts.append([])
-        parts[-1].append((fact, state))
-    return parts
+        is_upkeep_roll = isinstance(fact, deeds.Rolled) and (fact.kind == "hold" or effect_shaken_off(fact.how))
+        if is_upkeep_roll or isinstance(fact, (*public_facts.DEEDS, *public_facts.BETWEEN_DEEDS)) or not groups:
+            groups.append([])
+        groups[-1].append((fact, state))
+    return groups
 
 
 def _is_unseen(deed: Fact, state: State, seen: set[int]) -> bool:
-    """A hidden one's deed, a secret effect's, or one aimed only at the hidden shows only in what it does."""
-    if not isinstance(deed, listed.DEEDS):
+    """Say whether a deed is a hidden one's, a secret effect's, or aimed only at the hidden.
+
+    Only the consequences of such a deed are told.
+    """
+    if not isinstance(deed, public_facts.DEEDS):
         return False
-    if not seen.issuperset(involved(deed)):
+    if not seen.issuperset(essential_ids(deed)):
         return True
     if isinstance(deed, encounter.ConditionWorked):
-        return is_secret(state[deed.who], deed.name)
+        return has_secret_effect(state[deed.who], deed.name)
     if isinstance(deed, deeds.Threw) and deed.zones:
         return False
     return hasattr(deed, "targets") and seen.isdisjoint(deed.targets)
@@ -68,160 +75,212 @@ def _is_attack(deed: Fact, state: State) -> bool:
     return isinstance(deed, deeds.Attacked | deeds.Threw)
 
 
-class PublicScenes:
-    def __init__(self, masks: Masks, faces: bool = False) -> None:
-        """With `faces`, non-players' dice are shown too."""
-        self._masks = masks
-        self._faces = faces
+class FactFilter:
+    """Turns the facts of a step into those that the players are told, each with its public state."""
 
-    def _roll(self, state: State, roll: deeds.Rolled) -> Fact | None:
-        if roll.who is None or roll.kind == "free":
-            return None
-        one = state[roll.who]
-        masks = self._masks
-        if roll.how == IMMUNE:
-            if not masks.is_own(state, one):
-                return None
-            return deeds.Rolled(roll.kind, 0, 0, one.id, how=IMMUNE)
-        name = shaken_off(roll.how)
-        if name and is_secret(one, name):
-            return None
-        if roll.kind in listed.WOUND_ROLLS and masks.withholds_wounds(state)(one):
-            return None
-        is_own = masks.is_own(state, one)
-        how = listed.public_how(roll.kind, roll.how and masks.term(roll.how))
-        if is_own and own_terms(one, roll.terms) == roll.terms:
-            needs = roll.needs if roll.kind in listed.OPEN_NEEDS and roll.needs == TARGET_NUMBER else None
-            return replace(roll, terms=masked_terms(masks, roll.terms), needs=needs, how=how)
-        words = verdict(roll.kind, how, bool(roll.success)) if roll.kind in ("attack", "resist") else None
-        label = roll_label(roll.kind, how, masks.scenario(state.scenario))
-        deed = roll.how if roll.kind == "defence" and roll.how else "" if how and roll.kind == "resist" else roll.kind
-        return Veiled(one.id, label, roll.die if is_own or self._faces else None, roll.success, words, deed)
+    def __init__(self, state_filter: StateFilter, shows_faces: bool = False) -> None:
+        """With `shows_faces`, non-players' dice are shown too."""
+        self._state_filter = state_filter
+        self._shows_faces = shows_faces
 
-    def _cleaned(self, fact: Fact, state: State, seen: set[int]) -> Fact:
-        """With nobody in it who is not seen, no name that is withheld, and no gear but the players' own."""
-        masks = self._masks
-        doer = getattr(fact, "who", None)
-        changes: dict[str, Any] = {
-            name: None
-            for name in ("by", "summoned_by", "recalled_by")
-            if getattr(fact, name, None) not in (None, *seen)
-        }
-        if hasattr(fact, "targets"):
-            changes["targets"] = tuple(who for who in fact.targets if who in seen)
-        if isinstance(fact, deeds.Threw | deeds.Exploded) and fact.zones:
-            changes["zones"] = tuple(masks.words(zone) for zone in fact.zones if zone in masks.own_zones(state))
-        if doer is None or not masks.is_own(state, state[doer]):
-            if hasattr(fact, "weapon"):
-                changes["weapon"] = VEILED + state.scenario.weapon[fact.weapon].range
-            if isinstance(fact, deeds.Threw | deeds.Exploded):
-                changes["grenade"] = VEILED + state.scenario.grenade[fact.grenade].kind
-        return replace(masks.over(fact), **changes)
+    def public_scenes(self, played: Played, last_round: int | None = None) -> Iterator[Scene]:
+        """Yield what the players are told of one step.
 
-    def _is_withheld(self, fact: Fact, state: State) -> bool:
-        """Whether it would betray a secret effect, a withheld wound, or a place where none of the players is."""
-        if isinstance(fact, listed.OF_WOUNDS):
-            return self._masks.withholds_wounds(state)(state[fact.who])
-        match fact:
-            case body.EffectGained(effect=effect):
-                return effect.each_run[-1].secret
-            case body.EffectEnded():
-                return is_secret(state[fact.who], fact.name)
-            case encounter.ConditionWorked():
-                return is_secret(state[fact.who], fact.name) or bool(state.protocol_behind(state[fact.who], fact.name))
-            case encounter.ConditionChecked():
-                return any(is_secret(state[fact.who], name) for name in (fact.name, fact.by_effect))
-            case encounter.AirFilled() | encounter.AirCleared():
-                return fact.zone not in self._masks.own_zones(state)
-            case body.Immune():
-                # It would name an effect that may have been meant as a secret.
-                return fact.to != "mental"
-        return False
+        Rounds and turns are announced as the players see them, so a hidden one's turn leaves no gap. `last_round` is
+        that of a fight that has ended, perhaps while a hidden one held up the next round.
+        """
+        state_filter = self._state_filter
+        facts = played.entry.facts
+        old_round, old_active = state_filter.public_turn(played.before)
+        new_round, new_active = state_filter.public_turn(played.after)
+        groups = _split_into_deeds(scenes_of(played.before, facts))
+        seen_before = state_filter.seen_ids(played.before)
+        announced_round = old_round
+        for next_index, scenes in enumerate(groups, start=1):
+            after = played.after
+            if next_index < len(groups):
+                _next_fact, after = groups[next_index][0]
+            seen_after = seen_before
+            if any(isinstance(fact, (flow.RoundStarted, *CHANGES_WHO_IS_SEEN)) for fact, _state in scenes):
+                seen_after = state_filter.seen_ids(after)
+            first_fact, _state = scenes[0]
+            if isinstance(first_fact, flow.RoundStarted) and first_fact.round > announced_round:
+                announced_round = first_fact.round
+                yield first_fact, state_filter.public_state_with_turn(played.after)
+            yield from self._public_deed(scenes, seen_before, seen_after, after)
+            seen_before = seen_after
 
-    def public(self, real: Fact, state: State, seen: set[int]) -> Fact | None:
-        """The fact as it may be told, given that everyone essential to it is seen."""
-        masks = self._masks
+        if played.after.ended or (last_round is not None and new_round > last_round):
+            return
+        if new_round > announced_round and not any(isinstance(fact, flow.TimePassed) for fact in facts):
+            yield flow.RoundStarted(new_round), state_filter.public_state_with_turn(played.after)
+        if new_active is not None and (new_round, new_active) != (old_round, old_active):
+            yield flow.TurnStarted(new_active), state_filter.public_state_with_turn(played.after)
+
+    def _public_deed(
+        self, scenes: list[Scene], seen_before: set[int], seen_after: set[int], after: State
+    ) -> Iterator[Scene]:
+        """Yield what the players are told of one deed and its results."""
+        seen = seen_before | seen_after
+        deed, before = scenes[0]
+        is_unseen = _is_unseen(deed, before, seen)
+        has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
+        needs_heading = _is_attack(deed, before) and not seen.issuperset(essential_ids(deed))
+        for fact, state in scenes:
+            if isinstance(fact, flow.Joined | flow.Edited):
+                # These hold a whole sheet. Players learn only that someone has come into sight.
+                who = fact.combatant.id if isinstance(fact, flow.Joined) else fact.who
+                if before.started and who in seen_after and who not in seen_before:
+                    yield flow.Entered(who), self._state_filter.public_state(after, seen)
+                continue
+            if has_unseen_targets and isinstance(fact, deeds.Rolled) and fact.kind == "check" and fact.needs is None:
+                # An opposed check succeeds if anyone at all succumbs, so its result could reveal a hidden target.
+                fact = replace(fact, success=None, critical=False)
+            if not seen.issuperset(essential_ids(fact)):
+                continue
+            if is_unseen and type(fact) not in public_facts.CONSEQUENCES:
+                continue
+            public = self.public_fact(fact, state, seen)
+            if public is None:
+                continue
+            public_state = self._state_filter.public_state(state, seen)
+            if needs_heading:
+                needs_heading = False
+                yield OutOfSight(), public_state
+            if isinstance(public, deeds.Moved):
+                # Once the move is applied its zone is not told as new, which is the GM's concern.
+                public_state = public.apply(public_state)
+            yield public, public_state
+
+    def public_fact(self, real: Fact, state: State, seen: set[int]) -> Fact | None:
+        """Return the fact as it may be told, or None. The caller has checked that all its essential ids are seen."""
+        state_filter = self._state_filter
         if isinstance(real, body.EffectTicked) and not public_part(real.effect):
             # What is left of it is secret, so to the players it is over.
             real = body.EffectEnded(real.who, real.effect.name)
         if self._is_withheld(real, state):
             return None
         if isinstance(real, deeds.Rolled):
-            return self._roll(state, real)
+            return self._public_roll(real, state)
         if isinstance(real, body.EffectGained):
-            return replace(real, effect=masks.effect(state, state[real.who], real.effect))
-        fact = self._cleaned(real, state, seen)
-        is_own = all(masks.is_own(state, state[who]) for who in (*involved(fact)[:1], *getattr(fact, "targets", ())))
+            return replace(real, effect=state_filter.public_effect(state, state[real.who], real.effect))
+        if isinstance(real, encounter.AbilityUsed):
+            return self._public_ability_use(real, state, seen)
+
+        fact = self._without_secrets(real, state, seen)
+        subject_and_targets = (*essential_ids(fact)[:1], *getattr(fact, "targets", ()))
+        is_own = all(state_filter.is_own(state, state[who]) for who in subject_and_targets)
         match fact:
-            case encounter.AbilityUsed() if isinstance(real, encounter.AbilityUsed):
-                if not masks.is_own(state, state[fact.who]):
-                    return AbilitySeen(fact.who, fact.targets)
-                name = ability_label(state.scenario, real.ability)
-                forms = state.scenario.ability[real.ability].forms
-                return AbilitySeen(fact.who, fact.targets, masks.words(name), masks.over(forms))
             case body.Frightened(source=source):
-                return replace(fact, source=replace(source, who=None) if source and source.who not in seen else source)
+                if source and source.who not in seen:
+                    return replace(fact, source=replace(source, who=None))
+                return fact
             case deeds.Checked():
-                return replace(fact, skill=fact.skill if is_own else None)
+                return fact if is_own else replace(fact, skill=None)
             case deeds.ContestDecided():
                 return replace(fact, scores=(), winners=tuple(who for who in fact.winners if who in seen))
-            case deeds.Moved() | things.Carried() if not (is_own or masks.shows_zones):
+            case deeds.Moved() | things.Carried() if not (is_own or state_filter.shows_zones):
                 return replace(fact, zone=None)
             case things.Gave():
-                if is_own or masks.is_own(state, state[fact.taker]):
+                if is_own or state_filter.is_own(state, state[fact.taker]):
                     return fact
                 return None
             case encounter.AirFilled():
                 fact = replace(fact, rounds=None)
-        kinds = (*listed.CONSEQUENCES, *listed.AS_THEY_ARE, *(listed.ONLY_FOR_PLAYERS if is_own else ()))
-        return fact if type(fact) in kinds else None
+        if type(fact) in public_facts.CONSEQUENCES or type(fact) in public_facts.ABOUT_ANYONE_SEEN:
+            return fact
+        if is_own and type(fact) in public_facts.ONLY_ABOUT_PLAYERS:
+            return fact
+        return None
 
-    def _deed(self, scenes: list[Scene], was_seen: set[int], is_seen: set[int], after: State) -> Iterator[Scene]:
-        masks = self._masks
-        seen = was_seen | is_seen
-        (deed, before) = scenes[0]
-        is_unseen = _is_unseen(deed, before, seen)
-        # An opposed check succeeds if anyone at all succumbs.
-        has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
-        needs_heading = _is_attack(deed, before) and not seen.issuperset(involved(deed))
-        for fact, state in scenes:
-            if isinstance(fact, flow.Joined | flow.Edited):
-                who = fact.combatant.id if isinstance(fact, flow.Joined) else fact.who
-                if before.started and who in is_seen and who not in was_seen:
-                    yield flow.Entered(who), masks.masked(after, seen)
-                continue
-            if has_unseen_targets and isinstance(fact, deeds.Rolled) and fact.kind == "check" and fact.needs is None:
-                fact = replace(fact, success=None, critical=False)
-            may_be_told = seen.issuperset(involved(fact)) and (not is_unseen or type(fact) in listed.CONSEQUENCES)
-            if may_be_told and (public := self.public(fact, state, seen)) is not None:
-                shown = masks.masked(state, seen)
-                if needs_heading:
-                    needs_heading = False
-                    yield OutOfSight(), shown
-                # Whether a zone is new is the GM's concern.
-                yield public, public.apply(shown) if isinstance(public, deeds.Moved) else shown
+    def _is_withheld(self, fact: Fact, state: State) -> bool:
+        """Say whether a fact would reveal a secret effect, a secret wound, or a zone where no player is."""
+        if isinstance(fact, public_facts.WOUND_FACTS):
+            return self._state_filter.has_secret_wounds(state, state[fact.who])
+        match fact:
+            case body.EffectGained(effect=effect):
+                return effect.each_run[-1].secret
+            case body.EffectEnded():
+                return has_secret_effect(state[fact.who], fact.name)
+            case encounter.ConditionWorked():
+                combatant = state[fact.who]
+                return has_secret_effect(combatant, fact.name) or bool(state.protocol_behind(combatant, fact.name))
+            case encounter.ConditionChecked():
+                return any(has_secret_effect(state[fact.who], name) for name in (fact.name, fact.by_effect))
+            case encounter.AirFilled() | encounter.AirCleared():
+                return fact.zone not in self._state_filter.own_zones(state)
+            case body.Immune():
+                # It would name an effect that may have been meant as a secret.
+                return fact.to != "mental"
+        return False
 
-    def of(self, played: Played, last_round: int | None = None) -> Iterator[Scene]:
-        """`last_round` is that of a fight that has ended, perhaps while a hidden one held up the next."""
-        masks = self._masks
-        facts = played.entry.facts
-        old = masks.turn(played.before)
-        (new_round, active) = masks.turn(played.after)
-        parts = _by_deed(scenes_of(played.before, facts))
-        was_seen = masks.seen(played.before)
-        told_round = old[0]
-        for place, scenes in enumerate(parts, start=1):
-            after = parts[place][0][1] if place < len(parts) else played.after
-            has_changed = any(isinstance(fact, (flow.RoundStarted, *CHANGES_WHO_IS_SEEN)) for fact, _state in scenes)
-            is_seen = masks.seen(after) if has_changed else was_seen
-            if isinstance(first := scenes[0][0], flow.RoundStarted) and first.round > told_round:
-                told_round = first.round
-                yield first, masks.with_turn(played.after)
-            yield from self._deed(scenes, was_seen, is_seen, after)
-            was_seen = is_seen
-        if played.after.ended or (last_round is not None and new_round > last_round):
-            return
-        if new_round > told_round and not any(isinstance(fact, flow.TimePassed) for fact in facts):
-            yield flow.RoundStarted(new_round), masks.with_turn(played.after)
-        if active is not None and (new_round, active) != old:
-            yield flow.TurnStarted(active), masks.with_turn(played.after)
+    def _public_roll(self, roll: deeds.Rolled, state: State) -> Fact | None:
+        """Show a roll in full only if it is the players' own and they could work out every term."""
+        if roll.who is None or roll.kind == "free":
+            return None
+        state_filter = self._state_filter
+        roller = state[roll.who]
+        is_own = state_filter.is_own(state, roller)
+        if roll.how == IMMUNE:
+            if not is_own:
+                return None
+            return deeds.Rolled(roll.kind, 0, 0, roller.id, how=IMMUNE)
+        effect_name = effect_shaken_off(roll.how)
+        if effect_name and has_secret_effect(roller, effect_name):
+            return None
+        if roll.kind in public_facts.WOUND_ROLLS and state_filter.has_secret_wounds(state, roller):
+            return None
+
+        masked_how = state_filter.mask_term(roll.how) if roll.how else None
+        how = public_facts.public_how(roll.kind, masked_how)
+        if is_own and own_terms(roller, roll.terms) == roll.terms:
+            needs = None
+            if roll.kind in public_facts.ROLLS_WITH_OPEN_TARGET and roll.needs == TARGET_NUMBER:
+                needs = roll.needs
+            return replace(roll, terms=masked_terms(state_filter, roll.terms), needs=needs, how=how)
+
+        label = roll_label(roll.kind, how, state_filter.public_scenario(state.scenario))
+        die = roll.die if is_own or self._shows_faces else None
+        verdict = None
+        if roll.kind in ("attack", "resist"):
+            verdict = verdict_text(roll.kind, how, bool(roll.success))
+        return Veiled(roller.id, label, die, roll.success, verdict, _verb_key(roll, how))
+
+    def _public_ability_use(self, use: encounter.AbilityUsed, state: State, seen: set[int]) -> AbilitySeen:
+        state_filter = self._state_filter
+        targets = tuple(who for who in use.targets if who in seen)
+        if not state_filter.is_own(state, state[use.who]):
+            return AbilitySeen(use.who, targets)
+        name = state_filter.mask_text(ability_label(state.scenario, use.ability))
+        forms = state_filter.mask_all_texts(state.scenario.ability[use.ability].forms)
+        return AbilitySeen(use.who, targets, name, forms)
+
+    def _without_secrets(self, fact: Fact, state: State, seen: set[int]) -> Fact:
+        """Remove from a fact everyone who is not seen, every secret name, and all gear but the players' own."""
+        state_filter = self._state_filter
+        changes: dict[str, Any] = {}
+        for field in ("by", "summoned_by", "recalled_by"):
+            who = getattr(fact, field, None)
+            if who is not None and who not in seen:
+                changes[field] = None
+        if hasattr(fact, "targets"):
+            changes["targets"] = tuple(who for who in fact.targets if who in seen)
+        if isinstance(fact, deeds.Threw | deeds.Exploded) and fact.zones:
+            own_zones = state_filter.own_zones(state)
+            changes["zones"] = tuple(state_filter.mask_text(zone) for zone in fact.zones if zone in own_zones)
+        actor = getattr(fact, "who", None)
+        if actor is None or not state_filter.is_own(state, state[actor]):
+            if hasattr(fact, "weapon"):
+                changes["weapon"] = KIND_ONLY_PREFIX + state.scenario.weapon[fact.weapon].range
+            if isinstance(fact, deeds.Threw | deeds.Exploded):
+                changes["grenade"] = KIND_ONLY_PREFIX + state.scenario.grenade[fact.grenade].kind
+        return replace(state_filter.mask_all_texts(fact), **changes)
+
+
+def _verb_key(roll: deeds.Rolled, public_how: str | None) -> str:
+    """Return the key by which a translation picks a verb for the outcome of a veiled roll."""
+    if roll.kind == "defence" and roll.how:
+        return roll.how
+    if roll.kind == "resist" and public_how:
+        return ""
+    return roll.kind

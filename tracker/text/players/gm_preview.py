@@ -1,4 +1,4 @@
-"""For the GM's own screen: where the players read something other than what the GM wrote."""
+"""Show the GM where the players read something other than what the GM wrote."""
 
 from tracker.fight.history import History, Played
 from tracker.fight.state import Combatant
@@ -10,26 +10,29 @@ from tracker.text.render.spans import Paragraph, Span
 
 
 class PlayersEye:
+    """Compares the GM's log and names with the players' view, for the GM's own screen."""
+
     def __init__(self, history: History) -> None:
         self._history = history
-        self._kept = PlayersView(history)
+        self._view = PlayersView(history)
 
-    @property
-    def _view(self) -> PlayersView:
-        if self._kept.language != language():
-            self._kept = PlayersView(self._history)
-        self._kept.refresh()
-        return self._kept
+    def _fresh_view(self) -> PlayersView:
+        if self._view.language != language():
+            self._view = PlayersView(self._history)
+        self._view.refresh()
+        return self._view
 
     def narrate(self, played: Played) -> list[Paragraph]:
-        """The GM's lines, and under them each that the mask has changed."""
+        """Return the GM's lines, and under them each of the players' lines that the name mask has changed."""
         if language() == "ru" and is_provisional():
-            # The mask needs the dictionary, and the log is painted again once that has come.
+            # The mask needs the dictionary, and the log is painted again once that is loaded.
             return narrate(played)
-        lead = Span(_("Players read: "), "accent")
-        read = (Paragraph([lead, Span(line.text.strip(), "dim")], 2) for line in self._view.reworded(played))
-        return [*narrate(played), *read]
+        prefix = Span(_("Players read: "), "accent")
+        reworded = self._fresh_view().reworded(played)
+        previews = [Paragraph([prefix, Span(line.text.strip(), "dim")], 2) for line in reworded]
+        return [*narrate(played), *previews]
 
-    def other_label(self, one: Combatant) -> str | None:
-        label = self._view.label(one)
-        return None if label == one.name else label
+    def other_label(self, combatant: Combatant) -> str | None:
+        """Return what the players call a combatant, if they see it and that is not its name."""
+        label = self._fresh_view().label(combatant)
+        return None if label == combatant.name else label

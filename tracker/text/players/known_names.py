@@ -1,4 +1,4 @@
-"""Whom the players have met and under what label, and who is kept from them, after each command."""
+"""Record, after each command, whom the players have met, what they call each one, and who is kept from them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,54 +8,70 @@ from tracker.fight.facts import flow
 from tracker.fight.history import History, Played
 from tracker.fight.scenario import EventLine
 from tracker.fight.state import Combatant, State
-from tracker.text.players.copy_numbers import Guise, guise_of, new_labels, stem_and_number
+from tracker.text.players.copy_numbers import Identity, identity_of, new_labels, stem_and_number
 from tracker.text.players.name_mask import Naming
 
 CHANGES_WHO_IS_SEEN = (flow.Joined, flow.Entered, flow.Edited, flow.Left, flow.Removed)
-# A name with the forms that its sheet gives.
-Name = tuple[str, tuple[str, ...]]
+# A name, with the Russian case forms that its sheet gives.
+_NameAndForms = tuple[str, tuple[str, ...]]
 
 
-class Known(NamedTuple):
-    labels: dict[Guise, str]
-    # By id, every name that it has had, the present one last.
-    names: tuple[tuple[Name, ...], ...]
+class KnownNames(NamedTuple):
+    """What the players know of everyone's names at one moment."""
+
+    # What the players call each one that they have met.
+    labels: dict[Identity, str]
+    # By id, every name that the combatant has had, the present one last.
+    names: tuple[tuple[_NameAndForms, ...], ...]
     hidden: frozenset[int]
     aliases: dict[int, str]
     # Of those who are not in this fight: a sheet still speaks of them, or an event has yet to add them in secret.
     secret_names: frozenset[str] = frozenset()
 
-    def label(self, guise: Guise) -> str:
-        """One who has not been met has no number yet."""
-        return self.labels.get(guise) or stem_and_number(guise[1])[0]
+    def label(self, identity: Identity) -> str:
+        """Return what the players call this identity. One that they have not met has no number yet."""
+        _who, name = identity
+        return self.labels.get(identity) or stem_and_number(name)[0]
 
-    def secrets(self) -> dict[int, tuple[tuple[Name, ...], str | None]]:
-        """The names of each who is hidden or aliased, with its label if it is in sight."""
+    def secrets(self) -> dict[int, tuple[tuple[_NameAndForms, ...], str | None]]:
+        """Map each hidden or aliased combatant to its real names and its label. A hidden one has no label."""
         labels: dict[int, str | None] = {who: self.label((who, alias)) for who, alias in self.aliases.items()}
-        return {who: (self.names[who], label) for who, label in (labels | dict.fromkeys(self.hidden)).items()}
+        for who in self.hidden:
+            labels[who] = None
+        return {who: (self.names[who], label) for who, label in labels.items()}
 
-    def namings(self, now: "Known") -> Iterator[Naming]:
-        """What is secret now is withheld from the past too, since the GM may have marked it late."""
+    def namings(self, now: "KnownNames") -> Iterator[Naming]:
+        """Yield every name for the name mask of this moment.
+
+        What is secret `now` is withheld from the past too, since the GM may have marked it late.
+        """
         secrets = self.secrets()
         for who, (names, label) in now.secrets().items():
-            secrets[who] = names, label and secrets.get(who, (names, label))[1]
+            if label and who in secrets:
+                # It is in sight now, so this moment keeps the label that it had, or its lack of one.
+                _names, label = secrets[who]
+            secrets[who] = (names, label)
         for names, label in secrets.values():
-            yield from (Naming(name, forms, label, True) for name, forms in names)
-        yield from (Naming(name, (), None, True) for name in sorted(now.secret_names))
-        for who, (*_former, (name, forms)) in enumerate(self.names):
+            for name, forms in names:
+                yield Naming(name, forms, label, is_secret=True)
+        for name in sorted(now.secret_names):
+            yield Naming(name, (), None, is_secret=True)
+        for who, names in enumerate(self.names):
             if who not in secrets:
-                yield Naming(name, forms, self.labels.get((who, name), name), False)
+                name, forms = names[-1]
+                yield Naming(name, forms, self.labels.get((who, name), name), is_secret=False)
 
 
-NOBODY_MET = Known({}, (), frozenset(), {})
+NOBODY_MET = KnownNames({}, (), frozenset(), {})
 
 
-def _is_in_sight(state: State, one: Combatant) -> bool:
-    is_shown = state.started or (state.belongs_to_player(one) and not one.sheet.alias)
-    return is_shown and not one.away and not one.sheet.hidden
+def _is_in_sight(state: State, combatant: Combatant) -> bool:
+    is_shown = state.started or (state.belongs_to_player(combatant) and not combatant.sheet.alias)
+    return is_shown and not combatant.away and not combatant.sheet.hidden
 
 
 def _newcomers_kept_secret(line: EventLine) -> Iterable[str]:
+    """List the names of the newcomers that this line of an event hides or gives an alias."""
     match line.command:
         case Add(sheet=sheet) if sheet.hidden or sheet.alias:
             return [sheet.name]
@@ -64,65 +80,80 @@ def _newcomers_kept_secret(line: EventLine) -> Iterable[str]:
     return []
 
 
-def _secrets_to_come(state: State, names: Sequence[tuple[Name, ...]]) -> set[str]:
-    """Those whom an event will add hidden or in disguise. Once one has joined, its own sheet decides."""
-    lines = (line for event in state.scenario.event for line in event.do)
-    to_come = {name for line in lines for name in _newcomers_kept_secret(line)}
-    joined = {stem_and_number(name)[0] for each in names for name, _forms in each} if to_come else set()
-    return {name for name in to_come if stem_and_number(name)[0] not in joined}
+def _secrets_to_come(state: State, names: Sequence[tuple[_NameAndForms, ...]]) -> set[str]:
+    """Find those whom an event will add hidden or under an alias. Once one has joined, its own sheet decides."""
+    to_come: set[str] = set()
+    for event in state.scenario.event:
+        for line in event.do:
+            to_come.update(_newcomers_kept_secret(line))
+    if not to_come:
+        return to_come
+    joined_stems = {stem_and_number(name)[0] for own_names in names for name, _forms in own_names}
+    return {name for name in to_come if stem_and_number(name)[0] not in joined_stems}
 
 
-def known_after(known: Known, state: State) -> Known:
+def _names_after(known: KnownNames, roster: Sequence[Combatant]) -> tuple[tuple[_NameAndForms, ...], ...]:
+    """Add each combatant's present name to those that it has had."""
+    names = list(known.names)
+    while len(names) < len(roster):
+        names.append(())
+    for combatant in roster:
+        present = (combatant.name, combatant.sheet.forms)
+        earlier = names[combatant.id]
+        if not earlier or earlier[-1] != present:
+            names[combatant.id] = (*earlier, present)
+    return tuple(names)
+
+
+def known_after(known: KnownNames, state: State) -> KnownNames:
+    """Bring the known names up to this state. If nothing changed, return the same object: caches go by identity."""
     roster = state.roster
     labels = known.labels
-    newcomers = [one for one in roster if guise_of(one) not in labels and _is_in_sight(state, one)]
+    newcomers = [
+        combatant for combatant in roster if identity_of(combatant) not in labels and _is_in_sight(state, combatant)
+    ]
     if newcomers:
         labels = labels | new_labels(labels, newcomers, roster)
-    names = [*known.names, *[()] * (len(roster) - len(known.names))]
-    for one in roster:
-        if names[one.id][-1:] != (name := ((one.name, one.sheet.forms),)):
-            names[one.id] += name
-    hidden = frozenset(one.id for one in roster if one.sheet.hidden)
-    aliases = {one.id: one.sheet.alias for one in roster if one.sheet.alias}
-    carried = frozenset(name for one in roster for name in one.sheet.secret_names)
-    secret_names = carried | _secrets_to_come(state, names)
-    new = Known(labels, tuple(names), hidden, aliases, secret_names)
-    return known if new == known else new
+    names = _names_after(known, roster)
+    hidden = frozenset(combatant.id for combatant in roster if combatant.sheet.hidden)
+    aliases = {combatant.id: combatant.sheet.alias for combatant in roster if combatant.sheet.alias}
+    carried_over = frozenset(name for combatant in roster for name in combatant.sheet.secret_names)
+    updated = KnownNames(labels, names, hidden, aliases, carried_over | _secrets_to_come(state, names))
+    return known if updated == known else updated
 
 
-class Acquaintance:
-    """It follows a history, and works only on the steps that are new."""
+class KnownNamesHistory:
+    """The known names after each step of a history. An update works only on the steps that are new."""
 
     def __init__(self, history: History) -> None:
         self.history = history
         self._opening = known_after(NOBODY_MET, history.opening)
-        self._known: dict[Played, Known] = {}
+        self._by_step: dict[Played, KnownNames] = {}
 
-    def follow(self) -> bool:
-        """Whether any step that it knew has gone."""
+    def update(self) -> bool:
+        """Catch up with the history. Return whether a step that was recorded has gone, as after an undo."""
         steps = self.history.steps
-        known = self._known
-        kept = min(len(steps), len(known))
-        while kept and steps[kept - 1] not in known:
+        kept = min(len(steps), len(self._by_step))
+        while kept and steps[kept - 1] not in self._by_step:
             kept -= 1
-        has_lost = kept < len(known)
-        while len(known) > kept:
-            known.popitem()
-        self._learn(steps[kept:])
-        return has_lost
+        has_lost_steps = kept < len(self._by_step)
+        while len(self._by_step) > kept:
+            self._by_step.popitem()
+        self._record(steps[kept:])
+        return has_lost_steps
 
-    def _learn(self, steps: Sequence[Played]) -> None:
-        now = self.now
+    def _record(self, steps: Sequence[Played]) -> None:
+        known = self.now
         for played in steps:
             is_start = played.after.started != played.before.started
             if is_start or any(isinstance(fact, CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
-                now = known_after(now, played.after)
-            self._known[played] = now
+                known = known_after(known, played.after)
+            self._by_step[played] = known
 
     @property
-    def now(self) -> Known:
-        return next(reversed(self._known.values()), self._opening)
+    def now(self) -> KnownNames:
+        return next(reversed(self._by_step.values()), self._opening)
 
-    def after(self, played: Played) -> Known:
-        """A command that is still under way finds things as they are now."""
-        return self._known.get(played) or self.now
+    def after(self, played: Played) -> KnownNames:
+        """Return the names known after a step. A command that is still under way gets those known now."""
+        return self._by_step.get(played) or self.now

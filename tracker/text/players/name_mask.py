@@ -1,30 +1,33 @@
-"""The one mask on the GM's own words. It finds names however they are written, and gives what players call them."""
+"""Replace secret names in the GM's own text, however they are written, with what the players call their bearers."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.text.language.i18n import _
 from tracker.text.language.name_usage import with_preposition
-from tracker.text.language.word_forms import CASES, Case, decline, infinitives, is_form_of, is_qualifier, is_russian
+from tracker.text.language.word_forms import CASES, Case, decline, infinitives
 from tracker.text.players.copy_numbers import stem_and_number
-from tracker.text.players.ordinary_words import ARTICLES, COMMON, PREPOSITIONS, SMALL
+from tracker.text.players.name_words import (
+    TextWord,
+    comparison_key,
+    gives_name_away,
+    is_form,
+    keys_of,
+    spells_name,
+    split_words,
+)
+from tracker.text.players.ordinary_words import ARTICLES, PREPOSITIONS
 from tracker.text.render.spans import capital
 
-# Stress marks, soft hyphens and zero-width characters do not part a word.
-_UNSEEN = "\u0300-\u036f\u00ad\u200b-\u200d\ufeff"
-_WORD = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{_UNSEEN}])*|\d+")
-_WITHIN_NAME = re.compile(r"[\s\-‐–_.,'’\"«»“”()#№]{0,3}")
-_BEFORE_NUMBER = re.compile(r"[\s\-‐–_#№]{0,3}")
-_POSSESSIVE = "(?:ов|ев|ин)(?:[аоыу]|ой|ым|ом|ых|ыми|ого|ому)?"
+_GAP_BEFORE_NUMBER = re.compile(r"[\s\-‐–_#№]{0,3}")
 _SOMEONE = dict(zip(CASES, ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то"), strict=True))
 # The word that follows chooses between «с» and «со».
 _SHORT_PREPOSITIONS = {"со": "с", "ко": "к", "во": "в", "об": "о", "с": "с", "о": "о"}
+# The case that a preposition most likely asks for.
 _CASE_AFTER: dict[str, Case] = {
     **dict.fromkeys(("в", "на", "за", "про", "через"), "accs"),
     **dict.fromkeys(("о", "об", "при"), "loct"),
@@ -37,61 +40,62 @@ class Naming(NamedTuple):
 
     name: str
     forms: tuple[str, ...]
-    # What players call it. None, while it is hidden.
+    # What the players call the combatant. None while it is hidden.
     label: str | None
     is_secret: bool
 
 
-class _Word(NamedTuple):
-    text: str
-    key: str
-    start: int
-    end: int
-    is_hyphened: bool
-
-
-def _key(text: str) -> str:
-    return plain(re.sub(f"[{_UNSEEN}]", "", unicodedata.normalize("NFC", text)))
-
-
-def _words(text: str) -> list[_Word]:
-    return [
-        _Word(found[0], _key(found[0]), *found.span(), text[found.start() - 1 : found.start()] == "-")
-        for found in _WORD.finditer(text)
-    ]
-
-
-def _is_form(typed: _Word, word: str) -> bool:
-    if typed.key in SMALL and typed.key != word and typed.text.islower():
-        return False
-    if is_form_of(typed.key, word) or (len(word) > 2 and is_form_of(typed.key, word, plural=True)):
-        return True
-    is_capital = typed.text[0].isupper() and is_russian(word) and len(word) > 3
-    return is_capital and re.fullmatch(word.rstrip("аяйь") + _POSSESSIVE, typed.key) is not None
-
-
 @dataclass(eq=False)
 class _Family:
-    """All who share a name but for their numbers."""
+    """All the combatants whose names differ only in the copy number: “Guard”, “Guard 2”."""
 
     stem: str
     forms: tuple[str, ...] = ()
     copies: dict[int | None, Naming] = field(default_factory=dict)
+    # Whether at least one of them goes by its real name.
     is_public: bool = False
 
     @property
     def label(self) -> str | None:
-        """For the name with no number."""
-        labels = {each.label for each in self.copies.values() if each.label}
-        stems = labels if len(labels) == 1 else {stem_and_number(label)[0] for label in labels}
-        return stems.pop() if len(stems) == 1 else None
+        """What the players read for the name with no number. None unless the copies' labels have one stem."""
+        labels = {copy.label for copy in self.copies.values() if copy.label}
+        if len(labels) != 1:
+            labels = {stem_and_number(label)[0] for label in labels}
+        return labels.pop() if len(labels) == 1 else None
 
-    def spellings(self) -> list[list[_Word]]:
-        spelled = (_words(each) for each in dict.fromkeys((self.stem, *self.forms)))
-        return [words[len(words) > 1 and words[0].key in ARTICLES :] for words in spelled if words]
+    def spellings(self) -> list[list[TextWord]]:
+        """List the words of the stem and of each written form, without a leading article."""
+        spellings = []
+        for form in dict.fromkeys((self.stem, *self.forms)):
+            words = split_words(form)
+            if len(words) > 1 and words[0].key in ARTICLES:
+                words = words[1:]
+            if words:
+                spellings.append(words)
+        return spellings
 
 
-class _Found(NamedTuple):
+def _group_into_families(namings: Iterable[Naming]) -> dict[str, _Family]:
+    """Group the names by stem, in `plain` spelling."""
+    families: dict[str, _Family] = {}
+    for naming in namings:
+        stem, number = stem_and_number(naming.name)
+        key = plain(stem)
+        if key not in families:
+            families[key] = _Family(stem)
+        family = families[key]
+        if naming.forms and plain(naming.forms[0]) in (key, plain(naming.name)):
+            family.forms = tuple(stem_and_number(form)[0] for form in naming.forms)
+        if number not in family.copies or not naming.is_secret:
+            family.copies[number] = naming
+        if not naming.is_secret:
+            family.is_public = True
+    return families
+
+
+class _Match(NamedTuple):
+    """A name, or one revealing word of a name, found in a text."""
+
     # How many words it takes up.
     length: int
     family: _Family
@@ -100,196 +104,217 @@ class _Found(NamedTuple):
 
 
 class NameMask:
+    """Call it on a text to replace each secret name with its label or “someone”, and to renumber copies."""
+
     def __init__(self, namings: Iterable[Naming]) -> None:
         self._someone = _("someone")
-        self._masked: dict[tuple[str, bool], str] = {}
-        families: dict[str, _Family] = {}
-        for naming in namings:
-            stem, number = stem_and_number(naming.name)
-            family = families.get(plain(stem)) or families.setdefault(plain(stem), _Family(stem))
-            if naming.forms and plain(naming.forms[0]) in (plain(stem), plain(naming.name)):
-                family.forms = tuple(stem_and_number(form)[0] for form in naming.forms)
-            if number not in family.copies or not naming.is_secret:
-                family.copies[number] = naming
-            family.is_public |= not naming.is_secret
-        everyone = [each for family in families.values() for each in family.copies.values()]
-        self.is_empty = all(each.label == each.name for each in everyone)
-        # By first letter, which no ending changes.
-        self._names: dict[str, list[tuple[list[_Word], _Family]]] = defaultdict(list)
-        self._parts: dict[str, list[tuple[int, list[_Word], _Family]]] = defaultdict(list)
-        self._literal: list[Naming] = []
+        self._cache: dict[tuple[str, bool], str] = {}
+        families = _group_into_families(namings)
+        everyone = [copy for family in families.values() for copy in family.copies.values()]
+        # Whether there is nothing to replace.
+        self.is_empty = all(naming.label == naming.name for naming in everyone)
+        # Whole names, and single words of longer secret names. Both go by first letter, which no ending changes.
+        self._whole_names: dict[str, list[tuple[list[TextWord], _Family]]] = defaultdict(list)
+        self._name_parts: dict[str, list[tuple[int, list[TextWord], _Family]]] = defaultdict(list)
+        # Names made of signs, or in a script with no spaces between its words. They are replaced as substrings.
+        self._literal_names: list[Naming] = []
         self._public_words: set[str] = set()
         if not self.is_empty:
-            self._index(families, {stem_and_number(each.label)[0] for each in everyone if each.label})
-
-    def _index(self, families: dict[str, _Family], labels: set[str]) -> None:
-        for family in families.values():
-            if family.is_public:
-                continue
-            if not re.search("[a-zа-я0-9]", plain(family.stem)):
-                # Signs, or a script with no spaces between its words.
-                self._literal += family.copies.values()
-            for words in family.spellings():
-                self._names[words[0].key[:1]].append((words, family))
-                for place, word in enumerate(words if len(words) > 1 else ()):
-                    self._parts[word.key[:1]].append((place, words, family))
-        # What players are shown anyway is no secret, unless it holds a whole secret name.
-        shown = [stem for stem in sorted(labels) if self.label(stem) == stem]
-        self._public_words = {word.key for stem in labels for word in _words(self.label(stem))}
-        public = [family for family in families.values() if family.is_public and self.label(family.stem) == family.stem]
-        for family in (*public, *(_Family(stem, is_public=True) for stem in shown if plain(stem) not in families)):
-            for words in family.spellings():
-                self._names[words[0].key[:1]].append((words, family))
+            label_stems = {stem_and_number(naming.label)[0] for naming in everyone if naming.label}
+            self._index_secret_names(families.values())
+            self._index_public_names(families, label_stems)
 
     def __call__(self, text: str) -> str:
         return self._mask(text, is_label=False)
 
     def label(self, name: str) -> str:
-        """The name of one who is in sight. “Rat King” gives away no hidden rats, but “Sniper's dog” does its owner."""
+        """Mask the name of a combatant who is in sight.
+
+        “Rat King” gives away no hidden rats, but “Sniper's dog” does give away its owner.
+        """
         return self._mask(name, is_label=True)
+
+    def _index_secret_names(self, families: Iterable[_Family]) -> None:
+        for family in families:
+            if family.is_public:
+                continue
+            if not re.search("[a-zа-я0-9]", plain(family.stem)):
+                self._literal_names += family.copies.values()
+            for words in family.spellings():
+                self._whole_names[words[0].key[:1]].append((words, family))
+                if len(words) > 1:
+                    for index, word in enumerate(words):
+                        self._name_parts[word.key[:1]].append((index, words, family))
+
+    def _index_public_names(self, families: dict[str, _Family], label_stems: set[str]) -> None:
+        """Index what players are shown anyway. That is no secret, unless it holds a whole secret name."""
+        shown_stems = [stem for stem in sorted(label_stems) if self.label(stem) == stem]
+        self._public_words = {word.key for stem in label_stems for word in split_words(self.label(stem))}
+        public = [family for family in families.values() if family.is_public and self.label(family.stem) == family.stem]
+        public += [_Family(stem, is_public=True) for stem in shown_stems if plain(stem) not in families]
+        for family in public:
+            for words in family.spellings():
+                self._whole_names[words[0].key[:1]].append((words, family))
 
     def _mask(self, text: str, is_label: bool) -> str:
         if self.is_empty:
             return text
-        if (text, is_label) not in self._masked:
-            masked = self._rewritten(text, is_label)
-            for each in self._literal:
-                masked = masked.replace(each.name, each.label or self._someone)
-            self._masked[text, is_label] = masked
-        return self._masked[text, is_label]
+        if (text, is_label) not in self._cache:
+            masked = self._replace_names(text, is_label)
+            for naming in self._literal_names:
+                masked = masked.replace(naming.name, naming.label or self._someone)
+            self._cache[text, is_label] = masked
+        return self._cache[text, is_label]
 
-    def _rewritten(self, text: str, is_label: bool) -> str:
-        words = _words(text)
-        place = 0
+    def _replace_names(self, text: str, is_label: bool) -> str:
+        words = split_words(text)
+        pieces: list[str] = []
+        # The pieces stand for the text up to this character.
         done = 0
-        pieces = list[str]()
-        while place < len(words):
-            found = self._found(text, words, place, is_label)
-            if found is None:
-                place += 1
+        index = 0
+        while index < len(words):
+            match = self._match_at(text, words, index, is_label)
+            if match is None:
+                index += 1
                 continue
-            first = place
-            place = place + found.length
-            family = found.family
-            typed = text[words[first].start : words[place - 1].end]
-            copy = _copy_named(text, words, place, family)
-            place += copy is not None
-            if copy.label == copy.name if copy else family.is_public:
-                continue
+            first = index
+            index += match.length
             start = words[first].start
-            label = copy.label if copy else family.label
-            if copy and label and not copy.is_secret:
-                new = f"{typed} {stem_and_number(label)[1] or ''}".rstrip()
+            typed = text[start : words[index - 1].end]
+            copy = _copy_numbered_at(text, words, index, match.family)
+            if copy is None:
+                label = match.family.label
+                is_unchanged = match.family.is_public
             else:
-                label = None if label is None or self._holds_a_secret(label) else label
-                before = words[first - 1] if first and text[words[first - 1].end : start].isspace() else None
-                new = self._stand_in(label, typed, found, before)
-                has_no_article = label is None or plain(label).partition(" ")[0] in ARTICLES
-                if before and before.key in ARTICLES and has_no_article and before.start >= done:
-                    start = before.start
-                elif before and before.key in _SHORT_PREPOSITIONS and before.start >= done:
-                    start = before.start
-                    new = with_preposition(_SHORT_PREPOSITIONS[before.key], new)
-                if text[start].isupper() and text[:start].rstrip(' "«“—')[-1:] in ".!?":
-                    new = capital(new)
-            # A name in another order is found a word at a time.
-            if not (pieces and text[done:start].isspace() and plain(pieces[-1]) == plain(new)):
-                pieces += [text[done:start], new]
-            done = words[place - 1].end
+                index += 1
+                label = copy.label
+                is_unchanged = copy.label == copy.name
+            if is_unchanged:
+                continue
+            if copy and label and not copy.is_secret:
+                replacement = _renumbered(typed, label)
+            else:
+                if label is not None and self._holds_a_secret(label):
+                    label = None
+                previous = _word_just_before(text, words, first)
+                replacement = self._substitute(label, typed, match, previous)
+                if previous and previous.start >= done:
+                    start, replacement = _absorb_previous_word(previous, start, replacement, label)
+                if _is_capitalised_sentence_start(text, start):
+                    replacement = capital(replacement)
+            gap = text[done:start]
+            # A name in another order is found a word at a time, and must be replaced only once.
+            is_repeat = bool(pieces) and gap.isspace() and plain(pieces[-1]) == plain(replacement)
+            if not is_repeat:
+                pieces += [gap, replacement]
+            done = words[index - 1].end
         return "".join(pieces) + text[done:]
 
-    def _found(self, text: str, words: Sequence[_Word], place: int, is_label: bool) -> _Found | None:
-        found = self._whole(text, words, place) or self._part(words[place])
-        if found is None or (is_label and _is_own_name(text, words, place, found)):
+    def _match_at(self, text: str, words: Sequence[TextWord], index: int, is_label: bool) -> _Match | None:
+        match = self._match_whole_name(text, words, index) or self._match_part(words[index])
+        if match is None or (is_label and _is_own_name(text, words, index, match)):
             return None
-        return found
+        return match
 
     def _holds_a_secret(self, label: str) -> bool:
-        words = _words(label)
-        return any(self._found(label, words, place, is_label=True) for place in range(len(words)))
+        words = split_words(label)
+        return any(self._match_at(label, words, index, is_label=True) for index in range(len(words)))
 
-    def _whole(self, text: str, words: Sequence[_Word], place: int) -> _Found | None:
-        """The longest name that begins here. Of two as long, the one spelled just so, and then the public one."""
-        best: tuple[tuple[int, bool, bool], _Found] | None = None
-        for name, family in self._names.get(words[place].key[:1], ()):
-            typed = words[place : place + len(name)]
-            if len(typed) < len(name) or not all(_is_form(*pair) for pair in zip(typed, _keys(name), strict=True)):
+    def _match_whole_name(self, text: str, words: Sequence[TextWord], index: int) -> _Match | None:
+        """Find the longest name that begins here. A tie goes to the exact spelling, and then to the public name."""
+        best = None
+        best_rank = None
+        for name, family in self._whole_names.get(words[index].key[:1], ()):
+            typed = words[index : index + len(name)]
+            if not spells_name(text, typed, name):
                 continue
-            if not all(_WITHIN_NAME.fullmatch(text, one.end, two.start) for one, two in pairwise(typed)):
-                continue
-            is_small = len(name) == 1 and typed[0].key in SMALL and typed[0].text.islower()
-            rank = len(name), _keys(typed) == _keys(name), family.is_public
-            if not is_small and (best is None or rank > best[0]):
-                best = rank, _Found(len(name), family, family.stem)
-        return best and best[1]
+            rank = (len(name), keys_of(typed) == keys_of(name), family.is_public)
+            if best_rank is None or rank > best_rank:
+                best = _Match(len(name), family, family.stem)
+                best_rank = rank
+        return best
 
-    def _part(self, typed: _Word) -> _Found | None:
-        for place, name, family in self._parts.get(typed.key[:1], ()):
-            word = name[place]
-            if word.key not in self._public_words and _is_form(typed, word.key) and _is_telling(name, place, typed):
-                return _Found(1, family, word.text)
+    def _match_part(self, typed: TextWord) -> _Match | None:
+        """Find a longer secret name that this one word gives away."""
+        for index, name, family in self._name_parts.get(typed.key[:1], ()):
+            word = name[index]
+            if word.key not in self._public_words and is_form(typed, word.key) and gives_name_away(name, index, typed):
+                return _Match(1, family, word.text)
         return None
 
-    def _stand_in(self, label: str | None, typed: str, found: _Found, before: _Word | None) -> str:
-        if not is_cyrillic(typed):
-            is_plural = label is not None and plain(typed) == f"{plain(found.name)}s" and label[-1].isalpha()
-            return (label or self._someone) + "s" * is_plural
-        case = _case_of(typed, found, before.key if before else "")
-        if label is None:
-            return _SOMEONE[case]
-        return decline(label, case, animate=True)
+    def _substitute(self, label: str | None, typed: str, match: _Match, previous: TextWord | None) -> str:
+        """Put the label, or “someone”, in the number or the case in which the secret name was typed."""
+        if is_cyrillic(typed):
+            case = _case_of(typed, match, previous.key if previous else "")
+            if label is None:
+                return _SOMEONE[case]
+            return decline(label, case, animate=True)
+        substitute = label or self._someone
+        is_plural = label is not None and plain(typed) == f"{plain(match.name)}s" and label[-1].isalpha()
+        if is_plural:
+            return substitute + "s"
+        return substitute
 
 
-def _keys(words: Iterable[_Word]) -> list[str]:
-    return [word.key for word in words]
+def _renumbered(typed: str, label: str) -> str:
+    """Give a public name, as it was typed, the copy number that the players know."""
+    number = stem_and_number(label)[1]
+    return f"{typed} {number or ''}".rstrip()
 
 
-def _copy_named(text: str, words: Sequence[_Word], place: int, family: _Family) -> Naming | None:
-    """The copy whose number stands at this place."""
-    if place == len(words) or not words[place].key.isdecimal() or len(words[place].key) > 4:
+def _word_just_before(text: str, words: Sequence[TextWord], index: int) -> TextWord | None:
+    """Return the previous word, if only spaces stand between the two."""
+    if index and text[words[index - 1].end : words[index].start].isspace():
+        return words[index - 1]
+    return None
+
+
+def _absorb_previous_word(previous: TextWord, start: int, replacement: str, label: str | None) -> tuple[int, str]:
+    """Drop an article or respell a preposition that no longer fits. Return the new start and replacement."""
+    takes_no_article = label is None or plain(label).partition(" ")[0] in ARTICLES
+    if previous.key in ARTICLES and takes_no_article:
+        return previous.start, replacement
+    if previous.key in _SHORT_PREPOSITIONS:
+        return previous.start, with_preposition(_SHORT_PREPOSITIONS[previous.key], replacement)
+    return start, replacement
+
+
+def _is_capitalised_sentence_start(text: str, start: int) -> bool:
+    # At the start of the text the slice is empty, and that counts too.
+    return text[start].isupper() and text[:start].rstrip(' "«“—')[-1:] in ".!?"
+
+
+def _copy_numbered_at(text: str, words: Sequence[TextWord], index: int, family: _Family) -> Naming | None:
+    """Return the copy whose number is the word at this index, just after its name."""
+    if index == len(words):
         return None
-    is_joined = _BEFORE_NUMBER.fullmatch(text, words[place - 1].end, words[place].start)
-    if not is_joined:
+    number = words[index]
+    if not number.key.isdecimal() or len(number.key) > 4:
         return None
-    return family.copies.get(int(words[place].key))
+    if not _GAP_BEFORE_NUMBER.fullmatch(text, words[index - 1].end, number.start):
+        return None
+    return family.copies.get(int(number.key))
 
 
-def _is_own_name(text: str, words: Sequence[_Word], place: int, found: _Found) -> bool:
-    """Whether a name found within a label is that label, or only its bearer's kind or surname."""
-    end = words[place + found.length - 1].end
-    if found.family.is_public or plain(stem_and_number(text)[0]) == plain(found.name):
+def _is_own_name(label: str, words: Sequence[TextWord], index: int, match: _Match) -> bool:
+    """Say whether a name found within a label is that label itself, or only its bearer's kind or surname."""
+    if match.family.is_public or plain(stem_and_number(label)[0]) == plain(match.name):
         return True
-    is_owner = text[end : end + 1] in ("'", "’") or (place > 0 and words[place - 1].key in PREPOSITIONS)
-    is_shared = len(found.family.copies) > 1 or found.name != found.family.stem
-    return is_shared and not is_owner and plain(text[words[place].start : end]) == plain(found.name)
+    start = words[index].start
+    end = words[index + match.length - 1].end
+    names_owner = label[end : end + 1] in ("'", "’") or (index > 0 and words[index - 1].key in PREPOSITIONS)
+    is_shared = len(match.family.copies) > 1 or match.name != match.family.stem
+    return is_shared and not names_owner and plain(label[start:end]) == plain(match.name)
 
 
-def _is_telling(name: Sequence[_Word], place: int, typed: _Word) -> bool:
-    """Whether one word of a longer name gives it away: “Voss” of Doctor Voss, but not “fire” of Fire Elemental."""
-    word = name[place]
-    is_capital = typed.text[0].isupper()
-    if len(word.key) < 3 or word.key in SMALL:
-        return False
-    if _describes(name, place):
-        # Past the first word, a capital marks a surname or a byname.
-        return place > 0 and word.text[0].isupper() and is_capital
-    is_head = all(_describes(name, later) for later in range(place + 1, len(name)))
-    return word.key not in COMMON or (is_head and is_capital)
-
-
-def _describes(name: Sequence[_Word], place: int) -> bool:
-    """As “of the Marsh” does, and «старый» and «ворот» in «Старый страж ворот»."""
-    word = name[place]
-    if is_qualifier(word.key) or any(each.key in PREPOSITIONS for each in name[: place + 1]):
-        return True
-    is_plain = is_russian(word.key) and word.text.islower() and not word.is_hyphened
-    return is_plain and not all(is_qualifier(each.key) for each in name[:place])
-
-
-def _case_of(typed: str, found: _Found, before: str) -> Case:
-    forms = found.family.forms
-    cases = [case for case in CASES if plain(decline(found.name, case, True, None, forms)) == _key(typed)] or ["nomn"]
-    likeliest = _CASE_AFTER.get(before) or ("accs" if infinitives(before) else None)
-    if likeliest in cases and (cases[0] != "nomn" or before in _CASE_AFTER):
-        return likeliest
+def _case_of(typed: str, match: _Match, previous: str) -> Case:
+    """Guess the case in which a name was typed. Where several fit, the previous word decides."""
+    key = comparison_key(typed)
+    forms = match.family.forms
+    cases = [case for case in CASES if plain(decline(match.name, case, True, None, forms)) == key] or ["nomn"]
+    expected = _CASE_AFTER.get(previous)
+    if expected is None and infinitives(previous):
+        expected = "accs"
+    if expected in cases and (cases[0] != "nomn" or previous in _CASE_AFTER):
+        return expected
     return cases[0]

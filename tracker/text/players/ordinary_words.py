@@ -1,4 +1,4 @@
-"""Words that may be part of a secret name and give nothing away by themselves, in `plain` spelling."""
+"""List the words that may be part of a secret name but give nothing away by themselves, in `plain` spelling."""
 
 ARTICLES = frozenset(["a", "an", "the"])
 # What follows one of these in a name only describes its bearer.
@@ -12,7 +12,7 @@ _SMALL = """
     так там те тем то той том тому тот ту ты фон что это я
 """
 SMALL = frozenset(_SMALL.split()) | ARTICLES | PREPOSITIONS
-# Russian adjectives are not listed, since the dictionary knows them.
+# Everyday words and titles. Russian adjectives are not listed, since the dictionary knows them.
 _COMMON = """
     acid air ancient armed armored armoured bad big black blind blood blue bone bright broken brown cave chief city cold
     combat dark dead death deep desert earth east elder elite evil fast fat field fire first flame flying forest frost

@@ -1,4 +1,7 @@
-"""What may pass the players' filter. A kind of fact that is not listed here, or handled there, is never told."""
+"""List the facts that may pass the players' filter, and define the facts that stand in for secret ones.
+
+A kind of fact that is not listed here, or handled in `fact_filter`, is never told.
+"""
 
 import re
 
@@ -7,11 +10,11 @@ from tracker.fight.state import State
 from tracker.text.language.i18n import _
 from tracker.text.language.inflection import fill
 from tracker.text.language.labels import label
-from tracker.text.narration.base import Told, about, tells
-from tracker.text.narration.encounter import use_of
+from tracker.text.narration.base import LogLine, record_about, tells
+from tracker.text.narration.encounter import ability_use_line
 from tracker.text.render.spans import Span
 
-# What befalls someone is seen even when its cause is not.
+# What happens to someone is told even when its cause is not seen.
 CONSEQUENCES = (
     body.Wounded,
     body.WoundChanged,
@@ -28,7 +31,8 @@ CONSEQUENCES = (
     flow.FieldSet,
     flow.FightEnded,
 )
-AS_THEY_ARE = (
+# These are told about anyone who is seen, after the usual masking of names and gear.
+ABOUT_ANYONE_SEEN = (
     body.Unharmed,
     body.Treated,
     body.Held,
@@ -50,7 +54,8 @@ AS_THEY_ARE = (
     flow.TimePassed,
     things.Carried,
 )
-ONLY_FOR_PLAYERS = (
+# These are told only about the players' own combatants.
+ONLY_ABOUT_PLAYERS = (
     body.Immune,
     body.MarksSet,
     deeds.ProtocolUsed,
@@ -94,18 +99,21 @@ BETWEEN_DEEDS = (
     flow.TurnEnded,
 )
 # What is not told of one whose wounds are withheld: these facts, and these kinds of roll.
-OF_WOUNDS = (body.Wounded, body.WoundChanged, body.BleedingStopped, body.Unharmed, deeds.HitPrecisely)
+WOUND_FACTS = (body.Wounded, body.WoundChanged, body.BleedingStopped, body.Unharmed, deeds.HitPrecisely)
 WOUND_ROLLS = ("toughness", "damage")
-# Only these say what they need, and only when it is the game's own number. Any other may be an enemy's total.
-OPEN_NEEDS = ("attack", "fear", "hold")
+# Only these show the number needed, and only when it is the game's standard one. Any other may be an enemy's total.
+ROLLS_WITH_OPEN_TARGET = ("attack", "fear", "hold")
+# The terms of a roll that a player can read from their own sheet.
 OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 # A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
 FORETELLING = ("toughness", "damage", "sense", "panic", "resist")
 
 
 def public_how(kind: str, how: str | None) -> str | None:
-    """“Damage 19” reads as bad news to a player, though it is the best of rolls."""
-    return how or ("against-the-wound" if kind == "damage" else None)
+    """Rename the damage roll for players. “Damage 19” reads as bad news, though it is the best of rolls."""
+    if how:
+        return how
+    return "against-the-wound" if kind == "damage" else None
 
 
 class Veiled(Fact, frozen=True):
@@ -122,23 +130,29 @@ class Veiled(Fact, frozen=True):
 
 
 @tells(Veiled)
-def _veiled(fact: Veiled, state: State) -> Told:
-    face = "" if fact.die is None else f" {fact.die}"
-    outcome = (
-        [] if fact.success is None else [Span(f": {fact.verdict or label('success' if fact.success else 'failure')}")]
-    )
-    record = [*about(state, fact.who, fact.roll + face, "dim"), *outcome]
-    if not outcome:
+def _veiled(fact: Veiled, state: State) -> LogLine:
+    face = ""
+    rolled = ""
+    if fact.die is not None:
+        face = f" {fact.die}"
+        rolled = " " + _("(rolled {die})").format(die=fact.die)
+    record = record_about(state, fact.who, fact.roll + face, "dim")
+    if fact.success is None:
         return record if face else None
-    plain = "".join(span.text for span in record)
-    deed = f"{fact.deed}-{'won' if fact.success else 'lost'}"
-    shown = "" if fact.die is None else " " + _("(rolled {die})").format(die=fact.die)
-    sentence = fill(_("{record}"), record=plain, name=state[fact.who].noun, deed=deed, face=shown)
-    return record if sentence == plain else [Span(sentence)]
+    outcome = fact.verdict or label("success" if fact.success else "failure")
+    record.append(Span(f": {outcome}"))
+    # A translation may turn the record into a sentence. If it does not, the record keeps its tones.
+    record_text = "".join(span.text for span in record)
+    result = "won" if fact.success else "lost"
+    name = state[fact.who].noun
+    sentence = fill(_("{record}"), record=record_text, name=name, deed=f"{fact.deed}-{result}", face=rolled)
+    if sentence == record_text:
+        return record
+    return [Span(sentence)]
 
 
 class AbilitySeen(Fact, frozen=True):
-    """An ability without its notes, and by its name only if it is a player's. It is never saved."""
+    """The use of an ability, without its notes, and named only if it is a player's. It is never saved."""
 
     who: int
     targets: tuple[int, ...]
@@ -147,20 +161,22 @@ class AbilitySeen(Fact, frozen=True):
 
 
 @tells(AbilitySeen, "deed")
-def _ability_seen(fact: AbilitySeen, state: State) -> Told:
-    return use_of(state, fact.who, fact.name, fact.targets, fact.forms)
+def _ability_seen(fact: AbilitySeen, state: State) -> LogLine:
+    return ability_use_line(state, fact.who, fact.name, fact.targets, fact.forms)
 
 
 class OutOfSight(Fact, frozen=True):
-    """It heads what a hidden one's blow does, which would else read as the deed of whoever is next. Never saved."""
+    """The heading of a hidden one's attack, whose results would otherwise seem the next one's doing. Never saved."""
 
 
 @tells(OutOfSight, "deed")
-def _out_of_sight(_fact: OutOfSight, _state: State) -> Told:
+def _out_of_sight(_fact: OutOfSight, _state: State) -> LogLine:
     return [Span(_("An attack comes from out of sight"), "strong")]
 
 
-def involved(fact: Fact) -> list[int]:
-    """Those without whom the fact could not be told."""
-    ids = [getattr(fact, name, None) for name in ("who", "attacker", "after", "opponent", "taker")]
-    return [who for who in (*ids, *(who for party in getattr(fact, "parties", ()) for who in party)) if who is not None]
+def essential_ids(fact: Fact) -> list[int]:
+    """List the combatants without whom the fact cannot be told. The one that it is mainly about comes first."""
+    ids = [getattr(fact, field, None) for field in ("who", "attacker", "after", "opponent", "taker")]
+    for party in getattr(fact, "parties", ()):
+        ids += party
+    return [who for who in ids if who is not None]

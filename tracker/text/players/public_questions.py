@@ -1,4 +1,4 @@
-"""What waits, as the players may know it: who is asked, why, and with what modifier of their own."""
+"""Filter the questions that wait: who is asked, why, and with what modifier of their own."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from tracker.fight.commands import Add, Attack, Defence, Next, Wait
 from tracker.fight.facts import deeds
 from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
-from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import cast_terms, means_objections
 from tracker.rules.damage import Blow, damage_terms
@@ -19,13 +18,15 @@ from tracker.rules.queries import choosers, defence_choices, defence_objection, 
 from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import attack_rolls, ordinal_text
-from tracker.text.players.fact_filter import PublicScenes, masked_terms, own_terms, shaken_off
+from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
 from tracker.text.players.public_facts import FORETELLING, WOUND_ROLLS
-from tracker.text.players.state_filter import Masks, is_known_in_full, public_part
+from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
 from tracker.text.render.spans import Paragraph
 
 
 class DefenceOption(NamedTuple):
+    """A defence that a player may choose against a waiting attack."""
+
     # As an answer must give it. Its `using` is a key, and not for showing.
     defence: Defence
     label: str
@@ -35,160 +36,213 @@ class DefenceOption(NamedTuple):
 
 
 class Asked(NamedTuple):
+    """A question as the players may see it, with what a post or a page needs to ask it."""
+
     # A later target of an attack can answer ahead, by name. Its question has no id yet.
     question: Question
-    # Of its command among those that wait, from 0.
+    # The index of its command among those that wait.
     place: int
     is_own: bool
-    # The attack that it comes of, unless the attacker is unseen.
+    # The lines of the attack that caused it, unless the attacker is unseen.
     cause: list[Paragraph]
     attack_dice: tuple[int, ...]
     options: list[DefenceOption]
-    # How many rolls an attack has yet to have of its attacker, or with options, of its defender.
+    # How many rolls the attack still needs from its attacker or, with options, from its defender.
     rolls: int = 1
-    # With options, the defender's own modifier if it hits.
+    # With options, the defender's own modifier to the damage roll.
     damage: int | None = None
-    # Which of a burst's like rolls it is.
+    # Which of a burst's repeated rolls it is: “2 of 3”.
     ordinal: str = ""
 
 
-def public_question(masks: Masks, now: State, pending: Pending, is_queued: bool) -> Question | None:
-    """The number needed is never given: it may be an enemy's total, or the GM's secret."""
+def public_question(state_filter: StateFilter, state: State, pending: Pending, is_queued: bool) -> Question | None:
+    """Return the question of a waiting command as the players may see it, or None if they may not.
+
+    The number needed is never given: it may be an enemy's total, or the GM's secret.
+    """
     question = pending.question
-    command = pending.command
     if question is None or (is_queued and question.kind in FORETELLING):
         return None
-    effect = shaken_off(question.how)
-    bare = replace(question, terms={}, needs=None, how=None if effect else question.how)
-    if question.who >= len(now.roster) or now[question.who].name != question.name:
+    effect_name = effect_shaken_off(question.how)
+    public = replace(question, terms={}, needs=None)
+    if effect_name:
+        public = replace(public, how=None)
+
+    if question.who >= len(state.roster) or state[question.who].name != question.name:
         # It is asked of someone who has yet to join, or to be renamed.
-        sheet = command.sheet if isinstance(command, Add) else Sheet()
-        is_open = sheet.player and not (sheet.hidden or sheet.alias)
-        if not is_open:
+        if not _adds_public_player(pending):
             return None
-        return replace(bare, name=masks.names.label(bare.name))
-    one = now[question.who]
-    if masks.is_hidden(one):
+        return replace(public, name=state_filter.name_mask.label(question.name))
+
+    combatant = state[question.who]
+    if state_filter.is_hidden(combatant):
         return None
-    if effect and question.how and is_known_in_full(one, effect):
-        bare = replace(bare, how=masks.term(question.how))
-    if masks.is_own(now, one):
-        return replace(bare, name=masks.name(one), terms=masked_terms(masks, own_terms(one, question.terms)))
-    if now.belongs_to_player(one) and masks.is_seen(now, one.id):
-        return replace(bare, name=masks.name(one))
-    # The GM answers for the rest, and they are named only in a deed that the players can see.
-    doers = {one.id, now.active if command.by is None else command.by}
-    is_seen = all(who is None or masks.is_seen(now, who) for who in doers)
-    may_be_secret = isinstance(command, Next | Wait) and any(
-        run.secret for each in one.effects for run in each.each_run
-    )
-    is_withheld = question.kind in WOUND_ROLLS and masks.withholds_wounds(now)(one)
-    if not is_seen or may_be_secret or is_withheld or is_queued or isinstance(command, SessionCommand):
+    if effect_name and question.how and is_known_in_full(combatant, effect_name):
+        public = replace(public, how=state_filter.mask_term(question.how))
+    public = replace(public, name=state_filter.public_name(combatant))
+    if state_filter.is_own(state, combatant):
+        return replace(public, terms=masked_terms(state_filter, own_terms(combatant, question.terms)))
+    if state.belongs_to_player(combatant) and state_filter.is_seen(state, combatant.id):
+        return public
+    # The GM answers for the rest.
+    if is_queued or not _may_show_gm_question(state_filter, state, pending, question):
         return None
-    return replace(bare, name=masks.name(one))
+    return public
 
 
-def _as_known(one: Combatant) -> Combatant:
-    """Less its secret effects, which may forbid a thing or change its roll."""
-    effects = tuple(filter(None, map(public_part, one.effects)))
-    return replace(one, effects=effects, actions=one.actions + one.unseen_actions[0])
+def _adds_public_player(pending: Pending) -> bool:
+    if not isinstance(pending.command, Add):
+        return False
+    sheet = pending.command.sheet
+    return sheet.player and not sheet.hidden and not sheet.alias
 
 
-def _modifier(one: Combatant, terms: Terms) -> int:
-    return sum(own_terms(one, terms).values())
+def _may_show_gm_question(state_filter: StateFilter, state: State, pending: Pending, question: Question) -> bool:
+    """Say whether a question that the GM answers belongs to a deed that the players can see."""
+    command = pending.command
+    combatant = state[question.who]
+    if isinstance(command, SessionCommand):
+        return False
+    actor = state.active if command.by is None else command.by
+    if not state_filter.is_seen(state, combatant.id):
+        return False
+    if actor is not None and not state_filter.is_seen(state, actor):
+        return False
+    # When time passes, the roll may be a secret effect's doing.
+    if isinstance(command, Next | Wait) and any(run.secret for effect in combatant.effects for run in effect.each_run):
+        return False
+    return not (question.kind in WOUND_ROLLS and state_filter.has_secret_wounds(state, combatant))
 
 
-def own_attacks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int]]:
-    """Each weapon that a player's combatant can use, with its modifier."""
-    one = _as_known(one)
-    scenario = now.scenario
-    return [
-        (masks.words(weapon_label(scenario, key)), _modifier(one, attack_terms(now, one, scenario.weapon[key])))
-        for key in usable_weapons(now, one)
-    ]
+def _without_secret_effects(combatant: Combatant) -> Combatant:
+    """Remove secret effects, which would show by forbidding something or changing a roll."""
+    effects = tuple(filter(None, map(public_part, combatant.effects)))
+    return replace(combatant, effects=effects, actions=combatant.actions + combatant.unseen_actions[0])
 
 
-def own_checks(masks: Masks, now: State, one: Combatant) -> list[tuple[str, int]]:
-    """Each ability that a player's combatant can use and must roll for, with its modifier."""
-    one = _as_known(one)
-    scenario = now.scenario
-    return [
-        (masks.words(ability_label(scenario, key)), _modifier(one, cast_terms(now, one, scenario.ability[key])))
-        for key in now.abilities(one)
-        if scenario.ability[key].has_check and not any(means_objections(now, one, key))
-    ]
+def _known_modifier(combatant: Combatant, terms: Terms) -> int:
+    return sum(own_terms(combatant, terms).values())
 
 
-def _options(masks: Masks, now: State, one: Combatant, attack: Attack) -> Iterator[DefenceOption]:
-    one, incoming, is_own = _as_known(one), incoming_weapon(now, attack), masks.is_own(now, one)
-    for defence in defence_choices(now, one, incoming):
-        if defence_objection(now, one, defence, incoming) is None:
-            name = label(defence.kind)
-            if defence.kind == "counter" and defence.using and is_own:
-                name += f" ({masks.words(weapon_label(now.scenario, defence.using))})"
-            modifier = _modifier(one, defence_terms(now, one, defence)) if is_own else 0
-            yield DefenceOption(
-                defence, name, None if defence == UNDEFENDED else modifier, costs_action(now.rules, defence)
-            )
+def own_attacks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
+    """List each weapon that a player's combatant can use, with its modifier."""
+    combatant = _without_secret_effects(combatant)
+    attacks = []
+    for key in usable_weapons(state, combatant):
+        name = state_filter.mask_text(weapon_label(state.scenario, key))
+        terms = attack_terms(state, combatant, state.scenario.weapon[key])
+        attacks.append((name, _known_modifier(combatant, terms)))
+    return attacks
 
 
-def _attack_of(now: State, pending: Pending) -> Attack | None:
-    """As if its time had come. None if it needs someone or something that the queue has yet to bring."""
+def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
+    """List each ability that a player's combatant can use and must roll for, with its modifier."""
+    combatant = _without_secret_effects(combatant)
+    checks = []
+    for key in state.abilities(combatant):
+        ability = state.scenario.ability[key]
+        if ability.has_check and not any(means_objections(state, combatant, key)):
+            name = state_filter.mask_text(ability_label(state.scenario, key))
+            terms = cast_terms(state, combatant, ability)
+            checks.append((name, _known_modifier(combatant, terms)))
+    return checks
+
+
+def _defence_options(
+    state_filter: StateFilter, state: State, defender: Combatant, attack: Attack
+) -> Iterator[DefenceOption]:
+    is_own = state_filter.is_own(state, defender)
+    defender = _without_secret_effects(defender)
+    incoming = incoming_weapon(state, attack)
+    for defence in defence_choices(state, defender, incoming):
+        if defence_objection(state, defender, defence, incoming) is not None:
+            continue
+        name = label(defence.kind)
+        if defence.kind == "counter" and defence.using and is_own:
+            weapon = state_filter.mask_text(weapon_label(state.scenario, defence.using))
+            name += f" ({weapon})"
+        if defence == UNDEFENDED:
+            modifier = None
+        elif is_own:
+            modifier = _known_modifier(defender, defence_terms(state, defender, defence))
+        else:
+            modifier = 0
+        yield DefenceOption(defence, name, modifier, costs_action(state.rules, defence))
+
+
+def _pending_attack(state: State, pending: Pending) -> Attack | None:
+    """Return a waiting attack with its attacker and weapon filled in, as if its time had come.
+
+    Return None for any other command, and for an attack that needs someone or something the queue has yet to bring.
+    """
     attack = pending.command
     if not isinstance(attack, Attack):
         return None
-    by = next((one.id for one in now.everyone() if one.name == pending.doer), None if pending.doer else now.active)
-    by = by if attack.by is None else attack.by
-    if by is None or max(by, *attack.targets) >= len(now.roster):
+    attacker = attack.by
+    if attacker is None:
+        fallback = None if pending.doer else state.active
+        attacker = next((combatant.id for combatant in state.everyone() if combatant.name == pending.doer), fallback)
+    if attacker is None or max(attacker, *attack.targets) >= len(state.roster):
         return None
-    weapon = attack.weapon or now[by].sheet.arsenal[0]
-    if weapon not in now.scenario.weapon:
+    weapon = attack.weapon or state[attacker].sheet.arsenal[0]
+    if weapon not in state.scenario.weapon:
         return None
-    return replace(attack, by=by, weapon=weapon, force=True)
+    return replace(attack, by=attacker, weapon=weapon, force=True)
 
 
-def _cause(masks: Masks, now: State, attack: Attack | None) -> list[Paragraph]:
-    seen = masks.seen(now)
+def _attack_lines(state_filter: StateFilter, state: State, attack: Attack | None) -> list[Paragraph]:
+    """Tell a waiting attack as the log will, if the players see its attacker and one of its targets."""
+    seen = state_filter.seen_ids(state)
     if attack is None or attack.by not in seen or attack.weapon is None or seen.isdisjoint(attack.targets):
         return []
     deed = deeds.Attacked(attack.by, attack.targets, attack.weapon, attack.strikes, attack.aim, attack.flank)
-    public = PublicScenes(masks).public(deed, now, seen)
+    public = FactFilter(state_filter).public_fact(deed, state, seen)
     if public is None:
         return []
-    return tell([(public, masks.masked(now, seen))])
+    return tell([(public, state_filter.public_state(state, seen))])
 
 
-def _attack_rolls_left(now: State, pending: Pending, attack: Attack) -> int:
-    given = attack.given.by_roller.get(-1 if attack.by is None else attack.by, attack.given.in_order)
-    kinds = [*(each.die.kind for each in pending.answered), *(each.kind for each in pending.offered)]
-    return max(1, attack_rolls(now, attack) - len(given) - kinds.count("attack"))
+def _attack_rolls_left(state: State, pending: Pending, attack: Attack) -> int:
+    given = attack.given.in_order
+    if attack.by is not None:
+        given = attack.given.by_roller.get(attack.by, given)
+    answered = sum(answer.die.kind == "attack" for answer in pending.answered)
+    offered = sum(offer.kind == "attack" for offer in pending.offered)
+    return max(1, attack_rolls(state, attack) - len(given) - answered - offered)
 
 
-def _with_options(masks: Masks, now: State, asked: Asked, attack: Attack) -> Asked:
-    one = now[asked.question.who]
-    damage = _modifier(one, damage_terms(now, _as_known(one), Blow("lethality", 0))) if masks.is_own(now, one) else 0
-    return asked._replace(
-        options=list(_options(masks, now, one, attack)), rolls=attack_rolls(now, attack), damage=damage
-    )
+def _with_defence_options(state_filter: StateFilter, state: State, asked: Asked, attack: Attack) -> Asked:
+    defender = state[asked.question.who]
+    damage_modifier = 0
+    if state_filter.is_own(state, defender):
+        terms = damage_terms(state, _without_secret_effects(defender), Blow("lethality", 0))
+        damage_modifier = _known_modifier(defender, terms)
+    options = list(_defence_options(state_filter, state, defender, attack))
+    return asked._replace(options=options, rolls=attack_rolls(state, attack), damage=damage_modifier)
 
 
-def asked_by(masks: Masks, now: State, pending: Pending, place: int, later: Iterable[Question] = ()) -> Iterator[Asked]:
-    """`later` are the questions that the command is sure to come to."""
-    attack = _attack_of(now, pending)
-    first = pending.question
-    if attack is not None and first is not None and first.kind == CHOICE:
-        settled = {first.who, *(reply.who for reply in pending.replies)}
-        later = [Question("", who, now[who].name, CHOICE) for who in choosers(now, attack) if who not in settled]
-    cause = _cause(masks, now, attack)
-    for each in (first, *later):
-        question = public_question(masks, now, replace(pending, question=each), place > 0)
-        if question is not None:
-            is_known = question.who < len(now.roster)
-            is_own = not is_known or now.belongs_to_player(now[question.who])
-            asked = Asked(question, place, is_own, cause, pending.attack_dice if cause else (), [])
-            if cause and each is first:
-                asked = asked._replace(ordinal=ordinal_text(now, pending))
-            if attack is not None and question.kind == "attack":
-                asked = asked._replace(rolls=_attack_rolls_left(now, pending, attack))
-            has_options = is_known and is_own and question.kind == CHOICE
-            yield _with_options(masks, now, asked, attack) if attack and has_options else asked
+def questions_of(
+    state_filter: StateFilter, state: State, pending: Pending, place: int, later: Iterable[Question] = ()
+) -> Iterator[Asked]:
+    """Yield the public questions of one waiting command: its present one, and the `later` ones it is sure to ask."""
+    attack = _pending_attack(state, pending)
+    present = pending.question
+    if attack is not None and present is not None and present.kind == CHOICE:
+        covered = {present.who, *(reply.who for reply in pending.replies)}
+        later = [Question("", who, state[who].name, CHOICE) for who in choosers(state, attack) if who not in covered]
+    cause = _attack_lines(state_filter, state, attack)
+    attack_dice = pending.attack_dice if cause else ()
+    for real in (present, *later):
+        question = public_question(state_filter, state, replace(pending, question=real), is_queued=place > 0)
+        if question is None:
+            continue
+        has_joined = question.who < len(state.roster)
+        is_own = not has_joined or state.belongs_to_player(state[question.who])
+        asked = Asked(question, place, is_own, cause, attack_dice, options=[])
+        if cause and real is present:
+            asked = asked._replace(ordinal=ordinal_text(state, pending))
+        if attack is not None and question.kind == "attack":
+            asked = asked._replace(rolls=_attack_rolls_left(state, pending, attack))
+        if attack is not None and question.kind == CHOICE and has_joined and is_own:
+            asked = _with_defence_options(state_filter, state, asked, attack)
+        yield asked

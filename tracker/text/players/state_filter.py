@@ -1,7 +1,7 @@
-"""A moment of the fight as the players know it: who is in sight, by what name, and bearing what."""
+"""Build the state as the players know it: who is in sight, by what name, and with what wounds and effects."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -13,194 +13,259 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, combined
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
-from tracker.text.language.labels import VEILED, is_game_word
+from tracker.text.language.labels import KIND_ONLY_PREFIX, is_game_word
 from tracker.text.language.translation import local_word
-from tracker.text.players.known_names import Known
+from tracker.text.players.known_names import KnownNames
 from tracker.text.players.name_mask import NameMask
 from tracker.text.players.text_fields import with_texts
 
 T = TypeVar("T")
-# What stands before the colon where a roll names a thing.
+# The kinds of term that name a thing after a colon, as in “weapon:knife”.
 _NAMED_TERMS = ("effect", "condition", "skill", "weapon", "item", "ability", "shake-off")
 
 
 def public_part(effect: Effect | None) -> Effect | None:
-    """Of an effect gained more than once, some gainings may be secret."""
-    runs = [run for run in effect.each_run if not run.secret] if effect else []
-    return combined(runs) if runs else None
+    """Return the part of an effect that is not secret. One that was gained several times has a run for each."""
+    if effect is None:
+        return None
+    public_runs = [run for run in effect.each_run if not run.secret]
+    return combined(public_runs) if public_runs else None
 
 
-def is_secret(one: Combatant, name: str) -> bool:
-    effect = one.effect(name)
+def has_secret_effect(combatant: Combatant, name: str) -> bool:
+    effect = combatant.effect(name)
     return effect is not None and effect.secret
 
 
-def is_known_in_full(one: Combatant, name: str) -> bool:
-    """Whether it bears this effect, and the players know all that it adds to a roll."""
-    effect = one.effect(name)
+def is_known_in_full(combatant: Combatant, name: str) -> bool:
+    """Say whether the combatant has this effect, and the players know all that it adds to a roll."""
+    effect = combatant.effect(name)
     return effect is not None and not any(run.secret for run in effect.each_run)
 
 
-class Masks:
-    """For the time that `then` is known of. Whoever is hidden or aliased `now` is so in the past too."""
+class _Visibility(NamedTuple):
+    """How much the players may know of a combatant that they see."""
 
-    def __init__(self, then: Known, now: Known, shows_zones: bool = False, keeps_words: bool = False) -> None:
+    is_own: bool
+    shows_owner: bool
+    shows_wounds: bool
+
+
+class _FilteredCombatant(NamedTuple):
+    """A cache entry. It holds as long as the real combatant and its visibility stay the same."""
+
+    real: Combatant
+    visibility: _Visibility
+    public: Combatant
+
+
+class StateFilter:
+    """Decides what the players may know of a state, at the moment for which `then` has the known names.
+
+    Whoever is hidden or aliased `now` is so in the past too. `keeps_text` leaves the GM's text unmasked, and is only
+    for showing the GM what the mask changes.
+    """
+
+    def __init__(self, then: KnownNames, now: KnownNames, shows_zones: bool = False, keeps_text: bool = False) -> None:
         self.shows_zones = shows_zones
+        self.name_mask = NameMask(then.namings(now))
         self._then = then
         self._now = now
-        self._keeps_words = keeps_words
+        self._keeps_text = keeps_text
         self._hidden = now.hidden
-        self.names = NameMask(then.namings(now))
-        self._masks: dict[int, tuple[Combatant, tuple[bool, ...], Combatant]] = {}
-        self._scenario: tuple[Scenario, Scenario] | None = None
-        self._renames = False
+        self._combatant_cache: dict[int, _FilteredCombatant] = {}
+        # The real scenario and the public one.
+        self._scenario_cache: tuple[Scenario, Scenario] | None = None
+        self._renames_definitions = False
 
-    def words(self, text: str) -> str:
-        """The GM's own text as the players read it. Once only, since it also renumbers copies."""
-        if self._keeps_words or is_game_word(text):
-            return text
-        return self.names(text)
+    def is_hidden(self, combatant: Combatant) -> bool:
+        return combatant.sheet.hidden or combatant.id in self._hidden
 
-    def over(self, value: T) -> T:
-        """With every text in it masked. Keys are too, so that a masked fact finds its masked definition."""
-        if self.names.is_empty:
-            return value
-        return with_texts(value, self.words)
+    def is_aliased(self, combatant: Combatant) -> bool:
+        return bool(combatant.sheet.alias) or combatant.id in self._now.aliases
 
-    def term(self, term: str) -> str:
-        kind, _colon, name = term.partition(":")
-        if name and kind in _NAMED_TERMS:
-            return f"{kind}:{self.words(name)}"
-        return term
-
-    def scenario(self, stock: Scenario) -> Scenario:
-        """Definitions are here only for their names. Anyone's gear but a player's is known by its kind alone."""
-        if self._scenario is None or self._scenario[0] is not stock:
-            rules = stock.rules
-            names = Scenario(
-                stock.title,
-                rules=HouseRules(initiative=rules.initiative, natural_extremes=rules.natural_extremes),
-                weapon=stock.weapon,
-                grenade=stock.grenade,
-                artifact=stock.artifact,
-                condition={key: Condition(each.name) for key, each in stock.condition.items() if each.name},
-                zone={key: Zone(forms=each.forms) for key, each in stock.zone.items() if each.forms},
-            )
-            masked = self.over(names)
-            weapons = {VEILED + kind: Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
-            kinds = keywords.GRENADE_KIND
-            grenades = {VEILED + kind: Grenade(kind, local_word(kinds, kind)) for kind in kinds}
-            shown = replace(masked, weapon=masked.weapon | weapons, grenade=masked.grenade | grenades)
-            self._scenario, self._renames = (stock, shown), replace(masked, title=stock.title) != names
-        return self._scenario[1]
-
-    def renames(self, stock: Scenario) -> bool:
-        """Whether any of its gear or conditions goes by another name."""
-        self.scenario(stock)
-        return self._renames
-
-    def is_hidden(self, one: Combatant) -> bool:
-        return one.sheet.hidden or one.id in self._hidden
-
-    def is_aliased(self, one: Combatant) -> bool:
-        return bool(one.sheet.alias) or one.id in self._now.aliases
-
-    def is_own(self, state: State, one: Combatant) -> bool:
-        """Whether its sheet is the players' to know. One in disguise keeps it secret, whoever owns it."""
-        is_theirs = one.sheet.player or (one.owner is not None and state.belongs_to_player(one))
-        return is_theirs and not self.is_aliased(one)
+    def is_own(self, state: State, combatant: Combatant) -> bool:
+        """Say whether the players may know its sheet. One under an alias keeps it secret, whoever owns it."""
+        is_theirs = combatant.sheet.player or (combatant.owner is not None and state.belongs_to_player(combatant))
+        return is_theirs and not self.is_aliased(combatant)
 
     def is_seen(self, state: State, who: int) -> bool:
-        """Before the start the GM is still arranging things, so only the players' own are shown."""
-        one = state[who]
-        return not one.away and not self.is_hidden(one) and (state.started or self.is_own(state, one))
+        """Say whether the players see it. Before the start the GM is still arranging, so they see only their own."""
+        combatant = state[who]
+        if combatant.away or self.is_hidden(combatant):
+            return False
+        return state.started or self.is_own(state, combatant)
 
-    def seen(self, state: State) -> set[int]:
-        return {one.id for one in state.roster if self.is_seen(state, one.id)}
+    def seen_ids(self, state: State) -> set[int]:
+        return {combatant.id for combatant in state.roster if self.is_seen(state, combatant.id)}
 
     def own_zones(self, state: State) -> set[str | None]:
-        return {one.sheet.zone for one in state.roster if self.is_own(state, one) and self.is_seen(state, one.id)}
+        """Return the zones in which the players' own combatants stand."""
+        return {
+            combatant.sheet.zone
+            for combatant in state.roster
+            if self.is_own(state, combatant) and self.is_seen(state, combatant.id)
+        }
 
-    def withholds_wounds(self, state: State) -> Callable[[Combatant], bool]:
-        """A friend in disguise counts as an enemy, or its wounds would tell its side."""
+    def secret_wounds_test(self, state: State) -> Callable[[Combatant], bool]:
+        """Return a function that says whether a combatant's wounds are kept from the players."""
         if not state.rules.secret_wounds:
-            return lambda _one: False
-        friendly = {state.team(one) for one in state.roster if one.sheet.player}
-        return lambda one: (
-            not state.belongs_to_player(one) and (state.team(one) not in friendly or self.is_aliased(one))
-        )
+            return lambda _combatant: False
+        friendly_teams = {state.team(combatant) for combatant in state.roster if combatant.sheet.player}
 
-    def name(self, one: Combatant) -> str:
-        if one.sheet.alias or one.id not in self._now.aliases:
-            return self.names.label(self._then.label((one.id, one.sheet.alias or one.name)))
-        return self.names.label(self._now.label((one.id, self._now.aliases[one.id])))
+        def has_secret_wounds(combatant: Combatant) -> bool:
+            if state.belongs_to_player(combatant):
+                return False
+            # A friend under an alias counts as an enemy, or its wounds would reveal its side.
+            return state.team(combatant) not in friendly_teams or self.is_aliased(combatant)
 
-    def effect(self, state: State, one: Combatant, effect: Effect) -> Effect:
-        is_own = self.is_own(state, one)
+        return has_secret_wounds
+
+    def has_secret_wounds(self, state: State, combatant: Combatant) -> bool:
+        return self.secret_wounds_test(state)(combatant)
+
+    def mask_text(self, text: str) -> str:
+        """Return the GM's own text as the players read it. Mask a text only once, since this also renumbers copies."""
+        if self._keeps_text or is_game_word(text):
+            return text
+        return self.name_mask(text)
+
+    def mask_all_texts(self, value: T) -> T:
+        """Mask every text in a value. Keys are masked too, so that a masked fact finds its masked definition."""
+        if self.name_mask.is_empty:
+            return value
+        return with_texts(value, self.mask_text)
+
+    def mask_term(self, term: str) -> str:
+        """Mask the name in a term of a roll."""
+        kind, _colon, name = term.partition(":")
+        if name and kind in _NAMED_TERMS:
+            return f"{kind}:{self.mask_text(name)}"
+        return term
+
+    def public_scenario(self, scenario: Scenario) -> Scenario:
+        """Return a scenario with only the definitions that narration needs for their names."""
+        if self._scenario_cache is None or self._scenario_cache[0] is not scenario:
+            needed = _needed_for_names(scenario)
+            masked = self.mask_all_texts(needed)
+            self._scenario_cache = (scenario, _with_kind_only_gear(masked))
+            self._renames_definitions = replace(masked, title=scenario.title) != needed
+        return self._scenario_cache[1]
+
+    def renames_definitions(self, scenario: Scenario) -> bool:
+        """Say whether the mask gives any of the scenario's gear or conditions another name."""
+        self.public_scenario(scenario)
+        return self._renames_definitions
+
+    def public_name(self, combatant: Combatant) -> str:
+        alias = combatant.sheet.alias
+        if not alias and combatant.id in self._now.aliases:
+            # The GM gave the alias later, and it covers the past too.
+            label = self._now.label((combatant.id, self._now.aliases[combatant.id]))
+        else:
+            label = self._then.label((combatant.id, alias or combatant.name))
+        return self.name_mask.label(label)
+
+    def public_effect(self, state: State, combatant: Combatant, effect: Effect) -> Effect:
+        """Keep an effect's name and duration, and its modifier only on the players' own."""
         effect = public_part(effect) or effect
-        mod, on = (effect.mod, effect.on) if is_own else (0, None)
-        return Effect(self.words(effect.name), effect.turns, mod, on, in_air=effect.in_air)
+        name = self.mask_text(effect.name)
+        if self.is_own(state, combatant):
+            return Effect(name, effect.turns, effect.mod, effect.on, in_air=effect.in_air)
+        return Effect(name, effect.turns, 0, None, in_air=effect.in_air)
 
-    def _mask(self, state: State, one: Combatant, is_own: bool, follows: bool, shows_wounds: bool) -> Combatant:
-        sheet = one.sheet
-        is_aliased = self.is_aliased(one)
-        return replace(
-            one,
-            sheet=Sheet(
-                self.name(one),
-                player=is_own,
-                zone=self.words(sheet.zone) if sheet.zone and (is_own or self.shows_zones) else None,
-                actions=sheet.actions,
-                kind=sheet.kind,
-                forms=() if is_aliased else self.over(sheet.forms),
-                gender=None if is_aliased else sheet.gender,
-            ),
-            owner=one.owner if follows else None,
-            actions=one.actions + one.unseen_actions[0],
-            auxiliary=one.auxiliary + one.unseen_actions[1],
+    def _public_sheet(self, combatant: Combatant, is_own: bool) -> Sheet:
+        sheet = combatant.sheet
+        zone = None
+        if sheet.zone and (is_own or self.shows_zones):
+            zone = self.mask_text(sheet.zone)
+        public = Sheet(self.public_name(combatant), player=is_own, zone=zone, actions=sheet.actions, kind=sheet.kind)
+        if self.is_aliased(combatant):
+            return public
+        return replace(public, forms=self.mask_all_texts(sheet.forms), gender=sheet.gender)
+
+    def _public_combatant(self, state: State, combatant: Combatant, visibility: _Visibility) -> Combatant:
+        """Copy a combatant and clear what is secret. A new field of `Combatant` passes unless it is cleared here."""
+        unseen_actions, unseen_auxiliary = combatant.unseen_actions
+        effects = [self.public_effect(state, combatant, effect) for effect in combatant.effects if not effect.secret]
+        public = replace(
+            combatant,
+            sheet=self._public_sheet(combatant, visibility.is_own),
+            owner=combatant.owner if visibility.shows_owner else None,
+            actions=combatant.actions + unseen_actions,
+            auxiliary=combatant.auxiliary + unseen_auxiliary,
             unseen_actions=(0, 0),
-            initiative=one.initiative if is_own else None,
-            readied=one.readied * is_own,
-            readied_auxiliary=one.readied_auxiliary * is_own,
-            wounds=self.over(one.wounds) if shows_wounds else (),
-            effects=tuple(self.effect(state, one, each) for each in one.effects if not each.secret),
-            marks=self.over(one.marks) if is_own else (),
+            wounds=self.mask_all_texts(combatant.wounds) if visibility.shows_wounds else (),
+            effects=tuple(effects),
             items={},
             shots_fired={},
             times_used={},
             cooldowns={},
         )
+        if visibility.is_own:
+            return replace(public, marks=self.mask_all_texts(combatant.marks))
+        return replace(public, initiative=None, readied=0, readied_auxiliary=0, marks=())
 
-    def masked(self, state: State, seen: set[int]) -> State:
-        """Built up and not pared down, so that what a state comes to hold is withheld until it is listed here."""
+    def public_state(self, state: State, seen: set[int]) -> State:
+        """Build a new state that shows only the combatants in `seen`. Its round and turn are the real ones.
+
+        It is built up and not cut down, so a new field of `State` or `Sheet` is withheld until it is listed here.
+        """
+        has_secret_wounds = self.secret_wounds_test(state)
         roster = []
-        withholds = self.withholds_wounds(state)
-        for one in state.roster:
-            if one.id not in seen:
-                roster.append(Combatant(one.id, Sheet(), away=True, removed=True))
+        for combatant in state.roster:
+            if combatant.id not in seen:
+                # An id is an index into the roster, so a blank holds the place.
+                roster.append(Combatant(combatant.id, Sheet(), away=True, removed=True))
                 continue
-            follows = one.owner is not None and one.initiative is None and self.is_seen(state, one.owner)
-            how = (self.is_own(state, one), follows, not withholds(one))
-            kept = self._masks.get(one.id)
-            if kept is None or kept[0] is not one or kept[1] != how:
-                kept = self._masks[one.id] = one, how, self._mask(state, one, *how)
-            roster.append(kept[2])
+            owner = combatant.owner
+            shows_owner = owner is not None and combatant.initiative is None and self.is_seen(state, owner)
+            flags = (self.is_own(state, combatant), shows_owner, not has_secret_wounds(combatant))
+            cached = self._combatant_cache.get(combatant.id)
+            if cached is None or cached.real is not combatant or cached.visibility != flags:
+                visibility = _Visibility(*flags)
+                cached = _FilteredCombatant(combatant, visibility, self._public_combatant(state, combatant, visibility))
+                self._combatant_cache[combatant.id] = cached
+            roster.append(cached.public)
         order = tuple(who for who in state.order if who in seen)
-        scenario = self.scenario(state.scenario)
+        scenario = self.public_scenario(state.scenario)
         return State(scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields)
 
-    def turn(self, state: State) -> tuple[int, int | None]:
-        """The round and whose turn it is. During a hidden one's, the marker is already on the next who can be seen."""
+    def public_turn(self, state: State) -> tuple[int, int | None]:
+        """Return the round and whose turn it is. In a hidden one's turn, that is already the next who is seen."""
         if state.active is None or self.is_seen(state, state.active):
             return state.round, state.active
-        turn = next_turn_among(state, self.seen(state))
-        if turn is not None:
-            return (turn.round, turn.who)
-        return (state.round + 1, None)
+        turn = next_turn_among(state, self.seen_ids(state))
+        if turn is None:
+            return state.round + 1, None
+        return turn.round, turn.who
 
-    def with_turn(self, state: State) -> State:
-        public = self.masked(state, self.seen(state))
-        (round_, active) = self.turn(state)
+    def public_state_with_turn(self, state: State) -> State:
+        """Build the public state, with the round and the turn that the players believe it to be."""
+        public = self.public_state(state, self.seen_ids(state))
+        round_number, active = self.public_turn(state)
         if active is not None and active != state.active:
             public = flow.TurnStarted(active).apply(public)
-        return replace(public, round=round_, active=active)
+        return replace(public, round=round_number, active=active)
+
+
+def _needed_for_names(scenario: Scenario) -> Scenario:
+    """Copy the title, two house rules, the gear, and the names of conditions and zones."""
+    rules = scenario.rules
+    return Scenario(
+        scenario.title,
+        rules=HouseRules(initiative=rules.initiative, natural_extremes=rules.natural_extremes),
+        weapon=scenario.weapon,
+        grenade=scenario.grenade,
+        artifact=scenario.artifact,
+        condition={key: Condition(condition.name) for key, condition in scenario.condition.items() if condition.name},
+        zone={key: Zone(forms=zone.forms) for key, zone in scenario.zone.items() if zone.forms},
+    )
+
+
+def _with_kind_only_gear(scenario: Scenario) -> Scenario:
+    """Add a nameless weapon and grenade of each kind. Players know anyone else's gear by its kind alone."""
+    weapons = {KIND_ONLY_PREFIX + kind: Weapon(local_word(schema.RANGES, kind)) for kind in schema.RANGES}
+    kinds = keywords.GRENADE_KIND
+    grenades = {KIND_ONLY_PREFIX + kind: Grenade(kind, local_word(kinds, kind)) for kind in kinds}
+    return replace(scenario, weapon=scenario.weapon | weapons, grenade=scenario.grenade | grenades)

@@ -1,4 +1,4 @@
-"""The one view behind everything that players see: a screen, a page, an export or a post."""
+"""Join the filters into the one view behind everything that players see: a screen, a page, an export or a post."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,214 +16,238 @@ from tracker.fight.schema.ids import by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
-from tracker.text.describe.standings import FightResult, Standing, outcome_of, standing_of, stock_of
+from tracker.text.describe.standings import FightResult, Standing, result_of, standing_of, supplies_of
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.language.labels import condition_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import question_text
-from tracker.text.players.fact_filter import PublicScenes
-from tracker.text.players.known_names import Acquaintance, Known, known_after
-from tracker.text.players.public_questions import Asked, asked_by, own_attacks, own_checks, public_question
-from tracker.text.players.state_filter import Masks, T
+from tracker.text.players.fact_filter import FactFilter
+from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_after
+from tracker.text.players.public_questions import Asked, own_attacks, own_checks, public_question, questions_of
+from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
 
-_KEPT_MASKS = 16
+_MOST_CACHED_FILTERS = 16
 
 
-def _secrets(known: Known) -> object:
+def _secrets(known: KnownNames) -> object:
+    """Return a value that changes whenever something becomes secret or stops being so."""
     return known.secrets(), known.secret_names
 
 
+def _play_ahead(state: State, pending: Pending) -> State:
+    """Guess the state after a waiting command. Any dice will do, and force: it is safe to withhold too much."""
+    with suppress(CommandError), own_errors_as_failures():
+        command = with_ids(pending.command, by_name(state, pending.newcomers))
+        command = regrouped(state, command)
+        require_known(state, command)
+        return decide(state, replace(command, force=True), StreamDice("ahead")).state
+    return state
+
+
 class PlayersView:
-    """It shows its history as of the last `refresh`, which costs only what is new."""
+    """A history as the players may see it, as of the last `refresh`, which costs only what is new."""
 
     def __init__(self, history: History, language: str | None = None, shows_zones: bool = False) -> None:
-        """Where there is no table to look at, as on a forum, it also says where non-players stand."""
+        """`shows_zones` also says where non-players stand, for when there is no table to look at, as on a forum."""
         self._shows_zones = shows_zones
         # The labels in a view are made at different times, and all must be in one language.
         self.language = language or present_language()
-        # It changes whenever the lines of earlier steps may have.
+        # This goes up whenever the lines of earlier steps may have changed.
         self.edition = 0
-        self._acquaintance = Acquaintance(history)
-        self._masks_by_time: dict[int, tuple[Known, Masks]] = {}
-        self._told: dict[tuple[Played, bool], list[Paragraph]] = {}
-        self._known: Known | None = None
+        self._known_names = KnownNamesHistory(history)
+        self._filter_cache: dict[int, tuple[KnownNames, StateFilter]] = {}
+        self._lines_cache: dict[tuple[Played, bool], list[Paragraph]] = {}
+        self._known: KnownNames | None = None
         self._last_round: int | None = None
         self.refresh()
 
     def refresh(self, history: History | None = None) -> None:
-        """Give the history if it is a new object, as after a save was read afresh."""
-        is_other = history is not None and history is not self._acquaintance.history
-        if history is not None and is_other:
-            self._acquaintance = Acquaintance(history)
-        history = self._acquaintance.history
-        has_lost = self._acquaintance.follow()
-        old = self._known
-        self._known = self._acquaintance.now
-        self._now = history.state
+        """Catch up with the history. Pass it in if it is a new object, as after a save was read again."""
+        is_new_history = False
+        if history is not None and history is not self._known_names.history:
+            is_new_history = True
+            self._known_names = KnownNamesHistory(history)
+        history = self._known_names.history
+        has_lost_steps = self._known_names.update()
+        self._real_state = history.state
         self.steps = history.steps
         self._agenda = history.agenda
-        is_veiled_anew = old is not self._known and (old is None or _secrets(old) != _secrets(self._known))
-        last_round = self._now.round if self._now.ended else None
-        if is_veiled_anew or is_other:
-            self._masks_by_time.clear()
-        if is_veiled_anew or is_other or has_lost or last_round != self._last_round:
-            self._told.clear()
+
+        old = self._known
+        self._known = self._known_names.now
+        secrets_changed = old is not self._known and (old is None or _secrets(old) != _secrets(self._known))
+        last_round = history.state.round if history.state.ended else None
+        if secrets_changed or is_new_history:
+            self._filter_cache.clear()
+        if secrets_changed or is_new_history or has_lost_steps or last_round != self._last_round:
+            self._lines_cache.clear()
             self.edition += 1
         self._last_round = last_round
-        for name in ("state", "waiting", "_queue"):
-            vars(self).pop(name, None)
+        for cached_name in ("state", "waiting", "_queue"):
+            vars(self).pop(cached_name, None)
 
-    def _masks_at(self, then: Known) -> Masks:
-        if id(then) not in self._masks_by_time:
-            if len(self._masks_by_time) > _KEPT_MASKS:
-                self._masks_by_time.clear()
+    def _filter_at(self, then: KnownNames) -> StateFilter:
+        if id(then) not in self._filter_cache:
+            if len(self._filter_cache) > _MOST_CACHED_FILTERS:
+                self._filter_cache.clear()
             with speaking(self.language):
-                # `then` is kept too, so that its id cannot be used again.
-                self._masks_by_time[id(then)] = then, Masks(then, self._acquaintance.now, self._shows_zones)
-        return self._masks_by_time[id(then)][1]
+                state_filter = StateFilter(then, self._known_names.now, self._shows_zones)
+            # `then` is kept too, so that its id cannot be used again.
+            self._filter_cache[id(then)] = (then, state_filter)
+        return self._filter_cache[id(then)][1]
 
     @property
-    def _masks(self) -> Masks:
-        return self._masks_at(self._acquaintance.now)
+    def _filter(self) -> StateFilter:
+        return self._filter_at(self._known_names.now)
 
     @cached_property
     def state(self) -> State:
+        """The present state, with only what the players may know."""
         with speaking(self.language):
-            return self._masks.with_turn(self._now)
+            return self._filter.public_state_with_turn(self._real_state)
 
     @cached_property
     def waiting(self) -> list[Question]:
-        """Who is being waited for, and for what, in the order in which they are asked."""
-        questions = (public_question(masks, self._now, each, place > 0) for place, each, masks in self._queue)
-        return [question for question in questions if question]
+        """The public question of each waiting command, in the order in which they are asked."""
+        questions = []
+        for place, (pending, state_filter) in enumerate(self._queue):
+            question = public_question(state_filter, self._real_state, pending, is_queued=place > 0)
+            if question:
+                questions.append(question)
+        return questions
 
     @cached_property
-    def _queue(self) -> list[tuple[int, Pending, Masks]]:
-        """Each command that waits, masked also for whoever those before it will hide, disguise or add unseen."""
-        now = self._acquaintance.now
-        state = self._now
-        masks = self._masks
-        ahead = now
+    def _queue(self) -> list[tuple[Pending, StateFilter]]:
+        """Each waiting command, with a filter that also covers whoever the commands before it will make secret."""
+        known_now = self._known_names.now
+        known_ahead = known_now
+        state = self._real_state
+        state_filter = self._filter
         waiting = self._agenda.waiting
         queue = []
-        for place, pending in enumerate(waiting):
-            queue.append((place, pending, masks))
+        for pending in waiting:
+            queue.append((pending, state_filter))
             if pending is waiting[-1] or isinstance(pending.command, SessionCommand):
                 continue
-            # Any dice will do, and force: it is safe to withhold too much.
-            with suppress(CommandError), own_errors_as_failures():
-                command = regrouped(state, with_ids(pending.command, by_name(state, pending.newcomers)))
-                require_known(state, command)
-                command = replace(command, force=True)
-                state = decide(state, command, StreamDice("ahead")).state
-            later = known_after(ahead, state)
+            state = _play_ahead(state, pending)
+            known = known_after(known_ahead, state)
             # One whom the queue reveals is still unseen now.
-            later = later._replace(hidden=later.hidden | ahead.hidden, aliases=ahead.aliases | later.aliases)
-            if _secrets(later) != _secrets(ahead):
+            hidden = known.hidden | known_ahead.hidden
+            aliases = known_ahead.aliases | known.aliases
+            known = known._replace(hidden=hidden, aliases=aliases)
+            if _secrets(known) != _secrets(known_ahead):
                 with speaking(self.language):
-                    masks = Masks(now, later, self._shows_zones)
-            ahead = later
+                    state_filter = StateFilter(known_now, known, self._shows_zones)
+            known_ahead = known
         return queue
 
     def waiting_lines(self) -> list[Span]:
         with speaking(self.language):
-            text = _("Waiting for an answer. {question}")
-            asked = (question_text(question, self.state.scenario) for question in self.waiting)
-            return [Span(text.format(question=question), "warn") for question in asked]
+            template = _("Waiting for an answer. {question}")
+            texts = [question_text(question, self.state.scenario) for question in self.waiting]
+            return [Span(template.format(question=text), "warn") for text in texts]
 
     def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[Asked]:
-        """`later` are the further questions of each command that waits."""
+        """List every public question with its details. `later` has the further questions of each waiting command."""
+        asked: list[Asked] = []
         with speaking(self.language):
-            return [
-                asked
-                for place, pending, masks in self._queue
-                for asked in asked_by(masks, self._now, pending, place, later[place] if later else ())
-            ]
+            for place, (pending, state_filter) in enumerate(self._queue):
+                further = later[place] if later else ()
+                asked += questions_of(state_filter, self._real_state, pending, place, further)
+        return asked
 
     def attacks(self, who: int) -> list[tuple[str, int]]:
-        """The weapons that one of the players' own can use now, each with its modifier."""
+        """List the weapons that one of the players' own can use now, each with its modifier."""
         with speaking(self.language):
             if not self.state[who].sheet.player:
                 return []
-            return own_attacks(self._masks, self._now, self._now[who])
+            return own_attacks(self._filter, self._real_state, self._real_state[who])
 
     def checks(self, who: int) -> list[tuple[str, int]]:
-        """As `attacks`, of the abilities that take a roll."""
+        """List the abilities that one of the players' own can roll for now, each with its modifier."""
         with speaking(self.language):
             if not self.state[who].sheet.player:
                 return []
-            return own_checks(self._masks, self._now, self._now[who])
+            return own_checks(self._filter, self._real_state, self._real_state[who])
 
     def words(self, text: str) -> str:
-        return self._masks.words(text)
+        """Return the GM's own text as the players read it."""
+        return self._filter.mask_text(text)
 
-    def over(self, value: T) -> T:
-        return self._masks.over(value)
-
-    def label(self, one: Combatant) -> str | None:
-        """What the players call it, if they see it."""
-        is_seen = one.id < len(self._now.roster) and self._masks.is_seen(self._now, one.id)
-        if not is_seen:
+    def label(self, combatant: Combatant) -> str | None:
+        """Return what the players call a combatant, or None if they do not see it."""
+        real = self._real_state
+        if combatant.id >= len(real.roster) or not self._filter.is_seen(real, combatant.id):
             return None
-        return self._masks.name(self._now[one.id])
+        return self._filter.public_name(real[combatant.id])
 
     def standings(self) -> list[Standing]:
-        now = self._now
-        withholds = self._masks.withholds_wounds(self._now)
+        """Describe everyone in sight. Only the players' own show their supplies."""
+        has_secret_wounds = self._filter.secret_wounds_test(self._real_state)
+        standings = []
         with speaking(self.language):
-            return [
-                standing_of(self.state, one, stock, not withholds(now[one.id]))
-                for one in self.state.lineup()
-                for stock in [stock_of(now, now[one.id], self.words) if one.sheet.player else []]
-            ]
+            for public in self.state.lineup():
+                real = self._real_state[public.id]
+                supplies = []
+                if public.sheet.player:
+                    supplies = supplies_of(self._real_state, real, self.words)
+                standings.append(standing_of(self.state, public, supplies, shows_wounds=not has_secret_wounds(real)))
+        return standings
 
     def air(self) -> list[str]:
-        """Only where the players are, and not for how long."""
-        now = self._now
-        zones = self._masks.own_zones(self._now)
+        """List what hangs in the air, only in the players' zones, and without saying for how long."""
+        real = self._real_state
+        own_zones = self._filter.own_zones(real)
+        lines = []
         with speaking(self.language):
-            return [
-                f"{self.words(zone)}: {', '.join(self.words(condition_label(now.scenario, name)) for name in air)}"
-                for zone, air in now.air.items()
-                if zone in zones
-            ]
+            for zone, conditions in real.air.items():
+                if zone in own_zones:
+                    labels = [self.words(condition_label(real.scenario, name)) for name in conditions]
+                    lines.append(f"{self.words(zone)}: {', '.join(labels)}")
+        return lines
 
     def outcome(self) -> FightResult | None:
+        """Say who has won, judging only by those in sight. Return None until the fight ends."""
         with speaking(self.language):
-            return outcome_of(self._now, (self._now[one.id] for one in self.state.lineup()), self.state)
+            in_sight = (self._real_state[public.id] for public in self.state.lineup())
+            return result_of(self._real_state, in_sight, self.state)
 
-    def _tell(self, played: Played, masks: Masks, faces: bool = False) -> list[Paragraph]:
+    def _tell(self, played: Played, state_filter: StateFilter, faces: bool = False) -> list[Paragraph]:
+        if not played.after.started:
+            return []
         with speaking(self.language):
-            if not played.after.started:
-                return []
-            return tell(PublicScenes(masks, faces).of(played, self._last_round))
+            return tell(FactFilter(state_filter, faces).public_scenes(played, self._last_round))
 
     def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
-        """With `faces`, non-players' dice too, but none of their modifiers."""
-        if (played, faces) not in self._told:
-            self._told[played, faces] = self._tell(played, self._masks_at(self._acquaintance.after(played)), faces)
-        return self._told[played, faces]
+        """Return the players' lines for a step. `faces` shows non-players' dice too, but none of their modifiers."""
+        if (played, faces) not in self._lines_cache:
+            state_filter = self._filter_at(self._known_names.after(played))
+            self._lines_cache[played, faces] = self._tell(played, state_filter, faces)
+        return self._lines_cache[played, faces]
 
     def narrate_begun(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
-        """What the waiting command has done up to its question."""
+        """Return the players' lines for what the waiting command has done up to its question."""
         if any(isinstance(fact, flow.Joined | flow.Edited | flow.TurnEnded | flow.RoundStarted) for fact in facts):
             return []
-        return self._tell(
-            Played(Entry("command", facts=tuple(facts)), self._now, apply_facts(self._now, facts)), self._masks, faces
-        )
+        before = self._real_state
+        partial_step = Played(Entry("command", facts=tuple(facts)), before, apply_facts(before, facts))
+        return self._tell(partial_step, self._filter, faces)
 
     def reworded(self, played: Played) -> list[Paragraph]:
-        """The players' lines in which the mask has changed the GM's words."""
-        then = self._acquaintance.after(played)
-        masks = self._masks_at(then)
-        facts = played.entry.facts
+        """Return the players' lines in which the name mask has changed the GM's words."""
+        then = self._known_names.after(played)
+        state_filter = self._filter_at(then)
+        if state_filter.name_mask.is_empty:
+            return []
         # A roll only repeats a name that was shown to be changed when it was given.
-        said = tuple(fact for fact in facts if not isinstance(fact, deeds.Rolled | flow.Joined | flow.Edited))
+        skipped = (deeds.Rolled, flow.Joined, flow.Edited)
+        facts = tuple(fact for fact in played.entry.facts if not isinstance(fact, skipped))
         with speaking(self.language):
-            if masks.names.is_empty or (masks.over(said) == said and not masks.renames(played.after.scenario)):
+            changes_facts = state_filter.mask_all_texts(facts) != facts
+            if not changes_facts and not state_filter.renames_definitions(played.after.scenario):
                 return []
-            bare = Masks(then, self._acquaintance.now, self._shows_zones, keeps_words=True)
-        unchanged = {line.text for line in self._tell(played, bare)}
-        return [line for line in self.narrate(played) if line.text not in unchanged]
+            unmasked_filter = StateFilter(then, self._known_names.now, self._shows_zones, keeps_text=True)
+        unmasked = {line.text for line in self._tell(played, unmasked_filter)}
+        return [line for line in self.narrate(played) if line.text not in unmasked]

@@ -1,4 +1,4 @@
-"""A simulation's tally as a report."""
+"""Write a simulation's tally as a report: who wins, what each one risks, how long it takes, and what is assumed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -31,11 +31,11 @@ _TACTICS = {
     ),
     "cover": N_("stays in cover, shoots only at what it can hit from there, and holds fire after a medium wound"),
 }
-_ALWAYS = N_(
+_HOW_EVERYONE_PLAYS = N_(
     "Everyone, players too, plays as “auto” does: it takes the weapon, grenade or ability and the target that the "
     "odds favour, heals and shields friends, reloads, summons, leaves bad air, and spares prisoners and the downed."
 )
-_COMING = N_(
+_HOW_EVENTS_PLAY = N_(
     "Events and arrivals happen as at the table, and no side has won while another's reinforcements are due. "
     "Others who are away stay away."
 )
@@ -44,20 +44,29 @@ _MOST_BARS = 12
 
 
 def result_label(result: str) -> str:
-    return {STALEMATE: _("stalemate"), NOBODY: _("nobody standing")}.get(result) or team_label(result)
+    """Name a way for a fight to end, which is usually the side that won."""
+    if result == STALEMATE:
+        return _("stalemate")
+    if result == NOBODY:
+        return _("nobody standing")
+    return team_label(result)
 
 
 def _cell(text: str, width: int) -> str:
     return column(text, width - 1) + " "
 
 
-def share(count: int, fights: int) -> str:
+def share_text(count: int, fights: int) -> str:
+    """Write a share of the fights with its 95% interval: “ 62% (58–66)”."""
     low, high = interval(count, fights)
     return f"{percent(count / fights):>4} ({math.floor(100 * low)}–{math.ceil(100 * high)})"
 
 
-def bar(part: float, width: int, tone: Tone = "accent") -> Span:
-    cells = max(part > 0, round(part * width))
+def share_bar(share: float, width: int, tone: Tone = "accent") -> Span:
+    """Draw a share from 0 to 1. Anything above zero gets at least one cell."""
+    cells = round(share * width)
+    if share > 0:
+        cells = max(1, cells)
     return Span("█" * cells + "░" * (width - cells), tone)
 
 
@@ -66,57 +75,66 @@ def _heading(text: str) -> Iterator[Paragraph]:
     yield Paragraph([Span(text, "strong")])
 
 
-def _wins(state: State, tally: Tally) -> Iterator[Paragraph]:
+def _win_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
     yield Paragraph([Span(_("Who wins (95% interval)"), "strong")])
     for result in results_of(state, tally):
         count = tally.results[result]
-        example = "  " + _("as in fight {number}").format(number=tally.examples[result]) if count else ""
-        figures = Span(" " + _cell(share(count, tally.fights), 15))
-        yield Paragraph(
-            [Span(_cell(result_label(result), 16)), bar(count / tally.fights, 20), figures, Span(example, "dim")], 2
-        )
-
-
-def _risks(state: State, tally: Tally) -> Iterator[Paragraph]:
-    yield from _heading(_("Risks, with blindness for life (95% interval)"))
-    yield Paragraph([Span(" " * 16 + "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS).rstrip(), "dim")], 2)
-    for one in fighters(state, tally):
-        counts = [tally.risks[one.key, risk] for risk in RISKS]
-        cells = [
-            Span(
-                f"{share(count, tally.fights):<14}",
-                "warn" if 4 * count >= tally.fights else "plain" if count else "dim",
-            )
-            for count in counts
+        example = ""
+        if count:
+            example = "  " + _("as in fight {number}").format(number=tally.examples[result])
+        spans = [
+            Span(_cell(result_label(result), 16)),
+            share_bar(count / tally.fights, 20),
+            Span(" " + _cell(share_text(count, tally.fights), 15)),
+            Span(example, "dim"),
         ]
-        yield Paragraph([Span(_cell(one.name, 16)), *cells], 2)
+        yield Paragraph(spans, 2)
 
 
-def _lengths(tally: Tally) -> Iterator[Paragraph]:
+def _risk_tone(count: int, fights: int) -> Tone:
+    if 4 * count >= fights:
+        return "warn"
+    return "plain" if count else "dim"
+
+
+def _risk_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
+    yield from _heading(_("Risks, with blindness for life (95% interval)"))
+    headings = "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS)
+    yield Paragraph([Span(" " * 16 + headings.rstrip(), "dim")], 2)
+    for fighter in fighters(state, tally):
+        spans = [Span(_cell(fighter.name, 16))]
+        for risk in RISKS:
+            count = tally.risks[fighter.key, risk]
+            spans.append(Span(f"{share_text(count, tally.fights):<14}", _risk_tone(count, tally.fights)))
+        yield Paragraph(spans, 2)
+
+
+def _length_lines(tally: Tally) -> Iterator[Paragraph]:
     yield from _heading(_("Length in rounds, {mean:.1f} on average").format(mean=mean_rounds(tally)))
-    bars = {str(rounds): tally.rounds[rounds] for rounds in range(1, min(_MOST_BARS, max(tally.rounds)) + 1)}
-    longer = tally.fights - sum(bars.values())
+    last_bar = min(_MOST_BARS, max(tally.rounds))
+    counts = {str(rounds): tally.rounds[rounds] for rounds in range(1, last_bar + 1)}
+    longer = tally.fights - sum(counts.values())
     if longer:
-        bars[f"{_MOST_BARS + 1}+"] = longer
-    for name, count in bars.items():
-        yield Paragraph(
-            [Span(f"{name:>3} "), bar(count / max(bars.values()), 32), Span(f" {percent(count / tally.fights):>4}")], 2
-        )
+        counts[f"{_MOST_BARS + 1}+"] = longer
+    for rounds, count in counts.items():
+        bar = share_bar(count / max(counts.values()), 32)
+        yield Paragraph([Span(f"{rounds:>3} "), bar, Span(f" {percent(count / tally.fights):>4}")], 2)
 
 
-def assumptions(state: State) -> list[str]:
+def _assumptions(state: State) -> list[str]:
     lines = []
     if needs_dropping_out(state):
         lines.append(_("The scenario sets no down_after, so one severe or three medium wounds put a combatant out."))
     else:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
     for tactics, description in _TACTICS.items():
-        names = [one.name for one in fighters(state) if one.tactics == tactics]
+        names = [fighter.name for fighter in fighters(state) if fighter.tactics == tactics]
         if names:
             lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
-    lines += [_(_ALWAYS), _(_COMING)]
-    unseen = (state[one.key] for one in fighters(state) if isinstance(one.key, int))
-    names = [one.name for one in unseen if one.sheet.frightening and (one.away or not state.started)]
+    lines += [_(_HOW_EVERYONE_PLAYS), _(_HOW_EVENTS_PLAY)]
+    on_roster = [state[fighter.key] for fighter in fighters(state) if isinstance(fighter.key, int)]
+    not_yet_seen = [combatant for combatant in on_roster if combatant.away or not state.started]
+    names = [combatant.name for combatant in not_yet_seen if combatant.sheet.frightening]
     if names:
         lines.append(_("Enemies roll fear once, on first sight of: {names}.").format(names=listed(names, 6)))
     text = _("A stalemate is a fight of {most} rounds, or one in which nothing happens for {quiet}.")
@@ -124,8 +142,9 @@ def assumptions(state: State) -> list[str]:
 
 
 def assumed(state: State) -> Iterator[Paragraph]:
+    """Yield the section that says what the simulation assumes."""
     yield from _heading(_("What is assumed"))
-    yield from (Paragraph([Span(line, "dim")], 2) for line in assumptions(state))
+    yield from (Paragraph([Span(line, "dim")], 2) for line in _assumptions(state))
 
 
 def fights_text(fights: int) -> str:
@@ -135,26 +154,31 @@ def fights_text(fights: int) -> str:
 def report(state: State, tally: Tally) -> list[Paragraph]:
     if not tally.fights:
         return []
-    return [*_wins(state, tally), *_risks(state, tally), *_lengths(tally), *assumed(state)]
+    return [*_win_lines(state, tally), *_risk_lines(state, tally), *_length_lines(tally), *assumed(state)]
 
 
 def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:
-    """One number varied: a table of every result, and a chart of the players' chance."""
-    results = list(dict.fromkeys(result for _value, state, tally in runs for result in results_of(state, tally)))
-    first = runs[0][1]
-    ours = players_side(first)
-    headings = [*map(result_label, results), _("rounds"), _("its deaths")]
-    width = max(14, len(name) + 2)
-    lines = [Paragraph([Span(_cell(name, width) + "".join(_cell(each, 15) for each in headings).rstrip(), "strong")])]
-    for value, state, tally in runs:
-        cells = [
-            *(share(tally.results[result], tally.fights) for result in results),
-            f"{mean_rounds(tally):.1f}",
-            f"{mean_deaths(state, tally, ours):.2f}",
-        ]
-        lines.append(Paragraph([Span(f"{value:<{width}}" + "".join(f"{cell:<15}" for cell in cells).rstrip())]))
-    lines += _heading(_("Chance to win: {side}").format(side=result_label(ours)))
+    """Compare runs in which one number was varied: a table of every result, and a chart of the players' chance."""
+    _value, first_state, _tally = runs[0]
+    side = players_side(first_state)
+    lines = [
+        *_comparison_table(name, runs, side),
+        *_heading(_("Chance to win: {side}").format(side=result_label(side))),
+    ]
     for value, _state, tally in runs:
-        chance = tally.results[ours] / tally.fights
-        lines.append(Paragraph([Span(f"{value:>5} "), bar(chance, 40), Span(f" {percent(chance):>4}")]))
-    return [*lines, *assumed(first)]
+        chance = tally.results[side] / tally.fights
+        lines.append(Paragraph([Span(f"{value:>5} "), share_bar(chance, 40), Span(f" {percent(chance):>4}")]))
+    return [*lines, *assumed(first_state)]
+
+
+def _comparison_table(name: str, runs: Sequence[tuple[int, State, Tally]], side: str) -> Iterator[Paragraph]:
+    results = list(dict.fromkeys(result for _value, state, tally in runs for result in results_of(state, tally)))
+    width = max(14, len(name) + 2)
+    headings = [*map(result_label, results), _("rounds"), _("its deaths")]
+    header = "".join(_cell(heading, 15) for heading in headings).rstrip()
+    yield Paragraph([Span(_cell(name, width) + header, "strong")])
+    for value, state, tally in runs:
+        cells = [share_text(tally.results[result], tally.fights) for result in results]
+        cells += [f"{mean_rounds(tally):.1f}", f"{mean_deaths(state, tally, side):.2f}"]
+        row = "".join(f"{cell:<15}" for cell in cells).rstrip()
+        yield Paragraph([Span(f"{value:<{width}}{row}")])

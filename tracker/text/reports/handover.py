@@ -1,7 +1,7 @@
-"""A party as it leaves a fight, a line for each."""
+"""Describe a party as it leaves one fight for the next."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tracker.fight.commands import Cast
@@ -10,91 +10,104 @@ from tracker.rules.interlude import lasting_effects, passing_effects
 from tracker.rules.wounds import is_badly_hurt, is_spent
 from tracker.text.describe.combatants import effect_text, weapon_text, wound_text
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, item_label, label
+from tracker.text.language.labels import ability_label, item_label, label, with_count
 
 
-def _wounds(one: Combatant) -> list[str]:
-    """The worst first, and like ones together."""
-    alike = Counter(map(wound_text, sorted(one.wounds, key=lambda wound: -wound.rank)))
-    return [text if count == 1 else f"{count} × {text}" for text, count in alike.items()]
+def _wound_texts(combatant: Combatant) -> list[str]:
+    """List the wounds with the worst first, and count like ones together."""
+    worst_first = sorted(combatant.wounds, key=lambda wound: -wound.rank)
+    counts = Counter(map(wound_text, worst_first))
+    return [text if count == 1 else f"{count} × {text}" for text, count in counts.items()]
 
 
-def _supplies(state: State, one: Combatant, first: Combatant | None) -> list[str]:
-    """What is not full, and what it has gained or spent in the fight."""
+def _changed_supplies(state: State, combatant: Combatant, at_start: Combatant) -> Iterator[str]:
+    """Yield what is not full, and what was gained or spent in the fight."""
     scenario = state.scenario
-    had = first or one
-    weapons = (key for key in one.sheet.weapons if one.shots_fired.get(key) or key not in had.sheet.weapons)
-    counts = {key: one.items.get(key, 0) for key in (*had.items, *one.items)}
-    uses = {key: state.uses_left(one, key) for key in state.abilities(one) if one.times_used.get(key)}
-    return [
-        *(weapon_text(scenario, key, state.ammo(one, key)) for key in weapons),
-        *(f"{item_label(scenario, key)} ×{count}" for key, count in counts.items() if count != had.items.get(key, 0)),
-        *(
-            f"{ability_label(scenario, key)} [{left}/{scenario.ability[key].uses}]"
-            for key, left in uses.items()
-            if left is not None
-        ),
-    ]
+    for key in combatant.sheet.weapons:
+        if combatant.shots_fired.get(key) or key not in at_start.sheet.weapons:
+            yield weapon_text(scenario, key, state.ammo(combatant, key))
+    for key in at_start.items | combatant.items:
+        count = combatant.items.get(key, 0)
+        if count != at_start.items.get(key, 0):
+            yield f"{item_label(scenario, key)} ×{count}"
+    for key in dict.fromkeys(state.abilities(combatant)):
+        left = state.uses_left(combatant, key)
+        if combatant.times_used.get(key) and left is not None:
+            yield f"{ability_label(scenario, key)} [{left}/{scenario.ability[key].uses}]"
 
 
-def condition_after(state: State, one: Combatant, first: Combatant | None) -> str:
-    """`first` is how it began."""
-    if one.condition == "dead":
+def condition_after(state: State, combatant: Combatant, at_start: Combatant | None) -> str:
+    """Describe a combatant after the fight: its wounds, lasting effects, and supplies that differ from `at_start`."""
+    if combatant.condition == "dead":
         return label("dead")
-    parts = [
-        *([label("away")] if one.away else []),
-        *(_wounds(one) or ([] if one.away else [_("unhurt")])),
-        *(effect_text(state.scenario, effect) for effect in lasting_effects(state, one)),
-        *_supplies(state, one, first),
-        *filter(None, [left_behind(state, one)]),
-    ]
+    parts = []
+    if combatant.away:
+        parts.append(label("away"))
+    elif not combatant.wounds:
+        parts.append(_("unhurt"))
+    parts += _wound_texts(combatant)
+    parts += [effect_text(state.scenario, effect) for effect in lasting_effects(state, combatant)]
+    parts += _changed_supplies(state, combatant, at_start or combatant)
+    passing = left_behind(state, combatant)
+    if passing:
+        parts.append(passing)
     return " · ".join(parts)
 
 
-def left_behind(state: State, one: Combatant) -> str:
-    passing = "; ".join(effect_text(state.scenario, effect) for effect in passing_effects(state, one))
-    return passing and _("left behind: {what}").format(what=passing)
+def left_behind(state: State, combatant: Combatant) -> str:
+    """Name the effects that end with the fight, or return an empty text."""
+    passing = "; ".join(effect_text(state.scenario, effect) for effect in passing_effects(state, combatant))
+    if not passing:
+        return ""
+    return _("left behind: {what}").format(what=passing)
 
 
 def left_out_text(state: State, team: str, left_out: Sequence[Combatant]) -> str:
-    """Those who were with the party, and whom no file will have as the fight left them."""
-
-    def why(one: Combatant) -> str:
-        if one.removed:
-            return _("removed from the fight")
-        if state.team(one) == team:
-            return _("stays with this scene")
-        return _("now on another side")
-
-    return _("Not written: {names}.").format(names=", ".join(f"{one.name} ({why(one)})" for one in left_out))
+    """Name those who were with the party but are written to no file as the fight left them, and say why."""
+    entries = []
+    for combatant in left_out:
+        if combatant.removed:
+            reason = _("removed from the fight")
+        elif state.team(combatant) == team:
+            reason = _("stays with this scene")
+        else:
+            reason = _("now on another side")
+        entries.append(f"{combatant.name} ({reason})")
+    return _("Not written: {names}.").format(names=", ".join(entries))
 
 
 def healing_text(state: State, casts: Sequence[Cast]) -> str:
-    """Who used what on whom, and how many times."""
+    """Say who used what on whom, and how many times."""
+    counts = Counter((cast.by, cast.ability, cast.targets) for cast in casts)
     parts = []
-    for (user, key, targets), count in Counter((each.by, each.ability, each.targets) for each in casts).items():
-        what = ability_label(state.scenario, key) + (f" ×{count}" if count > 1 else "")
-        parts.append(f"{state[user or 0].name}, {what} → {', '.join(state[who].name for who in targets)}")
+    for (user, key, targets), count in counts.items():
+        ability = with_count(ability_label(state.scenario, key), count)
+        target_names = ", ".join(state[who].name for who in targets)
+        parts.append(f"{state[user or 0].name}, {ability} → {target_names}")
     return _("Healing: {what}.").format(what="; ".join(parts))
 
 
 def hurt_warnings(state: State, party: list[Combatant]) -> list[str]:
-    """Of those who are in no state for another fight."""
-    going = [one for one in party if one.in_play]
-    spent = [one.name for one in going if is_spent(state, one)]
-    hurt = [one.name for one in going if is_badly_hurt(state, one) and one.name not in spent]
-    texts = (
-        (spent, _("Hurt enough to be down: {names}. They begin standing, and fall to the next such wound.")),
-        (hurt, _("Still badly hurt for the next fight: {names}.")),
-    )
-    return [text.format(names=", ".join(names)) for names, text in texts if names]
+    """Warn of those who are in no state for another fight."""
+    going_on = [combatant for combatant in party if combatant.in_play]
+    spent = [combatant.name for combatant in going_on if is_spent(state, combatant)]
+    hurt = [combatant.name for combatant in going_on if is_badly_hurt(state, combatant) and combatant.name not in spent]
+    warnings = []
+    if spent:
+        text = _("Hurt enough to be down: {names}. They begin standing, and fall to the next such wound.")
+        warnings.append(text.format(names=", ".join(spent)))
+    if hurt:
+        warnings.append(_("Still badly hurt for the next fight: {names}.").format(names=", ".join(hurt)))
+    return warnings
 
 
 def files_text(written: list[Path]) -> str:
+    """Say which files will be changed and which will be created."""
     changed = ", ".join(path.name for path in written if path.exists())
     new = ", ".join(path.name for path in written if not path.exists())
-    parts = (
-        changed and _("Changes {files}, with a copy in the backups folder.").format(files=changed),
-        new and _("Creates {files}.").format(files=new),
-    )
-    return " ".join(filter(None, parts)) or _("The files have all this already.")
+    sentences = []
+    if changed:
+        sentences.append(_("Changes {files}, with a copy in the backups folder.").format(files=changed))
+    if new:
+        sentences.append(_("Creates {files}.").format(files=new))
+    return " ".join(sentences) or _("The files have all this already.")

@@ -1,4 +1,4 @@
-"""A fight looked back on, in words."""
+"""Sum up a fight: how it ended, what each combatant did and suffered, and its least likely moment."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,11 +16,12 @@ from tracker.text.narration.steps import command_of
 from tracker.text.render.spans import Paragraph, Span
 
 
-def _outcomes(state: State, counts: Counter[str]) -> str:
-    return ", ".join(f"{outcome_label(each, state.scenario)} {counts[each]}" for each in sorted(counts, key=rank))
+def _outcome_counts_text(state: State, counts: Counter[str]) -> str:
+    outcomes = sorted(counts, key=rank)
+    return ", ".join(f"{outcome_label(outcome, state.scenario)} {counts[outcome]}" for outcome in outcomes)
 
 
-def _outcome_line(state: State) -> Paragraph:
+def _result_line(state: State) -> Paragraph:
     teams = ", ".join(map(team_label, state.teams_standing())) or "—"
     text = _("{rounds}, {time}. Left standing: {sides}.")
     return Paragraph([Span(text.format(rounds=rounds_label(state.round), time=clock_text(state.round), sides=teams))])
@@ -34,7 +35,7 @@ def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[P
         yield Paragraph([Span(_("hits: "), "dim"), Span(hits)], 2)
     for name, counts in ((_("dealt: "), record.dealt), (_("taken: "), record.taken)):
         if counts:
-            yield Paragraph([Span(name, "dim"), Span(_outcomes(state, counts))], 2)
+            yield Paragraph([Span(name, "dim"), Span(_outcome_counts_text(state, counts))], 2)
     if state[who].sheet.player and record.stakes and record.faces:
         won = record.stakes_won
         expected = record.stakes_expected
@@ -45,26 +46,25 @@ def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[P
 
 def summary_of(history: History, language: str | None = None) -> list[Paragraph]:
     with speaking(language):
-        return _in_words(Summary(history, command_of))
+        return _summary_lines(Summary(history, command_of))
 
 
-def _in_words(summary: Summary) -> list[Paragraph]:
+def _summary_lines(summary: Summary) -> list[Paragraph]:
     state = summary.state
-    lines = [_outcome_line(state), Paragraph([])]
-    for who in sorted(summary.records, key=lambda who: (not state[who].sheet.player, who)):
+    lines = [_result_line(state), Paragraph([])]
+    players_first = sorted(summary.records, key=lambda who: (not state[who].sheet.player, who))
+    for who in players_first:
         lines += _record_lines(state, who, summary.records[who])
-    if summary.least_likely is not None:
-        chance, played, who, outcome = summary.least_likely
-        text = _("The least likely moment, in round {round}. {name}: {outcome}, a chance of {chance}")
-        text = text.format(
-            round=played.before.round,
-            name=state[who].noun,
-            outcome=outcome_label(outcome, state.scenario),
-            chance=percent(chance),
-        )
-        lines += [
-            Paragraph([]),
-            Paragraph([Span(text, "strong")]),
-            *(Paragraph(each.spans, 2) for each in narrate(played)),
-        ]
+    if summary.least_likely is None:
+        return lines
+    chance, played, who, outcome = summary.least_likely
+    template = _("The least likely moment, in round {round}. {name}: {outcome}, a chance of {chance}")
+    text = template.format(
+        round=played.before.round,
+        name=state[who].noun,
+        outcome=outcome_label(outcome, state.scenario),
+        chance=percent(chance),
+    )
+    lines += [Paragraph([]), Paragraph([Span(text, "strong")])]
+    lines += [Paragraph(line.spans, 2) for line in narrate(played)]
     return lines

@@ -1,4 +1,4 @@
-"""The language of every message. English is written in the code; Russian comes from the catalogue here."""
+"""Choose the language and look messages up. English is written in the code; Russian comes from the catalogue here."""
 
 import gettext
 import locale
@@ -33,7 +33,7 @@ def set_language(language: str) -> None:
 
 @contextmanager
 def speaking(language: str | None) -> Iterator[None]:
-    """For a view that takes its language as an argument. None leaves it as it is."""
+    """Use this language within the block, for a view that takes one as an argument. None changes nothing."""
     token = _view_language.set(language or _view_language.get())
     try:
         yield
@@ -46,10 +46,10 @@ def language() -> str:
 
 
 def system_language() -> str:
-    """The first of ours that LANGUAGE lists; else the one that the locale asks for, or English."""
-    for liked in os.environ.get("LANGUAGE", "").lower().split(":"):
-        if liked[:2] in LANGUAGES:
-            return liked[:2]
+    """Return the first of our languages that LANGUAGE lists, or else the locale's, or else English."""
+    for preferred in os.environ.get("LANGUAGE", "").lower().split(":"):
+        if preferred[:2] in LANGUAGES:
+            return preferred[:2]
     names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None)
     if name is None:
@@ -62,17 +62,20 @@ def system_language() -> str:
 
 
 def _(message: str) -> str:
-    spoken = language()
-    if spoken == "en":
+    """Translate a message into the present language. The result's `format` inflects values where it is asked to."""
+    present = language()
+    if present == "en":
         return message
-    return as_template(_load(spoken).gettext(message))
+    return as_template(_load(present).gettext(message))
 
 
-def ngettext(one: str, many: str, count: int) -> str:
-    return as_template(_load(language()).ngettext(one, many, count))
+def ngettext(singular: str, plural: str, count: int) -> str:
+    """Translate a message in the plural form that suits the count."""
+    return as_template(_load(language()).ngettext(singular, plural, count))
 
 
 def translate(message: str, language: str) -> str:
+    """Translate a message into the given language, as plain text."""
     return _load(language).gettext(message)
 
 
