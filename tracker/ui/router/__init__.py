@@ -1,1 +1,1 @@
-"""What the table, the replay and the players' screen are built from: one router for keys, and line-drawn panels."""
+"""The base of the table, the replay and the players' screen: one router for keys, and panels drawn line by line."""

@@ -13,15 +13,21 @@ from tracker.ui.router.text_entry import TextEntry
 
 CLOSING_KEYS = ("escape", "enter", "q", "?", '"')
 SCROLL_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+_PAGER_SCROLL_KEYS = {**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}
 
 
 class MenuItem(NamedTuple):
+    """A row of a menu, with what choosing it does."""
+
     spans: Sequence[Span]
     choose: Callable[[], object]
+    # Shown at the right end of the row.
     aside: Sequence[Span] = ()
 
 
 class Menu(Mode):
+    """Lists the items that `search` finds for the text typed so far, and lets the user choose one."""
+
     is_large = True
 
     def __init__(self, host: ModeHost, title: str, search: Callable[[str], Sequence[MenuItem]]) -> None:
@@ -29,55 +35,61 @@ class Menu(Mode):
         self._title = title
         self._search = search
         self._entry = TextEntry()
-        self._found = self._search("")
-        self._place = self._top = 0
+        self._items = self._search("")
+        self._current = 0
+        self._top = 0
 
     def press(self, key: Key) -> None:
         if key.name == "escape":
             self.close()
         elif key.name == "enter":
-            self._choose(self._place)
+            self._choose(self._current)
         elif key.name in SCROLL_KEYS:
-            self._place = max(0, min(len(self._found) - 1, self._place + SCROLL_KEYS[key.name]))
+            wanted = self._current + SCROLL_KEYS[key.name]
+            self._current = max(0, min(len(self._items) - 1, wanted))
 
     def entry_for(self, key: Key | None = None) -> TextEntry:
         return self._entry
 
     def typed(self) -> None:
-        self._found = self._search(self._entry.text)
-        self._place = 0
+        self._items = self._search(self._entry.text)
+        self._current = 0
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):
             self._choose(link.place)
 
     def scroll_to(self, top: int) -> None:
-        self._top = self._place = top
+        self._top = top
+        self._current = top
 
-    def _choose(self, place: int) -> None:
-        if place < len(self._found):
+    def _choose(self, index: int) -> None:
+        if index < len(self._items):
             self.close()
-            self._found[place].choose()
+            self._items[index].choose()
 
     def hints(self) -> Hints:
         return [("enter", _("choose")), ("down", _("move down")), ("escape", _("close"))]
 
     def view(self, width: int, height: int) -> View:
         room = max(1, height - 1)
-        self._top = window(len(self._found), room, self._top, self._place)
+        self._top = window(len(self._items), room, self._top, self._current)
         rows = [Row([Span(_("Find: "), "dim"), self._entry.slot(width - 8)])]
-        for place in range(self._top, min(len(self._found), self._top + room)):
-            item = self._found[place]
-            is_current = place == self._place
-            spans = spread([Span("› " if is_current else "  ", "accent"), *item.spans], item.aside, width)
-            rows.append(Row(spans, ToItem(place), is_current))
-        if not self._found and self._entry.text:
+        for index in range(self._top, min(len(self._items), self._top + room)):
+            item = self._items[index]
+            is_current = index == self._current
+            cursor = "› " if is_current else "  "
+            spans = spread([Span(cursor, "accent"), *item.spans], item.aside, width)
+            rows.append(Row(spans, ToItem(index), is_current))
+        if not self._items and self._entry.text:
             rows += prose(_("Nothing found."), width, "dim", 2)
-        extent = Extent(self._top, room, len(self._found))
+        extent = Extent(self._top, room, len(self._items))
         return View(rows, self._title, extent.marks, extent)
 
 
 class Pager(Mode):
+    """Shows a text that scrolls. `rows` lays the text out for a width."""
+
     is_large = True
 
     def __init__(self, host: ModeHost, title: str, rows: Callable[[int], Sequence[Row]]) -> None:
@@ -91,7 +103,7 @@ class Pager(Mode):
         if key.name in CLOSING_KEYS:
             self.close()
         else:
-            self.scroll({**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}.get(key.name, 0))
+            self.scroll(_PAGER_SCROLL_KEYS.get(key.name, 0))
 
     def scroll(self, rows: int) -> None:
         self._top += rows
@@ -104,12 +116,16 @@ class Pager(Mode):
 
     def view(self, width: int, height: int) -> View:
         rows = self._rows(width)
-        self._top, self.is_scrollable = window(len(rows), height, self._top), len(rows) > height
+        self._top = window(len(rows), height, self._top)
+        self.is_scrollable = len(rows) > height
         return scrolled(rows, self._top, height, self._title)
 
 
 class QuestionMode(Mode):
-    """For the few things that undo cannot take back."""
+    """Asks a question that one key answers. It is for the few things that undo cannot take back.
+
+    Each answer is a key, its label, and what it does.
+    """
 
     def __init__(self, host: ModeHost, title: str, text: str, answers: Sequence[tuple[str, str, Callable[[], object]]]):
         super().__init__(host)
@@ -126,7 +142,9 @@ class QuestionMode(Mode):
                 answer()
 
     def hints(self) -> Hints:
-        return [*((key, label) for key, label, _answer in self._answers), ("escape", _("cancel"))]
+        answer_hints = [(key, label) for key, label, _answer in self._answers]
+        return [*answer_hints, ("escape", _("cancel"))]
 
     def view(self, width: int, height: int) -> View:
-        return View([*prose(self._text, width), Row(), *(Row(hint(*each)) for each in self.hints())], self._title)
+        answer_rows = [Row(hint(key, label)) for key, label in self.hints()]
+        return View([*prose(self._text, width), Row(), *answer_rows], self._title)
