@@ -1,4 +1,7 @@
-"""Who shares a row of the order panel: a squad always; and in a crowd, copies and the dead."""
+"""Group combatants into bands, each of which takes one row of the order panel while it is folded.
+
+A squad is always a band. In a crowd, so are the copies of one combatant, and the dead.
+"""
 
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -6,9 +9,12 @@ from typing import NamedTuple
 from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
 
+# The key of the band that gathers the dead of a crowd.
+DEAD = "dead"
+
 
 class Band(NamedTuple):
-    """What takes a row while it is folded. One who stands alone has its id for a key."""
+    """Combatants that share a row. A combatant that is never folded is a band of one, with its id for a key."""
 
     key: Hashable
     name: str
@@ -19,31 +25,44 @@ class Band(NamedTuple):
         return len(self.members) > 1
 
     def has(self, who: int | None) -> bool:
-        return any(one.id == who for one in self.members)
-
-
-DEAD = "dead"
+        return any(member.id == who for member in self.members)
 
 
 def bands_of(state: State, everyone: Sequence[Combatant], is_crowd: bool) -> list[Band]:
-    """Each in the place of its first member, and the dead last. Players are never folded."""
+    """Group the combatants. Each band takes the place of its first member, and the dead come last."""
     bands: dict[Hashable, Band] = {}
-    for one in everyone:
-        sheet = one.sheet
-        name = None
-        if (is_crowd or sheet.squad) and not (sheet.player or (one.owner is not None and state.belongs_to_player(one))):
-            name = name_parts(sheet.name)[0]
-        key = one.id if name is None else (name, sheet.side, one.away)
+    for combatant in everyone:
+        sheet = combatant.sheet
+        key: Hashable = combatant.id
+        name = sheet.name
+        if (is_crowd or sheet.squad) and not _is_played_by_player(state, combatant):
+            stem = name_parts(sheet.name)[0]
+            key = (stem, sheet.side, combatant.away)
+            name = stem or sheet.name
         if key in bands:
-            bands[key].members.append(one)
+            bands[key].members.append(combatant)
         else:
-            bands[key] = Band(key, name or sheet.name, [one])
-    gone = [
-        band
-        for band in bands.values()
-        if is_crowd and not isinstance(band.key, int) and all(one.condition == "dead" for one in band.members)
-    ]
-    if len(gone) > 1:
-        dead = [one for band in gone for one in bands.pop(band.key).members]
-        bands[DEAD] = Band(DEAD, "", dead)
+            bands[key] = Band(key, name, [combatant])
+    if is_crowd:
+        _merge_dead_bands(bands)
     return list(bands.values())
+
+
+def _is_played_by_player(state: State, combatant: Combatant) -> bool:
+    """Tell whether it is a player or a player's companion. These are never folded."""
+    if combatant.sheet.player:
+        return True
+    return combatant.owner is not None and state.belongs_to_player(combatant)
+
+
+def _merge_dead_bands(bands: dict[Hashable, Band]) -> None:
+    """Replace the foldable bands whose members are all dead with one band, if there are several."""
+    dead_keys = []
+    for key, band in bands.items():
+        if not isinstance(key, int) and all(member.condition == "dead" for member in band.members):
+            dead_keys.append(key)
+    if len(dead_keys) > 1:
+        dead = []
+        for key in dead_keys:
+            dead += bands.pop(key).members
+        bands[DEAD] = Band(DEAD, "", dead)

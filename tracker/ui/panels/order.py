@@ -1,7 +1,11 @@
-"""The order panel: what is folded, what is open and what is in sight. Only the rows in sight are ever built."""
+"""The order panel, which lists the combatants in the order of play.
+
+This module decides what is folded, what is open and what is in sight. Only the rows in sight are ever built.
+"""
 
 import sys
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable
+from itertools import cycle
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -11,7 +15,7 @@ from tracker.rules.order import follows_owner
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Tone
 from tracker.ui.panels.folding import Band, bands_of
-from tracker.ui.panels.order_rows import Drawn, OtherLabel, RowMaker
+from tracker.ui.panels.order_rows import OtherLabel, RowCache, RowMaker
 from tracker.ui.panels.pointing import listing, tags_of
 from tracker.ui.router.rows import Extent, Row, View, prose
 
@@ -20,32 +24,121 @@ _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
 _MOST_OPENED_BY_TURN = 12
 
 
-class _Line(NamedTuple):
-    """A band's own row, or else one combatant's."""
+class _Entry(NamedTuple):
+    """One item of the list, which takes one row or more: a combatant, or else the heading of a band."""
 
     band: Band
-    one: Combatant | None = None
+    combatant: Combatant | None = None
 
     @property
     def key(self) -> Hashable:
-        return self.band.key if self.one is None else self.one.id
+        if self.combatant is None:
+            return self.band.key
+        return self.combatant.id
+
+
+class _Grouping(NamedTuple):
+    """The combatants and their bands, with the state and the number of rows that they were grouped for."""
+
+    state: State
+    room: int
+    everyone: list[Combatant]
+    bands: list[Band]
+
+
+class _Layout:
+    """The entries of one view. It builds the rows of an entry once, when they are first needed."""
+
+    def __init__(self, maker: RowMaker, entries: list[_Entry]) -> None:
+        self._maker = maker
+        self.entries = entries
+        self._built: dict[tuple[Hashable, bool], list[Row]] = {}
+
+    def rows(self, index: int, is_terse: bool = False) -> list[Row]:
+        """Return the rows of an entry. A terse entry is abbreviated to one row."""
+        entries = self.entries
+        entry = entries[index]
+        key = (entry.key, is_terse)
+        if key not in self._built:
+            if entry.combatant is None:
+                is_open = index + 1 < len(entries) and entries[index + 1].band is entry.band
+                self._built[key] = self._maker.band_rows(entry.band, is_open, is_terse)
+            else:
+                prefix = self._companion_prefix(entry.combatant, index)
+                self._built[key] = self._maker.combatant_rows(entry.combatant, prefix, is_terse)
+        return self._built[key]
+
+    def _companion_prefix(self, combatant: Combatant, index: int) -> str:
+        """Return the sign that ties a companion to its owner, if only the owner's other companions stand between."""
+        if not follows_owner(combatant) or combatant.away:
+            return ""
+        for earlier in reversed(range(index)):
+            above = self.entries[earlier].combatant
+            if above is None:
+                break
+            if above.id == combatant.owner:
+                return "└ "
+            if all(owner.id != combatant.owner for owner in self._maker.state.owners(above)):
+                break
+        return ""
+
+    def focus_index(self) -> int | None:
+        for index, entry in enumerate(self.entries):
+            if entry.combatant is not None and entry.combatant.id == self._maker.focus:
+                return index
+        return None
+
+    def highest_top(self, last: int, height: int) -> int:
+        """Find the earliest entry that can be at the top while the entry at `last` is still seen whole."""
+        top = last
+        used = len(self.rows(last))
+        while top > 0:
+            used += len(self.rows(top - 1))
+            if used > height:
+                break
+            top -= 1
+        return top
+
+    def share_spare_rows(self, spare: int, is_terse: dict[Hashable, bool]) -> int:
+        """Give spare rows to the entries that are not yet in `is_terse`, and add them to it. Return the rows left."""
+        for index in sorted(range(len(self.entries)), key=self._priority):
+            key = self.entries[index].key
+            if key in is_terse:
+                continue
+            extra = len(self.rows(index)) - 1
+            is_terse[key] = extra > spare
+            if extra <= spare:
+                spare -= extra
+        return spare
+
+    def _priority(self, index: int) -> tuple[bool, bool, bool]:
+        """Sort the focus first, then the players' combatants, and those who are down last."""
+        combatant = self.entries[index].combatant
+        if combatant is None:
+            return (True, True, False)
+        has_focus = combatant.id == self._maker.focus
+        is_players = self._maker.state.belongs_to_player(combatant)
+        return (not has_focus, not is_players, not combatant.standing)
 
 
 class OrderPanel:
-    def __init__(self, shows_tags: bool = False, other_label: OtherLabel = lambda _one: None) -> None:
-        self._other_label = other_label
-        # The most rows that it can have. More combatants than that are a crowd. None is the rows that it has.
-        self.room: int | None = None
-        # Whether its last view had the rows for all that it would show.
-        self.is_whole = True
+    """Keeps the order's scroll position and open bands, and builds its view."""
+
+    def __init__(self, shows_tags: bool = False, other_label: OtherLabel = lambda _combatant: None) -> None:
         self._shows_tags = shows_tags
+        self._other_label = other_label
+        # The most rows that the panel can be given. More combatants than that are a crowd. None means its height.
+        self.room: int | None = None
+        # Whether the last view had the rows for all that it would show.
+        self.is_whole = True
         self._top = 0
         self._height = sys.maxsize
+        # The focus, the state's identity and the height when the focus was last brought into sight.
         self._followed: tuple[int | None, int, int] | None = None
-        self._teams: dict[str, Tone] = {}
-        self._drawn: Drawn = {}
-        self._opened: set[Hashable] = set()
-        self._last: tuple[State, int, list[Combatant], list[Band]] | None = None
+        self._opened_bands: set[Hashable] = set()
+        self._team_tones: dict[str, Tone] = {}
+        self._row_cache: RowCache = {}
+        self._last_grouping: _Grouping | None = None
 
     def scroll(self, rows: int) -> None:
         self._top = max(0, self._top + rows)
@@ -53,176 +146,172 @@ class OrderPanel:
     def scroll_to(self, top: int) -> None:
         self._top = top
 
-    def _grouped(self, state: State) -> tuple[list[Combatant], list[Band]]:
+    def _grouping(self, state: State) -> _Grouping:
         room = self.room or self._height
-        if self._last is None or self._last[0] is not state or self._last[1] != room:
+        grouping = self._last_grouping
+        if grouping is None or grouping.state is not state or grouping.room != room:
             everyone = listing(state)
-            self._last = state, room, everyone, bands_of(state, everyone, len(everyone) > room)
-        return self._last[2:]
+            bands = bands_of(state, everyone, is_crowd=len(everyone) > room)
+            grouping = _Grouping(state, room, everyone, bands)
+            self._last_grouping = grouping
+        return grouping
 
     def bands(self, state: State) -> list[Band]:
-        return self._grouped(state)[1]
+        return self._grouping(state).bands
 
     def sequence(self, state: State) -> list[int]:
-        """Everyone from top to bottom, as if all were unfolded."""
-        return [one.id for band in self.bands(state) for one in band.members]
+        """List everyone's id from top to bottom, as if all bands were open."""
+        return [member.id for band in self.bands(state) for member in band.members]
 
     def fewest_rows(self, state: State) -> int:
-        """In which every band is seen, and the one whose turn it is."""
+        """Count the rows needed to show every band, and the combatant whose turn it is."""
         bands = self.bands(state)
-        return len(bands) + any(band.folds and band.has(state.active) for band in bands)
+        if any(band.folds and band.has(state.active) for band in bands):
+            return len(bands) + 1
+        return len(bands)
 
     def wanted_rows(self, state: State) -> int:
-        """With the band in play open, and no row for statuses."""
-        return len(self._lines(state, self.bands(state), None, _MOST_OPENED_BY_TURN))
+        """Count the rows needed with the active band open, and no extra row for statuses."""
+        return len(self._entries(state, self.bands(state), None, _MOST_OPENED_BY_TURN))
 
     def toggle(self, keys: Collection[Hashable], is_open: bool = False) -> None:
         """Fold these bands if any of them is open, and otherwise open them."""
-        self._opened = self._opened - {*keys} if is_open or self._opened & {*keys} else self._opened | {*keys}
+        if is_open or not self._opened_bands.isdisjoint(keys):
+            self._opened_bands.difference_update(keys)
+        else:
+            self._opened_bands.update(keys)
         self._followed = None
 
-    def side_tone(self, state: State, one: Combatant) -> Tone:
-        if state.team(one) not in self._teams:
+    def side_tone(self, state: State, combatant: Combatant) -> Tone:
+        """Return the colour of a combatant's team. Teams take their colours in the order of the roster."""
+        if state.team(combatant) not in self._team_tones:
             teams = dict.fromkeys(map(state.team, state.roster))
-            self._teams = {team: _SIDE_TONES[place % len(_SIDE_TONES)] for place, team in enumerate(teams)}
-        return self._teams[state.team(one)]
+            self._team_tones = dict(zip(teams, cycle(_SIDE_TONES)))
+        return self._team_tones[state.team(combatant)]
 
-    def _lines(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Line]:
-        """A band opens on its turn, as far as there are rows to spare, and whole when the GM points into it."""
-        lines = []
-        pointed = None if focus == state.active else focus
+    def _entries(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Entry]:
+        entries = []
         for band in bands:
-            if not band.folds:
-                lines.append(_Line(band, band.members[0]))
-                continue
-            shown: Sequence[Combatant] = ()
-            if band.key in self._opened:
-                shown = band.members
-            elif band.has(pointed):
-                shown = [one for one in band.members if one.standing or one.id in (focus, state.active)]
-            elif band.has(state.active):
-                able = [one for one in band.members if one.standing or one.id == state.active]
-                count = 1 + max(0, min(spare, _MOST_OPENED_BY_TURN - 1))
-                first = max(0, min([one.id for one in able].index(state.active or 0), len(able) - count))
-                shown = able[first : first + count]
-            lines += [_Line(band), *(_Line(band, one) for one in shown)]
-        return lines
+            if band.folds:
+                entries.append(_Entry(band))
+                entries += [_Entry(band, member) for member in self._shown_members(state, band, focus, spare)]
+            else:
+                entries.append(_Entry(band, band.members[0]))
+        return entries
 
-    def _maker(
+    def _shown_members(self, state: State, band: Band, focus: int | None, spare: int) -> list[Combatant]:
+        """Choose the members to list under a band's heading.
+
+        A band opens when the GM selects one of its members. On its turn it opens as far as there are rows to spare.
+        """
+        if band.key in self._opened_bands:
+            return band.members
+        if focus != state.active and band.has(focus):
+            return [member for member in band.members if member.standing or member.id in (focus, state.active)]
+        if not band.has(state.active):
+            return []
+        able = [member for member in band.members if member.standing or member.id == state.active]
+        count = 1 + max(0, min(spare, _MOST_OPENED_BY_TURN - 1))
+        active_index = [member.id for member in able].index(state.active or 0)
+        first = max(0, min(active_index, len(able) - count))
+        return able[first : first + count]
+
+    def _row_maker(
         self, state: State, everyone: list[Combatant], focus: int | None, marked: Collection[int], width: int
     ) -> RowMaker:
         tags = tags_of(state) if self._shows_tags else None
-        longest = max([cell_len(one.sheet.name) + 2 * (one.owner is not None) for one in everyone])
-        places = {one.id: place for place, one in enumerate(everyone, 1)}
-        tag_width = min(4, max([len(letters) + len(number) for letters, number in tags])) if tags else 0
-        name_width = max(4, min(longest, width // 3 + (width >= 38)))
+        tag_width = 0
+        if tags:
+            longest_tag = max([len(letters) + len(number) for letters, number in tags])
+            tag_width = min(4, longest_tag)
         return RowMaker(
-            state,
-            places,
-            tags,
-            focus,
-            marked,
-            self.side_tone,
-            width,
-            name_width,
-            tag_width,
-            self._drawn,
-            self._other_label,
+            state=state,
+            places={combatant.id: place for place, combatant in enumerate(everyone, 1)},
+            tags=tags,
+            focus=focus,
+            marked=marked,
+            tone_of=self.side_tone,
+            width=width,
+            name_width=_name_width(everyone, width),
+            tag_width=tag_width,
+            cache=self._row_cache,
+            other_label=self._other_label,
         )
 
     def view(
         self, state: State, focus: int | None, marked: Collection[int], width: int, height: int, hint: str = ""
     ) -> View:
-        """`focus` is kept in sight whenever it or the fight changes; between times the wheel may scroll away."""
+        """Show the order, or `hint` if nobody is in it.
+
+        `focus` is brought into sight whenever it or the fight changes. Between those times the wheel may scroll away.
+        """
         self._height = height
-        everyone, bands = self._grouped(state)
-        if not everyone:
+        grouping = self._grouping(state)
+        if not grouping.everyone:
             return View(prose(hint, width, "dim"), _("Order"))
-        maker = self._maker(state, everyone, focus, marked, width)
-        is_folded = len(bands) < len(everyone)
-        built: dict[tuple[Hashable, bool], list[Row]] = {}
+        maker = self._row_maker(state, grouping.everyone, focus, marked, width)
+        layout = _Layout(maker, self._entries(state, grouping.bands, focus, spare=0))
+        has_folding_bands = len(grouping.bands) < len(grouping.everyone)
+        if has_folding_bands and len(layout.entries) <= height:
+            return self._fitted_view(state, grouping.bands, focus, layout, height)
+        return self._scrolled_view(state, focus, layout, height)
 
-        def rows_of(place: int, is_terse: bool = False) -> list[Row]:
-            band, one = lines[place]
-            key = (lines[place].key, is_terse)
-            if key not in built:
-                is_open = place + 1 < len(lines) and lines[place + 1].band is band
-                built[key] = (
-                    maker.combatant(one, _mark(state, lines, place), is_terse)
-                    if one
-                    else maker.band(band, is_open, is_terse)
-                )
-            return built[key]
-
-        lines = self._lines(state, bands, focus, 0)
-        if not is_folded or len(lines) > height:
-            places = (place for place, line in enumerate(lines) if line.one and line.one.id == focus)
-            return self._scrolled(len(lines), rows_of, next(places, None), height, (focus, id(state), height))
-        # All fit at a row each. What is left goes to statuses, the players' first, and then to the band in play.
-        spare = height - len(lines)
+    def _fitted_view(self, state: State, bands: list[Band], focus: int | None, layout: _Layout, height: int) -> View:
+        """Show every entry. The spare rows go first to statuses, and then to more members of the active band."""
         self._top = 0
         is_terse: dict[Hashable, bool] = {}
+        spare = layout.share_spare_rows(height - len(layout.entries), is_terse)
 
-        def share_out() -> None:
-            nonlocal spare
-            for place in sorted(range(len(lines)), key=lambda place: _urgency(state, lines[place], focus)):
-                if lines[place].key not in is_terse:
-                    extra = len(rows_of(place)) - 1
-                    is_terse[lines[place].key] = extra > spare
-                    spare -= extra * (extra <= spare)
+        layout.entries = self._entries(state, bands, focus, spare)
+        added = len(layout.entries) - len(is_terse)
+        layout.share_spare_rows(spare - added, is_terse)
 
-        share_out()
-        lines = self._lines(state, bands, focus, spare)
-        spare -= len(lines) - len(is_terse)
-        share_out()
-        rows = [row for place, line in enumerate(lines) for row in rows_of(place, is_terse[line.key])]
-        self.is_whole = not any(is_terse.values()) and len(lines) == len(self._lines(state, bands, focus, height))
+        rows = []
+        for index, entry in enumerate(layout.entries):
+            rows += layout.rows(index, is_terse[entry.key])
+        if any(is_terse.values()):
+            self.is_whole = False
+        else:
+            self.is_whole = len(layout.entries) == len(self._entries(state, bands, focus, height))
         return View(rows, _("Order"))
 
-    def _scrolled(
-        self,
-        count: int,
-        rows_of: Callable[[int], list[Row]],
-        focus: int | None,
-        height: int,
-        moment: tuple[int | None, int, int],
-    ) -> View:
-        def top_for(last: int) -> int:
-            """The highest top from which this one is still seen whole."""
-            top = last
-            used = len(rows_of(last))
-            while top > 0 and (used := used + len(rows_of(top - 1))) <= height:
-                top -= 1
-            return top
-
-        if focus is not None and moment != self._followed:
-            self._top = min(focus, max(self._top, top_for(min(count - 1, focus + 1))))
-        self._followed = moment
+    def _scrolled_view(self, state: State, focus: int | None, layout: _Layout, height: int) -> View:
+        """Show as many whole entries as fit from the scroll position."""
+        count = len(layout.entries)
+        focus_index = layout.focus_index()
+        followed = (focus, id(state), height)
+        if focus_index is not None and followed != self._followed:
+            # The entry after the focus is shown too, if both fit.
+            top_for_next = layout.highest_top(min(count - 1, focus_index + 1), height)
+            self._top = min(focus_index, max(self._top, top_for_next))
+        self._followed = followed
         if self._top > count - height:
-            self._top = min(self._top, top_for(count - 1))
+            self._top = min(self._top, layout.highest_top(count - 1, height))
+
         rows: list[Row] = []
-        place = self._top
-        while place < count and (not rows or len(rows) + len(rows_of(place)) <= height):
-            rows += rows_of(place)
-            place += 1
-        extent = Extent(self._top, place - self._top, count)
+        index = self._top
+        while index < count:
+            entry_rows = layout.rows(index)
+            if rows and len(rows) + len(entry_rows) > height:
+                break
+            rows += entry_rows
+            index += 1
+        extent = Extent(self._top, index - self._top, count)
         self.is_whole = not extent.marks
         return View(rows, _("Order"), extent.marks, extent)
 
 
-def _urgency(state: State, line: _Line, focus: int | None) -> tuple[bool, bool, bool]:
-    one = line.one
-    return not (one and one.id == focus), not (one and state.belongs_to_player(one)), bool(one and not one.standing)
-
-
-def _mark(state: State, lines: Sequence[_Line], place: int) -> str:
-    """A companion hangs from its owner only where it is drawn under it."""
-    one = lines[place].one
-    if one is None or not follows_owner(one) or one.away:
-        return ""
-    for above in (lines[each].one for each in range(place - 1, -1, -1)):
-        if above is not None and above.id == one.owner:
-            return "└ "
-        if above is None or all(owner.id != one.owner for owner in state.owners(above)):
-            break
-    return ""
+def _name_width(everyone: list[Combatant], width: int) -> int:
+    """Size the name column for the longest name, up to about a third of the panel."""
+    longest = 0
+    for combatant in everyone:
+        length = cell_len(combatant.sheet.name)
+        if combatant.owner is not None:
+            # A companion's name has a prefix.
+            length += 2
+        if length > longest:
+            longest = length
+    limit = width // 3
+    if width >= 38:
+        limit += 1
+    return max(4, min(longest, limit))

@@ -1,4 +1,4 @@
-"""How one combatant, or a folded band of them, is drawn in the order panel."""
+"""Draw one combatant, or the heading of a band, as rows of the order panel."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -14,47 +14,109 @@ from tracker.text.language.labels import effect_label
 from tracker.text.render.spans import Span, Tone, clip, column
 from tracker.ui.panels.folding import DEAD, Band
 from tracker.ui.panels.pointing import Tag
-from tracker.ui.panels.row_abbreviation import Wording, squeezed
+from tracker.ui.panels.row_abbreviation import Wording, abbreviated_row
 from tracker.ui.router.links import ToBand, ToCombatant
 from tracker.ui.router.rows import Row, fit, flow, spread, width_of
 
-# By id and terseness: the rows, after the combatant, the scenario and all else that they were made from.
-Drawn = dict[tuple[int, bool], tuple[tuple[object, ...], list[Row]]]
-# What the players call it, where that is not its name.
+# By combatant id and terseness: everything that the rows were made from, and the rows.
+RowCache = dict[tuple[int, bool], tuple[tuple[object, ...], list[Row]]]
+# Gives what the players call a combatant, where that is not its name.
 OtherLabel = Callable[[Combatant], str | None]
 
-_WIDE = 50
-_HANG = 9
+# From this width the panel also shows sides, and zones in a fight that has no map.
+_WIDE_PANEL = 50
+# The indent of the statuses that do not fit beside the name.
+_STATUS_INDENT = 9
+_LONGEST_LABEL = 18
 
 
-def _shared(values: Collection[object]) -> str:
+def _common_text(values: Collection[object]) -> str:
+    """Return as text the value that all share, or "" if they differ or it is None."""
     first, *others = set(values)
-    return "" if others or first is None else str(first)
+    if others or first is None:
+        return ""
+    return str(first)
 
 
-def _initiative(one: Combatant) -> int | None:
-    if one.initiative is None:
-        return one.sheet.initiative
-    return one.initiative
+def _initiative(combatant: Combatant) -> int | None:
+    if combatant.initiative is None:
+        return combatant.sheet.initiative
+    return combatant.initiative
 
 
-def _zone_of(members: Sequence[Combatant]) -> str:
-    """Where most of them are, with a plus if some are elsewhere."""
-    zones = Counter(one.sheet.zone for one in members).most_common()
-    if zones and zones[0][0]:
-        return f"{zones[0][0]}{'+' * (len(zones) > 1)}"
-    return ""
+def _main_zone(members: Sequence[Combatant]) -> str:
+    """Name the zone where most of them are, with a plus if some are elsewhere."""
+    counts = Counter(member.sheet.zone for member in members).most_common()
+    if not counts:
+        return ""
+    zone = counts[0][0]
+    if not zone:
+        return ""
+    if len(counts) > 1:
+        return f"{zone}+"
+    return zone
 
 
 def _with_commas(chips: Sequence[Span]) -> list[Span]:
-    return [*(chip._replace(text=f"{chip.text},") for chip in chips[:-1]), *chips[-1:]]
+    separated = [chip._replace(text=f"{chip.text},") for chip in chips[:-1]]
+    separated += chips[-1:]
+    return separated
+
+
+def _dead_text(members: Sequence[Combatant]) -> str:
+    """List the dead by name, as in "† 4: Guard ×3, Dog"."""
+    counts = Counter(name_parts(member.name)[0] for member in members)
+    names = []
+    for name, count in counts.items():
+        if count == 1:
+            names.append(name)
+        else:
+            names.append(f"{name} ×{count}")
+    return f"† {len(members)}: {', '.join(names)}"
+
+
+def _band_chips(state: State, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
+    """Sum up a band's statuses: how many are in cover, hurt, down, or under each effect."""
+    if members[0].away:
+        return statuses(state, members[0])
+    chips = []
+    covers = Counter(chip for member in standing for chip in cover_chips(member))
+    for chip, count in covers.items():
+        if count == len(standing):
+            chips.append(chip)
+        else:
+            chips.append(chip._replace(text=f"{chip.text} ×{count}"))
+
+    hurt = sum(bool(member.wounds) for member in standing)
+    surrendered = sum(member.condition == "surrendered" for member in members)
+    down = len(members) - len(standing) - surrendered
+    if hurt:
+        chips.append(Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn"))
+    if down:
+        chips.append(Span(ngettext("{count} down", "{count} down", down).format(count=down), "dim"))
+    if surrendered:
+        chips.append(Span(ngettext("{count} gave up", "{count} gave up", surrendered).format(count=surrendered), "dim"))
+
+    effects = Counter(effect.name for member in standing for effect in member.effects)
+    for name, count in effects.items():
+        label = clip(effect_label(state.scenario, name), _LONGEST_LABEL)
+        chips.append(Span(f"{label} ×{count}", "warn"))
+    if all(member.sheet.hidden for member in members):
+        chips.append(Span(_("hidden"), "dim"))
+    return chips
 
 
 @dataclass
 class RowMaker:
+    """Builds the rows of one view of the order panel.
+
+    A row has a margin, a name, the actions left, the statuses as chips, and at its right end the side and the zone.
+    """
+
     state: State
-    # By id: each one's place in the order, from 1; and its tag, unless the page takes no keys.
+    # By id, each combatant's place in the order, from 1.
     places: dict[int, int]
+    # By id. None on a page that takes no keys.
     tags: Sequence[Tag] | None
     focus: int | None
     marked: Collection[int]
@@ -62,140 +124,197 @@ class RowMaker:
     width: int
     name_width: int
     tag_width: int
-    # The panel keeps these from key to key, since a command changes few combatants.
-    drawn: Drawn
+    # The panel keeps it from key to key, since a command changes few combatants.
+    cache: RowCache
     other_label: OtherLabel
 
-    def _start(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
-        return [
+    def combatant_rows(self, combatant: Combatant, prefix: str, is_terse: bool) -> list[Row]:
+        """Return a combatant's rows, built anew only if they would differ. `prefix` ties a companion to its owner."""
+        state = self.state
+        who = combatant.id
+        sizes = (self.width, self.name_width, self.tag_width, len(self.places))
+        roles = (who == state.active, who == self.focus, who in self.marked)
+        tag = "" if self.tags is None else str(self.tags[who])
+        appearance = (self.places[who], tag, prefix, self.tone_of(state, combatant), language())
+        inputs = (combatant, state.scenario, sizes, roles, appearance, self.other_label(combatant))
+        key = (who, is_terse)
+        if key not in self.cache or self.cache[key][0] != inputs:
+            self.cache[key] = (inputs, self._build_combatant_rows(combatant, tag, prefix, is_terse))
+        return self.cache[key][1]
+
+    def _build_combatant_rows(self, combatant: Combatant, tag: str, prefix: str, is_terse: bool) -> list[Row]:
+        state = self.state
+        who = combatant.id
+        has_focus = who == self.focus
+        initiative = _common_text([_initiative(combatant)])
+        margin = self._margin(self._cursor(who), str(self.places[who]), who in self.marked, initiative, tag)
+
+        pips: list[Span] = []
+        tone: Tone = "dim"
+        if combatant.standing:
+            pips = action_pips(combatant)
+            tone = self.tone_of(state, combatant)
+        padding = max(1, MOST_PIPS - width_of(pips)) if pips else 0
+        start = [*margin, Span(self._name_column(combatant, prefix) + " ", tone), *pips, Span(" " * padding)]
+
+        side = zone = ""
+        if combatant.in_play:
+            side = combatant.sheet.side or ""
+            zone = combatant.sheet.zone or ""
+        chips = self._combatant_chips(combatant, start, zone)
+        lines = self._lay_out(start, chips, side, zone)
+        may_take_more_rows = not is_terse and (combatant.standing or has_focus)
+        if len(lines) > 1 and not may_take_more_rows:
+            wordings = self._combatant_wordings(combatant, pips, chips)
+            lines = [self._abbreviate(margin, Span(prefix + combatant.name, tone), wordings, zone)]
+        return [Row(spans, ToCombatant(who), has_focus) for spans in lines]
+
+    def _cursor(self, who: int) -> str:
+        if who == self.state.active:
+            return "▶"
+        if who == self.focus:
+            return "›"
+        return " "
+
+    def _margin(self, cursor: str, number: str, is_marked: bool, initiative: str, tag: str) -> list[Span]:
+        """Build the columns before the name: the cursor, the place, a tick, the initiative and the tag."""
+        number_tone: Tone = "key"
+        tick = " "
+        if is_marked:
+            number_tone = "chosen"
+            tick = "✓"
+        digits = len(str(len(self.places)))
+        spans = [
             Span(cursor, "accent"),
-            Span(f"{number:>{len(str(len(self.places)))}}", "chosen" if is_marked else "key"),
-            Span("✓" if is_marked else " ", "accent"),
+            Span(number.rjust(digits), number_tone),
+            Span(tick, "accent"),
             Span(f"{initiative:>2} ", "dim"),
-            *([] if self.tags is None else [Span(f"{tag:<{self.tag_width}} ", "key")]),
         ]
+        if self.tags is not None:
+            spans.append(Span(f"{tag:<{self.tag_width}} ", "key"))
+        return spans
 
-    def combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
-        """`mark` ties it to the row above."""
-        state = self.state
-        who = one.id
-        sizes = self.width, self.name_width, self.tag_width, len(self.places)
-        roles = who == state.active, who == self.focus, who in self.marked
-        looks = self.places[who], self.tags and str(self.tags[who]), mark, self.tone_of(state, one), language()
-        source = one, state.scenario, sizes, roles, looks, self.other_label(one)
-        if (who, is_terse) not in self.drawn or self.drawn[who, is_terse][0] != source:
-            self.drawn[who, is_terse] = source, self._combatant(one, mark, is_terse)
-        return self.drawn[who, is_terse][1]
+    def _name_column(self, combatant: Combatant, prefix: str) -> str:
+        """Fit the name to its column. A copy's number tells it from the others, so the rest is cut first."""
+        stem, number = name_parts(combatant.name)
+        if 0 < len(number) < self.name_width - 3:
+            suffix = f" {number}"
+            name = clip(prefix + stem, self.name_width - len(suffix)) + suffix
+        else:
+            name = clip(prefix + combatant.name, self.name_width)
+        return column(name, self.name_width)
 
-    def _combatant(self, one: Combatant, mark: str, is_terse: bool) -> list[Row]:
-        state = self.state
-        has_focus = one.id == self.focus
-        cursor = "▶" if one.id == state.active else "›" if has_focus else " "
-        tag = "" if self.tags is None else str(self.tags[one.id])
-        pips = action_pips(one) if one.standing else []
-        lead = self._start(cursor, str(self.places[one.id]), one.id in self.marked, _shared([_initiative(one)]), tag)
-        tone = self.tone_of(state, one) if one.standing else "dim"
-        start = [
-            *lead,
-            Span(self._name(one, mark) + " ", tone),
-            *pips,
-            Span(" " * max(1, MOST_PIPS - width_of(pips)) if pips else ""),
-        ]
-        side, zone = (one.sheet.side or "", one.sheet.zone or "") if one.in_play else ("", "")
-        chips = statuses(state, one)
-        label = self.other_label(one)
+    def _combatant_chips(self, combatant: Combatant, start: list[Span], zone: str) -> list[Span]:
+        """List the statuses, and then what the players call the combatant, if that fits on the first row."""
+        chips = statuses(self.state, combatant)
+        label = self.other_label(combatant)
         if label:
             # The sheet has it too, so it takes only room that nothing else wants.
-            called = Span(_("“{text}”").format(text=clip(label, 18)), "dim")
-            if width_of([*start, *chips, called]) + 2 * len(chips) + cell_len(zone) < self.width:
-                chips.append(called)
-        rows = self._laid_out(start, chips, side, zone)
-        if len(rows) > 1 and (is_terse or not (one.standing or has_focus)):
-            count = [Span(f"●{one.actions}", "good" if one.actions else "dim")] if width_of(pips) > 2 else pips
-            wordings = [
-                Wording(pips, chips),
-                Wording(pips, brief_statuses(state, one)),
-                Wording(count, brief_statuses(state, one, is_least=True)),
-            ]
-            rows = [self._squeezed(lead, Span(mark + one.name, tone), wordings, zone)]
-        return [Row(spans, ToCombatant(one.id), has_focus) for spans in rows]
+            label_chip = Span(_("“{text}”").format(text=clip(label, _LONGEST_LABEL)), "dim")
+            if width_of([*start, *chips, label_chip]) + 2 * len(chips) + cell_len(zone) < self.width:
+                chips.append(label_chip)
+        return chips
 
-    def _name(self, one: Combatant, mark: str) -> str:
-        """A copy's number is what tells it from the others, so it is never the part that is cut."""
-        stem, number = name_parts(one.name)
-        tail = f" {number}" if 0 < len(number) < self.name_width - 3 else ""
-        return column(clip(mark + (stem if tail else one.name), self.name_width - len(tail)) + tail, self.name_width)
-
-    def band(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
-        members = band.members
-        is_marked = any(one.id in self.marked for one in band.members)
-        letters = "" if self.tags is None else _shared([str(Tag(self.tags[one.id].letters, "")) for one in members])
-        initiative = "" if band.key == DEAD else _shared([_initiative(one) for one in members])
-        start = self._start(" ", "▾" if is_open else "▸", is_marked, initiative, letters)
-        if band.key == DEAD:
-            names = Counter(name_parts(one.name)[0] for one in members)
-            text = ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in names.items())
-            return [Row(fit([*start[:3], Span(f"† {len(members)}: {text}", "dim")], self.width), ToBand(band.key))]
-        standing = [one for one in members if one.standing]
-        tone = self.tone_of(self.state, members[0]) if standing else "dim"
-        count = f"×{len(members)}" if members[0].away else f"{len(standing)}/{len(members)}"
-        chips = self._band_chips(members, standing)
-        # The counts matter more than the columns.
-        is_roomy = width_of([*start, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width
-        name = (column if is_roomy else clip)(band.name, self.name_width)
-        figures = [Span(count, "strong" if standing else "dim")]
-        side = _shared([one.sheet.side for one in standing] or [None])
-        zone = _zone_of(standing)
-        rows = self._laid_out([*start, Span(f"{name} ", tone), *figures, Span(" ")], chips, side, zone)
-        if len(rows) > 1 and is_terse:
-            # The count has told how many are down.
-            brief = [chip for chip in chips if chip.tone != "dim"]
-            brief = brief_statuses(self.state, members[0]) if members[0].away else brief
-            wordings = [Wording(figures, each) for each in (chips, brief, brief)]
-            rows = [self._squeezed(start, Span(band.name, tone), wordings, zone)]
-        return [Row(spans, ToBand(band.key)) for spans in rows]
-
-    def _band_chips(self, members: list[Combatant], standing: list[Combatant]) -> list[Span]:
-        if members[0].away:
-            return statuses(self.state, members[0])
-        hurt = sum(bool(one.wounds) for one in standing)
-        taken = sum(one.condition == "surrendered" for one in members)
-        down = len(members) - len(standing) - taken
-        covers = Counter(chip for one in standing for chip in cover_chips(one))
-        chips = [
-            chip if count == len(standing) else chip._replace(text=f"{chip.text} ×{count}")
-            for chip, count in covers.items()
+    def _combatant_wordings(self, combatant: Combatant, pips: list[Span], chips: list[Span]) -> list[Wording]:
+        shortest_pips = pips
+        if width_of(pips) > 2:
+            tone: Tone = "good" if combatant.actions else "dim"
+            shortest_pips = [Span(f"●{combatant.actions}", tone)]
+        return [
+            Wording(pips, chips),
+            Wording(pips, brief_statuses(self.state, combatant)),
+            Wording(shortest_pips, brief_statuses(self.state, combatant, is_least=True)),
         ]
-        chips += [Span(ngettext("{count} hurt", "{count} hurt", hurt).format(count=hurt), "warn")] if hurt else []
-        chips += [Span(ngettext("{count} down", "{count} down", down).format(count=down), "dim")] if down else []
-        if taken:
-            chips.append(Span(ngettext("{count} gave up", "{count} gave up", taken).format(count=taken), "dim"))
-        borne = Counter(effect.name for one in standing for effect in one.effects)
-        names = {name: clip(effect_label(self.state.scenario, name), 18) for name in borne}
-        chips += [Span(f"{names[name]} ×{count}", "warn") for name, count in borne.items()]
-        return chips + [Span(_("hidden"), "dim")] * all(one.sheet.hidden for one in members)
+
+    def band_rows(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:
+        """Build the heading of a band, which sums up its members."""
+        members = band.members
+        margin = self._band_margin(band, is_open)
+        if band.key == DEAD:
+            # The names of the dead also take the columns of the initiative and the tag.
+            spans = fit([*margin[:3], Span(_dead_text(members), "dim")], self.width)
+            return [Row(spans, ToBand(band.key))]
+
+        standing = [member for member in members if member.standing]
+        if members[0].away:
+            count = f"×{len(members)}"
+        else:
+            count = f"{len(standing)}/{len(members)}"
+        if standing:
+            tone = self.tone_of(self.state, members[0])
+            counter = Span(count, "strong")
+            side = _common_text([member.sheet.side for member in standing])
+        else:
+            tone = "dim"
+            counter = Span(count, "dim")
+            side = ""
+
+        chips = _band_chips(self.state, members, standing)
+        # The counts matter more than the columns, so the name is padded only if all fits.
+        if width_of([*margin, *chips]) + self.name_width + len(count) + 2 * len(chips) < self.width:
+            name = column(band.name, self.name_width)
+        else:
+            name = clip(band.name, self.name_width)
+        zone = _main_zone(standing)
+        lines = self._lay_out([*margin, Span(f"{name} ", tone), counter, Span(" ")], chips, side, zone)
+        if len(lines) > 1 and is_terse:
+            wordings = self._band_wordings(band, counter, chips)
+            lines = [self._abbreviate(margin, Span(band.name, tone), wordings, zone)]
+        return [Row(spans, ToBand(band.key)) for spans in lines]
+
+    def _band_margin(self, band: Band, is_open: bool) -> list[Span]:
+        members = band.members
+        arrow = "▾" if is_open else "▸"
+        is_marked = any(member.id in self.marked for member in members)
+        initiative = letters = ""
+        if band.key != DEAD:
+            initiative = _common_text([_initiative(member) for member in members])
+        if self.tags is not None:
+            letters = _common_text([str(Tag(self.tags[member.id].letters, "")) for member in members])
+        return self._margin(" ", arrow, is_marked, initiative, letters)
+
+    def _band_wordings(self, band: Band, counter: Span, chips: list[Span]) -> list[Wording]:
+        if band.members[0].away:
+            brief_chips = brief_statuses(self.state, band.members[0])
+        else:
+            # The counter already tells how many are down.
+            brief_chips = [chip for chip in chips if chip.tone != "dim"]
+        brief = Wording([counter], brief_chips)
+        return [Wording([counter], chips), brief, brief]
 
     @property
     def _needs_zone(self) -> bool:
-        """On a map the zone decides reach and air, so it is kept even in a narrow panel."""
-        return self.width >= _WIDE or bool(self.state.scenario.zone)
+        """Whether the zone must be shown. On a map it decides reach and air, so even a narrow panel keeps it."""
+        return self.width >= _WIDE_PANEL or bool(self.state.scenario.zone)
 
-    def _squeezed(self, lead: list[Span], name: Span, wordings: list[Wording], zone: str) -> list[Span]:
-        return squeezed(lead, name, wordings, zone * self._needs_zone, self.state.scenario.zone, self.width)
+    def _abbreviate(self, margin: list[Span], name: Span, wordings: list[Wording], zone: str) -> list[Span]:
+        if not self._needs_zone:
+            zone = ""
+        return abbreviated_row(margin, name, wordings, zone, self.state.scenario.zone, self.width)
 
-    def _laid_out(self, start: list[Span], chips: list[Span], side: str, zone: str) -> list[list[Span]]:
-        """What does not fit beside the name goes under it."""
-        width = self.width
+    def _lay_out(self, start: list[Span], chips: list[Span], side: str, zone: str) -> list[list[Span]]:
+        """Put the chips beside the name, and those that do not fit on lines under it."""
         first = list(start)
         chips = _with_commas(chips)
-        while chips and width_of(first) + cell_len(chips[0].text) <= width:
+        while chips and width_of(first) + cell_len(chips[0].text) <= self.width:
             first += [chips.pop(0), Span(" ")]
-        rows = [first, *([Span(" " * _HANG), *row.spans] for row in flow(([chip] for chip in chips), width - _HANG, 1))]
-        for where in (" · ".join(filter(None, (side * (width >= _WIDE), zone))), zone):
-            if where and (spare := width - width_of(first) - cell_len(where)) >= 0:
-                return [[*first, Span(" " * spare + where, "dim")], *rows[1:]]
+        lines = [first]
+        for row in flow(([chip] for chip in chips), self.width - _STATUS_INDENT, gap=1):
+            lines.append([Span(" " * _STATUS_INDENT), *row.spans])
+        self._add_side_and_zone(lines, side, zone)
+        return lines
+
+    def _add_side_and_zone(self, lines: list[list[Span]], side: str, zone: str) -> None:
+        """Put them at the right end of the first line. Failing that, a zone that is needed ends the last line."""
+        if self.width < _WIDE_PANEL:
+            side = ""
+        side_and_zone = " · ".join(filter(None, (side, zone)))
+        for text in filter(None, (side_and_zone, zone)):
+            spare = self.width - width_of(lines[0]) - cell_len(text)
+            if spare >= 0:
+                lines[0].append(Span(" " * spare + text, "dim"))
+                return
         if zone and self._needs_zone:
-            if width_of(rows[-1]) + cell_len(zone) >= width:
-                rows.append([])
-            rows[-1] = spread(rows[-1], [Span(zone, "dim")], width)
-        return rows
+            if width_of(lines[-1]) + cell_len(zone) >= self.width:
+                lines.append([])
+            lines[-1] = spread(lines[-1], [Span(zone, "dim")], self.width)
