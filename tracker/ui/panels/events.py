@@ -1,4 +1,4 @@
-"""The scenario as the GM follows it: its notes, what is coming, and what has just happened."""
+"""Rows about the scenario for the GM: its notes, its coming events, and what has just happened."""
 
 from collections.abc import Sequence
 
@@ -15,29 +15,39 @@ from tracker.text.narration import tell
 from tracker.text.render.spans import Span
 from tracker.ui.router.rows import Row, prose, wrap
 
-_STEPS_IN_A_TURN = 40
+# How far back to look for the start of the turn.
+_MOST_STEPS_IN_A_TURN = 40
 
 
-def _this_turn(steps: Sequence[Played]) -> Sequence[Played]:
-    recent = steps[-_STEPS_IN_A_TURN:]
-    began = (
-        place
-        for place, played in enumerate(recent)
-        if (played.before.round, played.before.active) != (played.after.round, played.after.active)
-    )
-    return recent[max(began, default=0) :]
+def _steps_of_this_turn(steps: Sequence[Played]) -> Sequence[Played]:
+    """Return the last step that changed the turn, and all steps after it."""
+    recent = steps[-_MOST_STEPS_IN_A_TURN:]
+    for index in reversed(range(len(recent))):
+        before = recent[index].before
+        after = recent[index].after
+        if (before.round, before.active) != (after.round, after.active):
+            return recent[index:]
+    return recent
+
+
+def _fired_event_line(state: State, name: str) -> list[Span]:
+    line = [Span(f"» {name}", "accent")]
+    note = state.scenario.event_named(name).note or ""
+    words = note.split()
+    if words:
+        line.append(Span(": " + " ".join(words)))
+    return line
 
 
 def news_lines(steps: Sequence[Played]) -> list[list[Span]]:
-    """Who has arrived and what has fired since this turn began, with any line that the rules refused."""
+    """List the arrivals and fired events of this turn, with any line of an event that the rules refused."""
     lines: list[list[Span]] = []
-    for played in _this_turn(steps):
+    for played in _steps_of_this_turn(steps):
         state = played.after
         arrived = []
         for fact in played.entry.facts:
             if isinstance(fact, EventFired):
-                note = " ".join((state.scenario.event_named(fact.name).note or "").split())
-                lines.append([Span(f"» {fact.name}", "accent"), *([Span(f": {note}")] if note else [])])
+                lines.append(_fired_event_line(state, fact.name))
             elif isinstance(fact, EventLineRefused):
                 lines += [[Span(paragraph.text.strip(), "bad")] for paragraph in tell([(fact, state)])]
             elif isinstance(fact, Entered) and played.before.round != state.round:
@@ -48,25 +58,46 @@ def news_lines(steps: Sequence[Played]) -> list[list[Span]]:
 
 
 def event_rows(event: Event, width: int, indent: int = 0) -> list[Row]:
-    rows = prose(event.note, width, "plain", indent) if event.note else []
-    return rows + [row for line in event.do for row in wrap([Span(f"· {line.text}", "dim")], width, indent, hang=2)]
+    """Lay out an event's note, and under it the commands that the event runs."""
+    rows = []
+    if event.note:
+        rows += prose(event.note, width, "plain", indent)
+    for line in event.do:
+        rows += wrap([Span(f"· {line.text}", "dim")], width, indent, hang=2)
+    return rows
+
+
+def _combatant_note_sections(state: State, width: int) -> list[list[Row]]:
+    """Lay out each note once, under the names of all the combatants that have it."""
+    names_by_note: dict[str, list[str]] = {}
+    for combatant in state.everyone():
+        if combatant.sheet.notes:
+            names_by_note.setdefault(combatant.sheet.notes, []).append(combatant.name)
+    sections = []
+    for note, names in names_by_note.items():
+        heading = prose(listed(names, most=4), width, "strong")
+        sections.append(heading + prose(note, width, "plain", indent=2))
+    return sections
 
 
 def notes_rows(state: State, width: int) -> list[Row]:
+    """Lay out the notes page: the scenario's notes, what is coming, events, combatants' notes and house rules."""
     scenario = state.scenario
-    parts = [prose(scenario.notes, width)] if scenario.notes else []
-    parts.append([row for line in coming_lines(state) for row in wrap([line], width, hang=2)])
+    sections = []
+    if scenario.notes:
+        sections.append(prose(scenario.notes, width))
+    sections.append([row for line in coming_lines(state) for row in wrap([line], width, hang=2)])
     for event in scenario.event:
         heading = [Span(event.name, "accent"), Span(f" · {when_text(state, event)}", "dim")]
-        parts.append([*wrap(heading, width), *event_rows(event, width, indent=2)])
-    bearers: dict[str, list[str]] = {}
-    for one in state.everyone():
-        if one.sheet.notes:
-            bearers.setdefault(one.sheet.notes, []).append(one.name)
-    for notes, names in bearers.items():
-        parts.append([*prose(listed(names, most=4), width, "strong"), *prose(notes, width, "plain", 2)])
+        sections.append(wrap(heading, width) + event_rows(event, width, indent=2))
+    sections += _combatant_note_sections(state, width)
     rules = house_rules(scenario.rules, changed_only=True)
     if rules:
-        parts.append(prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim"))
-    rows = [row for part in parts if part for row in (Row(), *part)]
-    return rows[1:] or prose(_("This scenario has no notes."), width, "dim")
+        sections.append(prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim"))
+
+    rows: list[Row] = []
+    for section in sections:
+        if rows and section:
+            rows.append(Row())
+        rows += section
+    return rows or prose(_("This scenario has no notes."), width, "dim")

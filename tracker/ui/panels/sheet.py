@@ -1,12 +1,13 @@
-"""The sheet panel: one combatant in full."""
+"""The sheet panel, which shows one combatant in full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
 from tracker.analysis.odds.exact import hold_chance
 from tracker.fight.conditions import PANICS, SIGHT_EFFECTS
 from tracker.fight.kinds import STATS
+from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import means_objections
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
@@ -28,179 +29,228 @@ from tracker.text.describe.definitions import ability_summary, condition_summary
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
-from tracker.text.render.spans import Span, joined
-from tracker.ui.router.rows import Row, labelled, wrap
+from tracker.text.render.spans import Span, Tone, joined
+from tracker.ui.router.rows import Row, labelled, unbreakable, wrap
+
+# More charges than this are shown as a number, and not as a bar each.
+_MOST_CHARGE_BARS = 5
 
 
-def sheet_title(one: Combatant) -> str:
-    status = None if one.standing else label(one.status)
-    parts = (one.name, status, one.sheet.side, one.sheet.zone, label(one.cover) if one.in_cover else None)
+def sheet_title(combatant: Combatant) -> str:
+    parts: list[str | None] = [combatant.name]
+    if not combatant.standing:
+        parts.append(label(combatant.status))
+    parts += [combatant.sheet.side, combatant.sheet.zone]
+    if combatant.in_cover:
+        parts.append(label(combatant.cover))
     return " · ".join(filter(None, parts))
 
 
-def _effects(state: State, one: Combatant, names: tuple[str, ...], wanted: bool = True) -> list[Span]:
+def sheet_rows(state: State, combatant: Combatant, width: int) -> list[Row]:
+    """Lay out the stats, the labelled sections, and what the combatant's conditions and abilities do."""
+    rows = wrap(_stats(state, combatant), width)
+    sections = [(heading, spans) for heading, spans in _sections(state, combatant) if spans]
+    heading_width = 1 + max(cell_len(heading) for heading, _spans in sections)
+    for heading, spans in sections:
+        rows += labelled(heading, spans, heading_width, width)
+    for name, text in _explanations(state, combatant):
+        if text:
+            rows += wrap([Span(name), Span(f": {text}", "dim")], width, hang=2)
+    return rows
+
+
+def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Span]]]:
+    """Give each section's heading and content, from top to bottom. The content may be empty."""
+    sheet = combatant.sheet
+    yield _("Wounds"), _wounds(combatant) or [Span(_("none"), "dim")]
+    # When it falls is worth a row near the top only once there are wounds to count.
+    falls = _optional_text(falling_text(state, sheet))
+    if combatant.wounds:
+        yield _("Falls"), falls
+    sight = [effect for effect in combatant.effects if effect.name in SIGHT_EFFECTS]
+    panics = [effect for effect in combatant.effects if effect.name in PANICS]
+    others = [effect for effect in combatant.effects if effect.name not in SIGHT_EFFECTS and effect.name not in PANICS]
+    yield _("Sight"), _effects(state, combatant, sight) or [Span(_("clear"), "dim")]
+    yield _("Nerve"), _effects(state, combatant, panics) or [Span(_("steady"), "dim")]
+    yield _("Effects"), _effects(state, combatant, others)
+    yield _("Holds"), _holds(state, combatant)
+    yield _("Marks"), joined((Span(label(mark), "warn") for mark in combatant.marks), ", ")
+    yield _("Weapons"), _weapons(state, combatant)
+    yield _("Powers"), _abilities(state, combatant)
+    yield _("Gear"), _gear(state, combatant)
+    yield _("Defence"), _defences(state, combatant)
+    if not combatant.wounds:
+        yield _("Falls"), falls
+    if sheet.skills:
+        yield _("Skills"), [Span(skills_text(sheet))]
+    yield _("Notes"), _optional_text(sheet.notes)
+    yield _("About"), _about(state, combatant)
+    yield _("Artifacts"), _artifacts(state, combatant)
+
+
+def _optional_text(text: str | None) -> list[Span]:
+    return [Span(text)] if text else []
+
+
+def _stats(state: State, combatant: Combatant) -> list[Span]:
+    stats = []
+    for stat in STATS:
+        value = signed(getattr(combatant.sheet, stat))
+        stats.append([Span(f"{stat_label(stat)}\u00a0", "dim"), Span(value, "strong")])
+    modifier = standing_modifier(state.rules, combatant)
+    if modifier:
+        text = _("all rolls {modifier}").format(modifier=signed(modifier))
+        tone: Tone = "bad" if modifier < 0 else "good"
+        stats.append([Span(unbreakable(text), tone)])
+    return joined(stats, "  ")
+
+
+def _wounds(combatant: Combatant) -> list[Span]:
     spans = []
-    for effect in one.effects:
-        if (effect.name in names) == wanted:
-            source = source_text(state, effect.source)
-            spans.append(
-                Span(
-                    effect_text(state.scenario, effect) + (f" ← {source}" if source else ""),
-                    effect_tone(effect, state.rules_of(one, effect)),
-                )
-            )
+    for wound, count in alike_wounds(combatant.wounds):
+        spans.append(Span(counted_wound(wound, count), WOUND_TONES[wound.severity]))
     return joined(spans, "; ")
 
 
-def _holds(state: State, one: Combatant) -> list[Span]:
-    text = _("{reflex}, {turns}: the next roll holds {chance}")
-    return joined(
-        (
-            Span(
-                text.format(
-                    reflex=label(reflex), turns=turns_label(turns), chance=percent(hold_chance(state, one, reflex))
-                )
-            )
-            for reflex, turns in one.holds.items()
-        ),
-        "; ",
-    )
-
-
-def _weapons(state: State, one: Combatant) -> list[Span]:
+def _effects(state: State, combatant: Combatant, effects: list[Effect]) -> list[Span]:
     spans = []
-    for key in one.sheet.weapons or one.sheet.arsenal:
+    for effect in effects:
+        text = effect_text(state.scenario, effect)
+        source = source_text(state, effect.source)
+        if source:
+            text += f" ← {source}"
+        spans.append(Span(text, effect_tone(effect, state.rules_of(combatant, effect))))
+    return joined(spans, "; ")
+
+
+def _holds(state: State, combatant: Combatant) -> list[Span]:
+    """Describe each reflex that the combatant holds back, such as breathing, with its chance to keep holding."""
+    template = _("{reflex}, {turns}: the next roll holds {chance}")
+    spans = []
+    for reflex, turns in combatant.holds.items():
+        chance = percent(hold_chance(state, combatant, reflex))
+        spans.append(Span(template.format(reflex=label(reflex), turns=turns_label(turns), chance=chance)))
+    return joined(spans, "; ")
+
+
+def _weapons(state: State, combatant: Combatant) -> list[Span]:
+    spans = []
+    for key in combatant.sheet.weapons or combatant.sheet.arsenal:
         weapon = state.scenario.weapon[key]
-        bonus = signed(sum(attack_terms(state, one, weapon).values()))
-        is_useless = is_suppressed(state, weapon.nature) or state.ammo(one, key) == 0
-        text = f"{weapon_text(state.scenario, key, state.ammo(one, key))} {bonus}"
-        spans.append(Span(text.replace(" ", "\u00a0"), "barred" if is_useless else "plain"))
+        ammo = state.ammo(combatant, key)
+        bonus = signed(sum(attack_terms(state, combatant, weapon).values()))
+        text = f"{weapon_text(state.scenario, key, ammo)} {bonus}"
+        is_useless = is_suppressed(state, weapon.nature) or ammo == 0
+        tone: Tone = "barred" if is_useless else "plain"
+        spans.append(Span(unbreakable(text), tone))
     return joined(spans)
 
 
-def ability_stock(state: State, one: Combatant, key: str) -> str:
-    """Its name with the uses left, what it spends, and the turns until it is ready again."""
+def ability_stock(state: State, combatant: Combatant, key: str) -> str:
+    """Name an ability with its uses left, the items left that it spends, and the turns until it is ready again."""
     ability = state.scenario.ability[key]
-    left = state.uses_left(one, key)
-    text = ability_label(state.scenario, key) + ("" if left is None else f" {left}/{ability.uses}")
+    text = ability_label(state.scenario, key)
+    uses_left = state.uses_left(combatant, key)
+    if uses_left is not None:
+        text += f" {uses_left}/{ability.uses}"
     if ability.spends is not None:
-        text += f" ×{one.items.get(ability.spends, 0)}"
-    if one.cooldowns.get(key):
-        turns = state.cooldown(one, key)
-        text += " " + (_("(wait {count})").format(count=turns) if turns else _("(used)"))
+        text += f" ×{combatant.items.get(ability.spends, 0)}"
+    if combatant.cooldowns.get(key):
+        turns = state.cooldown(combatant, key)
+        if turns:
+            text += " " + _("(wait {count})").format(count=turns)
+        else:
+            text += " " + _("(used)")
     return text
 
 
-def _abilities(state: State, one: Combatant) -> list[Span]:
-    return joined(
-        Span(
-            ability_stock(state, one, key).replace(" ", "\u00a0"),
-            "barred" if any(means_objections(state, one, key)) else "plain",
-        )
-        for key in state.abilities(one)
-    )
-
-
-def _rules(state: State, one: Combatant) -> Iterator[tuple[str, str]]:
-    """What each of its conditions and abilities does."""
-    scenario = state.scenario
-    for name in (effect.name for effect in one.effects if effect.name in scenario.condition):
-        yield (
-            effect_label(scenario, name),
-            _with_notes(condition_summary(scenario, name, is_borne=True), scenario.condition[name].notes),
-        )
-    for key in state.abilities(one):
-        yield ability_label(scenario, key), _with_notes(ability_summary(scenario, key), scenario.ability[key].notes)
-
-
-def _with_notes(summary: str, notes: str | None) -> str:
-    return " · ".join(filter(None, (summary, " ".join((notes or "").split()))))
-
-
-def _gear(state: State, one: Combatant) -> list[Span]:
-    scenario = state.scenario
-    spans = [
-        Span(f"{item_label(scenario, key)}\u00a0{one.items.get(key, 0)}", "plain" if one.items.get(key) else "dim")
-        for key in (*one.sheet.grenades, *one.sheet.items)
-    ]
-    for key in one.sheet.artifacts:
-        full = scenario.artifact[key].charges
-        left = one.items.get(key, 0)
-        charges = (
-            "" if full is None else f" {left}/{full}" if max(full, left) > 5 else " " + "▮" * left + "▯" * (full - left)
-        )
-        spans.append(Span(item_label(scenario, key) + charges.replace(" ", "\u00a0")))
+def _abilities(state: State, combatant: Combatant) -> list[Span]:
+    spans = []
+    for key in state.abilities(combatant):
+        is_barred = any(means_objections(state, combatant, key))
+        tone: Tone = "barred" if is_barred else "plain"
+        spans.append(Span(unbreakable(ability_stock(state, combatant, key)), tone))
     return joined(spans)
 
 
-def _about(state: State, one: Combatant) -> list[Span]:
-    sheet = one.sheet
-    parts = (
-        sheet.player and _("player"),
-        sheet.is_companion and label(sheet.kind),
-        one.owner is not None and _("owner: {name}").format(name=state[one.owner].name),
-        sheet.hidden and _("hidden"),
-        sheet.alias and _("players see: {alias}").format(alias=sheet.alias),
-        sheet.immune and _("immune ({effect})").format(effect=", ".join(map(label, sheet.immune))),
-    )
-    return joined(Span(part) for part in parts if part)
-
-
-def _artifacts(state: State, one: Combatant) -> list[Span]:
+def _gear(state: State, combatant: Combatant) -> list[Span]:
+    scenario = state.scenario
     spans = []
-    for key in one.sheet.artifacts:
+    for key in (*combatant.sheet.grenades, *combatant.sheet.items):
+        count = combatant.items.get(key, 0)
+        tone: Tone = "plain" if count else "dim"
+        spans.append(Span(f"{item_label(scenario, key)}\u00a0{count}", tone))
+    for key in combatant.sheet.artifacts:
+        text = item_label(scenario, key)
+        capacity = scenario.artifact[key].charges
+        if capacity is not None:
+            text += "\u00a0" + _charges_text(combatant.items.get(key, 0), capacity)
+        spans.append(Span(text))
+    return joined(spans)
+
+
+def _charges_text(left: int, capacity: int) -> str:
+    if max(capacity, left) > _MOST_CHARGE_BARS:
+        return f"{left}/{capacity}"
+    return "▮" * left + "▯" * (capacity - left)
+
+
+def _defences(state: State, combatant: Combatant) -> list[Span]:
+    texts = []
+    for defence in (DODGE, BLOCK):
+        bonus = signed(sum(defence_terms(state, combatant, defence).values()))
+        texts.append(f"{label(defence.kind)}\u00a0{bonus}")
+    texts += protection_parts(combatant.sheet)
+    return joined(map(Span, texts))
+
+
+def _immunity_text(effects: Iterable[str]) -> str:
+    return _("immune ({effect})").format(effect=", ".join(map(label, effects)))
+
+
+def _about(state: State, combatant: Combatant) -> list[Span]:
+    sheet = combatant.sheet
+    texts = []
+    if sheet.player:
+        texts.append(_("player"))
+    if sheet.is_companion:
+        texts.append(label(sheet.kind))
+    if combatant.owner is not None:
+        texts.append(_("owner: {name}").format(name=state[combatant.owner].name))
+    if sheet.hidden:
+        texts.append(_("hidden"))
+    if sheet.alias:
+        texts.append(_("players see: {alias}").format(alias=sheet.alias))
+    if sheet.immune:
+        texts.append(_immunity_text(sheet.immune))
+    return joined(map(Span, texts))
+
+
+def _artifacts(state: State, combatant: Combatant) -> list[Span]:
+    spans = []
+    for key in combatant.sheet.artifacts:
         artifact = state.scenario.artifact[key]
-        details = [
-            *map(label, filter(None, (artifact.type, artifact.rarity))),
-            *(effect_label(state.scenario, name) for name in artifact.protocol),
-            *(
-                [_("immune ({effect})").format(effect=", ".join(map(label, artifact.immune)))]
-                if artifact.immune
-                else []
-            ),
-        ]
+        details = [label(word) for word in (artifact.type, artifact.rarity) if word]
+        details += [effect_label(state.scenario, name) for name in artifact.protocol]
+        if artifact.immune:
+            details.append(_immunity_text(artifact.immune))
         if details:
             spans.append(Span(f"{item_label(state.scenario, key)}: {', '.join(details)}"))
     return joined(spans, "; ")
 
 
-def _parts(state: State, one: Combatant) -> Iterator[tuple[str, list[Span]]]:
-    wounds = (Span(counted_wound(each, count), WOUND_TONES[each.severity]) for each, count in alike_wounds(one.wounds))
-    yield _("Wounds"), joined(wounds, "; ") or [Span(_("none"), "dim")]
-    # It is worth a row near the top only once there are wounds to count.
-    falls = [Span(text)] if (text := falling_text(state, one.sheet)) else []
-    yield _("Falls"), falls if one.wounds else []
-    yield _("Sight"), _effects(state, one, SIGHT_EFFECTS) or [Span(_("clear"), "dim")]
-    yield _("Nerve"), _effects(state, one, PANICS) or [Span(_("steady"), "dim")]
-    yield _("Effects"), _effects(state, one, (*SIGHT_EFFECTS, *PANICS), wanted=False)
-    yield _("Holds"), _holds(state, one)
-    yield _("Marks"), joined((Span(label(mark), "warn") for mark in one.marks), ", ")
-    yield _("Weapons"), _weapons(state, one)
-    yield _("Powers"), _abilities(state, one)
-    yield _("Gear"), _gear(state, one)
-    defences = (
-        f"{label(each.kind)}\u00a0{signed(sum(defence_terms(state, one, each).values()))}" for each in (DODGE, BLOCK)
-    )
-    yield _("Defence"), joined(map(Span, (*defences, *protection_parts(one.sheet))))
-    yield _("Falls"), [] if one.wounds else falls
-    yield _("Skills"), [Span(skills_text(one.sheet))] if one.sheet.skills else []
-    yield _("Notes"), [Span(one.sheet.notes)] if one.sheet.notes else []
-    yield _("About"), _about(state, one)
-    yield _("Artifacts"), _artifacts(state, one)
+def _explanations(state: State, combatant: Combatant) -> Iterator[tuple[str, str]]:
+    """Give the name of each of the combatant's conditions and abilities, with what it does."""
+    scenario = state.scenario
+    for effect in combatant.effects:
+        if effect.name in scenario.condition:
+            summary = condition_summary(scenario, effect.name, is_borne=True)
+            yield effect_label(scenario, effect.name), _with_notes(summary, scenario.condition[effect.name].notes)
+    for key in state.abilities(combatant):
+        summary = ability_summary(scenario, key)
+        yield ability_label(scenario, key), _with_notes(summary, scenario.ability[key].notes)
 
 
-def sheet_rows(state: State, one: Combatant, width: int) -> list[Row]:
-    stats = [
-        [Span(f"{stat_label(stat)}\u00a0", "dim"), Span(signed(getattr(one.sheet, stat)), "strong")] for stat in STATS
-    ]
-    modifier = standing_modifier(state.rules, one)
-    if modifier:
-        text = _("all rolls {modifier}").format(modifier=signed(modifier)).replace(" ", "\u00a0")
-        stats.append([Span(text, "bad" if modifier < 0 else "good")])
-    rows = wrap(joined(stats, "  "), width)
-    parts = [(name, spans) for name, spans in _parts(state, one) if spans]
-    name_width = 1 + max(cell_len(name) for name, _spans in parts)
-    rows += [row for name, spans in parts for row in labelled(name, spans, name_width, width)]
-    for name, text in _rules(state, one):
-        rows += wrap([Span(name), Span(f": {text}", "dim")], width, hang=2) if text else []
-    return rows
+def _with_notes(summary: str, notes: str | None) -> str:
+    notes_on_one_line = " ".join((notes or "").split())
+    return " · ".join(filter(None, (summary, notes_on_one_line)))

@@ -1,4 +1,4 @@
-"""What an open mode wants the other panels to show."""
+"""How an open mode tells the other panels what to show."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -8,16 +8,22 @@ from tracker.ui.router.mode import Mode
 
 
 class Spotlight(NamedTuple):
+    """What the order, the sheet and the log show while a mode is open."""
+
     state: State
-    # Whose sheet, if not the selected one's, and who is marked in the order.
+    # The combatant whose sheet is shown. None means the selected one.
     who: int | None = None
+    # The combatants that are ticked in the order.
     marked: Collection[int] = ()
-    # The command that is picked in the log.
+    # The step that is picked in the log.
     step: int | None = None
 
 
 class FightMode(Mode):
+    """A mode that can steer the panels of a fight, and take combatants by their tags."""
+
     def spotlight(self) -> Spotlight | None:
+        """Return what the panels should show, or None to leave them as they are."""
         return None
 
     @property
@@ -26,4 +32,7 @@ class FightMode(Mode):
         return False
 
     def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:
-        """Those whom a tag names, perhaps nobody. With one more digit it takes the place of the last."""
+        """Take the combatants that a typed tag names, who may be none.
+
+        `is_more_exact` means that the tag has gained a digit, so these replace the ones given last.
+        """
