@@ -1,4 +1,4 @@
-"""What terminals really send and can really draw."""
+"""Test the reading of the bytes that real terminals send, and the glyphs that old consoles can draw."""
 
 import re
 from pathlib import Path
@@ -16,20 +16,26 @@ from tracker.storage.settings import read_settings
 from tracker.text.render import glyphs
 from tracker.ui.input import key_parser
 
-SHIFT, CTRL, CAPS = "\x1b[57441;2u", "\x1b[57442;5u", "\x1b[57358;65u"
+# What the kitty protocol sends when a modifier is pressed.
+SHIFT = "\x1b[57441;2u"
+CTRL = "\x1b[57442;5u"
+CAPS = "\x1b[57358;65u"
 # What Consolas and Lucida Console draw: Latin-1, Cyrillic and these.
 OLD_FONT = re.compile("[\0-\xffЀ-џ–—‘’“”„†•…‹›№←↑→↓↔−√≈≠≤≥─│┌┐└┘├┤┬┴┼▀▄█▌▐░▒▓■□▪▫▲►▼◄◊○●♦]")
 
 
 def parsed(*reads):
-    """None stands for a pause, and one follows the last read."""
-    parser, found = key_parser.KeyParser(), []
+    """Name the keys and <pastes> in these reads. None stands for a pause, and one follows the last read."""
+    parser = key_parser.KeyParser()
+    found = []
     for read in (*reads, None):
         with pytest.MonkeyPatch.context() as patch:
             if read is None:
                 patch.setattr(key_parser, "monotonic", lambda: float("inf"))
-            found += parser.tick() if read is None else parser.feed(read)
-    return " ".join(f"<{each.text}>" if isinstance(each, events.Paste) else each.key for each in found)
+                found += parser.tick()
+            else:
+                found += parser.feed(read)
+    return " ".join(f"<{event.text}>" if isinstance(event, events.Paste) else event.key for event in found)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""From the terminal's bytes to key presses."""
+"""Turn the terminal's bytes into key presses, and deliver them in order."""

@@ -1,4 +1,4 @@
-"""Lets input through one event at a time, so that keys sent in one write land where each would if typed slowly.
+"""Let input through one event at a time, so that keys sent in one write land where each would if typed slowly.
 
 Textual sends a key to whatever has the focus as it arrives, though the key before may be about to move the focus or
 open a screen.
@@ -16,14 +16,17 @@ UserInput = events.InputEvent | events.Paste
 
 
 class Gate:
+    """Queues the user's input while the screen is still reacting to earlier input."""
+
     def __init__(self, app: App[None], deliver: Callable[[UserInput], Awaitable[bool]]) -> None:
-        """`deliver` says whether the event has been dealt with in full, as it is at the table."""
+        """`deliver` passes an event on. It returns True if the event is then fully handled, as it is at the table."""
         self._app = app
         self._deliver = deliver
         self._waiting: deque[UserInput] = deque()
         self.is_open = True
 
     async def admit(self, event: UserInput) -> None:
+        """Deliver an event now, or queue it if the gate is closed."""
         if not self.is_open:
             self._waiting.append(event)
         elif not await self._deliver(event):
@@ -36,32 +39,37 @@ class Gate:
             self._app.run_worker(self._drain, "gate")  # type: ignore[arg-type]
 
     async def _drain(self) -> None:
-        await self._settled()
+        """Deliver the queued events, and then open the gate."""
+        await self._wait_until_settled()
         while self._waiting:
             if not await self._deliver(self._waiting.popleft()):
-                await self._settled()
+                await self._wait_until_settled()
         self.is_open = True
 
-    async def _settled(self) -> None:
+    async def _wait_until_settled(self) -> None:
+        """Wait until no widget has messages left, and the widgets and the focus have stopped changing."""
         app = self._app
-        seen = None
+        previous = None
         while True:
             # Innermost first, which is the way that messages travel.
             nodes = [*reversed(app.screen.walk_children(with_self=True)), app]
-            now = [(node, node.is_running) for node in nodes], app.focused
-            if seen == now and not any(node.message_queue_size for node in nodes):
+            running = [(node, node.is_running) for node in nodes]
+            current = (running, app.focused)
+            if current == previous and not any(node.message_queue_size for node in nodes):
                 return
-            seen = now
+            previous = current
             for node in nodes:
-                await _caught_up(node)
+                await _wait_until_caught_up(node)
 
 
-async def _caught_up(node: MessagePump) -> None:
-    """Until it has handled all that it was sent, or has gone."""
+async def _wait_until_caught_up(node: MessagePump) -> None:
+    """Wait until a node has handled all the messages sent to it, or has stopped."""
     reached = asyncio.get_running_loop().create_future()
     if node.is_running and node.call_later(reached.set_result, None):
+        futures = [reached]
         # The app itself has no task, and outlives the gate.
-        ends = [reached] if isinstance(node, App) else [reached, node.task]
-        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        if not isinstance(node, App):
+            futures.append(node.task)
+        await asyncio.wait(futures, return_when=asyncio.FIRST_COMPLETED)
     else:
         await asyncio.sleep(0)

@@ -1,4 +1,4 @@
-"""A key press as the pages see it, the same on a Russian layout as on a Latin one."""
+"""Name and label key presses, so that a shortcut is the same on a Russian layout as on a Latin one."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,11 @@ from tracker.text.render.glyphs import has_plain_glyphs
 # The Russian layout also has “.” and “,” where the Latin one has “/” and “?”.
 _RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ.,;ёЁ"
 _LATIN_KEYS = "qwertyuiop[]asdfghjkl:'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>/?:`~"
-_LATIN = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
+_TO_LATIN = str.maketrans(_RUSSIAN_KEYS, _LATIN_KEYS)
 # A sign that both layouts have is shown as itself.
-_RUSSIAN = {latin: own for latin, own in zip(_LATIN_KEYS, _RUSSIAN_KEYS, strict=True) if latin not in ':"/?'} | {
-    "#": "№"
-}
-_SHOWN = {
+_TO_RUSSIAN = {latin: russian for latin, russian in zip(_LATIN_KEYS, _RUSSIAN_KEYS, strict=True) if latin not in ':"/?'}
+_TO_RUSSIAN["#"] = "№"
+_LABELS = {
     "enter": "⏎",
     "escape": "Esc",
     "tab": "Tab",
@@ -28,13 +27,15 @@ _SHOWN = {
     "home": "Home",
     "end": "End",
 }
-# No console font has a sign that is read as either.
-_SPELLED = {"enter": "Enter", "backspace": "Bksp"}
+# No console font has a sign that would be understood as either of these keys.
+_PLAIN_LABELS = {"enter": "Enter", "backspace": "Bksp"}
 _latin_hints = False
 
 
 class Key(NamedTuple):
-    # "a", "A", "enter", "ctrl+p": what it does as a shortcut.
+    """A key press as the pages see it."""
+
+    # Its name as a shortcut, on the Latin layout: "a", "A", "enter", "ctrl+p".
     name: str
     # What it types into a text, if anything.
     text: str = ""
@@ -47,39 +48,55 @@ class Key(NamedTuple):
 
 
 def key_for(name: str, character: str | None = None) -> Key:
+    """Make a `Key` from the name and the character of Textual's key event."""
     if name == "ctrl+j":
         # What Enter becomes when it is typed before the program has taken over the terminal.
         return Key("enter")
     if name.startswith("ctrl+"):
-        return Key("ctrl+" + name[5:].translate(_LATIN) if len(name) == 6 else name)
+        base = name.removeprefix("ctrl+")
+        if len(base) == 1:
+            base = base.translate(_TO_LATIN)
+        return Key(f"ctrl+{base}")
     if name == "space":
         return Key("space", " ")
     if character and character.isprintable():
-        return Key(character.translate(_LATIN), character)
+        return Key(character.translate(_TO_LATIN), character)
     return Key(name)
 
 
 def set_latin_hints(is_latin: bool) -> None:
+    """Choose whether keys are labelled with Latin letters even in Russian."""
     global _latin_hints
     _latin_hints = is_latin
 
 
 def key_label(name: str) -> str:
-    """In Russian, the Cyrillic letter on that key: a Latin “a” would be read as «а», which is another key."""
+    """Return how a key is shown to the user.
+
+    In Russian it is the Cyrillic letter on that key: a Latin “a” would be read as «а», which is another key.
+    """
     if name.startswith("ctrl+"):
-        return f"^{key_label(name[5:]).upper() if len(name) == 6 else name[5:].upper()}"
+        base = name.removeprefix("ctrl+")
+        if len(base) == 1:
+            base = key_label(base)
+        return f"^{base.upper()}"
     if name == "space":
         return _("Space")
-    if name in _SPELLED and has_plain_glyphs():
-        return _SPELLED[name]
-    return _SHOWN.get(name) or (name if _latin_hints or language() != "ru" else _RUSSIAN.get(name, name))
+    if name in _PLAIN_LABELS and has_plain_glyphs():
+        return _PLAIN_LABELS[name]
+    if name in _LABELS:
+        return _LABELS[name]
+    if _latin_hints or language() != "ru":
+        return name
+    return _TO_RUSSIAN.get(name, name)
 
 
 def binding_name(name: str) -> str:
-    """What Textual's bindings call a key: “?” is “question_mark”."""
+    """Return what Textual's bindings call a key: “?” is “question_mark”."""
     from textual.binding import Binding
 
-    # To a binding a comma parts keys, and a space is none.
+    # In a binding a comma separates keys and a space is ignored, so Textual cannot be asked about these.
     if len(name) > 1 or name in ", ":
         return {",": "comma", " ": "space"}.get(name, name)
-    return next(iter(Binding.make_bindings([Binding(name, "")]))).key
+    bindings = Binding.make_bindings([Binding(name, "")])
+    return next(iter(bindings)).key
