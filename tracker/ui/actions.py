@@ -1,4 +1,4 @@
-"""What a screen can do, and which keys do it."""
+"""Actions, which say what a screen can do and which keys do it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from tracker.text.language.i18n import N_
 
+# The page or screen that an action runs on.
 Host = TypeVar("Host", contravariant=True)
 
 
@@ -19,7 +20,7 @@ class Action(Generic[Host]):
 
     # What settings.toml calls it.
     id: str
-    # The first is the one that is shown, and the one that a setting replaces.
+    # Separated by spaces. The first is the one that is shown, and the one that a setting replaces.
     keys: str
     title: str
     run: Callable[[Host], object]
@@ -27,6 +28,7 @@ class Action(Generic[Host]):
     words: str = ""
     # Its label in the footer, if it has a place there.
     short: str = ""
+    # Whether it can be used now.
     applies: Callable[[Host], bool] = _always
     # The heading that it stands under in help and the palette.
     task: str = ""
@@ -36,17 +38,24 @@ Actions = Sequence[Action[Any]]
 
 
 def keys_of(action: Action[Any], among: Actions, chosen: Mapping[str, str]) -> list[str]:
-    """A key that the GM chose for another action of the same screen is no longer this one's."""
-    own = action.keys.split()
+    """List an action's keys, given the keys that the GM has `chosen` by action id.
+
+    A key chosen for another action of the same screen (`among`) is no longer this one's.
+    """
+    defaults = action.keys.split()
     if not chosen:
-        return own
-    taken = {chosen[each.id] for each in among if each.id in chosen}
+        return defaults
+    taken = {chosen[other.id] for other in among if other.id in chosen}
     if action.id in chosen:
-        return [chosen[action.id], *(key for key in own[1:] if key not in taken)]
-    return [key for key in own if key not in taken]
+        alternatives = [key for key in defaults[1:] if key not in taken]
+        return [chosen[action.id], *alternatives]
+    return [key for key in defaults if key not in taken]
 
 
 def by_task(actions: Actions, leading: Sequence[str]) -> list[tuple[str, Action[Any]]]:
-    """Each with its untranslated heading: those that matter now, and then the rest."""
-    first = [(N_("Most useful now"), action) for wanted in leading for action in actions if action.id == wanted]
-    return [*first, *((action.task, action) for action in actions if action.id not in leading)]
+    """Pair each action with its untranslated heading. Those whose ids are in `leading` come first, in that order."""
+    pairs = []
+    for action_id in leading:
+        pairs += [(N_("Most useful now"), action) for action in actions if action.id == action_id]
+    pairs += [(action.task, action) for action in actions if action.id not in leading]
+    return pairs

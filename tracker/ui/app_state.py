@@ -1,4 +1,4 @@
-"""What outlives any one screen: the settings, the saves folder, and the way to ask for another screen."""
+"""The state that outlives any one screen."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +15,8 @@ from tracker.ui.requests import AppRequest
 
 
 class AppState:
+    """Holds the settings, the saves folder, and the way to ask for another screen."""
+
     # Set by whatever shows the screens. It raises TrackerError for a request that cannot be met.
     ask: Callable[[AppRequest], None]
 
@@ -24,13 +26,14 @@ class AppState:
         self.seed = seed
         set_latin_hints(settings.latin_keys)
         set_plain_glyphs(settings.plain_glyphs)
-        # What is wrong in the file of settings, to be told as the first screen opens.
+        # The mistakes in the settings file, which are shown when the first screen opens.
         self.settings_slips: list[str] = []
-        # Of files that were put right at this start.
+        # Messages about files that were repaired at this start.
         self.notices: list[str] = []
         self.themes: list[str] = [settings.theme]
+        # Puts a text on the clipboard.
         self.copy: Callable[[str], None] = lambda _text: None
-        # What to tell the GM after the screen has gone.
+        # The message about a crash, which is printed after the screen has closed.
         self.crash: str | None = None
         self.last_save: Path | None = None
 
@@ -46,5 +49,5 @@ class AppState:
             raise TrackerError(text.format(cause=translated(cause_of(error)))) from None
 
     def report(self, error: Exception) -> str:
-        """Log an unforeseen error, and say where."""
+        """Log an unexpected error, and return a message that says where the log is."""
         return translated(log_crash(error, self.last_save))

@@ -20,6 +20,8 @@ DICE_LABELS: dict[DiceMode, str] = {
 
 
 class HasAppState(Protocol):
+    """A page or screen that the common actions can run on."""
+
     @property
     def app_state(self) -> AppState: ...
 
@@ -27,84 +29,93 @@ class HasAppState(Protocol):
     def actions(self) -> Actions: ...
 
     @property
-    def leading(self) -> Sequence[str]: ...
+    def leading(self) -> Sequence[str]:
+        """The ids of the actions that are most useful now."""
 
     @property
     def house_rules(self) -> HouseRules | None: ...
 
     def depart(self, go: Callable[[], object]) -> None:
-        """Go elsewhere, asking first only if something would be lost."""
+        """Call `go` to leave the screen, asking first only if something would be lost."""
 
 
 class FightHost(HasAppState, Protocol):
+    """A page that shows a fight."""
+
     @property
     def session(self) -> Session: ...
 
 
 def leave_for(host: HasAppState, request: requests.AppRequest) -> None:
+    """Leave the host for the screen that the request opens."""
     host.depart(lambda: host.app_state.ask(request))
 
 
-def _carry_on(host: FightHost) -> None:
-    """With the party as the last command left it, whichever one a replay is showing."""
+def _rest_and_go_on(host: FightHost) -> None:
+    """Open the rest between fights, with the party as the last command left it, whichever step a replay shows."""
     heading = host.session.heading
-    last = host.session.history.state
+    last_state = host.session.history.state
 
-    def go(path: Path) -> None:
+    def play_next(path: Path) -> None:
         leave_for(host, requests.PlayNext(path, host.session))
 
-    host.app_state.ask(requests.CarryOn(heading.scenario, last, heading.seed, go))
+    host.app_state.ask(requests.CarryOn(heading.scenario, last_state, heading.seed, play_next))
 
 
 GO_HOME: Action[HasAppState] = Action(
-    "home", "M", N_("Go to the home screen"), lambda host: leave_for(host, requests.GoHome()), "home, menu, меню"
+    id="home",
+    keys="M",
+    title=N_("Go to the home screen"),
+    run=lambda host: leave_for(host, requests.GoHome()),
+    words="home, menu, меню",
 )
 COMMON: list[Action[HasAppState]] = [
     Action(
-        "settings",
-        "P",
-        N_("Settings: language, theme, dice, keys"),
-        lambda host: host.app_state.ask(requests.ShowSettings(host.actions)),
-        "settings, настройки",
+        id="settings",
+        keys="P",
+        title=N_("Settings: language, theme, dice, keys"),
+        run=lambda host: host.app_state.ask(requests.ShowSettings(host.actions)),
+        words="settings, настройки",
     ),
     Action(
-        "palette",
-        "ctrl+p",
-        N_("All actions"),
-        lambda host: host.app_state.ask(requests.ShowPalette(host.actions, host, host.leading)),
-        "palette, палитра",
-        N_("all"),
+        id="palette",
+        keys="ctrl+p",
+        title=N_("All actions"),
+        run=lambda host: host.app_state.ask(requests.ShowPalette(host.actions, host, host.leading)),
+        words="palette, палитра",
+        short=N_("all"),
     ),
-    Action("quit", "q", N_("Quit"), lambda host: leave_for(host, requests.Quit()), "quit, q, exit, выход", N_("quit")),
     Action(
-        "help",
-        "? f1",
-        N_("Help"),
-        lambda host: host.app_state.ask(requests.ShowHelp(host.actions, host.house_rules, host.leading)),
-        "help, справка, помощь",
-        N_("help"),
+        id="quit",
+        keys="q",
+        title=N_("Quit"),
+        run=lambda host: leave_for(host, requests.Quit()),
+        words="quit, q, exit, выход",
+        short=N_("quit"),
+    ),
+    Action(
+        id="help",
+        keys="? f1",
+        title=N_("Help"),
+        run=lambda host: host.app_state.ask(requests.ShowHelp(host.actions, host.house_rules, host.leading)),
+        words="help, справка, помощь",
+        short=N_("help"),
     ),
 ]
 FIGHT_REPORTS: list[Action[FightHost]] = [
     Action(
-        "summary",
-        "B",
-        N_("Summary"),
-        lambda host: host.app_state.ask(requests.ShowSummary(host.session.history)),
-        "summary, итоги",
+        id="summary",
+        keys="B",
+        title=N_("Summary"),
+        run=lambda host: host.app_state.ask(requests.ShowSummary(host.session.history)),
+        words="summary, итоги",
     ),
     Action(
-        "export",
-        "Y",
-        N_("Export"),
-        lambda host: host.app_state.ask(requests.Export(host.session.history)),
-        "export, экспорт",
+        id="export",
+        keys="Y",
+        title=N_("Export"),
+        run=lambda host: host.app_state.ask(requests.Export(host.session.history)),
+        words="export, экспорт",
     ),
-    Action(
-        "party",
-        "K",
-        N_("Rest and go on"),
-        _carry_on,
-        "party, отряд",
-    ),
+    Action(id="party", keys="K", title=N_("Rest and go on"), run=_rest_and_go_on, words="party, отряд"),
 ]

@@ -1,4 +1,4 @@
-"""What a screen may ask of the app. They are plain values, so that no screen imports another."""
+"""The requests that a screen may make of the app. They are plain values, so that no screen imports another."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -20,43 +20,53 @@ if TYPE_CHECKING:
 
 
 class AppRequest(Struct):
-    """Those down to `Quit` replace the open screen. The rest open over it."""
+    """The base of all requests. Those down to `Quit` replace the open screen, and the rest open over it."""
 
 
 class GoHome(AppRequest): ...
 
 
 class Prepare(AppRequest):
+    """Open a scenario for editing before the fight."""
+
     # None begins a new encounter.
     path: Path | None = None
 
 
 class Play(AppRequest):
-    """A fight with no save yet gets a new one."""
+    """Open the table on a session. A fight with no save yet gets a new one."""
 
     session: Session
 
 
 class PlayScenario(AppRequest):
+    """Start a new fight from a scenario in memory."""
+
     scenario: Scenario
 
 
 class PlayFile(AppRequest):
+    """Open the table on a scenario file or a save."""
+
     path: Path
 
 
 class PlayNext(AppRequest):
-    """The party's next fight, to which the players' links go with it."""
+    """Start the party's next fight. The players' links carry over to it from the session `after`."""
 
     path: Path
     after: Session
 
 
 class ReplayFile(AppRequest):
+    """Step through a saved fight."""
+
     path: Path
 
 
 class WatchFile(AppRequest):
+    """Show the players' screen for a save."""
+
     path: Path
 
 
@@ -70,18 +80,21 @@ class ShowHelp(AppRequest):
 
 
 class ShowSettings(AppRequest):
-    # Those whose keys can be changed from here.
+    # The actions whose keys can be changed from here.
     actions: Actions
 
 
 class ShowPalette(AppRequest):
+    """Open the searchable list of actions."""
+
     actions: Actions
-    # What their `applies` and `run` are given.
+    # The argument for the actions' `applies` and `run`.
     host: object
     leading: Sequence[str] = ()
 
     @property
     def offered(self) -> list[Action[Any]]:
+        """The actions that can be used now, except the palette itself."""
         return [action for action in self.actions if action.applies(self.host) and action.id != "palette"]
 
 
@@ -96,7 +109,7 @@ class Export(AppRequest):
 class CarryOn(AppRequest):
     """Rest the party, write it back to its file, and go on to the next scenario."""
 
-    # As the fight began.
+    # The scenario as it was when the fight began.
     scenario: Scenario
     state: State
     seed: int
@@ -105,10 +118,14 @@ class CarryOn(AppRequest):
 
 
 class Simulate(AppRequest):
+    """Open the simulator on a session's fight."""
+
     session: Session
 
 
 class Balance(AppRequest):
+    """Simulate a scenario with different values of one of its numbers."""
+
     # The value that is chosen is applied to it, as one edit.
     draft: "Draft"
     # Whether to search for a chance to win, or only to compare.
@@ -118,24 +135,31 @@ class Balance(AppRequest):
 
 
 class EditSheet(AppRequest):
+    """Open the editor of a combatant's sheet during a fight."""
+
     state: State
     who: int
-    # Given the `changes` of a `commands.Edit`, if there are any. A TrackerError from it keeps the editor open.
+    # Called with the `changes` of a `commands.Edit`, if there are any. A TrackerError from it keeps the editor open.
     apply: Callable[[dict[str, Any]], object]
 
 
 class EditDefinition(AppRequest):
+    """Open the editor of a weapon, grenade, ability or condition during a fight."""
+
     state: State
-    # To whom it can be handed.
+    # The combatant to whom the defined thing can be given.
     who: int | None
     # The command that is being corrected.
     old: Define | None
-    # Given the command, and whether to hand the thing over. A TrackerError from it keeps the editor open.
+    # Called with the command, and whether to give the thing to `who`. A TrackerError from it keeps the editor open.
     apply: Callable[[Define, bool], object]
 
 
 class EditRules(AppRequest):
+    """Open the editor of the house rules during a fight."""
+
     state: State
+    # The command that is being corrected.
     old: SetRules | None
     apply: Callable[[SetRules], object]
 
