@@ -1,4 +1,7 @@
-"""The combatants that a command names. Inserting or dropping an `add` moves the ids of all who joined later."""
+"""Find, check and renumber the combatant ids in a command.
+
+An id is a place in the roster, so inserting or dropping an `add` moves the ids of all who joined later.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -19,7 +22,7 @@ Renumber = Callable[[int], int]
 
 
 def with_ids(data: S, new_id: Renumber) -> S:
-    """With every `Id` renumbered, however deep it lies."""
+    """Return the struct with every `Id` renumbered, however deep it lies."""
 
     def renumbered(mention: Mention) -> Any:
         if isinstance(mention.name, int):
@@ -30,7 +33,7 @@ def with_ids(data: S, new_id: Renumber) -> S:
 
 
 def ids_in(data: Struct) -> set[int]:
-    return {each.name for each in mentions_in(data) if isinstance(each.name, int)}
+    return {mention.name for mention in mentions_in(data) if isinstance(mention.name, int)}
 
 
 def not_in_fight() -> CommandError:
@@ -38,7 +41,10 @@ def not_in_fight() -> CommandError:
 
 
 def require_known(state: State, command: Command) -> None:
-    """For a command that is decided at another moment than it was given. An `add` or a `define` may be gone."""
+    """Raise CommandError if the command names a combatant or gear that the fight lacks.
+
+    That can happen when it is decided at another moment than it was given, since an `add` or a `define` may be gone.
+    """
     for mention in mentions_in(command):
         if isinstance(mention.name, int):
             if mention.name >= len(state.roster) or state[mention.name].removed:
@@ -49,29 +55,41 @@ def require_known(state: State, command: Command) -> None:
 
 
 def newcomers_in(command: Command, state: State, known: int) -> dict[int, str]:
-    """The names of those in it beyond the first `known`, whose ids are only a guess until they have joined.
+    """Return by id the names of the command's combatants that come after the first `known` in the roster.
 
-    Not those that a group only swept in, since the group is counted again.
+    Their ids are only a guess until they have joined. Those that the command has only through a group are left out,
+    since the group is counted again.
     """
+    named = ids_in(_without_groups(command))
+    return {who: state[who].name for who in sorted(named) if known <= who < len(state.roster)}
+
+
+def _without_groups(command: Command) -> Command:
+    """Empty the fields of a command that were filled from a group."""
     if "who" in command.groups:
         command = replace(command, who=())
     if "targets" in command.groups:
-        command = replace(command, targets=(), **({"defences": {}} if isinstance(command, Attack) else {}))
+        command = replace(command, targets=())
+        if isinstance(command, Attack):
+            command = replace(command, defences={})
     if isinstance(command, Contest):
-        parties = (() if f"parties.{place}" in command.groups else each for place, each in enumerate(command.parties))
+        parties = list(command.parties)
+        for index in range(len(parties)):
+            if f"parties.{index}" in command.groups:
+                parties[index] = ()
         command = replace(command, parties=tuple(parties))
-    return {who: state[who].name for who in sorted(ids_in(command)) if known <= who < len(state.roster)}
+    return command
 
 
 def by_name(state: State, newcomers: Mapping[int, str]) -> Renumber:
-    """Gives each newcomer the id that it really has. It raises CommandError for one who has not come."""
+    """Make a renumbering that finds each newcomer by name. It raises CommandError for one who has not come."""
 
     def present_id(who: int) -> int:
         if who not in newcomers:
             return who
-        found = next((one for one in state.everyone() if plain(one.name) == plain(newcomers[who])), None)
-        if found is None:
-            raise not_in_fight()
-        return found.id
+        for combatant in state.everyone():
+            if plain(combatant.name) == plain(newcomers[who]):
+                return combatant.id
+        raise not_in_fight()
 
     return present_id

@@ -1,4 +1,7 @@
-"""The game's keywords in both languages, as scenarios and commands accept them."""
+"""The game's keywords in both languages, as scenarios and commands accept them.
+
+Each lexicon maps a keyword to its other spellings, separated by commas.
+"""
 
 from tracker.fight.kinds import (
     Ban,
@@ -155,7 +158,7 @@ EFFECT: Lexicon[str] = Lexicon(
         "intoxicated": "опьянение",
     }
 )
-# Each half of the library has these under its own keys, so a label of either spelling stays as it was typed.
+# The English and the Russian library each have these under their own keys, so a label stays as it was typed.
 LIBRARY_CONDITIONS = {
     "stunned": "оглушение",
     "burning": "горение",
@@ -182,9 +185,10 @@ GEAR: Lexicon[str] = Lexicon(
 
 
 def skill_key(typed: str) -> str:
+    """Return the built-in skill that was meant, or else the GM's own name, normalised."""
     return SKILL.get(typed) or normalise(typed)
 
 
 def key_of(typed: str, known: Lexicon[str]) -> str:
-    """The built-in name that was meant, or the GM's own in lower case."""
+    """Return the built-in name that was meant, or else the GM's own name in lower case."""
     return known.get(typed) or " ".join(typed.lower().split())

@@ -1,4 +1,4 @@
-"""Finding and changing the names in any piece of a fight. A field says what it names by the `Ref` in its type.
+"""Find and change the names in any piece of a fight. A field says what it names by the `Ref` in its type.
 
 The same walk serves structs and the plain tables of a file, which have the structs' shape.
 """
@@ -18,17 +18,20 @@ T = TypeVar("T")
 
 
 class Mention(NamedTuple):
+    """One place where a value names something."""
+
     # What it may name: "weapon", "zone" and so on.
     kinds: tuple[str, ...]
     # A key or a name, or a combatant's id.
     name: Any
     path: KeyPath
-    # Whether it is the last key of that path, and not the value there.
+    # Whether the name is the last key of `path`, and not the value there.
     is_key: bool
     # The struct or table whose field it is in.
     holder: Any
 
 
+# Returns the name to put in place of a mention.
 Change = Callable[[Mention], Any]
 
 
@@ -37,86 +40,112 @@ def _has_fields(hint: Any) -> bool:
 
 
 def _may_name(hint: Any) -> bool:
+    """Tell whether a value of this type can hold a name."""
     return isinstance(hint, Ref) or _has_fields(hint) or any(map(_may_name, get_args(hint)))
 
 
 @cache
 def _naming_fields(table: type) -> dict[str, Any]:
+    """Return the type hints of the fields that can hold a name, with those of keys that only a file has."""
     hints = get_type_hints(table, include_extras=True)
     fields = {key: hint for key, hint in hints.items() if _may_name(hint)}
     return fields | getattr(table, "FILE_ONLY", {})
 
 
 @cache
-def _shape(hint: Any) -> tuple[Any, tuple[Any, ...]]:
-    """Of a union, the member that may name something. A struct in it is known by its own type when it is met."""
+def _split_hint(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Split a type hint into its origin and its arguments.
+
+    A union stands for its first member that can hold a name. A struct in it is known by its own type when it is met.
+    """
     if get_origin(hint) in (Union, UnionType):
-        return _shape(next(filter(_may_name, get_args(hint)), None))
+        member = next(filter(_may_name, get_args(hint)), None)
+        return _split_hint(member)
     if _has_fields(hint):
         return (hint, ())
     return (get_origin(hint), get_args(hint))
 
 
 class _Walk:
+    """Rebuilds a value, guided by its type hints, with each name replaced by what `change` returns for it."""
+
     def __init__(self, change: Change) -> None:
         self._change = change
 
-    def value(self, value: Any, hint: Any, path: KeyPath, holder: Any, is_key: bool = False) -> Any:
+    def visit(self, value: Any, hint: Any, path: KeyPath, holder: Any, is_key: bool = False) -> Any:
         if isinstance(value, Struct):
-            return self._struct(value, path)
-        shape, parts = _shape(hint)
-        if shape is Annotated and isinstance(value, str | int):
-            ref = parts[1]
-            kinds = (getattr(holder, ref.told_by),) if ref.told_by else ref.kinds
+            return self._visit_struct(value, path)
+        origin, arguments = _split_hint(hint)
+        if origin is Annotated and isinstance(value, str | int):
+            ref = arguments[1]
+            kinds = ref.kinds
+            if ref.told_by:
+                kinds = (getattr(holder, ref.told_by),)
             return self._change(Mention(kinds, value, path, is_key, holder))
-        if shape is tuple and isinstance(value, tuple | list):
-            hints = parts[:1] * len(value) if parts[-1] is ... else parts
-            members = enumerate(zip(value, hints, strict=False))
-            return type(value)(self.value(each, its, (*path, place), holder) for place, (each, its) in members)
-        if shape is dict and isinstance(value, dict):
-            return self._map(value, parts, path, holder)
-        if _has_fields(shape) and isinstance(value, dict):
-            fields = _naming_fields(shape)
-            return {key: self.value(each, fields.get(key), (*path, key), value) for key, each in value.items()}
+        if origin is tuple and isinstance(value, tuple | list):
+            return self._visit_sequence(value, arguments, path, holder)
+        if origin is dict and isinstance(value, dict):
+            return self._visit_mapping(value, arguments, path, holder)
+        if _has_fields(origin) and isinstance(value, dict):
+            hints = _naming_fields(origin)
+            return {key: self.visit(item, hints.get(key), (*path, key), value) for key, item in value.items()}
         return value
 
-    def _map(self, value: dict[Any, Any], hints: tuple[Any, ...], path: KeyPath, holder: Any) -> dict[Any, Any]:
+    def _visit_sequence(
+        self, sequence: tuple[Any, ...] | list[Any], hints: tuple[Any, ...], path: KeyPath, holder: Any
+    ) -> Any:
+        if hints[-1] is ...:
+            hints = hints[:1] * len(sequence)
+        changed = []
+        for index, (item, hint) in enumerate(zip(sequence, hints, strict=False)):
+            changed.append(self.visit(item, hint, (*path, index), holder))
+        return type(sequence)(changed)
+
+    def _visit_mapping(
+        self, mapping: dict[Any, Any], hints: tuple[Any, ...], path: KeyPath, holder: Any
+    ) -> dict[Any, Any]:
         changed = {}
-        for key, each in value.items():
-            new_key = self.value(key, hints[0], (*path, key), holder, is_key=True)
-            changed[new_key] = self.value(each, hints[1], (*path, key), holder)
+        for key, item in mapping.items():
+            new_key = self.visit(key, hints[0], (*path, key), holder, is_key=True)
+            changed[new_key] = self.visit(item, hints[1], (*path, key), holder)
         return changed
 
-    def _struct(self, value: Struct, path: KeyPath) -> Struct:
+    def _visit_struct(self, struct: Struct, path: KeyPath) -> Struct:
         changes = {}
-        for key, hint in _naming_fields(type(value)).items():
-            old = getattr(value, key, None)
-            is_empty = not old and old != 0
-            if not is_empty and (new := self.value(old, hint, (*path, key), value)) != old:
+        for key, hint in _naming_fields(type(struct)).items():
+            old = getattr(struct, key, None)
+            # An empty field names nothing, but 0 is a combatant's id.
+            if not old and old != 0:
+                continue
+            new = self.visit(old, hint, (*path, key), struct)
+            if new != old:
                 changes[key] = new
-        return replace(value, **changes) if changes else value
+        if changes:
+            return replace(struct, **changes)
+        return struct
 
 
 def with_mentions(value: T, change: Change, shape: Any = None) -> T:
-    """With each name as `change` gives it. A plain table needs the struct whose `shape` it has."""
-    changed: T = _Walk(change).value(value, shape, (), None)
+    """Return the value with each name replaced by `change`. A plain table needs the struct whose `shape` it has."""
+    changed: T = _Walk(change).visit(value, shape, (), None)
     return changed
 
 
 def mentions_in(value: Any, shape: Any = None) -> list[Mention]:
+    """List every place in a value that names something."""
     found: list[Mention] = []
 
-    def note(mention: Mention) -> Any:
+    def collect(mention: Mention) -> Any:
         found.append(mention)
         return mention.name
 
-    with_mentions(value, note, shape)
+    with_mentions(value, collect, shape)
     return found
 
 
 def names_in(value: Any, *kinds: str) -> list[Any]:
-    """The names of these kinds in a struct."""
-    return [each.name for each in mentions_in(value) if not set(kinds).isdisjoint(each.kinds)]
+    """List the names of these kinds in a struct."""
+    return [mention.name for mention in mentions_in(value) if not set(kinds).isdisjoint(mention.kinds)]
 
 
 def _refs_in(hint: Any) -> Iterator[Ref]:
@@ -131,5 +160,9 @@ def _refs_in(hint: Any) -> Iterator[Ref]:
 
 @cache
 def kinds_named(table: type) -> dict[str, tuple[str, ...]]:
-    """What each of a struct's own fields names."""
-    return {key: ref.kinds for key, hint in _naming_fields(table).items() for ref in _refs_in(hint)}
+    """Map each of a struct's own fields to the kinds of thing that it names."""
+    kinds = {}
+    for key, hint in _naming_fields(table).items():
+        for ref in _refs_in(hint):
+            kinds[key] = ref.kinds
+    return kinds

@@ -1,4 +1,4 @@
-"""The effects and items that one definition names: checked, and spelled as the fight spells them."""
+"""Check the effects that a definition names, and spell them as the fight spells them."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -18,37 +18,45 @@ from tracker.fight.schema.readers import Invalid, KeyPath, Problem, invalid
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 
+# The struct for each kind of definition.
 STRUCTS: dict[str, Any] = {"weapon": Weapon, "grenade": Grenade, "ability": Ability, "condition": Condition}
 NEEDS_KIND = Message("A grenade needs a kind: frag, shaped, flashbang or cloud.")
-_BRINGS_RULES = ("condition",)
+# The kinds of a `ConditionKey`. Naming one brings the condition's rules into the fight.
+_CONDITION_KEY_KINDS = ("condition",)
 
 
 def effects_named(thing: object) -> list[str]:
-    """Every effect that a definition, or the house rules, can give, end or wait for."""
-    return [each.name for each in mentions_in(thing) if each.kinds == _BRINGS_RULES]
+    """List every effect that a definition, or the house rules, can give, end or wait for."""
+    return [mention.name for mention in mentions_in(thing) if mention.kinds == _CONDITION_KEY_KINDS]
 
 
 def labels_in(scenario: Scenario) -> list[str]:
-    """The effects that the scenario speaks of, whether or not they have rules."""
-    return names_in(replace(scenario, library={}, library_condition={}, event=()), "condition")
+    """List the effects that the scenario names outside its library and events, whether or not they have rules."""
+    own_part = replace(scenario, library={}, library_condition={}, event=())
+    return names_in(own_part, "condition")
 
 
 class Linker:
-    """Knows every effect that can be named. A bare name must be one of them; with a duration or more, it is a label."""
+    """Checks and respells the names of effects.
+
+    A bare name must be a known effect. A name with a duration or more may be new, and is then only a label.
+    """
 
     def __init__(self, conditions: Mapping[str, str | None], labels: Iterable[str]) -> None:
-        """`conditions` has the name of each, by its key."""
+        """`conditions` maps each condition's key to its name, if it has one."""
         self._conditions = list(conditions)
+        # These two map a normalised name to the fight's spelling: of any effect, and of a condition's key.
         self._effects = {normalise(name): name for name in (*labels, *keywords.EFFECT, *BUILT_IN)}
-        self._keys = {normalise(name): key for key, name in conditions.items() if name}
-        self._keys |= {normalise(key): key for key in conditions}
-        self._effects |= self._keys
+        self._condition_keys = {normalise(name): key for key, name in conditions.items() if name}
+        self._condition_keys |= {normalise(key): key for key in conditions}
+        self._effects |= self._condition_keys
 
     def condition(self, name: str) -> str:
-        """Its key, if the name is a condition's."""
-        return self._keys.get(normalise(name), name)
+        """Return the key of the condition with this name, or the name itself if no condition has it."""
+        return self._condition_keys.get(normalise(name), name)
 
     def effect(self, name: str, problems: list[Problem], at: KeyPath = ()) -> str:
+        """Return the fight's spelling of an effect. An unknown name is added to `problems` and returned unchanged."""
         if normalise(name) not in self._effects:
             hint = suggestion(name, dict.fromkeys([*self._conditions, *self._effects.values()]))
             message = Message("There is no condition or effect “{name}”. {hint}", name=name, hint=hint)
@@ -56,15 +64,17 @@ class Linker:
         return self._effects.get(normalise(name), name)
 
     def linked(self, values: Mapping[str, Any], shape: type, problems: list[Problem]) -> dict[str, Any]:
-        """The values of one table, for a struct of that shape. Each fault is added to `problems`."""
+        """Respell the effects in a table, which has the fields of `shape`. Each fault is added to `problems`."""
 
         def link(mention: Mention) -> Any:
-            if mention.kinds != _BRINGS_RULES:
+            if mention.kinds != _CONDITION_KEY_KINDS:
                 return mention.name
             if not isinstance(mention.holder, Affliction):
                 return self.effect(mention.name, problems, mention.path)
-            is_bare = mention.holder == Affliction(mention.name)
-            return self.effect(mention.name, problems if is_bare else [], mention.path[:-1])
+            if mention.holder == Affliction(mention.name):
+                return self.effect(mention.name, problems, mention.path[:-1])
+            # It has more than a name, so an unknown name is a new label.
+            return self._effects.get(normalise(mention.name), mention.name)
 
         return with_mentions(dict(values), link, shape)
 
@@ -76,12 +86,14 @@ def linked_values(
     new_condition: str | None = None,
     shape: type = HouseRules,
 ) -> dict[str, Any]:
-    """The values of a `define` or a `rule`. `labels` are the effects borne now. Raises Invalid."""
-    conditions = {key: each.name for key, each in (scenario.library_condition | scenario.condition).items()}
+    """Respell the effects in a `define` or a `rule`. `labels` are the effects that combatants have. Raises Invalid."""
+    known = scenario.library_condition | scenario.condition
+    conditions = {key: condition.name for key, condition in known.items()}
     if new_condition is not None:
         conditions.setdefault(new_condition, None)
     problems: list[Problem] = []
-    linked = Linker(conditions, [*labels_in(scenario), *labels]).linked(values, shape, problems)
+    linker = Linker(conditions, [*labels_in(scenario), *labels])
+    linked = linker.linked(values, shape, problems)
     if problems:
         raise Invalid(*problems)
     return linked
@@ -90,17 +102,28 @@ def linked_values(
 def define_command(
     scenario: Scenario, kind: DefinitionKind, typed: str, values: Mapping[str, Any], labels: Iterable[str] = ()
 ) -> Define:
-    """From the key as it was typed and the values of its table, where None restores a default. Raises Invalid."""
-    is_condition = kind == "condition"
+    """Build a `Define` from a typed key and its values, among which None restores a default. Raises Invalid."""
     defined: Mapping[str, Struct] = getattr(scenario, kind)
-    if is_condition:
+    if kind == "condition":
         defined = {**BUILT_IN, **scenario.library_condition, **defined}
-    key = (schema.EFFECT_NAME if is_condition else schema.GEAR).read(typed)
-    key = next((each for each in defined if normalise(each) == normalise(key)), key)
-    linked = linked_values(scenario, values, labels, key if is_condition else None, STRUCTS[kind])
+        key = _existing_spelling(schema.EFFECT_NAME.read(typed), defined)
+        new_condition = key
+    else:
+        key = _existing_spelling(schema.GEAR.read(typed), defined)
+        new_condition = None
+    linked = linked_values(scenario, values, labels, new_condition, STRUCTS[kind])
     given = {name: value for name, value in linked.items() if value is not None}
     if kind == "grenade" and "kind" not in given:
         if key not in defined or "kind" in values:
             raise invalid(NEEDS_KIND)
         given["kind"] = scenario.grenade[key].kind
-    return Define(key, Definition(**{kind: STRUCTS[kind](**given)}), tuple(values))
+    definition = STRUCTS[kind](**given)
+    return Define(key, Definition(**{kind: definition}), tuple(values))
+
+
+def _existing_spelling(key: str, defined: Iterable[str]) -> str:
+    """Return the key as it is already spelled among the definitions, or unchanged if it is new."""
+    for existing in defined:
+        if normalise(existing) == normalise(key):
+            return existing
+    return key
