@@ -1,1 +1,1 @@
-"""What a maintainer runs that is no test."""
+"""A maintainer's scripts, other than the tests."""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tests.terminal import Terminal
 
-if __name__ == "__main__":
-    program = sys.argv[1]
+
+def play_and_read_back(program):
     with tempfile.TemporaryDirectory() as folder:
         homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
         with Terminal([program, "play", "checkpoint", "--lang", "ru"], cwd=folder, env=homes) as terminal:
@@ -17,5 +17,10 @@ if __name__ == "__main__":
             terminal.send("nnq")
             assert terminal.finish() == 0
         (save,) = Path(folder).rglob("saves/*.toml")
-        assert json.loads(subprocess.check_output([program, "show", save, "--json"]))["steps"] == 2
+        shown = json.loads(subprocess.check_output([program, "show", save, "--json"]))
+        assert shown["steps"] == 2
     print(f"installed, played and saved: {program}")
+
+
+if __name__ == "__main__":
+    play_and_read_back(sys.argv[1])

@@ -1,4 +1,4 @@
-"""The tables in docs/, in both languages, and the schema: all made from the code. As a program, it writes them in."""
+"""Generate the reference tables in docs/, in both languages. As a program, write them and the scenarios' schema."""
 
 import json
 import re
@@ -23,7 +23,7 @@ HEADINGS = {
     "russian-keys": {"en": ["table", "keys"], "ru": ["таблица", "ключи"]},
 }
 # A scenario's tables, each with its Russian name.
-KEYS = {
+SCENARIO_TABLES = {
     "rules": ("правила", schema.RULES),
     "weapon": ("оружие", schema.WEAPON),
     "grenade": ("граната", schema.GRENADE),
@@ -44,76 +44,92 @@ def language_of(page):
     return "ru" if page.name.endswith(".ru.md") else "en"
 
 
-def _table(name, rows):
+def _markdown_table(name, rows):
     heading = HEADINGS[name][language()]
-    lines = [heading, ["---"] * len(heading), *([cell.replace("|", "\\|") for cell in row] for row in rows)]
+    lines = [heading, ["---"] * len(heading)]
+    for row in rows:
+        lines.append([cell.replace("|", "\\|") for cell in row])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _own_first(english, russian):
+def _page_language_first(english, russian):
     if language() == "ru":
         return (russian, english)
     return (english, russian)
 
 
-def _twins(english, russian):
-    return "{} `{}`".format(*_own_first(english, russian))
+def _word_pair(english, russian):
+    own, other = _page_language_first(english, russian)
+    return f"{own} `{other}`"
 
 
-def _key(action):
+def _key_markdown(action):
     label = key_label(action.keys.split()[0])
-    return "`` ` ``" if label == "`" else f"`{label}`"
+    if label == "`":
+        return "`` ` ``"
+    return f"`{label}`"
 
 
-def _verbs():
-    key_of = {action.id: _key(action) for action in ACTIONS}
-    rows = [
-        [
-            *_own_first(f"`{verb.usage}`", f"`{translate(verb.usage, 'ru')}`"),
-            _(verb.summary),
-            " ".join(map(local_keyword, verb.clauses)),
-            key_of.get(name, ""),
-        ]
-        for name, verb in VERBS.items()
-    ]
-    return _table("verbs", rows)
+def _verbs_table():
+    keys = {action.id: _key_markdown(action) for action in ACTIONS}
+    rows = []
+    for name, verb in VERBS.items():
+        usage, other_usage = _page_language_first(verb.usage, translate(verb.usage, "ru"))
+        clauses = " ".join(map(local_keyword, verb.clauses))
+        rows.append([f"`{usage}`", f"`{other_usage}`", _(verb.summary), clauses, keys.get(name, "")])
+    return _markdown_table("verbs", rows)
 
 
-def _screen_keys():
-    def word(action):
-        return next(each for each in action.words.split(", ") if each.isascii() == (language() == "en"))
-
-    rows = [[_key(action), _(action.title), f"`:{word(action)}`"] for action in ACTIONS if action.id not in VERBS]
-    return _table("screen-keys", rows)
+def _keywords_list():
+    return ", ".join(_word_pair(english, russian.split(", ")[0]) for english, russian in KEYWORDS.items())
 
 
-def _russian_keys():
-    rows = [
-        [_own_first(name, russian)[0], ", ".join(_twins(key, each.words.twin(key)) for key in each.keys)]
-        for name, (russian, each) in KEYS.items()
-    ]
-    return _table("russian-keys", rows)
+def _command_word(action):
+    """Return the action's first name on the `:` line that is in the page's language."""
+    is_english = language() == "en"
+    return next(word for word in action.words.split(", ") if word.isascii() == is_english)
 
 
-TABLES = {
-    "verbs": _verbs,
-    "keywords": lambda: ", ".join(_twins(word, twins.split(", ")[0]) for word, twins in KEYWORDS.items()),
-    "screen-keys": _screen_keys,
-    "russian-keys": _russian_keys,
+def _screen_keys_table():
+    rows = []
+    for action in ACTIONS:
+        if action.id not in VERBS:
+            rows.append([_key_markdown(action), _(action.title), f"`:{_command_word(action)}`"])
+    return _markdown_table("screen-keys", rows)
+
+
+def _russian_keys_table():
+    rows = []
+    for english_name, (russian_name, table) in SCENARIO_TABLES.items():
+        name, _other_name = _page_language_first(english_name, russian_name)
+        keys = ", ".join(_word_pair(key, table.words.twin(key)) for key in table.keys)
+        rows.append([name, keys])
+    return _markdown_table("russian-keys", rows)
+
+
+# By the name in the comment that opens a generated part of a page.
+GENERATORS = {
+    "verbs": _verbs_table,
+    "keywords": _keywords_list,
+    "screen-keys": _screen_keys_table,
+    "russian-keys": _russian_keys_table,
 }
 
 
+def _regenerate_part(match):
+    name = match[1]
+    return f"<!-- {name} -->\n{GENERATORS[name]()}\n<!-- end -->"
+
+
 def in_step(page):
+    """Return a page's text with each part between `<!-- name -->` and `<!-- end -->` generated again."""
     with speaking(language_of(page)):
-        return re.sub(
-            r"<!-- ([\w-]+) -->\n.*?<!-- end -->",
-            lambda found: f"<!-- {found[1]} -->\n{TABLES[found[1]]()}\n<!-- end -->",
-            page.read_text("utf-8"),
-            flags=re.DOTALL,
-        )
+        text = page.read_text("utf-8")
+        return re.sub(r"<!-- ([\w-]+) -->\n.*?<!-- end -->", _regenerate_part, text, flags=re.DOTALL)
 
 
 if __name__ == "__main__":
-    SCHEMA.write_text(json.dumps(scenario_schema(), ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
+    schema_text = json.dumps(scenario_schema(), ensure_ascii=False, separators=(",", ":"))
+    SCHEMA.write_text(schema_text + "\n", "utf-8")
     for page in DOCS.glob("*.md"):
         page.write_text(in_step(page), "utf-8")

@@ -13,8 +13,8 @@ PACKAGES = WORK / "python/Lib/site-packages"
 VERSION = "3.11"
 # pip reads environment markers for the system that it runs on, so what only Windows needs is named here.
 # Later releases of jsonschema load a library that Wine 8 lacks.
-FOR_TESTS = ("colorama", "hypothesis", "jsonschema<4.18", "pytest")
-TESTS = ("tests/storage", "tests/session", "tests/cli")
+TEST_REQUIREMENTS = ("colorama", "hypothesis", "jsonschema<4.18", "pytest")
+DEFAULT_TESTS = ("tests/storage", "tests/session", "tests/cli")
 
 
 def run(*command):
@@ -22,6 +22,7 @@ def run(*command):
 
 
 def install():
+    """Install a Windows Python if there is none yet, and into it a fresh wheel of the project."""
     if not (PYTHON / "python.exe").exists():
         packages = ("--platform", "win-64", "--channel", "conda-forge", f"python={VERSION}")
         run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *packages)
@@ -30,17 +31,17 @@ def install():
     run(*pip, "wheel", "--no-deps", "--wheel-dir", WORK / "wheel", ROOT)
     for_windows = ("--platform", "win_amd64", "--python-version", VERSION, "--only-binary", ":all:")
     target = ("--upgrade", "--no-warn-conflicts", "--target", PACKAGES)
-    run(*pip, "install", *target, *for_windows, *(WORK / "wheel").iterdir(), *FOR_TESTS)
+    run(*pip, "install", *target, *for_windows, *(WORK / "wheel").iterdir(), *TEST_REQUIREMENTS)
 
 
-def test(arguments):
-    """In a copy without `tracker/`, so that the installed wheel is what is tested."""
+def run_tests(arguments):
+    """Run pytest under Wine in a copy without `tracker/`, so that the installed wheel is what is tested."""
     copy = WORK / "tests"
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(ROOT, copy, ignore=lambda folder, names: _left_out(names) if Path(folder) == ROOT else [])
+    shutil.copytree(ROOT, copy, ignore=_names_not_copied)
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     environment |= {"WINEPREFIX": str(WORK / "wine"), "WINEDEBUG": "-all"}
-    command = ("wine", PYTHON / "python.exe", "-m", "pytest", "-rs", *(arguments or TESTS))
+    command = ("wine", PYTHON / "python.exe", "-m", "pytest", "-rs", *(arguments or DEFAULT_TESTS))
     # Pipes, since Wine cannot start Python on a file or a closed handle, and its console garbles the text.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=copy, env=environment, bufsize=0, **pipes) as wine:
@@ -50,7 +51,9 @@ def test(arguments):
     return wine.returncode
 
 
-def _left_out(names):
+def _names_not_copied(folder, names):
+    if Path(folder) != ROOT:
+        return []
     return [name for name in names if name == "tracker" or name.startswith(".")]
 
 
@@ -59,4 +62,4 @@ if __name__ == "__main__":
     if missing:
         sys.exit(f"Install {' and '.join(missing)} first.")
     install()
-    sys.exit(test(sys.argv[1:]))
+    sys.exit(run_tests(sys.argv[1:]))
