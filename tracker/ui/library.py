@@ -1,4 +1,4 @@
-"""What the forms offer of the library."""
+"""Find the conditions of the bundled library that the forms can offer."""
 
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import is_cyrillic
@@ -6,6 +6,11 @@ from tracker.text.language.i18n import language
 
 
 def library_conditions(scenario: Scenario) -> list[str]:
-    """Those whose rules do not hold yet. Where the scenario has both halves, only the present language's."""
+    """List the library's conditions that the scenario has not adopted yet.
+
+    If the scenario has both the English and the Russian library, list only those in the current language.
+    """
     keys = [key for key in scenario.library_condition if key not in scenario.condition]
-    return [key for key in keys if is_cyrillic(key) == (language() == "ru")] or keys
+    is_russian = language() == "ru"
+    in_this_language = [key for key in keys if is_cyrillic(key) == is_russian]
+    return in_this_language or keys

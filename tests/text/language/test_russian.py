@@ -195,7 +195,9 @@ def test_library_gear_is_shown_and_found_by_its_twin():
 
 
 def test_the_twins_are_the_librarys():
-    english, russian = (tomli.loads((SOURCE / f"storage/scenario/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES)
+    english, russian = (
+        tomli.loads((SOURCE / f"storage/scenario/library.{each}.toml").read_text("utf-8")) for each in LANGUAGES
+    )
     for table, kind in {"weapon": "weapon", "grenade": "item", "ability": "ability", "condition": "condition"}.items():
         assert [IN_RUSSIAN[kind][key] for key in english[table]] == list(russian[table])
 

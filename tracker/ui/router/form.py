@@ -1,4 +1,7 @@
-"""A form: fields that answer to their own keys, and a preview of what it will do."""
+"""A form at the table: fields that answer to their own keys, and a preview of what the form will do.
+
+Where there is room, each field has a row. Otherwise the fields are chips, several to a row.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,21 +11,41 @@ from rich.cells import cell_len
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, column
+from tracker.ui.fields import Field, NumberField, PickField, TextField
 from tracker.ui.input.keys import Key, key_label
-from tracker.ui.router.fields import Field, Number, Pick, Text
+from tracker.ui.router.form_fields import FieldEntry, field_spans, has_choices, is_blank, press_in_field, use_shortcut
 from tracker.ui.router.links import Link, ToField
 from tracker.ui.router.mode import Hints, Mode, ModeHost
 from tracker.ui.router.rows import Extent, Row, View, fit, flow, prose, width_of, window
 from tracker.ui.router.text_entry import TextEntry
 
-_TEXT_STEP = 12
+# A text's room grows in steps of this many cells, so that the other fields seldom move while it is typed.
+_TEXT_WIDTH_STEP = 12
+_MOST_OPTIONS_IN_A_ROW = 8
+_FOCUS_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+_FOCUS_MARK = Span("›", "accent")
 
 
-def _linked(spans: Sequence[Span], link: Link) -> list[Span]:
+def _with_link(spans: Sequence[Span], link: Link) -> list[Span]:
+    """Give the link to each span that has none of its own."""
     return [span if span.link else span._replace(link=link) for span in spans]
 
 
+def _first_row_with(rows: Sequence[Row], is_wanted: Callable[[Span], bool]) -> int:
+    """Find the first row that has a wanted span, or return 0."""
+    for index, row in enumerate(rows):
+        if any(map(is_wanted, row.spans)):
+            return index
+    return 0
+
+
+def _is_focus_mark(span: Span) -> bool:
+    return span.text == _FOCUS_MARK.text and span.tone == _FOCUS_MARK.tone
+
+
 class FormMode(Mode):
+    """The mode that shows a form and hands the keys to its fields."""
+
     def __init__(
         self,
         host: ModeHost,
@@ -34,45 +57,52 @@ class FormMode(Mode):
     ) -> None:
         super().__init__(host)
         self.title = title
-        self._fields = fields
+        self.all_fields = fields
+        self.entries = {field: FieldEntry(field) for field in fields if isinstance(field, TextField)}
         self._submit = submit
         self.note = note
         self.is_large = is_large
         self._focus = fields[0]
-        # The field that was last worked, by its key or by the focus.
-        self.touched = fields[0]
+        # The field that was last changed or given the focus. A shortcut can change one without moving the focus.
+        self.last_used = fields[0]
         self._top = 0
 
     @property
     def fields(self) -> list[Field]:
-        return [field for field in self._fields if field.shown()]
+        """The fields that are shown now."""
+        return [field for field in self.all_fields if field.is_shown()]
 
     @property
     def focus(self) -> Field:
-        return self._focus if self._focus.shown() else self.fields[0]
+        return self._focus if self._focus.is_shown() else self.fields[0]
 
     def give_focus(self, field: Field) -> None:
-        self._focus = self.touched = field
+        self._focus = field
+        self.last_used = field
 
     def submit(self) -> None:
-        """A TrackerError from it leaves the form open, with the message."""
+        """Do the form's work and close it. A TrackerError leaves the form open, with the message."""
         self._submit()
         self.close()
 
     def entry_for(self, key: Key | None = None) -> TextEntry | None:
         field = self.focus
-        if isinstance(field, Text) and not (key and field.cycles_on(key)):
-            return field.entry
-        return None
+        if not isinstance(field, TextField):
+            return None
+        is_arrow = key is not None and key.name in ("left", "right")
+        if is_arrow and field.suggestions and field.is_suggested:
+            # The arrows step through the suggestions, and do not move the cursor.
+            return None
+        return self.entries[field]
 
     def typed(self) -> None:
-        self.touched = self.focus
+        self.last_used = self.focus
 
     def paste(self, text: str) -> bool:
-        if isinstance(self.focus, Number) and re.fullmatch(r"[+-]?[0-9]+", text.strip()):
-            self.focus.hot(1)
-            for character in text.strip():
-                self.focus.press(Key(character))
+        field = self.focus
+        number = text.strip()
+        if isinstance(field, NumberField) and re.fullmatch(r"[+-]?[0-9]+", number):
+            field.set_unfinished(number.removeprefix("+"))
         return False
 
     def press(self, key: Key) -> None:
@@ -80,126 +110,177 @@ class FormMode(Mode):
             self.close()
         elif key.name == "enter":
             self.submit()
-        elif key.name in ("tab", "shift+tab"):
-            self._move_focus(1 if key.name == "tab" else -1)
-        elif self.focus.press(key):
-            self.touched = self.focus
-        elif field := next((field for field in self.fields if field.key == key.name.lower()), None):
-            self._work(field, -1 if key.name.isupper() else 1)
+        elif key.name == "tab":
+            self._move_focus(1)
+        elif key.name == "shift+tab":
+            self._move_focus(-1)
+        elif self.press_in(self.focus, key):
+            self.last_used = self.focus
+        elif field := self.field_with_shortcut(key):
+            step = -1 if key.name.isupper() else 1
+            self._use_shortcut(field, step)
         else:
-            self.other_key(key)
+            self.press_other(key)
 
-    def other_key(self, key: Key) -> None:
-        step = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.get(key.name)
-        if step:
-            self._move_focus(step)
+    def press_in(self, field: Field, key: Key) -> bool:
+        """Give a key to the field that has the focus. Return True if the field used it."""
+        return press_in_field(field, key)
 
-    def _work(self, field: Field, step: int) -> None:
-        self.touched = field
-        if field.hot(step):
+    def press_other(self, key: Key) -> None:
+        """Handle a key that no field has used."""
+        if key.name in _FOCUS_KEYS:
+            self._move_focus(_FOCUS_KEYS[key.name])
+
+    def field_with_shortcut(self, key: Key) -> Field | None:
+        return next((field for field in self.fields if field.key == key.name.lower()), None)
+
+    def _use_shortcut(self, field: Field, step: int) -> None:
+        self.last_used = field
+        wants_focus = use_shortcut(field, step)
+        if wants_focus:
             self.give_focus(field)
 
     def _move_focus(self, step: int) -> None:
         fields = self.fields
-        self.give_focus(fields[(fields.index(self.focus) + step) % len(fields)])
+        index = fields.index(self.focus) + step
+        self.give_focus(fields[index % len(fields)])
 
     def click(self, link: Link) -> None:
         if not isinstance(link, ToField):
             return
-        field = self._fields[link.place]
+        field = self.all_fields[link.place]
         if link.option is None:
-            self._work(field, 1)
-        elif isinstance(field, Text):
+            self._use_shortcut(field, 1)
+        elif isinstance(field, TextField):
             field.suggest(field.suggestions[link.option])
-        elif isinstance(field, Pick) and link.option < len(field.options()):
-            field.chosen, self.touched = field.options()[link.option].value, field
+        elif isinstance(field, PickField) and link.option < len(field.options()):
+            field.choose_at(link.option)
+            self.last_used = field
 
     def scroll_to(self, top: int) -> None:
-        self.give_focus(self.fields[min(top, len(self.fields) - 1)])
+        fields = self.fields
+        self.give_focus(fields[min(top, len(fields) - 1)])
 
-    def _link(self, field: Field, option: int | None = None) -> Link:
-        return ToField(self._fields.index(field), option)
+    def link_to(self, field: Field, option: int | None = None) -> Link:
+        return ToField(self.all_fields.index(field), option)
 
     def hints(self) -> Hints:
-        hints = [*super().hints(), *([("tab", _("next field"))] if len(self.fields) > 1 else [])]
-        if isinstance(self.focus, Pick) or (isinstance(self.focus, Text) and self.focus.suggestions):
+        hints = super().hints()
+        if len(self.fields) > 1:
+            hints.append(("tab", _("next field")))
+        if has_choices(self.focus):
             hints.append(("right", _("another choice")))
         return hints
 
     def preview(self, width: int, height: int) -> list[Row]:
+        """Draw what goes under the fields."""
         return prose(self.note, width, "dim") if self.note else []
 
-    def is_barred(self, field: Pick[Any], value: object) -> bool:
+    def is_barred(self, field: PickField[Any], value: object) -> bool:
+        """Whether to strike this option out, because the rules would refuse it."""
         return False
 
-    def _label(self, field: Field, width: int | None = None) -> list[Span]:
-        has_focus = field is self.focus
+    def label_spans(self, field: Field, width: int | None = None) -> list[Span]:
+        """Draw the field's label after its shortcut or the focus mark. A `width` pads or cuts the label."""
         label = field.label if width is None else column(field.label, width)
-        # While a text has the focus letters go into it, so the other fields' keys are not on offer.
-        key = field.key if field.key and not isinstance(self.focus, Text) else ""
-        mark = Span("›", "accent") if has_focus else Span(key_label(key) or " ", "key")
-        return [mark, Span(f" {label}", "accent" if has_focus else "dim")]
+        focus = self.focus
+        if field is focus:
+            return [_FOCUS_MARK, Span(f" {label}", "accent")]
+        # While a text has the focus letters go into it, so the other fields' shortcuts do not work.
+        key = "" if isinstance(focus, TextField) else field.key
+        return [Span(key_label(key) or " ", "key"), Span(f" {label}", "dim")]
 
-    def _chip(self, field: Field, width: int) -> list[Span]:
-        chip = self._label(field)
-        if field is self.focus or not field.is_default:
-            room = width - width_of(chip) - 1
-            if isinstance(field, Text):
-                # Its room grows in steps, so that the other fields seldom move while it is typed in.
-                room = min(room, _TEXT_STEP * (cell_len(field.entry.text) // _TEXT_STEP + 1))
-            chip += [Span(" "), *field.value_spans(field is self.focus, room)]
-        return _linked(chip, self._link(field))
+    def value_spans(self, field: Field, width: int) -> list[Span]:
+        has_focus = field is self.focus
+        if has_focus and isinstance(field, TextField):
+            return [self.entries[field].slot(width)]
+        return field_spans(field, has_focus)
 
-    def _choices(self, field: Field, width: int) -> list[Row]:
-        """Its options, where it has a few."""
-        if isinstance(field, Pick) and len(options := field.options()) <= 8:
-            chips = []
-            for place, option in enumerate(options):
-                tone: Tone = "barred" if self.is_barred(field, option.value) else "plain"
-                chips.append([Span(option.label, "chosen" if place == field.place else tone, self._link(field, place))])
-            return flow(chips, width)
-        return [Row(fit(field.value_spans(field is self.focus, width), width))]
+    def chip(self, field: Field, width: int) -> list[Span]:
+        """Draw the field's label and value as one short piece."""
+        spans = self.label_spans(field)
+        if field is self.focus or not is_blank(field):
+            room = width - width_of(spans) - 1
+            if isinstance(field, TextField):
+                steps = cell_len(field.text) // _TEXT_WIDTH_STEP + 1
+                room = min(room, steps * _TEXT_WIDTH_STEP)
+            spans += [Span(" "), *self.value_spans(field, room)]
+        return _with_link(spans, self.link_to(field))
 
-    def _suggestions(self, width: int) -> list[Row]:
+    def value_rows(self, field: Field, width: int) -> list[Row]:
+        """Draw all the field's options if it has only a few, or else its value."""
+        if isinstance(field, PickField) and len(field.options()) <= _MOST_OPTIONS_IN_A_ROW:
+            return flow(self._option_chips(field), width)
+        return [Row(fit(self.value_spans(field, width), width))]
+
+    def _option_chips(self, field: PickField[Any]) -> list[list[Span]]:
+        chosen = field.index
+        chips = []
+        for index, option in enumerate(field.options()):
+            tone: Tone = "plain"
+            if index == chosen:
+                tone = "chosen"
+            elif self.is_barred(field, option.value):
+                tone = "barred"
+            chips.append([Span(option.label, tone, self.link_to(field, index))])
+        return chips
+
+    def suggestion_rows(self, width: int) -> list[Row]:
+        """Draw the suggestions of the text that has the focus, from the row of the chosen one."""
         field = self.focus
-        if not isinstance(field, Text):
+        if not isinstance(field, TextField):
             return []
-        chips = (
-            [Span(text, "chosen" if text == field.value else "dim", self._link(field, place))]
-            for place, text in enumerate(field.suggestions)
-            if text
-        )
+        chips = []
+        for index, text in enumerate(field.suggestions):
+            if text:
+                tone: Tone = "chosen" if text == field.entered else "dim"
+                chips.append([Span(text, tone, self.link_to(field, index))])
         rows = flow(chips, width)
-        return rows[next((place for place, row in enumerate(rows) if any(s.tone == "chosen" for s in row.spans)), 0) :]
+        first = _first_row_with(rows, lambda span: span.tone == "chosen")
+        return rows[first:]
 
-    def _roomy(self, width: int) -> list[Row]:
-        label_width = min(width // 2, max(cell_len(field.label) for field in self.fields) + 1)
+    def _labelled_rows(self, width: int) -> list[Row]:
+        """Draw each field on rows of its own, with the labels in a column."""
+        longest_label = max(cell_len(field.label) for field in self.fields)
+        label_width = min(width // 2, longest_label + 1)
+        indent = label_width + 2
         rows = []
         for field in self.fields:
-            for place, row in enumerate(self._choices(field, width - label_width - 2)):
-                start = [Span(" " * (label_width + 2))] if place else self._label(field, label_width)
-                rows.append(Row([*start, *row.spans], self._link(field)))
+            start = self.label_spans(field, label_width)
+            for row in self.value_rows(field, width - indent):
+                rows.append(Row([*start, *row.spans], self.link_to(field)))
+                start = [Span(" " * indent)]
         return rows
 
+    def _field_rows(self, chip_rows: list[Row], width: int, room: int) -> list[Row]:
+        """Give each field its own rows if they fit in `room`, or else keep the chips."""
+        if self.is_large or len(self.fields) <= room:
+            rows = self._labelled_rows(width)
+            if self.is_large or len(rows) <= room:
+                return rows
+        return chip_rows
+
     def view(self, width: int, height: int) -> View:
-        """A row to a field where there is room, and otherwise chips that leave the preview its rows."""
+        """Lay out the fields, and under them the message or the preview, and the suggestions."""
+        chip_rows = flow((self.chip(field, width) for field in self.fields), width)
         message = self.host.message
-        chips = flow((self._chip(field, width) for field in self.fields), width)
-        if message is not None:
-            below = prose(message.text, width, message.tone)
+        if message is None:
+            below = self.preview(width, max(2, height - len(chip_rows)))
         else:
-            below = self.preview(width, max(2, height - len(chips)))
-        fields = chips
-        if self.is_large or len(self.fields) + len(below) <= height:
-            roomy = self._roomy(width)
-            fields = roomy if self.is_large or len(roomy) + len(below) <= height else chips
-        below = [*below, *self._suggestions(width)[: max(2 * self.is_large, height - len(fields) - len(below) - 1)]]
-        room = max(1, min(len(fields), max(height // 2, height - len(below))))
-        focus = next(
-            (place for place, row in enumerate(fields) if any(span[:2] == ("›", "accent") for span in row.spans)), 0
-        )
-        self._top = window(len(fields), room, self._top, focus)
-        gap = [Row()] if below and room + len(below) < height else []
-        rows = [*fields[self._top : self._top + room], *gap, *below]
-        extent = Extent(self._top, room, len(fields))
-        return View(rows, self.title, extent.marks, extent)
+            below = prose(message.text, width, message.tone)
+        field_rows = self._field_rows(chip_rows, width, height - len(below))
+
+        fewest_suggestions = 2 if self.is_large else 0
+        spare = height - len(field_rows) - len(below) - 1
+        below = below + self.suggestion_rows(width)[: max(fewest_suggestions, spare)]
+
+        # The fields may take half of the height from what is below them. They scroll if that is not enough.
+        room = max(height // 2, height - len(below))
+        room = max(1, min(len(field_rows), room))
+        focus_row = _first_row_with(field_rows, _is_focus_mark)
+        self._top = window(len(field_rows), room, self._top, focus_row)
+        rows = field_rows[self._top : self._top + room]
+        if below and room + len(below) < height:
+            rows.append(Row())
+        extent = Extent(self._top, room, len(field_rows))
+        return View(rows + below, self.title, extent.marks, extent)

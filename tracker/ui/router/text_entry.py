@@ -1,4 +1,4 @@
-"""Typing: a mode keeps its text, and the page's one real Input edits and shows it."""
+"""Typing at the table: a mode keeps its text, and the page's one Input widget edits and shows it."""
 
 from functools import cache
 
@@ -15,31 +15,42 @@ from tracker.ui.router.links import TextSlot
 
 
 class TextEntry:
+    """A line of text that is being typed, with its cursor or selection."""
+
     def __init__(self, text: str = "") -> None:
         self.set(text)
 
     def set(self, text: str, selected: bool = False) -> None:
-        """Typing replaces a text that is selected."""
+        """Replace the text and put the cursor at its end. If it is `selected`, typing will replace it."""
         self.text = printable(text)
-        self.selection = Selection(0 if selected else len(self.text), len(self.text))
+        end = len(self.text)
+        start = 0 if selected else end
+        self.selection = Selection(start, end)
 
     def slot(self, width: int) -> Span:
+        """Draw the cells over which the screen will place the input."""
         return Span(set_cell_size(self.text, max(1, width)), "plain", TextSlot())
 
 
 @cache
 def _editing_keys() -> dict[str, str]:
-    """Enter belongs to the mode, and Ctrl+C quits."""
-    actions = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS)}
-    return {key: action for key, action in actions.items() if action not in ("submit", "copy")} | {
-        "shift+backspace": "delete_left",
-        "alt+backspace": "delete_left_word",
-        "ctrl+backspace": "delete_left_word",
-    }
+    """Map each key that edits a text to the name of the Input's action."""
+    keys = {}
+    for binding in Binding.make_bindings(Input.BINDINGS):
+        # Enter belongs to the mode, and Ctrl+C quits.
+        if binding.action not in ("submit", "copy"):
+            keys[binding.key] = binding.action
+    keys["shift+backspace"] = "delete_left"
+    keys["alt+backspace"] = "delete_left_word"
+    keys["ctrl+backspace"] = "delete_left_word"
+    return keys
 
 
 class LineInput(Input):
-    """The router calls it in place of sending it events, so a key typed ahead never waits for the focus."""
+    """The input that edits any mode's text.
+
+    The router calls it and sends it no events, so a key typed ahead never waits for the focus.
+    """
 
     def __init__(self) -> None:
         super().__init__(select_on_focus=False, compact=True)
@@ -55,22 +66,30 @@ class LineInput(Input):
         self.selection = entry.selection
 
     def edit(self, entry: TextEntry, key: Key) -> bool:
-        """Whether the key was one that edits."""
+        """Apply the key to the entry. Return False if it is not a key that edits."""
         if not key.text and key.name not in _editing_keys():
             return False
         self.show(entry)
         if key.text:
             self.replace(key.text, *self.selection)
         else:
-            _namespace, name, arguments = actions.parse(_editing_keys()[key.name])
-            if self.is_attached or name not in ("cut", "paste"):
-                getattr(self, f"action_{name}")(*arguments)
+            self._run_editing_action(_editing_keys()[key.name])
         entry.text = printable(self.value)
         entry.selection = self.selection
         return True
 
+    def _run_editing_action(self, action: str) -> None:
+        _namespace, name, arguments = actions.parse(action)
+        needs_clipboard = name in ("cut", "paste")
+        if self.is_attached or not needs_clipboard:
+            getattr(self, f"action_{name}")(*arguments)
+
     def point(self, entry: TextEntry, screen_x: int, extends: bool) -> None:
         """Put the cursor under the mouse, or select up to there."""
         cell = max(0, screen_x - self.region.x + self.scroll_offset.x)
-        place = len(entry.text) if cell >= cell_len(entry.text) else len(set_cell_size(entry.text, cell))
-        entry.selection = Selection(entry.selection.start if extends else place, place)
+        if cell >= cell_len(entry.text):
+            end = len(entry.text)
+        else:
+            end = len(set_cell_size(entry.text, cell))
+        start = entry.selection.start if extends else end
+        entry.selection = Selection(start, end)

@@ -27,13 +27,13 @@ from tracker.text.reports import balance
 from tracker.text.reports.forecast import fights_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import Field, FlagField, NumberField, PickField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, fit, wrap
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, PickerDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.widgets.choices import ChoiceItem
-from tracker.ui.widgets.fields import Field, Flag, Number, Pick
 from tracker.ui.widgets.lines import Lines
 
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -85,11 +85,11 @@ class RangeForm(FormDialog):
         self._aim = aim
         state = opening_state(request.draft.valid_scenario())
         usual = usual_range(knob)
-        self._low = Number(_("lowest"), usual[0], knob.reader)
-        self._high = Number(_("highest"), usual[-1], knob.reader)
-        self._win = Number(_("chance to win, %"), USUAL_AIM, readers.Number(1, 99))
-        self._side = Pick(_("side"), {side: team_label(side) for side in teams_left(state)}, players_side(state))
-        self._has_second = Flag(_("and a second number"), key="g")
+        self._low = NumberField(_("lowest"), usual[0], knob.reader)
+        self._high = NumberField(_("highest"), usual[-1], knob.reader)
+        self._win = NumberField(_("chance to win, %"), USUAL_AIM, readers.Number(1, 99))
+        self._side = PickField(_("side"), {side: team_label(side) for side in teams_left(state)}, players_side(state))
+        self._has_second = FlagField(_("and a second number"), key="g")
         more: list[Field] = [*([self._win] if request.is_aimed else []), self._side, self._has_second]
         about = "" if knob.value is None else _("It is {value} now.").format(value=knob.value)
         super().__init__(app_state, _name(knob), [self._low, self._high, *([] if axes else more)], about=about)
@@ -99,7 +99,7 @@ class RangeForm(FormDialog):
         high = self._high.value
         win = self._win.value
         draft = self._request.draft
-        if None in (low, high, win):
+        if low is None or high is None or win is None:
             raise TrackerError(_("Fill in every number."))
         axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
         aim = self._aim or Search(self._side.value, win / 100)

@@ -26,15 +26,15 @@ from tracker.text.language.translation import local_word, translated
 from tracker.text.render.spans import Span, capital
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import Field, FlagField, TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.library import library_conditions
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.table_fields import TableFields
 from tracker.ui.screens.typical import definition_rows
-from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.drawn import Draw
-from tracker.ui.widgets.fields import Field, Flag, Text
 
 NEW_TITLES: dict[DefinitionKind, str] = {
     "weapon": N_("A new weapon"),
@@ -101,9 +101,9 @@ def _editor(app_state: AppState, request: requests.EditDefinition, kind: Definit
     thing = replace(known or blank, **said)
     values = {name: getattr(thing, name) for name in table.keys if key is not None or name != "name"}
     fields = TableFields(table, values, suggestions_for(scenario), required=())
-    name = Text(local_word(table.words, "name"))
+    name = TextField(local_word(table.words, "name"))
     receiver = "" if request.who is None else state[request.who].name
-    hands_over = Flag(_("give to: {name}").format(name=receiver), is_on=key is None and bool(receiver))
+    hands_over = FlagField(_("give to: {name}").format(name=receiver), is_on=key is None and bool(receiver))
 
     def command(typed: str) -> Define:
         given: dict[str, Any] = {"kind": "frag"} if known is None and kind == "grenade" else {}

@@ -15,10 +15,11 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.fields.choice_item import ChoiceItem, matching
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import BaseScreen, Hints
-from tracker.ui.widgets.choices import ChoiceItem, Choices, matching
+from tracker.ui.widgets.choices import Choices
 from tracker.ui.widgets.drawn import Draw, content_of
 from tracker.ui.widgets.inputs import PlainInput
 from tracker.ui.widgets.lines import Lines

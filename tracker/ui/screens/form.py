@@ -1,4 +1,4 @@
-"""A form: fields that answer to their own keys, each with its fault shown under it."""
+"""A form on an ordinary screen: fields that answer to their own keys, each with its fault shown under it."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,18 +11,22 @@ from textual.binding import Binding, BindingType
 from tracker.errors import TrackerError
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
-from tracker.text.render.spans import Span
+from tracker.text.render.spans import Span, Tone
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import Field, NumberField, TextField, TypedField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE, Dialog, PickerDialog
-from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.field_list import FieldList
-from tracker.ui.widgets.fields import Field, Number, Text
+from tracker.ui.widgets.field_rows import value_rows
 from tracker.ui.widgets.inputs import FieldInput
 
 _MANY_FIELDS = 12
+# The width of a field's value in the list for finding a field.
+_FOUND_VALUE_WIDTH = 30
+_OUT_OF_SIGHT = -999
 
 
 class FieldError(TrackerError):
@@ -33,15 +37,14 @@ class FieldError(TrackerError):
         self.field = field
 
 
-def _fault_of(field: Field) -> str | None:
-    try:
-        field.value  # noqa: B018
-    except TrackerError as error:
-        return translated(error)
-    return None
+def _step(field: Field, step: int) -> None:
+    field.fault = None
+    field.step(step)
 
 
 class FormDialog(Dialog):
+    """A dialog in which one list shows all the fields, and one input edits the current one."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
         Binding("shift+tab,up", "move(-1)", priority=True),
@@ -63,12 +66,13 @@ class FormDialog(Dialog):
         about: str = "",
     ) -> None:
         """`submit` may return a message for the screen below. A TrackerError from it keeps the form open."""
-        super().__init__(app_state, title, "tall" if len(fields) > _MANY_FIELDS else "short")
+        size = "tall" if len(fields) > _MANY_FIELDS else "short"
+        super().__init__(app_state, title, size)
         self.fields = fields
         self.current = fields[0]
         self._submit = submit
         self._about = about
-        self._at_first = [field.entered for field in fields]
+        self._first_entered = [field.entered for field in fields]
         self._list = FieldList()
         self._input = FieldInput()
 
@@ -83,29 +87,31 @@ class FormDialog(Dialog):
     def shown(self) -> list[Field]:
         return [field for field in self.fields if field.is_shown()]
 
-    @property
-    def _is_typing(self) -> bool:
-        """Whether letters go into a text, and so cannot work the other fields."""
-        return isinstance(self.current, Text) and not isinstance(self.current, Number)
-
     def _show_fields(self) -> None:
+        """Redraw the list, and put the input over the current field if it is typed in."""
         if not self.current.is_shown():
             self.current = self.shown[0]
-        text = self.current if isinstance(self.current, Text) else None
-        self._list.show(self.shown, self.current, has_keys=not self._is_typing)
-        self._input.show(text)
-        self._input.visible = text is not None
-        self.set_focus(self._input if text else None, scroll_visible=False)
+        # In a text, letters are typed and so cannot be shortcuts.
+        self._list.show(self.shown, self.current, shows_shortcuts=not isinstance(self.current, TextField))
+        if isinstance(self.current, TypedField):
+            self._input.show(self.current)
+            self._input.visible = True
+            self.set_focus(self._input, scroll_visible=False)
+        else:
+            self._input.show(None)
+            self._input.visible = False
+            self.set_focus(None, scroll_visible=False)
         self.on_field_list_moved()
 
     def on_field_list_moved(self) -> None:
         region = self._list.value_region
         is_in_sight = 0 <= region.y < self._list.size.height
-        self._input.styles.offset = (region.x, region.y if is_in_sight else -999)
+        y = region.y if is_in_sight else _OUT_OF_SIGHT
+        self._input.styles.offset = (region.x, y)
         self._input.styles.width = region.width
 
     def change(self, work: Callable[[], object]) -> None:
-        """Every key but typing comes through here."""
+        """Do something to the form, and show the result. Every key but typing comes through here."""
 
         def run() -> None:
             try:
@@ -117,98 +123,115 @@ class FormDialog(Dialog):
 
         self.act(run)
 
-    def changed(self) -> None: ...
+    def changed(self) -> None:
+        """React to a change. A form overrides this to keep something in step with its fields."""
 
     def on_input_changed(self) -> None:
         self.redraw()
 
     def is_touched(self, field: Field) -> bool:
-        return field.entered != self._at_first[self.fields.index(field)]
+        """Whether the field differs from what it held when the form opened."""
+        return field.entered != self._first_entered[self.fields.index(field)]
 
-    def _check(self, field: Field) -> None:
-        """One that is as it was found is let be. A name is completed only where it could not be a new one."""
-        if self.is_touched(field) and (fault := _fault_of(field)):
-            if isinstance(field, Text):
-                field.complete_all()
-                fault = _fault_of(field)
-            field.fault = fault
+    def _check_if_touched(self, field: Field) -> None:
+        if self.is_touched(field):
+            field.check()
 
     def go_to(self, field: Field) -> None:
-        self._check(self.current)
+        """Check the current field, and make another one current."""
+        self._check_if_touched(self.current)
         self.current = field
-        if isinstance(field, Number):
+        if isinstance(field, NumberField):
             field.is_suggested = True
 
     def action_move(self, step: int) -> None:
         shown = self.shown
-        self.change(partial(self.go_to, shown[(shown.index(self.current) + step) % len(shown)]))
+        index = (shown.index(self.current) + step) % len(shown)
+        self.change(partial(self.go_to, shown[index]))
 
     def action_find(self) -> None:
-        items = [
-            ChoiceItem(
-                [Span(field.label)], partial(self.change, partial(self.go_to, field)), field.draw(30)[0].spans, name
-            )
-            for field in self.shown
-            if (name := field.label.strip())
-        ]
+        items = []
+        for field in self.shown:
+            name = field.label.strip()
+            if name:
+                go_there = partial(self.change, partial(self.go_to, field))
+                value = value_rows(field, _FOUND_VALUE_WIDTH)[0].spans
+                items.append(ChoiceItem([Span(field.label)], go_there, value, name))
         self.app.push_screen(PickerDialog(self.app_state, _("Go to a field"), items))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action != "step" or not isinstance(field := self.current, Text):
+        """Leave the arrows to a text's cursor, unless they would step through suggestions or complete a name."""
+        field = self.current
+        if action != "step" or not isinstance(field, TextField):
             return True
-        return field.takes_arrows or bool(parameters == (1,) and self._input.cursor_at_end and field.completions)
-
-    def _step(self, field: Field, step: int) -> None:
-        field.fault = None
-        field.step(step)
+        if field.suggestions and (field.is_suggested or not field.entered):
+            return True
+        is_forward = parameters == (1,)
+        return is_forward and self._input.cursor_at_end and bool(field.completions)
 
     def action_step(self, step: int) -> None:
         field = self.current
-        if isinstance(field, Text) and field.completions:
+        if isinstance(field, TextField) and field.completions:
             self.change(partial(field.complete, field.completions[0]))
         else:
-            self.change(partial(self._step, field, step))
+            self.change(partial(_step, field, step))
 
     def on_key(self, event: events.Key) -> None:
+        """Handle a field's shortcut: go to a field that is typed in, and step any other, backwards with Shift."""
         name = key_for(event.key, event.character).name
         field = next((field for field in self.shown if field.key == name.lower()), None)
-        if field:
-            event.stop()
-            step = partial(self._step, field, -1 if name.isupper() else 1)
-            self.change(partial(self.go_to, field) if isinstance(field, Text) else step)
+        if field is None:
+            return
+        event.stop()
+        if isinstance(field, TypedField):
+            self.change(partial(self.go_to, field))
+        else:
+            step = -1 if name.isupper() else 1
+            self.change(partial(_step, field, step))
 
     def on_field_list_field_clicked(self, event: FieldList.FieldClicked) -> None:
         def click() -> None:
             self.go_to(event.field)
-            if event.work is not None:
-                event.work()
+            if event.action is not None:
+                event.action()
 
         self.change(click)
 
     def action_submit(self) -> None:
         self.change(self._check_and_submit)
 
-    def _check_and_submit(self) -> None:
+    def _first_faulty_field(self) -> Field | None:
+        """Check the fields afresh, and return the first that has a fault."""
         for field in self.fields:
             field.fault = None
         for field in self.shown:
-            self._check(field)
-        faulty = next((field for field in self.shown if field.fault), None)
+            self._check_if_touched(field)
+        return next((field for field in self.shown if field.fault), None)
+
+    def _field_to_blame(self, error: TrackerError) -> Field | None:
+        """Find the field that an error is about: the one it names, or the only typed one that can have caused it."""
+        if isinstance(error, FieldError):
+            return error.field
+        suspects = self.fields
+        if len(suspects) > 1:
+            suspects = [field for field in suspects if self.is_touched(field)]
+        if len(suspects) == 1 and isinstance(suspects[0], TypedField):
+            return suspects[0]
+        return None
+
+    def _check_and_submit(self) -> None:
+        faulty = self._first_faulty_field()
         if faulty:
             self.current = faulty
             return
         try:
             message = self.submit()
-        except FieldError as error:
-            self.current, error.field.fault = error.field, translated(error)
-            return
         except TrackerError as error:
-            touched = list(filter(self.is_touched, self.fields))
-            suspects = self.fields if len(self.fields) == 1 else touched
-            if len(suspects) != 1 or not isinstance(suspects[0], Text):
+            faulty = self._field_to_blame(error)
+            if faulty is None:
                 raise
-            self.current = suspects[0]
-            self.current.fault = translated(error)
+            self.current = faulty
+            faulty.fault = translated(error)
             return
         if message:
             self.finish(message)
@@ -216,32 +239,53 @@ class FormDialog(Dialog):
             self.action_close()
 
     def submit(self) -> str | None:
+        """Do the form's work, and return a message for the screen below if there is one."""
         return self._submit()
 
     def note_rows(self, width: int) -> list[Row]:
         field = self.current
         if self.message is not None:
             return self.message_rows(width)
-        if not isinstance(field, Text) or not (field.suggestions or field.completions):
-            return prose(self._about, width, "dim") if self._about else []
+        if isinstance(field, TextField) and (field.suggestions or field.completions):
+            return self._suggestion_rows(field, width)
+        return prose(self._about, width, "dim") if self._about else []
 
-        def suggest(text: str) -> None:
-            self.change(partial(field.complete if field.completions else field.suggest, text))
+    def _suggestion_rows(self, field: TextField, width: int) -> list[Row]:
+        """Draw one row of the text's completions or else its suggestions: the row that has the chosen one."""
 
-        chosen = next(iter(field.completions), field.entered)
-        chips = (
-            [Span(f" {text} ", "chosen" if text == chosen else "dim", partial(suggest, text))]
-            for text in field.completions or field.suggestions[1:]
-        )
+        def take(text: str) -> None:
+            if field.completions:
+                self.change(partial(field.complete, text))
+            else:
+                self.change(partial(field.suggest, text))
+
+        offered = field.completions
+        if offered:
+            chosen = offered[0]
+        else:
+            # The first suggestion is the empty text.
+            offered = field.suggestions[1:]
+            chosen = field.entered
+        chips = []
+        for text in offered:
+            tone: Tone = "chosen" if text == chosen else "dim"
+            chips.append([Span(f" {text} ", tone, partial(take, text))])
         rows = flow(chips, width, gap=0)
-        first = next((place for place, row in enumerate(rows) if any(s.tone == "chosen" for s in row.spans)), 0)
-        return rows[first : first + 1]
+        for row in rows:
+            if any(span.tone == "chosen" for span in row.spans):
+                return [row]
+        return rows[:1]
 
     def hints(self) -> Hints:
         field = self.current
-        tab = [("tab", _("next field"))] if len(self.shown) > 1 else []
-        steps = not isinstance(field, Text) or field.suggestions
-        arrow = [("right", _("another choice"))] if steps else []
-        arrow = [("right", _("complete the name"))] if isinstance(field, Text) and field.completions else arrow
-        find = [("ctrl+f", _("find a field"))] if len(self.shown) > _MANY_FIELDS else []
-        return [("enter", _("do it")), *tab, *arrow, *find, ("escape", _("cancel"))]
+        hints = [("enter", _("do it"))]
+        if len(self.shown) > 1:
+            hints.append(("tab", _("next field")))
+        if isinstance(field, TextField) and field.completions:
+            hints.append(("right", _("complete the name")))
+        elif not isinstance(field, TypedField) or (isinstance(field, TextField) and field.suggestions):
+            hints.append(("right", _("another choice")))
+        if len(self.shown) > _MANY_FIELDS:
+            hints.append(("ctrl+f", _("find a field")))
+        hints.append(("escape", _("cancel")))
+        return hints

@@ -25,13 +25,14 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON
+from tracker.ui.fields import TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, flow, labelled, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, DialogAnswer, PickerDialog, QuestionDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.widgets.choices import ChoiceItem, Choices
+from tracker.ui.widgets.choices import Choices
 from tracker.ui.widgets.drawn import content_of
-from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.lines import Lines
 
 
@@ -197,7 +198,7 @@ class HomeScreen(MainScreen):
         self.app_state.ask(requests.PlayFile(path))
 
     def open_file(self) -> None:
-        name = Text(_("File"))
+        name = TextField(_("File"))
 
         def play() -> None:
             self.play_file(locate(str(Path(name.value.strip("\"'")).expanduser()), self.app_state.saves))
@@ -210,7 +211,7 @@ class HomeScreen(MainScreen):
         save = self.current.save
         if save is None:
             return
-        title = Text(_("Title")).suggest(save.title)
+        title = TextField(_("Title")).suggest(save.title)
 
         def write() -> None:
             retitle(save.path, title.value or save.title)

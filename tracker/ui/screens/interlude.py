@@ -25,11 +25,11 @@ from tracker.text.render.spans import Span
 from tracker.text.reports.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import FlagField, NumberField, PickField, TextField
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.widgets.fields import Flag, Number, Pick, Text
 from tracker.ui.widgets.lines import Lines
 
 
@@ -67,19 +67,19 @@ class InterludeScreen(FormDialog):
         teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
         sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
         recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
-        self._minutes = Number(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
-        self._treats = Flag(_("stop bleeding"), key="t")
+        self._minutes = NumberField(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
+        self._treats = FlagField(_("stop bleeding"), key="t")
         healings: dict[Healing, str] = {"serious": _("serious wounds"), "all": _("all wounds"), "none": _("nobody")}
-        self._healing = Pick(_("heal"), healings, key="h")
+        self._healing = PickField(_("heal"), healings, key="h")
         self._healing.is_shown = lambda: has_healer
         has_healer = any(state.scenario.ability[key].heal for one in state.everyone() for key in state.abilities(one))
-        self._recovery = Pick(_("gear"), recoveries, key="r")
-        self._team = Pick(_("side"), sides, party_team(state), "s")
-        self._allies = Flag(_("allies come too"), key="a")
+        self._recovery = PickField(_("gear"), recoveries, key="r")
+        self._team = PickField(_("side"), sides, party_team(state), "s")
+        self._allies = FlagField(_("allies come too"), key="a")
         self._usual = _short(home := campaign.home(self._team.value, campaign.next))
         sequels = {path: name for path, name in _sequels(campaign).items() if path != home}
-        self._next = Pick(_("next scenario"), sequels, next(iter(sequels)), "n")
-        self._file = Text(_("File"), key="f").suggest(self._usual)
+        self._next = PickField[Path | None](_("next scenario"), sequels, next(iter(sequels)), "n")
+        self._file = TextField(_("File"), key="f").suggest(self._usual)
         self._allies.is_shown = lambda: self._has_allies
         self._preview = Lines(self._preview_rows, "handover", "scrolls")
         self._has_allies = False

@@ -13,9 +13,9 @@ from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, by_task, keys_of
 from tracker.ui.app_state import AppState
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_label
 from tracker.ui.screens.dialogs import PickerDialog
-from tracker.ui.widgets.choices import ChoiceItem
 
 
 def action_words(action: Action[Any]) -> str:

@@ -10,10 +10,10 @@ from tracker.text.language.i18n import _
 from tracker.text.render.markup import FORMAT_NAMES
 from tracker.text.reports.summary import summary_of
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import FlagField, NumberField, PickField
 from tracker.ui.router.rows import paragraph_rows
 from tracker.ui.screens.dialogs import ReaderDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.widgets.fields import Flag, Number, Pick
 
 
 class SummaryScreen(ReaderDialog):
@@ -23,11 +23,11 @@ class SummaryScreen(ReaderDialog):
 
 def export_form(app_state: AppState, history: History) -> FormDialog:
     names = {**{key: _(name) for key, name in FORMAT_NAMES.items()}, "script": _("script")}
-    form = Pick(_("format"), names, key="f")
-    to_file = Pick(_("to"), {True: _("a file"), False: _("the clipboard")}, key="t")
-    players = Flag(_("for the players"), key="p")
-    only = Number(_("only round"), None, readers.Number(1, max(1, history.state.round)), key="r")
-    faces = Flag(_("with non-players' dice"), key="d")
+    form = PickField(_("format"), names, key="f")
+    to_file = PickField(_("to"), {True: _("a file"), False: _("the clipboard")}, key="t")
+    players = FlagField(_("for the players"), key="p")
+    only = NumberField(_("only round"), None, readers.Number(1, max(1, history.state.round)), key="r")
+    faces = FlagField(_("with non-players' dice"), key="d")
     players.is_shown = only.is_shown = lambda: form.value != "script"
     faces.is_shown = lambda: form.value != "script" and players.value
 

@@ -13,23 +13,23 @@ from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.common import DICE_LABELS
+from tracker.ui.fields import Field, PickField
 from tracker.ui.input.keys import key_for, set_latin_hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, PickerDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.palette import action_item
-from tracker.ui.widgets.fields import Field, Pick
 
 
 def _fields(app_state: AppState) -> list[Field]:
     settings = app_state.settings
     return [
-        Pick(_("Language"), {"en": "English", "ru": "Русский"}, language(), "l"),
-        Pick(_("Theme"), {name: name for name in app_state.themes}, settings.theme, "t"),
-        Pick(_("Dice"), {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}, settings.dice, "d"),
-        Pick(_("Russian hints"), {False: _("Cyrillic keys"), True: _("Latin keys")}, settings.latin_keys, "h"),
-        Pick(_("Signs"), {False: _("all of them"), True: _("plain, for an old font")}, has_plain_glyphs(), "g"),
+        PickField(_("Language"), {"en": "English", "ru": "Русский"}, language(), "l"),
+        PickField(_("Theme"), {name: name for name in app_state.themes}, settings.theme, "t"),
+        PickField(_("Dice"), {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}, settings.dice, "d"),
+        PickField(_("Russian hints"), {False: _("Cyrillic keys"), True: _("Latin keys")}, settings.latin_keys, "h"),
+        PickField(_("Signs"), {False: _("all of them"), True: _("plain, for an old font")}, has_plain_glyphs(), "g"),
     ]
 
 

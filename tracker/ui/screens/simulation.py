@@ -16,11 +16,11 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.text.reports import forecast
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import NumberField
 from tracker.ui.router.rows import Row, paragraph_rows
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import ReaderDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.widgets.fields import Number
 
 _BAR = 24
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -70,7 +70,7 @@ class SimulationScreen(ReaderDialog):
         seed = self.simulation.seed
         tally = self.simulation.tally
         app_state = self.app_state
-        number = Number(_("fight number"), 1, readers.Number(1, self.simulation.fights))
+        number = NumberField(_("fight number"), 1, readers.Number(1, self.simulation.fights))
 
         def keep() -> str:
             chosen = number.value or 1

@@ -8,9 +8,10 @@ from typing import Any
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.schema import keywords, readers
+from tracker.text.grammar.cursor import read_value
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word
-from tracker.ui.widgets.fields import Field, Flag, Number, Pick, Text, read_with
+from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
 
 Suggestions = Mapping[str, Sequence[str]]
 # A field is one line.
@@ -87,7 +88,7 @@ class _Part:
         self._values = {key: getattr(shown, key) for key in table.keys}
         own = {"name": suggestions.get("effect", ()) if is_named else ()}
         self._inner = TableFields(table, self._values, {**suggestions, **own}, required=())
-        self._head = head or (self._inner.fields[0] if is_named else Flag(label, value is not None))
+        self._head = head or (self._inner.fields[0] if is_named else FlagField(label, value is not None))
         self._head.label = label
         details = [field for field in self._inner.fields if field is not self._head]
         for field in details:
@@ -208,7 +209,8 @@ class TableFields:
             case readers.MapOf(value=readers.Table() as table):
                 # A blank one at the end, for a new key.
                 parts = {
-                    word: _Part(label, table, value.get(word), suggestions, Text(label, word)) for word in (*value, "")
+                    word: _Part(label, table, value.get(word), suggestions, TextField(label, word))
+                    for word in (*value, "")
                 }
                 return _Parts(parts, has_typed_keys=True)
         return self._field(key, label, suggestions.get(key, ()))
@@ -220,20 +222,20 @@ class TableFields:
         reader = self._table.keys[key][1]
         value = self._values[key]
         if isinstance(reader, readers.Flag) and (value is None or key in _OPTIONAL):
-            return Pick(label, {None: "—", True: _("yes"), False: _("no")}, value)
+            return PickField(label, {None: "—", True: _("yes"), False: _("no")}, value)
         if isinstance(reader, readers.Flag):
-            return Flag(label, value)
+            return FlagField(label, value)
         if isinstance(reader, readers.Number):
-            return Number(label, value, reader)
+            return NumberField(label, value, reader)
         if isinstance(reader, readers.Choice):
             options = {word: local_word(reader.words, word) for word in reader.words}
-            return Pick(label, {None: "—", **options} if value is None or key in _OPTIONAL else options, value)
+            return PickField(label, {None: "—", **options} if value is None or key in _OPTIONAL else options, value)
         is_list = isinstance(reader, readers.ListOf)
         example = _("name 2, other 1") if self._is_map(key) else _("one, another") if is_list else ""
         if isinstance(reader, readers.MapOf) and isinstance(reader.key, readers.Choice):
             like = 1 if isinstance(reader.value, readers.Number) else "…"
             example = ", ".join(f"{local_word(reader.key.words, word)} {like}" for word in list(reader.key.words)[-2:])
-        field = Text(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
+        field = TextField(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
         # A name is mostly replaced whole, and a list or a note added to.
         return field.suggest(field.text) if key == "name" else field
 
@@ -247,7 +249,7 @@ class TableFields:
         elif not text and key not in self._required:
             return None
         try:
-            return self._link(key, read_with(reader, typed))
+            return self._link(key, read_value(reader, typed))
         except readers.Invalid as error:
             raise TrackerError(error.problems[0][1]) from None
 

@@ -1,74 +1,61 @@
 """A list to choose from, with headings, and a note at the end of each row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from textual import events
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from tracker.fight.spelling import normalise
 from tracker.text.render.spans import Span
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, fit, spread, width_of
 from tracker.ui.widgets.drawn import Drawn
 
 
-class ChoiceItem(NamedTuple):
-    spans: Sequence[Span]
-    choose: Callable[[], object]
-    aside: Sequence[Span] = ()
-    # More words by which it can be found.
-    words: str = ""
-    # The heading that it stands under, and a second line.
-    section: str = ""
-    below: Sequence[Span] = ()
-    # Ever shorter notes, for when the whole one does not fit.
-    briefs: Sequence[Sequence[Span]] = ()
-
-
-def matching(items: Sequence[ChoiceItem], query: str) -> list[ChoiceItem]:
-    """Those with every word typed. One of whose own names it is comes first, then those that begin with it."""
-    wanted = normalise(query)
-    if not wanted:
-        return list(items)
-    texts = [(item, normalise(" ".join(span.text for span in item.spans))) for item in items]
-    found = [
-        (item, text)
-        for item, text in texts
-        if all(word in f"{text} {normalise(item.words)}" for word in wanted.split())
-    ]
-    found.sort(
-        key=lambda each: (wanted not in map(normalise, each[0].words.split(", ")), not each[1].startswith(wanted))
-    )
-    return [item for item, _text in found]
-
-
 def _heading(text: str, is_first: bool) -> Option:
-    rows = [*([] if is_first else [Row()]), Row([Span(text, "accent")])]
+    rows = [Row([Span(text, "accent")])]
+    if not is_first:
+        rows.insert(0, Row())
     return Option(Drawn(lambda _width: rows, len(rows)), disabled=True)
 
 
+def _fitting_note(item: ChoiceItem, room: int, width: int) -> Sequence[Span]:
+    """Pick the longest form of the item's note that fits in `room`, or else cut the shortest."""
+    notes = [item.aside, *item.briefs]
+    for note in notes:
+        if width_of(note) <= room:
+            return note
+    return fit(notes[-1], max(room, width * 3 // 5))
+
+
 class Choices(OptionList, can_focus=False):
-    """Its screen has the keys, since a text above it may have the focus."""
+    """A list of items. Its screen handles the keys, since a text above the list may have the focus."""
 
     def __init__(self, id: str | None = None, opens_at_once: bool = True) -> None:
-        """Unless it `opens_at_once`, a click selects, and a click on what is selected opens it."""
+        """If `opens_at_once` is false, a first click selects an item and a second opens it."""
         super().__init__(id=id)
         self.auto_links = False
         self._opens_at_once = opens_at_once
         self.items: Sequence[ChoiceItem] = ()
-        # Where each item is among the options, of which some are headings.
-        self._indexes: list[int] = []
+        # The index of each item among the list's options, which include the headings.
+        self._option_indexes: list[int] = []
 
     def show(self, items: Sequence[ChoiceItem], place: int = 0) -> None:
+        """Replace the items, keep the scroll position, and select the item at `place`."""
+        top = self.scroll_y
+        self.items = items
+        self._option_indexes = []
         options: list[Option] = []
-        self.items, self._indexes, section, top = items, [], "", self.scroll_y
+        section = ""
         for item in items:
             if item.section != section:
-                options.append(_heading(section := item.section, not options))
-            self._indexes.append(len(options))
-            options.append(Option(Drawn(partial(self._draw, item, len(options)), 2 if item.below else 1)))
+                section = item.section
+                options.append(_heading(section, is_first=not options))
+            index = len(options)
+            height = 2 if item.below else 1
+            self._option_indexes.append(index)
+            options.append(Option(Drawn(partial(self._draw, item, index), height)))
         self.set_options(options)
         self._update_lines()
         self.refresh()
@@ -76,28 +63,34 @@ class Choices(OptionList, can_focus=False):
         self.go_to(place)
 
     def _draw(self, item: ChoiceItem, index: int, width: int) -> list[Row]:
-        mark = Span("› " if index == self.highlighted else "  ", "accent")
-        room = width - width_of([mark, *item.spans]) - 2
-        notes = [item.aside, *item.briefs]
-        aside = next((note for note in notes if width_of(note) <= room), fit(notes[-1], max(room, width * 3 // 5)))
-        below = [Row(fit([Span("    "), *item.below], width))] if item.below else []
-        return [Row(spread([mark, *item.spans], aside, width)), *below]
+        mark = "› " if index == self.highlighted else "  "
+        spans = [Span(mark, "accent"), *item.spans]
+        note = _fitting_note(item, width - width_of(spans) - 2, width)
+        rows = [Row(spread(spans, note, width))]
+        if item.below:
+            rows.append(Row(fit([Span("    "), *item.below], width)))
+        return rows
 
     @property
     def place(self) -> int:
+        """The index of the selected item."""
         if self.highlighted is None:
             return 0
-        return self._indexes.index(self.highlighted)
+        return self._option_indexes.index(self.highlighted)
 
     @property
     def current(self) -> ChoiceItem | None:
         return self.items[self.place] if self.items else None
 
     def go_to(self, place: int) -> None:
-        if self.items:
-            self.highlighted = self._indexes[max(0, min(len(self.items) - 1, place))]
-            if self.place == 0:
-                self.scroll_y = 0
+        """Select the item at this index, or the nearest one."""
+        if not self.items:
+            return
+        place = max(0, min(len(self.items) - 1, place))
+        self.highlighted = self._option_indexes[place]
+        if self.place == 0:
+            # Show the heading above the first item too.
+            self.scroll_y = 0
 
     def move(self, step: int) -> None:
         self.go_to(self.place + step)
@@ -105,7 +98,7 @@ class Choices(OptionList, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
         index = event.style.meta.get("option")
-        if index in self._indexes:
+        if index in self._option_indexes:
             opens = self._opens_at_once or index == self.highlighted
             self.highlighted = index
             if opens:

@@ -1,4 +1,4 @@
-"""Rows of spans as Textual content. No text is ever read as markup."""
+"""Turn rows of spans into Textual content. No text is ever read as markup."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ from tracker.fight.spelling import printable
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.router.rows import Row
 
-# Given a width. A span's link, if it has one, is what to call when it is clicked.
+# Draws rows for a given width. A span's link, if it has one, is what to call when it is clicked.
 Draw = Callable[[int], Sequence[Row]]
 
 _STYLES: dict[Tone, str] = {
@@ -33,20 +33,31 @@ _STYLES: dict[Tone, str] = {
 
 
 def plain_text(text: str) -> str:
+    """Make the text safe for a terminal, with ordinary spaces for no-break ones."""
     return printable(text.replace("\u00a0", " "))
 
 
 def content_of(spans: Sequence[Span], hovered: object = None) -> Content:
-    def style(span: Span) -> str:
-        return _STYLES.get(span.tone, "") + (" underline" if hovered and span.link is hovered else "")
-
-    return Content.assemble(*((plain_text(span.text), style(span).strip()) for span in spans if span.text))
+    """Style the spans, and underline those that have the `hovered` link."""
+    parts = []
+    for span in spans:
+        if not span.text:
+            continue
+        style = _STYLES.get(span.tone, "")
+        if hovered and span.link is hovered:
+            style += " underline"
+        parts.append((plain_text(span.text), style.strip()))
+    return Content.assemble(*parts)
 
 
 def link_at(rows: Sequence[Row], x: int, y: int) -> Callable[[], object] | None:
-    for span in rows[y].spans if x >= 0 and 0 <= y < len(rows) else ():
-        x -= cell_len(span.text)
-        if x < 0:
+    """Find what a click on this cell does."""
+    if x < 0 or not 0 <= y < len(rows):
+        return None
+    end = 0
+    for span in rows[y].spans:
+        end += cell_len(span.text)
+        if x < end:
             return span.link if callable(span.link) else None
     return None
 
@@ -55,7 +66,7 @@ class Drawn(Visual):
     """An option of a list that lays itself out for the width that it is given."""
 
     def __init__(self, draw: Draw, height: int | None = None) -> None:
-        """A `height` that is known saves drawing the options that are out of sight."""
+        """Give the `height` if it is known: then the option is not drawn while it is out of sight."""
         self.draw = draw
         self._height = height
 
@@ -66,6 +77,8 @@ class Drawn(Visual):
         return self._height or len(self.draw(width))
 
     def render_strips(self, width: int, height: int | None, style: Style, options: RenderOptions) -> list[Strip]:
-        return [
-            content_of(row.spans or [Span(" ")]).render_strips(width, 1, style, options)[0] for row in self.draw(width)
-        ]
+        strips = []
+        for row in self.draw(width):
+            content = content_of(row.spans or [Span(" ")])
+            strips.append(content.render_strips(width, 1, style, options)[0])
+        return strips

@@ -4,15 +4,20 @@ from textual import events
 from textual.widgets import Input
 
 from tracker.fight.spelling import printable
-from tracker.ui.widgets.fields import Text
+from tracker.ui.fields import NumberField, TypedField
+
+# A comma or a point is let in to be refused: to drop it would make 1.5 into 15.
+_NUMBER_CHARACTERS = "0123456789+-−.,"
 
 
 def typable(text: str) -> str:
-    """Without what a terminal would obey, and without the mark for it, which no file may hold."""
+    """Remove control characters, leaving no replacement mark for them, since no file may hold that mark."""
     return printable(text).replace("\ufffd", "")
 
 
 class PlainInput(Input):
+    """A compact input of one line."""
+
     def __init__(self, placeholder: str = "", id: str | None = None) -> None:
         super().__init__(placeholder=placeholder, id=id, compact=True, select_on_focus=False)
         # A blinking cursor would keep an idle screen at work.
@@ -25,15 +30,15 @@ class PlainInput(Input):
         self.replace(typable(event.text.strip("\r\n")), *self.selection)
 
     def validate(self, value: str) -> None:
-        """Fields check themselves. The stock check restyles the input at every key."""
+        """Do nothing: fields check themselves, and Textual's check restyles the input at every key."""
 
 
 class FieldInput(PlainInput):
-    """It stands over the current row of a form, and edits that row's field."""
+    """The input that lies over the current row of a form, and edits that row's field."""
 
-    field: Text | None = None
+    field: TypedField | None = None
 
-    def show(self, field: Text | None) -> None:
+    def show(self, field: TypedField | None) -> None:
         self.field = field
         if field is not None:
             self.value = printable(field.text)
@@ -48,12 +53,15 @@ class FieldInput(PlainInput):
 
     def watch_value(self, value: str) -> None:
         if self.field is not None and value != printable(self.field.text):
-            self.field.text = value
-            self.field.is_suggested = False
-            self.field.fault = None
+            self.field.set_text(value)
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return character is not None and self.field is not None and self.field.takes(character)
+        if character is None or self.field is None:
+            return False
+        if isinstance(self.field, NumberField):
+            # Letters stay free as shortcuts of the other fields.
+            return character in _NUMBER_CHARACTERS
+        return character.isprintable()
 
     def on_key(self, event: events.Key) -> None:
         if self.field is None:
@@ -63,5 +71,5 @@ class FieldInput(PlainInput):
         elif self.field.is_suggested:
             self.field.is_suggested = False
             if not event.is_printable:
-                # Only typing replaces a suggestion. Any other key edits it.
+                # Only typing replaces a suggestion. Any other key edits it, so drop the selection.
                 self.cursor_position = self.cursor_position

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textual import events
+from textual.content import Content
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -17,44 +18,51 @@ from tracker.ui.widgets.drawn import Draw, content_of, link_at, plain_text
 
 @dataclass
 class Clicked(Message):
+    """A link was clicked. The screen calls `run`."""
+
     run: Callable[[], object]
 
 
 class Lines(ScrollView, can_focus=False):
-    """Only the lines in sight are rendered."""
+    """A widget that shows the rows of a drawing function. It renders only the lines in sight."""
 
     ALLOW_SELECT = True
 
     class Measured(Message):
-        """It knows how long it is at a new size, and so can be scrolled."""
+        """The widget knows its length at a new size, and so can be scrolled."""
 
     def __init__(self, draw: Draw, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.auto_links = False
         self._draw = draw
-        self._drawn: dict[int, Sequence[Row]] = {}
+        self._rows_by_width: dict[int, Sequence[Row]] = {}
         self._hovered: object = None
 
     def _rows_at(self, width: int) -> Sequence[Row]:
-        if width not in self._drawn:
-            self._drawn[width] = self._draw(width) if width > 0 else []
-        return self._drawn[width]
+        if width not in self._rows_by_width:
+            self._rows_by_width[width] = self._draw(width) if width > 0 else []
+        return self._rows_by_width[width]
 
     @property
     def rows(self) -> Sequence[Row]:
-        return self._rows_at(self.size.width - self.styles.scrollbar_size_vertical * self._scrolls)
+        width = self.size.width
+        if self._scrolls:
+            width -= self.styles.scrollbar_size_vertical
+        return self._rows_at(width)
 
     @property
     def _scrolls(self) -> bool:
         return bool(self.styles.overflow_y != "hidden")
 
     def redraw(self) -> None:
-        old = self._drawn
-        self._drawn = {}
+        """Draw the rows again, and repaint only if they have changed."""
+        old = self._rows_by_width
+        self._rows_by_width = {}
         if not self.size.width:
             self.refresh(layout=bool(old))
         elif self.rows not in old.values():
-            self.refresh(layout=self.styles.is_auto_height and len(self.rows) != self.size.height)
+            needs_new_height = self.styles.is_auto_height and len(self.rows) != self.size.height
+            self.refresh(layout=needs_new_height)
             self._measure()
 
     def _measure(self) -> None:
@@ -78,14 +86,28 @@ class Lines(ScrollView, can_focus=False):
         y = y + self.scroll_offset.y
         width = self.size.width
         style = self.visual_style
-        if y >= len(rows) or not (content := content_of(rows[y].spans, self._hovered)):
+        spans = rows[y].spans if y < len(rows) else ()
+        content = content_of(spans, self._hovered)
+        if not content:
             return Strip.blank(width, style.rich_style).apply_offsets(0, y)
+        content = self._with_selection(content, y)
+        strips = Visual.to_strips(self, content, width, 1, style, apply_selection=False, pad=True)
+        return strips[0].apply_offsets(0, y)
+
+    def _with_selection(self, content: Content, y: int) -> Content:
+        """Highlight the part of line `y` that is selected with the mouse."""
         selection = self.text_selection
-        if selection is not None and (span := selection.get_span(y)) is not None:
-            selected = self.screen.get_visual_style("screen--selection")
-            content = content.stylize(selected, span[0], None if span[1] < 0 else span[1])
-        (strip, *_cut) = Visual.to_strips(self, content, width, 1, style, apply_selection=False, pad=True)
-        return strip.apply_offsets(0, y)
+        if selection is None:
+            return content
+        selected = selection.get_span(y)
+        if selected is None:
+            return content
+        start, end = selected
+        style = self.screen.get_visual_style("screen--selection")
+        if end < 0:
+            # The selection goes on to the next line.
+            return content.stylize(style, start)
+        return content.stylize(style, start, end)
 
     def get_selection(self, selection: Selection) -> tuple[str, str]:
         lines = (plain_text("".join(span.text for span in row.spans)) for row in self.rows)

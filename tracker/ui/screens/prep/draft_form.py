@@ -15,6 +15,7 @@ from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
+from tracker.ui.fields import Field, TextField
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog
@@ -22,7 +23,6 @@ from tracker.ui.screens.form import FieldError, FormDialog
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import REFERS_TO
 from tracker.ui.screens.table_fields import TableFields, items_in
-from tracker.ui.widgets.fields import Field, Number, Text
 
 # Given a section, the file for anything new, and what to do with the key that is picked or made.
 Picking = Callable[[str, Path | None, Callable[[str], object]], Dialog]
@@ -122,20 +122,18 @@ class DraftForm(FormDialog):
         """The key of the current field, if it names something that can be picked."""
         own = {field: key for key, field in self.own_fields.items()}
         key = own.get(self.current) or self.table.key_of(self.current)
-        is_words = isinstance(self.current, Text) and not isinstance(self.current, Number)
+        is_words = isinstance(self.current, TextField)
         return key if key in REFERS_TO and is_words else None
 
     def action_pick(self) -> None:
         field = self.current
         key = self._reference
-        if key is None or not isinstance(field, Text):
+        if key is None or not isinstance(field, TextField):
             return
 
         def put(name: str) -> None:
             others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
-            field.text = name if key in _HOLD_ONE else ", ".join([*others, name])
-            field.is_suggested = False
-            field.fault = None
+            field.set_text(name if key in _HOLD_ONE else ", ".join([*others, name]))
 
         self.prep.open_editor(self._picking(REFERS_TO[key], self.file, lambda name: self.change(partial(put, name))))
 

@@ -11,11 +11,14 @@ from tracker.session import Session
 from tracker.storage.editing.draft import DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import remove
+from tracker.text.grammar.cursor import read_value
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, GO_HOME
+from tracker.ui.fields import NumberField, TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep import files
@@ -27,8 +30,6 @@ from tracker.ui.screens.prep.picking import MakingPicker, PickerSection, open_fo
 from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
 from tracker.ui.screens.prep.side_form import SideForm
-from tracker.ui.widgets.choices import ChoiceItem
-from tracker.ui.widgets.fields import Number, Text, read_with
 
 # A fifth takes them all away.
 _MOST_GRENADES = 4
@@ -129,11 +130,11 @@ def _remove(prep: Prep) -> None:
 
 
 def _new_item(prep: Prep, entry: DraftEntry) -> None:
-    name = Text(_("name"))
-    count = Number(_("how many"), 1, schema.POSITIVE)
+    name = TextField(_("name"))
+    count = NumberField(_("how many"), 1, schema.POSITIVE)
 
     def give() -> None:
-        key = read_with(schema.GEAR, name.entered)
+        key = read_value(schema.GEAR, name.entered)
         _change(prep, entry, {"items": {**_sheet(prep, entry)[0].items, key: count.value or 1}})
 
     prep.open_editor(FormDialog(prep.app_state, _("A new item"), [name, count], give))

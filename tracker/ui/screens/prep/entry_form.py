@@ -13,15 +13,16 @@ from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.reading import library
+from tracker.text.grammar.cursor import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import capital
+from tracker.ui.fields import Field, PickField, TextField
 from tracker.ui.screens.form import FieldError
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, section_word, unused_name
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.widgets.fields import Field, Pick, Text, read_with
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class EntryForm(DraftForm):
         self.subject = subject
         self.entry = entry
         label = section_word(section) if section == "template" else local_word(schema.SHEET.words, "name")
-        self.name_field = Text(label, read=lambda text: read_with(schema.NAME, text))
+        self.name_field = TextField(label, read=lambda text: read_value(schema.NAME, text))
         if entry is not None:
             self.name_field.suggest(shown_name or entry.name)
         else:
@@ -71,7 +72,7 @@ class EntryForm(DraftForm):
                 subject.name or (subject.source and unused_name(draft, section, subject.source)) or ""
             )
         self._first_name = self.name_field.entered
-        self.file_field = Pick(_("kept in"), {file: file.name for file in draft.files}, subject.file)
+        self.file_field = PickField(_("kept in"), {file: file.name for file in draft.files}, subject.file)
         has_files = entry is None and len(draft.files) > 1 and section not in ("zone", "event")
         rows = [self.name_field, *fields, *([self.file_field] if has_files else [])]
         super().__init__(prep, self._title(draft), rows, table, picking)

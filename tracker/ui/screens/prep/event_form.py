@@ -13,6 +13,8 @@ from tracker.text.grammar import completions
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span
+from tracker.ui.fields import Field, TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PickerDialog
@@ -21,8 +23,6 @@ from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import last_scenario, name_of, thing_of, unused_name
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.widgets.choices import ChoiceItem
-from tracker.ui.widgets.fields import Field, Text
 
 _SPARE_LINES = 20
 
@@ -41,7 +41,7 @@ class EventForm(EntryForm):
         ]
         label = local_word(schema.EVENT.words, "do")
         example = _("a command, such as: fill hall with gas")
-        self._lines = [Text(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
+        self._lines = [TextField(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
         for before, line in pairwise(self._lines):
             line.label, line.is_shown = f"  {_('then')}", partial(self._is_wanted, before, line)
         super().__init__(prep, subject, [*fields.fields, *self._lines], fields, picking)
@@ -51,11 +51,11 @@ class EventForm(EntryForm):
             )
 
     @staticmethod
-    def _is_wanted(before: Text, line: Text) -> bool:
+    def _is_wanted(before: TextField, line: TextField) -> bool:
         return bool(before.entered or line.entered)
 
     @property
-    def _filled(self) -> list[Text]:
+    def _filled(self) -> list[TextField]:
         return [line for line in self._lines if line.entered]
 
     def write_to(self, entry: DraftEntry) -> None:
@@ -78,14 +78,12 @@ class EventForm(EntryForm):
         return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good")
 
     def action_pick(self) -> None:
-        if not isinstance(line := self.current, Text) or line not in self._lines:
+        if not isinstance(line := self.current, TextField) or line not in self._lines:
             return
         start, words = completions(line.text, opening_state(last_scenario(self.draft)))
 
         def complete(word: str) -> None:
-            line.text = line.text[:start] + word + ("" if word.endswith((":", "=")) else " ")
-            line.is_suggested = False
-            line.fault = None
+            line.set_text(line.text[:start] + word + ("" if word.endswith((":", "=")) else " "))
 
         items = [ChoiceItem([Span(word)], partial(self.change, partial(complete, word))) for word in words]
         self.prep.open_editor(PickerDialog(self.app_state, _("What may come next"), items))

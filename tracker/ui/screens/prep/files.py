@@ -15,12 +15,12 @@ from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.render.spans import Span
 from tracker.ui import requests
+from tracker.ui.fields import FlagField, TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import last_scenario
-from tracker.ui.widgets.choices import ChoiceItem
-from tracker.ui.widgets.fields import Flag, Text
 
 
 def _nearby(draft: Draft) -> dict[str, ListedScenario]:
@@ -50,9 +50,9 @@ def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
     """With this table in it, or else the players."""
     draft = prep.draft
     folder = prep.draft.path.parent
-    name = Text(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
+    name = TextField(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
     players = [] if entry else _players(draft)
-    takes_players = Flag(_("move the players into it"), bool(players))
+    takes_players = FlagField(_("move the players into it"), bool(players))
 
     def make() -> str:
         if not name.entered:
@@ -104,7 +104,7 @@ def pick_file_for(prep: Prep, entry: DraftEntry) -> None:
 
 def _new_encounter(prep: Prep) -> None:
     """Its file is named once this one has a folder for certain, so this one is saved first."""
-    title = Text(_("Title"))
+    title = TextField(_("Title"))
 
     def make() -> None:
         if not title.entered:

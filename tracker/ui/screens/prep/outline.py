@@ -10,12 +10,12 @@ from tracker.storage.editing.uses import override_of
 from tracker.text.describe.definitions import house_rules
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep import edits, files
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of, thing_of
-from tracker.ui.widgets.choices import ChoiceItem
 from tracker.ui.widgets.drawn import Draw
 
 

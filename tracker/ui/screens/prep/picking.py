@@ -11,6 +11,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
+from tracker.ui.fields.choice_item import ChoiceItem, matching
 from tracker.ui.router.rows import Row
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, PickerDialog
@@ -22,7 +23,6 @@ from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, with_library
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical import definition_rows
-from tracker.ui.widgets.choices import ChoiceItem, matching
 
 _FORMS = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
 _PREVIEW_HEIGHT = 4

@@ -22,6 +22,8 @@ from tracker.text.language.labels import combatants_label
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import TextField
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Dialog, DialogAnswer, PickerDialog, QuestionDialog
@@ -29,10 +31,9 @@ from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.edits import ACTIONS
 from tracker.ui.screens.prep.outline import OutlineRow, outline_of
 from tracker.ui.screens.prep.sections import last_scenario
-from tracker.ui.widgets.choices import ChoiceItem, Choices
+from tracker.ui.widgets.choices import Choices
 from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.estimate import Estimate
-from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.lines import Lines
 
 _SECONDS_BETWEEN_LOOKS = 1
@@ -155,7 +156,7 @@ class PrepScreen(MainScreen):
             # Under its own name, the encounter before it leads to the copy.
             folder = own_copy(draft.path).parent
             stem = draft.path.stem
-        file = Text(_("File")).suggest(str(free_name(folder, stem, draft.files[1:])))
+        file = TextField(_("File")).suggest(str(free_name(folder, stem, draft.files[1:])))
 
         def write() -> None:
             # A bare name stays in the folder that was offered.

@@ -17,16 +17,17 @@ from tracker.storage.editing.uses import override_of
 from tracker.storage.scenario.assembly import PLACING
 from tracker.storage.scenario.build_definitions import find_zone
 from tracker.storage.scenario.reading import library
+from tracker.text.grammar.cursor import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
+from tracker.ui.fields import Field, TextField
 from tracker.ui.screens.prep.draft_form import Picking
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import REFERS_TO, copies_of, last_scenario, on_offer, thing_of, with_library
 from tracker.ui.screens.sheet_editor import linked_gear, places_of
 from tracker.ui.screens.table_fields import TableFields, items_in
-from tracker.ui.widgets.fields import Field, Text, read_with
 
 QUICK_KEYS = ("count", "side", "player", "zone", "squad", "arrives", "away")
 # What nearly every sheet needs is on the editor's first page.
@@ -86,7 +87,7 @@ def _wound_text(wound: Wound) -> str:
     return f"{local_word(keywords.SEVERITY, wound.severity)} {wound.spot or ''}".strip()
 
 
-def _wounds_field(sheet: Sheet) -> Text:
+def _wounds_field(sheet: Sheet) -> TextField:
     def read(text: str) -> list[Any]:
         """A wound that is as it was keeps all its details."""
         old = list(sheet.wounds)
@@ -95,15 +96,15 @@ def _wounds_field(sheet: Sheet) -> Text:
             same = next((each for each in old if _wound_text(each) == item), None)
             severity, _space, spot = item.partition(" ")
             wounds.append(
-                old.pop(old.index(same)) if same else read_with(schema.WOUND, {"severity": severity, "spot": spot})
+                old.pop(old.index(same)) if same else read_value(schema.WOUND, {"severity": severity, "spot": spot})
             )
         return [{key: each for key, each in asdict(wound).items() if each or key == "bleeding"} for wound in wounds]
 
     text = ", ".join(map(_wound_text, sheet.wounds))
-    return Text(local_word(schema.SHEET.words, "wounds"), text, read=read, example=_("light, medium leg"))
+    return TextField(local_word(schema.SHEET.words, "wounds"), text, read=read, example=_("light, medium leg"))
 
 
-def _effects_field(sheet: Sheet) -> Text:
+def _effects_field(sheet: Sheet) -> TextField:
     shown = {f"{label(each.name)} {each.turns or ''}".strip(): each for each in sheet.effects}
 
     def effect(item: str) -> dict[str, Any]:
@@ -111,10 +112,10 @@ def _effects_field(sheet: Sheet) -> Text:
             return {key: value for key in schema.EFFECT.keys if (value := getattr(shown[item], key))}
         name, _space, turns = item.rpartition(" ")
         if name and turns.isdigit():
-            return {"name": name, "turns": read_with(schema.POSITIVE, turns)}
+            return {"name": name, "turns": read_value(schema.POSITIVE, turns)}
         return {"name": item}
 
-    return Text(
+    return TextField(
         local_word(schema.SHEET.words, "effects"),
         ", ".join(shown),
         read=lambda text: list(map(effect, items_in(text))),
@@ -173,7 +174,7 @@ class SheetForm(EntryForm):
         fields = TableFields(schema.SHEET, values, suggestions, partial(linked, draft), required=())
         self._more = {} if only else {"wounds": _wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
         for key in ("weapons", "abilities", "artifacts"):
-            if isinstance(field := fields.field_at((key,)), Text):
+            if isinstance(field := fields.field_at((key,)), TextField):
                 field.names = on_offer(draft, REFERS_TO[key])
         rows = fields.fields
         if subject.section == "template" and (parent := fields.field_at(("template",))):
@@ -197,7 +198,7 @@ class SheetForm(EntryForm):
         """A newcomer who is made a player goes over to the players."""
         player = self.table.field_at(("player",))
         side = self.table.field_at(("side",))
-        if not (self._start and player and isinstance(side, Text)) or player.entered == self._was_player:
+        if not (self._start and player and isinstance(side, TextField)) or player.entered == self._was_player:
             return
         if side.entered == usual_side(self.draft, self._was_player) and side.is_suggested:
             side.suggest(usual_side(self.draft, not self._was_player))

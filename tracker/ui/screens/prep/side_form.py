@@ -7,13 +7,13 @@ from tracker.fight import schema
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import local_word
+from tracker.ui.fields import PickField
 from tracker.ui.screens.prep.draft_form import DraftForm, Picking
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import copies_of
 from tracker.ui.screens.prep.sheet_form import edit_sheet, linked
 from tracker.ui.screens.sheet_editor import places_of
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.widgets.fields import Pick
 
 
 class SideForm(DraftForm):
@@ -27,7 +27,7 @@ class SideForm(DraftForm):
         if not sides:
             raise TrackerError(_("Nobody has a side yet."))
         chosen = copies_of(draft, prep.chosen) if prep.chosen and prep.chosen.section == "combatant" else []
-        self._side = Pick(local_word(schema.SHEET.words, "side"), sides, chosen[0].side if chosen else None)
+        self._side = PickField(local_word(schema.SHEET.words, "side"), sides, chosen[0].side if chosen else None)
         places = places_of(scenario, scenario.combatant)
         table = TableFields(schema.SHEET, {"zone": None}, places, partial(linked, draft), required=())
         (self._zone,) = table.fields

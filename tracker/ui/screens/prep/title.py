@@ -12,10 +12,10 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import printable
 from tracker.text.language.i18n import _
 from tracker.ui.app_state import AppState
+from tracker.ui.fields import TextField
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.screens.table_fields import LINE_BREAK
-from tracker.ui.widgets.fields import Text
 from tracker.ui.widgets.inputs import FieldInput, typable
 
 
@@ -39,7 +39,7 @@ class TitleScreen(Dialog):
         super().__init__(app_state, _("Title and notes"))
         self._save = save
         self._old_notes = "\n".join(map(printable, (scenario.notes or "").splitlines()))
-        self._title_field = Text(_("Title")).suggest(scenario.title)
+        self._title_field = TextField(_("Title")).suggest(scenario.title)
         self._title_input = FieldInput(id="title")
         self._notes = NotesArea(self._old_notes, compact=True, highlight_cursor_line=False)
         self._notes.cursor_blink = False

@@ -1,10 +1,10 @@
-"""The attack form, with the likeliest target and weapon filled in, and repeating the last attack."""
+"""The attack form, which opens with the likeliest target and weapon filled in."""
 
 from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.dice import GivenDice
 from tracker.errors import CommandError
 from tracker.fight import schema
 from tracker.fight.commands import Attack, Defence, Who
@@ -19,74 +19,61 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import attack_terms, automatic_defence
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed, weapon_label
-from tracker.text.narration.steps import command_of
-from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
+from tracker.ui.fields import FlagField, NumberField, Option, PickField, TextField
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.rows import Row, hint
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.forms.base import CommandForm, Modifier
-from tracker.ui.table.forms.people import Actor, People, groups_of
+from tracker.ui.table.forms.base import CommandForm, ModifierField
+from tracker.ui.table.forms.people import ActorField, PeopleField, groups_of
 from tracker.ui.table.prompts.defences import comparison_rows, defence_name
 
 _STEPS_REMEMBERED = 300
 
 
-def _last_attack(context: FormContext, by: int | None = None) -> tuple[Played, Attacked] | None:
-    for played in reversed(context.steps[max(0, context.played - _STEPS_REMEMBERED) : context.played]):
-        first = played.entry.facts[0] if played.entry.facts else None
+class PastAttack(NamedTuple):
+    played: Played
+    fact: Attacked
+
+
+def last_attack(context: FormContext, by: int | None = None) -> PastAttack | None:
+    """Find the latest attack among the recent commands, by one combatant or by anyone."""
+    oldest = max(0, context.played - _STEPS_REMEMBERED)
+    for played in reversed(context.steps[oldest : context.played]):
+        first = next(iter(played.entry.facts), None)
         if isinstance(first, Attacked) and by in (None, first.who):
-            return played, first
+            return PastAttack(played, first)
     return None
 
 
-def _likeliest_attack(context: FormContext, one: Combatant) -> Attack:
+def _likeliest_attack(context: FormContext, attacker: Combatant) -> Attack:
     state = context.state
-    last = _last_attack(context, one.id)
-    key = next(iter(queries.usable_weapons(state, one)), one.sheet.arsenal[0])
-    target = queries.likeliest_target(
-        state, one, state.scenario.weapon[key], context.selected, last[1].targets if last else ()
-    )
-    return Attack((target.id,) if target else (), key)
+    last = last_attack(context, attacker.id)
+    last_targets = last.fact.targets if last else ()
+    key = next(iter(queries.usable_weapons(state, attacker)), attacker.sheet.arsenal[0])
+    target = queries.likeliest_target(state, attacker, state.scenario.weapon[key], context.selected, last_targets)
+    targets = (target.id,) if target else ()
+    return Attack(targets, key)
 
 
 class AttackForm(CommandForm):
+    """The form of an attack. While the defence is being chosen, its preview compares the defences."""
+
     def __init__(self, context: FormContext, old: Attack | None = None) -> None:
-        self.state = state = context.state
-        self._actor = Actor(context, old)
-        one = self._actor.one
-        start = old or _likeliest_attack(context, one)
-        # Every field asks for these many times a key.
-        weapons = cache(self._weapons)
-        self._defences_against = cache(self._defence_options)
-        self._weapon_key = Pick("w", _("weapon"), lambda: weapons(self._actor.value), start.weapon)
-        said = start.groups.get("targets")
-        self._targets = People(state, _("target"), start.targets, many=lambda: self._weapon.area, said=said)
-        self._strikes = Pick("x", _("strikes"), self._strike_counts, start.strikes, lambda: self._weapon.burst > 1)
-        rolls = [Option[Rolls](each, label(each)) for each in keywords.ROLLS]
-        usual_rolls = start.rolls or state.rules.multiple_rolls
-        self._rolls = Pick("o", _("rolls"), rolls, usual_rolls, shown=lambda: self._strikes.value > 1)
-        spots = (_("head"), _("arm"), _("leg"), _("eye"), _("heart"))
-        self._aim = Text("p", _("aim"), start.aim or "", spots, shown=lambda: not self._weapon.area)
-        defence = next(iter(start.defences.values()), None)
-        skill = defence.using if defence and defence.kind != "counter" else None
-        self._defence = Pick("d", _("defence"), self._defences)
-        offered = (each.value for each in self._defences_against(self._targets.ids, self._weapon, 0))
-        self._defence.chosen = next((each for each in offered if each and defence and each.kind == defence.kind), None)
-        # A defence filled in from the old command was its target's choice, and is no other's.
-        self._carried = (start.targets, self._defence.chosen) if defence else None
-        self._flank = Toggle("f", _("flank"), start.flank, self._can_flank)
-        self._mod = Modifier(start.mod)
-        is_unusual = bool(skill or start.defence_mod or start.damage_mod)
-        self._more = Toggle("m", _("more"), is_unusual, shown=lambda: not self._more.value)
-        self._skill = Pick[str | None]("k", _("defence skill"), self._skills, skill, shown=self._can_name_skill)
-        self._defence_mod, self._damage_mod = (
-            Number(key, name, value or None, is_signed=True, shown=lambda: self._more.value)
-            for key, name, value in (
-                ("e", _("defence mod"), start.defence_mod),
-                ("g", _("damage mod"), start.damage_mod),
-            )
-        )
-        self._actor.shown = lambda: self._more.value or self._actor.value != state.active
+        self.state = context.state
+        self._actor = ActorField(context, old)
+        attacker = self._actor.combatant
+        start = old or _likeliest_attack(context, attacker)
+        # The fields ask for these many times at every key.
+        self._weapons_of = cache(self._list_weapons)
+        self._defences_against = cache(self._list_defences)
+        self._make_strike_fields(start)
+        self._make_defence_fields(start)
+
+        self._mod = ModifierField(start.mod)
+        self._damage_mod = self._extra_modifier(_("damage mod"), start.damage_mod, "g")
+        has_extras = bool(self._skill.chosen or start.defence_mod or start.damage_mod)
+        self._more: FlagField = FlagField(_("more"), has_extras, key="m", is_shown=lambda: not self._more.value)
+        self._actor.is_shown = lambda: self._more.value or self._actor.value != self.state.active
         fields = [
             self._targets,
             self._weapon_key,
@@ -102,126 +89,172 @@ class AttackForm(CommandForm):
             self._damage_mod,
             self._actor,
         ]
-        super().__init__(context, "attack", fields, self._attack, _("Attack: {name}").format(name=one.name))
+        super().__init__(context, "attack", fields, self._attack, _("Attack: {name}").format(name=attacker.name))
+
+    def _make_strike_fields(self, start: Attack) -> None:
+        """Make the fields that say who is attacked, with what and how."""
+        state = self.state
+        self._weapon_key = PickField(_("weapon"), lambda: self._weapons_of(self._actor.value), start.weapon, key="w")
+        self._targets = PeopleField(
+            state, _("target"), start.targets, many=lambda: self._weapon.area, selectors=start.groups.get("targets")
+        )
+        self._strikes = PickField(
+            _("strikes"), self._strike_options, start.strikes, key="x", is_shown=lambda: self._weapon.burst > 1
+        )
+        rolls: dict[Rolls, str] = {word: label(word) for word in keywords.ROLLS}
+        usual_rolls = start.rolls or state.rules.multiple_rolls
+        self._rolls = PickField(_("rolls"), rolls, usual_rolls, key="o", is_shown=lambda: self._strikes.value > 1)
+        spots = (_("head"), _("arm"), _("leg"), _("eye"), _("heart"))
+        self._aim = TextField(
+            _("aim"), start.aim or "", key="p", suggestions=spots, is_shown=lambda: not self._weapon.area
+        )
+        self._flank = FlagField(_("flank"), start.flank, key="f", is_shown=self._can_flank)
+
+    def _make_defence_fields(self, start: Attack) -> None:
+        self._defence = PickField(_("defence"), self._defence_options, key="d")
+        self._skill = PickField(_("defence skill"), self._skill_options, key="k", is_shown=self._can_name_skill)
+        self._defence_mod = self._extra_modifier(_("defence mod"), start.defence_mod, "e")
+        # The targets and the defence that were filled in from the old command.
+        self._old_defence: tuple[Who, Defence | None] | None = None
+        defence = next(iter(start.defences.values()), None)
+        if defence is None:
+            return
+        if defence.kind != "counter":
+            self._skill.chosen = defence.using
+        for option in self._defences_against(self._targets.ids, self._weapon, 0):
+            if option.value and option.value.kind == defence.kind:
+                self._defence.chosen = option.value
+                break
+        self._old_defence = (start.targets, self._defence.chosen)
+
+    def _extra_modifier(self, name: str, value: int, key: str) -> NumberField:
+        """Make a modifier that is shown only after “more”."""
+        return NumberField(name, value or None, key=key, is_signed=True, is_shown=lambda: self._more.value)
 
     @property
     def _weapon(self) -> Weapon:
         return self.state.scenario.weapon[self._weapon_key.value]
 
-    def _weapons(self, actor: int) -> list[Option[str]]:
+    def _list_weapons(self, who: int) -> list[Option[str]]:
+        """List the combatant's weapons, each with its attack bonus."""
         state = self.state
-        one = self.state[actor]
-        bonuses = {key: sum(attack_terms(state, one, state.scenario.weapon[key]).values()) for key in one.sheet.arsenal}
-        return [Option(key, f"{weapon_label(state.scenario, key)} {signed(bonus)}") for key, bonus in bonuses.items()]
+        attacker = state[who]
+        options = []
+        for key in dict.fromkeys(attacker.sheet.arsenal):
+            bonus = sum(attack_terms(state, attacker, state.scenario.weapon[key]).values())
+            options.append(Option(key, f"{weapon_label(state.scenario, key)} {signed(bonus)}"))
+        return options
 
-    def _strike_counts(self) -> list[Option[int]]:
-        """One, then the full burst, which is what is usually wanted, then the rest."""
+    def _strike_options(self) -> list[Option[int]]:
+        """List one strike, then the full burst, which is what is usually wanted, then the rest."""
         burst = self._weapon.burst
         return [Option(count, f"×{count}") for count in (1, *range(burst, 1, -1))]
 
-    def _defences(self) -> list[Option[Defence | None]]:
-        if self._carried and self._carried[0] != self._targets.ids:
-            if self._defence.chosen == self._carried[1]:
-                self._defence.chosen = self._skill.chosen = None
-            self._carried = None
-        return self._defences_against(self._targets.ids, self._weapon, self._defence_mod.value or 0)
+    def _drop_old_defence_for_new_targets(self) -> None:
+        """A defence from the old command was its target's choice, so another target does not inherit it."""
+        if self._old_defence is None:
+            return
+        targets, defence = self._old_defence
+        if targets == self._targets.ids:
+            return
+        if self._defence.chosen == defence:
+            self._defence.chosen = None
+            self._skill.chosen = None
+        self._old_defence = None
 
-    def _defence_options(self, targets: Who, weapon: Weapon, mod: int) -> list[Option[Defence | None]]:
+    def _defence_options(self) -> list[Option[Defence | None]]:
+        self._drop_old_defence_for_new_targets()
+        mod = self._defence_mod.value_if_valid or 0
+        return self._defences_against(self._targets.ids, self._weapon, mod)
+
+    def _list_defences(self, targets: Who, weapon: Weapon, mod: int) -> list[Option[Defence | None]]:
+        """List the defences. The first option, None, leaves the choice to the target."""
         if not targets:
             return [Option(None, "—")]
         state = self.state
-        target = self.state[targets[0]]
-        choices = queries.defence_choices(state, target, weapon)
+        target = state[targets[0]]
+        defences = queries.defence_choices(state, target, weapon)
         if len(targets) > 1:
-            return [Option(None, _("each its own")), *(Option(each, label(each.kind)) for each in choices[::3])]
-        automatic = defence_name(state, target, automatic_defence(state, target, weapon, mod), mod)
-        usual = _("ask") if target.sheet.defence_policy == "ask" else _("auto ({defence})").format(defence=automatic)
-        return [Option(None, usual), *(Option(each, defence_name(state, target, each, mod)) for each in choices)]
+            # Of the four defences, several targets can share only the first and the last: a dodge, or none.
+            shared = [Option(defence, label(defence.kind)) for defence in defences[::3]]
+            return [Option(None, _("each its own")), *shared]
+        if target.sheet.defence_policy == "ask":
+            usual = _("ask")
+        else:
+            automatic = automatic_defence(state, target, weapon, mod)
+            usual = _("auto ({defence})").format(defence=defence_name(state, target, automatic, mod))
+        named = [Option(defence, defence_name(state, target, defence, mod)) for defence in defences]
+        return [Option(None, usual), *named]
 
     def _can_flank(self) -> bool:
         return self._flank.value or any(self.state[who].in_cover for who in self._targets.ids)
 
     def _can_name_skill(self) -> bool:
-        return self._more.value and self._defence.value is not None and self._defence.value.kind in ("dodge", "block")
+        if not self._more.value:
+            return False
+        defence = self._defence.value
+        return defence is not None and defence.kind in ("dodge", "block")
 
-    def _skills(self) -> list[Option[str | None]]:
-        skills = self._targets.first.sheet.skills if self._targets.first else {}
+    def _skill_options(self) -> list[Option[str | None]]:
+        target = self._targets.first
+        skills = target.sheet.skills if target else {}
         return [Option(None, "—"), *(Option(skill, label(skill)) for skill in skills)]
 
-    def _attack(self) -> Attack:
+    def _defences(self) -> dict[int, Defence]:
         defence = self._defence.value
-        if defence is not None and self._can_name_skill():
+        if defence is None:
+            return {}
+        if self._can_name_skill():
             defence = replace(defence, using=self._skill.value)
+        return dict.fromkeys(self._targets.ids, defence)
+
+    def _attack(self) -> Attack:
+        defences = self._defences()
+        rolls = None if self._rolls.value == self.state.rules.multiple_rolls else self._rolls.value
+        aim = None if self._weapon.area else self._aim.read(schema.NAME)
         return Attack(
             self._targets.ids,
             self._weapon_key.value,
             self._strikes.value,
-            None if self._rolls.value == self.state.rules.multiple_rolls else self._rolls.value,
-            None if self._weapon.area else self._aim.read(schema.NAME),
+            rolls,
+            aim,
             self._flank.value,
-            {} if defence is None else dict.fromkeys(self._targets.ids, defence),
+            defences,
             self._defence_mod.value or 0,
             self._damage_mod.value or 0,
             by=self._actor.by,
-            mod=self._mod.number,
+            mod=self._mod.value,
             groups=groups_of(targets=self._targets),
         )
 
-    def preview(self, width: int, height: int) -> list[Row]:
-        rows = super().preview(width, height)
-        if self.touched is not self._defence or len(self._targets.ids) != 1:
-            return rows
+    def _attack_to_compare(self) -> Attack | None:
+        """Return the attack, forced, if the user is choosing the defence of a single target that can be hit."""
+        if self.last_used is not self._defence or len(self._targets.ids) != 1:
+            return None
         try:
-            attack, target = replace(self._attack(), force=True), self.state[self._targets.ids[0]]
+            attack = replace(self._attack(), force=True)
         except CommandError:
-            return rows
+            return None
+        target = self.state[attack.targets[0]]
         if queries.is_sheltered(target, self._weapon, attack.flank) or refusal_of(self.state, attack) is not None:
-            return rows
-        table = comparison_rows(self.state, attack, target.id, width, height - 1)
-        room = max(1, height - len(table))
+            return None
+        return attack
+
+    def preview(self, width: int, height: int) -> list[Row]:
+        attack = self._attack_to_compare()
+        if attack is None:
+            return super().preview(width, height)
+        comparison = comparison_rows(self.state, attack, attack.targets[0], width, height - 1)
+        room = max(1, height - len(comparison))
         rows = super().preview(width, room)[:room]
         if self.refusal() is not None:
-            # The reason may be cut short here, but never the way past it.
+            # The reason may be cut short here, but the key that forces the attack must show.
             rows[-1] = Row(hint("!", _("do it anyway")))
-        return [*rows, *table]
+        return [*rows, *comparison]
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem) and len(self._targets.ids) == 1:
-            self._defence.chosen = self._defence.options()[link.place + 1].value
+            # The comparison has no row for the first option, which leaves the choice to the target.
+            self._defence.choose_at(link.place + 1)
         else:
             super().click(link)
-
-
-def repeat_attack(context: FormContext) -> None:
-    """The actor's own last attack, or else the last attack by its side, with the actor's own weapon."""
-    state = context.state
-    actor = context.actor
-    own = _last_attack(context, actor.id)
-    if own and isinstance(command := command_of(own[0]), Attack):
-        attack = replace(command, weapon=own[1].weapon, defences={}, groups={}, given=GivenDice())
-    elif (last := _last_attack(context)) and state.team(state[last[1].who]) == state.team(actor):
-        attack = Attack(last[1].targets[:1])
-    else:
-        raise CommandError("nothing-to-repeat", _("There is no attack to repeat yet."))
-    targets = tuple(who for who in attack.targets if state[who].standing)
-    attack = replace(attack, targets=targets, by=context.by(actor), force=False)
-    weapon = state.scenario.weapon[attack.weapon or actor.sheet.arsenal[0]]
-    if not targets:
-        context.host.open(AttackForm(context, _at_another(context, attack)))
-    elif all(queries.is_sheltered(state[who], weapon, attack.flank) for who in targets):
-        # The form says that the action would be wasted, and offers the flank.
-        context.host.open(AttackForm(context, attack))
-    else:
-        context.give(attack)
-
-
-def _at_another(context: FormContext, old: Attack) -> Attack | None:
-    """The same weapon and as long a burst, while it has the rounds. What was said of the old target is dropped."""
-    state = context.state
-    one = context.actor
-    key = old.weapon
-    if key is None or key not in queries.usable_weapons(state, one):
-        return None
-    target = queries.likeliest_target(state, one, state.scenario.weapon[key], context.selected)
-    strikes = min(old.strikes, queries.most_strikes(state, one, key))
-    return Attack((target.id,) if target else (), key, strikes, old.rolls, by=old.by)

@@ -1,4 +1,4 @@
-"""Turns that play themselves: what `auto` would do first, and the form that names its targets."""
+"""Let the tactics play a turn: what the `auto` command would do first, and the form that names its targets."""
 
 from msgspec.structs import replace
 
@@ -10,11 +10,11 @@ from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.text.grammar import worded
 from tracker.text.language.i18n import _
-from tracker.ui.router.fields import Toggle
+from tracker.ui.fields import FlagField
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.people import People, groups_of
+from tracker.ui.table.forms.people import PeopleField, groups_of
 from tracker.ui.table.preview import preview_rows
 
 
@@ -24,18 +24,24 @@ def is_for_tactics(state: State) -> bool:
 
 
 def choice_text(state: State, command: Command) -> str:
-    """An attack goes without the defence that its target would pick."""
+    """Put the tactics' choice in words. An attack is shown without the defence that its target would pick."""
     if isinstance(command, Next):
         return _("end the turn")
-    return worded(replace(command, defences={}) if isinstance(command, Attack) else command, state)
+    if isinstance(command, Attack):
+        command = replace(command, defences={})
+    return worded(command, state)
 
 
 class Foresight:
-    """Tactics take milliseconds over the first of each kind of combatant, so they meet it a turn early."""
+    """The tactics' choice for the current turn, and a warm-up for the next one.
+
+    The tactics take milliseconds the first time they meet a kind of combatant, so they are run for it a turn early.
+    """
 
     def __init__(self) -> None:
         self._choice: tuple[State, Command] | None = None
-        self._met: tuple[int, int | None] | None = None
+        # The round and the active combatant at the last warm-up.
+        self._warmed_up_in: tuple[int, int | None] | None = None
 
     def choice(self, state: State) -> Command:
         if self._choice is None or self._choice[0] is not state:
@@ -43,32 +49,36 @@ class Foresight:
         return self._choice[1]
 
     def is_ready_after(self, state: State) -> bool:
-        return state.active is None or state.ended or self._met == (state.round, state.active)
+        """Whether the turn after this one needs no more warming up."""
+        return state.active is None or state.ended or self._warmed_up_in == (state.round, state.active)
 
     def meet_next(self, state: State) -> None:
-        self._met = state.round, state.active
-        one = queries.coming_next(state)
-        if one is not None and not state.belongs_to_player(one):
-            choose(replace(state.with_combatant(replace(one, actions=one.sheet.full_actions)), active=one.id))
+        """Run the tactics for whoever acts next, only to fill their caches."""
+        self._warmed_up_in = state.round, state.active
+        coming = queries.coming_next(state)
+        if coming is None or state.belongs_to_player(coming):
+            return
+        coming = replace(coming, actions=coming.sheet.full_actions)
+        choose(replace(state.with_combatant(coming), active=coming.id))
 
 
 class AutoForm(CommandForm):
+    """The form that lets the tactics play against chosen targets."""
+
     def __init__(self, context: FormContext) -> None:
         state = context.state
         actor = context.actor
-        chosen = context.someone if context.selected != actor.id else queries.likeliest_enemy(state, actor)
-        targets: Who = () if chosen is None else (chosen.id,)
-        self._who = People(state, _("at"), targets, many=True)
-        goes_on = Toggle("a", _("all, up to a player"))
-        super().__init__(
-            context,
-            "auto",
-            [self._who, goes_on],
-            lambda: Auto(self._who.ids, goes_on.value, groups=groups_of(targets=self._who)),
-        )
+        target = queries.likeliest_enemy(state, actor) if context.selected == actor.id else context.someone
+        targets: Who = () if target is None else (target.id,)
+        self._targets = PeopleField(state, _("at"), targets, many=True)
+        self._goes_on = FlagField(_("all, up to a player"), key="a")
+        super().__init__(context, "auto", [self._targets, self._goes_on], self._auto)
+
+    def _auto(self) -> Auto:
+        return Auto(self._targets.ids, self._goes_on.value, groups=groups_of(targets=self._targets))
 
     def refusal(self) -> CommandError | None:
-        """Only the session can say more."""
+        """Check only the fields, since it is the session and not the rules that carries out `auto`."""
         try:
             self.command()
         except CommandError as error:
@@ -78,11 +88,9 @@ class AutoForm(CommandForm):
     def preview(self, width: int, height: int) -> list[Row]:
         if self.refusal() is not None:
             return super().preview(width, height)
-        first = choose(self.state, self._who.ids)
-        rows = [
-            *self._who.group_rows(width)[:2],
-            *prose(_("First: {command}").format(command=choice_text(self.state, first)), width),
-        ]
-        return rows + (
-            [] if isinstance(first, Next) else preview_rows(self.state, first, width, height - len(rows), "")
-        )
+        first = choose(self.state, self._targets.ids)
+        rows = self._targets.group_rows(width)
+        rows += prose(_("First: {command}").format(command=choice_text(self.state, first)), width)
+        if not isinstance(first, Next):
+            rows += preview_rows(self.state, first, width, height - len(rows), "")
+        return rows

@@ -1,4 +1,4 @@
-"""A form whose fields make a typed command, and which shows what the rules would say to it."""
+"""The base of the table's forms: the fields make a command, and the preview shows what the rules say to it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,30 +11,35 @@ from tracker.rules.decide import refusal_of
 from tracker.text.grammar import VERBS
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
+from tracker.text.render.spans import Span
+from tracker.ui.fields import Field, NumberField, PickField, TextField
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import FightMode, Spotlight
-from tracker.ui.router.fields import Field, Number, Pick, Text
 from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToCombatant
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.forms.people import People
+from tracker.ui.table.forms.people import PeopleField
 from tracker.ui.table.preview import preview_rows
 
+_MODIFIER_KEYS = {"+": 1, "=": 1, "-": -1}
 
-class Modifier(Number):
-    """The roller's modifier, which + and − change from anywhere in the form."""
+
+class ModifierField(NumberField):
+    """The modifier of the roll, which + and − change from anywhere in the form."""
 
     def __init__(self, value: int = 0) -> None:
-        super().__init__("±", _("mod"), value or None, is_signed=True)
+        super().__init__(_("mod"), value or None, key="±", is_signed=True)
 
     @property
-    def number(self) -> int:
-        return self.value or 0
+    def value(self) -> int:
+        return super().value or 0
 
 
 class CommandForm(FormMode, FightMode):
+    """A form that builds one command and gives it to the table."""
+
     def __init__(
         self,
         context: FormContext,
@@ -44,21 +49,24 @@ class CommandForm(FormMode, FightMode):
         title: str = "",
         note: str = "",
     ) -> None:
-        title = " · ".join(filter(None, (context.purpose, title or _(VERBS[verb].summary))))
+        """`build` reads the fields, and may raise CommandError. With no `title`, the verb's summary is the title."""
+        title = title or _(VERBS[verb].summary)
+        if context.purpose:
+            title = f"{context.purpose} · {title}"
         super().__init__(context.host, title, fields, note=note)
         self.context = context
         self.state = context.state
         self._build = build
         for field in fields:
-            if isinstance(field, People):
-                field.sequence = context.sequence(self.state)
+            if isinstance(field, PeopleField):
+                field.arrow_order = context.sequence(self.state)
 
     @property
-    def people(self) -> People | None:
-        """The field that digits, the arrows and clicks in the order go to."""
-        if isinstance(self.focus, People):
+    def people(self) -> PeopleField | None:
+        """The field that gets digits, the arrows and clicks in the order panel."""
+        if isinstance(self.focus, PeopleField):
             return self.focus
-        return next((field for field in self.fields if isinstance(field, People)), None)
+        return next((field for field in self.fields if isinstance(field, PeopleField)), None)
 
     @property
     def takes_people(self) -> bool:
@@ -68,28 +76,35 @@ class CommandForm(FormMode, FightMode):
         people = self.people
         if people is not None:
             people.point_at(ids, is_more_exact)
-            self.touched = people
+            self.last_used = people
 
     def spotlight(self) -> Spotlight:
         people = self.people
-        return Spotlight(self.state, people.cursor if people else None, people.ids if people else (), self.context.step)
+        if people is None:
+            return Spotlight(self.state, None, (), self.context.step)
+        return Spotlight(self.state, people.cursor, people.ids, self.context.step)
 
     def command(self) -> Command:
-        if any(isinstance(field, People) and not field.ids for field in self.fields):
+        """Build the command from the fields. Raises CommandError."""
+        if any(isinstance(field, PeopleField) and not field.ids for field in self.fields):
             raise CommandError("nobody", _("Choose someone by number, or with ↑ and ↓."))
         command = self._build()
-        if not self.context.force:
-            return command
-        return replace(command, force=True)
+        if self.context.force:
+            return replace(command, force=True)
+        return command
 
     def refusal(self) -> CommandError | None:
+        """Find why the command cannot be given: a mistake in the fields, or a rule."""
         try:
             return refusal_of(self.state, self.command())
         except CommandError as error:
             return error
 
     def submit(self) -> None:
-        """A slip keeps the form open. A refusal by the rules closes it, so that keys typed ahead are not swallowed."""
+        """Give the command, or say what is wrong in the fields and stay open.
+
+        A command that the rules forbid closes the form too, so that keys typed ahead are not swallowed.
+        """
         refusal = self.refusal()
         if refusal is None or isinstance(refusal, Forbidden):
             self._give(self.command())
@@ -100,14 +115,26 @@ class CommandForm(FormMode, FightMode):
         self.close()
         self.context.give(command)
 
-    def other_key(self, key: Key) -> None:
-        modifier = next((field for field in self.fields if isinstance(field, Modifier)), None)
+    def press_in(self, field: Field, key: Key) -> bool:
+        if isinstance(field, PeopleField):
+            return field.press(key)
+        return super().press_in(field, key)
+
+    def press_other(self, key: Key) -> None:
+        modifier = next((field for field in self.fields if isinstance(field, ModifierField)), None)
         if key.name == "!" and isinstance(self.refusal(), Forbidden):
             self._give(replace(self.command(), force=True))
-        elif key.name in ("+", "=", "-") and modifier is not None:
-            modifier.nudge(-1 if key.name == "-" else 1)
-        elif self.people is None or key.name in ("left", "right") or not self.people.press(key):
-            super().other_key(key)
+        elif key.name in _MODIFIER_KEYS and modifier is not None:
+            modifier.step(_MODIFIER_KEYS[key.name])
+        elif not self._press_in_people(key):
+            super().press_other(key)
+
+    def _press_in_people(self, key: Key) -> bool:
+        """Offer the key to the field that chooses combatants, even without the focus. Return True if it was used."""
+        people = self.people
+        if people is None or key.name in ("left", "right"):
+            return False
+        return people.press(key)
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToCombatant) and self.people is not None:
@@ -115,7 +142,7 @@ class CommandForm(FormMode, FightMode):
         else:
             super().click(link)
 
-    def is_barred(self, field: Pick[Any], value: object) -> bool:
+    def is_barred(self, field: PickField[Any], value: object) -> bool:
         chosen = field.chosen
         field.chosen = value
         try:
@@ -126,25 +153,31 @@ class CommandForm(FormMode, FightMode):
     def hints(self) -> Hints:
         hints = super().hints()
         people = self.people
-        if people is not None and not isinstance(self.focus, Text):
-            if people.takes_many():
-                hints[2:2] = [
-                    *([("z", _("zone"))] if people.has_groups("zone") else []),
-                    *([("s", _("side"))] if people.has_groups("side") else []),
-                    ("space", _("add or drop")),
-                ]
-            hints.insert(2, ("down", _("or 1–9: who")))
-        return hints
+        if people is None or isinstance(self.focus, TextField):
+            return hints
+        # They go after Enter and Esc.
+        return [*hints[:2], *people.hints(), *hints[2:]]
+
+    def value_spans(self, field: Field, width: int) -> list[Span]:
+        if isinstance(field, PeopleField):
+            return [Span(field.summary(), "strong")]
+        return super().value_spans(field, width)
+
+    def _is_only_unfinished(self) -> bool:
+        """Whether a text is still empty and no number is wrong, so that it is too early to show an error."""
+        fields = self.fields
+        if any(isinstance(field, NumberField) and field.find_fault() for field in fields):
+            return False
+        return any(isinstance(field, TextField) and not field.entered for field in fields)
 
     def preview(self, width: int, height: int) -> list[Row]:
-        groups = self.people.group_rows(width)[:2] if self.people else []
+        group_rows = self.people.group_rows(width) if self.people else []
         try:
             command = self.command()
         except CommandError as error:
-            is_unfinished = any(isinstance(field, Text) and not field.value for field in self.fields)
-            if is_unfinished:
+            if self._is_only_unfinished():
                 return super().preview(width, height)
             return prose(translated(error), width, "warn")
-        force_key = "" if isinstance(self.focus, Text) else "!"
-        rows = preview_rows(self.state, command, width, height - len(groups), force_key)
-        return groups + (rows or super().preview(width, height))
+        force_key = "" if isinstance(self.focus, TextField) else "!"
+        rows = preview_rows(self.state, command, width, height - len(group_rows), force_key)
+        return group_rows + (rows or super().preview(width, height))

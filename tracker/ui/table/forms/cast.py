@@ -17,15 +17,15 @@ from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
+from tracker.ui.fields import Option, PickField
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.sheet import ability_stock
-from tracker.ui.router.fields import Option, Pick
 from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext, nothing_to_choose
-from tracker.ui.table.forms.base import Modifier
-from tracker.ui.table.forms.list_form import ListedPick, ListForm
-from tracker.ui.table.forms.people import Actor, People, groups_of
+from tracker.ui.table.forms.base import ModifierField
+from tracker.ui.table.forms.list_form import ListField, ListForm
+from tracker.ui.table.forms.people import ActorField, PeopleField, groups_of
 
 
 def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
@@ -34,129 +34,156 @@ def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
     return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), kindly=True)
 
 
-def _healer(context: FormContext) -> Combatant | None:
-    """Once the fight has ended it is nobody's turn: the selected one if it can tend others, or else one who can."""
+def _healer_after_fight(context: FormContext) -> Combatant | None:
+    """Find who should use an ability once the fight has ended, when it is nobody's turn.
+
+    It is the selected combatant if it can heal, or else anyone who can. If the fight is won but not yet ended, and
+    the GM seems to want the selected one to heal, this raises an error that says to end the fight.
+    """
     state = context.state
-    if context.selected is None or not state.started or (not state.ended and len(state.teams_standing()) > 1):
+    if context.selected is None or not state.started:
+        return None
+    if not state.ended and len(state.teams_standing()) > 1:
         return None
 
-    def can_tend(one: Combatant) -> bool:
-        return one.standing and any(only_mends(state.scenario.ability[key]) for key in state.abilities(one))
+    def can_heal(combatant: Combatant) -> bool:
+        if not combatant.standing:
+            return False
+        return any(only_mends(state.scenario.ability[key]) for key in state.abilities(combatant))
 
     selected = context.someone
     if state.ended:
-        players_first = sorted(state.lineup(), key=lambda one: not state.belongs_to_player(one))
-        return next(filter(can_tend, (selected, *players_first)), None)
-    if can_tend(selected) and not state.abilities(context.actor):
+        players_first = sorted(state.lineup(), key=lambda combatant: not state.belongs_to_player(combatant))
+        return next(filter(can_heal, (selected, *players_first)), None)
+    if can_heal(selected) and not state.abilities(context.actor):
         raise nothing_to_choose(_("End the fight, and then {name} can heal out of turn.").format(name=selected.name))
     return None
 
 
 class CastForm(ListForm):
+    """The form for using an ability. Its targets follow the ability until the GM chooses them."""
+
     def __init__(self, context: FormContext, old: Cast | None = None, ability: str | None = None) -> None:
         self.context = context
         self.state = context.state
-        self._actor = Actor(context, old, _healer(context))
-        state = self.state
-        one = self._actor.one
-        self._first = [old.ability] if old else list(state.abilities(one))
-        if not self._first:
-            raise nothing_to_choose(_("{name} has no abilities.").format(name=one.name))
-        self._first_user = one.id
-        # Every row of the list asks for it at every key.
+        self._actor = ActorField(context, old, _healer_after_fight(context))
+        user = self._actor.combatant
+        self._first_user = user.id
+        self._first_abilities = [old.ability] if old else list(self.state.abilities(user))
+        if not self._first_abilities:
+            raise nothing_to_choose(_("{name} has no abilities.").format(name=user.name))
+        # Every row of the list asks for this at every key.
         self._objection = cache(self._find_objection)
-        usable = ability or next((key for key in self._first if self._objection(one.id, key) is None), None)
-        self._key = ListedPick("a", _("ability"), self._abilities, self._about, old.ability if old else usable)
-        self._suggested = () if old else self._likeliest()
-        self._targets = People(
-            state,
-            _("at"),
-            (old.targets or (one.id,)) if old else self._suggested,
-            many=lambda: self._ability.area,
-            said=old.groups.get("targets") if old else None,
+        chosen = old.ability if old else ability or self._first_usable_ability()
+        self._ability_key = ListField(_("ability"), self._ability_options, self._describe, chosen, key="a")
+        self._suggested_targets: Who = ()
+        if old is None:
+            self._suggested_targets = self._likeliest_targets()
+            start = Cast(self._ability_key.value, self._suggested_targets)
+            targets = start.targets
+        else:
+            start = old
+            targets = old.targets or (user.id,)
+        self._targets = PeopleField(
+            self.state, _("at"), targets, many=lambda: self._ability.area, selectors=start.groups.get("targets")
         )
-        self._mod = Modifier(old.mod if old else 0)
-        fields = [self._key, self._targets, self._mod, self._actor]
-        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=one.name))
+        self._mod = ModifierField(start.mod)
+        fields = [self._ability_key, self._targets, self._mod, self._actor]
+        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=user.name))
 
     @property
     def _ability(self) -> Ability:
-        return self.state.scenario.ability[self._key.value]
+        return self.state.scenario.ability[self._ability_key.value]
 
-    def _abilities(self) -> list[Option[str]]:
-        one = self._actor.one
-        own = self.state.abilities(one)
-        keys = dict.fromkeys([*own, *(self._first if one.id == self._first_user or not own else ())])
-        return [Option(key, ability_stock(self.state, one, key)) for key in keys]
+    def _first_usable_ability(self) -> str | None:
+        return next((key for key in self._first_abilities if self._objection(self._first_user, key) is None), None)
 
-    def _about(self, key: str) -> list[Span]:
+    def _ability_options(self) -> list[Option[str]]:
+        """List the user's abilities. For a user who has none, keep those that the form opened with."""
+        user = self._actor.combatant
+        keys = list(self.state.abilities(user))
+        if user.id == self._first_user or not keys:
+            keys += self._first_abilities
+        return [Option(key, ability_stock(self.state, user, key)) for key in dict.fromkeys(keys)]
+
+    def _describe(self, key: str) -> list[Span]:
+        """Say why the ability cannot be used, or else what it does."""
         objection = self._objection(self._actor.value, key)
         if objection:
             return [Span(translated(objection_text(self.state, *objection)), "dim")]
         return [Span(ability_summary(self.state.scenario, key), "dim")]
 
-    def _subjects(self, user: Combatant, key: str) -> list[Combatant]:
+    def _usual_targets(self, user: Combatant, key: str) -> list[Combatant]:
         for_friends = _is_for_friends(self.state.scenario, self.state.scenario.ability[key])
         return queries.likeliest_subjects(self.state, user, key, for_friends, self.context.selected)
 
-    def _likeliest(self) -> Who:
-        """As tactics would choose, unless the GM has selected someone or a player has one target to name.
+    def _likeliest_targets(self) -> Who:
+        """Choose the targets as the tactics would, or else the usual way.
 
-        Nor for a heal: tactics pass over the fallen.
+        The tactics are not asked if the GM has selected a target, if a player has a single target to name, or for a
+        heal, since they pass over the fallen.
         """
         state = self.state
-        user = self._actor.one
-        key = self._key.value
-        subjects = self._subjects(user, key)
-        is_selected = any(one.id == self.context.selected and one is not user for one in subjects)
-        if not (is_selected or self._ability.mends) and (self._ability.area or not state.belongs_to_player(user)):
-            best = best_subjects(state, user, key, _is_for_friends(state.scenario, self._ability))
-            legal = {one.id for one in queries.ability_targets(state, user, key)}
-            subjects = [one for one in best if one.id in legal] or subjects
-        return tuple(one.id for one in subjects)
+        user = self._actor.combatant
+        key = self._ability_key.value
+        ability = self._ability
+        targets = self._usual_targets(user, key)
+        is_selected = any(target.id == self.context.selected and target is not user for target in targets)
+        player_chooses = state.belongs_to_player(user) and not ability.area
+        if not (is_selected or player_chooses or ability.mends):
+            best = best_subjects(state, user, key, _is_for_friends(state.scenario, ability))
+            legal = {target.id for target in queries.ability_targets(state, user, key)}
+            targets = [target for target in best if target.id in legal] or targets
+        return tuple(target.id for target in targets)
 
     def _find_objection(self, who: int, key: str) -> Objection | None:
-        """Against the ability itself, or else against its likeliest target."""
-        state = self.state
+        """Find a rule against the ability itself, or else against its usual target."""
         user = self.state[who]
-        return queries.ability_objection(state, user, key) or ability_target_objection(
-            state, user, key, self._subjects(user, key)[0]
-        )
+        objection = queries.ability_objection(self.state, user, key)
+        if objection:
+            return objection
+        target = self._usual_targets(user, key)[0]
+        return ability_target_objection(self.state, user, key, target)
 
-    def _follow_ability(self) -> None:
-        """A target that the GM has chosen stays."""
-        if self._targets.ids == self._suggested or self._targets.ids == self._suggested[:1]:
-            self._suggested = self._likeliest()
-            self._targets.suggest(self._suggested)
+    def _suggest_targets_again(self) -> None:
+        """Suggest targets for another ability or user, unless the GM has chosen the targets."""
+        if self._targets.ids in (self._suggested_targets, self._suggested_targets[:1]):
+            self._suggested_targets = self._likeliest_targets()
+            self._targets.suggest(self._suggested_targets)
 
-    def _choice(self) -> tuple[str, int]:
-        return self._key.value, self._actor.value
+    def _ability_and_user(self) -> tuple[str, int]:
+        return self._ability_key.value, self._actor.value
 
     def press(self, key: Key) -> None:
-        before = self._choice()
+        before = self._ability_and_user()
         super().press(key)
-        if self._choice() != before:
-            self._follow_ability()
+        if self._ability_and_user() != before:
+            self._suggest_targets_again()
 
     def click(self, link: Link) -> None:
-        before = self._choice()
+        before = self._ability_and_user()
         super().click(link)
-        if self._choice() != before:
-            self._follow_ability()
+        if self._ability_and_user() != before:
+            self._suggest_targets_again()
 
-    def is_barred(self, field: Pick[Any], value: object) -> bool:
-        if field is self._key:
+    def is_barred(self, field: PickField[Any], value: object) -> bool:
+        if field is self._ability_key:
             return self._objection(self._actor.value, str(value)) is not None
         return super().is_barred(field, value)
 
     def _cast(self) -> Cast:
         groups = groups_of(targets=self._targets)
-        targets = () if self._targets.ids == (self._actor.value,) and not groups else self._targets.ids
-        return Cast(self._key.value, targets, by=self._actor.by, mod=self._mod.number, groups=groups)
+        targets = self._targets.ids
+        if targets == (self._actor.value,) and not groups:
+            # An ability used on oneself names no target.
+            targets = ()
+        return Cast(self._ability_key.value, targets, by=self._actor.by, mod=self._mod.value, groups=groups)
 
     def preview(self, width: int, height: int) -> list[Row]:
-        """The odds or the refusal come first, and the description takes what room is left."""
+        """Draw the odds or the refusal, and then as much of the description as fits."""
         rows = super().preview(width, height)
-        about = prose(ability_summary(self.state.scenario, self._key.value), width, "dim")
-        notes = prose(self._ability.notes, width, "accent") if self._ability.notes else []
-        return [*rows, *[*notes, *about][: max(0, height - len(rows))]]
+        description = prose(ability_summary(self.state.scenario, self._ability_key.value), width, "dim")
+        if self._ability.notes:
+            description = prose(self._ability.notes, width, "accent") + description
+        room = max(0, height - len(rows))
+        return rows + description[:room]

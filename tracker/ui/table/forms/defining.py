@@ -1,4 +1,4 @@
-"""Opening the editors of definitions and house rules, and giving what comes back from them."""
+"""Make the requests that open the editors of definitions and house rules, and give the commands they return."""
 
 from tracker.dice import NoDice
 from tracker.errors import Forbidden
@@ -12,25 +12,27 @@ from tracker.ui.table.context import FormContext
 
 
 def _give(context: FormContext, command: c.Command) -> None:
-    """A slip is raised, which keeps the editor open."""
+    """Give the command. A mistake in it is raised, which keeps the editor open."""
     refusal = refusal_of(context.state, command)
     if refusal and not isinstance(refusal, Forbidden):
         raise refusal
     context.give(command)
 
 
-def _handing(state: State, who: int, define: c.Define) -> c.Command:
-    """A weapon goes first, since it was made to be used."""
-    one = state[who]
+def _hand_over_command(state: State, who: int, define: c.Define) -> c.Command:
+    """Make the command that gives a combatant what was just defined."""
+    receiver = state[who]
     key = define.key
     definition = define.definition
     if definition.weapon:
-        return c.Edit((who,), {"weapons": tuple(dict.fromkeys((key, *one.sheet.weapons)))})
+        # It goes first among the weapons, since it was made to be used.
+        return c.Edit((who,), {"weapons": tuple(dict.fromkeys((key, *receiver.sheet.weapons)))})
     if definition.ability:
-        return c.Edit((who,), {"abilities": tuple(dict.fromkeys((*one.sheet.abilities, key)))})
+        return c.Edit((who,), {"abilities": tuple(dict.fromkeys((*receiver.sheet.abilities, key)))})
     if definition.grenade:
-        return c.Edit((who,), {"grenades": {key: one.items.get(key, 0) + 1}})
-    return c.SetEffect((who,), state.scenario.effect_from(Affliction(key)), key not in state.scenario.condition)
+        return c.Edit((who,), {"grenades": {key: receiver.items.get(key, 0) + 1}})
+    effect = state.scenario.effect_from(Affliction(key))
+    return c.SetEffect((who,), effect, with_rules=key not in state.scenario.condition)
 
 
 def definition_request(context: FormContext, old: c.Define | None = None) -> requests.EditDefinition:
@@ -40,11 +42,13 @@ def definition_request(context: FormContext, old: c.Define | None = None) -> req
     def apply(define: c.Define, hands_over: bool) -> None:
         state = context.state
         kind = define.definition.kind
-        if define.keys or not hands_over or defined_as(state.scenario, kind, define.key) is None:
+        is_known = defined_as(state.scenario, kind, define.key) is not None
+        only_hands_over = hands_over and is_known and not define.keys
+        if not only_hands_over:
             _give(context, define)
             state = decide(state, define, NoDice()).state
         if hands_over and who is not None:
-            context.give(_handing(state, who, define))
+            context.give(_hand_over_command(state, who, define))
 
     return requests.EditDefinition(context.state, who, old, apply)
 

@@ -1,7 +1,7 @@
-"""The forms of the GM's hand: wounds, effects and the roster."""
+"""The forms with which the GM changes the fight directly: wounds, effects and the roster."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -9,8 +9,9 @@ from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
-from tracker.fight.schema import keywords
-from tracker.fight.state import Combatant
+from tracker.fight.schema import keywords, readers
+from tracker.fight.sheet import Sheet
+from tracker.fight.state import Combatant, State
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe.combatants import wound_text
 from tracker.text.grammar import VERBS, quoted, write
@@ -18,149 +19,204 @@ from tracker.text.grammar.line import Line
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_label, label
 from tracker.text.render.spans import capital
-from tracker.ui.router.fields import Number, Option, Pick, Text, Toggle
+from tracker.ui.fields import FlagField, NumberField, Option, PickField, TextField
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.deeds import place_in, place_names
-from tracker.ui.table.forms.people import People, groups_of
+from tracker.ui.table.forms.people import PeopleField, groups_of
+from tracker.ui.table.forms.places import place_names, read_place
 
 Word = TypeVar("Word", bound=str)
-# In place of a wound's number.
+# Stands in place of a wound's number, which starts from 1.
 _ALL_WOUNDS = 0
+_USUAL_INITIATIVE = 10
 
 
-def _optional(key: str, title: str, words: Iterable[Word], chosen: Word | None) -> Pick[Word | None]:
-    return Pick(key, title, [Option(None, "—"), *(Option(word, label(word)) for word in words)], chosen)
+def _optional_pick(title: str, words: Iterable[Word], chosen: Word | None, key: str) -> PickField[Word | None]:
+    """Make a choice among the game's words that may be left empty."""
+    labels: dict[Word | None, str] = {None: "—"}
+    labels.update((word, label(word)) for word in words)
+    return PickField(title, labels, chosen, key)
 
 
 def wound(context: FormContext, old: c.SetWound | None = None) -> CommandForm:
     start = old or c.SetWound(context.someone.id, "light")
-    who = People(context.state, _("who"), [start.who])
-    spot = Text("t", _("spot"), start.spot or "")
-    severity = Pick("w", _("severity"), [Option(each, label(each)) for each in SEVERITIES], start.severity)
-    part = _optional("p", _("part"), keywords.PART, start.part)
-    return CommandForm(
-        context,
-        "wound",
-        [who, severity, part, spot],
-        lambda: c.SetWound(who.ids[0], severity.value, part.value, spot.read(schema.NAME)),
-    )
+    who = PeopleField(context.state, _("who"), [start.who])
+    severity = PickField(_("severity"), {word: label(word) for word in SEVERITIES}, start.severity, key="w")
+    part = _optional_pick(_("part"), keywords.PART, start.part, key="p")
+    spot = TextField(_("spot"), start.spot or "", key="t")
+
+    def build() -> c.SetWound:
+        return c.SetWound(who.ids[0], severity.value, part.value, spot.read(schema.NAME))
+
+    return CommandForm(context, "wound", [who, severity, part, spot], build)
 
 
-def _wounded(context: FormContext, old: c.Amend | c.Heal | None) -> People:
-    who = old.who if old else context.first_who(lambda one: one.wounds, _("Nobody is wounded.")).id
-    return People(context.state, _("who"), [who], among=lambda one: bool(one.wounds))
+def _is_wounded(combatant: Combatant) -> bool:
+    return bool(combatant.wounds)
 
 
-def _which_wound(who: People, chosen: int | None, *extra: Option[int]) -> Pick[int | None]:
+def _wounded_field(context: FormContext, old: c.Amend | c.Heal | None) -> PeopleField:
+    who = old.who if old else context.first_who(_is_wounded, _("Nobody is wounded.")).id
+    return PeopleField(context.state, _("who"), [who], among=_is_wounded)
+
+
+def _wound_number_field(who: PeopleField, chosen: int | None, *extra: Option[int]) -> PickField[int | None]:
+    """Make a choice among the wounds of the chosen combatant, with the worst first."""
+
     def options() -> list[Option[int | None]]:
-        one = who.first
-        if one is None or not one.wounds:
+        combatant = who.first
+        if combatant is None or not combatant.wounds:
             return [Option(None, "—")]
-        worst = worst_wound(one)
-        places = sorted(range(len(one.wounds)), key=lambda place: place != worst)
-        return [*(Option(place + 1, wound_text(one.wounds[place])) for place in places), *extra]
+        worst = worst_wound(combatant)
+        indexes = sorted(range(len(combatant.wounds)), key=lambda index: index != worst)
+        wounds = [Option(index + 1, wound_text(combatant.wounds[index])) for index in indexes]
+        return [*wounds, *extra]
 
-    return Pick("w", _("wound"), options, chosen)
+    return PickField(_("wound"), options, chosen, key="w")
 
 
 def amend(context: FormContext, old: c.Amend | None = None) -> CommandForm:
-    who = _wounded(context, old)
+    """Make the form that changes a wound."""
+    who = _wounded_field(context, old)
     start = old or c.Amend(who.ids[0])
-    which = _which_wound(who, start.number)
-    spot = Text("t", _("spot"), start.spot or "")
-    severity = _optional("v", _("severity"), SEVERITIES, start.severity)
-    part = _optional("p", _("part"), keywords.PART, start.part)
+    number = _wound_number_field(who, start.number)
+    severity = _optional_pick(_("severity"), SEVERITIES, start.severity, key="v")
+    part = _optional_pick(_("part"), keywords.PART, start.part, key="p")
+    spot = TextField(_("spot"), start.spot or "", key="t")
 
     def build() -> c.Amend:
         if not (severity.value or part.value or spot.value):
             raise Malformed(_("Choose a severity, a part or a spot."))
-        return c.Amend(who.ids[0], which.value, severity.value, part.value, spot.read(schema.NAME))
+        return c.Amend(who.ids[0], number.value, severity.value, part.value, spot.read(schema.NAME))
 
-    return CommandForm(context, "amend", [who, which, severity, part, spot], build)
+    return CommandForm(context, "amend", [who, number, severity, part, spot], build)
 
 
 def heal(context: FormContext, old: c.Heal | None = None) -> CommandForm:
-    who = _wounded(context, old)
-    chosen = None if old is None else _ALL_WOUNDS if old.everything else old.number
-    which = _which_wound(who, chosen, Option(_ALL_WOUNDS, _("all")))
-    return CommandForm(
-        context, "heal", [who, which], lambda: c.Heal(who.ids[0], which.value or None, which.value == _ALL_WOUNDS)
-    )
+    who = _wounded_field(context, old)
+    chosen = None
+    if old is not None:
+        chosen = _ALL_WOUNDS if old.everything else old.number
+    number = _wound_number_field(who, chosen, Option(_ALL_WOUNDS, _("all")))
+
+    def build() -> c.Heal:
+        if number.value == _ALL_WOUNDS:
+            return c.Heal(who.ids[0], None, everything=True)
+        return c.Heal(who.ids[0], number.value)
+
+    return CommandForm(context, "heal", [who, number], build)
+
+
+def _needs_treatment(combatant: Combatant) -> bool:
+    return combatant.condition != "dead" and bool(combatant.wounds or combatant.marks)
 
 
 def treat(context: FormContext) -> None:
-    """At once if the selected one has something to treat. Otherwise it offers the first who has."""
-    one = context.first_who(_needs_care, _("Nobody is wounded."))
-    if one.id == context.selected:
-        context.give(c.Treat(one.id))
+    """Treat the selected combatant at once. If it has nothing to treat, open a form with the first who has."""
+    patient = context.first_who(_needs_treatment, _("Nobody is wounded."))
+    if patient.id == context.selected:
+        context.give(c.Treat(patient.id))
     else:
-        who = People(context.state, _("who"), [one.id], among=_needs_care)
+        who = PeopleField(context.state, _("who"), [patient.id], among=_needs_treatment)
         context.host.open(CommandForm(context, "treat", [who], lambda: c.Treat(who.ids[0])))
 
 
-def _needs_care(one: Combatant) -> bool:
-    return one.condition != "dead" and bool(one.wounds or one.marks)
+def _has_effects(combatant: Combatant) -> bool:
+    return bool(combatant.effects)
 
 
 def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
+    """Make the form that removes an effect."""
     state = context.state
-    start = old or c.Clear((context.first_who(lambda one: one.effects, _("Nobody has an effect.")).id,), "")
-    who = People(state, _("who"), start.who, True, lambda one: bool(one.effects), said=start.groups.get("who"))
+    start = old
+    if start is None:
+        first = context.first_who(_has_effects, _("Nobody has an effect."))
+        start = c.Clear((first.id,), "")
+    who = PeopleField(state, _("who"), start.who, many=True, among=_has_effects, selectors=start.groups.get("who"))
 
-    def borne() -> list[Option[str]]:
-        names = dict.fromkeys(each.name for one in who.ids for each in state[one].effects)
+    def effects() -> list[Option[str]]:
+        names = dict.fromkeys(effect.name for bearer in who.ids for effect in state[bearer].effects)
         return [Option(name, effect_label(state.scenario, name)) for name in names] or [Option("—", "—")]
 
-    name = Pick("e", _("effect"), borne, start.name)
+    name = PickField(_("effect"), effects, start.name, key="e")
     return CommandForm(context, "clear", [who, name], lambda: c.Clear(who.ids, name.value, groups=groups_of(who=who)))
 
 
+def _add_by_name(state: State, name: str, count: int, changes: dict[str, Any]) -> c.Add:
+    """Read the name as the `add` command would. What is left empty in the form stays as in the template."""
+    command = VERBS["add"].parse(Line(quoted(name), state))
+    assert isinstance(command, c.Add)
+    filled = {key: value for key, value in changes.items() if value}
+    return replace(command, sheet=schema.overlay(command.sheet, filled), count=count)
+
+
 def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
+    """Make the form that adds combatants to the fight."""
     state = context.state
-    sheet = old.sheet if old else None
-    templates = [*map(capital, state.scenario.template), *(each.name for each in state.scenario.library.values())]
-    name = Text("", _("name or template"), sheet.name if sheet else "", templates)
-    count = Number("x", _("how many"), old.count if old else 1, 1, MAX_COMBATANTS)
-    side = Text("s", _("side"), (sheet and sheet.side) or "", place_names(state, "side"))
-    zone = Text("z", _("zone"), (sheet and sheet.zone) or "", place_names(state, "zone"))
-    player = Toggle("p", _("player"), bool(sheet and sheet.player))
-    hidden = Toggle("h", _("hidden"), bool(sheet and sheet.hidden))
+    start = old or c.Add(Sheet(""), 1)
+    sheet = start.sheet
+    templates = [capital(key) for key in state.scenario.template]
+    templates += [template.name for template in state.scenario.library.values()]
+    name = TextField(_("name or template"), sheet.name, suggestions=templates)
+    count = NumberField(_("how many"), start.count, readers.Number(1, MAX_COMBATANTS), key="x")
+    side = TextField(_("side"), sheet.side or "", key="s", suggestions=place_names(state, "side"))
+    zone = TextField(_("zone"), sheet.zone or "", key="z", suggestions=place_names(state, "zone"))
+    player = FlagField(_("player"), bool(sheet.player), key="p")
+    hidden = FlagField(_("hidden"), bool(sheet.hidden), key="h")
 
     def build() -> c.Add:
-        values = {"side": place_in(side, state, "side"), "zone": place_in(zone, state, "zone")}
-        changes = {**values, "player": player.value, "hidden": hidden.value}
-        if old is not None and name.value == old.sheet.name:
-            kept = (old.dice, old.bonus) if count.value == old.count else ((), 0)
-            return c.Add(schema.overlay(old.sheet, changes), count.value or 1, old.owner, *kept)
-        model = VERBS["add"].parse(Line(quoted(name.require()), state))
-        assert isinstance(model, c.Add)
-        filled = {key: value for key, value in changes.items() if value}
-        return replace(model, sheet=schema.overlay(model.sheet, filled), count=count.value or 1)
+        changes = {
+            "side": read_place(side, state, "side"),
+            "zone": read_place(zone, state, "zone"),
+            "player": player.value,
+            "hidden": hidden.value,
+        }
+        if old is None or name.value != old.sheet.name:
+            return _add_by_name(state, name.require(), count.value or 1, changes)
+        changed_sheet = schema.overlay(old.sheet, changes)
+        if count.value == old.count:
+            return c.Add(changed_sheet, old.count, old.owner, old.dice, old.bonus)
+        # A number in the field replaces a count that was rolled.
+        return c.Add(changed_sheet, count.value or 1, old.owner, (), 0)
 
     note = _("A template, a combatant to copy, or a new name.")
     return CommandForm(context, "add", [name, count, side, zone, player, hidden], build, note=note)
 
 
+def _is_away(combatant: Combatant) -> bool:
+    return combatant.away
+
+
 def enter(context: FormContext, old: c.Enter | None = None) -> CommandForm:
-    start = old or c.Enter((context.first_who(lambda one: one.away, _("Nobody is waiting to enter.")).id,))
-    who = People(context.state, _("who"), start.who, True, lambda one: one.away, said=start.groups.get("who"))
+    """Make the form that brings waiting combatants into the fight."""
+    start = old
+    if start is None:
+        first = context.first_who(_is_away, _("Nobody is waiting to enter."))
+        start = c.Enter((first.id,))
+    who = PeopleField(context.state, _("who"), start.who, many=True, among=_is_away, selectors=start.groups.get("who"))
     return CommandForm(context, "enter", [who], lambda: c.Enter(who.ids, groups=groups_of(who=who)))
 
 
 def initiative(context: FormContext, old: c.SetInitiative | None = None) -> CommandForm:
-    one = context.state[old.who] if old else context.someone
-    number = Number("", _("initiative"), old.initiative if old else 10 if one.initiative is None else one.initiative)
-    title = f"{capital(_('initiative'))}: {one.name}"
-    return CommandForm(context, "init", [number], lambda: c.SetInitiative(one.id, number.value or 0), title)
+    if old is None:
+        combatant = context.someone
+        value = _USUAL_INITIATIVE if combatant.initiative is None else combatant.initiative
+    else:
+        combatant = context.state[old.who]
+        value = old.initiative
+    number = NumberField(_("initiative"), value)
+    title = f"{capital(_('initiative'))}: {combatant.name}"
+    return CommandForm(context, "init", [number], lambda: c.SetInitiative(combatant.id, number.value or 0), title)
 
 
-def whom(context: FormContext, old: c.Cover | c.SetCondition | c.Leave | c.Remove | c.Treat) -> CommandForm:
-    """For correcting what one key does to the selected one: only whom it was done to can be wrong."""
+def change_who(context: FormContext, old: c.Cover | c.SetCondition | c.Leave | c.Remove | c.Treat) -> CommandForm:
+    """Make the form that corrects a one-key command, in which only the choice of combatant can be wrong."""
     ids = old.who if isinstance(old.who, tuple) else (old.who,)
-    who = People(context.state, _("who"), ids, not isinstance(old, c.Treat), said=old.groups.get("who"))
+    takes_many = not isinstance(old, c.Treat)
+    who = PeopleField(context.state, _("who"), ids, many=takes_many, selectors=old.groups.get("who"))
 
     def build() -> c.Command:
-        return replace(old, who=who.ids if who.takes_many() else who.ids[0], groups=groups_of(who=who))
+        chosen = who.ids if takes_many else who.ids[0]
+        return replace(old, who=chosen, groups=groups_of(who=who))
 
     return CommandForm(context, "", [who], build, write(old, context.state))

@@ -1,4 +1,4 @@
-"""What is likely next: an effect for those who failed a check, fear of one who has shown itself, a zone to go to."""
+"""Guess what the GM will want next, so that a form can open with it filled in."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -16,12 +16,14 @@ from tracker.rules.space import way_between
 
 
 def failed_check(steps: Sequence[Played], played: int) -> Who:
-    """Those who failed, if the last of the first `played` commands was a check for several."""
-    check = steps[played - 1].entry.intent if played else None
+    """List those who failed, if the last of the first `played` commands was a check for several combatants."""
+    if not played:
+        return ()
+    entry = steps[played - 1].entry
+    check = entry.intent
     if not isinstance(check, Check) or len(check.who) < 2:
         return ()
-    rolls = (fact for fact in steps[played - 1].entry.facts if isinstance(fact, Rolled))
-    failed = {roll.who for roll in rolls if roll.success is False}
+    failed = {fact.who for fact in entry.facts if isinstance(fact, Rolled) and fact.success is False}
     return tuple(who for who in check.who if who in failed)
 
 
@@ -29,39 +31,69 @@ def _is_seen(state: State, who: int) -> bool:
     return state.started and who < len(state.roster) and state[who].standing and not state[who].sheet.hidden
 
 
+def _feared_in(steps: Sequence[Played]) -> set[int | None]:
+    """Collect the sources of the fear rolls in these commands. None stands for a roll that named no combatant."""
+    feared: set[int | None] = set()
+    for step in steps:
+        for fact in step.entry.facts:
+            if isinstance(fact, Frightened):
+                feared.add(fact.source.who if fact.source else None)
+    return feared
+
+
+def _kind_of(combatant: Combatant) -> object:
+    """Return a value that is equal for combatants made from the same templates."""
+    return combatant.sheet.templates or combatant.id
+
+
 def fear_due(state: State, steps: Sequence[Played], played: int) -> Fear | None:
-    """A frightening one's enemies, until they have rolled for it or the round after it showed itself is over."""
-    sources: list[Combatant] = [one for one in state.roster if one.sheet.frightening and _is_seen(state, one.id)]
+    """Find the fear roll that a frightening combatant's enemies owe.
+
+    It is due from when that combatant shows itself until they have rolled, or until the next round is over.
+    """
+    sources = [source for source in state.roster if source.sheet.frightening and _is_seen(state, source.id)]
     if not sources or state.ended or not played:
         return None
-    first = bisect_left(steps, state.round - 1, hi=played - 1, key=lambda each: each.after.round)
-    sources = [one for one in sources if not _is_seen(steps[first].before, one.id)]
-    if not sources:
+    start_of_last_round = bisect_left(steps, state.round - 1, hi=played - 1, key=lambda step: step.after.round)
+    earlier = steps[start_of_last_round].before
+    newly_seen = [source for source in sources if not _is_seen(earlier, source.id)]
+    if not newly_seen:
         return None
-    facts = (fact for each in steps[first:played] for fact in each.entry.facts)
-    feared = {fact.source.who if fact.source else None for fact in facts if isinstance(fact, Frightened)}
-    # A roll that named no source was for whoever was in sight, and one of a kind stands for the rest.
-    kinds = {state[who].sheet.templates or who for who in feared if who is not None}
-    for source in sources if None not in feared else ():
-        if (source.sheet.templates or source.id) not in kinds and (enemies := queries.enemies(state, source)):
-            return Fear(tuple(one.id for one in enemies), (), Source(source.id))
+    feared = _feared_in(steps[start_of_last_round:played])
+    if None in feared:
+        # A roll that named no source was for whoever was in sight.
+        return None
+    # A roll for one of a kind stands for the rest.
+    feared_kinds = {_kind_of(state[who]) for who in feared if who is not None}
+    for source in newly_seen:
+        if _kind_of(source) in feared_kinds:
+            continue
+        enemies = queries.enemies(state, source)
+        if enemies:
+            return Fear(tuple(enemy.id for enemy in enemies), (), Source(source.id))
     return None
 
 
-def likeliest_zone(state: State, one: Combatant) -> str | None:
-    """One link on: as tactics would go, or else towards the nearest enemy in sight, or away from those at hand."""
-    here = one.sheet.zone
+def likeliest_zone(state: State, mover: Combatant) -> str | None:
+    """Guess the next zone: where the tactics would go, or towards the nearest enemy in sight, or away from enemies."""
+    here = mover.sheet.zone
     if here is None:
         return None
-    ways = {
-        zone: way for zone in state.scenario.zone if zone != here and (way := way_between(state.scenario, here, zone))
-    }
-    choice = choose(state) if one.id == state.active else None
-    if isinstance(choice, Move) and choice.zone in ways:
-        return ways[choice.zone][0]
-    enemies = Counter(other.sheet.zone for other in queries.enemies(state, one) if not other.sheet.hidden)
-    if not enemies[here] and (held := [way for zone, way in ways.items() if enemies[zone]]):
-        return min(held, key=len)[0]
-    return min(
-        (way[0] for way in ways.values()), key=lambda zone: (bool(state.air.get(zone)), enemies[zone]), default=here
-    )
+    paths = {}
+    for zone in state.scenario.zone:
+        if zone == here:
+            continue
+        path = way_between(state.scenario, here, zone)
+        if path:
+            paths[zone] = path
+    if mover.id == state.active:
+        choice = choose(state)
+        if isinstance(choice, Move) and choice.zone in paths:
+            return paths[choice.zone][0]
+    enemies_in = Counter(enemy.sheet.zone for enemy in queries.enemies(state, mover) if not enemy.sheet.hidden)
+    paths_to_enemies = [path for zone, path in paths.items() if enemies_in[zone]]
+    if paths_to_enemies and not enemies_in[here]:
+        return min(paths_to_enemies, key=len)[0]
+    # Go where the air is clear and the enemies are fewest.
+    neighbours = [path[0] for path in paths.values()]
+    return min(neighbours, key=lambda zone: (bool(state.air.get(zone)), enemies_in[zone]), default=here)

@@ -7,121 +7,145 @@ from rich.cells import cell_len
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone, column
+from tracker.ui.fields import Field, Option, OptionSource, PickField, ShowCondition, always
 from tracker.ui.input.keys import Key
-from tracker.ui.router.fields import Option, Pick
 from tracker.ui.router.links import Link, ToField
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Extent, Row, View, fit, flow, window
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.people import People
+from tracker.ui.table.forms.people import PeopleField
 
 T = TypeVar("T")
-_NUMBERED = 9
+_MOST_NUMBERED = 9
 _FEWEST_ROWS = 5
+_LIST_KEYS = {"up": -1, "down": 1}
 
 
-class ListedPick(Pick[T]):
-    """While it has the focus its options are a list, and digits and `↑↓` choose among them."""
+class ListField(PickField[T]):
+    """A pick that a `ListForm` shows as a list while it has the focus. Digits and `↑↓` choose from the list."""
 
     def __init__(
         self,
-        key: str,
         label: str,
-        options: Callable[[], Sequence[Option[T]]] | Sequence[Option[T]],
-        about: Callable[[T], Sequence[Span]],
+        options: OptionSource[T],
+        describe: Callable[[T], Sequence[Span]],
         chosen: T | None = None,
-        shown: Callable[[], object] | None = None,
+        key: str = "",
+        is_shown: ShowCondition = always,
     ) -> None:
-        super().__init__(key, label, options, chosen, shown)
-        self.about = about
-
-    def press(self, key: Key) -> bool:
-        if key.name in ("up", "down"):
-            self.hot(1 if key.name == "down" else -1)
-            return True
-        return super().press(key)
+        """`describe` gives the note beside an option."""
+        super().__init__(label, options, chosen, key, is_shown)
+        self.describe = describe
 
 
 class ListForm(CommandForm):
+    """A form that shows the options of a `ListField` above its other fields, while that field has the focus."""
+
     _list_top = 0
 
     def press(self, key: Key) -> None:
         field = self.focus
-        if not isinstance(field, ListedPick) or key.digit is None:
+        if not isinstance(field, ListField) or key.digit is None:
             super().press(key)
         elif 0 < key.digit <= len(field.options()):
             self._choose(field, key.digit - 1)
         else:
             self.host.say(_("The list has no number {number}.").format(number=key.digit), "bad")
 
+    def press_in(self, field: Field, key: Key) -> bool:
+        if isinstance(field, ListField) and key.name in _LIST_KEYS:
+            field.step(_LIST_KEYS[key.name])
+            return True
+        return super().press_in(field, key)
+
     def click(self, link: Link) -> None:
         field = self.focus
-        if isinstance(field, ListedPick) and isinstance(link, ToField) and self._fields[link.place] is field:
+        if isinstance(field, ListField) and isinstance(link, ToField) and self.all_fields[link.place] is field:
             if link.option is not None and link.option < len(field.options()):
                 self._choose(field, link.option)
         else:
             super().click(link)
 
-    def _choose(self, field: ListedPick[Any], place: int) -> None:
-        """The next digit is for the next field, if that is a list or people."""
-        field.chosen = field.options()[place].value
+    def _choose(self, field: ListField[Any], index: int) -> None:
+        """Choose an option, and move the focus on if the next field also takes digits."""
+        field.choose_at(index)
         following = self.fields[self.fields.index(field) + 1 :]
-        if following and isinstance(following[0], ListedPick | People):
+        if following and isinstance(following[0], ListField | PeopleField):
             self.give_focus(following[0])
 
     def hints(self) -> Hints:
-        if not isinstance(self.focus, ListedPick):
+        if not isinstance(self.focus, ListField):
             return super().hints()
         choose = _("or 1–9: {what}").format(what=self.focus.label)
         return [("enter", _("do it")), ("escape", _("cancel")), ("down", choose), ("tab", _("next field"))]
 
-    def _option(self, field: ListedPick[Any], place: int, option: Option[Any], width: int | None = None) -> list[Span]:
-        link = self._link(field, place)
-        is_chosen = place == field.place
-        tone: Tone = "barred" if self.is_barred(field, option.value) else "strong" if is_chosen else "plain"
-        gap = "" if width is None else " " * max(1, width + 1 - cell_len(option.label))
+    def _option_spans(
+        self, field: ListField[Any], index: int, option: Option[Any], width: int | None = None
+    ) -> list[Span]:
+        """Draw an option with its number. A `width` makes its label a column."""
+        link = self.link_to(field, index)
+        is_chosen = index == field.index
+        tone: Tone = "plain"
+        if self.is_barred(field, option.value):
+            tone = "barred"
+        elif is_chosen:
+            tone = "strong"
+        mark = "›" if is_chosen else " "
+        number = f"{index + 1} " if index < _MOST_NUMBERED else "  "
+        label = option.label
+        gap = ""
+        if width is not None:
+            label = column(option.label, width).rstrip()
+            gap = " " * max(1, width + 1 - cell_len(option.label))
         return [
-            Span("›" if is_chosen else " ", "accent", link),
-            Span(f"{place + 1} " if place < _NUMBERED else "  ", "key", link),
-            Span(option.label if width is None else column(option.label, width).rstrip(), tone, link),
+            Span(mark, "accent", link),
+            Span(number, "key", link),
+            Span(label, tone, link),
             Span(gap, "plain", link),
         ]
 
-    def _list(self, field: ListedPick[Any], width: int, room: int) -> tuple[list[Row], Extent]:
-        """A row to an option. Where that is too many, the names alone, if so every number is in sight."""
+    def _list_rows(self, field: ListField[Any], width: int, room: int) -> tuple[list[Row], Extent]:
+        """Draw a row for each option. If those do not fit but all the labels alone do, draw the labels."""
         options = field.options()
-        if room < len(options) <= _NUMBERED:
-            rows = flow((self._option(field, *each) for each in enumerate(options)), width, gap=1)
+        if room < len(options) <= _MOST_NUMBERED:
+            chips = [self._option_spans(field, index, option) for index, option in enumerate(options)]
+            rows = flow(chips, width, gap=1)
             if len(rows) <= room + 1:
                 return rows, Extent(0, 0, 0)
-        self._list_top = top = window(len(options), room, self._list_top, field.place)
-        name_width = min(width // 2, max(cell_len(option.label) for option in options))
-        rows = [
-            Row(
-                fit([*self._option(field, place, option, name_width), *field.about(option.value)], width),
-                self._link(field, place),
-                place == field.place,
-            )
-            for place, option in enumerate(options[top : top + room], top)
-        ]
+        chosen = field.index
+        top = window(len(options), room, self._list_top, chosen)
+        self._list_top = top
+        longest_label = max(cell_len(option.label) for option in options)
+        label_width = min(width // 2, longest_label)
+        rows = []
+        for index, option in enumerate(options[top : top + room], top):
+            spans = [*self._option_spans(field, index, option, label_width), *field.describe(option.value)]
+            rows.append(Row(fit(spans, width), self.link_to(field, index), index == chosen))
         return rows, Extent(top, room, len(options))
+
+    def _other_field_rows(self, listed: Field, width: int) -> list[Row]:
+        """Draw all the fields but the listed one."""
+        others = [field for field in self.fields if field is not listed]
+        if not self.is_large:
+            return flow((self.chip(field, width) for field in others), width)
+        rows = []
+        for field in others:
+            for row in self.value_rows(field, width - cell_len(field.label) - 4):
+                rows.append(Row([*self.label_spans(field), Span("  "), *row.spans], self.link_to(field)))
+        return rows
 
     def view(self, width: int, height: int) -> View:
         field = self.focus
-        if not isinstance(field, ListedPick):
+        if not isinstance(field, ListField):
             return super().view(width, height)
-        others = [each for each in self.fields if each is not field]
-        chips = flow((self._chip(each, width) for each in others), width)
-        if self.is_large:
-            chips = [
-                Row([*self._label(each), Span("  "), *row.spans], self._link(each))
-                for each in others
-                for row in self._choices(each, width - cell_len(each.label) - 4)
-            ]
-        fewest = max(1, min(len(field.options()), _FEWEST_ROWS, height - len(chips) - 1))
-        below = self.host.message_rows(width) or self.preview(width, max(1, height - len(chips) - fewest))
-        rows, extent = self._list(field, width, max(fewest, height - len(chips) - len(below)))
+        field_rows = self._other_field_rows(field, width)
+        # The list and the preview share this.
+        room = height - len(field_rows)
+        fewest = max(1, min(len(field.options()), _FEWEST_ROWS, room - 1))
+        below = self.host.message_rows(width) or self.preview(width, max(1, room - fewest))
+        rows, extent = self._list_rows(field, width, max(fewest, room - len(below)))
         if len(rows) < fewest and self.host.message is None:
-            below = self.preview(width, height - len(chips) - len(rows))
-        gap = [Row()] if len(rows) + len(chips) + len(below) < height else []
-        return View([*rows, *gap, *chips, *below], self.title, extent.marks)
+            below = self.preview(width, room - len(rows))
+        if len(rows) + len(below) < room:
+            rows.append(Row())
+        return View([*rows, *field_rows, *below], self.title, extent.marks)

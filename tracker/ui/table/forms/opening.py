@@ -1,4 +1,4 @@
-"""Which form makes which command, and opening one filled in."""
+"""The form of each kind of command, and how to open it filled in with an old command."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,17 +9,17 @@ from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.rules.decide import decide
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.forms import deeds, gm_edits, rolls, scene, things
+from tracker.ui.table.forms import deeds, gm_edits, grenades, rolls, scene, things
 from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.cast import CastForm
 from tracker.ui.table.forms.effect import EffectForm
 
-# Each takes a context and, to be filled in, a command of its kind.
+# Each takes a context and, optionally, a command of its kind to be filled in with.
 FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Attack: AttackForm,
     c.Cast: CastForm,
-    c.Throw: deeds.throw,
+    c.Throw: grenades.throw,
     c.Move: deeds.move,
     c.Act: deeds.act,
     c.Reload: deeds.reload_form,
@@ -32,14 +32,14 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Use: deeds.use,
     c.Give: things.give,
     c.Rest: things.rest,
-    c.Blast: rolls.blast,
+    c.Blast: grenades.blast,
     c.Hurt: rolls.hurt,
     c.Check: rolls.check,
     c.Fear: rolls.fear,
     c.Hold: rolls.reflex_form("hold", c.Hold),
     c.Release: rolls.reflex_form("release", c.Release),
     c.Contest: rolls.contest,
-    c.SetField: rolls.field,
+    c.SetField: rolls.suppression_field,
     c.Fill: scene.fill,
     c.Vent: scene.vent,
     c.Trigger: scene.TriggerForm,
@@ -54,17 +54,22 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Add: gm_edits.add,
     c.Enter: gm_edits.enter,
     c.SetInitiative: gm_edits.initiative,
-    **dict.fromkeys((c.Cover, c.SetCondition, c.Leave, c.Remove, c.Treat), gm_edits.whom),
+    **dict.fromkeys((c.Cover, c.SetCondition, c.Leave, c.Remove, c.Treat), gm_edits.change_who),
 }
 
 
 def filled_form(context: FormContext, old: c.Command) -> CommandForm | None:
-    """None where the command has no form, or says more than its form can: opening it would quietly change it."""
+    """Make the command's form, filled in.
+
+    Return None if it has no form, or if it says more than its form can hold: the form would silently change it.
+    """
     if type(old) not in FORMS:
         return None
     try:
         form = FORMS[type(old)](replace(context, force=old.force), old)
-        meant, shown = (decide(context.state, each, StreamDice("")).facts for each in (old, form.command()))
+        rebuilt = form.command()
+        old_facts = decide(context.state, old, StreamDice("")).facts
+        rebuilt_facts = decide(context.state, rebuilt, StreamDice("")).facts
     except CommandError:
         return None
-    return form if meant == shown else None
+    return form if old_facts == rebuilt_facts else None

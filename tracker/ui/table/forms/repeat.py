@@ -1,41 +1,93 @@
-"""“Again”: the last attack, or the ability if that is what was last used in this turn."""
+"""The “again” key: repeat the last attack, or the ability if that was the last action of this turn."""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from tracker.dice import GivenDice
+from tracker.errors import CommandError
 from tracker.fight.commands import Attack, Cast, Throw
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.rules.actions import actor_of
+from tracker.text.language.i18n import _
+from tracker.text.narration.steps import command_of
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.forms.attack import repeat_attack
+from tracker.ui.table.forms.attack import AttackForm, last_attack
 from tracker.ui.table.forms.cast import CastForm
 
 
-def _last_deed(state: State, steps: Sequence[Played], played: int, one: Combatant) -> Attack | Cast | Throw | None:
-    """In this turn."""
-    for place in reversed(range(played)):
-        before = steps[place].before
-        command = steps[place].entry.intent
+def _last_action_this_turn(
+    state: State, steps: Sequence[Played], played: int, actor: Combatant
+) -> Attack | Cast | Throw | None:
+    for index in reversed(range(played)):
+        before = steps[index].before
+        command = steps[index].entry.intent
         if (before.round, before.active) != (state.round, state.active):
             break
-        if isinstance(command, Attack | Cast | Throw) and actor_of(before, command).id == one.id:
+        if isinstance(command, Attack | Cast | Throw) and actor_of(before, command).id == actor.id:
             return command
     return None
 
 
-def is_worth_offering(state: State, steps: Sequence[Played], one: Combatant, may_attack: bool) -> bool:
-    """Only where “again” means what was just done, and that can be done."""
-    deed = _last_deed(state, steps, len(steps), one)
-    if isinstance(deed, Cast):
-        return queries.ability_objection(state, one, deed.ability) is None
-    return may_attack and isinstance(deed, Attack)
+def is_worth_offering(state: State, steps: Sequence[Played], actor: Combatant, may_attack: bool) -> bool:
+    """Whether to show the key: only if it would repeat what was just done, and that can be done again."""
+    action = _last_action_this_turn(state, steps, len(steps), actor)
+    if isinstance(action, Cast):
+        return queries.ability_objection(state, actor, action.ability) is None
+    return may_attack and isinstance(action, Attack)
 
 
 def again(context: FormContext) -> None:
-    """An ability opens its form, since a second heal or stun is seldom for the same one."""
-    deed = _last_deed(context.state, context.steps, context.played, context.actor)
-    if isinstance(deed, Cast):
-        context.host.open(CastForm(context, ability=deed.ability))
+    """Repeat the last action. An ability opens its form, since a second heal or stun is seldom for the same target."""
+    action = _last_action_this_turn(context.state, context.steps, context.played, context.actor)
+    if isinstance(action, Cast):
+        context.host.open(CastForm(context, ability=action.ability))
     else:
-        repeat_attack(context)
+        _repeat_attack(context)
+
+
+def _attack_to_repeat(context: FormContext) -> Attack:
+    """Take the actor's own last attack, or else the target of the last attack if that was by the actor's side."""
+    state = context.state
+    actor = context.actor
+    own = last_attack(context, actor.id)
+    if own:
+        command = command_of(own.played)
+        if isinstance(command, Attack):
+            return replace(command, weapon=own.fact.weapon, defences={}, groups={}, given=GivenDice())
+    last = last_attack(context)
+    if last and state.team(state[last.fact.who]) == state.team(actor):
+        return Attack(last.fact.targets[:1])
+    raise CommandError("nothing-to-repeat", _("There is no attack to repeat yet."))
+
+
+def _repeat_attack(context: FormContext) -> None:
+    """Attack at once, or open the form if the targets have fallen or are out of reach in cover."""
+    state = context.state
+    actor = context.actor
+    attack = _attack_to_repeat(context)
+    targets = tuple(who for who in attack.targets if state[who].standing)
+    attack = replace(attack, targets=targets, by=context.by(actor), force=False)
+    weapon = state.scenario.weapon[attack.weapon or actor.sheet.arsenal[0]]
+    if not targets:
+        context.host.open(AttackForm(context, _with_new_target(context, attack)))
+    elif all(queries.is_sheltered(state[who], weapon, attack.flank) for who in targets):
+        # The form says that the action would be wasted, and offers the flank.
+        context.host.open(AttackForm(context, attack))
+    else:
+        context.give(attack)
+
+
+def _with_new_target(context: FormContext, old: Attack) -> Attack | None:
+    """Keep the weapon and the length of the burst, as far as the ammunition allows. Drop what was about the target."""
+    state = context.state
+    actor = context.actor
+    key = old.weapon
+    if key is None or key not in queries.usable_weapons(state, actor):
+        return None
+    target = queries.likeliest_target(state, actor, state.scenario.weapon[key], context.selected)
+    targets = (target.id,) if target else ()
+    strikes = min(old.strikes, queries.most_strikes(state, actor, key))
+    return Attack(targets, key, strikes, old.rolls, by=old.by)

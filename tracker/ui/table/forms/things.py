@@ -1,35 +1,45 @@
 """The forms for handing something over and for a rest."""
 
+from collections.abc import Mapping
+
 from tracker.fight import commands as c
+from tracker.fight import schema
 from tracker.fight.state import Combatant, State
 from tracker.rules.things import belongings
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label, weapon_label
 from tracker.text.render.spans import Span
-from tracker.ui.router.fields import Number, Option
+from tracker.ui.fields import NumberField, Option
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.list_form import ListedPick, ListForm
-from tracker.ui.table.forms.people import People, groups_of
+from tracker.ui.table.forms.list_form import ListField, ListForm
+from tracker.ui.table.forms.people import PeopleField, groups_of
 
 
 def _likeliest_taker(state: State, giver: Combatant) -> Combatant | None:
-    """The one whose turn it is, or else a friend at hand."""
-    return min(
-        (one for one in state.lineup() if one.in_play and one.id != giver.id),
-        key=lambda one: (
-            one.id != state.active,
-            state.team(one) != state.team(giver),
-            not one.standing,
-            one.sheet.is_companion,
-            one.sheet.zone != giver.sheet.zone,
-        ),
-        default=None,
-    )
+    """Choose the combatant whose turn it is, or else a friend nearby."""
+
+    def unlikeliness(taker: Combatant) -> tuple[bool, ...]:
+        return (
+            taker.id != state.active,
+            state.team(taker) != state.team(giver),
+            not taker.standing,
+            taker.sheet.is_companion,
+            taker.sheet.zone != giver.sheet.zone,
+        )
+
+    others = [other for other in state.lineup() if other.in_play and other.id != giver.id]
+    return min(others, key=unlikeliness, default=None)
+
+
+def _has_belongings(combatant: Combatant) -> bool:
+    return bool(belongings(combatant))
 
 
 def _likeliest_gift(context: FormContext) -> c.Give:
-    giver = context.first_who(lambda one: belongings(one) and not one.away, _("Nobody has anything to give."))
+    giver = context.first_who(
+        lambda combatant: _has_belongings(combatant) and not combatant.away, _("Nobody has anything to give.")
+    )
     taker = _likeliest_taker(context.state, giver)
     if taker is None:
         raise nothing_to_choose(_("There is nobody to give it to."))
@@ -39,43 +49,55 @@ def _likeliest_gift(context: FormContext) -> c.Give:
 def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
     state = context.state
     start = old or _likeliest_gift(context)
-    giver = People(state, _("giver"), [start.giver], among=lambda one: bool(belongings(one)), key="f")
-    taker = People(state, _("taker"), [start.taker], key="o")
+    giver = PeopleField(state, _("giver"), [start.giver], among=_has_belongings, key="f")
+    taker = PeopleField(state, _("taker"), [start.taker], key="o")
 
-    def kind_of(key: str) -> str | None:
-        if not giver.first:
-            return None
-        return belongings(giver.first).get(key)
+    def kinds_by_key() -> Mapping[str, str]:
+        return belongings(giver.first) if giver.first else {}
 
     def things() -> list[Option[str]]:
-        keys = belongings(giver.first) if giver.first else {}
-        labels = {
-            key: (weapon_label if kind == "weapon" else item_label)(state.scenario, key) for key, kind in keys.items()
-        }
-        return [Option(*each) for each in labels.items()] or [Option("", "—")]
+        options = []
+        for key, kind in kinds_by_key().items():
+            label_of = weapon_label if kind == "weapon" else item_label
+            options.append(Option(key, label_of(state.scenario, key)))
+        return options or [Option("", "—")]
 
-    def stock(key: str) -> list[Span]:
-        one = giver.first
-        left = one and (state.ammo(one, key) if kind_of(key) == "weapon" else one.items.get(key))
+    def amount_left(key: str) -> list[Span]:
+        """Show a weapon's ammunition, or how many there are of anything else."""
+        owner = giver.first
+        if owner is None:
+            return []
+        is_weapon = kinds_by_key().get(key) == "weapon"
+        left = state.ammo(owner, key) if is_weapon else owner.items.get(key)
         return [] if left is None else [Span(f"({left})", "dim")]
 
-    thing = ListedPick("t", _("what"), things, stock, start.thing)
-    count = Number("x", _("how many"), start.count, 1, shown=lambda: kind_of(thing.value) in ("grenade", "item"))
+    def is_countable() -> bool:
+        return kinds_by_key().get(thing.value) in ("grenade", "item")
+
+    thing = ListField(_("what"), things, amount_left, start.thing, key="t")
+    count = NumberField(_("how many"), start.count, schema.POSITIVE, key="x", is_shown=is_countable)
 
     def build() -> c.Give:
         if not thing.value:
             raise nothing_to_choose(_("{name} has nothing to give.").format(name=state[giver.ids[0]].name))
-        return c.Give(thing.value, giver.ids[0], taker.ids[0], (count.value or 1) if count.shown() else 1)
+        amount = count.value if is_countable() else None
+        return c.Give(thing.value, giver.ids[0], taker.ids[0], amount or 1)
 
     return ListForm(context, "give", [thing, taker, giver, count], build)
 
 
-def rest(context: FormContext, old: c.Rest | None = None) -> CommandForm:
-    """It is for the party, unless the GM has selected someone else."""
+def _likeliest_rest(context: FormContext) -> c.Rest:
+    """Let the whole party rest, unless the GM has selected someone outside it."""
     state = context.state
-    one = context.someone
-    party = tuple(each.id for each in state.lineup() if each.in_play and state.belongs_to_player(each))
-    start = old or c.Rest(party if party and (one.id == state.active or one.id in party) else (one.id,))
-    who = People(state, _("who"), start.who, many=True, said=start.groups.get("who"))
+    selected = context.someone.id
+    party = tuple(member.id for member in state.lineup() if member.in_play and state.belongs_to_player(member))
+    if party and (selected == state.active or selected in party):
+        return c.Rest(party)
+    return c.Rest((selected,))
+
+
+def rest(context: FormContext, old: c.Rest | None = None) -> CommandForm:
+    start = old or _likeliest_rest(context)
+    who = PeopleField(context.state, _("who"), start.who, many=True, selectors=start.groups.get("who"))
     note = _("Reloads, restores uses and charges, ends effects that have a duration. Wounds stay.")
     return CommandForm(context, "rest", [who], lambda: c.Rest(who.ids, groups=groups_of(who=who)), note=note)
