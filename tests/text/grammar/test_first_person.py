@@ -5,7 +5,7 @@ import pytest
 from tests.support import Fight, scenario_of
 from tracker.errors import CommandError
 from tracker.text.grammar import VERBS, parse, write
-from tracker.text.grammar.phrases import PHRASES
+from tracker.text.grammar.vocabulary.verb_phrases import PHRASES
 
 CAST = scenario_of("""
 ability.ward = { name = "каменный панцирь", effect = { name = "панцирь", turns = 2 } }

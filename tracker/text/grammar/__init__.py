@@ -13,11 +13,11 @@ from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State
 from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.cursor import Cursor, quoted, tokens_of
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line, read_dice
-from tracker.text.grammar.quoting import Guard, Piece, in_cases, least_quoted, plainest
 from tracker.text.grammar.registry import VERBS, read_command, verb_words, write_command
-from tracker.text.grammar.small_words import CASE_AFTER
+from tracker.text.grammar.vocabulary.small_words import CASE_AFTER
+from tracker.text.grammar.writing.line_writer import LineWriter
+from tracker.text.grammar.writing.quoting import Guard, Piece, in_cases, least_quoted, plainest
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.translation import translated
 from tracker.text.language.word_forms import CASES, Case, decline, name_in

@@ -12,8 +12,8 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import Token
+from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word, translated
 

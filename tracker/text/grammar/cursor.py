@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from tracker.errors import Malformed
 from tracker.fight.schema.readers import Invalid, Number, Reader
 from tracker.fight.spelling import Lexicon, normalise, plain
-from tracker.text.grammar.small_words import ARTICLES, NUMBERS
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, NUMBERS
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word, translated
 from tracker.text.language.word_forms import is_form_of, is_russian

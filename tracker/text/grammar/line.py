@@ -12,11 +12,11 @@ from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import nearest, normalise, plain
 from tracker.fight.state import Combatant, State
 from tracker.text.grammar.cursor import Cursor, read_value
-from tracker.text.grammar.names import Names, combatant_names, gear_names
-from tracker.text.grammar.phrases import DEFENDS
-from tracker.text.grammar.small_words import AND, LINKS, ROLLED
-from tracker.text.grammar.text_cursor import TextCursor
-from tracker.text.grammar.who_cursor import is_near
+from tracker.text.grammar.reading.free_text import TextCursor
+from tracker.text.grammar.reading.who import is_near
+from tracker.text.grammar.vocabulary.name_index import Names, combatant_names, gear_names
+from tracker.text.grammar.vocabulary.small_words import AND, LINKS, ROLLED
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from tracker.errors import Malformed
 from tracker.fight.commands import Command, Enter
 from tracker.fight.spelling import Lexicon
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.phrases import is_verb, opened_by
-from tracker.text.grammar.sentence import check_doer, read_opening, verb_of
-from tracker.text.grammar.small_words import ABOUT, AND, SPEAKER, THEN, TOWARDS
+from tracker.text.grammar.sentences.opening import check_doer, read_opening, verb_of
+from tracker.text.grammar.vocabulary.small_words import ABOUT, AND, SPEAKER, THEN, TOWARDS
+from tracker.text.grammar.vocabulary.verb_phrases import is_verb, opened_by
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.language.word_forms import is_first_person, is_statement

@@ -8,10 +8,18 @@ from tracker.fight import schema
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
 from tracker.fight.spelling import nearest, plain
 from tracker.text.grammar.cursor import METRES, read_value
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
 from tracker.text.grammar.registry import bare_verb, text_verb, verb, writer
-from tracker.text.grammar.small_words import ARTICLES, BEHIND, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
+from tracker.text.grammar.vocabulary.small_words import (
+    ARTICLES,
+    BEHIND,
+    CHARGES,
+    DIRECTIONS,
+    MANOEUVRES,
+    NUMBERS,
+    TOWARDS,
+)
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.word_forms import is_statement, name_in
 

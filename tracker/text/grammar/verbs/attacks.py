@@ -11,13 +11,13 @@ from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import Combatant
 from tracker.rules.attack import most_strikes
-from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import STRIKES, local_keyword
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Names
-from tracker.text.grammar.phrases import DEFENDS
 from tracker.text.grammar.registry import verb, verb_words, writer
+from tracker.text.grammar.vocabulary import small_words as small
+from tracker.text.grammar.vocabulary.name_index import Names
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import way_with
 from tracker.text.language.translation import local_word

@@ -10,11 +10,11 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
 from tracker.text.grammar.cursor import TIME_UNITS, local_keyword, read_value
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import protocol_names
 from tracker.text.grammar.registry import name_verb, verb, writer
-from tracker.text.grammar.small_words import AND, ARTICLES
+from tracker.text.grammar.vocabulary.name_index import protocol_names
+from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.translation import local_word
 

@@ -16,11 +16,17 @@ from tracker.fight.spelling import normalise
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import LineWriter
+from tracker.text.grammar.key_values.definitions import read_settings, write_settings
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Names, ability_names, condition_names, grenade_names, weapon_names
 from tracker.text.grammar.registry import verb, writer
-from tracker.text.grammar.settings import read_settings, write_settings
+from tracker.text.grammar.vocabulary.name_index import (
+    Names,
+    ability_names,
+    condition_names,
+    grenade_names,
+    weapon_names,
+)
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import local_word, translated
 

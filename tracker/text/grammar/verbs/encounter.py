@@ -4,11 +4,11 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.text.grammar.cursor import local_keyword, read_value
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import ability_names, condition_names, event_names
 from tracker.text.grammar.registry import verb, writer
-from tracker.text.grammar.small_words import BY_MEANS_OF
+from tracker.text.grammar.vocabulary.name_index import ability_names, condition_names, event_names
+from tracker.text.grammar.vocabulary.small_words import BY_MEANS_OF
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
 
 

@@ -12,12 +12,12 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Names, condition_names, effect_names
 from tracker.text.grammar.registry import name_verb, text_verb, verb, writer
-from tracker.text.grammar.small_words import ARTICLES
 from tracker.text.grammar.verbs.called_rolls import read_source, write_source
+from tracker.text.grammar.vocabulary.name_index import Names, condition_names, effect_names
+from tracker.text.grammar.vocabulary.small_words import ARTICLES
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
 
 _WOUND = ("a wound", "wound", "рану", "рана", "ранение")

@@ -18,13 +18,13 @@ from tracker.fight.spelling import normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.roster import new_names as new_names
 from tracker.text.grammar.assignments import read_assignments
-from tracker.text.grammar.assignments_writer import differences, write_assignments
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.draft import LineWriter
+from tracker.text.grammar.key_values.sheet_writer import differences, write_assignments
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Names, combatant_names, gear_names
 from tracker.text.grammar.registry import verb, who_verb, writer
-from tracker.text.grammar.small_words import INSIDE
+from tracker.text.grammar.vocabulary.name_index import Names, combatant_names, gear_names
+from tracker.text.grammar.vocabulary.small_words import INSIDE
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.singulars import singular
 from tracker.text.language.word_forms import is_form_of, living_nominative

@@ -16,12 +16,12 @@ from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Drop, 
 from tracker.fight.spelling import nearest
 from tracker.fight.state import State
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line, take_dice
-from tracker.text.grammar.phrases import DIE_LABELS
 from tracker.text.grammar.registry import bare_verb, read_command, verb, verb_words, write_command, writer
-from tracker.text.grammar.small_words import AND, ROLLED
 from tracker.text.grammar.verbs.attacks import read_defence, write_defence
+from tracker.text.grammar.vocabulary.small_words import AND, ROLLED
+from tracker.text.grammar.vocabulary.verb_phrases import DIE_LABELS
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import local_word, translated
 

@@ -5,11 +5,11 @@ from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.rules.things import belongings
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import thing_names
 from tracker.text.grammar.registry import verb, writer
-from tracker.text.grammar.small_words import ARTICLES, GRENADE
+from tracker.text.grammar.vocabulary.name_index import thing_names
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, GRENADE
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
 
 

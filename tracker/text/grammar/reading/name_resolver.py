@@ -9,8 +9,8 @@ from tracker.errors import Malformed
 from tracker.fight.kinds import MAX_NAME
 from tracker.fight.spelling import normalise, plain, squash, suggestion
 from tracker.text.grammar.cursor import Cursor
-from tracker.text.grammar.names import Fit, Names
-from tracker.text.grammar.small_words import ARTICLES, NUMBER_SIGNS, ordinal
+from tracker.text.grammar.vocabulary.name_index import Fit, Names
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, NUMBER_SIGNS, ordinal
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 

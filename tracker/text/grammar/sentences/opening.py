@@ -5,12 +5,10 @@ from typing import NamedTuple
 from tracker.errors import CommandError, Malformed
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, nearest, normalise
-from tracker.text.grammar import small_words as small
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.objects import meant_by
-from tracker.text.grammar.own_abilities import ability_said_by
-from tracker.text.grammar.phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, VerbPhrase, opened_by
-from tracker.text.grammar.speaker import (
+from tracker.text.grammar.reading.who import Said
+from tracker.text.grammar.sentences.ability_verbs import ability_said_by
+from tracker.text.grammar.sentences.first_person import (
     HARMFUL,
     as_attempt,
     is_shout,
@@ -18,7 +16,9 @@ from tracker.text.grammar.speaker import (
     require_of_oneself,
     shout_refusal,
 )
-from tracker.text.grammar.who_cursor import Said
+from tracker.text.grammar.sentences.verb_meanings import meant_by
+from tracker.text.grammar.vocabulary import small_words as small
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, VerbPhrase, opened_by
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word
 from tracker.text.language.word_forms import infinitives, is_first_person, is_past_singular, shared_start

@@ -8,13 +8,21 @@ from tracker.errors import Ambiguous, Malformed
 from tracker.fight.commands import Group
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
-from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import TIME_UNITS
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.names import Fit, Names, ability_names, effect_names, event_names, protocol_names, thing_names
-from tracker.text.grammar.own_abilities import care_of
-from tracker.text.grammar.phrases import VerbPhrase
-from tracker.text.grammar.who_cursor import Said
+from tracker.text.grammar.reading.who import Said
+from tracker.text.grammar.sentences.ability_verbs import care_of
+from tracker.text.grammar.vocabulary import small_words as small
+from tracker.text.grammar.vocabulary.name_index import (
+    Fit,
+    Names,
+    ability_names,
+    effect_names,
+    event_names,
+    protocol_names,
+    thing_names,
+)
+from tracker.text.grammar.vocabulary.verb_phrases import VerbPhrase
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import infinitives, is_russian, name_in
 

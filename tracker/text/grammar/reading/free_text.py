@@ -9,10 +9,10 @@ from tracker.errors import Malformed
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.text.grammar.cursor import read_value
-from tracker.text.grammar.names import Fit, Names, gear_names, grenade_names, weapon_names
-from tracker.text.grammar.phrases import DEFENDS
-from tracker.text.grammar.small_words import AND, ARTICLES, LINKS, is_body_part, is_body_side
-from tracker.text.grammar.who_cursor import WhoCursor
+from tracker.text.grammar.reading.who import WhoCursor
+from tracker.text.grammar.vocabulary.name_index import Fit, Names, gear_names, grenade_names, weapon_names
+from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES, LINKS, is_body_part, is_body_side
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label, weapon_label
 from tracker.text.language.word_forms import nominative

@@ -10,9 +10,17 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Flag, Invalid, ListOf, MapOf, Reader, Table, invalid
 from tracker.text.grammar.cursor import Token
-from tracker.text.grammar.draft import LineWriter, local_name
+from tracker.text.grammar.key_values.syntax import (
+    is_nothing,
+    read_whole,
+    take_key,
+    take_value,
+    text_of,
+    write_notes,
+    write_value,
+)
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.values import is_nothing, read_whole, take_key, take_value, text_of, write_notes, write_value
+from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word, translated
 

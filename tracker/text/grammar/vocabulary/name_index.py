@@ -13,7 +13,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, listed, normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.space import zones_in
-from tracker.text.grammar.small_words import ARTICLES, LINKS
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, LINKS
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, condition_label, effect_label, item_label, weapon_label
 from tracker.text.language.word_forms import is_form_of, own_forms

@@ -6,8 +6,8 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
 from tracker.text.grammar.cursor import Token
-from tracker.text.grammar.draft import LineWriter
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import language
 
 

@@ -10,11 +10,11 @@ from tracker.fight.groups import resolve
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic, name_parts, nearest, normalise, plain
 from tracker.fight.state import Combatant, State
-from tracker.text.grammar import small_words as small
 from tracker.text.grammar.cursor import Token, local_keyword, read_value
-from tracker.text.grammar.name_cursor import Match, NameCursor
-from tracker.text.grammar.names import Fit, Names, combatant_names, place_names
-from tracker.text.grammar.phrases import DEFENDS, is_verb
+from tracker.text.grammar.reading.name_resolver import Match, NameCursor
+from tracker.text.grammar.vocabulary import small_words as small
+from tracker.text.grammar.vocabulary.name_index import Fit, Names, combatant_names, place_names
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS, is_verb
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import Case, in_plural, name_in
 

@@ -12,7 +12,7 @@ from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
 from tracker.messages import noun
 from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.names import (
+from tracker.text.grammar.vocabulary.name_index import (
     Names,
     ability_names,
     grenade_names,
@@ -21,8 +21,8 @@ from tracker.text.grammar.names import (
     thing_names,
     weapon_names,
 )
-from tracker.text.grammar.quoting import Guard, Piece
-from tracker.text.grammar.verb_cases import AFTER_VERB, VERB_SAID, everyone, governed
+from tracker.text.grammar.writing.quoting import Guard, Piece
+from tracker.text.grammar.writing.verb_cases import AFTER_VERB, VERB_SAID, everyone, governed
 from tracker.text.language.i18n import language
 from tracker.text.language.inflection import is_provisional
 from tracker.text.language.labels import rounds_label, turns_label, zone_noun

@@ -2,7 +2,7 @@
 
 from tracker.errors import Malformed
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.phrases import VerbPhrase
+from tracker.text.grammar.vocabulary.verb_phrases import VerbPhrase
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import is_imperative, is_statement
 

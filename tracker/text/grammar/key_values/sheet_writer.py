@@ -9,8 +9,8 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.assignments import DETAILS, EXISTING, NEW
-from tracker.text.grammar.draft import LineWriter, local_name
-from tracker.text.grammar.values import write_notes, write_value
+from tracker.text.grammar.key_values.syntax import write_notes, write_value
+from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word
 
 _MERGED = ("skills", "grenades", "items")

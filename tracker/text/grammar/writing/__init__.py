@@ -1,0 +1,1 @@
+"""A line being written: its pieces, their quotes and their Russian cases."""
