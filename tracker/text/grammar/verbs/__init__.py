@@ -11,7 +11,7 @@ for _module in [
     "encounter",
     "gm_edits",
     "roster",
-    "session",
+    "pending",
     "things",
 ]:
     import_module(f"{__name__}.{_module}")
