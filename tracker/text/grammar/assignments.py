@@ -1,4 +1,4 @@
-"""The KEY=VALUE parts of `add` and `set`, read by the same readers as a scenario's sheets."""
+"""Read the KEY=VALUE parts of `add` and `set`, with the same readers as a scenario's sheets."""
 
 import re
 from typing import Any
@@ -11,128 +11,145 @@ from tracker.fight.commands import Who
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
-from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.name_resolver import unknown_name
+from tracker.text.grammar.reading.tokenizer import Token
+from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word, translated
 
 _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
-NEW = schema.SHEET
+# The keys that `add` takes.
+NEW_SHEET = schema.SHEET
+# The keys that `set` takes.
 EXISTING = Table(
     {
-        **{key: entry for key, entry in NEW.keys.items() if key not in _ONLY_WHEN_NEW},
+        **{key: entry for key, entry in NEW_SHEET.keys.items() if key not in _ONLY_WHEN_NEW},
         "actions_left": ("осталось_действий", schema.COUNT),
     }
 )
 # The lists whose entries have keys of their own, as in `wounds.1.spot=knee`.
-DETAILS = {"wounds": schema.WOUND, "effects": schema.EFFECT}
+ENTRY_TABLES = {"wounds": schema.WOUND, "effects": schema.EFFECT}
 
 
-def read_assignments(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
-    table = NEW if is_new else EXISTING
+def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
+    """Take every KEY=VALUE that comes next. Return the new values by their English keys."""
+    table = NEW_SHEET if is_new else EXISTING
     changes: dict[str, Any] = {}
     while True:
-        line.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
-        written = take_key(line)
-        if written is None:
+        line.tokens.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
+        typed = take_key(line.tokens)
+        if typed is None:
             return changes
-        if written[0].endswith("+") and table.words.get(written[0][:-1]) == "notes" and not written[1]:
-            changes["notes"] = _longer_notes(line, who, changes)
+        typed_key, typed_inner = typed
+        if typed_key.endswith("+") and table.words.get(typed_key[:-1]) == "notes" and not typed_inner:
+            changes["notes"] = _take_longer_notes(line, who, changes)
             continue
-        if plain(line.bare(-2))[-1:] in ("+", "-", "*", "/"):
+        if plain(line.tokens.bare(-2)).endswith(("+", "-", "*", "/")):
             raise Malformed(_("A value is set, not added to. Write the new total after a plain =."))
-        key, inner = _resolve(line, table, who, *written)
+        key, inner = _resolve_key(line, table, who, typed_key, typed_inner)
         value: Any
         try:
-            if inner and key in DETAILS:
-                value = _detailed(line, DETAILS[key], changes.get(key) or (), inner)
+            if inner and key in ENTRY_TABLES:
+                value = _take_entry_change(line, ENTRY_TABLES[key], changes.get(key) or (), inner)
             else:
-                value = _linked(line, key, _value(line, table, key, inner))
+                value = _link_references(line, key, _take_sheet_value(line, table, key, inner))
         except Invalid as error:
-            raise Malformed(f"{written[0]}: {translated(error.problems[0][1])}") from None
+            raise Malformed(f"{typed_key}: {translated(error.problems[0][1])}") from None
         if key == "down_after" and inner and who:
-            value = {**(line.state[who[0]].sheet.down_after or line.state.rules.down_after), **value}
-        both_tables = isinstance(value, dict) and isinstance(changes.get(key), dict)
-        changes[key] = {**changes[key], **value} if both_tables else value
+            current = line.state[who[0]].sheet.down_after or line.state.rules.down_after
+            value = {**current, **value}
+        if isinstance(value, dict) and isinstance(changes.get(key), dict):
+            value = {**changes[key], **value}
+        changes[key] = value
 
 
-def _longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
-    """`notes+=` adds a line, since a command cannot hold a line break."""
-    if "notes" not in changes and len(who) != 1:
+def _take_longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
+    """Take the value of `notes+=`, which adds a line, since a command cannot hold a line break."""
+    if "notes" in changes:
+        notes = changes["notes"]
+    elif len(who) == 1:
+        notes = line.state[who[0]].sheet.notes
+    else:
         raise Malformed(_("Write notes= first, and then notes+= for each further line."))
-    notes = changes["notes"] if "notes" in changes else line.state[who[0]].sheet.notes
     added = text_of(line, take_value(line))
     return f"{notes}\n{added}" if notes else added
 
 
-def _detailed(line: Line, table: Table, entries: tuple[Any, ...], inner: str) -> tuple[Any, ...]:
-    number, _dot, written = inner.partition(".")
+def _take_entry_change(line: Line, table: Table, entries: tuple[Any, ...], inner: str) -> tuple[Any, ...]:
+    """Take the value for an inner key such as `1.spot`, and return the list with that entry changed."""
+    number, _dot, entry_key = inner.partition(".")
     if number not in map(str, range(1, len(entries) + 1)):
         raise invalid(_("List them first, then give the number of one, as in wounds=light wounds.1.spot=knee."))
-    values = Table(table.keys, may_be_empty=()).read({written: text_of(line, take_value(line))})
-    place = int(number) - 1
-    changed = {"bleeding": False, **values} if values.get("burn") else values
-    return (*entries[:place], replace(entries[place], **changed), *entries[place + 1 :])
+    text = text_of(line, take_value(line))
+    values = Table(table.keys, may_be_empty=()).read({entry_key: text})
+    if values.get("burn"):
+        values = {"bleeding": False, **values}
+    index = int(number) - 1
+    return (*entries[:index], replace(entries[index], **values), *entries[index + 1 :])
 
 
-def _resolve(line: Line, table: Table, who: Who, written: str, inner: str) -> tuple[str, str]:
-    key = table.words.get(written)
+def _resolve_key(line: Line, table: Table, who: Who, typed: str, inner: str) -> tuple[str, str]:
+    """Return the English key and the inner key. A skill, a grenade or an item may be typed as if it were a key."""
+    key = table.words.get(typed)
     if key:
-        if inner and key not in DETAILS and not isinstance(table.keys[key][1], MapOf):
-            raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=written))
+        if inner and key not in ENTRY_TABLES and not isinstance(table.keys[key][1], MapOf):
+            raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=typed))
         return key, inner
-    if NEW.words.get(written):
-        raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=written))
-    skills = {skill for each in who for skill in line.state[each].sheet.skills}
+    if NEW_SHEET.words.get(typed):
+        raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=typed))
+    sheets = [line.state[combatant_id].sheet for combatant_id in who]
+    skills = {skill for sheet in sheets for skill in sheet.skills}
     skills |= {weapon.skill for weapon in line.state.scenario.weapon.values() if weapon.skill}
-    if keywords.SKILL.get(written) or keywords.skill_key(written) in skills:
-        return "skills", written
-    if line.grenades.exactly(written):
-        return "grenades", written
-    if any(plain(written) == plain(item) for each in who for item in line.state[each].sheet.items):
-        return "items", written
-    raise Malformed(
-        _("Unknown key {key}. {hint}").format(key=f"“{written}”", hint=translated(table.words.suggest(written)))
-    )
+    if keywords.SKILL.get(typed) or keywords.skill_key(typed) in skills:
+        return "skills", typed
+    if line.known.grenades.exactly(typed):
+        return "grenades", typed
+    if any(plain(typed) == plain(item) for sheet in sheets for item in sheet.items):
+        return "items", typed
+    hint = translated(table.words.suggest(typed))
+    raise Malformed(_("Unknown key {key}. {hint}").format(key=f"“{typed}”", hint=hint))
 
 
-def _value(line: Line, table: Table, key: str, inner: str) -> Any:
-    """None stands for `none` or no value, which restores the default."""
+def _take_sheet_value(line: Line, table: Table, key: str, inner: str) -> Any:
+    """Take one value. Return None for `none` or for no value, which restores the default."""
     reader = table.keys[key][1]
-    tokens = take_value(line)
-    text = text_of(line, tokens)
+    value = take_value(line)
     if reader is schema.NAME:
-        _refuse_swallowed(line, table, len(tokens))
+        _refuse_swallowed_key(line.tokens, table, len(value))
     if table is EXISTING:
-        _refuse_signed_count(reader, tokens)
-    is_none = key != "name" and is_nothing(line, tokens)
+        _refuse_signed_count(reader, value)
+    is_none = key != "name" and is_nothing(line, value)
     if isinstance(reader, MapOf) and inner:
         if key != "down_after" and is_none:
             return {reader.key.read(inner): None}
-        return reader.read({inner: text})
-    return None if is_none else read_whole(line, reader, tokens)
+        return reader.read({inner: text_of(line, value)})
+    if is_none:
+        return None
+    return read_whole(line, reader, value)
 
 
-def _refuse_signed_count(reader: Reader, tokens: list[Token]) -> None:
-    """A stat may be +2, but nobody has +500 of a thing: that was meant as so many more."""
+def _refuse_signed_count(reader: Reader, value: list[Token]) -> None:
+    """Refuse a sign before a count. A stat may be +2, but +500 of a thing was meant as so many more."""
     number = reader.value if isinstance(reader, MapOf) else reader
     is_count = isinstance(number, Number) and number.low >= 0
-    if is_count and any(re.match(r"[+-]([0-9]|$)", plain(each.text)) for each in tokens if not each.is_quoted):
+    if is_count and any(re.match(r"[+-]([0-9]|$)", plain(token.text)) for token in value if not token.is_quoted):
         raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
 
 
-def _refuse_swallowed(line: Line, table: Table, taken: int) -> None:
-    """In `side=red armour 5` an `=` was left out, and the side is not called that."""
-    for ahead in range(1 - taken, 0):
-        is_key = table.words.get(line.bare(ahead)) or line.at_keyword("mod", ahead)
-        if line.at_signed(ahead) or (is_key and line.at_number(ahead + 1)):
-            reason = _("“{word}” makes no sense here.").format(word=line.bare(ahead)[:40])
-            raise invalid(f"{reason} {_('If it is part of the text before it, put all that text in quotes.')}")
+def _refuse_swallowed_key(tokens: Tokens, table: Table, value_length: int) -> None:
+    """Refuse `side=red armour 5`, where an `=` was left out and the side is not called all that."""
+    for ahead in range(1 - value_length, 0):
+        is_key = table.words.get(tokens.bare(ahead)) or tokens.at_keyword("mod", ahead)
+        if tokens.at_signed_number(ahead) or (is_key and tokens.at_number(ahead + 1)):
+            reason = _("“{word}” makes no sense here.").format(word=tokens.bare(ahead)[:40])
+            remedy = _("If it is part of the text before it, put all that text in quotes.")
+            raise invalid(f"{reason} {remedy}")
 
 
-def _linked(line: Line, key: str, value: Any) -> Any:
-    """The value with its references checked against this fight."""
+def _link_references(line: Line, key: str, value: Any) -> Any:
+    """Check what the value names against this fight, and return it as the fight spells it."""
     scenario = line.state.scenario
     gear = schema.gear_for(scenario)
     if value is None:
@@ -143,11 +160,14 @@ def _linked(line: Line, key: str, value: Any) -> Any:
         return schema.rated(value, scenario.rules)
     if key == "template":
         return schema.find_key(value, scenario.template | scenario.library)
-    if key in ("side", "zone"):
-        return line.places(key).shown.get(plain(value), value)
+    if key == "side":
+        return line.known.sides.shown.get(plain(value), value)
+    if key == "zone":
+        return line.known.zones.shown.get(plain(value), value)
     if key == "owner":
-        found = line.everyone.exactly(value) or line.everyone.starting(value)
+        combatants = line.known.combatants
+        found = combatants.exactly(value) or combatants.starting_with(value)
         if not found:
-            raise line.unknown(line.everyone, value, _("a combatant"))
-        return line.everyone.only(found)
+            raise unknown_name(combatants, value, _("a combatant"))
+        return combatants.choose_one(found)
     return value

@@ -1,67 +1,80 @@
-"""The two sides of KEY=VALUE, whatever table the key belongs to."""
+"""Read and write the two sides of KEY=VALUE, whatever table the key belongs to."""
 
 from typing import Any
 
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
-from tracker.text.grammar.cursor import Token
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.tokenizer import Token
+from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import language
 
 
-def take_key(line: Line) -> tuple[str, str] | None:
-    """`key=`, `key.inner=` or `key."inner"=`."""
-    word = line.peek()
-    sign = line.peek(1)
-    number = line.peek(2)
-    # `dice =17` is a total, and no key with its value.
-    if word and sign and number and line.at_keyword("dice") and word.end < sign.start < sign.end == number.start:
+def take_key(tokens: Tokens) -> tuple[str, str] | None:
+    """Take `key=`, `key.inner=` or `key."inner"=`. Return the key, and the inner key or ""."""
+    if _at_dice_total(tokens):
         return None
-    key, dot, inner = line.bare().partition(".")
-    if dot and not inner and sign is not None and sign.is_quoted and line.bare(2) == "=":
-        line.place += 3
-        return key, sign.text
-    if not key or line.bare(1) != "=":
+    key, dot, inner = tokens.bare().partition(".")
+    following = tokens.peek(1)
+    if dot and not inner and following is not None and following.is_quoted and tokens.bare(2) == "=":
+        tokens.skip(3)
+        return key, following.text
+    if not key or tokens.bare(1) != "=":
         return None
-    line.place += 2
+    tokens.skip(2)
     return key, inner
 
 
+def _at_dice_total(tokens: Tokens) -> bool:
+    """Whether `dice =17` comes next, which is a total and not a key with its value."""
+    if tokens.at_end(2) or not tokens.at_keyword("dice"):
+        return False
+    word, sign, number = tokens.items[tokens.position : tokens.position + 3]
+    return word.end < sign.start and sign.end == number.start
+
+
 def take_value(line: Line) -> list[Token]:
-    start = line.place
-    while (token := line.peek()) and not (line.at_stop() and (line.place > start or line.bare(1) == "=")):
-        if token.text.endswith(".") and not token.is_quoted and line.bare(2) == "=" and not line.bare(1):
+    """Take the tokens up to the next key or clause. The first may be a keyword, as in `side=force`."""
+    tokens = line.tokens
+    start = tokens.position
+    while not tokens.at_end():
+        if line.stops.at() and (tokens.position > start or tokens.bare(1) == "="):
             break
-        line.place += 1
-    return line.tokens[start : line.place]
+        is_quoted_inner_key = tokens.bare().endswith(".") and not tokens.bare(1) and tokens.bare(2) == "="
+        if is_quoted_inner_key:
+            break
+        tokens.skip()
+    return tokens.items[start : tokens.position]
 
 
-def text_of(line: Line, tokens: list[Token]) -> str:
-    if len(tokens) <= 1:
-        return tokens[0].text if tokens else ""
-    return line.line[tokens[0].start : tokens[-1].end]
+def text_of(line: Line, value: list[Token]) -> str:
+    if not value:
+        return ""
+    if len(value) == 1:
+        return value[0].text
+    return line.tokens.source[value[0].start : value[-1].end]
 
 
-def is_nothing(line: Line, tokens: list[Token]) -> bool:
-    """`none`, or no value at all."""
-    text = text_of(line, tokens)
-    return not text or (not tokens[0].is_quoted and keywords.NOTHING.get(text) is not None)
+def is_nothing(line: Line, value: list[Token]) -> bool:
+    """Whether the value is `none` or is left out."""
+    text = text_of(line, value)
+    return not text or (not value[0].is_quoted and keywords.NOTHING.get(text) is not None)
 
 
-def read_whole(line: Line, reader: Reader, tokens: list[Token]) -> Any:
-    """Raises Invalid."""
+def read_whole(line: Line, reader: Reader, value: list[Token]) -> Any:
+    """Read a value that is given with no dot in its key: a map, a list or a single item. Raise Invalid if it is bad."""
     if isinstance(reader, MapOf):
-        return reader.read(dict(_pair(line, item) for item in _items(tokens)))
+        return reader.read(dict(_name_and_amount(line, item) for item in _split_at_commas(value)))
     if isinstance(reader, ListOf | schema.Effects):
-        return reader.read([text_of(line, item) for item in _items(tokens)])
-    return reader.read(text_of(line, tokens))
+        return reader.read([text_of(line, item) for item in _split_at_commas(value)])
+    return reader.read(text_of(line, value))
 
 
-def _items(tokens: list[Token]) -> list[list[Token]]:
+def _split_at_commas(value: list[Token]) -> list[list[Token]]:
     items: list[list[Token]] = [[]]
-    for token in tokens:
+    for token in value:
         if token.is_mark and token.text == ",":
             items.append([])
         else:
@@ -69,20 +82,19 @@ def _items(tokens: list[Token]) -> list[list[Token]]:
     return [item for item in items if item]
 
 
-def _pair(line: Line, item: list[Token]) -> tuple[str, str]:
-    """`firearms:3`, `firearms 3` or `firearms:master`; a name alone counts 1."""
-    words_only = [token for token in item if not token.is_mark]
-    if len(words_only) > 1 and (words_only[-1].text[-1:].isdigit() or item[-2].is_mark):
-        return text_of(line, words_only[:-1]), words_only[-1].text
-    return text_of(line, words_only), "1"
+def _name_and_amount(line: Line, item: list[Token]) -> tuple[str, str]:
+    """Split `firearms:3`, `firearms 3` or `firearms:master`. A name alone counts 1."""
+    words = [token for token in item if not token.is_mark]
+    if len(words) > 1 and (words[-1].text[-1:].isdigit() or item[-2].is_mark):
+        return text_of(line, words[:-1]), words[-1].text
+    return text_of(line, words), "1"
 
 
 def write_value(out: LineWriter, value: Any, reader: Reader | None = None) -> None:
     if value is None:
         out.word(keywords.NOTHING, "none")
     elif isinstance(value, bool):
-        # «нет» would be read as `none`.
-        out.put((("выкл", "да") if language() == "ru" else ("no", "yes"))[value])
+        out.put(_flag_word(value))
     elif isinstance(reader, Choice):
         out.word(reader.words, value)
     elif isinstance(value, int):
@@ -91,8 +103,15 @@ def write_value(out: LineWriter, value: Any, reader: Reader | None = None) -> No
         out.text(value)
 
 
+def _flag_word(is_on: bool) -> str:
+    if language() == "ru":
+        # «нет» would be read as `none`.
+        return "да" if is_on else "выкл"
+    return "yes" if is_on else "no"
+
+
 def write_notes(out: LineWriter, key: str, notes: str) -> None:
-    """A command cannot hold a line break, so each further line comes after `notes+=`."""
+    """Write the first line, and each further one after `notes+=`, since a command cannot hold a line break."""
     first, *others = notes.split("\n")
     out.text(first or " ")
     for other in others:

@@ -1,186 +1,193 @@
-"""Reading a name: exact, in another case, by its ordinal, by its start or by one of its words."""
+"""Read a name: exact, in another grammatical case, by its ordinal, by its start or by one of its words."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import TypeVar
 
 from tracker.errors import Malformed
-from tracker.fight.kinds import MAX_NAME
-from tracker.fight.spelling import normalise, plain, squash, suggestion
-from tracker.text.grammar.cursor import Cursor
-from tracker.text.grammar.vocabulary.name_index import Fit, Names
+from tracker.fight.spelling import nearest, normalise, plain, suggestion
+from tracker.text.grammar.reading.exact_names import NameMatch, find_exact_name, has_number_apart, name_spans
+from tracker.text.grammar.reading.stops import Stops
+from tracker.text.grammar.reading.tokenizer import Token
+from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.grammar.vocabulary.name_index import Fit, NameIndex
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, NUMBER_SIGNS, ordinal
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 
 T = TypeVar("T")
-# With no spaces, “Guard 1 2” and “Guard 1 -2” would both be Guard 12.
-_NUMBER_APART = re.compile(r"[0-9] [0-9]| [+-] ?[0-9]")
 
 
-class Match(NamedTuple, Generic[T]):
-    length: int
-    found: list[T]
-    fit: Fit
+def unknown_name(index: NameIndex[T], typed: str, what: str) -> Malformed:
+    """Return the error for a name that is not in the index, with a suggestion."""
+    hint = translated(suggestion(typed, index.shown.values(), most=12))
+    reason = _("“{word}” is not {what} here. {hint}").format(word=typed[:80], what=what, hint=hint)
+    return Malformed(reason, "unknown-name")
+
+
+def resembles_place(places: NameIndex[str], token: Token) -> bool:
+    """Whether an unquoted word is so like a known place that it is taken for that, and not for a new name."""
+    if token.is_quoted:
+        return False
+    typed = token.text
+    return bool(places.starting_with(typed) or places.with_word(typed) or nearest(typed, places.shown))
 
 
 @lru_cache(maxsize=1024)
-def _with_copy_number(typed: str) -> tuple[list[str], ...]:
-    """The words as they are, and with an ordinal or «№2» as the number at the end."""
+def _readings(typed: str) -> tuple[list[str], ...]:
+    """Return the words as they are, and again with an ordinal or «№2» turned into a copy's number at the end."""
     words = [normalise(word) for word in plain(re.sub("[#№]", " # ", typed)).split()]
-    ways = [words]
+    readings = [words]
     if len(words) > 2 and words[-2] in NUMBER_SIGNS:
-        ways.append([*words[:-2], words[-1]])
-    for word, others in ((words[0], words[1:]), (words[-1], words[:-1])) if len(words) > 1 else ():
-        number = ordinal(word)
-        if number:
-            ways.append([*others, str(number)])
-    return tuple(" ".join(way).split() for way in ways)
+        readings.append([*words[:-2], words[-1]])
+    if len(words) > 1:
+        for word, others in ((words[0], words[1:]), (words[-1], words[:-1])):
+            number = ordinal(word)
+            if number:
+                readings.append([*others, str(number)])
+    # Normalising may have emptied a word, or split it in two.
+    return tuple(" ".join(reading).split() for reading in readings)
 
 
-class NameCursor(Cursor):
-    # While it reads who acts: «Анну атакует Пёс» is not Anna's attack.
-    only_nominative = False
+def _best_fit(fits: dict[Fit, list[T]], preferred: Collection[T]) -> Fit:
+    """Return the closest fit that has a preferred thing, or else the closest of all."""
+    with_preferred = [fit for fit, things in fits.items() if any(thing in preferred for thing in things)]
+    return min(with_preferred or fits)
 
-    def _spans(self, through_keywords: bool, letters: int = 2 * MAX_NAME, ahead: int = 0) -> Iterator[tuple[int, str]]:
-        """What the next name could be, longest first."""
-        first = self.peek(ahead)
-        if first is not None and first.is_quoted:
-            yield 1, first.text
-        if first is None or first.is_quoted:
-            return
-        ends: list[int] = []
-        while (token := self.peek(ahead + len(ends))) and not token.is_quoted:
-            if token.end - first.start > 2 * MAX_NAME:
-                break
-            if not through_keywords and (token.is_mark or self.at_stop(ahead + len(ends))):
-                break
-            letters = letters - sum(map(str.isalnum, squash(token.text)))
-            if letters < 0 and ends:
-                break
-            ends.append(token.end)
-        for length in range(len(ends), 0, -1):
-            if through_keywords and self.full_stop and self.peek(ahead + length) is None:
-                yield length, self.line[first.start :]
-            yield length, self.line[first.start : ends[length - 1]]
 
-    def _exact(self, names: Names[T], ahead: int = 0) -> Match[T] | None:
-        for length, typed in self._spans(through_keywords=True, letters=names.longest, ahead=ahead):
-            # Spaces do not count in a name, but “Guard 1 2” before dice is not Guard 12.
-            found = names.exactly(typed, same_numbers=self.stops_at_dice)
-            if found and _NUMBER_APART.search(plain(typed)):
-                found = [thing for thing in found if names.is_spelled(thing, typed)]
-            if found:
-                return Match(length, found, Fit.WHOLE)
-        return None
+class NameResolver:
+    """Matches the next tokens against an index of names. Only the methods named `take…` move the position.
 
-    def exact(self, names: Names[T], longer_than: int = 0) -> list[T]:
-        self.expect_names(names.shown.values)
-        match = self._exact(names)
-        if match is None or match.length <= longer_than:
-            return []
-        self.place += match.length
-        return match.found
+    `what` names the kind of thing in an error. Things that are `preferred` win where a name is ambiguous.
+    """
 
-    def match(
-        self, names: Names[T], ahead: int = 0, preferred: Collection[T] = (), plural: bool = False
-    ) -> Match[T] | None:
-        """The longest run of whole words that names something, in any case. It takes nothing."""
-        exact = None if plural else self._exact(names, ahead)
-        first = self.peek(ahead)
+    def __init__(self, tokens: Tokens, stops: Stops) -> None:
+        self._tokens = tokens
+        self._stops = stops
+        # Set while reading who acts, since «Анну атакует Пёс» is not Anna's attack.
+        self.only_nominative = False
+
+    def find_exact(self, index: NameIndex[T], ahead: int = 0) -> NameMatch[T] | None:
+        return find_exact_name(self._tokens, index, ahead, self._stops.includes_dice)
+
+    def find(
+        self, index: NameIndex[T], ahead: int = 0, preferred: Collection[T] = (), plural: bool = False
+    ) -> NameMatch[T] | None:
+        """Find the longest run of whole words that names something, in any grammatical case."""
+        tokens = self._tokens
+        exact = None if plural else self.find_exact(index, ahead)
+        first = tokens.peek(ahead)
         if first is None or first.is_quoted or first.is_mark:
             return exact
-        most = 1
-        while most < names.most_words + 2 and (token := self.peek(ahead + most)):
-            if token.is_mark or token.is_quoted or self.at_signed(ahead + most):
-                break
-            most += 1
-        for length in range(most, exact.length if exact else 0, -1):
-            typed = self.line[first.start : self.tokens[self.place + ahead + length - 1].end]
-            for words in _with_copy_number(typed):
-                fits = names.declined(words, plural, self.only_nominative)
+        start = tokens.position + ahead
+        exact_length = exact.length if exact else 0
+        for length in range(self._longest_run(index, ahead), exact_length, -1):
+            for words in _readings(tokens.source_between(start, start + length)):
+                fits = index.fitting(words, plural, self.only_nominative)
                 # A keyword may stand inside a name, but it neither begins nor ends a part of one.
-                if Fit.PART in fits and (self.at_stop(ahead) or self._ends_in_keyword(ahead, length)):
+                if Fit.PART in fits and (self._stops.at(ahead) or self._is_keyword(ahead + length - 1)):
                     del fits[Fit.PART]
                 if fits:
-                    best = min(fits, key=lambda fit: (not any(thing in preferred for thing in fits[fit]), fit))
-                    return Match(length, fits[best], best)
+                    best = _best_fit(fits, preferred)
+                    return NameMatch(length, fits[best], best)
         return exact
 
-    def _ends_in_keyword(self, ahead: int, length: int) -> bool:
-        return self.at_stop(ahead + length - 1) and not self.at_number(ahead + length - 1)
+    def _longest_run(self, index: NameIndex[T], ahead: int) -> int:
+        """Count the next words that could be one name. Two more than the longest name are allowed, for «№ 2»."""
+        length = 1
+        while length < index.most_words + 2 and (token := self._tokens.peek(ahead + length)):
+            if token.is_mark or token.is_quoted or self._tokens.at_signed_number(ahead + length):
+                break
+            length += 1
+        return length
 
-    def _article(self, names: Names[T], ahead: int = 0) -> bool:
-        """“a” is Anna, unless a name follows it."""
-        if self.word(ahead) not in ARTICLES or self._exact(names, ahead):
-            return False
-        own = self.match(names, ahead)
-        following = self.match(names, ahead + 1)
-        return following is not None and not (own and own.length > following.length)
+    def _is_keyword(self, ahead: int) -> bool:
+        return self._stops.at(ahead) and not self._tokens.at_number(ahead)
 
-    def at_name(self, names: Names[T], ahead: int = 0) -> bool:
-        """Whole words of a name come next, and not only the start of one."""
-        return self._article(names, ahead) or self.match(names, ahead) is not None
-
-    def at_start_of(self, names: Names[T]) -> bool:
-        return self.at_name(names) or self._begun(names) is not None
-
-    def named(self, names: Names[T], preferred: Collection[T] = ()) -> Match[T] | None:
-        """Takes whole words of a name, if they come next."""
-        self.expect_names(names.shown.values)
-        self.place += self._article(names)
-        match = self.match(names, preferred=preferred)
-        self.place += match.length if match else 0
-        return match
-
-    def _begun(self, names: Names[T]) -> Match[T] | None:
-        spans = [span for span in self._spans(through_keywords=False) if not _NUMBER_APART.search(plain(span[1]))]
-        for search in (names.starting, names.with_word):
-            for length, typed in spans:
+    def _find_abbreviated(self, index: NameIndex[T]) -> NameMatch[T] | None:
+        """Find the names that begin with the next words, or else those that have them further on."""
+        spans = name_spans(self._tokens, is_stop=self._stops.at)
+        usable = [(length, typed) for length, typed in spans if not has_number_apart(typed)]
+        for search in (index.starting_with, index.with_word):
+            for length, typed in usable:
                 found = search(typed)
                 if found:
-                    return Match(length, found, Fit.PART)
+                    return NameMatch(length, found, Fit.PART)
         return None
 
-    def candidates(self, names: Names[T], what: str, preferred: Collection[T] = ()) -> list[T]:
-        """The longest exact name, or else all that the longest run of words may mean."""
-        self.expect_names(names.shown.values)
-        self.place += self._article(names)
-        match = self.match(names, preferred=preferred)
-        if match is None or match != self._exact(names):
-            begun = self._begun(names)
-            if begun and match and begun.length == match.length and match.fit == Fit.WHOLE:
-                # «Пса» is a form of «Пёс» and the start of «Псарь».
-                match = match._replace(found=list(dict.fromkeys([*match.found, *begun.found])))
-            elif begun and not (match and match.length > begun.length):
-                match = begun
+    def article_length(self, index: NameIndex[T], ahead: int = 0) -> int:
+        """Return 1 if an article stands before a name, or else 0. With no name after it, “a” may be Anna."""
+        if self._tokens.word(ahead) not in ARTICLES or self.find_exact(index, ahead):
+            return 0
+        with_article = self.find(index, ahead)
+        without_article = self.find(index, ahead + 1)
+        if without_article is None or (with_article and with_article.length > without_article.length):
+            return 0
+        return 1
+
+    def at(self, index: NameIndex[T], ahead: int = 0) -> bool:
+        """Whether whole words of a name come next. The first letters of a word are not enough."""
+        return self.article_length(index, ahead) > 0 or self.find(index, ahead) is not None
+
+    def at_start(self, index: NameIndex[T]) -> bool:
+        """Whether a name comes next, even if only its first letters."""
+        return self.at(index) or self._find_abbreviated(index) is not None
+
+    def starts_after_next(self, index: NameIndex[T]) -> bool:
+        """Whether a name, or its first letters, comes after the next token."""
+        return self.at(index, 1) or bool(index.starting_with(self._tokens.bare(1)))
+
+    def take_whole_words(self, index: NameIndex[T]) -> NameMatch[T] | None:
+        """Take whole words of a name, if they come next."""
+        self._tokens.expect_names(index.shown.values)
+        self._tokens.skip(self.article_length(index))
+        match = self.find(index)
+        if match:
+            self._tokens.skip(match.length)
+        return match
+
+    def take_candidates(self, index: NameIndex[T], what: str, preferred: Collection[T] = ()) -> list[T]:
+        """Take a name, and return all that it may mean. It is an error if that is nothing."""
+        tokens = self._tokens
+        tokens.expect_names(index.shown.values)
+        tokens.skip(self.article_length(index))
+        match = self._find_best(index, preferred)
         if match is None:
-            raise self._no_name(names, what)
-        first = self.tokens[self.place]
-        self.place += match.length
-        if len(match.found) > 1 and self.at_number() and not self.at_signed() and self._are_copies(names, match.found):
-            raise self.unknown(names, self.line[first.start : self.tokens[self.place].end], what)
+            raise self._no_name_error(index, what)
+        start = tokens.position
+        tokens.skip(match.length)
+        is_ambiguous_before_number = len(match.found) > 1 and tokens.at_number() and not tokens.at_signed_number()
+        if is_ambiguous_before_number and all(index.shown[thing][-1].isdigit() for thing in match.found):
+            # They are numbered copies, and none has this number.
+            raise unknown_name(index, tokens.source_between(start, tokens.position + 1), what)
         return match.found
 
-    def _no_name(self, names: Names[T], what: str) -> Malformed:
-        spans = list(self._spans(through_keywords=False))
-        if not spans:
-            return self.lacks(what)
-        # An article or an ordinal is not the word at fault by itself.
-        is_small = len(spans) > 1 and (self.word() in ARTICLES or ordinal(self.word()))
-        return self.unknown(names, spans[-2 if is_small else -1][1], what)
+    def take_one(self, index: NameIndex[T], what: str, preferred: Collection[T] = ()) -> T:
+        """Take a name that must mean exactly one thing."""
+        return index.choose_one(self.take_candidates(index, what, preferred), preferred)
 
-    @staticmethod
-    def _are_copies(names: Names[T], found: list[T]) -> bool:
-        return all(names.shown[thing][-1].isdigit() for thing in found)
+    def _find_best(self, index: NameIndex[T], preferred: Collection[T]) -> NameMatch[T] | None:
+        """Find the longest exact name, or else all that the longest run of words may mean."""
+        match = self.find(index, preferred=preferred)
+        if match is not None and match == self.find_exact(index):
+            return match
+        abbreviated = self._find_abbreviated(index)
+        if abbreviated is None:
+            return match
+        if match is None:
+            return abbreviated
+        if match.length == abbreviated.length and match.fit == Fit.WHOLE:
+            # «Пса» is a form of «Пёс» and the start of «Псарь».
+            return match._replace(found=list(dict.fromkeys([*match.found, *abbreviated.found])))
+        return match if match.length > abbreviated.length else abbreviated
 
-    @staticmethod
-    def unknown(names: Names[T], typed: str, what: str) -> Malformed:
-        hint = translated(suggestion(typed, names.shown.values(), most=12))
-        return Malformed(
-            _("“{word}” is not {what} here. {hint}").format(word=typed[:80], what=what, hint=hint), "unknown-name"
-        )
-
-    def name(self, names: Names[T], what: str, preferred: Collection[T] = ()) -> T:
-        return names.only(self.candidates(names, what, preferred), preferred)
+    def _no_name_error(self, index: NameIndex[T], what: str) -> Malformed:
+        tokens = self._tokens
+        longest_first = [typed for _length, typed in name_spans(tokens, is_stop=self._stops.at)]
+        if not longest_first:
+            return tokens.missing(what)
+        # An article or an ordinal is not at fault by itself, so the word after it is shown too.
+        if len(longest_first) > 1 and (tokens.word() in ARTICLES or ordinal(tokens.word())):
+            return unknown_name(index, longest_first[-2], what)
+        return unknown_name(index, longest_first[-1], what)

@@ -1,4 +1,4 @@
-"""A verb may name one of the doer's own abilities: «оглушает» is «оглушение», and “heals” is whatever heals."""
+"""Find the doer's own ability that a verb names: «оглушает» is «оглушение», and “heals” is whatever heals."""
 
 import re
 
@@ -16,46 +16,63 @@ _NOUN_ENDING = re.compile("(?:(?:[иы]ва|[ае])ние|ка|[аь])$")
 _LONG_ROOT = 5
 
 
-def _plain_verbs(word: str) -> set[str]:
-    """«лечится» is to heal too, but «замедляется» is not a deed."""
+def _base_forms(word: str) -> set[str]:
+    """Return what the verb could be in a dictionary."""
     if word.isascii():
         return {word, word.removesuffix("s"), word.removesuffix("es")}
-    return {bare if (bare := verb.removesuffix("ся")) in _HEALS else verb for verb in infinitives(word)}
+    forms = set()
+    for verb in infinitives(word):
+        # «лечится» is to heal too, but «замедляется» is not a deed.
+        not_reflexive = verb.removesuffix("ся")
+        forms.add(not_reflexive if not_reflexive in _HEALS else verb)
+    return forms
 
 
 def _root(stem: str) -> str:
-    """Less the vowel that alternates, as in «поджигать» and «поджог»."""
+    """Make the last vowel of a long stem «о», since it alternates, as in «поджигать» and «поджог»."""
     if len(stem) >= _LONG_ROOT:
         return re.sub("[аоеи](?=[^аоеи]*$)", "о", stem)
     return stem
 
 
-def _is_akin(verb: str, name: str) -> bool:
+def _share_root(verb: str, name: str) -> bool:
     if verb.isascii():
         return name in (verb, f"{verb}ing", f"{verb[:-1]}ing", f"{verb}{verb[-1:]}ing")
     stem = _VERB_ENDING.sub("", verb)
-    roots = {_root(stem), _root(stem.removeprefix("по"))}
-    return stem != verb and not roots.isdisjoint({_root(name), _root(_NOUN_ENDING.sub("", name))})
+    verb_roots = {_root(stem), _root(stem.removeprefix("по"))}
+    name_roots = {_root(name), _root(_NOUN_ENDING.sub("", name))}
+    return stem != verb and not verb_roots.isdisjoint(name_roots)
 
 
-def _only(state: State, keys: list[str]) -> str | None:
-    if len(keys) > 1:
-        names = listed([ability_label(state.scenario, key) for key in keys])
+def _at_most_one(state: State, abilities: list[str]) -> str | None:
+    if len(abilities) > 1:
+        names = listed([ability_label(state.scenario, key) for key in abilities])
         raise Ambiguous(_("That could be any of these abilities: {names}. Name one.").format(names=names))
-    return next(iter(keys), None)
+    return next(iter(abilities), None)
 
 
-def care_of(state: State, one: Combatant, word: str) -> str | None:
-    """Its one healing ability. Among several, to heal someone is not to spend one that is for a whole area."""
-    known = state.scenario.ability
-    keys = [key for key in state.abilities(one) if known[key].treat or known[key].heal]
-    is_healing = not _HEALS.isdisjoint(_plain_verbs(word))
-    single = [key for key in keys if not known[key].area and (known[key].heal if is_healing else known[key].treat)]
-    return _only(state, single or keys)
+def healing_ability(state: State, healer: Combatant, word: str) -> str | None:
+    """Return the ability with which the combatant heals or treats. Among several, one for a single target wins."""
+    abilities = state.scenario.ability
+    keys = [key for key in state.abilities(healer) if abilities[key].treat or abilities[key].heal]
+    if _HEALS.isdisjoint(_base_forms(word)):
+        fitting = [key for key in keys if abilities[key].treat]
+    else:
+        fitting = [key for key in keys if abilities[key].heal]
+    single_target = [key for key in fitting if not abilities[key].area]
+    return _at_most_one(state, single_target or keys)
 
 
-def ability_said_by(state: State, one: Combatant, word: str) -> str | None:
-    verbs = _plain_verbs(word)
-    names = {key: {normalise(key), normalise(ability_label(state.scenario, key))} for key in state.abilities(one)}
-    akin = [key for key, its in names.items() if any(_is_akin(verb, name) for verb in verbs for name in its)]
-    return _only(state, akin) or (None if _HEALS.isdisjoint(verbs) else care_of(state, one, word))
+def ability_named_by_verb(state: State, doer: Combatant, word: str) -> str | None:
+    verbs = _base_forms(word)
+    related = []
+    for key in dict.fromkeys(state.abilities(doer)):
+        names = {normalise(key), normalise(ability_label(state.scenario, key))}
+        if any(_share_root(verb, name) for verb in verbs for name in names):
+            related.append(key)
+    ability = _at_most_one(state, related)
+    if ability:
+        return ability
+    if _HEALS.isdisjoint(verbs):
+        return None
+    return healing_ability(state, doer, word)

@@ -1,259 +1,223 @@
-"""How a line opens: with a verb, or as a sentence does, with who acts and what it does."""
+"""Read how a line opens: with a verb, or as a sentence does, with who acts and then what it does."""
 
 from typing import NamedTuple
 
-from tracker.errors import CommandError, Malformed
+from tracker.errors import Malformed
 from tracker.fight.schema import keywords
-from tracker.fight.spelling import Lexicon, nearest, normalise
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.reading.who import Said
-from tracker.text.grammar.sentences.ability_verbs import ability_said_by
-from tracker.text.grammar.sentences.first_person import (
-    HARMFUL,
-    as_attempt,
-    is_shout,
-    require_anyones,
-    require_of_oneself,
-    shout_refusal,
+from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.grammar.registry import verb_words
+from tracker.text.grammar.sentences.ability_verbs import ability_named_by_verb
+from tracker.text.grammar.sentences.first_person import kill_as_attack
+from tracker.text.grammar.sentences.unknown_verb import unknown_verb_error
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, REPEATS, ROLLED, SPEAKER, TOWARDS
+from tracker.text.grammar.vocabulary.verb_phrases import (
+    COMMON_VERBS,
+    DEFENCE_VERBS,
+    DIE_LABELS,
+    VerbPhrase,
+    phrases_opened_by,
 )
-from tracker.text.grammar.sentences.verb_meanings import meant_by
-from tracker.text.grammar.vocabulary import small_words as small
-from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS, DIE_LABELS, PHRASES, USUAL, VerbPhrase, opened_by
 from tracker.text.language.i18n import _, language
-from tracker.text.language.translation import local_word
-from tracker.text.language.word_forms import infinitives, is_first_person, is_past_singular, shared_start
+from tracker.text.language.word_forms import infinitives, is_first_person, is_past_singular
 
-# After a name, these are about the one named.
+# After a name, these verbs are about the one named.
 _ABOUT_SUBJECT = {
     *("cover", "uncover", "check", "fear", "hold", "release", "contest", "use", "effect", "wound"),
     *("down", "up", "surrender", "enter", "leave", "rest", "init"),
 }
-# These can only be the deed of the one whose turn it is.
-_IN_OWN_TURN = ("next", "delay", "say")
-# In the first person these are about the speaker, whoever else is named.
-_OF_ONESELF = ("surrender", "contest", "up")
-# So many first letters in common make one root.
-_ROOT = 4
-_MOST_WORDS = 8
-_SPELLED = [*(" ".join(phrase.words) for phrase in PHRASES), *USUAL["ru"].split(", ")]
+# A line that gives only a defence or dice answers the question that is waiting.
+_ANSWER = VerbPhrase("answer", is_about_subject=True)
 
 
 class Opening(NamedTuple):
-    subject: Said
+    """Who is named before the verb, and the verb."""
+
+    subject: WhoParts
     phrase: VerbPhrase
     # «сдаюсь», “I surrender”.
     is_first_person: bool = False
-    # The first word of the verb, as it was said.
+    # The first word of the verb, as it was typed.
     word: str = ""
 
 
-def _length(line: Line, phrase: VerbPhrase) -> int:
-    """How many of the next words say it, articles included. 0 if they do not."""
+def read_opening(line: Line, actor_first: bool) -> Opening:
+    """Take the line up to and including its verb. With `actor_first`, a name wins over a verb that it begins with."""
+    tokens = line.tokens
+    says_i = tokens.word() in SPEAKER and not tokens.at_end(1) and not line.names.at(line.known.combatants)
+    if says_i:
+        tokens.skip()
+    start = tokens.position
+    first_word = tokens.word()
+    tokens.expect_names(line.known.combatants.shown.values)
+    # “Fire Elemental attacks” opens with a name, though “fire” is a verb.
+    if actor_first or verb_words().get(tokens.bare()) is None:
+        subject = _take_subject(line)
+        if subject:
+            return _read_after_subject(line, subject, start)
+    return _read_without_subject(line, first_word, says_i)
+
+
+def _take_subject(line: Line) -> WhoParts:
+    line.names.only_nominative = True
+    line.command.prepositions = ()
+    try:
+        if not line.who.at():
+            return []
+        return line.who.take_parts()
+    finally:
+        line.names.only_nominative = False
+        line.command.prepositions = TOWARDS
+        line.command.clauses.pop("groups", None)
+
+
+def _read_after_subject(line: Line, subject: WhoParts, subject_start: int) -> Opening:
+    tokens = line.tokens
+    subject_end = tokens.position
+    tokens.take_phrase(":", "—", "–", "-")
+    says_i = tokens.take_word(SPEAKER)
+    # «Анна: 14», «Анна выбросила 14».
+    if (tokens.bare(-1) == ":" and tokens.at_die()) or _at_rolled_die(tokens):
+        return Opening(subject, _ANSWER)
+    tokens.expect(lambda: COMMON_VERBS[language()].split(", "))
+    line.command.repeats = REPEATS.get(tokens.word())
+    tokens.take_word(REPEATS)
+    word = tokens.word()
+    phrase = _take_deed(line, subject)
+    if phrase:
+        is_own_deed = says_i or (line.command.is_sentence and is_first_person(word))
+        return Opening(subject, kill_as_attack(line, phrase, word, has_doer=True), is_own_deed, word)
+    # No verb follows, so what read as a name may be the verb itself.
+    failed_at = tokens.position
+    tokens.position = subject_start
+    phrase = _take_verb(line)
+    if phrase is not None and tokens.position >= subject_end:
+        return Opening([], phrase)
+    tokens.position = failed_at
+    if tokens.at_end():
+        raise tokens.missing(_("a command"))
+    raise unknown_verb_error(line)
+
+
+def _read_without_subject(line: Line, word: str, says_i: bool) -> Opening:
+    tokens = line.tokens
+    phrase = _take_deed(line, _implied_doer(line, says_i))
+    if phrase:
+        is_own_deed = False
+        if line.command.is_sentence:
+            # «перевязал Анну» leaves its «я» out, but in «упал Борис» the name comes after.
+            is_own_deed = (not phrase.is_about_subject and is_past_singular(word)) or is_first_person(word)
+        if line.command.is_sentence or says_i:
+            phrase = kill_as_attack(line, phrase, word, has_doer=says_i)
+        return Opening([], phrase, says_i or is_own_deed, word)
+    if _at_rolled_die(tokens):
+        return Opening([], _ANSWER)
+    if word == "у" and _at_roller_with_die(line, 1):
+        # «у Бориса выпало 14».
+        tokens.skip()
+        return Opening([], _ANSWER)
+    if line.names.at(line.known.combatants):
+        raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
+    raise unknown_verb_error(line)
+
+
+def _at_rolled_die(tokens: Tokens) -> bool:
+    return tokens.word() in ROLLED and tokens.at_die(1)
+
+
+def _at_roller_with_die(line: Line, ahead: int) -> bool:
+    roller = line.names.find(line.known.combatants, ahead)
+    if roller is None:
+        return False
+    return line.tokens.at_die(ahead + roller.length) or line.tokens.word(ahead + roller.length) in ROLLED
+
+
+def _implied_doer(line: Line, says_i: bool) -> WhoParts:
+    """Return the one whose turn it is, if the verb is its deed. «оглушаю» is, but «оглушить» may be the GM's order."""
+    word = line.tokens.word()
+    is_conjugated = verb_words().get(word) is None and (word.endswith("s") or bool(infinitives(word) - {word}))
+    if line.state.active is not None and (says_i or is_conjugated):
+        return [line.state.active]
+    return []
+
+
+def _take_deed(line: Line, doers: WhoParts) -> VerbPhrase | None:
+    """Take a verb, or a word for one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
+    tokens = line.tokens
+    start = tokens.position
+    word = tokens.word()
+    if word == "лечу" and tokens.word(1) in TOWARDS:
+        # It is “I fly”, since “I heal” needs no preposition.
+        tokens.skip()
+        line.command.is_sentence = True
+        return VerbPhrase("move", hint="rush")
+    phrase = _take_verb(line)
+    if len(doers) != 1 or not isinstance(doers[0], int) or (phrase is not None and phrase.verb != "heal"):
+        return phrase
+    ability = ability_named_by_verb(line.state, line.state[doers[0]], word)
+    if ability is None:
+        return phrase
+    tokens.position = start + 1
+    line.command.is_sentence = True
+    return VerbPhrase("cast", hint=ability)
+
+
+def _take_verb(line: Line) -> VerbPhrase | None:
+    """Take the verb, in one word or several. An answer needs no verb, and then nothing is taken."""
+    tokens = line.tokens
+    if _at_labelled_die(line):
+        return _ANSWER
+    verb = verb_words().get(tokens.bare())
+    for phrase in _possible_phrases(line, is_verbs_own_word=verb is not None):
+        length = _phrase_length(tokens, phrase)
+        if length:
+            tokens.skip(length)
+            line.command.is_sentence = True
+            return phrase
+    if verb is not None:
+        tokens.skip()
+        return VerbPhrase(verb, is_about_subject=verb in _ABOUT_SUBJECT)
+    if tokens.find_in(DEFENCE_VERBS) or tokens.find_in(keywords.DEFENCE):
+        return _ANSWER
+    return None
+
+
+def _possible_phrases(line: Line, is_verbs_own_word: bool) -> list[VerbPhrase]:
+    word = line.tokens.word()
+    if not is_verbs_own_word:
+        return phrases_opened_by(word)
+    # A verb's own word means that verb, unless the words after it make a phrase.
+    if line.tokens.at_end(1) or line.names.at(line.known.combatants, 1):
+        return []
+    return [phrase for phrase in phrases_opened_by(word, as_spelled=True) if len(phrase.words) > 1]
+
+
+def _phrase_length(tokens: Tokens, phrase: VerbPhrase) -> int:
+    """Return how many tokens the phrase takes with its articles, or 0. Its first word is already known to be next."""
     ahead = 1
     for word in phrase.words[1:]:
-        ahead += line.word(ahead) in small.ARTICLES
-        if line.word(ahead) != word:
+        ahead = tokens.offset_past(ARTICLES, ahead)
+        if tokens.word(ahead) != word:
             return 0
         ahead += 1
     return ahead
 
 
-def _verb(line: Line, verbs: Lexicon[str]) -> VerbPhrase | None:
-    """Takes the verb, in one word or several."""
-    if _at_labelled_die(line, verbs):
-        return VerbPhrase((), "answer", True)
-    name = verbs.get(line.bare())
-    # A verb's own word means that verb, unless the words after it make a phrase.
-    if name is not None and (line.peek(1) is None or line.at_name(line.everyone, 1)):
-        phrases = []
-    else:
-        phrases = [each for each in opened_by(line.word(), name is not None) if name is None or len(each.words) > 1]
-    for phrase in phrases:
-        length = _length(line, phrase)
-        if length:
-            line.place += length
-            line.is_sentence = True
-            return phrase
-    if name is None:
-        if line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):
-            return VerbPhrase((), "answer", True)
-        return None
-    line.place += 1
-    return VerbPhrase((), name, name in _ABOUT_SUBJECT)
-
-
-def _deed(line: Line, verbs: Lexicon[str], doer: Said) -> VerbPhrase | None:
-    """As `_verb`, or one of the doer's own abilities. With a doer, “heal” is no longer the GM's verb."""
-    start = line.place
-    word = line.word()
-    if word == "лечу" and line.word(1) in small.TOWARDS:
-        # It is “I fly”, since one who heals needs no preposition.
-        line.place = start + 1
-        line.is_sentence = True
-        return VerbPhrase((), "move", False, "rush")
-    phrase = _verb(line, verbs)
-    if len(doer) == 1 and isinstance(who := doer[0], int) and (phrase is None or phrase.verb == "heal"):
-        key = ability_said_by(line.state, line.state[who], word)
-        if key is not None:
-            line.place = start + 1
-            line.is_sentence = True
-            return VerbPhrase((), "cast", False, key)
-    return phrase
-
-
-def _unnamed_doer(line: Line, verbs: Lexicon[str], has_speaker: bool) -> Said:
-    """«оглушаю» is the deed of the one whose turn it is, but «оглушить» may be the GM's order."""
-    word = line.word()
-    active = line.state.active
-    is_finite = verbs.get(word) is None and (word.endswith("s") or bool(infinitives(word) - {word}))
-    if active is not None and (has_speaker or is_finite):
-        return [active]
-    return []
-
-
-def _at_labelled_die(line: Line, verbs: Lexicon[str]) -> bool:
-    """«урон 9» and «атака 15» answer a question, unless they could be the commands of those names."""
-    kind = DIE_LABELS.get(line.bare())
-    if kind is None or not line.at_die(1) or line.history is None or line.history.agenda.question is None:
+def _at_labelled_die(line: Line) -> bool:
+    """Whether the line answers a question as «урон 9» or «атака 15» does, and is not the command of that name."""
+    tokens = line.tokens
+    if DIE_LABELS.get(tokens.bare()) is None or not tokens.at_die(1):
         return False
-    verb = verbs.get(line.bare())
+    if line.history is None or line.history.agenda.question is None:
+        return False
+    verb = verb_words().get(tokens.bare())
+    if verb is None:
+        return True
     if verb == "hurt":
-        return not any(line.at_keyword("lethality", ahead) for ahead in range(len(line.tokens) - line.place))
+        return not any(tokens.at_keyword("lethality", ahead) for ahead in range(tokens.remaining()))
     # “attack 2” may be Guard 2.
-    is_name = line.at_start_of_next(line.everyone) or line.everyone.with_word(line.bare(1))
-    is_all_dice = line.peek(2) is None or line.bare(2) == "," or line.at_die(2)
-    return verb is None or (verb != "init" and is_all_dice and not is_name)
-
-
-def _subject(line: Line) -> Said:
-    line.only_nominative = True
-    line.prepositions = ()
-    try:
-        return line.said() if line.at_who() else []
-    finally:
-        line.only_nominative = False
-        line.prepositions = small.TOWARDS
-        line.clauses.pop("groups", None)
-
-
-def read_opening(line: Line, verbs: Lexicon[str], actor_first: bool) -> Opening:
-    has_speaker = line.word() in small.SPEAKER and line.peek(1) is not None and not line.at_name(line.everyone)
-    line.place += has_speaker
-    start = line.place
-    first = line.word()
-    line.expect_names(line.everyone.shown.values)
-    # “Fire Elemental attacks” opens with a name, though “fire” is a verb.
-    if (actor_first or verbs.get(line.bare()) is None) and (subject := _subject(line)):
-        after_subject = line.place
-        line.phrase(":", "—", "–", "-")
-        says_i = line.word() in small.SPEAKER
-        line.place += says_i
-        # «Анна: 14», «Анна выбросила 14».
-        if (line.bare(-1) == ":" and line.at_die()) or (line.at_phrase(*small.ROLLED) and line.at_die(1)):
-            return Opening(subject, VerbPhrase((), "answer", True))
-        line.expect(lambda: USUAL[language()].split(", "))
-        line.repeats = small.REPEATS.get(line.word())
-        line.place += line.repeats is not None
-        word = line.word()
-        phrase = _deed(line, verbs, subject)
-        if phrase:
-            speaks = says_i or (line.is_sentence and is_first_person(word))
-            return Opening(subject, as_attempt(line, phrase, word, has_doer=True), speaks, word)
-        stuck = line.place
-        line.place = start
-        phrase = _verb(line, verbs)
-        if phrase is None or line.place < after_subject:
-            line.place = stuck
-            raise _no_verb(line, verbs) if line.peek() else line.lacks(_("a command"))
-        return Opening([], phrase)
-    phrase = _deed(line, verbs, _unnamed_doer(line, verbs, has_speaker))
-    if phrase:
-        # «перевязал Анну» leaves its «я» out, but in «упал Борис» the name comes after.
-        is_past = line.is_sentence and not phrase.is_about_subject and is_past_singular(first)
-        is_own = is_past or (line.is_sentence and is_first_person(first))
-        is_plain = not (line.is_sentence or has_speaker)
-        phrase = phrase if is_plain else as_attempt(line, phrase, first, has_speaker)
-        return Opening([], phrase, has_speaker or is_own, first)
-    if line.at_phrase(*small.ROLLED) and line.at_die(1):
-        return Opening([], VerbPhrase((), "answer", True))
-    # «у Бориса выпало 14».
-    roller = line.match(line.everyone, 1) if first == "у" else None
-    if roller and (line.at_die(1 + roller.length) or line.word(1 + roller.length) in small.ROLLED):
-        line.place += 1
-        return Opening([], VerbPhrase((), "answer", True))
-    if line.at_name(line.everyone):
-        raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
-    raise _no_verb(line, verbs)
-
-
-def _may_be_meant(word: str, near: str, verbs: Lexicon[str]) -> bool:
-    """A real verb is no slip for one of another root, and only a plain slip is offered a verb that does harm."""
-    if infinitives(word):
-        return any(shared_start(verb, near) >= max(_ROOT, len(verb) - _ROOT) for verb in infinitives(word))
-    shared = shared_start(word, near)
-    name = verbs.get(near) or next((each.verb for each in opened_by(near.split()[0])), None)
-    is_slip = shared > 0 and len(near) > 3 and abs(len(word) - len(near)) < 2 and len(set(word) ^ set(near)) < 2
-    return name not in HARMFUL or shared >= _ROOT or is_slip
-
-
-def _no_verb(line: Line, verbs: Lexicon[str]) -> Malformed:
-    token = line.peek()
-    word = token.text[:40] if token else ""
-    known = [*verbs.forms(), *_SPELLED]
-    near = nearest(word, [*known, *line.everyone.shown.values()] if not line.place else known)
-    if near is None or (near in known and not _may_be_meant(normalise(word), normalise(near), verbs)):
-        hint = _("Tab lists the commands; for any other deed there is “act”.")
-    else:
-        name = verbs.get(near)
-        usual = near if name is None else name if word.isascii() else verbs.twin(name)
-        hint = _("Did you mean “{word}”?").format(word=usual)
-    return Malformed(_("“{word}” is not a command. {hint}").format(word=word, hint=hint))
-
-
-def verb_of(line: Line, opening: Opening, verbs: Lexicon[str]) -> str:
-    """The command that is meant, with the one named first put in its place."""
-    phrase = meant_by(line, opening.phrase, opening.subject)
-    line.verb_name = phrase.verb
-    line.hint = phrase.hint
-    if opening.is_first_person:
-        require_anyones(line, phrase.verb, local_word(verbs, phrase.verb), bool(opening.subject))
-    elif is_shout(line, phrase, opening.word, bool(opening.subject)):
-        raise shout_refusal(local_word(verbs, phrase.verb))
-    if phrase.is_about_subject:
-        line.subject = opening.subject or _speaker(line, opening, verbs)
-    elif opening.subject:
-        line.doer = _doer(line, opening.subject)
-    return phrase.verb
-
-
-def _speaker(line: Line, opening: Opening, verbs: Lexicon[str]) -> Said:
-    """«проверяю ловкость» is about the one whose turn it is, but «проверяю Бориса» is the GM's."""
-    if not opening.is_first_person or line.verb_name == "answer" or line.state.active is None:
-        return []
-    names_someone = any(line.at_who(ahead) for ahead in range(min(len(line.tokens) - line.place, _MOST_WORDS)))
-    is_behind = line.verb_name == "cover" and line.word() in small.BEHIND
-    if not names_someone or is_behind or line.verb_name in _OF_ONESELF:
-        return [line.state.active]
-    if line.word() not in small.SELF:
-        require_of_oneself(line, line.verb_name, local_word(verbs, line.verb_name))
-    return []
-
-
-def _doer(line: Line, subject: Said) -> int:
-    if len(subject) > 1 or not isinstance(who := subject[0], int):
-        raise Malformed(_("Only one can act in a command. Give each its own."))
-    if line.verb_name in _IN_OWN_TURN and who != line.state.active:
-        reason = _("It is not {name}'s turn, and only the one whose turn it is can do that.")
-        raise CommandError("not-your-turn", reason.format(name=line.state[who].name))
-    return who
-
-
-def check_doer(line: Line, takes_by: bool) -> None:
-    """Nobody who is named first is passed over in silence."""
-    if line.doer is None or line.verb_name in (*_IN_OWN_TURN, "give"):
-        return
-    if not takes_by:
-        reason = _("This command is the GM's own, so “{name}” cannot be the one who does it. Begin with the verb.")
-        raise Malformed(reason.format(name=line.state[line.doer].name))
-    if line.clauses.setdefault("by", line.doer) != line.doer:
-        raise Malformed(_("Only one can act in a command. Give each its own."))
+    combatants = line.known.combatants
+    is_name = line.names.starts_after_next(combatants) or combatants.with_word(tokens.bare(1))
+    is_all_dice = tokens.at_end(2) or tokens.bare(2) == "," or tokens.at_die(2)
+    return verb != "init" and is_all_dice and not is_name

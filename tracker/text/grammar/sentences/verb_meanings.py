@@ -1,4 +1,8 @@
-"""One verb may stand for several commands, and what follows it tells which."""
+"""Choose among the commands that one verb may stand for, by what follows it.
+
+Each rule in `_RULES` is called just after the verb was taken. It returns the verb that is meant, or None to leave
+the choice to the next rule.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,220 +12,280 @@ from tracker.errors import Ambiguous, Malformed
 from tracker.fight.commands import Group
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
+from tracker.fight.state import Combatant
 from tracker.text.grammar.cursor import TIME_UNITS
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.reading.who import Said
-from tracker.text.grammar.sentences.ability_verbs import care_of
+from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.sentences.ability_verbs import healing_ability
 from tracker.text.grammar.vocabulary import small_words as small
-from tracker.text.grammar.vocabulary.name_index import (
-    Fit,
-    Names,
+from tracker.text.grammar.vocabulary.fight_names import (
     ability_names,
     effect_names,
     event_names,
     protocol_names,
     thing_names,
 )
+from tracker.text.grammar.vocabulary.name_index import Fit, NameIndex
 from tracker.text.grammar.vocabulary.verb_phrases import VerbPhrase
 from tracker.text.language.i18n import _
 from tracker.text.language.word_forms import infinitives, is_russian, name_in
 
-_FORMULA = re.compile("[0-9]*[dдк][0-9]+(?:[+-][0-9]+)?")
+_DICE_FORMULA = re.compile("[0-9]*[dдк][0-9]+(?:[+-][0-9]+)?")
 _WOUND = ("wound", "рану", "ранение")
 
 
-def meant_by(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase:
-    """The verb has just been taken."""
-    return next(filter(None, (meaning(line, phrase, subject) for meaning in _MEANINGS)), phrase)
+def choose_meaning(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase:
+    for rule in _RULES:
+        meaning = rule(line, phrase, subject)
+        if meaning:
+            return meaning
+    return phrase
+
+
+def _doer(line: Line, subject: Sequence[int | Group]) -> Combatant | None:
+    if subject and isinstance(subject[0], int):
+        return line.state[subject[0]]
+    return line.command.actor
+
+
+def _own_abilities(line: Line, subject: Sequence[int | Group] = ()) -> NameIndex[str]:
+    doer = _doer(line, subject)
+    keys = line.state.abilities(doer) if doer else ()
+    return ability_names(line.state.scenario, keys, only_those=True)
+
+
+def _says_i(line: Line) -> bool:
+    return line.tokens.position > 1 and line.tokens.word(-2) in small.SPEAKER
+
+
+def _is_deed(line: Line, subject: WhoParts) -> bool:
+    """Whether the verb is someone's deed, as «накладываю» is, and not the GM's order, as «наложить» is."""
+    if subject or _says_i(line):
+        return True
+    verb_word = line.tokens.word(-1)
+    return line.command.is_sentence and bool(infinitives(verb_word) - {verb_word})
 
 
 def _at_dative(line: Line, ahead: int = 0) -> bool:
-    """«Борису»."""
-    match = line.match(line.everyone, ahead)
-    if match is None or not is_russian(line.bare(ahead)):
+    """Whether a name in the dative comes next: «Борису», to Boris."""
+    match = line.names.find(line.known.combatants, ahead)
+    if match is None or not is_russian(line.tokens.bare(ahead)):
         return False
     sheet = line.state[match.found[0]].sheet
-    word = line.word(ahead)
+    word = line.tokens.word(ahead)
     return word not in normalise(sheet.name).split() and word in normalise(name_in(sheet, "datv")).split()
 
 
-def _for_someone(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """What is thrown to someone is not thrown at them, and to surrender to someone is not their surrender."""
+def _at_enemy(line: Line, subject: WhoParts, ahead: int) -> bool:
+    doer = _doer(line, subject)
+    match = line.names.find(line.known.combatants, line.tokens.offset_past(small.ARTICLES, ahead))
+    if doer is None or match is None:
+        return False
+    return line.state.team(line.state[match.found[0]]) != line.state.team(doer)
+
+
+def _refuse_surrender_to(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """Refuse a surrender to someone, which would be read as theirs."""
     if phrase.verb == "surrender" and _at_dative(line):
         raise Malformed(_("Name only who surrenders, and not to whom."))
-    if phrase.verb != "throw" or (not line.is_sentence and line.at_start_of(line.grenades)):
+    return None
+
+
+def _throw_as_give(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """What is thrown to someone is given, and not thrown at them."""
+    tokens = line.tokens
+    if phrase.verb != "throw" or (not line.command.is_sentence and line.names.at_start(line.known.grenades)):
         return None
-    things = thing_names(line.state)
-    ahead = int(line.word() in small.ARTICLES)
     if _at_dative(line):
-        if _at_enemy(line, subject, 0):
-            return None
-        return VerbPhrase((), "give", False)
-    thing = line.match(things, ahead)
-    if not (thing or line.word(ahead) in small.GRENADE):
+        return None if _at_enemy(line, subject, 0) else VerbPhrase("give")
+    ahead = tokens.offset_past(small.ARTICLES)
+    thing = line.names.find(thing_names(line.state), ahead)
+    if thing:
+        is_grenade = any(key in line.state.scenario.grenade for key in thing.found)
+        ahead += thing.length
+    elif tokens.word(ahead) in small.GRENADE:
+        is_grenade = True
+    else:
         return None
-    is_grenade = thing is None or any(key in line.state.scenario.grenade for key in thing.found)
-    ahead += thing.length if thing else 0
-    ahead += line.word(ahead) in small.GRENADE
-    is_towards = line.word(ahead) in ("to", "к", "ко") and line.at_name(line.everyone, ahead + 1)
-    if not (is_towards or _at_dative(line, ahead)):
+    ahead = tokens.offset_past(small.GRENADE, ahead)
+    if tokens.word(ahead) in ("to", "к", "ко") and line.names.at(line.known.combatants, ahead + 1):
+        receiver = ahead + 1
+    elif _at_dative(line, ahead):
+        receiver = ahead
+    else:
         return None
     # Nobody hands an enemy a grenade.
-    is_at = is_grenade and _at_enemy(line, subject, ahead + is_towards)
-    if not is_at and is_grenade and line.word(ahead) in ("к", "ко"):
+    if is_grenade and _at_enemy(line, subject, receiver):
+        return None
+    if is_grenade and tokens.word(ahead) in ("к", "ко"):
         raise Ambiguous(_("That could hand the grenade over or set it off. Write “give”, or “throw” and “at”."))
-    return None if is_at else VerbPhrase((), "give", False)
+    return VerbPhrase("give")
 
 
-def _at_enemy(line: Line, subject: Said, ahead: int) -> bool:
-    doer = line.state[subject[0]] if subject and isinstance(subject[0], int) else line.actor
-    match = line.match(line.everyone, ahead + (line.word(ahead) in small.ARTICLES))
-    return bool(doer and match and line.state.team(line.state[match.found[0]]) != line.state.team(doer))
+def _by_thing_used(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """One «применяет» an ability, a weapon, a grenade or a protocol, and each is another command."""
+    verb = phrase.verb
+    names = line.names
+    known = line.known
+    scenario = line.state.scenario
+    if verb == "effect" and not phrase.is_about_subject and _is_deed(line, subject):
+        is_own = subject or names.at(_own_abilities(line))
+        if is_own and names.at(ability_names(scenario)) and not names.at_start(known.combatants):
+            return VerbPhrase("cast")
+    usual_objects: NameIndex[Any] = known.grenades if verb == "throw" else known.combatants
+    if verb in ("use", "throw") and not names.at_start(usual_objects):
+        if verb == "use" and names.at(protocol_names(scenario)):
+            return phrase
+        if names.at(ability_names(scenario)):
+            return VerbPhrase("cast")
+        if names.at(known.weapons):
+            return VerbPhrase("attack")
+        if verb == "use" and names.at(known.grenades):
+            return VerbPhrase("throw")
+    if verb == "cast" and not names.at_start(ability_names(scenario)) and names.at(known.weapons):
+        return VerbPhrase("attack")
+    if verb == "trigger" and not names.at_start(event_names(scenario)) and names.at(protocol_names(scenario)):
+        return VerbPhrase("use", is_about_subject=True)
+    return None
 
 
-def _own_care(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """«перевязывает Анну» uses its own ability, at its cost."""
+def _by_ability_after_target(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """An ability after the target makes it a `cast`: «бьёт Марфу ледяной иглой», «накладывает на себя оберег»."""
+    verb = phrase.verb
+    scenario = line.state.scenario
+    if verb not in ("attack", "treat", "heal", "use", "effect", "throw") or not line.command.is_sentence:
+        return None
+    if not scenario.ability or (verb == "effect" and (phrase.hint or not _is_deed(line, subject))):
+        return None
+    ahead = _offset_past_target(line)
+    if verb == "effect" and not subject:
+        abilities = _own_abilities(line)
+    else:
+        abilities = ability_names(scenario)
+    ability = line.names.find(abilities, ahead)
+    other_things = (line.known.weapons, line.known.grenades, protocol_names(scenario))
+    if ability is None or any(line.names.at(index, ahead) for index in other_things):
+        return None
+    # «щит» is enough for one's own «магический щит», where the verb can only be about such a thing.
+    is_own = verb in ("effect", "use") and line.names.at(_own_abilities(line, subject), ahead)
+    if ability.fit != Fit.WHOLE and not is_own:
+        return None
+    if line.tokens.find_in(keywords.DEFENCE, ahead):
+        return None
+    return VerbPhrase("cast")
+
+
+def _offset_past_target(line: Line) -> int:
+    """Return the offset after “at Anna with the”, any part of which may be missing."""
+    tokens = line.tokens
+    ahead = tokens.offset_past(small.TOWARDS)
+    target = line.names.find(line.known.combatants, ahead)
+    if target:
+        ahead += target.length
+    else:
+        ahead = tokens.offset_past(small.SELF, ahead)
+    ahead += tokens.phrase_length(*small.BY_MEANS_OF, ahead=ahead)
+    return tokens.offset_past(small.ARTICLES, ahead)
+
+
+def _treat_as_own_ability(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """One who «перевязывает Анну» uses its own healing ability, and pays its cost."""
     if phrase.verb != "treat" or not _is_deed(line, subject):
         return None
     who = subject[0] if subject else line.state.active
-    key = care_of(line.state, line.state[who], line.word(-1)) if isinstance(who, int) else None
-    if key is None:
+    if not isinstance(who, int):
         return None
-    return VerbPhrase((), "cast", False, key)
+    ability = healing_ability(line.state, line.state[who], line.tokens.word(-1))
+    if ability is None:
+        return None
+    return VerbPhrase("cast", hint=ability)
 
 
-def _way_of_waiting(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """Time passes by a count. One who only «ждёт» has not said how."""
-    is_deed = subject or line.is_sentence or (line.place > 1 and line.word(-2) in small.SPEAKER)
-    if phrase.verb == "wait" and is_deed and not line.at_count(line.word() == "for"):
+def _by_destination(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """One goes to a zone, at an enemy or into cover, and time goes by."""
+    tokens = line.tokens
+    verb = phrase.verb
+    if phrase.hint == "passes" and not subject and tokens.at_count() and TIME_UNITS.get(tokens.bare(1)):
+        return VerbPhrase("wait")
+    if verb not in ("move", "leave", "enter") or tokens.word() not in small.INSIDE:
+        return None
+    if line.names.at(line.known.zones, 1):
+        if verb == "move" or subject or line.command.is_sentence:
+            return VerbPhrase("move")
+        return None
+    if phrase.hint == "rush" and tokens.word() in ("at", "на") and line.who.at(1):
+        return VerbPhrase("attack", hint="melee")
+    if verb == "move" and line.command.is_sentence and tokens.word(1) in small.CHARGES:
+        hint = "melee" if tokens.word(1) in ("melee", "рукопашную") else ""
+        tokens.skip(2)
+        tokens.take_phrase("with", "against", "с", "со", "против")
+        return VerbPhrase("attack", hint=hint)
+    start = tokens.position
+    if tokens.take_phrase("to cover", "into cover", "в укрытие", "к укрытию"):
+        if line.stops.at() or tokens.at_keyword("force") or tokens.at_keyword("by"):
+            return VerbPhrase("cover", is_about_subject=True)
+        tokens.position = start
+    return None
+
+
+def _refuse_vague_wait(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """Refuse a deed of only «ждёт». The command `wait` needs a length of time."""
+    tokens = line.tokens
+    is_deed = subject or line.command.is_sentence or _says_i(line)
+    if phrase.verb == "wait" and is_deed and not tokens.at_count(tokens.offset_past(("for",))):
         raise Ambiguous(
             _("To wait could be “ready” (keep an action), “delay after NAME” (go later) or “next” (end the turn).")
         )
     return None
 
 
-def _is_deed(line: Line, subject: Said) -> bool:
-    """«накладываю» is someone's deed, and «наложить» the GM's order."""
-    says_i = line.place > 1 and line.word(-2) in small.SPEAKER
-    return bool(subject) or says_i or (line.is_sentence and bool(infinitives(line.word(-1)) - {line.word(-1)}))
-
-
-def _thing_used(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """«применяет» an ability, a weapon or a protocol."""
-    name = phrase.verb
-    scenario = line.state.scenario
-    if name == "effect" and not phrase.is_about_subject and _is_deed(line, subject):
-        is_own = subject or line.at_name(_own_abilities(line))
-        if is_own and line.at_name(ability_names(scenario)) and not line.at_start_of(line.everyone):
-            return VerbPhrase((), "cast", False)
-    own: Names[Any] = line.grenades if name == "throw" else line.everyone
-    if name in ("use", "throw") and not line.at_start_of(own):
-        if name == "use" and line.at_name(protocol_names(scenario)):
-            return phrase
-        if line.at_name(ability_names(scenario)):
-            return VerbPhrase((), "cast", False)
-        if line.at_name(line.weapons):
-            return VerbPhrase((), "attack", False)
-        if name == "use" and line.at_name(line.grenades):
-            return VerbPhrase((), "throw", False)
-    if name == "cast" and not line.at_start_of(ability_names(scenario)) and line.at_name(line.weapons):
-        return VerbPhrase((), "attack", False)
-    if name == "trigger" and not line.at_start_of(event_names(scenario)) and line.at_name(protocol_names(scenario)):
-        return VerbPhrase((), "use", True)
+def _by_thing_rolled(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """One «бросает» a grenade, dice, or a check."""
+    tokens = line.tokens
+    if phrase.verb not in ("throw", "roll") or line.names.at(line.known.grenades):
+        return None
+    if tokens.find_declined_in(keywords.STAT, tokens.offset_past(("на", "for"))):
+        return VerbPhrase("check", is_about_subject=True)
+    if _DICE_FORMULA.fullmatch(tokens.word()):
+        return VerbPhrase("roll")
     return None
 
 
-def _own_abilities(line: Line, subject: Sequence[int | Group] = ()) -> Names[str]:
-    doer = line.state[subject[0]] if subject and isinstance(subject[0], int) else line.actor
-    return ability_names(line.state.scenario, line.state.abilities(doer) if doer else (), only_those=True)
-
-
-def _ability_after_target(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """«бьёт Марфу ледяной иглой», «накладывает на себя оберег»."""
-    name = phrase.verb
-    if name not in ("attack", "treat", "heal", "use", "effect", "throw") or not line.is_sentence:
-        return None
-    if not line.state.scenario.ability or (name == "effect" and (phrase.hint or not _is_deed(line, subject))):
-        return None
-    ahead = int(line.word() in small.TOWARDS)
-    target = line.match(line.everyone, ahead)
-    ahead += target.length if target else line.word(ahead) in small.SELF
-    ahead += line.at_phrase(*small.BY_MEANS_OF, ahead=ahead)
-    ahead += line.word(ahead) in small.ARTICLES
-    abilities = _own_abilities(line) if name == "effect" and not subject else ability_names(line.state.scenario)
-    ability = line.match(abilities, ahead)
-    others: tuple[Names[Any], ...] = (line.weapons, line.grenades, protocol_names(line.state.scenario))
-    if ability is None or any(line.at_name(names, ahead) for names in others):
-        return None
-    # «щит» is enough for one's own «магический щит», where the verb can only be about such a thing.
-    is_own = name in ("effect", "use") and line.at_name(_own_abilities(line, subject), ahead)
-    if ability.fit != Fit.WHOLE and not is_own:
-        return None
-    if line.phrase_in(keywords.DEFENCE, ahead):
-        return None
-    return VerbPhrase((), "cast", False)
-
-
-def _way_of_going(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    name = phrase.verb
-    if phrase.hint == "passes" and not subject and line.at_count() and TIME_UNITS.get(line.bare(1)):
-        return VerbPhrase((), "wait", False)
-    if name not in ("move", "leave", "enter") or line.word() not in small.INSIDE:
-        return None
-    if line.at_name(line.places("zone"), 1):
-        if name == "move" or subject or line.is_sentence:
-            return VerbPhrase((), "move", False)
-        return None
-    if phrase.hint == "rush" and line.word() in ("at", "на") and line.at_who(1):
-        return VerbPhrase((), "attack", False, "melee")
-    if name == "move" and line.is_sentence and line.word(1) in small.CHARGES:
-        hint = "melee" if line.word(1) in ("melee", "рукопашную") else ""
-        line.place += 2
-        line.phrase("with", "against", "с", "со", "против")
-        return VerbPhrase((), "attack", False, hint)
-    if line.phrase("to cover", "into cover", "в укрытие", "к укрытию"):
-        if line.at_stop() or line.at_keyword("force") or line.at_keyword("by"):
-            return VerbPhrase((), "cover", True)
-        line.place -= 2
-    return None
-
-
-def _what_is_rolled(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """«бросает» a grenade, dice, or a check."""
-    if phrase.verb not in ("throw", "roll") or line.at_name(line.grenades):
-        return None
-    if line.declined_in(keywords.STAT, line.word() in ("на", "for")):
-        return VerbPhrase((), "check", True)
-    if not _FORMULA.fullmatch(line.word()):
-        return None
-    return VerbPhrase((), "roll", False)
-
-
-def _what_is_dealt(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    has_wound = phrase.verb == "give" and any(line.word(ahead) in _WOUND for ahead in range(1, 8))
-    if has_wound and not subject and line.at_name(line.everyone):
-        return VerbPhrase((), "wound", True)
+def _by_thing_received(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """One is given, or gets, a wound or damage as well as a thing or an effect."""
+    tokens = line.tokens
+    gives_wound = phrase.verb == "give" and any(tokens.word(ahead) in _WOUND for ahead in range(1, 8))
+    if gives_wound and not subject and line.names.at(line.known.combatants):
+        return VerbPhrase("wound", is_about_subject=True)
     if phrase.hint == "gets":
-        ahead = line.word() in small.ARTICLES
-        if line.declined_in(keywords.SEVERITY, ahead) or line.word(ahead) in _WOUND:
-            return VerbPhrase((), "wound", True)
-        if line.phrase("damage", "урон"):
-            return VerbPhrase((), "hurt", True)
+        ahead = tokens.offset_past(small.ARTICLES)
+        if tokens.find_declined_in(keywords.SEVERITY, ahead) or tokens.word(ahead) in _WOUND:
+            return VerbPhrase("wound", is_about_subject=True)
+        if tokens.take_phrase("damage", "урон"):
+            return VerbPhrase("hurt", is_about_subject=True)
     return None
 
 
-def _what_is_ended(line: Line, phrase: VerbPhrase, subject: Said) -> VerbPhrase | None:
-    """«отменить» a plan, «убрать» an effect."""
-    if phrase.verb == "undo" and line.word() in ("plan", "план"):
-        return VerbPhrase((), "cancel", False)
-    if phrase.verb == "remove" and not line.at_start_of(line.everyone):
-        borne = [effect.name for one in line.state.everyone() for effect in one.effects]
-        if line.at_name(effect_names(line.state.scenario, borne)):
-            return VerbPhrase((), "clear", False)
+def _by_thing_removed(line: Line, phrase: VerbPhrase, subject: WhoParts) -> VerbPhrase | None:
+    """To «отменить» a plan is `cancel`, and to «убрать» an effect is `clear`."""
+    if phrase.verb == "undo" and line.tokens.word() in ("plan", "план"):
+        return VerbPhrase("cancel")
+    if phrase.verb == "remove" and not line.names.at_start(line.known.combatants):
+        active_effects = [effect.name for combatant in line.state.everyone() for effect in combatant.effects]
+        if line.names.at(effect_names(line.state.scenario, active_effects)):
+            return VerbPhrase("clear")
     return None
 
 
-_MEANINGS = (
-    *(_for_someone, _thing_used, _ability_after_target, _own_care),
-    *(_way_of_going, _way_of_waiting, _what_is_rolled, _what_is_dealt, _what_is_ended),
+_RULES = (
+    _refuse_surrender_to,
+    _throw_as_give,
+    _by_thing_used,
+    _by_ability_after_target,
+    _treat_as_own_ability,
+    _by_destination,
+    _refuse_vague_wait,
+    _by_thing_rolled,
+    _by_thing_received,
+    _by_thing_removed,
 )

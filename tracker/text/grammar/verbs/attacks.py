@@ -1,6 +1,5 @@
-"""Attacks, defences and grenades."""
+"""The verb `attack`."""
 
-from contextlib import suppress
 from typing import Any
 
 from tracker.errors import CommandError, Malformed
@@ -8,24 +7,23 @@ from tracker.fight import commands as c
 from tracker.fight.kinds import MAX_NUMBER, UNARMED
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Number
-from tracker.fight.spelling import is_cyrillic, normalise
-from tracker.fight.state import Combatant
+from tracker.fight.spelling import normalise
 from tracker.rules.attack import most_strikes
 from tracker.text.grammar.cursor import STRIKES, local_keyword
 from tracker.text.grammar.line import Line
-from tracker.text.grammar.registry import verb, verb_words, writer
-from tracker.text.grammar.vocabulary import small_words as small
-from tracker.text.grammar.vocabulary.name_index import Names
-from tracker.text.grammar.vocabulary.verb_phrases import DEFENDS
+from tracker.text.grammar.reading.measures import at_measure
+from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.verbs.defences import take_defence, write_defence
+from tracker.text.grammar.vocabulary.name_index import NameIndex
+from tracker.text.grammar.vocabulary.small_words import AND, BUT, INSIDE, REPEATS, THEY
+from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import way_with
-from tracker.text.language.translation import local_word
 from tracker.text.language.word_forms import infinitives, is_first_person, name_in
 
 _BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
 _BURST = ("очередью", "длинной очередью", "a burst", "in a burst", "with a burst", "a full burst", "burst")
-_GRENADE = ("a grenade", "grenade", "гранату", "граната", "гранаты", "гранатой")
 
 
 @verb(
@@ -36,176 +34,258 @@ _GRENADE = ("a grenade", "grenade", "гранату", "граната", "гра�
     "by mod",
 )
 def _attack(line: Line) -> c.Command:
-    line.stop_at("with", "aim", "flank", "for", "defence-mod", "damage-mod", keywords.ROLLS, keywords.DEFENCE)
-    line.stops_at_times = line.is_hostile = True
+    line.stops.add("with", "aim", "flank", "for", "defence-mod", "damage-mod", keywords.ROLLS, keywords.DEFENCE)
+    line.stops.includes_times = True
+    line.command.is_hostile = True
     _refuse_actor_after_verb(line)
-    targets: c.Who | None = None
-    parts: dict[str, Any] = {"strikes": line.repeats} if line.repeats else {}
-    weapons: list[str] = []
-    defences: dict[int | None, c.Defence] = {}
-    if line.at_who() or not (_at_other_part(line) or line.at_keyword("force")):
-        targets = line.who("targets")
-    for _option in line.options():
-        strikes = _strikes(line)
+    return _AttackReader(line).read()
+
+
+class _AttackReader:
+    """Collects the parts of one attack, which may come in any order."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.targets: c.Who | None = None
+        # All that the weapon's name could mean. One is chosen at the end, when `by` has said whose it is.
+        self.weapons: list[str] = []
+        # By defender. The one under None is for every target that has none of its own.
+        self.defences: dict[int | None, c.Defence] = {}
+        # The other fields of the command.
+        self.fields: dict[str, Any] = {}
+        if line.command.repeats:
+            self.fields["strikes"] = line.command.repeats
+
+    def read(self) -> c.Attack:
+        line = self.line
+        if line.who.at() or not (_at_part_before_target(line) or line.tokens.at_keyword("force")):
+            self.targets = line.who.take_list("targets")
+        for _option in line.closing.between_options():
+            self._take_part()
+        if self.targets is None:
+            self.targets = line.who.take_list("targets")
+        named_weapon = None
+        if self.weapons:
+            named_weapon = line.known.weapons.choose_one(self.weapons, line.command.arsenal)
+        weapon = _implied_weapon(line) if named_weapon is None else named_weapon
+        if line.command.hint == "burst" and "strikes" not in self.fields:
+            weapon, self.fields["strikes"] = _longest_burst(line, named_weapon)
+        defences = {}
+        for target in self.targets:
+            defence = self.defences.get(target, self.defences.get(None))
+            if defence is not None:
+                defences[target] = defence
+        return c.Attack(self.targets, weapon, defences=defences, **self.fields)
+
+    def _take_part(self) -> None:
+        """Take at most one part. Those that their own words announce are tried before those that are only a name."""
+        line = self.line
+        tokens = line.tokens
+        if self._take_strikes_or_burst():
+            return
+        if tokens.take_phrase("с фланга", "во фланг", "from the flank", "flanking") or tokens.take_keyword("flank"):
+            self.fields["flank"] = True
+            return
+        if self._take_defence() or self._take_announced_weapon():
+            return
+        if tokens.find_in(keywords.ROLLS) or tokens.at_end():
+            rolls = tokens.take_one_of(keywords.ROLLS)
+            if rolls:
+                self.fields["rolls"] = rolls
+            tokens.expect(lambda: map(local_keyword, ("aim", "defence-mod", "damage-mod")))
+            tokens.expect_one_of(keywords.DEFENCE)
+        elif tokens.take_keyword("aim"):
+            self._take_aim()
+        elif tokens.take_keyword("defence-mod"):
+            self.fields["defence_mod"] = tokens.take_number()
+        elif tokens.take_keyword("damage-mod"):
+            self.fields["damage_mod"] = tokens.take_number()
+        else:
+            self._take_unannounced_part()
+
+    def _take_strikes_or_burst(self) -> bool:
+        strikes = _take_strikes(self.line)
         if strikes:
-            parts["strikes"] = strikes
-        elif length := _at_burst(line):
-            line.place = line.place + length
-            line.hint = "burst"
-        elif line.phrase("с фланга", "во фланг", "from the flank", "flanking") or line.keyword("flank"):
-            parts["flank"] = True
-        elif (reaction := line.reaction()) or line.phrase_in(DEFENDS) or line.phrase_in(keywords.DEFENCE):
-            _take_defence(line, targets, defences, parts, reaction)
-        elif not weapons and (length := _at_bare_hands(line)):
-            line.place += length
-            weapons = [UNARMED]
-        elif not weapons and line.at_phrase("с помощью", "при помощи"):
-            line.place += 2
-            weapons = line.candidates(line.weapons, _("a weapon"), line.arsenal)
-        elif line.keyword("with"):
-            weapons = line.candidates(line.weapons, _("a weapon"), line.arsenal)
-        elif line.phrase_in(keywords.ROLLS) or line.peek() is None:
-            parts |= {"rolls": rolls} if (rolls := line.one_of(keywords.ROLLS)) else {}
-            _expect_parts(line)
-        elif line.keyword("aim"):
-            line.place += line.word() in small.INSIDE and not line.at_stop(1)
-            if targets is None and line.at_who():
-                continue
-            parts["aim"] = line.spot()
-        elif line.keyword("defence-mod"):
-            parts["defence_mod"] = line.number()
-        elif line.keyword("damage-mod"):
-            parts["damage_mod"] = line.number()
-        elif targets is None and line.at_who():
-            targets = line.who("targets")
-        elif "aim" not in parts and _at_body_spot(line):
-            line.place += 1
-            parts["aim"] = line.body_spot()
-        elif not weapons and line.at_name(line.weapons):
-            weapons = line.candidates(line.weapons, _("a weapon"), line.arsenal)
-        elif line.word() in small.AND | small.BUT and line.reaction(1):
-            line.place += 1
-        elif targets is None:
-            targets = line.who("targets")
-    if targets is None:
-        targets = line.who("targets")
-    weapon = line.weapons.only(weapons, line.arsenal) if weapons else _implied_weapon(line)
-    if line.hint == "burst" and "strikes" not in parts:
-        weapon, parts["strikes"] = _longest_burst(line, weapon if weapons else None)
-    chosen = {who: each for who in targets if (each := defences.get(who, defences.get(None))) is not None}
-    return c.Attack(targets, weapon, defences=chosen, **parts)
+            self.fields["strikes"] = strikes
+            return True
+        length = _burst_length(self.line)
+        if length:
+            self.line.tokens.skip(length)
+            self.line.command.hint = "burst"
+        return length > 0
 
+    def _take_defence(self) -> bool:
+        line = self.line
+        tokens = line.tokens
+        names_defender = line.who.defender_length() > 0
+        if not (names_defender or tokens.find_in(DEFENCE_VERBS) or tokens.find_in(keywords.DEFENCE)):
+            return False
+        if self.targets is None:
+            raise tokens.missing(_("a combatant"))
+        if not self.targets:
+            raise Malformed(_("Nobody is in that group yet, so leave the defence out."))
+        defender = None
+        if names_defender and not tokens.take_word(THEY):
+            defender = line.names.take_one(line.known.combatants, _("a combatant"), self.targets)
+        defence = take_defence(line, self.targets)
+        assert defence is not None
+        if tokens.at_signed_number() and defence.kind != "undefended":
+            self.fields["defence_mod"] = tokens.take_number()
+        if defender is None and tokens.take_keyword("for"):
+            defender = line.who.take_one()
+        if defender in self.defences or defender not in (None, *self.targets):
+            raise Malformed(_("Name one defence for each target, and none for anyone else."))
+        self.defences[defender] = defence
+        return True
 
-def _expect_parts(line: Line) -> None:
-    line.expect(lambda: map(local_keyword, ("aim", "defence-mod", "damage-mod")))
-    line.expect(lambda: (local_word(keywords.DEFENCE, word) for word in keywords.DEFENCE))
+    def _take_announced_weapon(self) -> bool:
+        tokens = self.line.tokens
+        if not self.weapons:
+            length = _bare_hands_length(self.line)
+            if length:
+                tokens.skip(length)
+                self.weapons = [UNARMED]
+                return True
+        if (not self.weapons and tokens.take_phrase("с помощью", "при помощи")) or tokens.take_keyword("with"):
+            self._take_weapon_name()
+            return True
+        return False
+
+    def _take_weapon_name(self) -> None:
+        line = self.line
+        self.weapons = line.names.take_candidates(line.known.weapons, _("a weapon"), line.command.arsenal)
+
+    def _take_aim(self) -> None:
+        line = self.line
+        if line.tokens.word() in INSIDE and not line.stops.at(1):
+            line.tokens.skip()
+        # In “aiming at the guard”, what follows is the target and not a spot.
+        if self.targets is not None or not line.who.at():
+            self.fields["aim"] = line.text.take_spot()
+
+    def _take_unannounced_part(self) -> None:
+        line = self.line
+        if self.targets is None and line.who.at():
+            self.targets = line.who.take_list("targets")
+        elif "aim" not in self.fields and _at_body_part(line):
+            line.tokens.skip()
+            self.fields["aim"] = line.text.take_body_part()
+        elif not self.weapons and line.names.at(line.known.weapons):
+            self._take_weapon_name()
+        elif line.tokens.word() in AND | BUT and line.who.defender_length(1):
+            line.tokens.skip()
+        elif self.targets is None:
+            self.targets = line.who.take_list("targets")
 
 
 def _refuse_actor_after_verb(line: Line) -> None:
-    """In «стреляет Борис» it is Boris who shoots, since one who is shot at would be «Бориса»."""
-    verb_word = line.word(-1)
-    if line.doer is not None or not line.is_sentence or verb_word in infinitives(verb_word) or verb_word.isascii():
+    """Refuse «стреляет Борис», where it is Boris who shoots. One who is shot at would be «Бориса»."""
+    verb_word = line.tokens.word(-1)
+    if line.command.doer is not None or not line.command.is_sentence:
         return
-    match = line.match(line.everyone)
+    if verb_word in infinitives(verb_word) or verb_word.isascii():
+        return
+    match = line.names.find(line.known.combatants)
     if match and len(match.found) == 1 and not is_first_person(verb_word):
         sheet = line.state[match.found[0]].sheet
-        typed = normalise(" ".join(line.bare(ahead) for ahead in range(match.length)))
-        if typed == normalise(sheet.name) != normalise(name_in(sheet, "accs")):
+        typed = normalise(" ".join(line.tokens.bare(ahead) for ahead in range(match.length)))
+        if typed == normalise(sheet.name) and typed != normalise(name_in(sheet, "accs")):
             raise Malformed(_("Begin with a command, or with who acts, as its name is written on the sheet."))
 
 
-def _at_body_spot(line: Line) -> bool:
-    return line.word() in (*small.INSIDE, "за") and line.at_spot(1) > 0
+def _at_body_part(line: Line) -> bool:
+    """Whether a preposition and a part of the body come next: “in the leg”."""
+    return line.tokens.word() in (*INSIDE, "за") and line.text.body_part_length(1) > 0
 
 
-def _at_bare_hands(line: Line) -> int:
-    """How many words say so, unless a weapon is called that."""
-    length = line.at_phrase(*_BARE_HANDS)
-    if any(line.at_name(line.weapons, ahead) for ahead in range(length)):
+def _at_part_before_target(line: Line) -> bool:
+    """Whether the weapon, the spot or the count comes next. A sentence may name them before the target."""
+    tokens = line.tokens
+    if _burst_length(line) or _at_body_part(line) or at_measure(tokens) or tokens.word() in REPEATS or line.stops.at():
+        return not tokens.at_end()
+    is_weapon = line.names.at(line.known.weapons) or _bare_hands_length(line) > 0
+    return is_weapon and not line.names.at_start(line.known.combatants)
+
+
+def _bare_hands_length(line: Line) -> int:
+    """Return how many of the next words say “with bare hands”, or 0 if they do not or a weapon is called that."""
+    length = line.tokens.phrase_length(*_BARE_HANDS)
+    if any(line.names.at(line.known.weapons, ahead) for ahead in range(length)):
         return 0
     return length
 
 
-def _at_other_part(line: Line) -> bool:
-    """A sentence may name the weapon, the spot or the count before the target."""
-    if _at_burst(line) or _at_body_spot(line) or line.at_measure() or line.word() in small.REPEATS or line.at_stop():
-        return line.peek() is not None
-    return (line.at_name(line.weapons) or _at_bare_hands(line) > 0) and not line.at_start_of(line.everyone)
-
-
-def _at_burst(line: Line) -> int:
-    """How many words say so, unless someone or a weapon is called that."""
-    length = line.at_phrase(*_BURST)
-    names: tuple[Names[Any], ...] = (line.weapons, line.everyone)
-    if any(line.at_name(each, ahead) for ahead in range(length) for each in names):
+def _burst_length(line: Line) -> int:
+    """Return how many of the next words say “a burst”, or 0 if they do not or someone or a weapon is called that."""
+    length = line.tokens.phrase_length(*_BURST)
+    indexes: tuple[NameIndex[Any], ...] = (line.known.weapons, line.known.combatants)
+    if any(line.names.at(index, ahead) for ahead in range(length) for index in indexes):
         return 0
     return length
 
 
-def _longest_burst(line: Line, named: str | None) -> tuple[str | None, int]:
-    """From the weapon that is named, or else the first gun that can fire one."""
-    if line.actor is None:
-        raise line.lacks(_("how many shots, as in x3"))
-    guns = [key for key in line.arsenal if line.state.scenario.weapon[key].range == "ranged"]
-    for key in [named] if named else guns:
-        strikes = most_strikes(line.state, line.actor, key)
-        if strikes > 1:
-            return named or (None if key == line.arsenal[0] else key), strikes
-    reason = _("{name} cannot fire a burst with that now. Leave the burst out, or give a count, as in x3.")
-    raise CommandError("burst", reason.format(name=line.actor.name))
-
-
-def _strikes(line: Line) -> int | None:
-    strikes = small.REPEATS.get(line.word())
+def _take_strikes(line: Line) -> int | None:
+    """Take the number of strikes: “twice”, “3 shots”, “a burst of 3” or “x3”."""
+    tokens = line.tokens
+    strikes = REPEATS.get(tokens.word())
     if strikes:
-        line.place += 1
+        tokens.skip()
         return strikes
-    lead = line.at_phrase("очередью из", "очередью в", "очередью", "burst of", "a burst of", "из", "в", "with")
-    is_burst = line.word() in ("очередью", "burst", "a") or line.hint == "burst"
-    has_unit = line.word(lead + 1) in STRIKES
-    if line.at_count(lead) and (has_unit or (is_burst and lead)):
-        line.place += lead
-        strikes = line.number(Number(1, MAX_NUMBER))
-        line.place += has_unit
+    lead = tokens.phrase_length("очередью из", "очередью в", "очередью", "burst of", "a burst of", "из", "в", "with")
+    is_burst = tokens.word() in ("очередью", "burst", "a") or line.command.hint == "burst"
+    has_unit = tokens.word(lead + 1) in STRIKES
+    if tokens.at_count(lead) and (has_unit or (is_burst and lead)):
+        tokens.skip(lead)
+        strikes = tokens.take_number(Number(1, MAX_NUMBER))
+        if has_unit:
+            tokens.skip()
         return strikes
-    return line.times(MAX_NUMBER)
+    return tokens.take_times(MAX_NUMBER)
 
 
 def _implied_weapon(line: Line) -> str | None:
-    """“Shoots” means the first gun that it carries, and “stabs” the first blade."""
-    if not line.hint or line.actor is None:
+    """Return the weapon that the verb implies: the first gun for “shoots”, and the first blade for “stabs”.
+
+    None stands for the first weapon of the arsenal, which a command need not name.
+    """
+    hint = line.command.hint
+    actor = line.command.actor
+    if not hint or actor is None:
         return None
-    reach = "melee" if line.hint == "melee" else "ranged"
-    fitting = (key for key in line.arsenal if line.state.scenario.weapon[key].range == reach)
-    weapon = UNARMED if line.hint == "unarmed" else next(fitting, None)
-    if weapon is None:
-        raise Malformed(_("{name} has nothing to shoot with. Name a weapon.").format(name=line.actor.name))
-    return None if weapon == line.arsenal[0] else weapon
+    arsenal = line.command.arsenal
+    if hint == "unarmed":
+        weapon = UNARMED
+    else:
+        reach = "melee" if hint == "melee" else "ranged"
+        fitting = [key for key in arsenal if line.state.scenario.weapon[key].range == reach]
+        if not fitting:
+            raise Malformed(_("{name} has nothing to shoot with. Name a weapon.").format(name=actor.name))
+        weapon = fitting[0]
+    return None if weapon == arsenal[0] else weapon
 
 
-def _take_defence(
-    line: Line, targets: c.Who | None, defences: dict[int | None, c.Defence], parts: dict[str, Any], reaction: int
-) -> None:
-    if targets is None:
-        raise line.lacks(_("a combatant"))
-    if not targets:
-        raise Malformed(_("Nobody is in that group yet, so leave the defence out."))
-    defender = None
-    if reaction and not line.phrase(*small.THEY):
-        defender = line.name(line.everyone, _("a combatant"), targets)
-    defence = read_defence(line, targets)
-    assert defence is not None
-    if line.at_signed() and defence.kind != "undefended":
-        parts["defence_mod"] = line.number()
-    if defender is None and line.keyword("for"):
-        defender = line.someone()
-    if defender in defences or defender not in (None, *targets):
-        raise Malformed(_("Name one defence for each target, and none for anyone else."))
-    defences[defender] = defence
+def _longest_burst(line: Line, named_weapon: str | None) -> tuple[str | None, int]:
+    """Return the weapon and the most shots that it allows. With none named, it is the first gun that fires bursts."""
+    actor = line.command.actor
+    if actor is None:
+        raise line.tokens.missing(_("how many shots, as in x3"))
+    arsenal = line.command.arsenal
+    if named_weapon:
+        guns = [named_weapon]
+    else:
+        guns = [key for key in arsenal if line.state.scenario.weapon[key].range == "ranged"]
+    for gun in guns:
+        strikes = most_strikes(line.state, actor, gun)
+        if strikes > 1:
+            if not named_weapon and gun == arsenal[0]:
+                return None, strikes
+            return gun, strikes
+    reason = _("{name} cannot fire a burst with that now. Leave the burst out, or give a count, as in x3.")
+    raise CommandError("burst", reason.format(name=actor.name))
 
 
-def _wielded(out: LineWriter, key: str) -> str:
-    """«из винтовки», but «ножом»."""
+def _weapon_case(out: LineWriter, key: str) -> str:
+    """Return the case of the weapon in a Russian sentence: «из винтовки», but «ножом»."""
     scenario = out.state.scenario
     if key in scenario.weapon and way_with(scenario, key) == "shot":
         return "из gent"
@@ -216,141 +296,17 @@ def _wielded(out: LineWriter, key: str) -> str:
 def _write_attack(out: LineWriter, attack: c.Attack) -> None:
     out.verb("attack").who(attack.targets, "targets")
     if attack.weapon is not None:
-        out.keyword("with", _wielded(out, attack.weapon)).weapon(attack.weapon)
+        out.keyword("with", _weapon_case(out, attack.weapon)).weapon(attack.weapon)
     out.times(attack.strikes).word(keywords.ROLLS, attack.rolls)
     if attack.aim is not None:
         out.spot("aim", attack.aim)
     if attack.flank:
-        out.keyword("flank").said("с фланга")
-    chosen = set(map(attack.defences.get, attack.targets))
-    if len(chosen) == 1:
-        write_defence(out, chosen.pop())
+        out.keyword("flank").in_sentence("с фланга")
+    distinct_defences = set(map(attack.defences.get, attack.targets))
+    if len(distinct_defences) == 1:
+        write_defence(out, distinct_defences.pop())
     else:
         for who, defence in attack.defences.items():
-            write_defence(out, defence).keyword("for", "для gent").name(who)
+            write_defence(out, defence)
+            out.keyword("for", "для gent").name(who)
     out.modifier("defence-mod", attack.defence_mod).modifier("damage-mod", attack.damage_mod)
-
-
-def read_defence(line: Line, targets: c.Who) -> c.Defence | None:
-    line.expect(lambda: (local_word(keywords.DEFENCE, word) for word in keywords.DEFENCE))
-    length, kind = line.phrase_in(keywords.DEFENCE) or line.phrase_in(DEFENDS) or (0, None)
-    if kind is None:
-        return None
-    line.place += length
-    if kind in ("dodge", "block"):
-        return c.Defence(kind, _defence_skill(line, targets, is_told=not line.phrase_in(keywords.DEFENCE, -length)))
-    if kind == "counter":
-        line.expect_names(line.weapons.shown.values)
-        # “counters with his foil”; in “counter with rifle” the rifle is the attacker's.
-        line.place += line.at_keyword("with") and not line.phrase_in(keywords.DEFENCE, -1)
-    if kind == "counter" and not (line.at_stop() or line.at_signed() or line.bare() == ","):
-        arsenal = line.state[targets[0]].sheet.arsenal if targets else ()
-        return c.Defence(kind, line.name(line.weapons, _("a weapon"), arsenal))
-    return c.Defence(kind)
-
-
-def _defence_skill(line: Line, targets: c.Who, is_told: bool) -> str | None:
-    """In a player's “I dodge left”, the last word is no skill, and taken for one it would cost the real one."""
-    word = line.bare()
-    skill = line.skill(*targets)
-    is_bare_answer = line.verb_name == "answer" and verb_words().get(line.tokens[0].text) != "answer"
-    is_players = is_told or is_bare_answer or word[:1].isdigit()
-    if skill and word and is_players and not line.at_keyword("text", -2):
-        is_known = keywords.SKILL.get(skill) or any(skill in one.sheet.skills for one in line.state.roster)
-        if not is_known:
-            reason = _("Nobody here has the skill “{word}”. Leave the word out, or quote it if it is a skill.")
-            raise Malformed(reason.format(word=word[:40]))
-    return skill
-
-
-def write_defence(out: LineWriter, defence: c.Defence | None) -> LineWriter:
-    if defence is None:
-        return out
-    out.word(keywords.DEFENCE, defence.kind)
-    if defence.kind != "counter":
-        return out.skill(defence.using)
-    return out.then("ablt" if is_cyrillic(defence.using or "") else "").weapon(defence.using)
-
-
-def _thrower(line: Line) -> Combatant | None:
-    """The one named further on, or else the one whose turn it is."""
-    for ahead in range(len(line.tokens) - line.place):
-        if line.at_keyword("by", ahead):
-            with suppress(CommandError):
-                return line.state[Line(line.line[line.tokens[line.place + ahead].end :], line.state).someone()]
-    return line.actor
-
-
-def _cloud_among(line: Line, grenades: list[str]) -> str | None:
-    """What comes after a cloud is read otherwise. A beginning that fits others too means one only if it is carried."""
-    clouds = [key for key in grenades if line.state.scenario.grenade[key].kind == "cloud"]
-    thrower = _thrower(line) if clouds else None
-    carried = [key for key in grenades if thrower and key in thrower.items]
-    if clouds == grenades or any(key in clouds for key in carried):
-        return line.grenades.only(grenades, carried)
-    return None
-
-
-def _cloud_aim(line: Line) -> tuple[c.Who, str | None]:
-    """A zone is the place itself, and not those who are in it."""
-    line.stops.add(",")
-    zones: list[str] = []
-    said: list[int | c.Group] = []
-    while not (zones or said) or line.goes_on():
-        is_bare_zone = line.at_name(line.places("zone")) and not line.at_start_of(line.everyone)
-        if line.qualifier("zone") or is_bare_zone:
-            zones.append(line.zone())
-        else:
-            said += line.some(after=said[-1] if said else None)
-    if len(set(zones)) > 1:
-        raise Malformed(_("A cloud is aimed at one zone. Use fill for the others."))
-    return line.meant(list(dict.fromkeys(said)), "targets") if said else (), next(iter(zones), None)
-
-
-def _grenades(line: Line) -> list[str]:
-    """The word “grenade” may stand on either side of its kind, or alone for any that is carried."""
-    carried = [key for key, count in line.actor.items.items() if count] if line.actor else []
-    carried = [key for key in carried if key in line.state.scenario.grenade]
-    is_exact = line.at_name(line.grenades) and not (line.at_phrase(*_GRENADE) and line.at_name(line.grenades, 1))
-    if not is_exact and line.phrase(*_GRENADE) and carried and not line.at_name(line.grenades):
-        return carried
-    grenades = line.candidates(line.grenades, _("a grenade"), carried)
-    line.phrase(*_GRENADE)
-    return grenades
-
-
-def _grenade_at(line: Line) -> tuple[str, c.Who, str | None]:
-    line.stop_at("at")
-    line.is_hostile = True
-    grenades = _grenades(line)
-    is_aimed = line.phrase("под ноги", "at the feet of") or line.keyword("at")
-    if not is_aimed and line.word() in small.INSIDE and line.at_who(1):
-        line.place += 1
-    cloud = _cloud_among(line, grenades)
-    if cloud:
-        return cloud, *_cloud_aim(line)
-    grenades = [key for key in grenades if line.state.scenario.grenade[key].kind != "cloud"]
-    targets = line.who("targets")
-    line.more()
-    return line.grenades.only(grenades, line.actor.items if line.actor else ()), targets, None
-
-
-@verb("throw", "бросить, метнуть, кинуть", N_("throw GRENADE at WHO"), N_("Throw a grenade"), "by mod")
-def _throw(line: Line) -> c.Command:
-    return c.Throw(*_grenade_at(line))
-
-
-@verb("blast", "взрыв, подрыв", N_("blast GRENADE at WHO"), N_("Set off a mine or a trap"), "mod")
-def _blast(line: Line) -> c.Command:
-    return c.Blast(*_grenade_at(line))
-
-
-@writer(c.Throw, c.Blast)
-def _write_grenade(out: LineWriter, command: c.Throw | c.Blast) -> None:
-    out.verb("throw" if isinstance(command, c.Throw) else "blast")
-    out.grenade(command.grenade).keyword("at", "в accs" if isinstance(command, c.Throw) else "по datv")
-    if command.zone is not None:
-        out.keyword("zone").said("").mark(":").said("").then("в/на accs").zone(command.zone)
-        if command.targets or command.groups:
-            out.comma().then("accs")
-    out.who(command.targets, "targets")

@@ -1,12 +1,13 @@
-"""Abilities, the air of zones, and events."""
+"""The verbs for abilities, for the air of zones, and for events."""
 
 from tracker.fight import commands as c
-from tracker.fight import schema
 from tracker.fight.schema import keywords
-from tracker.text.grammar.cursor import local_keyword, read_value
+from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.measures import take_duration
 from tracker.text.grammar.registry import verb, writer
-from tracker.text.grammar.vocabulary.name_index import ability_names, condition_names, event_names
+from tracker.text.grammar.verbs.arguments import effect_key, take_zone
+from tracker.text.grammar.vocabulary.fight_names import ability_names, condition_names, event_names
 from tracker.text.grammar.vocabulary.small_words import BY_MEANS_OF
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
@@ -14,63 +15,69 @@ from tracker.text.language.i18n import N_, _, language
 
 @verb("cast", "способность, сотворить, колдовать, каст", N_("cast ABILITY [at WHO]"), N_("Use an ability"), "by mod")
 def _cast(line: Line) -> c.Command:
-    def own() -> tuple[str, ...]:
-        return line.state.abilities(line.actor) if line.actor else ()
-
-    line.stop_at("at")
-    names = ability_names(line.state.scenario, first=own())
+    command = line.command
+    scenario = line.state.scenario
+    # The ability that the verb itself names, as «поджигает» does.
+    implied = command.hint
+    line.stops.add("at")
+    abilities = ability_names(scenario, first=_actors_abilities(line))
     targets: c.Who = ()
-    line.is_hostile = bool(line.hint) and line.state.scenario.ability[line.hint].is_attack
-    if line.at_who() and not line.at_start_of(names):
-        targets = line.who("targets")
-        line.phrase(*BY_MEANS_OF)
-    abilities = [line.hint] if line.hint and not line.at_name(names) else line.candidates(names, _("an ability"), own())
-    line.is_hostile = all(line.state.scenario.ability[key].is_attack for key in abilities)
-    for _option in line.options():
-        if not (targets or "groups" in line.clauses) and (line.keyword("at") or not line.at_stop()):
-            targets = line.who("targets")
-    key = names.only(abilities, own())
-    ability = line.state.scenario.ability[key]
-    # «поджигает» with nobody named is not on oneself.
-    if line.hint and line.is_hostile and not (targets or "groups" in line.clauses or ability.area):
-        raise line.lacks(_("a combatant"))
+    command.is_hostile = bool(implied) and scenario.ability[implied].is_attack
+    if line.who.at() and not line.names.at_start(abilities):
+        targets = line.who.take_list("targets")
+        line.tokens.take_phrase(*BY_MEANS_OF)
+    if implied and not line.names.at(abilities):
+        candidates = [implied]
+    else:
+        candidates = line.names.take_candidates(abilities, _("an ability"), _actors_abilities(line))
+    command.is_hostile = all(scenario.ability[key].is_attack for key in candidates)
+    for _option in line.closing.between_options():
+        if not (targets or command.has_groups) and (line.tokens.take_keyword("at") or not line.stops.at()):
+            targets = line.who.take_list("targets")
+    key = abilities.choose_one(candidates, _actors_abilities(line))
+    # «поджигает» with nobody named is not done to oneself.
+    if implied and command.is_hostile and not (targets or command.has_groups or scenario.ability[key].area):
+        raise line.tokens.missing(_("a combatant"))
     return c.Cast(key, targets)
+
+
+def _actors_abilities(line: Line) -> tuple[str, ...]:
+    actor = line.command.actor
+    return line.state.abilities(actor) if actor else ()
 
 
 @writer(c.Cast)
 def _write_cast(out: LineWriter, cast: c.Cast) -> None:
     out.verb("cast").ability(cast.ability)
     if cast.targets or cast.groups:
-        out.keyword("on" if language() == "ru" else "at", "на accs").who(cast.targets, "targets")
+        keyword = "on" if language() == "ru" else "at"
+        out.keyword(keyword, "на accs").who(cast.targets, "targets")
 
 
-def _effect_name(typed: str) -> str:
-    return str(read_value(schema.EFFECT_NAME, typed))
-
-
-def _condition(line: Line, preferred: list[str]) -> str:
-    """One that has no rules must be quoted, so that a slip cannot fill a zone with nothing."""
+def _take_condition(line: Line, preferred: list[str]) -> str:
+    """Take a condition. One that has no rules must be quoted, so that a typo cannot fill a zone with nothing."""
     scenario = line.state.scenario
-    names = condition_names(scenario, [*preferred, *scenario.condition, *scenario.library_condition, *keywords.EFFECT])
-    literal = line.literal()
+    keys = [*preferred, *scenario.condition, *scenario.library_condition, *keywords.EFFECT]
+    conditions = condition_names(scenario, keys)
+    literal = line.text.take_literal()
     if literal is not None:
-        return _effect_name(literal)
-    token = line.peek()
-    if token and token.is_quoted and not names.exactly(token.text):
-        return _effect_name(line.text(_("a condition")))
-    return line.name(names, _("a condition"), preferred)
+        return effect_key(literal)
+    token = line.tokens.peek()
+    if token and token.is_quoted and not conditions.exactly(token.text):
+        return effect_key(line.text.take(_("a condition")))
+    return line.names.take_one(conditions, _("a condition"), preferred)
 
 
 @verb("fill", "заполнить, наполнить", N_("fill ZONE with CONDITION [rounds N]"), N_("Fill a zone's air"))
 def _fill(line: Line) -> c.Command:
-    line.stop_at("with", "rounds")
-    zone = line.zone()
     scenario = line.state.scenario
-    known = condition_names(scenario, [*scenario.condition, *scenario.library_condition])
-    if not (line.keyword("with") or line.at_name(known)):
-        raise line.lacks(local_keyword("with"))
-    condition = _condition(line, list(line.state.scenario.condition))
-    return c.Fill(zone, condition, line.duration("rounds"))
+    line.stops.add("with", "rounds")
+    zone = take_zone(line)
+    defined = condition_names(scenario, [*scenario.condition, *scenario.library_condition])
+    if not (line.tokens.take_keyword("with") or line.names.at(defined)):
+        raise line.tokens.missing(local_keyword("with"))
+    condition = _take_condition(line, list(scenario.condition))
+    return c.Fill(zone, condition, take_duration(line.tokens, "rounds"))
 
 
 @writer(c.Fill)
@@ -80,26 +87,35 @@ def _write_fill(out: LineWriter, fill: c.Fill) -> None:
 
 @verb("vent", "проветрить, продуть", N_("vent ZONE [CONDITION]"), N_("Clear a zone's air"))
 def _vent(line: Line) -> c.Command:
-    zone = line.zone()
-    line.place += line.word() in ("от", "of") and not line.at_stop(1)
-    hanging = list(line.state.air.get(zone, ()))
-    line.expect(condition_names(line.state.scenario, hanging).shown.values)
-    return c.Vent(zone, None if line.at_stop() else _condition(line, hanging))
+    zone = take_zone(line)
+    if line.tokens.word() in ("от", "of") and not line.stops.at(1):
+        line.tokens.skip()
+    in_the_air = list(line.state.air.get(zone, ()))
+    line.tokens.expect(condition_names(line.state.scenario, in_the_air).shown.values)
+    if line.stops.at():
+        return c.Vent(zone, None)
+    return c.Vent(zone, _take_condition(line, in_the_air))
 
 
 @writer(c.Vent)
 def _write_vent(out: LineWriter, vent: c.Vent) -> None:
     out.verb("vent").zone(vent.zone)
     if vent.condition is not None:
-        out.then("от gent").effect(vent.condition)
+        out.next_case("от gent").effect(vent.condition)
 
 
-def _event(line: Line) -> str:
-    return line.name(event_names(line.state.scenario), _("an event"))
+def _take_event(line: Line) -> str:
+    return line.names.take_one(event_names(line.state.scenario), _("an event"))
 
 
-verb("trigger", "запустить", N_("trigger EVENT"), N_("Fire an event now"))(lambda line: c.Trigger(_event(line)))
-verb("skip", "пропустить", N_("skip EVENT"), N_("Cancel an event's next firing"))(lambda line: c.Skip(_event(line)))
+@verb("trigger", "запустить", N_("trigger EVENT"), N_("Fire an event now"))
+def _trigger(line: Line) -> c.Command:
+    return c.Trigger(_take_event(line))
+
+
+@verb("skip", "пропустить", N_("skip EVENT"), N_("Cancel an event's next firing"))
+def _skip(line: Line) -> c.Command:
+    return c.Skip(_take_event(line))
 
 
 @writer(c.Trigger, c.Skip)

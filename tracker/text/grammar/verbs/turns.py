@@ -1,7 +1,7 @@
-"""Starting a fight, passing a turn and ending the fight."""
+"""The verbs that start a fight, pass a turn and end the fight."""
 
 from tracker.fight import commands as c
-from tracker.text.grammar.registry import bare_verb
+from tracker.text.grammar.verbs.simple import bare_verb
 from tracker.text.language.i18n import N_
 
 bare_verb(c.Start, "start", "начать, старт", N_("start"), N_("Roll initiative and begin"))

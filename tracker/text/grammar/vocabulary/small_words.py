@@ -1,4 +1,4 @@
-"""The small words of a sentence, in the spelling that `normalise` gives them."""
+"""Articles, prepositions, numbers and other small words, in the spelling that `normalise` gives them."""
 
 import re
 from functools import lru_cache
@@ -11,25 +11,34 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _numbered(*rows: str) -> dict[str, int]:
-    return {word: number for row in rows for number, words in enumerate(row.split(), 1) for word in words.split("/")}
+    """Number the words of each row from 1. Slashes join the spellings of one number."""
+    numbers = {}
+    for row in rows:
+        for number, spellings in enumerate(row.split(), start=1):
+            numbers.update(dict.fromkeys(spellings.split("/"), number))
+    return numbers
 
 
+# Possessives count as articles.
 ARTICLES = _words("the a an his her its their my свой свою свое свои своим своей своего своими своих своему")
 AND = _words("and и &")
 BUT = _words("but а но")
-# What may stand before the one that something is done to, and before one that it is only about.
+# What may stand before the one that something is done to.
 TOWARDS = _words("at on onto to into toward towards в во на по к ко")
+# What may stand before the one that a command is only about.
 ABOUT = _words("for для у")
+# What may stand before a zone or a spot.
 INSIDE = _words("in into at to on в во на по")
 # Words that join a name's parts, as in “Man of Steel”.
 LINKS = TOWARDS | ABOUT | AND | _words("in of with by from after vs с со из от за перед после против")
-_GOVERNED: dict[Case, str] = {
+_WORDS_BEFORE_CASE: dict[Case, str] = {
     "gent": "из от для у после против",
     "datv": "по к ко",
     "accs": "в во на атакует атаковать атакую бьет бью ударить",
     "ablt": "с со перед",
 }
-CASE_AFTER = {word: case for case, words in _GOVERNED.items() for word in words.split()}
+# The grammatical case that a Russian name takes after each word.
+CASE_AFTER = {word: case for case, words in _WORDS_BEFORE_CASE.items() for word in words.split()}
 SELF = _words("self myself himself herself itself себя себе собой")
 EVERYONE = _words("everyone everybody всех всем всеми")
 BY_MEANS_OF = ("with", "using", "с помощью", "при помощи")
@@ -42,6 +51,7 @@ THEN = _words("then затем потом")
 # After «в» or “into” these say how one goes, and not where.
 CHARGES = _words("attack melee combat battle атаку наступление рукопашную бой драку")
 MANOEUVRES = _words("defence defense stealth оборону защиту обход разведку отступление ярость сторону")
+# Pronouns for a target that was just named.
 THEY = _words("he she it they who он она оно они тот та те")
 NUMBER_SIGNS = _words("# no номер number")
 NUMBERS = _numbered(
@@ -50,6 +60,7 @@ NUMBERS = _numbered(
     "пять/пяти/пятеро/пятерых шесть/шести семь/семи восемь/восьми девять/девяти десять/десяти",
 )
 REPEATS = {"twice": 2, "thrice": 3, "дважды": 2, "трижды": 3, "четырежды": 4}
+# The Russian ones are stems, without their endings.
 _ORDINALS = _numbered(
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
     "перв втор трет четверт пят шест седьм восьм девят десят одиннадцат двенадцат",
@@ -67,7 +78,7 @@ _SIDES = _words("left right левый левая левое правый пра
 
 @lru_cache(maxsize=1024)
 def ordinal(word: str) -> int | None:
-    """“second”, “2nd”, «второму», «2-го»."""
+    """Return the number that an ordinal stands for: “second”, “2nd”, «второму», «2-го»."""
     found = re.fullmatch("([0-9]{1,4}) ?(?:st|nd|rd|th|[оеы]?(?:й|го|му)|[ая]?я|у?ю)", word)
     if found:
         return int(found[1])
@@ -84,4 +95,5 @@ def is_body_part(word: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_body_side(word: str) -> bool:
+    """Whether this is a word such as “left”, which may stand before a part of the body."""
     return any(is_form_of(word, side) for side in _SIDES)

@@ -1,4 +1,7 @@
-"""How a sentence says each verb. A Russian infinitive stands for all its forms, an English verb for its -s too."""
+"""The phrases that a sentence may use for each verb.
+
+A Russian infinitive stands for all its forms, and an English verb also for its form in -s.
+"""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -9,15 +12,19 @@ from tracker.text.language.word_forms import infinitives
 
 
 class VerbPhrase(NamedTuple):
-    words: tuple[str, ...]
+    """A verb as a line gives it."""
+
     verb: str
     # Whether the one named before it is who the command is about. If not, it acts, or nobody can be named there.
-    is_about_subject: bool
+    is_about_subject: bool = False
     # What the words say beyond the verb: the kind of weapon, the effect, the ability or the severity.
     hint: str = ""
+    # Only the entries of `PHRASES` have their words.
+    words: tuple[str, ...] = ()
 
 
 Role = Literal["about", "other"]
+# The verb, whether the command is about the subject, the hint, and the phrases.
 _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("attack", "other", "", "attack, hit, strike, атаковать, нападать, напасть"),
     ("attack", "other", "ranged", "shoot, fire, open fire, стрелять, выстрелить, стрельнуть, палить, выстрел"),
@@ -106,22 +113,25 @@ _ROWS: tuple[tuple[str, Role, str, str], ...] = (
     ("leave", "about", "", "сбегать из боя, убегать из боя, бежать из боя, уходить из боя, бежать с поля боя"),
     ("rest", "about", "", "rest, отдыхать"),
 )
-# The longest first.
-PHRASES = sorted(
-    (
-        VerbPhrase(tuple(normalise(words).split()), verb, role == "about", hint)
-        for verb, role, hint, phrases in _ROWS
-        for words in phrases.split(", ")
-    ),
-    key=lambda phrase: -len(phrase.words),
-)
-# What completion offers after a name.
-USUAL = {
+
+
+def _phrases_longest_first() -> list[VerbPhrase]:
+    phrases = []
+    for verb, role, hint, spellings in _ROWS:
+        for spelling in spellings.split(", "):
+            phrases.append(VerbPhrase(verb, role == "about", hint, tuple(normalise(spelling).split())))
+    return sorted(phrases, key=lambda phrase: -len(phrase.words))
+
+
+PHRASES = _phrases_longest_first()
+# What completion offers after a name, in each language.
+COMMON_VERBS = {
     "en": "attacks, shoots, throws, casts, moves, takes cover, reloads, says, ends turn",
     "ru": "атакует, стреляет, бьёт, бросает, применяет, идёт, укрывается, перезаряжает, говорит, заканчивает ход",
 }
 
-DEFENDS: Lexicon[DefenceKind] = Lexicon(
+# How a sentence says that someone defends.
+DEFENCE_VERBS: Lexicon[DefenceKind] = Lexicon(
     {
         "dodge": "dodges, dodging, уворачивается, уворачиваются, уворачиваюсь, увернуться, уклоняется, уклоняются, "
         "уклоняюсь, уклониться, с уворотом",
@@ -145,19 +155,24 @@ DIE_LABELS: Lexicon[RollKind] = Lexicon(
 )
 
 
-def _says(typed: str, word: str) -> bool:
-    if typed == word or not typed:
-        return typed == word
-    if word.isascii():
-        return typed in (f"{word}s", f"{word}es", f"{word[:-1]}ies")
-    return word.endswith(("ть", "ти", "ться")) and word in infinitives(typed)
+def _is_form_of_verb(typed: str, verb: str) -> bool:
+    if typed == verb:
+        return True
+    if not typed:
+        return False
+    if verb.isascii():
+        return typed in (f"{verb}s", f"{verb}es", f"{verb[:-1]}ies")
+    return verb.endswith(("ть", "ти", "ться")) and verb in infinitives(typed)
 
 
 @lru_cache(maxsize=1024)
-def opened_by(typed: str, as_spelled: bool = False) -> list[VerbPhrase]:
-    """The phrases whose first word this is, the longest first."""
-    return [each for each in PHRASES if (typed == each.words[0] if as_spelled else _says(typed, each.words[0]))]
+def phrases_opened_by(typed: str, as_spelled: bool = False) -> list[VerbPhrase]:
+    """List the phrases that begin with this word, the longest first. It may be in any form, unless `as_spelled`."""
+    if as_spelled:
+        return [phrase for phrase in PHRASES if typed == phrase.words[0]]
+    return [phrase for phrase in PHRASES if _is_form_of_verb(typed, phrase.words[0])]
 
 
 def is_verb(typed: str) -> bool:
-    return bool(infinitives(typed) or (typed.isascii() and opened_by(typed)))
+    """Whether this is any Russian verb, or an English one that the grammar knows."""
+    return bool(infinitives(typed) or (typed.isascii() and phrases_opened_by(typed)))
