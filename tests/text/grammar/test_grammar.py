@@ -14,7 +14,7 @@ from tracker.fight.groups import regrouped
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.text.grammar import VERB_WORDS, VERBS, completions, parse, quoted, write
-from tracker.text.grammar.cursor import KEYWORDS
+from tracker.text.grammar.vocabulary.command_keywords import KEYWORDS
 
 FIGHT = Fight('start; add Guard x12; add Алёна; add Old Tom; add "with"; add All Father; add "Smith, \\"J\\""')
 

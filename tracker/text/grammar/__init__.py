@@ -22,8 +22,8 @@ from tracker.fight.state import State
 from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.completion import completions
 from tracker.text.grammar.dispatch import read_command, write_command
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.dice import take_final_dice
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import quoted
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import VERBS, verb_words

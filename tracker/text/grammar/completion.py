@@ -8,7 +8,7 @@ from tracker.fight.history import History
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State
 from tracker.text.grammar.dispatch import read_command
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import tokenize
 from tracker.text.grammar.vocabulary.small_words import CASE_AFTER
 from tracker.text.language.word_forms import CASES, Case, decline, name_in

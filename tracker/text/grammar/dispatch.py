@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.fight.commands import Command
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import VERBS, WRITERS, verb_words
 from tracker.text.grammar.sentences.opening import read_opening
 from tracker.text.grammar.sentences.subject import apply_opening, record_doer

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from tracker.fight.commands import Command
 from tracker.fight.spelling import Lexicon
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.writing.line_writer import LineWriter
 
 VerbReader = Callable[[Line], Command]

@@ -21,7 +21,7 @@ from tracker.text.grammar.key_values.syntax import (
     write_notes,
     write_value,
 )
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.i18n import _, language

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, Wound
-from tracker.text.grammar.assignments import ENTRY_TABLES, EXISTING, NEW_SHEET
+from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING, NEW_SHEET
 from tracker.text.grammar.key_values.syntax import write_notes, write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word

@@ -5,7 +5,7 @@ from typing import Any
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.writing.line_writer import LineWriter

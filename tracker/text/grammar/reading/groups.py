@@ -3,13 +3,13 @@
 from tracker.fight import schema
 from tracker.fight.commands import Group
 from tracker.fight.spelling import name_parts, plain
-from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.reading.context import CommandSoFar, WhoParts
 from tracker.text.grammar.reading.exact_names import NameMatch
 from tracker.text.grammar.reading.measures import at_measure
 from tracker.text.grammar.reading.name_resolver import NameResolver, resembles_place, unknown_name
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import FightNames
 from tracker.text.grammar.vocabulary.name_index import Fit, NameIndex
 from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES, EVERYONE, ordinal

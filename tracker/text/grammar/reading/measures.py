@@ -1,8 +1,8 @@
 """Recognise numbers that have a unit, and read durations."""
 
 from tracker.fight.schema.readers import Number
-from tracker.text.grammar.cursor import KEYWORD_FORMS, METRES, STRIKES
 from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.grammar.vocabulary.command_keywords import KEYWORD_FORMS, METRES, STRIKES
 from tracker.text.grammar.vocabulary.small_words import ARTICLES
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from tracker.fight.spelling import Lexicon, nearest, normalise
-from tracker.text.grammar.cursor import KEYWORD_FORMS
 from tracker.text.grammar.reading.context import CommandSoFar
 from tracker.text.grammar.reading.exact_names import find_exact_name
 from tracker.text.grammar.reading.tokens import TIMES, Tokens
+from tracker.text.grammar.vocabulary.command_keywords import KEYWORD_FORMS
 from tracker.text.grammar.vocabulary.fight_names import FightNames
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 from tracker.errors import Malformed
 from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import Lexicon, normalise, plain
-from tracker.text.grammar.cursor import KEYWORD_FORMS, local_keyword
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.reading.tokenizer import Token, drop_full_stop, tokenize
+from tracker.text.grammar.vocabulary.command_keywords import KEYWORD_FORMS, local_keyword
 from tracker.text.grammar.vocabulary.small_words import NUMBERS
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word

@@ -4,7 +4,7 @@ What is said in the first person is the speaker's own deed, and a shout is only 
 """
 
 from tracker.errors import Malformed
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb_words
 from tracker.text.grammar.vocabulary.verb_phrases import VerbPhrase
 from tracker.text.language.i18n import _

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from tracker.errors import Malformed
 from tracker.fight.schema import keywords
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb_words
 from tracker.text.grammar.sentences.ability_verbs import ability_named_by_verb

@@ -1,8 +1,8 @@
 """Give the one who is named before the verb its role: it does the deed, or the command is about it."""
 
 from tracker.errors import CommandError, Malformed
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.sentences.first_person import refuse_gm_verb, refuse_if_about_another, refuse_shout
 from tracker.text.grammar.sentences.opening import Opening
 from tracker.text.grammar.sentences.verb_meanings import choose_meaning

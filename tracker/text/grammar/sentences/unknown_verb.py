@@ -2,7 +2,7 @@
 
 from tracker.errors import Malformed
 from tracker.fight.spelling import nearest, normalise
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb_words
 from tracker.text.grammar.sentences.first_person import HARMFUL
 from tracker.text.grammar.vocabulary.verb_phrases import COMMON_VERBS, PHRASES, phrases_opened_by

@@ -13,11 +13,11 @@ from tracker.fight.commands import Group
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import normalise
 from tracker.fight.state import Combatant
-from tracker.text.grammar.cursor import TIME_UNITS
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.sentences.ability_verbs import healing_ability
 from tracker.text.grammar.vocabulary import small_words as small
+from tracker.text.grammar.vocabulary.command_keywords import TIME_UNITS
 from tracker.text.grammar.vocabulary.fight_names import (
     ability_names,
     effect_names,

@@ -2,7 +2,7 @@
 
 from tracker.fight import commands as c
 from tracker.fight.spelling import plain
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import bare_verb, text_verb
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, BEHIND

@@ -17,9 +17,9 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain, squash
 from tracker.fight.state import State
 from tracker.rules.roster import new_names
-from tracker.text.grammar.assignments import read_sheet_changes
+from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
 from tracker.text.grammar.key_values.sheet_writer import sheet_differences, write_sheet_changes
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb, writer

@@ -4,7 +4,7 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.name_resolver import resembles_place, unknown_name
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.vocabulary.fight_names import skill_names

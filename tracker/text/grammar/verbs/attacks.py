@@ -9,11 +9,11 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Number
 from tracker.fight.spelling import normalise
 from tracker.rules.attack import most_strikes
-from tracker.text.grammar.cursor import STRIKES, local_keyword
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.measures import at_measure
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.defences import take_defence, write_defence
+from tracker.text.grammar.vocabulary.command_keywords import STRIKES, local_keyword
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.grammar.vocabulary.small_words import AND, BUT, INSIDE, REPEATS, THEY
 from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS

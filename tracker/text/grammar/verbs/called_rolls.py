@@ -4,11 +4,11 @@ from tracker.errors import Malformed
 from tracker.fight import commands as c
 from tracker.fight.kinds import REFLEXES, Reflex, Stat
 from tracker.fight.schema import keywords
-from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import take_skill, take_source, write_source
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import skill_names
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.grammar.vocabulary.small_words import AND, ARTICLES

@@ -6,12 +6,12 @@ from tracker.fight.history import History
 from tracker.fight.schema.readers import Number
 from tracker.fight.session_commands import Correct, Drop, Insert, Redo, Reroll, Undo
 from tracker.fight.state import State
-from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.dispatch import read_command, write_command
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.dice import missing_die
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import bare_verb
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 

@@ -4,7 +4,7 @@ from tracker.errors import Malformed
 from tracker.fight.commands import Defence, Who
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import is_cyrillic
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb_words
 from tracker.text.grammar.verbs.arguments import take_skill
 from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS

@@ -16,7 +16,7 @@ from tracker.fight.spelling import normalise
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
 from tracker.text.grammar.key_values.definitions import read_definition_values, write_definition_values
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.vocabulary.fight_names import ability_names, condition_names, grenade_names, weapon_names

@@ -7,10 +7,10 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.fight.spelling import plain
-from tracker.text.grammar.cursor import TIME_UNITS, local_keyword
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.vocabulary.command_keywords import TIME_UNITS, local_keyword
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _, language
 

@@ -9,7 +9,7 @@ from tracker.fight.definitions import Affliction
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.measures import take_duration
 from tracker.text.grammar.reading.name_resolver import unknown_name
 from tracker.text.grammar.reading.tokens import Tokens

@@ -2,11 +2,11 @@
 
 from tracker.fight import commands as c
 from tracker.fight.schema import keywords
-from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.measures import take_duration
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import effect_key, take_zone
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import ability_names, condition_names, event_names
 from tracker.text.grammar.vocabulary.small_words import BY_MEANS_OF
 from tracker.text.grammar.writing.line_writer import LineWriter

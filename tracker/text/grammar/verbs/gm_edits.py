@@ -1,7 +1,7 @@
 """The verbs with which the GM rules who is down, dead or surrendered, and writes in the log."""
 
 from tracker.fight import commands as c
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import text_verb
 from tracker.text.grammar.writing.line_writer import LineWriter

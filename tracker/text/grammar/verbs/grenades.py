@@ -5,8 +5,8 @@ from contextlib import suppress
 from tracker.errors import CommandError, Malformed
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import take_zone
 from tracker.text.grammar.vocabulary.small_words import INSIDE

@@ -7,12 +7,12 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_NAME, MAX_NUMBER
 from tracker.fight.spelling import nearest, plain
-from tracker.text.grammar.cursor import METRES
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import take_zone
+from tracker.text.grammar.vocabulary.command_keywords import METRES
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, CHARGES, DIRECTIONS, MANOEUVRES, NUMBERS, TOWARDS
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _

@@ -14,8 +14,8 @@ from tracker.fight.schema.readers import Number
 from tracker.fight.session_commands import Answer, Auto, Cancel, Plan
 from tracker.fight.spelling import nearest
 from tracker.text.grammar.dispatch import read_command, write_command
-from tracker.text.grammar.line import Line
 from tracker.text.grammar.reading.dice import missing_die, take_dice
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, verb_words, writer
 from tracker.text.grammar.verbs.corrections import MOST_STEPS
 from tracker.text.grammar.verbs.defences import take_defence, write_defence

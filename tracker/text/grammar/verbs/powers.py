@@ -3,7 +3,7 @@
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.schema import keywords
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.measures import take_duration
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import name_verb

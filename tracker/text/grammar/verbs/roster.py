@@ -1,9 +1,9 @@
 """The verbs that change who is in the fight, and what their sheets say."""
 
 from tracker.fight import commands as c
-from tracker.text.grammar.assignments import read_sheet_changes
+from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
 from tracker.text.grammar.key_values.sheet_writer import write_sheet_changes
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import who_verb
 from tracker.text.grammar.writing.line_writer import LineWriter

@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.errors import Malformed
 from tracker.fight.commands import Command, Enter
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, verb_words, writer
 from tracker.text.grammar.vocabulary.small_words import AND, SPEAKER, THEN
 from tracker.text.grammar.vocabulary.verb_phrases import is_verb, phrases_opened_by

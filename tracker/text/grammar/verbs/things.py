@@ -6,10 +6,10 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_NUMBER
 from tracker.rules.things import belongings
-from tracker.text.grammar.cursor import local_keyword
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import who_verb
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import thing_names
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, GRENADE

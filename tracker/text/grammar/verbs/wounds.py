@@ -5,7 +5,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import Part, Severity
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.simple import name_verb

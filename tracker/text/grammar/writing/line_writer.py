@@ -11,7 +11,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, Word, is_cyrillic
 from tracker.fight.state import State
 from tracker.messages import noun
-from tracker.text.grammar.cursor import local_keyword
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 from tracker.text.grammar.vocabulary.fight_names import (
     ability_names,
     grenade_names,

@@ -8,8 +8,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from tracker.fight.commands import Command
-from tracker.text.grammar.cursor import local_keyword
 from tracker.text.grammar.reading.tokenizer import quoted
+from tracker.text.grammar.vocabulary.command_keywords import local_keyword
 
 # So many characters are read back in search of quotes to drop. In a longer line some stay that need not.
 _READ_BACK_BUDGET = 20_000

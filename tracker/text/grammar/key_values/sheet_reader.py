@@ -12,7 +12,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.name_resolver import unknown_name
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.reading.tokens import Tokens

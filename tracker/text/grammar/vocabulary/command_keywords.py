@@ -1,7 +1,6 @@
 """The keywords that stand between a command's parts, and the units that follow its numbers."""
 
 from tracker.fight.spelling import Lexicon, normalise
-from tracker.text.grammar.reading.schema_values import read_value as read_value
 from tracker.text.language.i18n import language
 
 # Each keyword with its other spellings, the usual Russian one first.
