@@ -1,0 +1,173 @@
+"""Read the KEY=VALUE parts of `add` and `set`, with the same readers as a scenario's sheets."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.errors import Malformed
+from tracker.fight import schema
+from tracker.fight.commands import Who
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
+from tracker.fight.spelling import plain
+from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
+from tracker.text.grammar.reading.line import Line
+from tracker.text.grammar.reading.name_resolver import unknown_name
+from tracker.text.grammar.reading.tokenizer import Token
+from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.language.i18n import _
+from tracker.text.language.translation import local_word, translated
+
+_ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
+# The keys that `add` takes.
+NEW_SHEET = schema.SHEET
+# The keys that `set` takes.
+EXISTING = Table(
+    {
+        **{key: entry for key, entry in NEW_SHEET.keys.items() if key not in _ONLY_WHEN_NEW},
+        "actions_left": ("осталось_действий", schema.COUNT),
+    }
+)
+# The lists whose entries have keys of their own, as in `wounds.1.spot=knee`.
+ENTRY_TABLES = {"wounds": schema.WOUND, "effects": schema.EFFECT}
+
+
+def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
+    """Take every KEY=VALUE that comes next. Return the new values by their English keys."""
+    table = NEW_SHEET if is_new else EXISTING
+    changes: dict[str, Any] = {}
+    while True:
+        line.tokens.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
+        typed = take_key(line.tokens)
+        if typed is None:
+            return changes
+        typed_key, typed_inner = typed
+        if typed_key.endswith("+") and table.words.get(typed_key[:-1]) == "notes" and not typed_inner:
+            changes["notes"] = _take_longer_notes(line, who, changes)
+            continue
+        if plain(line.tokens.bare(-2)).endswith(("+", "-", "*", "/")):
+            raise Malformed(_("A value is set, not added to. Write the new total after a plain =."))
+        key, inner = _resolve_key(line, table, who, typed_key, typed_inner)
+        value: Any
+        try:
+            if inner and key in ENTRY_TABLES:
+                value = _take_entry_change(line, ENTRY_TABLES[key], changes.get(key) or (), inner)
+            else:
+                value = _link_references(line, key, _take_sheet_value(line, table, key, inner))
+        except Invalid as error:
+            raise Malformed(f"{typed_key}: {translated(error.problems[0][1])}") from None
+        if key == "down_after" and inner and who:
+            current = line.state[who[0]].sheet.down_after or line.state.rules.down_after
+            value = {**current, **value}
+        if isinstance(value, dict) and isinstance(changes.get(key), dict):
+            value = {**changes[key], **value}
+        changes[key] = value
+
+
+def _take_longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
+    """Take the value of `notes+=`, which adds a line, since a command cannot hold a line break."""
+    if "notes" in changes:
+        notes = changes["notes"]
+    elif len(who) == 1:
+        notes = line.state[who[0]].sheet.notes
+    else:
+        raise Malformed(_("Write notes= first, and then notes+= for each further line."))
+    added = text_of(line, take_value(line))
+    return f"{notes}\n{added}" if notes else added
+
+
+def _take_entry_change(line: Line, table: Table, entries: tuple[Any, ...], inner: str) -> tuple[Any, ...]:
+    """Take the value for an inner key such as `1.spot`, and return the list with that entry changed."""
+    number, _dot, entry_key = inner.partition(".")
+    if number not in map(str, range(1, len(entries) + 1)):
+        raise invalid(_("List them first, then give the number of one, as in wounds=light wounds.1.spot=knee."))
+    text = text_of(line, take_value(line))
+    values = Table(table.keys, may_be_empty=()).read({entry_key: text})
+    if values.get("burn"):
+        values = {"bleeding": False, **values}
+    index = int(number) - 1
+    return (*entries[:index], replace(entries[index], **values), *entries[index + 1 :])
+
+
+def _resolve_key(line: Line, table: Table, who: Who, typed: str, inner: str) -> tuple[str, str]:
+    """Return the English key and the inner key. A skill, a grenade or an item may be typed as if it were a key."""
+    key = table.words.get(typed)
+    if key:
+        if inner and key not in ENTRY_TABLES and not isinstance(table.keys[key][1], MapOf):
+            raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=typed))
+        return key, inner
+    if NEW_SHEET.words.get(typed):
+        raise Malformed(_("“{key}” is only for add. Use wound, heal, effect or clear.").format(key=typed))
+    sheets = [line.state[combatant_id].sheet for combatant_id in who]
+    skills = {skill for sheet in sheets for skill in sheet.skills}
+    skills |= {weapon.skill for weapon in line.state.scenario.weapon.values() if weapon.skill}
+    if keywords.SKILL.get(typed) or keywords.skill_key(typed) in skills:
+        return "skills", typed
+    if line.known.grenades.exactly(typed):
+        return "grenades", typed
+    if any(plain(typed) == plain(item) for sheet in sheets for item in sheet.items):
+        return "items", typed
+    hint = translated(table.words.suggest(typed))
+    raise Malformed(_("Unknown key {key}. {hint}").format(key=f"“{typed}”", hint=hint))
+
+
+def _take_sheet_value(line: Line, table: Table, key: str, inner: str) -> Any:
+    """Take one value. Return None for `none` or for no value, which restores the default."""
+    reader = table.keys[key][1]
+    value = take_value(line)
+    if reader is schema.NAME:
+        _refuse_swallowed_key(line.tokens, table, len(value))
+    if table is EXISTING:
+        _refuse_signed_count(reader, value)
+    is_none = key != "name" and is_nothing(line, value)
+    if isinstance(reader, MapOf) and inner:
+        if key != "down_after" and is_none:
+            return {reader.key.read(inner): None}
+        return reader.read({inner: text_of(line, value)})
+    if is_none:
+        return None
+    return read_whole(line, reader, value)
+
+
+def _refuse_signed_count(reader: Reader, value: list[Token]) -> None:
+    """Refuse a sign before a count. A stat may be +2, but +500 of a thing was meant as so many more."""
+    number = reader.value if isinstance(reader, MapOf) else reader
+    is_count = isinstance(number, Number) and number.low >= 0
+    if is_count and any(re.match(r"[+-]([0-9]|$)", plain(token.text)) for token in value if not token.is_quoted):
+        raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
+
+
+def _refuse_swallowed_key(tokens: Tokens, table: Table, value_length: int) -> None:
+    """Refuse `side=red armour 5`, where an `=` was left out and the side is not called all that."""
+    for ahead in range(1 - value_length, 0):
+        is_key = table.words.get(tokens.bare(ahead)) or tokens.at_keyword("mod", ahead)
+        if tokens.at_signed_number(ahead) or (is_key and tokens.at_number(ahead + 1)):
+            reason = _("“{word}” makes no sense here.").format(word=tokens.bare(ahead)[:40])
+            remedy = _("If it is part of the text before it, put all that text in quotes.")
+            raise invalid(f"{reason} {remedy}")
+
+
+def _link_references(line: Line, key: str, value: Any) -> Any:
+    """Check what the value names against this fight, and return it as the fight spells it."""
+    scenario = line.state.scenario
+    gear = schema.gear_for(scenario)
+    if value is None:
+        return None
+    if key in gear:
+        return schema.link_gear(value, gear[key])
+    if key == "skills":
+        return schema.rated(value, scenario.rules)
+    if key == "template":
+        return schema.find_key(value, scenario.template | scenario.library)
+    if key == "side":
+        return line.known.sides.shown.get(plain(value), value)
+    if key == "zone":
+        return line.known.zones.shown.get(plain(value), value)
+    if key == "owner":
+        combatants = line.known.combatants
+        found = combatants.exactly(value) or combatants.starting_with(value)
+        if not found:
+            raise unknown_name(combatants, value, _("a combatant"))
+        return combatants.choose_one(found)
+    return value

@@ -1,0 +1,118 @@
+"""Read and write the two sides of KEY=VALUE, whatever table the key belongs to."""
+
+from typing import Any
+
+from tracker.fight import schema
+from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
+from tracker.text.grammar.reading.line import Line
+from tracker.text.grammar.reading.tokenizer import Token
+from tracker.text.grammar.reading.tokens import Tokens
+from tracker.text.grammar.writing.line_writer import LineWriter
+from tracker.text.language.i18n import language
+
+
+def take_key(tokens: Tokens) -> tuple[str, str] | None:
+    """Take `key=`, `key.inner=` or `key."inner"=`. Return the key, and the inner key or ""."""
+    if _at_dice_total(tokens):
+        return None
+    key, dot, inner = tokens.bare().partition(".")
+    following = tokens.peek(1)
+    if dot and not inner and following is not None and following.is_quoted and tokens.bare(2) == "=":
+        tokens.skip(3)
+        return key, following.text
+    if not key or tokens.bare(1) != "=":
+        return None
+    tokens.skip(2)
+    return key, inner
+
+
+def _at_dice_total(tokens: Tokens) -> bool:
+    """Whether `dice =17` comes next, which is a total and not a key with its value."""
+    if tokens.at_end(2) or not tokens.at_keyword("dice"):
+        return False
+    word, sign, number = tokens.items[tokens.position : tokens.position + 3]
+    return word.end < sign.start and sign.end == number.start
+
+
+def take_value(line: Line) -> list[Token]:
+    """Take the tokens up to the next key or clause. The first may be a keyword, as in `side=force`."""
+    tokens = line.tokens
+    start = tokens.position
+    while not tokens.at_end():
+        if line.stops.at() and (tokens.position > start or tokens.bare(1) == "="):
+            break
+        is_quoted_inner_key = tokens.bare().endswith(".") and not tokens.bare(1) and tokens.bare(2) == "="
+        if is_quoted_inner_key:
+            break
+        tokens.skip()
+    return tokens.items[start : tokens.position]
+
+
+def text_of(line: Line, value: list[Token]) -> str:
+    if not value:
+        return ""
+    if len(value) == 1:
+        return value[0].text
+    return line.tokens.source[value[0].start : value[-1].end]
+
+
+def is_nothing(line: Line, value: list[Token]) -> bool:
+    """Whether the value is `none` or is left out."""
+    text = text_of(line, value)
+    return not text or (not value[0].is_quoted and keywords.NOTHING.get(text) is not None)
+
+
+def read_whole(line: Line, reader: Reader, value: list[Token]) -> Any:
+    """Read a value that is given with no dot in its key: a map, a list or a single item. Raise Invalid if it is bad."""
+    if isinstance(reader, MapOf):
+        return reader.read(dict(_name_and_amount(line, item) for item in _split_at_commas(value)))
+    if isinstance(reader, ListOf | schema.Effects):
+        return reader.read([text_of(line, item) for item in _split_at_commas(value)])
+    return reader.read(text_of(line, value))
+
+
+def _split_at_commas(value: list[Token]) -> list[list[Token]]:
+    items: list[list[Token]] = [[]]
+    for token in value:
+        if token.is_mark and token.text == ",":
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for item in items if item]
+
+
+def _name_and_amount(line: Line, item: list[Token]) -> tuple[str, str]:
+    """Split `firearms:3`, `firearms 3` or `firearms:master`. A name alone counts 1."""
+    words = [token for token in item if not token.is_mark]
+    if len(words) > 1 and (words[-1].text[-1:].isdigit() or item[-2].is_mark):
+        return text_of(line, words[:-1]), words[-1].text
+    return text_of(line, words), "1"
+
+
+def write_value(out: LineWriter, value: Any, reader: Reader | None = None) -> None:
+    if value is None:
+        out.word(keywords.NOTHING, "none")
+    elif isinstance(value, bool):
+        out.put(_flag_word(value))
+    elif isinstance(reader, Choice):
+        out.word(reader.words, value)
+    elif isinstance(value, int):
+        out.number(value)
+    else:
+        out.text(value)
+
+
+def _flag_word(is_on: bool) -> str:
+    if language() == "ru":
+        # «нет» would be read as `none`.
+        return "да" if is_on else "выкл"
+    return "yes" if is_on else "no"
+
+
+def write_notes(out: LineWriter, key: str, notes: str) -> None:
+    """Write the first line, and each further one after `notes+=`, since a command cannot hold a line break."""
+    first, *others = notes.split("\n")
+    out.text(first or " ")
+    for other in others:
+        out.put(key).mark("+=").text(other)
