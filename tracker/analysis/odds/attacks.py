@@ -1,10 +1,28 @@
-"""The odds of an attack: each volley's rolls are counted, then folded into the harm done so far."""
+"""Work out the odds of an attack.
+
+An attack is one or more volleys. A volley is one attack roll against one defence roll, and then a damage roll for each
+of its strikes. Its 20 × 20 pairs of faces are counted, and the harm so far is advanced by the hits among them.
+
+An aimed attack has a second pair of rolls. It hits the chosen spot only if both pairs land clearly.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 
-from tracker.analysis.odds.damage import Chances, Harm, Harms, Odds, Victim, advanced, chances_from, mixed, totals
+from tracker.analysis.odds.damage import (
+    Chances,
+    Harm,
+    HarmWeights,
+    Odds,
+    Transition,
+    Victim,
+    advance,
+    chances_from,
+    mix,
+    totals,
+)
 from tracker.analysis.odds.paths import Faces
 from tracker.fight.commands import Attack
 from tracker.fight.kinds import OFF_BALANCE, UNARMED
@@ -14,131 +32,168 @@ from tracker.rules.defence import defence_terms
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.step import Step
 
+# Weights of hits, by the attack's total (None where it does not matter) and by whether they are on the spot.
+_HitWeights = Counter[tuple[int | None, bool]]
 
-class _Exchange:
-    """One volley against one target, as counts of the equally likely ways that its dice can fall."""
+
+class _RollCounts:
+    """Counts the equally likely results of one volley's attack and defence rolls against one target."""
 
     def __init__(self, state: State, plan: AttackPlan, target: Combatant, faces: Faces, rolled: Sequence[int]) -> None:
         rules = state.rules
         defence = plan.defences[target.id]
-        answers: list[int | None] = [None] * len(faces)
-        if defence.kind != "undefended":
-            terms = defence_terms(state, target, defence, plan.command.defence_mod)
-            answers = list(totals(faces, terms))
-        pairs, second = (
-            [(attack, answer) for attack in totals(rolled[die : die + 1] or faces, plan.terms) for answer in answers]
-            if not die or plan.command.aim
-            else []
-            for die in (0, 1)
-        )
-        landed = [pair for pair in pairs if lands(rules, defence, *pair)]
-        clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)] if second else []
-        second_pair = len(second) or 1
-        second_clear = sum(lands_clearly(rules, defence, *pair) for pair in second)
-        self.first_ways = len(pairs)
-        self.ways = len(pairs) * second_pair
-        # Hits by the attack's total and by whether they are on the spot.
+        defence_totals: Sequence[int | None]
+        if defence.kind == "undefended":
+            defence_totals = [None] * len(faces)
+        else:
+            defence_totals = totals(faces, defence_terms(state, target, defence, plan.command.defence_mod))
+
+        def pairs_of_totals(die: int) -> list[tuple[int, int | None]]:
+            # A die that is rolled already has only one face.
+            attack_faces = rolled[die : die + 1] or faces
+            return list(product(totals(attack_faces, plan.terms), defence_totals))
+
+        first_pairs = pairs_of_totals(0)
+        landed = [pair for pair in first_pairs if lands(rules, defence, *pair)]
+        first_clear = []
+        second_count = 1
+        second_clear_count = 0
+        if plan.command.aim:
+            first_clear = [pair for pair in landed if lands_clearly(rules, defence, *pair)]
+            second_pairs = pairs_of_totals(1)
+            second_count = len(second_pairs)
+            second_clear_count = sum(lands_clearly(rules, defence, *pair) for pair in second_pairs)
+
+        self.first_count = len(first_pairs)
+        self.count = len(first_pairs) * second_count
+        # Hits by the attack's total and by whether they are on the spot. With `misses` they add up to `count`.
         self.hits: Counter[tuple[int, bool]] = Counter()
-        for attack, count in Counter(attack for attack, _answer in landed).items():
-            self.hits[attack, False] += count * second_pair
-        for attack, _answer in clear:
-            self.hits[attack, False] -= second_clear
-            self.hits[attack, True] += second_clear
-        self.misses = self.ways - self.hits.total()
-        # Successful counters by their total.
+        for attack_total, count in Counter(total for total, _defence in landed).items():
+            self.hits[attack_total, False] += count * second_count
+        for attack_total, _defence in first_clear:
+            self.hits[attack_total, False] -= second_clear_count
+            self.hits[attack_total, True] += second_clear_count
+        self.misses = self.count - self.hits.total()
+        # Successful counters by their total, out of `first_count`.
         self.counters: Counter[int | None] = Counter()
         if defence.kind == "counter":
-            self.counters = Counter(answer for _attack, answer in pairs) - Counter(answer for _attack, answer in landed)
+            tried = Counter(total for _attack, total in first_pairs)
+            beaten = Counter(total for _attack, total in landed)
+            self.counters = tried - beaten
 
 
 def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:
-    """Given the faces of the attack dice that are `rolled` already, from the first on."""
+    """Return an attack's odds. `rolled` holds the faces of the attack dice that are known, from the first on."""
     plan = declare(step, command)
     odds = Odds()
     for who in command.targets:
         if who in plan.defences:
-            _target_odds(step.state, plan, who, faces, rolled, odds)
+            _add_target_odds(step.state, plan, who, faces, rolled, odds)
         else:
-            odds.outcomes[who], odds.hit[who] = {"unharmed": Fraction(1)}, Fraction(0)
+            odds.outcomes[who] = {"unharmed": Fraction(1)}
+            odds.hit[who] = Fraction(0)
     return odds
 
 
-def _on_wound(state: State, plan: AttackPlan, victim: Victim) -> Callable[[Harm], Harms] | None:
-    """The wound is worse than whatever follows it, so that shows only in what it does to later strikes."""
+def _on_wound_transition(state: State, plan: AttackPlan, victim: Victim) -> Transition | None:
+    """Build the transition for what the weapon adds to a wound, if that can matter.
+
+    The wound is worse than whatever follows it, so that shows only in what it does to later strikes.
+    """
     outcome = state.scenario.weapon[plan.weapon].on_wound
-    cause = Cause(f"weapon:{plan.weapon}", plan.attacker)
     if outcome is None or plan.command.strikes == 1:
         return None
-    return victim.through(lambda step: apply_outcome(step, victim.who, outcome, cause))
+    cause = Cause(f"weapon:{plan.weapon}", plan.attacker)
+    return victim.stage_transition(lambda step: apply_outcome(step, victim.who, outcome, cause))
 
 
-class _Volleys:
-    """Where one more attack roll leads from any harm."""
+class _Volley:
+    """The transition for one volley against one victim."""
 
     def __init__(self, state: State, plan: AttackPlan, victim: Victim, faces: Faces, rolled: Sequence[int]) -> None:
         self._state = state
         self._plan = plan
         self._faces = faces
         self._rolled = rolled
-        self.victim = victim
-        self._on_wound = _on_wound(state, plan, self.victim)
-        self._blows = [strike_blow(state, plan, spot) for spot in (None, plan.command.aim)]
-        self._exchanges: dict[int, tuple[_Exchange, Counter[tuple[int | None, bool]]]] = {}
-        self._known: dict[Harm, Harms] = {}
+        self._victim = victim
+        self._on_wound = _on_wound_transition(state, plan, victim)
+        # By whether the hit is on the spot.
+        self._damage = {False: strike_blow(state, plan, None), True: strike_blow(state, plan, plan.command.aim)}
+        self._counts_by_state: dict[int, tuple[_RollCounts, _HitWeights]] = {}
+        self._known: dict[Harm, HarmWeights] = {}
 
-    def exchange(self, harm: Harm) -> tuple[_Exchange, Counter[tuple[int | None, bool]]]:
-        """With its hits told apart only as far as the damage depends on them."""
-        if harm.plight not in self._exchanges:
-            exchange = _Exchange(self._state, self._plan, self.victim.as_harmed(harm), self._faces, self._rolled)
-            alike: Counter[tuple[int | None, bool]] = Counter()
-            for (total, on_spot), ways in exchange.hits.items():
-                alike[self.victim.toughness_class(self._blows[on_spot], total), on_spot] += ways
-            self._exchanges[harm.plight] = exchange, +alike
-        return self._exchanges[harm.plight]
+    def roll_counts(self, harm: Harm) -> tuple[_RollCounts, _HitWeights]:
+        """Count the rolls against the victim as harmed. Also group the hits that lead to the same damage."""
+        if harm.state_index not in self._counts_by_state:
+            target = self._victim.combatant_after(harm)
+            counts = _RollCounts(self._state, self._plan, target, self._faces, self._rolled)
+            grouped: _HitWeights = Counter()
+            for (total, on_spot), weight in counts.hits.items():
+                if weight:
+                    grouped[self._victim.total_if_it_matters(self._damage[on_spot], total), on_spot] += weight
+            self._counts_by_state[harm.state_index] = counts, grouped
+        return self._counts_by_state[harm.state_index]
 
-    def __call__(self, harm: Harm) -> Harms:
+    def __call__(self, harm: Harm) -> HarmWeights:
         if harm not in self._known:
-            exchange, hits = self.exchange(harm)
-            parts = [(exchange.misses, {harm: 1})]
-            for (total, on_spot), ways in hits.items():
-                strike = self.victim.struck(self._blows[on_spot], total, self._on_wound)
+            counts, hits = self.roll_counts(harm)
+            _volley_count, strikes_per_volley = volleys(self._plan)
+            branches = [(counts.misses, {harm: 1})]
+            for (total, on_spot), weight in hits.items():
+                strike = self._victim.damage_transition(self._damage[on_spot], total, self._on_wound)
                 harms = strike(harm)
-                for _strike in range(1, volleys(self._plan)[1]):
-                    harms = advanced(harms, strike)
-                parts.append((ways, harms))
-            self._known[harm] = mixed(parts)
+                for _strike in range(1, strikes_per_volley):
+                    harms = advance(harms, strike)
+                branches.append((weight, harms))
+            self._known[harm] = mix(branches)
         return self._known[harm]
 
 
-def _target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
+def _add_target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim = Victim(state, who, faces)
+    volley_count, _strikes_per_volley = volleys(plan)
+    dice_per_volley = 2 if plan.command.aim else 1
+    starts = range(0, volley_count * dice_per_volley, dice_per_volley)
+    # The faces that are known for each volley. Volleys with the same faces, or with none, share a transition.
+    known_faces = [tuple(rolled[start : start + dice_per_volley]) for start in starts]
+    transitions = {known: _Volley(state, plan, victim, faces, known) for known in set(known_faces)}
     harms = {Harm(): 1}
-    at_once = 2 if plan.command.aim else 1
-    dice = [tuple(rolled[place * at_once : (place + 1) * at_once]) for place in range(volleys(plan)[0])]
-    volley_with = {its: _Volleys(state, plan, victim, faces, its) for its in set(dice)}
-    for its in dice:
-        harms = advanced(harms, volley_with[its])
-    first, _hits = volley_with[dice[0]].exchange(Harm())
-    odds.hit[who] = Fraction(sum(weight for harm, weight in harms.items() if harm.was_hit), sum(harms.values()))
+    for known in known_faces:
+        harms = advance(harms, transitions[known])
+
+    hit_weight = sum(weight for harm, weight in harms.items() if harm.was_hit)
+    odds.hit[who] = Fraction(hit_weight, sum(harms.values()))
+    first_volley, _hits = transitions[known_faces[0]].roll_counts(Harm())
     if plan.command.aim:
-        odds.precise[who] = Fraction(sum(ways for (_total, on_spot), ways in first.hits.items() if on_spot), first.ways)
+        on_spot_weight = sum(weight for (_total, on_spot), weight in first_volley.hits.items() if on_spot)
+        odds.precise[who] = Fraction(on_spot_weight, first_volley.count)
     if plan.defences[who].kind == "counter":
-        odds.outcomes[who] = _with_off_balance(victim, harms)
-        odds.outcomes[plan.attacker] = _counter_odds(state, plan, who, first, faces)
+        odds.outcomes[who] = _chances_with_off_balance(victim, harms)
+        odds.outcomes[plan.attacker] = _counter_chances(state, plan, who, first_volley, faces)
     else:
         odds.outcomes[who] = chances_from((harm.worst, weight) for harm, weight in harms.items())
 
 
-def _with_off_balance(victim: Victim, harms: Harms) -> Chances:
-    """Whoever loses a counter is off-balance, even if the damage roll spares it."""
-    lost = victim.effect_or_nothing(OFF_BALANCE)
-    return chances_from(
-        (lost if harm.was_hit and harm.worst == "unharmed" else harm.worst, weight) for harm, weight in harms.items()
-    )
+def _chances_with_off_balance(victim: Victim, harms: HarmWeights) -> Chances:
+    """Return the chances of one side of a counter. The loser is off-balance, even if the damage roll spares it."""
+    off_balance = victim.effect_unless_immune(OFF_BALANCE)
+    weights = []
+    for harm, weight in harms.items():
+        if harm.was_hit and harm.worst == "unharmed":
+            weights.append((off_balance, weight))
+        else:
+            weights.append((harm.worst, weight))
+    return chances_from(weights)
 
 
-def _counter_odds(state: State, plan: AttackPlan, who: int, exchange: _Exchange, faces: Faces) -> Chances:
+def _counter_chances(state: State, plan: AttackPlan, defender: int, counts: _RollCounts, faces: Faces) -> Chances:
+    """Return the chances of what the defender's counter does to the attacker."""
     attacker = Victim(state, plan.attacker, faces)
-    blow = weapon_blow(state, who, plan.defences[who].using or UNARMED)
-    parts = [(ways, attacker.struck(blow, total)(Harm())) for total, ways in exchange.counters.items()]
-    return _with_off_balance(attacker, mixed([*parts, (exchange.first_ways - exchange.counters.total(), {Harm(): 1})]))
+    damage = weapon_blow(state, defender, plan.defences[defender].using or UNARMED)
+    branches = []
+    for total, weight in counts.counters.items():
+        strike = attacker.damage_transition(damage, total)
+        branches.append((weight, strike(Harm())))
+    failed_counters = counts.first_count - counts.counters.total()
+    branches.append((failed_counters, {Harm(): 1}))
+    return _chances_with_off_balance(attacker, mix(branches))

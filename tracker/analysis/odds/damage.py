@@ -1,4 +1,14 @@
-"""What may have become of one combatant, advanced by damage rolls and by other stages of the rules."""
+"""Track what may have happened to one combatant, roll by roll.
+
+A `Harm` is one possible result so far, and `HarmWeights` says how likely each is. A `Transition` gives the weights
+that follow from one harm after one more roll. Say that a shot kills 1 time in 4 and otherwise does nothing:
+
+    at first         unharmed 1
+    after one shot   unharmed 3, death 1
+    after two        unharmed 9, death 7
+
+Sequences of dice that lead to the same harm are merged, so the work does not multiply with each roll.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
@@ -25,17 +35,20 @@ Chances = dict[str, Fraction]
 
 @dataclass
 class Odds:
-    # For each one who can be affected, the chance that each outcome is the worst it suffers.
+    """The odds of one command, by combatant id."""
+
+    # For each combatant who can be affected, the chance that each outcome is the worst that it suffers.
     outcomes: dict[int, Chances] = field(default_factory=dict)
-    # For each target: that an attack hits it at all, or an ability gets through; and that it is hit on the chosen spot.
+    # For each target, the chance that an attack hits it at all, or that an ability gets through.
     hit: dict[int, Fraction] = field(default_factory=dict)
+    # For each target of an aimed attack, the chance that it is hit on the chosen spot.
     precise: dict[int, Fraction] = field(default_factory=dict)
     # The outcomes that are effects which do their bearer good.
     helpful: set[str] = field(default_factory=set)
 
 
 def chances_from(weights: Iterable[tuple[str, int | Fraction]], helpful: Collection[str] = ()) -> Chances:
-    """The worst first, but success before failure."""
+    """Turn weights into chances that add up to 1. The worst outcome comes first, but success before failure."""
     summed: dict[str, int | Fraction] = defaultdict(int)
     for outcome, weight in weights:
         summed[outcome] += weight
@@ -45,52 +58,73 @@ def chances_from(weights: Iterable[tuple[str, int | Fraction]], helpful: Collect
 
 
 def totals(faces: Faces, terms: Terms) -> list[int]:
+    """List a roll's total for each face of its die."""
     modifier = sum(terms.values())
     return [face + modifier for face in faces]
 
 
-def reaches(faces: Faces, terms: Terms, needs: int = TARGET_NUMBER) -> Fraction:
-    return Fraction(sum(total >= needs for total in totals(faces, terms)), len(faces))
+def chance_to_reach(faces: Faces, terms: Terms, needs: int = TARGET_NUMBER) -> Fraction:
+    successes = sum(total >= needs for total in totals(faces, terms))
+    return Fraction(successes, len(faces))
 
 
 class Harm(NamedTuple):
-    """All that matters of what has happened so far."""
+    """All that matters of what has happened to a combatant so far."""
 
     worst: str = "unharmed"
-    # Which of the victim's distinct states it is in.
-    plight: int = 0
+    # Which of its `Victim`'s distinct states it is in. 0 is the state at the start.
+    state_index: int = 0
     was_hit: bool = False
 
 
 DEAD = Harm("death", was_hit=True)
-# Whole-number weights, each counted against their sum.
-Harms = dict[Harm, int]
+# Whole numbers. A harm's chance is its weight over the sum of all the weights.
+HarmWeights = dict[Harm, int]
+Transition = Callable[[Harm], HarmWeights]
 
 
-def mixed(parts: Iterable[tuple[int, Harms]]) -> Harms:
-    """One of several spreads, each as likely as its weight."""
-    summed = [(weight, harms, sum(harms.values())) for weight, harms in parts if weight]
-    common = lcm(*(whole for _weight, _harms, whole in summed))
-    after: Harms = defaultdict(int)
-    for weight, harms, whole in summed:
-        scale = weight * (common // whole)
-        for harm, ways in harms.items():
-            after[harm] += scale * ways
-    return after
+def mix(branches: Iterable[tuple[int, HarmWeights]]) -> HarmWeights:
+    """Merge branches, of which exactly one happens, each as likely as its weight."""
+    possible = [(weight, harms, sum(harms.values())) for weight, harms in branches if weight]
+    common_total = lcm(*(total for _weight, _harms, total in possible))
+    merged: HarmWeights = defaultdict(int)
+    for branch_weight, harms, total in possible:
+        scale = branch_weight * (common_total // total)
+        for harm, weight in harms.items():
+            merged[harm] += scale * weight
+    return merged
 
 
-def advanced(harms: Harms, onward: Callable[[Harm], Harms]) -> Harms:
-    """Nothing more happens to the dead."""
-    return mixed((weight, {DEAD: 1} if harm.worst == "death" else onward(harm)) for harm, weight in harms.items())
+def advance(harms: HarmWeights, transition: Transition) -> HarmWeights:
+    """Apply a transition to every harm. Nothing more happens to the dead."""
+    branches = []
+    for harm, weight in harms.items():
+        after = {DEAD: 1} if harm.worst == "death" else transition(harm)
+        branches.append((weight, after))
+    return mix(branches)
 
 
-def modifiers_of(rules: HouseRules, one: Combatant) -> Hashable:
-    """All of its wounds and effects that bears on a later roll."""
-    return penalised_wound(rules, one), frozenset(each.modifiers for each in one.effects if each.mod)
+def modifiers_of(rules: HouseRules, combatant: Combatant) -> Hashable:
+    """Sum up those of a combatant's wounds and effects that change its later rolls."""
+    effects = frozenset(effect.modifiers for effect in combatant.effects if effect.mod)
+    return penalised_wound(rules, combatant), effects
+
+
+class _DamageTable(NamedTuple):
+    """The rolls of one combatant against one kind of damage."""
+
+    # The total for each face. It is empty if there is no toughness roll.
+    toughness_totals: list[int]
+    # How many faces of the damage die give each result, with the toughness roll failed and passed.
+    plain: Counter[str]
+    toughened: Counter[str]
 
 
 class Victim:
-    """States with the same `likeness` have the same future, so one of them stands for all."""
+    """Builds the transitions of one combatant, and numbers the distinct states that they lead to.
+
+    States with the same `state_key` have the same future, so the first one met stands for all.
+    """
 
     def __init__(
         self,
@@ -98,124 +132,142 @@ class Victim:
         who: int,
         faces: Faces,
         helpful: Collection[str] = (),
-        likeness: Callable[[HouseRules, Combatant], Hashable] = modifiers_of,
+        state_key: Callable[[HouseRules, Combatant], Hashable] = modifiers_of,
     ) -> None:
         self.who = who
         self._rules = state.rules
         self._faces = faces
         self._helpful = helpful
-        self._likeness = likeness
+        self._state_key = state_key
         self._states = [state]
-        self._plights = {likeness(state.rules, state[who]): 0}
-        self._tables: dict[tuple[int, Blow], tuple[list[int], Counter[str], Counter[str]]] = {}
-        self._after: dict[tuple[Harm, str], Harm] = {}
+        self._state_indexes = {state_key(state.rules, state[who]): 0}
+        self._tables: dict[tuple[int, Blow], _DamageTable] = {}
+        self._harms_after: dict[tuple[Harm, str], Harm] = {}
+        # Whether any stage has rolled a die.
         self.has_rolled = False
 
-    def as_harmed(self, harm: Harm) -> Combatant:
-        return self._states[harm.plight][self.who]
+    def combatant_after(self, harm: Harm) -> Combatant:
+        return self._states[harm.state_index][self.who]
 
-    def _plight_in(self, state: State) -> int:
-        if state[self.who].condition == "dead":
+    def _index_of(self, state: State) -> int:
+        combatant = state[self.who]
+        if combatant.condition == "dead":
             # The dead have no future, and must not stand for anyone who has.
-            return DEAD.plight
-        plight = self._plights.setdefault(self._likeness(self._rules, state[self.who]), len(self._states))
-        if plight == len(self._states):
+            return DEAD.state_index
+        index = self._state_indexes.setdefault(self._state_key(self._rules, combatant), len(self._states))
+        if index == len(self._states):
             self._states.append(state)
-        return plight
+        return index
 
-    def through(self, stage: Stage) -> Callable[[Harm], Harms]:
-        """Where a stage of the rules leads from any harm."""
-
-        @cache
-        def ends(plight: int) -> list[tuple[str, int, int]]:
-            paths = list(walk(self._states[plight], stage, self._faces))
-            common = lcm(*(path.out_of for _step, path in paths))
-            self.has_rolled |= bool(paths[0][1].faces)
-            return [
-                (
-                    worst_of_each(step.facts, self._helpful).get(self.who, "unharmed"),
-                    self._plight_in(step.state),
-                    path.ways * common // path.out_of,
-                )
-                for step, path in paths
-            ]
+    def stage_transition(self, stage: Stage) -> Transition:
+        """Build the transition for a stage of the rules, by playing every path of its dice."""
 
         @cache
-        def onward(harm: Harm) -> Harms:
-            after: Harms = defaultdict(int)
-            for outcome, plight, ways in ends(harm.plight):
-                after[Harm(worst_of((harm.worst, outcome), self._helpful), plight, harm.was_hit)] += ways
+        def endings_from(state_index: int) -> list[tuple[str, int, int]]:
+            """List each path's worst outcome, its last state's index, and its weight."""
+            paths = list(walk(self._states[state_index], stage, self._faces))
+            common_total = lcm(*(path.out_of for _step, path in paths))
+            endings = []
+            for step, path in paths:
+                if path.faces:
+                    self.has_rolled = True
+                outcome = worst_of_each(step.facts, self._helpful).get(self.who, "unharmed")
+                endings.append((outcome, self._index_of(step.state), path.weight * common_total // path.out_of))
+            return endings
+
+        @cache
+        def transition(harm: Harm) -> HarmWeights:
+            after: HarmWeights = defaultdict(int)
+            for outcome, state_index, weight in endings_from(harm.state_index):
+                worst = worst_of((harm.worst, outcome), self._helpful)
+                after[Harm(worst, state_index, harm.was_hit)] += weight
             return after
 
-        return onward
+        return transition
 
-    def _table(self, plight: int, blow: Blow) -> tuple[list[int], Counter[str], Counter[str]]:
-        """Its toughness totals, and the outcomes of its damage roll with toughness failed and made."""
-        if (plight, blow) not in self._tables:
-            state = self._states[plight]
-            toughness = toughness_terms(state, state[self.who], blow)
-            modifier = sum(damage_terms(state, state[self.who], blow).values())
-            damage = [table_total(self._rules, face, face + modifier) for face in self._faces]
-            self._tables[plight, blow] = (
-                [] if toughness is None else totals(self._faces, toughness),
-                Counter(read_table(blow.grenade, total) for total in damage),
-                Counter(() if toughness is None else (read_table(blow.grenade, total, True) for total in damage)),
-            )
-        return self._tables[plight, blow]
+    def _table(self, state_index: int, damage: Blow) -> _DamageTable:
+        if (state_index, damage) not in self._tables:
+            state = self._states[state_index]
+            toughness = toughness_terms(state, state[self.who], damage)
+            modifier = sum(damage_terms(state, state[self.who], damage).values())
+            damage_totals = [table_total(self._rules, face, face + modifier) for face in self._faces]
+            plain: Counter[str] = Counter(read_table(damage.grenade, total) for total in damage_totals)
+            if toughness is None:
+                table = _DamageTable([], plain, Counter())
+            else:
+                toughened: Counter[str] = Counter(read_table(damage.grenade, total, True) for total in damage_totals)
+                table = _DamageTable(totals(self._faces, toughness), plain, toughened)
+            self._tables[state_index, damage] = table
+        return self._tables[state_index, damage]
 
-    def _results(self, plight: int, blow: Blow, attack_total: int | None) -> Iterable[tuple[str, int]]:
-        toughness, plain, toughened = self._table(plight, blow)
-        if not toughness:
+    def _damage_results(self, state_index: int, damage: Blow, attack_total: int | None) -> Iterable[tuple[str, int]]:
+        """List the results of the toughness and damage rolls with their weights. A result may come twice."""
+        toughness_totals, plain, toughened = self._table(state_index, damage)
+        if not toughness_totals:
             return plain.items()
         needs = toughness_needs(self._rules, attack_total)
-        made = len([total for total in toughness if total >= needs])
-        columns = ((plain, len(toughness) - made), (toughened, made))
-        return [(result, ways * count) for column, ways in columns if ways for result, count in column.items()]
+        passes = len([total for total in toughness_totals if total >= needs])
+        failures = len(toughness_totals) - passes
+        results = []
+        if failures:
+            results += [(result, failures * count) for result, count in plain.items()]
+        if passes:
+            results += [(result, passes * count) for result, count in toughened.items()]
+        return results
 
-    def _worsened(self, harm: Harm, result: str) -> Harm:
-        if (harm, result) not in self._after:
-            plight = harm.plight
-            one = self.as_harmed(harm)
+    def _harm_after(self, harm: Harm, result: str) -> Harm:
+        """Add one result of a damage roll to a harm. A wound changes the state only if wounds have penalties."""
+        if (harm, result) not in self._harms_after:
+            state_index = harm.state_index
+            combatant = self.combatant_after(harm)
             for severity in SEVERITIES:
                 if result == severity and self._rules.wound_penalty:
-                    wounded = replace(one, wounds=(*one.wounds, Wound(severity)))
-                    plight = self._plight_in(self._states[plight].with_combatant(wounded))
-            self._after[harm, result] = Harm(worst_of((harm.worst, result), self._helpful), plight, True)
-        return self._after[harm, result]
+                    wounded = replace(combatant, wounds=(*combatant.wounds, Wound(severity)))
+                    state_index = self._index_of(self._states[state_index].with_combatant(wounded))
+            worst = worst_of((harm.worst, result), self._helpful)
+            self._harms_after[harm, result] = Harm(worst, state_index, True)
+        return self._harms_after[harm, result]
 
-    def struck(
-        self, blow: Blow, attack_total: int | None = None, on_wound: Callable[[Harm], Harms] | None = None
-    ) -> Callable[[Harm], Harms]:
-        """Where a damage roll leads from any harm. It is counted and not played, since it is asked for most."""
-        known: dict[Harm, Harms] = {}
+    def damage_transition(
+        self, damage: Blow, attack_total: int | None = None, on_wound: Transition | None = None
+    ) -> Transition:
+        """Build the transition for a damage roll. It is counted and not played, since it is needed most often."""
+        known: dict[Harm, HarmWeights] = {}
 
-        def onward(harm: Harm) -> Harms:
+        def transition(harm: Harm) -> HarmWeights:
             if harm not in known:
-                parts = []
-                for result, ways in self._results(harm.plight, blow, attack_total):
-                    after = self._worsened(harm, result)
-                    parts.append((ways, on_wound(after) if on_wound and result in SEVERITIES else {after: 1}))
-                known[harm] = mixed(parts)
+                branches = []
+                for result, weight in self._damage_results(harm.state_index, damage, attack_total):
+                    after = self._harm_after(harm, result)
+                    if on_wound and result in SEVERITIES:
+                        branches.append((weight, on_wound(after)))
+                    else:
+                        branches.append((weight, {after: 1}))
+                known[harm] = mix(branches)
             return known[harm]
 
-        return onward
+        return transition
 
-    def toughness_class(self, blow: Blow, attack_total: int) -> int | None:
-        """The attack's total, or None where it cannot matter to the damage."""
-        return attack_total if self._table(0, blow)[0] else None
+    def total_if_it_matters(self, damage: Blow, attack_total: int) -> int | None:
+        """Return the attack's total, or None if there is no toughness roll for it to bear on."""
+        if self._table(0, damage).toughness_totals:
+            return attack_total
+        return None
 
-    def effect_or_nothing(self, name: str) -> str:
-        if not self._states[0].is_immune(self.as_harmed(Harm()), name):
-            return name
-        return "unharmed"
+    def effect_unless_immune(self, name: str) -> str:
+        if self._states[0].is_immune(self.combatant_after(Harm()), name):
+            return "unharmed"
+        return name
 
-    def single_blow(self, blow: Blow) -> Chances:
+    def chances_of_damage(self, damage: Blow) -> Chances:
+        """Return the chances of one damage roll with no attack before it, as from a grenade or a fall."""
         weights: list[tuple[str, int | Fraction]] = []
-        for outcome, ways in self._results(0, blow, None):
+        for outcome, weight in self._damage_results(0, damage, None):
             if outcome == "sense-lost":
-                weights += [
-                    (self.effect_or_nothing(lost.name), Fraction(ways, len(SENSES_LOST))) for lost in SENSES_LOST
-                ]
+                for lost in SENSES_LOST:
+                    weights.append((self.effect_unless_immune(lost.name), Fraction(weight, len(SENSES_LOST))))
+            elif outcome in FLASH_EFFECTS:
+                weights.append((self.effect_unless_immune(outcome), weight))
             else:
-                weights.append((self.effect_or_nothing(outcome) if outcome in FLASH_EFFECTS else outcome, ways))
+                weights.append((outcome, weight))
         return chances_from(weights)

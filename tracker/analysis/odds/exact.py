@@ -1,4 +1,4 @@
-"""Exact odds of a command, combined stage by stage from the same functions that decide its rolls."""
+"""`odds_of`, and the odds of the simpler commands: grenades, fear, checks, contests and holds."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 
 from tracker.analysis.odds.attacks import attack_odds
 from tracker.analysis.odds.casts import cast_odds, resist_chance
-from tracker.analysis.odds.damage import Chances, Odds, Victim, chances_from, reaches, totals
+from tracker.analysis.odds.damage import Chances, Odds, Victim, chance_to_reach, chances_from, totals
 from tracker.analysis.odds.paths import D20, Faces
 from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect
 from tracker.analysis.odds.turn_end import hold_chance, shake_off_chance, turn_end_odds
@@ -16,8 +16,8 @@ from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight.definitions import Affliction
-from tracker.fight.kinds import Reflex
-from tracker.fight.state import Combatant, State
+from tracker.fight.kinds import Terms
+from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules import contest, fear, grenades, rolls
 from tracker.rules.decide import refusal_of
@@ -27,107 +27,128 @@ from tracker.rules.tables import PANIC_FORMS
 __all__ = ["has_odds", "hold_chance", "odds_of", "resist_chance", "shake_off_chance"]
 
 
-def _success(chance: Fraction) -> Chances:
+def _success_or_failure(chance: Fraction) -> Chances:
     return chances_from([("success", chance), ("failure", 1 - chance)])
 
 
-def _all_hold(state: State, one: Combatant, reflexes: tuple[Reflex, ...], faces: Faces) -> Chances:
-    return _success(prod((hold_chance(state, one, reflex, faces) for reflex in reflexes), start=Fraction(1)))
-
-
 def _hold_odds(step: Step, command: c.Hold, faces: Faces) -> Odds:
-    """That all it is to hold back will hold at the end of its turn."""
-    return Odds({who: _all_hold(step.state, step[who], command.reflexes, faces) for who in command.who})
+    """Return the odds that each combatant holds back all the reflexes at the end of its turn."""
+    odds = Odds()
+    for who in command.who:
+        chances = (hold_chance(step.state, step[who], reflex, faces) for reflex in command.reflexes)
+        odds.outcomes[who] = _success_or_failure(prod(chances, start=Fraction(1)))
+    return odds
 
 
 def _cloud_odds(state: State, command: c.Throw | c.Blast, zones: tuple[str, ...]) -> Odds:
-    """All who are there breathe it, unless they are immune."""
+    """Return a cloud's odds, which are certain: all in its zones breathe it, unless they are immune."""
     name = state.scenario.grenade[command.grenade].effect or command.grenade
     odds = Odds({who: {"unharmed": Fraction(1)} for who in command.targets})
-    for one in state.lineup():
-        if one.in_play and one.sheet.zone in zones:
-            odds.outcomes[one.id] = {"unharmed" if state.is_immune(one, name) else outcome_of_effect(name): Fraction(1)}
+    for combatant in state.lineup():
+        if combatant.in_play and combatant.sheet.zone in zones:
+            outcome = "unharmed" if state.is_immune(combatant, name) else outcome_of_effect(name)
+            odds.outcomes[combatant.id] = {outcome: Fraction(1)}
     if is_helpful(state.scenario, state.scenario.effect_from(Affliction(name))):
         odds.helpful.add(outcome_of_effect(name))
     return odds
 
 
-def _danger_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
-    if not isinstance(command, c.Hurt) and (zones := grenades.cloud_zones(step.state, command)):
-        return _cloud_odds(step.state, command, zones)
-    blow, victims = grenades.declare_danger(step, command)
-    return Odds(
-        {
-            who: Victim(step.state, who, faces).single_blow(blow) if who in victims else {"unharmed": Fraction(1)}
-            for who in (command.who if isinstance(command, c.Hurt) else command.targets)
-        }
-    )
+def _damage_odds(step: Step, command: c.Throw | c.Blast | c.Hurt, faces: Faces) -> Odds:
+    """Return the odds of damage that needs no attack roll: a grenade, a mine or a fall."""
+    if isinstance(command, c.Hurt):
+        targets = command.who
+    else:
+        targets = command.targets
+        zones = grenades.cloud_zones(step.state, command)
+        if zones:
+            return _cloud_odds(step.state, command, zones)
+    damage, exposed = grenades.declare_danger(step, command)
+    odds = Odds()
+    for who in targets:
+        if who in exposed:
+            odds.outcomes[who] = Victim(step.state, who, faces).chances_of_damage(damage)
+        else:
+            odds.outcomes[who] = {"unharmed": Fraction(1)}
+    return odds
 
 
 def _fear_odds(step: Step, command: c.Fear, faces: Faces) -> Odds:
     odds = Odds({who: {"unharmed": Fraction(1)} for who in command.who})
     for who in fear.declare_fear(step, command):
-        steady = reaches(faces, fear.fear_terms(step.state, step[who], command.mod))
-        forms = ["unharmed" if step.state.is_immune(step[who], form) else form for form in PANIC_FORMS]
-        odds.outcomes[who] = chances_from(
-            [("unharmed", steady), *((form, (1 - steady) / len(forms)) for form in forms)]
-        )
+        stays_calm = chance_to_reach(faces, fear.fear_terms(step.state, step[who], command.mod))
+        weights = [("unharmed", stays_calm)]
+        for form in PANIC_FORMS:
+            outcome = "unharmed" if step.state.is_immune(step[who], form) else form
+            weights.append((outcome, (1 - stays_calm) / len(PANIC_FORMS)))
+        odds.outcomes[who] = chances_from(weights)
     return odds
 
 
 def _check_odds(step: Step, command: c.Check, faces: Faces) -> Odds:
-    state = step.state
-    terms = {who: rolls.check_terms(state, who, command.ability, command.mod) for who in command.who}
-    if command.opponent is None:
-        return Odds({who: _success(reaches(faces, terms[who], rolls.check_needs(command))) for who in terms})
-    answers = totals(faces, rolls.check_terms(state, *command.opponent))
-    # For each total of the opponent's, the chance that each of the others beats it.
-    beats = {
-        who: [
-            Fraction(sum(answer < rolls.to_withstand(state.rules, total) for total in totals(faces, its)), len(faces))
-            for answer in answers
-        ]
-        for who, its in terms.items()
-    }
-    odds = Odds({who: _success(sum(chances, Fraction()) / len(faces)) for who, chances in beats.items()})
-    withstands_all = [
-        prod((1 - chance for chance in column), start=Fraction(1)) for column in zip(*beats.values(), strict=True)
-    ]
-    odds.outcomes[command.opponent[0]] = _success(sum(withstands_all, Fraction()) / len(faces))
+    terms = {who: rolls.check_terms(step.state, who, command.ability, command.mod) for who in command.who}
+    if command.opponent is not None:
+        opponent_terms = rolls.check_terms(step.state, *command.opponent)
+        return _opposed_check_odds(step.state, terms, command.opponent[0], opponent_terms, faces)
+    needs = rolls.check_needs(command)
+    return Odds({who: _success_or_failure(chance_to_reach(faces, terms[who], needs)) for who in terms})
+
+
+def _opposed_check_odds(
+    state: State, terms: dict[int, Terms], opponent: int, opponent_terms: Terms, faces: Faces
+) -> Odds:
+    """Return the odds of checks against one roll of an opponent, who succeeds only by withstanding them all."""
+    opponent_totals = totals(faces, opponent_terms)
+    odds = Odds()
+    # For each total of the opponent's, the chance that it withstands everyone so far.
+    withstands_all = [Fraction(1)] * len(faces)
+    for who, own_terms in terms.items():
+        needed = [rolls.to_withstand(state.rules, total) for total in totals(faces, own_terms)]
+        wins = Fraction()
+        for index, opponent_total in enumerate(opponent_totals):
+            chance = Fraction(sum(opponent_total < needs for needs in needed), len(faces))
+            wins += chance
+            withstands_all[index] *= 1 - chance
+        odds.outcomes[who] = _success_or_failure(wins / len(faces))
+    odds.outcomes[opponent] = _success_or_failure(sum(withstands_all, Fraction()) / len(faces))
     return odds
 
 
 def _contest_odds(step: Step, command: c.Contest, faces: Faces) -> Odds:
+    """Return the odds that each party scores more than every other."""
     terms = contest.declare_contest(step, command)
     scores = [_team_scores([totals(faces, terms[who]) for who in party]) for party in command.parties]
     odds = Odds()
-    for party, own in zip(command.parties, scores, strict=True):
-        rivals = [rival for rival in scores if rival is not own]
-        wins = sum(
-            ways * prod(sum(count for other, count in rival.items() if other < score) for rival in rivals)
-            for score, ways in own.items()
-        )
-        odds.outcomes |= dict.fromkeys(party, _success(Fraction(wins, len(faces) ** len(terms))))
+    for party, own_scores in zip(command.parties, scores, strict=True):
+        rivals = [rival for rival in scores if rival is not own_scores]
+        wins = 0
+        for score, count in own_scores.items():
+            wins += count * prod(_count_below(rival, score) for rival in rivals)
+        chances = _success_or_failure(Fraction(wins, len(faces) ** len(terms)))
+        odds.outcomes |= dict.fromkeys(party, chances)
     return odds
 
 
+def _count_below(scores: Counter[int], limit: int) -> int:
+    return sum(count for score, count in scores.items() if score < limit)
+
+
 def _team_scores(members: list[list[int]]) -> Counter[int]:
-    """In how many ways a team makes each score."""
+    """Count the throws that give a team each score, from each member's totals. The best total sets the score."""
     scores: Counter[int] = Counter()
-    lower = 0
+    throws_below = 0
     for best in sorted({total for member in members for total in member}):
-        at_most = prod(sum(total <= best for total in member) for member in members)
-        scores[contest.team_score(best, len(members))] = at_most - lower
-        lower = at_most
+        throws_up_to = prod(sum(total <= best for total in member) for member in members)
+        scores[contest.team_score(best, len(members))] = throws_up_to - throws_below
+        throws_below = throws_up_to
     return scores
 
 
-_ODDS: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
+_ODDS_BY_COMMAND: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
     c.Attack: attack_odds,
     c.Cast: cast_odds,
-    c.Throw: _danger_odds,
-    c.Blast: _danger_odds,
-    c.Hurt: _danger_odds,
+    c.Throw: _damage_odds,
+    c.Blast: _damage_odds,
+    c.Hurt: _damage_odds,
     c.Fear: _fear_odds,
     c.Check: _check_odds,
     c.Contest: _contest_odds,
@@ -137,11 +158,11 @@ _ODDS: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
 
 
 def has_odds(command: c.Command) -> bool:
-    return type(command) in _ODDS
+    return type(command) in _ODDS_BY_COMMAND
 
 
 def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
-    """Raises CommandError where the command itself would be refused."""
+    """Return a command's exact odds. Raises CommandError if it has none, or if it would be refused."""
     if not has_odds(command):
         reason = Message(
             "This command leaves nothing to chance. "
@@ -151,4 +172,5 @@ def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
     refusal = refusal_of(state, command)
     if refusal:
         raise refusal
-    return _ODDS[type(command)](Step(state, NoDice(), command.force), command, faces)
+    work_out_odds = _ODDS_BY_COMMAND[type(command)]
+    return work_out_odds(Step(state, NoDice(), command.force), command, faces)

@@ -1,4 +1,8 @@
-"""Every way that a short stage of the rules can go, found by playing it once for each kind of face."""
+"""List every path that the dice can take through a short stage of the rules.
+
+The stage is played once for each path. Faces that mean the same are played only once: a roll that needs 15 has two
+paths, a failure with a weight of 14 out of 20 and a success with 6 out of 20.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
@@ -13,55 +17,62 @@ from tracker.rules.tables import read_table, table_total
 Faces = Sequence[int]
 D20: Faces = range(1, 21)
 
+# A part of the rules that rolls a few dice, such as one condition at the end of a turn.
 Stage = Callable[[Step], object]
 
 
 class Path(NamedTuple):
+    """The faces rolled so far. The chance of these, or of others that mean the same, is `weight` in `out_of`."""
+
     faces: tuple[int, ...] = ()
-    # Its chance is `ways` in `out_of`.
-    ways: int = 1
+    weight: int = 1
     out_of: int = 1
 
 
-def _kinds_of_face(rules: HouseRules, request: DieRequest, faces: Faces) -> list[list[int]]:
-    """The faces that mean the same. A stage has no opposed roll and no grenade, so this is all that a total tells."""
+def _group_faces(rules: HouseRules, request: DieRequest, faces: Faces) -> list[list[int]]:
+    """Group the faces that mean the same. A stage has no opposed roll and no grenade, so a total tells no more."""
     modifier = sum(request.terms.values())
-    needs = request.needs
-    kinds: dict[Hashable, list[int]] = {}
+    groups: dict[Hashable, list[int]] = {}
     for face in faces:
+        meaning: Hashable
         if request.kind == "damage":
-            meaning: Hashable = read_table(None, table_total(rules, face, face + modifier))
+            meaning = read_table(None, table_total(rules, face, face + modifier))
+        elif request.needs is None:
+            meaning = face
         else:
-            meaning = face if needs is None else face + modifier >= needs
-        kinds.setdefault(meaning, []).append(face)
-    return list(kinds.values())
+            meaning = face + modifier >= request.needs
+        groups.setdefault(meaning, []).append(face)
+    return list(groups.values())
 
 
-class _Forking:
-    """Dice that follow a path. Past its end they take one fork, and leave the others to be walked."""
+class _ForkingDice:
+    """Dice that follow a path. Past its end they take the first fork, and add the others to `to_walk`."""
 
     def __init__(self, rules: HouseRules, d20: Faces, path: Path, to_walk: list[Path]) -> None:
         self._rules = rules
         self._d20 = d20
         self.path = path
         self._to_walk = to_walk
-        self._ahead = iter(path.faces)
+        self._faces_left = iter(path.faces)
 
     def face(self, request: DieRequest) -> int:
-        face = next(self._ahead, None)
+        face = next(self._faces_left, None)
         if face is not None:
             return face
         sides = self._d20 if request.sides == len(D20) else range(1, request.sides + 1)
-        faces, ways, out_of = self.path
-        kinds = _kinds_of_face(self._rules, request, sides)
-        self.path, *others = (Path((*faces, kind[0]), ways * len(kind), out_of * len(sides)) for kind in kinds)
-        self._to_walk += others
+        faces, weight, out_of = self.path
+        groups = _group_faces(self._rules, request, sides)
+        forks = [Path((*faces, group[0]), weight * len(group), out_of * len(sides)) for group in groups]
+        self.path = forks[0]
+        self._to_walk += forks[1:]
         return self.path.faces[-1]
 
 
 def walk(state: State, stage: Stage, faces: Faces) -> Iterator[tuple[Step, Path]]:
+    """Play the stage along every path, and yield each finished step with its path."""
     to_walk = [Path()]
     while to_walk:
-        dice = _Forking(state.rules, faces, to_walk.pop(), to_walk)
-        stage(step := Step(state, dice))
+        dice = _ForkingDice(state.rules, faces, to_walk.pop(), to_walk)
+        step = Step(state, dice)
+        stage(step)
         yield step, dice.path

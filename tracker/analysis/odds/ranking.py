@@ -1,4 +1,7 @@
-"""The words in which the odds speak: what counts as an outcome, which is the worse, and which are no harm."""
+"""Name the outcomes of the odds, order them from worst to mildest, and tell which effects help.
+
+An outcome is a string: "death", a wound's severity, an effect's name, "success", "failure" or "unharmed".
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -28,30 +31,34 @@ WORST_FIRST = (
     "fleeing",
 )
 _MILDEST = ("failure", "success", "unharmed")
-_PLACES = {outcome: place for place, outcome in enumerate((*WORST_FIRST, "", "off-balance"))}
-_NO_EFFECTS = frozenset(("death", *SEVERITIES, *_MILDEST))
-_EFFECT = "effect:"
-_TESTS = ("check", "strength", "hold")
+_ANY_OTHER_EFFECT = ""
+_PLACES = {outcome: place for place, outcome in enumerate((*WORST_FIRST, _ANY_OTHER_EFFECT, "off-balance"))}
+_NOT_EFFECTS = frozenset(("death", *SEVERITIES, *_MILDEST))
+_EFFECT_PREFIX = "effect:"
+_TEST_ROLLS = ("check", "strength", "hold")
 
 
 def outcome_of_effect(name: str) -> str:
-    """Its name, unless that would be misread: a spell's `light` is no light wound."""
-    if name in _NO_EFFECTS or name.startswith(_EFFECT):
-        return _EFFECT + name
+    """Name the outcome of gaining an effect. A prefix keeps a spell's `light` apart from a light wound."""
+    if name in _NOT_EFFECTS or name.startswith(_EFFECT_PREFIX):
+        return _EFFECT_PREFIX + name
     return name
 
 
 def effect_of_outcome(outcome: str) -> str | None:
-    if outcome in _NO_EFFECTS:
+    """Return the name of the effect that an outcome stands for, if it is one."""
+    if outcome in _NOT_EFFECTS:
         return None
-    return outcome.removeprefix(_EFFECT)
+    return outcome.removeprefix(_EFFECT_PREFIX)
 
 
 def rank(outcome: str, helpful: Collection[str] = ()) -> tuple[int, str]:
-    """The lower, the worse."""
+    """Return a key that sorts outcomes with the worst first."""
     if outcome in _MILDEST:
         return len(_PLACES) + 1 + _MILDEST.index(outcome), outcome
-    return len(_PLACES) if outcome in helpful else _PLACES.get(outcome, _PLACES[""]), outcome
+    if outcome in helpful:
+        return len(_PLACES), outcome
+    return _PLACES.get(outcome, _PLACES[_ANY_OTHER_EFFECT]), outcome
 
 
 def worst_of(outcomes: Iterable[str], helpful: Collection[str] = ()) -> str:
@@ -59,11 +66,12 @@ def worst_of(outcomes: Iterable[str], helpful: Collection[str] = ()) -> str:
 
 
 def _is_test(fact: deeds.Rolled) -> bool:
-    """A roll whose success or failure is itself the outcome."""
-    return fact.kind in _TESTS or (fact.kind == "resist" and fact.how not in (None, IMMUNE))
+    """Tell whether a roll's success or failure is itself the outcome."""
+    return fact.kind in _TEST_ROLLS or (fact.kind == "resist" and fact.how not in (None, IMMUNE))
 
 
 def worst_of_each(facts: Iterable[Fact], helpful: Collection[str] = ()) -> dict[int, str]:
+    """Find the worst outcome in these facts for each combatant who has one."""
     happened = defaultdict(list)
     for fact in facts:
         match fact:
@@ -78,38 +86,50 @@ def worst_of_each(facts: Iterable[Fact], helpful: Collection[str] = ()) -> dict[
                 happened[fact.who].append(outcome_of_effect(fact.effect.name))
             case body.EffectOutlasted():
                 happened[fact.who].append(outcome_of_effect(fact.name))
-    return {who: worst_of(each, helpful) for who, each in happened.items()}
+    return {who: worst_of(outcomes, helpful) for who, outcomes in happened.items()}
 
 
-def _rules_given(scenario: Scenario, name: str) -> Condition:
+def condition_named(scenario: Scenario, name: str) -> Condition:
+    """Return an effect's rules: the scenario's own, or else the library's, or else the game's."""
     return scenario.condition.get(name) or scenario.library_condition.get(name) or scenario.rules_for(name)
 
 
 def _hinders(scenario: Scenario, effect: Effect, seen: tuple[str, ...] = ()) -> bool:
-    rules = _rules_given(scenario, effect.name)
+    """Tell whether an effect does any harm, itself or by an effect that it gives. `seen` stops a circle of those."""
+    condition = condition_named(scenario, effect.name)
     if effect.mod < 0 or effect.name in BUILT_IN or effect.name == "deaf-for-life":
         return True
-    if rules.forbids or rules.shake_off or rules.actions is not None:
+    if condition.forbids or condition.shake_off or condition.actions is not None:
         return True
-    work = rules.each_turn or Outcome()
-    if work.harms:
+    each_turn = condition.each_turn or Outcome()
+    if each_turn.harms:
         return True
-    given = work.effect
-    return bool(
-        given and effect.name not in seen and _hinders(scenario, scenario.effect_from(given), (*seen, effect.name))
-    )
+    if each_turn.effect is None or effect.name in seen:
+        return False
+    return _hinders(scenario, scenario.effect_from(each_turn.effect), (*seen, effect.name))
 
 
 def is_helpful(scenario: Scenario, effect: Effect, kindly: bool = False) -> bool:
-    """It does no harm, and some good. A bare label does good if it was given `kindly`, by what is no attack."""
-    work = _rules_given(scenario, effect.name).each_turn or Outcome()
-    return (kindly or effect.mod > 0 or work.mends) and not _hinders(scenario, effect)
+    """Tell whether an effect does some good and no harm.
+
+    An effect with no rules of its own does good if it is given `kindly`: by an ability that is not an attack.
+    """
+    each_turn = condition_named(scenario, effect.name).each_turn or Outcome()
+    does_good = kindly or effect.mod > 0 or each_turn.mends
+    return does_good and not _hinders(scenario, effect)
 
 
 def helpful_among(
-    scenario: Scenario, one: Combatant, given: Iterable[Affliction | None], kindly: bool = False
+    scenario: Scenario, target: Combatant, afflictions: Iterable[Affliction | None], as_aid: bool = False
 ) -> set[str]:
-    """Those of these effects that would help it, as outcomes."""
-    effects = (scenario.effect_from(each) for each in given if each is not None)
-    helping = (effect for effect in effects if is_helpful(scenario, effect, kindly))
-    return {outcome_of_effect((as_borne(one, effect.name) or effect).name) for effect in helping}
+    """Name the outcomes of those effects that would help the target."""
+    helpful = set()
+    for affliction in afflictions:
+        if affliction is None:
+            continue
+        effect = scenario.effect_from(affliction)
+        if is_helpful(scenario, effect, as_aid):
+            # If the target has it already, it goes by the name that it has there.
+            borne = as_borne(target, effect.name) or effect
+            helpful.add(outcome_of_effect(borne.name))
+    return helpful
