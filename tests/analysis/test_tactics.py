@@ -148,5 +148,5 @@ def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
     chosen = [choose(state) for state in states]
     assert [refusal_of(*pair) for pair in zip(states, chosen, strict=True)] == [None] * len(states)
     for state, command in random.sample(list(zip(states, chosen, strict=True)), 6):
-        options.forget()
+        options.clear_caches()
         assert choose(state) == command

@@ -1,4 +1,8 @@
-"""At whom a combatant aims: the target or the crowd that the odds favour."""
+"""Pick whom a combatant aims at: the single target, or the group in one zone, with the highest worth.
+
+Each candidate is rated alone first. Area attacks are tried only if the candidates' worths in an area, all added up,
+could beat the best single target.
+"""
 
 from collections.abc import Collection, Mapping
 from functools import partial
@@ -6,221 +10,266 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tracker.analysis.tactics.appraisal import AttackOption, CombatantKey
+from tracker.analysis.tactics.keys import AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.options import NOTHING, SELF, Options, RatedOption, TacticsCache, tactics_cache
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
 
 # With no zone to go by, an area holds this many.
-_CROWD = 3
+_AREA_SIZE = 3
 # Targets worth this share of the best are as good.
 _AS_GOOD = 0.8
 # Bad air puts a target this many moves further off.
-_DETOUR = 2
-# A target, its figure, and the best that can be done to it alone.
-_Seen = tuple[Combatant, CombatantKey, RatedOption]
+_BAD_AIR_MOVES = 2
+# A target, its key, and the best option against it alone.
+_Candidate = tuple[Combatant, CombatantKey, RatedOption]
+# By zone: how many moves away it is, or None if it is out of reach.
+_Distances = Mapping[str | None, int | None]
 
 
 class Aim(Struct, frozen=True, gc=False):
+    """A chosen option with its targets."""
+
     user: CombatantKey
-    offer: RatedOption
+    rated: RatedOption
     targets: list[Combatant]
 
 
-class Scene(Struct, gc=False):
-    """The fight as one combatant sees it. Prisoners and the downed are neither friends nor enemies."""
+class TacticalView(Struct, gc=False):
+    """The fight as the acting combatant sees it. Prisoners and the downed are neither friends nor enemies."""
 
     state: State
-    one: Combatant
-    lore: TacticsCache
+    actor: Combatant
+    cache: TacticsCache
     team: str
     enemies: list[Combatant]
-    lurking: list[Combatant]
+    hidden_enemies: list[Combatant]
     companions_away: list[Combatant]
-    distances: Mapping[str | None, int | None]
+    distances: _Distances
     # Whom it must attack.
-    forced: Who = ()
+    forced_targets: Who = ()
 
     def friends(self) -> list[Combatant]:
         state = self.state
         return [other for other in state.roster if other.standing and state.team(other) == self.team]
 
-    def spares(self, zone: str) -> bool:
-        """Whether a blast there would catch one of its own side, standing or not, or a prisoner."""
+    def must_spare(self, zone: str) -> bool:
+        """Tell whether a blast there would catch a prisoner, or one of the actor's side, standing or not."""
         for other in self.state.roster:
-            is_there = other.sheet.zone == zone and other.condition != "dead" and not other.away
-            if is_there and (
-                other.condition == "surrendered" or (other.sheet.side or self.state.team(other)) == self.team
-            ):
+            if other.sheet.zone != zone or other.condition == "dead" or other.away:
+                continue
+            if other.condition == "surrendered" or (other.sheet.side or self.state.team(other)) == self.team:
                 return True
         return False
 
     def is_worse_air(self, zone: str | None) -> bool:
-        burden = partial(self.lore.air_burden, self.state, self.one)
-        return burden(zone) > burden(self.one.sheet.zone)
+        there = self.cache.air_burden(self.state, self.actor, zone)
+        here = self.cache.air_burden(self.state, self.actor, self.actor.sheet.zone)
+        return there > here
 
-    def in_clean_air(self) -> "Scene":
-        """As if it could not walk to where the air is worse."""
-        distances = Memo[str | None, int | None](lambda zone: None if self.is_worse_air(zone) else self.distances[zone])
-        return replace(self, distances=distances)
+    def avoiding_worse_air(self) -> "TacticalView":
+        """Return a view in which zones with worse air are out of reach."""
 
-    def turn_on(self, source: Combatant) -> None:
-        self.forced, self.enemies = (source.id,), [] if source.id == self.one.id else [source]
+        def distance(zone: str | None) -> int | None:
+            if self.is_worse_air(zone):
+                return None
+            return self.distances[zone]
+
+        return replace(self, distances=Memo(distance))
+
+    def force_target(self, target: Combatant) -> None:
+        """Make this the only enemy, as hysteria does. The actor never attacks itself."""
+        self.forced_targets = (target.id,)
+        self.enemies = [] if target.id == self.actor.id else [target]
 
     def enemies_among(self, ids: Collection[int]) -> list[Combatant]:
-        """The hidden too."""
-        return list({each.id: each for each in (*self.enemies, *self.lurking) if each.id in ids}.values())
+        """List the enemies with these ids, hidden ones too, each once."""
+        by_id = {enemy.id: enemy for enemy in (*self.enemies, *self.hidden_enemies) if enemy.id in ids}
+        return list(by_id.values())
 
-    def enemies_in(self, zone: str | None) -> int:
-        return sum(other.sheet.zone == zone for other in self.enemies)
+    def count_enemies_in(self, zone: str | None) -> int:
+        return sum(enemy.sheet.zone == zone for enemy in self.enemies)
 
 
-def scene_of(state: State, one: Combatant, lore: TacticsCache) -> Scene:
-    team = one.sheet.side or state.team(one)
+def view_of(state: State, actor: Combatant, cache: TacticsCache) -> TacticalView:
+    # Here and below, `sheet.side or` saves a call for the many who have a side.
+    team = actor.sheet.side or state.team(actor)
     enemies = []
-    lurking = []
+    hidden_enemies = []
     companions_away = []
     for other in state.roster:
         if other.condition != "ready":
             continue
         sheet = other.sheet
         if other.away:
-            if other.owner == one.id and not (other.removed or sheet.arrives):
+            if other.owner == actor.id and not (other.removed or sheet.arrives):
                 companions_away.append(other)
         elif (sheet.side or state.team(other)) == team:
             continue
         elif sheet.hidden and not other.fired:
-            lurking.append(other)
+            hidden_enemies.append(other)
         else:
             enemies.append(other)
-    distances: Mapping[str | None, int | None] = lore.distances[one.sheet.zone]
+    distances: _Distances = cache.distances[actor.sheet.zone]
     if state.air:
-        distances = Memo(partial(_with_detour, lore, state, one, distances))
+        distances = Memo(partial(_distance_with_air, cache, state, actor, distances))
     # The hidden go unnoticed until they strike, or nobody else is left.
-    return Scene(state, one, lore, team, enemies or lurking, lurking, companions_away, distances)
+    noticed = enemies or hidden_enemies
+    return TacticalView(state, actor, cache, team, noticed, hidden_enemies, companions_away, distances)
 
 
-def _with_detour(
-    lore: TacticsCache, state: State, one: Combatant, distances: Mapping[str | None, int | None], zone: str | None
+def _distance_with_air(
+    cache: TacticsCache, state: State, actor: Combatant, distances: _Distances, zone: str | None
 ) -> int | None:
     distance = distances[zone]
-    if distance and lore.air_burden(state, one, zone):
-        return distance + _DETOUR
+    if distance and cache.air_burden(state, actor, zone):
+        return distance + _BAD_AIR_MOVES
     return distance
 
 
-def best_aim(scene: Scene, prefer: Collection[int], is_free: bool = False) -> Aim | None:
-    """At those preferred, if anything can be done to them."""
-    means = scene.lore.means(scene.state, scene.one, scene.forced, is_free)
-    if means.is_empty:
+def best_aim(view: TacticalView, prefer: Collection[int], is_free: bool = False) -> Aim | None:
+    """Pick the best attack or help. The enemies in `prefer` come first, if anything can be done to them."""
+    options = view.cache.options(view.state, view.actor, view.forced_targets, is_free)
+    if options.is_empty:
         return None
-    if prefer and not scene.forced and (aim := _best_at(scene, means, scene.enemies_among(prefer), to_help=False)):
-        return aim
-    aim = _best_at(scene, means, scene.enemies, to_help=False)
-    if means.can_help and (kindness := _best_at(scene, means, scene.friends(), to_help=True)):
-        if aim and aim.offer.worth >= kindness.offer.worth:
-            return aim
-        return kindness
-    return aim
+    if prefer and not view.forced_targets:
+        preferred = _best_among(view, options, view.enemies_among(prefer), to_help=False)
+        if preferred:
+            return preferred
+    attack = _best_among(view, options, view.enemies, to_help=False)
+    if options.can_help:
+        aid = _best_among(view, options, view.friends(), to_help=True)
+        if aid and (attack is None or aid.rated.worth > attack.rated.worth):
+            return aid
+    return attack
 
 
 def best_subjects(state: State, user: Combatant, key: str, to_help: bool) -> list[Combatant]:
-    """On whom tactics would use this ability from where the user stands. Nobody, if it would do no good."""
-    scene = scene_of(state, user, lore := tactics_cache(state))
-    means = lore.only(user, AttackOption("ability", key))
-    aim = _best_at(scene, means, scene.friends() if to_help else scene.enemies, to_help)
-    return aim.targets if aim else []
+    """List those on whom tactics would use this ability without moving. It is empty if that would do no good."""
+    cache = tactics_cache(state)
+    view = view_of(state, user, cache)
+    options = cache.single_option(user, AttackOption("ability", key))
+    targets = view.friends() if to_help else view.enemies
+    aim = _best_among(view, options, targets, to_help)
+    if aim is None:
+        return []
+    return aim.targets
 
 
-def _best_at(scene: Scene, means: Options, among: list[Combatant], to_help: bool) -> Aim | None:
-    one = scene.one
-    distances = scene.distances
-    appraiser = scene.lore.appraiser
-    seen = []
+def _best_among(view: TacticalView, options: Options, targets: list[Combatant], to_help: bool) -> Aim | None:
+    actor = view.actor
+    distances = view.distances
+    appraiser = view.cache.appraiser
+    candidates = []
     best = NOTHING
-    as_crowd = 0.0
-    for other in among:
-        figure = appraiser.figure(other)
-        offer = means.best[figure, SELF if other is one else distances[other.sheet.zone], to_help]
-        seen.append((other, figure, offer))
-        as_crowd += offer.share
-        if offer.worth > best.worth:
-            best = offer
-    is_everyone = to_help or among is scene.enemies
-    may_be_crowd = as_crowd > best.worth if is_everyone else bool(means.areas)
-    if may_be_crowd and (crowd := _best_crowd(scene, means, seen, is_everyone, to_help, best.worth)):
-        return crowd
+    most_area_worth = 0.0
+    for target in targets:
+        key = appraiser.combatant_key(target)
+        distance = SELF if target is actor else distances[target.sheet.zone]
+        rated = options.best[key, distance, to_help]
+        candidates.append((target, key, rated))
+        most_area_worth += rated.area_worth
+        if rated.worth > best.worth:
+            best = rated
+
+    is_whole_side = to_help or targets is view.enemies
+    if is_whole_side:
+        area_may_win = most_area_worth > best.worth
+    else:
+        # An area may also catch enemies who are not among the targets, so the sum is no limit.
+        area_may_win = bool(options.areas)
+    if area_may_win:
+        area_aim = _best_area(view, options, candidates, is_whole_side, to_help, best.worth)
+        if area_aim:
+            return area_aim
     if best is NOTHING:
         return None
-    # Only those that ask for the same moving as the best, or it would never settle on one.
-    least = best.worth if to_help else best.worth * _AS_GOOD
-    good = {}
-    for other, _figure, offer in seen:
-        if offer.worth >= least and offer.closes_in is best.closes_in and offer.goes_round is best.goes_round:
-            good[other.id] = offer
-    who = _one_of(scene.state, one, good)
-    return Aim(means.user, good[who], [scene.state.roster[who]])
+
+    # Only targets that need the same move as the best count as equal to it, or the actor would never settle on one.
+    least_worth = best.worth if to_help else best.worth * _AS_GOOD
+    equals = {}
+    for target, _key, rated in candidates:
+        if rated.worth >= least_worth and rated.closes_in is best.closes_in and rated.goes_round is best.goes_round:
+            equals[target.id] = rated
+    who = _break_tie(view.state, actor, equals)
+    return Aim(options.user, equals[who], [view.state.roster[who]])
 
 
-def _one_of(state: State, one: Combatant, equals: Collection[int]) -> int:
-    """The one whose turn comes soonest. Players share the fire by lot, or a squad would all shoot at one of them."""
+def _break_tie(state: State, actor: Combatant, equals: Collection[int]) -> int:
+    """Pick the target whose turn comes soonest. Among players it is by lot, or a squad would all shoot at one."""
     if len(equals) > 1:
         for who in equals:
             if state.roster[who].sheet.player:
-                # The same all through one turn. A tuple of whole numbers hashes alike in every process.
-                return [*equals][(hash((state.round, one.id, one.initiative or 0, state.order)) >> 16) % len(equals)]
-        place = state.order.index(one.id)
+                # The lot is the same all through one turn. A tuple of whole numbers hashes alike in every process.
+                lot = hash((state.round, actor.id, actor.initiative or 0, state.order)) >> 16
+                return [*equals][lot % len(equals)]
+        place = state.order.index(actor.id)
         for who in state.order[place:] + state.order[:place]:
             if who in equals:
                 return who
     return next(iter(equals))
 
 
-def _best_crowd(
-    scene: Scene, means: Options, wanted: list[_Seen], is_everyone: bool, to_help: bool, to_beat: float
+def _best_area(
+    view: TacticalView,
+    options: Options,
+    candidates: list[_Candidate],
+    is_whole_side: bool,
+    to_help: bool,
+    to_beat: float,
 ) -> Aim | None:
-    """Of each area that it has, at each zone with someone wanted in it."""
-    zones: dict[str | None, list[_Seen]] = {}
-    for seen in wanted:
-        zones.setdefault(seen[0].sheet.zone, []).append(seen)
-    ids = None if is_everyone else {other.id for other, _figure, _offer in wanted}
-    for other in () if ids is None else scene.enemies:
-        if other.sheet.zone in zones and other.id not in (ids or ()):
-            zones[other.sheet.zone].append((other, scene.lore.appraiser.figure(other), NOTHING))
+    """Try each area option on each zone that holds a candidate. Return the best, if it is worth over `to_beat`."""
+    by_zone: dict[str | None, list[_Candidate]] = {}
+    for candidate in candidates:
+        by_zone.setdefault(candidate[0].sheet.zone, []).append(candidate)
+    wanted_ids = None
+    if not is_whole_side:
+        wanted_ids = {target.id for target, _key, _rated in candidates}
+        # Other enemies in those zones add to the worth too.
+        for enemy in view.enemies:
+            if enemy.sheet.zone in by_zone and enemy.id not in wanted_ids:
+                by_zone[enemy.sheet.zone].append((enemy, view.cache.appraiser.combatant_key(enemy), NOTHING))
+
     best = None
-    for zone, crowd in zones.items():
-        for way, shares in means.shares[to_help]:
-            worth = 0.0
-            for _other, figure, _offer in crowd:
-                worth += shares[figure]
+    for zone, group in by_zone.items():
+        for option, worths in options.area_worths[to_help]:
+            worth_of_all = 0.0
+            for _target, key, _rated in group:
+                worth_of_all += worths[key]
             # Catching fewer than all is worth no more.
-            if worth <= to_beat:
+            if worth_of_all <= to_beat:
                 continue
             caught: list[Combatant] = []
             worth = 0.0
-            most = _most_caught(scene, way, zone, len(crowd))
-            for other, figure, _offer in crowd:
-                if len(caught) < most and (share := shares[figure]):
-                    worth += share
-                    caught.append(other)
-            if worth > to_beat and (ids is None or caught[0].id in ids):
-                best = Aim(means.user, RatedOption(worth, way), caught)
+            most = _most_caught(view, option, zone, len(group))
+            for target, key, _rated in group:
+                target_worth = worths[key]
+                if target_worth and len(caught) < most:
+                    worth += target_worth
+                    caught.append(target)
+            if worth > to_beat and (wanted_ids is None or caught[0].id in wanted_ids):
+                best = Aim(options.user, RatedOption(worth, option), caught)
                 to_beat = worth
     return best
 
 
-def _most_caught(scene: Scene, way: AttackOption, zone: str | None, there: int) -> int:
-    """What wounds or blinds is never let off in a zone with a friend in it. A sweep of the arm is aimed."""
-    scenario = scene.state.scenario
-    if way.kind == "grenade" and (grenade := scenario.grenade[way.key]).kind == "cloud":
-        is_new = (grenade.effect or way.key) not in scene.state.air.get(zone or "", ())
-        if zone is not None and is_new and not scene.spares(zone):
-            return there
-        return 0
-    if scene.lore.is_melee(way):
-        return _CROWD if scene.distances[zone] == 0 else 0
+def _most_caught(view: TacticalView, option: AttackOption, zone: str | None, group_size: int) -> int:
+    """Count how many in a zone an area option may catch. What wounds or blinds is never let off beside a friend."""
+    scenario = view.state.scenario
+    if option.kind == "grenade" and scenario.grenade[option.key].kind == "cloud":
+        if zone is None:
+            return 0
+        effect = scenario.grenade[option.key].effect or option.key
+        if effect in view.state.air.get(zone, ()) or view.must_spare(zone):
+            return 0
+        return group_size
+    if view.cache.is_melee(option):
+        # A melee sweep is aimed, so friends in the zone are safe.
+        return _AREA_SIZE if view.distances[zone] == 0 else 0
     if zone is None:
-        return _CROWD
-    is_blast = way.kind != "ability" or scenario.ability[way.key].lethality is not None
-    return 0 if is_blast and scene.spares(zone) else there
+        return _AREA_SIZE
+    is_blast = option.kind != "ability" or scenario.ability[option.key].lethality is not None
+    if is_blast and view.must_spare(zone):
+        return 0
+    return group_size

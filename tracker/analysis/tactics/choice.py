@@ -1,12 +1,15 @@
-"""What the one whose turn it is does next: one brain for the table and the simulator.
+"""Choose the next command of the combatant whose turn it is, both at the table and in the simulator.
 
-It is a pure choice. The same state gives the same command, and the rules allow that command.
+It does the first of these that applies: start a healing protocol, flee in panic, summon a companion, use a free
+ability, leave bad air, attack or help, reload, take cover, end the turn.
+
+The choice is pure. The same state gives the same command, and the rules allow that command.
 """
 
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
-from tracker.analysis.tactics.aiming import Aim, Scene, best_aim, scene_of
+from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
 from tracker.analysis.tactics.options import may, tactics_cache
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
@@ -18,176 +21,219 @@ from tracker.rules.defence import defence_objection
 from tracker.rules.space import zones_in
 
 NEXT = c.Next()
+# A move inside the zone, such as round a target's cover.
 _MOVE = c.Move()
 _ID = attrgetter("id")
-# What can be done from clean air is done, if it is worth this share of a blow struck in bad air.
-_WARINESS = 0.25
+# An attack from clean air is preferred if it is worth this share of one made in bad air.
+_CLEAN_AIR_SHARE = 0.25
 
 
 def choose(state: State, prefer: Collection[int] = (), for_players: bool = False) -> c.Command:
-    """`Next` when there is no more to do. Only `for_players`, as in a simulation, does it name a player's defence."""
-    if state.active is None or (one := state.roster[state.active]).condition != "ready" or one.away:
+    """Return the next command, which is `Next` when there is no more to do.
+
+    `prefer` holds the enemies to attack first. Only with `for_players`, as in a simulation, does an attack name a
+    player's defence.
+    """
+    if state.active is None:
         return NEXT
-    sheet = one.sheet
+    actor = state.roster[state.active]
+    if actor.condition != "ready" or actor.away:
+        return NEXT
+    sheet = actor.sheet
     command = None
-    if sheet.artifacts and not one.panic:
-        command = _mending(state, one)
-    if command is None and (one.actions or one.auxiliary or sheet.abilities or sheet.artifacts):
-        command = _deed(scene_of(state, one, tactics_cache(state)), prefer, for_players)
-    if command is None and sheet.tactics != "all-out" and not one.in_cover and _is_composed(state, one):
-        return c.Cover((one.id,), True)
+    if sheet.artifacts and not actor.panic:
+        command = _start_healing(state, actor)
+    if command is None and (actor.actions or actor.auxiliary or sheet.abilities or sheet.artifacts):
+        view = view_of(state, actor, tactics_cache(state))
+        command = _choose_action(view, prefer, for_players)
+    if command is None and sheet.tactics != "all-out" and not actor.in_cover and _may_take_cover(state, actor):
+        return c.Cover((actor.id,), True)
     return command or NEXT
 
 
-def _is_composed(state: State, one: Combatant) -> bool:
-    return not one.effects or not (deed_objection(state, one, "other") or deed_objection(state, one, "move"))
+def _may_take_cover(state: State, actor: Combatant) -> bool:
+    if not actor.effects:
+        return True
+    return not (deed_objection(state, actor, "other") or deed_objection(state, actor, "move"))
 
 
-def _is_badly_hurt(one: Combatant) -> bool:
-    return any(wound.severity in ("medium", "severe") for wound in one.wounds)
+def _is_badly_hurt(actor: Combatant) -> bool:
+    return any(wound.severity in ("medium", "severe") for wound in actor.wounds)
 
 
-def _mending(state: State, one: Combatant) -> c.Command | None:
-    for key, (_artifact, protocol) in state.protocols(one).items() if _is_badly_hurt(one) else ():
-        if protocol.heals_every and not any(protocol_objections(state, one, key)):
-            return c.Use(one.id, key)
+def _start_healing(state: State, actor: Combatant) -> c.Command | None:
+    """Use an artifact's healing protocol, if the actor is badly hurt and has one."""
+    if not _is_badly_hurt(actor):
+        return None
+    for key, (_artifact, protocol) in state.protocols(actor).items():
+        if protocol.heals_every and not any(protocol_objections(state, actor, key)):
+            return c.Use(actor.id, key)
     return None
 
 
-def _deed(scene: Scene, prefer: Collection[int], for_players: bool) -> c.Command | None:
-    state = scene.state
-    one = scene.one
-    source = hysteria_target(state, one) if one.effects else None
-    if one.effects and one.has("fleeing"):
-        return _flight(scene)
-    for companion in scene.companions_away:
-        if not any(order_objections(state, one, companion)):
+def _choose_action(view: TacticalView, prefer: Collection[int], for_players: bool) -> c.Command | None:
+    state = view.state
+    actor = view.actor
+    forced_target = None
+    if actor.effects:
+        if actor.has("fleeing"):
+            return _flee(view)
+        forced_target = hysteria_target(state, actor)
+    for companion in view.companions_away:
+        if not any(order_objections(state, actor, companion)):
             return c.Summon(companion.id)
-    if source is not None:
-        scene.turn_on(source)
-    elif one.sheet.tactics == "cover" and not one.panic and _is_badly_hurt(one):
-        scene.enemies = []
+    if forced_target is not None:
+        view.force_target(forced_target)
+    elif actor.sheet.tactics == "cover" and not actor.panic and _is_badly_hurt(actor):
+        # It stops attacking, but may still help.
+        view.enemies = []
+
     aim = None
-    if one.sheet.abilities or one.sheet.artifacts:
-        aim = best_aim(scene, prefer, is_free=True)
+    if actor.sheet.abilities or actor.sheet.artifacts:
+        aim = best_aim(view, prefer, is_free=True)
     if aim is None:
-        aim = best_aim(scene, prefer)
-        if state.air and (escape := _escape(scene, aim := _warily(scene, aim, prefer))):
-            return escape
+        aim = best_aim(view, prefer)
+        if state.air:
+            aim = _prefer_clean_air(view, aim, prefer)
+            escape = _leave_bad_air(view, aim)
+            if escape:
+                return escape
     if aim is None:
-        return _tidying(state, one)
-    return _carrying_out(scene, aim, for_players)
+        return _reload_if_idle(state, actor)
+    return _command_for(view, aim, for_players)
 
 
-def _carrying_out(scene: Scene, aim: Aim, for_players: bool) -> c.Command | None:
-    offer = aim.offer
-    way = aim.offer.way
+def _command_for(view: TacticalView, aim: Aim, for_players: bool) -> c.Command | None:
+    """Return the next step towards an aim: a reload, a move, or the attack itself."""
+    rated = aim.rated
+    option = rated.option
     targets = aim.targets
-    if way.is_empty:
-        return c.Reload(way.key)
-    if offer.closes_in:
-        return _approach(scene, targets[0])
-    if offer.goes_round:
+    if option.needs_reload:
+        return c.Reload(option.key)
+    if rated.closes_in:
+        return _approach(view, targets[0])
+    if rated.goes_round:
         return _MOVE
+    # One target is by far the most common case, and this is quicker for it.
     ids = (targets[0].id,) if len(targets) == 1 else tuple(map(_ID, targets))
-    if way.kind == "ability":
-        return c.Cast(way.key, () if ids == (scene.one.id,) else ids)
-    if way.kind == "grenade":
-        return c.Throw(way.key, ids)
+    if option.kind == "ability":
+        if ids == (view.actor.id,):
+            return c.Cast(option.key, ())
+        return c.Cast(option.key, ids)
+    if option.kind == "grenade":
+        return c.Throw(option.key, ids)
     defences = {}
     for target in targets:
-        is_ours = for_players or not (target.sheet.defence == "ask" or scene.state.belongs_to_player(target))
-        if is_ours and target.actions and (defence := _defence(scene, aim, target)):
-            defences[target.id] = defence
-    return c.Attack(ids, way.key, way.strikes, None, None, offer.flank, defences)
+        tactics_defend = for_players or not (target.sheet.defence == "ask" or view.state.belongs_to_player(target))
+        if tactics_defend and target.actions:
+            defence = _choose_defence(view, aim, target)
+            if defence:
+                defences[target.id] = defence
+    return c.Attack(ids, option.key, option.strikes, None, None, rated.flank, defences)
 
 
-def _defence(scene: Scene, aim: Aim, target: Combatant) -> c.Defence | None:
-    """None leaves it to the sheet's own `defence`."""
-    state = scene.state
-    lore = scene.lore
-    key = aim.offer.way.key
-    for defence in lore.defences[aim.user, lore.appraiser.figure(target), key]:
-        if defence_objection(state, target, defence, state.scenario.weapon[key]) is None:
+def _choose_defence(view: TacticalView, aim: Aim, target: Combatant) -> c.Defence | None:
+    """Pick the target's defence. None leaves it to the sheet's own `defence`."""
+    state = view.state
+    cache = view.cache
+    weapon_key = aim.rated.option.key
+    for defence in cache.defences[aim.user, cache.appraiser.combatant_key(target), weapon_key]:
+        if defence_objection(state, target, defence, state.scenario.weapon[weapon_key]) is None:
             return defence
     return None
 
 
-def _along(one: Combatant, way: Sequence[str]) -> Sequence[str]:
-    """As much of a way as it has actions for."""
-    return way[: one.actions + one.auxiliary]
+def _reachable_part(actor: Combatant, route: Sequence[str]) -> Sequence[str]:
+    """Cut a route to as many moves as the actor has actions for."""
+    return route[: actor.actions + actor.auxiliary]
 
 
-def _is_too_late(scene: Scene, moves: int) -> bool:
-    """In a turn that has begun, to go so far into bad air, strike and come out again."""
-    one = scene.one
-    return (scene.state.acted or one.fired) and one.actions + one.auxiliary < moves + 2
+def _is_too_late(view: TacticalView, moves: int) -> bool:
+    """Tell whether the turn has begun, and too little of it is left to go into bad air, strike and come out."""
+    actor = view.actor
+    has_begun = view.state.acted or actor.fired
+    return has_begun and actor.actions + actor.auxiliary < moves + 2
 
 
-def _warily(scene: Scene, aim: Aim | None, prefer: Collection[int]) -> Aim | None:
-    """It goes into worse air only for a far better blow, and never with bare hands while it has another way."""
-    if aim is None or not aim.offer.closes_in or not scene.is_worse_air(there := aim.targets[0].sheet.zone):
+def _prefer_clean_air(view: TacticalView, aim: Aim | None, prefer: Collection[int]) -> Aim | None:
+    """Swap an aim that leads into worse air for one that does not.
+
+    The actor goes in only for a far better attack, and never with bare hands while it has another option.
+    """
+    if aim is None or not aim.rated.closes_in:
         return aim
-    safe = best_aim(scene.in_clean_air(), prefer)
-    if scene.lore.distances[scene.one.sheet.zone][there] == 1 and _is_too_late(scene, 1):
-        return safe
-    is_enough = safe and (aim.offer.way.key == UNARMED or safe.offer.worth >= _WARINESS * aim.offer.worth)
-    return safe if is_enough else aim
+    target_zone = aim.targets[0].sheet.zone
+    if not view.is_worse_air(target_zone):
+        return aim
+    safe_aim = best_aim(view.avoiding_worse_air(), prefer)
+    if view.cache.distances[view.actor.sheet.zone][target_zone] == 1 and _is_too_late(view, 1):
+        return safe_aim
+    if safe_aim is None:
+        return aim
+    if aim.rated.option.key == UNARMED or safe_aim.rated.worth >= _CLEAN_AIR_SHARE * aim.rated.worth:
+        return safe_aim
+    return aim
 
 
-def _approach(scene: Scene, target: Combatant) -> c.Command | None:
-    """It would rather wait than end a turn in bad air, unless a whole turn would take it no further."""
-    state = scene.state
-    one = scene.one
-    whole = scene.lore.ways[one.sheet.zone, target.sheet.zone or ""] or ()
-    way = _along(one, whole)
-    if state.air and _is_too_late(scene, len(way)):
-        while way and scene.is_worse_air(way[-1]):
-            way = way[:-1]
-    return c.Move(zone=way[-1]) if way else _tidying(state, one)
+def _approach(view: TacticalView, target: Combatant) -> c.Command | None:
+    """Move towards the target. Stop short of bad air, unless a whole turn would take the actor no further."""
+    state = view.state
+    actor = view.actor
+    whole_route = view.cache.routes[actor.sheet.zone, target.sheet.zone or ""] or ()
+    route = _reachable_part(actor, whole_route)
+    if state.air and _is_too_late(view, len(route)):
+        while route and view.is_worse_air(route[-1]):
+            route = route[:-1]
+    if not route:
+        return _reload_if_idle(state, actor)
+    return c.Move(zone=route[-1])
 
 
-def _ways_out(scene: Scene) -> list[list[str]]:
-    """To every other zone, the shortest first, and of those the ones with fewest enemies at their end."""
-    here = scene.one.sheet.zone
-    ways = filter(None, (scene.lore.ways[here, zone] for zone in zones_in(scene.state) if zone != here))
-    return sorted(ways, key=lambda way: (len(way), scene.enemies_in(way[-1])))
+def _routes_out(view: TacticalView) -> list[list[str]]:
+    """List the routes to other zones: the shortest first, and of those the ones with fewest enemies at their end."""
+    here = view.actor.sheet.zone
+    routes = (view.cache.routes[here, zone] for zone in zones_in(view.state) if zone != here)
+    return sorted(filter(None, routes), key=lambda route: (len(route), view.count_enemies_in(route[-1])))
 
 
-def _escape(scene: Scene, aim: Aim | None) -> c.Command | None:
-    """Out of bad air: at once, or with its last action if it is fighting hand to hand there and has struck."""
-    state = scene.state
-    one = scene.one
-    here = scene.lore.air_burden(state, one, one.sheet.zone)
-    if not here or not may(state, one, "move"):
+def _leave_bad_air(view: TacticalView, aim: Aim | None) -> c.Command | None:
+    """Move to better air: at once or, in a melee, with the last action after having struck."""
+    state = view.state
+    actor = view.actor
+    burden_here = view.cache.air_burden(state, actor, actor.sheet.zone)
+    if not burden_here or not may(state, actor, "move"):
         return None
-    is_last = (one.fired or state.used) and one.actions + one.auxiliary == 1
-    if aim is not None and scene.lore.is_melee(aim.offer.way) and (aim.offer.closes_in or not is_last):
+    has_struck = actor.fired or state.used
+    is_time_to_leave = has_struck and actor.actions + actor.auxiliary == 1
+    if aim is not None and view.cache.is_melee(aim.rated.option) and (aim.rated.closes_in or not is_time_to_leave):
         return None
-    way = next((way for way in _ways_out(scene) if scene.lore.air_burden(state, one, way[-1]) < here), None)
-    if way is None:
-        return None
-    return c.Move(zone=_along(one, way)[-1])
+    for route in _routes_out(view):
+        if view.cache.air_burden(state, actor, route[-1]) < burden_here:
+            return c.Move(zone=_reachable_part(actor, route)[-1])
+    return None
 
 
-def _flight(scene: Scene) -> c.Command | None:
-    """On a map, to the next zone if fewer enemies are there."""
-    state = scene.state
-    one = scene.one
-    if not may(state, one, "move"):
+def _flee(view: TacticalView) -> c.Command | None:
+    """Run: on a map, to a next zone that has fewer enemies and clean air, or else inside the zone."""
+    state = view.state
+    actor = view.actor
+    if not may(state, actor, "move"):
         return None
-    for way in _ways_out(scene) if state.scenario.zone else ():
-        is_safer = scene.enemies_in(way[0]) < scene.enemies_in(one.sheet.zone)
-        if is_safer and not scene.lore.air_burden(state, one, way[0]):
-            return c.Move(zone=way[0])
+    if not state.scenario.zone:
+        return _MOVE
+    for route in _routes_out(view):
+        next_zone = route[0]
+        is_safer = view.count_enemies_in(next_zone) < view.count_enemies_in(actor.sheet.zone)
+        if is_safer and not view.cache.air_burden(state, actor, next_zone):
+            return c.Move(zone=next_zone)
     return _MOVE
 
 
-def _tidying(state: State, one: Combatant) -> c.Command | None:
-    """An action with nothing to do goes on a reload."""
-    if not one.shots_fired:
+def _reload_if_idle(state: State, actor: Combatant) -> c.Command | None:
+    """Spend an action that has no better use on a reload."""
+    if not actor.shots_fired:
         return None
-    fired = [key for key, shots in one.shots_fired.items() if shots and key in one.sheet.weapons]
-    if fired and may(state, one, "other"):
+    fired = [key for key, shots in actor.shots_fired.items() if shots and key in actor.sheet.weapons]
+    if fired and may(state, actor, "other"):
         return c.Reload(min(fired))
     return None

@@ -1,4 +1,4 @@
-"""Remembering what a pure function gave."""
+"""A dictionary that fills itself from a pure function."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,7 +8,7 @@ V = TypeVar("V")
 
 
 class Memo(dict[K, V]):
-    """A function's answers, which cost no call once they are known."""
+    """`memo[key]` is `function(key)`. Unlike `functools.cache`, a known answer costs only a dictionary lookup."""
 
     def __init__(self, function: Callable[[K], V]) -> None:
         self._function = function

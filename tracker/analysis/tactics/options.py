@@ -1,4 +1,8 @@
-"""The ways that the rules leave open to a combatant, and the best of them against each target."""
+"""List a combatant's legal options, and pick the best for each target.
+
+An option's worth is its expected harm times the target's importance, less a discount for what it costs. For example,
+a sword that is two moves from its target keeps 0.65 × 0.65 of its worth, so a weaker pistol may beat it.
+"""
 
 from collections.abc import Hashable, Iterator
 from functools import partial
@@ -6,7 +10,8 @@ from functools import partial
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from tracker.analysis.tactics.appraisal import TARGET, USER, Appraiser, AttackOption, CombatantKey
+from tracker.analysis.tactics.appraisal import Appraiser
+from tracker.analysis.tactics.keys import TARGET, USER, AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
@@ -24,249 +29,332 @@ from tracker.rules.space import way_between
 
 # The distance to oneself.
 SELF = -1
-# What a blow keeps of its worth for each action spent on getting to it.
-_AFTER_A_MOVE = 0.65
-# A reload is paid for by no more bursts than this.
+# The share of its worth that an attack keeps for each move that must come first.
+_KEPT_PER_MOVE = 0.65
+# The cost of a reload is spread over no more bursts than this.
 _BURSTS_AHEAD = 4
-# What can be used only so often must be this much better.
-_THRIFT = 0.85
-_MOST_REMEMBERED = 50_000
-_MOST_FIGHTS = 16
+# The share of its worth that an option keeps if its uses are limited, so that it must be clearly better to be spent.
+_KEPT_IF_LIMITED = 0.85
+_MOST_CACHE_SIZE = 50_000
+_MOST_CACHES = 16
 
 
 class RatedOption(Struct, frozen=True, gc=False):
+    """An option with its worth against one target."""
+
     worth: float
-    way: AttackOption
-    # What it takes first: to close in, or to go round the target's cover.
+    option: AttackOption
+    # The move that must come first: to close in, or to go round the target's cover.
     closes_in: bool = False
     goes_round: bool = False
     # It strikes past cover, having gone round.
     flank: bool = False
-    # The most that the same target would add to the worth of an area.
-    share: float = 0.0
+    # The most that the same target would add to the worth of any area attack.
+    area_worth: float = 0.0
 
 
 NOTHING = RatedOption(0.0, AttackOption("weapon", ""))
 
 
 class Options:
-    """What one figure can do with the action in hand. Equal ones are the same object."""
+    """All that one attacker can do with its next action. Equal ones are the same object."""
 
     def __init__(
-        self, lore: "TacticsCache", user: CombatantKey, ways: tuple[AttackOption, ...], may_move: bool, has_moved: bool
+        self,
+        cache: "TacticsCache",
+        user: CombatantKey,
+        options: tuple[AttackOption, ...],
+        may_move: bool,
+        has_moved: bool,
     ) -> None:
         self.user = user
-        self._lore = lore
+        self._cache = cache
         self._may_move = may_move
         self._has_moved = has_moved
-        self._single = [way for way in ways if way.kind != "grenade"]
-        self.areas = [way for way in ways if lore.is_area(way)]
-        self.can_help = any(way.kind == "ability" and not lore.scenario.ability[way.key].is_attack for way in ways)
-        self.is_empty = not ways
-        # By the target, how many moves away it is, and whether it is a friend.
+        self._single_target = [option for option in options if option.kind != "grenade"]
+        self.areas = [option for option in options if cache.is_area(option)]
+        abilities = cache.scenario.ability
+        self.can_help = any(option.kind == "ability" and not abilities[option.key].is_attack for option in options)
+        self.is_empty = not options
+        # The best option by the target, how many moves away it is, and whether it is to be helped.
         self.best = Memo(self._best)
-        # What one who is caught in its area adds to a way's worth.
-        self.shares = {
-            to_help: [(way, Memo(partial(self._share, way, to_help))) for way in self.areas]
+        # For harming and for helping: each area option, with what each target in the area adds to its worth.
+        self.area_worths = {
+            to_help: [(option, Memo(partial(self._area_worth, option, to_help))) for option in self.areas]
             for to_help in (False, True)
         }
 
     def _best(self, key: tuple[CombatantKey, int | None, bool]) -> RatedOption:
-        """Of equals, the first by the alphabet."""
-        best = max((NOTHING, *(self._offer(way, *key) for way in self._single)), key=lambda offer: offer.worth)
-        target, _distance, to_help = key
-        return replace(best, share=max((shares[target] for _way, shares in self.shares[to_help]), default=0.0))
+        """Pick the option with the highest worth. Of equals, the first in the alphabet wins."""
+        target, distance, to_help = key
+        best = NOTHING
+        for option in self._single_target:
+            rated = self._rate(option, target, distance, to_help)
+            if rated.worth > best.worth:
+                best = rated
+        area_worth = max((worths[target] for _option, worths in self.area_worths[to_help]), default=0.0)
+        return replace(best, area_worth=area_worth)
 
-    def _share(self, way: AttackOption, to_help: bool, target: CombatantKey) -> float:
-        offer = self._offer(way, target, 0, to_help)
-        return 0.0 if offer.goes_round or offer.flank else offer.worth
+    def _area_worth(self, option: AttackOption, to_help: bool, target: CombatantKey) -> float:
+        rated = self._rate(option, target, 0, to_help)
+        if rated.goes_round or rated.flank:
+            return 0.0
+        return rated.worth
 
-    def _offer(self, way: AttackOption, target: CombatantKey, distance: int | None, to_help: bool) -> RatedOption:
-        lore = self._lore
-        scenario = self._lore.scenario
-        is_hidden = False
-        if to_help and (way.kind != "ability" or scenario.ability[way.key].is_attack):
+    def _rate(self, option: AttackOption, target: CombatantKey, distance: int | None, to_help: bool) -> RatedOption:
+        """Rate an option, or return `NOTHING` if it cannot be used. A distance of None is out of reach."""
+        cache = self._cache
+        scenario = cache.scenario
+        if to_help and (option.kind != "ability" or scenario.ability[option.key].is_attack):
             return NOTHING
-        if way.kind == "weapon":
-            weapon = scenario.weapon[way.key]
-            bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // way.strikes)
-            kept = bursts / (bursts + 1) if way.is_empty else 1
-            is_hidden = is_sheltered(target.one, weapon, False)
-            if weapon.range == "melee" and target.one.in_cover and self.user.one.sheet.tactics == "cover":
+
+        # `kept` is the share of its worth that is left after its costs.
+        is_behind_cover = False
+        if option.kind == "weapon":
+            weapon = scenario.weapon[option.key]
+            if weapon.range == "melee" and target.combatant.in_cover and self.user.combatant.sheet.tactics == "cover":
                 return NOTHING
-        elif way.kind == "ability":
-            ability = scenario.ability[way.key]
-            if is_sheltered_from(target.one, ability) or (ability.range == "self" and distance != SELF):
+            bursts = min(_BURSTS_AHEAD, (weapon.ammo or 0) // option.strikes)
+            kept = bursts / (bursts + 1) if option.needs_reload else 1
+            is_behind_cover = is_sheltered(target.combatant, weapon, False)
+        elif option.kind == "ability":
+            ability = scenario.ability[option.key]
+            if is_sheltered_from(target.combatant, ability) or (ability.range == "self" and distance != SELF):
                 return NOTHING
-            kept = (1 if ability.uses is None and ability.spends is None else _THRIFT) / max(1, ability.actions)
-        elif target.one.in_cover and scenario.grenade[way.key].kind != "cloud":
-            return NOTHING
+            kept = 1
+            if ability.uses is not None or ability.spends is not None:
+                kept = _KEPT_IF_LIMITED
+            kept /= max(1, ability.actions)
         else:
-            kept = _THRIFT
-        closes_in = lore.is_melee(way) and distance not in (0, SELF)
-        goes_round = is_hidden and not self._has_moved
-        if closes_in or goes_round:
-            if not self._may_move or (closes_in and distance is None):
+            if target.combatant.in_cover and scenario.grenade[option.key].kind != "cloud":
                 return NOTHING
-            kept *= _AFTER_A_MOVE ** ((distance or 0) if closes_in else 1)
-        harm = lore.appraiser.harm(self.user, way, target) * lore.appraiser.weight(target)
-        return RatedOption(max(0.0, kept * (-harm if to_help else harm)), way, closes_in, goes_round, is_hidden)
+            kept = _KEPT_IF_LIMITED
+
+        closes_in = cache.is_melee(option) and distance not in (0, SELF)
+        goes_round = is_behind_cover and not self._has_moved
+        if closes_in:
+            if not self._may_move or distance is None:
+                return NOTHING
+            kept *= _KEPT_PER_MOVE**distance
+        elif goes_round:
+            if not self._may_move:
+                return NOTHING
+            kept *= _KEPT_PER_MOVE
+
+        harm = cache.appraiser.expected_harm(self.user, option, target) * cache.appraiser.importance(target)
+        gain = -harm if to_help else harm
+        return RatedOption(max(0.0, kept * gain), option, closes_in, goes_round, is_behind_cover)
 
 
 class TacticsCache:
-    """All that has been worked out under one set of definitions, house rules and fields."""
+    """Holds all that has been worked out under one set of definitions, house rules and suppression fields."""
 
     def __init__(self, scenario: Scenario, state: State) -> None:
         self.scenario = scenario
-        # Roughly how much it holds.
+        # Roughly how many results it holds.
         self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
-        self._met: dict[Hashable, Options] = {}
-        self._means: dict[Hashable, Options] = {}
+        # The first is quick to look in. The second lets different situations share their ratings.
+        self._options_by_situation: dict[Hashable, Options] = {}
+        self._options_by_content: dict[Hashable, Options] = {}
         self._air_burdens: dict[Hashable, float] = {}
         # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
         self.defences = Memo(self._defences)
-        self.ways = Memo[tuple[str | None, str], list[str] | None](lambda ends: way_between(scenario, *ends))
-        # From one zone to another, in moves.
+        # By the two ends: the zones to walk through, or None if there is no route.
+        self.routes = Memo[tuple[str | None, str], list[str] | None](lambda ends: way_between(scenario, *ends))
+        # `distances[here][there]` is a number of moves.
         self.distances = Memo[str | None, Memo[str | None, int | None]](
             lambda here: Memo(partial(self._distance, here))
         )
 
-    def air_burden(self, state: State, one: Combatant, zone: str | None) -> float:
+    def air_burden(self, state: State, combatant: Combatant, zone: str | None) -> float:
+        """Rate the harm of breathing a zone's air for one turn."""
         if zone not in state.air:
             return 0
-        key = self.appraiser.build(one.sheet), *state.air[zone]
+        key = self.appraiser.sheet_key(combatant.sheet), *state.air[zone]
         if key not in self._air_burdens:
-            self._air_burdens[key] = air_burden(state, one, zone)
+            self._air_burdens[key] = air_burden(state, combatant, zone)
         return self._air_burdens[key]
 
-    def is_melee(self, way: AttackOption) -> bool:
-        things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
-        return way.kind != "grenade" and things[way.key].range == "melee"
+    def is_melee(self, option: AttackOption) -> bool:
+        if option.kind == "weapon":
+            return self.scenario.weapon[option.key].range == "melee"
+        return option.kind == "ability" and self.scenario.ability[option.key].range == "melee"
 
-    def is_area(self, way: AttackOption) -> bool:
-        things = self.scenario.weapon if way.kind == "weapon" else self.scenario.ability
-        return way.kind == "grenade" or things[way.key].area
+    def is_area(self, option: AttackOption) -> bool:
+        if option.kind == "weapon":
+            return self.scenario.weapon[option.key].area
+        return option.kind == "grenade" or self.scenario.ability[option.key].area
 
     def _distance(self, here: str | None, there: str | None) -> int | None:
-        """Zones that are only labels are a move apart too, though the rules would not insist."""
+        """Count the moves. Zones that are only labels are a move apart too, though the rules would not insist."""
         if here == there or here is None or there is None:
             return 0
-        way = self.ways[here, there]
-        if way is None:
+        route = self.routes[here, there]
+        if route is None:
             return None
-        return len(way)
+        return len(route)
 
-    def means(self, state: State, one: Combatant, at: Who, is_free: bool = False) -> Options:
-        """For what costs actions, or else for what is free. `at` is whom it must attack, if anyone."""
-        key: Hashable = (
-            self.appraiser.build(one.sheet),
-            one.actions,
-            one.auxiliary,
+    def options(self, state: State, combatant: Combatant, forced_targets: Who, is_free: bool = False) -> Options:
+        """Return the legal options that cost actions or, with `is_free`, those that cost none."""
+        rules = self.scenario.rules
+        # All that decides what is legal. The parts that are usually empty cost nothing then.
+        situation: Hashable = (
+            self.appraiser.sheet_key(combatant.sheet),
+            combatant.actions,
+            combatant.auxiliary,
             state.moved,
-            tuple(one.shots_fired.items()) if one.shots_fired else None,
-            tuple(one.items.items()) if one.items else None,
-            penalised_wound(self.scenario.rules, one) if self.scenario.rules.wound_penalty else None,
+            tuple(combatant.shots_fired.items()) if combatant.shots_fired else None,
+            tuple(combatant.items.items()) if combatant.items else None,
+            penalised_wound(rules, combatant) if rules.wound_penalty else None,
         )
-        if one.effects:
-            key = key, _hindrances(state, one, at)
-        if one.times_used or one.cooldowns or is_free:
-            key = key, tuple(one.times_used.items()), tuple(one.cooldowns), is_free and state.used, is_free
-        means = self._met.get(key)
-        if means is None:
-            ways = tuple(sorted([*_abilities(state, one, at, is_free), *(() if is_free else _arms(state, one, at))]))
-            may_move = not is_free and may(state, one, "move") and (one.sheet.tactics != "cover" or bool(one.panic))
-            self.size = len(self.appraiser) + len(self._met)
-            alike = self.appraiser.striker(one), ways, may_move, state.moved
-            means = self._met[key] = self._means.get(alike) or self._means.setdefault(alike, Options(self, *alike))
-        return means
+        if combatant.effects:
+            situation = situation, _effects_key(state, combatant, forced_targets)
+        if combatant.times_used or combatant.cooldowns or is_free:
+            used_this_turn = state.used if is_free else None
+            situation = (
+                situation,
+                tuple(combatant.times_used.items()),
+                tuple(combatant.cooldowns),
+                used_this_turn,
+                is_free,
+            )
+        options = self._options_by_situation.get(situation)
+        if options is None:
+            options = self._list_options(state, combatant, forced_targets, is_free)
+            self.size = len(self.appraiser) + len(self._options_by_situation)
+            self._options_by_situation[situation] = options
+        return options
 
-    def only(self, one: Combatant, way: AttackOption) -> Options:
-        """This way alone, with no moving, whether or not the rules leave it open."""
-        alike = self.appraiser.striker(one), (way,), False, False
-        return self._means.get(alike) or self._means.setdefault(alike, Options(self, *alike))
+    def _list_options(self, state: State, combatant: Combatant, forced_targets: Who, is_free: bool) -> Options:
+        legal = list(_legal_abilities(state, combatant, forced_targets, is_free))
+        may_move = False
+        if not is_free:
+            legal += _legal_weapons(state, combatant, forced_targets)
+            stays_put = combatant.sheet.tactics == "cover" and not combatant.panic
+            may_move = may(state, combatant, "move") and not stays_put
+        return self._shared_options(combatant, tuple(sorted(legal)), may_move, state.moved)
+
+    def single_option(self, combatant: Combatant, option: AttackOption) -> Options:
+        """Return this option alone, with no moving, whether or not it is legal."""
+        return self._shared_options(combatant, (option,), may_move=False, has_moved=False)
+
+    def _shared_options(
+        self, combatant: Combatant, options: tuple[AttackOption, ...], may_move: bool, has_moved: bool
+    ) -> Options:
+        content = self.appraiser.attacker_key(combatant), options, may_move, has_moved
+        shared = self._options_by_content.get(content)
+        if shared is None:
+            shared = self._options_by_content.setdefault(content, Options(self, *content))
+        return shared
 
     def _defences(self, key: tuple[CombatantKey, CombatantKey, str]) -> list[Defence]:
-        return list(_defences(self.appraiser.duel(*key[:2]), key[2]))
+        attacker, target, weapon_key = key
+        return _preferred_defences(self.appraiser.pair_state(attacker, target), weapon_key)
 
 
-def _hindrances(state: State, one: Combatant, at: Who) -> Hashable:
-    allowed = [deed_objection(state, one, deed, at) is None for deed in ATTACKS]
-    return *allowed, *[each.modifiers for each in one.effects]
+def _effects_key(state: State, combatant: Combatant, forced_targets: Who) -> Hashable:
+    """Sum up a combatant's effects: which kinds of attack they allow, and their modifiers."""
+    allowed = [deed_objection(state, combatant, deed, forced_targets) is None for deed in ATTACKS]
+    return *allowed, *[effect.modifiers for effect in combatant.effects]
 
 
-def may(state: State, one: Combatant, deed: Deed, at: Who = (), count: int = 1) -> bool:
-    return not action_objections(state, one, deed, at, count)
+def may(state: State, combatant: Combatant, deed: Deed, targets: Who = (), actions: int = 1) -> bool:
+    """Tell whether the rules let the combatant spend actions on this kind of deed."""
+    return not action_objections(state, combatant, deed, targets, actions)
 
 
-def _arms(state: State, one: Combatant, at: Who) -> Iterator[AttackOption]:
-    if not may(state, one, "attack", at):
+def _legal_weapons(state: State, combatant: Combatant, forced_targets: Who) -> Iterator[AttackOption]:
+    """Yield grenades and weapons. A weapon comes twice if a reload would allow a longer burst."""
+    if not may(state, combatant, "attack", forced_targets):
         return
-    yield from (AttackOption("grenade", key) for key in one.sheet.grenades if grenade_objection(one, key) is None)
-    reloaded = replace(one, shots_fired={})
-    for key in one.sheet.arsenal:
-        strikes = 0 if weapon_objection(state, one, key) else most_strikes(state, one, key)
+    for key in combatant.sheet.grenades:
+        if grenade_objection(combatant, key) is None:
+            yield AttackOption("grenade", key)
+    reloaded = replace(combatant, shots_fired={})
+    for key in combatant.sheet.arsenal:
+        strikes = 0
+        if not weapon_objection(state, combatant, key):
+            strikes = most_strikes(state, combatant, key)
         if strikes:
             yield AttackOption("weapon", key, strikes)
-        can_load = one.shots_fired.get(key) and not weapon_objection(state, reloaded, key) and may(state, one, "other")
-        if can_load and (full := most_strikes(state, reloaded, key)) > strikes:
-            yield AttackOption("weapon", key, full, is_empty=True)
+        has_fired = combatant.shots_fired.get(key)
+        if has_fired and not weapon_objection(state, reloaded, key) and may(state, combatant, "other"):
+            full_burst = most_strikes(state, reloaded, key)
+            if full_burst > strikes:
+                yield AttackOption("weapon", key, full_burst, needs_reload=True)
 
 
-def _abilities(state: State, one: Combatant, at: Who, is_free: bool) -> Iterator[AttackOption]:
-    """What is free is used once a turn, or the turn might never end."""
-    for key in state.abilities(one):
+def _legal_abilities(state: State, combatant: Combatant, forced_targets: Who, is_free: bool) -> Iterator[AttackOption]:
+    for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
-        if is_free != (ability.actions == 0) or (is_free and key in state.used):
+        if is_free != (ability.actions == 0):
             continue
-        if may(state, one, deed_of(ability), at, ability.actions) and not any(means_objections(state, one, key)):
+        # A free ability is used once a turn, or the turn might never end.
+        if is_free and key in state.used:
+            continue
+        may_act = may(state, combatant, deed_of(ability), forced_targets, ability.actions)
+        if may_act and not any(means_objections(state, combatant, key)):
             yield AttackOption("ability", key)
 
 
-def _defences(duel: State, key: str) -> Iterator[Defence]:
-    one = duel[TARGET]
-    weapons = duel.scenario.weapon
-    is_careful = one.sheet.tactics == "careful"
+def _preferred_defences(pair: State, weapon_key: str) -> list[Defence]:
+    """List the defences that the target prefers to its automatic one, best first.
 
-    def best_of(defences: list[Defence], least: int) -> list[Defence]:
-        legal = (each for each in defences if defence_objection(duel, one, each, weapons[key]) is None)
-        rated = [(sum(defence_terms(duel, one, each).values()), each) for each in legal]
-        return [each for modifier, each in sorted(rated, key=lambda pair: -pair[0]) if modifier >= least]
+    With actions to spare it counters, if its modifier is no worse than the attacker's; a careful one wants 2 more.
+    A careful one also spends its last action on a dodge or a block.
+    """
+    target = pair[TARGET]
+    weapons = pair.scenario.weapon
+    incoming = weapons[weapon_key]
+    is_careful = target.sheet.tactics == "careful"
+    if target.sheet.defence == "never" or "move" in target.holds:
+        return []
+    if target.actions > 1:
+        deadliest_first = sorted(target.sheet.arsenal, key=lambda key: -weapons[key].lethality)
+        candidates = [Defence("counter", key) for key in deadliest_first]
+        least_modifier = sum(attack_terms(pair, pair[USER], incoming).values())
+        if is_careful:
+            least_modifier += 2
+    elif is_careful and target.actions and not target.auxiliary:
+        candidates = [DODGE, BLOCK]
+        least_modifier = 0
+    else:
+        return []
+    legal = (defence for defence in candidates if defence_objection(pair, target, defence, incoming) is None)
+    rated = [(sum(defence_terms(pair, target, defence).values()), defence) for defence in legal]
+    rated.sort(key=lambda entry: -entry[0])
+    return [defence for modifier, defence in rated if modifier >= least_modifier]
 
-    if one.sheet.defence == "never" or "move" in one.holds:
-        return
-    if one.actions > 1:
-        deadliest = sorted(one.sheet.arsenal, key=lambda each: -weapons[each].lethality)
-        attack = sum(attack_terms(duel, duel[USER], weapons[key]).values())
-        yield from best_of([Defence("counter", each) for each in deadliest], attack + 2 * is_careful)
-    elif is_careful and one.actions and not one.auxiliary:
-        yield from best_of([DODGE, BLOCK], 0)
 
-
-_LORE: dict[bytes, TacticsCache] = {}
+_CACHES: dict[bytes, TacticsCache] = {}
+# The scenario and the suppression fields that were last asked about, with their cache.
 _latest: tuple[Scenario, object, TacticsCache] | None = None
 
 
-def forget() -> None:
+def clear_caches() -> None:
     global _latest
-    _LORE.clear()
+    _CACHES.clear()
     _latest = None
 
 
 def tactics_cache(state: State) -> TacticsCache:
-    """Fights with the same definitions share it, and it starts afresh when it has grown large."""
+    """Return the cache that all fights with these definitions share. It starts afresh when it has grown large."""
     global _latest
     latest = _latest
-    if latest is not None and latest[0] is state.scenario and (latest[1] is state.fields or latest[1] == state.fields):
-        if latest[2].size < _MOST_REMEMBERED:
-            return latest[2]
-        forget()
-    defined = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
-    key = msgpack.encode((defined, {kind: field.strength for kind, field in state.fields.items()}))
-    lore = _LORE.get(key)
-    if lore is None:
-        if len(_LORE) >= _MOST_FIGHTS:
-            _LORE.clear()
-        lore = _LORE[key] = TacticsCache(defined, state)
-    _latest = state.scenario, state.fields, lore
-    return lore
+    if latest is not None:
+        scenario, fields, latest_cache = latest
+        if scenario is state.scenario and (fields is state.fields or fields == state.fields):
+            if latest_cache.size < _MOST_CACHE_SIZE:
+                return latest_cache
+            clear_caches()
+    definitions = replace(state.scenario, title="", notes=None, template={}, library={}, combatant=(), event=())
+    field_strengths = {kind: field.strength for kind, field in state.fields.items()}
+    key = msgpack.encode((definitions, field_strengths))
+    cache = _CACHES.get(key)
+    if cache is None:
+        if len(_CACHES) >= _MOST_CACHES:
+            _CACHES.clear()
+        cache = _CACHES[key] = TacticsCache(definitions, state)
+    _latest = state.scenario, state.fields, cache
+    return cache
