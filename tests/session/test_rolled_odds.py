@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import Fight
 from tracker.analysis.odds.attacks import attack_odds
-from tracker.analysis.summary import came_to_pass, own_facts, those_hit
+from tracker.analysis.summary import actual_outcomes, own_facts, targets_hit
 from tracker.dice import DieWanted, NoDice
 from tracker.fight.facts.deeds import HitPrecisely
 from tracker.rules.decide import decide
@@ -53,8 +53,8 @@ def test_odds_are_conditional_on_the_attack_dice(line, rolled):
             paths += [(*path, face) for face in FACES]
             continue
         chance = Fraction(1, len(FACES) ** len(path))
-        for who, outcome in came_to_pass(state, facts, odds).items():
+        for who, outcome in actual_outcomes(state, facts, odds).items():
             outcomes[who][outcome] += chance
-        hit += chance * (target in those_hit(state, facts))
+        hit += chance * (target in targets_hit(state, facts))
         precise += chance * any(isinstance(fact, HitPrecisely) for fact in facts)
     assert (odds.outcomes, odds.hit[target], odds.precise.get(target, 0)) == (outcomes, hit, precise)

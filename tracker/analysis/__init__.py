@@ -1,1 +1,1 @@
-"""What a choice risks: exact odds."""
+"""Numbers about a fight: exact odds, the tactics of automatic play, simulation, and the summary afterwards."""

@@ -1,4 +1,4 @@
-"""Which sides are still in a fight, counting those who have yet to come."""
+"""Tell which sides are still in a fight, counting those who have yet to arrive."""
 
 from collections.abc import Iterator
 
@@ -9,57 +9,76 @@ from tracker.fight.state import Combatant, State, recruit
 from tracker.rules.events import next_round_of
 
 
-def _named(state: State, command: c.Enter | c.Edit | c.SetCondition) -> Iterator[Combatant]:
-    said = command.groups.get("who", command.who)
-    for one in state.everyone():
-        if any(is_in(part, one) if isinstance(part, c.Group) else part == one.id for part in said):
-            yield one
+def _subjects(state: State, command: c.Enter | c.Edit | c.SetCondition) -> list[Combatant]:
+    """List those whom an event's command names, with its groups as they are now."""
+    parts = command.groups.get("who", command.who)
+    return [combatant for combatant in state.everyone() if any(_matches(part, combatant) for part in parts)]
 
 
-def _brought_by(state: State, event: Event, seen: set[str]) -> Iterator[str]:
-    """The teams that would gain someone standing if it fired now."""
+def _matches(part: int | c.Group, combatant: Combatant) -> bool:
+    if isinstance(part, c.Group):
+        return is_in(part, combatant)
+    return part == combatant.id
+
+
+def _team_of_added(state: State, command: c.Add) -> str:
+    """Return the team that an added combatant would join. A companion with no side joins its owner's."""
+    owner = command.owner
+    if owner is not None and owner < len(state.roster) and command.sheet.side is None:
+        return state.team(state[owner])
+    return state.team(recruit(state.scenario, command.sheet, 0, None))
+
+
+def _teams_brought_by(state: State, event: Event, seen: set[str]) -> Iterator[str]:
+    """Yield the teams that would gain someone standing if the event fired now. `seen` stops a circle of triggers."""
     seen.add(event.name)
-    for command in (line.command for line in event.do):
+    for line in event.do:
+        command = line.command
         match command:
-            case c.Add(sheet=sheet, owner=owner) if not sheet.away or sheet.arrives:
-                is_owned = owner is not None and owner < len(state.roster) and sheet.side is None
-                yield state.team(state[owner or 0] if is_owned else recruit(state.scenario, sheet, 0, None))
+            case c.Add(sheet=sheet) if not sheet.away or sheet.arrives:
+                yield _team_of_added(state, command)
             case c.Enter() | c.Edit(changes={"away": False}):
-                yield from (state.team(one) for one in _named(state, command) if one.away and one.condition == "ready")
-            case c.Edit(changes={"side": str(side)}) if any(one.standing for one in _named(state, command)):
-                yield side
+                for combatant in _subjects(state, command):
+                    if combatant.away and combatant.condition == "ready":
+                        yield state.team(combatant)
+            case c.Edit(changes={"side": str(side)}):
+                if any(combatant.standing for combatant in _subjects(state, command)):
+                    yield side
             case c.SetCondition(condition="ready"):
-                yield from (state.team(one) for one in _named(state, command) if not one.away)
+                for combatant in _subjects(state, command):
+                    if not combatant.away:
+                        yield state.team(combatant)
             case c.Trigger(event=name) if name not in seen:
-                yield from _brought_by(state, state.scenario.event_named(name), seen)
+                yield from _teams_brought_by(state, state.scenario.event_named(name), seen)
 
 
 def teams_due(state: State) -> list[str]:
-    """Those whom an arrival, or an event of a round to come, will bring."""
+    """List the teams that an arrival, or an event of a later round, will bring in."""
     teams = [
-        state.team(one)
-        for one in state.roster
-        if one.away and one.sheet.arrives and one.condition == "ready" and not one.removed
+        state.team(combatant)
+        for combatant in state.roster
+        if combatant.away and combatant.sheet.arrives and combatant.condition == "ready" and not combatant.removed
     ]
     for event in state.scenario.event:
         if next_round_of(state, event) is not None:
-            teams += _brought_by(state, event, set())
+            teams += _teams_brought_by(state, event, set())
     return teams
 
 
 def teams_left(state: State) -> list[str]:
+    """List each team that has someone standing or due."""
     return list(dict.fromkeys([*state.teams_standing(), *teams_due(state)]))
 
 
 def is_decided(state: State) -> bool:
-    """It has ended, or one side is left at most and nobody of another is due."""
+    """Tell whether the fight has ended, or at most one side is left and nobody of another is due."""
     if state.ended:
         return True
     team = None
-    for one in state.roster:
-        if one.condition == "ready" and not one.away:
+    for combatant in state.roster:
+        if combatant.condition == "ready" and not combatant.away:
             if team is None:
-                team = one.sheet.side or state.team(one)
-            elif team != (one.sheet.side or state.team(one)):
+                team = combatant.sheet.side or state.team(combatant)
+            elif team != (combatant.sheet.side or state.team(combatant)):
                 return False
     return {team}.issuperset(teams_due(state))

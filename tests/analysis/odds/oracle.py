@@ -6,7 +6,7 @@ from fractions import Fraction
 from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.paths import D20
 from tracker.analysis.odds.ranking import worst_of_each
-from tracker.analysis.summary import came_to_pass, own_facts, those_hit
+from tracker.analysis.summary import actual_outcomes, own_facts, targets_hit
 from tracker.dice import DieWanted
 from tracker.fight.commands import Cast
 from tracker.rules.decide import decide
@@ -39,9 +39,9 @@ def assert_exact(state, command, faces=D20):
     for facts, chance in every_path(state, command, faces):
         user = {facts[0].who} if isinstance(command, Cast) else set()
         assert set(worst_of_each(facts)) - user <= set(outcomes)
-        for who, outcome in came_to_pass(state, facts, odds).items():
+        for who, outcome in actual_outcomes(state, facts, odds).items():
             outcomes[who][outcome] += chance
-        for who in those_hit(state, facts) & set(hit):
+        for who in targets_hit(state, facts) & set(hit):
             hit[who] += chance
     assert (odds.outcomes, odds.hit) == (outcomes, hit), command
     assert all(sum(chances.values()) == 1 for chances in outcomes.values())

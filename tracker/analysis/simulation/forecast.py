@@ -1,4 +1,4 @@
-"""What a simulation's tally says, as numbers, and any one of its fights as commands."""
+"""Turn a simulation's tally into numbers, and any one of its fights into commands."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from tracker.analysis.simulation.playout import (
     as_simulated,
     assumed_rules,
     fight_dice,
-    fighter,
+    fighter_of,
     needs_dropping_out,
 )
 from tracker.analysis.simulation.running import interval
@@ -25,22 +25,32 @@ from tracker.fight.state import State
 
 
 def fighters(state: State, tally: Tally | None = None) -> list[Fighter]:
-    """Those who are there or expected, and then whoever else joined in any of the fights."""
-    expected = (one for one in state.everyone() if not one.away or one.owner is not None or one.sheet.arrives)
-    found = {one.name: fighter(state, one, one.id) for one in expected if one.condition != "dead"}
-    for each in sorted(tally.joined if tally else (), key=_by_name_and_number):
-        if all(each.key != known.key for known in found.values()):
-            found.setdefault(each.name, each)
-    return list(found.values())
+    """List those who are there or expected, and then whoever else joined in any of the fights."""
+    by_name = {}
+    for combatant in state.everyone():
+        is_expected = not combatant.away or combatant.owner is not None or combatant.sheet.arrives
+        if is_expected and combatant.condition != "dead":
+            by_name[combatant.name] = fighter_of(state, combatant, combatant.id)
+    if tally:
+        for newcomer in sorted(tally.joined, key=_by_name_and_number):
+            if all(newcomer.key != known.key for known in by_name.values()):
+                by_name.setdefault(newcomer.name, newcomer)
+    return list(by_name.values())
 
 
-def _by_name_and_number(one: Fighter) -> tuple[object, ...]:
-    return one.name.rstrip("0123456789"), len(one.name), *one[1:]
+def _by_name_and_number(fighter: Fighter) -> tuple[object, ...]:
+    """Return a sort key that puts Guard 2 before Guard 10."""
+    return fighter.name.rstrip("0123456789"), len(fighter.name), *fighter[1:]
 
 
 def results_of(state: State, tally: Tally) -> list[str]:
-    teams = dict.fromkeys([*teams_left(state), *sorted(set(tally.results) - {NOBODY, STALEMATE})])
-    return [*teams, *([NOBODY] if tally.results[NOBODY] else []), STALEMATE]
+    """List the results to report: each team's win, `NOBODY` if that happened, and `STALEMATE`."""
+    winners = sorted(set(tally.results) - {NOBODY, STALEMATE})
+    results = list(dict.fromkeys([*teams_left(state), *winners]))
+    if tally.results[NOBODY]:
+        results.append(NOBODY)
+    results.append(STALEMATE)
+    return results
 
 
 def mean_rounds(tally: Tally) -> float:
@@ -48,10 +58,12 @@ def mean_rounds(tally: Tally) -> float:
 
 
 def mean_deaths(state: State, tally: Tally, team: str) -> float:
-    return sum(tally.risks[one.key, "death"] for one in fighters(state, tally) if one.team == team) / tally.fights
+    members = (fighter for fighter in fighters(state, tally) if fighter.team == team)
+    return sum(tally.risks[fighter.key, "death"] for fighter in members) / tally.fights
 
 
 def estimate_json(count: int, fights: int) -> dict[str, Any]:
+    """Describe a chance with its 95% interval."""
     low, high = interval(count, fights)
     return {"count": count, "chance": count / fights, "low": round(low, 5), "high": round(high, 5)}
 
@@ -68,8 +80,11 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
         "nobody_standing": estimate(tally.results[NOBODY]),
         "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
         "combatants": {
-            one.name: {"tactics": one.tactics, **{risk: estimate(tally.risks[one.key, risk]) for risk in RISKS}}
-            for one in fighters(state, tally)
+            fighter.name: {
+                "tactics": fighter.tactics,
+                **{risk: estimate(tally.risks[fighter.key, risk]) for risk in RISKS},
+            }
+            for fighter in fighters(state, tally)
         },
         "usual_down_after": needs_dropping_out(state),
         "examples": {result.strip(): tally.examples[result] for result in sorted(tally.examples)},
@@ -77,10 +92,16 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
 
 
 def fight_commands(state: State, seed: int, number: int) -> list[Command]:
-    """The commands, each with its dice, that play one of the simulated fights from this state."""
+    """List the commands, each with its dice, that play one of the simulated fights from this state."""
+    commands = []
+    set_rules = assumed_rules(state)
+    if set_rules is not None:
+        commands.append(set_rules)
     dice = fight_dice(seed, number)
     playout = Playout(as_simulated(state), dice)
-    commands = [
-        replace(command, given=GivenDice(tuple(map(Called, dice.take_faces())))) for command in playout.commands()
-    ]
-    return [*filter(None, [assumed_rules(state)]), *commands, *([] if playout.state.ended else [End()])]
+    for command in playout.commands():
+        faces = tuple(map(Called, dice.take_faces()))
+        commands.append(replace(command, given=GivenDice(faces)))
+    if not playout.state.ended:
+        commands.append(End())
+    return commands

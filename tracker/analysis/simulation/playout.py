@@ -1,7 +1,7 @@
-"""One simulated fight through the real rules, and the tally of many."""
+"""Play one simulated fight through the real rules, and tally many."""
 
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from tracker.rules.step import SilentStep
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50
-# A fight in which nothing has stirred for this many rounds, and nothing is due, is a stalemate.
+# A fight in which nothing has happened for this many rounds, and nothing is due, is a stalemate.
 QUIET_ROUNDS = 3
 RISKS = ("death", "severe", "blind", "panic")
 # Results that are no side's name, since a side is never empty and holds no line break.
@@ -35,14 +35,17 @@ STALEMATE = "\nstalemate"
 NOBODY = "\nnobody"
 
 
-_STIRS = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
+# The facts that a playout looks at: those that show activity, bring someone in, or may decide the fight.
+_ACTIVITY = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
 _ARRIVALS = frozenset((Entered, Joined))
 _MAY_DECIDE = frozenset((ConditionSet, EventFired, *_ARRIVALS))
-_NOTABLE = frozenset((EffectGained, *_STIRS, *_MAY_DECIDE))
+_NOTABLE = frozenset((EffectGained, *_ACTIVITY, *_MAY_DECIDE))
 _RISK_OF_EFFECT = dict.fromkeys(PANICS, "panic") | {"blind-for-life": "blind"}
 
 
 class Fighter(NamedTuple):
+    """A combatant as a forecast lists it."""
+
     # Its id, or its name if it is added on the way, since its id then differs from fight to fight.
     key: int | str
     name: str
@@ -50,18 +53,21 @@ class Fighter(NamedTuple):
     tactics: str
 
 
-def fighter(state: State, one: Combatant, key: int | str) -> Fighter:
-    return Fighter(key, one.name, state.team(one), one.sheet.tactics)
+def fighter_of(state: State, combatant: Combatant, key: int | str) -> Fighter:
+    return Fighter(key, combatant.name, state.team(combatant), combatant.sheet.tactics)
 
 
 @dataclass
 class Tally:
-    """Whole numbers only, so that tallies add up the same in any order."""
+    """The counts of many fights. They are whole numbers only, so that tallies add up the same in any order."""
 
     fights: int = 0
     dice: int = 0
+    # Fights by their winning team, `STALEMATE` or `NOBODY`.
     results: Counter[str] = field(default_factory=Counter)
+    # Fights by their length.
     rounds: Counter[int] = field(default_factory=Counter)
+    # Fights by a fighter's key and one of the `RISKS` that it met.
     risks: Counter[tuple[int | str, str]] = field(default_factory=Counter)
     # The first fight with each result.
     examples: dict[str, int] = field(default_factory=dict)
@@ -69,33 +75,38 @@ class Tally:
     joined: set[Fighter] = field(default_factory=set)
 
     def __add__(self, other: "Tally") -> "Tally":
-        both = [*self.examples.items(), *other.examples.items()]
+        # The lowest number comes last, so it is the one that the dictionary keeps.
+        examples = sorted([*self.examples.items(), *other.examples.items()], key=lambda example: -example[1])
         return Tally(
             self.fights + other.fights,
             self.dice + other.dice,
             self.results + other.results,
             self.rounds + other.rounds,
             self.risks + other.risks,
-            dict(sorted(both, key=lambda example: -example[1])),
+            dict(examples),
             self.joined | other.joined,
         )
 
 
 def needs_dropping_out(state: State) -> bool:
-    """Whether there is anyone whom no wound would ever stop."""
-    added = (line.command.sheet for event in state.scenario.event for line in event.do if type(line.command) is c.Add)
-    sheets = (*(one.sheet for one in state.everyone()), *added)
-    return not state.rules.down_after and any(sheet.down_after is None for sheet in sheets)
+    """Tell whether there is anyone whom no wound would ever put down, so that a simulation must assume a limit."""
+    if state.rules.down_after:
+        return False
+    sheets = [combatant.sheet for combatant in state.everyone()]
+    for event in state.scenario.event:
+        sheets += [line.command.sheet for line in event.do if type(line.command) is c.Add]
+    return any(sheet.down_after is None for sheet in sheets)
 
 
 def assumed_rules(state: State) -> c.Command | None:
-    """What a simulation adds to the house rules."""
+    """Return the command that adds to the house rules what a simulation assumes, if it assumes anything."""
     if not needs_dropping_out(state):
         return None
     return c.SetRules(replace(state.rules, down_after=USUAL_DOWN_AFTER), ("down_after",))
 
 
 def as_simulated(state: State) -> State:
+    """Return the state with the assumed house rules."""
     rules = assumed_rules(state)
     if rules is None:
         return state
@@ -103,73 +114,84 @@ def as_simulated(state: State) -> State:
 
 
 class Playout:
-    """Tactics play everyone, and nothing else happens that would not at the table, but for fear on first sight."""
+    """One fight in which tactics play everyone. It adds nothing to play at the table but fear on first sight."""
 
     def __init__(self, state: State, dice: StreamDice) -> None:
         self.state = state
         self._dice = dice
         # Who has met which of the risks, death aside.
         self.suffered: set[tuple[int, str]] = set()
-        self._last_stir = state.round
-        self._may_be_decided = self._has_arrivals = False
+        self._last_active_round = state.round
+        # Facts set these, so that the slower checks are made only after a command that could matter to them.
+        self._may_be_decided = False
+        self._has_arrivals = False
 
     @property
     def result(self) -> str:
+        """The winning team, `STALEMATE` or `NOBODY`."""
         standing = self.state.teams_standing()
         if len(standing) > 1 or not is_decided(self.state):
             return STALEMATE
         return standing[0] if standing else NOBODY
 
-    def _do(self, command: c.Command) -> c.Command:
-        carry_out(step := SilentStep(self.state, self._dice), command)
+    def _carry_out(self, command: c.Command) -> c.Command:
+        """Carry out a command, take note of its facts, and return it."""
+        step = SilentStep(self.state, self._dice)
+        carry_out(step, command)
         self.state = step.state
         for fact in step.facts:
             kind = type(fact)
             if kind not in _NOTABLE:
                 continue
-            if kind in _STIRS:
-                self._last_stir = step.state.round
+            if kind in _ACTIVITY:
+                self._last_active_round = step.state.round
                 if type(fact) is Wounded and fact.wound.severity == "severe":
                     self.suffered.add((fact.who, "severe"))
-            elif type(fact) is not EffectGained:
+            elif type(fact) is EffectGained:
+                risk = _RISK_OF_EFFECT.get(fact.effect.name)
+                if risk:
+                    self.suffered.add((fact.who, risk))
+            else:
                 self._may_be_decided = True
                 self._has_arrivals |= kind in _ARRIVALS
-            elif risk := _RISK_OF_EFFECT.get(fact.effect.name):
-                self.suffered.add((fact.who, risk))
         return command
 
-    def _fears(self, before: State | None) -> Iterator[c.Command]:
-        """Of those who were not there before. One fright is all that a sight can give, however many it shows."""
+    def _frighten(self, before: State | None) -> Iterator[c.Command]:
+        """Have enemies roll fear of frightening combatants who were not there `before`.
+
+        Each enemy rolls once, however many it sees.
+        """
         frightened: set[int] = set()
         for source in self.state.roster:
             if not (source.sheet.frightening and source.standing) or self.state.ended:
                 continue
             if before is None or source.id >= len(before.roster) or before[source.id].away:
                 rivals = enemies(self.state, source)
-                seeing = tuple(one.id for one in rivals if one.id not in frightened and not is_blind(one))
+                seeing = tuple(rival.id for rival in rivals if rival.id not in frightened and not is_blind(rival))
                 if seeing:
                     frightened.update(seeing)
-                    yield self._do(c.Fear(seeing, seeing, Source(source.id)))
+                    yield self._carry_out(c.Fear(seeing, seeing, Source(source.id)))
 
     def commands(self) -> Iterator[c.Command]:
-        """Each, once it has been carried out."""
+        """Play the fight, and yield each command once it has been carried out."""
         if not self.state.started:
-            yield self._do(c.Start())
-            yield from self._fears(None)
+            yield self._carry_out(c.Start())
+            yield from self._frighten(None)
         last_round = self.state.round + MOST_ROUNDS
-        self._last_stir = self.state.round
+        self._last_active_round = self.state.round
         self._may_be_decided = True
         self._has_arrivals = False
-        while (before := self.state).round < last_round:
+        while self.state.round < last_round:
+            before = self.state
             if self._may_be_decided and is_decided(before):
                 return
-            if before.round > self._last_stir + QUIET_ROUNDS and not coming(before):
+            if before.round > self._last_active_round + QUIET_ROUNDS and not coming(before):
                 return
             self._may_be_decided = False
-            yield self._do(choose(before, (), True))
+            yield self._carry_out(choose(before, for_players=True))
             if self._has_arrivals:
-                self._last_stir = self.state.round
-                yield from self._fears(before)
+                self._last_active_round = self.state.round
+                yield from self._frighten(before)
                 self._has_arrivals = False
 
 
@@ -177,33 +199,38 @@ def fight_dice(seed: int, number: int) -> StreamDice:
     return StreamDice(f"{seed}/{number}")
 
 
-def _newcomers_by_name(state: State, known: int, suffered: set[tuple[int, str]]) -> set[tuple[int | str, str]]:
-    return {(who if who < known else state[who].name, risk) for who, risk in suffered}
-
-
-def _count_fight(tally: Tally, playout: Playout, number: int) -> None:
+def _play_and_count(tally: Tally, playout: Playout, number: int) -> None:
     first = playout.state
-    deque(playout.commands(), maxlen=0)
-    suffered = playout.suffered
+    for _command in playout.commands():
+        pass
     last = playout.state
+    # Those with a higher id were added on the way, and go by name.
     known = len(first.roster)
-    for one in last.roster:
-        if one.condition == "dead":
-            suffered.add((one.id, "death"))
-        if one.id >= known or (first.roster[one.id].away and (one.last_turn or not one.away)):
-            tally.joined.add(fighter(last, one, one.id if one.id < known else one.name))
-    for risk in suffered if len(last.roster) == known else _newcomers_by_name(last, known, suffered):
+    suffered = playout.suffered
+    for combatant in last.roster:
+        if combatant.condition == "dead":
+            suffered.add((combatant.id, "death"))
+        if combatant.id >= known:
+            tally.joined.add(fighter_of(last, combatant, combatant.name))
+        elif first.roster[combatant.id].away and (combatant.last_turn or not combatant.away):
+            tally.joined.add(fighter_of(last, combatant, combatant.id))
+    risks: Iterable[tuple[int | str, str]] = suffered
+    if len(last.roster) > known:
+        risks = {(who if who < known else last[who].name, risk) for who, risk in suffered}
+    for risk in risks:
         tally.risks[risk] += 1
-    tally.results[result := playout.result] += 1
+    result = playout.result
+    tally.results[result] += 1
     tally.examples.setdefault(result, number)
     tally.rounds[last.round - max(1, first.round) + 1] += 1
 
 
 def play_many(state: State, seed: int, numbers: range) -> Tally:
-    """Each fight's dice depend on its number alone, so it does not matter which worker plays it."""
+    """Play the fights with these numbers. A fight's dice depend on its number, and not on who plays it."""
     tally = Tally(len(numbers))
     state = as_simulated(state)
     for number in numbers:
-        _count_fight(tally, Playout(state, dice := fight_dice(seed, number)), number)
+        dice = fight_dice(seed, number)
+        _play_and_count(tally, Playout(state, dice), number)
         tally.dice += len(dice.faces)
     return tally

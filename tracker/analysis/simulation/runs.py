@@ -1,4 +1,4 @@
-"""Several versions of a fight, each played as often as a plan asks, with tallies that can be read as they grow."""
+"""Play several versions of a fight, each as often as a plan asks, with tallies that can be read as they grow."""
 
 import pickle
 import threading
@@ -13,10 +13,11 @@ from tracker.errors import TrackerError
 from tracker.fight.state import State
 from tracker.messages import Message
 
-# One value for each number that is varied.
+# A version of the fight: one value for each number that is varied.
 Point = tuple[int, ...]
 Tallies = Mapping[Point, Tally]
-# Given the fights so far, how many each version should have had before it is asked again. None of them, to stop.
+# A plan is given the tallies so far, and returns the next stage: how many fights each version should have had before
+# the plan is asked again. An empty stage ends the run.
 Plan = Callable[[Tallies], Mapping[Point, int]]
 
 # A batch is about this many combatants' worth of fights.
@@ -29,7 +30,10 @@ def require_two_sides(state: State) -> None:
 
 
 class Run:
-    """A plan sees only whole stages, so a seed gives the same figures with any number of workers."""
+    """Plays the stages of a plan in the background.
+
+    The plan sees only whole stages, so a seed gives the same figures with any number of workers.
+    """
 
     def __init__(
         self,
@@ -39,7 +43,7 @@ class Run:
         seed: int,
         workers: Workers | None,
     ) -> None:
-        """With no workers, its own thread plays."""
+        """Start playing. With no workers, its own thread plays."""
         self.states: dict[Point, State] = {}
         self.tallies = {point: Tally() for point in points}
         self.error: Exception | None = None
@@ -61,10 +65,11 @@ class Run:
         return sum(tally.fights for tally in self.tallies.values())
 
     def cancel(self) -> None:
-        self.is_cancelled = self.is_cancelled or self.is_running
+        if self.is_running:
+            self.is_cancelled = True
 
     def wait(self, seconds: float | None = None) -> bool:
-        """Whether it has finished. Raises what stopped it, if anything did."""
+        """Wait, and tell whether it has finished. Raises what stopped it, if anything did."""
         has_ended = self._ended.wait(seconds)
         if self.error is not None:
             raise self.error
@@ -72,19 +77,23 @@ class Run:
 
     def _run(self) -> None:
         try:
-            while not self.is_cancelled and (wanted := self._plan(self.tallies)):
-                self._play(self._batches(wanted))
+            while not self.is_cancelled and (stage := self._plan(self.tallies)):
+                self._play(self._batches(stage))
         except Exception as error:
-            self.error = None if self.is_cancelled else error
+            if not self.is_cancelled:
+                self.error = error
         finally:
             self._ended.set()
 
     def _prepare(self, point: Point) -> None:
-        require_two_sides(state := self._state_at(point))
-        self.states[point], self._packed[point] = state, pickle.dumps(state)
+        state = self._state_at(point)
+        require_two_sides(state)
+        self._packed[point] = pickle.dumps(state)
+        self.states[point] = state
 
-    def _batches(self, wanted: Mapping[Point, int]) -> Iterator[tuple[Point, range]]:
-        for point, fights in wanted.items():
+    def _batches(self, stage: Mapping[Point, int]) -> Iterator[tuple[Point, range]]:
+        """Yield the numbers of the fights that each version still needs, in batches."""
+        for point, fights in stage.items():
             if self.is_cancelled:
                 return
             if point not in self.states:
@@ -107,6 +116,8 @@ class Run:
             if self._workers is None:
                 self.tallies[point] += play_many(self.states[point], self._seed, numbers)
             else:
-                pending.append((point, self._workers.play(self._packed[point], self._seed, numbers)))
+                future = self._workers.play(self._packed[point], self._seed, numbers)
+                pending.append((point, future))
+                # Enough stay out to keep the other processes busy.
                 collect(leaving=2 * (self._workers.count - 1))
         collect(leaving=0)

@@ -27,13 +27,18 @@ _NICENESS = 10
 
 
 def all_cores() -> int:
+    """Count the cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
     # Windows allows a pool no more than 61.
-    return min(61, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return min(61, cores)
 
 
 @contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """A process started within inherits this, and so is safe from Ctrl+C before it can say so itself."""
+def _interrupts_blocked() -> Iterator[None]:
+    """Block Ctrl+C. A process started within inherits this, and so is safe until it can ignore it itself."""
     if sys.platform == "win32":
         set_handler = import_module("ctypes").windll.kernel32.SetConsoleCtrlHandler
         set_handler(None, True)
@@ -47,10 +52,13 @@ def _deaf_to_interrupts() -> Iterator[None]:
         restore()
 
 
-def _begin(lifeline: Any, niceness: int) -> None:
-    """The parent handles Ctrl+C. Its end of the pipe closes when it has no more need of us, or is killed."""
+def _start_worker(lifeline: Any, niceness: int) -> None:
+    """Set up a worker process, which leaves Ctrl+C to its parent.
 
-    def follow_parent() -> None:
+    `lifeline` is a pipe. The parent's end closes when the parent is done or is killed, and then the worker exits.
+    """
+
+    def exit_with_parent() -> None:
         with suppress(OSError):
             lifeline.poll(None)
         os._exit(0)
@@ -58,7 +66,7 @@ def _begin(lifeline: Any, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
-    threading.Thread(target=follow_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     with loading():
         import_module("tracker.analysis.simulation.playout")
 
@@ -73,23 +81,23 @@ def _play(packed: bytes, seed: int, numbers: range) -> "Tally":
 
 
 class Workers:
-    """They start with the first fights asked of them, and use no CPU while there are none."""
+    """A pool of processes. They start with the first fights asked of them, and use no CPU while there are none."""
 
-    def __init__(self, count: int, gives_way: bool = True) -> None:
-        """Those behind a screen give way to it, and to other programs."""
+    def __init__(self, count: int, low_priority: bool = True) -> None:
+        """With `low_priority` they give way to a screen, and to other programs."""
         self.count = count
-        self._niceness = _NICENESS if gives_way else 0
+        self._niceness = _NICENESS if low_priority else 0
         self._pool: ProcessPoolExecutor | None = None
         self._is_closed = False
         self._lock = threading.Lock()
 
     def start(self) -> None:
-        """Ahead of the first fights."""
+        """Start the processes now, ahead of the first fights."""
         for _process in range(self.count):
             self._submit(os.getpid)
 
     def play(self, packed: bytes, seed: int, numbers: range) -> "Future[Tally]":
-        """`packed` is a pickled state. Raises CancelledError once they are closed."""
+        """Have a process play these fights of a pickled state. Raises CancelledError once the pool is closed."""
         return self._submit(_play, packed, seed, numbers)
 
     def _submit(self, work: Callable[..., T], *arguments: object) -> Future[T]:
@@ -99,14 +107,14 @@ class Workers:
             if self._pool is None:
                 # Forking a program with threads can hang. Spawning needs the real stderr, which Textual replaces.
                 context = multiprocessing.get_context("spawn")
-                theirs, self._lifeline = context.Pipe(duplex=False)
+                workers_end, self._lifeline = context.Pipe(duplex=False)
                 with redirect_stderr(sys.__stderr__):
-                    self._pool = ProcessPoolExecutor(self.count, context, _begin, (theirs, self._niceness))
-            with _deaf_to_interrupts():
+                    self._pool = ProcessPoolExecutor(self.count, context, _start_worker, (workers_end, self._niceness))
+            with _interrupts_blocked():
                 return self._pool.submit(work, *arguments)
 
     def close(self) -> None:
-        """At once, even in the middle of a fight."""
+        """Stop the processes at once, even in the middle of a fight."""
         with self._lock:
             self._is_closed = True
             if self._pool is not None:
