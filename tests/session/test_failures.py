@@ -76,7 +76,7 @@ def test_a_queued_command_that_fails_is_dropped_and_those_behind_it_run(monkeypa
 
 
 @pytest.mark.logs_errors
-@pytest.mark.parametrize("part", ["choose", "stop_of", "write", "with_questions"])
+@pytest.mark.parametrize("part", ["choose", "reason_to_stop", "write", "with_questions"])
 def test_whatever_fails_in_an_unfinished_auto_the_fight_opens_and_says_so(monkeypatch, part):
     fight = Fight("set Rolf player=no; start; next; next; next")
     with monkeypatch.context() as cut_off:

@@ -1,4 +1,8 @@
-"""Which waiting command an answer is for, and taking in its choice of defence and its dice."""
+"""Find the waiting command that an answer is for, and add the answer to it.
+
+An answer may hold a choice of defence ("dodge"), dice in the order asked ("14 9"), or dice named by their kind
+("damage 14"). It may be for a command further down the queue ("answer for Ida dodge").
+"""
 
 from contextlib import suppress
 
@@ -14,138 +18,193 @@ from tracker.messages import Message
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import choosers
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.questions import attack_in, likely_state, try_out
+from tracker.session.questions import attack_in, likely_state, try_command
 from tracker.session.rollers import Rollers
 
-_A_DEFENDERS = {"defence", "toughness", "damage", "resist", "fear"}
+# The kinds of die that a defender may send along with its choice.
+_DEFENDERS_DICE = {"defence", "toughness", "damage", "resist", "fear"}
 
 
-def _has_choice(history: History, state: State, pending: Pending, who: int) -> bool:
+def _has_yet_to_choose(history: History, state: State, pending: Pending, who: int) -> bool:
+    """Tell whether the command is an attack against which this combatant has a defence still to choose."""
     found = attack_in(history, state, pending)
-    return found is not None and who in choosers(*found) and all(reply.who != who for reply in pending.replies)
+    if found is None:
+        return False
+    return who in choosers(*found) and all(reply.who != who for reply in pending.replies)
 
 
-def addressee(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
-    """The place of the command that an answer is for, and the state which that is likely to meet."""
-    waiting = history.agenda.waiting
-    state = history.state
+def find_answered(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
+    """Return the queue place of the command that an answer is for, and the state which that is likely to meet."""
     if question_id is not None:
-        for place, pending in enumerate(waiting):
-            asked = pending.question
-            if asked and asked.id == question_id and answer.who in (None, asked.who):
-                return place, likely_state(history, seed, waiting[:place])
-        reason = Message(
-            "That question has been answered, has changed or is someone else's. Look at what is asked now."
-        )
-        raise CommandError("stale-question", reason)
-    if not waiting:
+        return _find_by_question(history, seed, answer, question_id)
+    if not history.agenda.waiting:
         raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
     if answer.who is None:
-        return 0, state
+        return 0, history.state
+    return _find_by_combatant(history, seed, answer, answer.who)
+
+
+def _find_by_question(history: History, seed: int, answer: Answer, question_id: str) -> tuple[int, State]:
+    waiting = history.agenda.waiting
     for place, pending in enumerate(waiting):
-        is_asked = pending.question is not None and pending.question.who == answer.who
-        if answer.dice and answer.defence is None and not is_asked:
-            is_asked = any(each.who == answer.who for each in Rollers(history, seed, state).others(pending))
-        if is_asked or (answer.defence is not None and _has_choice(history, state, pending, answer.who)):
+        question = pending.question
+        if question and question.id == question_id and answer.who in (None, question.who):
+            return place, likely_state(history, seed, waiting[:place])
+    reason = Message("That question has been answered, has changed or is someone else's. Look at what is asked now.")
+    raise CommandError("stale-question", reason)
+
+
+def _find_by_combatant(history: History, seed: int, answer: Answer, who: int) -> tuple[int, State]:
+    """Find the first command that asks this combatant now, or is sure to ask it for what the answer holds."""
+    state = history.state
+    for place, pending in enumerate(history.agenda.waiting):
+        if pending.question is not None and pending.question.who == who:
             return place, state
+        if answer.defence is not None:
+            if _has_yet_to_choose(history, state, pending, who):
+                return place, state
+        elif answer.dice:
+            later_questions = Rollers(history, seed, state).others(pending)
+            if any(question.who == who for question in later_questions):
+                return place, state
         state = likely_state(history, seed, [pending], state)
-    name = state[answer.who].name if answer.who < len(state.roster) else "?"
+    name = state[who].name if who < len(state.roster) else "?"
     raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
 
 
-def _die_wanted(history: History, question: Question | None) -> CommandError:
-    asked = (each.question for each in history.agenda.waiting)
-    chooser = next((each.name for each in asked if each and each.kind == CHOICE), None)
-    reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
-    if chooser is not None:
+def _open_choices(history: History) -> list[Question]:
+    """List the choices of defence that are asked anywhere in the queue."""
+    questions = (pending.question for pending in history.agenda.waiting)
+    return [question for question in questions if question and question.kind == CHOICE]
+
+
+def _die_wanted_error(history: History, question: Question | None) -> CommandError:
+    choices = _open_choices(history)
+    if choices:
+        chooser = choices[0].name
         reason = Message(
             "{name} is asked for a die, not a defence. Give a face, =total or ?. "
             "For a defence further down the queue: answer for {chooser} dodge"
         )
-    return CommandError("die-wanted", reason.filled(name=question.name if question else "?", chooser=chooser or ""))
+    else:
+        chooser = ""
+        reason = Message("{name} is asked for a die, not a defence. Give a face, =total or ?.")
+    name = question.name if question else "?"
+    return CommandError("die-wanted", reason.filled(name=name, chooser=chooser))
 
 
 def _repeats_choice(history: History, question: Question | None, answer: Answer) -> bool:
-    """“dodge 14” is the die of a dodge that is already chosen, unless it could be for a defence further down."""
+    """Tell whether "dodge 14" is the die of a dodge already chosen, and cannot be for a defence further down."""
     if question is None or answer.defence is None or answer.defence.using is not None:
         return False
-    asked = (each.question for each in history.agenda.waiting)
-    could_choose = any(each and each.kind == CHOICE and answer.who in (None, each.who) for each in asked)
-    is_its_die = question.kind in ("defence", "counter") and question.how == answer.defence.kind
-    return is_its_die and bool(answer.dice) and not could_choose
+    is_for_that_roll = question.kind in ("defence", "counter") and question.how == answer.defence.kind
+    could_be_a_choice = any(answer.who in (None, choice.who) for choice in _open_choices(history))
+    return is_for_that_roll and bool(answer.dice) and not could_be_a_choice
 
 
-def with_named_dice(pending: Pending, chosen: Pending | None, answer: Answer) -> Pending:
-    """“dodge 3 4, damage 14 9”: each die waits for a roll of its kind. `chosen` has the answer's defence, if any."""
+def _is_countering(pending: Pending, question: Question, who: int, new_reply: Reply | None) -> bool:
+    reply = new_reply
+    if reply is None:
+        reply = next((earlier for earlier in pending.replies if earlier.who == who), None)
+    if reply is not None and reply.defence is not None:
+        return reply.defence.kind == "counter"
+    return question.kind == "counter"
+
+
+def _with_named_dice(pending: Pending, with_choice: Pending | None, answer: Answer) -> Pending:
+    """Add dice such as "dodge 3 4, damage 14 9", each of which waits for a roll of its kind.
+
+    `with_choice` is the same command with the answer's choice of defence added, if the answer has one.
+    """
     question = pending.question
-    reply = chosen.replies[-1] if chosen else None
-    who = reply.who if reply else question.who if question and answer.who is None else answer.who
-    if who is None or question is None:
+    if question is None:
         raise CommandError("nothing-waiting", Message("Nothing is waiting for an answer."))
-    earlier = next((each for each in pending.replies if each.who == who), None)
-    defence = (reply or earlier or Reply(who)).defence
-    is_counter = defence.kind == "counter" if defence else question.kind == "counter"
-    asked = "defence" if reply or question.kind == "counter" else question.kind
-    kinds = [kind or asked for kind in answer.kinds]
-    is_for_defender = reply is not None and {*kinds} <= _A_DEFENDERS
-    if not is_for_defender and asked not in kinds:
+    reply = with_choice.replies[-1] if with_choice else None
+    if reply is not None:
+        who = reply.who
+    elif answer.who is not None:
+        who = answer.who
+    else:
+        who = question.who
+
+    # A die with no name is of the kind that is asked for.
+    asked_kind = question.kind
+    if reply is not None or asked_kind == "counter":
+        asked_kind = "defence"
+    kinds = [kind or asked_kind for kind in answer.kinds]
+    is_for_defender = reply is not None and set(kinds) <= _DEFENDERS_DICE
+    if not is_for_defender and asked_kind not in kinds:
         reason = Message("Die {number} of this answer is not the one wanted there. Give them one at a time.")
         raise CommandError("other-die", reason.filled(number=1))
-    # With the choice left to the sheet, a lone ? comes first and is no die.
-    skipped = int(reply is not None and answer.defence is None and answer.kinds[0] is None)
-    dice = list(zip(kinds, answer.dice, strict=False))[skipped:]
-    offered = [Offered(who, "counter" if kind == "defence" and is_counter else kind, called) for kind, called in dice]
-    if chosen and reply:
-        pending = replace(chosen, replies=(*chosen.replies[:-1], replace(reply, dice=())))
+    if _is_countering(pending, question, who, reply):
+        kinds = ["counter" if kind == "defence" else kind for kind in kinds]
+
+    offered = [Offered(who, kind, called) for kind, called in zip(kinds, answer.dice, strict=False)]
+    if with_choice is not None and reply is not None:
+        if answer.defence is None and answer.kinds[0] is None:
+            # With the choice left to the sheet, a lone ? comes first and is no die.
+            offered = offered[1:]
+        # The dice go by their names, so the reply must not hold them too.
+        pending = replace(with_choice, replies=(*with_choice.replies[:-1], replace(reply, dice=())))
     return replace(pending, offered=(*pending.offered, *offered))
 
 
-def with_reply(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
-    """The command with a choice of defence taken in, or None if the answer is to a die."""
+def _with_choice(history: History, state: State, pending: Pending, answer: Answer) -> Pending | None:
+    """Add the answer's choice of defence to the command. Return None if the answer is only for a die."""
     question = pending.question
-    who = answer.who if answer.who is not None or question is None else question.who
-    is_choice = question is not None and question.kind == CHOICE and question.who == who
-    if answer.defence is None and not is_choice:
+    who = answer.who
+    if who is None and question is not None:
+        who = question.who
+    is_asked_to_choose = question is not None and question.kind == CHOICE and question.who == who
+    if answer.defence is None and not is_asked_to_choose:
         return None
     found = attack_in(history, state, pending)
-    if who is None or found is None or not (is_choice or _has_choice(history, state, pending, who)):
+    if who is None or found is None or not (is_asked_to_choose or _has_yet_to_choose(history, state, pending, who)):
         if _repeats_choice(history, question, answer):
             return None
-        raise _die_wanted(history, question)
-    if answer.defence is None and answer.dice[:1] not in ((), (None,)):
-        raise CommandError(
-            "choice-wanted",
-            Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=found[0][who].name),
-        )
-    if answer.defence is not None:
-        attack = replace(found[1], defences={**found[1].defences, who: answer.defence})
-        refusal = refusal_of(found[0], replace(attack, force=attack.force or answer.force))
+        raise _die_wanted_error(history, question)
+
+    attack_state, attack = found
+    if answer.defence is None:
+        # A first ? leaves the choice to the sheet, and is no die.
+        if answer.dice and answer.dice[0] is not None:
+            name = attack_state[who].name
+            reason = Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=name)
+            raise CommandError("choice-wanted", reason)
+        dice = answer.dice[1:]
+    else:
+        defences = {**attack.defences, who: answer.defence}
+        refusal = refusal_of(attack_state, replace(attack, defences=defences, force=attack.force or answer.force))
         if refusal:
             raise refusal
-    # A lone ? is the choice itself, and no die.
-    reply = Reply(who, answer.defence, answer.dice if answer.defence else answer.dice[1:], answer.force)
-    return replace(pending, replies=(*(each for each in pending.replies if each.who != who), reply))
+        dice = answer.dice
+    other_replies = (reply for reply in pending.replies if reply.who != who)
+    return replace(pending, replies=(*other_replies, Reply(who, answer.defence, dice, answer.force)))
 
 
 def with_answer(history: History, seed: int, state: State, pending: Pending, answer: Answer) -> tuple[Pending, Given]:
-    """The command with the answer taken in, and the dice of it that were not needed. Raises CommandError."""
-    chosen = with_reply(history, state, pending, answer)
-    dice: Given = () if chosen else answer.dice or (None,)
-    is_ahead = pending.question is not None and answer.who not in (None, pending.question.who)
+    """Return the command with the answer added, and the answer's dice that were not needed. Raises CommandError."""
+    with_choice = _with_choice(history, state, pending, answer)
+    is_ahead_of_question = pending.question is not None and answer.who not in (None, pending.question.who)
+    dice: Given = ()
     if answer.kinds:
-        pending = with_named_dice(pending, chosen, answer)
-        dice = ()
-        # A die that no roll could have would stop every later answer.
-        try_out(history, state, Attempt(seed, replace(pending, ask="nobody")))
-    elif chosen is not None:
-        pending = chosen
-    elif answer.who is not None:
-        pending, dice = Rollers(history, seed, state).with_dice(pending, answer.who, dice)
+        pending = _with_named_dice(pending, with_choice, answer)
+        # A die that no roll could have would stop every later answer, so it is refused now.
+        try_command(history, state, Attempt(seed, replace(pending, ask="nobody")))
+    elif with_choice is not None:
+        pending = with_choice
+    else:
+        # None has the tracker roll the die.
+        dice = answer.dice or (None,)
+        if answer.who is not None:
+            pending, dice = Rollers(history, seed, state).with_dice(pending, answer.who, dice)
+
     attempt = Attempt(seed, pending, dice)
     with suppress(Waiting):
-        try_out(history, state, attempt)
-    pending = replace(attempt.pending, answered=tuple(attempt.answered), ask="nobody" if answer.rest else pending.ask)
-    if chosen is None and not is_ahead:
+        try_command(history, state, attempt)
+    ask = "nobody" if answer.rest else pending.ask
+    pending = replace(attempt.pending, answered=tuple(attempt.answered), ask=ask)
+    if with_choice is None and not is_ahead_of_question:
         # The next die is another question, however like this one it is.
         pending = replace(pending, question=None)
     return pending, attempt.answers_left

@@ -1,4 +1,4 @@
-"""One try at a command with the answers that it has so far. It changes nothing."""
+"""Try a command once, with the answers that it has so far. An attempt changes nothing in the fight."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -19,7 +19,7 @@ from tracker.dice import (
     face_of,
 )
 from tracker.errors import CommandError, Pause
-from tracker.fight.agenda import CHOICE, Answered, Ask, Pending
+from tracker.fight.agenda import CHOICE, Answered, Ask, Pending, Reply
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
@@ -45,26 +45,52 @@ class Waiting(Pause):
 
 
 def _is_asked(ask: Ask, state: State, request: DieRequest) -> bool:
+    """Tell whether a person rolls this die, and not the tracker."""
     if request.who is None or request.how == IMMUNE or ask in ("nobody", "defences"):
         return False
     return ask == "everyone" or state.belongs_to_player(state[request.who])
 
 
+def _with_reply(attack: Attack, reply: Reply) -> Attack:
+    """Add one defender's choice and dice to an attack."""
+    defences = dict(attack.defences)
+    if reply.defence:
+        defences[reply.who] = reply.defence
+    by_roller = dict(attack.given.by_roller)
+    if reply.dice:
+        by_roller[reply.who] = reply.dice
+    given = replace(attack.given, by_roller=by_roller)
+    return replace(attack, defences=defences, force=attack.force or reply.force, given=given)
+
+
+def _require_d20_faces(attack: Attack) -> None:
+    """Refuse a face that no d20 has. Left in a waiting attack, it would stop every later answer."""
+    for called in chain(attack.given.in_order, *attack.given.by_roller.values()):
+        if called and not called.is_total:
+            face_of(called, DieRequest(None, "attack", 20, {}))
+
+
 class Attempt:
+    """One run of a pending command through the rules.
+
+    Afterwards `answered` holds every die that people have given it, and `answers_left` the unused answers.
+    """
+
     def __init__(self, seed: int, pending: Pending, answers: Given = (), asking: Asking | None = None) -> None:
-        """`answers` go to the next dice that are asked for. `asking` stands in for the command's own `ask`."""
+        """`answers` go to the next dice that are asked for. `asking` replaces the command's own `ask`."""
         self.seed = seed
         self.pending = pending
         self._asking = asking
         self.answers_left: list[Called | None] = list(asking.answers if asking else answers)
         self.answered = list(pending.answered)
+        # With `asking`, the caller handles `Waiting` itself, and the command is not queued.
         self.may_wait = asking is None
-        self._named: dict[tuple[int | None, str], list[Called | None]] = {}
-        for each in pending.offered:
-            self._named.setdefault((each.who, each.kind), []).append(each.called)
+        self._named_dice: dict[tuple[int | None, str], list[Called | None]] = {}
+        for offered in pending.offered:
+            self._named_dice.setdefault((offered.who, offered.kind), []).append(offered.called)
 
     def play(self, state: State, command: Command) -> tuple[Entry, State]:
-        """A new command of play. Raises CommandError or Waiting."""
+        """Decide a new command of play. Raises CommandError or Waiting."""
         pending = self.pending
         kept = []
         if isinstance(command, Attack) and pending.attack_dice:
@@ -72,34 +98,26 @@ class Attempt:
             kept = [Die("attack", face, attacker, place=place) for place, face in enumerate(pending.attack_dice)]
         seeded = SeededDice(self.seed, pending.draw, by_key=len(kept) > 1)
         entry = Entry("command", pending.line, id=pending.id, draw=pending.draw)
-        return self.decide(entry, state, self.defended(state, command), seeded, kept)
+        return self.decide(entry, state, self.with_defences(state, command), seeded, kept)
 
-    def defended(self, state: State, command: Command) -> Command:
-        """With the defences that were chosen. Raises Waiting for one that has yet to be."""
+    def with_defences(self, state: State, command: Command) -> Command:
+        """Add the defences that were chosen to an attack. Raises Waiting for one that has yet to be chosen."""
         if not isinstance(command, Attack):
             return command
-        settled = set()
-        for reply in (each for each in self.pending.replies if each.who in command.targets):
-            chosen = replace(
-                command,
-                defences={**command.defences, **({reply.who: reply.defence} if reply.defence else {})},
-                force=command.force or reply.force,
-                given=replace(
-                    command.given,
-                    by_roller={**command.given.by_roller, **({reply.who: reply.dice} if reply.dice else {})},
-                ),
-            )
+        have_chosen = set()
+        for reply in self.pending.replies:
+            if reply.who not in command.targets:
+                continue
+            defended = _with_reply(command, reply)
             # One that was chosen ahead may be impossible by now. It lapses, with its dice.
-            if refusal_of(state, chosen) is None:
-                command = chosen
-                settled.add(reply.who)
-        # A face that no d20 has would stop every later answer.
-        for called in filter(None, chain(command.given.in_order, *command.given.by_roller.values())):
-            if not called.is_total:
-                face_of(called, DieRequest(None, "attack", 20, {}))
-        for who in choosers(state, command) if self.pending.ask != "nobody" else ():
-            if who not in settled:
-                raise Waiting(DieRequest(who, CHOICE, 20, {}), state, [])
+            if refusal_of(state, defended) is None:
+                command = defended
+                have_chosen.add(reply.who)
+        _require_d20_faces(command)
+        if self.pending.ask != "nobody":
+            for who in choosers(state, command):
+                if who not in have_chosen:
+                    raise Waiting(DieRequest(who, CHOICE, 20, {}), state, [])
         return command
 
     def decide(
@@ -111,13 +129,18 @@ class Attempt:
         kept: Iterable[Die] = (),
         is_last: bool = True,
     ) -> tuple[Entry, State]:
-        """The entry filled in with what the command does, and the state after it."""
+        """Run the rules. Return the entry filled in with what the command does, and the state after it.
+
+        `kept` are dice that were rolled before and still hold. A correction decides several commands in one attempt,
+        so answers that are left over count as unused only if this command `is_last`.
+        """
 
         def is_asked(request: DieRequest) -> bool:
             return _is_asked(self.pending.ask, step.latest_state, request)
 
-        answered = (each.die for each in self.pending.answered if each.command == entry.id)
-        asking = (self._asking or Asking(is_asked))._replace(answers=self.answers_left, named=self._named)
+        answered = (answer.die for answer in self.pending.answered if answer.command == entry.id)
+        asking = self._asking or Asking(is_asked)
+        asking = asking._replace(answers=self.answers_left, named=self._named_dice)
         dice = TableDice(seeded, command.given, (*kept, *answered), asking)
         step = Step(state, dice, command.force)
         try:
@@ -127,20 +150,26 @@ class Attempt:
         finally:
             self.answers_left = dice.answers_left
             self.answered += [Answered(entry.id, die) for die in dice.answered]
-        left = chain(self.answers_left, *self._named.values()) if is_last else ()
-        unused = [*dice.unused, *filter(None, left)]
+        unused = list(dice.unused)
+        if is_last:
+            left_over = chain(self.answers_left, *self._named_dice.values())
+            unused += [called for called in left_over if called]
         if unused:
             step.record(DiceUnused(tuple(called.number for called in unused)))
         intent = replace(command, given=NONE_GIVEN)
-        return replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent), step.state
+        entry = replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent)
+        return entry, step.state
 
     def attack_dice(self, state: State, attack: Attack) -> tuple[int, ...]:
-        """Its attack dice ahead of any defence, or none if they are the attacker's to roll."""
+        """Roll an attack's dice ahead of any defence. Return none if they are the attacker's to roll."""
         try:
             plan = declare(Step(state, NoDice(), force=True), attack)
-            at_once = 2 if attack.aim else 1
-            # Further into a list of dice, which is which depends on the defence.
-            count = at_once * (1 if len(attack.given.in_order) > at_once else volleys(plan)[0])
+            dice_per_volley = 2 if attack.aim else 1
+            volley_count, _strikes_per_volley = volleys(plan)
+            if len(attack.given.in_order) > dice_per_volley:
+                # Further into a list of given dice, which die is which depends on the defence.
+                volley_count = 1
+            count = dice_per_volley * volley_count
             seeded = SeededDice(self.seed, self.pending.draw, by_key=count > 1)
             asking = Asking(lambda request: _is_asked(self.pending.ask, state, request))
             dice = TableDice(seeded, attack.given, (), asking)

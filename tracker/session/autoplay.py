@@ -1,7 +1,6 @@
-"""How far `auto` goes, and the lines that it writes."""
+"""Decide how far `auto` goes, and write the lines of its commands."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Literal
 
 from tracker.analysis.sides import is_decided
@@ -16,6 +15,7 @@ from tracker.rules.queries import enemies
 from tracker.rules.turns import require_running
 from tracker.text.grammar import write
 
+# Why `auto` stops.
 # Its one turn is over; it is a player's turn; the fight is decided; the next round has ended; or a player may want
 # to use a readied action.
 Stop = Literal["turn", "player", "decided", "rounds", "readied"]
@@ -25,18 +25,18 @@ def _is_players_turn(state: State) -> bool:
     return state.active is not None and state.belongs_to_player(state[state.active])
 
 
-def autoplay_for(auto: Auto, state: State, like: Pending) -> Autoplay:
-    """Its commands will ask as this one would. Raises CommandError."""
+def autoplay_for(auto: Auto, state: State, pending: Pending) -> Autoplay:
+    """Begin an `auto`, whose commands will ask for dice as `pending` would. Raises CommandError."""
     require_running(state)
     if auto.given.in_order or auto.given.by_roller:
         raise Malformed(Message("auto takes no dice. Correct its commands afterwards, or play the turn by hand."))
     if state.active is not None and _is_players_turn(state) and not (auto.force or auto.goes_on):
         reason = Message("{name} is a player's to play. Force it to let the tactics choose.")
         raise Forbidden("players-turn", reason.filled(name=state[state.active].name))
-    return Autoplay(state.round, state.active, auto.goes_on, auto.targets, auto.force, like.ask, like.rolls_ahead)
+    return Autoplay(state.round, state.active, auto.goes_on, auto.targets, auto.force, pending.ask, pending.rolls_ahead)
 
 
-def stop_of(auto: Autoplay, state: State) -> Stop | None:
+def reason_to_stop(auto: Autoplay, state: State) -> Stop | None:
     is_first_turn = (state.round, state.active) == (auto.round, auto.who)
     if state.ended or (auto.goes_on and is_decided(state)):
         return "decided"
@@ -44,50 +44,63 @@ def stop_of(auto: Autoplay, state: State) -> Stop | None:
         return "turn"
     if _is_players_turn(state) and not (auto.force and is_first_turn):
         return "player"
-    return "rounds" if state.round > auto.round + 1 else None
+    if state.round > auto.round + 1:
+        return "rounds"
+    return None
 
 
 def readied_players(state: State) -> list[Combatant]:
-    """Their companions too."""
-    holding = (one for one in state.roster if one.readied or one.readied_auxiliary)
-    return [one for one in holding if one.standing and state.belongs_to_player(one)]
+    """List the standing players, and their companions, who hold a readied action."""
+    holding = (combatant for combatant in state.roster if combatant.readied or combatant.readied_auxiliary)
+    return [combatant for combatant in holding if combatant.standing and state.belongs_to_player(combatant)]
 
 
-def _newcomer(played: Played, who: int) -> Combatant | None:
-    """An enemy whom this command brought into that one's zone."""
+def _arriving_enemy(played: Played, who: int) -> Combatant | None:
+    """Find an enemy whom this command brought into the combatant's zone."""
     zone = played.after[who].sheet.zone
-    before = {one.id for one in played.before.roster if one.sheet.zone == zone and not one.away}
-    there = (one for one in enemies(played.after, played.after[who]) if one.sheet.zone == zone)
     if zone is None:
         return None
-    return next((one for one in there if one.id not in before), None)
+    were_there = {other.id for other in played.before.roster if other.sheet.zone == zone and not other.away}
+    for enemy in enemies(played.after, played.after[who]):
+        if enemy.sheet.zone == zone and enemy.id not in were_there:
+            return enemy
+    return None
 
 
 def _was_approached(steps: Sequence[Played], who: int) -> bool:
-    """Since it readied the action that it holds."""
-    held = takewhile(lambda each: any(one.id == who for one in readied_players(each.before)), reversed(steps))
-    return any(_newcomer(each, who) for each in held)
+    """Tell whether an enemy has come into the player's zone since it readied the action that it holds."""
+    for played in reversed(steps):
+        if all(player.id != who for player in readied_players(played.before)):
+            return False
+        if _arriving_enemy(played, who):
+            return True
+    return False
 
 
 def ambush(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | None:
-    """A player with an action readied, and the enemy who has just come into that zone, if it is the first to."""
-    for one in readied_players(steps[-1].after):
-        enemy = _newcomer(steps[-1], one.id)
-        if enemy is not None and not _was_approached(steps[:-1], one.id):
-            return one, enemy
+    """Find a player with a readied action, and the first enemy to enter its zone, if the last command brought one."""
+    for player in readied_players(steps[-1].after):
+        enemy = _arriving_enemy(steps[-1], player.id)
+        if enemy is not None and not _was_approached(steps[:-1], player.id):
+            return player, enemy
     return None
 
 
 class LineWriter:
-    """Writes what tactics choose. Writing reads a line back, and a turn is often one command over and over."""
+    """Writes the lines of the commands that tactics choose, and remembers the last.
+
+    Writing is slow, since it parses the line to check it, and a turn is often one command over and over.
+    """
 
     def __init__(self) -> None:
-        self._last: tuple[object, ...] = ()
+        self._key: tuple[object, ...] = ()
         self._line = ""
 
     def write(self, command: Command, state: State) -> str:
         # All that can change how the same words are read.
-        this = command, state.active, state.scenario, [(one.sheet, one.away, one.condition) for one in state.roster]
-        if this != self._last:
-            self._last, self._line = this, write(command, state)
+        roster = [(combatant.sheet, combatant.away, combatant.condition) for combatant in state.roster]
+        key = command, state.active, state.scenario, roster
+        if key != self._key:
+            self._line = write(command, state)
+            self._key = key
         return self._line

@@ -1,10 +1,11 @@
-"""Whose a command is. One that names nobody goes to whoever has the turn, which a correction may change."""
+"""Tell whose a command is. One that names nobody goes to whoever has the turn, which a correction may change."""
 
 from typing import NamedTuple
 
 from tracker.fight import commands as c
 from tracker.fight.state import State
 
+# What a combatant does with its actions.
 DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
 TURN_ENDS = (c.Next, c.Delay)
 
@@ -19,21 +20,21 @@ class ChangedActor(NamedTuple):
 
 
 def owner_of(state: State, command: c.Command) -> int | None:
-    """The one whose turn this command is part of. The GM's own commands and deeds out of turn have none."""
-    is_part = isinstance(command, (*DEEDS, *TURN_ENDS, c.Say)) and command.by in (None, state.active)
-    return state.active if is_part else None
+    """Return whose turn this command is part of. The GM's own commands and deeds out of turn have no owner."""
+    is_part_of_turn = isinstance(command, (*DEEDS, *TURN_ENDS, c.Say)) and command.by in (None, state.active)
+    return state.active if is_part_of_turn else None
 
 
-def doer_name(state: State, command: c.Command) -> str:
-    """Who does a deed whose line does not say."""
-    is_unsaid = isinstance(command, DEEDS) and command.by is None
-    if is_unsaid and state.active is not None:
+def implied_actor_name(state: State, command: c.Command) -> str:
+    """Name who does a deed whose line does not say. For any other command the name is empty."""
+    names_nobody = isinstance(command, DEEDS) and command.by is None
+    if names_nobody and state.active is not None:
         return state[state.active].name
     return ""
 
 
-def has_turn_by(state: State, who: int | None, round_: int) -> bool:
-    """Whether this one's turn in that round is still to come."""
+def has_turn_to_come(state: State, who: int | None, round_: int) -> bool:
+    """Tell whether this combatant's turn in that round is still to come."""
     if who is None or who not in state.order:
         return False
     return state[who].standing and state.round <= round_ and state[who].last_turn < round_

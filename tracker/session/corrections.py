@@ -1,32 +1,40 @@
-"""Correcting the past: one command is changed, inserted or dropped, and those after it are decided again."""
+"""Correct the past: change, insert or drop one command, and decide those after it again.
 
-from collections.abc import Iterable
-from itertools import count
+Each later command keeps the dice that it rolled, so it changes only where the correction makes a difference. The
+replay stops early once the fight stands as it did before. Three things can go wrong on the way:
+
+- A later command is now refused, say because its target is dead. `LaterRefused` is raised, unless the GM has said to
+  drop or force that command.
+- A later command falls in someone else's turn, say because initiative has changed. `_TurnKeeper` handles that.
+- A later command needs a die that nobody has rolled. `Waiting` is raised, as for a new command.
+"""
+
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.dice import Die, SeededDice
+from tracker.dice import SeededDice
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.agenda import TurnChoice
-from tracker.fight.commands import Command, Next, Say
+from tracker.fight.commands import Command, Next
 from tracker.fight.groups import regrouped
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.schema.ids import Renumber, not_in_fight, require_known, with_ids
+from tracker.fight.schema.ids import require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_by, owner_of
+from tracker.session.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_to_come, owner_of
 from tracker.session.mended import is_refused_today
+from tracker.session.renumbering import Renumbering
 from tracker.text.grammar import write
 from tracker.text.narration.steps import command_of, line_of
 
 
 class LaterRefused(CommandError):
-    """A correction that a later command could not follow."""
+    """A later command would be refused after a correction."""
 
-    def __init__(self, step: int, played: Played, error: CommandError, is_mended: bool = False) -> None:
+    def __init__(self, step: int, played: Played, error: CommandError, is_rule_changed: bool = False) -> None:
         self.step = step
         self.played = played
         self.command = line_of(played)
@@ -38,255 +46,262 @@ class LaterRefused(CommandError):
             command=self.command,
             reason=str(error),
         )
-        self.note = Message("That is not the correction's doing: a rule has been mended since.") if is_mended else ""
-        super().__init__(error.code, phrase([reason, self.note]) if is_mended else reason)
+        self.note = ""
+        text: str = reason
+        if is_rule_changed:
+            self.note = Message("That is not the correction's doing: a rule has been mended since.")
+            text = phrase([reason, self.note])
+        super().__init__(error.code, text)
 
 
 class ChangesHands(LaterRefused):
-    """A correction after which a later command would be someone else's."""
+    """A later command would be someone else's after a correction, and the GM must pick one of `choices`."""
 
     def __init__(self, handover: ChangedActor, played: Played, status: str, choices: tuple[TurnChoice, ...]) -> None:
         reason = Message("It was {old_name}'s, and would be {new_name}'s")
         error = CommandError("changes-hands", reason.filled(old_name=handover.old_name, new_name=handover.new_name))
         super().__init__(handover.step, played, error)
-        # The status is its old owner's, as corrected.
         self.handover = handover
+        # The status of the command's old owner in the corrected fight.
         self.status = status
         self.choices = choices
 
 
-class Renumbering:
-    """The ids of the fight as it was, in the fight as it is corrected."""
-
-    def __init__(self, state: State) -> None:
-        self._new = {one.id: one.id for one in state.roster}
-
-    def expect(self, old: Played, before: State) -> None:
-        """Those whom a command adds are the same as those it added, in order. They may roll as they join."""
-        self._new.update(zip(range(len(old.before.roster), len(old.after.roster)), count(len(before.roster))))
-
-    def settle(self, after: State) -> None:
-        """It may have added fewer."""
-        if max(self._new.values(), default=0) >= len(after.roster):
-            self._new = {old: new for old, new in self._new.items() if new < len(after.roster)}
-
-    @property
-    def changes_nothing(self) -> bool:
-        return all(old == new for old, new in self._new.items())
-
-    def get(self, who: int) -> int | None:
-        return self._new.get(who)
-
-    def __call__(self, who: int) -> int:
-        if who not in self._new:
-            raise not_in_fight()
-        return self._new[who]
-
-    def for_queue(self, before: State, after: State) -> Renumber:
-        """One who has yet to join keeps its place behind those who have."""
-        known = len(before.roster)
-        gained = len(after.roster) - len(before.roster)
-        return lambda who: who + gained if who >= known else self(who)
-
-    def dice(self, dice: Iterable[Die]) -> list[Die]:
-        return [
-            die if die.who is None else replace(die, who=self._new[die.who])
-            for die in dice
-            if die.who is None or die.who in self._new
-        ]
-
-
 class Revision(NamedTuple):
+    """The result of a correction: its entry, and the state after the last command."""
+
     entry: Entry
     state: State
-    new_id: Renumbering
+    renumbering: Renumbering
     # An insertion for each turn that is passed, to follow the entry. Each has yet to be given its id.
     passes: tuple[Entry, ...] = ()
     handovers: tuple[ChangedActor, ...] = ()
 
 
 class _Reviser:
+    """Plays the corrected fight forward, and collects the commands that come out differently."""
+
     def __init__(self, attempt: Attempt, state: State, steps_before: int) -> None:
-        self.attempt = attempt
         self.state = state
-        self.new_id = Renumbering(state)
-        self.revised: list[Entry] = []
-        # Each passed turn as its step number, and its place in `revised`.
-        self.passes: list[tuple[int, int]] = []
-        self._count = steps_before
+        self.renumbering = Renumbering(state)
+        self._attempt = attempt
+        self._revised: list[Entry] = []
+        # Each passed turn as its step number, and its place in `_revised`.
+        self._passes: list[tuple[int, int]] = []
+        self._step_count = steps_before
 
     def insert(self, command: Command) -> None:
-        entry, after = self.attempt.play(self.state, command)
-        self._keep(entry, after)
+        entry, after = self._attempt.play(self.state, command)
+        self._add_revised(entry, after)
 
     def decide_again(self, old: Played, command: Command) -> None:
-        self.new_id.expect(old, self.state)
-        before = self.state
-        kept = self.new_id.dice(old.entry.rolled)
-        seeded = SeededDice(self.attempt.seed, old.draw, old.rerolls, by_key=True)
+        """Decide a command in place of an old one, with the old one's dice."""
+        self.renumbering.expect_newcomers(old, self.state)
+        kept = self.renumbering.dice(old.entry.rolled)
+        seeded = SeededDice(self._attempt.seed, old.draw, old.rerolls, by_key=True)
         blank = Entry("command", id=old.id, draw=old.draw)
-        entry, after = self.attempt.decide(blank, before, command, seeded, kept, is_last=False)
+        entry, after = self._attempt.decide(blank, self.state, command, seeded, kept, is_last=False)
         is_same = (entry.intent, entry.facts, entry.rolled) == (old.entry.intent, old.entry.facts, old.entry.rolled)
-        if is_same and not self.passes:
-            self.state, self._count = after, self._count + 1
+        if is_same and not self._passes:
+            self._advance(after)
         else:
-            self._keep(entry, after)
-        self.new_id.settle(after)
+            self._add_revised(entry, after)
+        self.renumbering.forget_missing(after)
 
     def pass_turn(self) -> None:
-        number = len(self.passes) + 1
-        blank = Entry("command", id=-number, draw=self.attempt.pending.draw + number)
-        seeded = SeededDice(self.attempt.seed, self.attempt.pending.draw + number, by_key=True)
-        self.passes.append((self._count + 1, len(self.revised)))
-        self._keep(*self.attempt.decide(blank, self.state, Next(), seeded, is_last=False))
+        """Insert a `next` for a turn that nobody played. Its id is negative until the session gives it one."""
+        number = len(self._passes) + 1
+        draw = self._attempt.pending.draw + number
+        blank = Entry("command", id=-number, draw=draw)
+        seeded = SeededDice(self._attempt.seed, draw, by_key=True)
+        self._passes.append((self._step_count + 1, len(self._revised)))
+        entry, after = self._attempt.decide(blank, self.state, Next(), seeded, is_last=False)
+        self._add_revised(entry, after)
 
-    def follow(self, old: Played, command: Command, force: bool) -> None:
-        command = with_ids(command, self.new_id)
+    def replay(self, old: Played, command: Command, force: bool) -> None:
+        """Decide a later command again, with its ids and groups as they are in the corrected fight."""
+        command = with_ids(command, self.renumbering)
         require_known(self.state, command)
-        self.decide_again(old, replace(regrouped(self.state, command), force=command.force or force))
+        command = regrouped(self.state, command)
+        self.decide_again(old, replace(command, force=command.force or force))
 
     def is_back_at(self, old: Played) -> bool:
-        """Whether the fight stands just as it did before this command, so that nothing further can differ."""
-        return not self.passes and self.state == old.before and self.new_id.changes_nothing
+        """Tell whether the fight stands just as it did before this command, so that nothing further can differ."""
+        return not self._passes and self.state == old.before and self.renumbering.changes_nothing
 
-    def _keep(self, entry: Entry, after: State) -> None:
+    def skip_to(self, state: State) -> None:
+        self.state = state
+        self.renumbering = Renumbering(state)
+
+    def _add_revised(self, entry: Entry, after: State) -> None:
         assert entry.intent is not None
-        self.revised.append(replace(entry, command=write(entry.intent, self.state)))
-        self.state, self._count = after, self._count + 1
+        self._revised.append(replace(entry, command=write(entry.intent, self.state)))
+        self._advance(after)
+
+    def _advance(self, after: State) -> None:
+        self.state = after
+        self._step_count += 1
 
     def entries(self, correction: Entry) -> list[Entry]:
-        """The correction, then each pass. What follows a pass does nothing until that is in, as it may rely on it."""
-        revised = self.revised
-        starts = [*(place for _step, place in self.passes), len(self.revised)]
-        held_back = (replace(each, facts=()) for each in revised[starts[0] :] if each.id > 0)
-        entries = [replace(correction, revised=(*revised[: starts[0]], *held_back))]
-        for (step, start), end in zip(self.passes, starts[1:], strict=True):
+        """Return the correction's entry, and then one for each passed turn.
+
+        A command after a pass may rely on it. So it has no facts in the first entry, and gets them with the pass.
+        """
+        pass_places = [place for _step, place in self._passes]
+        first_pass, *ends = [*pass_places, len(self._revised)]
+        held_back = (replace(entry, facts=()) for entry in self._revised[first_pass:] if entry.id > 0)
+        entries = [replace(correction, revised=(*self._revised[:first_pass], *held_back))]
+        for (step, start), end in zip(self._passes, ends, strict=True):
+            revised = tuple(self._revised[start:end])
             insert = Insert(step, Next())
-            its = tuple(revised[start:end])
-            entries.append(Entry("correction", correction.command, intent=insert, draw=its[0].draw, revised=its))
+            entries.append(
+                Entry("correction", correction.command, intent=insert, draw=revised[0].draw, revised=revised)
+            )
         return entries
 
 
-class _Turns:
-    """Keeps each later command with its owner, or does with it as the GM has chosen."""
+class _TurnKeeper:
+    """Notices a later command that now falls in someone else's turn, and does with it as the GM has chosen."""
 
     def __init__(self, reviser: _Reviser, choices: dict[int, TurnChoice] | None) -> None:
+        """`choices` are by step number. With None, as in a script, every command falls to whoever has the turn."""
         self._reviser = reviser
         self._choices = choices or {}
         self._all_fall = choices is None
+        # By owner, a choice that holds for the rest of the turn.
         self._this_turn: dict[int, TurnChoice] = {}
-        # The first by their old ids, the second by their new.
-        self._dropped: set[int] = set()
-        self._passing: set[int | None] = set()
+        # Those under "drop-all" by their old ids, and those under "pass-all" by their new ones.
+        self._always_dropped: set[int] = set()
+        self._always_passing: set[int | None] = set()
         self.handovers: list[ChangedActor] = []
 
-    def settled(self, number: int, old: Played) -> Command | None:
-        """The command to decide again, or None if it goes. Raises ChangesHands where the GM has yet to choose."""
+    def command_to_replay(self, number: int, old: Played) -> Command | None:
+        """Return the command to decide again, or None to drop it. Raises ChangesHands if the GM has yet to choose."""
         command = command_of(old)
         owner = owner_of(old.before, command)
         if owner is None:
             return command
         choice = self._choices.get(number) or self._this_turn.get(owner)
-        if choice == "pass-all":
-            self._passing.add(self._reviser.state.active)
-        while self._is_early(owner, old) and (
-            choice in ("pass", "pass-all") or self._reviser.state.active in self._passing
-        ):
-            self._reviser.pass_turn()
+        self._pass_turns(owner, old, choice)
         self._this_turn = {}
         if choice in ("drop", "drop-all", "keep", "fall") and not isinstance(command, TURN_ENDS):
             self._this_turn[owner] = choice
-        return self._as_chosen(number, old, command, owner, choice)
+        return self._apply_choice(number, old, command, owner, choice)
 
-    def _is_astray(self, owner: int) -> bool:
-        return self._reviser.state.active not in (None, self._reviser.new_id.get(owner))
+    def _pass_turns(self, owner: int, old: Played, choice: TurnChoice | None) -> None:
+        """End the unplayed turns that come before the owner's, as far as the GM has chosen to."""
+        reviser = self._reviser
+        if choice == "pass-all":
+            self._always_passing.add(reviser.state.active)
+        while self._is_early(owner, old):
+            if choice not in ("pass", "pass-all") and reviser.state.active not in self._always_passing:
+                return
+            reviser.pass_turn()
+
+    def _is_anothers_turn(self, owner: int) -> bool:
+        return self._reviser.state.active not in (None, self._reviser.renumbering.get(owner))
 
     def _is_early(self, owner: int, old: Played) -> bool:
-        """Someone has a turn before the owner's that nobody played."""
-        who = self._reviser.new_id.get(owner)
-        return self._is_astray(owner) and has_turn_by(self._reviser.state, who, old.before.round)
+        """Tell whether the owner's turn is still to come, after another's that nobody played."""
+        new_owner_id = self._reviser.renumbering.get(owner)
+        return self._is_anothers_turn(owner) and has_turn_to_come(self._reviser.state, new_owner_id, old.before.round)
 
-    def _as_chosen(
+    def _apply_choice(
         self, number: int, old: Played, command: Command, owner: int, choice: TurnChoice | None
     ) -> Command | None:
         state = self._reviser.state
-        who = self._reviser.new_id.get(owner)
-        if state.active is None or not self._is_astray(owner):
+        if state.active is None or not self._is_anothers_turn(owner):
             return command
-        self._all_fall |= choice == "fall-all"
+        if choice == "fall-all":
+            self._all_fall = True
         if choice == "drop-all":
-            self._dropped.add(owner)
+            self._always_dropped.add(owner)
         is_early = self._is_early(owner, old)
-        if choice in ("drop", "drop-all") or (owner in self._dropped and not is_early):
+        if choice in ("drop", "drop-all") or (owner in self._always_dropped and not is_early):
             return None
-        if choice == "keep" and not isinstance(command, Say):
-            # Its end would end another's turn.
-            if not isinstance(command, DEEDS):
-                return None
+        if choice == "keep" and isinstance(command, DEEDS):
             return replace(command, by=owner, force=True)
+        if choice == "keep" and isinstance(command, TURN_ENDS):
+            # It would end another's turn.
+            return None
         handover = ChangedActor(number, line_of(old), old.before[owner].name, state[state.active].name)
         if self._all_fall or choice == "fall":
-            self.handovers += [handover] if command.by is None else []
+            if command.by is None:
+                self.handovers.append(handover)
             return command
-        passes: tuple[TurnChoice, ...] = ("pass", "pass-all") if is_early else ()
-        keep: tuple[TurnChoice, ...] = ("keep",) if who is not None and isinstance(command, DEEDS) else ()
-        drops: tuple[TurnChoice, ...] = ("drop",) if is_early else ("drop", "drop-all")
-        status = "away" if who is None else state[who].status
-        raise ChangesHands(handover, old, status, (*passes, *drops, *keep, "fall", "fall-all"))
+        new_owner_id = self._reviser.renumbering.get(owner)
+        status = "away" if new_owner_id is None else state[new_owner_id].status
+        may_keep = new_owner_id is not None and isinstance(command, DEEDS)
+        raise ChangesHands(handover, old, status, _choices_offered(is_early, may_keep))
+
+
+def _choices_offered(is_early: bool, may_keep: bool) -> tuple[TurnChoice, ...]:
+    choices: list[TurnChoice]
+    if is_early:
+        choices = ["pass", "pass-all", "drop"]
+    else:
+        choices = ["drop", "drop-all"]
+    if may_keep:
+        choices.append("keep")
+    return *choices, "fall", "fall-all"
 
 
 def revise(history: History, correction: Correction, attempt: Attempt) -> Revision:
-    """Raises CommandError, LaterRefused among them, or Waiting."""
+    """Work out a correction without applying it. Raises CommandError, LaterRefused among them, or Waiting."""
     if not 0 < correction.step <= len(history.steps):
-        raise CommandError(
-            "no-such-step", Message("Give a command's number, from 1 to {last}.", last=len(history.steps))
-        )
+        reason = Message("Give a command's number, from 1 to {last}.", last=len(history.steps))
+        raise CommandError("no-such-step", reason)
     pending = attempt.pending
     first = history.steps[correction.step - 1]
     reviser = _Reviser(attempt, first.before, correction.step - 1)
     removed = []
-    turns = _Turns(reviser, pending.turns)
+    first_later = correction.step + 1
+    draw = None
     match correction:
         case Insert():
             reviser.insert(correction.command)
+            first_later = correction.step
+            draw = pending.draw
         case Drop():
             removed.append(first.id)
         case Correct(command=None):
             reviser.decide_again(first, replace(command_of(first), given=correction.given))
         case Correct(command=command) if command is not None:
-            reviser.decide_again(first, attempt.defended(first.before, command))
-    later = correction.step - isinstance(correction, Insert)
-    last_ruled = max([0, *pending.overrides, *(pending.turns or ())])
-    for number, old in enumerate(history.steps[later:], start=later + 1):
-        if number > last_ruled and reviser.is_back_at(old):
-            reviser.state, reviser.new_id = history.state, Renumbering(history.state)
+            reviser.decide_again(first, attempt.with_defences(first.before, command))
+
+    turns = _TurnKeeper(reviser, pending.turns)
+    last_with_choice = max([0, *pending.overrides, *(pending.turns or ())])
+    for number, old in enumerate(history.steps[first_later - 1 :], start=first_later):
+        if number > last_with_choice and reviser.is_back_at(old):
+            reviser.skip_to(history.state)
             break
-        try:
-            override = pending.overrides.get(number)
-            settled = turns.settled(number, old)
-            if settled is None or override == "drop":
-                removed.append(old.id)
-            else:
-                reviser.follow(old, settled, force=override == "force")
-        except Waiting as stop:
-            stop.step = number
-            raise
-        except ChangesHands:
-            raise
-        except CommandError as error:
-            # A face that the die lacks is the answer's fault, not the command's.
-            if error.code == "bad-die":
-                raise
-            if override != "drop":
-                raise LaterRefused(number, old, error, is_refused_today(old, attempt.seed)) from None
+        is_kept = _replay_later(reviser, turns, attempt, number, old)
+        if not is_kept:
             removed.append(old.id)
-    entry = Entry(
-        "correction",
-        pending.line,
-        intent=correction,
-        id=pending.id,
-        draw=pending.draw if isinstance(correction, Insert) else None,
-        removed=tuple(removed),
-    )
+
+    entry = Entry("correction", pending.line, intent=correction, id=pending.id, draw=draw, removed=tuple(removed))
     entry, *passes = reviser.entries(entry)
-    return Revision(entry, reviser.state, reviser.new_id, tuple(passes), tuple(turns.handovers))
+    return Revision(entry, reviser.state, reviser.renumbering, tuple(passes), tuple(turns.handovers))
+
+
+def _replay_later(reviser: _Reviser, turns: _TurnKeeper, attempt: Attempt, number: int, old: Played) -> bool:
+    """Decide one later command again, and tell whether it stays in the fight."""
+    override = attempt.pending.overrides.get(number)
+    try:
+        command = turns.command_to_replay(number, old)
+        if command is None or override == "drop":
+            return False
+        reviser.replay(old, command, force=override == "force")
+    except Waiting as stop:
+        stop.step = number
+        raise
+    except ChangesHands:
+        raise
+    except CommandError as error:
+        # A face that the die lacks is the answer's fault, not the command's.
+        if error.code == "bad-die":
+            raise
+        if override == "drop":
+            return False
+        raise LaterRefused(number, old, error, is_refused_today(old, attempt.seed)) from None
+    return True

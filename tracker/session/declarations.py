@@ -1,4 +1,7 @@
-"""What players declare ahead of their turns, as they do on a forum. It is kept as a plan, and never lost."""
+"""Keep what players declare ahead of their turns, as they do on a forum.
+
+If the GM pastes "Ida attacks Guard" during Guard's turn, the line is not refused. It becomes a plan for Ida's turn.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -21,20 +24,22 @@ from tracker.text.grammar import VERB_WORDS, Parsed, parse
 
 
 class Foreseen(NamedTuple):
-    """Whose turn a line of a paste would be kept for, or why it would be refused."""
+    """What would become of a pasted line: whose turn it would be kept for, or why it would be refused."""
 
     planned_for: str = ""
     refusal: CommandError | None = None
 
 
 def _awaits_turn(state: State, who: int) -> bool:
-    one = state[who]
-    is_on = bool(state.round) and not state.ended
-    return is_on and who != state.active and who in state.order and one.standing and state.belongs_to_player(one)
+    """Tell whether this is a standing player in a running fight, whose turn it is not."""
+    combatant = state[who]
+    if not state.round or state.ended or who == state.active:
+        return False
+    return who in state.order and combatant.standing and state.belongs_to_player(combatant)
 
 
 def as_plan(state: State, command: Command) -> Plan | None:
-    """If it is a player's deed out of turn, and neither readied nor forced."""
+    """Turn a command into a plan, if it is a player's deed out of turn that is neither readied nor forced."""
     who = command.by
     if who is None or command.force or not isinstance(command, DEEDS) or not _awaits_turn(state, who):
         return None
@@ -45,13 +50,17 @@ def as_plan(state: State, command: Command) -> Plan | None:
     return Plan(who, replace(command, by=None))
 
 
-def _refuse_own_fate(state: State, parsed: Parsed) -> None:
-    """Typed, “Boris flees” is the GM's ruling. In a paste it is as likely what Boris's player wrote."""
+def _refuse_ambiguous_ruling(state: State, parsed: Parsed) -> None:
+    """Refuse a pasted "Boris flees". Typed, it is the GM's ruling; pasted, it may be the player's words."""
     command = parsed.command
-    is_fate = isinstance(command, Leave | Rest) or (
-        isinstance(command, SetCondition) and command.condition != "surrendered"
-    )
-    if not is_fate or VERB_WORDS.get(parsed.text.split()[0]):
+    if isinstance(command, SetCondition):
+        is_ruling = command.condition != "surrendered"
+    else:
+        is_ruling = isinstance(command, Leave | Rest)
+    if not is_ruling:
+        return
+    first_word = parsed.text.split()[0]
+    if VERB_WORDS.get(first_word):
         return
     if any(state.belongs_to_player(state[who]) for who in ids_in(command)):
         reason = Message("In a post this may be a player's own deed. Write “act” before it, or begin with the command.")
@@ -67,45 +76,61 @@ class PostReader:
         self.speaker = speaker
 
     def read(self, text: str, state: State) -> Parsed:
-        """A line that has become a plan has no text, since it must be written anew."""
+        """Parse a line. One that becomes a plan comes back with no text, since it must be written anew."""
         plan = self._plan_in(text, state)
         if plan:
             self.speaker = plan.who
             return Parsed(plan, "")
         parsed = parse(text, state, self._history)
-        _refuse_own_fate(state, parsed)
+        _refuse_ambiguous_ruling(state, parsed)
         self.speaker = None
         return parsed
 
-    def _in_turn_of(self, who: int, text: str, state: State) -> Command | None:
+    def _parse_in_turn_of(self, who: int, text: str, state: State) -> Command | None:
         with suppress(CommandError):
             return parse(text, replace(state, active=who), self._history).command
         return None
 
     def _plan_in(self, text: str, state: State) -> Plan | None:
         if self.speaker is not None:
-            deed = self._in_turn_of(self.speaker, text, state)
-            if isinstance(deed, DEEDS) and deed.by is None and (plan := as_plan(state, replace(deed, by=self.speaker))):
-                return plan
+            deed = self._parse_in_turn_of(self.speaker, text, state)
+            if isinstance(deed, DEEDS) and deed.by is None:
+                plan = as_plan(state, replace(deed, by=self.speaker))
+                if plan:
+                    return plan
         try:
             return as_plan(state, parse(text, state, self._history).command)
         except CommandError as error:
-            # «Лида: конец хода» can be read in her turn alone.
-            for who in state.order if error.code == "not-your-turn" else ():
-                if _awaits_turn(state, who) and (command := self._in_turn_of(who, text, state)):
-                    return Plan(who, command)
+            if error.code == "not-your-turn":
+                plan = self._plan_for_any_player(text, state)
+                if plan:
+                    return plan
             raise
 
+    def _plan_for_any_player(self, text: str, state: State) -> Plan | None:
+        """Find the player in whose turn the line can be read. "Ida: end of turn" can be read in Ida's alone."""
+        for who in state.order:
+            if _awaits_turn(state, who):
+                command = self._parse_in_turn_of(who, text, state)
+                if command:
+                    return Plan(who, command)
+        return None
+
     def foresee(self, lines: Iterable[str], state: State, seed: int) -> Iterator[Foreseen]:
-        """Each line after those before it, with dice that are not the fight's own."""
+        """Say what would become of each line after those before it, with dice that are not the fight's own."""
         for line in lines:
+            if not line or line.startswith("#"):
+                yield Foreseen()
+                continue
             try:
-                command = self.read(line, state).command if line and not line.startswith("#") else None
+                command = self.read(line, state).command
             except CommandError as error:
                 yield Foreseen(refusal=error)
                 continue
-            if command is None or isinstance(command, SessionCommand):
-                yield Foreseen(state[command.who].noun if isinstance(command, Plan) else "")
+            if isinstance(command, Plan):
+                yield Foreseen(planned_for=state[command.who].noun)
+            elif isinstance(command, SessionCommand):
+                yield Foreseen()
             else:
                 yield Foreseen(refusal=refusal_of(state, command))
                 state = likely_state(self._history, seed + 1, [Pending(0, 0, command, line)], state)

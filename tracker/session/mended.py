@@ -1,4 +1,7 @@
-"""A correction decides later commands again by today's rules. In an old fight, some may have been mended since."""
+"""Tell what a correction changes from what a newer version of the rules changes.
+
+A correction decides later commands again by today's rules. In an old save, a rule may have been fixed since.
+"""
 
 from contextlib import suppress
 
@@ -13,11 +16,12 @@ from tracker.text.reports.changes import Mended
 
 
 def _by_todays_rules(played: Played, seed: int) -> State:
-    """After the same command, with the same dice, in the fight as it was. Raises CommandError."""
+    """Return the state after the same command, dice and fight, by today's rules. Raises CommandError."""
     command = command_of(played)
     attempt = Attempt(seed, Pending(played.id, played.draw, command, ""))
     seeded = SeededDice(seed, played.draw, played.rerolls, by_key=True)
-    return attempt.decide(Entry("command"), played.before, command, seeded, played.entry.rolled)[1]
+    _entry, after = attempt.decide(Entry("command"), played.before, command, seeded, played.entry.rolled)
+    return after
 
 
 def is_refused_today(played: Played, seed: int) -> bool:
@@ -28,12 +32,12 @@ def is_refused_today(played: Played, seed: int) -> bool:
     return False
 
 
-def mended_by(history: History, seed: int, correction: Entry) -> list[Mended]:
-    """Of the commands that it would change, those that come out otherwise even with nothing corrected."""
-    revised = {each.id for each in correction.revised}
+def changed_by_todays_rules(history: History, seed: int, correction: Entry) -> list[Mended]:
+    """List the commands that a correction revises and that would differ even without it."""
+    revised_ids = {entry.id for entry in correction.revised}
     found = []
     for step, played in enumerate(history.steps, start=1):
-        if played.id in revised:
+        if played.id in revised_ids:
             with suppress(CommandError):
                 after = _by_todays_rules(played, seed)
                 if after != played.after:

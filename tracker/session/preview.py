@@ -1,4 +1,4 @@
-"""What a correction would do, as far as that is certain."""
+"""Show what a correction would do, as far as that is certain."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from tracker.fight.session_commands import Correct, Correction, Drop
 from tracker.fight.state import State
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.corrections import LaterRefused, revise
-from tracker.session.mended import mended_by
+from tracker.session.mended import changed_by_todays_rules
 from tracker.session.questions import question_from
 from tracker.text.reports.changes import Mended
 
@@ -22,9 +22,10 @@ _AIMED = (Attack, Blast, Cast, Throw)
 
 @dataclass(frozen=True)
 class Preview:
-    """While a later command is `refused`, `after` is the fight as it stands.
+    """The fight before and after a correction that has not been applied.
 
-    Nothing is known beyond a `question`, so then the two states are those of the moment when it is asked.
+    While a later command is `refused`, `after` is the fight as it stands. Nothing is known beyond a `question`, so then
+    the two states are those of the moment when it is asked.
     """
 
     before: State
@@ -39,13 +40,29 @@ class Preview:
 
 
 def _with_old_targets_spared(old: Played, correction: Correction) -> State:
-    """Those whom it no longer aims at are as they were before it, whatever is answered."""
-    was = old.entry.intent
-    now = correction.command if isinstance(correction, Correct) else None
-    if not isinstance(was, _AIMED) or not isinstance(now, _AIMED):
+    """Undo what a command did to those whom its correction does not aim at. That holds whatever is answered."""
+    old_command = old.entry.intent
+    new_command = correction.command if isinstance(correction, Correct) else None
+    if not isinstance(old_command, _AIMED) or not isinstance(new_command, _AIMED):
         return old.after
-    spared = set(was.targets) - {*now.targets, now.by, old.before.active}
-    return replace(old.after, roster=tuple(old.before[one.id] if one.id in spared else one for one in old.after.roster))
+    spared = set(old_command.targets) - {*new_command.targets, new_command.by, old.before.active}
+    roster = list(old.after.roster)
+    for combatant in old.after.roster:
+        if combatant.id in spared:
+            roster[combatant.id] = old.before[combatant.id]
+    return replace(old.after, roster=tuple(roster))
+
+
+def _preview_up_to_question(history: History, correction: Correction, stop: Waiting) -> Preview:
+    if stop.step:
+        # A later command asks.
+        before = history.steps[stop.step - 1].before
+        after = stop.before
+    else:
+        corrected = history.steps[correction.step - 1]
+        before = corrected.after
+        after = _with_old_targets_spared(corrected, correction)
+    return Preview(before, after, question=question_from(stop, ""), so_far=(stop.before, stop.facts))
 
 
 def preview_of(history: History, correction: Correction, attempt: Attempt) -> Preview:
@@ -54,11 +71,8 @@ def preview_of(history: History, correction: Correction, attempt: Attempt) -> Pr
     except LaterRefused as refused:
         return Preview(history.state, history.state, refused=refused)
     except Waiting as stop:
-        old = history.steps[(stop.step or correction.step) - 1]
-        before, after = (
-            (old.before, stop.before) if stop.step else (old.after, _with_old_targets_spared(old, correction))
-        )
-        return Preview(before, after, question=question_from(stop, ""), so_far=(stop.before, stop.facts))
+        return _preview_up_to_question(history, correction, stop)
     _start, steps = history.steps_after(revision.entry, attempt.pending.draw)
     played = None if isinstance(correction, Drop) else steps[0]
-    return Preview(history.state, revision.state, played, mended=mended_by(history, attempt.seed, revision.entry))
+    mended = changed_by_todays_rules(history, attempt.seed, revision.entry)
+    return Preview(history.state, revision.state, played, mended=mended)

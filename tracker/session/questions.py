@@ -1,4 +1,9 @@
-"""Trying what waits, and working out what it and the queue behind it ask."""
+"""Try waiting commands, and work out what each in the queue asks.
+
+The first command meets the fight as it stands. Each later one meets a likely state: the fight after those before it,
+with the tracker's dice in place of every missing answer. So a player can be asked for a defence well before the attack
+is reached. If the real answers lead somewhere else, the question is worked out again.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,39 +24,45 @@ from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.changed_actors import ChangedActor, doer_name
-from tracker.session.corrections import Renumbering, revise
+from tracker.session.changed_actors import ChangedActor, implied_actor_name
+from tracker.session.corrections import revise
+from tracker.session.renumbering import Renumbering
 from tracker.text.narration.steps import command_of
 
 
 class Decided(NamedTuple):
+    """What a command would do: its entry, and the state after it."""
+
     entry: Entry
     state: State
-    # After a correction.
-    new_id: Renumbering | None = None
+    # The rest are a correction's, as in `Revision`.
+    renumbering: Renumbering | None = None
     passes: tuple[Entry, ...] = ()
     handovers: tuple[ChangedActor, ...] = ()
 
 
 def as_of(state: State, command: Command) -> Command:
-    """A command that has waited, with its groups as they are now."""
+    """Bring a waiting command up to date, with its groups as they are in this state. Raises CommandError."""
     command = regrouped(state, command)
     require_known(state, command)
     return command
 
 
-def as_named(state: State, pending: Pending) -> Pending:
-    """With its newcomers under the ids that they have here. Raises CommandError."""
+def _with_newcomer_ids(state: State, pending: Pending) -> Pending:
+    """Give those who had yet to join when the command was given their ids in this state. Raises CommandError."""
     if not pending.newcomers:
         return pending
     new_id = by_name(state, pending.newcomers)
-    dice = ((each, each.die.who and new_id(each.die.who)) for each in pending.answered)
-    answered = tuple(replace(each, die=replace(each.die, who=who)) for each, who in dice)
-    return replace(with_ids(pending, new_id), answered=answered)
+    answered = []
+    for answer in pending.answered:
+        if answer.die.who:
+            answer = replace(answer, die=replace(answer.die, who=new_id(answer.die.who)))
+        answered.append(answer)
+    return replace(with_ids(pending, new_id), answered=tuple(answered))
 
 
-def settled_plan(state: State, plan: Planned) -> Planned:
-    """Once all its newcomers have joined, their ids hold."""
+def plan_with_newcomer_ids(state: State, plan: Planned) -> Planned:
+    """Fix a plan's ids for good, once all the newcomers that it names have joined."""
     with suppress(CommandError):
         if plan.newcomers:
             return replace(with_ids(plan, by_name(state, plan.newcomers)), newcomers={})
@@ -59,85 +70,95 @@ def settled_plan(state: State, plan: Planned) -> Planned:
 
 
 @own_errors_as_failures()
-def try_out(history: History, state: State, attempt: Attempt) -> Decided:
-    """Raises CommandError or Waiting. Only a command of play is ever tried on another state than the history's."""
-    attempt.pending = as_named(state, attempt.pending)
+def try_command(history: History, state: State, attempt: Attempt) -> Decided:
+    """Decide any pending command without applying it. Raises CommandError or Waiting.
+
+    Only a command of play is ever tried on another state than the history's.
+    """
+    attempt.pending = _with_newcomer_ids(state, attempt.pending)
     command = attempt.pending.command
     if isinstance(command, Correct | Insert | Drop):
         return Decided(*revise(history, command, attempt))
-    if not isinstance(command, Reroll):
-        return Decided(*attempt.play(state, as_of(state, command)))
+    if isinstance(command, Reroll):
+        return _try_reroll(history, command, attempt)
+    return Decided(*attempt.play(state, as_of(state, command)))
+
+
+def _try_reroll(history: History, reroll: Reroll, attempt: Attempt) -> Decided:
     if not history.steps or not history.steps[-1].entry.dice:
         raise CommandError("nothing-to-reroll", Message("The last command rolled no dice."))
     last = history.steps[-1]
-    again = replace(command_of(last), given=command.given)
+    command = replace(command_of(last), given=reroll.given)
     seeded = SeededDice(attempt.seed, last.draw, last.rerolls + 1)
-    return Decided(*attempt.decide(Entry("reroll", last.entry.command, id=last.id), last.before, again, seeded))
+    blank = Entry("reroll", last.entry.command, id=last.id)
+    return Decided(*attempt.decide(blank, last.before, command, seeded))
 
 
 def question_from(stop: Waiting, question_id: str) -> Question:
     who, kind, sides, terms, needs, how = astuple(stop.request)
     assert who is not None
-    return Question(
-        question_id, who, apply_facts(stop.before, stop.facts)[who].name, kind, sides, dict(terms), needs, how
-    )
+    # The command itself may have added the one who is asked.
+    name = apply_facts(stop.before, stop.facts)[who].name
+    return Question(question_id, who, name, kind, sides, dict(terms), needs, how)
 
 
-class _Foreseen:
-    """What has been worked out about the queue since the fight last changed, so that a longer one costs no more.
+class _QueueCache:
+    """Holds what has been worked out about the queue since the fight last changed, so a longer one costs no more.
 
-    It goes by the very objects, and keeps them, so that their ids are not used again.
+    Keys are the `id()` of a state and of a pending command. The values keep both alive, so that no id is used again.
     """
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.after: dict[tuple[int, int], tuple[State, Pending, State]] = {}
-        self.settled: dict[tuple[int, int], tuple[State, Pending]] = {}
+        # The last item is the likely state after the command.
+        self.states_after: dict[tuple[int, int], tuple[State, Pending, State]] = {}
+        # The commands whose questions are already right for that state.
+        self.unchanged: dict[tuple[int, int], tuple[State, Pending]] = {}
 
 
-_foreseen: WeakKeyDictionary[History, _Foreseen] = WeakKeyDictionary()
+_queue_caches: WeakKeyDictionary[History, _QueueCache] = WeakKeyDictionary()
 
 
-def _foreseen_for(history: History) -> _Foreseen:
-    if history not in _foreseen or _foreseen[history].state is not history.state:
-        _foreseen[history] = _Foreseen(history.state)
-    return _foreseen[history]
+def _queue_cache(history: History) -> _QueueCache:
+    if history not in _queue_caches or _queue_caches[history].state is not history.state:
+        _queue_caches[history] = _QueueCache(history.state)
+    return _queue_caches[history]
 
 
 def likely_state(history: History, seed: int, waiting: Sequence[Pending], state: State | None = None) -> State:
-    """How the fight would stand after these, if the tracker rolled and chose all that they ask."""
+    """Return how the fight would stand after these commands, if the tracker rolled and chose all that they ask."""
     state = state or history.state
-    known = _foreseen_for(history).after
+    known = _queue_cache(history).states_after
     for pending in waiting:
         key = (id(state), id(pending))
         if key not in known:
             after = state
             with suppress(CommandError):
-                after = try_out(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
+                after = try_command(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
             known[key] = state, pending, after
         state = known[key][-1]
     return state
 
 
 def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
-    has_begun = pending.attack_dice or pending.answers or (pending.question and pending.question.kind != CHOICE)
+    """Roll an attack's dice ahead, so that its defender can be shown them, unless its rolls have begun."""
+    is_asking_for_die = pending.question is not None and pending.question.kind != CHOICE
+    if not isinstance(pending.command, Attack) or pending.attack_dice or pending.answers or is_asking_for_die:
+        return pending
     with suppress(CommandError), own_errors_as_failures():
-        if (
-            isinstance(pending.command, Attack)
-            and not has_begun
-            and isinstance(attack := as_of(state, pending.command), Attack)
-        ):
+        attack = as_of(state, pending.command)
+        if isinstance(attack, Attack):
             return replace(pending, attack_dice=Attempt(seed, pending).attack_dice(state, attack))
     return pending
 
 
 def _with_question(history: History, seed: int, state: State, pending: Pending, entry_number: int) -> Pending:
-    """A question that is still the same keeps its id."""
+    """Set what the command asks in this state, if anything. A question that is still the same keeps its id."""
     known = pending.question or pending.former
     pending = replace(pending, former=None)
     try:
         with suppress(CommandError):
-            try_out(history, state, Attempt(seed, pending))
+            try_command(history, state, Attempt(seed, pending))
     except Waiting as stop:
         if known is not None and question_from(stop, known.id) == known:
             return replace(pending, question=known)
@@ -145,37 +166,50 @@ def _with_question(history: History, seed: int, state: State, pending: Pending, 
     return replace(pending, question=None)
 
 
+def _with_actor_name(history: History, state: State, pending: Pending) -> Pending:
+    found = attack_in(history, state, pending)
+    if found is None:
+        return replace(pending, doer=implied_actor_name(state, pending.command))
+    return replace(pending, doer=implied_actor_name(*found))
+
+
 def with_questions(history: History, seed: int, waiting: Sequence[Pending], entry_number: int) -> tuple[Pending, ...]:
-    """Each with what it asks, and an attack with its dice."""
+    """Return the queue with what each command asks, and with the dice of attacks that roll ahead."""
     state = history.state
-    asking = list[Pending]()
-    settled = _foreseen_for(history).settled
+    updated: list[Pending] = []
+    unchanged = _queue_cache(history).unchanged
     for old in waiting:
-        state = likely_state(history, seed, asking[-1:], state)
+        is_first = not updated
+        if not is_first:
+            state = likely_state(history, seed, [updated[-1]], state)
         pending = old
-        if not asking or (id(state), id(old)) not in settled:
+        if is_first or (id(state), id(old)) not in unchanged:
             with suppress(CommandError):
-                pending = as_named(state, pending)
-            pending = _with_attack_dice(seed, state, pending) if asking else pending
+                pending = _with_newcomer_ids(state, pending)
+            if not is_first:
+                pending = _with_attack_dice(seed, state, pending)
             pending = _with_question(history, seed, state, pending, entry_number)
-            doer = doer_name(*(attack_in(history, state, pending) or (state, pending.command)))
-            pending = replace(pending, doer=doer)
-        if not asking and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1):
+            pending = _with_actor_name(history, state, pending)
+        if is_first and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1):
             pending = _with_attack_dice(seed, state, pending)
         if pending == old:
+            # The cache knows it by identity, so the old object is kept.
             pending = old
-            settled[id(state), id(old)] = state, old
-        asking.append(pending)
-    return tuple(asking)
+            unchanged[id(state), id(old)] = state, old
+        updated.append(pending)
+    return tuple(updated)
 
 
 def attack_in(history: History, state: State, pending: Pending) -> tuple[State, Attack] | None:
-    """The attack that may ask for a defence, with the state that it meets."""
+    """Find the attack in a command or a correction, which may ask for a defence, and the state that it meets."""
     command: Command | None = pending.command
     if isinstance(command, Correct | Insert):
         state = history.state_after(command.step - 1)
         command = command.command
+    if not isinstance(command, Attack):
+        return None
     with suppress(CommandError):
-        if isinstance(command, Attack) and isinstance(attack := as_of(state, command), Attack):
+        attack = as_of(state, command)
+        if isinstance(attack, Attack):
             return state, attack
     return None

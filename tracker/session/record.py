@@ -1,4 +1,4 @@
-"""A fight's entries, kept in step in its history and in its save."""
+"""Keep a fight's entries in step in its history and in its save."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,7 +17,18 @@ from tracker.storage.saves.journal import Journal
 from tracker.storage.saves.save_file import FORMAT, Heading, Save, heading_text
 
 
+def _rolls_of(played: Played) -> list[Played]:
+    """List a command's first result and then each of its rerolls."""
+    rolls = [played]
+    # After a correction the earlier rolls belong to a past that is gone.
+    while (earlier := rolls[0].replaced) is not None and earlier.before is played.before:
+        rolls.insert(0, earlier)
+    return rolls
+
+
 class Record:
+    """A fight's heading, entries and history. With a `journal`, every new entry is also written to the save."""
+
     def __init__(self, heading: Heading, history: History | None = None, entries: Iterable[Entry] = ()) -> None:
         self.heading = replace(heading, format=FORMAT)
         self.history = history or History(heading.scenario)
@@ -33,30 +44,28 @@ class Record:
 
     @classmethod
     def from_save(cls, save: Save) -> Self:
-        """The saved fight, not tied to its file."""
+        """Load a saved fight, not tied to its file."""
         record = cls(save.heading, save.history, save.entries)
         record.notices = save.notices
         return record
 
     @classmethod
     def resume(cls, path: Path) -> Self:
+        """Load a saved fight, and go on writing to its file."""
         journal, save = Journal.resume(path)
         record = cls.from_save(save)
         record.journal = journal
         return record
 
     def branch(self, steps: int | None = None) -> Self:
-        """A new fight with the same past, up to so many commands, and tied to no file."""
+        """Start a new fight with the same past, up to so many commands, and tied to no file."""
         branch = self.new(self.heading.scenario, self.heading.seed)
         for played in self.history.steps[:steps]:
-            rolls: list[Played] = [played]
-            # After a correction the earlier rolls belong to a past that is gone.
-            while (earlier := rolls[0].replaced) is not None and earlier.before is played.before:
-                rolls.insert(0, earlier)
             number = len(branch.entries) + 1
-            for each in rolls:
-                entry = replace(each.entry, id=number, draw=played.draw, joins=False, agenda=None)
-                branch.add(replace(entry, kind="command" if each is rolls[0] else "reroll"))
+            kind = "command"
+            for roll in _rolls_of(played):
+                branch.add(replace(roll.entry, kind=kind, id=number, draw=played.draw, joins=False, agenda=None))
+                kind = "reroll"
         return branch
 
     @property
@@ -81,6 +90,7 @@ class Record:
             self.journal.close()
 
     def add(self, entry: Entry) -> None:
+        """Add an entry to the history. It reaches the save at the end of `writing`."""
         before = self.history.agenda
         self.history.add(entry)
         self.entries.append(entry)
@@ -90,7 +100,7 @@ class Record:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All the entries added within go to the disk at once."""
+        """Write all the entries that are added within to the disk at once."""
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""What came of one thing given to the session."""
+"""What came of one command or answer given to the session."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -27,6 +27,8 @@ class Dropped(NamedTuple):
 
 @dataclass
 class DispatchResult:
+    """All that one command or answer did, with what it let run after it."""
+
     entries: list[Entry] = field(default_factory=list)
     # The commands that were carried out, in order. A correction gives the one that it changed or inserted.
     played: list[Played] = field(default_factory=list)
@@ -35,7 +37,7 @@ class DispatchResult:
     planned: list[Planned] = field(default_factory=list)
     # The later commands that a correction gave to someone else.
     handovers: list[ChangedActor] = field(default_factory=list)
-    # Those that it also decided by a rule mended since.
+    # The later commands that a correction also changed because a rule has been fixed since.
     mended: list[Mended] = field(default_factory=list)
     undone: Deed | None = None
     redone: Deed | None = None
@@ -43,6 +45,7 @@ class DispatchResult:
     stopped: Stop | None = None
 
     def extend(self, later: "DispatchResult") -> None:
+        """Add what a later dispatch played, dropped and planned."""
         self.entries += later.entries
         self.played += later.played
         self.dropped += later.dropped

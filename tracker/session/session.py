@@ -19,7 +19,7 @@ from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.dispatch import Dispatch
 from tracker.session.preview import Preview, preview_of
-from tracker.session.questions import likely_state, try_out
+from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult
 from tracker.text.grammar import Parsed, parse, write
@@ -29,6 +29,8 @@ Turns = Mapping[int, TurnChoice] | None
 
 
 class Session(Record):
+    """A fight's record, with the ways to give it commands, answers and corrections."""
+
     # Whether `auto` stops for a player's readied action. Only at the table is anyone there to use it.
     pauses_for_readied = False
 
@@ -37,8 +39,9 @@ class Session(Record):
         session = super().resume(path)
         # A power cut may have parted an answer from the queue that it let run.
         with session._dispatching() as dispatch:
+            # Leaving the block runs the queue.
             pass
-        session.notices += [each.notice for each in dispatch.outcome.dropped]
+        session.notices += [dropped.notice for dropped in dispatch.result.dropped]
         return session
 
     @property
@@ -47,6 +50,7 @@ class Session(Record):
 
     @property
     def question(self) -> Question | None:
+        """What the first waiting command asks."""
         return self.agenda.question
 
     @property
@@ -56,6 +60,7 @@ class Session(Record):
 
     @property
     def plan_due(self) -> Planned | None:
+        """The plan for the present turn, once nothing waits."""
         if self.agenda.waiting:
             return None
         return self.agenda.plan_due(self.state)
@@ -63,21 +68,22 @@ class Session(Record):
     @property
     def auto_steps(self) -> list[Played]:
         """The steps since the latest `auto` that stands was given. Just after it stops, they are all that it did."""
-        deed = next((deed for deed in reversed(self.history.done) if isinstance(deed.entry.intent, Auto)), None)
-        if deed is None:
-            return []
-        return self.history.steps[deed.other.start :]
+        for deed in reversed(self.history.done):
+            if isinstance(deed.entry.intent, Auto):
+                return self.history.steps[deed.other.start :]
+        return []
 
     def so_far(self) -> tuple[State, list[Fact]]:
-        """The state that the waiting command met, and what it has done up to its question."""
+        """Return the state that the waiting command met, and what it has done up to its question."""
         try:
             with suppress(CommandError):
-                try_out(self.history, self.state, Attempt(self.heading.seed, self.agenda.waiting[0]))
+                try_command(self.history, self.state, Attempt(self.heading.seed, self.agenda.waiting[0]))
         except Waiting as stop:
             return stop.before, stop.facts
         return self.state, []
 
     def read(self, text: str) -> Parsed:
+        """Parse a line as it would be meant after all that waits."""
         return parse(text, self.expected_state, self.history)
 
     def submit(
@@ -100,26 +106,27 @@ class Session(Record):
         with self._dispatching(ask, overrides, turns=turns) as dispatch:
             dispatch.is_undone_alone = undone_alone
             dispatch.take(command, line, question=question)
-        return dispatch.outcome
+        return dispatch.result
 
     def withdraw(self, cancel: Cancel) -> DispatchResult:
         """Cancel so that undo brings it back, even if giving it was the last thing done."""
         with self._dispatching() as dispatch:
             dispatch.cancel(cancel, self._line_for(cancel), leaves_trace=True)
-        return dispatch.outcome
+        return dispatch.result
 
     def run_line(self, text: str, ask: Ask = "nobody", asking: Asking | None = None) -> DispatchResult:
-        """As `submit`, for a line of a script, which also runs the plans that fall due."""
+        """Do as `submit` does with a line of a script, and also run the plans that fall due."""
         parsed = self.read(text)
         with self._dispatching(ask, is_script=True) as dispatch:
             dispatch.take(parsed.command, parsed.text, asking)
-        return dispatch.outcome
+        return dispatch.result
 
     def execute(self, text: str, asking: Asking | None = None) -> Entry:
         """Carry out one line. Raises CommandError, or Waiting at a die that `asking` lacks, with nothing changed."""
         return self.run_line(text, asking=asking).entries[0]
 
     def played_on(self, lines: Iterable[str | Command]) -> Self:
+        """Carry out each line or command, and return the session."""
         for line in lines:
             if isinstance(line, str):
                 self.execute(line)
@@ -130,8 +137,8 @@ class Session(Record):
     def preview(
         self, correction: Correction, ask: Ask = "nobody", overrides: Overrides = None, turns: Turns = None
     ) -> Preview:
-        """Raises CommandError if the corrected command is itself refused."""
-        pending = Dispatch(self, ask, overrides, turns=turns).pending(correction, "")
+        """Work out a correction without applying it. Raises CommandError if the corrected command is refused."""
+        pending = Dispatch(self, ask, overrides, turns=turns).new_pending(correction, "")
         return preview_of(self.history, correction, Attempt(self.heading.seed, pending))
 
     def run_plan(self, ask: Ask = "nobody") -> DispatchResult:
@@ -140,16 +147,16 @@ class Session(Record):
             raise CommandError("no-plan", Message("Nothing is planned for this turn."))
         with self._dispatching(ask) as dispatch:
             dispatch.run_plan(self.plan_due)
-        return dispatch.outcome
+        return dispatch.result
 
     def take_back_answer(self) -> DispatchResult:
         """Ask the waiting command's last question again, if it has had an answer."""
         with self._dispatching() as dispatch:
             dispatch.take_back_answer()
-        return dispatch.outcome
+        return dispatch.result
 
     def _line_for(self, command: Command) -> str:
-        """Less its dice, unless they are all that it says."""
+        """Write a command's line without its dice. A correction keeps them, as they may be all it says."""
         bare = command if isinstance(command, Correct) else replace(command, given=NONE_GIVEN)
         return write(bare, self.expected_state, history=self.history)
 
@@ -157,9 +164,11 @@ class Session(Record):
     def _dispatching(
         self, ask: Ask = "nobody", overrides: Overrides = None, is_script: bool = False, turns: Turns = None
     ) -> Iterator[Dispatch]:
+        """Give a new dispatch, then run the queue, and write all that came of both to the save at once."""
         with self.writing():
+            dispatch = Dispatch(self, ask, overrides, is_script, turns, self.pauses_for_readied)
             try:
-                yield (dispatch := Dispatch(self, ask, overrides, is_script, turns, self.pauses_for_readied))
+                yield dispatch
             except Failure as failure:
                 # Nothing has changed, so it is reported as any other error of the tracker's.
                 raise failure.error from None
