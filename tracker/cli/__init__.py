@@ -1,4 +1,4 @@
-"""The program's verbs. A screen is imported only when one is opened."""
+"""The command line: `tracker` and its verbs. What is slow to import is imported inside the verb that needs it."""
 
 from tracker.cli import balance, inspect, prepare, script, share, simulate, table  # noqa: F401 - importing them registers their verbs
 from tracker.cli.main import main

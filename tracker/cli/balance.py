@@ -1,4 +1,4 @@
-"""`tracker balance`."""
+"""`tracker balance`: search for the value of a number that gives a side the wanted chance to win."""
 
 import shutil
 from pathlib import Path
@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.main import common_options, file_argument, json_option, option, program, say, say_json, seed
-from tracker.cli.opening import find
-from tracker.cli.simulate import vary_option, workers_option
-from tracker.dice import new_seed
+from tracker.cli.main import common_options, file_argument, json_option, option, program, say, say_json
+from tracker.cli.opening import find_file
+from tracker.cli.simulate import report_heading, simulation_seed, vary_option, workers_option
 from tracker.errors import TrackerError, bad_file
 from tracker.fight.spelling import plain, suggestion
 from tracker.fight.state import State
@@ -19,25 +18,28 @@ from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated
 
 if TYPE_CHECKING:
+    from tracker.analysis.simulation.balance import Finding, Search
+    from tracker.analysis.simulation.runs import Run
     from tracker.storage.editing.variations import Versions
 
 
 def _side_named(state: State, typed: str | None) -> str:
+    """Find the side that `--side` names, or else the players'."""
     from tracker.analysis.sides import teams_left
     from tracker.analysis.simulation.balance import players_side
 
     if typed is None:
         return players_side(state)
     sides = teams_left(state)
-    side = next((side for side in sides if plain(typed) in (plain(side), plain(team_label(side)))), None)
-    if side:
-        return side
+    for side in sides:
+        if plain(typed) in (plain(side), plain(team_label(side))):
+            return side
     hint = translated(suggestion(typed, sides))
     raise TrackerError(_("No side is called “{name}”. {hint}").format(name=typed, hint=hint))
 
 
 def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str) -> float:
-    """0.75 is refused: it is far more likely to mean 75% than to mean what it says."""
+    """Read `--win`. 0.75 is refused: it is far more likely to mean 75% than to mean what it says."""
     try:
         number = float(typed.replace(",", ".").rstrip("% "))
     except ValueError:
@@ -47,16 +49,29 @@ def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str
     return number
 
 
-def _apply(path: Path, versions: "Versions", point: tuple[int, ...], is_real: bool) -> list[Path]:
+def _write_values(path: Path, versions: "Versions", point: tuple[int, ...], dry_run: bool) -> list[Path]:
+    """Write one version's values into the scenario, and list the files that this changes."""
     from tracker.storage.editing.draft import Draft
 
-    if path.parent.resolve() == bundled_folder().resolve() != scenarios_folder().resolve():
+    bundled = bundled_folder().resolve()
+    if path.parent.resolve() == bundled and bundled != scenarios_folder().resolve():
         raise bad_file(path, _("A bundled scenario is not changed in place. Save a copy with: tracker prep"))
     draft = Draft(path, keeps_unsaved=False)
     files = sorted(versions.apply(draft, point))
-    if is_real:
+    if not dry_run:
         draft.save()
     return files
+
+
+def _say_finding(names: list[str], run: "Run", search: "Search", finding: "Finding") -> None:
+    from tracker.text.reports import balance as report
+
+    width = shutil.get_terminal_size().columns
+    table = report.table(names, run.states, run.tallies, search.side, finding.point, width=width)
+    say("\n".join(line.text.rstrip() for line in table) + "\n")
+    say(report.verdict(names, search, finding).text)
+    outlook = report.outlook(run.states[finding.point], run.tallies[finding.point], search.side)
+    say("".join(span.text for span in outlook))
 
 
 @program.command(help=N_("Find the value of a number that gives a side the chance to win that you want."))
@@ -88,39 +103,34 @@ def balance(
     from tracker.analysis.simulation.balance import Search
     from tracker.analysis.simulation.forecast import estimate_json
     from tracker.cli import varying
-    from tracker.text.reports import balance as words
-    from tracker.text.reports.forecast import fights_text
 
-    path = find(source)
-    names = varying.names_in(varied)
+    path = find_file(source)
     versions = varying.versions_of(path, varied)
-    first = versions.state_at(versions.points[0])
-    search = Search(_side_named(first, side), win / 100, fights)
+    first_state = versions.state_at(versions.points[0])
+    search = Search(_side_named(first_state, side), win / 100, fights)
     if applies:
         # Better refused now than after the fights.
-        _apply(path, versions, versions.points[0], is_real=False)
-    dice_seed = new_seed() if (chosen := seed()) is None else chosen
-    run = varying.played(versions, search, dice_seed, workers, None)
+        _write_values(path, versions, versions.points[0], dry_run=True)
+    dice_seed = simulation_seed()
+    run = varying.play_versions(versions, search, dice_seed, workers, total=None)
     finding = search.finding(run.tallies)
     assert finding is not None
-    written = _apply(path, versions, finding.point, is_real=True) if applies and not run.is_cancelled else []
+    written = []
+    if applies and not run.is_cancelled:
+        written = [str(file) for file in _write_values(path, versions, finding.point, dry_run=False)]
+
     if as_json:
         best = run.tallies[finding.point]
-        found = {**varying.point_json(finding.point), "verdict": finding.verdict, "written": list(map(str, written))}
         asked = {"seed": dice_seed, "side": search.side, "aim": search.aim, "fights": run.fights}
+        found = {**varying.point_json(finding.point), "verdict": finding.verdict, "written": written}
         chance = estimate_json(best.results[search.side], best.fights)
         say_json({**asked, **found, "win": chance, **varying.runs_json(varied, run)})
         return
-    lines = words.table(names, run.states, run.tallies, search.side, finding.point, width=shutil.get_terminal_size()[0])
-    say(" · ".join([first.scenario.title, fights_text(run.fights), f"--seed {dice_seed}"]) + "\n")
-    say("\n".join(line.text.rstrip() for line in lines) + "\n")
-    say(words.verdict(names, search, finding).text)
-    say(
-        "".join(span.text for span in words.outlook(run.states[finding.point], run.tallies[finding.point], search.side))
-    )
+    say(report_heading(first_state, run.fights, dice_seed) + "\n")
+    _say_finding(varying.names_in(varied), run, search, finding)
     if run.is_cancelled:
         say(_("Stopped early, so this is only a guess. Nothing is written."))
     elif written:
-        say(_("Wrote {path}.").format(path=", ".join(map(str, written))))
+        say(_("Wrote {path}.").format(path=", ".join(written)))
     else:
         say(_("To write it into the scenario, add: --apply --seed {seed}").format(seed=dice_seed))

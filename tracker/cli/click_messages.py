@@ -1,4 +1,4 @@
-"""Russian for Click's own messages, which it looks up through gettext."""
+"""Translate Click's own messages, which it looks up through gettext."""
 
 import gettext
 import os
@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 @contextmanager
-def click_speaking(language: str) -> Iterator[None]:
+def click_language(language: str) -> Iterator[None]:
+    """Have Click use this language within the block."""
     gettext.bindtextdomain(gettext.textdomain("click"), Path(__file__).with_name("locale"))
     before = os.environ.get("LANGUAGE", "")
     os.environ["LANGUAGE"] = language

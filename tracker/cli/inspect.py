@@ -20,7 +20,7 @@ from tracker.cli.main import (
     say,
     say_json,
 )
-from tracker.cli.opening import find, load_fight, load_save, require_scenario
+from tracker.cli.opening import find_file, load_fight, load_save, require_scenario
 from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
@@ -31,6 +31,9 @@ from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Paragraph
 
+# A chance is also shown as an exact fraction if its denominator is below this.
+_READABLE_DENOMINATOR = 10**15
+
 
 @program.command(help=N_("Print the state of a saved fight."))
 @file_argument("save", "SAVE")
@@ -38,33 +41,36 @@ from tracker.text.render.spans import Paragraph
 @json_option
 @common_options
 def show(save: str, step: int | None, as_json: bool) -> None:
-    history = load_save(find(save)).history
+    history = load_save(find_file(save)).history
     if step is not None and step > len(history.steps):
         raise bad_file(save, _("Give a step from 0 to {last}.").format(last=len(history.steps)))
     if as_json:
         say_json(fight_json(history, step))
+    elif step is None:
+        say(fight_text(history.state, history.agenda))
     else:
-        say(fight_text(history.state, history.agenda) if step is None else fight_text(history.state_after(step)))
+        say(fight_text(history.state_after(step)))
 
 
-def _in_full(value: Any) -> Any:
-    """With the defaults that a save leaves out."""
+def _with_defaults(value: Any) -> Any:
+    """Turn structs into plain data, with the defaults that a save leaves out."""
     if isinstance(value, msgspec.Struct):
-        return _in_full(msgspec.structs.asdict(value))
+        return _with_defaults(msgspec.structs.asdict(value))
     if isinstance(value, dict):
-        return {key: _in_full(item) for key, item in value.items()}
-    if not isinstance(value, tuple):
-        return value
-    return [_in_full(item) for item in value]
+        return {key: _with_defaults(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_with_defaults(item) for item in value]
+    return value
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:
     return {"file": fault.file, "line": fault.line, "message": translated(fault.message)}
 
 
-def _check_one(name: str, as_json: bool) -> dict[str, Any]:
+def _check_scenario(name: str, as_json: bool) -> dict[str, Any]:
+    """Read one scenario, print what was found, and return that as JSON data."""
     try:
-        path = find(name)
+        path = find_file(name)
         require_scenario(path)
         reading = read_scenario(path)
     except BadFile as error:
@@ -75,7 +81,7 @@ def _check_one(name: str, as_json: bool) -> dict[str, Any]:
     if not as_json:
         say(scenario_text(reading.scenario))
     warnings = [_fault_json(warning) for warning in reading.warnings]
-    return {"file": name, "ok": True, "faults": [], "warnings": warnings, "scenario": _in_full(reading.scenario)}
+    return {"file": name, "ok": True, "faults": [], "warnings": warnings, "scenario": _with_defaults(reading.scenario)}
 
 
 @program.command(help=N_("Validate scenarios and print the roster as it was understood."))
@@ -83,7 +89,7 @@ def _check_one(name: str, as_json: bool) -> dict[str, Any]:
 @json_option
 @common_options
 def check(scenarios: tuple[str, ...], as_json: bool) -> int:
-    reports = [_check_one(name, as_json) for name in scenarios]
+    reports = [_check_scenario(name, as_json) for name in scenarios]
     is_ok = all(report["ok"] for report in reports)
     if as_json:
         say_json({"ok": is_ok, "files": reports})
@@ -100,9 +106,24 @@ def _odds_text(state: State, odds: Odds) -> str:
             heading.append(f"{_('on the spot')} {percent(odds.precise[who])}")
         lines += [" · ".join(heading), Paragraph(bar(chances, 40, odds.helpful), 2).text]
         for outcome, chance in chances.items():
-            figure = figures({outcome: chance}, scenario=state.scenario, helpful=odds.helpful)
-            lines.append(Paragraph(figure, 2).text + f" ({chance})" * (chance.denominator < 10**15))
+            spans = figures({outcome: chance}, scenario=state.scenario, helpful=odds.helpful)
+            line = Paragraph(spans, 2).text
+            if chance.denominator < _READABLE_DENOMINATOR:
+                line += f" ({chance})"
+            lines.append(line)
     return "\n".join(lines) or _("Nothing is rolled.")
+
+
+def _odds_json(state: State, odds: Odds) -> dict[str, Any]:
+    outcomes = {}
+    for who, chances in odds.outcomes.items():
+        outcomes[state[who].name] = {outcome: str(chance) for outcome, chance in chances.items()}
+    return {
+        "outcomes": outcomes,
+        "hit": {state[who].name: str(chance) for who, chance in odds.hit.items()},
+        "precise": {state[who].name: str(chance) for who, chance in odds.precise.items()},
+        "refused": None,
+    }
 
 
 @program.command(
@@ -114,7 +135,7 @@ def _odds_text(state: State, odds: Odds) -> str:
 @json_option
 @common_options
 def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
-    session = load_fight(find(source))
+    session = load_fight(find_file(source))
     if not session.state.started:
         session.execute("start")
     state = session.state
@@ -127,18 +148,8 @@ def odds(source: str, command: tuple[str, ...], as_json: bool) -> int:
         if as_json:
             say_json({"outcomes": {}, "refused": {"line": 1, "code": refusal.code, "reason": translated(refusal)}})
         return REFUSED
-    if not as_json:
+    if as_json:
+        say_json(_odds_json(state, found))
+    else:
         say(_odds_text(state, found))
-        return 0
-    say_json(
-        {
-            "outcomes": {
-                state[who].name: {outcome: str(chance) for outcome, chance in chances.items()}
-                for who, chances in found.outcomes.items()
-            },
-            "hit": {state[who].name: str(chance) for who, chance in found.hit.items()},
-            "precise": {state[who].name: str(chance) for who, chance in found.precise.items()},
-            "refused": None,
-        }
-    )
     return 0

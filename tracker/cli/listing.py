@@ -1,4 +1,4 @@
-"""A scenario and its definitions as they were understood, for `check` and `library`."""
+"""List a scenario and its definitions as they were understood, for `check` and `library`."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -29,7 +29,8 @@ def _zone_lines(scenario: Scenario) -> Iterator[str]:
         yield " · ".join([key, *named])
 
 
-def _watched(scenario: Scenario, part: int | Group) -> str:
+def _fallen_text(scenario: Scenario, part: int | Group) -> str:
+    """Name a combatant or a group whose fall sets off an event."""
     if not isinstance(part, Group):
         return scenario.combatant[part].name
     if part.name:
@@ -39,30 +40,39 @@ def _watched(scenario: Scenario, part: int | Group) -> str:
 
 def _event_lines(scenario: Scenario, event: Event) -> Iterator[str]:
     name_of = partial(local_word, schema.EVENT.words)
-    fallen = ", ".join(_watched(scenario, part) for part in event.fallen)
+    fallen = ", ".join(_fallen_text(scenario, part) for part in event.fallen)
     values = {"round": event.round, "every": event.every, "fallen": fallen, "count": event.count}
     when = [f"{name_of(key)}: {value}" for key, value in values.items() if value]
-    yield " · ".join([event.name, *(when or [_("only when triggered")])])
+    if not when:
+        when = [_("only when triggered")]
+    yield " · ".join([event.name, *when])
     if event.note:
         yield f"    {name_of('note')}: {' '.join(event.note.split())}"
     yield from (f"    {line.text}" for line in event.do)
 
 
-def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
-    """Of the library, only what someone has. The sheets have told their own abilities, and plain grenades."""
-    had = {key for sheet in scenario.combatant for key in (*sheet.weapons, *sheet.grenades)}
-    had |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
-    told = {key for sheet in scenario.combatant for key in sheet.abilities}
+def _keys_worth_listing(scenario: Scenario, kind: DefinitionKind) -> Iterator[str]:
+    """Yield the keys of the weapons, grenades or abilities that need a line of their own.
 
+    Of the library, only what someone has is listed. The sheets have shown their own abilities, and plain grenades.
+    """
+    in_use = {key for sheet in scenario.combatant for key in (*sheet.weapons, *sheet.grenades)}
+    in_use |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    abilities_on_sheets = {key for sheet in scenario.combatant for key in sheet.abilities}
+    from_library = getattr(library(), kind)
+    for key, definition in getattr(scenario, kind).items():
+        if key not in in_use and definition == from_library.get(key):
+            continue
+        if kind == "ability" and key in abilities_on_sheets:
+            continue
+        if kind == "grenade" and not any(effects_named(definition)):
+            continue
+        yield key
+
+
+def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
     def lines(kind: DefinitionKind) -> Iterator[str]:
-        stock = getattr(library(), kind)
-        keys = (
-            key
-            for key, thing in getattr(scenario, kind).items()
-            if (key in had or thing != stock.get(key))
-            and (key not in told if kind == "ability" else kind == "weapon" or any(effects_named(thing)))
-        )
-        return definition_lines(scenario, kind, keys)
+        return definition_lines(scenario, kind, _keys_worth_listing(scenario, kind))
 
     return {
         "weapon": lines("weapon"),
@@ -75,8 +85,7 @@ def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
 
 
 def scenario_text(scenario: Scenario) -> str:
-    count = len(scenario.combatant)
-    size = combatants_label(count)
+    size = combatants_label(len(scenario.combatant))
     lines = [f"{scenario.title} · {size}"]
     rules = house_rules(scenario.rules, changed_only=True)
     if rules:
@@ -84,8 +93,8 @@ def scenario_text(scenario: Scenario) -> str:
     for sheet in scenario.combatant:
         heading, *details = sheet_summary(scenario, sheet)
         lines += [f"  {heading}", *(f"      {detail}" for detail in details)]
-    for section, told in _sections(scenario).items():
-        indented = [f"  {line}" for line in told]
+    for section, section_lines in _sections(scenario).items():
+        indented = [f"  {line}" for line in section_lines]
         if indented:
             lines += [f"[{local_word(ROOT.words, section)}]", *indented]
     return "\n".join(lines)

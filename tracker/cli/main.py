@@ -1,4 +1,4 @@
-"""What every verb shares: its options, its language, its output and the way it fails."""
+"""The `tracker` program, and what every verb shares: options, language, output and exit codes."""
 
 import errno
 import io
@@ -7,13 +7,14 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from tracker.cli.click_messages import click_speaking
+from tracker.cli.click_messages import click_language
 from tracker.errors import Fault, TrackerError
 from tracker.fight.spelling import printable
 from tracker.storage.disk.batch import finish_cut_changes
@@ -27,6 +28,7 @@ from tracker.text.render.glyphs import drawable, set_plain_glyphs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Exit codes.
 REFUSED = 1
 WRONG_CALL = 2
 INTERRUPTED = 130
@@ -34,13 +36,17 @@ CLOSED_PIPE = 141
 
 
 class _Option(click.Option):
+    """An option whose help is translated when it is shown."""
+
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         record = super().get_help_record(ctx)
-        return record and (record[0], _(self.help or ""))
+        if record is None:
+            return None
+        return record[0], _(self.help or "")
 
 
 class _Verb(click.Command):
-    """Help is written in English where the verb is declared, and translated when it is shown."""
+    """A verb whose help is written in English where it is declared, and translated when it is shown."""
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
@@ -48,12 +54,13 @@ class _Verb(click.Command):
             formatter.write_text(_(self.help or ""))
 
     def get_short_help_str(self, limit: int = 45) -> str:
-        return _(self.help or "").split(". ")[0].rstrip(".")
+        first_sentence = _(self.help or "").split(". ")[0]
+        return first_sentence.rstrip(".")
 
 
 @contextmanager
-def _until_pipe_closes() -> Iterator[None]:
-    """Click would answer a closed pipe with 1, which here means a refused command."""
+def _exit_on_closed_pipe() -> Iterator[None]:
+    """Exit quietly if the reader of our output has gone. Click would exit with 1, which means "refused"."""
     try:
         try:
             yield
@@ -69,36 +76,40 @@ def _until_pipe_closes() -> Iterator[None]:
 
 
 class _Program(_Verb, click.Group):
+    """The group of all verbs."""
+
     command_class = _Verb
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with _until_pipe_closes():
+        with _exit_on_closed_pipe():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _until_pipe_closes():
+        with _exit_on_closed_pipe():
             return super().invoke(ctx)
 
 
 def option(*names: str, **details: Any) -> Callable[[F], F]:
+    """Declare a Click option with translated help."""
     return click.option(*names, cls=_Option, **details)
 
 
-def _remember(ctx: click.Context, parameter: click.Parameter, value: Any) -> None:
+def _store_in_context(ctx: click.Context, parameter: click.Parameter, value: Any) -> None:
     if value is not None:
         ctx.meta[parameter.name or ""] = value
 
 
 def common_options(function: F) -> F:
-    """Every verb takes these. They are read through `seed()` and `saves()`."""
-    for name, kind, metavar, words in (
+    """Add the options that every verb takes. Read them through `seed()` and `saves()`."""
+    for name, kind, metavar, help_text in (
         ("--saves", click.Path(path_type=Path), "DIR", N_("The folder for saves.")),
         ("--lang", click.Choice(LANGUAGES, case_sensitive=False), "en|ru", N_("The language.")),
         ("--seed", click.IntRange(-(2**63), 2**63 - 1), "N", N_("Make the tracker's dice repeatable.")),
     ):
-        function = option(name, type=kind, metavar=metavar, help=words, expose_value=False, callback=_remember)(
-            function
+        add: Callable[[F], F] = option(
+            name, type=kind, metavar=metavar, help=help_text, expose_value=False, callback=_store_in_context
         )
+        function = add(function)
     return function
 
 
@@ -106,10 +117,12 @@ json_option = option("--json", "as_json", is_flag=True, help=N_("Print JSON."))
 
 
 def seed() -> int | None:
+    """Return the value of `--seed`, if it was given."""
     return click.get_current_context().meta.get("seed")
 
 
 def saves() -> Path:
+    """Return the folder for saves, which `--saves` may name."""
     return saves_folder(click.get_current_context().meta.get("saves"))
 
 
@@ -120,6 +133,7 @@ def _complete_file(_ctx: click.Context, _parameter: click.Parameter, typed: str)
 
 
 def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
+    """Declare a file argument, for which the shell also completes the names of scenarios and saves."""
     return click.argument(name, metavar=metavar, nargs=nargs, required=True, shell_complete=_complete_file)
 
 
@@ -135,29 +149,39 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
 @click.pass_context
 def program(ctx: click.Context) -> None:
     ctx.meta["finished"] = finish_cut_changes()
-    for slip in (*(ctx.obj or ()), *ctx.meta["finished"]):
-        say(translated(str(slip)), to_error=True)
+    for notice in (*(ctx.obj or ()), *ctx.meta["finished"]):
+        say(translated(str(notice)), to_error=True)
     if ctx.invoked_subcommand is None:
         ctx.invoke(program.commands["home"])
 
 
 def say(text: str, to_error: bool = False) -> None:
+    """Print text with nothing in it that a terminal would obey."""
     stream = sys.stderr if to_error else sys.stdout
     text = "\n".join(printable(line).replace("\u00a0", " ") for line in text.split("\n"))
     print(drawable(text) if stream.isatty() else text, file=stream)
 
 
+def _escaped(character: str) -> str:
+    if character == "\n" or printable(character) == character:
+        return character
+    return f"\\u{ord(character):04x}"
+
+
 def say_json(value: Any) -> None:
     text = json.dumps(value, ensure_ascii=False, indent=1)
     # JSON escapes only the first block of control codes.
-    print("".join(each if each == "\n" or printable(each) == each else f"\\u{ord(each):04x}" for each in text))
+    print("".join(map(_escaped, text)))
 
 
 def _chosen_language(arguments: list[str]) -> str | None:
-    """Found before the call is parsed, so that help and complaints about the call are in it too."""
+    """Find the last `--lang` before the call is parsed, so that help and errors about the call use it too."""
     words = [part for argument in arguments for part in argument.lower().split("=")]
-    named = [value for flag, value in zip(words, words[1:], strict=False) if flag == "--lang" and value in LANGUAGES]  # noqa: RUF007
-    return named[-1] if named else None
+    chosen = None
+    for flag, value in pairwise(words):
+        if flag == "--lang" and value in LANGUAGES:
+            chosen = value
+    return chosen
 
 
 def _fail(message: str, status: int = WRONG_CALL) -> NoReturn:
@@ -167,28 +191,29 @@ def _fail(message: str, status: int = WRONG_CALL) -> NoReturn:
 
 
 def _drop_output() -> None:
-    """Python flushes again on its way out, and would complain a second time."""
+    """Send further output nowhere. Python flushes again on its way out, and would complain a second time."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _run(settings_slips: list[Fault]) -> int | None:
-    with click_speaking(language()):
+def _run(settings_faults: list[Fault]) -> int | None:
+    with click_language(language()):
         try:
-            status: int | None = program.main(prog_name="tracker", standalone_mode=False, obj=settings_slips)
+            status: int | None = program.main(prog_name="tracker", standalone_mode=False, obj=settings_faults)
         except click.ClickException as error:
             _fail(f"{error.format_message()}\n{_('See: tracker --help')}")
     return status
 
 
 def main() -> None:
+    """Run the program, and exit with its status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    settings, slips = read_settings()
+    settings, faults = read_settings()
     set_language(_chosen_language(sys.argv[1:]) or settings.language or system_language())
     set_plain_glyphs(settings.plain_glyphs)
     try:
-        status = _run(slips)
+        status = _run(faults)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(INTERRUPTED)
     except TrackerError as error:

@@ -1,4 +1,4 @@
-"""Turning a name on the command line into a fight."""
+"""Turn a name on the command line into a file, a save or a fight."""
 
 from pathlib import Path
 
@@ -12,11 +12,13 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 
 
-def find(name: str) -> Path:
+def find_file(name: str) -> Path:
+    """Find a scenario or a save by its path or its bare name."""
     return locate(name, saves())
 
 
-def with_remedy(error: DamagedSave, path: Path) -> TrackerError:
+def damaged_save_error(error: DamagedSave, path: Path) -> TrackerError:
+    """Add to the error how to go on from before the damage."""
     remedy = _('The file is left as it is. To go on from before the damage in a copy, run: tracker play "{path}"')
     return TrackerError(f"{translated(error)}\n{remedy.format(path=path)}")
 
@@ -30,13 +32,13 @@ def load_save(path: Path) -> Save:
     try:
         save = read_save(path)
     except DamagedSave as error:
-        raise with_remedy(error, path) from None
+        raise damaged_save_error(error, path) from None
     warn(save.notices, path)
     return save
 
 
 def load_fight(path: Path) -> Session:
-    """A scenario or a save as a fight that is tied to no file."""
+    """Load a scenario or a save as a fight that is tied to no file."""
     if looks_like_save(path):
         return Session.from_save(load_save(path))
     reading = read_scenario(path)

@@ -1,9 +1,9 @@
-"""A fight as JSON and as plain text. The JSON's keys are a public contract."""
+"""Describe a fight as JSON and as plain text. The JSON's keys are a public contract."""
 
 from collections import Counter
 from typing import Any
 
-from tracker.fight.agenda import CHOICE, Agenda, Pending, Question
+from tracker.fight.agenda import CHOICE, Agenda, Question
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
@@ -16,38 +16,42 @@ from tracker.text.language.labels import label, signed
 from tracker.text.narration.questions import agenda_lines
 
 
-def _combatant_json(state: State, one: Combatant) -> dict[str, Any]:
+def _name_or_none(state: State, who: int | None) -> str | None:
+    return None if who is None else state[who].name
+
+
+def _combatant_json(state: State, combatant: Combatant) -> dict[str, Any]:
     return {
-        "status": one.status,
-        "actions": one.actions,
-        "auxiliary": one.auxiliary,
-        "modifier": standing_modifier(state.rules, one),
-        "cover": one.cover,
+        "status": combatant.status,
+        "actions": combatant.actions,
+        "auxiliary": combatant.auxiliary,
+        "modifier": standing_modifier(state.rules, combatant),
+        "cover": combatant.cover,
         "wounds": [
             {"severity": wound.severity, "spot": wound.spot, "part": wound.part, "bleeding": wound.bleeding}
-            for wound in one.wounds
+            for wound in combatant.wounds
         ],
-        "effects": {effect.name: effect.turns for effect in one.effects},
-        "holds": one.holds,
-        "marks": one.marks,
-        "items": one.items,
-        "ammo": state.sheet_now(one).ammo,
+        "effects": {effect.name: effect.turns for effect in combatant.effects},
+        "holds": combatant.holds,
+        "marks": combatant.marks,
+        "items": combatant.items,
+        "ammo": state.sheet_now(combatant).ammo,
         "abilities": {
-            key: {"uses": state.uses_left(one, key), "cooldown": state.cooldown(one, key)}
-            for key in state.abilities(one)
+            key: {"uses": state.uses_left(combatant, key), "cooldown": state.cooldown(combatant, key)}
+            for key in state.abilities(combatant)
         },
-        "readied": one.readied + one.readied_auxiliary,
-        "initiative": one.initiative,
-        "side": one.sheet.side,
-        "zone": one.sheet.zone,
-        "hidden": one.sheet.hidden,
-        "owner": None if one.owner is None else state[one.owner].name,
+        "readied": combatant.readied + combatant.readied_auxiliary,
+        "initiative": combatant.initiative,
+        "side": combatant.sheet.side,
+        "zone": combatant.sheet.zone,
+        "hidden": combatant.sheet.hidden,
+        "owner": _name_or_none(state, combatant.owner),
     }
 
 
 def _roll_json(state: State, roll: Rolled) -> dict[str, Any]:
     return {
-        "by": None if roll.who is None else state[roll.who].name,
+        "by": _name_or_none(state, roll.who),
         "kind": roll.kind,
         "die": roll.die,
         "total": roll.total,
@@ -60,33 +64,39 @@ def _roll_json(state: State, roll: Rolled) -> dict[str, Any]:
 def _question_json(question: Question | None) -> dict[str, Any] | None:
     if question is None:
         return None
-    die = {} if question.kind == CHOICE else {"sides": question.sides, "modifier": sum(question.terms.values())}
-    return {"id": question.id, "who": question.name, "kind": question.kind, "needs": question.needs, **die}
+    described = {"id": question.id, "who": question.name, "kind": question.kind, "needs": question.needs}
+    if question.kind != CHOICE:
+        described["sides"] = question.sides
+        described["modifier"] = sum(question.terms.values())
+    return described
 
 
 def _agenda_json(state: State, agenda: Agenda) -> dict[str, Any]:
-    def described(pending: Pending) -> dict[str, Any]:
-        return {"attack_dice": pending.attack_dice, "asks": _question_json(pending.question)}
-
-    first = _question_json(agenda.question)
+    waiting = _question_json(agenda.question)
+    if waiting is not None:
+        waiting["attack_dice"] = agenda.waiting[0].attack_dice
+    queue = [{"attack_dice": pending.attack_dice, "asks": _question_json(pending.question)} for pending in agenda.queue]
     return {
-        "waiting": first and {**first, "attack_dice": agenda.waiting[0].attack_dice},
-        "queued": len(agenda.queue),
-        "queue": list(map(described, agenda.queue)),
+        "waiting": waiting,
+        "queued": len(queue),
+        "queue": queue,
         "planned": Counter(state[plan.who].name for plan in agenda.plans if plan.who < len(state.roster)),
     }
 
 
 def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
-    agenda = history.agenda if steps is None else Agenda()
-    steps = len(history.steps) if steps is None else steps
+    """Describe the fight now, or after so many commands. An earlier moment has no agenda."""
+    agenda = Agenda()
+    if steps is None:
+        agenda = history.agenda
+        steps = len(history.steps)
     state = history.state_after(steps)
     facts = history.steps[steps - 1].entry.facts if steps else ()
     return {
         "title": state.scenario.title,
         "round": state.round,
-        "active": None if state.active is None else state[state.active].name,
-        "order": [one.name for one in state.lineup()],
+        "active": _name_or_none(state, state.active),
+        "order": [combatant.name for combatant in state.lineup()],
         "steps": steps,
         "ended": state.ended,
         "fields": {kind: {"strength": field.strength, "rounds": field.rounds} for kind, field in state.fields.items()},
@@ -95,32 +105,44 @@ def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
             for zone in zones_in(state)
         },
         "events": list(state.fired),
-        "combatants": {one.name: _combatant_json(state, one) for one in state.everyone()},
+        "combatants": {combatant.name: _combatant_json(state, combatant) for combatant in state.everyone()},
         "rolls": [_roll_json(state, fact) for fact in facts if isinstance(fact, Rolled)],
         **_agenda_json(state, agenda),
         "refused": None,
     }
 
 
-def _combatant_line(state: State, one: Combatant) -> str:
-    modifier = standing_modifier(state.rules, one)
-    details = [
-        _("actions left: {count}").format(count=one.actions) if one.standing else label(one.status),
-        *(counted_wound(*each) for each in alike_wounds(one.wounds)),
-        *(effect_text(state.scenario, effect) for effect in one.effects),
-        *(_("holding back {reflex}").format(reflex=noun(label(reflex))) for reflex in one.holds),
-        *map(label, one.marks),
-        *([label(one.cover)] if one.in_cover else []),
-        *([_("all rolls {modifier}").format(modifier=signed(modifier))] if modifier else []),
-    ]
-    initiative = "" if one.initiative is None else one.initiative
-    return f"{'▶' if one.id == state.active else ' '} {initiative:>3} {one.name}: {'; '.join(details)}"
+def _combatant_line(state: State, combatant: Combatant) -> str:
+    if combatant.standing:
+        details = [_("actions left: {count}").format(count=combatant.actions)]
+    else:
+        details = [label(combatant.status)]
+    details += [counted_wound(*alike) for alike in alike_wounds(combatant.wounds)]
+    details += [effect_text(state.scenario, effect) for effect in combatant.effects]
+    details += [_("holding back {reflex}").format(reflex=noun(label(reflex))) for reflex in combatant.holds]
+    details += map(label, combatant.marks)
+    if combatant.in_cover:
+        details.append(label(combatant.cover))
+    modifier = standing_modifier(state.rules, combatant)
+    if modifier:
+        details.append(_("all rolls {modifier}").format(modifier=signed(modifier)))
+    marker = "▶" if combatant.id == state.active else " "
+    initiative = "" if combatant.initiative is None else combatant.initiative
+    return f"{marker} {initiative:>3} {combatant.name}: {'; '.join(details)}"
 
 
 def fight_text(state: State, agenda: Agenda | None = None) -> str:
-    phase = _("Round {round}").format(round=state.round) if state.started else _("not started")
-    heading = [state.scenario.title, phase, *([_("over")] if state.ended else [])]
+    """Describe the fight in a heading, a line for each combatant, and what waits."""
+    heading = [state.scenario.title]
+    if state.started:
+        heading.append(_("Round {round}").format(round=state.round))
+    else:
+        heading.append(_("not started"))
+    if state.ended:
+        heading.append(_("over"))
     heading += [field_text(kind, field) for kind, field in state.fields.items()]
-    everyone = [*state.lineup(), *(one for one in state.everyone() if one.away)]
-    lines = [" · ".join(heading), *(_combatant_line(state, one) for one in everyone)]
-    return "\n".join([*lines, *agenda_lines(state, agenda or Agenda())])
+    away = [combatant for combatant in state.everyone() if combatant.away]
+    lines = [" · ".join(heading)]
+    lines += [_combatant_line(state, combatant) for combatant in (*state.lineup(), *away)]
+    lines += agenda_lines(state, agenda or Agenda())
+    return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""`tracker run`: playing a script with no screen."""
+"""`tracker run`: play a script with no screen."""
 
 import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from tracker.cli.main import REFUSED, common_options, file_argument, json_option, option, program, say, say_json
-from tracker.cli.opening import find, load_fight, warn, with_remedy
+from tracker.cli.opening import damaged_save_error, find_file, load_fight, warn
 from tracker.cli.report import fight_json
 from tracker.errors import CommandError, bad_file
 from tracker.fight.agenda import Ask
@@ -37,10 +37,10 @@ def _lines_of(name: str) -> Iterable[str]:
 
 
 def _piped_lines(too_large: str) -> Iterator[str]:
-    """Each line as it arrives, so that another program can play move by move."""
+    """Yield each line as it arrives, so that another program can play move by move."""
     stream = sys.stdin.buffer
     while data := stream.readline(MAX_SCRIPT + 1):
-        # In UTF-16 a line does not end at that byte.
+        # In UTF-16 a line does not end at the newline byte, so the rest is read at once.
         if 0 in data or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             data += stream.read(MAX_SCRIPT)
         if len(data) > MAX_SCRIPT:
@@ -49,12 +49,13 @@ def _piped_lines(too_large: str) -> Iterator[str]:
         sys.stdout.flush()
 
 
-def _open(source: Path, save: Path | None) -> Session:
+def _open_session(source: Path, save: Path | None) -> Session:
+    """Load the fight. If `save` is the source itself it is continued; otherwise it is a new file."""
     if save is not None and save.exists() and save.samefile(source) and looks_like_save(source):
         try:
             session = Session.resume(source)
         except DamagedSave as error:
-            raise with_remedy(error, source) from None
+            raise damaged_save_error(error, source) from None
         warn(session.notices, source)
         return session
     session = load_fight(source)
@@ -63,20 +64,16 @@ def _open(source: Path, save: Path | None) -> Session:
     return session
 
 
-def _print_log(session: Session, outcome: DispatchResult, before: State, eye: PlayersEye) -> None:
-    if outcome.undone is not None:
-        say(_("Undone: {command}").format(command=title_of(outcome.undone)))
-    if outcome.redone is not None:
-        say(_("Redone: {command}").format(command=title_of(outcome.redone)))
-    lines = [paragraph for played in outcome.played for paragraph in eye.narrate(played)]
-    if any(entry.kind == "correction" for entry in outcome.entries):
-        lines += [
-            Paragraph([Span(_("After the correction:"))]),
-            *(
-                Paragraph(each.spans, 2)
-                for each in changes(before, session.state) or [Paragraph([Span(_("Nothing else changes."))])]
-            ),
-        ]
+def _print_log(session: Session, result: DispatchResult, before: State, narrator: PlayersEye) -> None:
+    if result.undone is not None:
+        say(_("Undone: {command}").format(command=title_of(result.undone)))
+    if result.redone is not None:
+        say(_("Redone: {command}").format(command=title_of(result.redone)))
+    lines = [paragraph for played in result.played for paragraph in narrator.narrate(played)]
+    if any(entry.kind == "correction" for entry in result.entries):
+        differences = changes(before, session.state) or [Paragraph([Span(_("Nothing else changes."))])]
+        lines.append(Paragraph([Span(_("After the correction:"))]))
+        lines += [Paragraph(difference.spans, 2) for difference in differences]
     if lines:
         say("\n".join(paragraph.text for paragraph in lines))
 
@@ -87,60 +84,65 @@ class _AgendaPrinter:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._lines = agenda_lines(session.state, session.agenda)
-        self._is_whole = False
+        self._has_printed_all = False
 
-    def news(self) -> None:
+    def print_new(self) -> None:
         old = self._lines
         self._lines = agenda_lines(self._session.state, self._session.agenda)
         new = list((Counter(self._lines) - Counter(old)).elements())
-        self._is_whole = new == self._lines
+        self._has_printed_all = new == self._lines
         if new:
             say("\n".join(new))
 
-    def whole(self) -> None:
-        if self._lines and not self._is_whole:
+    def print_all(self) -> None:
+        if self._lines and not self._has_printed_all:
             say("\n".join([_("Still to come:"), *self._lines]))
 
 
-def _warnings(session: Session, outcome: DispatchResult, as_json: bool) -> Iterator[str]:
-    for handover in outcome.handovers:
+def _warnings(session: Session, result: DispatchResult, as_json: bool) -> Iterator[str]:
+    for handover in result.handovers:
         yield _("Command {step} ({command}) was {old_name}'s, and is now {new_name}'s.").format(**handover._asdict())
-    yield from (line.text for line in mended_lines(outcome.mended))
-    for dropped in outcome.dropped:
+    yield from (line.text for line in mended_lines(result.mended))
+    for dropped in result.dropped:
         yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
-    yield from (kept_text(session.state, plan) for plan in outcome.planned)
-    unused = (fact for played in outcome.played for fact in played.entry.facts if isinstance(fact, DiceUnused))
+    yield from (kept_text(session.state, plan) for plan in result.planned)
     if as_json:
-        yield from (paragraph.text for paragraph in tell((fact, session.state) for fact in unused))
+        # Without JSON, the log has said this.
+        facts = (fact for played in result.played for fact in played.entry.facts)
+        unused_dice = ((fact, session.state) for fact in facts if isinstance(fact, DiceUnused))
+        yield from (paragraph.text for paragraph in tell(unused_dice))
+
+
+def _require_saved(session: Session, line_number: int) -> None:
+    journal = session.journal
+    if journal is not None and journal.save_error:
+        message = _("Cannot write line {line} to the save: {cause}. The lines before it are saved.")
+        raise bad_file(journal.path, message.format(line=line_number, cause=translated(journal.save_error)))
 
 
 def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json: bool) -> dict[str, object] | None:
     """Play up to the first refused line, and describe that one."""
     agenda = _AgendaPrinter(session)
     refused: dict[str, object] | None = None
-    eye = PlayersEye(session.history)
+    narrator = PlayersEye(session.history)
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         before = session.state
         try:
-            outcome = session.run_line(line, ask)
+            result = session.run_line(line, ask)
         except CommandError as refusal:
             say(f"{script}:{number}: {translated(refusal)}", to_error=True)
             refused = {"line": number, "code": refusal.code, "reason": translated(refusal)}
             break
-        if session.journal is not None and session.journal.save_error:
-            message = _("Cannot write line {line} to the save: {cause}. The lines before it are saved.")
-            raise bad_file(
-                session.journal.path, message.format(line=number, cause=translated(session.journal.save_error))
-            )
+        _require_saved(session, number)
         if not as_json:
-            _print_log(session, outcome, before, eye)
-            agenda.news()
-        for warning in _warnings(session, outcome, as_json):
+            _print_log(session, result, before, narrator)
+            agenda.print_new()
+        for warning in _warnings(session, result, as_json):
             say(f"{script}:{number}: {warning}", to_error=True)
     if not as_json:
-        agenda.whole()
+        agenda.print_all()
     return refused
 
 
@@ -157,11 +159,12 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
 @json_option
 @common_options
 def run(source: str, script: str, save: Path | None, ask: Ask, as_json: bool) -> int:
-    path = find(source)
+    path = find_file(source)
     lines = _lines_of(script)
-    session = _open(path, save)
+    session = _open_session(path, save)
+    script_name = "<stdin>" if script == "-" else script
     try:
-        refused = _play(session, "<stdin>" if script == "-" else script, lines, ask, as_json)
+        refused = _play(session, script_name, lines, ask, as_json)
     finally:
         session.close()
         if session.journal is not None and save is not None and session.journal.path.resolve() != save.resolve():

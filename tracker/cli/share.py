@@ -10,7 +10,7 @@ import click
 from msgspec.structs import replace
 
 from tracker.cli.main import common_options, file_argument, option, program, say
-from tracker.cli.opening import find, load_save
+from tracker.cli.opening import find_file, load_save
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.spelling import normalise, printable
 from tracker.storage.disk.files import cause_of, save_file
@@ -19,11 +19,11 @@ from tracker.storage.saves.links import TABLE, Links, links_file, load_links, sa
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 
-_FORM_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".bbcode": "bbcode", ".bb": "bbcode"}
+_FORMAT_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".bbcode": "bbcode", ".bb": "bbcode"}
 
 
-def _since(text: str) -> int | None:
-    """None for the last post."""
+def _parse_since(text: str) -> int | None:
+    """Read `--since` as a command's number, or as None for the last post."""
     if normalise(text) in ("last", "последний", "последнего", "прошлый", "прошлого"):
         return None
     if not re.fullmatch("[0-9]{1,9}", text.strip()):
@@ -32,6 +32,7 @@ def _since(text: str) -> int | None:
 
 
 def _deliver(text: str, output: Path | None, copy: bool) -> None:
+    """Write the text to a file or print it, and put it on the clipboard if asked to."""
     if output is not None:
         save_file(output, text.encode(), overwrite=False)
     elif sys.stdout.isatty():
@@ -40,7 +41,9 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     if copy:
-        sys.stderr.write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
+        # OSC 52 asks the terminal to set the clipboard.
+        encoded = base64.b64encode(text.encode()).decode()
+        sys.stderr.write(f"\x1b]52;c;{encoded}\a")
 
 
 @program.command(help=N_("Print a fight, or its next forum post, as Markdown, BBCode, HTML, text or a script."))
@@ -78,11 +81,13 @@ def export(
     from tracker.text.exports.story import SHORTEST_MESSAGE, one_text
     from tracker.text.reports.summary import summary_of
 
-    form = form or _FORM_BY_SUFFIX.get(output.suffix.lower() if output else "", "markdown")
+    suffix = output.suffix.lower() if output else ""
+    form = form or _FORMAT_BY_SUFFIX.get(suffix, "markdown")
     if split is not None and split < SHORTEST_MESSAGE:
         text = _("A message needs room for {least} characters. Raise --split.")
         raise TrackerError(text.format(least=SHORTEST_MESSAGE))
-    saved = load_save(path := find(save))
+    path = find_file(save)
+    saved = load_save(path)
     if copy and not sys.stderr.isatty():
         raise TrackerError(_("--copy needs a terminal. Leave it out."))
     if since is None:
@@ -96,8 +101,11 @@ def export(
     if only_round is not None:
         raise TrackerError(_("Give --since or --round, not both."))
     posting = Posting(Session.from_save(saved), path)
-    number = _since(since)
-    post = posting.next_post() if number is None else posting.post_since(number)
+    number = _parse_since(since)
+    if number is None:
+        post = posting.next_post()
+    else:
+        post = posting.post_since(number)
     post = replace(post, form=form, faces=dice, split=split)
     _deliver(one_text(posting.messages(post)), output, copy)
     try:
@@ -112,7 +120,8 @@ def export(
 def summary(save: str) -> None:
     from tracker.text.reports.summary import summary_of
 
-    say("\n".join(line.text for line in summary_of(load_save(find(save)).history)))
+    history = load_save(find_file(save)).history
+    say("\n".join(line.text for line in summary_of(history)))
 
 
 @program.command(help=N_("Show the players' screen in a browser."))
@@ -124,27 +133,34 @@ def summary(save: str) -> None:
 def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
     from tracker.web import addresses, watching
 
-    follower = Follower(find(save))
-    links = None if host is None else _secret_link(follower, new_link)
+    follower = Follower(find_file(save))
+    links = None if host is None else _secret_links(follower, new_link)
+    host = host or addresses.LOOPBACK
     try:
-        listening = addresses.listen(host or addresses.LOOPBACK, port)
+        listening = addresses.listen(host, port)
     except (OSError, ValueError) as error:
         message = _("Cannot listen there: {cause}. Try another --port or --host.")
         raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
     port = listening.getsockname()[1]
     token = None if links is None else links.tokens[TABLE]
-    offered = [addresses.link(each, port, token) for each in addresses.addresses_for(host or addresses.LOOPBACK)]
+    urls = [addresses.link(address, port, token) for address in addresses.addresses_for(host)]
     if links is not None:
-        import segno
-
-        segno.make(offered[0], micro=False).terminal(code := io.StringIO(), compact=True)
-        say(code.getvalue())
-    say("\n".join([*offered, _("Ctrl+C stops it.")]))
+        say(_qr_code(urls[0]))
+    say("\n".join([*urls, _("Ctrl+C stops it.")]))
     sys.stdout.flush()
     watching.serve(follower, links, listening)
 
 
-def _secret_link(follower: Follower, is_new: bool) -> Links:
+def _qr_code(url: str) -> str:
+    import segno
+
+    drawing = io.StringIO()
+    segno.make(url, micro=False).terminal(drawing, compact=True)
+    return drawing.getvalue()
+
+
+def _secret_links(follower: Follower, is_new: bool) -> Links:
+    """Load the fight's secret link, or make and save a new one."""
     path = links_file(follower.save.heading, "serve")
     links = load_links(path)
     if is_new or TABLE not in links.tokens:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tracker.cli.main import common_options, file_argument, program, saves, seed
-from tracker.cli.opening import find, load_fight, require_scenario
+from tracker.cli.opening import find_file, load_fight, require_scenario
 from tracker.errors import TrackerError
 from tracker.loading import loading
 from tracker.storage.settings import read_settings
@@ -16,6 +16,7 @@ from tracker.ui import requests
 
 
 def open_screen(first: requests.AppRequest, file: Path | None = None) -> None:
+    """Run the app, beginning with the `first` request. `file` is the one that the request opens."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if file is not None:
             # A fault in the file is the more useful thing to hear.
@@ -25,10 +26,11 @@ def open_screen(first: requests.AppRequest, file: Path | None = None) -> None:
         from tracker.ui.app import run_app
         from tracker.ui.app_state import AppState
 
-    settings, slips = read_settings()
+    settings, faults = read_settings()
     app_state = AppState(settings, saves(), seed())
-    app_state.settings_slips = [translated(str(slip)) for slip in slips]
-    app_state.notices = [translated(str(each)) for each in click.get_current_context().meta.get("finished", ())]
+    app_state.settings_slips = [translated(str(fault)) for fault in faults]
+    finished_changes = click.get_current_context().meta.get("finished", ())
+    app_state.notices = [translated(str(notice)) for notice in finished_changes]
     run_app(app_state, first)
     if app_state.crash:
         raise TrackerError(app_state.crash)
@@ -43,7 +45,7 @@ def home() -> None:
 @file_argument("source", "SCENARIO-OR-SAVE")
 @common_options
 def play(source: str) -> None:
-    path = find(source)
+    path = find_file(source)
     open_screen(requests.PlayFile(path), path)
 
 
@@ -51,7 +53,7 @@ def play(source: str) -> None:
 @click.argument("scenario", required=False)
 @common_options
 def prep(scenario: str | None) -> None:
-    path = None if scenario is None else find(scenario)
+    path = None if scenario is None else find_file(scenario)
     if path is not None:
         require_scenario(path)
     open_screen(requests.Prepare(path))
@@ -61,7 +63,7 @@ def prep(scenario: str | None) -> None:
 @file_argument("save", "SAVE")
 @common_options
 def replay(save: str) -> None:
-    path = find(save)
+    path = find_file(save)
     open_screen(requests.ReplayFile(path), path)
 
 
@@ -69,5 +71,5 @@ def replay(save: str) -> None:
 @file_argument("save", "SAVE")
 @common_options
 def watch(save: str) -> None:
-    path = find(save)
+    path = find_file(save)
     open_screen(requests.WatchFile(path), path)

@@ -18,41 +18,45 @@ from tracker.text.language.i18n import _
 if TYPE_CHECKING:
     from tracker.analysis.simulation.runs import Plan, Point, Run
 
-_WHOLE = r"[+-]?[0-9]{1,6}"
+_INTEGER = r"[+-]?[0-9]{1,6}"
 
 
-def _values(written: str) -> Sequence[int]:
+def _parse_values(written: str) -> Sequence[int]:
+    """Read a range such as `2..8`, or a list such as `0,2,4`."""
     text = plain(written).replace("...", "..")
-    span = re.fullmatch(rf"({_WHOLE}) ?\.\. ?({_WHOLE})", text)
+    span = re.fullmatch(rf"({_INTEGER}) ?\.\. ?({_INTEGER})", text)
     if span:
         low, high = sorted(map(int, span.groups()))
         return range(low, high + 1)
-    if re.fullmatch(rf"{_WHOLE}( ?, ?{_WHOLE})*", text):
+    if re.fullmatch(rf"{_INTEGER}( ?, ?{_INTEGER})*", text):
         return list(dict.fromkeys(map(int, text.split(","))))
-    text = _("“{values}” is not a range or a list of whole numbers. Write one such as 2..8 or 0,2,4.")
-    raise TrackerError(text.format(values=written))
+    message = _("“{values}” is not a range or a list of whole numbers. Write one such as 2..8 or 0,2,4.")
+    raise TrackerError(message.format(values=written))
 
 
-def _axis(reading: Reading, written: str) -> tuple[Knob, Sequence[int]]:
+def _parse_axis(reading: Reading, written: str) -> tuple[Knob, Sequence[int]]:
+    """Read one `--vary`, such as `Guard.count=2..8`, as the number to vary and its values."""
     name, equals, values = written.rpartition("=")
     if not equals:
         raise TrackerError(_("--vary takes 1 to {most} values, such as Guard.count=2..8.").format(most=MOST_VALUES))
-    return find_knob(reading, name), _values(values)
+    return find_knob(reading, name), _parse_values(values)
 
 
 def versions_of(path: Path, varied: Sequence[str]) -> Versions:
+    """Build the versions of a scenario that the `--vary` options name."""
     require_scenario(path)
     reading = read_scenario(path)
-    axes = [_axis(reading, written) for written in varied]
+    axes = [_parse_axis(reading, written) for written in varied]
     return Versions(partial(read_scenario, path, None), reading.scenario, axes)
 
 
 def names_in(varied: Sequence[str]) -> list[str]:
+    """List the names of the varied numbers, as they were typed."""
     return [written.rpartition("=")[0].strip() for written in varied]
 
 
-def played(versions: Versions, plan: "Plan", seed: int, workers: int | None, total: int | None) -> "Run":
-    """With a progress bar on a terminal. Ctrl+C keeps what has been played."""
+def play_versions(versions: Versions, plan: "Plan", seed: int, workers: int | None, total: int | None) -> "Run":
+    """Play the versions by a plan, with a progress bar on a terminal. Ctrl+C keeps what has been played."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
