@@ -23,7 +23,7 @@ from tracker.storage.editing.file_words import library_table, value_at, written_
 from tracker.storage.editing.scenario_file import BY_HAND, document_of, edited, is_in_russian, values_of, with_set
 from tracker.storage.scenario.own_weapons import party_suffix
 from tracker.storage.scenario.reading import DEFINITIONS, library
-from tracker.storage.toml.layout import comments_in
+from tracker.storage.toml.scanner import find_comments
 
 
 def starter_text(language: str) -> str:
@@ -290,14 +290,14 @@ class Draft(DraftFiles):
     def move_to(self, entry: DraftEntry, file: Path) -> DraftEntry:
         """Its comments go with it, and stand above it there."""
         table = self.get(entry.path, entry.file)
-        before = comments_in(self.text_of(entry.file))
+        before = find_comments(self.text_of(entry.file)).values()
         with self.together():
             self._drop(entry)
-            comments = list((Counter(before) - Counter(comments_in(self.text_of(entry.file)))).elements())
+            comments = list((Counter(before) - Counter(find_comments(self.text_of(entry.file)).values())).elements())
             named = {"name": entry.name, **table} if entry.section == "event" else table
             moved = self.add(entry.section, named, entry.name if entry.section in DEFINITIONS else None, file)
             written = self._written(moved.path, file)
-            self._write(file, edited(self.text_of(file), file, lambda editor: editor.comment(written, comments)))
+            self._write(file, edited(self.text_of(file), file, lambda editor: editor.add_comments(written, comments)))
         return moved
 
     def override(self, name: str, values: Mapping[str, Any]) -> None:

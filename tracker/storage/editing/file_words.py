@@ -8,7 +8,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Invalid, KeyPath, ListOf, MapOf, Reader, Table
 from tracker.fight.spelling import Lexicon, normalise
 from tracker.storage.scenario.reading import DEFINITIONS, ROOT, key_reader, library_files
-from tracker.storage.toml.edits import paired
+from tracker.storage.toml.edits import match_items
 
 _EVENTS = ListOf(schema.EVENT)
 _SECTIONS: dict[str, Reader] = {
@@ -218,7 +218,7 @@ def _list_written(reader: ListOf, value: Any, old: Any, in_russian: bool) -> Any
     after = _listed(value)
     items = [
         as_written(reader.item, after[now], None if was is None else before[was], in_russian)
-        for was, now in paired(in_english(reader, before), in_english(reader, after))
+        for was, now in match_items(in_english(reader, before), in_english(reader, after))
         if now is not None
     ]
     if len(items) == 1 and old is not None and not isinstance(old, list):

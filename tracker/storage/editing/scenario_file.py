@@ -16,7 +16,8 @@ from tracker.storage.disk.files import decode, encoding_of, read_bytes, stamp_of
 from tracker.storage.editing.file_words import FILE, as_written, in_english, with_value
 from tracker.storage.scenario.reading import MAX_SCENARIO, ROOT, too_large
 from tracker.storage.toml.edits import Editor
-from tracker.storage.toml.lenient import TOKEN, Document, read_document
+from tracker.storage.toml.lenient import Document, read_document
+from tracker.storage.toml.scanner import first_key
 
 _BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 BY_HAND = Message("This file's layout cannot be changed that way here. Use an editor.")
@@ -70,8 +71,8 @@ def is_in_russian(text: str) -> bool | None:
     """By its first key; None if it has none, or cannot be read."""
     if document_of(text).faults:
         return None
-    words = (found.group() for found in TOKEN.finditer(text) if found.lastgroup != "blank")
-    return next((is_cyrillic(word) for word in words if word not in ("\n", "[")), None)
+    key = first_key(text)
+    return None if key is None else is_cyrillic(key)
 
 
 def edited(text: str, file: Path, edit: Callable[[Editor], object]) -> str:

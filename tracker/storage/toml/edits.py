@@ -1,105 +1,97 @@
-"""Edits to the text of a TOML file, each of which changes its own lines and no others."""
+"""Edit the text of a TOML file, so that each edit changes its own lines and no others."""
 
 import json
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
-import tomlkit
-
 from tracker.fight.schema.readers import KeyPath
-from tracker.storage.toml.layout import Layout, Part, TextRange
+from tracker.storage.toml.formatting import Formatter
+from tracker.storage.toml.layout import Layout
+from tracker.storage.toml.removal import ranges_to_remove
+from tracker.storage.toml.scanner import Part, RootKey, TextRange
 
-_WIDEST_LIST = 90
+# A piece of the text, and what to put in its place.
+_Replacement = tuple[TextRange, str]
 
 
-def paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int | None, int | None]]:
-    """Which old item each new one is. None stands opposite an item that comes or goes."""
-    before, after = ([json.dumps(item, sort_keys=True, default=str) for item in items] for items in (old, new))
-    for _tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        yield from zip_longest(range(start, end), range(new_start, new_end))
+def match_items(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int | None, int | None]]:
+    """Pair the index of each old item with its index in the new list. An added or removed item is paired with None."""
+    old_texts = [json.dumps(item, sort_keys=True, default=str) for item in old]
+    new_texts = [json.dumps(item, sort_keys=True, default=str) for item in new]
+    matcher = SequenceMatcher(None, old_texts, new_texts, autojunk=False)
+    for _tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        yield from zip_longest(range(old_start, old_end), range(new_start, new_end))
 
 
 def _are_tables(values: Any) -> bool:
     return bool(values) and all(isinstance(value, dict) for value in values)
 
 
-class Editor:
-    """Paths are as the file spells them, but for the first key, which is as `root_key` gives it."""
+def _has_only_strict_keys(layout: Layout) -> bool:
+    for part in layout.parts:
+        for start, end in part.keys.values():
+            key = layout.text[start:end]
+            if not key.isascii() and key[0] not in "\"'":
+                return False
+    return True
 
-    def __init__(self, text: str, root_key: Callable[[str], str | None]) -> None:
+
+class Editor:
+    """A valid TOML text that is being edited.
+
+    Paths are spelled as in the file, except for their first key, which is spelled as `root_key` gives it.
+    """
+
+    def __init__(self, text: str, root_key: RootKey) -> None:
         self._root_key = root_key
-        self._lacks_last_break = bool(text) and not text.endswith("\n")
-        self._layout = layout = Layout(text + "\n" * self._lacks_last_break, root_key)
-        keys = (text[slice(*span)] for part in layout.parts for span in part.keys.values())
-        # Strict TOML wants quotes round a Russian key. A file that does without them goes on so.
-        self._is_strict = all(key.isascii() or key[0] in "\"'" for key in keys)
+        self._added_line_break = "\n" if text and not text.endswith("\n") else ""
+        self._layout = Layout(text + self._added_line_break, root_key)
+        # A file that has no quotes round its Russian keys goes on without them.
+        self._format = Formatter(is_strict=_has_only_strict_keys(self._layout))
 
     @property
     def text(self) -> str:
-        return self._layout.text.removesuffix("\n" * self._lacks_last_break)
+        return self._layout.text.removesuffix(self._added_line_break)
 
-    def _splice(self, *changes: tuple[tuple[int, int], str]) -> None:
+    def _replace(self, *replacements: _Replacement) -> None:
         text = self._layout.text
-        for (start, end), new in sorted(changes, reverse=True):
+        for (start, end), new in sorted(replacements, reverse=True):
             text = text[:start] + new + text[end:]
         self._layout = Layout(text, self._root_key)
 
-    def _put(self, place: int, new: str) -> None:
-        self._splice(((place, place), new))
+    def _put(self, position: int, new: str) -> None:
+        self._replace(((position, position), new))
 
-    def _read(self, span: tuple[int, int]) -> str:
-        return self._layout.text[slice(*span)]
-
-    def _key(self, key: str | int) -> str:
-        is_bare = re.fullmatch(r"[\w-]+", str(key), re.ASCII if self._is_strict else 0)
-        if is_bare:
-            return str(key)
-        return tomlkit.string(str(key)).as_string()
-
-    def _value(self, value: Any) -> str:
-        if isinstance(value, dict):
-            pairs = ", ".join(f"{self._key(key)} = {self._value(item)}" for key, item in value.items())
-            return f"{{ {pairs} }}" if pairs else "{}"
-        if isinstance(value, list):
-            return f"[{', '.join(map(self._value, value))}]"
-        if isinstance(value, str) and "\n" in value:
-            return '"""\n' + "\n".join(self._value(line)[1:-1] for line in value.split("\n")) + '"""'
-        return str(tomlkit.item(value).as_string())
-
-    def _pair(self, key: str, value: Any, indent: str = "") -> str:
-        written = self._value(value)
-        if isinstance(value, list) and len(written) > _WIDEST_LIST:
-            written = "".join(["[\n", *(f"{indent}    {self._value(item)},\n" for item in value), f"{indent}]"])
-        return f"{indent}{key} = {written}\n"
-
-    def _table(self, header: str, values: dict[str, Any]) -> str:
-        return "".join([f"{header}\n", *(self._pair(self._key(key), value) for key, value in values.items())])
+    def _read(self, span: TextRange) -> str:
+        start, end = span
+        return self._layout.text[start:end]
 
     def change(self, path: KeyPath, old: Any, new: Any) -> None:
-        """Make the value at this path, which is `old`, into `new`."""
+        """Turn the value at this path from `old` into `new`."""
         if old == new:
             return
-        part = self._layout.at(path)
+        part = self._layout.part_at(path)
         if isinstance(old, dict) and isinstance(new, dict):
             self._change_table(path, old, new)
         elif isinstance(old, list) and isinstance(new, list):
             self._change_list(path, old, new)
         elif part is not None and isinstance(new, list) and old in new:
+            # A single value becomes one item of a list.
             start = part.start if part.is_header else part.value_start
-            self._splice(((start, start), "["), ((part.end, part.end), "]"))
+            self._replace(((start, start), "["), ((part.end, part.end), "]"))
             self._change_list(path, [old], new)
         elif part is not None and not part.is_header:
-            self._splice(((part.value_start, part.end), self._value(new)))
+            self._replace(((part.value_start, part.end), self._format.value(new)))
         else:
-            self._respell(path, new)
-        if not new and len(path) > 1 and not self._layout.holding(path):
+            self._replace_table(path, new)
+        # A table or list that only its members implied is gone with the last of them, so it is written empty.
+        if not new and len(path) > 1 and not self._layout.parts_of(path):
             self._insert(path, new)
 
     def _change_table(self, path: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> None:
-        # What is new comes first, so that a table which only its keys imply is never gone.
+        # Add before removing, so that a table which only its keys imply is never gone.
         for key in new:
             if key in old:
                 self.change((*path, key), old[key], new[key])
@@ -110,173 +102,189 @@ class Editor:
                 self.remove((*path, key))
 
     def _change_list(self, path: KeyPath, old: list[Any], new: list[Any]) -> None:
-        place = 0
-        for was, now in paired(old, new):
-            if now is None:
-                self.remove((*path, place))
+        index = 0
+        for old_index, new_index in match_items(old, new):
+            if new_index is None:
+                self.remove((*path, index))
                 continue
-            if was is None:
-                self._insert((*path, place), new[now])
+            if old_index is None:
+                self._insert((*path, index), new[new_index])
             else:
-                self.change((*path, place), old[was], new[now])
-            place += 1
+                self.change((*path, index), old[old_index], new[new_index])
+            index += 1
 
-    def _respell(self, path: KeyPath, new: Any) -> None:
-        """For a table that becomes something else."""
-        spelled = self._read(self._layout.holding(path)[0].keys[path]).strip("\"'") if len(path) == 1 else path[-1]
+    def _replace_table(self, path: KeyPath, new: Any) -> None:
+        """Put a value of another type in the place of a table."""
+        key = path[-1]
+        if len(path) == 1:
+            # Keep the file's own spelling of a top-level key.
+            key = self._read(self._layout.parts_of(path)[0].keys[path]).strip("\"'")
         self.remove(path)
-        self._insert((*path[:-1], spelled), new)
+        self._insert((*path[:-1], key), new)
 
     def _insert(self, path: KeyPath, value: Any) -> None:
-        within = path[:-1]
+        """Add a value in the same style as its neighbours: inline, as a line, as a dotted key or under a header."""
+        parent_path = path[:-1]
         key = path[-1]
-        parent = self._layout.at(within)
-        members = self._layout.holding(within)
-        is_section = isinstance(value, dict) or (isinstance(value, list) and _are_tables(value))
+        parent = self._layout.part_at(parent_path)
+        parent_parts = self._layout.parts_of(parent_path)
+        dotted_keys = [part for part in parent_parts if not part.is_header]
+        is_table = isinstance(value, dict)
+        is_section = is_table or (isinstance(value, list) and _are_tables(value))
         if parent is not None and not parent.is_header:
             if isinstance(key, int):
-                self._insert_inline(parent, key, self._value(value))
+                self._insert_inline(parent, key, self._format.value(value))
             else:
-                self._insert_inline(parent, len(parent.children), f"{self._key(key)} = {self._value(value)}")
-        elif not within and is_section:
-            self._add_section(self._key(key), value)
-        elif parent is not None and (len(within) != 1 or parent.children or not isinstance(value, dict)):
-            self._insert_pair(parent, self._key(key), value)
-        elif dotted := [member for member in members if not member.is_header]:
-            self._insert_dotted(dotted[-1], within, self._key(key), value)
-        elif members:
-            self._insert_table(members, path, value)
+                pair = self._format.inline_pair(self._format.key(key), value)
+                self._insert_inline(parent, len(parent.children), pair)
+        elif not parent_path and is_section:
+            self._append_section(self._format.key(key), value)
+        elif parent is not None and (len(parent_path) != 1 or parent.children or not is_table):
+            self._insert_pair(parent, self._format.key(key), value)
+        elif dotted_keys:
+            self._insert_dotted(dotted_keys[-1], path, value)
+        elif parent_parts:
+            self._insert_table(parent_parts, path, value)
         else:
-            self._insert(within, {key: value})
+            self._insert(parent_path, {key: value})
 
-    def _add_section(self, name: str, value: Any) -> None:
+    def _append_section(self, name: str, value: Any) -> None:
+        """Add a top-level table, or several, at the end of the file."""
         if isinstance(value, list):
-            tables = [self._table(f"[[{name}]]", item) for item in value]
+            tables = [self._format.table(f"[[{name}]]", item) for item in value]
         elif _are_tables(value.values()) and self._root_key(name.strip('"')) != "rules":
-            tables = [self._table(f"[{name}.{self._key(key)}]", item) for key, item in value.items()]
+            tables = [self._format.table(f"[{name}.{self._format.key(key)}]", item) for key, item in value.items()]
         else:
-            tables = [self._table(f"[{name}]", value)]
+            tables = [self._format.table(f"[{name}]", value)]
         text = self._layout.text
-        self._put(len(text), "\n" * (bool(text.strip()) and not text.endswith("\n\n")) + "\n".join(tables))
+        gap = "\n" if text.strip() and not text.endswith("\n\n") else ""
+        self._put(len(text), gap + "\n".join(tables))
 
-    def _insert_pair(self, table: Part, key: str, value: Any) -> None:
+    def _insert_pair(self, table: Part, written_key: str, value: Any) -> None:
+        """Add a line after the last key of a table, or at the top of a file that has no keys there."""
         layout = self._layout
         if table.children or table.path:
-            self._put(layout.block(table).end, self._pair(key, value, layout.indent((table.children or [table])[-1])))
+            last = table.children[-1] if table.children else table
+            self._put(layout.end_of_keys(table), self._format.pair(written_key, value, layout.indent(last)))
         elif len(layout.tables) > 1:
-            self._put(layout.above(layout.tables[1]), self._pair(key, value) + "\n")
+            self._put(layout.start_with_comments(layout.tables[1]), self._format.pair(written_key, value) + "\n")
         else:
-            self._put(len(layout.text), self._pair(key, value))
+            self._put(len(layout.text), self._format.pair(written_key, value))
 
-    def _insert_dotted(self, last: Part, within: KeyPath, key: str, value: Any) -> None:
-        dotted = f"{self._read((last.start, last.keys[within].end))}.{key}"
+    def _insert_dotted(self, last: Part, path: KeyPath, value: Any) -> None:
+        """Add `a.c = …` after `last`, which is a dotted key such as `a.b = …`."""
+        _start, prefix_end = last.keys[path[:-1]]
+        dotted_key = f"{self._read((last.start, prefix_end))}.{self._format.key(path[-1])}"
         if last.parent is not None and last.is_inline:
-            self._insert_inline(last.parent, last.parent.children.index(last) + 1, f"{dotted} = {self._value(value)}")
+            index = last.parent.children.index(last) + 1
+            self._insert_inline(last.parent, index, self._format.inline_pair(dotted_key, value))
         else:
-            self._put(self._layout.next_line(last.end), self._pair(dotted, value, self._layout.indent(last)))
+            line = self._format.pair(dotted_key, value, self._layout.indent(last))
+            self._put(self._layout.next_line(last.end), line)
 
-    def _insert_table(self, tables: list[Part], path: KeyPath, value: Any) -> None:
-        """Among the headers that make up a list of tables, or a table of tables."""
-        within = path[:-1]
+    def _insert_table(self, headers: list[Part], path: KeyPath, value: Any) -> None:
+        """Add a header among those that make up a list of tables, or a table of tables."""
+        parent_path = path[:-1]
         key = path[-1]
-        first = tables[0]
-        name = self._read((min(first.keys.values()).start, first.keys[within].end))
+        first = headers[0]
+        name_start, _end = min(first.keys.values())
+        _start, name_end = first.keys[parent_path]
+        name = self._read((name_start, name_end))
         if isinstance(key, int):
-            text = self._table(f"[[{name}]]", value)
-            earlier = [table for table in tables if table.is_under((*within, key - 1))]
+            text = self._format.table(f"[[{name}]]", value)
+            earlier = [header for header in headers if header.is_under((*parent_path, key - 1))]
         elif isinstance(value, dict):
-            text = self._table(f"[{name}.{self._key(key)}]", value)
-            earlier = tables
+            text = self._format.table(f"[{name}.{self._format.key(key)}]", value)
+            earlier = headers
         else:
-            text = self._table(f"[{name}]", {key: value})
+            text = self._format.table(f"[{name}]", {key: value})
             earlier = []
         if earlier:
-            self._put(self._layout.below(earlier[-1]), f"\n{text}")
+            self._put(self._layout.end_with_comments(earlier[-1]), f"\n{text}")
         else:
-            self._put(self._layout.above(first), f"{text}\n")
+            self._put(self._layout.start_with_comments(first), f"{text}\n")
 
-    def _insert_inline(self, container: Part, place: int, new: str) -> None:
+    def _insert_inline(self, container: Part, index: int, new: str) -> None:
+        """Add an item to a list, or a pair to an inline table."""
         layout = self._layout
         items = container.children
         if not items:
-            inside = TextRange(container.value_start + 1, container.end - 1)
-            if "\n" in self._read(inside):
-                self._put(layout.line_start(inside.end), f"{layout.indent(container)}    {new},\n")
-            else:
-                self._splice((inside, f" {new} " if layout.text[inside.end] == "}" else new))
-        elif not place and layout.has_own_lines(items[0]):
-            self._put(layout.above(items[0]), f"{layout.indent(items[0])}{new},\n")
-        elif not place:
-            self._put(items[0].start, f"{new}, ")
-        elif layout.has_own_lines(last := items[place - 1]) and (last.comma or 0) < (end := layout.next_line(last.end)):
-            line = f"{layout.indent(last)}{new}{',' * (last.comma is not None)}\n"
-            self._splice(((last.end, last.end), "," * (last.comma is None)), ((end, end), line))
+            self._insert_only_item(container, new)
+        elif index:
+            self._insert_after(items[index - 1], new)
+        elif layout.has_own_lines(items[0]):
+            self._put(layout.start_with_comments(items[0]), f"{layout.indent(items[0])}{new},\n")
         else:
-            self._put(last.end, f", {new}")
+            self._put(items[0].start, f"{new}, ")
+
+    def _insert_only_item(self, container: Part, new: str) -> None:
+        layout = self._layout
+        closing = container.end - 1
+        inside = (container.value_start + 1, closing)
+        if "\n" in self._read(inside):
+            self._put(layout.line_start(closing), f"{layout.indent(container)}    {new},\n")
+        elif layout.text[closing] == "}":
+            self._replace((inside, f" {new} "))
+        else:
+            self._replace((inside, new))
+
+    def _insert_after(self, item: Part, new: str) -> None:
+        layout = self._layout
+        next_line = layout.next_line(item.end)
+        has_comma_on_later_line = item.comma is not None and item.comma >= next_line
+        if has_comma_on_later_line or not layout.has_own_lines(item):
+            self._put(item.end, f", {new}")
+        elif item.comma is None:
+            line = f"{layout.indent(item)}{new}\n"
+            self._replace(((item.end, item.end), ","), ((next_line, next_line), line))
+        else:
+            self._put(next_line, f"{layout.indent(item)}{new},\n")
 
     def remove(self, path: KeyPath) -> None:
         # From the last, since removing an item's header would give its subtables to the item before.
-        for left in reversed(range(len(self._layout.holding(path)))):
-            part = self._layout.holding(path)[left]
-            self._splice(*((span, "") for span in self._extent(part)))
+        for index in reversed(range(len(self._layout.parts_of(path)))):
+            part = self._layout.parts_of(path)[index]
+            self._replace(*((span, "") for span in ranges_to_remove(self._layout, part)))
 
-    def _extent(self, part: Part) -> list[tuple[int, int]]:
-        layout = self._layout
-        text = self._layout.text
-        if part.parent is None:
-            start, end = layout.block(part)
-            # One of the blank lines round it goes too.
-            if text[:start].endswith("\n\n") and text[end : end + 1] in ("\n", ""):
-                return [(start - 1, end)]
-            return [(start, end + (not start and text[end : end + 1] == "\n"))]
-        if layout.has_own_lines(part):
-            is_entry = len(part.path) == 2 and text[part.value_start] == "{" and part.path[0] != "rules"
-            start = layout.above(part) if is_entry else layout.line_start(part.start)
-            end = layout.next_line(part.end)
-            return [(start, end), *([(part.comma, part.comma + 1)] if part.comma and part.comma >= end else [])]
-        siblings = part.parent.children
-        if len(siblings) == 1 and "\n" not in self._read((part.parent.value_start, part.parent.end)):
-            return [(part.parent.value_start + 1, part.parent.end - 1)]
-        if part.comma is not None:
-            spaces = len(text[part.comma + 1 :]) - len(text[part.comma + 1 :].lstrip(" "))
-            is_followed = text[part.comma + 1 + spaces] not in "#\n"
-            return [(part.start, part.end), (part.comma, part.comma + 1 + spaces * is_followed)]
-        comma = siblings[-2].comma if len(siblings) > 1 else None
-        is_near = comma is not None and "\n" not in self._read((comma, part.start))
-        return [(comma if comma is not None and is_near else part.start, part.end)]
-
-    def comment(self, path: KeyPath, comments: list[str]) -> None:
-        self._put(
-            self._layout.line_start(self._layout.holding(path)[0].start), "".join(f"{each}\n" for each in comments)
-        )
+    def add_comments(self, path: KeyPath, comments: list[str]) -> None:
+        """Put these comments, each with its `#`, on lines above a value."""
+        first = self._layout.parts_of(path)[0]
+        self._put(self._layout.line_start(first.start), "".join(f"{comment}\n" for comment in comments))
 
     def rename(self, path: KeyPath, key: str) -> None:
-        self._splice(*((part.keys[path], self._key(key)) for part in self._layout.parts if path in part.keys))
+        """Change the last key of this path wherever it is written."""
+        spans = [part.keys[path] for part in self._layout.parts if path in part.keys]
+        self._replace(*((span, self._format.key(key)) for span in spans))
 
-    def swap(self, first: KeyPath, second: KeyPath) -> bool:
-        """Two entries, each with its comments. False if they are not written alike."""
+    def swap(self, first: KeyPath, second: KeyPath) -> None:
+        """Swap two entries, each with its comments. Nothing changes if they are written in different styles."""
+        first_parts = self._layout.parts_of(first)
+        second_parts = self._layout.parts_of(second)
+        if all(part.is_header for part in (*first_parts, *second_parts)):
+            self._swap_tables(first_parts, second_parts)
+        elif len(first_parts) + len(second_parts) <= 2 and first_parts[0].parent is second_parts[0].parent:
+            self._swap_members(first_parts[0], second_parts[0])
+
+    def _swap_tables(self, first: list[Part], second: list[Part]) -> None:
+        """Each entry, with all its subtables, goes where the other's first header is."""
+        replacements: list[_Replacement] = []
+        for leaving, arriving in ((first, second), (second, first)):
+            text = "".join(self._read(self._layout.block(table)) for table in arriving)
+            replacements.append((self._layout.block(leaving[0]), text))
+            replacements += [(self._layout.block(table), "") for table in leaving[1:]]
+        self._replace(*replacements)
+
+    def _swap_members(self, first: Part, second: Part) -> None:
         layout = self._layout
-        ours = layout.holding(first)
-        theirs = layout.holding(second)
-        if all(part.is_header for part in (*ours, *theirs)):
-            blocks = [[layout.block(table) for table in tables] for tables in (ours, theirs)]
-            texts = ["".join(map(self._read, spans)) for spans in reversed(blocks)]
-            self._splice(
-                *(each for spans, text in zip(blocks, texts, strict=True) for each in _only_first(spans, text))
-            )
-            return True
-        if len(ours) + len(theirs) > 2 or ours[0].parent is not theirs[0].parent:
-            return False
-        pair = (ours[0], theirs[0])
-        pieces: list[list[tuple[int, int]]] = [[(part.start, part.end) for part in pair]]
-        if all(map(layout.has_own_lines, pair)):
-            pieces.append([(layout.above(part), layout.line_start(part.start)) for part in pair])
-            pieces.append([layout.rest_of_line(part) for part in pair])
-        self._splice(
-            *((here, self._read(there)) for one, other in pieces for here, there in ((one, other), (other, one)))
-        )
-        return True
+        has_own_lines = layout.has_own_lines(first) and layout.has_own_lines(second)
 
+        def pieces(part: Part) -> list[TextRange]:
+            if not has_own_lines:
+                return [(part.start, part.end)]
+            comments_above = (layout.start_with_comments(part), layout.line_start(part.start))
+            return [(part.start, part.end), comments_above, layout.rest_of_line(part)]
 
-def _only_first(spans: list[TextRange], text: str) -> list[tuple[TextRange, str]]:
-    return [(spans[0], text), *((span, "") for span in spans[1:])]
+        replacements: list[_Replacement] = []
+        for here, there in zip(pieces(first), pieces(second), strict=True):
+            replacements += [(here, self._read(there)), (there, self._read(here))]
+        self._replace(*replacements)
