@@ -1,7 +1,6 @@
-"""The GM's preferences, remembered between runs. A slip in the file costs only its own setting, and is told."""
+"""The GM's preferences, kept between runs. A mistake in the file is reported, and costs only its own setting."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
@@ -9,18 +8,20 @@ import msgspec
 from tracker.errors import BadFile, Fault, bad_file
 from tracker.fight.spelling import suggestion
 from tracker.messages import Message
-from tracker.storage.disk.files import MIB, decode, read_bytes, stamp_of, write_whole
+from tracker.storage.disk.files import MIB, decode, read_bytes, stamp_of, write_atomically
 from tracker.storage.disk.paths import settings_file
 from tracker.storage.toml.lenient import Document, read_document
 
 DiceMode = Literal["tracker", "players", "table"]
 DICE_MODES: tuple[DiceMode, ...] = ("tracker", "players", "table")
-_KEY = re.compile(r"\S|([a-z]+\+)*(\S|[a-z0-9_]+)")
+_KEY_NAME = re.compile(r"\S|([a-z]+\+)*(\S|[a-z0-9_]+)")
 _MODIFIER = re.compile(r"(left|right)_(shift|control|alt|super)|shift|ctrl|alt")
-_MOST_SLIPS = 30
+_MAX_FAULTS = 30
 
 
 class Settings(msgspec.Struct, omit_defaults=True):
+    """The contents of settings.toml."""
+
     language: Literal["en", "ru"] | None = None
     theme: str = "textual-dark"
     dice: DiceMode = "tracker"
@@ -32,12 +33,15 @@ class Settings(msgspec.Struct, omit_defaults=True):
     keys: dict[str, str] = {}
 
 
-_CHOICES = {"language": ("en", "ru"), "dice": DICE_MODES} | dict.fromkeys(
-    ("latin_keys", "plain_glyphs"), ("true", "false")
-)
+_CHOICES = {
+    "language": ("en", "ru"),
+    "dice": DICE_MODES,
+    "latin_keys": ("true", "false"),
+    "plain_glyphs": ("true", "false"),
+}
 
 
-def _text() -> str:
+def _read_text() -> str:
     path = settings_file()
     too_large = Message("This is too large for a file of settings. Delete it.")
     if not stamp_of(path):
@@ -45,87 +49,102 @@ def _text() -> str:
     return decode(read_bytes(path, MIB, too_large))
 
 
-def _readable_part(text: str) -> Document:
-    """Without the lines that are not TOML, which are its faults."""
+def _parse(text: str) -> Document:
+    """Parse the text, dropping each line that is not TOML and reporting it as a fault."""
     lines = text.split("\n")
-    faults = list[Fault]()
+    faults: list[Fault] = []
     while True:
         document = read_document("\n".join(lines), str(settings_file()), lambda _key: None)
-        faults += document.faults[:1]
-        place = (faults[-1].line or 0) - 1 if document.faults else -1
-        if place < 0 or not lines[place] or len(faults) > _MOST_SLIPS:
-            return Document(document.file, document.data, document.lines, faults)
-        # `keys` is the only table, so its lines stay under it.
-        lines[place] = "[keys]" if lines[place].lstrip().startswith("[") and lines[place] != "[keys]" else ""
+        if not document.faults:
+            break
+        fault = document.faults[0]
+        faults.append(fault)
+        if not fault.line or not lines[fault.line - 1] or len(faults) > _MAX_FAULTS:
+            break
+        bad_line = lines[fault.line - 1]
+        is_broken_header = bad_line.lstrip().startswith("[") and bad_line != "[keys]"
+        # `keys` is the only table, so the lines under a broken header stay in it.
+        lines[fault.line - 1] = "[keys]" if is_broken_header else ""
+    return Document(document.file, document.data, document.lines, faults)
 
 
-def _objection(name: str, value: Any) -> str | None:
+def _problem_with(name: str, value: Any) -> str | None:
     if name not in Settings.__struct_fields__:
         hint = suggestion(name, Settings.__struct_fields__)
         return Message("There is no setting “{name}”. {hint}", name=name, hint=hint)
     try:
         msgspec.convert({name: value}, Settings)
     except msgspec.ValidationError:
-        hint = suggestion("", _CHOICES[name]) if name in _CHOICES else Message("Take the line out.")
+        if name in _CHOICES:
+            hint = suggestion("", _CHOICES[name])
+        else:
+            hint = Message("Take the line out.")
         return Message("“{name}” cannot be “{value}”. {hint}", name=name, value=str(value)[:40], hint=hint)
     return None
 
 
-def _keys(document: Document, written: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for action, value in written.items():
-        key = value.lower() if isinstance(value, str) and len(value) > 1 else value
-        if isinstance(key, str) and _KEY.fullmatch(key) and not _MODIFIER.fullmatch(key):
-            yield action, key
+def _valid_keys(document: Document, written: dict[str, Any]) -> dict[str, str]:
+    """Return the valid key bindings, and add a fault to the document for each of the others."""
+    keys = {}
+    for action, key in written.items():
+        if isinstance(key, str) and len(key) > 1:
+            # Case matters only for a single letter.
+            key = key.lower()
+        if isinstance(key, str) and _KEY_NAME.fullmatch(key) and not _MODIFIER.fullmatch(key):
+            keys[action] = key
         else:
-            text = Message('“{name}” keeps its usual key. Name one like "j", "f2" or "ctrl+k".', name=action)
-            document.faults.append(document.fault(("keys", action), text))
+            message = Message('“{name}” keeps its usual key. Name one like "j", "f2" or "ctrl+k".', name=action)
+            document.faults.append(document.fault(("keys", action), message))
+    return keys
 
 
 def _settings_in(document: Document) -> Settings:
+    """Return the valid settings, and add a fault to the document for each of the others."""
     valid = {}
     for name, value in document.data.items():
         if name == "keys" and isinstance(value, dict):
-            value = dict(_keys(document, value))
-        objection = _objection(name, value)
-        if objection:
-            document.faults.append(document.fault((name,), objection))
+            value = _valid_keys(document, value)
+        problem = _problem_with(name, value)
+        if problem:
+            document.faults.append(document.fault((name,), problem))
         else:
             valid[name] = value
     return msgspec.convert(valid, Settings)
 
 
 def read_settings() -> tuple[Settings, list[Fault]]:
-    """Whatever is valid in the file, and what is not."""
+    """Return whatever is valid in the file, and the faults of the rest."""
     try:
-        document = _readable_part(_text())
+        document = _parse(_read_text())
     except BadFile as error:
         return Settings(), list(error.faults)
     return _settings_in(document), document.faults
 
 
 def save_settings(settings: Settings) -> None:
-    """Only the lines that differ are changed. Raises BadFile, and leaves it alone, if the file is not all TOML."""
+    """Change only the lines that differ. Raises BadFile, and leaves the file alone, if it is not all valid TOML."""
     # Slow to import, and seldom needed.
     from tracker.storage.toml.edits import Editor
 
-    text = _text()
-    document = _readable_part(text)
+    text = _read_text()
+    document = _parse(text)
     if document.faults:
         raise BadFile(document.faults[:1])
-    written = _changed(document.data, msgspec.to_builtins(_settings_in(document)), msgspec.to_builtins(settings))
+    old = msgspec.to_builtins(_settings_in(document))
+    written = _with_changes(document.data, old, msgspec.to_builtins(settings))
     editor = Editor(text, lambda _key: None)
     editor.change((), document.data, written)
-    if _readable_part(editor.text).faults:
+    if _parse(editor.text).faults:
         raise bad_file(settings_file(), Message("This file's layout cannot be changed that way here. Use an editor."))
-    write_whole(settings_file(), editor.text.encode())
+    write_atomically(settings_file(), editor.text.encode())
 
 
-def _changed(written: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """What is written, slips and all, with the change from the old settings to the new."""
+def _with_changes(written: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Apply the change from the old settings to the new to what the file has, and keep its mistakes as they are."""
     result = dict(written)
     for name in {**old, **new}:
         if name == "keys" and isinstance(written.get(name), dict):
-            result[name] = _changed(written[name], old.get(name, {}), new.get(name, {}))
+            result[name] = _with_changes(written[name], old.get(name, {}), new.get(name, {}))
         elif name not in new:
             del result[name]
         elif old.get(name) != new[name]:

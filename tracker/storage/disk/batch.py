@@ -1,4 +1,4 @@
-"""Changing several files as one. What is to be written is noted first, so that the next start can finish it."""
+"""Change several files as one. The whole change is recorded first, so that the next start can finish it."""
 
 import os
 from collections.abc import Mapping
@@ -14,6 +14,8 @@ from tracker.storage.disk.paths import data_folder, unused_path
 
 
 class _Write(msgspec.Struct):
+    """One file's part of a change."""
+
     # As bytes, since a file's name need not be text.
     name: bytes
     # None for a new file.
@@ -37,28 +39,28 @@ def _content(path: Path) -> bytes | None:
 
 
 def save_together(files: Mapping[Path, bytes]) -> None:
-    """Raises BadFile, and then no file has changed."""
+    """Write all these files. Raises BadFile, and then no file has changed."""
     for path in files:
         require_writable(path)
     writes = [_Write(os.fsencode(path.resolve()), _content(path), data) for path, data in files.items()]
-    note = _folder() / f"{os.urandom(8).hex()}.json"
+    record = _folder() / f"{os.urandom(8).hex()}.json"
     if len(writes) > 1:
-        save_file(note, msgspec.json.encode(writes), overwrite=False)
+        save_file(record, msgspec.json.encode(writes), overwrite=False)
     done: list[_Write] = []
     try:
         for path, write in zip(files, writes, strict=True):
             save_file(path, write.new, overwrite=write.old is not None)
             done.append(write)
     except BadFile:
-        # If this fails too, the note stays and the change is finished later.
+        # If this fails too, the record stays and the change is finished later.
         for write in done:
-            _put_back(write)
-        note.unlink(missing_ok=True)
+            _undo(write)
+        record.unlink(missing_ok=True)
         raise
-    note.unlink(missing_ok=True)
+    record.unlink(missing_ok=True)
 
 
-def _put_back(write: _Write) -> None:
+def _undo(write: _Write) -> None:
     if write.old is None:
         write.path.unlink()
     else:
@@ -66,29 +68,35 @@ def _put_back(write: _Write) -> None:
 
 
 def _finish(write: _Write) -> Fault | None:
+    """Make a write that was interrupted, unless the file was edited since. Return what to tell the GM."""
     path = write.path
-    content = _content(write.path)
+    content = _content(path)
     if content == write.new or not path.parent.is_dir():
         return None
     if content == write.old:
         save_file(path, write.new, overwrite=content is not None)
         return Fault(str(path), None, Message("A change to it was cut short last time, and is now finished."))
-    aside = unused_path(path.parent, path.name, ".unfinished")
-    save_file(aside, write.new, overwrite=False)
+    copy = unused_path(path.parent, path.name, ".unfinished")
+    save_file(copy, write.new, overwrite=False)
     message = Message("A change to it was cut short, and it has been edited since. What it lacks is in {file}.")
-    return Fault(str(path), None, message.filled(file=aside.name))
+    return Fault(str(path), None, message.filled(file=copy.name))
 
 
 def finish_cut_changes() -> list[Fault]:
-    """What the GM should be told of it. A file that cannot be written now is tried again at the next start."""
-    told: list[Fault] = []
-    for note in sorted(_folder().glob("*.json")):
+    """Finish the changes that a crash interrupted, and return what to tell the GM.
+
+    A file that cannot be written now is tried again at the next start.
+    """
+    notices: list[Fault] = []
+    for record in sorted(_folder().glob("*.json")):
         with suppress(OSError, msgspec.DecodeError):
             try:
-                for write in msgspec.json.decode(note.read_bytes(), type=list[_Write]):
-                    told += filter(None, [_finish(write)])
+                for write in msgspec.json.decode(record.read_bytes(), type=list[_Write]):
+                    notice = _finish(write)
+                    if notice:
+                        notices.append(notice)
             except BadFile as error:
-                told += error.faults
+                notices += error.faults
             else:
-                note.unlink()
-    return told
+                record.unlink()
+    return notices

@@ -1,4 +1,4 @@
-"""Reading text as editors really save it, and writing a file whole or not at all."""
+"""Read text in the encodings that editors really save, and write a file whole or not at all."""
 
 import errno
 import os
@@ -14,7 +14,7 @@ from tracker.messages import Message
 MIB = 1024 * 1024
 _ENCODINGS = ["utf_8", "cp1251", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Seconds between tries at a file that another program has open.
-_PATIENCE = (0.01, 0.02, 0.04, 0.08, 0.15)
+_RETRY_PAUSES = (0.01, 0.02, 0.04, 0.08, 0.15)
 _CAUSES = {
     errno.EBUSY: Message("another program has it open"),
     errno.ENOENT: Message("no such file or folder"),
@@ -30,14 +30,16 @@ _CAUSES = {
 
 
 def cause_of(error: OSError | ValueError) -> str:
-    if isinstance(error, OSError):
-        if error.errno in _CAUSES:
-            return _CAUSES[error.errno]
-        return error.strerror or str(error)
-    return str(error)
+    """Say why a file could not be read or written, in translatable words where there are some."""
+    if not isinstance(error, OSError):
+        return str(error)
+    if error.errno in _CAUSES:
+        return _CAUSES[error.errno]
+    return error.strerror or str(error)
 
 
 def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
+    """Read a file of at most `limit` bytes. Raises BadFile, with the message `too_large` for a longer one."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -55,41 +57,50 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """Of the library's readings, UTF-8 or else the least garbled. Its own `best` lets much English outvote one name."""
+    """Guess the encoding: UTF-8 if that fits, or else the one that gives the least garbled text."""
     # Slow to import, and a save that the tracker wrote never needs it.
     from charset_normalizer import from_bytes
 
-    readings = from_bytes(data, steps=64, chunk_size=256, cp_isolation=_ENCODINGS, threshold=2)
-    ranks = [(each.encoding != "utf_8", each.chaos, _ENCODINGS.index(each.encoding)) for each in readings]
-    return _ENCODINGS[min(ranks)[-1] if ranks else 0]
+    matches = from_bytes(data, steps=64, chunk_size=256, cp_isolation=_ENCODINGS, threshold=2)
+    # The library's own `best` lets a lot of English outvote one Russian name.
+    ranks = [(match.encoding != "utf_8", match.chaos, _ENCODINGS.index(match.encoding)) for match in matches]
+    if not ranks:
+        return "utf_8"
+    *_scores, index = min(ranks)
+    return _ENCODINGS[index]
 
 
 def decode(data: bytes) -> str:
-    """The text, with plain line ends, of UTF-8, UTF-16, Windows-1251 or Windows-1252."""
-    return _plain(data.decode(encoding_of(data), errors="replace"))
+    """Decode UTF-8, UTF-16, Windows-1251 or Windows-1252, and make all line ends plain."""
+    return _with_plain_line_ends(data.decode(encoding_of(data), errors="replace"))
 
 
 def decode_torn(data: bytes) -> str:
-    """For a save or a piece of one: half a letter must not make all the rest look like another encoding."""
+    """Decode a save, or a piece of one. Half a letter must not make all the rest look like another encoding."""
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
-        # Whole lines count, since «Пё» in Windows-1251 is a letter of UTF-8 too.
-        is_utf8 = error.end == len(data) or not data[: error.start].rpartition(b"\n")[0].isascii()
-        if is_utf8:
-            return _plain(data.decode(errors="replace"))
+        # Only whole lines count as proof, since «Пё» in Windows-1251 is a valid letter of UTF-8 too.
+        lines_before = data[: error.start].rpartition(b"\n")[0]
+        is_utf8 = error.end == len(data) or not lines_before.isascii()
+        if not is_utf8:
+            return decode(data)
+        return _with_plain_line_ends(data.decode(errors="replace"))
+    if "\0" in text[:2]:
+        # It is UTF-16 with no byte order mark.
         return decode(data)
-    return decode(data) if "\0" in text[:2] else _plain(text)
+    return _with_plain_line_ends(text)
 
 
-def _plain(text: str) -> str:
+def _with_plain_line_ends(text: str) -> str:
     # Ctrl+Z is how some Windows tools end a file.
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def sync_file(descriptor: int) -> None:
-    """To the disk itself. On macOS `fsync` stops at the drive's cache, but it is all that a network drive offers."""
+    """Flush a file to the disk itself."""
     if sys.platform == "darwin":
+        # Here `fsync` stops at the drive's cache. It is still the fallback, since a network drive offers no more.
         import fcntl
 
         with suppress(OSError):
@@ -99,7 +110,7 @@ def sync_file(descriptor: int) -> None:
 
 
 def _is_read_only(path: Path) -> bool:
-    """Only Windows would refuse to replace it. Its owner's mark counts even where the system would let anything by."""
+    """Only Windows refuses to replace a read-only file, so check here. The owner's mode counts even for root."""
     return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
 
 
@@ -112,15 +123,20 @@ def require_writable(path: Path) -> None:
 
 
 def require_free(path: Path) -> None:
+    """Raises BadFile if anything has this name, even a broken link."""
     if os.path.lexists(path):
         raise cannot_save(path, FileExistsError(errno.EEXIST, "exists"))
 
 
 def move(source: Path, target: Path) -> None:
-    """Windows refuses while a reader, a sync tool or a virus scanner has either file open, which is seldom for long."""
+    """Rename a file over another.
+
+    Windows refuses while a reader, a sync tool or a virus scanner has either file open. That is seldom for long,
+    so there it is tried a few times.
+    """
     if _is_read_only(target):
         raise PermissionError(errno.EACCES, "read-only")
-    for pause in (*_PATIENCE, None):
+    for pause in (*_RETRY_PAUSES, None):
         try:
             source.replace(target)
             return
@@ -142,44 +158,44 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def write_whole(path: Path, data: bytes, overwrite: bool = True) -> None:
-    """A crash leaves the old file or the new one, never half of either."""
+def write_atomically(path: Path, data: bytes, overwrite: bool = True) -> None:
+    """Write a file so that a crash leaves the old one or the new one, never half of either."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A new name each time, so that a draft which could not be removed is in nobody's way.
-    draft = path.with_name(f".{path.name[:60]}.{os.urandom(4).hex()}.tmp")
+    # A new name each time, so that a temporary file which was not removed is in nobody's way.
+    temporary = path.with_name(f".{path.name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             sync_file(file.fileno())
         if overwrite:
-            # The only mode on Windows is read-only, and a read-only draft cannot be removed.
+            # The only mode on Windows is read-only, and a read-only temporary file cannot be removed.
             if sys.platform != "win32":
                 with suppress(FileNotFoundError):
-                    draft.chmod(stat.S_IMODE(path.stat().st_mode))
-            move(draft, path)
+                    temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+            move(temporary, path)
         else:
-            _claim(draft, path)
+            _move_without_overwriting(temporary, path)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
     sync_folder(path.parent)
 
 
-def _claim(draft: Path, path: Path) -> None:
+def _move_without_overwriting(temporary: Path, path: Path) -> None:
     try:
-        os.link(draft, path)
+        os.link(temporary, path)
     except FileExistsError:
         raise
     except OSError:
         # FAT and some network drives have no hard links.
         path.touch(exist_ok=False)
-        move(draft, path)
+        move(temporary, path)
 
 
 def stamp_of(path: Path) -> tuple[int, int, int] | None:
-    """What changes when a file does. None if there is no such file."""
+    """Return a file's inode, size and time, which change when the file does. Return None if there is no file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -192,10 +208,10 @@ def cannot_save(path: Path, error: OSError | ValueError) -> BadFile:
 
 
 def save_file(path: Path, data: bytes, overwrite: bool) -> None:
-    """As `write_whole`, with a failure put in the GM's words."""
+    """Write a file atomically. Raises BadFile, with a message for the GM, if that fails."""
     if overwrite:
         require_writable(path)
     try:
-        write_whole(path, data, overwrite)
+        write_atomically(path, data, overwrite)
     except (OSError, ValueError) as error:
         raise cannot_save(path, error) from None

@@ -1,11 +1,10 @@
-"""Where scenarios, saves and settings live."""
+"""Find the folders of scenarios, saves and settings, and choose names for new files."""
 
 import os
 import re
 from collections.abc import Collection
 from datetime import datetime
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
@@ -18,8 +17,9 @@ from tracker.storage.disk.files import save_file
 APP = "combat-tracker"
 _PACKAGE = Path(__file__).resolve().parents[2]
 _BUNDLED = frozenset(
-    ("checkpoint", "gallery", "siege", "tutorial", "лаборатория", "урок", "evening-party", "вечер-отряд")
-) | {f"{evening}-{part}" for evening in ("evening", "вечер") for part in (1, 2, 3)}
+    {"checkpoint", "gallery", "siege", "tutorial", "evening-party", "evening-1", "evening-2", "evening-3"}
+    | {"лаборатория", "урок", "вечер-отряд", "вечер-1", "вечер-2", "вечер-3"}
+)
 
 
 def data_folder() -> Path:
@@ -43,23 +43,29 @@ def saves_folder(chosen: Path | None = None) -> Path:
 
 @cache
 def bundled_folder() -> Path:
-    """Inside the package once it is installed, and beside it in a checkout."""
-    return ((_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios").resolve()
+    """The bundled scenarios are inside the package once it is installed, and beside it in a checkout."""
+    installed = _PACKAGE / "scenarios"
+    if installed.is_dir():
+        return installed.resolve()
+    return (_PACKAGE.parent / "scenarios").resolve()
 
 
 def is_bundled(path: Path) -> bool:
-    """In a checkout the GM's own scenarios share their folder."""
     folder = bundled_folder()
-    return (path.stem in _BUNDLED or folder.parent == _PACKAGE) and path.resolve().parent == folder
+    is_installed = folder.parent == _PACKAGE
+    # In a checkout the GM's own scenarios share the folder, so the name counts too.
+    return (is_installed or path.stem in _BUNDLED) and path.resolve().parent == folder
 
 
 def own_copy(path: Path) -> Path:
-    """A bundled file is never changed: the campaign goes on in a copy among the GM's own."""
-    return (data_folder() / "scenarios" / path.name if is_bundled(path) else path).resolve()
+    """Return the path to write a file to. A bundled file is never changed, so it has a copy among the GM's own."""
+    if is_bundled(path):
+        path = data_folder() / "scenarios" / path.name
+    return path.resolve()
 
 
 def scenarios_folder() -> Path:
-    """Where a new scenario or party file goes."""
+    """Return the folder for a new scenario or party file."""
     if Path("scenarios").is_dir():
         return Path("scenarios")
     return data_folder() / "scenarios"
@@ -73,42 +79,51 @@ def toml_files(folder: Path) -> list[Path]:
 
 
 def scenario_files() -> list[Path]:
-    """The GM's own in ./scenarios and the data folder, then the bundled ones."""
+    """List the GM's own scenarios, in ./scenarios and the data folder, and then the bundled ones."""
     found = [*toml_files(Path("scenarios")), *toml_files(data_folder() / "scenarios"), *toml_files(bundled_folder())]
     return sorted({path.resolve(): path for path in found}.values(), key=is_bundled)
 
 
+def _find_by_name(name: str, files: list[Path]) -> Path | None:
+    """Find a file by its name, with or without the suffix."""
+    return next((file for file in files if normalise(name) in (normalise(file.stem), normalise(file.name))), None)
+
+
 def locate(name: str, saves: Path) -> Path:
-    """A path, or the bare name of a scenario or a save."""
+    """Find a file by its path, or a scenario or a save by its bare name. Raises BadFile."""
     path = Path(name)
     if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 - these never raise on an odd name
         return path
     known = [*scenario_files(), *toml_files(saves), *toml_files(Path())]
-    if path.name == name:
-        for candidate in known:
-            if normalise(name) in (normalise(candidate.stem), normalise(candidate.name)):
-                return candidate
+    is_bare_name = path.name == name
+    found = _find_by_name(name, known) if is_bare_name else None
+    if found:
+        return found
     if os.path.isdir(path):  # noqa: PTH112
         return path
-    beside = [each.name for each in toml_files(path.parent)] if path.name != name else []
-    hint = suggestion(path.name, beside or [each.stem for each in known])
-    raise bad_file(name, Message("No such scenario or save. {hint}", hint=hint))
+    neighbours = [] if is_bare_name else toml_files(path.parent)
+    candidates = [file.name for file in neighbours] or [file.stem for file in known]
+    raise bad_file(name, Message("No such scenario or save. {hint}", hint=suggestion(path.name, candidates)))
 
 
 def next_scenario(scenario: Path | None, name: str) -> Path | None:
-    """What `next` names: a file beside this scenario, or else one of the GM's or a bundled one."""
+    """Find what a scenario's `next` names: a file beside it, or else one of the GM's or a bundled one."""
     name = name.replace("\\", "/")
-    beside = [scenario.parent / name, scenario.parent / f"{name}.toml"] if scenario else []
-    found = next(filter(os.path.isfile, beside), None)
-    if found:
-        return found
-    return next((each for each in scenario_files() if normalise(name) in map(normalise, (each.stem, each.name))), None)
+    if scenario:
+        for path in (scenario.parent / name, scenario.parent / f"{name}.toml"):
+            if os.path.isfile(path):  # noqa: PTH113 - this one never raises on an odd name
+                return path
+    return _find_by_name(name, scenario_files())
 
 
 def unused_path(folder: Path, stem: str, suffix: str, besides: Collection[Path] = ()) -> Path:
-    """`stem`, or the first of `stem-2`, `stem-3`… that is not taken."""
-    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-    return next(name for name in names if name not in besides and not os.path.lexists(name))
+    """Return the first of `stem`, `stem-2`, `stem-3`… that is neither on disk nor in `besides`."""
+    path = folder / f"{stem}{suffix}"
+    number = 1
+    while path in besides or os.path.lexists(path):
+        number += 1
+        path = folder / f"{stem}-{number}{suffix}"
+    return path
 
 
 def free_name(folder: Path, stem: str, besides: Collection[Path] = ()) -> Path:
@@ -116,17 +131,21 @@ def free_name(folder: Path, stem: str, besides: Collection[Path] = ()) -> Path:
 
 
 def slug(title: str) -> str:
+    """Turn a title into a file name with no suffix."""
     from pathvalidate import sanitize_filename
 
-    return sanitize_filename("-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-")) or "fight"
+    words = re.findall(r"[^\W_]+", title.lower())
+    stem = "-".join(words)[:40].strip("-")
+    return sanitize_filename(stem) or "fight"
 
 
 def typed_path(text: str) -> Path:
-    """A TOML file as the GM names it. A new one needs a name that every system allows, since scenarios travel."""
+    """Turn what the GM typed into a TOML file's path. A new file needs a name that every system allows."""
     from pathvalidate import is_valid_filename
 
     path = Path(os.path.expanduser(text))  # noqa: PTH111 - this one never raises on an odd name
-    path = path if path.suffix else Path(f"{path}.toml")
+    if not path.suffix:
+        path = Path(f"{path}.toml")
     # On Windows a device such as `aux` exists in every folder.
     if not (is_valid_filename(path.name) or os.path.isfile(path)):  # noqa: PTH113 - nor does this one
         raise bad_file(path, Message("Not every system allows a file of this name. Choose another."))
@@ -138,7 +157,7 @@ def new_save_path(folder: Path, title: str) -> Path:
 
 
 def forwarding_note(save: Path) -> Path:
-    """The file that names where a fight went on, after its save was replaced or the GM saved elsewhere."""
+    """Return the file that says where a fight went on, after its save was replaced or the GM saved elsewhere."""
     return save.with_name(f".{save.name}.moved")
 
 

@@ -98,7 +98,7 @@ class Scanner:
 
     def strict_text(self) -> str:
         """Return the text as strict TOML spells it. Everything stays on its own line."""
-        pieces = []
+        pieces: list[str] = []
         position = 0
         for (start, end), repaired in self._repairs:
             pieces += (self._text[position:start], repaired)
