@@ -22,7 +22,7 @@ from tracker.session import Session
 from tracker.storage.saves.save_file import read_save
 
 
-def mark_of(entries):
+def last_entry_checksum(entries):
     return zlib.crc32(msgspec.json.encode(entries[-1:]))
 
 
@@ -35,39 +35,46 @@ def play_or_correct(random, session):
 
 
 def acknowledged_before_a_kill(path, random, play):
-    listen, speak = os.pipe()
-    if (child := os.fork()) == 0:
+    """Play in a child until it is killed. Return the last count of entries that it reported, and their checksum."""
+    read_end, write_end = os.pipe()
+    child = os.fork()
+    if child == 0:
         try:
             session = Session.resume(path)
             while True:
                 play(random, session)
-                os.write(speak, b"%d,%d " % (len(session.entries), mark_of(session.entries)))
+                os.write(write_end, b"%d,%d " % (len(session.entries), last_entry_checksum(session.entries)))
         finally:
             traceback.print_exc()
             os._exit(1)
-    os.close(speak)
-    with os.fdopen(listen, "rb") as counts:
-        first = counts.read(1)
+    os.close(write_end)
+    with os.fdopen(read_end, "rb") as reports:
+        # Wait until the child has begun to play.
+        first_byte = reports.read(1)
         time.sleep(random.random() / 200)
         os.kill(child, signal.SIGKILL)
         assert os.waitpid(child, 0)[1] == signal.SIGKILL
-        return map(int, (first + counts.read()).split()[-1].split(b","))
+        last_report = (first_byte + reports.read()).split()[-1]
+        return map(int, last_report.split(b","))
 
 
 if __name__ == "__main__":
-    kinds, while_waiting = set(), 0
+    kinds = set()
+    while_waiting = 0
     for kill in range(200):
-        path, is_asked = Path(f"{kill // 10}.toml"), kill // 10 % 2
+        fight = kill // 10
+        path = Path(f"{fight}.toml")
+        has_questions = fight % 2
         if not path.exists():
             session = Session.new(cast(), kill)
             session.save_to(path)
             session.close()
-        play = play_with_questions if is_asked else play_or_correct
-        last, mark = acknowledged_before_a_kill(path, Random(kill), play)
+        play = play_with_questions if has_questions else play_or_correct
+        last, checksum = acknowledged_before_a_kill(path, Random(kill), play)
         save = read_save(path)
         # An answer may let a whole queue run, each command with an entry of its own.
-        assert last <= len(save.entries) and (is_asked or len(save.entries) <= last + 1)
-        assert mark_of(save.entries[:last]) == mark
+        assert last <= len(save.entries) and (has_questions or len(save.entries) <= last + 1)
+        assert last_entry_checksum(save.entries[:last]) == checksum
         kinds |= {entry.kind for entry in save.entries}
         while_waiting += bool(save.history.agenda.waiting)
     assert {"agenda", "correction"} <= kinds and while_waiting > 5, (kinds, while_waiting)

@@ -1,4 +1,4 @@
-"""Saves from the outside: listing, retitling and discarding them, and following one as it is written."""
+"""Handle saves without playing them: list, retitle and discard them, and follow one as it is written."""
 
 import os
 import re
@@ -15,12 +15,14 @@ from tracker.errors import BadFile
 from tracker.storage.disk.files import cannot_save, decode_torn, move, save_file, stamp_of
 from tracker.storage.disk.paths import forwarding_note, free_name, toml_files
 from tracker.storage.saves.journal import release_lock, take_lock
-from tracker.storage.saves.save_file import CLOSING, heading_text, looks_like_save, read_on, read_save
+from tracker.storage.saves.save_file import CLOSING_TABLE, heading_text, looks_like_save, read_save, refresh_save
+
+_UTF8_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 @dataclass(frozen=True)
 class SaveSummary:
-    """What a list of saves shows of one, read from its two ends."""
+    """What a list of saves shows of one, read from just its start and its end."""
 
     path: Path
     title: str
@@ -29,54 +31,73 @@ class SaveSummary:
     over: bool
     # The one side left standing when it ended, if there was one.
     standing: str
+    # It has no entries yet.
     is_untouched: bool
     is_waiting: bool = False
 
 
 def summarise_save(path: Path) -> SaveSummary | None:
+    """Return None if the file cannot be read. A damaged one gets a blank summary under its file's name."""
     try:
-        with path.open("rb") as file:
-            start = decode_torn(file.read(4096))
-            size = file.seek(0, 2)
-            file.seek(max(0, size - 65536) & ~3)
-            closings = [*CLOSING.finditer(decode_torn(file.read().lstrip(_MID_LETTER)))]
-        title = re.search(r'(?m)^title = ".*"$', start)
-        end = tomli.loads(closings[-1].group().partition("\n")[2]) if closings else {}
+        head, tail = _head_and_tail(path)
+        title_line = re.search(r'(?m)^title = ".*"$', head)
+        title = tomli.loads(title_line[0])["title"] if title_line else path.stem
+        end = {}
+        closing_tables = list(CLOSING_TABLE.finditer(tail))
+        if closing_tables:
+            _header, _line_break, keys = closing_tables[-1][0].partition("\n")
+            end = tomli.loads(keys)
         return SaveSummary(
             path,
-            str(tomli.loads(title.group())["title"]) if title else path.stem,
-            datetime.fromtimestamp(path.stat().st_mtime),
-            int(end.get("round", 0)),
-            bool(end.get("over")),
-            str(end.get("standing", "")),
-            "round" not in end,
-            bool(end.get("waiting")),
+            str(title),
+            _modified(path),
+            round=int(end.get("round", 0)),
+            over=bool(end.get("over")),
+            standing=str(end.get("standing", "")),
+            is_untouched="round" not in end,
+            is_waiting=bool(end.get("waiting")),
         )
     except OSError:
         return None
     except (ValueError, TypeError):
-        return SaveSummary(path, path.stem, datetime.fromtimestamp(path.stat().st_mtime), 0, False, "", True)
+        return SaveSummary(path, path.stem, _modified(path), round=0, over=False, standing="", is_untouched=True)
+
+
+def _head_and_tail(path: Path) -> tuple[str, str]:
+    with path.open("rb") as file:
+        head = file.read(4096)
+        size = file.seek(0, os.SEEK_END)
+        # Start on a whole letter: at a multiple of four for UTF-16 and UTF-32, and past half a letter of UTF-8.
+        file.seek(max(0, size - 65536) & ~3)
+        tail = file.read().lstrip(_UTF8_CONTINUATION_BYTES)
+    return decode_torn(head), decode_torn(tail)
+
+
+def _modified(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime)
 
 
 @lru_cache(maxsize=4096)
-def _summarise_save_version(path: Path, _stamp: object) -> SaveSummary | None:
+def _cached_summary(path: Path, _stamp: object) -> SaveSummary | None:
+    """The stamp is only part of the cache's key, so that a file which has changed is read again."""
     return summarise_save(path) if looks_like_save(path) else None
 
 
 def saves_in(folder: Path) -> list[SaveSummary]:
-    """The latest first."""
-    saves = [summary for path in toml_files(folder) if (summary := _summarise_save_version(path, stamp_of(path)))]
-    return sorted(saves, key=lambda save: save.modified, reverse=True)
+    """List a folder's saves, the latest first."""
+    summaries = [_cached_summary(path, stamp_of(path)) for path in toml_files(folder)]
+    return sorted(filter(None, summaries), key=lambda save: save.modified, reverse=True)
 
 
 def retitle(path: Path, title: str) -> None:
-    """The one change that is not appended: the heading is written again, and the entries kept as they are."""
+    """Write the heading again with a new title, and keep the entries. Every other change to a save is appended."""
     lock = None
     try:
         lock = take_lock(path)
         save = read_save(path)
         heading = replace(save.heading, scenario=replace(save.heading.scenario, title=title[:200]))
-        entries = save.text[next(CLOSING.finditer(save.text)).end() :]
+        end_of_heading = next(CLOSING_TABLE.finditer(save.text)).end()
+        entries = save.text[end_of_heading:]
         save_file(path, (heading_text(heading) + entries).encode(), overwrite=True)
     except OSError as error:
         raise cannot_save(path, error) from None
@@ -98,37 +119,37 @@ def move_to_trash(path: Path) -> Path:
         release_lock(lock)
 
 
-def _followed(path: Path) -> Path:
-    """Where the fight that was in this save is now."""
-    passed = [path]
+def _current_path(path: Path) -> Path:
+    """Follow forwarding notes to the save in which this one's fight goes on."""
+    seen = {path}
     with suppress(OSError, ValueError):
-        while (new := Path(os.fsdecode(forwarding_note(passed[-1]).read_bytes()))) not in passed and new.is_file():
-            passed.append(new)
-    return passed[-1]
-
-
-# The bytes that go on with a letter in UTF-8.
-_MID_LETTER = bytes(range(0x80, 0xC0))
+        while True:
+            target = Path(os.fsdecode(forwarding_note(path).read_bytes()))
+            if target in seen or not target.is_file():
+                break
+            seen.add(target)
+            path = target
+    return path
 
 
 class Follower:
     """A reader of a save that someone else is writing. It takes no lock and never writes."""
 
     def __init__(self, path: Path) -> None:
-        self._path = _followed(path)
+        self._path = _current_path(path)
         self._stamp = stamp_of(self._path)
         self.save = read_save(self._path)
         self.is_lost = False
 
     def has_news(self) -> bool:
-        """While the file is missing or unreadable, the fight stays as it was last seen."""
-        self._path = _followed(self._path)
+        """Read the file again if it has changed. While it is missing or unreadable, the fight stays as last seen."""
+        self._path = _current_path(self._path)
         stamp = stamp_of(self._path)
         if stamp == self._stamp:
             return False
         self._stamp = stamp
         self.is_lost = True
         with suppress(BadFile):
-            self.save = read_on(self.save, self._path)
+            self.save = refresh_save(self.save, self._path)
             self.is_lost = False
         return True

@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import BadFile, bad_file
 from tracker.messages import Message
-from tracker.storage.disk.files import cannot_save, cause_of, stamp_of, sync_file, write_whole
+from tracker.storage.disk.files import cannot_save, cause_of, stamp_of, sync_file, write_atomically
 from tracker.storage.disk.paths import forwarding_note, free_name, unused_path
-from tracker.storage.saves.save_file import FORMAT, Save, read_save, upgraded
+from tracker.storage.saves.save_file import FORMAT, Save, read_save, upgrade_format
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
-class SaveInUse(BadFile): ...
+class SaveInUse(BadFile):
+    """Another tracker holds the save's lock."""
 
 
 def take_lock(path: Path) -> "BaseFileLock":
-    """The system releases it however its holder dies, so no stale lock can keep a GM out."""
+    """Lock a save, or raise SaveInUse. The system frees the lock however its holder dies, so it is never stale."""
     # Slow to import, and the verbs that only read never need it.
     from filelock import FileLock, Timeout
 
@@ -39,6 +40,8 @@ def take_lock(path: Path) -> "BaseFileLock":
 
 
 class Journal:
+    """An open save. It appends entries, and goes on in a new file if its own is deleted or replaced."""
+
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.save_error: str | None = None
@@ -49,14 +52,17 @@ class Journal:
         self._lock: BaseFileLock | None = None
         # The file as it was last seen, to tell when something else has changed it.
         self._stamp: tuple[int, int, int] | None = None
-        self._needs_rewrite = self._is_closed = False
-        # The older format that the file is in, until the first new entry; then, until its original is kept.
+        # The file's bytes differ from the chunks, so the next entry cannot just be appended.
+        self._needs_rewrite = False
+        self._is_closed = False
+        # The older format that the file is in. It is upgraded with the first new entry.
         self._old_format: int | None = None
-        self._original_format: int | None = None
+        # That format again, from the upgrade until the old file has been backed up.
+        self._format_to_back_up: int | None = None
 
     @classmethod
     def create(cls, path: Path, text: str, exactly: bool = False) -> "Journal":
-        """A new save at this path, or beside it if the name is taken, unless it must be `exactly` there."""
+        """Start a save at this path. If the name is taken, use another beside it, or with `exactly` raise BadFile."""
         journal = cls(path, text)
         if exactly:
             journal.move_to(path)
@@ -66,10 +72,12 @@ class Journal:
 
     @classmethod
     def resume(cls, path: Path) -> tuple["Journal", Save]:
+        """Lock and read a save. One that cannot be written is still opened, with `save_error` set."""
         lock = None
         save_error = None
         try:
-            lock = take_lock(path) if path.is_file() else None
+            if path.is_file():
+                lock = take_lock(path)
         except OSError as error:
             save_error = cause_of(error)
         try:
@@ -82,19 +90,25 @@ class Journal:
         journal._lock = lock
         journal._stamp = stamp
         journal.save_error = save_error
-        journal._chunks_written, journal._size_written = 1, len(journal._chunks[0])
+        journal._chunks_written = 1
+        journal._size_written = len(journal._chunks[0])
         journal._needs_rewrite = not save.is_verbatim
-        journal._old_format = save.heading.format if save.heading.format < FORMAT else None
-        _forward(path, None)
+        if save.heading.format < FORMAT:
+            journal._old_format = save.heading.format
+        _set_forwarding(path, None)
         return journal, save
 
     def append(self, text: str) -> None:
         self._is_closed = False
         if self._old_format is not None:
             self.flush()
-            self._chunks[0] = upgraded(self._chunks[0].decode()).encode()
-            self._old_format, self._original_format, self._needs_rewrite = None, self._old_format, True
-        self._chunks.append((text if self._chunks[-1].endswith(b"\n") else f"\n{text}").encode())
+            self._chunks[0] = upgrade_format(self._chunks[0].decode()).encode()
+            self._format_to_back_up = self._old_format
+            self._old_format = None
+            self._needs_rewrite = True
+        if not self._chunks[-1].endswith(b"\n"):
+            text = f"\n{text}"
+        self._chunks.append(text.encode())
         self.flush()
 
     def flush(self) -> None:
@@ -113,43 +127,49 @@ class Journal:
         stamp = stamp_of(self.path)
         if stamp is None or self._stamp is None or (stamp != self._stamp and not self._holds_our_text()):
             # It is new, deleted, or someone else's now, and a fight never overwrites another.
-            self._write_anew()
+            self._write_new_file()
             return
         self._lock = self._lock or take_lock(self.path)
         if self._chunks_written == len(self._chunks):
             self._stamp = stamp
-            return
-        if self._needs_rewrite:
-            self._keep_original()
-            write_whole(self.path, b"".join(self._chunks))
-            self._note_written()
-            return
+        elif self._needs_rewrite:
+            self._back_up_old_format()
+            write_atomically(self.path, b"".join(self._chunks))
+            self._mark_all_written()
+        else:
+            _inode, size_on_disk, _time = stamp
+            self._append_pending(size_on_disk)
+
+    def _append_pending(self, size_on_disk: int) -> None:
         try:
             with self.path.open("r+b", buffering=0) as file:
-                if stamp[1] != self._size_written:
+                if size_on_disk != self._size_written:
+                    # Cut off an entry that was only partly written.
                     file.truncate(self._size_written)
                 file.seek(self._size_written)
                 pending = memoryview(b"".join(self._chunks[self._chunks_written :]))
                 size = self._size_written + len(pending)
                 while pending:
-                    pending = pending[file.write(pending) :]
+                    written = file.write(pending)
+                    pending = pending[written:]
                 sync_file(file.fileno())
             self._chunks_written = len(self._chunks)
             self._size_written = size
         finally:
             self._stamp = stamp_of(self.path)
 
-    def _keep_original(self) -> None:
-        if self._original_format is not None:
-            name = unused_path(self.path.parent, f"{self.path.stem}.format-{self._original_format}", ".bak")
-            write_whole(name, self.path.read_bytes(), overwrite=False)
-            self._original_format = None
+    def _back_up_old_format(self) -> None:
+        if self._format_to_back_up is not None:
+            name = unused_path(self.path.parent, f"{self.path.stem}.format-{self._format_to_back_up}", ".bak")
+            write_atomically(name, self.path.read_bytes(), overwrite=False)
+            self._format_to_back_up = None
 
     def _holds_our_text(self) -> bool:
         """A sync or backup tool may touch or swap the file and leave its content as it was."""
         return self.path.read_bytes() == b"".join(self._chunks[: self._chunks_written])
 
-    def _write_anew(self) -> None:
+    def _write_new_file(self) -> None:
+        """Write the whole save under its own name, or else under the first free name like it."""
         tried = [self.path]
         for _attempt in range(100):
             with suppress(FileExistsError, SaveInUse):
@@ -177,26 +197,27 @@ class Journal:
             self._unlock()
         lock = take_lock(path)
         try:
-            write_whole(path, b"".join(self._chunks), overwrite=False)
+            write_atomically(path, b"".join(self._chunks), overwrite=False)
         except BaseException:
             release_lock(lock)
             raise
         self._unlock()
-        _forward(path, None)
+        _set_forwarding(path, None)
         if self._stamp is not None and path != self.path:
-            _forward(self.path, path)
+            _set_forwarding(self.path, path)
         self.path = path
         self._lock = lock
-        self._note_written()
+        self._mark_all_written()
 
-    def _note_written(self) -> None:
-        self._chunks_written, self._size_written = len(self._chunks), sum(map(len, self._chunks))
+    def _mark_all_written(self) -> None:
+        self._chunks_written = len(self._chunks)
+        self._size_written = sum(map(len, self._chunks))
         self._stamp = stamp_of(self.path)
         self._needs_rewrite = False
-        self._original_format = None
+        self._format_to_back_up = None
 
     def close(self) -> None:
-        """With a last look at the file, which something else may have replaced since the last entry."""
+        """Release the save, after checking that nothing has replaced the file since the last entry."""
         if self._lock is not None:
             self.flush()
         self._is_closed = True
@@ -207,8 +228,8 @@ class Journal:
         self._lock = None
 
 
-def _forward(old: Path, new: Path | None) -> None:
-    """Tell those who follow a save where its fight has gone on, or that it is here."""
+def _set_forwarding(old: Path, new: Path | None) -> None:
+    """Tell those who follow a save where its fight has gone on. None says that it is in the save itself."""
     with suppress(OSError):
         if new is None:
             forwarding_note(old).unlink()

@@ -1,11 +1,11 @@
-"""What the tutorial remembers that is no part of the fight: steps skipped, screens seen, and being put away."""
+"""Keep what the tutorial remembers outside the fight: steps skipped, screens seen, and whether it is hidden."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from tracker.storage.disk.files import write_whole
+from tracker.storage.disk.files import write_atomically
 from tracker.storage.disk.paths import data_folder
 
 _FIGHTS_KEPT = 10
@@ -27,7 +27,11 @@ def load_marks(fight: str) -> set[str]:
 
 
 def save_marks(fight: str, marks: set[str]) -> None:
-    """If it fails, the worst is that a step is shown again."""
-    others = [each for each in _read().items() if each[0] != fight]
+    by_fight = _read()
+    # The latest fight goes last, and the oldest are dropped.
+    by_fight.pop(fight, None)
+    by_fight[fight] = marks
+    latest = dict(list(by_fight.items())[-_FIGHTS_KEPT:])
+    # If this fails, the worst is that a step is shown again.
     with suppress(OSError):
-        write_whole(_file(), msgspec.json.encode(dict([*others, (fight, marks)][-_FIGHTS_KEPT:])))
+        write_atomically(_file(), msgspec.json.encode(latest))

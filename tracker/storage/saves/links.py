@@ -14,21 +14,23 @@ from tracker.storage.saves.save_file import Heading
 
 # The seat of the link that shows the fight and can answer nothing.
 TABLE = "table"
-USUAL_PORT = 8020
+DEFAULT_PORT = 8020
 # The table and `tracker serve` may run at once, so each has a file of its own.
-Keeper = Literal["table", "serve"]
+Host = Literal["table", "serve"]
 
 
 class Links(msgspec.Struct):
-    # By seat.
+    """How a fight is served to the players' phones. A seat is one player's place, with a link of its own."""
+
+    # The secret part of each seat's link.
     tokens: dict[str, str] = {}
     # The seats whose present link has been opened.
     opened: set[str] = set()
     is_serving: bool = False
     on_network: bool = False
     takes_answers: bool = True
-    port: int = USUAL_PORT
-    # The one of this machine's addresses that the links are shown with.
+    port: int = DEFAULT_PORT
+    # Which of the computer's addresses the links are shown with.
     address: str = ""
     # Whose each seat was when the links came from the last fight.
     names: dict[str, str] = {}
@@ -36,6 +38,7 @@ class Links(msgspec.Struct):
     passed_to: str = ""
 
     def renew(self, seat: str) -> None:
+        """Give a seat a new link, so that its old one stops working."""
         self.tokens[seat] = secrets.token_urlsafe(16)
         self.opened.discard(seat)
 
@@ -44,21 +47,21 @@ class Links(msgspec.Struct):
         return next((seat for seat, own in self.tokens.items() if secrets.compare_digest(given, own.encode())), None)
 
 
-def links_file(heading: Heading, keeper: Keeper) -> Path:
-    """Named for what stays the same when a save is renamed, retitled or saved elsewhere."""
+def links_file(heading: Heading, host: Host) -> Path:
+    """Name the file by the fight's date and seed, which stay when a save is renamed, retitled or saved elsewhere."""
     fight = sha256(f"{heading.date.timestamp()} {heading.seed}".encode()).hexdigest()[:16]
-    return data_folder() / "links" / f"{fight}.{keeper}.json"
+    return data_folder() / "links" / f"{fight}.{host}.json"
 
 
 def load_links(path: Path) -> Links:
-    """With no file, or one that cannot be read, there are none yet."""
+    """Return no links if the file is missing or cannot be read."""
     try:
         links = msgspec.json.decode(path.read_bytes(), type=Links)
     except (OSError, ValueError):
         return Links()
     if 0 < links.port < 65536:
         return links
-    return msgspec.structs.replace(links, port=USUAL_PORT)
+    return msgspec.structs.replace(links, port=DEFAULT_PORT)
 
 
 def save_links(path: Path, links: Links) -> None:
@@ -68,33 +71,38 @@ def save_links(path: Path, links: Links) -> None:
     save_file(path, msgspec.json.encode(links), overwrite=True)
 
 
-def _holder(path: Path) -> tuple[Path, Links]:
-    """The fight that has these links now. One that has been given new ones since holds those."""
+def _current_holder(path: Path) -> tuple[Path, Links]:
+    """Follow links that were passed on to the fight that has them now. Stop at one that has been given new links."""
     seen = {path}
     links = load_links(path)
-    while links.passed_to and not links.tokens and (later := path.with_name(links.passed_to)) not in seen:
+    while links.passed_to and not links.tokens:
+        later = path.with_name(links.passed_to)
+        if later in seen:
+            break
+        seen.add(later)
         path = later
-        links = load_links(later)
-        seen.add(path)
+        links = load_links(path)
     return path, links
 
 
 def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[str, str]) -> None:
-    """To the players of the same names in the next fight. The old fight keeps none, so that they lead to one place.
+    """Pass a fight's links to the players of the same names in the next fight. The names are by seat.
 
-    The names are by seat. Raises BadFile.
+    The old fight keeps none, so that each link leads to one place. Raises BadFile.
     """
-    holder, links = _holder(old)
+    holder, links = _current_holder(old)
     if not links.tokens:
         return
-    names = links.names | old_names if holder == old else links.names
-    seats = {name: seat for seat, name in new_names.items()}
-    moves = {TABLE: TABLE}
+    names = links.names
+    if holder == old:
+        names = names | old_names
+    free_seats = {name: seat for seat, name in new_names.items()}
+    new_seats = {TABLE: TABLE}
     for seat, name in names.items():
-        if seat in links.tokens and name in seats:
-            moves[seat] = seats.pop(name)
-    tokens = {to: links.tokens[seat] for seat, to in moves.items() if seat in links.tokens}
-    opened = {to for seat, to in moves.items() if seat in links.opened}
+        if seat in links.tokens and name in free_seats:
+            new_seats[seat] = free_seats.pop(name)
+    tokens = {new_seat: links.tokens[seat] for seat, new_seat in new_seats.items() if seat in links.tokens}
+    opened = {new_seat for seat, new_seat in new_seats.items() if seat in links.opened}
     save_links(new, msgspec.structs.replace(links, tokens=tokens, opened=opened, names=new_names, passed_to=""))
-    for each in {old, holder} - {new}:
-        save_links(each, Links(port=links.port, passed_to=new.name))
+    for path in {old, holder} - {new}:
+        save_links(path, Links(port=links.port, passed_to=new.name))

@@ -1,4 +1,4 @@
-"""What the last forum post held. It is kept beside the save and not in it, since exporting never writes to a save."""
+"""Remember what the last forum post held. It is kept beside the save, since exporting never writes to a save."""
 
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,8 @@ PostFormat = Literal["bbcode", "markdown", "html", "text"]
 
 
 class Posted(msgspec.Struct, frozen=True):
+    """What a post covered and how it was written, so that the next one can go on from it."""
+
     # Which fight it was of, since another may come to have the same file name.
     fight: str
     # For every command up to that post, a digest of what it did and whether the players could read of it.
@@ -27,19 +29,19 @@ class Posted(msgspec.Struct, frozen=True):
     excused: tuple[int, ...] = ()
 
 
-def _note(save: Path) -> Path:
+def _record_path(save: Path) -> Path:
     save = save.resolve()
     return save.with_name(f".{save.name}.posted")
 
 
 def last_posted(save: Path, fight: str) -> Posted:
-    """With none, or one that cannot be read, nothing has been posted."""
+    """Return an empty record if this fight has none, or it cannot be read."""
     try:
-        posted = msgspec.json.decode(_note(save).read_bytes(), type=Posted)
+        posted = msgspec.json.decode(_record_path(save).read_bytes(), type=Posted)
     except (OSError, msgspec.DecodeError):
         return Posted(fight)
     return posted if posted.fight == fight else Posted(fight)
 
 
 def remember_post(save: Path, posted: Posted) -> None:
-    save_file(_note(save), msgspec.json.encode(posted), overwrite=True)
+    save_file(_record_path(save), msgspec.json.encode(posted), overwrite=True)
