@@ -1,4 +1,4 @@
-"""From validated tables to all that a scenario defines: house rules, gear, abilities, conditions and zones."""
+"""Build all that a scenario defines from its raw tables: house rules, gear, abilities, conditions and zones."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -9,48 +9,71 @@ from tracker.fight.conditions import BUILT_IN, LABEL, circle_from
 from tracker.fight.definitions import Ability, Artifact, Condition, Grenade, HouseRules, Outcome, Weapon, Zone
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.linking import find_key
-from tracker.fight.schema.readers import MOST_FAULTS, Invalid, KeyPath, Problem
+from tracker.fight.schema.readers import Invalid, KeyPath, Problem
 from tracker.fight.schema.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
-from tracker.storage.scenario.library_subset import besides
-from tracker.storage.scenario.raw_tables import Gathered, Mentions, RawTable
+from tracker.storage.scenario.library_subset import not_redefined
+from tracker.storage.scenario.raw_tables import LateNames, RawTable, RawTables
 
-# The sections whose tables name effects.
-_NAMING = ("weapon", "grenade", "ability", "condition", "zone")
-
-
-def tables_naming_effects(found: Gathered) -> list[RawTable]:
-    failure = found.rules.get("hold_failure")
-    return [*(each for section in _NAMING for each in found.defined[section].values()), *filter(None, [failure])]
+_SECTIONS_NAMING_EFFECTS = ("weapon", "grenade", "ability", "condition", "zone")
 
 
-def outcomes_in(definition: RawTable) -> Iterator[tuple[KeyPath, Outcome]]:
-    """Those that are tables of their own inside it."""
-    if "each_turn" in definition.values:
-        yield ("each_turn",), definition.values["each_turn"]
-    for reflex, outcome in definition.values.get("hold_failure", {}).items():
+def tables_naming_effects(tables: RawTables) -> list[RawTable]:
+    naming = [table for section in _SECTIONS_NAMING_EFFECTS for table in tables.definitions[section].values()]
+    if "hold_failure" in tables.rules:
+        naming.append(tables.rules["hold_failure"])
+    return naming
+
+
+def nested_outcomes(table: RawTable) -> Iterator[tuple[KeyPath, Outcome]]:
+    """Yield the outcomes that are tables of their own inside this one."""
+    if "each_turn" in table.values:
+        yield ("each_turn",), table.values["each_turn"]
+    for reflex, outcome in table.values.get("hold_failure", {}).items():
         yield ("hold_failure", reflex), outcome
 
 
-def own_labels(definition: RawTable) -> Iterator[tuple[KeyPath, str]]:
-    """An effect given as a table need not be a condition."""
-    given = [((), definition.values.get("effect")), *((at, each.effect) for at, each in outcomes_in(definition))]
-    for at, effect in given:
-        if effect is not None and isinstance(definition.written((*at, "effect"))[1], dict):
-            yield (*at, "effect"), effect.name
+def labels_in(table: RawTable) -> Iterator[tuple[KeyPath, str]]:
+    """Yield the effects that are written as tables. Such an effect may be a label, with no condition behind it."""
+    effects: dict[KeyPath, Any] = {("effect",): table.values.get("effect")}
+    for at, outcome in nested_outcomes(table):
+        effects[(*at, "effect")] = outcome.effect
+    for path, effect in effects.items():
+        if effect is not None:
+            _written_path, written = table.as_written(path)
+            if isinstance(written, dict):
+                yield path, effect.name
 
 
-def _labels(found: Gathered) -> Iterator[str]:
-    yield from (name for definition in tables_naming_effects(found) for _at, name in own_labels(definition))
-    yield from (effect.name for sheet in found.sheets for effect in sheet.values.get("effects", ()))
-    for artifact in found.defined["artifact"].values():
+def _all_labels(tables: RawTables) -> Iterator[str]:
+    """Yield each name that the files make known as an effect, whether or not it is a condition."""
+    for table in tables_naming_effects(tables):
+        yield from (name for _path, name in labels_in(table))
+    for sheet in tables.sheets:
+        yield from (effect.name for effect in sheet.values.get("effects", ()))
+    for artifact in tables.definitions["artifact"].values():
         for key, protocol in artifact.values.get("protocol", {}).items():
-            yield from (key, *([protocol.aftermath.name] if protocol.aftermath else []))
+            yield key
+            if protocol.aftermath:
+                yield protocol.aftermath.name
+
+
+def _item_spellings(tables: RawTables, library: Scenario, late_names: LateNames) -> dict[str, str]:
+    """Choose one spelling of each plain item, by its normal form. The first sheet to list it decides."""
+    item_lists = [
+        *(sheet.items for sheet in library.template.values()),
+        *(sheet.values.get("items", ()) for sheet in tables.sheets),
+        sorted(late_names.items),
+    ]
+    spellings: dict[str, str] = {}
+    for names in item_lists:
+        spellings |= {normalise(name): name for name in names if normalise(name) not in spellings}
+    return spellings
 
 
 def find_zone(name: str, zones: Mapping[str, Any]) -> str:
-    """Raises Invalid."""
+    """Return the key of the zone with this name. Raises Invalid."""
     try:
         return find_key(name, zones)
     except Invalid:
@@ -58,138 +81,163 @@ def find_zone(name: str, zones: Mapping[str, Any]) -> str:
         raise Invalid(((), message)) from None
 
 
-class Definer:
-    def __init__(self, found: Gathered, library: Scenario, mentions: Mentions) -> None:
-        self._found = found
+class DefinitionBuilder:
+    """Turn raw tables into definitions, and link the names in them. Faults are added to the raw tables."""
+
+    def __init__(self, tables: RawTables, library: Scenario, late_names: LateNames) -> None:
+        self._tables = tables
         self._library = library
-        self._mentions = mentions
-        self._defined = found.defined
-        self._spare = besides(library.condition, self._defined["condition"])
-        own = {key: each.values.get("name") for key, each in self._defined["condition"].items()}
-        self.linker = Linker(own | dict.fromkeys(self._spare), [*sorted(mentions.labels), *_labels(found)])
-        # One spelling of each plain item, by its normal form.
-        self.items: dict[str, str] = {}
-        stocked = [sheet.items for sheet in library.template.values()]
-        for names in (*stocked, *(sheet.values.get("items", ()) for sheet in found.sheets), sorted(mentions.items)):
-            self.items |= {normalise(name): name for name in names if normalise(name) not in self.items}
+        self._late_names = late_names
+        self._definitions = tables.definitions
+        self._library_conditions = not_redefined(library.condition, self._definitions["condition"])
+        shown_names = {key: table.values.get("name") for key, table in self._definitions["condition"].items()}
+        labels = [*sorted(late_names.labels), *_all_labels(tables)]
+        self.linker = Linker(shown_names | dict.fromkeys(self._library_conditions), labels)
+        self.item_spellings = _item_spellings(tables, library, late_names)
 
-    def _linked(self, definition: RawTable, shape: type) -> dict[str, Any]:
-        if len(self._found.faults) >= MOST_FAULTS:
-            return definition.values
-        problems: list[Problem] = []
-        values = self.linker.linked(definition.values, shape, problems)
-        for path, message in problems:
-            self._found.refuse_reference(definition, path, message)
-        return values
-
-    def _key(self, definition: RawTable, at: KeyPath, name: str, defined: Mapping[str, Any]) -> str | None:
-        try:
-            if len(self._found.faults) < MOST_FAULTS:
-                return (find_zone if at[0] == "next_to" else find_key)(name, defined)
-        except Invalid as error:
-            self._found.refuse_reference(definition, at, error.problems[0][1])
-        return None
-
-    def _keys(self, definition: RawTable, key: str, defined: Mapping[str, Any]) -> tuple[str, ...]:
-        written = enumerate(definition.values.get(key, ()))
-        return tuple(
-            dict.fromkeys(filter(None, (self._key(definition, (key, n), name, defined) for n, name in written)))
-        )
-
-    def _rules(self) -> HouseRules:
-        linked = {table: self._linked(table, HouseRules) for table in dict.fromkeys(self._found.rules.values())}
-        return HouseRules(**{key: linked[table][key] for key, table in self._found.rules.items()})
-
-    def _grenade(self, key: str, definition: RawTable) -> Grenade:
-        refuse = self._found.refuse
-        kind = definition.values.get("kind")
-        if "kind" not in definition.spelled:
-            refuse(definition, None, NEEDS_KIND)
-        if key in self._defined["artifact"]:
-            refuse(definition, None, Message("An artifact has the key “{key}” too. Rename one.", key=key))
-        if kind == "cloud" and "effect" not in definition.spelled:
-            refuse(definition, None, Message("A cloud needs an effect: the condition that it fills a zone with."))
-        if kind not in (None, "cloud") and (extra := definition.values.keys() & {"effect", "rounds"}):
-            refuse(definition, min(extra), Message("Only a cloud has an effect and rounds. Make it one, or drop them."))
-        return Grenade(**{"kind": "frag", **self._linked(definition, Grenade)})
-
-    def _artifact(self, definition: RawTable, abilities: Mapping[str, Ability]) -> Artifact:
-        values = {**definition.values, "abilities": self._keys(definition, "abilities", abilities)}
-        if "needs" in values:
-            artifacts = self._defined["artifact"] | self._library.artifact
-            values["needs"] = self._key(definition, ("needs",), values["needs"], artifacts)
-        return Artifact(**{**values, "immune": tuple(map(self.linker.condition, values.get("immune", ())))})
-
-    def _ability(self, definition: RawTable) -> Ability:
-        ability = Ability(**self._linked(definition, Ability))
-        if ability.spends is None:
-            return ability
-        counted = (self._defined["grenade"], self._defined["artifact"], self._library.grenade, self._library.artifact)
-        things = {key: None for keys in (self.items.values(), *counted) for key in keys}
-        try:
-            return replace(ability, spends=find_key(ability.spends, things))
-        except Invalid:
-            message = Message("Nobody has the item “{name}”. Put it in a sheet's items. {hint}")
-            hint = suggestion(ability.spends, self.items.values())
-            self._found.refuse_reference(definition, "spends", message.filled(name=ability.spends, hint=hint))
-            return ability
-
-    def _conditions(self) -> dict[str, Condition]:
-        """One of the game's own is changed key by key, and an empty table stands for the library's."""
-        own = {
-            key: replace(BUILT_IN.get(key, LABEL), **self._linked(each, Condition))
-            if each.raw or key not in self._library.condition
-            else self._library.condition[key]
-            for key, each in self._defined["condition"].items()
-        }
-        every = self._spare | own
-        told = set[str]()
-        for key, definition in self._defined["condition"].items():
-            if key not in told and (circle := circle_from(key, every)):
-                told.update(circle)
-                message = Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(circle))
-                self._found.refuse(definition, ("each_turn", "effect"), message)
-        return own | {key: each for key, each in self._spare.items() if key in self._mentions.conditions}
-
-    def _zones(self) -> dict[str, Zone]:
-        tables = self._defined["zone"]
-        links: dict[str, dict[str, None]] = {key: {} for key in tables}
-        for key, definition in tables.items():
-            for other in self._keys(definition, "next_to", tables):
-                if other == key:
-                    message = Message("A zone is not next to itself. Name its neighbours.")
-                    self._found.refuse(definition, "next_to", message)
-                links[key][other] = links[other][key] = None
-        return {
-            key: Zone(tuple(links[key]), self._linked(each, Zone).get("effect"), each.values.get("forms") or ())
-            for key, each in tables.items()
-        }
-
-    def scenario(self, title: str, notes: str | None) -> Scenario:
-        """With the whole library, and nobody in it yet."""
-        defined = self._defined
+    def build(self, title: str, notes: str | None) -> Scenario:
+        """Return a scenario with its own definitions and the whole library, and no combatants yet."""
+        definitions = self._definitions
         library = self._library
-        weapons = {key: Weapon(**self._linked(each, Weapon)) for key, each in defined["weapon"].items()}
-        grenades = {key: self._grenade(key, each) for key, each in defined["grenade"].items()}
-        abilities = {key: self._ability(each) for key, each in defined["ability"].items()}
-        abilities |= besides(library.ability, abilities)
-        artifacts = {key: self._artifact(each, abilities) for key, each in defined["artifact"].items()}
+        weapons = {key: Weapon(**self._linked_values(table, Weapon)) for key, table in definitions["weapon"].items()}
+        grenades = {key: self._grenade(key, table) for key, table in definitions["grenade"].items()}
+        abilities = {key: self._ability(table) for key, table in definitions["ability"].items()}
+        abilities |= not_redefined(library.ability, abilities)
+        artifacts = {key: self._artifact(table, abilities) for key, table in definitions["artifact"].items()}
         conditions = self._conditions()
+        unused_conditions = {key: rules for key, rules in self._library_conditions.items() if key not in conditions}
         return Scenario(
             title,
             notes,
-            self._rules(),
-            weapon=weapons | besides(library.weapon, weapons),
-            grenade=grenades | besides(library.grenade, grenades | artifacts),
-            artifact=artifacts | besides(library.artifact, artifacts | grenades),
+            self._house_rules(),
+            weapon=weapons | not_redefined(library.weapon, weapons),
+            grenade=grenades | not_redefined(library.grenade, grenades | artifacts),
+            artifact=artifacts | not_redefined(library.artifact, artifacts | grenades),
             ability=abilities,
             condition=conditions,
-            library_condition={key: each for key, each in self._spare.items() if key not in conditions},
+            library_condition=unused_conditions,
             zone=self._zones(),
         )
 
     def effects_in(self, scenario: Scenario) -> Iterator[str]:
-        """Those that the scenario's own definitions name, and the abilities that its artifacts grant."""
-        things = [getattr(scenario, section)[key] for section in _NAMING for key in self._defined[section]]
-        things += [scenario.ability[key] for each in scenario.artifact.values() for key in each.abilities]
-        return (name for thing in (scenario.rules, *things) for name in effects_named(thing))
+        """Yield the effects named by the scenario's own definitions, and by the abilities that artifacts grant."""
+        causes: list[Any] = [scenario.rules]
+        for section in _SECTIONS_NAMING_EFFECTS:
+            causes += [getattr(scenario, section)[key] for key in self._definitions[section]]
+        for artifact in scenario.artifact.values():
+            causes += [scenario.ability[key] for key in artifact.abilities]
+        for cause in causes:
+            yield from effects_named(cause)
+
+    def _linked_values(self, table: RawTable, struct: type) -> dict[str, Any]:
+        """Return a table's values, with each effect under the key that the scenario knows it by."""
+        if self._tables.has_too_many_faults:
+            return table.values
+        problems: list[Problem] = []
+        values = self.linker.linked(table.values, struct, problems)
+        for path, message in problems:
+            self._tables.add_reference_fault(table, path, message)
+        return values
+
+    def _link_name(self, table: RawTable, at: KeyPath, name: str, targets: Mapping[str, Any]) -> str | None:
+        """Return the key that a name refers to, or report a fault and return None."""
+        if self._tables.has_too_many_faults:
+            return None
+        try:
+            if at[0] == "next_to":
+                return find_zone(name, targets)
+            return find_key(name, targets)
+        except Invalid as error:
+            self._tables.add_reference_fault(table, at, error.problems[0][1])
+            return None
+
+    def _link_list(self, table: RawTable, key: str, targets: Mapping[str, Any]) -> tuple[str, ...]:
+        """Return the keys that a list of names refers to, each once."""
+        names = table.values.get(key, ())
+        keys = [self._link_name(table, (key, index), name, targets) for index, name in enumerate(names)]
+        return tuple(dict.fromkeys(filter(None, keys)))
+
+    def _house_rules(self) -> HouseRules:
+        rules = self._tables.rules
+        values = {table: self._linked_values(table, HouseRules) for table in dict.fromkeys(rules.values())}
+        return HouseRules(**{key: values[table][key] for key, table in rules.items()})
+
+    def _grenade(self, key: str, table: RawTable) -> Grenade:
+        add_fault = self._tables.add_fault
+        kind = table.values.get("kind")
+        if "kind" not in table.spelled:
+            add_fault(table, None, NEEDS_KIND)
+        if key in self._definitions["artifact"]:
+            add_fault(table, None, Message("An artifact has the key “{key}” too. Rename one.", key=key))
+        if kind == "cloud" and "effect" not in table.spelled:
+            add_fault(table, None, Message("A cloud needs an effect: the condition that it fills a zone with."))
+        cloud_keys = table.values.keys() & {"effect", "rounds"}
+        if cloud_keys and kind not in (None, "cloud"):
+            message = Message("Only a cloud has an effect and rounds. Make it one, or drop them.")
+            add_fault(table, min(cloud_keys), message)
+        return Grenade(**{"kind": "frag", **self._linked_values(table, Grenade)})
+
+    def _artifact(self, table: RawTable, abilities: Mapping[str, Ability]) -> Artifact:
+        values = dict(table.values)
+        values["abilities"] = self._link_list(table, "abilities", abilities)
+        if "needs" in values:
+            artifacts = self._definitions["artifact"] | self._library.artifact
+            values["needs"] = self._link_name(table, ("needs",), values["needs"], artifacts)
+        values["immune"] = tuple(map(self.linker.condition, values.get("immune", ())))
+        return Artifact(**values)
+
+    def _ability(self, table: RawTable) -> Ability:
+        ability = Ability(**self._linked_values(table, Ability))
+        if ability.spends is None:
+            return ability
+        items = self.item_spellings.values()
+        own_gear = [*self._definitions["grenade"], *self._definitions["artifact"]]
+        spendable = dict.fromkeys([*items, *own_gear, *self._library.grenade, *self._library.artifact])
+        try:
+            return replace(ability, spends=find_key(ability.spends, spendable))
+        except Invalid:
+            message = Message("Nobody has the item “{name}”. Put it in a sheet's items. {hint}")
+            hint = suggestion(ability.spends, items)
+            self._tables.add_reference_fault(table, "spends", message.filled(name=ability.spends, hint=hint))
+            return ability
+
+    def _condition(self, key: str, table: RawTable) -> Condition:
+        """An empty table stands for the library's condition. A built-in condition is changed key by key."""
+        if not table.raw and key in self._library.condition:
+            return self._library.condition[key]
+        return replace(BUILT_IN.get(key, LABEL), **self._linked_values(table, Condition))
+
+    def _conditions(self) -> dict[str, Condition]:
+        own = {key: self._condition(key, table) for key, table in self._definitions["condition"].items()}
+        self._report_circles(self._library_conditions | own)
+        used = self._late_names.conditions
+        return own | {key: rules for key, rules in self._library_conditions.items() if key in used}
+
+    def _report_circles(self, conditions: dict[str, Condition]) -> None:
+        reported: set[str] = set()
+        for key, table in self._definitions["condition"].items():
+            if key in reported:
+                continue
+            circle = circle_from(key, conditions)
+            if circle:
+                reported.update(circle)
+                message = Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(circle))
+                self._tables.add_fault(table, ("each_turn", "effect"), message)
+
+    def _zones(self) -> dict[str, Zone]:
+        """A link that either of two zones gives runs both ways."""
+        zone_tables = self._definitions["zone"]
+        # The inner dicts serve as ordered sets.
+        neighbours: dict[str, dict[str, None]] = {key: {} for key in zone_tables}
+        for key, table in zone_tables.items():
+            for other in self._link_list(table, "next_to", zone_tables):
+                if other == key:
+                    message = Message("A zone is not next to itself. Name its neighbours.")
+                    self._tables.add_fault(table, "next_to", message)
+                neighbours[key][other] = None
+                neighbours[other][key] = None
+        zones = {}
+        for key, table in zone_tables.items():
+            effect = self._linked_values(table, Zone).get("effect")
+            zones[key] = Zone(tuple(neighbours[key]), effect, table.values.get("forms") or ())
+        return zones

@@ -1,6 +1,6 @@
-"""A scenario's events. Their commands are read by the grammar, against the fight as it opens."""
+"""Read a scenario's events. Their commands are parsed by the grammar, against the fight as it opens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from tracker.fight.groups import is_in
 from tracker.fight.scenario import Event, EventLine, Scenario
 from tracker.fight.schema.ids import newcomers_in
 from tracker.fight.schema.mentions import names_in
-from tracker.fight.schema.readers import MOST_FAULTS, KeyPath, Problem
+from tracker.fight.schema.readers import KeyPath, Problem
 from tracker.fight.schema.references import Linker
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import is_cyrillic, plain, squash
@@ -21,205 +21,246 @@ from tracker.messages import Message
 from tracker.rules.decide import decide
 from tracker.rules.space import zone_named
 from tracker.storage.scenario.library_subset import only_a_label
-from tracker.storage.scenario.raw_tables import Gathered, RawTable
+from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.text.grammar import parse, parse_who
 
 _NOT_IN_EVENTS = (c.Start, c.Next, c.Wait, c.Delay, SessionCommand)
 _ACTIONS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
 
+# An event's commands, each with the path of its text in the event's table.
+_Lines = list[tuple[KeyPath, EventLine]]
+
 
 @dataclass
-class ReadEvents:
+class ParsedEvents:
     events: tuple[Event, ...] = ()
     warnings: list[Fault] = field(default_factory=list)
-    # What their commands hand out.
-    fills: set[str] = field(default_factory=set)
+    # What their commands hand out: conditions that fill zones, effects and items.
+    zone_conditions: set[str] = field(default_factory=set)
     labels: set[str] = field(default_factory=set)
     items: set[str] = field(default_factory=set)
 
 
-def _names(found: Gathered) -> list[str]:
-    """One with no name is called by its place."""
-    taken: set[str] = set()
-    for definition in found.events:
-        name = definition.values.get("name")
-        if name and squash(name) in taken:
-            found.refuse(definition, "name", Message("Two cannot share the name “{name}”. Choose another.", name=name))
-        taken.add(squash(name or ""))
-    names = []
-    for place, definition in enumerate(found.events, 1):
-        word = "событие" if any(map(is_cyrillic, definition.raw)) else "event"
-        free = (f"{word} {number}" for number in range(place, place + len(taken) + 1))
-        names.append(definition.values.get("name") or next(name for name in free if squash(name) not in taken))
-        taken.add(squash(names[-1]))
-    return names
+def read_events(tables: RawTables, scenario: Scenario, linker: Linker) -> ParsedEvents:
+    """Faults are added to the raw tables."""
+    return _EventReader(tables, scenario, linker).read()
 
 
-def _lines_of(definition: RawTable) -> Iterator[tuple[KeyPath, str]]:
-    for place, text in enumerate(definition.values.get("do", ())):
-        for line in map(str.strip, text.splitlines()):
-            if line and not line.startswith("#"):
-                yield ("do", place), line
-
-
-def after_reading(state: State, command: c.Command) -> State:
-    """What the next line is read against: with those whom this one adds, and what it defines."""
+def state_after_line(state: State, command: c.Command) -> State:
+    """Return the state to parse the next line against: with those whom this one adds, and what it defines."""
     if isinstance(command, c.Add):
         # Of a rolled number of newcomers, only the first is sure to come.
         command = replace(command, dice=())
-    if not isinstance(command, c.Add | c.Define):
-        return state
-    return decide(state, command, NoDice()).state
+    if isinstance(command, c.Add | c.Define):
+        return decide(state, command, NoDice()).state
+    return state
 
 
-class _Reader:
-    def __init__(self, found: Gathered, scenario: Scenario, linker: Linker) -> None:
-        self._found = found
+def _event_names(tables: RawTables) -> list[str]:
+    """Name each event, and report a name that is used twice. One with no name is called by its position."""
+    taken: set[str] = set()
+    for table in tables.events:
+        name = table.values.get("name")
+        if name and squash(name) in taken:
+            tables.add_fault(table, "name", Message("Two cannot share the name “{name}”. Choose another.", name=name))
+        taken.add(squash(name or ""))
+    names = []
+    for position, table in enumerate(tables.events, 1):
+        name = table.values.get("name") or _free_name(table, position, taken)
+        names.append(name)
+        taken.add(squash(name))
+    return names
+
+
+def _free_name(table: RawTable, number: int, taken: set[str]) -> str:
+    word = "событие" if any(map(is_cyrillic, table.raw)) else "event"
+    while squash(f"{word} {number}") in taken:
+        number += 1
+    return f"{word} {number}"
+
+
+def _command_texts(table: RawTable) -> Iterator[tuple[KeyPath, str]]:
+    for index, text in enumerate(table.values.get("do", ())):
+        for line in map(str.strip, text.splitlines()):
+            if line and not line.startswith("#"):
+                yield ("do", index), line
+
+
+class _EventReader:
+    def __init__(self, tables: RawTables, scenario: Scenario, linker: Linker) -> None:
+        self._tables = tables
         self._linker = linker
-        self._names = _names(found)
-        self._cast = len(scenario.combatant)
+        self._names = _event_names(tables)
+        self._opening_size = len(scenario.combatant)
         # It gains those whom the lines so far add, and what they define.
         self._state = opening_state(replace(scenario, event=tuple(map(Event, self._names))))
-        self._places: set[c.Group] = set()
-        self._read = ReadEvents()
+        # The sides and zones that commands put someone in.
+        self._later_groups: set[c.Group] = set()
+        self._result = ParsedEvents()
 
-    def _warn(self, definition: RawTable, at: KeyPath, message: str) -> None:
-        self._read.warnings.append(definition.fault(at, message))
+    def read(self) -> ParsedEvents:
+        tables = self._tables.events
+        # All the commands come first, since an event may watch those whom a later one adds.
+        all_lines = [self._read_lines(table) for table in tables]
+        events = []
+        for name, table, lines in zip(self._names, tables, all_lines, strict=True):
+            values = {"round": table.values.get("every"), **table.values}
+            values["name"] = name
+            values["fallen"] = self._read_fallen(table)
+            values["do"] = tuple(line for _at, line in lines)
+            event = Event(**values)
+            self._check_event(table, event, lines)
+            events.append(event)
+        for table, event in zip(tables, events, strict=True):
+            if _triggers_itself(event, events):
+                self._warn(table, ("do",), Message("This event sets itself off for ever. Break the circle."))
+        self._result.events = tuple(events)
+        return self._result
 
-    def _command(self, text: str) -> c.Command:
+    def _warn(self, table: RawTable, at: KeyPath, message: str) -> None:
+        self._result.warnings.append(table.fault(at, message))
+
+    def _read_lines(self, table: RawTable) -> _Lines:
+        lines = []
+        for at, text in _command_texts(table):
+            if self._tables.has_too_many_faults:
+                break
+            size_before = len(self._state.roster)
+            try:
+                command = self._parse(text)
+                self._state = state_after_line(self._state, command)
+            except CommandError as error:
+                self._tables.add_reference_fault(table, at, str(error))
+                continue
+            self._note_names(command)
+            self._check_command(table, at, command)
+            added_ids = tuple(range(size_before, len(self._state.roster)))
+            newcomers = newcomers_in(command, self._state, self._opening_size)
+            lines.append((at, EventLine(text, command, newcomers, added_ids)))
+        return lines
+
+    def _parse(self, text: str) -> c.Command:
         """Raises CommandError."""
-        parsed = parse(text, self._state, may_be_empty=True)
-        command = parsed.command
+        command = parse(text, self._state, may_be_empty=True).command
         if isinstance(command, _NOT_IN_EVENTS):
             raise Malformed(Message("An event cannot pass turns or time, or change the past. Take this command out."))
         if command.given != NONE_GIVEN:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
         if isinstance(command, _ACTIONS) and command.by is None:
             raise Malformed(Message("An event has no turn of its own. Say who acts, and force it: by NAME force."))
-        for zone in names_in(command, "zone"):
-            zone_named(self._state, zone)
-        self._state = after_reading(self._state, command)
+        self._require_zones(names_in(command, "zone"))
         return command
 
-    def _note(self, command: c.Command) -> None:
-        read = self._read
+    def _require_zones(self, names: Iterable[str]) -> None:
+        """Raises CommandError for a zone that the map does not have."""
+        for name in names:
+            zone_named(self._state, name)
+
+    def _note_names(self, command: c.Command) -> None:
+        """Note the items, effects, sides and zones that a command brings into the fight."""
+        result = self._result
         if isinstance(command, c.Add | c.Edit):
-            read.items.update(names_in(command, "item"))
+            result.items.update(names_in(command, "item"))
         match command:
             case c.Fill():
-                read.fills.add(command.condition)
+                result.zone_conditions.add(command.condition)
             case c.SetEffect():
-                read.labels.add(command.effect.name)
+                result.labels.add(command.effect.name)
             case c.Define() if command.definition.condition:
-                read.labels.add(command.key)
+                result.labels.add(command.key)
             case c.Add():
-                read.labels.update(effect.name for effect in command.sheet.effects)
+                result.labels.update(effect.name for effect in command.sheet.effects)
             case c.Edit():
-                self._places |= {c.Group(key, plain(command.changes.get(key) or "")) for key in ("side", "zone")}
+                self._later_groups |= {c.Group(key, plain(command.changes.get(key) or "")) for key in ("side", "zone")}
             case c.Move():
-                self._places.add(c.Group("zone", plain(command.zone or "")))
+                self._later_groups.add(c.Group("zone", plain(command.zone or "")))
 
-    def _line(self, definition: RawTable, at: KeyPath, text: str) -> EventLine | None:
-        known = len(self._state.roster)
-        try:
-            command = self._command(text)
-        except CommandError as error:
-            self._found.refuse_reference(definition, at, str(error))
-            return None
-        self._note(command)
-        problems: list[Problem] = []
+    def _check_command(self, table: RawTable, at: KeyPath, command: c.Command) -> None:
         if isinstance(command, c.Fill | c.Vent | c.Clear):
+            problems: list[Problem] = []
             for name in names_in(command, "condition"):
                 self._linker.effect(name, problems)
-        for _path, message in problems:
-            self._found.refuse_reference(definition, at, message)
+            for _path, message in problems:
+                self._tables.add_reference_fault(table, at, message)
         if isinstance(command, _ACTIONS) and not command.force:
-            self._warn(definition, at, Message("Out of turn the rules will refuse this action. Add: force."))
+            self._warn(table, at, Message("Out of turn the rules will refuse this action. Add: force."))
         if isinstance(command, c.SetEffect) and _is_only_label(self._state.scenario, command):
-            self._warn(definition, at, only_a_label(command.effect.name))
-        adds = tuple(range(known, len(self._state.roster)))
-        return EventLine(text, command, newcomers_in(command, self._state, self._cast), adds)
+            self._warn(table, at, only_a_label(command.effect.name))
 
-    def _fallen(self, definition: RawTable) -> tuple[int | c.Group, ...]:
-        said: list[int | c.Group] = []
-        for place, text in enumerate(definition.values.get("fallen", ())):
+    def _read_fallen(self, table: RawTable) -> tuple[int | c.Group, ...]:
+        """Return the combatants and groups whose fall sets the event off."""
+        watched: list[int | c.Group] = []
+        for index, text in enumerate(table.values.get("fallen", ())):
             try:
-                parts = parse_who(text, self._state)
-                if any(isinstance(part, int) and part >= self._cast for part in parts):
-                    raise Malformed(Message("Those whom events add are watched by group: side:NAME or template:NAME."))
-                for zone in (part.name for part in parts if isinstance(part, c.Group) and part.kind == "zone"):
-                    zone_named(self._state, zone)
-                said += parts
+                watched += self._parse_watched(text)
             except CommandError as error:
-                self._found.refuse_reference(definition, ("fallen", place), str(error))
-        if "count" in definition.values and "fallen" not in definition.spelled:
-            self._found.refuse(definition, "count", Message("It counts the fallen, but does not say who. Add: fallen."))
-        return tuple(dict.fromkeys(said))
+                self._tables.add_reference_fault(table, ("fallen", index), str(error))
+        if "count" in table.values and "fallen" not in table.spelled:
+            self._tables.add_fault(table, "count", Message("It counts the fallen, but does not say who. Add: fallen."))
+        return tuple(dict.fromkeys(watched))
 
-    def _check_groups(self, definition: RawTable, at: KeyPath, groups: Iterator[c.Group]) -> None:
-        for group in groups:
-            is_mapped = group.kind == "zone" and self._state.scenario.zone
-            if not (is_mapped or group in self._places or any(is_in(group, one) for one in self._state.roster)):
-                message = Message("Nobody in the scenario is in “{name}”. Check its spelling.", name=group.name)
-                self._warn(definition, at, message)
+    def _parse_watched(self, text: str) -> Iterable[int | c.Group]:
+        """Raises CommandError."""
+        targets = parse_who(text, self._state)
+        if any(isinstance(target, int) and target >= self._opening_size for target in targets):
+            raise Malformed(Message("Those whom events add are watched by group: side:NAME or template:NAME."))
+        self._require_zones(group.name for group in _groups_among(targets) if group.kind == "zone")
+        return targets
 
-    def _check(self, definition: RawTable, event: Event, lines: list[tuple[KeyPath, EventLine]]) -> None:
+    def _check_event(self, table: RawTable, event: Event, lines: _Lines) -> None:
         if not (event.do or event.note):
-            self._warn(definition, (), Message("This event does nothing. Give it commands or a note."))
+            self._warn(table, (), Message("This event does nothing. Give it commands or a note."))
         for at, line in lines:
-            self._check_groups(definition, at, _groups_in(line.command))
-            if isinstance(line.command, c.Fill):
-                self._check_groups(definition, at, iter([c.Group("zone", plain(line.command.zone))]))
-        groups = [part for part in event.fallen if isinstance(part, c.Group)]
-        self._check_groups(definition, ("fallen",), iter(groups))
-        watched = sum(one.id in event.fallen or any(is_in(each, one) for each in groups) for one in self._state.roster)
-        if watched and (event.count or 0) > watched and all(group.kind != "zone" for group in groups):
-            message = Message("It waits for more to fall than the {count} it watches. Lower the count.", count=watched)
-            self._warn(definition, ("count",), message)
+            self._check_groups(table, at, _named_groups(line.command))
+        groups = _groups_among(event.fallen)
+        self._check_groups(table, ("fallen",), groups)
+        # Anyone may walk into a zone, so there is no telling how many can fall there.
+        if event.count and all(group.kind != "zone" for group in groups):
+            watched = sum(
+                combatant.id in event.fallen or any(is_in(group, combatant) for group in groups)
+                for combatant in self._state.roster
+            )
+            if 0 < watched < event.count:
+                message = Message("It waits for more to fall than the {count} it watches. Lower the count.")
+                self._warn(table, ("count",), message.filled(count=watched))
 
-    def read(self) -> ReadEvents:
-        tables = self._found.events
-        lines = [
-            [
-                (at, line)
-                for at, text in _lines_of(definition)
-                if len(self._found.faults) < MOST_FAULTS and (line := self._line(definition, at, text))
-            ]
-            for definition in tables
-        ]
-        events = []
-        for name, definition, its_lines in zip(self._names, tables, lines, strict=True):
-            values = {"round": definition.values.get("every"), **definition.values, "name": name}
-            values |= {"fallen": self._fallen(definition), "do": tuple(line for _at, line in its_lines)}
-            events.append(Event(**values))
-            self._check(definition, events[-1], its_lines)
-        for definition, event in zip(tables, events, strict=True):
-            if _sets_itself_off(event, events):
-                self._warn(definition, ("do",), Message("This event sets itself off for ever. Break the circle."))
-        self._read.events = tuple(events)
-        return self._read
+    def _check_groups(self, table: RawTable, at: KeyPath, groups: list[c.Group]) -> None:
+        """Warn of a group that nobody is ever in."""
+        for group in groups:
+            is_on_map = group.kind == "zone" and self._state.scenario.zone
+            if is_on_map or group in self._later_groups:
+                continue
+            if not any(is_in(group, combatant) for combatant in self._state.roster):
+                message = Message("Nobody in the scenario is in “{name}”. Check its spelling.", name=group.name)
+                self._warn(table, at, message)
 
 
 def _is_only_label(scenario: Scenario, command: c.SetEffect) -> bool:
     return command.effect.name in scenario.library_condition and not (command.with_rules or command.effect.mod)
 
 
-def _groups_in(command: c.Command) -> Iterator[c.Group]:
-    return (part for said in command.groups.values() for part in said if isinstance(part, c.Group) and part.name)
+def _groups_among(targets: Iterable[int | c.Group]) -> list[c.Group]:
+    return [target for target in targets if isinstance(target, c.Group)]
 
 
-def _triggers(event: Event) -> set[str]:
+def _named_groups(command: c.Command) -> list[c.Group]:
+    groups = []
+    for targets in command.groups.values():
+        groups += [group for group in _groups_among(targets) if group.name]
+    if isinstance(command, c.Fill):
+        groups.append(c.Group("zone", plain(command.zone)))
+    return groups
+
+
+def _triggered_by(event: Event) -> set[str]:
     return {line.command.event for line in event.do if isinstance(line.command, c.Trigger)}
 
 
-def _sets_itself_off(event: Event, events: list[Event]) -> bool:
-    reached = set[str]()
-    fresh = _triggers(event)
-    while fresh:
-        reached |= fresh
-        fresh = {name for each in events if each.name in fresh for name in _triggers(each)} - reached
+def _triggers_itself(event: Event, events: list[Event]) -> bool:
+    reached: set[str] = set()
+    frontier = _triggered_by(event)
+    while frontier:
+        reached |= frontier
+        triggered = [other for other in events if other.name in frontier]
+        frontier = {name for other in triggered for name in _triggered_by(other)} - reached
     return event.name in reached
-
-
-def read_events(found: Gathered, scenario: Scenario, linker: Linker) -> ReadEvents:
-    return _Reader(found, scenario, linker).read()

@@ -1,4 +1,4 @@
-"""The scenarios and party files that are at hand, each read once for as long as it does not change."""
+"""List the scenarios and party files that the GM can open. Each is read once, for as long as it does not change."""
 
 import re
 from collections.abc import Iterable
@@ -11,109 +11,137 @@ from tracker.fight.spelling import is_cyrillic
 from tracker.storage.disk.files import decode, read_bytes, stamp_of
 from tracker.storage.disk.paths import bundled_folder, is_bundled, own_copy, scenario_files, toml_files
 from tracker.storage.saves.save_file import looks_like_save
-from tracker.storage.scenario.reading import MAX_SCENARIO, ROOT, Reading, read_scenario, too_large
+from tracker.storage.scenario.reading import MAX_SCENARIO, Reading, read_scenario, too_large
+from tracker.storage.scenario.sections import ROOT
 
-# What each scenario's files looked like when it was last read.
-_READINGS: dict[Path, tuple[Reading, list[object]]] = {}
-_LEADING = {False: ("tutorial", "evening-1", "evening-2", "evening-3"), True: ("урок", "вечер-1", "вечер-2", "вечер-3")}
-_KEY = re.compile(r"(?m)^[ \t\[\"']*(\w+)[\"']?[ \t]*[=\].]")
-_TELLING = {"rules", "include", "weapon", "grenade", "ability", "condition", "artifact", "template", "zone"}
-
-
-def _current_reading(path: Path) -> Reading:
-    """Raises BadFile."""
-    known = _READINGS.get(path := path.resolve())
-    if known is None or known[1] != list(map(stamp_of, known[0].files)):
-        reading = read_scenario(path)
-        known = _READINGS[path] = reading, list(map(stamp_of, reading.files))
-    return known[0]
-
-
-def is_scenario_file(path: Path) -> bool:
-    """Faulty or not. A folder may hold other programs' TOML too, which begins with no key of a scenario's."""
-    try:
-        keys = [ROOT.words.get(key) for key in _KEY.findall(decode(read_bytes(path, MAX_SCENARIO, too_large())))]
-    except BadFile:
-        return False
-    is_ours = "combatant" in keys or (any(keys[:1]) and not _TELLING.isdisjoint(keys))
-    return is_ours and not looks_like_save(path)
+# Each scenario as it was last read, with the stamps that its files had then.
+_CACHE: dict[Path, tuple[Reading, list[object]]] = {}
+_LEADING_IN_ENGLISH = ("tutorial", "evening-1", "evening-2", "evening-3")
+_LEADING_IN_RUSSIAN = ("урок", "вечер-1", "вечер-2", "вечер-3")
+_FIRST_KEY_OF_LINE = re.compile(r"(?m)^[ \t\[\"']*(\w+)[\"']?[ \t]*[=\].]")
+_TYPICAL_KEYS = {"rules", "include", "weapon", "grenade", "ability", "condition", "artifact", "template", "zone"}
 
 
 class ListedScenario(NamedTuple):
+    """A file in the list of scenarios. It has either a reading or a fault."""
+
     path: Path
-    # The tutorial and the bundled evening lead. The bundled ones in the other language are foreign.
-    # The GM's copy of a bundled one takes the place of the original.
+    # "lead" is the tutorial or a part of the bundled evening, and "foreign" a bundled file in the other language.
+    # "original" is a bundled file whose place the GM's copy has taken.
     kind: Literal["lead", "scenario", "party", "foreign", "original"]
     reading: Reading | None
     fault: BadFile | None = None
 
 
+def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
+    """List the scenarios of these folders and the current one, the GM's own, and the bundled ones.
+
+    This language's come first, and the small first. One that another names as its next comes straight after that one.
+    """
+    paths = _find_files(folders)
+    copies = _copies_among(paths)
+    leading_names = _LEADING_IN_RUSSIAN if in_russian else _LEADING_IN_ENGLISH
+    leading_originals = [(bundled_folder() / f"{name}.toml").resolve() for name in leading_names]
+    leading = [copies.get(file, file) for file in leading_originals]
+    listed = {file: _read_listed(path) for file, path in paths.items()}
+    readings = {file: entry.reading for file, entry in listed.items() if entry.reading}
+    included = {other for reading in readings.values() for other in reading.files[1:]}
+    previous = _previous_scenarios(readings)
+
+    def sort_key(file: Path) -> tuple[object, ...]:
+        series = [file]
+        while series[-1] in previous and previous[series[-1]] not in series:
+            series.append(previous[series[-1]])
+        first_file = series[-1]
+        first = readings[first_file].scenario if first_file in readings else Scenario(file.stem)
+        leading_index = leading.index(file) if file in leading else 0
+        is_foreign = is_cyrillic(first.title) != in_russian
+        return leading_index, is_foreign, len(first.combatant), first_file, len(series)
+
+    def with_kind(file: Path) -> ListedScenario:
+        entry = listed[file]
+        if file in copies:
+            return entry._replace(kind="original")
+        if entry.reading is None:
+            return entry
+        if _is_party(entry.reading, file in included):
+            return entry._replace(kind="party")
+        if is_bundled(file) and is_cyrillic(entry.reading.scenario.title) != in_russian:
+            return entry._replace(kind="foreign")
+        if file in leading:
+            return entry._replace(kind="lead")
+        return entry
+
+    return [with_kind(file) for file in sorted(listed, key=sort_key)]
+
+
+def scenarios_including(file: Path, *folders: Path) -> list[Path]:
+    """List the valid scenarios that include this file. Look beside it, in these folders and in the usual ones."""
+    listed = map(_read_listed, _find_files((file.parent, *folders)))
+    return [entry.path for entry in listed if entry.reading and file.resolve() in entry.reading.files[1:]]
+
+
+def is_scenario_file(path: Path) -> bool:
+    """Tell a scenario, even a faulty one, from another program's TOML, which begins with no key of a scenario's."""
+    try:
+        text = decode(read_bytes(path, MAX_SCENARIO, too_large()))
+    except BadFile:
+        return False
+    keys = [ROOT.words.get(key) for key in _FIRST_KEY_OF_LINE.findall(text)]
+    begins_as_scenario = any(keys[:1])
+    has_scenario_keys = "combatant" in keys or (begins_as_scenario and not _TYPICAL_KEYS.isdisjoint(keys))
+    return has_scenario_keys and not looks_like_save(path)
+
+
+def _find_files(folders: Iterable[Path]) -> dict[Path, Path]:
+    """Return each scenario file as it was found, by its full path."""
+    distinct_folders = {folder.resolve(): folder for folder in (*folders, Path())}
+    paths: list[Path] = []
+    for folder in distinct_folders.values():
+        paths += filter(is_scenario_file, toml_files(folder))
+    paths += scenario_files()
+    return {path.resolve(): path for path in paths if not looks_like_save(path)}
+
+
+def _copies_among(files: dict[Path, Path]) -> dict[Path, Path]:
+    """Return the GM's copy of each bundled file that has one."""
+    copies = {file: own_copy(file) for file in files}
+    return {file: copy for file, copy in copies.items() if copy != file and copy in files}
+
+
+def _previous_scenarios(readings: dict[Path, Reading]) -> dict[Path, Path]:
+    """Return, for each file that a scenario names as its next, that scenario."""
+    previous = {}
+    for file, reading in readings.items():
+        if reading.scenario.next:
+            name = reading.scenario.next.removesuffix(".toml")
+            previous[(file.parent / f"{name}.toml").resolve()] = file
+    return previous
+
+
+def _read_listed(path: Path) -> ListedScenario:
+    try:
+        return ListedScenario(path, "scenario", _read_cached(path.resolve()))
+    except BadFile as error:
+        return ListedScenario(path, "scenario", None, error)
+
+
+def _read_cached(path: Path) -> Reading:
+    """Raises BadFile."""
+    if path in _CACHE:
+        reading, stamps = _CACHE[path]
+        if stamps == list(map(stamp_of, reading.files)):
+            return reading
+    reading = read_scenario(path)
+    _CACHE[path] = (reading, list(map(stamp_of, reading.files)))
+    return reading
+
+
 def _is_party(reading: Reading, is_included: bool) -> bool:
-    """A file with nobody to fight, which another includes or which holds only players and their companions."""
+    """A party file has nobody to fight, and either is included or holds only players and their companions."""
     scenario = reading.scenario
     sheets = scenario.combatant
     if scenario.event or scenario.next or len({sheet.side for sheet in sheets}) > 1:
         return False
     is_all_players = bool(sheets) and all(sheet.player or sheet.owner for sheet in sheets)
     return is_included or (is_all_players and len(reading.files) == 1)
-
-
-def _listed(path: Path, leading: list[Path]) -> ListedScenario:
-    try:
-        return ListedScenario(path, "lead" if path.resolve() in leading else "scenario", _current_reading(path))
-    except BadFile as error:
-        return ListedScenario(path, "scenario", None, error)
-
-
-def _at_hand(folders: Iterable[Path]) -> dict[Path, Path]:
-    """By its full path, each as it was found."""
-    folders = {folder.resolve(): folder for folder in (*folders, Path())}.values()
-    here = [path for folder in folders for path in toml_files(folder) if is_scenario_file(path)]
-    return {path.resolve(): path for path in (*here, *scenario_files()) if not looks_like_save(path)}
-
-
-def including(file: Path, *folders: Path) -> list[Path]:
-    """The sound scenarios that include this file, of those beside it, in these folders or in the usual ones."""
-    found = (_listed(path, []) for path in _at_hand((file.parent, *folders)))
-    return [each.path for each in found if each.reading and file.resolve() in each.reading.files[1:]]
-
-
-def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
-    """Those of these folders and the current one, the GM's own, and the bundled ones.
-
-    This language's come first, and the small first. One that another names as its next comes straight after that one.
-    """
-    paths = _at_hand(folders)
-    copied = {file: copy for file in paths if (copy := own_copy(file)) != file and copy in paths}
-    originals = ((bundled_folder() / f"{stem}.toml").resolve() for stem in _LEADING[in_russian])
-    leading = [copied.get(file, file) for file in originals]
-    found = {file: _listed(path, leading) for file, path in paths.items()}
-    readings = {file: each.reading for file, each in found.items() if each.reading}
-    included = {other for reading in readings.values() for other in reading.files[1:]}
-    follows = {
-        (file.parent / f"{reading.scenario.next.removesuffix('.toml')}.toml").resolve(): file
-        for file, reading in readings.items()
-        if reading.scenario.next
-    }
-
-    def order(file: Path) -> tuple[object, ...]:
-        chain = [file]
-        while chain[-1] in follows and follows[chain[-1]] not in chain:
-            chain.append(follows[chain[-1]])
-        first = readings[chain[-1]].scenario if chain[-1] in readings else Scenario(file.stem)
-        place = leading.index(file) if file in leading else 0
-        return place, is_cyrillic(first.title) != in_russian, len(first.combatant), chain[-1], len(chain)
-
-    def placed(file: Path) -> ListedScenario:
-        listed = found[file]
-        reading = readings.get(file)
-        if file in copied:
-            return listed._replace(kind="original")
-        if reading and _is_party(reading, file in included):
-            return listed._replace(kind="party")
-        is_foreign = reading and is_bundled(file) and is_cyrillic(reading.scenario.title) != in_russian
-        if not is_foreign:
-            return listed
-        return listed._replace(kind="foreign")
-
-    return [placed(file) for file in sorted(found, key=order)]

@@ -1,6 +1,6 @@
-"""A scenario's share of the library: what it has not redefined, in its own language, and whatever else it uses."""
+"""Choose the part of the library that a scenario gets: what is in its language or in use, and is not redefined."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -18,22 +18,23 @@ from tracker.messages import Message
 T = TypeVar("T")
 
 
-def besides(stock: Mapping[str, T], own: Mapping[str, Any]) -> dict[str, T]:
-    """What the library has that the scenario has not redefined.
+def not_redefined(library: Mapping[str, T], own: Mapping[str, Any]) -> dict[str, T]:
+    """Return those of the library's definitions whose keys the scenario has not defined itself.
 
-    Its gear with effects gives way to a name too, since files older than that gear may call their own by it.
+    Library gear with effects gives way to a shown name too, since files older than that gear may use its key as one.
     """
-    keys = set(map(normalise, own))
-    names = {normalise(name) for thing in own.values() if (name := getattr(thing, "name", None))}
+    own_keys = set(map(normalise, own))
+    shown_names = (getattr(definition, "name", None) for definition in own.values())
+    own_names = {normalise(name) for name in shown_names if name}
     return {
-        key: thing
-        for key, thing in stock.items()
-        if normalise(key) not in keys and not (normalise(key) in names and any(effects_named(thing)))
+        key: definition
+        for key, definition in library.items()
+        if normalise(key) not in own_keys and not (normalise(key) in own_names and any(effects_named(definition)))
     }
 
 
-def relinked(sheet: Sheet, scenario: Scenario) -> Sheet:
-    """A library sheet with this scenario's spelling of the gear, and its defaults for the conditions, it redefines."""
+def relink_sheet(sheet: Sheet, scenario: Scenario) -> Sheet:
+    """Fit a library sheet to a scenario, which may redefine its gear and the defaults of its conditions."""
     grenades = {key: count for key, count in sheet.grenades.items() if key not in scenario.artifact}
     return replace(
         sheet,
@@ -45,13 +46,15 @@ def relinked(sheet: Sheet, scenario: Scenario) -> Sheet:
     )
 
 
-def with_those_they_name(names: Iterable[str], conditions: Mapping[str, Any]) -> list[str]:
-    found = dict.fromkeys(names)
-    for name in (queue := list(found)):
-        fresh = [other for other in effects_named(conditions.get(name)) if other not in found]
-        found |= dict.fromkeys(fresh)
-        queue += fresh
-    return list(found)
+def reachable_effects(names: Iterable[str], conditions: Mapping[str, Any]) -> list[str]:
+    """List these effects, the effects that their conditions name, and so on."""
+    reached = dict.fromkeys(names)
+    queue = list(reached)
+    for name in queue:
+        new = [other for other in effects_named(conditions.get(name)) if other not in reached]
+        reached |= dict.fromkeys(new)
+        queue += new
+    return list(reached)
 
 
 def only_a_label(name: str) -> str:
@@ -59,68 +62,84 @@ def only_a_label(name: str) -> str:
 
 
 def is_russian(scenario: Scenario) -> bool:
+    """Judge by most of the combatants' names, or else by the title."""
     names = [sheet.name for sheet in scenario.combatant] or [scenario.title]
     return 2 * sum(map(is_cyrillic, names)) > len(names)
 
 
-def _with_twins(thing: T, key: str, present: Iterable[str]) -> T:
-    """Where both halves are in one fight, what waits for “burning” waits for «горение» too."""
-    names = getattr(thing, key)
-    words = filter(None, map(keywords.CONDITION.get, names))
-    twins = [form for word in words for form in keywords.CONDITION.forms(word) if form in present and form not in names]
-    return replace(thing, **{key: (*names, *twins)}) if twins else thing  # type: ignore[type-var]
-
-
-def _unshadowed(defined: dict[str, T], stock: Mapping[str, T], used: set[str]) -> dict[str, T]:
-    """An unused “smoke” of the library's must not catch the word that has always meant the file's “smoke bomb”."""
-    own = [(key, getattr(thing, "name", None) or "") for key, thing in defined.items() if thing is not stock.get(key)]
-    names = " ".join(f"{squash(name)} {normalise(name)}" for pair in own for name in pair)
-    return {
-        key: thing
-        for key, thing in defined.items()
-        if key in used or thing is not stock.get(key) or not any(effects_named(thing)) or f" {key}" not in f" {names}"
-    }
-
-
-def without_other_language(scenario: Scenario, library: Scenario) -> Scenario:
+def with_library_subset(scenario: Scenario, library: Scenario) -> Scenario:
+    """Take a scenario that has the whole library, and drop the unused part that is in the other language."""
     in_russian = is_russian(scenario)
+
+    def subset(definitions: dict[str, T], from_library: dict[str, T], used: Container[str]) -> dict[str, T]:
+        return {
+            key: definition
+            for key, definition in definitions.items()
+            if key in used or definition is not from_library.get(key) or is_cyrillic(key) == in_russian
+        }
+
     templates = {
-        key: relinked(sheet, scenario)
-        for key, sheet in besides(library.template, scenario.template).items()
+        key: relink_sheet(sheet, scenario)
+        for key, sheet in not_redefined(library.template, scenario.template).items()
         if is_cyrillic(key) == in_russian
     }
     own_sheets = (*scenario.combatant, *scenario.template.values())
     sheets = (*own_sheets, *templates.values())
 
-    def kept(defined: dict[str, T], stock: dict[str, T], used: set[str]) -> dict[str, T]:
-        return {
-            key: thing
-            for key, thing in defined.items()
-            if key in used or thing is not stock.get(key) or is_cyrillic(key) == in_russian
-        }
-
-    gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
-    powers = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
-    powers |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
-    weapons = kept(scenario.weapon, library.weapon, gear)
-    grenades = kept(scenario.grenade, library.grenade, gear)
+    used_gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
     carried = {key for sheet in own_sheets for key in (*sheet.weapons, *sheet.ammo, *sheet.grenades)}
-    weapons = _unshadowed(weapons, library.weapon, carried)
-    grenades = _unshadowed(grenades, library.grenade, carried)
+    weapons = _without_shadowing(subset(scenario.weapon, library.weapon, used_gear), library.weapon, carried)
+    grenades = _without_shadowing(subset(scenario.grenade, library.grenade, used_gear), library.grenade, carried)
     for key, sheet in templates.items():
-        templates[key] = replace(sheet, grenades={name: n for name, n in sheet.grenades.items() if name in grenades})
-    abilities = kept(scenario.ability, library.ability, powers)
-    named = (
-        name for each in (weapons, grenades, abilities) for thing in each.values() for name in effects_named(thing)
-    )
-    spare = kept(scenario.library_condition, library.condition, set(with_those_they_name(named, library.condition)))
-    present = (spare | scenario.condition).keys() & library.condition.keys()
+        remaining = {name: count for name, count in sheet.grenades.items() if name in grenades}
+        templates[key] = replace(sheet, grenades=remaining)
+
+    used_abilities = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
+    used_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    abilities = subset(scenario.ability, library.ability, used_abilities)
+
+    causes = (*weapons.values(), *grenades.values(), *abilities.values())
+    named_effects = (name for cause in causes for name in effects_named(cause))
+    used_conditions = set(reachable_effects(named_effects, library.condition))
+    library_conditions = subset(scenario.library_condition, library.condition, used_conditions)
+    present = (library_conditions | scenario.condition).keys() & library.condition.keys()
     return replace(
         scenario,
         weapon=weapons,
         grenade=grenades,
         library=templates,
-        ability={key: _with_twins(ability, "clear", present) for key, ability in abilities.items()},
-        condition={key: _with_twins(each, "unless", present) for key, each in scenario.condition.items()},
-        library_condition={key: _with_twins(each, "unless", present) for key, each in spare.items()},
+        ability=_with_translations(abilities, "clear", present),
+        condition=_with_translations(scenario.condition, "unless", present),
+        library_condition=_with_translations(library_conditions, "unless", present),
     )
+
+
+def _without_shadowing(gear: dict[str, T], from_library: Mapping[str, T], used: set[str]) -> dict[str, T]:
+    """Drop unused library gear with effects whose key begins a word in the names of the scenario's own gear.
+
+    The library's “smoke” must not catch the word that has always meant the file's “smoke bomb”.
+    """
+    own_names = []
+    for key, definition in gear.items():
+        if definition is not from_library.get(key):
+            own_names += [key, getattr(definition, "name", None) or ""]
+    own_words = "".join(f" {squash(name)} {normalise(name)}" for name in own_names)
+
+    def shadows(key: str, definition: T) -> bool:
+        is_unused_library_gear = key not in used and definition is from_library.get(key)
+        return is_unused_library_gear and any(effects_named(definition)) and f" {key}" in own_words
+
+    return {key: definition for key, definition in gear.items() if not shadows(key, definition)}
+
+
+def _with_translations(definitions: dict[str, Any], field: str, present: Container[str]) -> dict[str, Any]:
+    """Where both languages are in one fight, make a field that lists “burning” list «горение» too."""
+    result = dict(definitions)
+    for key, definition in definitions.items():
+        names = getattr(definition, field)
+        translations = []
+        for word in filter(None, map(keywords.CONDITION.get, names)):
+            translations += [form for form in keywords.CONDITION.forms(word) if form in present and form not in names]
+        if translations:
+            result[key] = replace(definition, **{field: (*names, *translations)})
+    return result

@@ -1,4 +1,4 @@
-"""Where a party's file and the rest of a scenario mean different weapons by one key, each keeps its own."""
+"""Let a party's file keep its own weapon, where the rest of the scenario means another weapon by the same key."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,78 +6,106 @@ from pathlib import Path
 from tracker.fight.definitions import Weapon
 from tracker.fight.scenario import Scenario
 from tracker.fight.spelling import normalise
-from tracker.storage.scenario.raw_tables import Gathered, RawTable
+from tracker.storage.scenario.raw_tables import RawTable, RawTables
+
+# Each table that chooses someone's weapons, and the keys of those weapons.
+_Carriers = dict[RawTable, tuple[str, ...]]
 
 
 def party_suffix(file: Path) -> str:
-    """It ends the key of a weapon that this file's characters have kept as their own."""
+    """Return what is added to the key of a weapon that this file's characters keep as their own."""
     return f" ({file.stem.lower()[:30]})"
 
 
-def _chain(table: RawTable, found: Gathered) -> list[RawTable]:
-    """It, its template, that one's template and so on, as far as the files have them."""
-    chain = [table]
-    templates = {normalise(key): each for key, each in found.defined["template"].items()}
-    while (parent := templates.get(normalise(chain[-1].values.get("template", "")))) and parent not in chain:
+def keep_own_weapons(tables: RawTables, library: Scenario, root_file: str) -> None:
+    """Give a new key to each party weapon whose key means something else to someone outside the party.
+
+    A weapon that only the party carries is not touched, so a scenario can still change that one on purpose.
+    """
+    party_files = {sheet.document.file for sheet in tables.sheets if sheet.values.get("player")} - {root_file}
+    for key, weapon in [*tables.replaced_weapons, *tables.definitions["weapon"].items()]:
+        file = weapon.document.file
+        if file not in party_files or not _has_another_meaning(key, weapon, tables, library):
+            continue
+        party = _party_sheets(file, tables)
+        weapons_by_table = dict(_weapons_of(sheet, tables, library) for sheet in tables.sheets)
+        carriers = {table: keys for table, keys in weapons_by_table.items() if _has_key(keys, key)}
+        is_used_by_others = carriers.keys() - party or _is_brought_by_an_event(key, tables, library)
+        if is_used_by_others and carriers.keys() & party:
+            _give_own_key(key, weapon, tables, party, carriers)
+
+
+def _is_same_key(first: str, second: str) -> bool:
+    return normalise(first) == normalise(second)
+
+
+def _has_key(keys: Iterable[str], key: str) -> bool:
+    return normalise(key) in map(normalise, keys)
+
+
+def _has_another_meaning(key: str, weapon: RawTable, tables: RawTables, library: Scenario) -> bool:
+    """Say whether a later file, or else the library, has a different weapon under this key."""
+    in_force = tables.definitions["weapon"].get(key)
+    if in_force is not weapon:
+        return in_force is not None and in_force.values != weapon.values
+    return any(
+        _is_same_key(library_key, key) and library_weapon != Weapon(**weapon.values)
+        for library_key, library_weapon in library.weapon.items()
+    )
+
+
+def _party_sheets(file: str, tables: RawTables) -> list[RawTable]:
+    """List a file's sheets, and the tables in other files that override its characters."""
+    names = {table.values.get("name") for table in tables.combatants if table.document.file == file} - {None}
+    return [sheet for sheet in tables.sheets if sheet.document.file == file or sheet.values.get("name") in names]
+
+
+def _template_chain(sheet: RawTable, tables: RawTables) -> list[RawTable]:
+    """List a sheet, its template, that one's template and so on, as far as the files have them."""
+    templates = {normalise(key): template for key, template in tables.definitions["template"].items()}
+    chain = [sheet]
+    while (parent := templates.get(_template_key(chain[-1]))) and parent not in chain:
         chain.append(parent)
     return chain
 
 
-def _armed_by(table: RawTable, found: Gathered, library: Scenario) -> tuple[RawTable, tuple[str, ...]]:
-    """The table that chose its weapons, and those."""
-    chain = _chain(table, found)
-    lister = next((each for each in chain if "weapons" in each.values), None)
-    if lister:
-        return lister, lister.values["weapons"]
-    wanted = normalise(chain[-1].values.get("template", ""))
-    stock = (sheet for key, sheet in library.template.items() if wanted in map(normalise, (key, sheet.name)))
-    return chain[-1], next((sheet.weapons for sheet in stock), ())
+def _template_key(sheet: RawTable) -> str:
+    return normalise(sheet.values.get("template", ""))
 
 
-def _has(names: Iterable[str], key: str) -> bool:
-    return normalise(key) in map(normalise, names)
+def _weapons_of(sheet: RawTable, tables: RawTables, library: Scenario) -> tuple[RawTable, tuple[str, ...]]:
+    """Return the table that chooses a sheet's weapons, and their keys."""
+    chain = _template_chain(sheet, tables)
+    for table in chain:
+        if "weapons" in table.values:
+            return table, table.values["weapons"]
+    base = chain[-1]
+    for key, template in library.template.items():
+        if _template_key(base) in (normalise(key), normalise(template.name)):
+            return base, template.weapons
+    return base, ()
 
 
-def _is_brought_by_an_event(key: str, found: Gathered, library: Scenario) -> bool:
-    lines = " ".join(normalise(line) for event in found.events for line in event.values.get("do", ()))
-    return any(normalise(name) in lines for name, sheet in library.template.items() if _has(sheet.weapons, key))
+def _is_brought_by_an_event(key: str, tables: RawTables, library: Scenario) -> bool:
+    """Say whether an event names a library template that carries this weapon."""
+    lines = " ".join(normalise(line) for event in tables.events for line in event.values.get("do", ()))
+    return any(normalise(name) in lines for name, sheet in library.template.items() if _has_key(sheet.weapons, key))
 
 
-def _has_another_meaning(key: str, weapon: RawTable, found: Gathered, library: Scenario) -> bool:
-    holding = found.defined["weapon"].get(key)
-    if holding is not weapon:
-        return holding is not None and holding.values != weapon.values
-    return any(_has([each], key) and stock != Weapon(**weapon.values) for each, stock in library.weapon.items())
-
-
-def keep_own_weapons(found: Gathered, library: Scenario, root: str) -> None:
-    """A weapon that only the party carries is not touched, so a scenario can still change that on purpose."""
-    parties = {each.document.file for each in found.sheets if each.values.get("player")} - {root}
-    for key, weapon in [*found.replaced_weapons, *found.defined["weapon"].items()]:
-        file = weapon.document.file
-        if file not in parties or not _has_another_meaning(key, weapon, found, library):
-            continue
-        names = {each.values.get("name") for each in found.combatants if each.document.file == file} - {None}
-        ours = [each for each in found.sheets if each.document.file == file or each.values.get("name") in names]
-        armed = dict(_armed_by(each, found, library) for each in found.sheets)
-        carriers = {table: carried for table, carried in armed.items() if _has(carried, key)}
-        is_shared = carriers.keys() - ours or _is_brought_by_an_event(key, found, library)
-        if is_shared and carriers.keys() & ours:
-            _set_apart(key, weapon, found, ours, carriers)
-
-
-def _set_apart(
-    key: str, weapon: RawTable, found: Gathered, ours: list[RawTable], carriers: dict[RawTable, tuple[str, ...]]
-) -> None:
-    own = key + party_suffix(Path(weapon.document.file))
-    weapons = found.defined["weapon"]
+def _give_own_key(key: str, weapon: RawTable, tables: RawTables, party: list[RawTable], carriers: _Carriers) -> None:
+    own_key = key + party_suffix(Path(weapon.document.file))
+    weapons = tables.definitions["weapon"]
     if weapons.get(key) is weapon:
         del weapons[key]
-    weapons[own] = weapon
+    weapons[own_key] = weapon
+    # It is still shown under its old name.
     weapon.values = {"name": key, **weapon.values}
-    for table in ours:
-        if table in carriers:
-            listed = table.values.get("weapons", carriers[table])
-            table.values["weapons"] = tuple(own if _has([name], key) else name for name in listed)
-        if "ammo" in table.values:
-            table.values["ammo"] = {own if _has([name], key) else name: n for name, n in table.values["ammo"].items()}
+
+    def renamed(name: str) -> str:
+        return own_key if _is_same_key(name, key) else name
+
+    for sheet in party:
+        if sheet in carriers:
+            sheet.values["weapons"] = tuple(map(renamed, sheet.values.get("weapons", carriers[sheet])))
+        if "ammo" in sheet.values:
+            sheet.values["ammo"] = {renamed(name): rounds for name, rounds in sheet.values["ammo"].items()}

@@ -1,4 +1,4 @@
-"""The validated tables of a scenario's files, each of which knows where it was written."""
+"""The validated tables of a scenario's files, before the names in them are linked. Each knows where it was written."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -7,76 +7,95 @@ from typing import Any
 from tracker.errors import Fault
 from tracker.fight import schema
 from tracker.fight.schema import keywords
-from tracker.fight.schema.readers import KeyPath
+from tracker.fight.schema.readers import MOST_FAULTS, KeyPath
 from tracker.storage.toml.lenient import Document
 
 
 @dataclass(eq=False)
 class RawTable:
-    """One table of a file: its valid values, and where to point when one of them is at fault."""
+    """One table of a file: its valid values by English key, and where to point when one of them is at fault."""
 
     values: dict[str, Any]
     document: Document
     at: KeyPath
-    # The table as it was written, and how it spelled each key.
+    # The table as it was written.
     raw: dict[str, Any]
+    # How the file spells each English key. Keys with invalid values are here too.
     spelled: dict[str, str]
 
-    def written(self, path: KeyPath) -> tuple[KeyPath, Any]:
-        """A path of English keys as the file spells it, as far as it goes, and what is written there."""
-        found: KeyPath = ()
+    def as_written(self, path: KeyPath) -> tuple[KeyPath, Any]:
+        """Follow a path of English keys as far as the file has it. Return the file's spelling and the value there."""
+        written_path: KeyPath = ()
         node: Any = self.raw
-        for part in path:
+        for key in path:
             step: Any = None
             if isinstance(node, list):
-                step = part
-            elif isinstance(node, dict) and not found:
-                step = self.spelled.get(str(part))
+                step = key
+            elif isinstance(node, dict) and not written_path:
+                step = self.spelled.get(str(key))
             elif isinstance(node, dict):
-                inner = (schema.OUTCOME.words, keywords.REFLEX)
-                step = next((key for key in node if any(words.get(key) == part for words in inner)), None)
+                step = _inner_spelling(node, key)
             if step is None:
                 break
-            found = (*found, step)
+            written_path = (*written_path, step)
             node = node[step]
-        return found, node
+        return written_path, node
 
     def fault(self, key: str | KeyPath | None, message: str) -> Fault:
-        path = (key,) if isinstance(key, str) else key or ()
-        return self.document.fault((*self.at, *self.written(path)[0]), message)
+        """Make a fault at a key or a path in this table, or at the table itself if `key` is None."""
+        path = (key,) if isinstance(key, str) else key
+        written_path, _value = self.as_written(path or ())
+        return self.document.fault((*self.at, *written_path), message)
+
+
+def _inner_spelling(table: dict[str, Any], english: str | int) -> str | None:
+    """Find a key in a nested table, which is an outcome or has an outcome for each reflex."""
+    for key in table:
+        if english in (schema.OUTCOME.words.get(key), keywords.REFLEX.get(key)):
+            return key
+    return None
 
 
 @dataclass
-class Gathered:
+class RawTables:
+    """The tables of all of a scenario's files, and the faults found so far."""
+
     # By each house rule, the table that set it last.
     rules: dict[str, RawTable] = field(default_factory=dict)
-    defined: dict[str, dict[str, RawTable]] = field(default_factory=lambda: defaultdict(dict))
+    # By section, and then by key.
+    definitions: dict[str, dict[str, RawTable]] = field(default_factory=lambda: defaultdict(dict))
+    # The weapons whose key a later file has defined again.
     replaced_weapons: list[tuple[str, RawTable]] = field(default_factory=list)
     combatants: list[RawTable] = field(default_factory=list)
     events: list[RawTable] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    # By each file, those that it brought in.
+    # By each file, the files that it brought in.
     includes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    # A whole file could not be read, so a missing definition may only be in there.
+    # A whole file could not be read, so a definition that seems to be missing may be in there.
     is_partial: bool = False
 
     @property
     def sheets(self) -> list[RawTable]:
-        return [*self.defined["template"].values(), *self.combatants]
+        return [*self.definitions["template"].values(), *self.combatants]
 
-    def refuse(self, definition: RawTable, key: str | KeyPath | None, message: str) -> None:
-        self.faults.append(definition.fault(key, message))
+    @property
+    def has_too_many_faults(self) -> bool:
+        return len(self.faults) >= MOST_FAULTS
 
-    def refuse_reference(self, definition: RawTable, key: str | KeyPath, message: str) -> None:
+    def add_fault(self, table: RawTable, key: str | KeyPath | None, message: str) -> None:
+        self.faults.append(table.fault(key, message))
+
+    def add_reference_fault(self, table: RawTable, key: str | KeyPath, message: str) -> None:
+        """Report a name that is not defined, unless a file that could not be read may define it."""
         if not self.is_partial:
-            self.refuse(definition, key, message)
+            self.add_fault(table, key, message)
 
 
 @dataclass(frozen=True)
-class Mentions:
-    """What is known only once the sheets and events have been read, though reading them depends on it."""
+class LateNames:
+    """Names that are known only once the sheets and events have been read, though reading those depends on them."""
 
-    # The library's conditions whose rules hold.
+    # The library's conditions whose rules apply.
     conditions: frozenset[str] = frozenset()
     # The effects and items that events hand out.
     labels: frozenset[str] = frozenset()

@@ -1,4 +1,4 @@
-"""Warnings about what is valid, but probably not meant."""
+"""Warn of what is valid in a scenario, but probably not meant."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
 from tracker.errors import Fault
-from tracker.fight.definitions import Ability, HouseRules, Outcome
+from tracker.fight.definitions import HouseRules, Outcome
 from tracker.fight.kinds import RANKS
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.keywords import SKILL
@@ -14,40 +14,14 @@ from tracker.fight.schema.readers import MOST_FAULTS, KeyPath
 from tracker.fight.sheet import Sheet
 from tracker.messages import Message
 from tracker.storage.scenario.assembly import Assembly
-from tracker.storage.scenario.build_definitions import outcomes_in, own_labels, tables_naming_effects
+from tracker.storage.scenario.build_definitions import labels_in, nested_outcomes, tables_naming_effects
 from tracker.storage.scenario.library_subset import only_a_label
-from tracker.storage.scenario.raw_tables import Gathered, RawTable
+from tracker.storage.scenario.raw_tables import RawTable, RawTables
 
-Slips = Iterator[tuple[str | KeyPath | None, str]]
+# Each is a key or a path in a table (None for the table itself), and a message about it.
+_Warnings = Iterator[tuple[str | KeyPath | None, str]]
 
-
-def warnings_for(assembly: Assembly, found: Gathered) -> list[Fault]:
-    scenario = assembly.scenario
-    first_copies = {assembly.origins[sheet.name]: sheet for sheet in reversed(scenario.combatant)}
-    elsewhere = {skill for sheet in scenario.combatant for skill in sheet.skills}
-    sides = [side for side, _count in Counter(sheet.side for sheet in scenario.combatant if sheet.side).most_common()]
-    slips = (
-        origin.fault(key, message)
-        for origin, sheet in reversed(first_copies.items())
-        for key, message in (
-            *_misspelt_skills(scenario, sheet, elsewhere),
-            *_misspelt_side(sheet, sides),
-            *_thin_armour(scenario.rules, sheet),
-            *_idle_powers(scenario, sheet, origin),
-        )
-    )
-    return list(islice(chain(slips, _about_definitions(scenario, found), assembly.warnings), MOST_FAULTS))
-
-
-def _about_definitions(scenario: Scenario, found: Gathered) -> Iterator[Fault]:
-    for section, check in _CHECKS.items():
-        for key, definition in found.defined[section].items():
-            yield from (definition.fault(*slip) for slip in check(scenario, key, definition))
-    for definition in tables_naming_effects(found):
-        yield from (definition.fault(*slip) for slip in _inner_slips(scenario, definition))
-
-
-_SHOOTING = re.compile(
+_SHOOTING_SKILL = re.compile(
     r"firearm|shoot|guns?\b|gunnery|rifle|pistol|archery|bows?\b|marksm|snip|ranged"
     r"|стрел|пистолет|винтов|автомат|руж[ье]|\bлук|арбалет|снайпер|метк"
 )
@@ -55,136 +29,190 @@ _NOTHING_ROLLED = Message("Nothing is rolled against this number. Say what resis
 _NOTHING_DONE = Message("This does nothing. Give it an outcome, such as an effect, or notes for the GM.")
 
 
+def warnings_for(assembly: Assembly, tables: RawTables) -> list[Fault]:
+    warnings = chain(_check_combatants(assembly), _check_definitions(assembly.scenario, tables), assembly.warnings)
+    return list(islice(warnings, MOST_FAULTS))
+
+
+def _check_combatants(assembly: Assembly) -> Iterator[Fault]:
+    scenario = assembly.scenario
+    all_skills = {skill for sheet in scenario.combatant for skill in sheet.skills}
+    side_sizes = Counter(sheet.side for sheet in scenario.combatant if sheet.side)
+    largest_sides_first = [side for side, _size in side_sizes.most_common()]
+    first_copies: dict[RawTable, Sheet] = {}
+    for sheet in scenario.combatant:
+        first_copies.setdefault(assembly.origins[sheet.name], sheet)
+    for table, sheet in first_copies.items():
+        warnings = chain(
+            _misspelt_skills(scenario, sheet, all_skills),
+            _misspelt_side(sheet, largest_sides_first),
+            _thin_armour(scenario.rules, sheet),
+            _missing_items(scenario, sheet),
+            _effects_without_rules(scenario, sheet, table),
+        )
+        for key, message in warnings:
+            yield table.fault(key, message)
+
+
+def _check_definitions(scenario: Scenario, tables: RawTables) -> Iterator[Fault]:
+    for section, check in _CHECKS.items():
+        for key, table in tables.definitions[section].items():
+            for at, message in check(scenario, key, table):
+                yield table.fault(at, message)
+    for table in tables_naming_effects(tables):
+        for at, message in _check_outcomes(scenario, table):
+            yield table.fault(at, message)
+
+
 def _does_nothing(outcome: Outcome) -> bool:
     return not (outcome.harms or outcome.mends or outcome.effect)
 
 
-def _ability_slips(scenario: Scenario, key: str, definition: RawTable) -> Slips:
-    ability: Ability = scenario.ability[key]
+def _check_ability(scenario: Scenario, key: str, table: RawTable) -> _Warnings:
+    ability = scenario.ability[key]
     if _does_nothing(ability) and not ability.notes:
         yield None, _NOTHING_DONE
-    if "needs" in definition.values and not (ability.is_resisted or ability.has_check):
+    if "needs" in table.values and not (ability.is_resisted or ability.has_check):
         yield "needs", _NOTHING_ROLLED
-    if "needs" in definition.values and ability.is_resisted and ability.has_check:
+    if "needs" in table.values and ability.is_resisted and ability.has_check:
         yield "needs", Message("The target rolls against the user's check, not this number. Take it out.")
     if ability.area and ability.range == "self":
         yield "area", Message("What is used only on oneself has no area. Change one of the two.")
 
 
-def _weapon_slips(scenario: Scenario, key: str, definition: RawTable) -> Slips:
+def _check_weapon(scenario: Scenario, key: str, table: RawTable) -> _Warnings:
     weapon = scenario.weapon[key]
-    outcome = weapon.on_wound
-    if "range" not in definition.spelled and (weapon.ammo or weapon.bullets or _SHOOTING.search(weapon.skill or "")):
+    seems_to_shoot = weapon.ammo or weapon.bullets or _SHOOTING_SKILL.search(weapon.skill or "")
+    if seems_to_shoot and "range" not in table.spelled:
         message = Message(
             '“{name}” seems to shoot, but with no range it is a melee weapon. Add range = "ranged" or "melee".'
         )
         yield None, message.filled(name=key)
-    if outcome is None and (idle := definition.values.keys() & {"resist", "resist_skill", "needs", "mental"}):
-        yield min(idle), Message("This guards against a weapon's effect or fear, and it has neither. Give it one.")
-    elif outcome and "needs" in definition.values and not outcome.is_resisted:
+    outcome = weapon.on_wound
+    resistance_keys = table.values.keys() & {"resist", "resist_skill", "needs", "mental"}
+    if outcome is None and resistance_keys:
+        message = Message("This guards against a weapon's effect or fear, and it has neither. Give it one.")
+        yield min(resistance_keys), message
+    elif outcome and "needs" in table.values and not outcome.is_resisted:
         yield "needs", _NOTHING_ROLLED
 
 
-def _grenade_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
-    if scenario.grenade[key].kind == "cloud" and scenario.grenade[key].lethality:
+def _check_grenade(scenario: Scenario, key: str, _table: RawTable) -> _Warnings:
+    grenade = scenario.grenade[key]
+    if grenade.kind == "cloud" and grenade.lethality:
         yield "lethality", Message("A cloud wounds only through its condition. Put the lethality there.")
 
 
-def _condition_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
+def _check_condition(scenario: Scenario, key: str, _table: RawTable) -> _Warnings:
     condition = scenario.condition[key]
     if condition.unless and condition.each_turn is None:
         yield "unless", Message("This only stops what a condition does each turn, and it does nothing then.")
 
 
-def _zone_slips(scenario: Scenario, key: str, _definition: RawTable) -> Slips:
+def _check_zone(scenario: Scenario, key: str, _table: RawTable) -> _Warnings:
     if not scenario.zone[key].next_to and any(zone.next_to for zone in scenario.zone.values()):
         yield None, Message("There is no way into “{name}”. Say what it is next to.", name=key)
 
 
 _CHECKS = {
-    "ability": _ability_slips,
-    "weapon": _weapon_slips,
-    "grenade": _grenade_slips,
-    "condition": _condition_slips,
-    "zone": _zone_slips,
+    "ability": _check_ability,
+    "weapon": _check_weapon,
+    "grenade": _check_grenade,
+    "condition": _check_condition,
+    "zone": _check_zone,
 }
 
 
-def _inner_slips(scenario: Scenario, definition: RawTable) -> Slips:
-    for at, outcome in outcomes_in(definition):
+def _check_outcomes(scenario: Scenario, table: RawTable) -> _Warnings:
+    for at, outcome in nested_outcomes(table):
         if _does_nothing(outcome):
             yield at, _NOTHING_DONE
         elif outcome.needs != Outcome().needs and not outcome.is_resisted:
             yield (*at, "needs"), _NOTHING_ROLLED
-    for at, name in own_labels(definition):
-        yield from ((at, slip) for slip in _near_conditions(name, scenario.condition | scenario.library_condition))
+    for at, name in labels_in(table):
+        yield from _misspelt_condition(at, name, scenario.condition | scenario.library_condition)
 
 
-def _near_conditions(name: str, conditions: Mapping[str, object]) -> list[str]:
+def _misspelt_condition(at: str | KeyPath, name: str, conditions: Mapping[str, object]) -> _Warnings:
+    if name in conditions:
+        return
     message = Message("The effect “{name}” is one letter from the condition “{other}”, and has none of its rules.")
-    near = () if name in conditions else (key for key in conditions if _one_letter_apart(name, key))
-    return [message.filled(name=name, other=key) for key in near]
+    for key in conditions:
+        if _one_letter_apart(name, key):
+            yield at, message.filled(name=name, other=key)
 
 
-def _idle_powers(scenario: Scenario, sheet: Sheet, origin: RawTable) -> Slips:
+def _missing_items(scenario: Scenario, sheet: Sheet) -> _Warnings:
     for key in sheet.abilities:
         item = scenario.ability[key].spends
         if item and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")
             yield "abilities", message.filled(name=sheet.name, item=item, ability=key)
-    for effect in sheet.effects if "effects" in origin.values else ():
+
+
+def _effects_without_rules(scenario: Scenario, sheet: Sheet, table: RawTable) -> _Warnings:
+    if "effects" not in table.values:
+        return
+    for effect in sheet.effects:
         if effect.name in scenario.library_condition and not effect.mod:
             yield "effects", only_a_label(effect.name)
-        yield from (("effects", slip) for slip in _near_conditions(effect.name, scenario.condition))
+        yield from _misspelt_condition("effects", effect.name, scenario.condition)
+
+
+def _misspelt_skills(scenario: Scenario, sheet: Sheet, all_skills: set[str]) -> _Warnings:
+    """Warn of a skill that the sheet never rolls, and that looks like another."""
+    gear_skills = {scenario.weapon[key].skill or "" for key in sheet.weapons}
+    gear_skills |= {scenario.ability[key].skill or "" for key in sheet.abilities}
+    rolled = {*SKILL.forms(), *gear_skills}
+    known = rolled | {weapon.skill or "" for weapon in scenario.weapon.values()}
+    message = Message("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
+    for skill in sheet.skills:
+        if skill in rolled:
+            continue
+        candidates = gear_skills if skill in known else known | all_skills
+        for other in sorted(candidates):
+            if _one_letter_apart(skill, other):
+                yield "skills", message.filled(skill=skill, other=other)
+
+
+def _misspelt_side(sheet: Sheet, largest_sides_first: list[str]) -> _Warnings:
+    """Warn of a side that looks like a larger one, since the combatant would fight its own side."""
+    side = sheet.side
+    # A number or a single letter at the end, as in “gang 2”, is meant.
+    if not side or re.search(r"(\d|\b\w)$", side):
+        return
+    message = Message("“{side}” is a side of its own. Did you mean “{word}”?")
+    for larger in largest_sides_first[: largest_sides_first.index(side)]:
+        if _one_letter_apart(side, larger):
+            yield "side", message.filled(side=side, word=larger)
+
+
+def _thin_armour(rules: HouseRules, sheet: Sheet) -> _Warnings:
+    """Armour takes the toughness roll away, and a successful roll is worth a row of the table: about four points."""
+    rank = sheet.toughness_rank
+    if not rank and rules.toughness == "everyone":
+        rank = "ordinary"
+    protection = max(0, sheet.armour) + max(0, sheet.ward)
+    if not rank or not protection:
+        return
+    # Against a typical attack that hits, which has a total of 15.
+    winning_faces = 6 + rules.rank_bonus[RANKS.index(rank)]
+    chance = min(20, max(0, winning_faces)) / 20
+    if protection < 4 * chance:
+        message = Message(
+            "{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it."
+        )
+        yield "armour", message.filled(name=sheet.name, armour=protection)
 
 
 def _one_letter_apart(first: str, second: str) -> bool:
-    """One letter added, dropped, changed, or swapped with its neighbour."""
+    """Say whether one letter is added, dropped, changed, or swapped with its neighbour."""
     if first == second or abs(len(first) - len(second)) > 1 or min(len(first), len(second)) < 3:
         return False
-    same = next((place for place, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), None)
-    if same is None:
-        return True
-    one = first[same:]
-    other = second[same:]
-    return one[1:] in (other, other[1:]) or one == other[1:] or one == other[1::-1] + other[2:]
-
-
-def _misspelt_skills(scenario: Scenario, sheet: Sheet, elsewhere: set[str]) -> list[tuple[str, str]]:
-    carried = {scenario.weapon[key].skill or "" for key in sheet.weapons}
-    carried |= {scenario.ability[key].skill or "" for key in sheet.abilities}
-    used = {*SKILL.forms(), *carried}
-    known = used | {weapon.skill or "" for weapon in scenario.weapon.values()}
-    message = Message("The skill “{skill}” is one letter from “{other}”. Make them the same if they are one skill.")
-    return [
-        ("skills", message.filled(skill=skill, other=other))
-        for skill in sheet.skills
-        if skill not in used
-        for other in sorted(carried if skill in known else known | elsewhere)
-        if _one_letter_apart(skill, other)
-    ]
-
-
-def _misspelt_side(sheet: Sheet, largest_first: list[str]) -> Slips:
-    """It would fight its own side. A number or a letter at the end, as in “gang 2”, is no slip."""
-    side = sheet.side
-    if side and not re.search(r"(\d|\b\w)$", side):
-        message = Message("“{side}” is a side of its own. Did you mean “{word}”?")
-        larger = largest_first[: largest_first.index(side)]
-        yield from (("side", message.filled(side=side, word=each)) for each in larger if _one_letter_apart(side, each))
-
-
-def _thin_armour(rules: HouseRules, sheet: Sheet) -> list[tuple[str, str]]:
-    """A successful toughness roll is worth a row of the table, about four points; armour takes that roll away."""
-    rank = sheet.toughness_rank or ("ordinary" if rules.toughness == "everyone" else None)
-    protection = max(0, sheet.armour) + max(0, sheet.ward)
-    if rank is None or not protection:
-        return []
-    # Against a typical attack that hits: a total of 15.
-    chance = min(20, max(0, 6 + rules.rank_bonus[RANKS.index(rank)])) / 20
-    if protection >= 4 * chance:
-        return []
-    message = Message(
-        "{name}: armour of {armour} protects less than the toughness roll it displaces. Raise it or drop it."
-    )
-    return [("armour", message.filled(name=sheet.name, armour=protection))]
+    while first and second and first[0] == second[0]:
+        first = first[1:]
+        second = second[1:]
+    is_added_or_dropped = first[1:] == second or first == second[1:]
+    is_changed = first[1:] == second[1:]
+    is_swapped = first == second[1::-1] + second[2:]
+    return is_added_or_dropped or is_changed or is_swapped
