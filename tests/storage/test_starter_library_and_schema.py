@@ -16,7 +16,8 @@ from tracker.storage.campaign.party import write_party
 from tracker.storage.disk.paths import slug, typed_path
 from tracker.storage.editing.draft import Draft
 from tracker.storage.scenario.json_schema import scenario_schema
-from tracker.storage.scenario.reading import ROOT, library, read_scenario
+from tracker.storage.scenario.reading import library, read_scenario
+from tracker.storage.scenario.sections import ROOT
 from tracker.storage.toml.lenient import read_document
 
 FILE = Path("mine.toml")
@@ -99,7 +100,7 @@ def test_saving_over_a_handwritten_file_keeps_its_comments_layout_and_bare_keys(
     draft.remove(draft.entries("combatant")[1])
     draft.add("combatant", {"name": "Ян", "skills": {"безоружный бой": 1, "плавание": 2}})
     draft.update(("rules",), {"ties": "attacker"})
-    draft.save()
+    draft.files.save()
     text = FILE.read_bytes().decode(encoding)
     assert text.startswith(
         HANDWRITTEN[: HANDWRITTEN.index("\n[[участник]]")].replace("= 3", "= 5").replace("\n", "\r\n")
@@ -114,7 +115,7 @@ def test_an_edit_and_its_opposite_leave_every_line_as_it_was(path):
     draft = Draft(FILE, path.read_text("utf-8"))
     draft.update(("combatant", 0), {"ward": 7})
     draft.update(("combatant", 0), {"ward": None})
-    assert draft.text == path.read_text("utf-8")
+    assert draft.files.text == path.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_other_layouts_can_be_edited_too(text):
     draft.add("combatant", {"name": "B"})
     draft.update(("rules",), {"down_after": {"severe": 1}})
     draft.update((), {"title": "T"})
-    scenario = draft.reading.scenario
+    scenario = draft.files.reading.scenario
     assert ([(each.name, each.armour) for each in scenario.combatant], scenario.title) == ([("A", 2), ("B", 0)], "T")
 
 
@@ -139,8 +140,8 @@ def test_a_faulty_edit_is_refused_and_a_change_on_disk_is_never_overwritten():
     draft.add("combatant", {"name": "B"})
     FILE.write_text("[[combatant]]\nname = 'Theirs'\n")
     with pytest.raises(BadFile, match="changed on disk"):
-        draft.save()
-    assert ("Theirs" in FILE.read_text(), draft.undo(), '"B"' in draft.text) == (True, True, True)
+        draft.files.save()
+    assert ("Theirs" in FILE.read_text(), draft.files.undo(), '"B"' in draft.files.text) == (True, True, True)
 
 
 def test_the_party_file_carries_what_lasts():

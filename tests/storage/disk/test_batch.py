@@ -39,7 +39,7 @@ from tracker.storage.editing.draft import Draft
 from tracker.storage.editing.uses import rename
 draft = Draft(Path("one.toml"), keeps_unsaved=False)
 rename(draft, draft.entry_of("combatant", "Ann"), "Mia")
-draft.save()
+draft.files.save()
 """
 PARTY = 'sys.argv[1:] = ["party", "fight.sav"]\nfrom tracker.cli.main import main\nmain()'
 
@@ -97,14 +97,14 @@ def cut_short(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(batch, "save_file", dying)
-        draft.save()
+        draft.files.save()
 
 
 def test_any_verb_finishes_it_and_says_so_and_nothing_is_left_to_recover(monkeypatch):
     cut_short(monkeypatch)
     result = tracker("check", "one.toml")
     assert (result.returncode, result.stderr.count("is now finished"), "owner: Mia" in result.stdout) == (0, 1, True)
-    assert (tracker("check", "one.toml").stderr, Draft(Path("one.toml")).is_recovered) == ("", False)
+    assert (tracker("check", "one.toml").stderr, Draft(Path("one.toml")).files.is_recovered) == ("", False)
 
 
 def test_a_file_edited_meanwhile_is_left_alone_and_what_it_lacks_is_named(monkeypatch):
@@ -125,10 +125,10 @@ def test_a_full_disk_at_the_last_file_takes_back_the_others(monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(BadFile, match="the disk is full"):
         patch.setattr(files, "move", failing)
-        draft.save()
+        draft.files.save()
     assert (texts(), batch.finish_cut_changes()) == (FILES, [])
-    draft.reload_if_changed()
-    draft.save()
+    draft.files.reload_if_changed()
+    draft.files.save()
     assert all("Mia" in text for text in texts().values())
 
 
@@ -137,7 +137,7 @@ def test_a_read_only_file_is_not_replaced_and_neither_are_the_others():
     save_fight()
     Path("two.toml").chmod(0o444)
     with pytest.raises(BadFile, match=r"two\.toml: This file is read-only"):
-        draft.save()
+        draft.files.save()
     assert "read-only" in tracker("party", "fight.sav").stderr
     assert (texts(), Path("backups").exists()) == (FILES, False)
 
@@ -146,19 +146,19 @@ def test_edits_that_cannot_be_recovered_are_not_said_to_be_and_outlast_a_save():
     renamed()
     Path("one.toml").write_text(FILES["one.toml"] + "armour = 2\n")
     draft = Draft(Path("one.toml"))
-    draft.save()
-    assert (draft.is_recovered, "Mia" in draft.text) == (False, False)
+    draft.files.save()
+    assert (draft.files.is_recovered, "Mia" in draft.files.text) == (False, False)
     copies = {copy.stem: copy.read_text() for copy in backups_folder().iterdir()}
-    assert ([each.name for each in draft.overtaken], "armour" in copies.pop("one-newer")) == (["one.toml"], True)
+    assert ([each.name for each in draft.files.conflicts], "armour" in copies.pop("one-newer")) == (["one.toml"], True)
     assert ["Mia" in text for text in copies.values()] == [True] * 3
-    assert draft.undo() and "Mia" in draft.text
+    assert draft.files.undo() and "Mia" in draft.files.text
 
 
 def test_a_file_that_was_only_touched_has_its_edits_recovered():
     renamed()
     os.utime("one.toml", (1, 1))
     draft = Draft(Path("one.toml"))
-    assert (draft.is_recovered, "Mia" in draft.text, draft.overtaken) == (True, True, [])
+    assert (draft.files.is_recovered, "Mia" in draft.files.text, draft.files.conflicts) == (True, True, [])
 
 
 def test_a_save_names_no_folder_and_still_finds_its_scenario(tmp_path):

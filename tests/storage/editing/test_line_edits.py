@@ -13,8 +13,10 @@ from tracker.fight import schema
 from tracker.storage.editing import draft_files
 from tracker.storage.editing.draft import Draft
 from tracker.storage.editing.draft_files import EditRefused
+from tracker.storage.editing.table_renaming import rename_in_tables
 from tracker.storage.editing.unsaved import unsaved_drafts
-from tracker.storage.scenario.reading import ROOT, read_scenario
+from tracker.storage.scenario.reading import read_scenario
+from tracker.storage.scenario.sections import ROOT
 
 FILE = Path("mine.toml")
 WORDS = (ROOT.words, schema.SHEET.words, schema.WEAPON.words, schema.EFFECT.words, schema.RULES.words)
@@ -166,8 +168,8 @@ def test_an_edit_reads_as_intended_and_every_other_line_stays_in_its_place(batch
         path, value = some_edit(random)
         draft = Draft(FILE, keeps_unsaved=False)
         draft.set(path, value)
-        text = draft.encoded(draft.own).decode(encoding)
-        assert draft.reading.scenario == read_scenario(FILE, plainly_edited(path, value)).scenario, seed
+        text = draft.files.encoded(draft.files.own).decode(encoding)
+        assert draft.files.reading.scenario == read_scenario(FILE, plainly_edited(path, value)).scenario, seed
         assert text.endswith(end) == bool(last), seed
         after = text.removesuffix(last).split(end)
         others = [line for line, about in writer.lines if not is_its_own(line, about, path, value)]
@@ -245,7 +247,7 @@ ANN, BOB = CAPTAINS.split("\n\n")
 )
 def test_worked_edits(text, edit, expected):
     edit(draft := draft_of(text))
-    assert draft.text == expected
+    assert draft.files.text == expected
 
 
 def test_a_rename_follows_into_included_files_and_is_one_undo_and_one_reading(monkeypatch):
@@ -255,22 +257,25 @@ def test_a_rename_follows_into_included_files_and_is_one_undo_and_one_reading(mo
     )
     draft, readings = draft_of("include = 'party.toml'\ncombatant = [{ name = 'B', weapons = ['pike'] }]"), []
     monkeypatch.setattr(draft_files, "read_scenario", lambda *a, **k: readings.append(1) or read_scenario(*a, **k))
-    entry = draft.rename(draft.entry_of("weapon", "pike"), "lance")
+    entry = rename_in_tables(draft, draft.entry_of("weapon", "pike"), "lance")
     assert (len(readings), entry.file.name, party.read_text()) == (1, "party.toml", old)
-    draft.save()
+    draft.files.save()
     assert party.read_text() == old.replace("pike", "lance").replace("'Pike'", '"lance"')
     assert [each.weapons for each in read_scenario(FILE).scenario.combatant] == [("lance",), ("lance",)]
-    assert (draft.undo(), draft.text_of(party), draft.is_dirty) == (True, old, True)
+    assert (draft.files.undo(), draft.files.text_of(party), draft.files.is_dirty) == (True, old, True)
 
 
 def test_a_refused_edit_names_its_field_and_a_faulty_file_can_be_mended():
     draft = draft_of("[[участник]]\nимя = 'Ян'\nброня = 'толстая'\n")
-    assert list(draft.problems_under(("combatant", 0))) == ["armour"]
+    assert list(draft.files.problems_under(("combatant", 0))) == ["armour"]
     with pytest.raises(EditRefused) as refused:
         draft.update(("combatant", 0), {"armour": 4, "weapons": ["spork"]})
-    assert ([fault.at[:3] for fault in refused.value.faults], draft.is_dirty) == ([("combatant", 0, "weapons")], False)
+    assert ([fault.at[:3] for fault in refused.value.faults], draft.files.is_dirty) == (
+        [("combatant", 0, "weapons")],
+        False,
+    )
     draft.set(("combatant", 0, "armour"), 4)
-    assert draft.valid_scenario().combatant[0].armour == 4
+    assert draft.files.valid_scenario().combatant[0].armour == 4
 
 
 def test_clearing_what_a_template_gives_says_where_it_comes_from():
@@ -285,13 +290,13 @@ def test_a_party_file_is_made_from_the_library_and_one_of_it_is_changed_for_one_
     draft.move_to(draft.entry_of("combatant", "Ann"), party)
     draft.copy("weapon", "rifle", "old rifle", party)
     draft.override("Ann", {"away": True})
-    draft.save()
+    draft.files.save()
     here, there = (read_scenario(path).scenario for path in (FILE, party))
     assert [(each.combatant[0].away, each.combatant[0].armour) for each in (here, there)] == [(True, 5), (False, 5)]
     assert there.weapon["old rifle"].ammo == there.weapon["rifle"].ammo > 0
     assert "\n# the captain\n# plate\n[[combatant]]\n" in party.read_text()
     draft.override("Ann", {"away": None})
-    assert "Ann" not in draft.text
+    assert "Ann" not in draft.files.text
 
 
 def test_unsaved_edits_outlast_the_program_until_they_are_saved_or_discarded():
@@ -299,16 +304,21 @@ def test_unsaved_edits_outlast_the_program_until_they_are_saved_or_discarded():
     Draft(Path("new.toml"), "").add("combatant", {"name": "Cy"})
     assert [path.name for path in unsaved_drafts()] == ["mine.toml", "new.toml"]
     draft, new = map(Draft, unsaved_drafts())
-    assert (draft.is_recovered, draft.title, new.is_new, "Cy" in new.text) == (True, "Kept", True, True)
-    new.discard()
-    draft.save()
+    assert (draft.files.is_recovered, draft.files.title, new.files.is_new, "Cy" in new.files.text) == (
+        True,
+        "Kept",
+        True,
+        True,
+    )
+    new.files.discard()
+    draft.files.save()
     assert (unsaved_drafts(), "Kept" in FILE.read_text()) == ({}, True)
 
 
 def test_recovered_edits_never_hide_a_change_made_since():
     draft_of(CAPTAINS).set(("title",), "Mine")
     draft = draft_of("title = 'Theirs'\n")
-    assert (draft.title, draft.undo(), draft.title) == ("Theirs", True, "Mine")
+    assert (draft.files.title, draft.files.undo(), draft.files.title) == ("Theirs", True, "Mine")
 
 
 def test_an_included_file_that_changed_on_disk_is_not_overwritten():
@@ -317,5 +327,5 @@ def test_an_included_file_that_changed_on_disk_is_not_overwritten():
     draft.set(("combatant", 0, "armour"), 5, Path("party.toml"))
     Path("party.toml").write_text(BOB)
     with pytest.raises(BadFile, match="changed on disk"):
-        draft.save()
+        draft.files.save()
     assert Path("party.toml").read_text() == BOB

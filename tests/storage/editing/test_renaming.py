@@ -61,7 +61,7 @@ def fight_in(path="works.toml"):
 
 
 def test_the_scenario_has_every_command_and_every_key_that_names_something():
-    scenario = opened().valid_scenario()
+    scenario = opened().files.valid_scenario()
     held = {type(line.command) for event in scenario.event for line in event.do}
     assert set(get_args(c.Play)) - held == {c.Start, c.Next, c.Wait, c.Delay}
     for shape in (Sheet, *STRUCTS.values(), type(scenario.artifact["crown"]), type(scenario.zone["kiln"])):
@@ -75,26 +75,28 @@ def test_a_rename_leaves_the_same_fight_and_nothing_of_the_old_name(section, nam
     draft, before = opened(), fight_in()
     for new in Random(name).sample(NEW_NAMES, 2):
         rename(draft, draft.entry_of(section, name), new)
-        draft.save()
+        draft.files.save()
         assert fight_in() == before
-        left = [each for each in mentions_in(draft.valid_scenario()) if section in each.kinds and each.name == name]
+        left = [
+            each for each in mentions_in(draft.files.valid_scenario()) if section in each.kinds and each.name == name
+        ]
         assert left == []
         name = new
-    assert '"say Orc, pike, kiln!"' in draft.text and "# A comment about the Orc." in draft.text
+    assert '"say Orc, pike, kiln!"' in draft.files.text and "# A comment about the Orc." in draft.files.text
 
 
 @pytest.mark.parametrize(("section", "name"), [each for each in THINGS if each[0] not in ("zone", "event")])
 def test_a_move_leaves_the_same_fight_and_a_party_file_that_lacks_nothing(section, name):
     draft = opened(re.sub(r'(?m)^(zone = "kiln"|owner = "Oda")\n', "", TEXT) if name != "Oda" else TEXT)
-    before, sheets = fight_in(), sorted(map(repr, draft.valid_scenario().combatant))
+    before, sheets = fight_in(), sorted(map(repr, draft.files.valid_scenario().combatant))
     Path("other.toml").write_text('include = ["party.toml"]\n[[combatant]]\nname = "Imp"')
     move_to(draft, draft.entry_of(section, name), Path("party.toml").resolve())
-    draft.save()
+    draft.files.save()
     assert draft.entry_of(section, name).file.name == "party.toml"
     assert read_scenario(Path("other.toml")).scenario.combatant[-1].name == "Imp"
     # One who is moved comes first in the roster, and so rolls first.
     assert section == "combatant" or fight_in() == before
-    assert sorted(map(repr, draft.valid_scenario().combatant)) == sheets
+    assert sorted(map(repr, draft.files.valid_scenario().combatant)) == sheets
 
 
 def test_copies_of_a_renamed_combatant_are_still_its_copies():
@@ -108,13 +110,13 @@ def test_a_declined_name_is_written_again_in_its_case():
     draft = opened('[[combatant]]\nname = "Пёс"\narmour = 4\n[[event]]\ndo = ["убить Пса", "добавить Пса"]')
     rename(draft, draft.entry_of("combatant", "Пёс"), "Волк")
     assert [line.lower() for line in draft.get(("event", 0, "do"))] == ["убить волка", "добавить волка"]
-    assert draft.valid_scenario().event[0].do[1].command.sheet.armour == 4
+    assert draft.files.valid_scenario().event[0].do[1].command.sheet.armour == 4
 
 
 def test_a_line_that_the_new_name_would_capture_keeps_its_meaning():
     draft = opened('[[combatant]]\nname = "Ann"\narmour = 4\n[[event]]\ndo = ["add Stranger"]')
     rename(draft, draft.entry_of("combatant", "Ann"), "Stranger")
-    assert draft.valid_scenario().event[0].do[0].command.sheet.armour == 0
+    assert draft.files.valid_scenario().event[0].do[0].command.sheet.armour == 0
 
 
 def test_one_whom_an_event_copies_is_in_use():
@@ -150,4 +152,4 @@ def test_a_move_that_would_spoil_another_encounter_is_refused():
     Path("other.toml").write_text('include = ["party.toml"]\n[[combatant]]\nname = "Imp"')
     with pytest.raises(TrackerError, match=r"other\.toml: Nobody is called “Oda”"):
         move_to(draft, draft.entry_of("combatant", "Moth"), Path("party.toml").resolve())
-    assert not draft.is_dirty
+    assert not draft.files.is_dirty

@@ -68,4 +68,4 @@ def test_what_is_in_use_stays_and_says_who_uses_it(section, name, users):
     draft = Draft(Path("mine.toml"), TEXT)
     with pytest.raises(TrackerError, match=f"is used by: {users}\\."):
         remove(draft, draft.entry_of(section, name))
-    assert draft.text == TEXT
+    assert draft.files.text == TEXT

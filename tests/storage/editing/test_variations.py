@@ -88,7 +88,7 @@ def test_a_number_is_varied_and_what_is_applied_is_what_was_played(written, now,
     played = varied.state_at((7,)).scenario
     assert (varied.now, look(played)) == ((now,), 7)
     varied.apply(draft := Draft(Path("fight.toml")), (7,))
-    applied = draft.reading.scenario
+    applied = draft.files.reading.scenario
     assert look(applied) == 7
     assert (applied.combatant, applied.rules, applied.condition) == (played.combatant, played.rules, played.condition)
 
@@ -98,8 +98,8 @@ def test_two_numbers_of_one_table_both_hold_and_are_one_edit():
     assert varied.points == [(4, 6), (4, 7), (5, 6), (5, 7)]
     assert varied.state_at((5, 6))[1].sheet.skills == {"dodge": 5, "firearms": 6}
     varied.apply(draft := Draft(Path("fight.toml")), (5, 6))
-    assert draft.reading.scenario.combatant[1].skills == {"dodge": 5, "firearms": 6}
-    assert (draft.undo(), draft.text) == (True, FIGHT)
+    assert draft.files.reading.scenario.combatant[1].skills == {"dodge": 5, "firearms": 6}
+    assert (draft.files.undo(), draft.files.text) == (True, FIGHT)
 
 
 def test_one_copy_can_be_varied_but_not_written():

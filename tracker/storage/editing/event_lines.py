@@ -1,106 +1,116 @@
-"""Events' lines through a rename. A line is right when it reads, under the new name, as the command that it was."""
+"""Rewrite events' lines for a rename. A line is right when it parses, under the new name, as the same command."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, combinations, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Add, Command, Group
 from tracker.fight.scenario import Scenario
-from tracker.fight.schema.mentions import with_mentions
+from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State, opening_state
-from tracker.storage.scenario.events import after_reading
+from tracker.storage.scenario.events import state_after_line
 from tracker.text.grammar import parse, parse_who, quoted, write
 
 T = TypeVar("T")
-_MOST_WORDINGS = 40
+_MAX_WORDINGS = 40
 
 
-def _spelled_alike(value: T) -> T:
-    return with_mentions(value, lambda each: normalise(each.name) if isinstance(each.name, str) else each.name)
+class EventLineRewriter:
+    """Each line is read against those before it, so give all the commands in order, and then all of `fallen`."""
 
+    def __init__(self, scenario: Scenario, renaming: Renaming) -> None:
+        self._renaming = renaming
+        self._old_state = opening_state(scenario)
+        self._new_state = opening_state(renaming.of_scenario(scenario))
 
-def _meaning(command: Command) -> Command:
-    """A newcomer's name is the GM's word for it, and may follow the rename or not."""
-    if isinstance(command, Add):
-        command = replace(command, sheet=replace(command.sheet, name=""))
-    return _spelled_alike(command)
+    def rewrite_command(self, text: str) -> str:
+        command = _parse_command(text, self._old_state)
+        renamed = self._renaming.of_command(command)
+        wordings = _wordings(text, self._renaming)
+        if isinstance(command, Add) and self._renaming.section == "combatant":
+            # A template may have the old name too, and then the unchanged line is the right one.
+            wordings = chain([text], wordings)
+        read = partial(_read_command, state=self._new_state)
+        line = _first_that_means(wordings, read, _comparable(renamed))
+        if not line:
+            # An inflected or shortened name cannot be found in the line, so the whole line is written again.
+            language = "ru" if is_cyrillic(text.split()[0]) else "en"
+            line = write(renamed, self._new_state, language)
+        self._old_state = state_after_line(self._old_state, command)
+        self._new_state = state_after_line(self._new_state, _parse_command(line, self._new_state))
+        return line
 
-
-def _command_in(text: str, state: State) -> Command:
-    return _meaning(parse(text, state, may_be_empty=True).command)
-
-
-def _who_in(text: str, state: State) -> list[int | Group]:
-    return [_spelled_alike(part) for part in parse_who(text, state)]
+    def rewrite_fallen(self, text: str) -> str:
+        targets = [self._renaming.of(target) for target in parse_who(text, self._old_state)]
+        read = partial(_read_targets, state=self._new_state)
+        meaning = list(map(_with_normal_names, targets))
+        line = _first_that_means(_wordings(text, self._renaming), read, meaning)
+        return line or ", ".join(_write_target(target, self._new_state) for target in targets)
 
 
 def _wordings(text: str, renaming: Renaming) -> Iterator[str]:
-    """The line with the new name wherever the old one stands, then in fewer of those places, then in none."""
-    old = r"[\s_-]+".join(map(re.escape, re.split(r"[\s_-]+", renaming.old)))
-    places = list(re.finditer(rf"(?<!\w){old}(?!\w)( \d+(?!\w))?", text, re.IGNORECASE))
-    choices = (chosen for count in range(len(places), 0, -1) for chosen in combinations(places, count))
-    guards = (quoted,) if " " in renaming.new else (str, quoted)
-    for chosen in islice(choices, _MOST_WORDINGS):
-        for guarded in guards:
-            changed = text
-            for place in reversed(chosen):
-                changed = changed[: place.start()] + guarded(renaming.new + (place[1] or "")) + changed[place.end() :]
-            yield changed
+    """Yield the line with the new name wherever the old one stands, then in fewer of those places, then in none."""
+    old_words = re.split(r"[\s_-]+", renaming.old)
+    old_name = r"[\s_-]+".join(map(re.escape, old_words))
+    matches = list(re.finditer(rf"(?<!\w){old_name}(?!\w)( \d+(?!\w))?", text, re.IGNORECASE))
+    subsets = chain.from_iterable(combinations(matches, size) for size in range(len(matches), 0, -1))
+    spellings = (quoted,) if " " in renaming.new else (str, quoted)
+    for subset in islice(subsets, _MAX_WORDINGS):
+        for spell in spellings:
+            wording = text
+            for match in reversed(subset):
+                copy_number = match[1] or ""
+                wording = wording[: match.start()] + spell(renaming.new + copy_number) + wording[match.end() :]
+            yield wording
     yield text
 
 
-def _first_that_means(wordings: Iterator[str], read: Callable[[str], T], meant: T) -> str | None:
+def _first_that_means(wordings: Iterator[str], read: Callable[[str], T], meaning: T) -> str | None:
     for wording in wordings:
         with suppress(CommandError):
-            if read(wording) == meant:
+            if read(wording) == meaning:
                 return wording
     return None
 
 
-def _who_text(parts: list[int | Group], state: State) -> str:
-    def word(part: int | Group) -> str:
-        if isinstance(part, int):
-            return quoted(state[part].name)
-        if part.name:
-            return f"{part.kind}:{quoted(part.name)}"
-        return part.kind
-
-    return ", ".join(map(word, parts))
+def _normal_name(mention: Mention) -> Any:
+    return normalise(mention.name) if isinstance(mention.name, str) else mention.name
 
 
-class EventLines:
-    """Each line is read against those before it, so all of `do` are to be given in order, and then `fallen`."""
+def _with_normal_names(value: T) -> T:
+    return with_mentions(value, _normal_name)
 
-    def __init__(self, scenario: Scenario, renaming: Renaming) -> None:
-        self._renaming = renaming
-        self._before = opening_state(scenario)
-        self._after = opening_state(renaming.of_scenario(scenario))
 
-    def do(self, text: str) -> str:
-        command = parse(text, self._before, may_be_empty=True).command
-        renamed = self._renaming.of_command(command)
-        read = partial(_command_in, state=self._after)
-        wordings = _wordings(text, self._renaming)
-        if isinstance(command, Add) and self._renaming.section == "combatant":
-            # A template may have the name too, and then that is what the line means.
-            wordings = chain([text], wordings)
-        line = _first_that_means(wordings, read, _meaning(renamed))
-        # A declined or shortened name has no plain place in the line, which is then written anew.
-        line = line or write(renamed, self._after, "ru" if is_cyrillic(text.split()[0]) else "en")
-        self._before = after_reading(self._before, command)
-        self._after = after_reading(self._after, parse(line, self._after, may_be_empty=True).command)
-        return line
+def _comparable(command: Command) -> Command:
+    """Drop the differences that do not matter: spelling, and an added combatant's name, which the GM chose."""
+    if isinstance(command, Add):
+        command = replace(command, sheet=replace(command.sheet, name=""))
+    return _with_normal_names(command)
 
-    def fallen(self, text: str) -> str:
-        parts = [self._renaming.of(part) for part in parse_who(text, self._before)]
-        read = partial(_who_in, state=self._after)
-        meant = list(map(_spelled_alike, parts))
-        return _first_that_means(_wordings(text, self._renaming), read, meant) or _who_text(parts, self._after)
+
+def _parse_command(text: str, state: State) -> Command:
+    return parse(text, state, may_be_empty=True).command
+
+
+def _read_command(text: str, state: State) -> Command:
+    return _comparable(_parse_command(text, state))
+
+
+def _read_targets(text: str, state: State) -> list[int | Group]:
+    return [_with_normal_names(target) for target in parse_who(text, state)]
+
+
+def _write_target(target: int | Group, state: State) -> str:
+    if isinstance(target, int):
+        return quoted(state[target].name)
+    if target.name:
+        return f"{target.kind}:{quoted(target.name)}"
+    return target.kind

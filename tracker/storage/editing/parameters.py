@@ -1,4 +1,4 @@
-"""The numbers of a scenario that can be varied: listed to pick from, or found by what the GM wrote."""
+"""The parameters of a scenario, which are the numbers that can be varied: list them, or find one by its name."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,139 +12,171 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key, gear_for
 from tracker.fight.schema.readers import Invalid, KeyPath, ListOf, MapOf, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
+from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 from tracker.storage.scenario.raw_tables import RawTable
-from tracker.storage.scenario.reading import DEFINITIONS, ROOT, Reading
+from tracker.storage.scenario.reading import Reading
+from tracker.storage.scenario.sections import DEFINITIONS, ROOT
 
-TABLES = {"combatant": schema.SHEET, **DEFINITIONS, "event": schema.EVENT, "rules": schema.RULES}
-# Worth offering though they are not set.
-_USEFUL = {"combatant": ("arrives", "actions"), "ability": ("uses",)}
+_SECTION_READERS = {"combatant": schema.SHEET, **DEFINITIONS, "event": schema.EVENT, "rules": schema.RULES}
+_LISTED_THOUGH_UNSET = {"combatant": ("arrives", "actions"), "ability": ("uses",)}
 
 
 class Holder(NamedTuple):
-    """A table of the scenario, or of the library."""
+    """A table of the scenario, or of the library, that holds parameters."""
 
     section: str
     name: str
+    # What the table was read as: a sheet, a weapon, an event and so on.
     thing: Any
-    # Of combatants: where they are written, and how many there are. None for one copy out of several.
+    # For combatants: where they are written, and how many there are. `copies` is None for one copy out of several.
     origin: RawTable | None = None
     copies: int | None = None
 
 
 @dataclass(frozen=True)
 class Knob:
+    """One number of a scenario, such as a weapon's lethality or the count of guards."""
+
     section: str
     name: str
-    # English keys, and places in lists.
+    # English keys and list indexes, from the holder down to the number.
     path: KeyPath
     reader: Number = field(compare=False)
     holder: Holder = field(compare=False)
 
     @property
     def value(self) -> int | None:
-        """As the scenario has it now."""
+        """The number as the scenario has it, or None if it is not set."""
         if self.path == ("count",) and self.section != "event":
             return self.holder.copies
         value = self.holder.thing
-        for part in self.path:
-            value = inside(value, part)
+        for key in self.path:
+            value = member_of(value, key)
         if value is None and self.path[0] in ("skills", "grenades", "items"):
             return 0
         number: int | None = value
         return number
 
+    @property
+    def is_of_one_copy(self) -> bool:
+        """Whether it belongs to one combatant, such as “Guard 2”, out of several that share a table."""
+        return self.section == "combatant" and self.holder.copies is None
 
-def inside(value: Any, part: str | int) -> Any:
-    if isinstance(part, int):
-        return value[part]
+
+def member_of(value: Any, key: str | int) -> Any:
+    """Return a sequence's item, a mapping's value or a struct's field."""
+    if isinstance(key, int):
+        return value[key]
     if isinstance(value, Mapping):
-        return value.get(part)
-    return getattr(value, part, None)
+        return value.get(key)
+    return getattr(value, key, None)
 
 
-def _groups(reading: Reading) -> Iterator[Holder]:
-    tables: dict[RawTable, list[Any]] = {}
+def _combatant_holders(reading: Reading) -> Iterator[Holder]:
+    """Yield one holder for each combatant's table, however many copies it makes."""
+    sheets_by_table: dict[RawTable, list[Sheet]] = {}
     for sheet in reading.scenario.combatant:
-        tables.setdefault(reading.origins[sheet.name], []).append(sheet)
-    for origin, (first, *others) in tables.items():
-        yield Holder("combatant", first.name.removesuffix(" 1" if others else ""), first, origin, 1 + len(others))
+        sheets_by_table.setdefault(reading.origins[sheet.name], []).append(sheet)
+    for origin, sheets in sheets_by_table.items():
+        name = sheets[0].name
+        if len(sheets) > 1:
+            name = name.removesuffix(" 1")
+        yield Holder("combatant", name, sheets[0], origin, len(sheets))
 
 
 def _holders(reading: Reading) -> Iterator[Holder]:
     scenario = reading.scenario
-    yield from _groups(reading)
+    yield from _combatant_holders(reading)
     for section in DEFINITIONS:
-        things = {**(scenario.library if section == "template" else {}), **getattr(scenario, section)}
-        yield from (Holder(section, key, thing) for key, thing in things.items())
-    yield from (Holder("event", event.name, event) for event in scenario.event)
+        definitions = getattr(scenario, section)
+        if section == "template":
+            definitions = {**scenario.library, **definitions}
+        for key, definition in definitions.items():
+            yield Holder(section, key, definition)
+    for event in scenario.event:
+        yield Holder("event", event.name, event)
     yield Holder("rules", "", scenario.rules)
 
 
-def in_use(scenario: Scenario) -> set[tuple[str, str]]:
-    """The section and key of each definition that bears on the fight."""
-    added = (getattr(line.command, "sheet", None) for event in scenario.event for line in event.do)
-    lines = (line.command for event in scenario.event for line in event.do)
-    used = {
-        (kind, key) for each in lines for kind in ("grenade", "weapon", "ability") if (key := getattr(each, kind, None))
+def definitions_in_use(scenario: Scenario) -> set[tuple[str, str]]:
+    """Return the section and key of each definition that can affect the fight."""
+    used: set[tuple[str, str]] = set()
+    sheets = list(scenario.combatant)
+    commands = [line.command for event in scenario.event for line in event.do]
+    for command in commands:
+        added_sheet = getattr(command, "sheet", None)
+        if added_sheet:
+            sheets.append(added_sheet)
+        for section in ("grenade", "weapon", "ability"):
+            key = getattr(command, section, None)
+            if key:
+                used.add((section, key))
+    for sheet in sheets:
+        used.update(_definitions_of(sheet, scenario))
+    conditions = list(scenario.condition)
+    for section, key in used:
+        if section != "template":
+            conditions += effects_named(getattr(scenario, section).get(key))
+    return used | {("condition", key) for key in conditions}
+
+
+def _definitions_of(sheet: Sheet, scenario: Scenario) -> list[tuple[str, str]]:
+    granted = [ability for key in sheet.artifacts for ability in scenario.artifact[key].abilities]
+    keys_by_section = {
+        "template": sheet.templates,
+        "weapon": sheet.weapons or (UNARMED,),
+        "grenade": tuple(sheet.grenades),
+        "artifact": sheet.artifacts,
+        "ability": (*sheet.abilities, *granted),
     }
-    for sheet in (*scenario.combatant, *filter(None, added)):
-        granted = (key for each in sheet.artifacts for key in scenario.artifact[each].abilities)
-        listed = (
-            sheet.templates,
-            sheet.weapons or (UNARMED,),
-            sheet.grenades,
-            sheet.artifacts,
-            (*sheet.abilities, *granted),
-        )
-        for section, keys in zip(("template", "weapon", "grenade", "artifact", "ability"), listed, strict=True):
-            used.update((section, key) for key in keys)
-    things = [getattr(scenario, section).get(key) for section, key in used if section != "template"]
-    return used | {("condition", key) for key in (*scenario.condition, *(n for t in things for n in effects_named(t)))}
+    return [(section, key) for section, keys in keys_by_section.items() for key in keys]
 
 
-def _number(reader: Reader) -> Number | None:
+def _number_reader(reader: Reader) -> Number | None:
     if isinstance(reader, Number):
         return reader
-    if not isinstance(reader, schema.SkillValue):
-        return None
-    return schema.NUMBER
+    if isinstance(reader, schema.SkillValue):
+        return schema.NUMBER
+    return None
 
 
 def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Number]]:
-    number = _number(reader)
-    if number:
-        yield path, number
+    """Yield the path and the reader of every number that this value has or could have."""
+    number_reader = _number_reader(reader)
+    if number_reader:
+        yield path, number_reader
     elif isinstance(reader, Table) and value is not None:
-        is_rolled = any(inside(value, key) for key in ("resist", "resist_skill")) or hasattr(value, "spends")
-        for key, (_spellings, inner) in reader.keys.items():
+        is_rolled = any(member_of(value, key) for key in ("resist", "resist_skill")) or hasattr(value, "spends")
+        for key, (_spellings, member_reader) in reader.keys.items():
+            # `needs` is a roll's target number, and means nothing where nothing is rolled.
             if key != "needs" or is_rolled:
-                yield from _numbers_in(inner, inside(value, key), (*path, key))
+                yield from _numbers_in(member_reader, member_of(value, key), (*path, key))
     elif isinstance(reader, MapOf):
-        for key, each in (value or {}).items():
-            yield from _numbers_in(reader.value, each, (*path, key))
+        for key, member in (value or {}).items():
+            yield from _numbers_in(reader.value, member, (*path, key))
     elif isinstance(reader, ListOf) and reader.length:
-        for place, each in enumerate(value):
-            yield from _numbers_in(reader.item, each, (*path, place))
+        for index, item in enumerate(value):
+            yield from _numbers_in(reader.item, item, (*path, index))
 
 
-def _is_worth_listing(knob: Knob) -> bool:
-    if knob.section == "combatant" and knob.path == ("count",):
-        return not knob.holder.thing.player
-    return knob.value is not None or knob.path[0] in _USEFUL.get(knob.section, ())
+def _is_worth_listing(parameter: Knob) -> bool:
+    if parameter.section == "combatant" and parameter.path == ("count",):
+        return not parameter.holder.thing.player
+    return parameter.value is not None or parameter.path[0] in _LISTED_THOUGH_UNSET.get(parameter.section, ())
 
 
 def knobs_of(reading: Reading) -> list[Knob]:
-    """Those of everything that takes part in the fight."""
-    used = in_use(reading.scenario)
-    knobs = (
-        Knob(holder.section, holder.name, path, number, holder)
-        for holder in _holders(reading)
-        if holder.section not in DEFINITIONS or (holder.section, holder.name) in used
-        for path, number in _numbers_in(TABLES[holder.section], holder.thing, ())
-    )
-    return list(filter(_is_worth_listing, knobs))
+    """List the parameters of everything that takes part in the fight."""
+    used = definitions_in_use(reading.scenario)
+    parameters = []
+    for holder in _holders(reading):
+        if holder.section in DEFINITIONS and (holder.section, holder.name) not in used:
+            continue
+        for path, reader in _numbers_in(_SECTION_READERS[holder.section], holder.thing, ()):
+            parameters.append(Knob(holder.section, holder.name, path, reader, holder))
+    return list(filter(_is_worth_listing, parameters))
 
 
 def _not_a_number(key: str) -> Invalid:
@@ -152,84 +184,113 @@ def _not_a_number(key: str) -> Invalid:
     return invalid(message)
 
 
-def _knob_in(reading: Reading, holder: Holder, parts: list[str]) -> Knob:
-    """Raises Invalid."""
-    reader: Reader = TABLES[holder.section]
+def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Knob:
+    """Follow the keys that the GM typed down from a holder. Raises Invalid."""
+    reader: Reader = _SECTION_READERS[holder.section]
+    is_sheet = reader is schema.SHEET
     value = holder.thing
-    path = list[str | int]()
-    for typed in parts:
-        part: str | int
+    path: list[str | int] = []
+    for word in words:
+        step: str | int
         if isinstance(reader, Table):
             if value is None:
                 raise invalid(Message("“{key}” is not set. Give it a value in the scenario first.", key=path[-1]))
-            key = reader.words.get(typed)
+            key = reader.words.get(word)
             if key is None:
-                raise invalid(Message("Unknown key {key}. {hint}", key=f"“{typed}”", hint=reader.words.suggest(typed)))
-            part = key
+                raise invalid(Message("Unknown key {key}. {hint}", key=f"“{word}”", hint=reader.words.suggest(word)))
+            step = key
             reader = reader.keys[key][1]
         elif isinstance(reader, MapOf):
-            gear = gear_for(reading.scenario).get(str(path[0])) if TABLES[holder.section] is schema.SHEET else None
-            key = reader.key.read(typed)
-            own = (each for each in value or () if normalise(each) == normalise(key))
-            part = next(own, key) if gear is None else find_key(key, gear)
+            gear = gear_for(reading.scenario).get(str(path[0])) if is_sheet else None
+            key = reader.key.read(word)
+            if gear is None:
+                step = next((known for known in value or () if normalise(known) == normalise(key)), key)
+            else:
+                step = find_key(key, gear)
             reader = reader.value
         elif isinstance(reader, ListOf) and reader.length:
-            part = Number(1, reader.length).read(typed) - 1
+            step = Number(1, reader.length).read(word) - 1
             reader = reader.item
         else:
-            raise _not_a_number(".".join(parts))
-        value = None if value is None else inside(value, part)
-        path.append(part)
-    number = _number(reader)
-    if number is None or (path == ["count"] and holder.origin and holder.copies is None):
-        raise _not_a_number(".".join(parts) or holder.name)
-    return Knob(holder.section, holder.name, tuple(path), number, holder)
+            raise _not_a_number(".".join(words))
+        if value is not None:
+            value = member_of(value, step)
+        path.append(step)
+    number_reader = _number_reader(reader)
+    is_count_of_one_copy = path == ["count"] and holder.origin and holder.copies is None
+    if number_reader is None or is_count_of_one_copy:
+        raise _not_a_number(".".join(words) or holder.name)
+    return Knob(holder.section, holder.name, tuple(path), number_reader, holder)
 
 
-def _named(holders: list[Holder], parts: list[str]) -> Iterator[tuple[Holder, list[str]]]:
-    """A name may have dots of its own, so the longest comes first."""
-    for length in range(len(parts), -1, -1):
-        name = normalise(".".join(parts[:length]))
+def _names_of(holder: Holder) -> list[str]:
+    """A definition answers to the name that it shows, as well as to its key. A sheet does not."""
+    shown_name = getattr(holder.thing, "name", None)
+    if holder.origin or holder.section == "template" or not isinstance(shown_name, str):
+        return [holder.name]
+    return [holder.name, shown_name]
+
+
+def _holders_named(holders: list[Holder], words: list[str]) -> Iterator[tuple[Holder, list[str]]]:
+    """Yield each holder that the first words name, with the remaining words."""
+    # A name may have dots of its own, so the longest is tried first.
+    for length in range(len(words), -1, -1):
+        name = normalise(".".join(words[:length]))
         for holder in holders:
-            titles = (holder.name, holder.section != "template" and getattr(holder.thing, "name", None))
-            if name in (normalise(title) for title in titles[: 1 if holder.origin else 2] if isinstance(title, str)):
-                yield holder, parts[length:]
+            if name in map(normalise, _names_of(holder)):
+                yield holder, words[length:]
 
 
 def find_knob(reading: Reading, written: str) -> Knob:
-    """`[KIND.]NAME.KEY[.PART]`. With no KIND a combatant comes first, then a template, then gear."""
-    parts = written.split(".")
+    """Find `[KIND.]NAME.KEY[.PART]`. With no KIND a combatant comes first, then a template, then gear."""
+    words = written.split(".")
     holders = list(_holders(reading))
-    holders += (Holder("combatant", each.name, each, reading.origins[each.name]) for each in reading.scenario.combatant)
-    section = ROOT.words.get(parts[0])
-    of_kind = [holder for holder in holders if holder.section == section]
-    named = [holder for holder in holders if holder.name or schema.RULES.words.get(parts[0])]
+    # Each copy can be named alone, as in “Guard 2”.
+    for sheet in reading.scenario.combatant:
+        holders.append(Holder("combatant", sheet.name, sheet, reading.origins[sheet.name]))
+    section = ROOT.words.get(words[0])
+    in_section = [holder for holder in holders if holder.section == section]
+    # The house rules have no name, so they count only if the first word is one of their keys.
+    in_any_section = [holder for holder in holders if holder.name or schema.RULES.words.get(words[0])]
     faults = []
-    for holder, rest in (*_named(of_kind, parts[1:]), *_named(named, parts)):
+    for holder, keys in (*_holders_named(in_section, words[1:]), *_holders_named(in_any_section, words)):
         try:
-            return _knob_in(reading, holder, rest)
+            return _parameter_in(reading, holder, keys)
         except Invalid as error:
             faults.append(error.problems[0][1])
-    typed = parts[bool(of_kind and parts[1:])]
-    # Of two that differ only in case, the first is the one that would be found.
+    if faults:
+        raise TrackerError(faults[0])
+    name = words[1] if in_section and len(words) > 1 else words[0]
+    hint = _suggest_holder(name, in_section or holders)
+    raise TrackerError(Message("Nothing is called “{name}”. {hint}", name=name, hint=hint))
+
+
+def _suggest_holder(name: str, holders: list[Holder]) -> str:
+    # Of two names that differ only in case, the first is the one that would be found.
     names: dict[str, str] = {}
-    for holder in of_kind or holders:
+    for holder in holders:
         names.setdefault(normalise(holder.name), holder.name)
-    hint = suggestion(typed, filter(None, names.values()))
-    raise TrackerError(faults[0] if faults else Message("Nothing is called “{name}”. {hint}", name=typed, hint=hint))
+    return suggestion(name, filter(None, names.values()))
 
 
-def words_of(knob: Knob, is_russian: bool) -> list[str]:
-    """Its keys as the GM would write them."""
-    reader: Any = TABLES[knob.section]
+def words_of(parameter: Knob, is_russian: bool) -> list[str]:
+    """Return a parameter's keys as the GM would write them."""
+    reader: Any = _SECTION_READERS[parameter.section]
     words = []
-    for part in knob.path:
-        if isinstance(part, int):
-            words.append(str(part + 1))
+    for key in parameter.path:
+        if isinstance(key, int):
+            words.append(str(key + 1))
             reader = reader.item
             continue
-        keys = reader if isinstance(reader, Table) else reader.key
-        lexicon: Any = keywords.SKILL if keys is schema.SKILL else getattr(keys, "words", ())
-        words.append(lexicon.twin(part) if is_russian and part in list(lexicon) else part)
-        reader = reader.keys[part][1] if isinstance(reader, Table) else reader.value
+        if isinstance(reader, Table):
+            key_reader: Any = reader
+            reader = reader.keys[key][1]
+        else:
+            key_reader = reader.key
+            reader = reader.value
+        lexicon: Any = keywords.SKILL if key_reader is schema.SKILL else getattr(key_reader, "words", ())
+        if is_russian and key in list(lexicon):
+            words.append(lexicon.twin(key))
+        else:
+            words.append(key)
     return words

@@ -1,4 +1,4 @@
-"""One file of a scenario: how it is kept on disk, and its text read and changed by English paths."""
+"""One file of a scenario: its bytes on disk, and its text, read and changed by paths of English keys."""
 
 import codecs
 from collections.abc import Callable
@@ -14,18 +14,20 @@ from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Message
 from tracker.storage.disk.files import decode, encoding_of, read_bytes, stamp_of
 from tracker.storage.editing.file_words import FILE, as_written, in_english, with_value
-from tracker.storage.scenario.reading import MAX_SCENARIO, ROOT, too_large
+from tracker.storage.scenario.reading import MAX_SCENARIO, too_large
+from tracker.storage.scenario.sections import ROOT
 from tracker.storage.toml.edits import Editor
 from tracker.storage.toml.lenient import Document, read_document
 from tracker.storage.toml.scanner import first_key
 
-_BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
-BY_HAND = Message("This file's layout cannot be changed that way here. Use an editor.")
+EDIT_BY_HAND = Message("This file's layout cannot be changed that way here. Use an editor.")
+_BOM = "\ufeff"
+_UTF16_BY_BOM = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 
 
 @dataclass(frozen=True)
 class ScenarioFile:
-    """A file as it was when it was last read or written."""
+    """A file as it was when it was last read or written. The stamp is None if it is not on disk."""
 
     text: str
     data: bytes = b""
@@ -37,22 +39,35 @@ class ScenarioFile:
         data = read_bytes(path, MAX_SCENARIO, too_large())
         return cls(decode(data), data, stamp)
 
-    def encoded(self, text: str) -> bytes:
-        """With the line ends that the file had, and in its encoding if that can hold the text."""
+    def encode(self, text: str) -> bytes:
+        """Encode a new text with the file's line ends, and in the file's encoding if that can hold it."""
         encoding = encoding_of(self.data)
-        # Python's own UTF-16 would choose the byte order.
-        encoding = _BYTE_ORDERS.get(self.data[:2], encoding) if encoding == "utf_16" else encoding
-        was = self.data.decode(encoding, errors="replace")
-        lines = was.lstrip("\ufeff").split("\n")[:-1]
-        ends = {line.removesuffix("\r"): "\r\n" if line.endswith("\r") else "\n" for line in lines}
-        usual = "\r\n" if 2 * was.count("\r\n") > len(lines) else "\r" if "\r" in was and not lines else "\n"
-        *whole, last = text.split("\n")
-        written = "".join(line + (ends.get(line, usual) if line else usual) for line in whole) + last
+        if encoding == "utf_16":
+            # Python's own UTF-16 would choose the byte order.
+            encoding = _UTF16_BY_BOM.get(self.data[:2], encoding)
+        original = self.data.decode(encoding, errors="replace")
+        bom = _BOM if original.startswith(_BOM) else ""
+        written = bom + _with_line_ends_of(original, text)
         with suppress(UnicodeEncodeError):
-            data = ("\ufeff" * was.startswith("\ufeff") + written).encode(encoding)
+            data = written.encode(encoding)
             if decode(data) == text:
                 return data
-        return codecs.BOM_UTF8 * was.startswith("\ufeff") + written.encode()
+        return written.encode()
+
+
+def _with_line_ends_of(original: str, text: str) -> str:
+    """An unchanged line keeps its own line end. A new or blank line gets the original's usual one."""
+    original_lines = original.lstrip(_BOM).split("\n")[:-1]
+    if 2 * original.count("\r\n") > len(original_lines):
+        usual_end = "\r\n"
+    elif "\r" in original and not original_lines:
+        usual_end = "\r"
+    else:
+        usual_end = "\n"
+    ends = {line.removesuffix("\r"): "\r\n" if line.endswith("\r") else "\n" for line in original_lines}
+    ends[""] = usual_end
+    *whole_lines, last_line = text.split("\n")
+    return "".join(line + ends.get(line, usual_end) for line in whole_lines) + last_line
 
 
 @lru_cache(maxsize=32)
@@ -62,38 +77,40 @@ def document_of(text: str) -> Document:
 
 @lru_cache(maxsize=32)
 def values_of(text: str) -> dict[str, Any]:
-    """In English. They are shared, so nobody may change them."""
+    """Return the text's values in English. They are cached and shared, so nobody may change them."""
     values: dict[str, Any] = in_english(FILE, document_of(text).data)
     return values
 
 
 def is_in_russian(text: str) -> bool | None:
-    """By its first key; None if it has none, or cannot be read."""
+    """Judge by the text's first key. Return None if it has no keys, or cannot be read."""
     if document_of(text).faults:
         return None
     key = first_key(text)
     return None if key is None else is_cyrillic(key)
 
 
-def edited(text: str, file: Path, edit: Callable[[Editor], object]) -> str:
-    faults = read_document(text, str(file), ROOT.words.get).faults if document_of(text).faults else None
-    if faults:
-        raise BadFile(faults)
-    edit(editor := Editor(text, ROOT.words.get))
+def edit_text(text: str, file: Path, edit: Callable[[Editor], object]) -> str:
+    """Return the text after an edit. Raises TrackerError unless it is valid TOML both before and after."""
+    if document_of(text).faults:
+        # Read it again, since the cached faults do not name the file.
+        raise BadFile(read_document(text, str(file), ROOT.words.get).faults)
+    editor = Editor(text, ROOT.words.get)
+    edit(editor)
     if document_of(editor.text).faults:
-        raise TrackerError(BY_HAND)
+        raise TrackerError(EDIT_BY_HAND)
     return editor.text
 
 
-def with_set(text: str, file: Path, path: KeyPath, value: Any, in_russian: bool) -> str:
+def set_in_text(text: str, file: Path, path: KeyPath, value: Any, in_russian: bool) -> str:
+    """Return the text with one value set, or removed if it is None."""
     old = document_of(text).data
     new = as_written(FILE, with_value(values_of(text), path, value), old, in_russian)
-    changed = edited(text, file, lambda editor: editor.change((), old, new))
-    if _filled(document_of(changed).data) != _filled(new):
-        raise TrackerError(BY_HAND)
-    return changed
+    new_text = edit_text(text, file, lambda editor: editor.change((), old, new))
+    if _without_empty_sections(document_of(new_text).data) != _without_empty_sections(new):
+        raise TrackerError(EDIT_BY_HAND)
+    return new_text
 
 
-def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    """An empty section is as good as none."""
+def _without_empty_sections(data: dict[str, Any]) -> dict[str, Any]:
     return {ROOT.words.get(key) or key: value for key, value in data.items() if value not in ({}, [])}

@@ -1,4 +1,4 @@
-"""Edits to a scenario that are not saved yet, kept so that they outlast a closed terminal."""
+"""Keep a scenario's unsaved edits on disk, so that they outlast a closed terminal."""
 
 import os
 from contextlib import suppress
@@ -7,14 +7,18 @@ from pathlib import Path
 
 import msgspec
 
-from tracker.storage.disk.files import save_file, write_whole
+from tracker.storage.disk.files import save_file, write_atomically
 from tracker.storage.disk.paths import data_folder, unused_path
+
+# By each file's path: its text before the edits (None for a new file), and its text after them.
+UnsavedTexts = dict[str, tuple[str | None, str]]
 
 
 class Unsaved(msgspec.Struct):
+    """The unsaved edits of the scenario at `path`."""
+
     path: str
-    # By each file's path: the text that was edited (None for a new file), and what it has become.
-    texts: dict[str, tuple[str | None, str]]
+    texts: UnsavedTexts
     title: str = ""
 
 
@@ -22,40 +26,44 @@ def _folder() -> Path:
     return data_folder() / "unsaved"
 
 
-def _place(scenario: Path) -> Path:
-    return _folder() / f"{sha256(os.fsencode(scenario.resolve())).hexdigest()[:16]}.json"
+def _record_path(scenario: Path) -> Path:
+    digest = sha256(os.fsencode(scenario.resolve())).hexdigest()[:16]
+    return _folder() / f"{digest}.json"
 
 
-def _read(place: Path) -> Unsaved | None:
+def _read_record(path: Path) -> Unsaved | None:
     try:
-        return msgspec.json.decode(place.read_bytes(), type=Unsaved)
+        return msgspec.json.decode(path.read_bytes(), type=Unsaved)
     except (OSError, ValueError):
         return None
 
 
-def keep(scenario: Path, texts: dict[str, tuple[str | None, str]], title: str = "") -> None:
-    """With no texts, forget it. A full disk must not stop the editing."""
+def keep(scenario: Path, texts: UnsavedTexts, title: str = "") -> None:
+    """Store a scenario's unsaved edits, or forget them if there are no texts."""
+    # A full disk must not stop the editing.
     with suppress(OSError, ValueError):
         if texts:
-            write_whole(_place(scenario), msgspec.json.encode(Unsaved(str(scenario.resolve()), texts, title)))
+            record = Unsaved(str(scenario.resolve()), texts, title)
+            write_atomically(_record_path(scenario), msgspec.json.encode(record))
         else:
-            _place(scenario).unlink()
+            _record_path(scenario).unlink()
+
+
+def load_unsaved(scenario: Path) -> UnsavedTexts:
+    record = _read_record(_record_path(scenario))
+    return record.texts if record else {}
+
+
+def unsaved_drafts() -> dict[Path, str]:
+    """Return the title of each scenario that has unsaved edits, even if it was never saved."""
+    records = filter(None, map(_read_record, _folder().glob("*.json")))
+    titles = sorted((Path(record.path), record.title) for record in records)
+    return {path: title or path.stem for path, title in titles}
 
 
 def backups_folder() -> Path:
     return data_folder() / "backups"
 
 
-def set_aside(stem: str, text: str) -> None:
+def back_up_text(stem: str, text: str) -> None:
     save_file(unused_path(backups_folder(), stem, ".toml"), text.encode(), overwrite=False)
-
-
-def kept(scenario: Path) -> dict[str, tuple[str | None, str]]:
-    found = _read(_place(scenario))
-    return found.texts if found else {}
-
-
-def unsaved_drafts() -> dict[Path, str]:
-    """The scenarios that have such edits, those that were never saved too, and their titles."""
-    found = sorted((Path(each.path), each.title) for each in map(_read, _folder().glob("*.json")) if each)
-    return {path: title or path.stem for path, title in found}

@@ -1,7 +1,8 @@
-"""Who uses a table of a draft, and renaming or removing one with its users in mind, events' commands among them."""
+"""Rename or remove an entry of a draft with all its users in mind: tables, events' commands and other encounters."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from tracker.errors import BadFile, TrackerError, bad_file
 from tracker.fight.conditions import BUILT_IN
@@ -14,179 +15,213 @@ from tracker.messages import Message
 from tracker.storage.disk.paths import is_bundled
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.draft_files import EditRefused
-from tracker.storage.editing.event_lines import EventLines
+from tracker.storage.editing.event_lines import EventLineRewriter
 from tracker.storage.editing.file_words import library_table
-from tracker.storage.scenario.index import including
-from tracker.storage.scenario.reading import DEFINITIONS
+from tracker.storage.editing.table_renaming import rename_in_tables, renaming_of
+from tracker.storage.scenario.index import scenarios_including
+from tracker.storage.scenario.sections import DEFINITIONS
 
-# The lines that a rename to this would change are those that need the thing.
+# To find what uses an entry, see what a rename to this would change.
 _NO_SUCH_NAME = "zzqx"
 
 
-def _scenario_now(draft: Draft) -> Scenario | None:
-    """With the edits that are still being gathered. None while they leave a fault."""
-    with suppress(BadFile):
-        return draft.read_varied(None).scenario
-    return None
+def _current_scenario(draft: Draft) -> Scenario | None:
+    """Read the draft, with the edits of a transaction that is still open. Return None if they leave a fault."""
+    try:
+        return draft.files.read_varied(None).scenario
+    except BadFile:
+        return None
 
 
-def _changed_lines(
+def _changed_event_texts(
     draft: Draft, scenario: Scenario | None, renaming: Renaming
 ) -> Iterator[tuple[DraftEntry, KeyPath, str]]:
-    """Each text of an event that the rename changes, as it must then be."""
-    tables = draft.entries("event")
-    if not tables or scenario is None:
+    """Yield the event, the path and the new text of each `do` or `fallen` item that a rename changes."""
+    events = draft.entries("event")
+    if not events or scenario is None:
         return
-    lines = EventLines(scenario, renaming)
-    for key, reworded in (("do", lines.do), ("fallen", lines.fallen)):
-        for table in tables:
-            for place, text in enumerate(map(str, draft.get((*table.path, key), table.file) or ())):
-                new = "\n".join(_reworded_line(line, reworded) for line in text.split("\n"))
-                if new != text:
-                    yield table, (*table.path, key, place), new
+    rewriter = EventLineRewriter(scenario, renaming)
+    for key, rewrite in (("do", rewriter.rewrite_command), ("fallen", rewriter.rewrite_fallen)):
+        for event in events:
+            texts = draft.get((*event.path, key), event.file) or ()
+            for index, text in enumerate(map(str, texts)):
+                new_text = "\n".join(_rewrite_line(line, rewrite) for line in text.split("\n"))
+                if new_text != text:
+                    yield event, (*event.path, key, index), new_text
 
 
-def _reworded_line(line: str, reworded: Callable[[str], str]) -> str:
-    said = line.strip()
-    return line.replace(said, reworded(said)) if said and not said.startswith("#") else line
+def _rewrite_line(line: str, rewrite: Callable[[str], str]) -> str:
+    content = line.strip()
+    if not content or content.startswith("#"):
+        return line
+    return line.replace(content, rewrite(content))
 
 
-def _sharers(draft: Draft, entry: DraftEntry) -> list[Draft]:
-    """The GM's other encounters that include its file, as the edits so far leave them."""
-    paths = [] if draft.is_trying else including(entry.file, draft.own.parent)
-    found = []
-    for path in (each for each in paths if each not in draft.files and not is_bundled(each)):
+def _other_encounters(draft: Draft, files: list[Path]) -> list[Path]:
+    """List the GM's other scenarios that include any of these files. A trial edit does not look for them."""
+    if draft.files.is_trying:
+        return []
+    paths = dict.fromkeys(path for file in files for path in scenarios_including(file, draft.files.own.parent))
+    return [path for path in paths if path not in draft.files.paths and not is_bundled(path)]
+
+
+def _copy_shared_edits(draft: Draft, other: Draft) -> None:
+    """Show another encounter the edits so far to the files that it includes."""
+    shared = [file for file in draft.files.changed if file in other.files.paths]
+    other.files.copy_texts(draft.files, shared)
+
+
+def _adopt_edits(draft: Draft, others: Iterable[Draft]) -> None:
+    """Take over the edits to other encounters' files, so that they are saved and undone with this draft."""
+    for other in others:
+        foreign = [file for file in other.files.changed if file not in draft.files.paths]
+        draft.files.copy_texts(other.files, foreign)
+
+
+def _drafts_sharing(draft: Draft, entry: DraftEntry) -> list[Draft]:
+    """Open the other encounters in which this entry is in force, as the edits so far leave them."""
+    drafts = []
+    for path in _other_encounters(draft, [entry.file]):
         # One that has faults, or would have, is left alone. It will say what is wrong when it is opened.
         with suppress(TrackerError):
             other = Draft(path, keeps_unsaved=False)
-            other.take_edits(draft, [file for file in draft.changed_files if file in other.files])
+            _copy_shared_edits(draft, other)
             if other.entry_of(entry.section, entry.name) == entry:
-                found.append(other)
-    return found
+                drafts.append(other)
+    return drafts
 
 
-def _take_edits(draft: Draft, others: Iterable[Draft]) -> None:
-    for other in others:
-        draft.take_edits(other, [file for file in other.changed_files if file not in draft.files])
+def require_other_encounters_valid(draft: Draft) -> None:
+    """Refuse edits to an included file that would break another encounter which includes it."""
+    changed_includes = [file for file in draft.files.changed if file in draft.files.paths[1:]]
+    for path in sorted(_other_encounters(draft, changed_includes)):
+        other = Draft(path, keeps_unsaved=False)
+        try:
+            _copy_shared_edits(draft, other)
+        except EditRefused as refused:
+            raise bad_file(path.name, refused.faults[0].message) from None
 
 
 def rename(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
-    """In the other encounters that include it too. They are written when this one is saved."""
-    others = _sharers(draft, entry)
+    """Rename an entry here and in the other encounters that include it. Those are written when this one is saved."""
+    others = _drafts_sharing(draft, entry)
     for other in others:
         try:
-            _rename(other, entry, name)
+            _rename_in_one_draft(other, entry, name)
         except EditRefused as refused:
-            raise bad_file(other.path.name, refused.faults[0].message) from None
-    with draft.together():
-        _take_edits(draft, others)
-        renamed = _rename(draft, entry, name)
-        require_others_sound(draft)
+            raise bad_file(other.files.path.name, refused.faults[0].message) from None
+    with draft.files.transaction():
+        _adopt_edits(draft, others)
+        renamed = _rename_in_one_draft(draft, entry, name)
+        require_other_encounters_valid(draft)
     return renamed
 
 
-def _rename(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
-    renaming = draft.renaming(entry, name)
-    before = _scenario_now(draft)
-    _require_unused(draft, before, renaming)
-    lines = list(_changed_lines(draft, before, renaming))
-    with draft.together():
-        renamed = draft.rename(entry, name)
-        for table, path, text in lines:
-            draft.set(path, text, table.file)
-        if before and _is_stock(entry) and (after := _scenario_now(draft)):
-            _require_same_fight(renaming.of_scenario(before), after, renaming)
+def _rename_in_one_draft(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
+    renaming = renaming_of(draft, entry, name)
+    before = _current_scenario(draft)
+    _require_unused_name(draft, before, renaming)
+    event_texts = list(_changed_event_texts(draft, before, renaming))
+    with draft.files.transaction():
+        renamed = rename_in_tables(draft, entry, name)
+        for event, path, text in event_texts:
+            draft.set(path, text, event.file)
+        if before and _has_library_key(entry):
+            after = _current_scenario(draft)
+            if after:
+                _require_same_fight(renaming.of_scenario(before), after, renaming)
     return renamed
 
 
-def _require_unused(draft: Draft, scenario: Scenario | None, renaming: Renaming) -> None:
-    """A label or one of the library's things needs no table, and would silently get this one's rules."""
+def _require_unused_name(draft: Draft, scenario: Scenario | None, renaming: Renaming) -> None:
+    """A label or something from the library needs no table, and would silently get the renamed entry's rules."""
     if renaming.section not in DEFINITIONS or normalise(renaming.new) == normalise(renaming.old):
         return
-    used = [each.name for file in draft.files for each in draft.mentions(file) if renaming.section in each.kinds]
-    # The tables do not show what a library template carries, nor what an event's commands name.
-    for holder in (*scenario.combatant, *scenario.event) if scenario else ():
-        used += names_in(holder, renaming.section)
+    mentions = [mention for file in draft.files.paths for mention in draft.mentions(file)]
+    used = [mention.name for mention in mentions if renaming.section in mention.kinds]
+    if scenario:
+        # The tables do not show what a library template carries, nor what an event's commands name.
+        for user in (*scenario.combatant, *scenario.event):
+            used += names_in(user, renaming.section)
     if any(normalise(str(name)) == normalise(renaming.new) for name in used):
         message = Message("“{name}” already names something else here. Choose another name.")
         raise TrackerError(message.filled(name=renaming.new))
 
 
-def _is_stock(entry: DraftEntry) -> bool:
+def _has_library_key(entry: DraftEntry) -> bool:
     if entry.section == "condition" and entry.name in BUILT_IN:
         return True
     return entry.section in DEFINITIONS and library_table(entry.section, entry.name) is not None
 
 
-def _require_same_fight(meant: Scenario, got: Scenario, renaming: Renaming) -> None:
+def _require_same_fight(expected: Scenario, actual: Scenario, renaming: Renaming) -> None:
     """A table under one of the library's keys may borrow its rules, or change what its templates carry."""
-    meant_thing, thing = (getattr(each, renaming.section).get(renaming.new) for each in (meant, got))
-    if meant.combatant != got.combatant or meant_thing != thing:
+    expected_definition = getattr(expected, renaming.section).get(renaming.new)
+    actual_definition = getattr(actual, renaming.section).get(renaming.new)
+    if expected.combatant != actual.combatant or expected_definition != actual_definition:
         message = Message("“{name}” stands in for the library's, so a new name would change the fight. Copy it.")
         raise TrackerError(message.filled(name=renaming.old))
 
 
-def require_others_sound(draft: Draft) -> None:
-    """No edit of an included file may spoil another encounter that includes it."""
-    shared = [] if draft.is_trying else [file for file in draft.changed_files if file in draft.files[1:]]
-    paths = {path for file in shared for path in including(file, draft.own.parent)}
-    for path in sorted(each for each in paths - {*draft.files} if not is_bundled(each)):
-        other = Draft(path, keeps_unsaved=False)
-        try:
-            other.take_edits(draft, [file for file in draft.changed_files if file in other.files])
-        except EditRefused as refused:
-            raise bad_file(path.name, refused.faults[0].message) from None
-
-
-def users_of(draft: Draft, entry: DraftEntry) -> list[str]:
-    """The names of the other tables that name it. A zone's neighbours do not need it."""
-    renaming = draft.renaming(entry, _NO_SUCH_NAME)
-    lines = _changed_lines(draft, _scenario_now(draft), renaming)
-    names = [table.name or str(table.section) for table, *_line in lines if table != entry]
-    for file in draft.files:
-        for path in (each.path for each in draft.mentions(file) if renaming.name_for(each) != each.name):
-            if path[0] == "rules":
+def _users_of(draft: Draft, entry: DraftEntry) -> list[str]:
+    """List the names of the other tables that need this entry. A zone's neighbours do not need it."""
+    renaming = renaming_of(draft, entry, _NO_SUCH_NAME)
+    event_texts = _changed_event_texts(draft, _current_scenario(draft), renaming)
+    names = [event.name or event.section for event, _path, _text in event_texts if event != entry]
+    for file in draft.files.paths:
+        for mention in draft.mentions(file):
+            if renaming.name_for(mention) == mention.name:
+                continue
+            section = str(mention.path[0])
+            if section == "rules":
                 names.append("hold_failure")
-            elif path[0] != "zone" or entry.section != "zone":
-                tables = (each for each in draft.entries(str(path[0])) if (each.file, each.path) == (file, path[:2]))
-                names += [each.name for each in tables if each != entry]
+            elif section != "zone" or entry.section != "zone":
+                users = [user for user in draft.entries_in(file, section) if user.path == mention.path[:2]]
+                names += [user.name for user in users if user != entry]
     return list(dict.fromkeys(names))
 
 
 def override_of(draft: Draft, entry: DraftEntry) -> DraftEntry | None:
-    """The scenario's own table that changes this included character."""
+    """Find the scenario's own table that changes this included character."""
     if entry.section != "combatant" or draft.is_own(entry):
         return None
-    own = (each for each in draft.entries("combatant") if draft.is_own(each))
-    return next((each for each in own if plain(each.name) == plain(entry.name)), None)
+    own_entries = filter(draft.is_own, draft.entries("combatant"))
+    return next((own for own in own_entries if plain(own.name) == plain(entry.name)), None)
 
 
 def remove(draft: Draft, entry: DraftEntry) -> None:
-    """EditRefused while it is in use, in any encounter, unless another of that name is left to take its place."""
-    with draft.together():
-        withdraw(draft, entry)
-        _remove(draft, entry)
+    """Remove an entry. Raises TrackerError if any encounter uses it and has no other of that name."""
+    with draft.files.transaction():
+        remove_from_other_encounters(draft, entry)
+        _remove_from_one_draft(draft, entry)
 
 
-def withdraw(draft: Draft, entry: DraftEntry) -> None:
-    """Take it out of the other encounters that include it. EditRefused if one of them needs it."""
-    others = _sharers(draft, entry)
+def remove_from_other_encounters(draft: Draft, entry: DraftEntry) -> None:
+    """Raises TrackerError if one of them needs the entry."""
+    others = _drafts_sharing(draft, entry)
     for other in others:
         try:
-            _remove(other, entry)
+            _remove_from_one_draft(other, entry)
         except TrackerError as error:
-            raise bad_file(other.path.name, error.args[0]) from None
-    _take_edits(draft, others)
+            raise bad_file(other.files.path.name, error.args[0]) from None
+    _adopt_edits(draft, others)
 
 
-def _remove(draft: Draft, entry: DraftEntry) -> None:
-    namesakes = [each for each in draft.entries(entry.section) if normalise(each.name) == normalise(entry.name)]
-    is_keyed = entry.section not in ("combatant", "event")
-    has_another = is_keyed and (len(namesakes) > 1 or library_table(entry.section, entry.name) is not None)
-    if not has_another and (users := users_of(draft, entry)):
-        message = Message("“{name}” is used by: {users}. Change that first.")
-        raise TrackerError(message.filled(name=entry.name, users=listed(users, most=6)))
-    with draft.together():
+def _has_replacement(draft: Draft, entry: DraftEntry) -> bool:
+    """Say whether another file, or the library, defines the same key."""
+    if entry.section in ("combatant", "event"):
+        return False
+    namesakes = [other for other in draft.entries(entry.section) if normalise(other.name) == normalise(entry.name)]
+    return len(namesakes) > 1 or library_table(entry.section, entry.name) is not None
+
+
+def _remove_from_one_draft(draft: Draft, entry: DraftEntry) -> None:
+    if not _has_replacement(draft, entry):
+        users = _users_of(draft, entry)
+        if users:
+            message = Message("“{name}” is used by: {users}. Change that first.")
+            raise TrackerError(message.filled(name=entry.name, users=listed(users, most=6)))
+    with draft.files.transaction():
         override = override_of(draft, entry)
         if override is not None:
             draft.remove(override)
@@ -194,10 +229,11 @@ def _remove(draft: Draft, entry: DraftEntry) -> None:
 
 
 def drop_include(draft: Draft, name: str) -> None:
-    """With the tables that only changed its characters, which would else become characters themselves."""
-    overrides = [each for entry in draft.entries("combatant") if (each := override_of(draft, entry))]
-    with draft.together():
-        draft.set(("include",), [each for each in draft.includes if each != name] or None)
+    """Stop including a file. The overrides of its characters go too, or they would become characters themselves."""
+    overrides = list(filter(None, (override_of(draft, entry) for entry in draft.entries("combatant"))))
+    with draft.files.transaction():
+        remaining = [include for include in draft.files.includes if include != name]
+        draft.set(("include",), remaining or None)
         for override in sorted(overrides, reverse=True):
             if draft.entry_of("combatant", override.name) == override:
                 draft.remove(override)

@@ -1,4 +1,4 @@
-"""A scenario as it would be with some of its numbers changed."""
+"""Build versions of a scenario with one or two of its numbers changed, and write a chosen version to its files."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -16,159 +16,188 @@ from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.storage.editing.file_words import library_table
-from tracker.storage.editing.parameters import Knob, in_use, inside
-from tracker.storage.scenario.raw_tables import Gathered, RawTable
+from tracker.storage.editing.parameters import Knob, definitions_in_use, member_of
+from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.storage.scenario.reading import Reading, Variation
 from tracker.storage.toml.lenient import Document
 
 if TYPE_CHECKING:
-    from tracker.storage.editing.draft import Draft
+    from tracker.storage.editing.draft import Draft, DraftEntry
 
-# A number, and the values to try.
+# A parameter, and the values to try for it.
 Axis = tuple[Knob, Sequence[int]]
+# One value for each axis.
+Point = tuple[int, ...]
 
 MOST_VALUES = 50
-_MOST_VERSIONS = 200
-# A sheet's are merged with its template's, so only the entry that is varied need be given.
-_MERGED = ("skills", "grenades", "items")
+_MAX_VERSIONS = 200
+# A sheet merges these with its template's, so only the item that is varied need be written.
+_MERGED_KEYS = ("skills", "grenades", "items")
 
 
-def with_number(value: Any, path: KeyPath, number: int) -> Any:
-    if not path:
-        return number
-    part = path[0]
-    changed = with_number(None if value is None else inside(value, part), path[1:], number)
-    if isinstance(part, int):
-        return (*value[:part], changed, *value[part + 1 :])
-    if value is None or isinstance(value, Mapping):
-        return {**(value or {}), part: changed}
-    return replace(value, **{part: changed})
-
-
-def is_one_copy(knob: Knob) -> bool:
-    return knob.section == "combatant" and knob.holder.copies is None
-
-
-def _table_of(knob: Knob, found: Gathered, scenario: Scenario) -> RawTable | None:
-    """None for what only the library has."""
-    origin = knob.holder.origin
-    if origin is not None:
-        own = (each for each in found.combatants if (each.document.file, each.at) == (origin.document.file, origin.at))
-        # A scenario may change an included character by a table of the same name.
-        namesakes = (each for each in found.combatants if plain(each.values.get("name", "")) == plain(knob.name))
-        return [*own, *(each for each in namesakes if knob.path[0] in each.values)][-1]
-    if knob.section == "event":
-        return found.events[scenario.event.index(knob.holder.thing)]
-    if knob.section == "rules":
-        return found.rules.setdefault(str(knob.path[0]), RawTable({}, Document("", {}, {}, []), ("rules",), {}, {}))
-    return found.defined[knob.section].get(knob.name)
-
-
-def _vary(values: Mapping[Knob, int], scenario: Scenario, found: Gathered, library: Scenario) -> Scenario:
-    for knob, number in values.items():
-        table = _table_of(knob, found, scenario)
-        if table is not None:
-            key = str(knob.path[0])
-            if knob.section == "condition" and not table.raw and knob.name in library.condition:
-                library = with_number(library, (knob.section, knob.name, *knob.path), number)
-            inherited = None if key in _MERGED else inside(knob.holder.thing, key)
-            table.values[key] = with_number(table.values.get(key, inherited), knob.path[1:], number)
-        else:
-            library = with_number(library, (knob.section, knob.name, *knob.path), number)
-    return library
-
-
-def _place_of(draft: "Draft", knob: Knob) -> tuple[Path, KeyPath]:
-    """The file and the table. What only the library has is copied into the scenario first."""
-    if knob.section == "rules":
-        return draft.own, ("rules",)
-    if is_one_copy(knob):
-        raise TrackerError(Message("{name} is one of several. Give it a table of its own first.", name=knob.name))
-    if knob.section == "event":
-        entry = draft.entries("event")[[each.name for each in draft.valid_scenario().event].index(knob.name)]
-    else:
-        entry = draft.entry_of(knob.section, knob.name) or draft.copy(knob.section, knob.name, knob.name)
-    for each in draft.entries("combatant") if knob.section == "combatant" else ():
-        if plain(each.name) == plain(knob.name) and draft.get((*each.path, knob.path[0]), each.file) is not None:
-            entry = each
-    if knob.section == "condition" and not draft.get(entry.path, entry.file):
-        # An empty table stands for the library's condition, and one with a key would replace it.
-        draft.set(entry.path, library_table("condition", knob.name) or {}, entry.file)
-    return entry.file, entry.path
-
-
-def _write(draft: "Draft", knob: Knob, number: int) -> Path:
-    file, table = _place_of(draft, knob)
-    key = knob.path[0]
-    if knob.path[1:] and key not in _MERGED and draft.get((*table, key), file) is None:
-        # It would replace the whole of what is inherited, so the rest of that is written too.
-        draft.set((*table, key), with_number(inside(knob.holder.thing, key), knob.path[1:], number), file)
-    else:
-        draft.set((*table, *knob.path), number, file)
-    return file
-
-
-def _in_play(scenario: Scenario) -> object:
-    used = {(kind, key): getattr(scenario, kind).get(key) for kind, key in in_use(scenario) if kind != "template"}
-    return scenario.combatant, scenario.event, scenario.rules, used
-
-
-def usual_range(knob: Knob) -> range:
-    """A handful of values around the present one."""
-    now = knob.value if knob.value is not None else 3
-    reach = max(3, min(5, now // 2)) + (knob.path == ("count",))
-    low = max(knob.reader.low, now - reach, 0 if now >= 0 else knob.reader.low)
-    return range(low, min(knob.reader.high, now + reach) + 1)
+def usual_range(parameter: Knob) -> range:
+    """Suggest a handful of values around the present one."""
+    current = 3 if parameter.value is None else parameter.value
+    reach = max(3, min(5, current // 2))
+    if parameter.path == ("count",):
+        reach += 1
+    low = max(parameter.reader.low, current - reach)
+    if current >= 0:
+        low = max(low, 0)
+    high = min(parameter.reader.high, current + reach)
+    return range(low, high + 1)
 
 
 class Versions:
-    """One for each value of a number, or for each pair of values of two."""
+    """The versions of a scenario: one for each value of a parameter, or for each pair of values of two."""
 
     def __init__(self, read: Callable[[Variation], Reading], scenario: Scenario, axes: Sequence[Axis]) -> None:
         self._read = read
         self._scenario = scenario
         self.axes = axes
-        self._knobs = [knob for knob, _values in axes]
-        if len(axes) > 2 or len(set(self._knobs)) < len(axes):
+        self._parameters = [parameter for parameter, _values in axes]
+        if len(axes) > 2 or len(set(self._parameters)) < len(axes):
             raise TrackerError(Message("Vary one number, or two different ones."))
-        sizes = [len(values) for _knob, values in axes]
-        if max(sizes) > MOST_VALUES or math.prod(sizes) > _MOST_VERSIONS:
-            text = Message("A number takes at most {most} values, and a grid {cells} pairs. Narrow the range.")
-            raise TrackerError(text.filled(most=MOST_VALUES, cells=_MOST_VERSIONS))
+        sizes = [len(values) for _parameter, values in axes]
+        if max(sizes) > MOST_VALUES or math.prod(sizes) > _MAX_VERSIONS:
+            message = Message("A number takes at most {most} values, and a grid {cells} pairs. Narrow the range.")
+            raise TrackerError(message.filled(most=MOST_VALUES, cells=_MAX_VERSIONS))
         try:
-            self.points = list(product(*(map(knob.reader.read, values) for knob, values in axes)))
+            valid_values = [list(map(parameter.reader.read, values)) for parameter, values in axes]
         except Invalid as error:
             raise TrackerError(error.problems[0][1]) from None
-        self.now = tuple(knob.value for knob in self._knobs)
+        self.points = list(product(*valid_values))
+        # The values that the scenario has as it is.
+        self.now = tuple(parameter.value for parameter in self._parameters)
         self._require_a_change()
 
     def _require_a_change(self) -> None:
-        """A template's number may be one that all its combatants replace, and a weapon one that nobody has."""
+        """A template's number may be one that all its combatants replace, and a weapon may be one that nobody has."""
         first = self.points[0]
-        for axis, (_knob, values) in enumerate(self.axes):
-            other = (*first[:axis], values[-1], *first[axis + 1 :])
-            if other != first and _in_play(self._varied(first)) == _in_play(self._varied(other)):
-                text = Message("That changes nothing in this fight. Name a number that someone in it uses.")
-                raise TrackerError(text)
+        for axis, (_parameter, values) in enumerate(self.axes):
+            last = (*first[:axis], values[-1], *first[axis + 1 :])
+            if last != first and _parts_in_play(self._scenario_at(first)) == _parts_in_play(self._scenario_at(last)):
+                message = Message("That changes nothing in this fight. Name a number that someone in it uses.")
+                raise TrackerError(message)
 
-    def _varied(self, point: tuple[int, ...]) -> Scenario:
-        """The files are read again, so that whatever is built on a number follows it."""
-        values = dict(zip(self._knobs, point, strict=True))
-        of_tables = {knob: number for knob, number in values.items() if not is_one_copy(knob)}
+    def _scenario_at(self, point: Point) -> Scenario:
+        """Read the files again with these values, so that whatever is built on a number follows it."""
+        values = dict(zip(self._parameters, point, strict=True))
+        table_values = {parameter: number for parameter, number in values.items() if not parameter.is_of_one_copy}
         try:
-            scenario = self._read(partial(_vary, of_tables, self._scenario)).scenario
+            scenario = self._read(partial(_vary_tables, table_values, self._scenario)).scenario
         except BadFile as error:
             raise TrackerError(error.faults[0].message) from None
         sheets = {sheet.name: sheet for sheet in scenario.combatant}
-        for knob, number in values.items():
-            if is_one_copy(knob) and knob.name in sheets:
-                sheets[knob.name] = with_number(sheets[knob.name], knob.path, number)
+        for parameter, number in values.items():
+            if parameter.is_of_one_copy and parameter.name in sheets:
+                sheets[parameter.name] = _with_number(sheets[parameter.name], parameter.path, number)
         return replace(scenario, combatant=tuple(sheets.values()))
 
-    def state_at(self, point: tuple[int, ...]) -> State:
-        return opening_state(self._varied(point))
+    def state_at(self, point: Point) -> State:
+        return opening_state(self._scenario_at(point))
 
-    def apply(self, draft: "Draft", point: tuple[int, ...]) -> set[Path]:
-        """As one edit, each number in the file that defines it. Gives those files."""
-        with draft.together():
-            return {_write(draft, knob, number) for knob, number in zip(self._knobs, point, strict=True)}
+    def apply(self, draft: "Draft", point: Point) -> set[Path]:
+        """Write each number to the file that defines it, as one edit. Return those files."""
+        values = zip(self._parameters, point, strict=True)
+        with draft.files.transaction():
+            return {_write_number(draft, parameter, number) for parameter, number in values}
+
+
+def _parts_in_play(scenario: Scenario) -> object:
+    """Return all that can affect the fight, for comparing two versions."""
+    definitions = {
+        (section, key): getattr(scenario, section).get(key)
+        for section, key in definitions_in_use(scenario)
+        if section != "template"
+    }
+    return scenario.combatant, scenario.event, scenario.rules, definitions
+
+
+def _with_number(value: Any, path: KeyPath, number: int) -> Any:
+    """Return a copy of a struct, mapping or tuple, with the number at this path replaced."""
+    if not path:
+        return number
+    key = path[0]
+    member = None if value is None else member_of(value, key)
+    changed = _with_number(member, path[1:], number)
+    if isinstance(key, int):
+        return (*value[:key], changed, *value[key + 1 :])
+    if value is None or isinstance(value, Mapping):
+        return {**(value or {}), key: changed}
+    return replace(value, **{key: changed})
+
+
+def _vary_tables(values: Mapping[Knob, int], scenario: Scenario, tables: RawTables, library: Scenario) -> Scenario:
+    """Put the values into the raw tables, and return the library with those that belong there."""
+    for parameter, number in values.items():
+        table = _raw_table_of(parameter, tables, scenario)
+        if table is None or _stands_for_library_condition(parameter, table, library):
+            library = _with_number(library, (parameter.section, parameter.name, *parameter.path), number)
+        if table is not None:
+            key = str(parameter.path[0])
+            inherited = None if key in _MERGED_KEYS else member_of(parameter.holder.thing, key)
+            table.values[key] = _with_number(table.values.get(key, inherited), parameter.path[1:], number)
+    return library
+
+
+def _stands_for_library_condition(parameter: Knob, table: RawTable, library: Scenario) -> bool:
+    return parameter.section == "condition" and not table.raw and parameter.name in library.condition
+
+
+def _raw_table_of(parameter: Knob, tables: RawTables, scenario: Scenario) -> RawTable | None:
+    """Find the table that decides a parameter. Return None for what only the library has."""
+    origin = parameter.holder.origin
+    if origin is not None:
+        # A scenario may override an included character by a table of the same name.
+        for table in reversed(tables.combatants):
+            if plain(table.values.get("name", "")) == plain(parameter.name) and parameter.path[0] in table.values:
+                return table
+        by_place = {(table.document.file, table.at): table for table in tables.combatants}
+        return by_place[origin.document.file, origin.at]
+    if parameter.section == "event":
+        return tables.events[scenario.event.index(parameter.holder.thing)]
+    if parameter.section == "rules":
+        empty = RawTable({}, Document("", {}, {}, []), ("rules",), {}, {})
+        return tables.rules.setdefault(str(parameter.path[0]), empty)
+    return tables.definitions[parameter.section].get(parameter.name)
+
+
+def _write_number(draft: "Draft", parameter: Knob, number: int) -> Path:
+    """Return the file that it was written to."""
+    table_path: KeyPath = ("rules",)
+    file = draft.files.own
+    if parameter.section != "rules":
+        entry = _entry_to_edit(draft, parameter)
+        table_path = entry.path
+        file = entry.file
+    key = parameter.path[0]
+    inner_path = parameter.path[1:]
+    if inner_path and key not in _MERGED_KEYS and draft.get((*table_path, key), file) is None:
+        # One number alone would replace the whole inherited value, so the rest of that is written too.
+        inherited = member_of(parameter.holder.thing, key)
+        draft.set((*table_path, key), _with_number(inherited, inner_path, number), file)
+    else:
+        draft.set((*table_path, *parameter.path), number, file)
+    return file
+
+
+def _entry_to_edit(draft: "Draft", parameter: Knob) -> "DraftEntry":
+    """Find the entry that decides a parameter. What only the library has is copied into the scenario first."""
+    section = parameter.section
+    name = parameter.name
+    if parameter.is_of_one_copy:
+        raise TrackerError(Message("{name} is one of several. Give it a table of its own first.", name=name))
+    if section == "event":
+        event_names = [event.name for event in draft.files.valid_scenario().event]
+        return draft.entries("event")[event_names.index(name)]
+    entry = draft.entry_of(section, name) or draft.copy(section, name, name)
+    if section == "combatant":
+        # The last table of this name that sets the key overrides the others.
+        for other in draft.entries("combatant"):
+            if plain(other.name) == plain(name) and draft.get((*other.path, parameter.path[0]), other.file) is not None:
+                entry = other
+    if section == "condition" and not draft.get(entry.path, entry.file):
+        # An empty table stands for the library's condition, and one with a key would replace it.
+        draft.set(entry.path, library_table("condition", name) or {}, entry.file)
+    return entry
