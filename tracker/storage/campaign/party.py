@@ -1,4 +1,4 @@
-"""The survivors of a fight as a file for the next scenario to include."""
+"""Write the survivors of a fight as a file for the next scenario to include."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -25,7 +25,7 @@ from tracker.storage.campaign.secret_names import secret_names_in
 from tracker.storage.disk.files import read_bytes, require_writable, save_file
 from tracker.storage.disk.paths import free_name
 from tracker.storage.saves.save_file import MAX_SAVE
-from tracker.storage.scenario.library_subset import with_those_they_name
+from tracker.storage.scenario.library_subset import reachable_effects
 from tracker.storage.scenario.reading import library, too_large
 
 PARTY_COMMENT = Message('Survivors of a fight. The next scenario brings them in with: include = ["this file"]')
@@ -33,123 +33,148 @@ NOBODY_ALIVE = Message("Nobody on that side is alive. Choose another side.")
 
 
 def party_team(state: State) -> str | None:
-    everyone = sorted(state.everyone(), key=lambda one: not one.sheet.player)
+    """Return the team of the first player, or else of the first combatant."""
+    everyone = sorted(state.everyone(), key=lambda combatant: not combatant.sheet.player)
     return state.team(everyone[0]) if everyone else None
 
 
 def survivors(state: State, team: str) -> list[Combatant]:
-    return [one for one in state.everyone() if one.condition != "dead" and state.team(one) == team]
+    return [
+        combatant for combatant in state.everyone() if combatant.condition != "dead" and state.team(combatant) == team
+    ]
 
 
 def effect_table(effect: Effect) -> dict[str, Any]:
-    return {**msgspec.to_builtins(replace(effect, fresh=False, source=None, waited=0)), "mod": effect.mod}
+    """Write an effect without what ties it to this fight."""
+    table = msgspec.to_builtins(replace(effect, fresh=False, source=None, waited=0))
+    # A mod of 0 is written too, or the condition's default would take its place.
+    return {**table, "mod": effect.mod}
 
 
 def left_out(opening: State, now: State, team: str, written: list[Combatant]) -> list[Combatant]:
-    """Those alive who began or ended the fight on this side, and are not among these."""
-    began = {one.id for one in opening.roster if opening.team(one) == team}
-    ours = (one for one in now.roster if one.id in began or (not one.removed and now.team(one) == team))
-    return [one for one in ours if one.condition != "dead" and one.id not in {each.id for each in written}]
+    """List the living who began or ended the fight on this team, and are not among those written."""
+    began = {combatant.id for combatant in opening.roster if opening.team(combatant) == team}
+    written_ids = {combatant.id for combatant in written}
+    missing = []
+    for combatant in now.roster:
+        is_on_team = combatant.id in began or (not combatant.removed and now.team(combatant) == team)
+        if is_on_team and combatant.condition != "dead" and combatant.id not in written_ids:
+            missing.append(combatant)
+    return missing
 
 
-def with_secret_names(table: dict[str, Any], opening: State, now: State, one: Combatant) -> dict[str, Any]:
-    """Its own name is left to its `hidden` and its `alias`."""
-    found = secret_names_in([table | {"name": "", "forms": ()}, definitions_for(now, [one])], opening, now)
-    names = dict.fromkeys([*one.sheet.secret_names, *(name for name in found if name != one.name)])
+def with_secret_names(table: dict[str, Any], opening: State, now: State, combatant: Combatant) -> dict[str, Any]:
+    """Add the secret names that a sheet's table mentions. Its own name is left to its `hidden` and its `alias`."""
+    nameless = table | {"name": "", "forms": ()}
+    found = secret_names_in([nameless, definitions_for(now, [combatant])], opening, now)
+    names = dict.fromkeys([*combatant.sheet.secret_names, *(name for name in found if name != combatant.name)])
     if not names:
         return table
     return table | {"secret_names": tuple(names)}
 
 
-def sheet_table(state: State, one: Combatant, party: list[Combatant]) -> dict[str, Any]:
-    owner = next((each.name for each in party if each.id == one.owner), None)
-    now = state.sheet_now(one)
+def sheet_table(state: State, combatant: Combatant, party: list[Combatant]) -> dict[str, Any]:
+    """Write a combatant as it is now, without its place in this fight. Its owner is named only if in the party."""
+    owner = next((member.name for member in party if member.id == combatant.owner), None)
+    now = state.sheet_now(combatant)
     scenario = state.scenario
-    spent = filter(None, (scenario.ability[key].spends for key in state.abilities(one)))
+    spent = filter(None, (scenario.ability[key].spends for key in state.abilities(combatant)))
+    # An ability may not spend an item that no sheet lists, so a used-up item stays, with a count of 0.
+    spent_items = {key: 0 for key in spent if key not in scenario.grenade | scenario.artifact}
     sheet = replace(
         now,
         zone=None,
         cover=False,
         surprised=False,
-        away=one.away and owner is not None,
+        away=combatant.away and owner is not None,
         owner=owner,
         arrives=None,
         templates=(),
-        # An ability may not spend what no sheet has heard of.
-        items={key: 0 for key in spent if key not in scenario.grenade | scenario.artifact} | now.items,
-        uses={key: left for key, left in now.uses.items() if key in state.abilities(one)},
+        items=spent_items | now.items,
+        uses={key: left for key, left in now.uses.items() if key in state.abilities(combatant)},
     )
     table = msgspec.to_builtins(sheet) | {
-        "wounds": [{**msgspec.to_builtins(wound), "bleeding": wound.bleeding} for wound in one.wounds],
-        "effects": [effect_table(effect) for effect in lasting_effects(state, one)],
+        "wounds": [{**msgspec.to_builtins(wound), "bleeding": wound.bleeding} for wound in combatant.wounds],
+        "effects": [effect_table(effect) for effect in lasting_effects(state, combatant)],
     }
     return {key: value for key, value in table.items() if value not in ([], ())}
 
 
+def _running_artifacts(state: State, party: list[Combatant]) -> tuple[str, ...]:
+    """List the artifacts that have a protocol running on one of the party, whoever has the artifact now."""
+    running = set()
+    for combatant in party:
+        for effect in lasting_effects(state, combatant):
+            if state.protocol_behind(combatant, effect.name):
+                running.add(effect.name)
+    return tuple(key for key, artifact in state.scenario.artifact.items() if not running.isdisjoint(artifact.protocol))
+
+
 def _gear(state: State, party: list[Combatant]) -> dict[str, dict[str, Any]]:
-    """What they carry and can do, and whatever that needs in turn."""
+    """Collect what the party carries and can do, and whatever that needs in turn, by section and key."""
     gear: dict[str, dict[str, Any]] = {section: {} for section in GEAR}
-    scenario = state.scenario
-    holders: list[Any] = [state.sheet_now(one) for one in party]
-    # A protocol that is running needs its artifact's table, whoever has the artifact now.
-    running = {
-        each.name for one in party for each in lasting_effects(state, one) if state.protocol_behind(one, each.name)
-    }
-    holders.append(Sheet(artifacts=tuple(key for key, each in scenario.artifact.items() if running & {*each.protocol})))
-    for holder in holders:
-        for mention in mentions_in(holder):
+    queue: list[Any] = [state.sheet_now(combatant) for combatant in party]
+    queue.append(Sheet(artifacts=_running_artifacts(state, party)))
+    for user in queue:
+        for mention in mentions_in(user):
             for section in (kind for kind in mention.kinds if kind in GEAR):
-                thing = getattr(scenario, section).get(mention.name)
-                if thing is not None and mention.name not in gear[section]:
-                    gear[section][mention.name] = thing
-                    holders.append(thing)
+                definition = getattr(state.scenario, section).get(mention.name)
+                if definition is not None and mention.name not in gear[section]:
+                    gear[section][mention.name] = definition
+                    queue.append(definition)
     return gear
 
 
-def _is_the_librarys(key: str, rules: Condition | None) -> bool:
-    """A fight with both languages in it adds to what the library's wait for."""
-    stock = library().condition.get(key)
-    return stock is not None and rules is not None and replace(rules, unless=rules.unless[: len(stock.unless)]) == stock
+def _is_library_condition(key: str, rules: Condition | None) -> bool:
+    original = library().condition.get(key)
+    if original is None or rules is None:
+        return False
+    # A fight with both languages in it adds translations to the end of `unless`.
+    return replace(rules, unless=rules.unless[: len(original.unless)]) == original
 
 
-def _conditions(scenario: Scenario, named: Iterable[str], borne: list[str]) -> dict[str, dict[str, Any]]:
-    """Each as it differs from the game's own. An empty table stands for the library's, or makes a label known.
+def _condition_tables(scenario: Scenario, named: Iterable[str], active: list[str]) -> dict[str, dict[str, Any]]:
+    """Write the conditions that the party's gear names, or that are active on the party.
 
-    What names one of the library's brings its rules in, but to bear it does not.
+    Each has only the keys that differ from the built-in condition. An empty table stands for the library's
+    condition, or makes a label known.
     """
     known = scenario.library_condition | scenario.condition
-    ruled = [name for name in borne if name in scenario.condition]
+    active_with_rules = [name for name in active if name in scenario.condition]
     tables: dict[str, dict[str, Any]] = {}
-    for key in with_those_they_name([*named, *ruled], known):
-        if _is_the_librarys(key, known.get(key)):
-            tables |= {key: {}} if key in ruled else {}
+    for key in reachable_effects([*named, *active_with_rules], known):
+        if _is_library_condition(key, known.get(key)):
+            # Gear that names a library condition brings its rules in. An effect on a sheet does not.
+            if key in active_with_rules:
+                tables[key] = {}
         elif key in known or keywords.EFFECT.get(key) is None:
-            usual = BUILT_IN.get(key, LABEL)
+            default = BUILT_IN.get(key, LABEL)
             rules = known.get(key, LABEL)
             values = {name: getattr(rules, name) for name in CONDITION.keys}
-            tables[key] = {name: value for name, value in values.items() if value not in (None, getattr(usual, name))}
+            tables[key] = {name: value for name, value in values.items() if value not in (None, getattr(default, name))}
     return tables
 
 
 def definitions_for(state: State, party: list[Combatant]) -> dict[str, dict[str, Any]]:
-    """The tables of all that they carry and bear, by section."""
+    """Return the tables of all the party's gear, abilities and conditions, by section."""
     gear = _gear(state, party)
-    named = (name for things in gear.values() for thing in things.values() for name in effects_named(thing))
-    borne = [effect.name for one in party for effect in lasting_effects(state, one)]
-    sections = msgspec.to_builtins({**gear, "condition": _conditions(state.scenario, named, borne)})
+    definitions = [definition for section in gear.values() for definition in section.values()]
+    named = (name for definition in definitions for name in effects_named(definition))
+    active = [effect.name for combatant in party for effect in lasting_effects(state, combatant)]
+    sections = msgspec.to_builtins({**gear, "condition": _condition_tables(state.scenario, named, active)})
     return {section: table for section, table in sections.items() if table}
 
 
 def party_text(state: State, team: str, comment: str, opening: State | None = None) -> str:
-    """With their definitions, so that it needs no other file."""
+    """Write a team's survivors as TOML, with their definitions, so that the text needs no other file."""
     party = survivors(state, team)
     opening = opening or state
-    sheets = [with_secret_names(sheet_table(state, one, party), opening, state, one) for one in party]
+    sheets = [with_secret_names(sheet_table(state, member, party), opening, state, member) for member in party]
     return f"# {comment}\n\n" + tomli_w.dumps({**definitions_for(state, party), "combatant": sheets})
 
 
 def back_up(path: Path) -> Path:
-    """Into a folder beside it, under a name that no earlier backup has."""
+    """Copy a file into a folder beside it, under a name that no earlier backup has."""
     backup = free_name(path.parent / "backups", f"{path.stem}-{date.today()}")
     save_file(backup, read_bytes(path, MAX_SAVE, too_large()), overwrite=False)
     return backup
@@ -163,6 +188,7 @@ def write_party(
     comment: str = PARTY_COMMENT,
     opening: State | None = None,
 ) -> None:
+    """Write a party file. One that is overwritten is backed up first. Raises BadFile."""
     if not survivors(state, team):
         raise bad_file(path, NOBODY_ALIVE)
     if overwrite and path.is_file():
