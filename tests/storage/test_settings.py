@@ -32,20 +32,20 @@ def write(text, encoding="utf-8"):
 )
 def test_one_slip_is_told_with_its_line_and_the_rest_holds(setting, key, line, words):
     write(WRITTEN.format(setting, key))
-    settings, (slip,) = read_settings()
-    assert (settings, slip.file, slip.line, words in slip.message) == (REST, str(settings_file()), line, True)
+    settings, (fault,) = read_settings()
+    assert (settings, fault.file, fault.line, words in fault.message) == (REST, str(settings_file()), line, True)
 
 
 def test_keys_stay_keys_under_a_broken_heading():
     write(WRITTEN.format("", "").replace("[keys]", "[keys"))
-    assert (read_settings()[0], [slip.line for slip in read_settings()[1]]) == (REST, [6])
+    assert (read_settings()[0], [fault.line for fault in read_settings()[1]]) == (REST, [6])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_notepad_is_read_with_its_keys_in_any_case(encoding):
     write(WRITTEN.format("", 'next = "Ctrl+K"\nredo = "Z"'), encoding)
-    settings, slips = read_settings()
-    assert (settings.keys, slips) == ({"next": "ctrl+k", "redo": "Z", "undo": "z"}, [])
+    settings, faults = read_settings()
+    assert (settings.keys, faults) == ({"next": "ctrl+k", "redo": "Z", "undo": "z"}, [])
 
 
 def test_a_change_touches_only_its_own_lines():

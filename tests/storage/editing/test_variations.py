@@ -137,11 +137,11 @@ def test_what_cannot_be_varied_says_why(varied, said):
 def test_every_listed_number_can_be_typed_and_is_within_its_usual_range(in_russian):
     versions(("Guard.count", [1]))
     reading = read_scenario(Path("fight.toml"))
-    knobs = knobs_of(reading)
-    for knob in knobs:
-        written = ".".join(filter(None, [knob.section, knob.name, *words_of(knob, in_russian)]))
-        assert find_knob(reading, written) == knob
-        assert knob.value is None or knob.value in usual_range(knob)
-    names = {knob.name for knob in knobs}
+    parameters = knobs_of(reading)
+    for parameter in parameters:
+        written = ".".join(filter(None, [parameter.section, parameter.name, *words_of(parameter, in_russian)]))
+        assert find_knob(reading, written) == parameter
+        assert parameter.value is None or parameter.value in usual_range(parameter)
+    names = {parameter.name for parameter in parameters}
     assert {"Guard", "mook", "pike", "pistol", "shield", "burning", "alarm", ""} <= names
     assert "rifle" not in names

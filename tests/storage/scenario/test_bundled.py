@@ -33,7 +33,9 @@ def test_a_bundled_file_is_strict_toml_and_has_no_warnings(path):
 def test_both_languages_have_the_same_numbers_and_play_the_same_fights(number):
     def figures(reading):
         tally = play_many(opening_state(reading.scenario), 1, range(3))
-        numbers = sorted((knob.section, knob.path[0], knob.value or 0) for knob in knobs_of(reading))
+        numbers = sorted(
+            (parameter.section, parameter.path[0], parameter.value or 0) for parameter in knobs_of(reading)
+        )
         events = [[type(line.command) for line in event.do] for event in reading.scenario.event]
         return numbers, events, tally.dice, tally.rounds, tally.risks
 
