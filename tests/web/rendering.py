@@ -3,7 +3,7 @@
 from tracker.session.seats import seats
 from tracker.text.language.i18n import language
 from tracker.web.board import Board
-from tracker.web.source import ServedFight
+from tracker.web.served_fight import ServedFight
 
 
 def _board(session, tongue=None):

@@ -14,7 +14,7 @@ from tracker.session import Session
 from tracker.session.rollers import Rollers
 from tracker.text.language.i18n import _
 from tracker.text.players.public_questions import Asked
-from tracker.web.source import PlayerMove, RequestRefused
+from tracker.web.served_fight import PlayerMove, RequestRefused
 
 ROLL = "roll"
 END = "end"

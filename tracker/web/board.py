@@ -23,7 +23,7 @@ from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
 from tracker.web.asks import Ask, asked_ahead, questions_for, turn_id
 from tracker.web.own_sheet import own_sheet
-from tracker.web.source import ServedFight
+from tracker.web.served_fight import ServedFight
 
 STEPS_AT_ONCE = 40
 # By the id of the element that each fills.

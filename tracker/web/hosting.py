@@ -16,7 +16,7 @@ from tracker.storage.saves.links import TABLE, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
-from tracker.web.source import PlayerMove, ServedFight
+from tracker.web.served_fight import PlayerMove, ServedFight
 
 if TYPE_CHECKING:
     from tracker.web.server import Server

@@ -11,7 +11,7 @@ from tracker.fight.spelling import printable
 from tracker.storage.saves.links import TABLE
 from tracker.text.language.word_forms import warm_up
 from tracker.web.board import Board, Parts
-from tracker.web.source import ServedFight
+from tracker.web.served_fight import ServedFight
 
 # Long enough for the key that made the change to be painted first.
 _SECONDS_AFTER_A_CHANGE = 0.025

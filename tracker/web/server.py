@@ -18,7 +18,7 @@ from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.web.asks import Tap, move_for
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
-from tracker.web.source import RequestRefused, ServedFight
+from tracker.web.served_fight import RequestRefused, ServedFight
 
 LARGEST_ANSWER = 200
 MOST_PAGES_PER_LINK = 20

@@ -7,8 +7,8 @@ from contextlib import suppress
 from tracker.session import Session
 from tracker.storage.saves.index import Follower
 from tracker.storage.saves.links import TABLE, Links
+from tracker.web.served_fight import ServedFight
 from tracker.web.server import Server
-from tracker.web.source import ServedFight
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 

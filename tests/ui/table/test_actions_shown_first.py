@@ -5,7 +5,7 @@ import pytest
 from tests.ui.driving import Hands, Piloted
 from tracker.text.language.i18n import set_language
 from tracker.ui.screens.help import _commands, _keys
-from tracker.ui.table.situations import situation_of
+from tracker.ui.table.leading_actions import situation_of
 
 SITUATIONS = [
     ("", "set-up", "start"),

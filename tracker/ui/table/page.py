@@ -12,15 +12,15 @@ from tracker.ui.panels.zones import ZoneAction
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.rows import Row, View, prose
-from tracker.ui.table.aloud import Aloud
-from tracker.ui.table.changing import pick
+from tracker.ui.table.corrections.starting import pick
 from tracker.ui.table.forms import deeds, scene
+from tracker.ui.table.leading_actions import footer_offers, leading_actions
 from tracker.ui.table.prompts.base import Prompt
+from tracker.ui.table.read_aloud import Aloud
 from tracker.ui.table.registry import ACTIONS
 from tracker.ui.table.sharing.links_view import phones_chip
 from tracker.ui.table.sharing.phones import WithPhones
-from tracker.ui.table.situations import footer_offers, leading_actions
-from tracker.ui.table.turn import turn_view
+from tracker.ui.table.turn.panel import turn_view
 from tracker.ui.table.tutorial.lesson import Lesson
 
 _FEWEST_SHEET_ROWS = 3

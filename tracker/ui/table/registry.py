@@ -15,13 +15,13 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
 from tracker.ui.panels.page import VIEWING
-from tracker.ui.table import changing
+from tracker.ui.table.corrections import starting as changing
 from tracker.ui.table.forms import deeds, gm_edits
 from tracker.ui.table.forms.autoplay import AutoForm
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import FORMS
 from tracker.ui.table.forms.repeat import again
-from tracker.ui.table.playing import Playing
+from tracker.ui.table.runner import Playing
 from tracker.ui.table.sharing.links_view import show_links
 from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS
 

@@ -22,14 +22,14 @@ from tracker.ui.router.mode import Mode
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.review import AnswerReview, Review
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.playing import Playing
 from tracker.ui.table.prompts.agenda import AgendaList
 from tracker.ui.table.prompts.base import Prompt
+from tracker.ui.table.runner import Playing
 from tracker.ui.table.sharing.phone_answered import Overtaken
 
 if TYPE_CHECKING:
     from tracker.web.hosting import Hosting
-    from tracker.web.source import PlayerMove
+    from tracker.web.served_fight import PlayerMove
 
 # For this long after a phone's answer, the GM is taken not to have seen it.
 SECONDS_TO_NOTICE = 1.0
@@ -138,7 +138,7 @@ class WithPhones(Playing):
 
     def _from_phone(self, move: "PlayerMove") -> None:
         """Raises RequestRefused or CommandError, and then nothing has changed."""
-        from tracker.web.source import RequestRefused
+        from tracker.web.served_fight import RequestRefused
 
         session = self.session
         is_ending = isinstance(move.command, Next)

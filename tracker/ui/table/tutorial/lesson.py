@@ -15,7 +15,7 @@ from tracker.ui.input.keys import key_label
 from tracker.ui.panels.page import WholeLog
 from tracker.ui.router.links import PressKey, RunAction
 from tracker.ui.router.rows import Row, View, fit, width_of, wrap
-from tracker.ui.table.playing import Playing
+from tracker.ui.table.runner import Playing
 from tracker.ui.table.tutorial.steps import STEPS, Advice, LessonStep, advice_for
 
 _SCENARIOS = ("tutorial.toml", "урок.toml")

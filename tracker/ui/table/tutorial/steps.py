@@ -21,9 +21,9 @@ from tracker.ui.table.corrections.die_editor import DieEditor
 from tracker.ui.table.corrections.picker import CommandPicker
 from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.cast import CastForm
-from tracker.ui.table.playing import Playing
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.dice import DicePrompt
+from tracker.ui.table.runner import Playing
 
 # The library's, in each language. The GM gives it, so that the scenario plays as it is written.
 _ABILITIES = ("stun", "оглушение")

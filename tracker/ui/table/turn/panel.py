@@ -19,12 +19,12 @@ from tracker.ui.panels.events import news_lines
 from tracker.ui.panels.pointing import listing
 from tracker.ui.router.links import RunAction, ToCombatant
 from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
-from tracker.ui.table.demands import Demand, demands
 from tracker.ui.table.forms.autoplay import choice_text, is_for_tactics
 from tracker.ui.table.forms.likely import fear_due
 from tracker.ui.table.forms.repeat import is_worth_offering
-from tracker.ui.table.playing import CommandTarget, Playing
 from tracker.ui.table.prompts.agenda import agenda_blocks
+from tracker.ui.table.runner import CommandTarget, Playing
+from tracker.ui.table.turn.reminders import Demand, demands
 
 _FEWEST_OFFER_ROWS = 1
 _MOST_COMING = 4

@@ -26,7 +26,6 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.pointing import listing
 from tracker.ui.panels.spotlight import Spotlight
-from tracker.ui.table.aloud import Aloud
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.corrections.die_editor import DieEditor
@@ -37,7 +36,8 @@ from tracker.ui.table.prompts.agenda import AgendaList
 from tracker.ui.table.prompts.base import Prompt
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.dice import DicePrompt, cannot_fail
-from tracker.ui.table.reports import report_of, reroll_report
+from tracker.ui.table.read_aloud import Aloud
+from tracker.ui.table.result_messages import report_of, reroll_report
 from tracker.ui.table.saving import SavingPage
 
 _ASKED: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}

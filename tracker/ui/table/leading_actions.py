@@ -6,7 +6,7 @@ from tracker.rules.grenades import grenade_objection
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
 from tracker.ui.table.forms.autoplay import is_for_tactics
-from tracker.ui.table.playing import Playing
+from tracker.ui.table.runner import Playing
 
 Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "errand"]
 

@@ -19,7 +19,7 @@ from tracker.ui.table.corrections.picker import Change, CommandPicker
 from tracker.ui.table.corrections.review import Review
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import filled_form
-from tracker.ui.table.playing import CommandTarget, Playing
+from tracker.ui.table.runner import CommandTarget, Playing
 
 
 def plan(table: Playing) -> None:
