@@ -6,40 +6,56 @@ from tracker.fight.state import Combatant, State
 
 
 def player_of(state: State, who: int) -> Combatant | None:
-    """The player who answers for this one: itself, or its topmost owner that is a player."""
+    """Find the player who answers for a combatant: its topmost owner that is a player, or else itself."""
     if who >= len(state.roster):
         return None
-    return next((one for one in reversed([state[who], *state.owners(state[who])]) if one.sheet.player), None)
+    for candidate in reversed([state[who], *state.owners(state[who])]):
+        if candidate.sheet.player:
+            return candidate
+    return None
 
 
-def _key(history: History, who: int) -> str:
-    """A correction may renumber those who joined in play, so they go by the command that brought them."""
+def _seat_key(history: History, who: int) -> str:
+    """Make the lasting name of a player's seat.
+
+    A correction may renumber those who joined in play, so they go by the command that brought them.
+    """
     if who < len(history.opening.roster):
         return str(who)
-    played = next(each for each in history.steps if who < len(each.after.roster))
-    return f"{played.id}.{who - len(played.before.roster)}"
+    joining = next(played for played in history.steps if who < len(played.after.roster))
+    return f"{joining.id}.{who - len(joining.before.roster)}"
 
 
 def seats(history: History) -> dict[str, Combatant]:
+    """Map each seat to its player's combatant."""
     state = history.state
-    players = (one for one in state.roster if one.sheet.player and not one.removed and player_of(state, one.id) is one)
-    return {_key(history, one.id): one for one in players}
+    players = {}
+    for combatant in state.roster:
+        if combatant.sheet.player and not combatant.removed and player_of(state, combatant.id) is combatant:
+            players[_seat_key(history, combatant.id)] = combatant
+    return players
 
 
 def seat_names(history: History) -> dict[str, str]:
-    """As each began the fight, which is the name that the party's file keeps."""
-    began = history.opening.roster
-    return {seat: plain((began[one.id] if one.id < len(began) else one).name) for seat, one in seats(history).items()}
+    """Map each seat to its player's name at the start of the fight, which is the name that the party's file keeps."""
+    opening_roster = history.opening.roster
+    names = {}
+    for seat, player in seats(history).items():
+        if player.id < len(opening_roster):
+            player = opening_roster[player.id]
+        names[seat] = plain(player.name)
+    return names
 
 
 def seat_for(history: History, who: int) -> str | None:
+    """Find the seat that answers for a combatant."""
     player = player_of(history.state, who)
     if player is None or player.removed:
         return None
-    return _key(history, player.id)
+    return _seat_key(history, player.id)
 
 
 def party_of(state: State, player: Combatant) -> list[Combatant]:
-    """The player first, then its companions."""
-    others = (one for one in state.roster if one.owner is not None and not one.removed)
-    return [player, *(one for one in others if player_of(state, one.id) is player)]
+    """List a player's combatant, and then its companions."""
+    companions = (combatant for combatant in state.roster if combatant.owner is not None and not combatant.removed)
+    return [player, *(companion for companion in companions if player_of(state, companion.id) is player)]

@@ -1,0 +1,104 @@
+"""Who is asked for a die or a defence: the GM, a player's phone, or nobody."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from tracker.fight.agenda import CHOICE, Ask, Pending, Question
+from tracker.fight.session_commands import Answer
+from tracker.session.seats import seat_for
+from tracker.session.session import Session
+from tracker.session.standing_defences import StandingDefences
+from tracker.storage.saves.links import TABLE, Links
+from tracker.storage.settings import DiceMode
+
+_ASK_BY_DICE_MODE: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
+# The kinds of roll in which only success or failure counts, and not the total.
+_PASS_OR_FAIL = ("check", "defence", "fear", "hold", "resist", "toughness")
+
+
+def cannot_fail(question: Question | None) -> bool:
+    """Tell whether only the success of this die counts, and a 1 would succeed. Nobody is kept waiting for it."""
+    if question is None or question.needs is None or question.kind not in _PASS_OR_FAIL:
+        return False
+    return 1 + sum(question.terms.values()) >= question.needs
+
+
+class Attendance:
+    """Counts the pages that each seat has open during one run of the server."""
+
+    def __init__(self, links: Links) -> None:
+        self._links = links
+        self._open_pages = Counter[str]()
+
+    def connect(self, seat: str) -> bool:
+        """Count a new page. Return True if it is the first ever on this link, and so the links need saving."""
+        self._open_pages[seat] += 1
+        is_first = seat not in self._links.opened
+        self._links.opened.add(seat)
+        return is_first
+
+    def disconnect(self, seat: str) -> None:
+        self._open_pages[seat] -= 1
+
+    def is_connected(self, seat: str) -> bool:
+        return self._open_pages[seat] > 0
+
+    @property
+    def connected_players(self) -> int:
+        return sum(self.is_connected(seat) for seat in self._links.tokens if seat != TABLE)
+
+
+class AskingPolicy:
+    """Decides which questions are asked, which are left to a phone, and which are answered without asking."""
+
+    def __init__(self, session: Session, links: Links, dice_mode: Callable[[], DiceMode]) -> None:
+        self._session = session
+        self._links = links
+        self._dice_mode = dice_mode
+        self.standing_defences = StandingDefences()
+        # None while no server runs.
+        self.attendance: Attendance | None = None
+
+    @property
+    def _phones_may_answer(self) -> bool:
+        return self._links.is_serving and self._links.takes_answers
+
+    @property
+    def ask(self) -> Ask:
+        """What a new command should stop to ask for. Players with phones roll their own dice in any mode."""
+        usual = _ASK_BY_DICE_MODE[self._dice_mode()]
+        if usual == "defences" and self._phones_may_answer and self._links.opened - {TABLE}:
+            return "players"
+        return usual
+
+    def has_phone(self, who: int) -> bool:
+        """Tell whether this combatant's player has ever connected. That is enough, since phones sleep all the time."""
+        return self._phones_may_answer and seat_for(self._session.history, who) in self._links.opened
+
+    def is_on_a_phone(self, question: Question) -> bool:
+        """Tell whether a connected phone shows this question. Its prompt then opens only if the GM asks for it."""
+        if self.attendance is None or not self.has_phone(question.who):
+            return False
+        combatant = self._session.state[question.who]
+        if combatant.sheet.hidden or combatant.away:
+            return False
+        seat = seat_for(self._session.history, question.who)
+        return seat is not None and self.attendance.is_connected(seat)
+
+    def automatic_answer(self) -> Answer | None:
+        """Return the answer to the first waiting question, if nobody needs to be asked it."""
+        waiting = self._session.agenda.waiting
+        if waiting and self._tracker_rolls(waiting[0]):
+            return Answer(dice=(None,))
+        return self.standing_defences.answer(self._session)
+
+    def _tracker_rolls(self, pending: Pending) -> bool:
+        """Tell whether the tracker itself rolls the die at which a command has stopped."""
+        question = pending.question
+        if question is None or pending.ask != "players":
+            return False
+        # In the mode where the tracker rolls, it still does so for the players who have no phone.
+        is_asked_for_phones = self.ask == "players" and self._dice_mode() == "tracker"
+        if is_asked_for_phones and question.kind != CHOICE and not self.has_phone(question.who):
+            return True
+        return cannot_fail(question)
