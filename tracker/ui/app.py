@@ -27,9 +27,12 @@ from tracker.ui.requests import AppRequest
 from tracker.ui.router.screen import PageScreen
 
 _SECONDS_TO_READ = 15
+_MOST_SETTINGS_ERRORS = 3
 
 
 class _PlainGlyphs(LineFilter):
+    """Replaces the characters that a plain terminal cannot draw."""
+
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(drawable(text), style, control) for text, style, control in segments]
 
@@ -38,6 +41,8 @@ _PLAIN_GLYPHS = _PlainGlyphs()
 
 
 class TrackerApp(App[None], inherit_bindings=False):
+    """Joins the input gate, the navigator and the app's state to Textual."""
+
     TITLE = "Combat tracker"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,15 +66,18 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.navigator.begin()
         for notice in self.app_state.notices:
             self.notify(printable(notice), severity="warning", timeout=_SECONDS_TO_READ, markup=False)
-        slips = self.app_state.settings_slips
-        if slips:
-            text = "\n".join(map(printable, slips[:3]))
+        errors = self.app_state.settings_slips
+        if errors:
+            text = "\n".join(map(printable, errors[:_MOST_SETTINGS_ERRORS]))
             title = _("The other settings hold")
             self.notify(text, title=title, severity="warning", timeout=_SECONDS_TO_READ, markup=False)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """Every line of every screen passes through these."""
-        return [*super().get_line_filters(), *[_PLAIN_GLYPHS] * has_plain_glyphs()]
+        """Return the filters that every line of every screen passes through."""
+        filters = list(super().get_line_filters())
+        if has_plain_glyphs():
+            filters.append(_PLAIN_GLYPHS)
+        return filters
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
@@ -78,14 +86,16 @@ class TrackerApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def _deliver(self, event: UserInput) -> bool:
+        """Give an event to the top screen. Return whether it is fully handled, so that the next may follow at once."""
         screen = self.screen
         if self.navigator.is_closed:
             return True
         if isinstance(screen, PageScreen) and await screen.take_input(event):
             return self.screen is screen
         if isinstance(event, events.Key):
-            # Bindings see the Latin name of the key, and texts what it types.
-            event = events.Key(binding_name(key_for(event.key, event.character).name), event.character)
+            # Bindings see the Latin name of the key, and text fields see what it types.
+            key = key_for(event.key, event.character)
+            event = events.Key(binding_name(key.name), event.character)
         await super().on_event(event)
         return isinstance(event, events.MouseMove)
 
@@ -101,7 +111,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.navigator.leave()
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual would print a traceback. The fight is on disk already, so say where."""
+        """Exit with a note of where the fight is saved, in place of Textual's traceback."""
         if self.is_headless:
             super()._handle_exception(error)
         elif self.app_state.crash is None:
@@ -109,15 +119,15 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.exit()
 
 
-def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
-    """With no terminal to put back, let go of the save and die as the signal asks, but not halfway through a write."""
+def _on_hang_up(app: TrackerApp, signal_number: int, _frame: object) -> None:
+    """With no terminal left to restore, close the save and die as the signal asks, but not in the middle of a write."""
 
     def die() -> None:
         try:
             app.navigator.close()
         finally:
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
+            signal.signal(signal_number, signal.SIG_DFL)
+            signal.raise_signal(signal_number)
 
     try:
         asyncio.get_running_loop().call_soon_threadsafe(die)
@@ -126,7 +136,7 @@ def _hang_up(app: TrackerApp, number: int, _frame: object) -> None:
 
 
 def run_app(app_state: AppState, first: AppRequest) -> None:
-    """Raises TrackerError, before the terminal is touched, if the first request cannot be met."""
+    """Run the app to its end. Raises TrackerError, before the terminal is touched, if `first` cannot be met."""
     use_key_parser()
     with loading():
         app = TrackerApp(app_state)
@@ -136,7 +146,7 @@ def run_app(app_state: AppState, first: AppRequest) -> None:
     # Without this the terminal would be left in the app's modes. Nothing is unsaved.
     signal.signal(signal.SIGTERM, lambda _signal, _frame: signal.raise_signal(signal.SIGINT))
     if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, partial(_hang_up, app))
+        signal.signal(signal.SIGHUP, partial(_on_hang_up, app))
     try:
         app.run()
     finally:

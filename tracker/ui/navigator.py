@@ -17,7 +17,7 @@ from tracker.ui.pages import page_for
 from tracker.ui.router.page import Page
 from tracker.ui.router.screen import PageScreen
 
-# Textual's own blank screen, and the one that dialogs open over.
+# The screens below any dialog: Textual's own blank one, and the main one.
 _BASE_DEPTH = 2
 
 
@@ -58,6 +58,8 @@ def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[Non
 
 
 class Navigator:
+    """Keeps the app's stack of screens: one main screen, with any dialogs above it."""
+
     def __init__(self, app: App[None], app_state: AppState, on_change: Callable[[], None]) -> None:
         self._app = app
         self._app_state = app_state
@@ -69,6 +71,7 @@ class Navigator:
         self._postponed: list[Callable[[], None]] | None = []
 
     def begin(self) -> None:
+        """Open what was asked for before the app ran."""
         postponed = self._postponed
         self._postponed = None
         for work in postponed or ():
@@ -81,36 +84,40 @@ class Navigator:
             self._postponed.append(work)
 
     def ask(self, request: requests.AppRequest) -> None:
+        """Meet a request. Raises TrackerError if that cannot be done."""
         app_state = self._app_state
         match request:
             case requests.GoHome():
                 from tracker.ui.screens.home import HomeScreen
 
-                self._replace(partial(HomeScreen, app_state))
+                self._replace_main_screen(partial(HomeScreen, app_state))
             case requests.Prepare(path):
                 from tracker.ui.screens.prep.screen import PrepScreen, draft_of
 
-                self._replace(partial(PrepScreen, app_state, draft_of(path)))
+                self._replace_main_screen(partial(PrepScreen, app_state, draft_of(path)))
             case requests.Quit():
                 self.close()
                 self._app.exit()
             case requests.ShowMessage(text, tone):
-                self._tell(self._app.screen, lambda host: host.say(text, tone))
+                self._do_on_top_screen(lambda host: host.say(text, tone))
             case _:
-                try:
-                    page = page_for(app_state, request)
-                except DamagedSave as damage:
-                    self._offer_copy(damage)
-                    return
-                if page is None:
-                    self._open(partial(_dialog_for, app_state, request))
-                else:
-                    self.show_page(page)
+                self._open_page_or_dialog(request)
+
+    def _open_page_or_dialog(self, request: requests.AppRequest) -> None:
+        try:
+            page = page_for(self._app_state, request)
+        except DamagedSave as damage:
+            self._offer_copy(damage)
+            return
+        if page is None:
+            self._open_dialog(partial(_dialog_for, self._app_state, request))
+        else:
+            self.show_page(page)
 
     def show_page(self, page: Page) -> None:
-        self._replace(partial(PageScreen, page), page)
+        self._replace_main_screen(partial(PageScreen, page), page)
 
-    def _replace(self, build: Callable[[], Screen[None]], page: Page | None = None) -> None:
+    def _replace_main_screen(self, build: Callable[[], Screen[None]], page: Page | None = None) -> None:
         def switch() -> None:
             screen = build()
             self._close_dialogs()
@@ -120,19 +127,19 @@ class Navigator:
                 self._app.switch_screen(screen)
             self._on_change()
 
-        self._let_go()
+        self._close_page()
         self.page = page
         self._when_running(switch)
 
-    def _let_go(self) -> None:
-        """The screen lives on for a moment, in which a tick would lock the save again."""
+    def _close_page(self) -> None:
+        # The screen lives on for a moment, in which a tick would lock the save again.
         for screen in self._app.screen_stack[1:_BASE_DEPTH]:
             if isinstance(screen, PageScreen):
                 screen.stop_ticking()
         if self.page is not None:
             self.page.close()
 
-    def _open(self, build: Callable[[], Screen[None]]) -> None:
+    def _open_dialog(self, build: Callable[[], Screen[None]]) -> None:
         def push() -> None:
             self._app.push_screen(build())
             self._on_change()
@@ -143,15 +150,18 @@ class Navigator:
         for _dialog in self._app.screen_stack[_BASE_DEPTH:]:
             self._app.pop_screen()
 
-    @staticmethod
-    def _tell(screen: Any, work: Callable[[Any], object]) -> None:
-        """Have a screen, or the page that it paints, do something, with any error shown there."""
-        screen.handle(partial(work, screen.page if isinstance(screen, PageScreen) else screen))
+    def _do_on_top_screen(self, work: Callable[[Any], object]) -> None:
+        """Have the top screen, or the page that it paints, do something. Any error is shown there."""
+        screen: Any = self._app.screen
+        host = screen.page if isinstance(screen, PageScreen) else screen
+        screen.handle(partial(work, host))
 
     def _offer_copy(self, damage: DamagedSave) -> None:
+        """Offer to play on from the intact part of a damaged save."""
         from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
 
         if self._postponed == []:
+            # The app is starting with this save, and the dialog needs a screen to stand on.
             self.ask(requests.GoHome())
         text = f"{translated(damage)}\n\n{_('The file is left as it is.')}"
         answer = DialogAnswer(
@@ -159,14 +169,15 @@ class Navigator:
             _("play on from before the damage, in a copy"),
             lambda: self.ask(requests.Play(Session.from_save(damage.intact))),
         )
-        self._open(partial(QuestionDialog, self._app_state, _("A damaged save"), text, [answer]))
+        self._open_dialog(partial(QuestionDialog, self._app_state, _("A damaged save"), text, [answer]))
 
     def leave(self) -> None:
         """Quit from anywhere, asking first only if something would be lost."""
         self._close_dialogs()
-        self._tell(self._app.screen, lambda host: host.depart(partial(self.ask, requests.Quit())))
+        self._do_on_top_screen(lambda host: host.depart(partial(self.ask, requests.Quit())))
 
     def close(self) -> None:
+        """Let go of the open page's files. A second call does nothing."""
         if not self.is_closed:
-            self._let_go()
+            self._close_page()
         self.is_closed = True

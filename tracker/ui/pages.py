@@ -1,4 +1,4 @@
-"""The line-drawn page that a request for a fight leads to."""
+"""Opening the page that a request asks for: the table, the replay or the players' screen."""
 
 from pathlib import Path
 
@@ -17,7 +17,8 @@ from tracker.ui.app_state import AppState
 from tracker.ui.router.page import Page
 
 
-def _session_in(path: Path, seed: int | None) -> Session:
+def _open_session(path: Path, seed: int | None) -> Session:
+    """Resume a save, or begin a fight from a scenario."""
     if looks_like_save(path):
         return Session.resume(path)
     reading = read_scenario(path)
@@ -26,16 +27,17 @@ def _session_in(path: Path, seed: int | None) -> Session:
     return session
 
 
-def _following(old: Session, session: Session) -> Session:
-    files = [links_file(each.heading, "table") for each in (old, session)]
+def _carry_links_over(old: Session, new: Session) -> None:
+    """Let the players' phones follow them into the next fight."""
+    old_file = links_file(old.heading, "table")
+    new_file = links_file(new.heading, "table")
     try:
-        pass_links(files[0], seat_names(old.history), files[1], seat_names(session.history))
+        pass_links(old_file, seat_names(old.history), new_file, seat_names(new.history))
     except BadFile as error:
-        session.notices.append(f"{_('The players need new links.')} {translated(error)}")
-    return session
+        new.notices.append(f"{_('The players need new links.')} {translated(error)}")
 
 
-def _table(app_state: AppState, session: Session) -> Page:
+def _table_page(app_state: AppState, session: Session) -> Page:
     from tracker.ui.table.page import TablePage
 
     if session.journal is None:
@@ -43,7 +45,8 @@ def _table(app_state: AppState, session: Session) -> Page:
     return TablePage(app_state, session)
 
 
-def _replay(app_state: AppState, path: Path) -> Page:
+def _replay_page(app_state: AppState, path: Path) -> Page:
+    """Open a save for replay. A damaged one is shown up to the damage."""
     from tracker.ui.replay import Replay
 
     try:
@@ -55,18 +58,23 @@ def _replay(app_state: AppState, path: Path) -> Page:
 
 
 def page_for(app_state: AppState, request: requests.AppRequest) -> Page | None:
-    """None if it asks for something else. Raises DamagedSave, or another TrackerError for a file of no use."""
+    """Make the page that a request asks for, or return None if it asks for something else.
+
+    Raises DamagedSave, or another TrackerError for a file that cannot be used.
+    """
     match request:
         case requests.Play(session):
-            return _table(app_state, session)
+            return _table_page(app_state, session)
         case requests.PlayScenario(scenario):
-            return _table(app_state, Session.new(scenario, app_state.seed))
+            return _table_page(app_state, Session.new(scenario, app_state.seed))
         case requests.PlayFile(path):
-            return _table(app_state, _session_in(path, app_state.seed))
+            return _table_page(app_state, _open_session(path, app_state.seed))
         case requests.PlayNext(path, after):
-            return _table(app_state, _following(after, _session_in(path, app_state.seed)))
+            session = _open_session(path, app_state.seed)
+            _carry_links_over(after, session)
+            return _table_page(app_state, session)
         case requests.ReplayFile(path):
-            return _replay(app_state, path)
+            return _replay_page(app_state, path)
         case requests.WatchFile(path):
             from tracker.ui.watch import Watch
 

@@ -16,8 +16,12 @@ from tracker.ui.router.links import Link, ToBand
 from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Row, View, fit, paragraph_rows, prose, scrolled, spread
 
+_SECONDS_BETWEEN_LOOKS = 0.25
+
 
 class Watch(Page):
+    """Follows a save that the table is writing, and shows what the players may know of it."""
+
     layout = (("action", "order"), ("log",))
     style = "watch"
     actions = COMMON
@@ -29,8 +33,8 @@ class Watch(Page):
         self._view = PlayersView(follower.save.history)
         self._log = LogPanel(self._view.narrate)
 
-    def _look(self) -> None:
-        """Whoever has scrolled back keeps their place, unless those lines may have changed."""
+    def _catch_up(self) -> None:
+        """Take in the save's news. The log keeps its scroll position, unless its old lines may have changed."""
         edition = self._view.edition
         self._view.refresh(self._follower.save.history)
         if self._view.edition != edition:
@@ -38,23 +42,27 @@ class Watch(Page):
 
     @property
     def tick_interval(self) -> float:
-        return 0.25
+        return _SECONDS_BETWEEN_LOOKS
 
     def tick(self) -> bool:
         has_news = self._follower.has_news()
         if has_news:
-            self._look()
+            self._catch_up()
         return has_news
 
     def other_click(self, link: Link) -> None:
         if isinstance(link, ToBand):
             self._order.toggle([link.key])
 
+    def _scrolled_by(self, panel: str) -> OrderPanel | LogPanel:
+        """The mouse scrolls the log from anywhere but the order."""
+        return self._order if panel == "order" else self._log
+
     def scroll_panel_to(self, panel: str, top: int) -> None:
-        (self._order if panel == "order" else self._log).scroll_to(top)
+        self._scrolled_by(panel).scroll_to(top)
 
     def scroll_panel(self, panel: str, rows: int) -> None:
-        (self._order if panel == "order" else self._log).scroll(rows)
+        self._scrolled_by(panel).scroll(rows)
 
     def header(self, width: int) -> Sequence[Span]:
         state = self._view.state
@@ -67,12 +75,16 @@ class Watch(Page):
         if panel == "order":
             return self._order.view(state, state.active, (), width, height)
         if panel == "log":
-            return self._log.view(steps, len(steps), lambda _width: [], width, height)._replace(
-                title=_("Log"), subtitle=""
-            )
+            log = self._log.view(steps, len(steps), lambda _width: [], width, height)
+            return log._replace(title=_("Log"), subtitle="")
+        return self._turn_view(width, height)
+
+    def _turn_view(self, width: int, height: int) -> View:
+        """Show whose turn it is, who is being waited for, and how the fight ended."""
         waiting = paragraph_rows((Paragraph([line]) for line in self._view.waiting_lines()), width)
-        turn = [Row(fit([line], width)) for line in turn_lines(state)]
+        turn = [Row(fit([line], width)) for line in turn_lines(self._view.state)]
         outcome = self._view.outcome()
         rows = [*self.message_rows(width), *turn[: max(1, height - len(waiting))], *waiting]
-        rows += prose(outcome.text, width, "strong") if outcome else []
+        if outcome:
+            rows += prose(outcome.text, width, "strong")
         return scrolled(rows, 0, height, "")

@@ -17,15 +17,18 @@ from tracker.ui.input.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
 from tracker.ui.router.page import Page
 from tracker.ui.router.panel import TONE_CLASSES, Panel
+from tracker.ui.router.text_entry import TextEntry
 
 _WHEEL_ROWS = 2
 # A thread that loads the dictionary sooner would hold up the one that writes the first paint to the terminal.
 _SECONDS_TO_SHOW = 0.2
-# The Input waits here between texts, and so never has to be given the focus again.
+# The Input widget is parked here while nothing is typed, so that it never loses the focus.
 _OUT_OF_SIGHT = Region(0, -2, 1, 1)
 
 
 class PageScreen(Screen[None]):
+    """Shows one `Page` in a header, columns of panels and a footer. A large mode's overlay replaces the columns."""
+
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text("utf-8")
     SCOPED_CSS = False
     COMPONENT_CLASSES = TONE_CLASSES
@@ -39,22 +42,19 @@ class PageScreen(Screen[None]):
         self.page = page
         names = ["header", *(name for column in page.layout for name in column), "overlay", "footer"]
         self.panels = {name: Panel(name) for name in names}
-        for column in page.layout:
-            for name in column:
-                self.panels[name].column = [self.panels[each] for each in column]
-        self._body = Horizontal(
-            *(
-                Vertical(*(self.panels[name] for name in column), id=f"column{place}")
-                for place, column in enumerate(page.layout)
-            ),
-            id="body",
-        )
+        columns = []
+        for place, column_names in enumerate(page.layout):
+            column = [self.panels[name] for name in column_names]
+            for panel in column:
+                panel.column = column
+            columns.append(Vertical(*column, id=f"column{place}"))
+        self._body = Horizontal(*columns, id="body")
         self._has_overlay: bool | None = None
-        self._is_warming = False
-        self._sizes: list[Size] = []
-        self._input_at = _OUT_OF_SIGHT
+        self._is_loading_dictionary = False
+        self._panel_sizes: list[Size] = []
+        self._input_region = _OUT_OF_SIGHT
         self._timer: Timer | None = None
-        self._interval: float | None = None
+        self._tick_interval: float | None = None
         # What moving the mouse does while its button is down.
         self._drag: Callable[[Offset], None] | None = None
 
@@ -70,17 +70,18 @@ class PageScreen(Screen[None]):
         self.handle(lambda: None)
 
     def on_screen_resume(self) -> None:
-        """A screen that stood over this one may have changed the fight or the language."""
+        """Paint again, since a screen that stood over this one may have changed the fight or the language."""
         self.handle(lambda: None)
 
     def on_panel_resized(self) -> None:
-        """Each panel reports the same change of layout."""
-        if self._sizes != (sizes := [panel.size for panel in self.panels.values()]):
-            self._sizes = sizes
+        """Paint once for each change of layout, though every panel reports it."""
+        sizes = [panel.size for panel in self.panels.values()]
+        if sizes != self._panel_sizes:
+            self._panel_sizes = sizes
             self.paint()
 
     async def take_input(self, event: events.InputEvent | events.Paste) -> bool:
-        """The app calls this at once, ahead of focus and bindings. False would leave the event to Textual."""
+        """Handle an event at once, ahead of focus and bindings. Returning False would leave it to Textual."""
         if isinstance(event, events.Key):
             self._hover(None)
             self.handle(lambda: self.page.take_key(key_for(event.key, event.character)))
@@ -90,11 +91,15 @@ class PageScreen(Screen[None]):
             self._use_mouse(event)
         return True
 
+    def _panel_at(self, at: Offset) -> Panel | None:
+        for panel in self.panels.values():
+            if self._is_shown(panel) and panel.box.contains_point(at):
+                return panel
+        return None
+
     def _use_mouse(self, event: events.MouseEvent) -> None:
         at = event.screen_offset
-        panel = next(
-            (each for each in self.panels.values() if self._is_shown(each) and each.box.contains_point(at)), None
-        )
+        panel = self._panel_at(at)
         if isinstance(event, events.MouseUp):
             self._drag = None
         elif isinstance(event, events.MouseMove):
@@ -115,20 +120,26 @@ class PageScreen(Screen[None]):
         for panel in self.panels.values():
             panel.hover(at if self._is_shown(panel) else None)
 
+    def _entry(self) -> TextEntry | None:
+        """Return the text that is being typed, if any."""
+        if self.page.mode is None:
+            return None
+        return self.page.mode.entry_for()
+
     def _press_at(self, panel: Panel, at: Offset) -> None:
         link = self.link_at(panel, at)
-        mode = self.page.mode
+        entry = self._entry() if isinstance(link, TextSlot) else None
         self._drag = None
         if panel.is_scrollbar(at):
             self._grab_thumb(panel, at)
-        elif isinstance(link, TextSlot) and mode is not None and (entry := mode.entry_for()) is not None:
+        elif entry is not None:
             self.page.input.point(entry, at.x, extends=False)
             self._drag = lambda to: self.page.input.point(entry, to.x, extends=True)
         elif link is not None:
             self.page.click(link)
 
     def _grab_thumb(self, panel: Panel, at: Offset) -> None:
-        """A press beside the thumb brings its middle there."""
+        """Begin to drag a scroll bar. A press beside the thumb first brings the thumb's middle there."""
         extent = panel.view.extent
         thumb = panel.thumb
         inside = panel.inside
@@ -143,23 +154,27 @@ class PageScreen(Screen[None]):
             drag(at)
 
     def link_at(self, panel: Panel, at: Offset) -> Link | None:
-        """The layout follows a key a moment later, so a click just after one may land on a panel that is going."""
+        """Find the link under the mouse, as the page stands now."""
+        # The layout follows a key a moment later, so a click just after one may land on a panel that is going.
         if not self._is_shown(panel):
             return None
-        self._show(panel.column)
+        self._paint_column(panel.column)
         return panel.link_at(at)
 
-    def _show(self, column: list[Panel]) -> None:
+    def _paint_column(self, column: list[Panel]) -> None:
+        """Paint the panels of a column, which may lend each other rows if all of them are shown."""
         if not all(map(self._is_shown, column)):
             for panel in filter(self._is_shown, column):
-                self._show([panel])
+                self._paint_column([panel])
             return
         heights = {panel.id or "": panel.size.height for panel in column}
-        top = 0
-        for panel, (view, height) in zip(column, self.page.views(heights, column[0].size.width), strict=True):
-            bottom = top + height - heights[panel.id or ""]
-            panel.show(view, (top, bottom))
-            top = bottom
+        views = self.page.views(heights, column[0].size.width)
+        # How far each panel's edges are from where the layout has them.
+        top_shift = 0
+        for panel, (view, height) in zip(column, views, strict=True):
+            bottom_shift = top_shift + height - heights[panel.id or ""]
+            panel.show(view, (top_shift, bottom_shift))
+            top_shift = bottom_shift
 
     def handle(self, work: Callable[[], object]) -> None:
         """Do something to the page, and show what comes of it."""
@@ -172,66 +187,84 @@ class PageScreen(Screen[None]):
 
     def _set_timer(self) -> None:
         interval = self.page.tick_interval
-        if interval != self._interval:
-            self.stop_ticking()
-            self._interval = interval
-            self._timer = None if interval is None else self.set_interval(interval, self._tick)
+        if interval == self._tick_interval:
+            return
+        self.stop_ticking()
+        self._tick_interval = interval
+        self._timer = None
+        if interval is not None:
+            self._timer = self.set_interval(interval, self._tick)
 
     def stop_ticking(self) -> None:
         if self._timer is not None:
             self._timer.stop()
 
     def _tick(self) -> None:
-        is_quiet = False
+        # If the tick fails, there is its error to paint.
+        needs_paint = True
 
         def tick() -> None:
-            nonlocal is_quiet
-            is_quiet = not self.page.tick()
+            nonlocal needs_paint
+            needs_paint = self.page.tick()
 
         self.page.guarded(tick)
-        if not is_quiet:
+        if needs_paint:
             self.handle(lambda: None)
 
     def _is_shown(self, panel: Panel) -> bool:
-        is_in_use = panel.id in ("header", "footer") or (panel.id == "overlay") == self.page.has_overlay
+        if panel.id in ("header", "footer"):
+            is_in_use = True
+        elif panel.id == "overlay":
+            is_in_use = self.page.has_overlay
+        else:
+            is_in_use = not self.page.has_overlay
         return is_in_use and panel.size.area > 0
 
-    def paint(self) -> None:
-        mode = self.page.mode
+    def _switch_overlay(self) -> None:
+        """Show either the columns or the overlay. After a switch the panels have new sizes, and are painted again."""
         has_overlay = self.page.has_overlay
         if has_overlay != self._has_overlay:
             self._has_overlay = has_overlay
             self._body.display = not has_overlay
             self.panels["overlay"].display = has_overlay
             self.call_after_refresh(self.paint)
+
+    def paint(self) -> None:
+        mode = self.page.mode
+        self._switch_overlay()
         shown = list(filter(self._is_shown, self.panels.values()))
         self.page.shown_panels = {panel.id or "" for panel in shown}
         with hurried():
-            needs_words = bool(shown) and is_provisional() and language() == "ru"
+            needs_dictionary = bool(shown) and is_provisional() and language() == "ru"
             for panel in shown:
-                if panel is next(each for each in panel.column if each in shown):
-                    self._show(panel.column)
-        if needs_words and not self._is_warming:
-            self._is_warming = True
-            self.set_timer(_SECONDS_TO_SHOW, lambda: self.run_worker(self._warm_up, thread=True))
+                first_of_column = next(other for other in panel.column if other in shown)
+                if panel is first_of_column:
+                    self._paint_column(panel.column)
+        if needs_dictionary and not self._is_loading_dictionary:
+            self._is_loading_dictionary = True
+            self.set_timer(_SECONDS_TO_SHOW, lambda: self.run_worker(self._load_dictionary, thread=True))
         if self.page.mode is not mode:
-            # It failed while it was drawn, and has been closed.
+            # The mode failed while it was drawn, and has been closed.
             self.paint()
         else:
             self._place_input(shown)
 
-    def _warm_up(self) -> None:
-        """Russian names are first painted as they are written, and again once their cases can be looked up."""
+    def _load_dictionary(self) -> None:
+        """Load the Russian dictionary, and paint again. Until then names are painted uninflected."""
         warm_up()
         self.call_later(self.paint)
 
     def _place_input(self, shown: list[Panel]) -> None:
-        field = self.page.input
-        entry = self.page.mode and self.page.mode.entry_for()
-        slot = next(filter(None, map(Panel.text_slot, shown)), _OUT_OF_SIGHT) if entry else _OUT_OF_SIGHT
-        if slot != self._input_at:
-            self._input_at = slot
-            field.styles.offset = slot.offset
-            field.styles.width = slot.width
+        """Move the one Input widget over the slot where text is being typed."""
+        widget = self.page.input
+        entry = self._entry()
+        region = _OUT_OF_SIGHT
         if entry:
-            field.show(entry)
+            slots = (panel.text_slot() for panel in shown)
+            region = next(filter(None, slots), _OUT_OF_SIGHT)
+        if region != self._input_region:
+            self._input_region = region
+            widget.styles.offset = region.offset
+            widget.styles.width = region.width
+        if entry:
+            widget.show(entry)
