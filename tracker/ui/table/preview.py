@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from tracker.analysis.odds.damage import Chances, Odds
+from tracker.analysis.odds.damage import Odds
 from tracker.analysis.odds.exact import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
@@ -21,9 +21,12 @@ from tracker.text.describe.situation import bystanders
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import condition_label
 from tracker.text.language.translation import translated
-from tracker.text.render.spans import Span, column
+from tracker.text.render.spans import Span, Tone, column
 from tracker.ui.router.links import PressKey
 from tracker.ui.router.rows import Row, fit, prose, width_of, wrap
+
+_NARROWEST_WITH_BARS = 50
+_MOST_OUTCOMES_IN_A_ROW = 6
 
 
 def _figures(state: State, odds: Odds, who: int, most: int | None = None) -> list[Span]:
@@ -31,52 +34,69 @@ def _figures(state: State, odds: Odds, who: int, most: int | None = None) -> lis
 
 
 def _headline(odds: Odds, who: int, width: int) -> Row:
-    chances = odds.outcomes[who]
-    lead = [Span(f"{_('hit')} {percent(odds.hit[who])} ", "strong")] if who in odds.hit else []
-    if who in odds.precise:
-        lead.append(Span(f"{_('on the spot')} {percent(odds.precise[who])} "))
-    return Row([*lead, *bar(chances, max(6, min(40, width - width_of(lead))), odds.helpful)])
-
-
-def _one_line(state: State, name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
-    """A row each, with as many outcomes as fit, or more rows where there is room."""
-    chances: Chances = odds.outcomes[who]
-    lead = [name, *([*bar(chances, 8, odds.helpful), Span(" ")] if width >= 50 else [])]
+    """Show the chance to hit a lone target, and a bar of its outcomes."""
+    spans = []
     if who in odds.hit:
-        lead.append(Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong"))
-    if len(rows := wrap([*lead, *_figures(state, odds, who)], width, hang=cell_len(name.text))) <= height:
+        spans.append(Span(f"{_('hit')} {percent(odds.hit[who])} ", "strong"))
+    if who in odds.precise:
+        spans.append(Span(f"{_('on the spot')} {percent(odds.precise[who])} "))
+    bar_width = max(6, min(40, width - width_of(spans)))
+    return Row([*spans, *bar(odds.outcomes[who], bar_width, odds.helpful)])
+
+
+def _combatant_rows(state: State, name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
+    """Show the odds of one among several: all of them if the rows allow, or else as many as fit in one row."""
+    start = [name]
+    if width >= _NARROWEST_WITH_BARS:
+        start += [*bar(odds.outcomes[who], 8, odds.helpful), Span(" ")]
+    if who in odds.hit:
+        start.append(Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong"))
+    rows = wrap([*start, *_figures(state, odds, who)], width, hang=cell_len(name.text))
+    if len(rows) <= height:
         return rows
-    most = next(
-        (count for count in range(6, 1, -1) if width_of([*lead, *_figures(state, odds, who, count)]) <= width), 1
-    )
-    return [Row(fit([*lead, *_figures(state, odds, who, most)], width))]
+    for count in range(_MOST_OUTCOMES_IN_A_ROW, 0, -1):
+        spans = [*start, *_figures(state, odds, who, count)]
+        if width_of(spans) <= width:
+            break
+    return [Row(fit(spans, width))]
 
 
 def _friends_at_risk(state: State, command: c.Command, odds: Odds) -> set[int]:
+    """Find those of the actor's own team whom a harmful command would catch."""
     if isinstance(command, c.Cast):
         ability = state.scenario.ability[command.ability]
         if not (ability.is_attack or ability.fear):
             return set()
     elif not isinstance(command, c.Throw | c.Attack):
         return set()
-    caught = odds.outcomes if isinstance(command, c.Throw) and not odds.helpful else command.targets
+    caught = set(command.targets)
+    if isinstance(command, c.Throw) and not odds.helpful:
+        caught = set(odds.outcomes)
     team = state.team(actor_of(state, command))
     return {who for who in caught if state.team(state[who]) == team}
 
 
-def _each_affected(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
+def _group_rows(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
+    """Show the odds of everyone affected, by name, with friends marked."""
     friends = _friends_at_risk(state, command, odds)
-    name_width = min(width // 3, max(cell_len(state[who].name) for who in odds.outcomes) + 2 * bool(friends)) + 1
+    longest_name = max(cell_len(state[who].name) for who in odds.outcomes)
+    if friends:
+        longest_name += len("! ")
+    name_width = min(width // 3, longest_name)
     # Friends come first, so that they are never the ones cut off.
     everyone = sorted(odds.outcomes, key=lambda who: who not in friends)
-    shown = everyone if len(everyone) <= height else everyone[: max(1, height - 1)]
+    shown = everyone
+    if len(everyone) > height:
+        shown = everyone[: max(1, height - 1)]
     rows = []
     for who in shown:
-        name = Span(
-            column(("! " if who in friends else "") + state[who].name, name_width - 1) + " ",
-            "bad" if who in friends else "plain",
-        )
-        rows += _one_line(state, name, odds, who, width, max(1, height // len(shown)))
+        name = state[who].name
+        tone: Tone = "plain"
+        if who in friends:
+            name = f"! {name}"
+            tone = "bad"
+        name_span = Span(column(name, name_width) + " ", tone)
+        rows += _combatant_rows(state, name_span, odds, who, width, max(1, height // len(shown)))
     if len(shown) < len(everyone):
         rows.append(Row([Span(_("and {count} more").format(count=len(everyone) - len(shown)), "dim")]))
     elif friends and len(rows) < height:
@@ -85,53 +105,64 @@ def _each_affected(state: State, command: c.Command, odds: Odds, width: int, hei
 
 
 def _cloud_rows(state: State, command: c.Throw | c.Blast, odds: Odds, width: int) -> list[Row]:
-    """Nothing is rolled, so it says which friends are caught and what they will breathe."""
+    """Say which friends a cloud catches and what they will breathe. Nothing is rolled, so there are no odds."""
     scenario = state.scenario
+    rows = []
     friends = sorted(_friends_at_risk(state, command, odds))
-    names = listed([state[who].name for who in friends], most=4)
-    warning = prose(f"{_('! on the same side')}: {names}", width, "bad") if friends else []
-    name = scenario.grenade[command.grenade].effect or command.grenade
-    return [*warning, *prose(f"{condition_label(scenario, name)}: {condition_summary(scenario, name)}", width, "dim")]
+    if friends:
+        names = listed([state[who].name for who in friends], most=4)
+        rows += prose(f"{_('! on the same side')}: {names}", width, "bad")
+    condition = scenario.grenade[command.grenade].effect or command.grenade
+    summary = f"{condition_label(scenario, condition)}: {condition_summary(scenario, condition)}"
+    return rows + prose(summary, width, "dim")
 
 
-def _is_sheltered(state: State, command: c.Command, odds: Odds, who: int) -> bool:
+def _is_safe_in_cover(state: State, command: c.Command, odds: Odds, who: int) -> bool:
     if isinstance(command, c.Cast):
         return bool(command.targets) and is_sheltered_from(state[who], state.scenario.ability[command.ability])
     return odds.hit.get(who) == Fraction(0) and state[who].cover == "covered"
 
 
+def _lone_target_rows(state: State, command: c.Command, odds: Odds, width: int) -> list[Row]:
+    (who,) = odds.outcomes
+    if _is_safe_in_cover(state, command, odds, who):
+        text = _("{name} is safe in cover: the action would be wasted.").format(name=state[who].name)
+        return prose(text, width, "warn")
+    rows = wrap(_figures(state, odds, who), width)
+    is_certain = isinstance(command, c.Cast) and len(odds.outcomes[who]) == 1
+    if is_certain:
+        return rows
+    return [_headline(odds, who, width), *rows]
+
+
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
+    """Show the exact odds of a command that the rules accept."""
     odds = odds_of(state, command)
     if isinstance(command, c.Throw | c.Blast) and state.scenario.grenade[command.grenade].kind == "cloud":
         return _cloud_rows(state, command, odds, width)[:height]
     if isinstance(command, c.Cast) and state.scenario.ability[command.ability].lethality is None:
         # With no damage roll to follow, getting through is the outcome itself.
         odds.hit.clear()
-    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw) and not _friends_at_risk(state, command, odds):
-        (who,) = odds.outcomes
-        if _is_sheltered(state, command, odds, who):
-            return prose(
-                _("{name} is safe in cover: the action would be wasted.").format(name=state[who].name), width, "warn"
-            )
-        is_sure = isinstance(command, c.Cast) and len(odds.outcomes[who]) == 1
-        return [*([] if is_sure else [_headline(odds, who, width)]), *wrap(_figures(state, odds, who), width)]
     if not odds.outcomes:
         return []
-    return _each_affected(state, command, odds, width, height)
+    if len(odds.outcomes) == 1 and not isinstance(command, c.Throw) and not _friends_at_risk(state, command, odds):
+        return _lone_target_rows(state, command, odds, width)
+    return _group_rows(state, command, odds, width, height)
 
 
 def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]:
+    """Show why a command is refused, and the key that forces it, if it can be forced and a key is given."""
     if not isinstance(refusal, Forbidden):
         return prose(translated(refusal), width, "warn")
-    force = [
-        Span(force_key, "key", PressKey("!")),
-        Span("\u00a0" + _("do it anyway").replace(" ", "\u00a0"), "plain", PressKey("!")),
-    ]
-    return wrap([Span(translated(refusal), "bad"), *([Span("  "), *force] if force_key else [])], width)
+    spans = [Span(translated(refusal), "bad")]
+    if force_key:
+        unbroken = f" {_('do it anyway')}".replace(" ", "\u00a0")
+        spans += [Span("  "), Span(force_key, "key", PressKey("!")), Span(unbroken, "plain", PressKey("!"))]
+    return wrap(spans, width)
 
 
 def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:
-    """A forbidden command shows the odds it would have if it were forced."""
+    """Show a command's refusal, warnings and odds. A forbidden one has the odds that it would have if forced."""
     if isinstance(command, SessionCommand):
         return []
     rows = []
@@ -141,5 +172,8 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
         command = replace(command, force=True)
         if refusal_of(state, command) is not None:
             return rows
-    rows += [row for line in bystanders(state, command) for row in prose(line, width, "warn")]
-    return rows + (odds_rows(state, command, width, max(1, height - len(rows))) if has_odds(command) else [])
+    for line in bystanders(state, command):
+        rows += prose(line, width, "warn")
+    if has_odds(command):
+        rows += odds_rows(state, command, width, max(1, height - len(rows)))
+    return rows
