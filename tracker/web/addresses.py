@@ -20,22 +20,24 @@ _PORTS_TRIED = 10
 
 
 def network_addresses() -> dict[str, str]:
-    """Each with its adapter's name: real adapters first, and among them the usual home networks."""
-    found = {
-        each.ip: adapter.nice_name
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str) and not each.ip.startswith("127.")
-    }
+    """Map this machine's IPv4 addresses to their adapters' names, with the likeliest for a phone first."""
+    adapter_names = {}
+    for adapter in ifaddr.get_adapters():
+        for address in adapter.ips:
+            if isinstance(address.ip, str) and not address.ip.startswith("127."):
+                adapter_names[address.ip] = adapter.nice_name
 
     def rank(ip: str) -> tuple[bool, ...]:
-        return ip.startswith("169.254."), bool(_VIRTUAL.search(found[ip])), not ip.startswith("192.168.")
+        is_unconfigured = ip.startswith("169.254.")
+        is_virtual = bool(_VIRTUAL.search(adapter_names[ip]))
+        is_home_network = ip.startswith("192.168.")
+        return is_unconfigured, is_virtual, not is_home_network
 
-    return {ip: found[ip] for ip in sorted(found, key=rank)}
+    return {ip: adapter_names[ip] for ip in sorted(adapter_names, key=rank)}
 
 
 def addresses_for(host: str) -> dict[str, str]:
-    """“Every interface” is not an address that a phone can open."""
+    """Map the addresses that reach a server on `host` to their adapters' names. A phone cannot open 0.0.0.0."""
     with suppress(ValueError):
         if ipaddress.ip_address(host).is_unspecified:
             return network_addresses() or {LOOPBACK: ""}
@@ -43,21 +45,26 @@ def addresses_for(host: str) -> dict[str, str]:
 
 
 def link(address: str, port: int, token: str | None) -> str:
-    return f"http://{f'[{address}]' if ':' in address else address}:{port}/{f'{token}/' if token else ''}"
+    """Write the URL of a page."""
+    host = f"[{address}]" if ":" in address else address
+    root = f"http://{host}:{port}/"
+    if not token:
+        return root
+    return f"{root}{token}/"
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Raises OSError."""
+    """Open a listening socket, for IPv4 or IPv6. Raises OSError."""
     if ":" not in host:
         return socket.create_server((host, port))
     return socket.create_server((host, port), family=socket.AF_INET6, dualstack_ipv6=host == "::")
 
 
 def listen_near(host: str, port: int) -> socket.socket:
-    """On this port, or if it is taken, on one of the next, or else on any."""
-    for each in range(port, min(port + _PORTS_TRIED, 65536)):
+    """Listen on this port, or if it is taken, on one of the next few, or else on any."""
+    for candidate in range(port, min(port + _PORTS_TRIED, 65536)):
         try:
-            return listen(host, each)
+            return listen(host, candidate)
         except OSError as error:
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise

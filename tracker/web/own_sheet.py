@@ -13,35 +13,43 @@ from tracker.text.players.view import PlayersView
 
 
 class OwnSheet(NamedTuple):
+    """The texts that a phone shows on its sheet tab."""
+
     standing: Standing
+    # Each stat's name and value.
     stats: list[tuple[str, str]]
-    # Under each title, a list.
+    # Each section's title and items.
     parts: list[tuple[str, list[str]]]
-    # Each name, with what it does.
+    # Each ability's name and description.
     abilities: list[tuple[str, str]]
 
 
-def _what_it_does(state: State, key: str) -> str:
+def _ability_description(state: State, key: str) -> str:
+    """Describe an ability, unless the effect that it gives is secret."""
     scenario = state.scenario
-    given = scenario.ability[key].effect
-    if given is not None and scenario.effect_from(given).secret:
+    effect = scenario.ability[key].effect
+    if effect is not None and scenario.effect_from(effect).secret:
         return ""
     return ability_summary(scenario, key)
 
 
-def own_sheet(view: PlayersView, state: State, one: Combatant, standing: Standing) -> OwnSheet:
-    sheet = one.sheet
-    words = view.words
-    parts = [
-        (_("Weapons"), [f"{name}\u00a0{signed(modifier)}" for name, modifier in view.attacks(one.id)]),
+def own_sheet(view: PlayersView, state: State, combatant: Combatant, standing: Standing) -> OwnSheet:
+    sheet = combatant.sheet
+    masked = view.words
+    stats = [(stat_label(stat), signed(getattr(sheet, stat))) for stat in STATS]
+    weapons = [f"{name}\u00a0{signed(modifier)}" for name, modifier in view.attacks(combatant.id)]
+    skills = [f"{masked(label(skill))}\u00a0{signed(value)}" for skill, value in sheet.skills.items()]
+    sections = [
+        (_("Weapons"), weapons),
         (_("What is left"), standing.stock),
-        (_("Skills"), [f"{words(label(skill))}\u00a0{signed(value)}" for skill, value in sheet.skills.items()]),
+        (_("Skills"), skills),
         (_("Defence"), protection_parts(sheet)),
-        (_("Falls"), list(filter(None, [falling_text(state, sheet)]))),
     ]
-    return OwnSheet(
-        standing,
-        [(stat_label(stat), signed(getattr(sheet, stat))) for stat in STATS],
-        [(title, items) for title, items in parts if items],
-        [(words(ability_label(state.scenario, key)), words(_what_it_does(state, key))) for key in state.abilities(one)],
-    )
+    falling = falling_text(state, sheet)
+    if falling:
+        sections.append((_("Falls"), [falling]))
+    abilities = [
+        (masked(ability_label(state.scenario, key)), masked(_ability_description(state, key)))
+        for key in state.abilities(combatant)
+    ]
+    return OwnSheet(standing, stats, [(title, items) for title, items in sections if items], abilities)

@@ -13,16 +13,20 @@ from tracker.web.server import Server
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-class Watched(ServedFight):
+class WatchedFight(ServedFight):
+    """A fight that is read from its save again whenever the save changes."""
+
     def __init__(self, follower: Follower, links: Links | None) -> None:
         self._follower = follower
         self._links = links
         self.session = Session.from_save(follower.save)
 
-    def has_news(self) -> bool:
+    def reload(self) -> bool:
+        """Catch up with the save. Return whether anything had changed."""
         if not self._follower.has_news():
             return False
-        self.session, self.is_missing = Session.from_save(self._follower.save), self._follower.is_lost
+        self.session = Session.from_save(self._follower.save)
+        self.is_missing = self._follower.is_lost
         return True
 
     def seat_of(self, token: str) -> str | None:
@@ -32,18 +36,19 @@ class Watched(ServedFight):
 
 
 async def _serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
-    source = Watched(follower, links)
-    server = Server(source, has_links=links is not None)
+    fight = WatchedFight(follower, links)
+    server = Server(fight, has_links=links is not None)
     try:
         await server.start(listening)
         while True:
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-            if source.has_news():
+            if fight.reload():
                 server.audience.changed()
     finally:
         server.stop()
 
 
 def serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
+    """Serve a save until the user interrupts."""
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(follower, links, listening))
