@@ -62,7 +62,7 @@ def test_a_click_on_the_timeline_seeks_and_playing_on_leaves_the_original_untouc
         await hands.type("pn")
 
     hands.run(scene)
-    assert (len(read_save(hands.page.journal.path).entries), SAVE.read_bytes()) == (5, data)
+    assert (len(read_save(hands.page.session.journal.path).entries), SAVE.read_bytes()) == (5, data)
 
 
 @pytest.mark.parametrize("asked", [requests.ReplayFile(SAVE), requests.WatchFile(SAVE)], ids=["replay", "watch"])

@@ -116,7 +116,10 @@ def test_a_tiny_window_in_a_c_locale_with_no_colour_still_plays():
 
 
 def test_an_error_while_drawing_ends_with_where_the_fight_is_and_no_traceback():
-    broken = "import tracker.cli, tracker.ui.table.turn.panel as turn;turn.demands = lambda *_arguments: 1 / 0; tracker.cli.main()"
+    broken = (
+        "import tracker.cli, tracker.ui.table.turn.panel as panel;"
+        "panel.reminders_for = lambda *_arguments: 1 / 0; tracker.cli.main()"
+    )
     with Terminal([PROGRAM[0], "-c", broken, "play", CAST, "--saves", "real"], (200, 24)) as terminal:
         terminal.wait_for("Set-up")
         terminal.send("n")

@@ -54,12 +54,12 @@ class Evening(Hands):
         self.stack, self.client = stack, await stack.enter_async_context(aiohttp.ClientSession())
         stack.callback(lambda: self.page.close())
         # Any free one: tests run side by side, and some need their port back.
-        self.page.links.port = 0
+        self.page.phones.links.port = 0
         return self.press(":set Nell player=true⏎@⎋")
 
     def press(self, keys):
         super().press(keys)
-        self.page.keep_phones_up()
+        self.page.phones.sync()
         return self
 
     def do(self, *lines):
@@ -69,7 +69,7 @@ class Evening(Hands):
         return next(seat for seat, one in seats(self.page.session.history).items() if one.name == name)
 
     def link(self, name=None):
-        return Phone(self, self.page.phones.link_for(TABLE if name is None else self.seat(name)))
+        return Phone(self, self.page.phones.hosting.link_for(TABLE if name is None else self.seat(name)))
 
     async def phone(self, name=None):
         return await self.link(name).connect()

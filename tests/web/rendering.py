@@ -24,4 +24,4 @@ def every_page(session, tongue=None):
     """The table's and each player's, with the log back to its start."""
     board = _board(session, tongue)
     pages = [board.page("page.html", seat) for seat in (None, *seats(session.history))]
-    return "".join([*pages, board.page("board.html", None), *map(board.step, range(len(board.view.steps)))])
+    return "".join([*pages, board.page("board.html", None), *map(board.step_html, range(len(board.view.steps)))])

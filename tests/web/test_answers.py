@@ -204,7 +204,7 @@ async def test_enemies_who_play_themselves_carry_on_as_the_phones_answer(gm):
 async def test_a_standing_defence_answers_what_a_phones_answer_brings_up(gm):
     gm.do("start")
     ida = await gm.phone("Ida")
-    gm.page.standing_defences.keep(gm.page.session.state.roster[0].id, "undefended")
+    gm.page.runner.asking.standing_defences.keep(gm.page.session.state.roster[0].id, "undefended")
     gm.do("check Ida strength", f"{SHOT} rolled Rolf 20")
     assert (await ida.tap(10), gm.awaited) == (200, ("Ida", "damage"))
     assert "Ida: roll against the wound" in await ida.page()
@@ -218,7 +218,7 @@ async def test_players_give_initiative_in_any_order_and_no_turn_is_promised_mean
     (second,) = set(phones) - {first}
     early = await phones[second].question()
     assert "After these" not in gm.shows(width=90) and await phones[second].tap(20) == 200
-    assert f"{second}, initiative 20" in gm.page.last_answers.values()
+    assert f"{second}, initiative 20" in gm.page.phones.receiver.last_moves.values()
     assert (await phones[second].tap(1, early), gm.awaited) == (409, (first, "initiative"))
     assert (await phones[first].tap(1), gm.awaited) == (200, None)
     order = gm.json["order"]

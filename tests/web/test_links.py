@@ -23,7 +23,7 @@ from tracker.web import addresses, hosting
 
 
 def reopen(gm):
-    path = gm.page.journal.path
+    path = gm.page.session.journal.path
     gm.page.close()
     return gm.open(requests.PlayFile(path)).press("")
 
@@ -34,7 +34,9 @@ async def test_links_are_kept_outside_the_save_and_work_again_when_the_fight_is_
     gm.do("check Ida strength")
     assert (reopen(gm).page.mode, gm.link("Ida").link, await ida.tap(7)) == (None, ida.link, 200)
     token = ida.link.split("/")[-2]
-    assert len(token) >= 22 and all(token not in each.read_text() for each in gm.page.journal.path.parent.iterdir())
+    assert len(token) >= 22 and all(
+        token not in each.read_text() for each in gm.page.session.journal.path.parent.iterdir()
+    )
 
 
 @hosted
@@ -42,7 +44,7 @@ async def test_once_stopped_it_stays_stopped_and_the_tracker_rolls_again(gm):
     ida = await gm.do("start").phone("Ida")
     gm.press("@x")
     assert (await ida.socket.receive(30)).type is not aiohttp.WSMsgType.TEXT
-    assert (reopen(gm).page.phones, gm.do("check Ida strength").awaited) == (None, None)
+    assert (reopen(gm).page.phones.hosting, gm.do("check Ida strength").awaited) == (None, None)
     assert gm.press("@").link("Ida").link.split("/")[-2] in ida.link
 
 
@@ -70,18 +72,18 @@ async def test_a_link_works_without_its_last_slash(gm):
 @hosted
 async def test_a_taken_port_gives_way_to_another_and_the_gm_is_told(gm):
     await gm.phone("Ida")
-    port, path = gm.page.links.port, gm.page.journal.path
+    port, path = gm.page.phones.links.port, gm.page.session.journal.path
     gm.page.close()
     with socket.create_server(("127.0.0.1", port)):
         gm.open(requests.PlayFile(path)).press("")
-        assert gm.page.links.port != port and f"Port {port} is taken" in gm.shows(width=90)
+        assert gm.page.phones.links.port != port and f"Port {port} is taken" in gm.shows(width=90)
         assert (await gm.link("Ida").get())[0] == 200
 
 
 @hosted
 async def test_a_stalled_page_holds_up_neither_the_others_nor_the_end(gm, monkeypatch):
     await gm.do("start").phone("Ida")
-    (stalled,) = gm.page.phones._server.audience.viewers
+    (stalled,) = gm.page.phones.hosting._server.audience.viewers
     monkeypatch.setattr(stalled.socket, "send_json", lambda _news: hosting.asyncio.Event().wait())
     table = await gm.phone()
     for words in ("one", "two"):
@@ -101,12 +103,12 @@ async def test_the_network_is_the_gms_choice_and_real_adapters_come_first(gm, mo
     monkeypatch.setattr(
         hosting, "listen_near", lambda host, port: bound.append(host) or addresses.listen("127.0.0.1", 0)
     )
-    assert gm.page.phones._listening.getsockname()[0] == "127.0.0.1"
+    assert gm.page.phones.hosting._listening.getsockname()[0] == "127.0.0.1"
     gm.press("@w")
-    offered = [gm.press("→" * bool(place)).page.phones.address for place in range(4)]
+    offered = [gm.press("→" * bool(place)).page.phones.hosting.address for place in range(4)]
     assert (bound, offered) == (["0.0.0.0"], ["10.0.0.7", "192.168.56.1", "172.17.0.1", "169.254.0.9"])
     assert "http://169.254.0.9:" in gm.shows("overlay", 76, 20)
-    assert (gm.press("w").page.phones.address, bound[-1]) == ("127.0.0.1", "127.0.0.1")
+    assert (gm.press("w").page.phones.hosting.address, bound[-1]) == ("127.0.0.1", "127.0.0.1")
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
@@ -116,7 +118,7 @@ def test_the_longest_link_and_its_whole_code_fit_a_small_terminal(language, monk
 
     async def scene(hands):
         await hands.type("@↓")
-        link, lines = hands.page.phones.link_for("0"), hands.screen.split("\n")
+        link, lines = hands.page.phones.hosting.link_for("0"), hands.screen.split("\n")
         cells = [[" ▄▀█".index(cell) for cell in line[43:78]] for line in lines[2:20]]
         read = [[cell >> shift & 1 for cell in row] for row in cells for shift in (1, 0)]
         code = segno.make(link, error="l", micro=False, boost_error=False)
@@ -167,9 +169,9 @@ async def test_links_follow_their_players_by_name_into_the_next_fight_and_outliv
 
 @hosted
 async def test_the_old_fight_gives_up_its_links_and_going_on_from_it_again_fetches_them(gm):
-    ida, old = await gm.phone("Ida"), gm.page.journal.path
-    abandoned = go_on(gm, "Ida").page.journal.path
-    assert (gm.open(requests.PlayFile(old)).press("").page.phones, gm.page.links.tokens) == (None, {})
+    ida, old = await gm.phone("Ida"), gm.page.session.journal.path
+    abandoned = go_on(gm, "Ida").page.session.journal.path
+    assert (gm.open(requests.PlayFile(old)).press("").page.phones.hosting, gm.page.phones.links.tokens) == (None, {})
     go_on(gm, "Zoe", "Ida")
     assert "<h3>Ida" in await ida.page()
-    assert gm.open(requests.PlayFile(abandoned)).press("").page.links.tokens == {}
+    assert gm.open(requests.PlayFile(abandoned)).press("").page.phones.links.tokens == {}

@@ -5,14 +5,14 @@ import asyncio
 import pytest
 
 from tests.web.hosting import hosted
-from tracker.ui.table.sharing import phones
+from tracker.ui.table.sharing import race_guard
 
 SHOT = "attack Ida with gun by Rolf force"
 
 
 @pytest.fixture(autouse=True)
 def slow_to_notice(monkeypatch):
-    monkeypatch.setattr(phones, "SECONDS_TO_NOTICE", 1000)
+    monkeypatch.setattr(race_guard, "SECONDS_TO_NOTICE", 1000)
 
 
 async def started(gm, *lines):
@@ -95,7 +95,7 @@ async def test_nothing_changes_under_a_correction_that_is_being_looked_over(gm):
 @hosted
 async def test_the_gm_is_asked_for_a_player_whose_phone_is_not_connected(gm):
     gm.do("start")
-    gm.page.links.opened.add(gm.seat("Ida"))
+    gm.page.phones.links.opened.add(gm.seat("Ida"))
     assert gm.do("check Ida strength").press("12⏎").page.steps[-1].entry.dice == (12,)
 
 

@@ -11,27 +11,30 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
-from tracker.session.seats import party_of, seats
+from tracker.session.seat_offers import SeatOffer, SeatOffers
 from tracker.text.describe.combatants import field_text, terms_text
 from tracker.text.describe.standings import Standing, actions_text
 from tracker.text.language.i18n import _, ngettext, speaking
 from tracker.text.language.labels import label, signed
 from tracker.text.narration.deeds import roll_label
 from tracker.text.players.public_facts import public_how
-from tracker.text.players.public_questions import Asked
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
-from tracker.web.asks import Ask, asked_ahead, questions_for, turn_id
 from tracker.web.own_sheet import own_sheet
 from tracker.web.served_fight import ServedFight
 
 STEPS_AT_ONCE = 40
-# By the id of the element that each fills.
+# Pieces of HTML, by the id of the element that each fills.
 Parts = dict[str, str]
 
 
 def _roll_name(question: Question, scenario: Scenario) -> str:
     return roll_label(question.kind, public_how(question.kind, question.how), scenario)
+
+
+def _printable_value(value: object) -> object:
+    """Clean plain text of control characters. HTML made by a macro is a subclass of str, and stays as it is."""
+    return printable(value) if type(value) is str else value
 
 
 _templates = Environment(
@@ -41,7 +44,7 @@ _templates = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
-    finalize=lambda value: printable(value) if type(value) is str else value,
+    finalize=_printable_value,
 )
 _templates.globals |= {"_": _, "ngettext": ngettext, "roll_name": _roll_name, "terms_text": terms_text}
 _templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
@@ -53,127 +56,139 @@ def compile_templates() -> None:
 
 
 class Board:
-    def __init__(self, source: ServedFight, language: str) -> None:
-        self._source = source
+    """Renders one fight in one language, for the table's page and for each seat's."""
+
+    def __init__(self, fight: ServedFight, language: str) -> None:
+        self._fight = fight
         self.language = language
-        self.view = PlayersView(source.session.history, language)
-        self._made_for: object = None
-        self._parts: dict[str, Parts] = {}
-        self._steps: dict[int, str] = {}
+        self.view = PlayersView(fight.session.history, language)
+        self.offers = SeatOffers(fight.session, self.view)
+        # The version of the fight that the kept parts show.
+        self._version: object = None
+        self._parts_by_seat: dict[str, Parts] = {}
+        self._html_by_step: dict[int, str] = {}
 
     def refresh(self) -> None:
-        source = self._source
-        edition = self.view.edition
-        now = source.session, len(source.session.entries), source.takes_answers, source.is_missing
-        if now != self._made_for:
-            self._made_for = now
-            self._parts = {}
-            self.view.refresh(source.session.history)
-            for name in ("_standings", "_asked", "_shared"):
-                vars(self).pop(name, None)
-        if edition != self.view.edition:
-            self._steps.clear()
+        """Catch up with the fight, and forget whatever is out of date."""
+        fight = self._fight
+        old_edition = self.view.edition
+        version = fight.session, len(fight.session.entries), fight.takes_answers, fight.is_missing
+        if version != self._version:
+            self._version = version
+            self._parts_by_seat = {}
+            self.view.refresh(fight.session.history)
+            self.offers = SeatOffers(fight.session, self.view)
+            for cached in ("_standings", "_shared_parts"):
+                vars(self).pop(cached, None)
+        if old_edition != self.view.edition:
+            self._html_by_step.clear()
 
     def _render(self, template: str, macro: str, *values: Any) -> str:
         with speaking(self.language):
-            return str(getattr(_templates.get_template(template).module, macro)(*values)).strip()
+            macros = _templates.get_template(template).module
+            return str(getattr(macros, macro)(*values)).strip()
 
     @cached_property
     def _standings(self) -> dict[int, Standing]:
-        return {each.id: each for each in self.view.standings()}
+        return {standing.id: standing for standing in self.view.standings()}
 
-    @cached_property
-    def _asked(self) -> list[Asked]:
-        return self.view.asked(asked_ahead(self._source.session))
-
-    @cached_property
-    def _shared(self) -> Parts:
-        view = self.view
-        session = self._source.session
+    def _turn_html(self) -> str:
         state = self.view.state
-        is_begun = session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand)
-        begun = view.narrate_begun(session.so_far()[1]) if is_begun else []
         with speaking(self.language):
-            around = [*(field_text(kind, field) for kind, field in state.fields.items()), *view.air()]
-        following = coming_next(state) if state.started and not state.ended else None
-        awaited = [(each.question, each.question.kind == CHOICE) for each in self._asked]
-        return {
-            "turn": self._render("fight.html", "turn", state, following, view.outcome(), around),
-            "order": self._render("fight.html", "order", self._standings.values(), state.ended),
-            "begun": self._render("fight.html", "begun", begun, awaited, state.scenario),
-            "missing": self._render("fight.html", "missing") if self._source.is_missing else "",
+            surroundings = [field_text(kind, field) for kind, field in state.fields.items()]
+            surroundings += self.view.air()
+        following = None
+        if state.started and not state.ended:
+            following = coming_next(state)
+        return self._render("fight.html", "turn", state, following, self.view.outcome(), surroundings)
+
+    def _waiting_html(self) -> str:
+        """Render what the waiting command has done so far, and who is being waited for."""
+        session = self._fight.session
+        story = []
+        if session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand):
+            _before, facts = session.so_far()
+            story = self.view.narrate_begun(facts)
+        awaited = [(asked.question, asked.question.kind == CHOICE) for asked in self.offers.questions]
+        return self._render("fight.html", "begun", story, awaited, self.view.state.scenario)
+
+    @cached_property
+    def _shared_parts(self) -> Parts:
+        parts = {
+            "turn": self._turn_html(),
+            "order": self._render("fight.html", "order", self._standings.values(), self.view.state.ended),
+            "begun": self._waiting_html(),
+            "missing": "",
         }
+        if self._fight.is_missing:
+            parts["missing"] = self._render("fight.html", "missing")
+        return parts
 
-    def _own(self, seat: str) -> list[int]:
-        """Those of this seat who are in sight."""
-        history = self._source.session.history
-        player = seats(history).get(seat)
-        party = [] if player is None else party_of(history.state, player)
-        return [one.id for one in party if one.id in self._standings]
-
-    def _asks(self, own: list[int]) -> list[Ask]:
-        """Whether the turn can be ended goes by what the players see, or the button would betray a hidden one's."""
-        session = self._source.session
-        state = self.view.state
-        if state.active is not None and state.active in own and not (self._asked or state.ended):
-            return [Ask(turn_id(session), state.active)]
-        return questions_for(session, self._asked, own)
-
-    def ask(self, seat: str) -> Ask | None:
-        """One thing at a time."""
-        return next(iter(self._asks(self._own(seat))), None)
+    def _offer_html(self, offers: list[SeatOffer]) -> str:
+        """Render the first offer, with a count of those that follow it."""
+        if not offers:
+            return ""
+        first = offers[0]
+        return self._render("player.html", "ask", first, len(offers) - 1, self._standings[first.who], self.view.state)
 
     def _seat_parts(self, seat: str) -> Parts:
         view = self.view
-        state = self._source.session.state
-        own = self._own(seat)
-        standings = [self._standings[who] for who in own]
+        state = self._fight.session.state
+        takes_answers = self._fight.takes_answers
+        party = [self._standings[who] for who in self.offers.visible_party(seat)]
         with speaking(self.language):
-            sheets = [own_sheet(view, state, state[each.id], each) for each in standings if each.is_own]
-        asks = self._asks(own) if self._source.takes_answers else []
-        standing = self._standings[asks[0].who] if asks else None
+            sheets = [own_sheet(view, state, state[member.id], member) for member in party if member.is_own]
+        offers = self.offers.offers(seat) if takes_answers else []
         return {
-            "own": self._render("player.html", "own", standings, view.state.ended, self._source.takes_answers),
+            "own": self._render("player.html", "own", party, view.state.ended, takes_answers),
             "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
-            "ask": self._render("player.html", "ask", asks[0], len(asks) - 1, standing, view.state) if asks else "",
+            "ask": self._offer_html(offers),
         }
 
     def parts(self, seat: str | None) -> Parts:
-        """With None, those that every page has."""
+        """Return the parts of a seat's page, or for None, those that every page has."""
         if seat is None:
-            return self._shared
-        if seat not in self._parts:
-            self._parts[seat] = self._shared | self._seat_parts(seat)
-        return self._parts[seat]
+            return self._shared_parts
+        if seat not in self._parts_by_seat:
+            self._parts_by_seat[seat] = self._shared_parts | self._seat_parts(seat)
+        return self._parts_by_seat[seat]
 
-    def step(self, place: int) -> str:
-        """The lines of a command, counted from 0. Many have none that the players may read."""
-        if place not in self._steps:
-            self._steps[place] = self._render("fight.html", "lines", self.view.narrate(self.view.steps[place]))
-        return self._steps[place]
+    def step_html(self, place: int) -> str:
+        """Render the lines of a command, counted from 0. Many commands have none that the players may read."""
+        if place not in self._html_by_step:
+            lines = self.view.narrate(self.view.steps[place])
+            self._html_by_step[place] = self._render("fight.html", "lines", lines)
+        return self._html_by_step[place]
 
-    def prepare(self, place: int) -> bool:
-        """Whether it took any work."""
-        is_wanted = place not in self._steps and place < len(self.view.steps)
-        if is_wanted:
-            self.step(place)
-        return is_wanted
+    def prepare_step(self, place: int) -> bool:
+        """Render a command ahead of need. Return whether that took any work."""
+        if place in self._html_by_step or place >= len(self.view.steps):
+            return False
+        self.step_html(place)
+        return True
 
-    def stretch(self, end: int | None = None) -> range:
-        """As much of the log as is sent at once, up to a command or to the present."""
-        end = len(self.view.steps) if end is None else min(end, len(self.view.steps))
+    def log_range(self, end: int | None = None) -> range:
+        """Return the places of as many commands as are sent at once, up to `end` or to the present."""
+        if end is None or end > len(self.view.steps):
+            end = len(self.view.steps)
         return range(max(0, end - STEPS_AT_ONCE), end)
 
     def log(self, places: range) -> dict[str, Any]:
-        steps = [(place, html, self.view.steps[place].id) for place in places if (html := self.step(place))]
+        """Render a range of the log as the page's script takes it."""
+        steps = []
+        for place in places:
+            html = self.step_html(place)
+            if html:
+                steps.append((place, html, self.view.steps[place].id))
         return {"start": places.start, "end": places.stop, "steps": steps}
 
     def page(self, template: str, seat: str | None) -> str:
+        """Render a whole page."""
         with speaking(self.language):
             return _templates.get_template(template).render(
                 language=self.language,
                 title=self.view.state.scenario.title,
                 is_player=seat is not None,
                 parts=self.parts(seat),
-                log=self.log(self.stretch()),
+                log=self.log(self.log_range()),
             )

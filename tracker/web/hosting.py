@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections import Counter
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -10,23 +9,28 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import BadFile, TrackerError
 from tracker.session import Session
+from tracker.session.asking import Attendance
+from tracker.session.phone_moves import PlayerMove
 from tracker.session.seats import seats
 from tracker.storage.disk.files import cause_of
 from tracker.storage.saves.links import TABLE, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
-from tracker.web.served_fight import PlayerMove, ServedFight
+from tracker.web.served_fight import ServedFight
 
 if TYPE_CHECKING:
     from tracker.web.server import Server
 
 
 class TableHooks(NamedTuple):
-    take: Callable[[PlayerMove], None]
-    # With a warning for the GM, or none where only who is connected has changed.
-    tell: Callable[[str], None]
-    report: Callable[[Exception], str]
+    """The ways in which the server calls back to the table."""
+
+    take_move: Callable[[PlayerMove], None]
+    warn: Callable[[str], None]
+    repaint: Callable[[], None]
+    # Logs an unforeseen error, and returns what to tell the GM.
+    log_error: Callable[[Exception], str]
 
 
 def _load_server() -> None:
@@ -35,18 +39,21 @@ def _load_server() -> None:
 
 
 class Hosting(ServedFight):
-    def __init__(self, session: Session, links: Links, path: Path, hooks: TableHooks) -> None:
+    """Serves the fight that is being played at the table, in the app's own event loop."""
+
+    def __init__(self, session: Session, links: Links, links_path: Path, hooks: TableHooks) -> None:
         self.session = session
         self.links = links
-        self._path = path
+        self._links_path = links_path
         self._hooks = hooks
-        self.connected = Counter[str]()
-        # Each with its adapter's name.
+        self.attendance = Attendance(links)
+        # The addresses that a link can be shown with, each with its adapter's name.
         self.addresses: dict[str, str] = {}
         self._listening: socket.socket | None = None
         self._starting: asyncio.Task[None] | None = None
         self._server: Server | None = None
-        self._shown: object = None
+        # The version of the fight and its links that the pages were last told of.
+        self._published: object = None
 
     @property
     def host(self) -> str:
@@ -54,6 +61,7 @@ class Hosting(ServedFight):
 
     @property
     def address(self) -> str:
+        """The address that links are shown with: the GM's choice, if this machine still has it."""
         if self.links.address in self.addresses:
             return self.links.address
         return next(iter(self.addresses))
@@ -62,46 +70,47 @@ class Hosting(ServedFight):
         return link(self.address, self.links.port, self.links.tokens[seat])
 
     def listen(self) -> None:
-        """Raises TrackerError. Requests wait until `keep_up` has started the server."""
+        """Open the port. Requests wait there until `sync` has started the server. Raises TrackerError."""
         self.stop()
         try:
             self._listening = listen_near(self.host, self.links.port)
         except OSError as error:
             text = _("The players' pages could not be started: {cause}.")
             raise TrackerError(text.format(cause=translated(cause_of(error)))) from None
-        old = self.links.port
+        old_port = self.links.port
         self.links.port = self._listening.getsockname()[1]
-        if old != self.links.port and self.links.opened:
+        if old_port != self.links.port and self.links.opened:
             text = _("Port {old} is taken, so the links now use {new}. The players must open them again.")
-            self._hooks.tell(text.format(old=old, new=self.links.port))
-        self.links.is_serving, self.addresses = True, addresses_for(self.host)
-        self.give_links()
+            self._hooks.warn(text.format(old=old_port, new=self.links.port))
+        self.addresses = addresses_for(self.host)
+        self.links.is_serving = True
+        self.add_missing_links()
 
-    def give_links(self) -> None:
-        """To each seat that has none."""
+    def add_missing_links(self) -> None:
         for seat in {TABLE, *seats(self.session.history)} - set(self.links.tokens):
             self.links.renew(seat)
-        self.remember()
+        self.store_links()
 
-    def remember(self) -> None:
+    def store_links(self) -> None:
+        """Put a change to the links into effect, and save them."""
         self.takes_answers = self.links.takes_answers
         try:
-            save_links(self._path, self.links)
+            save_links(self._links_path, self.links)
         except BadFile as error:
-            self._hooks.tell(f"{_('The links will not outlive this run.')} {translated(error)}")
+            self._hooks.warn(f"{_('The links will not outlive this run.')} {translated(error)}")
 
-    def keep_up(self) -> None:
-        """Call it in the running loop, once a change has been painted."""
+    def sync(self) -> None:
+        """Start the server if need be, and tell the pages of any change. Call it in the running loop, after a paint."""
         if self._listening is not None and self._starting is None:
             self._starting = asyncio.create_task(self._start(self._listening))
-        now = len(self.session.entries), self.takes_answers, [*self.links.tokens.values()]
-        if self._server is not None and now != self._shown:
-            self._shown = now
+        version = len(self.session.entries), self.takes_answers, [*self.links.tokens.values()]
+        if self._server is not None and version != self._published:
+            self._published = version
             self._server.audience.changed()
 
     async def _start(self, listening: socket.socket) -> None:
         try:
-            # It takes some tenths of a second, in which the GM's keys must still work.
+            # Loading takes some tenths of a second, in which the GM's keys must still work.
             await asyncio.to_thread(_load_server)
             from tracker.web.server import Server
 
@@ -117,21 +126,29 @@ class Hosting(ServedFight):
                 self._server.stop()
         if self._listening is not None:
             self._listening.close()
-        self._listening = self._starting = self._server = None
+        self._listening = None
+        self._starting = None
+        self._server = None
 
     def seat_of(self, token: str) -> str | None:
         return self.links.seat_of(token)
 
-    def take(self, move: PlayerMove) -> None:
-        self._hooks.take(move)
+    def take_move(self, move: PlayerMove) -> None:
+        self._hooks.take_move(move)
 
-    def attend(self, seat: str, change: int) -> None:
-        self.connected[seat] += change
-        if change > 0 and seat not in self.links.opened:
-            self.links.opened.add(seat)
-            self.remember()
+    def page_connected(self, seat: str) -> None:
+        is_first_visit = self.attendance.connect(seat)
+        if is_first_visit:
+            self.store_links()
+        self._show_attendance()
+
+    def page_disconnected(self, seat: str) -> None:
+        self.attendance.disconnect(seat)
+        self._show_attendance()
+
+    def _show_attendance(self) -> None:
         if self._listening is not None:
-            self._hooks.tell("")
+            self._hooks.repaint()
 
     def report(self, error: Exception) -> None:
-        self._hooks.tell(self._hooks.report(error))
+        self._hooks.warn(self._hooks.log_error(error))

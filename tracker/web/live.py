@@ -15,34 +15,36 @@ from tracker.web.served_fight import ServedFight
 
 # Long enough for the key that made the change to be painted first.
 _SECONDS_AFTER_A_CHANGE = 0.025
-# A page that hears nothing for much longer connects again.
+# A heartbeat is sent this often. A page that hears nothing for much longer connects again.
 SECONDS_BETWEEN_BEATS = 10
 
 
 class Boards:
-    """One for each language that a page has asked for."""
+    """Keeps a board for each language that a page has asked for."""
 
-    def __init__(self, source: ServedFight) -> None:
-        self._source = source
+    def __init__(self, fight: ServedFight) -> None:
+        self._fight = fight
         self._boards: dict[str, Board] = {}
-        self._one_at_a_time = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
-    def now(self, language: str) -> Board:
+    def current(self, language: str) -> Board:
+        """Return the board of a language, brought up to date."""
         if language not in self._boards:
-            self._boards[language] = Board(self._source, language)
-        self._boards[language].refresh()
-        return self._boards[language]
+            self._boards[language] = Board(self._fight, language)
+        board = self._boards[language]
+        board.refresh()
+        return board
 
     @asynccontextmanager
-    async def unhurried(self, language: str, log_end: int | None = None) -> AsyncIterator[Board]:
-        """With a stretch of its log made ready a command at a time, so that the GM's keys get in between."""
+    async def prepared(self, language: str, log_end: int | None = None) -> AsyncIterator[Board]:
+        """Yield a board whose log is rendered. That is done a command at a time, so the GM's keys get in between."""
         if language == "ru" and language not in self._boards:
             await asyncio.to_thread(warm_up)
-        async with self._one_at_a_time:
-            for place in self.now(language).stretch(log_end):
-                if self.now(language).prepare(place):
+        async with self._lock:
+            for place in self.current(language).log_range(log_end):
+                if self.current(language).prepare_step(place):
                     await asyncio.sleep(0)
-            yield self.now(language)
+            yield self.current(language)
             await asyncio.sleep(0)
 
 
@@ -55,72 +57,89 @@ class Viewer:
         self.seat = seat
         self.language = language
         self.has_news = asyncio.Event()
-        self._parts: Parts = {}
-        self._edition: int | None = None
-        self._title: str | None = None
-        self._logged = 0
+        self._sent_parts: Parts = {}
+        self._sent_edition: int | None = None
+        self._sent_title: str | None = None
+        self._sent_steps = 0
 
-    def news(self, board: Board) -> dict[str, Any]:
-        """Empty after a command that the players know nothing of."""
-        parts = board.parts(None if self.seat == TABLE else self.seat)
-        stretch = board.stretch()
-        news: dict[str, Any] = {}
-        changed = {name: html for name, html in parts.items() if html != self._parts.get(name)}
-        if changed:
-            news["parts"] = changed
-        # It may name one who has just been hidden, or the page may have been opened in the party's last fight.
+    def take_news(self, board: Board) -> dict[str, Any]:
+        """Return what the page lacks, and count it as sent. It is empty after a command that is kept from players."""
+        return self._new_parts(board) | self._new_title(board) | self._new_log(board)
+
+    def _new_parts(self, board: Board) -> dict[str, Any]:
+        player = None if self.seat == TABLE else self.seat
+        parts = board.parts(player)
+        changed = {name: html for name, html in parts.items() if html != self._sent_parts.get(name)}
+        self._sent_parts = parts
+        if not changed:
+            return {}
+        return {"parts": changed}
+
+    def _new_title(self, board: Board) -> dict[str, Any]:
+        # The title may name one who has just been hidden, or the page may have been opened in the party's last fight.
         title = printable(board.view.state.scenario.title)
-        if title != self._title:
-            news["title"] = self._title = title
-        if board.view.edition != self._edition or self._logged < stretch.start:
-            news |= {"log": board.log(stretch), "anew": True}
-        elif (added := board.log(range(self._logged, stretch.stop)))["steps"]:
-            news["log"] = added
-        self._parts = parts
-        self._edition = board.view.edition
-        self._logged = stretch.stop
+        if title == self._sent_title:
+            return {}
+        self._sent_title = title
+        return {"title": title}
+
+    def _new_log(self, board: Board) -> dict[str, Any]:
+        latest = board.log_range()
+        news: dict[str, Any] = {}
+        if board.view.edition != self._sent_edition or self._sent_steps < latest.start:
+            news = {"log": board.log(latest), "anew": True}
+        else:
+            added = board.log(range(self._sent_steps, latest.stop))
+            if added["steps"]:
+                news = {"log": added}
+        self._sent_edition = board.view.edition
+        self._sent_steps = latest.stop
         return news
 
 
 class Audience:
-    def __init__(self, source: ServedFight) -> None:
-        self._source = source
-        self.boards = Boards(source)
+    """Keeps all the open pages up to date."""
+
+    def __init__(self, fight: ServedFight) -> None:
+        self._fight = fight
+        self.boards = Boards(fight)
         self.viewers: set[Viewer] = set()
-        self._waking: asyncio.TimerHandle | None = None
+        self._wake_timer: asyncio.TimerHandle | None = None
 
     def changed(self) -> None:
-        if self.viewers and self._waking is None:
-            self._waking = asyncio.get_running_loop().call_later(_SECONDS_AFTER_A_CHANGE, self._wake)
+        """Have every page updated in a moment."""
+        if self.viewers and self._wake_timer is None:
+            self._wake_timer = asyncio.get_running_loop().call_later(_SECONDS_AFTER_A_CHANGE, self._wake)
 
     def _wake(self) -> None:
-        self._waking = None
+        self._wake_timer = None
         for viewer in self.viewers:
             viewer.has_news.set()
 
     async def _push(self, viewer: Viewer) -> None:
-        is_beat = False
+        """Send a page its news and heartbeats, until its link is replaced."""
+        is_heartbeat_due = False
         while True:
             viewer.has_news.clear()
-            async with self.boards.unhurried(viewer.language) as board:
-                if self._source.seat_of(viewer.token) != viewer.seat:
+            async with self.boards.prepared(viewer.language) as board:
+                if self._fight.seat_of(viewer.token) != viewer.seat:
                     return
-                news = viewer.news(board)
-            if news or is_beat:
+                news = viewer.take_news(board)
+            if news or is_heartbeat_due:
                 await viewer.socket.send_json(news)
             with suppress(TimeoutError):
                 async with asyncio.timeout(SECONDS_BETWEEN_BEATS):
                     await viewer.has_news.wait()
-            is_beat = not viewer.has_news.is_set()
+            is_heartbeat_due = not viewer.has_news.is_set()
 
-    async def follow(self, viewer: Viewer) -> None:
-        """Until its link is replaced, it goes, or it says anything, which no page does."""
+    async def serve(self, viewer: Viewer) -> None:
+        """Keep a page up to date until its link is replaced, it closes, or it sends anything, which no page does."""
         self.viewers.add(viewer)
         pushing = asyncio.create_task(self._push(viewer))
         listening = asyncio.create_task(viewer.socket.receive())
         try:
-            self._source.attend(viewer.seat, 1)
-            done, _going = await asyncio.wait((pushing, listening), return_when=asyncio.FIRST_COMPLETED)
+            self._fight.page_connected(viewer.seat)
+            done, _running = await asyncio.wait((pushing, listening), return_when=asyncio.FIRST_COMPLETED)
             with suppress(ConnectionError):
                 for task in done:
                     task.result()
@@ -128,4 +147,4 @@ class Audience:
             pushing.cancel()
             listening.cancel()
             self.viewers.discard(viewer)
-            self._source.attend(viewer.seat, -1)
+            self._fight.page_disconnected(viewer.seat)

@@ -14,21 +14,23 @@ import msgspec
 from aiohttp import web
 
 from tracker.errors import CommandError
+from tracker.session.phone_moves import MoveRefused
+from tracker.session.seat_offers import Tap
 from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
-from tracker.web.asks import Tap, move_for
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
-from tracker.web.served_fight import RequestRefused, ServedFight
+from tracker.web.refusals import RequestRefused, worded_refusal
+from tracker.web.served_fight import ServedFight
 
 LARGEST_ANSWER = 200
 MOST_PAGES_PER_LINK = 20
-# For each link: so many at once, and so many more each second.
+# The limits for each link: the largest burst, and how many more are allowed each second.
 ANSWER_RATE = (20, 4)
 REQUEST_RATE = (200, 40)
 
 _SECONDS_AFTER_A_FAILED_ACCEPT = 0.05
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
-_FILES = {
+_STATIC_FILES = {
     "page.css": "text/css",
     "page.js": "text/javascript",
     "log.js": "text/javascript",
@@ -45,10 +47,12 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 # aiohttp logs each garbled request, which must not be written over the GM's screen.
-_UNHEARD = logging.Logger(__name__, logging.CRITICAL)
+_SILENT_LOGGER = logging.Logger(__name__, logging.CRITICAL)
 
 
 class Visit(NamedTuple):
+    """A request whose link has been accepted."""
+
     request: web.Request
     token: str
     seat: str
@@ -56,80 +60,101 @@ class Visit(NamedTuple):
 
     @property
     def player(self) -> str | None:
+        """The seat, unless this is the table's link."""
         return None if self.seat == TABLE else self.seat
 
 
 Route = Callable[[Visit], Awaitable[web.StreamResponse]]
 
 
-class Allowance:
-    def __init__(self, most: int, per_second: int) -> None:
-        self._most = most
+class RateLimit:
+    """A token bucket: it allows a burst, and refills at a steady rate."""
+
+    def __init__(self, burst: int, per_second: int) -> None:
+        self._burst = burst
         self._per_second = per_second
-        self._left = float(most)
-        self._counted = time.monotonic()
+        self._left = float(burst)
+        self._refilled_at = time.monotonic()
 
     def spend(self) -> None:
+        """Count one request. Raises RequestRefused if it is one too many."""
         now = time.monotonic()
-        self._left = min(self._most, self._left + (now - self._counted) * self._per_second)
-        self._counted = now
+        refill = (now - self._refilled_at) * self._per_second
+        self._left = min(self._burst, self._left + refill)
+        self._refilled_at = now
         if self._left < 1:
             raise RequestRefused(429, _("Too many requests. Wait a moment."))
         self._left -= 1
 
 
-def _reply(text: str, kind: str = "text/plain", status: int = 200) -> web.Response:
-    return web.Response(text=text, status=status, content_type=kind, headers=_HEADERS)
+def _reply(text: str, content_type: str = "text/plain", status: int = 200) -> web.Response:
+    return web.Response(text=text, status=status, content_type=content_type, headers=_HEADERS)
 
 
 def _is_local(request: web.Request) -> bool:
-    """A web page elsewhere could point a name of its own at 127.0.0.1, or open a socket to it."""
-    own = f"http://{request.host}"
-    return request.host.partition(":")[0] in _LOCAL_NAMES and request.headers.get("Origin", own) == own
+    """Tell whether a request is addressed to this machine, and comes from no other site.
+
+    A web page elsewhere could point a name of its own at 127.0.0.1, or open a socket to it.
+    """
+    host_name = request.host.partition(":")[0]
+    own_origin = f"http://{request.host}"
+    return host_name in _LOCAL_NAMES and request.headers.get("Origin", own_origin) == own_origin
 
 
 class Server:
-    def __init__(self, source: ServedFight, has_links: bool = True) -> None:
-        """With no links, it has one page, for requests addressed to this machine."""
-        self._source = source
+    """The HTTP and WebSocket server of one fight."""
+
+    def __init__(self, fight: ServedFight, has_links: bool = True) -> None:
+        """Without links, it serves one page, and only to requests addressed to this machine."""
+        self._fight = fight
         self._has_links = has_links
-        self.audience = Audience(source)
-        self._answers = defaultdict[str, Allowance](lambda: Allowance(*ANSWER_RATE))
-        self._requests = defaultdict[str, Allowance](lambda: Allowance(*REQUEST_RATE))
+        self.audience = Audience(fight)
+        self._answer_limits = defaultdict[str, RateLimit](lambda: RateLimit(*ANSWER_RATE))
+        self._request_limits = defaultdict[str, RateLimit](lambda: RateLimit(*REQUEST_RATE))
         self._listening: socket.socket | None = None
         self._accepting: asyncio.Task[None] | None = None
         self._runner = web.AppRunner(
-            self._app(), access_log=None, logger=_UNHEARD, handler_cancellation=True, keepalive_timeout=30
+            self._build_app(), access_log=None, logger=_SILENT_LOGGER, handler_cancellation=True, keepalive_timeout=30
         )
 
-    def _app(self) -> web.Application:
+    def _build_app(self) -> web.Application:
         app = web.Application(client_max_size=LARGEST_ANSWER)
         root = "/{token}/" if self._has_links else "/"
         routes = {"": self._page, "board": self._board, "log": self._log, "live": self._live}
-        for path, route in (routes | dict.fromkeys(_FILES, self._file)).items():
+        routes |= dict.fromkeys(_STATIC_FILES, self._static_file)
+        for path, route in routes.items():
             app.router.add_get(root + path, self._guarded(route))
         if self._has_links:
             app.router.add_get("/{token}", self._guarded(self._add_slash))
             app.router.add_post(root + "answer", self._guarded(self._answer))
         return app
 
+    def _admit(self, request: web.Request) -> Visit:
+        """Check a request's link and its rate. Raises RequestRefused."""
+        token = request.match_info.get("token", "")
+        seat = None
+        if self._has_links or _is_local(request):
+            seat = self._fight.seat_of(token)
+        if seat is None:
+            raise RequestRefused(404, _("This link does not work. Ask the GM for a new one."))
+        self._request_limits[seat].spend()
+        return Visit(request, token, seat, language())
+
     def _guarded(self, route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
+        """Wrap a route so that it runs in the page's language, for good links only, and errors become replies."""
+
         async def handle(request: web.Request) -> web.StreamResponse:
-            token = request.match_info.get("token", "")
             wanted = request.query.get("lang", "")
-            with speaking(wanted if wanted in LANGUAGES else None):
+            page_language = wanted if wanted in LANGUAGES else None
+            with speaking(page_language):
                 try:
-                    seat = self._source.seat_of(token) if self._has_links or _is_local(request) else None
-                    if seat is None:
-                        raise RequestRefused(404, _("This link does not work. Ask the GM for a new one."))
-                    self._requests[seat].spend()
-                    return await route(Visit(request, token, seat, language()))
+                    return await route(self._admit(request))
                 except RequestRefused as refusal:
                     return _reply(refusal.text, status=refusal.status)
                 except (web.HTTPException, ConnectionError):
                     raise
                 except Exception as error:
-                    self._source.report(error)
+                    self._fight.report(error)
                     return _reply(_("Something went wrong. Tell the GM."), status=500)
 
         return handle
@@ -137,47 +162,51 @@ class Server:
     async def _add_slash(self, visit: Visit) -> web.StreamResponse:
         raise web.HTTPFound(visit.request.rel_url.with_path(f"/{visit.token}/").with_query(visit.request.query))
 
-    async def _file(self, visit: Visit) -> web.StreamResponse:
+    async def _static_file(self, visit: Visit) -> web.StreamResponse:
         name = visit.request.path.rpartition("/")[2]
-        return _reply((Path(__file__).with_name("static") / name).read_text("utf-8"), _FILES[name])
+        path = Path(__file__).with_name("static") / name
+        return _reply(path.read_text("utf-8"), _STATIC_FILES[name])
 
     async def _page(self, visit: Visit) -> web.StreamResponse:
-        async with self.audience.boards.unhurried(visit.language) as board:
+        async with self.audience.boards.prepared(visit.language) as board:
             return _reply(board.page("page.html", visit.player), "text/html")
 
     async def _board(self, visit: Visit) -> web.StreamResponse:
-        async with self.audience.boards.unhurried(visit.language) as board:
+        async with self.audience.boards.prepared(visit.language) as board:
             return _reply(board.page("board.html", None), "text/html")
 
     async def _log(self, visit: Visit) -> web.StreamResponse:
         end = visit.request.query.get("end", "")
         if not (end.isascii() and end.isdecimal() and len(end) < 10):
             raise web.HTTPBadRequest
-        async with self.audience.boards.unhurried(visit.language, int(end)) as board:
-            return web.json_response(board.log(board.stretch(int(end))), headers=_HEADERS)
+        async with self.audience.boards.prepared(visit.language, int(end)) as board:
+            return web.json_response(board.log(board.log_range(int(end))), headers=_HEADERS)
 
     async def _live(self, visit: Visit) -> web.StreamResponse:
-        if sum(viewer.token == visit.token for viewer in self.audience.viewers) >= MOST_PAGES_PER_LINK:
+        open_pages = sum(viewer.token == visit.token for viewer in self.audience.viewers)
+        if open_pages >= MOST_PAGES_PER_LINK:
             raise RequestRefused(429, _("Too many pages are open on this link. Close some."))
         live = web.WebSocketResponse(heartbeat=SECONDS_BETWEEN_BEATS, max_msg_size=LARGEST_ANSWER, compress=False)
         await live.prepare(visit.request)
-        await self.audience.follow(Viewer(live, visit.token, visit.seat, visit.language))
+        await self.audience.serve(Viewer(live, visit.token, visit.seat, visit.language))
         return live
 
     async def _answer(self, visit: Visit) -> web.StreamResponse:
         if visit.player is None:
             raise RequestRefused(403, _("This link only shows the fight."))
-        self._answers[visit.seat].spend()
+        self._answer_limits[visit.seat].spend()
         try:
             tap = msgspec.json.decode(await visit.request.read(), type=Tap)
         except (ValueError, web.RequestPayloadError):
             raise RequestRefused(400, _("That is not an answer.")) from None
         # The link may have been replaced while the answer was on its way.
-        if self._source.seat_of(visit.token) != visit.seat or not self._source.takes_answers:
+        if self._fight.seat_of(visit.token) != visit.seat or not self._fight.takes_answers:
             raise RequestRefused(403, _("The GM is not taking answers from phones."))
-        move = move_for(visit.seat, self.audience.boards.now(visit.language).ask(visit.seat), tap)
+        offers = self.audience.boards.current(visit.language).offers
         try:
-            self._source.take(move)
+            self._fight.take_move(offers.move_for(visit.seat, tap))
+        except MoveRefused as refused:
+            raise worded_refusal(refused) from None
         except CommandError:
             # The rules' reason may name a secret.
             raise RequestRefused(409, _("That cannot be done now. Ask the GM.")) from None
@@ -187,10 +216,14 @@ class Server:
     async def start(self, listening: socket.socket) -> None:
         await self._runner.setup()
         listening.setblocking(False)
-        self._listening, self._accepting = listening, asyncio.create_task(self._accept(listening))
+        self._listening = listening
+        self._accepting = asyncio.create_task(self._accept(listening))
 
     async def _accept(self, listening: socket.socket) -> None:
-        """On Windows asyncio's own server closes for good at one reset connection (CPython issue 93821)."""
+        """Accept connections for ever.
+
+        On Windows, asyncio's own server would close for good at one reset connection (CPython issue 93821).
+        """
         loop = asyncio.get_running_loop()
         handler = self._runner.server
         assert handler is not None
@@ -202,13 +235,15 @@ class Server:
                 await asyncio.sleep(_SECONDS_AFTER_A_FAILED_ACCEPT)
 
     def stop(self) -> None:
-        """At once, whatever any client is doing. The port is free when it returns."""
+        """Stop at once, whatever any client is doing. The port is free when it returns."""
         if self._accepting is not None and self._listening is not None:
             self._accepting.cancel()
             # Cancelling would do this later, when the number may be another socket's. Windows has no such readers.
             with suppress(NotImplementedError, ValueError):
                 self._accepting.get_loop().remove_reader(self._listening)
             self._listening.close()
-        for connection in self._runner.server.connections if self._runner.server else ():
+        if self._runner.server is None:
+            return
+        for connection in self._runner.server.connections:
             if connection.transport is not None:
                 connection.transport.abort()

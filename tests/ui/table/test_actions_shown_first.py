@@ -5,7 +5,6 @@ import pytest
 from tests.ui.driving import Hands, Piloted
 from tracker.text.language.i18n import set_language
 from tracker.ui.screens.help import _commands, _keys
-from tracker.ui.table.leading_actions import situation_of
 
 SITUATIONS = [
     ("", "set-up", "start"),
@@ -14,7 +13,7 @@ SITUATIONS = [
     ("nna⏎]", "waiting", "answer"),
     ("n2X3X", "decided", "end"),
     ("nQ", "ended", "summary"),
-    ("n>", "errand", "follow"),
+    ("n>", "targeted", "follow"),
 ]
 
 
@@ -27,12 +26,12 @@ def text_of(rows):
 def test_each_situation_leads_with_its_own_dozen(language, keys, situation, first):
     set_language(language)
     table = Hands("tutorial").press(keys).page
-    assert (situation_of(table), len(table.leading), table.leading[0]) == (situation, 12, first)
+    assert (table.situation, len(table.leading), table.leading[0]) == (situation, 12, first)
     footer = table.footer(78)
     offered = list(dict.fromkeys(span.link.id for span in footer if span.link))
     assert (offered[0], offered[-1]) == (first, "help")
     assert "…" not in "".join(span.text for span in footer)
-    assert situation == "errand" or "undo" in offered
+    assert situation == "targeted" or "undo" in offered
     lines = text_of(_keys(table.actions, {}, 74, table.leading))
     assert lines[1].split()[0] == table.key_for(first)
     assert max(map(len, lines)) <= 74

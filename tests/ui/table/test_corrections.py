@@ -31,7 +31,7 @@ def test_a_die_five_commands_back_is_corrected_within_ten_keys():
     hands.run(scene)
     assert (len(keys), len(later), rolf(hands), hands.page.steps[1].entry.dice) == (10, 5, "ready", (10, 18))
     assert [played.entry.dice for played in hands.page.steps[2:]] == later
-    assert read_save(hands.page.journal.path).history.state == hands.page.state
+    assert read_save(hands.page.session.journal.path).history.state == hands.page.state
 
 
 def test_the_log_shows_numbers_and_the_panels_that_moment_while_a_command_is_picked():
@@ -74,7 +74,7 @@ def test_a_command_is_inserted_with_its_usual_keys_on_the_state_of_that_moment()
 def test_escape_gives_up_at_every_stage():
     for keys in ("←", "←1", "←17", "←⏎", "←⏎5⏎", "←i", "←ia", "←x", "←:"):
         hands = Hands().press(SHOT + keys + "⎋⎋")
-        assert (len(hands.page.session.entries), hands.page.mode, hands.page.errand) == (2, None, None), keys
+        assert (len(hands.page.session.entries), hands.page.mode, hands.page.runner.target) == (2, None, None), keys
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_click_on_the_log_picks_that_command():
 
 def test_the_replay_marks_a_correction():
     hands = Hands().press(SHOT + "nn←←218⏎")
-    hands.open(requests.ReplayFile(hands.page.journal.path))
+    hands.open(requests.ReplayFile(hands.page.session.journal.path))
     assert ("~" in hands.shows().split("\n")[0], hands.press("m").page.position) == (True, 2)
 
 

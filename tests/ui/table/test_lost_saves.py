@@ -43,15 +43,15 @@ def test_a_tick_comes_within_two_seconds_and_repaints_nothing_while_all_is_well(
 @pytest.mark.parametrize("key", "qMJ")
 def test_leaving_says_where_the_fight_has_gone(key):
     hands = Hands().press("n")
-    table, stale = hands.page, hands.page.journal.path.read_bytes()
-    replace_with(hands.press("nn").page.journal.path, stale)
-    assert table.journal.path.name not in hands.shows(width=200)
+    table, stale = hands.page, hands.page.session.journal.path.read_bytes()
+    replace_with(hands.press("nn").page.session.journal.path, stale)
+    assert table.session.journal.path.name not in hands.shows(width=200)
     shown = hands.press(key).shows(width=200)
-    assert (table.journal.path.name in shown, lengths("saves")) == (True, [1, 3])
+    assert (table.session.journal.path.name in shown, lengths("saves")) == (True, [1, 3])
 
 
 def test_a_closed_terminal_notices_too():
     hands = Hands().press("nnn")
-    hands.page.journal.path.unlink()
+    hands.page.session.journal.path.unlink()
     hands.page.close()
     assert lengths("saves") == [3]

@@ -65,9 +65,9 @@ def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkey
     hands, verbs, typed_lines = Piloted(seed=2), set(), []
     submit = Session.submit
 
-    def noting(session, command, *rest):
+    def noting(session, command, *rest, **options):
         verbs.add(write(command, session.state, history=session.history).split()[0])
-        return submit(session, command, *rest)
+        return submit(session, command, *rest, **options)
 
     async def scene(hands):
         await play(EVERY_COMMAND)
@@ -77,7 +77,7 @@ def test_every_command_of_the_grammar_is_reached_without_the_command_line(monkey
     async def play(commands):
         for keys in commands.split():
             await hands.type(keys)
-            if hands.page.refused:
+            if hands.page.runner.refused:
                 await hands.type("!")
             assert hands.page.mode is None, (keys, hands.screen)
         typed_lines.extend(hands.page.typed_lines)
@@ -225,7 +225,7 @@ def test_an_unforeseen_error_leaves_the_fight_safe_and_goes_to_a_log(monkeypatch
     with monkeypatch.context() as broken:
         broken.setattr("tracker.session.attempt.carry_out", lambda *_arguments: 1 / 0)
         message = hands.press("n").page.message.text
-    assert all(words in message for words in ("ZeroDivisionError", hands.page.journal.path.name, "errors.log"))
+    assert all(words in message for words in ("ZeroDivisionError", hands.page.session.journal.path.name, "errors.log"))
     assert "Traceback" in next(Path().rglob("errors.log")).read_text()
     assert hands.press("n").commands == ["start", "next"]
 
@@ -238,9 +238,9 @@ def test_a_thousand_random_keys_and_clicks_break_nothing(seed):
     table = hands.page
     for page in mash(hands, Random(seed), 1000):
         if page is not table or table.state.ended:
-            assert read_save(table.journal.path).entries == table.session.entries
+            assert read_save(table.session.journal.path).entries == table.session.entries
             hands.open(source)
             table = hands.page
             assert hands.shows("order")
             hands.press("n")
-    assert read_save(table.journal.path).entries == table.session.entries
+    assert read_save(table.session.journal.path).entries == table.session.entries

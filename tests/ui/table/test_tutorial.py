@@ -13,7 +13,7 @@ from tracker.ui.input.keys import key_label
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.die_editor import DieEditor
 from tracker.ui.table.prompts.dice import DicePrompt
-from tracker.ui.table.tutorial.steps import STEPS, advice_for
+from tracker.ui.table.tutorial.steps import STEPS
 
 EVERY_STEP = [step.name for step in STEPS]
 PANELS = {"order": 8, "action": 10}
@@ -111,7 +111,7 @@ def test_undo_and_quitting_lose_no_step_and_a_new_fight_begins_again():
     hands = Hands("tutorial")
     obey(hands, until="command")
     hands.page.lesson.skip()
-    save = hands.press("uu").page.journal.path
+    save = hands.press("uu").page.session.journal.path
     hands.page.close()
     assert step_of(Hands(save)) == "ability"
     assert step_of(Hands("tutorial", 2).press("na⏎")) == "log"
@@ -120,7 +120,7 @@ def test_undo_and_quitting_lose_no_step_and_a_new_fight_begins_again():
 def test_it_is_skipped_and_put_away_for_good():
     hands = Hands("tutorial")
     assert "Lesson 3/12" in lesson_shown(hands.press("n:lesson-skip⏎"))
-    save = hands.press(":lesson⏎").page.journal.path
+    save = hands.press(":lesson⏎").page.session.journal.path
     hands.page.close()
     hands = Hands(save)
     assert "Lesson" not in lesson_shown(hands)
@@ -135,7 +135,7 @@ def test_only_the_bundled_tutorials_have_it():
 def test_no_step_repeats_the_words_of_one_that_was_skipped():
     hands, told = Hands("tutorial").press("⏎"), []
     while step_of(hands) != "next":
-        told.append(advice_for(hands.page.lesson.step, hands.page).text)
+        told.append(hands.page.lesson.advice().text)
         keys_told(hands.page)
         hands.page.lesson.skip()
     assert len(set(told)) == len(told) == 6

@@ -72,7 +72,7 @@ def test_a_plan_is_cancelled():
 
 def test_the_players_screen_says_who_is_waited_for():
     hands = Hands().press(AT_IDA)
-    assert "Ida: which defence?" in Hands(requests.WatchFile(hands.page.journal.path)).shows(width=60, height=4)
+    assert "Ida: which defence?" in Hands(requests.WatchFile(hands.page.session.journal.path)).shows(width=60, height=4)
 
 
 def test_killed_while_a_command_waits_it_asks_the_same_question_on_reopening():
@@ -140,7 +140,7 @@ def test_home_says_that_a_question_waits_and_breaks_the_saves_name_at_its_joints
 
 def test_help_cuts_no_title_and_speaks_of_forms_only_where_there_are_some():
     table = Hands().press("n").page
-    for page in (table, Hands(requests.ReplayFile(table.journal.path)).page):
+    for page in (table, Hands(requests.ReplayFile(table.session.journal.path)).page):
         text = "\n".join("".join(span.text for span in row.spans) for row in _keys(page.actions, {}, 74))
         words = [word for action in page.actions for word in action.title.split()]
         assert [word for word in words if word not in text] == []

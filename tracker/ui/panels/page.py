@@ -8,16 +8,15 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.session import Session
-from tracker.text.describe.combatants import clock_text, field_text
-from tracker.text.describe.definitions import house_rules
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 from tracker.text.players.gm_preview import PlayersEye
-from tracker.text.render.spans import Span, clip, joined
+from tracker.text.render.spans import Span
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.events import notes_rows
+from tracker.ui.panels.heading import preface_rows
 from tracker.ui.panels.log import LogPanel
 from tracker.ui.panels.order import OrderPanel
 from tracker.ui.panels.pointing import NumberEntry, TagEntry, listing
@@ -28,12 +27,14 @@ from tracker.ui.router.links import Link, ToBand, ToCombatant
 from tracker.ui.router.lists import CLOSING_KEYS, SCROLL_KEYS, Menu, Pager
 from tracker.ui.router.mode import Mode
 from tracker.ui.router.page import Page
-from tracker.ui.router.rows import Extent, Row, View, prose, spread, width_of, window
+from tracker.ui.router.rows import Extent, Row, View, window
 
 _FEWEST_ACTION_ROWS = 5
 
 
 class FightPage(Page):
+    """The base of the table and the replay. A subclass draws the header and the action panel."""
+
     layout = (("order", "action"), ("sheet", "log"))
     style = "fight"
 
@@ -41,18 +42,20 @@ class FightPage(Page):
         super().__init__(app_state)
         self.session = session
         if session.notices:
-            self.say("\n".join(map(translated, session.notices)), "warn")
-        eye = PlayersEye(session.history)
-        self.order = OrderPanel(shows_tags=True, other_label=eye.other_label)
-        self.log = LogPanel(eye.narrate)
-        # Whom the GM selected. Until then the selection follows the turn.
+            self.message = Span("\n".join(map(translated, session.notices)), "warn")
+        players_eye = PlayersEye(session.history)
+        self.order = OrderPanel(shows_tags=True, other_label=players_eye.other_label)
+        self.log = LogPanel(players_eye.narrate)
+        # The id of the combatant whom the GM has selected. While it is None, the selection follows the turn.
         self.pinned: int | None = None
-        self._has_served = False
-        self._numbers = NumberEntry()
-        self._tag: TagEntry | None = None
+        # Whether a command has been given since that selection.
+        self._is_selection_used = False
+        self._number_entry = NumberEntry()
+        self._tag_entry: TagEntry | None = None
         self._sheet_top = 0
-        # The most rows that the open mode has used. Its frame only grows, so that it stays still while it is worked.
-        self._mode_rows: tuple[Mode | None, int] = (None, 0)
+        # The most rows that one mode has used. Its frame only grows, so that it stays still while the GM works in it.
+        self._measured_mode: Mode | None = None
+        self._most_mode_rows = 0
 
     @property
     def state(self) -> State:
@@ -68,6 +71,7 @@ class FightPage(Page):
 
     @property
     def steps_shown(self) -> int:
+        """How many of the steps have happened, as far as this page shows."""
         return len(self.steps)
 
     @property
@@ -75,6 +79,7 @@ class FightPage(Page):
         return self.selected_in(self.state)
 
     def selected_in(self, state: State) -> Combatant | None:
+        """Return the GM's selection, or else whoever has the turn, or else the first in the order."""
         for who in (self.pinned, state.active):
             if who is not None and who < len(state.roster) and not state[who].removed:
                 return state[who]
@@ -83,30 +88,35 @@ class FightPage(Page):
     def select(self, who: int | None) -> None:
         self.pinned = None if who == self.state.active else who
         self._sheet_top = 0
-        self._has_served = False
+        self._is_selection_used = False
 
-    def age_selection(self, steps: Sequence[Played]) -> None:
-        """One that has served a command, or is of the dead, ends with the turn. Any other is yet to be used."""
-        for played in steps if self.pinned is not None else ():
+    def expire_selection(self, steps: Sequence[Played]) -> None:
+        """Drop the selection when these steps end a turn, if it has been used or is of someone dead."""
+        if self.pinned is None:
+            return
+        for played in steps:
             before = played.before
             after = played.after
-            self._has_served |= not isinstance(played.entry.intent, Next | Start)
-            is_dead = any(one.id == self.pinned and one.condition == "dead" for one in after.roster)
-            if (before.round, before.active) != (after.round, after.active) and (self._has_served or is_dead):
+            if not isinstance(played.entry.intent, Next | Start):
+                self._is_selection_used = True
+            is_dead = any(combatant.id == self.pinned and combatant.condition == "dead" for combatant in after.roster)
+            has_turn_ended = before.round != after.round or before.active != after.active
+            if has_turn_ended and (self._is_selection_used or is_dead):
                 self.select(None)
 
     def move_selection(self, step: int) -> None:
-        one = self.selected
-        if one is not None:
+        selected = self.selected
+        if selected is not None:
             ids = self.order.sequence(self.state)
-            self.select(ids[(ids.index(one.id) + step) % len(ids)])
+            self.select(ids[(ids.index(selected.id) + step) % len(ids)])
 
     def follow(self) -> None:
+        """Have the selection follow the turn again, and the log follow the latest command."""
         self.select(None)
         self.log.follow()
 
     def fold(self, key: Hashable = None) -> None:
-        """One band, or all. The selection holds its band open, so it goes back to the turn."""
+        """Fold or open one band of the order, or all. A selection holds its band open, so it is dropped."""
         bands = [band for band in self.order.bands(self.spotlight().state) if band.folds and key in (None, band.key)]
         if not bands:
             self.say(_("Nobody is folded: the order shows everyone."))
@@ -116,15 +126,17 @@ class FightPage(Page):
             self.select(None)
 
     def begin_tag(self) -> None:
-        self._tag = TagEntry()
+        """Read the next keys as a tag, which is a combatant's letter in the order."""
+        self._tag_entry = TagEntry()
         self.say(_("Whose letter? Add a copy's number to it, as the order shows."), "accent")
 
-    def _take_tag(self, tag: TagEntry, key: Key) -> bool:
-        """Whether the key was the tag's. One that cuts a tag short is dropped with it."""
+    def _type_tag(self, tag: TagEntry, key: Key) -> bool:
+        """Offer a key to the tag. Return whether it is used up, as is a key that cuts an unfinished tag short."""
         state = self.spotlight().state
         was_whole = tag.is_whole
         if not tag.take(key, state):
-            self._tag = self.message = None
+            self._tag_entry = None
+            self.message = None
             return not was_whole
         if tag.is_whole:
             found = tag.found(state)
@@ -138,12 +150,15 @@ class FightPage(Page):
         return True
 
     def press(self, key: Key) -> None:
-        if self._tag is not None and self._take_tag(self._tag, key):
+        """Take the keys that select by tag or by number, and route the rest as any page does."""
+        if self._tag_entry is not None and self._type_tag(self._tag_entry, key):
             return
-        if isinstance(self.mode, FightMode) and self.mode.takes_people and key.name in self.keys_of(self.action("tag")):
+        if isinstance(self.mode, FightMode) and self.mode.takes_people and self.is_key_for("tag", key):
             self.begin_tag()
             return
-        place = self._numbers.take(key if self.mode is None else Key(""), len(self.state.everyone()))
+        # A mode keeps its own digits, and any key in it ends a number that was begun.
+        number_key = key if self.mode is None else Key("")
+        place = self._number_entry.take(number_key, len(self.state.everyone()))
         if place is None:
             super().press(key)
         else:
@@ -151,7 +166,7 @@ class FightPage(Page):
             self.select(listing(self.state)[place].id)
 
     def click(self, link: Link) -> None:
-        self._tag = None
+        self._tag_entry = None
         if isinstance(link, ToBand):
             self.fold(link.key)
         else:
@@ -164,45 +179,33 @@ class FightPage(Page):
     def scroll_panel_to(self, panel: str, top: int) -> None:
         if panel == "sheet":
             self._sheet_top = top
-        elif panel in ("order", "log"):
-            (self.order if panel == "order" else self.log).scroll_to(top)
+        elif panel == "order":
+            self.order.scroll_to(top)
+        elif panel == "log":
+            self.log.scroll_to(top)
 
     def scroll_panel(self, panel: str, rows: int) -> None:
         if panel == "sheet":
             self._sheet_top += rows
-        elif panel in ("order", "log"):
-            (self.order if panel == "order" else self.log).scroll(rows)
+        elif panel == "order":
+            self.order.scroll(rows)
+        elif panel == "log":
+            self.log.scroll(rows)
 
     def spotlight(self) -> Spotlight:
-        return (isinstance(self.mode, FightMode) and self.mode.spotlight()) or Spotlight(self.state)
-
-    def heading(self, right: Sequence[Span], width: int) -> list[Span]:
-        """The title gives way first, then the clock; the round, the fields and the right end never do."""
-        state = self.state
-        phase = _("Round {round}").format(round=state.round) if state.started else _("Set-up")
-        parts = [Span(phase, "accent"), *([Span(_("over"), "accent")] if state.ended else [])]
-        fields = [Span(field_text(kind, field), "warn") for kind, field in state.fields.items()]
-        clock = Span(_("{time} gone").format(time=clock_text(state.round - (not state.ended))), "dim")
-        spare = width - width_of(right) - width_of(joined([*parts, *fields])) - 5
-        if state.round > 1 and spare - len(clock.text) - 3 >= min(12, len(state.scenario.title)):
-            parts.append(clock)
-            spare -= len(clock.text) + 3
-        title = [Span(clip(state.scenario.title, spare), "strong")] if spare >= 4 else []
-        return spread(joined([*title, *parts, *fields]), right, width)
+        """Return what the panels should show: what the open mode asks for, or else the page's own state."""
+        if isinstance(self.mode, FightMode):
+            spotlight = self.mode.spotlight()
+            if spotlight is not None:
+                return spotlight
+        return Spotlight(self.state)
 
     def preface(self, width: int) -> list[Row]:
-        """What stands above the log's first line."""
-        scenario = self.state.scenario
-        rows = prose(scenario.title, width, "strong")
-        if scenario.notes:
-            rows += prose(scenario.notes, width)
-        rules = house_rules(scenario.rules, changed_only=True)
-        if rules:
-            rows += prose(f"{_('House rules')}: {'; '.join(rules)}", width, "dim")
-        return rows
+        """Draw what stands above the log's first line."""
+        return preface_rows(self.state.scenario, width)
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
-        """The order takes the rows that it needs and the action panel does not use."""
+        """Let the order take the rows that it needs and that the action panel does not use."""
         if list(heights) != ["order", "action"]:
             return super().views(heights, width)
         total = sum(heights.values())
@@ -210,47 +213,69 @@ class FightPage(Page):
         state = self.spotlight().state
         fewest = min(usual, max(_FEWEST_ACTION_ROWS, usual // 2))
         self.order.room = total - fewest
-        # A form keeps its rows. What the turn asks is put shortly, if the order cannot otherwise be seen whole.
-        height = usual if self.mode or self.message else max(fewest, min(usual, total - self.order.fewest_rows(state)))
-        action = self.view("action", width, height)
-        if self.order.wanted_rows(state) <= total - usual:
-            order = self.view("order", width, total - usual)
+        # A form or a message keeps its rows. The turn panel is shortened if the order cannot otherwise be seen whole.
+        offered = usual
+        if not (self.mode or self.message):
+            offered = max(fewest, min(usual, total - self.order.fewest_rows(state)))
+        action = self.view("action", width, offered)
+        if self.order.wanted_rows(state) <= heights["order"]:
+            order = self.view("order", width, heights["order"])
             if self.order.is_whole:
-                return [(order, total - usual), (action, usual)]
+                return [(order, heights["order"]), (action, usual)]
         if self.mode is None:
             action = action._replace(rows=[row for row in action.rows if row.spans])
-        used = len(action.rows)
-        if self.mode is not None:
-            used = max(used, self._mode_rows[1] * (self._mode_rows[0] is self.mode))
-            self._mode_rows = self.mode, used
+            used = len(action.rows)
+        else:
+            used = self._most_rows_of_mode(len(action.rows))
+        # A panel that scrolls has no rows to spare.
         height = usual if action.extent.marks else max(fewest, min(usual, used))
         return [(self.view("order", width, total - height), total - height), (action, height)]
+
+    def _most_rows_of_mode(self, rows_now: int) -> int:
+        """Return the most rows that the open mode has used, counting those that it uses now."""
+        if self._measured_mode is not self.mode:
+            self._measured_mode = self.mode
+            self._most_mode_rows = 0
+        self._most_mode_rows = max(self._most_mode_rows, rows_now)
+        return self._most_mode_rows
 
     def panel_view(self, panel: str, width: int, height: int) -> View:
         state, who, marked, step = self.spotlight()
         if panel == "log":
             return self.log.view(self.steps, self.steps_shown, self.preface, width, height, step)
-        one = state[who] if who is not None and who < len(state.roster) else self.selected_in(state)
+        shown: Combatant | None
+        if who is not None and who < len(state.roster):
+            shown = state[who]
+        else:
+            shown = self.selected_in(state)
         if panel == "order":
-            return self.order.view(state, one.id if one else None, marked, width, height, _("Nobody is here yet."))
-        if one is None:
+            shown_id = shown.id if shown else None
+            return self.order.view(state, shown_id, marked, width, height, _("Nobody is here yet."))
+        if shown is None:
             return View([], _("Sheet"))
-        rows = sheet_rows(state, one, width)
-        self._sheet_top = window(len(rows), height, self._sheet_top)
-        notes = [_("Esc: follow the turn")] if self.pinned is not None and state.active is not None else []
-        notes += [_("⏎ more")] if len(rows) > height and self.mode is None and state.started else []
-        extent = Extent(self._sheet_top, height, len(rows))
-        return View(rows[self._sheet_top : self._sheet_top + height], sheet_title(one), " · ".join(notes), extent)
+        return self._sheet_view(state, shown, width, height)
+
+    def _sheet_view(self, state: State, combatant: Combatant, width: int, height: int) -> View:
+        rows = sheet_rows(state, combatant, width)
+        top = window(len(rows), height, self._sheet_top)
+        self._sheet_top = top
+        notes = []
+        if self.pinned is not None and state.active is not None:
+            notes.append(_("Esc: follow the turn"))
+        if len(rows) > height and self.mode is None and state.started:
+            notes.append(_("⏎ more"))
+        return View(rows[top : top + height], sheet_title(combatant), " · ".join(notes), Extent(top, height, len(rows)))
 
     def show_sheet(self) -> None:
-        one = self.selected
-        if one is not None:
-            self.open(WholeSheet(self, one))
+        selected = self.selected
+        if selected is not None:
+            self.open(WholeSheet(self, selected))
 
     def show_notes(self) -> None:
         self.open(Pager(self, self.state.scenario.title, partial(notes_rows, self.state)))
 
     def zone_offers(self) -> list[ZoneAction]:
+        """List what the view of the zones can do with the zone under its cursor."""
         return []
 
     def show_zones(self) -> None:
@@ -268,19 +293,19 @@ class FightPage(Page):
 
 
 class WholeSheet(Pager):
-    """An Enter from habit opens it, so it hands the page every key that it has no use for."""
+    """A sheet across the whole page. A stray Enter opens it, so it passes on every key that it has no use for."""
 
-    def __init__(self, page: FightPage, one: Combatant) -> None:
-        super().__init__(page, sheet_title(one), partial(sheet_rows, page.state, one))
-        self._fight = page
+    def __init__(self, page: FightPage, combatant: Combatant) -> None:
+        super().__init__(page, sheet_title(combatant), partial(sheet_rows, page.state, combatant))
+        self._page = page
 
     def press(self, key: Key) -> None:
-        is_long = key.name == "space" and self.is_scrollable
-        if is_long or key.name in (*SCROLL_KEYS, "home", "end", *CLOSING_KEYS):
+        is_page_down = key.name == "space" and self.is_scrollable
+        if is_page_down or key.name in (*SCROLL_KEYS, "home", "end", *CLOSING_KEYS):
             super().press(key)
         else:
             self.close()
-            self._fight.press(key)
+            self._page.press(key)
 
 
 class WholeLog(Pager):
@@ -288,26 +313,27 @@ class WholeLog(Pager):
 
     def __init__(self, page: FightPage) -> None:
         super().__init__(page, "", lambda _width: [])
-        self._fight = page
+        self._page = page
 
     def scroll(self, rows: int) -> None:
-        self._fight.log.scroll(rows)
+        self._page.log.scroll(rows)
 
     def scroll_to(self, top: int) -> None:
-        self._fight.log.scroll_to(top)
+        self._page.log.scroll_to(top)
 
     def click(self, link: Link) -> None:
         self.close()
-        self._fight.other_click(link)
+        self._page.other_click(link)
 
     def view(self, width: int, height: int) -> View:
-        return self._fight.panel_view("log", width, height)
+        return self._page.panel_view("log", width, height)
 
     def close(self) -> None:
-        self._fight.log.follow()
+        self._page.log.follow()
         super().close()
 
 
+# The actions that only change what is shown.
 VIEWING: list[Action[FightPage]] = [
     Action("above", "up", N_("Select the one above"), lambda page: page.move_selection(-1), "above, выше"),
     Action("below", "down", N_("Select the one below"), lambda page: page.move_selection(1), "below, ниже"),

@@ -1,39 +1,38 @@
 """A mode is whatever takes the keys for a while: a form, a prompt, a list."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link
-from tracker.ui.router.rows import Row, View, flow, hint, prose
+from tracker.ui.router.rows import Row, View, flow, hint
 from tracker.ui.router.text_entry import TextEntry
 
+# Each key's name, with a word on what it does.
 Hints = list[tuple[str, str]]
 
 
-class ModeHost:
-    """All that a mode knows of the page it is on."""
+class ModeHost(Protocol):
+    """All that a mode knows of the page that it is on."""
 
-    def __init__(self) -> None:
-        self.mode: Mode | None = None
-        self.message: Span | None = None
+    mode: "Mode | None"
+    message: Span | None
 
     def open(self, mode: "Mode | None") -> None:
-        self.mode = mode
+        """Give the keys to a mode, or with None, back to the page."""
 
     def say(self, text: str, tone: Tone = "plain") -> None:
-        """Shown until the next key."""
-        self.message = Span(text, tone)
+        """Show a message until the next key."""
 
-    def message_rows(self, width: int) -> list[Row]:
-        if not self.message:
-            return []
-        return prose(self.message.text, width, self.message.tone)
+    def message_rows(self, width: int) -> list[Row]: ...
 
 
 class Mode:
-    # Shown over the whole page, and not in its action panel.
+    """The base of every mode. A subclass has at least `press` and `view`."""
+
+    # Whether it is shown over the whole page, and not in the action panel.
     is_large = False
 
     def __init__(self, host: ModeHost) -> None:
@@ -46,29 +45,30 @@ class Mode:
         raise NotImplementedError
 
     def entry_for(self, key: Key | None = None) -> TextEntry | None:
-        """The text being typed, unless the mode wants this key for itself."""
+        """Return the text entry that should get this key, or None if the mode wants the key for itself."""
         return None
 
     def typed(self) -> None:
-        """Its text has been edited."""
+        """React to an edit of the entry's text."""
 
     def paste(self, text: str) -> bool:
-        """Whether it took the text itself. If not, the text goes into its entry as one line."""
+        """Take pasted text, or return False to have it put into the entry as one line."""
         return False
 
     def hints(self) -> Hints:
         return [("enter", _("do it")), ("escape", _("cancel"))]
 
     def footer(self, width: int) -> Sequence[Span]:
-        return flow((hint(*each) for each in self.hints()), width)[0].spans
+        return flow((hint(key, text) for key, text in self.hints()), width)[0].spans
 
     def click(self, link: Link) -> None: ...
 
     def scroll(self, rows: int) -> None:
+        """React to the mouse wheel."""
         self.press(Key("down" if rows > 0 else "up"))
 
     def scroll_to(self, top: int) -> None:
-        """Its thumb was dragged."""
+        """React to a drag of the scroll bar's thumb."""
 
     def close(self) -> None:
         if self.host.mode is self:

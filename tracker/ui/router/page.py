@@ -1,4 +1,4 @@
-"""The router: one place decides what a key means, and it changes its mind at once."""
+"""The router: a page gives each key to its open mode, or else to an action. A change of mode holds at once."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
@@ -14,27 +14,43 @@ from tracker.ui.actions import Action, keys_of
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.router.links import Link, PressKey, RunAction
-from tracker.ui.router.mode import ModeHost
-from tracker.ui.router.rows import Row, View, fit, flow, hint, width_of
+from tracker.ui.router.mode import Mode
+from tracker.ui.router.rows import Row, View, fit, flow, hint, prose, width_of
 from tracker.ui.router.text_entry import LineInput
 
 
-class Page(ModeHost):
-    # The ids of its panels, a list to a column.
+class Page:
+    """The state and behaviour of a screen, as a plain object. `PageScreen` paints it, and hands it the input."""
+
+    # The ids of its panels, by column.
     layout: ClassVar[tuple[tuple[str, ...], ...]]
+    # The CSS classes of its screen.
     style: ClassVar[str]
     actions: ClassVar[Sequence[Action[Any]]] = ()
 
     def __init__(self, app_state: AppState) -> None:
-        super().__init__()
         self.app_state = app_state
+        self.mode: Mode | None = None
+        self.message: Span | None = None
         self.input = LineInput()
-        # For what comes from elsewhere than a key. The screen puts in one that also paints.
+        # Runs work that does not come from a key. The screen replaces it with a function that also paints.
         self.handle: Callable[[Callable[[], object]], None] = self.guarded
         self.shown_panels = {name for column in self.layout for name in column}
 
+    def open(self, mode: Mode | None) -> None:
+        self.mode = mode
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        self.message = Span(text, tone)
+
+    def message_rows(self, width: int) -> list[Row]:
+        if not self.message:
+            return []
+        return prose(self.message.text, width, self.message.tone)
+
     @property
     def house_rules(self) -> HouseRules | None:
+        """The rules that help should describe, if the page shows a fight."""
         return None
 
     def keys_of(self, action: Action[Any]) -> list[str]:
@@ -43,28 +59,41 @@ class Page(ModeHost):
     def action(self, action_id: str) -> Action[Any]:
         return next(action for action in self.actions if action.id == action_id)
 
+    def first_key(self, action_id: str, default: str) -> str:
+        """Return the name of an action's main key, or `default` if the settings have left it none."""
+        keys = self.keys_of(self.action(action_id))
+        return keys[0] if keys else default
+
+    def is_key_for(self, action_id: str, key: Key) -> bool:
+        return key.name in self.keys_of(self.action(action_id))
+
     def key_for(self, action_id: str) -> str:
-        """As it is shown."""
-        return key_label(next(iter(self.keys_of(self.action(action_id))), f":{action_id}"))
+        """Return the label of an action's key, or if it has none, its name on the command line."""
+        return key_label(self.first_key(action_id, f":{action_id}"))
 
     def hint_for(self, action_id: str, text: str, tone: Tone = "plain") -> list[Span]:
-        key = next(iter(self.keys_of(self.action(action_id))), "·")
+        """Make a hint that shows an action's key, and runs the action when it is clicked."""
+        key = self.first_key(action_id, "·")
         return [span._replace(link=RunAction(action_id)) for span in hint(key, text, tone)]
 
     def guarded(self, work: Callable[[], object]) -> None:
-        """No fault in handling one key may end the evening."""
+        """Do some work, and turn any error into a message. A fault in handling one key must not end the program."""
         try:
             work()
         except TrackerError as error:
             self.say(translated(error), "bad")
         except Exception as error:
-            self._give_up_mode(error)
+            self._close_failed_mode(error)
 
-    def _give_up_mode(self, error: Exception) -> None:
+    def _close_failed_mode(self, error: Exception) -> None:
         self.open(None)
-        self.say(translated(error) if isinstance(error, TrackerError) else self.app_state.report(error), "bad")
+        if isinstance(error, TrackerError):
+            self.say(translated(error), "bad")
+        else:
+            self.say(self.app_state.report(error), "bad")
 
     def take_key(self, key: Key) -> None:
+        """Take a key from the screen. The keys that quit work in any mode."""
         if key.name in ("ctrl+q", "ctrl+c"):
             self.open(None)
             self.depart(lambda: self.app_state.ask(requests.Quit()))
@@ -82,8 +111,12 @@ class Page(ModeHost):
             self.mode.press(key)
 
     def _type(self, key: Key) -> bool:
+        """Offer a key to the open mode's text entry. Return whether the entry used it."""
         mode = self.mode
-        if mode is None or (entry := mode.entry_for(key)) is None:
+        if mode is None:
+            return False
+        entry = mode.entry_for(key)
+        if entry is None:
             return False
         before = entry.text
         was_used = self.input.edit(entry, key)
@@ -92,7 +125,7 @@ class Page(ModeHost):
         return was_used
 
     def paste(self, text: str) -> None:
-        """Pasted text goes into a text as one piece, and is never read as shortcuts."""
+        """Put pasted text into the open mode as one piece. It is never read as shortcuts."""
         if self.mode is not None and not self.mode.paste(text):
             self._type(Key("paste", printable(text.strip("\r\n"))))
 
@@ -108,17 +141,18 @@ class Page(ModeHost):
         else:
             self.other_click(link)
 
-    def other_click(self, link: Link) -> None: ...
+    def other_click(self, link: Link) -> None:
+        """React to a click on a link that is neither a key nor an action, while no mode is open."""
 
     def scroll(self, panel: str, rows: int) -> None:
-        """The wheel was turned."""
+        """React to the mouse wheel over a panel."""
         if self.mode is not None and panel == self._mode_panel:
             self.mode.scroll(rows)
         else:
             self.scroll_panel(panel, rows)
 
     def scroll_to(self, panel: str, top: int) -> None:
-        """A thumb was dragged."""
+        """React to a drag of a panel's scroll bar."""
         if self.mode is not None and panel == self._mode_panel:
             self.mode.scroll_to(top)
         else:
@@ -134,9 +168,11 @@ class Page(ModeHost):
 
     @property
     def _mode_panel(self) -> str:
+        """The panel in which a mode is drawn."""
         return "overlay" if self.has_overlay else "action"
 
     def view(self, panel: str, width: int, height: int) -> View:
+        """Draw one panel. A mode that fails while it is drawn is closed."""
         if panel == "header":
             return View([Row(fit(self.header(width), width))])
         if self.mode is not None and panel in ("footer", self._mode_panel):
@@ -145,7 +181,7 @@ class Page(ModeHost):
                     return View([Row(self.mode.footer(width))])
                 return self.mode.view(width, height)
             except Exception as error:
-                self._give_up_mode(error)
+                self._close_failed_mode(error)
         if panel == "footer":
             return View([Row(self.footer(width))])
         if panel == "overlay":
@@ -153,11 +189,11 @@ class Page(ModeHost):
         return self.panel_view(panel, width, height)
 
     def views(self, heights: Mapping[str, int], width: int) -> list[tuple[View, int]]:
-        """The panels of a column, each with the rows that it takes. One may take what another gives up."""
+        """Draw the panels of a column, each with the height that it takes. One may take rows that another gives up."""
         return [(self.view(panel, width, height), height) for panel, height in heights.items()]
 
     def work_ahead(self) -> Callable[[], object] | None:
-        """What to do once a key has been painted, so that the next is quick."""
+        """Return any work to do once a key has been painted, so that the next key is quick."""
         return None
 
     def header(self, width: int) -> Sequence[Span]:
@@ -172,22 +208,23 @@ class Page(ModeHost):
         return ()
 
     def footer_offers(self) -> list[tuple[str, str]]:
-        return [(each.id, _(each.short)) for each in self.actions if each.short and each.applies(self)]
+        """List the id and the label of each action for the footer."""
+        return [(action.id, _(action.short)) for action in self.actions if action.short and action.applies(self)]
 
     def footer(self, width: int) -> Sequence[Span]:
-        """As many hints as fit. The last, which is help, always does."""
-        chips = [self.hint_for(*offer) for offer in self.footer_offers()]
+        """Show as many hints as fit. The last one, which is help, is always kept."""
+        chips = [self.hint_for(action_id, text) for action_id, text in self.footer_offers()]
         while len(chips) > 1 and sum(width_of(chip) + 2 for chip in chips) - 2 > width:
             del chips[-2]
         return flow(chips, width)[0].spans
 
     @property
     def tick_interval(self) -> float | None:
-        """Seconds until it needs `tick`, if it does."""
+        """The seconds between calls of `tick`, or None if the page needs none."""
         return None
 
     def tick(self) -> bool:
-        """Whether there is anything new to show."""
+        """Do the page's regular work. Return whether there is anything new to show."""
         return False
 
     def depart(self, go: Callable[[], object]) -> None:

@@ -1,14 +1,18 @@
 """Where the fight stands, and the dozen actions that matter there. The footer, help and the palette lead with them."""
 
+from collections.abc import Sequence
 from typing import Literal
 
+from tracker.fight.state import State
 from tracker.rules.grenades import grenade_objection
+from tracker.session import Session
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
+from tracker.ui.table.context import CommandTarget
 from tracker.ui.table.forms.autoplay import is_for_tactics
-from tracker.ui.table.runner import Playing
 
-Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "errand"]
+# In "decided" only one side is left. In "targeted" the next command is for a past or a future moment.
+Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "targeted"]
 
 # The most wanted first, since the footer shows only as many as fit.
 _LEADING: dict[Situation, str] = {
@@ -18,9 +22,9 @@ _LEADING: dict[Situation, str] = {
     "waiting": "answer cancel undo command attack next correct plan cast move dice post",
     "decided": "end undo correct command next add treat give attack check note summary",
     "ended": "summary party undo home quit export replay correct command rest give post",
-    "errand": "follow command attack cast throw move cover uncover act check fear effect wound",
+    "targeted": "follow command attack cast throw move cover uncover act check fear effect wound",
 }
-_LABELS = {
+_FOOTER_LABELS = {
     "add": N_("add"),
     "answer": N_("answer"),
     "attack": N_("attack"),
@@ -53,30 +57,46 @@ _LABELS = {
 }
 
 
-def situation_of(table: Playing) -> Situation:
-    state = table.state
-    if table.errand is not None:
-        return "errand"
-    if table.session.agenda.waiting:
+def situation_of(session: Session, target: CommandTarget | None) -> Situation:
+    state = session.state
+    if target is not None:
+        return "targeted"
+    if session.agenda.waiting:
         return "waiting"
     if state.ended:
         return "ended"
     if not state.started:
         return "set-up"
-    if any(prompt.action == "end" for prompt in open_prompts(table.steps)):
+    if any(prompt.action == "end" for prompt in open_prompts(session.history.steps)):
         return "decided"
-    return "non-player" if is_for_tactics(state) else "player"
+    if is_for_tactics(state):
+        return "non-player"
+    return "player"
 
 
-def leading_actions(table: Playing) -> list[str]:
-    return [each for each in _LEADING[situation_of(table)].split() if table.action(each).applies(table)]
+def leading_actions(situation: Situation) -> list[str]:
+    """List the ids of the actions that matter most in a situation."""
+    return _LEADING[situation].split()
 
 
-def footer_offers(table: Playing) -> list[tuple[str, str]]:
-    """Abilities and grenades are offered only to one who has some."""
-    state = table.state
-    one = None if state.active is None else state[state.active]
-    can_throw = one and any(grenade_objection(one, key) is None for key in one.sheet.grenades)
-    has = {"cast": one and state.abilities(one), "throw": can_throw}
-    offered = [each for each in leading_actions(table) if each in _LABELS and has.get(each, True)]
-    return [*((each, _(_LABELS[each])) for each in offered), ("help", _("help"))]
+def _actions_without_means(state: State) -> set[str]:
+    """Return "cast" if the active combatant has no ability, and "throw" if it has no grenade to throw."""
+    if state.active is None:
+        return {"cast", "throw"}
+    actor = state[state.active]
+    lacking = set()
+    if not state.abilities(actor):
+        lacking.add("cast")
+    if not any(grenade_objection(actor, key) is None for key in actor.sheet.grenades):
+        lacking.add("throw")
+    return lacking
+
+
+def footer_offers(state: State, leading: Sequence[str]) -> list[tuple[str, str]]:
+    """Pick the footer's actions from the leading ones, and label them."""
+    lacking = _actions_without_means(state)
+    offers = []
+    for action_id in leading:
+        if action_id in _FOOTER_LABELS and action_id not in lacking:
+            offers.append((action_id, _(_FOOTER_LABELS[action_id])))
+    return [*offers, ("help", _("help"))]

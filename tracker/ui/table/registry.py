@@ -1,104 +1,165 @@
 """Every action at the table, by task. Keys, the palette, help, the footer and the `:` line all read this list."""
 
+import dataclasses
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Protocol
+
+from msgspec.structs import replace
 
 from tracker.fight import commands as c
-from tracker.fight.session_commands import Auto, Redo, Reroll, Undo
-from tracker.fight.state import Combatant
+from tracker.fight.session_commands import Auto, Plan, Redo, Reroll, Undo
+from tracker.fight.state import Combatant, State
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.settings import DICE_MODES
 from tracker.text.grammar import VERBS
 from tracker.text.language.i18n import N_, _
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, leave_for
+from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, FightHost, leave_for
 from tracker.ui.panels.page import VIEWING
-from tracker.ui.table.corrections import starting as changing
+from tracker.ui.table.context import CommandTarget, FormContext
+from tracker.ui.table.corrections.starting import CorrectionHost, pick_command
 from tracker.ui.table.forms import deeds, gm_edits
 from tracker.ui.table.forms.autoplay import AutoForm
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import FORMS
 from tracker.ui.table.forms.repeat import again
-from tracker.ui.table.runner import Playing
-from tracker.ui.table.sharing.links_view import show_links
+from tracker.ui.table.prompts.switcher import PromptSwitcher
+from tracker.ui.table.runner import CommandRunner
+from tracker.ui.table.saving import Saver
+from tracker.ui.table.sharing.phones import Phones
+from tracker.ui.table.sharing.race_guard import RaceGuard
+from tracker.ui.table.sheet_editing import selected_sheet_request
 from tracker.ui.table.tutorial.lesson import LESSON_ACTIONS
 
-Whom = Callable[[int], c.Command]
+
+class TableParts(CorrectionHost, FightHost, Protocol):
+    """What the actions may use of the table's page."""
+
+    prompts: PromptSwitcher
+    saver: Saver
+    phones: Phones
+    race_guard: RaceGuard
+    pinned: int | None
+
+    @property
+    def runner(self) -> CommandRunner: ...
+
+    def selected_in(self, state: State) -> Combatant | None: ...
+
+    def type_command(self, text: str = "") -> None: ...
 
 
-def _verb(verb: str, keys: str, run: Callable[[Playing], object], **details: Any) -> Action[Playing]:
+TableAction = Action[TableParts]
+
+
+def _verb(verb: str, keys: str, run: Callable[[TableParts], object], **details: Any) -> TableAction:
+    """Make an action that takes its id and title from a verb of the grammar."""
     return Action(verb, keys, VERBS[verb].summary, run, **details)
 
 
-def _form(verb: str, keys: str, kind: type[c.Command], **details: Any) -> Action[Playing]:
-    return _verb(verb, keys, lambda table: table.open(FORMS[kind](table.context())), **details)
+def _form(verb: str, keys: str, kind: type[c.Command]) -> TableAction:
+    """Make an action that opens the form for a kind of command."""
+    return _verb(verb, keys, lambda table: table.open(FORMS[kind](table.context())))
 
 
-def _at_once(verb: str, keys: str, command: c.Command, **details: Any) -> Action[Playing]:
+def _at_once(verb: str, keys: str, command: c.Command, **details: Any) -> TableAction:
+    """Make an action that gives a fixed command."""
     return _verb(verb, keys, lambda table: table.context().give(command), **details)
 
 
-def _on_selected(verb: str, keys: str, command_for: Whom, **details: Any) -> Action[Playing]:
-    def run(table: Playing) -> None:
+def _on_selected(verb: str, keys: str, command_for: Callable[[int], c.Command], **details: Any) -> TableAction:
+    """Make an action that gives a command about the selected combatant."""
+
+    def run(table: TableParts) -> None:
         context = table.context()
         context.give(command_for(context.someone.id))
 
     return _verb(verb, keys, run, **details)
 
 
-def _switch(
+def _toggle(
     keys: str, verbs: str, command_for: Callable[[int, bool], c.Command], is_on: Callable[[Combatant], bool]
-) -> list[Action[Playing]]:
-    """Two opposite commands on one key, of which the selected one's state picks the one that makes sense."""
+) -> list[TableAction]:
+    """Make two opposite actions on one key. The selected combatant's state decides which one applies."""
 
-    def applies(table: Playing) -> bool:
-        one = table.selected_in(table.form_state)
-        return one is not None and is_on(one)
+    def is_selected_on(table: TableParts) -> bool:
+        selected = table.selected_in(table.runner.next_state)
+        return selected is not None and is_on(selected)
 
-    on, off = verbs.split()
+    on_verb, off_verb = verbs.split()
     return [
-        _on_selected(on, keys, lambda who: command_for(who, True), applies=lambda table: not applies(table)),
-        _on_selected(off, keys, lambda who: command_for(who, False), applies=applies),
+        _on_selected(
+            on_verb, keys, lambda who: command_for(who, True), applies=lambda table: not is_selected_on(table)
+        ),
+        _on_selected(off_verb, keys, lambda who: command_for(who, False), applies=is_selected_on),
     ]
 
 
-def _call(action: str, keys: str, title: str, words: str) -> Action[Playing]:
-    def run(table: Playing) -> None:
-        context = table.context()
-        prompts = open_prompts(table.steps if context.step is None else table.steps[: context.played])
-        command = next((prompt.command for prompt in prompts if prompt.action == action), None)
-        if command:
-            context.give(command)
-        else:
-            table.say(_("No severe wound is waiting for that call."))
-
-    return Action(action, keys, title, run, words)
+def _gm_call(action_id: str, keys: str, title: str, words: str) -> TableAction:
+    """Make an action that says yes to a question that a severe wound has raised."""
+    return Action(action_id, keys, title, lambda table: _accept_call(table.context(), action_id), words)
 
 
-def _switch_dice(table: Playing) -> None:
+def _accept_call(context: FormContext, action_id: str) -> None:
+    steps = context.steps
+    if context.step is not None:
+        steps = steps[: context.played]
+    command = next((prompt.command for prompt in open_prompts(steps) if prompt.action == action_id), None)
+    if command:
+        context.give(command)
+    else:
+        context.host.say(_("No severe wound is waiting for that call."))
+
+
+def _set_down(who: int, is_down: bool) -> c.Command:
+    return c.SetCondition((who,), "down" if is_down else "ready")
+
+
+def _set_hidden(who: int, is_hidden: bool) -> c.Command:
+    return c.Edit((who,), {"hidden": is_hidden})
+
+
+def _next_dice_mode(table: TableParts) -> None:
     settings = table.app_state.settings
     settings.dice = DICE_MODES[(DICE_MODES.index(settings.dice) + 1) % len(DICE_MODES)]
     table.say(_("Dice: {mode}").format(mode=_(DICE_LABELS[settings.dice])))
     table.app_state.remember()
 
 
-def _post(table: Playing) -> None:
+def _answer(table: TableParts) -> None:
+    if table.race_guard.may_show_questions():
+        table.prompts.show_questions()
+
+
+def _begin_plan(table: TableParts) -> None:
+    """Have the next command kept for the selected combatant's turn."""
+    table.runner.target = None
+    context = table.context()
+    planner = context.someone
+    table.pinned = None
+    title = _("Plan for {name}").format(name=planner.name)
+    its_turn = replace(context.state, active=planner.id, acted=False)
+    table.runner.target = CommandTarget(title, its_turn, partial(Plan, planner.id))
+
+
+def _show_post(table: TableParts) -> None:
     from tracker.ui.table.sharing.post import PostView
 
-    table.open(PostView(table))
+    table.open(PostView(table, table.app_state, table.session, table.saver.journal.path))
 
 
 def _task(name: str, *actions: Action[Any]) -> list[Action[Any]]:
-    return [replace(action, task=name) for action in actions]
+    """Put actions under one heading of help and the palette."""
+    return [dataclasses.replace(action, task=name) for action in actions]
 
 
 ACTIONS: list[Action[Any]] = [
     *_task(
         N_("Turns"),
-        _at_once("start", "enter n space", c.Start(), applies=lambda table: not table.form_state.started),
-        _at_once("next", "n space", c.Next(), applies=lambda table: table.form_state.started),
+        _at_once("start", "enter n space", c.Start(), applies=lambda table: not table.runner.next_state.started),
+        _at_once("next", "n space", c.Next(), applies=lambda table: table.runner.next_state.started),
         _at_once("auto", "ctrl+t", Auto()),
         Action(
             "auto-all",
@@ -132,7 +193,7 @@ ACTIONS: list[Action[Any]] = [
         _form("throw", "g", c.Throw),
         _form("cast", "'", c.Cast),
         _form("move", "m", c.Move),
-        *_switch("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda one: one.in_cover),
+        *_toggle("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda selected: selected.in_cover),
         _verb("reload", "l", lambda table: deeds.reload(table.context())),
         _form("act", "t", c.Act),
         _form("say", "y", c.Say),
@@ -151,41 +212,42 @@ ACTIONS: list[Action[Any]] = [
         _form("blast", "G", c.Blast),
         _form("hurt", "j", c.Hurt),
         _form("roll", "*", c.FreeRoll),
-        Action("dice", "D", N_("Change who rolls the dice"), _switch_dice, "dice, кости"),
+        Action("dice", "D", N_("Change who rolls the dice"), _next_dice_mode, "dice, кости"),
     ),
     *_task(
         N_("Taking back and correcting"),
         _at_once("undo", "u ctrl+z", Undo()),
         _at_once("redo", "U ctrl+y", Redo()),
         _at_once("reroll", "R", Reroll()),
-        _verb("correct", "left [", changing.pick, applies=lambda table: bool(table.steps)),
-        _verb("insert", "<", lambda table: changing.pick(table, "insert")),
-        _verb("drop", "{", lambda table: changing.pick(table, "drop")),
-        Action("force", "!", N_("Force what was refused"), lambda table: table.force(), "force, всё-равно"),
+        _verb("correct", "left [", pick_command, applies=lambda table: bool(table.session.history.steps)),
+        _verb("insert", "<", lambda table: pick_command(table, "insert")),
+        _verb("drop", "{", lambda table: pick_command(table, "drop")),
+        Action("force", "!", N_("Force what was refused"), lambda table: table.runner.force(), "force, всё-равно"),
     ),
     *_task(
         N_("Waiting and planning"),
-        _verb("answer", "]", lambda table: table.answer()),
-        _verb("cancel", "}", Playing.show_agenda),
-        _verb("plan", ">", changing.plan),
-        Action("run-plan", "right", N_("Do what was planned for this turn"), Playing.run_plan, "run-plan, по-плану"),
+        _verb("answer", "]", _answer),
+        _verb("cancel", "}", lambda table: table.prompts.show_agenda()),
+        _verb("plan", ">", _begin_plan),
+        Action(
+            "run-plan",
+            "right",
+            N_("Do what was planned for this turn"),
+            lambda table: table.runner.run_plan(),
+            "run-plan, по-плану",
+        ),
     ),
     *_task(
         N_("Wounds and effects"),
-        _call("call-down", "o", N_("Down after a severe wound, up once healed"), "call-down, свален"),
-        _call("call-limb", "b", N_("After a severe wound: limb lost"), "call-limb, без-конечности"),
+        _gm_call("call-down", "o", N_("Down after a severe wound, up once healed"), "call-down, свален"),
+        _gm_call("call-limb", "b", N_("After a severe wound: limb lost"), "call-limb, без-конечности"),
         _form("wound", "w", c.SetWound),
         _form("amend", "A", c.Amend),
         _form("heal", "W", c.Heal),
         _verb("treat", "T", lambda table: gm_edits.treat(table.context())),
         _form("effect", "e", c.SetEffect),
         _form("clear", "E", c.Clear),
-        *_switch(
-            "x",
-            "down up",
-            lambda who, down: c.SetCondition((who,), "down" if down else "ready"),
-            lambda one: one.condition != "ready",
-        ),
+        *_toggle("x", "down up", _set_down, lambda selected: selected.condition != "ready"),
         _on_selected("kill", "X", lambda who: c.SetCondition((who,), "dead")),
         _on_selected("surrender", "_", lambda who: c.SetCondition((who,), "surrendered")),
         _form("rest", "ctrl+e", c.Rest),
@@ -196,11 +258,9 @@ ACTIONS: list[Action[Any]] = [
         _on_selected("remove", "- delete", lambda who: c.Remove((who,))),
         _form("enter", "I", c.Enter),
         _on_selected("leave", "L", lambda who: c.Leave((who,))),
-        _verb("set", "=", changing.edit_sheet),
+        _verb("set", "=", lambda table: table.app_state.ask(selected_sheet_request(table.context()))),
         _form("init", "i", c.SetInitiative),
-        *_switch(
-            "z", "hide reveal", lambda who, hidden: c.Edit((who,), {"hidden": hidden}), lambda one: one.sheet.hidden
-        ),
+        *_toggle("z", "hide reveal", _set_hidden, lambda selected: selected.sheet.hidden),
     ),
     *_task(
         N_("The scene"),
@@ -228,13 +288,19 @@ ACTIONS: list[Action[Any]] = [
     *_task(
         N_("Sharing, and after the fight"),
         *FIGHT_REPORTS,
-        Action("phones", "@ ctrl+w", N_("Phones: the players' links"), show_links, "phones, links, телефоны, ссылки"),
-        Action("post", "ctrl+o", N_("Copy the next forum post"), _post, "post, forum, пост, форум"),
+        Action(
+            "phones",
+            "@ ctrl+w",
+            N_("Phones: the players' links"),
+            lambda table: table.phones.show_links(),
+            "phones, links, телефоны, ссылки",
+        ),
+        Action("post", "ctrl+o", N_("Copy the next forum post"), _show_post, "post, forum, пост, форум"),
         Action(
             "replay",
             "J",
             N_("Replay this fight"),
-            lambda table: leave_for(table, requests.ReplayFile(table.journal.path)),
+            lambda table: leave_for(table, requests.ReplayFile(table.saver.journal.path)),
             "replay, повтор",
         ),
     ),
@@ -244,10 +310,12 @@ ACTIONS: list[Action[Any]] = [
             "command",
             ":",
             N_("Type a command"),
-            Playing.type_command,
+            lambda table: table.type_command(),
             "command, команда",
         ),
-        Action("save-as", "ctrl+s", N_("Save elsewhere"), lambda table: table.save_elsewhere(), "save, сохранить"),
+        Action(
+            "save-as", "ctrl+s", N_("Save elsewhere"), lambda table: table.saver.save_elsewhere(), "save, сохранить"
+        ),
         *LESSON_ACTIONS,
         GO_HOME,
         *COMMON,

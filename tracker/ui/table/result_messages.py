@@ -1,4 +1,4 @@
-"""What the table says of a thing that the session has just done."""
+"""The message that the table shows after the session has done something."""
 
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import Played
@@ -15,40 +15,49 @@ from tracker.text.render.spans import Span
 _MOST_DICE = 6
 
 
-def _why_idle(outcome: DispatchResult, state: State) -> str:
-    if outcome.stopped == "player" and state.active is not None:
-        return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].name)
-    return _("Nothing to play: only one side is left standing.")
-
-
-def report_of(outcome: DispatchResult, state: State) -> Span | None:
-    if outcome.undone:
-        return Span(_("Undone: {command}").format(command=title_of(outcome.undone)))
-    if outcome.redone:
-        return Span(_("Redone: {command}").format(command=title_of(outcome.redone)))
-    kept = [kept_text(state, plan) for plan in outcome.planned]
-    if outcome.dropped:
-        lines = (translated(each.notice) for each in outcome.dropped)
-        return Span("\n".join([*lines, *kept]), "bad")
-    if kept:
-        return Span("\n".join(kept), "warn")
-    corrected = next((entry for entry in outcome.entries if entry.kind == "correction"), None)
-    if corrected:
-        return Span(_("Done: {command}").format(command=corrected.command), "good")
-    if outcome.stopped and not outcome.played:
-        return Span(_why_idle(outcome, state), "warn")
-    if outcome.stopped == "rounds":
+def result_message(result: DispatchResult, state: State, previous: Played | None, undo_key: str) -> Span | None:
+    """Word what the log would not make plain. `previous` was the last step before this result."""
+    if previous is not None and any(entry.kind == "reroll" for entry in result.entries):
+        return _reroll_message(previous, undo_key)
+    if result.undone:
+        return Span(_("Undone: {command}").format(command=title_of(result.undone)))
+    if result.redone:
+        return Span(_("Redone: {command}").format(command=title_of(result.redone)))
+    plan_lines = [kept_text(state, plan) for plan in result.planned]
+    if result.dropped:
+        dropped_lines = [translated(dropped.notice) for dropped in result.dropped]
+        return Span("\n".join(dropped_lines + plan_lines), "bad")
+    if plan_lines:
+        return Span("\n".join(plan_lines), "warn")
+    for entry in result.entries:
+        if entry.kind == "correction":
+            return Span(_("Done: {command}").format(command=entry.command), "good")
+    if result.stopped and not result.played:
+        return Span(_why_auto_did_nothing(result, state), "warn")
+    if result.stopped == "rounds":
         return Span(_("Stopped after a whole round with no player's turn."), "warn")
     return None
 
 
-def reroll_report(old: Played, undo_key: str) -> Span:
+def _why_auto_did_nothing(result: DispatchResult, state: State) -> str:
+    if result.stopped == "player" and state.active is not None:
+        return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].name)
+    return _("Nothing to play: only one side is left standing.")
+
+
+def _reroll_message(old: Played, undo_key: str) -> Span:
+    """Recall the dice and the result that a reroll has replaced."""
     rolls = [fact for fact in old.entry.facts if isinstance(fact, Rolled)]
-    dice = [f"{roll_label(roll.kind, roll.how, old.after.scenario)} {roll.die}" for roll in rolls]
-    dice = dice or list(map(str, old.entry.dice))
-    text = _("Rerolled. It was: {dice}. {result} {key} brings that back.").format(
-        dice=", ".join(dice[:_MOST_DICE]) + "…" * (len(dice) > _MOST_DICE),
-        result=" ".join(line.text for line in read_aloud([old])) if old.before.roster != old.after.roster else "",
-        key=undo_key,
-    )
+    if rolls:
+        dice = [f"{roll_label(roll.kind, roll.how, old.after.scenario)} {roll.die}" for roll in rolls]
+    else:
+        dice = [str(face) for face in old.entry.dice]
+    dice_text = ", ".join(dice[:_MOST_DICE])
+    if len(dice) > _MOST_DICE:
+        dice_text += "…"
+    story = ""
+    if old.before.roster != old.after.roster:
+        story = " ".join(line.text for line in read_aloud([old]))
+    text = _("Rerolled. It was: {dice}. {result} {key} brings that back.")
+    text = text.format(dice=dice_text, result=story, key=undo_key)
     return Span(" ".join(text.split()), "warn")

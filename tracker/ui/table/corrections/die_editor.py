@@ -22,55 +22,71 @@ from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.rows import Row, View, fit, prose, scrolled, width_of, window
 from tracker.ui.router.text_entry import TextEntry
 from tracker.ui.table.context import TableContext
-from tracker.ui.table.corrections.review import Review, change_rows, state_shown
+from tracker.ui.table.corrections.review import Review, change_rows, previewed_state
 
 _ENTRY_WIDTH = 7
+_DIE_KEYS = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
+_PAGE_KEYS = {"pageup": -4, "pagedown": 4}
 
 
 class NamedDie(NamedTuple):
+    """A die of a past command, with a name such as “Boris, dodge”."""
+
     die: Die
-    # "Boris, dodge"
     name: str
 
 
 def dice_of(played: Played) -> list[NamedDie]:
+    """List the dice that a command used, in order."""
     dice = [die for die in played.entry.rolled if not die.spare]
     rolls = [fact for fact in played.entry.facts if isinstance(fact, Rolled)]
     named = []
     for place, die in enumerate(dice):
-        roll = roll_label(die.kind, rolls[place].how if len(rolls) == len(dice) else None, played.after.scenario)
-        what = f"d{die.sides}" if die.kind == "free" else roll if die.sides == 20 else f"{roll} d{die.sides}"
-        named.append(NamedDie(die, what if die.who is None else f"{played.after[die.who].name}, {what}"))
+        # A roll says more of a die, but the two can be paired only if each die has one.
+        how = rolls[place].how if len(rolls) == len(dice) else None
+        name = roll_label(die.kind, how, played.after.scenario)
+        if die.kind == "free":
+            name = f"d{die.sides}"
+        elif die.sides != 20:
+            name += f" d{die.sides}"
+        if die.who is not None:
+            name = f"{played.after[die.who].name}, {name}"
+        named.append(NamedDie(die, name))
     return named
 
 
 class DieEditor(FightMode):
-    def __init__(self, table: TableContext, step: int, place: int, back: Mode) -> None:
-        super().__init__(table.host)
-        self._table = table
+    """Takes a new face for one die of a past command."""
+
+    def __init__(self, runner: TableContext, step: int, place: int, back: Mode) -> None:
+        """`place` is that of the die among the command's. Escape returns to the mode `back`."""
+        super().__init__(runner.host)
+        self._runner = runner
+        self._session = runner.session
         self._step = step
         self._place = place
         self._back = back
-        self._played = table.session.history.steps[step - 1]
+        self._played = runner.session.history.steps[step - 1]
         self._dice = dice_of(self._played)
         self._entry = TextEntry()
         self._top = 0
+        # What would come of the typed face. None while there is none.
         self._result: Preview | CommandError | None = None
 
     def _correction(self) -> Correct:
         typed = tuple(parse_dice(self._entry.text))
-        who = self._dice[self._place].die.who
-        if who is None or who >= len(self._played.before.roster):
-            # Nobody rolled it who could be named before this command.
+        roller = self._dice[self._place].die.who
+        if roller is None or roller >= len(self._played.before.roster):
+            # Nobody rolled it who could be named before this command, so the die is given by its place.
             given = GivenDice((None,) * self._place + typed)
             return Correct(self._step, replace(command_of(self._played), given=given))
-        earlier = sum(each.die.who == who for each in self._dice[: self._place])
-        return Correct(self._step, given=GivenDice(by_roller={who: (None,) * earlier + typed}))
+        earlier_rolls = sum(named.die.who == roller for named in self._dice[: self._place])
+        return Correct(self._step, given=GivenDice(by_roller={roller: (None,) * earlier_rolls + typed}))
 
     def spotlight(self) -> Spotlight:
-        table = self._table
-        result = self._result
-        state = state_shown(table, result) if isinstance(result, Preview) else table.session.state
+        state = self._session.state
+        if isinstance(self._result, Preview):
+            state = previewed_state(self._session, self._result)
         return Spotlight(state, self._dice[self._place].die.who, step=self._step)
 
     def entry_for(self, key: Key | None = None) -> TextEntry:
@@ -79,26 +95,32 @@ class DieEditor(FightMode):
     def typed(self) -> None:
         self._result = None
         self._top = 0
+        if not self._entry.text.strip(" =-"):
+            return
         try:
-            if self._entry.text.strip(" =-"):
-                self._result = self._table.session.preview(self._correction(), self._table.ask, turns={})
+            self._result = self._session.preview(self._correction(), self._runner.asking.ask, turns={})
         except CommandError as error:
             self._result = error
+
+    def _confirm(self, preview: Preview) -> None:
+        """Make the correction, or open the review if a later command stands in its way."""
+        runner = self._runner
+        if preview.refused is None:
+            runner.carry_out(lambda: self._session.submit(self._correction(), runner.asking.ask, turns={}))
+        else:
+            self.host.open(Review(runner, self._correction()))
 
     def press(self, key: Key) -> None:
         if key.name == "escape" or (key.name == "enter" and self._result is None):
             self.host.open(self._back)
         elif key.name == "enter" and isinstance(self._result, Preview):
-            if self._result.refused is None:
-                self._table.carry_out(lambda: self._table.session.submit(self._correction(), self._table.ask, turns={}))
-            else:
-                self.host.open(Review(self._table, self._correction()))
-        elif step := {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}.get(key.name):
-            self._place = (self._place + step) % len(self._dice)
+            self._confirm(self._result)
+        elif key.name in _DIE_KEYS:
+            self._place = (self._place + _DIE_KEYS[key.name]) % len(self._dice)
             self._entry.set("")
             self.typed()
-        elif key.name in ("pageup", "pagedown"):
-            self.scroll(4 if key.name == "pagedown" else -4)
+        elif key.name in _PAGE_KEYS:
+            self.scroll(_PAGE_KEYS[key.name])
 
     def scroll(self, rows: int) -> None:
         self._top += rows
@@ -107,26 +129,32 @@ class DieEditor(FightMode):
         self._top = top
 
     def hints(self) -> Hints:
-        enter = [("enter", _("leave it as it is"))] if self._result is None else []
-        if isinstance(self._result, Preview):
-            enter = [("enter", _("confirm") if self._result.refused is None else _("decide about that"))]
-        return [
-            *enter,
-            *([("down", _("another die"))] if len(self._dice) > 1 else []),
-            ("escape", _("back")),
-        ]
+        hints = []
+        if self._result is None:
+            hints.append(("enter", _("leave it as it is")))
+        elif isinstance(self._result, Preview) and self._result.refused is None:
+            hints.append(("enter", _("confirm")))
+        elif isinstance(self._result, Preview):
+            hints.append(("enter", _("decide about that")))
+        if len(self._dice) > 1:
+            hints.append(("down", _("another die")))
+        return [*hints, ("escape", _("back"))]
+
+    def _entry_row(self, width: int) -> Row:
+        die, name = self._dice[self._place]
+        old_face = Span(f" {die.face} → ", "strong")
+        name_width = max(1, width - width_of([old_face]) - _ENTRY_WIDTH)
+        start = [*fit([Span(f"{name}:", "accent")], name_width), old_face]
+        return Row([*start, self._entry.slot(width - width_of(start))])
 
     def view(self, width: int, height: int) -> View:
-        die, name = self._dice[self._place]
-        old = [Span(f" {die.face} → ", "strong")]
-        start = [*fit([Span(f"{name}:", "accent")], max(1, width - width_of(old) - _ENTRY_WIDTH)), *old]
-        head = [Row([*start, self._entry.slot(width - width_of(start))])]
+        rows = self.host.message_rows(width)
         if isinstance(self._result, Preview):
-            rows = change_rows(self._result, width)
+            rows += change_rows(self._result, width)
         elif self._result is not None:
-            rows = prose(translated(self._result), width, "bad")
+            rows += prose(translated(self._result), width, "bad")
         else:
-            rows = prose(_("Type the right face, or =total."), width, "dim")
-        rows[:0] = self.host.message_rows(width)
+            rows += prose(_("Type the right face, or =total."), width, "dim")
         self._top = window(len(rows), max(1, height - 1), self._top)
-        return scrolled(rows, self._top, height, _("Correct command {number}?").format(number=self._step), head)
+        title = _("Correct command {number}?").format(number=self._step)
+        return scrolled(rows, self._top, height, title, [self._entry_row(width)])

@@ -20,16 +20,21 @@ from tracker.ui.table.corrections.die_editor import DieEditor, dice_of
 Change = Literal["correct", "retype", "insert", "drop"]
 _CHANGE_KEYS: dict[str, Change] = {":": "retype", "i": "insert", "insert": "insert", "x": "drop", "delete": "drop"}
 _MOST_KEYED_DICE = 9
+_WIDEST_DICE_LIST = 44
 
 
 class CommandPicker(FightMode):
-    def __init__(self, table: TableContext, step: int, begin: Callable[[Change, int], None], aim: Change) -> None:
-        """Enter begins the change that it was opened for."""
-        super().__init__(table.host)
-        self._table = table
-        self._steps = table.session.history.steps
+    """Moves through the log a command at a time, and shows each command's dice."""
+
+    def __init__(
+        self, runner: TableContext, step: int, begin: Callable[[Change, int], None], default_change: Change
+    ) -> None:
+        """`begin` starts a change at a step. Enter starts `default_change`."""
+        super().__init__(runner.host)
+        self._runner = runner
+        self._steps = runner.session.history.steps
         self._begin = begin
-        self._aim = aim
+        self._default_change = default_change
         self._go_to(step)
 
     def _go_to(self, step: int) -> None:
@@ -37,8 +42,13 @@ class CommandPicker(FightMode):
         self._dice = dice_of(self._steps[self.step - 1])
 
     def _go_to_roll(self, direction: int) -> None:
-        onward = range(self.step + direction, len(self._steps) + 1 if direction > 0 else 0, direction)
-        self._go_to(next((step for step in onward if self._steps[step - 1].entry.dice), self.step))
+        """Go to the nearest command in a direction that rolled dice, if there is one."""
+        step = self.step + direction
+        while 1 <= step <= len(self._steps):
+            if self._steps[step - 1].entry.dice:
+                self._go_to(step)
+                return
+            step += direction
 
     def _ask_number(self) -> None:
         number = Number("", _("command"), self.step, 1, len(self._steps))
@@ -58,50 +68,62 @@ class CommandPicker(FightMode):
             self.close()
         elif key.name in moves:
             self._go_to(self.step + moves[key.name])
-        elif key.name in ("left", "[", "right", "]"):
-            self._go_to_roll(-1 if key.name in ("left", "[") else 1)
+        elif key.name in ("left", "["):
+            self._go_to_roll(-1)
+        elif key.name in ("right", "]"):
+            self._go_to_roll(1)
         elif key.name == "g":
             self._ask_number()
-        elif key.digit or key.name == "tab":
-            self.click(ToItem((key.digit or 1) - 1))
-        elif key.name == "enter" or key.name in _CHANGE_KEYS:
-            self._begin(_CHANGE_KEYS.get(key.name, self._aim), self.step)
+        elif key.digit:
+            self.click(ToItem(key.digit - 1))
+        elif key.name == "tab":
+            self.click(ToItem(0))
+        elif key.name == "enter":
+            self._begin(self._default_change, self.step)
+        elif key.name in _CHANGE_KEYS:
+            self._begin(_CHANGE_KEYS[key.name], self.step)
 
     def click(self, link: Link) -> None:
         if isinstance(link, ToStep):
             self._go_to(link.number)
         elif isinstance(link, ToItem) and link.place < len(self._dice):
-            self.host.open(DieEditor(self._table, self.step, link.place, back=self))
+            self.host.open(DieEditor(self._runner, self.step, link.place, back=self))
 
     def hints(self) -> Hints:
-        return [
-            ("up", _("earlier")),
-            ("left", _("earlier roll")),
-            *([("1", _("to 9: change a die"))] if self._dice else []),
-            ("g", _("by number")),
-            ("escape", _("close")),
-        ]
+        hints = [("up", _("earlier")), ("left", _("earlier roll"))]
+        if self._dice:
+            hints.append(("1", _("to 9: change a die")))
+        return [*hints, ("g", _("by number")), ("escape", _("close"))]
 
     def _dice_rows(self, width: int, room: int) -> list[Row]:
         most = min(room, _MOST_KEYED_DICE)
-        shown = self._dice if len(self._dice) <= most else self._dice[: max(0, most - 1)]
-        rows = [
-            Row(
-                spread([Span(f"{place + 1} ", "key"), Span(name)], [Span(str(die.face), "strong")], width),
-                ToItem(place),
-            )
-            for place, (die, name) in enumerate(shown)
-        ]
+        shown = self._dice
+        if len(shown) > most:
+            shown = shown[: max(0, most - 1)]
+        rows = []
+        for place, (die, name) in enumerate(shown):
+            spans = spread([Span(f"{place + 1} ", "key"), Span(name)], [Span(str(die.face), "strong")], width)
+            rows.append(Row(spans, ToItem(place)))
         if len(shown) < len(self._dice):
             more = _("and {count} more").format(count=len(self._dice) - len(shown))
             rows.append(Row([Span("Tab ", "key"), Span(more, "dim")], ToItem(len(shown))))
         return rows
 
-    def view(self, width: int, height: int) -> View:
+    def _key_rows(self, width: int) -> list[Row]:
+        """Show the keys that begin a change. The change that Enter begins is not listed twice."""
         labels: dict[Change, str] = {"correct": _("change it"), "insert": _("insert before"), "drop": _("drop it")}
-        keys = [("enter", labels[self._aim]), ("i", labels["insert"]), ("x", labels["drop"]), (":", _("retype"))]
-        offers = flow((hint(key, text) for key, text in keys if key == "enter" or text != labels[self._aim]), width)
+        default_label = labels[self._default_change]
+        chips = [hint("enter", default_label)]
+        for key, text in (("i", labels["insert"]), ("x", labels["drop"]), (":", _("retype"))):
+            if text != default_label:
+                chips.append(hint(key, text))
+        return flow(chips, width)
+
+    def view(self, width: int, height: int) -> View:
+        key_rows = self._key_rows(width)
         rows = self.host.message_rows(width) or prose(line_of(self._steps[self.step - 1]), width, "strong")[:2]
-        rows += self._dice_rows(min(width, 44), max(1, height - len(rows) - len(offers)))
+        rows += self._dice_rows(min(width, _WIDEST_DICE_LIST), max(1, height - len(rows) - len(key_rows)))
+        if len(rows) + len(key_rows) < height:
+            rows.append(Row())
         title = _("Command {number} of {count}").format(number=self.step, count=len(self._steps))
-        return View([*rows, *([Row()] if len(rows) + len(offers) < height else []), *offers], title)
+        return View(rows + key_rows, title)

@@ -1,12 +1,14 @@
 """What a correction would change, shown before it is made."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from tracker.fight.agenda import Override, TurnChoice
 from tracker.fight.facts import scenes_of
 from tracker.fight.session_commands import Answer, Correction, Drop, Insert
 from tracker.fight.state import State
-from tracker.session import ChangesHands, LaterRefused, Preview
+from tracker.session import ChangesHands, LaterRefused, Preview, Session
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import translated
@@ -20,89 +22,113 @@ from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, flow, hint, paragraph_rows, prose, scrolled, window
 from tracker.ui.table.context import TableContext
 
-# Each choice's key, what it offers, and how it is told once it is made.
-_TURN_CHOICES: dict[TurnChoice, tuple[str, str, str]] = {
-    "pass": ("n", N_("{new_name} passes"), N_("{new_name} passes before command {step}.")),
-    "pass-all": ("N", N_("every such turn"), N_("{new_name} passes every turn that nobody played.")),
-    "drop": ("x", N_("drop that turn"), N_("{old_name}: the turn at command {step} is dropped.")),
-    "drop-all": ("X", N_("and its later ones"), N_("{old_name}: the turns from command {step} on are dropped.")),
-    "keep": ("!", N_("keep it by force"), N_("{old_name}: the turn at command {step} is kept by force.")),
-    "fall": ("g", N_("give it to {new_name}"), N_("{new_name} takes the turn at command {step}.")),
-    "fall-all": ("G", N_("shift all the rest"), N_("From command {step} on, commands go to whoever has the turn.")),
+
+class _TurnOption(NamedTuple):
+    """How one choice is shown, when a correction would give a later turn to someone else."""
+
+    key: str
+    hint: str
+    # What is noted once it is chosen.
+    record: str
+
+
+_TURN_OPTIONS: dict[TurnChoice, _TurnOption] = {
+    "pass": _TurnOption("n", N_("{new_name} passes"), N_("{new_name} passes before command {step}.")),
+    "pass-all": _TurnOption("N", N_("every such turn"), N_("{new_name} passes every turn that nobody played.")),
+    "drop": _TurnOption("x", N_("drop that turn"), N_("{old_name}: the turn at command {step} is dropped.")),
+    "drop-all": _TurnOption(
+        "X", N_("and its later ones"), N_("{old_name}: the turns from command {step} on are dropped.")
+    ),
+    "keep": _TurnOption("!", N_("keep it by force"), N_("{old_name}: the turn at command {step} is kept by force.")),
+    "fall": _TurnOption("g", N_("give it to {new_name}"), N_("{new_name} takes the turn at command {step}.")),
+    "fall-all": _TurnOption(
+        "G", N_("shift all the rest"), N_("From command {step} on, commands go to whoever has the turn.")
+    ),
 }
 
 
-def _refusal_rows(refused: LaterRefused, width: int) -> list[Row]:
+def _conflict_rows(refused: LaterRefused, width: int) -> list[Row]:
+    """Explain which later command stands in a correction's way, and why."""
     if not isinstance(refused, ChangesHands):
         text = _("Command {step} ({command}) would then be refused:").format(step=refused.step, command=refused.command)
-        return [*prose(text, width, "warn"), *prose(f"{translated(refused.error)} {translated(refused.note)}", width)]
+        reason = f"{translated(refused.error)} {translated(refused.note)}"
+        return [*prose(text, width, "warn"), *prose(reason, width)]
     if "pass" in refused.choices:
-        why = _("{new_name} would first have a turn that nobody played.")
+        reason = _("{new_name} would first have a turn that nobody played.")
     elif refused.status == "ready":
-        why = _("It would be {new_name}'s turn.")
+        reason = _("It would be {new_name}'s turn.")
     else:
-        why = _("{old_name} would be {status}.")
-    sentences = _("Command {step} ({command}) was {old_name}'s."), why
+        reason = _("{old_name} would be {status}.")
     values = refused.handover._asdict() | {"status": label(refused.status)}
-    return prose(" ".join(each.format(**values) for each in sentences), width, "warn")
+    whose = _("Command {step} ({command}) was {old_name}'s.").format(**values)
+    return prose(f"{whose} {reason.format(**values)}", width, "warn")
 
 
 def change_rows(preview: Preview, width: int) -> list[Row]:
-    """How the fight would stand otherwise, and then the command as it would be told."""
+    """Show how the fight would differ after a correction, and then the corrected command as the log would tell it."""
     if preview.refused is not None:
-        return _refusal_rows(preview.refused, width)
-    rows = paragraph_rows(changes(preview.before, preview.after), width)
+        return _conflict_rows(preview.refused, width)
+    differences = paragraph_rows(changes(preview.before, preview.after), width)
     if preview.question is not None and preview.so_far is not None:
         text = _("{name} will be asked, and the rest depends on the answer.").format(name=preview.question.name)
-        return [
-            *prose(text, width, "warn"),
-            *prose(question_text(preview.question, preview.after.scenario), width, "accent"),
-            *([*prose(_("Certain up to then:"), width, "dim"), *rows] if rows else []),
-            *paragraph_rows(tell(scenes_of(*preview.so_far)), width),
-        ]
-    rows = rows or prose(_("Everyone would stand as they do now."), width, "dim")
+        rows = prose(text, width, "warn")
+        rows += prose(question_text(preview.question, preview.after.scenario), width, "accent")
+        if differences:
+            rows += prose(_("Certain up to then:"), width, "dim")
+            rows += differences
+        return rows + paragraph_rows(tell(scenes_of(*preview.so_far)), width)
+    rows = differences or prose(_("Everyone would stand as they do now."), width, "dim")
     rows += paragraph_rows(mended_lines(preview.mended), width)
-    if not preview.played:
-        return rows
-    return [*rows, Row(), *paragraph_rows(narrate(replace(preview.played, marks=())), width)]
+    if preview.played:
+        rows.append(Row())
+        rows += paragraph_rows(narrate(replace(preview.played, marks=())), width)
+    return rows
 
 
-def state_shown(table: TableContext, preview: Preview) -> State:
-    """How the fight would end up is not known while something has yet to be answered."""
+def previewed_state(session: Session, preview: Preview) -> State:
+    """Return the state after a correction, or the present one if that depends on an answer."""
     if preview.question:
-        return table.session.state
+        return session.state
     return preview.after
 
 
-class _Settling(FightMode):
-    """Takes the GM's word on each later command that stands in a correction's way."""
+class _ConflictReview(FightMode):
+    """Takes the GM's decision on each later command that stands in a correction's way."""
 
-    def __init__(self, table: TableContext, correction: Correction, preview: Preview) -> None:
-        super().__init__(table.host)
-        self._table = table
+    def __init__(self, runner: TableContext, correction: Correction, preview: Preview) -> None:
+        super().__init__(runner.host)
+        self._runner = runner
+        self._session = runner.session
         self._correction = correction
         self._preview = preview
+        # The decisions so far, by step, and then in words.
         self._overrides: dict[int, Override] = {}
         self._turns: dict[int, TurnChoice] = {}
-        self._decided: list[str] = []
+        self._decision_texts: list[str] = []
         self._top = 0
 
     def try_again(self) -> None:
+        """Try the correction with the decisions so far."""
         raise NotImplementedError
 
     def spotlight(self) -> Spotlight:
-        step = (self._preview.refused or self._correction).step
-        return Spotlight(state_shown(self._table, self._preview), step=step)
+        step = self._correction.step
+        if self._preview.refused is not None:
+            step = self._preview.refused.step
+        return Spotlight(previewed_state(self._session, self._preview), step=step)
 
-    def _settle(self, refused: LaterRefused, key: str) -> None:
+    def _decide(self, refused: LaterRefused, key: str) -> None:
         if isinstance(refused, ChangesHands):
-            choice = self._turns[refused.step] = next(each for each in refused.choices if _TURN_CHOICES[each][0] == key)
-            told = _(_TURN_CHOICES[choice][2]).format(**refused.handover._asdict())
+            choice = next(choice for choice in refused.choices if _TURN_OPTIONS[choice].key == key)
+            self._turns[refused.step] = choice
+            text = _(_TURN_OPTIONS[choice].record).format(**refused.handover._asdict())
+        elif key == "x":
+            self._overrides[refused.step] = "drop"
+            text = _("Dropped too: {step} {command}").format(step=refused.step, command=refused.command)
         else:
-            self._overrides[refused.step] = "drop" if key == "x" else "force"
-            text = _("Dropped too: {step} {command}") if key == "x" else _("Forced: {step} {command}")
-            told = text.format(step=refused.step, command=refused.command)
-        self._decided.append(told)
+            self._overrides[refused.step] = "force"
+            text = _("Forced: {step} {command}").format(step=refused.step, command=refused.command)
+        self._decision_texts.append(text)
         self._top = 0
         self.try_again()
 
@@ -112,7 +138,7 @@ class _Settling(FightMode):
         if name == "escape":
             self.close()
         elif refused is not None and name in dict(self.hints()):
-            self._settle(refused, name)
+            self._decide(refused, name)
         else:
             self._top += SCROLL_KEYS.get(name, 0)
 
@@ -122,60 +148,74 @@ class _Settling(FightMode):
     def hints(self) -> Hints:
         refused = self._preview.refused
         if refused is None:
-            offers = [("enter", _("confirm")), ("down", _("scroll"))]
+            hints = [("enter", _("confirm")), ("down", _("scroll"))]
         elif isinstance(refused, ChangesHands):
-            choices = (_TURN_CHOICES[each] for each in refused.choices)
-            offers = [(key, _(offer).format(**refused.handover._asdict())) for key, offer, _told in choices]
+            options = [_TURN_OPTIONS[choice] for choice in refused.choices]
+            hints = [(option.key, _(option.hint).format(**refused.handover._asdict())) for option in options]
         else:
-            offers = [("x", _("drop it")), *([("!", _("force it"))] if refused.can_force else [])]
-        return [*offers, ("escape", _("give up"))]
+            hints = [("x", _("drop it"))]
+            if refused.can_force:
+                hints.append(("!", _("force it")))
+        return [*hints, ("escape", _("give up"))]
+
+    def _title(self) -> str:
+        if isinstance(self._correction, Insert):
+            text = _("Insert before command {number}?")
+        elif isinstance(self._correction, Drop):
+            text = _("Drop command {number}?")
+        else:
+            text = _("Correct command {number}?")
+        return text.format(number=self._correction.step)
 
     def view(self, width: int, height: int) -> View:
-        rows = change_rows(self._preview, width)
-        decided = [row for text in self._decided for row in prose(text, width, "dim")]
+        decisions = [row for text in self._decision_texts for row in prose(text, width, "dim")]
+        rows = self.host.message_rows(width)
         if self._preview.refused is None:
-            rows = [*decided, *rows]
+            rows += decisions
+            rows += change_rows(self._preview, width)
         else:
-            rows += [*flow((hint(*each) for each in self.hints()), width), *decided]
-        rows[:0] = self.host.message_rows(width)
-        titles = {Insert: _("Insert before command {number}?"), Drop: _("Drop command {number}?")}
-        title = titles.get(type(self._correction), _("Correct command {number}?"))
+            rows += change_rows(self._preview, width)
+            rows += flow((hint(key, text) for key, text in self.hints()), width)
+            rows += decisions
         self._top = window(len(rows), height, self._top)
-        return scrolled(rows, self._top, height, title.format(number=self._correction.step))
+        return scrolled(rows, self._top, height, self._title())
 
 
-class Review(_Settling):
-    def __init__(self, table: TableContext, correction: Correction, line: str | None = None) -> None:
+class Review(_ConflictReview):
+    """Shows what a correction would change, and makes it on Enter."""
+
+    def __init__(self, runner: TableContext, correction: Correction, line: str | None = None) -> None:
         """Raises CommandError if the corrected command is itself refused."""
-        super().__init__(table, correction, table.session.preview(correction, table.ask, turns={}))
+        super().__init__(runner, correction, runner.session.preview(correction, runner.asking.ask, turns={}))
         self._line = line
 
     def try_again(self) -> None:
-        self._preview = self._table.session.preview(self._correction, self._table.ask, self._overrides, self._turns)
+        self._preview = self._session.preview(self._correction, self._runner.asking.ask, self._overrides, self._turns)
 
     def press(self, key: Key) -> None:
-        table = self._table
         if self._preview.refused is None and key.name == "enter":
-            table.carry_out(
-                lambda: table.session.submit(self._correction, table.ask, self._line, self._overrides, self._turns)
+            ask = self._runner.asking.ask
+            self._runner.carry_out(
+                lambda: self._session.submit(self._correction, ask, self._line, self._overrides, self._turns)
             )
         else:
             super().press(key)
 
 
-class AnswerReview(_Settling):
-    """The answer that a correction waited for has put a later command in its way."""
+class AnswerReview(_ConflictReview):
+    """Opens when the answer that a correction waited for puts a later command in its way."""
 
-    def __init__(self, table: TableContext, answer: Answer, refused: LaterRefused) -> None:
-        correction = table.session.agenda.waiting[0].command
-        state = table.session.state
+    def __init__(self, runner: TableContext, answer: Answer, refused: LaterRefused) -> None:
+        correction = runner.session.agenda.waiting[0].command
         assert isinstance(correction, Correction)
-        super().__init__(table, correction, Preview(state, state, refused=refused))
+        state = runner.session.state
+        super().__init__(runner, correction, Preview(state, state, refused=refused))
         self._answer = answer
 
     def try_again(self) -> None:
-        table = self._table
+        session = self._session
+        ask = self._runner.asking.ask
         try:
-            table.carry_out(lambda: table.session.submit(self._answer, table.ask, None, self._overrides, self._turns))
+            self._runner.carry_out(lambda: session.submit(self._answer, ask, None, self._overrides, self._turns))
         except LaterRefused as refused:
-            self._preview = Preview(table.session.state, table.session.state, refused=refused)
+            self._preview = Preview(session.state, session.state, refused=refused)

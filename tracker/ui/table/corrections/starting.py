@@ -1,83 +1,73 @@
-"""Changing what is not a move of this turn: a command of the past, a sheet, or a turn to come."""
+"""Starting a correction: picking a past command, and opening whatever changes it."""
 
 from functools import partial
-from typing import Any
+from typing import Protocol
 
-from msgspec.structs import replace
-
-from tracker.errors import CommandError, Forbidden
+from tracker.errors import CommandError
 from tracker.fight.commands import Define, Edit, SetRules
-from tracker.fight.session_commands import Correct, Drop, Insert, Plan
-from tracker.fight.state import State
-from tracker.rules.decide import refusal_of
+from tracker.fight.history import Played
+from tracker.fight.session_commands import Correct, Drop, Insert
 from tracker.text.language.i18n import _
 from tracker.text.narration.steps import command_of, line_of
-from tracker.ui import requests
-from tracker.ui.table.command_line import CommandLine
-from tracker.ui.table.context import FormContext
+from tracker.ui.app_state import AppState
+from tracker.ui.panels.log import LogPanel
+from tracker.ui.table.command_line import CommandLine, CommandLineHost
+from tracker.ui.table.context import CommandTarget, FormContext
 from tracker.ui.table.corrections.picker import Change, CommandPicker
 from tracker.ui.table.corrections.review import Review
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import filled_form
-from tracker.ui.table.runner import CommandTarget, Playing
+from tracker.ui.table.sheet_editing import sheet_request
 
 
-def plan(table: Playing) -> None:
-    table.errand = None
-    context = table.context()
-    one = context.someone
-    table.pinned = None
-    its_turn = replace(context.state, active=one.id, acted=False)
-    table.errand = CommandTarget(_("Plan for {name}").format(name=one.name), its_turn, partial(Plan, one.id))
+class CorrectionHost(CommandLineHost, Protocol):
+    """What starting a correction needs from the page."""
+
+    log: LogPanel
+
+    @property
+    def app_state(self) -> AppState: ...
+
+    def context(self, target: CommandTarget | None = None) -> FormContext: ...
 
 
-def pick(table: Playing, aim: Change = "correct", step: int | None = None) -> None:
-    if not table.steps:
+def pick_command(host: CorrectionHost, change: Change = "correct", step: int | None = None) -> None:
+    """Open the picker at a step, or else where the log is scrolled to. Its Enter begins `change`."""
+    steps = host.runner.session.history.steps
+    if not steps:
         raise CommandError("no-such-step", _("No command has been given yet."))
-    table.errand = None
-    table.open(CommandPicker(table, step or table.log.anchor or len(table.steps), partial(_begin_change, table), aim))
+    host.runner.target = None
+    start = step or host.log.anchor or len(steps)
+    host.open(CommandPicker(host.runner, start, partial(_begin_change, host), change))
 
 
-def _begin_change(table: Playing, change: Change, step: int) -> None:
-    played = table.steps[step - 1]
+def _begin_change(host: CorrectionHost, change: Change, step: int) -> None:
+    played = host.runner.session.history.steps[step - 1]
     if change == "drop":
-        table.open(Review(table, Drop(step)))
+        host.open(Review(host.runner, Drop(step)))
         return
     if change == "insert":
-        table.open(None)
-        table.errand = CommandTarget(
-            _("Before {number}").format(number=step), played.before, partial(Insert, step), step
-        )
+        host.open(None)
+        title = _("Before {number}").format(number=step)
+        host.runner.target = CommandTarget(title, played.before, partial(Insert, step), step)
         return
     title = _("Correct {number}").format(number=step)
-    context = table.context(CommandTarget(title, played.before, partial(Correct, step), step))
-    match old := command_of(played) if change == "correct" else None:
+    context = host.context(CommandTarget(title, played.before, partial(Correct, step), step))
+    if change == "retype":
+        host.open(CommandLine(host, context, line_of(played)))
+    else:
+        _open_editor(host, context, played)
+
+
+def _open_editor(host: CorrectionHost, context: FormContext, played: Played) -> None:
+    """Open a past command in the screen or form that makes it, or else on the command line."""
+    old = command_of(played)
+    match old:
         case Define():
-            table.app_state.ask(definition_request(context, old))
+            host.app_state.ask(definition_request(context, old))
         case SetRules():
-            table.app_state.ask(rules_request(context, old))
+            host.app_state.ask(rules_request(context, old))
         case Edit(who=(_only,)):
-            table.app_state.ask(_sheet_request(context, played.after, old))
+            host.app_state.ask(sheet_request(context, played.after, old))
         case _:
-            table.open((old and filled_form(context, old)) or CommandLine(table, context, line_of(played)))
-
-
-def edit_sheet(table: Playing) -> None:
-    context = table.context()
-    table.app_state.ask(_sheet_request(context, context.state, Edit((context.someone.id,), {})))
-
-
-def _sheet_request(context: FormContext, shown: State, old: Edit) -> requests.EditSheet:
-    def apply(changes: dict[str, Any]) -> None:
-        merged = {
-            key: {**old.changes[key], **value}
-            for key, value in changes.items()
-            if isinstance(value, dict) and isinstance(old.changes.get(key), dict)
-        }
-        command = replace(old, changes={**old.changes, **changes, **merged})
-        refusal = refusal_of(context.state, command)
-        if refusal and not isinstance(refusal, Forbidden):
-            raise refusal
-        context.give(command)
-
-    return requests.EditSheet(shown, old.who[0], apply)
+            host.open(filled_form(context, old) or CommandLine(host, context, line_of(played)))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from tracker.fight.agenda import CHOICE, Pending, Planned
 from tracker.fight.session_commands import Cancel
 from tracker.fight.state import State
+from tracker.session import Session
+from tracker.session.asking import AskingPolicy
 from tracker.text.language.i18n import _
 from tracker.text.narration.deeds import roll_label
 from tracker.text.narration.questions import command_text, known_texts, name_in
@@ -14,71 +16,81 @@ from tracker.ui.panels.spotlight import FightMode
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, fit, scrolled, window, wrap
-from tracker.ui.table.context import TableContext
+from tracker.ui.table.prompts.base import PromptHost
 
 
-def _pending_lines(state: State, pending: Pending, place: int, is_on_a_phone: bool) -> list[list[Span]]:
-    """The command, and under it whose answer it needs and what has been rolled."""
+def _detail_spans(state: State, asking: AskingPolicy, pending: Pending) -> list[Span]:
+    """Say whose answer a waiting command needs, and what has been rolled for it."""
     details = []
     question = pending.question
     if question is not None:
-        what = (
-            _("choice of defence")
-            if question.kind == CHOICE
-            else roll_label(question.kind, question.how, state.scenario)
-        )
+        if question.kind == CHOICE:
+            what = _("choice of defence")
+        else:
+            what = roll_label(question.kind, question.how, state.scenario)
         details.append(Span(f"{question.name}: {what}", "warn"))
-        details += [Span(_("on the phone"), "accent")] * is_on_a_phone
+        if asking.is_on_a_phone(question):
+            details.append(Span(_("on the phone"), "accent"))
     details += [Span(text.replace(" ", "\u00a0"), "strong") for text in known_texts(state, pending)]
-    return [
-        [Span(f"{place + 1} ", "dim"), Span(command_text(pending))],
-        *([[Span("  "), *joined(details)]] if details else []),
-    ]
+    return details
 
 
-def _plan_line(state: State, plan: Planned) -> list[Span]:
+def _plan_spans(state: State, plan: Planned) -> list[Span]:
     return [Span(_("{name} plans: ").format(name=name_in(state, plan.who)), "dim"), Span(plan.line)]
 
 
-def agenda_blocks(table: TableContext, width: int, in_full: bool = True) -> list[list[Row]]:
-    """The rows of each that waits and then of each plan. Unless in full, a long command is cut to one row."""
-    agenda = table.session.agenda
+def agenda_blocks(session: Session, asking: AskingPolicy, width: int, in_full: bool = True) -> list[list[Row]]:
+    """Make a block of rows for each waiting command, and then for each plan. `in_full` lets a long command wrap."""
+
+    def command_rows(spans: list[Span], place: int) -> list[Row]:
+        if in_full:
+            return wrap(spans, width, hang=2, link=ToItem(place))
+        return [Row(fit(spans, width), ToItem(place))]
+
     blocks = []
-    waiting = (
-        _pending_lines(table.session.state, each, place, bool(each.question and table.is_on_a_phone(each.question)))
-        for place, each in enumerate(agenda.waiting)
-    )
-    plans = ([_plan_line(table.session.state, plan)] for plan in agenda.plans)
-    for place, (command, *details) in enumerate((*waiting, *plans)):
-        link = ToItem(place)
-        rows = wrap(command, width, hang=2, link=link) if in_full else [Row(fit(command, width), link)]
-        blocks.append([*rows, *(row for spans in details for row in wrap(spans, width, hang=2, link=link))])
+    for place, pending in enumerate(session.agenda.waiting):
+        rows = command_rows([Span(f"{place + 1} ", "dim"), Span(command_text(pending))], place)
+        details = _detail_spans(session.state, asking, pending)
+        if details:
+            rows += wrap([Span("  "), *joined(details)], width, hang=2, link=ToItem(place))
+        blocks.append(rows)
+    for place, plan in enumerate(session.agenda.plans, start=len(blocks)):
+        blocks.append(command_rows(_plan_spans(session.state, plan), place))
     return blocks
 
 
 class AgendaList(FightMode):
-    def __init__(self, table: TableContext, ask: Callable[[int], None], place: int = 0) -> None:
-        """`ask` opens the prompt of the command at a place."""
-        super().__init__(table.host)
-        self._table = table
-        self._ask = ask
-        self._agenda = table.session.agenda
+    """Lists the waiting commands and the plans, for the GM to answer or cancel one."""
+
+    def __init__(self, host: PromptHost, open_prompt: Callable[[int], None], place: int = 0) -> None:
+        """`open_prompt` opens the question of the waiting command at a place."""
+        super().__init__(host)
+        self._page = host
+        self._runner = host.runner
+        self._open_prompt = open_prompt
+        self._agenda = host.runner.session.agenda
         self._count = len(self._agenda.waiting) + len(self._agenda.plans)
         self._place = min(place, self._count - 1)
         self._top = 0
 
     @property
-    def _has_question(self) -> bool:
-        return self._place < len(self._agenda.waiting) and self._agenda.waiting[self._place].question is not None
+    def _is_on_a_plan(self) -> bool:
+        return self._place >= len(self._agenda.waiting)
+
+    @property
+    def _is_on_a_question(self) -> bool:
+        return not self._is_on_a_plan and self._agenda.waiting[self._place].question is not None
 
     def press(self, key: Key) -> None:
         if key.name == "escape":
             self.close()
-        elif key.name in ("up", "down"):
-            self._place = (self._place + (1 if key.name == "down" else -1)) % self._count
+        elif key.name == "up":
+            self._place = (self._place - 1) % self._count
+        elif key.name == "down":
+            self._place = (self._place + 1) % self._count
         elif key.name in ("x", "delete"):
             self._cancel()
-        elif key.name in ("enter", self._table.aside_key):
+        elif key.name in ("enter", self._page.aside_key):
             self.click(ToItem(self._place))
         elif key.digit and key.digit <= self._count:
             self._place = key.digit - 1
@@ -86,37 +98,38 @@ class AgendaList(FightMode):
     def click(self, link: Link) -> None:
         if isinstance(link, ToItem):
             self._place = link.place
-            if self._has_question:
-                self._ask(self._place)
+            if self._is_on_a_question:
+                self._open_prompt(self._place)
 
     def scroll_to(self, top: int) -> None:
+        # Most blocks have two rows.
         self._place = min(self._count - 1, top // 2)
 
     def _cancel(self) -> None:
-        waiting = self._agenda.waiting
-        plans = self._agenda.plans
-        if self._place < len(waiting):
-            self._table.submit(Cancel(self._place + 1))
+        if self._is_on_a_plan:
+            plan = self._agenda.plans[self._place - len(self._agenda.waiting)]
+            self._runner.submit(Cancel(planned_for=plan.who))
         else:
-            self._table.submit(Cancel(planned_for=plans[self._place - len(waiting)].who))
+            self._runner.submit(Cancel(self._place + 1))
 
     def hints(self) -> Hints:
-        return [
-            *([("enter", _("answer"))] if self._has_question else []),
-            ("down", _("or 1–9: another")),
-            ("x", _("cancel it") if self._place < len(self._agenda.waiting) else _("cancel this one's plans")),
-            ("escape", _("close")),
-        ]
+        hints = []
+        if self._is_on_a_question:
+            hints.append(("enter", _("answer")))
+        cancel = _("cancel this one's plans") if self._is_on_a_plan else _("cancel it")
+        return [*hints, ("down", _("or 1–9: another")), ("x", cancel), ("escape", _("close"))]
 
     def view(self, width: int, height: int) -> View:
-        blocks = agenda_blocks(self._table, width - 2)
-        rows = [
-            Row([Span("› " if is_current and not line else "  ", "accent"), *row.spans], row.link, is_current)
-            for place, block in enumerate(blocks)
-            for is_current in [place == self._place]
-            for line, row in enumerate(block)
-        ]
-        first = sum(map(len, blocks[: self._place]))
-        for line in (first + len(blocks[self._place]) - 1, first):
-            self._top = window(len(rows), height, self._top, line)
+        blocks = agenda_blocks(self._runner.session, self._runner.asking, width - 2)
+        rows = []
+        for place, block in enumerate(blocks):
+            is_current = place == self._place
+            for line, row in enumerate(block):
+                pointer = "› " if is_current and line == 0 else "  "
+                rows.append(Row([Span(pointer, "accent"), *row.spans], row.link, is_current))
+        # Scroll to the whole current block, or at least to its first row.
+        first_row = sum(map(len, blocks[: self._place]))
+        last_row = first_row + len(blocks[self._place]) - 1
+        self._top = window(len(rows), height, self._top, last_row)
+        self._top = window(len(rows), height, self._top, first_row)
         return scrolled(rows, self._top, height, _("Waiting and planned"))

@@ -1,28 +1,50 @@
 """What the prompts for a die and for a defence share: cancelling, going back, and being put aside."""
 
+from typing import Protocol
+
 from msgspec.structs import replace
 
 from tracker.fight.session_commands import Answer, Cancel
 from tracker.text.language.i18n import _
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.panels.spotlight import FightMode
-from tracker.ui.router.mode import Hints
+from tracker.ui.router.mode import Hints, ModeHost
 from tracker.ui.table.context import TableContext
 
 
+class PromptHost(ModeHost, Protocol):
+    """What a prompt needs from its page."""
+
+    @property
+    def runner(self) -> TableContext: ...
+
+    @property
+    def aside_key(self) -> str:
+        """The key that puts a prompt aside, and brings it back."""
+
+    def press(self, key: Key) -> None: ...
+
+    def type_command(self, text: str = "") -> None:
+        """Open the command line with this text in it."""
+
+
 class Prompt(FightMode):
-    def __init__(self, table: TableContext, place: int) -> None:
-        """For the command at this place among those that wait."""
-        super().__init__(table.host)
-        self.table = table
+    """Puts the question of one waiting command to the GM."""
+
+    def __init__(self, host: PromptHost, place: int) -> None:
+        """`place` is that of the command among those that wait, from 0."""
+        super().__init__(host)
+        self.page = host
+        self.runner = host.runner
+        self.session = host.runner.session
         self.place = place
-        self.pending = table.session.agenda.waiting[place]
+        self.pending = self.session.agenda.waiting[place]
         assert self.pending.question is not None
         self.question = self.pending.question
 
-    def find_again(self) -> bool:
-        """After someone else's answer: whether its question is still asked, perhaps further up the queue."""
-        for place, pending in enumerate(self.table.session.agenda.waiting):
+    def find_question_again(self) -> bool:
+        """Follow the question up the queue after someone else's answer. Return False if it is no longer asked."""
+        for place, pending in enumerate(self.session.agenda.waiting):
             if pending.question is not None and pending.question.id == self.question.id:
                 self.place = place
                 self.pending = pending
@@ -31,44 +53,56 @@ class Prompt(FightMode):
 
     @property
     def can_go_back(self) -> bool:
-        return not self.place and bool(self.pending.answers)
+        """Whether the last answer can be taken back. That is so only for the first command of the queue."""
+        return self.place == 0 and self.pending.answers > 0
 
-    def is_way_out(self, key: Key) -> bool:
-        return key.name in (self.table.aside_key, ":") or self._begins_a_name(key)
+    def is_put_aside_by(self, key: Key) -> bool:
+        return key.name in (self.page.aside_key, ":") or self._begins_a_name(key)
 
     def _begins_a_name(self, key: Key) -> bool:
-        """As a line from a forum does: “Boris: 14”."""
-        state = self.table.session.state
-        asked = (one for one in state.roster if one.id == self.question.who or state.belongs_to_player(one))
-        return key.text.isupper() and any(one.name.startswith(key.text) for one in asked)
+        """Tell whether a key could begin a line from a forum, such as “Boris: 14”."""
+        if not key.text.isupper():
+            return False
+        state = self.session.state
+        for combatant in state.roster:
+            may_answer = combatant.id == self.question.who or state.belongs_to_player(combatant)
+            if may_answer and combatant.name.startswith(key.text):
+                return True
+        return False
 
     def paste(self, text: str) -> bool:
-        """A line that names its speaker is for the command line, and so is any where the prompt has no entry."""
+        """Pass the text to the command line if it names its speaker, or if this prompt has no entry."""
         if ":" not in text and self.entry_for() is not None:
             return False
-        self.table.type_command()
+        self.page.type_command()
         return self.host.mode is not None and self.host.mode.paste(text)
 
     def answer(self, answer: Answer) -> None:
-        self.table.submit(replace(answer, who=self.question.who) if self.place else answer)
+        if self.place > 0:
+            # An answer for a later command must say whose it is.
+            answer = replace(answer, who=self.question.who)
+        self.runner.submit(answer)
 
     def press(self, key: Key) -> None:
         if key.name == "escape":
-            self.table.submit(Cancel(self.place + 1))
+            self.runner.submit(Cancel(self.place + 1))
         elif key.name == "backspace" and self.can_go_back:
-            self.table.carry_out(self.table.session.take_back_answer)
-        elif self.is_way_out(key):
+            self.runner.carry_out(self.session.take_back_answer)
+        elif self.is_put_aside_by(key):
             self.close()
             if self._begins_a_name(key):
-                self.table.type_command(key.text)
+                self.page.type_command(key.text)
             elif key.name == ":":
-                self.table.type_command()
+                self.page.type_command()
 
     def hints(self) -> Hints:
         return [("escape", _("cancel"))]
 
     @property
     def subtitle(self) -> str:
-        others = len(self.table.session.agenda.waiting) - 1
-        queued = [_("queued: {count}").format(count=others)] if others else []
-        return " · ".join([*queued, f"{key_label(self.table.aside_key)} {_('answer later')}"])
+        later = f"{key_label(self.page.aside_key)} {_('answer later')}"
+        others = len(self.session.agenda.waiting) - 1
+        if not others:
+            return later
+        queued = _("queued: {count}").format(count=others)
+        return f"{queued} · {later}"

@@ -32,22 +32,34 @@ from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, cut, fit, prose, window, wrap
-from tracker.ui.table.context import TableContext
 from tracker.ui.table.preview import preview_rows, refusal_rows
-from tracker.ui.table.prompts.base import Prompt
+from tracker.ui.table.prompts.base import Prompt, PromptHost
 
-# The list has no room for it. It is shown once that defence is chosen.
+# The rule's number at the end of an objection. The list has no room for it, so it is shown once that defence is chosen.
 _RULE_NUMBER = re.compile(r" \([^()]*[0-9]\)(?=\.?$)")
 
 
-def defence_name(state: State, one: Combatant, defence: Defence, mod: int = 0) -> str:
+def defence_name(state: State, defender: Combatant, defence: Defence, mod: int = 0) -> str:
+    """Name a defence with its modifier, as in “dodge +3”."""
     if defence.kind == "undefended":
         return label(defence.kind)
-    return f"{label(defence.kind)} {signed(sum(defence_terms(state, one, defence, mod).values()))}"
+    modifier = sum(defence_terms(state, defender, defence, mod).values())
+    return f"{label(defence.kind)} {signed(modifier)}"
+
+
+def _with_defence(attack: Attack, who: int, defence: Defence) -> Attack:
+    return replace(attack, defences={**attack.defences, who: defence})
 
 
 def _odds(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
+    """Work out an attack's odds, given those of its dice that are already rolled."""
     return attack_odds(Step(state, NoDice(), force=True), attack, D20, rolled)
+
+
+def _short_reason(objection: str, defender: Combatant) -> str:
+    """Take the rule's number and the defender's name out of an objection."""
+    text = _RULE_NUMBER.sub("", objection)
+    return text.removeprefix(f"{defender.name}: ").removeprefix(f"{defender.name} ")
 
 
 def comparison_rows(
@@ -59,67 +71,90 @@ def comparison_rows(
     current: int | None = None,
     rolled: Sequence[int] = (),
 ) -> list[Row]:
-    """For each defence: what it costs, and the chances of being hit, killed and severely wounded."""
-    one = state[who]
+    """Tabulate each defence's cost, and the chances of being hit, killed and severely wounded with it.
+
+    With a `current` choice the rows are numbered, and that one is selected.
+    """
+    defender = state[who]
     weapon = incoming_weapon(state, attack)
-    choices = defence_choices(state, one, weapon)
-    names = [defence_name(state, one, defence, attack.defence_mod) for defence in choices]
+    choices = defence_choices(state, defender, weapon)
+    names = [defence_name(state, defender, defence, attack.defence_mod) for defence in choices]
     name_width = max(map(cell_len, names)) + 1
     headings = [_("hits"), _("kills"), _("sev.")]
-    sizes = [max(4, len(heading)) + max(1, min(4, (width - name_width - 20) // 3)) for heading in headings]
+    gap = max(1, min(4, (width - name_width - 20) // 3))
+    column_widths = [max(4, len(heading)) + gap for heading in headings]
 
-    def columns(texts: Iterable[str]) -> str:
-        return "".join(f"{text:>{size}}" for text, size in zip(texts, sizes, strict=True))
+    def in_columns(texts: Iterable[str]) -> str:
+        return "".join(text.rjust(size) for text, size in zip(texts, column_widths, strict=True))
 
-    rows = [Row([Span(" " * (name_width + 4) + columns(headings), "dim")])]
+    def cost_and_chances(defence: Defence) -> list[Span]:
+        odds = _odds(state, _with_defence(attack, who, defence), rolled)
+        outcomes = odds.outcomes[who]
+        chances = [odds.hit[who], outcomes.get("death", 0), outcomes.get("severe", 0)]
+        cost = "−●" if costs_action(state.rules, defence) else "  "
+        return [Span(cost, "warn"), Span(in_columns(map(percent, chances)))]
+
+    rows = [Row([Span(" " * (name_width + 4) + in_columns(headings), "dim")])]
     for place, (defence, name) in enumerate(zip(choices, names, strict=True)):
-        number = Span("\u00a0\u00a0" if current is None else f"{place + 1} ", "key")
-        objection = defence_objection(state, one, defence, weapon)
+        number = "\u00a0\u00a0" if current is None else f"{place + 1} "
+        spans = [Span(number, "key")]
+        objection = defence_objection(state, defender, defence, weapon)
         if objection:
-            text = _RULE_NUMBER.sub("", translated(objection_text(state, *objection)))
-            reason = Span(text.removeprefix(f"{one.name}: ").removeprefix(f"{one.name} "), "dim")
-            start = [number, Span(name, "barred"), Span(" " * (name_width - cell_len(name)))]
-            room = height - len(rows) - (len(choices) - place - 1)
-            lines = cut(wrap([*start, reason], width, hang=4), max(1, room), width)
+            reason = _short_reason(translated(objection_text(state, *objection)), defender)
+            spans += [Span(name, "barred"), Span(" " * (name_width - cell_len(name))), Span(reason, "dim")]
+            choices_below = len(choices) - place - 1
+            room = max(1, height - len(rows) - choices_below)
+            lines = cut(wrap(spans, width, hang=4), room, width)
         else:
-            odds = _odds(state, replace(attack, defences={**attack.defences, who: defence}), rolled)
-            chances = [odds.hit[who], *(odds.outcomes[who].get(outcome, 0) for outcome in ("death", "severe"))]
-            cost = Span("−●" if costs_action(state.rules, defence) else "  ", "warn")
-            figures = Span(columns(map(percent, chances)))
-            lines = [Row(fit([number, Span(column(name, name_width), "strong"), cost, figures], width))]
+            spans += [Span(column(name, name_width), "strong"), *cost_and_chances(defence)]
+            lines = [Row(fit(spans, width))]
         rows += [Row(line.spans, ToItem(place), place == current) for line in lines]
     return rows
 
 
+def _with_number_highlighted(row: Row) -> Row:
+    number, *rest = row.spans
+    return row._replace(spans=[Span(number.text[0], "chosen"), Span(number.text[1:]), *rest])
+
+
 class DefencePrompt(Prompt):
-    def __init__(self, table: TableContext, place: int) -> None:
-        super().__init__(table, place)
-        self._state, self._attack = state, attack = waiting_attack(table.session, place)
-        self.defender = self.question.who
+    """Asks which defence a player takes. It opens on the one that the tracker would choose."""
+
+    def __init__(self, host: PromptHost, place: int) -> None:
+        super().__init__(host, place)
+        state, attack = waiting_attack(self.session, place)
+        self._state = state
+        self._attack = attack
+        self._defender = state[self.question.who]
         weapon = incoming_weapon(state, attack)
-        self._choices = defence_choices(state, state[self.defender], weapon)
-        self._place = self._choices.index(automatic_defence(state, state[self.defender], weapon, attack.defence_mod))
+        self._choices = defence_choices(state, self._defender, weapon)
+        self._current = self._choices.index(automatic_defence(state, self._defender, weapon, attack.defence_mod))
 
     def spotlight(self) -> Spotlight:
-        return Spotlight(self.table.session.state, self.defender)
+        return Spotlight(self.session.state, self._defender.id)
 
-    def _as_chosen(self) -> Attack:
-        return replace(self._attack, defences={**self._attack.defences, self.defender: self._choices[self._place]})
+    def _attack_as_chosen(self) -> Attack:
+        return _with_defence(self._attack, self._defender.id, self._choices[self._current])
 
-    def _choose(self, place: int, force: bool = False, for_the_rest: bool = False) -> None:
-        self._place = place
-        if force or refusal_of(self._state, self._as_chosen()) is None:
-            if for_the_rest:
-                self.table.standing_defences.keep(self.defender, self._choices[place].kind)
-            self.answer(Answer(self._choices[place], force=force))
+    def _choose(self, choice: int, force: bool = False, for_the_rest: bool = False) -> None:
+        """Answer with a defence. One that the rules refuse is only selected, so that the reason shows."""
+        self._current = choice
+        if not force and refusal_of(self._state, self._attack_as_chosen()) is not None:
+            return
+        defence = self._choices[choice]
+        if for_the_rest:
+            self.runner.asking.standing_defences.keep(self._defender.id, defence.kind)
+        self.answer(Answer(defence, force=force))
 
     def press(self, key: Key) -> None:
         if key.name in ("enter", "!", "tab"):
-            self._choose(self._place, force=key.name == "!", for_the_rest=key.name == "tab")
+            self._choose(self._current, force=key.name == "!", for_the_rest=key.name == "tab")
         elif key.digit and key.digit <= len(self._choices):
             self._choose(key.digit - 1)
-        elif key.name in ("up", "down"):
-            self._place = (self._place + (1 if key.name == "down" else -1)) % len(self._choices)
+        elif key.name == "up":
+            self._current = (self._current - 1) % len(self._choices)
+        elif key.name == "down":
+            self._current = (self._current + 1) % len(self._choices)
         else:
             super().press(key)
 
@@ -135,53 +170,62 @@ class DefencePrompt(Prompt):
             ("escape", _("cancel")),
         ]
 
-    def _outcome_rows(self, width: int, height: int) -> list[Row]:
+    def _attack_rows(self, width: int) -> list[Row]:
+        """Show the defender's actions, who attacks with what, and the attack's dice if they are rolled."""
         state = self._state
-        attack = self._as_chosen()
+        attack = self._attack
+        attacker = actor_of(state, attack)
+        weapon = weapon_label(state.scenario, attack.weapon or attacker.sheet.arsenal[0])
+        if attack.strikes > 1:
+            weapon += f" ×{attack.strikes}"
+        rows = wrap([*action_pips(self._defender), Span(f" ← {attacker.name}: {weapon}")], width)
+        dice = self.pending.attack_dice
+        if dice:
+            bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
+            faces = " ".join(map(str, dice))
+            text = f"d20 {faces} {signed(bonus)}"
+            if len(dice) == 1:
+                text += f" = {dice[0] + bonus}"
+            rows += wrap([Span(text, "strong")], width)
+        return rows
+
+    def _outcome_rows(self, width: int, height: int) -> list[Row]:
+        """Show every outcome of the current choice."""
+        state = self._state
+        attack = self._attack_as_chosen()
         if not self.pending.attack_dice:
             return preview_rows(state, attack, width, height)
         odds = _odds(state, attack, self.pending.attack_dice)
-        rows = []
         # A counter puts the attacker at risk too.
-        shown = [who for who in odds.outcomes if who == self.defender or who not in attack.targets]
+        shown = [who for who in odds.outcomes if who == self._defender.id or who not in attack.targets]
+        rows = []
         for who in shown:
-            name = [Span(f"{state[who].name}: ")] if len(shown) > 1 else []
-            rows += wrap([*name, *figures(odds.outcomes[who], None, state.scenario, odds.helpful)], width, hang=2)
+            spans = figures(odds.outcomes[who], None, state.scenario, odds.helpful)
+            if len(shown) > 1:
+                spans = [Span(f"{state[who].name}: "), *spans]
+            rows += wrap(spans, width, hang=2)
         return rows
 
     def view(self, width: int, height: int) -> View:
         state = self._state
-        attack = self._attack
-        one = state[self.defender]
-        attacker = actor_of(state, attack)
-        weapon = weapon_label(state.scenario, attack.weapon or attacker.sheet.arsenal[0])
-        title = _("Defence: {name}").format(name=one.name)
-        strikes = f" ×{attack.strikes}" if attack.strikes > 1 else ""
-        rows = wrap([*action_pips(one), Span(f" ← {attacker.name}: {weapon}{strikes}")], width)
-        if self.pending.attack_dice:
-            bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
-            dice = f"d20 {' '.join(map(str, self.pending.attack_dice))} {signed(bonus)}"
-            if len(self.pending.attack_dice) == 1:
-                dice += f" = {self.pending.attack_dice[0] + bonus}"
-            rows += wrap([Span(dice, "strong")], width)
-        rows += comparison_rows(state, attack, one.id, width, height - len(rows), self._place, self.pending.attack_dice)
-        marked = next(place for place, row in enumerate(rows) if row.selected)
-        rows[marked] = _pointed(rows[marked])
-        refusal = refusal_of(state, self._as_chosen())
+        title = _("Defence: {name}").format(name=self._defender.name)
+        rows = self._attack_rows(width)
+        rows += comparison_rows(
+            state, self._attack, self._defender.id, width, height - len(rows), self._current, self.pending.attack_dice
+        )
+        current_row = next(place for place, row in enumerate(rows) if row.selected)
+        rows[current_row] = _with_number_highlighted(rows[current_row])
+        refusal = refusal_of(state, self._attack_as_chosen())
         if refusal is not None:
-            # The reason is read whole, even at the cost of the other rows.
+            # The reason is shown whole, even at the cost of the other rows.
             reason = refusal_rows(refusal, width, "!")
             room = max(1, height - len(reason))
-            top = window(len(rows), room, len(rows), marked)
+            top = window(len(rows), room, len(rows), current_row)
             return View([*rows[top : top + room], *reason], title, self.subtitle)
         if height < len(rows):
-            return View(rows[window(len(rows), height, len(rows), marked) :], title)
+            top = window(len(rows), height, len(rows), current_row)
+            return View(rows[top:], title)
         rows += self.host.message_rows(width) or self._outcome_rows(width, max(1, height - len(rows)))
-        if costs_action(state.rules, self._choices[self._place]) and len(rows) < height:
+        if costs_action(state.rules, self._choices[self._current]) and len(rows) < height:
             rows += prose(_("−● one action less next turn"), width, "dim")
         return View(rows, title, self.subtitle)
-
-
-def _pointed(row: Row) -> Row:
-    number, *rest = row.spans
-    return row._replace(spans=[Span(number.text[0], "chosen"), Span(number.text[1:]), *rest])

@@ -1,5 +1,6 @@
 """The players' links, one at a time with its QR code, and the GM's switches for them."""
 
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -7,105 +8,127 @@ from tracker.errors import TrackerError
 from tracker.session.seats import seats
 from tracker.storage.saves.links import TABLE
 from tracker.text.language.i18n import _
-from tracker.text.render.spans import Span, Tone, clip
+from tracker.text.render.spans import Span, clip
 from tracker.ui.input.keys import Key
-from tracker.ui.router.links import Link, RunAction, ToItem
+from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.lists import QuestionMode
 from tracker.ui.router.mode import Hints, Mode
+from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Row, View, fit, hint, prose, width_of, window, wrap
-from tracker.ui.table.sharing.phones import WithPhones
 
 if TYPE_CHECKING:
     from tracker.web.hosting import Hosting
 
 _NARROWEST_LIST = 24
+_WIDEST_LIST = 48
 
 
 @lru_cache(maxsize=16)
-def _code_lines(link: str) -> list[str]:
-    """Two modules to a cell, dark on light whatever the theme, in a margin that cameras need."""
+def _qr_lines(link: str) -> list[str]:
+    """Draw a link's QR code with two modules to a cell, inside the margin that cameras need."""
     import segno
 
-    rows = [[*row] for row in segno.make(link, error="l", micro=False, boost_error=False).matrix_iter(border=3)]
-    pairs = zip(rows[::2], [*rows[1::2], [0] * len(rows)], strict=False)
-    return ["".join(" ▄▀█"[2 * top + low] for top, low in zip(*pair, strict=True)) for pair in pairs]
+    code = segno.make(link, error="l", micro=False, boost_error=False)
+    modules = [list(row) for row in code.matrix_iter(border=3)]
+    if len(modules) % 2:
+        modules.append([0] * len(modules))
+    lines = []
+    for upper_row, lower_row in zip(modules[::2], modules[1::2], strict=True):
+        lines.append("".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip(upper_row, lower_row, strict=True)))
+    return lines
 
 
-def phones_chip(phones: "Hosting") -> Span:
-    players = [seat for seat in phones.links.tokens if seat != TABLE]
-    count = sum(phones.connected[seat] > 0 for seat in players)
-    tone: Tone = "warn" if not phones.takes_answers else "good" if count else "dim"
-    return Span(_("phones: {count}").format(count=count), tone, RunAction("phones"))
-
-
-def show_links(table: WithPhones) -> None:
-    phones = table.start_phones()
-    phones.give_links()
-    table.open(LinksView(table, phones))
+def _side_by_side(rows: list[Row], code: list[str], list_width: int) -> list[Row]:
+    """Put the QR code to the right of the list. Its tone is dark on light whatever the theme."""
+    joined_rows = []
+    for place in range(max(len(code), len(rows))):
+        row = rows[place] if place < len(rows) else Row()
+        # The row's link must not reach across the code.
+        spans = [span._replace(link=span.link or row.link) for span in row.spans]
+        if place < len(code):
+            spans += [Span(" " * (list_width - width_of(spans) + 2)), Span(code[place], "code")]
+        joined_rows.append(Row(spans))
+    return joined_rows
 
 
 class LinksView(Mode):
+    """Lists the seats, shows the current one's link and QR code, and takes the keys that control the server."""
+
     is_large = True
 
-    def __init__(self, table: WithPhones, phones: "Hosting") -> None:
-        super().__init__(table)
-        self._table = table
-        self._phones = phones
-        self._links = phones.links
-        players = {seat: one.name for seat, one in seats(table.session.history).items()}
-        self._seats = [(TABLE, _("The table or a TV")), *players.items()]
-        self._place = self._top = 0
+    def __init__(
+        self, page: Page, hosting: "Hosting", last_moves: Mapping[str, str], stop_serving: Callable[[], None]
+    ) -> None:
+        """`last_moves` has the text of each seat's latest move."""
+        super().__init__(page)
+        self._page = page
+        self._hosting = hosting
+        self._links = hosting.links
+        self._last_moves = last_moves
+        self._stop_serving = stop_serving
+        self._names = {TABLE: _("The table or a TV")}
+        self._names |= {seat: player.name for seat, player in seats(hosting.session.history).items()}
+        self._seats = list(self._names)
+        self._place = 0
+        self._top = 0
 
     @property
     def _seat(self) -> str:
-        return self._seats[self._place][0]
+        return self._seats[self._place]
 
     def press(self, key: Key) -> None:
-        phones = self._phones
-        links = self._links
-        if key.name in ("escape", "enter", "q", *self._table.keys_of(self._table.action("phones"))):
+        if key.name in ("escape", "enter", "q") or self._page.is_key_for("phones", key):
             self.close()
-        elif key.name in ("up", "down", "tab", "space"):
-            self._place = (self._place + (-1 if key.name == "up" else 1)) % len(self._seats)
+        elif key.name == "up":
+            self._place = (self._place - 1) % len(self._seats)
+        elif key.name in ("down", "tab", "space"):
+            self._place = (self._place + 1) % len(self._seats)
         elif key.digit is not None and key.digit < len(self._seats):
             self._place = key.digit
         elif key.name == "c":
-            self._table.app_state.copy(phones.link_for(self._seat))
+            self._page.app_state.copy(self._hosting.link_for(self._seat))
             self.host.say(_("Sent to the clipboard, if this terminal allows it."))
         elif key.name == "w":
-            self._switch_network()
-        elif key.name in ("left", "right"):
-            known = [*phones.addresses]
-            links.address = known[(known.index(phones.address) + (1 if key.name == "right" else -1)) % len(known)]
-            phones.remember()
+            self._toggle_network()
+        elif key.name == "left":
+            self._change_address(-1)
+        elif key.name == "right":
+            self._change_address(1)
         elif key.name == "a":
-            links.takes_answers = not links.takes_answers
-            phones.remember()
+            self._links.takes_answers = not self._links.takes_answers
+            self._hosting.store_links()
         elif key.name == "r":
             self._offer_new_link()
         elif key.name == "x":
-            self._table.stop_phones()
+            self._stop_serving()
             self.close()
             self.host.say(_("The players' pages are stopped. The same links will work when you start them again."))
 
-    def _switch_network(self) -> None:
+    def _change_address(self, step: int) -> None:
+        addresses = list(self._hosting.addresses)
+        place = addresses.index(self._hosting.address) + step
+        self._links.address = addresses[place % len(addresses)]
+        self._hosting.store_links()
+
+    def _toggle_network(self) -> None:
+        """Switch between listening on this machine only and on every interface."""
         self._links.on_network = not self._links.on_network
         try:
-            self._phones.listen()
+            self._hosting.listen()
         except TrackerError:
             self._links.on_network = False
-            self._table.stop_phones()
+            self._stop_serving()
             self.close()
             raise
 
     def _offer_new_link(self) -> None:
         def renew() -> None:
             self._links.renew(self._seat)
-            self._phones.remember()
+            self._hosting.store_links()
             self.host.open(self)
             self.host.say(_("The old link no longer works."), "warn")
 
-        text = _("{name}: the present link will stop working at once.").format(name=self._seats[self._place][1])
+        text = _("{name}: the present link will stop working at once.").format(name=self._names[self._seat])
         self.host.open(QuestionMode(self.host, _("Replace the link?"), text, [("enter", _("replace it"), renew)]))
 
     def click(self, link: Link) -> None:
@@ -121,71 +144,73 @@ class LinksView(Mode):
             ("escape", _("close")),
         ]
 
+    def _seat_status(self, seat: str) -> Span:
+        if self._hosting.attendance.is_connected(seat):
+            return Span(_("connected"), "good")
+        if seat in self._links.opened:
+            return Span(_("asleep or away"), "warn")
+        return Span(_("not opened"), "dim")
+
     def _seat_row(self, place: int, width: int) -> Row:
-        (seat, name) = self._seats[place]
+        seat = self._seats[place]
         is_current = place == self._place
-        if self._phones.connected[seat] > 0:
-            status = Span(_("connected"), "good")
-        else:
-            status = Span(_("asleep or away"), "warn") if seat in self._links.opened else Span(_("not opened"), "dim")
-        left = [
-            Span(f"{'›' if is_current else ' '}{place if place < 10 else ' '} ", "key"),
-            Span(clip(name, max(4, width - len(status.text) - 4)), "strong"),
-        ]
+        status = self._seat_status(seat)
+        pointer = "›" if is_current else " "
+        digit = str(place) if place < 10 else " "
+        name = clip(self._names[seat], max(4, width - len(status.text) - 4))
+        left = [Span(f"{pointer}{digit} ", "key"), Span(name, "strong")]
         gap = Span(" " * max(1, width - width_of([*left, status])))
         return Row(fit([*left, gap, status], width), ToItem(place), is_current)
 
     def _switch_rows(self, width: int) -> list[Row]:
-        phones = self._phones
+        hosting = self._hosting
         links = self._links
         if links.on_network:
             lines = [hint("w", _("open to the network"), "good")]
         else:
             lines = [hint("w", _("let phones in. For now the links work on this machine only"), "warn")]
-        if len(phones.addresses) > 1:
+        if len(hosting.addresses) > 1:
             text = _("address {number} of {count}: {adapter}").format(
-                number=[*phones.addresses].index(phones.address) + 1,
-                count=len(phones.addresses),
-                adapter=phones.addresses[phones.address],
+                number=list(hosting.addresses).index(hosting.address) + 1,
+                count=len(hosting.addresses),
+                adapter=hosting.addresses[hosting.address],
             )
             lines.append(hint("right", text))
-        elif links.on_network and phones.address.startswith("127."):
+        elif links.on_network and hosting.address.startswith("127."):
             lines.append([Span(_("This machine is on no network."), "bad")])
-        lines.append(
-            hint("a", _("players may answer")) if links.takes_answers else hint("a", _("answers are off"), "warn")
-        )
+        if links.takes_answers:
+            lines.append(hint("a", _("players may answer")))
+        else:
+            lines.append(hint("a", _("answers are off"), "warn"))
         return [row for line in lines for row in wrap(line, width, hang=2)]
 
+    def _seat_note(self) -> str:
+        if self._seat in self._last_moves:
+            return _("Last answer: {answer}").format(answer=self._last_moves[self._seat])
+        if self._seat == TABLE:
+            return _("It shows the fight and can answer nothing.")
+        return ""
+
     def _list_rows(self, width: int, height: int) -> list[Row]:
-        last = self._table.last_answers.get(self._seat)
-        about = _("It shows the fight and can answer nothing.") if self._seat == TABLE else ""
-        about = _("Last answer: {answer}").format(answer=last) if last else about
-        below = [
-            Row(),
-            *self._switch_rows(width),
-            Row(),
-            *(self.host.message_rows(width) or prose(about, width, "dim")),
-        ]
+        """Show the seats, and below them the switches and a note on the current seat."""
+        note = self.host.message_rows(width) or prose(self._seat_note(), width, "dim")
+        below = [Row(), *self._switch_rows(width), Row(), *note]
         room = max(min(3, height), height - len(below))
         self._top = window(len(self._seats), room, self._top, self._place)
-        return [*(self._seat_row(place, width) for place in range(len(self._seats))[self._top :][:room]), *below]
+        shown = range(self._top, len(self._seats))[:room]
+        return [self._seat_row(place, width) for place in shown] + below
 
     def view(self, width: int, height: int) -> View:
-        link = self._phones.link_for(self._seat)
-        name = self._seats[self._place][1]
-        code = _code_lines(link)
-        foot = prose(link, width, "accent")
-        title = f"{_('Phones')} · {name}"
-        room = height - len(foot)
-        left = min(48, width - len(code[0]) - 2)
-        if len(code) > room or left < _NARROWEST_LIST:
+        link = self._hosting.link_for(self._seat)
+        code = _qr_lines(link)
+        link_rows = prose(link, width, "accent")
+        title = f"{_('Phones')} · {self._names[self._seat]}"
+        room = height - len(link_rows)
+        list_width = min(_WIDEST_LIST, width - len(code[0]) - 2)
+        if len(code) > room or list_width < _NARROWEST_LIST:
             note = prose(_("Make the window larger to see the QR code."), width, "dim")
-            return View([*foot, *self._list_rows(width, room - len(note)), *note], title)
-        rows = self._list_rows(left, room)
-        lines = []
-        for y in range(min(room, max(len(code), len(rows)))):
-            row = rows[y] if y < len(rows) else Row()
-            spans = [span._replace(link=span.link or row.link) for span in row.spans]
-            beside = [Span(" " * (left - width_of(spans) + 2)), Span(code[y], "code")] if y < len(code) else []
-            lines.append(Row([*spans, *beside]))
-        return View([*lines, *[Row()] * (len(lines) < room), *foot], title)
+            return View([*link_rows, *self._list_rows(width, room - len(note)), *note], title)
+        rows = _side_by_side(self._list_rows(list_width, room), code, list_width)[:room]
+        if len(rows) < room:
+            rows.append(Row())
+        return View(rows + link_rows, title)

@@ -1,4 +1,4 @@
-"""What takes a prompt's place when a phone has answered first. It takes the keys that were meant for that prompt."""
+"""The notice that takes a prompt's place when a phone has answered first."""
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
@@ -7,26 +7,29 @@ from tracker.ui.router.mode import Hints, Mode
 from tracker.ui.router.page import Page
 from tracker.ui.router.rows import Row, View, prose
 
-_CLOSING = ("enter", "tab", "escape")
-# All else that a die's prompt, a defence's or the list of what waits has a use for.
-_ANSWERING = (*"0123456789=?!+-,x", "space", "backspace", "delete", "up", "down", "left", "right", "home", "end")
+_CLOSING_KEYS = ("enter", "tab", "escape")
+# All the other keys that mean something in a prompt, or in the list of what waits.
+_PROMPT_KEYS = (*"0123456789=?!+-,x", "space", "backspace", "delete", "up", "down", "left", "right", "home", "end")
 
 
-class Overtaken(Mode):
-    def __init__(self, page: Page, said: Span | None) -> None:
+class PhoneAnswered(Mode):
+    """Swallows the keys that were meant for the prompt. Any other key closes it and goes on to the page."""
+
+    def __init__(self, page: Page, message: Span | None) -> None:
         super().__init__(page)
         self._page = page
-        self._said = said or Span("")
+        self._message = message or Span("")
 
     def press(self, key: Key) -> None:
-        if key.name not in _ANSWERING:
-            self.close()
-            if key.name not in _CLOSING:
-                self._page.press(key)
+        if key.name in _PROMPT_KEYS:
+            return
+        self.close()
+        if key.name not in _CLOSING_KEYS:
+            self._page.press(key)
 
     def hints(self) -> Hints:
         return [("enter", _("go on"))]
 
     def view(self, width: int, height: int) -> View:
         note = prose(_("What you type for that question is ignored."), width, "dim")
-        return View([*prose(self._said.text, width, self._said.tone), Row(), *note], _("Already answered"))
+        return View([*prose(self._message.text, width, self._message.tone), Row(), *note], _("Already answered"))

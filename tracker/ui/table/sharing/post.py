@@ -1,8 +1,11 @@
 """The forum post at the table: one key copies it and shows it."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from tracker.errors import BadFile
+from tracker.session import Session
 from tracker.session.posting import Posting
 from tracker.storage.disk.paths import write_export
 from tracker.storage.saves.posted import Posted, PostFormat
@@ -12,75 +15,97 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.markup import FORMAT_NAMES
 from tracker.text.render.spans import Paragraph, Span
+from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.router.lists import Pager
-from tracker.ui.router.mode import Hints
+from tracker.ui.router.mode import Hints, ModeHost
 from tracker.ui.router.rows import Row, View, paragraph_rows, prose
-from tracker.ui.table.saving import SavingPage
 
-_FORMS: tuple[PostFormat, ...] = ("bbcode", "markdown", "html", "text")
-# The usual limits of chats and forums.
-_SPLITS = (None, 2000, 4000, 10000)
+_POST_FORMATS: tuple[PostFormat, ...] = ("bbcode", "markdown", "html", "text")
+# The usual limits on a message's length in chats and forums.
+_MESSAGE_LIMITS = (2000, 4000, 10000)
+
+
+def _next_format(post_format: PostFormat) -> PostFormat:
+    return _POST_FORMATS[(_POST_FORMATS.index(post_format) + 1) % len(_POST_FORMATS)]
+
+
+def _next_limit(limit: int | None) -> int | None:
+    """Return the next larger limit. After the largest comes none."""
+    return next((larger for larger in _MESSAGE_LIMITS if larger > (limit or 0)), None)
 
 
 class PostView(Pager):
-    def __init__(self, table: SavingPage) -> None:
-        super().__init__(table, _("Forum post"), self._post_rows)
-        self._table = table
-        self._posting = Posting(table.session, table.journal.path)
-        # A second press must not lose a post that has yet to be pasted.
-        self._is_again = not self._posting.has_news
-        self._previous = self._posting.last
-        self._take(self._posting.last if self._is_again else self._posting.next_post())
+    """Shows the next forum post, and copies it again whenever a key changes it."""
 
-    def _take(self, post: Posted) -> None:
-        self._post, self._messages, self._trouble = post, self._posting.messages(post), ""
+    def __init__(self, host: ModeHost, app_state: AppState, session: Session, save_path: Path) -> None:
+        super().__init__(host, _("Forum post"), self._post_rows)
+        self._app_state = app_state
+        self._session = session
+        self._posting = Posting(session, save_path)
+        self._previous = self._posting.last
+        # A second press must not lose a post that has yet to be pasted.
+        self._is_repeat = not self._posting.has_news
+        if self._is_repeat:
+            self._set_post(self._previous)
+        else:
+            self._set_post(self._posting.next_post())
+
+    def _set_post(self, post: Posted) -> None:
+        """Show a post, copy its first message, and record where it ends."""
+        self._messages = self._posting.messages(post)
+        self._post = post
+        self._error_text = ""
         self._story = self._posting.story(post)
         self._copy(0)
         try:
             self._posting.remember(post)
         except BadFile as error:
-            self._trouble = f"{_('The next post will not know where this one ended.')} {translated(error)}"
+            self._error_text = f"{_('The next post will not know where this one ended.')} {translated(error)}"
 
-    def _copy(self, part: int) -> None:
-        self._part = part % len(self._messages)
-        self._table.app_state.copy(self._messages[self._part])
+    def _copy(self, place: int) -> None:
+        self._copied_place = place % len(self._messages)
+        self._app_state.copy(self._messages[self._copied_place])
         self.scroll_to(0)
+
+    def _move_start(self, step: int) -> None:
+        since = max(0, min(len(self._session.history.steps), self._post.since + step))
+        self._set_post(replace(self._post, since=since))
+
+    def _include_previous(self) -> None:
+        since = min(self._post.since, self._previous.since)
+        corrects = self._post.corrects or self._previous.corrects
+        self._set_post(replace(self._post, since=since, corrects=corrects))
+
+    def _write_to_file(self) -> None:
+        title = self._session.state.scenario.title
+        path = write_export(self._app_state.saves, title, FORMATS[self._post.form], one_text(self._messages))
+        self.close()
+        self.host.say(_("Wrote {path}.").format(path=path), "good")
 
     def press(self, key: Key) -> None:
         post = self._post
         if key.name == "f":
-            self._take(replace(post, form=_FORMS[(_FORMS.index(post.form) + 1) % len(_FORMS)]))
+            self._set_post(replace(post, form=_next_format(post.form)))
         elif key.name == "d":
-            self._take(replace(post, faces=not post.faces))
+            self._set_post(replace(post, faces=not post.faces))
         elif key.name == "s":
-            longer = (each for each in _SPLITS if each and each > (post.split or 0))
-            self._take(replace(post, split=next(longer, None)))
+            self._set_post(replace(post, split=_next_limit(post.split)))
         elif key.name == "n":
-            self._copy(self._part + 1)
-        elif key.name in ("left", "right"):
-            since = post.since + (1 if key.name == "right" else -1)
-            self._take(replace(post, since=max(0, min(len(self._table.steps), since))))
+            self._copy(self._copied_place + 1)
+        elif key.name == "left":
+            self._move_start(-1)
+        elif key.name == "right":
+            self._move_start(1)
         elif key.name == "p":
-            since = min(post.since, self._previous.since)
-            corrects = post.corrects or self._previous.corrects
-            self._take(replace(post, since=since, corrects=corrects))
+            self._include_previous()
         elif key.name == "w":
-            self._write()
+            self._write_to_file()
         else:
             super().press(key)
 
-    def _write(self) -> None:
-        saves = self._table.app_state.saves
-        title = self._table.state.scenario.title
-        path = write_export(saves, title, FORMATS[self._post.form], one_text(self._messages))
-        self.close()
-        self._table.say(_("Wrote {path}.").format(path=path), "good")
-
     def hints(self) -> Hints:
-        more = [("n", _("next message"))] if len(self._messages) > 1 else []
-        return [
-            *more,
+        hints = [
             ("f", _("format")),
             ("d", _("dice")),
             ("s", _("split")),
@@ -89,26 +114,38 @@ class PostView(Pager):
             ("w", _("to a file")),
             ("escape", _("close")),
         ]
+        if len(self._messages) > 1:
+            hints.insert(0, ("n", _("next message")))
+        return hints
+
+    def _status_rows(self, width: int) -> list[Row]:
+        count = len(self._messages)
+        sentences = []
+        if self._is_repeat:
+            sentences.append(_("Nothing is new, so this is the last post again."))
+        sentences.append(_("Sent to the clipboard, if this terminal allows it."))
+        if count > 1:
+            text = _("It holds message {number} of {count}.")
+            sentences.append(text.format(number=self._copied_place + 1, count=count))
+        rows = prose(" ".join(sentences), width, "good")
+        if self._error_text:
+            rows += prose(self._error_text, width, "bad")
+        return rows
 
     def _post_rows(self, width: int) -> list[Row]:
-        count = len(self._messages)
-        status = [_("Nothing is new, so this is the last post again.")] if self._is_again else []
-        status.append(_("Sent to the clipboard, if this terminal allows it."))
-        if count > 1:
-            status.append(_("It holds message {number} of {count}.").format(number=self._part + 1, count=count))
         lines = [Paragraph([Span(self._story.title, "strong")])]
         for heading, blocks in self._story.sections:
-            lines += [
-                Paragraph([Span(" ")]),
-                Paragraph([Span(heading, "accent")]),
-                *(line for block in blocks for line in block),
-            ]
-        trouble = prose(self._trouble, width, "bad") if self._trouble else []
-        return [*prose(" ".join(status), width, "good"), *trouble, Row(), *paragraph_rows(lines, width)]
+            lines.append(Paragraph([Span(" ")]))
+            lines.append(Paragraph([Span(heading, "accent")]))
+            for block in blocks:
+                lines += block
+        return [*self._status_rows(width), Row(), *paragraph_rows(lines, width)]
 
     def view(self, width: int, height: int) -> View:
         post = self._post
         parts = [_("Forum post"), _(FORMAT_NAMES[post.form]), _("after command {number}").format(number=post.since)]
-        parts += [_("all dice")] * post.faces
-        parts += [_("split at {most}").format(most=post.split)] if post.split else []
+        if post.faces:
+            parts.append(_("all dice"))
+        if post.split:
+            parts.append(_("split at {most}").format(most=post.split))
         return super().view(width, height)._replace(title=" · ".join(parts))

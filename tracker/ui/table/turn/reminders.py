@@ -1,7 +1,8 @@
-"""What a turn asks of the one whose turn it is, in full and in short."""
+"""What the GM must remember in a combatant's turn: its bans, its effects, and the rolls that will end the turn."""
 
 from typing import NamedTuple
 
+from tracker.analysis.odds.damage import Odds
 from tracker.analysis.odds.exact import hold_chance, odds_of, resist_chance, shake_off_chance
 from tracker.analysis.odds.ranking import is_helpful
 from tracker.fight.commands import Next
@@ -20,87 +21,135 @@ from tracker.text.language.labels import effect_label, label
 from tracker.text.render.spans import Span, Tone
 
 
-class Demand(NamedTuple):
+class Reminder(NamedTuple):
+    """One item of the turn panel, in two lengths."""
+
     full: list[Span]
     # For a panel that has too few rows.
     short: list[Span]
 
 
-def _said(text: str, tone: Tone) -> Demand:
-    return Demand([Span(text, tone)], [Span(text, tone)])
+class _Clause(NamedTuple):
+    """One thing that an effect does, in two lengths."""
+
+    full: str
+    short: str
 
 
-def _bans(state: State, one: Combatant, effect: Effect, rules: Condition) -> list[str]:
-    source = source_noun(state, effect.source) or noun(_("the cause of its fear"))
+def _plain_reminder(text: str, tone: Tone) -> Reminder:
+    return Reminder([Span(text, tone)], [Span(text, tone)])
+
+
+def _bans(state: State, actor: Combatant, effect: Effect, rules: Condition) -> list[str]:
+    """List what an effect forbids or compels."""
     if rules.only_at_source:
-        target = hysteria_target(state, one)
+        target = hysteria_target(state, actor)
         if target is None:
             return [_("may only attack and move")]
         return [_("must attack {source}, and may only move besides").format(source=target.name)]
     if rules.leaves_cover:
+        source = source_noun(state, effect.source) or noun(_("the cause of its fear"))
         return [_("may only run from {source}").format(source=source)]
     return bans_parts(rules)
 
 
-def _of_effect(state: State, one: Combatant, effect: Effect) -> Demand | None:
+def _each_turn_clause(state: State, actor: Combatant, effect: Effect, rules: Condition) -> _Clause | None:
+    """Say what an effect does to its bearer in every turn, if anything."""
     scenario = state.scenario
-    rules = state.rules_of(one, effect)
-    parts = [(text, text) for text in _bans(state, one, effect, rules)]
-    work = rules.each_turn
-    if work and would_touch(one, work) and (effect.every or 1) == 1:
-        check = checked_by(one, rules)
-        if check:
-            text = _("stopped by {effect}").format(effect=effect_label(scenario, check.name))
-            parts.append((text, text))
-        elif work.is_resisted:
-            resists = _("resists {chance}").format(chance=percent(resist_chance(state, one, work)))
-            parts.append((f"{each_turn_text(scenario, work)}; {resists}", resists))
-        else:
-            parts.append((each_turn_text(scenario, work), outcome_text(scenario, work)))
-    if rules.shake_off and (chance := shake_off_chance(state, one, effect)) is not None:
-        short = _("ends {chance}").format(chance=percent(chance))
-        parts.append((f"{shake_off_text(rules.shake_off)}: {percent(chance)}", short))
-    if not (parts or rules.notes):
+    outcome = rules.each_turn
+    if not outcome or not would_touch(actor, outcome) or (effect.every or 1) != 1:
         return None
-    is_stopped = rules.family == "panic" or "action" in rules.forbids
-    tone: Tone = "bad" if is_stopped else "good" if is_helpful(scenario, effect) else "warn"
-    name = effect_label(scenario, effect.name).upper()
-    notes = [" ".join(rules.notes.split())] if rules.notes else []
-    full = "; ".join([*(part[0] for part in parts), *notes])
-    short = "; ".join([part[1] for part in parts] or notes)
-    return Demand([Span(f"{name}: {full}", tone)], [Span(f"{name}: {short}", tone)])
+    stopper = checked_by(actor, rules)
+    if stopper:
+        text = _("stopped by {effect}").format(effect=effect_label(scenario, stopper.name))
+        return _Clause(text, text)
+    if outcome.is_resisted:
+        resists = _("resists {chance}").format(chance=percent(resist_chance(state, actor, outcome)))
+        return _Clause(f"{each_turn_text(scenario, outcome)}; {resists}", resists)
+    return _Clause(each_turn_text(scenario, outcome), outcome_text(scenario, outcome))
 
 
-class _Risk:
-    """The odds of the damage rolls that end this turn. They take milliseconds, so those of the last state are kept."""
+def _shake_off_clause(state: State, actor: Combatant, effect: Effect, rules: Condition) -> _Clause | None:
+    """Give the chance that an effect ends with this turn, if a roll can end it."""
+    if not rules.shake_off:
+        return None
+    chance = shake_off_chance(state, actor, effect)
+    if chance is None:
+        return None
+    full = f"{shake_off_text(rules.shake_off)}: {percent(chance)}"
+    return _Clause(full, _("ends {chance}").format(chance=percent(chance)))
 
-    _state: State | None = None
 
-    def spans(self, state: State, one: Combatant) -> list[Span]:
+def _effect_tone(state: State, effect: Effect, rules: Condition) -> Tone:
+    if rules.family == "panic" or "action" in rules.forbids:
+        return "bad"
+    if is_helpful(state.scenario, effect):
+        return "good"
+    return "warn"
+
+
+def _effect_reminder(state: State, actor: Combatant, effect: Effect) -> Reminder | None:
+    rules = state.rules_of(actor, effect)
+    clauses = [_Clause(text, text) for text in _bans(state, actor, effect, rules)]
+    for clause in (_each_turn_clause(state, actor, effect, rules), _shake_off_clause(state, actor, effect, rules)):
+        if clause is not None:
+            clauses.append(clause)
+    notes = []
+    if rules.notes:
+        notes.append(" ".join(rules.notes.split()))
+    if not (clauses or notes):
+        return None
+    tone = _effect_tone(state, effect, rules)
+    name = effect_label(state.scenario, effect.name).upper()
+    full = "; ".join([clause.full for clause in clauses] + notes)
+    short = "; ".join([clause.short for clause in clauses] or notes)
+    return Reminder([Span(f"{name}: {full}", tone)], [Span(f"{name}: {short}", tone)])
+
+
+class _EndOfTurnOdds:
+    """The odds of the damage rolls that end a turn. They take milliseconds, so those of the last state are kept."""
+
+    def __init__(self) -> None:
+        self._state: State | None = None
+        self._odds: Odds | None = None
+
+    def spans(self, state: State, actor: Combatant) -> list[Span]:
         if state is not self._state:
-            self._state, self._odds = state, None if refusal_of(state, Next()) else odds_of(state, Next())
-        if self._odds is None or one.id not in self._odds.outcomes:
+            self._odds = None if refusal_of(state, Next()) else odds_of(state, Next())
+            self._state = state
+        if self._odds is None or actor.id not in self._odds.outcomes:
             return []
-        chances = figures(self._odds.outcomes[one.id], None, state.scenario, self._odds.helpful)
+        chances = figures(self._odds.outcomes[actor.id], None, state.scenario, self._odds.helpful)
         return [Span("→ ", "dim"), *chances]
 
 
-_RISK = _Risk()
+_END_OF_TURN_ODDS = _EndOfTurnOdds()
 
 
-def demands(state: State, one: Combatant) -> list[Demand]:
-    if not one.standing:
-        return [_said(_("{status}: end the turn when you are ready.").format(status=label(one.status).upper()), "bad")]
-    found = [demand for effect in one.effects if (demand := _of_effect(state, one, effect))]
-    found.sort(key=lambda demand: demand.full[0].tone != "bad")
-    for reflex in one.holds:
+def _takes_damage_each_turn(state: State, actor: Combatant) -> bool:
+    outcomes = (state.rules_of(actor, effect).each_turn for effect in actor.effects)
+    return any(outcome and outcome.lethality is not None for outcome in outcomes)
+
+
+def reminders_for(state: State, actor: Combatant) -> list[Reminder]:
+    """List the reminders for the combatant whose turn it is. Effects that stop it from acting come first."""
+    if not actor.standing:
+        text = _("{status}: end the turn when you are ready.").format(status=label(actor.status).upper())
+        return [_plain_reminder(text, "bad")]
+    reminders = []
+    for effect in actor.effects:
+        reminder = _effect_reminder(state, actor, effect)
+        if reminder is not None:
+            reminders.append(reminder)
+    reminders.sort(key=lambda reminder: reminder.full[0].tone != "bad")
+    for reflex in actor.holds:
         text = _("Holding back {reflex}: rolls as the turn ends, holds {chance}.")
-        found.append(
-            _said(text.format(reflex=noun(label(reflex)), chance=percent(hold_chance(state, one, reflex))), "warn")
-        )
-    works = (state.rules_of(one, effect).each_turn for effect in one.effects)
-    if any(work and work.lethality is not None for work in works) and (risk := _RISK.spans(state, one)):
-        found.append(Demand(risk, risk))
-    if state.round == 1 and one.sheet.surprised and not one.actions:
-        found.append(_said(_("SURPRISED: no actions this turn."), "warn"))
-    return found
+        text = text.format(reflex=noun(label(reflex)), chance=percent(hold_chance(state, actor, reflex)))
+        reminders.append(_plain_reminder(text, "warn"))
+    if _takes_damage_each_turn(state, actor):
+        risk = _END_OF_TURN_ODDS.spans(state, actor)
+        if risk:
+            reminders.append(Reminder(risk, risk))
+    if state.round == 1 and actor.sheet.surprised and not actor.actions:
+        reminders.append(_plain_reminder(_("SURPRISED: no actions this turn."), "warn"))
+    return reminders

@@ -1,7 +1,7 @@
 """The tutorial's steps: what each says as the fight stands, and how it knows that it has been done.
 
-Being done is read off the journal, which keeps what was undone, so neither undo nor quitting loses a step.
-In a text, a field is a key: an action's id, with `_` for `-`, or a key of the open form.
+Whether a step is done is read from the journal, which keeps what was undone, so neither undo nor quitting loses a step.
+Most fields in a text stand for keys: an action's id, with `_` for `-`, or a key of the open form.
 """
 
 from collections.abc import Callable
@@ -10,12 +10,14 @@ from typing import NamedTuple
 from tracker.fight import commands as c
 from tracker.fight.agenda import CHOICE
 from tracker.fight.session_commands import Auto
-from tracker.fight.state import Combatant
+from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.session import Session
+from tracker.storage.settings import DiceMode
 from tracker.text.grammar import write
 from tracker.text.language.i18n import N_
 from tracker.ui.panels.pointing import listing
+from tracker.ui.router.mode import Mode
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.die_editor import DieEditor
 from tracker.ui.table.corrections.picker import CommandPicker
@@ -23,174 +25,202 @@ from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.cast import CastForm
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.dice import DicePrompt
-from tracker.ui.table.runner import Playing
 
-# The library's, in each language. The GM gives it, so that the scenario plays as it is written.
-_ABILITIES = ("stun", "оглушение")
+# The library's key for one ability, in each language. The GM gives it to the player in one of the steps, so that the
+# scenario by itself plays as it is written.
+_TAUGHT_ABILITY_KEYS = ("stun", "оглушение")
+
+
+class LessonScene(NamedTuple):
+    """All that the advice depends on."""
+
+    session: Session
+    # The state that the table shows.
+    state: State
+    mode: Mode | None
+    dice_mode: DiceMode
+    # Whether the next command is for a past or a future moment.
+    has_target: bool
 
 
 class Advice(NamedTuple):
+    """An untranslated text, with the values of those of its fields that are not keys."""
+
     text: str
-    # The fields that are no keys.
     values: tuple[tuple[str, str], ...] = ()
 
 
+Adviser = Callable[[LessonScene], Advice]
+
+
 class LessonStep(NamedTuple):
+    """One thing that the tutorial teaches."""
+
     name: str
     is_done: Callable[[Session], bool]
-    # With no form open.
-    advice: Callable[[Playing], Advice]
-    # What it says in the forms that it leads to.
-    within: tuple[tuple[type, Callable[[Playing], Advice]], ...] = ()
+    # What it says while no form is open.
+    advice: Adviser
+    # What it says in each kind of mode that it leads to.
+    advice_in_modes: tuple[tuple[type, Adviser], ...] = ()
 
 
-def _says(text: str) -> Callable[[Playing], Advice]:
-    return lambda _table: Advice(text)
+def _says(text: str) -> Adviser:
+    return lambda _scene: Advice(text)
 
 
-def _gave(*kinds: type[c.Command]) -> Callable[[Session], bool]:
+def _has_given(*kinds: type[c.Command]) -> Callable[[Session], bool]:
+    """Make a test of whether a command of one of these kinds has been played."""
     return lambda session: any(isinstance(entry.intent, kinds) for entry in session.entries if entry.kind != "agenda")
 
 
 def _has_undone(session: Session) -> bool:
-    """And gone on from there."""
+    """Tell whether the GM has undone something, and then gone on."""
     kinds = [entry.kind for entry in session.entries]
-    return "undo" in kinds and set(kinds[kinds.index("undo") :]) != {"undo"}
+    if "undo" not in kinds:
+        return False
+    return any(kind != "undo" for kind in kinds[kinds.index("undo") :])
 
 
-def _has_defended(session: Session) -> bool:
-    return _has_answered(session, is_choice=True)
-
-
-def _has_answered(session: Session, is_choice: bool = False) -> bool:
-    """Whether a command has asked for a die, or for a defence, and then been played."""
-    asking = {
-        pending.id
-        for entry in session.entries
-        for pending in (entry.agenda.waiting if entry.agenda else ())
-        if pending.question and (pending.question.kind == CHOICE) == is_choice
-    }
-    return any(entry.kind == "command" and entry.id in asking for entry in session.entries)
-
-
-def _side(table: Playing, of_players: bool) -> list[Combatant]:
-    return [one for one in listing(table.state) if table.state.belongs_to_player(one) == of_players]
-
-
-def _missing_side(table: Playing) -> Advice | None:
-    """Undo would be no help here: the same command would roll the same dice."""
-    for side in (_side(table, True), _side(table, False)):
-        if any(one.standing for one in side):
+def _has_answered(session: Session, is_defence: bool) -> bool:
+    """Tell whether a command has asked for a defence, or for a die, and then been played."""
+    asking_ids = set()
+    for entry in session.entries:
+        if not entry.agenda:
             continue
-        fallen = next((one for one in side if one.condition != "ready"), None)
+        for pending in entry.agenda.waiting:
+            if pending.question and (pending.question.kind == CHOICE) == is_defence:
+                asking_ids.add(pending.id)
+    return any(entry.kind == "command" and entry.id in asking_ids for entry in session.entries)
+
+
+def _players(state: State) -> list[Combatant]:
+    return [combatant for combatant in listing(state) if state.belongs_to_player(combatant)]
+
+
+def _enemies(state: State) -> list[Combatant]:
+    return [combatant for combatant in listing(state) if not state.belongs_to_player(combatant)]
+
+
+def _restore_side(state: State) -> Advice | None:
+    """Say how to bring back a side that has nobody standing. Undo would not do: a command would roll the same again."""
+    for side in (_players(state), _enemies(state)):
+        if any(combatant.standing for combatant in side):
+            continue
+        fallen = next((combatant for combatant in side if combatant.condition != "ready"), None)
         if not fallen:
             return Advice(N_("The lesson needs two sides. {undo} brings back whoever has gone, and {add} adds anyone."))
         text = N_("{name} is out, but the lesson needs two sides. You have the last word: press {place}, then {up}.")
-        return Advice(text, (("name", fallen.name), ("place", str(listing(table.state).index(fallen) + 1))))
+        place = listing(state).index(fallen) + 1
+        return Advice(text, (("name", fallen.name), ("place", str(place))))
     return None
 
 
-def _way_to(table: Playing, player: bool, deed: queries.Option | None = None) -> Advice | None:
-    """What must come first, unless it is the turn of a player, or a non-player, who can do this."""
-    state = table.state
-    missing = _missing_side(table)
-    if missing:
-        return missing
-    one = None if state.active is None else state[state.active]
-    if one is None or not one.standing or state.belongs_to_player(one) != player:
-        if not player:
-            return Advice(N_("This step needs a thug's turn. Press {next} until it comes."))
-        return Advice(N_("This step needs a player's turn. Press {next} until it comes."))
-    options = queries.options(state, one)
-    if deed is None or (deed in options and options[deed] is None):
+def _reach_turn(state: State, of_player: bool, option: queries.Option | None = None) -> Advice | None:
+    """Say how to reach the turn of a player, or of an enemy, who has this option. None if it has come."""
+    restoring = _restore_side(state)
+    if restoring:
+        return restoring
+    actor = None if state.active is None else state[state.active]
+    if actor is None or not actor.standing or state.belongs_to_player(actor) != of_player:
+        if of_player:
+            return Advice(N_("This step needs a player's turn. Press {next} until it comes."))
+        return Advice(N_("This step needs a thug's turn. Press {next} until it comes."))
+    objections = queries.options(state, actor)
+    if option is None or (option in objections and objections[option] is None):
         return None
-    return Advice(N_("{name} cannot do that this turn. {next} ends it."), (("name", one.name),))
+    return Advice(N_("{name} cannot do that this turn. {next} ends it."), (("name", actor.name),))
 
 
-def _attack(table: Playing) -> Advice:
+def _attack(scene: LessonScene) -> Advice:
     text = N_("The dots are actions: three a turn. Press {attack} to spend one on an attack.")
-    return _way_to(table, True, "attack") or Advice(text)
+    return _reach_turn(scene.state, of_player=True, option="attack") or Advice(text)
 
 
-def _undo(table: Playing) -> Advice:
-    if table.session.entries[-1].kind == "undo":
+def _undo(scene: LessonScene) -> Advice:
+    if scene.session.entries[-1].kind == "undo":
         return Advice(N_("Taken back, dice and all. Changed your mind? {redo} brings it back."))
     return Advice(N_("Any slip can be taken back, however long ago. Press {undo}."))
 
 
-def _correct(table: Playing) -> Advice:
-    if not any(played.entry.dice for played in table.steps):
+def _correct(scene: LessonScene) -> Advice:
+    if not any(played.entry.dice for played in scene.session.history.steps):
         text = N_("This step is about correcting a die, and none has been rolled. Press {attack} to attack.")
-        return _way_to(table, True, "attack") or Advice(text)
+        return _reach_turn(scene.state, of_player=True, option="attack") or Advice(text)
     return Advice(N_("Misread a die, even many turns ago? Press {correct} to pick a command in the log."))
 
 
-def _pick_die(table: Playing) -> Advice:
-    assert isinstance(table.mode, CommandPicker)
-    if table.steps[table.mode.step - 1].entry.dice:
+def _pick_die(scene: LessonScene) -> Advice:
+    assert isinstance(scene.mode, CommandPicker)
+    if scene.session.history.steps[scene.mode.step - 1].entry.dice:
         return Advice(N_("These are its dice. Press {one} to change the first."))
     return Advice(N_("This command rolled nothing. {left} and {right} go to those that did."))
 
 
-def _gift(table: Playing) -> tuple[tuple[str, str], ...]:
-    state = table.state
-    one = next(iter(_side(table, True)), state[0])
-    abilities = tuple(key for key in _ABILITIES if key in state.scenario.ability)[:1]
-    return ("name", one.name), ("line", write(c.Edit((one.id,), {"abilities": abilities}), state))
+def _grant_values(state: State) -> tuple[tuple[str, str], ...]:
+    """Return the player's name, and the line that grants the player an ability."""
+    player = next(iter(_players(state)), state[0])
+    abilities = tuple(key for key in _TAUGHT_ABILITY_KEYS if key in state.scenario.ability)[:1]
+    line = write(c.Edit((player.id,), {"abilities": abilities}), state)
+    return ("name", player.name), ("line", line)
 
 
-_TYPING = N_("Anything can be typed too. Give {name} a spell: press {command} and type {line}")
+def _grant_ability(state: State, text: str) -> Advice:
+    if not _players(state):
+        restoring = _restore_side(state)
+        if restoring:
+            return restoring
+    return Advice(text, _grant_values(state))
 
 
-def _command(table: Playing, text: str = _TYPING) -> Advice:
-    return (None if _side(table, True) else _missing_side(table)) or Advice(text, _gift(table))
+def _command(scene: LessonScene) -> Advice:
+    text = N_("Anything can be typed too. Give {name} a spell: press {command} and type {line}")
+    return _grant_ability(scene.state, text)
 
 
-def _type_gift(table: Playing) -> Advice:
-    return Advice(N_("Type {line} and press {enter}. {tab} completes a word."), _gift(table))
+def _type_grant(scene: LessonScene) -> Advice:
+    return Advice(N_("Type {line} and press {enter}. {tab} completes a word."), _grant_values(scene.state))
 
 
-def _ability(table: Playing) -> Advice:
-    if not any(one.sheet.abilities for one in _side(table, True)):
-        return _command(
-            table, N_("This step is about using an ability, and {name} has none. Press {command} and type {line}")
-        )
+def _ability(scene: LessonScene) -> Advice:
+    if not any(player.sheet.abilities for player in _players(scene.state)):
+        text = N_("This step is about using an ability, and {name} has none. Press {command} and type {line}")
+        return _grant_ability(scene.state, text)
     text = N_("Press {cast} for the abilities of whoever has the turn. Grenades work alike, on {throw}.")
-    return _way_to(table, True, "cast") or Advice(text)
+    return _reach_turn(scene.state, of_player=True, option="cast") or Advice(text)
 
 
-def _defence(table: Playing) -> Advice:
+def _defence(scene: LessonScene) -> Advice:
     text = N_("The enemy's turns are yours to play. Press {attack} to attack the player.")
-    return _way_to(table, False, "attack") or Advice(text)
+    return _reach_turn(scene.state, of_player=False, option="attack") or Advice(text)
 
 
-def _auto(table: Playing) -> Advice:
+def _auto(scene: LessonScene) -> Advice:
     text = N_("Enemies can play themselves: {auto} plays this turn, and {auto_all} every turn up to a player's.")
-    return _way_to(table, False) or Advice(text)
+    return _reach_turn(scene.state, of_player=False) or Advice(text)
 
 
-def _dice(table: Playing) -> Advice:
-    if table.app_state.settings.dice == "tracker":
+def _dice(scene: LessonScene) -> Advice:
+    if scene.dice_mode == "tracker":
         return Advice(N_("Players like to roll their own dice. Press {dice} to let them."))
     text = N_("Now the tracker asks for the players' dice. Attack again: press {attack}.")
-    return _way_to(table, True, "attack") or Advice(text)
+    return _reach_turn(scene.state, of_player=True, option="attack") or Advice(text)
 
 
-def _end(table: Playing) -> Advice:
-    if table.app_state.settings.dice != "tracker":
+def _end(scene: LessonScene) -> Advice:
+    if scene.dice_mode != "tracker":
         return Advice(N_("{end} ends the fight. Who rolls is kept for later fights, until {dice} changes it."))
     return Advice(N_("{end} ends the fight. Each command is saved as you give it, so {quit} is safe at any time."))
 
 
 _ODDS = N_("These odds are exact. A digit picks the target, {strikes} makes it a burst, and {enter} rolls.")
-_ROLL = ((AttackForm, _says(N_("Press {enter} to attack."))),)
+_IN_ATTACK_FORM = ((AttackForm, _says(N_("Press {enter} to attack."))),)
 STEPS = (
     LessonStep(
         "start",
-        _gave(c.Start),
+        _has_given(c.Start),
         _says(N_("One soldier meets two thugs. Do as these lines say; nothing can break. {start} starts the fight.")),
     ),
-    LessonStep("attack", _gave(c.Attack), _attack, ((AttackForm, _says(_ODDS)),)),
+    LessonStep("attack", _has_given(c.Attack), _attack, ((AttackForm, _says(_ODDS)),)),
     LessonStep(
         "log",
         lambda _session: False,
@@ -202,32 +232,32 @@ STEPS = (
         lambda session: any(entry.kind == "correction" for entry in session.entries),
         _correct,
         (
-            *_ROLL,
+            *_IN_ATTACK_FORM,
             (CommandPicker, _pick_die),
             (DieEditor, _says(N_("Type another face, from 1 to 20. You see what would change, and {enter} confirms."))),
         ),
     ),
-    LessonStep("command", _gave(c.Edit, c.Cast), _command, ((CommandLine, _type_gift),)),
+    LessonStep("command", _has_given(c.Edit, c.Cast), _command, ((CommandLine, _type_grant),)),
     LessonStep(
         "ability",
-        _gave(c.Cast),
+        _has_given(c.Cast),
         _ability,
         (
-            (CommandLine, _type_gift),
+            (CommandLine, _type_grant),
             (CastForm, _says(N_("One digit picks the ability and the next its target. {enter} uses it."))),
         ),
     ),
     LessonStep(
         "next",
-        _gave(c.Next),
+        _has_given(c.Next),
         _says(N_("A turn lasts until you end it, even with no actions left. Press {next}.")),
     ),
-    LessonStep("defence", _has_defended, _defence, _ROLL),
+    LessonStep("defence", lambda session: _has_answered(session, is_defence=True), _defence, _IN_ATTACK_FORM),
     LessonStep("auto", lambda session: any(isinstance(entry.intent, Auto) for entry in session.entries), _auto),
-    LessonStep("dice", _has_answered, _dice, _ROLL),
+    LessonStep("dice", lambda session: _has_answered(session, is_defence=False), _dice, _IN_ATTACK_FORM),
     LessonStep("end", lambda session: session.state.ended, _end),
 )
-_QUESTIONS = (
+_IN_PROMPTS = (
     (
         DefencePrompt,
         _says(N_("Players choose their own defence. Read out the risks; press a digit or {enter}.")),
@@ -239,15 +269,18 @@ _QUESTIONS = (
 )
 
 
-def advice_for(step: LessonStep | None, table: Playing) -> Advice:
-    """With no step, they have all been done."""
-    state = table.state
-    for kind, advice in (*_QUESTIONS, *(step.within if step else ())):
-        if isinstance(table.mode, kind):
-            return advice(table)
-    if table.mode is not None or table.errand is not None:
+def advice_for(step: LessonStep | None, scene: LessonScene) -> Advice:
+    """Choose what the lesson says now. `step` is None once every step has been done."""
+    state = scene.state
+    in_modes: list[tuple[type, Adviser]] = list(_IN_PROMPTS)
+    if step is not None:
+        in_modes += step.advice_in_modes
+    for kind, adviser in in_modes:
+        if isinstance(scene.mode, kind):
+            return adviser(scene)
+    if scene.mode is not None or scene.has_target:
         return Advice(N_("Try anything: the lesson will wait. {escape} closes this."))
-    if table.session.agenda.waiting:
+    if scene.session.agenda.waiting:
         return Advice(N_("A command is waiting for its answer. {answer} returns to it."))
     if step is None:
         return Advice(N_("That is all. {help} lists the keys, {summary} sums up, {home} leads to other fights."))
@@ -255,4 +288,4 @@ def advice_for(step: LessonStep | None, table: Playing) -> Advice:
         return Advice(N_("The fight is over, but the lesson is not. {undo} takes the ending back."))
     if not state.started and step is not STEPS[0]:
         return Advice(N_("This step needs a fight. {start} starts it."))
-    return step.advice(table)
+    return step.advice(scene)
