@@ -50,7 +50,9 @@ def fault_of(work, *arguments):
         ([], [EndTurnOffer]),
         ([CHECK], [DieOffer]),
         ([SHOT, CHECK], [DefenceOffer, DieOffer]),
-        (["next"], []),
+        # The turn of Ida's companion, and then of an enemy.
+        (["next"], [EndTurnOffer]),
+        (["next", "next"], []),
         (["end"], []),
     ],
 )
