@@ -1,0 +1,220 @@
+"""The action panel while no form is open: whose turn it is, what to remember in it, and what to press."""
+
+from tracker.fight.state import Combatant, State
+from tracker.rules import queries
+from tracker.session.autoplay import readied_players
+from tracker.session.gm_prompts import open_prompts
+from tracker.storage.saves.journal import Journal
+from tracker.text.describe.combatants import source_text
+from tracker.text.describe.situation import coming_lines
+from tracker.text.describe.statuses import action_pips
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import combatants_label
+from tracker.text.language.translation import translated
+from tracker.text.narration import narrate
+from tracker.text.render.spans import Span
+from tracker.ui.panels.events import news_lines
+from tracker.ui.panels.page import FightPage
+from tracker.ui.panels.pointing import listing
+from tracker.ui.router.links import RunAction, ToCombatant
+from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
+from tracker.ui.table.context import CommandTarget
+from tracker.ui.table.forms.autoplay import Foresight, choice_text, is_for_tactics
+from tracker.ui.table.forms.likely import fear_due
+from tracker.ui.table.prompts.agenda import agenda_blocks
+from tracker.ui.table.runner import CommandRunner
+from tracker.ui.table.turn.reminders import Reminder, reminders_for
+from tracker.ui.table.turn.suggestions import suggested_actions
+
+_FEWEST_SUGGESTION_ROWS = 1
+_MOST_COMING_EVENTS = 4
+# A window whose panel is lower than this has no log.
+_LOWEST_PANEL_WITH_LOG = 5
+
+
+def _fitted(reminders: list[Reminder], width: int, room: int) -> list[Row]:
+    """Fit reminders into `room` rows. From the last one back, they are first shortened, and then cut to a row."""
+    blocks = [wrap(reminder.full, width, hang=1) for reminder in reminders]
+    for must_cut in (False, True):
+        for place in reversed(range(len(reminders))):
+            excess = sum(map(len, blocks)) - room
+            if excess <= 0:
+                break
+            short = wrap(reminders[place].short, width, hang=1)
+            if must_cut:
+                short = cut(short, max(1, len(blocks[place]) - excess), width)
+            blocks[place] = short
+    return cut([row for block in blocks for row in block], room, width)
+
+
+def _actions_left_rows(state: State, actor: Combatant, width: int) -> list[Row]:
+    """Show how many actions are left, and who comes next."""
+    chips = []
+    if actor.standing:
+        count_text = _("actions left: {count}").format(count=actor.actions)
+        chips.append([*action_pips(actor), Span(f" {count_text}  ", "dim")])
+    next_up = []
+    following = queries.coming_next(state)
+    if following:
+        next_up.append(Span(_("next: {name}").format(name=following.name), "dim"))
+    return flow([*chips, next_up], width, gap=0)
+
+
+def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[str, list[Row]]:
+    """Return the panel's title, and the rows that say where the fight stands."""
+    if not state.started:
+        count_rows = prose(combatants_label(len(state.lineup())), width, "dim")
+        return _("Set-up"), [*_fitted(news, width, max(1, room - 1)), *count_rows]
+    if state.ended:
+        return _("The fight is over"), _fitted(news, width, max(1, room))
+    if state.active is None:
+        return _("It is nobody's turn."), _fitted(news, width, max(1, room))
+    actor = state[state.active]
+    last_rows = _actions_left_rows(state, actor, width)
+    reminders = reminders_for(state, actor)
+    # News gives way to reminders, since a note that is cut short is whole in the log.
+    news_room = room - len(last_rows) - min(len(reminders), room // 2)
+    news_rows = _fitted(news, width, max(1, news_room))
+    reminder_room = room - len(last_rows) - len(news_rows)
+    reminder_rows = _fitted(reminders, width, max(len(reminders), 1, reminder_room))
+    return _("Turn: {name}").format(name=actor.name), [*news_rows, *reminder_rows, *last_rows]
+
+
+class TurnPanel:
+    """Draws the action panel while no form or prompt is open."""
+
+    def __init__(self, page: FightPage, runner: CommandRunner, journal: Journal, foresight: Foresight) -> None:
+        self._page = page
+        self._runner = runner
+        self._session = runner.session
+        self._journal = journal
+        self._foresight = foresight
+
+    def view(self, width: int, height: int) -> View:
+        if self._runner.target is not None:
+            return self._target_view(self._runner.target, width, height)
+        page = self._page
+        state = page.state
+        rows = self._warning_rows(width)
+        calls = [*self._gm_call_rows(width), *self._readied_rows(width), *self._auto_rows(width)]
+        coming = coming_lines(state)
+        news = [Reminder(line, line) for line in news_lines(page.steps)]
+        status_room = height - len(rows) - len(calls) - bool(coming) - _FEWEST_SUGGESTION_ROWS
+        title, status = _status(state, news, width, status_room)
+        status += calls
+        if self._session.agenda.waiting:
+            rows += self._agenda_rows(width, height - len(rows) - 2)
+            rows += self._turn_after_queue_rows(width) or status
+            return View(self._with_suggestions(rows, width, height), title)
+        if height < _LOWEST_PANEL_WITH_LOG and page.steps and page.message is None and self._session.plan_due is None:
+            # With no log, this is the only place to see what the last command did.
+            return View(paragraph_rows(narrate(page.steps[-1]), width)[-height:], title)
+        rows += status
+        rows += self._agenda_rows(width, height - len(rows) - 3)
+        coming_room = max(1, min(_MOST_COMING_EVENTS, height - len(rows) - 4))
+        link = RunAction("trigger" if state.scenario.event else "notes")
+        rows += [Row(fit([line], width), link) for line in coming[:coming_room]]
+        return View(self._with_suggestions(rows, width, height), title)
+
+    def _target_view(self, target: CommandTarget, width: int, height: int) -> View:
+        if target.step is None:
+            text = _("The next command that you give is kept for that turn.")
+        else:
+            text = _("The next command that you give goes in here. This is the fight as it then stood.")
+        rows = [*self._page.message_rows(width), *prose(text, width, "accent")]
+        return View(self._with_suggestions(rows, width, height), target.title)
+
+    def _warning_rows(self, width: int) -> list[Row]:
+        """Show the page's message, with the keys that force a refused command and that rescue an unsaved fight."""
+        page = self._page
+        rows = page.message_rows(width)
+        if page.message is not None and page.message.tone in ("bad", "warn") and self._runner.refused is not None:
+            rows.append(Row(page.hint_for("force", _("do it anyway"))))
+        if self._journal.save_error:
+            rows += wrap(page.hint_for("save-as", _("The fight is not being saved. Save elsewhere"), "bad"), width)
+        return rows
+
+    def _gm_call_rows(self, width: int) -> list[Row]:
+        """Show the decisions that the last commands invite from the GM."""
+        page = self._page
+        rows = []
+        for prompt in open_prompts(page.steps):
+            rows += wrap(page.hint_for(prompt.action, translated(prompt.question), "warn"), width)
+        fear = fear_due(page.state, page.steps, len(page.steps))
+        if fear and fear.source:
+            text = _("{name}: roll for fear?").format(name=source_text(page.state, fear.source))
+            rows += wrap(page.hint_for("fear", text, "warn"), width)
+        return rows
+
+    def _readied_rows(self, width: int) -> list[Row]:
+        """In an enemy's turn, show the players who have an action readied, with the keys that use it."""
+        page = self._page
+        state = page.state
+        if not is_for_tactics(state):
+            return []
+        rows = []
+        for player in readied_players(state):
+            text = _("{name} has an action readied").format(name=player.name)
+            spans = [Span(page.key_for("attack") + " ", "key"), Span(text, "warn")]
+            if player.id == page.pinned:
+                rows.append(Row(fit(spans, width), RunAction("attack")))
+            else:
+                number = Span(f"{listing(state).index(player) + 1} ", "key")
+                rows.append(Row(fit([number, *spans], width), ToCombatant(player.id)))
+        return rows
+
+    def _auto_rows(self, width: int) -> list[Row]:
+        """Show what `auto` would do first: the plan that is due, or else the choice of tactics."""
+        page = self._page
+        state = page.state
+        if not is_for_tactics(state) or self._session.agenda.waiting:
+            return []
+        plan = self._session.plan_due
+        first = plan.line if plan else choice_text(state, self._foresight.choice(state))
+        auto = wrap(page.hint_for("auto", _("auto: {command}").format(command=first)), width, hang=3)
+        others = [page.hint_for("auto-all", _("all, up to a player")), page.hint_for("auto-at", _("targets"))]
+        return [*cut(auto, 2, width), *flow(others, width)[:1]]
+
+    def _agenda_rows(self, width: int, room: int) -> list[Row]:
+        """Show as much of what waits and is planned as there is room for, under the keys that take it up."""
+        page = self._page
+        agenda = self._session.agenda
+        plan = self._session.plan_due
+        rows = []
+        blocks = agenda_blocks(self._session, self._runner.asking, width, in_full=False)
+        if agenda.waiting:
+            keys = [page.hint_for("answer", _("answer"), "warn"), page.hint_for("cancel", _("cancel one"))]
+            rows += flow([[Span(_("Waiting:"), "warn")], *keys], width)
+        elif plan is not None:
+            rows += wrap(page.hint_for("run-plan", _("as planned: {command}").format(command=plan.line), "good"), width)
+            del blocks[agenda.plans.index(plan)]
+        for place, block in enumerate(blocks):
+            blocks_left = len(blocks) - place
+            needed = len(block)
+            if blocks_left > 1:
+                # A row is kept for the count of the rest.
+                needed += 1
+            if len(rows) + needed > room:
+                rows.append(Row(page.hint_for("cancel", _("and {count} more").format(count=blocks_left), "dim")))
+                break
+            rows += block
+        return rows
+
+    def _turn_after_queue_rows(self, width: int) -> list[Row]:
+        """Say whose turn it will be after what waits, if that is someone else and it is certain."""
+        now = self._page.state
+        later = self._runner.next_state
+        question = self._session.question
+        # Where initiative has yet to be rolled, whose turn follows is only a guess.
+        is_guess = later.order != now.order or (question is not None and question.kind == "initiative")
+        if is_guess or later.active is None or later.active == now.active:
+            return []
+        return prose(_("After these it is {name}'s turn.").format(name=later[later.active].name), width, "dim")
+
+    def _with_suggestions(self, rows: list[Row], width: int, height: int) -> list[Row]:
+        """Fill the rest of the panel with suggested keys, after a blank row if there is room for one."""
+        suggestions = suggested_actions(self._runner.next_state, self._page.steps)
+        key_rows = flow((self._page.hint_for(action_id, text) for action_id, text in suggestions), width)
+        if rows and len(rows) + len(key_rows) < height:
+            return [*rows, Row(), *key_rows]
+        return [*rows, *key_rows[: max(0, height - len(rows))]]
