@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.fight import schema
 from tracker.storage.scenario.json_schema import scenario_schema
 from tracker.text.grammar import VERBS
-from tracker.text.grammar.cursor import KEYWORDS, local_keyword
+from tracker.text.grammar.vocabulary.command_keywords import KEYWORDS, local_keyword
 from tracker.text.language.i18n import _, language, speaking, translate
 from tracker.ui.input.keys import key_label
 from tracker.ui.table.registry import ACTIONS

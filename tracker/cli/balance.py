@@ -59,7 +59,7 @@ def _write_values(path: Path, versions: "Versions", point: tuple[int, ...], dry_
     draft = Draft(path, keeps_unsaved=False)
     files = sorted(versions.apply(draft, point))
     if not dry_run:
-        draft.save()
+        draft.files.save()
     return files
 
 

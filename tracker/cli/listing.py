@@ -8,7 +8,8 @@ from tracker.fight.commands import Group
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Event, Scenario
 from tracker.fight.schema.references import effects_named
-from tracker.storage.scenario.reading import ROOT, library
+from tracker.storage.scenario.reading import library
+from tracker.storage.scenario.sections import ROOT
 from tracker.text.describe.definitions import definition_summary, house_rules, sheet_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import combatants_label

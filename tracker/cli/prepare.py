@@ -15,8 +15,8 @@ from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.disk.paths import free_name, typed_path
-from tracker.storage.scenario.reading import ROOT
 from tracker.storage.scenario.reading import library as read_library
+from tracker.storage.scenario.sections import ROOT
 from tracker.text.describe.definitions import sheet_summary
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.translation import local_word, translated
@@ -35,7 +35,7 @@ def new(file: Path | None) -> None:
         path = free_name(Path(), "encounter")
     else:
         path = typed_path(str(file))
-    Draft(path, starter_text(language()), keeps_unsaved=False).save()
+    Draft(path, starter_text(language()), keeps_unsaved=False).files.save()
     say(_('Wrote {path}. Edit it, then run: tracker play "{path}"').format(path=path))
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from tracker.fight.conditions import PANICS
 from tracker.fight.facts import body, deeds
 from tracker.fight.history import Played
+from tracker.fight.schema import readers
 from tracker.session import Session
 from tracker.text.language.i18n import N_, _
 from tracker.text.narration.steps import line_of
@@ -16,10 +17,10 @@ from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
 from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
+from tracker.ui.fields import NumberField
 from tracker.ui.panels.heading import fight_heading
 from tracker.ui.panels.page import VIEWING, FightPage
 from tracker.ui.panels.zones import ZoneAction
-from tracker.ui.router.fields import Number
 from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToStep
 from tracker.ui.router.rows import Row, View, fit, flow
@@ -122,7 +123,7 @@ class Replay(FightPage):
         self._speed_place = max(0, min(len(SPEEDS) - 1, self._speed_place + step))
 
     def ask_step(self) -> None:
-        step = Number("", _("command"), self.position, 0, len(self.steps))
+        step = NumberField(_("command"), self.position, readers.Number(0, len(self.steps)))
         self.open(FormMode(self, _("Go to a command"), [step], lambda: self.go_to_step(step.value or 0)))
 
     def play_on(self) -> None:

@@ -66,10 +66,10 @@ def test_a_number_is_picked_balanced_applied_and_undone(hands):
         assert "10% is out of reach" not in hands.screen
         found = int(re.search(r"Nearest to 10%: Bo: count = (\d)", hands.screen)[1])
         await hands.type("⏎")
-        assert (found > 2, len(draft.reading.scenario.combatant)) == (True, 1 + found)
+        assert (found > 2, len(draft.files.reading.scenario.combatant)) == (True, 1 + found)
         assert f"Applied: Bo: count = {found}" in hands.screen
         await hands.type("u")
-        assert draft.text == DUEL
+        assert draft.files.text == DUEL
 
     hands.run(scene)
 
@@ -83,8 +83,8 @@ def test_two_numbers_make_a_grid_and_any_cell_can_be_applied(hands):
         await results(hands)
         assert re.search(r"5 +6 .*\n.* 30 ›100% +100%.*\n.* 31 +100% +100%", hands.screen)
         await hands.type("↓→⏎")
-        assert "armour = 31  # a vest" in draft.text
-        assert draft.reading.scenario.weapon["axe"].lethality == 6
+        assert "armour = 31  # a vest" in draft.files.text
+        assert draft.files.reading.scenario.weapon["axe"].lethality == 6
 
     hands.run(scene)
 

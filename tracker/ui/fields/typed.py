@@ -7,7 +7,7 @@ from typing import Any, Self
 from tracker.errors import Malformed
 from tracker.fight.schema import readers
 from tracker.fight.spelling import normalise
-from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _
 from tracker.ui.fields.base import Field, ShowCondition, always
 

@@ -11,8 +11,8 @@ from tracker.fight.spelling import plain
 from tracker.text.language.i18n import _, language
 from tracker.text.language.inflection import is_provisional
 from tracker.text.render.spans import Paragraph, Span, Tone
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.links import ToStep
-from tracker.ui.router.lists import MenuItem
 from tracker.ui.router.rows import Extent, Row, View, paragraph_rows, scrolled, window
 
 _CACHED_STEPS = 200
@@ -181,19 +181,19 @@ class LogPanel:
             margin = blank_margin
         return rows
 
-    def search(self, steps: Sequence[Played], go_to: Callable[[int], None], query: str) -> list[MenuItem]:
+    def search(self, steps: Sequence[Played], go_to: Callable[[int], None], query: str) -> list[ChoiceItem]:
         """Find the lines that have this text, the latest first."""
         wanted = plain(query)
         if not wanted:
             return []
-        found: list[MenuItem] = []
+        found: list[ChoiceItem] = []
         for number in range(len(steps), 0, -1):
             played = steps[number - 1]
             if wanted in self._search_text(played):
                 round_note = [Span(" " + _("Round {round}").format(round=played.after.round), "dim")]
                 for paragraph in reversed(self._narrate(played)):
                     if wanted in plain(paragraph.text):
-                        found.append(MenuItem(paragraph.spans, partial(go_to, number), round_note))
+                        found.append(ChoiceItem(paragraph.spans, partial(go_to, number), round_note))
             if len(found) >= _MOST_SEARCH_RESULTS:
                 break
         return found

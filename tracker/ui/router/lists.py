@@ -1,10 +1,10 @@
 """Modes that show a list: a menu to search and choose from, pages to read, and a plain question."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
+from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints, Mode, ModeHost
@@ -16,21 +16,12 @@ SCROLL_KEYS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 _PAGER_SCROLL_KEYS = {**SCROLL_KEYS, "space": 10, "home": -9999, "end": 9999}
 
 
-class MenuItem(NamedTuple):
-    """A row of a menu, with what choosing it does."""
-
-    spans: Sequence[Span]
-    choose: Callable[[], object]
-    # Shown at the right end of the row.
-    aside: Sequence[Span] = ()
-
-
 class Menu(Mode):
     """Lists the items that `search` finds for the text typed so far, and lets the user choose one."""
 
     is_large = True
 
-    def __init__(self, host: ModeHost, title: str, search: Callable[[str], Sequence[MenuItem]]) -> None:
+    def __init__(self, host: ModeHost, title: str, search: Callable[[str], Sequence[ChoiceItem]]) -> None:
         super().__init__(host)
         self._title = title
         self._search = search

@@ -18,7 +18,7 @@ from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
 from tracker.storage.editing.parameters import Knob, knobs_of, words_of
 from tracker.storage.editing.variations import Axis, Versions, usual_range
-from tracker.storage.scenario.reading import ROOT
+from tracker.storage.scenario.sections import ROOT
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import local_word
@@ -50,9 +50,9 @@ class NumberPicker(PickerDialog):
     ) -> None:
         """The `axes` and the `aim` are those given with the first number, when this picks the second."""
         draft = request.draft
-        require_two_sides(state := opening_state(draft.valid_scenario()))
+        require_two_sides(state := opening_state(draft.files.valid_scenario()))
         party = players_side(state)
-        assert draft.reading is not None
+        assert draft.files.reading is not None
 
         def item(knob: Knob) -> ChoiceItem:
             def choose() -> None:
@@ -70,7 +70,7 @@ class NumberPicker(PickerDialog):
             sheet = knob.holder.thing
             return False, sheet.player or sheet.side == party, knob.name != request.who
 
-        knobs = sorted((knob for knob in knobs_of(draft.reading) if knob not in dict(axes)), key=place)
+        knobs = sorted((knob for knob in knobs_of(draft.files.reading) if knob not in dict(axes)), key=place)
         title = _("Against which second number?") if axes else _("Which number may change?")
         super().__init__(app_state, title, [item(knob) for knob in knobs])
 
@@ -83,7 +83,7 @@ class RangeForm(FormDialog):
         self._knob = knob
         self._axes = axes
         self._aim = aim
-        state = opening_state(request.draft.valid_scenario())
+        state = opening_state(request.draft.files.valid_scenario())
         usual = usual_range(knob)
         self._low = NumberField(_("lowest"), usual[0], knob.reader)
         self._high = NumberField(_("highest"), usual[-1], knob.reader)
@@ -103,7 +103,7 @@ class RangeForm(FormDialog):
             raise TrackerError(_("Fill in every number."))
         axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
         aim = self._aim or Search(self._side.value, win / 100)
-        versions = Versions(draft.read_varied, draft.valid_scenario(), axes)
+        versions = Versions(draft.files.read_varied, draft.files.valid_scenario(), axes)
         following = (
             NumberPicker(self.app_state, self._request, axes, aim)
             if self._has_second.value
@@ -204,7 +204,7 @@ class BalanceScreen(Dialog):
                 return
             draft = self._request.draft
             point = self.chosen
-            others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.own})
+            others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.files.own})
             self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point) + others))
 
         self.act(apply)

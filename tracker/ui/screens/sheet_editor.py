@@ -12,7 +12,7 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.rules.space import zone_named
-from tracker.text.grammar.assignments import EXISTING
+from tracker.text.grammar.key_values.sheet_reader import EXISTING
 from tracker.text.language.i18n import _
 from tracker.ui import requests
 from tracker.ui.app_state import AppState

@@ -8,7 +8,7 @@ from typing import Any
 from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.schema import keywords, readers
-from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word
 from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField

@@ -8,7 +8,7 @@ from tracker.storage.disk.paths import new_save_path
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui.app_state import AppState
-from tracker.ui.router.fields import Text
+from tracker.ui.fields import TextField
 from tracker.ui.router.form import FormMode
 from tracker.ui.router.lists import QuestionMode
 from tracker.ui.router.mode import ModeHost
@@ -38,7 +38,7 @@ class Saver:
 
     def save_elsewhere(self) -> None:
         """Open the form that moves the save."""
-        where = Text("", _("File or folder"), str(self.journal.path.resolve().parent))
+        where = TextField(_("File or folder"), str(self.journal.path.resolve().parent))
 
         def save() -> None:
             path = Path(where.value).expanduser()

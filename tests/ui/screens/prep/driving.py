@@ -43,7 +43,7 @@ def after(pressed, text=TWO, **settings):
 
     async def scene(hands):
         await hands.type(pressed + "s")
-        assert hands.top.message.tone == "good" and not hands.top.draft.is_dirty, hands.screen
+        assert hands.top.message.tone == "good" and not hands.top.draft.files.is_dirty, hands.screen
 
     preparing(text, **settings).run(scene)
     return read_scenario(MINE).scenario

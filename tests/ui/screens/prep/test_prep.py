@@ -99,7 +99,7 @@ def test_a_fault_is_shown_under_its_field_and_nothing_changes(keys, label, fault
         under = hands.under(label)
         assert "↑" in under and fault in under
         await hands.type("⎋")
-        assert not hands.top.draft.is_dirty
+        assert not hands.top.draft.files.is_dirty
 
     preparing().run(scene)
 

@@ -45,7 +45,7 @@ def test_a_removal_leaves_no_blank_sheet_elsewhere_and_is_refused_while_another_
 
     async def scene(hands):
         await hands.type("xx")
-        assert "other.toml: “Ann” is used by: trap" in hands.screen and not hands.top.draft.is_dirty
+        assert "other.toml: “Ann” is used by: trap" in hands.screen and not hands.top.draft.files.is_dirty
         OTHER.write_text(PLACED)
         await hands.type("xxs")
 

@@ -85,7 +85,7 @@ def entry_rows(draft: Draft, entry: DraftEntry, width: int) -> list[Row]:
     if section == "combatant" and (copies := copies_of(draft, entry)):
         state = opening_state(scenario)
         return sheet_rows(state, state[scenario.combatant.index(copies[0])], width)
-    if section == "combatant" or draft.faults or (thing := thing_of(scenario, section, entry.name)) is None:
+    if section == "combatant" or draft.files.faults or (thing := thing_of(scenario, section, entry.name)) is None:
         return prose(_("It is shown once the file has no faults."), width, "dim")
     if section == "zone":
         return _zone_rows(scenario, entry.name, width)

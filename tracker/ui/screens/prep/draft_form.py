@@ -65,22 +65,24 @@ class DraftForm(FormDialog):
         return self.own_fields.get(str(path[0]) if path else "") or self.table.field_at(path)
 
     def _is_here(self, fault: Fault) -> bool:
-        return fault.at[: len(self.path)] == self.path and Path(fault.file).resolve() == (self.file or self.draft.own)
+        return fault.at[: len(self.path)] == self.path and Path(fault.file).resolve() == (
+            self.file or self.draft.files.own
+        )
 
     def _placed(self, faults: Sequence[Fault]) -> dict[Field, str]:
         fields = ((self.field_at(each.at[len(self.path) :]), each) for each in reversed(faults) if self._is_here(each))
         return {field: translated(fault.message) for field, fault in fields if field in self.shown and field}
 
     def on_mount(self) -> None:
-        for field, message in self._placed(self.draft.faults).items():
+        for field, message in self._placed(self.draft.files.faults).items():
             field.fault = message
         self.change(lambda: None)
 
     def _trial(self) -> Reading | TrackerError:
-        entered = ([field.entered for field in self.fields], self.draft.reading)
+        entered = ([field.entered for field in self.fields], self.draft.files.reading)
         if self._tried is None or self._tried[0] != entered:
             try:
-                self._tried = entered, self.draft.trial(self.write)
+                self._tried = entered, self.draft.files.try_edits(self.write)
             except TrackerError as error:
                 self._tried = entered, error
         return self._tried[1]
@@ -93,7 +95,7 @@ class DraftForm(FormDialog):
 
     def submit(self) -> None:
         try:
-            with self.draft.together():
+            with self.draft.files.transaction():
                 self.write()
         except EditRefused as refused:
             placed = self._placed(refused.faults)

@@ -11,7 +11,7 @@ from tracker.session import Session
 from tracker.storage.editing.draft import DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import remove
-from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span
 from tracker.ui import requests
@@ -48,7 +48,7 @@ def _sheet(prep: Prep, entry: DraftEntry) -> tuple[Sheet, int]:
 
 
 def _change(prep: Prep, entry: DraftEntry, changes: dict[str, Any]) -> None:
-    with prep.draft.together():
+    with prep.draft.files.transaction():
         edit_sheet(prep.draft, entry, _sheet(prep, entry)[0], changes)
         bring_along(prep.draft, entry)
 
@@ -181,12 +181,12 @@ def edit_title(prep: Prep) -> None:
 
 
 def _undo(prep: Prep) -> None:
-    if not prep.draft.undo():
+    if not prep.draft.files.undo():
         prep.say(_("There is nothing to undo."))
 
 
 def _redo(prep: Prep) -> None:
-    if not prep.draft.redo():
+    if not prep.draft.files.redo():
         prep.say(_("There is nothing to redo."))
 
 
@@ -200,7 +200,7 @@ def _weigh(prep: Prep, is_aimed: bool) -> None:
 
 
 def _play(prep: Prep) -> None:
-    prep.draft.valid_scenario()
+    prep.draft.files.valid_scenario()
     # Saving may give it another file, to which the fight must write its party back.
     prep.depart(lambda: prep.app_state.ask(requests.PlayScenario(prep.scenario)))
 

@@ -13,7 +13,7 @@ from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.moving import bring_along
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.reading import library
-from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import capital
@@ -72,8 +72,8 @@ class EntryForm(DraftForm):
                 subject.name or (subject.source and unused_name(draft, section, subject.source)) or ""
             )
         self._first_name = self.name_field.entered
-        self.file_field = PickField(_("kept in"), {file: file.name for file in draft.files}, subject.file)
-        has_files = entry is None and len(draft.files) > 1 and section not in ("zone", "event")
+        self.file_field = PickField(_("kept in"), {file: file.name for file in draft.files.paths}, subject.file)
+        has_files = entry is None and len(draft.files.paths) > 1 and section not in ("zone", "event")
         rows = [self.name_field, *fields, *([self.file_field] if has_files else [])]
         super().__init__(prep, self._title(draft), rows, table, picking)
         self.own_fields = {"name": self.name_field} if section != "template" else {}

@@ -25,12 +25,12 @@ from tracker.ui.screens.prep.sections import last_scenario
 
 def _nearby(draft: Draft) -> dict[str, ListedScenario]:
     """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
-    folder = draft.path.parent
+    folder = draft.files.path.parent
     named = dict[str, ListedScenario]()
     for each in sorted(list_scenarios(language() == "ru", folder), key=lambda each: is_bundled(each.path)):
-        if each.path.resolve() != draft.own and each.kind != "original":
+        if each.path.resolve() != draft.files.own and each.kind != "original":
             named.setdefault(each.path.name if is_bundled(each.path) else relative_name(each.path, folder), each)
-    named.pop(draft.path.name, None)
+    named.pop(draft.files.path.name, None)
     return named
 
 
@@ -49,15 +49,15 @@ def _players(draft: Draft) -> list[str]:
 def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
     """With this table in it, or else the players."""
     draft = prep.draft
-    folder = prep.draft.path.parent
-    name = TextField(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files).name)
+    folder = prep.draft.files.path.parent
+    name = TextField(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files.paths).name)
     players = [] if entry else _players(draft)
     takes_players = FlagField(_("move the players into it"), bool(players))
 
     def make() -> str:
         if not name.entered:
             raise TrackerError(_("Fill in “{field}”.").format(field=name.label))
-        with draft.together():
+        with draft.files.transaction():
             file = draft.include_new(typed_path(str(folder / name.entered)))
             for who in players if takes_players.entered else ():
                 one = draft.entry_of("combatant", who)
@@ -74,22 +74,24 @@ def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
 
 
 def toggle_include(draft: Draft, name: str) -> None:
-    if name in draft.includes:
+    if name in draft.files.includes:
         drop_include(draft, name)
     else:
-        name = relative_name(ensure_own(_nearby(draft)[name].path, draft.path.parent), draft.path.parent)
-        draft.set(("include",), list(dict.fromkeys([*draft.includes, name])))
+        name = relative_name(ensure_own(_nearby(draft)[name].path, draft.files.path.parent), draft.files.path.parent)
+        draft.set(("include",), list(dict.fromkeys([*draft.files.includes, name])))
 
 
 def pick_include(prep: Prep) -> None:
     draft = prep.draft
     nearby = _nearby(prep.draft)
     items = [
-        _ticked(name, name in draft.includes, partial(toggle_include, draft, name))
-        for name in dict.fromkeys([*draft.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")])
+        _ticked(name, name in draft.files.includes, partial(toggle_include, draft, name))
+        for name in dict.fromkeys(
+            [*draft.files.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")]
+        )
     ]
     new = ChoiceItem([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
-    items.insert(len(draft.includes), new)
+    items.insert(len(draft.files.includes), new)
     prep.open_editor(PickerDialog(prep.app_state, _("Include a party or another file"), items))
 
 
@@ -97,7 +99,9 @@ def pick_file_for(prep: Prep, entry: DraftEntry) -> None:
     def move(file: Path) -> None:
         prep.choose(move_to(prep.draft, entry, file))
 
-    items = [ChoiceItem([Span(file.name)], partial(move, file)) for file in prep.draft.files if file != entry.file]
+    items = [
+        ChoiceItem([Span(file.name)], partial(move, file)) for file in prep.draft.files.paths if file != entry.file
+    ]
     items.append(ChoiceItem([Span(_("A new party file"), "strong")], partial(new_party_file, prep, entry)))
     prep.open_editor(PickerDialog(prep.app_state, _("Move {name} to").format(name=entry.name), items))
 
@@ -111,15 +115,15 @@ def _new_encounter(prep: Prep) -> None:
             raise TrackerError(_("Fill in “{field}”.").format(field=title.label))
         draft = prep.draft
         following = Draft(
-            free_name(draft.own.parent, slug(title.entered), unsaved_drafts()), empty_text(language()), language()
+            free_name(draft.files.own.parent, slug(title.entered), unsaved_drafts()), empty_text(language()), language()
         )
         following.update(
-            (), {"title": title.entered, "include": draft.includes or None, "rules": draft.get(("rules",))}
+            (), {"title": title.entered, "include": draft.files.includes or None, "rules": draft.get(("rules",))}
         )
-        following.save()
-        draft.set(("next",), following.path.name)
-        draft.save()
-        prep.app_state.ask(requests.Prepare(following.path))
+        following.files.save()
+        draft.set(("next",), following.files.path.name)
+        draft.files.save()
+        prep.app_state.ask(requests.Prepare(following.files.path))
 
     about = _("It includes the same files and has the same house rules. It opens now, and this one is saved.")
     prep.save(lambda: prep.open_editor(FormDialog(prep.app_state, _("The next encounter"), [title], make, about)))
@@ -128,7 +132,9 @@ def _new_encounter(prep: Prep) -> None:
 def pick_next(prep: Prep) -> None:
     draft = prep.draft
     now = prep.draft.get(("next",))
-    encounters = (name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.includes)
+    encounters = (
+        name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.files.includes
+    )
     names = dict.fromkeys([*filter(None, [now]), *encounters])
     items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]
     new = ChoiceItem(

@@ -44,7 +44,7 @@ def _notes_on(draft: Draft, entry: DraftEntry) -> list[str]:
     """A zone's neighbours are counted where they cannot all be named."""
     scenario = last_scenario(draft)
     name = name_of(draft, entry)
-    whole = "" if draft.faults else summary_of(scenario, entry.section, name)
+    whole = "" if draft.files.faults else summary_of(scenario, entry.section, name)
     if entry.section != "zone" or "↔" not in whole:
         return [whole]
     return [whole, f"{whole.partition('↔')[0]}↔ {len(thing_of(scenario, 'zone', name).next_to)}"]
@@ -63,7 +63,7 @@ def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
     else:
         count = []
         about = _notes_on(draft, entry)
-    is_faulty = draft.faults and draft.problems_under(entry.path, entry.file)
+    is_faulty = draft.files.faults and draft.files.problems_under(entry.path, entry.file)
     aside, *briefs = [[Span(_("has faults"), "bad")]] if is_faulty else [[Span(note, "dim")] for note in about]
     item = ChoiceItem(
         [Span(title), *count], partial(edits.edit, prep, entry), aside, entry.name, heading, briefs=briefs
@@ -80,7 +80,7 @@ def _settings(prep: Prep) -> Iterator[OutlineRow]:
     scenario = last_scenario(prep.draft)
     notes = (scenario.notes or "").splitlines()
     rules = house_rules(scenario.rules, changed_only=True)
-    included = [file.name for file in prep.draft.files[1:]]
+    included = [file.name for file in prep.draft.files.paths[1:]]
     following = [scenario.next] if scenario.next else []
     for title, edit, aside, lines, otherwise in (
         (_("Title and notes"), edits.edit_title, "", notes, _("This scenario has no notes.")),

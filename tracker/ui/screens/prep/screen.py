@@ -80,24 +80,24 @@ class PrepScreen(MainScreen):
         yield from (self._estimate, self._roster, self._sheet, self._file, self._offers, self.key_bar)
 
     def on_mount(self) -> None:
-        if self.draft.is_recovered:
+        if self.draft.files.is_recovered:
             self.say(_("These edits were never saved, and are recovered. Undo goes back to the saved file."), "warn")
-        elif self.draft.overtaken:
+        elif self.draft.files.conflicts:
             text = _("{files} changed after your unsaved edits. Undo puts the edits over that. Both are in {folder}.")
-            files = ", ".join(each.name for each in self.draft.overtaken)
+            files = ", ".join(each.name for each in self.draft.files.conflicts)
             self.say(text.format(files=files, folder=backups_folder()), "warn")
         self.redraw()
         self.set_interval(_SECONDS_BETWEEN_LOOKS, self._look_at_disk)
 
     @property
     def scenario(self) -> Scenario:
-        return self.draft.valid_scenario()
+        return self.draft.files.valid_scenario()
 
     @property
     def house_rules(self) -> HouseRules | None:
-        if not self.draft.reading:
+        if not self.draft.files.reading:
             return None
-        return self.draft.reading.scenario.rules
+        return self.draft.files.reading.scenario.rules
 
     @property
     def _line(self) -> OutlineRow:
@@ -143,20 +143,20 @@ class PrepScreen(MainScreen):
         self.action_run("edit")
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self.draft.is_new or is_bundled(self.draft.path):
+        if self.draft.files.is_new or is_bundled(self.draft.files.path):
             self.save_as(then)
         else:
-            self._write(self.draft.path, then)
+            self._write(self.draft.files.path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         draft = self.draft
-        folder = draft.path.parent if draft.includes else scenarios_folder()
-        stem = slug(draft.title)
-        if is_bundled(draft.path):
+        folder = draft.files.path.parent if draft.files.includes else scenarios_folder()
+        stem = slug(draft.files.title)
+        if is_bundled(draft.files.path):
             # Under its own name, the encounter before it leads to the copy.
-            folder = own_copy(draft.path).parent
-            stem = draft.path.stem
-        file = TextField(_("File")).suggest(str(free_name(folder, stem, draft.files[1:])))
+            folder = own_copy(draft.files.path).parent
+            stem = draft.files.path.stem
+        file = TextField(_("File")).suggest(str(free_name(folder, stem, draft.files.paths[1:])))
 
         def write() -> None:
             # A bare name stays in the folder that was offered.
@@ -174,12 +174,12 @@ class PrepScreen(MainScreen):
         then()
 
     def depart(self, go: Callable[[], object]) -> None:
-        if not self.draft.is_dirty:
+        if not self.draft.files.is_dirty:
             go()
             return
 
         def discard() -> None:
-            self.draft.discard()
+            self.draft.files.discard()
             go()
 
         answers = [
@@ -191,13 +191,13 @@ class PrepScreen(MainScreen):
 
     @property
     def _texts(self) -> dict[Path, str]:
-        return {file: self.draft.text_of(file) for file in self.draft.files}
+        return {file: self.draft.files.text_of(file) for file in self.draft.files.paths}
 
     def _look_at_disk(self) -> None:
-        had_edits = self.draft.is_dirty
+        had_edits = self.draft.files.is_dirty
         texts = self._texts
         try:
-            if not self.draft.reload_if_changed():
+            if not self.draft.files.reload_if_changed():
                 return
         except TrackerError as error:
             self.say(translated(error), "bad")
@@ -213,7 +213,7 @@ class PrepScreen(MainScreen):
         """The cursor stays on the table that it was on, wherever that has gone."""
         place = self._roster.place
         was = wanted or (self.chosen if self._lines else None)
-        if self._listed != (listed := (self._texts, self.draft.faults, language())):
+        if self._listed != (listed := (self._texts, self.draft.files.faults, language())):
             self._listed, self._lines = listed, outline_of(self)
             self._roster.show([line.item for line in self._lines], place)
         names = [line.entry and (line.entry.section, line.entry.name) for line in self._lines]
@@ -227,13 +227,13 @@ class PrepScreen(MainScreen):
     @property
     def _shown_file(self) -> Path:
         """The chosen table's, or else the first with a fault."""
-        faulty = [Path(fault.file).resolve() for fault in self.draft.faults]
-        file = self.chosen.file if self.chosen else self.draft.own
+        faulty = [Path(fault.file).resolve() for fault in self.draft.files.faults]
+        file = self.chosen.file if self.chosen else self.draft.files.own
         return faulty[0] if faulty and file not in faulty else file
 
     def redraw(self) -> None:
         self._list()
-        self._estimate.show(None if self.draft.faults else last_scenario(self.draft))
+        self._estimate.show(None if self.draft.files.faults else last_scenario(self.draft))
         titles = {
             self._roster: combatants_label(len(last_scenario(self.draft).combatant)),
             self._sheet: self._line.title,
@@ -253,8 +253,8 @@ class PrepScreen(MainScreen):
         draft = self.draft
         entry = self.chosen
         file = self._shown_file
-        own = [each.line or 1 for each in draft.faults if Path(each.file).resolve() == file]
-        document = document_of(draft.text_of(file))
+        own = [each.line or 1 for each in draft.files.faults if Path(each.file).resolve() == file]
+        document = document_of(draft.files.text_of(file))
         line = document.lines.get(written_path(document.data, entry.path), 1) if entry and entry.file == file else 1
         wanted = (max(1, own[0] - 2) if own else line, file, self._file.virtual_size)
         if wanted != self._followed:
@@ -262,16 +262,16 @@ class PrepScreen(MainScreen):
             self._file.scroll_to(y=next((y for y, row in enumerate(self._file.rows) if row.link == wanted[0]), 0))
 
     def _top_rows(self, width: int) -> list[Row]:
-        is_saved = not (self.draft.is_dirty or self.draft.is_new)
+        is_saved = not (self.draft.files.is_dirty or self.draft.files.is_new)
         status = Span(_("saved"), "good") if is_saved else Span(_("not saved"), "warn", self.save)
-        title = [Span(self.draft.title, "strong"), Span(" · ", "dim"), Span(_("Preparing"), "accent")]
+        title = [Span(self.draft.files.title, "strong"), Span(" · ", "dim"), Span(_("Preparing"), "accent")]
         return [Row(spread(title, [status], width))]
 
     def _offer_rows(self, width: int) -> list[Row]:
         rows = self.message_rows(width)
-        if not rows and (first := next(iter(self.draft.problems), None)):
+        if not rows and (first := next(iter(self.draft.files.problems), None)):
             text = f"{Path(first.file).name}:{first.line or 1}: {translated(first.message)}"
-            rows = prose(text, width, "bad" if self.draft.faults else "warn")
+            rows = prose(text, width, "bad" if self.draft.files.faults else "warn")
         section = self.chosen.section if self.chosen else None
         offers = (
             ("add-group", _("add"), True),
@@ -300,11 +300,11 @@ class PrepScreen(MainScreen):
         draft = self.draft
         file = self._shown_file
         rows = []
-        own = [each for each in draft.problems if Path(each.file).resolve() == file]
-        for number, line in enumerate(draft.text_of(file).split("\n"), start=1):
+        own = [each for each in draft.files.problems if Path(each.file).resolve() == file]
+        for number, line in enumerate(draft.files.text_of(file).split("\n"), start=1):
             start = line.lstrip()[:1]
             text = Span(line, "dim" if start == "#" else "accent" if start == "[" else "plain")
             rows.append(Row(fit([Span(f"{number:>3} ", "dim"), text], width), number))
             for problem in (each for each in own if each.line == number):
-                rows += prose(f"↑ {translated(problem.message)}", width, "bad" if draft.faults else "warn", 4)
+                rows += prose(f"↑ {translated(problem.message)}", width, "bad" if draft.files.faults else "warn", 4)
         return rows

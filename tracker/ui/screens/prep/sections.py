@@ -15,7 +15,8 @@ from tracker.fight.schema.references import STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.editing.draft import Draft, DraftEntry
-from tracker.storage.scenario.reading import DEFINITIONS, ROOT, library
+from tracker.storage.scenario.reading import library
+from tracker.storage.scenario.sections import DEFINITIONS, ROOT
 from tracker.text.language.i18n import N_, language
 from tracker.text.language.labels import gear_label
 from tracker.text.language.translation import local_word
@@ -57,9 +58,9 @@ def section_word(section: str) -> str:
 
 def last_scenario(draft: Draft) -> Scenario:
     """As it was when it last had no faults."""
-    if draft.reading:
-        return draft.reading.scenario
-    return Scenario(draft.title)
+    if draft.files.reading:
+        return draft.files.reading.scenario
+    return Scenario(draft.files.title)
 
 
 def with_library(scenario: Scenario) -> Scenario:
@@ -95,7 +96,7 @@ def thing_of(scenario: Scenario, section: str, name: str) -> Any:
 
 def name_of(draft: Draft, entry: DraftEntry) -> str:
     """An event that has none is called by its place."""
-    if entry.name or entry.section != "event" or draft.faults:
+    if entry.name or entry.section != "event" or draft.files.faults:
         return entry.name
     return last_scenario(draft).event[draft.entries("event").index(entry)].name
 

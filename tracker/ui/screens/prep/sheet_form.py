@@ -17,7 +17,7 @@ from tracker.storage.editing.uses import override_of
 from tracker.storage.scenario.assembly import PLACING
 from tracker.storage.scenario.build_definitions import find_zone
 from tracker.storage.scenario.reading import library
-from tracker.text.grammar.cursor import read_value
+from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
@@ -45,7 +45,7 @@ def sheet_of(draft: Draft, section: str, name: str, written: Mapping[str, Any]) 
     entry = draft.entry_of(section, name)
     copies = copies_of(draft, entry) if entry and section == "combatant" else []
     known = next(iter(copies), None) if section == "combatant" else thing_of(scenario, section, name)
-    if known is None or (draft.faults and entry):
+    if known is None or (draft.files.faults and entry):
         base = thing_of(scenario, "template", written.get("template", "")) or Sheet()
         known = schema.overlay(base, {key: each for key, each in written.items() if key not in ("template", "count")})
     return known, len(copies) or written.get("count", 1)
@@ -135,7 +135,7 @@ def usual_side(draft: Draft, is_player: bool, near: Sheet | None = None) -> str:
 
 def linked(draft: Draft, key: str, value: Any) -> Any:
     """Checks what a sheet's value refers to. Raises Invalid."""
-    if draft.faults:
+    if draft.files.faults:
         return value
     scenario = with_library(last_scenario(draft))
     if key == "zone" and scenario.zone:

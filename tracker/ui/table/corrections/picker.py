@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Literal
 
+from tracker.fight.schema import readers
 from tracker.text.language.i18n import _
 from tracker.text.narration.steps import line_of
 from tracker.text.render.spans import Span
+from tracker.ui.fields import NumberField
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import FightMode, Spotlight
-from tracker.ui.router.fields import Number
 from tracker.ui.router.form import FormMode
 from tracker.ui.router.links import Link, ToItem, ToStep
 from tracker.ui.router.lists import SCROLL_KEYS
@@ -51,7 +52,7 @@ class CommandPicker(FightMode):
             step += direction
 
     def _ask_number(self) -> None:
-        number = Number("", _("command"), self.step, 1, len(self._steps))
+        number = NumberField(_("command"), self.step, readers.Number(1, len(self._steps)))
 
         def go() -> None:
             self._go_to(number.value or self.step)

@@ -15,7 +15,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.wounds import worst_wound
 from tracker.text.describe.combatants import wound_text
 from tracker.text.grammar import VERBS, quoted, write
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_label, label
 from tracker.text.render.spans import capital

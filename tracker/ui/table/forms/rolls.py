@@ -12,7 +12,7 @@ from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.text.describe.combatants import source_text
 from tracker.text.grammar import VERBS
-from tracker.text.grammar.line import Line
+from tracker.text.grammar.reading.line import Line
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.ui.fields import FlagField, NumberField, Option, PickField, ShowCondition, TextField, always
