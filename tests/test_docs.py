@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.reference import DOCS, in_step
+from tools.reference import DOCS, regenerated_text
 from tracker.fight.objections import OBJECTIONS
 from tracker.fight.schema import RULES
 from tracker.storage.scenario.reading import read_scenario
@@ -27,7 +27,7 @@ def leads_somewhere(page, link):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_its_tables_follow_the_code_its_links_lead_somewhere_and_its_examples_read(page):
     text = page.read_text("utf-8")
-    assert in_step(page) == text, "run: make reference"
+    assert regenerated_text(page) == text, "run: make reference"
     assert [link for link in re.findall(r"\]\(([^):]+)\)", text) if not leads_somewhere(page, link)] == []
     for party in ("party.toml", "отряд.toml"):
         Path(party).touch()

@@ -48,7 +48,7 @@ def _template_messages(path):
         yield texts
 
 
-def russian(path=PO):
+def read_russian(path=PO):
     """Read a Russian catalogue from its .po file."""
     with path.open("rb") as file:
         return read_po(file, locale="ru")
@@ -71,7 +71,7 @@ def update(additions=()):
 
     `additions` maps messages to new translations.
     """
-    old = russian()
+    old = read_russian()
     additions = dict(additions)
     new = Catalog(
         "ru",
@@ -93,11 +93,11 @@ def update(additions=()):
         entry.flags.clear()
     with PO.open("wb") as file:
         write_po(file, new, width=0, no_location=True)
-    MO.write_bytes(compiled(russian()))
+    MO.write_bytes(compiled(read_russian()))
     return untranslated(new)
 
 
 if __name__ == "__main__":
-    CLICK_PO.with_suffix(".mo").write_bytes(compiled(russian(CLICK_PO)))
+    CLICK_PO.with_suffix(".mo").write_bytes(compiled(read_russian(CLICK_PO)))
     for missing in update():
         print(f"untranslated: {missing}")

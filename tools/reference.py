@@ -121,7 +121,7 @@ def _regenerate_part(match):
     return f"<!-- {name} -->\n{GENERATORS[name]()}\n<!-- end -->"
 
 
-def in_step(page):
+def regenerated_text(page):
     """Return a page's text with each part between `<!-- name -->` and `<!-- end -->` generated again."""
     with speaking(language_of(page)):
         text = page.read_text("utf-8")
@@ -132,4 +132,4 @@ if __name__ == "__main__":
     schema_text = json.dumps(scenario_schema(), ensure_ascii=False, separators=(",", ":"))
     SCHEMA.write_text(schema_text + "\n", "utf-8")
     for page in DOCS.glob("*.md"):
-        page.write_text(in_step(page), "utf-8")
+        page.write_text(regenerated_text(page), "utf-8")

@@ -92,13 +92,13 @@ def test_a_target_is_asked_just_when_the_rules_would_take_an_active_defence_of_i
             for one in state.everyone():
                 attack = c.Attack((one.id,), key)
                 if not allowed(state, attack) or queries.is_sheltered(one, weapon, flank=False):
-                    assert queries.choosers(state, attack) == []
+                    assert queries.defenders_to_ask(state, attack) == []
                 elif one.id != state.active:
                     choices = queries.defence_choices(state, one, weapon)
                     taken = [allowed(state, c.Attack((one.id,), key, defences={one.id: each})) for each in choices]
                     assert taken == [queries.defence_objection(state, one, each, weapon) is None for each in choices]
                     is_asked = one.sheet.defence_policy == "ask" and any(taken[:3])
-                    assert queries.choosers(state, attack) == [one.id] * is_asked
+                    assert queries.defenders_to_ask(state, attack) == [one.id] * is_asked
 
 
 @pytest.mark.parametrize("seed", range(20))

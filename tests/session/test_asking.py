@@ -5,7 +5,7 @@ import pytest
 from tests.support import Fight
 from tracker.fight.session_commands import Answer
 from tracker.session.asking import AskingPolicy, Attendance
-from tracker.storage.saves.links import TABLE, Links
+from tracker.storage.saves.links import TABLE_SEAT, Links
 
 IDA = "0"
 SHOT = "attack Ida with gun by Rolf force"
@@ -13,7 +13,7 @@ LEFT_TO_THE_TRACKER = Answer(dice=(None,))
 
 
 def policy_for(fight, dice_mode="tracker", opened=(), **switches):
-    links = Links(**{"tokens": {TABLE: "t", IDA: "i"}, "opened": set(opened), "is_serving": True, **switches})
+    links = Links(**{"tokens": {TABLE_SEAT: "t", IDA: "i"}, "opened": set(opened), "is_serving": True, **switches})
     policy = AskingPolicy(fight.session, links, lambda: dice_mode)
     policy.attendance = Attendance(links)
     return policy
@@ -29,7 +29,7 @@ def waiting_on(line, ask="players", script="start"):
     ("dice_mode", "links", "ask"),
     [
         ("tracker", {}, "defences"),
-        ("tracker", {"opened": [TABLE]}, "defences"),
+        ("tracker", {"opened": [TABLE_SEAT]}, "defences"),
         ("tracker", {"opened": [IDA]}, "players"),
         ("tracker", {"opened": [IDA], "takes_answers": False}, "defences"),
         ("tracker", {"opened": [IDA], "is_serving": False}, "defences"),
@@ -61,7 +61,7 @@ def test_a_hidden_players_question_stays_with_the_gm():
 
 def test_attendance_counts_players_and_knows_a_first_visit():
     attendance = policy_for(Fight()).attendance
-    assert [attendance.connect(seat) for seat in (IDA, IDA, TABLE)] == [True, False, True]
+    assert [attendance.connect(seat) for seat in (IDA, IDA, TABLE_SEAT)] == [True, False, True]
     attendance.disconnect(IDA)
     assert attendance.connected_players == 1
 

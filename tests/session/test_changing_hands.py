@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import CAST, Fight, tracker
-from tracker.session import ChangesHands, Session
+from tracker.session import ActorWouldChange, Session
 from tracker.storage.saves.save_file import read_save
 from tracker.text.exports.documents import export
 
@@ -33,7 +33,7 @@ def story(session):
     [(ROLF_LIVES, 1, ("Rolf", "Nell"), False), (ROLF_DIES, 20, ("Nell", "Rolf"), True)],
 )
 def test_a_command_that_would_be_anothers_is_raised(script, face, names, can_pass):
-    with pytest.raises(ChangesHands) as raised:
+    with pytest.raises(ActorWouldChange) as raised:
         corrected(script, face, {})
     assert (raised.value.step, raised.value.handover[2:], "pass" in raised.value.choices) == (5, names, can_pass)
 
@@ -61,7 +61,7 @@ def test_a_turn_that_is_kept_keeps_its_dice():
 def test_one_choice_can_settle_the_later_turns_too(script, face, choice):
     assert corrected(script, face, {5: f"{choice}-all"}).state.active == Fight(script).state.active
     Path("a.toml").unlink()
-    with pytest.raises(ChangesHands) as raised:
+    with pytest.raises(ActorWouldChange) as raised:
         corrected(script, face, {5: choice})
     assert raised.value.step > 9
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import Fight
-from tracker.session import ChangesHands
+from tracker.session import ActorWouldChange
 
 # Gnat is down, so command 4 ends Rolf's turn, 5 ends Nell's, and 10 is Rolf's move in round 2.
 SCRIPT = "start; down Gnat; next; next; next; next; next; up Rolf; next; move"
@@ -11,7 +11,7 @@ SCRIPT = "start; down Gnat; next; next; next; next; next; up Rolf; next; move"
 
 def question_after(turns):
     session = Fight(SCRIPT).session
-    with pytest.raises(ChangesHands) as raised:
+    with pytest.raises(ActorWouldChange) as raised:
         session.submit(session.read("correct 2 down Rolf").command, turns=turns)
     return raised.value
 

@@ -10,7 +10,7 @@ import aiohttp
 
 from tests.ui.driving import Hands
 from tracker.session.seats import seats
-from tracker.storage.saves.links import TABLE
+from tracker.storage.saves.links import TABLE_SEAT
 
 
 class Phone:
@@ -69,7 +69,7 @@ class Evening(Hands):
         return next(seat for seat, one in seats(self.page.session.history).items() if one.name == name)
 
     def link(self, name=None):
-        return Phone(self, self.page.phones.hosting.link_for(TABLE if name is None else self.seat(name)))
+        return Phone(self, self.page.phones.hosting.link_for(TABLE_SEAT if name is None else self.seat(name)))
 
     async def phone(self, name=None):
         return await self.link(name).connect()

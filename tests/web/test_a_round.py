@@ -11,7 +11,7 @@ from tests.web.pages import fits, is_in_sight
 from tracker.session import Session
 from tracker.session.seats import player_of
 from tracker.storage.disk.paths import bundled_folder
-from tracker.storage.saves.index import Follower
+from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import Links, links_file, save_links
 from tracker.storage.scenario.reading import read_scenario
 
@@ -29,7 +29,7 @@ def link_of(gm, key, name):
 
 class Game:
     def __init__(self, gm, pages):
-        self.gm, self.pages, self._follower, self.taps = gm, pages, Follower(SAVE), []
+        self.gm, self.pages, self._follower, self.taps = gm, pages, SaveFollower(SAVE), []
 
     @property
     def history(self):

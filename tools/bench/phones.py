@@ -14,7 +14,7 @@ from tests.support import PROGRAM, scenario_of
 from tools.bench.fights import scenario_text
 from tools.bench.screens import BASELINE, key_time, p95, settle, started
 from tracker.session import Session
-from tracker.storage.saves.links import TABLE, Links, links_file, load_links, save_links
+from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_links, save_links
 
 PHONES = 10
 LONGEST_WAIT = 0.2
@@ -60,7 +60,7 @@ def connected(links):
         return aiohttp.ClientSession()
 
     client = run(new_client()).result()
-    tokens = [token for seat, token in links.tokens.items() if seat != TABLE]
+    tokens = [token for seat, token in links.tokens.items() if seat != TABLE_SEAT]
     phones = [
         Phone(client, f"http://127.0.0.1:{links.port}/{token}/", ("en", "ru")[number % 2])
         for number, token in enumerate(tokens)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tracker.fight import commands as c
-from tracker.fight.groups import is_in
+from tracker.fight.groups import is_in_group
 from tracker.fight.scenario import Event
-from tracker.fight.state import Combatant, State, recruit
+from tracker.fight.state import Combatant, State, new_combatant
 from tracker.rules.events import next_round_of
 
 
@@ -17,7 +17,7 @@ def _subjects(state: State, command: c.Enter | c.Edit | c.SetCondition) -> list[
 
 def _matches(part: int | c.Group, combatant: Combatant) -> bool:
     if isinstance(part, c.Group):
-        return is_in(part, combatant)
+        return is_in_group(part, combatant)
     return part == combatant.id
 
 
@@ -26,7 +26,7 @@ def _team_of_added(state: State, command: c.Add) -> str:
     owner = command.owner
     if owner is not None and owner < len(state.roster) and command.sheet.side is None:
         return state.team(state[owner])
-    return state.team(recruit(state.scenario, command.sheet, 0, None))
+    return state.team(new_combatant(state.scenario, command.sheet, 0, None))
 
 
 def _teams_brought_by(state: State, event: Event, seen: set[str]) -> Iterator[str]:

@@ -17,11 +17,11 @@ from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect, worst_of_each
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
-from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
+from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow
 from tracker.fight.history import History, Played
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import State
-from tracker.rules.outcomes import is_untouched
+from tracker.rules.outcomes import is_mentally_immune
 
 
 def own_facts(facts: Sequence[Fact]) -> list[Fact]:
@@ -40,7 +40,7 @@ def targets_hit(before: State, facts: Sequence[Fact]) -> set[int]:
     spared: set[int | None] = {fact.who for fact in facts if isinstance(fact, deeds.Sheltered)}
     spared |= {roll.who for roll in rolls if roll.kind == "resist" and roll.success}
     ability = before.scenario.ability[use.ability]
-    return {who for who in use.targets if who not in spared and not is_untouched(before, before[who], ability)}
+    return {who for who in use.targets if who not in spared and not is_mentally_immune(before, before[who], ability)}
 
 
 def actual_outcomes(before: State, facts: Sequence[Fact], odds: Odds) -> dict[int, str]:
@@ -123,7 +123,7 @@ class Summary:
         # A successful counter makes the damage roll the defender's hit.
         counterer = None
         is_wait = bool(facts) and isinstance(facts[0], flow.TimePassed)
-        for fact, state in scenes_of(played.before, facts):
+        for fact, state in facts_with_states(played.before, facts):
             match fact:
                 case deeds.Attacked() | deeds.Threw():
                     attacker = fact.who

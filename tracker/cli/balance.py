@@ -20,7 +20,7 @@ from tracker.text.language.translation import translated
 if TYPE_CHECKING:
     from tracker.analysis.simulation.balance import Finding, Search
     from tracker.analysis.simulation.runs import Run
-    from tracker.storage.editing.variations import Versions
+    from tracker.storage.editing.variations import ScenarioVersions
 
 
 def _side_named(state: State, typed: str | None) -> str:
@@ -49,7 +49,7 @@ def _percentage(_context: click.Context, _parameter: click.Parameter, typed: str
     return number
 
 
-def _write_values(path: Path, versions: "Versions", point: tuple[int, ...], dry_run: bool) -> list[Path]:
+def _write_values(path: Path, versions: "ScenarioVersions", point: tuple[int, ...], dry_run: bool) -> list[Path]:
     """Write one version's values into the scenario, and list the files that this changes."""
     from tracker.storage.editing.draft import Draft
 

@@ -25,7 +25,7 @@ from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
 from tracker.storage.scenario.reading import read_scenario
-from tracker.text.describe.chances import bar, figures, percent
+from tracker.text.describe.chances import chance_bar, chance_figures, percent
 from tracker.text.grammar import parse
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
@@ -104,9 +104,9 @@ def _odds_text(state: State, odds: Odds) -> str:
             heading.append(f"{_('hit')} {percent(odds.hit[who])}")
         if who in odds.precise:
             heading.append(f"{_('on the spot')} {percent(odds.precise[who])}")
-        lines += [" · ".join(heading), Paragraph(bar(chances, 40, odds.helpful), 2).text]
+        lines += [" · ".join(heading), Paragraph(chance_bar(chances, 40, odds.helpful), 2).text]
         for outcome, chance in chances.items():
-            spans = figures({outcome: chance}, scenario=state.scenario, helpful=odds.helpful)
+            spans = chance_figures({outcome: chance}, scenario=state.scenario, helpful=odds.helpful)
             line = Paragraph(spans, 2).text
             if chance.denominator < _READABLE_DENOMINATOR:
                 line += f" ({chance})"

@@ -17,7 +17,7 @@ from click.shell_completion import CompletionItem
 from tracker.cli.click_messages import click_language
 from tracker.errors import Fault, TrackerError
 from tracker.fight.spelling import printable
-from tracker.storage.disk.batch import finish_cut_changes
+from tracker.storage.disk.batch import finish_interrupted_changes
 from tracker.storage.disk.crashes import log_crash
 from tracker.storage.disk.files import cause_of
 from tracker.storage.disk.paths import saves_folder, scenario_files, toml_files
@@ -148,7 +148,7 @@ def file_argument(name: str, metavar: str, nargs: int = 1) -> Callable[[F], F]:
 @common_options
 @click.pass_context
 def program(ctx: click.Context) -> None:
-    ctx.meta["finished"] = finish_cut_changes()
+    ctx.meta["finished"] = finish_interrupted_changes()
     for notice in (*(ctx.obj or ()), *ctx.meta["finished"]):
         say(translated(str(notice)), to_error=True)
     if ctx.invoked_subcommand is None:

@@ -22,7 +22,7 @@ from tracker.text.language.i18n import N_, _, language
 from tracker.text.language.translation import local_word, translated
 
 if TYPE_CHECKING:
-    from tracker.storage.campaign.party_edits import Aftermath
+    from tracker.storage.campaign.party_edits import FinishedFight
 
 
 @program.command(help=N_("Write a commented starter scenario."))
@@ -82,17 +82,17 @@ def _recovery(rest: bool, reload: bool) -> Recovery:
     return "none"
 
 
-def _write_survivors(fight: "Aftermath", team: str, file: Path, overwrite: bool, dry_run: bool) -> None:
+def _write_survivors(fight: "FinishedFight", team: str, file: Path, overwrite: bool, dry_run: bool) -> None:
     """Write a team's survivors to a new file, and say who and what is left behind."""
     from tracker.storage.campaign.party import PARTY_COMMENT, left_out, survivors, write_party
-    from tracker.text.reports.handover import left_behind, left_out_text
+    from tracker.text.reports.handover import left_behind_text, left_out_text
 
     if not dry_run:
         write_party(fight.now, team, file, overwrite, translated(PARTY_COMMENT), fight.opening)
     written = survivors(fight.now, team)
     say(f"{file}: {', '.join(survivor.name for survivor in written)}")
     for survivor in written:
-        lost = left_behind(fight.now, survivor)
+        lost = left_behind_text(fight.now, survivor)
         if lost:
             say(f"{survivor.name}: {lost}", to_error=True)
     others = left_out(fight.opening, fight.now, team, written)
@@ -101,18 +101,18 @@ def _write_survivors(fight: "Aftermath", team: str, file: Path, overwrite: bool,
 
 
 def _update_party(
-    fight: "Aftermath", team: str, next_scenario: Path | None, file: Path | None, allies: bool, dry_run: bool
+    fight: "FinishedFight", team: str, next_scenario: Path | None, file: Path | None, allies: bool, dry_run: bool
 ) -> None:
     """Write a party's state back into the files that define it, and say what changes."""
     from tracker.storage.campaign.next_fight import Campaign
     from tracker.storage.campaign.party import PARTY_COMMENT
-    from tracker.text.reports.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
+    from tracker.text.reports.handover import after_fight_text, files_text, healing_text, hurt_warnings, left_out_text
 
     campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
     handover = campaign.plan(team, next_scenario, file, allies)
     for warning in handover.warnings:
         say(translated(warning), to_error=True)
-    lines = [f"{member.name}: {condition_after(fight.now, member, fight.first(member))}" for member in handover.party]
+    lines = [f"{member.name}: {after_fight_text(fight.now, member, fight.first(member))}" for member in handover.party]
     if fight.casts:
         lines.append(healing_text(fight.now, fight.casts))
     if handover.left_out:
@@ -152,12 +152,12 @@ def _update_party(
 def party(
     save: str, file: Path | None, side: str | None, minutes: int, sequel: str | None, healing: Healing, **flags: bool
 ) -> None:
-    from tracker.storage.campaign.next_fight import Campaign, rested
-    from tracker.storage.campaign.party_edits import Aftermath
+    from tracker.storage.campaign.next_fight import Campaign, after_rest
+    from tracker.storage.campaign.party_edits import FinishedFight
 
     saved = load_save(find_file(save))
     team = _party_team(saved.history.state, side)
-    fight = Aftermath(opening_state(saved.heading.scenario), saved.history.state)
+    fight = FinishedFight(opening_state(saved.heading.scenario), saved.history.state)
     is_new_file = file is not None and not flags["update"]
     campaign = Campaign(fight)
     if sequel and not is_new_file:
@@ -166,7 +166,7 @@ def party(
         next_scenario = campaign.next
     members = campaign.members(team, next_scenario, flags["allies"] or is_new_file)
     interlude = Interlude(minutes, flags["treat"], _recovery(flags["rest"], flags["reload"]), healing)
-    fight = rested(fight, members, interlude, saved.heading.seed)
+    fight = after_rest(fight, members, interlude, saved.heading.seed)
     if file is not None and is_new_file:
         if sequel is not None:
             raise TrackerError(_("With a FILE, --next needs --update."))

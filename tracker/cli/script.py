@@ -21,8 +21,8 @@ from tracker.storage.saves.save_file import DamagedSave, looks_like_save
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 from tracker.text.narration import tell, title_of
-from tracker.text.narration.questions import agenda_lines, kept_text
-from tracker.text.players.gm_preview import PlayersEye
+from tracker.text.narration.questions import agenda_lines, kept_as_plan_text
+from tracker.text.players.gm_preview import GmPreview
 from tracker.text.render.spans import Paragraph, Span
 from tracker.text.reports.changes import changes, mended_lines
 
@@ -64,7 +64,7 @@ def _open_session(source: Path, save: Path | None) -> Session:
     return session
 
 
-def _print_log(session: Session, result: DispatchResult, before: State, narrator: PlayersEye) -> None:
+def _print_log(session: Session, result: DispatchResult, before: State, narrator: GmPreview) -> None:
     if result.undone is not None:
         say(_("Undone: {command}").format(command=title_of(result.undone)))
     if result.redone is not None:
@@ -105,7 +105,7 @@ def _warnings(session: Session, result: DispatchResult, as_json: bool) -> Iterat
     yield from (line.text for line in mended_lines(result.mended))
     for dropped in result.dropped:
         yield _("Dropped: {command}. {reason}").format(command=dropped.line, reason=translated(dropped.error))
-    yield from (kept_text(session.state, plan) for plan in result.planned)
+    yield from (kept_as_plan_text(session.state, plan) for plan in result.planned)
     if as_json:
         # Without JSON, the log has said this.
         facts = (fact for played in result.played for fact in played.entry.facts)
@@ -124,7 +124,7 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
     """Play up to the first refused line, and describe that one."""
     agenda = _AgendaPrinter(session)
     refused: dict[str, object] | None = None
-    narrator = PlayersEye(session.history)
+    narrator = GmPreview(session.history)
     for number, line in enumerate(lines, start=1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue

@@ -14,8 +14,8 @@ from tracker.cli.opening import find_file, load_save
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.spelling import normalise, printable
 from tracker.storage.disk.files import cause_of, save_file
-from tracker.storage.saves.index import Follower
-from tracker.storage.saves.links import TABLE, Links, links_file, load_links, save_links
+from tracker.storage.saves.index import SaveFollower
+from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_links, save_links
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 
@@ -78,7 +78,7 @@ def export(
     from tracker.session import Session
     from tracker.session.posting import Posting
     from tracker.text.exports import documents
-    from tracker.text.exports.story import SHORTEST_MESSAGE, one_text
+    from tracker.text.exports.story import SHORTEST_MESSAGE, join_messages
     from tracker.text.reports.summary import summary_of
 
     suffix = output.suffix.lower() if output else ""
@@ -107,7 +107,7 @@ def export(
     else:
         post = posting.post_since(number)
     post = replace(post, form=form, faces=dice, split=split)
-    _deliver(one_text(posting.messages(post)), output, copy)
+    _deliver(join_messages(posting.messages(post)), output, copy)
     try:
         posting.remember(post)
     except BadFile as error:
@@ -133,7 +133,7 @@ def summary(save: str) -> None:
 def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
     from tracker.web import addresses, watching
 
-    follower = Follower(find_file(save))
+    follower = SaveFollower(find_file(save))
     links = None if host is None else _secret_links(follower, new_link)
     host = host or addresses.LOOPBACK
     try:
@@ -142,7 +142,7 @@ def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
         message = _("Cannot listen there: {cause}. Try another --port or --host.")
         raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
     port = listening.getsockname()[1]
-    token = None if links is None else links.tokens[TABLE]
+    token = None if links is None else links.tokens[TABLE_SEAT]
     urls = [addresses.link(address, port, token) for address in addresses.addresses_for(host)]
     if links is not None:
         say(_qr_code(urls[0]))
@@ -159,12 +159,12 @@ def _qr_code(url: str) -> str:
     return drawing.getvalue()
 
 
-def _secret_links(follower: Follower, is_new: bool) -> Links:
+def _secret_links(follower: SaveFollower, is_new: bool) -> Links:
     """Load the fight's secret link, or make and save a new one."""
     path = links_file(follower.save.heading, "serve")
     links = load_links(path)
-    if is_new or TABLE not in links.tokens:
-        links.renew(TABLE)
+    if is_new or TABLE_SEAT not in links.tokens:
+        links.renew(TABLE_SEAT)
         try:
             save_links(path, links)
         except BadFile as error:

@@ -72,7 +72,7 @@ def _compare(
     else:
         width = shutil.get_terminal_size().columns
         grid = balance.table(names, run.states, run.tallies, players_side(first_state), width=width)
-        lines = [*grid, *forecast.assumed(first_state)]
+        lines = [*grid, *forecast.assumption_lines(first_state)]
     _say_report(first_state, last_tally.fights, dice_seed, lines)
 
 

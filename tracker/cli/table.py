@@ -28,7 +28,7 @@ def open_screen(first: requests.AppRequest, file: Path | None = None) -> None:
 
     settings, faults = read_settings()
     app_state = AppState(settings, saves(), seed())
-    app_state.settings_slips = [translated(str(fault)) for fault in faults]
+    app_state.settings_problems = [translated(str(fault)) for fault in faults]
     finished_changes = click.get_current_context().meta.get("finished", ())
     app_state.notices = [translated(str(notice)) for notice in finished_changes]
     run_app(app_state, first)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from tracker.cli.opening import require_scenario
 from tracker.errors import TrackerError
 from tracker.fight.spelling import plain
-from tracker.storage.editing.parameters import Knob, find_knob
-from tracker.storage.editing.variations import MOST_VALUES, Versions
+from tracker.storage.editing.parameters import Parameter, find_parameter
+from tracker.storage.editing.variations import MAX_VALUES, ScenarioVersions
 from tracker.storage.scenario.reading import Reading, read_scenario
 from tracker.text.language.i18n import _
 
@@ -34,20 +34,20 @@ def _parse_values(written: str) -> Sequence[int]:
     raise TrackerError(message.format(values=written))
 
 
-def _parse_axis(reading: Reading, written: str) -> tuple[Knob, Sequence[int]]:
+def _parse_axis(reading: Reading, written: str) -> tuple[Parameter, Sequence[int]]:
     """Read one `--vary`, such as `Guard.count=2..8`, as the number to vary and its values."""
     name, equals, values = written.rpartition("=")
     if not equals:
-        raise TrackerError(_("--vary takes 1 to {most} values, such as Guard.count=2..8.").format(most=MOST_VALUES))
-    return find_knob(reading, name), _parse_values(values)
+        raise TrackerError(_("--vary takes 1 to {most} values, such as Guard.count=2..8.").format(most=MAX_VALUES))
+    return find_parameter(reading, name), _parse_values(values)
 
 
-def versions_of(path: Path, varied: Sequence[str]) -> Versions:
+def versions_of(path: Path, varied: Sequence[str]) -> ScenarioVersions:
     """Build the versions of a scenario that the `--vary` options name."""
     require_scenario(path)
     reading = read_scenario(path)
     axes = [_parse_axis(reading, written) for written in varied]
-    return Versions(partial(read_scenario, path, None), reading.scenario, axes)
+    return ScenarioVersions(partial(read_scenario, path, None), reading.scenario, axes)
 
 
 def names_in(varied: Sequence[str]) -> list[str]:
@@ -55,7 +55,7 @@ def names_in(varied: Sequence[str]) -> list[str]:
     return [written.rpartition("=")[0].strip() for written in varied]
 
 
-def play_versions(versions: Versions, plan: "Plan", seed: int, workers: int | None, total: int | None) -> "Run":
+def play_versions(versions: ScenarioVersions, plan: "Plan", seed: int, workers: int | None, total: int | None) -> "Run":
     """Play the versions by a plan, with a progress bar on a terminal. Ctrl+C keeps what has been played."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress

@@ -164,7 +164,7 @@ class Cover(Command, frozen=True):
     taken: bool
 
 
-class Aptitude(Data, frozen=True):
+class StatAndSkill(Data, frozen=True):
     """The stat, and perhaps the skill, that a check is rolled with."""
 
     stat: Stat
@@ -175,10 +175,10 @@ class Check(Command, frozen=True):
     """Roll a check, against a number or against an opponent's roll."""
 
     who: Who
-    ability: Aptitude
+    ability: StatAndSkill
     # The total to reach. None is the usual 11.
     needs: int | None = None
-    opponent: tuple[Id, Aptitude] | None = None
+    opponent: tuple[Id, StatAndSkill] | None = None
 
 
 class Fear(Command, frozen=True):

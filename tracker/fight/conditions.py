@@ -23,7 +23,7 @@ SIGHT_EFFECTS = tuple(name for name, condition in BUILT_IN.items() if condition.
 BLINDNESS = tuple(name for name, condition in BUILT_IN.items() if condition.blinds)
 
 
-def circle_from(key: str, conditions: Mapping[str, Condition]) -> list[str]:
+def find_condition_cycle(key: str, conditions: Mapping[str, Condition]) -> list[str]:
     """Return the chain by which a condition gives itself, with `key` at both ends. It is empty if there is none."""
     chain = [key]
     while True:

@@ -29,7 +29,7 @@ from tracker.refs import (
 )
 
 
-class Affliction(Data, frozen=True):
+class EffectToGive(Data, frozen=True):
     """An effect to be given. A field that is None takes its value from the effect's condition."""
 
     name: ConditionKey
@@ -57,7 +57,7 @@ class Outcome(Data, frozen=True):
     lethality: int | None = None
     # Neither armour nor a ward counts against it.
     behind_armour: bool = False
-    effect: Affliction | None = None
+    effect: EffectToGive | None = None
     fear: bool = False
 
     @property
@@ -183,7 +183,7 @@ class Weapon(Data, frozen=True, dict=True, gc=True):
     resist_skill: str | None = None
     needs: int = TARGET_NUMBER
     mental: bool = False
-    effect: Affliction | None = None
+    effect: EffectToGive | None = None
     fear: bool = False
     forms: tuple[str, ...] = ()
 

@@ -11,7 +11,7 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 
 
-def is_in(group: Group, combatant: Combatant) -> bool:
+def is_in_group(group: Group, combatant: Combatant) -> bool:
     if group.kind == "template":
         return group.name in map(plain, combatant.sheet.templates)
     return group.kind == "all" or plain(getattr(combatant.sheet, group.kind) or "") == group.name
@@ -23,7 +23,7 @@ def members(state: State, group: Group, absent: bool = False) -> list[int]:
         candidates = [combatant for combatant in state.everyone() if combatant.away]
     else:
         candidates = state.lineup()
-    return [combatant.id for combatant in candidates if combatant.condition != "dead" and is_in(group, combatant)]
+    return [combatant.id for combatant in candidates if combatant.condition != "dead" and is_in_group(group, combatant)]
 
 
 def resolve(state: State, named: Iterable[int | Group], absent: bool = False, may_be_empty: bool = False) -> Who:
@@ -61,7 +61,7 @@ def _with_targets(attack: Attack, targets: Who) -> Attack:
     return replace(attack, targets=targets, defences=defences)
 
 
-def regrouped(state: State, command: Command) -> Command:
+def with_groups_resolved(state: State, command: Command) -> Command:
     """Return the command with its groups resolved again, as if it were given now."""
     for field, named in command.groups.items():
         who = resolve(state, named, absent=isinstance(command, Enter))

@@ -73,7 +73,7 @@ class _Tail(Struct, frozen=True):
     draws: int
 
 
-class Deed(Struct):
+class UndoGroup(Struct):
     """The entries that one undo takes back."""
 
     # Its first entry. `before` is the state before that entry.
@@ -84,7 +84,7 @@ class Deed(Struct):
     # The end of the history without it, or with it once it is undone. Undo and redo swap this in.
     other: _Tail
     # What could be redone before it was done.
-    displaced: "list[Deed] | None" = None
+    displaced: "list[UndoGroup] | None" = None
 
 
 class History:
@@ -96,8 +96,8 @@ class History:
         self.agenda = Agenda()
         # How many sets of dice are taken. Dropping a command gives none back, or the next would roll as the last did.
         self.draws = 0
-        self.done: list[Deed] = []
-        self.taken_back: list[Deed] = []
+        self.done: list[UndoGroup] = []
+        self.taken_back: list[UndoGroup] = []
 
     @property
     def state(self) -> State:
@@ -124,7 +124,7 @@ class History:
             case _:
                 self._do(entry)
 
-    def _swapped(self, group: Deed) -> Deed:
+    def _swapped(self, group: UndoGroup) -> UndoGroup:
         """Undo or redo a group of entries, and return it for the opposite stack."""
         group.other = self._become(group.other)
         return group
@@ -148,7 +148,7 @@ class History:
         agenda = self.agenda if entry.agenda is None else entry.agenda
         old = self._become(_Tail(start, steps, agenda, draws))
         if joined is None:
-            self.done.append(Deed(entry, before, entry.id, old, self.taken_back or None))
+            self.done.append(UndoGroup(entry, before, entry.id, old, self.taken_back or None))
         else:
             joined.last_id = entry.id
             tail = joined.other

@@ -18,7 +18,7 @@ GrenadeKind = Literal["frag", "shaped", "flashbang", "cloud"]
 Stance = Literal["ready", "down", "dead", "surrendered"]
 Status = Literal[Stance, "away"]
 # What an action is spent on, as far as conditions and the auxiliary action tell them apart.
-Deed = Literal["attack", "move", "direct", "ability", "attack-ability", "other"]
+ActionKind = Literal["attack", "move", "direct", "ability", "attack-ability", "other"]
 # What a condition may forbid. "multiple" is a multiple attack, and "other" whatever is no move and no attack.
 Ban = Literal["action", "attack", "move", "ability", "defence", "multiple", "other"]
 DefinitionKind = Literal["weapon", "grenade", "ability", "condition"]

@@ -2,7 +2,7 @@
 
 from tracker.fight.commands import Group, Play
 from tracker.fight.conditions import BUILT_IN, LABEL
-from tracker.fight.definitions import Ability, Affliction, Artifact, Condition, Grenade, HouseRules, Weapon, Zone
+from tracker.fight.definitions import Ability, Artifact, Condition, EffectToGive, Grenade, HouseRules, Weapon, Zone
 from tracker.fight.kinds import Data
 from tracker.fight.sheet import Effect, Sheet
 from tracker.refs import (
@@ -75,7 +75,7 @@ class Scenario(Data, frozen=True):
         """Return the rules of the effect with this name. A mere label has empty rules."""
         return self.condition.get(effect) or BUILT_IN.get(effect, LABEL)
 
-    def effect_from(self, given: Affliction) -> Effect:
+    def effect_from(self, given: EffectToGive) -> Effect:
         """Build an effect with its condition's defaults. The library's count too, since giving it brings them in."""
         rules = self.condition.get(given.name) or self.library_condition.get(given.name) or self.rules_for(given.name)
         mod = rules.mod if given.mod is None else given.mod

@@ -81,7 +81,7 @@ class Effect(Data, frozen=True):
     waited: int = 0
     # It comes from the air of a zone, and lasts only while its bearer is there.
     in_air: bool = False
-    # Every run, where more than one still matters. The fields above then sum them up: see `combined`.
+    # Every run, where more than one still matters. The fields above then sum them up: see `combine_runs`.
     runs: tuple["Effect", ...] = ()
 
     @property
@@ -116,7 +116,7 @@ class Effect(Data, frozen=True):
         return self.turns + self.fresh
 
 
-def combined(runs: Sequence[Effect]) -> Effect:
+def combine_runs(runs: Sequence[Effect]) -> Effect:
     """Make one effect of several runs. It has the strongest modifier and the latest end (rule 4.1)."""
     if len(runs) == 1:
         return runs[0]

@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.fight.conditions import PANICS
-from tracker.fight.definitions import Affliction, Condition, HouseRules, Protocol
+from tracker.fight.definitions import Condition, EffectToGive, HouseRules, Protocol
 from tracker.fight.kinds import BuiltInEffect, Data, FieldKind, Reflex, Stance, Status
 from tracker.fight.scenario import Scenario
-from tracker.fight.sheet import Effect, Sheet, Wound, combined
+from tracker.fight.sheet import Effect, Sheet, Wound, combine_runs
 from tracker.messages import Noun, NounKind, noun
 
 
@@ -289,7 +289,7 @@ class State(Data, frozen=True):
         from_air = {}
         for name in names:
             if not self.is_immune(one, name):
-                from_air[name] = replace(self.scenario.effect_from(Affliction(name)), turns=None, in_air=True)
+                from_air[name] = replace(self.scenario.effect_from(EffectToGive(name)), turns=None, in_air=True)
         effects = []
         for effect in one.effects:
             air_run = from_air.pop(effect.name, None)
@@ -299,7 +299,7 @@ class State(Data, frozen=True):
                 if air_run is not None:
                     runs += (air_run,)
             if runs:
-                effects.append(combined(runs))
+                effects.append(combine_runs(runs))
         return (*effects, *from_air.values())
 
 
@@ -313,7 +313,7 @@ def starting_items(scenario: Scenario, sheet: Sheet) -> dict[str, int]:
     return items
 
 
-def recruit(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Combatant:
+def new_combatant(scenario: Scenario, sheet: Sheet, who: int, owner: int | None) -> Combatant:
     """Build a combatant as its sheet says it starts."""
     alert = not sheet.surprised
     return Combatant(
@@ -339,7 +339,7 @@ def opening_state(scenario: Scenario) -> State:
     roster = []
     for who, sheet in enumerate(scenario.combatant):
         owner = None if sheet.owner is None else ids[sheet.owner]
-        roster.append(recruit(scenario, sheet, who, owner))
+        roster.append(new_combatant(scenario, sheet, who, owner))
     air: dict[str, dict[str, int | None]] = {
         key: {zone.effect: None} for key, zone in scenario.zone.items() if zone.effect
     }

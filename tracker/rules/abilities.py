@@ -7,12 +7,12 @@ from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.facts.deeds import ItemsSet, Sheltered
 from tracker.fight.facts.encounter import AbilityUsed, CooldownsSet, UsesSet
-from tracker.fight.kinds import Deed, Terms
+from tracker.fight.kinds import ActionKind, Terms
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import action_objections, actor_of, spend_action
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.outcomes import Cause, apply_outcome
-from tracker.rules.rolls import roll_terms, stat_terms, to_withstand
+from tracker.rules.rolls import needed_to_defend, roll_terms, stat_terms
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, in_play_objection, rule
 
@@ -32,18 +32,18 @@ class Casting(NamedTuple):
     reached: list[int]
 
 
-def deed_of(ability: Ability) -> Deed:
+def action_kind_of(ability: Ability) -> ActionKind:
     return "attack-ability" if ability.is_attack else "ability"
 
 
-def only_mends(ability: Ability) -> bool:
+def only_heals(ability: Ability) -> bool:
     """Tell whether an ability heals, treats or clears, and does nothing else."""
     return ability.mends and not ability.touches_the_unhurt
 
 
 def is_healing_after_fight(state: State, ability: Ability) -> bool:
     """Tell whether this is healing after the fight's end, which needs no turn, actions or reach (16.1)."""
-    return state.ended and only_mends(ability)
+    return state.ended and only_heals(ability)
 
 
 def cast_terms(state: State, combatant: Combatant, ability: Ability, mod: int = 0) -> Terms:
@@ -58,7 +58,7 @@ def is_sheltered_from(target: Combatant, ability: Ability) -> bool:
     return can_be_stopped and target.cover == "covered"
 
 
-def means_objections(state: State, combatant: Combatant, key: str) -> Iterator[Objection]:
+def resource_objections(state: State, combatant: Combatant, key: str) -> Iterator[Objection]:
     """Yield why a combatant could not use an ability even in its own turn (14.1, 16.1, 16.2)."""
     ability = state.scenario.ability[key]
     if key not in state.abilities(combatant):
@@ -89,10 +89,10 @@ def ability_target_objection(state: State, user: Combatant, key: str, target: Co
 def ability_objections(state: State, user: Combatant, key: str, targets: Who) -> Iterator[Objection]:
     """Yield every objection to using an ability on these targets now."""
     ability = state.scenario.ability[key]
-    for objection in action_objections(state, user, deed_of(ability), targets, ability.actions):
+    for objection in action_objections(state, user, action_kind_of(ability), targets, ability.actions):
         if objection.code not in _WAIVED_AFTER_FIGHT or not is_healing_after_fight(state, ability):
             yield objection
-    yield from means_objections(state, user, key)
+    yield from resource_objections(state, user, key)
     if len(targets) > 1 and not ability.area:
         yield Objection("single-target", user.id, key)
     for who in targets:
@@ -112,7 +112,7 @@ def declare_cast(step: Step, command: Cast) -> Casting:
     step.enforce(*ability_objections(state, user, key, targets))
     if not is_healing_after_fight(state, ability):
         for _action in range(ability.actions):
-            spend_action(step, user.id, deed_of(ability))
+            spend_action(step, user.id, action_kind_of(ability))
     _use_up(step, user, key, ability)
     sheltered = [who for who in targets if who != user.id and is_sheltered_from(step[who], ability)]
     for who in sheltered:
@@ -152,7 +152,7 @@ def cast(step: Step, command: Cast) -> None:
         return
     if terms is not None and ability.is_resisted:
         check = step.roll(user, "check", terms)
-        needs = to_withstand(step.state.rules, check.total)
+        needs = needed_to_defend(step.state.rules, check.total)
         got_through = [apply_outcome(step, who, ability, cause, needs) for who in reached]
         step.judge(check, any(got_through))
     elif terms is None or step.check(user, "check", terms, ability.needs):

@@ -6,12 +6,12 @@ from tracker.errors import CommandError
 from tracker.fight.commands import Act, Command, Complicate, Cover, Move, Note, Ready, Reload, Say, Who
 from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted, Readied, Reloaded, Said, Spent
 from tracker.fight.facts.things import Carried
-from tracker.fight.kinds import UNARMED, Deed
+from tracker.fight.kinds import UNARMED, ActionKind
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.bans import ATTACKS, deed_objection
+from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.holds import stop_holding_still
-from tracker.rules.space import LONG_MOVE, way_between, zone_named
+from tracker.rules.space import LONG_MOVE, shortest_path, zone_named
 from tracker.rules.step import Objection, Step, rule, standing_objection
 from tracker.rules.turns import require_running
 
@@ -26,12 +26,12 @@ def actor_of(state: State, command: Command) -> Combatant:
     return state.roster[state.active]
 
 
-def _has_readied(combatant: Combatant, action: Deed) -> bool:
+def _has_readied(combatant: Combatant, action: ActionKind) -> bool:
     """Tell whether a combatant has a readied action that can pay for this kind of action (3.5)."""
     return combatant.readied > 0 or (combatant.readied_auxiliary > 0 and action not in ATTACKS)
 
 
-def permission_objections(state: State, combatant: Combatant, action: Deed, targets: Who = ()) -> list[Objection]:
+def permission_objections(state: State, combatant: Combatant, action: ActionKind, targets: Who = ()) -> list[Objection]:
     """List why a combatant may not take this kind of action now, whatever it costs (3.4)."""
     objections = []
     if state.ended:
@@ -44,14 +44,14 @@ def permission_objections(state: State, combatant: Combatant, action: Deed, targ
     if objection:
         objections.append(objection)
     if combatant.effects:
-        objection = deed_objection(state, combatant, action, targets)
+        objection = banned_action_objection(state, combatant, action, targets)
         if objection:
             objections.append(objection)
     return objections
 
 
 def action_objections(
-    state: State, combatant: Combatant, action: Deed, targets: Who = (), count: int = 1
+    state: State, combatant: Combatant, action: ActionKind, targets: Who = (), count: int = 1
 ) -> list[Objection]:
     """List why a combatant may not spend `count` actions on this kind of action now (3.1, 3.5)."""
     objections = permission_objections(state, combatant, action, targets)
@@ -99,14 +99,14 @@ def _record_spent(step: Step, who: int, actions: int, auxiliary: int, readied: i
     stop_holding_still(step, who)
 
 
-def take_action(step: Step, who: int, action: Deed, targets: Who = ()) -> None:
+def take_action(step: Step, who: int, action: ActionKind, targets: Who = ()) -> None:
     """Make the objections to one action, then pay for it."""
     for objection in action_objections(step.state, step.state.roster[who], action, targets):
         step.forbid(*objection)
     spend_action(step, who, action)
 
 
-def spend_action(step: Step, who: int, action: Deed) -> None:
+def spend_action(step: Step, who: int, action: ActionKind) -> None:
     """Pay for one action, with no objections. Out of turn, a readied action pays if there is one (3.5)."""
     payer = step.state.roster[who]
     if who == step.state.active or not _has_readied(payer, action):
@@ -124,7 +124,7 @@ def move_cost(state: State, combatant: Combatant, metres: float | None, zone: st
     """
     links = 1
     if zone is not None:
-        path = way_between(state.scenario, combatant.sheet.zone, zone)
+        path = shortest_path(state.scenario, combatant.sheet.zone, zone)
         if path is None:
             return None
         links = len(path)

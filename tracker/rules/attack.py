@@ -10,7 +10,7 @@ from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay_action, take_action
 from tracker.rules.bans import ban_objection
-from tracker.rules.damage import Blow, roll_damage
+from tracker.rules.damage import DamageSource, roll_damage
 from tracker.rules.defence import (
     attack_terms,
     chosen_defence,
@@ -22,10 +22,10 @@ from tracker.rules.defence import (
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.outcomes import Cause, apply_outcome
-from tracker.rules.rolls import to_withstand
+from tracker.rules.rolls import needed_to_defend
 from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, in_play_objection, rule
-from tracker.rules.wounds import fall_if_spent
+from tracker.rules.wounds import fall_if_too_wounded
 
 
 class AttackPlan(Struct, frozen=True, gc=False):
@@ -82,7 +82,7 @@ def _to_stop(rules: HouseRules, defence: Defence, attack_total: int) -> int | No
     kind = defence.kind
     if attack_total < TARGET_NUMBER and (kind == "undefended" or (rules.attack_needs_target and kind != "counter")):
         return None
-    return to_withstand(rules, attack_total)
+    return needed_to_defend(rules, attack_total)
 
 
 def _gets_through(needs: int | None, defence_total: int | None) -> bool:
@@ -107,7 +107,9 @@ def lands_clearly(rules: HouseRules, defence: Defence, attack_total: int, defenc
     return _gets_through(_to_stop_clearly(rules, defence, attack_total), defence_total)
 
 
-def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None = None, in_burst: bool = False) -> Blow:
+def weapon_damage(
+    state: State, by: int, key: str, mod: int = 0, spot: str | None = None, in_burst: bool = False
+) -> DamageSource:
     """Describe the damage of a hit with a weapon. House rules may make a hit on an aimed `spot` worse."""
     weapon = state.scenario.weapon[key]
     lethality = weapon.lethality
@@ -115,15 +117,15 @@ def weapon_blow(state: State, by: int, key: str, mod: int = 0, spot: str | None 
     if spot is not None:
         lethality += state.scenario.rules.precise_lethality
         through_armour = state.scenario.rules.precise_ignores_armour
-    return Blow(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot, in_burst)
+    return DamageSource(f"weapon:{key}", lethality, None, weapon.behind_armour, through_armour, mod, by, spot, in_burst)
 
 
-def strike_blow(state: State, plan: AttackPlan, spot: str | None) -> Blow:
+def strike_damage(state: State, plan: AttackPlan, spot: str | None) -> DamageSource:
     """Describe the damage of one strike of a declared attack."""
-    return weapon_blow(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
+    return weapon_damage(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
 
 
-def declare(step: Step, command: Attack) -> AttackPlan:
+def declare_attack(step: Step, command: Attack) -> AttackPlan:
     """Do all of an attack that needs no dice: make every objection, settle the defences and pay for it all."""
     attacker = actor_of(step.state, command)
     scenario = step.state.scenario
@@ -205,7 +207,7 @@ def _declare_defence(step: Step, who: int, incoming: Weapon, command: Attack) ->
     return defence
 
 
-def volleys(plan: AttackPlan) -> tuple[int, int]:
+def rolls_and_strikes(plan: AttackPlan) -> tuple[int, int]:
     """Return how many attack rolls there are, and how many strikes each of them decides (5.6)."""
     if plan.one_roll:
         return 1, plan.command.strikes
@@ -219,25 +221,25 @@ class _Target(Struct, gc=False):
     defence: Defence
     # These two are worked out when they are first needed. A hit may change the terms of the defence.
     terms: Terms | None = None
-    damage: Blow | None = None
+    damage: DamageSource | None = None
 
 
 @rule
 def attack(step: Step, command: Attack) -> None:
     """Declare an attack and roll it. A target of several strikes goes down only after the last (5.6)."""
-    plan = declare(step, command)
+    plan = declare_attack(step, command)
     before = step.state.roster
     _roll_attacks(step, plan)
     if command.strikes > 1:
         for who in plan.defences:
             new_wounds = step.state.roster[who].wounds[len(before[who].wounds) :]
             if new_wounds:
-                fall_if_spent(step, who, new_wounds, plan.attacker)
+                fall_if_too_wounded(step, who, new_wounds, plan.attacker)
 
 
 def _roll_attacks(step: Step, plan: AttackPlan) -> None:
     """Make each attack roll and resolve it against each target in turn, until the targets are dead (5.9)."""
-    rolls_left, strikes = volleys(plan)
+    rolls_left, strikes = rolls_and_strikes(plan)
     living = []
     # The attack roll has a number to reach only if nobody defends.
     needs: int | None = TARGET_NUMBER
@@ -286,7 +288,7 @@ def _resolve_against(
         _land_strikes(step, plan, target, strikes, first.total, spot)
     else:
         loser = plan.attacker
-        _wound_with(step, plan.attacker, key, weapon_blow(step.state, target.who, key), defence_total)
+        _wound_with(step, plan.attacker, key, weapon_damage(step.state, target.who, key), defence_total)
     if step[loser].condition != "dead":
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
@@ -321,10 +323,10 @@ def _land_strikes(
     effects_before = step.state.roster[who].effects
     if spot is not None:
         step.record(HitPrecisely(who, spot))
-        damage = strike_blow(step.state, plan, spot)
+        damage = strike_damage(step.state, plan, spot)
     else:
         if target.damage is None:
-            target.damage = strike_blow(step.state, plan, None)
+            target.damage = strike_damage(step.state, plan, None)
         damage = target.damage
     _wound_with(step, who, plan.weapon, damage, attack_total)
     while strikes > 1 and step.state.roster[who].condition != "dead":
@@ -335,7 +337,7 @@ def _land_strikes(
         target.terms = None
 
 
-def _wound_with(step: Step, who: int, key: str, damage: Blow, attack_total: int | None) -> None:
+def _wound_with(step: Step, who: int, key: str, damage: DamageSource, attack_total: int | None) -> None:
     """Roll the damage of one strike. The weapon's own outcome follows any wound, a graze too (16.6)."""
     result = roll_damage(step, who, damage, attack_total)
     outcome = step.state.scenario.weapon[key].on_wound

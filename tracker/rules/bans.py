@@ -2,14 +2,14 @@
 
 from tracker.fight.commands import Who
 from tracker.fight.definitions import Condition
-from tracker.fight.kinds import Ban, Deed
+from tracker.fight.kinds import ActionKind, Ban
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.step import Objection
 
-ATTACKS: tuple[Deed, ...] = ("attack", "attack-ability")
+ATTACKS: tuple[ActionKind, ...] = ("attack", "attack-ability")
 # For each kind of action, the bans that forbid it.
-_BANNED_BY: dict[Deed, frozenset[Ban]] = {
+_BANNED_BY: dict[ActionKind, frozenset[Ban]] = {
     "attack": frozenset(("action", "attack")),
     "move": frozenset(("action", "move")),
     "direct": frozenset(("action", "other")),
@@ -35,7 +35,9 @@ def ban_objection(state: State, combatant: Combatant, ban: Ban) -> Objection | N
     return None
 
 
-def deed_objection(state: State, combatant: Combatant, action: Deed, targets: Who = ()) -> Objection | None:
+def banned_action_objection(
+    state: State, combatant: Combatant, action: ActionKind, targets: Who = ()
+) -> Objection | None:
     """Object if one of a combatant's effects forbids this kind of action at these targets."""
     for effect in combatant.effects:
         rules = state.scenario.rules_for(effect.name)
@@ -46,7 +48,7 @@ def deed_objection(state: State, combatant: Combatant, action: Deed, targets: Wh
     return None
 
 
-def _hysteria_allows(state: State, effect: Effect, action: Deed, targets: Who) -> bool:
+def _hysteria_allows(state: State, effect: Effect, action: ActionKind, targets: Who) -> bool:
     """Tell whether an action is a move, or is aimed at the source of the hysteria (9.2)."""
     source = effect.source
     if action == "move":

@@ -13,7 +13,7 @@ from tracker.rules.roster import pass_turn_if_gone, require_presence
 from tracker.rules.step import Objection, Step, rule
 
 
-def order_objections(state: State, caller: Combatant, companion: Combatant) -> Iterator[Objection]:
+def summon_objections(state: State, caller: Combatant, companion: Combatant) -> Iterator[Objection]:
     """Yield why the caller may not summon or recall this companion. An artifact obeys for free."""
     if companion.owner != caller.id:
         yield Objection("not-owner", companion.id)
@@ -28,7 +28,7 @@ def _give_order(step: Step, caller: int, companion: Combatant) -> None:
     if companion.owner is None:
         reason = Message("{name} has no owner. Use enter or leave, or set an owner.")
         raise CommandError("no-owner", reason.filled(name=companion.name))
-    step.enforce(*order_objections(step.state, step[caller], companion))
+    step.enforce(*summon_objections(step.state, step[caller], companion))
     if not companion.sheet.artifact:
         spend_action(step, caller, "other")
 

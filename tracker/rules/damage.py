@@ -12,13 +12,13 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
-from tracker.rules.rolls import nonzero, rank_terms, roll_terms, to_withstand, with_modifiers
+from tracker.rules.rolls import needed_to_defend, nonzero, rank_terms, roll_terms, with_modifiers
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table, table_total
-from tracker.rules.wounds import fall_if_spent, set_condition, take_wound
+from tracker.rules.wounds import fall_if_too_wounded, set_condition, take_wound
 
 
-class Blow(Struct, frozen=True, gc=False):
+class DamageSource(Struct, frozen=True, gc=False):
     """Whatever calls for a damage roll: a hit, a grenade, an ability or a fall."""
 
     # The name of its lethality among the roll's terms, such as "weapon:rifle".
@@ -36,7 +36,7 @@ class Blow(Struct, frozen=True, gc=False):
     in_burst: bool = False
 
 
-def _protection(state: State, combatant: Combatant, damage: Blow) -> tuple[int, int]:
+def _protection(state: State, combatant: Combatant, damage: DamageSource) -> tuple[int, int]:
     """Return the armour and the ward that count against this damage (8.1)."""
     if damage.behind_armour or damage.grenade == "flashbang":
         return 0, 0
@@ -44,7 +44,7 @@ def _protection(state: State, combatant: Combatant, damage: Blow) -> tuple[int, 
     return armour, ward_of(state, combatant)
 
 
-def toughness_terms(state: State, combatant: Combatant, damage: Blow) -> Terms | None:
+def toughness_terms(state: State, combatant: Combatant, damage: DamageSource) -> Terms | None:
     """Return the terms of the toughness roll, or None if there is none. Only the unprotected roll (8.3)."""
     rules = state.scenario.rules
     rank = combatant.sheet.toughness_rank
@@ -59,7 +59,7 @@ def toughness_needs(rules: HouseRules, attack_total: int | None) -> int:
     """Return the total that a toughness roll must reach: the attack's, or 11 with no attack (8.3)."""
     if attack_total is None:
         return TARGET_NUMBER
-    return to_withstand(rules, attack_total)
+    return needed_to_defend(rules, attack_total)
 
 
 @lru_cache(maxsize=1024)
@@ -67,14 +67,14 @@ def _own_damage_terms(endurance: int, armour: int, ward: int, term: str, lethali
     return nonzero({"endurance": endurance, "armour": armour, "ward": ward, term: -lethality})
 
 
-def damage_terms(state: State, combatant: Combatant, damage: Blow) -> Terms:
+def damage_terms(state: State, combatant: Combatant, damage: DamageSource) -> Terms:
     """Return the terms of a damage roll: endurance and protection, less lethality (8.1)."""
     armour, ward = _protection(state, combatant, damage)
     own = _own_damage_terms(combatant.sheet.endurance, armour, ward, damage.term, damage.lethality)
     return with_modifiers(state, combatant, own, "damage", damage.mod, state.scenario.rules.penalties_on_damage)
 
 
-def roll_damage(step: Step, who: int, damage: Blow, attack_total: int | None = None) -> Result:
+def roll_damage(step: Step, who: int, damage: DamageSource, attack_total: int | None = None) -> Result:
     """Roll the target's toughness if it has any, then its damage, and apply the table's result (8.1, 8.3)."""
     state = step.state
     target = state.roster[who]
@@ -100,7 +100,7 @@ def _wound_of(severity: Severity, spot: str | None, grenade: GrenadeKind | None)
     return Wound(severity, spot, part, bleeds(severity, burn), burn)
 
 
-def apply_damage_result(step: Step, who: int, damage: Blow, result: Result) -> None:
+def apply_damage_result(step: Step, who: int, damage: DamageSource, result: Result) -> None:
     """Apply one result of the damage table to a combatant."""
     if result == "unharmed":
         step.record(Unharmed(who, damage.grenade))
@@ -115,4 +115,4 @@ def apply_damage_result(step: Step, who: int, damage: Blow, result: Result) -> N
         wound = _wound_of(result, damage.spot, damage.grenade)
         take_wound(step, who, wound, damage.by, damage.grenade)
         if not damage.in_burst:
-            fall_if_spent(step, who, [wound], damage.by)
+            fall_if_too_wounded(step, who, [wound], damage.by)

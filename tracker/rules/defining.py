@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.fight.commands import Define, SetRules
-from tracker.fight.conditions import BUILT_IN, circle_from
+from tracker.fight.conditions import BUILT_IN, find_condition_cycle
 from tracker.fight.definitions import Ability, Condition, Grenade, Weapon
 from tracker.fight.facts.encounter import Defined, RulesSet
 from tracker.fight.kinds import DefinitionKind
@@ -36,7 +36,7 @@ def define(step: Step, command: Define) -> None:
     if isinstance(new, Grenade) and new.kind == "cloud" and new.effect is None:
         raise Malformed(Message("A cloud needs an effect: the condition that it fills a zone with."))
     if isinstance(new, Condition):
-        cycle = circle_from(key, scenario.library_condition | scenario.condition | {key: new})
+        cycle = find_condition_cycle(key, scenario.library_condition | scenario.condition | {key: new})
         if cycle:
             raise Malformed(Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(cycle)))
     step.record(Defined(key, replace(command.definition, **{kind: new})))

@@ -9,7 +9,7 @@ from tracker.fight.facts.body import EffectEnded, EffectGained, EffectOutlasted,
 from tracker.fight.facts.deeds import ActionsSet, ActionsUnseen, CoverSet
 from tracker.fight.facts.encounter import Defined
 from tracker.fight.objections import effect_name
-from tracker.fight.sheet import Effect, combined
+from tracker.fight.sheet import Effect, combine_runs
 from tracker.fight.spelling import normalise
 from tracker.fight.state import Combatant
 from tracker.messages import Message
@@ -73,7 +73,7 @@ def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fa
         if any(_outdoes(run, effect) for run in kept_runs):
             step.record(EffectOutlasted(who, effect.name))
             return
-        effect = combined([*kept_runs, effect])
+        effect = combine_runs([*kept_runs, effect])
 
     step.record(EffectGained(who, effect))
     if rules.leaves_cover and bearer.in_cover:
@@ -122,7 +122,7 @@ def end_effect(step: Step, who: int, name: str, after_ticking: bool = False) -> 
     aftermath = step.state.rules_of(step[who], effect).aftermath
     in_air = [run for run in effect.runs if run.in_air]
     if in_air:
-        step.record(EffectTicked(who, combined(in_air)))
+        step.record(EffectTicked(who, combine_runs(in_air)))
     else:
         step.record(EffectEnded(who, name))
     if aftermath is not None:
@@ -155,12 +155,12 @@ def tick_effects(step: Step, who: int, turns: int = 1) -> None:
         if not runs:
             end_effect(step, who, effect.name, after_ticking=True)
             continue
-        ticked = combined(runs)
+        ticked = combine_runs(runs)
         if ticked != effect:
             step.record(EffectTicked(who, ticked))
 
 
-def as_borne(combatant: Combatant, name: str) -> Effect | None:
+def find_effect(combatant: Combatant, name: str) -> Effect | None:
     """Find a combatant's effect by its name, however that is spelt."""
     return next((effect for effect in combatant.effects if normalise(effect.name) == normalise(name)), None)
 
@@ -175,7 +175,7 @@ def set_effect(step: Step, command: SetEffect) -> None:
     given = replace(given, turns=given.turns or rules.turns, on=given.on or rules.on)
     for who in command.who:
         effect = given
-        running = as_borne(step[who], given.name)
+        running = find_effect(step[who], given.name)
         if running:
             # The same spelling makes it another run of that effect.
             effect = replace(effect, name=running.name)
@@ -193,7 +193,7 @@ def set_effect(step: Step, command: SetEffect) -> None:
 @rule
 def clear(step: Step, command: Clear) -> None:
     """End an effect on each of those named who has it. It is refused if that changes nothing."""
-    found = [(who, as_borne(step[who], command.name)) for who in command.who]
+    found = [(who, find_effect(step[who], command.name)) for who in command.who]
     for who, effect in found:
         if effect:
             end_effect(step, who, effect.name)

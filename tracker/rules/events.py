@@ -6,9 +6,9 @@ from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.commands import Group, Skip, Trigger
 from tracker.fight.facts.encounter import EventFired, EventLineRefused, EventSkipped
 from tracker.fight.facts.flow import Entered
-from tracker.fight.groups import is_in, regrouped
+from tracker.fight.groups import is_in_group, with_groups_resolved
 from tracker.fight.scenario import Event, EventLine
-from tracker.fight.schema.ids import by_name, require_known, with_ids
+from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, as_english
 from tracker.rules.order import join_order
@@ -49,7 +49,7 @@ def next_round_of(state: State, event: Event) -> int | None:
     return event.round + firings * (event.every or 0)
 
 
-def coming(state: State) -> list[DueItem]:
+def due_items(state: State) -> list[DueItem]:
     """List the arrivals and events of the rounds to come, the soonest first."""
     due = []
     for combatant in _yet_to_arrive(state):
@@ -82,7 +82,7 @@ def _is_watched(combatant: Combatant, event: Event) -> bool:
     """Tell whether an event names a combatant. A group counts only those who are present."""
     for part in event.fallen:
         if isinstance(part, Group):
-            if not combatant.away and is_in(part, combatant):
+            if not combatant.away and is_in_group(part, combatant):
                 return True
         elif part == combatant.id:
             return True
@@ -180,8 +180,8 @@ def _carry_out_line(step: Step, line: EventLine, newcomers: dict[int, str], chai
     state = step.state
     command = line.command
     if line.newcomers:
-        command = with_ids(command, by_name(state, newcomers))
-    command = regrouped(state, command)
+        command = with_ids(command, renumber_by_name(state, newcomers))
+    command = with_groups_resolved(state, command)
     require_known(state, command)
     with step.inner_step(command.force, chain) as inner, own_errors_as_failures():
         RULES[type(command)](inner, command)

@@ -6,7 +6,7 @@ from tracker.fight.facts.deeds import Endangered, Exploded, ItemsSet, Sheltered,
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.actions import actor_of, take_action
-from tracker.rules.damage import Blow, roll_damage
+from tracker.rules.damage import DamageSource, roll_damage
 from tracker.rules.space import fill_zone, zone_named
 from tracker.rules.step import Objection, Step, rule
 
@@ -54,17 +54,19 @@ def _declare_grenade(step: Step, command: Throw | Blast, zones: tuple[str, ...])
     return thrower.id
 
 
-def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[Blow, list[int]]:
+def declare_danger(step: Step, command: Throw | Blast | Hurt) -> tuple[DamageSource, list[int]]:
     """Do all of a grenade, a mine or a fall that needs no dice. Return the damage, and who must roll it."""
     if isinstance(command, Hurt):
         step.record(Endangered(command.who, command.lethality))
         step.require_in_play(*command.who)
-        return Blow("lethality", command.lethality, mod=command.mod), list(command.who)
+        return DamageSource("lethality", command.lethality, mod=command.mod), list(command.who)
     key = command.grenade
     grenade = step.state.scenario.grenade[key]
     zones = cloud_zones(step.state, command)
     thrower = _declare_grenade(step, command, zones)
-    damage = Blow(f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower)
+    damage = DamageSource(
+        f"item:{key}", grenade.lethality, grenade.kind, grenade.behind_armour, mod=command.mod, by=thrower
+    )
     if zones:
         for zone in zones:
             fill_zone(step, zone, grenade.effect or key, grenade.rounds)

@@ -10,10 +10,10 @@ from tracker.fight.commands import Cast, SetCondition
 from tracker.fight.definitions import Ability
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import only_mends
+from tracker.rules.abilities import only_heals
 from tracker.rules.decide import decide, refusal_of
-from tracker.rules.outcomes import is_untouched
-from tracker.rules.wounds import is_spent
+from tracker.rules.outcomes import is_mentally_immune
+from tracker.rules.wounds import is_too_wounded
 
 # Which wounds limited healing is spent on. "serious" is medium or worse.
 Healing = Literal["none", "serious", "all"]
@@ -51,7 +51,7 @@ def _ranked_casts(state: State, party: list[Combatant], healing: Healing, will_r
     for user in party:
         for key in state.abilities(user):
             ability = state.scenario.ability[key]
-            if not (ability.heal and only_mends(ability)):
+            if not (ability.heal and only_heals(ability)):
                 continue
             is_free = _is_free(state, ability, will_rest)
             lightest = 0 if is_free or healing == "all" else _SERIOUS
@@ -74,14 +74,14 @@ def _ranked_casts(state: State, party: list[Combatant], healing: Healing, will_r
 def _can_heal(state: State, user: Combatant, ability: Ability, target: Combatant) -> bool:
     if ability.range == "self" and target is not user:
         return False
-    return not is_untouched(state, target, ability)
+    return not is_mentally_immune(state, target, ability)
 
 
 def _recovered(state: State, who: Collection[int], dice: Dice) -> State:
     """End the party's cooldowns, and stand up those whose wounds no longer keep them down. There is time."""
     for combatant in map(state.__getitem__, who):
         state = state.with_combatant(replace(combatant, cooldowns={}))
-        if combatant.condition == "down" and not is_spent(state, combatant):
+        if combatant.condition == "down" and not is_too_wounded(state, combatant):
             state = decide(state, SetCondition((combatant.id,), "ready"), dice).state
     return state
 

@@ -9,8 +9,8 @@ from tracker.fight.facts.body import Immune
 from tracker.fight.kinds import IMMUNE, Part, Terms
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
-from tracker.rules.damage import Blow, roll_damage
-from tracker.rules.effects import adopt_condition, as_borne, end_effect, gain_effect
+from tracker.rules.damage import DamageSource, roll_damage
+from tracker.rules.effects import adopt_condition, end_effect, find_effect, gain_effect
 from tracker.rules.fear import frighten
 from tracker.rules.rolls import roll_terms, stat_terms
 from tracker.rules.step import Step
@@ -37,7 +37,7 @@ def resist_terms(state: State, combatant: Combatant, outcome: Outcome, mod: int 
     return roll_terms(state, combatant, own, None, mod)
 
 
-def is_untouched(state: State, combatant: Combatant, outcome: Outcome) -> bool:
+def is_mentally_immune(state: State, combatant: Combatant, outcome: Outcome) -> bool:
     """Tell whether an outcome is mental and the combatant is immune to that."""
     return outcome.mental and state.is_immune(combatant, "mental")
 
@@ -50,12 +50,12 @@ def _is_immune_to_all(state: State, combatant: Combatant, outcome: Outcome) -> b
     return is_fearless and (outcome.effect is None or state.is_immune(combatant, outcome.effect.name))
 
 
-def outcome_blow(outcome: Outcome, cause: Cause) -> Blow | None:
+def outcome_damage(outcome: Outcome, cause: Cause) -> DamageSource | None:
     """Describe an outcome's damage, or return None if it does none."""
     if outcome.lethality is None:
         return None
     mod = 0 if outcome.is_resisted else cause.mod
-    return Blow(cause.term, outcome.lethality, behind_armour=outcome.behind_armour, mod=mod, by=cause.by)
+    return DamageSource(cause.term, outcome.lethality, behind_armour=outcome.behind_armour, mod=mod, by=cause.by)
 
 
 def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: int | None = None) -> bool:
@@ -63,7 +63,7 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
 
     `needs` takes the place of the outcome's own number, where the target rolls against a check.
     """
-    if is_untouched(step.state, step[who], outcome):
+    if is_mentally_immune(step.state, step[who], outcome):
         step.record(Immune(who, "mental"))
         return False
     if outcome.is_resisted:
@@ -77,7 +77,7 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
         if how == IMMUNE:
             return True
     apply_healing(step, who, outcome, cause)
-    damage = outcome_blow(outcome, cause)
+    damage = outcome_damage(outcome, cause)
     if damage:
         roll_damage(step, who, damage)
     if step[who].condition != "dead":
@@ -88,7 +88,7 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
 def apply_healing(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     """Clear, treat and heal: all that comes between the resist roll and the damage roll. It takes no dice."""
     for name in outcome.clear:
-        effect = as_borne(step[who], name)
+        effect = find_effect(step[who], name)
         if effect:
             end_effect(step, who, effect.name)
     if outcome.treat:
@@ -116,7 +116,7 @@ def apply_effect(step: Step, who: int, outcome: Outcome, cause: Cause) -> None:
     adopt_condition(step, outcome.effect.name)
     effect = step.state.scenario.effect_from(outcome.effect)
     # The same spelling makes it another run of an effect that the target has.
-    running = as_borne(step[who], effect.name)
+    running = find_effect(step[who], effect.name)
     name = running.name if running else effect.name
     source = None
     if cause.by not in (None, who):

@@ -15,24 +15,24 @@ from tracker.rules.actions import action_objections, actor_of, ready_objections
 from tracker.rules.artifacts import protocol_objections
 from tracker.rules.attack import is_sheltered, most_strikes, target_objection
 from tracker.rules.bans import hysteria_target
-from tracker.rules.companions import order_objections
+from tracker.rules.companions import summon_objections
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import BLOCK, DODGE, UNDEFENDED, counter_with, defence_objection, weapon_objection
 from tracker.rules.grenades import grenade_objection
-from tracker.rules.outcomes import is_untouched
+from tracker.rules.outcomes import is_mentally_immune
 from tracker.rules.step import Objection
 from tracker.rules.turns import coming_next, delay_objection, next_turn_among, still_to_come
-from tracker.rules.upkeep import would_touch
+from tracker.rules.upkeep import would_affect
 
 __all__ = [
     "Option",
     "ability_objection",
     "ability_targets",
-    "choosers",
     "coming_next",
     "companions",
     "defence_choices",
     "defence_objection",
+    "defenders_to_ask",
     "delay_targets",
     "enemies",
     "hostile_zones",
@@ -40,10 +40,10 @@ __all__ = [
     "incoming_weapon",
     "is_sheltered",
     "legal_targets",
+    "likeliest_ability_targets",
     "likeliest_crowd",
     "likeliest_delay",
     "likeliest_enemy",
-    "likeliest_subjects",
     "likeliest_target",
     "most_strikes",
     "next_turn_among",
@@ -87,8 +87,8 @@ def _objections_by_option(state: State, actor: Combatant) -> dict[Option, list[O
         "act": [_first(action_objections(state, actor, "direct"))],
         "reload": [],
         "ready": [_first(ready_objections(state, actor))],
-        "summon": [_first(order_objections(state, actor, companion)) for companion in absent_companions],
-        "recall": [_first(order_objections(state, actor, companion)) for companion in present_companions],
+        "summon": [_first(summon_objections(state, actor, companion)) for companion in absent_companions],
+        "recall": [_first(summon_objections(state, actor, companion)) for companion in present_companions],
         "use": [_first(protocol_objections(state, actor, name)) for name in state.protocols(actor)],
         "cast": [ability_objection(state, actor, key) for key in state.abilities(actor)],
         "delay": [],
@@ -136,7 +136,7 @@ def _worst_first(combatant: Combatant) -> tuple[int, ...]:
     return (*sorted(-wound.rank for wound in combatant.wounds), 1)
 
 
-def likeliest_subjects(
+def likeliest_ability_targets(
     state: State, user: Combatant, key: str, for_friends: bool, selected: int | None = None
 ) -> list[Combatant]:
     """Guess an ability's targets: the friend who needs it most, or the nearest enemy that it can affect.
@@ -154,8 +154,8 @@ def likeliest_subjects(
 
     def is_wasted(target: Combatant) -> bool:
         if for_friends:
-            return not would_touch(target, ability)
-        return not target.standing or is_sheltered_from(target, ability) or is_untouched(state, target, ability)
+            return not would_affect(target, ability)
+        return not target.standing or is_sheltered_from(target, ability) or is_mentally_immune(state, target, ability)
 
     def adds_to_crowd(target: Combatant) -> bool:
         if ability.mends:
@@ -296,7 +296,7 @@ def defence_choices(state: State, combatant: Combatant, incoming: Weapon) -> lis
     return [DODGE, BLOCK, counter_with(state, combatant, incoming), UNDEFENDED]
 
 
-def choosers(state: State, attack: Attack) -> list[int]:
+def defenders_to_ask(state: State, attack: Attack) -> list[int]:
     """List the targets whose sheets say to ask and who have a choice to make. A refused attack has none."""
     asked = [who for who in attack.targets if state[who].sheet.defence_policy == "ask" and who not in attack.defences]
     if not asked or refusal_of(state, attack) is not None:

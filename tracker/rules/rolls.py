@@ -1,6 +1,6 @@
 """Section 1: what goes into a roll, who wins one, and checks."""
 
-from tracker.fight.commands import Aptitude, Check, FreeRoll, Who
+from tracker.fight.commands import Check, FreeRoll, StatAndSkill, Who
 from tracker.fight.conditions import SIGHT_EFFECTS
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.deeds import Checked, RolledFreely
@@ -106,14 +106,14 @@ def rank_terms(rules: HouseRules, rank: Rank | None) -> Terms:
     return {f"rank:{rank}": rules.rank_bonus[RANKS.index(rank)]}
 
 
-def to_withstand(rules: HouseRules, attack_total: int) -> int:
+def needed_to_defend(rules: HouseRules, attack_total: int) -> int:
     """Return the lowest total that a defender needs against an attacker's total (1.2)."""
     if rules.ties == "defender":
         return attack_total
     return attack_total + 1
 
 
-def check_terms(state: State, who: int, aptitude: Aptitude, mod: int = 0) -> Terms:
+def check_terms(state: State, who: int, aptitude: StatAndSkill, mod: int = 0) -> Terms:
     combatant = state[who]
     return roll_terms(state, combatant, stat_terms(combatant, aptitude.stat, aptitude.skill), "check", mod)
 
@@ -139,16 +139,18 @@ def make_check(step: Step, command: Check) -> None:
         _roll_opposed_check(step, command.who, terms, *command.opponent)
 
 
-def _roll_opposed_check(step: Step, rollers: Who, terms: dict[int, Terms], opponent: int, aptitude: Aptitude) -> None:
+def _roll_opposed_check(
+    step: Step, rollers: Who, terms: dict[int, Terms], opponent: int, aptitude: StatAndSkill
+) -> None:
     """Roll for each of `rollers`, then once for the opponent, who defends against them all (1.2)."""
     step.require_in_play(opponent)
     rules = step.state.rules
     rolls = [step.roll(who, "check", terms[who]) for who in rollers]
-    needs = to_withstand(rules, max(roll.total for roll in rolls))
+    needs = needed_to_defend(rules, max(roll.total for roll in rolls))
     defence = step.roll(opponent, "check", check_terms(step.state, opponent, aptitude), needs)
     step.judge(defence, defence.total >= needs)
     for roll in rolls:
-        step.judge(roll, defence.total < to_withstand(rules, roll.total))
+        step.judge(roll, defence.total < needed_to_defend(rules, roll.total))
 
 
 @rule

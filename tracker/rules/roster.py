@@ -14,7 +14,7 @@ from tracker.fight.facts.flow import Edited, Entered, InitiativeSet, Joined, Lef
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.schema import overlay
 from tracker.fight.spelling import plain
-from tracker.fight.state import Combatant, State, recruit, starting_items
+from tracker.fight.state import Combatant, State, new_combatant, starting_items
 from tracker.messages import Message
 from tracker.rules import order
 from tracker.rules.effects import adopt_condition, tick_effects
@@ -80,7 +80,9 @@ def add(step: Step, command: Add) -> None:
         names = new_names(state, sheet.name, max(1, count))
     for name in names:
         # A copy joins its squad however it was made (2.7). It is built as a member, to find out if it has one.
-        newcomer = recruit(state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner)
+        newcomer = new_combatant(
+            state.scenario, replace(sheet, name=name, squad=True), len(step.state.roster), command.owner
+        )
         in_squad = sheet.squad or bool(state.squad_of(newcomer))
         newcomer = replace(newcomer, sheet=replace(newcomer.sheet, squad=in_squad))
         step.record(Joined(newcomer))

@@ -36,7 +36,7 @@ def zone_named(state: State, name: str) -> str:
     return known or name
 
 
-def way_between(scenario: Scenario, start: str | None, goal: str) -> list[str] | None:
+def shortest_path(scenario: Scenario, start: str | None, goal: str) -> list[str] | None:
     """List the zones entered on the shortest path, the goal last, or return None if there is no path (18.2).
 
     With no links on the map, or from no zone, the goal is one step away.

@@ -10,7 +10,7 @@ from tracker.fight.commands import Give, Rest
 from tracker.fight.facts.body import EffectEnded, EffectTicked
 from tracker.fight.facts.encounter import CooldownsSet
 from tracker.fight.facts.things import Gave, Outfitted, Rested
-from tracker.fight.sheet import combined
+from tracker.fight.sheet import combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.messages import GearKey, Message
 from tracker.rules.actions import take_action
@@ -176,4 +176,4 @@ def _end_timed_effects(step: Step, combatant: Combatant) -> None:
         if not lasting:
             step.record(EffectEnded(combatant.id, effect.name))
         elif len(lasting) < len(effect.each_run):
-            step.record(EffectTicked(combatant.id, combined(lasting)))
+            step.record(EffectTicked(combatant.id, combine_runs(lasting)))

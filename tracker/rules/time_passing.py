@@ -7,11 +7,11 @@ from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.effects import is_only_in_air, tick_effects
-from tracker.rules.events import begin_round, coming
+from tracker.rules.events import begin_round, due_items
 from tracker.rules.fields import tick_fields
 from tracker.rules.space import tick_air
 from tracker.rules.step import Step, rule
-from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_touch
+from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_affect
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
 SECONDS_A_ROUND = 4
@@ -69,7 +69,7 @@ def _quiet_rounds(state: State, most: int) -> int:
     for conditions in state.air.values():
         limits += [left for left in conditions.values() if left is not None]
     if _is_running(state):
-        due = coming(state)
+        due = due_items(state)
         if due:
             limits.append(max(1, due[0].round - state.round))
     return min(limits)
@@ -99,7 +99,7 @@ def _needs_each_turn(state: State, combatant: Combatant) -> bool:
         if rules.until_healed or (rules.aftermath and effect.turns) or (rules.shake_off and not is_only_in_air(effect)):
             return True
         is_blocked_for_good = any(other.name in rules.unless and other.turns is None for other in combatant.effects)
-        if rules.each_turn and would_touch(combatant, rules.each_turn) and not is_blocked_for_good:
+        if rules.each_turn and would_affect(combatant, rules.each_turn) and not is_blocked_for_good:
             return True
     return bool(combatant.holds)
 

@@ -11,9 +11,9 @@ from tracker.fight.kinds import REFLEXES, Reflex
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.bans import action_limit
-from tracker.rules.effects import as_borne, end_effect, is_only_in_air, tick_effects
+from tracker.rules.effects import end_effect, find_effect, is_only_in_air, tick_effects
 from tracker.rules.holds import roll_hold
-from tracker.rules.outcomes import Cause, apply_outcome, is_untouched, resist_terms
+from tracker.rules.outcomes import Cause, apply_outcome, is_mentally_immune, resist_terms
 from tracker.rules.step import Step
 
 
@@ -33,8 +33,8 @@ def upkeep(step: Step, who: int) -> None:
         if combatant.holds:
             for reflex in REFLEXES:
                 keep_holding(step, who, reflex)
-        for name in at_work(step.state, combatant):
-            let_work(step, who, name)
+        for name in turn_end_effects(step.state, combatant):
+            run_turn_end_effect(step, who, name)
         step.turn_ending = None
         if step[who].condition != "dead":
             tick_effects(step, who)
@@ -52,7 +52,7 @@ def keep_holding(step: Step, who: int, reflex: Reflex) -> None:
         apply_outcome(step, who, failure, Cause("lethality"))
 
 
-def at_work(state: State, combatant: Combatant) -> list[str]:
+def turn_end_effects(state: State, combatant: Combatant) -> list[str]:
     """Name the effects that act as a turn ends: protocols, then conditions as gained, the zone's last (17.3)."""
     ranked = []
     for place, effect in enumerate(combatant.effects):
@@ -62,10 +62,10 @@ def at_work(state: State, combatant: Combatant) -> list[str]:
     return [name for *_rank, name in sorted(ranked)]
 
 
-def would_touch(target: Combatant, outcome: Outcome) -> bool:
+def would_affect(target: Combatant, outcome: Outcome) -> bool:
     """Tell whether an outcome would do anything to a combatant. Healing the unhurt is not worth a log line."""
     can_mend = (outcome.heal and target.wounds) or (outcome.treat and any(wound.bleeding for wound in target.wounds))
-    return bool(outcome.touches_the_unhurt or can_mend or any(as_borne(target, name) for name in outcome.clear))
+    return bool(outcome.touches_the_unhurt or can_mend or any(find_effect(target, name) for name in outcome.clear))
 
 
 def _advance_to_outcome(step: Step, who: int, effect: Effect) -> bool:
@@ -84,14 +84,14 @@ def _advance_to_outcome(step: Step, who: int, effect: Effect) -> bool:
     return not waited
 
 
-def let_work(step: Step, who: int, name: str) -> None:
+def run_turn_end_effect(step: Step, who: int, name: str) -> None:
     """Let one effect act as its bearer's turn ends: it has its outcome, and then it may end (17.3)."""
     effect = step[who].effect(name)
     if effect is None or step[who].condition == "dead":
         return
     rules = step.state.rules_of(step[who], effect)
-    if rules.each_turn and _advance_to_outcome(step, who, effect) and would_touch(step[who], rules.each_turn):
-        blocker = checked_by(step[who], rules)
+    if rules.each_turn and _advance_to_outcome(step, who, effect) and would_affect(step[who], rules.each_turn):
+        blocker = blocking_effect(step[who], rules)
         if blocker:
             step.record(ConditionChecked(who, name, blocker.name))
         else:
@@ -103,9 +103,9 @@ def let_work(step: Step, who: int, name: str) -> None:
         end_effect(step, who, name)
 
 
-def checked_by(combatant: Combatant, rules: Condition) -> Effect | None:
+def blocking_effect(combatant: Combatant, rules: Condition) -> Effect | None:
     """Return the effect that stops a condition from having its outcome, if the combatant has one."""
-    return next(filter(None, (as_borne(combatant, name) for name in rules.unless)), None)
+    return next(filter(None, (find_effect(combatant, name) for name in rules.unless)), None)
 
 
 def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
@@ -114,7 +114,7 @@ def _shakes_off(step: Step, who: int, name: str, roll: Outcome) -> bool:
     effect = combatant.effect(name)
     if effect is None or is_only_in_air(effect) or combatant.condition == "dead":
         return False
-    if is_untouched(step.state, combatant, roll):
+    if is_mentally_immune(step.state, combatant, roll):
         return True
     return step.check(who, "resist", resist_terms(step.state, combatant, roll), roll.needs, how=f"shake-off:{name}")
 

@@ -55,7 +55,7 @@ def down_after(state: State, combatant: Combatant) -> dict[Severity, int]:
     return combatant.sheet.down_after
 
 
-def is_spent(state: State, combatant: Combatant) -> bool:
+def is_too_wounded(state: State, combatant: Combatant) -> bool:
     """Tell whether a combatant has enough wounds to put it down."""
     limits = down_after(state, combatant).items()
     return any(_count_reaching(combatant.wounds, severity) >= limit for severity, limit in limits)
@@ -68,7 +68,7 @@ def is_badly_hurt(state: State, combatant: Combatant) -> bool:
     return is_near or _count_reaching(combatant.wounds, "severe") > 0
 
 
-def fall_if_spent(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
+def fall_if_too_wounded(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
     """Put a combatant down if its new wounds bring it to a `down_after` limit.
 
     One who was stood up falls again only to a wound that counts towards a limit.
@@ -93,7 +93,7 @@ def set_condition(step: Step, who: int, condition: Stance, by: int | None = None
         end_holds(step, who)
 
 
-def worst_wound(combatant: Combatant) -> int:
+def worst_wound_index(combatant: Combatant) -> int:
     """Return the index of the worst wound, the oldest among equals."""
     return max(range(len(combatant.wounds)), key=lambda place: combatant.wounds[place].rank)
 
@@ -101,7 +101,7 @@ def worst_wound(combatant: Combatant) -> int:
 def heal_a_step(step: Step, who: int, marks: Mapping[Part, str]) -> None:
     """Make the worst wound one step lighter. One that closes leaves the mark for its part (13.3, 13.4)."""
     combatant = step[who]
-    place = worst_wound(combatant)
+    place = worst_wound_index(combatant)
     wound = combatant.wounds[place]
     if wound.rank:
         lighter = SEVERITIES[wound.rank - 1]
@@ -120,14 +120,14 @@ def _numbered_wound(combatant: Combatant, number: int | None) -> int:
     if number is not None and number > len(combatant.wounds):
         reason = Message("{name}: the wounds are numbered 1 to {last}, the oldest first.")
         raise CommandError("no-such-wound", reason.filled(name=combatant.noun, last=len(combatant.wounds)))
-    return worst_wound(combatant) if number is None else number - 1
+    return worst_wound_index(combatant) if number is None else number - 1
 
 
 @rule
 def set_wound(step: Step, command: SetWound) -> None:
     wound = Wound(command.severity, command.spot, command.part)
     take_wound(step, command.who, wound)
-    fall_if_spent(step, command.who, [wound])
+    fall_if_too_wounded(step, command.who, [wound])
 
 
 @rule

@@ -15,9 +15,9 @@ and `corrections` changes a past command and decides the later ones again.
 """
 
 from tracker.session.attempt import Waiting
-from tracker.session.corrections import ChangesHands, LaterRefused
+from tracker.session.corrections import ActorWouldChange, LaterRefused
 from tracker.session.preview import Preview
 from tracker.session.result import DispatchResult, Dropped
 from tracker.session.session import Session
 
-__all__ = ["ChangesHands", "DispatchResult", "Dropped", "LaterRefused", "Preview", "Session", "Waiting"]
+__all__ = ["ActorWouldChange", "DispatchResult", "Dropped", "LaterRefused", "Preview", "Session", "Waiting"]

@@ -16,7 +16,7 @@ from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
-from tracker.rules.queries import choosers
+from tracker.rules.queries import defenders_to_ask
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.questions import attack_in, likely_state, try_command
 from tracker.session.rollers import Rollers
@@ -30,7 +30,7 @@ def _has_yet_to_choose(history: History, state: State, pending: Pending, who: in
     found = attack_in(history, state, pending)
     if found is None:
         return False
-    return who in choosers(*found) and all(reply.who != who for reply in pending.replies)
+    return who in defenders_to_ask(*found) and all(reply.who != who for reply in pending.replies)
 
 
 def find_answered(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:

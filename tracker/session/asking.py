@@ -8,7 +8,7 @@ from tracker.fight.session_commands import Answer
 from tracker.session.seats import seat_for
 from tracker.session.session import Session
 from tracker.session.standing_defences import StandingDefences
-from tracker.storage.saves.links import TABLE, Links
+from tracker.storage.saves.links import TABLE_SEAT, Links
 from tracker.storage.settings import DiceMode
 
 _ASK_BY_DICE_MODE: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
@@ -45,7 +45,7 @@ class Attendance:
 
     @property
     def connected_players(self) -> int:
-        return sum(self.is_connected(seat) for seat in self._links.tokens if seat != TABLE)
+        return sum(self.is_connected(seat) for seat in self._links.tokens if seat != TABLE_SEAT)
 
 
 class AskingPolicy:
@@ -67,7 +67,7 @@ class AskingPolicy:
     def ask(self) -> Ask:
         """What a new command should stop to ask for. Players with phones roll their own dice in any mode."""
         usual = _ASK_BY_DICE_MODE[self._dice_mode()]
-        if usual == "defences" and self._phones_may_answer and self._links.opened - {TABLE}:
+        if usual == "defences" and self._phones_may_answer and self._links.opened - {TABLE_SEAT}:
             return "players"
         return usual
 

@@ -27,9 +27,9 @@ from tracker.fight.history import Entry
 from tracker.fight.kinds import IMMUNE
 from tracker.fight.state import State
 from tracker.rules.actions import actor_of
-from tracker.rules.attack import declare, volleys
+from tracker.rules.attack import declare_attack, rolls_and_strikes
 from tracker.rules.decide import carry_out, refusal_of
-from tracker.rules.queries import choosers
+from tracker.rules.queries import defenders_to_ask
 from tracker.rules.step import Step
 
 
@@ -115,7 +115,7 @@ class Attempt:
                 have_chosen.add(reply.who)
         _require_d20_faces(command)
         if self.pending.ask != "nobody":
-            for who in choosers(state, command):
+            for who in defenders_to_ask(state, command):
                 if who not in have_chosen:
                     raise Waiting(DieRequest(who, CHOICE, 20, {}), state, [])
         return command
@@ -163,9 +163,9 @@ class Attempt:
     def attack_dice(self, state: State, attack: Attack) -> tuple[int, ...]:
         """Roll an attack's dice ahead of any defence. Return none if they are the attacker's to roll."""
         try:
-            plan = declare(Step(state, NoDice(), force=True), attack)
+            plan = declare_attack(Step(state, NoDice(), force=True), attack)
             dice_per_volley = 2 if attack.aim else 1
-            volley_count, _strikes_per_volley = volleys(plan)
+            volley_count, _strikes_per_volley = rolls_and_strikes(plan)
             if len(attack.given.in_order) > dice_per_volley:
                 # Further into a list of given dice, which die is which depends on the defence.
                 volley_count = 1

@@ -77,7 +77,7 @@ def _was_approached(steps: Sequence[Played], who: int) -> bool:
     return False
 
 
-def ambush(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | None:
+def first_approach(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | None:
     """Find a player with a readied action, and the first enemy to enter its zone, if the last command brought one."""
     for player in readied_players(steps[-1].after):
         enemy = _arriving_enemy(steps[-1], player.id)

@@ -17,7 +17,7 @@ from tracker.dice import SeededDice
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.agenda import TurnChoice
 from tracker.fight.commands import Command, Next
-from tracker.fight.groups import regrouped
+from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History, Played
 from tracker.fight.schema.ids import require_known, with_ids
 from tracker.fight.session_commands import Correct, Correction, Drop, Insert
@@ -54,7 +54,7 @@ class LaterRefused(CommandError):
         super().__init__(error.code, text)
 
 
-class ChangesHands(LaterRefused):
+class ActorWouldChange(LaterRefused):
     """A later command would be someone else's after a correction, and the GM must pick one of `choices`."""
 
     def __init__(self, handover: ChangedActor, played: Played, status: str, choices: tuple[TurnChoice, ...]) -> None:
@@ -122,7 +122,7 @@ class _Reviser:
         """Decide a later command again, with its ids and groups as they are in the corrected fight."""
         command = with_ids(command, self.renumbering)
         require_known(self.state, command)
-        command = regrouped(self.state, command)
+        command = with_groups_resolved(self.state, command)
         self.decide_again(old, replace(command, force=command.force or force))
 
     def is_back_at(self, old: Played) -> bool:
@@ -176,7 +176,8 @@ class _TurnKeeper:
         self.handovers: list[ChangedActor] = []
 
     def command_to_replay(self, number: int, old: Played) -> Command | None:
-        """Return the command to decide again, or None to drop it. Raises ChangesHands if the GM has yet to choose."""
+        """Return the command to decide again, or None to drop it. Raises ActorWouldChange if the GM has yet
+        to choose."""
         command = command_of(old)
         owner = owner_of(old.before, command)
         if owner is None:
@@ -232,7 +233,7 @@ class _TurnKeeper:
         new_owner_id = self._reviser.renumbering.get(owner)
         status = "away" if new_owner_id is None else state[new_owner_id].status
         may_keep = new_owner_id is not None and isinstance(command, DEEDS)
-        raise ChangesHands(handover, old, status, _choices_offered(is_early, may_keep))
+        raise ActorWouldChange(handover, old, status, _choices_offered(is_early, may_keep))
 
 
 def _choices_offered(is_early: bool, may_keep: bool) -> tuple[TurnChoice, ...]:
@@ -295,7 +296,7 @@ def _replay_later(reviser: _Reviser, turns: _TurnKeeper, attempt: Attempt, numbe
     except Waiting as stop:
         stop.step = number
         raise
-    except ChangesHands:
+    except ActorWouldChange:
         raise
     except CommandError as error:
         # A face that the die lacks is the answer's fault, not the command's.

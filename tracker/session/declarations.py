@@ -23,7 +23,7 @@ from tracker.session.questions import likely_state
 from tracker.text.grammar import VERB_WORDS, Parsed, parse
 
 
-class Foreseen(NamedTuple):
+class LinePreview(NamedTuple):
     """What would become of a pasted line: whose turn it would be kept for, or why it would be refused."""
 
     planned_for: str = ""
@@ -116,21 +116,21 @@ class PostReader:
                     return Plan(who, command)
         return None
 
-    def foresee(self, lines: Iterable[str], state: State, seed: int) -> Iterator[Foreseen]:
+    def preview_lines(self, lines: Iterable[str], state: State, seed: int) -> Iterator[LinePreview]:
         """Say what would become of each line after those before it, with dice that are not the fight's own."""
         for line in lines:
             if not line or line.startswith("#"):
-                yield Foreseen()
+                yield LinePreview()
                 continue
             try:
                 command = self.read(line, state).command
             except CommandError as error:
-                yield Foreseen(refusal=error)
+                yield LinePreview(refusal=error)
                 continue
             if isinstance(command, Plan):
-                yield Foreseen(planned_for=state[command.who].noun)
+                yield LinePreview(planned_for=state[command.who].noun)
             elif isinstance(command, SessionCommand):
-                yield Foreseen()
+                yield LinePreview()
             else:
-                yield Foreseen(refusal=refusal_of(state, command))
+                yield LinePreview(refusal=refusal_of(state, command))
                 state = likely_state(self._history, seed + 1, [Pending(0, 0, command, line)], state)

@@ -35,7 +35,7 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.answers import find_answered, with_answer
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.autoplay import LineWriter, ambush, autoplay_for, reason_to_stop
+from tracker.session.autoplay import LineWriter, autoplay_for, first_approach, reason_to_stop
 from tracker.session.declarations import as_plan
 from tracker.session.mended import changed_by_todays_rules
 from tracker.session.questions import Decided, likely_state, plan_with_newcomer_ids, try_command, with_questions
@@ -191,7 +191,7 @@ class Dispatch:
         state = self._history.state
         agenda = self._history.agenda
         stop = reason_to_stop(auto, state)
-        if stop is None and self._pauses_for_readied and self.result.played and ambush(self._history.steps):
+        if stop is None and self._pauses_for_readied and self.result.played and first_approach(self._history.steps):
             stop = "readied"
         if stop:
             self.result.stopped = stop

@@ -15,7 +15,7 @@ from tracker.fight.history import Played
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
-from tracker.rules.wounds import is_spent
+from tracker.rules.wounds import is_too_wounded
 
 _STEPS_REMEMBERED = 8
 
@@ -77,8 +77,10 @@ def _get_up_prompts(steps: Sequence[Played]) -> Iterator[GmPrompt]:
             healed = state[fact.who]
             if healed.condition != "down" or not healed.in_play:
                 continue
-            was_spent = healed.id < len(played.before.roster) and is_spent(played.before, played.before[healed.id])
-            if was_spent and not is_spent(state, healed):
+            was_spent = healed.id < len(played.before.roster) and is_too_wounded(
+                played.before, played.before[healed.id]
+            )
+            if was_spent and not is_too_wounded(state, healed):
                 question = Message("{name}: healed enough to get up?", name=healed.noun)
                 yield GmPrompt("call-down", question, SetCondition((healed.id,), "ready"))
 

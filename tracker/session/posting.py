@@ -13,7 +13,7 @@ from tracker.session.questions import likely_state
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
 from tracker.storage.saves.posted import Posted, last_posted, remember_post
-from tracker.text.exports.posts import UnderWay, post_story
+from tracker.text.exports.posts import WaitingProgress, post_story
 from tracker.text.exports.story import Story, messages
 from tracker.text.players.view import PlayersView
 from tracker.text.render.markup import MARKUPS
@@ -23,11 +23,11 @@ def _digest(value: object) -> str:
     return blake2s(msgspec.json.encode(value, order="sorted"), digest_size=6).hexdigest()
 
 
-def _under_way(session: Session) -> UnderWay:
+def _under_way(session: Session) -> WaitingProgress:
     """Describe the waiting command so far, and whom else each command in the queue is sure to ask."""
     waiting = session.agenda.waiting
     if not waiting or isinstance(waiting[0].command, SessionCommand):
-        return UnderWay()
+        return WaitingProgress()
     history = session.history
     seed = session.heading.seed
     state = session.state
@@ -35,7 +35,7 @@ def _under_way(session: Session) -> UnderWay:
     for pending in waiting:
         later.append(list(Rollers(history, seed, state).others(pending)))
         state = likely_state(history, seed, [pending], state)
-    return UnderWay(session.so_far()[1], later)
+    return WaitingProgress(session.so_far()[1], later)
 
 
 class Posting:

@@ -17,9 +17,9 @@ from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.agenda import CHOICE, Pending, Planned, Question
 from tracker.fight.commands import Attack, Command
 from tracker.fight.facts import apply_facts
-from tracker.fight.groups import regrouped
+from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History
-from tracker.fight.schema.ids import by_name, require_known, with_ids
+from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -41,9 +41,9 @@ class Decided(NamedTuple):
     handovers: tuple[ChangedActor, ...] = ()
 
 
-def as_of(state: State, command: Command) -> Command:
+def with_current_groups(state: State, command: Command) -> Command:
     """Bring a waiting command up to date, with its groups as they are in this state. Raises CommandError."""
-    command = regrouped(state, command)
+    command = with_groups_resolved(state, command)
     require_known(state, command)
     return command
 
@@ -52,7 +52,7 @@ def _with_newcomer_ids(state: State, pending: Pending) -> Pending:
     """Give those who had yet to join when the command was given their ids in this state. Raises CommandError."""
     if not pending.newcomers:
         return pending
-    new_id = by_name(state, pending.newcomers)
+    new_id = renumber_by_name(state, pending.newcomers)
     answered = []
     for answer in pending.answered:
         if answer.die.who:
@@ -65,7 +65,7 @@ def plan_with_newcomer_ids(state: State, plan: Planned) -> Planned:
     """Fix a plan's ids for good, once all the newcomers that it names have joined."""
     with suppress(CommandError):
         if plan.newcomers:
-            return replace(with_ids(plan, by_name(state, plan.newcomers)), newcomers={})
+            return replace(with_ids(plan, renumber_by_name(state, plan.newcomers)), newcomers={})
     return plan
 
 
@@ -81,7 +81,7 @@ def try_command(history: History, state: State, attempt: Attempt) -> Decided:
         return Decided(*revise(history, command, attempt))
     if isinstance(command, Reroll):
         return _try_reroll(history, command, attempt)
-    return Decided(*attempt.play(state, as_of(state, command)))
+    return Decided(*attempt.play(state, with_current_groups(state, command)))
 
 
 def _try_reroll(history: History, reroll: Reroll, attempt: Attempt) -> Decided:
@@ -146,7 +146,7 @@ def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
     if not isinstance(pending.command, Attack) or pending.attack_dice or pending.answers or is_asking_for_die:
         return pending
     with suppress(CommandError), own_errors_as_failures():
-        attack = as_of(state, pending.command)
+        attack = with_current_groups(state, pending.command)
         if isinstance(attack, Attack):
             return replace(pending, attack_dice=Attempt(seed, pending).attack_dice(state, attack))
     return pending
@@ -209,7 +209,7 @@ def attack_in(history: History, state: State, pending: Pending) -> tuple[State, 
     if not isinstance(command, Attack):
         return None
     with suppress(CommandError):
-        attack = as_of(state, command)
+        attack = with_current_groups(state, command)
         if isinstance(attack, Attack):
             return state, attack
     return None

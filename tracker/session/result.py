@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.errors import CommandError
 from tracker.fight.agenda import Planned
 from tracker.fight.commands import Command
-from tracker.fight.history import Deed, Entry, Played
+from tracker.fight.history import Entry, Played, UndoGroup
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
 from tracker.session.changed_actors import ChangedActor
@@ -39,8 +39,8 @@ class DispatchResult:
     handovers: list[ChangedActor] = field(default_factory=list)
     # The later commands that a correction also changed because a rule has been fixed since.
     mended: list[Mended] = field(default_factory=list)
-    undone: Deed | None = None
-    redone: Deed | None = None
+    undone: UndoGroup | None = None
+    redone: UndoGroup | None = None
     # Why an `auto` came to its end, if one did.
     stopped: Stop | None = None
 

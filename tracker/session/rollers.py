@@ -19,7 +19,7 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.questions import question_from, try_command
-from tracker.text.players.public_facts import FORETELLING
+from tracker.text.players.public_facts import ROLLS_THAT_REVEAL_DICE
 
 _MOST_QUESTIONS = 60
 
@@ -47,7 +47,7 @@ class Rollers(NamedTuple):
         first = pending.question
         if first is None or first.kind in (CHOICE, "sense", "panic"):
             return
-        if first.kind in FORETELLING and not isinstance(pending.command, Throw | Blast | Hurt | Cast):
+        if first.kind in ROLLS_THAT_REVEAL_DICE and not isinstance(pending.command, Throw | Blast | Hurt | Cast):
             return
         # A power's damage hangs on the resistance before it.
         if first.kind == "damage" and isinstance(pending.command, Cast):

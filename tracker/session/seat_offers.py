@@ -18,7 +18,7 @@ from tracker.session.phone_moves import MoveRefused, PlayerMove
 from tracker.session.rollers import Rollers
 from tracker.session.seats import party_of, seats
 from tracker.session.session import Session
-from tracker.text.players.public_questions import Asked
+from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
 
 # The answers that leave a die to the tracker, and that end the turn.
@@ -40,7 +40,7 @@ class SeatOffer(ABC):
     id: str
     who: int
     # The waiting question that it answers, as the players may know it.
-    asked: Asked | None = None
+    asked: AskedQuestion | None = None
     # The id that a defence or an initiative die had while someone else's came first. A tap may still carry it.
     early_id: str | None = None
 
@@ -60,7 +60,7 @@ class SeatOffer(ABC):
 class DefenceOffer(SeatOffer):
     """Choose one of the defences that the rules allow against an attack."""
 
-    asked: Asked
+    asked: AskedQuestion
 
     def command_for(self, answer: int | str) -> Command:
         for option in self.asked.options:
@@ -73,7 +73,7 @@ class DefenceOffer(SeatOffer):
 class DieOffer(SeatOffer):
     """Give the face of a die, or leave the die to the tracker."""
 
-    asked: Asked
+    asked: AskedQuestion
 
     def command_for(self, answer: int | str) -> Command:
         if answer == ROLL:
@@ -130,7 +130,7 @@ class SeatOffers:
         self._view = view
 
     @cached_property
-    def questions(self) -> list[Asked]:
+    def questions(self) -> list[AskedQuestion]:
         """Every waiting question that the players may know of, whoever it is for."""
         return self._view.asked(_questions_ahead(self._session))
 
@@ -154,7 +154,7 @@ class SeatOffers:
             return [EndTurnOffer(_turn_id(self._session), state.active)]
         return [self._offer_for(asked) for asked in self.questions if asked.is_own and asked.question.who in party]
 
-    def _offer_for(self, asked: Asked) -> SeatOffer:
+    def _offer_for(self, asked: AskedQuestion) -> SeatOffer:
         question = asked.question
         pending = self._session.agenda.waiting[asked.place]
         early_id = f"{pending.id}+{question.who}"

@@ -98,7 +98,7 @@ class Session(Record):
     ) -> DispatchResult:
         """Carry out a command, or leave it waiting. Raises CommandError, and then nothing has changed.
 
-        With `turns`, even empty, a correction raises ChangesHands at a command that they do not settle.
+        With `turns`, even empty, a correction raises ActorWouldChange at a command that they do not settle.
         With a `question`'s id, an answer is for that question alone, wherever it is in the queue.
         An answer that is `undone_alone` leaves its command waiting when it is undone.
         """

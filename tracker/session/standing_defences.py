@@ -12,7 +12,7 @@ from tracker.fight.session_commands import Answer, Correct, Insert
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import defence_choices, incoming_weapon
-from tracker.session.questions import as_of, likely_state
+from tracker.session.questions import likely_state, with_current_groups
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
 
@@ -27,7 +27,7 @@ def waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
     else:
         state = likely_state(session.history, session.heading.seed, waiting[:place])
     assert command is not None
-    attack = as_of(state, command)
+    attack = with_current_groups(state, command)
     assert isinstance(attack, Attack)
     return state, attack
 

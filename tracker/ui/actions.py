@@ -52,7 +52,7 @@ def keys_of(action: Action[Any], among: Actions, chosen: Mapping[str, str]) -> l
     return [key for key in defaults if key not in taken]
 
 
-def by_task(actions: Actions, leading: Sequence[str]) -> list[tuple[str, Action[Any]]]:
+def with_headings(actions: Actions, leading: Sequence[str]) -> list[tuple[str, Action[Any]]]:
     """Pair each action with its untranslated heading. Those whose ids are in `leading` come first, in that order."""
     pairs = []
     for action_id in leading:

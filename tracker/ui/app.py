@@ -66,7 +66,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.navigator.begin()
         for notice in self.app_state.notices:
             self.notify(printable(notice), severity="warning", timeout=_SECONDS_TO_READ, markup=False)
-        errors = self.app_state.settings_slips
+        errors = self.app_state.settings_problems
         if errors:
             text = "\n".join(map(printable, errors[:_MOST_SETTINGS_ERRORS]))
             title = _("The other settings hold")

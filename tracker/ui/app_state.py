@@ -27,7 +27,7 @@ class AppState:
         set_latin_hints(settings.latin_keys)
         set_plain_glyphs(settings.plain_glyphs)
         # The mistakes in the settings file, which are shown when the first screen opens.
-        self.settings_slips: list[str] = []
+        self.settings_problems: list[str] = []
         # Messages about files that were repaired at this start.
         self.notices: list[str] = []
         self.themes: list[str] = [settings.theme]

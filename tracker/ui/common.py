@@ -69,7 +69,7 @@ GO_HOME: Action[HasAppState] = Action(
     run=lambda host: leave_for(host, requests.GoHome()),
     words="home, menu, меню",
 )
-COMMON: list[Action[HasAppState]] = [
+COMMON_ACTIONS: list[Action[HasAppState]] = [
     Action(
         id="settings",
         keys="P",

@@ -6,7 +6,7 @@ from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.session.seats import seat_names
 from tracker.storage.disk.paths import new_save_path
-from tracker.storage.saves.index import Follower
+from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import links_file, pass_links
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
 from tracker.storage.scenario.reading import read_scenario
@@ -78,5 +78,5 @@ def page_for(app_state: AppState, request: requests.AppRequest) -> Page | None:
         case requests.WatchFile(path):
             from tracker.ui.watch import Watch
 
-            return Watch(app_state, Follower(path))
+            return Watch(app_state, SaveFollower(path))
     return None

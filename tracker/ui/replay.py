@@ -16,7 +16,7 @@ from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
-from tracker.ui.common import COMMON, FIGHT_REPORTS, GO_HOME
+from tracker.ui.common import COMMON_ACTIONS, FIGHT_REPORTS, GO_HOME
 from tracker.ui.fields import NumberField
 from tracker.ui.panels.heading import fight_heading
 from tracker.ui.panels.page import VIEWING, FightPage
@@ -232,5 +232,5 @@ class Replay(FightPage):
         *VIEWING,
         *FIGHT_REPORTS,
         GO_HOME,
-        *COMMON,
+        *COMMON_ACTIONS,
     )

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from tracker.storage.saves.index import Follower
+from tracker.storage.saves.index import SaveFollower
 from tracker.text.describe.combatants import field_text
 from tracker.text.describe.statuses import turn_lines
 from tracker.text.language.i18n import _
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, joined
 from tracker.ui.app_state import AppState
-from tracker.ui.common import COMMON
+from tracker.ui.common import COMMON_ACTIONS
 from tracker.ui.panels.log import LogPanel
 from tracker.ui.panels.order import OrderPanel
 from tracker.ui.router.links import Link, ToBand
@@ -24,9 +24,9 @@ class Watch(Page):
 
     layout = (("action", "order"), ("log",))
     style = "watch"
-    actions = COMMON
+    actions = COMMON_ACTIONS
 
-    def __init__(self, app_state: AppState, follower: Follower) -> None:
+    def __init__(self, app_state: AppState, follower: SaveFollower) -> None:
         super().__init__(app_state)
         self._follower = follower
         self._order = OrderPanel()

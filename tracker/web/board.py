@@ -108,7 +108,7 @@ class Board:
         story = []
         if session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand):
             _before, facts = session.so_far()
-            story = self.view.narrate_begun(facts)
+            story = self.view.narrate_partial(facts)
         awaited = [(asked.question, asked.question.kind == CHOICE) for asked in self.offers.questions]
         return self._render("fight.html", "begun", story, awaited, self.view.state.scenario)
 

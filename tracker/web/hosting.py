@@ -13,7 +13,7 @@ from tracker.session.asking import Attendance
 from tracker.session.phone_moves import PlayerMove
 from tracker.session.seats import seats
 from tracker.storage.disk.files import cause_of
-from tracker.storage.saves.links import TABLE, Links, save_links
+from tracker.storage.saves.links import TABLE_SEAT, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
@@ -87,7 +87,7 @@ class Hosting(ServedFight):
         self.add_missing_links()
 
     def add_missing_links(self) -> None:
-        for seat in {TABLE, *seats(self.session.history)} - set(self.links.tokens):
+        for seat in {TABLE_SEAT, *seats(self.session.history)} - set(self.links.tokens):
             self.links.renew(seat)
         self.store_links()
 

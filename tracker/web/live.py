@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 
 from tracker.fight.spelling import printable
-from tracker.storage.saves.links import TABLE
+from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.word_forms import warm_up
 from tracker.web.board import Board, Parts
 from tracker.web.served_fight import ServedFight
@@ -67,7 +67,7 @@ class Viewer:
         return self._new_parts(board) | self._new_title(board) | self._new_log(board)
 
     def _new_parts(self, board: Board) -> dict[str, Any]:
-        player = None if self.seat == TABLE else self.seat
+        player = None if self.seat == TABLE_SEAT else self.seat
         parts = board.parts(player)
         changed = {name: html for name, html in parts.items() if html != self._sent_parts.get(name)}
         self._sent_parts = parts

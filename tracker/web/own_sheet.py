@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.fight.kinds import STATS
 from tracker.fight.state import Combatant, State
-from tracker.text.describe.combatants import falling_text, protection_parts, stat_label
+from tracker.text.describe.combatants import down_after_text, protection_parts, stat_label
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.describe.standings import Standing
 from tracker.text.language.i18n import _
@@ -45,7 +45,7 @@ def own_sheet(view: PlayersView, state: State, combatant: Combatant, standing: S
         (_("Skills"), skills),
         (_("Defence"), protection_parts(sheet)),
     ]
-    falling = falling_text(state, sheet)
+    falling = down_after_text(state, sheet)
     if falling:
         sections.append((_("Falls"), [falling]))
     abilities = [

@@ -16,7 +16,7 @@ from aiohttp import web
 from tracker.errors import CommandError
 from tracker.session.phone_moves import MoveRefused
 from tracker.session.seat_offers import Tap
-from tracker.storage.saves.links import TABLE
+from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
 from tracker.web.refusals import RequestRefused, worded_refusal
@@ -61,7 +61,7 @@ class Visit(NamedTuple):
     @property
     def player(self) -> str | None:
         """The seat, unless this is the table's link."""
-        return None if self.seat == TABLE else self.seat
+        return None if self.seat == TABLE_SEAT else self.seat
 
 
 Route = Callable[[Visit], Awaitable[web.StreamResponse]]

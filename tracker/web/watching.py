@@ -5,8 +5,8 @@ import socket
 from contextlib import suppress
 
 from tracker.session import Session
-from tracker.storage.saves.index import Follower
-from tracker.storage.saves.links import TABLE, Links
+from tracker.storage.saves.index import SaveFollower
+from tracker.storage.saves.links import TABLE_SEAT, Links
 from tracker.web.served_fight import ServedFight
 from tracker.web.server import Server
 
@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 class WatchedFight(ServedFight):
     """A fight that is read from its save again whenever the save changes."""
 
-    def __init__(self, follower: Follower, links: Links | None) -> None:
+    def __init__(self, follower: SaveFollower, links: Links | None) -> None:
         self._follower = follower
         self._links = links
         self.session = Session.from_save(follower.save)
@@ -31,11 +31,11 @@ class WatchedFight(ServedFight):
 
     def seat_of(self, token: str) -> str | None:
         if self._links is None or self._links.seat_of(token):
-            return TABLE
+            return TABLE_SEAT
         return None
 
 
-async def _serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
+async def _serve(follower: SaveFollower, links: Links | None, listening: socket.socket) -> None:
     fight = WatchedFight(follower, links)
     server = Server(fight, has_links=links is not None)
     try:
@@ -48,7 +48,7 @@ async def _serve(follower: Follower, links: Links | None, listening: socket.sock
         server.stop()
 
 
-def serve(follower: Follower, links: Links | None, listening: socket.socket) -> None:
+def serve(follower: SaveFollower, links: Links | None, listening: socket.socket) -> None:
     """Serve a save until the user interrupts."""
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(follower, links, listening))

@@ -14,10 +14,10 @@ from tracker.analysis.odds.paths import D20
 from tracker.analysis.summary import Summary
 from tracker.dice import Called, GivenDice
 from tracker.fight import commands as c
-from tracker.fight.definitions import Ability, Affliction, Condition, Grenade, Outcome, Weapon, Zone
+from tracker.fight.definitions import Ability, Condition, EffectToGive, Grenade, Outcome, Weapon, Zone
 from tracker.fight.kinds import REFLEXES, SEVERITIES
 from tracker.fight.sheet import Effect
-from tracker.text.describe.chances import bar, figures
+from tracker.text.describe.chances import chance_bar, chance_figures
 from tracker.text.narration.steps import command_of
 from tracker.text.reports.summary import summary_of
 
@@ -51,7 +51,7 @@ class Inventor(Random):
 
     def affliction(self, names=NAMES):
         on = self.maybe("damage", "defence", "fear", chance=0.4)
-        return Affliction(self.choice(names), self.maybe(1, 3), self.maybe(-9, -5, 6, chance=0.8), on)
+        return EffectToGive(self.choice(names), self.maybe(1, 3), self.maybe(-9, -5, 6, chance=0.8), on)
 
     def resistance(self, chance=0.5):
         return {
@@ -182,18 +182,18 @@ def test_natural_extremes_hold_for_abilities_and_conditions(lethality, outcome):
 
 
 def test_one_who_survives_a_failed_hold_still_meets_its_conditions():
-    conditions = {"gas": Condition(each_turn=Outcome(effect=Affliction("sick")))}
+    conditions = {"gas": Condition(each_turn=Outcome(effect=EffectToGive("sick")))}
     house = {"hold_failure": {"breath": Outcome(lethality=3)}}
     fight = encounter("start; hold Ida breath; effect Ida gas", house=house, condition=conditions)
     assert assert_exact(fight.state, c.Next()).outcomes[IDA]["sick"] == Fraction(1, 2) + Fraction(1, 2) / 20
 
 
-STUN = Ability(stat="dexterity", resist="spirit", mental=True, area=True, effect=Affliction("stunned"))
+STUN = Ability(stat="dexterity", resist="spirit", mental=True, area=True, effect=EffectToGive("stunned"))
 ABILITIES = {
     "stun": STUN,
     "mend": Ability(stat="endurance", heal=1),
-    "shield": Ability(stat="endurance", effect=Affliction("shielded", mod=4, on="damage")),
-    "lamp": Ability(effect=Affliction("light")),
+    "shield": Ability(stat="endurance", effect=EffectToGive("shielded", mod=4, on="damage")),
+    "lamp": Ability(effect=EffectToGive("light")),
     "bolt": Ability(resist="dexterity", lethality=4),
 }
 LIBRARY = {"stunned": Condition("Seeing stars", forbids=("action",), shake_off=Outcome("endurance", needs=15))}
@@ -201,7 +201,7 @@ BURNING = {"burning": Condition(each_turn=Outcome(lethality=3), unless=("wet",))
 
 
 def mage(script="start"):
-    ignite = Ability(effect=Affliction("burning"))
+    ignite = Ability(effect=EffectToGive("burning"))
     return encounter(script, ability={**ABILITIES, "ignite": ignite}, library_condition=LIBRARY, condition=BURNING)
 
 
@@ -243,8 +243,8 @@ def test_figures_name_an_effect_as_the_fight_will_and_help_is_not_in_the_colour_
     def shown(command):
         odds = odds_of(state, command)
         (chances,) = odds.outcomes.values()
-        (figure,) = figures(chances, scenario=state.scenario, helpful=odds.helpful)
-        assert bar(chances, 10, odds.helpful)[0].tone == figure.tone
+        (figure,) = chance_figures(chances, scenario=state.scenario, helpful=odds.helpful)
+        assert chance_bar(chances, 10, odds.helpful)[0].tone == figure.tone
         return figure.text.replace("\u00a0", " "), figure.tone
 
     assert shown(c.Cast("stun", (NELL,))) == ("Seeing stars 57%", "warn")
@@ -253,7 +253,7 @@ def test_figures_name_an_effect_as_the_fight_will_and_help_is_not_in_the_colour_
 
 
 def test_harm_outranks_help_whatever_their_names():
-    gives = {"aura": Affliction("blessed", mod=2), "miasma": Affliction("sick")}
+    gives = {"aura": EffectToGive("blessed", mod=2), "miasma": EffectToGive("sick")}
     conditions = {name: Condition(each_turn=Outcome(effect=given)) for name, given in gives.items()}
     fight = encounter("start; effect Ida aura; effect Ida miasma", condition=conditions)
     assert assert_exact(fight.state, c.Next()).outcomes == {IDA: {"sick": 1}}
@@ -285,7 +285,7 @@ def test_a_condition_held_in_check_leaves_nothing_to_chance():
 
 
 def test_a_burst_of_a_thousand_poisoned_strikes():
-    weapon = Weapon(burst=1000, lethality=-3, resist="endurance", effect=Affliction("sick", mod=-1), fear=True)
+    weapon = Weapon(burst=1000, lethality=-3, resist="endurance", effect=EffectToGive("sick", mod=-1), fear=True)
     state = encounter(weapon=weapon).state
     odds = odds_of(state, c.Attack((NELL,), "fang", 1000, defences={NELL: c.Defence("undefended")}))
     assert odds.hit[NELL] == 1 - Fraction(9, 20) ** 1000

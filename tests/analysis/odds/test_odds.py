@@ -12,7 +12,7 @@ from tests.support import Fight
 from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.paths import D20
 from tracker.errors import CommandError
-from tracker.text.describe.chances import bar, percent
+from tracker.text.describe.chances import chance_bar, percent
 from tracker.text.grammar import parse
 
 
@@ -94,5 +94,5 @@ def test_only_the_certain_is_a_hundred_and_only_the_impossible_nought(chance, sh
 
 
 def test_a_bar_shows_the_least_chance_and_keeps_its_width():
-    spans = bar({"death": Fraction(1, 1000), "unharmed": Fraction(999, 1000)}, 10)
+    spans = chance_bar({"death": Fraction(1, 1000), "unharmed": Fraction(999, 1000)}, 10)
     assert [span.text for span in spans] == ["█", "░" * 9]

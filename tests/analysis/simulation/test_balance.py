@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import tracker
-from tracker.analysis.simulation.balance import Search, sweep, until_sharp
+from tracker.analysis.simulation.balance import Search, sweep, until_precise
 from tracker.analysis.simulation.playout import Tally
 from tracker.analysis.simulation.running import interval
 from tracker.analysis.simulation.runs import Run
@@ -78,7 +78,7 @@ def test_a_foregone_fight_is_not_played_to_the_limit():
 
 
 def test_an_estimate_stops_when_it_is_sharp():
-    even, certain = followed(until_sharp("us"), [0.5, 1]).values()
+    even, certain = followed(until_precise("us"), [0.5, 1]).values()
     low, high = interval(even.results["us"], even.fights)
     assert 0.04 < high - low <= 0.06
     assert certain.fights < 300

@@ -8,9 +8,9 @@ from tests.support import ROOT, Fight, tracker
 from tracker.errors import TrackerError
 from tracker.fight.state import opening_state
 from tracker.rules.interlude import Interlude
-from tracker.storage.campaign.next_fight import Campaign, rested
+from tracker.storage.campaign.next_fight import Campaign, after_rest
 from tracker.storage.campaign.party import survivors
-from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.campaign.party_edits import FinishedFight
 from tracker.storage.disk import paths
 from tracker.storage.saves.save_file import read_save
 from tracker.storage.scenario.reading import read_scenario
@@ -59,8 +59,10 @@ def fight_in(name, script=""):
 
 
 def plan(fight, interlude=None, following=None, **options):
-    aftermath = Aftermath(opening_state(fight.session.heading.scenario), fight.state)
-    campaign = Campaign(rested(aftermath, Campaign(aftermath).members("us", None, True), interlude or Interlude(), 1))
+    aftermath = FinishedFight(opening_state(fight.session.heading.scenario), fight.state)
+    campaign = Campaign(
+        after_rest(aftermath, Campaign(aftermath).members("us", None, True), interlude or Interlude(), 1)
+    )
     return campaign.plan("us", following or campaign.next, **options)
 
 
@@ -184,8 +186,8 @@ def test_every_side_of_every_old_save_can_go_on(path):
     save = read_save(path)
     state = save.history.state
     for place, team in enumerate(dict.fromkeys(state.team(one) for one in state.everyone() if one.in_play)):
-        fight = rested(
-            Aftermath(opening_state(save.heading.scenario), state),
+        fight = after_rest(
+            FinishedFight(opening_state(save.heading.scenario), state),
             survivors(state, team),
             Interlude(60, True, "reload"),
             1,
@@ -268,7 +270,7 @@ def test_the_gms_copy_of_a_bundled_party_keeps_its_edits_when_the_original_is_pl
     copy.write_text("# ours\n" + text.replace('"carbine", "knife"', '"knife"'), "utf-8")
     script = "start; attack Lookout by Vera with carbine force; wound Vera light; kill Lookout"
     fight = fight_in(paths.bundled_folder() / "evening-1.toml", script)
-    campaign = Campaign(Aftermath(opening_state(fight.session.heading.scenario), fight.state))
+    campaign = Campaign(FinishedFight(opening_state(fight.session.heading.scenario), fight.state))
     (handover := campaign.plan("team", campaign.next)).carry_out()
     after = fight_in(handover.next)
     assert (list(after.json["combatants"])[:3], after.wounds("Vera")) == (["Vera", "Boris", "Lida"], ["light"])

@@ -14,12 +14,12 @@ from tracker.refs import GEAR
 from tracker.rules.interlude import lasting_effects
 from tracker.storage.campaign.next_fight import Campaign
 from tracker.storage.campaign.party import write_party
-from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.campaign.party_edits import FinishedFight
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.describe.combatants import effect_text
 from tracker.text.exports.documents import export
 from tracker.text.players.view import PlayersView
-from tracker.text.reports.handover import condition_after
+from tracker.text.reports.handover import after_fight_text
 
 PARTY = """
 [[combatant]]
@@ -78,7 +78,7 @@ def fight_in(name, script="", seed=1):
 
 
 def hand_over(fight):
-    aftermath = Aftermath(opening_state(fight.session.heading.scenario), fight.state)
+    aftermath = FinishedFight(opening_state(fight.session.heading.scenario), fight.state)
     handover = Campaign(aftermath).plan("us", Path("two.toml"))
     handover.carry_out()
     return handover
@@ -127,7 +127,7 @@ def test_a_random_party_is_the_same_or_the_difference_is_named(seed, is_new_file
         assert (
             "effects" in lent or {name: again_effects[name][: len(each)] for name, each in effects.items()} == effects
         )
-        told = condition_after(now, one, None)
+        told = after_fight_text(now, one, None)
         assert all(effect_text(now.scenario, run) in told for effect in one.effects for run in effect.each_run)
 
 

@@ -76,7 +76,7 @@ def test_after_a_kill_at_any_write_every_encounter_is_as_it_was_or_as_it_should_
         shutil.rmtree("backups", ignore_errors=True)
         status = subprocess.run([sys.executable, "-c", DYING + work, str(changes)], capture_output=True).returncode
         was_torn |= len({"Mia" in text for text in texts().values()}) > 1
-        batch.finish_cut_changes()
+        batch.finish_interrupted_changes()
         found.append(texts())
         for name in FILES:
             read_scenario(Path(name))
@@ -110,7 +110,7 @@ def test_any_verb_finishes_it_and_says_so_and_nothing_is_left_to_recover(monkeyp
 def test_a_file_edited_meanwhile_is_left_alone_and_what_it_lacks_is_named(monkeypatch):
     cut_short(monkeypatch)
     Path("one.toml").write_text("# mine\n")
-    [told] = batch.finish_cut_changes()
+    [told] = batch.finish_interrupted_changes()
     assert ("one.toml.unfinished" in told.message, Path("one.toml").read_text()) == (True, "# mine\n")
     assert 'owner = "Mia"' in Path("one.toml.unfinished").read_text()
 
@@ -126,7 +126,7 @@ def test_a_full_disk_at_the_last_file_takes_back_the_others(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(BadFile, match="the disk is full"):
         patch.setattr(files, "move", failing)
         draft.files.save()
-    assert (texts(), batch.finish_cut_changes()) == (FILES, [])
+    assert (texts(), batch.finish_interrupted_changes()) == (FILES, [])
     draft.files.reload_if_changed()
     draft.files.save()
     assert all("Mia" in text for text in texts().values())

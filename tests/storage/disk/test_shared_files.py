@@ -14,7 +14,7 @@ from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.storage.disk import files
 from tracker.storage.disk.files import save_file
-from tracker.storage.saves.index import Follower, move_to_trash, retitle
+from tracker.storage.saves.index import SaveFollower, move_to_trash, retitle
 from tracker.storage.saves.save_file import read_save
 
 SAVE = Path("fight.toml")
@@ -90,7 +90,7 @@ def test_a_save_that_a_reader_holds_is_neither_trashed_nor_retitled_until_it_let
 def test_play_goes_on_while_a_reader_holds_the_save_and_nothing_is_lost(line_end):
     saved().session.close()
     SAVE.write_bytes(SAVE.read_bytes().replace(b"\n", line_end))
-    session, follower = Session.resume(SAVE), Follower(SAVE)
+    session, follower = Session.resume(SAVE), SaveFollower(SAVE)
     with SAVE.open("rb"):
         session.execute("next")
     session.close()

@@ -10,7 +10,7 @@ import pytest
 from tracker.errors import TrackerError
 from tracker.fight import commands as c
 from tracker.fight.schema.mentions import kinds_named, mentions_in
-from tracker.fight.schema.references import STRUCTS
+from tracker.fight.schema.references import DEFINITION_STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
 from tracker.storage.editing.draft import Draft
@@ -64,7 +64,7 @@ def test_the_scenario_has_every_command_and_every_key_that_names_something():
     scenario = opened().files.valid_scenario()
     held = {type(line.command) for event in scenario.event for line in event.do}
     assert set(get_args(c.Play)) - held == {c.Start, c.Next, c.Wait, c.Delay}
-    for shape in (Sheet, *STRUCTS.values(), type(scenario.artifact["crown"]), type(scenario.zone["kiln"])):
+    for shape in (Sheet, *DEFINITION_STRUCTS.values(), type(scenario.artifact["crown"]), type(scenario.zone["kiln"])):
         keys = kinds_named(shape).keys() - {"templates", "items", "aftermath"}
         assert [key for key in keys if not re.search(rf"\b{key}( =|\.)", TEXT)] == []
     assert len(fight_in()[0]) > 300

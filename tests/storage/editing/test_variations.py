@@ -5,8 +5,8 @@ import pytest
 
 from tracker.errors import TrackerError
 from tracker.storage.editing.draft import Draft
-from tracker.storage.editing.parameters import find_knob, knobs_of, words_of
-from tracker.storage.editing.variations import Versions, usual_range
+from tracker.storage.editing.parameters import find_parameter, list_parameters, parameter_words
+from tracker.storage.editing.variations import ScenarioVersions, usual_range
 from tracker.storage.scenario.reading import read_scenario
 
 PARTY = """
@@ -50,8 +50,8 @@ def versions(*varied):
         Path("party.toml").write_text(PARTY)
         Path("fight.toml").write_text(FIGHT)
     reading = read_scenario(Path("fight.toml"))
-    axes = [(find_knob(reading, written), values) for written, values in varied]
-    return Versions(partial(read_scenario, Path("fight.toml"), None), reading.scenario, axes)
+    axes = [(find_parameter(reading, written), values) for written, values in varied]
+    return ScenarioVersions(partial(read_scenario, Path("fight.toml"), None), reading.scenario, axes)
 
 
 @pytest.mark.parametrize(
@@ -137,10 +137,10 @@ def test_what_cannot_be_varied_says_why(varied, said):
 def test_every_listed_number_can_be_typed_and_is_within_its_usual_range(in_russian):
     versions(("Guard.count", [1]))
     reading = read_scenario(Path("fight.toml"))
-    parameters = knobs_of(reading)
+    parameters = list_parameters(reading)
     for parameter in parameters:
-        written = ".".join(filter(None, [parameter.section, parameter.name, *words_of(parameter, in_russian)]))
-        assert find_knob(reading, written) == parameter
+        written = ".".join(filter(None, [parameter.section, parameter.name, *parameter_words(parameter, in_russian)]))
+        assert find_parameter(reading, written) == parameter
         assert parameter.value is None or parameter.value in usual_range(parameter)
     names = {parameter.name for parameter in parameters}
     assert {"Guard", "mook", "pike", "pistol", "shield", "burning", "alarm", ""} <= names

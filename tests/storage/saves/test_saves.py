@@ -13,7 +13,7 @@ from tests.support import Fight, scenario_of
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.storage.saves import save_file
-from tracker.storage.saves.index import Follower, summarise_save
+from tracker.storage.saves.index import SaveFollower, summarise_save
 from tracker.storage.saves.journal import Journal, SaveInUse
 from tracker.storage.saves.save_file import DamagedSave, read_save
 
@@ -257,16 +257,16 @@ def test_a_save_replaced_or_deleted_after_the_last_command_is_noticed_while_idle
 
 def test_a_follower_goes_where_the_fight_goes_until_the_old_file_is_played_again():
     fight = saved("start")
-    follower = Follower(SAVE)
+    follower = SaveFollower(SAVE)
     stale_copy_moved_over(fight)
     fight.session.journal.flush()
     assert (follower.has_news(), follower.save.history.state) == (True, fight.state)
     fight.session.save_to(Path("elsewhere/again.toml"))
     fight.play("next")
     assert (follower.has_news(), follower.save.history.state) == (True, fight.state)
-    assert Follower(SAVE).save.history.state == fight.state
+    assert SaveFollower(SAVE).save.history.state == fight.state
     Session.resume(SAVE).close()
-    assert len(Follower(SAVE).save.entries) == 1
+    assert len(SaveFollower(SAVE).save.entries) == 1
 
 
 def test_a_closed_save_is_not_written_or_locked_again_by_a_late_look_at_it():

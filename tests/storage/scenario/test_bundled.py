@@ -14,7 +14,7 @@ from tracker.rules.decide import decide
 from tracker.storage.campaign.party import write_party
 from tracker.storage.disk import paths
 from tracker.storage.disk.paths import bundled_folder, toml_files
-from tracker.storage.editing.parameters import knobs_of
+from tracker.storage.editing.parameters import list_parameters
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.grammar import parse
 
@@ -34,7 +34,7 @@ def test_both_languages_have_the_same_numbers_and_play_the_same_fights(number):
     def figures(reading):
         tally = play_many(opening_state(reading.scenario), 1, range(3))
         numbers = sorted(
-            (parameter.section, parameter.path[0], parameter.value or 0) for parameter in knobs_of(reading)
+            (parameter.section, parameter.path[0], parameter.value or 0) for parameter in list_parameters(reading)
         )
         events = [[type(line.command) for line in event.do] for event in reading.scenario.event]
         return numbers, events, tally.dice, tally.rounds, tally.risks

@@ -13,7 +13,7 @@ from tests.support import Fight, scenario_of, tracker
 from tools.reference import DOCS
 from tracker.fight import schema
 from tracker.fight.commands import Group
-from tracker.fight.definitions import Affliction, Outcome, Zone
+from tracker.fight.definitions import EffectToGive, Outcome, Zone
 from tracker.fight.schema.readers import Choice, Table
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic
@@ -62,7 +62,7 @@ combatant = { name = "A", abilities = "x", items = { kit = 1 }, arrives = 2, ski
 участник = { имя = "A", способности = "X", предметы = "kit", прибывает = 2, навыки = { уворот = "мастер" } }"""
     scenario = scenario_of(english)
     assert scenario == scenario_of(russian)
-    assert scenario.ability["x"].effect == Affliction("y", 2)
+    assert scenario.ability["x"].effect == EffectToGive("y", 2)
     assert scenario.condition["y"].shake_off == Outcome("strength")
     assert scenario.zone == {"a": Zone(("b",)), "b": Zone(("a",), "y")}
 

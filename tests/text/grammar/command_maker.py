@@ -16,7 +16,7 @@ from tracker.fight.definitions import HouseRules
 from tracker.fight.groups import members, resolve
 from tracker.fight.kinds import REFLEXES
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Number, Table
-from tracker.fight.schema.references import STRUCTS, define_command
+from tracker.fight.schema.references import DEFINITION_STRUCTS, define_command
 from tracker.fight.sheet import Effect, Sheet, Source
 from tracker.fight.spelling import normalise, plain
 from tracker.refs import Id
@@ -83,7 +83,7 @@ class Maker:
 
     def text(self, field):
         scenario = self.state.scenario
-        defined = schema.gear_for(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
+        defined = schema.gear_definitions(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
         defined |= {"thing": [*scenario.weapon, *scenario.grenade, *scenario.artifact]}
         defined |= {"ability": scenario.ability, "event": [event.name for event in scenario.event]}
         if field in defined:
@@ -131,7 +131,7 @@ class Maker:
         return self.struct(kind, **fixed)
 
     def definition(self):
-        scenario, kind = self.state.scenario, self.random.choice(list(STRUCTS))
+        scenario, kind = self.state.scenario, self.random.choice(list(DEFINITION_STRUCTS))
         key = self.random.choice([self.text(""), *getattr(scenario, kind)])
         values = self.settings(schema.DEFINABLE[kind]) | ({"kind": "frag"} if kind == "grenade" else {})
         if values.get("bullets"):
@@ -278,4 +278,4 @@ class Maker:
         }
         keys = self.random.sample(list(values), self.random.choice([0, 3, len(values)]))
         kept = {key: values[key] for key in ("name", "owner", "templates", *keys)}
-        return schema.without_blood(replace(model, **kept))
+        return schema.without_device_bleeding(replace(model, **kept))

@@ -6,7 +6,7 @@ from tests.support import Fight
 from tests.text.crypt import crypt
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.definitions import Affliction, Outcome
+from tracker.fight.definitions import EffectToGive, Outcome
 from tracker.fight.sheet import Effect
 from tracker.text.grammar import completions, parse, parse_who
 
@@ -101,11 +101,11 @@ def test_a_line_for_later_may_name_an_empty_group():
 def test_a_dotted_key_changes_one_part_and_none_restores_a_default():
     fight = crypt("define condition alight each_turn.effect.turns=3 each_turn.effect=dazed turns=none")
     alight = fight.state.scenario.condition["alight"]
-    assert (alight.turns, alight.each_turn) == (None, Outcome(lethality=1, effect=Affliction("dazed", 3)))
+    assert (alight.turns, alight.each_turn) == (None, Outcome(lethality=1, effect=EffectToGive("dazed", 3)))
     fight.play("define condition alight each_turn.lethality=none; define ability Ward notes+=Or not. effect.mod=1")
-    assert fight.state.scenario.condition["alight"].each_turn == Outcome(effect=Affliction("dazed", 3))
+    assert fight.state.scenario.condition["alight"].each_turn == Outcome(effect=EffectToGive("dazed", 3))
     ward = fight.state.scenario.ability["ward"]
-    assert (ward.notes, ward.effect, ward.uses) == ("It glows.\nAll see it.\nOr not.", Affliction("warded", 2, 1), 1)
+    assert (ward.notes, ward.effect, ward.uses) == ("It glows.\nAll see it.\nOr not.", EffectToGive("warded", 2, 1), 1)
 
 
 def test_a_definition_is_found_by_its_name_but_never_by_a_beginning():

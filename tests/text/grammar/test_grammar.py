@@ -10,7 +10,7 @@ from tracker.dice import Called, GivenDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.fight import session_commands as s
-from tracker.fight.groups import regrouped
+from tracker.fight.groups import with_groups_resolved
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.text.grammar import VERB_WORDS, VERBS, completions, parse, quoted, write
@@ -148,7 +148,7 @@ def test_a_group_is_kept_as_it_was_said():
 @pytest.mark.parametrize("line", ["contest Ida vs zone:bar", "check zone:bar strength vs Ida strength"])
 def test_a_group_that_has_changed_cannot_put_someone_on_both_sides(line):
     with pytest.raises(CommandError, match="both sides"):
-        regrouped(Fight("start; set Ida zone=bar").state, command(line))
+        with_groups_resolved(Fight("start; set Ida zone=bar").state, command(line))
 
 
 @pytest.mark.parametrize(

@@ -294,7 +294,7 @@ def test_a_russian_fight_is_first_painted_without_the_dictionary():
     assert not loads_the_dictionary(
         "from tests.support import BUNDLED\nfrom tracker.text.language import i18n, inflection\n"
         "from tests.ui import driving\ndriving.warm_up = bool\n"
-        "with i18n.speaking('ru'), inflection.hurried():\n"
+        "with i18n.speaking('ru'), inflection.without_waiting_for_dictionary():\n"
         "    assert 'Кира' in Hands(BUNDLED[4]).press('n').shows('log', height=99)"
     )
 

@@ -25,7 +25,7 @@ PREPOSITIONS = {
 
 
 def test_no_message_is_missing_from_the_russian_catalogue():
-    russian = catalogue.russian()
+    russian = catalogue.read_russian()
     assert [message for message in catalogue.source_messages() if message not in russian] == []
     assert catalogue.untranslated(russian) == []
     assert len(russian) == len(catalogue.source_messages())
@@ -37,17 +37,19 @@ def test_the_compiled_catalogue_is_in_step(path):
 
         return {key: text for key, text in gettext.GNUTranslations(io.BytesIO(data))._catalog.items() if key}
 
-    assert messages(path.with_suffix(".mo").read_bytes()) == messages(catalogue.compiled(catalogue.russian(path)))
+    assert messages(path.with_suffix(".mo").read_bytes()) == messages(catalogue.compiled(catalogue.read_russian(path)))
 
 
 def test_click_still_says_what_is_translated_for_it():
     source = "".join(path.read_text("utf-8") for path in Path(click.__file__).parent.glob("*.py"))
-    said = [message.id[0] if message.pluralizable else message.id for message in catalogue.russian(catalogue.CLICK_PO)]
+    said = [
+        message.id[0] if message.pluralizable else message.id for message in catalogue.read_russian(catalogue.CLICK_PO)
+    ]
     assert [text for text in said if f'"{text}"' not in source] == []
 
 
 def pairs():
-    for message in filter(lambda message: message.id, catalogue.russian()):
+    for message in filter(lambda message: message.id, catalogue.read_russian()):
         if message.pluralizable:
             yield from zip([*message.id, message.id[1]], message.string, strict=True)
         else:
@@ -105,7 +107,7 @@ def test_no_english_is_left_in_the_russian():
 
 def test_a_number_before_a_noun_has_plural_forms():
     counted = r"\{(?:count|most|turns|rounds|fights)\} (?:ход|раунд|бо[йяё]|участник|действи|команд|кост|ступен|звен)"
-    plain = (message.string for message in catalogue.russian() if not message.pluralizable)
+    plain = (message.string for message in catalogue.read_russian() if not message.pluralizable)
     assert [text for text in plain if re.search(counted, text)] == []
 
 

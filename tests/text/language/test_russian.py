@@ -10,7 +10,7 @@ from tracker.messages import noun, phrase
 from tracker.text.describe.definitions import house_rules
 from tracker.text.language.crowds import group_copies
 from tracker.text.language.i18n import LANGUAGES, set_language
-from tracker.text.language.inflection import fill, hurried, parts_of
+from tracker.text.language.inflection import fill, parts_of, without_waiting_for_dictionary
 from tracker.text.language.library_names import IN_RUSSIAN
 from tracker.text.language.translation import translated
 from tracker.text.narration import title_of
@@ -81,7 +81,7 @@ def test_a_spec_with_three_forms_is_refused():
 
 def test_a_hurried_paint_does_without_the_dictionary(monkeypatch):
     monkeypatch.setattr("tracker.text.language.word_forms.is_loaded", lambda: False)
-    with hurried():
+    with without_waiting_for_dictionary():
         assert fill("{name:на accs}", name=someone("Анна")) == "На Анна"
     assert fill("{name:на accs}", name=someone("Анна")) == "На Анну"
 

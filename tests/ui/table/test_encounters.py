@@ -7,7 +7,7 @@ import pytest
 from tests.support import POWERS
 from tests.ui.driving import Hands, Piloted, encounter
 from tracker.fight import commands as c
-from tracker.fight.definitions import Affliction, Outcome
+from tracker.fight.definitions import EffectToGive, Outcome
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import set_language
 from tracker.ui import requests
@@ -154,7 +154,7 @@ def test_a_condition_with_an_outcome_inside_is_made_shown_live_and_corrected():
     keys = "⌥↓↓⏎acid" + "↓" * 7 + " " + "↓" * 8 + "3"
     assert "at turn's end: lethality 3" in typed(keys).seen.replace("\u00a0", " ")
     hands = typed(keys + "↓↓fog↓2⏎")
-    assert hands.page.state.scenario.condition["acid"].each_turn == Outcome(lethality=3, effect=Affliction("fog", 2))
+    assert hands.page.state.scenario.condition["acid"].each_turn == Outcome(lethality=3, effect=EffectToGive("fog", 2))
     assert hands.page.state[0].effect("acid")
     hands = typed("←⏎↓↓5⏎⏎", "define condition acid mod=-2")
     acid = hands.page.state.scenario.condition["acid"]

@@ -27,7 +27,15 @@ from tracker.analysis.odds.paths import Faces
 from tracker.fight.commands import Attack
 from tracker.fight.kinds import OFF_BALANCE, UNARMED
 from tracker.fight.state import Combatant, State
-from tracker.rules.attack import AttackPlan, declare, lands, lands_clearly, strike_blow, volleys, weapon_blow
+from tracker.rules.attack import (
+    AttackPlan,
+    declare_attack,
+    lands,
+    lands_clearly,
+    rolls_and_strikes,
+    strike_damage,
+    weapon_damage,
+)
 from tracker.rules.defence import defence_terms
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.step import Step
@@ -84,7 +92,7 @@ class _RollCounts:
 
 def attack_odds(step: Step, command: Attack, faces: Faces, rolled: Sequence[int] = ()) -> Odds:
     """Return an attack's odds. `rolled` holds the faces of the attack dice that are known, from the first on."""
-    plan = declare(step, command)
+    plan = declare_attack(step, command)
     odds = Odds()
     for who in command.targets:
         if who in plan.defences:
@@ -118,7 +126,7 @@ class _Volley:
         self._victim = victim
         self._on_wound = _on_wound_transition(state, plan, victim)
         # By whether the hit is on the spot.
-        self._damage = {False: strike_blow(state, plan, None), True: strike_blow(state, plan, plan.command.aim)}
+        self._damage = {False: strike_damage(state, plan, None), True: strike_damage(state, plan, plan.command.aim)}
         self._counts_by_state: dict[int, tuple[_RollCounts, _HitWeights]] = {}
         self._known: dict[Harm, HarmWeights] = {}
 
@@ -137,7 +145,7 @@ class _Volley:
     def __call__(self, harm: Harm) -> HarmWeights:
         if harm not in self._known:
             counts, hits = self.roll_counts(harm)
-            _volley_count, strikes_per_volley = volleys(self._plan)
+            _volley_count, strikes_per_volley = rolls_and_strikes(self._plan)
             branches = [(counts.misses, {harm: 1})]
             for (total, on_spot), weight in hits.items():
                 strike = self._victim.damage_transition(self._damage[on_spot], total, self._on_wound)
@@ -151,7 +159,7 @@ class _Volley:
 
 def _add_target_odds(state: State, plan: AttackPlan, who: int, faces: Faces, rolled: Sequence[int], odds: Odds) -> None:
     victim = Victim(state, who, faces)
-    volley_count, _strikes_per_volley = volleys(plan)
+    volley_count, _strikes_per_volley = rolls_and_strikes(plan)
     dice_per_volley = 2 if plan.command.aim else 1
     starts = range(0, volley_count * dice_per_volley, dice_per_volley)
     # The faces that are known for each volley. Volleys with the same faces, or with none, share a transition.
@@ -189,7 +197,7 @@ def _chances_with_off_balance(victim: Victim, harms: HarmWeights) -> Chances:
 def _counter_chances(state: State, plan: AttackPlan, defender: int, counts: _RollCounts, faces: Faces) -> Chances:
     """Return the chances of what the defender's counter does to the attacker."""
     attacker = Victim(state, plan.attacker, faces)
-    damage = weapon_blow(state, defender, plan.defences[defender].using or UNARMED)
+    damage = weapon_damage(state, defender, plan.defences[defender].using or UNARMED)
     branches = []
     for total, weight in counts.counters.items():
         strike = attacker.damage_transition(damage, total)

@@ -21,14 +21,21 @@ from tracker.fight.commands import Cast
 from tracker.fight.definitions import Outcome
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import Casting, declare_cast
-from tracker.rules.outcomes import Cause, apply_after_damage, apply_healing, is_untouched, outcome_blow, resist_terms
-from tracker.rules.rolls import to_withstand
+from tracker.rules.outcomes import (
+    Cause,
+    apply_after_damage,
+    apply_healing,
+    is_mentally_immune,
+    outcome_damage,
+    resist_terms,
+)
+from tracker.rules.rolls import needed_to_defend
 from tracker.rules.step import Step
 
 
 def resist_chance(state: State, target: Combatant, outcome: Outcome, mod: int = 0, faces: Faces = D20) -> Fraction:
     """Return the chance that an outcome does nothing to the target, which rolls against the outcome's `needs`."""
-    if is_untouched(state, target, outcome):
+    if is_mentally_immune(state, target, outcome):
         return Fraction(1)
     if outcome.is_resisted:
         return chance_to_reach(faces, resist_terms(state, target, outcome, mod), outcome.needs)
@@ -37,7 +44,7 @@ def resist_chance(state: State, target: Combatant, outcome: Outcome, mod: int = 
 
 def _chance_to_get_through(state: State, casting: Casting, target: Combatant, faces: Faces) -> Fraction:
     ability = casting.ability
-    if target.id not in casting.reached or is_untouched(state, target, ability):
+    if target.id not in casting.reached or is_mentally_immune(state, target, ability):
         return Fraction(0)
     if casting.terms is None:
         # The user does not roll.
@@ -47,7 +54,7 @@ def _chance_to_get_through(state: State, casting: Casting, target: Combatant, fa
     resist_totals = totals(faces, resist_terms(state, target, ability, casting.cause.mod))
     wins = 0
     for user_total in totals(faces, casting.terms):
-        needs = to_withstand(state.rules, user_total)
+        needs = needed_to_defend(state.rules, user_total)
         wins += len([total for total in resist_totals if total < needs])
     return Fraction(wins, len(faces) ** 2)
 
@@ -56,7 +63,7 @@ def _harms_once_through(victim: Victim, outcome: Outcome, cause: Cause) -> HarmW
     """Apply the parts of an outcome in the rules' order: healing, damage, and what follows damage."""
     healing = victim.stage_transition(lambda step: apply_healing(step, victim.who, outcome, cause))
     harms = healing(Harm())
-    damage = outcome_blow(outcome, cause)
+    damage = outcome_damage(outcome, cause)
     if damage:
         harms = advance(harms, victim.damage_transition(damage))
     after_damage = victim.stage_transition(lambda step: apply_after_damage(step, victim.who, outcome, cause))

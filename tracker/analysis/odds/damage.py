@@ -21,12 +21,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.analysis.odds.paths import Faces, Stage, walk
-from tracker.analysis.odds.ranking import rank, worst_of, worst_of_each
+from tracker.analysis.odds.ranking import outcome_order, worst_of, worst_of_each
 from tracker.fight.definitions import HouseRules
 from tracker.fight.kinds import SEVERITIES, TARGET_NUMBER, Terms
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
-from tracker.rules.damage import Blow, damage_terms, toughness_needs, toughness_terms
+from tracker.rules.damage import DamageSource, damage_terms, toughness_needs, toughness_terms
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table, table_total
 
@@ -53,7 +53,7 @@ def chances_from(weights: Iterable[tuple[str, int | Fraction]], helpful: Collect
     for outcome, weight in weights:
         summed[outcome] += weight
     whole = sum(summed.values())
-    in_order = sorted(summed, key=lambda outcome: (outcome == "failure", rank(outcome, helpful)))
+    in_order = sorted(summed, key=lambda outcome: (outcome == "failure", outcome_order(outcome, helpful)))
     return {outcome: Fraction(summed[outcome], whole) for outcome in in_order if summed[outcome]}
 
 
@@ -141,7 +141,7 @@ class Victim:
         self._state_key = state_key
         self._states = [state]
         self._state_indexes = {state_key(state.rules, state[who]): 0}
-        self._tables: dict[tuple[int, Blow], _DamageTable] = {}
+        self._tables: dict[tuple[int, DamageSource], _DamageTable] = {}
         self._harms_after: dict[tuple[Harm, str], Harm] = {}
         # Whether any stage has rolled a die.
         self.has_rolled = False
@@ -185,7 +185,7 @@ class Victim:
 
         return transition
 
-    def _table(self, state_index: int, damage: Blow) -> _DamageTable:
+    def _table(self, state_index: int, damage: DamageSource) -> _DamageTable:
         if (state_index, damage) not in self._tables:
             state = self._states[state_index]
             toughness = toughness_terms(state, state[self.who], damage)
@@ -200,7 +200,9 @@ class Victim:
             self._tables[state_index, damage] = table
         return self._tables[state_index, damage]
 
-    def _damage_results(self, state_index: int, damage: Blow, attack_total: int | None) -> Iterable[tuple[str, int]]:
+    def _damage_results(
+        self, state_index: int, damage: DamageSource, attack_total: int | None
+    ) -> Iterable[tuple[str, int]]:
         """List the results of the toughness and damage rolls with their weights. A result may come twice."""
         toughness_totals, plain, toughened = self._table(state_index, damage)
         if not toughness_totals:
@@ -229,7 +231,7 @@ class Victim:
         return self._harms_after[harm, result]
 
     def damage_transition(
-        self, damage: Blow, attack_total: int | None = None, on_wound: Transition | None = None
+        self, damage: DamageSource, attack_total: int | None = None, on_wound: Transition | None = None
     ) -> Transition:
         """Build the transition for a damage roll. It is counted and not played, since it is needed most often."""
         known: dict[Harm, HarmWeights] = {}
@@ -248,7 +250,7 @@ class Victim:
 
         return transition
 
-    def total_if_it_matters(self, damage: Blow, attack_total: int) -> int | None:
+    def total_if_it_matters(self, damage: DamageSource, attack_total: int) -> int | None:
         """Return the attack's total, or None if there is no toughness roll for it to bear on."""
         if self._table(0, damage).toughness_totals:
             return attack_total
@@ -259,7 +261,7 @@ class Victim:
             return "unharmed"
         return name
 
-    def chances_of_damage(self, damage: Blow) -> Chances:
+    def chances_of_damage(self, damage: DamageSource) -> Chances:
         """Return the chances of one damage roll with no attack before it, as from a grenade or a fall."""
         weights: list[tuple[str, int | Fraction]] = []
         for outcome, weight in self._damage_results(0, damage, None):

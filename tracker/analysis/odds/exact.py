@@ -15,7 +15,7 @@ from tracker.analysis.odds.turn_end import hold_chance, shake_off_chance, turn_e
 from tracker.dice import NoDice
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import Terms
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -48,7 +48,7 @@ def _cloud_odds(state: State, command: c.Throw | c.Blast, zones: tuple[str, ...]
         if combatant.in_play and combatant.sheet.zone in zones:
             outcome = "unharmed" if state.is_immune(combatant, name) else outcome_of_effect(name)
             odds.outcomes[combatant.id] = {outcome: Fraction(1)}
-    if is_helpful(state.scenario, state.scenario.effect_from(Affliction(name))):
+    if is_helpful(state.scenario, state.scenario.effect_from(EffectToGive(name))):
         odds.helpful.add(outcome_of_effect(name))
     return odds
 
@@ -102,7 +102,7 @@ def _opposed_check_odds(
     # For each total of the opponent's, the chance that it withstands everyone so far.
     withstands_all = [Fraction(1)] * len(faces)
     for who, own_terms in terms.items():
-        needed = [rolls.to_withstand(state.rules, total) for total in totals(faces, own_terms)]
+        needed = [rolls.needed_to_defend(state.rules, total) for total in totals(faces, own_terms)]
         wins = Fraction()
         for index, opponent_total in enumerate(opponent_totals):
             chance = Fraction(sum(opponent_total < needs for needs in needed), len(faces))

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from tracker.fight.conditions import BUILT_IN
-from tracker.fight.definitions import Affliction, Condition, Outcome
+from tracker.fight.definitions import Condition, EffectToGive, Outcome
 from tracker.fight.facts import Fact, body, deeds
 from tracker.fight.kinds import IMMUNE, SEVERITIES
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant
-from tracker.rules.effects import as_borne
+from tracker.rules.effects import find_effect
 
 # Every other harmful effect follows these, and then every helpful one, each kind by the alphabet.
 WORST_FIRST = (
@@ -52,7 +52,7 @@ def effect_of_outcome(outcome: str) -> str | None:
     return outcome.removeprefix(_EFFECT_PREFIX)
 
 
-def rank(outcome: str, helpful: Collection[str] = ()) -> tuple[int, str]:
+def outcome_order(outcome: str, helpful: Collection[str] = ()) -> tuple[int, str]:
     """Return a key that sorts outcomes with the worst first."""
     if outcome in _MILDEST:
         return len(_PLACES) + 1 + _MILDEST.index(outcome), outcome
@@ -62,7 +62,7 @@ def rank(outcome: str, helpful: Collection[str] = ()) -> tuple[int, str]:
 
 
 def worst_of(outcomes: Iterable[str], helpful: Collection[str] = ()) -> str:
-    return min(outcomes, key=lambda outcome: rank(outcome, helpful))
+    return min(outcomes, key=lambda outcome: outcome_order(outcome, helpful))
 
 
 def _is_test(fact: deeds.Rolled) -> bool:
@@ -109,18 +109,18 @@ def _hinders(scenario: Scenario, effect: Effect, seen: tuple[str, ...] = ()) -> 
     return _hinders(scenario, scenario.effect_from(each_turn.effect), (*seen, effect.name))
 
 
-def is_helpful(scenario: Scenario, effect: Effect, kindly: bool = False) -> bool:
+def is_helpful(scenario: Scenario, effect: Effect, as_aid: bool = False) -> bool:
     """Tell whether an effect does some good and no harm.
 
-    An effect with no rules of its own does good if it is given `kindly`: by an ability that is not an attack.
+    An effect with no rules of its own does good if it is given `as_aid`: by an ability that is not an attack.
     """
     each_turn = condition_named(scenario, effect.name).each_turn or Outcome()
-    does_good = kindly or effect.mod > 0 or each_turn.mends
+    does_good = as_aid or effect.mod > 0 or each_turn.mends
     return does_good and not _hinders(scenario, effect)
 
 
 def helpful_among(
-    scenario: Scenario, target: Combatant, afflictions: Iterable[Affliction | None], as_aid: bool = False
+    scenario: Scenario, target: Combatant, afflictions: Iterable[EffectToGive | None], as_aid: bool = False
 ) -> set[str]:
     """Name the outcomes of those effects that would help the target."""
     helpful = set()
@@ -130,6 +130,6 @@ def helpful_among(
         effect = scenario.effect_from(affliction)
         if is_helpful(scenario, effect, as_aid):
             # If the target has it already, it goes by the name that it has there.
-            borne = as_borne(target, effect.name) or effect
+            borne = find_effect(target, effect.name) or effect
             helpful.add(outcome_of_effect(borne.name))
     return helpful

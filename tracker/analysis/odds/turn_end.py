@@ -14,10 +14,10 @@ from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import is_only_in_air, tick_effects
 from tracker.rules.holds import hold_terms
-from tracker.rules.outcomes import is_untouched, resist_terms
+from tracker.rules.outcomes import is_mentally_immune, resist_terms
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
-from tracker.rules.upkeep import at_work, keep_holding, let_work
+from tracker.rules.upkeep import keep_holding, run_turn_end_effect, turn_end_effects
 
 _TEST_RESULTS = {"success", "failure"}
 
@@ -32,7 +32,7 @@ def shake_off_chance(state: State, combatant: Combatant, effect: Effect, faces: 
     roll = state.rules_of(combatant, effect).shake_off
     if roll is None or is_only_in_air(effect):
         return None
-    if is_untouched(state, combatant, roll):
+    if is_mentally_immune(state, combatant, roll):
         return Fraction(1)
     return chance_to_reach(faces, resist_terms(state, combatant, roll), roll.needs)
 
@@ -44,13 +44,13 @@ def _hold_stage(step: Step, who: int, reflex: Reflex) -> None:
 
 def _condition_stage(step: Step, who: int, name: str) -> None:
     step.turn_ending = who
-    let_work(step, who, name)
+    run_turn_end_effect(step, who, name)
 
 
 def _stages(state: State, combatant: Combatant) -> list[Stage]:
     who = combatant.id
     holds = [partial(_hold_stage, who=who, reflex=reflex) for reflex in REFLEXES if reflex in combatant.holds]
-    conditions = [partial(_condition_stage, who=who, name=name) for name in at_work(state, combatant)]
+    conditions = [partial(_condition_stage, who=who, name=name) for name in turn_end_effects(state, combatant)]
     return [*holds, *conditions, partial(tick_effects, who=who)]
 
 

@@ -1,6 +1,6 @@
 """Plans that say how many fights each version of an encounter gets.
 
-`sweep` gives all the same number. `until_sharp` plays each until its chance to win is known well enough. `Search`
+`sweep` gives all the same number. `until_precise` plays each until its chance to win is known well enough. `Search`
 looks for the version nearest to a wanted chance, and spends fights only on those that could still be it.
 """
 
@@ -53,7 +53,7 @@ def sweep(fights: int) -> Plan:
     return plan
 
 
-def until_sharp(side: str) -> Plan:
+def until_precise(side: str) -> Plan:
     """Plan fights for each version until this side's chance to win is precise."""
 
     def plan(tallies: Tallies) -> dict[Point, int]:

@@ -16,7 +16,7 @@ from tracker.analysis.simulation.playout import (
     assumed_rules,
     fight_dice,
     fighter_of,
-    needs_dropping_out,
+    needs_down_after,
 )
 from tracker.analysis.simulation.running import interval
 from tracker.dice import Called, GivenDice
@@ -86,7 +86,7 @@ def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
             }
             for fighter in fighters(state, tally)
         },
-        "usual_down_after": needs_dropping_out(state),
+        "usual_down_after": needs_down_after(state),
         "examples": {result.strip(): tally.examples[result] for result in sorted(tally.examples)},
     }
 

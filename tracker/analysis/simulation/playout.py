@@ -20,7 +20,7 @@ from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import carry_out, decide
-from tracker.rules.events import coming
+from tracker.rules.events import due_items
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
 from tracker.rules.step import SilentStep
@@ -88,7 +88,7 @@ class Tally:
         )
 
 
-def needs_dropping_out(state: State) -> bool:
+def needs_down_after(state: State) -> bool:
     """Tell whether there is anyone whom no wound would ever put down, so that a simulation must assume a limit."""
     if state.rules.down_after:
         return False
@@ -100,7 +100,7 @@ def needs_dropping_out(state: State) -> bool:
 
 def assumed_rules(state: State) -> c.Command | None:
     """Return the command that adds to the house rules what a simulation assumes, if it assumes anything."""
-    if not needs_dropping_out(state):
+    if not needs_down_after(state):
         return None
     return c.SetRules(replace(state.rules, down_after=USUAL_DOWN_AFTER), ("down_after",))
 
@@ -185,7 +185,7 @@ class Playout:
             before = self.state
             if self._may_be_decided and is_decided(before):
                 return
-            if before.round > self._last_active_round + QUIET_ROUNDS and not coming(before):
+            if before.round > self._last_active_round + QUIET_ROUNDS and not due_items(before):
                 return
             self._may_be_decided = False
             yield self._carry_out(choose(before, for_players=True))

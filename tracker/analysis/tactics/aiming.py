@@ -145,7 +145,7 @@ def best_aim(view: TacticalView, prefer: Collection[int], is_free: bool = False)
     return attack
 
 
-def best_subjects(state: State, user: Combatant, key: str, to_help: bool) -> list[Combatant]:
+def best_targets(state: State, user: Combatant, key: str, to_help: bool) -> list[Combatant]:
     """List those on whom tactics would use this ability without moving. It is empty if that would do no good."""
     cache = tactics_cache(state)
     view = view_of(state, user, cache)

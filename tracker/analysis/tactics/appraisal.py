@@ -25,7 +25,7 @@ from tracker.analysis.tactics.keys import (
 )
 from tracker.analysis.tactics.odds_cache import OddsCache
 from tracker.analysis.tactics.worth import harm_of_effect, harm_of_outcome, healing_worth
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet, Wound
@@ -164,7 +164,7 @@ class Appraiser:
         elif scenario.grenade[option.key].kind == "cloud":
             # A cloud rolls no dice.
             name = scenario.grenade[option.key].effect or option.key
-            return harm_of_effect(pair, pair[TARGET], scenario.effect_from(Affliction(name, turns=1)))
+            return harm_of_effect(pair, pair[TARGET], scenario.effect_from(EffectToGive(name, turns=1)))
 
         hit, chances = self._odds_cache.odds(pair, option, user, target)
         harm = sum(
@@ -179,7 +179,7 @@ class Appraiser:
         return harm
 
     def _outcome_harm(
-        self, pair: State, target: CombatantKey, outcome: str, effect: Affliction | None, as_aid: bool
+        self, pair: State, target: CombatantKey, outcome: str, effect: EffectToGive | None, as_aid: bool
     ) -> float:
         key = target, outcome, effect, as_aid
         if key not in self._harms:

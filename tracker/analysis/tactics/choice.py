@@ -15,8 +15,8 @@ from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
 from tracker.rules.artifacts import protocol_objections
-from tracker.rules.bans import deed_objection, hysteria_target
-from tracker.rules.companions import order_objections
+from tracker.rules.bans import banned_action_objection, hysteria_target
+from tracker.rules.companions import summon_objections
 from tracker.rules.defence import defence_objection
 from tracker.rules.space import zones_in
 
@@ -54,7 +54,7 @@ def choose(state: State, prefer: Collection[int] = (), for_players: bool = False
 def _may_take_cover(state: State, actor: Combatant) -> bool:
     if not actor.effects:
         return True
-    return not (deed_objection(state, actor, "other") or deed_objection(state, actor, "move"))
+    return not (banned_action_objection(state, actor, "other") or banned_action_objection(state, actor, "move"))
 
 
 def _is_badly_hurt(actor: Combatant) -> bool:
@@ -80,7 +80,7 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
             return _flee(view)
         forced_target = hysteria_target(state, actor)
     for companion in view.companions_away:
-        if not any(order_objections(state, actor, companion)):
+        if not any(summon_objections(state, actor, companion)):
             return c.Summon(companion.id)
     if forced_target is not None:
         view.force_target(forced_target)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from tracker.analysis.tactics.memo import Memo
 from tracker.fight.kinds import SEVERITIES
-from tracker.fight.sheet import Effect, Modifiers, Sheet, Wound, combined
+from tracker.fight.sheet import Effect, Modifiers, Sheet, Wound, combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.rules.wounds import down_after
 
@@ -63,7 +63,7 @@ class SheetKey:
     def _keys_with(self, health: tuple[tuple[int, ...], tuple[Modifiers, ...]]) -> KeysByTurnState:
         wound_indexes, modifiers = health
         wounds = tuple(_WOUNDS[index] for index in wound_indexes)
-        effects = tuple(combined([Effect(name, 1, mod, on) for mod, on in runs]) for name, runs in modifiers)
+        effects = tuple(combine_runs([Effect(name, 1, mod, on) for mod, on in runs]) for name, runs in modifiers)
 
         def make_key(turn_state: _TurnState) -> CombatantKey:
             actions, auxiliary, in_cover, fired, is_still = turn_state

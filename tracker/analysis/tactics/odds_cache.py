@@ -25,8 +25,8 @@ from tracker.fight import commands as c
 from tracker.fight.definitions import Ability, Grenade, Weapon
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
-from tracker.rules.attack import weapon_blow
-from tracker.rules.damage import Blow, damage_terms, toughness_terms
+from tracker.rules.attack import weapon_damage
+from tracker.rules.damage import DamageSource, damage_terms, toughness_terms
 from tracker.rules.defence import attack_terms, automatic_defence, defence_terms
 
 _Definition = Weapon | Grenade | Ability
@@ -119,7 +119,7 @@ def _totals_key(pair: State, option: AttackOption) -> Hashable:
     user, target = pair.roster
     if option.kind == "grenade":
         grenade = pair.scenario.grenade[option.key]
-        damage = Blow("", grenade.lethality, grenade.kind, grenade.behind_armour)
+        damage = DamageSource("", grenade.lethality, grenade.kind, grenade.behind_armour)
         # The target may be immune to a flash, by itself or through an artifact.
         return _damage_totals(pair, damage), target.sheet.immune, target.sheet.artifacts
     weapon = pair.scenario.weapon[option.key]
@@ -128,10 +128,10 @@ def _totals_key(pair: State, option: AttackOption) -> Hashable:
     defence_total = None
     if defence.kind != "undefended":
         defence_total = sum(defence_terms(pair, target, defence).values())
-    return attack_total, defence_total, _damage_totals(pair, weapon_blow(pair, USER, option.key))
+    return attack_total, defence_total, _damage_totals(pair, weapon_damage(pair, USER, option.key))
 
 
-def _damage_totals(pair: State, damage: Blow) -> tuple[int, int | None]:
+def _damage_totals(pair: State, damage: DamageSource) -> tuple[int, int | None]:
     """Sum the target's modifiers to its damage roll, and to its toughness roll if it has one."""
     target = pair[TARGET]
     toughness = toughness_terms(pair, target, damage)

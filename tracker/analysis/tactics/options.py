@@ -15,17 +15,17 @@ from tracker.analysis.tactics.keys import TARGET, USER, AttackOption, CombatantK
 from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
-from tracker.fight.kinds import Deed
+from tracker.fight.kinds import ActionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import deed_of, is_sheltered_from, means_objections
+from tracker.rules.abilities import action_kind_of, is_sheltered_from, resource_objections
 from tracker.rules.actions import action_objections
 from tracker.rules.attack import is_sheltered, most_strikes
-from tracker.rules.bans import ATTACKS, deed_objection
+from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms, weapon_objection
 from tracker.rules.grenades import grenade_objection
 from tracker.rules.rolls import penalised_wound
-from tracker.rules.space import way_between
+from tracker.rules.space import shortest_path
 
 # The distance to oneself.
 SELF = -1
@@ -161,7 +161,7 @@ class TacticsCache:
         # By attacker, target and weapon: what the target's tactics would choose before its own `defence`, best first.
         self.defences = Memo(self._defences)
         # By the two ends: the zones to walk through, or None if there is no route.
-        self.routes = Memo[tuple[str | None, str], list[str] | None](lambda ends: way_between(scenario, *ends))
+        self.routes = Memo[tuple[str | None, str], list[str] | None](lambda ends: shortest_path(scenario, *ends))
         # `distances[here][there]` is a number of moves.
         self.distances = Memo[str | None, Memo[str | None, int | None]](
             lambda here: Memo(partial(self._distance, here))
@@ -255,11 +255,11 @@ class TacticsCache:
 
 def _effects_key(state: State, combatant: Combatant, forced_targets: Who) -> Hashable:
     """Sum up a combatant's effects: which kinds of attack they allow, and their modifiers."""
-    allowed = [deed_objection(state, combatant, deed, forced_targets) is None for deed in ATTACKS]
+    allowed = [banned_action_objection(state, combatant, deed, forced_targets) is None for deed in ATTACKS]
     return *allowed, *[effect.modifiers for effect in combatant.effects]
 
 
-def may(state: State, combatant: Combatant, deed: Deed, targets: Who = (), actions: int = 1) -> bool:
+def may(state: State, combatant: Combatant, deed: ActionKind, targets: Who = (), actions: int = 1) -> bool:
     """Tell whether the rules let the combatant spend actions on this kind of deed."""
     return not action_objections(state, combatant, deed, targets, actions)
 
@@ -293,8 +293,8 @@ def _legal_abilities(state: State, combatant: Combatant, forced_targets: Who, is
         # A free ability is used once a turn, or the turn might never end.
         if is_free and key in state.used:
             continue
-        may_act = may(state, combatant, deed_of(ability), forced_targets, ability.actions)
-        if may_act and not any(means_objections(state, combatant, key)):
+        may_act = may(state, combatant, action_kind_of(ability), forced_targets, ability.actions)
+        if may_act and not any(resource_objections(state, combatant, key)):
             yield AttackOption("ability", key)
 
 

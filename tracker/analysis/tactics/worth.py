@@ -8,17 +8,17 @@ The numbers are the tracker's own. The game gives none.
 
 from tracker.analysis.odds.ranking import condition_named, effect_of_outcome, is_helpful
 from tracker.dice import NoDice
-from tracker.fight.definitions import Affliction, Condition, Outcome
+from tracker.fight.definitions import Condition, EffectToGive, Outcome
 from tracker.fight.kinds import SEVERITIES, Ban, Scope, Severity
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.state import Combatant, State
-from tracker.rules.effects import as_borne
+from tracker.rules.effects import find_effect
 from tracker.rules.outcomes import Cause, apply_healing
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS
-from tracker.rules.wounds import down_after, fall_if_spent, take_wound
+from tracker.rules.wounds import down_after, fall_if_too_wounded, take_wound
 
 _WOUND_BURDENS: dict[Severity, float] = {"graze": 0.005, "light": 0.02, "medium": 0.1, "severe": 0.25}
 _BLEEDING_BURDEN = 0.02
@@ -72,7 +72,7 @@ def _effect_burden(scenario: Scenario, effect: Effect) -> float:
 
 def harm_of_effect(state: State, target: Combatant, effect: Effect, as_aid: bool = False) -> float:
     """Rate gaining an effect. It is 0 if the target has it already or is immune."""
-    if as_borne(target, effect.name) or state.is_immune(target, effect.name):
+    if find_effect(target, effect.name) or state.is_immune(target, effect.name):
         return 0
     burden = _effect_burden(state.scenario, effect)
     if burden:
@@ -97,14 +97,14 @@ def _total_burden(state: State, combatant: Combatant) -> float:
     return burden + sum(_effect_burden(state.scenario, effect) for effect in combatant.effects)
 
 
-def harm_of_outcome(state: State, target: Combatant, outcome: str, given: Affliction | None, as_aid: bool) -> float:
+def harm_of_outcome(state: State, target: Combatant, outcome: str, given: EffectToGive | None, as_aid: bool) -> float:
     """Rate an outcome as the odds name it. `given` is the effect of the weapon or ability that causes it."""
     name = effect_of_outcome(outcome)
     if name:
         if given is not None and given.name == name:
             return harm_of_effect(state, target, state.scenario.effect_from(given), as_aid)
         turns = None if name.endswith("-for-life") else 1
-        usual = state.scenario.effect_from(Affliction(name, turns=turns))
+        usual = state.scenario.effect_from(EffectToGive(name, turns=turns))
         return harm_of_effect(state, target, FLASH_EFFECTS.get(name, usual))
     for severity in SEVERITIES:
         if outcome == severity:
@@ -112,10 +112,10 @@ def harm_of_outcome(state: State, target: Combatant, outcome: str, given: Afflic
     return float(outcome == "death")
 
 
-def _harm_of_wound(state: State, target: Combatant, wound: Wound, given: Affliction | None) -> float:
+def _harm_of_wound(state: State, target: Combatant, wound: Wound, given: EffectToGive | None) -> float:
     step = Step(state, NoDice())
     take_wound(step, target.id, wound)
-    fall_if_spent(step, target.id, [wound])
+    fall_if_too_wounded(step, target.id, [wound])
     wounded = step[target.id]
     if not wounded.standing:
         return 1
@@ -138,5 +138,5 @@ def air_burden(state: State, combatant: Combatant, zone: str | None) -> float:
     if zone not in state.air:
         return 0
     names = (name for name in state.air[zone] if not state.is_immune(combatant, name))
-    effects = (state.scenario.effect_from(Affliction(name, turns=1)) for name in names)
+    effects = (state.scenario.effect_from(EffectToGive(name, turns=1)) for name in names)
     return max(0, sum(_effect_burden(state.scenario, effect) for effect in effects))

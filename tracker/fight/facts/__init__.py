@@ -6,7 +6,7 @@ from tracker.fight.facts import body, deeds, encounter, flow, things
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.state import State
 
-__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "encounter", "flow", "scenes_of", "things"]
+__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "encounter", "facts_with_states", "flow", "things"]
 
 
 def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:
@@ -25,7 +25,7 @@ def apply_facts(state: State, facts: Iterable[Fact]) -> State:
     return state
 
 
-def scenes_of(state: State, facts: Iterable[Fact]) -> Iterator[tuple[Fact, State]]:
+def facts_with_states(state: State, facts: Iterable[Fact]) -> Iterator[tuple[Fact, State]]:
     """Yield each fact with the state just before it."""
     for fact in facts:
         yield fact, state

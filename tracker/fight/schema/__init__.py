@@ -4,15 +4,15 @@ from functools import partial
 from typing import Any
 
 from tracker.fight.conditions import BUILT_IN, LABEL
-from tracker.fight.definitions import Affliction, Outcome, Protocol
+from tracker.fight.definitions import EffectToGive, Outcome, Protocol
 from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
 from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key as find_key
-from tracker.fight.schema.linking import gear_for as gear_for
+from tracker.fight.schema.linking import gear_definitions as gear_definitions
 from tracker.fight.schema.linking import link_gear as link_gear
 from tracker.fight.schema.linking import overlay as overlay
-from tracker.fight.schema.linking import rated as rated
-from tracker.fight.schema.linking import without_blood as without_blood
+from tracker.fight.schema.linking import resolve_skill_levels as rated
+from tracker.fight.schema.linking import without_device_bleeding as without_device_bleeding
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.spelling import Lexicon, is_cyrillic, normalise
@@ -140,7 +140,7 @@ class SkillValue:
 
 AFFLICTION = Table(
     {key: entry for key, entry in EFFECT.keys.items() if key != "every"},
-    Affliction,
+    EffectToGive,
     required=("name",),
     shorthand="name",
 )

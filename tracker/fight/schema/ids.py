@@ -81,7 +81,7 @@ def _without_groups(command: Command) -> Command:
     return command
 
 
-def by_name(state: State, newcomers: Mapping[int, str]) -> Renumber:
+def renumber_by_name(state: State, newcomers: Mapping[int, str]) -> Renumber:
     """Make a renumbering that finds each newcomer by name. It raises CommandError for one who has not come."""
 
     def present_id(who: int) -> int:

@@ -33,7 +33,7 @@ def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
     return replace(sheet, **changes)
 
 
-def rated(skills: Mapping[str, Any], rules: HouseRules) -> dict[str, Any]:
+def resolve_skill_levels(skills: Mapping[str, Any], rules: HouseRules) -> dict[str, Any]:
     """Replace each skill level given by name, such as "master", with its number in the house rules."""
     level_values = dict(zip(keywords.SKILL_LEVEL, rules.skill_levels, strict=True))
     return {skill: level_values.get(value, value) for skill, value in skills.items()}
@@ -56,7 +56,7 @@ def find_key(typed: str, defined: Mapping[str, Any]) -> str:
     return found
 
 
-def gear_for(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
+def gear_definitions(scenario: Scenario) -> dict[str, Mapping[str, Any]]:
     """Map each gear key of a sheet, such as `weapons`, to the scenario's definitions that it refers to."""
     definitions = {}
     for key, kinds in kinds_named(Sheet).items():
@@ -81,7 +81,7 @@ def link_gear(written: Iterable[str], defined: Mapping[str, Any]) -> tuple[str, 
     return tuple(dict.fromkeys(find_key(key, defined) for key in written))
 
 
-def without_blood(sheet: Sheet) -> Sheet:
+def without_device_bleeding(sheet: Sheet) -> Sheet:
     """Stop the bleeding of a device's starting wounds, since devices do not bleed."""
     if sheet.kind != "device" or not sheet.wounds:
         return sheet

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.fight import schema
 from tracker.fight.commands import Define
 from tracker.fight.conditions import BUILT_IN
-from tracker.fight.definitions import Ability, Affliction, Condition, Definition, Grenade, HouseRules, Weapon
+from tracker.fight.definitions import Ability, Condition, Definition, EffectToGive, Grenade, HouseRules, Weapon
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
@@ -19,7 +19,7 @@ from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 
 # The struct for each kind of definition.
-STRUCTS: dict[str, Any] = {"weapon": Weapon, "grenade": Grenade, "ability": Ability, "condition": Condition}
+DEFINITION_STRUCTS: dict[str, Any] = {"weapon": Weapon, "grenade": Grenade, "ability": Ability, "condition": Condition}
 NEEDS_KIND = Message("A grenade needs a kind: frag, shaped, flashbang or cloud.")
 # The kinds of a `ConditionKey`. Naming one brings the condition's rules into the fight.
 _CONDITION_KEY_KINDS = ("condition",)
@@ -69,9 +69,9 @@ class Linker:
         def link(mention: Mention) -> Any:
             if mention.kinds != _CONDITION_KEY_KINDS:
                 return mention.name
-            if not isinstance(mention.holder, Affliction):
+            if not isinstance(mention.holder, EffectToGive):
                 return self.effect(mention.name, problems, mention.path)
-            if mention.holder == Affliction(mention.name):
+            if mention.holder == EffectToGive(mention.name):
                 return self.effect(mention.name, problems, mention.path[:-1])
             # It has more than a name, so an unknown name is a new label.
             return self._effects.get(normalise(mention.name), mention.name)
@@ -111,13 +111,13 @@ def define_command(
     else:
         key = _existing_spelling(schema.GEAR.read(typed), defined)
         new_condition = None
-    linked = linked_values(scenario, values, labels, new_condition, STRUCTS[kind])
+    linked = linked_values(scenario, values, labels, new_condition, DEFINITION_STRUCTS[kind])
     given = {name: value for name, value in linked.items() if value is not None}
     if kind == "grenade" and "kind" not in given:
         if key not in defined or "kind" in values:
             raise invalid(NEEDS_KIND)
         given["kind"] = scenario.grenade[key].kind
-    definition = STRUCTS[kind](**given)
+    definition = DEFINITION_STRUCTS[kind](**given)
     return Define(key, Definition(**{kind: definition}), tuple(values))
 
 

@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant
 from tracker.messages import Message, keyword, phrase
 from tracker.rules.interlude import Interlude, after_interlude
 from tracker.storage.campaign.party import NOBODY_ALIVE, PARTY_COMMENT, back_up, left_out
-from tracker.storage.campaign.party_edits import Aftermath, PartyEdits
+from tracker.storage.campaign.party_edits import FinishedFight, PartyEdits
 from tracker.storage.disk.batch import save_together
 from tracker.storage.disk.files import require_writable
 from tracker.storage.disk.paths import free_name, is_bundled, next_scenario, own_copy, scenarios_folder
@@ -47,7 +47,7 @@ class Handover:
         return backups
 
 
-def rested(fight: Aftermath, party: list[Combatant], interlude: Interlude, seed: int) -> Aftermath:
+def after_rest(fight: FinishedFight, party: list[Combatant], interlude: Interlude, seed: int) -> FinishedFight:
     """Play the party's rest after a fight.
 
     The fight's save is not changed, and the dice are the same each time, so writing twice does no more than once.
@@ -79,7 +79,7 @@ class _Destination(NamedTuple):
 class Campaign:
     """A finished fight and the files around it. `following` is the scenario that the GM chose to play next."""
 
-    def __init__(self, fight: Aftermath, language: str = "en", comment: str = PARTY_COMMENT) -> None:
+    def __init__(self, fight: FinishedFight, language: str = "en", comment: str = PARTY_COMMENT) -> None:
         self._fight = fight
         self._language = language
         self._comment = comment

@@ -14,7 +14,7 @@ from tracker.storage.campaign.party import effect_table, sheet_table, with_secre
 from tracker.storage.campaign.party_definitions import DefinitionWriter, weapon_key_in
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import rename
-from tracker.storage.scenario.assembly import PLACING
+from tracker.storage.scenario.assembly import PLACEMENT_KEYS
 
 _Table = dict[str, Any]
 # These are written as they are now. Any other key is written only if the fight changed it.
@@ -26,7 +26,7 @@ _DEAD_MARKS = {"en": "dead", "ru": "смерть"}
 _BLANK_SHEET = msgspec.structs.asdict(Sheet())
 
 
-class Aftermath(NamedTuple):
+class FinishedFight(NamedTuple):
     """A fight as it opened, and as it is now that it is over."""
 
     opening: State
@@ -55,7 +55,7 @@ class Aftermath(NamedTuple):
 class PartyEdits:
     """Edit a draft so that it has the party as the fight left it, and note what the GM should be told."""
 
-    def __init__(self, fight: Aftermath, draft: Draft) -> None:
+    def __init__(self, fight: FinishedFight, draft: Draft) -> None:
         self._fight = fight
         self._draft = draft
         self._on_disk = opening_state(draft.files.valid_scenario())
@@ -158,7 +158,7 @@ class PartyEdits:
 
         if any(on_disk.get(key) != at_start.get(key) for key in changed):
             self.conflicts.append(combatant.name)
-        left_behind = sorted((overridden | temporary) - {*changed, *PLACING, *_NEVER_WRITTEN})
+        left_behind = sorted((overridden | temporary) - {*changed, *PLACEMENT_KEYS, *_NEVER_WRITTEN})
         if left_behind:
             self.left_behind[combatant.name] = left_behind
         self.altered[combatant.name] = [

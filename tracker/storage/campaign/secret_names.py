@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.fight.state import State
-from tracker.text.players.known_names import NOBODY_MET, known_after
-from tracker.text.players.name_mask import NameMask, Naming
+from tracker.text.players.known_names import NOBODY_MET, known_names_after
+from tracker.text.players.name_mask import NameEntry, NameMask
 
 _GM_ONLY_KEYS = ("notes", "side", "owner", "secret_names")
 
@@ -27,14 +27,14 @@ def _texts_in(value: Any) -> Iterator[str]:
 
 def secret_names_in(tables: Any, opening: State, now: State) -> list[str]:
     """List the names in these tables that the players may not read as the fight stands."""
-    known = known_after(NOBODY_MET, opening)
+    known = known_names_after(NOBODY_MET, opening)
     # The rest after a fight is played without its events, which may have yet to add someone in secret.
-    known = known_after(known, replace(now, scenario=opening.scenario))
-    namings = list(known.namings(known))
-    secret_names = dict.fromkeys(naming.name for naming in namings if naming.is_secret)
+    known = known_names_after(known, replace(now, scenario=opening.scenario))
+    name_entries = list(known.name_entries(known))
+    secret_names = dict.fromkeys(naming.name for naming in name_entries if naming.is_secret)
     if not secret_names:
         return []
-    mask = NameMask(namings)
+    mask = NameMask(name_entries)
     masked_texts = [text for text in dict.fromkeys(_texts_in(tables)) if mask(text) != text]
     if not masked_texts:
         return []
@@ -43,5 +43,5 @@ def secret_names_in(tables: Any, opening: State, now: State) -> list[str]:
 
 def _occurs_in(name: str, texts: list[str]) -> bool:
     """Say whether a mask of this name alone would change any of the texts."""
-    mask = NameMask([Naming(name, (), None, True)])
+    mask = NameMask([NameEntry(name, (), None, True)])
     return any(mask(text) != text for text in texts)

@@ -82,7 +82,7 @@ def _finish(write: _Write) -> Fault | None:
     return Fault(str(path), None, message.filled(file=copy.name))
 
 
-def finish_cut_changes() -> list[Fault]:
+def finish_interrupted_changes() -> list[Fault]:
     """Finish the changes that a crash interrupted, and return what to tell the GM.
 
     A file that cannot be written now is tried again at the next start.

@@ -11,7 +11,7 @@ from tracker.storage.editing.draft import Draft
 from tracker.storage.scenario.index import scenarios_including
 
 
-def ensure_own(path: Path, folder: Path) -> Path:
+def ensure_own_copy(path: Path, folder: Path) -> Path:
     """Return the file itself, or the GM's copy of a bundled one, which is made in `folder` if it is not there."""
     copy = own_copy(folder / path.name if is_bundled(path) else path)
     if not copy.exists():

@@ -276,11 +276,11 @@ class DraftFiles:
             original = self._original(file)
             text_before = original.text if original.stamp else None
             texts[str(file)] = (text_before, self._history.texts[file])
-        unsaved.keep(self.path, texts, self.title)
+        unsaved.store_unsaved(self.path, texts, self.title)
 
     def discard(self) -> None:
         """Forget the stored unsaved edits, as when the GM leaves without saving."""
-        unsaved.keep(self.path, {})
+        unsaved.store_unsaved(self.path, {})
 
     def _replace_original(self, file: Path, new: ScenarioFile) -> None:
         """Note that a file holds something else now. Each undo step keeps the text that it had."""

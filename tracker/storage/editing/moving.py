@@ -6,7 +6,7 @@ from tracker.fight.schema.mentions import Mention, mentions_in
 from tracker.fight.spelling import normalise
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of, remove_from_other_encounters, require_other_encounters_valid
-from tracker.storage.scenario.assembly import PLACING
+from tracker.storage.scenario.assembly import PLACEMENT_KEYS
 from tracker.storage.scenario.reading import library
 from tracker.storage.scenario.sections import DEFINITIONS
 
@@ -37,7 +37,7 @@ def _is_in_library(entry: DraftEntry) -> bool:
     return normalise(entry.name) in map(normalise, getattr(library(), entry.section))
 
 
-def bring_along(draft: Draft, entry: DraftEntry) -> None:
+def move_dependencies(draft: Draft, entry: DraftEntry) -> None:
     """Move the definitions that an included entry needs into its file, unless the library has one of that name."""
     if draft.is_own(entry):
         return
@@ -49,7 +49,7 @@ def bring_along(draft: Draft, entry: DraftEntry) -> None:
             needed = _find_definition(draft, section, str(mention.name))
             if needed and draft.is_own(needed) and not _is_in_library(needed):
                 moved = draft.move_to(needed, entry.file)
-                bring_along(draft, moved)
+                move_dependencies(draft, moved)
 
 
 def move_to(draft: Draft, entry: DraftEntry, file: Path) -> DraftEntry:
@@ -61,12 +61,12 @@ def move_to(draft: Draft, entry: DraftEntry, file: Path) -> DraftEntry:
         table = draft.get(entry.path, entry.file)
         placement = {}
         if entry.section == "combatant" and draft.is_own(entry) and table.get("count", 1) == 1:
-            placement = {key: table[key] for key in PLACING if key in table}
+            placement = {key: table[key] for key in PLACEMENT_KEYS if key in table}
         draft.update(entry.path, dict.fromkeys(placement), entry.file)
         moved = draft.move_to(entry, file)
         if placement:
             draft.override(moved.name, placement)
-        bring_along(draft, moved)
+        move_dependencies(draft, moved)
         require_other_encounters_valid(draft)
     return moved
 

@@ -9,7 +9,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import find_key, gear_for
+from tracker.fight.schema.linking import find_key, gear_definitions
 from tracker.fight.schema.readers import Invalid, KeyPath, ListOf, MapOf, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
@@ -36,7 +36,7 @@ class Holder(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Knob:
+class Parameter:
     """One number of a scenario, such as a weapon's lethality or the count of guards."""
 
     section: str
@@ -161,13 +161,13 @@ def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[Key
             yield from _numbers_in(reader.item, item, (*path, index))
 
 
-def _is_worth_listing(parameter: Knob) -> bool:
+def _is_worth_listing(parameter: Parameter) -> bool:
     if parameter.section == "combatant" and parameter.path == ("count",):
         return not parameter.holder.thing.player
     return parameter.value is not None or parameter.path[0] in _LISTED_THOUGH_UNSET.get(parameter.section, ())
 
 
-def knobs_of(reading: Reading) -> list[Knob]:
+def list_parameters(reading: Reading) -> list[Parameter]:
     """List the parameters of everything that takes part in the fight."""
     used = definitions_in_use(reading.scenario)
     parameters = []
@@ -175,7 +175,7 @@ def knobs_of(reading: Reading) -> list[Knob]:
         if holder.section in DEFINITIONS and (holder.section, holder.name) not in used:
             continue
         for path, reader in _numbers_in(_SECTION_READERS[holder.section], holder.thing, ()):
-            parameters.append(Knob(holder.section, holder.name, path, reader, holder))
+            parameters.append(Parameter(holder.section, holder.name, path, reader, holder))
     return list(filter(_is_worth_listing, parameters))
 
 
@@ -184,7 +184,7 @@ def _not_a_number(key: str) -> Invalid:
     return invalid(message)
 
 
-def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Knob:
+def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Parameter:
     """Follow the keys that the GM typed down from a holder. Raises Invalid."""
     reader: Reader = _SECTION_READERS[holder.section]
     is_sheet = reader is schema.SHEET
@@ -201,7 +201,7 @@ def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Knob:
             step = key
             reader = reader.keys[key][1]
         elif isinstance(reader, MapOf):
-            gear = gear_for(reading.scenario).get(str(path[0])) if is_sheet else None
+            gear = gear_definitions(reading.scenario).get(str(path[0])) if is_sheet else None
             key = reader.key.read(word)
             if gear is None:
                 step = next((known for known in value or () if normalise(known) == normalise(key)), key)
@@ -220,7 +220,7 @@ def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Knob:
     is_count_of_one_copy = path == ["count"] and holder.origin and holder.copies is None
     if number_reader is None or is_count_of_one_copy:
         raise _not_a_number(".".join(words) or holder.name)
-    return Knob(holder.section, holder.name, tuple(path), number_reader, holder)
+    return Parameter(holder.section, holder.name, tuple(path), number_reader, holder)
 
 
 def _names_of(holder: Holder) -> list[str]:
@@ -241,7 +241,7 @@ def _holders_named(holders: list[Holder], words: list[str]) -> Iterator[tuple[Ho
                 yield holder, words[length:]
 
 
-def find_knob(reading: Reading, written: str) -> Knob:
+def find_parameter(reading: Reading, written: str) -> Parameter:
     """Find `[KIND.]NAME.KEY[.PART]`. With no KIND a combatant comes first, then a template, then gear."""
     words = written.split(".")
     holders = list(_holders(reading))
@@ -273,7 +273,7 @@ def _suggest_holder(name: str, holders: list[Holder]) -> str:
     return suggestion(name, filter(None, names.values()))
 
 
-def words_of(parameter: Knob, is_russian: bool) -> list[str]:
+def parameter_words(parameter: Parameter, is_russian: bool) -> list[str]:
     """Return a parameter's keys as the GM would write them."""
     reader: Any = _SECTION_READERS[parameter.section]
     words = []

@@ -38,7 +38,7 @@ def _read_record(path: Path) -> Unsaved | None:
         return None
 
 
-def keep(scenario: Path, texts: UnsavedTexts, title: str = "") -> None:
+def store_unsaved(scenario: Path, texts: UnsavedTexts, title: str = "") -> None:
     """Store a scenario's unsaved edits, or forget them if there are no texts."""
     # A full disk must not stop the editing.
     with suppress(OSError, ValueError):

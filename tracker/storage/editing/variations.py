@@ -16,7 +16,7 @@ from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.storage.editing.file_words import library_table
-from tracker.storage.editing.parameters import Knob, definitions_in_use, member_of
+from tracker.storage.editing.parameters import Parameter, definitions_in_use, member_of
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.storage.scenario.reading import Reading, Variation
 from tracker.storage.toml.lenient import Document
@@ -25,17 +25,17 @@ if TYPE_CHECKING:
     from tracker.storage.editing.draft import Draft, DraftEntry
 
 # A parameter, and the values to try for it.
-Axis = tuple[Knob, Sequence[int]]
+Axis = tuple[Parameter, Sequence[int]]
 # One value for each axis.
 Point = tuple[int, ...]
 
-MOST_VALUES = 50
+MAX_VALUES = 50
 _MAX_VERSIONS = 200
 # A sheet merges these with its template's, so only the item that is varied need be written.
 _MERGED_KEYS = ("skills", "grenades", "items")
 
 
-def usual_range(parameter: Knob) -> range:
+def usual_range(parameter: Parameter) -> range:
     """Suggest a handful of values around the present one."""
     current = 3 if parameter.value is None else parameter.value
     reach = max(3, min(5, current // 2))
@@ -48,7 +48,7 @@ def usual_range(parameter: Knob) -> range:
     return range(low, high + 1)
 
 
-class Versions:
+class ScenarioVersions:
     """The versions of a scenario: one for each value of a parameter, or for each pair of values of two."""
 
     def __init__(self, read: Callable[[Variation], Reading], scenario: Scenario, axes: Sequence[Axis]) -> None:
@@ -59,9 +59,9 @@ class Versions:
         if len(axes) > 2 or len(set(self._parameters)) < len(axes):
             raise TrackerError(Message("Vary one number, or two different ones."))
         sizes = [len(values) for _parameter, values in axes]
-        if max(sizes) > MOST_VALUES or math.prod(sizes) > _MAX_VERSIONS:
+        if max(sizes) > MAX_VALUES or math.prod(sizes) > _MAX_VERSIONS:
             message = Message("A number takes at most {most} values, and a grid {cells} pairs. Narrow the range.")
-            raise TrackerError(message.filled(most=MOST_VALUES, cells=_MAX_VERSIONS))
+            raise TrackerError(message.filled(most=MAX_VALUES, cells=_MAX_VERSIONS))
         try:
             valid_values = [list(map(parameter.reader.read, values)) for parameter, values in axes]
         except Invalid as error:
@@ -128,7 +128,7 @@ def _with_number(value: Any, path: KeyPath, number: int) -> Any:
     return replace(value, **{key: changed})
 
 
-def _vary_tables(values: Mapping[Knob, int], scenario: Scenario, tables: RawTables, library: Scenario) -> Scenario:
+def _vary_tables(values: Mapping[Parameter, int], scenario: Scenario, tables: RawTables, library: Scenario) -> Scenario:
     """Put the values into the raw tables, and return the library with those that belong there."""
     for parameter, number in values.items():
         table = _raw_table_of(parameter, tables, scenario)
@@ -141,11 +141,11 @@ def _vary_tables(values: Mapping[Knob, int], scenario: Scenario, tables: RawTabl
     return library
 
 
-def _stands_for_library_condition(parameter: Knob, table: RawTable, library: Scenario) -> bool:
+def _stands_for_library_condition(parameter: Parameter, table: RawTable, library: Scenario) -> bool:
     return parameter.section == "condition" and not table.raw and parameter.name in library.condition
 
 
-def _raw_table_of(parameter: Knob, tables: RawTables, scenario: Scenario) -> RawTable | None:
+def _raw_table_of(parameter: Parameter, tables: RawTables, scenario: Scenario) -> RawTable | None:
     """Find the table that decides a parameter. Return None for what only the library has."""
     origin = parameter.holder.origin
     if origin is not None:
@@ -163,7 +163,7 @@ def _raw_table_of(parameter: Knob, tables: RawTables, scenario: Scenario) -> Raw
     return tables.definitions[parameter.section].get(parameter.name)
 
 
-def _write_number(draft: "Draft", parameter: Knob, number: int) -> Path:
+def _write_number(draft: "Draft", parameter: Parameter, number: int) -> Path:
     """Return the file that it was written to."""
     table_path: KeyPath = ("rules",)
     file = draft.files.own
@@ -182,7 +182,7 @@ def _write_number(draft: "Draft", parameter: Knob, number: int) -> Path:
     return file
 
 
-def _entry_to_edit(draft: "Draft", parameter: Knob) -> "DraftEntry":
+def _entry_to_edit(draft: "Draft", parameter: Parameter) -> "DraftEntry":
     """Find the entry that decides a parameter. What only the library has is copied into the scenario first."""
     section = parameter.section
     name = parameter.name

@@ -132,7 +132,7 @@ def _current_path(path: Path) -> Path:
     return path
 
 
-class Follower:
+class SaveFollower:
     """A reader of a save that someone else is writing. It takes no lock and never writes."""
 
     def __init__(self, path: Path) -> None:

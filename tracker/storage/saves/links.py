@@ -13,7 +13,7 @@ from tracker.storage.disk.paths import data_folder
 from tracker.storage.saves.save_file import Heading
 
 # The seat of the link that shows the fight and can answer nothing.
-TABLE = "table"
+TABLE_SEAT = "table"
 DEFAULT_PORT = 8020
 # The table and `tracker serve` may run at once, so each has a file of its own.
 Host = Literal["table", "serve"]
@@ -97,7 +97,7 @@ def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[
     if holder == old:
         names = names | old_names
     free_seats = {name: seat for seat, name in new_names.items()}
-    new_seats = {TABLE: TABLE}
+    new_seats = {TABLE_SEAT: TABLE_SEAT}
     for seat, name in names.items():
         if seat in links.tokens and name in free_seats:
             new_seats[seat] = free_seats.pop(name)

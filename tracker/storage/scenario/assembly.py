@@ -17,7 +17,7 @@ from tracker.storage.scenario.library_subset import not_redefined, reachable_eff
 from tracker.storage.scenario.raw_tables import LateNames, RawTable, RawTables
 
 # The keys of a sheet that say where and how it begins one encounter.
-PLACING = ("zone", "away", "arrives", "cover", "surprised", "initiative")
+PLACEMENT_KEYS = ("zone", "away", "arrives", "cover", "surprised", "initiative")
 
 
 class Assembly(NamedTuple):
@@ -98,7 +98,7 @@ def _overrides_of_nobody(roster: RosterBuilder, tables: RawTables) -> Iterator[F
     """Warn of a table that only places an included character, who has since been renamed or removed."""
     for table in tables.combatants:
         keys = table.values.keys() - {"name"}
-        only_places = keys and keys <= set(PLACING)
+        only_places = keys and keys <= set(PLACEMENT_KEYS)
         if tables.includes[table.document.file] and only_places and table not in roster.overrides:
             message = Message("No included file has “{name}”, so this is a blank sheet. Rename or remove it.")
             yield table.fault("name", message.filled(name=table.values.get("name", "")))

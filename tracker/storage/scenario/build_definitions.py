@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.fight.conditions import BUILT_IN, LABEL, circle_from
+from tracker.fight.conditions import BUILT_IN, LABEL, find_condition_cycle
 from tracker.fight.definitions import Ability, Artifact, Condition, Grenade, HouseRules, Outcome, Weapon, Zone
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.linking import find_key
@@ -218,7 +218,7 @@ class DefinitionBuilder:
         for key, table in self._definitions["condition"].items():
             if key in reported:
                 continue
-            circle = circle_from(key, conditions)
+            circle = find_condition_cycle(key, conditions)
             if circle:
                 reported.update(circle)
                 message = Message("This condition gives itself: {chain}. Break the circle.", chain=" → ".join(circle))

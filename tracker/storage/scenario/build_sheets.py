@@ -8,7 +8,14 @@ from msgspec.structs import replace
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import EFFECT
-from tracker.fight.schema.linking import find_key, gear_for, link_gear, overlay, rated, without_blood
+from tracker.fight.schema.linking import (
+    find_key,
+    gear_definitions,
+    link_gear,
+    overlay,
+    resolve_skill_levels,
+    without_device_bleeding,
+)
 from tracker.fight.schema.readers import Invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Effect, Sheet
@@ -58,12 +65,12 @@ class SheetBuilder:
     def apply(self, table: RawTable, base: Sheet, written: Mapping[str, Any]) -> Sheet:
         """Lay a table's values over a sheet."""
         values = dict(written)
-        for key, definitions in gear_for(self._scenario).items():
+        for key, definitions in gear_definitions(self._scenario).items():
             if key in values:
                 values[key] = self._link_gear(table, key, values[key], definitions)
                 for name in values[key] or ():
                     self.effects_seen.update(effects_named(definitions[name]))
-        return without_blood(overlay(base, values | self._resolve(table, values)))
+        return without_device_bleeding(overlay(base, values | self._resolve(table, values)))
 
     def _report(self, table: RawTable, key: str, error: Invalid) -> None:
         self._tables.add_reference_fault(table, key, error.problems[0][1])
@@ -109,7 +116,7 @@ class SheetBuilder:
         scenario = self._scenario
         resolved: dict[str, Any] = {}
         if "skills" in values:
-            resolved["skills"] = rated(values["skills"], scenario.rules)
+            resolved["skills"] = resolve_skill_levels(values["skills"], scenario.rules)
         if "immune" in values:
             resolved["immune"] = tuple(map(self._definitions.linker.condition, values["immune"]))
         if "effects" in values:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
-from tracker.fight.groups import is_in
+from tracker.fight.groups import is_in_group
 from tracker.fight.scenario import Event, EventLine, Scenario
 from tracker.fight.schema.ids import newcomers_in
 from tracker.fight.schema.mentions import names_in
@@ -217,7 +217,7 @@ class _EventReader:
         # Anyone may walk into a zone, so there is no telling how many can fall there.
         if event.count and all(group.kind != "zone" for group in groups):
             watched = sum(
-                combatant.id in event.fallen or any(is_in(group, combatant) for group in groups)
+                combatant.id in event.fallen or any(is_in_group(group, combatant) for group in groups)
                 for combatant in self._state.roster
             )
             if 0 < watched < event.count:
@@ -230,7 +230,7 @@ class _EventReader:
             is_on_map = group.kind == "zone" and self._state.scenario.zone
             if is_on_map or group in self._later_groups:
                 continue
-            if not any(is_in(group, combatant) for combatant in self._state.roster):
+            if not any(is_in_group(group, combatant) for combatant in self._state.roster):
                 message = Message("Nobody in the scenario is in “{name}”. Check its spelling.", name=group.name)
                 self._warn(table, at, message)
 

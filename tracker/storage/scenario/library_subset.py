@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
@@ -42,7 +42,7 @@ def relink_sheet(sheet: Sheet, scenario: Scenario) -> Sheet:
         grenades=link_gear(grenades, scenario.grenade),
         abilities=link_gear(sheet.abilities, scenario.ability),
         items={key: count for key, count in sheet.items.items() if key not in scenario.grenade | scenario.artifact},
-        effects=tuple(scenario.effect_from(Affliction(effect.name)) for effect in sheet.effects),
+        effects=tuple(scenario.effect_from(EffectToGive(effect.name)) for effect in sheet.effects),
     )
 
 

@@ -64,7 +64,7 @@ def _outcomes_to_show(chances: Mapping[str, Fraction], most: int | None) -> list
     return [outcome for outcome in outcomes if outcome in likeliest][:most]
 
 
-def figures(
+def chance_figures(
     chances: Mapping[str, Fraction],
     most: int | None = None,
     scenario: Scenario | None = None,
@@ -80,7 +80,7 @@ def figures(
     return joined(spans, "  ")
 
 
-def bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[str] = ()) -> list[Span]:
+def chance_bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[str] = ()) -> list[Span]:
     """Draw the chances as one bar. Every outcome that can happen gets at least a cell, as far as there are cells."""
     cells = {outcome: max(1, round(chance * width)) for outcome, chance in chances.items()}
     # The widest part takes up the error of rounding.

@@ -127,7 +127,7 @@ def counted_wound(wound: Wound, count: int) -> str:
     return with_count(name, count) + comma + details
 
 
-def falling_text(state: State, sheet: Sheet) -> str:
+def down_after_text(state: State, sheet: Sheet) -> str:
     """Say how many wounds put a sheet's owner down. Where wounds stop nobody, the text is empty."""
     limits = sheet.down_after
     if limits is None:

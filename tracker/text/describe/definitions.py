@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import schema
-from tracker.fight.definitions import Ability, Affliction, Condition, HouseRules, Outcome
+from tracker.fight.definitions import Ability, Condition, EffectToGive, HouseRules, Outcome
 from tracker.fight.kinds import STATS, DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
@@ -203,7 +203,7 @@ def _resist_text(outcome: Outcome, is_opposed: bool = False) -> str:
     return roll if is_opposed else f"{roll}\u00a0{outcome.needs}+"
 
 
-def _affliction_text(scenario: Scenario, affliction: Affliction) -> str:
+def _affliction_text(scenario: Scenario, affliction: EffectToGive) -> str:
     details = run_text(scenario.effect_from(affliction)).strip(", ").replace("(", "").replace(")", "")
     name = condition_label(scenario, affliction.name)
     return f"{name} ({details})" if details else name

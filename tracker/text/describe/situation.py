@@ -7,7 +7,7 @@ from tracker.fight.commands import Blast, Command, Throw
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed, name_parts
 from tracker.fight.state import Combatant, State
-from tracker.rules.events import coming, fallen_count, is_watching, next_round_of
+from tracker.rules.events import due_items, fallen_count, is_watching, next_round_of
 from tracker.text.describe.combatants import air_condition_text
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import turns_label, with_count
@@ -87,7 +87,7 @@ def coming_lines(state: State) -> list[Span]:
     if state.ended:
         return []
     round_lines = []
-    for due, group in groupby(coming(state), key=lambda item: item.round):
+    for due, group in groupby(due_items(state), key=lambda item: item.round):
         items = list(group)
         parts = []
         arrivals = [state[item.who].name for item in items if item.who is not None]
@@ -103,7 +103,7 @@ def coming_lines(state: State) -> list[Span]:
     return [*round_lines[:1], *fallen_lines[:1], *round_lines[1:], *fallen_lines[1:]]
 
 
-def bystanders(state: State, command: Command | None) -> list[str]:
+def bystander_warnings(state: State, command: Command | None) -> list[str]:
     """Warn of those who share a zone with a grenade's only target.
 
     A grenade catches only those who are named, but the GM may have meant all who stand there.

@@ -127,10 +127,10 @@ def statuses(state: State, combatant: Combatant) -> list[Span]:
     ]
 
 
-def brief_statuses(state: State, combatant: Combatant, is_least: bool = False) -> list[Span]:
+def brief_statuses(state: State, combatant: Combatant, worst_wounds_only: bool = False) -> list[Span]:
     """List statuses for a narrow row: effects without their figures, and wounds as “M1 L11”.
 
-    With `is_least`, only the worst wounds are shown, with a plus if there are others.
+    With `worst_wounds_only`, only the worst wounds are shown, with a plus if there are others.
     """
     if _is_due_later(combatant):
         return [Span(_("round {round}").format(round=combatant.sheet.arrives), "dim")]
@@ -142,7 +142,7 @@ def brief_statuses(state: State, combatant: Combatant, is_least: bool = False) -
         for severity in reversed(SEVERITIES)
         if severity in counts
     ]
-    if is_least and len(wounds) > 1:
+    if worst_wounds_only and len(wounds) > 1:
         wounds = [wounds[0]._replace(text=f"{wounds[0].text}+")]
     return [
         *_fallen_chips(combatant),

@@ -9,7 +9,7 @@ from tracker.fight.state import State
 from tracker.text.describe.situation import air_lines
 from tracker.text.describe.standings import result_of
 from tracker.text.describe.statuses import statuses
-from tracker.text.exports.story import Section, Story, group_by_round, messages, one_text, round_heading
+from tracker.text.exports.story import Section, Story, group_by_round, join_messages, messages, round_heading
 from tracker.text.language.i18n import _, speaking
 from tracker.text.narration import narrate
 from tracker.text.narration.steps import script_line
@@ -112,7 +112,7 @@ def export(
             story = _fight_story(history, for_players, only_round, summary, faces)
             if form == "html" and not split:
                 return _as_page(story)
-            return one_text(messages(story, MARKUPS[form], split))
+            return join_messages(messages(story, MARKUPS[form], split))
         if for_players or only_round is not None or split:
             raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))
         return _as_script(history)

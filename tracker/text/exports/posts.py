@@ -16,12 +16,12 @@ from tracker.text.exports.story import Block, Section, Story, group_by_round, ro
 from tracker.text.language.i18n import _, ngettext, speaking
 from tracker.text.language.labels import signed
 from tracker.text.narration.deeds import roll_label
-from tracker.text.players.public_questions import Asked, DefenceOption
+from tracker.text.players.public_questions import AskedQuestion, DefenceOption
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, Tone, capital
 
 
-class UnderWay(NamedTuple):
+class WaitingProgress(NamedTuple):
     """The progress of the commands that wait."""
 
     # What the first one has done up to its question.
@@ -93,7 +93,7 @@ def _option_text(option: DefenceOption) -> str:
     return _("{defence} (costs an action)").format(defence=text)
 
 
-def _roll_request(view: PlayersView, asked: Asked) -> str:
+def _roll_request(view: PlayersView, asked: AskedQuestion) -> str:
     question = asked.question
     roll = roll_label(question.kind, question.how, view.state.scenario)
     die = _die_text(sum(question.terms.values()), question.sides)
@@ -104,7 +104,7 @@ def _roll_request(view: PlayersView, asked: Asked) -> str:
     return request
 
 
-def _defence_request(asked: Asked) -> str:
+def _defence_request(asked: AskedQuestion) -> str:
     if not asked.options:
         return _("choose a defence and roll d20.")
     options = "; ".join(map(_option_text, asked.options))
@@ -117,7 +117,7 @@ def _defence_request(asked: Asked) -> str:
     return " ".join(parts)
 
 
-def _request_block(view: PlayersView, questions: Sequence[Asked], faces: bool) -> Block:
+def _request_block(view: PlayersView, questions: Sequence[AskedQuestion], faces: bool) -> Block:
     """Tell the attack behind one command's questions, and then ask each of them."""
     first = questions[0]
     is_choice = first.question.kind == CHOICE
@@ -137,7 +137,7 @@ def _request_block(view: PlayersView, questions: Sequence[Asked], faces: bool) -
     return lines
 
 
-def _request_blocks(view: PlayersView, questions: Sequence[Asked], faces: bool) -> list[Block]:
+def _request_blocks(view: PlayersView, questions: Sequence[AskedQuestion], faces: bool) -> list[Block]:
     """Make a block for each waiting command that asks something of a player."""
     for_players = (asked for asked in questions if asked.is_own)
     by_command = groupby(for_players, key=lambda asked: asked.place)
@@ -177,7 +177,9 @@ def _turn_blocks(view: PlayersView, standings: Sequence[Standing]) -> Iterator[B
         yield [_addressed_line(next_player.name, _("you are the next player to act, and may post ahead."))]
 
 
-def _closing_section(view: PlayersView, standings: Sequence[Standing], asked: Sequence[Asked], faces: bool) -> Section:
+def _closing_section(
+    view: PlayersView, standings: Sequence[Standing], asked: Sequence[AskedQuestion], faces: bool
+) -> Section:
     """Give the result of the fight, or else say who must answer or act."""
     outcome = view.outcome()
     if outcome is not None:
@@ -193,7 +195,7 @@ def _closing_section(view: PlayersView, standings: Sequence[Standing], asked: Se
 def post_story(
     view: PlayersView,
     since: int,
-    under_way: UnderWay,
+    under_way: WaitingProgress,
     faces: bool = False,
     corrects: bool = False,
     excused: Sequence[int] = (),
@@ -205,7 +207,7 @@ def post_story(
     with speaking(view.language):
         standings = view.standings()
         asked = view.asked(under_way.later)
-        begun = view.narrate_begun(under_way.facts, faces)
+        begun = view.narrate_partial(under_way.facts, faces)
         if asked and begun == asked[0].cause:
             # An attack that has only been declared is told with its question.
             begun = []

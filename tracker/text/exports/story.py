@@ -155,7 +155,7 @@ def messages(story: Story, markup: Markup, limit: int | None = None) -> list[str
     return ["\n".join(lines).strip("\n") + "\n" for lines in packed if lines]
 
 
-def one_text(parts: Sequence[str]) -> str:
+def join_messages(parts: Sequence[str]) -> str:
     """Join several messages, with a line to cut at between them."""
     pieces = []
     for number, part in enumerate(parts, start=1):

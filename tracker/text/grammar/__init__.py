@@ -43,8 +43,8 @@ __all__ = [
     "quoted",
     "usage_of",
     "verb_and_details",
-    "worded",
     "write",
+    "write_for_display",
 ]
 
 VERB_WORDS = verb_words()
@@ -127,7 +127,7 @@ def write(command: Command, state: State, language: str | None = None, history: 
         return _one_line(unambiguous_line(out.pieces, command, read_back))
 
 
-def worded(command: Command, state: State) -> str:
+def write_for_display(command: Command, state: State) -> str:
     """Write a command only to be shown. The line is not read back, so it may lack quotes that `parse` would need."""
     out = LineWriter(state, None)
     write_command(out, command)

@@ -96,7 +96,7 @@ def parts_of(template: str) -> tuple[tuple[str, str | None, Spec], ...]:
 
 
 @contextmanager
-def hurried() -> Iterator[None]:
+def without_waiting_for_dictionary() -> Iterator[None]:
     """Within the block, do not wait for the dictionary: until it is loaded, names stand as they are written."""
     token = _is_hurried.set(not word_forms.is_loaded())
     try:

@@ -191,7 +191,7 @@ def with_count(text: str, count: int) -> str:
     return f"{text} ×{count}" if count > 1 else text
 
 
-def way_with(scenario: Scenario, key: str) -> str:
+def weapon_use(scenario: Scenario, key: str) -> str:
     """Say how a weapon is used (“shot”, “thrown”, “melee”…), for a language that has a verb for each way."""
     weapon = scenario.weapon[key]
     if key.startswith(KIND_ONLY_PREFIX):

@@ -5,13 +5,13 @@
 
 from collections.abc import Iterable
 
-from tracker.fight.facts import Fact, scenes_of
+from tracker.fight.facts import Fact, facts_with_states
 from tracker.fight.facts.body import Unharmed
 from tracker.fight.facts.encounter import ConditionWorked
 from tracker.fight.facts.flow import Edited, RoundStarted, TurnEnded
-from tracker.fight.history import Deed, Played
+from tracker.fight.history import Played, UndoGroup
 from tracker.fight.state import State
-from tracker.text.describe.situation import bystanders
+from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import N_, _, speaking
 from tracker.text.language.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
@@ -78,10 +78,10 @@ def _merge_edits(earlier: list[Span], later: list[Span]) -> list[Span]:
 def narrate(played: Played, language: str | None = None) -> list[Paragraph]:
     """Tell one step for the GM, with a note of any correction or reroll. It always gives at least one line."""
     with speaking(language):
-        lines = tell(scenes_of(played.before, played.entry.facts))
+        lines = tell(facts_with_states(played.before, played.entry.facts))
         if not lines:
             lines = [Paragraph([Span(line_of(played), "dim")])]
-        lines += [Paragraph([Span(text, "warn")], 2) for text in bystanders(played.before, played.entry.intent)]
+        lines += [Paragraph([Span(text, "warn")], 2) for text in bystander_warnings(played.before, played.entry.intent)]
         if played.rerolls or "inserted" in played.marks or "corrected" in played.marks:
             # The mark above ends in a colon, and what it speaks of goes under it.
             lines = [_indented(line) for line in lines]
@@ -100,11 +100,11 @@ def _indented(line: Paragraph) -> Paragraph:
     return line._replace(indent=line.indent + 2)
 
 
-def title_of(played: Played | Deed) -> str:
+def title_of(played: Played | UndoGroup) -> str:
     """Name a step in one line. A typed command is no Russian sentence, so Russian tells the deed as the log does."""
     if present_language() != "ru":
         return line_of(played)
-    for fact, state in scenes_of(played.before, played.entry.facts):
+    for fact, state in facts_with_states(played.before, played.entry.facts):
         if isinstance(fact, TurnEnded | RoundStarted):
             break
         teller = TELLERS.get(type(fact))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
-from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of
+from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow
 from tracker.fight.history import Played
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
@@ -85,7 +85,7 @@ class _Recap:
     def add_step(self, played: Played) -> None:
         self._working_effect = ""
         attacker = None
-        for fact, state in scenes_of(played.before, played.entry.facts):
+        for fact, state in facts_with_states(played.before, played.entry.facts):
             if _is_attack(fact):
                 attacker = fact.who
                 self._did_harm.setdefault(attacker, False)

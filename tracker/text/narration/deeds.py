@@ -15,8 +15,8 @@ from tracker.text.language.labels import (
     item_label,
     item_noun,
     label,
-    way_with,
     weapon_noun,
+    weapon_use,
     with_count,
     zone_noun,
 )
@@ -100,7 +100,7 @@ def _actions_set(fact: deeds.ActionsSet, state: State) -> LogLine:
 
 def _weapon_sentence(state: State, who: int, template: str, key: str, tone: Tone) -> list[Span]:
     weapon = weapon_noun(state.scenario, key)
-    return sentence_about(state, who, template, tone, weapon=weapon, way=way_with(state.scenario, key))
+    return sentence_about(state, who, template, tone, weapon=weapon, way=weapon_use(state.scenario, key))
 
 
 @tells(deeds.Attacked, "deed")
@@ -117,7 +117,7 @@ def _attacked(fact: deeds.Attacked, state: State) -> LogLine:
         name=state[fact.who].noun,
         targets=list_names(state, fact.targets),
         manner=", ".join(filter(None, manner)),
-        way=way_with(state.scenario, fact.weapon),
+        way=weapon_use(state.scenario, fact.weapon),
         weapon=weapon,
         strikes=fact.strikes,
         flank=fact.flank,
@@ -239,7 +239,7 @@ def _readied(fact: deeds.Readied, state: State) -> LogLine:
 @tells(deeds.Reloaded, "deed")
 def _reloaded(fact: deeds.Reloaded, state: State) -> LogLine:
     weapon = weapon_noun(state.scenario, fact.weapon)
-    way = way_with(state.scenario, fact.weapon)
+    way = weapon_use(state.scenario, fact.weapon)
     return deed_line(_("{name} reloads ({weapon})"), name=state[fact.who].noun, weapon=weapon, way=way)
 
 

@@ -54,7 +54,7 @@ def ordinal_text(state: State, pending: Pending) -> str:
     return ""
 
 
-def name_in(state: State, who: int | None) -> str:
+def name_or_unknown(state: State, who: int | None) -> str:
     """Return a combatant's name, or “?” for one who joins in the queue and is not on the roster yet."""
     if who is not None and who < len(state.roster):
         return state[who].name
@@ -77,13 +77,13 @@ def _called_text(called: Called | None) -> str:
     return str(called.number)
 
 
-def known_texts(state: State, pending: Pending) -> list[str]:
+def answers_so_far(state: State, pending: Pending) -> list[str]:
     """List what has been rolled and answered so far: “attack dice 5”, “Boris: dodge 15”."""
     texts = []
     if pending.attack_dice:
         texts.append(_("attack dice {dice}").format(dice=" ".join(map(str, pending.attack_dice))))
     for who, answers in _answers_by_combatant(pending).items():
-        texts.append(f"{name_in(state, who)}: {', '.join(answers)}")
+        texts.append(f"{name_or_unknown(state, who)}: {', '.join(answers)}")
     return texts
 
 
@@ -112,16 +112,16 @@ def agenda_lines(state: State, agenda: Agenda) -> list[str]:
     lines: list[str] = []
     for pending in agenda.waiting:
         template = _("Queued: {command}") if lines else _("Waiting: {command}")
-        parts = [template.format(command=command_text(pending)), *known_texts(state, pending)]
+        parts = [template.format(command=command_text(pending)), *answers_so_far(state, pending)]
         if pending.question:
             parts.append(question_text(pending.question, state.scenario))
         lines.append(" · ".join(parts))
     for plan in agenda.plans:
-        lines.append(_("{name} plans: ").format(name=name_in(state, plan.who)) + plan.line)
+        lines.append(_("{name} plans: ").format(name=name_or_unknown(state, plan.who)) + plan.line)
     return lines
 
 
-def kept_text(state: State, plan: Planned) -> str:
+def kept_as_plan_text(state: State, plan: Planned) -> str:
     """Say that a command given out of turn was kept as a plan."""
     text = _("Out of turn, so kept as {name}'s plan: {command}")
     return text.format(name=state[plan.who].noun, command=plan.line)

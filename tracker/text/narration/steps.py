@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
-from tracker.fight.history import Deed, Played
+from tracker.fight.history import Played, UndoGroup
 from tracker.fight.session_commands import SessionCommand
 from tracker.text.grammar import parse, write
 
 
-def command_of(played: Played | Deed) -> Command:
+def command_of(played: Played | UndoGroup) -> Command:
     """Return a step's command. A step of save format 1 has only its line, so this may raise CommandError."""
     entry = played.entry
     if entry.intent is None:
@@ -17,7 +17,7 @@ def command_of(played: Played | Deed) -> Command:
     return entry.intent
 
 
-def line_of(played: Played | Deed) -> str:
+def line_of(played: Played | UndoGroup) -> str:
     """Write a step's command in the present language. A session command, such as undo, stays as it was given."""
     entry = played.entry
     if entry.kind in ("command", "reroll"):

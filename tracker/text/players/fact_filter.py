@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.fight.facts import Fact, body, deeds, encounter, flow, scenes_of, things
+from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow, things
 from tracker.fight.history import Played
 from tracker.fight.kinds import IMMUNE, TARGET_NUMBER, Terms
 from tracker.fight.state import Combatant, State
@@ -93,7 +93,7 @@ class FactFilter:
         facts = played.entry.facts
         old_round, old_active = state_filter.public_turn(played.before)
         new_round, new_active = state_filter.public_turn(played.after)
-        groups = _split_into_deeds(scenes_of(played.before, facts))
+        groups = _split_into_deeds(facts_with_states(played.before, facts))
         seen_before = state_filter.seen_ids(played.before)
         announced_round = old_round
         for next_index, scenes in enumerate(groups, start=1):

@@ -9,7 +9,7 @@ from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span
 
 
-class PlayersEye:
+class GmPreview:
     """Compares the GM's log and names with the players' view, for the GM's own screen."""
 
     def __init__(self, history: History) -> None:

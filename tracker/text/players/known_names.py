@@ -9,7 +9,7 @@ from tracker.fight.history import History, Played
 from tracker.fight.scenario import EventLine
 from tracker.fight.state import Combatant, State
 from tracker.text.players.copy_numbers import Identity, identity_of, new_labels, stem_and_number
-from tracker.text.players.name_mask import Naming
+from tracker.text.players.name_mask import NameEntry
 
 CHANGES_WHO_IS_SEEN = (flow.Joined, flow.Entered, flow.Edited, flow.Left, flow.Removed)
 # A name, with the Russian case forms that its sheet gives.
@@ -40,7 +40,7 @@ class KnownNames(NamedTuple):
             labels[who] = None
         return {who: (self.names[who], label) for who, label in labels.items()}
 
-    def namings(self, now: "KnownNames") -> Iterator[Naming]:
+    def name_entries(self, now: "KnownNames") -> Iterator[NameEntry]:
         """Yield every name for the name mask of this moment.
 
         What is secret `now` is withheld from the past too, since the GM may have marked it late.
@@ -53,13 +53,13 @@ class KnownNames(NamedTuple):
             secrets[who] = (names, label)
         for names, label in secrets.values():
             for name, forms in names:
-                yield Naming(name, forms, label, is_secret=True)
+                yield NameEntry(name, forms, label, is_secret=True)
         for name in sorted(now.secret_names):
-            yield Naming(name, (), None, is_secret=True)
+            yield NameEntry(name, (), None, is_secret=True)
         for who, names in enumerate(self.names):
             if who not in secrets:
                 name, forms = names[-1]
-                yield Naming(name, forms, self.labels.get((who, name), name), is_secret=False)
+                yield NameEntry(name, forms, self.labels.get((who, name), name), is_secret=False)
 
 
 NOBODY_MET = KnownNames({}, (), frozenset(), {})
@@ -105,7 +105,7 @@ def _names_after(known: KnownNames, roster: Sequence[Combatant]) -> tuple[tuple[
     return tuple(names)
 
 
-def known_after(known: KnownNames, state: State) -> KnownNames:
+def known_names_after(known: KnownNames, state: State) -> KnownNames:
     """Bring the known names up to this state. If nothing changed, return the same object: caches go by identity."""
     roster = state.roster
     labels = known.labels
@@ -127,7 +127,7 @@ class KnownNamesHistory:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self._opening = known_after(NOBODY_MET, history.opening)
+        self._opening = known_names_after(NOBODY_MET, history.opening)
         self._by_step: dict[Played, KnownNames] = {}
 
     def update(self) -> bool:
@@ -147,7 +147,7 @@ class KnownNamesHistory:
         for played in steps:
             is_start = played.after.started != played.before.started
             if is_start or any(isinstance(fact, CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
-                known = known_after(known, played.after)
+                known = known_names_after(known, played.after)
             self._by_step[played] = known
 
     @property

@@ -35,7 +35,7 @@ _CASE_AFTER: dict[str, Case] = {
 }
 
 
-class Naming(NamedTuple):
+class NameEntry(NamedTuple):
     """One name that a combatant has or had."""
 
     name: str
@@ -51,7 +51,7 @@ class _Family:
 
     stem: str
     forms: tuple[str, ...] = ()
-    copies: dict[int | None, Naming] = field(default_factory=dict)
+    copies: dict[int | None, NameEntry] = field(default_factory=dict)
     # Whether at least one of them goes by its real name.
     is_public: bool = False
 
@@ -75,10 +75,10 @@ class _Family:
         return spellings
 
 
-def _group_into_families(namings: Iterable[Naming]) -> dict[str, _Family]:
+def _group_into_families(name_entries: Iterable[NameEntry]) -> dict[str, _Family]:
     """Group the names by stem, in `plain` spelling."""
     families: dict[str, _Family] = {}
-    for naming in namings:
+    for naming in name_entries:
         stem, number = stem_and_number(naming.name)
         key = plain(stem)
         if key not in families:
@@ -106,10 +106,10 @@ class _Match(NamedTuple):
 class NameMask:
     """Call it on a text to replace each secret name with its label or “someone”, and to renumber copies."""
 
-    def __init__(self, namings: Iterable[Naming]) -> None:
+    def __init__(self, name_entries: Iterable[NameEntry]) -> None:
         self._someone = _("someone")
         self._cache: dict[tuple[str, bool], str] = {}
-        families = _group_into_families(namings)
+        families = _group_into_families(name_entries)
         everyone = [copy for family in families.values() for copy in family.copies.values()]
         # Whether there is nothing to replace.
         self.is_empty = all(naming.label == naming.name for naming in everyone)
@@ -117,7 +117,7 @@ class NameMask:
         self._whole_names: dict[str, list[tuple[list[TextWord], _Family]]] = defaultdict(list)
         self._name_parts: dict[str, list[tuple[int, list[TextWord], _Family]]] = defaultdict(list)
         # Names made of signs, or in a script with no spaces between its words. They are replaced as substrings.
-        self._literal_names: list[Naming] = []
+        self._literal_names: list[NameEntry] = []
         self._public_words: set[str] = set()
         if not self.is_empty:
             label_stems = {stem_and_number(naming.label)[0] for naming in everyone if naming.label}
@@ -284,7 +284,7 @@ def _is_capitalised_sentence_start(text: str, start: int) -> bool:
     return text[start].isupper() and text[:start].rstrip(' "«“—')[-1:] in ".!?"
 
 
-def _copy_numbered_at(text: str, words: Sequence[TextWord], index: int, family: _Family) -> Naming | None:
+def _copy_numbered_at(text: str, words: Sequence[TextWord], index: int, family: _Family) -> NameEntry | None:
     """Return the copy whose number is the word at this index, just after its name."""
     if index == len(words):
         return None

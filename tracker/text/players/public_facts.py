@@ -106,7 +106,7 @@ ROLLS_WITH_OPEN_TARGET = ("attack", "fear", "hold")
 # The terms of a roll that a player can read from their own sheet.
 OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 # A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
-FORETELLING = ("toughness", "damage", "sense", "panic", "resist")
+ROLLS_THAT_REVEAL_DICE = ("toughness", "damage", "sense", "panic", "resist")
 
 
 def public_how(kind: str, how: str | None) -> str | None:

@@ -11,15 +11,15 @@ from tracker.fight.facts import deeds
 from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import cast_terms, means_objections
-from tracker.rules.damage import Blow, damage_terms
+from tracker.rules.abilities import cast_terms, resource_objections
+from tracker.rules.damage import DamageSource, damage_terms
 from tracker.rules.defence import UNDEFENDED, attack_terms, costs_action, defence_terms
-from tracker.rules.queries import choosers, defence_choices, defence_objection, incoming_weapon, usable_weapons
+from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon, usable_weapons
 from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import attack_rolls, ordinal_text
 from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
-from tracker.text.players.public_facts import FORETELLING, WOUND_ROLLS
+from tracker.text.players.public_facts import ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
 from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
 from tracker.text.render.spans import Paragraph
 
@@ -35,7 +35,7 @@ class DefenceOption(NamedTuple):
     costs_action: bool
 
 
-class Asked(NamedTuple):
+class AskedQuestion(NamedTuple):
     """A question as the players may see it, with what a post or a page needs to ask it."""
 
     # A later target of an attack can answer ahead, by name. Its question has no id yet.
@@ -61,7 +61,7 @@ def public_question(state_filter: StateFilter, state: State, pending: Pending, i
     The number needed is never given: it may be an enemy's total, or the GM's secret.
     """
     question = pending.question
-    if question is None or (is_queued and question.kind in FORETELLING):
+    if question is None or (is_queued and question.kind in ROLLS_THAT_REVEAL_DICE):
         return None
     effect_name = effect_shaken_off(question.how)
     public = replace(question, terms={}, needs=None)
@@ -141,7 +141,7 @@ def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) ->
     checks = []
     for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
-        if ability.has_check and not any(means_objections(state, combatant, key)):
+        if ability.has_check and not any(resource_objections(state, combatant, key)):
             name = state_filter.mask_text(ability_label(state.scenario, key))
             terms = cast_terms(state, combatant, ability)
             checks.append((name, _known_modifier(combatant, terms)))
@@ -211,11 +211,13 @@ def _attack_rolls_left(state: State, pending: Pending, attack: Attack) -> int:
     return max(1, attack_rolls(state, attack) - len(given) - answered - offered)
 
 
-def _with_defence_options(state_filter: StateFilter, state: State, asked: Asked, attack: Attack) -> Asked:
+def _with_defence_options(
+    state_filter: StateFilter, state: State, asked: AskedQuestion, attack: Attack
+) -> AskedQuestion:
     defender = state[asked.question.who]
     damage_modifier = 0
     if state_filter.is_own(state, defender):
-        terms = damage_terms(state, _without_secret_effects(defender), Blow("lethality", 0))
+        terms = damage_terms(state, _without_secret_effects(defender), DamageSource("lethality", 0))
         damage_modifier = _known_modifier(defender, terms)
     options = list(_defence_options(state_filter, state, defender, attack))
     return asked._replace(options=options, rolls=attack_rolls(state, attack), damage=damage_modifier)
@@ -223,13 +225,15 @@ def _with_defence_options(state_filter: StateFilter, state: State, asked: Asked,
 
 def questions_of(
     state_filter: StateFilter, state: State, pending: Pending, place: int, later: Iterable[Question] = ()
-) -> Iterator[Asked]:
+) -> Iterator[AskedQuestion]:
     """Yield the public questions of one waiting command: its present one, and the `later` ones it is sure to ask."""
     attack = _pending_attack(state, pending)
     present = pending.question
     if attack is not None and present is not None and present.kind == CHOICE:
         covered = {present.who, *(reply.who for reply in pending.replies)}
-        later = [Question("", who, state[who].name, CHOICE) for who in choosers(state, attack) if who not in covered]
+        later = [
+            Question("", who, state[who].name, CHOICE) for who in defenders_to_ask(state, attack) if who not in covered
+        ]
     cause = _attack_lines(state_filter, state, attack)
     attack_dice = pending.attack_dice if cause else ()
     for real in (present, *later):
@@ -238,7 +242,7 @@ def questions_of(
             continue
         has_joined = question.who < len(state.roster)
         is_own = not has_joined or state.belongs_to_player(state[question.who])
-        asked = Asked(question, place, is_own, cause, attack_dice, options=[])
+        asked = AskedQuestion(question, place, is_own, cause, attack_dice, options=[])
         if cause and real is present:
             asked = asked._replace(ordinal=ordinal_text(state, pending))
         if attack is not None and question.kind == "attack":

@@ -10,7 +10,7 @@ from tracker.fight.definitions import Condition, Grenade, HouseRules, Weapon, Zo
 from tracker.fight.facts import flow
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.sheet import Effect, Sheet, combined
+from tracker.fight.sheet import Effect, Sheet, combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
 from tracker.text.language.labels import KIND_ONLY_PREFIX, is_game_word
@@ -29,7 +29,7 @@ def public_part(effect: Effect | None) -> Effect | None:
     if effect is None:
         return None
     public_runs = [run for run in effect.each_run if not run.secret]
-    return combined(public_runs) if public_runs else None
+    return combine_runs(public_runs) if public_runs else None
 
 
 def has_secret_effect(combatant: Combatant, name: str) -> bool:
@@ -68,7 +68,7 @@ class StateFilter:
 
     def __init__(self, then: KnownNames, now: KnownNames, shows_zones: bool = False, keeps_text: bool = False) -> None:
         self.shows_zones = shows_zones
-        self.name_mask = NameMask(then.namings(now))
+        self.name_mask = NameMask(then.name_entries(now))
         self._then = then
         self._now = now
         self._keeps_text = keeps_text

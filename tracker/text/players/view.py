@@ -10,9 +10,9 @@ from tracker.dice import StreamDice
 from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.agenda import Pending, Question
 from tracker.fight.facts import Fact, apply_facts, deeds, flow
-from tracker.fight.groups import regrouped
+from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History, Played
-from tracker.fight.schema.ids import by_name, require_known, with_ids
+from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import decide
@@ -23,8 +23,8 @@ from tracker.text.language.labels import condition_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import question_text
 from tracker.text.players.fact_filter import FactFilter
-from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_after
-from tracker.text.players.public_questions import Asked, own_attacks, own_checks, public_question, questions_of
+from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
+from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
 
@@ -39,8 +39,8 @@ def _secrets(known: KnownNames) -> object:
 def _play_ahead(state: State, pending: Pending) -> State:
     """Guess the state after a waiting command. Any dice will do, and force: it is safe to withhold too much."""
     with suppress(CommandError), own_errors_as_failures():
-        command = with_ids(pending.command, by_name(state, pending.newcomers))
-        command = regrouped(state, command)
+        command = with_ids(pending.command, renumber_by_name(state, pending.newcomers))
+        command = with_groups_resolved(state, command)
         require_known(state, command)
         return decide(state, replace(command, force=True), StreamDice("ahead")).state
     return state
@@ -132,7 +132,7 @@ class PlayersView:
             if pending is waiting[-1] or isinstance(pending.command, SessionCommand):
                 continue
             state = _play_ahead(state, pending)
-            known = known_after(known_ahead, state)
+            known = known_names_after(known_ahead, state)
             # One whom the queue reveals is still unseen now.
             hidden = known.hidden | known_ahead.hidden
             aliases = known_ahead.aliases | known.aliases
@@ -149,9 +149,9 @@ class PlayersView:
             texts = [question_text(question, self.state.scenario) for question in self.waiting]
             return [Span(template.format(question=text), "warn") for text in texts]
 
-    def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[Asked]:
+    def asked(self, later: Sequence[Sequence[Question]] = ()) -> list[AskedQuestion]:
         """List every public question with its details. `later` has the further questions of each waiting command."""
-        asked: list[Asked] = []
+        asked: list[AskedQuestion] = []
         with speaking(self.language):
             for place, (pending, state_filter) in enumerate(self._queue):
                 further = later[place] if later else ()
@@ -227,7 +227,7 @@ class PlayersView:
             self._lines_cache[played, faces] = self._tell(played, state_filter, faces)
         return self._lines_cache[played, faces]
 
-    def narrate_begun(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
+    def narrate_partial(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
         """Return the players' lines for what the waiting command has done up to its question."""
         if any(isinstance(fact, flow.Joined | flow.Edited | flow.TurnEnded | flow.RoundStarted) for fact in facts):
             return []

@@ -36,7 +36,7 @@ def outlook(state: State, tally: Tally, side: str) -> list[Span]:
     return joined([chance, deaths, Span(_("rounds {mean:.1f}").format(mean=mean_rounds(tally)))])
 
 
-def setting(names: Sequence[str], point: Point) -> str:
+def setting_text(names: Sequence[str], point: Point) -> str:
     """Write the values of the varied numbers at one point: “count = 3, armour = 2”."""
     return ", ".join(f"{name} = {value}" for name, value in zip(names, point, strict=True))
 
@@ -124,5 +124,5 @@ def verdict(names: Sequence[str], search: Search, finding: Finding) -> Span:
         "too-easy": _("{aim} is out of reach: every value wins more often. Nearest: {setting}. Widen the range."),
         "too-hard": _("{aim} is out of reach: every value wins less often. Nearest: {setting}. Widen the range."),
     }
-    text = templates[finding.verdict].format(aim=f"{100 * search.aim:g}%", setting=setting(names, finding.point))
+    text = templates[finding.verdict].format(aim=f"{100 * search.aim:g}%", setting=setting_text(names, finding.point))
     return Span(text, "good" if finding.verdict == "near" else "warn")

@@ -12,7 +12,7 @@ from tracker.analysis.simulation.playout import (
     RISKS,
     STALEMATE,
     Tally,
-    needs_dropping_out,
+    needs_down_after,
 )
 from tracker.analysis.simulation.running import interval
 from tracker.fight.schema import TACTICS
@@ -123,7 +123,7 @@ def _length_lines(tally: Tally) -> Iterator[Paragraph]:
 
 def _assumptions(state: State) -> list[str]:
     lines = []
-    if needs_dropping_out(state):
+    if needs_down_after(state):
         lines.append(_("The scenario sets no down_after, so one severe or three medium wounds put a combatant out."))
     else:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
@@ -141,7 +141,7 @@ def _assumptions(state: State) -> list[str]:
     return [*lines, text.format(most=MOST_ROUNDS, quiet=QUIET_ROUNDS)]
 
 
-def assumed(state: State) -> Iterator[Paragraph]:
+def assumption_lines(state: State) -> Iterator[Paragraph]:
     """Yield the section that says what the simulation assumes."""
     yield from _heading(_("What is assumed"))
     yield from (Paragraph([Span(line, "dim")], 2) for line in _assumptions(state))
@@ -154,7 +154,7 @@ def fights_text(fights: int) -> str:
 def report(state: State, tally: Tally) -> list[Paragraph]:
     if not tally.fights:
         return []
-    return [*_win_lines(state, tally), *_risk_lines(state, tally), *_length_lines(tally), *assumed(state)]
+    return [*_win_lines(state, tally), *_risk_lines(state, tally), *_length_lines(tally), *assumption_lines(state)]
 
 
 def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:
@@ -168,7 +168,7 @@ def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Para
     for value, _state, tally in runs:
         chance = tally.results[side] / tally.fights
         lines.append(Paragraph([Span(f"{value:>5} "), share_bar(chance, 40), Span(f" {percent(chance):>4}")]))
-    return [*lines, *assumed(first_state)]
+    return [*lines, *assumption_lines(first_state)]
 
 
 def _comparison_table(name: str, runs: Sequence[tuple[int, State, Tally]], side: str) -> Iterator[Paragraph]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.fight.commands import Cast
 from tracker.fight.state import Combatant, State
 from tracker.rules.interlude import lasting_effects, passing_effects
-from tracker.rules.wounds import is_badly_hurt, is_spent
+from tracker.rules.wounds import is_badly_hurt, is_too_wounded
 from tracker.text.describe.combatants import effect_text, weapon_text, wound_text
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, item_label, label, with_count
@@ -36,7 +36,7 @@ def _changed_supplies(state: State, combatant: Combatant, at_start: Combatant) -
             yield f"{ability_label(scenario, key)} [{left}/{scenario.ability[key].uses}]"
 
 
-def condition_after(state: State, combatant: Combatant, at_start: Combatant | None) -> str:
+def after_fight_text(state: State, combatant: Combatant, at_start: Combatant | None) -> str:
     """Describe a combatant after the fight: its wounds, lasting effects, and supplies that differ from `at_start`."""
     if combatant.condition == "dead":
         return label("dead")
@@ -48,13 +48,13 @@ def condition_after(state: State, combatant: Combatant, at_start: Combatant | No
     parts += _wound_texts(combatant)
     parts += [effect_text(state.scenario, effect) for effect in lasting_effects(state, combatant)]
     parts += _changed_supplies(state, combatant, at_start or combatant)
-    passing = left_behind(state, combatant)
+    passing = left_behind_text(state, combatant)
     if passing:
         parts.append(passing)
     return " · ".join(parts)
 
 
-def left_behind(state: State, combatant: Combatant) -> str:
+def left_behind_text(state: State, combatant: Combatant) -> str:
     """Name the effects that end with the fight, or return an empty text."""
     passing = "; ".join(effect_text(state.scenario, effect) for effect in passing_effects(state, combatant))
     if not passing:
@@ -90,7 +90,7 @@ def healing_text(state: State, casts: Sequence[Cast]) -> str:
 def hurt_warnings(state: State, party: list[Combatant]) -> list[str]:
     """Warn of those who are in no state for another fight."""
     going_on = [combatant for combatant in party if combatant.in_play]
-    spent = [combatant.name for combatant in going_on if is_spent(state, combatant)]
+    spent = [combatant.name for combatant in going_on if is_too_wounded(state, combatant)]
     hurt = [combatant.name for combatant in going_on if is_badly_hurt(state, combatant) and combatant.name not in spent]
     warnings = []
     if spent:

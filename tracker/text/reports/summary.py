@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tracker.analysis.odds.ranking import rank
+from tracker.analysis.odds.ranking import outcome_order
 from tracker.analysis.summary import CombatantRecord, Summary
 from tracker.fight.history import History
 from tracker.fight.state import State
@@ -17,7 +17,7 @@ from tracker.text.render.spans import Paragraph, Span
 
 
 def _outcome_counts_text(state: State, counts: Counter[str]) -> str:
-    outcomes = sorted(counts, key=rank)
+    outcomes = sorted(counts, key=outcome_order)
     return ", ".join(f"{outcome_label(outcome, state.scenario)} {counts[outcome]}" for outcome in outcomes)
 
 

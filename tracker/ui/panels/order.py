@@ -16,7 +16,7 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Tone
 from tracker.ui.panels.folding import Band, bands_of
 from tracker.ui.panels.order_rows import OtherLabel, RowCache, RowMaker
-from tracker.ui.panels.pointing import listing, tags_of
+from tracker.ui.panels.pointing import numbered_combatants, tags_of
 from tracker.ui.router.rows import Extent, Row, View, prose
 
 _SIDE_TONES: tuple[Tone, ...] = ("side0", "side1", "side2", "side3")
@@ -150,7 +150,7 @@ class OrderPanel:
         room = self.room or self._height
         grouping = self._last_grouping
         if grouping is None or grouping.state is not state or grouping.room != room:
-            everyone = listing(state)
+            everyone = numbered_combatants(state)
             bands = bands_of(state, everyone, is_crowd=len(everyone) > room)
             grouping = _Grouping(state, room, everyone, bands)
             self._last_grouping = grouping

@@ -223,7 +223,7 @@ class RowMaker:
         return [
             Wording(pips, chips),
             Wording(pips, brief_statuses(self.state, combatant)),
-            Wording(shortest_pips, brief_statuses(self.state, combatant, is_least=True)),
+            Wording(shortest_pips, brief_statuses(self.state, combatant, worst_wounds_only=True)),
         ]
 
     def band_rows(self, band: Band, is_open: bool, is_terse: bool) -> list[Row]:

@@ -10,7 +10,7 @@ from tracker.fight.state import Combatant, State
 from tracker.session import Session
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
-from tracker.text.players.gm_preview import PlayersEye
+from tracker.text.players.gm_preview import GmPreview
 from tracker.text.render.spans import Span
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
@@ -19,7 +19,7 @@ from tracker.ui.panels.events import notes_rows
 from tracker.ui.panels.heading import preface_rows
 from tracker.ui.panels.log import LogPanel
 from tracker.ui.panels.order import OrderPanel
-from tracker.ui.panels.pointing import NumberEntry, TagEntry, listing
+from tracker.ui.panels.pointing import NumberEntry, TagEntry, numbered_combatants
 from tracker.ui.panels.sheet import sheet_rows, sheet_title
 from tracker.ui.panels.spotlight import FightMode, Spotlight
 from tracker.ui.panels.zones import ZoneAction, ZoneView
@@ -43,7 +43,7 @@ class FightPage(Page):
         self.session = session
         if session.notices:
             self.message = Span("\n".join(map(translated, session.notices)), "warn")
-        players_eye = PlayersEye(session.history)
+        players_eye = GmPreview(session.history)
         self.order = OrderPanel(shows_tags=True, other_label=players_eye.other_label)
         self.log = LogPanel(players_eye.narrate)
         # The id of the combatant whom the GM has selected. While it is None, the selection follows the turn.
@@ -83,7 +83,7 @@ class FightPage(Page):
         for who in (self.pinned, state.active):
             if who is not None and who < len(state.roster) and not state[who].removed:
                 return state[who]
-        return next(iter(listing(state)), None)
+        return next(iter(numbered_combatants(state)), None)
 
     def select(self, who: int | None) -> None:
         self.pinned = None if who == self.state.active else who
@@ -153,7 +153,7 @@ class FightPage(Page):
         """Take the keys that select by tag or by number, and route the rest as any page does."""
         if self._tag_entry is not None and self._type_tag(self._tag_entry, key):
             return
-        if isinstance(self.mode, FightMode) and self.mode.takes_people and self.is_key_for("tag", key):
+        if isinstance(self.mode, FightMode) and self.mode.accepts_tags and self.is_key_for("tag", key):
             self.begin_tag()
             return
         # A mode keeps its own digits, and any key in it ends a number that was begun.
@@ -163,7 +163,7 @@ class FightPage(Page):
             super().press(key)
         else:
             self.message = None
-            self.select(listing(self.state)[place].id)
+            self.select(numbered_combatants(self.state)[place].id)
 
     def click(self, link: Link) -> None:
         self._tag_entry = None

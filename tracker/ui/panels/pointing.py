@@ -20,7 +20,7 @@ _SINGLE_LETTERS = ascii_lowercase[:20]
 _PAIR_LETTERS = ascii_lowercase[20:25]
 
 
-def listing(state: State) -> list[Combatant]:
+def numbered_combatants(state: State) -> list[Combatant]:
     """List everyone as the order panel numbers them: the order of play, then those who are away."""
     away = [combatant for combatant in state.roster if combatant.away and not combatant.removed]
     return [*state.lineup(), *away]
@@ -33,7 +33,7 @@ class NumberEntry:
         self._number = 0
         self._last_digit_time = 0.0
         # Whether the last digit extended the one before it.
-        self.is_longer = False
+        self.extended_last_digit = False
 
     def take(self, key: Key, most: int) -> int | None:
         """Return the index, from 0, of the place typed so far, or None if the key names no place up to `most`."""
@@ -46,7 +46,7 @@ class NumberEntry:
         if now - self._last_digit_time < _SECONDS_BETWEEN_DIGITS:
             extended += self._number * 10
         self._last_digit_time = now
-        self.is_longer = digit < extended <= most
+        self.extended_last_digit = digit < extended <= most
         if 0 < extended <= most:
             self._number = extended
         else:
@@ -140,7 +140,7 @@ class TagEntry:
         With no number it names all the copies that still stand, or all the copies if none does.
         """
         tags = tags_of(state)
-        copies = [combatant for combatant in listing(state) if tags[combatant.id].letters == self._letters]
+        copies = [combatant for combatant in numbered_combatants(state) if tags[combatant.id].letters == self._letters]
         if not self._number:
             standing = [copy for copy in copies if copy.standing]
             return [copy.id for copy in standing or copies]

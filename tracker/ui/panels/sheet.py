@@ -9,7 +9,7 @@ from tracker.fight.conditions import PANICS, SIGHT_EFFECTS
 from tracker.fight.kinds import STATS
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import means_objections
+from tracker.rules.abilities import resource_objections
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
@@ -17,8 +17,8 @@ from tracker.text.describe.chances import percent
 from tracker.text.describe.combatants import (
     alike_wounds,
     counted_wound,
+    down_after_text,
     effect_text,
-    falling_text,
     protection_parts,
     skills_text,
     source_text,
@@ -64,7 +64,7 @@ def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Sp
     sheet = combatant.sheet
     yield _("Wounds"), _wounds(combatant) or [Span(_("none"), "dim")]
     # When it falls is worth a row near the top only once there are wounds to count.
-    falls = _optional_text(falling_text(state, sheet))
+    falls = _optional_text(down_after_text(state, sheet))
     if combatant.wounds:
         yield _("Falls"), falls
     sight = [effect for effect in combatant.effects if effect.name in SIGHT_EFFECTS]
@@ -146,7 +146,7 @@ def _weapons(state: State, combatant: Combatant) -> list[Span]:
     return joined(spans)
 
 
-def ability_stock(state: State, combatant: Combatant, key: str) -> str:
+def ability_status_text(state: State, combatant: Combatant, key: str) -> str:
     """Name an ability with its uses left, the items left that it spends, and the turns until it is ready again."""
     ability = state.scenario.ability[key]
     text = ability_label(state.scenario, key)
@@ -167,9 +167,9 @@ def ability_stock(state: State, combatant: Combatant, key: str) -> str:
 def _abilities(state: State, combatant: Combatant) -> list[Span]:
     spans = []
     for key in state.abilities(combatant):
-        is_barred = any(means_objections(state, combatant, key))
+        is_barred = any(resource_objections(state, combatant, key))
         tone: Tone = "barred" if is_barred else "plain"
-        spans.append(Span(unbreakable(ability_stock(state, combatant, key)), tone))
+        spans.append(Span(unbreakable(ability_status_text(state, combatant, key)), tone))
     return joined(spans)
 
 

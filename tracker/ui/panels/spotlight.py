@@ -27,7 +27,7 @@ class FightMode(Mode):
         return None
 
     @property
-    def takes_people(self) -> bool:
+    def accepts_tags(self) -> bool:
         """Whether a tag may be typed now."""
         return False
 

@@ -41,7 +41,7 @@ def air_spans(state: State, zone: str) -> list[Span]:
     return joined((_air_span(state, condition, rounds_left) for condition, rounds_left in air.items()), ", ")
 
 
-def people_in(state: State, zone: str | None) -> list[Combatant]:
+def combatants_in_zone(state: State, zone: str | None) -> list[Combatant]:
     return [combatant for combatant in state.lineup() if combatant.sheet.zone == zone and combatant.in_play]
 
 
@@ -195,7 +195,7 @@ class ZoneView(Mode):
 
     def _people(self, state: State, zone: str | None) -> list[Span]:
         """List those who are in a zone, and then those who will arrive in it."""
-        spans = [self._person(state, combatant) for combatant in people_in(state, zone)]
+        spans = [self._person(state, combatant) for combatant in combatants_in_zone(state, zone)]
         for combatant in state.everyone():
             sheet = combatant.sheet
             if combatant.away and sheet.arrives and sheet.zone == zone:

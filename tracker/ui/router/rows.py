@@ -89,7 +89,7 @@ def fit(spans: Iterable[Span], width: int) -> list[Span]:
     return fitted
 
 
-def cut(rows: list[Row], most: int, width: int) -> list[Row]:
+def truncate_rows(rows: list[Row], most: int, width: int) -> list[Row]:
     """Keep at most `most` rows, and end them with an ellipsis if any are dropped."""
     if len(rows) <= most:
         return rows

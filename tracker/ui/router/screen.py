@@ -11,7 +11,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from tracker.text.language.i18n import language
-from tracker.text.language.inflection import hurried, is_provisional
+from tracker.text.language.inflection import is_provisional, without_waiting_for_dictionary
 from tracker.text.language.word_forms import warm_up
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.links import Link, TextSlot
@@ -234,7 +234,7 @@ class PageScreen(Screen[None]):
         self._switch_overlay()
         shown = list(filter(self._is_shown, self.panels.values()))
         self.page.shown_panels = {panel.id or "" for panel in shown}
-        with hurried():
+        with without_waiting_for_dictionary():
             needs_dictionary = bool(shown) and is_provisional() and language() == "ru"
             for panel in shown:
                 first_of_column = next(other for other in panel.column if other in shown)

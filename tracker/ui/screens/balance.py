@@ -9,15 +9,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.analysis.sides import teams_left
-from tracker.analysis.simulation.balance import USUAL_AIM, Search, players_side, until_sharp
+from tracker.analysis.simulation.balance import USUAL_AIM, Search, players_side, until_precise
 from tracker.analysis.simulation.runs import Point, Run, require_two_sides
 from tracker.analysis.simulation.workers import Workers, all_cores
 from tracker.dice import new_seed
 from tracker.errors import TrackerError
 from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
-from tracker.storage.editing.parameters import Knob, knobs_of, words_of
-from tracker.storage.editing.variations import Axis, Versions, usual_range
+from tracker.storage.editing.parameters import Parameter, list_parameters, parameter_words
+from tracker.storage.editing.variations import Axis, ScenarioVersions, usual_range
 from tracker.storage.scenario.sections import ROOT
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
@@ -39,8 +39,8 @@ from tracker.ui.widgets.lines import Lines
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
-def _name(knob: Knob) -> str:
-    keys = " ".join(words_of(knob, language() == "ru")).replace("_", " ")
+def _name(knob: Parameter) -> str:
+    keys = " ".join(parameter_words(knob, language() == "ru")).replace("_", " ")
     return f"{knob.name}: {keys}" if knob.name else keys
 
 
@@ -54,30 +54,30 @@ class NumberPicker(PickerDialog):
         party = players_side(state)
         assert draft.files.reading is not None
 
-        def item(knob: Knob) -> ChoiceItem:
+        def item(knob: Parameter) -> ChoiceItem:
             def choose() -> None:
                 self.app.push_screen(RangeForm(app_state, request, knob, axes, aim))
 
             now = Span("—" if knob.value is None else str(knob.value), "dim")
             kind = local_word(ROOT.words, knob.section)
-            words = " ".join([knob.section, kind, *words_of(knob, False), *words_of(knob, True)])
+            words = " ".join([knob.section, kind, *parameter_words(knob, False), *parameter_words(knob, True)])
             return ChoiceItem([Span(_name(knob))], choose, [now], words, capital(kind))
 
-        def place(knob: Knob) -> tuple[bool, ...]:
+        def place(knob: Parameter) -> tuple[bool, ...]:
             """The opposition is what a GM mostly changes, so it comes before the party."""
             if knob.section != "combatant":
                 return (True,)
             sheet = knob.holder.thing
             return False, sheet.player or sheet.side == party, knob.name != request.who
 
-        knobs = sorted((knob for knob in knobs_of(draft.files.reading) if knob not in dict(axes)), key=place)
+        knobs = sorted((knob for knob in list_parameters(draft.files.reading) if knob not in dict(axes)), key=place)
         title = _("Against which second number?") if axes else _("Which number may change?")
         super().__init__(app_state, title, [item(knob) for knob in knobs])
 
 
 class RangeForm(FormDialog):
     def __init__(
-        self, app_state: AppState, request: requests.Balance, knob: Knob, axes: Sequence[Axis], aim: Search | None
+        self, app_state: AppState, request: requests.Balance, knob: Parameter, axes: Sequence[Axis], aim: Search | None
     ) -> None:
         self._request = request
         self._knob = knob
@@ -103,7 +103,7 @@ class RangeForm(FormDialog):
             raise TrackerError(_("Fill in every number."))
         axes = [*self._axes, (self._knob, range(min(low, high), max(low, high) + 1))]
         aim = self._aim or Search(self._side.value, win / 100)
-        versions = Versions(draft.files.read_varied, draft.files.valid_scenario(), axes)
+        versions = ScenarioVersions(draft.files.read_varied, draft.files.valid_scenario(), axes)
         following = (
             NumberPicker(self.app_state, self._request, axes, aim)
             if self._has_second.value
@@ -124,7 +124,7 @@ class BalanceScreen(Dialog):
         Binding("right", "move(0, 1)"),
     ]
 
-    def __init__(self, app_state: AppState, request: requests.Balance, versions: Versions, aim: Search) -> None:
+    def __init__(self, app_state: AppState, request: requests.Balance, versions: ScenarioVersions, aim: Search) -> None:
         super().__init__(app_state, _("Balancing") if request.is_aimed else _("Varying"), "full")
         self._request = request
         self._versions = versions
@@ -134,7 +134,7 @@ class BalanceScreen(Dialog):
         self._links = {point: partial(self._pick, point) for point in versions.points}
         self._table = Lines(self._table_rows, classes="scrolls")
         self._pool = Workers(all_cores())
-        plan = aim if request.is_aimed else until_sharp(aim.side)
+        plan = aim if request.is_aimed else until_precise(aim.side)
         seed = new_seed() if app_state.seed is None else app_state.seed
         self.run = Run(versions.points, versions.state_at, plan, seed, self._pool)
 
@@ -205,7 +205,7 @@ class BalanceScreen(Dialog):
             draft = self._request.draft
             point = self.chosen
             others = "".join(f" ({file.name})" for file in self._versions.apply(draft, point) - {draft.files.own})
-            self.finish(_("Applied: {setting}.").format(setting=balance.setting(self._names, point) + others))
+            self.finish(_("Applied: {setting}.").format(setting=balance.setting_text(self._names, point) + others))
 
         self.act(apply)
 
@@ -225,7 +225,7 @@ class BalanceScreen(Dialog):
                 Span(" "),
                 *status,
             ]
-        rows = wrap([Span(balance.setting(self._names, point), "strong")], width)
+        rows = wrap([Span(balance.setting_text(self._names, point), "strong")], width)
         if run.tallies[point].fights:
             rows += wrap(balance.outlook(run.states[point], run.tallies[point], self._aim.side), width)
         return [*rows, *(self.message_rows(width) or wrap(status, width))]

@@ -15,7 +15,7 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Invalid
-from tracker.fight.schema.references import STRUCTS, define_command, linked_values
+from tracker.fight.schema.references import DEFINITION_STRUCTS, define_command, linked_values
 from tracker.fight.spelling import is_cyrillic
 from tracker.fight.state import State
 from tracker.rules.defining import defined_as
@@ -97,7 +97,7 @@ def _editor(app_state: AppState, request: requests.EditDefinition, kind: Definit
     old = request.old
     said = {} if old is None else {name: getattr(old.definition.thing, name) for name in old.keys}
     known = None if key is None else defined_as(scenario, kind, key)
-    blank = Grenade("frag") if kind == "grenade" else STRUCTS[kind]()
+    blank = Grenade("frag") if kind == "grenade" else DEFINITION_STRUCTS[kind]()
     thing = replace(known or blank, **said)
     values = {name: getattr(thing, name) for name in table.keys if key is not None or name != "name"}
     fields = TableFields(table, values, suggestions_for(scenario), required=())

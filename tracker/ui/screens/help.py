@@ -20,7 +20,7 @@ from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span, capital, column
 from tracker.ui import requests
-from tracker.ui.actions import Action, Actions, by_task, keys_of
+from tracker.ui.actions import Action, Actions, keys_of, with_headings
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
 from tracker.ui.router.rows import Row, labelled, prose, wrap
@@ -127,7 +127,7 @@ def _under(heading: str, rows: list[Row]) -> list[Row]:
 def _keys(actions: Actions, chosen: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
     key_width = _key_width(actions, chosen)
     sections = []
-    for task, group in groupby(by_task(actions, leading), itemgetter(0)):
+    for task, group in groupby(with_headings(actions, leading), itemgetter(0)):
         keyed = _keyed((action for _task, action in group), actions, chosen)
         sections.append(_under(task and _(task), _key_rows(keyed, key_width, width)))
     if any(action.id == "attack" for action in actions):

@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.fight.scenario import Scenario
 from tracker.storage.disk.paths import locate
-from tracker.storage.editing.unsaved import keep, unsaved_drafts
+from tracker.storage.editing.unsaved import store_unsaved, unsaved_drafts
 from tracker.storage.saves.index import SaveSummary, move_to_trash, retitle, saves_in
 from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.storage.scenario.reading import blank_scenario
@@ -24,7 +24,7 @@ from tracker.text.render.spans import Span, Tone
 from tracker.ui import requests
 from tracker.ui.actions import Action
 from tracker.ui.app_state import AppState
-from tracker.ui.common import COMMON
+from tracker.ui.common import COMMON_ACTIONS
 from tracker.ui.fields import TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, flow, labelled, prose, spread
@@ -227,7 +227,7 @@ class HomeScreen(MainScreen):
 
     def discard(self) -> None:
         def forget(path: Path) -> None:
-            keep(path, {})
+            store_unsaved(path, {})
             self._list_choices()
 
         path = self.current.draft
@@ -322,5 +322,5 @@ class HomeScreen(MainScreen):
             short=N_("discard"),
             applies=lambda home: home.current.draft is not None,
         ),
-        *COMMON,
+        *COMMON_ACTIONS,
     )

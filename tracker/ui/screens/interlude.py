@@ -13,16 +13,16 @@ from tracker.fight.schema import readers
 from tracker.fight.state import opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
-from tracker.storage.campaign.next_fight import Campaign, Handover, rested
+from tracker.storage.campaign.next_fight import Campaign, Handover, after_rest
 from tracker.storage.campaign.party import PARTY_COMMENT, party_team, survivors
-from tracker.storage.campaign.party_edits import Aftermath
+from tracker.storage.campaign.party_edits import FinishedFight
 from tracker.storage.disk.paths import is_bundled, typed_path
 from tracker.storage.scenario.index import list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
-from tracker.text.reports.handover import condition_after, files_text, healing_text, hurt_warnings, left_out_text
+from tracker.text.reports.handover import after_fight_text, files_text, healing_text, hurt_warnings, left_out_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.fields import FlagField, NumberField, PickField, TextField
@@ -62,7 +62,7 @@ class InterludeScreen(FormDialog):
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
         state = request.state
         self._request = request
-        self._fight = Aftermath(opening_state(request.scenario), state)
+        self._fight = FinishedFight(opening_state(request.scenario), state)
         self._first = campaign = Campaign(self._fight)
         teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
         sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
@@ -113,11 +113,11 @@ class InterludeScreen(FormDialog):
         following = self._next.value
         allies = self._allies.value
         interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value, self._healing.value)
-        fight = rested(self._fight, self._first.members(team, following, allies), interlude, self._request.seed)
+        fight = after_rest(self._fight, self._first.members(team, following, allies), interlude, self._request.seed)
         campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
         named = None if self._file.value in ("", self._usual) else typed_path(self._file.value)
         handover = campaign.plan(team, following, named, allies)
-        self._lines = [(one.name, condition_after(fight.now, one, fight.first(one))) for one in handover.party]
+        self._lines = [(one.name, after_fight_text(fight.now, one, fight.first(one))) for one in handover.party]
         self._hurt = hurt_warnings(fight.now, handover.party)
         self._healed = healing_text(fight.now, fight.casts) if fight.casts else ""
         return handover

@@ -11,7 +11,7 @@ from tracker.text.grammar import VERB_WORDS
 from tracker.text.language.i18n import _, translate
 from tracker.text.render.spans import Span
 from tracker.ui import requests
-from tracker.ui.actions import Action, Actions, by_task, keys_of
+from tracker.ui.actions import Action, Actions, keys_of, with_headings
 from tracker.ui.app_state import AppState
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_label
@@ -51,6 +51,6 @@ def palette(app_state: AppState, request: requests.ShowPalette) -> PickerDialog:
         action_item(app_state, action, request.actions, partial(action.run, request.host))._replace(
             section=task and _(task)
         )
-        for task, action in by_task(request.offered, request.leading)
+        for task, action in with_headings(request.offered, request.leading)
     ]
     return _Palette(app_state, _("All actions"), items)

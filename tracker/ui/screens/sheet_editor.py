@@ -12,7 +12,7 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
 from tracker.rules.space import zone_named
-from tracker.text.grammar.key_values.sheet_reader import EXISTING
+from tracker.text.grammar.key_values.sheet_reader import EXISTING_SHEET
 from tracker.text.language.i18n import _
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
@@ -31,7 +31,7 @@ def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str
 
 
 def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
-    gear = schema.gear_for(scenario)
+    gear = schema.gear_definitions(scenario)
     if key not in gear:
         return value
     return schema.link_gear(value, gear[key])
@@ -58,7 +58,7 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDi
     state = request.state
     one = request.state[request.who]
     values: dict[str, Any] = {
-        key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING.keys
+        key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING_SHEET.keys
     } | {
         "owner": None if one.owner is None else state[one.owner].name,
         "cover": one.in_cover,
@@ -68,7 +68,7 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDi
     }
     suggestions = places_of(state.scenario, (each.sheet for each in state.everyone()))
     suggestions["owner"] = [each.name for each in state.everyone() if each is not one]
-    fields = TableFields(EXISTING, values, suggestions, partial(_linked, state))
+    fields = TableFields(EXISTING_SHEET, values, suggestions, partial(_linked, state))
 
     def submit() -> None:
         changes = fields.changes()

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from tracker.analysis.odds.exact import odds_of, shake_off_chance
 from tracker.errors import CommandError
 from tracker.fight import commands as c
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import STATS, DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.state import State, opening_state
-from tracker.text.describe.chances import figures, percent
+from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.definitions import definition_summary
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
@@ -44,12 +44,12 @@ def _figures(state: State, command: c.Command, shows_hit: bool = False) -> list[
         return []
     who = _TARGET if _TARGET in odds.outcomes else _USER
     hit = [Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong")] if shows_hit else []
-    return [*hit, *figures(odds.outcomes[who], None, state.scenario, odds.helpful)]
+    return [*hit, *chance_figures(odds.outcomes[who], None, state.scenario, odds.helpful)]
 
 
 def _condition_spans(scenario: Scenario, key: str) -> list[Span]:
     scenario = replace(scenario, condition=scenario.library_condition | scenario.condition)
-    effect = scenario.effect_from(Affliction(key))
+    effect = scenario.effect_from(EffectToGive(key))
     rules = scenario.rules_for(key)
     wounds = (Wound("light"),) if rules.each_turn and rules.each_turn.heal else ()
     state = _duel(scenario, _user(None), replace(_GUARD, effects=(effect,), wounds=wounds), _TARGET)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Protocol
 from tracker.errors import CommandError
 from tracker.fight.session_commands import Correction
 from tracker.fight.spelling import is_cyrillic, normalise, printable
-from tracker.session.declarations import Foreseen, PostReader, as_plan
+from tracker.session.declarations import LinePreview, PostReader, as_plan
 from tracker.text.grammar import Parsed, completions, parse, usage_of
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import translated
-from tracker.text.narration.questions import kept_text
+from tracker.text.narration.questions import kept_as_plan_text
 from tracker.text.narration.readback import read_back
 from tracker.text.narration.steps import line_of
 from tracker.text.render.spans import Span, Tone
@@ -83,7 +83,7 @@ class CommandLine(FightMode):
         # Whom the pasted line before these was planned for.
         self._speaker: int | None = None
         # What would come of each pasted line, and the lines for which that was worked out.
-        self._foreseen: list[Foreseen] = []
+        self._foreseen: list[LinePreview] = []
         self._foreseen_lines: tuple[str, ...] = ()
 
     @cached_property
@@ -229,7 +229,7 @@ class CommandLine(FightMode):
                 self.host.say(translated(error), "bad")
                 return
         self.close()
-        notes = [kept_text(session.expected_state, plan) for plan in session.agenda.plans[old_plan_count:]]
+        notes = [kept_as_plan_text(session.expected_state, plan) for plan in session.agenda.plans[old_plan_count:]]
         if notes:
             if self.host.message:
                 notes.insert(0, self.host.message.text)
@@ -246,7 +246,7 @@ class CommandLine(FightMode):
         if self._foreseen_lines != lines:
             reader = PostReader(self._session.history, self._speaker)
             seed = self._session.heading.seed
-            self._foreseen = list(reader.foresee(lines[:_MOST_FORESEEN], self._context.state, seed))
+            self._foreseen = list(reader.preview_lines(lines[:_MOST_FORESEEN], self._context.state, seed))
             self._foreseen_lines = lines
         rows: list[Row] = []
         for line, foreseen in zip_longest(lines, self._foreseen):

@@ -99,7 +99,7 @@ class FormContext:
             return None
         return actor.id
 
-    def first_who(self, fits: Callable[[Combatant], object], lack: str) -> Combatant:
+    def first_matching(self, fits: Callable[[Combatant], object], lack: str) -> Combatant:
         """Return the selected combatant if it fits, or else the first who does. With none, `lack` is the error."""
         for candidate in (self.someone, *self.state.lineup(), *self.state.everyone()):
             if fits(candidate):

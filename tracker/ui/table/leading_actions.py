@@ -9,7 +9,7 @@ from tracker.session import Session
 from tracker.session.gm_prompts import open_prompts
 from tracker.text.language.i18n import N_, _
 from tracker.ui.table.context import CommandTarget
-from tracker.ui.table.forms.autoplay import is_for_tactics
+from tracker.ui.table.forms.autoplay import is_non_player_turn
 
 # In "decided" only one side is left. In "targeted" the next command is for a past or a future moment.
 Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "ended", "targeted"]
@@ -69,7 +69,7 @@ def situation_of(session: Session, target: CommandTarget | None) -> Situation:
         return "set-up"
     if any(prompt.action == "end" for prompt in open_prompts(session.history.steps)):
         return "decided"
-    if is_for_tactics(state):
+    if is_non_player_turn(state):
         return "non-player"
     return "player"
 

@@ -8,7 +8,7 @@ from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.session import DispatchResult, Session
 from tracker.session.asking import AskingPolicy
-from tracker.session.autoplay import ambush
+from tracker.session.autoplay import first_approach
 from tracker.storage.saves.links import links_file, load_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
@@ -17,7 +17,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.heading import fight_heading
 from tracker.ui.panels.page import FightPage
-from tracker.ui.panels.pointing import listing
+from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.panels.zones import ZoneAction
 from tracker.ui.router.links import Link, RunAction, ToItem, ToStep
@@ -28,7 +28,7 @@ from tracker.ui.table.context import CommandTarget, FormContext
 from tracker.ui.table.corrections.die_editor import DieEditor
 from tracker.ui.table.corrections.starting import pick_command
 from tracker.ui.table.forms import deeds, scene
-from tracker.ui.table.forms.autoplay import Foresight
+from tracker.ui.table.forms.autoplay import TacticsPreview
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.leading_actions import Situation, footer_offers, leading_actions, situation_of
 from tracker.ui.table.prompts.switcher import PromptSwitcher
@@ -49,7 +49,7 @@ _SECONDS_BETWEEN_SAVE_CHECKS = 1.0
 
 
 def _listed_ids(state: State) -> list[int]:
-    return [combatant.id for combatant in listing(state)]
+    return [combatant.id for combatant in numbered_combatants(state)]
 
 
 class TablePage(FightPage):
@@ -71,7 +71,7 @@ class TablePage(FightPage):
         receiver = MoveReceiver(self, self.runner, self.race_guard)
         self.phones = Phones(self, session, asking, links, links_path, receiver)
         self.lesson = Lesson(self, self.runner) if has_lesson(session) else None
-        self._foresight = Foresight()
+        self._foresight = TacticsPreview()
         self._turn_panel = TurnPanel(self, self.runner, self.saver.journal, self._foresight)
         self._read_aloud: ReadAloudPanel | None = None
         # The command line's history. Each line has the number of entries that the fight had when it was typed.
@@ -187,14 +187,14 @@ class TablePage(FightPage):
 
     def work_ahead(self) -> Callable[[], object] | None:
         state = self.session.state
-        is_foreseen = self._foresight.is_ready_after(state)
+        is_foreseen = self._foresight.is_next_turn_warmed_up(state)
         if is_foreseen and not self.phones.links.is_serving:
             return None
 
         def work() -> None:
             self.phones.sync()
             if not is_foreseen:
-                self._foresight.meet_next(state)
+                self._foresight.warm_up_next_turn(state)
 
         return work
 
@@ -227,7 +227,7 @@ class TablePage(FightPage):
         self.saver.notice_new_path()
 
     def _show_readied_pause(self) -> None:
-        meeting = ambush(self.steps)
+        meeting = first_approach(self.steps)
         if meeting is not None:
             player, enemy = meeting
             self.select(player.id)

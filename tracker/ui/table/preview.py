@@ -15,9 +15,9 @@ from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
-from tracker.text.describe.chances import bar, figures, percent
+from tracker.text.describe.chances import chance_bar, chance_figures, percent
 from tracker.text.describe.definitions import condition_summary
-from tracker.text.describe.situation import bystanders
+from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import condition_label
 from tracker.text.language.translation import translated
@@ -30,7 +30,7 @@ _MOST_OUTCOMES_IN_A_ROW = 6
 
 
 def _figures(state: State, odds: Odds, who: int, most: int | None = None) -> list[Span]:
-    return figures(odds.outcomes[who], most, state.scenario, odds.helpful)
+    return chance_figures(odds.outcomes[who], most, state.scenario, odds.helpful)
 
 
 def _headline(odds: Odds, who: int, width: int) -> Row:
@@ -41,14 +41,14 @@ def _headline(odds: Odds, who: int, width: int) -> Row:
     if who in odds.precise:
         spans.append(Span(f"{_('on the spot')} {percent(odds.precise[who])} "))
     bar_width = max(6, min(40, width - width_of(spans)))
-    return Row([*spans, *bar(odds.outcomes[who], bar_width, odds.helpful)])
+    return Row([*spans, *chance_bar(odds.outcomes[who], bar_width, odds.helpful)])
 
 
 def _combatant_rows(state: State, name: Span, odds: Odds, who: int, width: int, height: int) -> list[Row]:
     """Show the odds of one among several: all of them if the rows allow, or else as many as fit in one row."""
     start = [name]
     if width >= _NARROWEST_WITH_BARS:
-        start += [*bar(odds.outcomes[who], 8, odds.helpful), Span(" ")]
+        start += [*chance_bar(odds.outcomes[who], 8, odds.helpful), Span(" ")]
     if who in odds.hit:
         start.append(Span(f"{_('hit')}\u00a0{percent(odds.hit[who])}  ", "strong"))
     rows = wrap([*start, *_figures(state, odds, who)], width, hang=cell_len(name.text))
@@ -172,7 +172,7 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
         command = replace(command, force=True)
         if refusal_of(state, command) is not None:
             return rows
-    for line in bystanders(state, command):
+    for line in bystander_warnings(state, command):
         rows += prose(line, width, "warn")
     if has_odds(command):
         rows += odds_rows(state, command, width, max(1, height - len(rows)))

@@ -16,7 +16,7 @@ from tracker.text.grammar import VERBS
 from tracker.text.language.i18n import N_, _
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, DICE_LABELS, FIGHT_REPORTS, GO_HOME, FightHost, leave_for
+from tracker.ui.common import COMMON_ACTIONS, DICE_LABELS, FIGHT_REPORTS, GO_HOME, FightHost, leave_for
 from tracker.ui.panels.page import VIEWING
 from tracker.ui.table.context import CommandTarget, FormContext
 from tracker.ui.table.corrections.starting import CorrectionHost, pick_command
@@ -24,7 +24,7 @@ from tracker.ui.table.forms import deeds, gm_edits
 from tracker.ui.table.forms.autoplay import AutoForm
 from tracker.ui.table.forms.defining import definition_request, rules_request
 from tracker.ui.table.forms.opening import FORMS
-from tracker.ui.table.forms.repeat import again
+from tracker.ui.table.forms.repeat import repeat_last_action
 from tracker.ui.table.prompts.switcher import PromptSwitcher
 from tracker.ui.table.runner import CommandRunner
 from tracker.ui.table.saving import Saver
@@ -187,7 +187,7 @@ ACTIONS: list[Action[Any]] = [
             "repeat",
             "r",
             N_("Repeat the last attack"),
-            lambda table: again(table.context()),
+            lambda table: repeat_last_action(table.context()),
             "repeat, повторить",
         ),
         _form("throw", "g", c.Throw),
@@ -318,6 +318,6 @@ ACTIONS: list[Action[Any]] = [
         ),
         *LESSON_ACTIONS,
         GO_HOME,
-        *COMMON,
+        *COMMON_ACTIONS,
     ),
 ]

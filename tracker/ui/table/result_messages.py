@@ -9,7 +9,7 @@ from tracker.text.language.translation import translated
 from tracker.text.narration import title_of
 from tracker.text.narration.aloud import read_aloud
 from tracker.text.narration.deeds import roll_label
-from tracker.text.narration.questions import kept_text
+from tracker.text.narration.questions import kept_as_plan_text
 from tracker.text.render.spans import Span
 
 _MOST_DICE = 6
@@ -23,7 +23,7 @@ def result_message(result: DispatchResult, state: State, previous: Played | None
         return Span(_("Undone: {command}").format(command=title_of(result.undone)))
     if result.redone:
         return Span(_("Redone: {command}").format(command=title_of(result.redone)))
-    plan_lines = [kept_text(state, plan) for plan in result.planned]
+    plan_lines = [kept_as_plan_text(state, plan) for plan in result.planned]
     if result.dropped:
         dropped_lines = [translated(dropped.notice) for dropped in result.dropped]
         return Span("\n".join(dropped_lines + plan_lines), "bad")

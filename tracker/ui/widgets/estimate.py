@@ -65,7 +65,7 @@ class Estimate(Lines):
         await asyncio.sleep(SECONDS_AFTER_AN_EDIT)
         # The simulator is slow to import.
         await asyncio.to_thread(import_module, "tracker.text.reports.balance")
-        from tracker.analysis.simulation.balance import players_side, until_sharp
+        from tracker.analysis.simulation.balance import players_side, until_precise
         from tracker.analysis.simulation.runs import Run
         from tracker.analysis.simulation.workers import Workers
 
@@ -74,7 +74,7 @@ class Estimate(Lines):
         self._pool = self._pool or Workers(1)
         self._side = players_side(state)
         # Nothing is varied, so the run has one point, the empty one.
-        run = Run([()], lambda _point: state, until_sharp(self._side), self._seed, self._pool)
+        run = Run([()], lambda _point: state, until_precise(self._side), self._seed, self._pool)
         self.run = run
         is_running = True
         while is_running:

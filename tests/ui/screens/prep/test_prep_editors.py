@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.screens.prep.driving import MINE, TWO, Preparing, after, preparing
-from tracker.fight.definitions import Affliction, Outcome, Zone
+from tracker.fight.definitions import EffectToGive, Outcome, Zone
 from tracker.storage.disk.paths import data_folder
 from tracker.storage.scenario.reading import library, read_scenario
 from tracker.text.language.i18n import set_language
@@ -71,7 +71,7 @@ def test_what_is_in_use_names_its_users_and_a_renamed_one_takes_them_along():
     scenario = read_scenario(MINE).scenario
     assert (scenario.combatant[1].weapons, scenario.weapon["long spear"].effect) == (
         ("long spear",),
-        Affliction("burning"),
+        EffectToGive("burning"),
     )
 
 

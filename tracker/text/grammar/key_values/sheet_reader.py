@@ -23,7 +23,7 @@ _ONLY_WHEN_NEW = ("template", "count", "wounds", "effects")
 # The keys that `add` takes.
 NEW_SHEET = schema.SHEET
 # The keys that `set` takes.
-EXISTING = Table(
+EXISTING_SHEET = Table(
     {
         **{key: entry for key, entry in NEW_SHEET.keys.items() if key not in _ONLY_WHEN_NEW},
         "actions_left": ("осталось_действий", schema.COUNT),
@@ -35,7 +35,7 @@ ENTRY_TABLES = {"wounds": schema.WOUND, "effects": schema.EFFECT}
 
 def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
     """Take every KEY=VALUE that comes next. Return the new values by their English keys."""
-    table = NEW_SHEET if is_new else EXISTING
+    table = NEW_SHEET if is_new else EXISTING_SHEET
     changes: dict[str, Any] = {}
     while True:
         line.tokens.expect(lambda: (f"{local_word(table.words, key)}=" for key in table.words))
@@ -118,7 +118,7 @@ def _take_sheet_value(line: Line, table: Table, key: str, inner: str) -> Any:
     value = take_value(line)
     if reader is schema.NAME:
         _refuse_swallowed_key(line.tokens, table, len(value))
-    if table is EXISTING:
+    if table is EXISTING_SHEET:
         _refuse_signed_count(reader, value)
     is_none = key != "name" and is_nothing(line, value)
     if isinstance(reader, MapOf) and inner:
@@ -151,7 +151,7 @@ def _refuse_swallowed_key(tokens: Tokens, table: Table, value_length: int) -> No
 def _link_references(line: Line, key: str, value: Any) -> Any:
     """Check what the value names against this fight, and return it as the fight spells it."""
     scenario = line.state.scenario
-    gear = schema.gear_for(scenario)
+    gear = schema.gear_definitions(scenario)
     if value is None:
         return None
     if key in gear:

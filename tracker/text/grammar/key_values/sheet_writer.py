@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, Wound
-from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING, NEW_SHEET
+from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING_SHEET, NEW_SHEET
 from tracker.text.grammar.key_values.syntax import write_notes, write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word
@@ -38,7 +38,7 @@ def sheet_differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
 
 def write_sheet_changes(out: LineWriter, changes: Mapping[str, Any]) -> None:
     for key, value in changes.items():
-        table = NEW_SHEET if key in NEW_SHEET.keys else EXISTING
+        table = NEW_SHEET if key in NEW_SHEET.keys else EXISTING_SHEET
         word = local_word(table.words, key)
         if isinstance(value, dict) and value and key != "down_after":
             for inner, number in value.items():

@@ -57,7 +57,7 @@ def _add(line: Line) -> c.Command:
     else:
         model, copied_owner = _model_for(line.state, name)
     owner = changes.pop("owner", _owner_of(line.state, model, copied_owner))
-    sheet = schema.without_blood(schema.overlay(model, changes))
+    sheet = schema.without_device_bleeding(schema.overlay(model, changes))
     add = c.Add(sheet, count, owner, dice, bonus)
     line.closing.list_newcomers = lambda: new_names(line.state, sheet.name, add.most)
     return add

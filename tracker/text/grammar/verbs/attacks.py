@@ -19,7 +19,7 @@ from tracker.text.grammar.vocabulary.small_words import AND, BUT, INSIDE, REPEAT
 from tracker.text.grammar.vocabulary.verb_phrases import DEFENCE_VERBS
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
-from tracker.text.language.labels import way_with
+from tracker.text.language.labels import weapon_use
 from tracker.text.language.word_forms import infinitives, is_first_person, name_in
 
 _BARE_HANDS = ("кулаком", "кулаками", "ногой", "голыми руками", "врукопашную", "with bare hands")
@@ -287,7 +287,7 @@ def _longest_burst(line: Line, named_weapon: str | None) -> tuple[str | None, in
 def _weapon_case(out: LineWriter, key: str) -> str:
     """Return the case of the weapon in a Russian sentence: «из винтовки», but «ножом»."""
     scenario = out.state.scenario
-    if key in scenario.weapon and way_with(scenario, key) == "shot":
+    if key in scenario.weapon and weapon_use(scenario, key) == "shot":
         return "из gent"
     return "ablt"
 

@@ -46,7 +46,7 @@ def _check(line: Line) -> c.Command:
     return c.Check(who, aptitude, opponent=(opponent, _take_aptitude(line, (opponent,))))
 
 
-def _take_aptitude_before_who(line: Line) -> tuple[c.Who, c.Aptitude]:
+def _take_aptitude_before_who(line: Line) -> tuple[c.Who, c.StatAndSkill]:
     """Take «ловкости Бориса». The names are read first, since their sheets say which skills there are."""
     tokens = line.tokens
     start = tokens.position
@@ -71,7 +71,7 @@ def _at_aptitude(line: Line) -> bool:
     return bool(is_aptitude) and not line.names.at_start(line.known.combatants)
 
 
-def _take_aptitude(line: Line, who: c.Who) -> c.Aptitude:
+def _take_aptitude(line: Line, who: c.Who) -> c.StatAndSkill:
     """Take a stat and perhaps a skill, or a skill that implies its stat."""
     tokens = line.tokens
     tokens.take_phrase("на", "for", "on")
@@ -85,11 +85,11 @@ def _take_aptitude(line: Line, who: c.Who) -> c.Aptitude:
     if tokens.word() in ("+", "и", "and", "with", "с", "со") and line.names.at(skills, 1):
         tokens.skip()
     if line.command.is_sentence and tokens.take_phrase("check", "roll", "test"):
-        return c.Aptitude(stat)
-    return c.Aptitude(stat, take_skill(line, who))
+        return c.StatAndSkill(stat)
+    return c.StatAndSkill(stat, take_skill(line, who))
 
 
-def _take_skill_with_implied_stat(line: Line, skills: NameIndex[str]) -> c.Aptitude | None:
+def _take_skill_with_implied_stat(line: Line, skills: NameIndex[str]) -> c.StatAndSkill | None:
     start = line.tokens.position
     match = line.names.take_whole_words(skills)
     if match is None:
@@ -100,7 +100,7 @@ def _take_skill_with_implied_stat(line: Line, skills: NameIndex[str]) -> c.Aptit
         line.tokens.position = start
         return None
     line.tokens.take_phrase("check")
-    return c.Aptitude(stat, skill)
+    return c.StatAndSkill(stat, skill)
 
 
 def _stat_for(line: Line, skill: str) -> Stat | None:

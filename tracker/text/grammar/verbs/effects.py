@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.fight import commands as c
 from tracker.fight import schema
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect
@@ -129,7 +129,7 @@ def _condition_with_rules(scenario: Scenario, name: str) -> str:
 
 def _default_mod(scenario: Scenario, name: str, with_rules: bool) -> int:
     if with_rules:
-        return scenario.effect_from(Affliction(name)).mod
+        return scenario.effect_from(EffectToGive(name)).mod
     return scenario.rules_for(name).mod
 
 

@@ -9,14 +9,14 @@ from tracker.fight import schema
 from tracker.fight.sheet import Sheet
 from tracker.session import Session
 from tracker.storage.editing.draft import DraftEntry
-from tracker.storage.editing.moving import bring_along
+from tracker.storage.editing.moving import move_dependencies
 from tracker.storage.editing.uses import remove
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span
 from tracker.ui import requests
 from tracker.ui.actions import Action
-from tracker.ui.common import COMMON, GO_HOME
+from tracker.ui.common import COMMON_ACTIONS, GO_HOME
 from tracker.ui.fields import NumberField, TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
@@ -50,7 +50,7 @@ def _sheet(prep: Prep, entry: DraftEntry) -> tuple[Sheet, int]:
 def _change(prep: Prep, entry: DraftEntry, changes: dict[str, Any]) -> None:
     with prep.draft.files.transaction():
         edit_sheet(prep.draft, entry, _sheet(prep, entry)[0], changes)
-        bring_along(prep.draft, entry)
+        move_dependencies(prep.draft, entry)
 
 
 def _add_from(prep: Prep, template: str | None, is_player: bool = False) -> None:
@@ -244,5 +244,5 @@ ACTIONS: list[Action[Any]] = [
     _action("vary", "B", N_("Vary a number, or two"), partial(_weigh, is_aimed=False)),
     _action("save-copy", "S", N_("Save under another name"), lambda prep: prep.save_as()),
     GO_HOME,
-    *COMMON,
+    *COMMON_ACTIONS,
 ]

@@ -10,7 +10,7 @@ from tracker.errors import TrackerError
 from tracker.fight import schema
 from tracker.fight.spelling import normalise
 from tracker.storage.editing.draft import Draft, DraftEntry
-from tracker.storage.editing.moving import bring_along
+from tracker.storage.editing.moving import move_dependencies
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.reading import library
 from tracker.text.grammar.reading.schema_values import read_value
@@ -153,7 +153,7 @@ class EntryForm(DraftForm):
             # They were the old name's.
             self.draft.set((*self.entry.path, "forms"), None, self.entry.file)
         self.write_to(self.entry)
-        bring_along(self.draft, self.entry)
+        move_dependencies(self.draft, self.entry)
 
     def submit(self) -> None:
         if not self.name_field.entered:

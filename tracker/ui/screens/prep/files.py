@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.errors import TrackerError
 from tracker.storage.disk.paths import free_name, is_bundled, slug, typed_path
-from tracker.storage.editing.bundled_copies import ensure_own
+from tracker.storage.editing.bundled_copies import ensure_own_copy
 from tracker.storage.editing.draft import Draft, DraftEntry, empty_text, relative_name
 from tracker.storage.editing.moving import move_to
 from tracker.storage.editing.unsaved import unsaved_drafts
@@ -77,7 +77,9 @@ def toggle_include(draft: Draft, name: str) -> None:
     if name in draft.files.includes:
         drop_include(draft, name)
     else:
-        name = relative_name(ensure_own(_nearby(draft)[name].path, draft.files.path.parent), draft.files.path.parent)
+        name = relative_name(
+            ensure_own_copy(_nearby(draft)[name].path, draft.files.path.parent), draft.files.path.parent
+        )
         draft.set(("include",), list(dict.fromkeys([*draft.files.includes, name])))
 
 

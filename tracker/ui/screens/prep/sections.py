@@ -11,7 +11,7 @@ from tracker.fight.definitions import Artifact, Zone
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.mentions import kinds_named
 from tracker.fight.schema.readers import Table
-from tracker.fight.schema.references import STRUCTS
+from tracker.fight.schema.references import DEFINITION_STRUCTS
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -44,7 +44,9 @@ SECTIONS = {
 
 def _sections_named() -> dict[str, str]:
     """The section that each key of a table picks from."""
-    named = (each for shape in (Sheet, Zone, Artifact, *STRUCTS.values()) for each in kinds_named(shape).items())
+    named = (
+        each for shape in (Sheet, Zone, Artifact, *DEFINITION_STRUCTS.values()) for each in kinds_named(shape).items()
+    )
     sections = ((key, [kind for kind in kinds if kind in DEFINITIONS]) for key, kinds in named)
     return {key: kinds[0] for key, kinds in sections if len(kinds) == 1}
 

@@ -14,7 +14,7 @@ from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of
-from tracker.storage.scenario.assembly import PLACING
+from tracker.storage.scenario.assembly import PLACEMENT_KEYS
 from tracker.storage.scenario.build_definitions import find_zone
 from tracker.storage.scenario.reading import library
 from tracker.text.grammar.reading.schema_values import read_value
@@ -75,7 +75,7 @@ def edit_sheet(draft: Draft, entry: DraftEntry, sheet: Sheet, changes: Mapping[s
         changes["count"] = None
     if entry.section == "combatant" and not draft.is_own(entry) and len(copies_of(draft, entry)) <= 1:
         overridden = draft.get(own.path) if (own := override_of(draft, entry)) else {}
-        here = {key: changes.pop(key) for key in list(changes) if key in PLACING or key in overridden}
+        here = {key: changes.pop(key) for key in list(changes) if key in PLACEMENT_KEYS or key in overridden}
         # To clear what its own file gives, it must be cleared there.
         changes |= {key: None for key, value in here.items() if value is None and key in written}
         if here:

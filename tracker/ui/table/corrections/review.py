@@ -5,10 +5,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import Override, TurnChoice
-from tracker.fight.facts import scenes_of
+from tracker.fight.facts import facts_with_states
 from tracker.fight.session_commands import Answer, Correction, Drop, Insert
 from tracker.fight.state import State
-from tracker.session import ChangesHands, LaterRefused, Preview, Session
+from tracker.session import ActorWouldChange, LaterRefused, Preview, Session
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import translated
@@ -49,7 +49,7 @@ _TURN_OPTIONS: dict[TurnChoice, _TurnOption] = {
 
 def _conflict_rows(refused: LaterRefused, width: int) -> list[Row]:
     """Explain which later command stands in a correction's way, and why."""
-    if not isinstance(refused, ChangesHands):
+    if not isinstance(refused, ActorWouldChange):
         text = _("Command {step} ({command}) would then be refused:").format(step=refused.step, command=refused.command)
         reason = f"{translated(refused.error)} {translated(refused.note)}"
         return [*prose(text, width, "warn"), *prose(reason, width)]
@@ -76,7 +76,7 @@ def change_rows(preview: Preview, width: int) -> list[Row]:
         if differences:
             rows += prose(_("Certain up to then:"), width, "dim")
             rows += differences
-        return rows + paragraph_rows(tell(scenes_of(*preview.so_far)), width)
+        return rows + paragraph_rows(tell(facts_with_states(*preview.so_far)), width)
     rows = differences or prose(_("Everyone would stand as they do now."), width, "dim")
     rows += paragraph_rows(mended_lines(preview.mended), width)
     if preview.played:
@@ -118,7 +118,7 @@ class _ConflictReview(FightMode):
         return Spotlight(previewed_state(self._session, self._preview), step=step)
 
     def _decide(self, refused: LaterRefused, key: str) -> None:
-        if isinstance(refused, ChangesHands):
+        if isinstance(refused, ActorWouldChange):
             choice = next(choice for choice in refused.choices if _TURN_OPTIONS[choice].key == key)
             self._turns[refused.step] = choice
             text = _(_TURN_OPTIONS[choice].record).format(**refused.handover._asdict())
@@ -149,7 +149,7 @@ class _ConflictReview(FightMode):
         refused = self._preview.refused
         if refused is None:
             hints = [("enter", _("confirm")), ("down", _("scroll"))]
-        elif isinstance(refused, ChangesHands):
+        elif isinstance(refused, ActorWouldChange):
             options = [_TURN_OPTIONS[choice] for choice in refused.choices]
             hints = [(option.key, _(option.hint).format(**refused.handover._asdict())) for option in options]
         else:

@@ -8,7 +8,7 @@ from tracker.fight.commands import Attack, Command, Next, Who
 from tracker.fight.session_commands import Auto
 from tracker.fight.state import State
 from tracker.rules import queries
-from tracker.text.grammar import worded
+from tracker.text.grammar import write_for_display
 from tracker.text.language.i18n import _
 from tracker.ui.fields import FlagField
 from tracker.ui.router.rows import Row, prose
@@ -18,7 +18,7 @@ from tracker.ui.table.forms.people import PeopleField, groups_of
 from tracker.ui.table.preview import preview_rows
 
 
-def is_for_tactics(state: State) -> bool:
+def is_non_player_turn(state: State) -> bool:
     """Whether it is a non-player's turn."""
     return state.active is not None and not state.ended and not state.belongs_to_player(state[state.active])
 
@@ -29,10 +29,10 @@ def choice_text(state: State, command: Command) -> str:
         return _("end the turn")
     if isinstance(command, Attack):
         command = replace(command, defences={})
-    return worded(command, state)
+    return write_for_display(command, state)
 
 
-class Foresight:
+class TacticsPreview:
     """The tactics' choice for the current turn, and a warm-up for the next one.
 
     The tactics take milliseconds the first time they meet a kind of combatant, so they are run for it a turn early.
@@ -48,11 +48,11 @@ class Foresight:
             self._choice = state, choose(state)
         return self._choice[1]
 
-    def is_ready_after(self, state: State) -> bool:
+    def is_next_turn_warmed_up(self, state: State) -> bool:
         """Whether the turn after this one needs no more warming up."""
         return state.active is None or state.ended or self._warmed_up_in == (state.round, state.active)
 
-    def meet_next(self, state: State) -> None:
+    def warm_up_next_turn(self, state: State) -> None:
         """Run the tactics for whoever acts next, only to fill their caches."""
         self._warmed_up_in = state.round, state.active
         coming = queries.coming_next(state)

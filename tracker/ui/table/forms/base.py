@@ -69,7 +69,7 @@ class CommandForm(FormMode, FightMode):
         return next((field for field in self.fields if isinstance(field, PeopleField)), None)
 
     @property
-    def takes_people(self) -> bool:
+    def accepts_tags(self) -> bool:
         return self.people is not None and self.entry_for() is None
 
     def point_at(self, ids: Sequence[int], is_more_exact: bool) -> None:

@@ -4,14 +4,14 @@ from functools import cache
 from typing import Any
 
 from tracker.analysis.odds.ranking import is_helpful
-from tracker.analysis.tactics.aiming import best_subjects
+from tracker.analysis.tactics.aiming import best_targets
 from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant
 from tracker.rules import queries
-from tracker.rules.abilities import ability_target_objection, only_mends
+from tracker.rules.abilities import ability_target_objection, only_heals
 from tracker.rules.step import Objection
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
@@ -19,7 +19,7 @@ from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span
 from tracker.ui.fields import Option, PickField
 from tracker.ui.input.keys import Key
-from tracker.ui.panels.sheet import ability_stock
+from tracker.ui.panels.sheet import ability_status_text
 from tracker.ui.router.links import Link
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.table.context import FormContext, nothing_to_choose
@@ -31,7 +31,7 @@ from tracker.ui.table.forms.people import ActorField, PeopleField, groups_of
 def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
     if ability.is_attack or ability.fear:
         return False
-    return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), kindly=True)
+    return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), as_aid=True)
 
 
 def _healer_after_fight(context: FormContext) -> Combatant | None:
@@ -49,7 +49,7 @@ def _healer_after_fight(context: FormContext) -> Combatant | None:
     def can_heal(combatant: Combatant) -> bool:
         if not combatant.standing:
             return False
-        return any(only_mends(state.scenario.ability[key]) for key in state.abilities(combatant))
+        return any(only_heals(state.scenario.ability[key]) for key in state.abilities(combatant))
 
     selected = context.someone
     if state.ended:
@@ -104,7 +104,7 @@ class CastForm(ListForm):
         keys = list(self.state.abilities(user))
         if user.id == self._first_user or not keys:
             keys += self._first_abilities
-        return [Option(key, ability_stock(self.state, user, key)) for key in dict.fromkeys(keys)]
+        return [Option(key, ability_status_text(self.state, user, key)) for key in dict.fromkeys(keys)]
 
     def _describe(self, key: str) -> list[Span]:
         """Say why the ability cannot be used, or else what it does."""
@@ -115,7 +115,7 @@ class CastForm(ListForm):
 
     def _usual_targets(self, user: Combatant, key: str) -> list[Combatant]:
         for_friends = _is_for_friends(self.state.scenario, self.state.scenario.ability[key])
-        return queries.likeliest_subjects(self.state, user, key, for_friends, self.context.selected)
+        return queries.likeliest_ability_targets(self.state, user, key, for_friends, self.context.selected)
 
     def _likeliest_targets(self) -> Who:
         """Choose the targets as the tactics would, or else the usual way.
@@ -131,7 +131,7 @@ class CastForm(ListForm):
         is_selected = any(target.id == self.context.selected and target is not user for target in targets)
         player_chooses = state.belongs_to_player(user) and not ability.area
         if not (is_selected or player_chooses or ability.mends):
-            best = best_subjects(state, user, key, _is_for_friends(state.scenario, ability))
+            best = best_targets(state, user, key, _is_for_friends(state.scenario, ability))
             legal = {target.id for target in queries.ability_targets(state, user, key)}
             targets = [target for target in best if target.id in legal] or targets
         return tuple(target.id for target in targets)

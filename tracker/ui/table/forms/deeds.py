@@ -12,7 +12,7 @@ from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import effect_label, weapon_label
 from tracker.text.render.spans import Span, joined
 from tracker.ui.fields import NumberField, Option, PickField, TextField
-from tracker.ui.panels.zones import air_spans, people_in
+from tracker.ui.panels.zones import air_spans, combatants_in_zone
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.likely import likeliest_zone
@@ -74,7 +74,7 @@ def _describe_destination(state: State, mover: Combatant, metres: int | None, zo
     elif cost is None:
         price = _("no way")
     parts = [[Span(price)], air_spans(state, zone)]
-    names = ", ".join(other.name for other in people_in(state, zone) if other is not mover)
+    names = ", ".join(other.name for other in combatants_in_zone(state, zone) if other is not mover)
     if names:
         parts.append([Span(names, "dim")])
     return joined(part for part in parts if part)
@@ -234,7 +234,7 @@ def use(context: FormContext, old: c.Use | None = None) -> CommandForm:
     state = context.state
     start = old
     if start is None:
-        first = context.first_who(state.protocols, _("Nobody has an artifact with a protocol."))
+        first = context.first_matching(state.protocols, _("Nobody has an artifact with a protocol."))
         start = c.Use(first.id, "")
     who = PeopleField(state, _("who"), [start.who], among=lambda combatant: bool(state.protocols(combatant)))
 

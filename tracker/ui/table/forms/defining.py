@@ -3,7 +3,7 @@
 from tracker.dice import NoDice
 from tracker.errors import Forbidden
 from tracker.fight import commands as c
-from tracker.fight.definitions import Affliction
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.state import State
 from tracker.rules.decide import decide, refusal_of
 from tracker.rules.defining import defined_as
@@ -31,7 +31,7 @@ def _hand_over_command(state: State, who: int, define: c.Define) -> c.Command:
         return c.Edit((who,), {"abilities": tuple(dict.fromkeys((*receiver.sheet.abilities, key)))})
     if definition.grenade:
         return c.Edit((who,), {"grenades": {key: receiver.items.get(key, 0) + 1}})
-    effect = state.scenario.effect_from(Affliction(key))
+    effect = state.scenario.effect_from(EffectToGive(key))
     return c.SetEffect((who,), effect, with_rules=key not in state.scenario.condition)
 
 

@@ -12,7 +12,7 @@ from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
 from tracker.fight.schema import keywords, readers
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
-from tracker.rules.wounds import worst_wound
+from tracker.rules.wounds import worst_wound_index
 from tracker.text.describe.combatants import wound_text
 from tracker.text.grammar import VERBS, quoted, write
 from tracker.text.grammar.reading.line import Line
@@ -56,7 +56,7 @@ def _is_wounded(combatant: Combatant) -> bool:
 
 
 def _wounded_field(context: FormContext, old: c.Amend | c.Heal | None) -> PeopleField:
-    who = old.who if old else context.first_who(_is_wounded, _("Nobody is wounded.")).id
+    who = old.who if old else context.first_matching(_is_wounded, _("Nobody is wounded.")).id
     return PeopleField(context.state, _("who"), [who], among=_is_wounded)
 
 
@@ -67,7 +67,7 @@ def _wound_number_field(who: PeopleField, chosen: int | None, *extra: Option[int
         combatant = who.first
         if combatant is None or not combatant.wounds:
             return [Option(None, "—")]
-        worst = worst_wound(combatant)
+        worst = worst_wound_index(combatant)
         indexes = sorted(range(len(combatant.wounds)), key=lambda index: index != worst)
         wounds = [Option(index + 1, wound_text(combatant.wounds[index])) for index in indexes]
         return [*wounds, *extra]
@@ -113,7 +113,7 @@ def _needs_treatment(combatant: Combatant) -> bool:
 
 def treat(context: FormContext) -> None:
     """Treat the selected combatant at once. If it has nothing to treat, open a form with the first who has."""
-    patient = context.first_who(_needs_treatment, _("Nobody is wounded."))
+    patient = context.first_matching(_needs_treatment, _("Nobody is wounded."))
     if patient.id == context.selected:
         context.give(c.Treat(patient.id))
     else:
@@ -130,7 +130,7 @@ def clear(context: FormContext, old: c.Clear | None = None) -> CommandForm:
     state = context.state
     start = old
     if start is None:
-        first = context.first_who(_has_effects, _("Nobody has an effect."))
+        first = context.first_matching(_has_effects, _("Nobody has an effect."))
         start = c.Clear((first.id,), "")
     who = PeopleField(state, _("who"), start.who, many=True, among=_has_effects, selectors=start.groups.get("who"))
 
@@ -191,7 +191,7 @@ def enter(context: FormContext, old: c.Enter | None = None) -> CommandForm:
     """Make the form that brings waiting combatants into the fight."""
     start = old
     if start is None:
-        first = context.first_who(_is_away, _("Nobody is waiting to enter."))
+        first = context.first_matching(_is_away, _("Nobody is waiting to enter."))
         start = c.Enter((first.id,))
     who = PeopleField(context.state, _("who"), start.who, many=True, among=_is_away, selectors=start.groups.get("who"))
     return CommandForm(context, "enter", [who], lambda: c.Enter(who.ids, groups=groups_of(who=who)))

@@ -12,7 +12,7 @@ from tracker.fight.history import Played
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
-from tracker.rules.space import way_between
+from tracker.rules.space import shortest_path
 
 
 def failed_check(steps: Sequence[Played], played: int) -> Who:
@@ -83,7 +83,7 @@ def likeliest_zone(state: State, mover: Combatant) -> str | None:
     for zone in state.scenario.zone:
         if zone == here:
             continue
-        path = way_between(state.scenario, here, zone)
+        path = shortest_path(state.scenario, here, zone)
         if path:
             paths[zone] = path
     if mover.id == state.active:

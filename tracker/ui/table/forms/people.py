@@ -15,7 +15,7 @@ from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.fields import Field, PickField, ShowCondition, always
 from tracker.ui.input.keys import Key
-from tracker.ui.panels.pointing import NumberEntry, listing
+from tracker.ui.panels.pointing import NumberEntry, numbered_combatants
 from tracker.ui.router.links import PressKey
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, flow
@@ -61,7 +61,7 @@ class PeopleField(Field):
         self._state = state
         self._among = among
         self.takes_many = many if callable(many) else lambda: bool(many)
-        self._listing = listing(state)
+        self._listing = numbered_combatants(state)
         self._chosen = list(chosen)
         self.cursor = next(iter(chosen), None)
         # Set while a whole group is chosen.
@@ -216,7 +216,7 @@ class PeopleField(Field):
         if key.digit is not None and many and self._group is not None:
             self._choose_numbered_group(self._group.kind, key.digit or 10)
         elif place is not None:
-            self.point_at([self._listing[place].id], self._numbers.is_longer)
+            self.point_at([self._listing[place].id], self._numbers.extended_last_digit)
         elif key.name in _ARROW_KEYS:
             self.step(_ARROW_KEYS[key.name])
         elif key.name == "space" and many and self.cursor is not None:

@@ -9,7 +9,7 @@ from tracker.rules.space import zones_in
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, joined
 from tracker.ui.fields import ShowCondition, TextField, always
-from tracker.ui.panels.zones import air_spans, people_in
+from tracker.ui.panels.zones import air_spans, combatants_in_zone
 from tracker.ui.table.forms.list_form import ListField
 
 PlaceKind = Literal["zone", "side"]
@@ -37,7 +37,7 @@ def zone_field(state: State, chosen: str | None, is_shown: ShowCondition = alway
     """Make a list of the zones, each with what is in its air and who is there."""
 
     def describe(zone: str) -> list[Span]:
-        names = ", ".join(combatant.name for combatant in people_in(state, zone)) or _("nobody")
+        names = ", ".join(combatant.name for combatant in combatants_in_zone(state, zone)) or _("nobody")
         parts = [air_spans(state, zone), [Span(names, "dim")]]
         return joined(part for part in parts if part)
 

@@ -31,7 +31,7 @@ def _last_action_this_turn(
     return None
 
 
-def is_worth_offering(state: State, steps: Sequence[Played], actor: Combatant, may_attack: bool) -> bool:
+def can_offer_repeat(state: State, steps: Sequence[Played], actor: Combatant, may_attack: bool) -> bool:
     """Whether to show the key: only if it would repeat what was just done, and that can be done again."""
     action = _last_action_this_turn(state, steps, len(steps), actor)
     if isinstance(action, Cast):
@@ -39,7 +39,7 @@ def is_worth_offering(state: State, steps: Sequence[Played], actor: Combatant, m
     return may_attack and isinstance(action, Attack)
 
 
-def again(context: FormContext) -> None:
+def repeat_last_action(context: FormContext) -> None:
     """Repeat the last action. An ability opens its form, since a second heal or stun is seldom for the same target."""
     action = _last_action_this_turn(context.state, context.steps, context.played, context.actor)
     if isinstance(action, Cast):

@@ -54,7 +54,7 @@ class _AptitudeFields:
     """The stat and the skill that one side of a check rolls."""
 
     def __init__(
-        self, who: PeopleField, start: c.Aptitude, stat_key: str, skill_key: str, is_shown: ShowCondition = always
+        self, who: PeopleField, start: c.StatAndSkill, stat_key: str, skill_key: str, is_shown: ShowCondition = always
     ) -> None:
         def skills() -> list[Option[str | None]]:
             roller = who.first
@@ -67,14 +67,14 @@ class _AptitudeFields:
         self.skill = PickField[str | None](_("skill"), skills, start.skill, skill_key, is_shown)
 
     @property
-    def value(self) -> c.Aptitude:
-        return c.Aptitude(self.stat.value, self.skill.value)
+    def value(self) -> c.StatAndSkill:
+        return c.StatAndSkill(self.stat.value, self.skill.value)
 
 
 def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
     """Make the form for a roll against a number, or against an opponent's roll."""
     state = context.state
-    start = old or c.Check((context.someone.id,), c.Aptitude(STATS[0]), 11)
+    start = old or c.Check((context.someone.id,), c.StatAndSkill(STATS[0]), 11)
     who = PeopleField(state, _("who"), start.who, many=True, selectors=start.groups.get("who"))
     own = _AptitudeFields(who, start.ability, stat_key="t", skill_key="k")
     opposed = FlagField(_("opposed"), start.opponent is not None, key="o")
@@ -86,7 +86,7 @@ def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
         against = (opponent_id,)
     else:
         against = _likeliest_opponent(state, start.who[0])
-        aptitude = c.Aptitude(STATS[0])
+        aptitude = c.StatAndSkill(STATS[0])
     opponent = PeopleField(state, _("against"), against, key="v", is_shown=lambda: opposed.value)
     theirs = _AptitudeFields(opponent, aptitude, stat_key="y", skill_key="l", is_shown=opponent.is_shown)
 
@@ -144,7 +144,7 @@ def reflex_form(verb: str, kind: type[c.Hold | c.Release]) -> Callable[..., Comm
     def likeliest(context: FormContext) -> c.Hold | c.Release:
         if kind is c.Hold:
             return c.Hold((context.someone.id,), REFLEXES[:1])
-        holder = context.first_who(lambda combatant: combatant.holds, _("Nobody is holding anything back."))
+        holder = context.first_matching(lambda combatant: combatant.holds, _("Nobody is holding anything back."))
         return c.Release((holder.id,), REFLEXES)
 
     def form(context: FormContext, old: c.Hold | c.Release | None = None) -> CommandForm:

@@ -81,7 +81,7 @@ def vent(context: FormContext, old: c.Vent | None = None, zone: str | None = Non
 
 def _likeliest_event(state: State) -> str | None:
     """Name the next event that is due, or else the first that has not fired."""
-    for coming in events.coming(state):
+    for coming in events.due_items(state):
         if coming.event:
             return coming.event.name
     for event in state.scenario.event:

@@ -37,7 +37,7 @@ def _has_belongings(combatant: Combatant) -> bool:
 
 
 def _likeliest_gift(context: FormContext) -> c.Give:
-    giver = context.first_who(
+    giver = context.first_matching(
         lambda combatant: _has_belongings(combatant) and not combatant.away, _("Nobody has anything to give.")
     )
     taker = _likeliest_taker(context.state, giver)

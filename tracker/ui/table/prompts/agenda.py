@@ -9,7 +9,7 @@ from tracker.session import Session
 from tracker.session.asking import AskingPolicy
 from tracker.text.language.i18n import _
 from tracker.text.narration.deeds import roll_label
-from tracker.text.narration.questions import command_text, known_texts, name_in
+from tracker.text.narration.questions import answers_so_far, command_text, name_or_unknown
 from tracker.text.render.spans import Span, joined
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import FightMode
@@ -31,12 +31,12 @@ def _detail_spans(state: State, asking: AskingPolicy, pending: Pending) -> list[
         details.append(Span(f"{question.name}: {what}", "warn"))
         if asking.is_on_a_phone(question):
             details.append(Span(_("on the phone"), "accent"))
-    details += [Span(text.replace(" ", "\u00a0"), "strong") for text in known_texts(state, pending)]
+    details += [Span(text.replace(" ", "\u00a0"), "strong") for text in answers_so_far(state, pending)]
     return details
 
 
 def _plan_spans(state: State, plan: Planned) -> list[Span]:
-    return [Span(_("{name} plans: ").format(name=name_in(state, plan.who)), "dim"), Span(plan.line)]
+    return [Span(_("{name} plans: ").format(name=name_or_unknown(state, plan.who)), "dim"), Span(plan.line)]
 
 
 def agenda_blocks(session: Session, asking: AskingPolicy, width: int, in_full: bool = True) -> list[list[Row]]:

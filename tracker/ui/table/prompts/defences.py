@@ -15,13 +15,13 @@ from tracker.fight.objections import objection_text
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
-from tracker.rules.attack import declare
+from tracker.rules.attack import declare_attack
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
 from tracker.session.standing_defences import waiting_attack
-from tracker.text.describe.chances import figures, percent
+from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed, weapon_label
@@ -31,7 +31,7 @@ from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, View, cut, fit, prose, window, wrap
+from tracker.ui.router.rows import Row, View, fit, prose, truncate_rows, window, wrap
 from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompts.base import Prompt, PromptHost
 
@@ -104,7 +104,7 @@ def comparison_rows(
             spans += [Span(name, "barred"), Span(" " * (name_width - cell_len(name))), Span(reason, "dim")]
             choices_below = len(choices) - place - 1
             room = max(1, height - len(rows) - choices_below)
-            lines = cut(wrap(spans, width, hang=4), room, width)
+            lines = truncate_rows(wrap(spans, width, hang=4), room, width)
         else:
             spans += [Span(column(name, name_width), "strong"), *cost_and_chances(defence)]
             lines = [Row(fit(spans, width))]
@@ -181,7 +181,7 @@ class DefencePrompt(Prompt):
         rows = wrap([*action_pips(self._defender), Span(f" ← {attacker.name}: {weapon}")], width)
         dice = self.pending.attack_dice
         if dice:
-            bonus = sum(declare(Step(state, NoDice(), force=True), attack).terms.values())
+            bonus = sum(declare_attack(Step(state, NoDice(), force=True), attack).terms.values())
             faces = " ".join(map(str, dice))
             text = f"d20 {faces} {signed(bonus)}"
             if len(dice) == 1:
@@ -200,7 +200,7 @@ class DefencePrompt(Prompt):
         shown = [who for who in odds.outcomes if who == self._defender.id or who not in attack.targets]
         rows = []
         for who in shown:
-            spans = figures(odds.outcomes[who], None, state.scenario, odds.helpful)
+            spans = chance_figures(odds.outcomes[who], None, state.scenario, odds.helpful)
             if len(shown) > 1:
                 spans = [Span(f"{state[who].name}: "), *spans]
             rows += wrap(spans, width, hang=2)

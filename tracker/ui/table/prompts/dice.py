@@ -1,13 +1,13 @@
 """Asking the table for a die. The question is the session's: this only shows it and hands on the answer."""
 
 from tracker.errors import CommandError
-from tracker.fight.facts import Fact, apply_facts, scenes_of
+from tracker.fight.facts import Fact, apply_facts, facts_with_states
 from tracker.fight.session_commands import Answer
 from tracker.text.describe.combatants import terms_text
 from tracker.text.grammar import parse_dice
 from tracker.text.language.i18n import _
 from tracker.text.narration import tell
-from tracker.text.narration.questions import command_text, known_texts, ordinal_text, question_text
+from tracker.text.narration.questions import answers_so_far, command_text, ordinal_text, question_text
 from tracker.text.render.spans import Span
 from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import Spotlight
@@ -100,10 +100,10 @@ class DicePrompt(Prompt):
 
     def _story_rows(self, width: int) -> list[Row]:
         """Tell what the command has done so far, or name it if it has done nothing."""
-        rows = paragraph_rows(tell(scenes_of(self._before, self._facts)), width)
+        rows = paragraph_rows(tell(facts_with_states(self._before, self._facts)), width)
         if rows:
             return rows
-        return prose(" · ".join([command_text(self.pending), *known_texts(self._state, self.pending)]), width)
+        return prose(" · ".join([command_text(self.pending), *answers_so_far(self._state, self.pending)]), width)
 
     def view(self, width: int, height: int) -> View:
         rows = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker.errors import TrackerError
 from tracker.session.seats import seats
-from tracker.storage.saves.links import TABLE
+from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, clip
 from tracker.ui.input.keys import Key
@@ -66,7 +66,7 @@ class LinksView(Mode):
         self._links = hosting.links
         self._last_moves = last_moves
         self._stop_serving = stop_serving
-        self._names = {TABLE: _("The table or a TV")}
+        self._names = {TABLE_SEAT: _("The table or a TV")}
         self._names |= {seat: player.name for seat, player in seats(hosting.session.history).items()}
         self._seats = list(self._names)
         self._place = 0
@@ -187,7 +187,7 @@ class LinksView(Mode):
     def _seat_note(self) -> str:
         if self._seat in self._last_moves:
             return _("Last answer: {answer}").format(answer=self._last_moves[self._seat])
-        if self._seat == TABLE:
+        if self._seat == TABLE_SEAT:
             return _("It shows the fight and can answer nothing.")
         return ""
 

@@ -10,7 +10,7 @@ from tracker.session.posting import Posting
 from tracker.storage.disk.paths import write_export
 from tracker.storage.saves.posted import Posted, PostFormat
 from tracker.text.exports.documents import FORMATS
-from tracker.text.exports.story import one_text
+from tracker.text.exports.story import join_messages
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.render.markup import FORMAT_NAMES
@@ -79,7 +79,7 @@ class PostView(Pager):
 
     def _write_to_file(self) -> None:
         title = self._session.state.scenario.title
-        path = write_export(self._app_state.saves, title, FORMATS[self._post.form], one_text(self._messages))
+        path = write_export(self._app_state.saves, title, FORMATS[self._post.form], join_messages(self._messages))
         self.close()
         self.host.say(_("Wrote {path}.").format(path=path), "good")
 

@@ -15,11 +15,11 @@ from tracker.text.narration import narrate
 from tracker.text.render.spans import Span
 from tracker.ui.panels.events import news_lines
 from tracker.ui.panels.page import FightPage
-from tracker.ui.panels.pointing import listing
+from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.router.links import RunAction, ToCombatant
-from tracker.ui.router.rows import Row, View, cut, fit, flow, paragraph_rows, prose, wrap
+from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, truncate_rows, wrap
 from tracker.ui.table.context import CommandTarget
-from tracker.ui.table.forms.autoplay import Foresight, choice_text, is_for_tactics
+from tracker.ui.table.forms.autoplay import TacticsPreview, choice_text, is_non_player_turn
 from tracker.ui.table.forms.likely import fear_due
 from tracker.ui.table.prompts.agenda import agenda_blocks
 from tracker.ui.table.runner import CommandRunner
@@ -42,9 +42,9 @@ def _fitted(reminders: list[Reminder], width: int, room: int) -> list[Row]:
                 break
             short = wrap(reminders[place].short, width, hang=1)
             if must_cut:
-                short = cut(short, max(1, len(blocks[place]) - excess), width)
+                short = truncate_rows(short, max(1, len(blocks[place]) - excess), width)
             blocks[place] = short
-    return cut([row for block in blocks for row in block], room, width)
+    return truncate_rows([row for block in blocks for row in block], room, width)
 
 
 def _actions_left_rows(state: State, actor: Combatant, width: int) -> list[Row]:
@@ -83,7 +83,7 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
 class TurnPanel:
     """Draws the action panel while no form or prompt is open."""
 
-    def __init__(self, page: FightPage, runner: CommandRunner, journal: Journal, foresight: Foresight) -> None:
+    def __init__(self, page: FightPage, runner: CommandRunner, journal: Journal, foresight: TacticsPreview) -> None:
         self._page = page
         self._runner = runner
         self._session = runner.session
@@ -150,7 +150,7 @@ class TurnPanel:
         """In an enemy's turn, show the players who have an action readied, with the keys that use it."""
         page = self._page
         state = page.state
-        if not is_for_tactics(state):
+        if not is_non_player_turn(state):
             return []
         rows = []
         for player in readied_players(state):
@@ -159,7 +159,7 @@ class TurnPanel:
             if player.id == page.pinned:
                 rows.append(Row(fit(spans, width), RunAction("attack")))
             else:
-                number = Span(f"{listing(state).index(player) + 1} ", "key")
+                number = Span(f"{numbered_combatants(state).index(player) + 1} ", "key")
                 rows.append(Row(fit([number, *spans], width), ToCombatant(player.id)))
         return rows
 
@@ -167,13 +167,13 @@ class TurnPanel:
         """Show what `auto` would do first: the plan that is due, or else the choice of tactics."""
         page = self._page
         state = page.state
-        if not is_for_tactics(state) or self._session.agenda.waiting:
+        if not is_non_player_turn(state) or self._session.agenda.waiting:
             return []
         plan = self._session.plan_due
         first = plan.line if plan else choice_text(state, self._foresight.choice(state))
         auto = wrap(page.hint_for("auto", _("auto: {command}").format(command=first)), width, hang=3)
         others = [page.hint_for("auto-all", _("all, up to a player")), page.hint_for("auto-at", _("targets"))]
-        return [*cut(auto, 2, width), *flow(others, width)[:1]]
+        return [*truncate_rows(auto, 2, width), *flow(others, width)[:1]]
 
     def _agenda_rows(self, width: int, room: int) -> list[Row]:
         """Show as much of what waits and is planned as there is room for, under the keys that take it up."""

@@ -12,8 +12,8 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.rules.decide import refusal_of
 from tracker.rules.queries import hysteria_target
-from tracker.rules.upkeep import checked_by, would_touch
-from tracker.text.describe.chances import figures, percent
+from tracker.rules.upkeep import blocking_effect, would_affect
+from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.combatants import source_noun
 from tracker.text.describe.definitions import bans_parts, each_turn_text, outcome_text, shake_off_text
 from tracker.text.language.i18n import _
@@ -57,9 +57,9 @@ def _each_turn_clause(state: State, actor: Combatant, effect: Effect, rules: Con
     """Say what an effect does to its bearer in every turn, if anything."""
     scenario = state.scenario
     outcome = rules.each_turn
-    if not outcome or not would_touch(actor, outcome) or (effect.every or 1) != 1:
+    if not outcome or not would_affect(actor, outcome) or (effect.every or 1) != 1:
         return None
-    stopper = checked_by(actor, rules)
+    stopper = blocking_effect(actor, rules)
     if stopper:
         text = _("stopped by {effect}").format(effect=effect_label(scenario, stopper.name))
         return _Clause(text, text)
@@ -119,7 +119,7 @@ class _EndOfTurnOdds:
             self._state = state
         if self._odds is None or actor.id not in self._odds.outcomes:
             return []
-        chances = figures(self._odds.outcomes[actor.id], None, state.scenario, self._odds.helpful)
+        chances = chance_figures(self._odds.outcomes[actor.id], None, state.scenario, self._odds.helpful)
         return [Span("→ ", "dim"), *chances]
 
 

@@ -6,7 +6,7 @@ from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.text.language.i18n import _
-from tracker.ui.table.forms.repeat import is_worth_offering
+from tracker.ui.table.forms.repeat import can_offer_repeat
 
 Suggestions = list[tuple[str, str]]
 
@@ -57,7 +57,7 @@ def _in_a_turn(state: State, steps: Sequence[Played]) -> Suggestions:
         return []
     actor = state[state.active]
     allowed: set[str] = {option for option, objection in queries.options(state, actor).items() if not objection}
-    if is_worth_offering(state, steps, actor, "attack" in allowed):
+    if can_offer_repeat(state, steps, actor, "attack" in allowed):
         allowed.add("repeat")
     labels = {
         "attack": _("attack"),

@@ -16,7 +16,7 @@ from tracker.session import Session
 from tracker.storage.settings import DiceMode
 from tracker.text.grammar import write
 from tracker.text.language.i18n import N_
-from tracker.ui.panels.pointing import listing
+from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.router.mode import Mode
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.die_editor import DieEditor
@@ -94,11 +94,11 @@ def _has_answered(session: Session, is_defence: bool) -> bool:
 
 
 def _players(state: State) -> list[Combatant]:
-    return [combatant for combatant in listing(state) if state.belongs_to_player(combatant)]
+    return [combatant for combatant in numbered_combatants(state) if state.belongs_to_player(combatant)]
 
 
 def _enemies(state: State) -> list[Combatant]:
-    return [combatant for combatant in listing(state) if not state.belongs_to_player(combatant)]
+    return [combatant for combatant in numbered_combatants(state) if not state.belongs_to_player(combatant)]
 
 
 def _restore_side(state: State) -> Advice | None:
@@ -110,7 +110,7 @@ def _restore_side(state: State) -> Advice | None:
         if not fallen:
             return Advice(N_("The lesson needs two sides. {undo} brings back whoever has gone, and {add} adds anyone."))
         text = N_("{name} is out, but the lesson needs two sides. You have the last word: press {place}, then {up}.")
-        place = listing(state).index(fallen) + 1
+        place = numbered_combatants(state).index(fallen) + 1
         return Advice(text, (("name", fallen.name), ("place", str(place))))
     return None
 
