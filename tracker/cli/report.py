@@ -9,7 +9,7 @@ from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.rules.rolls import standing_modifier
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 from tracker.text.describe.combatants import alike_wounds, counted_wound, effect_text, field_text
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed

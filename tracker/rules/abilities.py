@@ -13,8 +13,8 @@ from tracker.rules.actions import action_objections, actor_of, spend_action
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import needed_to_defend, roll_terms, stat_terms
-from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, in_play_objection, rule
+from tracker.rules.zones import reach_objection
 
 # The objections that do not apply to healing once the fight has ended (16.1).
 _WAIVED_AFTER_FIGHT = ("ended", "not-your-turn", "no-actions", "few-actions")

@@ -11,9 +11,9 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.holds import stop_holding_still
-from tracker.rules.space import LONG_MOVE, shortest_path, zone_named
 from tracker.rules.step import Objection, Step, rule, standing_objection
 from tracker.rules.turns import require_running
+from tracker.rules.zones import LONG_MOVE, shortest_path, zone_named
 
 
 def actor_of(state: State, command: Command) -> Combatant:

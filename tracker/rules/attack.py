@@ -23,9 +23,9 @@ from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import needed_to_defend
-from tracker.rules.space import reach_objection
 from tracker.rules.step import Objection, Step, in_play_objection, rule
 from tracker.rules.wounds import fall_if_too_wounded
+from tracker.rules.zones import reach_objection
 
 
 class AttackPlan(Struct, frozen=True, gc=False):

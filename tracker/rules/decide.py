@@ -31,8 +31,8 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     turns,
     wounds,
 )
-from tracker.rules.space import apply_zone_air
 from tracker.rules.step import RULES, Step
+from tracker.rules.zones import apply_zone_air
 
 # The facts after which someone may be in different air, or be affected differently by it.
 _AIR_CHANGING_FACTS = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Outfitted, Removed))

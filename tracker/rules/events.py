@@ -12,8 +12,8 @@ from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, as_english
 from tracker.rules.order import join_order
-from tracker.rules.space import apply_zone_air
 from tracker.rules.step import RULES, ObjectionRefusal, Step, rule
+from tracker.rules.zones import apply_zone_air
 
 # The most events that may set one another off in a row (19.5).
 LONGEST_CHAIN = 20

@@ -7,8 +7,8 @@ from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.actions import actor_of, take_action
 from tracker.rules.damage import DamageSource, roll_damage
-from tracker.rules.space import fill_zone, zone_named
 from tracker.rules.step import Objection, Step, rule
+from tracker.rules.zones import fill_zone, zone_named
 
 
 def grenade_objection(combatant: Combatant, key: str) -> Objection | None:

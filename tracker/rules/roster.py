@@ -19,10 +19,10 @@ from tracker.messages import Message
 from tracker.rules import order
 from tracker.rules.effects import adopt_condition, tick_effects
 from tracker.rules.rolls import roll_total
-from tracker.rules.space import zone_named
 from tracker.rules.step import Step, rule
 from tracker.rules.turns import pass_turn
 from tracker.rules.upkeep import refill_actions
+from tracker.rules.zones import zone_named
 
 # Keys of `set` that change the combatant as it is now, and no part of its sheet.
 _LIVE_KEYS = ("owner", "actions_left", "charges", "ammo", "uses")

@@ -14,9 +14,9 @@ from tracker.fight.sheet import combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.messages import GearKey, Message
 from tracker.rules.actions import take_action
-from tracker.rules.space import reach_objection
 from tracker.rules.step import Step, rule
 from tracker.rules.wounds import set_condition
+from tracker.rules.zones import reach_objection
 
 ThingKind = Literal["weapon", "artifact", "grenade", "item"]
 

@@ -9,9 +9,9 @@ from tracker.messages import Message
 from tracker.rules.effects import is_only_in_air, tick_effects
 from tracker.rules.events import begin_round, due_items
 from tracker.rules.fields import tick_fields
-from tracker.rules.space import tick_air
 from tracker.rules.step import Step, rule
 from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_affect
+from tracker.rules.zones import tick_air
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
 SECONDS_A_ROUND = 4

@@ -21,9 +21,9 @@ from tracker.rules import order
 from tracker.rules.effects import limit_actions
 from tracker.rules.events import begin_round, drain_triggers
 from tracker.rules.fields import tick_fields
-from tracker.rules.space import tick_air
 from tracker.rules.step import Objection, Step, rule
 from tracker.rules.upkeep import end_turn
+from tracker.rules.zones import tick_air
 
 _STANDING = attrgetter("standing")
 

@@ -5,7 +5,7 @@ from tests.ui.driving import Hands, encounter
 from tracker.fight import commands as c
 from tracker.text.language.i18n import set_language
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.opening import FORMS
+from tracker.ui.table.forms.by_command import FORMS
 
 LINES = """
 attack Rolf x3 once dodge guns mod +2 defence-mod -1 damage-mod +3

@@ -18,7 +18,7 @@ from tracker.rules.artifacts import protocol_objections
 from tracker.rules.bans import banned_action_objection, hysteria_target
 from tracker.rules.companions import summon_objections
 from tracker.rules.defence import defence_objection
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 
 NEXT = c.Next()
 # A move inside the zone, such as round a target's cover.

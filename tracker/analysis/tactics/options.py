@@ -25,7 +25,7 @@ from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms, weapon_objection
 from tracker.rules.grenades import grenade_objection
 from tracker.rules.rolls import penalised_wound
-from tracker.rules.space import shortest_path
+from tracker.rules.zones import shortest_path
 
 # The distance to oneself.
 SELF = -1

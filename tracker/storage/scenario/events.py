@@ -19,7 +19,7 @@ from tracker.fight.spelling import is_cyrillic, plain, squash
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.rules.decide import decide
-from tracker.rules.space import zone_named
+from tracker.rules.zones import zone_named
 from tracker.storage.scenario.library_subset import only_a_label
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.text.grammar import parse, parse_who

@@ -6,7 +6,7 @@ from tracker.fight.objections import objection_text
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import noun
-from tracker.rules.space import LONG_MOVE, zones_in
+from tracker.rules.zones import LONG_MOVE, zones_in
 from tracker.text.describe.combatants import terms_text
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import (

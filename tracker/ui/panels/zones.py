@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 from tracker.text.describe.definitions import condition_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_label, label, rounds_label

@@ -11,7 +11,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
-from tracker.rules.space import zone_named
+from tracker.rules.zones import zone_named
 from tracker.text.grammar.key_values.sheet_reader import EXISTING_SHEET
 from tracker.text.language.i18n import _
 from tracker.ui import requests

@@ -22,8 +22,8 @@ from tracker.ui.table.context import CommandTarget, FormContext
 from tracker.ui.table.corrections.starting import CorrectionHost, pick_command
 from tracker.ui.table.forms import deeds, gm_edits
 from tracker.ui.table.forms.autoplay import AutoForm
-from tracker.ui.table.forms.defining import definition_request, rules_request
-from tracker.ui.table.forms.opening import FORMS
+from tracker.ui.table.forms.by_command import FORMS
+from tracker.ui.table.forms.editors import definition_request, rules_request
 from tracker.ui.table.forms.repeat import repeat_last_action
 from tracker.ui.table.prompts.switcher import PromptSwitcher
 from tracker.ui.table.runner import CommandRunner

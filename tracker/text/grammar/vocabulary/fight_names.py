@@ -7,7 +7,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.spelling import Lexicon, plain, squash
 from tracker.fight.state import State
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.language.labels import ability_label, condition_label, effect_label, item_label, label, weapon_label
 from tracker.text.language.word_forms import own_forms

@@ -15,8 +15,8 @@ from tracker.ui.table.command_line import CommandLine, CommandLineHost
 from tracker.ui.table.context import CommandTarget, FormContext
 from tracker.ui.table.corrections.picker import Change, CommandPicker
 from tracker.ui.table.corrections.review import Review
-from tracker.ui.table.forms.defining import definition_request, rules_request
-from tracker.ui.table.forms.opening import filled_form
+from tracker.ui.table.forms.by_command import filled_form
+from tracker.ui.table.forms.editors import definition_request, rules_request
 from tracker.ui.table.sheet_editing import sheet_request
 
 

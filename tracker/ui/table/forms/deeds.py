@@ -15,7 +15,7 @@ from tracker.ui.fields import NumberField, Option, PickField, TextField
 from tracker.ui.panels.zones import air_spans, combatants_in_zone
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.likely import likeliest_zone
+from tracker.ui.table.forms.guesses import likeliest_zone
 from tracker.ui.table.forms.list_form import ListField, ListForm
 from tracker.ui.table.forms.people import ActorField, PeopleField
 from tracker.ui.table.forms.places import place_names, read_place

@@ -20,7 +20,7 @@ from tracker.ui.library import library_conditions
 from tracker.ui.router.rows import Row, fit, prose, wrap
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.base import CommandForm, ModifierField
-from tracker.ui.table.forms.likely import failed_check
+from tracker.ui.table.forms.guesses import failed_check
 from tracker.ui.table.forms.people import PeopleField, groups_of
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from tracker.fight import schema
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, joined
 from tracker.ui.fields import ShowCondition, TextField, always

@@ -18,7 +18,7 @@ from tracker.text.language.labels import label
 from tracker.ui.fields import FlagField, NumberField, Option, PickField, ShowCondition, TextField, always
 from tracker.ui.table.context import FormContext
 from tracker.ui.table.forms.base import CommandForm, ModifierField
-from tracker.ui.table.forms.likely import fear_due
+from tracker.ui.table.forms.guesses import fear_due
 from tracker.ui.table.forms.people import PeopleField, groups_of
 
 _MOST_PARTIES = 6

@@ -6,7 +6,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.state import State
 from tracker.rules import events
-from tracker.rules.space import zones_in
+from tracker.rules.zones import zones_in
 from tracker.text.describe.definitions import condition_summary
 from tracker.text.describe.situation import when_text
 from tracker.text.language.i18n import _

@@ -20,7 +20,7 @@ from tracker.ui.router.links import RunAction, ToCombatant
 from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, truncate_rows, wrap
 from tracker.ui.table.context import CommandTarget
 from tracker.ui.table.forms.autoplay import TacticsPreview, choice_text, is_non_player_turn
-from tracker.ui.table.forms.likely import fear_due
+from tracker.ui.table.forms.guesses import fear_due
 from tracker.ui.table.prompts.agenda import agenda_blocks
 from tracker.ui.table.runner import CommandRunner
 from tracker.ui.table.turn.reminders import Reminder, reminders_for

@@ -12,7 +12,7 @@ from tracker.fight.history import Played
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
-from tracker.rules.space import shortest_path
+from tracker.rules.zones import shortest_path
 
 
 def failed_check(steps: Sequence[Played], played: int) -> Who:
