@@ -8,7 +8,7 @@ from tests.support import ROOT, Fight, powered, scenario_of
 from tracker.fight.commands import Attack
 from tracker.fight.session_commands import Answer, Auto
 from tracker.session import Session
-from tracker.session.autoplay import LineWriter
+from tracker.session.autoplay import CachingLineWriter
 from tracker.storage.saves.journal import Journal
 from tracker.storage.saves.save_file import read_save
 from tracker.text.exports.documents import export
@@ -174,7 +174,7 @@ def test_a_kept_save_goes_on_with_its_auto():
 
 def test_a_repeated_command_is_written_anew_once_its_target_is_renamed():
     session = Session.new(scenario_of('combatant = [{ name = "Ann", initiative = 9 }, { name = "Bob" }]'), seed=1)
-    lines, attack = LineWriter(), Attack((1,))
+    lines, attack = CachingLineWriter(), Attack((1,))
     session.execute("start")
     assert lines.write(attack, session.state) == "attack Bob"
     session.execute("set Bob name=Rob")

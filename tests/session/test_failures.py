@@ -82,7 +82,7 @@ def test_whatever_fails_in_an_unfinished_auto_the_fight_opens_and_says_so(monkey
     with monkeypatch.context() as cut_off:
         cut_off.setattr(dispatch.Dispatch, "run_queue", lambda _dispatch: None)
         fight.session.run_line("auto all force", "everyone")
-    monkeypatch.setattr(dispatch.LineWriter if part == "write" else dispatch, part, broken)
+    monkeypatch.setattr(dispatch.CachingLineWriter if part == "write" else dispatch, part, broken)
     session = reopened(fight)
     assert session.agenda.auto is None
     assert ["Not done: auto." in notice and "ZeroDivisionError" in notice for notice in session.notices] == [True]

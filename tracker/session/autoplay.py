@@ -86,7 +86,7 @@ def first_approach(steps: Sequence[Played]) -> tuple[Combatant, Combatant] | Non
     return None
 
 
-class LineWriter:
+class CachingLineWriter:
     """Writes the lines of the commands that tactics choose, and remembers the last.
 
     Writing is slow, since it parses the line to check it, and a turn is often one command over and over.

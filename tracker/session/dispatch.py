@@ -35,7 +35,7 @@ from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.answers import find_answered, with_answer
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.autoplay import LineWriter, autoplay_for, first_approach, reason_to_stop
+from tracker.session.autoplay import CachingLineWriter, autoplay_for, first_approach, reason_to_stop
 from tracker.session.declarations import as_plan
 from tracker.session.questions import Decided, likely_state, plan_with_newcomer_ids, try_command, with_questions
 from tracker.session.record import Record
@@ -81,7 +81,7 @@ class Dispatch:
         self._overrides = dict(overrides or {})
         self._is_script = is_script
         self._turns = None if turns is None else dict(turns)
-        self._lines = LineWriter()
+        self._lines = CachingLineWriter()
         self._pauses_for_readied = pauses_for_readied
         self.result = DispatchResult()
         # Whether one undo takes back an answer without its command.

@@ -11,7 +11,6 @@ from tracker.fight.schema.linking import find_key as find_key
 from tracker.fight.schema.linking import gear_definitions as gear_definitions
 from tracker.fight.schema.linking import link_gear as link_gear
 from tracker.fight.schema.linking import overlay as overlay
-from tracker.fight.schema.linking import resolve_skill_levels as rated
 from tracker.fight.schema.linking import without_device_bleeding as without_device_bleeding
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
 from tracker.fight.sheet import Effect, Wound

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from tracker.fight import schema
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.linking import resolve_skill_levels
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import State
@@ -40,7 +41,7 @@ def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
 def _linked(state: State, key: str, value: Any) -> Any:
     everyone = state.everyone()
     if key == "skills":
-        return schema.rated(value, state.rules)
+        return resolve_skill_levels(value, state.rules)
     if key == "zone":
         return zone_named(state, value)
     if key == "owner":

@@ -9,6 +9,7 @@ from tracker.errors import Malformed
 from tracker.fight import schema
 from tracker.fight.commands import Who
 from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import resolve_skill_levels
 from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
@@ -157,7 +158,7 @@ def _link_references(line: Line, key: str, value: Any) -> Any:
     if key in gear:
         return schema.link_gear(value, gear[key])
     if key == "skills":
-        return schema.rated(value, scenario.rules)
+        return resolve_skill_levels(value, scenario.rules)
     if key == "template":
         return schema.find_key(value, scenario.template | scenario.library)
     if key == "side":
