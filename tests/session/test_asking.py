@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import Fight
 from tracker.fight.session_commands import Answer
-from tracker.session.asking import AskingPolicy, Attendance
+from tracker.session.players.asking import AskingPolicy, Attendance
 from tracker.storage.saves.links import TABLE_SEAT, Links
 
 IDA = "0"

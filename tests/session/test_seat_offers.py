@@ -5,10 +5,10 @@ import pytest
 from tests.support import Fight
 from tracker.fight.commands import Next, Note
 from tracker.fight.session_commands import Undo
-from tracker.session.asking import AskingPolicy
-from tracker.session.phone_moves import GmActivity, MoveRefused, check_timing, is_changed_by_move, play_move
-from tracker.session.seat_offers import DefenceOffer, DieOffer, EndTurnOffer, SeatOffers, Tap
-from tracker.session.seats import seats
+from tracker.session.players.asking import AskingPolicy
+from tracker.session.players.phone_moves import GmActivity, MoveRefused, check_timing, is_changed_by_move, play_move
+from tracker.session.players.seat_offers import DefenceOffer, DieOffer, EndTurnOffer, SeatOffers, Tap
+from tracker.session.players.seats import seats
 from tracker.storage.saves.links import Links
 from tracker.text.players.view import PlayersView
 

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 import aiohttp
 
 from tests.ui.driving import Hands
-from tracker.session.seats import seats
+from tracker.session.players.seats import seats
 from tracker.storage.saves.links import TABLE_SEAT
 
 

@@ -1,6 +1,6 @@
 """What the server would send, with no server."""
 
-from tracker.session.seats import seats
+from tracker.session.players.seats import seats
 from tracker.text.language.i18n import language
 from tracker.web.board import Board
 from tracker.web.served_fight import ServedFight

@@ -9,7 +9,7 @@ from tests.support import PROGRAM
 from tests.terminal import Terminal
 from tests.web.pages import fits, is_in_sight
 from tracker.session import Session
-from tracker.session.seats import player_of
+from tracker.session.players.seats import player_of
 from tracker.storage.disk.paths import bundled_folder
 from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import Links, links_file, save_links

@@ -76,7 +76,7 @@ def export(
     copy: bool,
 ) -> None:
     from tracker.session import Session
-    from tracker.session.posting import Posting
+    from tracker.session.players.posting import Posting
     from tracker.text.exports import documents
     from tracker.text.exports.story import SHORTEST_MESSAGE, join_messages
     from tracker.text.reports.summary import summary_of

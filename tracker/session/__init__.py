@@ -15,7 +15,7 @@ and `corrections` changes a past command and decides the later ones again.
 """
 
 from tracker.session.attempt import Waiting
-from tracker.session.corrections import ActorWouldChange, LaterRefused
+from tracker.session.corrections.revision import ActorWouldChange, LaterRefused
 from tracker.session.preview import Preview
 from tracker.session.result import DispatchResult, Dropped
 from tracker.session.session import Session

@@ -36,12 +36,12 @@ from tracker.messages import Message
 from tracker.session.answers import find_answered, with_answer
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import CachingLineWriter, autoplay_for, first_approach, reason_to_stop
+from tracker.session.corrections.renumbering import renumbered_agenda
+from tracker.session.corrections.rule_changes import changed_by_todays_rules
 from tracker.session.declarations import as_plan
 from tracker.session.questions import Decided, likely_state, plan_with_newcomer_ids, try_command, with_questions
 from tracker.session.record import Record
-from tracker.session.renumbering import renumbered_agenda
 from tracker.session.result import DispatchResult, Dropped
-from tracker.session.rule_changes import changed_by_todays_rules
 from tracker.storage.disk.crashes import log_crash
 from tracker.text.grammar import write
 

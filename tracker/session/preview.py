@@ -12,9 +12,9 @@ from tracker.fight.history import History, Played
 from tracker.fight.session_commands import Correct, Correction, Drop
 from tracker.fight.state import State
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.corrections import LaterRefused, revise
+from tracker.session.corrections.revision import LaterRefused, revise
+from tracker.session.corrections.rule_changes import changed_by_todays_rules
 from tracker.session.questions import question_from
-from tracker.session.rule_changes import changed_by_todays_rules
 from tracker.text.reports.changes import Mended
 
 _AIMED = (Attack, Blast, Cast, Throw)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tracker.errors import BadFile
 from tracker.session import Session
-from tracker.session.seats import seat_names
+from tracker.session.players.seats import seat_names
 from tracker.storage.disk.paths import new_save_path
 from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import links_file, pass_links

@@ -11,7 +11,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
-from tracker.session.seat_offers import SeatOffer, SeatOffers
+from tracker.session.players.seat_offers import SeatOffer, SeatOffers
 from tracker.text.describe.combatants import field_text, terms_text
 from tracker.text.describe.standings import Standing, actions_text
 from tracker.text.language.i18n import _, ngettext, speaking

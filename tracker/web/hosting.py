@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import BadFile, TrackerError
 from tracker.session import Session
-from tracker.session.asking import Attendance
-from tracker.session.phone_moves import PlayerMove
-from tracker.session.seats import seats
+from tracker.session.players.asking import Attendance
+from tracker.session.players.phone_moves import PlayerMove
+from tracker.session.players.seats import seats
 from tracker.storage.disk.files import cause_of
 from tracker.storage.saves.links import TABLE_SEAT, Links, save_links
 from tracker.text.language.i18n import _

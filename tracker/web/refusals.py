@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from tracker.session.phone_moves import MoveRefused
+from tracker.session.players.phone_moves import MoveRefused
 from tracker.text.language.i18n import _
 
 

@@ -1,7 +1,7 @@
 """What the server needs from the program that it runs in."""
 
 from tracker.session import Session
-from tracker.session.phone_moves import PlayerMove
+from tracker.session.players.phone_moves import PlayerMove
 
 
 class ServedFight:

@@ -14,8 +14,8 @@ import msgspec
 from aiohttp import web
 
 from tracker.errors import CommandError
-from tracker.session.phone_moves import MoveRefused
-from tracker.session.seat_offers import Tap
+from tracker.session.players.phone_moves import MoveRefused
+from tracker.session.players.seat_offers import Tap
 from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer

@@ -81,7 +81,7 @@ def test_an_upgrade_that_fails_leaves_the_old_save_whole_and_is_made_later(monke
 
 @pytest.mark.parametrize("save", FORMAT_1, ids=lambda path: path.stem)
 def test_a_fight_of_format_1_is_decided_again_as_it_was_played(save, monkeypatch):
-    monkeypatch.setattr("tracker.session.corrections._Reviser.is_back_at", lambda *_arguments: False)
+    monkeypatch.setattr("tracker.session.corrections.revision._Reviser.is_back_at", lambda *_arguments: False)
     session = Session.resume(Path(shutil.copy(save, "old.toml")))
     before = [(played.after, played.entry.dice) for played in session.history.steps]
     session.execute("insert 1 note forgotten")

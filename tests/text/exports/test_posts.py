@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tests.support import CAST, ROOT, Fight, scenario_of, tracker
 from tests.ui.driving import Hands
-from tracker.session.posting import Posting
+from tracker.session.players.posting import Posting
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking

@@ -20,7 +20,7 @@ from tracker.fight.commands import Command, Edit, Group
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.session import Session
-from tracker.session.posting import Posting
+from tracker.session.players.posting import Posting
 from tracker.text.exports.documents import export
 from tracker.text.language.labels import is_game_word
 from tracker.text.players.view import PlayersView

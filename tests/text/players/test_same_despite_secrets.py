@@ -15,7 +15,7 @@ from tests.support import powered
 from tests.ui.driving import Hands
 from tests.web.rendering import every_page
 from tracker.errors import CommandError
-from tracker.session.posting import Posting
+from tracker.session.players.posting import Posting
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import speaking
 from tracker.text.players.view import PlayersView

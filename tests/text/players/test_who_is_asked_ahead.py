@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tests.support import powered
-from tracker.session.posting import Posting
+from tracker.session.players.posting import Posting
 
 
 def who_answers(fight):

@@ -10,7 +10,7 @@ from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.session import DispatchResult, Session
-from tracker.session.asking import AskingPolicy
+from tracker.session.players.asking import AskingPolicy
 from tracker.text.language.i18n import _
 from tracker.ui.router.mode import ModeHost
 

@@ -7,8 +7,8 @@ from tracker.fight.commands import Vent
 from tracker.fight.history import Played
 from tracker.fight.state import State
 from tracker.session import DispatchResult, Session
-from tracker.session.asking import AskingPolicy
 from tracker.session.autoplay import first_approach
+from tracker.session.players.asking import AskingPolicy
 from tracker.storage.saves.links import links_file, load_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated

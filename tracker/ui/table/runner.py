@@ -13,7 +13,7 @@ from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correc
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.session import DispatchResult, LaterRefused, Session
-from tracker.session.asking import AskingPolicy
+from tracker.session.players.asking import AskingPolicy
 from tracker.session.questions import likely_state
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated

@@ -6,7 +6,7 @@ from tracker.fight.agenda import CHOICE, Pending, Planned
 from tracker.fight.session_commands import Cancel
 from tracker.fight.state import State
 from tracker.session import Session
-from tracker.session.asking import AskingPolicy
+from tracker.session.players.asking import AskingPolicy
 from tracker.text.language.i18n import _
 from tracker.text.narration.deeds import roll_label
 from tracker.text.narration.questions import answers_so_far, command_text, name_or_unknown

@@ -20,7 +20,7 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
-from tracker.session.standing_defences import waiting_attack
+from tracker.session.players.standing_defences import waiting_attack
 from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _

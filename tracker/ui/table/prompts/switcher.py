@@ -6,7 +6,7 @@ from tracker.errors import CommandError
 from tracker.fight.agenda import CHOICE, Pending
 from tracker.fight.facts.deeds import Rolled
 from tracker.session import Session
-from tracker.session.asking import AskingPolicy
+from tracker.session.players.asking import AskingPolicy
 from tracker.text.language.i18n import _
 from tracker.ui.table.prompts.agenda import AgendaList
 from tracker.ui.table.prompts.base import Prompt, PromptHost

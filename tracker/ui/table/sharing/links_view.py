@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tracker.errors import TrackerError
-from tracker.session.seats import seats
+from tracker.session.players.seats import seats
 from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, clip

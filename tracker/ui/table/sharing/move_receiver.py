@@ -2,7 +2,7 @@
 
 from tracker.fight.session_commands import Answer
 from tracker.session import Session
-from tracker.session.phone_moves import GmActivity, PlayerMove, check_timing, play_move
+from tracker.session.players.phone_moves import GmActivity, PlayerMove, check_timing, play_move
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.narration.deeds import roll_label

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.session import Session
-from tracker.session.asking import AskingPolicy
-from tracker.session.phone_moves import PlayerMove
+from tracker.session.players.asking import AskingPolicy
+from tracker.session.players.phone_moves import PlayerMove
 from tracker.storage.saves.links import Links
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone

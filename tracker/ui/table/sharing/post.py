@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.errors import BadFile
 from tracker.session import Session
-from tracker.session.posting import Posting
+from tracker.session.players.posting import Posting
 from tracker.storage.disk.paths import write_export
 from tracker.storage.saves.posted import Posted, PostFormat
 from tracker.text.exports.documents import FORMATS

@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from tracker.fight.commands import Command
-from tracker.session.phone_moves import PlayerMove, is_changed_by_move, is_for_active_combatant
+from tracker.session.players.phone_moves import PlayerMove, is_changed_by_move, is_for_active_combatant
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.router.mode import Mode

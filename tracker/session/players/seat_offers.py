@@ -14,9 +14,9 @@ from tracker.fight.agenda import CHOICE, Pending, Question
 from tracker.fight.commands import Command, Next, Start
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.session_commands import Answer
-from tracker.session.phone_moves import MoveRefused, PlayerMove
+from tracker.session.players.phone_moves import MoveRefused, PlayerMove
+from tracker.session.players.seats import party_of, seats
 from tracker.session.rollers import Rollers
-from tracker.session.seats import party_of, seats
 from tracker.session.session import Session
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from tracker.fight.agenda import CHOICE, Ask, Pending, Question
 from tracker.fight.session_commands import Answer
-from tracker.session.seats import seat_for
+from tracker.session.players.seats import seat_for
+from tracker.session.players.standing_defences import StandingDefences
 from tracker.session.session import Session
-from tracker.session.standing_defences import StandingDefences
 from tracker.storage.saves.links import TABLE_SEAT, Links
 from tracker.storage.settings import DiceMode
 

@@ -1,0 +1,1 @@
+"""Correcting the past: one command changes, and those after it are decided again."""
