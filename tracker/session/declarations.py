@@ -18,7 +18,7 @@ from tracker.fight.session_commands import Plan, SessionCommand
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
-from tracker.session.corrections.changed_actors import DEEDS
+from tracker.session.changed_actors import DEEDS
 from tracker.session.questions import likely_state
 from tracker.text.grammar import VERB_WORDS, Parsed, parse
 

@@ -24,7 +24,7 @@ from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.corrections.changed_actors import ChangedActor, implied_actor_name
+from tracker.session.changed_actors import ChangedActor, implied_actor_name
 from tracker.session.corrections.renumbering import Renumbering
 from tracker.session.corrections.revision import revise
 from tracker.text.narration.steps import command_of

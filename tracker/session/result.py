@@ -9,7 +9,7 @@ from tracker.fight.commands import Command
 from tracker.fight.history import Entry, Played, UndoGroup
 from tracker.messages import Message
 from tracker.session.autoplay import Stop
-from tracker.session.corrections.changed_actors import ChangedActor
+from tracker.session.changed_actors import ChangedActor
 from tracker.text.reports.changes import Mended
 
 

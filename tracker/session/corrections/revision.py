@@ -24,7 +24,7 @@ from tracker.fight.session_commands import Correct, Correction, Drop, Insert
 from tracker.fight.state import State
 from tracker.messages import Message, phrase
 from tracker.session.attempt import Attempt, Waiting
-from tracker.session.corrections.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_to_come, owner_of
+from tracker.session.changed_actors import DEEDS, TURN_ENDS, ChangedActor, has_turn_to_come, owner_of
 from tracker.session.corrections.renumbering import Renumbering
 from tracker.session.corrections.rule_changes import is_refused_today
 from tracker.text.grammar import write

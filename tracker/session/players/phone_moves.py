@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from tracker.errors import CommandError
 from tracker.fight.commands import Command, Next
 from tracker.fight.session_commands import Answer, Cancel, Redo, Reroll, Undo
-from tracker.session.corrections.changed_actors import DEEDS, TURN_ENDS
+from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
