@@ -4,7 +4,8 @@ import pytest
 
 from tests.support import Fight
 from tracker.fight.session_commands import Answer
-from tracker.session.players.asking import AskingPolicy, Attendance
+from tracker.session.players.asking import AskingPolicy
+from tracker.session.players.attendance import Attendance
 from tracker.storage.saves.links import TABLE_SEAT, Links
 
 IDA = "0"

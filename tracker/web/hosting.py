@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import BadFile, TrackerError
 from tracker.session import Session
-from tracker.session.players.asking import Attendance
+from tracker.session.players.attendance import Attendance
 from tracker.session.players.phone_moves import PlayerMove
 from tracker.session.players.seats import seats
 from tracker.storage.disk.files import cause_of

@@ -1,10 +1,10 @@
 """Who is asked for a die or a defence: the GM, a player's phone, or nobody."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from tracker.fight.agenda import CHOICE, Ask, Pending, Question
 from tracker.fight.session_commands import Answer
+from tracker.session.players.attendance import Attendance
 from tracker.session.players.seats import seat_for
 from tracker.session.players.standing_defences import StandingDefences
 from tracker.session.session import Session
@@ -21,31 +21,6 @@ def cannot_fail(question: Question | None) -> bool:
     if question is None or question.needs is None or question.kind not in _PASS_OR_FAIL:
         return False
     return 1 + sum(question.terms.values()) >= question.needs
-
-
-class Attendance:
-    """Counts the pages that each seat has open during one run of the server."""
-
-    def __init__(self, links: Links) -> None:
-        self._links = links
-        self._open_pages = Counter[str]()
-
-    def connect(self, seat: str) -> bool:
-        """Count a new page. Return True if it is the first ever on this link, and so the links need saving."""
-        self._open_pages[seat] += 1
-        is_first = seat not in self._links.opened
-        self._links.opened.add(seat)
-        return is_first
-
-    def disconnect(self, seat: str) -> None:
-        self._open_pages[seat] -= 1
-
-    def is_connected(self, seat: str) -> bool:
-        return self._open_pages[seat] > 0
-
-    @property
-    def connected_players(self) -> int:
-        return sum(self.is_connected(seat) for seat in self._links.tokens if seat != TABLE_SEAT)
 
 
 class AskingPolicy:

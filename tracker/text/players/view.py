@@ -99,14 +99,15 @@ class PlayersView:
         return self._filter_cache[id(then)][1]
 
     @property
-    def _filter(self) -> StateFilter:
+    def filter(self) -> StateFilter:
+        """The filter for the present moment."""
         return self._filter_at(self._known_names.now)
 
     @cached_property
     def state(self) -> State:
         """The present state, with only what the players may know."""
         with speaking(self.language):
-            return self._filter.public_state_with_turn(self._real_state)
+            return self.filter.public_state_with_turn(self._real_state)
 
     @cached_property
     def waiting(self) -> list[Question]:
@@ -124,7 +125,7 @@ class PlayersView:
         known_now = self._known_names.now
         known_ahead = known_now
         state = self._real_state
-        state_filter = self._filter
+        state_filter = self.filter
         waiting = self._agenda.waiting
         queue = []
         for pending in waiting:
@@ -163,29 +164,29 @@ class PlayersView:
         with speaking(self.language):
             if not self.state[who].sheet.player:
                 return []
-            return own_attacks(self._filter, self._real_state, self._real_state[who])
+            return own_attacks(self.filter, self._real_state, self._real_state[who])
 
     def checks(self, who: int) -> list[tuple[str, int]]:
         """List the abilities that one of the players' own can roll for now, each with its modifier."""
         with speaking(self.language):
             if not self.state[who].sheet.player:
                 return []
-            return own_checks(self._filter, self._real_state, self._real_state[who])
+            return own_checks(self.filter, self._real_state, self._real_state[who])
 
     def words(self, text: str) -> str:
         """Return the GM's own text as the players read it."""
-        return self._filter.mask_text(text)
+        return self.filter.mask_text(text)
 
     def label(self, combatant: Combatant) -> str | None:
         """Return what the players call a combatant, or None if they do not see it."""
         real = self._real_state
-        if combatant.id >= len(real.roster) or not self._filter.is_seen(real, combatant.id):
+        if combatant.id >= len(real.roster) or not self.filter.is_seen(real, combatant.id):
             return None
-        return self._filter.public_name(real[combatant.id])
+        return self.filter.public_name(real[combatant.id])
 
     def standings(self) -> list[Standing]:
         """Describe everyone in sight. Only the players' own show their supplies."""
-        has_secret_wounds = self._filter.secret_wounds_test(self._real_state)
+        has_secret_wounds = self.filter.secret_wounds_test(self._real_state)
         standings = []
         with speaking(self.language):
             for public in self.state.lineup():
@@ -199,7 +200,7 @@ class PlayersView:
     def air(self) -> list[str]:
         """List what hangs in the air, only in the players' zones, and without saying for how long."""
         real = self._real_state
-        own_zones = self._filter.own_zones(real)
+        own_zones = self.filter.own_zones(real)
         lines = []
         with speaking(self.language):
             for zone, conditions in real.air.items():
@@ -233,7 +234,7 @@ class PlayersView:
             return []
         before = self._real_state
         partial_step = Played(Entry("command", facts=tuple(facts)), before, apply_facts(before, facts))
-        return self._tell(partial_step, self._filter, faces)
+        return self._tell(partial_step, self.filter, faces)
 
     def reworded(self, played: Played) -> list[Paragraph]:
         """Return the players' lines in which the name mask has changed the GM's words."""
