@@ -19,6 +19,8 @@ ONLY_FOR_TYPES = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    "
         ("fight/facts/base.py", "from tracker.fight.facts import FACT_TYPES", "No circle among modules"),
         ("storage/disk/paths.py", "from tracker.text.language.i18n import _", "No catalogue below text"),
         ("analysis/odds/exact.py", "import gettext", "No catalogue below text"),
+        ("text/render/glyphs.py", "import tracker.text.grammar.vocabulary.small_words", "Inside text"),
+        ("ui/widgets/drawn.py", "import tracker.ui.panels.folding", "Inside ui"),
     ],
 )
 def test_a_planted_import_breaks_its_contract(module, line, contract):
