@@ -1,4 +1,4 @@
-"""Section 13: protocols. What each does is data; `storage/builtin.toml` defines Replication."""
+"""Section 13: protocols. What each does is data; `storage/scenario/builtin.toml` defines Replication."""
 
 from collections.abc import Iterator
 
