@@ -1,4 +1,4 @@
-"""What the ordinary screens share: a message, a bar of keys, and a guard against errors."""
+"""Base classes of the ordinary screens, which give each a message, a bar of keys and a guard against errors."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -20,11 +20,26 @@ from tracker.ui.input.keys import binding_name, key_label
 from tracker.ui.router.rows import Row, flow, prose, width_of
 from tracker.ui.widgets.lines import Clicked, Lines
 
+# Keys, each with a few words on what it does.
 Hints = list[tuple[str, str]]
-_TWO_COLUMNS = 70
+_MIN_TWO_COLUMN_WIDTH = 70
+_HINT_GAP = 2
+
+
+def _row_width(chips: list[list[Span]]) -> int:
+    return sum(map(width_of, chips)) + _HINT_GAP * (len(chips) - 1)
+
+
+def _can_bind(key: str) -> bool:
+    """Whether Textual can bind a key from the settings. It rejects a blank, and reads commas as a list of keys."""
+    if not key.strip():
+        return False
+    return len(key) == 1 or "," not in key
 
 
 class BaseScreen(Screen[None], inherit_bindings=False):
+    """A screen with a bar of keys, which shows an error as a message and carries on."""
+
     CSS_PATH = Path(__file__).with_name("screens.tcss")
     AUTO_FOCUS = ""
 
@@ -32,7 +47,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         super().__init__(classes=classes)
         self.app_state = app_state
         self.message: Span | None = None
-        self.key_bar = Lines(self._key_rows, id="keys")
+        self.key_bar = Lines(self._key_bar_rows, id="keys")
         self._is_laid_out = False
         self._has_styles = self.app.stylesheet.has_source(str(self.CSS_PATH), "")
 
@@ -45,7 +60,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.resumed()
 
     def resumed(self) -> None:
-        """It has the keys, at first or again."""
+        """React to becoming the top screen, when it opens or when a dialog over it closes."""
         self.redraw()
 
     def _paint_first(self) -> None:
@@ -53,14 +68,17 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self._compositor_refresh()
 
     def _compositor_refresh(self) -> None:
-        """Textual would paint a new screen three times as its widgets learn their sizes, which triples the wait."""
+        """Paint nothing until the screen is laid out.
+
+        Textual would paint a new screen three times as its widgets learn their sizes, which triples the wait.
+        """
         if self._is_laid_out:
             super()._compositor_refresh()
         else:
             self._dirty_widgets.clear()
 
     def say(self, text: str, tone: Tone = "plain") -> None:
-        """Shown until the next key."""
+        """Show a message until the next key."""
         self.message = Span(text, tone)
 
     def message_rows(self, width: int) -> list[Row]:
@@ -69,7 +87,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         return prose(self.message.text, width, self.message.tone)
 
     def handle(self, work: Callable[[], object]) -> None:
-        """Do something and show what comes of it. No fault in handling one key may end the evening."""
+        """Do some work and redraw. Any error becomes a message, so that one key cannot crash the app."""
         try:
             work()
         except TrackerError as error:
@@ -79,7 +97,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.redraw()
 
     def act(self, work: Callable[[], object]) -> None:
-        """Something that the GM did, which takes the last message away."""
+        """Clear the last message, and handle something that the GM did."""
         self.message = None
         self.handle(work)
 
@@ -91,29 +109,30 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.act(event.run)
 
     def hints(self) -> Hints:
-        """Keys for the bar at the bottom, each with what it does."""
+        """List the keys for the bar at the bottom."""
         return []
 
     def hint(self, key: str, text: str, tone: Tone = "plain") -> list[Span]:
-        """A click on it presses the key."""
+        """Show a key and what it does. A click on it presses the key."""
         press = partial(self._press, key)
         return [Span(key_label(key), "key", press), Span(f" {text}", tone, press)]
 
     def _press(self, key: str) -> None:
         self.app.post_message(events.Key(binding_name(key), None))
 
-    def _key_rows(self, width: int) -> list[Row]:
-        """As many as fit. The last always does."""
-        chips = [self.hint(*each) for each in self.hints()]
-        while len(chips) > 1 and sum(width_of(chip) + 2 for chip in chips) - 2 > width:
+    def _key_bar_rows(self, width: int) -> list[Row]:
+        """Draw as many hints as fit on one row. The last hint is always kept."""
+        chips = [self.hint(key, text) for key, text in self.hints()]
+        while len(chips) > 1 and _row_width(chips) > width:
             del chips[-2]
-        return flow(chips, width)
+        return flow(chips, width, _HINT_GAP)
 
 
 class MainScreen(BaseScreen):
     """A screen that dialogs open over. Its bindings come from its actions and the GM's settings."""
 
     actions: ClassVar[Actions] = ()
+    # The ids of the actions that help and the palette show first.
     leading: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, app_state: AppState) -> None:
@@ -122,47 +141,61 @@ class MainScreen(BaseScreen):
 
     @property
     def house_rules(self) -> HouseRules | None:
+        """The house rules for help to show, if the screen has a scenario."""
         return None
 
     def keys_of(self, action: Action[Any]) -> list[str]:
         return keys_of(action, self.actions, self.app_state.settings.keys)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < _TWO_COLUMNS, "-narrow")
+        self.set_class(event.size.width < _MIN_TWO_COLUMN_WIDTH, "-narrow")
 
     def resumed(self) -> None:
-        """A dialog may have changed the keys or the language."""
-        bound = BindingsMap(
-            Binding(binding_name(key), f"run({action.id!r})", id=action.id)
-            for action in self.actions
-            for key in self.keys_of(action)
-            if key.strip() and (len(key) == 1 or "," not in key)
-        )
-        self._bindings = BindingsMap.merge([bound, self._fixed_bindings])
+        """Bind the actions' keys afresh and redraw, since a dialog may have changed the keys or the language."""
+        bindings = []
+        for action in self.actions:
+            for key in self.keys_of(action):
+                if _can_bind(key):
+                    bindings.append(Binding(binding_name(key), f"run({action.id!r})", id=action.id))
+        self._bindings = BindingsMap.merge([BindingsMap(bindings), self._fixed_bindings])
         self.redraw()
 
-    def _action(self, action_id: str) -> Action[Any]:
+    def _find_action(self, action_id: str) -> Action[Any]:
         return next(action for action in self.actions if action.id == action_id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "run" or self._action(str(parameters[0])).applies(self)
+        """Tell Textual to ignore the key of an action that does not apply now."""
+        if action != "run":
+            return True
+        action_id = str(parameters[0])
+        return self._find_action(action_id).applies(self)
 
     def action_run(self, action_id: str) -> None:
-        self.act(partial(self._action(action_id).run, self))
+        action = self._find_action(action_id)
+        self.act(partial(action.run, self))
 
     def hint_for(self, action_id: str, text: str, tone: Tone = "plain") -> list[Span]:
-        """A click on it runs the action, even one that has lost its key."""
-        action = self._action(action_id)
+        """Show an action's key and a text. A click on it runs the action, even one that has lost its key."""
+        action = self._find_action(action_id)
         run = partial(action.run, self)
-        return [Span(key_label(next(iter(self.keys_of(action)), "·")), "key", run), Span(f" {text}", tone, run)]
+        keys = self.keys_of(action)
+        key = keys[0] if keys else "·"
+        return [Span(key_label(key), "key", run), Span(f" {text}", tone, run)]
 
     def offers(self, offers: Iterable[tuple[str, str]], width: int) -> list[Row]:
-        return flow((self.hint_for(*offer) for offer in offers), width)
+        """Draw rows of hints, each given as an action's id and a text."""
+        chips = [self.hint_for(action_id, text) for action_id, text in offers]
+        return flow(chips, width)
 
     def hints(self) -> Hints:
-        shown = (action for action in self.actions if action.short and action.applies(self))
-        return [(keys[0], _(action.short)) for action in shown if (keys := self.keys_of(action))]
+        hints = []
+        for action in self.actions:
+            if action.short and action.applies(self):
+                keys = self.keys_of(action)
+                if keys:
+                    hints.append((keys[0], _(action.short)))
+        return hints
 
     def depart(self, go: Callable[[], object]) -> None:
-        """Go elsewhere, asking first only if something would be lost."""
+        """Leave the screen by calling `go`. A screen that could lose something overrides this to ask first."""
         go()

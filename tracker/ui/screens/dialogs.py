@@ -24,10 +24,13 @@ from tracker.ui.widgets.drawn import Draw, content_of
 from tracker.ui.widgets.inputs import PlainInput
 from tracker.ui.widgets.lines import Lines
 
+# How many lines Page Up and Page Down move.
 PAGE = 10
 
 
 class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
+    """A framed window over another screen, with a title, a body and a note under the body."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", priority=True)]
 
     def __init__(self, app_state: AppState, title: str, classes: str | None = None) -> None:
@@ -46,9 +49,11 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         yield self.key_bar
 
     def compose_body(self) -> ComposeResult:
+        """Yield the widgets that stand above the note."""
         yield from ()
 
     def note_rows(self, width: int) -> list[Row]:
+        """Draw the note under the body."""
         return self.message_rows(width)
 
     def redraw(self) -> None:
@@ -60,30 +65,34 @@ class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
         return self in self.app.screen_stack
 
     def action_close(self) -> None:
-        """With whatever was opened over it."""
+        """Close this dialog, and whatever was opened over it."""
         stack = self.app.screen_stack
-        for _screen in stack[stack.index(self) :] if self in stack else ():
+        if self not in stack:
+            return
+        for _screen in stack[stack.index(self) :]:
             self.app.pop_screen()
 
     def finish(self, text: str, tone: Tone = "good") -> None:
-        """Close, and say so on the screen below."""
+        """Close, and show a message on the screen below."""
         self.action_close()
         self.app_state.ask(requests.ShowMessage(text, tone))
 
     def close_then(self, work: Callable[[], object]) -> None:
-        """It is done by the screen below, which shows any error."""
+        """Close, and have the screen below do the work and show any error."""
         self.action_close()
         self.app.screen.handle(work)  # type: ignore[attr-defined]
 
 
 class DialogAnswer(NamedTuple):
+    """One answer to a `QuestionDialog`: its key, its label, and what it does."""
+
     key: str
     label: str
     run: Callable[[], object]
 
 
 class QuestionDialog(Dialog):
-    """For the few things that undo cannot take back."""
+    """A question that one key answers. It is only for the few things that undo cannot take back."""
 
     def __init__(self, app_state: AppState, title: str, text: str, answers: Sequence[DialogAnswer]) -> None:
         super().__init__(app_state, title)
@@ -91,20 +100,25 @@ class QuestionDialog(Dialog):
         self._answers = answers
 
     def hints(self) -> Hints:
-        return [*((answer.key, answer.label) for answer in self._answers), ("escape", _("cancel"))]
+        hints = [(answer.key, answer.label) for answer in self._answers]
+        return [*hints, ("escape", _("cancel"))]
 
     def note_rows(self, width: int) -> list[Row]:
-        return [*prose(self._text, width), Row(), *flow((self.hint(*each) for each in self.hints()), width, gap=3)]
+        chips = [self.hint(key, text) for key, text in self.hints()]
+        return [*prose(self._text, width), Row(), *flow(chips, width, gap=3)]
 
     def on_key(self, event: events.Key) -> None:
         pressed = key_for(event.key, event.character).name
-        answer = next((answer for answer in self._answers if answer.key == pressed), None)
-        if answer:
-            event.stop()
-            self.close_then(answer.run)
+        for answer in self._answers:
+            if answer.key == pressed:
+                event.stop()
+                self.close_then(answer.run)
+                return
 
 
 class PickerDialog(Dialog):
+    """A list to choose one item from, which typing narrows."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", priority=True),
         Binding("up", "move(-1)", priority=True),
@@ -128,6 +142,7 @@ class PickerDialog(Dialog):
         self.set_focus(self._query, scroll_visible=False)
 
     def found(self, query: str) -> Sequence[ChoiceItem]:
+        """List the items to show for a query."""
         return matching(self._items, query)
 
     def on_input_changed(self) -> None:
@@ -155,7 +170,7 @@ class PickerDialog(Dialog):
 
 
 class ReaderDialog(Dialog):
-    """Chapters to scroll through, with a tab for each if there are several."""
+    """Text to scroll through, in chapters. If there are several, each has a tab."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,q,question_mark", "close"),
@@ -172,31 +187,38 @@ class ReaderDialog(Dialog):
     def __init__(self, app_state: AppState, title: str, chapters: Sequence[tuple[str, Draw]]) -> None:
         super().__init__(app_state, title, "full")
         self._chapters = chapters
-        self._chapter = 0
-        self.text = Lines(lambda width: self._chapters[self._chapter][1](width), classes="scrolls")
+        self._chapter_index = 0
+        self.text = Lines(self._chapter_rows, classes="scrolls")
 
     def compose_body(self) -> ComposeResult:
         if len(self._chapters) > 1:
-            yield Lines(self._tabs, id="tabs")
+            yield Lines(self._tab_rows, id="tabs")
         yield self.text
 
-    def _tabs(self, width: int) -> list[Row]:
-        tabs = (
-            [Span(f" {name} ", "chosen" if place == self._chapter else "dim", partial(self._turn_to, place))]
-            for place, (name, _draw) in enumerate(self._chapters)
-        )
+    def _chapter_rows(self, width: int) -> Sequence[Row]:
+        _name, draw = self._chapters[self._chapter_index]
+        return draw(width)
+
+    def _tab_rows(self, width: int) -> list[Row]:
+        tabs = []
+        for index, (name, _draw) in enumerate(self._chapters):
+            tone: Tone = "chosen" if index == self._chapter_index else "dim"
+            tabs.append([Span(f" {name} ", tone, partial(self._show_chapter, index))])
         return flow(tabs, width, gap=1)
 
-    def _turn_to(self, chapter: int) -> None:
-        self._chapter = chapter % len(self._chapters)
+    def _show_chapter(self, index: int) -> None:
+        self._chapter_index = index % len(self._chapters)
         self.text.scroll_to(y=0, animate=False)
 
     def action_turn(self, step: int) -> None:
-        self.act(partial(self._turn_to, self._chapter + step))
+        """Turn to the next or the previous chapter."""
+        self.act(partial(self._show_chapter, self._chapter_index + step))
 
     def action_scroll(self, lines: int) -> None:
         self.text.scroll_by(lines)
 
     def hints(self) -> Hints:
-        tabs = [("right", _("next tab"))] if len(self._chapters) > 1 else []
-        return [*tabs, ("pagedown", _("scroll")), ("escape", _("close"))]
+        hints = [("pagedown", _("scroll")), ("escape", _("close"))]
+        if len(self._chapters) > 1:
+            hints.insert(0, ("right", _("next tab")))
+        return hints
