@@ -1,5 +1,6 @@
-"""Help: this screen's keys, the commands, the rules in brief, the tables and the fight's house rules."""
+"""The help dialog shows the screen's keys, the commands, the rules in brief, the tables and the house rules."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, groupby, zip_longest
@@ -23,12 +24,16 @@ from tracker.ui import requests
 from tracker.ui.actions import Action, Actions, keys_of, with_headings
 from tracker.ui.app_state import AppState
 from tracker.ui.input.keys import key_label
-from tracker.ui.router.rows import Row, labelled, prose, wrap
+from tracker.ui.router.rows import Row, labelled, prose, unbreakable, wrap
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import ReaderDialog
-from tracker.ui.screens.palette import action_words
+from tracker.ui.screens.palette import action_words, heading_label
 from tracker.ui.widgets.drawn import Draw
 from tracker.ui.widgets.inputs import PlainInput
+
+_MIN_COLUMN_WIDTH = 37
+_RULE_NAME_WIDTH = 12
+_TABLE_NAME_WIDTH = 14
 
 _RULES = (
     (
@@ -88,160 +93,206 @@ _CLAUSES = N_(
     "A command may end in by NAME, mod ±N, force, and last dice 14 ? =17."
 )
 
-
-def _key_rows(keyed: Sequence[tuple[str, Action[Any]]], key_width: int, width: int) -> list[Row]:
-    """In as many columns as fit."""
-    columns = max(1, width // 37)
-    size = width // columns
-    blocks = [
-        [
-            [Span(column("" if line else key, key_width), "key"), Span(column(text, size - key_width))]
-            for line, row in enumerate(prose(_(action.title), size - key_width - 1))
-            for text in ["".join(span.text for span in row.spans)]
-        ]
-        for key, action in keyed
-    ]
-    height = -(-sum(map(len, blocks)) // columns)
-    stacks: list[list[list[Span]]] = [[]]
-    for block in blocks:
-        if len(stacks[-1]) >= height:
-            stacks.append([])
-        stacks[-1] += block
-    return [Row([*chain(*cells)]) for cells in zip_longest(*stacks, fillvalue=[Span(" " * size)])]
+# One line of one column in the list of keys.
+_Cell = list[Span]
 
 
-def _keyed(actions: Iterable[Action[Any]], among: Actions, chosen: dict[str, str]) -> list[tuple[str, Action[Any]]]:
-    return [("".join(map(key_label, keys_of(action, among, chosen)[:1])), action) for action in actions]
+class _KeyList:
+    """Draws a screen's actions beside their keys, in as many columns as fit."""
+
+    def __init__(self, actions: Actions, chosen_keys: dict[str, str], width: int) -> None:
+        self._actions = actions
+        self._chosen_keys = chosen_keys
+        self._column_count = max(1, width // _MIN_COLUMN_WIDTH)
+        self._column_width = width // self._column_count
+        longest_key = max((len(self._first_key(action)) for action in actions), default=0)
+        self._key_width = longest_key + 1
+
+    def _first_key(self, action: Action[Any]) -> str:
+        keys = keys_of(action, self._actions, self._chosen_keys)
+        return key_label(keys[0]) if keys else ""
+
+    def _cells(self, action: Action[Any]) -> list[_Cell]:
+        """Draw an action's key, with its title wrapped beside it."""
+        title_width = self._column_width - self._key_width
+        key = self._first_key(action)
+        cells = []
+        for row in prose(_(action.title), title_width - 1):
+            text = "".join(span.text for span in row.spans)
+            cells.append([Span(column(key, self._key_width), "key"), Span(column(text, title_width))])
+            key = ""
+        return cells
+
+    def rows(self, shown: Iterable[Action[Any]]) -> list[Row]:
+        """Draw some of the actions. No action is split between two columns."""
+        blocks = [self._cells(action) for action in shown]
+        height = math.ceil(sum(map(len, blocks)) / self._column_count)
+        columns: list[list[_Cell]] = [[]]
+        for block in blocks:
+            if len(columns[-1]) >= height:
+                columns.append([])
+            columns[-1] += block
+        blank = [Span(" " * self._column_width)]
+        return [Row(list(chain(*cells))) for cells in zip_longest(*columns, fillvalue=blank)]
 
 
-def _key_width(actions: Actions, chosen: dict[str, str]) -> int:
-    return max((len(key) for key, _action in _keyed(actions, actions, chosen)), default=0) + 1
-
-
-def _under(heading: str, rows: list[Row]) -> list[Row]:
+def _section(heading: str, rows: list[Row]) -> list[Row]:
+    """Put any heading above the rows, and a blank row below. A section with no rows is left out."""
     if not rows:
         return []
-    return [*([Row([Span(heading, "accent")])] if heading else []), *rows, Row()]
+    if heading:
+        rows = [Row([Span(heading, "accent")]), *rows]
+    return [*rows, Row()]
 
 
-def _keys(actions: Actions, chosen: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
-    key_width = _key_width(actions, chosen)
+def _keys(actions: Actions, chosen_keys: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
+    """Draw the chapter on keys, with a section for each heading."""
+    key_list = _KeyList(actions, chosen_keys, width)
     sections = []
-    for task, group in groupby(with_headings(actions, leading), itemgetter(0)):
-        keyed = _keyed((action for _task, action in group), actions, chosen)
-        sections.append(_under(task and _(task), _key_rows(keyed, key_width, width)))
-    if any(action.id == "attack" for action in actions):
+    for heading, group in groupby(with_headings(actions, leading), itemgetter(0)):
+        rows = key_list.rows(action for _heading, action in group)
+        sections.append(_section(heading_label(heading), rows))
+    is_at_table = any(action.id == "attack" for action in actions)
+    if is_at_table:
         text = _(_FORM_KEYS).format(zone=key_label("z"), side=key_label("s"))
         sections.insert(1, [*prose(text, width, "dim"), Row()])
-    return [*chain(*sections)][:-1]
+    rows = list(chain(*sections))
+    # The last section needs no blank row below it.
+    return rows[:-1]
 
 
-def _verb_rows(verbs: Iterable[str], width: int) -> list[Row]:
-    lines = ([Span(_(VERBS[verb].usage), "strong"), Span(f"  {_(VERBS[verb].summary)}", "dim")] for verb in verbs)
-    return [row for line in lines for row in wrap(line, width, hang=4)]
+def _verb_rows(names: Iterable[str], width: int) -> list[Row]:
+    rows = []
+    for name in names:
+        verb = VERBS[name]
+        spans = [Span(_(verb.usage), "strong"), Span(f"  {_(verb.summary)}", "dim")]
+        rows += wrap(spans, width, hang=4)
+    return rows
 
 
 def _commands(width: int) -> list[Row]:
     return [*prose(_(_CLAUSES), width, "dim"), Row(), *_verb_rows(VERBS, width)]
 
 
-def _rules(width: int, rules: Iterable[tuple[str, str]] = _RULES) -> list[Row]:
-    return [row for name, text in rules for row in labelled(_(name), [Span(_(text))], 12, width)]
+def _rule_rows(rules: Iterable[tuple[str, str]], width: int) -> list[Row]:
+    rows = []
+    for name, text in rules:
+        rows += labelled(_(name), [Span(_(text))], _RULE_NAME_WIDTH, width)
+    return rows
 
 
-def _found(actions: Actions, chosen: dict[str, str], query: str, width: int) -> list[Row]:
-    """The keys, commands and rules that have every word of the query."""
+def _search_results(actions: Actions, chosen_keys: dict[str, str], query: str, width: int) -> list[Row]:
+    """Draw the keys, commands and rules that have every word of the query."""
+    words = normalise(query).split()
 
-    def has(*texts: str) -> bool:
-        return all(word in normalise(" ".join(texts)) for word in normalise(query).split())
+    def matches(*texts: str) -> bool:
+        searched = normalise(" ".join(texts))
+        return all(word in searched for word in words)
 
-    keyed = _keyed((each for each in actions if has(action_words(each), each.task and _(each.task))), actions, chosen)
-    verbs = [
-        name
-        for name, verb in VERBS.items()
-        if has(_(verb.usage), verb.summary, translate(verb.summary, "ru"), *VERB_WORDS.forms(name))
-    ]
-    return [
-        *_under(_("Keys"), _key_rows(keyed, _key_width(actions, chosen), width)),
-        *_under(_("Commands"), _verb_rows(verbs, width)),
-        *_under(_("Rules"), _rules(width, (rule for rule in _RULES if has(*map(_, rule))))),
-    ] or prose(_("Nothing found."), width, "dim")
+    found_actions = [action for action in actions if matches(action_words(action), heading_label(action.task))]
+    found_verbs = []
+    for name, verb in VERBS.items():
+        if matches(_(verb.usage), verb.summary, translate(verb.summary, "ru"), *VERB_WORDS.forms(name)):
+            found_verbs.append(name)
+    found_rules = [(name, text) for name, text in _RULES if matches(_(name), _(text))]
+
+    rows = _section(_("Keys"), _KeyList(actions, chosen_keys, width).rows(found_actions))
+    rows += _section(_("Commands"), _verb_rows(found_verbs, width))
+    rows += _section(_("Rules"), _rule_rows(found_rules, width))
+    return rows or prose(_("Nothing found."), width, "dim")
 
 
-def _outcome(outcome: str) -> str:
+def _outcome_label(outcome: str) -> str:
     if outcome in FLASH_EFFECTS:
-        return f"{label(outcome)} −{-FLASH_EFFECTS[outcome].mod} ({FLASH_EFFECTS[outcome].turns})"
+        effect = FLASH_EFFECTS[outcome]
+        return f"{label(outcome)} −{-effect.mod} ({effect.turns})"
     if outcome == "sense-lost":
         return _("blind or deaf for life")
     return label(outcome)
 
 
-def _tables(width: int) -> list[Row]:
+def _damage_table_spans(table: Iterable[tuple[int, str]]) -> list[Span]:
+    """Show each range of totals with its outcome. The table gives the highest total of each range."""
+    spans = []
+    low = 1
+    for high, outcome in table:
+        totals = str(high) if low == high else f"{low}–{high}"
+        text = unbreakable(f" {_outcome_label(outcome)}")
+        spans += [Span(totals, "key"), Span(text + "   ")]
+        low = high + 1
+    return spans
+
+
+def _tables_chapter(width: int) -> list[Row]:
+    """Draw the damage table of a hit, that of each kind of grenade, and the forms of panic."""
     rows = []
-    for grenade, table in DAMAGE.items():
-        name = _("A hit") if grenade is None else capital(local_word(keywords.GRENADE_KIND, grenade))
-        spans = []
-        low = 1
-        for high, outcome in table:
-            totals = str(high) if low == high else f"{low}–{high}"
-            spans += [Span(totals, "key"), Span(f" {_outcome(outcome)}".replace(" ", "\u00a0") + "   ")]
-            low = high + 1
-        rows += [*labelled(name, spans, 14, width), Row()]
-    panic = [
-        span
-        for face, form in enumerate(PANIC_FORMS, 1)
-        for span in (Span(str(face), "key"), Span(f" {label(form)}   "))
-    ]
-    return [*rows, *labelled(_("Panic, d3"), panic, 14, width)]
+    for grenade_kind, table in DAMAGE.items():
+        if grenade_kind is None:
+            name = _("A hit")
+        else:
+            name = capital(local_word(keywords.GRENADE_KIND, grenade_kind))
+        rows += labelled(name, _damage_table_spans(table), _TABLE_NAME_WIDTH, width)
+        rows.append(Row())
+    panic = []
+    for face, form in enumerate(PANIC_FORMS, 1):
+        panic += [Span(str(face), "key"), Span(f" {label(form)}   ")]
+    return rows + labelled(_("Panic, d3"), panic, _TABLE_NAME_WIDTH, width)
 
 
-def _house_rules(rules: HouseRules, width: int) -> list[Row]:
+def _house_rules_chapter(rules: HouseRules, width: int) -> list[Row]:
     changed = house_rules(rules, changed_only=True)
-    return [
-        row
-        for rule in house_rules(rules)
-        for row in prose(f"{'*' if rule in changed else ' '} {rule}", width, "strong" if rule in changed else "dim")
-    ] + [Row(), *prose(_("* differs from the default"), width, "dim")]
+    rows = []
+    for rule in house_rules(rules):
+        if rule in changed:
+            rows += prose(f"* {rule}", width, "strong")
+        else:
+            rows += prose(f"  {rule}", width, "dim")
+    return [*rows, Row(), *prose(_("* differs from the default"), width, "dim")]
 
 
 class HelpScreen(ReaderDialog):
+    """The chapters of help. While the GM searches, the results take the chapter's place."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("slash", "search"), Binding("escape", "back", priority=True)]
 
     def __init__(self, app_state: AppState, request: requests.ShowHelp) -> None:
         self._actions = request.actions
-        chosen = app_state.settings.keys
         chapters: list[tuple[str, Draw]] = [
-            (_("Keys"), partial(_keys, request.actions, chosen, leading=request.leading)),
+            (_("Keys"), partial(_keys, request.actions, app_state.settings.keys, leading=request.leading)),
             (_("Commands"), _commands),
-            (_("Rules"), _rules),
-            (_("Tables"), _tables),
+            (_("Rules"), partial(_rule_rows, _RULES)),
+            (_("Tables"), _tables_chapter),
         ]
         if request.rules is not None:
-            chapters.append((_("House rules"), partial(_house_rules, request.rules)))
-        super().__init__(app_state, _("Help"), [(name, partial(self._draw, draw)) for name, draw in chapters])
+            chapters.append((_("House rules"), partial(_house_rules_chapter, request.rules)))
+        searchable = [(name, partial(self._results_or_chapter, draw)) for name, draw in chapters]
+        super().__init__(app_state, _("Help"), searchable)
         self._query = PlainInput(_("Type to search"), "query")
         self._query.display = False
 
-    def _draw(self, chapter: Draw, width: int) -> Sequence[Row]:
+    def _results_or_chapter(self, draw_chapter: Draw, width: int) -> Sequence[Row]:
         query = self._query.value.strip()
         if query:
-            return _found(self._actions, self.app_state.settings.keys, query, width)
-        return chapter(width)
+            return _search_results(self._actions, self.app_state.settings.keys, query, width)
+        return draw_chapter(width)
 
     def compose_body(self) -> ComposeResult:
         yield self._query
         yield from super().compose_body()
 
     def _set_searching(self, is_searching: bool) -> None:
-        self._query.display, self.query_one("#tabs").display = is_searching, not is_searching
+        self._query.display = is_searching
+        self.query_one("#tabs").display = not is_searching
         self._query.value = ""
-        self.set_focus(self._query if is_searching else None, scroll_visible=False)
+        focused = self._query if is_searching else None
+        self.set_focus(focused, scroll_visible=False)
         self.redraw()
 
     def action_search(self) -> None:
         self._set_searching(True)
 
     def action_back(self) -> None:
+        """Leave the search, or else close."""
         if self._query.display:
             self._set_searching(False)
         else:
