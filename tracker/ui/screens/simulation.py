@@ -1,4 +1,4 @@
-"""A simulation, with its report filling in as it runs."""
+"""The dialog that simulates the fight many times and reports the results."""
 
 import asyncio
 from typing import ClassVar
@@ -22,11 +22,13 @@ from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import ReaderDialog
 from tracker.ui.screens.form import FormDialog
 
-_BAR = 24
-_SECONDS_BETWEEN_LOOKS = 0.2
+_BAR_WIDTH = 24
+_POLL_SECONDS = 0.2
 
 
 class SimulationScreen(ReaderDialog):
+    """A simulation's report, which fills in as the fights are played."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop"), Binding("k", "keep")]
 
     def __init__(self, app_state: AppState, session: Session) -> None:
@@ -34,51 +36,62 @@ class SimulationScreen(ReaderDialog):
         seed = new_seed() if app_state.seed is None else app_state.seed
         # A fight played in this process would hold up every key.
         self.simulation = Simulation(session.state, seed, pool=Workers(all_cores()))
-        super().__init__(app_state, _("Simulation"), [("", self._report)])
+        super().__init__(app_state, _("Simulation"), [("", self._report_rows)])
 
     def on_mount(self) -> None:
-        self.run_worker(self._follow())
+        self.run_worker(self._poll())
 
-    async def _follow(self) -> None:
-        """Textual cancels it when the screen closes."""
+    async def _poll(self) -> None:
+        """Redraw the report until the simulation ends. Textual cancels this when the screen closes."""
         is_running = True
         while is_running:
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(_POLL_SECONDS)
             is_running = self.simulation.is_running
             self.handle(lambda: self.simulation.wait(0))
 
     def on_unmount(self) -> None:
         self.simulation.cancel()
 
-    def _report(self, width: int) -> list[Row]:
+    def _report_rows(self, width: int) -> list[Row]:
         tally = self.simulation.tally
-        fights = self.simulation.fights
-        progress = [Span(forecast.fights_text(tally.fights), "strong")]
+        total = self.simulation.fights
         if self.simulation.is_running:
-            done = _BAR * tally.fights // fights
-            progress = [Span("█" * done + "░" * (_BAR - done), "accent"), Span(f" {tally.fights} / {fights}")]
-        return [Row(progress), *paragraph_rows(forecast.report(self._session.state, tally), width)]
+            filled = _BAR_WIDTH * tally.fights // total
+            bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
+            progress = [Span(bar, "accent"), Span(f" {tally.fights} / {total}")]
+        else:
+            progress = [Span(forecast.fights_text(tally.fights), "strong")]
+        report = forecast.report(self._session.state, tally)
+        return [Row(progress), *paragraph_rows(report, width)]
 
     def hints(self) -> Hints:
-        return [*([("s", _("stop"))] if self.simulation.is_running else []), ("k", _("keep a fight")), *super().hints()]
+        hints = [("k", _("keep a fight")), *super().hints()]
+        if self.simulation.is_running:
+            hints.insert(0, ("s", _("stop")))
+        return hints
 
     def action_stop(self) -> None:
         self.simulation.cancel()
 
     def action_keep(self) -> None:
-        session = self._session
-        seed = self.simulation.seed
-        tally = self.simulation.tally
-        app_state = self.app_state
-        number = NumberField(_("fight number"), 1, readers.Number(1, self.simulation.fights))
+        """Close, and ask which of the simulated fights to keep as a save."""
+        number_field = NumberField(_("fight number"), 1, readers.Number(1, self.simulation.fights))
+        examples = []
+        for result, number in self.simulation.tally.examples.items():
+            examples.append(f"{forecast.result_label(result)}: {number}")
 
-        def keep() -> str:
-            chosen = number.value or 1
-            kept = session.branch().played_on(fight_commands(session.state, seed, chosen))
-            kept.save_to(path := new_save_path(app_state.saves, kept.heading.scenario.title), exactly=True)
-            kept.close()
-            return _("Fight {number} is kept as {path}.").format(number=chosen, path=path)
+        def submit() -> str:
+            return self._save_fight(number_field.value or 1)
 
-        examples = "; ".join(f"{forecast.result_label(result)}: {first}" for result, first in tally.examples.items())
         self.action_close()
-        self.app.push_screen(FormDialog(app_state, _("Keep a fight"), [number], keep, examples))
+        self.app.push_screen(FormDialog(self.app_state, _("Keep a fight"), [number_field], submit, "; ".join(examples)))
+
+    def _save_fight(self, number: int) -> str:
+        """Play one simulated fight again, save it, and return a message that says where."""
+        branch = self._session.branch()
+        commands = fight_commands(self._session.state, self.simulation.seed, number)
+        played = branch.played_on(commands)
+        path = new_save_path(self.app_state.saves, played.heading.scenario.title)
+        played.save_to(path, exactly=True)
+        played.close()
+        return _("Fight {number} is kept as {path}.").format(number=number, path=path)
