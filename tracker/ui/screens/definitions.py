@@ -1,6 +1,6 @@
-"""The editors of a weapon, a grenade, an ability, a condition and the house rules, in mid-fight."""
+"""The forms that edit a weapon, a grenade, an ability, a condition or the house rules during a fight."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -42,152 +42,218 @@ NEW_TITLES: dict[DefinitionKind, str] = {
     "condition": N_("A new condition"),
     "grenade": N_("A new grenade"),
 }
-LABELS = {"weapon": weapon_label, "grenade": item_label, "ability": ability_label, "condition": condition_label}
+_LABEL_FUNCTIONS = {
+    "weapon": weapon_label,
+    "grenade": item_label,
+    "ability": ability_label,
+    "condition": condition_label,
+}
 
 
 @contextmanager
-def _readable_faults() -> Iterator[None]:
+def _invalid_as_tracker_error() -> Iterator[None]:
+    """Turn the schema's first complaint into an error that a form can show."""
     try:
         yield
     except Invalid as error:
-        raise TrackerError(error.problems[0][1]) from None
+        _path, message = error.problems[0]
+        raise TrackerError(message) from None
 
 
-def _labels(state: State) -> set[str]:
-    return {effect.name for one in state.everyone() for effect in one.effects}
+def _values_of(struct: object, keys: Iterable[str]) -> dict[str, Any]:
+    return {key: getattr(struct, key) for key in keys}
 
 
-def _conditions(scenario: Scenario) -> list[str]:
+def _effect_names(state: State) -> set[str]:
+    return {effect.name for combatant in state.everyone() for effect in combatant.effects}
+
+
+def _condition_keys(scenario: Scenario) -> list[str]:
     return [*scenario.condition, *library_conditions(scenario)]
 
 
 def suggestions_for(scenario: Scenario) -> dict[str, list[str]]:
-    effects = [*_conditions(scenario), *(local_word(keywords.EFFECT, name) for name in keywords.EFFECT)]
+    """List the names that a definition's fields suggest, by the field's key."""
+    effects = _condition_keys(scenario)
+    effects += [local_word(keywords.EFFECT, name) for name in keywords.EFFECT]
     skills = [label(skill) for sheet in scenario.combatant for skill in sheet.skills]
     return {
-        **dict.fromkeys(("effect", "clear", "unless"), effects),
-        **dict.fromkeys(("skill", "resist_skill"), skills),
+        "effect": effects,
+        "clear": effects,
+        "unless": effects,
+        "skill": skills,
+        "resist_skill": skills,
         "spends": [item for sheet in scenario.combatant for item in sheet.items],
         "forbids": [local_word(keywords.BAN, ban) for ban in keywords.BAN],
     }
 
 
-class _LiveForm(FormDialog):
-    """With a line that says what the thing does as it now stands."""
+class _PreviewForm(FormDialog):
+    """A form whose note says what the edited thing does, with the fields as they now stand."""
 
     def __init__(
-        self, app_state: AppState, title: str, fields: list[Field], submit: Callable[[], None], says: Draw
+        self, app_state: AppState, title: str, fields: list[Field], submit: Callable[[], None], draw_preview: Draw
     ) -> None:
         super().__init__(app_state, title, fields, submit)
-        self._says = says
+        self._draw_preview = draw_preview
 
     def note_rows(self, width: int) -> list[Row]:
+        preview: list[Row] = []
         try:
-            line = list(self._says(width))
+            preview += self._draw_preview(width)
         except TrackerError as error:
-            line = [] if self.message else prose(translated(error), width, "warn")
-        return [*super().note_rows(width), *line[:4]]
+            if not self.message:
+                preview = prose(translated(error), width, "warn")
+        return [*super().note_rows(width), *preview[:4]]
 
 
-def _editor(app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None) -> FormDialog:
-    """With no key it is a new one, whose name is its key too."""
-    state = request.state
-    scenario = request.state.scenario
-    table = schema.DEFINABLE[kind]
-    old = request.old
-    said = {} if old is None else {name: getattr(old.definition.thing, name) for name in old.keys}
-    known = None if key is None else defined_as(scenario, kind, key)
-    blank = Grenade("frag") if kind == "grenade" else DEFINITION_STRUCTS[kind]()
-    thing = replace(known or blank, **said)
-    values = {name: getattr(thing, name) for name in table.keys if key is not None or name != "name"}
-    fields = TableFields(table, values, suggestions_for(scenario), required=())
-    name = TextField(local_word(table.words, "name"))
-    receiver = "" if request.who is None else state[request.who].name
-    hands_over = FlagField(_("give to: {name}").format(name=receiver), is_on=key is None and bool(receiver))
+class _DefinitionForm(_PreviewForm):
+    """The form of one definition. With no key it makes a new one, whose name is its key too."""
 
-    def command(typed: str) -> Define:
-        given: dict[str, Any] = {"kind": "frag"} if known is None and kind == "grenade" else {}
-        if key is None and typed != typed.lower():
-            given["name"] = typed
-        with _readable_faults():
-            return define_command(scenario, kind, typed, given | said | fields.changes(), _labels(state))
+    def __init__(
+        self, app_state: AppState, request: requests.EditDefinition, kind: DefinitionKind, key: str | None
+    ) -> None:
+        self._request = request
+        self._scenario = request.state.scenario
+        self._kind = kind
+        self._key = key
+        # What the command sets already, when the form corrects an earlier one.
+        self._old_values: dict[str, Any] = {}
+        if request.old is not None:
+            self._old_values = _values_of(request.old.definition.thing, request.old.keys)
+        self._existing = None if key is None else defined_as(self._scenario, kind, key)
+        blank = Grenade("frag") if kind == "grenade" else DEFINITION_STRUCTS[kind]()
+        self._original = replace(self._existing or blank, **self._old_values)
 
-    def says(width: int) -> list[Row]:
-        define = command(key or name.entered or "?")
-        changes = {each: getattr(define.definition.thing, each) for each in define.keys}
-        defined = {**getattr(scenario, kind), define.key: replace(thing, **changes)}
-        return definition_rows(replace(scenario, **{kind: defined}), kind, define.key, width)
+        table = schema.DEFINABLE[kind]
+        values = _values_of(self._original, table.keys)
+        if key is None:
+            # A new definition's name has a field of its own.
+            values.pop("name", None)
+        self._table_fields = TableFields(table, values, suggestions_for(self._scenario), required=())
+        self._name_field = TextField(local_word(table.words, "name"))
+        receiver = "" if request.who is None else request.state[request.who].name
+        self._give_field = FlagField(_("give to: {name}").format(name=receiver), is_on=key is None and bool(receiver))
 
-    def submit() -> None:
-        if key is None and not name.entered:
-            form.current = name
-            raise TrackerError(_("Fill in “{field}”.").format(field=name.label))
-        define = command(key or name.entered)
-        if key is None and defined_as(scenario, kind, define.key) is not None:
+        fields: list[Field] = []
+        if key is None:
+            title = _(NEW_TITLES[kind])
+            fields.append(self._name_field)
+        else:
+            title = f"{capital(local_word(keywords.DEFINITION, kind))}: {key}"
+        if receiver:
+            fields.append(self._give_field)
+        fields += self._table_fields.fields
+        super().__init__(app_state, title, fields, self._apply, self._preview_rows)
+
+    def _command(self, name: str) -> Define:
+        """Build the command that defines `name` as the fields say."""
+        values: dict[str, Any] = {}
+        if self._existing is None and self._kind == "grenade":
+            values["kind"] = "frag"
+        if self._key is None and name != name.lower():
+            values["name"] = name
+        values |= self._old_values
+        with _invalid_as_tracker_error():
+            values |= self._table_fields.changes()
+            return define_command(self._scenario, self._kind, name, values, _effect_names(self._request.state))
+
+    def _preview_rows(self, width: int) -> list[Row]:
+        command = self._command(self._key or self._name_field.entered or "?")
+        changes = _values_of(command.definition.thing, command.keys)
+        definitions = dict(getattr(self._scenario, self._kind))
+        definitions[command.key] = replace(self._original, **changes)
+        scenario = replace(self._scenario, **{self._kind: definitions})
+        return definition_rows(scenario, self._kind, command.key, width)
+
+    def _apply(self) -> None:
+        is_new = self._key is None
+        if is_new and not self._name_field.entered:
+            self.current = self._name_field
+            raise TrackerError(_("Fill in “{field}”.").format(field=self._name_field.label))
+        command = self._command(self._key or self._name_field.entered)
+        if is_new and defined_as(self._scenario, self._kind, command.key) is not None:
             text = _("“{name}” is defined already. Take another name, or choose it from the list to change it.")
-            form.current = name
-            raise TrackerError(text.format(name=define.key))
-        if define.keys or known is None or hands_over.entered:
-            request.apply(define, hands_over.entered)
-
-    title = _(NEW_TITLES[kind]) if key is None else f"{capital(local_word(keywords.DEFINITION, kind))}: {key}"
-    rows = [*([name] if key is None else []), *([hands_over] if receiver else []), *fields.fields]
-    form = _LiveForm(app_state, title, rows, submit, says)
-    return form
+            self.current = self._name_field
+            raise TrackerError(text.format(name=command.key))
+        if command.keys or self._existing is None or self._give_field.entered:
+            self._request.apply(command, self._give_field.entered)
 
 
-def _defined(state: State, who: int | None) -> Iterator[tuple[DefinitionKind, str]]:
-    """What the selected one has, then what anyone has, then the rest that is in the present language."""
-    scenario = state.scenario
-    for one in [*([] if who is None else [state[who]]), *state.everyone()]:
-        yield from (("weapon", key) for key in one.sheet.weapons)
-        yield from (("ability", key) for key in state.abilities(one))
-        yield from (("grenade", key) for key in one.sheet.grenades)
-    yield from (("condition", key) for key in _conditions(scenario))
+def _is_in_other_language(key: str) -> bool:
+    return is_cyrillic(key) != (language() == "ru")
+
+
+def _definitions_to_offer(state: State, selected: int | None) -> list[tuple[DefinitionKind, str]]:
+    """List each definition once, by kind and key.
+
+    What the selected combatant has comes first, then what anyone has, then the conditions, then all the rest.
+    """
+    combatants = list(state.everyone())
+    if selected is not None:
+        combatants.insert(0, state[selected])
+    found: list[tuple[DefinitionKind, str]] = []
+    for combatant in combatants:
+        found += [("weapon", key) for key in combatant.sheet.weapons]
+        found += [("ability", key) for key in state.abilities(combatant)]
+        found += [("grenade", key) for key in combatant.sheet.grenades]
+    found += [("condition", key) for key in _condition_keys(state.scenario)]
     for kind in ("ability", "weapon", "grenade"):
-        keys: Mapping[str, Any] = getattr(scenario, kind)
-        yield from ((kind, key) for key in sorted(keys, key=lambda key: is_cyrillic(key) != (language() == "ru")))
+        keys = sorted(getattr(state.scenario, kind), key=_is_in_other_language)
+        found += [(kind, key) for key in keys]
+    return list(dict.fromkeys(found))
 
 
 def definition_screen(app_state: AppState, request: requests.EditDefinition) -> FormDialog | PickerDialog:
+    """Make the list of definitions to edit, or the form itself if the request corrects an earlier command."""
     old = request.old
     if old is not None:
-        return _editor(app_state, request, old.definition.kind, old.key)
-    scenario = request.state.scenario
+        return _DefinitionForm(app_state, request, old.definition.kind, old.key)
 
     def edit(kind: DefinitionKind, key: str | None) -> None:
-        picker.app.push_screen(_editor(app_state, request, kind, key))
+        picker.app.push_screen(_DefinitionForm(app_state, request, kind, key))
 
-    items = [ChoiceItem([Span(_(title), "strong")], partial(edit, kind, None)) for kind, title in NEW_TITLES.items()]
-    for kind, key in dict.fromkeys(_defined(request.state, request.who)):
-        about = Span(local_word(keywords.DEFINITION, kind), "dim")
-        items.append(ChoiceItem([Span(LABELS[kind](scenario, key))], partial(edit, kind, key), [about], key))
+    items = []
+    for kind, title in NEW_TITLES.items():
+        items.append(ChoiceItem([Span(_(title), "strong")], partial(edit, kind, None)))
+    for kind, key in _definitions_to_offer(request.state, request.who):
+        name = _LABEL_FUNCTIONS[kind](request.state.scenario, key)
+        aside = Span(local_word(keywords.DEFINITION, kind), "dim")
+        items.append(ChoiceItem([Span(name)], partial(edit, kind, key), [aside], key))
     picker = PickerDialog(app_state, _("Make or change a definition"), items)
     return picker
 
 
 def rules_rows(rules: HouseRules, width: int) -> list[Row]:
-    return prose(f"= {'; '.join(house_rules(rules, changed_only=True)) or '—'}", width, "good")[:3]
+    """Sum up the house rules that differ from the defaults, in at most three rows."""
+    summary = "; ".join(house_rules(rules, changed_only=True)) or "—"
+    return prose(f"= {summary}", width, "good")[:3]
 
 
 def rules_editor(app_state: AppState, request: requests.EditRules) -> FormDialog:
+    """Make the form that changes the fight's house rules."""
     state = request.state
-    old = request.old
-    said = {} if old is None else {name: getattr(old.rules, name) for name in old.keys}
-    fields = TableFields(schema.RULES, asdict(replace(state.rules, **said)), suggestions_for(state.scenario))
+    # What the command sets already, when the form corrects an earlier one.
+    old_values: dict[str, Any] = {}
+    if request.old is not None:
+        old_values = _values_of(request.old.rules, request.old.keys)
+    original = replace(state.rules, **old_values)
+    table_fields = TableFields(schema.RULES, asdict(original), suggestions_for(state.scenario))
 
-    def command() -> SetRules:
-        with _readable_faults():
-            values = linked_values(state.scenario, said | fields.changes(), _labels(state))
-        return SetRules(HouseRules(**{key: value for key, value in values.items() if value is not None}), tuple(values))
+    def build_command() -> SetRules:
+        with _invalid_as_tracker_error():
+            values = linked_values(state.scenario, old_values | table_fields.changes(), _effect_names(state))
+        filled_in = {key: value for key, value in values.items() if value is not None}
+        return SetRules(HouseRules(**filled_in), tuple(values))
 
-    def says(width: int) -> list[Row]:
-        new = command()
-        rules = replace(state.rules, **{key: getattr(new.rules, key) for key in new.keys})
-        return rules_rows(rules, width)
+    def preview_rows(width: int) -> list[Row]:
+        command = build_command()
+        changes = _values_of(command.rules, command.keys)
+        return rules_rows(replace(state.rules, **changes), width)
 
     def submit() -> None:
-        if (new := command()).keys:
-            request.apply(new)
+        command = build_command()
+        if command.keys:
+            request.apply(command)
 
-    return _LiveForm(app_state, _("House rules"), fields.fields, submit, says)
+    return _PreviewForm(app_state, _("House rules"), table_fields.fields, submit, preview_rows)
