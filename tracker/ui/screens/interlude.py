@@ -1,4 +1,4 @@
-"""Between two fights: the party rests, is written back to its file, and goes on to the next scenario."""
+"""The form between two fights: the party rests, is written back to its file, and goes on to the next scenario."""
 
 from contextlib import suppress
 from functools import partial
@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.errors import TrackerError
 from tracker.fight.schema import readers
-from tracker.fight.state import opening_state
+from tracker.fight.state import State, opening_state
 from tracker.rules.healing import Healing
 from tracker.rules.interlude import MOST_MINUTES, Interlude, Recovery
 from tracker.storage.campaign.next_fight import Campaign, Handover, after_rest
@@ -25,7 +25,7 @@ from tracker.text.render.spans import Span
 from tracker.text.reports.handover import after_fight_text, files_text, healing_text, hurt_warnings, left_out_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
-from tracker.ui.fields import FlagField, NumberField, PickField, TextField
+from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PAGE
@@ -33,73 +33,107 @@ from tracker.ui.screens.form import FormDialog
 from tracker.ui.widgets.lines import Lines
 
 
-def _short(path: Path) -> str:
-    for folder, start in ((Path.cwd(), ""), (Path.home(), "~")):
+def _short_path(path: Path) -> str:
+    """Write a path from the working folder or else from the home folder, if it is inside one of them."""
+    for folder, prefix in ((Path.cwd(), ""), (Path.home(), "~")):
         with suppress(ValueError):
-            return str(Path(start, path.relative_to(folder)))
+            return str(Path(prefix, path.relative_to(folder)))
     return str(path)
 
 
-def _sequels(campaign: Campaign) -> dict[Path | None, str]:
-    """The one that is named, those beside this one, and then the GM's others."""
+def _next_scenario_choices(campaign: Campaign) -> dict[Path | None, str]:
+    """List where the party can go on to, with a name for each choice.
+
+    The scenario that this one names comes first, then staying here (None), then the scenarios in the same folder,
+    and then the GM's others.
+    """
+    choices: dict[Path | None, str] = {}
+    if campaign.next:
+        choices[campaign.next.resolve()] = campaign.next.stem
+    choices[None] = _("stay here")
     folders = [campaign.file.parent] if campaign.file else []
-    listed = {each.path.resolve(): each.kind for each in list_scenarios(language() == "ru", *folders)}
-    names: dict[Path | None, str] = {campaign.next.resolve(): campaign.next.stem} if campaign.next else {}
-    names[None] = _("stay here")
-    for path in sorted(listed, key=lambda path: path.parent not in folders):
-        is_another = path != campaign.file and path.stem not in names.values()
-        if is_another and listed.get(path) != "party" and not is_bundled(path):
-            names[path] = path.stem
-    return names
+    kinds = {listed.path.resolve(): listed.kind for listed in list_scenarios(language() == "ru", *folders)}
+    for path in sorted(kinds, key=lambda path: path.parent not in folders):
+        is_another = path != campaign.file and path.stem not in choices.values()
+        if is_another and kinds[path] != "party" and not is_bundled(path):
+            choices[path] = path.stem
+    return choices
+
+
+def _team_choices(state: State) -> dict[str, str]:
+    """Label each team with its number of survivors."""
+    teams = [state.team(combatant) for combatant in state.everyone()] or ["players"]
+    return {team: f"{team_label(team)} ({len(survivors(state, team))})" for team in dict.fromkeys(teams)}
+
+
+def _has_healer(state: State) -> bool:
+    for combatant in state.everyone():
+        if any(state.scenario.ability[key].heal for key in state.abilities(combatant)):
+            return True
+    return False
+
+
+def _member_rows(name: str, condition: str, width: int) -> list[Row]:
+    """Draw a party member's name, with its condition wrapped beside it."""
+    margin = len(name) + 2
+    first, *rest = prose(condition, max(10, width - margin)) or [Row()]
+    rows = [Row([Span(f"{name}: ", "strong"), *first.spans])]
+    for row in rest:
+        rows.append(Row([Span(" " * margin), *row.spans]))
+    return rows
 
 
 class InterludeScreen(FormDialog):
+    """The form for the rest, with a preview of the party after it and of the files that will be written."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", f"scroll_party(-{PAGE})", priority=True),
         Binding("pagedown", f"scroll_party({PAGE})", priority=True),
     ]
 
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:
-        state = request.state
         self._request = request
-        self._fight = FinishedFight(opening_state(request.scenario), state)
-        self._first = campaign = Campaign(self._fight)
-        teams = dict.fromkeys(map(state.team, state.everyone())) or {"players": None}
-        sides = {each: f"{team_label(each)} ({len(survivors(state, each))})" for each in teams}
-        recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
-        self._minutes = NumberField(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
-        self._treats = FlagField(_("stop bleeding"), key="t")
-        healings: dict[Healing, str] = {"serious": _("serious wounds"), "all": _("all wounds"), "none": _("nobody")}
-        self._healing = PickField(_("heal"), healings, key="h")
-        self._healing.is_shown = lambda: has_healer
-        has_healer = any(state.scenario.ability[key].heal for one in state.everyone() for key in state.abilities(one))
-        self._recovery = PickField(_("gear"), recoveries, key="r")
-        self._team = PickField(_("side"), sides, party_team(state), "s")
-        self._allies = FlagField(_("allies come too"), key="a")
-        self._usual = _short(home := campaign.home(self._team.value, campaign.next))
-        sequels = {path: name for path, name in _sequels(campaign).items() if path != home}
-        self._next = PickField[Path | None](_("next scenario"), sequels, next(iter(sequels)), "n")
-        self._file = TextField(_("File"), key="f").suggest(self._usual)
-        self._allies.is_shown = lambda: self._has_allies
+        # These two stay as the fight ended, before any rest.
+        self._fight = FinishedFight(opening_state(request.scenario), request.state)
+        self._campaign = Campaign(self._fight)
+
+        # The preview, and the entries of the fields that it was made for.
         self._preview = Lines(self._preview_rows, "handover", "scrolls")
-        self._has_allies = False
-        self._lines: list[tuple[str, str]] = []
-        self._hurt: list[str] = []
-        self._healed = ""
+        self._previewed_entries: object = None
         self._plan: Handover | TrackerError = TrackerError()
-        self._planned: object = None
-        fields = [
-            self._minutes,
-            self._treats,
-            self._healing,
-            self._recovery,
-            self._next,
-            self._team,
-            self._allies,
-            self._file,
-        ]
+        self._member_conditions: list[tuple[str, str]] = []
+        self._hurt_warnings: list[str] = []
+        self._healing_text = ""
+        self._has_allies = False
+
+        fields = [*self._make_rest_fields(), *self._make_handover_fields()]
         super().__init__(app_state, _("Rest and go on"), fields)
         self.changed()
+
+    def _make_rest_fields(self) -> list[Field]:
+        """Make the fields that say how the party rests."""
+        healings: dict[Healing, str] = {"serious": _("serious wounds"), "all": _("all wounds"), "none": _("nobody")}
+        recoveries: dict[Recovery, str] = {"none": _("as it is"), "reload": _("reload"), "rest": _("a full rest")}
+        has_healer = _has_healer(self._request.state)
+        self._minutes = NumberField(_("minutes pass"), None, readers.Number(0, MOST_MINUTES), "m")
+        self._stops_bleeding = FlagField(_("stop bleeding"), key="t")
+        self._healing = PickField(_("heal"), healings, key="h")
+        self._healing.is_shown = lambda: has_healer
+        self._recovery = PickField(_("gear"), recoveries, key="r")
+        return [self._minutes, self._stops_bleeding, self._healing, self._recovery]
+
+    def _make_handover_fields(self) -> list[Field]:
+        """Make the fields that say who goes on, to which scenario, and in which file."""
+        state = self._request.state
+        self._team = PickField(_("side"), _team_choices(state), party_team(state), "s")
+        self._allies = FlagField(_("allies come too"), key="a")
+        self._allies.is_shown = lambda: self._has_allies
+        party_file = self._campaign.home(self._team.value, self._campaign.next)
+        self._default_file = _short_path(party_file)
+        self._file = TextField(_("File"), key="f").suggest(self._default_file)
+        scenarios = {path: name for path, name in _next_scenario_choices(self._campaign).items() if path != party_file}
+        self._next_scenario = PickField[Path | None](_("next scenario"), scenarios, next(iter(scenarios)), "n")
+        return [self._next_scenario, self._team, self._allies, self._file]
 
     def compose_body(self) -> ComposeResult:
         yield from super().compose_body()
@@ -108,34 +142,51 @@ class InterludeScreen(FormDialog):
     def action_scroll_party(self, lines: int) -> None:
         self._preview.scroll_by(lines)
 
-    def _handover(self) -> Handover:
+    def _plan_handover(self) -> Handover:
+        """Rest the party as the fields say, and plan what to write. This also updates the preview's texts."""
         team = self._team.value
-        following = self._next.value
-        allies = self._allies.value
-        interlude = Interlude(self._minutes.value or 0, self._treats.value, self._recovery.value, self._healing.value)
-        fight = after_rest(self._fight, self._first.members(team, following, allies), interlude, self._request.seed)
-        campaign = Campaign(fight, language(), translated(PARTY_COMMENT))
-        named = None if self._file.value in ("", self._usual) else typed_path(self._file.value)
-        handover = campaign.plan(team, following, named, allies)
-        self._lines = [(one.name, after_fight_text(fight.now, one, fight.first(one))) for one in handover.party]
-        self._hurt = hurt_warnings(fight.now, handover.party)
-        self._healed = healing_text(fight.now, fight.casts) if fight.casts else ""
+        next_scenario = self._next_scenario.value
+        with_allies = self._allies.value
+        minutes = self._minutes.value or 0
+        interlude = Interlude(minutes, self._stops_bleeding.value, self._recovery.value, self._healing.value)
+        members = self._campaign.members(team, next_scenario, with_allies)
+        rested = after_rest(self._fight, members, interlude, self._request.seed)
+        campaign = Campaign(rested, language(), translated(PARTY_COMMENT))
+        named_file = None
+        if self._file.value not in ("", self._default_file):
+            named_file = typed_path(self._file.value)
+        handover = campaign.plan(team, next_scenario, named_file, with_allies)
+
+        self._member_conditions = [
+            (member.name, after_fight_text(rested.now, member, rested.first(member))) for member in handover.party
+        ]
+        self._hurt_warnings = hurt_warnings(rested.now, handover.party)
+        self._healing_text = healing_text(rested.now, rested.casts) if rested.casts else ""
         return handover
 
+    def _entries(self) -> list[object]:
+        return [field.entered for field in self.fields]
+
+    def _update_default_file(self) -> None:
+        """Make the file follow the side and the next scenario, unless the GM has named another."""
+        is_default = self._file.entered == self._default_file
+        party_file = self._campaign.home(self._team.value, self._next_scenario.value)
+        self._default_file = _short_path(party_file)
+        if is_default:
+            self._file.text = self._default_file
+
     def changed(self) -> None:
-        if self._planned == [field.entered for field in self.fields]:
+        if self._previewed_entries == self._entries():
             return
+        self._update_default_file()
         team = self._team.value
-        following = self._next.value
-        # The file follows the side and the next scenario until the GM names one.
-        was = self._usual
-        self._usual = _short(self._first.home(team, following))
-        if self._file.entered == was:
-            self._file.text = self._usual
-        everyone, party = (self._first.members(team, following, each) for each in (True, False))
-        self._has_allies, self._planned = len(everyone) > len(party), [field.entered for field in self.fields]
+        next_scenario = self._next_scenario.value
+        with_allies = self._campaign.members(team, next_scenario, True)
+        without_allies = self._campaign.members(team, next_scenario, False)
+        self._has_allies = len(with_allies) > len(without_allies)
+        self._previewed_entries = self._entries()
         try:
-            self._plan = self._handover()
+            self._plan = self._plan_handover()
         except TrackerError as error:
             self._plan = error
 
@@ -147,38 +198,41 @@ class InterludeScreen(FormDialog):
         plan = self._plan
         if isinstance(plan, TrackerError):
             return prose(translated(plan), width, "bad")
-        rows = [row for each in self._warnings(plan) for row in prose(each, width, "warn")]
-        rows += prose(self._healed, width, "good") if self._healed else []
-        for name, condition in self._lines:
-            first, *rest = prose(condition, max(10, width - len(name) - 2)) or [Row()]
-            rows.append(Row([Span(f"{name}: ", "strong"), *first.spans]))
-            rows += [Row([Span(" " * (len(name) + 2)), *row.spans]) for row in rest]
-        rows += [row for note in plan.notes for row in prose(translated(note), width)]
+        rows = []
+        for warning in self._warnings(plan):
+            rows += prose(warning, width, "warn")
+        if self._healing_text:
+            rows += prose(self._healing_text, width, "good")
+        for name, condition in self._member_conditions:
+            rows += _member_rows(name, condition, width)
+        for note in plan.notes:
+            rows += prose(translated(note), width)
         if plan.left_out:
             rows += prose(left_out_text(self._fight.now, self._team.value, plan.left_out), width, "dim")
         return rows + prose(files_text(list(plan.writes)), width, "dim")
 
     def _warnings(self, plan: Handover) -> list[str]:
-        name = self._first.next_name
-        is_over = self._request.state.ended
-        missing = _("The next scenario, “{name}”, is not there. Write it, or check the name.").format(name=name)
-        return [
-            *([] if is_over else [_("The fight has not ended.")]),
-            *([missing] if name and not self._first.next else []),
-            *map(translated, plan.warnings),
-            *self._hurt,
-        ]
+        warnings = []
+        if not self._request.state.ended:
+            warnings.append(_("The fight has not ended."))
+        next_name = self._campaign.next_name
+        if next_name and not self._campaign.next:
+            text = _("The next scenario, “{name}”, is not there. Write it, or check the name.")
+            warnings.append(text.format(name=next_name))
+        warnings += map(translated, plan.warnings)
+        return warnings + self._hurt_warnings
 
     def submit(self) -> str | None:
-        # The files may have changed while the form was open.
-        handover = self._handover()
+        # The files may have changed while the form was open, so the preview's plan is not used.
+        handover = self._plan_handover()
         handover.carry_out()
-        done = _("The party is in {path}.").format(path=", ".join(map(_short, handover.homes)))
         if handover.next is None:
-            return done
+            paths = ", ".join(map(_short_path, handover.homes))
+            return _("The party is in {path}.").format(path=paths)
         self.close_then(partial(self._request.go, handover.next))
         return None
 
     def hints(self) -> Hints:
         _enter, *others = super().hints()
-        return [("enter", _("write and go on") if self._next.value else _("write it")), *others]
+        text = _("write and go on") if self._next_scenario.value else _("write it")
+        return [("enter", text), *others]
