@@ -1,4 +1,4 @@
-"""The language, the theme, who rolls, and the keys."""
+"""The dialogs that change the settings: the language, the theme, who rolls the dice, and the keys."""
 
 from functools import partial
 from typing import Any, ClassVar
@@ -22,57 +22,68 @@ from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.palette import action_item
 
 
-def _fields(app_state: AppState) -> list[Field]:
+def _settings_fields(app_state: AppState) -> list[Field]:
     settings = app_state.settings
+    themes = {name: name for name in app_state.themes}
+    dice_modes = {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}
     return [
         PickField(_("Language"), {"en": "English", "ru": "Русский"}, language(), "l"),
-        PickField(_("Theme"), {name: name for name in app_state.themes}, settings.theme, "t"),
-        PickField(_("Dice"), {mode: _(DICE_LABELS[mode]) for mode in DICE_MODES}, settings.dice, "d"),
+        PickField(_("Theme"), themes, settings.theme, "t"),
+        PickField(_("Dice"), dice_modes, settings.dice, "d"),
         PickField(_("Russian hints"), {False: _("Cyrillic keys"), True: _("Latin keys")}, settings.latin_keys, "h"),
         PickField(_("Signs"), {False: _("all of them"), True: _("plain, for an old font")}, has_plain_glyphs(), "g"),
     ]
 
 
 class SettingsScreen(FormDialog):
-    """Each change shows at once and is kept, so there is nothing to confirm."""
+    """The form of settings. Each change shows at once and is saved, so there is nothing to confirm."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("k", "change_key")]
 
     def __init__(self, app_state: AppState, actions: Actions) -> None:
-        super().__init__(app_state, _("Settings"), _fields(app_state))
+        super().__init__(app_state, _("Settings"), _settings_fields(app_state))
         self._actions = actions
-        self._kept = [field.value for field in self.fields]
+        self._saved_values = [field.value for field in self.fields]
 
     def changed(self) -> None:
-        chosen = [field.value for field in self.fields]
-        if chosen == self._kept:
+        values = [field.value for field in self.fields]
+        if values == self._saved_values:
             return
-        self._kept, settings = chosen, self.app_state.settings
-        spoken, settings.theme, settings.dice, settings.latin_keys, is_plain = chosen
-        set_latin_hints(settings.latin_keys)
-        self.app.theme = settings.theme
+        self._saved_values = values
+        new_language, theme, dice_mode, has_latin_keys, is_plain = values
+        settings = self.app_state.settings
+        settings.theme = theme
+        settings.dice = dice_mode
+        settings.latin_keys = has_latin_keys
+        set_latin_hints(has_latin_keys)
+        self.app.theme = theme
         if is_plain != has_plain_glyphs():
             settings.plain_glyphs = is_plain
             set_plain_glyphs(is_plain)
             self.app.refresh_css(animate=False)
-        if spoken != language():
-            settings.language = spoken
-            set_language(spoken)
-            place = self.fields.index(self.current)
-            self.fields = _fields(self.app_state)
-            self.current = self.fields[place]
-            self.set_heading(_("Settings"))
+        if new_language != language():
+            settings.language = new_language
+            set_language(new_language)
+            self._retranslate()
         self.app_state.remember()
 
+    def _retranslate(self) -> None:
+        """Build the form again in the new language, and stay on the same field."""
+        index = self.fields.index(self.current)
+        self.fields = _settings_fields(self.app_state)
+        self.current = self.fields[index]
+        self.set_heading(_("Settings"))
+
     def action_change_key(self) -> None:
+        """Close, and list the actions whose key can be changed."""
         app = self.app
         app_state = self.app_state
         actions = self._actions
 
-        def catch_key(action: Action[Any]) -> None:
-            app.push_screen(KeyCatcher(app_state, action, actions))
+        def ask_for_key(action: Action[Any]) -> None:
+            app.push_screen(NewKeyDialog(app_state, action, actions))
 
-        items = [action_item(app_state, action, actions, partial(catch_key, action)) for action in actions]
+        items = [action_item(app_state, action, actions, partial(ask_for_key, action)) for action in actions]
         self.action_close()
         app.push_screen(PickerDialog(app_state, _("Change a key"), items))
 
@@ -85,11 +96,13 @@ class SettingsScreen(FormDialog):
         ]
 
 
-class KeyCatcher(Dialog):
-    def __init__(self, app_state: AppState, action: Action[Any], among: Actions) -> None:
+class NewKeyDialog(Dialog):
+    """Waits for one key, and makes it the key of an action."""
+
+    def __init__(self, app_state: AppState, action: Action[Any], screen_actions: Actions) -> None:
         super().__init__(app_state, _("Change a key"))
         self._action = action
-        self._among = among
+        self._screen_actions = screen_actions
 
     def note_rows(self, width: int) -> list[Row]:
         text = _("Press the new key for “{action}”. Digits are kept for the order.")
@@ -107,15 +120,21 @@ class KeyCatcher(Dialog):
             self.close_then(partial(self._rebind, key.name))
 
     def _rebind(self, key: str) -> None:
-        chosen = self.app_state.settings.keys
-        others = [each for each in self._among if each is not self._action]
-        displaced = [each for each in others if key in keys_of(each, self._among, chosen)]
-        chosen.pop(self._action.id, None)
-        if key != "backspace":
-            for action in displaced:
-                chosen.pop(action.id, None)
-            chosen[self._action.id] = key
-            if displaced:
-                text = _("“{action}” has lost that key.").format(action=_(displaced[-1].title))
-                self.app_state.ask(requests.ShowMessage(text, "warn"))
+        """Give the action a key, and save the settings. Backspace gives it its default key again."""
+        if key == "backspace":
+            self.app_state.settings.keys.pop(self._action.id, None)
+        else:
+            self._take_key(key)
         self.app_state.remember()
+
+    def _take_key(self, key: str) -> None:
+        """Give the action a key, and warn if another action loses it."""
+        chosen_keys = self.app_state.settings.keys
+        others = [action for action in self._screen_actions if action is not self._action]
+        displaced = [action for action in others if key in keys_of(action, self._screen_actions, chosen_keys)]
+        for action in (self._action, *displaced):
+            chosen_keys.pop(action.id, None)
+        chosen_keys[self._action.id] = key
+        if displaced:
+            text = _("“{action}” has lost that key.").format(action=_(displaced[-1].title))
+            self.app_state.ask(requests.ShowMessage(text, "warn"))

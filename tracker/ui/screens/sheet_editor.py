@@ -1,4 +1,4 @@
-"""The editor of a combatant at the table. What it gives back is the `changes` of an `Edit`."""
+"""The form that edits a combatant during a fight. It gives back the `changes` of an `Edit` command."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -11,7 +11,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.schema.linking import resolve_skill_levels
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.rules.zones import zone_named
 from tracker.text.grammar.key_values.sheet_reader import EXISTING_SHEET
 from tracker.text.language.i18n import _
@@ -20,65 +20,90 @@ from tracker.ui.app_state import AppState
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.table_fields import TableFields
 
-# These are merged into what the combatant has, so a name that was deleted has to be said.
-_MERGED = ("skills", "grenades", "ammo", "charges", "items", "uses")
+# An edit merges these into what the combatant has, so a deleted name must be given, with None as its value.
+_MERGED_KEYS = ("skills", "grenades", "ammo", "charges", "items", "uses")
 
 
 def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str]]:
-    """The sides in use, and the zones of the map or else those in use."""
+    """List the names to suggest for a side and for a zone: those in use, or the map's zones if there is a map."""
     sheets = list(sheets)
-    in_use = {key: [name for sheet in sheets if (name := getattr(sheet, key))] for key in ("side", "zone")}
-    return in_use | ({"zone": list(scenario.zone)} if scenario.zone else {})
+    sides = [sheet.side for sheet in sheets if sheet.side]
+    if scenario.zone:
+        zones = list(scenario.zone)
+    else:
+        zones = [sheet.zone for sheet in sheets if sheet.zone]
+    return {"side": sides, "zone": zones}
 
 
 def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
+    """Replace typed names of gear with the keys of their definitions. Any other field's value is returned as it is."""
     gear = schema.gear_definitions(scenario)
     if key not in gear:
         return value
     return schema.link_gear(value, gear[key])
 
 
-def _linked(state: State, key: str, value: Any) -> Any:
-    everyone = state.everyone()
+def _owner_id(state: State, typed: str) -> int:
+    """Find a combatant by name. The start of a name is enough if only one name starts so."""
+    ids = {combatant.name: combatant.id for combatant in state.everyone()}
+    matches = [name for name in ids if plain(name).startswith(plain(typed))]
+    if len(matches) == 1:
+        return ids[matches[0]]
+    return ids[schema.find_key(typed, ids)]
+
+
+def _sides_and_zones_in(state: State) -> dict[str, list[str]]:
+    return places_of(state.scenario, (combatant.sheet for combatant in state.everyone()))
+
+
+def _resolve_names(state: State, key: str, value: Any) -> Any:
+    """Replace the names typed in a field with what they refer to in the fight."""
     if key == "skills":
         return resolve_skill_levels(value, state.rules)
     if key == "zone":
         return zone_named(state, value)
     if key == "owner":
-        ids = {one.name: one.id for one in everyone}
-        begun = [name for name in ids if plain(name).startswith(plain(value))]
-        return ids[begun[0] if len(begun) == 1 else schema.find_key(value, ids)]
-    in_use = places_of(state.scenario, (one.sheet for one in everyone))
-    if key in in_use:
-        return next((name for name in in_use[key] if plain(name) == plain(value)), value)
+        return _owner_id(state, value)
+    if key == "side":
+        sides = _sides_and_zones_in(state)["side"]
+        return next((side for side in sides if plain(side) == plain(value)), value)
     return linked_gear(state.scenario, key, value)
 
 
+def _current_values(state: State, combatant: Combatant) -> dict[str, Any]:
+    """Collect what the combatant has now, which may not be what its sheet started with."""
+    sheet = asdict(state.sheet_now(combatant))
+    values: dict[str, Any] = {key: value for key, value in sheet.items() if key in EXISTING_SHEET.keys}
+    uses = {}
+    for ability in state.abilities(combatant):
+        uses_left = state.uses_left(combatant, ability)
+        if uses_left is not None:
+            uses[ability] = uses_left
+    values["owner"] = None if combatant.owner is None else state[combatant.owner].name
+    values["cover"] = combatant.in_cover
+    values["away"] = combatant.away
+    values["uses"] = uses
+    values["actions_left"] = combatant.actions
+    return values
+
+
 def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDialog:
-    """It shows what the combatant has now, where that is not what its sheet started with."""
+    """Make the form for one combatant, filled in with what it has now."""
     state = request.state
-    one = request.state[request.who]
-    values: dict[str, Any] = {
-        key: value for key, value in asdict(state.sheet_now(one)).items() if key in EXISTING_SHEET.keys
-    } | {
-        "owner": None if one.owner is None else state[one.owner].name,
-        "cover": one.in_cover,
-        "away": one.away,
-        "uses": {key: left for key in state.abilities(one) if (left := state.uses_left(one, key)) is not None},
-        "actions_left": one.actions,
-    }
-    suggestions = places_of(state.scenario, (each.sheet for each in state.everyone()))
-    suggestions["owner"] = [each.name for each in state.everyone() if each is not one]
-    fields = TableFields(EXISTING_SHEET, values, suggestions, partial(_linked, state))
+    combatant = state[request.who]
+    values = _current_values(state, combatant)
+    suggestions = _sides_and_zones_in(state)
+    suggestions["owner"] = [other.name for other in state.everyone() if other is not combatant]
+    table_fields = TableFields(EXISTING_SHEET, values, suggestions, partial(_resolve_names, state))
 
     def submit() -> None:
-        changes = fields.changes()
+        changes = table_fields.changes()
         for key, value in changes.items():
-            if key in _MERGED:
+            if key in _MERGED_KEYS:
                 changes[key] = dict.fromkeys(values[key]) | value
             elif value in ((), {}):
                 changes[key] = None
         if changes:
             request.apply(changes)
 
-    return FormDialog(app_state, _("Edit: {name}").format(name=one.name), fields.fields, submit)
+    return FormDialog(app_state, _("Edit: {name}").format(name=combatant.name), table_fields.fields, submit)
