@@ -33,7 +33,7 @@ def hands(monkeypatch):
     return Piloted(requests.Prepare(Path("duel.toml")))
 
 
-async def results(hands):
+async def wait_for_results(hands):
     await hands.until(lambda: not hands.top.run.is_running and "…" not in hands.screen)
 
 
@@ -44,7 +44,8 @@ def test_the_estimate_follows_an_edit_and_leaves_no_process(hands, estimating):
 
     async def scene(hands):
         estimate = hands.top.query_one(Estimate)
-        before, run = await chance(estimate), estimate.run
+        before = await chance(estimate)
+        run = estimate.run
         await hands.type("↓")
         assert estimate.run is run
         await hands.type("++")
@@ -62,7 +63,7 @@ def test_a_number_is_picked_balanced_applied_and_undone(hands):
     async def scene(hands):
         draft = hands.top.draft
         await hands.type("bbo count⏎⇥⇥10⏎")
-        await results(hands)
+        await wait_for_results(hands)
         assert "10% is out of reach" not in hands.screen
         found = int(re.search(r"Nearest to 10%: Bo: count = (\d)", hands.screen)[1])
         await hands.type("⏎")
@@ -80,7 +81,7 @@ def test_two_numbers_make_a_grid_and_any_cell_can_be_applied(hands):
         await hands.type("Bann armour⏎30⇥31⇥⇥→⏎axe lethality⏎5⇥99⏎")
         assert "at most 50 values" in hands.screen
         await hands.type("⌧6⏎")
-        await results(hands)
+        await wait_for_results(hands)
         assert re.search(r"5 +6 .*\n.* 30 ›100% +100%.*\n.* 31 +100% +100%", hands.screen)
         await hands.type("↓→⏎")
         assert "armour = 31  # a vest" in draft.files.text
@@ -94,7 +95,7 @@ def test_picture(snap_compare, hands):
         hands.pilot = pilot
         await hands.settle()
         await hands.type("bbo count⏎⇥⇥30⏎")
-        await results(hands)
+        await wait_for_results(hands)
 
     assert snap_compare(hands.app(), terminal_size=(80, 24), run_before=balance)
 

@@ -55,7 +55,8 @@ def test_a_file_that_cannot_be_opened_is_said_under_its_name():
 
 def test_a_damaged_save_is_offered_as_a_copy():
     saved("start; next; next")
-    SAVE.write_text(damaged := SAVE.read_text("utf-8").replace("[step.2]", "[step.2"), "utf-8")
+    damaged = SAVE.read_text("utf-8").replace("[step.2]", "[step.2")
+    SAVE.write_text(damaged, "utf-8")
 
     async def scene(hands):
         await hands.type("⏎")

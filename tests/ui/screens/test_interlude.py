@@ -18,11 +18,9 @@ def test_the_party_rests_is_written_back_and_begins_the_next_scenario():
         assert "Ann: medium, bleeding · rifle [4/5]" in hands.screen
         assert ("Changes party.toml" in hands.screen, "Guide (stays" in hands.screen) == (True, True)
         await hands.type("tra")
-        assert ("Ann: medium " in hands.screen, "[4/5]" in hands.screen, "Guide:" in hands.screen) == (
-            True,
-            False,
-            True,
-        )
+        assert "Ann: medium " in hands.screen
+        assert "[4/5]" not in hands.screen
+        assert "Guide:" in hands.screen
         assert Path("party.toml").read_text() == PARTY
         await hands.type("Ra⏎")
         now = hands.json["combatants"]
@@ -69,7 +67,7 @@ def test_the_form_heals_by_default_shows_with_what_and_warns_of_the_badly_hurt()
         assert "Hurt enough to be down: Ann" in hands.screen
         await hands.type("h⏎")
         now = hands.json["combatants"]
-        assert ([each["severity"] for each in now["Ann"]["wounds"]], now["Bob"]["items"]["medkit"]) == (["light"], 1)
+        assert ([wound["severity"] for wound in now["Ann"]["wounds"]], now["Bob"]["items"]["medkit"]) == (["light"], 1)
 
     Piloted(Path("one.toml")).run(scene)
 

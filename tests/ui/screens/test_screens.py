@@ -44,8 +44,9 @@ def test_the_sheet_is_edited_from_the_table():
     ],
 )
 def test_what_the_sheet_editor_gives_back(keys, changes):
-    hands, given = Piloted(), []
-    ids = {one.name: one.id for one in hands.page.state.roster}
+    hands = Piloted()
+    given = []
+    ids = {combatant.name: combatant.id for combatant in hands.page.state.roster}
     ida = hands.page.state[ids["Ida"]]
     if changes and "owner" in changes:
         changes = {"owner": ids[changes["owner"]]}
@@ -137,7 +138,7 @@ def test_the_survivors_join_a_file_that_exists_and_wipe_nothing():
         assert hands.commands == ["start"]
 
     Piloted().run(scene)
-    assert "Ida" in [each.name for each in read_scenario(party).scenario.combatant]
+    assert "Ida" in [sheet.name for sheet in read_scenario(party).scenario.combatant]
 
 
 def test_closing_a_simulation_stops_it():
@@ -191,10 +192,10 @@ def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_
         terminal.send(bytes_of("⌧" + late))
         assert terminal.finish() == 0
     scenario = read_scenario(Path("scenarios/ambush.toml")).scenario
-    assert (scenario.notes, [each.name for each in scenario.combatant]) == ("Dark", ["Bea", "Thug 1", "Thug 2"])
+    assert (scenario.notes, [sheet.name for sheet in scenario.combatant]) == ("Dark", ["Bea", "Thug 1", "Thug 2"])
     (path,) = Path("real").glob("*.toml")
     history = read_save(path).history
-    assert "Zed" in [one.name for one in history.state.roster] and len(history.steps) == 5
+    assert "Zed" in [combatant.name for combatant in history.state.roster] and len(history.steps) == 5
     story = Path("real/exports/ambush.md").read_text("utf-8")
     assert ("table" in story, "again" in story, Path("scenarios/party.toml").exists()) == (True, False, True)
     assert read_settings()[0].dice == "tracker"
@@ -208,7 +209,8 @@ def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
     monkeypatch.setattr("tracker.ui.app.TrackerApp.exit", lambda _app: None)
     set_language("ru" if seed % 2 else "en")
     Path("scenarios").mkdir()
-    mine, random = Path("scenarios/mine.toml"), Random(seed)
+    mine = Path("scenarios/mine.toml")
+    random = Random(seed)
     mine.write_bytes(CAST.read_bytes())
     saved("start; next")
     # A slash, a dot or a tilde typed into a file's name could lead out of the test's folder.
@@ -218,7 +220,8 @@ def test_random_keys_and_clicks_break_no_screen(seed, monkeypatch):
     starts += [(requests.PlayFile(CAST), key) for key in "=BYK"]
 
     def any_input():
-        x, y = random.randrange(80), random.randrange(24)
+        x = random.randrange(80)
+        y = random.randrange(24)
         if random.random() < 0.85:
             return key_events(random.choice(keys))
         kinds = [(events.MouseDown, events.MouseUp), (events.MouseMove,), (events.MouseScrollDown,)]
@@ -259,7 +262,8 @@ def test_russian_hints_show_the_cyrillic_letter_until_a_setting_says_otherwise()
 
 
 def test_a_russian_log_is_painted_before_the_dictionary_comes_and_again_after(monkeypatch):
-    asked, came = Event(), Event()
+    asked = Event()
+    came = Event()
     monkeypatch.setattr("tracker.text.language.word_forms.is_loaded", came.is_set)
     monkeypatch.setattr("tracker.ui.router.screen.warm_up", lambda: (asked.set(), came.wait(20)))
 
