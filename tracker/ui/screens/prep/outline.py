@@ -12,7 +12,7 @@ from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose, wrap
-from tracker.ui.screens.prep import edits, files
+from tracker.ui.screens.prep import actions, file_dialogs
 from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
 from tracker.ui.screens.prep.host import Prep
 from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of, thing_of
@@ -66,7 +66,7 @@ def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
     is_faulty = draft.files.faults and draft.files.problems_under(entry.path, entry.file)
     aside, *briefs = [[Span(_("has faults"), "bad")]] if is_faulty else [[Span(note, "dim")] for note in about]
     item = ChoiceItem(
-        [Span(title), *count], partial(edits.edit, prep, entry), aside, entry.name, heading, briefs=briefs
+        [Span(title), *count], partial(actions.edit, prep, entry), aside, entry.name, heading, briefs=briefs
     )
     shown = title if draft.is_own(entry) else f"{title} · {entry.file.name}"
     return OutlineRow(shown, item, partial(entry_rows, draft, entry), entry)
@@ -83,18 +83,24 @@ def _settings(prep: Prep) -> Iterator[OutlineRow]:
     included = [file.name for file in prep.draft.files.paths[1:]]
     following = [scenario.next] if scenario.next else []
     for title, edit, aside, lines, otherwise in (
-        (_("Title and notes"), edits.edit_title, "", notes, _("This scenario has no notes.")),
-        (_("House rules"), edits.edit_rules, str(len(rules) or ""), rules, _("The rules are as the game is written.")),
+        (_("Title and notes"), actions.edit_title, "", notes, _("This scenario has no notes.")),
+        (
+            _("House rules"),
+            actions.edit_rules,
+            str(len(rules) or ""),
+            rules,
+            _("The rules are as the game is written."),
+        ),
         (
             _("Included files"),
-            files.pick_include,
+            file_dialogs.pick_include,
             ", ".join(included),
             included,
             _("Keep the party in a file of its own, and every encounter can include it."),
         ),
         (
             _("The next encounter"),
-            files.pick_next,
+            file_dialogs.pick_next,
             "".join(following),
             following,
             _("Name one, and it opens with the same party when this fight ends."),
@@ -111,6 +117,6 @@ def outline_of(prep: Prep) -> list[OutlineRow]:
     entries = [entry for section in SECTIONS for entry in draft.entries(section) if entry not in overrides]
     lines = [_entry_line(prep, entry) for entry in entries]
     if not any(entry.section == "combatant" for entry in entries):
-        item = ChoiceItem([Span(_("Add a combatant"), "strong")], partial(edits.add, prep), section=_("Combatants"))
+        item = ChoiceItem([Span(_("Add a combatant"), "strong")], partial(actions.add, prep), section=_("Combatants"))
         lines.insert(0, OutlineRow(_("Sheet"), item, partial(_listed, [], _("Nobody is here yet."))))
     return [*lines, *_settings(prep)]

@@ -28,7 +28,7 @@ from tracker.ui.router.rows import Row, fit, prose, spread
 from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Dialog, DialogAnswer, PickerDialog, QuestionDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.screens.prep.edits import ACTIONS
+from tracker.ui.screens.prep.actions import ACTIONS
 from tracker.ui.screens.prep.outline import OutlineRow, outline_of
 from tracker.ui.screens.prep.sections import last_scenario
 from tracker.ui.widgets.choices import Choices

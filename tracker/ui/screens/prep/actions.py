@@ -21,7 +21,7 @@ from tracker.ui.fields import NumberField, TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.screens.prep import files
+from tracker.ui.screens.prep import file_dialogs
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.details import title_of
 from tracker.ui.screens.prep.entry_form import EditedTable
@@ -82,7 +82,7 @@ def add(prep: Prep) -> None:
 
 def _new(prep: Prep) -> None:
     offers = [PickerSection(section, None) for section in SECTIONS if section != "combatant"]
-    party = ChoiceItem([Span(_("A new party file"), "strong")], partial(files.new_party_file, prep))
+    party = ChoiceItem([Span(_("A new party file"), "strong")], partial(file_dialogs.new_party_file, prep))
     prep.open_editor(MakingPicker(prep, _("Make something, or copy it"), offers, last=[party]))
 
 
@@ -231,15 +231,15 @@ ACTIONS: list[Action[Any]] = [
     _action("fewer", "-", N_("One fewer"), partial(_recount, step=-1)),
     _action("gear", "g", N_("Give or take gear"), _gear),
     _action("absent", "w", N_("Away for this encounter, or back"), _toggle_away),
-    _action("refile", "m", N_("Move it to another file"), lambda prep: files.pick_file_for(prep, _entry(prep))),
+    _action("refile", "m", N_("Move it to another file"), lambda prep: file_dialogs.pick_file_for(prep, _entry(prep))),
     _action("earlier", "[", N_("Move it up the list"), partial(_reorder, step=-1)),
     _action("later", "]", N_("Move it down the list"), partial(_reorder, step=1)),
     _action("drop", "x delete", N_("Remove for good"), _remove),
     _action("find", "/", N_("Search"), lambda prep: prep.search()),
     _action("rules", "r", N_("House rules"), edit_rules),
     _action("title", "t", N_("Title and notes"), edit_title),
-    _action("include", "i", N_("Include a party or another file"), files.pick_include),
-    _action("follow", "N", N_("The next encounter"), files.pick_next),
+    _action("include", "i", N_("Include a party or another file"), file_dialogs.pick_include),
+    _action("follow", "N", N_("The next encounter"), file_dialogs.pick_next),
     _action("balance", "b", N_("Find the number that gives a chance to win"), partial(_weigh, is_aimed=True)),
     _action("vary", "B", N_("Vary a number, or two"), partial(_weigh, is_aimed=False)),
     _action("save-copy", "S", N_("Save under another name"), lambda prep: prep.save_as()),
