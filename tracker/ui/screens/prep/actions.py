@@ -23,19 +23,19 @@ from tracker.ui.screens.dialogs import DialogAnswer, QuestionDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep import file_dialogs
 from tracker.ui.screens.prep.definition_forms import RulesForm
-from tracker.ui.screens.prep.details import title_of
+from tracker.ui.screens.prep.details import entry_title
 from tracker.ui.screens.prep.entry_form import EditedTable
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.picking import MakingPicker, PickerSection, open_form, picker_of
-from tracker.ui.screens.prep.sections import SECTIONS, last_scenario, thing_of, unused_name
-from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, edit_sheet, sheet_of, usual_side
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, open_form, picker_of
+from tracker.ui.screens.prep.sections import SECTIONS, find_in_section, last_valid_scenario, unused_name
+from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm, default_side, edit_sheet, sheet_and_count
 from tracker.ui.screens.prep.side_form import SideForm
 
 # A fifth takes them all away.
 _MOST_GRENADES = 4
 
 
-def _entry(prep: Prep, *sections: str) -> DraftEntry:
+def _entry(prep: PrepHost, *sections: str) -> DraftEntry:
     if prep.chosen is None or (sections and prep.chosen.section not in sections):
         raise TrackerError(
             _("Choose a combatant in the list first.") if sections else _("Choose it in the list first.")
@@ -43,78 +43,82 @@ def _entry(prep: Prep, *sections: str) -> DraftEntry:
     return prep.chosen
 
 
-def _sheet(prep: Prep, entry: DraftEntry) -> tuple[Sheet, int]:
-    return sheet_of(prep.draft, entry.section, entry.name, EditedTable(entry.section, entry).written(prep.draft) or {})
+def _sheet(prep: PrepHost, entry: DraftEntry) -> tuple[Sheet, int]:
+    return sheet_and_count(
+        prep.draft, entry.section, entry.name, EditedTable(entry.section, entry).written(prep.draft) or {}
+    )
 
 
-def _change(prep: Prep, entry: DraftEntry, changes: dict[str, Any]) -> None:
+def _change(prep: PrepHost, entry: DraftEntry, changes: dict[str, Any]) -> None:
     with prep.draft.files.transaction():
         edit_sheet(prep.draft, entry, _sheet(prep, entry)[0], changes)
         move_dependencies(prep.draft, entry)
 
 
-def _add_from(prep: Prep, template: str | None, is_player: bool = False) -> None:
+def _add_from(prep: PrepHost, template: str | None, is_player: bool = False) -> None:
     """A newcomer starts where its side stands, and a player in the other players' file."""
     draft = prep.draft
-    scenario = last_scenario(prep.draft)
-    sheet = (template and thing_of(scenario, "template", template)) or Sheet(player=is_player)
+    scenario = last_valid_scenario(prep.draft)
+    sheet = (template and find_in_section(scenario, "template", template)) or Sheet(player=is_player)
     near = _sheet(prep, prep.chosen)[0] if prep.chosen and prep.chosen.section == "combatant" else None
-    side = sheet.side or usual_side(draft, sheet.player, near)
+    side = sheet.side or default_side(draft, sheet.player, near)
     friend = next((each for each in (near, *reversed(scenario.combatant)) if each and each.side == side), None)
     start = {"template": template, "side": None if sheet.side else side, "player": is_player}
     start["zone"] = None if sheet.zone or friend is None else friend.zone
-    name = unused_name(draft, "combatant", title_of(scenario, "template", template) if template else _("Stranger"))
+    name = unused_name(draft, "combatant", entry_title(scenario, "template", template) if template else _("Stranger"))
     home = draft.entry_of("combatant", friend.name) if friend and sheet.player else None
     subject = EditedTable("combatant", name=name, file=home.file if home else None)
     given = {key: value for key, value in start.items() if value}
     prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS if template else (), given))
 
 
-def add(prep: Prep) -> None:
+def add(prep: PrepHost) -> None:
     blanks = [
         ChoiceItem([Span(_("A player character"), "strong")], partial(_add_from, prep, None, is_player=True)),
         ChoiceItem([Span(_("A blank sheet"), "strong")], partial(_add_from, prep, None)),
     ]
     prep.open_editor(
-        MakingPicker(prep, _("Add a combatant"), [PickerSection("template", partial(_add_from, prep))], first=blanks)
+        PickOrCreateDialog(
+            prep, _("Add a combatant"), [PickerSection("template", partial(_add_from, prep))], first=blanks
+        )
     )
 
 
-def _new(prep: Prep) -> None:
+def _new(prep: PrepHost) -> None:
     offers = [PickerSection(section, None) for section in SECTIONS if section != "combatant"]
     party = ChoiceItem([Span(_("A new party file"), "strong")], partial(file_dialogs.new_party_file, prep))
-    prep.open_editor(MakingPicker(prep, _("Make something, or copy it"), offers, last=[party]))
+    prep.open_editor(PickOrCreateDialog(prep, _("Make something, or copy it"), offers, last=[party]))
 
 
-def edit(prep: Prep, entry: DraftEntry) -> None:
+def edit(prep: PrepHost, entry: DraftEntry) -> None:
     open_form(prep, EditedTable(entry.section, entry))
 
 
-def _place(prep: Prep) -> None:
+def _place(prep: PrepHost) -> None:
     subject = EditedTable("combatant", _entry(prep, "combatant"))
     prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS))
 
 
-def _place_side(prep: Prep) -> None:
+def _place_side(prep: PrepHost) -> None:
     prep.open_editor(SideForm(prep, partial(picker_of, prep)))
 
 
-def _copy(prep: Prep) -> None:
+def _copy(prep: PrepHost) -> None:
     entry = _entry(prep)
     open_form(prep, EditedTable(entry.section, source=entry.name, file=entry.file))
 
 
-def _recount(prep: Prep, step: int) -> None:
+def _recount(prep: PrepHost, step: int) -> None:
     entry = _entry(prep, "combatant")
     _change(prep, entry, {"count": max(1, _sheet(prep, entry)[1] + step)})
 
 
-def _toggle_away(prep: Prep) -> None:
+def _toggle_away(prep: PrepHost) -> None:
     entry = _entry(prep, "combatant")
     _change(prep, entry, {"away": not _sheet(prep, entry)[0].away})
 
 
-def _remove(prep: Prep) -> None:
+def _remove(prep: PrepHost) -> None:
     draft = prep.draft
     entry = _entry(prep)
     if draft.is_own(entry):
@@ -129,7 +133,7 @@ def _remove(prep: Prep) -> None:
     prep.open_editor(QuestionDialog(prep.app_state, _("Remove for good"), text, answers))
 
 
-def _new_item(prep: Prep, entry: DraftEntry) -> None:
+def _new_item(prep: PrepHost, entry: DraftEntry) -> None:
     name = TextField(_("name"))
     count = NumberField(_("how many"), 1, schema.POSITIVE)
 
@@ -140,7 +144,7 @@ def _new_item(prep: Prep, entry: DraftEntry) -> None:
     prep.open_editor(FormDialog(prep.app_state, _("A new item"), [name, count], give))
 
 
-def _gear(prep: Prep) -> None:
+def _gear(prep: PrepHost) -> None:
     """A weapon, an ability or an artifact is given or taken away. A grenade or an item is one more."""
     entry = _entry(prep, "combatant", "template")
     sheet = _sheet(prep, entry)[0]
@@ -161,51 +165,51 @@ def _gear(prep: Prep) -> None:
 
     grenades = PickerSection("grenade", partial(one_more, "grenades"), lambda name: str(sheet.grenades.get(name) or ""))
     offers = [listed("weapon", "weapons"), grenades, listed("ability", "abilities"), listed("artifact", "artifacts")]
-    known = dict.fromkeys(name for each in (sheet, *last_scenario(prep.draft).combatant) for name in each.items)
+    known = dict.fromkeys(name for each in (sheet, *last_valid_scenario(prep.draft).combatant) for name in each.items)
     items = [ChoiceItem([Span(_("A new item"), "strong")], partial(_new_item, prep, entry))]
     for name in known:
         spans = [Span(f"{sheet.items.get(name) or '':<2}", "good"), Span(name)]
         items.append(ChoiceItem(spans, partial(one_more, "items", name)))
-    prep.open_editor(MakingPicker(prep, f"{_('Gear')}: {entry.name}", offers, entry.file, last=items))
+    prep.open_editor(PickOrCreateDialog(prep, f"{_('Gear')}: {entry.name}", offers, entry.file, last=items))
 
 
-def edit_rules(prep: Prep) -> None:
+def edit_rules(prep: PrepHost) -> None:
     prep.open_editor(RulesForm(prep, partial(picker_of, prep)))
 
 
-def edit_title(prep: Prep) -> None:
+def edit_title(prep: PrepHost) -> None:
     # A text area is slow to import.
-    from tracker.ui.screens.prep.title import TitleScreen
+    from tracker.ui.screens.prep.title import TitleDialog
 
-    prep.open_editor(TitleScreen(prep.app_state, prep.scenario, partial(prep.draft.update, ())))
+    prep.open_editor(TitleDialog(prep.app_state, prep.scenario, partial(prep.draft.update, ())))
 
 
-def _undo(prep: Prep) -> None:
+def _undo(prep: PrepHost) -> None:
     if not prep.draft.files.undo():
         prep.say(_("There is nothing to undo."))
 
 
-def _redo(prep: Prep) -> None:
+def _redo(prep: PrepHost) -> None:
     if not prep.draft.files.redo():
         prep.say(_("There is nothing to redo."))
 
 
-def _reorder(prep: Prep, step: int) -> None:
+def _reorder(prep: PrepHost, step: int) -> None:
     prep.choose(prep.draft.move(_entry(prep), step))
 
 
-def _weigh(prep: Prep, is_aimed: bool) -> None:
+def _weigh(prep: PrepHost, is_aimed: bool) -> None:
     who = prep.chosen.name if prep.chosen and prep.chosen.section == "combatant" else None
     prep.app_state.ask(requests.Balance(prep.draft, is_aimed, who))
 
 
-def _play(prep: Prep) -> None:
+def _play(prep: PrepHost) -> None:
     prep.draft.files.valid_scenario()
     # Saving may give it another file, to which the fight must write its party back.
     prep.depart(lambda: prep.app_state.ask(requests.PlayScenario(prep.scenario)))
 
 
-def _action(name: str, keys: str, title: str, run: Callable[[Prep], object], short: str = "") -> Action[Prep]:
+def _action(name: str, keys: str, title: str, run: Callable[[PrepHost], object], short: str = "") -> Action[PrepHost]:
     return Action(name, keys, title, run, short=short)
 
 

@@ -15,10 +15,16 @@ from tracker.text.language.i18n import _
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.definitions import rules_rows, suggestions_for
 from tracker.ui.screens.prep.details import artifact_text
-from tracker.ui.screens.prep.draft_form import DraftForm, Picking
+from tracker.ui.screens.prep.draft_form import DraftForm, PickerFactory
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, thing_of
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import (
+    SECTIONS,
+    available_keys,
+    find_in_section,
+    last_valid_scenario,
+    scenario_key,
+)
 from tracker.ui.screens.table_fields import TableFields
 from tracker.ui.screens.typical import definition_rows
 
@@ -26,20 +32,24 @@ _BLANKS = {"weapon": Weapon(), "grenade": Grenade("frag"), "ability": Ability(),
 
 
 def _suggestions(draft: Draft) -> dict[str, list[str]]:
-    usual = suggestions_for(last_scenario(draft))
-    return usual | {"abilities": on_offer(draft, "ability"), "needs": on_offer(draft, "artifact")}
+    usual = suggestions_for(last_valid_scenario(draft))
+    return usual | {"abilities": available_keys(draft, "ability"), "needs": available_keys(draft, "artifact")}
 
 
 class DefinitionForm(EntryForm):
     """One field holds both its key and its name: “Sun blade” is the key `sun blade`, shown as it was typed."""
 
-    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
+    def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
         section = subject.section
         name = subject.entry.name if subject.entry else subject.source or ""
         written = subject.written(draft)
         blank = _BLANKS.get(section) or BUILT_IN.get(name, LABEL)
-        thing: Any = replace(blank, **written) if written else thing_of(last_scenario(draft), section, name) or blank
+        thing: Any = (
+            replace(blank, **written)
+            if written
+            else find_in_section(last_valid_scenario(draft), section, name) or blank
+        )
         table = SECTIONS[section].table
         values = {key: getattr(thing, key) for key in table.keys if key != "name"}
         fields = TableFields(table, values, _suggestions(draft), required=())
@@ -70,7 +80,7 @@ class DefinitionForm(EntryForm):
     def preview(self, reading: Reading, width: int) -> list[Row]:
         scenario = reading.scenario
         section = self.subject.section
-        key = key_in(scenario, section, self.entry.name if self.entry else "")
+        key = scenario_key(scenario, section, self.entry.name if self.entry else "")
         if key not in getattr(scenario, section):
             return []
         if section == "artifact":
@@ -81,11 +91,13 @@ class DefinitionForm(EntryForm):
 class ZoneForm(EntryForm):
     """A link runs both ways, whichever table has it. A neighbour that is not on the map yet is put there."""
 
-    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
+    def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
         name = subject.entry.name if subject.entry else subject.source or ""
-        self._zone = thing_of(last_scenario(draft), "zone", name) or Zone(**subject.written(draft) or {})
-        suggestions = _suggestions(draft) | {"next_to": [each for each in on_offer(draft, "zone") if each != name]}
+        self._zone = find_in_section(last_valid_scenario(draft), "zone", name) or Zone(**subject.written(draft) or {})
+        suggestions = _suggestions(draft) | {
+            "next_to": [each for each in available_keys(draft, "zone") if each != name]
+        }
         fields = TableFields(schema.ZONE, asdict(self._zone), suggestions, required=())
         self._added: list[str] = []
         super().__init__(prep, subject, fields.fields, fields, picking)
@@ -112,7 +124,7 @@ class ZoneForm(EntryForm):
             changes["next_to"] = wanted or None
         draft.update(entry.path, changes, entry.file)
         # With a map, the zones that sheets name are no longer free labels.
-        scenario = last_scenario(draft)
+        scenario = last_valid_scenario(draft)
         in_use = [] if scenario.zone else [sheet.zone for sheet in scenario.combatant if sheet.zone]
         self._added = []
         for name in (*wanted, *in_use):
@@ -122,15 +134,15 @@ class ZoneForm(EntryForm):
     def preview(self, reading: Reading, width: int) -> list[Row]:
         added = _("Also new on the map: {names}").format(names=", ".join(self._added))
         rows = prose(added, width, "warn") if self._added else []
-        zone = thing_of(reading.scenario, "zone", self.entry.name) if self.entry else None
+        zone = find_in_section(reading.scenario, "zone", self.entry.name) if self.entry else None
         return rows + (
             definition_rows(reading.scenario, "condition", zone.effect, width) if zone and zone.effect else []
         )
 
 
 class RulesForm(DraftForm):
-    def __init__(self, prep: Prep, picking: Picking) -> None:
-        fields = TableFields(schema.RULES, asdict(last_scenario(prep.draft).rules), _suggestions(prep.draft))
+    def __init__(self, prep: PrepHost, picking: PickerFactory) -> None:
+        fields = TableFields(schema.RULES, asdict(last_valid_scenario(prep.draft).rules), _suggestions(prep.draft))
         super().__init__(prep, _("House rules"), fields.fields, fields, picking)
         self.path = ("rules",)
 

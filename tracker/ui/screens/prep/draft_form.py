@@ -20,12 +20,12 @@ from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog
 from tracker.ui.screens.form import FieldError, FormDialog
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import REFERS_TO
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import REFERENCED_SECTIONS
 from tracker.ui.screens.table_fields import TableFields, items_in
 
 # Given a section, the file for anything new, and what to do with the key that is picked or made.
-Picking = Callable[[str, Path | None, Callable[[str], object]], Dialog]
+PickerFactory = Callable[[str, Path | None, Callable[[str], object]], Dialog]
 # Any other field that names things holds a list of them.
 _HOLD_ONE = ("template", "zone", "effect", "needs", "aftermath")
 
@@ -35,7 +35,9 @@ class DraftForm(FormDialog):
     # Whether it is tried at every key, and not only as a field is left.
     is_live = True
 
-    def __init__(self, prep: Prep, title: str, fields: Sequence[Field], table: TableFields, picking: Picking) -> None:
+    def __init__(
+        self, prep: PrepHost, title: str, fields: Sequence[Field], table: TableFields, picking: PickerFactory
+    ) -> None:
         super().__init__(prep.app_state, title, fields)
         self.prep = prep
         self.draft = prep.draft
@@ -125,7 +127,7 @@ class DraftForm(FormDialog):
         own = {field: key for key, field in self.own_fields.items()}
         key = own.get(self.current) or self.table.key_of(self.current)
         is_words = isinstance(self.current, TextField)
-        return key if key in REFERS_TO and is_words else None
+        return key if key in REFERENCED_SECTIONS and is_words else None
 
     def action_pick(self) -> None:
         field = self.current
@@ -137,7 +139,9 @@ class DraftForm(FormDialog):
             others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
             field.set_text(name if key in _HOLD_ONE else ", ".join([*others, name]))
 
-        self.prep.open_editor(self._picking(REFERS_TO[key], self.file, lambda name: self.change(partial(put, name))))
+        self.prep.open_editor(
+            self._picking(REFERENCED_SECTIONS[key], self.file, lambda name: self.change(partial(put, name)))
+        )
 
     def resumed(self) -> None:
         """A picker or an editor that was over it may have filled a field."""

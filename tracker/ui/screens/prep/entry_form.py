@@ -19,8 +19,8 @@ from tracker.text.language.translation import local_word
 from tracker.text.render.spans import capital
 from tracker.ui.fields import Field, PickField, TextField
 from tracker.ui.screens.form import FieldError
-from tracker.ui.screens.prep.draft_form import DraftForm, Picking
-from tracker.ui.screens.prep.host import Prep
+from tracker.ui.screens.prep.draft_form import DraftForm, PickerFactory
+from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import SECTIONS, section_word, unused_name
 from tracker.ui.screens.table_fields import TableFields
 
@@ -51,11 +51,11 @@ class EditedTable:
 class EntryForm(DraftForm):
     def __init__(
         self,
-        prep: Prep,
+        prep: PrepHost,
         subject: EditedTable,
         fields: Sequence[Field],
         table: TableFields,
-        picking: Picking,
+        picking: PickerFactory,
         shown_name: str | None = None,
     ) -> None:
         draft = prep.draft

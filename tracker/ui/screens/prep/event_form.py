@@ -18,21 +18,21 @@ from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import PickerDialog
-from tracker.ui.screens.prep.draft_form import Picking
+from tracker.ui.screens.prep.draft_form import PickerFactory
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import last_scenario, name_of, thing_of, unused_name
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import entry_name, find_in_section, last_valid_scenario, unused_name
 from tracker.ui.screens.table_fields import TableFields
 
 _SPARE_LINES = 20
 
 
 class EventForm(EntryForm):
-    def __init__(self, prep: Prep, subject: EditedTable, picking: Picking) -> None:
+    def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
         written = subject.written(prep.draft) or {}
         values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
-        sheets = last_scenario(draft).combatant
+        sheets = last_valid_scenario(draft).combatant
         side = local_word(schema.SHEET.words, "side")
         watched = [*(f"{side}:{each.side}" for each in sheets if each.side), *(each.name for each in sheets)]
         fields = TableFields(schema.EVENT, values, {"fallen": watched}, required=())
@@ -47,7 +47,7 @@ class EventForm(EntryForm):
         super().__init__(prep, subject, [*fields.fields, *self._lines], fields, picking)
         if not self.name_field.entered:
             self.name_field.suggest(
-                name_of(draft, subject.entry) if subject.entry else unused_name(draft, "event", _("event"))
+                entry_name(draft, subject.entry) if subject.entry else unused_name(draft, "event", _("event"))
             )
 
     @staticmethod
@@ -72,7 +72,7 @@ class EventForm(EntryForm):
         return next(iter(self._filled[place:]), self._lines[0])
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
-        event = thing_of(reading.scenario, "event", self.entry.name) if self.entry else None
+        event = find_in_section(reading.scenario, "event", self.entry.name) if self.entry else None
         if not event:
             return []
         return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good")
@@ -80,7 +80,7 @@ class EventForm(EntryForm):
     def action_pick(self) -> None:
         if not isinstance(line := self.current, TextField) or line not in self._lines:
             return
-        start, words = completions(line.text, opening_state(last_scenario(self.draft)))
+        start, words = completions(line.text, opening_state(last_valid_scenario(self.draft)))
 
         def complete(word: str) -> None:
             line.set_text(line.text[:start] + word + ("" if word.endswith((":", "=")) else " "))

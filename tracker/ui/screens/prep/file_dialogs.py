@@ -19,8 +19,8 @@ from tracker.ui.fields import FlagField, TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import last_scenario
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import last_valid_scenario
 
 
 def _nearby(draft: Draft) -> dict[str, ListedScenario]:
@@ -40,13 +40,13 @@ def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> ChoiceItem:
 
 def _players(draft: Draft) -> list[str]:
     """This file's own, and their companions."""
-    sheets = last_scenario(draft).combatant
+    sheets = last_valid_scenario(draft).combatant
     players = {sheet.name for sheet in sheets if sheet.player}
     entries = (draft.entry_of("combatant", each.name) for each in sheets if {each.name, each.owner} & players)
     return list(dict.fromkeys(entry.name for entry in entries if entry and draft.is_own(entry)))
 
 
-def new_party_file(prep: Prep, entry: DraftEntry | None = None) -> None:
+def new_party_file(prep: PrepHost, entry: DraftEntry | None = None) -> None:
     """With this table in it, or else the players."""
     draft = prep.draft
     folder = prep.draft.files.path.parent
@@ -83,7 +83,7 @@ def toggle_include(draft: Draft, name: str) -> None:
         draft.set(("include",), list(dict.fromkeys([*draft.files.includes, name])))
 
 
-def pick_include(prep: Prep) -> None:
+def pick_include(prep: PrepHost) -> None:
     draft = prep.draft
     nearby = _nearby(prep.draft)
     items = [
@@ -97,7 +97,7 @@ def pick_include(prep: Prep) -> None:
     prep.open_editor(PickerDialog(prep.app_state, _("Include a party or another file"), items))
 
 
-def pick_file_for(prep: Prep, entry: DraftEntry) -> None:
+def pick_file_for(prep: PrepHost, entry: DraftEntry) -> None:
     def move(file: Path) -> None:
         prep.choose(move_to(prep.draft, entry, file))
 
@@ -108,7 +108,7 @@ def pick_file_for(prep: Prep, entry: DraftEntry) -> None:
     prep.open_editor(PickerDialog(prep.app_state, _("Move {name} to").format(name=entry.name), items))
 
 
-def _new_encounter(prep: Prep) -> None:
+def _new_encounter(prep: PrepHost) -> None:
     """Its file is named once this one has a folder for certain, so this one is saved first."""
     title = TextField(_("Title"))
 
@@ -131,7 +131,7 @@ def _new_encounter(prep: Prep) -> None:
     prep.save(lambda: prep.open_editor(FormDialog(prep.app_state, _("The next encounter"), [title], make, about)))
 
 
-def pick_next(prep: Prep) -> None:
+def pick_next(prep: PrepHost) -> None:
     draft = prep.draft
     now = prep.draft.get(("next",))
     encounters = (

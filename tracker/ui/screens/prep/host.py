@@ -10,7 +10,7 @@ from tracker.ui.common import HasAppState
 from tracker.ui.screens.dialogs import Dialog
 
 
-class Prep(HasAppState, Protocol):
+class PrepHost(HasAppState, Protocol):
     draft: Draft
 
     @property

@@ -13,9 +13,9 @@ from tracker.text.render.spans import Span
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep import actions, file_dialogs
-from tracker.ui.screens.prep.details import entry_rows, summary_of, title_of
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import SECTIONS, copies_of, last_scenario, name_of, thing_of
+from tracker.ui.screens.prep.details import detail_rows, entry_summary, entry_title
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import SECTIONS, copies_of, entry_name, find_in_section, last_valid_scenario
 from tracker.ui.widgets.drawn import Draw
 
 
@@ -42,19 +42,19 @@ def _combatant_spans(draft: Draft, entry: DraftEntry) -> tuple[list[Span], list[
 
 def _notes_on(draft: Draft, entry: DraftEntry) -> list[str]:
     """A zone's neighbours are counted where they cannot all be named."""
-    scenario = last_scenario(draft)
-    name = name_of(draft, entry)
-    whole = "" if draft.files.faults else summary_of(scenario, entry.section, name)
+    scenario = last_valid_scenario(draft)
+    name = entry_name(draft, entry)
+    whole = "" if draft.files.faults else entry_summary(scenario, entry.section, name)
     if entry.section != "zone" or "↔" not in whole:
         return [whole]
-    return [whole, f"{whole.partition('↔')[0]}↔ {len(thing_of(scenario, 'zone', name).next_to)}"]
+    return [whole, f"{whole.partition('↔')[0]}↔ {len(find_in_section(scenario, 'zone', name).next_to)}"]
 
 
-def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
+def _entry_line(prep: PrepHost, entry: DraftEntry) -> OutlineRow:
     draft = prep.draft
-    scenario = last_scenario(prep.draft)
+    scenario = last_valid_scenario(prep.draft)
     section = entry.section
-    title = title_of(scenario, section, name_of(draft, entry))
+    title = entry_title(scenario, section, entry_name(draft, entry))
     heading = _(SECTIONS[section].heading)
     title = title.replace(UNREADABLE, "") or "—"
     if section == "combatant":
@@ -69,15 +69,15 @@ def _entry_line(prep: Prep, entry: DraftEntry) -> OutlineRow:
         [Span(title), *count], partial(actions.edit, prep, entry), aside, entry.name, heading, briefs=briefs
     )
     shown = title if draft.is_own(entry) else f"{title} · {entry.file.name}"
-    return OutlineRow(shown, item, partial(entry_rows, draft, entry), entry)
+    return OutlineRow(shown, item, partial(detail_rows, draft, entry), entry)
 
 
 def _listed(lines: list[str], otherwise: str, width: int) -> list[Row]:
     return [row for line in lines for row in wrap([Span(line)], width, hang=2)] or prose(otherwise, width, "dim")
 
 
-def _settings(prep: Prep) -> Iterator[OutlineRow]:
-    scenario = last_scenario(prep.draft)
+def _settings(prep: PrepHost) -> Iterator[OutlineRow]:
+    scenario = last_valid_scenario(prep.draft)
     notes = (scenario.notes or "").splitlines()
     rules = house_rules(scenario.rules, changed_only=True)
     included = [file.name for file in prep.draft.files.paths[1:]]
@@ -110,7 +110,7 @@ def _settings(prep: Prep) -> Iterator[OutlineRow]:
         yield OutlineRow(title, item, partial(_listed, lines, otherwise))
 
 
-def outline_of(prep: Prep) -> list[OutlineRow]:
+def build_outline(prep: PrepHost) -> list[OutlineRow]:
     draft = prep.draft
     # A table that only changes an included character is shown as part of that character.
     overrides = {override_of(draft, entry) for entry in draft.entries("combatant")}

@@ -16,11 +16,11 @@ from tracker.ui.router.rows import Row
 from tracker.ui.screens.base import Hints
 from tracker.ui.screens.dialogs import Dialog, PickerDialog
 from tracker.ui.screens.prep.definition_forms import DefinitionForm, ZoneForm
-from tracker.ui.screens.prep.details import summary_of, title_of
+from tracker.ui.screens.prep.details import entry_summary, entry_title
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.event_form import EventForm
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import SECTIONS, key_in, last_scenario, on_offer, with_library
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import SECTIONS, available_keys, last_valid_scenario, scenario_key, with_library
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical import definition_rows
 
@@ -28,7 +28,7 @@ _FORMS = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "even
 _PREVIEW_HEIGHT = 4
 
 
-def open_form(prep: Prep, subject: EditedTable) -> None:
+def open_form(prep: PrepHost, subject: EditedTable) -> None:
     prep.open_editor(_FORMS.get(subject.section, DefinitionForm)(prep, subject, partial(picker_of, prep)))
 
 
@@ -41,14 +41,14 @@ class PickerSection(NamedTuple):
     mark: Callable[[str], str] | None = None
 
 
-class MakingPicker(PickerDialog):
+class PickOrCreateDialog(PickerDialog):
     """The rows that make something are always listed, and take what was searched for as its name."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+e", "copy", priority=True)]
 
     def __init__(
         self,
-        prep: Prep,
+        prep: PrepHost,
         title: str,
         offers: Sequence[PickerSection],
         file: Path | None = None,
@@ -58,9 +58,12 @@ class MakingPicker(PickerDialog):
         self._prep = prep
         self._offers = offers
         self._file = file
-        self._scenario = with_library(last_scenario(prep.draft))
+        self._scenario = with_library(last_valid_scenario(prep.draft))
         listed = [
-            (offer, key) for offer in offers if offer.section != "event" for key in on_offer(prep.draft, offer.section)
+            (offer, key)
+            for offer in offers
+            if offer.section != "event"
+            for key in available_keys(prep.draft, offer.section)
         ]
         items = [self._item(offer, key) for offer, key in listed]
         self._listed = {item.choose: each for item, each in zip(items, listed, strict=True)}
@@ -74,8 +77,8 @@ class MakingPicker(PickerDialog):
     def _item(self, offer: PickerSection, key: str) -> ChoiceItem:
         spans = [Span(f"{offer.mark(key):<2}", "good")] if offer.mark else []
         choose = partial(offer.take, key) if offer.take else partial(self._make, offer, key)
-        title = title_of(self._scenario, offer.section, key)
-        about = summary_of(self._scenario, offer.section, key)
+        title = entry_title(self._scenario, offer.section, key)
+        about = entry_summary(self._scenario, offer.section, key)
         return ChoiceItem([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
 
     def found(self, query: str) -> Sequence[ChoiceItem]:
@@ -115,7 +118,7 @@ class MakingPicker(PickerDialog):
             return []
         rows = []
         if self._current is not None and (section := self._current[0].section) in schema.DEFINABLE:
-            key = key_in(self._scenario, section, self._current[1])
+            key = scenario_key(self._scenario, section, self._current[1])
             if key in getattr(self._scenario, section):
                 rows = definition_rows(self._scenario, cast(DefinitionKind, section), key, width)
         return [*rows, *[Row()] * (_PREVIEW_HEIGHT - len(rows))]
@@ -127,5 +130,5 @@ class MakingPicker(PickerDialog):
         return [hints[0], ("ctrl+e", _("copy and edit")), *hints[1:]]
 
 
-def picker_of(prep: Prep, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:
-    return MakingPicker(prep, _(SECTIONS[section].heading), [PickerSection(section, take)], file)
+def picker_of(prep: PrepHost, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:
+    return PickOrCreateDialog(prep, _(SECTIONS[section].heading), [PickerSection(section, take)], file)

@@ -29,8 +29,8 @@ from tracker.ui.screens.base import MainScreen
 from tracker.ui.screens.dialogs import PAGE, Dialog, DialogAnswer, PickerDialog, QuestionDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.actions import ACTIONS
-from tracker.ui.screens.prep.outline import OutlineRow, outline_of
-from tracker.ui.screens.prep.sections import last_scenario
+from tracker.ui.screens.prep.outline import OutlineRow, build_outline
+from tracker.ui.screens.prep.sections import last_valid_scenario
 from tracker.ui.widgets.choices import Choices
 from tracker.ui.widgets.drawn import content_of
 from tracker.ui.widgets.estimate import Estimate
@@ -214,7 +214,7 @@ class PrepScreen(MainScreen):
         place = self._roster.place
         was = wanted or (self.chosen if self._lines else None)
         if self._listed != (listed := (self._texts, self.draft.files.faults, language())):
-            self._listed, self._lines = listed, outline_of(self)
+            self._listed, self._lines = listed, build_outline(self)
             self._roster.show([line.item for line in self._lines], place)
         names = [line.entry and (line.entry.section, line.entry.name) for line in self._lines]
         if (
@@ -233,9 +233,9 @@ class PrepScreen(MainScreen):
 
     def redraw(self) -> None:
         self._list()
-        self._estimate.show(None if self.draft.files.faults else last_scenario(self.draft))
+        self._estimate.show(None if self.draft.files.faults else last_valid_scenario(self.draft))
         titles = {
-            self._roster: combatants_label(len(last_scenario(self.draft).combatant)),
+            self._roster: combatants_label(len(last_valid_scenario(self.draft).combatant)),
             self._sheet: self._line.title,
             self._file: self._shown_file.name,
         }

@@ -51,14 +51,14 @@ def _sections_named() -> dict[str, str]:
     return {key: kinds[0] for key, kinds in sections if len(kinds) == 1}
 
 
-REFERS_TO = _sections_named()
+REFERENCED_SECTIONS = _sections_named()
 
 
 def section_word(section: str) -> str:
     return local_word(ROOT.words, section)
 
 
-def last_scenario(draft: Draft) -> Scenario:
+def last_valid_scenario(draft: Draft) -> Scenario:
     """As it was when it last had no faults."""
     if draft.files.reading:
         return draft.files.reading.scenario
@@ -72,7 +72,7 @@ def with_library(scenario: Scenario) -> Scenario:
     return replace(scenario, **{each: getattr(stock, each) | getattr(scenario, each) for each in sections})
 
 
-def on_offer(draft: Draft, section: str) -> list[str]:
+def available_keys(draft: Draft, section: str) -> list[str]:
     """The keys of the draft's own, and then of the library's in the present language."""
     own = [entry.name for entry in draft.entries(section)]
     taken = set(map(normalise, own))
@@ -88,7 +88,7 @@ def on_offer(draft: Draft, section: str) -> list[str]:
     ]
 
 
-def thing_of(scenario: Scenario, section: str, name: str) -> Any:
+def find_in_section(scenario: Scenario, section: str, name: str) -> Any:
     """None where the file's faults have kept it from being read."""
     if section == "event":
         return next((event for event in scenario.event if event.name == name), None)
@@ -96,21 +96,21 @@ def thing_of(scenario: Scenario, section: str, name: str) -> Any:
     return defined.get(name) or next((each for key, each in defined.items() if normalise(key) == normalise(name)), None)
 
 
-def name_of(draft: Draft, entry: DraftEntry) -> str:
+def entry_name(draft: Draft, entry: DraftEntry) -> str:
     """An event that has none is called by its place."""
     if entry.name or entry.section != "event" or draft.files.faults:
         return entry.name
-    return last_scenario(draft).event[draft.entries("event").index(entry)].name
+    return last_valid_scenario(draft).event[draft.entries("event").index(entry)].name
 
 
-def key_in(scenario: Scenario, section: str, name: str) -> str:
+def scenario_key(scenario: Scenario, section: str, name: str) -> str:
     """As the scenario spells it."""
     return next((key for key in getattr(scenario, section) if normalise(key) == normalise(name)), name)
 
 
 def copies_of(draft: Draft, entry: DraftEntry) -> list[Sheet]:
     """The combatants that one table makes."""
-    sheets = last_scenario(draft).combatant
+    sheets = last_valid_scenario(draft).combatant
     by_name = {normalise(sheet.name): sheet for sheet in sheets}
     one = by_name.get(normalise(entry.name))
     if one is not None:

@@ -22,10 +22,17 @@ from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.language.translation import local_word
 from tracker.ui.fields import Field, TextField
-from tracker.ui.screens.prep.draft_form import Picking
+from tracker.ui.screens.prep.draft_form import PickerFactory
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
-from tracker.ui.screens.prep.host import Prep
-from tracker.ui.screens.prep.sections import REFERS_TO, copies_of, last_scenario, on_offer, thing_of, with_library
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.screens.prep.sections import (
+    REFERENCED_SECTIONS,
+    available_keys,
+    copies_of,
+    find_in_section,
+    last_valid_scenario,
+    with_library,
+)
 from tracker.ui.screens.sheet_editor import linked_gear, places_of
 from tracker.ui.screens.table_fields import TableFields, items_in
 
@@ -39,14 +46,14 @@ _FIRST = (
 _MERGED = ("skills", "grenades", "items")
 
 
-def sheet_of(draft: Draft, section: str, name: str, written: Mapping[str, Any]) -> tuple[Sheet, int]:
+def sheet_and_count(draft: Draft, section: str, name: str, written: Mapping[str, Any]) -> tuple[Sheet, int]:
     """With how many of it there are. While the file has faults, it is worked out from what is written."""
-    scenario = last_scenario(draft)
+    scenario = last_valid_scenario(draft)
     entry = draft.entry_of(section, name)
     copies = copies_of(draft, entry) if entry and section == "combatant" else []
-    known = next(iter(copies), None) if section == "combatant" else thing_of(scenario, section, name)
+    known = next(iter(copies), None) if section == "combatant" else find_in_section(scenario, section, name)
     if known is None or (draft.files.faults and entry):
-        base = thing_of(scenario, "template", written.get("template", "")) or Sheet()
+        base = find_in_section(scenario, "template", written.get("template", "")) or Sheet()
         known = schema.overlay(base, {key: each for key, each in written.items() if key not in ("template", "count")})
     return known, len(copies) or written.get("count", 1)
 
@@ -57,9 +64,11 @@ def edit_sheet(draft: Draft, entry: DraftEntry, sheet: Sheet, changes: Mapping[s
     changes = dict(changes)
     name = changes.get("template", written.get("template")) or ""
     stock = (
-        library() if entry.section == "template" and normalise(name) == normalise(entry.name) else last_scenario(draft)
+        library()
+        if entry.section == "template" and normalise(name) == normalise(entry.name)
+        else last_valid_scenario(draft)
     )
-    base = thing_of(stock, "template", name) or Sheet()
+    base = find_in_section(stock, "template", name) or Sheet()
     for key in changes.keys() & _MERGED:
         given = schema.SHEET.keys[key][1].read(written.get(key) or {})
         inherited = getattr(base, key)
@@ -123,9 +132,9 @@ def _effects_field(sheet: Sheet) -> TextField:
     )
 
 
-def usual_side(draft: Draft, is_player: bool, near: Sheet | None = None) -> str:
+def default_side(draft: Draft, is_player: bool, near: Sheet | None = None) -> str:
     """Players join the players. Anyone else joins the chosen one, or the last, who is not with them."""
-    sheets = last_scenario(draft).combatant
+    sheets = last_valid_scenario(draft).combatant
     friendly = [sheet.side for sheet in sheets if sheet.side and (sheet.player or plain(sheet.side) == _("party"))]
     if is_player:
         return next(iter(friendly), _("party"))
@@ -133,11 +142,11 @@ def usual_side(draft: Draft, is_player: bool, near: Sheet | None = None) -> str:
     return next((side for side in others if side and side not in friendly), _("enemy"))
 
 
-def linked(draft: Draft, key: str, value: Any) -> Any:
+def link_sheet_value(draft: Draft, key: str, value: Any) -> Any:
     """Checks what a sheet's value refers to. Raises Invalid."""
     if draft.files.faults:
         return value
-    scenario = with_library(last_scenario(draft))
+    scenario = with_library(last_valid_scenario(draft))
     if key == "zone" and scenario.zone:
         return find_zone(value, scenario.zone)
     if key == "template":
@@ -150,9 +159,9 @@ class SheetForm(EntryForm):
 
     def __init__(
         self,
-        prep: Prep,
+        prep: PrepHost,
         subject: EditedTable,
-        picking: Picking,
+        picking: PickerFactory,
         only: tuple[str, ...] = (),
         start: Mapping[str, Any] | None = None,
     ) -> None:
@@ -161,21 +170,21 @@ class SheetForm(EntryForm):
         self._start = dict(start or {})
         written = subject.written(draft) or self._start
         name = subject.entry.name if subject.entry else subject.source or ""
-        self._sheet, count = sheet_of(draft, subject.section, name, written)
+        self._sheet, count = sheet_and_count(draft, subject.section, name, written)
         values: dict[str, Any] = asdict(self._sheet) | {"count": count, "template": written.get("template")}
         values |= {key: {each: n for each, n in values[key].items() if n} for key in _MERGED}
         order = dict.fromkeys(key for key in (*_FIRST, *schema.SHEET.keys) if key in values)
         left_out = ("wounds", "effects", "name" if subject.section == "combatant" else "count")
         values = {key: values[key] for key in only or order if key not in left_out}
-        others = last_scenario(draft).combatant
-        suggestions = places_of(last_scenario(draft), others) | {"owner": [each.name for each in others]}
+        others = last_valid_scenario(draft).combatant
+        suggestions = places_of(last_valid_scenario(draft), others) | {"owner": [each.name for each in others]}
         suggestions["side"] += [_("party"), _("enemy")]
-        suggestions["template"] = on_offer(draft, "template")
-        fields = TableFields(schema.SHEET, values, suggestions, partial(linked, draft), required=())
+        suggestions["template"] = available_keys(draft, "template")
+        fields = TableFields(schema.SHEET, values, suggestions, partial(link_sheet_value, draft), required=())
         self._more = {} if only else {"wounds": _wounds_field(self._sheet), "effects": _effects_field(self._sheet)}
         for key in ("weapons", "abilities", "artifacts"):
             if isinstance(field := fields.field_at((key,)), TextField):
-                field.names = on_offer(draft, REFERS_TO[key])
+                field.names = available_keys(draft, REFERENCED_SECTIONS[key])
         rows = fields.fields
         if subject.section == "template" and (parent := fields.field_at(("template",))):
             parent.label = _("based on")
@@ -200,8 +209,8 @@ class SheetForm(EntryForm):
         side = self.table.field_at(("side",))
         if not (self._start and player and isinstance(side, TextField)) or player.entered == self._was_player:
             return
-        if side.entered == usual_side(self.draft, self._was_player) and side.is_suggested:
-            side.suggest(usual_side(self.draft, not self._was_player))
+        if side.entered == default_side(self.draft, self._was_player) and side.is_suggested:
+            side.suggest(default_side(self.draft, not self._was_player))
         self._was_player = not self._was_player
 
     def write_to(self, entry: DraftEntry) -> None:

@@ -27,7 +27,7 @@ class NotesArea(TextArea):
         self.replace(text, *self.selection, maintain_selection_offset=False)
 
 
-class TitleScreen(Dialog):
+class TitleDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
         Binding("tab,shift+tab", "other_field", priority=True),
