@@ -1,1 +1,1 @@
-"""The prep screen: building or editing an encounter with no TOML."""
+"""The prep screen, where the GM builds or edits an encounter without writing TOML."""

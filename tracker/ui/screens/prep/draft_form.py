@@ -1,4 +1,7 @@
-"""A form over one table of a draft. What is typed is tried on the whole scenario, and a fault goes to its field."""
+"""The base of the forms that edit one table of a draft.
+
+What is typed is tried on the whole scenario, and each fault is shown under its field.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -24,15 +27,17 @@ from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import REFERENCED_SECTIONS
 from tracker.ui.screens.table_fields import TableFields, items_in
 
-# Given a section, the file for anything new, and what to do with the key that is picked or made.
+# Builds a picker from a section, the file for anything new, and what to do with the key that is picked or made.
 PickerFactory = Callable[[str, Path | None, Callable[[str], object]], Dialog]
 # Any other field that names things holds a list of them.
-_HOLD_ONE = ("template", "zone", "effect", "needs", "aftermath")
+_SINGLE_NAME_KEYS = ("template", "zone", "effect", "needs", "aftermath")
 
 
 class DraftForm(FormDialog):
+    """A form whose `write` edits the draft: on trial while the GM types, and for good on Enter."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "pick", priority=True)]
-    # Whether it is tried at every key, and not only as a field is left.
+    # Whether the edits are tried at every key, and not only as a field is left.
     is_live = True
 
     def __init__(
@@ -42,114 +47,149 @@ class DraftForm(FormDialog):
         self.prep = prep
         self.draft = prep.draft
         self.table = table
-        self._picking = picking
+        self._make_picker = picking
         # The table that `write` last wrote to, or is about to.
         self.path: KeyPath = ()
         self.file: Path | None = None
+        # The fields that are not part of `table`, by the key that each edits.
         self.own_fields: Mapping[str, Field] = {}
-        self._tried: tuple[object, Reading | TrackerError] | None = None
+        self._trial_inputs: object = None
+        self._trial_result: Reading | TrackerError | None = None
 
     def write(self) -> None:
-        """Make the edits. Raises TrackerError."""
+        """Make the edits in the draft. Raises TrackerError."""
         raise NotImplementedError
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
+        """Draw what the edits would give, under the fields. `reading` is the scenario with the edits made."""
         return []
 
     def done(self) -> None:
-        """The edits are made, and it is about to close."""
+        """React to the edits having been made, just before the form closes."""
 
     def aim_at(self, entry: DraftEntry) -> None:
+        """Record which table is edited, so that its faults can be told from the others."""
         self.path = entry.path
         self.file = entry.file
 
     def field_at(self, path: KeyPath) -> Field | None:
-        return self.own_fields.get(str(path[0]) if path else "") or self.table.field_at(path)
+        """Find the field that edits the value at a path inside the table."""
+        key = str(path[0]) if path else ""
+        return self.own_fields.get(key) or self.table.field_at(path)
 
-    def _is_here(self, fault: Fault) -> bool:
-        return fault.at[: len(self.path)] == self.path and Path(fault.file).resolve() == (
-            self.file or self.draft.files.own
-        )
+    def _is_in_table(self, fault: Fault) -> bool:
+        if fault.at[: len(self.path)] != self.path:
+            return False
+        file = self.file or self.draft.files.own
+        return Path(fault.file).resolve() == file
 
-    def _placed(self, faults: Sequence[Fault]) -> dict[Field, str]:
-        fields = ((self.field_at(each.at[len(self.path) :]), each) for each in reversed(faults) if self._is_here(each))
-        return {field: translated(fault.message) for field, fault in fields if field in self.shown and field}
+    def _messages_by_field(self, faults: Sequence[Fault]) -> dict[Field, str]:
+        """Map each shown field that has a fault to the message of its first one."""
+        messages = {}
+        for fault in reversed(faults):
+            if not self._is_in_table(fault):
+                continue
+            field = self.field_at(fault.at[len(self.path) :])
+            if field and field in self.shown:
+                messages[field] = translated(fault.message)
+        return messages
 
     def on_mount(self) -> None:
-        for field, message in self._placed(self.draft.files.faults).items():
+        for field, message in self._messages_by_field(self.draft.files.faults).items():
             field.fault = message
+        # An empty change redraws the fields, with their faults.
         self.change(lambda: None)
 
-    def _trial(self) -> Reading | TrackerError:
-        entered = ([field.entered for field in self.fields], self.draft.files.reading)
-        if self._tried is None or self._tried[0] != entered:
+    def _try_edits(self) -> Reading | TrackerError:
+        """Return the scenario that the edits would give, or their error. The result is kept until something changes."""
+        inputs = ([field.entered for field in self.fields], self.draft.files.reading)
+        if self._trial_result is None or self._trial_inputs != inputs:
             try:
-                self._tried = entered, self.draft.files.try_edits(self.write)
+                self._trial_result = self.draft.files.try_edits(self.write)
             except TrackerError as error:
-                self._tried = entered, error
-        return self._tried[1]
+                self._trial_result = error
+            self._trial_inputs = inputs
+        return self._trial_result
 
     def go_to(self, field: Field) -> None:
-        left = self.current
+        """Go to another field, and check the one that is left against the whole scenario."""
+        previous = self.current
         super().go_to(field)
-        if left.fault is None and self.is_touched(left) and isinstance(result := self._trial(), EditRefused):
-            left.fault = self._placed(result.faults).get(left)
+        if previous.fault is not None or not self.is_touched(previous):
+            return
+        result = self._try_edits()
+        if isinstance(result, EditRefused):
+            previous.fault = self._messages_by_field(result.faults).get(previous)
 
     def submit(self) -> None:
         try:
             with self.draft.files.transaction():
                 self.write()
-        except EditRefused as refused:
-            placed = self._placed(refused.faults)
-            if not placed:
+        except EditRefused as refusal:
+            messages = self._messages_by_field(refusal.faults)
+            if not messages:
                 raise
-            for field, message in placed.items():
+            for field, message in messages.items():
                 field.fault = message
-            first = next(field for field in self.fields if field in placed)
-            raise FieldError(first, placed[first]) from None
+            first = next(field for field in self.fields if field in messages)
+            raise FieldError(first, messages[first]) from None
         self.done()
 
     def note_rows(self, width: int) -> list[Row]:
         rows = super().note_rows(width)
         if not self.is_live or self.message:
             return rows
-        if isinstance(result := self._trial(), TrackerError):
-            said = translated(result)
-            if any(field.fault == said for field in self.fields):
-                return rows
-            return rows + prose(said, width, "warn")[:4]
-        warnings = [translated(each.message) for each in result.warnings if self._is_here(each)]
-        return [*rows, *self.preview(result, width), *(prose(warnings[0], width, "warn")[:2] if warnings else [])]
+        return [*rows, *self._trial_rows(width)]
+
+    def _trial_rows(self, width: int) -> list[Row]:
+        """Draw the edits' error unless a field shows it already, or else their preview and first warning."""
+        result = self._try_edits()
+        if isinstance(result, TrackerError):
+            message = translated(result)
+            if any(field.fault == message for field in self.fields):
+                return []
+            return prose(message, width, "warn")[:4]
+        warnings = [translated(warning.message) for warning in result.warnings if self._is_in_table(warning)]
+        rows = self.preview(result, width)
+        if warnings:
+            return rows + prose(warnings[0], width, "warn")[:2]
+        return rows
 
     @property
-    def _reference(self) -> str | None:
-        """The key of the current field, if it names something that can be picked."""
-        own = {field: key for key, field in self.own_fields.items()}
-        key = own.get(self.current) or self.table.key_of(self.current)
-        is_words = isinstance(self.current, TextField)
-        return key if key in REFERENCED_SECTIONS and is_words else None
+    def _pickable_key(self) -> str | None:
+        """The key of the current field, if that field names something that can be picked."""
+        own_keys = {field: key for key, field in self.own_fields.items()}
+        key = own_keys.get(self.current) or self.table.key_of(self.current)
+        if key in REFERENCED_SECTIONS and isinstance(self.current, TextField):
+            return key
+        return None
 
     def action_pick(self) -> None:
+        """Open a picker whose choice fills the current field, or joins the list in it."""
         field = self.current
-        key = self._reference
+        key = self._pickable_key
         if key is None or not isinstance(field, TextField):
             return
 
-        def put(name: str) -> None:
-            others = [each for each in items_in(field.entered) if normalise(each) != normalise(name)]
-            field.set_text(name if key in _HOLD_ONE else ", ".join([*others, name]))
+        def fill_field(name: str) -> None:
+            if key in _SINGLE_NAME_KEYS:
+                field.set_text(name)
+            else:
+                others = [item for item in items_in(field.entered) if normalise(item) != normalise(name)]
+                field.set_text(", ".join([*others, name]))
 
-        self.prep.open_editor(
-            self._picking(REFERENCED_SECTIONS[key], self.file, lambda name: self.change(partial(put, name)))
-        )
+        def on_pick(name: str) -> None:
+            self.change(partial(fill_field, name))
+
+        self.prep.open_editor(self._make_picker(REFERENCED_SECTIONS[key], self.file, on_pick))
 
     def resumed(self) -> None:
-        """A picker or an editor that was over it may have filled a field."""
+        """Show the fields again, since a picker or an editor over this form may have filled one."""
         self._show_fields()
         super().resumed()
 
     def hints(self) -> Hints:
         hints = super().hints()
-        if not self._reference:
-            return hints
-        return [hints[0], ("ctrl+n", _("pick or make")), *hints[1:]]
+        if self._pickable_key:
+            hints.insert(1, ("ctrl+n", _("pick or make")))
+        return hints

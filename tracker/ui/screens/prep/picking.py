@@ -1,4 +1,4 @@
-"""Choosing gear, a template, a condition or a zone; or making one, new or as a copy."""
+"""The picker that chooses gear, a template, a condition or a zone, or opens a form to make one."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -24,25 +24,36 @@ from tracker.ui.screens.prep.sections import SECTIONS, available_keys, last_vali
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical import definition_rows
 
-_FORMS = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
+_FORM_CLASSES = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
 _PREVIEW_HEIGHT = 4
 
 
 def open_form(prep: PrepHost, subject: EditedTable) -> None:
-    prep.open_editor(_FORMS.get(subject.section, DefinitionForm)(prep, subject, partial(picker_of, prep)))
+    """Open the editor that suits the subject's section."""
+    form_class = _FORM_CLASSES.get(subject.section, DefinitionForm)
+    prep.open_editor(form_class(prep, subject, partial(picker_of, prep)))
 
 
 class PickerSection(NamedTuple):
-    """What a picker lists of one section."""
+    """One section that a picker lists, and what happens to a choice from it."""
 
     section: str
-    # Given the key of one that is chosen, copied or made. With none, choosing one copies it.
-    take: Callable[[str], object] | None
+    # Called with the key of an entry that is chosen, copied or made. If it is None, choosing an entry copies it.
+    on_pick: Callable[[str], object] | None
+    # Gives the mark that stands before a key, such as a tick or a count.
     mark: Callable[[str], str] | None = None
 
 
+class _ListedKey(NamedTuple):
+    group: PickerSection
+    key: str
+
+
 class PickOrCreateDialog(PickerDialog):
-    """The rows that make something are always listed, and take what was searched for as its name."""
+    """A picker of the entries of some sections, with a row for each section that makes a new entry.
+
+    Those rows are always listed, and take what was searched for as the new entry's name.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+e", "copy", priority=True)]
 
@@ -50,85 +61,116 @@ class PickOrCreateDialog(PickerDialog):
         self,
         prep: PrepHost,
         title: str,
-        offers: Sequence[PickerSection],
+        groups: Sequence[PickerSection],
         file: Path | None = None,
         first: Sequence[ChoiceItem] = (),
         last: Sequence[ChoiceItem] = (),
     ) -> None:
+        """A new entry goes in `file`. The rows `first` and `last` stand before and after those that make one."""
         self._prep = prep
-        self._offers = offers
+        self._groups = groups
         self._file = file
+        self._first_items = first
+        self._last_items = last
         self._scenario = with_library(last_valid_scenario(prep.draft))
-        listed = [
-            (offer, key)
-            for offer in offers
-            if offer.section != "event"
-            for key in available_keys(prep.draft, offer.section)
-        ]
-        items = [self._item(offer, key) for offer, key in listed]
-        self._listed = {item.choose: each for item, each in zip(items, listed, strict=True)}
-        self._first = first
-        self._last = last
+        # An item holds lists and cannot be hashed, so it is known by its `choose`.
+        self._listed_keys: dict[object, _ListedKey] = {}
+        items = []
+        for group in groups:
+            if group.section == "event":
+                continue
+            for key in available_keys(prep.draft, group.section):
+                item = self._entry_item(group, key)
+                items.append(item)
+                self._listed_keys[item.choose] = _ListedKey(group, key)
         super().__init__(prep.app_state, title, items)
 
-    def _make(self, offer: PickerSection, source: str | None = None, name: str = "") -> None:
-        open_form(self._prep, EditedTable(offer.section, None, source, name, self._file, offer.take))
+    def _open_new_form(self, group: PickerSection, source: str | None = None, name: str = "") -> None:
+        subject = EditedTable(group.section, source=source, name=name, file=self._file, then=group.on_pick)
+        open_form(self._prep, subject)
 
-    def _item(self, offer: PickerSection, key: str) -> ChoiceItem:
-        spans = [Span(f"{offer.mark(key):<2}", "good")] if offer.mark else []
-        choose = partial(offer.take, key) if offer.take else partial(self._make, offer, key)
-        title = entry_title(self._scenario, offer.section, key)
-        about = entry_summary(self._scenario, offer.section, key)
-        return ChoiceItem([*spans, Span(title)], choose, [Span(about, "dim")], f"{title}, {key}")
+    def _entry_item(self, group: PickerSection, key: str) -> ChoiceItem:
+        """Build the row of an existing entry."""
+        spans = []
+        if group.mark:
+            spans.append(Span(f"{group.mark(key):<2}", "good"))
+        title = entry_title(self._scenario, group.section, key)
+        spans.append(Span(title))
+        choose: Callable[[], object]
+        if group.on_pick:
+            choose = partial(group.on_pick, key)
+        else:
+            choose = partial(self._open_new_form, group, source=key)
+        summary = entry_summary(self._scenario, group.section, key)
+        return ChoiceItem(spans, choose, aside=[Span(summary, "dim")], words=f"{title}, {key}")
+
+    def _create_item(self, group: PickerSection, name: str = "") -> ChoiceItem:
+        """Build the row that makes a new entry, which may have a name already."""
+        title = _(SECTIONS[group.section].new_title)
+        item = ChoiceItem([Span(title, "strong")], partial(self._open_new_form, group, name=name))
+        if name:
+            return item._replace(aside=[Span(name, "dim")])
+        return item
 
     def found(self, query: str) -> Sequence[ChoiceItem]:
-        makers = [
-            ChoiceItem([Span(_(SECTIONS[each.section].new), "strong")], partial(self._make, each))
-            for each in self._offers
-        ]
-        if not query.strip():
-            return [*self._first, *makers, *self._last, *self._items]
-        wanted = matching([*self._first, *makers, *self._last], query)
-        named = [
-            maker._replace(choose=partial(self._make, offer, name=query.strip()), aside=[Span(query.strip(), "dim")])
-            for maker, offer in zip(makers, self._offers, strict=True)
-            if maker not in wanted
-        ]
-        found = super().found(query)
-        # With nothing to take, a kind's word asks for a new one before it asks for the library's.
-        if self._offers[0].take:
-            return [*found, *wanted, *named]
-        return [*wanted, *found, *named]
+        create_items = [self._create_item(group) for group in self._groups]
+        commands = [*self._first_items, *create_items, *self._last_items]
+        name = query.strip()
+        if not name:
+            return [*commands, *self._items]
+        found_commands = matching(commands, query)
+        found_entries = super().found(query)
+        create_with_name = []
+        for group, item in zip(self._groups, create_items, strict=True):
+            if item not in found_commands:
+                create_with_name.append(self._create_item(group, name))
+        if self._groups[0].on_pick:
+            return [*found_entries, *found_commands, *create_with_name]
+        # This picker only makes things, so “weapon” means a new weapon before it means one from the library.
+        return [*found_commands, *found_entries, *create_with_name]
 
     @property
-    def _current(self) -> tuple[PickerSection, str] | None:
+    def _highlighted(self) -> _ListedKey | None:
+        """The existing entry under the cursor, if that row is one."""
         if not self._choices.current:
             return None
-        return self._listed.get(self._choices.current.choose)
+        return self._listed_keys.get(self._choices.current.choose)
 
     def action_copy(self) -> None:
-        if self._current is not None:
-            self.close_then(partial(self._make, *self._current))
+        highlighted = self._highlighted
+        if highlighted is not None:
+            self.close_then(partial(self._open_new_form, highlighted.group, source=highlighted.key))
 
     def on_option_list_option_highlighted(self) -> None:
         self.redraw()
 
-    def note_rows(self, width: int) -> list[Row]:
-        if not any(offer.section in schema.DEFINABLE for offer in self._offers):
+    def _preview_rows(self, width: int) -> list[Row]:
+        highlighted = self._highlighted
+        if highlighted is None:
             return []
-        rows = []
-        if self._current is not None and (section := self._current[0].section) in schema.DEFINABLE:
-            key = scenario_key(self._scenario, section, self._current[1])
-            if key in getattr(self._scenario, section):
-                rows = definition_rows(self._scenario, cast(DefinitionKind, section), key, width)
-        return [*rows, *[Row()] * (_PREVIEW_HEIGHT - len(rows))]
+        section = highlighted.group.section
+        if section not in schema.DEFINABLE:
+            return []
+        key = scenario_key(self._scenario, section, highlighted.key)
+        if key not in getattr(self._scenario, section):
+            return []
+        return definition_rows(self._scenario, cast(DefinitionKind, section), key, width)
+
+    def note_rows(self, width: int) -> list[Row]:
+        """Preview the highlighted definition, padded so that the list above it keeps its height."""
+        if not any(group.section in schema.DEFINABLE for group in self._groups):
+            return []
+        rows = self._preview_rows(width)
+        padding = [Row()] * (_PREVIEW_HEIGHT - len(rows))
+        return rows + padding
 
     def hints(self) -> Hints:
         hints = super().hints()
-        if not self._current:
-            return hints
-        return [hints[0], ("ctrl+e", _("copy and edit")), *hints[1:]]
+        if self._highlighted:
+            hints.insert(1, ("ctrl+e", _("copy and edit")))
+        return hints
 
 
-def picker_of(prep: PrepHost, section: str, file: Path | None, take: Callable[[str], object]) -> Dialog:
-    return PickOrCreateDialog(prep, _(SECTIONS[section].heading), [PickerSection(section, take)], file)
+def picker_of(prep: PrepHost, section: str, file: Path | None, on_pick: Callable[[str], object]) -> Dialog:
+    """Build the picker for a field that names entries of one section."""
+    return PickOrCreateDialog(prep, _(SECTIONS[section].heading), [PickerSection(section, on_pick)], file)

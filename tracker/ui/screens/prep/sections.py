@@ -1,6 +1,6 @@
-"""The kinds of table in a scenario, and what a draft has of each: its own, and the library's."""
+"""The sections of a scenario file, and look-ups of their entries in a draft and in the library."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -22,11 +22,16 @@ from tracker.text.language.labels import gear_label
 from tracker.text.language.translation import local_word
 from tracker.ui.screens.definitions import NEW_TITLES
 
+_LIBRARY_SECTIONS = ("weapon", "grenade", "ability", "condition", "artifact", "template")
+
 
 class ScenarioSection(NamedTuple):
+    """One kind of table in a scenario file: its schema, and its untranslated titles."""
+
     table: Table
     heading: str
-    new: str
+    # The title of the form that makes a new entry.
+    new_title: str
 
 
 SECTIONS = {
@@ -42,90 +47,116 @@ SECTIONS = {
 }
 
 
-def _sections_named() -> dict[str, str]:
-    """The section that each key of a table picks from."""
-    named = (
-        each for shape in (Sheet, Zone, Artifact, *DEFINITION_STRUCTS.values()) for each in kinds_named(shape).items()
-    )
-    sections = ((key, [kind for kind in kinds if kind in DEFINITIONS]) for key, kinds in named)
-    return {key: kinds[0] for key, kinds in sections if len(kinds) == 1}
+def _referenced_sections() -> dict[str, str]:
+    """Map each key that names entries of exactly one section to that section, as `weapons` to `weapon`."""
+    section_by_key = {}
+    for struct in (Sheet, Zone, Artifact, *DEFINITION_STRUCTS.values()):
+        for key, kinds in kinds_named(struct).items():
+            sections = [kind for kind in kinds if kind in DEFINITIONS]
+            if len(sections) == 1:
+                section_by_key[key] = sections[0]
+    return section_by_key
 
 
-REFERENCED_SECTIONS = _sections_named()
+REFERENCED_SECTIONS = _referenced_sections()
 
 
 def section_word(section: str) -> str:
+    """Return a section's name in the present language."""
     return local_word(ROOT.words, section)
 
 
 def last_valid_scenario(draft: Draft) -> Scenario:
-    """As it was when it last had no faults."""
+    """Return the scenario as it was when it last had no faults, or an empty one if it has always had some."""
     if draft.files.reading:
         return draft.files.reading.scenario
     return Scenario(draft.files.title)
 
 
 def with_library(scenario: Scenario) -> Scenario:
-    """A scenario keeps only one language's half of the library, but the GM may pick from either."""
-    stock = library()
-    sections = ("weapon", "grenade", "ability", "condition", "artifact", "template")
-    return replace(scenario, **{each: getattr(stock, each) | getattr(scenario, each) for each in sections})
+    """Add the whole library to a scenario.
+
+    A scenario keeps only one language's half of the library, but the GM may pick from either.
+    """
+    built_in = library()
+    merged = {section: getattr(built_in, section) | getattr(scenario, section) for section in _LIBRARY_SECTIONS}
+    return replace(scenario, **merged)
 
 
 def available_keys(draft: Draft, section: str) -> list[str]:
-    """The keys of the draft's own, and then of the library's in the present language."""
-    own = [entry.name for entry in draft.entries(section)]
-    taken = set(map(normalise, own))
-    stock: Mapping[str, Any] = getattr(library(), section) or {}
-    in_russian = language() == "ru"
-    return [
-        *own,
-        *(
-            key
-            for key in stock
-            if normalise(key) not in taken and (section == "artifact" or is_cyrillic(gear_label(key)) == in_russian)
-        ),
-    ]
+    """List a section's keys: the draft's own, and then the library's in the present language."""
+    keys = [entry.name for entry in draft.entries(section)]
+    taken = set(map(normalise, keys))
+    wants_russian = language() == "ru"
+    for key in getattr(library(), section):
+        if normalise(key) in taken:
+            continue
+        if section == "artifact" or is_cyrillic(gear_label(key)) == wants_russian:
+            keys.append(key)
+    return keys
 
 
 def find_in_section(scenario: Scenario, section: str, name: str) -> Any:
-    """None where the file's faults have kept it from being read."""
+    """Find an event, a zone or a definition by name, in the scenario or else in the library.
+
+    Returns None if there is none, as when the file's faults have kept it from being read.
+    """
     if section == "event":
         return next((event for event in scenario.event if event.name == name), None)
-    defined = getattr(library(), section) | getattr(scenario, section)
-    return defined.get(name) or next((each for key, each in defined.items() if normalise(key) == normalise(name)), None)
+    definitions = getattr(library(), section) | getattr(scenario, section)
+    exact = definitions.get(name)
+    if exact:
+        return exact
+    for key, definition in definitions.items():
+        if normalise(key) == normalise(name):
+            return definition
+    return None
 
 
 def entry_name(draft: Draft, entry: DraftEntry) -> str:
-    """An event that has none is called by its place."""
+    """Return an entry's name. An event with none gets the name that the scenario made from its position."""
     if entry.name or entry.section != "event" or draft.files.faults:
         return entry.name
-    return last_valid_scenario(draft).event[draft.entries("event").index(entry)].name
+    index = draft.entries("event").index(entry)
+    return last_valid_scenario(draft).event[index].name
 
 
 def scenario_key(scenario: Scenario, section: str, name: str) -> str:
-    """As the scenario spells it."""
+    """Return a name as the scenario spells it, or unchanged if the scenario does not have it."""
     return next((key for key in getattr(scenario, section) if normalise(key) == normalise(name)), name)
 
 
 def copies_of(draft: Draft, entry: DraftEntry) -> list[Sheet]:
-    """The combatants that one table makes."""
-    sheets = last_valid_scenario(draft).combatant
-    by_name = {normalise(sheet.name): sheet for sheet in sheets}
-    one = by_name.get(normalise(entry.name))
-    if one is not None:
-        return [one]
-    numbered = (by_name.get(normalise(f"{entry.name} {number}")) for number in count(1))
-    return list(iter(lambda: next(numbered), None))
+    """List the combatants that one entry makes: “Guard” alone, or “Guard 1”, “Guard 2” and so on."""
+    sheets = {normalise(sheet.name): sheet for sheet in last_valid_scenario(draft).combatant}
+    single = sheets.get(normalise(entry.name))
+    if single is not None:
+        return [single]
+    copies = []
+    for number in count(1):
+        copy = sheets.get(normalise(f"{entry.name} {number}"))
+        if copy is None:
+            break
+        copies.append(copy)
+    return copies
+
+
+def _letter_suffixes(name: str) -> Iterator[str]:
+    """Yield B to M, then BB to MM and so on without end, in the alphabet of the name."""
+    letters = "БВГДЕЖЗИКЛМН" if is_cyrillic(name) else "BCDEFGHIJKLM"
+    for length in count(1):
+        for letter in letters:
+            yield letter * length
 
 
 def unused_name(draft: Draft, section: str, name: str) -> str:
+    """Return the name if it is free in the section, or else the name with the first suffix that makes it free."""
     taken = {normalise(entry.name) for entry in draft.entries(section)}
-    taken |= set() if section in ("combatant", "event") else set(map(normalise, getattr(library(), section)))
-    letters = "БВГДЕЖЗИКЛМН" if is_cyrillic(name) else "BCDEFGHIJKLM"
-    # A number after a combatant's name would read as one of its copies.
-    endings = (letters[number % len(letters)] * (1 + number // len(letters)) for number in count())
-    names = (f"{name} {ending if section == 'combatant' else place}" for place, ending in enumerate(endings, 2))
+    if section not in ("combatant", "event"):
+        taken.update(map(normalise, getattr(library(), section)))
     if normalise(name) not in taken:
         return name
-    return next(each for each in names if normalise(each) not in taken)
+    # A number after a combatant's name would read as one of its copies.
+    suffixes = _letter_suffixes(name) if section == "combatant" else count(2)
+    candidates = (f"{name} {suffix}" for suffix in suffixes)
+    return next(candidate for candidate in candidates if normalise(candidate) not in taken)
