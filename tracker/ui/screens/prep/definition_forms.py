@@ -1,5 +1,6 @@
 """The editors of gear, abilities, conditions, zones and the house rules."""
 
+from collections.abc import Iterable
 from typing import Any, cast
 
 from msgspec.structs import asdict, replace
@@ -32,36 +33,45 @@ _BLANKS = {"weapon": Weapon(), "grenade": Grenade("frag"), "ability": Ability(),
 
 
 def _suggestions(draft: Draft) -> dict[str, list[str]]:
-    usual = suggestions_for(last_valid_scenario(draft))
-    return usual | {"abilities": available_keys(draft, "ability"), "needs": available_keys(draft, "artifact")}
+    """Return the names that fields suggest, by the field's key."""
+    common = suggestions_for(last_valid_scenario(draft))
+    return common | {"abilities": available_keys(draft, "ability"), "needs": available_keys(draft, "artifact")}
+
+
+def _initial_definition(draft: Draft, subject: EditedTable) -> Any:
+    """Return the definition that a form opens with: as it is written, or else the library's, or else a blank one."""
+    name = subject.original_name
+    blank = _BLANKS.get(subject.section) or BUILT_IN.get(name, LABEL)
+    written = subject.written(draft)
+    if written:
+        return replace(blank, **written)
+    return find_in_section(last_valid_scenario(draft), subject.section, name) or blank
 
 
 class DefinitionForm(EntryForm):
-    """One field holds both its key and its name: “Sun blade” is the key `sun blade`, shown as it was typed."""
+    """The editor of a weapon, a grenade, an ability, a condition or an artifact.
+
+    One field holds both its key and its name: “Sun blade” is the key `sun blade`, shown as it was typed.
+    """
 
     def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
-        draft = prep.draft
-        section = subject.section
-        name = subject.entry.name if subject.entry else subject.source or ""
-        written = subject.written(draft)
-        blank = _BLANKS.get(section) or BUILT_IN.get(name, LABEL)
-        thing: Any = (
-            replace(blank, **written)
-            if written
-            else find_in_section(last_valid_scenario(draft), section, name) or blank
-        )
-        table = SECTIONS[section].table
-        values = {key: getattr(thing, key) for key in table.keys if key != "name"}
-        fields = TableFields(table, values, _suggestions(draft), required=())
-        super().__init__(prep, subject, fields.fields, fields, picking, thing.name)
+        definition = _initial_definition(prep.draft, subject)
+        table_schema = SECTIONS[subject.section].table
+        values = {key: getattr(definition, key) for key in table_schema.keys if key != "name"}
+        table = TableFields(table_schema, values, _suggestions(prep.draft), required=())
+        super().__init__(prep, subject, table.fields, table, picking, definition.name)
 
     def key_for(self, name: str) -> str:
-        return (schema.EFFECT_NAME if self.subject.section == "condition" else schema.GEAR).read(name)
+        if self.subject.section == "condition":
+            return schema.EFFECT_NAME.read(name)
+        return schema.GEAR.read(name)
 
     @property
     def title_given(self) -> str | None:
         typed = self.name_field.entered
-        return typed if typed != typed.lower() else None
+        if typed == typed.lower():
+            return None
+        return typed
 
     def first_values(self) -> dict[str, Any]:
         if self.subject.section == "grenade":
@@ -73,77 +83,95 @@ class DefinitionForm(EntryForm):
         if self.is_renamed:
             changes["name"] = self.title_given
         if entry.section == "weapon" and changes and "range" not in self.draft.get(entry.path, entry.file):
-            # It is on the screen, so it is meant.
+            # The form shows this default, so the GM means it.
             changes.setdefault("range", "melee")
         self.draft.update(entry.path, changes, entry.file)
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
         scenario = reading.scenario
         section = self.subject.section
-        key = scenario_key(scenario, section, self.entry.name if self.entry else "")
+        name = self.entry.name if self.entry else ""
+        key = scenario_key(scenario, section, name)
         if key not in getattr(scenario, section):
             return []
         if section == "artifact":
-            return prose(f"= {artifact_text(scenario, key) or '—'}", width, "good")[:2]
+            summary = artifact_text(scenario, key) or "—"
+            return prose(f"= {summary}", width, "good")[:2]
         return definition_rows(scenario, cast(DefinitionKind, section), key, width)
 
 
 class ZoneForm(EntryForm):
-    """A link runs both ways, whichever table has it. A neighbour that is not on the map yet is put there."""
+    """The editor of a zone.
+
+    A link runs both ways, whichever zone's table has it. A neighbour that is not on the map yet is put there.
+    """
 
     def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
-        name = subject.entry.name if subject.entry else subject.source or ""
-        self._zone = find_in_section(last_valid_scenario(draft), "zone", name) or Zone(**subject.written(draft) or {})
-        suggestions = _suggestions(draft) | {
-            "next_to": [each for each in available_keys(draft, "zone") if each != name]
-        }
-        fields = TableFields(schema.ZONE, asdict(self._zone), suggestions, required=())
-        self._added: list[str] = []
-        super().__init__(prep, subject, fields.fields, fields, picking)
+        name = subject.original_name
+        zone = find_in_section(last_valid_scenario(draft), "zone", name)
+        if zone is None:
+            written = subject.written(draft) or {}
+            zone = Zone(**written)
+        self._old_neighbours = zone.next_to
+        self._added_zones: list[str] = []
+        other_zones = [key for key in available_keys(draft, "zone") if key != name]
+        suggestions = _suggestions(draft) | {"next_to": other_zones}
+        table = TableFields(schema.ZONE, asdict(zone), suggestions, required=())
+        super().__init__(prep, subject, table.fields, table, picking)
 
-    def _unlink(self, entry: DraftEntry, others: set[str]) -> None:
-        links = self._links_of(entry)
-        kept = [each for each in links if normalise(each) not in others]
+    def write_to(self, entry: DraftEntry) -> None:
+        changes = self.table.changes()
+        neighbours = changes.get("next_to", self._old_neighbours)
+        dropped = set(map(normalise, self._old_neighbours)) - set(map(normalise, neighbours))
+        for other in self.draft.entries("zone"):
+            if normalise(other.name) in dropped:
+                self._remove_link(other, entry.name)
+        if "next_to" in changes or self.subject.source:
+            changes["next_to"] = neighbours or None
+        self.draft.update(entry.path, changes, entry.file)
+        self._add_missing_zones(neighbours)
+
+    def _remove_link(self, entry: DraftEntry, neighbour: str) -> None:
+        """Take a neighbour out of the links that one zone's table lists."""
+        written = self.draft.get((*entry.path, "next_to"), entry.file) or []
+        links = [written] if isinstance(written, str) else list(written)
+        kept = [link for link in links if normalise(link) != normalise(neighbour)]
         if kept != links:
             self.draft.update(entry.path, {"next_to": kept or None}, entry.file)
 
-    def _links_of(self, entry: DraftEntry) -> list[str]:
-        links = self.draft.get((*entry.path, "next_to"), entry.file) or []
-        return [links] if isinstance(links, str) else list(links)
-
-    def write_to(self, entry: DraftEntry) -> None:
-        draft = self.draft
-        changes = self.table.changes()
-        wanted = changes.get("next_to", self._zone.next_to)
-        dropped = set(map(normalise, self._zone.next_to)) - set(map(normalise, wanted))
-        for other in draft.entries("zone"):
-            if normalise(other.name) in dropped:
-                self._unlink(other, {normalise(entry.name)})
-        if "next_to" in changes or self.subject.source:
-            changes["next_to"] = wanted or None
-        draft.update(entry.path, changes, entry.file)
-        # With a map, the zones that sheets name are no longer free labels.
-        scenario = last_valid_scenario(draft)
-        in_use = [] if scenario.zone else [sheet.zone for sheet in scenario.combatant if sheet.zone]
-        self._added = []
-        for name in (*wanted, *in_use):
-            if draft.entry_of("zone", name) is None:
-                self._added.append(draft.add("zone", {}, name).name)
+    def _add_missing_zones(self, neighbours: Iterable[str]) -> None:
+        """Put the neighbours on the map. With the first zone, add the zones that sheets name too."""
+        names = list(neighbours)
+        scenario = last_valid_scenario(self.draft)
+        if not scenario.zone:
+            # Once there is a map, the zones that sheets name are no longer free labels.
+            names += [sheet.zone for sheet in scenario.combatant if sheet.zone]
+        self._added_zones = []
+        for name in names:
+            if self.draft.entry_of("zone", name) is None:
+                added = self.draft.add("zone", {}, name)
+                self._added_zones.append(added.name)
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
-        added = _("Also new on the map: {names}").format(names=", ".join(self._added))
-        rows = prose(added, width, "warn") if self._added else []
-        zone = find_in_section(reading.scenario, "zone", self.entry.name) if self.entry else None
-        return rows + (
-            definition_rows(reading.scenario, "condition", zone.effect, width) if zone and zone.effect else []
-        )
+        rows = []
+        if self._added_zones:
+            text = _("Also new on the map: {names}").format(names=", ".join(self._added_zones))
+            rows += prose(text, width, "warn")
+        if self.entry:
+            zone = find_in_section(reading.scenario, "zone", self.entry.name)
+            if zone and zone.effect:
+                rows += definition_rows(reading.scenario, "condition", zone.effect, width)
+        return rows
 
 
 class RulesForm(DraftForm):
+    """The editor of the scenario's house rules."""
+
     def __init__(self, prep: PrepHost, picking: PickerFactory) -> None:
-        fields = TableFields(schema.RULES, asdict(last_valid_scenario(prep.draft).rules), _suggestions(prep.draft))
-        super().__init__(prep, _("House rules"), fields.fields, fields, picking)
+        rules = last_valid_scenario(prep.draft).rules
+        table = TableFields(schema.RULES, asdict(rules), _suggestions(prep.draft))
+        super().__init__(prep, _("House rules"), table.fields, table, picking)
         self.path = ("rules",)
 
     def write(self) -> None:

@@ -1,12 +1,13 @@
-"""The editor of an event. Each command has a line of its own, and is checked as it is typed."""
+"""The editor of an event."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
 
 from tracker.fight import schema
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
-from tracker.storage.editing.draft import DraftEntry
+from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import Reading
 from tracker.text.describe.situation import when_text
 from tracker.text.grammar import completions
@@ -24,72 +25,111 @@ from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import entry_name, find_in_section, last_valid_scenario, unused_name
 from tracker.ui.screens.table_fields import TableFields
 
+# How many commands can be added at one time. Each empty line is hidden until the one before it is filled.
 _SPARE_LINES = 20
 
 
+def _fallen_suggestions(draft: Draft) -> list[str]:
+    """List the sides and the combatants whose fall can set off an event."""
+    sheets = last_valid_scenario(draft).combatant
+    side_word = local_word(schema.SHEET.words, "side")
+    sides = [f"{side_word}:{sheet.side}" for sheet in sheets if sheet.side]
+    names = [sheet.name for sheet in sheets]
+    return sides + names
+
+
+def _split_commands(texts: Iterable[str]) -> list[str]:
+    """List the commands of an event's `do`, where one text may hold several lines."""
+    commands = []
+    for text in texts:
+        commands += [line.strip() for line in text.splitlines() if line.strip()]
+    return commands
+
+
+def _is_either_filled(previous: TextField, field: TextField) -> bool:
+    return bool(previous.entered or field.entered)
+
+
+def _command_fields(commands: list[str]) -> list[TextField]:
+    """Build a field for each command, and the spare ones after them."""
+    label = local_word(schema.EVENT.words, "do")
+    example = _("a command, such as: fill hall with gas")
+    texts = commands + [""] * _SPARE_LINES
+    fields = [TextField(label, text, example=example) for text in texts]
+    for previous, field in pairwise(fields):
+        field.label = f"  {_('then')}"
+        field.is_shown = partial(_is_either_filled, previous, field)
+    return fields
+
+
 class EventForm(EntryForm):
+    """The editor of an event. Each command has a field of its own, and is checked as it is typed."""
+
     def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
-        written = subject.written(prep.draft) or {}
+        written = subject.written(draft) or {}
         values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
-        sheets = last_valid_scenario(draft).combatant
-        side = local_word(schema.SHEET.words, "side")
-        watched = [*(f"{side}:{each.side}" for each in sheets if each.side), *(each.name for each in sheets)]
-        fields = TableFields(schema.EVENT, values, {"fallen": watched}, required=())
-        self._at_first_said = [
-            line.strip() for text in written.get("do", ()) for line in text.splitlines() if line.strip()
-        ]
-        label = local_word(schema.EVENT.words, "do")
-        example = _("a command, such as: fill hall with gas")
-        self._lines = [TextField(label, text, example=example) for text in (*self._at_first_said, *[""] * _SPARE_LINES)]
-        for before, line in pairwise(self._lines):
-            line.label, line.is_shown = f"  {_('then')}", partial(self._is_wanted, before, line)
-        super().__init__(prep, subject, [*fields.fields, *self._lines], fields, picking)
-        if not self.name_field.entered:
-            self.name_field.suggest(
-                entry_name(draft, subject.entry) if subject.entry else unused_name(draft, "event", _("event"))
-            )
-
-    @staticmethod
-    def _is_wanted(before: TextField, line: TextField) -> bool:
-        return bool(before.entered or line.entered)
+        table = TableFields(schema.EVENT, values, {"fallen": _fallen_suggestions(draft)}, required=())
+        self._old_commands = _split_commands(written.get("do", ()))
+        self._command_fields = _command_fields(self._old_commands)
+        super().__init__(prep, subject, [*table.fields, *self._command_fields], table, picking)
+        if self.name_field.entered:
+            return
+        if subject.entry:
+            self.name_field.suggest(entry_name(draft, subject.entry))
+        else:
+            self.name_field.suggest(unused_name(draft, "event", _("event")))
 
     @property
-    def _filled(self) -> list[TextField]:
-        return [line for line in self._lines if line.entered]
+    def _filled_fields(self) -> list[TextField]:
+        return [field for field in self._command_fields if field.entered]
 
     def write_to(self, entry: DraftEntry) -> None:
         changes = {key: value or None for key, value in self.table.changes().items()}
-        said = [line.entered for line in self._filled]
-        if said != self._at_first_said:
-            changes["do"] = said or None
+        commands = [field.entered for field in self._filled_fields]
+        if commands != self._old_commands:
+            changes["do"] = commands or None
         self.draft.update(entry.path, changes, entry.file)
 
     def field_at(self, path: KeyPath) -> Field | None:
         if path[:1] != ("do",):
             return super().field_at(path)
-        place = path[1] if len(path) > 1 and isinstance(path[1], int) else 0
-        return next(iter(self._filled[place:]), self._lines[0])
+        index = 0
+        if len(path) > 1 and isinstance(path[1], int):
+            index = path[1]
+        # Empty fields are not written, so the index counts only the filled ones.
+        filled = self._filled_fields
+        if index < len(filled):
+            return filled[index]
+        return self._command_fields[0]
 
     def preview(self, reading: Reading, width: int) -> list[Row]:
-        event = find_in_section(reading.scenario, "event", self.entry.name) if self.entry else None
+        if not self.entry:
+            return []
+        event = find_in_section(reading.scenario, "event", self.entry.name)
         if not event:
             return []
-        return prose(f"= {when_text(opening_state(reading.scenario), event)}", width, "good")
+        trigger = when_text(opening_state(reading.scenario), event)
+        return prose(f"= {trigger}", width, "good")
 
     def action_pick(self) -> None:
-        if not isinstance(line := self.current, TextField) or line not in self._lines:
+        """Offer the words that may come next in the current command."""
+        field = self.current
+        if not isinstance(field, TextField) or field not in self._command_fields:
             return
-        start, words = completions(line.text, opening_state(last_valid_scenario(self.draft)))
+        state = opening_state(last_valid_scenario(self.draft))
+        start, words = completions(field.text, state)
 
         def complete(word: str) -> None:
-            line.set_text(line.text[:start] + word + ("" if word.endswith((":", "=")) else " "))
+            if not word.endswith((":", "=")):
+                word += " "
+            field.set_text(field.text[:start] + word)
 
         items = [ChoiceItem([Span(word)], partial(self.change, partial(complete, word))) for word in words]
         self.prep.open_editor(PickerDialog(self.app_state, _("What may come next"), items))
 
     def hints(self) -> Hints:
         hints = super().hints()
-        if self.current not in self._lines:
-            return hints
-        return [hints[0], ("ctrl+n", _("next word")), *hints[1:]]
+        if self.current in self._command_fields:
+            hints.insert(1, ("ctrl+n", _("next word")))
+        return hints

@@ -1,4 +1,4 @@
-"""The scenario's title and notes."""
+"""The editor of the scenario's title and notes."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -20,6 +20,8 @@ from tracker.ui.widgets.inputs import FieldInput, typable
 
 
 class NotesArea(TextArea):
+    """A text area where pasted text keeps its line breaks and loses what cannot be typed, such as escape codes."""
+
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()
         event.stop()
@@ -28,6 +30,8 @@ class NotesArea(TextArea):
 
 
 class TitleDialog(Dialog):
+    """A dialog with one line for the title and a text area for the notes. It gives the new values to `save`."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", priority=True),
         Binding("tab,shift+tab", "other_field", priority=True),
@@ -56,7 +60,8 @@ class TitleDialog(Dialog):
         self.set_focus(self._title_input, scroll_visible=False)
 
     def action_other_field(self) -> None:
-        self.set_focus(self._title_input if self.focused is self._notes else self._notes, scroll_visible=False)
+        other = self._title_input if self.focused is self._notes else self._notes
+        self.set_focus(other, scroll_visible=False)
 
     def action_new_line(self) -> None:
         if self.focused is self._notes:
@@ -64,13 +69,15 @@ class TitleDialog(Dialog):
         self.set_focus(self._notes, scroll_visible=False)
 
     def action_submit(self) -> None:
-        def save() -> None:
-            notes = self._notes.text
-            new_notes = {} if notes == self._old_notes else {"notes": notes.replace(LINE_BREAK, "\n").strip() or None}
-            self._save({"title": self._title_field.value or None, **new_notes})
-            self.action_close()
+        self.act(self._save_and_close)
 
-        self.act(save)
+    def _save_and_close(self) -> None:
+        changes = {"title": self._title_field.value or None}
+        notes = self._notes.text
+        if notes != self._old_notes:
+            changes["notes"] = notes.replace(LINE_BREAK, "\n").strip() or None
+        self._save(changes)
+        self.action_close()
 
     def hints(self) -> Hints:
         return [("enter", _("do it")), ("tab", _("next field")), ("ctrl+n", _("new line")), ("escape", _("cancel"))]
