@@ -1,4 +1,4 @@
-"""The files around a scenario: those that it includes, and the encounter that comes next."""
+"""The dialogs for the files around a scenario: those that it includes, and the encounter that comes next."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,7 @@ from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.text.language.i18n import _, language
 from tracker.text.render.spans import Span
 from tracker.ui import requests
-from tracker.ui.fields import FlagField, TextField
+from tracker.ui.fields import Field, FlagField, TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
@@ -23,123 +23,165 @@ from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import last_valid_scenario
 
 
-def _nearby(draft: Draft) -> dict[str, ListedScenario]:
-    """By the name that the draft would call each. A bundled one goes by its bare name, unless a file here has that."""
+def _nearby_scenarios(draft: Draft) -> dict[str, ListedScenario]:
+    """List the other scenarios, by the name that the draft would use for each.
+
+    A bundled one goes by its bare name, unless a file here has that name.
+    """
     folder = draft.files.path.parent
-    named = dict[str, ListedScenario]()
-    for each in sorted(list_scenarios(language() == "ru", folder), key=lambda each: is_bundled(each.path)):
-        if each.path.resolve() != draft.files.own and each.kind != "original":
-            named.setdefault(each.path.name if is_bundled(each.path) else relative_name(each.path, folder), each)
-    named.pop(draft.files.path.name, None)
-    return named
+    scenarios = list_scenarios(language() == "ru", folder)
+    by_name: dict[str, ListedScenario] = {}
+    for listed in sorted(scenarios, key=lambda listed: is_bundled(listed.path)):
+        if listed.path.resolve() == draft.files.own or listed.kind == "original":
+            continue
+        if is_bundled(listed.path):
+            name = listed.path.name
+        else:
+            name = relative_name(listed.path, folder)
+        by_name.setdefault(name, listed)
+    by_name.pop(draft.files.path.name, None)
+    return by_name
 
 
-def _ticked(name: str, is_on: bool, choose: Callable[[], object]) -> ChoiceItem:
-    return ChoiceItem([Span("✓ " if is_on else "  ", "good"), Span(name)], choose)
+def _tickable_item(name: str, is_ticked: bool, choose: Callable[[], object]) -> ChoiceItem:
+    mark = "✓ " if is_ticked else "  "
+    return ChoiceItem([Span(mark, "good"), Span(name)], choose)
 
 
-def _players(draft: Draft) -> list[str]:
-    """This file's own, and their companions."""
+def _require_filled(field: TextField) -> None:
+    if not field.entered:
+        raise TrackerError(_("Fill in “{field}”.").format(field=field.label))
+
+
+def _own_party_names(draft: Draft) -> list[str]:
+    """Name the players and their companions whose entries are in the scenario's own file."""
     sheets = last_valid_scenario(draft).combatant
     players = {sheet.name for sheet in sheets if sheet.player}
-    entries = (draft.entry_of("combatant", each.name) for each in sheets if {each.name, each.owner} & players)
-    return list(dict.fromkeys(entry.name for entry in entries if entry and draft.is_own(entry)))
+    names = []
+    for sheet in sheets:
+        if sheet.name in players or sheet.owner in players:
+            entry = draft.entry_of("combatant", sheet.name)
+            if entry and draft.is_own(entry) and entry.name not in names:
+                names.append(entry.name)
+    return names
+
+
+def _move_combatants(draft: Draft, names: list[str], file: Path) -> None:
+    for name in names:
+        # Each entry is looked up afresh, since a move shifts the tables after it.
+        entry = draft.entry_of("combatant", name)
+        if entry is not None:
+            move_to(draft, entry, file)
 
 
 def new_party_file(prep: PrepHost, entry: DraftEntry | None = None) -> None:
-    """With this table in it, or else the players."""
+    """Ask for a new file to include. The entry moves into it; with no entry, the players may."""
     draft = prep.draft
-    folder = prep.draft.files.path.parent
-    name = TextField(_("File")).suggest(free_name(folder.resolve(), _("party"), draft.files.paths).name)
-    players = [] if entry else _players(draft)
-    takes_players = FlagField(_("move the players into it"), bool(players))
+    folder = draft.files.path.parent
+    suggested = free_name(folder.resolve(), _("party"), draft.files.paths)
+    name_field = TextField(_("File")).suggest(suggested.name)
+    players = [] if entry else _own_party_names(draft)
+    move_players_field = FlagField(_("move the players into it"), bool(players))
 
-    def make() -> str:
-        if not name.entered:
-            raise TrackerError(_("Fill in “{field}”.").format(field=name.label))
+    def create_file() -> str:
+        _require_filled(name_field)
         with draft.files.transaction():
-            file = draft.include_new(typed_path(str(folder / name.entered)))
-            for who in players if takes_players.entered else ():
-                one = draft.entry_of("combatant", who)
-                if one is not None:
-                    move_to(draft, one, file)
+            file = draft.include_new(typed_path(str(folder / name_field.entered)))
+            if move_players_field.entered:
+                _move_combatants(draft, players, file)
             if entry is not None:
                 move_to(draft, entry, file)
         return _("{file} is included, and is written when you save.").format(file=file.name)
 
+    fields: list[Field] = [name_field]
+    if players:
+        fields.append(move_players_field)
     about = _("Several encounters can include it. Characters take their own gear and powers along.")
-    prep.open_editor(
-        FormDialog(prep.app_state, _("A new party file"), [name, *[takes_players] * bool(players)], make, about)
-    )
+    prep.open_editor(FormDialog(prep.app_state, _("A new party file"), fields, create_file, about))
 
 
-def toggle_include(draft: Draft, name: str) -> None:
+def _toggle_include(draft: Draft, name: str) -> None:
+    """Include a file, or stop including it. A bundled file is included as a copy."""
     if name in draft.files.includes:
         drop_include(draft, name)
-    else:
-        name = relative_name(
-            ensure_own_copy(_nearby(draft)[name].path, draft.files.path.parent), draft.files.path.parent
-        )
-        draft.set(("include",), list(dict.fromkeys([*draft.files.includes, name])))
+        return
+    folder = draft.files.path.parent
+    path = ensure_own_copy(_nearby_scenarios(draft)[name].path, folder)
+    includes = dict.fromkeys([*draft.files.includes, relative_name(path, folder)])
+    draft.set(("include",), list(includes))
 
 
 def pick_include(prep: PrepHost) -> None:
+    """List the included files and then the others, parties first. Choosing one includes it or stops including it."""
     draft = prep.draft
-    nearby = _nearby(prep.draft)
-    items = [
-        _ticked(name, name in draft.files.includes, partial(toggle_include, draft, name))
-        for name in dict.fromkeys(
-            [*draft.files.includes, *sorted(nearby, key=lambda name: nearby[name].kind != "party")]
-        )
-    ]
-    new = ChoiceItem([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
-    items.insert(len(draft.files.includes), new)
+    includes = draft.files.includes
+    nearby = _nearby_scenarios(draft)
+    parties_first = sorted(nearby, key=lambda name: nearby[name].kind != "party")
+    names = dict.fromkeys([*includes, *parties_first])
+    items = [_tickable_item(name, name in includes, partial(_toggle_include, draft, name)) for name in names]
+    new_file = ChoiceItem([Span("  "), Span(_("A new party file"), "strong")], partial(new_party_file, prep))
+    items.insert(len(includes), new_file)
     prep.open_editor(PickerDialog(prep.app_state, _("Include a party or another file"), items))
 
 
 def pick_file_for(prep: PrepHost, entry: DraftEntry) -> None:
-    def move(file: Path) -> None:
-        prep.choose(move_to(prep.draft, entry, file))
+    """Ask which file an entry should move to."""
 
-    items = [
-        ChoiceItem([Span(file.name)], partial(move, file)) for file in prep.draft.files.paths if file != entry.file
-    ]
+    def move(file: Path) -> None:
+        moved = move_to(prep.draft, entry, file)
+        prep.choose(moved)
+
+    other_files = [file for file in prep.draft.files.paths if file != entry.file]
+    items = [ChoiceItem([Span(file.name)], partial(move, file)) for file in other_files]
     items.append(ChoiceItem([Span(_("A new party file"), "strong")], partial(new_party_file, prep, entry)))
     prep.open_editor(PickerDialog(prep.app_state, _("Move {name} to").format(name=entry.name), items))
 
 
+def _write_next_encounter(draft: Draft, title: str) -> Path:
+    """Write a new encounter with the draft's includes and house rules, and save the draft so that it leads there."""
+    path = free_name(draft.files.own.parent, slug(title), unsaved_drafts())
+    next_draft = Draft(path, empty_text(language()), language())
+    values = {"title": title, "include": draft.files.includes or None, "rules": draft.get(("rules",))}
+    next_draft.update((), values)
+    next_draft.files.save()
+    draft.set(("next",), next_draft.files.path.name)
+    draft.files.save()
+    return next_draft.files.path
+
+
 def _new_encounter(prep: PrepHost) -> None:
-    """Its file is named once this one has a folder for certain, so this one is saved first."""
-    title = TextField(_("Title"))
+    """Ask for the title of a new next encounter, and open it.
 
-    def make() -> None:
-        if not title.entered:
-            raise TrackerError(_("Fill in “{field}”.").format(field=title.label))
-        draft = prep.draft
-        following = Draft(
-            free_name(draft.files.own.parent, slug(title.entered), unsaved_drafts()), empty_text(language()), language()
-        )
-        following.update(
-            (), {"title": title.entered, "include": draft.files.includes or None, "rules": draft.get(("rules",))}
-        )
-        following.files.save()
-        draft.set(("next",), following.files.path.name)
-        draft.files.save()
-        prep.app_state.ask(requests.Prepare(following.files.path))
+    Its file goes beside this one, whose folder is certain only once it is saved. So this one is saved first.
+    """
+    title_field = TextField(_("Title"))
 
-    about = _("It includes the same files and has the same house rules. It opens now, and this one is saved.")
-    prep.save(lambda: prep.open_editor(FormDialog(prep.app_state, _("The next encounter"), [title], make, about)))
+    def create_encounter() -> None:
+        _require_filled(title_field)
+        path = _write_next_encounter(prep.draft, title_field.entered)
+        prep.app_state.ask(requests.Prepare(path))
+
+    def ask_for_title() -> None:
+        about = _("It includes the same files and has the same house rules. It opens now, and this one is saved.")
+        prep.open_editor(FormDialog(prep.app_state, _("The next encounter"), [title_field], create_encounter, about))
+
+    prep.save(ask_for_title)
 
 
 def pick_next(prep: PrepHost) -> None:
+    """Ask which encounter comes next. Choosing the present one again clears it."""
     draft = prep.draft
-    now = prep.draft.get(("next",))
-    encounters = (
-        name for name, each in _nearby(draft).items() if each.kind != "party" and name not in draft.files.includes
-    )
-    names = dict.fromkeys([*filter(None, [now]), *encounters])
-    items = [_ticked(name, name == now, partial(draft.set, ("next",), None if name == now else name)) for name in names]
-    new = ChoiceItem(
-        [Span("  "), Span(_("A new encounter with the same party"), "strong")], partial(_new_encounter, prep)
-    )
-    prep.open_editor(PickerDialog(prep.app_state, _("The next encounter"), [new, *items]))
+    current = draft.get(("next",))
+    names = []
+    if current:
+        names.append(current)
+    for name, listed in _nearby_scenarios(draft).items():
+        if listed.kind != "party" and name not in draft.files.includes:
+            names.append(name)
+    new_title = _("A new encounter with the same party")
+    items = [ChoiceItem([Span("  "), Span(new_title, "strong")], partial(_new_encounter, prep))]
+    for name in dict.fromkeys(names):
+        is_current = name == current
+        new_value = None if is_current else name
+        items.append(_tickable_item(name, is_current, partial(draft.set, ("next",), new_value)))
+    prep.open_editor(PickerDialog(prep.app_state, _("The next encounter"), items))
