@@ -1,4 +1,4 @@
-"""Placing a whole side in a zone at once."""
+"""The form that places a whole side in a zone at once."""
 
 from functools import partial
 
@@ -11,32 +11,45 @@ from tracker.ui.fields import PickField
 from tracker.ui.screens.prep.draft_form import DraftForm, PickerFactory
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import copies_of
-from tracker.ui.screens.prep.sheet_form import edit_sheet, link_sheet_value
+from tracker.ui.screens.prep.sheet_edits import edit_sheet, link_sheet_value
 from tracker.ui.screens.sheet_editor import places_of
 from tracker.ui.screens.table_fields import TableFields
 
 
+def _chosen_side(prep: PrepHost) -> str | None:
+    """Return the side of the combatant under the cursor, if there is one."""
+    entry = prep.chosen
+    if entry is None or entry.section != "combatant":
+        return None
+    copies = copies_of(prep.draft, entry)
+    return copies[0].side if copies else None
+
+
 class SideForm(DraftForm):
+    """A form that asks for a zone and a side. It opens on the chosen combatant's side, or else on the first side."""
+
     is_live = False
 
     def __init__(self, prep: PrepHost, picking: PickerFactory) -> None:
-        """It opens on the chosen one's side, or else the first."""
-        draft = prep.draft
         scenario = prep.scenario
         sides = {sheet.side: team_label(sheet.side) for sheet in scenario.combatant if sheet.side}
         if not sides:
             raise TrackerError(_("Nobody has a side yet."))
-        chosen = copies_of(draft, prep.chosen) if prep.chosen and prep.chosen.section == "combatant" else []
-        self._side = PickField(local_word(schema.SHEET.words, "side"), sides, chosen[0].side if chosen else None)
-        places = places_of(scenario, scenario.combatant)
-        table = TableFields(schema.SHEET, {"zone": None}, places, partial(link_sheet_value, draft), required=())
-        (self._zone,) = table.fields
-        super().__init__(prep, _("Place a whole side"), [self._zone, self._side], table, picking)
+        self._side_field = PickField(local_word(schema.SHEET.words, "side"), sides, _chosen_side(prep))
+        suggestions = places_of(scenario, scenario.combatant)
+        link = partial(link_sheet_value, prep.draft)
+        table = TableFields(schema.SHEET, {"zone": None}, suggestions, link, required=())
+        (self._zone_field,) = table.fields
+        super().__init__(prep, _("Place a whole side"), [self._zone_field, self._side_field], table, picking)
 
     def write(self) -> None:
         draft = self.draft
-        for name in dict.fromkeys(entry.name for entry in draft.entries("combatant")):
-            # Each is looked up afresh, since clearing a zone may take a table out of the file.
+        names = dict.fromkeys(entry.name for entry in draft.entries("combatant"))
+        for name in names:
+            # Each entry is looked up afresh, since clearing a zone may take a table out of the file.
             entry = draft.entry_of("combatant", name)
-            if entry and (copies := copies_of(draft, entry)) and copies[0].side == self._side.value:
-                edit_sheet(draft, entry, copies[0], {"zone": self._zone.value})
+            if entry is None:
+                continue
+            copies = copies_of(draft, entry)
+            if copies and copies[0].side == self._side_field.value:
+                edit_sheet(draft, entry, copies[0], {"zone": self._zone_field.value})
