@@ -1,4 +1,8 @@
-"""Every key of a sheet, of gear and of the house rules: its spellings and how its value is read."""
+"""Every key of a sheet, of gear and of the house rules: its spellings and how its value is read.
+
+An entry is `"key": ("other spellings", reader)`, and the first Russian spelling is the one that is shown. Files,
+commands and editors all take their keys from these tables. tests/fight/test_schema_keys.py says what a new key lacks.
+"""
 
 from functools import partial
 from typing import Any
@@ -12,10 +16,16 @@ from tracker.fight.schema.linking import gear_definitions as gear_definitions
 from tracker.fight.schema.linking import link_gear as link_gear
 from tracker.fight.schema.linking import overlay as overlay
 from tracker.fight.schema.linking import without_device_bleeding as without_device_bleeding
-from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Table, invalid
+from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Reader, Table
+from tracker.fight.schema.readers.special import Counts, Effects, Forms, SkillValue, Strength
 from tracker.fight.sheet import Effect, Wound
-from tracker.fight.spelling import Lexicon, is_cyrillic, normalise
-from tracker.messages import Message
+from tracker.fight.spelling import Lexicon
+
+
+def _immunity_key(typed: str) -> str:
+    """One can be immune to an effect, or to all that is mental."""
+    return keywords.MENTAL.get(typed) or keywords.key_of(typed, keywords.EFFECT)
+
 
 FLAG = Flag()
 NUMBER = Number()
@@ -23,23 +33,43 @@ NAME = Name()
 PROSE = Prose()
 COUNT = Number(low=0)
 POSITIVE = Number(low=1)
-SKILL = Name(keywords.skill_key)
+SKILL = Name(keywords.skill_key, built_in=(keywords.SKILL,))
 GEAR = Name(partial(keywords.key_of, known=keywords.GEAR))
-EFFECT_NAME = Name(partial(keywords.key_of, known=keywords.EFFECT))
-MARK = Name(partial(keywords.key_of, known=keywords.MARK))
-IMMUNITIES = ListOf(Name(lambda typed: keywords.MENTAL.get(typed) or keywords.key_of(typed, keywords.EFFECT)))
+EFFECT_NAME = Name(partial(keywords.key_of, known=keywords.EFFECT), built_in=(keywords.EFFECT,))
+MARK = Name(partial(keywords.key_of, known=keywords.MARK), built_in=(keywords.MARK,))
+IMMUNITIES = ListOf(Name(_immunity_key, built_in=(keywords.MENTAL, keywords.EFFECT)))
 DOWN_AFTER = MapOf(Choice(keywords.SEVERITY), POSITIVE)
+FORMS = ("формы, падежи", Forms(NAME))
 
 
 def _choice(**spellings: str) -> Choice:
+    """Make a choice of keywords that only one key has. A `_` in a keyword stands for a `-`."""
     return Choice(Lexicon({word.replace("_", "-"): others for word, others in spellings.items()}))
 
 
+def _keys_of(table: Table, *keys: str) -> dict[str, tuple[str, Reader]]:
+    """Take some entries of another table, so that both spell and read them alike."""
+    return {key: table.keys[key] for key in keys}
+
+
+def _other_spellings(words: Lexicon[Any], word: str) -> str:
+    return ", ".join(words.forms(word)[1:])
+
+
+def _stat_entry(stat: str) -> tuple[str, Reader]:
+    reader = Strength() if stat == "strength" else NUMBER
+    return _other_spellings(keywords.STAT, stat), reader
+
+
 def new_effect(name: str, mod: int | None = None, **rest: Any) -> Effect:
-    return Effect(name, mod=BUILT_IN.get(name, LABEL).mod if mod is None else mod, **rest)
+    """Make an effect. With no `mod`, a built-in one has its usual modifier."""
+    if mod is None:
+        mod = BUILT_IN.get(name, LABEL).mod
+    return Effect(name, mod=mod, **rest)
 
 
 def bleeds(severity: Severity, burn: bool = False) -> bool:
+    """Whether such a wound bleeds when it is new."""
     return severity in ("medium", "severe") and not burn
 
 
@@ -50,7 +80,9 @@ def _new_wound(
     bleeding: bool | None = None,
     burn: bool = False,
 ) -> Wound:
-    return Wound(severity, spot, part, bleeds(severity, burn) if bleeding is None else bleeding, burn)
+    if bleeding is None:
+        bleeding = bleeds(severity, burn)
+    return Wound(severity, spot, part, bleeding, burn)
 
 
 WOUND = Table(
@@ -66,6 +98,7 @@ WOUND = Table(
     shorthand="severity",
 )
 
+# An effect that someone has.
 EFFECT = Table(
     {
         "name": ("имя, название", EFFECT_NAME),
@@ -80,68 +113,14 @@ EFFECT = Table(
     shorthand="name",
 )
 
-
-class Effects:
-    """A list of effects, or a table of names and turns."""
-
-    def read(self, raw: Any) -> tuple[Effect, ...]:
-        if isinstance(raw, dict) and not any(EFFECT.words.get(key) == "name" for key in raw):
-            return tuple(
-                new_effect(name, turns=turns) for name, turns in MapOf(EFFECT_NAME, POSITIVE).read(raw).items()
-            )
-        effects: tuple[Effect, ...] = ListOf(EFFECT).read(raw)
-        if len({normalise(effect.name) for effect in effects}) < len(effects):
-            raise invalid(Message("The same effect is listed twice. Keep one."))
-        return effects
-
-
-class Grenades(MapOf):
-    """Or any counted things: a table of counts, or a list with one name for each."""
-
-    def read(self, raw: Any) -> dict[str, int]:
-        if isinstance(raw, dict):
-            return super().read(raw)
-        names = ListOf(self.key).read(raw)
-        return {name: names.count(name) for name in dict.fromkeys(names)}
-
-
-class Forms(ListOf):
-    """A name in its six Russian cases, as a list or with commas between."""
-
-    def read(self, raw: Any) -> tuple[str, ...]:
-        forms = super().read(raw.split(",") if isinstance(raw, str) else raw)
-        if len(forms) not in (0, 6):
-            raise invalid(Message("Give all six cases, the name itself first: Пёс, Пса, Псу, Пса, Псом, Псе."))
-        return forms
-
-
-FORMS = ("формы, падежи", Forms(NAME))
-
-
-class RankedStat(Number):
-    """A stat with a rank of nearly the same name, which is what a word given for it was meant for."""
-
-    def read(self, raw: Any) -> int:
-        if isinstance(raw, str) and keywords.RANK.get(raw):
-            reason = Message("Strength is a number. A rank such as “{rank}” goes under {key}.")
-            raise invalid(reason.filled(rank=raw, key="ранг_силы" if is_cyrillic(raw) else "strength_rank"))
-        return super().read(raw)
-
-
-class SkillValue:
-    """A number, or the name of a level, which `rated` turns into one."""
-
-    def read(self, raw: Any) -> int | str:
-        if isinstance(raw, str) and any(map(str.isalpha, raw)):
-            return Choice(keywords.SKILL_LEVEL).read(raw)
-        return NUMBER.read(raw)
-
-
+# An effect that an outcome gives.
 AFFLICTION = Table(
     {key: entry for key, entry in EFFECT.keys.items() if key != "every"},
     EffectToGive,
     required=("name",),
     shorthand="name",
+    # A bare name must be a known condition, while a table may make a new label.
+    is_shorthand_stricter=True,
 )
 
 OUTCOME = Table(
@@ -160,10 +139,11 @@ OUTCOME = Table(
     },
     Outcome,
 )
-_RESISTING = {key: OUTCOME.keys[key] for key in ("resist", "resist_skill", "needs", "mental")}
-SHAKE_OFF = Table(_RESISTING, Outcome, shorthand="resist")
+_RESIST_KEYS = _keys_of(OUTCOME, "resist", "resist_skill", "needs", "mental")
+SHAKE_OFF = Table(_RESIST_KEYS, Outcome, shorthand="resist")
 
-RANGES: Lexicon[str] = Lexicon({word: ", ".join(keywords.RANGE.forms(word)[1:]) for word in ("melee", "ranged")})
+# A weapon's ranges. Only an ability can have the range `self`.
+RANGES: Lexicon[str] = Lexicon({word: _other_spellings(keywords.RANGE, word) for word in ("melee", "ranged")})
 
 WEAPON = Table(
     {
@@ -180,8 +160,8 @@ WEAPON = Table(
         "ignores_cover": ("сквозь_укрытие, игнорирует_укрытие", FLAG),
         "reflects": ("отражает", FLAG),
         "ammo": ("патроны, боезапас", POSITIVE),
-        **_RESISTING,
-        **{key: OUTCOME.keys[key] for key in ("effect", "fear")},
+        **_RESIST_KEYS,
+        **_keys_of(OUTCOME, "effect", "fear"),
         "forms": FORMS,
     }
 )
@@ -206,7 +186,7 @@ ABILITY = Table(
         "spends": ("тратит, расходует", GEAR),
         "cooldown": ("откат, перезарядка", COUNT),
         "range": (WEAPON.keys["range"][0], Choice(keywords.RANGE)),
-        **{key: WEAPON.keys[key] for key in ("area", "nature", "ignores_cover", "stat", "skill")},
+        **_keys_of(WEAPON, "area", "nature", "ignores_cover", "stat", "skill"),
         **OUTCOME.keys,
         "forms": FORMS,
     }
@@ -214,8 +194,8 @@ ABILITY = Table(
 
 CONDITION = Table(
     {
-        **{key: ABILITY.keys[key] for key in ("name", "notes")},
-        **{key: EFFECT.keys[key] for key in ("turns", "mod", "on")},
+        **_keys_of(ABILITY, "name", "notes"),
+        **_keys_of(EFFECT, "turns", "mod", "on"),
         "forbids": ("запрещает", ListOf(Choice(keywords.BAN))),
         "each_turn": ("каждый_ход", OUTCOME),
         "shake_off": ("стряхнуть, избавление", SHAKE_OFF),
@@ -241,11 +221,12 @@ EVENT = Table(
 # What `define` can make.
 DEFINABLE = {"weapon": WEAPON, "grenade": GRENADE, "ability": ABILITY, "condition": CONDITION}
 
+# A power of an artifact.
 PROTOCOL = Table(
     {
         "name": WEAPON.keys["name"],
         "cost": ("цена", COUNT),
-        **{key: EFFECT.keys[key] for key in ("turns", "mod", "on")},
+        **_keys_of(EFFECT, "turns", "mod", "on"),
         "heals_every": ("лечит_каждые", POSITIVE),
         "stops_bleeding": ("останавливает_кровь", FLAG),
         "purges": ("выводит", ListOf(EFFECT_NAME)),
@@ -277,6 +258,7 @@ TACTICS: Lexicon[str] = Lexicon(
     }
 )
 
+# A combatant or a template.
 SHEET = Table(
     {
         "name": ("имя, название", NAME),
@@ -294,10 +276,7 @@ SHEET = Table(
         "initiative": ("инициатива", NUMBER),
         "defence": ("defense, защита", _choice(auto="авто", ask="спрашивать, спросить", never="никогда")),
         "down_after": ("выбывает_после", DOWN_AFTER),
-        **{
-            stat: (", ".join(keywords.STAT.forms(stat)[1:]), RankedStat() if stat == "strength" else NUMBER)
-            for stat in STATS
-        },
+        **{stat: _stat_entry(stat) for stat in STATS},
         "armour": ("armor, броня", NUMBER),
         "ward": ARTIFACT.keys["ward"],
         "mental_defence": ("mental_defense, ментальная_защита", NUMBER),
@@ -307,10 +286,10 @@ SHEET = Table(
         "toughness_rank": ("ранг_прочности, прочность", Choice(keywords.RANK)),
         "immune": ARTIFACT.keys["immune"],
         "weapons": ("weapon, оружие", ListOf(GEAR)),
-        "grenades": ("grenade, гранаты", Grenades(GEAR, COUNT)),
+        "grenades": ("grenade, гранаты", Counts(GEAR, COUNT)),
         "artifacts": ("артефакты", ListOf(GEAR)),
         "wounds": ("ранения, раны", ListOf(WOUND)),
-        "effects": ("эффекты", Effects()),
+        "effects": ("эффекты", Effects(EFFECT)),
         "marks": ("следы, отметины", ListOf(MARK)),
         "kind": ("вид, тип", _choice(character="персонаж", familiar="фамильяр", device="устройство")),
         "owner": ("владелец, хозяин", NAME),
@@ -320,7 +299,7 @@ SHEET = Table(
         "tactics": ("тактика", Choice(TACTICS)),
         "frightening": ("пугает, пугающий", FLAG),
         "abilities": ARTIFACT.keys["abilities"],
-        "items": ("item, предметы, вещи", Grenades(GEAR, COUNT)),
+        "items": ("item, предметы, вещи", Counts(GEAR, COUNT)),
         "uses": ("применения, применений", MapOf(GEAR, COUNT)),
         "arrives": ("прибывает, прибытие", POSITIVE),
         "squad": ("отряд, отрядом", FLAG),

@@ -10,7 +10,7 @@ from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key, gear_definitions
-from tracker.fight.schema.readers import Invalid, KeyPath, ListOf, MapOf, Number, Reader, Table, invalid
+from tracker.fight.schema.readers import Invalid, KeyPath, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, suggestion
@@ -134,31 +134,19 @@ def _definitions_of(sheet: Sheet, scenario: Scenario) -> list[tuple[str, str]]:
     return [(section, key) for section, keys in keys_by_section.items() for key in keys]
 
 
-def _number_reader(reader: Reader) -> Number | None:
-    if isinstance(reader, Number):
-        return reader
-    if isinstance(reader, schema.SkillValue):
-        return schema.NUMBER
-    return None
+def _is_rolled(outcome: Any) -> bool:
+    return any(member_of(outcome, key) for key in ("resist", "resist_skill")) or hasattr(outcome, "spends")
 
 
 def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Number]]:
     """Yield the path and the reader of every number that this value has or could have."""
-    number_reader = _number_reader(reader)
-    if number_reader:
-        yield path, number_reader
-    elif isinstance(reader, Table) and value is not None:
-        is_rolled = any(member_of(value, key) for key in ("resist", "resist_skill")) or hasattr(value, "spends")
-        for key, (_spellings, member_reader) in reader.keys.items():
-            # `needs` is a roll's target number, and means nothing where nothing is rolled.
-            if key != "needs" or is_rolled:
-                yield from _numbers_in(member_reader, member_of(value, key), (*path, key))
-    elif isinstance(reader, MapOf):
-        for key, member in (value or {}).items():
-            yield from _numbers_in(reader.value, member, (*path, key))
-    elif isinstance(reader, ListOf) and reader.length:
-        for index, item in enumerate(value):
-            yield from _numbers_in(reader.item, item, (*path, index))
+    if isinstance(reader.number_reader, Number):
+        yield path, reader.number_reader
+    for key, member in reader.inner_items(value):
+        # `needs` is a roll's target number, and means nothing where nothing is rolled.
+        if key == "needs" and key in reader.key_words and not _is_rolled(value):
+            continue
+        yield from _numbers_in(reader.inner(key), member, (*path, key))
 
 
 def _is_worth_listing(parameter: Parameter) -> bool:
@@ -184,6 +172,13 @@ def _not_a_number(key: str) -> Invalid:
     return invalid(message)
 
 
+def _known_spelling(name: str, entries: Mapping[str, Any] | None, gear: Mapping[str, Any] | None) -> str:
+    """Return a map's key as the scenario spells it. `gear` is given if the key must name some. Raises Invalid."""
+    if gear is not None:
+        return find_key(name, gear)
+    return next((known for known in entries or () if normalise(known) == normalise(name)), name)
+
+
 def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Parameter:
     """Follow the keys that the GM typed down from a holder. Raises Invalid."""
     reader: Reader = _SECTION_READERS[holder.section]
@@ -191,36 +186,22 @@ def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Paramet
     value = holder.thing
     path: list[str | int] = []
     for word in words:
-        step: str | int
-        if isinstance(reader, Table):
-            if value is None:
-                raise invalid(Message("“{key}” is not set. Give it a value in the scenario first.", key=path[-1]))
-            key = reader.words.get(word)
-            if key is None:
-                raise invalid(Message("Unknown key {key}. {hint}", key=f"“{word}”", hint=reader.words.suggest(word)))
-            step = key
-            reader = reader.keys[key][1]
-        elif isinstance(reader, MapOf):
-            gear = gear_definitions(reading.scenario).get(str(path[0])) if is_sheet else None
-            key = reader.key.read(word)
-            if gear is None:
-                step = next((known for known in value or () if normalise(known) == normalise(key)), key)
-            else:
-                step = find_key(key, gear)
-            reader = reader.value
-        elif isinstance(reader, ListOf) and reader.length:
-            step = Number(1, reader.length).read(word) - 1
-            reader = reader.item
-        else:
+        if value is None and isinstance(reader, Table):
+            raise invalid(Message("“{key}” is not set. Give it a value in the scenario first.", key=path[-1]))
+        key = reader.read_key(word)
+        if key is None:
             raise _not_a_number(".".join(words))
+        if reader.typed_as == "pairs":
+            gear = gear_definitions(reading.scenario).get(str(path[0])) if is_sheet else None
+            key = _known_spelling(str(key), value, gear)
+        reader = reader.inner(key)
         if value is not None:
-            value = member_of(value, step)
-        path.append(step)
-    number_reader = _number_reader(reader)
+            value = member_of(value, key)
+        path.append(key)
     is_count_of_one_copy = path == ["count"] and holder.origin and holder.copies is None
-    if number_reader is None or is_count_of_one_copy:
+    if not isinstance(reader.number_reader, Number) or is_count_of_one_copy:
         raise _not_a_number(".".join(words) or holder.name)
-    return Parameter(holder.section, holder.name, tuple(path), number_reader, holder)
+    return Parameter(holder.section, holder.name, tuple(path), reader.number_reader, holder)
 
 
 def _names_of(holder: Holder) -> list[str]:
@@ -275,22 +256,15 @@ def _suggest_holder(name: str, holders: list[Holder]) -> str:
 
 def parameter_words(parameter: Parameter, is_russian: bool) -> list[str]:
     """Return a parameter's keys as the GM would write them."""
-    reader: Any = _SECTION_READERS[parameter.section]
+    reader: Reader = _SECTION_READERS[parameter.section]
     words = []
     for key in parameter.path:
+        lexicon = keywords.SKILL if reader is schema.SHEET.inner("skills") else reader.key_words
         if isinstance(key, int):
             words.append(str(key + 1))
-            reader = reader.item
-            continue
-        if isinstance(reader, Table):
-            key_reader: Any = reader
-            reader = reader.keys[key][1]
-        else:
-            key_reader = reader.key
-            reader = reader.value
-        lexicon: Any = keywords.SKILL if key_reader is schema.SKILL else getattr(key_reader, "words", ())
-        if is_russian and key in list(lexicon):
+        elif is_russian and key in lexicon:
             words.append(lexicon.twin(key))
         else:
             words.append(key)
+        reader = reader.inner(key)
     return words

@@ -10,7 +10,7 @@ from tracker.fight.definitions import Ability, Condition, EffectToGive, HouseRul
 from tracker.fight.kinds import STATS, DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.readers import Choice, Reader
+from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet
 from tracker.text.describe.combatants import (
     air_condition_text,
@@ -76,11 +76,9 @@ def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _N
         return ", ".join(map(str, value)) or "—"
     if value is None:
         return "—"
-    if isinstance(reader, Choice):
-        if language() == "ru":
-            return reader.words.twin(value).replace("-", " ")
+    if reader is None:
         return str(value)
-    return str(value)
+    return reader.sentence_text(value, in_russian=language() == "ru")
 
 
 def rule_title(key: str) -> str:
@@ -98,7 +96,7 @@ def house_rules(rules: HouseRules, changed_only: bool = False) -> list[str]:
     for key, value in asdict(rules).items():
         if changed_only and value == defaults[key]:
             continue
-        lines.append(f"{rule_title(key)}{separator}{value_text(value, schema.RULES.keys[key][1])}")
+        lines.append(f"{rule_title(key)}{separator}{value_text(value, schema.RULES.inner(key))}")
     return lines
 
 
@@ -138,7 +136,7 @@ def _sheet_heading(sheet: Sheet) -> str:
     for key in ("side", "zone", "owner", "alias", "arrives", "initiative", "actions", "defence", "down_after"):
         value = getattr(sheet, key)
         if value is not None:
-            parts.append(f"{key_title(schema.SHEET.words, key)}: {value_text(value, schema.SHEET.keys[key][1])}")
+            parts.append(f"{key_title(schema.SHEET.words, key)}: {value_text(value, schema.SHEET.inner(key))}")
     return " · ".join(parts)
 
 

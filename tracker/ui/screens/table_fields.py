@@ -1,4 +1,4 @@
-"""A field for each key of a `Table`, made from the same readers that read it from a file."""
+"""Make a form's fields for the keys of a `Table`. They check what is typed with the readers that read a file."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -6,19 +6,22 @@ from functools import partial
 from typing import Any
 
 from tracker.errors import TrackerError
-from tracker.fight import schema
 from tracker.fight.schema import keywords, readers
+from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word
 from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
 
+# The texts to offer in a field, by the field's key.
 Suggestions = Mapping[str, Sequence[str]]
-# A field is one line.
+# Stands for a line break, since a field has only one line.
 LINE_BREAK = "¶"
-# Choices that can be taken back once they are made.
+# The flags and choices that can be unset again.
 _OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank")
-_GAME_WORDS = (
+_UNSET = "—"
+# The keywords that a list or a map shows in the GM's language.
+_GAME_WORDS: tuple[Lexicon[Any], ...] = (
     keywords.SKILL,
     keywords.GEAR,
     keywords.EFFECT,
@@ -30,69 +33,89 @@ _GAME_WORDS = (
 
 
 def items_in(text: str) -> list[str]:
+    """Split a typed list at its commas."""
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _pair_in(item: str, values: readers.Reader | None) -> tuple[str, str]:
-    words = item.split()
-    if isinstance(values, schema.SkillValue):
-        # A level's name may be two words.
-        for start in range(1, len(words)):
-            if keywords.SKILL_LEVEL.get(level := " ".join(words[start:])):
-                return " ".join(words[:start]), level
-    if len(words) > 1 and (item[-1].isdigit() or isinstance(values, readers.Name)):
-        return " ".join(words[:-1]), words[-1]
-    return item, "1"
-
-
-def pairs_in(text: str, values: readers.Reader | None) -> dict[str, str]:
-    """“firearms 3, frag” as names and numbers. A name alone counts 1."""
+def _pairs_in(text: str, reader: readers.Reader) -> dict[str, str]:
+    """Split “firearms 3, frag” into the names and values of a map. A name alone counts 1."""
     pairs: dict[str, str] = {}
     for item in items_in(text.replace(":", " ").replace("=", " ")):
-        name, number = _pair_in(item, values)
+        words = item.split()
+        value_start = reader.inner(item).start_in_pair(words)
+        if value_start is None:
+            name = item
+            value = "1"
+        else:
+            name = " ".join(words[:value_start])
+            value = " ".join(words[value_start:])
         if name in pairs:
             raise TrackerError(_("“{name}” is here twice. Keep one.").format(name=name))
         if not any(map(str.isalpha, name)):
             raise TrackerError(_("Write a name and a whole number, with commas between the pairs."))
-        pairs[name] = number
+        pairs[name] = value
     return pairs
 
 
-def _spelled(word: object, reader: readers.Reader | None) -> str:
-    """One of the game's own words in the reader's language, if it would be read back as the same."""
+def _local_spelling(word: Any, reader: readers.Reader) -> str:
+    """Return one of the game's own words in the GM's language, if it would be read back as the same word."""
     for lexicon in _GAME_WORDS:
-        if reader is not None and word in list(lexicon):
-            with suppress(readers.Invalid):
-                if reader.read(twin := local_word(lexicon, word)) == word:  # type: ignore[misc]
-                    return twin
+        if word not in lexicon:
+            continue
+        spelling: str = local_word(lexicon, word)
+        with suppress(readers.Invalid):
+            if reader.read(spelling) == word:
+                return spelling
     return str(word)
 
 
-def _as_text(reader: readers.Reader, value: Any) -> str:
-    if isinstance(value, Mapping):
-        return ", ".join(f"{_spelled(key, getattr(reader, 'key', None))} {number}" for key, number in value.items())
-    if isinstance(value, tuple | list):
-        return ", ".join(_spelled(each, getattr(reader, "item", None)) for each in value)
-    return str(value or "").replace("\n", LINE_BREAK)
+def _example_for(reader: readers.Reader) -> str:
+    """Return the hint that an empty text field shows."""
+    if reader.typed_as == "whole":
+        return ""
+    if reader.typed_as == "list":
+        return _("one, another")
+    pairs = []
+    for key in list(reader.key_words)[-2:]:
+        value = "1" if reader.inner(key).editor_kind == "number" else "…"
+        pairs.append(f"{local_word(reader.key_words, key)} {value}")
+    return ", ".join(pairs) or _("name 2, other 1")
 
 
-class _Part:
-    """A table within a table, such as an outcome. Its fields show while it is named, or else switched on."""
+def _never() -> bool:
+    return False
+
+
+class _InnerTable:
+    """The fields of a table inside a table, such as an outcome.
+
+    The first field is its head: the table's name if it has one, or else a switch. The others show while that is set.
+    """
 
     def __init__(
-        self, label: str, table: readers.Table, value: Any, suggestions: Suggestions, head: Field | None = None
+        self, label: str, table: readers.Reader, value: Any, suggestions: Suggestions, head: Field | None = None
     ) -> None:
+        assert isinstance(table, readers.Table)
         self._table = table
-        is_named = "name" in table.required
-        shown = value or (table.build("") if is_named else table.build())
-        self._values = {key: getattr(shown, key) for key in table.keys}
-        own = {"name": suggestions.get("effect", ()) if is_named else ()}
-        self._inner = TableFields(table, self._values, {**suggestions, **own}, required=())
-        self._head = head or (self._inner.fields[0] if is_named else FlagField(label, value is not None))
+        # The only inner tables that must have a name are effects.
+        if "name" in table.required:
+            self._values = dict(table.inner_items(value or table.build("")))
+            names = suggestions.get("effect", ())
+        else:
+            self._values = dict(table.inner_items(value or table.build()))
+            names = ()
+        self._inner = TableFields(table, self._values, {**suggestions, "name": names}, required=())
+        if head:
+            self._head = head
+        elif "name" in table.required:
+            self._head = self._inner.fields[0]
+        else:
+            self._head = FlagField(label, value is not None)
         self._head.label = label
         details = [field for field in self._inner.fields if field is not self._head]
         for field in details:
-            field.label, field.is_shown = f"  {field.label}", partial(self._shows, field.is_shown)
+            field.label = f"  {field.label}"
+            field.is_shown = partial(self._is_detail_shown, field.is_shown)
         self.fields = [self._head, *details]
 
     def field_at(self, path: readers.KeyPath) -> Field:
@@ -101,12 +124,15 @@ class _Part:
     def key_of(self, field: Field) -> str | None:
         return self._inner.key_of(field)
 
-    def _shows(self, is_shown: Callable[[], object]) -> bool:
-        return bool(self._head.entered and is_shown())
+    def _is_detail_shown(self, own_condition: Callable[[], object]) -> bool:
+        return bool(self._head.entered and own_condition())
 
     @property
     def entered(self) -> object:
-        return self._head.entered and [field.entered for field in self.fields]
+        """What its fields hold. The details do not count while they are hidden."""
+        if not self._head.entered:
+            return self._head.entered
+        return [field.entered for field in self.fields]
 
     @property
     def value(self) -> Any:
@@ -116,38 +142,54 @@ class _Part:
         return self._table.build(**{key: value for key, value in values.items() if value is not None})
 
 
-class _Parts:
-    """Such tables by key: an outcome for each reflex of `hold_failure`, or an artifact's protocols.
+class _InnerTables:
+    """The fields of a map of tables: an outcome for each reflex of `hold_failure`, or an artifact's protocols."""
 
-    Under a key that is typed, a part's first field holds the key.
-    """
-
-    def __init__(self, parts: dict[str, _Part], has_typed_keys: bool = False) -> None:
-        self._parts = parts
-        self._has_typed_keys = has_typed_keys
-        self.fields = [field for part in parts.values() for field in part.fields]
+    def __init__(self, label: str, reader: readers.Reader, value: Any, suggestions: Suggestions) -> None:
+        self._tables: dict[str, _InnerTable] = {}
+        # If the GM chooses the keys, each table's head is a text field that holds its key.
+        self._has_typed_keys = not any(reader.key_words)
+        if self._has_typed_keys:
+            # The blank one at the end is for a new key.
+            for key in (*value, ""):
+                head = TextField(label, key)
+                self._tables[key] = _InnerTable(label, reader.inner(key), value.get(key), suggestions, head)
+        else:
+            for key in reader.key_words:
+                key_label = f"{label}: {local_word(reader.key_words, key)}"
+                self._tables[key] = _InnerTable(key_label, reader.inner(key), value.get(key), suggestions)
+        self.fields = [field for table in self._tables.values() for field in table.fields]
 
     def field_at(self, path: readers.KeyPath) -> Field:
-        part = self._parts.get(str(path[0])) if path else None
-        return part.field_at(path[1:]) if part else self.fields[0]
+        if path and str(path[0]) in self._tables:
+            return self._tables[str(path[0])].field_at(path[1:])
+        return self.fields[0]
 
     def key_of(self, field: Field) -> str | None:
-        return next((key for part in self._parts.values() if (key := part.key_of(field))), None)
+        for table in self._tables.values():
+            key = table.key_of(field)
+            if key:
+                return key
+        return None
 
     @property
     def entered(self) -> object:
-        return [part.entered for part in self._parts.values()]
+        return [table.entered for table in self._tables.values()]
 
     @property
     def value(self) -> Any:
-        return {
-            part.fields[0].entered if self._has_typed_keys else word: value
-            for word, part in self._parts.items()
-            if (value := part.value) is not None
-        }
+        values = {}
+        for first_key, table in self._tables.items():
+            value = table.value
+            if value is not None:
+                key = table.fields[0].entered if self._has_typed_keys else first_key
+                values[key] = value
+        return values
 
 
 class TableFields:
+    """The fields for some keys of a table, and the changes that the GM has made in them."""
+
     def __init__(
         self,
         table: readers.Table,
@@ -156,103 +198,110 @@ class TableFields:
         link: Callable[[str, Any], Any] = lambda _key, value: value,
         required: tuple[str, ...] = ("name",),
     ) -> None:
-        """`link` checks what a value refers to, and may raise Invalid or TrackerError."""
+        """Make a field for each key of `values`, in that order.
+
+        `link` checks what a value refers to, and may raise Invalid or TrackerError. The `required` keys cannot be
+        left empty.
+        """
         self._table = table
-        self._values = values
         self._link = link
         self._required = required
-        self.by_key = {key: self._entry(key, suggestions or {}) for key in values}
-        for key in ("forms", "gender"):
+        self.by_key = {key: self._make_entry(key, value, suggestions or {}) for key, value in values.items()}
+        if language() != "ru":
             # Only Russian declines names.
-            field = self.field_at((key,))
-            if field and not field.entered and language() != "ru":
-                field.is_shown = lambda: False
+            self._hide_if_empty("forms")
+            self._hide_if_empty("gender")
         # Carrying a party over writes these, and only then is there anything to edit.
-        field = self.field_at(("secret_names",))
+        self._hide_if_empty("secret_names")
+        self._first_entered = {key: entry.entered for key, entry in self.by_key.items()}
+
+    def _hide_if_empty(self, key: str) -> None:
+        field = self.field_at((key,))
         if field and not field.entered:
-            field.is_shown = lambda: False
-        self._at_first = {key: field.entered for key, field in self.by_key.items()}
+            field.is_shown = _never
 
     @property
     def fields(self) -> list[Field]:
-        return [
-            field for each in self.by_key.values() for field in ([each] if isinstance(each, Field) else each.fields)
-        ]
+        """All the fields from top to bottom, with those of the inner tables."""
+        fields = []
+        for entry in self.by_key.values():
+            if isinstance(entry, Field):
+                fields.append(entry)
+            else:
+                fields += entry.fields
+        return fields
 
     def field_at(self, path: readers.KeyPath) -> Field | None:
-        """The one that holds the value at this path of English keys."""
+        """Find the field that holds the value at this path of English keys."""
         entry = self.by_key.get(str(path[0])) if path else None
         if entry is None or isinstance(entry, Field):
             return entry
         return entry.field_at(path[1:])
 
     def key_of(self, field: Field) -> str | None:
-        """The innermost key that it holds. An effect's name goes by the effect's key."""
+        """Find the innermost key that a field holds. An effect's name goes by the effect's key."""
         for key, entry in self.by_key.items():
             if entry is field:
                 return key
             if not isinstance(entry, Field) and field in entry.fields:
-                inner = entry.key_of(field)
-                return key if inner in (None, "name") else inner
+                inner_key = entry.key_of(field)
+                return key if inner_key in (None, "name") else inner_key
         return None
 
-    def _entry(self, key: str, suggestions: Suggestions) -> Field | _Part | _Parts:
+    def _make_entry(self, key: str, value: Any, suggestions: Suggestions) -> Field | _InnerTable | _InnerTables:
+        """Make what edits one key: a field, or a group of them."""
         label = local_word(self._table.words, key).replace("_", " ")
-        reader = self._table.keys[key][1]
-        value = self._values[key]
-        match reader:
-            case readers.Table():
-                return _Part(label, reader, value, suggestions)
-            case readers.MapOf(readers.Choice(words), readers.Table() as table):
-                labels = {word: f"{label}: {local_word(words, word)}" for word in words}
-                return _Parts({word: _Part(labels[word], table, value.get(word), suggestions) for word in words})
-            case readers.MapOf(value=readers.Table() as table):
-                # A blank one at the end, for a new key.
-                parts = {
-                    word: _Part(label, table, value.get(word), suggestions, TextField(label, word))
-                    for word in (*value, "")
-                }
-                return _Parts(parts, has_typed_keys=True)
-        return self._field(key, label, suggestions.get(key, ()))
+        reader = self._table.inner(key)
+        may_be_unset = value is None or key in _OPTIONAL
+        match reader.editor_kind:
+            case "table":
+                return _InnerTable(label, reader, value, suggestions)
+            case "tables":
+                return _InnerTables(label, reader, value, suggestions)
+            case "flag":
+                if may_be_unset:
+                    return PickField(label, {None: _UNSET, True: _("yes"), False: _("no")}, value)
+                return FlagField(label, value)
+            case "number":
+                assert isinstance(reader.number_reader, readers.Number)
+                return NumberField(label, value, reader.number_reader)
+            case "choice":
+                options = {word: local_word(reader.choices, word) for word in reader.choices}
+                if may_be_unset:
+                    options = {None: _UNSET, **options}
+                return PickField(label, options, value)
+            case "text":
+                return self._make_text_field(key, label, value, suggestions.get(key, ()))
 
-    def _is_map(self, key: str) -> bool:
-        return isinstance(self._values[key], Mapping) or isinstance(self._table.keys[key][1], readers.MapOf)
-
-    def _field(self, key: str, label: str, suggestions: Sequence[str]) -> Field:
-        reader = self._table.keys[key][1]
-        value = self._values[key]
-        if isinstance(reader, readers.Flag) and (value is None or key in _OPTIONAL):
-            return PickField(label, {None: "—", True: _("yes"), False: _("no")}, value)
-        if isinstance(reader, readers.Flag):
-            return FlagField(label, value)
-        if isinstance(reader, readers.Number):
-            return NumberField(label, value, reader)
-        if isinstance(reader, readers.Choice):
-            options = {word: local_word(reader.words, word) for word in reader.words}
-            return PickField(label, {None: "—", **options} if value is None or key in _OPTIONAL else options, value)
-        is_list = isinstance(reader, readers.ListOf)
-        example = _("name 2, other 1") if self._is_map(key) else _("one, another") if is_list else ""
-        if isinstance(reader, readers.MapOf) and isinstance(reader.key, readers.Choice):
-            like = 1 if isinstance(reader.value, readers.Number) else "…"
-            example = ", ".join(f"{local_word(reader.key.words, word)} {like}" for word in list(reader.key.words)[-2:])
-        field = TextField(label, _as_text(reader, value), "", suggestions, partial(self._read, key), example)
-        # A name is mostly replaced whole, and a list or a note added to.
-        return field.suggest(field.text) if key == "name" else field
+    def _make_text_field(self, key: str, label: str, value: Any, suggestions: Sequence[str]) -> TextField:
+        reader = self._table.inner(key)
+        text = reader.field_text(value, _local_spelling)
+        if reader.typed_as == "whole":
+            text = text.replace("\n", LINE_BREAK)
+        read = partial(self._read, key)
+        field = TextField(label, text, suggestions=suggestions, read=read, example=_example_for(reader))
+        if key == "name":
+            # A name is mostly replaced whole, while a list or a note is added to.
+            field.suggest(field.text)
+        return field
 
     def _read(self, key: str, text: str) -> Any:
-        reader = self._table.keys[key][1]
-        typed: Any = text.replace(LINE_BREAK, "\n")
-        if self._is_map(key):
-            typed = pairs_in(text, getattr(reader, "value", None))
-        elif isinstance(reader, readers.ListOf):
-            typed = items_in(text)
-        elif not text and key not in self._required:
+        """Read what is typed in a text field. Raises TrackerError."""
+        reader = self._table.inner(key)
+        raw: Any
+        if reader.typed_as == "pairs":
+            raw = _pairs_in(text, reader)
+        elif reader.typed_as == "list":
+            raw = items_in(text)
+        elif text or key in self._required:
+            raw = text.replace(LINE_BREAK, "\n")
+        else:
             return None
         try:
-            return self._link(key, read_value(reader, typed))
+            return self._link(key, read_value(reader, raw))
         except readers.Invalid as error:
             raise TrackerError(error.problems[0][1]) from None
 
     def changes(self) -> dict[str, Any]:
-        """As a file's reader would give them. None takes a key out. Raises TrackerError."""
-        return {key: field.value for key, field in self.by_key.items() if field.entered != self._at_first[key]}
+        """Return the changed values, as a file's reader would give them. None takes a key out. Raises TrackerError."""
+        return {key: entry.value for key, entry in self.by_key.items() if entry.entered != self._first_entered[key]}

@@ -9,8 +9,8 @@ from tracker.errors import Malformed
 from tracker.fight import schema
 from tracker.fight.commands import Who
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import resolve_skill_levels
-from tracker.fight.schema.readers import Invalid, MapOf, Number, Reader, Table, invalid
+from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
+from tracker.fight.schema.readers import Invalid, Reader, Table, invalid
 from tracker.fight.spelling import plain
 from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.grammar.reading.line import Line
@@ -95,7 +95,7 @@ def _resolve_key(line: Line, table: Table, who: Who, typed: str, inner: str) -> 
     """Return the English key and the inner key. A skill, a grenade or an item may be typed as if it were a key."""
     key = table.words.get(typed)
     if key:
-        if inner and key not in ENTRY_TABLES and not isinstance(table.keys[key][1], MapOf):
+        if inner and key not in ENTRY_TABLES and table.inner(key).typed_as != "pairs":
             raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=typed))
         return key, inner
     if NEW_SHEET.words.get(typed):
@@ -115,16 +115,16 @@ def _resolve_key(line: Line, table: Table, who: Who, typed: str, inner: str) -> 
 
 def _take_sheet_value(line: Line, table: Table, key: str, inner: str) -> Any:
     """Take one value. Return None for `none` or for no value, which restores the default."""
-    reader = table.keys[key][1]
+    reader = table.inner(key)
     value = take_value(line)
     if reader is schema.NAME:
         _refuse_swallowed_key(line.tokens, table, len(value))
     if table is EXISTING_SHEET:
         _refuse_signed_count(reader, value)
     is_none = key != "name" and is_nothing(line, value)
-    if isinstance(reader, MapOf) and inner:
+    if inner:
         if key != "down_after" and is_none:
-            return {reader.key.read(inner): None}
+            return {reader.read_key(inner): None}
         return reader.read({inner: text_of(line, value)})
     if is_none:
         return None
@@ -133,9 +133,8 @@ def _take_sheet_value(line: Line, table: Table, key: str, inner: str) -> Any:
 
 def _refuse_signed_count(reader: Reader, value: list[Token]) -> None:
     """Refuse a sign before a count. A stat may be +2, but +500 of a thing was meant as so many more."""
-    number = reader.value if isinstance(reader, MapOf) else reader
-    is_count = isinstance(number, Number) and number.low >= 0
-    if is_count and any(re.match(r"[+-]([0-9]|$)", plain(token.text)) for token in value if not token.is_quoted):
+    is_signed = any(re.match(r"[+-]([0-9]|$)", plain(token.text)) for token in value if not token.is_quoted)
+    if reader.is_count and is_signed:
         raise invalid(_("A value is set, not added to. Write the new total after a plain =."))
 
 
@@ -152,15 +151,15 @@ def _refuse_swallowed_key(tokens: Tokens, table: Table, value_length: int) -> No
 def _link_references(line: Line, key: str, value: Any) -> Any:
     """Check what the value names against this fight, and return it as the fight spells it."""
     scenario = line.state.scenario
-    gear = schema.gear_definitions(scenario)
+    gear = gear_definitions(scenario)
     if value is None:
         return None
     if key in gear:
-        return schema.link_gear(value, gear[key])
+        return link_gear(value, gear[key])
     if key == "skills":
         return resolve_skill_levels(value, scenario.rules)
     if key == "template":
-        return schema.find_key(value, scenario.template | scenario.library)
+        return find_key(value, scenario.template | scenario.library)
     if key == "side":
         return line.known.sides.shown.get(plain(value), value)
     if key == "zone":

@@ -7,20 +7,19 @@ from msgspec.structs import asdict
 
 from tracker.fight import schema
 from tracker.fight.schema import keywords
+from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet, Wound
 from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING_SHEET, NEW_SHEET
-from tracker.text.grammar.key_values.syntax import write_notes, write_value
+from tracker.text.grammar.key_values.syntax import local_built_in, write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
 from tracker.text.language.translation import local_word
 
 # The maps that a change is merged into, entry by entry.
 _MERGED = ("skills", "grenades", "items")
-# The built-in names among each key's entries. Those of any other key are gear.
-_BUILT_IN = {"skills": keywords.SKILL, "marks": keywords.MARK, "immune": keywords.EFFECT}
 
 
 def sheet_differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
-    """Return the changes with which `schema.overlay` would turn the model into the sheet."""
+    """Return the changes with which `linking.overlay` would turn the model into the sheet."""
     changes: dict[str, Any] = {}
     old_values = asdict(model)
     for key, new in asdict(sheet).items():
@@ -39,37 +38,38 @@ def sheet_differences(model: Sheet, sheet: Sheet) -> dict[str, Any]:
 def write_sheet_changes(out: LineWriter, changes: Mapping[str, Any]) -> None:
     for key, value in changes.items():
         table = NEW_SHEET if key in NEW_SHEET.keys else EXISTING_SHEET
-        word = local_word(table.words, key)
-        if isinstance(value, dict) and value and key != "down_after":
-            for inner, number in value.items():
-                out.put(word).mark(".").text(_local_entry_name(key, inner)).mark("=")
-                write_value(out, number)
-            continue
-        out.put(word).mark("=")
-        if value in ((), [], {}):
-            # A list with no items. No value at all would restore the default.
-            out.put(",")
-        elif value is None:
-            write_value(out, None)
-        elif key == "down_after":
-            limits = [f"{local_word(keywords.SEVERITY, severity)}:{count}" for severity, count in value.items()]
-            out.put(",".join(limits))
-        elif key in ENTRY_TABLES:
-            _write_entries(out, key, value)
-        elif isinstance(value, tuple | list):
-            _write_list(out, [_local_entry_name(key, name) for name in value])
-        elif key == "owner":
-            out.name(value)
-        elif key == "notes":
-            write_notes(out, word, value)
-        else:
-            write_value(out, value, table.keys[key][1])
+        _write_change(out, key, local_word(table.words, key), table.inner(key), value)
 
 
-def _local_entry_name(key: str, name: str) -> str:
-    if key == "immune" and name == "mental":
-        return local_name(keywords.MENTAL, name)
-    return local_name(_BUILT_IN.get(key, keywords.GEAR), name)
+def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: Any) -> None:
+    """Write one key. `word` is the key in the current language."""
+    if isinstance(value, dict) and value and key != "down_after":
+        for name, number in value.items():
+            out.put(word).mark(".").text(_local_entry_name(reader, name)).mark("=")
+            write_value(out, word, reader.inner(name), number)
+        return
+    out.put(word).mark("=")
+    if value in ((), [], {}):
+        # A list with no items. No value at all would restore the default.
+        out.put(",")
+    elif value is None:
+        write_value(out, word, reader, None)
+    elif key == "down_after":
+        limits = [f"{local_word(keywords.SEVERITY, severity)}:{count}" for severity, count in value.items()]
+        out.put(",".join(limits))
+    elif key in ENTRY_TABLES:
+        _write_entries(out, key, value)
+    elif reader.typed_as == "list":
+        _write_list(out, [_local_entry_name(reader, name) for name in value])
+    elif key == "owner":
+        out.name(value)
+    else:
+        write_value(out, word, reader, value)
+
+
+def _local_entry_name(reader: Reader, name: str) -> str:
+    """Spell a name in a sheet's list or map. Where the reader has no built-in names, it is taken for gear."""
+    return local_built_in(name, reader.built_in_names or (keywords.GEAR,))
 
 
 def _write_list(out: LineWriter, names: list[str]) -> None:
@@ -99,5 +99,6 @@ def _write_entries(out: LineWriter, key: str, entries: Sequence[Wound | Effect])
         for inner in inner_keys:
             value = getattr(entry, inner)
             if value != defaults[inner]:
-                out.put(f"{local_word(NEW_SHEET.words, key)}.{number}.{local_word(table.words, inner)}").mark("=")
-                write_value(out, value, table.keys[inner][1])
+                dotted_key = f"{local_word(NEW_SHEET.words, key)}.{number}.{local_word(table.words, inner)}"
+                out.put(dotted_key).mark("=")
+                write_value(out, dotted_key, table.inner(inner), value)

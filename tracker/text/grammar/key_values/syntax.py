@@ -1,15 +1,17 @@
 """Read and write the two sides of KEY=VALUE, whatever table the key belongs to."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from tracker.fight import schema
 from tracker.fight.schema import keywords
-from tracker.fight.schema.readers import Choice, ListOf, MapOf, Reader
+from tracker.fight.schema.readers import Reader
+from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import Token
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import language
+from tracker.text.language.translation import local_word
 
 
 def take_key(tokens: Tokens) -> tuple[str, str] | None:
@@ -65,9 +67,9 @@ def is_nothing(line: Line, value: list[Token]) -> bool:
 
 def read_whole(line: Line, reader: Reader, value: list[Token]) -> Any:
     """Read a value that is given with no dot in its key: a map, a list or a single item. Raise Invalid if it is bad."""
-    if isinstance(reader, MapOf):
+    if reader.typed_as == "pairs":
         return reader.read(dict(_name_and_amount(line, item) for item in _split_at_commas(value)))
-    if isinstance(reader, ListOf | schema.Effects):
+    if reader.typed_as == "list":
         return reader.read([text_of(line, item) for item in _split_at_commas(value)])
     return reader.read(text_of(line, value))
 
@@ -90,29 +92,51 @@ def _name_and_amount(line: Line, item: list[Token]) -> tuple[str, str]:
     return text_of(line, words), "1"
 
 
-def write_value(out: LineWriter, value: Any, reader: Reader | None = None) -> None:
+def write_value(out: LineWriter, key: str, reader: Reader, value: Any) -> None:
+    """Write what follows `key=`."""
     if value is None:
         out.word(keywords.NOTHING, "none")
-    elif isinstance(value, bool):
-        out.put(_flag_word(value))
-    elif isinstance(reader, Choice):
-        out.word(reader.words, value)
-    elif isinstance(value, int):
-        out.number(value)
     else:
-        out.text(value)
+        reader.write(value, _ValueWriter(out, key))
 
 
-def _flag_word(is_on: bool) -> str:
-    if language() == "ru":
-        # «нет» would be read as `none`.
-        return "да" if is_on else "выкл"
-    return "yes" if is_on else "no"
+def local_built_in(name: str, built_in: Sequence[Lexicon[str]]) -> str:
+    """Return a built-in name in the current language, and the GM's own name as it is."""
+    for lexicon in built_in:
+        if lexicon.forms(name):
+            return local_word(lexicon, name)
+    return name
 
 
-def write_notes(out: LineWriter, key: str, notes: str) -> None:
-    """Write the first line, and each further one after `notes+=`, since a command cannot hold a line break."""
-    first, *others = notes.split("\n")
-    out.text(first or " ")
-    for other in others:
-        out.put(key).mark("+=").text(other)
+class _ValueWriter:
+    """The `CommandWriter` to which a reader hands the pieces of one key's value."""
+
+    def __init__(self, out: LineWriter, key: str) -> None:
+        self._out = out
+        self._key = key
+
+    def number(self, number: int) -> None:
+        self._out.number(number)
+
+    def flag(self, is_on: bool) -> None:
+        if language() == "ru":
+            # «нет» would be read as `none`.
+            self._out.put("да" if is_on else "выкл")
+        else:
+            self._out.put("yes" if is_on else "no")
+
+    def keyword(self, words: Lexicon[Any], word: str) -> None:
+        self._out.word(words, word)
+
+    def name(self, name: str, built_in: Sequence[Lexicon[str]] = ()) -> None:
+        self._out.text(local_built_in(name, built_in))
+
+    def prose(self, text: str) -> None:
+        """Write the first line, and each further one after `notes+=`, since a command cannot hold a line break."""
+        first, *others = text.split("\n")
+        self._out.text(first or " ")
+        for other in others:
+            self._out.put(self._key).mark("+=").text(other)
+
+    def comma(self) -> None:
+        self._out.mark(",")
