@@ -12,7 +12,7 @@ from tracker.fight.facts.deeds import ActionsSet, AmmoSet, CoverSet, ItemsSet
 from tracker.fight.facts.encounter import UsesSet
 from tracker.fight.facts.flow import Edited, Entered, InitiativeSet, Joined, Left, Removed
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
-from tracker.fight.schema import overlay
+from tracker.fight.schema.linking import overlay
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State, new_combatant, starting_items
 from tracker.messages import Message

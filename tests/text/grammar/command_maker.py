@@ -15,6 +15,7 @@ from tracker.fight.changes import Changes
 from tracker.fight.definitions import HouseRules
 from tracker.fight.groups import members, resolve
 from tracker.fight.kinds import REFLEXES
+from tracker.fight.schema.linking import gear_definitions, without_device_bleeding
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Number, Table
 from tracker.fight.schema.references import DEFINITION_STRUCTS, define_command
 from tracker.fight.sheet import Effect, Sheet, Source
@@ -83,7 +84,7 @@ class Maker:
 
     def text(self, field):
         scenario = self.state.scenario
-        defined = schema.gear_definitions(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
+        defined = gear_definitions(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
         defined |= {"thing": [*scenario.weapon, *scenario.grenade, *scenario.artifact]}
         defined |= {"ability": scenario.ability, "event": [event.name for event in scenario.event]}
         if field in defined:
@@ -278,4 +279,4 @@ class Maker:
         }
         keys = self.random.sample(list(values), self.random.choice([0, 3, len(values)]))
         kept = {key: values[key] for key in ("name", "owner", "templates", *keys)}
-        return schema.without_device_bleeding(replace(model, **kept))
+        return without_device_bleeding(replace(model, **kept))

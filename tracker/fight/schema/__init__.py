@@ -11,11 +11,6 @@ from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import EffectToGive, Outcome, Protocol
 from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import find_key as find_key
-from tracker.fight.schema.linking import gear_definitions as gear_definitions
-from tracker.fight.schema.linking import link_gear as link_gear
-from tracker.fight.schema.linking import overlay as overlay
-from tracker.fight.schema.linking import without_device_bleeding as without_device_bleeding
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Reader, Table
 from tracker.fight.schema.readers.special import Counts, Effects, Forms, SkillValue, Strength
 from tracker.fight.sheet import Effect, Wound

@@ -53,10 +53,6 @@ def _existing_key(reader: Reader, node: Any, key: str | int) -> tuple[str | int,
     return key, member_reader
 
 
-def in_english(reader: Reader, raw: Any) -> Any:
-    return reader.in_english(raw)
-
-
 def english_path(raw: Any, path: KeyPath) -> KeyPath:
     """Translate a path in a file's data to the path of the same value in English."""
     return FILE.english_path(raw, path)

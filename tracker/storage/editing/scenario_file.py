@@ -13,7 +13,7 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Message
 from tracker.storage.disk.files import decode, encoding_of, read_bytes, stamp_of
-from tracker.storage.editing.file_words import FILE, as_written, in_english, with_value
+from tracker.storage.editing.file_words import FILE, as_written, with_value
 from tracker.storage.scenario.reading import MAX_SCENARIO, too_large
 from tracker.storage.scenario.sections import ROOT
 from tracker.storage.toml.edits import Editor
@@ -78,7 +78,7 @@ def document_of(text: str) -> Document:
 @lru_cache(maxsize=32)
 def values_of(text: str) -> dict[str, Any]:
     """Return the text's values in English. They are cached and shared, so nobody may change them."""
-    values: dict[str, Any] = in_english(FILE, document_of(text).data)
+    values: dict[str, Any] = FILE.in_english(document_of(text).data)
     return values
 
 

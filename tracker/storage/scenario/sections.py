@@ -1,17 +1,7 @@
 """The top-level keys of a scenario file, and the readers of its sections."""
 
-from typing import Any
-
 from tracker.fight import schema
-from tracker.fight.schema.readers import ListOf, Name, Table
-
-
-class Unchecked:
-    """A reader that passes any value through. A section needs one, since it is read an entry at a time."""
-
-    def read(self, raw: Any) -> Any:
-        return raw
-
+from tracker.fight.schema.readers import ListOf, Name, Table, Unchecked
 
 ROOT = Table(
     {

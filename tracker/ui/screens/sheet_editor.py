@@ -6,9 +6,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from tracker.fight import schema
 from tracker.fight.scenario import Scenario
-from tracker.fight.schema.linking import resolve_skill_levels
+from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
@@ -37,10 +36,10 @@ def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str
 
 def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
     """Replace typed names of gear with the keys of their definitions. Any other field's value is returned as it is."""
-    gear = schema.gear_definitions(scenario)
+    gear = gear_definitions(scenario)
     if key not in gear:
         return value
-    return schema.link_gear(value, gear[key])
+    return link_gear(value, gear[key])
 
 
 def _owner_id(state: State, typed: str) -> int:
@@ -49,7 +48,7 @@ def _owner_id(state: State, typed: str) -> int:
     matches = [name for name in ids if plain(name).startswith(plain(typed))]
     if len(matches) == 1:
         return ids[matches[0]]
-    return ids[schema.find_key(typed, ids)]
+    return ids[find_key(typed, ids)]
 
 
 def _sides_and_zones_in(state: State) -> dict[str, list[str]]:

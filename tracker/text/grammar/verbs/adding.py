@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from tracker.errors import Ambiguous
 from tracker.fight import commands as c
-from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS
+from tracker.fight.schema.linking import overlay, without_device_bleeding
 from tracker.fight.schema.readers import Number
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain, squash
@@ -52,12 +52,12 @@ def _add(line: Line) -> c.Command:
     count = count or tokens.take_times(MAX_COMBATANTS) or assigned_count or 1
     template_key = changes.pop("template", None)
     if template_key:
-        model = schema.overlay(templates[template_key], {"name": name})
+        model = overlay(templates[template_key], {"name": name})
         copied_owner = None
     else:
         model, copied_owner = _model_for(line.state, name)
     owner = changes.pop("owner", _owner_of(line.state, model, copied_owner))
-    sheet = schema.without_device_bleeding(schema.overlay(model, changes))
+    sheet = without_device_bleeding(overlay(model, changes))
     add = c.Add(sheet, count, owner, dice, bonus)
     line.closing.list_newcomers = lambda: new_names(line.state, sheet.name, add.most)
     return add
@@ -159,14 +159,14 @@ def _model_for(state: State, name: str) -> tuple[Sheet, int | None]:
         # A name that it only inherited from the library is not what the GM called it.
         if template.name and all(other.name != template.name for other in scenario.library.values()):
             name = template.name
-        return schema.overlay(template, {"name": name}), None
+        return overlay(template, {"name": name}), None
     combatants = combatant_names(state)
     copy_name = re.compile(rf"{re.escape(plain(name))} \d+")
     copies = [combatant.id for combatant in state.everyone() if copy_name.fullmatch(plain(combatant.name))]
     found = combatants.exactly(name) or copies[-1:]
     if found:
         original = state[combatants.choose_one(found)]
-        return schema.overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
+        return overlay(original.sheet, {"name": name, "away": None, "owner": None}), original.owner
     template = _template_called(scenario.library, name)
     if template is not None:
         return template, None

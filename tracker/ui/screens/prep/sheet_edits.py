@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tracker.fight import schema
-from tracker.fight.schema.linking import find_key
+from tracker.fight.schema.linking import find_key, overlay
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -42,7 +42,7 @@ def sheet_and_count(draft: Draft, section: str, name: str, written: Mapping[str,
     if sheet is None or (draft.files.faults and entry):
         template = find_in_section(scenario, "template", written.get("template", "")) or Sheet()
         values = {key: value for key, value in written.items() if key not in ("template", "count")}
-        sheet = schema.overlay(template, values)
+        sheet = overlay(template, values)
     count = len(copies) or written.get("count", 1)
     return sheet, count
 

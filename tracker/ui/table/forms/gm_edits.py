@@ -10,6 +10,7 @@ from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight.kinds import MAX_COMBATANTS, SEVERITIES
 from tracker.fight.schema import keywords, readers
+from tracker.fight.schema.linking import overlay
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
 from tracker.rules.wounds import worst_wound_index
@@ -147,7 +148,7 @@ def _add_by_name(state: State, name: str, count: int, changes: dict[str, Any]) -
     command = VERBS["add"].parse(Line(quoted(name), state))
     assert isinstance(command, c.Add)
     filled = {key: value for key, value in changes.items() if value}
-    return replace(command, sheet=schema.overlay(command.sheet, filled), count=count)
+    return replace(command, sheet=overlay(command.sheet, filled), count=count)
 
 
 def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
@@ -173,7 +174,7 @@ def add(context: FormContext, old: c.Add | None = None) -> CommandForm:
         }
         if old is None or name.value != old.sheet.name:
             return _add_by_name(state, name.require(), count.value or 1, changes)
-        changed_sheet = schema.overlay(old.sheet, changes)
+        changed_sheet = overlay(old.sheet, changes)
         if count.value == old.count:
             return c.Add(changed_sheet, old.count, old.owner, old.dice, old.bonus)
         # A number in the field replaces a count that was rolled.
