@@ -27,7 +27,7 @@ from tracker.text.grammar.key_values.sheet_reader import EXISTING_SHEET
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.panels.sheet import sheet_rows
-from tracker.ui.screens.definitions import definition_screen, rules_editor
+from tracker.ui.screens.definitions import definition_dialog, rules_editor
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.details import artifact_text
 from tracker.ui.screens.prep.entry_form import EditedTable
@@ -286,7 +286,7 @@ def editors():
     yield in_fight, "rules", schema.RULES, rules_editor(app_state, requests.EditRules(state, None, print))
     for kind, table in schema.DEFINABLE.items():
         command = define_command(state.scenario, kind, "new", LEAST.get(kind, {}))
-        yield in_fight, kind, table, definition_screen(app_state, requests.EditDefinition(state, None, command, print))
+        yield in_fight, kind, table, definition_dialog(app_state, requests.EditDefinition(state, None, command, print))
 
 
 def field_complaints():

@@ -30,7 +30,7 @@ def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[Non
         case requests.ShowSettings(actions):
             return settings.SettingsScreen(app_state, actions)
         case requests.ShowPalette():
-            return palette.palette(app_state, request)
+            return palette.palette_dialog(app_state, request)
         case requests.ShowSummary(history):
             return reports.SummaryScreen(app_state, history)
         case requests.Export(history):
@@ -42,7 +42,7 @@ def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[Non
         case requests.EditSheet():
             return sheet_editor.combatant_editor(app_state, request)
         case requests.EditDefinition():
-            return definitions.definition_screen(app_state, request)
+            return definitions.definition_dialog(app_state, request)
         case requests.EditRules():
             return definitions.rules_editor(app_state, request)
         case requests.Simulate(session):
@@ -51,9 +51,9 @@ def _dialog_for(app_state: AppState, request: requests.AppRequest) -> Screen[Non
 
             return SimulationScreen(app_state, session)
         case requests.Balance():
-            from tracker.ui.screens.balance import NumberPicker
+            from tracker.ui.screens.balance import ParameterPicker
 
-            return NumberPicker(app_state, request)
+            return ParameterPicker(app_state, request)
     raise ValueError(request)
 
 
@@ -92,9 +92,9 @@ class Navigator:
 
                 self._replace_main_screen(partial(HomeScreen, app_state))
             case requests.Prepare(path):
-                from tracker.ui.screens.prep.screen import PrepScreen, draft_of
+                from tracker.ui.screens.prep.screen import PrepScreen, open_draft
 
-                self._replace_main_screen(partial(PrepScreen, app_state, draft_of(path)))
+                self._replace_main_screen(partial(PrepScreen, app_state, open_draft(path)))
             case requests.Quit():
                 self.close()
                 self._app.exit()

@@ -4,7 +4,7 @@ import pytest
 
 from tests.ui.driving import Hands, Piloted
 from tracker.text.language.i18n import set_language
-from tracker.ui.screens.help import _commands, _keys
+from tracker.ui.screens.help import _commands_chapter, _keys_chapter
 
 SITUATIONS = [
     ("", "set-up", "start"),
@@ -32,7 +32,7 @@ def test_each_situation_leads_with_its_own_dozen(language, keys, situation, firs
     assert (offered[0], offered[-1]) == (first, "help")
     assert "…" not in "".join(span.text for span in footer)
     assert situation == "targeted" or "undo" in offered
-    lines = text_of(_keys(table.actions, {}, 74, table.leading))
+    lines = text_of(_keys_chapter(table.actions, {}, 74, table.leading))
     assert lines[1].split()[0] == table.key_for(first)
     assert max(map(len, lines)) <= 74
     assert "…" not in "".join(lines)
@@ -51,7 +51,7 @@ def test_every_action_of_the_table_stands_under_a_task():
 
 
 def test_help_names_every_kind_of_group():
-    assert "template:NAME" in text_of(_commands(200))[0]
+    assert "template:NAME" in text_of(_commands_chapter(200))[0]
 
 
 def test_help_is_searched_and_the_palette_leads_with_what_is_due():

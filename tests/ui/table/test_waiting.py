@@ -5,7 +5,7 @@ from tests.terminal import Terminal
 from tests.ui.driving import Hands, Piloted
 from tracker.storage.saves.save_file import read_save
 from tracker.ui import requests
-from tracker.ui.screens.help import _keys
+from tracker.ui.screens.help import _keys_chapter
 
 # It is Rolf's turn, and he shoots at Ida, who is asked for her defence.
 AT_IDA = "nnna1⏎"
@@ -141,7 +141,7 @@ def test_home_says_that_a_question_waits_and_breaks_the_saves_name_at_its_joints
 def test_help_cuts_no_title_and_speaks_of_forms_only_where_there_are_some():
     table = Hands().press("n").page
     for page in (table, Hands(requests.ReplayFile(table.session.journal.path)).page):
-        text = "\n".join("".join(span.text for span in row.spans) for row in _keys(page.actions, {}, 74))
+        text = "\n".join("".join(span.text for span in row.spans) for row in _keys_chapter(page.actions, {}, 74))
         words = [word for action in page.actions for word in action.title.split()]
         assert [word for word in words if word not in text] == []
         assert ("In a form" in text, "Space " in text) == (page is table, page is not table)

@@ -51,7 +51,7 @@ def _parameter_label(parameter: Parameter) -> str:
     return keys
 
 
-class NumberPicker(PickerDialog):
+class ParameterPicker(PickerDialog):
     """The list of a scenario's parameters, to choose the one to vary."""
 
     def __init__(
@@ -150,7 +150,7 @@ class RangeForm(FormDialog):
         versions = ScenarioVersions(files.read_varied, files.valid_scenario(), axes)
         next_dialog: Dialog
         if self._has_second.value:
-            next_dialog = NumberPicker(self.app_state, self._request, axes, aim)
+            next_dialog = ParameterPicker(self.app_state, self._request, axes, aim)
         else:
             next_dialog = BalanceScreen(self.app_state, self._request, versions, aim)
         self.action_close()
@@ -254,7 +254,7 @@ class BalanceScreen(Dialog):
         axes = self._versions.axes
         if len(axes) == 1:
             self.action_close()
-            self.app.push_screen(NumberPicker(self.app_state, self._request, axes, self._aim))
+            self.app.push_screen(ParameterPicker(self.app_state, self._request, axes, self._aim))
 
     @property
     def _can_apply(self) -> bool:

@@ -72,7 +72,7 @@ def _condition_keys(scenario: Scenario) -> list[str]:
     return [*scenario.condition, *library_conditions(scenario)]
 
 
-def suggestions_for(scenario: Scenario) -> dict[str, list[str]]:
+def definition_suggestions(scenario: Scenario) -> dict[str, list[str]]:
     """List the names that a definition's fields suggest, by the field's key."""
     effects = _condition_keys(scenario)
     effects += [local_word(keywords.EFFECT, name) for name in keywords.EFFECT]
@@ -130,7 +130,7 @@ class _DefinitionForm(_PreviewForm):
         if key is None:
             # A new definition's name has a field of its own.
             values.pop("name", None)
-        self._table_fields = TableFields(table, values, suggestions_for(self._scenario), required=())
+        self._table_fields = TableFields(table, values, definition_suggestions(self._scenario), required=())
         self._name_field = TextField(local_word(table.words, "name"))
         receiver = "" if request.who is None else request.state[request.who].name
         self._give_field = FlagField(_("give to: {name}").format(name=receiver), is_on=key is None and bool(receiver))
@@ -204,7 +204,7 @@ def _definitions_to_offer(state: State, selected: int | None) -> list[tuple[Defi
     return list(dict.fromkeys(found))
 
 
-def definition_screen(app_state: AppState, request: requests.EditDefinition) -> FormDialog | PickerDialog:
+def definition_dialog(app_state: AppState, request: requests.EditDefinition) -> FormDialog | PickerDialog:
     """Make the list of definitions to edit, or the form itself if the request corrects an earlier command."""
     old = request.old
     if old is not None:
@@ -238,7 +238,7 @@ def rules_editor(app_state: AppState, request: requests.EditRules) -> FormDialog
     if request.old is not None:
         old_values = _values_of(request.old.rules, request.old.keys)
     original = replace(state.rules, **old_values)
-    table_fields = TableFields(schema.RULES, asdict(original), suggestions_for(state.scenario))
+    table_fields = TableFields(schema.RULES, asdict(original), definition_suggestions(state.scenario))
 
     def build_command() -> SetRules:
         with _invalid_as_tracker_error():

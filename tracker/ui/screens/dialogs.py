@@ -25,7 +25,7 @@ from tracker.ui.widgets.inputs import PlainInput
 from tracker.ui.widgets.lines import Lines
 
 # How many lines Page Up and Page Down move.
-PAGE = 10
+PAGE_LINES = 10
 
 
 class Dialog(BaseScreen, ModalScreen[None], inherit_bindings=False):
@@ -123,8 +123,8 @@ class PickerDialog(Dialog):
         Binding("enter", "choose", priority=True),
         Binding("up", "move(-1)", priority=True),
         Binding("down", "move(1)", priority=True),
-        Binding("pageup", f"move(-{PAGE})", priority=True),
-        Binding("pagedown", f"move({PAGE})", priority=True),
+        Binding("pageup", f"move(-{PAGE_LINES})", priority=True),
+        Binding("pagedown", f"move({PAGE_LINES})", priority=True),
     ]
 
     def __init__(self, app_state: AppState, title: str, items: Sequence[ChoiceItem]) -> None:
@@ -178,8 +178,8 @@ class ReaderDialog(Dialog):
         Binding("right,tab", "turn(1)"),
         Binding("up", "scroll(-1)"),
         Binding("down", "scroll(1)"),
-        Binding("pageup", f"scroll(-{PAGE})"),
-        Binding("pagedown,space", f"scroll({PAGE})"),
+        Binding("pageup", f"scroll(-{PAGE_LINES})"),
+        Binding("pagedown,space", f"scroll({PAGE_LINES})"),
         Binding("home", "scroll(-999999)"),
         Binding("end", "scroll(999999)"),
     ]

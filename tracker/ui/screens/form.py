@@ -18,7 +18,7 @@ from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.input.keys import key_for
 from tracker.ui.router.rows import Row, flow, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import PAGE, Dialog, PickerDialog
+from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, PickerDialog
 from tracker.ui.widgets.field_list import FieldList
 from tracker.ui.widgets.field_rows import value_rows
 from tracker.ui.widgets.inputs import FieldInput
@@ -49,8 +49,8 @@ class FormDialog(Dialog):
         Binding("enter", "submit", priority=True),
         Binding("shift+tab,up", "move(-1)", priority=True),
         Binding("tab,down", "move(1)", priority=True),
-        Binding("pageup", f"move(-{PAGE})", priority=True),
-        Binding("pagedown", f"move({PAGE})", priority=True),
+        Binding("pageup", f"move(-{PAGE_LINES})", priority=True),
+        Binding("pagedown", f"move({PAGE_LINES})", priority=True),
         Binding("left", "step(-1)", priority=True),
         Binding("right", "step(1)", priority=True),
         Binding("space", "step(1)"),

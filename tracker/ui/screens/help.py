@@ -145,7 +145,7 @@ def _section(heading: str, rows: list[Row]) -> list[Row]:
     return [*rows, Row()]
 
 
-def _keys(actions: Actions, chosen_keys: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
+def _keys_chapter(actions: Actions, chosen_keys: dict[str, str], width: int, leading: Sequence[str] = ()) -> list[Row]:
     """Draw the chapter on keys, with a section for each heading."""
     key_list = _KeyList(actions, chosen_keys, width)
     sections = []
@@ -170,7 +170,7 @@ def _verb_rows(names: Iterable[str], width: int) -> list[Row]:
     return rows
 
 
-def _commands(width: int) -> list[Row]:
+def _commands_chapter(width: int) -> list[Row]:
     return [*prose(_(_CLAUSES), width, "dim"), Row(), *_verb_rows(VERBS, width)]
 
 
@@ -258,8 +258,8 @@ class HelpScreen(ReaderDialog):
     def __init__(self, app_state: AppState, request: requests.ShowHelp) -> None:
         self._actions = request.actions
         chapters: list[tuple[str, Draw]] = [
-            (_("Keys"), partial(_keys, request.actions, app_state.settings.keys, leading=request.leading)),
-            (_("Commands"), _commands),
+            (_("Keys"), partial(_keys_chapter, request.actions, app_state.settings.keys, leading=request.leading)),
+            (_("Commands"), _commands_chapter),
             (_("Rules"), partial(_rule_rows, _RULES)),
             (_("Tables"), _tables_chapter),
         ]

@@ -21,7 +21,7 @@ from tracker.ui.fields import TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, DialogAnswer, PickerDialog, QuestionDialog
+from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, PickerDialog, QuestionDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.home_entries import HomeEntry, detail_rows, list_home_entries
 from tracker.ui.widgets.choices import Choices
@@ -50,8 +50,8 @@ class HomeScreen(MainScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
-        Binding("pageup", f"move(-{PAGE})"),
-        Binding("pagedown", f"move({PAGE})"),
+        Binding("pageup", f"move(-{PAGE_LINES})"),
+        Binding("pagedown", f"move({PAGE_LINES})"),
         Binding("home", "move(-999999)"),
         Binding("end", "move(999999)"),
     ]

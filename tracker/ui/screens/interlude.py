@@ -28,7 +28,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
 from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.base import Hints
-from tracker.ui.screens.dialogs import PAGE
+from tracker.ui.screens.dialogs import PAGE_LINES
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.widgets.lines import Lines
 
@@ -87,8 +87,8 @@ class InterludeScreen(FormDialog):
     """The form for the rest, with a preview of the party after it and of the files that will be written."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("pageup", f"scroll_party(-{PAGE})", priority=True),
-        Binding("pagedown", f"scroll_party({PAGE})", priority=True),
+        Binding("pageup", f"scroll_party(-{PAGE_LINES})", priority=True),
+        Binding("pagedown", f"scroll_party({PAGE_LINES})", priority=True),
     ]
 
     def __init__(self, app_state: AppState, request: requests.CarryOn) -> None:

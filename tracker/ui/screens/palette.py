@@ -59,7 +59,7 @@ class _Palette(PickerDialog):
         return [item for _score, item in scored]
 
 
-def palette(app_state: AppState, request: requests.ShowPalette) -> PickerDialog:
+def palette_dialog(app_state: AppState, request: requests.ShowPalette) -> PickerDialog:
     """Make the picker that runs one of the offered actions."""
     items = []
     for heading, action in with_headings(request.offered, request.leading):

@@ -23,7 +23,7 @@ from tracker.ui.screens.table_fields import TableFields
 _MERGED_KEYS = ("skills", "grenades", "ammo", "charges", "items", "uses")
 
 
-def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str]]:
+def sides_and_zones(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str]]:
     """List the names to suggest for a side and for a zone: those in use, or the map's zones if there is a map."""
     sheets = list(sheets)
     sides = [sheet.side for sheet in sheets if sheet.side]
@@ -34,7 +34,7 @@ def places_of(scenario: Scenario, sheets: Iterable[Sheet]) -> dict[str, list[str
     return {"side": sides, "zone": zones}
 
 
-def linked_gear(scenario: Scenario, key: str, value: Any) -> Any:
+def resolve_gear(scenario: Scenario, key: str, value: Any) -> Any:
     """Replace typed names of gear with the keys of their definitions. Any other field's value is returned as it is."""
     gear = gear_definitions(scenario)
     if key not in gear:
@@ -52,7 +52,7 @@ def _owner_id(state: State, typed: str) -> int:
 
 
 def _sides_and_zones_in(state: State) -> dict[str, list[str]]:
-    return places_of(state.scenario, (combatant.sheet for combatant in state.everyone()))
+    return sides_and_zones(state.scenario, (combatant.sheet for combatant in state.everyone()))
 
 
 def _resolve_names(state: State, key: str, value: Any) -> Any:
@@ -66,7 +66,7 @@ def _resolve_names(state: State, key: str, value: Any) -> Any:
     if key == "side":
         sides = _sides_and_zones_in(state)["side"]
         return next((side for side in sides if plain(side) == plain(value)), value)
-    return linked_gear(state.scenario, key, value)
+    return resolve_gear(state.scenario, key, value)
 
 
 def _current_values(state: State, combatant: Combatant) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from tracker.ui.screens.prep import combatant_actions, file_dialogs
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, open_form, picker_of
+from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, build_picker, open_form
 from tracker.ui.screens.prep.sections import SECTIONS
 
 
@@ -75,7 +75,7 @@ def _move_to_file(prep: PrepHost) -> None:
 
 
 def edit_rules(prep: PrepHost) -> None:
-    prep.open_editor(RulesForm(prep, partial(picker_of, prep)))
+    prep.open_editor(RulesForm(prep, partial(build_picker, prep)))
 
 
 def edit_title(prep: PrepHost) -> None:

@@ -17,7 +17,7 @@ from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.details import entry_title
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, picker_of
+from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, build_picker
 from tracker.ui.screens.prep.sections import find_in_section, last_valid_scenario, unused_name
 from tracker.ui.screens.prep.sheet_edits import default_side, edit_sheet, sheet_and_count
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm
@@ -90,7 +90,7 @@ def _open_new_combatant(prep: PrepHost, template: str | None, is_player: bool = 
         name = _("Stranger")
         keys = ()
     subject = EditedTable("combatant", name=unused_name(draft, "combatant", name), file=file)
-    prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), keys, start))
+    prep.open_editor(SheetForm(prep, subject, partial(build_picker, prep), keys, start))
 
 
 def add_combatant(prep: PrepHost) -> None:
@@ -107,11 +107,11 @@ def add_combatant(prep: PrepHost) -> None:
 def place_combatant(prep: PrepHost) -> None:
     """Open the short form for the chosen combatant's name, count, side and zone."""
     subject = EditedTable("combatant", _chosen_combatant(prep))
-    prep.open_editor(SheetForm(prep, subject, partial(picker_of, prep), QUICK_KEYS))
+    prep.open_editor(SheetForm(prep, subject, partial(build_picker, prep), QUICK_KEYS))
 
 
 def place_side(prep: PrepHost) -> None:
-    prep.open_editor(SideForm(prep, partial(picker_of, prep)))
+    prep.open_editor(SideForm(prep, partial(build_picker, prep)))
 
 
 def change_count(prep: PrepHost, step: int) -> None:

@@ -14,7 +14,7 @@ from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import Reading
 from tracker.text.language.i18n import _
 from tracker.ui.router.rows import Row, prose
-from tracker.ui.screens.definitions import rules_rows, suggestions_for
+from tracker.ui.screens.definitions import definition_suggestions, rules_rows
 from tracker.ui.screens.prep.details import artifact_text
 from tracker.ui.screens.prep.draft_form import DraftForm, PickerFactory
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
@@ -34,7 +34,7 @@ _BLANKS = {"weapon": Weapon(), "grenade": Grenade("frag"), "ability": Ability(),
 
 def _suggestions(draft: Draft) -> dict[str, list[str]]:
     """Return the names that fields suggest, by the field's key."""
-    common = suggestions_for(last_valid_scenario(draft))
+    common = definition_suggestions(last_valid_scenario(draft))
     return common | {"abilities": available_keys(draft, "ability"), "needs": available_keys(draft, "artifact")}
 
 
@@ -67,13 +67,13 @@ class DefinitionForm(EntryForm):
         return schema.GEAR.read(name)
 
     @property
-    def title_given(self) -> str | None:
+    def display_title(self) -> str | None:
         typed = self.name_field.entered
         if typed == typed.lower():
             return None
         return typed
 
-    def first_values(self) -> dict[str, Any]:
+    def initial_values(self) -> dict[str, Any]:
         if self.subject.section == "grenade":
             return {"kind": "frag"}
         return {}
@@ -81,7 +81,7 @@ class DefinitionForm(EntryForm):
     def write_to(self, entry: DraftEntry) -> None:
         changes = self.table.changes()
         if self.is_renamed:
-            changes["name"] = self.title_given
+            changes["name"] = self.display_title
         if entry.section == "weapon" and changes and "range" not in self.draft.get(entry.path, entry.file):
             # The form shows this default, so the GM means it.
             changes.setdefault("range", "melee")

@@ -67,7 +67,7 @@ class DraftForm(FormDialog):
     def done(self) -> None:
         """React to the edits having been made, just before the form closes."""
 
-    def aim_at(self, entry: DraftEntry) -> None:
+    def set_edited_entry(self, entry: DraftEntry) -> None:
         """Record which table is edited, so that its faults can be told from the others."""
         self.path = entry.path
         self.file = entry.file

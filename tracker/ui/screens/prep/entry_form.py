@@ -123,7 +123,7 @@ class EntryForm(DraftForm):
             self.own_fields = {"name": self.name_field}
         self.file = subject.file
         if subject.entry is not None:
-            self.aim_at(subject.entry)
+            self.set_edited_entry(subject.entry)
 
     @property
     def is_renamed(self) -> bool:
@@ -135,11 +135,11 @@ class EntryForm(DraftForm):
         return name
 
     @property
-    def title_given(self) -> str | None:
+    def display_title(self) -> str | None:
         """The name to show, if it is not the key."""
         return None
 
-    def first_values(self) -> dict[str, Any]:
+    def initial_values(self) -> dict[str, Any]:
         """Return the values that a blank new entry begins with."""
         return {}
 
@@ -173,10 +173,10 @@ class EntryForm(DraftForm):
         section = self.subject.section
         file = self.file_field.entered
         if self.subject.source is not None:
-            return self.draft.copy(section, self.subject.source, key, file, self.title_given)
+            return self.draft.copy(section, self.subject.source, key, file, self.display_title)
         if section in ("combatant", "event"):
-            return self.draft.add(section, {"name": key, **self.first_values()}, file=file)
-        return self.draft.add(section, {"name": self.title_given, **self.first_values()}, key, file)
+            return self.draft.add(section, {"name": key, **self.initial_values()}, file=file)
+        return self.draft.add(section, {"name": self.display_title, **self.initial_values()}, key, file)
 
     def _write_name(self) -> DraftEntry:
         """Create or rename the entry as the name field says, and return it."""
@@ -194,7 +194,7 @@ class EntryForm(DraftForm):
     def write(self) -> None:
         entry = self._write_name()
         self.entry = entry
-        self.aim_at(entry)
+        self.set_edited_entry(entry)
         forms_path = (*entry.path, "forms")
         if self.is_renamed and self.draft.get(forms_path, entry.file):
             # These Russian word forms belong to the old name.

@@ -31,7 +31,7 @@ _PREVIEW_HEIGHT = 4
 def open_form(prep: PrepHost, subject: EditedTable) -> None:
     """Open the editor that suits the subject's section."""
     form_class = _FORM_CLASSES.get(subject.section, DefinitionForm)
-    prep.open_editor(form_class(prep, subject, partial(picker_of, prep)))
+    prep.open_editor(form_class(prep, subject, partial(build_picker, prep)))
 
 
 class PickerSection(NamedTuple):
@@ -171,6 +171,6 @@ class PickOrCreateDialog(PickerDialog):
         return hints
 
 
-def picker_of(prep: PrepHost, section: str, file: Path | None, on_pick: Callable[[str], object]) -> Dialog:
+def build_picker(prep: PrepHost, section: str, file: Path | None, on_pick: Callable[[str], object]) -> Dialog:
     """Build the picker for a field that names entries of one section."""
     return PickOrCreateDialog(prep, _(SECTIONS[section].heading), [PickerSection(section, on_pick)], file)

@@ -24,7 +24,7 @@ from tracker.ui.app_state import AppState
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, prose, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE, Dialog, DialogAnswer, PickerDialog, QuestionDialog
+from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer, PickerDialog, QuestionDialog
 from tracker.ui.screens.prep.actions import ACTIONS
 from tracker.ui.screens.prep.file_panel import FilePanel, problem_tone
 from tracker.ui.screens.prep.outline import OutlineRow, build_outline
@@ -38,7 +38,7 @@ from tracker.ui.widgets.lines import Lines
 _SECONDS_BETWEEN_DISK_CHECKS = 1
 
 
-def draft_of(path: Path | None) -> Draft:
+def open_draft(path: Path | None) -> Draft:
     """Open a scenario file as a draft. With no path, start an empty draft under a free name."""
     if path is not None:
         return Draft(path, language=language())
@@ -90,8 +90,8 @@ class PrepScreen(MainScreen):
         Binding("end", "move(999999)"),
         Binding("tab", "section(1)"),
         Binding("shift+tab", "section(-1)"),
-        Binding("pageup", f"scroll_file(-{PAGE})"),
-        Binding("pagedown", f"scroll_file({PAGE})"),
+        Binding("pageup", f"scroll_file(-{PAGE_LINES})"),
+        Binding("pagedown", f"scroll_file({PAGE_LINES})"),
     ]
     actions = ACTIONS
 

@@ -19,7 +19,7 @@ from tracker.ui.screens.prep.sections import (
     last_valid_scenario,
     with_library,
 )
-from tracker.ui.screens.sheet_editor import linked_gear
+from tracker.ui.screens.sheet_editor import resolve_gear
 
 # These hold a number for each name, and are merged with the template's.
 MERGED_KEYS = ("skills", "grenades", "items")
@@ -157,4 +157,4 @@ def link_sheet_value(draft: Draft, key: str, value: Any) -> Any:
         return find_zone(value, scenario.zone)
     if key == "template":
         find_key(value, scenario.template)
-    return linked_gear(scenario, key, value)
+    return resolve_gear(scenario, key, value)

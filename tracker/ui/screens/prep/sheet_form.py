@@ -25,7 +25,7 @@ from tracker.ui.screens.prep.sections import (
     last_valid_scenario,
 )
 from tracker.ui.screens.prep.sheet_edits import MERGED_KEYS, default_side, edit_sheet, link_sheet_value, sheet_and_count
-from tracker.ui.screens.sheet_editor import places_of
+from tracker.ui.screens.sheet_editor import sides_and_zones
 from tracker.ui.screens.table_fields import TableFields, items_in
 
 # The keys of the short form, which only places a combatant in the encounter.
@@ -106,7 +106,7 @@ def _sheet_fields(draft: Draft, section: str, values: Mapping[str, Any]) -> Tabl
     """Build the fields for a sheet's values, with the names that each suggests or completes."""
     scenario = last_valid_scenario(draft)
     names = [sheet.name for sheet in scenario.combatant]
-    suggestions = places_of(scenario, scenario.combatant) | {"owner": names}
+    suggestions = sides_and_zones(scenario, scenario.combatant) | {"owner": names}
     suggestions["side"] += [_("party"), _("enemy")]
     suggestions["template"] = available_keys(draft, "template")
     table = TableFields(schema.SHEET, values, suggestions, partial(link_sheet_value, draft), required=())
@@ -155,7 +155,7 @@ class SheetForm(EntryForm):
             return name
         return schema.GEAR.read(name)
 
-    def first_values(self) -> dict[str, Any]:
+    def initial_values(self) -> dict[str, Any]:
         return self._start_values
 
     def changed(self) -> None:

@@ -12,7 +12,7 @@ from tracker.ui.screens.prep.draft_form import DraftForm, PickerFactory
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import copies_of
 from tracker.ui.screens.prep.sheet_edits import edit_sheet, link_sheet_value
-from tracker.ui.screens.sheet_editor import places_of
+from tracker.ui.screens.sheet_editor import sides_and_zones
 from tracker.ui.screens.table_fields import TableFields
 
 
@@ -36,7 +36,7 @@ class SideForm(DraftForm):
         if not sides:
             raise TrackerError(_("Nobody has a side yet."))
         self._side_field = PickField(local_word(schema.SHEET.words, "side"), sides, _chosen_side(prep))
-        suggestions = places_of(scenario, scenario.combatant)
+        suggestions = sides_and_zones(scenario, scenario.combatant)
         link = partial(link_sheet_value, prep.draft)
         table = TableFields(schema.SHEET, {"zone": None}, suggestions, link, required=())
         (self._zone_field,) = table.fields
