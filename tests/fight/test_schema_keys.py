@@ -31,7 +31,7 @@ from tracker.ui.screens.definitions import definition_dialog, rules_editor
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.details import artifact_text
 from tracker.ui.screens.prep.entry_form import EditedTable
-from tracker.ui.screens.prep.picking import open_form
+from tracker.ui.screens.prep.picker import open_form
 from tracker.ui.screens.sheet_editor import combatant_editor
 
 # The keys that need no wording, or no field, by the reason. A key that ends in a dot stands for all the keys under it.

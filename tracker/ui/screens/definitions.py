@@ -33,7 +33,7 @@ from tracker.ui.router.rows import Row, prose
 from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.screens.typical import definition_rows
+from tracker.ui.screens.typical_odds import definition_rows
 from tracker.ui.widgets.drawn import Draw
 
 NEW_TITLES: dict[DefinitionKind, str] = {

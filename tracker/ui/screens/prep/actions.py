@@ -19,7 +19,7 @@ from tracker.ui.screens.prep import combatant_actions, file_dialogs
 from tracker.ui.screens.prep.definition_forms import RulesForm
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, build_picker, open_form
+from tracker.ui.screens.prep.picker import PickerSection, PickOrCreateDialog, build_picker, open_form
 from tracker.ui.screens.prep.sections import SECTIONS
 
 
@@ -80,7 +80,7 @@ def edit_rules(prep: PrepHost) -> None:
 
 def edit_title(prep: PrepHost) -> None:
     # A text area is slow to import.
-    from tracker.ui.screens.prep.title import TitleDialog
+    from tracker.ui.screens.prep.title_dialog import TitleDialog
 
     update_top_level = partial(prep.draft.update, ())
     prep.open_editor(TitleDialog(prep.app_state, prep.scenario, update_top_level))

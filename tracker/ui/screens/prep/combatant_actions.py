@@ -17,7 +17,7 @@ from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.prep.details import entry_title
 from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.picking import PickerSection, PickOrCreateDialog, build_picker
+from tracker.ui.screens.prep.picker import PickerSection, PickOrCreateDialog, build_picker
 from tracker.ui.screens.prep.sections import find_in_section, last_valid_scenario, unused_name
 from tracker.ui.screens.prep.sheet_edits import default_side, edit_sheet, sheet_and_count
 from tracker.ui.screens.prep.sheet_form import QUICK_KEYS, SheetForm

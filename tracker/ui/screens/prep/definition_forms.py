@@ -27,7 +27,7 @@ from tracker.ui.screens.prep.sections import (
     scenario_key,
 )
 from tracker.ui.screens.table_fields import TableFields
-from tracker.ui.screens.typical import definition_rows
+from tracker.ui.screens.typical_odds import definition_rows
 
 _BLANKS = {"weapon": Weapon(), "grenade": Grenade("frag"), "ability": Ability(), "artifact": Artifact()}
 

@@ -22,7 +22,7 @@ from tracker.ui.panels.events import event_rows
 from tracker.ui.panels.sheet import sheet_rows
 from tracker.ui.router.rows import Row, prose, wrap
 from tracker.ui.screens.prep.sections import copies_of, entry_name, find_in_section, last_valid_scenario, scenario_key
-from tracker.ui.screens.typical import definition_rows
+from tracker.ui.screens.typical_odds import definition_rows
 
 
 def entry_title(scenario: Scenario, section: str, name: str) -> str:

@@ -22,7 +22,7 @@ from tracker.ui.screens.prep.event_form import EventForm
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import SECTIONS, available_keys, last_valid_scenario, scenario_key, with_library
 from tracker.ui.screens.prep.sheet_form import SheetForm
-from tracker.ui.screens.typical import definition_rows
+from tracker.ui.screens.typical_odds import definition_rows
 
 _FORM_CLASSES = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
 _PREVIEW_HEIGHT = 4
