@@ -24,7 +24,10 @@ set {who} initiative={number}|set {who} initiative=none|set {who} away=no|init {
 set {who} marks=scar|hide {who}|reveal {who}|complicate the roof falls|note remember|roll 2d6+1
 set {who} alias=none skills.dodge=none|set {who} immune=blind,mental|add Late side=gang|add Late x1d2 hidden=yes
 effect {who} blessed turns {small}|attack {who} dodge by {who} force|set {who} down_after=light:2 grenades.frag=1
-wait {small} rounds
+wait {small} rounds|stunt "leaps" dexterity dodge vs {number}
+stunt "topples it" strength vs 5 then hurt {many} lethality 2
+stunt "swings" dexterity vs 5 by {who} force then attack {who} {defence}|stunt "whistles" spirit then add thug x2
+stunt "shouts" spirit vs 5 then say "roll the dice 5"|stunt "spits" spirit vs 5 then effect {many} {effect} secret
 """.strip()
     .replace("\n", "|")
     .split("|")
@@ -161,12 +164,15 @@ def random_correction(random, history):
     return random.choice([f"correct {step} {line}", f"insert {step} {line}", f"insert {step} {line}", f"drop {step}"])
 
 
+ASKING_LINES = ["attack Ida", "attack Ida x2 by Rolf force"] * 8 + [
+    'stunt "swings" dexterity by Rolf force then attack Ida'
+] * 3
 ANSWERS = ["answer ?", "answer 7", "answer dodge", "answer undefended 9", "answer ? rest", "answer for Ida dodge 12"]
 
 
 def play_with_questions(random, session):
     """Run one random line at a table that is asked for its dice: a command, answer, plan or correction."""
-    line = random_line(random, session.expected_state, ["attack Ida", "attack Ida x2 by Rolf force"] * 8)
+    line = random_line(random, session.expected_state, ASKING_LINES)
     if session.question is not None and random.random() < 0.6:
         line = random.choice([*ANSWERS, "cancel", "undo"])
     elif random.random() < 0.2 and session.history.steps:

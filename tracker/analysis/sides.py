@@ -33,7 +33,7 @@ def _teams_brought_by(state: State, event: Event, seen: set[str]) -> Iterator[st
     """Yield the teams that would gain someone standing if the event fired now. `seen` stops a circle of triggers."""
     seen.add(event.name)
     for line in event.do:
-        command = line.command
+        command = c.innermost(line.command)
         match command:
             case c.Add(sheet=sheet) if not sheet.away or sheet.arrives:
                 yield _team_of_added(state, command)

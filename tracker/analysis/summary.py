@@ -17,7 +17,7 @@ from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect, worst_of_each
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
-from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow
+from tracker.fight.facts import Fact, apply_facts, body, deeds, encounter, facts_with_states, flow
 from tracker.fight.history import History, Played
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import State
@@ -27,6 +27,12 @@ from tracker.rules.outcomes import is_mentally_immune
 def own_facts(facts: Sequence[Fact]) -> list[Fact]:
     """Keep the facts that a command's odds are about: not the events that it set off, nor later turns' ends."""
     return list(takewhile(lambda fact: not isinstance(fact, encounter.EventFired | flow.TurnEnded), facts))
+
+
+def split_stunt(facts: Sequence[Fact]) -> tuple[Sequence[Fact], Sequence[Fact]]:
+    """Split a stunt's facts into those up to its check, and those of its consequence."""
+    check = next(place for place, fact in enumerate(facts) if isinstance(fact, deeds.Rolled))
+    return facts[: check + 1], facts[check + 1 :]
 
 
 def targets_hit(before: State, facts: Sequence[Fact]) -> set[int]:
@@ -114,7 +120,7 @@ class Summary:
             if played.entry.dice:
                 # An old save may hold a command that today's rules would refuse.
                 with suppress(CommandError):
-                    self._weigh_luck(played, odds_of(played.before, command_of(played)))
+                    self._weigh_command(played, odds_of(played.before, command_of(played)))
 
     def _count_actions(self, played: Played) -> None:
         """Count one command's hits, dice, wounds, deaths and actions."""
@@ -122,13 +128,19 @@ class Summary:
         attacker = None
         # A successful counter makes the damage roll the defender's hit.
         counterer = None
+        # Harm to others that has no doer of its own counts for the one whose stunt brought it.
+        stunt_doer = None
         is_wait = bool(facts) and isinstance(facts[0], flow.TimePassed)
         for fact, state in facts_with_states(played.before, facts):
             match fact:
                 case deeds.Attacked() | deeds.Threw():
                     attacker = fact.who
+                case deeds.StuntTried():
+                    stunt_doer = fact.who
                 case encounter.EventFired():
-                    attacker = counterer = None
+                    attacker = counterer = stunt_doer = None
+                case encounter.ConditionWorked():
+                    stunt_doer = None
                 case encounter.AbilityUsed(is_attack=True):
                     hit = targets_hit(state, _facts_of_use(facts, fact))
                     self.records[fact.who].hits.update(sorted(hit))
@@ -140,9 +152,9 @@ class Summary:
                         striker = attacker if counterer is None else counterer
                         self.records[striker].hits[who] += 1
                 case body.Wounded():
-                    self._add_harm(fact.who, fact.by, fact.wound.severity)
+                    self._add_harm(fact.who, _harmed_by(fact, stunt_doer), fact.wound.severity)
                 case body.ConditionSet(condition="dead"):
-                    self._add_harm(fact.who, fact.by, "death")
+                    self._add_harm(fact.who, _harmed_by(fact, stunt_doer), "death")
                 case deeds.Spent():
                     record = self.records[fact.who]
                     readied_before = state[fact.who].readied + state[fact.who].readied_auxiliary
@@ -177,13 +189,22 @@ class Summary:
         if by is not None:
             self.records[by].dealt[outcome] += 1
 
-    def _weigh_luck(self, played: Played, odds: Odds) -> None:
-        """Compare what one command did with its odds."""
+    def _weigh_command(self, played: Played, odds: Odds) -> None:
+        """Compare what one command did with its odds. A stunt's check and its consequence are weighed apart."""
         facts = own_facts(played.entry.facts)
+        if not facts or not isinstance(facts[0], deeds.StuntTried):
+            self._weigh_luck(played, played.before, facts, odds)
+            return
+        attempt, consequence = split_stunt(facts)
+        self._weigh_luck(played, played.before, attempt, odds)
+        if odds.then is not None and any(isinstance(fact, deeds.Rolled) for fact in consequence):
+            self._weigh_luck(played, apply_facts(played.before, attempt), consequence, odds.then)
+
+    def _weigh_luck(self, played: Played, before: State, facts: Sequence[Fact], odds: Odds) -> None:
         deed = facts[0] if facts else None
-        hit = targets_hit(played.before, facts)
+        hit = targets_hit(before, facts)
         good_outcomes = {"success", "unharmed", *odds.helpful}
-        for who, outcome in actual_outcomes(played.before, facts, odds).items():
+        for who, outcome in actual_outcomes(before, facts, odds).items():
             chances = odds.outcomes[who]
             if outcome in chances and (self.least_likely is None or chances[outcome] < self.least_likely.chance):
                 self.least_likely = Moment(chances[outcome], played, who, outcome)
@@ -203,9 +224,15 @@ class Summary:
             self.records[who].stakes.append((chance, won))
 
 
+def _harmed_by(harm: body.Wounded | body.ConditionSet, stunt_doer: int | None) -> int | None:
+    if harm.by is None and harm.who != stunt_doer:
+        return stunt_doer
+    return harm.by
+
+
 def _facts_of_use(facts: Sequence[Fact], use: Fact) -> list[Fact]:
     """Pick out the facts of one use of an ability. An event's lines may make several uses in one command."""
     start = next(place for place, fact in enumerate(facts) if fact is use)
-    next_deed = encounter.AbilityUsed | deeds.Attacked | deeds.Checked
+    next_deed = encounter.AbilityUsed | deeds.Attacked | deeds.Checked | deeds.StuntTried
     following = own_facts(facts[start + 1 :])
     return [use, *takewhile(lambda fact: not isinstance(fact, next_deed), following)]

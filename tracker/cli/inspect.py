@@ -111,6 +111,8 @@ def _odds_text(state: State, odds: Odds) -> str:
             if chance.denominator < _READABLE_DENOMINATOR:
                 line += f" ({chance})"
             lines.append(line)
+    if odds.then is not None:
+        lines += ["", _("On success:"), _odds_text(state, odds.then)]
     return "\n".join(lines) or _("Nothing is rolled.")
 
 
@@ -118,12 +120,15 @@ def _odds_json(state: State, odds: Odds) -> dict[str, Any]:
     outcomes = {}
     for who, chances in odds.outcomes.items():
         outcomes[state[who].name] = {outcome: str(chance) for outcome, chance in chances.items()}
-    return {
+    report = {
         "outcomes": outcomes,
         "hit": {state[who].name: str(chance) for who, chance in odds.hit.items()},
         "precise": {state[who].name: str(chance) for who, chance in odds.precise.items()},
         "refused": None,
     }
+    if odds.then is not None:
+        report["then"] = _odds_json(state, odds.then)
+    return report
 
 
 @program.command(

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal, Union
 
+from msgspec.structs import replace
+
 from tracker.dice import NONE_GIVEN, GivenDice
 from tracker.fight.changes import Changes
 from tracker.fight.definitions import Definition, HouseRules
@@ -179,6 +181,40 @@ class Check(Command, frozen=True):
     # The total to reach. None is the usual 11.
     needs: int | None = None
     opponent: tuple[Id, StatAndSkill] | None = None
+
+
+class Stunt(Command, frozen=True):
+    """Spend an action on a check for what no rule covers. On success one more command follows."""
+
+    text: str
+    ability: StatAndSkill
+    # The total to reach. None is the usual 11.
+    needs: int | None = None
+    # Any command but another stunt. It has no `force` or dice of its own, since the stunt's cover both.
+    then: "Play | None" = None
+
+    @property
+    def consequence(self) -> Command | None:
+        """The command that follows, as it is carried out. Unless it names a doer, the stunt's does it."""
+        if self.then is None:
+            return None
+        by = self.by if self.then.by is None else self.then.by
+        return replace(self.then, by=by, force=self.force, given=self.given)
+
+
+def innermost(command: Command) -> Command:
+    """Return a stunt's consequence, or else the command itself."""
+    if isinstance(command, Stunt):
+        return command.consequence or command
+    return command
+
+
+def with_innermost(command: Command, changed: Command) -> Command:
+    """Put a changed copy of `innermost(command)` back in its place."""
+    if not isinstance(command, Stunt) or command.then is None:
+        return changed
+    then = replace(changed, by=command.then.by, force=False, given=NONE_GIVEN)
+    return replace(command, then=then, force=changed.force, given=changed.given)
 
 
 class Fear(Command, frozen=True):

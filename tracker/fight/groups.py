@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tracker.errors import CommandError, Malformed
-from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Who
+from tracker.fight.commands import Attack, Check, Command, Contest, Enter, Group, Stunt, Who
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
@@ -63,6 +63,8 @@ def _with_targets(attack: Attack, targets: Who) -> Attack:
 
 def with_groups_resolved(state: State, command: Command) -> Command:
     """Return the command with its groups resolved again, as if it were given now."""
+    if isinstance(command, Stunt) and command.then is not None:
+        return replace(command, then=with_groups_resolved(state, command.then))
     for field, named in command.groups.items():
         who = resolve(state, named, absent=isinstance(command, Enter))
         if isinstance(command, Contest):

@@ -26,6 +26,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     order,
     rolls,
     roster,
+    stunts,
     things,
     time_passing,
     turns,

@@ -1,6 +1,6 @@
 """Section 1: what goes into a roll, who wins one, and checks."""
 
-from tracker.fight.commands import Check, FreeRoll, StatAndSkill, Who
+from tracker.fight.commands import Check, FreeRoll, StatAndSkill, Stunt, Who
 from tracker.fight.conditions import SIGHT_EFFECTS
 from tracker.fight.definitions import HouseRules
 from tracker.fight.facts.deeds import Checked, RolledFreely
@@ -118,7 +118,7 @@ def check_terms(state: State, who: int, aptitude: StatAndSkill, mod: int = 0) ->
     return roll_terms(state, combatant, stat_terms(combatant, aptitude.stat, aptitude.skill), "check", mod)
 
 
-def check_needs(command: Check) -> int:
+def check_needs(command: Check | Stunt) -> int:
     if command.needs is None:
         return TARGET_NUMBER
     return command.needs

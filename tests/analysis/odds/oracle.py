@@ -6,9 +6,10 @@ from fractions import Fraction
 from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.odds.paths import D20
 from tracker.analysis.odds.ranking import worst_of_each
-from tracker.analysis.summary import actual_outcomes, own_facts, targets_hit
+from tracker.analysis.summary import actual_outcomes, own_facts, split_stunt, targets_hit
 from tracker.dice import DieWanted
 from tracker.fight.commands import Cast
+from tracker.fight.facts import apply_facts
 from tracker.rules.decide import decide
 
 
@@ -35,8 +36,24 @@ def every_path(state, command, d20):
 
 def assert_exact(state, command, faces=D20):
     odds = odds_of(state, command, faces)
+    _assert_match(odds, state, command, every_path(state, command, faces))
+    return odds
+
+
+def assert_exact_stunt(state, stunt, faces=D20):
+    """The check over all paths, and the consequence over those on which the check succeeds."""
+    odds = odds_of(state, stunt, faces)
+    paths = [(*split_stunt(facts), chance) for facts, chance in every_path(state, stunt, faces)]
+    _assert_match(odds, state, stunt, [(attempt, chance) for attempt, _rest, chance in paths])
+    successes = [path for path in paths if path[0][-1].success]
+    whole = sum(chance for *_facts, chance in successes)
+    paid = apply_facts(state, successes[0][0])
+    _assert_match(odds.then, paid, stunt.then, [(rest, chance / whole) for _attempt, rest, chance in successes])
+
+
+def _assert_match(odds, state, command, paths):
     outcomes, hit = {who: Counter() for who in odds.outcomes}, dict.fromkeys(odds.hit, 0)
-    for facts, chance in every_path(state, command, faces):
+    for facts, chance in paths:
         user = {facts[0].who} if isinstance(command, Cast) else set()
         assert set(worst_of_each(facts)) - user <= set(outcomes)
         for who, outcome in actual_outcomes(state, facts, odds).items():
@@ -45,4 +62,3 @@ def assert_exact(state, command, faces=D20):
             hit[who] += chance
     assert (odds.outcomes, odds.hit) == (outcomes, hit), command
     assert all(sum(chances.values()) == 1 for chances in outcomes.values())
-    return odds

@@ -28,8 +28,8 @@ def subclasses(kind):
 
 KINDS = [kind for kind in subclasses(c.Command) if kind is not s.SessionCommand]
 SIGNED = ("strength", "dexterity", "armour", "initiative", "lethality", "needs")
-TAKES_BY = (c.Attack, c.Cast, c.Throw, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
-TAKES_MOD = (c.Attack, c.Cast, c.Throw, c.Blast, c.Check, c.Fear, c.Contest, c.Hurt, c.FreeRoll)
+TAKES_BY = (c.Attack, c.Cast, c.Throw, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
+TAKES_MOD = (c.Attack, c.Cast, c.Throw, c.Blast, c.Check, c.Stunt, c.Fear, c.Contest, c.Hurt, c.FreeRoll)
 TAKES_NO_DICE = (c.Say, c.Note, c.Complicate, s.Insert, s.Plan, s.Answer)
 
 
@@ -117,6 +117,8 @@ class Maker:
                 del fixed[field]
         if kind not in TAKES_NO_DICE and self.random.random() < 0.5:
             fixed["given"] = self.given()
+        if kind is c.Stunt:
+            fixed["then"] = self.consequence()
         if kind is c.Edit:
             fixed["changes"] = self.changes()
         if kind is c.Define:
@@ -129,6 +131,12 @@ class Maker:
         if kind in (s.Correct, s.Insert):
             return self.correction(kind)
         return self.struct(kind, **fixed)
+
+    def consequence(self):
+        if self.random.random() < 0.2:
+            return None
+        kinds = [kind for kind in KINDS if not issubclass(kind, s.SessionCommand | c.Stunt)]
+        return replace(self.command(self.random.choice(kinds)), force=False, given=GivenDice())
 
     def definition(self):
         scenario, kind = self.state.scenario, self.random.choice(list(DEFINITION_STRUCTS))

@@ -45,6 +45,8 @@ class Odds:
     precise: dict[int, Fraction] = field(default_factory=dict)
     # The outcomes that are effects which do their bearer good.
     helpful: set[str] = field(default_factory=set)
+    # For a stunt, the odds of its consequence once the check has succeeded, if it has any.
+    then: "Odds | None" = None
 
 
 def chances_from(weights: Iterable[tuple[str, int | Fraction]], helpful: Collection[str] = ()) -> Chances:

@@ -1,4 +1,4 @@
-"""`odds_of`, and the odds of the simpler commands: grenades, fear, checks, contests and holds."""
+"""`odds_of`, and the odds of the simpler commands: grenades, fear, checks, stunts, contests and holds."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import Terms
 from tracker.fight.state import State
 from tracker.messages import Message
-from tracker.rules import contest, fear, grenades, rolls
+from tracker.rules import contest, fear, grenades, rolls, stunts
 from tracker.rules.decide import refusal_of
 from tracker.rules.step import Step
 from tracker.rules.tables import PANIC_FORMS
@@ -93,6 +93,15 @@ def _check_odds(step: Step, command: c.Check, faces: Faces) -> Odds:
     return Odds({who: _success_or_failure(chance_to_reach(faces, terms[who], needs)) for who in terms})
 
 
+def _stunt_odds(step: Step, command: c.Stunt, faces: Faces) -> Odds:
+    who, terms = stunts.declare_stunt(step, command)
+    odds = Odds({who: _success_or_failure(chance_to_reach(faces, terms, rolls.check_needs(command)))})
+    consequence = command.consequence
+    if consequence is not None and has_odds(consequence):
+        odds.then = odds_of(step.state, consequence, faces)
+    return odds
+
+
 def _opposed_check_odds(
     state: State, terms: dict[int, Terms], opponent: int, opponent_terms: Terms, faces: Faces
 ) -> Odds:
@@ -151,6 +160,7 @@ _ODDS_BY_COMMAND: dict[type[c.Command], Callable[[Step, Any, Faces], Odds]] = {
     c.Hurt: _damage_odds,
     c.Fear: _fear_odds,
     c.Check: _check_odds,
+    c.Stunt: _stunt_odds,
     c.Contest: _contest_odds,
     c.Hold: _hold_odds,
     c.Next: turn_end_odds,
@@ -166,7 +176,7 @@ def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
     if not has_odds(command):
         reason = Message(
             "This command leaves nothing to chance. "
-            "Ask about attack, cast, throw, blast, hurt, fear, check, contest, hold or next."
+            "Ask about attack, cast, throw, blast, hurt, fear, check, stunt, contest, hold or next."
         )
         raise CommandError("no-odds", reason)
     refusal = refusal_of(state, command)

@@ -177,6 +177,13 @@ class Acted(Fact, frozen=True):
     text: str
 
 
+class StuntTried(Fact, frozen=True):
+    """A combatant tried a stunt. Its check follows, and then its consequence if that succeeded."""
+
+    who: int
+    text: str
+
+
 class Readied(Fact, frozen=True):
     """A combatant readied an action to take out of turn."""
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
-from tracker.fight.commands import Attack, Command, Contest, Define
+from tracker.fight.commands import Attack, Command, Contest, Define, Stunt
 from tracker.fight.schema.linking import is_undefined
 from tracker.fight.schema.mentions import Mention, mentions_in, with_mentions
 from tracker.fight.spelling import plain
@@ -66,6 +66,8 @@ def newcomers_in(command: Command, state: State, known: int) -> dict[int, str]:
 
 def _without_groups(command: Command) -> Command:
     """Empty the fields of a command that were filled from a group."""
+    if isinstance(command, Stunt) and command.then is not None:
+        return replace(command, then=_without_groups(command.then))
     if "who" in command.groups:
         command = replace(command, who=())
     if "targets" in command.groups:

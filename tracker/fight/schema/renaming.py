@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.fight.commands import Add, Command
+from tracker.fight.commands import Add, Command, innermost, with_innermost
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.spelling import normalise
@@ -52,7 +52,8 @@ class Renaming(NamedTuple):
     def of_command(self, command: Command) -> Command:
         """Rename the thing in a command. Copies of a combatant that the command adds take the new name."""
         command = self.of(command)
-        if isinstance(command, Add) and self.section == "combatant":
-            sheet = replace(command.sheet, name=self.renamed(command.sheet.name))
-            return replace(command, sheet=sheet)
+        add = innermost(command)
+        if isinstance(add, Add) and self.section == "combatant":
+            sheet = replace(add.sheet, name=self.renamed(add.sheet.name))
+            return with_innermost(command, replace(add, sheet=sheet))
         return command

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tracker.errors import CommandError
-from tracker.fight.commands import Add, Command, Group
+from tracker.fight.commands import Add, Command, Group, innermost, with_innermost
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.schema.renaming import Renaming
@@ -35,7 +35,7 @@ class EventLineRewriter:
         command = _parse_command(text, self._old_state)
         renamed = self._renaming.of_command(command)
         wordings = _wordings(text, self._renaming)
-        if isinstance(command, Add) and self._renaming.section == "combatant":
+        if isinstance(innermost(command), Add) and self._renaming.section == "combatant":
             # A template may have the old name too, and then the unchanged line is the right one.
             wordings = chain([text], wordings)
         read = partial(_read_command, state=self._new_state)
@@ -91,8 +91,9 @@ def _with_normal_names(value: T) -> T:
 
 def _comparable(command: Command) -> Command:
     """Drop the differences that do not matter: spelling, and an added combatant's name, which the GM chose."""
-    if isinstance(command, Add):
-        command = replace(command, sheet=replace(command.sheet, name=""))
+    add = innermost(command)
+    if isinstance(add, Add):
+        command = with_innermost(command, replace(add, sheet=replace(add.sheet, name="")))
     return _with_normal_names(command)
 
 

@@ -25,7 +25,7 @@ from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.text.grammar import parse, parse_who
 
 _NOT_IN_EVENTS = (c.Start, c.Next, c.Wait, c.Delay, SessionCommand)
-_ACTIONS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
+_ACTIONS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
 
 # An event's commands, each with the path of its text in the event's table.
 _Lines = list[tuple[KeyPath, EventLine]]
@@ -48,6 +48,7 @@ def read_events(tables: RawTables, scenario: Scenario, linker: Linker) -> Parsed
 
 def state_after_line(state: State, command: c.Command) -> State:
     """Return the state to parse the next line against: with those whom this one adds, and what it defines."""
+    command = c.innermost(command)
     if isinstance(command, c.Add):
         # Of a rolled number of newcomers, only the first is sure to come.
         command = replace(command, dice=())
@@ -132,7 +133,7 @@ class _EventReader:
             except CommandError as error:
                 self._tables.add_reference_fault(table, at, str(error))
                 continue
-            self._note_names(command)
+            self._note_names(c.innermost(command))
             self._check_command(table, at, command)
             added_ids = tuple(range(size_before, len(self._state.roster)))
             newcomers = newcomers_in(command, self._state, self._opening_size)
@@ -142,7 +143,7 @@ class _EventReader:
     def _parse(self, text: str) -> c.Command:
         """Raises CommandError."""
         command = parse(text, self._state, may_be_empty=True).command
-        if isinstance(command, _NOT_IN_EVENTS):
+        if isinstance(c.innermost(command), _NOT_IN_EVENTS):
             raise Malformed(Message("An event cannot pass turns or time, or change the past. Take this command out."))
         if command.given != NONE_GIVEN:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
@@ -176,14 +177,15 @@ class _EventReader:
                 self._later_groups.add(c.Group("zone", plain(command.zone or "")))
 
     def _check_command(self, table: RawTable, at: KeyPath, command: c.Command) -> None:
+        if isinstance(command, _ACTIONS) and not command.force:
+            self._warn(table, at, Message("Out of turn the rules will refuse this action. Add: force."))
+        command = c.innermost(command)
         if isinstance(command, c.Fill | c.Vent | c.Clear):
             problems: list[Problem] = []
             for name in names_in(command, "condition"):
                 self._linker.effect(name, problems)
             for _path, message in problems:
                 self._tables.add_reference_fault(table, at, message)
-        if isinstance(command, _ACTIONS) and not command.force:
-            self._warn(table, at, Message("Out of turn the rules will refuse this action. Add: force."))
         if isinstance(command, c.SetEffect) and _is_only_label(self._state.scenario, command):
             self._warn(table, at, only_a_label(command.effect.name))
 
@@ -211,7 +213,7 @@ class _EventReader:
         if not (event.do or event.note):
             self._warn(table, (), Message("This event does nothing. Give it commands or a note."))
         for at, line in lines:
-            self._check_groups(table, at, _named_groups(line.command))
+            self._check_groups(table, at, _named_groups(c.innermost(line.command)))
         groups = _groups_among(event.fallen)
         self._check_groups(table, ("fallen",), groups)
         # Anyone may walk into a zone, so there is no telling how many can fall there.
@@ -253,6 +255,7 @@ def _named_groups(command: c.Command) -> list[c.Group]:
 
 
 def _triggered_by(event: Event) -> set[str]:
+    # A stunt's `trigger` is left out, since a failed check breaks the circle.
     return {line.command.event for line in event.do if isinstance(line.command, c.Trigger)}
 
 

@@ -12,6 +12,7 @@ from tracker.fight.state import State
 from tracker.messages import noun
 from tracker.text.describe.combatants import wound_name
 from tracker.text.language.i18n import _
+from tracker.text.language.inflection import fill
 from tracker.text.language.labels import effect_noun, zone_noun
 from tracker.text.narration.speech import (
     arrival_sentence,
@@ -76,6 +77,8 @@ class _Recap:
         # Whether each attacker did any harm.
         self._did_harm: dict[int, bool] = {}
         self._arrivals: list[int] = []
+        # Each stunt, with whether it came off.
+        self._stunts: list[tuple[deeds.StuntTried, bool]] = []
         # An ordered set of zones, each with the condition that filled it.
         self._clouds: dict[tuple[str, str], None] = {}
         self._destinations: dict[int, str] = {}
@@ -85,7 +88,13 @@ class _Recap:
     def add_step(self, played: Played) -> None:
         self._working_effect = ""
         attacker = None
+        stunt = None
         for fact, state in facts_with_states(played.before, played.entry.facts):
+            if isinstance(fact, deeds.StuntTried):
+                stunt = fact
+            elif stunt is not None and isinstance(fact, deeds.Rolled):
+                self._stunts.append((stunt, bool(fact.success)))
+                stunt = None
             if _is_attack(fact):
                 attacker = fact.who
                 self._did_harm.setdefault(attacker, False)
@@ -158,6 +167,7 @@ class _Recap:
         return [self._name(who) for who in ids if not self._state[who].sheet.hidden]
 
     def lines(self) -> Iterator[Paragraph]:
+        yield from self._stunt_lines()
         yield from self._scene_lines()
         yield from self._change_lines()
         # One who fell is left out: told after its fall, its miss would seem to have come after it.
@@ -165,6 +175,17 @@ class _Recap:
         names = self._names_in_sight(harmless)
         if names:
             yield miss_sentence(subject_of(names))
+
+    def _stunt_lines(self) -> Iterator[Paragraph]:
+        for stunt, has_come_off in self._stunts:
+            if self._state[stunt.who].sheet.hidden:
+                continue
+            if has_come_off:
+                template = _("{name} pulls off a stunt: {text}.")
+            else:
+                template = _("{name} tries a stunt, and fails: {text}.")
+            told = fill(template, name=self._name(stunt.who), text=stunt.text.rstrip("."))
+            yield Paragraph([Span(told)])
 
     def _scene_lines(self) -> Iterator[Paragraph]:
         """Tell who arrived, who moved, and what filled the air."""

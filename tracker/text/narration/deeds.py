@@ -231,6 +231,11 @@ def _acted(fact: deeds.Acted, state: State) -> LogLine:
     return [Span(f"{state[fact.who].name}: {fact.text}", "strong")]
 
 
+@tells(deeds.StuntTried, "deed")
+def _stunt_tried(fact: deeds.StuntTried, state: State) -> LogLine:
+    return deed_line(_("{name} tries a stunt: {text}"), name=state[fact.who].noun, text=fact.text)
+
+
 @tells(deeds.Readied, "deed")
 def _readied(fact: deeds.Readied, state: State) -> LogLine:
     return deed_line(_("{name} readies an action"), name=state[fact.who].noun)

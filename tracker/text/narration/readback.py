@@ -40,6 +40,10 @@ def read_back(command: commands.Command, state: State, history: History | None =
         return f"{summary}: {details}" if details else summary
     if command.mod:
         parts.append(_("modifier {number}").format(number=signed(command.mod)))
+    if isinstance(command, commands.Stunt) and command.then is not None:
+        doer = state.active if command.by is None else command.by
+        consequence = read_back(command.then, replace(state, active=doer))
+        parts.append(_("on success: {consequence}").format(consequence=consequence))
     return " · ".join(parts)
 
 
@@ -47,13 +51,16 @@ def _names(state: State, who: commands.Who) -> str:
     return list_nouns((state[member].noun for member in who), most=_MOST_NAMES)
 
 
+def _aptitude_text(aptitude: commands.StatAndSkill) -> str:
+    return " + ".join(label(word) for word in (aptitude.stat, aptitude.skill) if word)
+
+
 def _command_parts(command: commands.Command, state: State) -> Iterator[str]:
     """Yield the parts of a description, or nothing for a command whose own line says it plainly enough."""
     actor = state.active if command.by is None else command.by
     match command:
         case commands.Check(who, ability, needs, None):
-            what = " + ".join(label(word) for word in (ability.stat, ability.skill) if word)
-            yield _("Check for {names}: {what}").format(names=_names(state, who), what=what)
+            yield _("Check for {names}: {what}").format(names=_names(state, who), what=_aptitude_text(ability))
             if needs is not None:
                 yield _("against {number}").format(number=needs)
         case commands.SetEffect(who, effect):
@@ -90,6 +97,11 @@ def _deed_parts(command: commands.Command, state: State, actor: int) -> Iterator
                 yield _("{metres} m").format(metres=f"{metres:g}")
             if taking is not None:
                 yield _("taking {name}").format(name=state[taking].noun)
+        case commands.Stunt(text, ability, needs):
+            yield _("{name} tries a stunt: {text}").format(name=name, text=text)
+            yield _aptitude_text(ability)
+            if needs is not None:
+                yield _("against {number}").format(number=needs)
         case commands.Next():
             yield _("{name} ends the turn").format(name=name)
         case commands.Say(text):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tracker.fight.commands import Add, Edit
+from tracker.fight.commands import Add, Edit, innermost
 from tracker.fight.facts import flow
 from tracker.fight.history import History, Played
 from tracker.fight.scenario import EventLine
@@ -72,7 +72,7 @@ def _is_in_sight(state: State, combatant: Combatant) -> bool:
 
 def _newcomers_kept_secret(line: EventLine) -> Iterable[str]:
     """List the names of the newcomers that this line of an event hides or gives an alias."""
-    match line.command:
+    match innermost(line.command):
         case Add(sheet=sheet) if sheet.hidden or sheet.alias:
             return [sheet.name]
         case Edit(who=edited, changes=changes) if changes.get("hidden") or changes.get("alias"):

@@ -12,6 +12,7 @@ for _module in [
     "movement",
     "actions",
     "called_rolls",
+    "stunts",
     "powers",
     "dice_and_time",
     "defining",

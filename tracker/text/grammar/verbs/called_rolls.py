@@ -31,7 +31,7 @@ def _check(line: Line) -> c.Command:
     line.stops.add("vs")
     if line.command.subject or line.who.at() or not _at_aptitude(line):
         who = line.who.take_list()
-        aptitude = _take_aptitude(line, who)
+        aptitude = take_aptitude(line, who)
     else:
         who, aptitude = _take_aptitude_before_who(line)
     line.closing.take()
@@ -43,7 +43,7 @@ def _check(line: Line) -> c.Command:
     opponent = line.who.take_one()
     if opponent in who:
         raise Malformed(_("Nobody can be on both sides. Name each once."))
-    return c.Check(who, aptitude, opponent=(opponent, _take_aptitude(line, (opponent,))))
+    return c.Check(who, aptitude, opponent=(opponent, take_aptitude(line, (opponent,))))
 
 
 def _take_aptitude_before_who(line: Line) -> tuple[c.Who, c.StatAndSkill]:
@@ -55,7 +55,7 @@ def _take_aptitude_before_who(line: Line) -> tuple[c.Who, c.StatAndSkill]:
     end = tokens.position
     who = line.who.take_list()
     skipped = Line(tokens.source_between(start, end), line.state)
-    aptitude = _take_aptitude(skipped, who)
+    aptitude = take_aptitude(skipped, who)
     if not skipped.tokens.at_end():
         raise skipped.tokens.missing(_("a combatant"))
     return who, aptitude
@@ -71,7 +71,7 @@ def _at_aptitude(line: Line) -> bool:
     return bool(is_aptitude) and not line.names.at_start(line.known.combatants)
 
 
-def _take_aptitude(line: Line, who: c.Who) -> c.StatAndSkill:
+def take_aptitude(line: Line, who: c.Who) -> c.StatAndSkill:
     """Take a stat and perhaps a skill, or a skill that implies its stat."""
     tokens = line.tokens
     tokens.take_phrase("на", "for", "on")
