@@ -18,6 +18,12 @@ throw cone at side:gang, Nell mod -1
 blast lemon at all
 move 7 to roof
 act looks around
+stunt "leaps" dexterity guns vs 14 mod +1
+stunt "topples it" strength vs 2 then hurt side:gang lethality 5
+stunt "topples it" strength vs 2 then hurt Rolf lethality 5 mod +2
+stunt "spits" spirit vs 2 by Troll force then effect Nell blind turns 2 secret
+stunt "trips" strength vs 2 then kill Rolf
+stunt "swings" dexterity vs 2 then attack Rolf x2 dodge
 reload gun
 delay after Nell
 say hello force

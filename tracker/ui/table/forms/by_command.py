@@ -9,7 +9,7 @@ from tracker.errors import CommandError
 from tracker.fight import commands as c
 from tracker.rules.decide import decide
 from tracker.ui.table.context import FormContext
-from tracker.ui.table.forms import deeds, gm_edits, grenades, rolls, scene, things
+from tracker.ui.table.forms import deeds, gm_edits, grenades, rolls, scene, stunt, things
 from tracker.ui.table.forms.attack import AttackForm
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.cast import CastForm
@@ -22,6 +22,7 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.Throw: grenades.throw,
     c.Move: deeds.move,
     c.Act: deeds.act,
+    c.Stunt: stunt.stunt,
     c.Reload: deeds.reload_form,
     c.Delay: deeds.delay,
     c.Say: deeds.text_form("say", c.Say),
@@ -71,5 +72,8 @@ def filled_form(context: FormContext, old: c.Command) -> CommandForm | None:
         old_facts = decide(context.state, old, StreamDice("")).facts
         rebuilt_facts = decide(context.state, rebuilt, StreamDice("")).facts
     except CommandError:
+        return None
+    # A stunt's check may have failed both times, and so have hidden a difference.
+    if isinstance(old, c.Stunt) and isinstance(rebuilt, c.Stunt) and old.then != rebuilt.then:
         return None
     return form if old_facts == rebuilt_facts else None

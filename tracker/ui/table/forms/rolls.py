@@ -8,7 +8,7 @@ from tracker.fight import schema
 from tracker.fight.kinds import REFLEXES, STATS, FieldKind, Reflex
 from tracker.fight.sheet import Source
 from tracker.fight.spelling import plain
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.text.describe.combatants import source_text
 from tracker.text.grammar import VERBS
@@ -50,14 +50,19 @@ def hurt(context: FormContext, old: c.Hurt | None = None) -> CommandForm:
     return CommandForm(context, "hurt", [who, lethality, mod], build)
 
 
-class _AptitudeFields:
+class AptitudeFields:
     """The stat and the skill that one side of a check rolls."""
 
     def __init__(
-        self, who: PeopleField, start: c.StatAndSkill, stat_key: str, skill_key: str, is_shown: ShowCondition = always
+        self,
+        find_roller: Callable[[], Combatant | None],
+        start: c.StatAndSkill,
+        stat_key: str,
+        skill_key: str,
+        is_shown: ShowCondition = always,
     ) -> None:
         def skills() -> list[Option[str | None]]:
-            roller = who.first
+            roller = find_roller()
             names = list(roller.sheet.skills) if roller else []
             if start.skill and start.skill not in names:
                 names.append(start.skill)
@@ -76,7 +81,7 @@ def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
     state = context.state
     start = old or c.Check((context.someone.id,), c.StatAndSkill(STATS[0]), 11)
     who = PeopleField(state, _("who"), start.who, many=True, selectors=start.groups.get("who"))
-    own = _AptitudeFields(who, start.ability, stat_key="t", skill_key="k")
+    own = AptitudeFields(lambda: who.first, start.ability, stat_key="t", skill_key="k")
     opposed = FlagField(_("opposed"), start.opponent is not None, key="o")
     needs = NumberField(_("needs"), start.needs, key="n", is_shown=lambda: not opposed.value)
     mod = ModifierField(start.mod)
@@ -88,7 +93,7 @@ def check(context: FormContext, old: c.Check | None = None) -> CommandForm:
         against = _likeliest_opponent(state, start.who[0])
         aptitude = c.StatAndSkill(STATS[0])
     opponent = PeopleField(state, _("against"), against, key="v", is_shown=lambda: opposed.value)
-    theirs = _AptitudeFields(opponent, aptitude, stat_key="y", skill_key="l", is_shown=opponent.is_shown)
+    theirs = AptitudeFields(lambda: opponent.first, aptitude, stat_key="y", skill_key="l", is_shown=opponent.is_shown)
 
     def build() -> c.Check:
         groups = groups_of(who=who)
