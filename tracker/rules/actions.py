@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Act, Command, Complicate, Cover, Move, Note, Ready, Reload, Say, Who
-from tracker.fight.facts.deeds import Acted, Complicated, CoverSet, Moved, Noted, Readied, Reloaded, Said, Spent
+from tracker.fight.facts.deeds import (
+    Acted,
+    ActionsUnseen,
+    Complicated,
+    CoverSet,
+    Moved,
+    Noted,
+    Readied,
+    Reloaded,
+    Said,
+    Spent,
+)
 from tracker.fight.facts.things import Carried
 from tracker.fight.kinds import UNARMED, ActionKind
 from tracker.fight.state import Combatant, State
@@ -89,8 +100,24 @@ def pay_action(step: Step, who: int, is_attack: bool) -> None:
         # A forced action takes no count below 0 (3.4).
         actions = payer.actions - 1 if payer.actions else 0
         step.record(Spent(who, actions, payer.auxiliary, payer.readied, payer.readied_auxiliary))
+    if payer.unseen_actions != (0, 0):
+        _pay_as_seen(step, payer, is_auxiliary=not is_attack and payer.auxiliary + payer.unseen_actions[1] > 0)
     if payer.holds:
         stop_holding_still(step, who)
+
+
+def _pay_as_seen(step: Step, before: Combatant, is_auxiliary: bool) -> None:
+    """After a payment, have the players' count fall as it would with no secret limit on the payer's actions."""
+    seen_actions = before.actions + before.unseen_actions[0]
+    seen_auxiliary = before.auxiliary + before.unseen_actions[1]
+    if is_auxiliary:
+        seen_auxiliary -= 1
+    elif seen_actions:
+        seen_actions -= 1
+    after = step[before.id]
+    unseen = (seen_actions - after.actions, seen_auxiliary - after.auxiliary)
+    if unseen != after.unseen_actions:
+        step.record(ActionsUnseen(before.id, *unseen))
 
 
 def _record_spent(step: Step, who: int, actions: int, auxiliary: int, readied: int, readied_auxiliary: int) -> None:
@@ -201,6 +228,9 @@ def ready(step: Step, command: Ready) -> None:
     else:
         actions = max(0, actor.actions - 1)
         _record_spent(step, actor.id, actions, actor.auxiliary, actor.readied + 1, actor.readied_auxiliary)
+    if actor.unseen_actions != (0, 0):
+        has_active = actor.actions + actor.unseen_actions[0] > 0
+        _pay_as_seen(step, actor, is_auxiliary=not has_active and actor.auxiliary + actor.unseen_actions[1] > 0)
 
 
 def weapon_to_reload(state: State, combatant: Combatant) -> str:
@@ -231,7 +261,8 @@ def cover(step: Step, command: Cover) -> None:
 
 @rule
 def say(step: Step, command: Say) -> None:
-    step.record(Said(command.text, step.state.active))
+    speaker = step.state.active if command.by is None else command.by
+    step.record(Said(command.text, speaker))
 
 
 @rule
