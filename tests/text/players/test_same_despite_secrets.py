@@ -27,6 +27,7 @@ PLAYERS = ("Vesta", "Bram")
 ENEMIES = ("Ogre", "Rat 1", "Rat 2")
 # Those of the test powers come first in both fights. Whoever follows them is hidden.
 KNOWN = 6
+AFTER_WOUND = ("resist", "fear")
 OPEN_LINES = (
     "next",
     "next",
@@ -113,9 +114,21 @@ SECRETS = {
     "the actions that a secret effect takes": Secret(
         scenario="[condition.sluggish]\nactions = 2",
         lines=("<effect {player} sluggish secret|>", "<effect {enemy} sluggish secret|>"),
-        # None is forced, since one who is forced to act with no action left pays nothing.
         open_lines=("next", "next", 'act "waves"', "attack {enemy}", "attack {player} dodge") * 5,
         asking_lines=("attack {player}", "check {player} spirit"),
+    ),
+    "the same, when actions are forced": Secret(
+        scenario="[condition.sluggish]\nactions = 1",
+        before="add Cat owner=Vesta kind=familiar; <effect all sluggish secret|>",
+        open_lines=("next", 'act "waves" force', 'act "purrs" by Cat force', "ready force", "reload force") * 5,
+        asking_lines=("check {player} spirit",),
+    ),
+    "what a stunt brings": Secret(
+        lines=(
+            'stunt "spits" spirit vs 2 by {player} force< then effect {enemy} marked secret|>',
+            'stunt "winks" spirit vs 2 by {enemy} force then <note a signal|set {enemy} items.salve=2>',
+            'stunt "calls" spirit vs 2 by {player} force< then add Shade hidden=yes initiative=17|>',
+        ),
     ),
     "enemies' numbers": Secret(
         before="<set side:pests strength=1 dexterity=1 spirit=1 endurance=1 skills.dodge=1 strength_rank=medium|>",
@@ -143,6 +156,19 @@ SECRETS = {
     "enemies' wounds": Secret(
         before="rule secret_wounds=yes; clear Ogre knitting",
         lines=("wound {enemy} <graze|severe>", "<heal {enemy}|>", "hurt {enemy} lethality 0 dice <8|20>"),
+    ),
+    "a wound that regeneration works on": Secret(
+        before="rule secret_wounds=yes",
+        lines=("<wound Ogre medium|heal Ogre all force>", "<wound Ogre light|>"),
+        open_lines=("next",) * 12,
+    ),
+    "a wound whose poison or fear is withstood": Secret(
+        before="rule secret_wounds=yes",
+        lines=(
+            "attack {enemy} with needle by Vesta force dice 20 <8|20> 20",
+            "attack {enemy} with scythe by Bram force dice 20 <8|20> 20",
+        ),
+        open_lines=("next",),
     ),
     "notes, free rolls and force": Secret(
         before="set all notes=<traitor|loyal>",
@@ -173,6 +199,11 @@ def what_came_of_it(fight):
     report = fight.json
     known = list(report["combatants"])[:KNOWN]
     rolls = [roll for roll in report["rolls"] if roll["by"] in known]
+    if fight.state.rules.secret_wounds:
+        # Nobody sees an enemy withstand what a wound brings.
+        rolls = [
+            roll for roll in rolls if roll["by"] in PLAYERS or not roll["success"] or roll["kind"] not in AFTER_WOUND
+        ]
     seen = [(known.index(roll["by"]), roll["kind"], roll["success"]) for roll in rolls]
     seen += [roll["die"] for roll in rolls if roll["by"] in PLAYERS]
     for name in known:

@@ -45,6 +45,7 @@ ABOUT_ANYONE_SEEN = (
     deeds.Readied,
     deeds.Reloaded,
     deeds.Acted,
+    deeds.StuntTried,
     deeds.Said,
     deeds.Complicated,
     deeds.Contested,
@@ -79,6 +80,7 @@ DEEDS = (
     deeds.Readied,
     deeds.Reloaded,
     deeds.Said,
+    deeds.StuntTried,
     deeds.Threw,
     encounter.AbilityUsed,
     encounter.ConditionWorked,
@@ -101,12 +103,34 @@ BETWEEN_DEEDS = (
 # What is not told of one whose wounds are withheld: these facts, and these kinds of roll.
 WOUND_FACTS = (body.Wounded, body.WoundChanged, body.BleedingStopped, body.Unharmed, deeds.HitPrecisely)
 WOUND_ROLLS = ("toughness", "damage")
+# An attack rolls these whether or not it wounds. Any other roll in it, such as against a weapon's poison, tells of one.
+ROLLS_BEFORE_A_WOUND = ("attack", "defence", "counter")
 # Only these show the number needed, and only when it is the game's standard one. Any other may be an enemy's total.
 ROLLS_WITH_OPEN_TARGET = ("attack", "fear", "hold")
 # The terms of a roll that a player can read from their own sheet.
 OWN_TERMS = re.compile("strength|dexterity|endurance|spirit|armour|ward|mental_defence|turns|(skill|rank|wound):.*")
 # A queued command asks for one of these only if dice that are yet to be rolled fall a certain way.
 ROLLS_THAT_REVEAL_DICE = ("toughness", "damage", "sense", "panic", "resist")
+
+
+def _works_only_on_wounds(deed: Fact, state: State) -> bool:
+    """Say whether this is the work of a condition, such as regeneration, that does nothing to the unhurt."""
+    if not isinstance(deed, encounter.ConditionWorked):
+        return False
+    bearer = state[deed.who]
+    effect = bearer.effect(deed.name)
+    outcome = state.rules_of(bearer, effect).each_turn if effect else None
+    return outcome is not None and bool(outcome.heal or outcome.treat) and not outcome.touches_the_unhurt
+
+
+def tells_of_a_wound(deed: Fact, fact: Fact, state: State) -> bool:
+    """Say whether a fact of this deed would not be there if its subject were unhurt, and cannot be seen by itself.
+
+    An effect that a wound brings is fair to tell, since anyone can see the target burn or flee.
+    """
+    if isinstance(deed, deeds.Attacked):
+        return isinstance(fact, deeds.Rolled) and fact.kind not in ROLLS_BEFORE_A_WOUND
+    return type(fact) not in CONSEQUENCES and _works_only_on_wounds(deed, state)
 
 
 def public_how(kind: str, how: str | None) -> str | None:
