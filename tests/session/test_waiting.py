@@ -201,7 +201,7 @@ def test_any_run_of_commands_answers_and_plans_survives_reopening_undoing_and_ex
     for _line in range(150):
         play_with_questions(random, session)
         assert (session.question is None) == (not session.agenda.waiting)
-        questions.add(session.question and (session.question.id, session.question.who, session.question.kind))
+        questions.add(session.question and (session.question.id, session.question.name, session.question.kind))
         moments[len(session.history.done)] = moment()
     assert len({each[0] for each in questions if each}) == len(questions - {None}) > 3
     last, entries = moment(), session.entries

@@ -20,7 +20,7 @@ from tracker.dice import (
 )
 from tracker.errors import CommandError, Pause
 from tracker.fight.agenda import CHOICE, Answered, Ask, Pending, Reply
-from tracker.fight.commands import Attack, Command
+from tracker.fight.commands import Attack, Command, Stunt, innermost, with_innermost
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
@@ -102,6 +102,9 @@ class Attempt:
 
     def with_defences(self, state: State, command: Command) -> Command:
         """Add the defences that were chosen to an attack. Raises Waiting for one that has yet to be chosen."""
+        if isinstance(command, Stunt) and command.then is not None and refusal_of(state, command) is None:
+            # The choice comes before the check, so that it is known if a reroll or a correction brings the attack.
+            return with_innermost(command, self.with_defences(state, innermost(command)))
         if not isinstance(command, Attack):
             return command
         have_chosen = set()

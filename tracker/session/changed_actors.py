@@ -6,7 +6,7 @@ from tracker.fight import commands as c
 from tracker.fight.state import State
 
 # What a combatant does with its actions.
-DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
+DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
 TURN_ENDS = (c.Next, c.Delay)
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import astuple, replace
 from tracker.dice import SeededDice
 from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.agenda import CHOICE, Pending, Planned, Question
-from tracker.fight.commands import Attack, Command
+from tracker.fight.commands import Attack, Command, innermost
 from tracker.fight.facts import apply_facts
 from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History
@@ -201,15 +201,15 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
 
 
 def attack_in(history: History, state: State, pending: Pending) -> tuple[State, Attack] | None:
-    """Find the attack in a command or a correction, which may ask for a defence, and the state that it meets."""
+    """Find the attack in a command, stunt or correction, which may ask for a defence, and the state that it meets."""
     command: Command | None = pending.command
     if isinstance(command, Correct | Insert):
         state = history.state_after(command.step - 1)
         command = command.command
-    if not isinstance(command, Attack):
+    if command is None or not isinstance(innermost(command), Attack):
         return None
     with suppress(CommandError):
-        attack = with_current_groups(state, command)
+        attack = innermost(with_current_groups(state, command))
         if isinstance(attack, Attack):
             return state, attack
     return None

@@ -6,7 +6,7 @@ Each answer is given and saved like any other. The choice itself is not saved, s
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack, Command
+from tracker.fight.commands import Attack, Command, innermost
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Correct, Insert
 from tracker.fight.state import State
@@ -27,7 +27,7 @@ def waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
     else:
         state = likely_state(session.history, session.heading.seed, waiting[:place])
     assert command is not None
-    attack = with_current_groups(state, command)
+    attack = innermost(with_current_groups(state, command))
     assert isinstance(attack, Attack)
     return state, attack
 
@@ -64,7 +64,7 @@ class StandingDefences:
         question = session.question
         if question is None or question.kind != CHOICE or question.who not in self._kinds:
             return None
-        if not isinstance(session.agenda.waiting[0].command, Attack):
+        if not isinstance(innermost(session.agenda.waiting[0].command), Attack):
             return None
         who = question.who
         state, attack = waiting_attack(session, 0)

@@ -2,7 +2,7 @@
 
 from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
-from tracker.fight.commands import Attack
+from tracker.fight.commands import Attack, innermost
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.text.language.i18n import _
@@ -35,7 +35,7 @@ def attack_rolls(state: State, attack: Attack) -> int:
 
 def ordinal_text(state: State, pending: Pending) -> str:
     """Say which roll this is, where an attack asks the same thing several times: “2 of 3”, “hit 2”."""
-    attack = pending.command
+    attack = innermost(pending.command)
     question = pending.question
     if not isinstance(attack, Attack) or question is None:
         return ""

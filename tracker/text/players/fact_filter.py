@@ -140,6 +140,8 @@ class FactFilter:
                 continue
             if is_unseen and type(fact) not in public_facts.CONSEQUENCES:
                 continue
+            if self._betrays_secret_wound(deed, fact, before):
+                continue
             public = self.public_fact(fact, state, seen)
             if public is None:
                 continue
@@ -151,6 +153,11 @@ class FactFilter:
                 # Once the move is applied its zone is not told as new, which is the GM's concern.
                 public_state = public.apply(public_state)
             yield public, public_state
+
+    def _betrays_secret_wound(self, deed: Fact, fact: Fact, before: State) -> bool:
+        if not before.rules.secret_wounds or not public_facts.tells_of_a_wound(deed, fact, before):
+            return False
+        return any(self._state_filter.has_secret_wounds(before, before[who]) for who in essential_ids(fact))
 
     def public_fact(self, real: Fact, state: State, seen: set[int]) -> Fact | None:
         """Return the fact as it may be told, or None. The caller has checked that all its essential ids are seen."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE, Pending, Question
-from tracker.fight.commands import Add, Attack, Defence, Next, Wait
+from tracker.fight.commands import Add, Attack, Defence, Next, Wait, innermost
 from tracker.fight.facts import deeds
 from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
@@ -19,7 +19,7 @@ from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import attack_rolls, ordinal_text
 from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
-from tracker.text.players.public_facts import ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
+from tracker.text.players.public_facts import ROLLS_BEFORE_A_WOUND, ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
 from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
 from tracker.text.render.spans import Paragraph
 
@@ -91,15 +91,16 @@ def public_question(state_filter: StateFilter, state: State, pending: Pending, i
 
 
 def _adds_public_player(pending: Pending) -> bool:
-    if not isinstance(pending.command, Add):
+    command = innermost(pending.command)
+    if not isinstance(command, Add):
         return False
-    sheet = pending.command.sheet
+    sheet = command.sheet
     return sheet.player and not sheet.hidden and not sheet.alias
 
 
 def _may_show_gm_question(state_filter: StateFilter, state: State, pending: Pending, question: Question) -> bool:
     """Say whether a question that the GM answers belongs to a deed that the players can see."""
-    command = pending.command
+    command = innermost(pending.command)
     combatant = state[question.who]
     if isinstance(command, SessionCommand):
         return False
@@ -111,7 +112,9 @@ def _may_show_gm_question(state_filter: StateFilter, state: State, pending: Pend
     # When time passes, the roll may be a secret effect's doing.
     if isinstance(command, Next | Wait) and any(run.secret for effect in combatant.effects for run in effect.each_run):
         return False
-    return not (question.kind in WOUND_ROLLS and state_filter.has_secret_wounds(state, combatant))
+    follows_wound = isinstance(command, Attack) and question.kind not in (CHOICE, *ROLLS_BEFORE_A_WOUND)
+    tells_of_wound = follows_wound or question.kind in WOUND_ROLLS
+    return not (tells_of_wound and state_filter.has_secret_wounds(state, combatant))
 
 
 def _without_secret_effects(combatant: Combatant) -> Combatant:
@@ -175,7 +178,7 @@ def _pending_attack(state: State, pending: Pending) -> Attack | None:
 
     Return None for any other command, and for an attack that needs someone or something the queue has yet to bring.
     """
-    attack = pending.command
+    attack = innermost(pending.command)
     if not isinstance(attack, Attack):
         return None
     attacker = attack.by

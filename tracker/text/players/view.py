@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.dice import StreamDice
 from tracker.errors import CommandError, own_errors_as_failures
 from tracker.fight.agenda import Pending, Question
+from tracker.fight.commands import innermost
 from tracker.fight.facts import Fact, apply_facts, deeds, flow
 from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History, Played
@@ -39,7 +40,7 @@ def _secrets(known: KnownNames) -> object:
 def _play_ahead(state: State, pending: Pending) -> State:
     """Guess the state after a waiting command. Any dice will do, and force: it is safe to withhold too much."""
     with suppress(CommandError), own_errors_as_failures():
-        command = with_ids(pending.command, renumber_by_name(state, pending.newcomers))
+        command = with_ids(innermost(pending.command), renumber_by_name(state, pending.newcomers))
         command = with_groups_resolved(state, command)
         require_known(state, command)
         return decide(state, replace(command, force=True), StreamDice("ahead")).state

@@ -135,9 +135,25 @@ def _lone_target_rows(state: State, command: c.Command, odds: Odds, width: int) 
     return [_headline(odds, who, width), *rows]
 
 
+def _stunt_rows(state: State, command: c.Stunt, odds: Odds, width: int, height: int) -> list[Row]:
+    """Show the chance of a stunt's check, and under it the odds of what follows a success."""
+    (chances,) = odds.outcomes.values()
+    headline = _("The stunt comes off: {chance}").format(chance=percent(chances.get("success", Fraction())))
+    consequence = command.consequence
+    if odds.then is None or consequence is None:
+        return prose(headline, width, "strong")
+    rows = wrap([Span(f"{headline}. ", "strong"), Span(_("On success:"), "dim")], width)
+    return rows + _rows_of(state, consequence, odds.then, width, max(1, height - len(rows)))
+
+
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
     """Show the exact odds of a command that the rules accept."""
-    odds = odds_of(state, command)
+    return _rows_of(state, command, odds_of(state, command), width, height)
+
+
+def _rows_of(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
+    if isinstance(command, c.Stunt):
+        return _stunt_rows(state, command, odds, width, height)
     if isinstance(command, c.Throw | c.Blast) and state.scenario.grenade[command.grenade].kind == "cloud":
         return _cloud_rows(state, command, odds, width)[:height]
     if isinstance(command, c.Cast) and state.scenario.ability[command.ability].lethality is None:
@@ -172,7 +188,7 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
         command = replace(command, force=True)
         if refusal_of(state, command) is not None:
             return rows
-    for line in bystander_warnings(state, command):
+    for line in bystander_warnings(state, c.innermost(command)):
         rows += prose(line, width, "warn")
     if has_odds(command):
         rows += odds_rows(state, command, width, max(1, height - len(rows)))

@@ -196,6 +196,7 @@ ACTIONS: list[Action[Any]] = [
         *_toggle("c", "cover uncover", lambda who, taken: c.Cover((who,), taken), lambda selected: selected.in_cover),
         _verb("reload", "l", lambda table: deeds.reload(table.context())),
         _form("act", "t", c.Act),
+        _form("stunt", "ctrl+k", c.Stunt),
         _form("say", "y", c.Say),
         _form("summon", "s", c.Summon),
         _form("recall", "S", c.Recall),
