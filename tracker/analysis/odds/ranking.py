@@ -6,14 +6,13 @@ An outcome is a string: "death", a wound's severity, an effect's name, "success"
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from tracker.fight.conditions import BUILT_IN
-from tracker.fight.definitions import Condition, EffectToGive, Outcome
+from tracker.fight.definitions import EffectToGive
 from tracker.fight.facts import Fact, body, deeds
 from tracker.fight.kinds import IMMUNE, SEVERITIES
 from tracker.fight.scenario import Scenario
-from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant
 from tracker.rules.effects import find_effect
+from tracker.rules.helping import is_helpful as is_helpful
 
 # Every other harmful effect follows these, and then every helpful one, each kind by the alphabet.
 WORST_FIRST = (
@@ -87,36 +86,6 @@ def worst_of_each(facts: Iterable[Fact], helpful: Collection[str] = ()) -> dict[
             case body.EffectOutlasted():
                 happened[fact.who].append(outcome_of_effect(fact.name))
     return {who: worst_of(outcomes, helpful) for who, outcomes in happened.items()}
-
-
-def condition_named(scenario: Scenario, name: str) -> Condition:
-    """Return an effect's rules: the scenario's own, or else the library's, or else the game's."""
-    return scenario.condition.get(name) or scenario.library_condition.get(name) or scenario.rules_for(name)
-
-
-def _hinders(scenario: Scenario, effect: Effect, seen: tuple[str, ...] = ()) -> bool:
-    """Tell whether an effect does any harm, itself or by an effect that it gives. `seen` stops a circle of those."""
-    condition = condition_named(scenario, effect.name)
-    if effect.mod < 0 or effect.name in BUILT_IN or effect.name == "deaf-for-life":
-        return True
-    if condition.forbids or condition.shake_off or condition.actions is not None:
-        return True
-    each_turn = condition.each_turn or Outcome()
-    if each_turn.harms:
-        return True
-    if each_turn.effect is None or effect.name in seen:
-        return False
-    return _hinders(scenario, scenario.effect_from(each_turn.effect), (*seen, effect.name))
-
-
-def is_helpful(scenario: Scenario, effect: Effect, as_aid: bool = False) -> bool:
-    """Tell whether an effect does some good and no harm.
-
-    An effect with no rules of its own does good if it is given `as_aid`: by an ability that is not an attack.
-    """
-    each_turn = condition_named(scenario, effect.name).each_turn or Outcome()
-    does_good = as_aid or effect.mod > 0 or each_turn.mends
-    return does_good and not _hinders(scenario, effect)
 
 
 def helpful_among(

@@ -6,7 +6,7 @@ that it adds. For example, −2 to all rolls for three turns is 2 × 0.04 × 3 =
 The numbers are the tracker's own. The game gives none.
 """
 
-from tracker.analysis.odds.ranking import condition_named, effect_of_outcome, is_helpful
+from tracker.analysis.odds.ranking import effect_of_outcome
 from tracker.dice import NoDice
 from tracker.fight.definitions import Condition, EffectToGive, Outcome
 from tracker.fight.kinds import SEVERITIES, Ban, Scope, Severity
@@ -14,6 +14,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.effects import find_effect
+from tracker.rules.helping import condition_named, is_helpful
 from tracker.rules.outcomes import Cause, apply_healing
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
