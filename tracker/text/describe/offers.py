@@ -1,0 +1,160 @@
+"""Put offers into words and names, with no odds, and read back what was picked by name."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from tracker.fight.kinds import Rolls
+from tracker.fight.objections import objection_text
+from tracker.fight.state import Combatant, State
+from tracker.rules.bans import hysteria_target
+from tracker.rules.offers.likeliest import likeliest_picks
+from tracker.rules.offers.offer import Deed, Offer, Picks
+from tracker.rules.step import Objection
+from tracker.text.language.i18n import N_, _, ngettext
+from tracker.text.language.labels import ability_label, effect_label, item_label, label, weapon_label
+from tracker.text.language.translation import translated
+from tracker.text.render.spans import capital
+
+_TITLES: dict[Deed, str] = {
+    "attack": N_("Attack: {means}"),
+    "throw": N_("Throw: {means}"),
+    "move": N_("Move"),
+    "cover": N_("Take cover"),
+    "uncover": N_("Leave cover"),
+    "reload": N_("Reload: {means}"),
+    "ready": N_("Ready an action"),
+    "summon": N_("Summon a companion"),
+    "recall": N_("Recall a companion"),
+    "use": N_("Start a protocol: {means}"),
+    "give": N_("Hand over: {means}"),
+    "hold": N_("Hold back: {means}"),
+    "release": N_("Stop holding back: {means}"),
+    "act": N_("Do something else"),
+    "delay": N_("Delay the turn"),
+    "next": N_("End the turn"),
+}
+
+
+class NamedPicks(NamedTuple):
+    """`Picks`, with a name for each combatant and zone."""
+
+    targets: tuple[str, ...] = ()
+    zone: str | None = None
+    strikes: int = 1
+    rolls: Rolls | None = None
+    aim: str | None = None
+    flank: bool = False
+    taking: str | None = None
+    amount: int = 1
+    text: str = ""
+
+
+class NamedOffer(NamedTuple):
+    """An `Offer` as it is read. It has no ids, since they would count the hidden."""
+
+    deed: Deed
+    means: str
+    title: str
+    actions: int
+    cost: str
+    # The objection's code and its words, if the offer is closed.
+    code: str | None
+    why_not: str | None
+    targets: tuple[str, ...]
+    is_area: bool
+    required: tuple[str, ...]
+    zones: dict[str, int]
+    crowds: dict[str, tuple[str, ...]]
+    passengers: tuple[str, ...]
+    most_strikes: int
+    can_aim: bool
+    sheltered: tuple[str, ...]
+    most_given: int
+    # None if the offer is closed.
+    likeliest: NamedPicks | None
+
+    @property
+    def key(self) -> str:
+        """What tells it from the same combatant's other offers."""
+        return f"{self.deed}:{self.means}" if self.means else self.deed
+
+
+def cost_text(actions: int) -> str:
+    if not actions:
+        return _("free")
+    return ngettext("{count} action", "{count} actions", actions).format(count=actions)
+
+
+class OfferNames(NamedTuple):
+    """The names in which offers are read: those of `state`, with keys and zones changed as the players need."""
+
+    state: State
+    key_of: Callable[[str], str] = str
+    zone_of: Callable[[str], str] = str
+
+    def named(self, offer: Offer) -> NamedOffer:
+        objection = offer.objection
+        return NamedOffer(
+            deed=offer.deed,
+            means=offer.means and self.key_of(offer.means),
+            title=self._title(offer),
+            actions=offer.actions,
+            cost=cost_text(offer.actions),
+            code=objection.code if objection else None,
+            why_not=self.reason(objection) if objection else None,
+            targets=self._names(offer.targets),
+            is_area=offer.is_area,
+            required=self._names(offer.required),
+            zones={self.zone_of(zone): cost for zone, cost in offer.zones.items()},
+            crowds={self.zone_of(zone): self._names(crowd) for zone, crowd in offer.crowds.items()},
+            passengers=self._names(offer.passengers),
+            most_strikes=offer.most_strikes,
+            can_aim=offer.can_aim,
+            sheltered=self._names(offer.sheltered),
+            most_given=offer.most_given,
+            likeliest=None if objection else self._named_picks(likeliest_picks(offer)),
+        )
+
+    def reason(self, objection: Objection) -> str:
+        if objection.code == "self-attack":
+            return _("There is nobody to aim it at")
+        thing = objection.thing
+        if thing is not None:
+            thing = self.zone_of(thing) if objection.code == "no-way" else self.key_of(thing)
+        return translated(objection_text(self.state, objection.code, objection.who, thing))
+
+    def demand(self, actor: Combatant) -> str | None:
+        """Say what the actor's panic demands of it, if it is in one."""
+        if actor.has("paralysed"):
+            return _("Paralysed by fear: you can neither act nor defend yourself.")
+        if actor.has("fleeing"):
+            return _("Fleeing: you can only run away.")
+        if not actor.has("hysteria"):
+            return None
+        source = hysteria_target(self.state, actor)
+        if source is None:
+            return _("Hysteria: you can only move, or attack what frightened you.")
+        return _("Hysteria: you can only move, or attack {source}.").format(source=source.noun)
+
+    def _title(self, offer: Offer) -> str:
+        scenario = self.state.scenario
+        key = offer.means and self.key_of(offer.means)
+        if offer.deed == "cast":
+            return capital(ability_label(scenario, key))
+        if offer.deed == "use":
+            means = effect_label(scenario, key)
+        elif offer.deed in ("hold", "release"):
+            means = label(offer.means)
+        elif offer.deed != "throw" and offer.means in offer.actor.sheet.arsenal:
+            means = weapon_label(scenario, key)
+        else:
+            means = key and item_label(scenario, key)
+        return _(_TITLES[offer.deed]).format(means=means)
+
+    def _names(self, ids: Iterable[int]) -> tuple[str, ...]:
+        roster = self.state.roster
+        return tuple([roster[who].sheet.name for who in ids])
+
+    def _named_picks(self, picks: Picks) -> NamedPicks:
+        zone = None if picks.zone is None else self.zone_of(picks.zone)
+        return NamedPicks(self._names(picks.targets), zone)
