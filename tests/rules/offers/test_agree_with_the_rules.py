@@ -69,7 +69,9 @@ def every_pick(offer, random):
     elif offer.zones:
         picks = [Picks(zone=zone) for zone in offer.zones]
     picks += [Picks(zone=zone) for zone in offer.crowds]
-    picks.append(likeliest_picks(offer))
+    likeliest = likeliest_picks(offer)
+    if likeliest.targets or not offer.needs_target:
+        picks.append(likeliest)
     manners = [{"strikes": offer.most_strikes, "amount": offer.most_given}]
     if offer.deed == "attack":
         manners.append({"flank": True, "rolls": "once", "aim": "eye" if offer.can_aim else None})

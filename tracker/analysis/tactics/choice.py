@@ -14,10 +14,9 @@ from tracker.analysis.tactics.options import may, tactics_cache
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
-from tracker.rules.artifacts import protocol_objections
-from tracker.rules.bans import banned_action_objection, hysteria_target
-from tracker.rules.companions import summon_objections
+from tracker.rules.bans import hysteria_target
 from tracker.rules.defence import defence_objection
+from tracker.rules.offers.listing import offer_of
 from tracker.rules.zones import zones_in
 
 NEXT = c.Next()
@@ -52,9 +51,8 @@ def choose(state: State, prefer: Collection[int] = (), for_players: bool = False
 
 
 def _may_take_cover(state: State, actor: Combatant) -> bool:
-    if not actor.effects:
-        return True
-    return not (banned_action_objection(state, actor, "other") or banned_action_objection(state, actor, "move"))
+    # Only an effect can bar one who stands in its own turn, and this saves the simulator a call.
+    return not actor.effects or may(state, actor, "cover")
 
 
 def _is_badly_hurt(actor: Combatant) -> bool:
@@ -66,7 +64,7 @@ def _start_healing(state: State, actor: Combatant) -> c.Command | None:
     if not _is_badly_hurt(actor):
         return None
     for key, (_artifact, protocol) in state.protocols(actor).items():
-        if protocol.heals_every and not any(protocol_objections(state, actor, key)):
+        if protocol.heals_every and may(state, actor, "use", key):
             return c.Use(actor.id, key)
     return None
 
@@ -80,7 +78,7 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
             return _flee(view)
         forced_target = hysteria_target(state, actor)
     for companion in view.companions_away:
-        if not any(summon_objections(state, actor, companion)):
+        if companion.id in offer_of(state, actor, "summon").targets:
             return c.Summon(companion.id)
     if forced_target is not None:
         view.force_target(forced_target)
@@ -234,6 +232,6 @@ def _reload_if_idle(state: State, actor: Combatant) -> c.Command | None:
     if not actor.shots_fired:
         return None
     fired = [key for key, shots in actor.shots_fired.items() if shots and key in actor.sheet.weapons]
-    if fired and may(state, actor, "other"):
+    if fired and may(state, actor, "reload", min(fired)):
         return c.Reload(min(fired))
     return None

@@ -15,15 +15,14 @@ from tracker.analysis.tactics.keys import TARGET, USER, AttackOption, CombatantK
 from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
-from tracker.fight.kinds import ActionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant, State
-from tracker.rules.abilities import action_kind_of, is_sheltered_from, resource_objections
-from tracker.rules.actions import action_objections
-from tracker.rules.attack import is_sheltered, most_strikes
+from tracker.rules.abilities import is_sheltered_from
+from tracker.rules.attack import is_sheltered
 from tracker.rules.bans import ATTACKS, banned_action_objection
-from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms, weapon_objection
-from tracker.rules.grenades import grenade_objection
+from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_objection, defence_terms
+from tracker.rules.offers.listing import offer_of, offers_of
+from tracker.rules.offers.offer import Deed, Offer
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.zones import shortest_path
 
@@ -221,16 +220,16 @@ class TacticsCache:
             )
         options = self._options_by_situation.get(situation)
         if options is None:
-            options = self._list_options(state, combatant, forced_targets, is_free)
+            options = self._list_options(state, combatant, is_free)
             self.size = len(self.appraiser) + len(self._options_by_situation)
             self._options_by_situation[situation] = options
         return options
 
-    def _list_options(self, state: State, combatant: Combatant, forced_targets: Who, is_free: bool) -> Options:
-        legal = list(_legal_abilities(state, combatant, forced_targets, is_free))
+    def _list_options(self, state: State, combatant: Combatant, is_free: bool) -> Options:
+        legal = list(_legal_abilities(state, combatant, is_free))
         may_move = False
         if not is_free:
-            legal += _legal_weapons(state, combatant, forced_targets)
+            legal += _legal_weapons(state, combatant)
             stays_put = combatant.sheet.tactics == "cover" and not combatant.panic
             may_move = may(state, combatant, "move") and not stays_put
         return self._shared_options(combatant, tuple(sorted(legal)), may_move, state.moved)
@@ -259,43 +258,35 @@ def _effects_key(state: State, combatant: Combatant, forced_targets: Who) -> Has
     return *allowed, *[effect.modifiers for effect in combatant.effects]
 
 
-def may(state: State, combatant: Combatant, deed: ActionKind, targets: Who = (), actions: int = 1) -> bool:
-    """Tell whether the rules let the combatant spend actions on this kind of deed."""
-    return not action_objections(state, combatant, deed, targets, actions)
+def may(state: State, combatant: Combatant, deed: Deed, means: str = "") -> bool:
+    """Tell whether a deed is on offer, given a target. Tactics find their own targets, since they may move first."""
+    return offer_of(state, combatant, deed, means).bar is None
 
 
-def _legal_weapons(state: State, combatant: Combatant, forced_targets: Who) -> Iterator[AttackOption]:
+def _unbarred(state: State, combatant: Combatant, deed: Deed) -> list[Offer]:
+    return [offer for offer in offers_of(state, combatant, (deed,)) if offer.bar is None]
+
+
+def _legal_weapons(state: State, combatant: Combatant) -> Iterator[AttackOption]:
     """Yield grenades and weapons. A weapon comes twice if a reload would allow a longer burst."""
-    if not may(state, combatant, "attack", forced_targets):
-        return
     for key in combatant.sheet.grenades:
-        if grenade_objection(combatant, key) is None:
+        if may(state, combatant, "throw", key):
             yield AttackOption("grenade", key)
-    reloaded = replace(combatant, shots_fired={})
-    for key in combatant.sheet.arsenal:
-        strikes = 0
-        if not weapon_objection(state, combatant, key):
-            strikes = most_strikes(state, combatant, key)
-        if strikes:
-            yield AttackOption("weapon", key, strikes)
-        has_fired = combatant.shots_fired.get(key)
-        if has_fired and not weapon_objection(state, reloaded, key) and may(state, combatant, "other"):
-            full_burst = most_strikes(state, reloaded, key)
-            if full_burst > strikes:
-                yield AttackOption("weapon", key, full_burst, needs_reload=True)
+    bursts = {offer.means: offer.most_strikes for offer in _unbarred(state, combatant, "attack")}
+    for key, strikes in bursts.items():
+        yield AttackOption("weapon", key, strikes)
+    for reload in _unbarred(state, combatant, "reload"):
+        reloaded = offer_of(state, replace(combatant, shots_fired={}), "attack", reload.means)
+        if reloaded.bar is None and reloaded.most_strikes > bursts.get(reload.means, 0):
+            yield AttackOption("weapon", reload.means, reloaded.most_strikes, needs_reload=True)
 
 
-def _legal_abilities(state: State, combatant: Combatant, forced_targets: Who, is_free: bool) -> Iterator[AttackOption]:
-    for key in state.abilities(combatant):
-        ability = state.scenario.ability[key]
-        if is_free != (ability.actions == 0):
-            continue
+def _legal_abilities(state: State, combatant: Combatant, is_free: bool) -> Iterator[AttackOption]:
+    for offer in _unbarred(state, combatant, "cast"):
         # A free ability is used once a turn, or the turn might never end.
-        if is_free and key in state.used:
-            continue
-        may_act = may(state, combatant, action_kind_of(ability), forced_targets, ability.actions)
-        if may_act and not any(resource_objections(state, combatant, key)):
-            yield AttackOption("ability", key)
+        is_used_up = is_free and offer.means in state.used
+        if is_free == (offer.actions == 0) and not is_used_up:
+            yield AttackOption("ability", offer.means)
 
 
 def _preferred_defences(pair: State, weapon_key: str) -> list[Defence]:

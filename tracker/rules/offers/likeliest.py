@@ -1,7 +1,4 @@
-"""Guess what will be picked within an offer, so that a form or a page can open with it filled in.
-
-In an open offer the guess is legal. In a closed one it is what the GM would most likely force.
-"""
+"""Guess what will be picked within an offer, so that a form or a page can open with it filled in."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -23,15 +20,18 @@ UNKNOWN_ZONE = ""
 
 
 def likeliest_picks(offer: Offer, last: Collection[int] = ()) -> Picks:
-    """Guess legal picks: one plain strike, at the likeliest target. `last` holds the actor's last targets."""
+    """Guess legal picks: one plain strike, at the likeliest target. `last` holds the actor's last targets.
+
+    If that target is out of reach there is none, so that a knife is never turned on a friend by default.
+    """
     if offer.deed == "move":
         zone = likeliest_zone(offer)
         return Picks(zone=zone if zone in offer.zones else None)
     if offer.zones:
         crowded = (offer.state[who].sheet.zone for who in _crowd(offer))
         return Picks(zone=next(zone for zone in (*crowded, *offer.zones) if zone in offer.zones))
-    targets = tuple(who for who in likeliest_targets(offer, last=last) if who in offer.targets)
-    return Picks(targets or offer.targets[:1])
+    legal = set(offer.targets)
+    return Picks(tuple(who for who in likeliest_targets(offer, last=last) if who in legal))
 
 
 def likeliest_targets(offer: Offer, selected: int | None = None, last: Collection[int] = ()) -> Who:

@@ -32,9 +32,9 @@ def offers_of(state: State, actor: Combatant, deeds: Iterable[Deed] = DEEDS) -> 
     return [offer_of(state, actor, deed, means) for deed in deeds for means in _means_of(state, actor, deed)]
 
 
-def open_deeds(state: State, actor: Combatant) -> set[Deed]:
-    """Collect the deeds that a combatant has some way of doing."""
-    return {offer.deed for offer in offers_of(state, actor) if offer.is_open}
+def open_deeds(state: State, actor: Combatant, deeds: Iterable[Deed] = DEEDS) -> set[Deed]:
+    """Collect those of the deeds that a combatant has some way of doing."""
+    return {offer.deed for offer in offers_of(state, actor, deeds) if offer.is_open}
 
 
 def offer_of(state: State, actor: Combatant, deed: Deed, means: str = "") -> Offer:

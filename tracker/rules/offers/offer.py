@@ -85,6 +85,12 @@ class Offer:
         return choices.legal_targets(self.state, self.actor, self.deed, self.means)
 
     @property
+    def friends(self) -> Who:
+        """The targets who are on the actor's own side."""
+        team = self.state.team(self.actor)
+        return tuple(who for who in self.targets if self.state.team(self.state[who]) == team)
+
+    @property
     def is_area(self) -> bool:
         """Whether it can have several targets."""
         return choices.is_area(self.state, self.deed, self.means)

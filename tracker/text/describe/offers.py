@@ -18,7 +18,7 @@ from tracker.text.render.spans import capital
 _TITLES: dict[Deed, str] = {
     "attack": N_("Attack: {means}"),
     "throw": N_("Throw: {means}"),
-    "move": N_("Move"),
+    "move": N_("Move somewhere"),
     "cover": N_("Take cover"),
     "uncover": N_("Leave cover"),
     "reload": N_("Reload: {means}"),
@@ -61,6 +61,7 @@ class NamedOffer(NamedTuple):
     code: str | None
     why_not: str | None
     targets: tuple[str, ...]
+    friends: tuple[str, ...]
     is_area: bool
     required: tuple[str, ...]
     zones: dict[str, int]
@@ -103,6 +104,7 @@ class OfferNames(NamedTuple):
             code=objection.code if objection else None,
             why_not=self.reason(objection) if objection else None,
             targets=self._names(offer.targets),
+            friends=self._names(offer.friends),
             is_area=offer.is_area,
             required=self._names(offer.required),
             zones={self.zone_of(zone): cost for zone, cost in offer.zones.items()},

@@ -17,6 +17,8 @@ from tracker.fight.state import Combatant
 from tracker.rules import queries
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import attack_terms, automatic_defence
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offers_of
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed, weapon_label
 from tracker.ui.fields import FlagField, NumberField, Option, PickField, TextField
@@ -49,10 +51,10 @@ def _likeliest_attack(context: FormContext, attacker: Combatant) -> Attack:
     state = context.state
     last = last_attack(context, attacker.id)
     last_targets = last.fact.targets if last else ()
-    key = next(iter(queries.usable_weapons(state, attacker)), attacker.sheet.arsenal[0])
-    target = queries.likeliest_target(state, attacker, state.scenario.weapon[key], context.selected, last_targets)
-    targets = (target.id,) if target else ()
-    return Attack(targets, key)
+    offers = offers_of(state, attacker, ("attack",))
+    usable = queries.usable_weapons(state, attacker)
+    offer = min(offers, key=lambda offer: (not offer.is_open, offer.means not in usable))
+    return Attack(likeliest_targets(offer, context.selected, last_targets), offer.means)
 
 
 class AttackForm(CommandForm):
@@ -140,7 +142,8 @@ class AttackForm(CommandForm):
         state = self.state
         attacker = state[who]
         options = []
-        for key in dict.fromkeys(attacker.sheet.arsenal):
+        for offer in offers_of(state, attacker, ("attack",)):
+            key = offer.means
             bonus = sum(attack_terms(state, attacker, state.scenario.weapon[key]).values())
             options.append(Option(key, f"{weapon_label(state.scenario, key)} {signed(bonus)}"))
         return options

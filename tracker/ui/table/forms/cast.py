@@ -3,15 +3,16 @@
 from functools import cache
 from typing import Any
 
-from tracker.analysis.odds.ranking import is_helpful
 from tracker.analysis.tactics.aiming import best_targets
 from tracker.fight.commands import Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.objections import objection_text
-from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant
-from tracker.rules import queries
 from tracker.rules.abilities import ability_target_objection, only_heals
+from tracker.rules.helping import is_for_friends
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offer_of
+from tracker.rules.offers.offer import Offer
 from tracker.rules.step import Objection
 from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
@@ -26,12 +27,6 @@ from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import ModifierField
 from tracker.ui.table.forms.list_form import ListField, ListForm
 from tracker.ui.table.forms.people import ActorField, PeopleField, groups_of
-
-
-def _is_for_friends(scenario: Scenario, ability: Ability) -> bool:
-    if ability.is_attack or ability.fear:
-        return False
-    return ability.effect is None or is_helpful(scenario, scenario.effect_from(ability.effect), as_aid=True)
 
 
 def _healer_after_fight(context: FormContext) -> Combatant | None:
@@ -113,9 +108,8 @@ class CastForm(ListForm):
             return [Span(translated(objection_text(self.state, *objection)), "dim")]
         return [Span(ability_summary(self.state.scenario, key), "dim")]
 
-    def _usual_targets(self, user: Combatant, key: str) -> list[Combatant]:
-        for_friends = _is_for_friends(self.state.scenario, self.state.scenario.ability[key])
-        return queries.likeliest_ability_targets(self.state, user, key, for_friends, self.context.selected)
+    def _offer(self, who: int, key: str) -> Offer:
+        return offer_of(self.state, self.state[who], "cast", key)
 
     def _likeliest_targets(self) -> Who:
         """Choose the targets as the tactics would, or else the usual way.
@@ -127,23 +121,22 @@ class CastForm(ListForm):
         user = self._actor.combatant
         key = self._ability_key.value
         ability = self._ability
-        targets = self._usual_targets(user, key)
-        is_selected = any(target.id == self.context.selected and target is not user for target in targets)
+        offer = self._offer(user.id, key)
+        usual = likeliest_targets(offer, self.context.selected)
+        is_selected = self.context.selected in usual and self.context.selected != user.id
         player_chooses = state.belongs_to_player(user) and not ability.area
-        if not (is_selected or player_chooses or ability.mends):
-            best = best_targets(state, user, key, _is_for_friends(state.scenario, ability))
-            legal = {target.id for target in queries.ability_targets(state, user, key)}
-            targets = [target for target in best if target.id in legal] or targets
-        return tuple(target.id for target in targets)
+        if is_selected or player_chooses or ability.mends or offer.required:
+            return usual
+        best = best_targets(state, user, key, is_for_friends(state.scenario, ability))
+        return tuple(target.id for target in best if target.id in offer.targets) or usual
 
     def _find_objection(self, who: int, key: str) -> Objection | None:
         """Find a rule against the ability itself, or else against its usual target."""
-        user = self.state[who]
-        objection = queries.ability_objection(self.state, user, key)
-        if objection:
-            return objection
-        target = self._usual_targets(user, key)[0]
-        return ability_target_objection(self.state, user, key, target)
+        offer = self._offer(who, key)
+        if offer.bar:
+            return offer.bar
+        target = likeliest_targets(offer, self.context.selected)[0]
+        return ability_target_objection(self.state, offer.actor, key, self.state[target])
 
     def _suggest_targets_again(self) -> None:
         """Suggest targets for another ability or user, unless the GM has chosen the targets."""

@@ -8,14 +8,17 @@ from tracker.fight import schema
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.rules.actions import move_cost, weapon_to_reload
-from tracker.text.language.i18n import _, ngettext
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offer_of, offers_of
+from tracker.text.describe.offers import cost_text
+from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_label, weapon_label
 from tracker.text.render.spans import Span, joined
 from tracker.ui.fields import NumberField, Option, PickField, TextField
 from tracker.ui.panels.zones import air_spans, combatants_in_zone
 from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
-from tracker.ui.table.forms.guesses import likeliest_zone
+from tracker.ui.table.forms.guesses import next_zone
 from tracker.ui.table.forms.list_form import ListField, ListForm
 from tracker.ui.table.forms.people import ActorField, PeopleField
 from tracker.ui.table.forms.places import place_names, read_place
@@ -26,14 +29,10 @@ def _taking_field(state: State, actor: ActorField, start: c.Move) -> PickField[i
 
     @cache
     def options_for(who: int) -> list[Option[int | None]]:
-        mover = state[who]
-        nearby = [
-            other
-            for other in state.lineup()
-            if other.id != who and (other.sheet.zone == mover.sheet.zone or other.id == start.taking)
-        ]
-        nearby.sort(key=lambda other: (other.standing, not other.in_play, state.team(other) != state.team(mover)))
-        return [Option(None, "—"), *(Option(other.id, other.name) for other in nearby)]
+        nearby = list(offer_of(state, state[who], "move").passengers)
+        if start.taking is not None and start.taking not in (who, *nearby):
+            nearby.append(start.taking)
+        return [Option(None, "—"), *(Option(other, state[other].name) for other in nearby)]
 
     def options() -> list[Option[int | None]]:
         return options_for(actor.value)
@@ -66,9 +65,7 @@ def _describe_destination(state: State, mover: Combatant, metres: int | None, zo
     if zone is None:
         return []
     cost = move_cost(state, mover, metres, zone)
-    price = _("free")
-    if cost:
-        price = ngettext("{count} action", "{count} actions", cost).format(count=cost)
+    price = cost_text(cost or 0)
     if zone == mover.sheet.zone:
         price = f"{_('here')}, {price}"
     elif cost is None:
@@ -84,7 +81,7 @@ def _move_on_map(context: FormContext, actor: ActorField, start: c.Move, is_new:
     """Make the move form for a scenario that defines its zones."""
     state = context.state
     metres = _metres_field(start)
-    next_zone_of = cache(lambda who: likeliest_zone(state, state[who]))
+    next_zone_of = cache(lambda who: next_zone(state, state[who]))
 
     def zones() -> list[Option[str | None]]:
         # The mover's own zone is listed too, so that each zone has the same number as in the zone view.
@@ -146,8 +143,8 @@ def act(context: FormContext, old: c.Act | None = None) -> CommandForm:
     return CommandForm(context, "act", [text, actor], lambda: c.Act(text.value or _("acts"), by=actor.by))
 
 
-def _fired_weapons(combatant: Combatant) -> list[str]:
-    return [key for key in combatant.sheet.arsenal if combatant.shots_fired.get(key)]
+def _fired_weapons(state: State, combatant: Combatant) -> list[str]:
+    return [offer.means for offer in offers_of(state, combatant, ("reload",))]
 
 
 def reload_form(context: FormContext, old: c.Reload | None = None) -> CommandForm:
@@ -156,7 +153,7 @@ def reload_form(context: FormContext, old: c.Reload | None = None) -> CommandFor
     old_weapon = old.weapon if old else None
 
     def weapons() -> list[Option[str]]:
-        keys = _fired_weapons(actor.combatant)
+        keys = _fired_weapons(state, actor.combatant)
         if old_weapon:
             keys.insert(0, old_weapon)
         if not keys:
@@ -170,7 +167,7 @@ def reload_form(context: FormContext, old: c.Reload | None = None) -> CommandFor
 def reload(context: FormContext) -> None:
     """Reload at once, or open the form if several weapons have been fired."""
     actor = context.actor
-    if len(_fired_weapons(actor)) < 2:
+    if len(_fired_weapons(context.state, actor)) < 2:
         context.give(c.Reload(weapon_to_reload(context.state, actor), by=context.by(actor)))
     else:
         context.host.open(reload_form(context))
@@ -188,11 +185,11 @@ def text_form(verb: str, kind: type[c.Say | c.Note | c.Complicate]) -> Callable[
 
 def delay(context: FormContext, old: c.Delay | None = None) -> CommandForm:
     state = context.state
-    after = state[old.after] if old else queries.likeliest_delay(state)
-    if after is None:
+    offer = None if state.active is None else offer_of(state, state[state.active], "delay")
+    if offer is None or not (old or offer.targets):
         raise nothing_to_choose(_("Nobody has a turn to come in this round."))
-    yet_to_act = {combatant.id for combatant in queries.delay_targets(state)}
-    who = PeopleField(state, _("after"), [after.id], among=lambda combatant: combatant.id in yet_to_act)
+    after = (old.after,) if old else likeliest_targets(offer)
+    who = PeopleField(state, _("after"), after, among=lambda combatant: combatant.id in offer.targets)
     return CommandForm(context, "delay", [who], lambda: c.Delay(who.ids[0]))
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from tracker.fight import commands as c
 from tracker.fight.state import Combatant, State
-from tracker.rules import queries
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offer_of
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label
 from tracker.ui.fields import Option, PickField
@@ -56,8 +57,8 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
         thrower = actor.combatant
         if not thrower.sheet.grenades:
             raise nothing_to_choose(_("{name} carries no grenades.").format(name=thrower.name))
-        crowd = queries.likeliest_crowd(state, thrower)
-        start = c.Throw("", tuple(combatant.id for combatant in crowd))
+        first_grenade = _grenade_options(state, thrower)[0].value
+        start = c.Throw(first_grenade, likeliest_targets(offer_of(state, thrower, "throw", first_grenade)))
     grenade = PickField(_("grenade"), lambda: _grenade_options(state, actor.combatant), start.grenade, key="g")
     mod = ModifierField(start.mod)
     target = _TargetFields(state, start, grenade)

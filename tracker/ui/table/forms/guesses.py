@@ -1,7 +1,6 @@
 """Guess what the GM will want next, so that a form can open with it filled in."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 
 from tracker.analysis.tactics.choice import choose
@@ -12,6 +11,8 @@ from tracker.fight.history import Played
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
+from tracker.rules.offers.likeliest import likeliest_zone
+from tracker.rules.offers.listing import offer_of
 from tracker.rules.zones import shortest_path
 
 
@@ -74,26 +75,12 @@ def fear_due(state: State, steps: Sequence[Played], played: int) -> Fear | None:
     return None
 
 
-def likeliest_zone(state: State, mover: Combatant) -> str | None:
-    """Guess the next zone: where the tactics would go, or towards the nearest enemy in sight, or away from enemies."""
+def next_zone(state: State, mover: Combatant) -> str | None:
+    """Guess the next zone: the first on the way that the tactics would go, or else the likeliest of the offer."""
     here = mover.sheet.zone
-    if here is None:
-        return None
-    paths = {}
-    for zone in state.scenario.zone:
-        if zone == here:
-            continue
-        path = shortest_path(state.scenario, here, zone)
+    choice = choose(state) if mover.id == state.active and here is not None else None
+    if isinstance(choice, Move) and choice.zone and choice.zone != here:
+        path = shortest_path(state.scenario, here, choice.zone)
         if path:
-            paths[zone] = path
-    if mover.id == state.active:
-        choice = choose(state)
-        if isinstance(choice, Move) and choice.zone in paths:
-            return paths[choice.zone][0]
-    enemies_in = Counter(enemy.sheet.zone for enemy in queries.enemies(state, mover) if not enemy.sheet.hidden)
-    paths_to_enemies = [path for zone, path in paths.items() if enemies_in[zone]]
-    if paths_to_enemies and not enemies_in[here]:
-        return min(paths_to_enemies, key=len)[0]
-    # Go where the air is clear and the enemies are fewest.
-    neighbours = [path[0] for path in paths.values()]
-    return min(neighbours, key=lambda zone: (bool(state.air.get(zone)), enemies_in[zone]), default=here)
+            return path[0]
+    return likeliest_zone(offer_of(state, mover, "move"))

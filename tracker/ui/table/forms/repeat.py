@@ -11,6 +11,8 @@ from tracker.fight.history import Played
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.rules.actions import actor_of
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offer_of
 from tracker.text.language.i18n import _
 from tracker.text.narration.steps import command_of
 from tracker.ui.table.context import FormContext
@@ -35,7 +37,7 @@ def can_offer_repeat(state: State, steps: Sequence[Played], actor: Combatant, ma
     """Whether to show the key: only if it would repeat what was just done, and that can be done again."""
     action = _last_action_this_turn(state, steps, len(steps), actor)
     if isinstance(action, Cast):
-        return queries.ability_objection(state, actor, action.ability) is None
+        return offer_of(state, actor, "cast", action.ability).is_open
     return may_attack and isinstance(action, Attack)
 
 
@@ -87,7 +89,6 @@ def _with_new_target(context: FormContext, old: Attack) -> Attack | None:
     key = old.weapon
     if key is None or key not in queries.usable_weapons(state, actor):
         return None
-    target = queries.likeliest_target(state, actor, state.scenario.weapon[key], context.selected)
-    targets = (target.id,) if target else ()
-    strikes = min(old.strikes, queries.most_strikes(state, actor, key))
-    return Attack(targets, key, strikes, old.rolls, by=old.by)
+    offer = offer_of(state, actor, "attack", key)
+    targets = likeliest_targets(offer, context.selected)
+    return Attack(targets, key, min(old.strikes, offer.most_strikes), old.rolls, by=old.by)

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from tracker.fight import commands as c
 from tracker.fight import schema
-from tracker.fight.state import Combatant, State
+from tracker.fight.state import Combatant
+from tracker.rules.offers.likeliest import likeliest_targets
+from tracker.rules.offers.listing import offer_of
 from tracker.rules.things import belongings
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import item_label, weapon_label
@@ -16,22 +18,6 @@ from tracker.ui.table.forms.list_form import ListField, ListForm
 from tracker.ui.table.forms.people import PeopleField, groups_of
 
 
-def _likeliest_taker(state: State, giver: Combatant) -> Combatant | None:
-    """Choose the combatant whose turn it is, or else a friend nearby."""
-
-    def unlikeliness(taker: Combatant) -> tuple[bool, ...]:
-        return (
-            taker.id != state.active,
-            state.team(taker) != state.team(giver),
-            not taker.standing,
-            taker.sheet.is_companion,
-            taker.sheet.zone != giver.sheet.zone,
-        )
-
-    others = [other for other in state.lineup() if other.in_play and other.id != giver.id]
-    return min(others, key=unlikeliness, default=None)
-
-
 def _has_belongings(combatant: Combatant) -> bool:
     return bool(belongings(combatant))
 
@@ -40,10 +26,10 @@ def _likeliest_gift(context: FormContext) -> c.Give:
     giver = context.first_matching(
         lambda combatant: _has_belongings(combatant) and not combatant.away, _("Nobody has anything to give.")
     )
-    taker = _likeliest_taker(context.state, giver)
-    if taker is None:
+    takers = likeliest_targets(offer_of(context.state, giver, "give"))
+    if not takers:
         raise nothing_to_choose(_("There is nobody to give it to."))
-    return c.Give("", giver.id, taker.id)
+    return c.Give("", giver.id, takers[0])
 
 
 def give(context: FormContext, old: c.Give | None = None) -> CommandForm:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from tracker.fight.history import Played
 from tracker.fight.state import State
-from tracker.rules import queries
+from tracker.rules.offers.listing import open_deeds
+from tracker.rules.offers.offer import Deed
 from tracker.text.language.i18n import _
 from tracker.ui.table.forms.repeat import can_offer_repeat
 
 Suggestions = list[tuple[str, str]]
+_SUGGESTED: tuple[Deed, ...] = ("attack", "cast", "throw", "move", "act", "reload", "ready", "summon", "use", "delay")
 
 
 def suggested_actions(state: State, steps: Sequence[Played]) -> Suggestions:
@@ -56,7 +58,7 @@ def _in_a_turn(state: State, steps: Sequence[Played]) -> Suggestions:
     if state.active is None:
         return []
     actor = state[state.active]
-    allowed: set[str] = {option for option, objection in queries.options(state, actor).items() if not objection}
+    allowed: set[str] = {*open_deeds(state, actor, _SUGGESTED)}
     if can_offer_repeat(state, steps, actor, "attack" in allowed):
         allowed.add("repeat")
     labels = {

@@ -11,7 +11,8 @@ from tracker.fight import commands as c
 from tracker.fight.agenda import CHOICE
 from tracker.fight.session_commands import Auto
 from tracker.fight.state import Combatant, State
-from tracker.rules import queries
+from tracker.rules.offers.listing import open_deeds
+from tracker.rules.offers.offer import Deed
 from tracker.session import Session
 from tracker.storage.settings import DiceMode
 from tracker.text.grammar import write
@@ -115,7 +116,7 @@ def _restore_side(state: State) -> Advice | None:
     return None
 
 
-def _reach_turn(state: State, of_player: bool, option: queries.Option | None = None) -> Advice | None:
+def _reach_turn(state: State, of_player: bool, option: Deed | None = None) -> Advice | None:
     """Say how to reach the turn of a player, or of an enemy, who has this option. None if it has come."""
     restoring = _restore_side(state)
     if restoring:
@@ -125,8 +126,7 @@ def _reach_turn(state: State, of_player: bool, option: queries.Option | None = N
         if of_player:
             return Advice(N_("This step needs a player's turn. Press {next} until it comes."))
         return Advice(N_("This step needs a thug's turn. Press {next} until it comes."))
-    objections = queries.options(state, actor)
-    if option is None or (option in objections and objections[option] is None):
+    if option is None or option in open_deeds(state, actor):
         return None
     return Advice(N_("{name} cannot do that this turn. {next} ends it."), (("name", actor.name),))
 
