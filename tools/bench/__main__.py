@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import autoplay, corrections, engine, phones, screens
+from tools.bench import autoplay, corrections, engine, offers, phones, screens
 
 PARTS = (
     screens.start_up,
@@ -17,6 +17,7 @@ PARTS = (
     screens.seeking,
     corrections.correcting,
     autoplay.auto_all,
+    offers.offers,
     engine.odds,
     engine.simulation,
     engine.growth,
