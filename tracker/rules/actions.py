@@ -21,6 +21,7 @@ from tracker.fight.kinds import UNARMED, ActionKind
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.bans import ATTACKS, banned_action_objection
+from tracker.rules.carrying import taking_objection
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.step import Objection, Step, rule, standing_objection
 from tracker.rules.turns import require_running
@@ -164,10 +165,7 @@ def _take_along(step: Step, mover: Combatant, carried: Combatant, zone: str | No
     """Move someone from the same zone along with the mover, for no further action (20.2)."""
     if carried.id == mover.id:
         raise CommandError("malformed", Message("Name someone else to take along."))
-    if carried.away:
-        step.forbid("away", carried.id)
-    elif None not in (mover.sheet.zone, carried.sheet.zone) and mover.sheet.zone != carried.sheet.zone:
-        step.forbid("out-of-reach", carried.id)
+    step.enforce(taking_objection(mover, carried))
     step.record(Carried(carried.id, mover.id, zone))
     if is_far and carried.in_cover:
         step.record(CoverSet(carried.id, False))
