@@ -17,7 +17,8 @@ GrenadeKind = Literal["frag", "shaped", "flashbang", "cloud"]
 # Whether a combatant can still fight. It is `Combatant.condition`, which has nothing to do with a `Condition`.
 Stance = Literal["ready", "down", "dead", "surrendered"]
 Status = Literal[Stance, "away"]
-# What an action is spent on, as far as conditions and the auxiliary action tell them apart.
+# What an action is spent on, as far as conditions and the auxiliary action tell them apart. "direct" is `act`,
+# which is all that hysteria allows against a source that is no combatant. "other" is a reload, a summons and the like.
 ActionKind = Literal["attack", "move", "direct", "ability", "attack-ability", "other"]
 # What a condition may forbid. "multiple" is a multiple attack, and "other" whatever is no move and no attack.
 Ban = Literal["action", "attack", "move", "ability", "defence", "multiple", "other"]

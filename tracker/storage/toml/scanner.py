@@ -1,6 +1,7 @@
 """Scan TOML as people write it: find where each table, key and list item stands, and repair harmless mistakes.
 
-The scanner accepts any text. It is tomli that then decides whether the repaired text is valid.
+One such mistake is a Cyrillic key without quotes. The scanner accepts any text. It is tomli that then decides whether
+the repaired text is valid.
 """
 
 import re

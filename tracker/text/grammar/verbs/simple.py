@@ -24,7 +24,7 @@ def bare_verb(kind: type[Command], name: str, *details: Any, **options: Any) -> 
 
 
 def name_verb(kind: type[Any], name: str, *details: Any) -> None:
-    """Register a verb that takes one combatant."""
+    """Register a verb that takes one combatant, which its command holds in a first field called `who`."""
     verb(name, *details)(lambda line: kind(line.who.take_one()))
     writer(kind)(lambda out, command: out.verb(name).name(command.who))
 
