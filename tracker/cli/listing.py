@@ -26,7 +26,9 @@ def definition_lines(scenario: Scenario, kind: DefinitionKind, keys: Iterable[st
 def _zone_lines(scenario: Scenario) -> Iterator[str]:
     for key, zone in scenario.zone.items():
         values = {"next_to": ", ".join(zone.next_to), "effect": zone.effect}
-        named = (f"{local_word(schema.ZONE.words, name)}: {value}" for name, value in values.items() if value)
+        named = [f"{local_word(schema.ZONE.words, name)}: {value}" for name, value in values.items() if value]
+        if zone.hidden:
+            named.append(local_word(schema.ZONE.words, "hidden"))
         yield " · ".join([key, *named])
 
 

@@ -155,6 +155,8 @@ class Zone(Data, frozen=True):
     # The condition that is in its air from the start.
     effect: ConditionKey | None = None
     forms: tuple[str, ...] = ()
+    # It is off the players' map until one of them enters it, or the GM reveals it.
+    hidden: bool = False
 
 
 class Weapon(Data, frozen=True, dict=True, gc=True):
@@ -303,3 +305,4 @@ class HouseRules(Data, frozen=True):
     hold_failure: dict[Reflex, Outcome] = {}
     skill_levels: tuple[int, int, int, int] = (1, 2, 3, 4)
     secret_wounds: bool = False
+    show_map: bool = False

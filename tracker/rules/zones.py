@@ -1,11 +1,12 @@
 """Section 18: zones, the paths between them, and the conditions in their air."""
 
+from collections.abc import Container
 from operator import attrgetter
 
 from tracker.errors import CommandError, Malformed
-from tracker.fight.commands import Fill, Vent
+from tracker.fight.commands import Fill, HideZone, Vent
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectTicked
-from tracker.fight.facts.encounter import AirCleared, AirFilled, AirThinned
+from tracker.fight.facts.encounter import AirCleared, AirFilled, AirThinned, ZoneHiddenSet
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
 from tracker.fight.spelling import plain, suggestion
@@ -17,6 +18,7 @@ from tracker.rules.step import Objection, Step, rule
 # A move of this many metres or more costs an action (3.1).
 LONG_MOVE = 5
 _LINKS = attrgetter("next_to")
+_IS_HIDDEN = attrgetter("hidden")
 
 
 def zones_in(state: State) -> list[str]:
@@ -36,7 +38,7 @@ def zone_named(state: State, name: str) -> str:
     return known or name
 
 
-def shortest_path(scenario: Scenario, start: str | None, goal: str) -> list[str] | None:
+def shortest_path(scenario: Scenario, start: str | None, goal: str, avoided: Container[str] = ()) -> list[str] | None:
     """List the zones entered on the shortest path, the goal last, or return None if there is no path (18.2).
 
     With no links on the map, or from no zone, the goal is one step away.
@@ -47,10 +49,60 @@ def shortest_path(scenario: Scenario, start: str | None, goal: str) -> list[str]
     reached = [start]
     for here in reached:
         for there in scenario.zone[here].next_to:
-            if there not in paths:
+            if there not in paths and (there == goal or there not in avoided):
                 paths[there] = [*paths[here], there]
                 reached.append(there)
     return paths.get(goal)
+
+
+def path_of(state: State, mover: Combatant, goal: str) -> list[str] | None:
+    """Return the path that a combatant takes. The players' own go through a hidden zone only if they must (18.6)."""
+    start = mover.sheet.zone
+    if _has_hidden_zone(state.scenario) and state.belongs_to_player(mover):
+        open_path = shortest_path(state.scenario, start, goal, hidden_zones(state))
+        if open_path is not None:
+            return open_path
+    return shortest_path(state.scenario, start, goal)
+
+
+def _has_hidden_zone(scenario: Scenario) -> bool:
+    return any(map(_IS_HIDDEN, scenario.zone.values()))
+
+
+def _discovers_zones(state: State, combatant: Combatant) -> bool:
+    """Say whether the players see through its eyes. One that is itself kept from them shows them nothing."""
+    sheet = combatant.sheet
+    return not (combatant.away or sheet.hidden or sheet.alias) and state.belongs_to_player(combatant)
+
+
+def _zones_with_players(state: State) -> set[str | None]:
+    return {combatant.sheet.zone for combatant in state.roster if _discovers_zones(state, combatant)}
+
+
+def hidden_zones(state: State) -> frozenset[str]:
+    """Return the zones that are off the players' map. One in which a player stands is not, even before the start."""
+    marked = frozenset(name for name, zone in state.scenario.zone.items() if zone.hidden)
+    if not marked:
+        return marked
+    return marked - _zones_with_players(state)
+
+
+def _reveal(step: Step, zones: Container[str | None]) -> None:
+    for name, zone in step.state.scenario.zone.items():
+        if zone.hidden and name in zones:
+            step.record(ZoneHiddenSet(name, False))
+
+
+def reveal_entered_zones(step: Step) -> None:
+    """Put on the players' map each hidden zone in which one of their own stands (18.6)."""
+    if _has_hidden_zone(step.state.scenario) and step.state.started:
+        _reveal(step, _zones_with_players(step.state))
+
+
+def reveal_path(step: Step, before: State, mover: Combatant, goal: str) -> None:
+    """Put on the players' map each hidden zone that one of their own has just gone through (18.6)."""
+    if _has_hidden_zone(before.scenario) and before.started and _discovers_zones(before, mover):
+        _reveal(step, path_of(before, mover, goal) or ())
 
 
 def reach_objection(state: State, actor: Combatant, target: Combatant) -> Objection | None:
@@ -131,3 +183,18 @@ def vent(step: Step, command: Vent) -> None:
     for name in names:
         step.record(AirCleared(zone, name))
     apply_zone_air(step)
+
+
+@rule
+def hide_zone(step: Step, command: HideZone) -> None:
+    """Take a zone off the players' map, or put it there (18.6)."""
+    state = step.state
+    if not state.scenario.zone:
+        message = Message("This fight has no map: its zones are only labels. Hide those who stand there instead.")
+        raise CommandError("no-map", message)
+    zone = zone_named(state, command.zone)
+    if command.hidden and zone in _zones_with_players(state):
+        message = Message("One of the players' own is there: {zone}. Move them out before you hide it.", zone=zone)
+        raise CommandError("zone-in-sight", message)
+    if state.scenario.zone[zone].hidden != command.hidden:
+        step.record(ZoneHiddenSet(zone, command.hidden))

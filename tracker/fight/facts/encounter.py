@@ -86,6 +86,18 @@ class AirCleared(Fact, frozen=True):
         return replace(state, air={zone: conditions for zone, conditions in air.items() if conditions})
 
 
+class ZoneHiddenSet(Fact, frozen=True):
+    """A zone was taken off the players' map, or put on it."""
+
+    zone: str
+    hidden: bool
+
+    def apply(self, state: State) -> State:
+        zones = state.scenario.zone
+        changed = {**zones, self.zone: replace(zones[self.zone], hidden=self.hidden)}
+        return replace(state, scenario=replace(state.scenario, zone=changed))
+
+
 class EventFired(Fact, frozen=True):
     """An event fired. The facts of its lines follow."""
 

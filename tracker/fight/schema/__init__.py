@@ -199,7 +199,14 @@ CONDITION = Table(
     }
 )
 
-ZONE = Table({"next_to": ("рядом, рядом_с, соседи", ListOf(NAME)), "effect": GRENADE.keys["effect"], "forms": FORMS})
+ZONE = Table(
+    {
+        "next_to": ("рядом, рядом_с, соседи", ListOf(NAME)),
+        "effect": GRENADE.keys["effect"],
+        "forms": FORMS,
+        "hidden": ("скрыта, скрыт, скрытая", FLAG),
+    }
+)
 
 EVENT = Table(
     {
@@ -322,5 +329,6 @@ RULES = Table(
         "hold_failure": ("провал_сдерживания, провал_задержки", MapOf(Choice(keywords.REFLEX), OUTCOME)),
         "skill_levels": ("уровни_навыков", ListOf(NUMBER, length=4)),
         "secret_wounds": ("тайные_ранения, скрывать_ранения", FLAG),
+        "show_map": ("показывать_карту, карта", FLAG),
     }
 )

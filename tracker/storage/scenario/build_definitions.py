@@ -239,5 +239,6 @@ class DefinitionBuilder:
         zones = {}
         for key, table in zone_tables.items():
             effect = self._linked_values(table, Zone).get("effect")
-            zones[key] = Zone(tuple(neighbours[key]), effect, table.values.get("forms") or ())
+            forms = table.values.get("forms") or ()
+            zones[key] = Zone(tuple(neighbours[key]), effect, forms, hidden=bool(table.values.get("hidden")))
         return zones

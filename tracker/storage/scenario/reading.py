@@ -69,7 +69,7 @@ def read_scenario(
 
 
 def blank_scenario(title: str) -> Scenario:
-    return read_scenario(Path(title), text="").scenario
+    return read_scenario(Path(title), text="[rules]\nshow_map = true").scenario
 
 
 @cache

@@ -10,6 +10,7 @@ from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
 from tracker.messages import noun
+from tracker.rules.zones import hidden_zones
 from tracker.text.describe.combatants import wound_name
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import effect_noun, zone_noun
@@ -169,15 +170,17 @@ class _Recap:
     def _scene_lines(self) -> Iterator[Paragraph]:
         """Tell who arrived, who moved, and what filled the air."""
         scenario = self._state.scenario
+        hidden = hidden_zones(self._state)
         arrivals = self._names_in_sight(self._arrivals)
         if arrivals:
             yield arrival_sentence(subject_of(arrivals))
         for zone in dict.fromkeys(self._destinations.values()):
             names = self._names_in_sight(who for who, destination in self._destinations.items() if destination == zone)
-            if names:
+            if names and zone not in hidden:
                 yield move_sentence(subject_of(names), zone_noun(scenario, zone))
         for zone, name in self._clouds:
-            yield cloud_sentence(zone_noun(scenario, zone), effect_noun(scenario, name))
+            if zone not in hidden:
+                yield cloud_sentence(zone_noun(scenario, zone), effect_noun(scenario, name))
 
     def _change_lines(self) -> Iterator[Paragraph]:
         """Tell what happened to each of the players' own, and then to the others."""

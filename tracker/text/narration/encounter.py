@@ -91,6 +91,12 @@ def _air_filled(fact: encounter.AirFilled, state: State) -> LogLine:
     return deed_line(text, "warn", zone=zone, effect=whole, what=noun(name), terms=whole.removeprefix(name))
 
 
+@tells(encounter.ZoneHiddenSet)
+def _zone_hidden_set(fact: encounter.ZoneHiddenSet, state: State) -> LogLine:
+    text = _("Off the players' map: {zone}") if fact.hidden else _("New on the map: {zone}")
+    return deed_line(text, "accent", zone=fact.zone)
+
+
 @tells(encounter.AirCleared)
 def _air_cleared(fact: encounter.AirCleared, state: State) -> LogLine:
     zone = zone_noun(state.scenario, fact.zone)

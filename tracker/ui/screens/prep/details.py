@@ -59,6 +59,8 @@ def _zone_summary(scenario: Scenario, zone: Zone) -> str:
     parts = []
     if zone.effect:
         parts.append(condition_label(scenario, zone.effect))
+    if zone.hidden:
+        parts.append(_("hidden from players"))
     if zone.next_to:
         parts.append(f"↔ {', '.join(zone.next_to)}")
     return " · ".join(filter(None, parts))
