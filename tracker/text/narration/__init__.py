@@ -17,6 +17,7 @@ from tracker.text.language.i18n import language as present_language
 from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
 from tracker.text.narration.base import NOTE_FINDERS, TELLERS, Teller
 from tracker.text.narration.steps import line_of
+from tracker.text.narration.together import Arrival, arrival_in, arrivals_line, is_about
 from tracker.text.render.spans import Paragraph, Span
 
 _INDENT_AFTER = {"heading": 0, "deed": 2}
@@ -34,6 +35,9 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
     indent = 0
     # Whether these facts are the results of a condition, such as burning.
     is_condition_working = False
+    # Those who have just arrived alike, and the place of the one line that tells of them all.
+    arrivals: list[Arrival] = []
+    arrivals_place = 0
     before_previous = previous = last_told = Fact()
     for fact, state in scenes:
         spans = body.toughness_line(before_previous, previous, fact, state)
@@ -52,8 +56,19 @@ def tell(scenes: Iterable[tuple[Fact, State]]) -> list[Paragraph]:
         if is_condition_working and isinstance(fact, Unharmed):
             teller = Teller(body.unharmed_by_condition, "detail")
 
+        if teller.level != "detail":
+            arrival = arrival_in(fact, state)
+            if arrival and arrivals and arrival.is_like(arrivals[0]):
+                arrivals.append(arrival)
+                paragraphs[arrivals_place] = Paragraph(arrivals_line(arrivals))
+                continue
+            arrivals = [arrival] if arrival else []
+            arrivals_place = len(paragraphs)
+
         spans = teller.tell(fact, state)
         if spans:
+            if teller.level == "detail" and not is_about(fact, arrivals):
+                arrivals = []
             if isinstance(fact, Edited) and isinstance(last_told, Edited) and paragraphs[-1].spans[1:] == spans[1:]:
                 spans = _merge_edits(paragraphs.pop().spans, spans)
             last_told = fact
