@@ -179,8 +179,10 @@ class FactFilter:
                 return fact if is_own else replace(fact, skill=None)
             case deeds.ContestDecided():
                 return replace(fact, scores=(), winners=tuple(who for who in fact.winners if who in seen))
-            case deeds.Moved() | things.Carried() if not (is_own or state_filter.shows_zones):
-                return replace(fact, zone=None)
+            case deeds.Moved() | things.Carried():
+                assert isinstance(real, deeds.Moved | things.Carried)
+                if not state_filter.shows_place(state, real.zone, is_own):
+                    return replace(fact, zone=None)
             case things.Gave():
                 if is_own or state_filter.is_own(state, state[fact.taker]):
                     return fact
@@ -194,7 +196,7 @@ class FactFilter:
         return None
 
     def _is_withheld(self, fact: Fact, state: State) -> bool:
-        """Say whether a fact would reveal a secret effect, a secret wound, or a zone where no player is."""
+        """Say whether a fact would reveal a secret effect, a secret wound, or a zone that is out of sight."""
         if isinstance(fact, public_facts.WOUND_FACTS):
             return self._state_filter.has_secret_wounds(state, state[fact.who])
         match fact:
@@ -208,7 +210,9 @@ class FactFilter:
             case encounter.ConditionChecked():
                 return any(has_secret_effect(state[fact.who], name) for name in (fact.name, fact.by_effect))
             case encounter.AirFilled() | encounter.AirCleared():
-                return fact.zone not in self._state_filter.own_zones(state)
+                return not self._state_filter.sees_into(state, fact.zone)
+            case encounter.ZoneHiddenSet():
+                return fact.hidden or not self._state_filter.sees_into(state, fact.zone)
             case body.Immune():
                 # It would name an effect that may have been meant as a secret.
                 return fact.to != "mental"
@@ -266,11 +270,13 @@ class FactFilter:
         if hasattr(fact, "targets"):
             changes["targets"] = tuple(who for who in fact.targets if who in seen)
         if isinstance(fact, deeds.Threw | deeds.Exploded) and fact.zones:
-            own_zones = state_filter.own_zones(state)
-            changes["zones"] = tuple(state_filter.mask_text(zone) for zone in fact.zones if zone in own_zones)
+            zones = [zone for zone in fact.zones if state_filter.sees_into(state, zone)]
+            changes["zones"] = tuple(map(state_filter.mask_text, zones))
         actor = getattr(fact, "who", None)
         if actor is None or not state_filter.is_own(state, state[actor]):
-            if hasattr(fact, "weapon"):
+            # With the map, players see what strikes at them, since they must describe their dodge.
+            shows_weapon = state.rules.show_map and isinstance(fact, deeds.Attacked | deeds.Countered)
+            if hasattr(fact, "weapon") and not shows_weapon:
                 changes["weapon"] = KIND_ONLY_PREFIX + state.scenario.weapon[fact.weapon].range
             if isinstance(fact, deeds.Threw | deeds.Exploded):
                 changes["grenade"] = KIND_ONLY_PREFIX + state.scenario.grenade[fact.grenade].kind

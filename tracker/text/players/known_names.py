@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tracker.fight.commands import Add, Edit
-from tracker.fight.facts import flow
+from tracker.fight.facts import Fact, deeds, encounter, flow, things
 from tracker.fight.history import History, Played
 from tracker.fight.scenario import EventLine
 from tracker.fight.state import Combatant, State
+from tracker.rules.zones import hidden_zones
 from tracker.text.players.copy_numbers import Identity, identity_of, new_labels, stem_and_number
 from tracker.text.players.name_mask import NameEntry
 
 CHANGES_WHO_IS_SEEN = (flow.Joined, flow.Entered, flow.Edited, flow.Left, flow.Removed)
+_CHANGES_WHAT_IS_KNOWN = (*CHANGES_WHO_IS_SEEN, encounter.ZoneHiddenSet)
 # A name, with the Russian case forms that its sheet gives.
 _NameAndForms = tuple[str, tuple[str, ...]]
 
@@ -27,6 +29,11 @@ class KnownNames(NamedTuple):
     aliases: dict[int, str]
     # Of those who are not in this fight: a sheet still speaks of them, or an event has yet to add them in secret.
     secret_names: frozenset[str] = frozenset()
+    # The zones of the scenario's map, and those of them that are off the players' own.
+    zones: tuple[_NameAndForms, ...] = ()
+    hidden_zones: frozenset[str] = frozenset()
+    # Where zones are mere labels: those in which the players have seen someone, in the order of seeing.
+    labels_seen: tuple[str, ...] = ()
 
     def label(self, identity: Identity) -> str:
         """Return what the players call this identity. One that they have not met has no number yet."""
@@ -60,6 +67,22 @@ class KnownNames(NamedTuple):
             if who not in secrets:
                 name, forms = names[-1]
                 yield NameEntry(name, forms, self.labels.get((who, name), name), is_secret=False)
+
+    def zone_entries(self, now: "KnownNames") -> Iterator[NameEntry]:
+        """Yield every name for the mask of the zones that are hidden at this moment or `now`."""
+        hidden = self.hidden_zones | now.hidden_zones
+        if not hidden:
+            return
+        for name, forms in self.zones:
+            if name in hidden:
+                yield NameEntry(name, forms, None, is_secret=True)
+            else:
+                yield NameEntry(name, forms, name, is_secret=False)
+        # A “Crypt Keeper” who is in sight keeps that name, though the crypt is hidden.
+        for who, name in self.labels:
+            if who not in now.hidden and (who not in now.aliases or name == now.aliases[who]):
+                label = self.labels[who, name]
+                yield NameEntry(label, (), label, is_secret=False)
 
 
 NOBODY_MET = KnownNames({}, (), frozenset(), {})
@@ -105,6 +128,36 @@ def _names_after(known: KnownNames, roster: Sequence[Combatant]) -> tuple[tuple[
     return tuple(names)
 
 
+def _labels_seen_after(known: KnownNames, state: State) -> tuple[str, ...]:
+    """Add the zones of those in sight. A label stays when its zone is left empty, so that the map keeps its shape."""
+    if state.scenario.zone or not state.rules.show_map:
+        return known.labels_seen
+    in_use = [combatant.sheet.zone for combatant in state.roster if _is_in_sight(state, combatant)]
+    # Until the start the GM is only arranging, so a label that was tried and dropped is forgotten.
+    kept = known.labels_seen if state.started else ()
+    return tuple(dict.fromkeys([*kept, *filter(None, in_use)]))
+
+
+def _may_show_new_label(known: KnownNames, fact: Fact, state: State) -> bool:
+    if state.scenario.zone or not state.rules.show_map:
+        return False
+    if isinstance(fact, deeds.Moved | things.Carried):
+        return fact.zone is not None and fact.zone not in known.labels_seen
+    return isinstance(fact, encounter.RulesSet)
+
+
+def _may_change(known: KnownNames, played: Played) -> bool:
+    """Say whether a step may have changed the known names. Few do, and working them out again is slow."""
+    after = played.after
+    if after.started != played.before.started:
+        return True
+    if not after.started:
+        # Until the start, a zone may be known only while a player is placed in it.
+        return True
+    facts = played.entry.facts
+    return any(isinstance(fact, _CHANGES_WHAT_IS_KNOWN) or _may_show_new_label(known, fact, after) for fact in facts)
+
+
 def known_names_after(known: KnownNames, state: State) -> KnownNames:
     """Bring the known names up to this state. If nothing changed, return the same object: caches go by identity."""
     roster = state.roster
@@ -118,7 +171,10 @@ def known_names_after(known: KnownNames, state: State) -> KnownNames:
     hidden = frozenset(combatant.id for combatant in roster if combatant.sheet.hidden)
     aliases = {combatant.id: combatant.sheet.alias for combatant in roster if combatant.sheet.alias}
     carried_over = frozenset(name for combatant in roster for name in combatant.sheet.secret_names)
-    updated = KnownNames(labels, names, hidden, aliases, carried_over | _secrets_to_come(state, names))
+    secret_names = carried_over | _secrets_to_come(state, names)
+    zones = tuple((name, zone.forms) for name, zone in state.scenario.zone.items())
+    labels_seen = _labels_seen_after(known, state)
+    updated = KnownNames(labels, names, hidden, aliases, secret_names, zones, hidden_zones(state), labels_seen)
     return known if updated == known else updated
 
 
@@ -145,8 +201,7 @@ class KnownNamesHistory:
     def _record(self, steps: Sequence[Played]) -> None:
         known = self.now
         for played in steps:
-            is_start = played.after.started != played.before.started
-            if is_start or any(isinstance(fact, CHANGES_WHO_IS_SEEN) for fact in played.entry.facts):
+            if _may_change(known, played):
                 known = known_names_after(known, played.after)
             self._by_step[played] = known
 

@@ -25,6 +25,8 @@ from tracker.text.render.spans import capital
 
 _GAP_BEFORE_NUMBER = re.compile(r"[\s\-‐–_#№]{0,3}")
 _SOMEONE = dict(zip(CASES, ("кто-то", "кого-то", "кому-то", "кого-то", "кем-то", "ком-то"), strict=True))
+_SOMEWHERE_FORMS = ("некое место", "некоего места", "некоему месту", "некое место", "неким местом", "некоем месте")
+_SOMEWHERE = dict(zip(CASES, _SOMEWHERE_FORMS, strict=True))
 # The word that follows chooses between «с» and «со».
 _SHORT_PREPOSITIONS = {"со": "с", "ко": "к", "во": "в", "об": "о", "с": "с", "о": "о"}
 # The case that a preposition most likely asks for.
@@ -106,8 +108,10 @@ class _Match(NamedTuple):
 class NameMask:
     """Call it on a text to replace each secret name with its label or “someone”, and to renumber copies."""
 
-    def __init__(self, name_entries: Iterable[NameEntry]) -> None:
-        self._someone = _("someone")
+    def __init__(self, name_entries: Iterable[NameEntry], is_for_zones: bool = False) -> None:
+        """A mask for zones says “somewhere”, and leaves a public name whole: “crypt door”, when “crypt” is hidden."""
+        self._is_for_zones = is_for_zones
+        self._someone = _("somewhere") if is_for_zones else _("someone")
         self._cache: dict[tuple[str, bool], str] = {}
         families = _group_into_families(name_entries)
         everyone = [copy for family in families.values() for copy in family.copies.values()]
@@ -150,7 +154,9 @@ class NameMask:
         """Index what players are shown anyway. That is no secret, unless it holds a whole secret name."""
         shown_stems = [stem for stem in sorted(label_stems) if self.label(stem) == stem]
         self._public_words = {word.key for stem in label_stems for word in split_words(self.label(stem))}
-        public = [family for family in families.values() if family.is_public and self.label(family.stem) == family.stem]
+        public = [family for family in families.values() if family.is_public]
+        if not self._is_for_zones:
+            public = [family for family in public if self.label(family.stem) == family.stem]
         public += [_Family(stem, is_public=True) for stem in shown_stems if plain(stem) not in families]
         for family in public:
             for words in family.spellings():
@@ -245,7 +251,9 @@ class NameMask:
     def _substitute(self, label: str | None, typed: str, match: _Match, previous: TextWord | None) -> str:
         """Put the label, or “someone”, in the number or the case in which the secret name was typed."""
         if is_cyrillic(typed):
-            case = _case_of(typed, match, previous.key if previous else "")
+            case = _case_of(typed, match, previous.key if previous else "", not self._is_for_zones)
+            if label is None and self._is_for_zones:
+                return _SOMEWHERE[case]
             if label is None:
                 return _SOMEONE[case]
             return decline(label, case, animate=True)
@@ -307,12 +315,15 @@ def _is_own_name(label: str, words: Sequence[TextWord], index: int, match: _Matc
     return is_shared and not names_owner and plain(label[start:end]) == plain(match.name)
 
 
-def _case_of(typed: str, match: _Match, previous: str) -> Case:
+def _case_of(typed: str, match: _Match, previous: str, is_animate: bool) -> Case:
     """Guess the case in which a name was typed. Where several fit, the previous word decides."""
     key = comparison_key(typed)
     forms = match.family.forms
-    cases = [case for case in CASES if plain(decline(match.name, case, True, None, forms)) == key] or ["nomn"]
+    cases = [case for case in CASES if plain(decline(match.name, case, is_animate, None, forms)) == key] or ["nomn"]
     expected = _CASE_AFTER.get(previous)
+    if expected == "accs" and expected not in cases and not is_animate:
+        # «в часовне» says where, and «в часовню» where to.
+        expected = "loct"
     if expected is None and infinitives(previous):
         expected = "accs"
     if expected in cases and (cases[0] != "nomn" or previous in _CASE_AFTER):

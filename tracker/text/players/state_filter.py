@@ -49,6 +49,7 @@ class _Visibility(NamedTuple):
     is_own: bool
     shows_owner: bool
     shows_wounds: bool
+    shows_zone: bool
 
 
 class _FilteredCombatant(NamedTuple):
@@ -67,8 +68,11 @@ class StateFilter:
     """
 
     def __init__(self, then: KnownNames, now: KnownNames, shows_zones: bool = False, keeps_text: bool = False) -> None:
-        self.shows_zones = shows_zones
+        self._shows_zones = shows_zones
         self.name_mask = NameMask(then.name_entries(now))
+        self._zone_mask = NameMask(then.zone_entries(now), is_for_zones=True)
+        self._hidden_zones = then.hidden_zones | now.hidden_zones
+        self.masks_nothing = self.name_mask.is_empty and self._zone_mask.is_empty
         self._then = then
         self._now = now
         self._keeps_text = keeps_text
@@ -107,6 +111,29 @@ class StateFilter:
             if self.is_own(state, combatant) and self.is_seen(state, combatant.id)
         }
 
+    def known_zones(self, state: State) -> list[str]:
+        """List the zones that the players know of, by their real names and in a steady order.
+
+        On a scenario's map those are all but the hidden. A mere label is known only from what they have seen there.
+        """
+        if state.scenario.zone:
+            return [zone for zone in state.scenario.zone if zone not in self._hidden_zones]
+        if state.rules.show_map:
+            return list(dict.fromkeys([*self._then.labels_seen, *state.air]))
+        return sorted(filter(None, self.own_zones(state)))
+
+    def shows_place(self, state: State, zone: str | None, is_own: bool) -> bool:
+        """Say whether the players may know that someone in sight stands in this zone, or goes there."""
+        if zone in self._hidden_zones:
+            return False
+        return is_own or self._shows_zones or state.rules.show_map
+
+    def sees_into(self, state: State, zone: str) -> bool:
+        """Say whether the players know what is thrown into a zone, and what hangs in its air."""
+        if zone in self._hidden_zones:
+            return False
+        return state.rules.show_map or zone in self.own_zones(state)
+
     def secret_wounds_test(self, state: State) -> Callable[[Combatant], bool]:
         """Return a function that says whether a combatant's wounds are kept from the players."""
         if not state.rules.secret_wounds:
@@ -128,11 +155,11 @@ class StateFilter:
         """Return the GM's own text as the players read it. Mask a text only once, since this also renumbers copies."""
         if self._keeps_text or is_game_word(text):
             return text
-        return self.name_mask(text)
+        return self._zone_mask(self.name_mask(text))
 
     def mask_all_texts(self, value: T) -> T:
         """Mask every text in a value. Keys are masked too, so that a masked fact finds its masked definition."""
-        if self.name_mask.is_empty:
+        if self.masks_nothing:
             return value
         return with_texts(value, self.mask_text)
 
@@ -146,7 +173,7 @@ class StateFilter:
     def public_scenario(self, scenario: Scenario) -> Scenario:
         """Return a scenario with only the definitions that narration needs for their names."""
         if self._scenario_cache is None or self._scenario_cache[0] is not scenario:
-            needed = _needed_for_names(scenario)
+            needed = _needed_for_names(scenario, self._hidden_zones)
             masked = self.mask_all_texts(needed)
             self._scenario_cache = (scenario, _with_kind_only_gear(masked))
             self._renames_definitions = replace(masked, title=scenario.title) != needed
@@ -174,10 +201,11 @@ class StateFilter:
             return Effect(name, effect.turns, effect.mod, effect.on, in_air=effect.in_air)
         return Effect(name, effect.turns, 0, None, in_air=effect.in_air)
 
-    def _public_sheet(self, combatant: Combatant, is_own: bool) -> Sheet:
+    def _public_sheet(self, combatant: Combatant, visibility: _Visibility) -> Sheet:
         sheet = combatant.sheet
+        is_own = visibility.is_own
         zone = None
-        if sheet.zone and (is_own or self.shows_zones):
+        if sheet.zone and visibility.shows_zone:
             zone = self.mask_text(sheet.zone)
         public = Sheet(self.public_name(combatant), player=is_own, zone=zone, actions=sheet.actions, kind=sheet.kind)
         if self.is_aliased(combatant):
@@ -190,7 +218,7 @@ class StateFilter:
         effects = [self.public_effect(state, combatant, effect) for effect in combatant.effects if not effect.secret]
         public = replace(
             combatant,
-            sheet=self._public_sheet(combatant, visibility.is_own),
+            sheet=self._public_sheet(combatant, visibility),
             owner=combatant.owner if visibility.shows_owner else None,
             actions=combatant.actions + unseen_actions,
             auxiliary=combatant.auxiliary + unseen_auxiliary,
@@ -220,7 +248,9 @@ class StateFilter:
                 continue
             owner = combatant.owner
             shows_owner = owner is not None and combatant.initiative is None and self.is_seen(state, owner)
-            flags = (self.is_own(state, combatant), shows_owner, not has_secret_wounds(combatant))
+            is_own = self.is_own(state, combatant)
+            shows_zone = self.shows_place(state, combatant.sheet.zone, is_own)
+            flags = (is_own, shows_owner, not has_secret_wounds(combatant), shows_zone)
             cached = self._combatant_cache.get(combatant.id)
             if cached is None or cached.real is not combatant or cached.visibility != flags:
                 visibility = _Visibility(*flags)
@@ -249,9 +279,13 @@ class StateFilter:
         return replace(public, round=round_number, active=active)
 
 
-def _needed_for_names(scenario: Scenario) -> Scenario:
+def _needed_for_names(scenario: Scenario, hidden_zones: frozenset[str]) -> Scenario:
     """Copy the title, two house rules, the gear, and the names of conditions and zones."""
     rules = scenario.rules
+    zones = {key: Zone(forms=zone.forms) for key, zone in scenario.zone.items() if key not in hidden_zones}
+    if not any(zone.forms for zone in zones.values()):
+        # It is all of them or none, since a move to a zone that a map lacks is told as a move to a new one.
+        zones = {}
     return Scenario(
         scenario.title,
         rules=HouseRules(initiative=rules.initiative, natural_extremes=rules.natural_extremes),
@@ -259,7 +293,7 @@ def _needed_for_names(scenario: Scenario) -> Scenario:
         grenade=scenario.grenade,
         artifact=scenario.artifact,
         condition={key: Condition(condition.name) for key, condition in scenario.condition.items() if condition.name},
-        zone={key: Zone(forms=zone.forms) for key, zone in scenario.zone.items() if zone.forms},
+        zone=zones,
     )
 
 

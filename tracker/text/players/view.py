@@ -1,6 +1,6 @@
 """Join the filters into the one view behind everything that players see: a screen, a page, an export or a post."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -19,11 +19,13 @@ from tracker.rules.decide import decide
 from tracker.text.describe.standings import FightResult, Standing, result_of, standing_of, supplies_of
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.i18n import language as present_language
-from tracker.text.language.labels import condition_label
+from tracker.text.maps.model import ZoneMap
 from tracker.text.narration import tell
 from tracker.text.narration.questions import question_text
 from tracker.text.players.fact_filter import FactFilter
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
+from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
+from tracker.text.players.public_map import public_air, public_map
 from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
@@ -33,7 +35,7 @@ _MOST_CACHED_FILTERS = 16
 
 def _secrets(known: KnownNames) -> object:
     """Return a value that changes whenever something becomes secret or stops being so."""
-    return known.secrets(), known.secret_names
+    return known.secrets(), known.secret_names, known.hidden_zones
 
 
 def _play_ahead(state: State, pending: Pending) -> State:
@@ -58,7 +60,9 @@ class PlayersView:
         self.edition = 0
         self._known_names = KnownNamesHistory(history)
         self._filter_cache: dict[int, tuple[KnownNames, StateFilter]] = {}
-        self._lines_cache: dict[tuple[Played, bool], list[Paragraph]] = {}
+        self._lines_cache: dict[tuple[Played, bool], ToldStep] = {}
+        # How many steps there were when `folded` was last asked for any.
+        self._steps_folded = 0
         self._known: KnownNames | None = None
         self._last_round: int | None = None
         self.refresh()
@@ -84,9 +88,24 @@ class PlayersView:
         if secrets_changed or is_new_history or has_lost_steps or last_round != self._last_round:
             self._lines_cache.clear()
             self.edition += 1
+            self._steps_folded = 0
         self._last_round = last_round
         for cached_name in ("state", "waiting", "_queue"):
             vars(self).pop(cached_name, None)
+        if self._has_run_grown():
+            self.edition += 1
+            self._steps_folded = 0
+
+    def _has_run_grown(self) -> bool:
+        """Say whether a new move continues a run whose earlier lines have been given out."""
+        seen = self._steps_folded
+        if not 0 < seen < len(self.steps):
+            return False
+        told = self._told_by_place(faces=False)
+        if not told(seen - 1).may_fold:
+            return False
+        run = run_around(told, seen - 1, range(len(self.steps)))
+        return bool(run) and run[0] < seen <= run[-1]
 
     def _filter_at(self, then: KnownNames) -> StateFilter:
         if id(then) not in self._filter_cache:
@@ -136,8 +155,9 @@ class PlayersView:
             known = known_names_after(known_ahead, state)
             # One whom the queue reveals is still unseen now.
             hidden = known.hidden | known_ahead.hidden
+            hidden_zones = known.hidden_zones | known_ahead.hidden_zones
             aliases = known_ahead.aliases | known.aliases
-            known = known._replace(hidden=hidden, aliases=aliases)
+            known = known._replace(hidden=hidden, aliases=aliases, hidden_zones=hidden_zones)
             if _secrets(known) != _secrets(known_ahead):
                 with speaking(self.language):
                     state_filter = StateFilter(known_now, known, self._shows_zones)
@@ -198,16 +218,24 @@ class PlayersView:
         return standings
 
     def air(self) -> list[str]:
-        """List what hangs in the air, only in the players' zones, and without saying for how long."""
+        """List what hangs in the air, in the zones that the players see into."""
         real = self._real_state
-        own_zones = self.filter.own_zones(real)
         lines = []
         with speaking(self.language):
-            for zone, conditions in real.air.items():
-                if zone in own_zones:
-                    labels = [self.words(condition_label(real.scenario, name)) for name in conditions]
+            for zone in real.air:
+                if self.filter.sees_into(real, zone):
+                    labels = public_air(self.filter, real, zone)
                     lines.append(f"{self.words(zone)}: {', '.join(labels)}")
         return lines
+
+    def known_zones(self) -> list[str]:
+        """List the zones that the players know of, by their real names. `words` gives each as they read it."""
+        return self.filter.known_zones(self._real_state)
+
+    def zone_map(self) -> ZoneMap | None:
+        """Return the players' map, if they have one."""
+        with speaking(self.language):
+            return public_map(self.filter, self._real_state, self.state)
 
     def outcome(self) -> FightResult | None:
         """Say who has won, judging only by those in sight. Return None until the fight ends."""
@@ -215,18 +243,31 @@ class PlayersView:
             in_sight = (self._real_state[public.id] for public in self.state.lineup())
             return result_of(self._real_state, in_sight, self.state)
 
-    def _tell(self, played: Played, state_filter: StateFilter, faces: bool = False) -> list[Paragraph]:
+    def _tell(self, played: Played, state_filter: StateFilter, faces: bool = False) -> ToldStep:
         if not played.after.started:
-            return []
+            return told_step([], [])
         with speaking(self.language):
-            return tell(FactFilter(state_filter, faces).public_scenes(played, self._last_round))
+            scenes = list(FactFilter(state_filter, faces).public_scenes(played, self._last_round))
+            return told_step(scenes, tell(scenes))
 
-    def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
-        """Return the players' lines for a step. `faces` shows non-players' dice too, but none of their modifiers."""
+    def _told(self, played: Played, faces: bool) -> ToldStep:
         if (played, faces) not in self._lines_cache:
             state_filter = self._filter_at(self._known_names.after(played))
             self._lines_cache[played, faces] = self._tell(played, state_filter, faces)
         return self._lines_cache[played, faces]
+
+    def _told_by_place(self, faces: bool) -> Callable[[int], ToldStep]:
+        return lambda place: self._told(self.steps[place], faces)
+
+    def narrate(self, played: Played, faces: bool = False) -> list[Paragraph]:
+        """Return the players' lines for a step. `faces` shows non-players' dice too, but none of their modifiers."""
+        return self._told(played, faces).lines
+
+    def folded(self, place: int, faces: bool = False, since: int = 0) -> list[Paragraph]:
+        """Return the lines of the step at this place, in a log from `since` on that tells a run of moves at once."""
+        self._steps_folded = len(self.steps)
+        with speaking(self.language):
+            return folded_lines(self._told_by_place(faces), place, range(since, len(self.steps)))
 
     def narrate_partial(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
         """Return the players' lines for what the waiting command has done up to its question."""
@@ -234,13 +275,13 @@ class PlayersView:
             return []
         before = self._real_state
         partial_step = Played(Entry("command", facts=tuple(facts)), before, apply_facts(before, facts))
-        return self._tell(partial_step, self.filter, faces)
+        return self._tell(partial_step, self.filter, faces).lines
 
     def reworded(self, played: Played) -> list[Paragraph]:
         """Return the players' lines in which the name mask has changed the GM's words."""
         then = self._known_names.after(played)
         state_filter = self._filter_at(then)
-        if state_filter.name_mask.is_empty:
+        if state_filter.masks_nothing:
             return []
         # A roll only repeats a name that was shown to be changed when it was given.
         skipped = (deeds.Rolled, flow.Joined, flow.Edited)
@@ -250,5 +291,5 @@ class PlayersView:
             if not changes_facts and not state_filter.renames_definitions(played.after.scenario):
                 return []
             unmasked_filter = StateFilter(then, self._known_names.now, self._shows_zones, keeps_text=True)
-        unmasked = {line.text for line in self._tell(played, unmasked_filter)}
+        unmasked = {line.text for line in self._tell(played, unmasked_filter).lines}
         return [line for line in self.narrate(played) if line.text not in unmasked]
