@@ -109,8 +109,8 @@ def test_the_ability_form_shows_odds_stock_and_why_one_is_barred():
 
 def test_the_zone_view_is_whole_at_80_by_24_and_follows_the_replay():
     hands = typed("\\", "fill court with fog rounds 2")
-    for words in ("▶Vesta, Bram", "Ogre, Rat 1, Rat 2", "fog (2 rounds)", "↔ gate, crypt", "Late (round 3)", "roof"):
-        assert words in hands.seen
+    for words in ("▶● Vesta ● Bram", "▲ Ogre ▲ Rat 1, 2", "fog (2 rounds)", "║──│", "│──│", "Late (round 3)", "roof"):
+        assert words in hands.seen.replace("\u00a0", " ")
     replay = Hands(requests.ReplayFile(hands.page.session.journal.path)).press("\\→")
     assert ("fog" in replay.shows("overlay", 76, 20), "fog" in replay.press("→").shows("overlay", 76, 20)) == (
         False,

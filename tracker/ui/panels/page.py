@@ -280,7 +280,7 @@ class FightPage(Page):
 
     def show_zones(self) -> None:
         start = None if self.selected is None else self.selected.sheet.zone
-        self.open(ZoneView(self, lambda: self.state, self.order.side_tone, start, self.zone_offers()))
+        self.open(ZoneView(self, lambda: self.state, start, self.zone_offers()))
 
     def show_log(self) -> None:
         self.open(WholeLog(self))
