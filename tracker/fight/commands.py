@@ -461,6 +461,13 @@ class Vent(Command, frozen=True):
     condition: ConditionKey | None = None
 
 
+class HideZone(Command, frozen=True):
+    """Take a zone off the players' map or, with `hidden` false, put it there."""
+
+    zone: ZoneName
+    hidden: bool = True
+
+
 class Trigger(Command, frozen=True):
     """Fire an event now."""
 

@@ -25,7 +25,7 @@ from tracker.rules.carrying import taking_objection
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.step import Objection, Step, rule, standing_objection
 from tracker.rules.turns import require_running
-from tracker.rules.zones import LONG_MOVE, shortest_path, zone_named
+from tracker.rules.zones import LONG_MOVE, path_of, reveal_path, zone_named
 
 
 def actor_of(state: State, command: Command) -> Combatant:
@@ -152,7 +152,7 @@ def move_cost(state: State, combatant: Combatant, metres: float | None, zone: st
     """
     links = 1
     if zone is not None:
-        path = shortest_path(state.scenario, combatant.sheet.zone, zone)
+        path = path_of(state, combatant, zone)
         if path is None:
             return None
         links = len(path)
@@ -180,6 +180,8 @@ def move(step: Step, command: Move) -> None:
     if zone:
         zone = zone_named(state, zone)
     step.record(Moved(mover.id, command.metres, zone))
+    if zone:
+        reveal_path(step, state, mover, zone)
     cost = move_cost(state, mover, command.metres, zone)
     if command.taking is not None:
         _take_along(step, mover, state[command.taking], zone, is_far=cost != 0)

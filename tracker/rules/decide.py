@@ -33,19 +33,20 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     wounds,
 )
 from tracker.rules.step import RULES, Step
-from tracker.rules.zones import apply_zone_air
+from tracker.rules.zones import apply_zone_air, reveal_entered_zones
 
 # The facts after which someone may be in different air, or be affected differently by it.
 _AIR_CHANGING_FACTS = frozenset((Moved, ConditionSet, Defined, Edited, Entered, Joined, Left, Outfitted, Removed))
 
 
 def carry_out(step: Step, command: c.Command) -> None:
-    """Run a command's rule, then what follows any command: the air of zones, and events."""
+    """Run a command's rule, then what follows any command: the air of zones, events, and zones found."""
     RULES[type(command)](step, command)
     if step.state.air and not _AIR_CHANGING_FACTS.isdisjoint(map(type, step.facts)):
         apply_zone_air(step)
     if step.state.scenario.event:
         events.drain_triggers(step)
+    reveal_entered_zones(step)
 
 
 def decide(state: State, command: c.Command, dice: Dice) -> Step:

@@ -20,6 +20,7 @@ from tracker.text.narration.deeds import roll_label
 from tracker.text.players.public_facts import public_how
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
+from tracker.web.map import legend, pictures
 from tracker.web.own_sheet import own_sheet
 from tracker.web.served_fight import ServedFight
 
@@ -96,7 +97,8 @@ class Board:
         state = self.view.state
         with speaking(self.language):
             surroundings = [field_text(kind, field) for kind, field in state.fields.items()]
-            surroundings += self.view.air()
+            if not self._fight.session.state.rules.show_map:
+                surroundings += self.view.air()
         following = None
         if state.started and not state.ended:
             following = coming_next(state)
@@ -112,6 +114,13 @@ class Board:
         awaited = [(asked.question, asked.question.kind == CHOICE) for asked in self.offers.questions]
         return self._render("fight.html", "begun", story, awaited, self.view.state.scenario)
 
+    def _map_parts(self) -> Parts:
+        zone_map = self.view.zone_map()
+        with speaking(self.language):
+            drawn = pictures(zone_map)
+            signs = legend(zone_map)
+        return {"map": self._render("map.html", "map", drawn, signs), "map-tab": self._render("map.html", "tab", drawn)}
+
     @cached_property
     def _shared_parts(self) -> Parts:
         parts = {
@@ -119,6 +128,7 @@ class Board:
             "order": self._render("fight.html", "order", self._standings.values(), self.view.state.ended),
             "begun": self._waiting_html(),
             "missing": "",
+            **self._map_parts(),
         }
         if self._fight.is_missing:
             parts["missing"] = self._render("fight.html", "missing")
@@ -156,7 +166,7 @@ class Board:
     def step_html(self, place: int) -> str:
         """Render the lines of a command, counted from 0. Many commands have none that the players may read."""
         if place not in self._html_by_step:
-            lines = self.view.narrate(self.view.steps[place])
+            lines = self.view.folded(place)
             self._html_by_step[place] = self._render("fight.html", "lines", lines)
         return self._html_by_step[place]
 

@@ -32,6 +32,7 @@ _SECONDS_AFTER_A_FAILED_ACCEPT = 0.05
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
 _STATIC_FILES = {
     "page.css": "text/css",
+    "map.css": "text/css",
     "page.js": "text/javascript",
     "log.js": "text/javascript",
     "ask.js": "text/javascript",

@@ -48,6 +48,7 @@ MORE_LINES = (
     "use Ida replication",
     "attack Rolf with derringer by Ida; reload derringer by Ida",
     "fill court with fumes; vent court fumes",
+    "hide roof on map; reveal roof on map",
 )
 LADEN = """
 [[combatant]]

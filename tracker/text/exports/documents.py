@@ -50,7 +50,7 @@ def _fight_story(
     if for_players:
         view = PlayersView(history)
         state = view.state
-        commands = [(played.before.round, view.narrate(played, faces)) for played in history.steps]
+        commands = [(played.before.round, view.folded(place, faces)) for place, played in enumerate(history.steps)]
     else:
         view = None
         state = history.state

@@ -46,7 +46,7 @@ def _die_text(modifier: int, sides: int = 20) -> str:
 
 def _round_sections(view: PlayersView, since: int, begun: Block, faces: bool) -> list[Section]:
     commands: list[tuple[int, Block]] = [
-        (played.before.round, view.narrate(played, faces)) for played in view.steps[since:]
+        (view.steps[place].before.round, view.folded(place, faces, since)) for place in range(since, len(view.steps))
     ]
     commands.append((view.state.round, begun))
     rounds = group_by_round(commands)

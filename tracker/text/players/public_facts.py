@@ -26,6 +26,7 @@ CONSEQUENCES = (
     deeds.CoverSet,
     encounter.AirFilled,
     encounter.AirCleared,
+    encounter.ZoneHiddenSet,
     flow.Entered,
     flow.Left,
     flow.FieldSet,

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from tracker.fight.commands import Vent
+from tracker.fight.commands import HideZone, Vent
 from tracker.fight.history import Played
 from tracker.fight.state import State
+from tracker.rules.zones import hidden_zones
 from tracker.session import DispatchResult, Session
 from tracker.session.autoplay import first_approach
 from tracker.session.players.asking import AskingPolicy
@@ -69,7 +70,7 @@ class TablePage(FightPage):
         self.race_guard = RaceGuard(self)
         self.runner = CommandRunner(self, session, asking, self.prompts, self.race_guard.may_give)
         receiver = MoveReceiver(self, self.runner, self.race_guard)
-        self.phones = Phones(self, session, asking, links, links_path, receiver)
+        self.phones = Phones(self, session, asking, links, links_path, receiver, self.runner.give)
         self.lesson = Lesson(self, self.runner) if has_lesson(session) else None
         self._foresight = TacticsPreview()
         self._turn_panel = TurnPanel(self, self.runner, self.saver.journal, self._foresight)
@@ -162,10 +163,15 @@ class TablePage(FightPage):
             else:
                 context.give(Vent(zone))
 
+        def hide_or_reveal(zone: str) -> None:
+            context = self.context()
+            context.give(HideZone(zone, hidden=zone not in hidden_zones(context.state)))
+
         return [
             ZoneAction("m", _("move there"), lambda zone: self.open(deeds.move(self.context(), zone=zone))),
             ZoneAction("f", _("fill"), lambda zone: self.open(scene.fill(self.context(), zone=zone))),
             ZoneAction("v", _("vent"), vent),
+            ZoneAction("z", _("hide/reveal"), hide_or_reveal),
         ]
 
     # Events that the parts must hear of.

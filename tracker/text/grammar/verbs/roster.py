@@ -1,13 +1,18 @@
 """The verbs that change who is in the fight, and what their sheets say."""
 
 from tracker.fight import commands as c
+from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
 from tracker.text.grammar.key_values.sheet_writer import write_sheet_changes
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
+from tracker.text.grammar.verbs.arguments import take_zone
 from tracker.text.grammar.verbs.simple import who_verb
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
+
+_MAP: Lexicon[str] = Lexicon({"map": "карте"})
+_ON_MAP = ("on map", "on the map", "на карте")
 
 who_verb(c.Enter, "enter", "ввести, входит, войти", N_("enter WHO"), N_("Bring into the fight"))
 who_verb(c.Leave, "leave", "вывести, уходит, уйти", N_("leave WHO"), N_("Take out of the fight"))
@@ -52,11 +57,29 @@ def _write_init(out: LineWriter, command: c.SetInitiative) -> None:
     out.verb("init").name(command.who).number(command.initiative)
 
 
-@verb("hide", "скрыть, спрятать", N_("hide WHO"), N_("Hide from the players"))
+def _read_hiding(line: Line, hidden: bool) -> c.Command:
+    """Read whom to hide or reveal, or which zone if “on map” follows its name."""
+    tokens = line.tokens
+    offsets = range(1, tokens.remaining())
+    if not any(tokens.phrase_length(*_ON_MAP, ahead=ahead) for ahead in offsets):
+        return c.Edit(line.who.take_list(), {"hidden": hidden})
+    line.stops.add("on")
+    zone = take_zone(line)
+    if not tokens.take_phrase(*_ON_MAP):
+        raise tokens.missing(_("“on map”"))
+    return c.HideZone(zone, hidden)
+
+
+@writer(c.HideZone)
+def _write_hide_zone(out: LineWriter, command: c.HideZone) -> None:
+    out.verb("hide" if command.hidden else "reveal").zone(command.zone).keyword("on").word(_MAP, "map")
+
+
+@verb("hide", "скрыть, спрятать", N_("hide WHO | ZONE on map"), N_("Hide from the players"))
 def _hide(line: Line) -> c.Command:
-    return c.Edit(line.who.take_list(), {"hidden": True})
+    return _read_hiding(line, hidden=True)
 
 
-@verb("reveal", "показать, открыть", N_("reveal WHO"), N_("Reveal to the players"))
+@verb("reveal", "показать, открыть", N_("reveal WHO | ZONE on map"), N_("Reveal to the players"))
 def _reveal(line: Line) -> c.Command:
-    return c.Edit(line.who.take_list(), {"hidden": False})
+    return _read_hiding(line, hidden=False)

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tracker.errors import TrackerError
+from tracker.fight.commands import Command, SetRules
+from tracker.fight.definitions import HouseRules
 from tracker.session.players.seats import seats
 from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import _
@@ -57,7 +59,12 @@ class LinksView(Mode):
     is_large = True
 
     def __init__(
-        self, page: Page, hosting: "Hosting", last_moves: Mapping[str, str], stop_serving: Callable[[], None]
+        self,
+        page: Page,
+        hosting: "Hosting",
+        last_moves: Mapping[str, str],
+        stop_serving: Callable[[], None],
+        give: Callable[[Command], object],
     ) -> None:
         """`last_moves` has the text of each seat's latest move."""
         super().__init__(page)
@@ -66,6 +73,7 @@ class LinksView(Mode):
         self._links = hosting.links
         self._last_moves = last_moves
         self._stop_serving = stop_serving
+        self._give = give
         self._names = {TABLE_SEAT: _("The table or a TV")}
         self._names |= {seat: player.name for seat, player in seats(hosting.session.history).items()}
         self._seats = list(self._names)
@@ -97,12 +105,20 @@ class LinksView(Mode):
         elif key.name == "a":
             self._links.takes_answers = not self._links.takes_answers
             self._hosting.store_links()
+        elif key.name == "m":
+            self._toggle_map()
         elif key.name == "r":
             self._offer_new_link()
         elif key.name == "x":
             self._stop_serving()
             self.close()
             self.host.say(_("The players' pages are stopped. The same links will work when you start them again."))
+
+    def _toggle_map(self) -> None:
+        """Switch the house rule `show_map`. It is a command, so it is saved and can be undone."""
+        is_shown = self._hosting.session.state.rules.show_map
+        self._give(SetRules(HouseRules(show_map=not is_shown), ("show_map",)))
+        self.host.open(self)
 
     def _change_address(self, step: int) -> None:
         addresses = list(self._hosting.addresses)
@@ -182,6 +198,10 @@ class LinksView(Mode):
             lines.append(hint("a", _("players may answer")))
         else:
             lines.append(hint("a", _("answers are off"), "warn"))
+        if hosting.session.state.rules.show_map:
+            lines.append(hint("m", _("players see the map")))
+        else:
+            lines.append(hint("m", _("the map is off"), "warn"))
         return [row for line in lines for row in wrap(line, width, hang=2)]
 
     def _seat_note(self) -> str:

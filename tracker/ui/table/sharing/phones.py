@@ -5,6 +5,7 @@ from contextvars import copy_context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.fight.commands import Command
 from tracker.session import Session
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.players.phone_moves import PlayerMove
@@ -31,6 +32,7 @@ class Phones:
         links: Links,
         links_path: Path,
         receiver: MoveReceiver,
+        give: Callable[[Command], object],
     ) -> None:
         self._page = page
         self._session = session
@@ -38,6 +40,7 @@ class Phones:
         self.links = links
         self._links_path = links_path
         self.receiver = receiver
+        self._give = give
         # None while the pages are not being served.
         self.hosting: Hosting | None = None
         # A fight that was closed while it was being served is served again after its first paint.
@@ -88,7 +91,7 @@ class Phones:
     def show_links(self) -> None:
         hosting = self.start()
         hosting.add_missing_links()
-        self._page.open(LinksView(self._page, hosting, self.receiver.last_moves, self.stop))
+        self._page.open(LinksView(self._page, hosting, self.receiver.last_moves, self.stop, self._give))
 
     def header_chips(self) -> list[Span]:
         """Show how many players are connected, while the pages are being served."""
