@@ -152,9 +152,12 @@ def _play(session: Session, script: str, lines: Iterable[str], ask: Ask, as_json
 @option("--save", type=click.Path(path_type=Path), metavar="FILE", help=N_("A new file, or the save being continued."))
 @option(
     "--ask",
-    type=click.Choice(["nobody", "players", "everyone"], case_sensitive=False),
+    type=click.Choice(["nobody", "chosen", "players", "everyone"], case_sensitive=False),
     default="nobody",
-    help=N_("Wait for the players' dice and defences, or for every die, in place of rolling."),
+    help=N_(
+        "Wait for dice in place of rolling them: the players' attacks, checks and defences (chosen), "
+        "all the players' dice, or every die."
+    ),
 )
 @json_option
 @common_options

@@ -11,8 +11,9 @@ from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.refs import Id
 
-# Who is asked: nobody; players for their defences; for their dice too; and the table for every die.
-Ask = Literal["nobody", "defences", "players", "everyone"]
+# Who is asked: nobody; players for their defences; for the dice of what they chose to do as well; for all their dice;
+# and the table for every die.
+Ask = Literal["nobody", "defences", "chosen", "players", "everyone"]
 # What becomes of a later command that a correction would leave refused.
 Override = Literal["drop", "force"]
 # What becomes of a turn whose commands a correction would give to another. They are dropped, kept as their owner's by
@@ -96,6 +97,12 @@ class Pending(Data, frozen=True):
     # The names of those in the command who had yet to join. Other dice, or a cancelled command, may give them other
     # ids.
     newcomers: dict[Id, str] = {}
+    # For a command that a volley has declared: whose turn it is part of.
+    turn_of: Id | None = None
+
+    @property
+    def is_in_volley(self) -> bool:
+        return self.turn_of is not None
 
     @property
     def answers(self) -> int:
@@ -116,7 +123,7 @@ class Planned(Data, frozen=True):
 
 
 class Autoplay(Data, frozen=True):
-    """An `auto` that has yet to finish. It goes on whenever nothing waits."""
+    """An `auto` or a `volley` that has yet to finish. It goes on whenever nothing waits."""
 
     # With `who`, the turn in which it began.
     round: int
@@ -129,6 +136,8 @@ class Autoplay(Data, frozen=True):
     # This and `rolls_ahead` are passed on to each command that it makes.
     ask: Ask = "nobody"
     rolls_ahead: bool = False
+    # At a question it declares the rest of its run, and does not wait for the answer first.
+    is_volley: bool = False
 
 
 class Agenda(Data, frozen=True):

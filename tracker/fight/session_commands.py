@@ -59,6 +59,8 @@ class Answer(SessionCommand, frozen=True):
     rest: bool = False
     # What the player called each of the dice, if any: “dodge 14, damage 9”. It must be that die.
     kinds: tuple[RollKind | None, ...] = ()
+    # In a volley, the defences against the attacks after the first.
+    later_defences: tuple[Defence, ...] = ()
 
 
 class Cancel(SessionCommand, frozen=True):
@@ -74,6 +76,18 @@ class Auto(SessionCommand, frozen=True):
     targets: Who = ()
     # Also play the turns after it, up to a player's.
     goes_on: bool = False
+
+
+class Volley(SessionCommand, frozen=True):
+    """Play the turns up to a player's as `auto all` does, but declare them all before anyone is asked."""
+
+    targets: Who = ()
+
+
+class First(SessionCommand, frozen=True):
+    """Do a readied deed before the command that waits."""
+
+    command: Play
 
 
 class Plan(SessionCommand, frozen=True):

@@ -16,21 +16,13 @@ from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
-from tracker.rules.queries import defenders_to_ask
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.questions import attack_in, likely_state, try_command
 from tracker.session.rollers import Rollers
+from tracker.session.volleys.dice import has_yet_to_choose
 
 # The kinds of die that a defender may send along with its choice.
 _DEFENDERS_DICE = {"defence", "toughness", "damage", "resist", "fear"}
-
-
-def _has_yet_to_choose(history: History, state: State, pending: Pending, who: int) -> bool:
-    """Tell whether the command is an attack against which this combatant has a defence still to choose."""
-    found = attack_in(history, state, pending)
-    if found is None:
-        return False
-    return who in defenders_to_ask(*found) and all(reply.who != who for reply in pending.replies)
 
 
 def find_answered(history: History, seed: int, answer: Answer, question_id: str | None = None) -> tuple[int, State]:
@@ -61,7 +53,7 @@ def _find_by_combatant(history: History, seed: int, answer: Answer, who: int) ->
         if pending.question is not None and pending.question.who == who:
             return place, state
         if answer.defence is not None:
-            if _has_yet_to_choose(history, state, pending, who):
+            if has_yet_to_choose(history, state, pending, who):
                 return place, state
         elif answer.dice:
             later_questions = Rollers(history, seed, state).others(pending)
@@ -159,7 +151,7 @@ def _with_choice(history: History, state: State, pending: Pending, answer: Answe
     if answer.defence is None and not is_asked_to_choose:
         return None
     found = attack_in(history, state, pending)
-    if who is None or found is None or not (is_asked_to_choose or _has_yet_to_choose(history, state, pending, who)):
+    if who is None or found is None or not (is_asked_to_choose or has_yet_to_choose(history, state, pending, who)):
         if _repeats_choice(history, question, answer):
             return None
         raise _die_wanted_error(history, question)

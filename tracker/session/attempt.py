@@ -1,6 +1,6 @@
 """Try a command once, with the answers that it has so far. An attempt changes nothing in the fight."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain
 
 from msgspec.structs import replace
@@ -19,8 +19,8 @@ from tracker.dice import (
     face_of,
 )
 from tracker.errors import CommandError, Pause
-from tracker.fight.agenda import CHOICE, Answered, Ask, Pending, Reply
-from tracker.fight.commands import Attack, Command
+from tracker.fight.agenda import CHOICE, Answered, Offered, Pending, Reply
+from tracker.fight.commands import Attack, Command, Next, Start, Wait
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
@@ -31,6 +31,9 @@ from tracker.rules.attack import declare_attack, rolls_and_strikes
 from tracker.rules.decide import carry_out, refusal_of
 from tracker.rules.queries import defenders_to_ask
 from tracker.rules.step import Step
+
+# The kinds of roll that come of a player's own choice, and not of what is done to them.
+_CHOSEN_ROLLS = ("attack", "check", "defence", "counter")
 
 
 class Waiting(Pause):
@@ -44,10 +47,15 @@ class Waiting(Pause):
         self.step: int | None = None
 
 
-def _is_asked(ask: Ask, state: State, request: DieRequest) -> bool:
-    """Tell whether a person rolls this die, and not the tracker."""
+def is_asked(pending: Pending, state: State, request: DieRequest) -> bool:
+    """Tell whether a person rolls this die of a command, and not the tracker."""
+    ask = pending.ask
     if request.who is None or request.how == IMMUNE or ask in ("nobody", "defences"):
         return False
+    if ask == "chosen":
+        is_upkeep = request.kind == "check" and isinstance(pending.command, Start | Next | Wait)
+        if is_upkeep or request.kind not in _CHOSEN_ROLLS:
+            return False
     return ask == "everyone" or state.belongs_to_player(state[request.who])
 
 
@@ -85,9 +93,19 @@ class Attempt:
         self.answered = list(pending.answered)
         # With `asking`, the caller handles `Waiting` itself, and the command is not queued.
         self.may_wait = asking is None
+        # Those whose spare named dice go on to a later command, and so do not count as unused.
+        self.passes_on: Collection[int] = ()
         self._named_dice: dict[tuple[int | None, str], list[Called | None]] = {}
         for offered in pending.offered:
             self._named_dice.setdefault((offered.who, offered.kind), []).append(offered.called)
+
+    @property
+    def named_left(self) -> list[Offered]:
+        """The dice that were named by kind and have not been used."""
+        left = []
+        for (who, kind), dice in self._named_dice.items():
+            left += [Offered(who, kind, called) for called in dice if who is not None]
+        return left
 
     def play(self, state: State, command: Command) -> tuple[Entry, State]:
         """Decide a new command of play. Raises CommandError or Waiting."""
@@ -135,11 +153,11 @@ class Attempt:
         so answers that are left over count as unused only if this command `is_last`.
         """
 
-        def is_asked(request: DieRequest) -> bool:
-            return _is_asked(self.pending.ask, step.latest_state, request)
+        def is_asked_now(request: DieRequest) -> bool:
+            return is_asked(self.pending, step.latest_state, request)
 
         answered = (answer.die for answer in self.pending.answered if answer.command == entry.id)
-        asking = self._asking or Asking(is_asked)
+        asking = self._asking or Asking(is_asked_now)
         asking = asking._replace(answers=self.answers_left, named=self._named_dice)
         dice = TableDice(seeded, command.given, (*kept, *answered), asking)
         step = Step(state, dice, command.force)
@@ -152,7 +170,8 @@ class Attempt:
             self.answered += [Answered(entry.id, die) for die in dice.answered]
         unused = list(dice.unused)
         if is_last:
-            left_over = chain(self.answers_left, *self._named_dice.values())
+            named = (die.called for die in self.named_left if die.who not in self.passes_on)
+            left_over = chain(self.answers_left, named)
             unused += [called for called in left_over if called]
         if unused:
             step.record(DiceUnused(tuple(called.number for called in unused)))
@@ -171,7 +190,7 @@ class Attempt:
                 volley_count = 1
             count = dice_per_volley * volley_count
             seeded = SeededDice(self.seed, self.pending.draw, by_key=count > 1)
-            asking = Asking(lambda request: _is_asked(self.pending.ask, state, request))
+            asking = Asking(lambda request: is_asked(self.pending, state, request))
             dice = TableDice(seeded, attack.given, (), asking)
             return tuple(dice.face(DieRequest(plan.attacker, "attack", 20, plan.terms)) for _die in range(count))
         except (CommandError, DieWanted):

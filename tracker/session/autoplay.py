@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tracker.analysis.sides import is_decided
 from tracker.errors import Forbidden, Malformed
 from tracker.fight.agenda import Autoplay, Pending
 from tracker.fight.commands import Command
 from tracker.fight.history import Played
-from tracker.fight.session_commands import Auto
+from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.queries import enemies
@@ -25,9 +27,14 @@ def _is_players_turn(state: State) -> bool:
     return state.active is not None and state.belongs_to_player(state[state.active])
 
 
-def autoplay_for(auto: Auto, state: State, pending: Pending) -> Autoplay:
-    """Begin an `auto`, whose commands will ask for dice as `pending` would. Raises CommandError."""
+def autoplay_for(auto: Auto | Volley, state: State, pending: Pending) -> Autoplay:
+    """Begin an `auto` or a `volley`, whose commands will ask for dice as `pending` would. Raises CommandError."""
     require_running(state)
+    if isinstance(auto, Volley):
+        if auto.given.in_order or auto.given.by_roller:
+            raise Malformed(Message("volley takes no dice. Give them in the answers."))
+        autoplay = autoplay_for(Auto(auto.targets, goes_on=True, force=auto.force), state, pending)
+        return replace(autoplay, is_volley=True)
     if auto.given.in_order or auto.given.by_roller:
         raise Malformed(Message("auto takes no dice. Correct its commands afterwards, or play the turn by hand."))
     if state.active is not None and _is_players_turn(state) and not (auto.force or auto.goes_on):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.fight import commands as c
-from tracker.fight.state import State
+from tracker.fight.state import Combatant, State
 
 # What a combatant does with its actions.
 DEEDS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Reload, c.Ready, c.Summon, c.Recall)
@@ -31,6 +31,12 @@ def implied_actor_name(state: State, command: c.Command) -> str:
     if names_nobody and state.active is not None:
         return state[state.active].name
     return ""
+
+
+def ready_to_interrupt(state: State) -> list[Combatant]:
+    """List those who could act now, out of turn, with a readied action."""
+    holding = (combatant for combatant in state.lineup() if combatant.readied or combatant.readied_auxiliary)
+    return [combatant for combatant in holding if combatant.standing and combatant.id != state.active]
 
 
 def has_turn_to_come(state: State, who: int | None, round_: int) -> bool:

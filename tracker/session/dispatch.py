@@ -13,8 +13,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tracker.analysis.tactics.choice import choose
-from tracker.dice import Asking
-from tracker.errors import CommandError, Failure, own_errors_as_failures
+from tracker.dice import NONE_GIVEN, Asking
+from tracker.errors import CommandError, Failure, Forbidden, own_errors_as_failures
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Autoplay, Override, Pending, Planned, TurnChoice
 from tracker.fight.commands import Command
 from tracker.fight.history import Entry
@@ -24,26 +24,34 @@ from tracker.fight.session_commands import (
     Auto,
     Cancel,
     Correct,
+    First,
     Insert,
     Plan,
     Redo,
     Reroll,
     SessionCommand,
     Undo,
+    Volley,
 )
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.session.answers import find_answered, with_answer
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.autoplay import CachingLineWriter, autoplay_for, first_approach, reason_to_stop
+from tracker.session.changed_actors import DEEDS, ready_to_interrupt
 from tracker.session.corrections.renumbering import renumbered_agenda
 from tracker.session.corrections.rule_changes import changed_by_todays_rules
 from tracker.session.declarations import as_plan
 from tracker.session.questions import Decided, likely_state, plan_with_newcomer_ids, try_command, with_questions
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult, Dropped
+from tracker.session.supposing import AIMED_DEEDS, volley_targets
+from tracker.session.volleys.answering import volley_answerer, with_volley_answer
+from tracker.session.volleys.declaring import declared_commands, is_ahead_of_its_turn
+from tracker.session.volleys.dice import with_dice_passed_on
 from tracker.storage.disk.crashes import log_crash
 from tracker.text.grammar import write
+from tracker.text.narration.questions import command_text
 
 T = TypeVar("T")
 
@@ -124,8 +132,10 @@ class Dispatch:
                 self.cancel(command, line)
             case Plan():
                 self._plan(command, line)
-            case Auto():
+            case Auto() | Volley():
                 self._begin_auto(command, line)
+            case First():
+                self._run_first(command.command, command.force, asking)
             case _:
                 self._run_or_queue(self.new_pending(command, line), asking)
 
@@ -139,7 +149,7 @@ class Dispatch:
             plan = agenda.plan_due(self._history.state) if self._is_script else None
             try:
                 with own_errors_as_failures():
-                    if agenda.auto is not None and not agenda.waiting:
+                    if agenda.auto is not None and self._is_next(agenda.auto):
                         self._play_auto_step(agenda.auto)
                     elif plan is not None:
                         self.run_plan(plan, joins=True)
@@ -149,6 +159,18 @@ class Dispatch:
                         return
             except Failure as failure:
                 self._give_up(failure, plan)
+
+    def _is_next(self, auto: Autoplay) -> bool:
+        """Tell whether `auto` takes a step, or ends, before the first waiting command runs."""
+        if not self._waiting:
+            return True
+        if not auto.is_volley:
+            return False
+        state = self._history.state
+        if reason_to_stop(auto, state):
+            # What was queued behind a volley must not set it going again.
+            return not any(pending.is_in_volley for pending in self._waiting)
+        return len(self._waiting) < MOST_WAITING and is_ahead_of_its_turn(state, self._waiting[0])
 
     def _give_up(self, failure: Failure, plan: Planned | None) -> None:
         """Drop what was next without working anything out, since that is what failed. It must not be met again."""
@@ -172,7 +194,7 @@ class Dispatch:
         pending = replace(self.new_pending(plan.command, plan.line), newcomers=plan.newcomers)
         self._run_or_drop(pending, self._waiting, _without(self._history.agenda.plans, plan), joins)
 
-    def _begin_auto(self, command: Auto, line: str) -> None:
+    def _begin_auto(self, command: Auto | Volley, line: str) -> None:
         agenda = self._history.agenda
         pending = self.new_pending(command, line)
         if agenda.auto is not None or any(isinstance(other.command, SessionCommand) for other in agenda.waiting):
@@ -205,10 +227,38 @@ class Dispatch:
             pending = replace(self.new_pending(plan.command, plan.line), newcomers=plan.newcomers)
         pending = replace(pending, ask=auto.ask, rolls_ahead=auto.rolls_ahead, overrides={}, turns=None)
         dropped_before = len(self.result.dropped)
-        self._run_or_drop(pending, (), _without(agenda.plans, plan), joins=True)
+        may_wait = not auto.is_volley or bool(agenda.waiting)
+        try:
+            self._run_or_drop(pending, agenda.waiting, _without(agenda.plans, plan), joins=True, may_wait=may_wait)
+        except Waiting:
+            self._declare_volley(auto, pending)
         if plan is None and len(self.result.dropped) > dropped_before:
             # Events that never end can refuse even `next`, and tactics would only choose it again.
             self._end_auto()
+
+    def _declare_volley(self, auto: Autoplay, first: Pending) -> None:
+        """Queue this command and the rest of the run. Each has an entry, whose number is its id."""
+        commands, plans_used = zip(*declared_commands(self._history, self._seed, auto, first, self._lines), strict=True)
+        waiting = with_questions(self._history, self._seed, commands, first.id)
+        for count, (pending, plan) in enumerate(zip(waiting, plans_used, strict=True), start=1):
+            agenda = Agenda(waiting[:count], _without(self._history.agenda.plans, plan), auto)
+            self._add(Entry("agenda", pending.line, id=pending.id, draw=pending.draw, joins=True, agenda=agenda))
+
+    def _run_first(self, deed: Command, force: bool, asking: Asking | None) -> None:
+        """Run a readied deed ahead of all that waits."""
+        state = self._history.state
+        waiting = self._waiting
+        if waiting and isinstance(waiting[0].command, SessionCommand):
+            raise CommandError("waiting", Message("A command is waiting. Answer or cancel it first."))
+        _require_room(waiting)
+        deed = replace(deed, force=deed.force or force)
+        is_ready = any(combatant.id == deed.by for combatant in ready_to_interrupt(state))
+        if not isinstance(deed, DEEDS) or not (is_ready or deed.force):
+            reason = Message("Only a readied deed can go first. Name someone who holds a readied action.")
+            raise Forbidden("not-readied", reason)
+        pending = self.new_pending(deed, write(replace(deed, given=NONE_GIVEN), state))
+        cause = Entry("agenda", pending.line, intent=deed, id=pending.id, draw=pending.draw)
+        self._run(Attempt(self._seed, pending, asking=asking), waiting, self._history.agenda.plans, cause)
 
     def _end_auto(self) -> None:
         self._add(Entry("agenda", joins=True, agenda=replace(self._history.agenda, auto=None)))
@@ -285,6 +335,8 @@ class Dispatch:
         """Carry out a command ahead of this queue. If it asks a question, add `cause` with the command waiting."""
         pending = attempt.pending
         before = self._history.state
+        if pending.is_in_volley and pending.offered:
+            attempt.passes_on = {who for later in queue for who in volley_targets(later)}
         try:
             decided = try_command(self._history, before, attempt)
         except Waiting:
@@ -293,7 +345,10 @@ class Dispatch:
             self._set_agenda(cause, [pending, *queue], plans)
             return
         entry = decided.entry
-        if pending.replies and entry.kind == "command" and entry.intent is not None:
+        if attempt.passes_on:
+            queue = with_dice_passed_on(queue, attempt.named_left)
+        has_lost_targets = pending.is_in_volley and entry.intent != pending.command
+        if (pending.replies or has_lost_targets) and entry.kind == "command" and entry.intent is not None:
             # The line is written again, to name the defences that were chosen.
             entry = replace(entry, command=write(entry.intent, before))
         if entry.kind == "correction" and self._is_script:
@@ -323,15 +378,24 @@ class Dispatch:
         self.result.dropped += dropped
         return agenda.unasked()
 
-    def _run_or_drop(self, pending: Pending, queue: Sequence[Pending], plans: tuple[Planned, ...], joins: bool) -> None:
-        """Run a command whose time has come. A refused one is dropped, or planned if it is only out of turn."""
+    def _run_or_drop(
+        self, pending: Pending, queue: Sequence[Pending], plans: tuple[Planned, ...], joins: bool, may_wait: bool = True
+    ) -> None:
+        """Run a command whose time has come. A refused one is dropped, or planned if it is only out of turn.
+
+        Unless it `may_wait`, a question raises Waiting.
+        """
+        attempt = Attempt(self._seed, pending)
+        attempt.may_wait = may_wait
         cause = Entry("agenda", pending.line, intent=pending.command, id=pending.id, draw=pending.draw, joins=joins)
         try:
-            self._run(Attempt(self._seed, pending), queue, plans, cause)
+            self._run(attempt, queue, plans, cause)
         except CommandError as error:
             state = self._history.state
             plan = as_plan(state, pending.command) if error.code == "not-your-turn" else None
-            if plan is None or len(plans) >= MOST_WAITING:
+            if pending.is_in_volley:
+                self._report_dropped_from_volley(pending, error)
+            elif plan is None or len(plans) >= MOST_WAITING:
                 self._report_dropped(pending.command, pending.line, error)
             else:
                 planned = Planned(plan.who, plan.command, write(plan.command, replace(state, active=plan.who)))
@@ -339,7 +403,27 @@ class Dispatch:
                 plans = (*plans, planned)
             self._set_agenda(cause, queue, plans)
 
+    def _report_dropped_from_volley(self, pending: Pending, error: CommandError) -> None:
+        """Tell of a dropped attack, but not of the moves and the end of a turn that go with it."""
+        if isinstance(error, Failure):
+            self._report_dropped(pending.command, pending.line, error)
+        elif isinstance(pending.command, AIMED_DEEDS):
+            # It is not to be forced later, in someone else's turn.
+            self._report_dropped(pending.command, command_text(pending), CommandError(error.code, error.args[0]))
+
     def _answer(self, answer: Answer, line: str, question: str | None) -> None:
+        asked = self._history.agenda.question
+        if question is not None:
+            asked = self._waiting[find_answered(self._history, self._seed, answer, question)[0]].question
+        who = volley_answerer(self._history, answer, asked)
+        if who is None:
+            self._answer_one(answer, line, question)
+        else:
+            # It joins nothing, so one undo takes back one player's answer and all that it lets run.
+            shared = with_volley_answer(self._history, self._seed, answer, who)
+            self._set_agenda(Entry("agenda", line), shared.waiting)
+
+    def _answer_one(self, answer: Answer, line: str, question: str | None) -> None:
         place, state = find_answered(self._history, self._seed, answer, question)
         waiting = self._waiting
         pending = waiting[place]
@@ -374,7 +458,9 @@ class Dispatch:
             # It is as if the command had never been given.
             self._add(Entry("cancel", line))
         else:
-            self._set_agenda(Entry("agenda", line), _without(waiting, dropped), ends_auto=cancel.place == 1)
+            rest = _without(waiting, dropped)
+            ends_auto = cancel.place == 1 and not any(pending.is_in_volley for pending in rest)
+            self._set_agenda(Entry("agenda", line), rest, ends_auto=ends_auto)
 
     def _cancel_plans(self, who: int, line: str) -> None:
         plans = self._history.agenda.plans

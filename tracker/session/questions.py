@@ -27,6 +27,7 @@ from tracker.session.attempt import Attempt, Waiting
 from tracker.session.changed_actors import ChangedActor, implied_actor_name
 from tracker.session.corrections.renumbering import Renumbering
 from tracker.session.corrections.revision import revise
+from tracker.session.supposing import as_due, with_nothing_asked, with_players_unhurt
 from tracker.text.narration.steps import command_of
 
 
@@ -81,7 +82,8 @@ def try_command(history: History, state: State, attempt: Attempt) -> Decided:
         return Decided(*revise(history, command, attempt))
     if isinstance(command, Reroll):
         return _try_reroll(history, command, attempt)
-    return Decided(*attempt.play(state, with_current_groups(state, command)))
+    command = as_due(state, attempt.pending, with_current_groups(state, command))
+    return Decided(*attempt.play(state, command))
 
 
 def _try_reroll(history: History, reroll: Reroll, attempt: Attempt) -> Decided:
@@ -126,7 +128,10 @@ def _queue_cache(history: History) -> _QueueCache:
 
 
 def likely_state(history: History, seed: int, waiting: Sequence[Pending], state: State | None = None) -> State:
-    """Return how the fight would stand after these commands, if the tracker rolled and chose all that they ask."""
+    """Return how the fight would stand after these commands, if the tracker rolled and chose all that they ask.
+
+    A volley is supposed to hurt no player.
+    """
     state = state or history.state
     known = _queue_cache(history).states_after
     for pending in waiting:
@@ -134,13 +139,14 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
         if key not in known:
             after = state
             with suppress(CommandError):
-                after = try_command(history, state, Attempt(seed, replace(pending, ask="nobody"))).state
+                after = try_command(history, state, Attempt(seed, with_nothing_asked(state, pending))).state
+                after = with_players_unhurt(state, after, pending)
             known[key] = state, pending, after
         state = known[key][-1]
     return state
 
 
-def _with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
+def with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
     """Roll an attack's dice ahead, so that its defender can be shown them, unless its rolls have begun."""
     is_asking_for_die = pending.question is not None and pending.question.kind != CHOICE
     if not isinstance(pending.command, Attack) or pending.attack_dice or pending.answers or is_asking_for_die:
@@ -167,6 +173,8 @@ def _with_question(history: History, seed: int, state: State, pending: Pending, 
 
 
 def _with_actor_name(history: History, state: State, pending: Pending) -> Pending:
+    if pending.turn_of is not None and pending.turn_of < len(state.roster):
+        return replace(pending, doer=state[pending.turn_of].name)
     found = attack_in(history, state, pending)
     if found is None:
         return replace(pending, doer=implied_actor_name(state, pending.command))
@@ -187,11 +195,11 @@ def with_questions(history: History, seed: int, waiting: Sequence[Pending], entr
             with suppress(CommandError):
                 pending = _with_newcomer_ids(state, pending)
             if not is_first:
-                pending = _with_attack_dice(seed, state, pending)
+                pending = with_attack_dice(seed, state, pending)
             pending = _with_question(history, seed, state, pending, entry_number)
             pending = _with_actor_name(history, state, pending)
         if is_first and pending.question is not None and (pending.rolls_ahead or len(waiting) > 1):
-            pending = _with_attack_dice(seed, state, pending)
+            pending = with_attack_dice(seed, state, pending)
         if pending == old:
             # The cache knows it by identity, so the old object is kept.
             pending = old
@@ -209,7 +217,7 @@ def attack_in(history: History, state: State, pending: Pending) -> tuple[State, 
     if not isinstance(command, Attack):
         return None
     with suppress(CommandError):
-        attack = with_current_groups(state, command)
+        attack = as_due(state, pending, with_current_groups(state, command))
         if isinstance(attack, Attack):
             return state, attack
     return None

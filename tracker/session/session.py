@@ -13,8 +13,9 @@ from tracker.fight.agenda import Agenda, Ask, Override, Planned, Question, TurnC
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.history import Entry, Played
-from tracker.fight.session_commands import Auto, Cancel, Correct, Correction
+from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correction, First, Volley
 from tracker.fight.state import State
+from tracker.fight.volley import VolleyAsk
 from tracker.messages import Message
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.dispatch import Dispatch
@@ -22,6 +23,8 @@ from tracker.session.preview import Preview, preview_of
 from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult
+from tracker.session.volleys.answering import next_die
+from tracker.session.volleys.asks import volley_asks
 from tracker.text.grammar import Parsed, parse, write
 
 Overrides = Mapping[int, Override] | None
@@ -69,9 +72,17 @@ class Session(Record):
     def auto_steps(self) -> list[Played]:
         """The steps since the latest `auto` that stands was given. Just after it stops, they are all that it did."""
         for deed in reversed(self.history.done):
-            if isinstance(deed.entry.intent, Auto):
+            if isinstance(deed.entry.intent, Auto | Volley):
                 return self.history.steps[deed.other.start :]
         return []
+
+    def volley_asks(self) -> list[VolleyAsk]:
+        """List what a volley that waits asks of each player."""
+        return volley_asks(self.history, self.heading.seed)
+
+    def next_volley_die(self, draft: Answer) -> tuple[Answer, Question | None]:
+        """Bring a player's unfinished answer to a volley up to the next die that matters, and return that die too."""
+        return next_die(self.history, self.heading.seed, draft)
 
     def so_far(self) -> tuple[State, list[Fact]]:
         """Return the state that the waiting command met, and what it has done up to its question."""
@@ -158,7 +169,8 @@ class Session(Record):
     def _line_for(self, command: Command) -> str:
         """Write a command's line without its dice. A correction keeps them, as they may be all it says."""
         bare = command if isinstance(command, Correct) else replace(command, given=NONE_GIVEN)
-        return write(bare, self.expected_state, history=self.history)
+        state = self.state if isinstance(command, First) else self.expected_state
+        return write(bare, state, history=self.history)
 
     @contextmanager
     def _dispatching(

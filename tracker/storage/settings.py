@@ -12,8 +12,8 @@ from tracker.storage.disk.files import MIB, decode, read_bytes, stamp_of, write_
 from tracker.storage.disk.paths import settings_file
 from tracker.storage.toml.lenient import Document, read_document
 
-DiceMode = Literal["tracker", "players", "table"]
-DICE_MODES: tuple[DiceMode, ...] = ("tracker", "players", "table")
+DiceMode = Literal["tracker", "players", "table", "chosen"]
+DICE_MODES: tuple[DiceMode, ...] = ("tracker", "players", "table", "chosen")
 _KEY_NAME = re.compile(r"\S|([a-z]+\+)*(\S|[a-z0-9_]+)")
 _MODIFIER = re.compile(r"(left|right)_(shift|control|alt|super)|shift|ctrl|alt")
 _MAX_FAULTS = 30

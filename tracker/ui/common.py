@@ -16,6 +16,7 @@ DICE_LABELS: dict[DiceMode, str] = {
     "tracker": N_("the tracker rolls"),
     "players": N_("players roll their own"),
     "table": N_("all dice are typed"),
+    "chosen": N_("players roll attacks, checks and defences"),
 }
 
 

@@ -8,19 +8,16 @@ from tracker.session.players.attendance import Attendance
 from tracker.session.players.seats import seat_for
 from tracker.session.players.standing_defences import StandingDefences
 from tracker.session.session import Session
+from tracker.session.volleys.dice import cannot_fail, cannot_matter
 from tracker.storage.saves.links import TABLE_SEAT, Links
 from tracker.storage.settings import DiceMode
 
-_ASK_BY_DICE_MODE: dict[DiceMode, Ask] = {"tracker": "defences", "players": "players", "table": "everyone"}
-# The kinds of roll in which only success or failure counts, and not the total.
-_PASS_OR_FAIL = ("check", "defence", "fear", "hold", "resist", "toughness")
-
-
-def cannot_fail(question: Question | None) -> bool:
-    """Tell whether only the success of this die counts, and a 1 would succeed. Nobody is kept waiting for it."""
-    if question is None or question.needs is None or question.kind not in _PASS_OR_FAIL:
-        return False
-    return 1 + sum(question.terms.values()) >= question.needs
+_ASK_BY_DICE_MODE: dict[DiceMode, Ask] = {
+    "tracker": "defences",
+    "players": "players",
+    "table": "everyone",
+    "chosen": "chosen",
+}
 
 
 class AskingPolicy:
@@ -70,10 +67,13 @@ class AskingPolicy:
     def _tracker_rolls(self, pending: Pending) -> bool:
         """Tell whether the tracker itself rolls the die at which a command has stopped."""
         question = pending.question
-        if question is None or pending.ask != "players":
+        if question is None or question.kind == CHOICE or pending.ask not in ("chosen", "players"):
             return False
-        # In the mode where the tracker rolls, it still does so for the players who have no phone.
-        is_asked_for_phones = self.ask == "players" and self._dice_mode() == "tracker"
-        if is_asked_for_phones and question.kind != CHOICE and not self.has_phone(question.who):
+        if self.rolls_for(question.who):
             return True
-        return cannot_fail(question)
+        return cannot_matter(question) if pending.is_in_volley else cannot_fail(question)
+
+    def rolls_for(self, who: int) -> bool:
+        """Tell whether dice are asked only for the phones' sake, and this player has none. Then the tracker rolls."""
+        is_asked_for_phones = self.ask == "players" and self._dice_mode() == "tracker"
+        return is_asked_for_phones and not self.has_phone(who)

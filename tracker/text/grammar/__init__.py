@@ -4,6 +4,7 @@
 |---|---|
 | `verbs` | a reader and a writer for each verb, kept in `registry` |
 | `dispatch` | reads or writes a whole command, whatever its verb |
+| `going_first` | the word `first` at the end of a readied deed |
 | `sentences` | finds the verb and who acts |
 | `key_values` | the KEY=VALUE parts |
 | `reading`, `writing` | `Line` and `LineWriter`, which the verbs work with |
@@ -21,7 +22,7 @@ from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.grammar import verbs  # noqa: F401 - importing registers them
 from tracker.text.grammar.completion import completions
-from tracker.text.grammar.dispatch import read_command, write_command
+from tracker.text.grammar.going_first import read_whole_line, write_whole_line
 from tracker.text.grammar.reading.dice import take_final_dice
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokenizer import quoted
@@ -78,7 +79,7 @@ def parse(text: str, state: State, history: History | None = None, may_be_empty:
     line = Line(_one_line(text), state, history)
     line.command.may_be_empty = may_be_empty
     try:
-        command = read_command(line)
+        command = read_whole_line(line)
     except Malformed as error:
         verb = line.command.verb
         if line.inner and line.inner.command.verb:
@@ -114,12 +115,12 @@ def write(command: Command, state: State, language: str | None = None, history: 
 
     def read_back(text: str) -> Command | None:
         with suppress(CommandError):
-            return read_command(Line(_one_line(text), state, history))
+            return read_whole_line(Line(_one_line(text), state, history))
         return None
 
     with speaking(language):
         out = LineWriter(state, history)
-        write_command(out, command)
+        write_whole_line(out, command)
         if out.has_russian_name:
             declined = declined_line(out.pieces)
             if declined and read_back(declined) == command:
@@ -130,7 +131,7 @@ def write(command: Command, state: State, language: str | None = None, history: 
 def write_for_display(command: Command, state: State) -> str:
     """Write a command only to be shown. The line is not read back, so it may lack quotes that `parse` would need."""
     out = LineWriter(state, None)
-    write_command(out, command)
+    write_whole_line(out, command)
     declined = declined_line(out.pieces) if out.has_russian_name else None
     return _one_line(declined or least_quoted_line(out.pieces))
 
@@ -138,7 +139,7 @@ def write_for_display(command: Command, state: State) -> str:
 def verb_and_details(command: Command, state: State, history: History | None = None) -> tuple[str, str]:
     """Return the verb's name, and the rest of its line as it reads after a heading. This too is only to be shown."""
     out = LineWriter(state, history, has_heading=True)
-    write_command(out, command)
+    write_whole_line(out, command)
     verb, *pieces = out.pieces
     shown = []
     for piece in pieces:

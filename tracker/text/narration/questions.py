@@ -5,7 +5,7 @@ from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
 from tracker.fight.commands import Attack
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
-from tracker.text.language.i18n import _
+from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import label, signed
 from tracker.text.narration.deeds import roll_label
 
@@ -22,6 +22,14 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     if question.needs is None:
         return text
     return f"{text}, " + _("needs\u00a0{number}").format(number=question.needs)
+
+
+def volley_text(attacks: int, strikes: int) -> str:
+    """Sum up what a volley aims at one player: “3 attacks, 5 strikes”."""
+    text = ngettext("{count} attack", "{count} attacks", attacks).format(count=attacks)
+    if strikes == attacks:
+        return text
+    return f"{text}, " + ngettext("{count} strike", "{count} strikes", strikes).format(count=strikes)
 
 
 def attack_rolls(state: State, attack: Attack) -> int:
@@ -69,7 +77,7 @@ def command_text(pending: Pending) -> str:
     return f"{pending.doer}: {pending.line}"
 
 
-def _called_text(called: Called | None) -> str:
+def called_text(called: Called | None) -> str:
     if called is None:
         return "?"
     if called.is_total:
@@ -94,7 +102,7 @@ def _answers_by_combatant(pending: Pending) -> dict[int | None, list[str]]:
             choice = _("the sheet's defence")
         else:
             choice = label(reply.defence.kind)
-        answers[reply.who] = [" ".join([choice, *map(_called_text, reply.dice)])]
+        answers[reply.who] = [" ".join([choice, *map(called_text, reply.dice)])]
     chose_defence = set(answers)
     for answer in pending.answered:
         die = answer.die
@@ -103,7 +111,7 @@ def _answers_by_combatant(pending: Pending) -> dict[int | None, list[str]]:
         else:
             answers.setdefault(die.who, []).append(f"{roll_label(die.kind, None)} {die.face}")
     for offered in pending.offered:
-        answers.setdefault(offered.who, []).append(f"{roll_label(offered.kind, None)} {_called_text(offered.called)}")
+        answers.setdefault(offered.who, []).append(f"{roll_label(offered.kind, None)} {called_text(offered.called)}")
     return answers
 
 

@@ -11,7 +11,7 @@ from tracker.fight.commands import Command, Defence, Who
 from tracker.fight.kinds import RollKind
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Number
-from tracker.fight.session_commands import Answer, Auto, Cancel, Plan
+from tracker.fight.session_commands import Answer, Auto, Cancel, Plan, Volley
 from tracker.fight.spelling import nearest
 from tracker.text.grammar.dispatch import read_command, write_command
 from tracker.text.grammar.reading.dice import missing_die, take_dice
@@ -63,6 +63,22 @@ def _write_auto(out: LineWriter, auto: Auto) -> None:
         out.keyword("at", "по datv").who(auto.targets, "targets")
 
 
+@verb("volley", "залп", N_("volley [at WHO]"), N_("Play up to a player's turn, asking each player once"), is_play=False)
+def _volley(line: Line) -> Command:
+    targets: Who = ()
+    for _option in line.closing.between_options():
+        if not (targets or line.command.has_groups) and line.tokens.take_keyword("at"):
+            targets = line.who.take_list("targets")
+    return Volley(targets)
+
+
+@writer(Volley)
+def _write_volley(out: LineWriter, volley: Volley) -> None:
+    out.verb("volley")
+    if volley.targets or volley.groups:
+        out.keyword("at", "по datv").who(volley.targets, "targets")
+
+
 @verb(
     "answer",
     "ответ, ответить",
@@ -83,6 +99,8 @@ class _AnswerReader:
         self.line = line
         self.who: int | None = None
         self.defence: Defence | None = None
+        # A volley takes one for each attack.
+        self.later_defences: list[Defence] = []
         self.dice: list[Called | None] = []
         # What each die is for, up to the last one that has a label.
         self.kinds: list[RollKind | None] = []
@@ -104,7 +122,9 @@ class _AnswerReader:
             self.who = _take_unannounced_answerer(line)
         if not self._has_content():
             raise line.tokens.missing(_("a defence, a die or ?"))
-        return Answer(self.defence, tuple(self.dice), self.who, self.rest, tuple(self.kinds))
+        return Answer(
+            self.defence, tuple(self.dice), self.who, self.rest, tuple(self.kinds), tuple(self.later_defences)
+        )
 
     def _has_content(self) -> bool:
         return bool(self.defence or self.dice or self.rest)
@@ -133,12 +153,15 @@ class _AnswerReader:
         kind = _take_die_label(self.line)
         if kind is None:
             return False
+        self._take_dice_of(kind)
+        return True
+
+    def _take_dice_of(self, kind: RollKind) -> None:
         labelled = take_dice(self.line.tokens)
         unlabelled_count = len(self.dice) - len(self.kinds)
         self.kinds += [None] * unlabelled_count
         self.kinds += [kind] * len(labelled)
         self.dice += labelled
-        return True
 
     def _take_unlabelled_dice(self) -> bool:
         tokens = self.line.tokens
@@ -155,12 +178,19 @@ class _AnswerReader:
 
     def _take_defence(self) -> bool:
         line = self.line
-        if self.defence is not None or self.dice:
+        if self.defence is None and self.dice:
             return False
         defenders = _find_defender(line) if self.who is None else (self.who,)
-        self.defence = take_defence(line, defenders)
-        if self.defence is None:
+        defence = take_defence(line, defenders)
+        if defence is None:
             return False
+        if self.defence is None:
+            self.defence = defence
+        else:
+            self.later_defences.append(defence)
+            if line.tokens.at_die():
+                self._take_dice_of("damage" if defence.kind == "undefended" else "defence")
+                return True
         if not (line.stops.at() or line.tokens.at_die()):
             match = line.names.find(line.known.combatants)
             if match:
@@ -220,7 +250,12 @@ def _write_answer(out: LineWriter, answer: Answer) -> None:
     if answer.who is not None:
         out.keyword("for", "за accs").name(answer.who)
     write_defence(out, answer.defence)
+    for defence in answer.later_defences:
+        out.comma()
+        write_defence(out, defence)
     for die, kind in zip_longest(answer.dice, answer.kinds):
+        if answer.later_defences and kind is None:
+            kind = "defence"
         if kind is not None and out.pieces[-1].text.isalpha() and answer.defence:
             # Or the label would be read as the defence's skill.
             out.comma()

@@ -1,0 +1,133 @@
+"""Take one answer for all that a volley asks of a player: “dodge 15 4, undefended, dodge 18, damage 11”.
+
+Its defences go to the attacks that are open, in order. Its dice go to the rolls of their kind, in order.
+"""
+
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from tracker.dice import DieRequest, face_of
+from tracker.errors import CommandError, Malformed
+from tracker.fight.agenda import Offered, Pending, Question, Reply
+from tracker.fight.commands import Defence
+from tracker.fight.history import History
+from tracker.fight.schema import keywords
+from tracker.fight.session_commands import Answer
+from tracker.fight.state import State
+from tracker.fight.volley import Threat
+from tracker.messages import Message
+from tracker.rules.decide import refusal_of
+from tracker.session.questions import attack_in, likely_state
+from tracker.session.supposing import volley_targets
+from tracker.session.volleys.asks import threats_to
+from tracker.session.volleys.dice import DiceSharer, SharedDice, label_of
+
+
+def volley_answerer(history: History, answer: Answer, question: Question | None) -> int | None:
+    """Return who gives this answer to a volley, or None if it is for a single question.
+
+    A lone defence, or dice with no names, answer only the question that is asked. `question` is that one, if known.
+    """
+    if not (answer.later_defences or answer.kinds or (answer.defence and answer.dice)):
+        return None
+    who = answer.who
+    if who is None and question is not None:
+        who = question.who
+    for pending in history.agenda.waiting:
+        if who in volley_targets(pending):
+            return who
+        if pending.question is not None and pending.question.who == who:
+            break
+    if answer.later_defences:
+        raise CommandError("one-defence", Message("Only a volley takes several defences in one answer. Give one."))
+    return None
+
+
+def _named_dice(answer: Answer, who: int, asked: Question | None) -> list[Offered]:
+    """Name every die of an answer. One with no name is the defence's, or else of the kind that is asked for."""
+    unnamed_kind = "defence"
+    if answer.defence is None and asked is not None and asked.who == who:
+        unnamed_kind = label_of(asked.kind) or unnamed_kind
+    dice = []
+    for called, kind in zip_longest(answer.dice, answer.kinds):
+        if called is not None and not called.is_total:
+            face_of(called, DieRequest(who, kind or unnamed_kind, 20, {}))
+        if kind is None and answer.defence is not None and answer.defence.kind == "undefended":
+            kind = "damage"
+        dice.append(Offered(who, kind or unnamed_kind, called))
+    return dice
+
+
+def _choices(answer: Answer, threats: list[Threat], defence_dice: int) -> dict[int, Defence]:
+    """Match the answer's defences to the open attacks, by their places.
+
+    A lone one that has dice right after it goes as far as the defence dice reach.
+    """
+    if answer.defence is None:
+        return {}
+    defences = [answer.defence, *answer.later_defences]
+    places = [threat.place for threat in threats if threat.is_open]
+    if len(places) > 1 and any(_has_defence_as_skill(defence) for defence in defences):
+        raise Malformed(Message("Put a comma between the defences: dodge, dodge, undefended."))
+    has_own_dice = bool(answer.dice) and (not answer.kinds or answer.kinds[0] is None)
+    if answer.later_defences or not has_own_dice or answer.defence.kind == "undefended":
+        if len(defences) > len(places):
+            reason = Message("Too many defences: {given}. Attacks that wait for one: {open}.")
+            raise CommandError("not-asked", reason.filled(given=len(defences), open=len(places)))
+        return dict(zip(places, defences, strict=False))
+    choices = {}
+    for threat in threats:
+        dice_taken = threat.defence_dice
+        if threat.is_open and defence_dice > 0:
+            choices[threat.place] = answer.defence
+            if answer.defence.kind == "counter":
+                # A counter meets a whole burst with one roll.
+                dice_taken = 1
+            dice_taken = max(1, dice_taken)
+        defence_dice -= dice_taken
+    return choices
+
+
+def _has_defence_as_skill(defence: Defence) -> bool:
+    return defence.kind != "counter" and keywords.DEFENCE.get(defence.using or "") is not None
+
+
+def _with_choice(history: History, state: State, pending: Pending, reply: Reply) -> Pending:
+    """Add a defence to an attack, or raise the rules' objection to it."""
+    found = attack_in(history, state, pending)
+    # An attack that is refused in any case will be dropped, which is not the answer's fault.
+    if found is not None and reply.defence is not None and refusal_of(*found) is None:
+        _state, attack = found
+        defences = {**attack.defences, reply.who: reply.defence}
+        refusal = refusal_of(state, replace(attack, defences=defences, force=attack.force or reply.force))
+        if refusal:
+            raise refusal
+    return replace(pending, replies=(*pending.replies, reply))
+
+
+def with_volley_answer(history: History, seed: int, answer: Answer, who: int) -> SharedDice:
+    """Return the queue with the answer shared out among its commands. Raises CommandError."""
+    dice = _named_dice(answer, who, history.agenda.question)
+    defence_dice = sum(die.kind == "defence" for die in dice)
+    choices = _choices(answer, list(threats_to(history, seed, who)), defence_dice)
+    waiting = list(history.agenda.waiting)
+    state = history.state
+    for place in range(max(choices, default=-1) + 1):
+        if place in choices:
+            reply = Reply(who, choices[place], force=answer.force)
+            waiting[place] = _with_choice(history, state, waiting[place], reply)
+        state = likely_state(history, seed, [waiting[place]], state)
+    return DiceSharer(history, seed, who, answer.rest).share(waiting, dice)
+
+
+def next_die(history: History, seed: int, draft: Answer) -> tuple[Answer, Question | None]:
+    """Find the next die that an unfinished answer needs, if any. The draft must say whose it is and name its dice.
+
+    The draft comes back with a `?` for each die before that one which cannot matter. Raises CommandError.
+    """
+    assert draft.who is not None
+    shared = with_volley_answer(history, seed, draft, draft.who)
+    for die in shared.skipped:
+        draft = replace(draft, dice=(*draft.dice, None), kinds=(*draft.kinds, label_of(die.kind)))
+    return draft, shared.wanted
