@@ -18,7 +18,7 @@ Situation = Literal["set-up", "player", "non-player", "waiting", "decided", "end
 _LEADING: dict[Situation, str] = {
     "set-up": "start add set remove undo command init dice cover uncover hide reveal simulate rule",
     "player": "attack next undo correct command cast throw move cover uncover check dice fear",
-    "non-player": "auto-all attack next undo correct command auto cast throw move cover uncover fear",
+    "non-player": "auto-all attack next undo correct command volley auto cast throw move cover uncover",
     "waiting": "answer cancel undo command attack next correct plan cast move dice post",
     "decided": "end undo correct command next add treat give attack check note summary",
     "ended": "summary party undo home quit export replay correct command rest give post",

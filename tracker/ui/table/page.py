@@ -30,6 +30,7 @@ from tracker.ui.table.corrections.starting import pick_command
 from tracker.ui.table.forms import deeds, scene
 from tracker.ui.table.forms.autoplay import TacticsPreview
 from tracker.ui.table.forms.base import CommandForm
+from tracker.ui.table.going_first import offer_going_first
 from tracker.ui.table.leading_actions import Situation, footer_offers, leading_actions, situation_of
 from tracker.ui.table.prompts.switcher import PromptSwitcher
 from tracker.ui.table.read_aloud import ReadAloudPanel
@@ -124,6 +125,9 @@ class TablePage(FightPage):
 
     def type_command(self, text: str = "") -> None:
         self.open(CommandLine(self, self.context(), text))
+
+    def offer_going_first(self) -> None:
+        offer_going_first(self)
 
     def press(self, key: Key) -> None:
         # A forum's GM wants the post just when a player is being asked.
@@ -269,7 +273,12 @@ class TablePage(FightPage):
             return fight_heading(self.state, [Span(text, "bad", RunAction("save-as"))], width)
         chips = [Span(_("saved"), "good", RunAction("save-as"))]
         if width >= _NARROWEST_FULL_HEADER:
-            dice = {"tracker": _("dice: tracker"), "players": _("dice: players"), "table": _("dice: table")}
+            dice = {
+                "tracker": _("dice: tracker"),
+                "players": _("dice: players"),
+                "table": _("dice: table"),
+                "chosen": _("dice: shared"),
+            }
             chips += self.phones.header_chips()
             chips.append(Span(dice[self.app_state.settings.dice], "dim", RunAction("dice")))
         return fight_heading(self.state, joined(chips), width)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from tracker.fight import commands as c
-from tracker.fight.session_commands import Auto, Plan, Redo, Reroll, Undo
+from tracker.fight.session_commands import Auto, Plan, Redo, Reroll, Undo, Volley
 from tracker.fight.state import Combatant, State
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.settings import DICE_MODES
@@ -175,6 +175,7 @@ ACTIONS: list[Action[Any]] = [
             lambda table: table.open(AutoForm(table.context())),
             "auto-at, авто-по",
         ),
+        _at_once("volley", "ctrl+d", Volley()),
         _at_once("ready", "O", c.Ready()),
         _form("delay", "d", c.Delay),
         _form("wait", "Z", c.Wait),

@@ -25,7 +25,8 @@ def result_message(result: DispatchResult, state: State, previous: Played | None
         return Span(_("Redone: {command}").format(command=title_of(result.redone)))
     plan_lines = [kept_as_plan_text(state, plan) for plan in result.planned]
     if result.dropped:
-        dropped_lines = [translated(dropped.notice) for dropped in result.dropped]
+        # A volley may lose the same attack several times over.
+        dropped_lines = list(dict.fromkeys(translated(dropped.notice) for dropped in result.dropped))
         return Span("\n".join(dropped_lines + plan_lines), "bad")
     if plan_lines:
         return Span("\n".join(plan_lines), "warn")

@@ -9,7 +9,17 @@ from msgspec.structs import replace
 from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command, End
 from tracker.fight.history import Played
-from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correction, Insert, SessionCommand
+from tracker.fight.session_commands import (
+    Answer,
+    Auto,
+    Cancel,
+    Correct,
+    Correction,
+    First,
+    Insert,
+    SessionCommand,
+    Volley,
+)
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
 from tracker.session import DispatchResult, LaterRefused, Session
@@ -39,7 +49,7 @@ def _command_to_force(result: DispatchResult) -> Command | None:
     if result.dropped and isinstance(result.dropped[-1].error, Forbidden):
         return result.dropped[-1].command
     if result.stopped == "player" and not result.played:
-        return next((entry.intent for entry in result.entries if isinstance(entry.intent, Auto)), None)
+        return next((entry.intent for entry in result.entries if isinstance(entry.intent, Auto | Volley)), None)
     return None
 
 
@@ -154,6 +164,9 @@ class CommandRunner:
             self._answer(command, line)
         else:
             self.carry_out(lambda: self.session.submit(command, self.asking.ask, line))
+            if isinstance(command, First) and self.session.agenda.waiting and self.host.mode is None:
+                # The question that it interrupted is no news, but the GM has yet to answer it.
+                self._prompts.open_first()
 
     def _cancel(self, cancel: Cancel, line: str | None) -> None:
         """Cancel a waiting command. Undo can bring it back, unless it was only a slip."""

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.analysis.tactics.choice import choose
 from tracker.errors import CommandError
 from tracker.fight.commands import Attack, Command, Next, Who
-from tracker.fight.session_commands import Auto
+from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import State
 from tracker.rules import queries
 from tracker.text.grammar import write_for_display
@@ -72,9 +72,12 @@ class AutoForm(CommandForm):
         targets: Who = () if target is None else (target.id,)
         self._targets = PeopleField(state, _("at"), targets, many=True)
         self._goes_on = FlagField(_("all, up to a player"), key="a")
-        super().__init__(context, "auto", [self._targets, self._goes_on], self._auto)
+        self._is_volley = FlagField(_("as a volley"), key="v")
+        super().__init__(context, "auto", [self._targets, self._goes_on, self._is_volley], self._auto)
 
-    def _auto(self) -> Auto:
+    def _auto(self) -> Auto | Volley:
+        if self._is_volley.value:
+            return Volley(self._targets.ids, groups=groups_of(targets=self._targets))
         return Auto(self._targets.ids, self._goes_on.value, groups=groups_of(targets=self._targets))
 
     def refusal(self) -> CommandError | None:

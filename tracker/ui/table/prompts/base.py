@@ -4,12 +4,18 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from tracker.fight.session_commands import Answer, Cancel
+from tracker.fight.session_commands import Answer, Cancel, SessionCommand
+from tracker.session.changed_actors import ready_to_interrupt
 from tracker.text.language.i18n import _
+from tracker.text.render.spans import Span
 from tracker.ui.input.keys import Key, key_label
 from tracker.ui.panels.spotlight import FightMode
 from tracker.ui.router.mode import Hints, ModeHost
-from tracker.ui.table.context import TableContext
+from tracker.ui.router.rows import Row, wrap
+from tracker.ui.table.context import FormContext, TableContext
+
+# In a prompt, it lets someone who holds a readied action go before what waits.
+FIRST_KEY = "f"
 
 
 class PromptHost(ModeHost, Protocol):
@@ -23,6 +29,11 @@ class PromptHost(ModeHost, Protocol):
         """The key that puts a prompt aside, and brings it back."""
 
     def press(self, key: Key) -> None: ...
+
+    def context(self) -> FormContext: ...
+
+    def offer_going_first(self) -> None:
+        """Let someone who holds a readied action attack before what waits."""
 
     def type_command(self, text: str = "") -> None:
         """Open the command line with this text in it."""
@@ -94,6 +105,14 @@ class Prompt(FightMode):
                 self.page.type_command(key.text)
             elif key.name == ":":
                 self.page.type_command()
+
+    def first_offer_rows(self, width: int) -> list[Row]:
+        """Say who could go first, if anyone could."""
+        ready = ready_to_interrupt(self.session.state)
+        if not ready or isinstance(self.session.agenda.waiting[0].command, SessionCommand):
+            return []
+        text = _("go first: {names}").format(names=", ".join(combatant.name for combatant in ready))
+        return wrap([Span(f"{key_label(FIRST_KEY)} ", "key"), Span(text, "warn")], width)
 
     def hints(self) -> Hints:
         return [("escape", _("cancel"))]

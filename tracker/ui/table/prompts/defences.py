@@ -33,7 +33,7 @@ from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
 from tracker.ui.router.rows import Row, View, fit, prose, truncate_rows, window, wrap
 from tracker.ui.table.preview import preview_rows, refusal_rows
-from tracker.ui.table.prompts.base import Prompt, PromptHost
+from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
 
 # The rule's number at the end of an objection. The list has no room for it, so it is shown once that defence is chosen.
 _RULE_NUMBER = re.compile(r" \([^()]*[0-9]\)(?=\.?$)")
@@ -51,7 +51,7 @@ def _with_defence(attack: Attack, who: int, defence: Defence) -> Attack:
     return replace(attack, defences={**attack.defences, who: defence})
 
 
-def _odds(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
+def odds_as_rolled(state: State, attack: Attack, rolled: Sequence[int]) -> Odds:
     """Work out an attack's odds, given those of its dice that are already rolled."""
     return attack_odds(Step(state, NoDice(), force=True), attack, D20, rolled)
 
@@ -88,7 +88,7 @@ def comparison_rows(
         return "".join(text.rjust(size) for text, size in zip(texts, column_widths, strict=True))
 
     def cost_and_chances(defence: Defence) -> list[Span]:
-        odds = _odds(state, _with_defence(attack, who, defence), rolled)
+        odds = odds_as_rolled(state, _with_defence(attack, who, defence), rolled)
         outcomes = odds.outcomes[who]
         chances = [odds.hit[who], outcomes.get("death", 0), outcomes.get("severe", 0)]
         cost = "−●" if costs_action(state.rules, defence) else "  "
@@ -151,6 +151,8 @@ class DefencePrompt(Prompt):
             self._choose(self._current, force=key.name == "!", for_the_rest=key.name == "tab")
         elif key.digit and key.digit <= len(self._choices):
             self._choose(key.digit - 1)
+        elif key.name == FIRST_KEY:
+            self.page.offer_going_first()
         elif key.name == "up":
             self._current = (self._current - 1) % len(self._choices)
         elif key.name == "down":
@@ -195,7 +197,7 @@ class DefencePrompt(Prompt):
         attack = self._attack_as_chosen()
         if not self.pending.attack_dice:
             return preview_rows(state, attack, width, height)
-        odds = _odds(state, attack, self.pending.attack_dice)
+        odds = odds_as_rolled(state, attack, self.pending.attack_dice)
         # A counter puts the attacker at risk too.
         shown = [who for who in odds.outcomes if who == self._defender.id or who not in attack.targets]
         rows = []
@@ -209,7 +211,7 @@ class DefencePrompt(Prompt):
     def view(self, width: int, height: int) -> View:
         state = self._state
         title = _("Defence: {name}").format(name=self._defender.name)
-        rows = self._attack_rows(width)
+        rows = self._attack_rows(width) + self.first_offer_rows(width)
         rows += comparison_rows(
             state, self._attack, self._defender.id, width, height - len(rows), self._current, self.pending.attack_dice
         )

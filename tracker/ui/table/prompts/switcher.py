@@ -7,11 +7,13 @@ from tracker.fight.agenda import CHOICE, Pending
 from tracker.fight.facts.deeds import Rolled
 from tracker.session import Session
 from tracker.session.players.asking import AskingPolicy
+from tracker.session.volleys.dice import label_of
 from tracker.text.language.i18n import _
 from tracker.ui.table.prompts.agenda import AgendaList
 from tracker.ui.table.prompts.base import Prompt, PromptHost
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.dice import DicePrompt
+from tracker.ui.table.prompts.volley import VolleyPrompt
 
 
 class QuestionStage(NamedTuple):
@@ -78,9 +80,29 @@ class PromptSwitcher:
         question = self._session.agenda.waiting[0].question
         if question is not None and not self._asking.is_on_a_phone(question):
             self._open(0)
+        else:
+            self._open_volley_form()
+
+    def _open_volley_form(self) -> None:
+        """Open the form of the next player whom a volley asks, but for those put aside or left to a phone."""
+        for ask in self._session.volley_asks():
+            for threat in ask.threats:
+                pending = self._session.agenda.waiting[threat.place]
+                question = pending.question
+                if question is None or question.who != ask.who:
+                    continue
+                is_rolled_for = not ask.open_threats and self._asking.rolls_for(ask.who)
+                if is_rolled_for or stage_of(pending) in self._aside or self._asking.is_on_a_phone(question):
+                    break
+                self._host.open(VolleyPrompt(self._host, threat.place, ask))
+                return
 
     def open_next_after(self, answered: Prompt) -> None:
         """Open the next question of the same command, or else the next one for the same combatant."""
+        if answered.pending.is_in_volley:
+            if self._host.mode is None:
+                self._open_volley_form()
+            return
         same_command = []
         other_commands = []
         for place, pending in enumerate(self._session.agenda.waiting):
@@ -125,7 +147,13 @@ class PromptSwitcher:
         if question is None:
             return
         self._host.runner.target = None
-        if question.kind == CHOICE:
+        asks = (ask for ask in self._session.volley_asks() if ask.who == question.who)
+        ask = next(asks, None)
+        # A die that an answer cannot name, or a readied deed's, has a prompt of its own.
+        is_in_form = question.kind == CHOICE or label_of(question.kind) is not None
+        if ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):
+            self._host.open(VolleyPrompt(self._host, place, ask))
+        elif question.kind == CHOICE:
             self._host.open(DefencePrompt(self._host, place))
         else:
             self._host.open(DicePrompt(self._host, place))

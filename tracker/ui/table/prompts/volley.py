@@ -1,0 +1,230 @@
+"""Ask one player about a whole volley in one form: first the defences, and then the dice that matter."""
+
+from msgspec.structs import replace
+
+from tracker.dice import Called
+from tracker.fight.agenda import Question
+from tracker.fight.commands import Attack
+from tracker.fight.session_commands import Answer
+from tracker.fight.volley import Threat, VolleyAsk
+from tracker.session.volleys.dice import label_of
+from tracker.text.describe.chances import percent
+from tracker.text.describe.statuses import action_pips
+from tracker.text.grammar import parse_dice
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import label, weapon_label
+from tracker.text.language.translation import translated
+from tracker.text.narration.deeds import roll_label
+from tracker.text.narration.questions import called_text, command_text, question_text, volley_text
+from tracker.text.render.spans import Span, column, joined
+from tracker.ui.input.keys import Key
+from tracker.ui.panels.spotlight import Spotlight
+from tracker.ui.router.links import Link, ToItem
+from tracker.ui.router.mode import Hints
+from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
+from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
+from tracker.ui.table.prompts.defences import defence_name
+from tracker.ui.table.prompts.volley_defences import VolleyDefences
+
+
+class VolleyPrompt(Prompt):
+    """Gathers one player's whole answer. Nothing reaches the session until the last die is in."""
+
+    def __init__(self, host: PromptHost, place: int, ask: VolleyAsk) -> None:
+        super().__init__(host, place)
+        self._ask = ask
+        self._defences = VolleyDefences(self.session, ask)
+        self._current = 0
+        # The answer so far and the die that it needs next, once before each die. It is empty while defences are chosen.
+        self._drafts: list[tuple[Answer, Question]] = []
+        # The start of a face, or of a total.
+        self._typed = ""
+        if not self._defences.attacks and ask.die is not None:
+            draft, die = self.session.next_volley_die(Answer(who=ask.who))
+            self._drafts.append((draft, die or ask.die))
+
+    def spotlight(self) -> Spotlight:
+        return Spotlight(self.session.state, self._ask.who)
+
+    def find_question_again(self) -> bool:
+        """Stay open after a phone's answer, unless that has changed which attacks are asked about."""
+        ask = next((ask for ask in self.session.volley_asks() if ask.who == self._ask.who), None)
+        if ask is None or _commands_of(ask) != _commands_of(self._ask) or not super().find_question_again():
+            return False
+        self._ask = ask
+        return True
+
+    # Keys.
+
+    def press(self, key: Key) -> None:
+        if key.name == "escape":
+            # Cancelling would take away one attack of many, which is for the list of what waits.
+            self.close()
+        elif key.name == FIRST_KEY:
+            self.page.offer_going_first()
+        elif self.is_put_aside_by(key):
+            super().press(key)
+        elif self._drafts:
+            self._press_in_dice(key)
+        else:
+            self._press_in_defences(key)
+
+    def is_put_aside_by(self, key: Key) -> bool:
+        return key.name == "escape" or super().is_put_aside_by(key)
+
+    def _press_in_defences(self, key: Key) -> None:
+        count = len(self._defences.attacks)
+        if key.name in ("enter", "tab"):
+            self._begin_dice(rolls_the_rest=key.name == "tab")
+        elif key.name == "up":
+            self._current = (self._current - 1) % count
+        elif key.name == "down":
+            self._current = (self._current + 1) % count
+        elif key.digit and key.digit <= len(self._defences.choices(self._current)):
+            refusal = self._defences.pick(self._current, self._defences.choices(self._current)[key.digit - 1])
+            if refusal is not None:
+                self.host.say(translated(refusal), "bad")
+            else:
+                self._current = min(self._current + 1, count - 1)
+
+    def click(self, link: Link) -> None:
+        if isinstance(link, ToItem) and not self._drafts:
+            self._current = link.place
+
+    def _begin_dice(self, rolls_the_rest: bool) -> None:
+        first, *later = self._defences.chosen
+        has_no_phone = self.runner.asking.rolls_for(self._ask.who)
+        self._go_on(Answer(first, who=self._ask.who, rest=rolls_the_rest or has_no_phone, later_defences=tuple(later)))
+
+    def _press_in_dice(self, key: Key) -> None:
+        draft, die = self._drafts[-1]
+        if key.name == "backspace":
+            self._go_back()
+        elif key.name in ("enter", "space", "tab"):
+            # With nothing typed, Enter is most likely a habit after a face that needed none. It must not roll a die.
+            if self._typed:
+                self._take_typed()
+            if key.name == "tab" and self.host.mode is self:
+                self._go_on(replace(self._drafts[-1][0], rest=True))
+        elif key.name == "?" and not self._typed:
+            self._go_on(_with_die(draft, die, None))
+        elif key.name == "=" and not self._typed:
+            self._typed = "="
+        elif key.name.isdecimal() or (key.name == "-" and self._typed == "="):
+            self._typed += key.name
+            if self._typed.isdecimal() and not 0 < int(self._typed) * 10 <= die.sides:
+                self._take_typed()
+
+    def paste(self, text: str) -> bool:
+        """Pass pasted text to the command line, where a whole answer is shown before it is given."""
+        self.page.type_command()
+        return self.host.mode is not None and self.host.mode.paste(text)
+
+    def _go_back(self) -> None:
+        if self._typed:
+            self._typed = self._typed[:-1]
+        elif len(self._drafts) > 1 or self._defences.attacks:
+            self._drafts.pop()
+
+    def _take_typed(self) -> None:
+        """Raises CommandError for a number that the die cannot show."""
+        typed = self._typed
+        self._typed = ""
+        draft, die = self._drafts[-1]
+        self._go_on(_with_die(draft, die, parse_dice(typed)[0]))
+
+    def _go_on(self, draft: Answer) -> None:
+        """Ask for the next die that matters, or give the answer if it needs no more."""
+        draft, die = self.session.next_volley_die(draft)
+        if die is None:
+            self.runner.submit(replace(draft, rest=False))
+        else:
+            self._drafts.append((draft, die))
+
+    # What is shown.
+
+    def hints(self) -> Hints:
+        later = ("escape", _("answer later"))
+        if self._drafts:
+            rolls = [("?", _("the tracker rolls")), ("tab", _("all the rest"))]
+            return [*rolls, ("backspace", _("previous die")), later]
+        return [("enter", _("as shown")), ("down", _("another attack")), ("tab", _("the tracker rolls")), later]
+
+    def _threat_text(self, threat: Threat) -> str:
+        pending = self.session.agenda.waiting[threat.place]
+        attack = pending.command
+        scenario = self.session.state.scenario
+        if not isinstance(attack, Attack) or attack.weapon not in scenario.weapon:
+            return command_text(pending)
+        text = f"{pending.doer}: {weapon_label(scenario, attack.weapon)}"
+        if attack.strikes > 1:
+            text = f"×{attack.strikes} {text}"
+        return text
+
+    def _attack_rows(self, width: int) -> list[Row]:
+        """Give each attack a row, with its defence and the chance that it hits in spite of that."""
+        defences = self._defences
+        names = []
+        for open_attack, defence in zip(defences.attacks, defences.chosen, strict=True):
+            state = open_attack.state
+            names.append(defence_name(state, state[self._ask.who], defence, open_attack.attack.defence_mod))
+        name_width = max(map(len, names), default=0) + 1
+        text_width = max(8, width - name_width - 6)
+        rows = []
+        for index, threat in enumerate(self._ask.open_threats):
+            chance = percent(defences.hit_chance(index, defences.chosen[index]))
+            spans = [
+                Span(column(self._threat_text(threat), text_width) + " "),
+                Span(column(names[index], name_width), "strong"),
+                Span(chance.rjust(5)),
+            ]
+            rows.append(Row(fit(spans, width), ToItem(index), index == self._current))
+        return rows
+
+    def _choice_rows(self, width: int) -> list[Row]:
+        """List the defences against the current attack, each with the chance of a hit."""
+        spans = []
+        for number, defence in enumerate(self._defences.choices(self._current), start=1):
+            spans += [Span(f"{number}\u00a0", "key")]
+            name = label(defence.kind).replace(" ", "\u00a0")
+            if self._defences.refusal(self._current, defence):
+                spans += [Span(name, "barred"), Span(" ")]
+            else:
+                spans += [Span(f"{name}\u00a0{percent(self._defences.hit_chance(self._current, defence))} ", "dim")]
+        return wrap(spans, width)
+
+    def _defence_view(self, width: int, height: int) -> list[Row]:
+        pips = action_pips(self._defences.defender_afterwards())
+        heading = Row(fit([*pips, Span(" " + _("left afterwards · chance of a hit"), "dim")], width))
+        below = self.host.message_rows(width) or self._choice_rows(width)
+        below += self.first_offer_rows(width)
+        attacks = self._attack_rows(width)
+        room = max(1, height - len(below) - 1)
+        top = window(len(attacks), room, 0, self._current)
+        return [heading, *attacks[top : top + room], *below]
+
+    def _dice_view(self, width: int) -> list[Row]:
+        _draft, die = self._drafts[-1]
+        rows = prose(question_text(die, self.session.state.scenario), width, "accent")
+        rows.append(Row([Span("› ", "accent"), Span(self._typed, "strong"), Span(" ", "chosen")]))
+        rows += self.host.message_rows(width) or prose(_("Only 1, 2 and =total need ⏎"), width, "dim")
+        rows += self.first_offer_rows(width)
+        given = []
+        for (before, asked), (after, _next) in zip(self._drafts, self._drafts[1:], strict=False):
+            called = after.dice[len(before.dice)]
+            given.append(Span(f"{roll_label(asked.kind, asked.how)}\u00a0{called_text(called)}"))
+        if given:
+            rows += wrap(joined(given), width)
+        return rows
+
+    def view(self, width: int, height: int) -> View:
+        rows = self._dice_view(width) if self._drafts else self._defence_view(width, height)
+        return View(rows, f"{self.question.name}: {volley_text(len(self._ask.threats), self._ask.strikes)}")
+
+
+def _commands_of(ask: VolleyAsk) -> list[tuple[int, bool]]:
+    return [(threat.command_id, threat.is_open) for threat in ask.threats]
+
+
+def _with_die(draft: Answer, die: Question, called: Called | None) -> Answer:
+    return replace(draft, dice=(*draft.dice, called), kinds=(*draft.kinds, label_of(die.kind)))
