@@ -9,7 +9,7 @@ import pytest
 from tests.support import ROOT, Fight
 from tracker.fight import commands as c
 from tracker.rules.step import RULES
-from tracker.session import Session, dispatch
+from tracker.session import Session, agenda_runner, auto_player, dispatch
 from tracker.storage.disk.paths import data_folder
 from tracker.storage.saves import entries
 from tracker.storage.saves.save_file import Heading
@@ -82,7 +82,8 @@ def test_whatever_fails_in_an_unfinished_auto_the_fight_opens_and_says_so(monkey
     with monkeypatch.context() as cut_off:
         cut_off.setattr(dispatch.Dispatch, "run_queue", lambda _dispatch: None)
         fight.session.run_line("auto all force", "everyone")
-    monkeypatch.setattr(dispatch.CachingLineWriter if part == "write" else dispatch, part, broken)
+    holders = {"write": auto_player.CachingLineWriter, "with_questions": agenda_runner}
+    monkeypatch.setattr(holders.get(part, auto_player), part, broken)
     session = reopened(fight)
     assert session.agenda.auto is None
     assert ["Not done: auto." in notice and "ZeroDivisionError" in notice for notice in session.notices] == [True]

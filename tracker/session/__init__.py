@@ -11,7 +11,8 @@ and the command is tried again from the start, until it gets to the end. For exa
     answer 14         tried again; it finishes, and its facts are saved
 
 Commands that are given meanwhile queue behind it. `questions` works out what each asks, `answers` takes answers in,
-and `corrections` changes a past command and decides the later ones again.
+and `corrections` changes a past command and decides the later ones again. `volleys` declares the non-players' turns at
+once, and shares each player's one answer out among them.
 """
 
 from tracker.session.attempt import Waiting

@@ -17,6 +17,7 @@ from tracker.fight.session_commands import Answer, Auto, Cancel, Correct, Correc
 from tracker.fight.state import State
 from tracker.fight.volley import VolleyAsk
 from tracker.messages import Message
+from tracker.session.agenda_runner import AgendaRunner
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.dispatch import Dispatch
 from tracker.session.preview import Preview, preview_of
@@ -149,7 +150,7 @@ class Session(Record):
         self, correction: Correction, ask: Ask = "nobody", overrides: Overrides = None, turns: Turns = None
     ) -> Preview:
         """Work out a correction without applying it. Raises CommandError if the corrected command is refused."""
-        pending = Dispatch(self, ask, overrides, turns=turns).new_pending(correction, "")
+        pending = AgendaRunner(self, ask, overrides, is_script=False, turns=turns).new_pending(correction, "")
         return preview_of(self.history, correction, Attempt(self.heading.seed, pending))
 
     def run_plan(self, ask: Ask = "nobody") -> DispatchResult:
