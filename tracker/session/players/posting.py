@@ -35,7 +35,7 @@ def _under_way(session: Session) -> WaitingProgress:
     for pending in waiting:
         later.append(list(Rollers(history, seed, state).others(pending)))
         state = likely_state(history, seed, [pending], state)
-    return WaitingProgress(session.so_far()[1], later)
+    return WaitingProgress(session.so_far()[1], later, session.volley_asks())
 
 
 class Posting:

@@ -88,7 +88,9 @@ def volley_ask(history: History, seed: int, who: int) -> VolleyAsk | None:
     shared = DiceSharer(history, seed, who).share(history.agenda.waiting)
     if shared.unsettled is None:
         return None
-    ask = VolleyAsk(who, tuple(threat for threat in threats if threat.place >= shared.unsettled), shared.wanted)
+    # An earlier defence die may not matter, but a player who names their dice in order must still count it.
+    left = tuple(threat for threat in threats if threat.place >= shared.unsettled or threat.defence_dice)
+    ask = VolleyAsk(who, left, shared.wanted)
     return ask if ask.die or ask.open_threats else None
 
 

@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 from tracker.fight.agenda import CHOICE, Question
 from tracker.fight.facts import Fact
+from tracker.fight.volley import VolleyAsk
 from tracker.rules.queries import coming_next
 from tracker.text.describe.combatants import field_text
 from tracker.text.describe.standings import Standing, actions_text, standing_line
 from tracker.text.exports.story import Block, Section, Story, group_by_round, round_heading
+from tracker.text.exports.volley_requests import die_text, option_text, volley_block
 from tracker.text.language.i18n import _, ngettext, speaking
-from tracker.text.language.labels import signed
 from tracker.text.narration.deeds import roll_label
-from tracker.text.players.public_questions import AskedQuestion, DefenceOption
+from tracker.text.players.public_questions import AskedQuestion
+from tracker.text.players.public_volleys import PublicAsk
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, Tone, capital
 
@@ -28,6 +30,8 @@ class WaitingProgress(NamedTuple):
     facts: Sequence[Fact] = ()
     # For each one, the further questions that it is sure to ask.
     later: Sequence[Sequence[Question]] = ()
+    # What a volley among them asks of each player.
+    volley: Sequence[VolleyAsk] = ()
 
 
 def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
@@ -36,12 +40,6 @@ def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
 
 def _addressed_line(name: str, text: str, indent: int = 0) -> Paragraph:
     return Paragraph([Span(name, "strong"), Span(f": {text}")], indent)
-
-
-def _die_text(modifier: int, sides: int = 20) -> str:
-    if not modifier:
-        return f"d{sides}"
-    return f"d{sides}\u00a0{signed(modifier)}"
 
 
 def _round_sections(view: PlayersView, since: int, begun: Block, faces: bool) -> list[Section]:
@@ -84,19 +82,10 @@ def _standing_blocks(view: PlayersView, standings: Sequence[Standing]) -> list[B
     return [[line] for line in lines]
 
 
-def _option_text(option: DefenceOption) -> str:
-    if option.modifier is None:
-        return option.label
-    text = f"{option.label} {_die_text(option.modifier)}"
-    if not option.costs_action:
-        return text
-    return _("{defence} (costs an action)").format(defence=text)
-
-
 def _roll_request(view: PlayersView, asked: AskedQuestion) -> str:
     question = asked.question
     roll = roll_label(question.kind, question.how, view.state.scenario)
-    die = _die_text(sum(question.terms.values()), question.sides)
+    die = die_text(sum(question.terms.values()), question.sides)
     request = _("roll {die} ({roll}).").format(die=die, roll=roll)
     if asked.rolls > 1:
         rolls = ngettext("It takes {count} such roll.", "It takes {count} such rolls.", asked.rolls)
@@ -107,13 +96,13 @@ def _roll_request(view: PlayersView, asked: AskedQuestion) -> str:
 def _defence_request(asked: AskedQuestion) -> str:
     if not asked.options:
         return _("choose a defence and roll d20.")
-    options = "; ".join(map(_option_text, asked.options))
+    options = "; ".join(map(option_text, asked.options))
     parts = [_("choose a defence and roll for it: {options}.").format(options=options)]
     if asked.rolls > 1:
         rolls = ngettext("It takes {count} defence roll.", "It takes {count} defence rolls.", asked.rolls)
         parts.append(rolls.format(count=asked.rolls))
     # Rolled now, it saves the days that another post would take.
-    parts.append(_("In case of a hit, also roll {die} (damage).").format(die=_die_text(asked.damage or 0)))
+    parts.append(_("In case of a hit, also roll {die} (damage).").format(die=die_text(asked.damage or 0)))
     return " ".join(parts)
 
 
@@ -145,7 +134,7 @@ def _request_blocks(view: PlayersView, questions: Sequence[AskedQuestion], faces
 
 
 def _rolls_text(rolls: Sequence[tuple[str, int]]) -> str:
-    return "; ".join(f"{name} {_die_text(modifier)}" for name, modifier in rolls)
+    return "; ".join(f"{name} {die_text(modifier)}" for name, modifier in rolls)
 
 
 def _player_turn_block(view: PlayersView, active: Standing) -> Block:
@@ -178,18 +167,28 @@ def _turn_blocks(view: PlayersView, standings: Sequence[Standing]) -> Iterator[B
 
 
 def _closing_section(
-    view: PlayersView, standings: Sequence[Standing], asked: Sequence[AskedQuestion], faces: bool
+    view: PlayersView,
+    standings: Sequence[Standing],
+    asked: Sequence[AskedQuestion],
+    volley: Sequence[PublicAsk],
+    faces: bool,
 ) -> Section:
     """Give the result of the fight, or else say who must answer or act."""
     outcome = view.outcome()
     if outcome is not None:
         return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
     requests = _request_blocks(view, asked, faces)
+    requests += [volley_block(ask, faces) for ask in volley]
     if requests:
         return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
     if not view.state.started:
         return Section(_("Who answers"), [[_line(_("The fight has not started"))]])
     return Section(_("Who answers"), list(_turn_blocks(view, standings)))
+
+
+def _is_part_of_volley(asked: AskedQuestion, volley: Sequence[VolleyAsk]) -> bool:
+    own_asks = (ask for ask in volley if ask.who == asked.question.who)
+    return any(threat.place == asked.place for ask in own_asks for threat in ask.threats)
 
 
 def post_story(
@@ -211,6 +210,7 @@ def post_story(
         if asked and begun == asked[0].cause:
             # An attack that has only been declared is told with its question.
             begun = []
+        asked = [public for public in asked if not _is_part_of_volley(public, under_way.volley)]
         corrections = []
         if corrects:
             corrections.append(_correction_notice(view, since))
@@ -219,7 +219,7 @@ def post_story(
             Section(_("A correction"), corrections),
             *_round_sections(view, since, begun, faces),
             Section(_("How it stands"), _standing_blocks(view, standings)),
-            _closing_section(view, standings, asked, faces),
+            _closing_section(view, standings, asked, view.volley(under_way.volley), faces),
         ]
         title = view.state.scenario.title
         if view.state.started and not view.state.ended:

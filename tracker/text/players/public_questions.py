@@ -13,7 +13,7 @@ from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import cast_terms, resource_objections
 from tracker.rules.damage import DamageSource, damage_terms
-from tracker.rules.defence import UNDEFENDED, attack_terms, costs_action, defence_terms
+from tracker.rules.defence import DODGE, UNDEFENDED, attack_terms, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon, usable_weapons
 from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
@@ -114,7 +114,7 @@ def _may_show_gm_question(state_filter: StateFilter, state: State, pending: Pend
     return not (question.kind in WOUND_ROLLS and state_filter.has_secret_wounds(state, combatant))
 
 
-def _without_secret_effects(combatant: Combatant) -> Combatant:
+def without_secret_effects(combatant: Combatant) -> Combatant:
     """Remove secret effects, which would show by forbidding something or changing a roll."""
     effects = tuple(filter(None, map(public_part, combatant.effects)))
     return replace(combatant, effects=effects, actions=combatant.actions + combatant.unseen_actions[0])
@@ -126,7 +126,7 @@ def _known_modifier(combatant: Combatant, terms: Terms) -> int:
 
 def own_attacks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
     """List each weapon that a player's combatant can use, with its modifier."""
-    combatant = _without_secret_effects(combatant)
+    combatant = without_secret_effects(combatant)
     attacks = []
     for key in usable_weapons(state, combatant):
         name = state_filter.mask_text(weapon_label(state.scenario, key))
@@ -137,7 +137,7 @@ def own_attacks(state_filter: StateFilter, state: State, combatant: Combatant) -
 
 def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) -> list[tuple[str, int]]:
     """List each ability that a player's combatant can use and must roll for, with its modifier."""
-    combatant = _without_secret_effects(combatant)
+    combatant = without_secret_effects(combatant)
     checks = []
     for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
@@ -148,11 +148,16 @@ def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) ->
     return checks
 
 
-def _defence_options(
-    state_filter: StateFilter, state: State, defender: Combatant, attack: Attack
+def defence_options(
+    state_filter: StateFilter, state: State, defender: Combatant, attack: Attack | None
 ) -> Iterator[DefenceOption]:
+    """Yield the legal defences. With no attack, as when its maker has yet to join, they are those against any."""
+    if attack is None:
+        yield DefenceOption(DODGE, label("dodge"), 0, costs_action(state.rules, DODGE))
+        yield DefenceOption(UNDEFENDED, label("undefended"), None, False)
+        return
     is_own = state_filter.is_own(state, defender)
-    defender = _without_secret_effects(defender)
+    defender = without_secret_effects(defender)
     incoming = incoming_weapon(state, attack)
     for defence in defence_choices(state, defender, incoming):
         if defence_objection(state, defender, defence, incoming) is not None:
@@ -170,7 +175,7 @@ def _defence_options(
         yield DefenceOption(defence, name, modifier, costs_action(state.rules, defence))
 
 
-def _pending_attack(state: State, pending: Pending) -> Attack | None:
+def pending_attack(state: State, pending: Pending) -> Attack | None:
     """Return a waiting attack with its attacker and weapon filled in, as if its time had come.
 
     Return None for any other command, and for an attack that needs someone or something the queue has yet to bring.
@@ -190,7 +195,7 @@ def _pending_attack(state: State, pending: Pending) -> Attack | None:
     return replace(attack, by=attacker, weapon=weapon, force=True)
 
 
-def _attack_lines(state_filter: StateFilter, state: State, attack: Attack | None) -> list[Paragraph]:
+def attack_lines(state_filter: StateFilter, state: State, attack: Attack | None) -> list[Paragraph]:
     """Tell a waiting attack as the log will, if the players see its attacker and one of its targets."""
     seen = state_filter.seen_ids(state)
     if attack is None or attack.by not in seen or attack.weapon is None or seen.isdisjoint(attack.targets):
@@ -217,9 +222,9 @@ def _with_defence_options(
     defender = state[asked.question.who]
     damage_modifier = 0
     if state_filter.is_own(state, defender):
-        terms = damage_terms(state, _without_secret_effects(defender), DamageSource("lethality", 0))
+        terms = damage_terms(state, without_secret_effects(defender), DamageSource("lethality", 0))
         damage_modifier = _known_modifier(defender, terms)
-    options = list(_defence_options(state_filter, state, defender, attack))
+    options = list(defence_options(state_filter, state, defender, attack))
     return asked._replace(options=options, rolls=attack_rolls(state, attack), damage=damage_modifier)
 
 
@@ -227,14 +232,14 @@ def questions_of(
     state_filter: StateFilter, state: State, pending: Pending, place: int, later: Iterable[Question] = ()
 ) -> Iterator[AskedQuestion]:
     """Yield the public questions of one waiting command: its present one, and the `later` ones it is sure to ask."""
-    attack = _pending_attack(state, pending)
+    attack = pending_attack(state, pending)
     present = pending.question
     if attack is not None and present is not None and present.kind == CHOICE:
         covered = {present.who, *(reply.who for reply in pending.replies)}
         later = [
             Question("", who, state[who].name, CHOICE) for who in defenders_to_ask(state, attack) if who not in covered
         ]
-    cause = _attack_lines(state_filter, state, attack)
+    cause = attack_lines(state_filter, state, attack)
     attack_dice = pending.attack_dice if cause else ()
     for real in (present, *later):
         question = public_question(state_filter, state, replace(pending, question=real), is_queued=place > 0)
