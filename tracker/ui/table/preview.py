@@ -9,7 +9,7 @@ from tracker.analysis.odds.damage import Odds
 from tracker.analysis.odds.exact import has_odds, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
-from tracker.fight.session_commands import SessionCommand
+from tracker.fight.session_commands import First, SessionCommand
 from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
@@ -163,6 +163,8 @@ def refusal_rows(refusal: CommandError, width: int, force_key: str) -> list[Row]
 
 def preview_rows(state: State, command: c.Command, width: int, height: int, force_key: str = "!") -> list[Row]:
     """Show a command's refusal, warnings and odds. A forbidden one has the odds that it would have if forced."""
+    if isinstance(command, First):
+        command = command.command
     if isinstance(command, SessionCommand):
         return []
     rows = []
