@@ -19,6 +19,9 @@ from tracker.session import Session
 from tracker.session.players.standing_defences import waiting_attack
 from tracker.ui.table.prompts.defences import odds_as_rolled
 
+# A defence is suggested only if it lowers the chance of a hit by this much.
+_LEAST_GAIN = Fraction(1, 20)
+
 
 class OpenAttack(NamedTuple):
     """An attack against which a defence is to be chosen, and the state that it is supposed to meet."""
@@ -97,6 +100,7 @@ class VolleyDefences:
     def _default(self, index: int, state: State) -> Defence:
         attack = self.attacks[index].attack
         defence = automatic_defence(state, state[self._who], incoming_weapon(state, attack), attack.defence_mod)
-        if defence != UNDEFENDED and self.hit_chance(index, defence) < self.hit_chance(index, UNDEFENDED):
+        gain = self.hit_chance(index, UNDEFENDED) - self.hit_chance(index, defence)
+        if gain >= _LEAST_GAIN:
             return defence
         return UNDEFENDED
