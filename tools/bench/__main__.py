@@ -18,6 +18,7 @@ PARTS = (
     corrections.correcting,
     autoplay.auto_all,
     offers.offers,
+    autoplay.volley,
     engine.odds,
     engine.simulation,
     engine.growth,

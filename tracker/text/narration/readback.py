@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.fight import commands
 from tracker.fight.history import History
-from tracker.fight.session_commands import Plan
+from tracker.fight.session_commands import First, Plan
 from tracker.fight.state import State
 from tracker.text.grammar import VERBS, verb_and_details
 from tracker.text.language.i18n import _
@@ -27,6 +27,8 @@ _MOST_NAMES = 6
 
 def read_back(command: commands.Command, state: State, history: History | None = None) -> str:
     """Describe a command in one line. One with no wording of its own gets its verb's summary and its details."""
+    if isinstance(command, First):
+        return _("Going first: {deed}").format(deed=read_back(command.command, state))
     if isinstance(command, Plan):
         planned = command.command
         if planned.by is None:

@@ -16,6 +16,7 @@ from tracker.fight.history import Entry, History, Played
 from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
+from tracker.fight.volley import VolleyAsk
 from tracker.rules.decide import decide
 from tracker.text.describe.standings import FightResult, Standing, result_of, standing_of, supplies_of
 from tracker.text.language.i18n import _, speaking
@@ -28,6 +29,7 @@ from tracker.text.players.known_names import KnownNames, KnownNamesHistory, know
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
 from tracker.text.players.public_map import public_air, public_map
 from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
+from tracker.text.players.public_volleys import PublicAsk, public_ask
 from tracker.text.players.state_filter import StateFilter
 from tracker.text.render.spans import Paragraph, Span
 
@@ -179,6 +181,12 @@ class PlayersView:
                 further = later[place] if later else ()
                 asked += questions_of(state_filter, self._real_state, pending, place, further)
         return asked
+
+    def volley(self, asks: Sequence[VolleyAsk]) -> list[PublicAsk]:
+        """Filter what a volley asks of each player."""
+        with speaking(self.language):
+            public = (public_ask(self._queue, self._real_state, ask) for ask in asks)
+            return [ask for ask in public if ask is not None]
 
     def attacks(self, who: int) -> list[tuple[str, int]]:
         """List the weapons that one of the players' own can use now, each with its modifier."""

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol
 
 from tracker.errors import CommandError
-from tracker.fight.session_commands import Correction
+from tracker.fight.session_commands import Correction, First
 from tracker.fight.spelling import is_cyrillic, normalise, printable
 from tracker.session.declarations import LinePreview, PostReader, as_plan
 from tracker.text.grammar import Parsed, completions, parse, usage_of
@@ -264,6 +264,8 @@ class CommandLine(FightMode):
         """Show how the line is understood, and its odds. Raises CommandError."""
         state = self._context.state
         command = self._parse(self._entry.text).command
+        if isinstance(command, First):
+            state = self._session.state
         rows = prose(read_back(command, state, self._session.history), width, "accent")[:2]
         if not self._context.purpose and as_plan(state, command):
             rows += prose(_("To keep it for that turn, put “plan” before the name."), width, "dim")
