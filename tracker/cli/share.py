@@ -19,6 +19,9 @@ from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_link
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
 
+# Of the 256 colours, these are not among the 16 that a theme changes.
+_WHITE = 231
+_BLACK = 16
 _FORMAT_BY_SUFFIX = {".html": "html", ".htm": "html", ".txt": "text", ".bbcode": "bbcode", ".bb": "bbcode"}
 
 
@@ -143,20 +146,26 @@ def serve(save: str, host: str | None, port: int, new_link: bool) -> None:
         raise TrackerError(message.format(cause=translated(cause_of(error)))) from None
     port = listening.getsockname()[1]
     token = None if links is None else links.tokens[TABLE_SEAT]
-    urls = [addresses.link(address, port, token) for address in addresses.addresses_for(host)]
-    if links is not None:
-        say(_qr_code(urls[0]))
-    say("\n".join([*urls, _("Ctrl+C stops it.")]))
-    sys.stdout.flush()
-    watching.serve(follower, links, listening)
+
+    def announce(own_addresses: list[str]) -> None:
+        urls = [addresses.link(address, port, token) for address in own_addresses]
+        if links is not None:
+            _print_qr_code(urls[0])
+        say("\n".join([*urls, _("Ctrl+C stops it.")]))
+        sys.stdout.flush()
+
+    announce(list(addresses.addresses_for(host)))
+    watching.serve(follower, links, listening, announce)
 
 
-def _qr_code(url: str) -> str:
+def _print_qr_code(url: str) -> None:
+    """Print a QR code. Its blocks are the light modules, so they are white on black whatever the terminal's colours."""
     import segno
 
     drawing = io.StringIO()
     segno.make(url, micro=False).terminal(drawing, compact=True)
-    return drawing.getvalue()
+    for line in drawing.getvalue().splitlines():
+        click.echo(click.style(line, fg=_WHITE, bg=_BLACK))
 
 
 def _secret_links(follower: SaveFollower, is_new: bool) -> Links:

@@ -7,7 +7,7 @@ from tracker.session import Session
 from tracker.session.players.seats import seat_names
 from tracker.storage.disk.paths import new_save_path
 from tracker.storage.saves.index import SaveFollower
-from tracker.storage.saves.links import links_file, pass_links
+from tracker.storage.saves.links import links_file, note_next_fight, pass_links
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
 from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import _
@@ -27,21 +27,29 @@ def _open_session(path: Path, seed: int | None) -> Session:
     return session
 
 
-def _carry_links_over(old: Session, new: Session) -> None:
-    """Let the players' phones follow them into the next fight."""
+def _carry_links_over(old: Session, new: Session, new_save: Path) -> None:
+    """Let the players' phones and the TV follow them into the next fight."""
     old_file = links_file(old.heading, "table")
     new_file = links_file(new.heading, "table")
     try:
         pass_links(old_file, seat_names(old.history), new_file, seat_names(new.history))
+        note_next_fight(old.heading, new.heading, new_save)
     except BadFile as error:
         new.notices.append(f"{_('The players need new links.')} {translated(error)}")
+
+
+def _save_path(app_state: AppState, session: Session) -> Path:
+    """Return the path of a fight's save. A new fight is saved first."""
+    if session.journal is None:
+        session.save_to(new_save_path(app_state.saves, session.heading.scenario.title))
+    assert session.journal is not None
+    return session.journal.path
 
 
 def _table_page(app_state: AppState, session: Session) -> Page:
     from tracker.ui.table.page import TablePage
 
-    if session.journal is None:
-        session.save_to(new_save_path(app_state.saves, session.heading.scenario.title))
+    _save_path(app_state, session)
     return TablePage(app_state, session)
 
 
@@ -71,7 +79,7 @@ def page_for(app_state: AppState, request: requests.AppRequest) -> Page | None:
             return _table_page(app_state, _open_session(path, app_state.seed))
         case requests.PlayNext(path, after):
             session = _open_session(path, app_state.seed)
-            _carry_links_over(after, session)
+            _carry_links_over(after, session, _save_path(app_state, session))
             return _table_page(app_state, session)
         case requests.ReplayFile(path):
             return _replay_page(app_state, path)

@@ -1,9 +1,11 @@
 """Where to listen, and the addresses by which a phone can get there."""
 
+import asyncio
 import errno
 import ipaddress
 import re
 import socket
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import ifaddr
@@ -17,6 +19,7 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 _PORTS_TRIED = 10
+SECONDS_BETWEEN_READINGS = 3.0
 
 
 def network_addresses() -> dict[str, str]:
@@ -42,6 +45,17 @@ def addresses_for(host: str) -> dict[str, str]:
         if ipaddress.ip_address(host).is_unspecified:
             return network_addresses() or {LOOPBACK: ""}
     return {host: ""}
+
+
+async def changed_addresses(host: str, known: dict[str, str]) -> AsyncIterator[dict[str, str]]:
+    """Yield the addresses of a server on `host` whenever they change, as when the machine joins a network."""
+    while True:
+        await asyncio.sleep(SECONDS_BETWEEN_READINGS)
+        with suppress(OSError):
+            addresses = await asyncio.to_thread(addresses_for, host)
+            if addresses != known:
+                known = addresses
+                yield addresses
 
 
 def link(address: str, port: int, token: str | None) -> str:

@@ -1,5 +1,6 @@
 """A fight's secret links. They are kept in the GM's own data folder, since saves and their folder get shared."""
 
+import os
 import secrets
 from contextlib import suppress
 from hashlib import sha256
@@ -53,6 +54,17 @@ def links_file(heading: Heading, host: Host) -> Path:
     return data_folder() / "links" / f"{fight}.{host}.json"
 
 
+def next_fight_note(heading: Heading) -> Path:
+    """Name the file that tells `tracker serve` to which save the party has gone on."""
+    return links_file(heading, "serve").with_suffix(".next")
+
+
+def note_next_fight(old: Heading, new: Heading, new_save: Path) -> None:
+    """Let a `tracker serve` of the old fight follow into the new one, and keep its link there. Raises BadFile."""
+    pass_links(links_file(old, "serve"), {}, links_file(new, "serve"), {})
+    _save_privately(next_fight_note(old), os.fsencode(new_save.resolve()))
+
+
 def load_links(path: Path) -> Links:
     """Return no links if the file is missing or cannot be read."""
     try:
@@ -66,9 +78,13 @@ def load_links(path: Path) -> Links:
 
 def save_links(path: Path, links: Links) -> None:
     """Raises BadFile."""
+    _save_privately(path, msgspec.json.encode(links))
+
+
+def _save_privately(path: Path, data: bytes) -> None:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    save_file(path, msgspec.json.encode(links), overwrite=True)
+    save_file(path, data, overwrite=True)
 
 
 def _current_holder(path: Path) -> tuple[Path, Links]:
