@@ -23,7 +23,17 @@ class Phone:
         return self
 
     async def news(self):
-        return await self.socket.receive_json(timeout=30)
+        """The next message that is more than a heartbeat."""
+        async with asyncio.timeout(30):
+            while not (news := await self.socket.receive_json()):
+                pass
+        return news
+
+    async def is_cut_off(self):
+        async with asyncio.timeout(30):
+            async for _message in self.socket:
+                pass
+        return True
 
     async def get(self, path=""):
         async with self._client.get(self.link + path) as reply:

@@ -6,9 +6,13 @@ from tracker.web.board import Board
 from tracker.web.served_fight import ServedFight
 
 
+class Played(ServedFight):
+    takes_answers = True
+
+
 def _board(session, tongue=None):
-    source = ServedFight()
-    source.session, source.takes_answers = session, True
+    source = Played()
+    source.session = session
     board = Board(source, tongue or language())
     board.refresh()
     return board
@@ -24,4 +28,4 @@ def every_page(session, tongue=None):
     """The table's and each player's, with the log back to its start."""
     board = _board(session, tongue)
     pages = [board.page("page.html", seat) for seat in (None, *seats(session.history))]
-    return "".join([*pages, board.page("board.html", None), *map(board.step_html, range(len(board.view.steps)))])
+    return "".join([*pages, board.page("board.html", None), *board.log.steps])

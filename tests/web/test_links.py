@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import aiohttp
 import pytest
 import segno
 
@@ -43,7 +42,7 @@ async def test_links_are_kept_outside_the_save_and_work_again_when_the_fight_is_
 async def test_once_stopped_it_stays_stopped_and_the_tracker_rolls_again(gm):
     ida = await gm.do("start").phone("Ida")
     gm.press("@x")
-    assert (await ida.socket.receive(30)).type is not aiohttp.WSMsgType.TEXT
+    assert await ida.is_cut_off()
     assert (reopen(gm).page.phones.hosting, gm.do("check Ida strength").awaited) == (None, None)
     assert gm.press("@").link("Ida").link.split("/")[-2] in ida.link
 
@@ -52,7 +51,7 @@ async def test_once_stopped_it_stays_stopped_and_the_tracker_rolls_again(gm):
 async def test_one_link_is_replaced_and_its_open_page_is_cut_off(gm):
     ida, nell = await gm.phone("Ida"), await gm.phone("Nell")
     gm.press("@1r⏎⎋")
-    assert (await ida.socket.receive(30)).type is not aiohttp.WSMsgType.TEXT
+    assert await ida.is_cut_off()
     assert [(await each.get())[0] for each in (ida, nell, gm.link("Ida"))] == [404, 200, 200]
 
 

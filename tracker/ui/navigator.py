@@ -67,6 +67,8 @@ class Navigator:
         # The table, the replay or the watch, while one of them is open.
         self.page: Page | None = None
         self.is_closed = False
+        # Stops the players' pages, while they outlive the table that was left for its replay.
+        self._stop_serving: Callable[[], None] | None = None
         # What was asked for before the app ran. A screen cannot be built until it does.
         self._postponed: list[Callable[[], None]] | None = []
 
@@ -111,11 +113,29 @@ class Navigator:
             return
         if page is None:
             self._open_dialog(partial(_dialog_for, self._app_state, request))
+        elif isinstance(request, requests.ReplayFile):
+            self._keep_serving()
+            self._replace_main_screen(partial(PageScreen, page), page)
         else:
             self.show_page(page)
 
     def show_page(self, page: Page) -> None:
+        self._end_serving()
         self._replace_main_screen(partial(PageScreen, page), page)
+
+    def _keep_serving(self) -> None:
+        """Keep the players' pages up from the table that is being left, until a fight is opened again."""
+        if self.page is None:
+            return
+        from tracker.ui.table.page import TablePage
+
+        if isinstance(self.page, TablePage):
+            self._stop_serving = self.page.phones.leave_running()
+
+    def _end_serving(self) -> None:
+        if self._stop_serving is not None:
+            self._stop_serving()
+        self._stop_serving = None
 
     def _replace_main_screen(self, build: Callable[[], Screen[None]], page: Page | None = None) -> None:
         def switch() -> None:
@@ -180,4 +200,5 @@ class Navigator:
         """Let go of the open page's files. A second call does nothing."""
         if not self.is_closed:
             self._close_page()
+            self._end_serving()
         self.is_closed = True

@@ -1,16 +1,18 @@
 """The players' view as pieces of HTML, in one language. Each is made when first wanted, and kept until it changes."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.facts.deeds import Rolled
 from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
+from tracker.session.players.own_dice import trackers_rolls
 from tracker.session.players.seat_offers import SeatOffer, SeatOffers
 from tracker.text.describe.combatants import field_text, terms_text
 from tracker.text.describe.standings import Standing, actions_text
@@ -21,14 +23,14 @@ from tracker.text.players.public_facts import public_how
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
 from tracker.web.own_sheet import own_sheet
+from tracker.web.public_log import PublicLog
 from tracker.web.served_fight import ServedFight
 
-STEPS_AT_ONCE = 40
 # Pieces of HTML, by the id of the element that each fills.
 Parts = dict[str, str]
 
 
-def _roll_name(question: Question, scenario: Scenario) -> str:
+def _roll_name(question: Question | Rolled, scenario: Scenario) -> str:
     return roll_label(question.kind, public_how(question.kind, question.how), scenario)
 
 
@@ -66,22 +68,20 @@ class Board:
         # The version of the fight that the kept parts show.
         self._version: object = None
         self._parts_by_seat: dict[str, Parts] = {}
-        self._html_by_step: dict[int, str] = {}
+        self.log = PublicLog(self.view, partial(self._render, "fight.html", "lines"))
 
     def refresh(self) -> None:
         """Catch up with the fight, and forget whatever is out of date."""
         fight = self._fight
-        old_edition = self.view.edition
         version = fight.session, len(fight.session.entries), fight.takes_answers, fight.is_missing
         if version != self._version:
             self._version = version
             self._parts_by_seat = {}
             self.view.refresh(fight.session.history)
             self.offers = SeatOffers(fight.session, self.view)
-            for cached in ("_standings", "_shared_parts"):
+            for cached in ("_standings", "_shared_parts", "_trackers_rolls"):
                 vars(self).pop(cached, None)
-        if old_edition != self.view.edition:
-            self._html_by_step.clear()
+            self.log.refresh()
 
     def _render(self, template: str, macro: str, *values: Any) -> str:
         with speaking(self.language):
@@ -91,6 +91,11 @@ class Board:
     @cached_property
     def _standings(self) -> dict[int, Standing]:
         return {standing.id: standing for standing in self.view.standings()}
+
+    @cached_property
+    def _trackers_rolls(self) -> list[Rolled]:
+        with speaking(self.language):
+            return trackers_rolls(self._fight.session, self.view, self._fight.sent_dice)
 
     def _turn_html(self) -> str:
         state = self.view.state
@@ -139,8 +144,10 @@ class Board:
         with speaking(self.language):
             sheets = [own_sheet(view, state, state[member.id], member) for member in party if member.is_own]
         offers = self.offers.offers(seat) if takes_answers else []
+        rolls = [roll for roll in self._trackers_rolls if any(member.id == roll.who for member in party)]
         return {
-            "own": self._render("player.html", "own", party, view.state.ended, takes_answers),
+            "own": self._render("player.html", "own", party, view.state, takes_answers),
+            "rolled": self._render("player.html", "rolled", rolls, view.state.scenario),
             "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
             "ask": self._offer_html(offers),
         }
@@ -153,35 +160,6 @@ class Board:
             self._parts_by_seat[seat] = self._shared_parts | self._seat_parts(seat)
         return self._parts_by_seat[seat]
 
-    def step_html(self, place: int) -> str:
-        """Render the lines of a command, counted from 0. Many commands have none that the players may read."""
-        if place not in self._html_by_step:
-            lines = self.view.narrate(self.view.steps[place])
-            self._html_by_step[place] = self._render("fight.html", "lines", lines)
-        return self._html_by_step[place]
-
-    def prepare_step(self, place: int) -> bool:
-        """Render a command ahead of need. Return whether that took any work."""
-        if place in self._html_by_step or place >= len(self.view.steps):
-            return False
-        self.step_html(place)
-        return True
-
-    def log_range(self, end: int | None = None) -> range:
-        """Return the places of as many commands as are sent at once, up to `end` or to the present."""
-        if end is None or end > len(self.view.steps):
-            end = len(self.view.steps)
-        return range(max(0, end - STEPS_AT_ONCE), end)
-
-    def log(self, places: range) -> dict[str, Any]:
-        """Render a range of the log as the page's script takes it."""
-        steps = []
-        for place in places:
-            html = self.step_html(place)
-            if html:
-                steps.append((place, html, self.view.steps[place].id))
-        return {"start": places.start, "end": places.stop, "steps": steps}
-
     def page(self, template: str, seat: str | None) -> str:
         """Render a whole page."""
         with speaking(self.language):
@@ -190,5 +168,5 @@ class Board:
                 title=self.view.state.scenario.title,
                 is_player=seat is not None,
                 parts=self.parts(seat),
-                log=self.log(self.log_range()),
+                log=self.log.stretch(self.log.window()),
             )

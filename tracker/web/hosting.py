@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.errors import BadFile, TrackerError
+from tracker.fight.session_commands import Answer
 from tracker.session import Session
 from tracker.session.players.attendance import Attendance
+from tracker.session.players.own_dice import SentDie
 from tracker.session.players.phone_moves import PlayerMove
 from tracker.session.players.seats import seats
 from tracker.storage.disk.files import cause_of
 from tracker.storage.saves.links import TABLE_SEAT, Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
-from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, link, listen_near
+from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, changed_addresses, link, listen_near
 from tracker.web.served_fight import ServedFight
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ class Hosting(ServedFight):
         self.links = links
         self._links_path = links_path
         self._hooks = hooks
+        self._has_table = True
         self.attendance = Attendance(links)
+        self.sent_dice: set[SentDie] = set()
         # The addresses that a link can be shown with, each with its adapter's name.
         self.addresses: dict[str, str] = {}
         self._listening: socket.socket | None = None
@@ -54,6 +58,10 @@ class Hosting(ServedFight):
         self._server: Server | None = None
         # The version of the fight and its links that the pages were last told of.
         self._published: object = None
+
+    @property
+    def takes_answers(self) -> bool:
+        return self.links.takes_answers and self._has_table
 
     @property
     def host(self) -> str:
@@ -92,8 +100,7 @@ class Hosting(ServedFight):
         self.store_links()
 
     def store_links(self) -> None:
-        """Put a change to the links into effect, and save them."""
-        self.takes_answers = self.links.takes_answers
+        """Save a change to the links."""
         try:
             save_links(self._links_path, self.links)
         except BadFile as error:
@@ -116,8 +123,24 @@ class Hosting(ServedFight):
 
             self._server = Server(self)
             await self._server.start(listening)
+            async for addresses in changed_addresses(self.host, self.addresses):
+                self._take_addresses(addresses)
         except Exception as error:
             self.report(error)
+
+    def _take_addresses(self, addresses: dict[str, str]) -> None:
+        old_address = self.address
+        self.addresses = addresses
+        if self.address == old_address:
+            self._hooks.repaint()
+        else:
+            self._hooks.warn(_("The links now use the address {address}.").format(address=self.address))
+
+    def only_show(self) -> None:
+        """Go on showing the fight after its table has closed. Nothing is taken, and the table is not called again."""
+        self._has_table = False
+        self._hooks = self._hooks._replace(warn=lambda _text: None, repaint=lambda: None)
+        self.sync()
 
     def stop(self) -> None:
         if self._starting is not None and not self._starting.get_loop().is_closed():
@@ -134,7 +157,14 @@ class Hosting(ServedFight):
         return self.links.seat_of(token)
 
     def take_move(self, move: PlayerMove) -> None:
+        waiting = self.session.agenda.waiting
         self._hooks.take_move(move)
+        if isinstance(move.command, Answer):
+            asking = next(
+                (pending for pending in waiting if pending.question and pending.question.id == move.question),
+                waiting[0],
+            )
+            self.sent_dice |= {(asking.id, move.who, die.number) for die in move.command.dice if die}
 
     def page_connected(self, seat: str) -> None:
         is_first_visit = self.attendance.connect(seat)

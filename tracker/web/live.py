@@ -15,8 +15,12 @@ from tracker.web.served_fight import ServedFight
 
 # Long enough for the key that made the change to be painted first.
 _SECONDS_AFTER_A_CHANGE = 0.025
-# A heartbeat is sent this often. A page that hears nothing for much longer connects again.
-SECONDS_BETWEEN_BEATS = 10
+# A heartbeat is sent this often, and a page's script replies. Either end takes a longer silence for a lost connection.
+SECONDS_BETWEEN_BEATS = 2
+SECONDS_OF_SILENCE = 6
+AWAKE = "awake"
+# A WebSocket frame that closes it with the code 1001, “going away”.
+_GOODBYE = b"\x88\x02\x03\xe9"
 
 
 class Boards:
@@ -36,14 +40,13 @@ class Boards:
         return board
 
     @asynccontextmanager
-    async def prepared(self, language: str, log_end: int | None = None) -> AsyncIterator[Board]:
+    async def prepared(self, language: str) -> AsyncIterator[Board]:
         """Yield a board whose log is rendered. That is done a command at a time, so the GM's keys get in between."""
         if language == "ru" and language not in self._boards:
             await asyncio.to_thread(warm_up)
         async with self._lock:
-            for place in self.current(language).log_range(log_end):
-                if self.current(language).prepare_step(place):
-                    await asyncio.sleep(0)
+            while self.current(language).log.render_next():
+                await asyncio.sleep(0)
             yield self.current(language)
             await asyncio.sleep(0)
 
@@ -51,16 +54,37 @@ class Boards:
 class Viewer:
     """An open page, and what it has been sent."""
 
-    def __init__(self, socket: web.WebSocketResponse, token: str, seat: str, language: str) -> None:
+    def __init__(
+        self, request: web.Request, socket: web.WebSocketResponse, token: str, seat: str, language: str
+    ) -> None:
+        self._request = request
         self.socket = socket
         self.token = token
         self.seat = seat
         self.language = language
         self.has_news = asyncio.Event()
         self._sent_parts: Parts = {}
-        self._sent_edition: int | None = None
         self._sent_title: str | None = None
-        self._sent_steps = 0
+        self._sent_steps: list[str] | None = None
+
+    async def listen(self) -> None:
+        """Return once the page closes, sends anything but its reply to a beat, or stops replying.
+
+        A browser answers pings even for a page that sleeps, so only the script's own reply shows that it is awake.
+        """
+        patience = SECONDS_OF_SILENCE if AWAKE in self._request.query else None
+        with suppress(TimeoutError):
+            while True:
+                async with asyncio.timeout(patience):
+                    message = await self.socket.receive()
+                if message.data != AWAKE:
+                    return
+
+    def say_goodbye(self) -> None:
+        """Tell the page that the server is stopping on purpose. There is no time left to await anything."""
+        transport = self._request.transport
+        if transport is not None and not transport.is_closing():
+            transport.write(_GOODBYE)
 
     def take_news(self, board: Board) -> dict[str, Any]:
         """Return what the page lacks, and count it as sent. It is empty after a command that is kept from players."""
@@ -84,17 +108,15 @@ class Viewer:
         return {"title": title}
 
     def _new_log(self, board: Board) -> dict[str, Any]:
-        latest = board.log_range()
-        news: dict[str, Any] = {}
-        if board.view.edition != self._sent_edition or self._sent_steps < latest.start:
-            news = {"log": board.log(latest), "anew": True}
-        else:
-            added = board.log(range(self._sent_steps, latest.stop))
-            if added["steps"]:
-                news = {"log": added}
-        self._sent_edition = board.view.edition
-        self._sent_steps = latest.stop
-        return news
+        log = board.log
+        sent = self._sent_steps
+        self._sent_steps = list(log.steps)
+        latest = log.window()
+        if sent is None or len(sent) < latest.start or log.steps[: len(sent)] != sent:
+            return {"log": log.stretch(latest), "anew": True}
+        if len(sent) == latest.stop:
+            return {}
+        return {"log": log.stretch(range(len(sent), latest.stop))}
 
 
 class Audience:
@@ -118,25 +140,27 @@ class Audience:
 
     async def _push(self, viewer: Viewer) -> None:
         """Send a page its news and heartbeats, until its link is replaced."""
-        is_heartbeat_due = False
+        loop = asyncio.get_running_loop()
+        next_beat = loop.time() + SECONDS_BETWEEN_BEATS
         while True:
             viewer.has_news.clear()
             async with self.boards.prepared(viewer.language) as board:
                 if self._fight.seat_of(viewer.token) != viewer.seat:
                     return
                 news = viewer.take_news(board)
-            if news or is_heartbeat_due:
+            # A run of secret commands must not put the beat off.
+            if news or loop.time() >= next_beat:
                 await viewer.socket.send_json(news)
+                next_beat = loop.time() + SECONDS_BETWEEN_BEATS
             with suppress(TimeoutError):
-                async with asyncio.timeout(SECONDS_BETWEEN_BEATS):
+                async with asyncio.timeout_at(next_beat):
                     await viewer.has_news.wait()
-            is_heartbeat_due = not viewer.has_news.is_set()
 
     async def serve(self, viewer: Viewer) -> None:
-        """Keep a page up to date until its link is replaced, it closes, or it sends anything, which no page does."""
+        """Keep a page up to date until its link is replaced, or it closes or falls asleep."""
         self.viewers.add(viewer)
         pushing = asyncio.create_task(self._push(viewer))
-        listening = asyncio.create_task(viewer.socket.receive())
+        listening = asyncio.create_task(viewer.listen())
         try:
             self._fight.page_connected(viewer.seat)
             done, _running = await asyncio.wait((pushing, listening), return_when=asyncio.FIRST_COMPLETED)

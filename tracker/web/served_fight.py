@@ -1,6 +1,9 @@
 """What the server needs from the program that it runs in."""
 
+from collections.abc import Collection
+
 from tracker.session import Session
+from tracker.session.players.own_dice import SentDie
 from tracker.session.players.phone_moves import PlayerMove
 
 
@@ -10,7 +13,12 @@ class ServedFight:
     session: Session
     # Whether the save is gone, so that what is shown may be out of date.
     is_missing = False
-    takes_answers = False
+    # The dice that phones have sent in this run.
+    sent_dice: Collection[SentDie] = ()
+
+    @property
+    def takes_answers(self) -> bool:
+        return False
 
     def seat_of(self, token: str) -> str | None:
         """Return the seat whose link has this token, or None if no link has."""

@@ -18,7 +18,7 @@ from tracker.session.players.phone_moves import MoveRefused
 from tracker.session.players.seat_offers import Tap
 from tracker.storage.saves.links import TABLE_SEAT
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
-from tracker.web.live import SECONDS_BETWEEN_BEATS, Audience, Viewer
+from tracker.web.live import Audience, Viewer
 from tracker.web.refusals import RequestRefused, worded_refusal
 from tracker.web.served_fight import ServedFight
 
@@ -30,11 +30,11 @@ REQUEST_RATE = (200, 40)
 
 _SECONDS_AFTER_A_FAILED_ACCEPT = 0.05
 _LOCAL_NAMES = ("localhost", "127.0.0.1")
+_SECONDS_BETWEEN_PINGS = 10
+_STATIC_FOLDER = Path(__file__).with_name("static")
+_CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript"}
 _STATIC_FILES = {
-    "page.css": "text/css",
-    "page.js": "text/javascript",
-    "log.js": "text/javascript",
-    "ask.js": "text/javascript",
+    path.name: _CONTENT_TYPES[path.suffix] for path in _STATIC_FOLDER.iterdir() if path.suffix in _CONTENT_TYPES
 }
 _HEADERS = {
     # Safari before 15.4 does not count a page's own socket as 'self'.
@@ -164,7 +164,7 @@ class Server:
 
     async def _static_file(self, visit: Visit) -> web.StreamResponse:
         name = visit.request.path.rpartition("/")[2]
-        path = Path(__file__).with_name("static") / name
+        path = _STATIC_FOLDER / name
         return _reply(path.read_text("utf-8"), _STATIC_FILES[name])
 
     async def _page(self, visit: Visit) -> web.StreamResponse:
@@ -179,16 +179,16 @@ class Server:
         end = visit.request.query.get("end", "")
         if not (end.isascii() and end.isdecimal() and len(end) < 10):
             raise web.HTTPBadRequest
-        async with self.audience.boards.prepared(visit.language, int(end)) as board:
-            return web.json_response(board.log(board.log_range(int(end))), headers=_HEADERS)
+        async with self.audience.boards.prepared(visit.language) as board:
+            return web.json_response(board.log.stretch(board.log.window(int(end))), headers=_HEADERS)
 
     async def _live(self, visit: Visit) -> web.StreamResponse:
         open_pages = sum(viewer.token == visit.token for viewer in self.audience.viewers)
         if open_pages >= MOST_PAGES_PER_LINK:
             raise RequestRefused(429, _("Too many pages are open on this link. Close some."))
-        live = web.WebSocketResponse(heartbeat=SECONDS_BETWEEN_BEATS, max_msg_size=LARGEST_ANSWER, compress=False)
+        live = web.WebSocketResponse(heartbeat=_SECONDS_BETWEEN_PINGS, max_msg_size=LARGEST_ANSWER, compress=False)
         await live.prepare(visit.request)
-        await self.audience.serve(Viewer(live, visit.token, visit.seat, visit.language))
+        await self.audience.serve(Viewer(visit.request, live, visit.token, visit.seat, visit.language))
         return live
 
     async def _answer(self, visit: Visit) -> web.StreamResponse:
@@ -244,6 +244,8 @@ class Server:
             self._listening.close()
         if self._runner.server is None:
             return
+        for viewer in self.audience.viewers:
+            viewer.say_goodbye()
         for connection in self._runner.server.connections:
             if connection.transport is not None:
                 connection.transport.abort()

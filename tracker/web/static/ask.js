@@ -1,16 +1,10 @@
 // What is asked of this player, and sending the answer.
-const panel = document.getElementById("ask");
-const refusal = document.getElementById("refusal");
-let title = document.title;
-// A second tap that was meant for the last question must not answer the next.
-const SETTLING = 400;
-let settling, fading, call, shown;
+import { hold, noteChange, send, tell } from "./send.js";
 
-function hold(delay) {
-  panel.classList.add("held");
-  clearTimeout(settling);
-  settling = setTimeout(() => panel.classList.remove("held"), delay);
-}
+const panel = document.getElementById("ask");
+let title = document.title;
+// The call is what a question is known by while it waits. `answered` is the last one that this page has answered.
+let call, answered, shown;
 
 function showFace(form) {
   const button = form.querySelector("[data-ready]");
@@ -20,8 +14,13 @@ function showFace(form) {
 }
 
 export function showTitle(text) {
-  title = document.querySelector("h1").textContent = text;
-  document.title = panel?.querySelector("form") ? `● ${title}` : title;
+  title = document.querySelector("h1").textContent = text || title;
+  document.title = document.querySelector("[data-call]") ? `● ${title}` : title;
+}
+
+export function callPlayer(element) {
+  element.classList.add("new");
+  if (navigator.vibrate) navigator.vibrate([120, 60, 120]);
 }
 
 export function showAsk(html) {
@@ -30,46 +29,36 @@ export function showAsk(html) {
   const old = panel.querySelector("form");
   panel.innerHTML = html;
   const form = panel.querySelector("form");
-  showTitle(title);
-  if (form && form.dataset.call === old?.dataset.call && form.elements.face) {
+  const oldCall = call;
+  call = form ? form.dataset.call : undefined;
+  if (form && old && call === old.dataset.call && form.elements.face) {
     form.elements.face.value = old.elements.face.value;
     showFace(form);
   }
-  if (form && form.dataset.call !== call) {
-    form.classList.add("new");
-    navigator.vibrate?.([120, 60, 120]);
-    hold(SETTLING);
+  if (call === oldCall) return;
+  noteChange();
+  if (form) callPlayer(form);
+  if (oldCall && oldCall !== answered) {
+    tell(form ? panel.dataset.changed : panel.dataset.gone);
+    hold(1000);
+  } else if (!oldCall) {
+    hold(400);
   }
-  call = form?.dataset.call;
+  answered = undefined;
 }
 
-function refuse(text) {
-  refusal.textContent = text;
-  clearTimeout(fading);
-  fading = setTimeout(() => (refusal.textContent = ""), 6000);
-}
-
-async function send(form, answer) {
-  if (panel.classList.contains("held")) return;
-  hold(3000);
-  refuse("");
-  try {
-    const body = JSON.stringify({ question: form.dataset.question, answer });
-    const reply = await fetch(`answer?lang=${document.documentElement.lang}`, { method: "POST", body });
-    if (!reply.ok) refuse(await reply.text());
-  } catch {
-    refuse(refusal.dataset.lost);
-  }
-  hold(SETTLING);
+async function sendAnswer(form, answer) {
+  answered = form.dataset.call;
+  if (!(await send("answer", { question: form.dataset.question, answer }))) answered = undefined;
 }
 
 // On a keyboard, digits pick the face: 1 and then 4 is 14.
 function typeFace(event) {
-  const form = panel.querySelector(".faces")?.closest("form");
-  if (!form || !/^[0-9]$/.test(event.key)) return;
+  const form = panel.querySelector("form");
+  if (!panel.querySelector(".faces") || !/^[0-9]$/.test(event.key)) return;
   const radioOf = (face) => form.querySelector(`[value="${face}"]`);
   const radio = radioOf(form.elements.face.value + event.key) || radioOf(event.key);
-  radio?.click();
+  if (radio) radio.click();
   form.querySelector("[data-ready]").focus();
 }
 
@@ -77,11 +66,11 @@ if (panel) {
   panel.addEventListener("input", (event) => showFace(event.target.form));
   panel.addEventListener("click", (event) => {
     const button = event.target.closest("[data-answer]");
-    if (button) send(button.form, button.dataset.answer);
+    if (button) sendAnswer(button.form, button.dataset.answer);
   });
   panel.addEventListener("submit", (event) => {
     event.preventDefault();
-    send(event.target, Number(event.target.elements.face.value));
+    sendAnswer(event.target, Number(event.target.elements.face.value));
   });
   document.addEventListener("keydown", typeFace);
 }

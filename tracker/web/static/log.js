@@ -28,11 +28,13 @@ export function keepingPlace(change) {
   noteScrolling();
   const edge = log.getBoundingClientRect().top;
   const read = isFollowing ? null : [...steps.children].find((step) => step.getBoundingClientRect().bottom > edge);
-  const before = read?.getBoundingClientRect().top;
-  const id = read?.dataset.id;
+  const before = read && read.getBoundingClientRect().top;
+  const id = read && read.dataset.id;
+  const place = read && placeOf(read);
   change();
   // A correction may have moved the command that was being read to another place.
-  const same = read?.isConnected && read.dataset.id === id ? read : steps.querySelector(`[data-id="${id}"]`);
+  const alike = [...steps.querySelectorAll(`[data-id="${id}"]`)];
+  const [same] = alike.sort((one, other) => Math.abs(placeOf(one) - place) - Math.abs(placeOf(other) - place));
   if (isFollowing) scrollTo(log.scrollHeight);
   else if (same) scrollTo(log.scrollTop + same.getBoundingClientRect().top - before);
   reachBack();
@@ -42,7 +44,7 @@ export function keepingPlace(change) {
 export function fill(element, html) {
   const fresh = element.cloneNode(false);
   fresh.innerHTML = html;
-  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+  if (!fresh.isEqualNode(element)) element.innerHTML = html;
 }
 
 // Commands that are there already keep their elements, and so their place on the screen.
@@ -101,4 +103,6 @@ latest.onclick = () => {
   isFollowing = latest.hidden = true;
   scrollTo(log.scrollHeight);
 };
-new ResizeObserver(() => isFollowing && scrollTo(log.scrollHeight)).observe(log);
+const follow = () => isFollowing && scrollTo(log.scrollHeight);
+if (window.ResizeObserver) new window.ResizeObserver(follow).observe(log);
+else addEventListener("resize", follow);

@@ -4,29 +4,32 @@ import { fill, keepingPlace, takeLog } from "./log.js";
 
 const root = document.documentElement;
 const byId = (id) => document.getElementById(id);
-// The server says something every ten seconds.
-const SILENCE = 25000;
+// The server says something every two seconds.
+const SILENCE = 5000;
+const GOING_AWAY = 1001;
 const RETRY = 1000;
-let socket, timer;
+// `trouble` is the id of the notice that says why there is no connection.
+let socket, timer, trouble;
 
 function show(news) {
   keepingPlace(() => {
-    byId("lost").hidden = byId("gone").hidden = true;
-    document.body.classList.remove("offline");
-    if ("title" in news) showTitle(news.title);
+    showTrouble(undefined);
     for (const [id, html] of Object.entries(news.parts || {})) {
       if (id === "ask") showAsk(html);
       else fill(byId(id), html);
     }
     if (news.log) takeLog(news.log, news.anew);
   });
+  showTitle(news.title);
+  if (!news.parts) return;
   fitOrder();
-  if (news.parts?.order) showActive();
+  if (news.parts.order) showActive();
 }
 
 // Nobody scrolls a TV, so the order shrinks until everyone is in sight. Only a TV's style heeds --fit.
 function fitOrder() {
   const order = document.querySelector(".table #order");
+  document.body.classList.toggle("crowded", Boolean(document.querySelector("#order .many")));
   for (let percent = 100; order && percent >= 50; percent -= 5) {
     order.style.setProperty("--fit", percent / 100);
     if (order.scrollHeight <= order.clientHeight) break;
@@ -38,7 +41,7 @@ let shownActive;
 function showActive() {
   const order = byId("order");
   const row = order.querySelector("[aria-current]");
-  const name = row?.querySelector("b").textContent;
+  const name = row && row.querySelector("b").textContent;
   if (row && name !== shownActive) order.scrollTop = row.offsetTop - order.clientHeight / 3;
   shownActive = name;
 }
@@ -56,39 +59,42 @@ function hangUp() {
 
 function connect() {
   hangUp();
-  const address = new URL(`live?lang=${root.lang}`, location.href);
+  clearTimeout(timer);
+  // A page that is out of sight hangs up, so that the GM is asked in its place.
+  if (document.hidden) return;
+  const address = new URL(`live?lang=${root.lang}&awake`, location.href);
   socket = new WebSocket(address.href.replace("http", "ws"));
   socket.onmessage = (event) => {
     later(lose, SILENCE);
+    socket.send("awake");
     show(JSON.parse(event.data));
   };
-  socket.onclose = lose;
-  later(lose, 5000);
+  socket.onclose = (event) => lose(event.code === GOING_AWAY ? "closed" : undefined);
+  later(lose, 2 * SILENCE);
 }
 
-function warn(isGone) {
-  keepingPlace(() => {
-    byId("gone").hidden = !isGone;
-    byId("lost").hidden = isGone;
-    document.body.classList.add("offline");
-  });
+function showTrouble(id) {
+  trouble = id;
+  for (const notice of ["lost", "closed", "gone"]) byId(notice).hidden = notice !== id;
+  document.body.classList.toggle("offline", Boolean(id));
 }
 
 // A socket does not say why it was refused. A plain request does.
-function lose() {
+function lose(cause) {
   hangUp();
   const lost = socket;
-  warn(!byId("gone").hidden);
-  later(connect, byId("gone").hidden ? RETRY : 5 * RETRY);
+  keepingPlace(() => showTrouble(cause || trouble || "lost"));
+  later(connect, trouble === "gone" ? 5 * RETRY : RETRY);
   fetch("page.css", { method: "HEAD" })
     .then((reply) => reply.status === 404, () => false)
-    .then((isGone) => socket === lost && warn(isGone));
+    .then((isGone) => isGone && socket === lost && keepingPlace(() => showTrouble("gone")));
 }
 
 // A phone that has slept may hold a socket that only looks open.
-document.addEventListener("visibilitychange", () => document.hidden || connect());
+document.addEventListener("visibilitychange", connect);
 addEventListener("online", connect);
 connect();
+root.dataset.running = "";
 
 for (const tab of document.querySelectorAll("nav button")) {
   tab.onclick = () => (document.body.dataset.pane = tab.dataset.pane);
@@ -98,7 +104,7 @@ byId("full").onclick = () => (document.fullscreenElement ? document.exitFullscre
 
 // Last, since a browser that forbids storage throws here.
 byId("theme").onclick = () => {
-  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+  root.dataset.theme = getComputedStyle(root).getPropertyValue("--other-theme").trim();
   localStorage.theme = root.dataset.theme;
 };
 if (localStorage.theme) root.dataset.theme = localStorage.theme;

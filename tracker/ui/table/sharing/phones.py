@@ -78,6 +78,15 @@ class Phones:
         if self.hosting is not None:
             self.hosting.stop()
 
+    def leave_running(self) -> Callable[[], None] | None:
+        """Let the pages show the fight after the table has closed. Return the way to stop them, if they run."""
+        hosting = self.hosting
+        if hosting is None:
+            return None
+        self.hosting = None
+        hosting.only_show()
+        return hosting.stop
+
     def sync(self) -> None:
         """Resume serving if that is due, and tell the pages of any change. Call it after a paint."""
         if self._must_resume:
