@@ -108,7 +108,7 @@ async def test_a_die_that_the_tracker_rolled_is_called_so(gm, answer, is_told):
 async def test_the_header_has_panic_first_and_counts_many_wounds(gm):
     gm.do(
         "start",
-        "wound Ida light head",
+        "wound Ida light",
         "wound Ida medium",
         "wound Ida light",
         "effect Ida luck +1",
