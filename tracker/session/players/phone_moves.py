@@ -2,15 +2,33 @@
 
 from typing import Literal, NamedTuple
 
-from tracker.errors import CommandError
-from tracker.fight.commands import Command, Next
-from tracker.fight.session_commands import Answer, Cancel, Redo, Reroll, Undo
+from msgspec.structs import replace
+
+from tracker.fight.agenda import Planned
+from tracker.fight.commands import Command
+from tracker.fight.history import Entry
+from tracker.fight.session_commands import Answer, Auto, Cancel, Redo, Reroll, Undo
 from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
+from tracker.text.grammar import write
 
-MoveFault = Literal["not-offered", "unknown-answer", "unknown-defence", "bad-face", "gm-busy"]
+MoveFault = Literal[
+    "not-offered",
+    "unknown-answer",
+    "unknown-defence",
+    "bad-face",
+    "gm-busy",
+    "stale",
+    "deeds-off",
+    "awaits-yes",
+    "many-plans",
+    "bad-line",
+    "many-lines",
+]
+# "go-on" lets the enemies carry on, when they have paused for a readied action.
+MoveKind = Literal["answer", "end", "deed", "plan", "run-plan", "drop-plan", "go-on"]
 
 
 class MoveRefused(Exception):
@@ -31,10 +49,13 @@ class PlayerMove(NamedTuple):
     command: Command
     # The id of the question that it answers, if that question has one yet.
     question: str | None = None
+    kind: MoveKind = "answer"
+    # The plan that it drops.
+    plan: Planned | None = None
 
     @property
     def ends_turn(self) -> bool:
-        return isinstance(self.command, Next)
+        return self.kind == "end"
 
 
 class GmActivity(NamedTuple):
@@ -50,22 +71,32 @@ def check_timing(session: Session, move: PlayerMove, gm: GmActivity) -> None:
     """Raise MoveRefused if the table cannot take this move right now."""
     if gm.is_at_another_moment:
         raise MoveRefused("gm-busy")
-    if not move.ends_turn:
+    if move.kind in ("answer", "plan", "drop-plan"):
         return
-    # What the GM is entering is most likely this player's last action.
-    if gm.is_entering_command or session.agenda.waiting or session.state.active != move.who:
+    # What the GM is entering is most likely this player's action.
+    if gm.is_entering_command or session.agenda.waiting:
+        raise MoveRefused("gm-busy")
+    if move.kind in ("end", "run-plan") and session.state.active != move.who:
         raise MoveRefused("gm-busy")
 
 
+def _drop_plan(session: Session, cancel: Command, plan: Planned) -> DispatchResult:
+    """Drop one of a combatant's plans. The GM's `cancel` would drop them all."""
+    agenda = session.agenda
+    others = tuple(other for other in agenda.plans if other is not plan)
+    entry = Entry("agenda", write(cancel, session.state), agenda=replace(agenda, plans=others))
+    with session.writing():
+        session.add(entry)
+    return DispatchResult([entry])
+
+
 def play_move(session: Session, asking: AskingPolicy, move: PlayerMove) -> DispatchResult:
-    """Play a move, and then every answer that needs no asking. Raises CommandError, and then nothing has changed."""
-    result = session.submit(move.command, asking.ask, question=move.question, undone_alone=True)
-    while (answer := asking.automatic_answer()) is not None:
-        try:
-            result.extend(session.submit(answer, asking.ask))
-        except CommandError:
-            break
-    return result
+    """Play a move. Raises CommandError, and then nothing has changed."""
+    if move.kind == "run-plan":
+        return session.run_plan(asking.ask)
+    if move.plan is not None:
+        return _drop_plan(session, move.command, move.plan)
+    return session.submit(move.command, asking.ask, question=move.question, undone_alone=True)
 
 
 def is_for_active_combatant(command: Command) -> bool:
@@ -73,9 +104,13 @@ def is_for_active_combatant(command: Command) -> bool:
     return isinstance(command, (*DEEDS, *TURN_ENDS)) and command.by is None
 
 
+def is_about_the_latest(command: Command) -> bool:
+    """Tell whether a command is about whatever waits, or was done last."""
+    return isinstance(command, Answer | Cancel | Undo | Redo | Reroll)
+
+
 def is_changed_by_move(command: Command, has_turn_moved: bool) -> bool:
     """Tell whether a command that the GM began before a phone's move would mean something else after it."""
-    if isinstance(command, Answer | Cancel | Undo | Redo | Reroll):
-        # These are about whatever waits, or was done last.
+    if is_about_the_latest(command):
         return True
-    return has_turn_moved and is_for_active_combatant(command)
+    return has_turn_moved and (is_for_active_combatant(command) or isinstance(command, Auto))

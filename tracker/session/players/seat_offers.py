@@ -1,33 +1,40 @@
 """What each seat may do now, and the only way from a tap on a phone to a command.
 
-To let a phone do something new, add a subclass of `SeatOffer` and list it in `SeatOffers.offers`.
+A `SeatOffer` is answered with one word or face. A deed has more choices, and is picked from a `DeedMenu`.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2s
 
 import msgspec
 
 from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, Pending, Question
 from tracker.fight.commands import Command, Next, Start
-from tracker.fight.facts.flow import TurnStarted
-from tracker.fight.session_commands import Answer
-from tracker.session.players.phone_moves import MoveRefused, PlayerMove
+from tracker.fight.session_commands import Answer, Cancel, Plan
+from tracker.session.autoplay import first_approach
+from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan, own_plans
+from tracker.session.players.own_turn import players_offers
+from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
+from tracker.session.players.playing_on import enemies_turns, turn_mark
 from tracker.session.players.seats import party_of, seats
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
+from tracker.storage.saves.links import Links
+from tracker.text.players.public_offers import PublicOffers
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
 
-# The answers that leave a die to the tracker, and that end the turn.
+# The answers that leave a die to the tracker, that end the turn, and that say yes to anything else.
 ROLL = "roll"
 END = "end"
+YES = "yes"
 
 
 class Tap(msgspec.Struct, forbid_unknown_fields=True):
-    """All that a player can send: the id of an offer, with a die's face or one of the words that it accepts."""
+    """An answer as a phone sends it: the id of an offer, with a die's face or one of the words that it accepts."""
 
     question: str
     answer: int | str
@@ -109,15 +116,6 @@ def _questions_ahead(session: Session) -> list[list[Question]]:
     return ahead
 
 
-def _turn_id(session: Session) -> str:
-    """Make an id that is new for each turn and after each undo, so that a late tap cannot end another turn."""
-    for number in range(len(session.entries), 0, -1):
-        entry = session.entries[number - 1]
-        if entry.kind not in ("command", "agenda") or any(isinstance(fact, TurnStarted) for fact in entry.facts):
-            return f"turn.{number}"
-    return "turn"
-
-
 class SeatOffers:
     """Lists what each seat may do at one moment of the fight. Make a new one after every change.
 
@@ -125,9 +123,28 @@ class SeatOffers:
     combatant's turn.
     """
 
-    def __init__(self, session: Session, view: PlayersView) -> None:
+    def __init__(self, session: Session, view: PlayersView, links: Links) -> None:
         self._session = session
         self._view = view
+        self._links = links
+
+    def _id(self, *parts: object) -> str:
+        """Make an id from parts that it does not show. They count commands, the secret ones too."""
+        heading = self._session.heading
+        return blake2s(repr((heading.seed, heading.date.timestamp(), parts)).encode(), digest_size=8).hexdigest()
+
+    @cached_property
+    def _turn(self) -> int:
+        """What is new for each turn and after each undo, so that a late tap cannot land in another turn."""
+        return turn_mark(self._session)
+
+    @cached_property
+    def _moment(self) -> tuple[int, ...]:
+        """What is new after anything that the players see happen, and after a command has waited."""
+        view = self._view
+        last_seen = next((played.id for played in reversed(view.steps) if view.narrate(played)), 0)
+        waits = (entry.id for entry in reversed(self._session.entries) if entry.kind == "agenda" and entry.intent)
+        return self._turn, last_seen, next(waits, 0)
 
     @cached_property
     def questions(self) -> list[AskedQuestion]:
@@ -151,22 +168,126 @@ class SeatOffers:
         party = self.visible_party(seat)
         state = self._view.state
         if state.active is not None and state.active in party and not (self.questions or state.ended):
-            return [EndTurnOffer(_turn_id(self._session), state.active)]
+            return [EndTurnOffer(self._id("end", self._turn), state.active)]
         return [self._offer_for(asked) for asked in self.questions if asked.is_own and asked.question.who in party]
 
     def _offer_for(self, asked: AskedQuestion) -> SeatOffer:
         question = asked.question
         pending = self._session.agenda.waiting[asked.place]
-        early_id = f"{pending.id}+{question.who}"
+        early_id = self._id("ahead", pending.id, question.who)
+        offer_id = self._id("question", question.id) if question.id else early_id
         if question.kind == CHOICE:
-            return DefenceOffer(question.id or early_id, question.who, asked, early_id)
+            return DefenceOffer(offer_id, question.who, asked, early_id)
         if _asks_for_initiative(pending):
-            return DieOffer(question.id or early_id, question.who, asked, early_id)
-        return DieOffer(question.id, question.who, asked)
+            return DieOffer(offer_id, question.who, asked, early_id)
+        return DieOffer(offer_id, question.who, asked)
+
+    def _plans_id(self, who: int, *parts: object) -> str:
+        """Make an id that lasts until a combatant's plans change or its turn comes, whatever the others do."""
+        lines = [plan.line for plan in own_plans(self._session.history, who)]
+        return self._id(who, self._view.state[who].last_turn, self._view.state.active == who, lines, *parts)
+
+    def menus(self, seat: str) -> list[DeedMenu]:
+        """List the menus of deeds that a seat may open."""
+        state = self._view.state
+        if self._links.deeds == "off" or not state.started or state.ended:
+            return []
+        menus = []
+        for who in self.visible_party(seat):
+            member = state[who]
+            if who == state.active:
+                if not self.questions:
+                    menus.append(DeedMenu(self._id("turn", who, self._moment), who, "turn"))
+            elif member.standing:
+                if (member.readied or member.readied_auxiliary) and not self.questions:
+                    menus.append(DeedMenu(self._id("readied", who, self._moment), who, "readied"))
+                menus.append(DeedMenu(self._plans_id(who), who, "plan"))
+        return menus
+
+    def menu(self, seat: str, menu_id: str) -> DeedMenu:
+        """Find one of a seat's menus. Raises MoveRefused."""
+        if self._links.deeds == "off":
+            raise MoveRefused("deeds-off")
+        for menu in self.menus(seat):
+            if menu.id == menu_id:
+                return menu
+        raise MoveRefused("stale")
+
+    def offers_in(self, menu: DeedMenu) -> PublicOffers:
+        return players_offers(self._session, self._view, menu.who, in_own_turn=menu.timing == "plan")
+
+    def plans(self, seat: str) -> list[OwnPlan]:
+        """List the deeds that are planned for a seat's combatants."""
+        plans = []
+        if self._links.deeds != "off" and not self._view.state.ended:
+            for who in self.visible_party(seat):
+                for place, planned in enumerate(own_plans(self._session.history, who)):
+                    plans.append(OwnPlan(self._plans_id(who, place), planned))
+        return plans
+
+    def due_plan(self, seat: str) -> str | None:
+        """Return the id with which a seat plays the plan that is due, if it may do so without the GM."""
+        due = self._session.plan_due
+        if self._links.deeds != "at-once" or all(plan.planned is not due for plan in self.plans(seat)):
+            return None
+        return self._id("run", self._moment, len(self.plans(seat)))
+
+    def pause(self, seat: str) -> str | None:
+        """Return the id with which a seat lets the enemies go on, if they have paused for its readied action."""
+        session = self._session
+        state = session.state
+        if not self._links.enemies_play or session.agenda.waiting or state.ended or state.active is None:
+            return None
+        meeting = first_approach(session.history.steps) if session.history.steps else None
+        if meeting is None or state.belongs_to_player(state[state.active]):
+            return None
+        player, enemy = meeting
+        if player.id not in self.visible_party(seat) or enemy.id not in self._in_sight:
+            return None
+        return self._id("pause", self._moment)
+
+    def speaker(self, seat: str) -> int:
+        """Return whose deed a seat's own words are: the one of its party who has the turn, or else its player."""
+        party = self.visible_party(seat)
+        if not party:
+            raise MoveRefused("not-offered")
+        active = self._view.state.active
+        return active if active is not None and active in party else party[0]
+
+    def _moves_for_yes(self, seat: str) -> dict[str, PlayerMove]:
+        """Map an id to each move that needs no choices: dropping or playing a plan, and letting the enemies go on."""
+        moves = {}
+        for plan_id, planned in self.plans(seat):
+            cancel = Cancel(planned_for=planned.who)
+            moves[plan_id] = PlayerMove(seat, planned.who, cancel, kind="drop-plan", plan=planned)
+        due_id = self.due_plan(seat)
+        due = self._session.plan_due
+        if due_id and due:
+            moves[due_id] = PlayerMove(seat, due.who, due.command, kind="run-plan")
+        pause_id = self.pause(seat)
+        if pause_id:
+            moves[pause_id] = PlayerMove(seat, self.speaker(seat), enemies_turns(), kind="go-on")
+        return moves
 
     def move_for(self, seat: str, tap: Tap) -> PlayerMove:
-        """Check a tap against the seat's open offer, and return the move that it makes. Raises MoveRefused."""
+        """Check a tap against what the seat is offered, and return the move that it makes. Raises MoveRefused."""
         offer = next(iter(self.offers(seat)), None)
-        if offer is None or tap.question not in (offer.id, offer.early_id):
+        if offer is not None and tap.question in (offer.id, offer.early_id):
+            kind: MoveKind = "end" if isinstance(offer, EndTurnOffer) else "answer"
+            return PlayerMove(seat, offer.who, offer.command_for(tap.answer), offer.question_id, kind)
+        move = self._moves_for_yes(seat).get(tap.question)
+        if move is None:
             raise MoveRefused("not-offered")
-        return PlayerMove(seat, offer.who, offer.command_for(tap.answer), offer.question_id)
+        if tap.answer != YES:
+            raise MoveRefused("unknown-answer")
+        return move
+
+    def deed_for(self, seat: str, tap: DeedTap) -> PlayerMove:
+        """Return the move that a deed makes. Raises MoveRefused, or CommandError in words that the player may read."""
+        menu = self.menu(seat, tap.menu)
+        command = self.offers_in(menu).command(tap.offer, tap.picks)
+        if menu.timing != "plan":
+            return PlayerMove(seat, menu.who, command, kind="end" if isinstance(command, Next) else "deed")
+        if len(own_plans(self._session.history, menu.who)) >= MOST_PLANS:
+            raise MoveRefused("many-plans")
+        return PlayerMove(seat, menu.who, Plan(menu.who, command), kind="plan")

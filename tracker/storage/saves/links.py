@@ -19,6 +19,25 @@ DEFAULT_PORT = 8020
 # The table and `tracker serve` may run at once, so each has a file of its own.
 Host = Literal["table", "serve"]
 
+# What becomes of a deed from a phone. With "off", phones only answer.
+DeedMode = Literal["at-once", "after-yes", "off"]
+
+
+class Orders(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A player's standing orders, which answer for them and for their companions."""
+
+    # Dodge with no question while two actions are left.
+    dodges: bool = False
+    tracker_rolls: bool = False
+
+
+class PlayerLine(msgspec.Struct, frozen=True):
+    """A player's own words about what one of their combatants does. It is text, and never a command."""
+
+    seat: str
+    who: int
+    text: str
+
 
 class Links(msgspec.Struct):
     """How a fight is served to the players' phones. A seat is one player's place, with a link of its own."""
@@ -37,6 +56,12 @@ class Links(msgspec.Struct):
     names: dict[str, str] = {}
     # The file of the fight that has taken the links over.
     passed_to: str = ""
+    deeds: DeedMode = "at-once"
+    # Whether the enemies play themselves whenever a player's turn ends.
+    enemies_play: bool = False
+    orders: dict[str, Orders] = {}
+    # The lines that the GM has yet to take up or put away.
+    lines: list[PlayerLine] = []
 
     def renew(self, seat: str) -> None:
         """Give a seat a new link, so that its old one stops working."""
@@ -119,6 +144,8 @@ def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[
             new_seats[seat] = free_seats.pop(name)
     tokens = {new_seat: links.tokens[seat] for seat, new_seat in new_seats.items() if seat in links.tokens}
     opened = {new_seat for seat, new_seat in new_seats.items() if seat in links.opened}
-    save_links(new, msgspec.structs.replace(links, tokens=tokens, opened=opened, names=new_names, passed_to=""))
+    orders = {new_seat: links.orders[seat] for seat, new_seat in new_seats.items() if seat in links.orders}
+    passed = msgspec.structs.replace(links, tokens=tokens, opened=opened, orders=orders, names=new_names)
+    save_links(new, msgspec.structs.replace(passed, passed_to="", lines=[]))
     for path in {old, holder} - {new}:
-        save_links(path, Links(port=links.port, passed_to=new.name))
+        save_links(path, Links(port=links.port, passed_to=new.name, lines=load_links(path).lines))
