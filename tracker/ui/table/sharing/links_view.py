@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tracker.errors import TrackerError
 from tracker.session.players.seats import seats
-from tracker.storage.saves.links import TABLE_SEAT
-from tracker.text.language.i18n import _
+from tracker.storage.saves.links import TABLE_SEAT, DeedMode, Orders
+from tracker.text.language.i18n import N_, _
 from tracker.text.render.spans import Span, clip
 from tracker.ui.input.keys import Key
 from tracker.ui.router.links import Link, ToItem
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
 
 _NARROWEST_LIST = 24
 _WIDEST_LIST = 48
+_DEED_MODES: dict[DeedMode, str] = {
+    "at-once": N_("deeds happen at once"),
+    "after-yes": N_("each deed waits for your yes"),
+    "off": N_("phones only answer"),
+}
 
 
 @lru_cache(maxsize=16)
@@ -76,6 +83,10 @@ class LinksView(Mode):
     def _seat(self) -> str:
         return self._seats[self._place]
 
+    @property
+    def _orders(self) -> Orders:
+        return self._links.orders.get(self._seat, Orders())
+
     def press(self, key: Key) -> None:
         if key.name in ("escape", "enter", "q") or self._page.is_key_for("phones", key):
             self.close()
@@ -97,6 +108,17 @@ class LinksView(Mode):
         elif key.name == "a":
             self._links.takes_answers = not self._links.takes_answers
             self._hosting.store_links()
+        elif key.name == "d":
+            modes = list(_DEED_MODES)
+            self._links.deeds = modes[(modes.index(self._links.deeds) + 1) % len(modes)]
+            self._hosting.store_links()
+        elif key.name == "e":
+            self._links.enemies_play = not self._links.enemies_play
+            self._hosting.store_links()
+        elif key.name == "o" and self._seat != TABLE_SEAT:
+            self._hosting.set_orders(self._seat, replace(self._orders, dodges=not self._orders.dodges))
+        elif key.name == "t" and self._seat != TABLE_SEAT:
+            self._hosting.set_orders(self._seat, replace(self._orders, tracker_rolls=not self._orders.tracker_rolls))
         elif key.name == "r":
             self._offer_new_link()
         elif key.name == "x":
@@ -182,6 +204,14 @@ class LinksView(Mode):
             lines.append(hint("a", _("players may answer")))
         else:
             lines.append(hint("a", _("answers are off"), "warn"))
+        lines.append(hint("d", _(_DEED_MODES[links.deeds])))
+        lines.append(hint("e", _("enemies play themselves") if links.enemies_play else _("you play the enemies")))
+        if self._seat != TABLE_SEAT:
+            orders = self._orders
+            lines.append(hint("o", _("dodges with two actions left") if orders.dodges else _("chooses each defence")))
+            lines.append(
+                hint("t", _("the tracker rolls for them") if orders.tracker_rolls else _("rolls their own dice"))
+            )
         return [row for line in lines for row in wrap(line, width, hang=2)]
 
     def _seat_note(self) -> str:

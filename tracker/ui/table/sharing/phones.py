@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from tracker.session import Session
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.players.phone_moves import PlayerMove
-from tracker.storage.saves.links import Links
+from tracker.storage.saves.links import Links, save_links
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span, Tone
 from tracker.ui.router.links import RunAction
 from tracker.ui.router.page import Page
+from tracker.ui.table.sharing.inbox_keys import InboxKeys
 from tracker.ui.table.sharing.links_view import LinksView
 from tracker.ui.table.sharing.move_receiver import MoveReceiver
 
@@ -38,6 +39,7 @@ class Phones:
         self.links = links
         self._links_path = links_path
         self.receiver = receiver
+        self.inbox_keys = InboxKeys(page, session, receiver.inbox, lambda: save_links(links_path, links))
         # None while the pages are not being served.
         self.hosting: Hosting | None = None
         # A fight that was closed while it was being served is served again after its first paint.
@@ -54,8 +56,10 @@ class Phones:
             from tracker.web.hosting import Hosting, TableHooks
 
             self._gm_context = copy_context()
-            hooks = TableHooks(self._take_move, self._warn, self._repaint, self._page.app_state.report)
-            hosting = Hosting(self._session, self.links, self._links_path, hooks)
+            hooks = TableHooks(
+                self._take_move, self._take_orders, self._warn, self._repaint, self._page.app_state.report
+            )
+            hosting = Hosting(self._session, self.links, self._links_path, self.receiver.inbox, hooks)
             hosting.listen()
             self.hosting = hosting
             self._asking.attendance = hosting.attendance
@@ -77,6 +81,8 @@ class Phones:
         self._must_resume = False
         if self.hosting is not None:
             self.hosting.stop()
+        # A paint that is still due must not play on in a fight that is closed.
+        self.hosting = None
 
     def leave_running(self) -> Callable[[], None] | None:
         """Let the pages show the fight after the table has closed. Return the way to stop them, if they run."""
@@ -88,10 +94,11 @@ class Phones:
         return hosting.stop
 
     def sync(self) -> None:
-        """Resume serving if that is due, and tell the pages of any change. Call it after a paint."""
+        """Resume serving if that is due, play on, and tell the pages of any change. Call it after a paint."""
         if self._must_resume:
             self._page.handle(self.start)
         if self.hosting is not None:
+            self.receiver.play_on()
             self.hosting.sync()
 
     def show_links(self) -> None:
@@ -111,6 +118,10 @@ class Phones:
 
     def _take_move(self, move: PlayerMove) -> None:
         self._gm_context.copy().run(self.receiver.receive, move)
+
+    def _take_orders(self) -> None:
+        self.receiver.has_new_orders = True
+        self._do_on_page(self.receiver.play_on)
 
     def _warn(self, text: str) -> None:
         self._do_on_page(lambda: self._page.say(text, "warn"))

@@ -4,7 +4,11 @@ import time
 from typing import NamedTuple
 
 from tracker.fight.commands import Command
-from tracker.session.players.phone_moves import PlayerMove, is_changed_by_move, is_for_active_combatant
+from tracker.session.players.phone_moves import (
+    PlayerMove,
+    is_changed_by_move,
+    is_for_active_combatant,
+)
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.router.mode import Mode
@@ -36,6 +40,7 @@ class RaceGuard:
         self._page = page
         self._answered_at: float | None = None
         self._turn_ended_at: float | None = None
+        self._changed_at: float | None = None
         # What the GM was told of the last move.
         self._last_message: Span | None = None
         self._interruption: _Interruption | None = None
@@ -43,8 +48,14 @@ class RaceGuard:
     def note_move(self, move: PlayerMove) -> None:
         if move.ends_turn:
             self._turn_ended_at = time.monotonic()
-        else:
+        elif move.kind == "answer":
             self._answered_at = time.monotonic()
+        else:
+            self.note_change()
+
+    def note_change(self) -> None:
+        """Note a deed or a plan from a phone, or that the tracker has played on by itself."""
+        self._changed_at = time.monotonic()
 
     def protect_mode(self, has_turn_moved: bool) -> None:
         """After a move has been shown, replace the open mode if the move has outdated it, or else keep an eye on it."""
@@ -82,6 +93,11 @@ class RaceGuard:
             self._turn_ended_at = None
             page.open(None)
             page.say(_("Not done: that turn has just been ended from the phone."), "warn")
+            return False
+        if _is_unnoticed(self._changed_at) and is_changed_by_move(command, has_turn_moved=True):
+            self._changed_at = None
+            page.open(None)
+            page.say(_("Not done: the fight has just moved on. Look at how things stand and try again."), "warn")
             return False
         if interruption is not None and is_changed_by_move(command, interruption.has_turn_moved):
             page.open(None)

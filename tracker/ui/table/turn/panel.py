@@ -1,5 +1,7 @@
 """The action panel while no form is open: whose turn it is, what to remember in it, and what to press."""
 
+from collections.abc import Callable
+
 from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.session.autoplay import readied_players
@@ -83,7 +85,16 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
 class TurnPanel:
     """Draws the action panel while no form or prompt is open."""
 
-    def __init__(self, page: FightPage, runner: CommandRunner, journal: Journal, foresight: TacticsPreview) -> None:
+    def __init__(
+        self,
+        page: FightPage,
+        runner: CommandRunner,
+        journal: Journal,
+        foresight: TacticsPreview,
+        inbox_rows: Callable[[int], list[Row]],
+    ) -> None:
+        """`inbox_rows` draws, for a width, what players have sent for the GM to decide."""
+        self._inbox_rows = inbox_rows
         self._page = page
         self._runner = runner
         self._session = runner.session
@@ -95,7 +106,8 @@ class TurnPanel:
             return self._target_view(self._runner.target, width, height)
         page = self._page
         state = page.state
-        rows = self._warning_rows(width)
+        inbox_rows = self._inbox_rows(width)
+        rows = [*self._warning_rows(width), *inbox_rows]
         calls = [*self._gm_call_rows(width), *self._readied_rows(width), *self._auto_rows(width)]
         coming = coming_lines(state)
         news = [Reminder(line, line) for line in news_lines(page.steps)]
@@ -106,7 +118,8 @@ class TurnPanel:
             rows += self._agenda_rows(width, height - len(rows) - 2)
             rows += self._turn_after_queue_rows(width) or status
             return View(self._with_suggestions(rows, width, height), title)
-        if height < _LOWEST_PANEL_WITH_LOG and page.steps and page.message is None and self._session.plan_due is None:
+        is_quiet = page.message is None and self._session.plan_due is None and not inbox_rows
+        if height < _LOWEST_PANEL_WITH_LOG and page.steps and is_quiet:
             # With no log, this is the only place to see what the last command did.
             return View(paragraph_rows(narrate(page.steps[-1]), width)[-height:], title)
         rows += status
