@@ -12,9 +12,9 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
-from tracker.session.players.own_dice import trackers_rolls
-from tracker.session.players.seat_offers import SeatOffer, SeatOffers
+from tracker.session.players.seat_offers import SeatOffers
 from tracker.text.describe.combatants import field_text, terms_text
+from tracker.text.describe.offers import cost_text
 from tracker.text.describe.standings import Standing, actions_text
 from tracker.text.language.i18n import _, ngettext, speaking
 from tracker.text.language.labels import label, signed
@@ -22,8 +22,8 @@ from tracker.text.narration.deeds import roll_label
 from tracker.text.players.public_facts import public_how
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
-from tracker.web.own_sheet import own_sheet
 from tracker.web.public_log import PublicLog
+from tracker.web.seat_parts import SeatParts
 from tracker.web.served_fight import ServedFight
 
 # Pieces of HTML, by the id of the element that each fills.
@@ -48,7 +48,13 @@ _templates = Environment(
     lstrip_blocks=True,
     finalize=_printable_value,
 )
-_templates.globals |= {"_": _, "ngettext": ngettext, "roll_name": _roll_name, "terms_text": terms_text}
+_templates.globals |= {
+    "_": _,
+    "ngettext": ngettext,
+    "roll_name": _roll_name,
+    "terms_text": terms_text,
+    "cost_text": cost_text,
+}
 _templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
 
 
@@ -64,7 +70,7 @@ class Board:
         self._fight = fight
         self.language = language
         self.view = PlayersView(fight.session.history, language)
-        self.offers = SeatOffers(fight.session, self.view)
+        self.offers = SeatOffers(fight.session, self.view, fight.links)
         # The version of the fight that the kept parts show.
         self._version: object = None
         self._parts_by_seat: dict[str, Parts] = {}
@@ -73,13 +79,13 @@ class Board:
     def refresh(self) -> None:
         """Catch up with the fight, and forget whatever is out of date."""
         fight = self._fight
-        version = fight.session, len(fight.session.entries), fight.takes_answers, fight.is_missing
+        version = fight.version
         if version != self._version:
             self._version = version
             self._parts_by_seat = {}
             self.view.refresh(fight.session.history)
-            self.offers = SeatOffers(fight.session, self.view)
-            for cached in ("_standings", "_shared_parts", "_trackers_rolls"):
+            self.offers = SeatOffers(fight.session, self.view, fight.links)
+            for cached in ("_standings", "_shared_parts", "seat_parts"):
                 vars(self).pop(cached, None)
             self.log.refresh()
 
@@ -93,9 +99,8 @@ class Board:
         return {standing.id: standing for standing in self.view.standings()}
 
     @cached_property
-    def _trackers_rolls(self) -> list[Rolled]:
-        with speaking(self.language):
-            return trackers_rolls(self._fight.session, self.view, self._fight.sent_dice)
+    def seat_parts(self) -> SeatParts:
+        return SeatParts(self._fight, self.view, self.offers, self._standings, self._render)
 
     def _turn_html(self) -> str:
         state = self.view.state
@@ -129,35 +134,12 @@ class Board:
             parts["missing"] = self._render("fight.html", "missing")
         return parts
 
-    def _offer_html(self, offers: list[SeatOffer]) -> str:
-        """Render the first offer, with a count of those that follow it."""
-        if not offers:
-            return ""
-        first = offers[0]
-        return self._render("player.html", "ask", first, len(offers) - 1, self._standings[first.who], self.view.state)
-
-    def _seat_parts(self, seat: str) -> Parts:
-        view = self.view
-        state = self._fight.session.state
-        takes_answers = self._fight.takes_answers
-        party = [self._standings[who] for who in self.offers.visible_party(seat)]
-        with speaking(self.language):
-            sheets = [own_sheet(view, state, state[member.id], member) for member in party if member.is_own]
-        offers = self.offers.offers(seat) if takes_answers else []
-        rolls = [roll for roll in self._trackers_rolls if any(member.id == roll.who for member in party)]
-        return {
-            "own": self._render("player.html", "own", party, view.state, takes_answers),
-            "rolled": self._render("player.html", "rolled", rolls, view.state.scenario),
-            "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
-            "ask": self._offer_html(offers),
-        }
-
     def parts(self, seat: str | None) -> Parts:
         """Return the parts of a seat's page, or for None, those that every page has."""
         if seat is None:
             return self._shared_parts
         if seat not in self._parts_by_seat:
-            self._parts_by_seat[seat] = self._shared_parts | self._seat_parts(seat)
+            self._parts_by_seat[seat] = self._shared_parts | self.seat_parts.parts(seat)
         return self._parts_by_seat[seat]
 
     def page(self, template: str, seat: str | None) -> str:

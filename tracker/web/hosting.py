@@ -11,11 +11,12 @@ from tracker.errors import BadFile, TrackerError
 from tracker.fight.session_commands import Answer
 from tracker.session import Session
 from tracker.session.players.attendance import Attendance
+from tracker.session.players.inbox import Inbox
 from tracker.session.players.own_dice import SentDie
 from tracker.session.players.phone_moves import PlayerMove
 from tracker.session.players.seats import seats
 from tracker.storage.disk.files import cause_of
-from tracker.storage.saves.links import TABLE_SEAT, Links, save_links
+from tracker.storage.saves.links import TABLE_SEAT, Links, Orders, save_links
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.web.addresses import EVERYWHERE, LOOPBACK, addresses_for, changed_addresses, link, listen_near
@@ -29,6 +30,8 @@ class TableHooks(NamedTuple):
     """The ways in which the server calls back to the table."""
 
     take_move: Callable[[PlayerMove], None]
+    # Tries new standing orders on what waits.
+    take_orders: Callable[[], None]
     warn: Callable[[str], None]
     repaint: Callable[[], None]
     # Logs an unforeseen error, and returns what to tell the GM.
@@ -43,9 +46,8 @@ def _load_server() -> None:
 class Hosting(ServedFight):
     """Serves the fight that is being played at the table, in the app's own event loop."""
 
-    def __init__(self, session: Session, links: Links, links_path: Path, hooks: TableHooks) -> None:
-        self.session = session
-        self.links = links
+    def __init__(self, session: Session, links: Links, links_path: Path, inbox: Inbox, hooks: TableHooks) -> None:
+        super().__init__(session, links, inbox)
         self._links_path = links_path
         self._hooks = hooks
         self._has_table = True
@@ -110,7 +112,7 @@ class Hosting(ServedFight):
         """Start the server if need be, and tell the pages of any change. Call it in the running loop, after a paint."""
         if self._listening is not None and self._starting is None:
             self._starting = asyncio.create_task(self._start(self._listening))
-        version = len(self.session.entries), self.takes_answers, [*self.links.tokens.values()]
+        version = self.version, [*self.links.tokens.values()]
         if self._server is not None and version != self._published:
             self._published = version
             self._server.audience.changed()
@@ -165,6 +167,16 @@ class Hosting(ServedFight):
                 waiting[0],
             )
             self.sent_dice |= {(asking.id, move.who, die.number) for die in move.command.dice if die}
+
+    def take_line(self, seat: str, who: int, text: str) -> None:
+        self.inbox.add_line(seat, who, text)
+        self.store_links()
+        self._hooks.repaint()
+
+    def set_orders(self, seat: str, orders: Orders) -> None:
+        self.links.orders[seat] = orders
+        self.store_links()
+        self._hooks.take_orders()
 
     def page_connected(self, seat: str) -> None:
         is_first_visit = self.attendance.connect(seat)

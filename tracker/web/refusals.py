@@ -2,8 +2,10 @@
 
 from typing import assert_never
 
+from tracker.session.players.deed_menus import MOST_PLANS
 from tracker.session.players.phone_moves import MoveRefused
 from tracker.text.language.i18n import _
+from tracker.text.players.public_offers import LONGEST_TEXT
 
 
 class RequestRefused(Exception):
@@ -28,5 +30,17 @@ def worded_refusal(refused: MoveRefused) -> RequestRefused:
             return RequestRefused(400, _("Choose one of the defences that are offered."))
         case "bad-face":
             return RequestRefused(400, _("Give the face of the die, from 1 to {sides}.").format(sides=refused.sides))
+        case "stale":
+            return RequestRefused(409, _("The fight has moved on. Look at how things stand and choose again."))
+        case "deeds-off":
+            return RequestRefused(403, _("The GM is not taking deeds from phones. Say what you do."))
+        case "awaits-yes":
+            return RequestRefused(409, _("Your last deed is still waiting for the GM."))
+        case "many-plans":
+            return RequestRefused(409, _("A plan holds at most {most} deeds. Drop one first.").format(most=MOST_PLANS))
+        case "bad-line":
+            return RequestRefused(400, _("Write from 1 to {most} characters.").format(most=LONGEST_TEXT))
+        case "many-lines":
+            return RequestRefused(429, _("The GM has yet to read your other lines. Wait for that."))
         case _:
             assert_never(refused.fault)

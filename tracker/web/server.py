@@ -8,21 +8,27 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from aiohttp import web
 
 from tracker.errors import CommandError
-from tracker.session.players.phone_moves import MoveRefused
+from tracker.session.players.deed_menus import DeedTap
+from tracker.session.players.phone_moves import MoveRefused, PlayerMove
 from tracker.session.players.seat_offers import Tap
-from tracker.storage.saves.links import TABLE_SEAT
+from tracker.storage.saves.links import TABLE_SEAT, Orders
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
+from tracker.text.language.translation import translated
+from tracker.web.board import Board
 from tracker.web.live import Audience, Viewer
 from tracker.web.refusals import RequestRefused, worded_refusal
 from tracker.web.served_fight import ServedFight
 
+T = TypeVar("T")
+# In bytes. A deed may name many targets, and a line has 300 characters of any script.
 LARGEST_ANSWER = 200
+LARGEST_DEED = 4000
 MOST_PAGES_PER_LINK = 20
 # The limits for each link: the largest burst, and how many more are allowed each second.
 ANSWER_RATE = (20, 4)
@@ -48,6 +54,12 @@ _HEADERS = {
 }
 # aiohttp logs each garbled request, which must not be written over the GM's screen.
 _SILENT_LOGGER = logging.Logger(__name__, logging.CRITICAL)
+
+
+class _SentLine(msgspec.Struct, forbid_unknown_fields=True):
+    """A player's own words, as a phone sends them."""
+
+    text: str
 
 
 class Visit(NamedTuple):
@@ -118,7 +130,7 @@ class Server:
         )
 
     def _build_app(self) -> web.Application:
-        app = web.Application(client_max_size=LARGEST_ANSWER)
+        app = web.Application(client_max_size=LARGEST_DEED)
         root = "/{token}/" if self._has_links else "/"
         routes = {"": self._page, "board": self._board, "log": self._log, "live": self._live}
         routes |= dict.fromkeys(_STATIC_FILES, self._static_file)
@@ -126,7 +138,10 @@ class Server:
             app.router.add_get(root + path, self._guarded(route))
         if self._has_links:
             app.router.add_get("/{token}", self._guarded(self._add_slash))
-            app.router.add_post(root + "answer", self._guarded(self._answer))
+            app.router.add_get(root + "menu", self._guarded(self._menu))
+            posts = {"answer": self._answer, "deed": self._deed, "line": self._line, "orders": self._orders}
+            for path, route in posts.items():
+                app.router.add_post(root + path, self._guarded(route))
         return app
 
     def _admit(self, request: web.Request) -> Visit:
@@ -151,6 +166,9 @@ class Server:
                     return await route(self._admit(request))
                 except RequestRefused as refusal:
                     return _reply(refusal.text, status=refusal.status)
+                except MoveRefused as refused:
+                    worded = worded_refusal(refused)
+                    return _reply(worded.text, status=worded.status)
                 except (web.HTTPException, ConnectionError):
                     raise
                 except Exception as error:
@@ -191,27 +209,70 @@ class Server:
         await self.audience.serve(Viewer(visit.request, live, visit.token, visit.seat, visit.language))
         return live
 
-    async def _answer(self, visit: Visit) -> web.StreamResponse:
+    def _require_player(self, visit: Visit) -> None:
         if visit.player is None:
             raise RequestRefused(403, _("This link only shows the fight."))
-        self._answer_limits[visit.seat].spend()
-        try:
-            tap = msgspec.json.decode(await visit.request.read(), type=Tap)
-        except (ValueError, web.RequestPayloadError):
-            raise RequestRefused(400, _("That is not an answer.")) from None
-        # The link may have been replaced while the answer was on its way.
         if self._fight.seat_of(visit.token) != visit.seat or not self._fight.takes_answers:
             raise RequestRefused(403, _("The GM is not taking answers from phones."))
-        offers = self.audience.boards.current(visit.language).offers
+
+    async def _read(self, visit: Visit, kind: type[T], largest: int) -> tuple[T, Board]:
+        """Read what a player has sent, and return it with the fight as it now stands. Raises RequestRefused."""
+        self._require_player(visit)
+        self._answer_limits[visit.seat].spend()
         try:
-            self._fight.take_move(offers.move_for(visit.seat, tap))
-        except MoveRefused as refused:
-            raise worded_refusal(refused) from None
+            body = await visit.request.read()
+            if len(body) > largest:
+                raise web.HTTPRequestEntityTooLarge(largest, len(body))
+            sent = msgspec.json.decode(body, type=kind)
+        except web.HTTPRequestEntityTooLarge:
+            raise RequestRefused(413, _("That is too long to send.")) from None
+        except (ValueError, RecursionError, web.RequestPayloadError):
+            raise RequestRefused(400, _("That is not an answer.")) from None
+        # The link may have been replaced while the body was on its way.
+        self._require_player(visit)
+        return sent, self.audience.boards.current(visit.language)
+
+    def _taken(self) -> web.Response:
+        self.audience.changed()
+        return _reply("")
+
+    def _play(self, move: PlayerMove) -> web.Response:
+        try:
+            self._fight.take_move(move)
         except CommandError:
             # The rules' reason may name a secret.
             raise RequestRefused(409, _("That cannot be done now. Ask the GM.")) from None
-        self.audience.changed()
-        return _reply("")
+        return self._taken()
+
+    async def _answer(self, visit: Visit) -> web.StreamResponse:
+        tap, board = await self._read(visit, Tap, LARGEST_ANSWER)
+        return self._play(board.offers.move_for(visit.seat, tap))
+
+    async def _deed(self, visit: Visit) -> web.StreamResponse:
+        tap, board = await self._read(visit, DeedTap, LARGEST_DEED)
+        try:
+            move = board.offers.deed_for(visit.seat, tap)
+        except CommandError as refusal:
+            raise RequestRefused(409, translated(refusal)) from None
+        return self._play(move)
+
+    async def _line(self, visit: Visit) -> web.StreamResponse:
+        line, board = await self._read(visit, _SentLine, LARGEST_DEED)
+        self._fight.take_line(visit.seat, board.offers.speaker(visit.seat), line.text)
+        return self._taken()
+
+    async def _orders(self, visit: Visit) -> web.StreamResponse:
+        orders, _board = await self._read(visit, Orders, LARGEST_ANSWER)
+        self._fight.set_orders(visit.seat, orders)
+        return self._taken()
+
+    async def _menu(self, visit: Visit) -> web.StreamResponse:
+        self._require_player(visit)
+        # Making a menu is real work, so it counts as an answer.
+        self._answer_limits[visit.seat].spend()
+        board = self.audience.boards.current(visit.language)
+        menu = board.offers.menu(visit.seat, visit.request.query.get("id", ""))
+        return _reply(board.seat_parts.menu_html(menu), "text/html")
 
     async def start(self, listening: socket.socket) -> None:
         await self._runner.setup()

@@ -24,7 +24,8 @@ class WatchedFight(ServedFight):
     """A fight that is read from its save again whenever the save changes."""
 
     def __init__(self, follower: SaveFollower, links: Links | None) -> None:
-        self._links = links
+        super().__init__(Session.from_save(follower.save), links or Links())
+        self._has_links = links is not None
         self._follow(follower)
 
     def _follow(self, follower: SaveFollower) -> None:
@@ -55,7 +56,7 @@ class WatchedFight(ServedFight):
         return True
 
     def seat_of(self, token: str) -> str | None:
-        if self._links is None or self._links.seat_of(token):
+        if not self._has_links or self.links.seat_of(token):
             return TABLE_SEAT
         return None
 

@@ -1,5 +1,6 @@
 // Keeps the page in step with the fight, through sleep, a lost network and the GM's restarts.
 import { showAsk, showTitle } from "./ask.js";
+import { showOrders, showPlay } from "./play.js";
 import { fill, keepingPlace, takeLog } from "./log.js";
 
 const root = document.documentElement;
@@ -16,6 +17,8 @@ function show(news) {
     showTrouble(undefined);
     for (const [id, html] of Object.entries(news.parts || {})) {
       if (id === "ask") showAsk(html);
+      else if (id === "play") showPlay(html);
+      else if (id === "orders") showOrders(html);
       else fill(byId(id), html);
     }
     if (news.log) takeLog(news.log, news.anew);
@@ -97,7 +100,7 @@ connect();
 root.dataset.running = "";
 
 for (const tab of document.querySelectorAll("nav button")) {
-  tab.onclick = () => (document.body.dataset.pane = tab.dataset.pane);
+  tab.onclick = () => keepingPlace(() => (document.body.dataset.pane = tab.dataset.pane));
 }
 byId("full").hidden = !root.requestFullscreen;
 byId("full").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());

@@ -1,0 +1,132 @@
+"""Lay a combatant's offers out as a phone's menu: which come first, and what each tile says."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tracker.fight.state import Combatant, State
+from tracker.session.players.deed_menus import DeedMenu
+from tracker.text.describe.offers import NamedOffer
+from tracker.text.describe.standings import Standing
+from tracker.text.language.labels import ability_label, signed, weapon_label
+from tracker.text.players.public_offers import PublicOffers
+from tracker.text.players.view import PlayersView
+from tracker.web.own_sheet import what_it_does
+
+_RARE_DEEDS = ("ready", "recall", "give", "hold", "release", "delay")
+# This many closed offers with one reason are shown as one.
+_FEWEST_TO_JOIN = 3
+
+
+class Tile(NamedTuple):
+    """An open offer, with what its player should know before choosing it."""
+
+    offer: NamedOffer
+    # The modifier of its roll, and what is left of its means.
+    facts: list[str]
+    description: str
+
+
+class Shelf(NamedTuple):
+    """The offers of one screen. Each closed one is its title and its reason."""
+
+    tiles: list[Tile]
+    closed: list[tuple[str, str]]
+
+
+class MenuView(NamedTuple):
+    """All that the template of a menu needs."""
+
+    menu: DeedMenu
+    actor: Standing
+    demand: str | None
+    common: Shelf
+    rare: Shelf
+    # Whether anything that costs an action is open, so that ending the turn would waste it.
+    has_more_to_do: bool
+    # Everyone in sight, by name.
+    standings: Mapping[str, Standing]
+
+
+def _closed(offers: list[NamedOffer]) -> list[tuple[str, str]]:
+    titles_by_reason: dict[str, list[str]] = {}
+    for offer in offers:
+        if offer.why_not is not None:
+            titles_by_reason.setdefault(offer.why_not, []).append(offer.title)
+    closed = []
+    for reason, titles in titles_by_reason.items():
+        if len(titles) >= _FEWEST_TO_JOIN:
+            closed.append((" · ".join(titles), reason))
+        else:
+            closed += [(title, reason) for title in titles]
+    return closed
+
+
+def _is_rare(offer: NamedOffer, own_names: set[str]) -> bool:
+    """Tell whether an offer waits behind “More”. So does an attack that can reach only the players' own."""
+    if offer.deed == "attack" and offer.why_not is None:
+        return own_names.issuperset(offer.targets) and not offer.required
+    return offer.deed in _RARE_DEEDS
+
+
+class _Tiles:
+    """Makes the tiles of one combatant."""
+
+    def __init__(self, view: PlayersView, state: State, actor: Combatant) -> None:
+        self._view = view
+        self._state = state
+        self._actor = actor
+        self._modifiers = {"attack": dict(view.attacks(actor.id)), "cast": dict(view.checks(actor.id))}
+        keys = {
+            "attack": actor.sheet.arsenal,
+            "cast": state.abilities(actor),
+            "throw": actor.sheet.grenades,
+            "use": state.protocols(actor),
+        }
+        # An offer has its key as the players read it.
+        self._real_keys = {(deed, view.words(key)): key for deed in keys for key in keys[deed]}
+
+    def tile(self, offer: NamedOffer) -> Tile:
+        key = self._real_keys.get((offer.deed, offer.means))
+        if key is None:
+            return Tile(offer, [], "")
+        description = self._view.words(what_it_does(self._state, self._actor, offer.deed, key))
+        return Tile(offer, [*self._roll(offer.deed, key), *self._left(offer.deed, key)], description)
+
+    def _roll(self, deed: str, key: str) -> list[str]:
+        if deed not in self._modifiers:
+            return []
+        label_of = weapon_label if deed == "attack" else ability_label
+        modifier = self._modifiers[deed].get(self._view.words(label_of(self._state.scenario, key)))
+        return [] if modifier is None else [f"d20\u00a0{signed(modifier)}"]
+
+    def _left(self, deed: str, key: str) -> list[str]:
+        state = self._state
+        actor = self._actor
+        if deed == "attack" and state.ammo(actor, key) is not None:
+            return [f"{state.ammo(actor, key)}/{state.scenario.weapon[key].ammo}"]
+        if deed == "cast" and state.uses_left(actor, key) is not None:
+            return [f"{state.uses_left(actor, key)}/{state.scenario.ability[key].uses}"]
+        if deed == "throw":
+            return [f"×{actor.items.get(key, 0)}"]
+        return []
+
+    def shelf(self, offers: list[NamedOffer]) -> Shelf:
+        return Shelf([self.tile(offer) for offer in offers if offer.why_not is None], _closed(offers))
+
+
+def menu_view(
+    view: PlayersView, state: State, menu: DeedMenu, offers: PublicOffers, standings: Mapping[int, Standing]
+) -> MenuView:
+    """Lay out a menu. Ending the turn and a deed in one's own words have buttons of their own."""
+    tiles = _Tiles(view, state, state[menu.who])
+    listed = [offer for offer in offers.offers if offer.deed not in ("act", "next")]
+    own_names = {standing.name for standing in standings.values() if standing.is_own}
+    return MenuView(
+        menu,
+        standings[menu.who],
+        offers.demand,
+        common=tiles.shelf([offer for offer in listed if not _is_rare(offer, own_names)]),
+        rare=tiles.shelf([offer for offer in listed if _is_rare(offer, own_names)]),
+        has_more_to_do=any(offer.actions and offer.why_not is None for offer in listed),
+        standings={standing.name: standing for standing in standings.values()},
+    )

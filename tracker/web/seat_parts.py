@@ -1,0 +1,118 @@
+"""The parts of a page that are one player's alone."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from tracker.fight.commands import Command
+from tracker.fight.facts.deeds import Rolled
+from tracker.session.players.deed_menus import DeedMenu
+from tracker.session.players.own_dice import trackers_rolls
+from tracker.session.players.seat_offers import SeatOffer, SeatOffers
+from tracker.storage.saves.links import Orders
+from tracker.text.describe.standings import Standing
+from tracker.text.language.i18n import speaking
+from tracker.text.players.planned_deeds import planned_deed_text
+from tracker.text.players.view import PlayersView
+from tracker.web.menus import menu_view
+from tracker.web.own_sheet import own_sheet
+from tracker.web.served_fight import ServedFight
+
+
+class _PlanRow(NamedTuple):
+    """A planned deed as a page lists it."""
+
+    id: str
+    name: str
+    text: str
+
+
+class SeatParts:
+    """Renders the seats' own parts at one moment of the fight. Make a new one after every change."""
+
+    def __init__(
+        self,
+        fight: ServedFight,
+        view: PlayersView,
+        offers: SeatOffers,
+        standings: Mapping[int, Standing],
+        render: Callable[..., str],
+    ) -> None:
+        """`render` takes the names of a template and of its macro, and then the macro's values."""
+        self._fight = fight
+        self._state = fight.session.state
+        self._view = view
+        self._offers = offers
+        self._standings = standings
+        self._render = render
+
+    @cached_property
+    def _trackers_rolls(self) -> list[Rolled]:
+        return trackers_rolls(self._fight.session, self._view, self._fight.sent_dice)
+
+    def parts(self, seat: str) -> dict[str, str]:
+        view = self._view
+        state = self._state
+        takes_answers = self._fight.takes_answers
+        party_ids = self._offers.visible_party(seat)
+        party = [self._standings[who] for who in party_ids]
+        offers = self._offers.offers(seat) if takes_answers else []
+        questions = [offer for offer in offers if offer.asked is not None]
+        with speaking(view.language):
+            sheets = [own_sheet(view, state, state[member.id], member) for member in party if member.is_own]
+            rolls = [roll for roll in self._trackers_rolls if roll.who in party_ids]
+            play = self._play_html(seat, offers) if takes_answers and party and not questions else ""
+        orders = self._fight.links.orders.get(seat, Orders())
+        return {
+            "own": self._render("player.html", "own", party, view.state, takes_answers),
+            "rolled": self._render("player.html", "rolled", rolls, view.state.scenario),
+            "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
+            "orders": self._render("player.html", "orders", orders) if takes_answers else "",
+            "ask": self._question_html(questions),
+            "play": play,
+        }
+
+    def _question_html(self, questions: list[SeatOffer]) -> str:
+        """Render the first question, with a count of those that follow it."""
+        if not questions:
+            return ""
+        first = questions[0]
+        standing = self._standings[first.who]
+        return self._render("player.html", "ask", first, len(questions) - 1, standing, self._view.state)
+
+    def _deed_text(self, who: int, command: Command) -> str:
+        return planned_deed_text(self._view, self._state, who, command)
+
+    def _play_html(self, seat: str, offers: list[SeatOffer]) -> str:
+        """Render what a player can do while nothing is asked of them."""
+        inbox = self._fight.inbox
+        proposal = inbox.proposal_of(seat)
+        menus = self._offers.menus(seat) if proposal is None else []
+        own_turn = next((menu for menu in menus if menu.timing == "turn"), None)
+        plans = []
+        for plan in self._offers.plans(seat):
+            who = plan.planned.who
+            plans.append(_PlanRow(plan.id, self._standings[who].name, self._deed_text(who, plan.planned.command)))
+        ending = next(iter(offers), None) if proposal is None else None
+        values = {
+            "state": self._view.state,
+            "standings": self._standings,
+            "ending": ending,
+            "own_turn": own_turn and self._menu_view(own_turn),
+            "menus": [menu for menu in menus if menu is not own_turn],
+            "plans": plans,
+            "due_plan": self._offers.due_plan(seat),
+            "pause": self._offers.pause(seat),
+            "proposal": proposal and self._deed_text(proposal.move.who, proposal.move.command),
+            "lines": [line.text for line in inbox.lines_of(seat)],
+            "notice": inbox.notices.get(seat),
+        }
+        return self._render("play.html", "play", values)
+
+    def _menu_view(self, menu: DeedMenu) -> object:
+        return menu_view(self._view, self._state, menu, self._offers.offers_in(menu), self._standings)
+
+    def menu_html(self, menu: DeedMenu) -> str:
+        """Render a menu for out of turn. A page asks for one only when its player opens it."""
+        with speaking(self._view.language):
+            return self._render("play.html", "out_of_turn", self._menu_view(menu))
