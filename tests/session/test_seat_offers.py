@@ -26,7 +26,7 @@ class TwoPlayers:
             self.session.run_line(line, "players")
 
     def _now(self):
-        return SeatOffers(self.session, PlayersView(self.session.history))
+        return SeatOffers(self.session, PlayersView(self.session.history), Links())
 
     def offers(self, name):
         return self._now().offers(self.seat[name])

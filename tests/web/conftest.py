@@ -22,6 +22,8 @@ def new_page():
             page.on("pageerror", lambda error: errors.append(error))
             # Safari on iOS 15 lacks the first. The second counts what a phone would feel.
             page.add_init_script("delete AbortSignal.timeout; window.buzzes = 0; navigator.vibrate = () => ++buzzes")
+            # The guard against double taps goes by this clock, and a test taps faster than any finger.
+            page.add_init_script("performance.now = ((now) => () => now() * 1000)(performance.now.bind(performance))")
             if link:
                 page.goto(link)
             return page

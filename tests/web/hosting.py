@@ -48,10 +48,18 @@ class Phone:
         found = re.search('data-question="([^"]+)"', await self.page())
         return found and found[1]
 
-    async def post(self, **body):
-        async with self._client.post(self.link + "answer", **body) as reply:
+    async def post(self, route="answer", **body):
+        async with self._client.post(self.link + route, **body) as reply:
             self.told = await reply.text()
             return reply.status
+
+    async def find(self, attribute):
+        """The values of an attribute in the page."""
+        return re.findall(f'data-{attribute}="([^"]+)"', await self.page())
+
+    async def deed(self, offer, menu=None, **picks):
+        menu = menu or (await self.find("menu"))[0]
+        return await self.post("deed", json={"menu": menu, "offer": offer, **picks})
 
     async def tap(self, answer, question=None):
         return await self.post(json={"question": question or await self.question(), "answer": answer})

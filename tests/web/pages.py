@@ -17,3 +17,14 @@ def top_of(page, words):
     """Of the log's line with these words, found and measured in one go: the page may change at any moment."""
     line = "[...document.querySelectorAll('#steps p')].find(line => line.textContent.includes(words))"
     return page.evaluate(f"words => {line}.getBoundingClientRect().top", words)
+
+
+def tap(page, selector):
+    """Tap the first such thing in sight, once the last tap has been sent."""
+    page.locator(f"body:not(:has(.sending)) :is({selector}) >> visible=true").first.tap()
+
+
+def end_turn(page):
+    if page.locator("[data-open=end]").count():
+        tap(page, "[data-open=end]")
+    tap(page, "[data-answer=end]")

@@ -1,6 +1,7 @@
 """What the server would send, with no server."""
 
 from tracker.session.players.seats import seats
+from tracker.storage.saves.links import Links
 from tracker.text.language.i18n import language
 from tracker.web.board import Board
 from tracker.web.served_fight import ServedFight
@@ -11,8 +12,7 @@ class Played(ServedFight):
 
 
 def _board(session, tongue=None):
-    source = Played()
-    source.session = session
+    source = Played(session, Links())
     board = Board(source, tongue or language())
     board.refresh()
     return board

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.support import PROGRAM
 from tests.terminal import Terminal
-from tests.web.pages import fits, is_in_sight
+from tests.web.pages import end_turn, fits, is_in_sight
 from tracker.session import Session
 from tracker.session.players.seats import player_of
 from tracker.storage.disk.paths import bundled_folder
@@ -30,10 +30,17 @@ def link_of(gm, key, name):
 class Game:
     def __init__(self, gm, pages):
         self.gm, self.pages, self._follower, self.taps = gm, pages, SaveFollower(SAVE), []
+        self._answered = []
 
     @property
     def history(self):
         return self._follower.save.history
+
+    @property
+    def has_ended(self):
+        self.gm.read(0.02)
+        self._follower.has_news()
+        return self.history.state.ended
 
     def do(self, work):
         """And wait until the save has it."""
@@ -54,6 +61,13 @@ class Game:
         player = player_of(self.history.state, who)
         return player and self.pages.get(player.name)
 
+    def form_on(self, page):
+        """The next question on a page: one that has not been answered there."""
+        form = page.locator("#ask form" + "".join(f':not([data-question="{old}"])' for old in self._answered))
+        self._answered = [*self._answered[-8:], form.get_attribute("data-question")]
+        page.locator("#sending").wait_for(state="hidden")
+        return page.locator(f'[data-question="{self._answered[-1]}"]')
+
     def answer_all(self):
         while question := self.history.agenda.question:
             page = self.page_of(question.who)
@@ -61,7 +75,7 @@ class Game:
                 assert question.kind == "choice"
                 self.type(":answer ?\r" if "Defence:" not in self.gm.text else "\r")
                 continue
-            form = page.locator(f'[data-question="{question.id}"]')
+            form = self.form_on(page)
             assert is_in_sight(form) and fits(page)
             if question.kind != "choice":
                 form.locator("label").nth(FACE - 1).tap()
@@ -82,7 +96,8 @@ class Game:
             if one.owner is None:
                 self.type(":attack Looter 4\r")
                 self.answer_all()
-            self.do(page.locator(".ending", has_text=one.name).locator("button").tap)
+            page.locator("#home h2", has_text=one.name).wait_for()
+            self.do(lambda page=page: end_turn(page))
             # Or the GM's next key would be taken for one that crossed with the tap.
             time.sleep(1)
         self.answer_all()

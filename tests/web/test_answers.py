@@ -130,7 +130,7 @@ async def test_answers_can_be_turned_off(gm):
     ida = await gm.phone("Ida")
     turn = await ida.question()
     gm.press("@a⎋")
-    assert (await ida.news())["parts"]["ask"] == ""
+    assert (await ida.news())["parts"]["play"] == ""
     assert (await ida.tap("end", turn), gm.do("check Ida strength").awaited) == (403, None)
     assert gm.do(SHOT).page.mode is not None
 
@@ -157,7 +157,7 @@ async def test_a_question_reads_the_same_whatever_its_secret_terms(gm, language)
         ida, seen = await evening.phone("Ida"), []
         evening.do("attack Ida by Rolf force rolled Rolf 20")
         for answer in ("dodge", 2, 10):
-            seen.append(await ida.page(f"?lang={language}"))
+            seen.append(re.sub('data-(question|call)="[^"]*"', "", await ida.page(f"?lang={language}")))
             assert await ida.tap(answer) == 200
         return seen
 

@@ -30,7 +30,7 @@ def answer_one(game):
     if (page := game.page_of(question.who)) is None:
         game.type(":answer ?\r")
         return
-    form = page.locator(f'[data-question="{question.id}"]')
+    form = game.form_on(page)
     if question.kind != "choice":
         form.locator("label").nth(min(FACE, question.sides) - 1).tap()
     game.do(form.locator("[data-answer]" if question.kind == "choice" else "[data-ready]").first.tap)

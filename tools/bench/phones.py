@@ -15,6 +15,7 @@ from tools.bench.fights import scenario_text
 from tools.bench.screens import BASELINE, key_time, p95, settle, started
 from tracker.session import Session
 from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_links, save_links
+from tracker.ui.table.sharing.race_guard import SECONDS_TO_NOTICE
 
 PHONES = 10
 LONGEST_WAIT = 0.2
@@ -26,6 +27,7 @@ class Phone:
         self._link = link
         self._language = language
         self.ask = ""
+        self.play = ""
         self.heard_at = None
 
     async def listen(self):
@@ -33,11 +35,24 @@ class Phone:
             async for message in socket:
                 news = message.json()
                 if news:
-                    self.ask, self.heard_at = news.get("parts", {}).get("ask", self.ask), time.perf_counter()
+                    parts = news.get("parts", {})
+                    self.ask = parts.get("ask", self.ask)
+                    self.play = parts.get("play", self.play)
+                    self.heard_at = time.perf_counter()
 
     @property
     def is_asked(self):
-        return bool(self.ask) and 'data-answer="end"' not in self.ask
+        return bool(self.ask)
+
+    @property
+    def can_move(self):
+        return 'data-offer="move"' in self.play
+
+    async def move(self):
+        """Within its zone, which needs no die."""
+        tap = {"menu": re.search('data-menu="([^"]+)"', self.play)[1], "offer": "move"}
+        async with self._client.post(f"{self._link}deed", json=tap, raise_for_status=True):
+            pass
 
     async def answer(self):
         """No defence and the best of dice, so that nobody is hurt."""
@@ -111,11 +126,18 @@ def play(terminal, phones, run, times):
         answered.result()
         shown_after([phone], sent)
         time.sleep(0.1)
+    if phone := next((each for each in phones if each.can_move), None):
+        sent = time.perf_counter()
+        moved = run(phone.move())
+        times["deed"].append(settle(terminal) - sent)
+        moved.result()
+        # Or the GM's next key would be held back, as one that crossed with the deed.
+        time.sleep(SECONDS_TO_NOTICE)
 
 
 def with_phones(folder, report):
     save, file = save_with_players(folder)
-    times = {"next": [], "attack": [], "page": [], "answer": [], "label": []}
+    times = {"next": [], "attack": [], "page": [], "answer": [], "deed": [], "label": []}
     with (
         started(BASELINE, "Change") as baseline,
         started([*PROGRAM, "play", save], "phones: 0") as terminal,
@@ -134,3 +156,4 @@ def with_phones(folder, report):
         report(f"key to paint, {name}, ten phones, 95th pct.", p95(times[name]), label, 6)
     report("a command to the last of ten pages", median(times["page"]), LONGEST_WAIT, 1)
     report("a phone's answer to the table", median(times["answer"]), LONGEST_WAIT, 1)
+    report("a phone's deed to the table", median(times["deed"]), LONGEST_WAIT, 1)
