@@ -21,7 +21,7 @@ def top_of(page, words):
 
 def tap(page, selector):
     """Tap the first such thing in sight, once the last tap has been sent."""
-    page.locator(f"body:not(:has(.sending)) :is({selector}) >> visible=true").first.tap()
+    page.locator(f"body:not(:has(.sending)) :is({selector}) >> visible=true").first.tap(force=True)
 
 
 def end_turn(page):

@@ -170,6 +170,16 @@ async def test_with_both_switches_enemies_and_plans_play_and_undo_holds(gm):
 
 
 @hosted
+async def test_with_both_switches_the_last_enemys_fall_ends_the_fight_unless_that_is_undone(gm):
+    gm.do("remove Seer, Troll", "init Ida 40", "start").press("@e⎋")
+    assert (gm.do("kill Rolf").json["ended"], gm.press("u").json["ended"], gm.press("n").json["ended"]) == (
+        True,
+        False,
+        False,
+    )
+
+
+@hosted
 async def test_a_plan_stops_at_a_deed_that_has_become_impossible(gm):
     gm.do("remove Gnat", "init Ida 30", "init Nell 29", "start").press("@e⎋")
     ida, nell = gm.link("Ida"), gm.link("Nell")

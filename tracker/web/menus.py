@@ -7,14 +7,13 @@ from tracker.fight.state import Combatant, State
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.text.describe.offers import NamedOffer
 from tracker.text.describe.standings import Standing
+from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, signed, weapon_label
 from tracker.text.players.public_offers import PublicOffers
 from tracker.text.players.view import PlayersView
 from tracker.web.own_sheet import what_it_does
 
 _RARE_DEEDS = ("ready", "recall", "give", "hold", "release", "delay")
-# This many closed offers with one reason are shown as one.
-_FEWEST_TO_JOIN = 3
 
 
 class Tile(NamedTuple):
@@ -27,7 +26,7 @@ class Tile(NamedTuple):
 
 
 class Shelf(NamedTuple):
-    """The offers of one screen. Each closed one is its title and its reason."""
+    """The offers of one screen. The closed ones are listed by reason, as their titles and that reason."""
 
     tiles: list[Tile]
     closed: list[tuple[str, str]]
@@ -52,20 +51,30 @@ def _closed(offers: list[NamedOffer]) -> list[tuple[str, str]]:
     for offer in offers:
         if offer.why_not is not None:
             titles_by_reason.setdefault(offer.why_not, []).append(offer.title)
-    closed = []
-    for reason, titles in titles_by_reason.items():
-        if len(titles) >= _FEWEST_TO_JOIN:
-            closed.append((" · ".join(titles), reason))
+    return [(" · ".join(titles), reason) for reason, titles in titles_by_reason.items()]
+
+
+def _reaches_no_enemy(offer: NamedOffer, own_names: set[str]) -> bool:
+    is_open_attack = offer.deed == "attack" and offer.why_not is None
+    return is_open_attack and own_names.issuperset(offer.targets) and not offer.required
+
+
+def _sorted_offers(offers: list[NamedOffer], own_names: set[str]) -> tuple[list[NamedOffer], list[NamedOffer]]:
+    """Part offers into the common ones and those behind “More”.
+
+    An attack that can reach only the players' own is dimmed among the first, and open among the second.
+    """
+    common = []
+    rare = []
+    for offer in offers:
+        if offer.deed in _RARE_DEEDS:
+            rare.append(offer)
+        elif _reaches_no_enemy(offer, own_names):
+            common.append(offer._replace(why_not=_("No enemy is within reach. Move closer.")))
+            rare.append(offer)
         else:
-            closed += [(title, reason) for title in titles]
-    return closed
-
-
-def _is_rare(offer: NamedOffer, own_names: set[str]) -> bool:
-    """Tell whether an offer waits behind “More”. So does an attack that can reach only the players' own."""
-    if offer.deed == "attack" and offer.why_not is None:
-        return own_names.issuperset(offer.targets) and not offer.required
-    return offer.deed in _RARE_DEEDS
+            common.append(offer)
+    return common, rare
 
 
 class _Tiles:
@@ -121,12 +130,13 @@ def menu_view(
     tiles = _Tiles(view, state, state[menu.who])
     listed = [offer for offer in offers.offers if offer.deed not in ("act", "next")]
     own_names = {standing.name for standing in standings.values() if standing.is_own}
+    common, rare = _sorted_offers(listed, own_names)
     return MenuView(
         menu,
         standings[menu.who],
         offers.demand,
-        common=tiles.shelf([offer for offer in listed if not _is_rare(offer, own_names)]),
-        rare=tiles.shelf([offer for offer in listed if _is_rare(offer, own_names)]),
+        common=tiles.shelf(common),
+        rare=tiles.shelf(rare),
         has_more_to_do=any(offer.actions and offer.why_not is None for offer in listed),
         standings={standing.name: standing for standing in standings.values()},
     )

@@ -79,8 +79,10 @@ def what_it_does(state: State, combatant: Combatant, deed: str, key: str) -> str
     return _protocol_text(scenario, protocol)
 
 
-def _artifacts(state: State, combatant: Combatant) -> Iterator[Explained]:
+def _artifacts(view: PlayersView, state: State, combatant: Combatant) -> Iterator[Explained]:
     scenario = state.scenario
+    party = [state[public.id] for public in view.state.lineup() if public.sheet.player]
+    partys_artifacts = dict.fromkeys(key for member in party for key in member.sheet.artifacts)
     for key in combatant.sheet.artifacts:
         artifact = scenario.artifact[key]
         details = [label(word) for word in (artifact.type, artifact.rarity) if word]
@@ -92,6 +94,9 @@ def _artifacts(state: State, combatant: Combatant) -> Iterator[Explained]:
             details.append(
                 _("works while your side has {artifact}").format(artifact=item_label(scenario, artifact.needs))
             )
+        for other in partys_artifacts:
+            if scenario.artifact[other].needs == key:
+                details.append(_("lets your side use {artifact}").format(artifact=item_label(scenario, other)))
         yield item_label(scenario, key), ", ".join(details)
         for name, protocol in artifact.protocol.items():
             yield effect_label(scenario, name), _protocol_text(scenario, protocol)
@@ -127,7 +132,7 @@ def _explained_sections(view: PlayersView, state: State, combatant: Combatant) -
     unmasked = {
         _("Grenades"): grenades,
         _("Powers"): abilities,
-        _("Artifacts"): list(_artifacts(state, combatant)),
+        _("Artifacts carried"): list(_artifacts(view, state, combatant)),
         _("Effects"): list(_effects(state, combatant)),
     }
     sections = [(_("Weapons"), weapons)]

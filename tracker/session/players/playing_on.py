@@ -103,7 +103,9 @@ class PlayingOn:
         needs_no_gm = links.deeds == "at-once" and links.takes_answers
         ask = self._asking.ask
         if is_decided(state):
-            return session.submit(End(), ask) if needs_no_gm else None
+            # One that began with no enemies, or that the GM has played on in, is the GM's to end.
+            is_just_decided = not is_decided(session.history.steps[-1].before)
+            return session.submit(End(), ask) if needs_no_gm and is_just_decided else None
         if _is_players_turn(state):
             return session.run_plan(ask) if needs_no_gm and session.plan_due is not None else None
         if _are_enemies_due(session):

@@ -46,7 +46,8 @@ class InboxKeys:
         return line.who if line.who in party else player.id
 
     def rows(self, width: int) -> list[Row]:
-        self._inbox.drop_lapsed(turn_mark(self._session))
+        if self._inbox.items:
+            self._inbox.drop_lapsed(turn_mark(self._session))
         if not self._inbox.items:
             return []
         first, *others = self._inbox.items
