@@ -37,7 +37,7 @@ def _means(state: State, who: int, command: c.Command) -> str:
         case c.Act(text=text):
             return text
     titles = {
-        c.Move: _("Move"),
+        c.Move: _("Move somewhere"),
         c.Ready: _("Ready an action"),
         c.Summon: _("Summon a companion"),
         c.Recall: _("Recall a companion"),
