@@ -26,7 +26,7 @@ async def until(holds):
 def test_secret_commands_leave_no_gap_in_the_logs_numbers_and_do_not_shorten_it():
     def log_of(between):
         script = ";".join(f"say Line {number}{between}" for number in range(45))
-        return re.findall(r'data-(?:start|place|id)="\d+"', every_page(Fight(f"start;{script}").session))
+        return re.findall(r'data-(?:start|place|id)="\w+"', every_page(Fight(f"start;{script}").session))
 
     assert log_of("") == log_of(";note psst") != []
 

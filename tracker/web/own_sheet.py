@@ -1,4 +1,4 @@
-"""A player's own sheet in words. The GM's notes on it, and its secret effects, are not the player's to read."""
+"""A player's own sheet in words. It has none of the GM's notes, no secret effect, and no rules of a condition."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.text.describe.combatants import down_after_text, protection_parts, run_text, stat_label
-from tracker.text.describe.definitions import ability_summary, condition_summary, grenade_summary, weapon_summary
+from tracker.text.describe.definitions import ability_summary, grenade_summary, weapon_summary
 from tracker.text.describe.standings import Standing
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import (
@@ -102,17 +102,6 @@ def _artifacts(view: PlayersView, state: State, combatant: Combatant) -> Iterato
             yield effect_label(scenario, name), _protocol_text(scenario, protocol)
 
 
-def _effects(state: State, combatant: Combatant) -> Iterator[Explained]:
-    scenario = state.scenario
-    for effect in combatant.effects:
-        rules = scenario.condition.get(effect.name)
-        if rules is None or effect.secret or (rules.each_turn and _is_secret(scenario, rules.each_turn.effect)):
-            continue
-        summary = condition_summary(scenario, effect.name, is_borne=True)
-        if summary:
-            yield effect_label(scenario, effect.name), summary
-
-
 def _explained_sections(view: PlayersView, state: State, combatant: Combatant) -> list[tuple[str, list[Explained]]]:
     scenario = state.scenario
     sheet = combatant.sheet
@@ -133,7 +122,6 @@ def _explained_sections(view: PlayersView, state: State, combatant: Combatant) -
         _("Grenades"): grenades,
         _("Powers"): abilities,
         _("Artifacts carried"): list(_artifacts(view, state, combatant)),
-        _("Effects"): list(_effects(state, combatant)),
     }
     sections = [(_("Weapons"), weapons)]
     for title, items in unmasked.items():

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from typing import Any
-from zlib import crc32
 
 from tracker.fight.history import Played
+from tracker.session.players.opaque_ids import opaque_id
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph
 
@@ -65,5 +65,5 @@ class PublicLog:
     def stretch(self, places: range) -> dict[str, Any]:
         """Give a range of the log as the page's script takes it. An id is made of a command's words alone."""
         steps = self.steps
-        listed = [(place, steps[place], crc32(steps[place].encode(errors="replace"))) for place in places]
+        listed = [(place, steps[place], opaque_id(steps[place])) for place in places]
         return {"start": places.start, "end": places.stop, "steps": listed}

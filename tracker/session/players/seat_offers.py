@@ -6,7 +6,6 @@ A `SeatOffer` is answered with one word or face. A deed has more choices, and is
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2s
 
 import msgspec
 
@@ -16,6 +15,7 @@ from tracker.fight.commands import Command, Next, Start
 from tracker.fight.session_commands import Answer, Cancel, Plan
 from tracker.session.autoplay import first_approach
 from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan, own_plans
+from tracker.session.players.opaque_ids import opaque_id
 from tracker.session.players.own_turn import players_offers
 from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
 from tracker.session.players.playing_on import enemies_turns, turn_mark
@@ -131,7 +131,7 @@ class SeatOffers:
     def _id(self, *parts: object) -> str:
         """Make an id from parts that it does not show. They count commands, the secret ones too."""
         heading = self._session.heading
-        return blake2s(repr((heading.seed, heading.date.timestamp(), parts)).encode(), digest_size=8).hexdigest()
+        return opaque_id(heading.seed, heading.date.timestamp(), parts)
 
     @cached_property
     def _turn(self) -> int:
