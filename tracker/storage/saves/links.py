@@ -1,5 +1,6 @@
 """A fight's secret links. They are kept in the GM's own data folder, since saves and their folder get shared."""
 
+import os
 import secrets
 from contextlib import suppress
 from hashlib import sha256
@@ -17,6 +18,25 @@ TABLE_SEAT = "table"
 DEFAULT_PORT = 8020
 # The table and `tracker serve` may run at once, so each has a file of its own.
 Host = Literal["table", "serve"]
+
+# What becomes of a deed from a phone. With "off", phones only answer.
+DeedMode = Literal["at-once", "after-yes", "off"]
+
+
+class Orders(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A player's standing orders, which answer for them and for their companions."""
+
+    # Dodge with no question while two actions are left.
+    dodges: bool = False
+    tracker_rolls: bool = False
+
+
+class PlayerLine(msgspec.Struct, frozen=True):
+    """A player's own words about what one of their combatants does. It is text, and never a command."""
+
+    seat: str
+    who: int
+    text: str
 
 
 class Links(msgspec.Struct):
@@ -36,6 +56,12 @@ class Links(msgspec.Struct):
     names: dict[str, str] = {}
     # The file of the fight that has taken the links over.
     passed_to: str = ""
+    deeds: DeedMode = "at-once"
+    # Whether the enemies play themselves whenever a player's turn ends.
+    enemies_play: bool = False
+    orders: dict[str, Orders] = {}
+    # The lines that the GM has yet to take up or put away.
+    lines: list[PlayerLine] = []
 
     def renew(self, seat: str) -> None:
         """Give a seat a new link, so that its old one stops working."""
@@ -53,6 +79,17 @@ def links_file(heading: Heading, host: Host) -> Path:
     return data_folder() / "links" / f"{fight}.{host}.json"
 
 
+def next_fight_note(heading: Heading) -> Path:
+    """Name the file that tells `tracker serve` to which save the party has gone on."""
+    return links_file(heading, "serve").with_suffix(".next")
+
+
+def note_next_fight(old: Heading, new: Heading, new_save: Path) -> None:
+    """Let a `tracker serve` of the old fight follow into the new one, and keep its link there. Raises BadFile."""
+    pass_links(links_file(old, "serve"), {}, links_file(new, "serve"), {})
+    _save_privately(next_fight_note(old), os.fsencode(new_save.resolve()))
+
+
 def load_links(path: Path) -> Links:
     """Return no links if the file is missing or cannot be read."""
     try:
@@ -66,9 +103,13 @@ def load_links(path: Path) -> Links:
 
 def save_links(path: Path, links: Links) -> None:
     """Raises BadFile."""
+    _save_privately(path, msgspec.json.encode(links))
+
+
+def _save_privately(path: Path, data: bytes) -> None:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    save_file(path, msgspec.json.encode(links), overwrite=True)
+    save_file(path, data, overwrite=True)
 
 
 def _current_holder(path: Path) -> tuple[Path, Links]:
@@ -103,6 +144,8 @@ def pass_links(old: Path, old_names: dict[str, str], new: Path, new_names: dict[
             new_seats[seat] = free_seats.pop(name)
     tokens = {new_seat: links.tokens[seat] for seat, new_seat in new_seats.items() if seat in links.tokens}
     opened = {new_seat for seat, new_seat in new_seats.items() if seat in links.opened}
-    save_links(new, msgspec.structs.replace(links, tokens=tokens, opened=opened, names=new_names, passed_to=""))
+    orders = {new_seat: links.orders[seat] for seat, new_seat in new_seats.items() if seat in links.orders}
+    passed = msgspec.structs.replace(links, tokens=tokens, opened=opened, orders=orders, names=new_names)
+    save_links(new, msgspec.structs.replace(passed, passed_to="", lines=[]))
     for path in {old, holder} - {new}:
-        save_links(path, Links(port=links.port, passed_to=new.name))
+        save_links(path, Links(port=links.port, passed_to=new.name, lines=load_links(path).lines))
