@@ -7,6 +7,7 @@ from tracker.fight.session_commands import Answer
 from tracker.session.players.attendance import Attendance
 from tracker.session.players.seats import seat_for
 from tracker.session.players.standing_defences import StandingDefences
+from tracker.session.players.standing_orders import ordered_answer
 from tracker.session.session import Session
 from tracker.session.volleys.dice import cannot_fail, cannot_matter
 from tracker.storage.saves.links import TABLE_SEAT, Links
@@ -62,7 +63,7 @@ class AskingPolicy:
         waiting = self._session.agenda.waiting
         if waiting and self._tracker_rolls(waiting[0]):
             return Answer(dice=(None,))
-        return self.standing_defences.answer(self._session)
+        return self.standing_defences.answer(self._session) or ordered_answer(self._session, self._links)
 
     def _tracker_rolls(self, pending: Pending) -> bool:
         """Tell whether the tracker itself rolls the die at which a command has stopped."""

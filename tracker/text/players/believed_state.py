@@ -18,6 +18,8 @@ _STRANGERS = "\n"
 
 def public_zone_name(state_filter: StateFilter, state: State, zone: str) -> str | None:
     """Return what the players call a zone, or None if it is off their map. Every zone in their offers passes here."""
+    if zone not in state_filter.known_zones(state):
+        return None
     return state_filter.mask_text(zone)
 
 
@@ -36,10 +38,10 @@ class _Belief:
         self._seen = state_filter.seen_ids(real)
         self._has_secret_wounds = state_filter.secret_wounds_test(real)
         own_zones = state_filter.own_zones(real) | {actor.sheet.zone}
-        all_zones = {*real.scenario.zone, *real.air, *(combatant.sheet.zone for combatant in real.roster)}
-        self._on_map = own_zones | {zone for zone in all_zones if zone and public_zone_name(state_filter, real, zone)}
-        # Where the player knows who stands there, and what is in the air.
-        self._watched = self._on_map if state_filter.shows_zones else {actor.sheet.zone}
+        self._on_map = own_zones | {*state_filter.known_zones(real)}
+        # The zones where the player knows who stands there.
+        shown = {zone for zone in self._on_map if state_filter.shows_place(real, zone, is_own=False)}
+        self._watched = shown | {actor.sheet.zone}
         # A friend's sheet is closed to the player, so a friend may be carrying what runs a protocol (13.2).
         needed = (real.scenario.artifact[key].needs for key in actor.sheet.artifacts)
         self._needed_artifacts = tuple(filter(None, needed))
@@ -56,7 +58,7 @@ class _Belief:
             real.acted,
             real.ended,
             real.fields,
-            {zone: air for zone, air in real.air.items() if zone in self._watched},
+            {zone: air for zone, air in real.air.items() if self._filter.sees_into(real, zone)},
         )
         if active is None or active == real.active:
             return believed

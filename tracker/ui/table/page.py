@@ -70,11 +70,13 @@ class TablePage(FightPage):
         self.prompts = PromptSwitcher(self, session, asking)
         self.race_guard = RaceGuard(self)
         self.runner = CommandRunner(self, session, asking, self.prompts, self.race_guard.may_give)
-        receiver = MoveReceiver(self, self.runner, self.race_guard)
+        receiver = MoveReceiver(self, self.runner, self.race_guard, links)
         self.phones = Phones(self, session, asking, links, links_path, receiver, self.runner.give)
         self.lesson = Lesson(self, self.runner) if has_lesson(session) else None
         self._foresight = TacticsPreview()
-        self._turn_panel = TurnPanel(self, self.runner, self.saver.journal, self._foresight)
+        self._turn_panel = TurnPanel(
+            self, self.runner, self.saver.journal, self._foresight, self.phones.inbox_keys.rows
+        )
         self._read_aloud: ReadAloudPanel | None = None
         # The command line's history. Each line has the number of entries that the fight had when it was typed.
         self.typed_lines: list[tuple[int, str]] = []

@@ -238,6 +238,20 @@ ACTIONS: list[Action[Any]] = [
             lambda table: table.runner.run_plan(),
             "run-plan, по-плану",
         ),
+        Action(
+            "take-up",
+            "ctrl+u",
+            N_("Take up what a player has sent"),
+            lambda table: table.phones.inbox_keys.take_up(table.context()),
+            "take-up, принять",
+        ),
+        Action(
+            "put-away",
+            "ctrl+x",
+            N_("Put away what a player has sent"),
+            lambda table: table.phones.inbox_keys.put_away(),
+            "put-away, отклонить",
+        ),
     ),
     *_task(
         N_("Wounds and effects"),
