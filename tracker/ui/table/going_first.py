@@ -6,7 +6,7 @@ from functools import partial
 from tracker.fight.commands import Attack, Command
 from tracker.fight.session_commands import First
 from tracker.fight.state import Combatant
-from tracker.rules.queries import legal_targets, usable_weapons
+from tracker.rules.offers.listing import offers_of
 from tracker.session.changed_actors import ready_to_interrupt
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
@@ -38,11 +38,10 @@ def _open_attack(host: PromptHost, attacker: Combatant) -> None:
     context = replace(
         host.context(), state=state, selected=attacker.id, give=partial(_give_first, host), purpose=_("Going first")
     )
-    for key in usable_weapons(state, attacker):
-        for target in legal_targets(state, attacker, state.scenario.weapon[key]):
-            if target.id == state.active and state.team(target) != state.team(attacker):
-                host.open(AttackForm(context, Attack((target.id,), key, by=attacker.id)))
-                return
+    for offer in offers_of(state, attacker, ["attack"]):
+        if offer.is_open and state.active in offer.targets and state.active not in offer.friends:
+            host.open(AttackForm(context, Attack((state.active,), offer.means, by=attacker.id)))
+            return
     host.open(AttackForm(context))
 
 
