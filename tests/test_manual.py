@@ -118,7 +118,7 @@ def test_every_call_that_it_shows_has_a_verb_and_options_that_exist(page):
     lines = [line for kind in ("sh", "powershell") for text in blocks(page, kind) for line in text.splitlines()]
     calls = [shlex.split(line, comments=True)[1:] for line in lines + spans(page) if line.startswith("tracker ")]
     for verb, *words in filter(None, calls):
-        command = program.commands.get(verb)
+        command = program.get_command(None, verb)
         assert command, verb
         options = {name for parameter in command.params for name in parameter.opts}
         assert {word.strip("[]") for word in words if re.match(r"\[?--?[a-z]", word)} <= options, verb

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -75,10 +76,25 @@ def _exit_on_closed_pipe() -> Iterator[None]:
         sys.exit(CLOSED_PIPE)
 
 
+def _import_other_verbs() -> None:
+    """Import the modules whose verbs open no screen. Importing them registers their verbs."""
+    for module in ("balance", "inspect", "offers", "prepare", "script", "share", "simulate"):
+        import_module(f"tracker.cli.{module}")
+
+
 class _Program(_Verb, click.Group):
-    """The group of all verbs."""
+    """The group of all verbs. Those that open no screen are imported on first need, so that the table starts sooner."""
 
     command_class = _Verb
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        _import_other_verbs()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            _import_other_verbs()
+        return super().get_command(ctx, cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _exit_on_closed_pipe():

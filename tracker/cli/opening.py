@@ -7,7 +7,6 @@ from tracker.errors import TrackerError, bad_file
 from tracker.session import Session
 from tracker.storage.disk.paths import locate
 from tracker.storage.saves.save_file import DamagedSave, Save, looks_like_save, read_save
-from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 
@@ -41,6 +40,8 @@ def load_fight(path: Path) -> Session:
     """Load a scenario or a save as a fight that is tied to no file."""
     if looks_like_save(path):
         return Session.from_save(load_save(path))
+    from tracker.storage.scenario.reading import read_scenario
+
     reading = read_scenario(path)
     for warning in reading.warnings:
         say(translated(warning), to_error=True)

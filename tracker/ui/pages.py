@@ -9,7 +9,6 @@ from tracker.storage.disk.paths import new_save_path
 from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import links_file, note_next_fight, pass_links
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
-from tracker.storage.scenario.reading import read_scenario
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.ui import requests
@@ -21,6 +20,8 @@ def _open_session(path: Path, seed: int | None) -> Session:
     """Resume a save, or begin a fight from a scenario."""
     if looks_like_save(path):
         return Session.resume(path)
+    from tracker.storage.scenario.reading import read_scenario
+
     reading = read_scenario(path)
     session = Session.new(reading.playable, seed)
     session.notices = [translated(warning) for warning in reading.warnings]

@@ -43,9 +43,9 @@ class FightPage(Page):
         self.session = session
         if session.notices:
             self.message = Span("\n".join(map(translated, session.notices)), "warn")
-        players_eye = GmPreview(session.history)
-        self.order = OrderPanel(shows_tags=True, other_label=players_eye.other_label)
-        self.log = LogPanel(players_eye.narrate)
+        gm_preview = GmPreview(session.history)
+        self.order = OrderPanel(shows_tags=True, other_label=gm_preview.other_label)
+        self.log = LogPanel(gm_preview.narrate)
         # The id of the combatant whom the GM has selected. While it is None, the selection follows the turn.
         self.pinned: int | None = None
         # Whether a command has been given since that selection.
