@@ -75,7 +75,7 @@ def test_nor_do_they_tell_of_a_hidden_source_of_hysteria():
 
 
 def test_picks_by_name_become_a_command_that_the_session_takes():
-    fight = powered("set Ogre alias=Stranger; start")
+    fight = powered("rule show_map=yes; set Ogre alias=Stranger; start")
     offers = public(fight)
     assert by_key(offers)["attack:needle"].targets == ("Stranger", "Rat 1", "Rat 2", "Bram")
     command = offers.command("attack:needle", NamedPicks(("Stranger",), strikes=2))
@@ -83,6 +83,11 @@ def test_picks_by_name_become_a_command_that_the_session_takes():
     fight.session.submit(command)
     fight.session.submit(public(fight).command("move", NamedPicks(zone="crypt", taking="Bram")))
     assert (fight["Vesta"]["actions"], fight["Bram"]["zone"]) == (0, "crypt")
+
+
+def test_without_the_map_a_move_is_offered_only_to_the_next_zones():
+    assert "crypt" not in by_key(public(powered("start")))["move"].zones
+    assert "crypt" in by_key(public(powered("start; set Vesta zone=court")))["move"].zones
 
 
 def test_a_secret_name_is_answered_as_any_unknown_one_is():

@@ -114,10 +114,15 @@ class StateFilter:
     def known_zones(self, state: State) -> list[str]:
         """List the zones that the players know of, by their real names and in a steady order.
 
-        On a scenario's map those are all but the hidden. A mere label is known only from what they have seen there.
+        On a scenario's map those are all but the hidden, or if the map is not shown, their own and the next ones.
+        A mere label is known only from what they have seen there.
         """
         if state.scenario.zone:
-            return [zone for zone in state.scenario.zone if zone not in self._hidden_zones]
+            on_map = [zone for zone in state.scenario.zone if zone not in self._hidden_zones]
+            if state.rules.show_map or self._shows_zones:
+                return on_map
+            own = self.own_zones(state)
+            return [zone for zone in on_map if own & {zone, *state.scenario.zone[zone].next_to}]
         if state.rules.show_map:
             return list(dict.fromkeys([*self._then.labels_seen, *state.air]))
         return sorted(filter(None, self.own_zones(state)))
