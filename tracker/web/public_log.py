@@ -17,37 +17,35 @@ class PublicLog:
     def __init__(self, view: PlayersView, render: Callable[[list[Paragraph]], str]) -> None:
         self._view = view
         self._render = render
-        self._html_by_step: dict[Played, str] = {}
+        # Each command's lines, and their HTML. The lines of a move change when its run grows or shrinks.
+        self._rendered: dict[Played, tuple[list[Paragraph], str]] = {}
         # The HTML of the public commands among the first `_steps_read`.
         self._steps: list[str] = []
         self._steps_read = 0
         self._edition = view.edition
-        self._wording = view.filter, view.state.ended
 
     def refresh(self) -> None:
-        """Forget what is out of date. After a plain undo, the commands that stand need no new words."""
+        """Forget what is out of date. A command whose lines stay the same is not rendered again."""
         view = self._view
-        wording = view.filter, view.state.ended
         if view.edition != self._edition:
             self._steps = []
             self._steps_read = 0
-            if wording != self._wording:
-                self._html_by_step.clear()
         self._edition = view.edition
-        self._wording = wording
 
     def render_next(self) -> bool:
-        """Go on to the next command that is not rendered, and render it. Return False if there is none."""
-        for played in self._view.steps[self._steps_read :]:
-            is_new = played not in self._html_by_step
-            if is_new:
-                self._html_by_step[played] = self._render(self._view.narrate(played))
-            if self._html_by_step[played]:
-                self._steps.append(self._html_by_step[played])
-            self._steps_read += 1
-            if is_new:
-                return True
-        return False
+        """Render the next command. Return False if there is none."""
+        if self._steps_read >= len(self._view.steps):
+            return False
+        played = self._view.steps[self._steps_read]
+        lines = self._view.folded(self._steps_read)
+        old_lines, html = self._rendered.get(played, ([], ""))
+        if lines != old_lines:
+            html = self._render(lines)
+            self._rendered[played] = lines, html
+        if html:
+            self._steps.append(html)
+        self._steps_read += 1
+        return True
 
     @property
     def steps(self) -> list[str]:
