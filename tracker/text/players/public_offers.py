@@ -70,7 +70,11 @@ class PublicOffers:
             return [self._named(offer) for offer in self._offers]
 
     def _named(self, offer: Offer) -> NamedOffer:
-        return self._names.named(offer)._replace(passengers=tuple(self._passengers(offer)))
+        named = self._names.named(offer)._replace(passengers=tuple(self._passengers(offer)))
+        likeliest = named.likeliest
+        if likeliest is not None and not _stand_together(likeliest.targets, named.crowds):
+            likeliest = likeliest._replace(targets=likeliest.targets[:1])
+        return named._replace(likeliest=likeliest, is_area=bool(named.crowds))
 
     def _passengers(self, offer: Offer) -> dict[str, int]:
         """Map the names of those whom a player may take along. Dragging off an enemy who stands is the GM's call."""
@@ -96,7 +100,10 @@ class PublicOffers:
             offer = _chosen({named.key: offer for named, offer in zip(self.offers, self._offers, strict=True)}, key)
             if offer.objection:
                 raise CommandError(offer.objection.code, self._names.reason(offer.objection))
-            command = command_for(offer, self._picks(offer, picks))
+            real_picks = self._picks(offer, picks)
+            command = command_for(offer, real_picks)
+            if not _stand_together(real_picks.targets, offer.crowds):
+                raise CommandError("scattered", _("Choose targets who stand in one zone, or a single target."))
         if self._in_own_turn:
             return command
         # In a hidden one's turn the players believe that the next has begun.
@@ -138,6 +145,11 @@ class PublicOffers:
             picks.amount,
             _one_line(picks.text, LONGEST_TEXT),
         )
+
+
+def _stand_together(targets: tuple[T, ...], crowds: Mapping[str, tuple[T, ...]]) -> bool:
+    """Tell whether one blast can cover these targets. How far it reaches beyond a zone is the GM's call."""
+    return len(targets) <= 1 or any(set(crowd).issuperset(targets) for crowd in crowds.values())
 
 
 def _chosen(by_name: Mapping[str, T], name: str) -> T:
