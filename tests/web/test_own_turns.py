@@ -165,7 +165,9 @@ async def test_with_both_switches_enemies_and_plans_play_and_undo_holds(gm):
     gm.do("set Ida, Nell armour=30", "start")
     assert gm.json["active"] == "Ida" and (await plan(nell, "cover"), await plan(nell, "next")) == (200, 200)
     assert (await ida.tap("end"), gm.json["active"], gm.json["round"], plans(gm)) == (200, "Ida", 2, [])
-    assert (gm.press("uu").press("").json["active"], plans(gm)) == ("Nell", ["next"])
+    while gm.json["active"] != "Nell":
+        gm.press("u")
+    assert (gm.press("").json["active"], plans(gm)) == ("Nell", ["next"])
     assert await nell.tap("yes", (await nell.find("yes"))[-1]) == 200 and gm.json["round"] == 2
 
 

@@ -1,5 +1,6 @@
 """Players play by taps in a real browser, against the real program in a pseudo-terminal."""
 
+import signal
 import socket
 
 from tests.support import PROGRAM
@@ -7,9 +8,11 @@ from tests.terminal import Terminal
 from tests.web.pages import end_turn, fits, is_in_sight, tap
 from tests.web.test_a_round import SAVE, Game
 from tracker.fight.commands import Attack, Cast, Move
+from tracker.fight.session_commands import Volley
 from tracker.session import Session
 from tracker.session.players.seats import seats
 from tracker.storage.disk.paths import bundled_folder, data_folder
+from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import Links, Orders, links_file, save_links
 from tracker.storage.scenario.reading import read_scenario
 
@@ -50,7 +53,11 @@ def play_deed(page, tile):
 
 def play_once(page, still_to_try):
     """Answer with the best of dice, or do one deed."""
-    if page.locator("#ask .faces").count():
+    if page.locator("#ask [data-volley]").count():
+        for _slot in range(page.locator("[data-slot]").count()):
+            tap(page, "[data-face]:last-child")
+        tap(page, "#ask .main")
+    elif page.locator("#ask .faces").count():
         tap(page, ".faces label:last-child")
         tap(page, "[data-ready]")
     elif page.locator("#ask form").count():
@@ -86,6 +93,7 @@ def test_four_players_play_a_whole_encounter_and_the_gm_presses_nothing_after_th
         assert all(is_in_sight(page.locator("#turn .outcome")) and fits(page) for page in game.pages.values())
     deeds = {(step.before[step.before.active].name, type(step.entry.intent)) for step in game.history.steps[1:]}
     assert {("Lida", Cast), ("Midge", Attack), ("Vera", Attack)} <= deeds
+    assert any(isinstance(entry.intent, Volley) for entry in SaveFollower(SAVE).save.entries)
     assert any((name, Move) in deeds for name in links) and not (data_folder() / "errors.log").exists()
 
 
@@ -151,6 +159,29 @@ def test_a_turn_survives_a_double_tap_a_changed_question_sleep_and_a_kill(new_pa
         game.do(lambda: play_once(vera, set()))
         game.gm.send("\x03")
         assert game.gm.finish() == 0 and is_in_sight(vera.locator("#closed"))
+
+
+def test_the_page_explains_its_waits_and_changes_its_language(new_page):
+    links = served_fight()
+    with Terminal(PLAY) as gm:
+        gm.wait_for("phones: 0")
+        _vera, gleb = new_page(links["Vera"]), new_page(links["Gleb"])
+        gm.wait_for("phones: 2")
+        gm.send("n")
+        assert is_in_sight(gleb.locator("[data-answer=roll]:disabled", has_text="once the others have rolled"))
+        tap(gleb, "#language")
+        assert is_in_sight(gleb.locator("#ask").get_by_text("Бросить за меня"))
+
+        # A program that is frozen neither answers nor hangs up.
+        gleb.wait_for_selector("html[data-running]")
+        tap(gleb, ".faces label")
+        gm.process.send_signal(signal.SIGSTOP)
+        try:
+            tap(gleb, "[data-ready]")
+            assert is_in_sight(gleb.locator("#sending")) and is_in_sight(gleb.locator("#lost"))
+        finally:
+            gm.process.send_signal(signal.SIGCONT)
+        gleb.locator("#lost").wait_for(state="hidden")
 
 
 def test_a_browser_that_cannot_run_the_page_says_so(new_page):

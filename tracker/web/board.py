@@ -121,7 +121,11 @@ class Board:
         if session.question is not None and not isinstance(session.agenda.waiting[0].command, SessionCommand):
             _before, facts = session.so_far()
             story = self.view.narrate_partial(facts)
-        awaited = [(asked.question, asked.question.kind == CHOICE) for asked in self.offers.questions]
+        # A volley has a question for every attack, and one line is enough for each player.
+        firsts: dict[int, Question] = {}
+        for asked in self.offers.questions:
+            firsts.setdefault(asked.question.who, asked.question)
+        awaited = [(question, question.kind == CHOICE) for question in firsts.values()]
         return self._render("fight.html", "begun", story, awaited, self.view.state.scenario)
 
     def _map_parts(self) -> Parts:

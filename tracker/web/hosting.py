@@ -166,7 +166,9 @@ class Hosting(ServedFight):
                 (pending for pending in waiting if pending.question and pending.question.id == move.question),
                 waiting[0],
             )
-            self.sent_dice |= {(asking.id, move.who, die.number) for die in move.command.dice if die}
+            # Dice that are named by their kind may go to any command of a volley.
+            takers = waiting if move.command.kinds else [asking]
+            self.sent_dice |= {(taker.id, move.who, die.number) for taker in takers for die in move.command.dice if die}
 
     def take_line(self, seat: str, who: int, text: str) -> None:
         self.inbox.add_line(seat, who, text)

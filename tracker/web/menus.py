@@ -14,6 +14,7 @@ from tracker.text.players.view import PlayersView
 from tracker.web.own_sheet import what_it_does
 
 _RARE_DEEDS = ("ready", "recall", "give", "hold", "release", "delay")
+_DEEDS_THAT_GO_FIRST = ("attack", "cast", "throw", "move", "reload", "summon", "recall")
 
 
 class Tile(NamedTuple):
@@ -129,6 +130,8 @@ def menu_view(
     """Lay out a menu. Ending the turn and a deed in one's own words have buttons of their own."""
     tiles = _Tiles(view, state, state[menu.who])
     listed = [offer for offer in offers.offers if offer.deed not in ("act", "next")]
+    if menu.timing == "first":
+        listed = [offer for offer in listed if offer.deed in _DEEDS_THAT_GO_FIRST]
     own_names = {standing.name for standing in standings.values() if standing.is_own}
     common, rare = _sorted_offers(listed, own_names)
     return MenuView(

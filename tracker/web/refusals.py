@@ -28,6 +28,8 @@ def worded_refusal(refused: MoveRefused) -> RequestRefused:
             return RequestRefused(400, _("That is not an answer."))
         case "unknown-defence":
             return RequestRefused(400, _("Choose one of the defences that are offered."))
+        case "many-defences":
+            return RequestRefused(400, _("You do not have the actions for so many defences."))
         case "bad-face":
             return RequestRefused(400, _("Give the face of the die, from 1 to {sides}.").format(sides=refused.sides))
         case "stale":

@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
+from tracker.fight.session_commands import First
 from tracker.session.players.deed_menus import DeedMenu
 from tracker.session.players.own_dice import trackers_rolls
 from tracker.session.players.seat_offers import SeatOffer, SeatOffers
+from tracker.session.players.volley_offers import VolleyOffer
 from tracker.storage.saves.links import Orders
 from tracker.text.describe.standings import Standing
 from tracker.text.language.i18n import speaking
+from tracker.text.narration.questions import volley_text
 from tracker.text.players.planned_deeds import planned_deed_text
+from tracker.text.players.public_volleys import public_die
 from tracker.text.players.view import PlayersView
 from tracker.web.menus import menu_view
 from tracker.web.own_sheet import own_sheet
@@ -58,17 +62,23 @@ class SeatParts:
         party = [self._standings[who] for who in party_ids]
         offers = self._offers.offers(seat) if takes_answers else []
         questions = [offer for offer in offers if offer.asked is not None]
+        volley = self._offers.volley(seat) if takes_answers else None
         with speaking(view.language):
             sheets = [own_sheet(view, state, state[member.id], member) for member in party if member.is_own]
             rolls = [roll for roll in self._trackers_rolls if roll.who in party_ids]
-            play = self._play_html(seat, offers) if takes_answers and party and not questions else ""
+            ask = self._question_html(questions) if volley is None else self._volley_html(volley)
+            play = ""
+            if ask:
+                play = self._first_html(seat)
+            elif takes_answers and party:
+                play = self._play_html(seat, offers)
         orders = self._fight.links.orders.get(seat, Orders())
         return {
             "own": self._render("player.html", "own", party, view.state, takes_answers),
             "rolled": self._render("player.html", "rolled", rolls, view.state.scenario),
             "sheet": self._render("player.html", "sheets", sheets, view.state.ended),
             "orders": self._render("player.html", "orders", orders) if takes_answers else "",
-            "ask": self._question_html(questions),
+            "ask": ask,
             "play": play,
         }
 
@@ -80,7 +90,24 @@ class SeatParts:
         standing = self._standings[first.who]
         return self._render("player.html", "ask", first, len(questions) - 1, standing, self._view.state)
 
+    def _volley_html(self, offer: VolleyOffer) -> str:
+        if offer.dice:
+            dice = [public_die(self._view.filter, self._state, die) for die in offer.dice if die is not None]
+            return self._render("volley.html", "dice", offer, dice, self._view.state.scenario)
+        threats = offer.ask.threats
+        summary = volley_text(len(threats), sum(threat.strikes for threat in threats))
+        return self._render("volley.html", "defences", offer, summary)
+
+    def _first_html(self, seat: str) -> str:
+        """Render the one thing that a player who is asked can do instead: go first with a readied action."""
+        menus = [menu for menu in self._offers.menus(seat) if menu.timing == "first"]
+        if not menus or self._fight.inbox.proposal_of(seat) is not None:
+            return ""
+        return self._render("play.html", "instead", menus, self._standings)
+
     def _deed_text(self, who: int, command: Command) -> str:
+        if isinstance(command, First):
+            command = command.command
         return planned_deed_text(self._view, self._state, who, command)
 
     def _play_html(self, seat: str, offers: list[SeatOffer]) -> str:

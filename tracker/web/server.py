@@ -17,6 +17,7 @@ from tracker.errors import CommandError
 from tracker.session.players.deed_menus import DeedTap
 from tracker.session.players.phone_moves import MoveRefused, PlayerMove
 from tracker.session.players.seat_offers import Tap
+from tracker.session.players.volley_offers import VolleyTap
 from tracker.storage.saves.links import TABLE_SEAT, Orders
 from tracker.text.language.i18n import LANGUAGES, _, language, speaking
 from tracker.text.language.translation import translated
@@ -140,6 +141,7 @@ class Server:
             app.router.add_get("/{token}", self._guarded(self._add_slash))
             app.router.add_get(root + "menu", self._guarded(self._menu))
             posts = {"answer": self._answer, "deed": self._deed, "line": self._line, "orders": self._orders}
+            posts["volley"] = self._volley
             for path, route in posts.items():
                 app.router.add_post(root + path, self._guarded(route))
         return app
@@ -236,9 +238,9 @@ class Server:
         self.audience.changed()
         return _reply("")
 
-    def _play(self, move: PlayerMove) -> web.Response:
+    def _play(self, make_move: Callable[[], PlayerMove]) -> web.Response:
         try:
-            self._fight.take_move(move)
+            self._fight.take_move(make_move())
         except CommandError:
             # The rules' reason may name a secret.
             raise RequestRefused(409, _("That cannot be done now. Ask the GM.")) from None
@@ -246,7 +248,11 @@ class Server:
 
     async def _answer(self, visit: Visit) -> web.StreamResponse:
         tap, board = await self._read(visit, Tap, LARGEST_ANSWER)
-        return self._play(board.offers.move_for(visit.seat, tap))
+        return self._play(lambda: board.offers.move_for(visit.seat, tap))
+
+    async def _volley(self, visit: Visit) -> web.StreamResponse:
+        tap, board = await self._read(visit, VolleyTap, LARGEST_DEED)
+        return self._play(lambda: board.offers.volley_move(visit.seat, tap))
 
     async def _deed(self, visit: Visit) -> web.StreamResponse:
         tap, board = await self._read(visit, DeedTap, LARGEST_DEED)
@@ -254,7 +260,7 @@ class Server:
             move = board.offers.deed_for(visit.seat, tap)
         except CommandError as refusal:
             raise RequestRefused(409, translated(refusal)) from None
-        return self._play(move)
+        return self._play(lambda: move)
 
     async def _line(self, visit: Visit) -> web.StreamResponse:
         line, board = await self._read(visit, _SentLine, LARGEST_DEED)

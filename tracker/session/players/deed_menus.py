@@ -11,8 +11,9 @@ from tracker.fight.history import History
 from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.text.describe.offers import NamedPicks
 
-# When a deed happens: in the combatant's own turn, out of turn with a readied action, or when its next turn comes.
-Timing = Literal["turn", "readied", "plan"]
+# When a deed happens: in the combatant's own turn, out of turn with a readied action, with one before an attack that
+# waits, or when its next turn comes.
+Timing = Literal["turn", "readied", "first", "plan"]
 MOST_PLANS = 8
 _PLAYERS_DEEDS = (*DEEDS, *TURN_ENDS, c.Cover, c.Use, c.Give, c.Hold, c.Release)
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.fight.agenda import Planned
 from tracker.fight.commands import Command
 from tracker.fight.history import Entry
-from tracker.fight.session_commands import Answer, Auto, Cancel, Redo, Reroll, Undo
+from tracker.fight.session_commands import Answer, Auto, Cancel, First, Redo, Reroll, Undo, Volley
 from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
@@ -18,6 +18,7 @@ MoveFault = Literal[
     "not-offered",
     "unknown-answer",
     "unknown-defence",
+    "many-defences",
     "bad-face",
     "gm-busy",
     "stale",
@@ -74,7 +75,7 @@ def check_timing(session: Session, move: PlayerMove, gm: GmActivity) -> None:
     if move.kind in ("answer", "plan", "drop-plan"):
         return
     # What the GM is entering is most likely this player's action.
-    if gm.is_entering_command or session.agenda.waiting:
+    if gm.is_entering_command or (session.agenda.waiting and not isinstance(move.command, First)):
         raise MoveRefused("gm-busy")
     if move.kind in ("end", "run-plan") and session.state.active != move.who:
         raise MoveRefused("gm-busy")
@@ -113,4 +114,4 @@ def is_changed_by_move(command: Command, has_turn_moved: bool) -> bool:
     """Tell whether a command that the GM began before a phone's move would mean something else after it."""
     if is_about_the_latest(command):
         return True
-    return has_turn_moved and (is_for_active_combatant(command) or isinstance(command, Auto))
+    return has_turn_moved and (is_for_active_combatant(command) or isinstance(command, Auto | Volley))

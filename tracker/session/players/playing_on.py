@@ -7,7 +7,7 @@ from tracker.errors import CommandError
 from tracker.fight.commands import Command, End
 from tracker.fight.facts.flow import TurnStarted
 from tracker.fight.history import Entry
-from tracker.fight.session_commands import Auto
+from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import State
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.result import DispatchResult
@@ -17,7 +17,7 @@ from tracker.storage.saves.links import Links
 
 def enemies_turns() -> Command:
     """Return the command with which the enemies play themselves."""
-    return Auto(goes_on=True)
+    return Volley()
 
 
 def _begins_turn(entry: Entry) -> bool:
@@ -49,7 +49,7 @@ def _are_enemies_due(session: Session) -> bool:
     is_readied_deed = actor is not None and last.before.belongs_to_player(last.before[actor])
     if is_readied_deed and session.entries[-1] is last.entry:
         return True
-    if any(isinstance(entry.intent, type(enemies_turns())) for entry in since_turn_began):
+    if any(isinstance(entry.intent, Auto | Volley) for entry in since_turn_began):
         return False
     opening = next(played for played in reversed(session.history.steps) if _begins_turn(played.entry))
     return not opening.before.started or _is_players_turn(opening.before)

@@ -11,18 +11,23 @@ import msgspec
 
 from tracker.dice import Called
 from tracker.fight.agenda import CHOICE, Pending, Question
-from tracker.fight.commands import Command, Next, Start
-from tracker.fight.session_commands import Answer, Cancel, Plan
+from tracker.fight.commands import Attack, Command, Next, Start, innermost
+from tracker.fight.session_commands import Answer, Cancel, First, Plan
 from tracker.session.autoplay import first_approach
+from tracker.session.changed_actors import DEEDS, ready_to_interrupt
 from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan, own_plans
 from tracker.session.players.opaque_ids import opaque_id
 from tracker.session.players.own_turn import players_offers
 from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
 from tracker.session.players.playing_on import enemies_turns, turn_mark
 from tracker.session.players.seats import party_of, seats
+from tracker.session.players.volley_answers import dice_at_once
+from tracker.session.players.volley_offers import VolleyOffer, VolleyTap, stage_of
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
+from tracker.session.volleys.asks import volley_ask
 from tracker.storage.saves.links import Links
+from tracker.text.players.public_facts import ROLLS_BEFORE_A_WOUND
 from tracker.text.players.public_offers import PublicOffers
 from tracker.text.players.public_questions import AskedQuestion
 from tracker.text.players.view import PlayersView
@@ -127,6 +132,7 @@ class SeatOffers:
         self._session = session
         self._view = view
         self._links = links
+        self._volleys: dict[str, VolleyOffer | None] = {}
 
     def _id(self, *parts: object) -> str:
         """Make an id from parts that it does not show. They count commands, the secret ones too."""
@@ -182,6 +188,39 @@ class SeatOffers:
             return DieOffer(offer_id, question.who, asked, early_id)
         return DieOffer(offer_id, question.who, asked)
 
+    def volley(self, seat: str) -> VolleyOffer | None:
+        """Return what a volley asks of a seat. It takes the place of the seat's single questions."""
+        if seat not in self._volleys:
+            self._volleys[seat] = self._find_volley(seat)
+        return self._volleys[seat]
+
+    def _find_volley(self, seat: str) -> VolleyOffer | None:
+        session = self._session
+        waiting = session.agenda.waiting
+        if not any(pending.is_in_volley for pending in waiting):
+            return None
+        party = self.visible_party(seat)
+        # A deed that has gone first has its dice first.
+        if not waiting[0].is_in_volley and session.question is not None and session.question.who in party:
+            return None
+        for who in party:
+            ask = volley_ask(session.history, session.heading.seed, who)
+            if ask is None:
+                continue
+            for public in self._view.volley([ask]):
+                dice = dice_at_once(session, who) if ask.die else []
+                return VolleyOffer(self._id("volley", who, stage_of(session, ask)), public, dice)
+        return None
+
+    def _may_go_first(self, who: int) -> bool:
+        """Tell whether another's attack waits that has not landed yet, and this combatant is ready for it."""
+        first = next((asked for asked in self.questions if asked.place == 0), None)
+        if first is None or first.question.kind not in (CHOICE, *ROLLS_BEFORE_A_WOUND):
+            return False
+        attack = innermost(self._session.agenda.waiting[0].command)
+        is_ready = any(ready.id == who for ready in ready_to_interrupt(self._view.state))
+        return is_ready and isinstance(attack, Attack) and attack.by != who
+
     def _plans_id(self, who: int, *parts: object) -> str:
         """Make an id that lasts until a combatant's plans change or its turn comes, whatever the others do."""
         lines = [plan.line for plan in own_plans(self._session.history, who)]
@@ -201,6 +240,8 @@ class SeatOffers:
             elif member.standing:
                 if (member.readied or member.readied_auxiliary) and not self.questions:
                     menus.append(DeedMenu(self._id("readied", who, self._moment), who, "readied"))
+                elif self._may_go_first(who):
+                    menus.append(DeedMenu(self._id("first", who, self._moment), who, "first"))
                 menus.append(DeedMenu(self._plans_id(who), who, "plan"))
         return menus
 
@@ -277,15 +318,27 @@ class SeatOffers:
             return PlayerMove(seat, offer.who, offer.command_for(tap.answer), offer.question_id, kind)
         move = self._moves_for_yes(seat).get(tap.question)
         if move is None:
-            raise MoveRefused("not-offered")
+            answers = () if tap.answer == ROLL else (tap.answer,)
+            return self.volley_move(seat, VolleyTap(tap.question, answers, roll=not answers))
         if tap.answer != YES:
             raise MoveRefused("unknown-answer")
         return move
+
+    def volley_move(self, seat: str, tap: VolleyTap) -> PlayerMove:
+        """Return the move that answers a volley. Raises MoveRefused, or CommandError in words for the GM alone."""
+        offer = self.volley(seat)
+        if offer is None or offer.id != tap.question:
+            raise MoveRefused("not-offered")
+        return PlayerMove(seat, offer.ask.who, offer.answer_for(self._session, tap))
 
     def deed_for(self, seat: str, tap: DeedTap) -> PlayerMove:
         """Return the move that a deed makes. Raises MoveRefused, or CommandError in words that the player may read."""
         menu = self.menu(seat, tap.menu)
         command = self.offers_in(menu).command(tap.offer, tap.picks)
+        if menu.timing == "first":
+            if not isinstance(command, DEEDS):
+                raise MoveRefused("gm-busy")
+            return PlayerMove(seat, menu.who, First(command), kind="deed")
         if menu.timing != "plan":
             return PlayerMove(seat, menu.who, command, kind="end" if isinstance(command, Next) else "deed")
         if len(own_plans(self._session.history, menu.who)) >= MOST_PLANS:

@@ -3,34 +3,82 @@
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack
+from tracker.fight.commands import Attack, Defence
 from tracker.fight.session_commands import Answer
+from tracker.fight.state import State
+from tracker.fight.volley import VolleyAsk
 from tracker.rules.decide import refusal_of
-from tracker.rules.queries import defence_choices, incoming_weapon
+from tracker.rules.defence import costs_action
+from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.session.players.seats import seat_for
 from tracker.session.players.standing_defences import waiting_attack
+from tracker.session.players.volley_answers import defences_answer, with_the_rest_rolled
 from tracker.session.session import Session
-from tracker.storage.saves.links import Links
+from tracker.session.supposing import volley_targets
+from tracker.session.volleys.asks import volley_ask
+from tracker.storage.saves.links import Links, Orders
 
 _FEWEST_ACTIONS_TO_DODGE = 2
 
 
+def _orders_of(session: Session, links: Links, who: int) -> Orders:
+    return links.orders.get(seat_for(session.history, who) or "", Orders())
+
+
+def _dodge_against(state: State, who: int, attack: Attack) -> Defence:
+    choices = defence_choices(state, state[who], incoming_weapon(state, attack))
+    return next(choice for choice in choices if choice.kind == "dodge")
+
+
+def _ordered_dodges(session: Session, ask: VolleyAsk) -> list[Defence]:
+    """List a dodge for each open attack of a volley, up to the first that the order does not cover."""
+    dodges: list[Defence] = []
+    actions = None
+    for threat in ask.open_threats:
+        state, attack = waiting_attack(session, threat.place)
+        defender = state[ask.who]
+        if actions is None:
+            actions = defender.actions
+        dodge = _dodge_against(state, ask.who, attack)
+        objection = defence_objection(state, replace(defender, actions=actions), dodge, incoming_weapon(state, attack))
+        if objection is not None or actions < _FEWEST_ACTIONS_TO_DODGE:
+            break
+        dodges.append(dodge)
+        actions -= costs_action(state.rules, dodge)
+    return dodges
+
+
+def _volley_answer(session: Session, links: Links) -> Answer | None:
+    """Answer a volley for the first player whose orders cover what it asks next, whoever else it waits for."""
+    for who in dict.fromkeys(who for pending in session.agenda.waiting for who in volley_targets(pending)):
+        orders = _orders_of(session, links, who) if who < len(session.state.roster) else Orders()
+        ask = volley_ask(session.history, session.heading.seed, who) if orders != Orders() else None
+        if ask is None:
+            continue
+        if ask.die is not None:
+            if orders.tracker_rolls:
+                return with_the_rest_rolled(session, Answer(who=who))
+        elif orders.dodges and (dodges := _ordered_dodges(session, ask)):
+            return defences_answer(who, dodges)
+    return None
+
+
 def ordered_answer(session: Session, links: Links) -> Answer | None:
-    """Answer the present question, if its player has left an order for it. Orders hold while the pages are served."""
+    """Answer a volley or the present question, if a player has an order for it. Orders hold while serving."""
     question = session.question
     if question is None or not links.is_serving:
         return None
-    orders = links.orders.get(seat_for(session.history, question.who) or "")
-    if orders is None:
-        return None
+    answer = _volley_answer(session, links)
+    if answer is not None:
+        return answer
+    orders = _orders_of(session, links, question.who)
     if question.kind != CHOICE:
         return Answer(dice=(None,)) if orders.tracker_rolls else None
     if not orders.dodges or not isinstance(session.agenda.waiting[0].command, Attack):
         return None
     state, attack = waiting_attack(session, 0)
     defender = state[question.who]
-    choices = defence_choices(state, defender, incoming_weapon(state, attack))
-    dodge = next(choice for choice in choices if choice.kind == "dodge")
+    dodge = _dodge_against(state, defender.id, attack)
     is_refused = refusal_of(state, replace(attack, defences={**attack.defences, defender.id: dodge})) is not None
     if is_refused or defender.actions < _FEWEST_ACTIONS_TO_DODGE:
         return None

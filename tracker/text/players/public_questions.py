@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE, Pending, Question
-from tracker.fight.commands import Add, Attack, Defence, Next, Wait, innermost
-from tracker.fight.facts import deeds
+from tracker.fight.commands import Add, Attack, Defence, Next, Stunt, Wait, innermost
+from tracker.fight.facts import Fact, deeds
 from tracker.fight.kinds import Terms
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import Combatant, State
@@ -15,13 +15,14 @@ from tracker.rules.abilities import cast_terms, resource_objections
 from tracker.rules.damage import DamageSource, damage_terms
 from tracker.rules.defence import DODGE, UNDEFENDED, attack_terms, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon, usable_weapons
+from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
 from tracker.text.narration.questions import attack_rolls, ordinal_text
 from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
 from tracker.text.players.public_facts import ROLLS_BEFORE_A_WOUND, ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
 from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
-from tracker.text.render.spans import Paragraph
+from tracker.text.render.spans import Paragraph, Span
 
 
 class DefenceOption(NamedTuple):
@@ -198,16 +199,27 @@ def pending_attack(state: State, pending: Pending) -> Attack | None:
     return replace(attack, by=attacker, weapon=weapon, force=True)
 
 
-def attack_lines(state_filter: StateFilter, state: State, attack: Attack | None) -> list[Paragraph]:
-    """Tell a waiting attack as the log will, if the players see its attacker and one of its targets."""
+def attack_lines(state_filter: StateFilter, state: State, pending: Pending) -> list[Paragraph]:
+    """Tell a waiting attack as the log will, if the players see its attacker and one of its targets.
+
+    One that follows from a stunt is told after that stunt.
+    """
+    attack = pending_attack(state, pending)
     seen = state_filter.seen_ids(state)
     if attack is None or attack.by not in seen or attack.weapon is None or seen.isdisjoint(attack.targets):
         return []
     deed = deeds.Attacked(attack.by, attack.targets, attack.weapon, attack.strikes, attack.aim, attack.flank)
-    public = FactFilter(state_filter).public_fact(deed, state, seen)
-    if public is None:
-        return []
-    return tell([(public, state_filter.public_state(state, seen))])
+
+    def told(fact: Fact) -> list[Paragraph]:
+        public = FactFilter(state_filter).public_fact(fact, state, seen)
+        return [] if public is None else tell([(public, state_filter.public_state(state, seen))])
+
+    lines = told(deed)
+    if lines and isinstance(pending.command, Stunt):
+        doer = state.active if pending.command.by is None else pending.command.by
+        stunt = [] if doer is None else told(deeds.StuntTried(doer, pending.command.text))
+        return [*stunt, Paragraph([Span(_("If the stunt comes off:"), "dim")]), *lines]
+    return lines
 
 
 def _attack_rolls_left(state: State, pending: Pending, attack: Attack) -> int:
@@ -242,7 +254,7 @@ def questions_of(
         later = [
             Question("", who, state[who].name, CHOICE) for who in defenders_to_ask(state, attack) if who not in covered
         ]
-    cause = attack_lines(state_filter, state, attack)
+    cause = attack_lines(state_filter, state, pending)
     attack_dice = pending.attack_dice if cause else ()
     for real in (present, *later):
         question = public_question(state_filter, state, replace(pending, question=real), is_queued=place > 0)

@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tracker.fight.agenda import Pending
-from tracker.fight.commands import Throw
+from msgspec.structs import replace
+
+from tracker.fight.agenda import Pending, Question
+from tracker.fight.commands import Attack, Throw
 from tracker.fight.state import State
 from tracker.fight.volley import Threat, VolleyAsk
+from tracker.rules.defence import UNDEFENDED, automatic_defence
+from tracker.rules.queries import incoming_weapon
 from tracker.text.language.i18n import _
+from tracker.text.players.fact_filter import masked_terms, own_terms
 from tracker.text.players.public_questions import (
     DefenceOption,
     attack_lines,
@@ -32,6 +37,8 @@ class PublicThreat(NamedTuple):
     # These are as in `Threat`.
     defence_dice: int
     hit_dice: tuple[str, ...]
+    # The one of the options to start from. It goes by the player's own sheet, and not by the attack's dice.
+    suggested: DefenceOption | None = None
 
 
 class PublicAsk(NamedTuple):
@@ -42,6 +49,10 @@ class PublicAsk(NamedTuple):
     # The actions that the player can spend on defences.
     actions: int
     threats: list[PublicThreat]
+
+    @property
+    def open_threats(self) -> list[PublicThreat]:
+        return [threat for threat in self.threats if threat.options]
 
 
 def _other_cause(state_filter: StateFilter, state: State, pending: Pending, attacker: int, is_attack: bool) -> str:
@@ -55,9 +66,33 @@ def _other_cause(state_filter: StateFilter, state: State, pending: Pending, atta
     return template.format(name=state_filter.public_name(state[attacker]))
 
 
+def _option_of(options: list[DefenceOption], kind: str) -> DefenceOption | None:
+    return next((option for option in options if option.defence.kind == kind), None)
+
+
+def _usual_option(
+    state_filter: StateFilter, state: State, who: int, attack: Attack | None, options: list[DefenceOption]
+) -> DefenceOption | None:
+    """Find the defence that the player's sheet would make. A sheet that is kept from the players has no say."""
+    kind = "dodge"
+    if attack is not None and state_filter.is_own(state, state[who]):
+        kind = automatic_defence(state, without_secret_effects(state[who]), incoming_weapon(state, attack), 0).kind
+    return _option_of(options, kind) or _option_of(options, UNDEFENDED.kind)
+
+
+def _within_actions(threats: list[PublicThreat], actions: int) -> list[PublicThreat]:
+    """Keep the suggested defences that the actions pay for, those against the most strikes first."""
+    costly = [place for place, threat in enumerate(threats) if threat.suggested and threat.suggested.costs_action]
+    costly.sort(key=lambda place: -threats[place].strikes)
+    kept = list(threats)
+    for place in costly[actions:]:
+        kept[place] = kept[place]._replace(suggested=_option_of(kept[place].options, UNDEFENDED.kind))
+    return kept
+
+
 def _public_threat(state_filter: StateFilter, state: State, pending: Pending, threat: Threat, who: int) -> PublicThreat:
     attack = pending_attack(state, pending)
-    cause = attack_lines(state_filter, state, attack)
+    cause = attack_lines(state_filter, state, pending)
     attack_dice = pending.attack_dice if cause else ()
     if not cause:
         text = _other_cause(state_filter, state, pending, threat.attacker, is_attack=attack is not None)
@@ -65,7 +100,8 @@ def _public_threat(state_filter: StateFilter, state: State, pending: Pending, th
     options = []
     if threat.is_open:
         options = list(defence_options(state_filter, state, state[who], attack))
-    return PublicThreat(cause, attack_dice, threat.strikes, options, threat.defence_dice, threat.hit_dice)
+    usual = _usual_option(state_filter, state, who, attack, options)
+    return PublicThreat(cause, attack_dice, threat.strikes, options, threat.defence_dice, threat.hit_dice, usual)
 
 
 def public_ask(queue: Sequence[tuple[Pending, StateFilter]], state: State, ask: VolleyAsk) -> PublicAsk | None:
@@ -78,4 +114,12 @@ def public_ask(queue: Sequence[tuple[Pending, StateFilter]], state: State, ask: 
         pending, later_filter = queue[threat.place]
         threats.append(_public_threat(later_filter, state, pending, threat, ask.who))
     player = without_secret_effects(state[ask.who])
-    return PublicAsk(ask.who, state_filter.public_name(state[ask.who]), player.actions + player.auxiliary, threats)
+    actions = player.actions + player.auxiliary
+    return PublicAsk(ask.who, state_filter.public_name(state[ask.who]), actions, _within_actions(threats, actions))
+
+
+def public_die(state_filter: StateFilter, state: State, die: Question) -> Question:
+    """Filter a die that a volley asks of a player: it keeps their own modifiers, and has no number to beat."""
+    roller = state[die.who]
+    terms = masked_terms(state_filter, own_terms(roller, die.terms)) if state_filter.is_own(state, roller) else {}
+    return replace(die, name=state_filter.public_name(roller), terms=terms, needs=None)

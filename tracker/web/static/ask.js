@@ -1,10 +1,13 @@
 // What is asked of this player, and sending the answer.
 import { hold, noteChange, send, tell } from "./send.js";
+import { keepPicks, showVolley, tapInVolley, volleyAnswers } from "./volley.js";
 
 const panel = document.getElementById("ask");
 let title = document.title;
 // The call is what a question is known by while it waits. `answered` is the last one that this page has answered.
 let call, answered, shown;
+
+const isVolley = (form) => Boolean(form) && "volley" in form.dataset;
 
 function showFace(form) {
   const button = form.querySelector("[data-ready]");
@@ -31,7 +34,11 @@ export function showAsk(html) {
   const form = panel.querySelector("form");
   const oldCall = call;
   call = form ? form.dataset.call : undefined;
-  if (form && old && call === old.dataset.call && form.elements.face) {
+  const isSame = form && old && call === old.dataset.call;
+  if (isVolley(form)) {
+    if (isSame) keepPicks(old, form);
+    showVolley(form);
+  } else if (isSame && form.elements.face) {
     form.elements.face.value = old.elements.face.value;
     showFace(form);
   }
@@ -47,15 +54,15 @@ export function showAsk(html) {
   answered = undefined;
 }
 
-async function sendAnswer(form, answer) {
+async function sendAnswer(form, message) {
   answered = form.dataset.call;
-  if (!(await send("answer", { question: form.dataset.question, answer }))) answered = undefined;
+  if (!(await send(isVolley(form) ? "volley" : "answer", { question: form.dataset.question, ...message }))) answered = undefined;
 }
 
 // On a keyboard, digits pick the face: 1 and then 4 is 14.
 function typeFace(event) {
   const form = panel.querySelector("form");
-  if (!panel.querySelector(".faces") || !/^[0-9]$/.test(event.key)) return;
+  if (!panel.querySelector(".faces input") || !/^[0-9]$/.test(event.key)) return;
   const radioOf = (face) => form.querySelector(`[value="${face}"]`);
   const radio = radioOf(form.elements.face.value + event.key) || radioOf(event.key);
   if (radio) radio.click();
@@ -63,14 +70,18 @@ function typeFace(event) {
 }
 
 if (panel) {
-  panel.addEventListener("input", (event) => showFace(event.target.form));
+  panel.addEventListener("input", ({ target: { form } }) => (isVolley(form) ? showVolley(form) : showFace(form)));
   panel.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-answer]");
-    if (button) sendAnswer(button.form, button.dataset.answer);
+    const button = event.target.closest("[type=button]");
+    if (!button) return;
+    if (button.dataset.answer) sendAnswer(button.form, { answer: button.dataset.answer });
+    else if ("roll" in button.dataset) sendAnswer(button.form, { answers: volleyAnswers(button.form), roll: true });
+    else tapInVolley(button);
   });
   panel.addEventListener("submit", (event) => {
     event.preventDefault();
-    sendAnswer(event.target, Number(event.target.elements.face.value));
+    const form = event.target;
+    sendAnswer(form, isVolley(form) ? { answers: volleyAnswers(form) } : { answer: Number(form.elements.face.value) });
   });
   document.addEventListener("keydown", typeFace);
 }

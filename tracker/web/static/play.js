@@ -38,6 +38,7 @@ function show() {
   // A question has the panel to itself.
   const current = home.firstElementChild && screenOf(path[path.length - 1]);
   for (const screen of all(panel, "[data-screen]")) screen.hidden = screen !== current;
+  document.body.classList.toggle("choosing", Boolean(current && opened));
   const form = current && current.closest("[data-offer]");
   if (form) showPicks(form);
 }
@@ -142,6 +143,11 @@ function tap(event) {
     // Arrow keys move through the list, and only a tap or the space bar picks.
     if (!isMovingByKey) go([...path, input.closest("[data-next]").dataset.next]);
     return;
+  }
+  if (input.name === "targets" && input.checked) {
+    // An area lies in one zone.
+    const isApart = (box) => box !== input && !(box.dataset.zone && box.dataset.zone === input.dataset.zone);
+    for (const box of all(input.form, "[name=targets]:enabled").filter(isApart)) box.checked = false;
   }
   const button = event.target.closest("button");
   if (!button) return;

@@ -24,7 +24,10 @@ from tracker.ui.table.sharing.race_guard import RaceGuard
 
 def _answer_text(session: Session, move: PlayerMove, answer: Answer) -> str:
     if answer.defence is not None:
-        return label(answer.defence.kind)
+        return ", ".join(label(defence.kind) for defence in (answer.defence, *answer.later_defences))
+    if answer.kinds:
+        faces = [str(die.number) for die in answer.dice if die is not None]
+        return " ".join(faces) or _("left to the tracker")
     questions = (pending.question for pending in session.agenda.waiting if pending.question)
     # A die given ahead has no question of its own yet, and is of the kind that is asked now.
     question = next(question for question in questions if move.question in (question.id, None))
