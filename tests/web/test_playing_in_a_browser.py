@@ -173,7 +173,7 @@ def test_the_page_explains_its_waits_and_changes_its_language(new_page):
         assert is_in_sight(gleb.locator("#ask").get_by_text("Бросить за меня"))
 
         # A program that is frozen neither answers nor hangs up.
-        gleb.wait_for_selector("html[data-running]")
+        gleb.wait_for_selector("html[data-running]", state="attached")
         tap(gleb, ".faces label")
         gm.process.send_signal(signal.SIGSTOP)
         try:
