@@ -140,6 +140,28 @@ def test_a_players_defence_is_chosen_only_in_a_simulation():
     assert choose(fight.play("set Bram player=no").state).defences[1].using == "scythe"
 
 
+# The short way from the yard to the hall is through the tunnel, and the vault lies beyond a second one.
+TUNNELS = """
+zone.yard.next_to = ["tunnel", "lane"]
+zone.tunnel = { next_to = "hall", hidden = true }
+zone.lane.next_to = "stairs"
+zone.stairs.next_to = "hall"
+zone.hall.next_to = "shaft"
+zone.shaft = { next_to = "vault", hidden = true }
+zone.vault = {}
+combatant = [
+    { name = "Ann", side = "us", player = true, actions = 2, initiative = 9, zone = "yard" },
+    { name = "Foe", side = "foes", initiative = 1, zone = "hall" },
+]"""
+
+
+@pytest.mark.parametrize(("zone", "first_stop"), [("hall", "stairs"), ("vault", "tunnel")])
+def test_a_player_is_moved_only_as_far_as_the_way_round_a_hidden_zone_allows(zone, first_stop):
+    state = Fight(f"start; set Foe zone={zone}", scenario=scenario_of(TUNNELS)).state
+    move = choose(state)
+    assert (move.zone, refusal_of(state, move)) == (first_stop, None)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_the_choice_is_allowed_and_does_not_depend_on_what_is_remembered(seed):
     random = Random(seed)

@@ -15,6 +15,7 @@ from tracker.analysis.tactics.memo import Memo
 from tracker.analysis.tactics.options import NOTHING, SELF, Options, RatedOption, TacticsCache, tactics_cache
 from tracker.fight.commands import Who
 from tracker.fight.state import Combatant, State
+from tracker.rules.zones import hidden_zones, path_of
 
 # With no zone to go by, an area holds this many.
 _AREA_SIZE = 3
@@ -62,6 +63,13 @@ class TacticalView(Struct, gc=False):
             if other.condition == "surrendered" or (other.sheet.side or self.state.team(other)) == self.team:
                 return True
         return False
+
+    def route_to(self, zone: str) -> list[str]:
+        """List the zones that the actor would walk through, or none if there is no way."""
+        if hidden_zones(self.state):
+            # Only then does the way depend on who walks it.
+            return path_of(self.state, self.actor, zone) or []
+        return self.cache.routes[self.actor.sheet.zone, zone] or []
 
     def is_worse_air(self, zone: str | None) -> bool:
         there = self.cache.air_burden(self.state, self.actor, zone)

@@ -141,9 +141,10 @@ def _choose_defence(view: TacticalView, aim: Aim, target: Combatant) -> c.Defenc
     return None
 
 
-def _reachable_part(actor: Combatant, route: Sequence[str]) -> Sequence[str]:
-    """Cut a route to as many moves as the actor has actions for."""
-    return route[: actor.actions + actor.auxiliary]
+def _reachable_part(view: TacticalView, route: Sequence[str]) -> list[str]:
+    """List the zones of a route that the actor has the actions to reach. A player may have a longer way to some."""
+    actions = view.actor.actions + view.actor.auxiliary
+    return [zone for zone in route[:actions] if len(view.route_to(zone)) <= actions]
 
 
 def _is_too_late(view: TacticalView, moves: int) -> bool:
@@ -177,8 +178,7 @@ def _approach(view: TacticalView, target: Combatant) -> c.Command | None:
     """Move towards the target. Stop short of bad air, unless a whole turn would take the actor no further."""
     state = view.state
     actor = view.actor
-    whole_route = view.cache.routes[actor.sheet.zone, target.sheet.zone or ""] or ()
-    route = _reachable_part(actor, whole_route)
+    route = _reachable_part(view, view.route_to(target.sheet.zone or ""))
     if state.air and _is_too_late(view, len(route)):
         while route and view.is_worse_air(route[-1]):
             route = route[:-1]
@@ -190,7 +190,7 @@ def _approach(view: TacticalView, target: Combatant) -> c.Command | None:
 def _routes_out(view: TacticalView) -> list[list[str]]:
     """List the routes to other zones: the shortest first, and of those the ones with fewest enemies at their end."""
     here = view.actor.sheet.zone
-    routes = (view.cache.routes[here, zone] for zone in zones_in(view.state) if zone != here)
+    routes = (view.route_to(zone) for zone in zones_in(view.state) if zone != here)
     return sorted(filter(None, routes), key=lambda route: (len(route), view.count_enemies_in(route[-1])))
 
 
@@ -207,7 +207,7 @@ def _leave_bad_air(view: TacticalView, aim: Aim | None) -> c.Command | None:
         return None
     for route in _routes_out(view):
         if view.cache.air_burden(state, actor, route[-1]) < burden_here:
-            return c.Move(zone=_reachable_part(actor, route)[-1])
+            return c.Move(zone=_reachable_part(view, route)[-1])
     return None
 
 

@@ -13,7 +13,7 @@ from tracker.rules.offers.offer import Offer, Picks
 from tracker.rules.outcomes import is_mentally_immune
 from tracker.rules.queries import enemies, likeliest_enemy
 from tracker.rules.upkeep import would_affect
-from tracker.rules.zones import shortest_path
+from tracker.rules.zones import path_of
 
 # The zone of one whose place is not known to whoever is offered. It is never the same place as another.
 UNKNOWN_ZONE = ""
@@ -186,7 +186,7 @@ def likeliest_zone(offer: Offer) -> str | None:
     here = mover.sheet.zone
     if here is None:
         return None
-    all_paths = (shortest_path(state.scenario, here, zone) for zone in state.scenario.zone if zone != here)
+    all_paths = (path_of(state, mover, zone) for zone in state.scenario.zone if zone != here)
     paths = [path for path in all_paths if path]
     enemies_in = Counter(enemy.sheet.zone for enemy in enemies(state, mover) if not enemy.sheet.hidden)
     paths_to_enemies = [path for path in paths if enemies_in[path[-1]]]

@@ -13,7 +13,7 @@ from tracker.fight.state import Combatant, State
 from tracker.rules import queries
 from tracker.rules.offers.likeliest import likeliest_zone
 from tracker.rules.offers.listing import offer_of
-from tracker.rules.zones import shortest_path
+from tracker.rules.zones import path_of
 
 
 def failed_check(steps: Sequence[Played], played: int) -> Who:
@@ -80,7 +80,7 @@ def next_zone(state: State, mover: Combatant) -> str | None:
     here = mover.sheet.zone
     choice = choose(state) if mover.id == state.active and here is not None else None
     if isinstance(choice, Move) and choice.zone and choice.zone != here:
-        path = shortest_path(state.scenario, here, choice.zone)
+        path = path_of(state, mover, choice.zone)
         if path:
             return path[0]
     return likeliest_zone(offer_of(state, mover, "move"))
