@@ -73,6 +73,7 @@ move 3 to court
 move to gate
 fill roof with fumes rounds 3
 vent crypt fumes
+hide roof on map
 trigger alarm
 skip rout
 surrender template:rat

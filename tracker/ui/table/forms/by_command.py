@@ -43,6 +43,7 @@ FORMS: dict[type[c.Command], Callable[..., CommandForm]] = {
     c.SetField: rolls.suppression_field,
     c.Fill: scene.fill,
     c.Vent: scene.vent,
+    c.HideZone: scene.hide_zone,
     c.Trigger: scene.TriggerForm,
     c.Skip: partial(scene.TriggerForm, skips=True),
     c.FreeRoll: rolls.roll,

@@ -9,6 +9,7 @@ from tracker.rules import events
 from tracker.rules.zones import zones_in
 from tracker.text.describe.definitions import condition_summary
 from tracker.text.describe.situation import when_text
+from tracker.text.grammar import write
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import condition_label, effect_label
 from tracker.text.render.spans import Span
@@ -77,6 +78,13 @@ def vent(context: FormContext, old: c.Vent | None = None, zone: str | None = Non
 
     what = PickField[str | None](_("what"), conditions, start.condition, key="c")
     return ListForm(context, "vent", [where, what], lambda: c.Vent(where.value, what.value))
+
+
+def hide_zone(context: FormContext, old: c.HideZone) -> CommandForm:
+    """Make the form that corrects which zone was hidden or revealed."""
+    where = zone_field(context.state, old.zone)
+    title = write(old, context.state)
+    return ListForm(context, "", [where], lambda: c.HideZone(where.value, old.hidden), title)
 
 
 def _likeliest_event(state: State) -> str | None:
