@@ -129,6 +129,8 @@ class Maker:
         if kind is c.SetRules:
             values = self.settings(schema.RULES, least=1)
             fixed |= {"rules": HouseRules(**values), "keys": tuple(values)}
+        if kind is s.First:
+            return s.First(replace(self.command(self.random.choice(TAKES_BY)), by=self.value(Id)))
         if kind in (s.Correct, s.Insert):
             return self.correction(kind)
         return self.struct(kind, **fixed)
@@ -257,6 +259,8 @@ class Maker:
                 return replace(made, dice=(6, 6, -4), bonus=1 + mod, formula="2d6-d4+1" + (f"{mod:+}" if mod else ""))
             case c.Wait():
                 return replace(made, seconds=self.random.randint(1, 1000) * self.random.choice([1, 4, 60, 3600]))
+            case s.Answer(defence=None) if made.later_defences:
+                return self.sensible(replace(made, later_defences=()))
             case s.Answer(defence=None, dice=()):
                 return replace(made, rest=True, kinds=())
             case s.Answer():

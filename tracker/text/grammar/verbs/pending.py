@@ -250,13 +250,15 @@ def _write_answer(out: LineWriter, answer: Answer) -> None:
     if answer.who is not None:
         out.keyword("for", "за accs").name(answer.who)
     write_defence(out, answer.defence)
+    dice = list(zip_longest(answer.dice, answer.kinds))
+    # Dice with no label are the first defence's own.
+    while dice and dice[0][1] is None:
+        out.dice([dice.pop(0)[0]])
     for defence in answer.later_defences:
         out.comma()
         write_defence(out, defence)
-    for die, kind in zip_longest(answer.dice, answer.kinds):
-        if answer.later_defences and kind is None:
-            kind = "defence"
-        if kind is not None and out.pieces[-1].text.isalpha() and answer.defence:
+    for die, kind in dice:
+        if out.pieces[-1].text.isalpha() and answer.defence:
             # Or the label would be read as the defence's skill.
             out.comma()
         out.word(DIE_LABELS, kind).dice([die])
