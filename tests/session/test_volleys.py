@@ -142,6 +142,34 @@ def two_targets(ask="players"):
     return fight
 
 
+STUNT = 'plan Foe 2 stunt "leaps" dexterity vs {needs} then attack Ann'
+
+
+def with_a_stunt(needs, edits="actions=3"):
+    """Two bursts at Ann, and between them a stunt that ends in a shot at her."""
+    return ambush(f"set Ann {edits}; set Foe 2 actions=2; {STUNT.format(needs=needs)}; volley at Ann")
+
+
+def test_a_stunts_attack_is_asked_about_with_the_rest():
+    fight = with_a_stunt(needs=2)
+    assert asks(fight) == {"Ann": (3, 5)}
+    fight.play("answer dodge 20 19, dodge 18, dodge 17 16, damage 20 20 20 20 20")
+    assert (dice_of(fight, "defence"), fight.active) == ([20, 19, 18, 17, 16], "Ann")
+
+
+def test_a_stunt_that_fails_leaves_its_defence_unspent_and_its_dice_to_the_next_attack():
+    fight = with_a_stunt(needs=40).play("answer dodge 20 19, dodge 18, dodge 17 16, damage 20 20 20 20 20 20")
+    assert dice_of(fight, "defence")[:4] == [20, 19, 18, 17]
+
+
+def test_a_stunt_against_a_fallen_player_is_dropped_with_a_word():
+    fight = with_a_stunt(needs=2, edits="armour=1 endurance=-20")
+    fight.play("answer undefended, undefended, undefended, damage 1 1")
+    assert [str(dropped.notice) for dropped in fight.outcome.dropped if "leaps" in dropped.line] == [
+        'Not done: Foe 2: stunt "leaps" dexterity vs 2 then attack Ann. Ann is out of the fight.'
+    ]
+
+
 def test_attacks_on_a_fallen_player_are_dropped_with_a_word():
     fight = ambush("set Ann armour=1; set Ann endurance=-20; volley at Ann")
     assert asks(fight) == {"Ann": (3, 6)}
@@ -236,7 +264,7 @@ def test_phones_go_through_it_one_question_at_a_time():
     asking = AskingPolicy(session, Links(), lambda: "players")
     for _round in range(30):
         for seat in reversed(seats(session.history)):
-            offers = SeatOffers(session, PlayersView(session.history))
+            offers = SeatOffers(session, PlayersView(session.history), Links())
             for offer in offers.offers(seat)[:1]:
                 if offer.asked:
                     play_move(

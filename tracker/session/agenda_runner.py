@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError, Failure
 from tracker.fight.agenda import MOST_WAITING, Agenda, Ask, Override, Pending, Planned, TurnChoice
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Stunt
 from tracker.fight.history import Entry
 from tracker.fight.session_commands import (
     Correct,
@@ -169,9 +169,9 @@ class AgendaRunner:
         self.result.dropped.append(Dropped(command, line, error))
 
     def _report_dropped_from_volley(self, pending: Pending, error: CommandError) -> None:
-        """Tell of a dropped attack, but not of the moves and the end of a turn that go with it."""
+        """Tell of a dropped attack or stunt, but not of the moves and the end of a turn that go with it."""
         if isinstance(error, Failure):
             self.report_dropped(pending.command, pending.line, error)
-        elif isinstance(pending.command, AIMED_DEEDS):
+        elif isinstance(pending.command, (*AIMED_DEEDS, Stunt)):
             # It is not to be forced later, in someone else's turn.
             self.report_dropped(pending.command, command_text(pending), CommandError(error.code, error.args[0]))

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tracker.dice import Given
 from tracker.errors import CommandError
 from tracker.fight.agenda import CHOICE, Pending, Question
-from tracker.fight.commands import Blast, Cast, Hurt, Throw
+from tracker.fight.commands import Blast, Cast, Hurt, Throw, innermost
 from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.messages import Message
@@ -47,10 +47,11 @@ class Rollers(NamedTuple):
         first = pending.question
         if first is None or first.kind in (CHOICE, "sense", "panic"):
             return
-        if first.kind in ROLLS_THAT_REVEAL_DICE and not isinstance(pending.command, Throw | Blast | Hurt | Cast):
+        command = innermost(pending.command)
+        if first.kind in ROLLS_THAT_REVEAL_DICE and not isinstance(command, Throw | Blast | Hurt | Cast):
             return
         # A power's damage hangs on the resistance before it.
-        if first.kind == "damage" and isinstance(pending.command, Cast):
+        if first.kind == "damage" and isinstance(command, Cast):
             return
         asked = {first.who}
         for question in self._questions(pending):

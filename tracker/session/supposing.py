@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.analysis.sides import is_decided
 from tracker.errors import CommandError
 from tracker.fight.agenda import Pending, Reply
-from tracker.fight.commands import Attack, Cast, Command, Next, Throw, Who
+from tracker.fight.commands import Attack, Cast, Command, Next, Throw, Who, innermost, with_innermost
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.defence import UNDEFENDED
@@ -15,8 +15,11 @@ AIMED_DEEDS = (Attack, Cast, Throw)
 
 def volley_targets(pending: Pending) -> Who:
     """Return whom a command of a volley is aimed at. Any other command has none."""
-    if pending.is_in_volley and isinstance(pending.command, AIMED_DEEDS):
-        return pending.command.targets
+    if not pending.is_in_volley:
+        return ()
+    deed = innermost(pending.command)
+    if isinstance(deed, AIMED_DEEDS):
+        return deed.targets
     return ()
 
 
@@ -26,9 +29,10 @@ def with_nothing_asked(state: State, pending: Pending) -> Pending:
     In a volley, one who has yet to choose is supposed not to defend, and so keeps every action for the later attacks.
     """
     replies = list(pending.replies)
-    if pending.is_in_volley and isinstance(pending.command, Attack) and pending.ask != "nobody":
-        have_chosen = {*pending.command.defences, *(reply.who for reply in replies)}
-        for who in pending.command.targets:
+    attack = innermost(pending.command)
+    if pending.is_in_volley and isinstance(attack, Attack) and pending.ask != "nobody":
+        have_chosen = {*attack.defences, *(reply.who for reply in replies)}
+        for who in attack.targets:
             if who not in have_chosen and who < len(state.roster) and state[who].sheet.defence_policy == "ask":
                 replies.append(Reply(who, UNDEFENDED))
     return replace(pending, ask="nobody", replies=tuple(replies))
@@ -59,8 +63,9 @@ def as_due(state: State, pending: Pending, command: Command) -> Command:
         raise CommandError("not-due", Message("The turn that it was declared for has not come."))
     if not state[owner].standing and not isinstance(command, Next):
         raise _out_of_fight(state, owner)
-    if isinstance(command, AIMED_DEEDS):
-        command = _without_fallen_targets(state, owner, command)
+    deed = innermost(command)
+    if isinstance(deed, AIMED_DEEDS):
+        command = with_innermost(command, _without_fallen_targets(state, owner, deed))
     if state.active != owner or (isinstance(command, Next) and is_decided(state)):
         raise CommandError("not-due", Message("The turn that it was declared for has not come."))
     return command

@@ -6,7 +6,7 @@ from contextlib import suppress
 from tracker.dice import DieRequest, NoDice
 from tracker.errors import CommandError
 from tracker.fight.agenda import Pending
-from tracker.fight.commands import Attack, Cast, Throw
+from tracker.fight.commands import Attack, Cast, Throw, innermost
 from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.fight.volley import Threat, VolleyAsk
@@ -25,7 +25,7 @@ def _rolls_own(state: State, pending: Pending, who: int, kind: str) -> bool:
 
 def _hit_dice(state: State, pending: Pending, who: int, damage: DamageSource) -> tuple[str, ...]:
     kinds = []
-    if isinstance(pending.command, Cast):
+    if isinstance(innermost(pending.command), Cast):
         kinds.append("resist")
     if toughness_terms(state, state[who], damage) is not None:
         kinds.append("toughness")
@@ -48,7 +48,7 @@ def _defence_dice(state: State, pending: Pending, plan: AttackPlan, who: int, is
 def _threat(history: History, seed: int, state: State, place: int, who: int) -> Threat | None:
     """Describe a command as a threat, or return None if it will not touch the player. Raises CommandError."""
     pending = history.agenda.waiting[place]
-    command = as_due(state, pending, with_current_groups(state, pending.command))
+    command = innermost(as_due(state, pending, with_current_groups(state, pending.command)))
     assert pending.turn_of is not None
     if isinstance(command, Cast | Throw) and who in command.targets:
         hit_dice = _hit_dice(state, pending, who, DamageSource("lethality", 0))
