@@ -37,6 +37,7 @@ POWER_LINES = (
 cast {ability}|cast {ability} at {who}|cast {ability} at {who} force|cast {ability} at {many} mod -2 force
 cast {ability} at {who} by {who} force|move to {zone}|move 3 to {zone}|move to {zone} force|throw fog at zone:{zone}
 blast fog at zone:{zone}|blast fog at {who}|fill {zone} with {condition}|fill {zone} with {condition} rounds {small}
+hide {zone} on map|reveal {zone} on map
 vent {zone}|vent {zone} {condition}|effect {many} {condition}|clear {who} {condition}|trigger {event}|skip {event}
 give gun from {who} to {who}|give fog x2 from Vesta to {who}|give charm from Vesta to {who} force|rest {many}
 move to {zone} with {who} force|add imp x2 squad=yes|add imp

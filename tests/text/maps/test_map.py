@@ -86,7 +86,8 @@ def test_the_rule_shows_places_air_and_weapons_and_without_it_all_are_withheld()
     assert (view_of(shown).air(), view_of(withheld).air()) == (["hold: smoke"], [])
     assert [view_of(fight).standings()[2].zone for fight in (shown, withheld)] == ["hold", None]
     assert view_of(withheld).zone_map() is None
-    assert "<svg" not in every_page(withheld.session)
+    assert 'role="group" aria-label="Map' in every_page(shown.session)
+    assert 'role="group" aria-label="Map' not in every_page(withheld.session)
     assert view_of(withheld.play("rule show_map=yes")).zone_map()
 
 

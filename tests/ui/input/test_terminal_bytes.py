@@ -21,7 +21,7 @@ SHIFT = "\x1b[57441;2u"
 CTRL = "\x1b[57442;5u"
 CAPS = "\x1b[57358;65u"
 # What Consolas and Lucida Console draw: Latin-1, Cyrillic and these.
-OLD_FONT = re.compile("[\0-\xffЀ-џ–—‘’“”„†•…‹›№←↑→↓↔−√≈≠≤≥─│┌┐└┘├┤┬┴┼▀▄█▌▐░▒▓■□▪▫▲►▼◄◊○●♦]")
+OLD_FONT = re.compile("[\0-\xffЀ-џ–—‘’“”„†•…‹›№←↑→↓↔−√≈≠≤≥─│┌┐└┘├┤┬┴┼═║╔╗╚╝▀▄█▌▐░▒▓■□▪▫▲►▼◄◊○●♦]")
 
 
 def parsed(*reads):

@@ -182,7 +182,7 @@ def test_keys_in_one_write_land_rightly_on_every_screen_even_before_the_program_
     Path("scenarios").mkdir()
     keys = (
         "Pd⎋?→⎋ntAmbush⇥Dark⏎aheavy⏎⌧Bea⇥⇥⇥→⏎athug⏎⇥⇥⌧gang⏎+gpistol⏎r→⏎s⏎v⎋p"
-        "Pdd⎋n=⌧Zed⏎Ntable⏎B⎋Y⏎K⏎⌘help⏎qNagain⏎M⏎Nback⏎q"
+        "Pddd⎋n=⌧Zed⏎Ntable⏎B⎋Y⏎K⏎⌘help⏎qNagain⏎M⏎Nback⏎q"
     )
     with Terminal([*PROGRAM, "--saves", "real", "--seed", 1]) as terminal:
         # Until the program has the terminal, the terminal itself would obey Ctrl+U.
