@@ -303,6 +303,18 @@ def test_a_readied_deed_that_waits_goes_ahead_and_the_attack_keeps_its_dice():
     assert [attack.by for attack in attacks(fight)] == [1, None]
 
 
+def test_a_player_is_asked_about_the_volley_only_after_a_deed_that_went_first():
+    fight = ambush(opening="next; ready; next").play("attack Ann by Ben first dice 20")
+    assert (fight.session.question.name, asks(fight)) == ("Ann", {})
+    assert asks(fight.play("answer dodge 20 rest")) == {"Ann": (3, 6)}
+
+
+def test_a_defence_is_chosen_while_a_die_is_asked_for_an_earlier_attack():
+    fight = ambush().play("answer dodge; answer for Ann undefended")
+    chosen = [reply.defence for pending in fight.session.agenda.waiting for reply in pending.replies]
+    assert (fight.session.question.kind, chosen) == ("defence", [DODGE, UNDEFENDED])
+
+
 def test_first_is_still_a_word_in_text():
     fight = ambush("attack Ann; say me first", opening="next; ready; next")
     assert fight.session.agenda.queue[0].command.text == "me first"

@@ -49,8 +49,12 @@ def _find_by_question(history: History, seed: int, answer: Answer, question_id: 
 def _find_by_combatant(history: History, seed: int, answer: Answer, who: int) -> tuple[int, State]:
     """Find the first command that asks this combatant now, or is sure to ask it for what the answer holds."""
     state = history.state
+    has_open_choice = any(choice.who == who for choice in _open_choices(history))
+    # A defence with no dice is for that choice, though a die is asked of them before it.
+    skips_dice = has_open_choice and answer.defence is not None and not answer.dice
     for place, pending in enumerate(history.agenda.waiting):
-        if pending.question is not None and pending.question.who == who:
+        question = pending.question
+        if question is not None and question.who == who and (question.kind == CHOICE or not skips_dice):
             return place, state
         if answer.defence is not None:
             if has_yet_to_choose(history, state, pending, who):

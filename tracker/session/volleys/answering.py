@@ -19,8 +19,7 @@ from tracker.fight.volley import Threat
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
 from tracker.session.questions import attack_in, likely_state
-from tracker.session.supposing import volley_targets
-from tracker.session.volleys.asks import threats_to
+from tracker.session.volleys.asks import is_next_to_ask, threats_to
 from tracker.session.volleys.dice import DiceSharer, SharedDice, label_of
 
 
@@ -34,11 +33,8 @@ def volley_answerer(history: History, answer: Answer, question: Question | None)
     who = answer.who
     if who is None and question is not None:
         who = question.who
-    for pending in history.agenda.waiting:
-        if who in volley_targets(pending):
-            return who
-        if pending.question is not None and pending.question.who == who:
-            break
+    if who is not None and is_next_to_ask(history.agenda.waiting, who):
+        return who
     if answer.later_defences:
         raise CommandError("one-defence", Message("Only a volley takes several defences in one answer. Give one."))
     return None

@@ -1,6 +1,6 @@
 """Work out what a volley asks of each player."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from tracker.dice import DieRequest, NoDice
@@ -77,10 +77,22 @@ def threats_to(history: History, seed: int, who: int) -> Iterator[Threat]:
         state = likely_state(history, seed, [pending], state)
 
 
+def is_next_to_ask(waiting: Sequence[Pending], who: int) -> bool:
+    """Tell whether a volley is aimed at this combatant, and nothing else asks them a question before it."""
+    for pending in waiting:
+        if who in volley_targets(pending):
+            return True
+        if pending.question is not None and pending.question.who == who:
+            return False
+    return False
+
+
 def volley_ask(history: History, seed: int, who: int) -> VolleyAsk | None:
     """Return what the volley still asks of one player, or None if it asks nothing now."""
     state = history.state
     if who >= len(state.roster) or not state.belongs_to_player(state[who]):
+        return None
+    if not is_next_to_ask(history.agenda.waiting, who):
         return None
     threats = list(threats_to(history, seed, who))
     if not threats:
