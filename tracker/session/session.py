@@ -25,7 +25,7 @@ from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult
 from tracker.session.volleys.answering import next_die
-from tracker.session.volleys.asks import volley_asks
+from tracker.session.volleys.asks import volley_ask, volley_asks
 from tracker.text.grammar import Parsed, parse, write
 
 Overrides = Mapping[int, Override] | None
@@ -80,6 +80,10 @@ class Session(Record):
     def volley_asks(self) -> list[VolleyAsk]:
         """List what a volley that waits asks of each player."""
         return volley_asks(self.history, self.heading.seed)
+
+    def volley_ask(self, who: int) -> VolleyAsk | None:
+        """Return what a volley that waits asks of one player, if anything."""
+        return volley_ask(self.history, self.heading.seed, who)
 
     def next_volley_die(self, draft: Answer) -> tuple[Answer, Question | None]:
         """Bring a player's unfinished answer to a volley up to the next die that matters, and return that die too."""

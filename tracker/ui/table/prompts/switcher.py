@@ -147,8 +147,7 @@ class PromptSwitcher:
         if question is None:
             return
         self._host.runner.target = None
-        asks = (ask for ask in self._session.volley_asks() if ask.who == question.who)
-        ask = next(asks, None)
+        ask = self._session.volley_ask(question.who)
         # A die that an answer cannot name, or a readied deed's, has a prompt of its own.
         is_in_form = question.kind == CHOICE or label_of(question.kind) is not None
         if ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):

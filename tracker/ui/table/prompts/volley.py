@@ -48,7 +48,7 @@ class VolleyPrompt(Prompt):
 
     def find_question_again(self) -> bool:
         """Stay open after a phone's answer, unless that has changed which attacks are asked about."""
-        ask = next((ask for ask in self.session.volley_asks() if ask.who == self._ask.who), None)
+        ask = self.session.volley_ask(self._ask.who)
         if ask is None or _commands_of(ask) != _commands_of(self._ask) or not super().find_question_again():
             return False
         self._ask = ask
