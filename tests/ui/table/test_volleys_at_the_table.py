@@ -79,6 +79,21 @@ def test_a_stray_enter_rolls_nothing_a_bad_face_is_refused_and_a_die_is_taken_ba
     assert (players_dice(hands, "defence")[0], hands.json["active"]) == (17, "Ann")
 
 
+def test_where_every_die_is_typed_a_players_defence_dice_are_taken_in_one_go():
+    hands = ambush(opening="nnnⒹ11⏎", dice="table")
+    assert "Ann, dodge: d20" in hands.shows().replace("\u00a0", " ")
+    hands.press("5678")
+    for _die in range(40):
+        if title(hands) == "Ben: 2 attacks, 4 strikes":
+            hands.press("44⏎")
+        elif hands.page.session.question is not None:
+            assert hands.page.session.question.kind != "defence"
+            hands.press("19⏎")
+    assert (players_dice(hands, "defence"), hands.json["active"]) == ([5, 6, 7, 8], "Ann")
+    # No Enter has left a die to the tracker.
+    assert {die for played in hands.page.steps for die in played.entry.dice} == {5, 6, 7, 8, 19}
+
+
 def test_escape_puts_the_form_aside_and_undo_takes_back_one_player():
     hands = ambush(opening="nnnⒹ⎋")
     queued = len(hands.page.session.agenda.waiting)

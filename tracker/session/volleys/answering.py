@@ -117,13 +117,32 @@ def with_volley_answer(history: History, seed: int, answer: Answer, who: int) ->
     return DiceSharer(history, seed, who, answer.rest).share(waiting, dice)
 
 
+def _defence_die_ahead(history: History, seed: int, draft: Answer, who: int) -> Question | None:
+    """Find the next die of the draft's own defences, while the GM has yet to roll the attacks that they meet."""
+    threats = {threat.place: threat for threat in threats_to(history, seed, who)}
+    dice_left = draft.kinds.count("defence")
+    for place, defence in _choices(draft, list(threats.values()), dice_left).items():
+        if defence.kind == "counter":
+            dice_left -= 1
+        elif defence.kind != "undefended":
+            dice_left -= threats[place].defence_dice
+        if dice_left < 0:
+            kind = "counter" if defence.kind == "counter" else "defence"
+            return Question("", who, history.state[who].name, kind, how=defence.kind)
+    return None
+
+
 def next_die(history: History, seed: int, draft: Answer) -> tuple[Answer, Question | None]:
     """Find the next die that an unfinished answer needs, if any. The draft must say whose it is and name its dice.
 
     The draft comes back with a `?` for each die before that one which cannot matter. Raises CommandError.
     """
     assert draft.who is not None
-    shared = with_volley_answer(history, seed, draft, draft.who)
+    who = draft.who
+    shared = with_volley_answer(history, seed, draft, who)
     for die in shared.skipped:
         draft = replace(draft, dice=(*draft.dice, None), kinds=(*draft.kinds, label_of(die.kind)))
+    waits_for_gm = shared.unsettled is not None and shared.waiting[shared.unsettled].ask == "everyone"
+    if shared.wanted is None and waits_for_gm and not draft.rest:
+        return draft, _defence_die_ahead(history, seed, draft, who)
     return draft, shared.wanted

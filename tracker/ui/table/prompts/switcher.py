@@ -150,6 +150,9 @@ class PromptSwitcher:
         ask = self._session.volley_ask(question.who)
         # A die that an answer cannot name, or a readied deed's, has a prompt of its own.
         is_in_form = question.kind == CHOICE or label_of(question.kind) is not None
+        if question.kind != CHOICE and self._session.agenda.waiting[place].ask == "everyone":
+            # It comes between the attacker's dice, and must be typed as those are: an extra Enter would roll one.
+            is_in_form = False
         if ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):
             self._host.open(VolleyPrompt(self._host, place, ask))
         elif question.kind == CHOICE:
