@@ -9,6 +9,8 @@ from tests.generators import EVENTS, fill, random_correction, random_line
 from tests.session.test_crossed import Twins
 from tests.session.test_volleys import any_answer
 from tests.support import assert_told, powers
+from tests.ui.driving import Hands
+from tests.ui.test_replay_and_watch import replaying
 from tracker.fight.agenda import Ask
 from tracker.session import Session
 from tracker.session.corrections.revision import LaterRefused
@@ -24,7 +26,7 @@ every = 1
 do = ['stunt "lunges" strength vs 5 by Ogre force then attack Bram', "hide roof on map"]
 """
 # The players last long enough to be asked, and hold a readied action when the others' turns come.
-OPENING = ["set Vesta, Bram armour=9 actions=4", "add rat x2", "start"]
+OPENING = ["set Vesta, Bram armour=9 actions=5", "add rat x2", "start"]
 BEFORE_A_VOLLEY = [
     'plan Rat 1 stunt "leaps" dexterity vs 8 then attack Bram with gun x2',
     'plan Rat 2 stunt "spins" dexterity vs 8 then attack Vesta with gun',
@@ -84,7 +86,7 @@ def next_lines(random, session):
     if chance < 0.5:
         return [fill(random, state, random.choice(BEFORE_A_VOLLEY))]
     if state.active is not None and state.belongs_to_player(state[state.active]):
-        return ["ready", "next", "volley"]
+        return ["ready", "ready", "next", "volley"]
     return ["volley"]
 
 
@@ -93,14 +95,14 @@ def moment(session):
 
 
 @pytest.mark.parametrize(("ask", "seed"), [(ask, seed) for seed, ask in enumerate(get_args(Ask))])
-def test_the_fight_reopens_ends_exports_and_is_undone(ask, seed):
+def test_the_fight_reopens_ends_replays_exports_and_is_undone(ask, seed):
     random = Random(f"{ask} {seed}")
     twins = Twins(powers(EVENTS + TURN_EVENTS), seed, ask)
     session = twins.kept
     for line in OPENING:
         twins.give(line)
     moments = {}
-    for _line in range(50):
+    for _line in range(70):
         for line in next_lines(random, session):
             twins.give(line)
             assert (session.question is None) == (not session.agenda.waiting), line
@@ -117,9 +119,14 @@ def test_the_fight_reopens_ends_exports_and_is_undone(ask, seed):
                 session.execute("cancel")
             moments[len(session.history.done)] = moment(session)
     assert (session.agenda.waiting, session.agenda.auto) == ((), None)
-    for played in session.history.steps:
+    steps = session.history.steps
+    for played in steps:
         assert_told(played)
-    assert read_aloud(session.history.steps)
+    assert read_aloud(steps)
+
+    replay = Hands(replaying(session))
+    assert [replay.press("→").page.state for _step in steps] == [played.after for played in steps]
+    assert replay.shows()
 
     lines = [line for line in export(session.history, "script").split("\n") if line and not line.startswith("#")]
     assert Session.new(session.heading.scenario, seed + 1).played_on(lines).state == session.state

@@ -48,6 +48,10 @@ def test_copies_that_move_together_are_counted():
     assert aloud(moves, "start; add rat x3") == ["Five Rats move to the court."]
 
 
+def test_those_who_arrive_one_after_another_share_a_line():
+    assert len(aloud("add rat; add rat x2; enter Late", "start")) == 1
+
+
 def test_one_who_fell_is_not_told_to_miss_afterwards():
     assert aloud("attack Bram undefended dice 2; down Rat 1") == ["Rat 1 falls."]
 
