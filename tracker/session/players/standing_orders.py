@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack, Defence
+from tracker.fight.commands import Attack, Defence, innermost
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
 from tracker.fight.volley import VolleyAsk
@@ -74,7 +74,7 @@ def ordered_answer(session: Session, links: Links) -> Answer | None:
     orders = _orders_of(session, links, question.who)
     if question.kind != CHOICE:
         return Answer(dice=(None,)) if orders.tracker_rolls else None
-    if not orders.dodges or not isinstance(session.agenda.waiting[0].command, Attack):
+    if not orders.dodges or not isinstance(innermost(session.agenda.waiting[0].command), Attack):
         return None
     state, attack = waiting_attack(session, 0)
     defender = state[question.who]

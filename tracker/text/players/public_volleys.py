@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.fight.agenda import Pending, Question
-from tracker.fight.commands import Attack, Throw
+from tracker.fight.commands import Attack, Throw, innermost
 from tracker.fight.state import State
 from tracker.fight.volley import Threat, VolleyAsk
 from tracker.rules.defence import UNDEFENDED, automatic_defence
@@ -59,7 +59,7 @@ def _other_cause(state_filter: StateFilter, state: State, pending: Pending, atta
     is_seen = attacker < len(state.roster) and state_filter.is_seen(state, attacker)
     if is_attack or not is_seen:
         return _("An attack comes from out of sight")
-    if isinstance(pending.command, Throw):
+    if isinstance(innermost(pending.command), Throw):
         template = _("{name} throws a grenade")
     else:
         template = _("{name} uses an ability")
