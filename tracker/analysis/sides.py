@@ -6,7 +6,7 @@ from tracker.fight import commands as c
 from tracker.fight.groups import is_in_group
 from tracker.fight.scenario import Event
 from tracker.fight.state import Combatant, State, new_combatant
-from tracker.rules.events import next_round_of
+from tracker.rules.triggers import next_round_of
 
 
 def _subjects(state: State, command: c.Enter | c.Edit | c.SetCondition) -> list[Combatant]:

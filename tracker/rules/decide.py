@@ -32,6 +32,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     turns,
     wounds,
 )
+from tracker.rules.aftermath import drain_triggers
 from tracker.rules.step import RULES, Step
 from tracker.rules.zones import apply_zone_air, reveal_entered_zones
 
@@ -45,7 +46,7 @@ def carry_out(step: Step, command: c.Command) -> None:
     if step.state.air and not _AIR_CHANGING_FACTS.isdisjoint(map(type, step.facts)):
         apply_zone_air(step)
     if step.state.scenario.event:
-        events.drain_triggers(step)
+        drain_triggers(step)
     reveal_entered_zones(step)
 
 

@@ -1,18 +1,14 @@
-"""Section 19: events and arrivals. A triggered event waits in a bounded queue until the present rule is done."""
-
-from typing import NamedTuple
+"""Section 19: firing an event, which runs its lines inside the command that set it off."""
 
 from tracker.errors import CommandError, own_errors_as_failures
-from tracker.fight.commands import Group, Skip, Trigger
+from tracker.fight.commands import Skip, Trigger
 from tracker.fight.facts.encounter import EventFired, EventLineRefused, EventSkipped
-from tracker.fight.facts.flow import Entered
-from tracker.fight.groups import is_in_group, with_groups_resolved
+from tracker.fight.groups import with_groups_resolved
 from tracker.fight.scenario import Event, EventLine
 from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
-from tracker.fight.state import Combatant, State
 from tracker.messages import Message, as_english
-from tracker.rules.order import join_order
 from tracker.rules.step import RULES, ObjectionRefusal, Step, rule
+from tracker.rules.triggers import is_watching, next_round_of
 from tracker.rules.zones import apply_zone_air
 
 # The most events that may set one another off in a row (19.5).
@@ -33,127 +29,7 @@ class EndlessChain(CommandError):
         super().__init__("endless-chain", reason)
 
 
-class DueItem(NamedTuple):
-    """Something that is due in a later round: an event, or else the arrival of `who`."""
-
-    round: int
-    event: Event | None = None
-    who: int | None = None
-
-
-def next_round_of(state: State, event: Event) -> int | None:
-    """Return the round in which an event is next due, or None if no round will bring it."""
-    firings = state.firings.get(event.name, 0)
-    if event.round is None or (firings and not event.every):
-        return None
-    return event.round + firings * (event.every or 0)
-
-
-def due_items(state: State) -> list[DueItem]:
-    """List the arrivals and events of the rounds to come, the soonest first."""
-    due = []
-    for combatant in _yet_to_arrive(state):
-        if combatant.sheet.arrives:
-            due.append(DueItem(combatant.sheet.arrives, who=combatant.id))
-    for event in state.scenario.event:
-        next_round = next_round_of(state, event)
-        if next_round:
-            due.append(DueItem(next_round, event))
-    return sorted(due, key=lambda item: item.round)
-
-
-def _yet_to_arrive(state: State) -> list[Combatant]:
-    return [
-        combatant
-        for combatant in state.roster
-        if combatant.away and combatant.sheet.arrives and combatant.condition != "dead" and not combatant.removed
-    ]
-
-
-def fallen_count(state: State, event: Event) -> tuple[int, int]:
-    """Return how many of those whom an event watches have fallen, and how many must for it to fire (19.2)."""
-    watched = [combatant for combatant in state.roster if not combatant.removed and _is_watched(combatant, event)]
-    fallen = sum(combatant.condition != "ready" for combatant in watched)
-    needed = event.count or max(1, len(watched))
-    return fallen, needed
-
-
-def _is_watched(combatant: Combatant, event: Event) -> bool:
-    """Tell whether an event names a combatant. A group counts only those who are present."""
-    for part in event.fallen:
-        if isinstance(part, Group):
-            if not combatant.away and is_in_group(part, combatant):
-                return True
-        elif part == combatant.id:
-            return True
-    return False
-
-
-def is_watching(state: State, event: Event) -> bool:
-    """Tell whether an event still waits for combatants to fall."""
-    return bool(event.fallen) and not state.firings.get(event.name)
-
-
-def _let_in(step: Step, due: list[Combatant]) -> None:
-    """Bring in those who are due, owners before their companions."""
-    for combatant in sorted(due, key=lambda combatant: len(list(step.state.owners(combatant)))):
-        step.record(Entered(combatant.id))
-        join_order(step, combatant.id)
-    if due and step.state.air:
-        apply_zone_air(step)
-
-
-def begin_round(step: Step) -> None:
-    """Let in those who are due, and then fire the round's events in the order they were written (19.1)."""
-    expected = _yet_to_arrive(step.state)
-    if expected:
-        _let_in(step, [combatant for combatant in expected if (combatant.sheet.arrives or 0) <= step.state.round])
-    for event in step.state.scenario.event:
-        due_round = next_round_of(step.state, event)
-        if due_round is None or due_round > step.state.round:
-            continue
-        firings = step.state.firings.get(event.name, 0) + 1
-        if event.every:
-            # An overdue event fires once, and the firings that it missed count as done.
-            firings += (step.state.round - due_round) // event.every
-        _fire(step, event, firings, (*step.chain, event.name))
-        drain_triggers(step)
-    drain_triggers(step)
-
-
-def drain_triggers(step: Step) -> None:
-    """Fire the events that were triggered, and those that the fallen set off, until nothing more follows."""
-    while step.state.scenario.event:
-        state = step.state
-        if step.triggered:
-            chain = step.triggered.pop(0)
-            event = state.scenario.event_named(chain[-1])
-        else:
-            set_off = _set_off_by_fallen(state)
-            if set_off is None:
-                return
-            event = set_off
-            chain = (*step.chain, event.name)
-        # One that happens once has happened, however it was set off. One that repeats keeps its times (19.4).
-        firings = state.firings.get(event.name, 0)
-        if not event.every or is_watching(state, event):
-            firings = max(1, firings)
-        _fire(step, event, firings, chain)
-
-
-def _set_off_by_fallen(state: State) -> Event | None:
-    """Return the first event for which enough combatants have fallen (19.2)."""
-    if state.ended:
-        return None
-    for event in state.scenario.event:
-        if is_watching(state, event):
-            fallen, needed = fallen_count(state, event)
-            if fallen >= needed:
-                return event
-    return None
-
-
-def _fire(step: Step, event: Event, firings: int, chain: tuple[str, ...]) -> None:
+def fire_event(step: Step, event: Event, firings: int, chain: tuple[str, ...]) -> None:
     """Run an event's lines. One that the rules refuse is reported and passed over (19.3)."""
     if len(chain) > LONGEST_CHAIN or len(step.state.fired) - step.fired_before >= MOST_FIRINGS:
         raise EndlessChain(chain)

@@ -6,10 +6,11 @@ from tracker.fight.facts.flow import TimePassed, TurnStarted
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
+from tracker.rules.aftermath import begin_round
 from tracker.rules.effects import is_only_in_air, tick_effects
-from tracker.rules.events import begin_round, due_items
 from tracker.rules.fields import tick_fields
 from tracker.rules.step import Step, rule
+from tracker.rules.triggers import due_items
 from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_affect
 from tracker.rules.zones import tick_air
 

@@ -18,8 +18,8 @@ from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message, phrase
 from tracker.rules import order
+from tracker.rules.aftermath import begin_round, drain_triggers
 from tracker.rules.effects import limit_actions
-from tracker.rules.events import begin_round, drain_triggers
 from tracker.rules.fields import tick_fields
 from tracker.rules.step import Objection, Step, rule
 from tracker.rules.upkeep import end_turn

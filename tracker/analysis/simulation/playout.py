@@ -20,10 +20,10 @@ from tracker.fight.kinds import Severity
 from tracker.fight.sheet import Source
 from tracker.fight.state import Combatant, State
 from tracker.rules.decide import carry_out, decide
-from tracker.rules.events import due_items
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
 from tracker.rules.step import SilentStep
+from tracker.rules.triggers import due_items
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50

@@ -7,7 +7,7 @@ from tracker.fight.commands import Blast, Command, Throw
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed, name_parts
 from tracker.fight.state import Combatant, State
-from tracker.rules.events import due_items, fallen_count, is_watching, next_round_of
+from tracker.rules.triggers import due_items, fallen_count, is_watching, next_round_of
 from tracker.text.describe.combatants import air_condition_text
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import turns_label, with_count

@@ -5,7 +5,7 @@ from tracker.fight import schema
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.state import State
-from tracker.rules import events
+from tracker.rules import triggers
 from tracker.rules.zones import zones_in
 from tracker.text.describe.definitions import condition_summary
 from tracker.text.describe.situation import when_text
@@ -89,7 +89,7 @@ def hide_zone(context: FormContext, old: c.HideZone) -> CommandForm:
 
 def _likeliest_event(state: State) -> str | None:
     """Name the next event that is due, or else the first that has not fired."""
-    for coming in events.due_items(state):
+    for coming in triggers.due_items(state):
         if coming.event:
             return coming.event.name
     for event in state.scenario.event:
