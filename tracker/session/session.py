@@ -24,7 +24,7 @@ from tracker.session.preview import Preview, preview_of
 from tracker.session.questions import likely_state, try_command
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult
-from tracker.session.volleys.answering import next_die
+from tracker.session.volleys.answering import VolleyStep, next_step
 from tracker.session.volleys.asks import volley_ask, volley_asks
 from tracker.text.grammar import Parsed, parse, write
 
@@ -85,9 +85,14 @@ class Session(Record):
         """Return what a volley that waits asks of one player, if anything."""
         return volley_ask(self.history, self.heading.seed, who)
 
+    def next_volley_step(self, draft: Answer) -> VolleyStep:
+        """Bring a player's unfinished answer to a volley up to the next die that matters."""
+        return next_step(self.history, self.heading.seed, draft)
+
     def next_volley_die(self, draft: Answer) -> tuple[Answer, Question | None]:
-        """Bring a player's unfinished answer to a volley up to the next die that matters, and return that die too."""
-        return next_die(self.history, self.heading.seed, draft)
+        """Do as `next_volley_step`, and return only the answer and the die."""
+        step = self.next_volley_step(draft)
+        return step.draft, step.die
 
     def so_far(self) -> tuple[State, list[Fact]]:
         """Return the state that the waiting command met, and what it has done up to its question."""

@@ -44,7 +44,8 @@ def with_players_unhurt(before: State, after: State, pending: Pending, but_for: 
         if who == but_for or who >= len(before.roster) or not before.belongs_to_player(before[who]):
             continue
         if not after[who].standing:
-            after = after.with_combatant(replace(before[who], actions=after[who].actions))
+            unhurt = replace(before[who], actions=after[who].actions, auxiliary=after[who].auxiliary)
+            after = after.with_combatant(unhurt)
         elif after[who].wounds != before[who].wounds:
             after = after.with_combatant(replace(after[who], wounds=before[who].wounds))
     return after

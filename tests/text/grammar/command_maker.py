@@ -259,6 +259,9 @@ class Maker:
                 return replace(made, dice=(6, 6, -4), bonus=1 + mod, formula="2d6-d4+1" + (f"{mod:+}" if mod else ""))
             case c.Wait():
                 return replace(made, seconds=self.random.randint(1, 1000) * self.random.choice([1, 4, 60, 3600]))
+            case s.Answer() if made.later_dice or made.rest_defence:
+                # These are read only while a volley waits, and have tests of their own.
+                return self.sensible(replace(made, later_dice=(), rest_defence=None))
             case s.Answer(defence=None) if made.later_defences:
                 return self.sensible(replace(made, later_defences=()))
             case s.Answer(defence=None, dice=()):

@@ -92,7 +92,7 @@ def test_it_is_done_rightly(line, meaning):
         ("I say hold on and heal Ogre", "one command at a time"),
         ("Стреляю в Волка –17", "rolled 17"),
         ("Кидаю гранату к Вере", "hand the grenade over or set it off"),
-        *((line, "has the skill") for line in ("I dodge left", "уворачиваюсь влево 10 10", "answer dodge 17+2")),
+        *((line, "has the skill") for line in ("I dodge left", "уворачиваюсь влево 10 10", "answer dodge 17ish")),
         *((f"set Вера {change}", "new total") for change in ("items.coins=+500", "items.coins+=500", "coins=+ 5")),
         *((f"set Вера {change}", "new total") for change in ("items.coins-=5", "actions_left=+1", "items=coins:+5")),
     ],

@@ -4,6 +4,7 @@ Its defences go to the attacks that are open, in order. Its dice go to the rolls
 """
 
 from itertools import zip_longest
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ from tracker.rules.decide import refusal_of
 from tracker.session.questions import attack_in, likely_state
 from tracker.session.volleys.asks import is_next_to_ask, threats_to
 from tracker.session.volleys.dice import DiceSharer, SharedDice, label_of
+from tracker.session.volleys.written_dice import dice_wanted, in_order_of_attacks
 
 
 def volley_answerer(history: History, answer: Answer, question: Question | None) -> int | None:
@@ -28,14 +30,15 @@ def volley_answerer(history: History, answer: Answer, question: Question | None)
 
     A lone defence, or dice with no names, answer only the question that is asked. `question` is that one, if known.
     """
-    if not (answer.later_defences or answer.kinds or (answer.defence and answer.dice)):
+    is_for_several = answer.later_defences or answer.rest_defence
+    if not (is_for_several or answer.kinds or (answer.defence and answer.dice)):
         return None
     who = answer.who
     if who is None and question is not None:
         who = question.who
     if who is not None and is_next_to_ask(history.agenda.waiting, who):
         return who
-    if answer.later_defences:
+    if is_for_several:
         raise CommandError("one-defence", Message("Only a volley takes several defences in one answer. Give one."))
     return None
 
@@ -56,10 +59,15 @@ def _named_dice(answer: Answer, who: int, asked: Question | None) -> list[Offere
 
 
 def _choices(answer: Answer, threats: list[Threat], defence_dice: int) -> dict[int, Defence]:
-    """Match the answer's defences to the open attacks, by their places.
+    """Match the answer's defences to the open attacks, by their places."""
+    if answer.rest_defence is None:
+        return _listed_choices(answer, threats, defence_dice)
+    choices = {threat.place: answer.rest_defence for threat in threats if threat.is_open}
+    return choices | _listed_choices(answer, threats, answer.kinds.count(None) if answer.kinds else len(answer.dice))
 
-    A lone one that has dice right after it goes as far as the defence dice reach.
-    """
+
+def _listed_choices(answer: Answer, threats: list[Threat], defence_dice: int) -> dict[int, Defence]:
+    """A lone defence that has dice right after it goes as far as the defence dice reach."""
     if answer.defence is None:
         return {}
     defences = [answer.defence, *answer.later_defences]
@@ -68,6 +76,9 @@ def _choices(answer: Answer, threats: list[Threat], defence_dice: int) -> dict[i
         raise Malformed(Message("Put a comma between the defences: dodge, dodge, undefended."))
     has_own_dice = bool(answer.dice) and (not answer.kinds or answer.kinds[0] is None)
     if answer.later_defences or not has_own_dice or answer.defence.kind == "undefended":
+        if not places:
+            reason = Message("There is no defence to choose here. Give only the dice: defence 15 4, damage 11.")
+            raise CommandError("not-asked", reason)
         if len(defences) > len(places):
             reason = Message("Too many defences: {given}. Attacks that wait for one: {open}.")
             raise CommandError("not-asked", reason.filled(given=len(defences), open=len(places)))
@@ -106,7 +117,10 @@ def with_volley_answer(history: History, seed: int, answer: Answer, who: int) ->
     """Return the queue with the answer shared out among its commands. Raises CommandError."""
     dice = _named_dice(answer, who, history.agenda.question)
     defence_dice = sum(die.kind == "defence" for die in dice)
-    choices = _choices(answer, list(threats_to(history, seed, who)), defence_dice)
+    threats = list(threats_to(history, seed, who))
+    choices = _choices(answer, threats, defence_dice)
+    if answer.later_defences:
+        dice = in_order_of_attacks(answer, dice, threats, choices)
     waiting = list(history.agenda.waiting)
     state = history.state
     for place in range(max(choices, default=-1) + 1):
@@ -117,22 +131,28 @@ def with_volley_answer(history: History, seed: int, answer: Answer, who: int) ->
     return DiceSharer(history, seed, who, answer.rest).share(waiting, dice)
 
 
-def _defence_die_ahead(history: History, seed: int, draft: Answer, who: int) -> Question | None:
+class VolleyStep(NamedTuple):
+    """An unfinished answer, and the next die that it needs, if any."""
+
+    draft: Answer
+    die: Question | None
+    # The place of the command that the die is for.
+    place: int | None = None
+
+
+def _defence_die_ahead(history: History, seed: int, draft: Answer, who: int) -> VolleyStep:
     """Find the next die of the draft's own defences, while the GM has yet to roll the attacks that they meet."""
     threats = {threat.place: threat for threat in threats_to(history, seed, who)}
     dice_left = draft.kinds.count("defence")
     for place, defence in _choices(draft, list(threats.values()), dice_left).items():
-        if defence.kind == "counter":
-            dice_left -= 1
-        elif defence.kind != "undefended":
-            dice_left -= threats[place].defence_dice
+        dice_left -= dice_wanted(threats[place], defence)
         if dice_left < 0:
             kind = "counter" if defence.kind == "counter" else "defence"
-            return Question("", who, history.state[who].name, kind, how=defence.kind)
-    return None
+            return VolleyStep(draft, Question("", who, history.state[who].name, kind, how=defence.kind), place)
+    return VolleyStep(draft, None)
 
 
-def next_die(history: History, seed: int, draft: Answer) -> tuple[Answer, Question | None]:
+def next_step(history: History, seed: int, draft: Answer) -> VolleyStep:
     """Find the next die that an unfinished answer needs, if any. The draft must say whose it is and name its dice.
 
     The draft comes back with a `?` for each die before that one which cannot matter. Raises CommandError.
@@ -144,5 +164,5 @@ def next_die(history: History, seed: int, draft: Answer) -> tuple[Answer, Questi
         draft = replace(draft, dice=(*draft.dice, None), kinds=(*draft.kinds, label_of(die.kind)))
     waits_for_gm = shared.unsettled is not None and shared.waiting[shared.unsettled].ask == "everyone"
     if shared.wanted is None and waits_for_gm and not draft.rest:
-        return draft, _defence_die_ahead(history, seed, draft, who)
-    return draft, shared.wanted
+        return _defence_die_ahead(history, seed, draft, who)
+    return VolleyStep(draft, shared.wanted, shared.unsettled)

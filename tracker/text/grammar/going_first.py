@@ -10,14 +10,13 @@ from msgspec.structs import replace
 
 from tracker.dice import NONE_GIVEN
 from tracker.errors import CommandError, Malformed
-from tracker.fight.commands import Command
+from tracker.fight.commands import Command, Move
 from tracker.fight.session_commands import First
 from tracker.text.grammar.dispatch import read_command, write_command
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.writing.line_writer import LineWriter
-from tracker.text.language.i18n import language
+from tracker.text.language.i18n import _
 
-_WORDS = ("first", "сперва", "первым", "первой", "первыми")
 _CLAUSES_AFTER = ("dice", "rolled", "force")
 
 
@@ -25,12 +24,21 @@ def _without_the_word(line: Line) -> str | None:
     """Return the line with `first` blanked out, or None if that does not end it. Only dice or `force` may follow."""
     tokens = line.tokens
     for ahead in range(1, len(tokens.items)):
-        if tokens.word(ahead) not in _WORDS:
+        if not tokens.at_keyword("first", ahead):
             continue
         if tokens.at_end(ahead + 1) or any(tokens.at_keyword(clause, ahead + 1) for clause in _CLAUSES_AFTER):
             token = tokens.items[ahead]
-            return tokens.source[: token.start] + " " * (token.end - token.start) + tokens.source[token.end :]
+            after = tokens.source[token.end :]
+            if tokens.at_end(ahead + 1):
+                # It is only a full stop.
+                after = ""
+            before = tokens.source[: token.start].rstrip(" ,")
+            return before.ljust(token.end) + after
     return None
+
+
+def _whole_deed_wanted() -> Malformed:
+    return Malformed(_("Say who goes first and what they do, as in “Boris shoots Guard 1 first”."), "who-first")
 
 
 def _read_deed(line: Line, source: str) -> First | None:
@@ -40,6 +48,9 @@ def _read_deed(line: Line, source: str) -> First | None:
     deed = read_command(deed_line, only_play=True)
     if deed.by is None:
         return None
+    if isinstance(deed, Move) and deed.zone is None and deed.metres is None and deed_line.command.is_sentence:
+        # “Boris goes first” names no deed.
+        raise _whole_deed_wanted()
     line.closing.dice = deed_line.closing.dice
     line.closing.dice_start = deed_line.closing.dice_start
     return First(deed)
@@ -51,13 +62,23 @@ def read_whole_line(line: Line) -> Command:
     if source is None:
         return read_command(line)
     if line.history is not None and line.history.agenda.waiting:
-        with suppress(CommandError):
+        try:
             first = _read_deed(line, source)
-            if first is not None and _holds_readied(line, first):
-                return first
+        except CommandError as error:
+            if error.code == "who-first":
+                raise
+            first = None
+        if first is not None and _holds_readied(line, first):
+            return first
     try:
         return read_command(line)
     except Malformed:
+        if line.history is not None and line.history.agenda.waiting:
+            # What is wrong with the deed says more than that `first` makes no sense.
+            first = _read_deed(line, source)
+            if first is None:
+                raise _whole_deed_wanted() from None
+            return first
         first = None
         with suppress(Malformed):
             first = _read_deed(line, source)
@@ -78,4 +99,4 @@ def write_whole_line(out: LineWriter, command: Command) -> None:
         return
     deed = command.command
     write_command(out, replace(deed, given=NONE_GIVEN, force=deed.force or command.force))
-    out.put("сперва" if language() == "ru" else "first").given(deed.given)
+    out.keyword("first").given(deed.given)

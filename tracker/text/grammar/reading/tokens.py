@@ -19,10 +19,12 @@ Word = TypeVar("Word", bound=str)
 
 # A count such as “x3”.
 TIMES = re.compile(r"[xх×*]([0-9]+)", re.IGNORECASE)
-_ANY_KEYWORD = frozenset().union(*KEYWORD_FORMS.values())
+# `first` is taken off a line before it is read, so inside one it is an ordinary word.
+_ANY_KEYWORD = frozenset().union(*KEYWORD_FORMS.values()) - KEYWORD_FORMS["first"]
 _DASHES = ("-", "–", "—", "‐", "―")
 # After these keywords a hyphen can only be a minus.
 _BEFORE_A_SIGN = frozenset().union(*(KEYWORD_FORMS[word] for word in ("mod", "defence-mod", "damage-mod", "lethality")))
+_SUM = re.compile(r"[0-9]+[+-][0-9+-]*")
 _ANY_NUMBER = Number()
 
 
@@ -129,8 +131,8 @@ class Tokens:
         return self.bare(ahead).isdecimal() or self.word(ahead) in NUMBERS
 
     def at_die(self, ahead: int = 0) -> bool:
-        """Whether a die's result comes next: a face, an `=total` or a `?`."""
-        return self.bare(ahead) in ("?", "=") or self.at_number(ahead)
+        """Whether a die's result comes next: a face, an `=total`, a sum such as `15+3`, or a `?`."""
+        return self.bare(ahead) in ("?", "=") or self.at_number(ahead) or bool(_SUM.fullmatch(plain(self.bare(ahead))))
 
     def source_between(self, start: int, end: int) -> str:
         """Return the line's own text, from the token at position `start` to the one before `end`."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tracker.errors import Malformed
 from tracker.fight.schema import keywords
 from tracker.text.grammar.reading.context import WhoParts
+from tracker.text.grammar.reading.defence_lists import at_listed_defence, rest_length
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.tokens import Tokens
 from tracker.text.grammar.registry import verb_words
@@ -52,7 +53,7 @@ def read_opening(line: Line, actor_first: bool) -> Opening:
     first_word = tokens.word()
     tokens.expect_names(line.known.combatants.shown.values)
     # “Fire Elemental attacks” opens with a name, though “fire” is a verb.
-    if actor_first or verb_words().get(tokens.bare()) is None:
+    if actor_first or (verb_words().get(tokens.bare()) is None and not rest_length(line)):
         subject = _take_subject(line)
         if subject:
             return _read_after_subject(line, subject, start)
@@ -166,7 +167,7 @@ def _take_deed(line: Line, doers: WhoParts) -> VerbPhrase | None:
 def _take_verb(line: Line) -> VerbPhrase | None:
     """Take the verb, in one word or several. An answer needs no verb, and then nothing is taken."""
     tokens = line.tokens
-    if _at_labelled_die(line):
+    if _at_labelled_die(line) or at_listed_defence(line):
         return _ANSWER
     verb = verb_words().get(tokens.bare())
     for phrase in _possible_phrases(line, is_verbs_own_word=verb is not None):

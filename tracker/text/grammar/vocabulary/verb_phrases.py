@@ -137,7 +137,9 @@ DEFENCE_VERBS: Lexicon[DefenceKind] = Lexicon(
         "уклоняюсь, уклониться, с уворотом",
         "block": "blocks, blocking, parries, блокирует, блокируют, блокирую, блокировать, парирует, ставит блок",
         "counter": "counters, counterattacks, контратакует, контратакую, контратаковать",
-        "undefended": "no defence, no defense, does not defend, не защищается, не защищаются, не защищаюсь",
+        "undefended": "no defence, no defense, does not defend, не защищается, не защищаются, не защищаюсь, "
+        "do not defend, don't defend, no dodge, do not dodge, don't dodge, does not dodge, doesn't dodge, "
+        "не уворачиваюсь, не уворачивается, не уклоняюсь, не уклоняется, не блокирую, не блокирует, без уворота",
     }
 )
 # What a player may call a die in an answer.
