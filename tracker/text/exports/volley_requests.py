@@ -13,6 +13,9 @@ from tracker.text.players.public_questions import DefenceOption
 from tracker.text.players.public_volleys import PublicAsk, PublicThreat
 from tracker.text.render.spans import Paragraph, Span
 
+# Few stand through more hits than this. If one does, the next post asks for the dice that are missing.
+_MOST_HIT_DICE = 10
+
 
 def die_text(modifier: int, sides: int = 20) -> str:
     if not modifier:
@@ -43,23 +46,18 @@ def _with_blanks(word: str, count: int) -> str:
 
 
 def _sample_answer(ask: PublicAsk) -> str:
-    """Write an answer that the player can copy. It defends for as long as the actions last."""
+    """Write an answer that the player can copy, with the suggested defences."""
     parts = []
     dice: Counter[str] = Counter()
-    actions = ask.actions
     for threat in ask.threats:
-        affordable = [option for option in threat.options if actions or not option.costs_action]
-        if not affordable:
+        option = threat.suggested
+        if option is None:
             dice["defence"] += threat.defence_dice
         else:
-            option = affordable[0]
-            actions -= option.costs_action
             count = 0 if option.modifier is None else threat.defence_dice
-            if option.defence.kind == "counter":
-                count = min(count, 1)
             parts.append(_with_blanks(local_word(keywords.DEFENCE, option.defence.kind), count))
         for kind in threat.hit_dice:
-            dice[kind] += threat.strikes
+            dice[kind] = min(dice[kind] + threat.strikes, _MOST_HIT_DICE)
     parts += [_with_blanks(local_word(DIE_LABELS, kind), dice[kind]) for kind in DIE_LABELS if dice[kind]]
     name = quoted(ask.name) if set(ask.name) & set(':,"') else ask.name
     return f"{name}: {', '.join(parts)}"
@@ -84,9 +82,13 @@ def volley_block(ask: PublicAsk, faces: bool) -> list[Paragraph]:
             ask.actions,
         )
         texts.append(text.format(count=ask.actions))
+    else:
+        texts.append(_("There is no defence to choose, so only dice are wanted."))
     sample = _sample_answer(ask)
     if "d20" in sample:
-        texts.append(_("Answer in one line like this, with a roll in place of each d20. Spare dice do not count."))
+        texts.append(_("Answer in one line like this, with a roll in place of each d20."))
+        if any(threat.hit_dice for threat in ask.threats):
+            texts.append(_("The dice at the end go to the hits in order, and spare ones do not count."))
     else:
         texts.append(_("Answer in one line like this."))
     return [*lines, Paragraph([Span(" ".join(texts))], 2), Paragraph([Span(sample)], 2)]
