@@ -5,10 +5,14 @@ from pathlib import Path
 import pytest
 
 from tests.session.test_volleys import AMBUSH
+from tests.session.test_volleys import ambush as volley
 from tests.ui.driving import Hands, Piloted
 from tracker.fight.commands import Attack
+from tracker.fight.session_commands import Answer
+from tracker.rules.defence import DODGE
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.volley import VolleyPrompt
+from tracker.ui.table.prompts.volley_defences import VolleyDefences
 
 # Two foes each fire at Ann and at Ben.
 PLANS = "".join(f":plan Foe {n} attack {name} x2⏎" for n, name in enumerate(["Ann", "Ben"] * 2, start=1))
@@ -130,3 +134,42 @@ def test_one_of_several_goes_first_and_the_volleys_form_comes_back(dice):
 def test_the_dice_key_reaches_the_fourth_mode():
     hands = Hands().press("DDD")
     assert (hands.app_state.settings.dice, hands.page.runner.asking.ask) == ("chosen", "chosen")
+
+
+def test_the_dice_step_names_its_attack_and_outlasts_escape():
+    hands = ambush(opening="nnnⒹ11⏎", dice="chosen")
+    assert "(1) Foe 1" in hands.shows()
+    before = hands.press("17").shows()
+    assert "dodge 17" in before and hands.press("⎋]⏎").shows() == before
+
+
+def test_a_skipped_die_is_explained_and_a_message_leaves_the_defence_keys():
+    hands = ambush(opening="nnn:set Ann dexterity=40⏎Ⓓ11⏎", dice="chosen")
+    shown = hands.shows().replace("\u00a0", " ")
+    assert "Ann: 4 dice skipped" in shown and "1 dodge" in shown
+
+
+def test_a_command_that_waits_for_the_volley_says_so():
+    assert "Queued until the volley is answered" in ambush(opening="nnnⒹ⎋:hide Foe 4⏎").page.message.text
+
+
+def test_a_long_answer_is_read_back_whole():
+    hands = ambush(opening="nnnⒹ⎋:Ann: dodge 15 14, dodge 18 17, toughness 12 13 14 15, damage 11 12 13 19")
+    assert "damage 11 12 13 19" in " ".join(hands.shows().split())
+
+
+def test_before_the_attacks_are_rolled_the_form_opens_on_the_sheets_defence():
+    hands = ambush(opening="nnn:set Foe 1 dexterity=12⏎Ⓓ", dice="table")
+    assert "dodge +3" in next(row for row in hands.shows().split("\n") if "Foe 1" in row)
+
+
+@pytest.mark.parametrize("edits", ["armour=12", "armour=1 endurance=-20"])
+@pytest.mark.parametrize("seed", range(2))
+def test_after_a_dodge_chosen_earlier_the_form_counts_what_is_left(edits, seed):
+    fight = volley(f"set Ann {edits}; volley at Ann; answer dodge", seed=seed)
+    defences = VolleyDefences(fight.session, fight.session.volley_ask(0))
+    left = defences.defender_afterwards()
+    ann = fight.state[0]
+    assert left.actions + left.auxiliary == ann.actions + ann.auxiliary - 1 - defences.chosen.count(DODGE)
+    assert left.actions >= 1
+    fight.session.submit(Answer(defences.chosen[0], who=0, later_defences=tuple(defences.chosen[1:])))

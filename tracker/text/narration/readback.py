@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.fight import commands
 from tracker.fight.history import History
-from tracker.fight.session_commands import First, Plan
+from tracker.fight.session_commands import Answer, First, Plan
 from tracker.fight.state import State
 from tracker.text.grammar import VERBS, verb_and_details
 from tracker.text.language.i18n import _
@@ -29,6 +29,10 @@ def read_back(command: commands.Command, state: State, history: History | None =
     """Describe a command in one line. One with no wording of its own gets its verb's summary and its details."""
     if isinstance(command, First):
         return _("Going first: {deed}").format(deed=read_back(command.command, state))
+    if isinstance(command, Answer) and (command.later_defences or command.rest_defence):
+        # It is long, so it has no room for its verb's summary.
+        details = verb_and_details(replace(command, who=None), state, history)[1]
+        return details if command.who is None else f"{state[command.who].name}: {details}"
     if isinstance(command, Plan):
         planned = command.command
         if planned.by is None:

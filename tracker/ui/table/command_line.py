@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol
 
 from tracker.errors import CommandError
-from tracker.fight.session_commands import Correction, First
+from tracker.fight.session_commands import Answer, Correction, First
 from tracker.fight.spelling import is_cyrillic, normalise, printable
 from tracker.session.declarations import LinePreview, PostReader, as_plan
 from tracker.text.grammar import Parsed, completions, parse, usage_of
@@ -266,7 +266,10 @@ class CommandLine(FightMode):
         command = self._parse(self._entry.text).command
         if isinstance(command, First):
             state = self._session.state
-        rows = prose(read_back(command, state, self._session.history), width, "accent")[:2]
+        rows = prose(read_back(command, state, self._session.history), width, "accent")
+        if not isinstance(command, Answer):
+            # The odds need the room.
+            rows = rows[:2]
         if not self._context.purpose and as_plan(state, command):
             rows += prose(_("To keep it for that turn, put “plan” before the name."), width, "dim")
         return rows + preview_rows(state, command, width, height - 2 - len(rows), force_key="")

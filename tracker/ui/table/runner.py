@@ -135,6 +135,9 @@ class CommandRunner:
             self.host.say(_("Queued, but it may be refused: {reason}").format(reason=translated(objection)), "warn")
         elif isinstance(command, End):
             self.host.say(_("The fight will end once what waits is answered or cancelled."), "warn")
+        elif self.host.message is None and any(pending.is_in_volley for pending in self.session.agenda.waiting):
+            text = _("Queued until the volley is answered: {command}")
+            self.host.say(text.format(command=self.session.agenda.waiting[-1].line), "warn")
 
     def give_for(self, target: CommandTarget, command: Command, line: str | None = None) -> None:
         """Give a command as a plan, an insertion or a correction. The typed `line` does not describe that."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tracker.errors import CommandError
 from tracker.fight.agenda import CHOICE, Pending
 from tracker.fight.facts.deeds import Rolled
+from tracker.fight.volley import VolleyAsk
 from tracker.session import Session
 from tracker.session.players.asking import AskingPolicy
 from tracker.session.volleys.dice import label_of
@@ -38,6 +39,8 @@ class PromptSwitcher:
         self._aside: set[QuestionStage] = set()
         # The ids of the commands that the GM has returned to.
         self._returned_to: set[int] = set()
+        # Each player's latest volley form, which keeps what was typed in it.
+        self._forms: dict[int, VolleyPrompt] = {}
 
     @property
     def current(self) -> Prompt | None:
@@ -94,8 +97,15 @@ class PromptSwitcher:
                 is_rolled_for = not ask.open_threats and self._asking.rolls_for(ask.who)
                 if is_rolled_for or stage_of(pending) in self._aside or self._asking.is_on_a_phone(question):
                     break
-                self._host.open(VolleyPrompt(self._host, threat.place, ask))
+                self._open_form(threat.place, ask)
                 return
+
+    def _open_form(self, place: int, ask: VolleyAsk) -> None:
+        form = VolleyPrompt(self._host, place, ask)
+        if ask.who in self._forms:
+            form.take_over(self._forms[ask.who])
+        self._forms[ask.who] = form
+        self._host.open(form)
 
     def open_next_after(self, answered: Prompt) -> None:
         """Open the next question of the same command, or else the next one for the same combatant."""
@@ -154,7 +164,7 @@ class PromptSwitcher:
             # It comes between the attacker's dice, and must be typed as those are: an extra Enter would roll one.
             is_in_form = False
         if ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):
-            self._host.open(VolleyPrompt(self._host, place, ask))
+            self._open_form(place, ask)
         elif question.kind == CHOICE:
             self._host.open(DefencePrompt(self._host, place))
         else:

@@ -1,5 +1,8 @@
 """Ask one player about a whole volley in one form: first the defences, and then the dice that matter."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from tracker.dice import Called
@@ -11,7 +14,7 @@ from tracker.session.volleys.dice import label_of
 from tracker.text.describe.chances import percent
 from tracker.text.describe.statuses import action_pips
 from tracker.text.grammar import parse_dice
-from tracker.text.language.i18n import _
+from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import label, weapon_label
 from tracker.text.language.translation import translated
 from tracker.text.narration.deeds import roll_label
@@ -21,10 +24,21 @@ from tracker.ui.input.keys import Key
 from tracker.ui.panels.spotlight import Spotlight
 from tracker.ui.router.links import Link, ToItem
 from tracker.ui.router.mode import Hints
-from tracker.ui.router.rows import Row, View, fit, prose, window, wrap
+from tracker.ui.router.rows import Row, View, fit, prose, truncate_rows, window, wrap
 from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
 from tracker.ui.table.prompts.defences import defence_name
 from tracker.ui.table.prompts.volley_defences import VolleyDefences
+
+
+class _DieAsked(NamedTuple):
+    """The answer so far, and the die that it needs next."""
+
+    draft: Answer
+    die: Question
+    # The command that the die is for.
+    command_id: int | None
+    # How many dice so far were not asked for, since they could not matter.
+    skipped: int
 
 
 class VolleyPrompt(Prompt):
@@ -35,13 +49,29 @@ class VolleyPrompt(Prompt):
         self._ask = ask
         self._defences = VolleyDefences(self.session, ask)
         self._current = 0
-        # The answer so far and the die that it needs next, once before each die. It is empty while defences are chosen.
-        self._drafts: list[tuple[Answer, Question]] = []
+        # There is one before each die. It is empty while defences are chosen.
+        self._drafts: list[_DieAsked] = []
         # The start of a face, or of a total.
         self._typed = ""
         if not self._defences.attacks and ask.die is not None:
-            draft, die = self.session.next_volley_die(Answer(who=ask.who))
-            self._drafts.append((draft, die or ask.die))
+            draft, die, die_place = self.session.next_volley_step(Answer(who=ask.who))
+            self._drafts.append(_DieAsked(draft, die or ask.die, self._command_id(die_place), len(draft.dice)))
+        self._is_given = False
+
+    def take_over(self, earlier: "VolleyPrompt") -> None:
+        """Go on from a form that was put aside, if it asked the same."""
+        is_same = earlier.question.id == self.question.id and _commands_of(earlier._ask) == _commands_of(self._ask)
+        if earlier._is_given or not is_same:
+            return
+        for index, defence in sorted(earlier._defences.picked.items()):
+            self._defences.pick(index, defence)
+        if self._defences.chosen == earlier._defences.chosen:
+            self._current = earlier._current
+            self._drafts = earlier._drafts
+            self._typed = earlier._typed
+
+    def _command_id(self, place: int | None) -> int | None:
+        return None if place is None else self.session.agenda.waiting[place].id
 
     def spotlight(self) -> Spotlight:
         return Spotlight(self.session.state, self._ask.who)
@@ -97,7 +127,7 @@ class VolleyPrompt(Prompt):
         self._go_on(Answer(first, who=self._ask.who, rest=rolls_the_rest or has_no_phone, later_defences=tuple(later)))
 
     def _press_in_dice(self, key: Key) -> None:
-        draft, die = self._drafts[-1]
+        draft, die, *_more = self._drafts[-1]
         if key.name == "backspace":
             self._go_back()
         elif key.name in ("enter", "space", "tab"):
@@ -105,7 +135,7 @@ class VolleyPrompt(Prompt):
             if self._typed:
                 self._take_typed()
             if key.name == "tab" and self.host.mode is self:
-                self._go_on(replace(self._drafts[-1][0], rest=True))
+                self._go_on(replace(self._drafts[-1].draft, rest=True))
         elif key.name == "?" and not self._typed:
             self._go_on(_with_die(draft, die, None))
         elif key.name == "=" and not self._typed:
@@ -130,16 +160,22 @@ class VolleyPrompt(Prompt):
         """Raises CommandError for a number that the die cannot show."""
         typed = self._typed
         self._typed = ""
-        draft, die = self._drafts[-1]
+        draft, die, *_more = self._drafts[-1]
         self._go_on(_with_die(draft, die, parse_dice(typed)[0]))
 
     def _go_on(self, draft: Answer) -> None:
         """Ask for the next die that matters, or give the answer if it needs no more."""
-        draft, die = self.session.next_volley_die(draft)
-        if die is None:
-            self.runner.submit(replace(draft, rest=False))
-        else:
-            self._drafts.append((draft, die))
+        step = self.session.next_volley_step(draft)
+        skipped = self._drafts[-1].skipped if self._drafts else 0
+        if not draft.rest:
+            skipped += len(step.draft.dice) - len(draft.dice)
+        if step.die is not None:
+            self._drafts.append(_DieAsked(step.draft, step.die, self._command_id(step.place), skipped))
+            return
+        self.runner.submit(replace(step.draft, rest=False))
+        self._is_given = True
+        if skipped and self.host.message is None:
+            self.host.say(f"{self.question.name}: {_skipped_text(skipped)}")
 
     # What is shown.
 
@@ -196,23 +232,30 @@ class VolleyPrompt(Prompt):
     def _defence_view(self, width: int, height: int) -> list[Row]:
         pips = action_pips(self._defences.defender_afterwards())
         heading = Row(fit([*pips, Span(" " + _("left afterwards · chance of a hit"), "dim")], width))
-        below = self.host.message_rows(width) or self._choice_rows(width)
-        below += self.first_offer_rows(width)
+        below = self._choice_rows(width) + self.first_offer_rows(width)
+        # The keys and one attack stay in sight, however long a message is.
+        below += truncate_rows(self.host.message_rows(width), max(1, height - len(below) - 2), width)
         attacks = self._attack_rows(width)
         room = max(1, height - len(below) - 1)
         top = window(len(attacks), room, 0, self._current)
         return [heading, *attacks[top : top + room], *below]
 
     def _dice_view(self, width: int) -> list[Row]:
-        _draft, die = self._drafts[-1]
-        rows = prose(question_text(die, self.session.state.scenario), width, "accent")
+        asked = self._drafts[-1]
+        rows = []
+        for number, threat in enumerate(self._ask.threats, start=1):
+            if threat.command_id == asked.command_id:
+                rows.append(Row(fit([Span(f"({number}) {self._threat_text(threat)}")], width)))
+        rows += prose(question_text(asked.die, self.session.state.scenario), width, "accent")
         rows.append(Row([Span("› ", "accent"), Span(self._typed, "strong"), Span(" ", "chosen")]))
         rows += self.host.message_rows(width) or prose(_("Only 1, 2 and =total need ⏎"), width, "dim")
         rows += self.first_offer_rows(width)
+        if asked.skipped:
+            rows += prose(_skipped_text(asked.skipped), width, "dim")
         given = []
-        for (before, asked), (after, _next) in zip(self._drafts, self._drafts[1:], strict=False):
-            called = after.dice[len(before.dice)]
-            given.append(Span(f"{roll_label(asked.kind, asked.how)}\u00a0{called_text(called)}"))
+        for before, after in pairwise(self._drafts):
+            called = after.draft.dice[len(before.draft.dice)]
+            given.append(Span(f"{roll_label(before.die.kind, before.die.how)}\u00a0{called_text(called)}"))
         if given:
             rows += wrap(joined(given), width)
         return rows
@@ -220,6 +263,11 @@ class VolleyPrompt(Prompt):
     def view(self, width: int, height: int) -> View:
         rows = self._dice_view(width) if self._drafts else self._defence_view(width, height)
         return View(rows, f"{self.question.name}: {volley_text(len(self._ask.threats), self._ask.strikes)}")
+
+
+def _skipped_text(count: int) -> str:
+    text = ngettext("{count} die skipped: it cannot matter", "{count} dice skipped: they cannot matter", count)
+    return text.format(count=count)
 
 
 def _commands_of(ask: VolleyAsk) -> list[tuple[int, bool]]:

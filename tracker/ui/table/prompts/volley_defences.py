@@ -42,7 +42,7 @@ class VolleyDefences:
             state, attack = waiting_attack(session, threat.place)
             self.attacks.append(OpenAttack(threat, state, attack, session.agenda.waiting[threat.place].attack_dice))
         # What the GM has picked, by the attack's index. The others follow from the actions that these leave.
-        self._picked: dict[int, Defence] = {}
+        self.picked: dict[int, Defence] = {}
         self._hit_chances: dict[tuple[int, Defence], Fraction] = {}
         self.chosen = self._with_defaults()
 
@@ -69,7 +69,7 @@ class VolleyDefences:
         """Choose a defence, or return the rules' objection. Later picks give way if the actions run out."""
         refusal = self.refusal(index, defence)
         if refusal is None:
-            self._picked[index] = defence
+            self.picked[index] = defence
             self.chosen = self._with_defaults()
         return refusal
 
@@ -88,9 +88,9 @@ class VolleyDefences:
     def _with_defaults(self) -> list[Defence]:
         chosen: list[Defence] = []
         for index in range(len(self.attacks)):
-            defence = self._picked.get(index)
+            defence = self.picked.get(index)
             if defence is None:
-                later_picks = [picked for other, picked in self._picked.items() if other > index]
+                later_picks = [picked for other, picked in self.picked.items() if other > index]
                 defence = self._default(index, self._state_after(index, chosen + later_picks))
             elif refusal_of(self._state_after(index, chosen), self._defended(index, defence)):
                 defence = UNDEFENDED
@@ -101,6 +101,8 @@ class VolleyDefences:
         attack = self.attacks[index].attack
         defence = automatic_defence(state, state[self._who], incoming_weapon(state, attack), attack.defence_mod)
         gain = self.hit_chance(index, UNDEFENDED) - self.hit_chance(index, defence)
-        if gain >= _LEAST_GAIN:
+        # Until an attack is rolled, a burst is nearly sure to hit either way, though fewer of its strikes will.
+        is_unrolled = not self.attacks[index].rolled
+        if gain >= _LEAST_GAIN or (is_unrolled and gain > 0):
             return defence
         return UNDEFENDED
