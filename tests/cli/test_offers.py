@@ -38,6 +38,7 @@ def test_the_players_get_labels_and_no_secret():
     assert essentials(listing, "attack") == ["gun", 1, ["Stranger", "Rat 1", "Vesta"], None]
     assert essentials(listing, "move")[-1] is None
     assert listed(save, "--for", "Ogre", "--players") == {"who": "Stranger", "demand": None, "offers": []}
+    assert "Players see only their own" in tracker("offers", save, "--for", "Ogre", "--players").stdout
 
 
 def test_the_text_has_a_line_for_each_offer():

@@ -20,6 +20,8 @@ class _Listing(NamedTuple):
     name: str | None
     offers: "list[NamedOffer]"
     demand: str | None = None
+    # The players may not know them.
+    is_withheld: bool = False
 
 
 def _one_named(state: State, name: str) -> int:
@@ -52,7 +54,7 @@ def _for_players(session: Session, who: int | None) -> _Listing:
         who = view.state.active
     name = None if who is None else view.label(session.state[who])
     if who is None or not view.state[who].sheet.player:
-        return _Listing(name, [])
+        return _Listing(name, [], is_withheld=True)
     public = players_offers(session, view, who, in_own_turn=True)
     return _Listing(name, public.offers, public.demand)
 
@@ -97,6 +99,8 @@ def _offer_line(offer: "NamedOffer") -> str:
 
 
 def _listing_text(listing: _Listing) -> str:
+    if listing.is_withheld:
+        return _("Players see only their own offers. Name a player with --for, or leave out --players.")
     if not listing.offers:
         return _("Nothing is on offer. Name whose offers to show with --for.")
     lines = [listing.name, listing.demand, *map(_offer_line, listing.offers)]
