@@ -61,6 +61,10 @@ class Answer(SessionCommand, frozen=True):
     kinds: tuple[RollKind | None, ...] = ()
     # In a volley, the defences against the attacks after the first.
     later_defences: tuple[Defence, ...] = ()
+    # How many dice were written right after each of those. They come next after the dice that have no kind.
+    later_dice: tuple[int, ...] = ()
+    # In a volley, the defence against every attack that is left: “rest undefended”.
+    rest_defence: Defence | None = None
 
 
 class Cancel(SessionCommand, frozen=True):

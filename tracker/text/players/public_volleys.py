@@ -9,7 +9,7 @@ from tracker.fight.agenda import Pending, Question
 from tracker.fight.commands import Attack, Throw, innermost
 from tracker.fight.state import State
 from tracker.fight.volley import Threat, VolleyAsk
-from tracker.rules.defence import UNDEFENDED, automatic_defence
+from tracker.rules.defence import UNDEFENDED, automatic_defence, costs_action
 from tracker.rules.queries import incoming_weapon
 from tracker.text.language.i18n import _
 from tracker.text.players.fact_filter import masked_terms, own_terms
@@ -114,8 +114,13 @@ def public_ask(queue: Sequence[tuple[Pending, StateFilter]], state: State, ask: 
         pending, later_filter = queue[threat.place]
         threats.append(_public_threat(later_filter, state, pending, threat, ask.who))
     player = without_secret_effects(state[ask.who])
-    actions = player.actions + player.auxiliary
-    return PublicAsk(ask.who, state_filter.public_name(state[ask.who]), actions, _within_actions(threats, actions))
+    # A defence is paid for when its attack comes, so those that are already chosen have yet to take their actions.
+    chosen = [reply.defence for pending, _filter in queue for reply in pending.replies if reply.who == ask.who]
+    promised = sum(costs_action(state.rules, defence) for defence in chosen if defence)
+    actions = max(0, player.actions + player.auxiliary - promised)
+    # As in rule 5.5, the last active action is kept for the player's own turn.
+    to_spare = max(0, actions - min(1, player.actions))
+    return PublicAsk(ask.who, state_filter.public_name(state[ask.who]), actions, _within_actions(threats, to_spare))
 
 
 def public_die(state_filter: StateFilter, state: State, die: Question) -> Question:
