@@ -66,6 +66,8 @@ async def test_one_tap_leaves_every_die_to_the_tracker(gm):
     ida, nell = await under_fire(gm)
     assert await answer(ida, "dodge", "undefended", "dodge", roll=True) == 200
     assert (await answer(nell, "undefended", "undefended", roll=True), gm.awaited, gm.page.mode) == (200, None, None)
+    told = re.findall(r"dodge <b>(\d+)", (await ida.page()).partition("rolled for you:")[2])
+    assert list(map(int, told)) == dice_of(gm, 0, "defence") != []
 
 
 @hosted

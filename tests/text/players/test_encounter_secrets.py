@@ -127,7 +127,12 @@ def test_their_own_ability_by_name_and_an_enemys_without():
 
 def test_a_hidden_ones_ability_and_a_secret_condition_show_only_in_what_they_do():
     blow = told("hide Wight; cast dart at Gleb by Wight force dice 3 14")
-    assert blow == ["An attack comes from out of sight", "Gleb: light wound"]
+    assert blow == [
+        "An attack comes from out of sight",
+        "Gleb: resistance 3: succumbs",
+        "Gleb: roll against the wound 14",
+        "Gleb: light wound",
+    ]
     assert told("effect Vera alight secret; effect Vera pinned; next dice 14 2") == [
         "Vera: light wound",
         "Vera: shaking off Pinned 2: failure",

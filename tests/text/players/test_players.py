@@ -142,9 +142,14 @@ def test_numbering_has_no_gap_and_keeps_its_numbers_after_a_reveal():
     assert public(fight.play("reveal Guard 2"))[3][-2:] == ["Guard 2: light wound", "Guard 3 joins the fight"]
 
 
-def test_a_hidden_attackers_blow_shows_only_as_the_wound():
+def test_a_hidden_attackers_blow_shows_only_as_the_players_rolls_and_the_wound():
     fight = Fight("hide Rolf; start; attack Ida dodge by Rolf force dice 19 2 9")
-    assert public(fight)[3][2:] == ["An attack comes from out of sight", "Ida: MEDIUM WOUND, bleeding"]
+    assert public(fight)[3][2:] == [
+        "An attack comes from out of sight",
+        "Ida: dodge 2 +2\u00a0dex +1\u00a0dodge =\u00a05: failure",
+        "Ida: roll against the wound 9",
+        "Ida: MEDIUM WOUND, bleeding",
+    ]
 
 
 def test_players_see_their_own_numbers_and_nobody_elses():

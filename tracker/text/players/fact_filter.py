@@ -125,7 +125,8 @@ class FactFilter:
         deed, before = scenes[0]
         is_unseen = _is_unseen(deed, before, seen)
         has_unseen_targets = isinstance(deed, encounter.AbilityUsed) and not seen.issuperset(deed.targets)
-        needs_heading = _is_attack(deed, before) and not seen.issuperset(essential_ids(deed))
+        is_from_out_of_sight = _is_attack(deed, before) and not seen.issuperset(essential_ids(deed))
+        needs_heading = is_from_out_of_sight
         for fact, state in scenes:
             if isinstance(fact, flow.Joined | flow.Edited):
                 # These hold a whole sheet. Players learn only that someone has come into sight.
@@ -138,7 +139,8 @@ class FactFilter:
                 fact = replace(fact, success=None, critical=False)
             if not seen.issuperset(essential_ids(fact)):
                 continue
-            if is_unseen and type(fact) not in public_facts.CONSEQUENCES:
+            is_own_roll = is_from_out_of_sight and self._is_players_roll(fact, state)
+            if is_unseen and type(fact) not in public_facts.CONSEQUENCES and not is_own_roll:
                 continue
             if self._betrays_secret_wound(deed, fact, before):
                 continue
@@ -153,6 +155,11 @@ class FactFilter:
                 # Once the move is applied its zone is not told as new, which is the GM's concern.
                 public_state = public.apply(public_state)
             yield public, public_state
+
+    def _is_players_roll(self, fact: Fact, state: State) -> bool:
+        if not isinstance(fact, deeds.Rolled) or fact.who is None:
+            return False
+        return self._state_filter.is_own(state, state[fact.who])
 
     def _betrays_secret_wound(self, deed: Fact, fact: Fact, before: State) -> bool:
         if not before.rules.secret_wounds or not public_facts.tells_of_a_wound(deed, fact, before):
