@@ -45,7 +45,8 @@ class InboxKeys:
         party = [member.id for member in party_of(self._session.state, player)]
         return line.who if line.who in party else player.id
 
-    def rows(self, width: int) -> list[Row]:
+    def rows(self, width: int, room: int) -> list[Row]:
+        """Show the first item and its keys. Its text is cut to fit `room`, but keeps a row."""
         if self._inbox.items:
             self._inbox.drop_lapsed(turn_mark(self._session))
         if not self._inbox.items:
@@ -62,7 +63,9 @@ class InboxKeys:
         keys = [self._page.hint_for("take-up", yes, "warn"), self._page.hint_for("put-away", no)]
         if others:
             keys.append([Span(_("and {count} more").format(count=len(others)), "dim")])
-        return [*truncate_rows(wrap(spans, width, hang=1), _MOST_TEXT_ROWS, width), *flow(keys, width)]
+        key_rows = flow(keys, width)
+        text_room = max(1, min(_MOST_TEXT_ROWS, room - len(key_rows)))
+        return [*truncate_rows(wrap(spans, width, hang=1), text_room, width), *key_rows]
 
     def take_up(self, context: FormContext) -> None:
         """Play the deed, or open the form of an `act` with the player's words. Those stay until it is given."""

@@ -29,6 +29,7 @@ from tracker.ui.table.turn.reminders import Reminder, reminders_for
 from tracker.ui.table.turn.suggestions import suggested_actions
 
 _FEWEST_SUGGESTION_ROWS = 1
+_FEWEST_WAITING_ROWS = 3
 _MOST_COMING_EVENTS = 4
 # A window whose panel is lower than this has no log.
 _LOWEST_PANEL_WITH_LOG = 5
@@ -91,9 +92,9 @@ class TurnPanel:
         runner: CommandRunner,
         journal: Journal,
         foresight: TacticsPreview,
-        inbox_rows: Callable[[int], list[Row]],
+        inbox_rows: Callable[[int, int], list[Row]],
     ) -> None:
-        """`inbox_rows` draws, for a width, what players have sent for the GM to decide."""
+        """`inbox_rows` draws, for a width and a height, what players have sent for the GM to decide."""
         self._inbox_rows = inbox_rows
         self._page = page
         self._runner = runner
@@ -106,8 +107,13 @@ class TurnPanel:
             return self._target_view(self._runner.target, width, height)
         page = self._page
         state = page.state
-        inbox_rows = self._inbox_rows(width)
-        rows = [*self._warning_rows(width), *inbox_rows]
+        rows = self._warning_rows(width)
+        waiting_room = _FEWEST_WAITING_ROWS if self._session.agenda.waiting else 0
+        inbox_rows = self._inbox_rows(width, height - len(rows) - waiting_room)
+        # The message is old news beside a player's line and who is waited for.
+        if inbox_rows and waiting_room:
+            rows = truncate_rows(rows, max(1, height - len(inbox_rows) - waiting_room), width)
+        rows += inbox_rows
         calls = [*self._gm_call_rows(width), *self._readied_rows(width), *self._auto_rows(width)]
         coming = coming_lines(state)
         news = [Reminder(line, line) for line in news_lines(page.steps)]
@@ -208,10 +214,19 @@ class TurnPanel:
                 # A row is kept for the count of the rest.
                 needed += 1
             if len(rows) + needed > room:
-                rows.append(Row(page.hint_for("cancel", _("and {count} more").format(count=blocks_left), "dim")))
+                rows.append(self._rest_row(place, blocks_left, width))
                 break
             rows += block
         return rows
+
+    def _rest_row(self, place: int, count: int, width: int) -> Row:
+        """Count the commands from this place on, for which there is no room, and name those whom they wait for."""
+        spans = self._page.hint_for("cancel", _("and {count} more").format(count=count), "dim")
+        questions = (pending.question for pending in self._session.agenda.waiting[place:])
+        names = dict.fromkeys(question.name for question in questions if question)
+        if names:
+            spans = [*spans, Span(": " + ", ".join(names), "warn")]
+        return Row(fit(spans, width))
 
     def _turn_after_queue_rows(self, width: int) -> list[Row]:
         """Say whose turn it will be after what waits, if that is someone else and it is certain."""
