@@ -5,17 +5,13 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from tracker.fight import commands as c
 from tracker.fight.agenda import Planned
-from tracker.fight.history import History
-from tracker.session.changed_actors import DEEDS, TURN_ENDS
 from tracker.text.describe.offers import NamedPicks
 
 # When a deed happens: in the combatant's own turn, out of turn with a readied action, with one before an attack that
 # waits, or when its next turn comes.
 Timing = Literal["turn", "readied", "first", "plan"]
 MOST_PLANS = 8
-_PLAYERS_DEEDS = (*DEEDS, *TURN_ENDS, c.Cover, c.Use, c.Give, c.Hold, c.Release)
 
 
 @dataclass(frozen=True)
@@ -51,12 +47,3 @@ class OwnPlan(NamedTuple):
 
     id: str
     planned: Planned
-
-
-def is_players_deed(command: c.Command) -> bool:
-    """Tell whether a player could have given a command. Whatever else the GM plans for their turn is the GM's."""
-    return isinstance(command, _PLAYERS_DEEDS) and not command.force and not command.mod and command.by is None
-
-
-def own_plans(history: History, who: int) -> list[Planned]:
-    return [plan for plan in history.agenda.plans if plan.who == who and is_players_deed(plan.command)]

@@ -10,6 +10,7 @@ from tracker.fight.history import Entry
 from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import State
 from tracker.session.players.asking import AskingPolicy
+from tracker.session.players.leftover_plans import drop_leftover_plans
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
 from tracker.storage.saves.links import Links
@@ -76,6 +77,7 @@ class PlayingOn:
     def results(self) -> Iterator[DispatchResult]:
         """Play on until someone must choose or roll."""
         while True:
+            drop_leftover_plans(self._session, self._asking.has_phone)
             mark = turn_mark(self._session)
             try:
                 result = self._play_next(mark)

@@ -15,8 +15,10 @@ from tracker.fight.commands import Attack, Command, Next, Start, innermost
 from tracker.fight.session_commands import Answer, Cancel, First, Plan
 from tracker.session.autoplay import first_approach
 from tracker.session.changed_actors import DEEDS, ready_to_interrupt
-from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan, own_plans
+from tracker.session.players.deed_menus import MOST_PLANS, DeedMenu, DeedTap, OwnPlan
+from tracker.session.players.hidden_targets import with_hidden_targets
 from tracker.session.players.opaque_ids import opaque_id
+from tracker.session.players.own_plans import own_plans
 from tracker.session.players.own_turn import players_offers
 from tracker.session.players.phone_moves import MoveKind, MoveRefused, PlayerMove
 from tracker.session.players.playing_on import enemies_turns, turn_mark
@@ -335,6 +337,7 @@ class SeatOffers:
         """Return the move that a deed makes. Raises MoveRefused, or CommandError in words that the player may read."""
         menu = self.menu(seat, tap.menu)
         command = self.offers_in(menu).command(tap.offer, tap.picks)
+        command = with_hidden_targets(self._view.filter, self._session.state, menu.who, command)
         if menu.timing == "first":
             if not isinstance(command, DEEDS):
                 raise MoveRefused("gm-busy")
