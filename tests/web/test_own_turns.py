@@ -188,7 +188,117 @@ async def test_a_plan_stops_at_a_deed_that_has_become_impossible(gm):
     assert (await plan(nell, "attack:unarmed", **AT_ROLF), await plan(nell, "next")) == (200, 200)
     gm.do("kill Rolf")
     assert (await ida.tap("end"), gm.press("").json["active"], plans(gm)) == (200, "Nell", ["next"])
-    assert "the plan has stopped" in await nell.page()
+    assert re.search("has stopped at “Attack: unarmed → Rolf”. Rolf is dead<", await nell.page())
+
+
+@pytest.mark.parametrize("is_ended_by_gm", [True, False])
+@hosted
+async def test_what_is_left_of_a_plan_goes_with_its_turn(gm, is_ended_by_gm):
+    gm.do("remove Gnat, Troll", "set Ida, Nell armour=30 actions=9")
+    gm.do("init Ida 30", "init Nell 29", "start").press("@e1ot2ot⎋")
+    ida, nell = await gm.phone("Ida"), await gm.phone("Nell")
+    assert (await plan(nell, "attack:unarmed", **AT_ROLF), await plan(nell, "next")) == (200, 200)
+    gm.do("kill Rolf")
+    assert (await ida.tap("end"), plans(gm)) == (200, ["next"])
+    assert gm.press("n") if is_ended_by_gm else await nell.tap("end") == 200
+    assert (gm.json["round"], plans(gm)) == (2, [])
+    assert (await ida.tap("end"), gm.json["active"], gm.json["round"]) == (200, "Nell", 2)
+    while gm.json["round"] == 2 or gm.json["active"] != "Nell":
+        gm.press("u")
+    assert plans(gm) == ["next"]
+
+
+@hosted
+async def test_a_plan_for_a_turn_to_come_is_kept(gm):
+    gm.do("remove Gnat", "init Ida 30", "init Nell 29", "start", "plan Ida cover")
+    ida, _nell = await gm.phone("Ida"), await gm.phone("Nell")
+    assert (await ida.tap("end"), await plan(ida, "next"), len(plans(gm.press("n")))) == (200, 200, 2)
+
+
+@hosted
+async def test_the_table_says_how_many_undos_take_a_move_back(gm):
+    gm.do("remove Gnat, Nell", "set Ida armour=30", "init Ida 30", "start").press("@e1ot⎋")
+    ida = await gm.phone("Ida")
+    assert (await ida.deed("move"), "u takes it back" in gm.shows(width=120)) == (200, True)
+    steps = len(gm.page.steps)
+    await ida.tap("end")
+    count = int(re.search(r"u ×(\d+) takes it back", gm.shows(width=120))[1])
+    assert len(gm.press("u" * (count - 1)).page.steps) > steps == len(gm.press("u").page.steps)
+
+
+@hosted
+async def test_a_grenade_reaches_a_hidden_enemy_in_its_zone_and_tells_the_player_nothing(gm):
+    gm.do("set all zone=near", "set Rolf, Troll zone=far", "set Ida grenades.frag=1", "rule show_map=yes")
+    ida = await gm.do("hide Troll, Seer", "start").press("@1t⎋").phone("Ida")
+    assert await ida.deed("throw:frag", **AT_ROLF) == 200
+    assert [gm.page.state[who].name for who in gm.page.steps[-1].entry.intent.targets] == ["Rolf", "Troll"]
+    assert "Troll" not in await ida.page()
+
+
+@hosted
+async def test_a_player_reads_their_own_rolls_against_a_hidden_attacker(gm):
+    ida = await gm.do("start", "hide Rolf").phone("Ida")
+    gm.do("attack Ida with gun by Rolf force rolled Rolf 15")
+    assert (await ida.tap("dodge"), await ida.tap(19)) == (200, 200)
+    page = re.sub("<[^>]+>", "", await ida.page())
+    assert re.search(r"out of sight\s+Ida: dodge 19", page) and "Rolf" not in page
+
+
+@hosted
+async def test_an_undo_is_told_unless_the_players_never_saw_what_it_undid(gm):
+    ida = await gm.do("start").phone("Ida")
+
+    async def is_told():
+        return "has taken back" in await ida.page()
+
+    gm.do("note psst")
+    assert not await is_told() and gm.press("u") and not await is_told()
+    assert await ida.deed("move") == 200 and not await is_told() and gm.press("u") and await is_told()
+    assert gm.do("note psst") and await is_told()
+    assert await ida.deed("move") == 200 and not await is_told()
+
+
+@hosted
+async def test_a_players_line_leaves_room_for_who_is_waited_for(gm):
+    ida, nell = await gm.do("start").phone("Ida"), await gm.phone("Nell")
+    await nell.post("line", json={"text": "I climb the wall and look round. " * 8})
+    gm.do("check Ida strength", "check Nell strength", "check Nell spirit")
+    await ida.tap(5)
+    gm.do("check Ida spirit")
+    for height in (7, 8, 10):
+        shown = gm.shows(height=height)
+        assert "I climb" in shown and {"Ida", "Nell"} <= {*re.findall(r"\w+", shown.partition("Waiting:")[2])}
+
+
+@hosted
+async def test_a_die_says_what_it_is_for(gm):
+    ida = await gm.do("start").phone("Ida")
+    gm.do("check Ida strength")
+    assert "strength" in re.search("(?s)<form data-question.*?remarks", await ida.page())[0]
+    await ida.tap(5)
+    gm.do("fear Ida")
+    assert "you panic" in await ida.page() and await ida.tap(1) == 200 and "3 fleeing" in await ida.page()
+
+
+@hosted
+async def test_a_page_speaks_to_one_who_has_no_rulebook(gm):
+    gm.do("add Townsman x4", "set all zone=far", "set Ida zone=near", "rule show_map=yes", "init Ida 40", "start")
+    ida = await gm.do("wound Ida light", "wound Ida severe").phone("Ida")
+    page = await ida.page()
+    assert all(words in page for words in ("Hold your breath", "four Townsmen", "ammo\u00a0")) and "(rule" not in page
+    assert ">bleeding<" in ida.first_news["parts"]["own"]
+    gm.do("remove Gnat", "define ability patch actions=2", "set Ida abilities=patch", "ready", "next")
+    assert "It takes 2 actions, more than" in await ida.page(f"menu?id={(await ida.find('fetch'))[0]}")
+    assert "Tell the GM what you do" in await gm.press("u@dd⎋").link("Ida").page()
+
+
+@hosted
+async def test_a_players_russian_browser_gets_russian_until_they_choose(gm):
+    async def language(name, query=""):
+        async with gm.client.get(gm.link(name).link + query, headers={"Accept-Language": "ru-RU,en"}) as reply:
+            return re.search('<html lang="(..)', await reply.text())[1]
+
+    assert [await language("Ida"), await language("Ida", "?lang=en"), await language(None)] == ["ru", "en", "en"]
 
 
 @pytest.mark.parametrize("is_spent", [True, False])

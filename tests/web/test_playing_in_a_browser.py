@@ -130,7 +130,7 @@ def test_a_turn_survives_a_double_tap_a_changed_question_sleep_and_a_kill(new_pa
         vera.locator("aside:not(.sending) [data-open=end]").wait_for()
         stop_clock(vera, 500)
         vera.touchscreen.tap(spot["x"] + 90, spot["y"] + 20)
-        assert vera.locator("[data-screen=end]").is_hidden()
+        assert vera.locator("[data-screen=end]").is_hidden() and "did not count" in vera.inner_text("#refusal")
         vera.evaluate("() => { performance.now = clock }")
 
         game.type(":check Vera spirit\r")
@@ -170,7 +170,7 @@ def test_the_page_explains_its_waits_and_changes_its_language(new_page):
         gm.send("n")
         assert is_in_sight(gleb.locator("[data-answer=roll]:disabled", has_text="once the others have rolled"))
         tap(gleb, "#language")
-        assert is_in_sight(gleb.locator("#ask").get_by_text("Бросить за меня"))
+        assert is_in_sight(gleb.locator("#ask").get_by_text("Автобросок"))
 
         # A program that is frozen neither answers nor hangs up.
         gleb.wait_for_selector("html[data-running]", state="attached")

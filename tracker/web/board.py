@@ -13,9 +13,11 @@ from tracker.fight.session_commands import SessionCommand
 from tracker.fight.spelling import printable
 from tracker.rules.queries import coming_next
 from tracker.session.players.seat_offers import SeatOffers
+from tracker.session.players.seats import seats
 from tracker.text.describe.combatants import field_text, terms_text
 from tracker.text.describe.offers import cost_text
 from tracker.text.describe.standings import Standing, actions_text
+from tracker.text.language.crowds import group_copies
 from tracker.text.language.i18n import _, ngettext, speaking
 from tracker.text.language.labels import label, signed
 from tracker.text.narration.deeds import roll_label
@@ -57,6 +59,7 @@ _templates.globals |= {
     "cost_text": cost_text,
 }
 _templates.filters |= {"signed": signed, "label": label, "capital": capital, "actions_text": actions_text}
+_templates.filters["group_copies"] = group_copies
 
 
 def compile_templates() -> None:
@@ -75,6 +78,9 @@ class Board:
         # The version of the fight that the kept parts show.
         self._version: object = None
         self._parts_by_seat: dict[str, Parts] = {}
+        # What the players had seen at the last refresh, and whether an undo brought it about.
+        self._seen: object = None
+        self._is_undone = False
         self.log = PublicLog(self.view, partial(self._render, "fight.html", "lines"))
 
     def refresh(self) -> None:
@@ -89,6 +95,19 @@ class Board:
             for cached in ("_standings", "_shared_parts", "seat_parts"):
                 vars(self).pop(cached, None)
             self.log.refresh()
+            self._notice_undo()
+
+    def _notice_undo(self) -> None:
+        """Note an undo of anything that the players saw, until they see something else happen."""
+        session = self._fight.session
+        view = self.view
+        last_step = next((played.id for played in reversed(view.steps) if view.narrate(played)), None)
+        questions = [asked.question.id for asked in self.offers.questions]
+        plans = [plan.id for seat in seats(session.history) for plan in self.offers.plans(seat)]
+        seen = last_step, questions, plans
+        if self._seen is not None and seen != self._seen:
+            self._is_undone = bool(session.entries) and session.entries[-1].kind == "undo"
+        self._seen = seen
 
     def _render(self, template: str, macro: str, *values: Any) -> str:
         with speaking(self.language):
@@ -126,7 +145,7 @@ class Board:
         for asked in self.offers.questions:
             firsts.setdefault(asked.question.who, asked.question)
         awaited = [(question, question.kind == CHOICE) for question in firsts.values()]
-        return self._render("fight.html", "begun", story, awaited, self.view.state.scenario)
+        return self._render("fight.html", "begun", story, awaited, self.view.state.scenario, self._is_undone)
 
     def _map_parts(self) -> Parts:
         zone_map = self.view.zone_map()

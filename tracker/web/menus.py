@@ -87,6 +87,7 @@ class _Tiles:
         self._actor = actor
         self._modifiers = {"attack": dict(view.attacks(actor.id)), "cast": dict(view.checks(actor.id))}
         keys = {
+            "reload": actor.sheet.arsenal,
             "attack": actor.sheet.arsenal,
             "cast": state.abilities(actor),
             "throw": actor.sheet.grenades,
@@ -99,6 +100,8 @@ class _Tiles:
         key = self._real_keys.get((offer.deed, offer.means))
         if key is None:
             return Tile(offer, [], "")
+        if offer.deed == "reload":
+            return Tile(offer, self._left(offer.deed, key), "")
         description = self._view.words(what_it_does(self._state, self._actor, offer.deed, key))
         return Tile(offer, [*self._roll(offer.deed, key), *self._left(offer.deed, key)], description)
 
@@ -112,8 +115,9 @@ class _Tiles:
     def _left(self, deed: str, key: str) -> list[str]:
         state = self._state
         actor = self._actor
-        if deed == "attack" and state.ammo(actor, key) is not None:
-            return [f"{state.ammo(actor, key)}/{state.scenario.weapon[key].ammo}"]
+        if deed in ("attack", "reload") and state.ammo(actor, key) is not None:
+            text = _("ammo {left}/{full}").format(left=state.ammo(actor, key), full=state.scenario.weapon[key].ammo)
+            return [text.replace(" ", "\u00a0")]
         if deed == "cast" and state.uses_left(actor, key) is not None:
             return [f"{state.uses_left(actor, key)}/{state.scenario.ability[key].uses}"]
         if deed == "throw":

@@ -3,9 +3,9 @@
 from typing import assert_never
 
 from tracker.session.players.deed_menus import MOST_PLANS
+from tracker.session.players.inbox import LONGEST_LINE
 from tracker.session.players.phone_moves import MoveRefused
 from tracker.text.language.i18n import _
-from tracker.text.players.public_offers import LONGEST_TEXT
 
 
 class RequestRefused(Exception):
@@ -41,7 +41,7 @@ def worded_refusal(refused: MoveRefused) -> RequestRefused:
         case "many-plans":
             return RequestRefused(409, _("A plan holds at most {most} deeds. Drop one first.").format(most=MOST_PLANS))
         case "bad-line":
-            return RequestRefused(400, _("Write from 1 to {most} characters.").format(most=LONGEST_TEXT))
+            return RequestRefused(400, _("Write from 1 to {most} characters.").format(most=LONGEST_LINE))
         case "many-lines":
             return RequestRefused(429, _("The GM has yet to read your other lines. Wait for that."))
         case _:

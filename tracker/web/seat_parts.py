@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 from tracker.fight.commands import Command
 from tracker.fight.facts.deeds import Rolled
-from tracker.fight.session_commands import First
+from tracker.fight.session_commands import First, SessionCommand
 from tracker.session.players.deed_menus import DeedMenu
+from tracker.session.players.inbox import StoppedPlan
 from tracker.session.players.own_dice import trackers_rolls
+from tracker.session.players.own_turn import players_offers
 from tracker.session.players.seat_offers import SeatOffer, SeatOffers
 from tracker.session.players.volley_offers import VolleyOffer
 from tracker.storage.saves.links import Orders
 from tracker.text.describe.standings import Standing
 from tracker.text.language.i18n import speaking
+from tracker.text.language.translation import translated
 from tracker.text.narration.questions import volley_text
 from tracker.text.players.planned_deeds import planned_deed_text
 from tracker.text.players.public_volleys import public_die
 from tracker.text.players.view import PlayersView
+from tracker.text.render.spans import Paragraph
 from tracker.web.menus import menu_view
 from tracker.web.own_sheet import own_sheet
 from tracker.web.served_fight import ServedFight
@@ -88,7 +92,17 @@ class SeatParts:
             return ""
         first = questions[0]
         standing = self._standings[first.who]
-        return self._render("player.html", "ask", first, len(questions) - 1, standing, self._view.state)
+        cause = self._cause(first)
+        return self._render("player.html", "ask", first, cause, len(questions) - 1, standing, self._view.state)
+
+    def _cause(self, offer: SeatOffer) -> list[Paragraph]:
+        """Say what a question is about: the attack, or else the deed that is under way."""
+        assert offer.asked is not None
+        session = self._fight.session
+        if offer.asked.cause or offer.asked.place or isinstance(session.agenda.waiting[0].command, SessionCommand):
+            return offer.asked.cause
+        _before, facts = session.so_far()
+        return [line for line in self._view.narrate_partial(facts) if not line.indent][-1:]
 
     def _volley_html(self, offer: VolleyOffer) -> str:
         if offer.dice:
@@ -109,6 +123,14 @@ class SeatParts:
         if isinstance(command, First):
             command = command.command
         return planned_deed_text(self._view, self._state, who, command)
+
+    def _stopped_plan(self, seat: str) -> tuple[str, str] | None:
+        """Return the deed at which a seat's plan has stopped in this turn, and why."""
+        stopped = self._fight.inbox.notices.get(seat)
+        if not isinstance(stopped, StoppedPlan) or stopped.who != self._view.state.active:
+            return None
+        refusal = players_offers(self._fight.session, self._view, stopped.who).refusal(stopped.command)
+        return self._deed_text(stopped.who, stopped.command), translated(refusal)
 
     def _play_html(self, seat: str, offers: list[SeatOffer]) -> str:
         """Render what a player can do while nothing is asked of them."""
@@ -133,6 +155,8 @@ class SeatParts:
             "proposal": proposal and self._deed_text(proposal.move.who, proposal.move.command),
             "lines": [line.text for line in inbox.lines_of(seat)],
             "notice": inbox.notices.get(seat),
+            "stopped": self._stopped_plan(seat),
+            "takes_deeds": self._fight.links.deeds != "off",
         }
         return self._render("play.html", "play", values)
 

@@ -157,13 +157,24 @@ class Server:
         self._request_limits[seat].spend()
         return Visit(request, token, seat, language())
 
+    def _language_for(self, request: web.Request) -> str | None:
+        """Return the language that a page has chosen, or Russian for a player's Russian browser. None is the GM's.
+
+        An English browser says little, since that is how many phones are set up.
+        """
+        chosen = request.query.get("lang", "")
+        if chosen in LANGUAGES:
+            return chosen
+        is_russian = request.headers.get("Accept-Language", "").lower().startswith("ru")
+        if is_russian and self._has_links and self._fight.seat_of(request.match_info["token"]) != TABLE_SEAT:
+            return "ru"
+        return None
+
     def _guarded(self, route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
         """Wrap a route so that it runs in the page's language, for good links only, and errors become replies."""
 
         async def handle(request: web.Request) -> web.StreamResponse:
-            wanted = request.query.get("lang", "")
-            page_language = wanted if wanted in LANGUAGES else None
-            with speaking(page_language):
+            with speaking(self._language_for(request)):
                 try:
                     return await route(self._admit(request))
                 except RequestRefused as refusal:

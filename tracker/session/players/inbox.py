@@ -2,14 +2,24 @@
 
 from typing import Literal, NamedTuple
 
+from tracker.fight.commands import Command
 from tracker.fight.spelling import printable
 from tracker.session.players.phone_moves import MoveRefused, PlayerMove
 from tracker.storage.saves.links import Links, PlayerLine
-from tracker.text.players.public_offers import LONGEST_TEXT
 
 MOST_LINES_PER_SEAT = 3
+LONGEST_LINE = 300
+
+
+class StoppedPlan(NamedTuple):
+    """A planned deed that was refused when its time came."""
+
+    who: int
+    command: Command
+
+
 # What a player is told of something that they sent, until they next do anything.
-Notice = Literal["deed-declined", "line-declined", "plan-dropped"]
+Notice = Literal["deed-declined", "line-declined"] | StoppedPlan
 
 
 class Proposal(NamedTuple):
@@ -40,7 +50,7 @@ class Inbox:
     def add_line(self, seat: str, who: int, text: str) -> None:
         """Keep a player's words, once however often they are sent. Raises MoveRefused."""
         line = PlayerLine(seat, who, printable(" ".join(text.split())))
-        if not 0 < len(line.text) <= LONGEST_TEXT:
+        if not 0 < len(line.text) <= LONGEST_LINE:
             raise MoveRefused("bad-line")
         if line in self.items:
             return

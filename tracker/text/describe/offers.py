@@ -11,7 +11,7 @@ from tracker.rules.offers.likeliest import likeliest_picks
 from tracker.rules.offers.offer import Deed, Offer, Picks
 from tracker.rules.step import Objection
 from tracker.text.language.i18n import N_, _, ngettext
-from tracker.text.language.labels import ability_label, effect_label, item_label, label, weapon_label
+from tracker.text.language.labels import ability_label, effect_label, item_label, weapon_label
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import capital
 
@@ -27,11 +27,17 @@ _TITLES: dict[Deed, str] = {
     "recall": N_("Recall a companion"),
     "use": N_("Start a protocol: {means}"),
     "give": N_("Hand over: {means}"),
-    "hold": N_("Hold back: {means}"),
-    "release": N_("Stop holding back: {means}"),
     "act": N_("Do something else"),
     "delay": N_("Delay the turn"),
     "next": N_("End the turn"),
+}
+_REFLEX_TITLES = {
+    ("hold", "blink"): N_("Try not to blink"),
+    ("hold", "breath"): N_("Hold your breath"),
+    ("hold", "move"): N_("Keep still"),
+    ("release", "blink"): N_("Blink again"),
+    ("release", "breath"): N_("Breathe again"),
+    ("release", "move"): N_("Stop keeping still"),
 }
 
 
@@ -86,12 +92,18 @@ def cost_text(actions: int) -> str:
     return ngettext("{count} action", "{count} actions", actions).format(count=actions)
 
 
+def reflex_title(deed: str, reflex: str) -> str:
+    return _(_REFLEX_TITLES[deed, reflex])
+
+
 class OfferNames(NamedTuple):
     """The names in which offers are read: those of `state`, with keys and zones changed as the players need."""
 
     state: State
     key_of: Callable[[str], str] = str
     zone_of: Callable[[str], str] = str
+    # Players have no rulebook in which to look a number up.
+    cites_rules: bool = True
 
     def named(self, offer: Offer) -> NamedOffer:
         objection = offer.objection
@@ -102,7 +114,7 @@ class OfferNames(NamedTuple):
             actions=offer.actions,
             cost=cost_text(offer.actions),
             code=objection.code if objection else None,
-            why_not=self.reason(objection) if objection else None,
+            why_not=self._why_not(offer),
             targets=self._names(offer.targets),
             friends=self._names(offer.friends),
             is_area=offer.is_area,
@@ -117,13 +129,25 @@ class OfferNames(NamedTuple):
             likeliest=None if objection else self._named_picks(likeliest_picks(offer)),
         )
 
+    def _why_not(self, offer: Offer) -> str | None:
+        objection = offer.objection
+        if objection is None:
+            return None
+        readied = offer.actor.readied + offer.actor.readied_auxiliary
+        if objection.code == "not-your-turn" and 0 < readied < offer.actions:
+            return _("It takes {cost}, more than you have readied").format(cost=cost_text(offer.actions))
+        if objection.code == "not-your-turn" and readied:
+            return _("Only in your own turn")
+        return self.reason(objection)
+
     def reason(self, objection: Objection) -> str:
         if objection.code == "self-attack":
             return _("There is nobody to aim it at")
         thing = objection.thing
         if thing is not None:
             thing = self.zone_of(thing) if objection.code == "no-way" else self.key_of(thing)
-        return translated(objection_text(self.state, objection.code, objection.who, thing))
+        text = objection_text(self.state, objection.code, objection.who, thing)
+        return translated(text if self.cites_rules else str(text.values["reason"]))
 
     def demand(self, actor: Combatant) -> str | None:
         """Say what the actor's panic demands of it, if it is in one."""
@@ -143,10 +167,10 @@ class OfferNames(NamedTuple):
         key = offer.means and self.key_of(offer.means)
         if offer.deed == "cast":
             return capital(ability_label(scenario, key))
+        if offer.deed in ("hold", "release"):
+            return reflex_title(offer.deed, offer.means)
         if offer.deed == "use":
             means = effect_label(scenario, key)
-        elif offer.deed in ("hold", "release"):
-            means = label(offer.means)
         elif offer.deed != "throw" and offer.means in offer.actor.sheet.arsenal:
             means = weapon_label(scenario, key)
         else:

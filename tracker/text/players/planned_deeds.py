@@ -2,8 +2,10 @@
 
 from tracker.fight import commands as c
 from tracker.fight.state import State
+from tracker.text.describe.offers import reflex_title
+from tracker.text.language.crowds import group_copies
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, effect_label, item_label, label, weapon_label
+from tracker.text.language.labels import ability_label, effect_label, item_label, weapon_label
 from tracker.text.players.believed_state import public_zone_name
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import capital
@@ -29,9 +31,9 @@ def _means(state: State, who: int, command: c.Command) -> str:
             name = weapon_label(scenario, key) if key in state[who].sheet.weapons else item_label(scenario, key)
             return _("Hand over: {means}").format(means=name)
         case c.Hold(reflexes=reflexes):
-            return _("Hold back: {means}").format(means=", ".join(map(label, reflexes)))
+            return ", ".join(reflex_title("hold", reflex) for reflex in reflexes)
         case c.Release(reflexes=reflexes):
-            return _("Stop holding back: {means}").format(means=", ".join(map(label, reflexes)))
+            return ", ".join(reflex_title("release", reflex) for reflex in reflexes)
         case c.Cover(taken=is_taken):
             return _("Take cover") if is_taken else _("Leave cover")
         case c.Act(text=text):
@@ -58,5 +60,5 @@ def planned_deed_text(view: PlayersView, state: State, who: int, command: c.Comm
     if isinstance(command, c.Move | c.Throw) and command.zone:
         aims.append(public_zone_name(view.filter, state, command.zone))
     means = view.words(_means(state, who, command))
-    names = ", ".join(filter(None, aims))
+    names = ", ".join(group_copies(filter(None, aims)))
     return f"{means} → {names}" if names else means

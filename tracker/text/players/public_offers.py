@@ -58,7 +58,9 @@ class PublicOffers:
         scenario = self._real.scenario
         abilities = {key: Ability(name=ability.name) for key, ability in scenario.ability.items()}
         masked = replace(self._filter.public_scenario(scenario), ability=self._filter.mask_all_texts(abilities))
-        return OfferNames(replace(self._believed, scenario=masked), self._filter.mask_text, self._zone_name)
+        return OfferNames(
+            replace(self._believed, scenario=masked), self._filter.mask_text, self._zone_name, cites_rules=False
+        )
 
     def _zone_name(self, zone: str) -> str:
         # A zone that is off the map gets this far only if one of the players' own stands in it.

@@ -68,7 +68,10 @@ function guard(event) {
   if (isTap ? isStray(event) : isSending) {
     event.preventDefault();
     event.stopPropagation();
+    // What is being said already explains it, and must be read.
+    if (!isSending && !notice.textContent && event.target.closest("button, label")) tell(notice.dataset.stray);
   } else if (isTap) {
+    if (notice.textContent === notice.dataset.stray) tell("");
     lastTap = { x: event.clientX, y: event.clientY, at: performance.now() };
   }
 }

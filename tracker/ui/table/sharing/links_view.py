@@ -28,7 +28,7 @@ _WIDEST_LIST = 48
 _DEED_MODES: dict[DeedMode, str] = {
     "at-once": N_("deeds happen at once"),
     "after-yes": N_("each deed waits for your yes"),
-    "off": N_("phones only answer"),
+    "off": N_("no deeds, only dice and defences"),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Plan
 from tracker.session import DispatchResult, Session
-from tracker.session.players.inbox import Inbox
+from tracker.session.players.inbox import Inbox, StoppedPlan
 from tracker.session.players.phone_moves import GmActivity, PlayerMove, check_timing, play_move
 from tracker.session.players.playing_on import PlayingOn, turn_mark
 from tracker.session.players.seats import seat_for
@@ -14,6 +14,7 @@ from tracker.text.grammar import write
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.narration.deeds import roll_label
+from tracker.text.render.spans import Span
 from tracker.ui.router.page import Page
 from tracker.ui.table.command_line import CommandLine
 from tracker.ui.table.corrections.review import AnswerReview, Review
@@ -69,6 +70,8 @@ class MoveReceiver:
         self.last_moves: dict[str, str] = {}
         # Whether standing orders have changed since they were last tried on what waits.
         self.has_new_orders = False
+        # The message that says how to undo the latest move. It is untrue once anything else has happened.
+        self._undo_advice: Span | None = None
 
     def _gm_activity(self) -> GmActivity:
         mode = self._page.mode
@@ -89,6 +92,7 @@ class MoveReceiver:
         text = move_text(self._session, move)
         previous = self._runner.last_step
         old_turn = self._runner.next_state.active
+        old_undo_count = len(self._session.history.done)
         result = play_move(self._session, self._runner.asking, move)
         self.last_moves[move.seat] = text
         self.inbox.notices.pop(move.seat, None)
@@ -97,10 +101,11 @@ class MoveReceiver:
         later = list(self._playing_on.answers())
         if not activity.is_entering_command:
             later += self._played_on()
+        undo_count = len(self._session.history.done) - old_undo_count
         message = _("From the phone: {answer}. {key} takes it back.")
-        if any(other.played for other in later):
-            message = _("From the phone: {answer}.")
-        message = message.format(answer=text, key=self._page.key_for("undo"))
+        if undo_count > 1:
+            message = _("From the phone: {answer}. {key} ×{count} takes it back.")
+        message = message.format(answer=text, key=self._page.key_for("undo"), count=undo_count)
         self._show([result, *later], previous, old_turn, message)
 
     def play_on(self) -> None:
@@ -108,15 +113,18 @@ class MoveReceiver:
         self.inbox.drop_lapsed(turn_mark(self._session))
         if self._page.mode is not None or self._runner.target is not None:
             return
-        if not (self._links.enemies_play or self.has_new_orders):
+        if not (self._links.enemies_play or self.has_new_orders or self._session.agenda.plans):
             return
         previous = self._runner.last_step
         old_turn = self._runner.next_state.active
+        old_plans = self._session.agenda.plans
         answers = list(self._playing_on.answers()) if self.has_new_orders else []
         self.has_new_orders = False
         results = answers + self._played_on()
         if results:
             self._show(results, previous, old_turn, "")
+        elif self._session.agenda.plans != old_plans:
+            self._page.handle(lambda: None)
 
     def _played_on(self) -> list[DispatchResult]:
         results = []
@@ -133,7 +141,7 @@ class MoveReceiver:
             return
         seat = seat_for(self._session.history, active)
         if seat is not None:
-            self.inbox.notices[seat] = "plan-dropped"
+            self.inbox.notices[seat] = StoppedPlan(active, result.dropped[0].command)
 
     def _show(
         self, results: Iterable[DispatchResult], previous: Played | None, old_turn: int | None, message: str
@@ -146,6 +154,9 @@ class MoveReceiver:
         def show() -> None:
             if message:
                 self._page.say(message, "accent")
+                self._undo_advice = self._page.message
+            elif self._page.message is self._undo_advice:
+                self._page.message = None
             self._runner.take_result(whole, previous)
             self._race_guard.protect_mode(has_turn_moved=old_turn != self._runner.next_state.active)
 
