@@ -69,6 +69,9 @@ class Next(Command, frozen=True):
 class End(Command, frozen=True):
     """End the fight."""
 
+    # The side that the GM says has won.
+    winner: str | None = None
+
 
 class Defence(Data, frozen=True):
     """How the target of an attack answers it."""
@@ -476,6 +479,12 @@ class Trigger(Command, frozen=True):
 
 class Skip(Command, frozen=True):
     """Cancel an event's next firing."""
+
+    event: EventName
+
+
+class Stop(Command, frozen=True):
+    """Keep an event from firing, until it is triggered."""
 
     event: EventName
 

@@ -3,7 +3,7 @@
 from tracker.fight.commands import Group, Play
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import Ability, Artifact, Condition, EffectToGive, Grenade, HouseRules, Weapon, Zone
-from tracker.fight.kinds import Data
+from tracker.fight.kinds import Data, Severity
 from tracker.fight.sheet import Effect, Sheet
 from tracker.refs import (
     AbilityKey,
@@ -17,6 +17,9 @@ from tracker.refs import (
     ZoneName,
 )
 
+# The id that stands for `it` in an event's line: whoever set the event off.
+IT = -1
+
 
 class EventLine(Data, frozen=True):
     """One command of an event."""
@@ -28,12 +31,14 @@ class EventLine(Data, frozen=True):
     newcomers: dict[int, str] = {}
     # The ids by which the lines after it know those whom this one adds.
     adds: tuple[int, ...] = ()
+    # Whether `IT` is among the command's ids.
+    names_it: bool = False
 
 
 class Event(Data, frozen=True):
-    """Commands that run at a set round, or when enough combatants have fallen (section 19).
+    """Commands that run when a trigger is met (section 19). One with a `side` is a goal (section 21).
 
-    An event with neither `round` nor `fallen` waits for `trigger`.
+    The triggers are `round`, `after`, `fallen`, `enters` and `wounded`. An event with none waits for `trigger`.
     """
 
     name: EventName
@@ -45,6 +50,25 @@ class Event(Data, frozen=True):
     count: int | None = None
     note: str | None = None
     do: tuple[EventLine, ...] = ()
+    # It fires when anyone moves in, or else when `count` of `who` are there, or all of them.
+    enters: ZoneName | None = None
+    who: tuple[Id | Group, ...] = ()
+    # It fires when these bear `count` wounds between them, of this severity or worse.
+    wounded: tuple[Id | Group, ...] = ()
+    severity: Severity | None = None
+    # It fires so many rounds after another event first did.
+    after: EventName | None = None
+    rounds: int | None = None
+    # It fires again for each further fall, entry or wound.
+    repeat: bool = False
+    # The side that wins by it, and whether it is kept from that side's players.
+    side: str | None = None
+    secret: bool = False
+
+    @property
+    def watched(self) -> tuple[int | Group, ...]:
+        """The combatants and groups that its trigger names."""
+        return self.fallen or self.wounded or self.who
 
 
 class Scenario(Data, frozen=True):
@@ -66,10 +90,22 @@ class Scenario(Data, frozen=True):
     # The library's others. An effect of such a name is a label until gear, an ability or the GM brings the rules in.
     library_condition: dict[str, Condition] = {}
     zone: dict[ZoneName, Zone] = {}
+    # The goals come last.
     event: tuple[Event, ...] = ()
     # The scenario that follows, as this one names it, and the file that this one was read from.
     next: str | None = None
     file: str | None = None
+    # The sides that are one team. The team goes by the first.
+    allies: tuple[str, ...] = ()
+
+    @property
+    def goal(self) -> tuple[Event, ...]:
+        if not self.event or self.event[-1].side is None:
+            return ()
+        return tuple(event for event in self.event if event.side)
+
+    def team_of(self, side: str) -> str:
+        return self.allies[0] if side in self.allies else side
 
     def rules_for(self, effect: str) -> Condition:
         """Return the rules of the effect with this name. A mere label has empty rules."""

@@ -10,7 +10,7 @@ from tracker.rules.aftermath import begin_round
 from tracker.rules.effects import is_only_in_air, tick_effects
 from tracker.rules.fields import tick_fields
 from tracker.rules.step import Step, rule
-from tracker.rules.triggers import due_items
+from tracker.rules.triggers import due_items, next_round_of
 from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_affect
 from tracker.rules.zones import tick_air
 
@@ -44,7 +44,7 @@ def _is_running(state: State) -> bool:
 
 def _is_always_busy(state: State) -> bool:
     """Tell whether something would happen in every round of a wait, however long (19.5)."""
-    if _is_running(state) and any(event.every for event in state.scenario.event):
+    if _is_running(state) and any(event.every and next_round_of(state, event) for event in state.scenario.event):
         return True
     for bearer in state.everyone():
         if bearer.condition != "dead" and any(_works_for_ever(state, bearer, effect) for effect in bearer.effects):

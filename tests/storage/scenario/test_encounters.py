@@ -164,7 +164,7 @@ def test_what_events_hand_out_or_define_can_be_named():
         ("[template.t]\nskills = { dodge = 'mastr' }", 2, "“master”?"),
         ("[template.t]\ntemplates = 'guard'", 2, "Unknown key"),
         ("[[event]]\nname = 'a'\n[[event]]\nname = 'A'", 4, "share the name"),
-        ("[[event]]\ncount = 2", 2, "does not say who"),
+        ("[[event]]\ncount = 2", 2, "means nothing alone"),
         ("[[event]]\nfallen = 'Borsi'" + PAIR, 2, "Boris"),
         ("[[event]]\ndo = 'add Thug'\nfallen = 'Thug'" + PAIR, 3, "by group"),
         (with_event("cover Anna", "covr Anna"), 5, "“cover”?"),
@@ -223,7 +223,7 @@ def test_a_table_makes_a_label_that_others_may_then_name():
     assert (reading.scenario.ability["y"].clear, reading.warnings) == (("marked",), [])
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=["mage", "boss", "gas", "reinforcements"])
+@pytest.mark.parametrize("example", EXAMPLES, ids=["mage", "boss", "gas", "reinforcements", "trap"])
 def test_the_schema_accepts_the_manuals_examples(example):
     jsonschema.validate(tomli.loads(example), scenario_schema())
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support import Fight
 from tests.text.crypt import TO_ROUND_2, crypt
 from tracker.text.describe.definitions import ability_summary, condition_summary, grenade_summary, sheet_summary
-from tracker.text.describe.situation import air_text, coming_lines
+from tracker.text.describe.situation import air_text, coming_lines, when_text
 from tracker.text.describe.statuses import statuses
 from tracker.text.exports.documents import export
 from tracker.text.language.i18n import set_language
@@ -131,10 +131,8 @@ def test_summaries():
 def test_what_hangs_in_the_air_and_what_is_coming():
     fight = crypt("fill nave with haze rounds 2; kill Ghoul 1")
     assert (air_text(fight.state, "nave"), air_text(fight.state, "crypt")) == ("Thick haze (2 rounds)", "")
-    assert [line.text for line in coming_lines(fight.state)] == [
-        "round 2: Warden arrives; the bell",
-        "1 of 2 fallen: rout",
-    ]
+    assert [line.text for line in coming_lines(fight.state)] == ["round 2: Warden arrives; the bell"]
+    assert when_text(fight.state, fight.state.scenario.event_named("rout")) == "1 of 2 fallen"
     fight.play("skip bell; skip rout; enter Warden")
     assert [line.text for line in coming_lines(fight.state)] == ["round 4: the bell"]
 
@@ -157,7 +155,6 @@ def test_a_correction_shows_uses_the_air_events_and_definitions():
         "Ability dart: resisted by dexterity 14+, lethality 2 → resisted by dexterity 9+, lethality 2",
         "In the air: — → bell tower: Thick haze",
         "Events fired: — → rout",
-        "Coming: 0 of 2 fallen: rout → —",
     ]
 
 

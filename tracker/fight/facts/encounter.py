@@ -106,7 +106,13 @@ class EventFired(Fact, frozen=True):
     firings: int
 
     def apply(self, state: State) -> State:
-        return replace(state, fired=(*state.fired, self.name), firings={**state.firings, self.name: self.firings})
+        return replace(
+            state,
+            fired=(*state.fired, self.name),
+            firings={**state.firings, self.name: self.firings},
+            first_fired={self.name: state.round, **state.first_fired},
+            stopped=tuple(name for name in state.stopped if name != self.name),
+        )
 
 
 class EventSkipped(Fact, frozen=True):
@@ -114,9 +120,33 @@ class EventSkipped(Fact, frozen=True):
 
     name: str
     firings: int
+    # An event with `repeat` has no set times, so the skip waits for whatever would set it off.
+    waits: bool = False
 
     def apply(self, state: State) -> State:
-        return replace(state, firings={**state.firings, self.name: self.firings})
+        skipping = tuple(name for name in state.skipping if name != self.name)
+        if self.waits:
+            skipping += (self.name,)
+        return replace(state, firings={**state.firings, self.name: self.firings}, skipping=skipping)
+
+
+class EventStopped(Fact, frozen=True):
+    """An event was stopped. Only `trigger` brings it back."""
+
+    name: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, stopped=tuple(dict.fromkeys((*state.stopped, self.name))))
+
+
+class Won(Fact, frozen=True):
+    """A side won: by a goal, or else by the GM's word."""
+
+    side: str
+    goal: str | None = None
+
+    def apply(self, state: State) -> State:
+        return replace(state, winner=self.side, won_by=self.goal)
 
 
 class EventLineRefused(Fact, frozen=True):

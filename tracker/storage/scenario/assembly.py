@@ -15,6 +15,7 @@ from tracker.storage.scenario.build_definitions import DefinitionBuilder
 from tracker.storage.scenario.build_sheets import RosterBuilder, SheetBuilder
 from tracker.storage.scenario.library_subset import not_redefined, reachable_effects, with_library_subset
 from tracker.storage.scenario.raw_tables import LateNames, RawTable, RawTables
+from tracker.storage.scenario.sides import with_sides
 
 # The keys of a sheet that say where and how it begins one encounter.
 PLACEMENT_KEYS = ("zone", "away", "arrives", "cover", "surprised", "initiative")
@@ -79,6 +80,7 @@ def _assemble_once(
         labels = result.labels
         items = result.items
         effects |= result.zone_conditions
+    scenario = with_sides(tables, scenario)
     library_conditions = not_redefined(library.condition, tables.definitions["condition"])
     conditions = library_conditions.keys() & reachable_effects(effects, library_conditions)
     found_names = LateNames(frozenset(conditions), frozenset(labels), frozenset(items))

@@ -8,7 +8,7 @@ from tracker.fight.schema.readers import KeyPath, Problem, Table, read_inside, s
 from tracker.fight.spelling import normalise
 from tracker.messages import Message
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
-from tracker.storage.scenario.sections import DEFINITIONS, key_reader
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS, key_reader
 from tracker.storage.toml.lenient import Document
 
 
@@ -30,7 +30,12 @@ class TableCollector:
             # One past the limit is enough to be refused.
             combatants = combatants[: MAX_COMBATANTS + 1]
         self._tables.combatants += self._read_list("combatant", combatants, schema.SHEET)
-        self._tables.events += self._read_events(sections.get("event") or [])
+        for section, reader in EVENT_SECTIONS.items():
+            self._tables.events += self._read_events(section, sections.get(section) or [], reader)
+        self._tables.events.sort(key=lambda table: table.is_goal)
+        if sections.get("allies"):
+            values = {"allies": list(sections["allies"])}
+            self._tables.allies = RawTable(values, self._document, (), values, {"allies": "allies"})
 
     def report(self, at: KeyPath, problems: list[Problem]) -> None:
         for path, message in problems:
@@ -66,16 +71,16 @@ class TableCollector:
                 self._tables.replaced_weapons.append((key, definitions[key]))
             definitions[key] = table
 
-    def _read_events(self, written: Any) -> list[RawTable]:
+    def _read_events(self, section: str, written: Any, reader: Table) -> list[RawTable]:
         """Events may be a list, or each under its name as definitions are."""
         is_by_name = isinstance(written, dict) and all(isinstance(raw, dict) for raw in written.values())
         if not is_by_name:
-            return self._read_list("event", written, schema.EVENT)
+            return self._read_list(section, written, reader)
         events = []
         for name, raw in written.items():
-            if "name" not in map(schema.EVENT.words.get, raw):
+            if "name" not in map(reader.words.get, raw):
                 raw = {"name": name, **raw}
-            events.append(self._read_table(("event", name), raw, schema.EVENT))
+            events.append(self._read_table((section, name), raw, reader))
         return list(filter(None, events))
 
     def _read_list(self, section: str, written: Any, reader: Table) -> list[RawTable]:

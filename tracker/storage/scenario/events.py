@@ -1,4 +1,4 @@
-"""Read a scenario's events. Their commands are parsed by the grammar, against the fight as it opens."""
+"""Read a scenario's events and goals. Their commands are parsed by the grammar, against the fight as it opens."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,21 +9,25 @@ from tracker.dice import NONE_GIVEN, NoDice
 from tracker.errors import CommandError, Fault, Malformed
 from tracker.fight import commands as c
 from tracker.fight.groups import is_in_group
-from tracker.fight.scenario import Event, EventLine, Scenario
-from tracker.fight.schema.ids import newcomers_in
+from tracker.fight.scenario import IT, Event, EventLine, Scenario
+from tracker.fight.schema.ids import ids_in, newcomers_in
 from tracker.fight.schema.mentions import names_in
 from tracker.fight.schema.readers import KeyPath, Problem
 from tracker.fight.schema.references import Linker
 from tracker.fight.session_commands import SessionCommand
-from tracker.fight.spelling import is_cyrillic, plain, squash
+from tracker.fight.spelling import is_cyrillic, plain, squash, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.rules.decide import decide
 from tracker.rules.zones import zone_named
+from tracker.storage.scenario.event_lines import parse_event_line
 from tracker.storage.scenario.library_subset import only_a_label
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
-from tracker.text.grammar import parse, parse_who
+from tracker.storage.scenario.trigger_checks import circle_faults, key_faults, trigger_warnings
+from tracker.text.grammar import parse_who
 
+# The keys that hold names and groups.
+WHO_KEYS = ("fallen", "who", "wounded")
 _NOT_IN_EVENTS = (c.Start, c.Next, c.Wait, c.Delay, SessionCommand)
 _ACTIONS = (c.Attack, c.Throw, c.Cast, c.Move, c.Act, c.Stunt, c.Reload, c.Ready, c.Summon, c.Recall)
 
@@ -50,6 +54,8 @@ def state_after_line(state: State, command: c.Command) -> State:
     """Return the state to parse the next line against: with those whom this one adds, and what it defines."""
     command = c.innermost(command)
     if isinstance(command, c.Add):
+        if command.owner == IT:
+            command = replace(command, owner=None)
         # Of a rolled number of newcomers, only the first is sure to come.
         command = replace(command, dice=())
     if isinstance(command, c.Add | c.Define):
@@ -65,8 +71,9 @@ def _event_names(tables: RawTables) -> list[str]:
         if name and squash(name) in taken:
             tables.add_fault(table, "name", Message("Two cannot share the name “{name}”. Choose another.", name=name))
         taken.add(squash(name or ""))
-    names = []
-    for position, table in enumerate(tables.events, 1):
+    names: list[str] = []
+    for table in tables.events:
+        position = 1 + sum(other.is_goal == table.is_goal for other in tables.events[: len(names)])
         name = table.values.get("name") or _free_name(table, position, taken)
         names.append(name)
         taken.add(squash(name))
@@ -74,7 +81,8 @@ def _event_names(tables: RawTables) -> list[str]:
 
 
 def _free_name(table: RawTable, number: int, taken: set[str]) -> str:
-    word = "событие" if any(map(is_cyrillic, table.raw)) else "event"
+    english, russian = ("goal", "цель") if table.is_goal else ("event", "событие")
+    word = russian if any(map(is_cyrillic, table.raw)) else english
     while squash(f"{word} {number}") in taken:
         number += 1
     return f"{word} {number}"
@@ -105,16 +113,18 @@ class _EventReader:
         all_lines = [self._read_lines(table) for table in tables]
         events = []
         for name, table, lines in zip(self._names, tables, all_lines, strict=True):
-            values = {"round": table.values.get("every"), **table.values}
-            values["name"] = name
-            values["fallen"] = self._read_fallen(table)
-            values["do"] = tuple(line for _at, line in lines)
-            event = Event(**values)
+            event = self._read_trigger(table, name)
+            event = replace(event, do=tuple(line for _at, line in lines))
             self._check_event(table, event, lines)
             events.append(event)
         for table, event in zip(tables, events, strict=True):
             if _triggers_itself(event, events):
                 self._warn(table, ("do",), Message("This event sets itself off for ever. Break the circle."))
+            for key, message in circle_faults(event, events):
+                self._tables.add_fault(table, key, message)
+            if not self._tables.faults:
+                for key, message in trigger_warnings(self._state, event, events):
+                    self._warn(table, (key,), message)
         self._result.events = tuple(events)
         return self._result
 
@@ -137,12 +147,12 @@ class _EventReader:
             self._check_command(table, at, command)
             added_ids = tuple(range(size_before, len(self._state.roster)))
             newcomers = newcomers_in(command, self._state, self._opening_size)
-            lines.append((at, EventLine(text, command, newcomers, added_ids)))
+            lines.append((at, EventLine(text, command, newcomers, added_ids, IT in ids_in(command))))
         return lines
 
     def _parse(self, text: str) -> c.Command:
         """Raises CommandError."""
-        command = parse(text, self._state, may_be_empty=True).command
+        command = parse_event_line(text, self._state)
         if isinstance(c.innermost(command), _NOT_IN_EVENTS):
             raise Malformed(Message("An event cannot pass turns or time, or change the past. Take this command out."))
         if command.given != NONE_GIVEN:
@@ -189,16 +199,44 @@ class _EventReader:
         if isinstance(command, c.SetEffect) and _is_only_label(self._state.scenario, command):
             self._warn(table, at, only_a_label(command.effect.name))
 
-    def _read_fallen(self, table: RawTable) -> tuple[int | c.Group, ...]:
-        """Return the combatants and groups whose fall sets the event off."""
+    def _read_trigger(self, table: RawTable, name: str) -> Event:
+        """Return the event without its commands."""
+        for key, message in key_faults(table):
+            self._tables.add_fault(table, key, message)
+        values = {**table.values, "name": name, "do": ()}
+        if "after" in values:
+            values["after"] = self._read_after(table)
+        else:
+            values.setdefault("round", values.get("every"))
+        if "enters" in values:
+            try:
+                values["enters"] = zone_named(self._state, values["enters"])
+            except CommandError as error:
+                self._tables.add_reference_fault(table, "enters", str(error))
+        for key in WHO_KEYS:
+            values[key] = self._read_watched(table, key)
+        if table.is_goal:
+            # `with_sides` settles it, once all the sides are known.
+            values.setdefault("side", "players")
+        return Event(**values)
+
+    def _read_after(self, table: RawTable) -> str | None:
+        written = table.values["after"]
+        for name in self._names:
+            if squash(name) == squash(written):
+                return name
+        message = Message("There is no event “{name}”. {hint}", name=written, hint=suggestion(written, self._names))
+        self._tables.add_reference_fault(table, "after", message)
+        return None
+
+    def _read_watched(self, table: RawTable, key: str) -> tuple[int | c.Group, ...]:
+        """Return the combatants and groups that one of the `WHO_KEYS` names."""
         watched: list[int | c.Group] = []
-        for index, text in enumerate(table.values.get("fallen", ())):
+        for index, text in enumerate(table.values.get(key, ())):
             try:
                 watched += self._parse_watched(text)
             except CommandError as error:
-                self._tables.add_reference_fault(table, ("fallen", index), str(error))
-        if "count" in table.values and "fallen" not in table.spelled:
-            self._tables.add_fault(table, "count", Message("It counts the fallen, but does not say who. Add: fallen."))
+                self._tables.add_reference_fault(table, (key, index), str(error))
         return tuple(dict.fromkeys(watched))
 
     def _parse_watched(self, text: str) -> Iterable[int | c.Group]:
@@ -210,20 +248,27 @@ class _EventReader:
         return targets
 
     def _check_event(self, table: RawTable, event: Event, lines: _Lines) -> None:
-        if not (event.do or event.note):
+        is_awaited = any(squash(other.values.get("after", "")) == squash(event.name) for other in self._tables.events)
+        if not (event.do or event.note or event.side or is_awaited):
             self._warn(table, (), Message("This event does nothing. Give it commands or a note."))
         for at, line in lines:
             self._check_groups(table, at, _named_groups(c.innermost(line.command)))
-        groups = _groups_among(event.fallen)
-        self._check_groups(table, ("fallen",), groups)
+            if line.names_it and (event.round or event.after) and not event.fallen:
+                message = Message("A round sets this event off, so “it” means nobody. Name someone.")
+                self._tables.add_fault(table, at, message)
+        for key in WHO_KEYS:
+            self._check_groups(table, (key,), _groups_among(getattr(event, key)))
+        groups = _groups_among(event.watched)
         # Anyone may walk into a zone, so there is no telling how many can fall there.
-        if event.count and all(group.kind != "zone" for group in groups):
+        if event.count and not event.wounded and all(group.kind != "zone" for group in groups):
             watched = sum(
-                combatant.id in event.fallen or any(is_in_group(group, combatant) for group in groups)
+                combatant.id in event.watched or any(is_in_group(group, combatant) for group in groups)
                 for combatant in self._state.roster
             )
             if 0 < watched < event.count:
                 message = Message("It waits for more to fall than the {count} it watches. Lower the count.")
+                if event.who:
+                    message = Message("It waits for more to enter than the {count} it watches. Lower the count.")
                 self._warn(table, ("count",), message.filled(count=watched))
 
     def _check_groups(self, table: RawTable, at: KeyPath, groups: list[c.Group]) -> None:

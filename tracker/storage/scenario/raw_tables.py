@@ -23,6 +23,10 @@ class RawTable:
     # How the file spells each English key. Keys with invalid values are here too.
     spelled: dict[str, str]
 
+    @property
+    def is_goal(self) -> bool:
+        return self.at[:1] == ("goal",)
+
     def as_written(self, path: KeyPath) -> tuple[KeyPath, Any]:
         """Follow a path of English keys as far as the file has it. Return the file's spelling and the value there."""
         written_path: KeyPath = ()
@@ -67,7 +71,10 @@ class RawTables:
     # The weapons whose key a later file has defined again.
     replaced_weapons: list[tuple[str, RawTable]] = field(default_factory=list)
     combatants: list[RawTable] = field(default_factory=list)
+    # The events, and then the goals.
     events: list[RawTable] = field(default_factory=list)
+    # The top of the last file that sets `allies`.
+    allies: RawTable | None = None
     faults: list[Fault] = field(default_factory=list)
     # By each file, the files that it brought in.
     includes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))

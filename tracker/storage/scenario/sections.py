@@ -19,6 +19,8 @@ ROOT = Table(
         "condition": ("conditions, состояние, состояния", Unchecked()),
         "zone": ("zones, зона, зоны", Unchecked()),
         "event": ("events, событие, события", Unchecked()),
+        "goal": ("goals, цель, цели", Unchecked()),
+        "allies": ("союзники, союз", ListOf(schema.NAME)),
     }
 )
 # The sections in which each table has a key, as in [weapon.pistol], and the reader of one such table.
@@ -31,6 +33,8 @@ DEFINITIONS = {
     "condition": schema.CONDITION,
     "zone": schema.ZONE,
 }
+# The sections whose tables are read as events, and the reader of one such table.
+EVENT_SECTIONS = {"event": schema.EVENT, "goal": schema.GOAL}
 _KEY_READERS = {"condition": schema.EFFECT_NAME, "zone": schema.NAME}
 
 

@@ -7,10 +7,11 @@ from tracker.fight.commands import Blast, Command, Throw
 from tracker.fight.scenario import Event
 from tracker.fight.spelling import listed, name_parts
 from tracker.fight.state import Combatant, State
-from tracker.rules.triggers import due_items, fallen_count, is_watching, next_round_of
+from tracker.rules.triggers import due_items, is_watching, next_round_of
 from tracker.text.describe.combatants import air_condition_text
+from tracker.text.describe.goals import after_text, watch_text
 from tracker.text.language.i18n import _, ngettext
-from tracker.text.language.labels import turns_label, with_count
+from tracker.text.language.labels import team_label, turns_label, with_count
 from tracker.text.render.spans import Span
 
 
@@ -54,25 +55,38 @@ def arrival_text(names: Sequence[str], most: int) -> str:
     return template.format(names=listed(counted, most))
 
 
-def _fallen_text(state: State, event: Event) -> str:
-    """Describe the trigger of an event that waits for combatants to fall."""
-    match event.fallen:
-        case (int(who),) if who < len(state.roster):
-            return _("if {name} falls").format(name=state[who].noun)
-    fallen, needed = fallen_count(state, event)
-    return _("{fallen} of {needed} fallen").format(fallen=fallen, needed=needed)
-
-
 def when_text(state: State, event: Event) -> str:
-    """Say when an event will fire, and whether it has already."""
+    """Say when an event will fire, and whether it has already. For a goal, say whose it is too."""
+    if event.side is None:
+        return _trigger_text(state, event)
+    if state.won_by == event.name:
+        parts = [_("met")]
+    elif state.winner:
+        parts = [_("not met")]
+    else:
+        parts = [_trigger_text(state, event)]
+    parts.append(_("a win for: {side}").format(side=team_label(event.side)))
+    if event.secret:
+        parts.append(_("kept from the players"))
+    return " · ".join(parts)
+
+
+def _trigger_text(state: State, event: Event) -> str:
+    if event.name in state.stopped:
+        return _("stopped")
     parts = []
     due = next_round_of(state, event)
     if due is not None:
         parts.append(_("round {round}").format(round=due))
-        if event.every:
-            parts.append(_("then every {count}").format(count=event.every))
+    is_awaiting = event.after and event.after not in state.first_fired and not state.firings.get(event.name)
+    if is_awaiting:
+        parts.append(after_text(event))
+    if parts and event.every:
+        parts.append(_("then every {count}").format(count=event.every))
     if is_watching(state, event):
-        parts.append(_fallen_text(state, event))
+        parts.append(watch_text(state, event))
+        if event.repeat:
+            parts.append(_("repeats"))
     if event.name in state.fired:
         parts.append(_("has fired"))
     if parts:
@@ -83,11 +97,12 @@ def when_text(state: State, event: Event) -> str:
 
 
 def coming_lines(state: State) -> list[Span]:
-    """List what is coming: a line for each round, the soonest first, and one for each event that counts the fallen."""
+    """List what is coming: a line for each round, the soonest first. Goals have lines of their own."""
     if state.ended:
         return []
+    due_now = [item for item in due_items(state) if not (item.event and item.event.side)]
     round_lines = []
-    for due, group in groupby(due_items(state), key=lambda item: item.round):
+    for due, group in groupby(due_now, key=lambda item: item.round):
         items = list(group)
         parts = []
         arrivals = [state[item.who].name for item in items if item.who is not None]
@@ -97,10 +112,7 @@ def coming_lines(state: State) -> list[Span]:
         when = _("round {round}").format(round=due)
         is_soon = due <= state.round + 1
         round_lines.append(Span(f"{when}: {'; '.join(parts)}", "plain" if is_soon else "dim"))
-    watching = [event for event in state.scenario.event if is_watching(state, event)]
-    fallen_lines = [Span(f"{_fallen_text(state, event)}: {event.name}", "dim") for event in watching]
-    # The first of each kind leads, in case there is room for only two.
-    return [*round_lines[:1], *fallen_lines[:1], *round_lines[1:], *fallen_lines[1:]]
+    return round_lines
 
 
 def bystander_warnings(state: State, command: Command | None) -> list[str]:

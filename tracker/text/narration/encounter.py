@@ -11,8 +11,9 @@ from tracker.messages import EffectKey, Message, noun
 from tracker.rules.defining import defined_as
 from tracker.text.describe.combatants import air_condition_text
 from tracker.text.describe.definitions import definition_summary, rule_title, value_text
+from tracker.text.describe.goals import victory_text
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, condition_label, effect_noun, zone_noun
+from tracker.text.language.labels import ability_label, condition_label, effect_noun, team_label, zone_noun
 from tracker.text.language.translation import local_word, translated
 from tracker.text.narration.base import LogLine, deed_line, finds_notes, list_names, sentence_about, tells
 from tracker.text.render.spans import Span
@@ -105,7 +106,9 @@ def _air_cleared(fact: encounter.AirCleared, state: State) -> LogLine:
 
 
 @tells(encounter.EventFired, "deed")
-def _event_fired(fact: encounter.EventFired, _state: State) -> LogLine:
+def _event_fired(fact: encounter.EventFired, state: State) -> LogLine:
+    if state.scenario.event_named(fact.name).side:
+        return [Span(_("Goal met: {name}").format(name=fact.name), "accent")]
     return [Span(_("Event: {name}").format(name=fact.name), "accent")]
 
 
@@ -117,6 +120,19 @@ def _event_note(fact: encounter.EventFired, state: State) -> str | None:
 @tells(encounter.EventSkipped, "deed")
 def _event_skipped(fact: encounter.EventSkipped, _state: State) -> LogLine:
     return [Span(_("Event skipped: {name}").format(name=fact.name), "strong")]
+
+
+@tells(encounter.EventStopped, "deed")
+def _event_stopped(fact: encounter.EventStopped, _state: State) -> LogLine:
+    return [Span(_("Event stopped: {name}").format(name=fact.name), "strong")]
+
+
+@tells(encounter.Won)
+def _won(fact: encounter.Won, _state: State) -> LogLine:
+    if fact.goal:
+        # The line before has named the goal.
+        return [Span(_("The winning side: {side}.").format(side=team_label(fact.side)), "strong")]
+    return [Span(victory_text(fact.side, None), "strong")]
 
 
 def _refusal_reason(fact: encounter.EventLineRefused, state: State) -> str:

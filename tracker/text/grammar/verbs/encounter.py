@@ -118,6 +118,12 @@ def _skip(line: Line) -> c.Command:
     return c.Skip(_take_event(line))
 
 
-@writer(c.Trigger, c.Skip)
-def _write_event(out: LineWriter, command: c.Trigger | c.Skip) -> None:
-    out.verb("trigger" if isinstance(command, c.Trigger) else "skip").text(command.event)
+@verb("stop", "остановить", N_("stop EVENT"), N_("Keep an event from firing, until it is triggered"))
+def _stop(line: Line) -> c.Command:
+    return c.Stop(_take_event(line))
+
+
+@writer(c.Trigger, c.Skip, c.Stop)
+def _write_event(out: LineWriter, command: c.Trigger | c.Skip | c.Stop) -> None:
+    verbs = {c.Trigger: "trigger", c.Skip: "skip", c.Stop: "stop"}
+    out.verb(verbs[type(command)]).text(command.event)
