@@ -29,7 +29,7 @@ from tracker.storage.editing.scenario_file import (
 )
 from tracker.storage.scenario.own_weapons import party_suffix
 from tracker.storage.scenario.reading import library
-from tracker.storage.scenario.sections import DEFINITIONS
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS
 from tracker.storage.toml.edits import Editor
 from tracker.storage.toml.scanner import find_comments
 
@@ -204,7 +204,7 @@ class Draft:
 
     def mentions(self, file: Path) -> list[Mention]:
         """List what a file's tables name, except in events. A table's own key is not a mention."""
-        sections = {section: tables for section, tables in self._values(file).items() if section != "event"}
+        sections = {section: tables for section, tables in self._values(file).items() if section not in EVENT_SECTIONS}
         return [mention for mention in mentions_in(sections, Scenario) if len(mention.path) > 2]
 
     def add(
@@ -214,7 +214,7 @@ class Draft:
         tables = self.get((section,), file)
         # The name is written first.
         table = _without_none({"name": None, **values})
-        if section == "event" and isinstance(tables, dict) and tables:
+        if section in EVENT_SECTIONS and isinstance(tables, dict) and tables:
             key = key or table.pop("name", "")
         elif section not in DEFINITIONS:
             key = None
@@ -297,7 +297,7 @@ class Draft:
     def move_to(self, entry: DraftEntry, file: Path) -> DraftEntry:
         """Move an entry to another file. Its comments go with it, and stand above it there."""
         table = self.get(entry.path, entry.file)
-        if entry.section == "event":
+        if entry.section in EVENT_SECTIONS:
             table = {"name": entry.name, **table}
         key = entry.name if entry.section in DEFINITIONS else None
         comments_before = self._comments(entry.file)

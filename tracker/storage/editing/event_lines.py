@@ -16,15 +16,16 @@ from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.schema.renaming import Renaming
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.fight.state import State, opening_state
+from tracker.storage.scenario.event_lines import parse_event_line, write_event_line
 from tracker.storage.scenario.events import state_after_line
-from tracker.text.grammar import parse, parse_who, quoted, write
+from tracker.text.grammar import parse_who, quoted
 
 T = TypeVar("T")
 _MAX_WORDINGS = 40
 
 
 class EventLineRewriter:
-    """Each line is read against those before it, so give all the commands in order, and then all of `fallen`."""
+    """Each line is read against those before it, so give all the commands in order, and then those watched."""
 
     def __init__(self, scenario: Scenario, renaming: Renaming) -> None:
         self._renaming = renaming
@@ -32,7 +33,7 @@ class EventLineRewriter:
         self._new_state = opening_state(renaming.of_scenario(scenario))
 
     def rewrite_command(self, text: str) -> str:
-        command = _parse_command(text, self._old_state)
+        command = parse_event_line(text, self._old_state)
         renamed = self._renaming.of_command(command)
         wordings = _wordings(text, self._renaming)
         if isinstance(innermost(command), Add) and self._renaming.section == "combatant":
@@ -43,12 +44,12 @@ class EventLineRewriter:
         if not line:
             # An inflected or shortened name cannot be found in the line, so the whole line is written again.
             language = "ru" if is_cyrillic(text.split()[0]) else "en"
-            line = write(renamed, self._new_state, language)
+            line = write_event_line(renamed, self._new_state, language)
         self._old_state = state_after_line(self._old_state, command)
-        self._new_state = state_after_line(self._new_state, _parse_command(line, self._new_state))
+        self._new_state = state_after_line(self._new_state, parse_event_line(line, self._new_state))
         return line
 
-    def rewrite_fallen(self, text: str) -> str:
+    def rewrite_watched(self, text: str) -> str:
         targets = [self._renaming.of(target) for target in parse_who(text, self._old_state)]
         read = partial(_read_targets, state=self._new_state)
         meaning = list(map(_with_normal_names, targets))
@@ -97,12 +98,8 @@ def _comparable(command: Command) -> Command:
     return _with_normal_names(command)
 
 
-def _parse_command(text: str, state: State) -> Command:
-    return parse(text, state, may_be_empty=True).command
-
-
 def _read_command(text: str, state: State) -> Command:
-    return _comparable(_parse_command(text, state))
+    return _comparable(parse_event_line(text, state))
 
 
 def _read_targets(text: str, state: State) -> list[int | Group]:

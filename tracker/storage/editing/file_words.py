@@ -7,7 +7,7 @@ from tracker.fight.schema.readers import FileStyle, KeyPath, ListOf, MapOf, Read
 from tracker.fight.schema.readers.base import as_list, raw_member
 from tracker.fight.spelling import normalise
 from tracker.storage.scenario.reading import library_files
-from tracker.storage.scenario.sections import DEFINITIONS, ROOT, key_reader
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS, ROOT, key_reader
 from tracker.storage.toml.edits import match_items
 
 
@@ -30,11 +30,10 @@ class _Events(ListOf):
         return self.for_shape(value).respell(value, old, style)
 
 
-_EVENTS = _Events(schema.EVENT)
 _SECTIONS: dict[str, Reader] = {
     "rules": schema.RULES,
     "combatant": ListOf(schema.SHEET),
-    "event": _EVENTS,
+    **{section: _Events(table) for section, table in EVENT_SECTIONS.items()},
     **{section: MapOf(key_reader(section), table) for section, table in DEFINITIONS.items()},
 }
 # The reader of a whole file. Unlike ROOT, it describes the inside of each section.
@@ -43,8 +42,8 @@ FILE = Table({key: (words, _SECTIONS.get(key, reader)) for key, (words, reader) 
 
 def _existing_key(reader: Reader, node: Any, key: str | int) -> tuple[str | int, Reader]:
     """Return a key as the table already spells it, or else as it was given, and the reader of its value."""
-    if reader is _EVENTS:
-        reader = _EVENTS.for_shape(node)
+    if isinstance(reader, _Events):
+        reader = reader.for_shape(node)
     english, member_reader = reader.english_key(key)
     if isinstance(node, dict):
         for existing in node:

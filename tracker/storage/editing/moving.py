@@ -8,11 +8,11 @@ from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.uses import override_of, remove_from_other_encounters, require_other_encounters_valid
 from tracker.storage.scenario.assembly import PLACEMENT_KEYS
 from tracker.storage.scenario.reading import library
-from tracker.storage.scenario.sections import DEFINITIONS
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS
 
 
 def _mentions_of(draft: Draft, entry: DraftEntry) -> list[Mention]:
-    if entry.section != "event":
+    if entry.section not in EVENT_SECTIONS:
         return [mention for mention in draft.mentions(entry.file) if mention.path[:2] == entry.path]
     reading = draft.files.reading
     if reading is None:

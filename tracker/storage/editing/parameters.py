@@ -17,9 +17,9 @@ from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
 from tracker.storage.scenario.raw_tables import RawTable
 from tracker.storage.scenario.reading import Reading
-from tracker.storage.scenario.sections import DEFINITIONS, ROOT
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS, ROOT
 
-_SECTION_READERS = {"combatant": schema.SHEET, **DEFINITIONS, "event": schema.EVENT, "rules": schema.RULES}
+_SECTION_READERS = {"combatant": schema.SHEET, **DEFINITIONS, **EVENT_SECTIONS, "rules": schema.RULES}
 _LISTED_THOUGH_UNSET = {"combatant": ("arrives", "actions"), "ability": ("uses",)}
 
 
@@ -49,7 +49,7 @@ class Parameter:
     @property
     def value(self) -> int | None:
         """The number as the scenario has it, or None if it is not set."""
-        if self.path == ("count",) and self.section != "event":
+        if self.path == ("count",) and self.section not in EVENT_SECTIONS:
             return self.holder.copies
         value = self.holder.thing
         for key in self.path:
@@ -96,7 +96,7 @@ def _holders(reading: Reading) -> Iterator[Holder]:
         for key, definition in definitions.items():
             yield Holder(section, key, definition)
     for event in scenario.event:
-        yield Holder("event", event.name, event)
+        yield Holder("goal" if event.side else "event", event.name, event)
     yield Holder("rules", "", scenario.rules)
 
 
@@ -152,6 +152,8 @@ def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[Key
 def _is_worth_listing(parameter: Parameter) -> bool:
     if parameter.section == "combatant" and parameter.path == ("count",):
         return not parameter.holder.thing.player
+    if parameter.section in EVENT_SECTIONS and parameter.path == ("count",):
+        return parameter.value is not None or bool(parameter.holder.thing.wounded)
     return parameter.value is not None or parameter.path[0] in _LISTED_THOUGH_UNSET.get(parameter.section, ())
 
 

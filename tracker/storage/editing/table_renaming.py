@@ -15,7 +15,9 @@ def renaming_of(draft: Draft, entry: DraftEntry, name: str) -> Renaming:
         first_copy = plain(f"{entry.name} 1")
         table = next((origin for copy, origin in reading.origins.items() if plain(copy) == first_copy), None)
         copies = sum(origin is table for origin in reading.origins.values())
-    return Renaming(entry.section, entry.name, name, copies if copies > 1 else 0)
+    # A goal is named wherever an event can be.
+    kind = "event" if entry.section == "goal" else entry.section
+    return Renaming(kind, entry.name, name, copies if copies > 1 else 0)
 
 
 def rename_in_tables(draft: Draft, entry: DraftEntry, name: str) -> DraftEntry:
@@ -36,7 +38,7 @@ def _rename_entry(draft: Draft, entry: DraftEntry, renaming: Renaming) -> None:
             new_name = renaming.renamed(combatant.name)
             if new_name != combatant.name:
                 draft.set((*combatant.path, "name"), new_name, combatant.file)
-    elif isinstance(entry.key, int) or (entry.section == "event" and draft.get(name_path, entry.file)):
+    elif isinstance(entry.key, int) or (renaming.section == "event" and draft.get(name_path, entry.file)):
         draft.set(name_path, renaming.new, entry.file)
     else:
         if normalise(renaming.new) != normalise(entry.name):

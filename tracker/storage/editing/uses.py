@@ -10,7 +10,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.schema.mentions import names_in
 from tracker.fight.schema.readers import KeyPath
 from tracker.fight.schema.renaming import Renaming
-from tracker.fight.spelling import listed, normalise, plain
+from tracker.fight.spelling import listed, normalise, plain, squash
 from tracker.messages import Message
 from tracker.storage.disk.paths import is_bundled
 from tracker.storage.editing.draft import Draft, DraftEntry
@@ -18,8 +18,9 @@ from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.editing.event_lines import EventLineRewriter
 from tracker.storage.editing.file_words import library_table
 from tracker.storage.editing.table_renaming import rename_in_tables, renaming_of
+from tracker.storage.scenario.events import WHO_KEYS
 from tracker.storage.scenario.index import scenarios_including
-from tracker.storage.scenario.sections import DEFINITIONS
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS
 
 # To find what uses an entry, see what a rename to this would change.
 _NO_SUCH_NAME = "zzqx"
@@ -36,18 +37,24 @@ def _current_scenario(draft: Draft) -> Scenario | None:
 def _changed_event_texts(
     draft: Draft, scenario: Scenario | None, renaming: Renaming
 ) -> Iterator[tuple[DraftEntry, KeyPath, str]]:
-    """Yield the event, the path and the new text of each `do` or `fallen` item that a rename changes."""
-    events = draft.entries("event")
+    """Yield the event, the path and the new text of each command or trigger that a rename changes."""
+    events = draft.entries("event") + draft.entries("goal")
     if not events or scenario is None:
         return
     rewriter = EventLineRewriter(scenario, renaming)
-    for key, rewrite in (("do", rewriter.rewrite_command), ("fallen", rewriter.rewrite_fallen)):
+    rewrites = {"do": rewriter.rewrite_command, **dict.fromkeys(WHO_KEYS, rewriter.rewrite_watched)}
+    for key, rewrite in rewrites.items():
         for event in events:
             texts = draft.get((*event.path, key), event.file) or ()
             for index, text in enumerate(map(str, texts)):
                 new_text = "\n".join(_rewrite_line(line, rewrite) for line in text.split("\n"))
                 if new_text != text:
                     yield event, (*event.path, key, index), new_text
+    key = {"zone": "enters", "event": "after"}.get(renaming.section, "")
+    for event in events if key else ():
+        name = draft.get((*event.path, key), event.file)
+        if name and squash(str(name)) == squash(renaming.old):
+            yield event, (*event.path, key), renaming.new
 
 
 def _rewrite_line(line: str, rewrite: Callable[[str], str]) -> str:
@@ -209,7 +216,7 @@ def remove_from_other_encounters(draft: Draft, entry: DraftEntry) -> None:
 
 def _has_replacement(draft: Draft, entry: DraftEntry) -> bool:
     """Say whether another file, or the library, defines the same key."""
-    if entry.section in ("combatant", "event"):
+    if entry.section in ("combatant", *EVENT_SECTIONS):
         return False
     namesakes = [other for other in draft.entries(entry.section) if normalise(other.name) == normalise(entry.name)]
     return len(namesakes) > 1 or library_table(entry.section, entry.name) is not None

@@ -19,6 +19,7 @@ from tracker.storage.editing.file_words import library_table
 from tracker.storage.editing.parameters import Parameter, definitions_in_use, member_of
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 from tracker.storage.scenario.reading import Reading, Variation
+from tracker.storage.scenario.sections import EVENT_SECTIONS
 from tracker.storage.toml.lenient import Document
 
 if TYPE_CHECKING:
@@ -155,7 +156,7 @@ def _raw_table_of(parameter: Parameter, tables: RawTables, scenario: Scenario) -
                 return table
         by_place = {(table.document.file, table.at): table for table in tables.combatants}
         return by_place[origin.document.file, origin.at]
-    if parameter.section == "event":
+    if parameter.section in EVENT_SECTIONS:
         return tables.events[scenario.event.index(parameter.holder.thing)]
     if parameter.section == "rules":
         empty = RawTable({}, Document("", {}, {}, []), ("rules",), {}, {})
@@ -188,9 +189,10 @@ def _entry_to_edit(draft: "Draft", parameter: Parameter) -> "DraftEntry":
     name = parameter.name
     if parameter.is_of_one_copy:
         raise TrackerError(Message("{name} is one of several. Give it a table of its own first.", name=name))
-    if section == "event":
+    if section in EVENT_SECTIONS:
         event_names = [event.name for event in draft.files.valid_scenario().event]
-        return draft.entries("event")[event_names.index(name)]
+        entries = draft.entries("event") + draft.entries("goal")
+        return entries[event_names.index(name)]
     entry = draft.entry_of(section, name) or draft.copy(section, name, name)
     if section == "combatant":
         # The last table of this name that sets the key overrides the others.

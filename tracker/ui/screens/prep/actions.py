@@ -21,6 +21,7 @@ from tracker.ui.screens.prep.entry_form import EditedTable
 from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.picker import PickerSection, PickOrCreateDialog, build_picker, open_form
 from tracker.ui.screens.prep.sections import SECTIONS
+from tracker.ui.screens.prep.side_form import AlliesForm
 
 
 def _chosen_entry(prep: PrepHost) -> DraftEntry:
@@ -39,6 +40,10 @@ def _create_entry(prep: PrepHost) -> None:
 
 def edit_entry(prep: PrepHost, entry: DraftEntry) -> None:
     open_form(prep, EditedTable(entry.section, entry))
+
+
+def edit_allies(prep: PrepHost) -> None:
+    prep.open_editor(AlliesForm(prep, partial(build_picker, prep)))
 
 
 def _copy_entry(prep: PrepHost) -> None:
@@ -129,7 +134,7 @@ ACTIONS: list[Action[Any]] = [
     _action("play", "p", N_("Open it at the table"), _play, N_("to the table")),
     _action("undo", "u ctrl+z", N_("Undo the last edit"), _undo, N_("undo")),
     _action("redo", "U ctrl+y", N_("Make the edit again"), _redo),
-    _action("make", "n", N_("Make a zone, an event, gear or a power"), _create_entry),
+    _action("make", "n", N_("Make a zone, an event, a goal, gear or a power"), _create_entry),
     _action("edit", "e enter", N_("Edit the chosen one"), lambda prep: prep.edit_chosen()),
     _action("duplicate", "c", N_("Copy it and edit the copy"), _copy_entry),
     _action("place", "z", N_("Name, count, side and zone"), combatant_actions.place_combatant),

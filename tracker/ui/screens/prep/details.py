@@ -11,6 +11,7 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import opening_state
 from tracker.storage.editing.draft import Draft, DraftEntry
+from tracker.storage.scenario.sections import EVENT_SECTIONS
 from tracker.text.describe.combatants import protection_parts
 from tracker.text.describe.definitions import definition_summary, sheet_summary
 from tracker.text.describe.situation import when_text
@@ -27,7 +28,7 @@ from tracker.ui.screens.typical_odds import definition_rows
 
 def entry_title(scenario: Scenario, section: str, name: str) -> str:
     """Return the name to show for an entry, which for a definition may differ from its key."""
-    if section in ("combatant", "zone", "event"):
+    if section in ("combatant", "zone", *EVENT_SECTIONS):
         return name
     definition = find_in_section(scenario, section, name)
     if definition is None:
@@ -71,7 +72,7 @@ def entry_summary(scenario: Scenario, section: str, name: str) -> str:
     definition = find_in_section(scenario, section, name)
     if definition is None:
         return ""
-    if section == "event":
+    if section in EVENT_SECTIONS:
         return when_text(opening_state(scenario), definition)
     if section == "zone":
         return _zone_summary(scenario, definition)
@@ -153,6 +154,6 @@ def detail_rows(draft: Draft, entry: DraftEntry, width: int) -> list[Row]:
         key = scenario_key(scenario, section, name)
         return definition_rows(scenario, cast(DefinitionKind, section), key, width, most=99)
     rows = prose(entry_summary(scenario, section, name) or "—", width, "good")
-    if section == "event":
+    if section in EVENT_SECTIONS:
         rows += event_rows(definition, width)
     return rows

@@ -13,6 +13,7 @@ from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.editing.moving import move_dependencies
 from tracker.storage.editing.uses import rename
 from tracker.storage.scenario.reading import library
+from tracker.storage.scenario.sections import EVENT_SECTIONS
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import local_word
@@ -116,7 +117,7 @@ class EntryForm(DraftForm):
         file_names = {file: file.name for file in draft.files.paths}
         self.file_field = PickField(_("kept in"), file_names, subject.file)
         all_fields = [self.name_field, *fields]
-        if subject.entry is None and len(draft.files.paths) > 1 and subject.section not in ("zone", "event"):
+        if subject.entry is None and len(draft.files.paths) > 1 and subject.section not in ("zone", *EVENT_SECTIONS):
             all_fields.append(self.file_field)
         super().__init__(prep, _form_title(draft, subject), all_fields, table, picking)
         if subject.section != "template":
@@ -174,7 +175,7 @@ class EntryForm(DraftForm):
         file = self.file_field.entered
         if self.subject.source is not None:
             return self.draft.copy(section, self.subject.source, key, file, self.display_title)
-        if section in ("combatant", "event"):
+        if section in ("combatant", *EVENT_SECTIONS):
             return self.draft.add(section, {"name": key, **self.initial_values()}, file=file)
         return self.draft.add(section, {"name": self.display_title, **self.initial_values()}, key, file)
 

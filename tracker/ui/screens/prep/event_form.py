@@ -1,4 +1,4 @@
-"""The editor of an event."""
+"""The editor of an event or a goal."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -9,6 +9,9 @@ from tracker.fight.schema.readers import KeyPath
 from tracker.fight.state import opening_state
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import Reading
+from tracker.storage.scenario.sections import EVENT_SECTIONS
+from tracker.storage.scenario.sides import sides_in
+from tracker.storage.scenario.trigger_checks import COMPANION_KEYS
 from tracker.text.describe.situation import when_text
 from tracker.text.grammar import completions
 from tracker.text.language.i18n import _
@@ -22,20 +25,37 @@ from tracker.ui.screens.dialogs import PickerDialog
 from tracker.ui.screens.prep.draft_form import PickerFactory
 from tracker.ui.screens.prep.entry_form import EditedTable, EntryForm
 from tracker.ui.screens.prep.host import PrepHost
-from tracker.ui.screens.prep.sections import entry_name, find_in_section, last_valid_scenario, unused_name
+from tracker.ui.screens.prep.sections import entry_name, find_in_section, last_valid_scenario, section_word, unused_name
 from tracker.ui.screens.table_fields import TableFields
 
 # How many commands can be added at one time. Each empty line is hidden until the one before it is filled.
 _SPARE_LINES = 20
 
 
-def _fallen_suggestions(draft: Draft) -> list[str]:
-    """List the sides and the combatants whose fall can set off an event."""
-    sheets = last_valid_scenario(draft).combatant
+def _suggestions(draft: Draft) -> dict[str, list[str]]:
+    """List what each key of a trigger may name."""
+    scenario = last_valid_scenario(draft)
     side_word = local_word(schema.SHEET.words, "side")
-    sides = [f"{side_word}:{sheet.side}" for sheet in sheets if sheet.side]
-    names = [sheet.name for sheet in sheets]
-    return sides + names
+    watched = [f"{side_word}:{sheet.side}" for sheet in scenario.combatant if sheet.side]
+    watched += [sheet.name for sheet in scenario.combatant]
+    return {
+        **dict.fromkeys(("fallen", "who", "wounded"), watched),
+        "enters": list(scenario.zone),
+        "after": [event.name for event in scenario.event],
+        "side": sides_in(scenario),
+    }
+
+
+def _is_any_filled(fields: list[Field | None]) -> bool:
+    return any(field.entered for field in fields if field)
+
+
+def _hide_unused_keys(table: TableFields) -> None:
+    """Show a key such as `who` only once the trigger that it belongs to is filled in."""
+    for key, triggers in COMPANION_KEYS.items():
+        field = table.field_at((key,))
+        if field:
+            field.is_shown = partial(_is_any_filled, [field, *(table.field_at((trigger,)) for trigger in triggers)])
 
 
 def _split_commands(texts: Iterable[str]) -> list[str]:
@@ -46,10 +66,6 @@ def _split_commands(texts: Iterable[str]) -> list[str]:
     return commands
 
 
-def _is_either_filled(previous: TextField, field: TextField) -> bool:
-    return bool(previous.entered or field.entered)
-
-
 def _command_fields(commands: list[str]) -> list[TextField]:
     """Build a field for each command, and the spare ones after them."""
     label = local_word(schema.EVENT.words, "do")
@@ -58,18 +74,20 @@ def _command_fields(commands: list[str]) -> list[TextField]:
     fields = [TextField(label, text, example=example) for text in texts]
     for previous, field in pairwise(fields):
         field.label = f"  {_('then')}"
-        field.is_shown = partial(_is_either_filled, previous, field)
+        field.is_shown = partial(_is_any_filled, [previous, field])
     return fields
 
 
 class EventForm(EntryForm):
-    """The editor of an event. Each command has a field of its own, and is checked as it is typed."""
+    """The editor of an event or a goal. Each command has a field of its own, and is checked as it is typed."""
 
     def __init__(self, prep: PrepHost, subject: EditedTable, picking: PickerFactory) -> None:
         draft = prep.draft
         written = subject.written(draft) or {}
-        values = {key: written.get(key) for key in schema.EVENT.keys if key not in ("name", "do")}
-        table = TableFields(schema.EVENT, values, {"fallen": _fallen_suggestions(draft)}, required=())
+        reader = EVENT_SECTIONS[subject.section]
+        values = {key: written.get(key) for key in reader.keys if key not in ("name", "do")}
+        table = TableFields(reader, values, _suggestions(draft), required=())
+        _hide_unused_keys(table)
         self._old_commands = _split_commands(written.get("do", ()))
         self._command_fields = _command_fields(self._old_commands)
         super().__init__(prep, subject, [*table.fields, *self._command_fields], table, picking)
@@ -78,7 +96,7 @@ class EventForm(EntryForm):
         if subject.entry:
             self.name_field.suggest(entry_name(draft, subject.entry))
         else:
-            self.name_field.suggest(unused_name(draft, "event", _("event")))
+            self.name_field.suggest(unused_name(draft, subject.section, section_word(subject.section)))
 
     @property
     def _filled_fields(self) -> list[TextField]:

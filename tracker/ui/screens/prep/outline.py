@@ -121,6 +121,13 @@ def _setting_rows(prep: PrepHost) -> list[OutlineRow]:
             placeholder=_("The rules are as the game is written."),
         ),
         _setting_row(
+            _("Allies"),
+            partial(actions.edit_allies, prep),
+            aside=", ".join(scenario.allies),
+            lines=list(scenario.allies),
+            placeholder=_("Name two sides or more, and they fight as one team."),
+        ),
+        _setting_row(
             _("Included files"),
             partial(file_dialogs.pick_include, prep),
             aside=", ".join(included),

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.fight import schema
 from tracker.fight.kinds import DefinitionKind
+from tracker.storage.scenario.sections import EVENT_SECTIONS
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Span
 from tracker.ui.fields.choice_item import ChoiceItem, matching
@@ -24,7 +25,7 @@ from tracker.ui.screens.prep.sections import SECTIONS, available_keys, last_vali
 from tracker.ui.screens.prep.sheet_form import SheetForm
 from tracker.ui.screens.typical_odds import definition_rows
 
-_FORM_CLASSES = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm}
+_FORM_CLASSES = {"combatant": SheetForm, "template": SheetForm, "zone": ZoneForm, "event": EventForm, "goal": EventForm}
 _PREVIEW_HEIGHT = 4
 
 
@@ -77,7 +78,7 @@ class PickOrCreateDialog(PickerDialog):
         self._listed_keys: dict[object, _ListedKey] = {}
         items = []
         for group in groups:
-            if group.section == "event":
+            if group.section in EVENT_SECTIONS:
                 continue
             for key in available_keys(prep.draft, group.section):
                 item = self._entry_item(group, key)

@@ -16,7 +16,7 @@ from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.storage.scenario.reading import library
-from tracker.storage.scenario.sections import DEFINITIONS, ROOT
+from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS, ROOT
 from tracker.text.language.i18n import N_, language
 from tracker.text.language.labels import gear_label
 from tracker.text.language.translation import local_word
@@ -38,6 +38,7 @@ SECTIONS = {
     "combatant": ScenarioSection(schema.SHEET, N_("Combatants"), N_("A new combatant")),
     "zone": ScenarioSection(schema.ZONE, N_("Zones"), N_("A new zone")),
     "event": ScenarioSection(schema.EVENT, N_("Events"), N_("A new event")),
+    "goal": ScenarioSection(schema.GOAL, N_("Goals"), N_("A new goal")),
     "weapon": ScenarioSection(schema.WEAPON, N_("Weapons"), NEW_TITLES["weapon"]),
     "grenade": ScenarioSection(schema.GRENADE, N_("Grenades"), NEW_TITLES["grenade"]),
     "ability": ScenarioSection(schema.ABILITY, N_("Abilities"), NEW_TITLES["ability"]),
@@ -101,7 +102,7 @@ def find_in_section(scenario: Scenario, section: str, name: str) -> Any:
 
     Returns None if there is none, as when the file's faults have kept it from being read.
     """
-    if section == "event":
+    if section in EVENT_SECTIONS:
         return next((event for event in scenario.event if event.name == name), None)
     definitions = getattr(library(), section) | getattr(scenario, section)
     exact = definitions.get(name)
@@ -115,9 +116,10 @@ def find_in_section(scenario: Scenario, section: str, name: str) -> Any:
 
 def entry_name(draft: Draft, entry: DraftEntry) -> str:
     """Return an entry's name. An event with none gets the name that the scenario made from its position."""
-    if entry.name or entry.section != "event" or draft.files.faults:
+    if entry.name or entry.section not in EVENT_SECTIONS or draft.files.faults:
         return entry.name
-    index = draft.entries("event").index(entry)
+    entries = draft.entries("event") + draft.entries("goal")
+    index = entries.index(entry)
     return last_valid_scenario(draft).event[index].name
 
 
@@ -152,7 +154,9 @@ def _letter_suffixes(name: str) -> Iterator[str]:
 def unused_name(draft: Draft, section: str, name: str) -> str:
     """Return the name if it is free in the section, or else the name with the first suffix that makes it free."""
     taken = {normalise(entry.name) for entry in draft.entries(section)}
-    if section not in ("combatant", "event"):
+    if section in EVENT_SECTIONS:
+        taken.update(normalise(event.name) for event in last_valid_scenario(draft).event)
+    elif section != "combatant":
         taken.update(map(normalise, getattr(library(), section)))
     if normalise(name) not in taken:
         return name

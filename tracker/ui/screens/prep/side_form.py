@@ -1,9 +1,11 @@
-"""The form that places a whole side in a zone at once."""
+"""The forms about whole sides: placing one in a zone, and making several one team."""
 
 from functools import partial
 
 from tracker.errors import TrackerError
 from tracker.fight import schema
+from tracker.storage.scenario.sections import ROOT
+from tracker.storage.scenario.sides import sides_in
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import team_label
 from tracker.text.language.translation import local_word
@@ -53,3 +55,16 @@ class SideForm(DraftForm):
             copies = copies_of(draft, entry)
             if copies and copies[0].side == self._side_field.value:
                 edit_sheet(draft, entry, copies[0], {"zone": self._zone_field.value})
+
+
+class AlliesForm(DraftForm):
+    """A form with one field, for the sides that are one team."""
+
+    def __init__(self, prep: PrepHost, picking: PickerFactory) -> None:
+        scenario = prep.scenario
+        table = TableFields(ROOT, {"allies": scenario.allies}, {"allies": sides_in(scenario)}, required=())
+        super().__init__(prep, _("Allies"), table.fields, table, picking)
+
+    def write(self) -> None:
+        for key, sides in self.table.changes().items():
+            self.draft.set((key,), list(sides or ()) or None)
