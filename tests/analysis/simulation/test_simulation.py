@@ -14,7 +14,7 @@ import pytest
 from tests.generators import play_randomly, random_rules, random_scenario
 from tests.support import BUNDLED, Fight, scenario_of, tracker
 from tracker.analysis.simulation.forecast import fight_commands, forecast_json
-from tracker.analysis.simulation.playout import NOBODY, STALEMATE, play_many
+from tracker.analysis.simulation.playout import ENDED, NOBODY, STALEMATE, play_many
 from tracker.analysis.simulation.running import Simulation, interval
 from tracker.analysis.simulation.workers import Workers
 from tracker.fight.state import opening_state
@@ -182,7 +182,7 @@ ADDED = 'event = [{ name = "more", round = 6, do = ["add slayer side=them initia
         ),
         ("", 'event = [{ name = "terms", round = 1, do = ["surrender Hero"] }]', "them", 1),
         ("", 'event = [{ name = "bribe", round = 1, do = ["set Hero side=them"] }]', "them", 1),
-        ("", 'event = [{ name = "truce", round = 1, do = ["end"] }]', STALEMATE, 1),
+        ("", 'event = [{ name = "truce", round = 1, do = ["end"] }]', ENDED, 1),
         (
             "",
             'condition.bane = { forbids = "action", each_turn = { lethality = 40 } }\n'

@@ -5,7 +5,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.analysis.sides import teams_left
+from tracker.analysis.simulation.losses import WhyLost, why_lost
 from tracker.analysis.simulation.playout import (
+    ENDED,
+    NO_WINNER,
     NOBODY,
     RISKS,
     STALEMATE,
@@ -38,17 +41,33 @@ def fighters(state: State, tally: Tally | None = None) -> list[Fighter]:
     return list(by_name.values())
 
 
+def fighter_groups(state: State, tally: Tally) -> list[list[Fighter]]:
+    """List the fighters with the copies of one template together."""
+    groups: dict[tuple[str, ...], list[Fighter]] = {}
+    for fighter in fighters(state, tally):
+        groups.setdefault((fighter.team, *fighter.group), []).append(fighter)
+    return list(groups.values())
+
+
+def mean_risk(tally: Tally, copies: list[Fighter], risk: str) -> int:
+    """Count the fights in which one of these copies meets a risk, on average. One who never joined is left out."""
+    met = sum(tally.risks[fighter.key, risk] for fighter in copies)
+    if len(copies) == 1:
+        return met
+    chances = sum(tally.added[fighter.key] if isinstance(fighter.key, str) else tally.fights for fighter in copies)
+    return min(tally.fights, round(met * tally.fights / chances))
+
+
 def _by_name_and_number(fighter: Fighter) -> tuple[object, ...]:
     """Return a sort key that puts Guard 2 before Guard 10."""
     return fighter.name.rstrip("0123456789"), len(fighter.name), *fighter[1:]
 
 
 def results_of(state: State, tally: Tally) -> list[str]:
-    """List the results to report: each team's win, `NOBODY` if that happened, and `STALEMATE`."""
-    winners = sorted(set(tally.results) - {NOBODY, STALEMATE})
+    """List the results to report: each team's win, `NOBODY` and `ENDED` if they happened, and `STALEMATE`."""
+    winners = sorted(set(tally.results) - set(NO_WINNER))
     results = list(dict.fromkeys([*teams_left(state), *winners]))
-    if tally.results[NOBODY]:
-        results.append(NOBODY)
+    results += [result for result in (NOBODY, ENDED) if tally.results[result]]
     results.append(STALEMATE)
     return results
 
@@ -68,16 +87,33 @@ def estimate_json(count: int, fights: int) -> dict[str, Any]:
     return {"count": count, "chance": count / fights, "low": round(low, 5), "high": round(high, 5)}
 
 
+def _loss_json(why: WhyLost) -> dict[str, Any]:
+    return {**why._asdict(), "means": why.means and why.means._asdict()}
+
+
 def forecast_json(state: State, tally: Tally) -> dict[str, Any]:
     def estimate(count: int) -> dict[str, Any]:
         return estimate_json(count, tally.fights)
 
-    teams = [result for result in results_of(state, tally) if result not in (STALEMATE, NOBODY)]
+    teams = [result for result in results_of(state, tally) if result not in NO_WINNER]
+    reasons = {team: why_lost(tally.losses, team) for team in teams}
     return {
         "fights": tally.fights,
         "wins": {team: estimate(tally.results[team]) for team in teams},
         "stalemates": estimate(tally.results[STALEMATE]),
         "nobody_standing": estimate(tally.results[NOBODY]),
+        "ended": estimate(tally.results[ENDED]),
+        "goals": {goal.name: {"side": goal.side, **estimate(tally.goals[goal.name])} for goal in state.scenario.goal},
+        "losses": {team: _loss_json(why) for team, why in reasons.items() if why},
+        "groups": [
+            {
+                "name": copies[0].group[0],
+                "members": [fighter.name for fighter in copies],
+                **{risk: estimate(mean_risk(tally, copies, risk)) for risk in RISKS},
+            }
+            for copies in fighter_groups(state, tally)
+            if len(copies) > 1
+        ],
         "rounds": {str(rounds): count for rounds, count in sorted(tally.rounds.items())},
         "combatants": {
             fighter.name: {

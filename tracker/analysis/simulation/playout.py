@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.analysis.sides import is_decided
+from tracker.analysis.simulation.losses import FightNotes, Losses, group_name
 from tracker.analysis.tactics.choice import choose
 from tracker.dice import NoDice, StreamDice
 from tracker.fight import commands as c
@@ -23,7 +24,7 @@ from tracker.rules.decide import carry_out, decide
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
 from tracker.rules.step import SilentStep
-from tracker.rules.triggers import due_items
+from tracker.rules.triggers import due_items, next_round_of
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
 MOST_ROUNDS = 50
@@ -33,6 +34,9 @@ RISKS = ("death", "severe", "blind", "panic")
 # Results that are no side's name, since a side is never empty and holds no line break.
 STALEMATE = "\nstalemate"
 NOBODY = "\nnobody"
+# An event ended the fight, and named no winner.
+ENDED = "\nended"
+NO_WINNER = (NOBODY, ENDED, STALEMATE)
 
 
 # The facts that a playout looks at: those that show activity, bring someone in, or may decide the fight.
@@ -51,10 +55,13 @@ class Fighter(NamedTuple):
     name: str
     team: str
     tactics: str
+    # What it shares with its copies: their name, and their template.
+    group: tuple[str, ...] = ()
 
 
 def fighter_of(state: State, combatant: Combatant, key: int | str) -> Fighter:
-    return Fighter(key, combatant.name, state.team(combatant), combatant.sheet.tactics)
+    group = (group_name(combatant), *combatant.sheet.templates)
+    return Fighter(key, combatant.name, state.team(combatant), combatant.sheet.tactics, group)
 
 
 @dataclass
@@ -63,7 +70,7 @@ class Tally:
 
     fights: int = 0
     dice: int = 0
-    # Fights by their winning team, `STALEMATE` or `NOBODY`.
+    # Fights by their winning team, or by one of `NO_WINNER`.
     results: Counter[str] = field(default_factory=Counter)
     # Fights by their length.
     rounds: Counter[int] = field(default_factory=Counter)
@@ -73,6 +80,11 @@ class Tally:
     examples: dict[str, int] = field(default_factory=dict)
     # Those who entered or were added in any fight.
     joined: set[Fighter] = field(default_factory=set)
+    # Fights by the name of each who was added in them.
+    added: Counter[str] = field(default_factory=Counter)
+    # Fights by the goal that won them.
+    goals: Counter[str] = field(default_factory=Counter)
+    losses: Losses = field(default_factory=Losses)
 
     def __add__(self, other: "Tally") -> "Tally":
         # The lowest number comes last, so it is the one that the dictionary keeps.
@@ -85,6 +97,9 @@ class Tally:
             self.risks + other.risks,
             dict(examples),
             self.joined | other.joined,
+            self.added + other.added,
+            self.goals + other.goals,
+            self.losses + other.losses,
         )
 
 
@@ -113,6 +128,11 @@ def as_simulated(state: State) -> State:
     return decide(state, rules, NoDice()).state
 
 
+def _has_goal_due(state: State) -> bool:
+    """Tell whether a round to come will decide the fight, so that it is no stalemate however long it is."""
+    return any(next_round_of(state, goal) for goal in state.scenario.goal)
+
+
 class Playout:
     """One fight in which tactics play everyone. It adds nothing to play at the table but fear on first sight."""
 
@@ -121,6 +141,7 @@ class Playout:
         self._dice = dice
         # Who has met which of the risks, death aside.
         self.suffered: set[tuple[int, str]] = set()
+        self.notes = FightNotes()
         self._last_active_round = state.round
         # Facts set these, so that the slower checks are made only after a command that could matter to them.
         self._may_be_decided = False
@@ -128,15 +149,20 @@ class Playout:
 
     @property
     def result(self) -> str:
-        """The winning team, `STALEMATE` or `NOBODY`."""
+        """The winning team, or one of `NO_WINNER`."""
+        if self.state.winner:
+            return self.state.scenario.team_of(self.state.winner)
         standing = self.state.teams_standing()
+        if len(standing) > 1 and self.state.ended:
+            return ENDED
         if len(standing) > 1 or not is_decided(self.state):
             return STALEMATE
         return standing[0] if standing else NOBODY
 
     def _carry_out(self, command: c.Command) -> c.Command:
         """Carry out a command, take note of its facts, and return it."""
-        step = SilentStep(self.state, self._dice)
+        before = self.state
+        step = SilentStep(before, self._dice)
         carry_out(step, command)
         self.state = step.state
         for fact in step.facts:
@@ -147,6 +173,8 @@ class Playout:
                 self._last_active_round = step.state.round
                 if type(fact) is Wounded and fact.wound.severity == "severe":
                     self.suffered.add((fact.who, "severe"))
+                elif type(fact) is Attacked:
+                    self.notes.note_defences(fact, step.facts)
             elif type(fact) is EffectGained:
                 risk = _RISK_OF_EFFECT.get(fact.effect.name)
                 if risk:
@@ -154,6 +182,8 @@ class Playout:
             else:
                 self._may_be_decided = True
                 self._has_arrivals |= kind in _ARRIVALS
+                if type(fact) is ConditionSet:
+                    self.notes.note_fall(fact, step.facts, before)
         return command
 
     def _frighten(self, before: State | None) -> Iterator[c.Command]:
@@ -181,7 +211,7 @@ class Playout:
         self._last_active_round = self.state.round
         self._may_be_decided = True
         self._has_arrivals = False
-        while self.state.round < last_round:
+        while self.state.round < last_round or _has_goal_due(self.state):
             before = self.state
             if self._may_be_decided and is_decided(before):
                 return
@@ -212,6 +242,7 @@ def _play_and_count(tally: Tally, playout: Playout, number: int) -> None:
             suffered.add((combatant.id, "death"))
         if combatant.id >= known:
             tally.joined.add(fighter_of(last, combatant, combatant.name))
+            tally.added[combatant.name] += 1
         elif first.roster[combatant.id].away and (combatant.last_turn or not combatant.away):
             tally.joined.add(fighter_of(last, combatant, combatant.id))
     risks: Iterable[tuple[int | str, str]] = suffered
@@ -221,6 +252,10 @@ def _play_and_count(tally: Tally, playout: Playout, number: int) -> None:
         tally.risks[risk] += 1
     result = playout.result
     tally.results[result] += 1
+    if last.won_by:
+        tally.goals[last.won_by] += 1
+    if result not in NO_WINNER:
+        tally.losses.count(last, result, playout.notes)
     tally.examples.setdefault(result, number)
     tally.rounds[last.round - max(1, first.round) + 1] += 1
 

@@ -50,6 +50,8 @@ class TacticalView(Struct, gc=False):
     distances: _Distances
     # Whom it must attack.
     forced_targets: Who = ()
+    # The enemies who matter to a goal, each lot with how many times more an attack on them is worth.
+    favoured: tuple[tuple[list[Combatant], float], ...] = ()
 
     def friends(self) -> list[Combatant]:
         state = self.state
@@ -60,7 +62,7 @@ class TacticalView(Struct, gc=False):
         for other in self.state.roster:
             if other.sheet.zone != zone or other.condition == "dead" or other.away:
                 continue
-            if other.condition == "surrendered" or (other.sheet.side or self.state.team(other)) == self.team:
+            if other.condition == "surrendered" or self.state.team(other) == self.team:
                 return True
         return False
 
@@ -86,9 +88,15 @@ class TacticalView(Struct, gc=False):
 
         return replace(self, distances=Memo(distance))
 
+    def stay_in_zone(self) -> None:
+        """Put every other zone out of reach."""
+        distances = self.distances
+        self.distances = Memo(lambda zone: 0 if distances[zone] == 0 else None)
+
     def force_target(self, target: Combatant) -> None:
         """Make this the only enemy, as hysteria does. The actor never attacks itself."""
         self.forced_targets = (target.id,)
+        self.favoured = ()
         self.enemies = [] if target.id == self.actor.id else [target]
 
     def enemies_among(self, ids: Collection[int]) -> list[Combatant]:
@@ -101,8 +109,9 @@ class TacticalView(Struct, gc=False):
 
 
 def view_of(state: State, actor: Combatant, cache: TacticsCache) -> TacticalView:
-    # Here and below, `sheet.side or` saves a call for the many who have a side.
-    team = actor.sheet.side or state.team(actor)
+    team = state.team(actor)
+    allies = state.scenario.allies
+    friendly_sides = allies if team in allies else (team,)
     enemies = []
     hidden_enemies = []
     companions_away = []
@@ -113,7 +122,8 @@ def view_of(state: State, actor: Combatant, cache: TacticsCache) -> TacticalView
         if other.away:
             if other.owner == actor.id and not (other.removed or sheet.arrives):
                 companions_away.append(other)
-        elif (sheet.side or state.team(other)) == team:
+        # `sheet.side or` saves a call for the many who have a side.
+        elif (sheet.side or state.side_of(other)) in friendly_sides:
             continue
         elif sheet.hidden and not other.fired:
             hidden_enemies.append(other)
@@ -146,9 +156,15 @@ def best_aim(view: TacticalView, prefer: Collection[int], is_free: bool = False)
         if preferred:
             return preferred
     attack = _best_among(view, options, view.enemies, to_help=False)
+    worth = attack.rated.worth if attack else 0.0
+    for targets, weight in view.favoured:
+        aim = _best_among(view, options, targets, to_help=False)
+        if aim and aim.rated.worth * weight > worth:
+            attack = aim
+            worth = aim.rated.worth * weight
     if options.can_help:
         aid = _best_among(view, options, view.friends(), to_help=True)
-        if aid and (attack is None or aid.rated.worth > attack.rated.worth):
+        if aid and (attack is None or aid.rated.worth > worth):
             return aid
     return attack
 

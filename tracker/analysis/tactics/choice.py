@@ -1,15 +1,17 @@
 """Choose the next command of the combatant whose turn it is, both at the table and in the simulator.
 
-It does the first of these that applies: start a healing protocol, flee in panic, summon a companion, use a free
-ability, leave bad air, attack or help, reload, take cover, end the turn.
+It does the first of these that applies: start a healing protocol, flee in panic, summon a companion, run for a goal
+or from enemies, use a free ability, leave bad air, attack or help, reload, take cover, end the turn.
 
 The choice is pure. The same state gives the same command, and the rules allow that command.
 """
 
+import math
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
+from tracker.analysis.tactics.goals import favoured_enemies, goal_route
 from tracker.analysis.tactics.options import may, tactics_cache
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
@@ -80,18 +82,25 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
     for companion in view.companions_away:
         if companion.id in offer_of(state, actor, "summon").targets:
             return c.Summon(companion.id)
+    keeps_zone = False
     if forced_target is not None:
         view.force_target(forced_target)
-    elif actor.sheet.tactics == "cover" and not actor.panic and _is_badly_hurt(actor):
-        # It stops attacking, but may still help.
-        view.enemies = []
+    else:
+        route = _route_to_run(view)
+        reachable = _reachable_part(view, route) if route else []
+        if reachable and may(state, actor, "move"):
+            return c.Move(zone=reachable[-1])
+        keeps_zone = route is not None or actor.sheet.tactics == "hold"
+        if keeps_zone:
+            view.stay_in_zone()
+        _choose_enemies(view)
 
     aim = None
     if actor.sheet.abilities or actor.sheet.artifacts:
         aim = best_aim(view, prefer, is_free=True)
     if aim is None:
         aim = best_aim(view, prefer)
-        if state.air:
+        if state.air and not keeps_zone:
             aim = _prefer_clean_air(view, aim, prefer)
             escape = _leave_bad_air(view, aim)
             if escape:
@@ -99,6 +108,31 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
     if aim is None:
         return _reload_if_idle(state, actor)
     return _command_for(view, aim, for_players)
+
+
+def _route_to_run(view: TacticalView) -> list[str] | None:
+    """List the zones on the way to a goal or away from enemies. None is for one who has no place to be."""
+    route = None
+    if view.state.scenario.event:
+        route = goal_route(view)
+    if route is None and view.actor.sheet.tactics == "flee":
+        return _route_from_enemies(view)
+    return route
+
+
+def _choose_enemies(view: TacticalView) -> None:
+    """Narrow the view to those whom the actor would attack, and mark those who matter to a goal."""
+    actor = view.actor
+    tactics = actor.sheet.tactics
+    if tactics == "flee":
+        # It fights only when cornered.
+        here = actor.sheet.zone
+        view.enemies = [enemy for enemy in view.enemies if here and enemy.sheet.zone == here]
+    elif tactics == "cover" and not actor.panic and _is_badly_hurt(actor):
+        # It stops attacking, but may still help.
+        view.enemies = []
+    if view.state.scenario.event and view.state.scenario.goal:
+        view.favoured = favoured_enemies(view)
 
 
 def _command_for(view: TacticalView, aim: Aim, for_players: bool) -> c.Command | None:
@@ -209,6 +243,25 @@ def _leave_bad_air(view: TacticalView, aim: Aim | None) -> c.Command | None:
         if view.cache.air_burden(state, actor, route[-1]) < burden_here:
             return c.Move(zone=_reachable_part(view, route)[-1])
     return None
+
+
+def _route_from_enemies(view: TacticalView) -> list[str]:
+    """Find the way to the zone that is farthest from any enemy, past none of them. It is empty if here is as good."""
+    state = view.state
+    enemy_zones = {enemy.sheet.zone for enemy in view.enemies} - {None}
+
+    def safety(zone: str | None) -> float:
+        distances = (view.cache.distances[enemy_zone][zone] for enemy_zone in enemy_zones)
+        return min((distance for distance in distances if distance is not None), default=math.inf)
+
+    best: list[str] = []
+    best_safety = safety(view.actor.sheet.zone)
+    for route in _routes_out(view):
+        is_clear = enemy_zones.isdisjoint(route) and not view.cache.air_burden(state, view.actor, route[-1])
+        if is_clear and safety(route[-1]) > best_safety:
+            best = route
+            best_safety = safety(route[-1])
+    return best
 
 
 def _flee(view: TacticalView) -> c.Command | None:

@@ -32,6 +32,10 @@ def outlook(state: State, tally: Tally, side: str) -> list[Span]:
         Span(_("{side}: win").format(side=result_label(side)) + " "),
         Span(share_text(wins, tally.fights).strip(), _chance_tone(wins / tally.fights)),
     ]
+    goals = [goal for goal in state.scenario.goal if state.scenario.team_of(goal.side or "") == side]
+    if goals:
+        by_goal = sum(tally.goals[goal.name] for goal in goals)
+        chance.append(Span(", " + _("by a goal {share}").format(share=percent(by_goal / tally.fights))))
     deaths = Span(_("deaths {mean:.1f}").format(mean=mean_deaths(state, tally, side)))
     return joined([chance, deaths, Span(_("rounds {mean:.1f}").format(mean=mean_rounds(tally)))])
 

@@ -4,9 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 
 from tracker.analysis.simulation.balance import players_side
-from tracker.analysis.simulation.forecast import fighters, mean_deaths, mean_rounds, results_of
+from tracker.analysis.simulation.forecast import (
+    fighter_groups,
+    fighters,
+    mean_deaths,
+    mean_risk,
+    mean_rounds,
+    results_of,
+)
 from tracker.analysis.simulation.playout import (
+    ENDED,
     MOST_ROUNDS,
+    NO_WINNER,
     NOBODY,
     QUIET_ROUNDS,
     RISKS,
@@ -20,9 +29,10 @@ from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.text.describe.chances import percent
 from tracker.text.language.i18n import N_, _, ngettext
-from tracker.text.language.labels import team_label
+from tracker.text.language.labels import team_label, with_count
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Paragraph, Span, Tone, capital, column
+from tracker.text.reports.losses import loss_text
 
 _TACTICS = {
     "all-out": N_("attacks with every action, moves to close in or to flank, and counters at even odds"),
@@ -30,6 +40,8 @@ _TACTICS = {
         "attacks likewise, but ends each turn in cover, defends with its last action too, and counters only at +2"
     ),
     "cover": N_("stays in cover, shoots only at what it can hit from there, and holds fire after a medium wound"),
+    "flee": N_("gets as far from enemies as it can, and fights only when cornered"),
+    "hold": N_("never leaves its zone, and ends each turn in cover"),
 }
 _HOW_EVERYONE_PLAYS = N_(
     "Everyone, players too, plays as “auto” does: it takes the weapon, grenade or ability and the target that the "
@@ -38,6 +50,10 @@ _HOW_EVERYONE_PLAYS = N_(
 _HOW_EVENTS_PLAY = N_(
     "Events and arrivals happen as at the table, and no side has won while another's reinforcements are due. "
     "Others who are away stay away."
+)
+_HOW_GOALS_PLAY = N_(
+    "The first goal met ends the fight. Whoever must reach a zone runs there, its friends favour those in the way, "
+    "and all favour an enemy whose fall wins."
 )
 _RISK_NAMES = {"death": N_("death"), "severe": N_("severe"), "blind": N_("blind"), "panic": N_("panic")}
 _MOST_BARS = 12
@@ -49,6 +65,8 @@ def result_label(result: str) -> str:
         return _("stalemate")
     if result == NOBODY:
         return _("nobody standing")
+    if result == ENDED:
+        return _("ended by event")
     return team_label(result)
 
 
@@ -89,6 +107,26 @@ def _win_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
             Span(example, "dim"),
         ]
         yield Paragraph(spans, 2)
+        yield from _goal_lines(state, tally, result)
+
+
+def _goal_lines(state: State, tally: Tally, team: str) -> Iterator[Paragraph]:
+    """Split a team's wins by its goals."""
+    goals = [goal for goal in state.scenario.goal if state.scenario.team_of(goal.side or "") == team]
+    counts = [(_("by “{goal}”").format(goal=goal.name), tally.goals[goal.name]) for goal in goals]
+    other_wins = tally.results[team] - sum(count for _text, count in counts)
+    if goals and other_wins:
+        counts.append((_("with no goal met"), other_wins))
+    for text, count in counts:
+        yield Paragraph([Span(f"  {_cell(text, 34)} {share_text(count, tally.fights)}", "dim")], 2)
+
+
+def _loss_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
+    teams = [result for result in results_of(state, tally) if result not in NO_WINNER]
+    texts = [text for text in (loss_text(state, tally, team) for team in teams) if text]
+    if texts:
+        yield from _heading(_("Why a side loses"))
+    yield from (Paragraph([Span(text)], 2) for text in texts)
 
 
 def _risk_tone(count: int, fights: int) -> Tone:
@@ -101,10 +139,13 @@ def _risk_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
     yield from _heading(_("Risks, with blindness for life (95% interval)"))
     headings = "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS)
     yield Paragraph([Span(" " * 16 + headings.rstrip(), "dim")], 2)
-    for fighter in fighters(state, tally):
-        spans = [Span(_cell(fighter.name, 16))]
+    for copies in fighter_groups(state, tally):
+        name = copies[0].name
+        if len(copies) > 1:
+            name = with_count(copies[0].group[0], len(copies))
+        spans = [Span(_cell(name, 16))]
         for risk in RISKS:
-            count = tally.risks[fighter.key, risk]
+            count = mean_risk(tally, copies, risk)
             spans.append(Span(f"{share_text(count, tally.fights):<14}", _risk_tone(count, tally.fights)))
         yield Paragraph(spans, 2)
 
@@ -132,6 +173,8 @@ def _assumptions(state: State) -> list[str]:
         if names:
             lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
     lines += [_(_HOW_EVERYONE_PLAYS), _(_HOW_EVENTS_PLAY)]
+    if state.scenario.goal:
+        lines.append(_(_HOW_GOALS_PLAY))
     on_roster = [state[fighter.key] for fighter in fighters(state) if isinstance(fighter.key, int)]
     not_yet_seen = [combatant for combatant in on_roster if combatant.away or not state.started]
     names = [combatant.name for combatant in not_yet_seen if combatant.sheet.frightening]
@@ -154,7 +197,13 @@ def fights_text(fights: int) -> str:
 def report(state: State, tally: Tally) -> list[Paragraph]:
     if not tally.fights:
         return []
-    return [*_win_lines(state, tally), *_risk_lines(state, tally), *_length_lines(tally), *assumption_lines(state)]
+    return [
+        *_win_lines(state, tally),
+        *_loss_lines(state, tally),
+        *_risk_lines(state, tally),
+        *_length_lines(tally),
+        *assumption_lines(state),
+    ]
 
 
 def comparison(name: str, runs: Sequence[tuple[int, State, Tally]]) -> list[Paragraph]:

@@ -1,0 +1,167 @@
+"""Note in each simulated fight who felled whom and who had to dodge, and sum up why a team loses."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from tracker.fight.facts import Fact
+from tracker.fight.facts.body import ConditionSet
+from tracker.fight.facts.deeds import Attacked, Countered, Exploded, Spent, Threw
+from tracker.fight.facts.encounter import AbilityUsed, ConditionWorked, EventFired
+from tracker.fight.spelling import name_parts
+from tracker.fight.state import Combatant, State
+
+T = TypeVar("T")
+
+
+class Means(NamedTuple):
+    """What felled someone."""
+
+    # "weapon", "grenade", "ability", "condition" or "event".
+    kind: str
+    key: str
+
+
+class Fall(NamedTuple):
+    """How someone of a team fell in a fight that the team lost."""
+
+    team: str
+    # The name that the feller shares with its copies. It is empty if nobody did it.
+    by: str
+    means: Means
+    round: int
+
+
+def group_name(combatant: Combatant) -> str:
+    """Return the name that a combatant shares with its copies."""
+    if combatant.sheet.player:
+        return combatant.name
+    return name_parts(combatant.name)[0]
+
+
+def _means_of(fact: Fact) -> Means | None:
+    match fact:
+        case Attacked() | Countered(success=True):
+            return Means("weapon", fact.weapon)
+        case Threw() | Exploded():
+            return Means("grenade", fact.grenade)
+        case AbilityUsed():
+            return Means("ability", fact.ability)
+        case ConditionWorked():
+            return Means("condition", fact.name)
+        case EventFired():
+            return Means("event", fact.name)
+    return None
+
+
+class FightNotes:
+    """The falls and the defences of one fight."""
+
+    def __init__(self) -> None:
+        # By the fallen: who felled it, with what, and in which round.
+        self.falls: dict[int, tuple[int | None, Means, int]] = {}
+        # The defender of each action that was spent on a defence.
+        self.defenders: list[int] = []
+
+    def note_fall(self, fall: ConditionSet, facts: Sequence[Fact], before: State) -> None:
+        """Note a combatant's first fall, which is among these facts."""
+        if fall.condition not in ("down", "dead") or fall.who in self.falls:
+            return
+        for fact in reversed(facts[: facts.index(fall)]):
+            means = _means_of(fact)
+            if means:
+                self.falls[fall.who] = (fall.by, means, max(1, before.round))
+                return
+
+    def note_defences(self, attack: Attacked, facts: Sequence[Fact]) -> None:
+        """Note what the targets of a command's attack paid, up to the next deed."""
+        for fact in facts:
+            if type(fact) is Spent:
+                if fact.who in attack.targets:
+                    self.defenders.append(fact.who)
+            elif fact is not attack and type(fact) in (Attacked, AbilityUsed):
+                return
+
+
+@dataclass
+class Losses:
+    """The counts of the fights that each team lost."""
+
+    fights: Counter[str] = field(default_factory=Counter)
+    # By the team, and the goal that it lost to.
+    goals: Counter[tuple[str, str]] = field(default_factory=Counter)
+    falls: Counter[Fall] = field(default_factory=Counter)
+    # Actions spent on defence, by the team and by how many actions make the defender's turn.
+    defences: Counter[tuple[str, int]] = field(default_factory=Counter)
+
+    def __add__(self, other: "Losses") -> "Losses":
+        return Losses(
+            self.fights + other.fights,
+            self.goals + other.goals,
+            self.falls + other.falls,
+            self.defences + other.defences,
+        )
+
+    def count(self, last: State, winner: str, notes: FightNotes) -> None:
+        """Count one fight that a team has won against all the others."""
+        teams = list(map(last.team, last.roster))
+        for team in set(teams) - {winner}:
+            self.fights[team] += 1
+            if last.won_by:
+                self.goals[team, last.won_by] += 1
+        for who, (by, means, round_number) in notes.falls.items():
+            if teams[who] != winner:
+                feller = "" if by is None else group_name(last[by])
+                self.falls[Fall(teams[who], feller, means, round_number)] += 1
+        for who in notes.defenders:
+            if teams[who] != winner:
+                self.defences[teams[who], max(1, last[who].sheet.full_actions)] += 1
+
+
+class WhyLost(NamedTuple):
+    """Why a team loses. The shares and means are of the fights that it lost."""
+
+    fights: int
+    # The goal that it lost to most, with the share of its losses.
+    goal: str | None
+    goal_share: float
+    # Who felled most of it, with the share of its falls; with what most often, and in which round most often.
+    felled_by: str | None
+    share: float
+    means: Means | None
+    round: int | None
+    turns_defending: float
+
+
+def _commonest(counts: Counter[T]) -> T:
+    """Of equals the least wins, so that the order in which tallies were added does not matter."""
+    return min(counts, key=lambda key: (-counts[key], str(key)))
+
+
+def why_lost(losses: Losses, team: str) -> WhyLost | None:
+    """Sum up a team's losses, if it has any."""
+    fights = losses.fights[team]
+    if not fights:
+        return None
+    turns = sum(count / actions for (owner, actions), count in sorted(losses.defences.items()) if owner == team)
+    why = WhyLost(fights, None, 0.0, None, 0.0, None, None, turns / fights)
+    goals = Counter({goal: count for (loser, goal), count in losses.goals.items() if loser == team})
+    if goals:
+        goal = _commonest(goals)
+        why = why._replace(goal=goal, goal_share=goals[goal] / fights)
+    falls = {fall: count for fall, count in losses.falls.items() if fall.team == team}
+    if not falls:
+        return why
+    fellers: Counter[str] = Counter()
+    for fall, count in falls.items():
+        fellers[fall.by] += count
+    feller = _commonest(fellers)
+    means: Counter[Means] = Counter()
+    rounds: Counter[int] = Counter()
+    for fall, count in falls.items():
+        if fall.by == feller:
+            means[fall.means] += count
+            rounds[fall.round] += count
+    share = fellers[feller] / fellers.total()
+    return why._replace(felled_by=feller or None, share=share, means=_commonest(means), round=_commonest(rounds))
