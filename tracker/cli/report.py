@@ -9,8 +9,10 @@ from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
 from tracker.messages import noun
 from tracker.rules.rolls import standing_modifier
+from tracker.rules.triggers import winning_side
 from tracker.rules.zones import zones_in
 from tracker.text.describe.combatants import alike_wounds, counted_wound, effect_text, field_text
+from tracker.text.describe.goals import goal_lines, victory_text
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label, signed
 from tracker.text.narration.questions import agenda_lines
@@ -99,6 +101,8 @@ def fight_json(history: History, steps: int | None = None) -> dict[str, Any]:
         "order": [combatant.name for combatant in state.lineup()],
         "steps": steps,
         "ended": state.ended,
+        "winner": winning_side(state),
+        "goal": state.won_by,
         "fields": {kind: {"strength": field.strength, "rounds": field.rounds} for kind, field in state.fields.items()},
         "zones": {
             zone: {"effects": state.air.get(zone, {}), "next_to": getattr(state.scenario.zone.get(zone), "next_to", ())}
@@ -144,5 +148,8 @@ def fight_text(state: State, agenda: Agenda | None = None) -> str:
     away = [combatant for combatant in state.everyone() if combatant.away]
     lines = [" · ".join(heading)]
     lines += [_combatant_line(state, combatant) for combatant in (*state.lineup(), *away)]
+    if state.winner:
+        lines.append(victory_text(state.winner, state.won_by))
+    lines += [line.text for line in goal_lines(state)]
     lines += agenda_lines(state, agenda or Agenda())
     return "\n".join(lines)

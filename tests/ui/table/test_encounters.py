@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.escorting import ESCORT, GOALS
 from tests.support import POWERS
 from tests.ui.driving import Hands, Piloted, encounter
 from tracker.fight import commands as c
@@ -127,7 +128,8 @@ def test_the_move_form_gives_each_zones_cost_and_melee_says_why_it_cannot_reach(
 
 def test_the_turn_panel_says_what_is_coming_and_what_has_fired():
     hands = started()
-    assert all(words in hands.shows() for words in ("round 2: alarm", "0 of 2 fallen: rout", "' ability"))
+    assert all(words in hands.shows() for words in ("round 2: alarm", "' ability"))
+    assert "rout" not in hands.shows()
     shown = hands.press("nnnnn").shows()
     assert all(words in shown for words in ("» alarm: The vents hiss.", "vent roof", "round 3: Late arrives", "●●●"))
     assert "hiss" not in hands.press("n").shows()
@@ -206,7 +208,16 @@ def test_a_corrected_attack_does_not_carry_one_targets_defence_to_another():
 
 def test_a_wave_is_counted_and_an_event_that_waits_for_one_names_them():
     shown = Hands("evening-2").shows(width=80)
-    assert "round 2: Crawler ×5 arrive" in shown and "if Lamplighter falls: the lamps go out" in shown
+    assert "round 2: Crawler ×5 arrive" in shown
+    assert "if Lamplighter falls" in Hands("evening-2").press('"').shows("overlay", 76, 200)
+
+
+def test_the_turn_panel_says_how_the_goals_stand_and_offers_to_end():
+    Path("escort.toml").write_text(ESCORT + GOALS, "utf-8")
+    hands = Hands("escort.toml").press("n")
+    assert "Courier: 3 zones from boat · sail" in hands.shows() and "if Courier falls" in hands.shows()
+    assert "Goal met: sail. End the fight?" in hands.press(":move to boat with Courier⏎").shows()
+    assert "by the goal “sail”: crew" in hands.press("Q").shows(width=80)
 
 
 def test_a_row_keeps_its_zone_and_what_harms_before_an_alias_or_a_scratch():

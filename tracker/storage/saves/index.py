@@ -29,11 +29,13 @@ class SaveSummary:
     modified: datetime
     round: int
     over: bool
-    # The one side left standing when it ended, if there was one.
+    # The side that had won when it ended, if any had.
     standing: str
     # It has no entries yet.
     is_untouched: bool
     is_waiting: bool = False
+    # The goal that it was won by.
+    goal: str = ""
 
 
 def summarise_save(path: Path) -> SaveSummary | None:
@@ -56,6 +58,7 @@ def summarise_save(path: Path) -> SaveSummary | None:
             standing=str(end.get("standing", "")),
             is_untouched="round" not in end,
             is_waiting=bool(end.get("waiting")),
+            goal=str(end.get("goal", "")),
         )
     except OSError:
         return None

@@ -6,7 +6,7 @@ from tracker.errors import TrackerError
 from tracker.fight.history import History
 from tracker.fight.spelling import printable
 from tracker.fight.state import State
-from tracker.text.describe.situation import air_lines
+from tracker.text.describe.situation import air_lines, when_text
 from tracker.text.describe.standings import result_of
 from tracker.text.describe.statuses import statuses
 from tracker.text.exports.story import Section, Story, group_by_round, join_messages, messages, round_heading
@@ -27,13 +27,16 @@ def _standing_lines(state: State, view: PlayersView | None) -> list[Paragraph]:
         with_secret_wounds = {standing.id for standing in view.standings() if standing.wounds is None}
         result = view.outcome()
         air = view.air()
+        goals = view.goals()
     else:
         with_secret_wounds = set()
         result = result_of(state, state.lineup())
         air = air_lines(state)
+        goals = [f"{goal.name} · {when_text(state, goal)}" for goal in state.scenario.goal]
     lines = []
     if result is not None:
         lines.append(Paragraph([Span(result.text, "accent")]))
+    lines += [Paragraph([Span(f"{_('Goal')}: ", "strong"), Span(line)]) for line in goals]
     for combatant in state.lineup():
         spans = joined(statuses(state, combatant), ", ")
         if not spans:

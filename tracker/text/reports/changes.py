@@ -11,7 +11,7 @@ from tracker.text.describe.combatants import effect_text, field_text, wound_name
 from tracker.text.describe.definitions import definition_summary, house_rules
 from tracker.text.describe.situation import ability_uses_text, air_lines, coming_lines
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import ability_label, item_label, label, weapon_label, with_count
+from tracker.text.language.labels import ability_label, item_label, label, team_label, weapon_label, with_count
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Paragraph, Span, capital, joined
 
@@ -79,6 +79,8 @@ def _fight_aspects(state: State) -> dict[str, str]:
         _("Fields"): ", ".join(field_text(kind, field) for kind, field in state.fields.items()),
         _("In the air"): "; ".join(air_lines(state)),
         _("Events fired"): ", ".join(_counted(state.fired)),
+        _("Events stopped"): ", ".join(state.stopped),
+        _("Winner"): team_label(state.winner or ""),
         _("House rules"): "; ".join(house_rules(state.rules, changed_only=True)),
     }
 

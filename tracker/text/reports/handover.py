@@ -68,7 +68,7 @@ def left_out_text(state: State, team: str, left_out: Sequence[Combatant]) -> str
     for combatant in left_out:
         if combatant.removed:
             reason = _("removed from the fight")
-        elif state.team(combatant) == team:
+        elif state.side_of(combatant) == team:
             reason = _("stays with this scene")
         else:
             reason = _("now on another side")

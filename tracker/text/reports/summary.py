@@ -9,6 +9,7 @@ from tracker.fight.history import History
 from tracker.fight.state import State
 from tracker.text.describe.chances import outcome_label, percent
 from tracker.text.describe.combatants import clock_text
+from tracker.text.describe.goals import victory_text
 from tracker.text.language.i18n import _, speaking
 from tracker.text.language.labels import rounds_label, team_label
 from tracker.text.narration import narrate
@@ -24,7 +25,10 @@ def _outcome_counts_text(state: State, counts: Counter[str]) -> str:
 def _result_line(state: State) -> Paragraph:
     teams = ", ".join(map(team_label, state.teams_standing())) or "—"
     text = _("{rounds}, {time}. Left standing: {sides}.")
-    return Paragraph([Span(text.format(rounds=rounds_label(state.round), time=clock_text(state.round), sides=teams))])
+    spans = [Span(text.format(rounds=rounds_label(state.round), time=clock_text(state.round), sides=teams))]
+    if state.winner:
+        spans.insert(0, Span(victory_text(state.winner, state.won_by) + " ", "strong"))
+    return Paragraph(spans)
 
 
 def _record_lines(state: State, who: int, record: CombatantRecord) -> Iterator[Paragraph]:

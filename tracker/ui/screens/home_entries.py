@@ -78,6 +78,8 @@ def _progress_text(save: SaveSummary) -> str:
         return phase
     if save.standing:
         outcome = _("won: {side}").format(side=team_label(save.standing))
+        if save.goal:
+            outcome += f" ({save.goal})"
     else:
         outcome = _("over")
     return f"{phase}, {outcome}"

@@ -11,7 +11,7 @@ from tracker.text.describe.definitions import condition_summary
 from tracker.text.describe.situation import when_text
 from tracker.text.grammar import write
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import condition_label, effect_label
+from tracker.text.language.labels import condition_label, effect_label, team_label
 from tracker.text.render.spans import Span
 from tracker.ui.fields import NumberField, Option, PickField
 from tracker.ui.library import library_conditions
@@ -21,6 +21,8 @@ from tracker.ui.table.context import FormContext, nothing_to_choose
 from tracker.ui.table.forms.base import CommandForm
 from tracker.ui.table.forms.list_form import ListField, ListForm
 from tracker.ui.table.forms.places import zone_field
+
+_EventCommand = c.Trigger | c.Skip | c.Stop
 
 
 def _conditions_for_air(scenario: Scenario) -> list[str]:
@@ -90,7 +92,7 @@ def hide_zone(context: FormContext, old: c.HideZone) -> CommandForm:
 def _likeliest_event(state: State) -> str | None:
     """Name the next event that is due, or else the first that has not fired."""
     for coming in triggers.due_items(state):
-        if coming.event:
+        if coming.event and not coming.event.side:
             return coming.event.name
     for event in state.scenario.event:
         if not state.firings.get(event.name):
@@ -99,29 +101,43 @@ def _likeliest_event(state: State) -> str | None:
 
 
 class TriggerForm(ListForm):
-    """The form that fires or skips an event. It lists when each is due, and what the chosen one says and does."""
+    """The form that fires, skips or stops an event. It lists how each stands, and what the chosen one does."""
 
-    def __init__(self, context: FormContext, old: c.Trigger | c.Skip | None = None, skips: bool = False) -> None:
+    def __init__(
+        self, context: FormContext, old: _EventCommand | None = None, kind: type[_EventCommand] = c.Trigger
+    ) -> None:
         state = context.state
         if not state.scenario.event:
             raise nothing_to_choose(_("This scenario has no events."))
         names = {event.name: event.name for event in state.scenario.event}
         chosen = old.event if old else _likeliest_event(state)
         self._event = ListField(_("event"), names, self._describe, chosen, key="e")
-        choices = {False: _("fire it now"), True: _("skip its next firing")}
-        self._skips = PickField(_("to do"), choices, skips or isinstance(old, c.Skip), key="x")
-        super().__init__(context, "trigger", [self._event, self._skips], self._trigger_or_skip, _("Events"))
+        choices: dict[type[_EventCommand], str] = {
+            c.Trigger: _("fire it now"),
+            c.Skip: _("skip its next firing"),
+            c.Stop: _("stop it for good"),
+        }
+        self._kind = PickField(_("to do"), choices, type(old) if old else kind, key="x")
+        super().__init__(context, "trigger", [self._event, self._kind], self._event_command, _("Events"))
         self.is_large = True
 
     def _describe(self, name: str) -> list[Span]:
         event = self.state.scenario.event_named(name)
         return [Span(when_text(self.state, event), "dim")]
 
-    def _trigger_or_skip(self) -> c.Trigger | c.Skip:
-        if self._skips.value:
-            return c.Skip(self._event.value)
-        return c.Trigger(self._event.value)
+    def _event_command(self) -> _EventCommand:
+        return self._kind.value(self._event.value)
 
     def preview(self, width: int, height: int) -> list[Row]:
         event = self.state.scenario.event_named(self._event.value)
         return [*super().preview(width, height), Row(), *event_rows(event, width)][:height]
+
+
+def end(context: FormContext, old: c.End | None = None) -> CommandForm:
+    """Make the form that ends the fight with the GM's word on who has won."""
+    state = context.state
+    sides: dict[str | None, str] = {None: _("as the fight stands")}
+    for combatant in state.roster:
+        sides[state.side_of(combatant)] = team_label(state.side_of(combatant))
+    winner = PickField[str | None](_("winner"), sides, old.winner if old else None, key="w")
+    return ListForm(context, "end", [winner], lambda: c.End(winner.value))

@@ -8,6 +8,7 @@ from tracker.session.autoplay import readied_players
 from tracker.session.gm_prompts import open_prompts
 from tracker.storage.saves.journal import Journal
 from tracker.text.describe.combatants import source_text
+from tracker.text.describe.goals import goal_lines, victory_text
 from tracker.text.describe.situation import coming_lines
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
@@ -30,7 +31,7 @@ from tracker.ui.table.turn.suggestions import suggested_actions
 
 _FEWEST_SUGGESTION_ROWS = 1
 _FEWEST_WAITING_ROWS = 3
-_MOST_COMING_EVENTS = 4
+_MOST_OUTLOOK_ROWS = 2
 # A window whose panel is lower than this has no log.
 _LOWEST_PANEL_WITH_LOG = 5
 
@@ -69,6 +70,9 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
         count_rows = prose(combatants_label(len(state.lineup())), width, "dim")
         return _("Set-up"), [*_fitted(news, width, max(1, room - 1)), *count_rows]
     if state.ended:
+        if state.winner:
+            result = [Span(victory_text(state.winner, state.won_by), "strong")]
+            news = [Reminder(result, result), *news]
         return _("The fight is over"), _fitted(news, width, max(1, room))
     if state.active is None:
         return _("It is nobody's turn."), _fitted(news, width, max(1, room))
@@ -81,6 +85,19 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
     reminder_room = room - len(last_rows) - len(news_rows)
     reminder_rows = _fitted(reminders, width, max(len(reminders), 1, reminder_room))
     return _("Turn: {name}").format(name=actor.name), [*news_rows, *reminder_rows, *last_rows]
+
+
+def _outlook(state: State) -> list[Span]:
+    """Say how the goals stand, and what comes next. The rest is in the list of events."""
+    goals = goal_lines(state)
+    if len(goals) > _MOST_OUTLOOK_ROWS:
+        last = goals[_MOST_OUTLOOK_ROWS - 1]
+        goals[_MOST_OUTLOOK_ROWS - 1 :] = [last._replace(text=f"{last.text} (+{len(goals) - _MOST_OUTLOOK_ROWS})")]
+    coming = coming_lines(state)[:_MOST_OUTLOOK_ROWS]
+    if goals:
+        # Beside goals there is room only for what is near.
+        coming = [line for line in coming[:1] if line.tone != "dim"]
+    return goals + coming
 
 
 class TurnPanel:
@@ -115,9 +132,11 @@ class TurnPanel:
             rows = truncate_rows(rows, max(1, height - len(inbox_rows) - waiting_room), width)
         rows += inbox_rows
         calls = [*self._gm_call_rows(width), *self._readied_rows(width), *self._auto_rows(width)]
-        coming = coming_lines(state)
+        coming = _outlook(state)
+        # One row is kept for what is coming, and two for goals.
+        goal_room = min(len(coming), _MOST_OUTLOOK_ROWS if state.scenario.goal else 1)
         news = [Reminder(line, line) for line in news_lines(page.steps)]
-        status_room = height - len(rows) - len(calls) - bool(coming) - _FEWEST_SUGGESTION_ROWS
+        status_room = height - len(rows) - len(calls) - goal_room - _FEWEST_SUGGESTION_ROWS
         title, status = _status(state, news, width, status_room)
         status += calls
         if self._session.agenda.waiting:
@@ -130,7 +149,7 @@ class TurnPanel:
             return View(paragraph_rows(narrate(page.steps[-1]), width)[-height:], title)
         rows += status
         rows += self._agenda_rows(width, height - len(rows) - 3)
-        coming_room = max(1, min(_MOST_COMING_EVENTS, height - len(rows) - 4))
+        coming_room = max(goal_room, height - len(rows) - 4)
         link = RunAction("trigger" if state.scenario.event else "notes")
         rows += [Row(fit([line], width), link) for line in coming[:coming_room]]
         return View(self._with_suggestions(rows, width, height), title)
