@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from tests.support import cast, powers
 from tracker.errors import CommandError
 from tracker.text.grammar import quoted
@@ -39,6 +41,7 @@ cast {ability} at {who} by {who} force|move to {zone}|move 3 to {zone}|move to {
 blast fog at zone:{zone}|blast fog at {who}|fill {zone} with {condition}|fill {zone} with {condition} rounds {small}
 hide {zone} on map|reveal {zone} on map
 vent {zone}|vent {zone} {condition}|effect {many} {condition}|clear {who} {condition}|trigger {event}|skip {event}
+stop {event}|trigger hold-out|set {who} tactics=flee|set {who} tactics=hold
 give gun from {who} to {who}|give fog x2 from Vesta to {who}|give charm from Vesta to {who} force|rest {many}
 move to {zone} with {who} force|add imp x2 squad=yes|add imp
 surrender {many}|kill template:rat|add rat x2|set {who} zone={zone}|set {who} items.salve=2 abilities=salve,storm
@@ -66,6 +69,37 @@ do = ["fear side:pests of Bram", "trigger cave-in"]
 [[event]]
 name = "cave-in"
 do = ["hurt zone:court lethality 0", "leave Ogre"]
+
+[[event]]
+name = "tripwire"
+enters = "court"
+repeat = true
+do = ["hurt it lethality 0"]
+
+[[event]]
+name = "first-blood"
+wounded = "all"
+severity = "medium"
+count = 2
+do = ["effect it blessed", "stop tripwire"]
+
+[[event]]
+name = "echo"
+after = "cave-in"
+rounds = 1
+note = "The dust settles."
+
+[[goal]]
+name = "hold-out"
+round = 5
+
+[[goal]]
+name = "overrun"
+side = "pests"
+enters = "court"
+who = "template:rat"
+count = 4
+secret = true
 """
 HOUSE_RULES = (
     'ties = "attacker"',
@@ -94,7 +128,10 @@ def random_scenario(random):
     """Make a scenario with random house rules. Half of them have abilities, conditions, a map and events."""
     rules = f"[rules]\n{random_rules(random)}"
     if random.random() < 0.5:
-        return powers(f"{EVENTS}\n{rules}")
+        scenario = powers(f"{EVENTS}\n{rules}")
+        if random.random() < 0.3:
+            return replace(scenario, allies=("watch", "pests"))
+        return scenario
     return cast(rules)
 
 
@@ -122,7 +159,7 @@ def fill(random, state, template):
         "ability": list(abilities) or ["storm"],
         "zone": list(state.scenario.zone),
         "condition": list(state.scenario.condition),
-        "event": ["vents", "rout", "cave-in"],
+        "event": ["vents", "rout", "cave-in", "tripwire", "echo"],
         "borne": effects or ["all slowed"],
         "companion": [quoted(combatant.name) for combatant in state.everyone() if combatant.owner is not None] or names,
         "holder": [quoted(combatant.name) for combatant in state.everyone() if combatant.holds] or names,

@@ -37,6 +37,7 @@ SCENARIO_TABLES = {
     "condition": ("состояние", schema.CONDITION),
     "zone": ("зона", schema.ZONE),
     "event": ("событие", schema.EVENT),
+    "goal": ("цель", schema.GOAL),
 }
 
 
@@ -64,6 +65,8 @@ def _word_pair(english, russian):
 
 
 def _key_markdown(action):
+    if not action.keys:
+        return ""
     label = key_label(action.keys.split()[0])
     if label == "`":
         return "`` ` ``"

@@ -123,7 +123,12 @@ def russian_complaints():
 # One of these suits any key that holds text. `other` names a thing of every kind in the sample scenario.
 TEXTS = ("other", "blind", "frag", "unarmed", "cover other")
 # What a table must have before its other keys can be tried.
-LEAST = {"combatant": {"name": "sample", "weapons": "other"}, "grenade": {"kind": "frag"}, "event": {"name": "sample"}}
+LEAST = {
+    "combatant": {"name": "sample", "weapons": "other"},
+    "grenade": {"kind": "frag"},
+    "event": {"name": "sample"},
+    "goal": {"name": "sample"},
+}
 # The key under which a sheet has a thing of each section.
 SHEET_KEYS = {
     "weapon": "weapons",
@@ -181,6 +186,10 @@ def sample_text(path=("rules",), values=None):
     }
     tried = placed(FILE.inner(section), path[1:], values or {})
     least = LEAST.get(section, {})
+    if section in ("event", "goal"):
+        # For `after` to wait for, and for a second side.
+        data["event"] = [{"name": "other"}]
+        data["combatant"].append({"name": "rival", "side": "blind"})
     if section == "rules":
         data[section] = tried
     elif isinstance(tried, list):

@@ -12,7 +12,7 @@ from tracker.storage.scenario.reading import library
 from tracker.storage.scenario.sections import ROOT
 from tracker.text.describe.definitions import definition_summary, house_rules, sheet_summary
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import combatants_label
+from tracker.text.language.labels import combatants_label, label, team_label
 from tracker.text.language.translation import local_word
 
 
@@ -32,8 +32,8 @@ def _zone_lines(scenario: Scenario) -> Iterator[str]:
         yield " · ".join([key, *named])
 
 
-def _fallen_text(scenario: Scenario, part: int | Group) -> str:
-    """Name a combatant or a group whose fall sets off an event."""
+def _watched_text(scenario: Scenario, part: int | Group) -> str:
+    """Name a combatant or a group that an event watches."""
     if not isinstance(part, Group):
         return scenario.combatant[part].name
     if part.name:
@@ -42,12 +42,18 @@ def _fallen_text(scenario: Scenario, part: int | Group) -> str:
 
 
 def _event_lines(scenario: Scenario, event: Event) -> Iterator[str]:
-    name_of = partial(local_word, schema.EVENT.words)
-    fallen = ", ".join(_fallen_text(scenario, part) for part in event.fallen)
-    values = {"round": event.round, "every": event.every, "fallen": fallen, "count": event.count}
+    name_of = partial(local_word, (schema.GOAL if event.side else schema.EVENT).words)
+    values: dict[str, object] = {"round": event.round, "every": event.every, "enters": event.enters}
+    for key in ("who", "fallen", "wounded"):
+        values[key] = ", ".join(_watched_text(scenario, part) for part in getattr(event, key))
+    values["severity"] = event.severity and label(event.severity)
+    values |= {"count": event.count, "after": event.after, "rounds": event.rounds}
     when = [f"{name_of(key)}: {value}" for key, value in values.items() if value]
     if not when:
         when = [_("only when triggered")]
+    if event.side:
+        when.append(f"{name_of('side')}: {team_label(event.side)}")
+    when += [name_of(key) for key in ("repeat", "secret") if getattr(event, key)]
     yield " · ".join([event.name, *when])
     if event.note:
         yield f"    {name_of('note')}: {' '.join(event.note.split())}"
@@ -83,7 +89,8 @@ def _sections(scenario: Scenario) -> dict[str, Iterable[str]]:
         "ability": lines("ability"),
         "condition": definition_lines(scenario, "condition", scenario.condition),
         "zone": _zone_lines(scenario),
-        "event": (line for event in scenario.event for line in _event_lines(scenario, event)),
+        "event": (line for event in scenario.event if not event.side for line in _event_lines(scenario, event)),
+        "goal": (line for goal in scenario.goal for line in _event_lines(scenario, goal)),
     }
 
 
@@ -93,6 +100,8 @@ def scenario_text(scenario: Scenario) -> str:
     rules = house_rules(scenario.rules, changed_only=True)
     if rules:
         lines.append(f"{_('House rules')}: {'; '.join(rules)}")
+    if scenario.allies:
+        lines.append(f"{_('Allies')}: {', '.join(scenario.allies)}")
     for sheet in scenario.combatant:
         heading, *details = sheet_summary(scenario, sheet)
         lines += [f"  {heading}", *(f"      {detail}" for detail in details)]

@@ -182,7 +182,7 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     ammo: dict[WeaponKey, int] = {}
     charges: dict[ArtifactKey, int] = {}
     # How `auto` and simulations play it.
-    tactics: Literal["all-out", "careful", "cover"] = "all-out"
+    tactics: Literal["all-out", "careful", "cover", "flee", "hold"] = "all-out"
     frightening: bool = False
     abilities: tuple[AbilityKey, ...] = ()
     items: dict[ItemKey, int] = {}

@@ -139,6 +139,14 @@ class State(Data, frozen=True):
     # The events that have fired, in order; and for each, how many of its firings are behind it, skipped ones too.
     fired: tuple[str, ...] = ()
     firings: dict[str, int] = {}
+    # By event, the round in which it first fired.
+    first_fired: dict[str, int] = {}
+    # The events that were stopped, and those with `repeat` whose next firing is to be skipped.
+    stopped: tuple[str, ...] = ()
+    skipping: tuple[str, ...] = ()
+    # The side that has won by a goal or by the GM's word, and the goal.
+    winner: str | None = None
+    won_by: str | None = None
     # For tactics: whether the active one has moved about within its zone in this turn, and the abilities it has used.
     moved: bool = False
     used: tuple[str, ...] = ()
@@ -188,7 +196,13 @@ class State(Data, frozen=True):
         return one.sheet.player or any(owner.sheet.player for owner in self.owners(one))
 
     def team(self, one: Combatant) -> str:
-        """Return a combatant's side. Those who have none make two teams, the players' and the rest."""
+        """Return the name that a combatant's side shares with its allies."""
+        side = one.sheet.side or self.side_of(one)
+        allies = self.scenario.allies
+        return allies[0] if side in allies else side
+
+    def side_of(self, one: Combatant) -> str:
+        """Return a combatant's side. Those who have none make two sides, the players' and the rest."""
         if one.sheet.side:
             return one.sheet.side
         return "players" if self.belongs_to_player(one) else "others"

@@ -2,10 +2,10 @@
 
 from tracker.fight.facts.flow import Entered
 from tracker.fight.state import Combatant
-from tracker.rules.events import fire_event
+from tracker.rules.events import fire_event, next_set_off
 from tracker.rules.order import join_order
 from tracker.rules.step import Step
-from tracker.rules.triggers import is_watching, next_round_of, set_off_by_fallen, yet_to_arrive
+from tracker.rules.triggers import is_watching, next_round_of, yet_to_arrive
 from tracker.rules.zones import apply_zone_air
 
 
@@ -37,14 +37,14 @@ def begin_round(step: Step) -> None:
 
 
 def drain_triggers(step: Step) -> None:
-    """Fire the events that were triggered, and those that the fallen set off, until nothing more follows."""
+    """Fire the events that were triggered, and those that the facts set off, until nothing more follows."""
     while step.state.scenario.event:
         state = step.state
         if step.triggered:
             chain = step.triggered.pop(0)
             event = state.scenario.event_named(chain[-1])
         else:
-            set_off = set_off_by_fallen(state)
+            set_off = next_set_off(step)
             if set_off is None:
                 return
             event = set_off

@@ -61,6 +61,10 @@ class Step:
     chain: tuple[str, ...] = ()
     # The step of the event's line that is being decided.
     _inner: "Step | None" = None
+    # Whoever set off the event that is firing.
+    it: int | None = None
+    # The falls, entries and wounds that events have yet to answer: each is an event's name, and whose it was.
+    causes: tuple[tuple[str, int], ...] = ()
 
     def __init__(self, state: State, dice: Dice, force: bool = False) -> None:
         self.state = state
@@ -71,6 +75,8 @@ class Step:
         self.triggered: list[tuple[str, ...]] = []
         # How many events had fired before this command.
         self.fired_before = len(state.fired)
+        # How many of the facts have been searched for causes, and the state after those.
+        self.searched = (0, state)
 
     def __getitem__(self, who: int) -> Combatant:
         return self.state.roster[who]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Delay, End, Next, Start
+from tracker.fight.facts.encounter import Won
 from tracker.fight.facts.flow import (
     Delayed,
     FightEnded,
@@ -74,8 +75,11 @@ def next_turn(step: Step, _command: Next) -> None:
 
 
 @rule
-def end(step: Step, _command: End) -> None:
+def end(step: Step, command: End) -> None:
+    """End the fight. The GM's word on who has won overrules a goal (21.3)."""
     require_running(step.state)
+    if command.winner and command.winner != step.state.winner:
+        step.record(Won(command.winner))
     step.record(FightEnded())
 
 

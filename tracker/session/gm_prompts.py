@@ -63,7 +63,9 @@ def _fight_prompts(steps: Sequence[Played]) -> Iterator[GmPrompt]:
             yield GmPrompt("complicate", Message("{name}: a complication?", name=state[fact.who].noun))
         elif isinstance(fact, Wounded) and fact.wound.severity == "severe" and state[fact.who].in_play:
             yield from _severe_wound_prompts(state[fact.who], fact.wound)
-    if _is_one_side_left(state):
+    if state.won_by:
+        yield GmPrompt("end", Message("Goal met: {name}. End the fight?", name=state.won_by), End())
+    elif _is_one_side_left(state):
         yield GmPrompt("end", Message("One side is left. End the fight?"), End())
 
 

@@ -67,7 +67,7 @@ def as_due(state: State, pending: Pending, command: Command) -> Command:
     deed = innermost(command)
     if isinstance(deed, AIMED_DEEDS):
         command = with_innermost(command, _without_fallen_targets(state, owner, deed))
-    if state.active != owner or (isinstance(command, Next) and is_decided(state)):
+    if state.active != owner or state.winner or (isinstance(command, Next) and is_decided(state)):
         raise CommandError("not-due", Message("The turn that it was declared for has not come."))
     return command
 

@@ -103,6 +103,7 @@ class Watch(Page):
         """Show whose turn it is, who is being waited for, and how the fight ended."""
         waiting = paragraph_rows((Paragraph([line]) for line in self._view.waiting_lines()), width)
         turn = [Row(fit([line], width)) for line in turn_lines(self._view.state)]
+        turn += [Row(fit([Span(f"★ {goal}", "good")], width)) for goal in self._view.goals()]
         outcome = self._view.outcome()
         rows = [*self.message_rows(width), *turn[: max(1, height - len(waiting))], *waiting]
         if outcome:

@@ -131,7 +131,9 @@ class Board:
         following = None
         if state.started and not state.ended:
             following = coming_next(state)
-        return self._render("fight.html", "turn", state, following, self.view.outcome(), surroundings)
+        return self._render(
+            "fight.html", "turn", state, following, self.view.outcome(), surroundings, self.view.goals()
+        )
 
     def _waiting_html(self) -> str:
         """Render what the waiting command has done so far, and who is being waited for."""

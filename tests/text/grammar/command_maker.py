@@ -87,6 +87,7 @@ class Maker:
         defined = gear_definitions(scenario) | {"weapon": scenario.weapon, "grenade": scenario.grenade}
         defined |= {"thing": [*scenario.weapon, *scenario.grenade, *scenario.artifact]}
         defined |= {"ability": scenario.ability, "event": [event.name for event in scenario.event]}
+        defined["winner"] = [self.state.side_of(one) for one in self.state.roster]
         if field in defined:
             return self.random.choice(list(defined[field]))
         text = self.random.choice([*NASTY, "Rolf", "bar", "blind", "fencing", "stump", "mental", "left arm"])

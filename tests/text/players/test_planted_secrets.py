@@ -16,7 +16,7 @@ from tests.support import cast, powers
 from tests.text.players.test_players import screen_of, watched
 from tests.web.rendering import every_page, own_parts
 from tracker.errors import CommandError
-from tracker.fight.commands import Command, Edit, Group
+from tracker.fight.commands import Command, Edit, End, Group
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.session import Session
@@ -38,6 +38,7 @@ LEAK = re.compile("zorblax|quenneville|кс[её]ндз|жужелиц|щыр|fo
 # Strings that nobody words: the names of a table's keys, a path, and a formula of digits.
 NO_TEXT = {("Define", "keys"), ("SetRules", "keys"), ("Scenario", "file"), ("FreeRoll", "formula")}
 MORE_LINES = (
+    "trigger tripwire; skip tripwire",
     "fear {many} of a noise",
     "effect {who} marked mod -1 of a noise",
     "amend {who} light at shin",
@@ -172,7 +173,8 @@ def test_no_name_planted_in_any_text_field_reaches_the_players():
         [(cast(LADEN), plain_lines * 2), (powers(EVENTS), power_lines * 2)] * 2
     ):
         session, shown = play(seed, scenario, templates, found)
-        session.played_on(["end"]).save_to(path := Path(f"fight-{seed}.toml"))
+        session.submit(planted(End("gang"), found), "players", "end won gang")
+        session.save_to(path := Path(f"fight-{seed}.toml"))
         posting = Posting(session, path)
         shown += [*outputs(session), screen_of(watched(path)), every_page(session)]
         shown += posting.messages(posting.post_since(0))

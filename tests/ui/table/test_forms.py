@@ -76,6 +76,8 @@ vent crypt fumes
 hide roof on map
 trigger alarm
 skip rout
+stop rout
+end won pests
 surrender template:rat
 effect Bram stunned with-rules
 effect Bram stunned

@@ -214,9 +214,26 @@ EVENT = Table(
         "round": ("раунд", POSITIVE),
         "every": EFFECT.keys["every"],
         "fallen": ("павшие, выбыли, выбывшие", ListOf(PROSE)),
+        "enters": ("входит, входят, вход", NAME),
+        "who": ("кто", ListOf(PROSE)),
+        "wounded": ("ранен, ранена, ранены", ListOf(PROSE)),
+        "severity": WOUND.keys["severity"],
         "count": ("количество, число", Number(1, MAX_COMBATANTS)),
+        "repeat": ("повторять, повтор", FLAG),
+        "after": ("после", NAME),
+        "rounds": GRENADE.keys["rounds"],
         "note": ("notes, заметка, заметки", PROSE),
         "do": ("команды, выполнить, сделать", ListOf(PROSE)),
+    }
+)
+
+# A goal is met only once, so it has no keys for firing again.
+GOAL = Table(
+    {
+        "name": EVENT.keys["name"],
+        "side": ("сторона", NAME),
+        **{key: entry for key, entry in EVENT.keys.items() if key not in ("every", "repeat")},
+        "secret": ("тайная, тайно", FLAG),
     }
 )
 
@@ -257,6 +274,8 @@ TACTICS: Lexicon[str] = Lexicon(
         "all-out": "напролом",
         "careful": "осторожно, осторожная",
         "cover": "keeps-to-cover, из-укрытия",
+        "flee": "бегство, убегает, бежать",
+        "hold": "оборона, держит, держать",
     }
 )
 

@@ -99,7 +99,7 @@ class Campaign:
         now = self._fight.now
         homes = {}
         for combatant in now.everyone():
-            if now.team(combatant) == team:
+            if now.side_of(combatant) == team:
                 entry = self._fight.entry_of(combatant, draft)
                 if entry and not (only_included and draft.is_own(entry)):
                     homes[combatant.id] = entry.file
@@ -131,7 +131,7 @@ class Campaign:
         """List who goes on. Where the party has a file, the scene's own allies stay behind unless asked for."""
         now = self._fight.now
         homes = self._find_source(team, following).homes
-        whole_team = [combatant for combatant in now.everyone() if now.team(combatant) == team]
+        whole_team = [combatant for combatant in now.everyone() if now.side_of(combatant) == team]
         if with_allies or not homes:
             return whole_team
 

@@ -35,12 +35,14 @@ NOBODY_ALIVE = Message("Nobody on that side is alive. Choose another side.")
 def party_team(state: State) -> str | None:
     """Return the team of the first player, or else of the first combatant."""
     everyone = sorted(state.everyone(), key=lambda combatant: not combatant.sheet.player)
-    return state.team(everyone[0]) if everyone else None
+    return state.side_of(everyone[0]) if everyone else None
 
 
 def survivors(state: State, team: str) -> list[Combatant]:
     return [
-        combatant for combatant in state.everyone() if combatant.condition != "dead" and state.team(combatant) == team
+        combatant
+        for combatant in state.everyone()
+        if combatant.condition != "dead" and state.side_of(combatant) == team
     ]
 
 
@@ -53,11 +55,11 @@ def effect_table(effect: Effect) -> dict[str, Any]:
 
 def left_out(opening: State, now: State, team: str, written: list[Combatant]) -> list[Combatant]:
     """List the living who began or ended the fight on this team, and are not among those written."""
-    began = {combatant.id for combatant in opening.roster if opening.team(combatant) == team}
+    began = {combatant.id for combatant in opening.roster if opening.side_of(combatant) == team}
     written_ids = {combatant.id for combatant in written}
     missing = []
     for combatant in now.roster:
-        is_on_team = combatant.id in began or (not combatant.removed and now.team(combatant) == team)
+        is_on_team = combatant.id in began or (not combatant.removed and now.side_of(combatant) == team)
         if is_on_team and combatant.condition != "dead" and combatant.id not in written_ids:
             missing.append(combatant)
     return missing

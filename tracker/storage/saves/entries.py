@@ -20,6 +20,7 @@ from tracker.fight.history import Entry, EntryKind
 from tracker.fight.kinds import Data
 from tracker.fight.session_commands import SessionCommand
 from tracker.fight.state import State
+from tracker.rules.triggers import winning_side
 
 if TYPE_CHECKING:
     _AnyFact = Fact
@@ -159,9 +160,10 @@ def entry_text(
     # These let the home screen describe a save from its last lines alone.
     end: dict[str, Any] = {"round": state.round}
     if state.ended:
-        standing = state.teams_standing()
         end["over"] = True
-        end["standing"] = standing[0] if len(standing) == 1 else ""
+        end["standing"] = winning_side(state) or ""
+        if state.won_by:
+            end["goal"] = state.won_by
     if is_waiting:
         end["waiting"] = True
     end["sum"] = checksum(table)

@@ -10,6 +10,7 @@ def scenario_schema() -> JsonSchema:
         "rules": {"$ref": "#/definitions/rules"},
         "combatant": {"type": "array", "items": {"$ref": "#/definitions/template"}},
         "event": {"type": "array", "items": schema.EVENT.object_schema()},
+        "goal": {"type": "array", "items": schema.GOAL.object_schema()},
     }
     for name in DEFINITIONS:
         sections[name] = {"type": "object", "additionalProperties": {"$ref": f"#/definitions/{name}"}}

@@ -8,6 +8,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
 from tracker.text.describe.combatants import alike_wounds, effect_text, several_wounds, wound_details, wound_name
+from tracker.text.describe.goals import victory_text
 from tracker.text.describe.situation import ability_uses_text
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import N_, _, ngettext
@@ -164,6 +165,21 @@ def standing_line(standing: Standing, is_over: bool = False) -> Paragraph:
     return Paragraph(line)
 
 
+def _declared_result(state: State, standing: list[Combatant], names: str, is_public: bool) -> FightResult:
+    """Give the result of a fight that a goal or the GM has decided."""
+    side = state.winner or ""
+    team = state.scenario.team_of(side)
+    if not is_public:
+        text = victory_text(side, state.won_by)
+    elif any(combatant.sheet.player and state.team(combatant) == team for combatant in state.roster):
+        text = _("The players have won.")
+    else:
+        text = _("The players' opponents have won.")
+    if standing:
+        text += " " + _("Left standing: {names}.").format(names=names)
+    return FightResult(tuple(combatant.id for combatant in standing if state.team(combatant) == team), text)
+
+
 def result_of(state: State, among: Iterable[Combatant], public: State | None = None) -> FightResult | None:
     """Say who has won among these combatants, or return None until the fight ends.
 
@@ -174,6 +190,8 @@ def result_of(state: State, among: Iterable[Combatant], public: State | None = N
     standing = [combatant for combatant in among if combatant.standing]
     teams = list(dict.fromkeys(map(state.team, standing)))
     names = listed([(public or state)[combatant.id].name for combatant in standing], most=20)
+    if state.winner:
+        return _declared_result(state, standing, names, is_public=public is not None)
     if not teams:
         return FightResult((), _("Nobody is left standing."))
     if len(teams) > 1:

@@ -79,6 +79,7 @@ def _standing_blocks(view: PlayersView, standings: Sequence[Standing]) -> list[B
     lines = [standing_line(standing, view.state.ended) for standing in standings]
     lines += [_line(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
     lines += [_addressed_line(_("In the air"), line) for line in view.air()]
+    lines += [_addressed_line(_("Goal"), line) for line in view.goals()]
     return [[line] for line in lines]
 
 

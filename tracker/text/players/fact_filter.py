@@ -14,6 +14,7 @@ from tracker.text.narration.deeds import SHAKING_OFF, roll_label, verdict_text
 from tracker.text.players import public_facts
 from tracker.text.players.known_names import CHANGES_WHO_IS_SEEN
 from tracker.text.players.public_facts import AbilitySeen, OutOfSight, Veiled, essential_ids
+from tracker.text.players.public_goals import public_win
 from tracker.text.players.state_filter import StateFilter, has_secret_effect, is_known_in_full, public_part
 
 # A fact, with the state just before it.
@@ -174,6 +175,8 @@ class FactFilter:
             real = body.EffectEnded(real.who, real.effect.name)
         if self._is_withheld(real, state):
             return None
+        if isinstance(real, encounter.Won):
+            return public_win(state_filter, state, real.goal)
         if isinstance(real, deeds.Rolled):
             return self._public_roll(real, state)
         if isinstance(real, body.EffectGained):

@@ -27,6 +27,7 @@ from tracker.text.narration.questions import question_text
 from tracker.text.players.fact_filter import FactFilter
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
+from tracker.text.players.public_goals import public_goals
 from tracker.text.players.public_map import public_air, public_map
 from tracker.text.players.public_questions import AskedQuestion, own_attacks, own_checks, public_question, questions_of
 from tracker.text.players.public_volleys import PublicAsk, public_ask
@@ -236,6 +237,11 @@ class PlayersView:
                     labels = public_air(self.filter, real, zone)
                     lines.append(f"{self.words(zone)}: {', '.join(labels)}")
         return lines
+
+    def goals(self) -> list[str]:
+        """List the players' goals that are not secret, each with how it stands."""
+        with speaking(self.language):
+            return public_goals(self.filter, self._real_state)
 
     def known_zones(self) -> list[str]:
         """List the zones that the players know of, by their real names. `words` gives each as they read it."""

@@ -62,7 +62,7 @@ def _next_scenario_choices(campaign: Campaign) -> dict[Path | None, str]:
 
 def _team_choices(state: State) -> dict[str, str]:
     """Label each team with its number of survivors."""
-    teams = [state.team(combatant) for combatant in state.everyone()] or ["players"]
+    teams = [state.side_of(combatant) for combatant in state.everyone()] or ["players"]
     return {team: f"{team_label(team)} ({len(survivors(state, team))})" for team in dict.fromkeys(teams)}
 
 

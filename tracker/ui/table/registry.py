@@ -180,6 +180,13 @@ ACTIONS: list[Action[Any]] = [
         _form("delay", "d", c.Delay),
         _form("wait", "Z", c.Wait),
         _at_once("end", "Q", c.End()),
+        Action(
+            "end-won",
+            "",
+            N_("End the fight, and say who has won"),
+            lambda table: table.open(FORMS[c.End](table.context())),
+            "end-won, конец-победа",
+        ),
     ),
     *_task(
         N_("Attacking and acting"),
@@ -282,6 +289,7 @@ ACTIONS: list[Action[Any]] = [
         N_("The scene"),
         _form("trigger", "`", c.Trigger),
         _form("skip", "~", c.Skip),
+        _form("stop", "", c.Stop),
         _form("field", "F", c.SetField),
         _form("fill", "(", c.Fill),
         _form("vent", ")", c.Vent),

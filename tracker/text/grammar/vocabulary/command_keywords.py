@@ -38,6 +38,7 @@ KEYWORDS = {
     "rolled": "выпало",
     "rest": "остальное",
     "text": "текст",
+    "won": "победа, победили, победил, победила, winner",
 }
 # Every spelling of each keyword, normalised.
 KEYWORD_FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
