@@ -170,6 +170,10 @@ class TableDice:
             self.answered.append(die)
         return face
 
+    def give(self, who: int, dice: Given) -> None:
+        """Take more numbers for one roller's next dice."""
+        self._by_roller.setdefault(who, []).extend(dice)
+
     def _ask(self, request: DieRequest) -> tuple[Called | None, bool]:
         """Return the table's number for a die, if any, and whether that used up one of its answers."""
         named = self._asking.named.get((request.who, request.kind))

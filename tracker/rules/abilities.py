@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.fight.commands import Cast, Who
+from tracker.fight.commands import Attack, Cast, Who
 from tracker.fight.definitions import Ability
 from tracker.fight.facts.deeds import ItemsSet, Sheltered
 from tracker.fight.facts.encounter import AbilityUsed, CooldownsSet, UsesSet
 from tracker.fight.kinds import ActionKind, Terms
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import action_objections, actor_of, spend_action
+from tracker.rules.attack import attack
+from tracker.rules.defence import weapon_objection
 from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import needed_to_defend, roll_terms, stat_terms
@@ -33,7 +35,7 @@ class Casting(NamedTuple):
 
 
 def action_kind_of(ability: Ability) -> ActionKind:
-    return "attack-ability" if ability.is_attack else "ability"
+    return "attack-ability" if ability.is_attack or ability.strike else "ability"
 
 
 def only_heals(ability: Ability) -> bool:
@@ -89,6 +91,8 @@ def ability_target_objection(state: State, user: Combatant, key: str, target: Co
 def ability_objections(state: State, user: Combatant, key: str, targets: Who) -> Iterator[Objection]:
     """Yield every objection to using an ability on these targets now."""
     ability = state.scenario.ability[key]
+    if ability.when is not None:
+        yield Objection("reaction", user.id, key)
     for objection in action_objections(state, user, action_kind_of(ability), targets, ability.actions):
         if objection.code not in _WAIVED_AFTER_FIGHT or not is_healing_after_fight(state, ability):
             yield objection
@@ -113,22 +117,28 @@ def declare_cast(step: Step, command: Cast) -> Casting:
     if not is_healing_after_fight(state, ability):
         for _action in range(ability.actions):
             spend_action(step, user.id, action_kind_of(ability))
-    _use_up(step, user, key, ability)
-    sheltered = [who for who in targets if who != user.id and is_sheltered_from(step[who], ability)]
+    use_up(step, user, key, ability)
+    return begin_casting(step, user.id, key, targets, command.mod)
+
+
+def begin_casting(step: Step, user: int, key: str, targets: Who, mod: int = 0) -> Casting:
+    """Settle whom an ability that has been paid for reaches, and the terms of its check."""
+    ability = step.state.scenario.ability[key]
+    sheltered = [who for who in targets if who != user and is_sheltered_from(step[who], ability)]
     for who in sheltered:
         step.record(Sheltered(who))
     reached = [who for who in targets if who not in sheltered]
     # The GM's modifier goes to the user's check, or else to each target's first roll (16.4).
     if ability.has_check:
-        terms = cast_terms(step.state, step[user.id], ability, command.mod)
+        terms = cast_terms(step.state, step[user], ability, mod)
         target_mod = 0
     else:
         terms = None
-        target_mod = command.mod
-    return Casting(ability, Cause(f"ability:{key}", user.id, target_mod), user.id, terms, reached)
+        target_mod = mod
+    return Casting(ability, Cause(f"ability:{key}", user, target_mod), user, terms, reached)
 
 
-def _use_up(step: Step, user: Combatant, key: str, ability: Ability) -> None:
+def use_up(step: Step, user: Combatant, key: str, ability: Ability) -> None:
     """Spend a use and an item, and start the cooldown, where the ability has those (16.2)."""
     if ability.uses is not None:
         times_used = min(ability.uses, user.times_used.get(key, 0) + 1)
@@ -146,11 +156,30 @@ def _use_up(step: Step, user: Combatant, key: str, ability: Ability) -> None:
 
 @rule
 def cast(step: Step, command: Cast) -> None:
-    """Use an ability. The user's check, if any, must reach a number, or each target rolls against it (16.4)."""
-    ability, cause, user, terms, reached = declare_cast(step, command)
+    resolve_casting(step, declare_cast(step, command))
+
+
+def _strike(step: Step, user: int, key: str, targets: Who, mod: int) -> None:
+    """Make a reaction's attack: one on all its targets with an area weapon, or else one on each (22.3)."""
+    if step.state.scenario.weapon[key].area:
+        attack(step, Attack(targets, key, by=user, mod=mod), is_paid=True)
+        return
+    condition = step[user].condition
+    for place, who in enumerate(targets):
+        # The strike before may have emptied the weapon, or met a counter.
+        if place and (weapon_objection(step.state, step[user], key) or step[user].condition != condition):
+            return
+        attack(step, Attack((who,), key, by=user, mod=mod), is_paid=True)
+
+
+def resolve_casting(step: Step, casting: Casting) -> None:
+    """Roll an ability. The user's check, if any, must reach a number, or each target rolls against it (16.4)."""
+    ability, cause, user, terms, reached = casting
     if not reached:
         return
-    if terms is not None and ability.is_resisted:
+    if ability.strike is not None:
+        _strike(step, user, ability.strike, tuple(reached), cause.mod)
+    elif terms is not None and ability.is_resisted:
         check = step.roll(user, "check", terms)
         needs = needed_to_defend(step.state.rules, check.total)
         got_through = [apply_outcome(step, who, ability, cause, needs) for who in reached]

@@ -23,8 +23,8 @@ from tracker.messages import Message
 from tracker.rules.bans import ATTACKS, banned_action_objection
 from tracker.rules.carrying import taking_objection
 from tracker.rules.holds import stop_holding_still
+from tracker.rules.running import require_running
 from tracker.rules.step import Objection, Step, rule, standing_objection
-from tracker.rules.turns import require_running
 from tracker.rules.zones import LONG_MOVE, path_of, reveal_path, zone_named
 
 
@@ -171,9 +171,8 @@ def _take_along(step: Step, mover: Combatant, carried: Combatant, zone: str | No
         step.record(CoverSet(carried.id, False))
 
 
-@rule
-def move(step: Step, command: Move) -> None:
-    """Move the actor. A short move is free (3.2); a long one costs actions and leaves cover (7.3)."""
+def walk(step: Step, command: Move) -> None:
+    """Make a move that nobody answers. A short move is free (3.2); a long one costs actions and leaves cover (7.3)."""
     state = step.state
     mover = actor_of(state, command)
     zone = command.zone

@@ -4,6 +4,7 @@ from tracker.fight.facts.flow import Entered
 from tracker.fight.state import Combatant
 from tracker.rules.events import fire_event
 from tracker.rules.order import join_order
+from tracker.rules.reactions import fire_reactions
 from tracker.rules.step import Step
 from tracker.rules.triggers import is_watching, next_round_of, set_off_by_fallen, yet_to_arrive
 from tracker.rules.zones import apply_zone_air
@@ -37,7 +38,9 @@ def begin_round(step: Step) -> None:
 
 
 def drain_triggers(step: Step) -> None:
-    """Fire the events that were triggered, and those that the fallen set off, until nothing more follows."""
+    """Fire the reactions and then the events that have been set off, until nothing more follows."""
+    if step.provoked:
+        fire_reactions(step)
     while step.state.scenario.event:
         state = step.state
         if step.triggered:
@@ -54,3 +57,4 @@ def drain_triggers(step: Step) -> None:
         if not event.every or is_watching(state, event):
             firings = max(1, firings)
         fire_event(step, event, firings, chain)
+        fire_reactions(step)

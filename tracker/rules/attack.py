@@ -1,8 +1,10 @@
 """Sections 5.6–5.9, 6.2–6.4 and 7: an attack from its declaration to its last damage roll."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tracker.fight.commands import Attack, Defence
+from tracker.dice import NoDice
+from tracker.fight.commands import Attack, Decision, Defence
 from tracker.fight.definitions import HouseRules, Weapon
 from tracker.fight.facts.deeds import AmmoSet, Attacked, Countered, HitPrecisely, Rolled, Sheltered
 from tracker.fight.kinds import OFF_BALANCE, SEVERITIES, TARGET_NUMBER, UNARMED, RollKind, Terms
@@ -11,8 +13,10 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of, cost_objection, pay_action, take_action
 from tracker.rules.bans import ban_objection
 from tracker.rules.damage import DamageSource, roll_damage
+from tracker.rules.decisions import Decisions, DefenceWanted
 from tracker.rules.defence import (
     attack_terms,
+    can_defend,
     chosen_defence,
     costs_action,
     defence_objection,
@@ -22,6 +26,7 @@ from tracker.rules.defence import (
 from tracker.rules.effects import gain_effect
 from tracker.rules.holds import stop_holding_still
 from tracker.rules.outcomes import Cause, apply_outcome
+from tracker.rules.provoking import provoke
 from tracker.rules.rolls import needed_to_defend
 from tracker.rules.step import Objection, Step, in_play_objection, rule
 from tracker.rules.wounds import fall_if_too_wounded
@@ -125,15 +130,19 @@ def strike_damage(state: State, plan: AttackPlan, spot: str | None) -> DamageSou
     return weapon_damage(state, plan.attacker, plan.weapon, plan.command.damage_mod, spot, plan.command.strikes > 1)
 
 
-def declare_attack(step: Step, command: Attack) -> AttackPlan:
-    """Do all of an attack that needs no dice: make every objection, settle the defences and pay for it all."""
+def declare_attack(step: Step, command: Attack, is_paid: bool = False) -> AttackPlan:
+    """Do all of an attack that needs no dice: make every objection, settle the defences and pay for it all.
+
+    A reaction's attack `is_paid` for already, and needs no turn.
+    """
     attacker = actor_of(step.state, command)
     scenario = step.state.scenario
     targets = command.targets
     key = command.weapon or attacker.sheet.arsenal[0]
     weapon = scenario.weapon[key]
     step.record(Attacked(attacker.id, targets, key, command.strikes, command.aim, command.flank))
-    take_action(step, attacker.id, "attack", targets)
+    if not is_paid:
+        take_action(step, attacker.id, "attack", targets)
     _object_to_manner(step, attacker, key, command)
     objection = weapon_objection(step.state, attacker, key, command.strikes)
     if objection:
@@ -222,12 +231,14 @@ class _Target(Struct, gc=False):
     # These two are worked out when they are first needed. A hit may change the terms of the defence.
     terms: Terms | None = None
     damage: DamageSource | None = None
+    was_hit: bool = False
 
 
-@rule
-def attack(step: Step, command: Attack) -> None:
+def attack(step: Step, command: Attack, is_paid: bool = False) -> None:
     """Declare an attack and roll it. A target of several strikes goes down only after the last (5.6)."""
-    plan = declare_attack(step, command)
+    if step.decisions is not None and (is_paid or step.chain):
+        command = _with_decided_defences(step, step.decisions, command, is_paid)
+    plan = declare_attack(step, command, is_paid)
     before = step.state.roster
     _roll_attacks(step, plan)
     if command.strikes > 1:
@@ -235,6 +246,35 @@ def attack(step: Step, command: Attack) -> None:
             new_wounds = step.state.roster[who].wounds[len(before[who].wounds) :]
             if new_wounds:
                 fall_if_too_wounded(step, who, new_wounds, plan.attacker)
+
+
+# Not as a decorator, which would hide `is_paid` from the type checker.
+rule(attack)
+
+
+def _with_decided_defences(step: Step, decisions: Decisions, command: Attack, is_paid: bool) -> Attack:
+    """Add the targets' choices to the attack of a reaction or an event, which nobody could be asked about before."""
+    state = step.state
+    # A trial, so that an attack which is refused asks nothing.
+    plan = declare_attack(Step(state, NoDice(), step.force), command, is_paid)
+    weapon = state.scenario.weapon[plan.weapon]
+    command = replace(command, weapon=plan.weapon, by=plan.attacker, force=step.force)
+
+    def is_legal(decision: Decision) -> bool:
+        defender = state[decision.who]
+        defence = chosen_defence(state, defender, decision.defence, weapon)
+        return step.force or decision.force or defence_objection(state, defender, defence, weapon) is None
+
+    for who in plan.defences:
+        if who in command.defences:
+            continue
+        decision = decisions.defence_of(who, is_legal)
+        if decision is not None and decision.defence is not None:
+            command = replace(command, defences={**command.defences, who: decision.defence})
+            step.force = step.force or decision.force
+        elif state[who].sheet.defence_policy == "ask" and decisions.is_asked(who) and can_defend(state, who, weapon):
+            raise DefenceWanted(who, state, command)
+    return command
 
 
 def _roll_attacks(step: Step, plan: AttackPlan) -> None:
@@ -288,6 +328,7 @@ def _resolve_against(
         _land_strikes(step, plan, target, strikes, first.total, spot)
     else:
         loser = plan.attacker
+        provoke(step, plan.attacker, "hit", target.who)
         _wound_with(step, plan.attacker, key, weapon_damage(step.state, target.who, key), defence_total)
     if step[loser].condition != "dead":
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
@@ -320,6 +361,10 @@ def _land_strikes(
 ) -> None:
     """Roll damage for each strike of a hit, stopping if the target dies (5.6)."""
     who = target.who
+    sheet = step.state.roster[who].sheet
+    if (sheet.abilities or sheet.artifacts) and not target.was_hit:
+        target.was_hit = True
+        provoke(step, who, "hit", plan.attacker)
     effects_before = step.state.roster[who].effects
     if spot is not None:
         step.record(HitPrecisely(who, spot))

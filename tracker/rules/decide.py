@@ -23,6 +23,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     fields,
     grenades,
     holds,
+    moving,
     order,
     rolls,
     roster,
@@ -33,6 +34,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     wounds,
 )
 from tracker.rules.aftermath import drain_triggers
+from tracker.rules.decisions import Decisions
 from tracker.rules.step import RULES, Step
 from tracker.rules.zones import apply_zone_air, reveal_entered_zones
 
@@ -41,11 +43,13 @@ _AIR_CHANGING_FACTS = frozenset((Moved, ConditionSet, Defined, Edited, Entered, 
 
 
 def carry_out(step: Step, command: c.Command) -> None:
-    """Run a command's rule, then what follows any command: the air of zones, events, and zones found."""
+    """Run a command's rule, then what follows any command: the air, reactions, events, and zones found."""
+    if command.decisions and step.decisions is None:
+        step.decisions = Decisions((decision, ()) for decision in command.decisions)
     RULES[type(command)](step, command)
     if step.state.air and not _AIR_CHANGING_FACTS.isdisjoint(map(type, step.facts)):
         apply_zone_air(step)
-    if step.state.scenario.event:
+    if step.provoked or step.state.scenario.event:
         drain_triggers(step)
     reveal_entered_zones(step)
 

@@ -123,3 +123,14 @@ def chosen_defence(state: State, defender: Combatant, named: Defence | None, inc
     if named != COUNTER:
         return named
     return counter_with(state, defender, incoming)
+
+
+def defence_choices(state: State, combatant: Combatant, incoming: Weapon) -> list[Defence]:
+    """List the same four defences always, so that their numbers can be learnt. Some may be illegal."""
+    return [DODGE, BLOCK, counter_with(state, combatant, incoming), UNDEFENDED]
+
+
+def can_defend(state: State, who: int, incoming: Weapon) -> bool:
+    """Tell whether a target has any legal defence but to stay undefended."""
+    active = (defence for defence in defence_choices(state, state[who], incoming) if defence != UNDEFENDED)
+    return any(defence_objection(state, state[who], defence, incoming) is None for defence in active)

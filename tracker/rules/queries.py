@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from tracker.fight.commands import Attack, Defence
+from tracker.fight.commands import Attack
 from tracker.fight.definitions import Weapon
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.rules.attack import is_sheltered
 from tracker.rules.bans import hysteria_target
 from tracker.rules.decide import refusal_of
-from tracker.rules.defence import BLOCK, DODGE, UNDEFENDED, counter_with, defence_objection, weapon_objection
+from tracker.rules.defence import can_defend, defence_choices, defence_objection, weapon_objection
 from tracker.rules.turns import coming_next, next_turn_among
 
 __all__ = [
@@ -76,11 +76,6 @@ def incoming_weapon(state: State, attack: Attack) -> Weapon:
     return state.scenario.weapon[attack.weapon or actor_of(state, attack).sheet.arsenal[0]]
 
 
-def defence_choices(state: State, combatant: Combatant, incoming: Weapon) -> list[Defence]:
-    """List the same four defences always, so that their numbers can be learnt. Some may be illegal."""
-    return [DODGE, BLOCK, counter_with(state, combatant, incoming), UNDEFENDED]
-
-
 def defenders_to_ask(state: State, attack: Attack) -> list[int]:
     """List the targets whose sheets say to ask and who have a choice to make. A refused attack has none."""
     asked = [who for who in attack.targets if state[who].sheet.defence_policy == "ask" and who not in attack.defences]
@@ -88,11 +83,5 @@ def defenders_to_ask(state: State, attack: Attack) -> list[int]:
         return []
     weapon = incoming_weapon(state, attack)
     return [
-        who for who in asked if not is_sheltered(state[who], weapon, attack.flank) and _can_defend(state, who, weapon)
+        who for who in asked if not is_sheltered(state[who], weapon, attack.flank) and can_defend(state, who, weapon)
     ]
-
-
-def _can_defend(state: State, who: int, incoming: Weapon) -> bool:
-    """Tell whether a target has any legal defence but to stay undefended."""
-    active = (defence for defence in defence_choices(state, state[who], incoming) if defence != UNDEFENDED)
-    return any(defence_objection(state, state[who], defence, incoming) is None for defence in active)

@@ -15,6 +15,7 @@ from tracker.fight.facts.deeds import Forced, Rolled
 from tracker.fight.kinds import TARGET_NUMBER, ObjectionCode, RollKind, Terms
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
+from tracker.rules.decisions import Decisions
 
 C = TypeVar("C", bound=Command)
 
@@ -28,6 +29,17 @@ class Objection(NamedTuple):
     who: int | None = None
     # The key of the weapon, item, ability, effect or zone that it is about.
     thing: str | None = None
+
+
+class Provocation(NamedTuple):
+    """A reaction that has been set off, and waits to fire."""
+
+    who: int
+    ability: str
+    # Whose deed it answers, if anyone's.
+    by: int | None
+    # The events and reactions that led to it, and then its own key.
+    chain: tuple[str, ...]
 
 
 class ObjectionRefusal(Forbidden):
@@ -59,6 +71,10 @@ class Step:
     turn_ending: int | None = None
     # The names of the events that led to this step. It is a line of the last one.
     chain: tuple[str, ...] = ()
+    # With None, every reaction is taken and every defence is the sheet's.
+    decisions: Decisions | None = None
+    # Whether this is the step of a reaction.
+    is_reacting = False
     # The step of the event's line that is being decided.
     _inner: "Step | None" = None
 
@@ -69,6 +85,7 @@ class Step:
         self._dice = dice
         # The events that wait to fire, each as the last name of its chain.
         self.triggered: list[tuple[str, ...]] = []
+        self.provoked: list[Provocation] = []
         # How many events had fired before this command.
         self.fired_before = len(state.fired)
 
@@ -84,12 +101,13 @@ class Step:
 
     @contextmanager
     def inner_step(self, force: bool, chain: tuple[str, ...]) -> Iterator["Step"]:
-        """Give a step for one line of an event. Its facts join this step's, unless the line is refused."""
+        """Give a step for a reaction or a line of an event. Its facts join this step's, unless the line is refused."""
         inner = Step(self.state, self._dice, force)
         self._inner = inner
         inner.chain = chain
         inner.triggered = self.triggered
         inner.fired_before = self.fired_before
+        inner.decisions = self.decisions
         try:
             yield inner
         except CommandError:
@@ -98,6 +116,7 @@ class Step:
             raise
         finally:
             self.facts += inner.facts
+            self.provoked += inner.provoked
             self.state = inner.state
             self._inner = None
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.fight.facts.base import Change, Fact
+from tracker.fight.facts.encounter import AbilityUsed
 from tracker.fight.kinds import ObjectionCode, RollKind, Stat, Terms
 from tracker.fight.state import Combatant, State
 
@@ -113,6 +114,23 @@ class Threw(Aggression, frozen=True):
     targets: tuple[int, ...]
     # The zones that it fills, if it is a cloud.
     zones: tuple[str, ...] = ()
+
+
+class Reacted(AbilityUsed, frozen=True):
+    """A combatant used a reaction. Its cost follows, and then its outcome or its attack."""
+
+
+class ReactionDeclined(Fact, frozen=True):
+    """A combatant could have used a reaction, and chose not to."""
+
+    who: int
+    ability: str
+
+
+class MoveStopped(Fact, frozen=True):
+    """A reaction kept a combatant from going any further."""
+
+    who: int
 
 
 class Exploded(Fact, frozen=True):

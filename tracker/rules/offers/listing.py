@@ -67,7 +67,7 @@ def _means_of(state: State, actor: Combatant, deed: Deed) -> Iterable[str]:
         case "attack":
             return dict.fromkeys(actor.sheet.arsenal)
         case "cast":
-            return state.abilities(actor)
+            return [key for key in state.abilities(actor) if state.scenario.ability[key].when is None]
         case "throw":
             return [key for key in actor.sheet.grenades if _has_somewhere_to_go(state, actor, key)]
         case "reload":

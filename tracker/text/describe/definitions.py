@@ -32,6 +32,7 @@ from tracker.text.language.labels import (
     label,
     signed,
     turns_label,
+    weapon_label,
 )
 from tracker.text.language.translation import key_title, local_word
 
@@ -43,6 +44,14 @@ _BANS = {
     "defence": N_("no active defence"),
     "multiple": N_("no multiple attack"),
     "other": N_("no other deeds"),
+}
+_WHEN = {
+    "hit": N_("when hit"),
+    "wounded": N_("when wounded"),
+    "falls": N_("on falling"),
+    "friend-falls": N_("when a friend falls"),
+    "enemy-enters": N_("when an enemy comes in"),
+    "enemy-leaves": N_("when an enemy leaves"),
 }
 _RULE_TITLES = {
     "ties": N_("a tie is won by"),
@@ -247,12 +256,12 @@ def _ability_terms(scenario: Scenario, ability: Ability) -> Iterator[str]:
     elif ability.range != "ranged":
         yield _("by touch")
     if ability.area:
-        yield _("on several")
+        yield _("on all others in the zone") if ability.when else _("on several")
     if ability.ignores_cover:
         yield _("through cover")
     if ability.nature != "physical":
         yield label(ability.nature)
-    if ability.actions == 0:
+    if ability.actions == 0 or ability.when == "falls":
         yield _("takes no action")
     elif ability.actions > 1:
         yield ngettext("{count} action", "{count} actions", ability.actions).format(count=ability.actions)
@@ -266,10 +275,19 @@ def _ability_terms(scenario: Scenario, ability: Ability) -> Iterator[str]:
         yield _("cooldown {turns}").format(turns=turns_label(ability.cooldown))
 
 
+def when_text(ability: Ability) -> str:
+    """Say what a reaction answers."""
+    return _(_WHEN[ability.when]) if ability.when else ""
+
+
 def ability_summary(scenario: Scenario, key: str) -> str:
     """Say what an ability does, and then on what terms. Its notes are left to the caller."""
     ability = scenario.ability[key]
     outcome = outcome_text(scenario, ability, is_opposed=ability.has_check) or _("does nothing by itself")
+    if ability.strike is not None:
+        outcome = _("an attack ({weapon})").format(weapon=weapon_label(scenario, ability.strike))
+    if ability.when is not None:
+        outcome = _("a reaction {when}: {outcome}").format(when=when_text(ability), outcome=outcome)
     terms = ", ".join(_ability_terms(scenario, ability))
     return f"{outcome}; {terms}" if terms else outcome
 

@@ -78,6 +78,7 @@ def definition_suggestions(scenario: Scenario) -> dict[str, list[str]]:
     effects += [local_word(keywords.EFFECT, name) for name in keywords.EFFECT]
     skills = [label(skill) for sheet in scenario.combatant for skill in sheet.skills]
     return {
+        "strike": list(scenario.weapon),
         "effect": effects,
         "clear": effects,
         "unless": effects,
