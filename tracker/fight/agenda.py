@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from tracker.dice import Called, Die
-from tracker.fight.commands import Defence, Play, Who
+from tracker.fight.commands import Attack, Decision, Defence, Play, Who
 from tracker.fight.kinds import Data, Terms
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
-from tracker.refs import Id
+from tracker.refs import AbilityKey, Id
 
 # Who is asked: nobody; players for their defences; for the dice of what they chose to do as well; for all their dice;
 # and the table for every die.
@@ -22,23 +22,45 @@ TurnChoice = Literal["drop", "drop-all", "keep", "fall", "fall-all", "pass", "pa
 
 # The `kind` of a question that asks for a defence, not for a die.
 CHOICE = "choice"
+# The `kind` of a question that is answered with yes or no.
+REACTION = "reaction"
 MOST_WAITING = 100
 
 
+class Incoming(Data, frozen=True):
+    """The attack of a reaction or an event, and the actions that its target has by then."""
+
+    attack: Attack
+    actions: int
+    auxiliary: int = 0
+
+
 class Question(Data, frozen=True):
-    """What a waiting command asks of one combatant: a die, or a choice of defence."""
+    """What a waiting command asks of one combatant: a die, a choice of defence, or whether to react."""
 
     # Never used twice in a fight, so that a late answer cannot pass for one to the next question.
     id: str
     who: Id
     # The name is kept too, since one who joins is asked for initiative before it is on the roster.
     name: str
-    # A kind of roll, or `CHOICE` for a defence.
+    # A kind of roll, `CHOICE` for a defence, or `REACTION`.
     kind: str
     sides: int = 20
     terms: Terms = {}
     needs: int | None = None
+    # For a reaction, its name.
     how: str | None = None
+    # For a reaction, its key and whom it would be used on.
+    ability: AbilityKey | None = None
+    targets: Who = ()
+    # For a defence against an attack that is not the command's own.
+    incoming: Incoming | None = None
+    # It comes of a reaction or of an event's attack, so it is never asked ahead, or as part of a volley.
+    is_follow_up: bool = False
+
+    @property
+    def is_die(self) -> bool:
+        return self.kind not in (CHOICE, REACTION)
 
 
 class Reply(Data, frozen=True):
@@ -56,6 +78,17 @@ class Answered(Data, frozen=True):
     # The id of the command that the die belongs to, since a correction may ask for those of several.
     command: int
     die: Die
+
+
+class Chosen(Data, frozen=True):
+    """A decision that the table gave in answer to a question, and the dice that came with it."""
+
+    # As in `Answered`.
+    command: int
+    decision: Decision
+    dice: tuple[Called | None, ...] = ()
+    # How many dice had been answered before it.
+    after_dice: int = 0
 
 
 class Offered(Data, frozen=True):
@@ -99,6 +132,9 @@ class Pending(Data, frozen=True):
     newcomers: dict[Id, str] = {}
     # For a command that a volley has declared: whose turn it is part of.
     turn_of: Id | None = None
+    chosen: tuple[Chosen, ...] = ()
+    # Only while a volley looks ahead: a player who has yet to say is supposed not to react.
+    players_decline: bool = False
 
     @property
     def is_in_volley(self) -> bool:
@@ -107,7 +143,7 @@ class Pending(Data, frozen=True):
     @property
     def answers(self) -> int:
         """The number of answers that it has had."""
-        return len(self.replies) + len(self.answered) + len(self.offered)
+        return len(self.replies) + len(self.answered) + len(self.offered) + len(self.chosen)
 
 
 class Planned(Data, frozen=True):

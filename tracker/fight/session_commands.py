@@ -46,7 +46,7 @@ Correction = Correct | Insert | Drop
 
 
 class Answer(SessionCommand, frozen=True):
-    """Answer a waiting question with a defence, dice or both.
+    """Answer a waiting question with a defence or a yes or no, dice, or both.
 
     A lone None in `dice`, with no defence, leaves the die or the choice to the tracker.
     """
@@ -65,6 +65,8 @@ class Answer(SessionCommand, frozen=True):
     later_dice: tuple[int, ...] = ()
     # In a volley, the defence against every attack that is left: “rest undefended”.
     rest_defence: Defence | None = None
+    # Whether a reaction is taken.
+    reacts: bool | None = None
 
 
 class Cancel(SessionCommand, frozen=True):

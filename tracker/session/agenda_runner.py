@@ -108,7 +108,11 @@ class AgendaRunner:
         if attempt.passes_on:
             queue = with_dice_passed_on(queue, attempt.named_left)
         has_lost_targets = pending.is_in_volley and entry.intent != pending.command
-        if (pending.replies or has_lost_targets) and entry.kind == "command" and entry.intent is not None:
+        if (
+            (pending.replies or pending.chosen or has_lost_targets)
+            and entry.kind == "command"
+            and entry.intent is not None
+        ):
             # The line is written again, to name the defences that were chosen.
             entry = replace(entry, command=write(entry.intent, before))
         if entry.kind == "correction" and self._is_script:

@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from tracker.dice import Given
 from tracker.errors import CommandError
-from tracker.fight.agenda import CHOICE, Offered, Pending, Question, Reply
+from tracker.fight.agenda import CHOICE, REACTION, Ask, Offered, Pending, Question, Reply
 from tracker.fight.history import History
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
 from tracker.messages import Message
 from tracker.rules.decide import refusal_of
+from tracker.rules.provoking import reactions_of
 from tracker.session.attempt import Attempt, Waiting
+from tracker.session.deciding import with_decision
 from tracker.session.questions import attack_in, likely_state, try_command
 from tracker.session.rollers import Rollers
 from tracker.session.volleys.dice import has_yet_to_choose
@@ -54,12 +56,16 @@ def _find_by_combatant(history: History, seed: int, answer: Answer, who: int) ->
     skips_dice = has_open_choice and answer.defence is not None and not answer.dice
     for place, pending in enumerate(history.agenda.waiting):
         question = pending.question
-        if question is not None and question.who == who and (question.kind == CHOICE or not skips_dice):
-            return place, state
+        if question is not None and question.who == who:
+            if answer.reacts is not None:
+                if question.kind == REACTION:
+                    return place, state
+            elif question.kind == CHOICE or not skips_dice:
+                return place, state
         if answer.defence is not None:
             if has_yet_to_choose(history, state, pending, who):
                 return place, state
-        elif answer.dice:
+        elif answer.dice and answer.reacts is None:
             later_questions = Rollers(history, seed, state).others(pending)
             if any(question.who == who for question in later_questions):
                 return place, state
@@ -178,8 +184,20 @@ def _with_choice(history: History, state: State, pending: Pending, answer: Answe
     return replace(pending, replies=(*other_replies, Reply(who, answer.defence, dice, answer.force)))
 
 
+def _ask_after(state: State, pending: Pending, answer: Answer) -> Ask:
+    """Say who is asked from now on. Leaving the rest of the dice to the tracker does not leave it a reaction."""
+    if not answer.rest:
+        return pending.ask
+    if pending.ask != "nobody" and any(reactions_of(state, combatant) for combatant in state.roster):
+        return "defences"
+    return "nobody"
+
+
 def with_answer(history: History, seed: int, state: State, pending: Pending, answer: Answer) -> tuple[Pending, Given]:
     """Return the command with the answer added, and the answer's dice that were not needed. Raises CommandError."""
+    decided = with_decision(history, seed, state, pending, answer)
+    if decided is not None:
+        return replace(decided, ask=_ask_after(state, pending, answer)), ()
     with_choice = _with_choice(history, state, pending, answer)
     is_ahead_of_question = pending.question is not None and answer.who not in (None, pending.question.who)
     dice: Given = ()
@@ -198,7 +216,7 @@ def with_answer(history: History, seed: int, state: State, pending: Pending, ans
     attempt = Attempt(seed, pending, dice)
     with suppress(Waiting):
         try_command(history, state, attempt)
-    ask = "nobody" if answer.rest else pending.ask
+    ask = _ask_after(state, pending, answer)
     pending = replace(attempt.pending, answered=tuple(attempt.answered), ask=ask)
     if with_choice is None and not is_ahead_of_question:
         # The next die is another question, however like this one it is.

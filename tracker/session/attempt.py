@@ -19,8 +19,8 @@ from tracker.dice import (
     face_of,
 )
 from tracker.errors import CommandError, Pause
-from tracker.fight.agenda import CHOICE, Answered, Offered, Pending, Reply
-from tracker.fight.commands import Attack, Command, Next, Start, Stunt, Wait, innermost, with_innermost
+from tracker.fight.agenda import CHOICE, REACTION, Answered, Offered, Pending, Reply
+from tracker.fight.commands import Attack, Command, Decision, Next, Start, Stunt, Wait, innermost, with_innermost
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import DiceUnused
 from tracker.fight.history import Entry
@@ -29,6 +29,7 @@ from tracker.fight.state import State
 from tracker.rules.actions import actor_of
 from tracker.rules.attack import declare_attack, rolls_and_strikes
 from tracker.rules.decide import carry_out, refusal_of
+from tracker.rules.decisions import Decisions, DefenceWanted, ReactionWanted
 from tracker.rules.queries import defenders_to_ask
 from tracker.rules.step import Step
 
@@ -37,7 +38,7 @@ _CHOSEN_ROLLS = ("attack", "check", "defence", "counter")
 
 
 class Waiting(Pause):
-    """A command stopped at a die that the table must give, or at a choice of defence. Nothing has changed."""
+    """A command stopped at a die that the table must give, or at a choice. Nothing has changed."""
 
     def __init__(self, request: DieRequest, before: State, facts: list[Fact]) -> None:
         self.request = request
@@ -45,6 +46,9 @@ class Waiting(Pause):
         self.facts = facts
         # In a correction, the number of the later command that it stopped at or before.
         self.step: int | None = None
+        # For a decision in the middle of a command: that command's id, and what is to be decided.
+        self.command_id = 0
+        self.wanted: ReactionWanted | DefenceWanted | None = None
 
 
 def is_asked(pending: Pending, state: State, request: DieRequest) -> bool:
@@ -95,6 +99,8 @@ class Attempt:
         self.may_wait = asking is None
         # Those whose spare named dice go on to a later command, and so do not count as unused.
         self.passes_on: Collection[int] = ()
+        # One who is asked for decisions even if the command asks nobody.
+        self.decider: int | None = None
         self._named_dice: dict[tuple[int | None, str], list[Called | None]] = {}
         for offered in pending.offered:
             self._named_dice.setdefault((offered.who, offered.kind), []).append(offered.called)
@@ -164,8 +170,15 @@ class Attempt:
         asking = asking._replace(answers=self.answers_left, named=self._named_dice)
         dice = TableDice(seeded, command.given, (*kept, *answered), asking)
         step = Step(state, dice, command.force)
+        step.decisions = self._decisions(entry, command, dice)
         try:
             carry_out(step, command)
+        except (ReactionWanted, DefenceWanted) as undecided:
+            kind = REACTION if isinstance(undecided, ReactionWanted) else CHOICE
+            stop = Waiting(DieRequest(undecided.who, kind, 20, {}), state, step.facts)
+            stop.command_id = entry.id
+            stop.wanted = undecided
+            raise stop from None
         except DieWanted as wanted:
             raise Waiting(wanted.request, state, step.facts) from None
         finally:
@@ -178,9 +191,17 @@ class Attempt:
             unused += [called for called in left_over if called]
         if unused:
             step.record(DiceUnused(tuple(called.number for called in unused)))
-        intent = replace(command, given=NONE_GIVEN)
+        intent = replace(command, given=NONE_GIVEN, decisions=tuple(step.decisions.used))
         entry = replace(entry, rolled=(*dice.rolled, *dice.spare), facts=tuple(step.facts), intent=intent)
         return entry, step.state
+
+    def _decisions(self, entry: Entry, command: Command, dice: TableDice) -> Decisions:
+        pending = self.pending
+        given: list[tuple[Decision, Given]] = [(decision, ()) for decision in command.decisions]
+        given += [(chosen.decision, chosen.dice) for chosen in pending.chosen if chosen.command == entry.id]
+        return Decisions(
+            given, lambda who: pending.ask != "nobody" or who == self.decider, dice, pending.players_decline
+        )
 
     def attack_dice(self, state: State, attack: Attack) -> tuple[int, ...]:
         """Roll an attack's dice ahead of any defence. Return none if they are the attacker's to roll."""

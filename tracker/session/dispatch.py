@@ -153,11 +153,13 @@ class Dispatch:
         self._runner.run(Attempt(self._seed, pending, asking=asking), waiting, self._history.agenda.plans, cause)
 
     def take_back_answer(self) -> None:
-        """Remove one answer from the first waiting command: a die if it has one, or else a choice of defence."""
+        """Remove the latest answer from the first waiting command."""
         if not self._runner.waiting or not self._runner.waiting[0].answers:
             return
         first, *queue = self._runner.waiting
-        if first.answered:
+        if first.chosen and first.chosen[-1].after_dice >= len(first.answered):
+            earlier = replace(first, chosen=first.chosen[:-1])
+        elif first.answered:
             earlier = replace(first, answered=first.answered[:-1])
         elif first.offered:
             earlier = replace(first, offered=first.offered[:-1])

@@ -14,20 +14,23 @@ from msgspec.structs import astuple, replace
 
 from tracker.dice import SeededDice
 from tracker.errors import CommandError, own_errors_as_failures
-from tracker.fight.agenda import CHOICE, Pending, Planned, Question
+from tracker.fight.agenda import CHOICE, Incoming, Pending, Planned, Question
 from tracker.fight.commands import Attack, Command, innermost
 from tracker.fight.facts import apply_facts
+from tracker.fight.facts.deeds import Reacted
 from tracker.fight.groups import with_groups_resolved
 from tracker.fight.history import Entry, History
 from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.fight.session_commands import Correct, Drop, Insert, Reroll
 from tracker.fight.state import State
 from tracker.messages import Message
+from tracker.rules.decisions import DefenceWanted, ReactionWanted
 from tracker.session.attempt import Attempt, Waiting
 from tracker.session.changed_actors import ChangedActor, implied_actor_name
 from tracker.session.corrections.renumbering import Renumbering
 from tracker.session.corrections.revision import revise
 from tracker.session.supposing import as_due, with_nothing_asked, with_players_unhurt
+from tracker.text.language.labels import ability_label
 from tracker.text.narration.steps import command_of
 
 
@@ -100,8 +103,27 @@ def question_from(stop: Waiting, question_id: str) -> Question:
     who, kind, sides, terms, needs, how = astuple(stop.request)
     assert who is not None
     # The command itself may have added the one who is asked.
-    name = apply_facts(stop.before, stop.facts)[who].name
-    return Question(question_id, who, name, kind, sides, dict(terms), needs, how)
+    state = apply_facts(stop.before, stop.facts)
+    asked = state[who]
+    wanted = stop.wanted
+    is_follow_up = wanted is not None or any(isinstance(fact, Reacted) for fact in stop.facts)
+    question = Question(question_id, who, asked.name, kind, sides, dict(terms), needs, how, is_follow_up=is_follow_up)
+    if isinstance(wanted, ReactionWanted):
+        name = ability_label(state.scenario, wanted.ability)
+        return replace(question, how=name, ability=wanted.ability, targets=wanted.targets)
+    if isinstance(wanted, DefenceWanted):
+        return replace(question, incoming=Incoming(wanted.attack, asked.actions, asked.auxiliary))
+    return question
+
+
+def stop_of(history: History, seed: int, state: State, pending: Pending) -> Waiting | None:
+    """Find where a command stops with the answers that it has, if it does."""
+    try:
+        with suppress(CommandError):
+            try_command(history, state, Attempt(seed, pending))
+    except Waiting as stop:
+        return stop
+    return None
 
 
 class _QueueCache:
@@ -148,8 +170,9 @@ def likely_state(history: History, seed: int, waiting: Sequence[Pending], state:
 
 def with_attack_dice(seed: int, state: State, pending: Pending) -> Pending:
     """Roll an attack's dice ahead, so that its defender can be shown them, unless its rolls have begun."""
-    is_asking_for_die = pending.question is not None and pending.question.kind != CHOICE
-    if not isinstance(pending.command, Attack) or pending.attack_dice or pending.answers or is_asking_for_die:
+    question = pending.question
+    has_begun = question is not None and (question.kind != CHOICE or question.is_follow_up)
+    if not isinstance(pending.command, Attack) or pending.attack_dice or pending.answers or has_begun:
         return pending
     with suppress(CommandError), own_errors_as_failures():
         attack = with_current_groups(state, pending.command)
@@ -162,14 +185,12 @@ def _with_question(history: History, seed: int, state: State, pending: Pending, 
     """Set what the command asks in this state, if anything. A question that is still the same keeps its id."""
     known = pending.question or pending.former
     pending = replace(pending, former=None)
-    try:
-        with suppress(CommandError):
-            try_command(history, state, Attempt(seed, pending))
-    except Waiting as stop:
-        if known is not None and question_from(stop, known.id) == known:
-            return replace(pending, question=known)
-        return replace(pending, question=question_from(stop, f"{entry_number}.{pending.id}"))
-    return replace(pending, question=None)
+    stop = stop_of(history, seed, state, pending)
+    if stop is None:
+        return replace(pending, question=None)
+    if known is not None and question_from(stop, known.id) == known:
+        return replace(pending, question=known)
+    return replace(pending, question=question_from(stop, f"{entry_number}.{pending.id}"))
 
 
 def _with_actor_name(history: History, state: State, pending: Pending) -> Pending:

@@ -41,11 +41,14 @@ class Rollers(NamedTuple):
                 return
             except Waiting as stop:
                 yield question_from(stop, "")
+                if stop.wanted is not None:
+                    # No die answers it.
+                    return
 
     def others(self, pending: Pending) -> Iterator[Question]:
         """Yield a question for each other combatant whom the command is sure to ask the same as it asks now."""
         first = pending.question
-        if first is None or first.kind in (CHOICE, "sense", "panic"):
+        if first is None or first.kind in (CHOICE, "sense", "panic") or first.is_follow_up:
             return
         command = innermost(pending.command)
         if first.kind in ROLLS_THAT_REVEAL_DICE and not isinstance(command, Throw | Blast | Hurt | Cast):
@@ -55,7 +58,7 @@ class Rollers(NamedTuple):
             return
         asked = {first.who}
         for question in self._questions(pending):
-            if question.kind == first.kind and question.who not in asked:
+            if question.kind == first.kind and question.who not in asked and not question.is_follow_up:
                 asked.add(question.who)
                 yield question
 

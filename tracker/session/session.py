@@ -1,7 +1,7 @@
 """A fight being played. Keyboard, script and phone all give their commands and answers here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -18,10 +18,10 @@ from tracker.fight.state import State
 from tracker.fight.volley import VolleyAsk
 from tracker.messages import Message
 from tracker.session.agenda_runner import AgendaRunner
-from tracker.session.attempt import Attempt, Waiting
+from tracker.session.attempt import Attempt
 from tracker.session.dispatch import Dispatch
 from tracker.session.preview import Preview, preview_of
-from tracker.session.questions import likely_state, try_command
+from tracker.session.questions import likely_state, stop_of
 from tracker.session.record import Record
 from tracker.session.result import DispatchResult
 from tracker.session.volleys.answering import VolleyStep, next_step
@@ -96,12 +96,10 @@ class Session(Record):
 
     def so_far(self) -> tuple[State, list[Fact]]:
         """Return the state that the waiting command met, and what it has done up to its question."""
-        try:
-            with suppress(CommandError):
-                try_command(self.history, self.state, Attempt(self.heading.seed, self.agenda.waiting[0]))
-        except Waiting as stop:
-            return stop.before, stop.facts
-        return self.state, []
+        stop = stop_of(self.history, self.heading.seed, self.state, self.agenda.waiting[0])
+        if stop is None:
+            return self.state, []
+        return stop.before, stop.facts
 
     def read(self, text: str) -> Parsed:
         """Parse a line as it would be meant after all that waits."""

@@ -26,7 +26,7 @@ def volley_targets(pending: Pending) -> Who:
 def with_nothing_asked(state: State, pending: Pending) -> Pending:
     """Leave a command's missing answers to the tracker.
 
-    In a volley, one who has yet to choose is supposed not to defend, and so keeps every action for the later attacks.
+    In a volley, one who has yet to choose is supposed not to defend or react, and so keeps every action.
     """
     replies = list(pending.replies)
     attack = innermost(pending.command)
@@ -35,7 +35,9 @@ def with_nothing_asked(state: State, pending: Pending) -> Pending:
         for who in attack.targets:
             if who not in have_chosen and who < len(state.roster) and state[who].sheet.defence_policy == "ask":
                 replies.append(Reply(who, UNDEFENDED))
-    return replace(pending, ask="nobody", replies=tuple(replies))
+    return replace(
+        pending, ask="nobody", replies=tuple(replies), players_decline=pending.is_in_volley and pending.ask != "nobody"
+    )
 
 
 def with_players_unhurt(before: State, after: State, pending: Pending, but_for: int | None = None) -> State:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tracker.fight.agenda import CHOICE, Ask, Pending, Question
+from tracker.fight.agenda import Ask, Pending, Question
 from tracker.fight.session_commands import Answer
 from tracker.session.players.attendance import Attendance
 from tracker.session.players.seats import seat_for
@@ -68,7 +68,7 @@ class AskingPolicy:
     def _tracker_rolls(self, pending: Pending) -> bool:
         """Tell whether the tracker itself rolls the die at which a command has stopped."""
         question = pending.question
-        if question is None or question.kind == CHOICE or pending.ask not in ("chosen", "players"):
+        if question is None or not question.is_die or pending.ask not in ("chosen", "players"):
             return False
         if self.rolls_for(question.who):
             return True

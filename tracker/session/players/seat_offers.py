@@ -10,7 +10,7 @@ from functools import cached_property
 import msgspec
 
 from tracker.dice import Called
-from tracker.fight.agenda import CHOICE, Pending, Question
+from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
 from tracker.fight.commands import Attack, Command, Next, Start, innermost
 from tracker.fight.session_commands import Answer, Cancel, First, Plan
 from tracker.session.autoplay import first_approach
@@ -38,6 +38,7 @@ from tracker.text.players.view import PlayersView
 ROLL = "roll"
 END = "end"
 YES = "yes"
+NO = "no"
 
 
 class Tap(msgspec.Struct, forbid_unknown_fields=True):
@@ -96,6 +97,15 @@ class DieOffer(SeatOffer):
         if isinstance(answer, str) or not 1 <= answer <= sides:
             raise MoveRefused("bad-face", sides)
         return Answer(dice=(Called(answer),), who=self.who)
+
+
+class ReactionOffer(SeatOffer):
+    """Take a reaction, or let it pass."""
+
+    def command_for(self, answer: int | str) -> Command:
+        if answer not in (YES, NO):
+            raise MoveRefused("unknown-answer")
+        return Answer(who=self.who, reacts=answer == YES)
 
 
 class EndTurnOffer(SeatOffer):
@@ -184,6 +194,10 @@ class SeatOffers:
         pending = self._session.agenda.waiting[asked.place]
         early_id = self._id("ahead", pending.id, question.who)
         offer_id = self._id("question", question.id) if question.id else early_id
+        if question.kind == REACTION:
+            return ReactionOffer(offer_id, question.who, asked)
+        if question.kind == CHOICE and question.is_follow_up:
+            return DefenceOffer(offer_id, question.who, asked)
         if question.kind == CHOICE:
             return DefenceOffer(offer_id, question.who, asked, early_id)
         if _asks_for_initiative(pending):
@@ -202,8 +216,9 @@ class SeatOffers:
         if not any(pending.is_in_volley for pending in waiting):
             return None
         party = self.visible_party(seat)
-        # A deed that has gone first has its dice first.
-        if not waiting[0].is_in_volley and session.question is not None and session.question.who in party:
+        # A deed that has gone first has its dice first, and so has a reaction.
+        asked = session.question
+        if asked is not None and asked.who in party and (asked.is_follow_up or not waiting[0].is_in_volley):
             return None
         for who in party:
             ask = volley_ask(session.history, session.heading.seed, who)
@@ -217,7 +232,7 @@ class SeatOffers:
     def _may_go_first(self, who: int) -> bool:
         """Tell whether another's attack waits that has not landed yet, and this combatant is ready for it."""
         first = next((asked for asked in self.questions if asked.place == 0), None)
-        if first is None or first.question.kind not in (CHOICE, *ROLLS_BEFORE_A_WOUND):
+        if first is None or first.question.is_follow_up or first.question.kind not in (CHOICE, *ROLLS_BEFORE_A_WOUND):
             return False
         attack = innermost(self._session.agenda.waiting[0].command)
         is_ready = any(ready.id == who for ready in ready_to_interrupt(self._view.state))

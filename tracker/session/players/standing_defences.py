@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from tracker.fight.agenda import CHOICE
 from tracker.fight.commands import Attack, Command, innermost
 from tracker.fight.history import Played
-from tracker.fight.session_commands import Answer, Correct, Insert
+from tracker.fight.session_commands import Answer, Correct, Insert, SessionCommand
 from tracker.fight.state import State
 from tracker.rules.decide import refusal_of
+from tracker.rules.decisions import DefenceWanted
 from tracker.rules.queries import defence_choices, incoming_weapon
-from tracker.session.questions import likely_state, with_current_groups
+from tracker.session.questions import likely_state, stop_of, with_current_groups
 from tracker.session.result import DispatchResult
 from tracker.session.session import Session
 
@@ -30,6 +31,23 @@ def waiting_attack(session: Session, place: int) -> tuple[State, Attack]:
     attack = innermost(with_current_groups(state, command))
     assert isinstance(attack, Attack)
     return state, attack
+
+
+def asked_attack(session: Session, place: int) -> tuple[State, Attack]:
+    """Do as `waiting_attack` for the attack that a question of defence is about, a reaction's or an event's too."""
+    waiting = session.agenda.waiting
+    question = waiting[place].question
+    if question is not None and question.incoming is not None:
+        state = likely_state(session.history, session.heading.seed, waiting[:place])
+        stop = stop_of(session.history, session.heading.seed, state, waiting[place])
+        assert stop is not None and isinstance(stop.wanted, DefenceWanted)
+        return stop.wanted.state, stop.wanted.attack
+    return waiting_attack(session, place)
+
+
+def asks_about_new_attack(session: Session) -> bool:
+    """Tell whether the present question of defence is about an attack of play, and not about a corrected one."""
+    return not isinstance(session.agenda.waiting[0].command, SessionCommand)
 
 
 def _ends_enemy_turns(played: Played) -> bool:
@@ -64,10 +82,10 @@ class StandingDefences:
         question = session.question
         if question is None or question.kind != CHOICE or question.who not in self._kinds:
             return None
-        if not isinstance(innermost(session.agenda.waiting[0].command), Attack):
+        if not asks_about_new_attack(session):
             return None
         who = question.who
-        state, attack = waiting_attack(session, 0)
+        state, attack = asked_attack(session, 0)
         choices = defence_choices(state, state[who], incoming_weapon(state, attack))
         defence = next(choice for choice in choices if choice.kind == self._kinds[who])
         if refusal_of(state, replace(attack, defences={**attack.defences, who: defence})):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.fight.agenda import CHOICE
-from tracker.fight.commands import Attack, Defence, innermost
+from tracker.fight.commands import Attack, Defence
 from tracker.fight.session_commands import Answer
 from tracker.fight.state import State
 from tracker.fight.volley import VolleyAsk
@@ -11,7 +11,7 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import costs_action
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.session.players.seats import seat_for
-from tracker.session.players.standing_defences import waiting_attack
+from tracker.session.players.standing_defences import asked_attack, asks_about_new_attack, waiting_attack
 from tracker.session.players.volley_answers import defences_answer, with_the_rest_rolled
 from tracker.session.session import Session
 from tracker.session.supposing import volley_targets
@@ -72,11 +72,11 @@ def ordered_answer(session: Session, links: Links) -> Answer | None:
     if answer is not None:
         return answer
     orders = _orders_of(session, links, question.who)
-    if question.kind != CHOICE:
+    if question.is_die:
         return Answer(dice=(None,)) if orders.tracker_rolls else None
-    if not orders.dodges or not isinstance(innermost(session.agenda.waiting[0].command), Attack):
+    if question.kind != CHOICE or not orders.dodges or not asks_about_new_attack(session):
         return None
-    state, attack = waiting_attack(session, 0)
+    state, attack = asked_attack(session, 0)
     defender = state[question.who]
     dodge = _dodge_against(state, defender.id, attack)
     is_refused = refusal_of(state, replace(attack, defences={**attack.defences, defender.id: dodge})) is not None

@@ -25,15 +25,26 @@ from tracker.session.volleys.dice import DiceSharer, SharedDice, label_of
 from tracker.session.volleys.written_dice import dice_wanted, in_order_of_attacks
 
 
+def _is_for_follow_up(answer: Answer, question: Question) -> bool:
+    """Tell whether an answer fits a question that comes of a reaction, which is asked apart from the volley."""
+    if not question.is_follow_up or answer.who not in (None, question.who):
+        return False
+    if question.is_die:
+        return answer.defence is None or answer.defence.kind == question.how
+    return question.incoming is not None
+
+
 def volley_answerer(history: History, answer: Answer, question: Question | None) -> int | None:
     """Return who gives this answer to a volley, or None if it is for a single question.
 
     A lone defence, or dice with no names, answer only the question that is asked. `question` is that one, if known.
     """
     is_for_several = answer.later_defences or answer.rest_defence
-    if not (is_for_several or answer.kinds or (answer.defence and answer.dice)):
+    if answer.reacts is not None or not (is_for_several or answer.kinds or (answer.defence and answer.dice)):
         return None
     who = answer.who
+    if question is not None and not is_for_several and _is_for_follow_up(answer, question):
+        return None
     if who is None and question is not None:
         who = question.who
     if who is not None and is_next_to_ask(history.agenda.waiting, who):

@@ -157,6 +157,8 @@ class DiceSharer:
         while True:
             supposed = with_nothing_asked(state, self._holding(pending, self._dice))
             attempt = Attempt(self._seed, supposed, asking=Asking(is_missing))
+            if pending.ask != "nobody":
+                attempt.decider = self._who
             try:
                 after = try_command(self._history, state, attempt).state
             except Waiting as stop:
@@ -174,7 +176,7 @@ class DiceSharer:
     def _skip(self, question: Question) -> bool:
         """Leave a missing die to the tracker if the player need not give it. Otherwise note it, and return False."""
         label = label_of(question.kind)
-        if question.who != self._who or label is None:
+        if question.who != self._who or label is None or question.is_follow_up:
             return False
         if not (self._rolls_the_rest or cannot_matter(question)):
             self._wanted = question

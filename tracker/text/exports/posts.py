@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.agenda import CHOICE, REACTION, Question
 from tracker.fight.facts import Fact
 from tracker.fight.volley import VolleyAsk
 from tracker.rules.queries import coming_next
@@ -120,6 +120,9 @@ def _request_block(view: PlayersView, questions: Sequence[AskedQuestion], faces:
     for asked in questions:
         if asked.question.kind == CHOICE:
             request = _defence_request(asked)
+        elif asked.question.kind == REACTION:
+            reaction = roll_label(REACTION, asked.question.how)
+            request = f"{_('{reaction}: answer yes or no.').format(reaction=reaction)} {asked.reaction}".strip()
         else:
             request = _roll_request(view, asked)
         lines.append(_addressed_line(asked.question.name, request, indent))
@@ -179,6 +182,8 @@ def _closing_section(
         return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
     requests = _request_blocks(view, asked, faces)
     requests += [volley_block(ask, faces) for ask in volley]
+    if requests and not volley and all(public.question.kind == REACTION for public in asked):
+        return Section(_("Who answers"), requests)
     if requests:
         return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
     if not view.state.started:
@@ -188,6 +193,8 @@ def _closing_section(
 
 def _is_part_of_volley(asked: AskedQuestion, volley: Sequence[VolleyAsk]) -> bool:
     own_asks = (ask for ask in volley if ask.who == asked.question.who)
+    if asked.question.is_follow_up:
+        return False
     return any(threat.place == asked.place for ask in own_asks for threat in ask.threats)
 
 

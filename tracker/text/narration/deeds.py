@@ -1,5 +1,6 @@
 """Tell what was done and rolled."""
 
+from tracker.fight.agenda import REACTION
 from tracker.fight.facts import deeds
 from tracker.fight.kinds import IMMUNE
 from tracker.fight.objections import objection_text
@@ -30,6 +31,8 @@ SHAKING_OFF = "shake-off:"
 
 def roll_label(kind: str, how: str | None, scenario: Scenario | None = None) -> str:
     """Name a roll: “attack”, “dodge”, “shaking off poison”. `how` narrows down its kind."""
+    if kind == REACTION:
+        return _("reaction “{ability}”").format(ability=how) if how else _("reaction")
     if how and how.startswith(SHAKING_OFF):
         key = how.removeprefix(SHAKING_OFF)
         effect = effect_label(scenario, key) if scenario else label(key)

@@ -1,8 +1,8 @@
 """Put the commands that wait, and their questions, into words."""
 
 from tracker.dice import Called
-from tracker.fight.agenda import CHOICE, Agenda, Pending, Planned, Question
-from tracker.fight.commands import Attack, innermost
+from tracker.fight.agenda import CHOICE, REACTION, Agenda, Pending, Planned, Question
+from tracker.fight.commands import Attack, Decision, innermost
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.text.language.i18n import _, ngettext
@@ -15,6 +15,8 @@ def question_text(question: Question, scenario: Scenario | None = None) -> str:
     name = question.name
     if question.kind == CHOICE:
         return _("{name}: which defence?").format(name=name)
+    if question.kind == REACTION:
+        return _("{name}: {reaction}, yes or no?").format(name=name, reaction=roll_label(REACTION, question.how))
     text = f"{name}, {roll_label(question.kind, question.how, scenario)}: d{question.sides}"
     modifier = sum(question.terms.values())
     if modifier:
@@ -45,7 +47,7 @@ def ordinal_text(state: State, pending: Pending) -> str:
     """Say which roll this is, where an attack asks the same thing several times: “2 of 3”, “hit 2”."""
     attack = innermost(pending.command)
     question = pending.question
-    if not isinstance(attack, Attack) or question is None:
+    if not isinstance(attack, Attack) or question is None or question.is_follow_up:
         return ""
     # The dice that came with the line or the choice are not among the answers, and may be for any roll.
     if attack.given.in_order or attack.given.by_roller.get(question.who) or pending.offered:
@@ -85,6 +87,12 @@ def called_text(called: Called | None) -> str:
     return str(called.number)
 
 
+def decision_text(decision: Decision) -> str:
+    if decision.defence is not None:
+        return label(decision.defence.kind)
+    return _("reacts") if decision.reacts else _("does not react")
+
+
 def answers_so_far(state: State, pending: Pending) -> list[str]:
     """List what has been rolled and answered so far: “attack dice 5”, “Boris: dodge 15”."""
     texts = []
@@ -110,6 +118,9 @@ def _answers_by_combatant(pending: Pending) -> dict[int | None, list[str]]:
             answers[die.who][0] += f" {die.face}"
         else:
             answers.setdefault(die.who, []).append(f"{roll_label(die.kind, None)} {die.face}")
+    for chosen in pending.chosen:
+        words = [decision_text(chosen.decision), *map(called_text, chosen.dice)]
+        answers.setdefault(chosen.decision.who, []).append(" ".join(words))
     for offered in pending.offered:
         answers.setdefault(offered.who, []).append(f"{roll_label(offered.kind, None)} {called_text(offered.called)}")
     return answers

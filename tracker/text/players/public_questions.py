@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.fight.agenda import CHOICE, Pending, Question
+from tracker.fight.agenda import CHOICE, REACTION, Pending, Question
 from tracker.fight.commands import Add, Attack, Defence, Next, Stunt, Wait, innermost
 from tracker.fight.facts import Fact, deeds
 from tracker.fight.kinds import Terms
@@ -15,6 +15,7 @@ from tracker.rules.abilities import cast_terms, resource_objections
 from tracker.rules.damage import DamageSource, damage_terms
 from tracker.rules.defence import DODGE, UNDEFENDED, attack_terms, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, defenders_to_ask, incoming_weapon, usable_weapons
+from tracker.text.describe.definitions import ability_summary
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, label, weapon_label
 from tracker.text.narration import tell
@@ -22,7 +23,7 @@ from tracker.text.narration.questions import attack_rolls, ordinal_text
 from tracker.text.players.fact_filter import FactFilter, effect_shaken_off, masked_terms, own_terms
 from tracker.text.players.public_facts import ROLLS_BEFORE_A_WOUND, ROLLS_THAT_REVEAL_DICE, WOUND_ROLLS
 from tracker.text.players.state_filter import StateFilter, is_known_in_full, public_part
-from tracker.text.render.spans import Paragraph, Span
+from tracker.text.render.spans import Paragraph, Span, capital
 
 
 class DefenceOption(NamedTuple):
@@ -54,6 +55,8 @@ class AskedQuestion(NamedTuple):
     damage: int | None = None
     # Which of a burst's repeated rolls it is: “2 of 3”.
     ordinal: str = ""
+    # For a reaction: what it does, and to whom.
+    reaction: str = ""
 
 
 def public_question(state_filter: StateFilter, state: State, pending: Pending, is_queued: bool) -> Question | None:
@@ -62,11 +65,11 @@ def public_question(state_filter: StateFilter, state: State, pending: Pending, i
     The number needed is never given: it may be an enemy's total, or the GM's secret.
     """
     question = pending.question
-    if question is None or (is_queued and question.kind in ROLLS_THAT_REVEAL_DICE):
+    if question is None or (is_queued and (question.is_follow_up or question.kind in ROLLS_THAT_REVEAL_DICE)):
         return None
     effect_name = effect_shaken_off(question.how)
-    public = replace(question, terms={}, needs=None)
-    if effect_name:
+    public = replace(question, terms={}, needs=None, ability=None, targets=(), incoming=None)
+    if effect_name or question.kind == REACTION:
         public = replace(public, how=None)
 
     if question.who >= len(state.roster) or state[question.who].name != question.name:
@@ -82,6 +85,8 @@ def public_question(state_filter: StateFilter, state: State, pending: Pending, i
         public = replace(public, how=state_filter.mask_term(question.how))
     public = replace(public, name=state_filter.public_name(combatant))
     if state_filter.is_own(state, combatant):
+        if question.kind == REACTION and question.how:
+            public = replace(public, how=state_filter.mask_text(question.how))
         return replace(public, terms=masked_terms(state_filter, own_terms(combatant, question.terms)))
     if state.belongs_to_player(combatant) and state_filter.is_seen(state, combatant.id):
         return public
@@ -145,7 +150,7 @@ def own_checks(state_filter: StateFilter, state: State, combatant: Combatant) ->
     checks = []
     for key in state.abilities(combatant):
         ability = state.scenario.ability[key]
-        if ability.has_check and not any(resource_objections(state, combatant, key)):
+        if ability.has_check and not ability.when and not any(resource_objections(state, combatant, key)):
             name = state_filter.mask_text(ability_label(state.scenario, key))
             terms = cast_terms(state, combatant, ability)
             checks.append((name, _known_modifier(combatant, terms)))
@@ -232,7 +237,7 @@ def _attack_rolls_left(state: State, pending: Pending, attack: Attack) -> int:
 
 
 def _with_defence_options(
-    state_filter: StateFilter, state: State, asked: AskedQuestion, attack: Attack
+    state_filter: StateFilter, state: State, asked: AskedQuestion, attack: Attack | None
 ) -> AskedQuestion:
     defender = state[asked.question.who]
     damage_modifier = 0
@@ -240,7 +245,41 @@ def _with_defence_options(
         terms = damage_terms(state, without_secret_effects(defender), DamageSource("lethality", 0))
         damage_modifier = _known_modifier(defender, terms)
     options = list(defence_options(state_filter, state, defender, attack))
-    return asked._replace(options=options, rolls=attack_rolls(state, attack), damage=damage_modifier)
+    rolls = 1 if attack is None else attack_rolls(state, attack)
+    return asked._replace(options=options, rolls=rolls, damage=damage_modifier)
+
+
+def _reaction_text(state_filter: StateFilter, state: State, question: Question) -> str:
+    """Say what a player's own reaction would do, and to which of those whom the players see."""
+    if question.ability not in state.scenario.ability or not state_filter.is_own(state, state[question.who]):
+        return ""
+    assert question.ability is not None
+    text = capital(state_filter.mask_text(ability_summary(state.scenario, question.ability))) + "."
+    seen = state_filter.seen_ids(state) - {question.who}
+    names = [state_filter.public_name(state[who]) for who in question.targets if who in seen]
+    if names:
+        text += " " + _("At: {names}.").format(names=", ".join(names))
+    return text
+
+
+def _follow_up(state_filter: StateFilter, state: State, pending: Pending, place: int) -> Iterator[AskedQuestion]:
+    """Yield a question that comes of a reaction or of an event's attack. It is not about the command's own deed."""
+    real = pending.question
+    question = public_question(state_filter, state, pending, is_queued=place > 0)
+    if real is None or question is None:
+        return
+    has_joined = question.who < len(state.roster)
+    is_own = not has_joined or state.belongs_to_player(state[question.who])
+    asked = AskedQuestion(question, place, is_own, cause=[], attack_dice=(), options=[])
+    if real.kind == REACTION and has_joined:
+        asked = asked._replace(reaction=_reaction_text(state_filter, state, real))
+    if real.incoming is not None and has_joined and is_own:
+        defender = replace(state[real.who], actions=real.incoming.actions, auxiliary=real.incoming.auxiliary)
+        state = state.with_combatant(defender)
+        pending = replace(pending, command=real.incoming.attack)
+        asked = asked._replace(cause=attack_lines(state_filter, state, pending))
+        asked = _with_defence_options(state_filter, state, asked, pending_attack(state, pending))
+    yield asked
 
 
 def questions_of(
@@ -249,6 +288,9 @@ def questions_of(
     """Yield the public questions of one waiting command: its present one, and the `later` ones it is sure to ask."""
     attack = pending_attack(state, pending)
     present = pending.question
+    if present is not None and present.is_follow_up:
+        yield from _follow_up(state_filter, state, pending, place)
+        return
     if attack is not None and present is not None and present.kind == CHOICE:
         covered = {present.who, *(reply.who for reply in pending.replies)}
         later = [

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 from tracker.fight.commands import Command, Who
 from tracker.fight.schema.readers import Number
 from tracker.fight.session_commands import Answer, Auto, Cancel, Plan, Volley
+from tracker.text.grammar.decisions import write_yes_or_no
 from tracker.text.grammar.dispatch import read_command, write_command
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, verb_words, writer
 from tracker.text.grammar.verbs.answer_reader import AnswerReader
 from tracker.text.grammar.verbs.corrections import MOST_STEPS
 from tracker.text.grammar.verbs.defences import write_defence
+from tracker.text.grammar.vocabulary.command_keywords import YES_OR_NO
 from tracker.text.grammar.vocabulary.verb_phrases import DIE_LABELS
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_
@@ -75,12 +77,12 @@ def _write_volley(out: LineWriter, volley: Volley) -> None:
 @verb(
     "answer",
     "ответ, ответить",
-    N_("answer [for NAME] [DEFENCE] [DICE] [rest]"),
+    N_("answer [for NAME] [DEFENCE|yes|no] [DICE] [rest]"),
     N_("Answer what is waiting"),
     is_play=False,
 )
 def _answer(line: Line) -> Command:
-    line.stops.add("for", "rest", "rolled")
+    line.stops.add("for", "rest", "rolled", YES_OR_NO)
     line.stops.includes_dice = True
     return AnswerReader(line).read()
 
@@ -90,6 +92,8 @@ def _write_answer(out: LineWriter, answer: Answer) -> None:
     out.verb("answer")
     if answer.who is not None:
         out.keyword("for", "за accs").name(answer.who)
+    if answer.reacts is not None:
+        write_yes_or_no(out, answer.reacts)
     write_defence(out, answer.defence)
     dice = list(zip_longest(answer.dice, answer.kinds))
     # Dice with no label are the first defence's own.

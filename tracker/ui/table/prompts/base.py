@@ -109,7 +109,11 @@ class Prompt(FightMode):
     def first_offer_rows(self, width: int) -> list[Row]:
         """Say who could go first, if anyone could."""
         ready = ready_to_interrupt(self.session.state)
-        if not ready or isinstance(self.session.agenda.waiting[0].command, SessionCommand):
+        if (
+            not ready
+            or self.question.is_follow_up
+            or isinstance(self.session.agenda.waiting[0].command, SessionCommand)
+        ):
             return []
         text = _("go first: {names}").format(names=", ".join(combatant.name for combatant in ready))
         return wrap([Span(f"{key_label(FIRST_KEY)} ", "key"), Span(text, "warn")], width)

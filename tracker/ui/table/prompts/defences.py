@@ -20,7 +20,7 @@ from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
-from tracker.session.players.standing_defences import waiting_attack
+from tracker.session.players.standing_defences import asked_attack
 from tracker.text.describe.chances import chance_figures, percent
 from tracker.text.describe.statuses import action_pips
 from tracker.text.language.i18n import _
@@ -122,10 +122,12 @@ class DefencePrompt(Prompt):
 
     def __init__(self, host: PromptHost, place: int) -> None:
         super().__init__(host, place)
-        state, attack = waiting_attack(self.session, place)
+        state, attack = asked_attack(self.session, place)
         self._state = state
         self._attack = attack
         self._defender = state[self.question.who]
+        # The dice that were rolled ahead are those of the command's own attack.
+        self._rolled = () if self.question.is_follow_up else self.pending.attack_dice
         weapon = incoming_weapon(state, attack)
         self._choices = defence_choices(state, self._defender, weapon)
         self._current = self._choices.index(automatic_defence(state, self._defender, weapon, attack.defence_mod))
@@ -151,7 +153,7 @@ class DefencePrompt(Prompt):
             self._choose(self._current, force=key.name == "!", for_the_rest=key.name == "tab")
         elif key.digit and key.digit <= len(self._choices):
             self._choose(key.digit - 1)
-        elif key.name == FIRST_KEY:
+        elif key.name == FIRST_KEY and not self.question.is_follow_up:
             self.page.offer_going_first()
         elif key.name == "up":
             self._current = (self._current - 1) % len(self._choices)
@@ -181,7 +183,7 @@ class DefencePrompt(Prompt):
         if attack.strikes > 1:
             weapon += f" ×{attack.strikes}"
         rows = wrap([*action_pips(self._defender), Span(f" ← {attacker.name}: {weapon}")], width)
-        dice = self.pending.attack_dice
+        dice = self._rolled
         if dice:
             bonus = sum(declare_attack(Step(state, NoDice(), force=True), attack).terms.values())
             faces = " ".join(map(str, dice))
@@ -195,9 +197,9 @@ class DefencePrompt(Prompt):
         """Show every outcome of the current choice."""
         state = self._state
         attack = self._attack_as_chosen()
-        if not self.pending.attack_dice:
+        if not (self._rolled or self.question.is_follow_up):
             return preview_rows(state, attack, width, height)
-        odds = odds_as_rolled(state, attack, self.pending.attack_dice)
+        odds = odds_as_rolled(state, attack, self._rolled)
         # A counter puts the attacker at risk too.
         shown = [who for who in odds.outcomes if who == self._defender.id or who not in attack.targets]
         rows = []
@@ -213,7 +215,7 @@ class DefencePrompt(Prompt):
         title = _("Defence: {name}").format(name=self._defender.name)
         rows = self._attack_rows(width) + self.first_offer_rows(width)
         rows += comparison_rows(
-            state, self._attack, self._defender.id, width, height - len(rows), self._current, self.pending.attack_dice
+            state, self._attack, self._defender.id, width, height - len(rows), self._current, self._rolled
         )
         current_row = next(place for place, row in enumerate(rows) if row.selected)
         rows[current_row] = _with_number_highlighted(rows[current_row])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.errors import CommandError
-from tracker.fight.agenda import CHOICE, Pending
+from tracker.fight.agenda import CHOICE, REACTION, Pending
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.volley import VolleyAsk
 from tracker.session import Session
@@ -14,6 +14,7 @@ from tracker.ui.table.prompts.agenda import AgendaList
 from tracker.ui.table.prompts.base import Prompt, PromptHost
 from tracker.ui.table.prompts.defences import DefencePrompt
 from tracker.ui.table.prompts.dice import DicePrompt
+from tracker.ui.table.prompts.reaction import ReactionPrompt
 from tracker.ui.table.prompts.volley import VolleyPrompt
 
 
@@ -92,7 +93,7 @@ class PromptSwitcher:
             for threat in ask.threats:
                 pending = self._session.agenda.waiting[threat.place]
                 question = pending.question
-                if question is None or question.who != ask.who:
+                if question is None or question.who != ask.who or question.is_follow_up:
                     continue
                 is_rolled_for = not ask.open_threats and self._asking.rolls_for(ask.who)
                 if is_rolled_for or stage_of(pending) in self._aside or self._asking.is_on_a_phone(question):
@@ -117,7 +118,7 @@ class PromptSwitcher:
         other_commands = []
         for place, pending in enumerate(self._session.agenda.waiting):
             question = pending.question
-            if question is None or stage_of(pending) in self._aside:
+            if question is None or stage_of(pending) in self._aside or (place and question.is_follow_up):
                 continue
             is_same_combatant = question.who == answered.question.who
             if pending.id != answered.pending.id:
@@ -163,7 +164,11 @@ class PromptSwitcher:
         if question.kind != CHOICE and self._session.agenda.waiting[place].ask == "everyone":
             # It comes between the attacker's dice, and must be typed as those are: an extra Enter would roll one.
             is_in_form = False
-        if ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):
+        if question.is_follow_up:
+            is_in_form = False
+        if question.kind == REACTION:
+            self._host.open(ReactionPrompt(self._host, place))
+        elif ask is not None and is_in_form and any(threat.place == place for threat in ask.threats):
             self._open_form(place, ask)
         elif question.kind == CHOICE:
             self._host.open(DefencePrompt(self._host, place))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from tracker.fight.commands import Decision
 from tracker.fight.history import Played
 from tracker.fight.session_commands import Answer, Plan
 from tracker.session import DispatchResult, Session
@@ -14,6 +15,7 @@ from tracker.text.grammar import write
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import label
 from tracker.text.narration.deeds import roll_label
+from tracker.text.narration.questions import decision_text
 from tracker.text.render.spans import Span
 from tracker.ui.router.page import Page
 from tracker.ui.table.command_line import CommandLine
@@ -24,6 +26,8 @@ from tracker.ui.table.sharing.race_guard import RaceGuard
 
 
 def _answer_text(session: Session, move: PlayerMove, answer: Answer) -> str:
+    if answer.reacts is not None:
+        return decision_text(Decision(move.who, answer.reacts))
     if answer.defence is not None:
         return ", ".join(label(defence.kind) for defence in (answer.defence, *answer.later_defences))
     if answer.kinds:

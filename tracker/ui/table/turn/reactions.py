@@ -1,0 +1,34 @@
+"""The turn panel's line of the reactions that the one whose turn it is may set off."""
+
+from tracker.fight.spelling import listed
+from tracker.fight.state import Combatant, State
+from tracker.rules.reactions import armed_reactions
+from tracker.text.describe.definitions import when_text
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import ability_label
+from tracker.text.render.spans import Span
+from tracker.ui.table.turn.reminders import Reminder
+
+# With more than this, only their names are given. The sheets and the odds say the rest.
+_MOST_IN_FULL = 2
+
+
+def reaction_reminders(state: State, actor: Combatant) -> list[Reminder]:
+    """List the enemies' reactions that are armed, as one reminder or none. Those who share one are named together."""
+    bearers: dict[str, list[str]] = {}
+    for other in state.lineup():
+        if state.team(other) != state.team(actor):
+            for key in armed_reactions(state, other):
+                bearers.setdefault(key, []).append(other.name)
+    if not bearers or not actor.standing:
+        return []
+    full = []
+    short = []
+    for key, names in bearers.items():
+        name = ability_label(state.scenario, key)
+        full.append(f"{name} {when_text(state.scenario.ability[key])} ({listed(names, most=2)})")
+        short.append(name)
+    heading = Span(_("Reactions:") + " ", "warn")
+    if len(bearers) > _MOST_IN_FULL:
+        full = [", ".join(short)]
+    return [Reminder([heading, Span("; ".join(full))], [heading, Span(", ".join(short))])]
