@@ -34,7 +34,7 @@ def odds_worked_out(monkeypatch, scenario, kind, key):
         calls.append(command)
         return odds_of(state, command)
 
-    monkeypatch.setattr(odds_cache, "odds_of", counted_odds)
+    monkeypatch.setattr(odds_cache, "own_odds", counted_odds)
     state = opening_state(scenario)
     appraiser = Appraiser(scenario, state)
     user, *targets = map(appraiser.combatant_key, state.roster)

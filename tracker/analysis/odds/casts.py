@@ -5,6 +5,7 @@ from fractions import Fraction
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from tracker.analysis.odds.attacks import attack_odds
 from tracker.analysis.odds.damage import (
     Harm,
     HarmWeights,
@@ -17,10 +18,11 @@ from tracker.analysis.odds.damage import (
 )
 from tracker.analysis.odds.paths import D20, Faces
 from tracker.analysis.odds.ranking import helpful_among
-from tracker.fight.commands import Cast
+from tracker.fight.commands import Attack, Cast
 from tracker.fight.definitions import Outcome
 from tracker.fight.state import Combatant, State
 from tracker.rules.abilities import Casting, declare_cast
+from tracker.rules.actions import actor_of
 from tracker.rules.outcomes import (
     Cause,
     apply_after_damage,
@@ -100,6 +102,11 @@ def _copy_key(combatant: Combatant) -> bytes:
 
 def cast_odds(step: Step, command: Cast, faces: Faces) -> Odds:
     """Return an ability's odds. They are worked out once for all targets that are alike."""
+    weapon = step.state.scenario.ability[command.ability].strike
+    if weapon is not None:
+        step.force = True
+        user = actor_of(step.state, command).id
+        return attack_odds(step, Attack(command.targets or (user,), weapon, by=user, mod=command.mod), faces)
     casting = declare_cast(step, command)
     odds = Odds()
     first_copies: dict[tuple[bool, bytes], int] = {}

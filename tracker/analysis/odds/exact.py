@@ -11,6 +11,7 @@ from tracker.analysis.odds.casts import cast_odds, resist_chance
 from tracker.analysis.odds.damage import Chances, Odds, Victim, chance_to_reach, chances_from, totals
 from tracker.analysis.odds.paths import D20, Faces
 from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect
+from tracker.analysis.odds.reactions import add_reactions
 from tracker.analysis.odds.turn_end import hold_chance, shake_off_chance, turn_end_odds
 from tracker.dice import NoDice
 from tracker.errors import CommandError
@@ -19,12 +20,12 @@ from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import Terms
 from tracker.fight.state import State
 from tracker.messages import Message
-from tracker.rules import contest, fear, grenades, rolls, stunts
+from tracker.rules import contest, fear, grenades, moving, rolls, stunts
 from tracker.rules.decide import refusal_of
 from tracker.rules.step import Step
 from tracker.rules.tables import PANIC_FORMS
 
-__all__ = ["has_odds", "hold_chance", "odds_of", "resist_chance", "shake_off_chance"]
+__all__ = ["has_odds", "hold_chance", "odds_of", "own_odds", "resist_chance", "shake_off_chance"]
 
 
 def _success_or_failure(chance: Fraction) -> Chances:
@@ -98,7 +99,7 @@ def _stunt_odds(step: Step, command: c.Stunt, faces: Faces) -> Odds:
     odds = Odds({who: _success_or_failure(chance_to_reach(faces, terms, rolls.check_needs(command)))})
     consequence = command.consequence
     if consequence is not None and has_odds(consequence):
-        odds.then = odds_of(step.state, consequence, faces)
+        odds.then = own_odds(step.state, consequence, faces)
     return odds
 
 
@@ -171,8 +172,31 @@ def has_odds(command: c.Command) -> bool:
     return type(command) in _ODDS_BY_COMMAND
 
 
+def is_watched_move(state: State, command: c.Command) -> bool:
+    """Tell whether a command is a move that a reaction may answer. Only such a move has odds."""
+    return isinstance(command, c.Move) and bool(moving.watched_stops(state, command))
+
+
 def odds_of(state: State, command: c.Command, faces: Faces = D20) -> Odds:
-    """Return a command's exact odds. Raises CommandError if it has none, or if it would be refused."""
+    """Return a command's exact odds, with what reactions do to its doer. Raises CommandError as `own_odds` does."""
+    if is_watched_move(state, command):
+        refusal = refusal_of(state, command)
+        if refusal:
+            raise refusal
+        odds = Odds()
+    else:
+        odds = own_odds(state, command, faces)
+    if isinstance(command, c.Stunt) and command.consequence is not None and odds.then is not None:
+        paid = Step(state, NoDice(), command.force)
+        stunts.declare_stunt(paid, command)
+        add_reactions(paid.state, command.consequence, odds.then, faces)
+    else:
+        add_reactions(state, command, odds, faces)
+    return odds
+
+
+def own_odds(state: State, command: c.Command, faces: Faces = D20) -> Odds:
+    """Return the exact odds of a command alone. Raises CommandError if it has none, or if it would be refused."""
     if not has_odds(command):
         reason = Message(
             "This command leaves nothing to chance. "

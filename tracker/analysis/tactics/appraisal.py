@@ -30,6 +30,7 @@ from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Sheet, Wound
 from tracker.fight.state import Combatant, State
+from tracker.rules.abilities import resource_objections
 from tracker.rules.defence import automatic_defence
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import penalised_wound
@@ -63,6 +64,7 @@ class Appraiser:
             lambda: _UNSEEN
         )
         self._odds_cache = OddsCache(scenario)
+        self._disarmed_keys: dict[Hashable, CombatantKey] = {}
         # The harm of options, and of single outcomes.
         self._harms: dict[Hashable, float] = {}
 
@@ -93,8 +95,31 @@ class Appraiser:
         fired_from_cover = combatant.in_cover and combatant.fired
         is_still = "move" in combatant.holds
         key = keys[combatant.actions, combatant.auxiliary, combatant.in_cover, fired_from_cover, is_still]
+        if sheet_key.reactions:
+            key = self._without_spent_reactions(combatant, key)
         self._latest[combatant.id] = combatant, sheet_key, keys, key
         return key
+
+    def _without_spent_reactions(self, combatant: Combatant, key: CombatantKey) -> CombatantKey:
+        """Swap a key for that of a sheet without the reactions that are used up or cooling down."""
+        sheet = key.sheet_key.sheet
+        reactions = key.sheet_key.reactions
+        spent = [own for own in reactions if any(resource_objections(self._empty_state, combatant, own))]
+        if not spent:
+            return key
+        content = key, *spent
+        if content not in self._disarmed_keys:
+            abilities = tuple(own for own in sheet.abilities if own not in spent)
+            sheet_key = self.sheet_key(replace(sheet, abilities=abilities))
+            stand_in = key.combatant
+            keys = self._keys_by_turn_state(sheet_key, stand_in)
+            turn_state = stand_in.actions, stand_in.auxiliary, stand_in.in_cover, stand_in.fired, bool(stand_in.holds)
+            self._disarmed_keys[content] = keys[turn_state]
+        return self._disarmed_keys[content]
+
+    def chances(self, user: CombatantKey, option: AttackOption, target: CombatantKey) -> tuple[float, dict[str, float]]:
+        """Return the chance that an option hits, and that of each outcome for its target."""
+        return self._odds_cache.odds(self.pair_state(user, target), option, user, target)
 
     def _keys_by_turn_state(self, sheet_key: SheetKey, combatant: Combatant) -> KeysByTurnState:
         indexes = sheet_key.wound_indexes

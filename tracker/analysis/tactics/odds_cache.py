@@ -18,7 +18,7 @@ from typing import Literal
 from msgspec.structs import fields
 
 from tracker.analysis.odds.damage import modifiers_of
-from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.exact import own_odds
 from tracker.analysis.tactics.keys import TARGET, USER, AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
 from tracker.fight import commands as c
@@ -48,7 +48,7 @@ _SAFE_WITH_MODIFIERS = {
     "grenade": _SAFE_WITH_TOTALS["grenade"],
     "ability": {
         *("name", "notes", "forms", "actions", "uses", "spends", "cooldown", "range", "area", "nature"),
-        *("ignores_cover", "stat", "skill", "resist", "resist_skill", "needs", "mental"),
+        *("ignores_cover", "stat", "skill", "resist", "resist_skill", "needs", "mental", "when"),
         *("treat", "lethality", "behind_armour", "effect", "fear"),
     },
 }
@@ -81,7 +81,7 @@ class OddsCache:
             pair_key = user, target
         key = option[:3], pair_key
         if key not in self._odds:
-            odds = odds_of(pair, _command_for(option))
+            odds = own_odds(pair, _command_for(option))
             chances = {outcome: float(chance) for outcome, chance in odds.outcomes[TARGET].items()}
             self._odds[key] = float(odds.hit.get(TARGET, 1)), chances
         return self._odds[key]

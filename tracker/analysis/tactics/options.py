@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from tracker.analysis.tactics.appraisal import Appraiser
 from tracker.analysis.tactics.keys import TARGET, USER, AttackOption, CombatantKey
 from tracker.analysis.tactics.memo import Memo
+from tracker.analysis.tactics.risks import less_risk, risk_of_attacking
 from tracker.analysis.tactics.worth import air_burden
 from tracker.fight.commands import Defence, Who
 from tracker.fight.scenario import Scenario
@@ -142,6 +143,9 @@ class Options:
 
         harm = cache.appraiser.expected_harm(self.user, option, target) * cache.appraiser.importance(target)
         gain = -harm if to_help else harm
+        if target.sheet_key.reactions and not to_help and gain > 0:
+            is_near = distance == 0 or closes_in
+            gain = less_risk(gain, risk_of_attacking(cache.appraiser, self.user, option, target, is_near, closes_in))
         return RatedOption(max(0.0, kept * gain), option, closes_in, goes_round, is_behind_cover)
 
 

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from tracker.analysis.odds.ranking import effect_of_outcome
 from tracker.fight.scenario import Scenario
+from tracker.fight.spelling import listed
+from tracker.fight.state import State
 from tracker.text.language.i18n import _
-from tracker.text.language.labels import effect_label, label
+from tracker.text.language.labels import ability_label, effect_label, label
 from tracker.text.render.spans import Span, Tone, joined
 
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.
@@ -91,3 +93,17 @@ def chance_bar(chances: Mapping[str, Fraction], width: int, helpful: Collection[
         shade, tone = _shade_and_tone(outcome, helpful)
         spans.append(Span(shade * count, tone))
     return spans
+
+
+def reactions_text(state: State, reactions: Mapping[tuple[int, str], bool], is_counted: bool) -> str:
+    """Name the reactions that the odds count in, or else those that they leave out. With none, it is empty."""
+    bearers: dict[str, list[str]] = {}
+    for (who, key), counted in reactions.items():
+        if counted == is_counted:
+            bearers.setdefault(ability_label(state.scenario, key), []).append(state[who].name)
+    if not bearers:
+        return ""
+    names = ", ".join(f"{ability} ({listed(names, most=3)})" for ability, names in bearers.items())
+    if is_counted:
+        return _("Reaction: {reactions}").format(reactions=names)
+    return _("May set off: {reactions}").format(reactions=names)

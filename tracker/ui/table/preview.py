@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from tracker.analysis.odds.damage import Odds
-from tracker.analysis.odds.exact import has_odds, odds_of
+from tracker.analysis.odds.exact import has_odds, is_watched_move, odds_of
 from tracker.errors import CommandError, Forbidden
 from tracker.fight import commands as c
 from tracker.fight.session_commands import First, SessionCommand
@@ -15,7 +15,7 @@ from tracker.fight.state import State
 from tracker.rules.abilities import is_sheltered_from
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import refusal_of
-from tracker.text.describe.chances import chance_bar, chance_figures, percent
+from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text
 from tracker.text.describe.definitions import condition_summary
 from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import _
@@ -148,7 +148,27 @@ def _stunt_rows(state: State, command: c.Stunt, odds: Odds, width: int, height: 
 
 def odds_rows(state: State, command: c.Command, width: int, height: int) -> list[Row]:
     """Show the exact odds of a command that the rules accept."""
-    return _rows_of(state, command, odds_of(state, command), width, height)
+    odds = odds_of(state, command)
+    reaction_rows = _reaction_rows(state, command, odds.then or odds, width)[: max(1, height - 1)]
+    return _rows_of(state, command, odds, width, max(1, height - len(reaction_rows))) + reaction_rows
+
+
+def _reaction_rows(state: State, command: c.Command, odds: Odds, width: int) -> list[Row]:
+    """Name the reactions that a deed may set off. The doer's odds move here, unless the deed is aimed at it too."""
+    rows = []
+    counted = reactions_text(state, odds.reactions, is_counted=True)
+    if counted:
+        deed = c.innermost(command)
+        doer = actor_of(state, deed)
+        spans = [Span(counted, "warn")]
+        if doer.id not in getattr(deed, "targets", ()):
+            spans += [Span(f" → {doer.name}: "), *_figures(state, odds, doer.id)]
+            del odds.outcomes[doer.id]
+        rows += wrap(spans, width, hang=2)
+    others = reactions_text(state, odds.reactions, is_counted=False)
+    if others:
+        rows += prose(others, width, "warn")
+    return rows
 
 
 def _rows_of(state: State, command: c.Command, odds: Odds, width: int, height: int) -> list[Row]:
@@ -192,6 +212,6 @@ def preview_rows(state: State, command: c.Command, width: int, height: int, forc
             return rows
     for line in bystander_warnings(state, c.innermost(command)):
         rows += prose(line, width, "warn")
-    if has_odds(command):
+    if has_odds(command) or is_watched_move(state, command):
         rows += odds_rows(state, command, width, max(1, height - len(rows)))
     return rows
