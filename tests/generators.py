@@ -39,6 +39,9 @@ POWER_LINES = (
 cast {ability}|cast {ability} at {who}|cast {ability} at {who} force|cast {ability} at {many} mod -2 force
 cast {ability} at {who} by {who} force|move to {zone}|move 3 to {zone}|move to {zone} force|throw fog at zone:{zone}
 blast fog at zone:{zone}|blast fog at {who}|fill {zone} with {condition}|fill {zone} with {condition} rounds {small}
+define ability thorns when={when} lethality={small}|define ability riposte when={when} strike=gun
+define ability nova when={when} area=yes fear=yes|define ability brace when={when} range=self effect=fog
+set {who} abilities=thorns,riposte|set {many} abilities=nova,brace,riposte|answering {who}: no, attack {who}
 hide {zone} on map|reveal {zone} on map
 vent {zone}|vent {zone} {condition}|effect {many} {condition}|clear {who} {condition}|trigger {event}|skip {event}
 stop {event}|trigger hold-out|set {who} tactics=flee|set {who} tactics=hold
@@ -54,6 +57,24 @@ attack {who} with needle x2 force|attack {who} with scythe force|attack {who} wi
     .split("|")
 )
 EVENTS = """
+[ability.thorns]
+when = "hit"
+lethality = 0
+
+[ability.riposte]
+when = "enemy-leaves"
+strike = "gun"
+
+[ability.nova]
+when = "falls"
+area = true
+lethality = 1
+
+[ability.brace]
+when = "wounded"
+range = "self"
+effect = "fog"
+
 [[event]]
 name = "vents"
 round = 2
@@ -163,6 +184,7 @@ def fill(random, state, template):
         "borne": effects or ["all slowed"],
         "companion": [quoted(combatant.name) for combatant in state.everyone() if combatant.owner is not None] or names,
         "holder": [quoted(combatant.name) for combatant in state.everyone() if combatant.holds] or names,
+        "when": ["hit", "wounded", "falls", "friend-falls", "enemy-enters", "enemy-leaves"],
         "small": "123",
         "number": range(25),
     }
@@ -206,6 +228,7 @@ ASKING_LINES = ["attack Ida", "attack Ida x2 by Rolf force"] * 8 + [
     'stunt "swings" dexterity by Rolf force then attack Ida'
 ] * 3
 ANSWERS = ["answer ?", "answer 7", "answer dodge", "answer undefended 9", "answer ? rest", "answer for Ida dodge 12"]
+ANSWERS += ["answer yes", "answer no"]
 
 
 def play_with_questions(random, session):

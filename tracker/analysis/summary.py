@@ -13,7 +13,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.analysis.odds.damage import Odds
-from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.exact import own_odds
 from tracker.analysis.odds.ranking import is_helpful, outcome_of_effect, worst_of_each
 from tracker.errors import CommandError
 from tracker.fight.commands import Command
@@ -25,8 +25,9 @@ from tracker.rules.outcomes import is_mentally_immune
 
 
 def own_facts(facts: Sequence[Fact]) -> list[Fact]:
-    """Keep the facts that a command's odds are about: not the events that it set off, nor later turns' ends."""
-    return list(takewhile(lambda fact: not isinstance(fact, encounter.EventFired | flow.TurnEnded), facts))
+    """Keep the facts that a command's own odds are about: not what it set off, nor later turns' ends."""
+    follow_up = encounter.EventFired | flow.TurnEnded | deeds.Reacted
+    return list(takewhile(lambda fact: not isinstance(fact, follow_up), facts))
 
 
 def split_stunt(facts: Sequence[Fact]) -> tuple[Sequence[Fact], Sequence[Fact]]:
@@ -120,7 +121,7 @@ class Summary:
             if played.entry.dice:
                 # An old save may hold a command that today's rules would refuse.
                 with suppress(CommandError):
-                    self._weigh_command(played, odds_of(played.before, command_of(played)))
+                    self._weigh_command(played, own_odds(played.before, command_of(played)))
 
     def _count_actions(self, played: Played) -> None:
         """Count one command's hits, dice, wounds, deaths and actions."""
@@ -132,6 +133,8 @@ class Summary:
         stunt_doer = None
         is_wait = bool(facts) and isinstance(facts[0], flow.TimePassed)
         for fact, state in facts_with_states(played.before, facts):
+            if isinstance(fact, deeds.Reacted):
+                attacker = counterer = stunt_doer = None
             match fact:
                 case deeds.Attacked() | deeds.Threw():
                     attacker = fact.who

@@ -25,7 +25,7 @@ from tracker.cli.report import fight_json, fight_text
 from tracker.errors import BadFile, CommandError, Fault, bad_file
 from tracker.fight.state import State
 from tracker.storage.scenario.reading import read_scenario
-from tracker.text.describe.chances import chance_bar, chance_figures, percent
+from tracker.text.describe.chances import chance_bar, chance_figures, percent, reactions_text
 from tracker.text.grammar import parse
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.translation import translated
@@ -111,6 +111,7 @@ def _odds_text(state: State, odds: Odds) -> str:
             if chance.denominator < _READABLE_DENOMINATOR:
                 line += f" ({chance})"
             lines.append(line)
+    lines += filter(None, (reactions_text(state, odds.reactions, is_counted) for is_counted in (True, False)))
     if odds.then is not None:
         lines += ["", _("On success:"), _odds_text(state, odds.then)]
     return "\n".join(lines) or _("Nothing is rolled.")
@@ -120,12 +121,17 @@ def _odds_json(state: State, odds: Odds) -> dict[str, Any]:
     outcomes = {}
     for who, chances in odds.outcomes.items():
         outcomes[state[who].name] = {outcome: str(chance) for outcome, chance in chances.items()}
-    report = {
+    report: dict[str, Any] = {
         "outcomes": outcomes,
         "hit": {state[who].name: str(chance) for who, chance in odds.hit.items()},
         "precise": {state[who].name: str(chance) for who, chance in odds.precise.items()},
         "refused": None,
     }
+    if odds.reactions:
+        report["reactions"] = [
+            {"who": state[who].name, "ability": key, "counted": is_counted}
+            for (who, key), is_counted in odds.reactions.items()
+        ]
     if odds.then is not None:
         report["then"] = _odds_json(state, odds.then)
     return report

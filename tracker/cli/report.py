@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from tracker.fight.agenda import CHOICE, Agenda, Question
+from tracker.fight.agenda import Agenda, Question
 from tracker.fight.facts.deeds import Rolled
 from tracker.fight.history import History
 from tracker.fight.state import Combatant, State
@@ -67,7 +67,9 @@ def _question_json(question: Question | None) -> dict[str, Any] | None:
     if question is None:
         return None
     described = {"id": question.id, "who": question.name, "kind": question.kind, "needs": question.needs}
-    if question.kind != CHOICE:
+    if question.ability is not None:
+        described["ability"] = question.ability
+    if question.is_die:
         described["sides"] = question.sides
         described["modifier"] = sum(question.terms.values())
     return described

@@ -43,6 +43,29 @@ class Group(Data, frozen=True):
     name: Annotated[str, Ref(told_by="kind")] = ""
 
 
+class Defence(Data, frozen=True):
+    """How the target of an attack answers it."""
+
+    kind: DefenceKind
+    # The skill of a dodge or block, or the weapon of a counter.
+    using: Annotated[str, Ref(told_by="uses")] | None = None
+
+    @property
+    def uses(self) -> str:
+        """The kind of thing that `using` names."""
+        return "weapon" if self.kind == "counter" else "skill"
+
+
+class Decision(Data, frozen=True):
+    """What a combatant says in the middle of a command: yes or no to a reaction, or a defence against its attack."""
+
+    who: Id
+    reacts: bool = True
+    defence: Defence | None = None
+    # The defence is made even if the rules object.
+    force: bool = False
+
+
 class Command(Data, frozen=True, kw_only=True, tag_field="do", tag=saved_name):
     """The base of all commands. Saves know a command by its class name, so renaming one needs a new save format."""
 
@@ -56,6 +79,7 @@ class Command(Data, frozen=True, kw_only=True, tag_field="do", tag=saved_name):
     # the command is decided later than it was given, the group means whoever is in it then.
     groups: dict[str, tuple[Id | Group, ...]] = {}
     given: GivenDice = NONE_GIVEN
+    decisions: tuple[Decision, ...] = ()
 
 
 class Start(Command, frozen=True):
@@ -71,19 +95,6 @@ class End(Command, frozen=True):
 
     # The side that the GM says has won.
     winner: str | None = None
-
-
-class Defence(Data, frozen=True):
-    """How the target of an attack answers it."""
-
-    kind: DefenceKind
-    # The skill of a dodge or block, or the weapon of a counter.
-    using: Annotated[str, Ref(told_by="uses")] | None = None
-
-    @property
-    def uses(self) -> str:
-        """The kind of thing that `using` names."""
-        return "weapon" if self.kind == "counter" else "skill"
 
 
 class Attack(Command, frozen=True):

@@ -17,6 +17,7 @@ from tracker.fight.kinds import (
     Scope,
     Severity,
     Stat,
+    When,
 )
 from tracker.fight.sheet import Effect
 from tracker.refs import (
@@ -25,6 +26,7 @@ from tracker.refs import (
     ConditionKey,
     CountedKey,
     EffectName,
+    WeaponKey,
     ZoneName,
 )
 
@@ -96,6 +98,9 @@ class Ability(Outcome, frozen=True):
     area: bool = False
     nature: Nature = "physical"
     ignores_cover: bool = False
+    # What makes it a reaction (section 22), and the weapon with which it then attacks in place of an outcome.
+    when: When | None = None
+    strike: WeaponKey | None = None
     # With this or `skill`, the user rolls a check.
     stat: Stat | None = None
     skill: str | None = None

@@ -23,6 +23,8 @@ ActionKind = Literal["attack", "move", "direct", "ability", "attack-ability", "o
 # What a condition may forbid. "multiple" is a multiple attack, and "other" whatever is no move and no attack.
 Ban = Literal["action", "attack", "move", "ability", "defence", "multiple", "other"]
 DefinitionKind = Literal["weapon", "grenade", "ability", "condition"]
+# What a reaction answers (section 22).
+When = Literal["hit", "wounded", "falls", "friend-falls", "enemy-enters", "enemy-leaves"]
 Reflex = Literal["blink", "breath", "move"]
 DefenceKind = Literal["dodge", "block", "counter", "undefended"]
 # Whether a multiple attack has a roll for each strike, or one for all.
@@ -86,6 +88,7 @@ ObjectionCode = Literal[
     "surrendered",
     "condition",
     "no-ability",
+    "reaction",
     "no-uses",
     "cooldown",
     "no-item",

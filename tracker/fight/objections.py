@@ -42,6 +42,7 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "surrendered": ("2.5", Message("{name} has surrendered")),
     "condition": ("17.2", Message("{name}: an effect forbids it: {effect}")),
     "no-ability": ("16.1", Message("{name} does not have this ability: {ability}")),
+    "reaction": ("22.1", Message("{ability}: a reaction is used only when something sets it off")),
     "no-uses": ("16.2", Message("{ability}: no uses left until a rest")),
     "cooldown": ("16.2", Message("{ability}: not ready again yet")),
     "no-item": ("16.2", Message("{name} has none left: {item}")),

@@ -9,6 +9,7 @@ from tracker.fight.definitions import Ability, Condition, Grenade, Weapon
 from tracker.fight.facts.encounter import Defined, RulesSet
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.reactions import reaction_faults
 from tracker.messages import Message
 from tracker.rules.step import Step, rule
 
@@ -35,6 +36,9 @@ def define(step: Step, command: Define) -> None:
         raise Malformed(Message("An artifact has the key “{key}” too. Rename one.", key=key))
     if isinstance(new, Grenade) and new.kind == "cloud" and new.effect is None:
         raise Malformed(Message("A cloud needs an effect: the condition that it fills a zone with."))
+    if isinstance(new, Ability):
+        for _key, message in reaction_faults(new):
+            raise Malformed(message)
     if isinstance(new, Condition):
         cycle = find_condition_cycle(key, scenario.library_condition | scenario.condition | {key: new})
         if cycle:

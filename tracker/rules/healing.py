@@ -51,7 +51,7 @@ def _ranked_casts(state: State, party: list[Combatant], healing: Healing, will_r
     for user in party:
         for key in state.abilities(user):
             ability = state.scenario.ability[key]
-            if not (ability.heal and only_heals(ability)):
+            if ability.when or not (ability.heal and only_heals(ability)):
                 continue
             is_free = _is_free(state, ability, will_rest)
             lightest = 0 if is_free or healing == "all" else _SERIOUS

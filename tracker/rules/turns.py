@@ -15,13 +15,13 @@ from tracker.fight.facts.flow import (
     TurnMissed,
     TurnStarted,
 )
-from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
-from tracker.messages import Message, phrase
+from tracker.messages import Message
 from tracker.rules import order
 from tracker.rules.aftermath import begin_round, drain_triggers
 from tracker.rules.effects import limit_actions
 from tracker.rules.fields import tick_fields
+from tracker.rules.running import require_running
 from tracker.rules.step import Objection, Step, rule
 from tracker.rules.upkeep import end_turn
 from tracker.rules.zones import tick_air
@@ -34,15 +34,6 @@ class Turn(NamedTuple):
 
     who: int
     round: int
-
-
-def require_running(state: State) -> None:
-    """Refuse the command unless the fight has started and has not ended."""
-    if state.ended:
-        raise CommandError("ended", Message("The fight is over. Undo its end to play on."))
-    if not state.round:
-        sentences = (objection_text(state, "not-started"), Message("Begin with: start"))
-        raise CommandError("not-started", phrase(sentences, ". "))
 
 
 @rule
@@ -123,7 +114,7 @@ def pass_turn(step: Step) -> None:
     """Give the turn to the next who is standing, ending the turns of those who are down on the way (2.3, 2.5)."""
     while True:
         # The end of a turn may have felled someone, and an event may end the fight.
-        if step.state.scenario.event:
+        if step.provoked or step.state.scenario.event:
             drain_triggers(step)
             if step.state.ended:
                 return

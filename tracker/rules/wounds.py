@@ -13,6 +13,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.holds import end_holds
+from tracker.rules.provoking import provoke, provoke_by_fall
 from tracker.rules.step import Step, rule
 
 # Each severity, with all the lighter ones.
@@ -38,6 +39,7 @@ def _with_bleeding(state: State, combatant: Combatant, wound: Wound) -> Wound:
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
     """Record a wound. It is for the caller to see whether the combatant goes down."""
     step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
+    provoke(step, who, "wounded", by)
 
 
 def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
@@ -88,6 +90,8 @@ def fall_if_too_wounded(step: Step, who: int, new_wounds: Sequence[Wound], by: i
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:
     """Make a combatant ready, down, dead or surrendered. All but ready end its holds (10.2)."""
+    if condition in ("down", "dead"):
+        provoke_by_fall(step, who, by)
     step.record(ConditionSet(who, condition, by))
     if condition != "ready" and step.state.roster[who].holds:
         end_holds(step, who)

@@ -14,7 +14,7 @@ from tracker.fight.session_commands import Auto, Volley
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.queries import enemies
-from tracker.rules.turns import require_running
+from tracker.rules.running import require_running
 from tracker.text.grammar import write
 
 # Why `auto` stops.

@@ -113,7 +113,9 @@ class Maker:
         return self.sensible(made)
 
     def command(self, kind):
-        fixed = {"groups": {}, "by": None, "mod": 0, "given": GivenDice()}
+        fixed = {"groups": {}, "by": None, "mod": 0, "given": GivenDice(), "decisions": ()}
+        if kind in (c.Attack, c.Move, c.Stunt, c.Next) and self.random.random() < 0.3:
+            del fixed["decisions"]
         for field, kinds in (("by", TAKES_BY), ("mod", TAKES_MOD)):
             if kind in kinds and self.random.random() < 0.5:
                 del fixed[field]
@@ -140,12 +142,14 @@ class Maker:
         if self.random.random() < 0.2:
             return None
         kinds = [kind for kind in KINDS if not issubclass(kind, s.SessionCommand | c.Stunt)]
-        return replace(self.command(self.random.choice(kinds)), force=False, given=GivenDice())
+        return replace(self.command(self.random.choice(kinds)), force=False, given=GivenDice(), decisions=())
 
     def definition(self):
         scenario, kind = self.state.scenario, self.random.choice(list(DEFINITION_STRUCTS))
         key = self.random.choice([self.text(""), *getattr(scenario, kind)])
         values = self.settings(schema.DEFINABLE[kind]) | ({"kind": "frag"} if kind == "grenade" else {})
+        if values.get("strike"):
+            values["strike"] = self.text("weapon")
         if values.get("bullets"):
             values["bullets"] = None
         return define_command(scenario, kind, key, values)
@@ -219,6 +223,10 @@ class Maker:
             case c.Defence(kind, using):
                 using = using and self.text("weapon" if kind == "counter" else "skill")
                 return c.Defence(kind, None if kind == "undefended" else using)
+            case c.Decision(defence=None):
+                return replace(made, force=False)
+            case c.Decision():
+                return replace(made, reacts=True)
             case Source(who, text):
                 return Source(who) if who is not None else Source(text=text or "the dark")
             case Effect():
@@ -263,6 +271,8 @@ class Maker:
             case s.Answer() if made.later_dice or made.rest_defence:
                 # These are read only while a volley waits, and have tests of their own.
                 return self.sensible(replace(made, later_dice=(), rest_defence=None))
+            case s.Answer(defence=c.Defence(), reacts=bool()):
+                return self.sensible(replace(made, reacts=None))
             case s.Answer(defence=None) if made.later_defences:
                 return self.sensible(replace(made, later_defences=()))
             case s.Answer(defence=None, dice=()):

@@ -47,6 +47,8 @@ class Odds:
     helpful: set[str] = field(default_factory=set)
     # For a stunt, the odds of its consequence once the check has succeeded, if it has any.
     then: "Odds | None" = None
+    # The reactions that it may set off, by bearer and key. With True, `outcomes` has what one does to the doer.
+    reactions: dict[tuple[int, str], bool] = field(default_factory=dict)
 
 
 def chances_from(weights: Iterable[tuple[str, int | Fraction]], helpful: Collection[str] = ()) -> Chances:

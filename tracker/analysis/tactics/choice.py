@@ -13,6 +13,7 @@ from operator import attrgetter
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
 from tracker.analysis.tactics.goals import favoured_enemies, goal_route
 from tracker.analysis.tactics.options import may, tactics_cache
+from tracker.analysis.tactics.parting import staying_if_wiser
 from tracker.fight import commands as c
 from tracker.fight.kinds import UNARMED
 from tracker.fight.state import Combatant, State
@@ -100,6 +101,8 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
         aim = best_aim(view, prefer, is_free=True)
     if aim is None:
         aim = best_aim(view, prefer)
+        if aim is not None and aim.rated.closes_in:
+            aim = staying_if_wiser(view, aim, prefer)
         if state.air and not keeps_zone:
             aim = _prefer_clean_air(view, aim, prefer)
             escape = _leave_bad_air(view, aim)

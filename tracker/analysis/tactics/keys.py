@@ -12,6 +12,7 @@ from tracker.analysis.tactics.memo import Memo
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Effect, Modifiers, Sheet, Wound, combine_runs
 from tracker.fight.state import Combatant, State
+from tracker.rules.provoking import reactions_of
 from tracker.rules.wounds import down_after
 
 # The two ids in a pair state: a fight that holds only the user of an option and its target.
@@ -52,6 +53,7 @@ class SheetKey:
         self.sheet = sheet
         # `Appraiser.importance` fills this in on first use.
         self.importance: float | None = None
+        self.reactions = reactions_of(empty_state, Combatant(TARGET, sheet))
         limits = down_after(empty_state, Combatant(TARGET, sheet))
         counted = (*limits, *empty_state.rules.wound_penalty, "medium")
         least_rank = min(map(SEVERITIES.index, counted))

@@ -180,6 +180,8 @@ ABILITY = Table(
         "uses": ("применений, применения, использований", POSITIVE),
         "spends": ("тратит, расходует", GEAR),
         "cooldown": ("откат, перезарядка", COUNT),
+        "when": ("когда", Choice(keywords.WHEN)),
+        "strike": ("удар", GEAR),
         "range": (WEAPON.keys["range"][0], Choice(keywords.RANGE)),
         **_keys_of(WEAPON, "area", "nature", "ignores_cover", "stat", "skill"),
         **OUTCOME.keys,

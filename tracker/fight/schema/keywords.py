@@ -97,6 +97,16 @@ BAN: Lexicon[Ban] = Lexicon(
         "defence": "defense, защита, защиту",
     }
 )
+WHEN: Lexicon[str] = Lexicon(
+    {
+        "hit": "попадание, при-попадании",
+        "wounded": "ранение, при-ранении, ранен",
+        "falls": "падение, при-падении, падает",
+        "friend-falls": "падение-союзника, союзник-падает",
+        "enemy-enters": "враг-входит, вход-врага",
+        "enemy-leaves": "враг-уходит, уход-врага",
+    }
+)
 RANGE: Lexicon[str] = Lexicon(
     {
         "melee": "ближний, ближняя, ближнее, ближний бой",

@@ -13,6 +13,7 @@ from tracker.fight.definitions import Ability, Condition, Definition, EffectToGi
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import find_key
 from tracker.fight.schema.mentions import Mention, mentions_in, names_in, with_mentions
 from tracker.fight.schema.readers import Invalid, KeyPath, Problem, invalid
 from tracker.fight.spelling import normalise, suggestion
@@ -113,6 +114,8 @@ def define_command(
         new_condition = None
     linked = linked_values(scenario, values, labels, new_condition, DEFINITION_STRUCTS[kind])
     given = {name: value for name, value in linked.items() if value is not None}
+    if "strike" in given:
+        given["strike"] = find_key(given["strike"], scenario.weapon)
     if kind == "grenade" and "kind" not in given:
         if key not in defined or "kind" in values:
             raise invalid(NEEDS_KIND)

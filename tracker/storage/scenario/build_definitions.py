@@ -9,6 +9,7 @@ from tracker.fight.conditions import BUILT_IN, LABEL, find_condition_cycle
 from tracker.fight.definitions import Ability, Artifact, Condition, Grenade, HouseRules, Outcome, Weapon, Zone
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.linking import find_key
+from tracker.fight.schema.reactions import reaction_faults
 from tracker.fight.schema.readers import Invalid, KeyPath, Problem
 from tracker.fight.schema.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.spelling import normalise, suggestion
@@ -101,7 +102,7 @@ class DefinitionBuilder:
         library = self._library
         weapons = {key: Weapon(**self._linked_values(table, Weapon)) for key, table in definitions["weapon"].items()}
         grenades = {key: self._grenade(key, table) for key, table in definitions["grenade"].items()}
-        abilities = {key: self._ability(table) for key, table in definitions["ability"].items()}
+        abilities = {key: self._ability(table, weapons) for key, table in definitions["ability"].items()}
         abilities |= not_redefined(library.ability, abilities)
         artifacts = {key: self._artifact(table, abilities) for key, table in definitions["artifact"].items()}
         conditions = self._conditions()
@@ -186,8 +187,13 @@ class DefinitionBuilder:
         values["immune"] = tuple(map(self.linker.condition, values.get("immune", ())))
         return Artifact(**values)
 
-    def _ability(self, table: RawTable) -> Ability:
+    def _ability(self, table: RawTable, own_weapons: dict[str, Weapon]) -> Ability:
         ability = Ability(**self._linked_values(table, Ability))
+        for key, message in reaction_faults(ability):
+            self._tables.add_fault(table, key, message)
+        if ability.strike is not None:
+            weapons = own_weapons | not_redefined(self._library.weapon, own_weapons)
+            ability = replace(ability, strike=self._link_name(table, ("strike",), ability.strike, weapons))
         if ability.spends is None:
             return ability
         items = self.item_spellings.values()

@@ -86,17 +86,20 @@ def with_library_subset(scenario: Scenario, library: Scenario) -> Scenario:
     own_sheets = (*scenario.combatant, *scenario.template.values())
     sheets = (*own_sheets, *templates.values())
 
+    used_abilities = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
+    used_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    abilities = subset(scenario.ability, library.ability, used_abilities)
+
     used_gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
     carried = {key for sheet in own_sheets for key in (*sheet.weapons, *sheet.ammo, *sheet.grenades)}
+    struck_with = {ability.strike for ability in abilities.values() if ability.strike}
+    used_gear |= struck_with
+    carried |= struck_with
     weapons = _without_shadowing(subset(scenario.weapon, library.weapon, used_gear), library.weapon, carried)
     grenades = _without_shadowing(subset(scenario.grenade, library.grenade, used_gear), library.grenade, carried)
     for key, sheet in templates.items():
         remaining = {name: count for name, count in sheet.grenades.items() if name in grenades}
         templates[key] = replace(sheet, grenades=remaining)
-
-    used_abilities = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
-    used_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
-    abilities = subset(scenario.ability, library.ability, used_abilities)
 
     causes = (*weapons.values(), *grenades.values(), *abilities.values())
     named_effects = (name for cause in causes for name in effects_named(cause))

@@ -70,7 +70,7 @@ def _does_nothing(outcome: Outcome) -> bool:
 
 def _check_ability(scenario: Scenario, key: str, table: RawTable) -> _Warnings:
     ability = scenario.ability[key]
-    if _does_nothing(ability) and not ability.notes:
+    if _does_nothing(ability) and not (ability.notes or ability.strike):
         yield None, _NOTHING_DONE
     if "needs" in table.values and not (ability.is_resisted or ability.has_check):
         yield "needs", _NOTHING_ROLLED
@@ -144,6 +144,10 @@ def _misspelt_condition(at: str | KeyPath, name: str, conditions: Mapping[str, o
 
 def _missing_items(scenario: Scenario, sheet: Sheet) -> _Warnings:
     for key in sheet.abilities:
+        weapon = scenario.ability[key].strike
+        if weapon and weapon not in sheet.arsenal:
+            message = Message("{name} has no “{weapon}” to strike with in “{ability}”. Put it in the sheet's weapons.")
+            yield "abilities", message.filled(name=sheet.name, weapon=weapon, ability=key)
         item = scenario.ability[key].spends
         if item and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")

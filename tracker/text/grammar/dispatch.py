@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tracker.errors import Malformed
 from tracker.fight.commands import Command
+from tracker.text.grammar.decisions import take_decisions, write_decisions
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import VERBS, WRITERS, verb_words
 from tracker.text.grammar.sentences.opening import read_opening
@@ -20,6 +21,7 @@ def read_command(line: Line, only_play: bool = False) -> Command:
     """Read the whole line. `only_play` is for a line inside another command, where `undo` and the like may not be."""
     tokens = line.tokens
     verbs = verb_words()
+    take_decisions(line)
     # `force` may come first, since a command that takes the rest of the line has no other place for it.
     if tokens.at_keyword("force"):
         tokens.skip()
@@ -84,6 +86,7 @@ def _leftover_error(line: Line) -> Malformed:
 
 
 def write_command(out: LineWriter, command: Command) -> None:
+    write_decisions(out, command.decisions)
     start = len(out.pieces)
     out.groups = command.groups
     WRITERS[type(command)](out, command)

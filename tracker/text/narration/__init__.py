@@ -14,7 +14,7 @@ from tracker.fight.state import State
 from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import N_, _, speaking
 from tracker.text.language.i18n import language as present_language
-from tracker.text.narration import body, deeds, encounter, flow, things  # noqa: F401 - they register their tellers
+from tracker.text.narration import body, deeds, encounter, flow, reactions, things  # noqa: F401 - tellers
 from tracker.text.narration.base import NOTE_FINDERS, TELLERS, Teller
 from tracker.text.narration.steps import line_of
 from tracker.text.narration.together import Arrival, arrival_in, arrivals_line, is_about

@@ -6,7 +6,7 @@ from typing import TypeGuard
 
 from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow
 from tracker.fight.history import Played
-from tracker.fight.kinds import SEVERITIES
+from tracker.fight.kinds import SEVERITIES, When
 from tracker.fight.sheet import Wound
 from tracker.fight.state import State
 from tracker.messages import noun
@@ -15,6 +15,7 @@ from tracker.text.describe.combatants import wound_name
 from tracker.text.language.i18n import _
 from tracker.text.language.inflection import fill
 from tracker.text.language.labels import effect_noun, zone_noun
+from tracker.text.narration.reactions import reaction_sentence
 from tracker.text.narration.speech import (
     arrival_sentence,
     cloud_sentence,
@@ -80,6 +81,8 @@ class _Recap:
         self._arrivals: list[int] = []
         # Each stunt, with whether it came off.
         self._stunts: list[tuple[deeds.StuntTried, bool]] = []
+        # An ordered set of those who reacted, each with what it answered.
+        self._reactions: dict[tuple[int, When | None], None] = {}
         # An ordered set of zones, each with the condition that filled it.
         self._clouds: dict[tuple[str, str], None] = {}
         self._destinations: dict[int, str] = {}
@@ -96,6 +99,9 @@ class _Recap:
             elif stunt is not None and isinstance(fact, deeds.Rolled):
                 self._stunts.append((stunt, bool(fact.success)))
                 stunt = None
+            if isinstance(fact, deeds.Reacted):
+                self._working_effect = ""
+                self._reactions[fact.who, state.scenario.ability[fact.ability].when] = None
             if _is_attack(fact):
                 attacker = fact.who
                 self._did_harm.setdefault(attacker, False)
@@ -170,6 +176,10 @@ class _Recap:
     def lines(self) -> Iterator[Paragraph]:
         yield from self._stunt_lines()
         yield from self._scene_lines()
+        for when in dict.fromkeys(when for _who, when in self._reactions):
+            names = self._names_in_sight(who for who, answered in self._reactions if answered == when)
+            if names:
+                yield reaction_sentence(subject_of(names), when)
         yield from self._change_lines()
         # One who fell is left out: told after its fall, its miss would seem to have come after it.
         harmless = [who for who, did_harm in self._did_harm.items() if not did_harm and self._state[who].standing]

@@ -270,11 +270,12 @@ class FactFilter:
     def _public_ability_use(self, use: encounter.AbilityUsed, state: State, seen: set[int]) -> AbilitySeen:
         state_filter = self._state_filter
         targets = tuple(who for who in use.targets if who in seen)
+        is_reaction = isinstance(use, deeds.Reacted)
         if not state_filter.is_own(state, state[use.who]):
-            return AbilitySeen(use.who, targets)
+            return AbilitySeen(use.who, targets, is_reaction=is_reaction)
         name = state_filter.mask_text(ability_label(state.scenario, use.ability))
         forms = state_filter.mask_all_texts(state.scenario.ability[use.ability].forms)
-        return AbilitySeen(use.who, targets, name, forms)
+        return AbilitySeen(use.who, targets, name, forms, is_reaction)
 
     def _without_secrets(self, fact: Fact, state: State, seen: set[int]) -> Fact:
         """Remove from a fact everyone who is not seen, every secret name, and all gear but the players' own."""

@@ -12,6 +12,7 @@ from tracker.text.language.inflection import fill
 from tracker.text.language.labels import label
 from tracker.text.narration.base import LogLine, record_about, tells
 from tracker.text.narration.encounter import ability_use_line
+from tracker.text.narration.reactions import reaction_line
 from tracker.text.render.spans import Span
 
 # What happens to someone is told even when its cause is not seen.
@@ -51,6 +52,7 @@ ABOUT_ANYONE_SEEN = (
     deeds.Complicated,
     deeds.Contested,
     deeds.Moved,
+    deeds.MoveStopped,
     encounter.ConditionWorked,
     flow.Delayed,
     flow.TimePassed,
@@ -77,6 +79,7 @@ DEEDS = (
     deeds.Endangered,
     deeds.Exploded,
     deeds.Moved,
+    deeds.MoveStopped,
     deeds.ProtocolUsed,
     deeds.Readied,
     deeds.Reloaded,
@@ -183,10 +186,13 @@ class AbilitySeen(Fact, frozen=True):
     targets: tuple[int, ...]
     name: str | None = None
     forms: tuple[str, ...] = ()
+    is_reaction: bool = False
 
 
 @tells(AbilitySeen, "deed")
 def _ability_seen(fact: AbilitySeen, state: State) -> LogLine:
+    if fact.is_reaction:
+        return reaction_line(state, fact.who, fact.name, fact.targets)
     return ability_use_line(state, fact.who, fact.name, fact.targets, fact.forms)
 
 

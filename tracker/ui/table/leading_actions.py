@@ -85,7 +85,7 @@ def _actions_without_means(state: State) -> set[str]:
         return {"cast", "throw"}
     actor = state[state.active]
     lacking = set()
-    if not state.abilities(actor):
+    if all(state.scenario.ability[key].when for key in state.abilities(actor)):
         lacking.add("cast")
     if not any(grenade_objection(actor, key) is None for key in actor.sheet.grenades):
         lacking.add("throw")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tracker.errors import Malformed
+from tracker.fight.agenda import REACTION
 from tracker.fight.schema import keywords
 from tracker.text.grammar.reading.context import WhoParts
 from tracker.text.grammar.reading.defence_lists import at_listed_defence, rest_length
@@ -12,6 +13,7 @@ from tracker.text.grammar.registry import verb_words
 from tracker.text.grammar.sentences.ability_verbs import ability_named_by_verb
 from tracker.text.grammar.sentences.first_person import kill_as_attack
 from tracker.text.grammar.sentences.unknown_verb import unknown_verb_error
+from tracker.text.grammar.vocabulary.command_keywords import YES_OR_NO
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, REPEATS, ROLLED, SPEAKER, TOWARDS
 from tracker.text.grammar.vocabulary.verb_phrases import (
     COMMON_VERBS,
@@ -167,7 +169,7 @@ def _take_deed(line: Line, doers: WhoParts) -> VerbPhrase | None:
 def _take_verb(line: Line) -> VerbPhrase | None:
     """Take the verb, in one word or several. An answer needs no verb, and then nothing is taken."""
     tokens = line.tokens
-    if _at_labelled_die(line) or at_listed_defence(line):
+    if _at_labelled_die(line) or at_listed_defence(line) or _at_yes_or_no(line):
         return _ANSWER
     verb = verb_words().get(tokens.bare())
     for phrase in _possible_phrases(line, is_verbs_own_word=verb is not None):
@@ -203,6 +205,15 @@ def _phrase_length(tokens: Tokens, phrase: VerbPhrase) -> int:
             return 0
         ahead += 1
     return ahead
+
+
+def _at_yes_or_no(line: Line) -> bool:
+    """Whether the line answers a reaction that waits. “No, I run” is no such answer."""
+    tokens = line.tokens
+    if line.history is None or YES_OR_NO.get(tokens.bare()) is None:
+        return False
+    is_asked = any(pending.question and pending.question.kind == REACTION for pending in line.history.agenda.waiting)
+    return is_asked and (tokens.at_end(1) or tokens.at_die(1) or tokens.at_die(2))
 
 
 def _at_labelled_die(line: Line) -> bool:

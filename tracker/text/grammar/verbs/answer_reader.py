@@ -10,6 +10,7 @@ from tracker.fight.kinds import RollKind
 from tracker.fight.schema import keywords
 from tracker.fight.session_commands import Answer
 from tracker.fight.spelling import nearest, normalise
+from tracker.text.grammar.decisions import take_yes_or_no
 from tracker.text.grammar.reading import defence_lists
 from tracker.text.grammar.reading.dice import missing_die, take_dice
 from tracker.text.grammar.reading.line import Line
@@ -37,6 +38,7 @@ class AnswerReader:
         self.labelled: list[tuple[Called | None, RollKind]] = []
         # The line has the keyword `rest`.
         self.rest = False
+        self.reacts: bool | None = None
 
     def read(self) -> Answer:
         line = self.line
@@ -67,10 +69,15 @@ class AnswerReader:
             kinds = (*[None] * len(self.dice), *(kind for _die, kind in named))
         later_dice = tuple(map(len, self.later_dice)) if any(self.later_dice) else ()
         first = next(iter(self.defences), None)
-        return Answer(first, dice, self.who, self.rest, kinds, tuple(self.defences[1:]), later_dice, self.rest_defence)
+        if self.reacts is not None and (first or self.rest_defence):
+            raise Malformed(_("Say yes or no to the reaction by itself, and the defences in another answer."))
+        later = tuple(self.defences[1:])
+        return Answer(first, dice, self.who, self.rest, kinds, later, later_dice, self.rest_defence, self.reacts)
 
     def _has_content(self) -> bool:
-        return bool(self.defences or self.rest_defence or self.dice or self.labelled or self.rest)
+        return self.reacts is not None or bool(
+            self.defences or self.rest_defence or self.dice or self.labelled or self.rest
+        )
 
     def _take_part(self) -> bool:
         line = self.line
@@ -86,6 +93,10 @@ class AnswerReader:
             return True
         if self._take_labelled_dice() or self._take_defences() or self._take_unlabelled_dice():
             return True
+        if self.reacts is None:
+            self.reacts = take_yes_or_no(line)
+            if self.reacts is not None:
+                return True
         if tokens.take_keyword("rest"):
             self.rest = True
             return True

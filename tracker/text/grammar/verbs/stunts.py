@@ -59,11 +59,13 @@ def _take_consequence(line: Line) -> c.Command:
     consequence = _read_prose(inner) or read_command(inner, only_play=True)
     if consequence.force:
         line.command.clauses["force"] = True
+    if consequence.decisions:
+        line.command.clauses["decisions"] = (*line.command.clauses.get("decisions", ()), *consequence.decisions)
     if consequence.given != NONE_GIVEN:
         line.command.clauses["given"] = consequence.given
         line.closing.dice = inner.closing.dice
         line.closing.dice_start = len(line.tokens.source) - len(inner.tokens.source) + inner.closing.dice_start
-    return replace(consequence, force=False, given=NONE_GIVEN)
+    return replace(consequence, force=False, given=NONE_GIVEN, decisions=())
 
 
 def _refuse_second_stunt(inner: Line) -> None:

@@ -34,6 +34,7 @@ KEYWORDS = {
     "damage-mod": "мод-урона",
     "force": "всё-равно, принудительно, форс",
     "first": "сперва, первым, первой, первыми",
+    "answering": "с-ответом",
     "dice": "кости, кубики, кубы",
     "rolled": "выпало",
     "rest": "остальное",
@@ -43,6 +44,7 @@ KEYWORDS = {
 # Every spelling of each keyword, normalised.
 KEYWORD_FORMS = {word: {normalise(form) for form in (word, *others.split(", "))} for word, others in KEYWORDS.items()}
 
+YES_OR_NO: Lexicon[str] = Lexicon({"yes": "да", "no": "нет"})
 METRES = ("m", "metres", "meters", "metre", "meter", "м", "метров", "метра", "метр")
 TIME_UNITS: Lexicon[str] = Lexicon(
     {

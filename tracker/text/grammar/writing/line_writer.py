@@ -96,6 +96,10 @@ class LineWriter:
         self._joins_next = True
         return self.put(",")
 
+    def colon(self) -> Self:
+        self._joins_next = True
+        return self.put(":")
+
     def sentence_colon(self) -> Self:
         """Write a colon that only a Russian sentence has."""
         self._joins_next = True

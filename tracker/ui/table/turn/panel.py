@@ -26,6 +26,7 @@ from tracker.ui.table.forms.autoplay import TacticsPreview, choice_text, is_non_
 from tracker.ui.table.forms.guesses import fear_due
 from tracker.ui.table.prompts.agenda import agenda_blocks
 from tracker.ui.table.runner import CommandRunner
+from tracker.ui.table.turn.reactions import reaction_reminders
 from tracker.ui.table.turn.reminders import Reminder, reminders_for
 from tracker.ui.table.turn.suggestions import suggested_actions
 
@@ -78,7 +79,7 @@ def _status(state: State, news: list[Reminder], width: int, room: int) -> tuple[
         return _("It is nobody's turn."), _fitted(news, width, max(1, room))
     actor = state[state.active]
     last_rows = _actions_left_rows(state, actor, width)
-    reminders = reminders_for(state, actor)
+    reminders = [*reminders_for(state, actor), *reaction_reminders(state, actor)]
     # News gives way to reminders, since a note that is cut short is whole in the log.
     news_room = room - len(last_rows) - min(len(reminders), room // 2)
     news_rows = _fitted(news, width, max(1, news_room))
