@@ -25,6 +25,7 @@ from tracker.refs import (
     ConditionKey,
     CountedKey,
     EffectName,
+    TemplateKey,
     ZoneName,
 )
 
@@ -99,6 +100,10 @@ class Ability(Outcome, frozen=True):
     # With this or `skill`, the user rolls a check.
     stat: Stat | None = None
     skill: str | None = None
+    # The template whose copies it brings, how many (one with None), and for how many of their own turns (23.7).
+    summon: TemplateKey | None = None
+    count: int | None = None
+    lasts: int | None = None
     # The name in its Russian cases.
     forms: tuple[str, ...] = ()
 
@@ -109,6 +114,11 @@ class Ability(Outcome, frozen=True):
     @property
     def has_check(self) -> bool:
         return self.stat is not None or self.skill is not None
+
+    @property
+    def only_summons(self) -> bool:
+        """Whether it summons and does nothing to a target."""
+        return self.summon is not None and not (self.touches_the_unhurt or self.mends)
 
 
 class Condition(Data, frozen=True):
@@ -129,6 +139,10 @@ class Condition(Data, frozen=True):
     unless: tuple[ConditionKey, ...] = ()
     # The most actions that its bearer has in the next turn, with no auxiliary.
     actions: int | None = None
+    # It ends when its giver falls or leaves, and with "reach" also when the two part (rule 23.9).
+    bound: Literal["source", "reach"] | None = None
+    # Whose turns its duration counts. None is its bearer's.
+    clock: Literal["source", "bearer"] | None = None
     # The rest only the game's own effects and protocols have.
     # Of the effects on sight only the worst modifier counts, and a new panic replaces the old.
     family: Literal["sight", "panic"] | None = None
@@ -145,6 +159,11 @@ class Condition(Data, frozen=True):
     aftermath: Effect | None = None
     # The code of the refusal when it forbids something.
     objection: ObjectionCode = "condition"
+
+    @property
+    def follows_giver(self) -> bool:
+        """Whether it matters who gave it."""
+        return self.bound is not None or self.clock == "source"
 
 
 class Zone(Data, frozen=True):

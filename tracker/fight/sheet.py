@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from tracker.fight.bosses import TURN_GAP, Aura, Phase, Spot
 from tracker.fight.kinds import (
     SEVERITIES,
     UNARMED,
@@ -19,6 +20,7 @@ from tracker.fight.kinds import (
     Stat,
     Terms,
 )
+from tracker.fight.spelling import normalise
 from tracker.refs import (
     AbilityKey,
     ArtifactKey,
@@ -53,10 +55,12 @@ class Wound(Data, frozen=True, cache_hash=True):
 
 
 class Source(Data, frozen=True):
-    """What caused a panic: a combatant, or anything the GM described."""
+    """What caused an effect: a combatant, or anything the GM described."""
 
     who: Id | None = None
     text: str | None = None
+    # It gave an effect that is bound by reach from another zone, so that distance does not end it (rule 23.9).
+    is_distant: bool = False
 
 
 class Effect(Data, frozen=True):
@@ -147,8 +151,8 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     surprised: bool = False
     # It starts outside the fight.
     away: bool = False
-    # A fixed initiative, in place of a roll.
-    initiative: int | None = None
+    # A fixed initiative, in place of a roll; or one for each of its turns, the highest first.
+    initiative: int | tuple[int, ...] | None = None
     # What it does when an attack names no defence for it (rule 5.5). See `defence_policy` for None.
     defence: Literal["auto", "ask", "never"] | None = None
     # How many wounds of a severity or worse put it down. None follows the house rule.
@@ -199,6 +203,38 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     gender: Gender | None = None
     # Names in its effects, wounds or things that the players are not to read, though nobody here bears them.
     secret_names: tuple[str, ...] = ()
+    # Its turns in each round. See `turn_gaps` for None.
+    turns: int | None = None
+    spots: dict[str, Spot] = {}
+    aura: Aura | None = None
+    # The phases that are still to come.
+    phase: tuple[Phase, ...] = ()
+
+    @cached_property
+    def first_initiative(self) -> int | None:
+        """The fixed initiative of its first turn, if it has one."""
+        if isinstance(self.initiative, tuple):
+            return self.initiative[0]
+        return self.initiative
+
+    @cached_property
+    def turn_gaps(self) -> tuple[int, ...]:
+        """How far below its first turn each later one is. It is empty for one with a single turn (rule 23.1)."""
+        gaps = [0]
+        if isinstance(self.initiative, tuple):
+            gaps = [self.initiative[0] - initiative for initiative in self.initiative]
+        count = self.turns or len(gaps)
+        while len(gaps) < count:
+            gaps.append(gaps[-1] + TURN_GAP)
+        return tuple(gaps[1:count])
+
+    @property
+    def turn_count(self) -> int:
+        return 1 + len(self.turn_gaps)
+
+    def spot_named(self, name: str) -> str | None:
+        """Return a weak spot's name as the sheet spells it, or None if it has no such spot."""
+        return next((spot for spot in self.spots if normalise(spot) == normalise(name)), None)
 
     @cached_property
     def is_companion(self) -> bool:

@@ -9,7 +9,7 @@ from tracker.fight.conditions import PANICS
 from tracker.fight.definitions import Condition, EffectToGive, HouseRules, Protocol
 from tracker.fight.kinds import BuiltInEffect, Data, FieldKind, Reflex, Stance, Status
 from tracker.fight.scenario import Scenario
-from tracker.fight.sheet import Effect, Sheet, Wound, combine_runs
+from tracker.fight.sheet import Effect, Sheet, Source, Wound, combine_runs
 from tracker.messages import Noun, NounKind, noun
 
 
@@ -53,6 +53,19 @@ class Combatant(Data, frozen=True):
     cooldowns: dict[str, int] = {}
     # The actions, and the auxiliary, that a secret effect has taken from its next or present turn.
     unseen_actions: tuple[int, int] = (0, 0)
+    # With several turns a round: the initiative of each but the first, and how many of this round's are behind it.
+    later_initiatives: tuple[int, ...] = ()
+    turns_taken: int = 0
+    # Its phase, from 1, and how many of its wounds are from earlier ones. Those come first in `wounds`.
+    phase: int = 1
+    old_wounds: int = 0
+    # The weak spots that the players have found.
+    known_spots: tuple[str, ...] = ()
+    # An ability brought it. Its owner is then the summoner, and it may have only so many turns left.
+    is_summoned: bool = False
+    turns_left: int | None = None
+    # The bound effects that it has lost with their giver. A script may still clear them by hand.
+    freed_from: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -71,6 +84,23 @@ class Combatant(Data, frozen=True):
         if not self.sheet.squad:
             return None
         return self.sheet.name.rstrip("0123456789").rstrip() or self.sheet.name
+
+    @property
+    def counted_wounds(self) -> tuple[Wound, ...]:
+        """The wounds that count towards putting it down: those of its present phase."""
+        return self.wounds[self.old_wounds :]
+
+    @property
+    def initiatives(self) -> tuple[int, ...]:
+        """The initiative of each of its turns. It is empty if it has none of its own."""
+        if self.initiative is None:
+            return ()
+        return (self.initiative, *self.later_initiatives)
+
+    @property
+    def is_dismissed(self) -> bool:
+        """Whether it was summoned, and has gone for good."""
+        return self.is_summoned and self.away and self.owner is None
 
     @property
     def status(self) -> Status:
@@ -144,6 +174,11 @@ class State(Data, frozen=True):
     used: tuple[str, ...] = ()
     # The active one's measured moves in this turn: the metres, and whether it came to another zone.
     walked: tuple[tuple[float, bool], ...] = ()
+    # The order with an id for each turn. It is empty while everyone has one turn, since `order` then says it all.
+    turn_order: tuple[int, ...] = ()
+    # Whether the fight has ever had several turns, an aura, a summons or a condition that follows its giver. Until
+    # then the rules save the time of looking for them.
+    has_boss_keys: bool = False
 
     def __getitem__(self, who: int) -> Combatant:
         return self.roster[who]
@@ -155,6 +190,11 @@ class State(Data, frozen=True):
     @property
     def started(self) -> bool:
         return self.round > 0
+
+    @property
+    def turns_taken(self) -> int:
+        """How many turns the active one has had in this round before the present one."""
+        return 0 if self.active is None else self.roster[self.active].turns_taken
 
     def everyone(self) -> list[Combatant]:
         """List all who have not been removed, in the order they were listed."""
@@ -170,6 +210,12 @@ class State(Data, frozen=True):
         roster = [*self.roster]
         roster[one.id] = one
         return replace(self, roster=tuple(roster))
+
+    def ready_for(self, one: Combatant) -> "State":
+        """Return the state with `has_boss_keys` set, if this combatant needs that."""
+        if one.is_summoned or one.sheet.aura or one.sheet.turn_gaps:
+            return replace(self, has_boss_keys=True)
+        return self
 
     def squad_of(self, one: Combatant) -> list[Combatant]:
         """List a combatant's whole squad, in the order they were listed. One in no squad is listed alone."""
@@ -281,15 +327,32 @@ class State(Data, frozen=True):
             return True
         return any(name in self.scenario.artifact[key].immune for key in one.sheet.artifacts)
 
+    def auras_on(self, one: Combatant, zone: str | None) -> dict[str, int]:
+        """Return the conditions that auras would give a combatant in this zone, each with its bearer (rule 23.6)."""
+        bearers: dict[str, int] = {}
+        for bearer in self.roster:
+            aura = bearer.sheet.aura
+            if aura is None or bearer.sheet.zone != zone or not bearer.standing or bearer.id == one.id:
+                continue
+            relation = "friends" if self.team(bearer) == self.team(one) else "enemies"
+            if aura.whom in (relation, "all"):
+                bearers.setdefault(aura.effect, bearer.id)
+        return bearers
+
     def effects_with_air(self, one: Combatant) -> tuple[Effect, ...]:
-        """Return the effects that a combatant should have: with those of its zone's air, and of no other zone's."""
+        """Return the effects that a combatant should have: with those of its zone's air and auras, and no others'."""
         names = self.air.get(one.sheet.zone or "", ()) if one.in_play else ()
-        if not (names or one.effects):
+        auras = self.auras_on(one, one.sheet.zone) if self.has_boss_keys and one.in_play else {}
+        if not (names or auras or one.effects):
             return ()
         from_air = {}
         for name in names:
             if not self.is_immune(one, name):
                 from_air[name] = replace(self.scenario.effect_from(EffectToGive(name)), turns=None, in_air=True)
+        for name, bearer in auras.items():
+            if name not in from_air and not self.is_immune(one, name):
+                given = self.scenario.effect_from(EffectToGive(name))
+                from_air[name] = replace(given, turns=None, in_air=True, source=Source(bearer))
         effects = []
         for effect in one.effects:
             air_run = from_air.pop(effect.name, None)
@@ -343,8 +406,11 @@ def opening_state(scenario: Scenario) -> State:
     air: dict[str, dict[str, int | None]] = {
         key: {zone.effect: None} for key, zone in scenario.zone.items() if zone.effect
     }
-    state = State(scenario, tuple(roster), air=air)
-    if not air:
+    has_boss_keys = any(condition.follows_giver for condition in scenario.condition.values())
+    state = State(scenario, tuple(roster), air=air, has_boss_keys=has_boss_keys)
+    for combatant in roster:
+        state = state.ready_for(combatant)
+    if not (air or state.has_boss_keys):
         return state
     roster = [replace(combatant, effects=state.effects_with_air(combatant)) for combatant in roster]
     return replace(state, roster=tuple(roster))

@@ -40,7 +40,8 @@ class WoundChanged(Change, frozen=True):
         before = combatant.wounds[: self.place]
         after = combatant.wounds[self.place + 1 :]
         if self.wound is None:
-            return replace(combatant, wounds=before + after)
+            old_wounds = combatant.old_wounds - (self.place < combatant.old_wounds)
+            return replace(combatant, wounds=before + after, old_wounds=old_wounds)
         return replace(combatant, wounds=(*before, self.wound, *after))
 
 

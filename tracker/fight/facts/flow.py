@@ -14,6 +14,10 @@ class RoundStarted(Fact, frozen=True):
     round: int
 
     def apply(self, state: State) -> State:
+        if state.has_boss_keys:
+            for combatant in state.roster:
+                if combatant.turns_taken:
+                    state = state.with_combatant(replace(combatant, turns_taken=0))
         return replace(state, round=self.round, active=None)
 
 
@@ -78,18 +82,22 @@ class InitiativeSet(Change, frozen=True):
 
     initiative: int | None = None
     by_hand: bool = False
+    # The initiatives of its further turns.
+    later: tuple[int, ...] = ()
 
     def change(self, combatant: Combatant) -> Combatant:
-        return replace(combatant, initiative=self.initiative)
+        return replace(combatant, initiative=self.initiative, later_initiatives=self.later)
 
 
 class Ordered(Fact, frozen=True):
     """The order of play changed."""
 
     order: tuple[int, ...]
+    # With an id for each turn, if anyone has several.
+    turn_order: tuple[int, ...] = ()
 
     def apply(self, state: State) -> State:
-        return replace(state, order=self.order)
+        return replace(state, order=self.order, turn_order=self.turn_order)
 
 
 class Delayed(Change, frozen=True):
@@ -107,7 +115,7 @@ class Joined(Fact, frozen=True):
     combatant: Combatant
 
     def apply(self, state: State) -> State:
-        return replace(state, roster=(*state.roster, self.combatant))
+        return replace(state, roster=(*state.roster, self.combatant)).ready_for(self.combatant)
 
 
 class Entered(Change, frozen=True):
@@ -144,8 +152,9 @@ class Edited(Change, frozen=True):
     sheet: Sheet
     owner: int | None = None
 
-    def change(self, combatant: Combatant) -> Combatant:
-        return replace(combatant, sheet=self.sheet, owner=self.owner)
+    def apply(self, state: State) -> State:
+        edited = replace(state[self.who], sheet=self.sheet, owner=self.owner)
+        return state.with_combatant(edited).ready_for(edited)
 
 
 class FieldSet(Fact, frozen=True):

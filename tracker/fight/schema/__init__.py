@@ -7,11 +7,13 @@ commands and editors all take their keys from these tables. tests/fight/test_sch
 from functools import partial
 from typing import Any
 
+from tracker.fight.bosses import MAX_TURNS, Aura, Phase, Spot
 from tracker.fight.conditions import BUILT_IN, LABEL
 from tracker.fight.definitions import EffectToGive, Outcome, Protocol
 from tracker.fight.kinds import MAX_COMBATANTS, STATS, Part, Severity
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Choice, Flag, ListOf, MapOf, Name, Number, Prose, Reader, Table
+from tracker.fight.schema.readers.bosses import Initiative, Phases
 from tracker.fight.schema.readers.special import Counts, Effects, Forms, SkillValue, Strength
 from tracker.fight.sheet import Effect, Wound
 from tracker.fight.spelling import Lexicon
@@ -183,6 +185,9 @@ ABILITY = Table(
         "range": (WEAPON.keys["range"][0], Choice(keywords.RANGE)),
         **_keys_of(WEAPON, "area", "nature", "ignores_cover", "stat", "skill"),
         **OUTCOME.keys,
+        "summon": ("summons, призывает, призыв", GEAR),
+        "count": ("количество, число", Number(1, MAX_COMBATANTS)),
+        "lasts": ("длится, держится", POSITIVE),
         "forms": FORMS,
     }
 )
@@ -196,6 +201,8 @@ CONDITION = Table(
         "shake_off": ("стряхнуть, избавление", SHAKE_OFF),
         "unless": ("если_нет, кроме", ListOf(EFFECT_NAME)),
         "actions": ABILITY.keys["actions"],
+        "bound": ("привязка, привязано", _choice(source="источник", reach="досягаемость, рядом")),
+        "clock": ("отсчёт, часы", _choice(source="источник", bearer="носитель")),
     }
 )
 
@@ -260,8 +267,28 @@ TACTICS: Lexicon[str] = Lexicon(
     }
 )
 
-# A combatant or a template.
-SHEET = Table(
+SPOT = Table({"armour": ("armor, броня", NUMBER), "lethality": OUTCOME.keys["lethality"]}, Spot)
+
+AURA = Table(
+    {
+        "effect": GRENADE.keys["effect"],
+        "whom": (
+            "кого, на_кого",
+            _choice(
+                enemies="врагов, враги",
+                friends="своих, свои, друзей, друзья, союзников, союзники",
+                all="всех, все",
+                nobody="никого, никто",
+            ),
+        ),
+    },
+    Aura,
+    required=("effect",),
+    shorthand="effect",
+)
+
+# All of a sheet but its phases, which take their keys from here.
+_BASE_SHEET = Table(
     {
         "name": ("имя, название", NAME),
         "template": ("шаблон", GEAR),
@@ -275,7 +302,8 @@ SHEET = Table(
         "cover": ("укрытие", FLAG),
         "surprised": ("врасплох", FLAG),
         "away": ("вне_боя, отсутствует", FLAG),
-        "initiative": ("инициатива", NUMBER),
+        "initiative": ("инициатива", Initiative()),
+        "turns": ("ходов, ходы", Number(1, MAX_TURNS)),
         "defence": ("defense, защита", _choice(auto="авто", ask="спрашивать, спросить", never="никогда")),
         "down_after": ("выбывает_после", DOWN_AFTER),
         **{stat: _stat_entry(stat) for stat in STATS},
@@ -308,8 +336,15 @@ SHEET = Table(
         "forms": FORMS,
         "gender": ("род, пол", Choice(keywords.GENDER)),
         "secret_names": ("тайные_имена", ListOf(NAME)),
+        "spots": ("weak_spots, уязвимые_места, слабые_места", MapOf(NAME, SPOT)),
+        "aura": ("аура", AURA),
     }
 )
+
+PHASE = Table({"note": EVENT.keys["note"], **_keys_of(_BASE_SHEET, *Phase.__struct_fields__[1:])}, Phase)
+
+# A combatant or a template.
+SHEET = Table({**_BASE_SHEET.keys, "phase": ("phases, фаза, фазы", Phases(PHASE))})
 
 RULES = Table(
     {

@@ -33,6 +33,14 @@ def overlay(sheet: Sheet, values: Mapping[str, Any]) -> Sheet:
     return replace(sheet, **changes)
 
 
+def in_every_phase(sheet: Sheet) -> list[Sheet]:
+    """List a sheet as it is now, and as each of its phases will leave it."""
+    versions = [sheet]
+    for phase in sheet.phase:
+        versions.append(overlay(versions[-1], phase.changes))
+    return versions
+
+
 def resolve_skill_levels(skills: Mapping[str, Any], rules: HouseRules) -> dict[str, Any]:
     """Replace each skill level given by name, such as "master", with its number in the house rules."""
     level_values = dict(zip(keywords.SKILL_LEVEL, rules.skill_levels, strict=True))

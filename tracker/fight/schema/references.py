@@ -7,12 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tracker.fight import schema
+from tracker.fight.bosses import Aura, Phase
 from tracker.fight.commands import Define
 from tracker.fight.conditions import BUILT_IN
 from tracker.fight.definitions import Ability, Condition, Definition, EffectToGive, Grenade, HouseRules, Weapon
 from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
 from tracker.fight.schema.mentions import Mention, mentions_in, names_in, with_mentions
 from tracker.fight.schema.readers import Invalid, KeyPath, Problem, invalid
 from tracker.fight.spelling import normalise, suggestion
@@ -99,6 +101,28 @@ def linked_values(
     return linked
 
 
+def linked_boss_value(scenario: Scenario, key: str, value: Any, labels: Iterable[str] = ()) -> Any:
+    """Check and respell the names in an aura or in phases that are given in mid-fight. Raises Invalid."""
+    if key == "aura" and value is not None:
+        return replace(value, **linked_values(scenario, {"effect": value.effect}, labels, shape=Aura))
+    if key == "phase" and value is not None:
+        return tuple(_linked_phase(scenario, phase, labels) for phase in value)
+    return value
+
+
+def _linked_phase(scenario: Scenario, phase: Phase, labels: Iterable[str]) -> Phase:
+    values = phase.changes
+    for key, definitions in gear_definitions(scenario).items():
+        if key in values:
+            values[key] = link_gear(values[key], definitions)
+    if phase.skills:
+        values["skills"] = resolve_skill_levels(phase.skills, scenario.rules)
+    if phase.zone and scenario.zone:
+        values["zone"] = find_key(phase.zone, scenario.zone)
+    values["aura"] = linked_boss_value(scenario, "aura", phase.aura, labels)
+    return replace(phase, **values)
+
+
 def define_command(
     scenario: Scenario, kind: DefinitionKind, typed: str, values: Mapping[str, Any], labels: Iterable[str] = ()
 ) -> Define:
@@ -113,6 +137,8 @@ def define_command(
         new_condition = None
     linked = linked_values(scenario, values, labels, new_condition, DEFINITION_STRUCTS[kind])
     given = {name: value for name, value in linked.items() if value is not None}
+    if "summon" in given:
+        given["summon"] = find_key(given["summon"], scenario.template | scenario.library)
     if kind == "grenade" and "kind" not in given:
         if key not in defined or "kind" in values:
             raise invalid(NEEDS_KIND)

@@ -64,6 +64,7 @@ def _item_spellings(tables: RawTables, library: Scenario, late_names: LateNames)
     item_lists = [
         *(sheet.items for sheet in library.template.values()),
         *(sheet.values.get("items", ()) for sheet in tables.sheets),
+        *(phase.items or () for sheet in tables.sheets for phase in sheet.values.get("phase", ())),
         sorted(late_names.items),
     ]
     spellings: dict[str, str] = {}
@@ -188,6 +189,12 @@ class DefinitionBuilder:
 
     def _ability(self, table: RawTable) -> Ability:
         ability = Ability(**self._linked_values(table, Ability))
+        if ability.summon is not None:
+            templates = self._definitions["template"] | self._library.template
+            ability = replace(ability, summon=self._link_name(table, ("summon",), ability.summon, templates))
+        for key in ("count", "lasts"):
+            if key in table.values and "summon" not in table.spelled:
+                self._tables.add_fault(table, key, Message("This is for a summons. Name a template to summon."))
         if ability.spends is None:
             return ability
         items = self.item_spellings.values()

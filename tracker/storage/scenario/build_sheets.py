@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.fight.bosses import Phase
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import EFFECT
@@ -16,7 +17,7 @@ from tracker.fight.schema.linking import (
     resolve_skill_levels,
     without_device_bleeding,
 )
-from tracker.fight.schema.readers import Invalid
+from tracker.fight.schema.readers import Invalid, KeyPath, Problem
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Effect, Sheet
 from tracker.fight.spelling import normalise, plain, suggestion
@@ -64,15 +65,35 @@ class SheetBuilder:
 
     def apply(self, table: RawTable, base: Sheet, written: Mapping[str, Any]) -> Sheet:
         """Lay a table's values over a sheet."""
+        return without_device_bleeding(overlay(base, self._linked(table, (), written)))
+
+    def _linked(self, table: RawTable, at: KeyPath, written: Mapping[str, Any]) -> dict[str, Any]:
+        """Link the names among a sheet's values, or among those of the phase that is `at` a path inside it."""
         values = dict(written)
         for key, definitions in gear_definitions(self._scenario).items():
             if key in values:
-                values[key] = self._link_gear(table, key, values[key], definitions)
+                values[key] = self._link_gear(table, (*at, key), values[key], definitions)
                 for name in values[key] or ():
                     self.effects_seen.update(effects_named(definitions[name]))
-        return without_device_bleeding(overlay(base, values | self._resolve(table, values)))
+        if "aura" in values:
+            problems: list[Problem] = []
+            effect = self._definitions.linker.effect(values["aura"].effect, problems)
+            for _path, message in problems:
+                self._tables.add_reference_fault(table, (*at, "aura", "effect"), message)
+            values["aura"] = replace(values["aura"], effect=effect)
+            self.effects_seen.add(effect)
+        if "phase" in values:
+            values["phase"] = tuple(self._phase(table, index, phase) for index, phase in enumerate(values["phase"]))
+        initiative = values.get("initiative")
+        if isinstance(initiative, tuple) and values.get("turns", len(initiative)) != len(initiative):
+            message = Message("The initiative gives another number of turns. Make the two agree, or drop this key.")
+            self._tables.add_fault(table, (*at, "turns"), message)
+        return values | self._resolve(table, at, values)
 
-    def _report(self, table: RawTable, key: str, error: Invalid) -> None:
+    def _phase(self, table: RawTable, index: int, phase: Phase) -> Phase:
+        return replace(phase, **self._linked(table, ("phase", index), phase.changes))
+
+    def _report(self, table: RawTable, key: str | KeyPath, error: Invalid) -> None:
         self._tables.add_reference_fault(table, key, error.problems[0][1])
 
     def _base(self, table: RawTable, name: str | None, descendants: tuple[RawTable, ...]) -> CountedSheet:
@@ -99,7 +120,7 @@ class SheetBuilder:
             self._report(table, "template", error)
             return None
 
-    def _link_gear(self, table: RawTable, key: str, names: Any, definitions: Any) -> Any:
+    def _link_gear(self, table: RawTable, key: KeyPath, names: Any, definitions: Any) -> Any:
         """Report every name that is not defined, and return None if there is one."""
         for name in names:
             try:
@@ -111,7 +132,7 @@ class SheetBuilder:
         except Invalid:
             return None
 
-    def _resolve(self, table: RawTable, values: Mapping[str, Any]) -> dict[str, Any]:
+    def _resolve(self, table: RawTable, at: KeyPath, values: Mapping[str, Any]) -> dict[str, Any]:
         """Work out the values whose meaning depends on the rest of the scenario."""
         scenario = self._scenario
         resolved: dict[str, Any] = {}
@@ -123,13 +144,13 @@ class SheetBuilder:
             effects = enumerate(values["effects"])
             resolved["effects"] = tuple(self._effect(table, index, effect) for index, effect in effects)
         if "items" in values:
-            resolved["items"] = self._items(table, values["items"])
+            resolved["items"] = self._items(table, at, values["items"])
         if "zone" in values and scenario.zone:
             try:
                 resolved["zone"] = find_zone(values["zone"], scenario.zone)
             except Invalid as error:
                 resolved["zone"] = None
-                self._report(table, "zone", error)
+                self._report(table, (*at, "zone"), error)
         return resolved
 
     def _effect(self, table: RawTable, index: int, effect: Effect) -> Effect:
@@ -143,12 +164,12 @@ class SheetBuilder:
         mod = effect.mod if has_mod else condition.mod
         return replace(effect, name=name, turns=effect.turns or condition.turns, mod=mod, on=effect.on or condition.on)
 
-    def _items(self, table: RawTable, items: Mapping[str, int]) -> dict[str, int]:
+    def _items(self, table: RawTable, at: KeyPath, items: Mapping[str, int]) -> dict[str, int]:
         gear_keys = set(map(normalise, self._scenario.grenade | self._scenario.artifact))
         for key in items:
             if normalise(key) in gear_keys:
                 message = Message("“{key}” is a grenade or an artifact. List it as one, or rename the item.", key=key)
-                self._tables.add_fault(table, "items", message)
+                self._tables.add_fault(table, (*at, "items"), message)
         return {self._definitions.item_spellings[normalise(key)]: count for key, count in items.items()}
 
 

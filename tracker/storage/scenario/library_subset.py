@@ -9,7 +9,7 @@ from tracker.fight.definitions import EffectToGive
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import link_gear
+from tracker.fight.schema.linking import in_every_phase, link_gear
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, squash
@@ -78,13 +78,16 @@ def with_library_subset(scenario: Scenario, library: Scenario) -> Scenario:
             if key in used or definition is not from_library.get(key) or is_cyrillic(key) == in_russian
         }
 
+    summoned = {ability.summon for key, ability in scenario.ability.items() if ability is not library.ability.get(key)}
     templates = {
         key: relink_sheet(sheet, scenario)
         for key, sheet in not_redefined(library.template, scenario.template).items()
-        if is_cyrillic(key) == in_russian
+        if is_cyrillic(key) == in_russian or key in summoned
     }
-    own_sheets = (*scenario.combatant, *scenario.template.values())
-    sheets = (*own_sheets, *templates.values())
+    own_sheets = [
+        each for sheet in (*scenario.combatant, *scenario.template.values()) for each in in_every_phase(sheet)
+    ]
+    sheets = own_sheets + [each for sheet in templates.values() for each in in_every_phase(sheet)]
 
     used_gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}
     carried = {key for sheet in own_sheets for key in (*sheet.weapons, *sheet.ammo, *sheet.grenades)}
@@ -98,7 +101,7 @@ def with_library_subset(scenario: Scenario, library: Scenario) -> Scenario:
     used_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
     abilities = subset(scenario.ability, library.ability, used_abilities)
 
-    causes = (*weapons.values(), *grenades.values(), *abilities.values())
+    causes = (*weapons.values(), *grenades.values(), *abilities.values(), *(sheet.aura for sheet in templates.values()))
     named_effects = (name for cause in causes for name in effects_named(cause))
     used_conditions = set(reachable_effects(named_effects, library.condition))
     library_conditions = subset(scenario.library_condition, library.condition, used_conditions)

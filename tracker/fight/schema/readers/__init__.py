@@ -10,6 +10,7 @@ kind of value, subclass `Reader` or the nearest reader, and override what differ
 | `lists` | lists |
 | `tables` | maps and tables |
 | `special` | values that the game lets the GM write in more than one way |
+| `bosses` | an initiative for each turn, and phases |
 """
 
 from tracker.fight.schema.readers.base import (

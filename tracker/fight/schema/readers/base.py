@@ -14,7 +14,7 @@ JsonSchema = dict[str, Any]
 # How typed text is split: not at all, at its commas, or into pairs such as “dodge 2, block 1”.
 TypedAs = Literal["whole", "list", "pairs"]
 # What edits a value. A "table" has a field for each key, and "tables" are one such table under each key of a map.
-EditorKind = Literal["text", "number", "flag", "choice", "table", "tables"]
+EditorKind = Literal["text", "number", "flag", "choice", "table", "tables", "numbered tables"]
 
 # Stands in for a value whose fault has been reported already.
 UNREADABLE = "\x00"
