@@ -13,9 +13,10 @@ from tracker.fight.state import Combatant, State
 from tracker.rules.effects import gain_effect
 from tracker.rules.fields import ward_of
 from tracker.rules.rolls import needed_to_defend, nonzero, rank_terms, roll_terms, with_modifiers
+from tracker.rules.spots import note_spot_hit
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, Result, read_table, table_total
-from tracker.rules.wounds import fall_if_too_wounded, set_condition, take_wound
+from tracker.rules.wounds import fall_if_too_wounded, fell, take_wound
 
 
 class DamageSource(Struct, frozen=True, gc=False):
@@ -40,7 +41,13 @@ def _protection(state: State, combatant: Combatant, damage: DamageSource) -> tup
     """Return the armour and the ward that count against this damage (8.1)."""
     if damage.behind_armour or damage.grenade == "flashbang":
         return 0, 0
-    armour = 0 if damage.through_armour else combatant.sheet.armour
+    armour = combatant.sheet.armour
+    if damage.through_armour:
+        armour = 0
+    elif damage.spot is not None:
+        spot = combatant.sheet.spots.get(combatant.sheet.spot_named(damage.spot) or "")
+        if spot is not None and spot.armour is not None:
+            armour = spot.armour
     return armour, ward_of(state, combatant)
 
 
@@ -71,6 +78,10 @@ def damage_terms(state: State, combatant: Combatant, damage: DamageSource) -> Te
     """Return the terms of a damage roll: endurance and protection, less lethality (8.1)."""
     armour, ward = _protection(state, combatant, damage)
     own = _own_damage_terms(combatant.sheet.endurance, armour, ward, damage.term, damage.lethality)
+    if damage.spot is not None:
+        spot = combatant.sheet.spot_named(damage.spot)
+        if spot is not None:
+            own = own | nonzero({f"spot:{spot}": -combatant.sheet.spots[spot].lethality})
     return with_modifiers(state, combatant, own, "damage", damage.mod, state.scenario.rules.penalties_on_damage)
 
 
@@ -79,6 +90,8 @@ def roll_damage(step: Step, who: int, damage: DamageSource, attack_total: int | 
     state = step.state
     target = state.roster[who]
     rules = state.scenario.rules
+    if damage.spot is not None:
+        note_spot_hit(step, who, damage.spot)
     toughened = False
     toughness = toughness_terms(state, target, damage)
     if toughness is not None:
@@ -105,7 +118,7 @@ def apply_damage_result(step: Step, who: int, damage: DamageSource, result: Resu
     if result == "unharmed":
         step.record(Unharmed(who, damage.grenade))
     elif result == "death":
-        set_condition(step, who, "dead", damage.by)
+        fell(step, who, "dead", damage.by)
     elif result == "sense-lost":
         roll = step.roll(who, "sense", {}, sides=len(SENSES_LOST))
         gain_effect(step, who, SENSES_LOST[roll.total - 1])
@@ -114,5 +127,6 @@ def apply_damage_result(step: Step, who: int, damage: DamageSource, result: Resu
     else:
         wound = _wound_of(result, damage.spot, damage.grenade)
         take_wound(step, who, wound, damage.by, damage.grenade)
-        if not damage.in_burst:
+        # A phase does not wait for the end of a burst, since it cuts the burst short.
+        if not damage.in_burst or step.state.roster[who].sheet.phase:
             fall_if_too_wounded(step, who, [wound], damage.by)

@@ -11,6 +11,7 @@ from tracker.fight.kinds import DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.messages import Message
 from tracker.rules.step import Step, rule
+from tracker.rules.summons import summoned_template
 
 
 def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | Grenade | Ability | Condition | None:
@@ -35,6 +36,8 @@ def define(step: Step, command: Define) -> None:
         raise Malformed(Message("An artifact has the key “{key}” too. Rename one.", key=key))
     if isinstance(new, Grenade) and new.kind == "cloud" and new.effect is None:
         raise Malformed(Message("A cloud needs an effect: the condition that it fills a zone with."))
+    if isinstance(new, Ability) and new.summon and summoned_template(scenario, new) is None:
+        raise Malformed(Message("“{name}” is no longer defined in this fight.", name=new.summon))
     if isinstance(new, Condition):
         cycle = find_condition_cycle(key, scenario.library_condition | scenario.condition | {key: new})
         if cycle:

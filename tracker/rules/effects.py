@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.commands import Clear, SetEffect
-from tracker.fight.definitions import Definition
+from tracker.fight.definitions import Condition, Definition
 from tracker.fight.facts.body import EffectEnded, EffectGained, EffectOutlasted, EffectTicked, Immune
 from tracker.fight.facts.deeds import ActionsSet, ActionsUnseen, CoverSet
 from tracker.fight.facts.encounter import Defined
 from tracker.fight.objections import effect_name
 from tracker.fight.sheet import Effect, combine_runs
 from tracker.fight.spelling import normalise
-from tracker.fight.state import Combatant
+from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.step import Step, rule
 
@@ -31,17 +31,33 @@ def gain_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fals
         impose_effect(step, who, effect, after_ticking)
 
 
-def _outdoes(run: Effect, other: Effect) -> bool:
+def _outdoes(run: Effect, other: Effect, rules: Condition) -> bool:
     """Tell whether one run of an effect makes another needless: it is at least as long, as strong and as wide.
 
-    A run from the air may go at any step, so it neither replaces another nor is replaced.
+    A run from the air may go at any step, so it neither replaces another nor is replaced. Nor do runs that
+    follow different givers.
     """
     return (
         not (run.in_air or other.in_air)
+        and (run.source == other.source or not rules.follows_giver)
         and run.turn_ends_left >= other.turn_ends_left
         and abs(run.mod) >= abs(other.mod)
         and (run.on in (None, other.on) or not other.mod)
     )
+
+
+def are_apart(one: Combatant, other: Combatant) -> bool:
+    """Tell whether two are in different zones. One who has no zone is within reach of all (18.3)."""
+    zones = {one.sheet.zone, other.sheet.zone}
+    return len(zones) > 1 and None not in zones
+
+
+def _clock_of(state: State, bearer: int, run: Effect) -> int:
+    """Return whose turns a run counts: its giver's if its condition says so, while the giver has any (23.10)."""
+    giver = run.giver
+    if giver is not None and state.scenario.rules_for(run.name).clock == "source" and state[giver].in_play:
+        return giver
+    return bearer
 
 
 def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = False) -> None:
@@ -56,6 +72,12 @@ def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fa
     in_own_turn = who == state.active and bearer.last_turn < state.round and not after_ticking
     # What cuts actions always costs the next turn, however early in this one it came.
     is_late = (in_own_turn and (state.acted or rules.actions is not None)) or who == step.turn_ending
+    if state.has_boss_keys and effect.source and effect.source.who is not None:
+        if rules.bound == "reach" and are_apart(bearer, state[effect.source.who]):
+            effect = replace(effect, source=replace(effect.source, is_distant=True))
+        clock = _clock_of(state, who, effect)
+        if clock != who:
+            is_late = clock == step.turn_ending or (clock == state.active and state[clock].last_turn < state.round)
     if is_late and (effect.turns or effect.every):
         effect = replace(effect, fresh=True)
 
@@ -68,9 +90,9 @@ def impose_effect(step: Step, who: int, effect: Effect, after_ticking: bool = Fa
         for run in running.each_run:
             # An earlier run still has its outcome in a turn that does not count for the new one.
             works_sooner = rules.each_turn and effect.fresh and not run.fresh
-            if works_sooner or not _outdoes(effect, run):
+            if works_sooner or not _outdoes(effect, run, rules):
                 kept_runs.append(run)
-        if any(_outdoes(run, effect) for run in kept_runs):
+        if any(_outdoes(run, effect, rules) for run in kept_runs):
             step.record(EffectOutlasted(who, effect.name))
             return
         effect = combine_runs([*kept_runs, effect])
@@ -141,23 +163,48 @@ def _ticked(run: Effect, turns: int) -> Effect | None:
     return None
 
 
-def tick_effects(step: Step, who: int, turns: int = 1) -> None:
-    """Count turns off a combatant's effects, and end those that run out (4.1)."""
+def tick_effects(step: Step, who: int, turns: int = 1, is_waiting: bool = False) -> None:
+    """Count turns off a combatant's effects, and end those that run out (4.1).
+
+    Those on a giver's clock are left alone, except in a wait, where time passes alike for all.
+    """
+    clock = who if step.state.has_boss_keys and not is_waiting else None
+    _tick(step, who, turns, clock)
+
+
+def tick_given_effects(step: Step, giver: int) -> None:
+    """Count a turn off the effects that others bear on this combatant's clock (23.10)."""
+    conditions = step.state.scenario.condition
+    for bearer in step.state.roster:
+        for effect in bearer.effects:
+            if effect.name in conditions and conditions[effect.name].clock == "source" and bearer.id != giver:
+                _tick(step, bearer.id, 1, giver)
+                break
+
+
+def _tick(step: Step, who: int, turns: int, clock: int | None) -> None:
+    """Count turns off the runs that are on this combatant's clock, or with None off all of them."""
     for effect in step[who].effects:
         # An aftermath may have replaced an effect further down the list.
         if step[who].effect(effect.name) is not effect:
             continue
         runs = []
         for run in effect.each_run:
-            ticked_run = _ticked(run, turns)
+            is_counted = clock is None or clock == _clock_of(step.state, who, run)
+            ticked_run = _ticked(run, turns) if is_counted else run
             if ticked_run is not None:
                 runs.append(ticked_run)
-        if not runs:
-            end_effect(step, who, effect.name, after_ticking=True)
-            continue
-        ticked = combine_runs(runs)
-        if ticked != effect:
-            step.record(EffectTicked(who, ticked))
+        keep_runs(step, who, effect, runs)
+
+
+def keep_runs(step: Step, who: int, effect: Effect, runs: list[Effect]) -> None:
+    """Leave only these runs of an effect. With none, it ends."""
+    if not runs:
+        end_effect(step, who, effect.name, after_ticking=True)
+        return
+    kept = combine_runs(runs)
+    if kept != effect:
+        step.record(EffectTicked(who, kept))
 
 
 def find_effect(combatant: Combatant, name: str) -> Effect | None:
@@ -197,7 +244,9 @@ def clear(step: Step, command: Clear) -> None:
     for who, effect in found:
         if effect:
             end_effect(step, who, effect.name)
-    if step.facts:
+    # A hold that has ended with its holder may still be cleared by hand, as scripts did before holds were bound.
+    freed = [normalise(name) for who in command.who for name in step[who].freed_from]
+    if step.facts or normalise(command.name) in freed:
         return
     name = effect_name(step.state.scenario, command.name)
     if any(effect for _who, effect in found):

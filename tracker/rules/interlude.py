@@ -32,12 +32,15 @@ class Interlude(NamedTuple):
 def _lasting_run(state: State, combatant: Combatant, effect: Effect) -> Effect | None:
     """Return the run of an effect that lasts into the next fight, if any does. Of several, it is the longest.
 
-    A panic does not last. Nor does a run from the air, or a ban that its bearer will have shaken off by then.
+    A panic does not last. Nor does a run from the air, one that is bound to its giver, or a ban that its
+    bearer will have shaken off by then.
     """
     rules = state.rules_of(combatant, effect)
     if effect is combatant.panic or (rules.shake_off and rules.forbids):
         return None
     runs = [run for run in effect.each_run if not run.in_air and (run.turns or math.inf) > _PASSING_TURNS]
+    if rules.bound:
+        runs = [run for run in runs if run.giver is None]
     return max(runs, key=lambda run: run.turn_ends_left, default=None)
 
 

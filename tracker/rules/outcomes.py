@@ -78,9 +78,11 @@ def apply_outcome(step: Step, who: int, outcome: Outcome, cause: Cause, needs: i
             return True
     apply_healing(step, who, outcome, cause)
     damage = outcome_damage(outcome, cause)
+    phase = step.state.roster[who].phase
     if damage:
         roll_damage(step, who, damage)
-    if step[who].condition != "dead":
+    target = step.state.roster[who]
+    if target.condition != "dead" and target.phase == phase:
         apply_after_damage(step, who, outcome, cause)
     return True
 

@@ -22,6 +22,8 @@ from tracker.rules.aftermath import begin_round, drain_triggers
 from tracker.rules.effects import limit_actions
 from tracker.rules.fields import tick_fields
 from tracker.rules.step import Objection, Step, rule
+from tracker.rules.ties import settle_ties
+from tracker.rules.turn_order import without_turns_taken
 from tracker.rules.upkeep import end_turn
 from tracker.rules.zones import tick_air
 
@@ -84,9 +86,12 @@ def _anyone_standing(state: State) -> bool:
 
 
 def yet_to_act(state: State) -> list[Combatant]:
-    """List those in the order, present and alive, whose turn in this round has not ended (2.3)."""
+    """List those in the order, present and alive, whose turn in this round has not ended (2.3).
+
+    One with several turns is listed for each that it has left.
+    """
     waiting = []
-    for who in state.order:
+    for who in without_turns_taken(state) if state.turn_order else state.order:
         combatant = state.roster[who]
         if combatant.last_turn < state.round and combatant.condition != "dead" and not combatant.away:
             waiting.append(combatant)
@@ -95,12 +100,16 @@ def yet_to_act(state: State) -> list[Combatant]:
 
 def still_to_come(state: State) -> Iterator[Combatant]:
     """Yield those who have yet to act in this round, other than the one whose turn it is."""
-    return (combatant for combatant in yet_to_act(state) if combatant.id != state.active)
+    return (state[who] for who in dict.fromkeys(other.id for other in yet_to_act(state)) if who != state.active)
 
 
 def next_turn_among(state: State, among: Container[int] | None = None) -> Turn | None:
     """Return the next turn that falls to any of these, if the order and everyone's condition hold."""
-    for round_, waiting in ((state.round, still_to_come(state)), (state.round + 1, state.lineup())):
+    this_round = yet_to_act(state)
+    ids = [combatant.id for combatant in this_round]
+    if state.active is not None and state.active in ids:
+        del this_round[ids.index(state.active)]
+    for round_, waiting in ((state.round, this_round), (state.round + 1, state.lineup())):
         for combatant in waiting:
             if combatant.standing and (among is None or combatant.id in among):
                 return Turn(combatant.id, round_)
@@ -118,6 +127,8 @@ def coming_next(state: State, among: Container[int] | None = None) -> Combatant 
 def pass_turn(step: Step) -> None:
     """Give the turn to the next who is standing, ending the turns of those who are down on the way (2.3, 2.5)."""
     while True:
+        if step.state.has_boss_keys:
+            settle_ties(step)
         # The end of a turn may have felled someone, and an event may end the fight.
         if step.state.scenario.event:
             drain_triggers(step)

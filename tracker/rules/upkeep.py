@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from tracker.fight.definitions import Condition, Outcome
 from tracker.fight.facts.body import EffectTicked
+from tracker.fight.facts.bosses import StayCounted, TurnsCounted
 from tracker.fight.facts.deeds import ActionsUnseen
 from tracker.fight.facts.encounter import ConditionChecked, ConditionWorked, CooldownsSet
 from tracker.fight.facts.flow import TurnEnded
@@ -11,7 +12,7 @@ from tracker.fight.kinds import REFLEXES, Reflex
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.bans import action_limit
-from tracker.rules.effects import end_effect, find_effect, is_only_in_air, tick_effects
+from tracker.rules.effects import end_effect, find_effect, is_only_in_air, tick_effects, tick_given_effects
 from tracker.rules.holds import roll_hold
 from tracker.rules.outcomes import Cause, apply_outcome, is_mentally_immune, resist_terms
 from tracker.rules.step import Step
@@ -20,9 +21,21 @@ from tracker.rules.step import Step
 def end_turn(step: Step, who: int) -> None:
     upkeep(step, who)
     refill_actions(step, who, step.state.round)
+    if step.state.has_boss_keys:
+        shorten_stay(step, who, 1)
+        taken = step[who].turns_taken + 1
+        if taken < step[who].sheet.turn_count:
+            step.record(TurnsCounted(who, taken))
 
 
-def upkeep(step: Step, who: int) -> None:
+def shorten_stay(step: Step, who: int, turns: int) -> None:
+    """Count turns off the stay of one who was summoned for a time (23.7)."""
+    left = step[who].turns_left
+    if left:
+        step.record(StayCounted(who, max(0, left - turns)))
+
+
+def upkeep(step: Step, who: int, is_waiting: bool = False) -> None:
     """Do all of a turn's end but the refill: held reflexes, then protocols and conditions, then durations (4.2).
 
     An effect that is gained in these steps does not tick with them.
@@ -37,7 +50,9 @@ def upkeep(step: Step, who: int) -> None:
             run_turn_end_effect(step, who, name)
         step.turn_ending = None
         if step[who].condition != "dead":
-            tick_effects(step, who)
+            tick_effects(step, who, is_waiting=is_waiting)
+    if step.state.has_boss_keys and not is_waiting:
+        tick_given_effects(step, who)
     if combatant.cooldowns:
         tick_cooldowns(step, who, 1)
 

@@ -13,6 +13,7 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.holds import end_holds
+from tracker.rules.phases import begin_phase, has_phase_to_come
 from tracker.rules.step import Step, rule
 
 # Each severity, with all the lighter ones.
@@ -58,32 +59,52 @@ def down_after(state: State, combatant: Combatant) -> dict[Severity, int]:
 def is_too_wounded(state: State, combatant: Combatant) -> bool:
     """Tell whether a combatant has enough wounds to put it down."""
     limits = down_after(state, combatant).items()
-    return any(_count_reaching(combatant.wounds, severity) >= limit for severity, limit in limits)
+    return any(_count_reaching(combatant.counted_wounds, severity) >= limit for severity, limit in limits)
 
 
 def is_badly_hurt(state: State, combatant: Combatant) -> bool:
     """Tell whether a combatant has a severe wound, or would go down with one more like those it has."""
     limits = down_after(state, combatant).items()
-    is_near = any(_count_reaching(combatant.wounds, severity) >= max(1, limit - 1) for severity, limit in limits)
-    return is_near or _count_reaching(combatant.wounds, "severe") > 0
+    wounds = combatant.counted_wounds
+    is_near = any(_count_reaching(wounds, severity) >= max(1, limit - 1) for severity, limit in limits)
+    return is_near or _count_reaching(wounds, "severe") > 0
 
 
-def fall_if_too_wounded(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
-    """Put a combatant down if its new wounds bring it to a `down_after` limit.
+def wounds_towards_limits(state: State, combatant: Combatant) -> tuple[int, ...]:
+    """Count a combatant's wounds towards each of its `down_after` limits."""
+    return tuple(_count_reaching(combatant.counted_wounds, severity) for severity in down_after(state, combatant))
+
+
+def is_felled_by(state: State, target: Combatant, new_wounds: Sequence[Wound]) -> bool:
+    """Tell whether the wounds that a combatant has just taken bring it to a `down_after` limit.
 
     One who was stood up falls again only to a wound that counts towards a limit.
     """
-    target = step.state.roster[who]
-    limits = down_after(step.state, target)
+    limits = down_after(state, target)
     if target.condition != "ready" or not (new_wounds and limits):
-        return
+        return False
     reached: tuple[Severity, ...] = ()
     for wound in new_wounds:
         reached += _REACHED_BY[wound.severity]
+    wounds = target.counted_wounds if target.old_wounds else target.wounds
     for severity, limit in limits.items():
-        if severity in reached and len(target.wounds) >= limit and _count_reaching(target.wounds, severity) >= limit:
-            set_condition(step, who, "down", by)
-            return
+        if severity in reached and len(wounds) >= limit and _count_reaching(wounds, severity) >= limit:
+            return True
+    return False
+
+
+def fall_if_too_wounded(step: Step, who: int, new_wounds: Sequence[Wound], by: int | None = None) -> None:
+    if is_felled_by(step.state, step.state.roster[who], new_wounds):
+        fell(step, who, "down", by)
+
+
+def fell(step: Step, who: int, condition: Stance, by: int | None) -> None:
+    """Put a combatant down or kill it, unless it has a phase to take in place of that (23.3)."""
+    target = step.state.roster[who]
+    if target.sheet.phase and has_phase_to_come(target):
+        begin_phase(step, who, by)
+    else:
+        set_condition(step, who, condition, by)
 
 
 def set_condition(step: Step, who: int, condition: Stance, by: int | None = None) -> None:

@@ -12,7 +12,7 @@ from tracker.fight.schema import SHEET
 from tracker.fight.state import Combatant
 from tracker.messages import Message, keyword, phrase
 from tracker.rules.interlude import Interlude, after_interlude
-from tracker.storage.campaign.party import NOBODY_ALIVE, PARTY_COMMENT, back_up, left_out
+from tracker.storage.campaign.party import NOBODY_ALIVE, PARTY_COMMENT, back_up, left_out, team_members
 from tracker.storage.campaign.party_edits import FinishedFight, PartyEdits
 from tracker.storage.disk.batch import save_together
 from tracker.storage.disk.files import require_writable
@@ -98,11 +98,10 @@ class Campaign:
             return {}
         now = self._fight.now
         homes = {}
-        for combatant in now.everyone():
-            if now.team(combatant) == team:
-                entry = self._fight.entry_of(combatant, draft)
-                if entry and not (only_included and draft.is_own(entry)):
-                    homes[combatant.id] = entry.file
+        for combatant in team_members(now, team):
+            entry = self._fight.entry_of(combatant, draft)
+            if entry and not (only_included and draft.is_own(entry)):
+                homes[combatant.id] = entry.file
         return homes
 
     def _find_source(self, team: str, following: Path | None) -> _Source:
@@ -131,7 +130,7 @@ class Campaign:
         """List who goes on. Where the party has a file, the scene's own allies stay behind unless asked for."""
         now = self._fight.now
         homes = self._find_source(team, following).homes
-        whole_team = [combatant for combatant in now.everyone() if now.team(combatant) == team]
+        whole_team = team_members(now, team)
         if with_allies or not homes:
             return whole_team
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tracker.errors import bad_file
 from tracker.fight.conditions import BUILT_IN, LABEL
-from tracker.fight.definitions import Condition
+from tracker.fight.definitions import Ability, Condition
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import CONDITION, keywords
 from tracker.fight.schema.mentions import mentions_in
@@ -38,10 +38,13 @@ def party_team(state: State) -> str | None:
     return state.team(everyone[0]) if everyone else None
 
 
+def team_members(state: State, team: str) -> list[Combatant]:
+    """List a team, without the summoned, who last no longer than the fight."""
+    return [member for member in state.everyone() if state.team(member) == team and not member.is_summoned]
+
+
 def survivors(state: State, team: str) -> list[Combatant]:
-    return [
-        combatant for combatant in state.everyone() if combatant.condition != "dead" and state.team(combatant) == team
-    ]
+    return [member for member in team_members(state, team) if member.condition != "dead"]
 
 
 def effect_table(effect: Effect) -> dict[str, Any]:
@@ -58,7 +61,8 @@ def left_out(opening: State, now: State, team: str, written: list[Combatant]) ->
     missing = []
     for combatant in now.roster:
         is_on_team = combatant.id in began or (not combatant.removed and now.team(combatant) == team)
-        if is_on_team and combatant.condition != "dead" and combatant.id not in written_ids:
+        is_expected = is_on_team and combatant.condition != "dead" and not combatant.is_summoned
+        if is_expected and combatant.id not in written_ids:
             missing.append(combatant)
     return missing
 
@@ -112,10 +116,14 @@ def _running_artifacts(state: State, party: list[Combatant]) -> tuple[str, ...]:
 
 def _gear(state: State, party: list[Combatant]) -> dict[str, dict[str, Any]]:
     """Collect what the party carries and can do, and whatever that needs in turn, by section and key."""
-    gear: dict[str, dict[str, Any]] = {section: {} for section in GEAR}
+    gear: dict[str, dict[str, Any]] = {section: {} for section in (*GEAR, "template")}
     queue: list[Any] = [state.sheet_now(combatant) for combatant in party]
     queue.append(Sheet(artifacts=_running_artifacts(state, party)))
     for user in queue:
+        if isinstance(user, Ability) and user.summon in state.scenario.template and user.summon not in gear["template"]:
+            template = replace(state.scenario.template[user.summon], templates=(), zone=None, owner=None)
+            gear["template"][user.summon] = template
+            queue.append(template)
         for mention in mentions_in(user):
             for section in (kind for kind in mention.kinds if kind in GEAR):
                 definition = getattr(state.scenario, section).get(mention.name)
@@ -159,6 +167,8 @@ def definitions_for(state: State, party: list[Combatant]) -> dict[str, dict[str,
     """Return the tables of all the party's gear, abilities and conditions, by section."""
     gear = _gear(state, party)
     definitions = [definition for section in gear.values() for definition in section.values()]
+    # A sheet names the conditions of its auras.
+    definitions += [combatant.sheet for combatant in party]
     named = (name for definition in definitions for name in effects_named(definition))
     active = [effect.name for combatant in party for effect in lasting_effects(state, combatant)]
     sections = msgspec.to_builtins({**gear, "condition": _condition_tables(state.scenario, named, active)})

@@ -1,0 +1,84 @@
+"""Rule 23.7: bringing copies of a template into the fight with an ability. `ties` sends them away again."""
+
+from msgspec.structs import replace
+
+from tracker.fight.definitions import Ability
+from tracker.fight.facts.flow import Joined
+from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
+from tracker.fight.scenario import Scenario
+from tracker.fight.sheet import Sheet
+from tracker.fight.state import Combatant, State, new_combatant
+from tracker.rules import order
+from tracker.rules.effects import limit_actions
+from tracker.rules.newcomers import adopt_conditions_of, new_names
+from tracker.rules.step import Objection, Step
+from tracker.rules.turn_order import next_place
+
+# A copy's name leaves room for its number.
+_LONGEST_STEM = MAX_NAME - 6
+
+
+def summoned_template(scenario: Scenario, ability: Ability) -> Sheet | None:
+    key = ability.summon or ""
+    return scenario.template.get(key) or scenario.library.get(key)
+
+
+def summoned_name(scenario: Scenario, ability: Ability) -> str:
+    """Return the name that an ability's copies share: the template's, or else its key with a capital."""
+    template = summoned_template(scenario, ability)
+    key = ability.summon or ""
+    name = (template and template.name) or key[:1].upper() + key[1:]
+    return name[:_LONGEST_STEM]
+
+
+def _room(state: State) -> int:
+    return MAX_COMBATANTS - len(state.everyone())
+
+
+def room_objection(state: State, user: Combatant, ability: Ability) -> Objection | None:
+    """Object if those whom an ability summons would not fit in the fight."""
+    if (ability.count or 1) > _room(state):
+        return Objection("no-room", user.id)
+    return None
+
+
+def summon_copies(step: Step, who: int, ability: Ability) -> None:
+    """Bring an ability's copies to its user's zone and side: as many as fit, if it was forced."""
+    template = summoned_template(step.state.scenario, ability)
+    count = min(ability.count or 1, _room(step.state))
+    if template is None or count < 1:
+        return
+    user = step[who]
+    sheet = replace(
+        template,
+        name=summoned_name(step.state.scenario, ability),
+        side=user.sheet.side,
+        zone=user.sheet.zone,
+        initiative=None,
+        turns=template.turn_count if template.turn_gaps else None,
+        owner=None,
+        squad=False,
+        away=False,
+        arrives=None,
+    )
+    adopt_conditions_of(step, sheet)
+    # Those who come as their summoner falls are on their own, or they would leave at once.
+    owner = who if user.standing else None
+    for name in new_names(step.state, sheet.name, count):
+        newcomer = new_combatant(step.state.scenario, replace(sheet, name=name), len(step.state.roster), owner)
+        step.record(Joined(replace(newcomer, is_summoned=True, turns_left=ability.lasts)))
+        if who in step.state.order:
+            _place(step, newcomer.id, who)
+
+
+def _place(step: Step, who: int, summoner: int) -> None:
+    if not order.follows_owner(step[who]):
+        # With several turns or no owner it needs an initiative, and takes the summoner's.
+        leader = order.leader_of(step.state, step[summoner])
+        order.give_initiative(step, who, leader.initiatives[next_place(leader).turn])
+    order.take_place(step, who)
+    if summoner == step.state.active:
+        # It acts next, even if its place is after an earlier turn of the summoner's.
+        limit_actions(step, who)
+    else:
+        order.join_order(step, who)
