@@ -27,8 +27,10 @@ from tracker.fight.kinds import SEVERITIES, TARGET_NUMBER, Terms
 from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.rules.damage import DamageSource, damage_terms, toughness_needs, toughness_terms
+from tracker.rules.phases import has_phase_to_come
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.tables import FLASH_EFFECTS, SENSES_LOST, read_table, table_total
+from tracker.rules.wounds import is_felled_by, wounds_towards_limits
 
 Chances = dict[str, Fraction]
 
@@ -80,6 +82,8 @@ class Harm(NamedTuple):
 
 
 DEAD = Harm("death", was_hit=True)
+# A new phase takes no more of the attack or the ability that began it.
+_NEW_PHASE = Harm("phase", was_hit=True)
 # Whole numbers. A harm's chance is its weight over the sum of all the weights.
 HarmWeights = dict[Harm, int]
 Transition = Callable[[Harm], HarmWeights]
@@ -101,7 +105,12 @@ def advance(harms: HarmWeights, transition: Transition) -> HarmWeights:
     """Apply a transition to every harm. Nothing more happens to the dead."""
     branches = []
     for harm, weight in harms.items():
-        after = {DEAD: 1} if harm.worst == "death" else transition(harm)
+        if harm.worst == "death":
+            after = {DEAD: 1}
+        elif harm == _NEW_PHASE:
+            after = {harm: 1}
+        else:
+            after = transition(harm)
         branches.append((weight, after))
     return mix(branches)
 
@@ -142,7 +151,8 @@ class Victim:
         self._helpful = helpful
         self._state_key = state_key
         self._states = [state]
-        self._state_indexes = {state_key(state.rules, state[who]): 0}
+        self._has_phases = has_phase_to_come(state[who])
+        self._state_indexes = {self._key_of(state): 0}
         self._tables: dict[tuple[int, DamageSource], _DamageTable] = {}
         self._harms_after: dict[tuple[Harm, str], Harm] = {}
         # Whether any stage has rolled a die.
@@ -151,12 +161,20 @@ class Victim:
     def combatant_after(self, harm: Harm) -> Combatant:
         return self._states[harm.state_index][self.who]
 
+    def _key_of(self, state: State) -> Hashable:
+        combatant = state[self.who]
+        key = self._state_key(self._rules, combatant)
+        if not self._has_phases:
+            return key
+        # With a phase to come, it matters which wound would fell it.
+        return key, combatant.phase, combatant.condition, wounds_towards_limits(state, combatant)
+
     def _index_of(self, state: State) -> int:
         combatant = state[self.who]
         if combatant.condition == "dead":
             # The dead have no future, and must not stand for anyone who has.
             return DEAD.state_index
-        index = self._state_indexes.setdefault(self._state_key(self._rules, combatant), len(self._states))
+        index = self._state_indexes.setdefault(self._key_of(state), len(self._states))
         if index == len(self._states):
             self._states.append(state)
         return index
@@ -220,17 +238,24 @@ class Victim:
         return results
 
     def _harm_after(self, harm: Harm, result: str) -> Harm:
-        """Add one result of a damage roll to a harm. A wound changes the state only if wounds have penalties."""
+        """Add one result of a damage roll to a harm. A wound changes the state only with penalties or phases."""
         if (harm, result) not in self._harms_after:
-            state_index = harm.state_index
-            combatant = self.combatant_after(harm)
-            for severity in SEVERITIES:
-                if result == severity and self._rules.wound_penalty:
-                    wounded = replace(combatant, wounds=(*combatant.wounds, Wound(severity)))
-                    state_index = self._index_of(self._states[state_index].with_combatant(wounded))
-            worst = worst_of((harm.worst, result), self._helpful)
-            self._harms_after[harm, result] = Harm(worst, state_index, True)
+            self._harms_after[harm, result] = self._work_out_harm(harm, result)
         return self._harms_after[harm, result]
+
+    def _work_out_harm(self, harm: Harm, result: str) -> Harm:
+        if result == "death" and self._has_phases:
+            return _NEW_PHASE
+        state_index = harm.state_index
+        state = self._states[state_index]
+        for severity in SEVERITIES:
+            if result == severity and (self._rules.wound_penalty or self._has_phases):
+                wound = Wound(severity)
+                wounded = replace(state[self.who], wounds=(*state[self.who].wounds, wound))
+                if self._has_phases and is_felled_by(state, wounded, [wound]):
+                    return _NEW_PHASE
+                state_index = self._index_of(state.with_combatant(wounded))
+        return Harm(worst_of((harm.worst, result), self._helpful), state_index, True)
 
     def damage_transition(
         self, damage: DamageSource, attack_total: int | None = None, on_wound: Transition | None = None
@@ -243,7 +268,7 @@ class Victim:
                 branches = []
                 for result, weight in self._damage_results(harm.state_index, damage, attack_total):
                     after = self._harm_after(harm, result)
-                    if on_wound and result in SEVERITIES:
+                    if on_wound and result in SEVERITIES and after != _NEW_PHASE:
                         branches.append((weight, on_wound(after)))
                     else:
                         branches.append((weight, {after: 1}))
@@ -273,5 +298,5 @@ class Victim:
             elif outcome in FLASH_EFFECTS:
                 weights.append((self.effect_unless_immune(outcome), weight))
             else:
-                weights.append((outcome, weight))
+                weights.append((self._harm_after(Harm(), outcome).worst, weight))
         return chances_from(weights)

@@ -28,6 +28,8 @@ class AttackOption(NamedTuple):
     kind: Literal["weapon", "grenade", "ability"]
     key: str
     strikes: int = 1
+    # The weak spot that it is aimed at.
+    spot: str | None = None
     needs_reload: bool = False
 
 
@@ -60,6 +62,15 @@ class SheetKey:
         # By sorted wound indexes, and the modifiers of each effect.
         self.combatant_keys = Memo(self._keys_with)
 
+    def indexes_after_phase(self, combatant: Combatant) -> list[int]:
+        """List the indexes of a combatant's wounds. Those of earlier phases count from the end, and so are negative."""
+        indexes = []
+        for place, wound in enumerate(combatant.wounds):
+            if wound.severity in self.wound_indexes:
+                index = self.wound_indexes[wound.severity] + wound.bleeding
+                indexes.append(index - len(_WOUNDS) if place < combatant.old_wounds else index)
+        return indexes
+
     def _keys_with(self, health: tuple[tuple[int, ...], tuple[Modifiers, ...]]) -> KeysByTurnState:
         wound_indexes, modifiers = health
         wounds = tuple(_WOUNDS[index] for index in wound_indexes)
@@ -77,6 +88,7 @@ class SheetKey:
                 in_cover=in_cover,
                 fired=fired,
                 wounds=wounds,
+                old_wounds=sum(index < 0 for index in wound_indexes),
                 effects=effects,
                 holds={"move": 0} if is_still else {},
             )
@@ -97,6 +109,7 @@ def simplified_sheet(sheet: Sheet) -> Sheet:
         owner=None,
         zone=None,
         initiative=None,
+        turns=sheet.turn_count if sheet.turn_gaps else None,
         arrives=None,
         wounds=(),
         effects=(),

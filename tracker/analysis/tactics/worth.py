@@ -6,6 +6,8 @@ that it adds. For example, −2 to all rolls for three turns is 2 × 0.04 × 3 =
 The numbers are the tracker's own. The game gives none.
 """
 
+from collections.abc import Iterable
+
 from tracker.analysis.odds.ranking import effect_of_outcome
 from tracker.dice import NoDice
 from tracker.fight.definitions import Condition, EffectToGive, Outcome
@@ -19,7 +21,7 @@ from tracker.rules.outcomes import Cause, apply_healing
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
 from tracker.rules.tables import FLASH_EFFECTS
-from tracker.rules.wounds import down_after, fall_if_too_wounded, take_wound
+from tracker.rules.wounds import down_after, is_felled_by, take_wound
 
 _WOUND_BURDENS: dict[Severity, float] = {"graze": 0.005, "light": 0.02, "medium": 0.1, "severe": 0.25}
 _BLEEDING_BURDEN = 0.02
@@ -89,7 +91,7 @@ def _total_burden(state: State, combatant: Combatant) -> float:
     burden = sum(_WOUND_BURDENS[wound.severity] + _BLEEDING_BURDEN * wound.bleeding for wound in wounds)
     nearness_to_down = 0.0
     for severity, limit in down_after(state, combatant).items():
-        counted = sum(wound.rank >= SEVERITIES.index(severity) for wound in wounds)
+        counted = sum(wound.rank >= SEVERITIES.index(severity) for wound in combatant.counted_wounds)
         nearness_to_down = max(nearness_to_down, counted / limit)
     burden += _NEARLY_DOWN_BURDEN * nearness_to_down
     penalised = penalised_wound(state.rules, combatant)
@@ -110,15 +112,16 @@ def harm_of_outcome(state: State, target: Combatant, outcome: str, given: Effect
     for severity in SEVERITIES:
         if outcome == severity:
             return _harm_of_wound(state, target, Wound(severity), given)
+    if outcome == "phase":
+        return _MOST_BURDEN
     return float(outcome == "death")
 
 
 def _harm_of_wound(state: State, target: Combatant, wound: Wound, given: EffectToGive | None) -> float:
     step = Step(state, NoDice())
     take_wound(step, target.id, wound)
-    fall_if_too_wounded(step, target.id, [wound])
     wounded = step[target.id]
-    if not wounded.standing:
+    if not wounded.standing or is_felled_by(state, wounded, [wound]):
         return 1
     harm = _total_burden(state, wounded) - _total_burden(state, target)
     if given:
@@ -138,6 +141,15 @@ def air_burden(state: State, combatant: Combatant, zone: str | None) -> float:
     """Rate the harm of breathing a zone's air for one turn."""
     if zone not in state.air:
         return 0
-    names = (name for name in state.air[zone] if not state.is_immune(combatant, name))
+    return _burden_of_a_turn(state, combatant, state.air[zone])
+
+
+def aura_burden(state: State, combatant: Combatant, zone: str | None) -> float:
+    """Rate the harm of standing among a zone's auras for one turn."""
+    return _burden_of_a_turn(state, combatant, state.auras_on(combatant, zone))
+
+
+def _burden_of_a_turn(state: State, combatant: Combatant, conditions: Iterable[str]) -> float:
+    names = (name for name in conditions if not state.is_immune(combatant, name))
     effects = (state.scenario.effect_from(EffectToGive(name, turns=1)) for name in names)
     return max(0, sum(_effect_burden(state.scenario, effect) for effect in effects))
