@@ -46,6 +46,11 @@ class MenuView(NamedTuple):
     # Everyone in sight, by name.
     standings: Mapping[str, Standing]
 
+    def spots_for(self, offer: NamedOffer) -> list[str]:
+        """List what to aim at: the weak spots that have been found on the offer's targets, and then the usual ones."""
+        found = [spot for name in offer.targets if name in self.standings for spot in self.standings[name].spots]
+        return list(dict.fromkeys([*found, _("head"), _("arm"), _("leg"), _("eye"), _("heart")]))
+
 
 def _closed(offers: list[NamedOffer]) -> list[tuple[str, str]]:
     titles_by_reason: dict[str, list[str]] = {}

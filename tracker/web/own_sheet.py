@@ -10,6 +10,7 @@ from tracker.fight.kinds import STATS
 from tracker.fight.scenario import Scenario
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
+from tracker.text.describe.bosses import aura_text, turns_text
 from tracker.text.describe.combatants import down_after_text, protection_parts, run_text, stat_label
 from tracker.text.describe.definitions import ability_summary, grenade_summary, weapon_summary
 from tracker.text.describe.standings import Standing
@@ -141,5 +142,8 @@ def own_sheet(view: PlayersView, state: State, combatant: Combatant, standing: S
     falling = down_after_text(state, sheet)
     if falling:
         sections.append((_("Falls"), [falling]))
+    sections.append((_("Turns"), list(filter(None, [turns_text(sheet)]))))
+    if sheet.aura:
+        sections.append((_("Aura"), [masked(aura_text(state.scenario, sheet.aura))]))
     parts = [(title, items) for title, items in sections if items]
     return OwnSheet(standing, stats, _explained_sections(view, state, combatant), parts)

@@ -192,7 +192,7 @@ def run_text(effect: Effect) -> str:
     if effect.every not in (None, 1):
         text += ", " + _("a step in {turns}").format(turns=turns_label(effect.every or 1))
     if effect.in_air:
-        text += ", " + _("from the zone")
+        text += ", " + (_("from the zone") if effect.giver is None else _("from an aura"))
     if effect.secret:
         text += ", " + _("secret")
     return text

@@ -45,6 +45,8 @@ class Standing(NamedTuple):
     zone: str | None
     # What it has left: ammunition, items and uses of abilities.
     stock: list[str]
+    # The weak spots that the players have found.
+    spots: tuple[str, ...] = ()
 
 
 class FightResult(NamedTuple):
@@ -77,6 +79,8 @@ def _effect_spans(state: State, combatant: Combatant) -> list[Span]:
     for effect in combatant.effects:
         tone = effect_tone(effect, scenario.rules_for(effect.name))
         spans.append(Span(effect_text(scenario, effect), tone))
+    for spot in combatant.known_spots:
+        spans.append(Span(_("weak spot: {spot}").format(spot=spot), "accent"))
     if combatant.holds:
         reflexes = ", ".join(map(label, combatant.holds))
         spans.append(Span(f"{_('holding')} ({reflexes})", "accent"))
@@ -126,6 +130,7 @@ def standing_of(state: State, combatant: Combatant, supplies: list[str], shows_w
         marks=[label(mark) for mark in combatant.marks],
         zone=combatant.sheet.zone,
         stock=supplies,
+        spots=combatant.known_spots,
     )
 
 

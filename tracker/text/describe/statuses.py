@@ -8,6 +8,7 @@ from tracker.fight.kinds import OFF_BALANCE, SEVERITIES
 from tracker.fight.sheet import Effect
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import coming_next
+from tracker.text.describe.bosses import phase_number_text
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.labels import effect_label, label, signed, with_count
 from tracker.text.render.spans import Span, Tone, clip
@@ -79,6 +80,16 @@ def _hidden_chips(combatant: Combatant) -> list[Span]:
     return []
 
 
+def _boss_chips(combatant: Combatant) -> list[Span]:
+    """Show the phase, and how long one who was summoned will stay."""
+    chips = []
+    if combatant.sheet.phase or combatant.phase > 1:
+        chips.append(Span(phase_number_text(combatant), "accent"))
+    if combatant.turns_left:
+        chips.append(Span(_("leaves in {count}").format(count=combatant.turns_left), "dim"))
+    return chips
+
+
 def _fallen_chips(combatant: Combatant) -> list[Span]:
     if combatant.standing:
         return []
@@ -119,6 +130,7 @@ def statuses(state: State, combatant: Combatant) -> list[Span]:
     return [
         *_fallen_chips(combatant),
         *(_effect_chip(state, effect) for effect in combatant.effects if _is_urgent(state, effect)),
+        *_boss_chips(combatant),
         *_wound_chips(combatant),
         *(_effect_chip(state, effect) for effect in combatant.effects if not _is_urgent(state, effect)),
         *_intent_chips(combatant),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
-from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow
+from tracker.fight.facts import Fact, body, bosses, deeds, encounter, facts_with_states, flow
 from tracker.fight.history import Played
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.sheet import Wound
@@ -44,6 +44,7 @@ class _Changes:
     # An ordered set of the effects' names.
     effects: dict[str, None] = field(default_factory=dict)
     is_healed: bool = False
+    has_new_phase: bool = False
     # Its new condition, such as “down”, and the cause of that.
     condition: str | None = None
     felled_by: str = ""
@@ -122,6 +123,9 @@ class _Recap:
                 changes = self._changes_of(who)
                 changes.condition = fact.condition
                 changes.felled_by = self._cause(by)
+            case bosses.PhaseBegan(who=who, by=by):
+                self._credit_harm(by)
+                self._changes_of(who).has_new_phase = True
             case body.EffectGained(who=who, effect=effect) if not effect.in_air:
                 if who != attacker:
                     self._credit_harm(attacker)
@@ -204,14 +208,14 @@ class _Recap:
                 yield cloud_sentence(zone_noun(scenario, zone), effect_noun(scenario, name))
 
     def _change_lines(self) -> Iterator[Paragraph]:
-        """Tell what happened to each of the players' own, and then to the others."""
+        """Tell what happened to each of the players' own and to any boss that has changed, and then to the others."""
         players = []
         others = []
         for who, changes in self._changes.items():
             combatant = self._state[who]
             if combatant.sheet.hidden or changes == _Changes():
                 continue
-            if self._state.belongs_to_player(combatant):
+            if self._state.belongs_to_player(combatant) or changes.has_new_phase:
                 players.append(who)
             else:
                 others.append(who)
@@ -229,6 +233,8 @@ class _Recap:
         clauses = []
         if changes.wounds:
             clauses.append(wounded_clause(subject, [wound for wound, _cause in changes.wounds], causes))
+        if changes.has_new_phase:
+            clauses.append(Span(_("changes instead of falling"), "warn"))
         if changes.is_healed:
             clauses.append(healed_clause(subject))
         if changes.condition in (None, "ready"):

@@ -176,7 +176,10 @@ def _effect_ended(fact: body.EffectEnded, state: State) -> LogLine:
     if effect and is_only_in_air(effect):
         if not combatant.in_play:
             return None
-        text = _("{name}: clear of the zone's {effect}")
+        if effect.giver is None:
+            text = _("{name}: clear of the zone's {effect}")
+        else:
+            text = _("{name}: clear of an aura: {effect}")
     else:
         text = _("{name}: an effect ends: {effect}")
     return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, fact.name), key=fact.name)

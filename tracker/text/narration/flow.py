@@ -17,7 +17,7 @@ from tracker.text.narration.base import LogLine, deed_line, record_about, tells
 from tracker.text.render.spans import Span, capital
 
 # The line for an edit leaves out changes to these keys of a sheet.
-_UNTOLD_KEYS = ("cover", "away", "marks", "grenades", "items", "templates")
+_UNTOLD_KEYS = ("cover", "away", "marks", "grenades", "items", "templates", "phase")
 
 
 @tells(flow.RoundStarted, "heading")
@@ -30,7 +30,11 @@ def _round_started(fact: flow.RoundStarted, _state: State) -> LogLine:
 
 @tells(flow.TurnStarted, "heading")
 def _turn_started(fact: flow.TurnStarted, state: State) -> LogLine:
-    return [Span(f"▶ {state[fact.who].name}", "accent")]
+    combatant = state[fact.who]
+    spans = [Span(f"▶ {combatant.name}", "accent")]
+    if combatant.turns_taken:
+        spans.append(Span(" · " + _("turn {number}").format(number=combatant.turns_taken + 1), "dim"))
+    return spans
 
 
 @tells(flow.NobodyStanding, "heading")
@@ -119,8 +123,8 @@ def _edited(fact: flow.Edited, state: State) -> LogLine:
         reader = schema.SHEET.keys[key][1]
         change = key_title(schema.SHEET.words, key)
         if old[key] is not None:
-            change += f" {value_text(old[key], reader)}"
-        changes.append(f"{change} → {value_text(value, reader)}")
+            change += f" {value_text(old[key], reader, state.scenario)}"
+        changes.append(f"{change} → {value_text(value, reader, state.scenario)}")
     if not changes:
         return None
     return record_about(state, fact.who, "; ".join(changes))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.fight.facts import Fact, body, deeds, encounter, facts_with_states, flow, things
+from tracker.fight.facts import Fact, body, bosses, deeds, encounter, facts_with_states, flow, things
 from tracker.fight.history import Played
 from tracker.fight.kinds import IMMUNE, TARGET_NUMBER, Terms
 from tracker.fight.state import Combatant, State
@@ -47,7 +47,9 @@ def _split_into_deeds(scenes: Iterable[Scene]) -> list[list[Scene]]:
     groups: list[list[Scene]] = []
     for fact, state in scenes:
         is_upkeep_roll = isinstance(fact, deeds.Rolled) and (fact.kind == "hold" or effect_shaken_off(fact.how))
-        if is_upkeep_roll or isinstance(fact, (*public_facts.DEEDS, *public_facts.BETWEEN_DEEDS)) or not groups:
+        is_new_deed = is_upkeep_roll or isinstance(fact, (*public_facts.DEEDS, *public_facts.BETWEEN_DEEDS))
+        # The edit that a phase makes is one more result of the deed, which may go on to other targets.
+        if not groups or (is_new_deed and not isinstance(groups[-1][-1][0], bosses.PhaseBegan)):
             groups.append([])
         groups[-1].append((fact, state))
     return groups
@@ -114,7 +116,10 @@ class FactFilter:
             return
         if new_round > announced_round and not any(isinstance(fact, flow.TimePassed) for fact in facts):
             yield flow.RoundStarted(new_round), state_filter.public_state_with_turn(played.after)
-        if new_active is not None and (new_round, new_active) != (old_round, old_active):
+        is_same_turn = (new_round, new_active) == (old_round, old_active)
+        if new_active is not None and is_same_turn:
+            is_same_turn = played.before[new_active].turns_taken == played.after[new_active].turns_taken
+        if new_active is not None and not is_same_turn:
             yield flow.TurnStarted(new_active), state_filter.public_state_with_turn(played.after)
 
     def _public_deed(
@@ -203,6 +208,8 @@ class FactFilter:
                 return None
             case encounter.AirFilled():
                 fact = replace(fact, rounds=None)
+            case bosses.PhaseBegan():
+                fact = replace(fact, note=None)
         if type(fact) in public_facts.CONSEQUENCES or type(fact) in public_facts.ABOUT_ANYONE_SEEN:
             return fact
         if is_own and type(fact) in public_facts.ONLY_ABOUT_PLAYERS:
@@ -227,6 +234,8 @@ class FactFilter:
                 return not self._state_filter.sees_into(state, fact.zone)
             case encounter.ZoneHiddenSet():
                 return fact.hidden or not self._state_filter.sees_into(state, fact.zone)
+            case bosses.SpotHiddenSet():
+                return fact.hidden
             case body.Immune():
                 # It would name an effect that may have been meant as a secret.
                 return fact.to != "mental"

@@ -5,7 +5,7 @@ A kind of fact that is not listed here, or handled in `fact_filter`, is never to
 
 import re
 
-from tracker.fight.facts import Fact, body, deeds, encounter, flow, things
+from tracker.fight.facts import Fact, body, bosses, deeds, encounter, flow, things
 from tracker.fight.state import State
 from tracker.text.language.i18n import _
 from tracker.text.language.inflection import fill
@@ -23,6 +23,8 @@ CONSEQUENCES = (
     body.EffectGained,
     body.EffectEnded,
     body.HoldEnded,
+    bosses.PhaseBegan,
+    bosses.SpotHiddenSet,
     deeds.CoverSet,
     encounter.AirFilled,
     encounter.AirCleared,

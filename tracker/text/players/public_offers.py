@@ -133,6 +133,15 @@ class PublicOffers:
         with speaking(self._language):
             return CommandError("not-now", _("That cannot be done just now. Try something else, or ask the GM."))
 
+    def _spot(self, aim: str | None) -> str | None:
+        """Return the spot that a player means. They read a weak spot's name through the mask."""
+        if aim is None:
+            return None
+        found = (spot for combatant in self._real.roster for spot in combatant.known_spots)
+        return next((spot for spot in found if self._filter.mask_text(spot) == aim), None) or _one_line(
+            aim, LONGEST_AIM
+        )
+
     def _picks(self, offer: Offer, picks: NamedPicks) -> Picks:
         targets = {self._believed[who].name: who for who in offer.targets}
         zones = {self._zone_name(zone): zone for zone in (*offer.zones, *offer.crowds)}
@@ -141,7 +150,7 @@ class PublicOffers:
             None if picks.zone is None else _chosen(zones, picks.zone),
             picks.strikes,
             picks.rolls,
-            None if picks.aim is None else _one_line(picks.aim, LONGEST_AIM),
+            self._spot(picks.aim),
             picks.flank,
             None if picks.taking is None else _chosen(self._passengers(offer), picks.taking),
             picks.amount,

@@ -13,6 +13,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.sheet import Effect, Sheet, combine_runs
 from tracker.fight.state import Combatant, State
 from tracker.rules.queries import next_turn_among
+from tracker.rules.spots import spots_found
 from tracker.text.language.labels import KIND_ONLY_PREFIX, is_game_word
 from tracker.text.language.translation import local_word
 from tracker.text.players.known_names import KnownNames
@@ -234,10 +235,14 @@ class StateFilter:
             shots_fired={},
             times_used={},
             cooldowns={},
+            old_wounds=0,
+            known_spots=self.mask_all_texts(tuple(spots_found(combatant))),
+            freed_from=(),
         )
         if visibility.is_own:
             return replace(public, marks=self.mask_all_texts(combatant.marks))
-        return replace(public, initiative=None, readied=0, readied_auxiliary=0, marks=())
+        public = replace(public, initiative=None, later_initiatives=(), is_summoned=False, turns_left=None)
+        return replace(public, readied=0, readied_auxiliary=0, marks=())
 
     def public_state(self, state: State, seen: set[int]) -> State:
         """Build a new state that shows only the combatants in `seen`. Its round and turn are the real ones.
@@ -264,7 +269,13 @@ class StateFilter:
             roster.append(cached.public)
         order = tuple(who for who in state.order if who in seen)
         scenario = self.public_scenario(state.scenario)
-        return State(scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields)
+        public = State(
+            scenario, tuple(roster), order, state.round, state.active, ended=state.ended, fields=state.fields
+        )
+        turn_order = tuple(who for who in state.turn_order if who in seen)
+        if len(turn_order) > len(order):
+            return replace(public, turn_order=turn_order)
+        return public
 
     def public_turn(self, state: State) -> tuple[int, int | None]:
         """Return the round and whose turn it is. In a hidden one's turn, that is already the next who is seen."""

@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant, State
 from tracker.rules.order import follows_owner
+from tracker.rules.turn_order import places_in
 from tracker.text.language.i18n import _
 from tracker.text.render.spans import Tone
 from tracker.ui.panels.folding import Band, bands_of
@@ -29,9 +30,13 @@ class _Entry(NamedTuple):
 
     band: Band
     combatant: Combatant | None = None
+    # From 1 on, it only marks the place of one of the band's further turns.
+    turn: int = 0
 
     @property
     def key(self) -> Hashable:
+        if self.turn:
+            return "turn", self.band.key, self.turn
         if self.combatant is None:
             return self.band.key
         return self.combatant.id
@@ -60,8 +65,11 @@ class _Layout:
         entry = entries[index]
         key = (entry.key, is_terse)
         if key not in self._built:
-            if entry.combatant is None:
-                is_open = index + 1 < len(entries) and entries[index + 1].band is entry.band
+            if entry.turn:
+                self._built[key] = [self._maker.later_turn_row(entry.band, entry.turn)]
+            elif entry.combatant is None:
+                following = entries[index + 1 : index + 2]
+                is_open = any(other.band is entry.band and not other.turn for other in following)
                 self._built[key] = self._maker.band_rows(entry.band, is_open, is_terse)
             else:
                 prefix = self._companion_prefix(entry.combatant, index)
@@ -166,9 +174,10 @@ class OrderPanel:
     def fewest_rows(self, state: State) -> int:
         """Count the rows needed to show every band, and the combatant whose turn it is."""
         bands = self.bands(state)
+        count = len(bands) + sum(map(len, _later_turns(state, bands).values()))
         if any(band.folds and band.has(state.active) for band in bands):
-            return len(bands) + 1
-        return len(bands)
+            return count + 1
+        return count
 
     def wanted_rows(self, state: State) -> int:
         """Count the rows needed with the active band open, and no extra row for statuses."""
@@ -191,12 +200,14 @@ class OrderPanel:
 
     def _entries(self, state: State, bands: list[Band], focus: int | None, spare: int) -> list[_Entry]:
         entries = []
+        later_turns = _later_turns(state, bands)
         for band in bands:
             if band.folds:
                 entries.append(_Entry(band))
                 entries += [_Entry(band, member) for member in self._shown_members(state, band, focus, spare)]
             else:
                 entries.append(_Entry(band, band.members[0]))
+            entries += later_turns.get(band.key, ())
         return entries
 
     def _shown_members(self, state: State, band: Band, focus: int | None, spare: int) -> list[Combatant]:
@@ -299,6 +310,27 @@ class OrderPanel:
         extent = Extent(self._top, index - self._top, count)
         self.is_whole = not extent.marks
         return View(rows, _("Order"), extent.marks, extent)
+
+
+def _later_turns(state: State, bands: list[Band]) -> dict[Hashable, list[_Entry]]:
+    """Make an entry for each further turn of those in play, under the key of the band that it follows."""
+    if not state.turn_order:
+        return {}
+    band_of = {member.id: band for band in bands for member in band.members}
+    entries: dict[Hashable, list[_Entry]] = {}
+    shown = set()
+    above = None
+    for who, turn in places_in(state.turn_order):
+        if state[who].away:
+            continue
+        band = band_of[who]
+        if not turn:
+            above = band.key
+        # The players know no initiative but their own, and see one row for anyone else.
+        elif state[who].in_play and state[who].later_initiatives and (band.key, turn) not in shown:
+            shown.add((band.key, turn))
+            entries.setdefault(above, []).append(_Entry(band, turn=turn))
+    return entries
 
 
 def _name_width(everyone: list[Combatant], width: int) -> int:

@@ -8,6 +8,8 @@ from rich.cells import cell_len
 
 from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
+from tracker.rules.turn_order import next_place
+from tracker.text.describe.bosses import turn_number_text
 from tracker.text.describe.statuses import MOST_PIPS, action_pips, brief_statuses, cover_chips, statuses
 from tracker.text.language.i18n import _, language, ngettext
 from tracker.text.language.labels import effect_label
@@ -40,7 +42,7 @@ def _common_text(values: Collection[object]) -> str:
 
 def _initiative(combatant: Combatant) -> int | None:
     if combatant.initiative is None:
-        return combatant.sheet.initiative
+        return combatant.sheet.first_initiative
     return combatant.initiative
 
 
@@ -133,7 +135,7 @@ class RowMaker:
         state = self.state
         who = combatant.id
         sizes = (self.width, self.name_width, self.tag_width, len(self.places))
-        roles = (who == state.active, who == self.focus, who in self.marked)
+        roles = (self._cursor(who), who == self.focus, who in self.marked)
         tag = "" if self.tags is None else str(self.tags[who])
         appearance = (self.places[who], tag, prefix, self.tone_of(state, combatant), language())
         inputs = (combatant, state.scenario, sizes, roles, appearance, self.other_label(combatant))
@@ -169,8 +171,19 @@ class RowMaker:
             lines = [self._abbreviate(margin, Span(prefix + combatant.name, tone), wordings, zone)]
         return [Row(spans, ToCombatant(who), has_focus) for spans in lines]
 
+    def later_turn_row(self, band: Band, turn: int) -> Row:
+        """Build the row that marks the place of a band's further turn. Its statuses stay on its first row."""
+        members = [member for member in band.members if len(member.initiatives) > turn]
+        first = next((member for member in members if member.standing), members[0])
+        is_present = band.has(self.state.active) and next_place(self.state[self.state.active or 0]).turn == turn
+        margin = self._margin("▶" if is_present else " ", "↳", False, str(first.initiatives[turn]), "")
+        tone = self.tone_of(self.state, first) if first.standing else "dim"
+        name = Span(column(band.name, self.name_width) + " ", tone)
+        number = Span(turn_number_text(turn, len(first.initiatives)), "dim")
+        return Row(fit([*margin, name, number], self.width), ToCombatant(first.id))
+
     def _cursor(self, who: int) -> str:
-        if who == self.state.active:
+        if who == self.state.active and not next_place(self.state[who]).turn:
             return "▶"
         if who == self.focus:
             return "›"

@@ -13,6 +13,8 @@ from tracker.rules.abilities import resource_objections
 from tracker.rules.defence import BLOCK, DODGE, attack_terms, defence_terms
 from tracker.rules.fields import is_suppressed
 from tracker.rules.rolls import standing_modifier
+from tracker.rules.spots import spots_found
+from tracker.text.describe.bosses import aura_text, phase_number_text, spot_text, turns_text
 from tracker.text.describe.chances import percent
 from tracker.text.describe.combatants import (
     alike_wounds,
@@ -25,7 +27,7 @@ from tracker.text.describe.combatants import (
     stat_label,
     weapon_text,
 )
-from tracker.text.describe.definitions import ability_summary, condition_summary
+from tracker.text.describe.definitions import ability_summary, condition_summary, phase_lines
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
@@ -67,6 +69,10 @@ def _sections(state: State, combatant: Combatant) -> Iterator[tuple[str, list[Sp
     falls = _optional_text(down_after_text(state, sheet))
     if combatant.wounds:
         yield _("Falls"), falls
+    yield _("Boss"), _boss(combatant)
+    yield _("Spots"), _spots(combatant)
+    if sheet.aura:
+        yield _("Aura"), [Span(aura_text(state.scenario, sheet.aura))]
     sight = [effect for effect in combatant.effects if effect.name in SIGHT_EFFECTS]
     panics = [effect for effect in combatant.effects if effect.name in PANICS]
     others = [effect for effect in combatant.effects if effect.name not in SIGHT_EFFECTS and effect.name not in PANICS]
@@ -109,6 +115,22 @@ def _wounds(combatant: Combatant) -> list[Span]:
     spans = []
     for wound, count in alike_wounds(combatant.wounds):
         spans.append(Span(counted_wound(wound, count), WOUND_TONES[wound.severity]))
+    return joined(spans, "; ")
+
+
+def _boss(combatant: Combatant) -> list[Span]:
+    texts = [phase_number_text(combatant), turns_text(combatant.sheet)]
+    if combatant.old_wounds:
+        texts.append(_("old wounds that do not count: {count}").format(count=combatant.old_wounds))
+    return joined(Span(text) for text in texts if text)
+
+
+def _spots(combatant: Combatant) -> list[Span]:
+    spans = []
+    found = spots_found(combatant)
+    for name, spot in combatant.sheet.spots.items():
+        known = _("the players know of it") if name in found else _("not found yet")
+        spans.append(Span(f"{spot_text(name, spot)}, {known}"))
     return joined(spans, "; ")
 
 
@@ -249,6 +271,7 @@ def _explanations(state: State, combatant: Combatant) -> Iterator[tuple[str, str
     for key in state.abilities(combatant):
         summary = ability_summary(scenario, key)
         yield ability_label(scenario, key), _with_notes(summary, scenario.ability[key].notes)
+    yield from phase_lines(scenario, combatant.sheet, combatant.phase)
 
 
 def _with_notes(summary: str, notes: str | None) -> str:

@@ -6,8 +6,11 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from tracker.errors import TrackerError
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
+from tracker.fight.schema.readers import Invalid
+from tracker.fight.schema.references import linked_boss_value
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
@@ -86,6 +89,15 @@ def _current_values(state: State, combatant: Combatant) -> dict[str, Any]:
     return values
 
 
+def _linked(state: State, key: str, value: Any) -> Any:
+    """Check the names inside an aura or a phase, which no single field does."""
+    labels = [effect.name for combatant in state.roster for effect in combatant.effects]
+    try:
+        return linked_boss_value(state.scenario, key, value, labels)
+    except Invalid as error:
+        raise TrackerError(error.problems[0][1]) from None
+
+
 def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDialog:
     """Make the form for one combatant, filled in with what it has now."""
     state = request.state
@@ -93,6 +105,7 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDi
     values = _current_values(state, combatant)
     suggestions = _sides_and_zones_in(state)
     suggestions["owner"] = [other.name for other in state.everyone() if other is not combatant]
+    suggestions["effect"] = list(state.scenario.condition | state.scenario.library_condition)
     table_fields = TableFields(EXISTING_SHEET, values, suggestions, partial(_resolve_names, state))
 
     def submit() -> None:
@@ -102,6 +115,8 @@ def combatant_editor(app_state: AppState, request: requests.EditSheet) -> FormDi
                 changes[key] = dict.fromkeys(values[key]) | value
             elif value in ((), {}):
                 changes[key] = None
+            else:
+                changes[key] = _linked(state, key, value)
         if changes:
             request.apply(changes)
 

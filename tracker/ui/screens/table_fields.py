@@ -18,7 +18,9 @@ Suggestions = Mapping[str, Sequence[str]]
 # Stands for a line break, since a field has only one line.
 LINE_BREAK = "¶"
 # The flags and choices that can be unset again.
-_OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank")
+_OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank", "bound", "clock")
+# How many phases can be added before the form is opened again.
+_BLANK_TABLES = 3
 _UNSET = "—"
 # The keywords that a list or a map shows in the GM's language.
 _GAME_WORDS: tuple[Lexicon[Any], ...] = (
@@ -71,7 +73,7 @@ def _local_spelling(word: Any, reader: readers.Reader) -> str:
 
 def _example_for(reader: readers.Reader) -> str:
     """Return the hint that an empty text field shows."""
-    if reader.typed_as == "whole":
+    if reader.typed_as == "whole" or reader.number_reader:
         return ""
     if reader.typed_as == "list":
         return _("one, another")
@@ -97,8 +99,8 @@ class _InnerTable:
     ) -> None:
         assert isinstance(table, readers.Table)
         self._table = table
-        # The only inner tables that must have a name are effects.
-        if "name" in table.required:
+        # The only inner tables that have a main key are effects and auras, and it names a condition.
+        if table.main_key:
             self._values = dict(table.inner_items(value or table.build("")))
             names = suggestions.get("effect", ())
         else:
@@ -107,7 +109,7 @@ class _InnerTable:
         self._inner = TableFields(table, self._values, {**suggestions, "name": names}, required=())
         if head:
             self._head = head
-        elif "name" in table.required:
+        elif table.main_key:
             self._head = self._inner.fields[0]
         else:
             self._head = FlagField(label, value is not None)
@@ -138,7 +140,10 @@ class _InnerTable:
     def value(self) -> Any:
         if not self._head.entered:
             return None
-        values = self._values | self._inner.changes()
+        values = dict(self._values)
+        for key, value in self._inner.changes().items():
+            # A list that has been emptied is left out.
+            values[key] = None if value in ((), {}) else value
         return self._table.build(**{key: value for key, value in values.items() if value is not None})
 
 
@@ -146,6 +151,7 @@ class _InnerTables:
     """The fields of a map of tables: an outcome for each reflex of `hold_failure`, or an artifact's protocols."""
 
     def __init__(self, label: str, reader: readers.Reader, value: Any, suggestions: Suggestions) -> None:
+        value = value or {}
         self._tables: dict[str, _InnerTable] = {}
         # If the GM chooses the keys, each table's head is a text field that holds its key.
         self._has_typed_keys = not any(reader.key_words)
@@ -185,6 +191,32 @@ class _InnerTables:
                 key = table.fields[0].entered if self._has_typed_keys else first_key
                 values[key] = value
         return values
+
+
+class _NumberedTables(_InnerTables):
+    """The fields of a list of tables, such as phases. Each switch that is turned on shows the next."""
+
+    def __init__(self, label: str, reader: readers.Reader, value: Any, suggestions: Suggestions) -> None:
+        self._tables = {}
+        self._has_typed_keys = False
+        previous: Field | None = None
+        for index, item in enumerate([*value, *[None] * _BLANK_TABLES]):
+            # What a sheet begins with is its first phase.
+            table = _InnerTable(f"{label}: {index + 2}", reader.inner(index), item, suggestions)
+            head = table.fields[0]
+            if previous is not None and item is None:
+                head.is_shown = partial(_is_either_set, previous, head)
+            previous = head
+            self._tables[str(index)] = table
+        self.fields = [field for table in self._tables.values() for field in table.fields]
+
+    @property
+    def value(self) -> Any:
+        return tuple(super().value.values())
+
+
+def _is_either_set(first: Field, second: Field) -> bool:
+    return bool(first.entered or second.entered)
 
 
 class TableFields:
@@ -258,6 +290,8 @@ class TableFields:
                 return _InnerTable(label, reader, value, suggestions)
             case "tables":
                 return _InnerTables(label, reader, value, suggestions)
+            case "numbered tables":
+                return _NumberedTables(label, reader, value, suggestions)
             case "flag":
                 if may_be_unset:
                     return PickField(label, {None: _UNSET, True: _("yes"), False: _("no")}, value)
@@ -289,6 +323,8 @@ class TableFields:
         """Read what is typed in a text field. Raises TrackerError."""
         reader = self._table.inner(key)
         raw: Any
+        if reader.number_reader and not text:
+            return None
         if reader.typed_as == "pairs":
             raw = _pairs_in(text, reader)
         elif reader.typed_as == "list":

@@ -11,7 +11,9 @@ from tracker.fight.commands import Who
 from tracker.fight.schema import keywords
 from tracker.fight.schema.linking import find_key, gear_definitions, link_gear, resolve_skill_levels
 from tracker.fight.schema.readers import Invalid, Reader, Table, invalid
+from tracker.fight.schema.references import linked_boss_value
 from tracker.fight.spelling import plain
+from tracker.text.grammar.key_values.sheet_parts import PARTED_KEYS, with_part
 from tracker.text.grammar.key_values.syntax import is_nothing, read_whole, take_key, take_value, text_of
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.name_resolver import unknown_name
@@ -47,11 +49,16 @@ def read_sheet_changes(line: Line, who: Who, is_new: bool) -> dict[str, Any]:
         if typed_key.endswith("+") and table.words.get(typed_key[:-1]) == "notes" and not typed_inner:
             changes["notes"] = _take_longer_notes(line, who, changes)
             continue
-        if plain(line.tokens.bare(-2)).endswith(("+", "-", "*", "/")):
+        # A phase's note may be added to, as `notes` may.
+        is_in_phase = typed_inner and table.words.get(typed_key) == "phase"
+        if plain(line.tokens.bare(-2)).endswith(("+", "-", "*", "/")) and not is_in_phase:
             raise Malformed(_("A value is set, not added to. Write the new total after a plain =."))
         key, inner = _resolve_key(line, table, who, typed_key, typed_inner)
         value: Any
         try:
+            if key in PARTED_KEYS:
+                changes[key] = _take_part(line, who, changes, key, inner)
+                continue
             if inner and key in ENTRY_TABLES:
                 value = _take_entry_change(line, ENTRY_TABLES[key], changes.get(key) or (), inner)
             else:
@@ -78,6 +85,18 @@ def _take_longer_notes(line: Line, who: Who, changes: dict[str, Any]) -> str:
     return f"{notes}\n{added}" if notes else added
 
 
+def _take_part(line: Line, who: Who, changes: dict[str, Any], key: str, inner: str) -> Any:
+    """Take one part of a value, and return the whole: what the line or else the sheet had, with that part changed."""
+    old = changes.get(key)
+    if inner and who and key not in changes:
+        old, *others = [getattr(line.state[each].sheet, key) for each in who]
+        if any(other != old for other in others):
+            raise invalid(_("Those named differ in this. Change them one at a time."))
+    new = with_part(line, NEW_SHEET.inner(key), old, inner, take_value(line))
+    labels = [effect.name for combatant in line.state.roster for effect in combatant.effects]
+    return linked_boss_value(line.state.scenario, key, new, labels)
+
+
 def _take_entry_change(line: Line, table: Table, entries: tuple[Any, ...], inner: str) -> tuple[Any, ...]:
     """Take the value for an inner key such as `1.spot`, and return the list with that entry changed."""
     number, _dot, entry_key = inner.partition(".")
@@ -95,7 +114,7 @@ def _resolve_key(line: Line, table: Table, who: Who, typed: str, inner: str) -> 
     """Return the English key and the inner key. A skill, a grenade or an item may be typed as if it were a key."""
     key = table.words.get(typed)
     if key:
-        if inner and key not in ENTRY_TABLES and table.inner(key).typed_as != "pairs":
+        if inner and key not in (*ENTRY_TABLES, *PARTED_KEYS) and table.inner(key).typed_as != "pairs":
             raise Malformed(_("“{key}” has no parts. Write it without the dot.").format(key=typed))
         return key, inner
     if NEW_SHEET.words.get(typed):

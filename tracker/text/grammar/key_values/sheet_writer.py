@@ -9,6 +9,7 @@ from tracker.fight import schema
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet, Wound
+from tracker.text.grammar.key_values.sheet_parts import PARTED_KEYS, write_parts
 from tracker.text.grammar.key_values.sheet_reader import ENTRY_TABLES, EXISTING_SHEET, NEW_SHEET
 from tracker.text.grammar.key_values.syntax import local_built_in, write_value
 from tracker.text.grammar.writing.line_writer import LineWriter, local_name
@@ -43,6 +44,9 @@ def write_sheet_changes(out: LineWriter, changes: Mapping[str, Any]) -> None:
 
 def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: Any) -> None:
     """Write one key. `word` is the key in the current language."""
+    if key in PARTED_KEYS:
+        write_parts(out, word, reader, value)
+        return
     if isinstance(value, dict) and value and key != "down_after":
         for name, number in value.items():
             out.put(word).mark(".").text(_local_entry_name(reader, name)).mark("=")
@@ -59,7 +63,7 @@ def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: A
         out.put(",".join(limits))
     elif key in ENTRY_TABLES:
         _write_entries(out, key, value)
-    elif reader.typed_as == "list":
+    elif reader.typed_as == "list" and key != "initiative":
         _write_list(out, [_local_entry_name(reader, name) for name in value])
     elif key == "owner":
         out.name(value)

@@ -35,7 +35,8 @@ _BLANKS = {"weapon": Weapon(), "grenade": Grenade("frag"), "ability": Ability(),
 def _suggestions(draft: Draft) -> dict[str, list[str]]:
     """Return the names that fields suggest, by the field's key."""
     common = definition_suggestions(last_valid_scenario(draft))
-    return common | {"abilities": available_keys(draft, "ability"), "needs": available_keys(draft, "artifact")}
+    sections = {"abilities": "ability", "needs": "artifact", "summon": "template"}
+    return common | {key: available_keys(draft, section) for key, section in sections.items()}
 
 
 def _initial_definition(draft: Draft, subject: EditedTable) -> Any:

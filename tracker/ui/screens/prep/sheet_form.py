@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import schema
+from tracker.fight.bosses import MAX_PHASES
 from tracker.fight.kinds import STATS
 from tracker.fight.schema import keywords
 from tracker.fight.sheet import Sheet, Wound
@@ -109,11 +110,14 @@ def _sheet_fields(draft: Draft, section: str, values: Mapping[str, Any]) -> Tabl
     suggestions = sides_and_zones(scenario, scenario.combatant) | {"owner": names}
     suggestions["side"] += [_("party"), _("enemy")]
     suggestions["template"] = available_keys(draft, "template")
+    suggestions["effect"] = available_keys(draft, "condition")
     table = TableFields(schema.SHEET, values, suggestions, partial(link_sheet_value, draft), required=())
     for key in ("weapons", "abilities", "artifacts"):
-        field = table.field_at((key,))
-        if isinstance(field, TextField):
-            field.names = available_keys(draft, REFERENCED_SECTIONS[key])
+        names = available_keys(draft, REFERENCED_SECTIONS[key])
+        in_phases = [("phase", index, key) for index in range(MAX_PHASES)]
+        for field in map(table.field_at, [(key,), *in_phases]):
+            if isinstance(field, TextField):
+                field.names = names
     template_field = table.field_at(("template",))
     if section == "template" and template_field:
         template_field.label = _("based on")

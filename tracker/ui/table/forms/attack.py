@@ -106,7 +106,12 @@ class AttackForm(CommandForm):
         rolls: dict[Rolls, str] = {word: label(word) for word in keywords.ROLLS}
         usual_rolls = start.rolls or state.rules.multiple_rolls
         self._rolls = PickField(_("rolls"), rolls, usual_rolls, key="o", is_shown=lambda: self._strikes.value > 1)
-        spots = (_("head"), _("arm"), _("leg"), _("eye"), _("heart"))
+        # The weak spots of those in the fight come first, with the first target's at their head.
+        sheets = [state[who].sheet for who in start.targets] + [
+            other.sheet for other in state.lineup() if other.in_play
+        ]
+        weak_spots = [spot for sheet in sheets for spot in sheet.spots]
+        spots = (*weak_spots, _("head"), _("arm"), _("leg"), _("eye"), _("heart"))
         self._aim = TextField(
             _("aim"), start.aim or "", key="p", suggestions=spots, is_shown=lambda: not self._weapon.area
         )
