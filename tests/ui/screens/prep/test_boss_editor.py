@@ -1,0 +1,50 @@
+"""A boss is made in the prep screen's forms, with no text editor."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+from tests.ui.driving import Piloted
+from tracker.fight.bosses import Aura, Phase, Spot
+from tracker.storage.editing.draft import Draft
+from tracker.storage.settings import Settings
+from tracker.ui.app_state import AppState
+from tracker.ui.fields import TypedField
+from tracker.ui.screens.prep.entry_form import EditedTable
+from tracker.ui.screens.prep.picker import open_form
+
+
+def test_two_turns_two_more_phases_a_spot_an_aura_and_a_summons():
+    draft = Draft(Path("boss.toml"), 'title = "Boss"\n')
+
+    def make(section, *entries):
+        """Fill in the fields in their order, each the next that is shown under that label."""
+        opened = []
+        app_state = AppState(Settings(), Path("saves"))
+        prep = SimpleNamespace(app_state=app_state, draft=draft, open_editor=opened.append, choose=print)
+        open_form(prep, EditedTable(section))
+        fields = iter(opened[0].fields)
+        for label, text in entries:
+            field = next(field for field in fields if field.label.strip() == label and field.is_shown())
+            if isinstance(field, TypedField):
+                field.set_text(text)
+            else:
+                field.step(1)
+        opened[0].submit()
+
+    async def make_all(_hands):
+        make("ability", ("name", "call"), ("summon", "guard"), ("count", "2"))
+        make(
+            "combatant",
+            *[("name", "Lich"), ("abilities", "call"), ("initiative", "20, 5")],
+            *[("spots", "skull"), ("lethality", "2"), ("aura", "slowed")],
+            *[("phase: 2", ""), ("note", "It rises."), ("armour", "0")],
+            *[("phase: 3", ""), ("abilities", "roar"), ("turns", "3")],
+        )
+
+    draft.add("template", {"armour": 1}, "guard")
+    Piloted(None).run(make_all)
+    scenario = draft.files.valid_scenario()
+    (lich,) = scenario.combatant
+    assert (lich.turn_gaps, lich.spots, lich.aura) == ((15,), {"skull": Spot(None, 2)}, Aura("slowed"))
+    assert lich.phase == (Phase("It rises.", armour=0), Phase(abilities=("roar",), turns=3))
+    assert (scenario.ability["call"].summon, scenario.condition["slowed"].actions) == ("guard", 1)
