@@ -96,6 +96,11 @@ def test_players_learn_of_a_spot_by_a_hit_or_from_the_gm_and_never_of_a_phase_to
     assert fight.refusal("reveal Queen spot glnd") == "unknown-name" and "gland" in fight.reason
 
 
+def test_a_russian_spot_is_found_in_a_case_that_the_dictionary_would_misread():
+    fight = hive("start; set Queen spots.железа.armour=0; атака Queen целясь в железу кости 15 15 20")
+    assert fight.rolls() == [15, 15, 17]
+
+
 def test_a_hidden_summoner_with_an_aura_is_not_named():
     fight = hive("hide Queen; start; next; cast brood; move to door; next")
     view = PlayersView(fight.session.history)
