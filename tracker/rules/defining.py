@@ -12,6 +12,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.schema.reactions import reaction_faults
 from tracker.messages import Message
 from tracker.rules.step import Step, rule
+from tracker.rules.summons import summoned_template
 
 
 def defined_as(scenario: Scenario, kind: DefinitionKind, key: str) -> Weapon | Grenade | Ability | Condition | None:
@@ -39,6 +40,8 @@ def define(step: Step, command: Define) -> None:
     if isinstance(new, Ability):
         for _key, message in reaction_faults(new):
             raise Malformed(message)
+    if isinstance(new, Ability) and new.summon and summoned_template(scenario, new) is None:
+        raise Malformed(Message("“{name}” is no longer defined in this fight.", name=new.summon))
     if isinstance(new, Condition):
         cycle = find_condition_cycle(key, scenario.library_condition | scenario.condition | {key: new})
         if cycle:
