@@ -51,6 +51,12 @@ surrender {many}|kill template:rat|add rat x2|set {who} zone={zone}|set {who} it
 set {who} uses.aegis=1|set {who} arrives={small}|rule natural_extremes=true|rule hold_failure.breath.lethality={small}
 define weapon pike lethality={small} effect={condition}|set {who} weapons=pike|define ability daze cooldown={small}
 define condition fog mod=-{small}|define grenade fog rounds={small}|effect {who} stunned with-rules
+set {who} turns={small}|set {who} initiative=2{small},{small}|add imp turns=2 aura=fog aura.whom=all
+set {who} spots.eye.armour=0 spots.eye.lethality={small}|reveal {who} spot eye|hide {who} spot eye
+set {who} aura={condition}|set {who} phase.2.armour={small} phase.2.turns={small} phase.3.aura={condition}
+define ability bellow summon=rat count={small} lasts={small}|define ability focus summon=rat
+cast hatch force|cast hatch by {who} force|cast snare at {many} force|cast snare at {many} by {who} force
+define condition held bound=reach|define condition dazed bound=source clock=source
 attack {who} with needle x2 force|attack {who} with scythe force|attack {who} with brand force|wait {small} rounds
 """.strip()
     .replace("\n", "|")
@@ -121,6 +127,18 @@ enters = "court"
 who = "template:rat"
 count = 4
 secret = true
+
+[ability.hatch]
+summon = "rat"
+lasts = 1
+
+[ability.snare]
+effect = "snared"
+
+[condition.snared]
+turns = 3
+bound = "reach"
+clock = "source"
 """
 HOUSE_RULES = (
     'ties = "attacker"',

@@ -28,6 +28,8 @@ SCENARIO_TABLES = {
     "weapon": ("оружие", schema.WEAPON),
     "grenade": ("граната", schema.GRENADE),
     "combatant": ("участник", schema.SHEET),
+    "spot": ("уязвимое место", schema.SPOT),
+    "aura": ("аура", schema.AURA),
     "wound": ("ранение", schema.WOUND),
     "effect": ("эффект", schema.EFFECT),
     "artifact": ("артефакт", schema.ARTIFACT),

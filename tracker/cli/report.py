@@ -44,6 +44,7 @@ def _combatant_json(state: State, combatant: Combatant) -> dict[str, Any]:
         },
         "readied": combatant.readied + combatant.readied_auxiliary,
         "initiative": combatant.initiative,
+        "phase": combatant.phase,
         "side": combatant.sheet.side,
         "zone": combatant.sheet.zone,
         "hidden": combatant.sheet.hidden,

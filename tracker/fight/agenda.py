@@ -174,6 +174,8 @@ class Autoplay(Data, frozen=True):
     rolls_ahead: bool = False
     # At a question it declares the rest of its run, and does not wait for the answer first.
     is_volley: bool = False
+    # Which of the turns of `who` it began in, from 0.
+    turns_taken: int = 0
 
 
 class Agenda(Data, frozen=True):

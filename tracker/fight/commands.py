@@ -482,6 +482,14 @@ class HideZone(Command, frozen=True):
     hidden: bool = True
 
 
+class HideSpot(Command, frozen=True):
+    """Keep a weak spot from the players or, with `hidden` false, tell them of it."""
+
+    who: Id
+    spot: str
+    hidden: bool = True
+
+
 class Trigger(Command, frozen=True):
     """Fire an event now."""
 

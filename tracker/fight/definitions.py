@@ -26,8 +26,8 @@ from tracker.refs import (
     ConditionKey,
     CountedKey,
     EffectName,
-    WeaponKey,
     TemplateKey,
+    WeaponKey,
     ZoneName,
 )
 

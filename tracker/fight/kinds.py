@@ -97,6 +97,7 @@ ObjectionCode = Literal[
     "suppressed",
     "out-of-reach",
     "no-way",
+    "no-room",
     "few-actions",
 ]
 

@@ -13,6 +13,7 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "no-actions": ("3.1", Message("{name}: no actions left")),
     "few-actions": ("3.1", Message("{name}: that takes {cost} actions, more than are left")),
     "auxiliary-only": ("12.2", Message("{name}: the auxiliary action is never an attack")),
+    "no-room": ("23.7", Message("{name}: the fight has no room for so many more")),
     "down": ("2.5", Message("{name} is down")),
     "dead": ("2.5", Message("{name} is dead")),
     "away": ("2.5", Message("{name} is not in the fight")),

@@ -16,6 +16,7 @@ from tracker.rules.fields import interference, is_suppressed
 from tracker.rules.outcomes import Cause, apply_outcome
 from tracker.rules.rolls import needed_to_defend, roll_terms, stat_terms
 from tracker.rules.step import Objection, Step, in_play_objection, rule
+from tracker.rules.summons import room_objection, summon_copies
 from tracker.rules.zones import reach_objection
 
 # The objections that do not apply to healing once the fight has ended (16.1).
@@ -73,6 +74,8 @@ def resource_objections(state: State, combatant: Combatant, key: str) -> Iterato
         yield Objection("cooldown", combatant.id, key)
     if ability.spends is not None and not combatant.items.get(ability.spends):
         yield Objection("no-item", combatant.id, ability.spends)
+    if ability.summon is not None:
+        yield from filter(None, [room_objection(state, combatant, ability)])
 
 
 def ability_target_objection(state: State, user: Combatant, key: str, target: Combatant) -> Objection | None:
@@ -187,3 +190,7 @@ def resolve_casting(step: Step, casting: Casting) -> None:
     elif terms is None or step.check(user, "check", terms, ability.needs):
         for who in reached:
             apply_outcome(step, who, ability, cause)
+    else:
+        return
+    if ability.summon is not None:
+        summon_copies(step, user, ability)

@@ -228,6 +228,8 @@ class _Target(Struct, gc=False):
 
     who: int
     defence: Defence
+    # Its phase as the attack began. A new one takes no more of the attack, as death does (23.3).
+    phase: int
     # These two are worked out when they are first needed. A hit may change the terms of the defence.
     terms: Terms | None = None
     damage: DamageSource | None = None
@@ -284,7 +286,7 @@ def _roll_attacks(step: Step, plan: AttackPlan) -> None:
     # The attack roll has a number to reach only if nobody defends.
     needs: int | None = TARGET_NUMBER
     for who, defence in plan.defences.items():
-        living.append(_Target(who, defence))
+        living.append(_Target(who, defence, step.state.roster[who].phase))
         if defence.kind != "undefended":
             needs = None
     while rolls_left and living:
@@ -295,7 +297,8 @@ def _roll_attacks(step: Step, plan: AttackPlan) -> None:
             second = step.roll(plan.attacker, "attack", plan.terms, needs)
         for target in living:
             _resolve_against(step, plan, target, strikes, first, second)
-            if step.state.roster[target.who].condition == "dead":
+            struck = step.state.roster[target.who]
+            if struck.condition == "dead" or struck.phase != target.phase:
                 living = _without(living, target)
 
 
@@ -325,12 +328,14 @@ def _resolve_against(
     step.record(Countered(target.who, plan.attacker, key, success=not hit))
     if hit:
         loser = target.who
+        phase = target.phase
         _land_strikes(step, plan, target, strikes, first.total, spot)
     else:
         loser = plan.attacker
         provoke(step, plan.attacker, "hit", target.who)
+        phase = step[loser].phase
         _wound_with(step, plan.attacker, key, weapon_damage(step.state, target.who, key), defence_total)
-    if step[loser].condition != "dead":
+    if step[loser].condition != "dead" and step[loser].phase == phase:
         gain_effect(step, loser, Effect(OFF_BALANCE, turns=1))
 
 
@@ -374,7 +379,10 @@ def _land_strikes(
             target.damage = strike_damage(step.state, plan, None)
         damage = target.damage
     _wound_with(step, who, plan.weapon, damage, attack_total)
-    while strikes > 1 and step.state.roster[who].condition != "dead":
+    while strikes > 1:
+        struck = step.state.roster[who]
+        if struck.condition == "dead" or struck.phase != target.phase:
+            break
         strikes -= 1
         _wound_with(step, who, plan.weapon, damage, attack_total)
     # A new effect or wound may change the target's next defence.
@@ -384,7 +392,8 @@ def _land_strikes(
 
 def _wound_with(step: Step, who: int, key: str, damage: DamageSource, attack_total: int | None) -> None:
     """Roll the damage of one strike. The weapon's own outcome follows any wound, a graze too (16.6)."""
+    phase = step.state.roster[who].phase
     result = roll_damage(step, who, damage, attack_total)
     outcome = step.state.scenario.weapon[key].on_wound
-    if outcome is not None and result in SEVERITIES:
+    if outcome is not None and result in SEVERITIES and step[who].phase == phase:
         apply_outcome(step, who, outcome, Cause(damage.term, damage.by))

@@ -27,6 +27,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
     order,
     rolls,
     roster,
+    spots,
     stunts,
     things,
     time_passing,
@@ -36,6 +37,7 @@ from tracker.rules import (  # noqa: F401 - importing them registers their rules
 from tracker.rules.aftermath import drain_triggers
 from tracker.rules.decisions import Decisions
 from tracker.rules.step import RULES, Step
+from tracker.rules.ties import settle_ties
 from tracker.rules.zones import apply_zone_air, reveal_entered_zones
 
 # The facts after which someone may be in different air, or be affected differently by it.
@@ -47,10 +49,15 @@ def carry_out(step: Step, command: c.Command) -> None:
     if command.decisions and step.decisions is None:
         step.decisions = Decisions((decision, ()) for decision in command.decisions)
     RULES[type(command)](step, command)
+    if step.state.has_boss_keys:
+        settle_ties(step)
     if step.state.air and not _AIR_CHANGING_FACTS.isdisjoint(map(type, step.facts)):
         apply_zone_air(step)
     if step.provoked or step.state.scenario.event:
         drain_triggers(step)
+    if step.state.has_boss_keys:
+        # It may have been the turn of one who has left with its summoner.
+        roster.pass_turn_if_gone(step)
     reveal_entered_zones(step)
 
 

@@ -10,8 +10,9 @@ from tracker.rules.aftermath import begin_round
 from tracker.rules.effects import is_only_in_air, tick_effects
 from tracker.rules.fields import tick_fields
 from tracker.rules.step import Step, rule
+from tracker.rules.ties import settle_ties
 from tracker.rules.triggers import due_items, next_round_of
-from tracker.rules.upkeep import refill_actions, tick_cooldowns, upkeep, would_affect
+from tracker.rules.upkeep import refill_actions, shorten_stay, tick_cooldowns, upkeep, would_affect
 from tracker.rules.zones import tick_air
 
 # The middle of a turn's 3–5 seconds: 45 turns make three minutes.
@@ -56,7 +57,7 @@ def _works_for_ever(state: State, bearer: Combatant, effect: Effect) -> bool:
     """Tell whether an effect has no end, and has an outcome or a roll in each of its bearer's turns."""
     if effect.turns is not None:
         return False
-    if effect.in_air and state.air[bearer.sheet.zone or ""][effect.name] is not None:
+    if effect.in_air and state.air.get(bearer.sheet.zone or "", {}).get(effect.name) is not None:
         return False
     rules = state.rules_of(bearer, effect)
     if rules.each_turn is not None and rules.each_turn.touches_the_unhurt:
@@ -69,6 +70,8 @@ def _quiet_rounds(state: State, most: int) -> int:
     limits = [most]
     for conditions in state.air.values():
         limits += [left for left in conditions.values() if left is not None]
+    # Someone who is summoned for a time takes an aura or a hold away with it.
+    limits += [combatant.turns_left for combatant in state.roster if combatant.turns_left and combatant.in_play]
     if _is_running(state):
         due = due_items(state)
         if due:
@@ -86,9 +89,11 @@ def _pass_time(step: Step, seconds: int) -> None:
     absent = [other for other in state.everyone() if other.away and (other.effects or other.cooldowns or other.holds)]
     for combatant in (*state.lineup(), *absent):
         if combatant.condition != "dead":
-            _wait_out(step, combatant.id, rounds)
+            _wait_out(step, combatant.id, rounds * combatant.sheet.turn_count)
     tick_fields(step, rounds)
     tick_air(step, rounds)
+    if state.has_boss_keys:
+        settle_ties(step)
     if _is_running(state):
         begin_round(step)
 
@@ -107,10 +112,11 @@ def _needs_each_turn(state: State, combatant: Combatant) -> bool:
 
 def _wait_out(step: Step, who: int, turns: int) -> None:
     """End so many of a combatant's turns: one by one while that matters, and then the rest at once."""
+    shorten_stay(step, who, turns)
     while turns and step[who].condition != "dead" and _needs_each_turn(step.state, step[who]):
-        upkeep(step, who)
+        upkeep(step, who, is_waiting=True)
         turns -= 1
     if turns and step[who].condition != "dead":
-        tick_effects(step, who, turns)
+        tick_effects(step, who, turns, is_waiting=True)
         tick_cooldowns(step, who, turns)
     refill_actions(step, who, step[who].last_turn)

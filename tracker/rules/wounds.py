@@ -13,8 +13,8 @@ from tracker.fight.sheet import Wound
 from tracker.fight.state import Combatant, State
 from tracker.messages import Message
 from tracker.rules.holds import end_holds
-from tracker.rules.provoking import provoke, provoke_by_fall
 from tracker.rules.phases import begin_phase, has_phase_to_come
+from tracker.rules.provoking import provoke, provoke_by_fall
 from tracker.rules.step import Step, rule
 
 # Each severity, with all the lighter ones.

@@ -120,9 +120,12 @@ def _is_from_air(effect: Effect) -> bool:
 
 def apply_zone_air(step: Step) -> None:
     """Give everyone the conditions of the zone it is in, and take away those of one that it has left (18.4)."""
+    zones: Container[str | None] = step.state.air
+    if step.state.has_boss_keys:
+        zones = {*step.state.air, *(bearer.sheet.zone for bearer in step.state.roster if bearer.sheet.aura)}
     for combatant in step.state.roster:
         old_effects = combatant.effects
-        may_change = combatant.sheet.zone in step.state.air or (old_effects and any(map(_is_from_air, old_effects)))
+        may_change = combatant.sheet.zone in zones or (old_effects and any(map(_is_from_air, old_effects)))
         if not may_change:
             continue
         new_effects = step.state.effects_with_air(combatant)

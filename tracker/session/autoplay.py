@@ -40,11 +40,14 @@ def autoplay_for(auto: Auto | Volley, state: State, pending: Pending) -> Autopla
     if state.active is not None and _is_players_turn(state) and not (auto.force or auto.goes_on):
         reason = Message("{name} is a player's to play. Force it to let the tactics choose.")
         raise Forbidden("players-turn", reason.filled(name=state[state.active].name))
-    return Autoplay(state.round, state.active, auto.goes_on, auto.targets, auto.force, pending.ask, pending.rolls_ahead)
+    autoplay = Autoplay(
+        state.round, state.active, auto.goes_on, auto.targets, auto.force, pending.ask, pending.rolls_ahead
+    )
+    return replace(autoplay, turns_taken=state.turns_taken)
 
 
 def reason_to_stop(auto: Autoplay, state: State) -> Stop | None:
-    is_first_turn = (state.round, state.active) == (auto.round, auto.who)
+    is_first_turn = (state.round, state.active, state.turns_taken) == (auto.round, auto.who, auto.turns_taken)
     if state.ended or (auto.goes_on and is_decided(state)):
         return "decided"
     if not (auto.goes_on or is_first_turn):

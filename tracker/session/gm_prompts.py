@@ -39,7 +39,8 @@ def _facts_of_this_turn(steps: Sequence[Played]) -> Iterator[Fact]:
 
 
 def _severe_wound_prompts(wounded: Combatant, wound: Wound) -> Iterator[GmPrompt]:
-    if wounded.standing:
+    # A wound that began a phase has had its answer.
+    if wounded.standing and (wound in wounded.counted_wounds or wounded.phase == 1):
         yield GmPrompt("call-down", Message("{name}: down?", name=wounded.noun), SetCondition((wounded.id,), "down"))
     if wound.part is None and wound in wounded.wounds:
         # The last of the wounds like it, counted from 1.

@@ -11,6 +11,7 @@ from tracker.dice import Called, GivenDice
 from tracker.fight import commands as c
 from tracker.fight import schema
 from tracker.fight import session_commands as s
+from tracker.fight.bosses import Aura, Phase
 from tracker.fight.changes import Changes
 from tracker.fight.definitions import HouseRules
 from tracker.fight.groups import members, resolve
@@ -48,6 +49,15 @@ class Maker:
         random, origin, parts = self.random, get_origin(kind), get_args(kind)
         if field == "forms":
             return tuple(self.some(lambda: self.text(""), 6, 6)) * random.randint(0, 1)
+        if field == "initiative" and origin is tuple:
+            return tuple(sorted(self.some(lambda: self.value(int, field), 2), reverse=True))
+        if kind is Aura:
+            return schema.AURA.build(**self.settings(schema.AURA))
+        if kind is Phase:
+            sheet = self.struct(Sheet, phase=())
+            keys = random.sample(Phase.__struct_fields__[1:], random.randint(0, 4))
+            note = random.choice([None, schema.PROSE.read(self.text("notes"))])
+            return Phase(note, **{key: getattr(sheet, key) for key in keys if key != "zone"})
         if kind == Id:
             return random.choice(self.ids)
         if kind == c.Who:
@@ -150,12 +160,14 @@ class Maker:
         values = self.settings(schema.DEFINABLE[kind]) | ({"kind": "frag"} if kind == "grenade" else {})
         if values.get("strike"):
             values["strike"] = self.text("weapon")
+        if "summon" in values:
+            values["summon"] = self.random.choice(list(scenario.template))
         if values.get("bullets"):
             values["bullets"] = None
         return define_command(scenario, kind, key, values)
 
     def settings(self, table, least=0):
-        keys = self.random.sample(list(table.keys), self.random.randint(least, 4))
+        keys = self.random.sample(list(table.keys), self.random.randint(least, min(4, len(table.keys))))
         return {key: self.setting(table.keys[key][1]) for key in dict.fromkeys([*table.required, *keys])}
 
     def setting(self, reader):
@@ -296,6 +308,7 @@ class Maker:
         model = self.random.choice([Sheet(), *scenario.template.values(), self.state[self.value(Id)].sheet])
         values = asdict(made) | {
             "owner": None,
+            "spots": dict({normalise(name): (name, spot) for name, spot in made.spots.items()}.values()),
             "weapons": tuple(dict.fromkeys(made.weapons)),
             # Its owner's name is dropped here, and no line gives that template without it.
             "templates": () if model.owner else model.templates,

@@ -8,12 +8,12 @@ from tracker.fight.facts.base import Fact
 # The filter drops or masks a fact by these.
 COMBATANTS = {
     *("who", "attacker", "after", "opponent", "taker", "parties", "targets", "winners"),
-    *("by", "summoned_by", "recalled_by", "owner", "order"),
+    *("by", "summoned_by", "recalled_by", "owner", "order", "turn_order"),
 }
 PLAIN_NUMBERS = {
     *("place", "turns", "actions", "auxiliary", "strikes", "shots_fired", "items", "times_used", "cooldowns"),
     *("round", "initiative", "die", "total", "sides", "terms", "needs", "readied", "readied_auxiliary"),
-    *("lethality", "scores", "faces", "numbers", "rounds", "firings", "line", "seconds", "count"),
+    *("lethality", "scores", "faces", "numbers", "rounds", "firings", "line", "seconds", "count", "later"),
 }
 
 

@@ -49,7 +49,9 @@ MORE_LINES = (
     "use Ida replication",
     "attack Rolf with derringer by Ida; reload derringer by Ida",
     "fill court with fumes; vent court fumes",
+    "skip vents",
     "hide roof on map; reveal roof on map",
+    "reveal Porter spot heel; wound Porter severe; hurt Porter lethality 30",
 )
 LADEN = """
 [[combatant]]
@@ -65,6 +67,25 @@ artifacts = ["amulet"]
 charges = { amulet = 1 }
 abilities = ["shout"]
 uses = { shout = 1 }
+spots = { heel = { armour = 0 } }
+aura = "smoke"
+[[combatant.phase]]
+note = "He wakes."
+name = "Bearer"
+alias = "Shape"
+side = "gang"
+weapons = ["pistol"]
+abilities = ["shout"]
+artifacts = ["amulet"]
+immune = ["blind"]
+marks = ["scar"]
+forms = ["Bearer", "b", "c", "d", "e", "f"]
+skills = { lore = 1 }
+items = { rope = 1 }
+ammo = { pistol = 1 }
+charges = { amulet = 1 }
+uses = { shout = 1 }
+spots = { neck = {} }
 [[combatant]]
 name = "Spy"
 alias = "Guest"

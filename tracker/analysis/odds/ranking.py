@@ -1,13 +1,13 @@
 """Name the outcomes of the odds, order them from worst to mildest, and tell which effects help.
 
-An outcome is a string: "death", a wound's severity, an effect's name, "success", "failure" or "unharmed".
+An outcome is a string: "death", "phase", a wound's severity, an effect's name, "success", "failure" or "unharmed".
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from tracker.fight.definitions import EffectToGive
-from tracker.fight.facts import Fact, body, deeds
+from tracker.fight.facts import Fact, body, bosses, deeds
 from tracker.fight.kinds import IMMUNE, SEVERITIES
 from tracker.fight.scenario import Scenario
 from tracker.fight.state import Combatant
@@ -17,6 +17,7 @@ from tracker.rules.helping import is_helpful as is_helpful
 # Every other harmful effect follows these, and then every helpful one, each kind by the alphabet.
 WORST_FIRST = (
     "death",
+    "phase",
     "severe",
     "medium",
     "light",
@@ -32,7 +33,7 @@ WORST_FIRST = (
 _MILDEST = ("failure", "success", "unharmed")
 _ANY_OTHER_EFFECT = ""
 _PLACES = {outcome: place for place, outcome in enumerate((*WORST_FIRST, _ANY_OTHER_EFFECT, "off-balance"))}
-_NOT_EFFECTS = frozenset(("death", *SEVERITIES, *_MILDEST))
+_NOT_EFFECTS = frozenset(("death", "phase", *SEVERITIES, *_MILDEST))
 _EFFECT_PREFIX = "effect:"
 _TEST_ROLLS = ("check", "strength", "hold")
 
@@ -81,6 +82,11 @@ def worst_of_each(facts: Iterable[Fact], helpful: Collection[str] = ()) -> dict[
                 happened[fact.who].append(str(fact.wound.severity))
             case body.ConditionSet(condition="dead"):
                 happened[fact.who].append("death")
+            case bosses.PhaseBegan():
+                happened[fact.who].append("phase")
+            case body.EffectGained() if fact.effect.in_air and fact.effect.giver is not None:
+                # An aura comes of where its bearer stands, and is no outcome of a roll.
+                pass
             case body.EffectGained():
                 happened[fact.who].append(outcome_of_effect(fact.effect.name))
             case body.EffectOutlasted():

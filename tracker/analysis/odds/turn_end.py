@@ -66,7 +66,9 @@ def _state_key(rules: HouseRules, combatant: Combatant, may_heal: bool) -> Hasha
     wounds: Hashable
     if may_heal or combatant.holds:
         # Each wound counts while it may yet be healed, or put its bearer down and so end a hold.
-        wounds = tuple(sorted(wound.rank for wound in combatant.wounds))
+        wounds = tuple(
+            tuple(sorted(wound.rank for wound in each)) for each in (combatant.wounds, combatant.counted_wounds)
+        )
     else:
         wounds = penalised_wound(rules, combatant)
     return wounds, combatant.effects, tuple(combatant.holds.items())

@@ -127,6 +127,8 @@ class Appraiser:
         for wound in combatant.wounds:
             if wound.severity in indexes:
                 wounds.append(indexes[wound.severity] + wound.bleeding)
+        if combatant.old_wounds:
+            wounds = sheet_key.indexes_after_phase(combatant)
         wounds.sort()
         effects = tuple([effect.modifiers for effect in combatant.effects]) if combatant.effects else ()
         return sheet_key.combatant_keys[tuple(wounds), effects]
@@ -163,14 +165,16 @@ class Appraiser:
         ]
         if not options:
             options = [AttackOption("weapon", UNARMED)]
-        danger = sheet.full_actions * max(self.expected_harm(user, option, target) for option in options)
-        least = 1 if sheet.abilities else _LEAST_IMPORTANCE
+        danger = (
+            sheet.turn_count * sheet.full_actions * max(self.expected_harm(user, option, target) for option in options)
+        )
+        least = 1 if sheet.abilities or sheet.aura else _LEAST_IMPORTANCE
         return max(least, sqrt(max(0, danger)))
 
     def expected_harm(self, user: CombatantKey, option: AttackOption, target: CombatantKey) -> float:
         """Return the mean harm of one use of the option. It is negative where the option helps."""
-        # `option[:3]` leaves out `needs_reload`.
-        key = user.sheet_key, modifiers_of(self._empty_state.rules, user.combatant), option[:3], target
+        # `option[:4]` leaves out `needs_reload`.
+        key = user.sheet_key, modifiers_of(self._empty_state.rules, user.combatant), option[:4], target
         if key not in self._harms:
             self._harms[key] = self._work_out_harm(user, option, target)
         return self._harms[key]

@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 
 from tracker.analysis.tactics.aiming import Aim, TacticalView, best_aim, view_of
+from tracker.analysis.tactics.bosses import step_out_of_aura, summons_worth_more
 from tracker.analysis.tactics.goals import favoured_enemies, goal_route
 from tracker.analysis.tactics.options import may, tactics_cache
 from tracker.analysis.tactics.parting import staying_if_wiser
@@ -108,6 +109,10 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
             escape = _leave_bad_air(view, aim)
             if escape:
                 return escape
+    if state.has_boss_keys or view.cache.has_summons:
+        command = summons_worth_more(view, aim) or step_out_of_aura(view, aim)
+        if command:
+            return command
     if aim is None:
         return _reload_if_idle(state, actor)
     return _command_for(view, aim, for_players)
@@ -164,7 +169,7 @@ def _command_for(view: TacticalView, aim: Aim, for_players: bool) -> c.Command |
             defence = _choose_defence(view, aim, target)
             if defence:
                 defences[target.id] = defence
-    return c.Attack(ids, option.key, option.strikes, None, None, rated.flank, defences)
+    return c.Attack(ids, option.key, option.strikes, None, option.spot, rated.flank, defences)
 
 
 def _choose_defence(view: TacticalView, aim: Aim, target: Combatant) -> c.Defence | None:

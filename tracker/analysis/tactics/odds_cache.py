@@ -50,6 +50,7 @@ _SAFE_WITH_MODIFIERS = {
         *("name", "notes", "forms", "actions", "uses", "spends", "cooldown", "range", "area", "nature"),
         *("ignores_cover", "stat", "skill", "resist", "resist_skill", "needs", "mental", "when"),
         *("treat", "lethality", "behind_armour", "effect", "fear"),
+        *("summon", "count", "lasts"),
     },
 }
 
@@ -73,13 +74,16 @@ class OddsCache:
     ) -> tuple[float, dict[str, float]]:
         """Return the chance to hit the target, and the chance of each outcome for it."""
         key_kind = self._key_kinds[option.kind, option.key]
+        if option.spot or target.combatant.sheet.phase:
+            # Which roll begins a phase depends on every wound, and the totals do not show a spot's numbers.
+            key_kind = "everything"
         if key_kind == "totals":
             pair_key = _totals_key(pair, option)
         elif key_kind == "modifiers":
             pair_key = _modifiers_key(pair, option, user, target)
         else:
             pair_key = user, target
-        key = option[:3], pair_key
+        key = option[:4], pair_key
         if key not in self._odds:
             odds = own_odds(pair, _command_for(option))
             chances = {outcome: float(chance) for outcome, chance in odds.outcomes[TARGET].items()}
@@ -100,7 +104,7 @@ class OddsCache:
 
 def _command_for(option: AttackOption) -> c.Command:
     if option.kind == "weapon":
-        return c.Attack((TARGET,), option.key, option.strikes, force=True)
+        return c.Attack((TARGET,), option.key, option.strikes, aim=option.spot, force=True)
     if option.kind == "ability":
         return c.Cast(option.key, (TARGET,), force=True)
     return c.Throw(option.key, (TARGET,), force=True)

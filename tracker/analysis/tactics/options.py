@@ -88,12 +88,19 @@ class Options:
         """Pick the option with the highest worth. Of equals, the first in the alphabet wins."""
         target, distance, to_help = key
         best = NOTHING
-        for option in self._single_target:
+        for option in (*self._single_target, *self._aimed_at(target)):
             rated = self._rate(option, target, distance, to_help)
             if rated.worth > best.worth:
                 best = rated
         area_worth = max((worths[target] for _option, worths in self.area_worths[to_help]), default=0.0)
         return replace(best, area_worth=area_worth)
+
+    def _aimed_at(self, target: CombatantKey) -> Iterator[AttackOption]:
+        """Yield a single strike with each weapon at each of the target's weak spots."""
+        for spot in target.combatant.sheet.spots:
+            for option in self._single_target:
+                if option.kind == "weapon" and not (option.needs_reload or self._cache.is_area(option)):
+                    yield AttackOption("weapon", option.key, spot=spot)
 
     def _area_worth(self, option: AttackOption, to_help: bool, target: CombatantKey) -> float:
         rated = self._rate(option, target, 0, to_help)
@@ -154,6 +161,7 @@ class TacticsCache:
 
     def __init__(self, scenario: Scenario, state: State) -> None:
         self.scenario = scenario
+        self.has_summons = any(ability.summon for ability in scenario.ability.values())
         # Roughly how many results it holds.
         self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)

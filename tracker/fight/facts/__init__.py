@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from tracker.fight.facts import body, deeds, encounter, flow, things
+from tracker.fight.facts import body, bosses, deeds, encounter, flow, things
 from tracker.fight.facts.base import Change, Fact
 from tracker.fight.state import State
 
-__all__ = ["FACT_TYPES", "Fact", "apply_facts", "body", "deeds", "encounter", "facts_with_states", "flow", "things"]
+__all__ = [
+    "FACT_TYPES",
+    "Fact",
+    "apply_facts",
+    "body",
+    "bosses",
+    "deeds",
+    "encounter",
+    "facts_with_states",
+    "flow",
+    "things",
+]
 
 
 def _descendants(parent: type[Fact]) -> Iterator[type[Fact]]:

@@ -176,6 +176,8 @@ class Defined(Fact, frozen=True):
     def apply(self, state: State) -> State:
         kind = self.definition.kind
         defined = {**getattr(state.scenario, kind), self.key: self.definition.thing}
+        if self.definition.condition and self.definition.condition.follows_giver:
+            state = replace(state, has_boss_keys=True)
         return replace(state, scenario=replace(state.scenario, **{kind: defined}))
 
 

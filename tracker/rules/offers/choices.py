@@ -53,6 +53,8 @@ def _candidates(state: State, actor: Combatant, deed: str, means: str) -> list[C
         return [state[who] for who in required]
     if deed in ("summon", "recall"):
         return companions(state, actor, away=deed == "summon")
+    if deed == "cast" and state.scenario.ability[means].only_summons:
+        return [actor]
     if deed == "delay":
         return list(still_to_come(state))
     if deed == "give":

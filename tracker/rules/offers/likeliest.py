@@ -100,7 +100,7 @@ def _ability_targets(offer: Offer, selected: int | None) -> Who:
     state = offer.state
     user = offer.actor
     ability = state.scenario.ability[offer.means]
-    if ability.range == "self":
+    if ability.range == "self" or ability.only_summons:
         return (user.id,)
     for_friends = is_for_friends(state.scenario, ability)
     team = state.team(user)

@@ -241,7 +241,8 @@ class SeatOffers:
     def _plans_id(self, who: int, *parts: object) -> str:
         """Make an id that lasts until a combatant's plans change or its turn comes, whatever the others do."""
         lines = [plan.line for plan in own_plans(self._session.history, who)]
-        return self._id(who, self._view.state[who].last_turn, self._view.state.active == who, lines, *parts)
+        actor = self._view.state[who]
+        return self._id(who, actor.last_turn, actor.turns_taken, self._view.state.active == who, lines, *parts)
 
     def menus(self, seat: str) -> list[DeedMenu]:
         """List the menus of deeds that a seat may open."""

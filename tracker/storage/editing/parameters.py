@@ -9,12 +9,13 @@ from tracker.fight import schema
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import find_key, gear_definitions
+from tracker.fight.schema.linking import find_key, gear_definitions, in_every_phase
 from tracker.fight.schema.readers import Invalid, KeyPath, Number, Reader, Table, invalid
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
+from tracker.rules.summons import summoned_template
 from tracker.storage.scenario.raw_tables import RawTable
 from tracker.storage.scenario.reading import Reading
 from tracker.storage.scenario.sections import DEFINITIONS, EVENT_SECTIONS, ROOT
@@ -49,7 +50,7 @@ class Parameter:
     @property
     def value(self) -> int | None:
         """The number as the scenario has it, or None if it is not set."""
-        if self.path == ("count",) and self.section not in EVENT_SECTIONS:
+        if self.path == ("count",) and self.section in ("combatant", "template"):
             return self.holder.copies
         value = self.holder.thing
         for key in self.path:
@@ -114,7 +115,12 @@ def definitions_in_use(scenario: Scenario) -> set[tuple[str, str]]:
             if key:
                 used.add((section, key))
     for sheet in sheets:
-        used.update(_definitions_of(sheet, scenario))
+        for version in in_every_phase(sheet):
+            for section, key in _definitions_of(version, scenario):
+                if section == "ability" and (section, key) not in used:
+                    # The list grows as it is walked, since the summoned may summon too.
+                    sheets += filter(None, [summoned_template(scenario, scenario.ability[key])])
+                used.add((section, key))
     conditions = list(scenario.condition)
     for section, key in used:
         if section != "template":
@@ -140,7 +146,7 @@ def _is_rolled(outcome: Any) -> bool:
 
 def _numbers_in(reader: Reader, value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Number]]:
     """Yield the path and the reader of every number that this value has or could have."""
-    if isinstance(reader.number_reader, Number):
+    if isinstance(reader.number_reader, Number) and not isinstance(value, tuple):
         yield path, reader.number_reader
     for key, member in reader.inner_items(value):
         # `needs` is a roll's target number, and means nothing where nothing is rolled.
@@ -196,12 +202,14 @@ def _parameter_in(reading: Reading, holder: Holder, words: list[str]) -> Paramet
         if reader.typed_as == "pairs":
             gear = gear_definitions(reading.scenario).get(str(path[0])) if is_sheet else None
             key = _known_spelling(str(key), value, gear)
+        if isinstance(key, int) and key not in dict(reader.inner_items(value)):
+            raise _not_a_number(".".join(words))
         reader = reader.inner(key)
         if value is not None:
             value = member_of(value, key)
         path.append(key)
     is_count_of_one_copy = path == ["count"] and holder.origin and holder.copies is None
-    if not isinstance(reader.number_reader, Number) or is_count_of_one_copy:
+    if not isinstance(reader.number_reader, Number) or is_count_of_one_copy or isinstance(value, tuple):
         raise _not_a_number(".".join(words) or holder.name)
     return Parameter(holder.section, holder.name, tuple(path), reader.number_reader, holder)
 
@@ -263,7 +271,7 @@ def parameter_words(parameter: Parameter, is_russian: bool) -> list[str]:
     for key in parameter.path:
         lexicon = keywords.SKILL if reader is schema.SHEET.inner("skills") else reader.key_words
         if isinstance(key, int):
-            words.append(str(key + 1))
+            words.append(str(key + (2 if reader.editor_kind == "numbered tables" else 1)))
         elif is_russian and key in lexicon:
             words.append(lexicon.twin(key))
         else:

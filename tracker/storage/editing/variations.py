@@ -15,6 +15,7 @@ from tracker.fight.schema.readers import Invalid, KeyPath
 from tracker.fight.spelling import plain
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
+from tracker.rules.summons import summoned_template
 from tracker.storage.editing.file_words import library_table
 from tracker.storage.editing.parameters import Parameter, definitions_in_use, member_of
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
@@ -112,7 +113,9 @@ def _parts_in_play(scenario: Scenario) -> object:
         for section, key in definitions_in_use(scenario)
         if section != "template"
     }
-    return scenario.combatant, scenario.event, scenario.rules, definitions
+    abilities = sorted(key for section, key in definitions if section == "ability")
+    summoned = [summoned_template(scenario, scenario.ability[key]) for key in abilities if key in scenario.ability]
+    return scenario.combatant, scenario.event, scenario.rules, definitions, summoned
 
 
 def _with_number(value: Any, path: KeyPath, number: int) -> Any:

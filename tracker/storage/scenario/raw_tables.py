@@ -53,9 +53,9 @@ class RawTable:
 
 
 def _inner_spelling(table: dict[str, Any], english: str | int) -> str | None:
-    """Find a key in a nested table, which is an outcome or has an outcome for each reflex."""
+    """Find a key in a nested table, which is an outcome, a phase or an aura, or has an outcome for each reflex."""
     for key in table:
-        if english in (schema.OUTCOME.words.get(key), keywords.REFLEX.get(key)):
+        if english in (schema.OUTCOME.words.get(key), schema.PHASE.words.get(key), keywords.REFLEX.get(key)):
             return key
     return None
 

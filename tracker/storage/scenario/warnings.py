@@ -70,7 +70,7 @@ def _does_nothing(outcome: Outcome) -> bool:
 
 def _check_ability(scenario: Scenario, key: str, table: RawTable) -> _Warnings:
     ability = scenario.ability[key]
-    if _does_nothing(ability) and not (ability.notes or ability.strike):
+    if _does_nothing(ability) and not (ability.notes or ability.strike or ability.summon):
         yield None, _NOTHING_DONE
     if "needs" in table.values and not (ability.is_resisted or ability.has_check):
         yield "needs", _NOTHING_ROLLED

@@ -16,6 +16,7 @@ from tracker.text.render.spans import Span, Tone, joined
 # Each outcome has a shade as well as a colour, so that the bar reads without colour too.
 _SHADES_AND_TONES: dict[str, tuple[str, Tone]] = {
     "death": ("█", "bad"),
+    "phase": ("█", "warn"),
     "severe": ("▓", "bad"),
     "medium": ("▓", "warn"),
     "light": ("▒", "warn"),

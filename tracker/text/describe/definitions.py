@@ -6,12 +6,16 @@ from typing import Any
 from msgspec.structs import asdict
 
 from tracker.fight import schema
+from tracker.fight.bosses import Aura, Phase, Spot
 from tracker.fight.definitions import Ability, Condition, EffectToGive, HouseRules, Outcome
 from tracker.fight.kinds import STATS, DefinitionKind
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet
+from tracker.messages import noun
+from tracker.rules.summons import summoned_name
+from tracker.text.describe.bosses import aura_text, spot_text, turns_text
 from tracker.text.describe.combatants import (
     air_condition_text,
     alike_wounds,
@@ -79,6 +83,10 @@ def value_text(value: Any, reader: Reader | None = None, scenario: Scenario = _N
         return _("yes") if value else _("no")
     if isinstance(value, Outcome):
         return f"({outcome_text(scenario, value)})"
+    if isinstance(value, Aura):
+        return aura_text(scenario, value)
+    if isinstance(value, dict) and any(isinstance(each, Spot) for each in value.values()):
+        return ", ".join(spot_text(name, spot) for name, spot in value.items())
     if isinstance(value, dict):
         return ", ".join(f"{label(key)} {value_text(each, None, scenario)}" for key, each in value.items()) or "—"
     if isinstance(value, tuple):
@@ -146,7 +154,29 @@ def _sheet_heading(sheet: Sheet) -> str:
         value = getattr(sheet, key)
         if value is not None:
             parts.append(f"{key_title(schema.SHEET.words, key)}: {value_text(value, schema.SHEET.inner(key))}")
-    return " · ".join(parts)
+    parts.append(turns_text(sheet))
+    return " · ".join(filter(None, parts))
+
+
+def phase_text(scenario: Scenario, phase: Phase) -> str:
+    """Say what a phase changes, and then give its note."""
+    changes = []
+    for key, value in phase.changes.items():
+        if key == "abilities":
+            value = tuple(ability_label(scenario, name) for name in value)
+        elif key == "weapons":
+            value = tuple(weapon_label(scenario, name) for name in value)
+        changes.append(f"{key_title(schema.PHASE.words, key)} {value_text(value, schema.PHASE.inner(key), scenario)}")
+    note = " ".join((phase.note or "").split())
+    return " · ".join(filter(None, ("; ".join(changes), note))) or _("the same again")
+
+
+def phase_lines(scenario: Scenario, sheet: Sheet, present: int = 1) -> list[tuple[str, str]]:
+    """Give the title and the text of each phase that is to come after the present one."""
+    return [
+        (_("phase {number}").format(number=number), phase_text(scenario, phase))
+        for number, phase in enumerate(sheet.phase, present + 1)
+    ]
 
 
 def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
@@ -164,10 +194,13 @@ def sheet_summary(scenario: Scenario, sheet: Sheet) -> list[str]:
         "wounds": [counted_wound(wound, count) for wound, count in alike_wounds(sheet.wounds)],
         "effects": [effect_text(scenario, effect) for effect in sheet.effects],
         "marks": list(map(label, sheet.marks)),
+        "spots": [spot_text(name, spot) for name, spot in sheet.spots.items()],
+        "aura": [aura_text(scenario, sheet.aura)] if sheet.aura else [],
     }
     for key, items in items_by_key.items():
         if items:
             lines.append(f"{key_title(schema.SHEET.words, key)}: {'; '.join(items)}")
+    lines += [f"{title}: {text}" for title, text in phase_lines(scenario, sheet)]
     return lines
 
 
@@ -280,10 +313,21 @@ def when_text(ability: Ability) -> str:
     return _(_WHEN[ability.when]) if ability.when else ""
 
 
+def _summons_text(scenario: Scenario, ability: Ability) -> str:
+    if ability.summon is None:
+        return ""
+    copies = f" ×{ability.count}" if (ability.count or 1) > 1 else ""
+    text = _("summons {name}{copies}").format(name=noun(summoned_name(scenario, ability)), copies=copies)
+    if ability.lasts:
+        text += f" ({turns_label(ability.lasts)})"
+    return text
+
+
 def ability_summary(scenario: Scenario, key: str) -> str:
     """Say what an ability does, and then on what terms. Its notes are left to the caller."""
     ability = scenario.ability[key]
-    outcome = outcome_text(scenario, ability, is_opposed=ability.has_check) or _("does nothing by itself")
+    outcome = outcome_text(scenario, ability, is_opposed=ability.has_check)
+    outcome = ", ".join(filter(None, (outcome, _summons_text(scenario, ability)))) or _("does nothing by itself")
     if ability.strike is not None:
         outcome = _("an attack ({weapon})").format(weapon=weapon_label(scenario, ability.strike))
     if ability.when is not None:
@@ -333,6 +377,12 @@ def condition_summary(scenario: Scenario, key: str, is_borne: bool = False) -> s
         parts.append(_("stopped by {effect}").format(effect=stopped_by))
     if rules.shake_off:
         parts.append(shake_off_text(rules.shake_off))
+    if rules.bound == "source":
+        parts.append(_("ends when its giver falls or leaves"))
+    elif rules.bound == "reach":
+        parts.append(_("ends when its giver falls or the two part"))
+    if rules.clock == "source":
+        parts.append(_("counts its giver's turns"))
     if not parts and not is_borne:
         return _("does nothing by itself")
     return "; ".join(parts)

@@ -26,6 +26,7 @@ _WORDS = {
     "medium": N_("medium"),
     "severe": N_("severe"),
     "death": N_("death"),
+    "phase": N_("next phase"),
     "unharmed": N_("unharmed"),
     "success": N_("success"),
     "failure": N_("failure"),

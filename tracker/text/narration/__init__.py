@@ -1,6 +1,7 @@
 """Tell facts as the lines of the log, in the present language.
 
-`body`, `deeds`, `encounter`, `flow` and `things` each tell the facts of the module of that name in `fight.facts`.
+`body`, `bosses`, `deeds`, `encounter`, `flow` and `things` each tell the facts of the module of that name in
+`fight.facts`.
 """
 
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from tracker.fight.state import State
 from tracker.text.describe.situation import bystander_warnings
 from tracker.text.language.i18n import N_, _, speaking
 from tracker.text.language.i18n import language as present_language
-from tracker.text.narration import body, deeds, encounter, flow, reactions, things  # noqa: F401 - tellers
+from tracker.text.narration import body, bosses, deeds, encounter, flow, reactions, things  # noqa: F401 - tellers
 from tracker.text.narration.base import NOTE_FINDERS, TELLERS, Teller
 from tracker.text.narration.steps import line_of
 from tracker.text.narration.together import Arrival, arrival_in, arrivals_line, is_about

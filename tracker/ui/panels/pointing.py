@@ -23,6 +23,7 @@ _PAIR_LETTERS = ascii_lowercase[20:25]
 def numbered_combatants(state: State) -> list[Combatant]:
     """List everyone as the order panel numbers them: the order of play, then those who are away."""
     away = [combatant for combatant in state.roster if combatant.away and not combatant.removed]
+    away = [combatant for combatant in away if not combatant.is_dismissed]
     return [*state.lineup(), *away]
 
 

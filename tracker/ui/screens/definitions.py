@@ -85,6 +85,7 @@ def definition_suggestions(scenario: Scenario) -> dict[str, list[str]]:
         "skill": skills,
         "resist_skill": skills,
         "spends": [item for sheet in scenario.combatant for item in sheet.items],
+        "summon": [*scenario.template, *scenario.library],
         "forbids": [local_word(keywords.BAN, ban) for ban in keywords.BAN],
     }
 

@@ -16,7 +16,7 @@ from tracker.fight.schema.readers import Number
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import normalise, plain, squash
 from tracker.fight.state import State
-from tracker.rules.roster import new_names
+from tracker.rules.newcomers import new_names
 from tracker.text.grammar.key_values.sheet_reader import read_sheet_changes
 from tracker.text.grammar.key_values.sheet_writer import sheet_differences, write_sheet_changes
 from tracker.text.grammar.reading.line import Line

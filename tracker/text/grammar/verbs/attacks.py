@@ -13,6 +13,7 @@ from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.reading.measures import at_measure
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.defences import take_defence, write_defence
+from tracker.text.grammar.verbs.weak_spots import take_spot_with
 from tracker.text.grammar.vocabulary.command_keywords import STRIKES, local_keyword
 from tracker.text.grammar.vocabulary.name_index import NameIndex
 from tracker.text.grammar.vocabulary.small_words import AND, BUT, INSIDE, REPEATS, THEY
@@ -161,7 +162,7 @@ class _AttackReader:
             line.tokens.skip()
         # In “aiming at the guard”, what follows is the target and not a spot.
         if self.targets is not None or not line.who.at():
-            self.fields["aim"] = line.text.take_spot()
+            self.fields["aim"] = take_spot_with(line, line.text.take_spot)
 
     def _take_unannounced_part(self) -> None:
         line = self.line
@@ -169,7 +170,7 @@ class _AttackReader:
             self.targets = line.who.take_list("targets")
         elif "aim" not in self.fields and _at_body_part(line):
             line.tokens.skip()
-            self.fields["aim"] = line.text.take_body_part()
+            self.fields["aim"] = take_spot_with(line, line.text.take_body_part)
         elif not self.weapons and line.names.at(line.known.weapons):
             self._take_weapon_name()
         elif line.tokens.word() in AND | BUT and line.who.defender_length(1):

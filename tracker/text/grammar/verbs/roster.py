@@ -8,6 +8,7 @@ from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
 from tracker.text.grammar.verbs.arguments import take_zone
 from tracker.text.grammar.verbs.simple import who_verb
+from tracker.text.grammar.verbs.weak_spots import take_spot_with
 from tracker.text.grammar.writing.line_writer import LineWriter
 from tracker.text.language.i18n import N_, _
 
@@ -58,11 +59,15 @@ def _write_init(out: LineWriter, command: c.SetInitiative) -> None:
 
 
 def _read_hiding(line: Line, hidden: bool) -> c.Command:
-    """Read whom to hide or reveal, or which zone if “on map” follows its name."""
+    """Read whom to hide or reveal, which zone if “on map” follows its name, or which of someone's weak spots."""
     tokens = line.tokens
     offsets = range(1, tokens.remaining())
     if not any(tokens.phrase_length(*_ON_MAP, ahead=ahead) for ahead in offsets):
-        return c.Edit(line.who.take_list(), {"hidden": hidden})
+        line.stops.add("spot")
+        who = line.who.take_list()
+        if len(who) == 1 and not line.command.has_groups and tokens.take_keyword("spot"):
+            return c.HideSpot(who[0], take_spot_with(line, line.text.take_spot), hidden)
+        return c.Edit(who, {"hidden": hidden})
     line.stops.add("on")
     zone = take_zone(line)
     if not tokens.take_phrase(*_ON_MAP):
@@ -75,11 +80,16 @@ def _write_hide_zone(out: LineWriter, command: c.HideZone) -> None:
     out.verb("hide" if command.hidden else "reveal").zone(command.zone).keyword("on").word(_MAP, "map")
 
 
-@verb("hide", "скрыть, спрятать", N_("hide WHO | ZONE on map"), N_("Hide from the players"))
+@writer(c.HideSpot)
+def _write_hide_spot(out: LineWriter, command: c.HideSpot) -> None:
+    out.verb("hide" if command.hidden else "reveal").name(command.who).keyword("spot").text(command.spot)
+
+
+@verb("hide", "скрыть, спрятать", N_("hide WHO | ZONE on map | NAME spot SPOT"), N_("Hide from the players"))
 def _hide(line: Line) -> c.Command:
     return _read_hiding(line, hidden=True)
 
 
-@verb("reveal", "показать, открыть", N_("reveal WHO | ZONE on map"), N_("Reveal to the players"))
+@verb("reveal", "показать, открыть", N_("reveal WHO | ZONE on map | NAME spot SPOT"), N_("Reveal to the players"))
 def _reveal(line: Line) -> c.Command:
     return _read_hiding(line, hidden=False)

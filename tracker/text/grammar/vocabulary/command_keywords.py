@@ -8,6 +8,7 @@ from tracker.text.language.i18n import language
 KEYWORDS = {
     "with": "с, со, из, оружием, using",
     "aim": "прицел, прицельно, целясь, целится, целюсь, aiming",
+    "spot": "место",
     "flank": "фланг, обход",
     "for": "для",
     "at": "в, во, по, на",

@@ -30,7 +30,7 @@ from tracker.ui.screens.table_fields import TableFields, items_in
 # Builds a picker from a section, the file for anything new, and what to do with the key that is picked or made.
 PickerFactory = Callable[[str, Path | None, Callable[[str], object]], Dialog]
 # Any other field that names things holds a list of them.
-_SINGLE_NAME_KEYS = ("template", "zone", "effect", "needs", "aftermath")
+_SINGLE_NAME_KEYS = ("template", "zone", "effect", "needs", "aftermath", "summon")
 
 
 class DraftForm(FormDialog):
