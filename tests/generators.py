@@ -57,6 +57,7 @@ set {who} aura={condition}|set {who} phase.2.armour={small} phase.2.turns={small
 define ability bellow summon=rat count={small} lasts={small}|define ability focus summon=rat
 cast hatch force|cast hatch by {who} force|cast snare at {many} force|cast snare at {many} by {who} force
 define condition held bound=reach|define condition dazed bound=source clock=source
+define ability thorns when={when} summon=rat|set {who} phase.2.abilities=thorns,nova,hatch phase.2.zone={zone}
 attack {who} with needle x2 force|attack {who} with scythe force|attack {who} with brand force|wait {small} rounds
 """.strip()
     .replace("\n", "|")
@@ -203,6 +204,7 @@ def fill(random, state, template):
         "companion": [quoted(combatant.name) for combatant in state.everyone() if combatant.owner is not None] or names,
         "holder": [quoted(combatant.name) for combatant in state.everyone() if combatant.holds] or names,
         "when": ["hit", "wounded", "falls", "friend-falls", "enemy-enters", "enemy-leaves"],
+        "side": [combatant.sheet.side for combatant in state.everyone() if combatant.sheet.side] or ["players"],
         "small": "123",
         "number": range(25),
     }

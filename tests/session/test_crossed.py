@@ -29,7 +29,7 @@ INITIATIVES = ("fixed", "rolled")
 SLICES = 4
 # What an event may not hold.
 OF_THE_GM_ALONE = {c.Start, c.Next, c.Wait, c.Delay}
-SESSION_LINES = ["auto force", "auto all", "undo", "redo", "reroll", "cancel", "end"]
+SESSION_LINES = ["auto force", "auto all", "undo", "redo", "reroll", "cancel", "end", "end won {side}"]
 
 
 def text_of(base, initiative):
@@ -66,7 +66,9 @@ def scenario_for(initiative, part):
     base, templates = ((CAST, LINES), (POWERS, POWER_LINES))[part % 2]
     text, random = text_of(base, initiative), Random(f"{initiative} {part}")
     state = opening_state(scenario_of(text))
-    lines = [fill(random, state, template) for template in [*templates, "end"][part // 2 :: SLICES // 2]]
+    lines = [
+        fill(random, state, template) for template in [*templates, "end", "end won {side}"][part // 2 :: SLICES // 2]
+    ]
     acts = re.compile("(attack|throw|cast|move|act|reload|ready|summon|recall)(?!.* by )")
     actor = state.roster[0].name
     forced = [f"{line.removesuffix(' force')} by {actor} force" if acts.match(line) else line for line in lines]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.generators import play_randomly, random_correction, random_line, random_scenario
+from tests.reacting import reacting
 from tests.support import Fight, assert_told, powered
 from tracker.errors import CommandError
 from tracker.fight.commands import End, Play
@@ -137,5 +138,7 @@ def test_the_random_lines_reach_every_command_and_every_kind_of_fact():
         "start; effect Vesta regenerating with-rules; wound Vesta light; effect Vesta burning; next"
     ).session.history.steps
     steps += Fight("start; effect Nell off-balance secret; down all; next").session.history.steps
+    rare = "move to vault; set Keeper phase.2.armour=1; answering Keeper: no, hurt Keeper lethality 0 dice 5"
+    steps += reacting(rare, Keeper="snare,harden").session.history.steps
     assert set(get_args(Play)) - {type(played.entry.intent) for played in steps} == {End}
     assert set(FACT_TYPES) - {type(fact) for played in steps for fact in played.entry.facts} <= {FightEnded, DiceUnused}

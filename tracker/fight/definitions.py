@@ -123,7 +123,7 @@ class Ability(Outcome, frozen=True):
     @property
     def only_summons(self) -> bool:
         """Whether it summons and does nothing to a target."""
-        return self.summon is not None and not (self.touches_the_unhurt or self.mends)
+        return self.summon is not None and not (self.touches_the_unhurt or self.mends or self.strike)
 
 
 class Condition(Data, frozen=True):

@@ -232,6 +232,20 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     def turn_count(self) -> int:
         return 1 + len(self.turn_gaps)
 
+    @cached_property
+    def may_have_abilities(self) -> bool:
+        """Whether it has anything that could give it an ability, now or in a phase to come."""
+        return bool(self.abilities or self.artifacts or self.phase)
+
+    def own_weapon(self, key: str) -> str:
+        """Return the key under which it carries a weapon. A party's own version is such as “sword (party)”."""
+        if key not in self.weapons:
+            for own in self.weapons:
+                stem, bracket, _file = own.partition(" (")
+                if bracket and normalise(stem) == normalise(key):
+                    return own
+        return key
+
     def spot_named(self, name: str) -> str | None:
         """Return a weak spot's name as the sheet spells it, or None if it has no such spot."""
         return next((spot for spot in self.spots if normalise(spot) == normalise(name)), None)

@@ -148,7 +148,9 @@ def use_up(step: Step, user: Combatant, key: str, ability: Ability) -> None:
         step.record(UsesSet(user.id, {**user.times_used, key: times_used}))
     if ability.cooldown is not None:
         turn_ends = ability.cooldown
-        if user.id == step.state.active:
+        # A reaction may come as the turn is being passed on, when its end has been counted already.
+        has_turn_ended = ability.when is not None and user.last_turn >= step.state.round
+        if user.id == step.state.active and not has_turn_ended:
             # The end of the present turn does not count towards it.
             turn_ends += 1
         step.record(CooldownsSet(user.id, {**user.cooldowns, key: turn_ends}))
@@ -181,7 +183,7 @@ def resolve_casting(step: Step, casting: Casting) -> None:
     if not reached:
         return
     if ability.strike is not None:
-        _strike(step, user, ability.strike, tuple(reached), cause.mod)
+        _strike(step, user, step[user].sheet.own_weapon(ability.strike), tuple(reached), cause.mod)
     elif terms is not None and ability.is_resisted:
         check = step.roll(user, "check", terms)
         needs = needed_to_defend(step.state.rules, check.total)

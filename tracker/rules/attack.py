@@ -366,8 +366,7 @@ def _land_strikes(
 ) -> None:
     """Roll damage for each strike of a hit, stopping if the target dies (5.6)."""
     who = target.who
-    sheet = step.state.roster[who].sheet
-    if (sheet.abilities or sheet.artifacts) and not target.was_hit:
+    if step.state.roster[who].sheet.may_have_abilities and not target.was_hit:
         target.was_hit = True
         provoke(step, who, "hit", plan.attacker)
     effects_before = step.state.roster[who].effects

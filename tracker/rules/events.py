@@ -9,9 +9,8 @@ from tracker.fight.schema.ids import renumber_by_name, require_known, with_ids
 from tracker.messages import Message, as_english
 from tracker.rules.causes import MAY_SET_OFF, causes_in, is_met_anyway, is_set_off_by
 from tracker.rules.step import RULES, ObjectionRefusal, Step, rule
-from tracker.rules.ties import settle_ties
+from tracker.rules.ties import settle_surroundings
 from tracker.rules.triggers import firings_by_now, is_watching, next_round_of
-from tracker.rules.zones import apply_zone_air
 
 # The most events that may set one another off in a row (19.5).
 LONGEST_CHAIN = 20
@@ -119,10 +118,7 @@ def _carry_out_line(step: Step, line: EventLine, newcomers: dict[int, str], chai
         inner.causes = step.causes
         inner.it = step.it
         RULES[type(command)](inner, command)
-        if inner.state.has_boss_keys:
-            settle_ties(inner)
-        if inner.state.air:
-            apply_zone_air(inner)
+        settle_surroundings(inner)
         _find_causes(inner)
     step.causes = inner.causes
     step.searched = (len(step.facts), step.state)

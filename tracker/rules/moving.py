@@ -13,7 +13,8 @@ from tracker.rules.bans import banned_action_objection
 from tracker.rules.provoking import bearers_of, notices, provoke
 from tracker.rules.reactions import fire_reactions
 from tracker.rules.step import Step, rule
-from tracker.rules.zones import apply_zone_air, path_of, reveal_path, zone_named
+from tracker.rules.ties import settle_surroundings
+from tracker.rules.zones import path_of, reveal_path, zone_named
 
 
 def watchers(state: State, mover: Combatant, zone: str | None, when: When) -> list[int]:
@@ -94,6 +95,5 @@ def move(step: Step, command: Move) -> None:
         reveal_path(step, start, start[who], zone)
         if command.taking is not None:
             step.record(Carried(command.taking, who, zone))
-        if step.state.air:
-            apply_zone_air(step)
+        settle_surroundings(step)
         _answer(step, who, "enemy-enters")

@@ -45,22 +45,20 @@ def reactions_of(state: State, combatant: Combatant, when: When | None = None) -
 
 
 def provoke(step: Step, who: int, when: When, by: int | None) -> None:
-    """Queue a combatant's reactions to something that `by` has done, if anyone has."""
-    state = step.state
-    bearer = state.roster[who]
-    if not (bearer.sheet.abilities or bearer.sheet.artifacts) or when not in _reaction_keys(state):
+    """Queue a combatant's answer to something that `by` has done, if anyone has."""
+    bearer = step.state.roster[who]
+    if not bearer.sheet.may_have_abilities or (step.is_reacting and when in ("hit", "wounded")):
         return
-    if step.is_reacting and when in ("hit", "wounded"):
-        return
-    for key in reactions_of(state, bearer, when):
-        step.provoked.append(Provocation(who, key, by, (*step.chain, key)))
+    # The blow may begin a phase that has an answer to it.
+    if bearer.sheet.phase or reactions_of(step.state, bearer, when):
+        step.provoked.append(Provocation(who, when, by, step.chain))
 
 
 def provoke_by_fall(step: Step, who: int, by: int | None) -> None:
     """Queue the reactions of one who is about to fall, and of its team."""
     state = step.state
     fallen = state.roster[who]
-    if not _reaction_keys(state) or fallen.away or fallen.condition in ("down", "dead"):
+    if fallen.away or fallen.condition in ("down", "dead"):
         return
     provoke(step, who, "falls", by)
     for other in bearers_of(state, "friend-falls"):

@@ -20,7 +20,8 @@ from tracker.rules.events import LONGEST_CHAIN, MOST_FIRINGS, EndlessChain
 from tracker.rules.fear import is_blind
 from tracker.rules.provoking import reactions_of
 from tracker.rules.step import Provocation, Step
-from tracker.rules.zones import apply_zone_air, reach_objection
+from tracker.rules.ties import settle_surroundings
+from tracker.rules.zones import reach_objection
 
 
 def reaction_cost(ability: Ability) -> int:
@@ -38,7 +39,7 @@ def can_react(state: State, bearer: Combatant, key: str) -> bool:
         return False
     if cost_objection(bearer, action_kind_of(ability) in ATTACKS, reaction_cost(ability)):
         return False
-    if ability.strike is not None and weapon_objection(state, bearer, ability.strike):
+    if ability.strike is not None and weapon_objection(state, bearer, bearer.sheet.own_weapon(ability.strike)):
         return False
     return not any(resource_objections(state, bearer, key))
 
@@ -63,20 +64,26 @@ def _reaches(state: State, bearer: Combatant, ability: Ability, target: Combatan
         return False
     if ability.strike is None:
         return not is_sheltered_from(target, ability)
-    weapon = state.scenario.weapon[ability.strike]
+    weapon = state.scenario.weapon[bearer.sheet.own_weapon(ability.strike)]
     return not (target_objection(state, bearer, target, weapon) or is_sheltered(target, weapon, flank=False))
 
 
-def reaction_targets(state: State, provocation: Provocation) -> Who:
+def _is_on_bearer(ability: Ability) -> bool:
+    """Tell whether a reaction is used on its own bearer. A plain summons is, as when it is cast."""
+    return ability.range == "self" or (ability.only_summons and ability.range == "ranged")
+
+
+def reaction_targets(state: State, provocation: Provocation, key: str) -> Who:
     """Return whom a reaction would be used on now. With nobody, it does not fire (22.3)."""
     bearer = state[provocation.who]
-    key = provocation.ability
     ability = state.scenario.ability[key]
     if ability.when is None or not can_react(state, bearer, key):
         return ()
     targets: Who = ()
-    if ability.range == "self":
-        targets = (bearer.id,) if bearer.in_play else ()
+    if _is_on_bearer(ability):
+        # Nothing more can be done to the dead, but they can still leave someone in their place.
+        if bearer.in_play or ability.summon is not None:
+            targets = (bearer.id,)
     elif ability.area:
         near = (other for other in state.lineup() if other.sheet.zone == bearer.sheet.zone)
         targets = tuple(other.id for other in near if _reaches(state, bearer, ability, other))
@@ -94,22 +101,24 @@ def fire_reactions(step: Step) -> None:
         batch = sorted(step.provoked, key=lambda provocation: places.get(provocation.who, len(places)))
         step.provoked.clear()
         for provocation in batch:
-            _fire(step, provocation)
+            for key in reactions_of(step.state, step[provocation.who], provocation.when):
+                _fire(step, provocation, key)
 
 
-def _fire(step: Step, provocation: Provocation) -> None:
+def _fire(step: Step, provocation: Provocation, key: str) -> None:
     state = step.state
-    who, key, _by, chain = provocation
-    targets = reaction_targets(state, provocation)
+    who = provocation.who
+    chain = (*provocation.chain, key)
+    targets = reaction_targets(state, provocation, key)
     if not targets:
         return
     ability = state.scenario.ability[key]
-    earlier = [fact for fact in step.facts if isinstance(fact, Reacted | ReactionDeclined)]
-    if ability.when == "wounded" and any((fact.who, fact.ability) == (who, key) for fact in earlier):
+    if ability.when == "wounded" and (who, key) in step.reacted:
         return
-    firings = len(earlier) + len(state.fired) - step.fired_before
+    firings = len(step.reacted) + len(state.fired) - step.fired_before
     if len(chain) > LONGEST_CHAIN or firings >= MOST_FIRINGS:
         raise EndlessChain(chain)
+    step.reacted += ((who, key),)
     if step.decisions is not None and not step.decisions.reacts(state, who, key, targets):
         step.record(ReactionDeclined(who, key))
         return
@@ -120,5 +129,4 @@ def _fire(step: Step, provocation: Provocation) -> None:
             pay_action(inner, who, action_kind_of(ability) in ATTACKS)
         use_up(inner, state[who], key, ability)
         resolve_casting(inner, begin_casting(inner, who, key, targets))
-        if inner.state.air:
-            apply_zone_air(inner)
+        settle_surroundings(inner)

@@ -12,7 +12,7 @@ from tracker.errors import CommandError, Forbidden
 from tracker.fight.commands import Command
 from tracker.fight.facts import Fact
 from tracker.fight.facts.deeds import Forced, Rolled
-from tracker.fight.kinds import TARGET_NUMBER, ObjectionCode, RollKind, Terms
+from tracker.fight.kinds import TARGET_NUMBER, ObjectionCode, RollKind, Terms, When
 from tracker.fight.objections import objection_text
 from tracker.fight.state import Combatant, State
 from tracker.rules.decisions import Decisions
@@ -32,13 +32,13 @@ class Objection(NamedTuple):
 
 
 class Provocation(NamedTuple):
-    """A reaction that has been set off, and waits to fire."""
+    """Something that a combatant may answer. With which reactions is settled later, since a phase may change them."""
 
     who: int
-    ability: str
+    when: When
     # Whose deed it answers, if anyone's.
     by: int | None
-    # The events and reactions that led to it, and then its own key.
+    # The events and reactions that led to it.
     chain: tuple[str, ...]
 
 
@@ -75,6 +75,8 @@ class Step:
     decisions: Decisions | None = None
     # Whether this is the step of a reaction.
     is_reacting = False
+    # The reactions that this command has fired or had declined: whose each is, and its key.
+    reacted: tuple[tuple[int, str], ...] = ()
     # The step of the event's line that is being decided.
     _inner: "Step | None" = None
     # Whoever set off the event that is firing.
@@ -114,6 +116,7 @@ class Step:
         inner.triggered = self.triggered
         inner.fired_before = self.fired_before
         inner.decisions = self.decisions
+        inner.reacted = self.reacted
         try:
             yield inner
         except CommandError:
@@ -123,6 +126,7 @@ class Step:
         finally:
             self.facts += inner.facts
             self.provoked += inner.provoked
+            self.reacted = inner.reacted or self.reacted
             self.state = inner.state
             self._inner = None
 

@@ -1,11 +1,14 @@
 """Rule 23.7: bringing copies of a template into the fight with an ability. `ties` sends them away again."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tracker.fight.definitions import Ability
 from tracker.fight.facts.flow import Joined
 from tracker.fight.kinds import MAX_COMBATANTS, MAX_NAME
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.linking import in_every_phase
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State, new_combatant
 from tracker.rules import order
@@ -31,6 +34,21 @@ def summoned_name(scenario: Scenario, ability: Ability) -> str:
     return name[:_LONGEST_STEM]
 
 
+def summonable_by(scenario: Scenario, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """List the templates that these can summon in any phase, and those that the summoned can. Each has its side."""
+    found: dict[tuple[str, str | None], Sheet] = {}
+    summoners = [sheet for sheet in sheets if sheet.may_have_abilities]
+    for summoner in summoners:
+        for sheet in in_every_phase(summoner):
+            granted = [key for artifact in sheet.artifacts for key in scenario.artifact[artifact].abilities]
+            for key in (*sheet.abilities, *granted):
+                template = summoned_template(scenario, scenario.ability[key])
+                if template is not None and (key, sheet.side) not in found:
+                    found[key, sheet.side] = replace(template, side=sheet.side)
+                    summoners.append(found[key, sheet.side])
+    return list(found.values())
+
+
 def _room(state: State) -> int:
     return MAX_COMBATANTS - len(state.everyone())
 
@@ -49,10 +67,15 @@ def summon_copies(step: Step, who: int, ability: Ability) -> None:
     if template is None or count < 1:
         return
     user = step[who]
+    side = user.sheet.side
+    # Those who come as their summoner falls are on their own, or they would leave at once.
+    owner = who if user.standing else None
+    if owner is None and step.state.belongs_to_player(user):
+        side = step.state.side_of(user)
     sheet = replace(
         template,
         name=summoned_name(step.state.scenario, ability),
-        side=user.sheet.side,
+        side=side,
         zone=user.sheet.zone,
         initiative=None,
         turns=template.turn_count if template.turn_gaps else None,
@@ -62,8 +85,6 @@ def summon_copies(step: Step, who: int, ability: Ability) -> None:
         arrives=None,
     )
     adopt_conditions_of(step, sheet)
-    # Those who come as their summoner falls are on their own, or they would leave at once.
-    owner = who if user.standing else None
     for name in new_names(step.state, sheet.name, count):
         newcomer = new_combatant(step.state.scenario, replace(sheet, name=name), len(step.state.roster), owner)
         step.record(Joined(replace(newcomer, is_summoned=True, turns_left=ability.lasts)))

@@ -19,6 +19,14 @@ _TIE_CHANGING_FACTS = frozenset(
 )
 
 
+def settle_surroundings(step: Step) -> None:
+    """Bring the ties and the air up to date in the middle of a command, for what follows in it."""
+    if step.state.has_boss_keys:
+        settle_ties(step)
+    if step.state.air:
+        apply_zone_air(step)
+
+
 def settle_ties(step: Step) -> None:
     """Send the summoned away, end bound effects and spread auras, as things now stand."""
     if _TIE_CHANGING_FACTS.isdisjoint(map(type, step.facts)):

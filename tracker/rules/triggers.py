@@ -75,7 +75,9 @@ def is_watched(state: State, event: Event, combatant: Combatant) -> bool:
     """
     if combatant.removed:
         return False
-    is_present = not combatant.away or has_reached(event, combatant)
+    # The summoned who were felled stay counted when their time is up.
+    is_felled_and_gone = combatant.away and combatant.is_dismissed and combatant.condition != "ready"
+    is_present = not combatant.away or has_reached(event, combatant) or (is_felled_and_gone and not event.enters)
     parts = event.watched
     if not parts:
         return is_present and (event.side is None or state.team(combatant) == state.scenario.team_of(event.side))
@@ -107,7 +109,7 @@ def has_reached(event: Event, combatant: Combatant) -> bool:
     """Tell whether a combatant is in an event's zone, or has left the fight by way of it."""
     sheet = combatant.sheet
     is_yet_to_come = combatant.away and (sheet.away or sheet.arrives)
-    return is_zone_of(event, sheet.zone) and not is_yet_to_come
+    return is_zone_of(event, sheet.zone) and not (is_yet_to_come or combatant.is_dismissed)
 
 
 def is_bad_enough(event: Event, wound: Wound) -> bool:

@@ -39,8 +39,10 @@ def _with_bleeding(state: State, combatant: Combatant, wound: Wound) -> Wound:
 
 def take_wound(step: Step, who: int, wound: Wound, by: int | None = None, grenade: GrenadeKind | None = None) -> None:
     """Record a wound. It is for the caller to see whether the combatant goes down."""
-    step.record(Wounded(who, _with_bleeding(step.state, step.state.roster[who], wound), by, grenade))
-    provoke(step, who, "wounded", by)
+    target = step.state.roster[who]
+    step.record(Wounded(who, _with_bleeding(step.state, target, wound), by, grenade))
+    if target.sheet.may_have_abilities:
+        provoke(step, who, "wounded", by)
 
 
 def _count_reaching(wounds: Sequence[Wound], severity: Severity) -> int:
@@ -82,14 +84,13 @@ def is_felled_by(state: State, target: Combatant, new_wounds: Sequence[Wound]) -
 
     One who was stood up falls again only to a wound that counts towards a limit.
     """
-    limits = down_after(state, target)
-    if target.condition != "ready" or not (new_wounds and limits):
+    if target.condition != "ready":
         return False
     reached: tuple[Severity, ...] = ()
     for wound in new_wounds:
         reached += _REACHED_BY[wound.severity]
     wounds = target.counted_wounds if target.old_wounds else target.wounds
-    for severity, limit in limits.items():
+    for severity, limit in down_after(state, target).items():
         if severity in reached and len(wounds) >= limit and _count_reaching(wounds, severity) >= limit:
             return True
     return False

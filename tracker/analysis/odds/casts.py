@@ -106,6 +106,7 @@ def cast_odds(step: Step, command: Cast, faces: Faces) -> Odds:
     if weapon is not None:
         step.force = True
         user = actor_of(step.state, command).id
+        weapon = step[user].sheet.own_weapon(weapon)
         return attack_odds(step, Attack(command.targets or (user,), weapon, by=user, mod=command.mod), faces)
     casting = declare_cast(step, command)
     odds = Odds()

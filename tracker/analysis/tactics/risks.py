@@ -24,10 +24,11 @@ def harm_of_reaction(
     option = AttackOption("ability", key)
     needs_reach = ability.area or ability.range == "melee"
     if ability.strike is not None:
-        if ability.strike not in bearer.combatant.sheet.arsenal:
+        weapon = bearer.combatant.sheet.own_weapon(ability.strike)
+        if weapon not in bearer.combatant.sheet.arsenal:
             return 0
-        option = AttackOption("weapon", ability.strike)
-        needs_reach = needs_reach or scenario.weapon[ability.strike].range == "melee"
+        option = AttackOption("weapon", weapon)
+        needs_reach = needs_reach or scenario.weapon[weapon].range == "melee"
     if needs_reach and not is_near:
         return 0
     return max(0, appraiser.expected_harm(bearer, option, victim)) * appraiser.importance(victim)
