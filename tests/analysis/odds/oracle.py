@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from tracker.analysis.odds.exact import odds_of
+from tracker.analysis.odds.exact import odds_of, own_odds
 from tracker.analysis.odds.paths import D20
 from tracker.analysis.odds.ranking import worst_of_each
 from tracker.analysis.summary import actual_outcomes, own_facts, split_stunt, targets_hit
@@ -38,6 +38,11 @@ def assert_exact(state, command, faces=D20):
     odds = odds_of(state, command, faces)
     _assert_match(odds, state, command, every_path(state, command, faces))
     return odds
+
+
+def assert_own_odds_exact(state, command, faces=D20):
+    """The deed alone, up to the first reaction that it sets off."""
+    _assert_match(own_odds(state, command, faces), state, command, every_path(state, command, faces))
 
 
 def assert_exact_stunt(state, stunt, faces=D20):

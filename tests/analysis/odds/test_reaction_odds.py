@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from tests.analysis.odds.oracle import Path
+from tests.analysis.odds.oracle import Path, assert_own_odds_exact
 from tests.analysis.odds.test_encounter_odds import Inventor
 from tests.generators import random_rules
 from tests.reacting import reacting
@@ -87,6 +87,66 @@ def test_random_reactions_have_the_odds_of_their_every_path(seed):
         fight.session.submit(c.Define(key, Definition(ability=ability), ability.__struct_fields__))
         fight.play(f"set {name} abilities={key} zone=hall")
     assert_exact_for_doer(fight.state, fight.session.read(line).command, random.faces(sides))
+
+
+BOSS_PARTS = """
+[template.wisp]
+abilities = ["pop"]
+
+[condition.dread]
+mod = -6
+
+[ability.shed]
+when = "wounded"
+summon = "wisp"
+actions = 0
+"""
+BOSS_DEEDS = (
+    ("attack Keeper with bow aim eye", 3),
+    ("attack Keeper with bow aim eye dodge", 2),
+    ("attack Keeper with mace aim eye counter", 2),
+    ("attack Keeper with bow x2", 2),
+    ("attack Keeper with bow x3 once", 2),
+    ("throw frag at Keeper, Imp 1", 3),
+    ("cast blaze at Imp 1, Keeper", 2),
+    ("move to vault", 3),
+)
+
+
+@pytest.mark.parametrize("seed", range(10 * len(BOSS_DEEDS)))
+def test_so_have_random_reactions_phases_spots_and_auras_together(seed):
+    random = Inventor(f"boss {seed}")
+    line, sides = BOSS_DEEDS[seed % len(BOSS_DEEDS)]
+    fight = reacting("next; define ability blaze area=yes resist=spirit lethality=4", BOSS_PARTS)
+    rules = _rules(random)
+    fight.session.submit(c.SetRules(rules, rules.__struct_fields__))
+    answers = ["thorns", "spite", "riposte", "pop", "harden", "shed"]
+    first = random.choice([*answers, "none"])
+    if line.startswith("move"):
+        first = f"trip,{random.choice(answers)}"
+    limit = random.choice(["light:1", "graze:2", "severe:1"])
+    spot = f"spots.eye.armour={random.randint(0, 2)} spots.eye.lethality={random.randint(0, 6)}"
+    aura = random.choice(["", "phase.2.aura=dread"])
+    fight.play(f"set Keeper armour={random.choice([0, 4])} down_after={limit} {spot}")
+    fight.play(f"set Keeper abilities={first} phase.2.abilities={random.choice(answers)}")
+    fight.play(f"set Keeper phase.2.armour=1 phase.2.dexterity={random.randint(0, 9)} {aura}")
+    fight.play(f"set Imp 1 zone=hall {random.choice(['aura=dread', 'abilities=avenge', 'abilities=pop'])}")
+    fight.play(f"set Ben abilities=blaze down_after={limit} {random.choice(['', 'phase.2.armour=5'])}")
+    command = fight.session.read(line).command
+    faces = random.faces(sides)
+    assert_exact_for_doer(fight.state, command, faces)
+    if not isinstance(command, c.Move):
+        assert_own_odds_exact(fight.state, command, faces)
+
+
+def test_the_fall_of_a_bystander_whose_aura_is_on_the_doer_counts():
+    fight = reacting("next; set Imp 1 zone=hall aura=dread", BOSS_PARTS, Keeper="spite")
+    assert_exact_for_doer(fight.state, fight.session.read("throw frag at Imp 1, Keeper").command, (1, 10, 18))
+
+
+def test_an_aimed_attack_is_exact_where_a_tie_is_near():
+    fight = reacting("set Keeper armour=3 spots.eye.lethality=6 phase.2.abilities=thorns; rule ties=attacker")
+    assert_exact_for_doer(fight.state, fight.session.read("attack Keeper aim eye dodge").command, (7, 8, 9))
 
 
 def _rules(random):

@@ -15,15 +15,17 @@ from msgspec.structs import replace
 from tracker.analysis.odds.damage import Odds, chances_from
 from tracker.analysis.odds.paths import D20, Faces
 from tracker.analysis.odds.ranking import helpful_among, worst_of_each
-from tracker.dice import DieRequest, DieWanted
+from tracker.dice import NONE_GIVEN, DieRequest, DieWanted
 from tracker.fight import commands as c
 from tracker.fight.facts import Fact, body, deeds, encounter
 from tracker.fight.kinds import SEVERITIES
+from tracker.fight.schema.linking import overlay
 from tracker.fight.sheet import Sheet
 from tracker.fight.state import Combatant, State
 from tracker.rules.actions import actor_of
 from tracker.rules.decide import carry_out
 from tracker.rules.events import EndlessChain
+from tracker.rules.phases import has_phase_to_come
 from tracker.rules.provoking import bearers_of, reactions_of
 from tracker.rules.rolls import penalised_wound
 from tracker.rules.step import Step
@@ -103,7 +105,9 @@ class _Walk:
         if request is None:
             return {worst: Fraction(1)}
 
-        situation = worst, self._history(step.facts), tuple(self._key_of(step[who]) for who in self._watched)
+        summoned = step.state.roster[len(self._state.roster) :]
+        combatants = tuple(self._key_of(step[who]) for who in self._watched)
+        situation = worst, self._history(step.facts), combatants, msgpack.encode(summoned)
         start = max((place for place, fact in enumerate(step.facts) if isinstance(fact, _DEEDS)), default=0)
         if deed is None or deed.start != start:
             deed = _Deed(start, situation)
@@ -172,6 +176,9 @@ class _Walk:
         is_toughened = bool(own) and own[-1].kind == "toughness" and own[-1].success
         is_on_spot = any(isinstance(fact, deeds.HitPrecisely) for fact in facts)
         compared: list[Hashable] = []
+        if attack and attack.aim and request.kind == "defence" and own and self._needs_only_hits(attack):
+            # Of the first pair of rolls it matters only whether it hit, and whether clearly (5.8).
+            return asked, _defence_meaning(own[0].total, own[0].needs, is_aimed=True)
         has_several_targets = len(getattr(deed, "targets", ())) > 1
         is_contested = request.kind in ("attack", *_OPPOSING)
         if is_contested or has_several_targets or self._shares_total(attack, recent, request):
@@ -179,6 +186,12 @@ class _Walk:
         if is_contested:
             compared += [roll.total for roll in own if roll.kind in _OPPOSING]
         return asked, strikes_taken, is_toughened, is_on_spot, tuple(compared)
+
+    def _needs_only_hits(self, attack: deeds.Attacked) -> bool:
+        """Tell whether an attack is a single strike at one who rolls no toughness against its total (8.3)."""
+        if attack.strikes > 1 or len(attack.targets) > 1:
+            return False
+        return self._state.rules.toughness == "ranked" and self._state[attack.targets[0]].sheet.toughness_rank is None
 
     def _shares_total(self, attack: deeds.Attacked | None, rolls: list[deeds.Rolled], request: DieRequest) -> bool:
         """Tell whether several strikes roll toughness against one attack total (5.6)."""
@@ -203,14 +216,44 @@ class _Walk:
             total = table_total(self._state.rules, face, total)
             return tuple(read_table(kind, total, tough) for kind in (None, self._grenade) for tough in (False, True))
         if request.kind == "defence":
-            if request.needs is None:
-                return None
-            # A tie matters to an aimed attack (5.8).
             is_aimed = isinstance(self._command, c.Attack) and self._command.aim is not None
-            return total >= request.needs, is_aimed and total >= request.needs - 1
+            return _defence_meaning(total, request.needs, is_aimed)
         if request.needs is None or request.kind in ("attack", "counter"):
             return face
         return total >= request.needs
+
+
+# The doer's chances, or None if there were too many paths; and the reactions that were met.
+_Result = tuple[dict[str, Fraction] | None, dict[tuple[int, str], bool]]
+
+
+class _LatestWalk:
+    """Keeps the result of the last walk. A form asks for the same odds again at every key that is typed."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[State | None, object, _Result] = (None, None, (None, {}))
+
+    def result(self, state: State, command: c.Command, doer: int | None, faces: Faces, helpful: set[str]) -> _Result:
+        known_state, known_question, result = self._latest
+        if known_state is state and known_question == (command, faces):
+            return result
+        walk = _Walk(state, command, doer, faces, helpful)
+        try:
+            result = walk.chances_after(), walk.reactions
+        except (_TooManyPaths, EndlessChain):
+            result = None, walk.reactions
+        self._latest = state, (command, faces), result
+        return result
+
+
+_latest_walk = _LatestWalk()
+
+
+def _defence_meaning(total: int, needs: int | None, is_aimed: bool) -> Hashable:
+    if needs is None:
+        return None
+    # A tie matters to an aimed attack (5.8).
+    return total >= needs, is_aimed and total >= needs - 1
 
 
 def _targets_of(command: c.Command) -> c.Who:
@@ -228,14 +271,28 @@ def _mourners(state: State, fallen: Combatant) -> list[Combatant]:
 
 
 def _those_who_matter(state: State, command: c.Command, doer: int | None) -> list[int]:
-    """List the doer, a lone target, and all who react or whose fall is answered. The rest are only bystanders."""
-    lone_target = _targets_of(command) if len(_targets_of(command)) == 1 else ()
+    """List the doer, a lone target, all who react, and all whose fall changes anything. The rest are bystanders."""
+    named = {doer}
+    if len(_targets_of(command)) == 1:
+        named.update(_targets_of(command))
+    if state.has_boss_keys:
+        for combatant in state.roster:
+            named.add(combatant.owner)
+            named.update(run.giver for effect in combatant.effects for run in effect.each_run)
     mourned = {state.team(other) for other in bearers_of(state, "friend-falls")}
-    return [
-        combatant.id
-        for combatant in state.lineup()
-        if combatant.id in (doer, *lone_target) or reactions_of(state, combatant) or state.team(combatant) in mourned
-    ]
+    found = []
+    for combatant in state.lineup():
+        is_active = combatant.sheet.phase or combatant.sheet.aura or reactions_of(state, combatant)
+        if is_active or combatant.id in named or state.team(combatant) in mourned:
+            found.append(combatant.id)
+    return found
+
+
+def _now_and_next(combatant: Combatant) -> list[Combatant]:
+    """List a combatant as it is, and as it will be if a blow begins its next phase."""
+    if not has_phase_to_come(combatant):
+        return [combatant]
+    return [combatant, replace(combatant, sheet=overlay(combatant.sheet, combatant.sheet.phase[0].changes))]
 
 
 def _first_reactions(state: State, command: c.Command, doer: int | None) -> list[tuple[int, str]]:
@@ -247,7 +304,7 @@ def _first_reactions(state: State, command: c.Command, doer: int | None) -> list
     found = []
     for who in victims:
         for when in ("hit", "wounded", "falls"):
-            found += [(who, key) for key in reactions_of(state, state[who], when)]
+            found += [(who, key) for bearer in _now_and_next(state[who]) for key in reactions_of(state, bearer, when)]
         for other in _mourners(state, state[who]):
             found += [(other.id, key) for key in reactions_of(state, other, "friend-falls")]
     return found
@@ -266,15 +323,13 @@ def add_reactions(state: State, command: c.Command, odds: Odds, faces: Faces) ->
         return
     helpful = set(odds.helpful)
     if doer is not None:
-        reactions = [ability for ability in state.scenario.ability.values() if ability.when]
-        helpful |= helpful_among(state.scenario, state[doer], [ability.effect for ability in reactions])
-    walk = _Walk(state, command, doer, faces, helpful)
-    try:
-        chances = walk.chances_after()
-    except (_TooManyPaths, EndlessChain):
-        odds.reactions = dict.fromkeys([*candidates, *walk.reactions], False)
+        effects = [ability.effect for ability in state.scenario.ability.values() if ability.when]
+        helpful |= helpful_among(state.scenario, state[doer], effects)
+    chances, reactions = _latest_walk.result(state, replace(command, given=NONE_GIVEN), doer, faces, helpful)
+    if chances is None:
+        odds.reactions = dict.fromkeys([*candidates, *reactions], False)
         return
-    odds.reactions = walk.reactions
-    if doer is not None and any(walk.reactions.values()):
+    odds.reactions = dict(reactions)
+    if doer is not None and any(reactions.values()):
         odds.outcomes[doer] = chances_from(chances.items(), helpful)
         odds.helpful |= helpful & chances.keys()

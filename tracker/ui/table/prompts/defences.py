@@ -18,6 +18,7 @@ from tracker.rules.actions import actor_of
 from tracker.rules.attack import declare_attack
 from tracker.rules.decide import refusal_of
 from tracker.rules.defence import automatic_defence, costs_action, defence_terms
+from tracker.rules.phases import has_phase_to_come
 from tracker.rules.queries import defence_choices, defence_objection, incoming_weapon
 from tracker.rules.step import Step
 from tracker.session.players.standing_defences import asked_attack
@@ -80,7 +81,9 @@ def comparison_rows(
     choices = defence_choices(state, defender, weapon)
     names = [defence_name(state, defender, defence, attack.defence_mod) for defence in choices]
     name_width = max(map(cell_len, names)) + 1
-    headings = [_("hits"), _("kills"), _("sev.")]
+    # One with a phase to come cannot be killed, so that is the worst that can happen to it.
+    worst = "phase" if has_phase_to_come(defender) else "death"
+    headings = [_("hits"), _("phase") if worst == "phase" else _("kills"), _("sev.")]
     gap = max(1, min(4, (width - name_width - 20) // 3))
     column_widths = [max(4, len(heading)) + gap for heading in headings]
 
@@ -90,7 +93,7 @@ def comparison_rows(
     def cost_and_chances(defence: Defence) -> list[Span]:
         odds = odds_as_rolled(state, _with_defence(attack, who, defence), rolled)
         outcomes = odds.outcomes[who]
-        chances = [odds.hit[who], outcomes.get("death", 0), outcomes.get("severe", 0)]
+        chances = [odds.hit[who], outcomes.get(worst, 0), outcomes.get("severe", 0)]
         cost = "−●" if costs_action(state.rules, defence) else "  "
         return [Span(cost, "warn"), Span(in_columns(map(percent, chances)))]
 
