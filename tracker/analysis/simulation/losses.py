@@ -1,13 +1,14 @@
 """Note in each simulated fight who felled whom and who had to dodge, and sum up why a team loses."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from tracker.fight.facts import Fact
 from tracker.fight.facts.body import ConditionSet
-from tracker.fight.facts.deeds import Attacked, Countered, Exploded, Spent, Threw
+from tracker.fight.facts.deeds import Attacked, Countered, Exploded, Reacted, Threw
 from tracker.fight.facts.encounter import AbilityUsed, ConditionWorked, EventFired
 from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
@@ -37,51 +38,54 @@ def group_name(combatant: Combatant) -> str:
     """Return the name that a combatant shares with its copies."""
     if combatant.sheet.player:
         return combatant.name
-    return name_parts(combatant.name)[0]
+    return _name_without_number(combatant.name)
 
 
-def _means_of(fact: Fact) -> Means | None:
-    match fact:
-        case Attacked() | Countered(success=True):
-            return Means("weapon", fact.weapon)
-        case Threw() | Exploded():
-            return Means("grenade", fact.grenade)
-        case AbilityUsed():
-            return Means("ability", fact.ability)
-        case ConditionWorked():
-            return Means("condition", fact.name)
-        case EventFired():
-            return Means("event", fact.name)
-    return None
+@lru_cache(maxsize=4096)
+def _name_without_number(name: str) -> str:
+    return name_parts(name)[0]
+
+
+# The facts that begin something that can fell, each with its kind of means and the field that has the key.
+_DEEDS: dict[type[Fact], tuple[str, str]] = {
+    Attacked: ("weapon", "weapon"),
+    Countered: ("weapon", "weapon"),
+    Threw: ("grenade", "grenade"),
+    Exploded: ("grenade", "grenade"),
+    AbilityUsed: ("ability", "ability"),
+    Reacted: ("ability", "ability"),
+    ConditionWorked: ("condition", "name"),
+    EventFired: ("event", "name"),
+}
+
+
+def _means_of(fall: ConditionSet, facts: Sequence[Fact]) -> Means | None:
+    """Return the means of the last deed before a fall, which is among these facts."""
+    deed = None
+    for fact in facts:
+        if fact is fall:
+            break
+        if type(fact) in _DEEDS and (type(fact) is not Countered or fact.success):
+            deed = fact
+    if deed is None:
+        return None
+    kind, key_field = _DEEDS[type(deed)]
+    return Means(kind, getattr(deed, key_field))
 
 
 class FightNotes:
     """The falls and the defences of one fight."""
 
     def __init__(self) -> None:
-        # By the fallen: who felled it, with what, and in which round.
-        self.falls: dict[int, tuple[int | None, Means, int]] = {}
-        # The defender of each action that was spent on a defence.
-        self.defenders: list[int] = []
+        # By the fallen: its fall, the facts of that command, and the round. Only the losers' are looked into.
+        self.falls: dict[int, tuple[ConditionSet, Sequence[Fact], int]] = {}
+        # By the defender, the actions that were spent on defences.
+        self.defences: defaultdict[int, int] = defaultdict(int)
 
-    def note_fall(self, fall: ConditionSet, facts: Sequence[Fact], before: State) -> None:
+    def note_fall(self, fall: ConditionSet, facts: Sequence[Fact], round_number: int) -> None:
         """Note a combatant's first fall, which is among these facts."""
-        if fall.condition not in ("down", "dead") or fall.who in self.falls:
-            return
-        for fact in reversed(facts[: facts.index(fall)]):
-            means = _means_of(fact)
-            if means:
-                self.falls[fall.who] = (fall.by, means, max(1, before.round))
-                return
-
-    def note_defences(self, attack: Attacked, facts: Sequence[Fact]) -> None:
-        """Note what the targets of a command's attack paid, up to the next deed."""
-        for fact in facts:
-            if type(fact) is Spent:
-                if fact.who in attack.targets:
-                    self.defenders.append(fact.who)
-            elif fact is not attack and type(fact) in (Attacked, AbilityUsed):
-                return
+        if fall.condition in ("down", "dead") and fall.who not in self.falls:
+            self.falls[fall.who] = (fall, facts, round_number or 1)
 
 
 @dataclass
@@ -110,13 +114,14 @@ class Losses:
             self.fights[team] += 1
             if last.won_by:
                 self.goals[team, last.won_by] += 1
-        for who, (by, means, round_number) in notes.falls.items():
-            if teams[who] != winner:
-                feller = "" if by is None else group_name(last[by])
+        for who, (fall, facts, round_number) in notes.falls.items():
+            means = None if teams[who] == winner else _means_of(fall, facts)
+            if means is not None:
+                feller = "" if fall.by is None else group_name(last.roster[fall.by])
                 self.falls[Fall(teams[who], feller, means, round_number)] += 1
-        for who in notes.defenders:
+        for who, actions in notes.defences.items():
             if teams[who] != winner:
-                self.defences[teams[who], max(1, last[who].sheet.full_actions)] += 1
+                self.defences[teams[who], last.roster[who].sheet.full_actions or 1] += actions
 
 
 class WhyLost(NamedTuple):

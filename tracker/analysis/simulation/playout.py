@@ -14,7 +14,8 @@ from tracker.dice import NoDice, StreamDice
 from tracker.fight import commands as c
 from tracker.fight.conditions import PANICS
 from tracker.fight.facts.body import ConditionSet, EffectGained, Wounded
-from tracker.fight.facts.deeds import Attacked, Moved, Threw
+from tracker.fight.facts.bosses import Dismissed, PhaseBegan
+from tracker.fight.facts.deeds import Attacked, Moved, Reacted, Spent, Threw
 from tracker.fight.facts.encounter import AbilityUsed, EventFired
 from tracker.fight.facts.flow import Entered, Joined
 from tracker.fight.kinds import Severity
@@ -24,6 +25,7 @@ from tracker.rules.decide import carry_out, decide
 from tracker.rules.fear import is_blind
 from tracker.rules.queries import enemies
 from tracker.rules.step import SilentStep
+from tracker.rules.summons import summonable_by
 from tracker.rules.triggers import due_items, next_round_of
 
 USUAL_DOWN_AFTER: dict[Severity, int] = {"severe": 1, "medium": 3}
@@ -40,10 +42,10 @@ NO_WINNER = (NOBODY, ENDED, STALEMATE)
 
 
 # The facts that a playout looks at: those that show activity, bring someone in, or may decide the fight.
-_ACTIVITY = frozenset((Attacked, Threw, AbilityUsed, Wounded, Moved))
+_ACTIVITY = frozenset((Attacked, Threw, AbilityUsed, Reacted, Wounded, Moved))
 _ARRIVALS = frozenset((Entered, Joined))
-_MAY_DECIDE = frozenset((ConditionSet, EventFired, *_ARRIVALS))
-_NOTABLE = frozenset((EffectGained, *_ACTIVITY, *_MAY_DECIDE))
+_MAY_DECIDE = frozenset((ConditionSet, EventFired, Dismissed, PhaseBegan, *_ARRIVALS))
+_NOTABLE = frozenset((EffectGained, Spent, *_ACTIVITY, *_MAY_DECIDE))
 _RISK_OF_EFFECT = dict.fromkeys(PANICS, "panic") | {"blind-for-life": "blind"}
 
 
@@ -110,6 +112,7 @@ def needs_down_after(state: State) -> bool:
     sheets = [combatant.sheet for combatant in state.everyone()]
     for event in state.scenario.event:
         sheets += [line.command.sheet for line in event.do if type(line.command) is c.Add]
+    sheets += summonable_by(state.scenario, sheets)
     return any(sheet.down_after is None for sheet in sheets)
 
 
@@ -165,16 +168,22 @@ class Playout:
         step = SilentStep(before, self._dice)
         carry_out(step, command)
         self.state = step.state
+        # The targets of the attack that is being declared. What they spend goes on their defence.
+        defenders: c.Who = ()
         for fact in step.facts:
             kind = type(fact)
             if kind not in _NOTABLE:
                 continue
-            if kind in _ACTIVITY:
+            if type(fact) is Spent:
+                if fact.who in defenders:
+                    self.notes.defences[fact.who] += 1
+            elif kind in _ACTIVITY:
                 self._last_active_round = step.state.round
+                defenders = ()
                 if type(fact) is Wounded and fact.wound.severity == "severe":
                     self.suffered.add((fact.who, "severe"))
                 elif type(fact) is Attacked:
-                    self.notes.note_defences(fact, step.facts)
+                    defenders = fact.targets
             elif type(fact) is EffectGained:
                 risk = _RISK_OF_EFFECT.get(fact.effect.name)
                 if risk:
@@ -183,7 +192,7 @@ class Playout:
                 self._may_be_decided = True
                 self._has_arrivals |= kind in _ARRIVALS
                 if type(fact) is ConditionSet:
-                    self.notes.note_fall(fact, step.facts, before)
+                    self.notes.note_fall(fact, step.facts, before.round)
         return command
 
     def _frighten(self, before: State | None) -> Iterator[c.Command]:

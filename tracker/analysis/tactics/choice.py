@@ -26,6 +26,8 @@ from tracker.rules.zones import zones_in
 NEXT = c.Next()
 # A move inside the zone, such as round a target's cover.
 _MOVE = c.Move()
+# The tactics of those who go nowhere and spare nobody, unless a goal says so.
+_ONLY_FIGHT = ("all-out", "careful")
 _ID = attrgetter("id")
 # An attack from clean air is preferred if it is worth this share of one made in bad air.
 _CLEAN_AIR_SHARE = 0.25
@@ -87,7 +89,7 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
     keeps_zone = False
     if forced_target is not None:
         view.force_target(forced_target)
-    else:
+    elif state.scenario.event or actor.sheet.tactics not in _ONLY_FIGHT:
         route = _route_to_run(view)
         reachable = _reachable_part(view, route) if route else []
         if reachable and may(state, actor, "move"):
@@ -98,7 +100,8 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
         _choose_enemies(view)
 
     aim = None
-    if actor.sheet.abilities or actor.sheet.artifacts:
+    has_abilities = actor.sheet.abilities or actor.sheet.artifacts
+    if has_abilities:
         aim = best_aim(view, prefer, is_free=True)
     if aim is None:
         aim = best_aim(view, prefer)
@@ -109,7 +112,7 @@ def _choose_action(view: TacticalView, prefer: Collection[int], for_players: boo
             escape = _leave_bad_air(view, aim)
             if escape:
                 return escape
-    if state.has_boss_keys or view.cache.has_summons:
+    if state.has_boss_keys or has_abilities:
         command = summons_worth_more(view, aim) or step_out_of_aura(view, aim)
         if command:
             return command

@@ -161,7 +161,6 @@ class TacticsCache:
 
     def __init__(self, scenario: Scenario, state: State) -> None:
         self.scenario = scenario
-        self.has_summons = any(ability.summon for ability in scenario.ability.values())
         # Roughly how many results it holds.
         self.size = 0
         self.appraiser = Appraiser(replace(scenario, zone={}), state)
