@@ -25,7 +25,7 @@ FILE = Path("mine.toml")
 
 def names_in(half):
     things = [thing for section in half.values() for thing in section.values()]
-    return {*half["ability"], *half["condition"]} | {
+    return {*half["ability"], *half["condition"], *half["template"]} | {
         thing.get(key) for thing in things for key in ("name", "notes", "spends")
     }
 
@@ -33,7 +33,7 @@ def names_in(half):
 def test_the_library_is_the_same_in_both_languages():
     def numbers(table):
         if isinstance(table, dict):
-            return [numbers(value) for key, value in table.items() if key not in ("skill", "weapons")]
+            return [numbers(value) for key, value in table.items() if key not in ("skill", "weapons", "strike", "note")]
         if isinstance(table, list):
             return [numbers(each) for each in table]
         return "a name" if table in names else table
@@ -42,7 +42,7 @@ def test_the_library_is_the_same_in_both_languages():
     english, russian = (tomli.loads((folder / f"library.{each}.toml").read_text("utf-8")) for each in ("en", "ru"))
     names = names_in(english) | names_in(russian)
     assert numbers(english) == numbers(russian)
-    assert list(map(len, english.values())) == [21, 6, 16, 11, 18]
+    assert list(map(len, english.values())) == [21, 6, 22, 11, 22]
     assert [keywords.CONDITION.twin(key) for key in english["condition"]] == list(russian["condition"])
     for key in library().template:
         assert read_scenario(FILE, f"[[combatant]]\ntemplate = '{key}'").warnings == []

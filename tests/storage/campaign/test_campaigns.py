@@ -229,6 +229,15 @@ def test_a_character_keeps_its_own_weapon_and_others_theirs(own, theirs):
     assert (lethality(fight, "Ann"), lethality(fight, "Foe"), list(fight["Ann"]["ammo"].values())) == (9, theirs, [4])
 
 
+def test_the_weapons_of_a_phase_are_written_back_under_the_keys_that_the_party_knows():
+    phases = 'phase = [{ armour = 1 }, { weapons = ["rifle", "knife"], ammo = { rifle = 2 } }]\n'
+    write(party=PARTY.replace("# never lends it\n", f"\n{phases}"))
+    second = carried_on(fight_in("one.toml", "start; hurt Ann lethality 30 dice 1; end"))
+    (phase,) = second.state[0].sheet.phase
+    assert (second.state.scenario.weapon[phase.weapons[0]].lethality, list(phase.ammo.values())) == (9, [2])
+    assert "(party)" not in Path("party.toml").read_text("utf-8")
+
+
 def test_a_scenario_may_still_change_a_weapon_that_only_the_party_carries():
     write(two=f"weapon.rifle = {{ lethality = 1 }}\n{SECOND}")
     assert lethality(fight_in("two.toml"), "Ann") == 1

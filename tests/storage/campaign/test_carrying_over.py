@@ -108,6 +108,7 @@ def test_a_random_party_is_the_same_or_the_difference_is_named(seed, is_new_file
     play_randomly(Random(seed), fight.session, 60, TO_THE_PARTY * 4)
     now, warnings = fight.state, []
     party = [one for one in now.everyone() if now.team(one) == "us" and one.condition != "dead"]
+    party = [one for one in party if not one.is_summoned]
     if is_new_file:
         write_party(now, "us", Path("party.toml"), overwrite=True)
     else:

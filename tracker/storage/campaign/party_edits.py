@@ -219,8 +219,11 @@ def _short_table(state: State, combatant: Combatant, file: Path, party: list[Com
     for key, definitions in (("ammo", scenario.weapon), ("charges", scenario.artifact), ("uses", scenario.ability)):
         counts = table.get(key, {})
         table[key] = {name: left for name, left in counts.items() if left != getattr(definitions[name], key)}
-    table["weapons"] = [weapon_key_in(file, scenario, key) for key in table.get("weapons", ())]
-    table["ammo"] = {weapon_key_in(file, scenario, key): left for key, left in table["ammo"].items()}
+    for part in (table, *table.get("phase", ())):
+        if "weapons" in part:
+            part["weapons"] = [weapon_key_in(file, scenario, key) for key in part["weapons"]]
+        if "ammo" in part:
+            part["ammo"] = {weapon_key_in(file, scenario, key): left for key, left in part["ammo"].items()}
     table["marks"] = list(combatant.marks)
     if combatant.condition == "dead":
         # It stays in the file, since a later scenario may name it.

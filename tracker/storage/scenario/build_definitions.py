@@ -14,7 +14,7 @@ from tracker.fight.schema.readers import Invalid, KeyPath, Problem
 from tracker.fight.schema.references import NEEDS_KIND, Linker, effects_named
 from tracker.fight.spelling import normalise, suggestion
 from tracker.messages import Message
-from tracker.storage.scenario.library_subset import not_redefined
+from tracker.storage.scenario.library_subset import not_redefined, relink_ability
 from tracker.storage.scenario.raw_tables import LateNames, RawTable, RawTables
 
 _SECTIONS_NAMING_EFFECTS = ("weapon", "grenade", "ability", "condition", "zone")
@@ -104,7 +104,10 @@ class DefinitionBuilder:
         weapons = {key: Weapon(**self._linked_values(table, Weapon)) for key, table in definitions["weapon"].items()}
         grenades = {key: self._grenade(key, table) for key, table in definitions["grenade"].items()}
         abilities = {key: self._ability(table, weapons) for key, table in definitions["ability"].items()}
-        abilities |= not_redefined(library.ability, abilities)
+        weapons |= not_redefined(library.weapon, weapons)
+        templates = definitions["template"] | not_redefined(library.template, definitions["template"])
+        for key, ability in not_redefined(library.ability, abilities).items():
+            abilities[key] = relink_ability(ability, weapons, templates)
         artifacts = {key: self._artifact(table, abilities) for key, table in definitions["artifact"].items()}
         conditions = self._conditions()
         unused_conditions = {key: rules for key, rules in self._library_conditions.items() if key not in conditions}
@@ -112,7 +115,7 @@ class DefinitionBuilder:
             title,
             notes,
             self._house_rules(),
-            weapon=weapons | not_redefined(library.weapon, weapons),
+            weapon=weapons,
             grenade=grenades | not_redefined(library.grenade, grenades | artifacts),
             artifact=artifacts | not_redefined(library.artifact, artifacts | grenades),
             ability=abilities,

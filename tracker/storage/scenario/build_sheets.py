@@ -101,6 +101,7 @@ class SheetBuilder:
         parent = None if name is None else self._find_template(table, name)
         if isinstance(parent, Sheet):
             self.effects_seen.update(effect.name for effect in parent.effects)
+            self.effects_seen.update(effects_named(parent.aura))
             return CountedSheet(relink_sheet(parent, self._scenario), 1)
         if parent in (table, *descendants) or len(descendants) > _MAX_TEMPLATE_DEPTH:
             self._tables.add_fault(table, "template", Message("This template is built on itself. Break the circle."))

@@ -19,6 +19,7 @@ from tracker.fight.spelling import is_cyrillic, plain, squash, suggestion
 from tracker.fight.state import State, opening_state
 from tracker.messages import Message
 from tracker.rules.decide import decide
+from tracker.rules.summons import summonable_by
 from tracker.rules.zones import zone_named
 from tracker.storage.scenario.event_lines import parse_event_line
 from tracker.storage.scenario.library_subset import only_a_label
@@ -105,12 +106,15 @@ class _EventReader:
         self._state = opening_state(replace(scenario, event=tuple(map(Event, self._names))))
         # The sides and zones that commands put someone in.
         self._later_groups: set[c.Group] = set()
+        # The groups that the summoned join, in any number.
+        self._summoned_groups: set[c.Group] = set()
         self._result = ParsedEvents()
 
     def read(self) -> ParsedEvents:
         tables = self._tables.events
         # All the commands come first, since an event may watch those whom a later one adds.
         all_lines = [self._read_lines(table) for table in tables]
+        self._note_summons_and_phases()
         events = []
         for name, table, lines in zip(self._names, tables, all_lines, strict=True):
             event = self._read_trigger(table, name)
@@ -127,6 +131,17 @@ class _EventReader:
                     self._warn(table, (key,), message)
         self._result.events = tuple(events)
         return self._result
+
+    def _note_summons_and_phases(self) -> None:
+        """Note the groups that the summoned are in, and those that a phase puts someone in."""
+        sheets = [combatant.sheet for combatant in self._state.roster]
+        for summoned in summonable_by(self._state.scenario, sheets):
+            self._summoned_groups |= {c.Group("template", plain(key)) for key in summoned.templates}
+            self._summoned_groups.add(c.Group("side", plain(summoned.side or "")))
+        self._later_groups |= self._summoned_groups
+        for sheet in sheets:
+            for phase in sheet.phase:
+                self._later_groups |= {c.Group(key, plain(getattr(phase, key) or "")) for key in ("side", "zone")}
 
     def _warn(self, table: RawTable, at: KeyPath, message: str) -> None:
         self._result.warnings.append(table.fault(at, message))
@@ -157,6 +172,8 @@ class _EventReader:
             raise Malformed(Message("An event cannot pass turns or time, or change the past. Take this command out."))
         if command.given != NONE_GIVEN:
             raise Malformed(Message("An event's dice are rolled when it fires. Take them out."))
+        if command.decisions or c.innermost(command).decisions:
+            raise Malformed(Message("An event's questions are answered when it fires. Take the answers out."))
         if isinstance(command, _ACTIONS) and command.by is None:
             raise Malformed(Message("An event has no turn of its own. Say who acts, and force it: by NAME force."))
         self._require_zones(names_in(command, "zone"))
@@ -259,8 +276,10 @@ class _EventReader:
         for key in WHO_KEYS:
             self._check_groups(table, (key,), _groups_among(getattr(event, key)))
         groups = _groups_among(event.watched)
-        # Anyone may walk into a zone, so there is no telling how many can fall there.
-        if event.count and not event.wounded and all(group.kind != "zone" for group in groups):
+        # Anyone may walk into a zone, so there is no telling how many can fall there, or how many will be summoned.
+        open_kinds = ("zone", "all") if self._summoned_groups else ("zone",)
+        is_open = any(group.kind in open_kinds or group in self._summoned_groups for group in groups)
+        if event.count and not event.wounded and not is_open:
             watched = sum(
                 combatant.id in event.watched or any(is_in_group(group, combatant) for group in groups)
                 for combatant in self._state.roster

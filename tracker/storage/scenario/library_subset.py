@@ -5,11 +5,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from tracker.fight.definitions import EffectToGive
+from tracker.fight.bosses import Phase
+from tracker.fight.definitions import Ability, EffectToGive
 from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.schema.linking import in_every_phase, link_gear
+from tracker.fight.schema.linking import find_key, in_every_phase, link_gear
 from tracker.fight.schema.references import effects_named
 from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, squash
@@ -43,7 +44,23 @@ def relink_sheet(sheet: Sheet, scenario: Scenario) -> Sheet:
         abilities=link_gear(sheet.abilities, scenario.ability),
         items={key: count for key, count in sheet.items.items() if key not in scenario.grenade | scenario.artifact},
         effects=tuple(scenario.effect_from(EffectToGive(effect.name)) for effect in sheet.effects),
+        phase=tuple(_relink_phase(phase, scenario) for phase in sheet.phase),
     )
+
+
+def _relink_phase(phase: Phase, scenario: Scenario) -> Phase:
+    weapons = phase.weapons and link_gear(phase.weapons, scenario.weapon)
+    abilities = phase.abilities and link_gear(phase.abilities, scenario.ability)
+    return replace(phase, weapons=weapons, abilities=abilities)
+
+
+def relink_ability(ability: Ability, weapons: Mapping[str, Any], templates: Mapping[str, Any]) -> Ability:
+    """Fit a library ability to a scenario, which may redefine its weapon or its template under another spelling."""
+    strike = ability.strike and find_key(ability.strike, weapons)
+    summon = ability.summon and find_key(ability.summon, templates)
+    if (strike, summon) == (ability.strike, ability.summon):
+        return ability
+    return replace(ability, strike=strike, summon=summon)
 
 
 def reachable_effects(names: Iterable[str], conditions: Mapping[str, Any]) -> list[str]:
@@ -78,19 +95,20 @@ def with_library_subset(scenario: Scenario, library: Scenario) -> Scenario:
             if key in used or definition is not from_library.get(key) or is_cyrillic(key) == in_russian
         }
 
-    summoned = {ability.summon for key, ability in scenario.ability.items() if ability is not library.ability.get(key)}
+    own_sheets = [
+        each for sheet in (*scenario.combatant, *scenario.template.values()) for each in in_every_phase(sheet)
+    ]
+    own_abilities = {key for sheet in own_sheets for key in (*sheet.abilities, *sheet.uses)}
+    own_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    summoned = {ability.summon for ability in subset(scenario.ability, library.ability, own_abilities).values()}
     templates = {
         key: relink_sheet(sheet, scenario)
         for key, sheet in not_redefined(library.template, scenario.template).items()
         if is_cyrillic(key) == in_russian or key in summoned
     }
-    own_sheets = [
-        each for sheet in (*scenario.combatant, *scenario.template.values()) for each in in_every_phase(sheet)
-    ]
     sheets = own_sheets + [each for sheet in templates.values() for each in in_every_phase(sheet)]
 
-    used_abilities = {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
-    used_abilities |= {key for artifact in scenario.artifact.values() for key in artifact.abilities}
+    used_abilities = own_abilities | {key for sheet in sheets for key in (*sheet.abilities, *sheet.uses)}
     abilities = subset(scenario.ability, library.ability, used_abilities)
 
     used_gear = {key for sheet in sheets for key in (*sheet.arsenal, *sheet.ammo, *sheet.grenades)} | {UNARMED}

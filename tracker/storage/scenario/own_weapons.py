@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from tracker.fight.definitions import Weapon
 from tracker.fight.scenario import Scenario
+from tracker.fight.schema.mentions import Mention, with_mentions
 from tracker.fight.spelling import normalise
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 
@@ -30,8 +32,9 @@ def keep_own_weapons(tables: RawTables, library: Scenario, root_file: str) -> No
         party = _party_sheets(file, tables)
         weapons_by_table = dict(_weapons_of(sheet, tables, library) for sheet in tables.sheets)
         carriers = {table: keys for table, keys in weapons_by_table.items() if _has_key(keys, key)}
-        is_used_by_others = carriers.keys() - party or _is_brought_by_an_event(key, tables, library)
-        if is_used_by_others and carriers.keys() & party:
+        users = carriers.keys() | {sheet for sheet in tables.sheets if _is_in_a_phase(key, sheet)}
+        is_used_by_others = users - set(party) or _is_brought_by_an_event(key, tables, library)
+        if is_used_by_others and not users.isdisjoint(party):
             _give_own_key(key, weapon, tables, party, carriers)
 
 
@@ -41,6 +44,10 @@ def _is_same_key(first: str, second: str) -> bool:
 
 def _has_key(keys: Iterable[str], key: str) -> bool:
     return normalise(key) in map(normalise, keys)
+
+
+def _is_in_a_phase(key: str, sheet: RawTable) -> bool:
+    return any(_has_key(phase.weapons or (), key) for phase in sheet.values.get("phase", ()))
 
 
 def _has_another_meaning(key: str, weapon: RawTable, tables: RawTables, library: Scenario) -> bool:
@@ -104,8 +111,13 @@ def _give_own_key(key: str, weapon: RawTable, tables: RawTables, party: list[Raw
     def renamed(name: str) -> str:
         return own_key if _is_same_key(name, key) else name
 
+    def rename_mention(mention: Mention) -> Any:
+        return renamed(mention.name) if mention.kinds == ("weapon",) else mention.name
+
     for sheet in party:
         if sheet in carriers:
             sheet.values["weapons"] = tuple(map(renamed, sheet.values.get("weapons", carriers[sheet])))
         if "ammo" in sheet.values:
             sheet.values["ammo"] = {renamed(name): rounds for name, rounds in sheet.values["ammo"].items()}
+        if "phase" in sheet.values:
+            sheet.values["phase"] = tuple(with_mentions(phase, rename_mention) for phase in sheet.values["phase"])

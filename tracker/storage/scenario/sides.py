@@ -11,10 +11,11 @@ from tracker.storage.scenario.raw_tables import RawTable, RawTables
 
 
 def sides_in(scenario: Scenario) -> list[str]:
-    """List the sides that anyone is on, or that an event puts someone on. The players' side comes first."""
+    """List the sides that anyone is on, or that a phase or an event puts someone on. The players' side comes first."""
     state = opening_state(scenario)
     players_first = sorted(state.roster, key=lambda combatant: not combatant.sheet.player)
     sides: list[str | None] = [state.side_of(combatant) for combatant in players_first]
+    sides += [phase.side for sheet in scenario.combatant for phase in sheet.phase]
     for event in scenario.event:
         for line in event.do:
             command = c.innermost(line.command)

@@ -10,6 +10,7 @@ from tracker.fight.definitions import HouseRules, Outcome
 from tracker.fight.kinds import RANKS
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema.keywords import SKILL
+from tracker.fight.schema.linking import in_every_phase
 from tracker.fight.schema.readers import MOST_FAULTS, KeyPath
 from tracker.fight.sheet import Sheet
 from tracker.messages import Message
@@ -143,13 +144,15 @@ def _misspelt_condition(at: str | KeyPath, name: str, conditions: Mapping[str, o
 
 
 def _missing_items(scenario: Scenario, sheet: Sheet) -> _Warnings:
-    for key in sheet.abilities:
+    phases = in_every_phase(sheet)
+    for key in dict.fromkeys(key for phase in phases for key in phase.abilities):
+        users = [phase for phase in phases if key in phase.abilities]
         weapon = scenario.ability[key].strike
-        if weapon and weapon not in sheet.arsenal:
+        if weapon and not any(user.own_weapon(weapon) in user.arsenal for user in users):
             message = Message("{name} has no “{weapon}” to strike with in “{ability}”. Put it in the sheet's weapons.")
             yield "abilities", message.filled(name=sheet.name, weapon=weapon, ability=key)
         item = scenario.ability[key].spends
-        if item and item not in (*sheet.items, *sheet.grenades, *sheet.artifacts):
+        if item and not any(item in (*user.items, *user.grenades, *user.artifacts) for user in users):
             message = Message("{name} has no “{item}” to spend on “{ability}”. Put it in the sheet's items.")
             yield "abilities", message.filled(name=sheet.name, item=item, ability=key)
 
