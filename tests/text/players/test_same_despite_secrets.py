@@ -4,6 +4,7 @@ Both fights are written as one text, in which `<this|that>` is what the first ha
 """
 
 import re
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -178,6 +179,28 @@ SECRETS = {
         scenario='[[event]]\nname = "<alarm|bell>"\nevery = 1\nnote = "<run|hide>"\ndo = ["note <one|two>"]',
         lines=("<trigger alarm|>", "<skip alarm|>", "set Late arrives=<7|9>"),
     ),
+    "a secret goal, and the enemy's": Secret(
+        scenario='<[[goal]]\nname = "stall"\nround = 2\nsecret = true\n|>'
+        '[[goal]]\nname = "<raid|feast>"\nside = "pests"\nenters = "<roof|crypt>"',
+        lines=("<stop raid|>",),
+    ),
+    "a phase to come": Secret(
+        before="<set Ogre phase.2.armour=3 phase.2.name=Titan phase.2.turns=2 phase.3.aura=fog|>",
+        lines=("set Rat 1 phase.2.armour=<1|2>", "<set Rat 2 phase.2.abilities=storm|>"),
+    ),
+    "the phases after one that has begun": Secret(
+        before="set Ogre down_after=severe:1 phase.2.items.salve=<1|2>< phase.3.armour=5|>",
+        lines=("wound Ogre severe",),
+    ),
+    "a reaction that has not fired": Secret(
+        scenario='[ability.pounce]\nwhen = "<enemy-enters|enemy-leaves>"\nlethality = <1|2>',
+        before="<set side:pests abilities=pounce,seize|>",
+        lines=("<define ability pounce uses=2|>",),
+    ),
+    "a weak spot that nobody has found": Secret(
+        before="set Ogre spots.<eye|knee>.armour=0; <set Rat 1 spots.tail.lethality=2|>",
+        lines=("attack Ogre aim ear by {player} force", "<set Rat 2 spots.nose.armour=0|>"),
+    ),
 }
 
 
@@ -219,6 +242,9 @@ class Twins:
         self._secret = secret
         self._random = Random(seed)
         self.fights = [powered("", as_in(side, secret.scenario), seed=seed) for side in (0, 1)]
+        # The ids on a page are salted with the second in which the fight began. That is no secret, and may differ.
+        later = self.fights[1].session
+        later.heading = replace(later.heading, date=later.heading.date + timedelta(seconds=1))
         for line in [*filter(None, secret.before.split("; ")), "start"]:
             for side, fight in enumerate(self.fights):
                 assert has_played(fight, as_in(side, line)), line
@@ -279,8 +305,8 @@ def screen_of(save):
 
 
 def pages_of(session, language):
-    """Less the numbers by which a page knows commands and questions, which count the secret ones too."""
-    return re.sub(r' data-(start|place|id|question|call)="[^"]*"', "", every_page(session, language))
+    """Less the numbers by which a page knows commands, questions and menus, which count the secret ones too."""
+    return re.sub(r' data-(start|place|id|question|call|menu|fetch)="[^"]*"', "", every_page(session, language))
 
 
 def post_of(session, form):
