@@ -21,8 +21,10 @@ PARTS = (
     autoplay.volley,
     engine.odds,
     engine.simulation,
+    engine.boss_simulation,
     engine.growth,
     engine.queueing,
+    engine.reactions,
 )
 UNITS = {"ms": 1e3, "µs": 1e6, "kB": 1e-3, "MB": 1e-6}
 

@@ -13,13 +13,16 @@ from statistics import median
 import d20
 import icepool
 
+from tests.support import scenario_of
 from tools.bench.fights import played, save_of
 from tools.bench.format_1 import as_format_1
 from tracker.analysis.odds.exact import odds_of
 from tracker.analysis.simulation.playout import play_many
 from tracker.analysis.simulation.running import Simulation
 from tracker.fight.commands import Edit
+from tracker.fight.facts.deeds import Reacted
 from tracker.fight.state import opening_state
+from tracker.session import Session
 from tracker.storage.disk.paths import bundled_folder
 from tracker.storage.saves.save_file import read_save
 from tracker.storage.scenario.reading import read_scenario
@@ -125,8 +128,40 @@ def queueing(folder, report):
     report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
 
 
-def simulation(_folder, report):
-    state = opening_state(read_scenario(bundled_folder() / "checkpoint.toml").scenario)
+def reactions(folder, report):
+    """One fall, which each of the fallen one's friends answers with a roll and an effect."""
+
+    def answered(count):
+        text = f"""
+ability.rage = {{ when = "friend-falls", range = "self", stat = "spirit", needs = 1, effect = "inspired" }}
+combatant = [
+    {{ name = "Chief", side = "red" }},
+    {{ name = "Red", side = "red", abilities = "rage", count = {count} }},
+    {{ name = "Blue", side = "blue" }},
+]"""
+        session = Session.new(scenario_of(text), seed=1).played_on(["start"])
+        session.save_to(Path(folder, "reactions.toml"))
+        size = session.journal.path.stat().st_size
+        start = time.process_time()
+        session.execute("kill Chief")
+        spent = time.process_time() - start
+        added = session.journal.path.stat().st_size - size
+        session.close()
+        assert sum(isinstance(fact, Reacted) for fact in session.history.steps[-1].entry.facts) == count
+        return spent, added
+
+    # In turn, so that a busy moment slows both.
+    few, many = zip(*((answered(10), answered(100)) for _run in range(15)), strict=True)
+    report("100 reactions against 10", *(median(each[0] for each in runs) for runs in (many, few)), 12)
+    report("what they add to the save", many[0][1], few[0][1], 12, unit="kB")
+
+
+def bundled_state(name):
+    return opening_state(read_scenario(bundled_folder() / f"{name}.toml").scenario)
+
+
+def die_against_d20(state):
+    """The seconds for each die of a simulation, and for one roll of the `d20` package."""
     ours = []
     theirs = []
     for run in range(7):
@@ -134,7 +169,16 @@ def simulation(_folder, report):
         rolled = play_many(state, run, range(300)).dice
         ours.append((time.perf_counter() - start) / rolled)
         theirs.append(seconds(lambda: [d20.roll("1d20+5").total for _roll in range(10_000)], 1) / 10_000)
-    report("simulation, for each die rolled", median(ours), median(theirs), 0.7, unit="µs")
+    return median(ours), median(theirs)
+
+
+def boss_simulation(_folder, report):
+    report("simulation of a boss, for each die rolled", *die_against_d20(bundled_state("warden")), 1, unit="µs")
+
+
+def simulation(_folder, report):
+    state = bundled_state("checkpoint")
+    report("simulation, for each die rolled", *die_against_d20(state), 0.7, unit="µs")
 
     def in_this_process(workers):
         Simulation(state, 1, 10_000, workers).wait()
