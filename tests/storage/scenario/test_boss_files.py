@@ -70,7 +70,7 @@ combatant = {{ name = "A", down_after.light = 1, phase = [{{ abilities = {abilit
         ("brood-mother", "Broodling"),
         ("bone-caller", "Bone servant"),
         ("матка-роя", "Личинка роя"),
-        ("жрец-костей", "Оживший мертвец"),
+        ("жрец-костей", "Страж склепа"),
     ],
 )
 def test_a_library_boss_brings_its_minions_to_a_fight_in_either_language(boss, minion):
@@ -82,7 +82,7 @@ def test_a_library_boss_brings_its_minions_to_a_fight_in_either_language(boss, m
 def test_a_library_boss_is_added_in_mid_fight_with_its_aura_and_with_what_the_file_redefines():
     text = "combatant = { name = 'A', side = 'a' }\nweapon.Sword.lethality = 0\ntemplate.'bone servant'.armour = 7"
     fight = Fight("start; add bone caller", scenario=scenario_of(text))
-    fight.play("wound Bone caller severe; attack Bone caller undefended by A force dice 15 20")
+    fight.play("hurt Bone caller lethality 30 dice 1; attack Bone caller undefended by A force dice 15 20")
     assert fired(fight) == ["Bone caller sword-riposte"]
     minion = fight.play("cast raise-bones by Bone caller force").state[2]
     assert (minion.sheet.armour, [effect.mod for effect in minion.effects]) == (7, [2])
