@@ -4,11 +4,13 @@ import pytest
 from msgspec import defstruct
 from msgspec.structs import asdict, replace
 
-from tests.support import scenario_of
+from tests.support import ROOT, Fight, scenario_of
 from tracker.analysis.odds import odds_of
+from tracker.analysis.odds.exact import own_odds
 from tracker.analysis.tactics import odds_cache
 from tracker.analysis.tactics.appraisal import Appraiser
 from tracker.analysis.tactics.keys import AttackOption
+from tracker.fight.commands import Attack, Cast
 from tracker.fight.state import opening_state
 
 # Wise differs from Plain in a stat that no damage roll uses, and Hurt in a wound that changes no roll.
@@ -70,3 +72,25 @@ def test_a_new_field_stops_the_sharing_where_it_is_set(monkeypatch, kind):
     usual = odds_worked_out(monkeypatch, scenario, kind, "plain")
     assert odds_worked_out(monkeypatch, with_new_field(scenario, kind, 0), kind, "plain") == usual
     assert odds_worked_out(monkeypatch, with_new_field(scenario, kind, 1), kind, "plain") == 3
+
+
+def test_shared_odds_are_the_exact_ones_against_phases_and_spots():
+    fight = Fight(scenario=scenario_of((ROOT / "tests/boss.toml").read_text("utf-8")))
+    appraiser = Appraiser(replace(fight.state.scenario, zone={}), fight.state)
+    options = [
+        AttackOption("weapon", "gun", 3),
+        AttackOption("weapon", "gun", spot="gland"),
+        AttackOption("weapon", "sting", spot="gland"),
+        AttackOption("ability", "blaze"),
+    ]
+    changes = ["wound Queen light"] * 2 + ["set Queen spots.gland.lethality=5", "set Queen down_after=light:4"]
+    for line in ["", *changes, *["wound Queen light"] * 3]:
+        state = fight.play(line).state
+        user = appraiser.attacker_key(state[0])
+        target = appraiser.combatant_key(state[1])
+        for option in options:
+            command = Attack((1,), option.key, option.strikes, aim=option.spot, force=True)
+            if option.kind == "ability":
+                command = Cast(option.key, (1,), force=True)
+            exact = {outcome: float(chance) for outcome, chance in own_odds(state, command).outcomes[1].items()}
+            assert appraiser.chances(user, option, target)[1] == exact, (line, option)

@@ -7,7 +7,7 @@ An aimed attack has a second pair of rolls. It hits the chosen spot only if both
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from itertools import product
 
@@ -21,6 +21,7 @@ from tracker.analysis.odds.damage import (
     advance,
     chances_from,
     mix,
+    modifiers_of,
     totals,
 )
 from tracker.analysis.odds.paths import Faces
@@ -127,20 +128,21 @@ class _Volley:
         self._on_wound = _on_wound_transition(state, plan, victim)
         # By whether the hit is on the spot.
         self._damage = {False: strike_damage(state, plan, None), True: strike_damage(state, plan, plan.command.aim)}
-        self._counts_by_state: dict[int, tuple[_RollCounts, _HitWeights]] = {}
+        self._counts_by_modifiers: dict[Hashable, tuple[_RollCounts, _HitWeights]] = {}
         self._known: dict[Harm, HarmWeights] = {}
 
     def roll_counts(self, harm: Harm) -> tuple[_RollCounts, _HitWeights]:
         """Count the rolls against the victim as harmed. Also group the hits that lead to the same damage."""
-        if harm.state_index not in self._counts_by_state:
-            target = self._victim.combatant_after(harm)
+        target = self._victim.combatant_after(harm)
+        modifiers = modifiers_of(self._state.rules, target)
+        if modifiers not in self._counts_by_modifiers:
             counts = _RollCounts(self._state, self._plan, target, self._faces, self._rolled)
             grouped: _HitWeights = Counter()
             for (total, on_spot), weight in counts.hits.items():
                 if weight:
                     grouped[self._victim.total_if_it_matters(self._damage[on_spot], total), on_spot] += weight
-            self._counts_by_state[harm.state_index] = counts, grouped
-        return self._counts_by_state[harm.state_index]
+            self._counts_by_modifiers[modifiers] = counts, grouped
+        return self._counts_by_modifiers[modifiers]
 
     def __call__(self, harm: Harm) -> HarmWeights:
         if harm not in self._known:

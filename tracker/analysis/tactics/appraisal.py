@@ -197,7 +197,7 @@ class Appraiser:
 
         hit, chances = self._odds_cache.odds(pair, option, user, target)
         harm = sum(
-            chance * self._outcome_harm(pair, target, outcome, effect, as_aid) for outcome, chance in chances.items()
+            chance * self.outcome_harm(pair, target, outcome, effect, as_aid) for outcome, chance in chances.items()
         )
         if option.kind == "weapon":
             harm += _LOST_ACTION_WORTH * _costs_target_an_action(pair, option.key)
@@ -207,9 +207,10 @@ class Appraiser:
             return harm - hit * healing_worth(pair, pair[TARGET], scenario.ability[option.key])
         return harm
 
-    def _outcome_harm(
+    def outcome_harm(
         self, pair: State, target: CombatantKey, outcome: str, effect: EffectToGive | None, as_aid: bool
     ) -> float:
+        """Rate one outcome for the target of a pair."""
         key = target, outcome, effect, as_aid
         if key not in self._harms:
             self._harms[key] = harm_of_outcome(pair, pair[TARGET], outcome, effect, as_aid)

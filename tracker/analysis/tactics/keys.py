@@ -65,13 +65,21 @@ class SheetKey:
         self.combatant_keys = Memo(self._keys_with)
 
     def indexes_after_phase(self, combatant: Combatant) -> list[int]:
-        """List the indexes of a combatant's wounds. Those of earlier phases count from the end, and so are negative."""
-        indexes = []
+        """List the indexes of a combatant's wounds.
+
+        Those of earlier phases bring it no nearer to falling, so the worst stands for all. Its index counts from the
+        end, and so is negative.
+        """
+        old = []
+        new = []
         for place, wound in enumerate(combatant.wounds):
             if wound.severity in self.wound_indexes:
                 index = self.wound_indexes[wound.severity] + wound.bleeding
-                indexes.append(index - len(_WOUNDS) if place < combatant.old_wounds else index)
-        return indexes
+                if place < combatant.old_wounds:
+                    old.append(index - len(_WOUNDS))
+                else:
+                    new.append(index)
+        return sorted(old)[-1:] + new
 
     def _keys_with(self, health: tuple[tuple[int, ...], tuple[Modifiers, ...]]) -> KeysByTurnState:
         wound_indexes, modifiers = health

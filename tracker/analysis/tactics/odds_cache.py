@@ -28,6 +28,7 @@ from tracker.fight.state import State
 from tracker.rules.attack import weapon_damage
 from tracker.rules.damage import DamageSource, damage_terms, toughness_terms
 from tracker.rules.defence import attack_terms, automatic_defence, defence_terms
+from tracker.rules.wounds import down_after, wounds_towards_limits
 
 _Definition = Weapon | Grenade | Ability
 _KeyKind = Literal["totals", "modifiers", "everything"]
@@ -74,15 +75,16 @@ class OddsCache:
     ) -> tuple[float, dict[str, float]]:
         """Return the chance to hit the target, and the chance of each outcome for it."""
         key_kind = self._key_kinds[option.kind, option.key]
-        if option.spot or target.combatant.sheet.phase:
-            # Which roll begins a phase depends on every wound, and the totals do not show a spot's numbers.
-            key_kind = "everything"
         if key_kind == "totals":
             pair_key = _totals_key(pair, option)
         elif key_kind == "modifiers":
             pair_key = _modifiers_key(pair, option, user, target)
         else:
             pair_key = user, target
+        if target.combatant.sheet.phase:
+            # Which roll begins a phase depends on how near the target is to falling.
+            limits = tuple(down_after(pair, pair[TARGET]).items())
+            pair_key = pair_key, limits, wounds_towards_limits(pair, pair[TARGET])
         key = option[:4], pair_key
         if key not in self._odds:
             odds = own_odds(pair, _command_for(option))
@@ -132,7 +134,10 @@ def _totals_key(pair: State, option: AttackOption) -> Hashable:
     defence_total = None
     if defence.kind != "undefended":
         defence_total = sum(defence_terms(pair, target, defence).values())
-    return attack_total, defence_total, _damage_totals(pair, weapon_damage(pair, USER, option.key))
+    on_spot = None
+    if option.spot:
+        on_spot = _damage_totals(pair, weapon_damage(pair, USER, option.key, spot=option.spot))
+    return attack_total, defence_total, _damage_totals(pair, weapon_damage(pair, USER, option.key)), on_spot
 
 
 def _damage_totals(pair: State, damage: DamageSource) -> tuple[int, int | None]:

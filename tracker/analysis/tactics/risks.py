@@ -1,8 +1,7 @@
 """Rate what an enemy's reactions are likely to cost the one who sets them off, on the scale of `worth`."""
 
 from tracker.analysis.tactics.appraisal import Appraiser
-from tracker.analysis.tactics.keys import TARGET, AttackOption, CombatantKey
-from tracker.analysis.tactics.worth import harm_of_outcome
+from tracker.analysis.tactics.keys import AttackOption, CombatantKey
 from tracker.fight.kinds import SEVERITIES
 from tracker.fight.state import State
 from tracker.rules.reactions import reaction_cost
@@ -34,9 +33,9 @@ def harm_of_reaction(
     return max(0, appraiser.expected_harm(bearer, option, victim)) * appraiser.importance(victim)
 
 
-def _chance_to_fell(pair: State, chances: dict[str, float]) -> float:
+def _chance_to_fell(appraiser: Appraiser, pair: State, target: CombatantKey, chances: dict[str, float]) -> float:
     wounds = (severity for severity in SEVERITIES if severity in chances)
-    felling = [wound for wound in wounds if harm_of_outcome(pair, pair[TARGET], wound, None, False) == 1]
+    felling = [wound for wound in wounds if appraiser.outcome_harm(pair, target, wound, None, False) == 1]
     return sum(chances.get(outcome, 0) for outcome in ("death", *felling))
 
 
@@ -48,7 +47,7 @@ def risk_of_attacking(
     if option.kind == "grenade" and pair.scenario.grenade[option.key].kind == "cloud":
         return 0
     hit, chances = appraiser.chances(user, option, target)
-    falls = _chance_to_fell(pair, chances)
+    falls = _chance_to_fell(appraiser, pair, target, chances)
     wounds = sum(chances.get(outcome, 0) for outcome in ("death", *SEVERITIES))
     chance_by_when = {
         "hit": hit - falls if option.kind == "weapon" else 0,
