@@ -29,17 +29,35 @@ def test_a_bundled_file_is_strict_toml_and_has_no_warnings(path):
     assert read_scenario(path).warnings == []
 
 
-@pytest.mark.parametrize("number", [1, 2, 3])
-def test_both_languages_have_the_same_numbers_and_play_the_same_fights(number):
+TWINS = {
+    "evening-1": "вечер-1",
+    "evening-2": "вечер-2",
+    "evening-3": "вечер-3",
+    "escort": "паром",
+    "last-stand": "рассвет",
+    "warden": "страж",
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_both_languages_have_the_same_numbers_and_play_the_same_fights(name):
     def figures(reading):
         tally = play_many(opening_state(reading.scenario), 1, range(3))
         numbers = sorted(
             (parameter.section, parameter.path[0], parameter.value or 0) for parameter in list_parameters(reading)
         )
         events = [[type(line.command) for line in event.do] for event in reading.scenario.event]
-        return numbers, events, tally.dice, tally.rounds, tally.risks
+        # Those who join on the way are counted by name, and the names differ.
+        risks = sorted((str(who) if isinstance(who, int) else "", risk, n) for (who, risk), n in tally.risks.items())
+        return numbers, events, tally.dice, tally.rounds, risks
 
-    assert figures(reading_of(f"evening-{number}")) == figures(reading_of(f"вечер-{number}"))
+    assert figures(reading_of(name)) == figures(reading_of(TWINS[name]))
+
+
+@pytest.mark.parametrize("name", ["escort", "last-stand", "warden"])
+def test_a_short_encounter_is_mostly_won_and_can_be_lost(name):
+    tally = play_many(opening_state(reading_of(name).scenario), 1, range(20))
+    assert 10 < tally.results["party"] < 20
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
