@@ -66,6 +66,8 @@ class TextField(TypedField):
         self.is_suggested = text in self.suggestions
         # What a half-typed name may be completed to.
         self.names = suggestions
+        # Whether the text can only name what exists, and never something new.
+        self.takes_only_names = False
 
     @property
     def value(self) -> Any:
@@ -90,8 +92,8 @@ class TextField(TypedField):
         self.suggest(self.suggestions[(index + step) % len(self.suggestions)])
 
     def check(self) -> None:
-        """Complete half-typed names first, but only in a text that is not valid: a valid one may be a new name."""
-        if self.find_fault():
+        """Complete half-typed names first, unless the text is valid and may be a new name."""
+        if self.takes_only_names or self.find_fault():
             self._complete_unambiguous()
             self.fault = self.find_fault()
 

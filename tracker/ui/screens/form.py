@@ -151,9 +151,15 @@ class FormDialog(Dialog):
 
     def action_find(self) -> None:
         items = []
+        group = ""
         for field in self.shown:
             name = field.label.strip()
-            if name:
+            if field.label.startswith(" "):
+                # An indented field is also found by the one that it stands under, as in “phase armour”.
+                name = f"{name} {group}".strip()
+            else:
+                group = name
+            if field.label.strip():
                 go_there = partial(self.change, partial(self.go_to, field))
                 value = value_rows(field, _FOUND_VALUE_WIDTH)[0].spans
                 items.append(ChoiceItem([Span(field.label)], go_there, value, name))

@@ -158,7 +158,7 @@ class _InnerTables:
         if self._has_typed_keys:
             # The blank one at the end is for a new key.
             for key in (*value, ""):
-                head = TextField(label, key)
+                head = TextField(label, key, example=_("a name; its numbers then appear below"))
                 self._tables[key] = _InnerTable(label, reader.inner(key), value.get(key), suggestions, head)
         else:
             for key in reader.key_words:

@@ -72,6 +72,9 @@ def _weapon_spans(scenario: Scenario, key: str) -> list[Span]:
 
 def _ability_spans(scenario: Scenario, key: str) -> list[Span]:
     ability = scenario.ability[key]
+    is_rolled = ability.stat or ability.skill or ability.resist or ability.lethality is not None
+    if ability.summon and not is_rolled:
+        return []
     items = {ability.spends: 1} if ability.spends else {}
     user = replace(_trained_user(ability.skill), abilities=(key,), items=items)
     state = _duel(scenario, user, _GUARD)

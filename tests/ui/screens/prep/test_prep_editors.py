@@ -224,3 +224,24 @@ def test_a_new_table_has_its_name_first_and_a_known_effect_in_short():
     text = MINE.read_text()
     assert '[weapon."sun bow"]\nname = "Sun bow"\nlethality = 3\neffect = "burning"\n' in text
     assert 'effect = { name = "itchy" }' in text and '[ability.frost]\nname = "Frost"\n' in text
+
+
+def test_a_goal_takes_the_beginnings_of_names_and_a_tick_makes_it_secret():
+    text = MAPPED + "\n[[combatant]]\nname = 'Witness'\nside = 'a'\n"
+    (goal,) = after("ngoal⏎⌕enters⏎gal⇥Wit⌕secret⏎→⏎", text).goal
+    assert (goal.enters, goal.secret) == ("gallery", True)
+    assert 'who = ["Witness"]' in Path(MINE).read_text("utf-8")
+
+
+def test_a_field_of_a_phase_is_found_by_the_word_phase():
+    text = "[[combatant]]\nname = 'Warden'\narmour = 5\nphase = [{ armour = 2 }]\n"
+    (warden,) = after("e⌕phase arm⏎1⏎", text).combatant
+    assert (warden.armour, warden.phase[0].armour) == (5, 1)
+
+
+def test_a_plain_summons_shows_no_odds_against_a_guard():
+    async def scene(hands):
+        await hands.type("nability⏎whistle⌕summon⏎hound")
+        assert "summons" in hands.screen and "against a guard" not in hands.screen
+
+    preparing(TWO).run(scene)

@@ -46,6 +46,22 @@ def _suggestions(draft: Draft) -> dict[str, list[str]]:
     }
 
 
+def _guide_trigger_fields(table: TableFields) -> None:
+    """Say what each of a trigger's names stands for, and let the beginning of a name do for it."""
+    examples = {
+        "fallen": _("whose fall sets it off"),
+        "enters": _("the zone to be entered"),
+        "who": _("who must get there, if not just anyone"),
+        "wounded": _("whose wounds set it off"),
+        "after": _("the event that it follows"),
+    }
+    for key, example in examples.items():
+        field = table.field_at((key,))
+        if isinstance(field, TextField):
+            field.example = example
+            field.takes_only_names = True
+
+
 def _is_any_filled(fields: list[Field | None]) -> bool:
     return any(field.entered for field in fields if field)
 
@@ -86,7 +102,12 @@ class EventForm(EntryForm):
         written = subject.written(draft) or {}
         reader = EVENT_SECTIONS[subject.section]
         values = {key: written.get(key) for key in reader.keys if key not in ("name", "do")}
+        for key in ("repeat", "secret"):
+            if key in values:
+                # Unset means no, so a tick is enough.
+                values[key] = bool(values[key])
         table = TableFields(reader, values, _suggestions(draft), required=())
+        _guide_trigger_fields(table)
         _hide_unused_keys(table)
         self._old_commands = _split_commands(written.get("do", ()))
         self._command_fields = _command_fields(self._old_commands)
