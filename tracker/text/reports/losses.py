@@ -35,9 +35,9 @@ def loss_text(state: State, tally: Tally, team: str) -> str | None:
     clauses = []
     if why.means:
         if why.felled_by:
-            text = _("{name} fells {share} of its fallen, mostly with {means} and in round {round}")
+            text = _("{name} fells {share} of its fallen, most often with {means} and in round {round}")
         else:
-            text = _("hazards fell {share} of its fallen, mostly {means} and in round {round}")
+            text = _("hazards fell {share} of its fallen, most often {means} and in round {round}")
         means = _means_label(state.scenario, why.means)
         clauses.append(text.format(name=why.felled_by, share=percent(why.share), means=means, round=why.round))
     if why.turns_defending >= 0.05:
