@@ -90,3 +90,9 @@ def test_the_report_says_why_a_side_loses():
     assert (why["goal"], why["felled_by"], why["means"]["key"]) == ("letter lost", "Raider", "carbine")
     assert [group["members"] for group in result["groups"]] == [["Raider 1", "Raider 2"]]
     assert "Raider fells 100% of its fallen" in text and "Raider ×2" in text
+
+
+def test_the_report_says_in_which_round_a_goal_is_lost():
+    result, text = forecast('[[goal]]\nname = "dawn"\nside = "raiders"\nround = 2\n', 20)
+    assert result["losses"]["crew"]["goal_round"] == 2
+    assert "“dawn”, most often in round 2." in " ".join(text.split())

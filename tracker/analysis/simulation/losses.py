@@ -93,8 +93,8 @@ class Losses:
     """The counts of the fights that each team lost."""
 
     fights: Counter[str] = field(default_factory=Counter)
-    # By the team, and the goal that it lost to.
-    goals: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # By the team, the goal that it lost to, and the round.
+    goals: Counter[tuple[str, str, int]] = field(default_factory=Counter)
     falls: Counter[Fall] = field(default_factory=Counter)
     # Actions spent on defence, by the team and by how many actions make the defender's turn.
     defences: Counter[tuple[str, int]] = field(default_factory=Counter)
@@ -113,7 +113,7 @@ class Losses:
         for team in set(teams) - {winner}:
             self.fights[team] += 1
             if last.won_by:
-                self.goals[team, last.won_by] += 1
+                self.goals[team, last.won_by, max(1, last.round)] += 1
         for who, (fall, facts, round_number) in notes.falls.items():
             means = None if teams[who] == winner else _means_of(fall, facts)
             if means is not None:
@@ -137,6 +137,8 @@ class WhyLost(NamedTuple):
     means: Means | None
     round: int | None
     turns_defending: float
+    # The round in which that goal is most often met.
+    goal_round: int | None = None
 
 
 def _commonest(counts: Counter[T]) -> T:
@@ -151,10 +153,14 @@ def why_lost(losses: Losses, team: str) -> WhyLost | None:
         return None
     turns = sum(count / actions for (owner, actions), count in sorted(losses.defences.items()) if owner == team)
     why = WhyLost(fights, None, 0.0, None, 0.0, None, None, turns / fights)
-    goals = Counter({goal: count for (loser, goal), count in losses.goals.items() if loser == team})
+    goals: Counter[str] = Counter()
+    for (loser, goal, _round), count in losses.goals.items():
+        if loser == team:
+            goals[goal] += count
     if goals:
         goal = _commonest(goals)
-        why = why._replace(goal=goal, goal_share=goals[goal] / fights)
+        met = Counter({key[2]: count for key, count in losses.goals.items() if key[:2] == (team, goal)})
+        why = why._replace(goal=goal, goal_share=goals[goal] / fights, goal_round=_commonest(met))
     falls = {fall: count for fall, count in losses.falls.items() if fall.team == team}
     if not falls:
         return why

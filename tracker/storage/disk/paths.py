@@ -19,6 +19,7 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 _BUNDLED = frozenset(
     {"checkpoint", "gallery", "siege", "tutorial", "evening-party", "evening-1", "evening-2", "evening-3"}
     | {"лаборатория", "урок", "вечер-отряд", "вечер-1", "вечер-2", "вечер-3"}
+    | {"escort", "last-stand", "warden", "паром", "рассвет", "страж"}
 )
 
 

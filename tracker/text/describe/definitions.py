@@ -14,7 +14,7 @@ from tracker.fight.schema import keywords
 from tracker.fight.schema.readers import Reader
 from tracker.fight.sheet import Effect, Sheet
 from tracker.messages import noun
-from tracker.rules.summons import summoned_name
+from tracker.rules.summons import summoned_name, summoned_template
 from tracker.text.describe.bosses import aura_text, spot_text, turns_text
 from tracker.text.describe.combatants import (
     air_condition_text,
@@ -317,7 +317,9 @@ def _summons_text(scenario: Scenario, ability: Ability) -> str:
     if ability.summon is None:
         return ""
     copies = f" ×{ability.count}" if (ability.count or 1) > 1 else ""
-    text = _("summons {name}{copies}").format(name=noun(summoned_name(scenario, ability)), copies=copies)
+    sheet = summoned_template(scenario, ability) or Sheet()
+    name = noun(summoned_name(scenario, ability), sheet.forms, sheet.kind, sheet.gender)
+    text = _("summons {name}{copies}").format(name=name, copies=copies)
     if ability.lasts:
         text += f" ({turns_label(ability.lasts)})"
     return text

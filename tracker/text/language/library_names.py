@@ -48,6 +48,12 @@ IN_RUSSIAN: dict[_Kind, dict[str, str]] = {
         "douse": "тушение",
         "rally": "боевой клич",
         "em-pulse": "эм-импульс",
+        "barbed-hide": "шипастая шкура",
+        "sword-riposte": "ответный выпад",
+        "parting-slash": "когти вдогонку",
+        "death-burst": "предсмертный взрыв",
+        "hatch-brood": "новый выводок",
+        "raise-bones": "подъём костей",
     },
     "condition": LIBRARY_CONDITIONS,
     "item": {

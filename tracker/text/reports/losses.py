@@ -30,8 +30,8 @@ def loss_text(state: State, tally: Tally, team: str) -> str | None:
         return None
     sentences = []
     if why.goal:
-        text = _("{share} of its losses are to the goal “{goal}”.")
-        sentences.append(text.format(share=percent(why.goal_share), goal=why.goal))
+        text = _("{share} of its losses are to the goal “{goal}”, most often in round {round}.")
+        sentences.append(text.format(share=percent(why.goal_share), goal=why.goal, round=why.goal_round))
     clauses = []
     if why.means:
         if why.felled_by:
