@@ -27,7 +27,7 @@ _SUBSTITUTES = {
     "│": "▎▏",
     "┌": "╭",
     "┐": "╮",
-    "└": "╰",
+    "└": "╰↳",
     "┘": "╯⏎",
 }
 _TO_PLAIN = str.maketrans({symbol: substitute for substitute, symbols in _SUBSTITUTES.items() for symbol in symbols})
