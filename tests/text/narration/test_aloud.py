@@ -16,10 +16,10 @@ def test_it_tells_who_was_hit_by_whom_and_how_badly_and_folds_the_misses():
     )
     assert aloud(script) == [
         "Late arrives.",
-        "Bram moves to the court.",
         "Bram takes a medium wound and two light wounds from Rat 1.",
         "Vesta dies at the hands of Rat 1.",
         "Rat 2 attacks but does no harm.",
+        "Bram moves to the court.",
     ]
 
 
@@ -61,3 +61,15 @@ def test_a_graze_and_a_cloud_can_be_said_in_both_languages():
     assert aloud(script) == ["The court fills with fumes.", "Bram takes two grazes, and is blind."]
     with speaking("ru"):
         assert aloud(script)[1] == "Bram получает два касательных ранения и слепнет на время."
+
+
+def test_a_move_keeps_its_place_among_the_deeds_of_the_mover():
+    kill = "attack Vesta undefended force dice 15 1"
+    wound = "attack Bram undefended force dice 15 8"
+    killed = "Vesta dies at the hands of Rat 1."
+    wounded = "Bram takes a medium wound from Rat 1."
+    moved = "Rat 1 moves to the court."
+    assert aloud(f"move to court force; {kill}") == [moved, killed]
+    assert aloud(f"{kill}; move to court force") == [killed, moved]
+    assert aloud(f"{kill}; move to court force; {wound}") == [killed, moved, wounded]
+    assert aloud(f"{kill}; move to court force; down Rat 1") == [killed, moved, "Rat 1 falls."]

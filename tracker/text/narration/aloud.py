@@ -86,9 +86,27 @@ class _Recap:
         self._reactions: dict[tuple[int, When | None], None] = {}
         # An ordered set of zones, each with the condition that filled it.
         self._clouds: dict[tuple[str, str], None] = {}
-        self._destinations: dict[int, str] = {}
+        # Where each went before doing or suffering anything, and where it went afterwards.
+        self._early_moves: dict[int, str] = {}
+        self._late_moves: dict[int, str] = {}
         # The name of the effect that is doing harm just now, such as burning.
         self._working_effect = ""
+
+    @property
+    def _involved(self) -> set[int]:
+        """Those who have done or suffered something besides a move."""
+        involved = {who for who, changes in self._changes.items() if changes != _Changes()}
+        involved.update(self._did_harm)
+        involved.update(stunt.who for stunt, _has_come_off in self._stunts)
+        involved.update(who for who, _when in self._reactions)
+        return involved
+
+    def has_place_for(self, played: Played) -> bool:
+        """Say whether a step can be told in its order. It cannot if someone acts, moves, and is then in it again."""
+        step = _Recap(self._state)
+        step.add_step(played)
+        movers = {*self._late_moves, *step._early_moves}
+        return not (movers & self._involved & step._involved)
 
     def add_step(self, played: Played) -> None:
         self._working_effect = ""
@@ -146,8 +164,10 @@ class _Recap:
                 self._arrivals.append(who)
             case flow.Joined(combatant=combatant) if not combatant.away:
                 self._arrivals.append(combatant.id)
+            case deeds.Moved(who=who, zone=str(zone)) if who in self._involved:
+                self._late_moves[who] = zone
             case deeds.Moved(who=who, zone=str(zone)):
-                self._destinations[who] = zone
+                self._early_moves[who] = zone
             case encounter.AirFilled(zone=zone, name=name) if not isinstance(fact, encounter.AirThinned):
                 self._clouds[zone, name] = None
                 self._credit_harm(attacker)
@@ -178,8 +198,8 @@ class _Recap:
         return [self._name(who) for who in ids if not self._state[who].sheet.hidden]
 
     def lines(self) -> Iterator[Paragraph]:
-        yield from self._stunt_lines()
         yield from self._scene_lines()
+        yield from self._stunt_lines()
         for when in dict.fromkeys(when for _who, when in self._reactions):
             names = self._names_in_sight(who for who, answered in self._reactions if answered == when)
             if names:
@@ -190,6 +210,7 @@ class _Recap:
         names = self._names_in_sight(harmless)
         if names:
             yield miss_sentence(subject_of(names))
+        yield from self._move_lines(self._late_moves)
 
     def _stunt_lines(self) -> Iterator[Paragraph]:
         for stunt, has_come_off in self._stunts:
@@ -209,13 +230,16 @@ class _Recap:
         arrivals = self._names_in_sight(self._arrivals)
         if arrivals:
             yield arrival_sentence(subject_of(arrivals))
-        for zone in dict.fromkeys(self._destinations.values()):
-            names = self._names_in_sight(who for who, destination in self._destinations.items() if destination == zone)
-            if names and zone not in hidden:
-                yield move_sentence(subject_of(names), zone_noun(scenario, zone))
+        yield from self._move_lines(self._early_moves)
         for zone, name in self._clouds:
             if zone not in hidden:
                 yield cloud_sentence(zone_noun(scenario, zone), effect_noun(scenario, name))
+
+    def _move_lines(self, destinations: dict[int, str]) -> Iterator[Paragraph]:
+        for zone in dict.fromkeys(destinations.values()):
+            names = self._names_in_sight(who for who, destination in destinations.items() if destination == zone)
+            if names and zone not in hidden_zones(self._state):
+                yield move_sentence(subject_of(names), zone_noun(self._state.scenario, zone))
 
     def _change_lines(self) -> Iterator[Paragraph]:
         """Tell what happened to each of the players' own and to any boss that has changed, and then to the others."""
@@ -274,10 +298,17 @@ class _Recap:
 
 
 def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
-    """Tell who arrived and moved, who was hit, by whom and how badly, and who fell. All misses share a line."""
+    """Tell who arrived and moved, who was hit, by whom and how badly, and who fell.
+
+    Misses share a line. A move keeps its place among the mover's deeds and wounds, so there may be several parts.
+    """
     if not steps:
         return []
-    recap = _Recap(steps[-1].after)
+    final_state = steps[-1].after
+    parts = [_Recap(final_state)]
     for played in steps:
-        recap.add_step(played)
-    return list(recap.lines()) or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]
+        if not parts[-1].has_place_for(played):
+            parts.append(_Recap(final_state))
+        parts[-1].add_step(played)
+    lines = [line for part in parts for line in part.lines()]
+    return lines or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]
