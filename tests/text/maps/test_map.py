@@ -123,6 +123,17 @@ def test_a_run_of_moves_is_one_line_with_its_destination():
     assert re.findall(".*move.*", broken) == ["Raider 1 moves → deck", "Raider 2 moves → deck"]
 
 
+def test_a_deed_after_a_run_of_moves_stands_under_its_own_turn():
+    def last_lines(script):
+        view = view_of(ship(script))
+        lines = [line.text for place in range(len(view.steps)) for line in view.folded(place) if not line.indent]
+        return [" ".join(line.split()[:3]) for line in lines[lines.index("Three Raiders move → deck") + 1 :]]
+
+    attack = "attack Ida undefended force dice 2"
+    assert last_lines(f"{RUN}; {attack}; {attack}") == ["▶ Raider 3", "Raider 3 attacks", "Raider 3 attacks"]
+    assert last_lines(f"{RUN}; next; {attack}") == ["▶ Raider 4", "Raider 4 attacks"]
+
+
 def test_a_zone_with_no_forms_is_not_new_because_another_has_them():
     zones = ZONES.replace("hold = {}", 'hold = { forms = ["hold", "b", "c", "d", "e", "f"] }')
     assert re.findall(".*move.*", told(ship("move to deck", zones))) == ["Ida moves → deck"]

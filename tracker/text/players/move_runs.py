@@ -22,15 +22,23 @@ class ToldStep(NamedTuple):
     # Whether it tells nothing but non-players' moves and turns.
     may_fold: bool
     moves: list[_Move]
+    # Whether its lines begin with the heading of a turn or a round.
+    has_heading: bool = False
+
+    @property
+    def turn_lines(self) -> list[Paragraph]:
+        """The headings of the turns that begin in a step that may fold."""
+        return self.lines[len(self.moves) :]
 
 
 def told_step(scenes: Sequence[Scene], lines: list[Paragraph]) -> ToldStep:
     moves: list[_Move] = []
-    for fact, state in scenes:
-        if type(fact) not in TELLERS:
-            continue
+    told = [(fact, state) for fact, state in scenes if type(fact) in TELLERS]
+    for fact, state in told:
         if not isinstance(fact, deeds.Moved | flow.TurnStarted) or state[fact.who].sheet.player:
-            return ToldStep(lines, not lines, [])
+            first_fact, _state = told[0]
+            has_heading = isinstance(first_fact, flow.TurnStarted | flow.RoundStarted)
+            return ToldStep(lines, not lines, [], has_heading)
         if isinstance(fact, deeds.Moved):
             moves.append((fact, state))
     return ToldStep(lines, True, moves)
@@ -50,8 +58,10 @@ def run_around(told: Callable[[int], ToldStep], place: int, places: range) -> li
 def folded_lines(told: Callable[[int], ToldStep], place: int, places: range) -> list[Paragraph]:
     """Return a step's lines. The last move of a run tells the whole run, and the steps before it tell nothing."""
     step = told(place)
-    if not (step.lines and step.may_fold):
+    if not step.lines or step.has_heading:
         return step.lines
+    if not step.may_fold:
+        return [*_folded_heading(told, place, places), *step.lines]
     run = run_around(told, place, places)
     moves = [move for other in run for move in told(other).moves]
     if len(moves) < 2 or not run[0] <= place <= run[-1]:
@@ -59,7 +69,19 @@ def folded_lines(told: Callable[[int], ToldStep], place: int, places: range) -> 
     if place < run[-1]:
         return []
     # The line of a turn that begins after the last move stays.
-    return [*_lines_by_destination(moves), *step.lines[len(step.moves) :]]
+    return [*_lines_by_destination(moves), *step.turn_lines]
+
+
+def _folded_heading(told: Callable[[int], ToldStep], place: int, places: range) -> list[Paragraph]:
+    """Return the heading of the turn that a deed is done in, if a run of moves just before the deed has hidden it."""
+    earlier = place - 1
+    while earlier in places and told(earlier).may_fold:
+        headings = told(earlier).turn_lines
+        if headings:
+            is_hidden = not folded_lines(told, earlier, places)
+            return headings[-1:] if is_hidden else []
+        earlier -= 1
+    return []
 
 
 def _lines_by_destination(moves: Sequence[_Move]) -> list[Paragraph]:
