@@ -33,3 +33,19 @@ def test_a_strike_opens_the_usual_choice_of_defence():
     hands = table(Keeper="trip").press("n:move to porch⏎")
     assert "← Keeper: mace" in hands.shows()
     assert [roll["kind"] for roll in hands.press("1").json["rolls"]][:2] == ["attack", "defence"]
+
+
+def test_a_reaction_by_touch_is_named_only_to_one_within_its_reach():
+    hands = table(Keeper="thorns").press(":define ability thorns range=melee⏎:set Ada, Keeper zone=hall⏎")
+    assert "Reactions: thorns" in hands.shows()
+    assert "Reactions" not in hands.press(":set Ada zone=porch⏎").shows()
+    assert "Reactions: thorns" in hands.press(":define ability thorns range=ranged⏎").shows()
+
+
+def test_a_long_goal_is_whole_where_the_panel_has_rows_to_spare(tmp_path):
+    goal = '[[goal]]\nname = "hold the house until the morning train comes"\nround = 6\n'
+    path = tmp_path / "siege.toml"
+    path.write_text(REACTIONS.read_text("utf-8") + goal, "utf-8")
+    hands = Hands(path).press(":start⏎")
+    assert "train comes" in " ".join(hands.shows(width=36, height=14).split())
+    assert "train comes" not in " ".join(hands.shows(width=36, height=5).split())

@@ -20,7 +20,7 @@ from tracker.ui.panels.events import news_lines
 from tracker.ui.panels.page import FightPage
 from tracker.ui.panels.pointing import numbered_combatants
 from tracker.ui.router.links import RunAction, ToCombatant
-from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, truncate_rows, wrap
+from tracker.ui.router.rows import Row, View, fit, flow, paragraph_rows, prose, truncate_rows, width_of, wrap
 from tracker.ui.table.context import CommandTarget
 from tracker.ui.table.forms.autoplay import TacticsPreview, choice_text, is_non_player_turn
 from tracker.ui.table.forms.guesses import fear_due
@@ -151,9 +151,23 @@ class TurnPanel:
         rows += status
         rows += self._agenda_rows(width, height - len(rows) - 3)
         coming_room = max(goal_room, height - len(rows) - 4)
-        link = RunAction("trigger" if state.scenario.event else "notes")
-        rows += [Row(fit([line], width), link) for line in coming[:coming_room]]
+        rows += self._outlook_rows(coming[:coming_room], width, height - len(rows))
         return View(self._with_suggestions(rows, width, height), title)
+
+    def _outlook_rows(self, lines: list[Span], width: int, room: int) -> list[Row]:
+        """Give each line a row, and wrap it into the rows that the suggested keys do not need."""
+        link = RunAction("trigger" if self._page.state.scenario.event else "notes")
+        spare = 0
+        if any(width_of([line]) > width for line in lines):
+            spare = max(0, room - len(lines) - len(self._key_rows(width)))
+        rows = []
+        for line in lines:
+            block = wrap([line], width, hang=2)
+            if len(block) - 1 > spare:
+                block = [Row(fit([line], width))]
+            spare -= len(block) - 1
+            rows += [Row(row.spans, link) for row in block]
+        return rows
 
     def _target_view(self, target: CommandTarget, width: int, height: int) -> View:
         if target.step is None:
@@ -259,10 +273,13 @@ class TurnPanel:
             return []
         return prose(_("After these it is {name}'s turn.").format(name=later[later.active].name), width, "dim")
 
+    def _key_rows(self, width: int) -> list[Row]:
+        suggestions = suggested_actions(self._runner.next_state, self._page.steps)
+        return flow((self._page.hint_for(action_id, text) for action_id, text in suggestions), width)
+
     def _with_suggestions(self, rows: list[Row], width: int, height: int) -> list[Row]:
         """Fill the rest of the panel with suggested keys, after a blank row if there is room for one."""
-        suggestions = suggested_actions(self._runner.next_state, self._page.steps)
-        key_rows = flow((self._page.hint_for(action_id, text) for action_id, text in suggestions), width)
+        key_rows = self._key_rows(width)
         if rows and len(rows) + len(key_rows) < height:
             return [*rows, Row(), *key_rows]
         return [*rows, *key_rows[: max(0, height - len(rows))]]
