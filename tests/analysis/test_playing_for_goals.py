@@ -96,3 +96,17 @@ def test_the_report_says_in_which_round_a_goal_is_lost():
     result, text = forecast('[[goal]]\nname = "dawn"\nside = "raiders"\nround = 2\n', 20)
     assert result["losses"]["crew"]["goal_round"] == 2
     assert "“dawn”, most often in round 2." in " ".join(text.split())
+
+
+def test_the_report_names_the_runner_apart_and_says_every_loss_plainly():
+    _result, text = forecast(GOALS)
+    assert [line.split(" (")[0].strip() for line in text.splitlines() if "Courier)" in line] == ["Running for a goal"]
+    assert "Every loss is to the goal “letter lost”" in text
+
+
+def test_the_report_blames_panic_and_counts_waves_apart_from_those_who_begin():
+    dawn = event('round = 2; side = "raiders"', "dawn", "goal")
+    result, text = forecast(event('round = 1; do = ["add raider x2", "effect side:crew paralysed"]') + dawn, 5)
+    assert result["losses"]["crew"]["panic_share"] == 1
+    assert "Panic takes 100% of its fighters" in text and "Raider ×2–4" in text
+    assert "anic takes" not in forecast(dawn, 5)[1]

@@ -152,6 +152,14 @@ def test_closing_a_simulation_stops_it():
     Piloted("siege").run(scene)
 
 
+def test_a_stopped_simulation_says_so():
+    async def scene(hands):
+        await hands.type("Vs")
+        await hands.until(lambda: "stopped short of" in hands.screen)
+
+    Piloted("siege").run(scene)
+
+
 def test_what_users_write_stays_text_on_every_screen():
     Path("scenarios").mkdir()
     odd = "[/]\\u001b[2J[b]"

@@ -74,13 +74,14 @@ def _means_of(fall: ConditionSet, facts: Sequence[Fact]) -> Means | None:
 
 
 class FightNotes:
-    """The falls and the defences of one fight."""
+    """The falls, the defences and the panics of one fight."""
 
     def __init__(self) -> None:
         # By the fallen: its fall, the facts of that command, and the round. Only the losers' are looked into.
         self.falls: dict[int, tuple[ConditionSet, Sequence[Fact], int]] = {}
         # By the defender, the actions that were spent on defences.
         self.defences: defaultdict[int, int] = defaultdict(int)
+        self.panicked: set[int] = set()
 
     def note_fall(self, fall: ConditionSet, facts: Sequence[Fact], round_number: int) -> None:
         """Note a combatant's first fall, which is among these facts."""
@@ -98,6 +99,9 @@ class Losses:
     falls: Counter[Fall] = field(default_factory=Counter)
     # Actions spent on defence, by the team and by how many actions make the defender's turn.
     defences: Counter[tuple[str, int]] = field(default_factory=Counter)
+    # By the team, how many of it took part, and how many of those panicked.
+    members: Counter[str] = field(default_factory=Counter)
+    panics: Counter[str] = field(default_factory=Counter)
 
     def __add__(self, other: "Losses") -> "Losses":
         return Losses(
@@ -105,6 +109,8 @@ class Losses:
             self.goals + other.goals,
             self.falls + other.falls,
             self.defences + other.defences,
+            self.members + other.members,
+            self.panics + other.panics,
         )
 
     def count(self, last: State, winner: str, notes: FightNotes) -> None:
@@ -114,6 +120,11 @@ class Losses:
             self.fights[team] += 1
             if last.won_by:
                 self.goals[team, last.won_by, max(1, last.round)] += 1
+        for combatant, team in zip(last.roster, teams, strict=True):
+            has_panicked = combatant.id in notes.panicked
+            if team != winner and (has_panicked or not combatant.away):
+                self.members[team] += 1
+                self.panics[team] += has_panicked
         for who, (fall, facts, round_number) in notes.falls.items():
             means = None if teams[who] == winner else _means_of(fall, facts)
             if means is not None:
@@ -139,6 +150,8 @@ class WhyLost(NamedTuple):
     turns_defending: float
     # The round in which that goal is most often met.
     goal_round: int | None = None
+    # The share of its members who panic.
+    panic_share: float = 0.0
 
 
 def _commonest(counts: Counter[T]) -> T:
@@ -153,6 +166,7 @@ def why_lost(losses: Losses, team: str) -> WhyLost | None:
         return None
     turns = sum(count / actions for (owner, actions), count in sorted(losses.defences.items()) if owner == team)
     why = WhyLost(fights, None, 0.0, None, 0.0, None, None, turns / fights)
+    why = why._replace(panic_share=losses.panics[team] / max(1, losses.members[team]))
     goals: Counter[str] = Counter()
     for (loser, goal, _round), count in losses.goals.items():
         if loser == team:

@@ -188,6 +188,8 @@ class Playout:
                 risk = _RISK_OF_EFFECT.get(fact.effect.name)
                 if risk:
                     self.suffered.add((fact.who, risk))
+                if risk == "panic":
+                    self.notes.panicked.add(fact.who)
             else:
                 self._may_be_decided = True
                 self._has_arrivals |= kind in _ARRIVALS

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from tracker.analysis.sides import runners_of
 from tracker.analysis.simulation.balance import players_side
 from tracker.analysis.simulation.forecast import (
     fighter_groups,
@@ -20,6 +21,7 @@ from tracker.analysis.simulation.playout import (
     QUIET_ROUNDS,
     RISKS,
     STALEMATE,
+    Fighter,
     Tally,
     needs_down_after,
 )
@@ -29,7 +31,7 @@ from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.text.describe.chances import percent
 from tracker.text.language.i18n import N_, _, ngettext
-from tracker.text.language.labels import team_label, with_count
+from tracker.text.language.labels import team_label
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Paragraph, Span, Tone, capital, column
 from tracker.text.reports.losses import loss_text
@@ -135,15 +137,24 @@ def _risk_tone(count: int, fights: int) -> Tone:
     return "plain" if count else "dim"
 
 
+def _group_cell(copies: list[Fighter], width: int) -> str:
+    """Name copies with their number. If some join on the way, it runs from the listed ones to the most in any fight."""
+    if len(copies) == 1:
+        return _cell(copies[0].name, width)
+    count = f" ×{len(copies)}"
+    listed_count = sum(isinstance(fighter.key, int) for fighter in copies)
+    if listed_count < len(copies):
+        count = f" ×{listed_count}–{len(copies)}"
+    name = _cell(copies[0].group[0], width - len(count)).rstrip()
+    return _cell(name + count, width)
+
+
 def _risk_lines(state: State, tally: Tally) -> Iterator[Paragraph]:
     yield from _heading(_("Risks, with blindness for life (95% interval)"))
     headings = "".join(_cell(_(_RISK_NAMES[risk]), 14) for risk in RISKS)
     yield Paragraph([Span(" " * 16 + headings.rstrip(), "dim")], 2)
     for copies in fighter_groups(state, tally):
-        name = copies[0].name
-        if len(copies) > 1:
-            name = with_count(copies[0].group[0], len(copies))
-        spans = [Span(_cell(name, 16))]
+        spans = [Span(_group_cell(copies, 16))]
         for risk in RISKS:
             count = mean_risk(tally, copies, risk)
             spans.append(Span(f"{share_text(count, tally.fights):<14}", _risk_tone(count, tally.fights)))
@@ -162,14 +173,28 @@ def _length_lines(tally: Tally) -> Iterator[Paragraph]:
         yield Paragraph([Span(f"{rounds:>3} "), bar, Span(f" {percent(count / tally.fights):>4}")], 2)
 
 
+def _runner_names(state: State) -> list[str]:
+    """List those who begin by running for a goal of their team."""
+    names = []
+    for goal in state.scenario.goal:
+        if goal.enters:
+            names += [runner.name for runner in runners_of(state, goal)]
+    return list(dict.fromkeys(names))
+
+
 def _assumptions(state: State) -> list[str]:
     lines = []
     if needs_down_after(state):
         lines.append(_("The scenario sets no down_after, so one severe or three medium wounds put a combatant out."))
     else:
         lines.append(_("A combatant drops out as the scenario's down_after says."))
+    runners = _runner_names(state)
+    if runners:
+        text = _("Running for a goal ({names}): spends every action on the shortest way there.")
+        lines.append(text.format(names=listed(runners, 6)))
+    others = [fighter for fighter in fighters(state) if fighter.name not in runners]
     for tactics, description in _TACTICS.items():
-        names = [fighter.name for fighter in fighters(state) if fighter.tactics == tactics]
+        names = [fighter.name for fighter in others if fighter.tactics == tactics]
         if names:
             lines.append(f"{capital(local_word(TACTICS, tactics))} ({listed(names, 6)}): {_(description)}.")
     lines += [_(_HOW_EVERYONE_PLAYS), _(_HOW_EVENTS_PLAY)]

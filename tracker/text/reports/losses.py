@@ -9,6 +9,9 @@ from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, condition_label, item_label, team_label, weapon_label
 from tracker.text.render.spans import capital
 
+# A smaller share of a team in panic is not named as a reason.
+_NOTABLE_PANIC = 0.25
+
 
 def _means_label(scenario: Scenario, means: Means) -> str:
     """Name what felled someone. What an event defines on the way is known only by its key."""
@@ -30,9 +33,14 @@ def loss_text(state: State, tally: Tally, team: str) -> str | None:
         return None
     sentences = []
     if why.goal:
-        text = _("{share} of its losses are to the goal “{goal}”, most often in round {round}.")
+        if why.goal_share == 1:
+            text = _("Every loss is to the goal “{goal}”, most often in round {round}.")
+        else:
+            text = _("{share} of its losses are to the goal “{goal}”, most often in round {round}.")
         sentences.append(text.format(share=percent(why.goal_share), goal=why.goal, round=why.goal_round))
     clauses = []
+    if why.panic_share >= _NOTABLE_PANIC:
+        clauses.append(_("panic takes {share} of its fighters").format(share=percent(why.panic_share)))
     if why.means:
         if why.felled_by:
             text = _("{name} fells {share} of its fallen, most often with {means} and in round {round}")

@@ -61,6 +61,8 @@ class SimulationScreen(ReaderDialog):
             progress = [Span(bar, "accent"), Span(f" {tally.fights} / {total}")]
         else:
             progress = [Span(forecast.fights_text(tally.fights), "strong")]
+            if tally.fights < total:
+                progress.append(Span(" · " + _("stopped short of {total}").format(total=total), "dim"))
         report = forecast.report(self._session.state, tally)
         return [Row(progress), *paragraph_rows(report, width)]
 
