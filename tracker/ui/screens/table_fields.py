@@ -11,14 +11,14 @@ from tracker.fight.spelling import Lexicon
 from tracker.text.grammar.reading.schema_values import read_value
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import local_word
-from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField
+from tracker.ui.fields import Field, FlagField, NumberField, PickField, TextField, TypedField
 
 # The texts to offer in a field, by the field's key.
 Suggestions = Mapping[str, Sequence[str]]
 # Stands for a line break, since a field has only one line.
 LINE_BREAK = "¶"
 # The flags and choices that can be unset again.
-_OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank", "bound", "clock")
+_OPTIONAL = ("stat", "resist", "on", "bullets", "defence", "strength_rank", "toughness_rank", "bound", "clock", "when")
 # How many phases can be added before the form is opened again.
 _BLANK_TABLES = 3
 _UNSET = "—"
@@ -283,6 +283,9 @@ class TableFields:
     def _make_entry(self, key: str, value: Any, suggestions: Suggestions) -> Field | _InnerTable | _InnerTables:
         """Make what edits one key: a field, or a group of them."""
         label = local_word(self._table.words, key).replace("_", " ")
+        if key == "when":
+            # A GM looks for the word “reaction”, which no key has.
+            label = _("when: reaction")
         reader = self._table.inner(key)
         may_be_unset = value is None or key in _OPTIONAL
         match reader.editor_kind:
@@ -337,6 +340,21 @@ class TableFields:
             return self._link(key, read_value(reader, raw))
         except readers.Invalid as error:
             raise TrackerError(error.problems[0][1]) from None
+
+    def show_as_unchanged(self, key: str, value: Any) -> bool:
+        """Put another starting value in a key's field, unless the GM has changed it. Say whether that was done."""
+        field = self.by_key.get(key)
+        if not isinstance(field, Field) or field.entered != self._first_entered[key]:
+            return False
+        if isinstance(field, TypedField):
+            fresh = self._make_entry(key, value, {})
+            field.text = str(fresh.entered)
+        elif isinstance(field, PickField):
+            field.chosen = value
+        elif field.entered != bool(value):
+            field.step(1)
+        self._first_entered[key] = field.entered
+        return True
 
     def changes(self) -> dict[str, Any]:
         """Return the changed values, as a file's reader would give them. None takes a key out. Raises TrackerError."""

@@ -4,8 +4,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tests.ui.driving import Piloted
+from tests.ui.screens.prep.driving import after, preparing
 from tracker.fight.bosses import Aura, Phase, Spot
 from tracker.storage.editing.draft import Draft
+from tracker.storage.scenario.reading import library
 from tracker.storage.settings import Settings
 from tracker.ui.app_state import AppState
 from tracker.ui.fields import TypedField
@@ -48,3 +50,20 @@ def test_two_turns_two_more_phases_a_spot_an_aura_and_a_summons():
     assert (lich.turn_gaps, lich.spots, lich.aura) == ((15,), {"skull": Spot(None, 2)}, Aura("slowed"))
     assert lich.phase == (Phase("It rises.", armour=0), Phase(abilities=("roar",), turns=3))
     assert (scenario.ability["call"].summon, scenario.condition["slowed"].actions) == ("guard", 1)
+
+
+def test_a_reaction_is_made_by_that_name():
+    assert after("nreaction⏎barbs⌕reaction⏎→⏎").ability["barbs"].when == "wounded"
+    assert after("nreaction⏎barbs⌕reaction⏎←⏎").ability["barbs"].when is None
+
+
+def test_the_form_shows_what_a_chosen_template_gives_and_it_can_be_changed():
+    async def scene(hands):
+        await hands.type("⏎⌕strength⏎4⌕template⏎soldier⇥")
+        fields = hands.top.table.by_key
+        assert (fields["strength"].entered, fields["armour"].entered) == ("4", "4")
+        await hands.type("⌕armour⏎0⏎")
+        ann = hands.top.scenario.combatant[0]
+        assert (ann.strength, ann.armour, ann.weapons) == (4, 0, library().template["soldier"].weapons)
+
+    preparing().run(scene)

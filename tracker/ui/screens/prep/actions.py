@@ -34,8 +34,10 @@ def _chosen_entry(prep: PrepHost) -> DraftEntry:
 def _create_entry(prep: PrepHost) -> None:
     """Ask what to make or copy: any entry but a combatant, or a party file."""
     groups = [PickerSection(section, on_pick=None) for section in SECTIONS if section != "combatant"]
+    new_reaction = EditedTable("ability", start={"when": "hit"})
+    reaction = ChoiceItem([Span(_("A new reaction"), "strong")], partial(open_form, prep, new_reaction))
     party_file = ChoiceItem([Span(_("A new party file"), "strong")], partial(file_dialogs.new_party_file, prep))
-    prep.open_editor(PickOrCreateDialog(prep, _("Make something, or copy it"), groups, last=[party_file]))
+    prep.open_editor(PickOrCreateDialog(prep, _("Make something, or copy it"), groups, last=[reaction, party_file]))
 
 
 def edit_entry(prep: PrepHost, entry: DraftEntry) -> None:

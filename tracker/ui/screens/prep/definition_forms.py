@@ -43,7 +43,7 @@ def _initial_definition(draft: Draft, subject: EditedTable) -> Any:
     """Return the definition that a form opens with: as it is written, or else the library's, or else a blank one."""
     name = subject.original_name
     blank = _BLANKS.get(subject.section) or BUILT_IN.get(name, LABEL)
-    written = subject.written(draft)
+    written = subject.written(draft) or subject.start
     if written:
         return replace(blank, **written)
     return find_in_section(last_valid_scenario(draft), subject.section, name) or blank
@@ -77,7 +77,7 @@ class DefinitionForm(EntryForm):
     def initial_values(self) -> dict[str, Any]:
         if self.subject.section == "grenade":
             return {"kind": "frag"}
-        return {}
+        return dict(self.subject.start or {})
 
     def write_to(self, entry: DraftEntry) -> None:
         changes = self.table.changes()

@@ -1,6 +1,6 @@
 """The base of the forms that edit a named entry. It handles making, copying and renaming, and the choice of file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -39,6 +39,8 @@ class EditedTable:
     name: str = ""
     file: Path | None = None
     then: Callable[[str], object] | None = None
+    # The values that a blank new definition begins with.
+    start: Mapping[str, Any] | None = None
 
     @property
     def original_name(self) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from tracker.fight import schema
 from tracker.fight.bosses import MAX_PHASES
 from tracker.fight.kinds import STATS
 from tracker.fight.schema import keywords
+from tracker.fight.schema.linking import overlay
 from tracker.fight.sheet import Sheet, Wound
 from tracker.storage.editing.draft import Draft, DraftEntry
 from tracker.text.grammar.reading.schema_values import read_value
@@ -23,6 +24,7 @@ from tracker.ui.screens.prep.host import PrepHost
 from tracker.ui.screens.prep.sections import (
     REFERENCED_SECTIONS,
     available_keys,
+    find_in_section,
     last_valid_scenario,
 )
 from tracker.ui.screens.prep.sheet_edits import MERGED_KEYS, default_side, edit_sheet, link_sheet_value, sheet_and_count
@@ -153,6 +155,8 @@ class SheetForm(EntryForm):
         super().__init__(prep, subject, fields, table, picking)
         self.own_fields = {**self.own_fields, **self._status_fields}
         self._was_player = self._sheet.player
+        self._own_values = {key: value for key, value in written.items() if key not in ("template", "count")}
+        self._shown_template = written.get("template") or ""
 
     def key_for(self, name: str) -> str:
         if self.subject.section == "combatant":
@@ -163,6 +167,28 @@ class SheetForm(EntryForm):
         return self._start_values
 
     def changed(self) -> None:
+        self._follow_template()
+        self._follow_player()
+
+    def _values_with(self, template_name: str) -> dict[str, Any]:
+        """Return what the sheet, as it is written, holds with this template."""
+        template = find_in_section(last_valid_scenario(self.draft), "template", template_name) or Sheet()
+        return asdict(overlay(template, self._own_values))
+
+    def _follow_template(self) -> None:
+        """Show what a newly chosen template gives, in the fields that the GM has not changed."""
+        field = self.table.field_at(("template",))
+        if not isinstance(field, TextField) or field.entered == self._shown_template:
+            return
+        old = self._values_with(self._shown_template)
+        new = self._values_with(field.entered)
+        self._shown_template = field.entered
+        differing = {key: value for key, value in new.items() if value != old[key]}
+        for key, value in _values_to_show(differing, self.subject.section, ()).items():
+            if self.table.show_as_unchanged(key, value):
+                self._sheet = replace(self._sheet, **{key: value})
+
+    def _follow_player(self) -> None:
         """Keep a new combatant's suggested side in step with whether it is a player."""
         player_field = self.table.field_at(("player",))
         side_field = self.table.field_at(("side",))
