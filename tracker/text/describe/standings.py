@@ -7,6 +7,7 @@ from tracker.fight.kinds import Status
 from tracker.fight.sheet import Wound
 from tracker.fight.spelling import listed
 from tracker.fight.state import Combatant, State
+from tracker.text.describe.bosses import phase_number_text
 from tracker.text.describe.combatants import alike_wounds, effect_text, several_wounds, wound_details, wound_name
 from tracker.text.describe.goals import victory_text
 from tracker.text.describe.situation import ability_uses_text
@@ -77,6 +78,8 @@ def supplies_of(state: State, combatant: Combatant, mask: Callable[[str], str] =
 def _effect_spans(state: State, combatant: Combatant) -> list[Span]:
     scenario = state.scenario
     spans = []
+    if combatant.phase > 1:
+        spans.append(Span(phase_number_text(combatant), "bad"))
     for effect in combatant.effects:
         tone = effect_tone(effect, scenario.rules_for(effect.name))
         spans.append(Span(effect_text(scenario, effect), tone))

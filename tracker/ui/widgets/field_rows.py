@@ -9,7 +9,7 @@ from tracker.ui.fields import Field, FlagField, PickField
 from tracker.ui.router.rows import Row, fit, flow
 
 # With more options than this, only the chosen one is shown, between two arrows.
-_MOST_OPTIONS_SHOWN = 6
+_MOST_OPTIONS_SHOWN = 7
 
 
 def value_rows(field: Field, width: int) -> list[Row]:
