@@ -111,6 +111,7 @@ class Ability(Outcome, frozen=True):
     lasts: int | None = None
     # The name in its Russian cases.
     forms: tuple[str, ...] = ()
+    nicknames: tuple[str, ...] = ()
 
     @property
     def is_attack(self) -> bool:
@@ -212,6 +213,7 @@ class Weapon(Data, frozen=True, dict=True, gc=True):
     effect: EffectToGive | None = None
     fear: bool = False
     forms: tuple[str, ...] = ()
+    nicknames: tuple[str, ...] = ()
 
     @cached_property
     def on_wound(self) -> Outcome | None:

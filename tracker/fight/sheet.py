@@ -209,6 +209,10 @@ class Sheet(Data, frozen=True, dict=True, gc=True):
     aura: Aura | None = None
     # The phases that are still to come.
     phase: tuple[Phase, ...] = ()
+    # Other names that it goes by. They count as its name, and are as secret.
+    nicknames: tuple[str, ...] = ()
+    # How its player is called in a post, such as “@marta”.
+    handle: str | None = None
 
     @cached_property
     def first_initiative(self) -> int | None:

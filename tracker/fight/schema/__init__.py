@@ -37,6 +37,7 @@ MARK = Name(partial(keywords.key_of, known=keywords.MARK), built_in=(keywords.MA
 IMMUNITIES = ListOf(Name(_immunity_key, built_in=(keywords.MENTAL, keywords.EFFECT)))
 DOWN_AFTER = MapOf(Choice(keywords.SEVERITY), POSITIVE)
 FORMS = ("формы, падежи", Forms(NAME))
+NICKNAMES = ("nickname, прозвища, прозвище, клички, кличка", ListOf(NAME))
 
 
 def _choice(**spellings: str) -> Choice:
@@ -159,6 +160,7 @@ WEAPON = Table(
         "ammo": ("патроны, боезапас", POSITIVE),
         **_RESIST_KEYS,
         **_keys_of(OUTCOME, "effect", "fear"),
+        "nicknames": NICKNAMES,
         "forms": FORMS,
     }
 )
@@ -190,6 +192,7 @@ ABILITY = Table(
         "summon": ("summons, призывает, призыв", GEAR),
         "count": ("количество, число", Number(1, MAX_COMBATANTS)),
         "lasts": ("длится, держится", POSITIVE),
+        "nicknames": NICKNAMES,
         "forms": FORMS,
     }
 )
@@ -318,6 +321,8 @@ _BASE_SHEET = Table(
         "player": ("игрок", FLAG),
         "hidden": ("скрыт, скрытый", FLAG),
         "alias": ("псевдоним", NAME),
+        "nicknames": NICKNAMES,
+        "handle": ("ник", NAME),
         "notes": ("note, заметки", PROSE),
         "zone": ("зона", NAME),
         "cover": ("укрытие", FLAG),

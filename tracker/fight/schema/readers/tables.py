@@ -22,7 +22,7 @@ from tracker.fight.schema.readers.base import (
 from tracker.fight.spelling import Lexicon, normalise
 from tracker.messages import Message, keyword
 
-_MAY_BE_EMPTY = ("title", "side", "zone", "alias", "owner", "template", "skill", "spot", "include", "next")
+_MAY_BE_EMPTY = ("title", "side", "zone", "alias", "handle", "owner", "template", "skill", "spot", "include", "next")
 
 
 def _as_table(raw: Any) -> Mapping[str, Any]:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 def unknown_name(index: NameIndex[T], typed: str, what: str) -> Malformed:
     """Return the error for a name that is not in the index, with a suggestion."""
-    hint = translated(suggestion(typed, index.shown.values(), most=12))
+    hint = translated(suggestion(typed, index.offered(), most=12))
     reason = _("“{word}” is not {what} here. {hint}").format(word=typed[:80], what=what, hint=hint)
     return Malformed(reason, "unknown-name")
 
@@ -140,7 +140,7 @@ class NameResolver:
 
     def take_whole_words(self, index: NameIndex[T]) -> NameMatch[T] | None:
         """Take whole words of a name, if they come next."""
-        self._tokens.expect_names(index.shown.values)
+        self._tokens.expect_names(index.offered)
         self._tokens.skip(self.article_length(index))
         match = self.find(index)
         if match:
@@ -150,7 +150,7 @@ class NameResolver:
     def take_candidates(self, index: NameIndex[T], what: str, preferred: Collection[T] = ()) -> list[T]:
         """Take a name, and return all that it may mean. It is an error if that is nothing."""
         tokens = self._tokens
-        tokens.expect_names(index.shown.values)
+        tokens.expect_names(index.offered)
         tokens.skip(self.article_length(index))
         match = self._find_best(index, preferred)
         if match is None:

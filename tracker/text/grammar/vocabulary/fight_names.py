@@ -1,11 +1,12 @@
 """Build an index of names for each kind of thing in a fight."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from tracker.fight.scenario import Scenario
 from tracker.fight.schema import keywords
-from tracker.fight.spelling import Lexicon, plain, squash
+from tracker.fight.spelling import Lexicon, name_parts, plain, squash
 from tracker.fight.state import State
 from tracker.rules.zones import zones_in
 from tracker.text.grammar.vocabulary.name_index import NameIndex
@@ -52,7 +53,7 @@ class FightNames:
         grenade_keys = {key for sheet in sheets for key in sheet.grenades}
         weapons = {key: weapon_label(scenario, key) for key in weapon_keys}
         grenades = {key: item_label(scenario, key) for key in grenade_keys}
-        return labelled_names(grenades | weapons)
+        return labelled_names(grenades | weapons, nicknames=_weapon_nicknames(scenario, weapon_keys))
 
 
 def combatant_names(state: State, newcomers: Iterable[str] = ()) -> NameIndex[int]:
@@ -62,13 +63,28 @@ def combatant_names(state: State, newcomers: Iterable[str] = ()) -> NameIndex[in
     for combatant in state.roster:
         if combatant.sheet.forms and not combatant.removed:
             forms += [(form, combatant.id) for form in own_forms(combatant.name, combatant.sheet.forms)]
-    return _combatant_index((*names, *newcomers), tuple(forms))
+    return _combatant_index((*names, *newcomers), tuple(forms), tuple(combatant_nicknames(state)))
+
+
+def combatant_nicknames(state: State) -> Iterator[tuple[str, int]]:
+    """Yield each nickname with its bearer's id. One that copies share takes their numbers: “Tin Man 2”."""
+    bearers = [combatant for combatant in state.roster if combatant.sheet.nicknames and not combatant.removed]
+    counts = Counter(plain(nickname) for combatant in bearers for nickname in combatant.sheet.nicknames)
+    for combatant in bearers:
+        _stem, number = name_parts(combatant.name)
+        for nickname in combatant.sheet.nicknames:
+            if not number or counts[plain(nickname)] == 1:
+                yield nickname, combatant.id
+            if number:
+                yield f"{nickname} {number}", combatant.id
 
 
 # Names seldom change, and indexing a large roster would cost more than the rest of a command.
 @lru_cache(maxsize=4)
-def _combatant_index(names: tuple[str | None, ...], forms: tuple[tuple[str, int], ...]) -> NameIndex[int]:
-    return NameIndex(((name, who) for who, name in enumerate(names) if name is not None), forms)
+def _combatant_index(
+    names: tuple[str | None, ...], forms: tuple[tuple[str, int], ...], nicknames: tuple[tuple[str, int], ...]
+) -> NameIndex[int]:
+    return NameIndex(((name, who) for who, name in enumerate(names) if name is not None), forms, nicknames)
 
 
 def group_names(state: State, kind: str) -> NameIndex[str]:
@@ -106,26 +122,37 @@ def _template_names(state: State) -> NameIndex[str]:
 
 
 def labelled_names(
-    labels: Mapping[str, str], built_in: Lexicon[str] = keywords.GEAR, forms: Iterable[tuple[str, str]] = ()
+    labels: Mapping[str, str],
+    built_in: Lexicon[str] = keywords.GEAR,
+    forms: Iterable[tuple[str, str]] = (),
+    nicknames: Iterable[tuple[str, str]] = (),
 ) -> NameIndex[str]:
     """Index keys by their labels, and also by their `built_in` spellings, or by the key itself if it has none."""
-    return _labelled_index(tuple(labels.items()), built_in, tuple(forms))
+    return _labelled_index(tuple(labels.items()), built_in, tuple(forms), tuple(nicknames))
 
 
 @lru_cache(maxsize=32)
 def _labelled_index(
-    labels: tuple[tuple[str, str], ...], built_in: Lexicon[str], forms: tuple[tuple[str, str], ...]
+    labels: tuple[tuple[str, str], ...],
+    built_in: Lexicon[str],
+    forms: tuple[tuple[str, str], ...],
+    nicknames: tuple[tuple[str, str], ...],
 ) -> NameIndex[str]:
     spellings = []
     for key, shown in labels:
         others = built_in.forms(key) or [key]
         spellings += [(spelling, key) for spelling in (shown, *others)]
-    return NameIndex(spellings, forms)
+    return NameIndex(spellings, forms, nicknames)
+
+
+def _weapon_nicknames(scenario: Scenario, keys: Iterable[str]) -> list[tuple[str, str]]:
+    return [(nickname, key) for key in keys for nickname in scenario.weapon[key].nicknames]
 
 
 def weapon_names(scenario: Scenario) -> NameIndex[str]:
     forms = ((form, key) for key, weapon in scenario.weapon.items() for form in weapon.forms)
-    return labelled_names({key: weapon_label(scenario, key) for key in scenario.weapon}, forms=forms)
+    labels = {key: weapon_label(scenario, key) for key in scenario.weapon}
+    return labelled_names(labels, forms=forms, nicknames=_weapon_nicknames(scenario, labels))
 
 
 def grenade_names(scenario: Scenario) -> NameIndex[str]:
@@ -137,7 +164,8 @@ def thing_names(state: State) -> NameIndex[str]:
     scenario = state.scenario
     items = (key for combatant in state.everyone() for key in combatant.sheet.items)
     others = {key: item_label(scenario, key) for key in (*scenario.grenade, *scenario.artifact, *items)}
-    return labelled_names(others | {key: weapon_label(scenario, key) for key in scenario.weapon})
+    weapons = {key: weapon_label(scenario, key) for key in scenario.weapon}
+    return labelled_names(others | weapons, nicknames=_weapon_nicknames(scenario, weapons))
 
 
 def skill_names(state: State, who: Iterable[int]) -> NameIndex[str]:
@@ -161,7 +189,9 @@ def ability_names(scenario: Scenario, first: Iterable[str] = (), only_those: boo
     if not only_those:
         keys.update(dict.fromkeys(scenario.ability))
     forms = ((form, key) for key in keys for form in scenario.ability[key].forms)
-    return NameIndex(((spelling, key) for key in keys for spelling in (ability_label(scenario, key), key)), forms)
+    spellings = ((spelling, key) for key in keys for spelling in (ability_label(scenario, key), key))
+    nicknames = ((nickname, key) for key in keys for nickname in scenario.ability[key].nicknames)
+    return NameIndex(spellings, forms, nicknames)
 
 
 def event_names(scenario: Scenario) -> NameIndex[str]:

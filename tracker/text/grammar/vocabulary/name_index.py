@@ -36,10 +36,21 @@ def _unique(things: Iterable[T]) -> list[T]:
 class NameIndex(Generic[T]):
     """Things that can be named, each by one or more spellings."""
 
-    def __init__(self, spellings: Iterable[tuple[str, T]], forms: Iterable[tuple[str, T]] = ()) -> None:
+    def __init__(
+        self,
+        spellings: Iterable[tuple[str, T]],
+        forms: Iterable[tuple[str, T]] = (),
+        nicknames: Iterable[tuple[str, T]] = (),
+    ) -> None:
         """Index the spellings, and the `forms`, which are the grammatical cases that a sheet spells out."""
         self._forms = list(forms)
         self._spellings = list(spellings)
+        self._nicknames = list(nicknames)
+        if self._nicknames:
+            # A name always means its own bearer, so that a line that the tracker wrote reads back the same.
+            taken = {squash(spelling) for spelling, _thing in self._spellings}
+            self._nicknames = [entry for entry in self._nicknames if squash(entry[0]) not in taken]
+            self._spellings += self._nicknames
         # Each thing's first spelling, which is the one that users are shown.
         self.shown: dict[T, str] = {}
         self._by_squashed: dict[str, list[tuple[str, T]]] = defaultdict(list)
@@ -48,6 +59,10 @@ class NameIndex(Generic[T]):
             self._by_squashed[squash(spelling)].append((spelling, thing))
         # The length of the longest name, squashed.
         self.longest = max(map(len, self._by_squashed), default=0)
+
+    def offered(self) -> list[str]:
+        """List what completion offers: each thing's shown name, and then the nicknames."""
+        return [*self.shown.values(), *(nickname for nickname, _thing in self._nicknames)]
 
     @cached_property
     def _by_word(self) -> dict[str, list[tuple[list[str], int, T, bool]]]:
