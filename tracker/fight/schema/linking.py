@@ -51,14 +51,19 @@ def _normalised_name(definition: object) -> str:
     return normalise(getattr(definition, "name", None) or "")
 
 
+def _has_nickname(definition: object, wanted: str) -> bool:
+    return wanted in map(normalise, getattr(definition, "nicknames", ()))
+
+
 def find_key(typed: str, defined: Mapping[str, Any]) -> str:
-    """Find the key of the definition that a reference means, by key or else by name. Raises Invalid."""
+    """Find the key of the definition that a reference means, by key, by name or by nickname. Raises Invalid."""
     if typed in defined:
         return typed
     wanted = normalise(typed)
     by_key = (key for key in defined if normalise(key) == wanted)
     by_name = (key for key, definition in defined.items() if _normalised_name(definition) == wanted)
-    found = next(by_key, None) or next(by_name, None)
+    by_nickname = (key for key, definition in defined.items() if _has_nickname(definition, wanted))
+    found = next(by_key, None) or next(by_name, None) or next(by_nickname, None)
     if found is None:
         raise invalid(Message("“{name}” is not defined. {hint}", name=typed, hint=suggestion(typed, defined)))
     return found

@@ -71,7 +71,8 @@ def with_secret_names(table: dict[str, Any], opening: State, now: State, combata
     """Add the secret names that a sheet's table mentions. Its own name is left to its `hidden` and its `alias`."""
     nameless = table | {"name": "", "forms": ()}
     found = secret_names_in([nameless, definitions_for(now, [combatant])], opening, now)
-    names = dict.fromkeys([*combatant.sheet.secret_names, *(name for name in found if name != combatant.name)])
+    own_names = (combatant.name, *combatant.sheet.nicknames)
+    names = dict.fromkeys([*combatant.sheet.secret_names, *(name for name in found if name not in own_names)])
     if not names:
         return table
     return table | {"secret_names": tuple(names)}

@@ -9,7 +9,7 @@ from tracker.fight.state import State
 from tracker.text.players.known_names import NOBODY_MET, known_names_after
 from tracker.text.players.name_mask import NameEntry, NameMask
 
-_GM_ONLY_KEYS = ("notes", "side", "owner", "secret_names")
+_GM_ONLY_KEYS = ("notes", "side", "owner", "secret_names", "nicknames", "handle")
 
 
 def _texts_in(value: Any) -> Iterator[str]:

@@ -34,7 +34,18 @@ from tracker.storage.toml.edits import Editor
 from tracker.storage.toml.scanner import find_comments
 
 # A sheet can replace these keys of its template, but it has no way to say that they are empty.
-_KEYS_THAT_CANNOT_BE_CLEARED = ("side", "zone", "alias", "owner", "notes", "initiative", "arrives", "turns", "aura")
+_KEYS_THAT_CANNOT_BE_CLEARED = (
+    "side",
+    "zone",
+    "alias",
+    "handle",
+    "owner",
+    "notes",
+    "initiative",
+    "arrives",
+    "turns",
+    "aura",
+)
 
 
 def starter_text(language: str) -> str:

@@ -243,7 +243,7 @@ class RosterBuilder:
         if sheet.owner is None:
             return sheet
         table = self.origins[sheet.name]
-        owner = roster.get(plain(sheet.owner))
+        owner = _sheet_called(sheet.owner, roster)
         if owner is None:
             if not self._tables.is_partial:
                 hint = suggestion(sheet.owner, (other.name for other in roster.values()))
@@ -255,7 +255,7 @@ class RosterBuilder:
         link: Sheet | None = owner
         while link is not None and link.name not in chain:
             chain[link.name] = link
-            link = roster.get(plain(link.owner or ""))
+            link = _sheet_called(link.owner, roster) if link.owner else None
         if link is sheet:
             self._tables.add_fault(table, "owner", Message("{name} cannot be its own owner.", name=sheet.name))
             return replace(sheet, owner=None)
@@ -266,6 +266,14 @@ class RosterBuilder:
     def _decides_arrival(self, sheet: Sheet) -> bool:
         """A companion comes with its owner, unless it says when it comes or whether it is away."""
         return bool(sheet.arrives) or sheet.away or "away" in self.origins[sheet.name].spelled
+
+
+def _sheet_called(name: str, roster: dict[str, Sheet]) -> Sheet | None:
+    """Find the sheet with this name, or else the only one with this nickname."""
+    if plain(name) in roster:
+        return roster[plain(name)]
+    bearers = [sheet for sheet in roster.values() if plain(name) in map(plain, sheet.nicknames)]
+    return bearers[0] if len(bearers) == 1 else None
 
 
 def _with_one_spelling(sheets: list[Sheet], field: str) -> list[Sheet]:

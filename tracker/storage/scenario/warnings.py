@@ -17,6 +17,7 @@ from tracker.messages import Message
 from tracker.storage.scenario.assembly import Assembly
 from tracker.storage.scenario.build_definitions import labels_in, nested_outcomes, tables_naming_effects
 from tracker.storage.scenario.library_subset import only_a_label
+from tracker.storage.scenario.nickname_clashes import nickname_clashes
 from tracker.storage.scenario.raw_tables import RawTable, RawTables
 
 # Each is a key or a path in a table (None for the table itself), and a message about it.
@@ -31,7 +32,12 @@ _NOTHING_DONE = Message("This does nothing. Give it an outcome, such as an effec
 
 
 def warnings_for(assembly: Assembly, tables: RawTables) -> list[Fault]:
-    warnings = chain(_check_combatants(assembly), _check_definitions(assembly.scenario, tables), assembly.warnings)
+    warnings = chain(
+        _check_combatants(assembly),
+        _check_definitions(assembly.scenario, tables),
+        nickname_clashes(assembly, tables),
+        assembly.warnings,
+    )
     return list(islice(warnings, MOST_FAULTS))
 
 

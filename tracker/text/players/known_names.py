@@ -7,10 +7,13 @@ from tracker.fight.commands import Add, Edit, innermost
 from tracker.fight.facts import Fact, deeds, encounter, flow, things
 from tracker.fight.history import History, Played
 from tracker.fight.scenario import EventLine
+from tracker.fight.sheet import Sheet
+from tracker.fight.spelling import plain
 from tracker.fight.state import Combatant, State
 from tracker.rules.zones import hidden_zones
 from tracker.text.players.copy_numbers import Identity, identity_of, new_labels, stem_and_number
 from tracker.text.players.name_mask import NameEntry
+from tracker.text.players.name_words import keys_of, split_words
 
 CHANGES_WHO_IS_SEEN = (flow.Joined, flow.Entered, flow.Edited, flow.Left, flow.Removed)
 _CHANGES_WHAT_IS_KNOWN = (*CHANGES_WHO_IS_SEEN, encounter.ZoneHiddenSet)
@@ -34,6 +37,8 @@ class KnownNames(NamedTuple):
     hidden_zones: frozenset[str] = frozenset()
     # Where zones are mere labels: those in which the players have seen someone, in the order of seeing.
     labels_seen: tuple[str, ...] = ()
+    # By id, every nickname that the combatant has had. A copy's has the copy's number.
+    nicknames: tuple[tuple[str, ...], ...] = ()
 
     def label(self, identity: Identity) -> str:
         """Return what the players call this identity. One that they have not met has no number yet."""
@@ -45,7 +50,25 @@ class KnownNames(NamedTuple):
         labels: dict[int, str | None] = {who: self.label((who, alias)) for who, alias in self.aliases.items()}
         for who in self.hidden:
             labels[who] = None
-        return {who: (self.names[who], label) for who, label in labels.items()}
+        return {who: (self._real_names(who), label) for who, label in labels.items()}
+
+    def _real_names(self, who: int) -> tuple[_NameAndForms, ...]:
+        """List a combatant's names and nicknames, but not a nickname that is only a part of its alias."""
+        alias_words = set(keys_of(split_words(self.aliases.get(who, ""))))
+        names = list(self.names[who])
+        for nickname in self.nicknames[who]:
+            words = keys_of(split_words(stem_and_number(nickname)[0]))
+            if not words or not alias_words.issuperset(words):
+                names.append((nickname, ()))
+        return tuple(names)
+
+    def _copy_nickname_entries(self, who: int, label: str, name_stems: set[str]) -> Iterator[NameEntry]:
+        """Yield the nicknames of a copy in sight, which are renumbered as its name is."""
+        for nickname in self.nicknames[who]:
+            stem, number = stem_and_number(nickname)
+            # A nickname must not make someone else's name public.
+            if number is not None and plain(stem) not in name_stems:
+                yield NameEntry(nickname, (), _numbered_as(label, stem), is_secret=False)
 
     def name_entries(self, now: "KnownNames") -> Iterator[NameEntry]:
         """Yield every name for the name mask of this moment.
@@ -63,10 +86,13 @@ class KnownNames(NamedTuple):
                 yield NameEntry(name, forms, label, is_secret=True)
         for name in sorted(now.secret_names):
             yield NameEntry(name, (), None, is_secret=True)
+        name_stems = {plain(stem_and_number(name)[0]) for names in now.names for name, _forms in names}
         for who, names in enumerate(self.names):
             if who not in secrets:
                 name, forms = names[-1]
-                yield NameEntry(name, forms, self.labels.get((who, name), name), is_secret=False)
+                label = self.labels.get((who, name), name)
+                yield NameEntry(name, forms, label, is_secret=False)
+                yield from self._copy_nickname_entries(who, label, name_stems)
 
     def zone_entries(self, now: "KnownNames") -> Iterator[NameEntry]:
         """Yield every name for the mask of the zones that are hidden at this moment or `now`."""
@@ -86,6 +112,12 @@ class KnownNames(NamedTuple):
 
 
 NOBODY_MET = KnownNames({}, (), frozenset(), {})
+
+
+def _numbered_as(name: str, nickname: str) -> str:
+    """Give a nickname the copy number of a name, if that has one."""
+    _stem, number = stem_and_number(name)
+    return nickname if number is None else f"{nickname} {number}"
 
 
 def _is_in_sight(state: State, combatant: Combatant) -> bool:
@@ -112,7 +144,35 @@ def _secrets_to_come(state: State, names: Sequence[tuple[_NameAndForms, ...]]) -
     if not to_come:
         return to_come
     joined_stems = {stem_and_number(name)[0] for own_names in names for name, _forms in own_names}
-    return {name for name in to_come if stem_and_number(name)[0] not in joined_stems}
+    to_come = {name for name in to_come if stem_and_number(name)[0] not in joined_stems}
+    stems = {stem_and_number(name)[0] for name in to_come}
+    for event in state.scenario.event:
+        for line in event.do:
+            to_come.update(_newcomers_nicknames(line, stems))
+    return to_come
+
+
+def _newcomers_nicknames(line: EventLine, stems: set[str]) -> Iterable[str]:
+    """List the nicknames that this line of an event gives to newcomers with these names."""
+    match innermost(line.command):
+        case Add(sheet=Sheet(name=name, nicknames=nicknames)) if stem_and_number(name)[0] in stems:
+            return nicknames
+        case Edit(who=edited, changes=changes):
+            if any(who in edited and stem_and_number(name)[0] in stems for who, name in line.newcomers.items()):
+                return changes.get("nicknames") or ()
+    return ()
+
+
+def _nicknames_after(known: KnownNames, roster: Sequence[Combatant]) -> tuple[tuple[str, ...], ...]:
+    """Add each combatant's present nicknames to those that it has had."""
+    nicknames = list(known.nicknames)
+    while len(nicknames) < len(roster):
+        nicknames.append(())
+    for combatant in roster:
+        if combatant.sheet.nicknames:
+            present = [_numbered_as(combatant.name, nickname) for nickname in combatant.sheet.nicknames]
+            nicknames[combatant.id] = tuple(dict.fromkeys([*nicknames[combatant.id], *present]))
+    return tuple(nicknames)
 
 
 def _names_after(known: KnownNames, roster: Sequence[Combatant]) -> tuple[tuple[_NameAndForms, ...], ...]:
@@ -174,7 +234,10 @@ def known_names_after(known: KnownNames, state: State) -> KnownNames:
     secret_names = carried_over | _secrets_to_come(state, names)
     zones = tuple((name, zone.forms) for name, zone in state.scenario.zone.items())
     labels_seen = _labels_seen_after(known, state)
-    updated = KnownNames(labels, names, hidden, aliases, secret_names, zones, hidden_zones(state), labels_seen)
+    nicknames = _nicknames_after(known, roster)
+    updated = KnownNames(
+        labels, names, hidden, aliases, secret_names, zones, hidden_zones(state), labels_seen, nicknames
+    )
     return known if updated == known else updated
 
 
@@ -183,7 +246,7 @@ class KnownNamesHistory:
 
     def __init__(self, history: History) -> None:
         self.history = history
-        self._opening = known_names_after(NOBODY_MET, history.opening)
+        self.opening = known_names_after(NOBODY_MET, history.opening)
         self._by_step: dict[Played, KnownNames] = {}
 
     def update(self) -> bool:
@@ -207,7 +270,7 @@ class KnownNamesHistory:
 
     @property
     def now(self) -> KnownNames:
-        return next(reversed(self._by_step.values()), self._opening)
+        return next(reversed(self._by_step.values()), self.opening)
 
     def after(self, played: Played) -> KnownNames:
         """Return the names known after a step. A command that is still under way gets those known now."""

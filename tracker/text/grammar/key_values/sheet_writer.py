@@ -63,7 +63,7 @@ def _write_change(out: LineWriter, key: str, word: str, reader: Reader, value: A
         out.put(",".join(limits))
     elif key in ENTRY_TABLES:
         _write_entries(out, key, value)
-    elif reader.typed_as == "list" and key != "initiative":
+    elif reader.typed_as == "list" and key not in ("initiative", "nicknames"):
         _write_list(out, [_local_entry_name(reader, name) for name in value])
     elif key == "owner":
         out.name(value)

@@ -47,7 +47,7 @@ class GroupReader:
         if tokens.take_qualifier("zone"):
             may_be_new = self._command.may_be_empty and not known.state.scenario.zone
             return [Group("zone", self._take_place(known.zones, _("a zone"), may_be_new))]
-        tokens.expect_names(known.combatants.shown.values)
+        tokens.expect_names(known.combatants.offered)
         exact = self._names.find_exact(known.combatants)
         if exact and exact.length > 1:
             # A name may begin with a keyword, as “All Father” does.

@@ -1,5 +1,6 @@
 """Tell apart Russian names that differ only in their endings, by the case that the sentence asks for."""
 
+from tracker.fight.sheet import Sheet
 from tracker.fight.spelling import is_cyrillic, normalise, plain
 from tracker.text.grammar.reading.context import CommandSoFar
 from tracker.text.grammar.reading.tokens import Tokens
@@ -7,7 +8,7 @@ from tracker.text.grammar.vocabulary.fight_names import FightNames
 from tracker.text.grammar.vocabulary.name_index import Fit
 from tracker.text.grammar.vocabulary.small_words import CASE_AFTER, LINKS
 from tracker.text.grammar.vocabulary.verb_phrases import is_verb
-from tracker.text.language.word_forms import Case, name_in
+from tracker.text.language.word_forms import Case, decline, name_in
 
 _OBJECT_CASES: dict[str, tuple[Case, ...]] = {"attack": ("accs", "datv"), "cast": ("accs", "datv"), "give": ("datv",)}
 
@@ -23,6 +24,11 @@ def _cases_after(word: str, command: CommandSoFar) -> tuple[Case, ...]:
     if command.is_sentence and (command.verb == "give" or is_verb(word)):
         return _OBJECT_CASES.get(command.verb, ())
     return ()
+
+
+def _names_in(sheet: Sheet, case: Case) -> list[str]:
+    nicknames = [decline(nickname, case, animate=True) for nickname in sheet.nicknames]
+    return [plain(name) for name in (name_in(sheet, case), *nicknames)]
 
 
 def choose_by_case(tokens: Tokens, command: CommandSoFar, known: FightNames, start: int, found: list[int]) -> list[int]:
@@ -44,7 +50,7 @@ def choose_by_case(tokens: Tokens, command: CommandSoFar, known: FightNames, sta
         return found
     alike = known.combatants.fitting(normalise(typed).split()).get(Fit.WHOLE, [])
     for case in cases:
-        fitting = [who for who in alike if plain(name_in(known.state[who].sheet, case)) == typed]
+        fitting = [who for who in alike if typed in _names_in(known.state[who].sheet, case)]
         if fitting:
             return fitting
     return found

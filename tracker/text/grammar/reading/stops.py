@@ -95,4 +95,4 @@ class Stops:
         combatants = self._known.combatants
         if combatants.starting_with(typed) or combatants.with_word(typed):
             return True
-        return allows_typo and bool(nearest(typed, combatants.shown.values()))
+        return allows_typo and bool(nearest(typed, combatants.offered()))

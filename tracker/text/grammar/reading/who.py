@@ -88,7 +88,7 @@ class WhoReader:
         actor = self._command.actor
         is_omitted = is_omitted or self._stops.at()
         if is_omitted and not (self._command.subject or self._names.find_exact(combatants)) and actor is not None:
-            self._tokens.expect_names(combatants.shown.values)
+            self._tokens.expect_names(combatants.offered)
             return (actor.id,)
         return self.take_list()
 
