@@ -58,11 +58,11 @@ def attacks(fight):
 
 
 def post_of(session, sections=10):
-    """Return the text of the last few sections of the next post."""
+    """Return the text of the first few sections of the next post."""
     posting = Posting(session, Path("fight.toml"))
     return "\n".join(
         paragraph.text
-        for section in posting.story(posting.next_post()).sections[-sections:]
+        for section in posting.story(posting.next_post()).sections[:sections]
         for block in section.blocks
         for paragraph in block
     )

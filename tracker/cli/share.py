@@ -13,6 +13,7 @@ from tracker.cli.main import common_options, file_argument, option, program, say
 from tracker.cli.opening import find_file, load_save
 from tracker.errors import BadFile, TrackerError
 from tracker.fight.spelling import normalise, printable
+from tracker.storage.disk.clipboard import copy_to_system
 from tracker.storage.disk.files import cause_of, save_file
 from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import TABLE_SEAT, Links, links_file, load_links, save_links
@@ -36,6 +37,8 @@ def _parse_since(text: str) -> int | None:
 
 def _deliver(text: str, output: Path | None, copy: bool) -> None:
     """Write the text to a file or print it, and put it on the clipboard if asked to."""
+    if copy and not copy_to_system(text) and not sys.stderr.isatty():
+        raise TrackerError(_("--copy needs a terminal. Leave it out."))
     if output is not None:
         save_file(output, text.encode(), overwrite=False)
     elif sys.stdout.isatty():
@@ -43,29 +46,31 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
     else:
         sys.stdout.write(text)
         sys.stdout.flush()
-    if copy:
+    if copy and sys.stderr.isatty():
         # OSC 52 asks the terminal to set the clipboard.
         encoded = base64.b64encode(text.encode()).decode()
         sys.stderr.write(f"\x1b]52;c;{encoded}\a")
 
 
-@program.command(help=N_("Print a fight, or its next forum post, as Markdown, BBCode, HTML, text or a script."))
+@program.command(help=N_("Print a fight, or its next forum post, as Markdown, BBCode, HTML, text, chat or a script."))
 @file_argument("save", "SAVE")
 @option(
     "--format",
     "form",
-    type=click.Choice(["markdown", "bbcode", "html", "text", "script"], case_sensitive=False),
+    type=click.Choice(["markdown", "bbcode", "html", "text", "chat", "script"], case_sensitive=False),
     help=N_("As the name of the -o file says, or else Markdown."),
 )
 @option("--players", is_flag=True, help=N_("Only what the players may see."))
 @option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
 @option("--since", metavar="N|last", help=N_("A post for the players, of what followed command N or the last post."))
+@option("--full", is_flag=True, help=N_("In a post, give everyone's standing, and not only what has changed."))
+@option("--rolls", is_flag=True, help=N_("In a post, tell the news roll by roll."))
 @option("--dice", is_flag=True, help=N_("Show the players non-players' dice too, with no modifiers."))
 @option("--split", type=int, metavar="N", help=N_("Part it into messages of at most N characters."))
 @option(
     "--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help=N_("Write a new file in place of printing.")
 )
-@option("--copy", is_flag=True, help=N_("Ask the terminal to put it on the clipboard too."))
+@option("--copy", is_flag=True, help=N_("Put it on the clipboard too."))
 @common_options
 def export(
     save: str,
@@ -73,6 +78,8 @@ def export(
     players: bool,
     only_round: int | None,
     since: str | None,
+    full: bool,
+    rolls: bool,
     dice: bool,
     split: int | None,
     output: Path | None,
@@ -91,9 +98,9 @@ def export(
         raise TrackerError(text.format(least=SHORTEST_MESSAGE))
     path = find_file(save)
     saved = load_save(path)
-    if copy and not sys.stderr.isatty():
-        raise TrackerError(_("--copy needs a terminal. Leave it out."))
     if since is None:
+        if full or rolls:
+            raise TrackerError(_("--full and --rolls are for a post. Add --since last."))
         is_whole = form != "script" and not players and only_round is None
         summary = summary_of(saved.history) if is_whole else ()
         text = documents.export(saved.history, form, players, only_round, summary, faces=dice, split=split)
@@ -109,7 +116,7 @@ def export(
         post = posting.next_post()
     else:
         post = posting.post_since(number)
-    post = replace(post, form=form, faces=dice, split=split)
+    post = replace(post, form=form, faces=dice, split=split, rolls=rolls, full=full)
     _deliver(join_messages(posting.messages(post)), output, copy)
     try:
         posting.remember(post)

@@ -17,9 +17,9 @@ from tracker.ui.input.keys import Key
 SAVE = Path("fight.toml")
 
 
-def post(fight, faces=False):
+def post(fight, faces=False, rolls=False, full=False):
     posting = Posting(fight.session, SAVE)
-    made = replace(posting.next_post(), form="text", faces=faces)
+    made = replace(posting.next_post(), form="text", faces=faces, rolls=rolls, full=full)
     posting.remember(made)
     return "".join(posting.messages(made)).replace("\u00a0", " ")
 
@@ -29,15 +29,14 @@ def section(text, heading):
 
 
 def test_it_tells_how_everyone_stands_and_what_the_next_player_rolls():
-    text = post(Fight("start; attack Rolf with derringer dice 15 2 9; wound Ida medium at knee; cover Ida"))
+    text = post(Fight("start; attack Rolf with derringer dice 15 2 9; wound Ida medium at knee; cover Ida"), full=True)
     assert section(text, "HOW IT STANDS")[:3] == [
         "Ida (door): 2 actions; medium wound (knee, bleeding); out of cover until its turn; "
         "has derringer 1/2, lemon ×1, cone ×1, star ×3, Agents A1 ×2",
         "Gnat: 1 action and an auxiliary one; no wounds; has derringer 2/2",
         "Rolf (bar): 2 actions; medium wound (bleeding)",
     ]
-    assert section(text, "WHO ANSWERS")[0] == "Ida: your turn, with 2 actions. What do you do?"
-    assert section(text, "WHO ANSWERS")[1].startswith("  To attack, roll: gun d20 +4; foil d20 +3;")
+    assert section(text, "WHO ANSWERS")[0].startswith("Ida: your turn, with 2 actions. At hand: gun (+4), foil (+3),")
 
 
 def test_one_post_asks_for_every_queued_defence():
@@ -45,33 +44,37 @@ def test_one_post_asks_for_every_queued_defence():
     fight.play("attack Ida dice 7; attack Nell with unarmed; next; next; attack Ida, Nell with torch by Troll force")
     asked = section(post(fight), "WHO ANSWERS")
     assert asked[:2] == [
-        "Rolf attacks Ida (ranged)",
-        "  Ida: choose a defence and roll for it: dodge d20 +3 (costs an action); no defence."
-        " In case of a hit, also roll d20 +3 (damage).",
+        "Ida: choose a defence: dodge (+3), no defence. Roll d20 for it, and d20 for damage in case of a hit."
+        " Each defence costs an action.",
+        "  Rolf attacks Ida (ranged)",
     ]
     assert [line.strip().partition(":")[0] for line in asked[2:7]] == [
-        "Rolf attacks Nell (melee)",
         "Nell",
-        "Troll attacks Ida, Nell (ranged)",
+        "Rolf attacks Nell (melee)",
         "Ida",
         "Nell",
+        "Troll attacks Ida, Nell (ranged)",
     ]
-    assert section(post(fight, faces=True), "WHO ANSWERS")[1] == "  attack dice 7"
+    assert section(post(fight, faces=True), "WHO ANSWERS")[2] == "  attack dice 7"
 
 
 def test_it_tells_what_a_waiting_command_has_done_and_keeps_secret_terms():
     fight = Fight("start; effect Ida cursed mod -4 secret; next; next", ask="players")
     post(fight)
-    text = post(fight.play("attack Ida dice 19; answer dodge 2"))
-    assert section(text, "ROUND 1") == ["Rolf attacks Ida (ranged)", "  Rolf: attack: hit", "  Ida: dodge 2: failure"]
-    assert section(text, "WHO ANSWERS")[1].strip() == "Ida: roll d20 +3 (damage)."
+    text = post(fight.play("attack Ida dice 19; answer dodge 2"), rolls=True)
+    assert section(text, "WHAT HAPPENED") == [
+        "Rolf attacks Ida (ranged)",
+        "  Rolf: attack: hit",
+        "  Ida: dodge 2: failure",
+    ]
+    assert section(text, "WHO ANSWERS")[0] == "Ida: roll d20 (damage)."
 
 
 @pytest.mark.parametrize(
     ("script", "asked"),
     [
-        ("set Ida, Nell initiative=none; start", ["Ida: roll d20 +2 (initiative).", "Nell: roll d20 (initiative)."]),
-        ("start; blast lemon at Ida, Nell", ["Ida: roll d20 +3 (damage).", "Nell: roll d20 (damage)."]),
+        ("set Ida, Nell initiative=none; start", ["Ida: roll d20 (initiative).", "Nell: roll d20 (initiative)."]),
+        ("start; blast lemon at Ida, Nell", ["Ida: roll d20 (damage).", "Nell: roll d20 (damage)."]),
     ],
 )
 def test_all_who_must_roll_for_one_command_are_asked_at_once(script, asked):
@@ -96,22 +99,22 @@ def test_dice_shows_faces_and_no_modifiers():
 )
 def test_the_next_post_starts_at_what_the_players_have_not_read(script, told, corrects):
     post(fight := Fight("start; say one; say two; note secret"))
-    text = post(fight.play(script))
-    assert ([line.partition("“")[2][:-1] for line in section(text, "ROUND 1")], "CORRECTION" in text) == (
+    text = post(fight.play(script), rolls=True)
+    assert ([line.partition("“")[2][:-1] for line in section(text, "WHAT HAPPENED")], "CORRECTION" in text) == (
         told,
         corrects,
     )
-    assert "ROUND 1" not in post(fight)
+    assert "WHAT HAPPENED" not in post(fight)
 
 
 def test_a_correction_says_where_it_begins():
     post(fight := Fight("start; say one; say two"))
-    assert section(post(fight.play("undo")), "A CORRECTION")[1] == "The last line that still holds: Ida: “one”"
+    assert section(post(fight.play("undo")), "A CORRECTION")[1] == "The last line that still holds: Ida: “one”."
 
 
 def test_another_fight_in_the_same_file_starts_afresh():
     post(Fight("start; say one"))
-    assert "CORRECTION" not in (text := post(Fight("start; say two", seed=2))) and "▶ Ida" in text
+    assert "CORRECTION" not in (text := post(Fight("start; say two", seed=2))) and "Round 1. Ida" in text
 
 
 @pytest.mark.parametrize("form", MARKUPS)
@@ -163,7 +166,7 @@ def test_the_key_copies_the_post_and_a_second_press_loses_nothing():
         return copied[-1]
 
     first = press("nyone⏎^")
-    assert "[b][u]Round 1[/u][/b]" in first and "“one”" in hands.shows("overlay", 76, 20)
+    assert "[b][u]What happened[/u][/b]" in first and "“one”" in hands.shows("overlay", 76, 20)
     assert press("⎋^") == first and "the last post again" in hands.shows("overlay", 76, 20)
     second = press("⎋ytwo⏎^")
     assert "one”" not in second and "two”" in second
@@ -195,7 +198,7 @@ def test_a_russian_post_tells_withheld_rolls_in_sentences_and_asks_for_an_abilit
     with speaking("ru"):
         said = post(fight, faces=True)
     assert "  Рыжая Марфа уворачивается (выпало 20)\n" in said and "  Рыжая Марфа промахивается (выпало 1)\n" in said
-    assert "Бросок для способности: ледяная игла d20 +4." in said
+    assert "ледяная игла (+4)." in said
 
 
 def test_a_player_with_no_actions_is_not_asked_what_to_do():
@@ -206,9 +209,9 @@ def test_a_player_with_no_actions_is_not_asked_what_to_do():
 def test_one_post_asks_for_all_the_dice_of_an_aimed_shot():
     fight = Fight("start")
     fight.session.run_line("attack Rolf aim head", "players")
-    assert section(post(fight), "WHO ANSWERS")[1].endswith("(attack). It takes 2 such rolls.")
+    assert section(post(fight), "WHO ANSWERS")[0] == "Ida: roll d20 2 times (attack)."
     fight.session.run_line("Ida: 12", "players")
-    assert section(post(fight), "WHO ANSWERS")[1].endswith("(attack).")
+    assert section(post(fight), "WHO ANSWERS")[0] == "Ida: roll d20 (attack)."
 
 
 def test_a_queued_check_asks_all_its_players_at_once():

@@ -60,6 +60,8 @@ player = true
 notes = "tired"
 forms = ["Porter", "b", "c", "d", "e", "f"]
 secret_names = ["Nemo"]
+nicknames = ["Kid"]
+handle = "@kid"
 marks = ["scar"]
 weapons = ["pistol"]
 ammo = { pistol = 1 }

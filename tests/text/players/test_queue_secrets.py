@@ -93,8 +93,8 @@ def test_an_effect_is_secret_however_that_is_said(word):
 def test_a_hidden_attackers_blow_is_not_told_as_the_next_ones_deed():
     fight = Fight("hide Rolf; start; next; next")
     post(fight)
-    told = section(post(fight.play("attack Ida undefended dice 20 9")), "ROUND 1")
-    assert told[0] == "An attack comes from out of sight" and told[1].startswith("  Ida: ")
+    told = section(post(fight.play("attack Ida undefended dice 20 9")), "WHAT HAPPENED")
+    assert told[0].startswith("An attack comes from out of sight. Ida takes ")
 
 
 @pytest.mark.parametrize("taking_back", ["cancel", "undo"])
@@ -103,7 +103,7 @@ def test_a_post_says_that_what_was_asked_is_taken_back_and_says_it_once(taking_b
     post(fight)
     post(fight.play("answer dodge"))
     text = post(fight.play(taking_back))
-    assert section(text, "A CORRECTION")[0].startswith("Ida: what you were asked to answer is taken back.")
+    assert section(text, "WHO ANSWERS")[0].startswith("Ida: what you were asked to answer is taken back.")
     assert "taken back" not in post(fight.play("next"))
 
 

@@ -23,7 +23,7 @@ from tracker.text.players.view import PlayersView
 from tracker.ui.requests import WatchFile
 
 LANGUAGES = ("en", "ru")
-FORMATS = ("markdown", "bbcode", "html", "text")
+FORMATS = ("markdown", "bbcode", "html", "text", "chat")
 PLAYERS = ("Vesta", "Bram")
 ENEMIES = ("Ogre", "Rat 1", "Rat 2")
 # Those of the test powers come first in both fights. Whoever follows them is hidden.

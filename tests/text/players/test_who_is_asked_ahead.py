@@ -11,7 +11,7 @@ from tracker.session.players.posting import Posting
 def who_answers(fight):
     posting = Posting(fight.session, Path("fight.toml"))
     text = "".join(posting.messages(replace(posting.next_post(), form="text")))
-    return text.partition("WHO ANSWERS")[2]
+    return text.partition("WHO ANSWERS")[2].partition("\n\n")[0]
 
 
 def test_nobody_is_asked_for_a_powers_damage_before_they_have_failed_to_resist_it():

@@ -13,7 +13,7 @@ from tracker.session.questions import likely_state
 from tracker.session.rollers import Rollers
 from tracker.session.session import Session
 from tracker.storage.saves.posted import Posted, last_posted, remember_post
-from tracker.text.exports.posts import WaitingProgress, post_story
+from tracker.text.exports.posts import PostStyle, WaitingProgress, post_story
 from tracker.text.exports.story import Story, messages
 from tracker.text.players.view import PlayersView
 from tracker.text.render.markup import MARKUPS
@@ -35,7 +35,8 @@ def _under_way(session: Session) -> WaitingProgress:
     for pending in waiting:
         later.append(list(Rollers(history, seed, state).others(pending)))
         state = likely_state(history, seed, [pending], state)
-    return WaitingProgress(session.so_far()[1], later, session.volley_asks())
+    rolled_ahead = [die.who for die in waiting[0].offered if waiting[0].turn_of is not None]
+    return WaitingProgress(session.so_far()[1], later, session.volley_asks(), rolled_ahead)
 
 
 class Posting:
@@ -99,7 +100,8 @@ class Posting:
         return replace(self.last, since=since, corrects=False, excused=())
 
     def story(self, post: Posted) -> Story:
-        return post_story(self._view, post.since, self._under_way, post.faces, post.corrects, post.excused)
+        style = PostStyle(post.rolls, post.faces, post.full, headings=post.form != "chat")
+        return post_story(self._view, post.since, self._under_way, style, post.corrects, post.excused)
 
     def messages(self, post: Posted) -> list[str]:
         return messages(self.story(post), MARKUPS[post.form], post.split)

@@ -7,7 +7,7 @@ import msgspec
 
 from tracker.storage.disk.files import save_file
 
-PostFormat = Literal["bbcode", "markdown", "html", "text"]
+PostFormat = Literal["bbcode", "markdown", "html", "text", "chat"]
 
 
 class Posted(msgspec.Struct, frozen=True):
@@ -27,6 +27,9 @@ class Posted(msgspec.Struct, frozen=True):
     asked: tuple[tuple[int, int], ...] = ()
     # Those whom the post before it asked about a command that has since been taken back.
     excused: tuple[int, ...] = ()
+    # Whether it told the news roll by roll, and whether it gave everyone's standing.
+    rolls: bool = False
+    full: bool = False
 
 
 def _record_path(save: Path) -> Path:

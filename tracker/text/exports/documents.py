@@ -18,7 +18,14 @@ from tracker.text.render.markup import MARKUPS, html_lines, html_page, html_text
 from tracker.text.render.spans import Paragraph, Span, joined
 
 # Each format, with the ending of its file's name.
-FORMATS = {"markdown": ".md", "bbcode": ".bbcode.txt", "html": ".html", "text": ".txt", "script": ".script.txt"}
+FORMATS = {
+    "markdown": ".md",
+    "bbcode": ".bbcode.txt",
+    "html": ".html",
+    "text": ".txt",
+    "chat": ".chat.txt",
+    "script": ".script.txt",
+}
 
 
 def _standing_lines(state: State, view: PlayersView | None) -> list[Paragraph]:

@@ -1,26 +1,23 @@
-"""Write the forum post: what has happened, how everyone stands, and who must answer what.
+"""Write the forum post: who must answer what, the news, and the standings that have changed.
 
 Everything in it comes from the players' view.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.fight.agenda import CHOICE, REACTION, Question
+from tracker.fight.agenda import Question
 from tracker.fight.facts import Fact
 from tracker.fight.volley import VolleyAsk
-from tracker.rules.queries import coming_next
-from tracker.text.describe.combatants import field_text
-from tracker.text.describe.standings import Standing, actions_text, standing_line
-from tracker.text.exports.story import Block, Section, Story, group_by_round, round_heading
-from tracker.text.exports.volley_requests import die_text, option_text, volley_block
-from tracker.text.language.i18n import _, ngettext, speaking
-from tracker.text.narration.deeds import roll_label
+from tracker.text.exports import requests
+from tracker.text.exports.news import news
+from tracker.text.exports.post_standings import all_standings, changed_standings
+from tracker.text.exports.story import Block, Section, Story, round_heading
+from tracker.text.language.i18n import _, speaking
 from tracker.text.players.public_questions import AskedQuestion
-from tracker.text.players.public_volleys import PublicAsk
 from tracker.text.players.view import PlayersView
-from tracker.text.render.spans import Paragraph, Span, Tone, capital
+from tracker.text.render.spans import Paragraph, Span, Tone
 
 
 class WaitingProgress(NamedTuple):
@@ -32,178 +29,92 @@ class WaitingProgress(NamedTuple):
     later: Sequence[Sequence[Question]] = ()
     # What a volley among them asks of each player.
     volley: Sequence[VolleyAsk] = ()
+    # Those whose dice for the rest of a volley are held by the first one, as when a reaction has interrupted it.
+    rolled_ahead: Sequence[int] = ()
 
 
-def _line(text: str, tone: Tone = "plain", indent: int = 0) -> Paragraph:
-    return Paragraph([Span(text, tone)], indent)
+class PostStyle(NamedTuple):
+    """The GM's choices of what a post shows."""
+
+    # The news is told roll by roll, as the log tells it. `faces` does that too, and adds non-players' dice.
+    rolls: bool = False
+    faces: bool = False
+    # Everyone's standing, changed or not.
+    full: bool = False
+    headings: bool = True
 
 
-def _addressed_line(name: str, text: str, indent: int = 0) -> Paragraph:
-    return Paragraph([Span(name, "strong"), Span(f": {text}")], indent)
+_USUAL_STYLE = PostStyle()
 
 
-def _round_sections(view: PlayersView, since: int, begun: Block, faces: bool) -> list[Section]:
-    commands: list[tuple[int, Block]] = [
-        (view.steps[place].before.round, view.folded(place, faces, since)) for place in range(since, len(view.steps))
-    ]
-    commands.append((view.state.round, begun))
-    rounds = group_by_round(commands)
-    return [Section(round_heading(number), blocks) for number, blocks in rounds.items() if blocks]
+def _line(text: str, tone: Tone = "plain") -> Paragraph:
+    return Paragraph([Span(text, tone)])
 
 
-def _last_line_before(view: PlayersView, since: int) -> str:
+def _news_blocks(view: PlayersView, since: int, begun: Sequence[Fact], style: PostStyle) -> list[Block]:
+    if style.rolls or style.faces:
+        commands = [view.folded(place, style.faces, since) for place in range(since, len(view.steps))]
+        commands.append(view.narrate_partial(begun, style.faces))
+        return [lines for lines in commands if lines]
+    steps = [view.scenes(played) for played in view.steps[since:]]
+    return [[paragraph] for paragraph in news([*steps, view.partial_scenes(begun)])]
+
+
+def _last_news_before(view: PlayersView, since: int) -> str:
     for played in reversed(view.steps[:since]):
-        lines = view.narrate(played)
+        lines = news([view.scenes(played)])
         if lines:
-            return lines[-1].text.strip()
+            return lines[-1].text
     return ""
 
 
 def _correction_notice(view: PlayersView, since: int) -> Block:
     lines = [_line(_("The GM has gone back on something posted earlier. It now stands as follows."), "warn")]
-    last = _last_line_before(view, since)
+    last = _last_news_before(view, since)
     if last:
         lines.append(_line(_("The last line that still holds: {line}").format(line=last)))
     return lines
 
 
 def _cancelled_questions(view: PlayersView, excused: Sequence[int]) -> list[Block]:
-    names = [combatant.name for combatant in view.state.lineup() if combatant.id in excused]
-    if not names:
-        return []
     text = _("what you were asked to answer is taken back. Any dice rolled for it do not count.")
-    return [[_addressed_line(", ".join(names), text)]]
+    return [[requests.call(view, one.id, one.name, text)] for one in view.state.lineup() if one.id in excused]
 
 
-def _standing_blocks(view: PlayersView, standings: Sequence[Standing]) -> list[Block]:
-    lines = [standing_line(standing, view.state.ended) for standing in standings]
-    lines += [_line(capital(field_text(kind, field)), "warn") for kind, field in view.state.fields.items()]
-    lines += [_addressed_line(_("In the air"), line) for line in view.air()]
-    lines += [_addressed_line(_("Goal"), line) for line in view.goals()]
-    return [[line] for line in lines]
-
-
-def _roll_request(view: PlayersView, asked: AskedQuestion) -> str:
+def _is_part_of_volley(asked: AskedQuestion, under_way: WaitingProgress) -> bool:
     question = asked.question
-    roll = roll_label(question.kind, question.how, view.state.scenario)
-    die = die_text(sum(question.terms.values()), question.sides)
-    request = _("roll {die} ({roll}).").format(die=die, roll=roll)
-    if asked.rolls > 1:
-        rolls = ngettext("It takes {count} such roll.", "It takes {count} such rolls.", asked.rolls)
-        request += " " + rolls.format(count=asked.rolls)
-    return request
-
-
-def _defence_request(asked: AskedQuestion) -> str:
-    if not asked.options:
-        return _("choose a defence and roll d20.")
-    options = "; ".join(map(option_text, asked.options))
-    parts = [_("choose a defence and roll for it: {options}.").format(options=options)]
-    if asked.rolls > 1:
-        rolls = ngettext("It takes {count} defence roll.", "It takes {count} defence rolls.", asked.rolls)
-        parts.append(rolls.format(count=asked.rolls))
-    # Rolled now, it saves the days that another post would take.
-    parts.append(_("In case of a hit, also roll {die} (damage).").format(die=die_text(asked.damage or 0)))
-    return " ".join(parts)
-
-
-def _request_block(view: PlayersView, questions: Sequence[AskedQuestion], faces: bool) -> Block:
-    """Tell the attack behind one command's questions, and then ask each of them."""
-    first = questions[0]
-    is_choice = first.question.kind == CHOICE
-    lines = list(first.cause)
-    if not lines and is_choice:
-        lines.append(_line(_("An attack comes from out of sight"), "strong"))
-    if faces and first.attack_dice and (is_choice or first.place):
-        dice = " ".join(map(str, first.attack_dice))
-        lines.append(_line(_("attack dice {dice}").format(dice=dice), indent=2))
-    indent = 2 if lines else 0
-    for asked in questions:
-        if asked.question.kind == CHOICE:
-            request = _defence_request(asked)
-        elif asked.question.kind == REACTION:
-            reaction = roll_label(REACTION, asked.question.how)
-            request = f"{_('{reaction}: answer yes or no.').format(reaction=reaction)} {asked.reaction}".strip()
-        else:
-            request = _roll_request(view, asked)
-        lines.append(_addressed_line(asked.question.name, request, indent))
-    return lines
-
-
-def _request_blocks(view: PlayersView, questions: Sequence[AskedQuestion], faces: bool) -> list[Block]:
-    """Make a block for each waiting command that asks something of a player."""
-    for_players = (asked for asked in questions if asked.is_own)
-    by_command = groupby(for_players, key=lambda asked: asked.place)
-    return [_request_block(view, list(group), faces) for _place, group in by_command]
-
-
-def _rolls_text(rolls: Sequence[tuple[str, int]]) -> str:
-    return "; ".join(f"{name} {die_text(modifier)}" for name, modifier in rolls)
-
-
-def _player_turn_block(view: PlayersView, active: Standing) -> Block:
-    if not (active.actions or active.auxiliary):
-        return [_addressed_line(active.name, _("your actions are spent. Anything more before your turn ends?"))]
-    prompt = _("your turn, with {actions}. What do you do?").format(actions=actions_text(active))
-    lines = [_addressed_line(active.name, prompt)]
-    attacks = _rolls_text(view.attacks(active.id))
-    if attacks:
-        lines.append(_line(_("To attack, roll: {weapons}.").format(weapons=attacks), indent=2))
-    checks = _rolls_text(view.checks(active.id))
-    if checks:
-        lines.append(_line(_("To use an ability, roll: {abilities}.").format(abilities=checks), indent=2))
-    return lines
-
-
-def _turn_blocks(view: PlayersView, standings: Sequence[Standing]) -> Iterator[Block]:
-    """Say whose turn it is, and which player can post ahead."""
-    active = next((standing for standing in standings if standing.is_active), None)
-    if active is None:
-        return
-    if active.is_own:
-        yield _player_turn_block(view, active)
-    else:
-        yield [_line(_("Turn: {name}").format(name=active.name))]
-    other_players = {standing.id for standing in standings if standing.is_own and not standing.is_active}
-    next_player = coming_next(view.state, other_players)
-    if next_player is not None:
-        yield [_addressed_line(next_player.name, _("you are the next player to act, and may post ahead."))]
-
-
-def _closing_section(
-    view: PlayersView,
-    standings: Sequence[Standing],
-    asked: Sequence[AskedQuestion],
-    volley: Sequence[PublicAsk],
-    faces: bool,
-) -> Section:
-    """Give the result of the fight, or else say who must answer or act."""
-    outcome = view.outcome()
-    if outcome is not None:
-        return Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
-    requests = _request_blocks(view, asked, faces)
-    requests += [volley_block(ask, faces) for ask in volley]
-    if requests and not volley and all(public.question.kind == REACTION for public in asked):
-        return Section(_("Who answers"), requests)
-    if requests:
-        return Section(_("Who answers"), [*requests, [_line(_("Give the die as it fell, with nothing added."), "dim")]])
-    if not view.state.started:
-        return Section(_("Who answers"), [[_line(_("The fight has not started"))]])
-    return Section(_("Who answers"), list(_turn_blocks(view, standings)))
-
-
-def _is_part_of_volley(asked: AskedQuestion, volley: Sequence[VolleyAsk]) -> bool:
-    own_asks = (ask for ask in volley if ask.who == asked.question.who)
-    if asked.question.is_follow_up:
+    if question.is_follow_up:
         return False
+    if asked.place and question.is_die and question.who in under_way.rolled_ahead:
+        return True
+    own_asks = (ask for ask in under_way.volley if ask.who == question.who)
     return any(threat.place == asked.place for ask in own_asks for threat in ask.threats)
+
+
+def _request_blocks(
+    view: PlayersView, asked: Sequence[AskedQuestion], under_way: WaitingProgress, faces: bool
+) -> list[Block]:
+    """Ask what waits for the players, or else call them to their turns."""
+    questions = [public for public in asked if public.is_own and not _is_part_of_volley(public, under_way)]
+    volley = view.volley(under_way.volley)
+    by_command = groupby(questions, key=lambda public: public.place)
+    blocks = [requests.question_block(view, list(group), faces) for _place, group in by_command]
+    blocks += [requests.volley_block(view, ask, faces) for ask in volley]
+    advice = requests.how_to_answer(questions, volley)
+    if advice:
+        blocks.append([_line(advice)])
+    if blocks:
+        return blocks
+    if not view.state.started:
+        return [[_line(_("The fight has not started"))]]
+    return requests.turn_blocks(view, view.standings())
 
 
 def post_story(
     view: PlayersView,
     since: int,
     under_way: WaitingProgress,
-    faces: bool = False,
+    style: PostStyle = _USUAL_STYLE,
     corrects: bool = False,
     excused: Sequence[int] = (),
 ) -> Story:
@@ -212,24 +123,33 @@ def post_story(
     `corrects` says that something posted earlier no longer holds. `excused` are those whose questions were cancelled.
     """
     with speaking(view.language):
-        standings = view.standings()
         asked = view.asked(under_way.later)
-        begun = view.narrate_partial(under_way.facts, faces)
-        if asked and begun == asked[0].cause:
+        outcome = view.outcome()
+        if outcome is None:
+            calls = _request_blocks(view, asked, under_way, style.faces)
+            opening = Section(_("Who answers"), [*_cancelled_questions(view, excused), *calls])
+        else:
+            opening = Section(_("The fight is over"), [[_line(outcome.text, "accent")]])
+
+        begun = under_way.facts
+        if asked and view.narrate_partial(begun, style.faces) == asked[0].cause:
             # An attack that has only been declared is told with its question.
-            begun = []
-        asked = [public for public in asked if not _is_part_of_volley(public, under_way.volley)]
-        corrections = []
-        if corrects:
-            corrections.append(_correction_notice(view, since))
-        corrections += _cancelled_questions(view, excused)
+            begun = ()
+        if style.full:
+            standings = all_standings(view)
+        else:
+            # After a correction, any standing that the players have read may be wrong.
+            standings = changed_standings(view, 0 if corrects else since)
         sections = [
-            Section(_("A correction"), corrections),
-            *_round_sections(view, since, begun, faces),
-            Section(_("How it stands"), _standing_blocks(view, standings)),
-            _closing_section(view, standings, asked, view.volley(under_way.volley), faces),
+            opening,
+            Section(_("A correction"), [_correction_notice(view, since)] if corrects else []),
+            Section(_("What happened"), _news_blocks(view, since, begun, style)),
+            Section(_("How it stands"), [[line] for line in standings]),
         ]
+        sections = [section for section in sections if section.blocks]
+        if not style.headings:
+            return Story("", [Section("", section.blocks) for section in sections])
         title = view.state.scenario.title
         if view.state.started and not view.state.ended:
             title += f" · {round_heading(view.state.round)}"
-        return Story(title, [section for section in sections if section.blocks])
+        return Story(title, sections)

@@ -262,7 +262,8 @@ class FactFilter:
             return None
 
         masked_how = state_filter.mask_term(roll.how) if roll.how else None
-        how = public_facts.public_how(roll.kind, masked_how)
+        # A post calls the damage roll as an answer to it must.
+        how = masked_how if state_filter.is_for_post else public_facts.public_how(roll.kind, masked_how)
         if is_own and own_terms(roller, roll.terms) == roll.terms:
             needs = None
             if roll.kind in public_facts.ROLLS_WITH_OPEN_TARGET and roll.needs == TARGET_NUMBER:

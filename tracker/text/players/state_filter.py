@@ -70,6 +70,8 @@ class StateFilter:
 
     def __init__(self, then: KnownNames, now: KnownNames, shows_zones: bool = False, keeps_text: bool = False) -> None:
         self._shows_zones = shows_zones
+        # Only a post shows zones whatever the house rules say.
+        self.is_for_post = shows_zones
         self.name_mask = NameMask(then.name_entries(now))
         self._zone_mask = NameMask(then.zone_entries(now), is_for_zones=True)
         self._hidden_zones = then.hidden_zones | now.hidden_zones

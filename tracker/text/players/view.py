@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -24,7 +25,7 @@ from tracker.text.language.i18n import language as present_language
 from tracker.text.maps.model import ZoneMap
 from tracker.text.narration import tell
 from tracker.text.narration.questions import question_text
-from tracker.text.players.fact_filter import FactFilter
+from tracker.text.players.fact_filter import FactFilter, Scene
 from tracker.text.players.known_names import KnownNames, KnownNamesHistory, known_names_after
 from tracker.text.players.move_runs import ToldStep, folded_lines, run_around, told_step
 from tracker.text.players.public_goals import public_goals
@@ -94,11 +95,24 @@ class PlayersView:
             self.edition += 1
             self._steps_folded = 0
         self._last_round = last_round
-        for cached_name in ("state", "waiting", "_queue"):
-            vars(self).pop(cached_name, None)
+        self._forget_state()
         if self._has_run_grown():
             self.edition += 1
             self._steps_folded = 0
+
+    def _forget_state(self) -> None:
+        for cached_name in ("state", "waiting", "_queue"):
+            vars(self).pop(cached_name, None)
+
+    def as_of(self, count: int) -> "PlayersView":
+        """Return a view of how things stood after this many steps. What is secret now is secret there too."""
+        if count >= len(self.steps):
+            return self
+        earlier = copy(self)
+        earlier._real_state = self.steps[count].before
+        earlier._known = self._known_names.after(self.steps[count - 1]) if count else self._known_names.opening
+        earlier._forget_state()
+        return earlier
 
     def _has_run_grown(self) -> bool:
         """Say whether a new move continues a run whose earlier lines have been given out."""
@@ -124,7 +138,7 @@ class PlayersView:
     @property
     def filter(self) -> StateFilter:
         """The filter for the present moment."""
-        return self._filter_at(self._known_names.now)
+        return self._filter_at(self._known or self._known_names.now)
 
     @cached_property
     def state(self) -> State:
@@ -203,6 +217,20 @@ class PlayersView:
                 return []
             return own_checks(self.filter, self._real_state, self._real_state[who])
 
+    def handle(self, who: int) -> str | None:
+        """Return how the player of a combatant, or of its owner, is called. It would give away one in disguise."""
+        real = self._real_state
+        if who >= len(real.roster):
+            return None
+        for combatant in (real[who], *real.owners(real[who])):
+            if self.filter.is_hidden(combatant) or not self.filter.is_own(real, combatant):
+                return None
+            handle = combatant.sheet.handle
+            if handle:
+                # One that holds a secret name would call someone else once masked.
+                return handle if self.words(handle) == handle else None
+        return None
+
     def words(self, text: str) -> str:
         """Return the GM's own text as the players read it."""
         return self.filter.mask_text(text)
@@ -258,11 +286,19 @@ class PlayersView:
             in_sight = (self._real_state[public.id] for public in self.state.lineup())
             return result_of(self._real_state, in_sight, self.state)
 
-    def _tell(self, played: Played, state_filter: StateFilter, faces: bool = False) -> ToldStep:
+    def _scenes(self, played: Played, state_filter: StateFilter, faces: bool = False) -> list[Scene]:
         if not played.after.started:
-            return told_step([], [])
+            return []
         with speaking(self.language):
-            scenes = list(FactFilter(state_filter, faces).public_scenes(played, self._last_round))
+            return list(FactFilter(state_filter, faces).public_scenes(played, self._last_round))
+
+    def scenes(self, played: Played) -> list[Scene]:
+        """Return the public facts of a step, each with its public state."""
+        return self._scenes(played, self._filter_at(self._known_names.after(played)))
+
+    def _tell(self, played: Played, state_filter: StateFilter, faces: bool = False) -> ToldStep:
+        scenes = self._scenes(played, state_filter, faces)
+        with speaking(self.language):
             return told_step(scenes, tell(scenes))
 
     def _told(self, played: Played, faces: bool) -> ToldStep:
@@ -284,13 +320,17 @@ class PlayersView:
         with speaking(self.language):
             return folded_lines(self._told_by_place(faces), place, range(since, len(self.steps)))
 
-    def narrate_partial(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
-        """Return the players' lines for what the waiting command has done up to its question."""
+    def partial_scenes(self, facts: Sequence[Fact], faces: bool = False) -> list[Scene]:
+        """Return the public facts of what the waiting command has done up to its question."""
         if any(isinstance(fact, flow.Joined | flow.Edited | flow.TurnEnded | flow.RoundStarted) for fact in facts):
             return []
         before = self._real_state
         partial_step = Played(Entry("command", facts=tuple(facts)), before, apply_facts(before, facts))
-        return self._tell(partial_step, self.filter, faces).lines
+        return self._scenes(partial_step, self.filter, faces)
+
+    def narrate_partial(self, facts: Sequence[Fact], faces: bool = False) -> list[Paragraph]:
+        with speaking(self.language):
+            return tell(self.partial_scenes(facts, faces))
 
     def reworded(self, played: Played) -> list[Paragraph]:
         """Return the players' lines in which the name mask has changed the GM's words."""

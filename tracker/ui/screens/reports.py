@@ -4,6 +4,7 @@ from functools import partial
 
 from tracker.fight.history import History
 from tracker.fight.schema import readers
+from tracker.storage.disk.clipboard import copy_to_system
 from tracker.storage.disk.paths import write_export
 from tracker.text.exports.documents import FORMATS, export
 from tracker.text.language.i18n import _
@@ -47,6 +48,8 @@ def export_form(app_state: AppState, history: History) -> FormDialog:
         text = export(history, format_field.value, is_for_players(), only_round, summary, faces=dice_field.value)
         if not to_file_field.value:
             app_state.copy(text)
+            if copy_to_system(text):
+                return _("Copied.")
             return _("Sent to the clipboard, if this terminal allows it.")
         path = write_export(app_state.saves, history.state.scenario.title, FORMATS[format_field.value], text)
         return _("Wrote {path}.").format(path=path)

@@ -147,7 +147,7 @@ DIE_LABELS: Lexicon[RollKind] = Lexicon(
     {
         "attack": "атака, атаку, попадание",
         "defence": "defense, защита, защиту",
-        "toughness": "стойкость",
+        "toughness": "прочность, стойкость",
         "damage": "урон",
         "initiative": "инициатива, инициативу",
         "fear": "страх",

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.session.players.posting import Posting
+from tracker.storage.disk.clipboard import copy_to_system
 from tracker.storage.disk.paths import write_export
 from tracker.storage.saves.posted import Posted, PostFormat
 from tracker.text.exports.documents import FORMATS
@@ -21,7 +22,7 @@ from tracker.ui.router.lists import Pager
 from tracker.ui.router.mode import Hints, ModeHost
 from tracker.ui.router.rows import Row, View, paragraph_rows, prose
 
-_POST_FORMATS: tuple[PostFormat, ...] = ("bbcode", "markdown", "html", "text")
+_POST_FORMATS: tuple[PostFormat, ...] = ("bbcode", "markdown", "chat", "html", "text")
 # The usual limits on a message's length in chats and forums.
 _MESSAGE_LIMITS = (2000, 4000, 10000)
 
@@ -33,6 +34,13 @@ def _next_format(post_format: PostFormat) -> PostFormat:
 def _next_limit(limit: int | None) -> int | None:
     """Return the next larger limit. After the largest comes none."""
     return next((larger for larger in _MESSAGE_LIMITS if larger > (limit or 0)), None)
+
+
+def _with_more_dice(post: Posted) -> Posted:
+    """Go from no dice to the players' own, then to everyone's, and then back."""
+    if post.faces:
+        return replace(post, rolls=False, faces=False)
+    return replace(post, rolls=True, faces=post.rolls)
 
 
 class PostView(Pager):
@@ -65,7 +73,9 @@ class PostView(Pager):
 
     def _copy(self, place: int) -> None:
         self._copied_place = place % len(self._messages)
-        self._app_state.copy(self._messages[self._copied_place])
+        message = self._messages[self._copied_place]
+        self._app_state.copy(message)
+        self._is_surely_copied = copy_to_system(message)
         self.scroll_to(0)
 
     def _move_start(self, step: int) -> None:
@@ -88,7 +98,9 @@ class PostView(Pager):
         if key.name == "f":
             self._set_post(replace(post, form=_next_format(post.form)))
         elif key.name == "d":
-            self._set_post(replace(post, faces=not post.faces))
+            self._set_post(_with_more_dice(post))
+        elif key.name == "t":
+            self._set_post(replace(post, full=not post.full))
         elif key.name == "s":
             self._set_post(replace(post, split=_next_limit(post.split)))
         elif key.name == "n":
@@ -107,12 +119,13 @@ class PostView(Pager):
     def hints(self) -> Hints:
         hints = [
             ("f", _("format")),
+            ("t", _("table")),
             ("d", _("dice")),
             ("s", _("split")),
             ("p", _("with the last")),
-            ("left", _("earlier")),
             ("w", _("to a file")),
             ("escape", _("close")),
+            ("left", _("earlier")),
         ]
         if len(self._messages) > 1:
             hints.insert(0, ("n", _("next message")))
@@ -123,7 +136,10 @@ class PostView(Pager):
         sentences = []
         if self._is_repeat:
             sentences.append(_("Nothing is new, so this is the last post again."))
-        sentences.append(_("Sent to the clipboard, if this terminal allows it."))
+        if self._is_surely_copied:
+            sentences.append(_("Copied."))
+        else:
+            sentences.append(_("Sent to the clipboard, if this terminal allows it."))
         if count > 1:
             text = _("It holds message {number} of {count}.")
             sentences.append(text.format(number=self._copied_place + 1, count=count))
@@ -133,10 +149,14 @@ class PostView(Pager):
         return rows
 
     def _post_rows(self, width: int) -> list[Row]:
-        lines = [Paragraph([Span(self._story.title, "strong")])]
+        lines = []
+        if self._story.title:
+            lines.append(Paragraph([Span(self._story.title, "strong")]))
         for heading, blocks in self._story.sections:
-            lines.append(Paragraph([Span(" ")]))
-            lines.append(Paragraph([Span(heading, "accent")]))
+            if lines:
+                lines.append(Paragraph([Span(" ")]))
+            if heading:
+                lines.append(Paragraph([Span(heading, "accent")]))
             for block in blocks:
                 lines += block
         return [*self._status_rows(width), Row(), *paragraph_rows(lines, width)]
@@ -146,6 +166,10 @@ class PostView(Pager):
         parts = [_("Forum post"), _(FORMAT_NAMES[post.form]), _("after command {number}").format(number=post.since)]
         if post.faces:
             parts.append(_("all dice"))
+        elif post.rolls:
+            parts.append(_("players' dice"))
+        if post.full:
+            parts.append(_("full table"))
         if post.split:
             parts.append(_("split at {most}").format(most=post.split))
         return super().view(width, height)._replace(title=" · ".join(parts))

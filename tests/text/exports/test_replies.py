@@ -1,0 +1,84 @@
+"""The reply as players read it: its news, what it leaves out, whom it calls, and the chat format."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support import Fight
+from tests.text.exports.test_posts import SAVE, post, section
+from tests.ui.driving import Hands
+from tracker.session.players.posting import Posting
+from tracker.ui.input.keys import Key
+
+
+def after(script, before="start", **choices):
+    fight = Fight(before)
+    post(fight)
+    return post(fight.play(script), **choices)
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("attack Rolf undefended dice 1", "Ida attacks Rolf (gun). A miss."),
+        ("attack Rolf dodge dice 2 20; attack Rolf dodge dice 2 20", "Ida attacks Rolf (gun ×2). Rolf dodges twice."),
+        ("rule secret_wounds=yes; attack Rolf undefended dice 15 14", "Ida attacks Rolf (gun). Rolf is hit."),
+        ("say Halt!; cover Ida", "Ida: “Halt!” Ida takes cover."),
+        ("check Ida spirit dice 2", "Check: Ida (spirit). Ida fails."),
+        ("wound Rolf light; wound Troll light", "Rolf and Troll each take a light wound."),
+        ("next; next; attack Ida undefended dice 1", "Rolf misses."),
+    ],
+)
+def test_the_news_is_in_sentences(script, told):
+    assert section(after(script), "WHAT HAPPENED") == [told]
+
+
+def test_only_the_standings_that_changed_are_given():
+    assert section(after("wound Rolf light; next"), "HOW IT STANDS") == ["Rolf (bar): light wound"]
+    assert "HOW IT STANDS" not in after("next")
+    assert "Troll" in after("next", full=True)
+
+
+def test_every_player_is_called_and_a_companion_by_its_owners_handle():
+    calls = section(post(Fight("set Ida handle=@ida; set Nell player=yes; start")), "WHO ANSWERS")
+    assert [line.split(",")[0] for line in calls[:3]] == [
+        "@ida — Ida: your turn",
+        "@ida — Gnat: you follow",
+        "Nell: you act later",
+    ]
+
+
+def test_a_handle_does_not_give_away_one_in_disguise():
+    fight = Fight("set Ida handle=@ida alias=Stranger; start; check Ida spirit", ask="players")
+    assert "Stranger: roll" in post(fight)
+    assert "@ida" not in post(fight)
+
+
+def test_in_a_chat_only_a_handle_pings():
+    fight = Fight('set Ida handle=@ida_k; set Rolf name=@here; start; say "@everyone *all [id1|x] <@1> \\ __a__"')
+    posting = Posting(fight.session, SAVE)
+    (text,) = posting.messages(replace(posting.next_post(), form="chat"))
+    assert text.startswith("@ida_k — Ida: your turn")
+    assert "＠everyone" in text
+    assert not set(text.replace("@ida_k", "")) & set("@*[<\\_#")
+    assert "How it stands" not in text
+    assert "- @ida_k" in posting.messages(replace(posting.next_post(), form="markdown"))[0]
+
+
+def test_the_table_copies_to_the_system_too_and_has_keys_for_chat_and_the_full_table(clipboard):
+    hands = Hands().press("n")
+    hands.page.take_key(Key("ctrl+o"))
+    hands.press("⎋yone⏎")
+    hands.page.take_key(Key("ctrl+o"))
+    assert "Troll" not in clipboard[-1]
+    hands.press("tff")
+    assert "Troll" in clipboard[-1]
+    assert "Who answers" not in clipboard[-1]
+
+
+def test_a_reaction_in_a_volley_does_not_make_a_player_roll_the_rest_again():
+    fight = Fight("define ability snap when=hit lethality=0; set Ida abilities=snap; start; next; next", ask="players")
+    fight.play("set Rolf, Troll tactics=all-out; set Rolf, Troll dexterity=30 strength=30; volley at Ida")
+    *earlier, last = fight.session.volley_asks()[0].threats
+    fight.play(f"answer {'undefended, ' * len(earlier)}dodge{' 1' * last.defence_dice}, damage{' 20' * 10}")
+    (asked,) = section(post(fight), "WHO ANSWERS")
+    assert asked.startswith("Ida: reaction “snap”")

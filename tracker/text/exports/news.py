@@ -1,0 +1,266 @@
+"""Tell the news of a post in sentences, with no dice. It reads only facts that have passed the players' filter.
+
+Each player's turn is a paragraph, told deed by deed. A run of the others' turns is one paragraph, in which their
+attacks and moves are summed up.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.fight.facts import Fact, body, deeds, encounter, flow
+from tracker.fight.kinds import OFF_BALANCE
+from tracker.fight.state import State
+from tracker.messages import Noun
+from tracker.text.exports.fates import Fate, fate_sentences
+from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.labels import effect_noun, zone_noun
+from tracker.text.narration import tell
+from tracker.text.narration.base import TELLERS
+from tracker.text.narration.speech import arrival_sentence, move_sentence, subject_of
+from tracker.text.players.fact_filter import Scene
+from tracker.text.players.public_facts import AbilitySeen, Veiled
+from tracker.text.render.spans import Paragraph, Span, capital
+
+# In running text only these stand out.
+_KEPT_TONES = ("bad", "good", "accent")
+
+
+class _Roll(NamedTuple):
+    who: int
+    # The kind of roll, or of defence.
+    kind: str
+    success: bool | None
+
+
+def _rolls_in(scenes: Iterable[Scene]) -> Iterator[_Roll]:
+    for fact, _state in scenes:
+        if isinstance(fact, Veiled):
+            yield _Roll(fact.who, fact.deed, fact.success)
+        elif isinstance(fact, deeds.Rolled) and fact.who is not None:
+            if fact.kind == "defence":
+                yield _Roll(fact.who, fact.how or "", fact.success)
+            elif fact.kind != "resist" or not fact.how:
+                yield _Roll(fact.who, fact.kind, fact.success)
+
+
+def _is_same_attack(first: Fact, second: Fact) -> bool:
+    if not isinstance(first, deeds.Attacked) or not isinstance(second, deeds.Attacked):
+        return False
+    return replace(first, strikes=second.strikes) == second
+
+
+def _deeds_in(steps: Iterable[Sequence[Scene]]) -> list[list[Scene]]:
+    """Group the facts into deeds, each with its results. An attack that is repeated is one deed."""
+    groups: list[list[Scene]] = []
+    for scenes in steps:
+        told = [scene for scene in scenes if type(scene[0]) in TELLERS]
+        for index, (fact, state) in enumerate(told):
+            begins_deed = TELLERS[type(fact)].level != "detail" or isinstance(fact, encounter.ConditionWorked)
+            if groups and _is_same_attack(groups[-1][0][0], fact):
+                first, first_state = groups[-1][0]
+                assert isinstance(first, deeds.Attacked) and isinstance(fact, deeds.Attacked)
+                groups[-1][0] = (replace(first, strikes=first.strikes + fact.strikes), first_state)
+            elif begins_deed or index == 0:
+                groups.append([(fact, state)])
+            else:
+                groups[-1].append((fact, state))
+    return groups
+
+
+def _is_left_to_standings(fact: Fact, state: State) -> bool:
+    """Say whether this comes and goes too often to be news."""
+    if isinstance(fact, deeds.CoverSet):
+        return not (fact.in_cover and state[fact.who].sheet.player)
+    if isinstance(fact, body.EffectGained):
+        effect = fact.effect
+    elif isinstance(fact, body.EffectEnded) and (ended := state[fact.who].effect(fact.name)):
+        effect = ended
+    else:
+        return False
+    return effect.in_air or effect.name == OFF_BALANCE
+
+
+def _as_sentences(fact: Fact, state: State) -> list[Paragraph]:
+    """Tell a fact by itself, in the log's words where those will do."""
+    if isinstance(fact, deeds.Moved) and fact.zone is not None:
+        return [move_sentence(subject_of([state[fact.who].noun]), zone_noun(state.scenario, fact.zone))]
+    if isinstance(fact, deeds.CoverSet):
+        return [Paragraph([Span(_("{name} takes cover.").format(name=state[fact.who].noun))])]
+    if isinstance(fact, AbilitySeen) and fact.is_reaction:
+        # The log points at its targets with an arrow. Here the next sentence names them.
+        fact = replace(fact, targets=(fact.who,))
+    sentences = []
+    for line in tell([(fact, state)]):
+        has_ending = line.text.rstrip('»”" ').endswith((".", "!", "?", "…"))
+        sentences.append(line if has_ending else Paragraph([*line.spans, Span(".")]))
+    return sentences
+
+
+class _Summary:
+    """The results of one deed, or of a run of non-players' attacks and moves."""
+
+    def __init__(self) -> None:
+        self.arrivals: list[str] = []
+        # By id, the name of one who moved and the zone that it came to.
+        self.moves: dict[int, tuple[str, Noun]] = {}
+        # By id, the name of each attacker, or None once an attack of its own has done more than miss.
+        self._attackers: dict[int, str | None] = {}
+        self._fates: dict[int, Fate] = {}
+        # What is told as it is, before the fates and after them.
+        self._earlier: list[Paragraph] = []
+        self._later: list[Paragraph] = []
+
+    def _fate(self, state: State, who: int) -> Fate:
+        if who not in self._fates:
+            self._fates[who] = Fate(state[who].noun, state.scenario)
+        return self._fates[who]
+
+    def add_rolls(self, scenes: Sequence[Scene]) -> None:
+        """Note the rolls of one deed, where their result would not show otherwise."""
+        deed, state = scenes[0]
+        rolls = list(_rolls_in(scenes))
+        if isinstance(deed, deeds.Attacked):
+            self._add_attack(deed, scenes, rolls)
+            return
+        is_test = isinstance(deed, deeds.Checked | deeds.StuntTried)
+        for roll in rolls:
+            if roll.kind == "check" and roll.success is False:
+                self._fate(state, roll.who).has_failed = True
+            elif roll.success and (roll.kind != "check" or is_test):
+                self._fate(state, roll.who).rolls_won[roll.kind] += 1
+
+    def _add_attack(self, attack: deeds.Attacked, scenes: Sequence[Scene], rolls: list[_Roll]) -> None:
+        _attack, state = scenes[0]
+        # The second roll of an aimed attack is only for the spot.
+        stride = 2 if attack.aim else 1
+        hits = [roll.success for roll in rolls if roll.kind == "attack"][::stride]
+        sheltered = {fact.who for fact, _state in scenes if isinstance(fact, deeds.Sheltered)}
+        is_miss = bool(hits) and all(hit is False for hit in hits)
+        for who in attack.targets:
+            fate = self._fate(state, who)
+            defences = [roll for roll in rolls if roll.who == who and roll.kind in ("dodge", "block", "counter")]
+            defences = defences[::stride]
+            fate.rolls_won.update(roll.kind for roll in defences if roll.success)
+            if defences:
+                is_miss = False
+                fate.is_hit |= any(roll.success is False for roll in defences)
+            elif who not in sheltered:
+                fate.is_hit |= any(hits)
+        if is_miss:
+            self._attackers.setdefault(attack.who, state[attack.who].noun)
+        else:
+            self._attackers[attack.who] = None
+
+    def add_results(self, scenes: Iterable[Scene], actor: int | None = None, effect: str = "") -> None:
+        """Note what came of a deed. An `actor` who has just been named is not named again as the cause."""
+        for fact, state in scenes:
+            if isinstance(fact, Veiled | deeds.Rolled) or _is_left_to_standings(fact, state):
+                continue
+            by = getattr(fact, "by", None)
+            cause = effect or ("" if by in (None, actor) else state[by].noun)
+            who = getattr(fact, "who", None)
+            if who is not None and self._fate(state, who).take(fact, state, cause):
+                continue
+            is_early = isinstance(fact, deeds.Countered | deeds.HitPrecisely | deeds.ContestDecided | body.HoldEnded)
+            (self._earlier if is_early else self._later).extend(_as_sentences(fact, state))
+
+    def sentences(self, names_attackers: bool) -> Iterator[Paragraph]:
+        if self.arrivals:
+            yield arrival_sentence(subject_of(self.arrivals))
+        for zone in dict.fromkeys(zone for _name, zone in self.moves.values()):
+            yield move_sentence(subject_of([name for name, goal in self.moves.values() if goal == zone]), zone)
+        missers = [name for name in self._attackers.values() if name]
+        if missers and names_attackers:
+            subject = subject_of(missers)
+            text = ngettext("{names} misses.", "{names} miss.", subject.number)
+            yield Paragraph([Span(capital(text.format(names=subject.names)))])
+        elif missers:
+            yield Paragraph([Span(_("A miss."))])
+        yield from self._earlier
+        yield from fate_sentences(list(self._fates.values()))
+        yield from self._later
+
+
+class _News:
+    """Writes paragraphs, a deed at a time."""
+
+    def __init__(self) -> None:
+        self.paragraphs: list[Paragraph] = []
+        self._spans: list[Span] = []
+        self._run = _Summary()
+        # None at the start of a round, whose first turn goes on in the same paragraph.
+        self._is_players_turn: bool | None = True
+
+    def add(self, scenes: list[Scene]) -> None:
+        deed, state = scenes[0]
+        if isinstance(deed, flow.RoundStarted):
+            self.end_paragraph()
+            self._write([Paragraph([Span(_("Round {round}").format(round=deed.round) + ".", "accent")])])
+            self._is_players_turn = None
+            self._run.add_results(scenes[1:])
+        elif isinstance(deed, flow.TurnStarted):
+            is_players_turn = state[deed.who].sheet.player
+            if self._is_players_turn is not None and (is_players_turn or self._is_players_turn):
+                self.end_paragraph()
+            self._is_players_turn = is_players_turn
+        elif not self._add_to_run(scenes):
+            self._tell_in_full(scenes)
+
+    def _add_to_run(self, scenes: list[Scene]) -> bool:
+        """Add a deed that needs no sentence of its own to the run. Return False for any other."""
+        (deed, state), *results = scenes
+        run = self._run
+        if isinstance(deed, encounter.ConditionWorked):
+            harm = [scene for scene in results if not isinstance(scene[0], body.Unharmed)]
+            run.add_results(harm, effect=effect_noun(state.scenario, deed.name))
+            return True
+        if TELLERS[type(deed)].level == "detail":
+            results = scenes
+        elif isinstance(deed, flow.Entered) and deed.summoned_by is None:
+            run.arrivals.append(state[deed.who].noun)
+        elif isinstance(deed, deeds.Moved) and not state[deed.who].sheet.player:
+            if deed.zone is not None:
+                run.moves[deed.who] = (state[deed.who].noun, zone_noun(state.scenario, deed.zone))
+        elif isinstance(deed, deeds.Attacked) and not state[deed.who].sheet.player:
+            if any(isinstance(fact, deeds.Countered | deeds.Sheltered) for fact, _state in results):
+                return False
+            run.add_rolls(scenes)
+        elif not isinstance(deed, flow.FightEnded):
+            return False
+        run.add_results(results)
+        return True
+
+    def _tell_in_full(self, scenes: list[Scene]) -> None:
+        self._end_run()
+        deed, state = scenes[0]
+        summary = _Summary()
+        summary.add_rolls(scenes)
+        summary.add_results(scenes[1:], actor=getattr(deed, "who", None))
+        self._write([*_as_sentences(deed, state), *summary.sentences(names_attackers=False)])
+
+    def _write(self, sentences: Iterable[Paragraph]) -> None:
+        for line in sentences:
+            if self._spans:
+                self._spans.append(Span(" "))
+            self._spans += [span if span.tone in _KEPT_TONES else Span(span.text) for span in line.spans]
+
+    def _end_run(self) -> None:
+        self._write(self._run.sentences(names_attackers=True))
+        self._run = _Summary()
+
+    def end_paragraph(self) -> None:
+        self._end_run()
+        if self._spans:
+            self.paragraphs.append(Paragraph(self._spans))
+        self._spans = []
+
+
+def news(steps: Iterable[Sequence[Scene]]) -> list[Paragraph]:
+    """Tell the public facts of some steps."""
+    writer = _News()
+    for scenes in _deeds_in(steps):
+        writer.add(scenes)
+    writer.end_paragraph()
+    return writer.paragraphs
