@@ -1,3 +1,4 @@
+import pyperclip
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -24,6 +25,14 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     set_plain_glyphs(False)
     set_language("en")
+
+
+@pytest.fixture(autouse=True)
+def clipboard(monkeypatch):
+    """No test fills the real clipboard. This lists what it would have held."""
+    copied = []
+    monkeypatch.setattr(pyperclip, "copy", copied.append)
+    return copied
 
 
 @pytest.fixture(autouse=True)

@@ -114,6 +114,8 @@ def simplified_sheet(sheet: Sheet) -> Sheet:
         sheet,
         name="",
         alias=None,
+        nicknames=(),
+        handle=None,
         notes=None,
         side=None,
         owner=None,

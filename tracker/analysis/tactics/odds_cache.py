@@ -37,7 +37,7 @@ _KeyKind = Literal["totals", "modifiers", "everything"]
 _SAFE_WITH_TOTALS = {
     "weapon": {
         *("name", "forms", "range", "nature", "ammo", "burst", "area", "bullets", "reflects", "ignores_cover"),
-        *("skill", "stat", "lethality", "behind_armour"),
+        *("skill", "stat", "lethality", "behind_armour", "nicknames"),
         # These do nothing without `effect` or `fear`.
         *("resist", "resist_skill", "needs", "mental"),
     },
@@ -51,7 +51,7 @@ _SAFE_WITH_MODIFIERS = {
         *("name", "notes", "forms", "actions", "uses", "spends", "cooldown", "range", "area", "nature"),
         *("ignores_cover", "stat", "skill", "resist", "resist_skill", "needs", "mental", "when"),
         *("treat", "lethality", "behind_armour", "effect", "fear"),
-        *("summon", "count", "lasts"),
+        *("summon", "count", "lasts", "nicknames"),
     },
 }
 

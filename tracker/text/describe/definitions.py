@@ -143,8 +143,14 @@ def _sheet_grenade_text(scenario: Scenario, sheet: Sheet, key: str) -> str:
     return f"{item_label(scenario, key)} ×{sheet.grenades[key]} ({kind})"
 
 
+def nicknames_text(nicknames: tuple[str, ...]) -> str:
+    if not nicknames:
+        return ""
+    return _("also called {names}").format(names=" / ".join(nicknames))
+
+
 def _sheet_heading(sheet: Sheet) -> str:
-    parts = [sheet.name]
+    parts = [sheet.name, nicknames_text(sheet.nicknames), sheet.handle or ""]
     if sheet.is_companion:
         parts.append(label(sheet.kind))
     for key in ("player", "hidden", "cover", "surprised", "away", "artifact", "frightening", "squad"):
@@ -220,6 +226,8 @@ def weapon_summary(scenario: Scenario, key: str) -> str:
             parts.append(key_title(schema.WEAPON.words, flag))
     if weapon.on_wound:
         parts.append(_("on a wound: {outcome}").format(outcome=outcome_text(scenario, weapon.on_wound)))
+    if weapon.nicknames:
+        parts.append(nicknames_text(weapon.nicknames))
     return ", ".join(parts)
 
 
@@ -334,7 +342,7 @@ def ability_summary(scenario: Scenario, key: str) -> str:
         outcome = _("an attack ({weapon})").format(weapon=weapon_label(scenario, ability.strike))
     if ability.when is not None:
         outcome = _("a reaction {when}: {outcome}").format(when=when_text(ability), outcome=outcome)
-    terms = ", ".join(_ability_terms(scenario, ability))
+    terms = ", ".join(filter(None, (*_ability_terms(scenario, ability), nicknames_text(ability.nicknames))))
     return f"{outcome}; {terms}" if terms else outcome
 
 

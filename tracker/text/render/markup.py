@@ -1,4 +1,4 @@
-"""Write paragraphs as Markdown, BBCode, HTML or plain text. Each format escapes every span, so names stay text."""
+"""Write paragraphs as Markdown, BBCode, HTML, text or chat. Each format escapes every span, so names stay text."""
 
 import html
 import re
@@ -10,9 +10,22 @@ from tracker.fight.spelling import printable
 from tracker.text.language.i18n import N_, language
 from tracker.text.render.spans import Paragraph, Span
 
-FORMAT_NAMES = {"markdown": "Markdown", "bbcode": "BBCode", "html": "HTML", "text": N_("plain text")}
+FORMAT_NAMES = {
+    "markdown": "Markdown",
+    "bbcode": "BBCode",
+    "html": "HTML",
+    "text": N_("plain text"),
+    "chat": N_("chat"),
+}
 _BOLD_TONES = ("strong", "bad", "accent")
 _COLOURS = {"good": "green", "warn": "darkorange", "bad": "red", "dim": "gray"}
+# A handle like this is safe to write as it is, and a forum calls its player only then.
+_PLAIN_HANDLE = re.compile(r"@[\w.-]+|<@!?[0-9]+>")
+# What a chat would take for a ping or for markup. VK pings with * and [ too. An underscore inside a word is safe.
+_CHAT_SIGNS = re.compile(r"[@*`~|\[\]<>\\#]|(?<![^\W_])_|_(?![^\W_])")
+_TO_FULL_WIDTH = 0xFEE0
+# Of all that is exported, only a handle has this tone.
+_HANDLE_TONE = "key"
 
 
 class Markup(NamedTuple):
@@ -29,6 +42,8 @@ def _markdown_text(text: str) -> str:
 
 
 def _markdown_span(span: Span) -> str:
+    if span.tone == _HANDLE_TONE and _PLAIN_HANDLE.fullmatch(span.text):
+        return span.text
     text = _markdown_text(span.text)
     stripped = text.strip()
     # Next to punctuation, `**` may not be read as bold.
@@ -101,6 +116,16 @@ def _forum_html_line(paragraph: Paragraph) -> str:
     return f"{line}<br>"
 
 
+def _chat_text(text: str) -> str:
+    """Chats have no escape in common, so their signs become the full-width forms."""
+    return _CHAT_SIGNS.sub(lambda sign: chr(ord(sign[0]) + _TO_FULL_WIDTH), printable(text))
+
+
+def _chat_line(paragraph: Paragraph) -> str:
+    texts = [printable(span.text) if span.tone == _HANDLE_TONE else _chat_text(span.text) for span in paragraph.spans]
+    return " " * paragraph.indent + "".join(texts)
+
+
 MARKUPS = {
     "markdown": Markup(
         title=lambda text: f"# {_markdown_text(text)}",
@@ -121,5 +146,10 @@ MARKUPS = {
         title=printable,
         heading=lambda text: f"\n{printable(text).upper()}",
         line=lambda paragraph: paragraph.text,
+    ),
+    "chat": Markup(
+        title=_chat_text,
+        heading=lambda text: f"\n{_chat_text(text)}" if text else "",
+        line=_chat_line,
     ),
 }

@@ -27,7 +27,7 @@ from tracker.text.describe.combatants import (
     stat_label,
     weapon_text,
 )
-from tracker.text.describe.definitions import ability_summary, condition_summary, phase_lines
+from tracker.text.describe.definitions import ability_summary, condition_summary, nicknames_text, phase_lines
 from tracker.text.describe.statuses import WOUND_TONES, effect_tone
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import ability_label, effect_label, item_label, label, signed, turns_label
@@ -243,6 +243,10 @@ def _about(state: State, combatant: Combatant) -> list[Span]:
         texts.append(_("hidden"))
     if sheet.alias:
         texts.append(_("players see: {alias}").format(alias=sheet.alias))
+    if sheet.nicknames:
+        texts.append(nicknames_text(sheet.nicknames))
+    if sheet.handle:
+        texts.append(sheet.handle)
     if sheet.immune:
         texts.append(_immunity_text(sheet.immune))
     return joined(map(Span, texts))
