@@ -51,7 +51,7 @@ def test_the_rules_have_every_number_that_a_refusal_quotes_and_every_house_rule(
 def test_the_python_example_runs(capsys, page, name):
     (example,) = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     exec(example, {})
-    assert f"not-your-turn {name}: it is someone else's turn (rule 3.4)" in capsys.readouterr().out
+    assert f"not-your-turn {name}: it is someone else's turn (tracker rule 3.4)" in capsys.readouterr().out
 
 
 def test_every_file_that_the_architecture_names_exists():

@@ -5,7 +5,7 @@ from tracker.fight.scenario import Scenario
 from tracker.fight.state import State
 from tracker.messages import EffectKey, GearKey, Message, noun
 
-# For each code, the number of the rule behind it and its message.
+# For each code, the number of its rule in docs/rules.md and its message.
 OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "not-started": ("2.2", Message("The fight has not started")),
     "ended": ("2.2", Message("The fight is over")),
@@ -54,6 +54,22 @@ OBJECTIONS: dict[ObjectionCode, tuple[str, Message]] = {
     "no-way": ("18.2", Message("{name} has no way to {zone}")),
 }
 
+# Where the game's own texts say so: a paragraph of the combat addendum, or a section of the core rules.
+_IN_ADDENDUM: dict[ObjectionCode, str] = {
+    "no-actions": "2.1",
+    "few-actions": "2.1",
+    "one-target": "2.2",
+    "cannot-counter": "2.2",
+    "counter-melee-only": "3.2",
+    "off-balance": "3.2",
+    "auxiliary-only": "4.2",
+}
+_IN_CORE_RULES: dict[ObjectionCode, Message] = {
+    "bullets": Message("Combat"),
+    "paralysed": Message("Panic"),
+    "hysteria": Message("Panic"),
+    "fleeing": Message("Panic"),
+}
 
 # The fields of those messages that an objection's `thing` can fill.
 _THING_FIELDS = ("weapon", "item", "ability", "effect", "zone", "cost")
@@ -89,7 +105,7 @@ def _thing_named(scenario: Scenario, field: str, key: str) -> str:
 
 
 def objection_text(state: State, code: ObjectionCode, who: int | None = None, thing: str | None = None) -> Message:
-    """Word an objection, with the number of its rule."""
+    """Word an objection, with the number of our rule and, if the game has one, the place of that."""
     rule, message = OBJECTIONS[code]
     values = {"name": ""}
     if who is not None:
@@ -98,4 +114,11 @@ def objection_text(state: State, code: ObjectionCode, who: int | None = None, th
         for field in _THING_FIELDS:
             if "{" + field + "}" in message:
                 values[field] = _thing_named(state.scenario, field, thing)
-    return Message("{reason} (rule {rule})", reason=message.filled(**values), rule=rule)
+    reason = message.filled(**values)
+    if code in _IN_ADDENDUM:
+        text = Message("{reason} (tracker rule {rule}; game rule {paragraph})")
+        return text.filled(reason=reason, rule=rule, paragraph=_IN_ADDENDUM[code])
+    if code in _IN_CORE_RULES:
+        text = Message("{reason} (tracker rule {rule}; game section “{section}”)")
+        return text.filled(reason=reason, rule=rule, section=_IN_CORE_RULES[code])
+    return Message("{reason} (tracker rule {rule})", reason=reason, rule=rule)
