@@ -85,8 +85,19 @@ def test_every_spec_in_the_catalogue_is_valid():
         specs = [spec for _text, field, spec in walk(russian) if field]
         usual = {spec for _text, _field, spec in walk(english)}
         assert all(spec in {"", *usual} for spec in specs if isinstance(spec, str)), russian
-        assert isinstance(as_template(russian), Inflecting) == any(not isinstance(spec, str) for spec in specs), russian
+        if any(not isinstance(spec, str) for spec in specs):
+            assert isinstance(as_template(russian), Inflecting), russian
         assert all(spec.preposition in PREPOSITIONS[spec.case] for spec in specs if isinstance(spec, Cased)), russian
+
+
+def test_no_sentence_opens_with_a_bare_accusative():
+    """In «Любовь спасает укрытие» it reads as the subject."""
+    assert [russian for _english, russian in pairs() if re.match(r"\{\w+:accs", russian)] == []
+
+
+def test_one_thing_has_one_word():
+    unwanted = r"(?i)сдерж[аи]|уклон|долг(?:ое|им) перемещ|=сумм"
+    assert [russian for _english, russian in pairs() if re.search(unwanted, russian)] == []
 
 
 def test_russian_has_its_own_quotes():

@@ -29,12 +29,12 @@ def someone(name, kind="character", forms=(), gender=None):
         (someone("Вера"), "Вера убита рядом с Верой"),
         (someone("Лев"), "Лев убит рядом со Львом"),
         (someone("Никита"), "Никита убит рядом с Никитой"),
-        (someone("Тварь"), "Тварь убита рядом с тварью"),
-        (someone("Чудовище"), "Чудовище убито рядом с чудовищем"),
-        (someone("Крысы"), "Крысы убиты рядом с крысами"),
+        (someone("Тварь"), "Тварь убита рядом с Тварью"),
+        (someone("Чудовище"), "Чудовище убито рядом с Чудовищем"),
+        (someone("Крысы"), "Крысы убиты рядом с Крысами"),
         (someone("Снайпер 2"), "Снайпер 2 убит рядом со снайпером 2"),
         (someone("Болотный тролль"), "Болотный тролль убит рядом с болотным троллем"),
-        (someone("Капитан Орлова"), "Капитан Орлова убита рядом с капитаном Орловой"),
+        (someone("Капитан Орлова"), "Капитан Орлова убита рядом с Капитаном Орловой"),
         (someone("Шрам"), "Шрам убит рядом со Шрамом"),
         (someone("Зорг"), "Зорг убит рядом с Зоргом"),
         (someone("Генри"), "Генри убит рядом с Генри"),
@@ -70,7 +70,7 @@ def test_a_place_takes_its_preposition(zone, sentence):
 def test_several_are_joined_and_make_a_verb_plural():
     both = phrase([someone("Анна"), someone("Охранник 1"), someone("Пёс")], ", ")
     assert fill("{all:Ждёт|Ждут} {all:nomn}. {all:о loct}", all=both) == (
-        "Ждут Анна, охранник 1 и пёс. Об Анне, охраннике 1 и псе"
+        "Ждут Анна, охранник 1 и Пёс. Об Анне, охраннике 1 и Псе"
     )
 
 
@@ -165,7 +165,7 @@ def test_giving_carrying_and_resting_are_sentences_in_english(fight):
 def test_a_refusal_declines_by_the_sheet(fight):
     with pytest.raises(CommandError) as refusal:
         fight.session.run_line("attack Анна by Рысь")
-    assert translated(refusal.value) == "Сейчас не ход Рыси (правило 3.4)"
+    assert translated(refusal.value) == "Сейчас не ход Рыси (правило трекера 3.4)"
 
 
 def test_an_alias_declines_and_takes_nothing_from_the_sheet(fight):

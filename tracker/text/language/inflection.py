@@ -5,6 +5,8 @@
 {zone:в/на accs зону}       the preposition that suits the place; a name with no cases is quoted after «зону»
 {name:убит|убита|убито|убиты}, {name:ждёт|ждут}    what agrees with it, in gender or only in number
 {kind:shot=стреляет|бьёт}   chosen by the value, or else the last. A choice may hold other fields
+
+Two things need no asking: a value between «» has its own quotes changed, and a fraction takes a comma.
 """
 
 import re
@@ -19,13 +21,16 @@ from tracker.fight.kinds import Gender
 from tracker.fight.spelling import is_cyrillic
 from tracker.messages import Noun, Phrase
 from tracker.text.language import word_forms
-from tracker.text.language.name_usage import Usage, agreeing_gender, in_case, with_preposition
+from tracker.text.language.name_usage import Usage, agreeing_gender, fitted_to_place, in_case, with_preposition
+from tracker.text.language.quotes import inside_quotes
 from tracker.text.language.word_forms import CASES, Case
 
 _GENDERS: tuple[Gender, ...] = get_args(Gender)
 _CASE_SPEC = re.compile(rf"(?:([а-я/-]+) )?({'|'.join(CASES)})(?: ([а-яё]+))?")
 _KEYED_CHOICE = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
 _SENTENCE_START = re.compile(r"(?:^|[.!?] )\Z")
+# A field with a choice or a case, a fraction, or a field between quotes.
+_NEEDS_FILLING = re.compile(rf"\{{\w+:[^}}]*(?:[|={{]|{'|'.join(CASES)})|\{{\w+:[.\d]*[fg]\}}|«\{{")
 _is_hurried: ContextVar[bool] = ContextVar("is_hurried", default=False)
 
 
@@ -143,10 +148,11 @@ def _decline_one(value: object, spec: Cased) -> str:
         if spec.preposition:
             return f"{spec.preposition.partition('/')[0]} {usage.name}"
         return usage.name
-    text, is_quoted = in_case(usage, spec.case, spec.generic)
     if not spec.preposition:
-        return text
-    return with_preposition(spec.preposition, text, "" if is_quoted else usage.name)
+        return in_case(usage, spec.case, spec.generic)[0]
+    preposition, case = fitted_to_place(usage, spec.preposition, spec.case)
+    text, is_quoted = in_case(usage, case, spec.generic)
+    return with_preposition(preposition, text, "" if is_quoted else usage.name)
 
 
 def _decline_copies(names: Sequence[object], spec: Cased) -> str | None:
@@ -209,7 +215,12 @@ def _fill_after(template: str, values: Mapping[str, object], result: str) -> str
             case Chosen(by_value, otherwise):
                 result = _fill_after(by_value.get(str(value), otherwise), values, result)
             case _:
-                result += format(value, spec)
+                words = format(value, spec)
+                if text.endswith("«"):
+                    words = inside_quotes(words)
+                elif spec.endswith(("f", "g")):
+                    words = words.replace(".", ",")
+                result += words
     return result
 
 
@@ -229,5 +240,4 @@ class Inflecting(str):
 @lru_cache(maxsize=4096)
 def as_template(text: str) -> str:
     """Wrap a translation in `Inflecting` if any of its fields needs that."""
-    has_specs = re.search(rf"\{{\w+:[^}}]*(?:[|={{]|{'|'.join(CASES)})", text)
-    return Inflecting(text) if has_specs else text
+    return Inflecting(text) if _NEEDS_FILLING.search(text) else text

@@ -7,8 +7,9 @@ from tracker.fight.kinds import UNARMED
 from tracker.fight.scenario import Scenario
 from tracker.messages import Noun, noun
 from tracker.text.language.i18n import N_, _, language, ngettext
+from tracker.text.language.inflection import is_provisional
 from tracker.text.language.library_names import local_key
-from tracker.text.language.name_usage import weapon_use_by_name
+from tracker.text.language.name_usage import weapon_use_by_name, with_capitals_of
 
 _WORDS = {
     "strength": N_("strength"),
@@ -136,7 +137,14 @@ def ability_label(scenario: Scenario, key: str) -> str:
 
 
 def effect_label(scenario: Scenario, name: str) -> str:
-    return scenario.effect_title(name) or label(local_key("condition", name))
+    title = scenario.effect_title(name)
+    if title:
+        return title
+    text = label(local_key("condition", name))
+    # An effect's key is in lower case, and so are any names that the GM wrote in it.
+    if " " in name and language() == "ru" and not is_provisional():
+        return with_capitals_of(text, (sheet.name for sheet in scenario.combatant))
+    return text
 
 
 def condition_label(scenario: Scenario, name: str) -> str:
@@ -185,6 +193,12 @@ def rounds_label(rounds: int) -> str:
 
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+def decimal_text(number: float, spec: str = "g") -> str:
+    """Write a number that may have a fraction: 1.3 in English, and 1,3 in Russian."""
+    text = format(number, spec)
+    return text.replace(".", ",") if language() == "ru" else text
 
 
 def with_count(text: str, count: int) -> str:

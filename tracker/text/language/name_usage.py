@@ -1,15 +1,27 @@
 """Fit a name into a Russian sentence: its capital, its gender, and the preposition before it."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.fight.kinds import Gender
 from tracker.fight.spelling import is_cyrillic, plain
 from tracker.messages import NounKind
-from tracker.text.language.word_forms import CASES, Case, decline, gender_of, is_russian, nominative_readings, own_forms
+from tracker.text.language.quotes import inside_quotes
+from tracker.text.language.word_forms import (
+    CASES,
+    PROPER_NAME_TAGS,
+    Case,
+    decline,
+    gender_of,
+    is_form_of,
+    is_named_for_creature,
+    is_russian,
+    nominative_readings,
+    own_forms,
+)
 
-_PROPER_NAME_TAGS = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 # Places that one is on and not in.
 _SURFACES = re.compile(
     r"\b(?:крыша|улица|площадь|площадка|мост(?:ик|ки)?|лестница|этаж|чердак|балкон|берег|склад|холм|стена|палуба|арена"
@@ -20,6 +32,18 @@ _SURFACES = re.compile(
     r"|гребень|погост|паперть|звонница|колокольня|плотина|дамба|паром|переправа|мельница|маяк|утес|обрыв|перевал"
     r"|гора|пригорок|ферма|хутор|аллея|бульвар|проспект|трасса|обочина|мостовая|крыло|верфь|лодка|плот|отмель)\b"
 )
+# Places that one is at, and neither in nor on.
+_LANDMARKS = re.compile(
+    r"\b(?:ворота|врата|калитка|дверь|двери|вход|выход|окно|окна|забор|ограда|изгородь|шлагбаум|колодец|фонтан|костер"
+    r"|алтарь|трон|камин|очаг|печь|стойка|прилавок|стол|пульт|колонна|колонны|статуя|памятник|столб|дерево|дуб|река"
+    r"|ручей|озеро)\b"
+)
+# What a landmark takes in place of each pair of prepositions and its case.
+_AT_LANDMARK: dict[tuple[str, Case], tuple[str, Case]] = {
+    ("в/на", "accs"): ("к", "datv"),
+    ("в/на", "loct"): ("у", "gent"),
+    ("из/с", "gent"): ("от", "gent"),
+}
 # «На мосту», not «на мосте».
 _LOCATIVE_IN_U = re.compile(r"\b(мост|лес|берег|сад|порт|шкаф|угл|пол|тыл|пост|борт|луг|пруд|плац|аэропорт)е\b", re.I)
 _CONSONANT = "[бвгджзклмнпрстфхцчшщ]"
@@ -27,7 +51,7 @@ _CONSONANT = "[бвгджзклмнпрстфхцчшщ]"
 _LONGER_PREPOSITIONS = {
     "в": (f"[вф]{_CONSONANT}|[вф]ь|двор|льв|льд|рв|мрак|тьм|мгл", "во"),
     "с": (f"[сзшж]{_CONSONANT}|щ|льв|льд|рв|мн|вс|вт|дна|двора", "со"),
-    "к": ("вс|вт|льв|льд|рв|мн", "ко"),
+    "к": ("вс|вт|вх|льв|льд|рв|мн", "ко"),
     "о": ("[аиоуэы]|[aeiou]", "об"),
 }
 
@@ -42,7 +66,10 @@ class Usage(NamedTuple):
 
     @property
     def is_alive(self) -> bool:
-        return self.kind not in ("thing", "device")
+        """Whether it declines as the living do. So does a device that is named for a creature: «отзывает Шмеля»."""
+        if self.kind == "device":
+            return is_named_for_creature(self.name)
+        return self.kind != "thing"
 
 
 def agreeing_gender(usage: Usage) -> Gender:
@@ -63,7 +90,7 @@ def agreeing_gender(usage: Usage) -> Gender:
 def _is_common_noun(usage: Usage) -> bool:
     """Say whether a name is a common noun, and so loses its capital in mid-sentence.
 
-    «Охранник 2» and «Тварь» are, but not «Анна», a player's «Волк», or «Шрам», which can only be a nickname.
+    «Охранник 2», «Болотный тролль» and «Крыша» are. «Гюрза» and «Страж» may be nicknames, so they keep theirs.
     """
     first, *others = usage.name.split() or [""]
     if usage.kind == "player" or not is_russian(first) or not first[1:].islower():
@@ -72,17 +99,15 @@ def _is_common_noun(usage: Usage) -> bool:
     parses = [parse for parse in nominative_readings(first.lower().partition("-")[0]) if parse.is_known]
     if not parses:
         return is_copy or not usage.is_alive
-    # A device called «Мошка» is no midge, and a familiar called «Галка» is not just any jackdaw.
-    may_be_pet_name = usage.kind in ("device", "familiar") and not others
-    if may_be_pet_name and any(parse.tag.animacy == "anim" for parse in parses):
+    if all(PROPER_NAME_TAGS & parse.tag.grammemes for parse in parses):
         return False
-    common = [parse for parse in parses if not _PROPER_NAME_TAGS & parse.tag.grammemes]
-    if not common:
-        return False
-    if not usage.is_alive or is_copy or (others and others[0].islower()):
+    if is_copy or (others and others[0].islower()):
         return True
-    is_given_name = any("Name" in parse.tag and parse.score >= 0.1 for parse in parses)
-    return not is_given_name and any(parse.tag.animacy == "anim" and parse.tag.POS == "NOUN" for parse in common)
+    # A drone called «Мошка» is no midge, and a pistol called «Гюрза» no snake.
+    living = [parse.tag.animacy == "anim" for parse in parses]
+    if usage.kind == "device":
+        return not any(living)
+    return usage.kind == "thing" and not all(living)
 
 
 def _has_cases(name: str) -> bool:
@@ -106,8 +131,7 @@ def in_case(usage: Usage, case: Case, generic: str | None = None) -> tuple[str, 
             text = _without_capital(text)
         return text, False
     if generic and not _has_cases(name):
-        quoted = name if name.startswith("«") else f"«{name}»"
-        return f"{generic} {quoted}", True
+        return f"{generic} «{inside_quotes(name)}»", True
     text = decline(name, case, usage.is_alive, usage.gender)
     if case == "loct" and not usage.is_alive:
         text = _LOCATIVE_IN_U.sub(r"\1у", text)
@@ -120,6 +144,32 @@ def _without_capital(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
+def fitted_to_place(usage: Usage, preposition: str, case: Case) -> tuple[str, Case]:
+    """Change the preposition and the case if the place is a landmark: «к воротам», and not «в ворота»."""
+    if (preposition, case) not in _AT_LANDMARK or own_forms(usage.name, usage.forms):
+        return preposition, case
+    if _LANDMARKS.search(_first_words(usage.name)) and _has_cases(usage.name):
+        return _AT_LANDMARK[preposition, case]
+    return preposition, case
+
+
+def _first_words(name: str) -> str:
+    return " ".join(plain(name).split()[:2])
+
+
+def with_capitals_of(text: str, names: Iterable[str]) -> str:
+    """Give back their capitals to the names in a text that is kept in lower case: «метка Кукушки»."""
+    words = text.split(" ")
+    for name in filter(is_cyrillic, names):
+        if name[-1].isdigit():
+            continue
+        for capitalised in filter(str.istitle, name.split()):
+            for index, word in enumerate(words):
+                if index and is_form_of(word, capitalised):
+                    words[index] = word.capitalize()
+    return " ".join(words)
+
+
 def with_preposition(preposition: str, text: str, name: str = "") -> str:
     """Put a preposition before a text, in the form that the text needs.
 
@@ -130,8 +180,7 @@ def with_preposition(preposition: str, text: str, name: str = "") -> str:
         if re.match("(?i)(?:во?|на|из|со?|у|ко?|под|за) ", text):
             # The place's own form has brought its preposition with it.
             return text
-        first_words = " ".join(plain(name).split()[:2])
-        if _SURFACES.search(first_words):
+        if _SURFACES.search(_first_words(name)):
             chosen = for_surface
     chosen = chosen.lower()
     if chosen in _LONGER_PREPOSITIONS:

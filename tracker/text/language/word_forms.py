@@ -21,6 +21,7 @@ _WORD = re.compile("[а-яё]+(?:-[а-яё]+)*", re.IGNORECASE)
 _COPY_NUMBER = re.compile(r" [0-9]+$")
 _GENDER_TAGS: dict[Gender, str] = {"masculine": "masc", "feminine": "femn", "neuter": "neut", "plural": "plur"}
 ADJECTIVE_TAGS = ("ADJF", "PRTF")
+PROPER_NAME_TAGS = {"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"}
 # What comes before an ending, the ending, and its five other cases for a living being. The first that fits counts.
 _ENDINGS = (
     ("", "ый", "ого ому ого ым ом"),
@@ -77,6 +78,21 @@ def nominative_readings(word: str) -> list[Any]:
     return [
         parse for parse in parses_of(word) if parse.tag.case == "nomn" and parse.tag.POS in ("NOUN", *ADJECTIVE_TAGS)
     ]
+
+
+def is_word_for_creature(word: str) -> bool:
+    """Say whether a word is an ordinary noun for a person or an animal, as «шмель» and «капитан» are."""
+    for parse in nominative_readings(word.lower()):
+        if parse.is_known and parse.tag.POS == "NOUN" and not PROPER_NAME_TAGS & parse.tag.grammemes:
+            return bool(parse.tag.animacy == "anim")
+    return False
+
+
+@lru_cache(maxsize=4096)
+def is_named_for_creature(name: str) -> bool:
+    """Say whether the main word of a name is a creature's, as in «Шмель» and «Стальной паук 2»."""
+    _words, head = _declinable_words(name)
+    return bool(head) and is_word_for_creature(head.partition("-")[0])
 
 
 def _regular_forms(word: str, is_feminine: bool = False) -> tuple[str, ...]:
@@ -208,6 +224,11 @@ def own_forms(name: str, forms: Sequence[str]) -> tuple[str, ...]:
     return ()
 
 
+def _is_unchanging_surname(word: str) -> bool:
+    """Say whether a later word of a woman's name has no cases, as «Линь» and «Коваль» have none."""
+    return word.endswith("ь") and _likeliest_parse(word, True, "feminine") is None
+
+
 @lru_cache(maxsize=8192)
 def decline(
     name: str, case: Case, animate: bool = False, gender: Gender | None = None, forms: tuple[str, ...] = ()
@@ -225,7 +246,12 @@ def decline(
     # From the end, so that the earlier words' positions still hold.
     for match in reversed(words):
         word = match[0].lower()
+        if gender == "feminine" and match is not words[0] and _is_unchanging_surname(word):
+            continue
         is_title = match is not words[-1] and not _is_adjective(word) and word[-1] not in "аяь"
+        if gender == "feminine":
+            # «Капитан» is a title, but «Мэй» is her name.
+            is_title = is_title and is_word_for_creature(word)
         changed = _decline_word(word, case, animate, None if is_title else gender)
         name = name[: match.start()] + spelled_like(match[0], changed) + name[match.end() :]
     return name

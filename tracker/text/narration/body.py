@@ -27,6 +27,8 @@ _UNHARMED = {
     "flashbang": N_("{name}: the flash has no effect"),
 }
 _FAILED_HOLDS = {"blink": N_("{name}: BLINKS"), "breath": N_("{name}: BREATHES IN"), "move": N_("{name}: MOVES")}
+# The effects and the reflex whose own verbs suit only one who stands.
+_NEEDS_FEET = ("off-balance", "fleeing", "move")
 _CONDITIONS = {
     "dead": N_("{name}: DEAD"),
     "down": N_("{name}: DOWN"),
@@ -134,6 +136,13 @@ def _condition_set(fact: body.ConditionSet, state: State) -> LogLine:
     return sentence_about(state, fact.who, _(_CONDITIONS[fact.condition]), tone)
 
 
+def _wording_key(state: State, who: int, key: str) -> str:
+    """Return the key by which a translation picks its verb. One who is down does not regain balance or stop running."""
+    if key in _NEEDS_FEET and not state[who].standing:
+        return "gone"
+    return key
+
+
 @tells(body.EffectGained)
 def _effect_gained(fact: body.EffectGained, state: State) -> LogLine:
     scenario = state.scenario
@@ -151,7 +160,8 @@ def _effect_gained(fact: body.EffectGained, state: State) -> LogLine:
     terms = whole.removeprefix(name).strip(", ").replace(" (", " ").replace(")", "")
     if terms:
         terms = f" ({terms})"
-    return sentence_about(state, fact.who, text, tone, effect=whole, key=effect.name, what=name, terms=terms)
+    key = _wording_key(state, fact.who, effect.name)
+    return sentence_about(state, fact.who, text, tone, effect=whole, key=key, what=name, terms=terms)
 
 
 @tells(body.EffectTicked)
@@ -182,7 +192,8 @@ def _effect_ended(fact: body.EffectEnded, state: State) -> LogLine:
             text = _("{name}: clear of an aura: {effect}")
     else:
         text = _("{name}: an effect ends: {effect}")
-    return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, fact.name), key=fact.name)
+    key = _wording_key(state, fact.who, fact.name)
+    return sentence_about(state, fact.who, text, effect=effect_noun(state.scenario, fact.name), key=key)
 
 
 @tells(body.Immune)
@@ -213,5 +224,5 @@ def _hold_ended(fact: body.HoldEnded, state: State) -> LogLine:
     if fact.why == "failed":
         return sentence_about(state, fact.who, _(_FAILED_HOLDS[fact.reflex]), "bad")
     text = _("{name}: no longer holding back {reflex}")
-    key = fact.reflex if state[fact.who].in_play else "gone"
+    key = _wording_key(state, fact.who, fact.reflex) if state[fact.who].in_play else "gone"
     return sentence_about(state, fact.who, text, reflex=label(fact.reflex), key=key)

@@ -21,6 +21,7 @@ from tracker.text.language.labels import (
     with_count,
     zone_noun,
 )
+from tracker.text.language.quotes import without_outer_quotes
 from tracker.text.language.translation import translated
 from tracker.text.narration.base import LogLine, deed_line, list_names, list_nouns, record_about, sentence_about, tells
 from tracker.text.render.spans import Span, Tone
@@ -312,7 +313,7 @@ def _protocol_used(fact: deeds.ProtocolUsed, state: State) -> LogLine:
 
 @tells(deeds.Said, "deed")
 def _said(fact: deeds.Said, state: State) -> LogLine:
-    speech = _("“{text}”").format(text=fact.text)
+    speech = _("“{text}”").format(text=without_outer_quotes(fact.text))
     if fact.who is None:
         return [Span(speech)]
     return record_about(state, fact.who, speech)

@@ -67,7 +67,7 @@ def ordinal_text(state: State, pending: Pending) -> str:
 def name_or_unknown(state: State, who: int | None) -> str:
     """Return a combatant's name, or “?” for one who joins in the queue and is not on the roster yet."""
     if who is not None and who < len(state.roster):
-        return state[who].name
+        return state[who].noun
     return "?"
 
 

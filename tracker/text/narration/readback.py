@@ -12,6 +12,7 @@ from tracker.text.grammar import VERBS, verb_and_details
 from tracker.text.language.i18n import _
 from tracker.text.language.labels import (
     ability_label,
+    decimal_text,
     effect_label,
     item_noun,
     label,
@@ -100,7 +101,7 @@ def _deed_parts(command: commands.Command, state: State, actor: int) -> Iterator
             template = _("{name} goes to {zone}") if zone else _("{name} goes")
             yield template.format(name=name, zone=zone_noun(scenario, zone or ""))
             if metres is not None:
-                yield _("{metres} m").format(metres=f"{metres:g}")
+                yield _("{metres} m").format(metres=decimal_text(metres))
             if taking is not None:
                 yield _("taking {name}").format(name=state[taking].noun)
         case commands.Stunt(text, ability, needs):

@@ -71,7 +71,9 @@ def _(message: str) -> str:
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     """Translate a message in the plural form that suits the count."""
-    return as_template(_load(language()).ngettext(singular, plural, count))
+    present = language()
+    text = _load(present).ngettext(singular, plural, count)
+    return text if present == "en" else as_template(text)
 
 
 def translate(message: str, language: str) -> str:
