@@ -30,7 +30,7 @@ def test_run_stops_at_a_refused_line_with_the_state_before_it():
     )
     assert russian["refused"].pop("reason") != english["refused"].pop("reason")
     assert russian == english
-    assert reports[0].stderr == "<stdin>:3: Bullets cannot be blocked (rule 5.2)\n"
+    assert reports[0].stderr == "<stdin>:3: Bullets cannot be blocked (tracker rule 5.2; game section “Combat”)\n"
 
 
 def test_a_save_is_made_continued_and_shown_step_by_step():

@@ -27,7 +27,7 @@ def _give_order(step: Step, caller: int, companion: Combatant) -> None:
     """Make the objections to a summons or a recall, and pay for it."""
     if companion.owner is None:
         reason = Message("{name} has no owner. Use enter or leave, or set an owner.")
-        raise CommandError("no-owner", reason.filled(name=companion.name))
+        raise CommandError("no-owner", reason.filled(name=companion.noun))
     step.enforce(*summon_objections(step.state, step[caller], companion))
     if not companion.sheet.artifact:
         spend_action(step, caller, "other")

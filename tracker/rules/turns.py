@@ -170,8 +170,8 @@ def delay(step: Step, command: Delay) -> None:
     if state.active is None:
         raise CommandError("no-turn", Message("It is nobody's turn."))
     if all(combatant.id != other.id for combatant in still_to_come(state)):
-        reason = Message("{name} has no turn to come in this round. Delay after someone who has (rule 2.6).")
-        raise CommandError("no-turn-to-come", reason.filled(name=other.name))
+        reason = Message("{name} has no turn to come in this round. Delay after someone who has (tracker rule 2.6).")
+        raise CommandError("no-turn-to-come", reason.filled(name=other.noun))
     step.record(Delayed(state.active, other.id))
     step.enforce(delay_objection(state))
     if order.follows_owner(other) and any(owner.id == state.active for owner in state.owners(other)):

@@ -70,7 +70,7 @@ def _find_by_combatant(history: History, seed: int, answer: Answer, who: int) ->
             if any(question.who == who for question in later_questions):
                 return place, state
         state = likely_state(history, seed, [pending], state)
-    name = state[who].name if who < len(state.roster) else "?"
+    name = state[who].noun if who < len(state.roster) else "?"
     raise CommandError("not-asked", Message("Nothing is asked of {name}.", name=name))
 
 
@@ -170,7 +170,7 @@ def _with_choice(history: History, state: State, pending: Pending, answer: Answe
     if answer.defence is None:
         # A first ? leaves the choice to the sheet, and is no die.
         if answer.dice and answer.dice[0] is not None:
-            name = attack_state[who].name
+            name = attack_state[who].noun
             reason = Message("{name} must choose first: dodge, block, counter, undefended or ?.", name=name)
             raise CommandError("choice-wanted", reason)
         dice = answer.dice[1:]

@@ -39,7 +39,7 @@ def autoplay_for(auto: Auto | Volley, state: State, pending: Pending) -> Autopla
         raise Malformed(Message("auto takes no dice. Correct its commands afterwards, or play the turn by hand."))
     if state.active is not None and _is_players_turn(state) and not (auto.force or auto.goes_on):
         reason = Message("{name} is a player's to play. Force it to let the tactics choose.")
-        raise Forbidden("players-turn", reason.filled(name=state[state.active].name))
+        raise Forbidden("players-turn", reason.filled(name=state[state.active].noun))
     autoplay = Autoplay(
         state.round, state.active, auto.goes_on, auto.targets, auto.force, pending.ask, pending.rolls_ahead
     )

@@ -258,7 +258,7 @@ class Dispatch:
         plans = self._history.agenda.plans
         others = tuple(plan for plan in plans if plan.who != who)
         if len(others) == len(plans):
-            name = self._expected_state()[who].name
+            name = self._expected_state()[who].noun
             raise CommandError("no-plan", Message("Nothing is planned for {name}.", name=name))
         self._runner.set_agenda(Entry("agenda", line), self._runner.waiting, others)
 

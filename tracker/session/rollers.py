@@ -86,7 +86,7 @@ class Rollers(NamedTuple):
                 # The tracker's own die goes by its place, which is not known until those before it have rolled.
                 if place == 0:
                     reason = Message("Others roll before {name}. Give a face or =total, or answer for them first.")
-                    raise CommandError("not-asked", reason.filled(name=self.state[who].name))
+                    raise CommandError("not-asked", reason.filled(name=self.state[who].noun))
                 return pending, ()
             # The tracker stands in for the earlier rollers, and its dice for them are thrown away.
             stand_ins = (None,) * earlier

@@ -11,6 +11,7 @@ from tracker.fight.history import Played
 from tracker.fight.schema import readers
 from tracker.session import Session
 from tracker.text.language.i18n import N_, _
+from tracker.text.language.labels import decimal_text
 from tracker.text.narration.steps import line_of
 from tracker.text.render.spans import Span
 from tracker.ui import requests
@@ -193,7 +194,7 @@ class Replay(FightPage):
         legend = [[mark, Span(f" {_(name)}", "dim")] for mark, name in zip(MARKS, _MARK_NAMES, strict=True)]
         offers = (
             ("play-replay", play_label),
-            ("faster", f"×{SPEEDS[self._speed_place]:g}"),
+            ("faster", "×" + decimal_text(SPEEDS[self._speed_place])),
             ("next-turn", _("turn")),
             ("next-round", _("round")),
             ("next-mark", _("mark")),

@@ -155,6 +155,6 @@ def test_a_players_words_are_one_short_line():
 def test_panic_says_what_it_demands():
     fight = powered("set Ogre alias=Незнакомец; start; fear Vesta of Ogre dice 1 2")
     offers = public(fight, language="ru")
-    assert offers.demand == "Истерика: можно только перемещаться или атаковать незнакомца."
+    assert offers.demand == "Истерика: можно только перемещаться или атаковать Незнакомца."
     assert by_key(offers)["attack:needle"].targets == ("Незнакомец",)
     assert by_key(offers)["attack:needle"].cost == "1 действие"

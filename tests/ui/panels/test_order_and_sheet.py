@@ -92,4 +92,7 @@ def test_a_refusal_for_want_of_actions_names_the_cost_and_a_familiar_keeps_its_c
         state = after("say тихо", "вечер-2", language="ru").page.state
         (jackdaw,) = (one for one in state.roster if one.name == "Галка")
         refusal = translated(objection_text(state, *cost_objection(jackdaw, False, 5)))
-        assert (refusal, key_label("space")) == ("У Галки не хватает действий: нужно 5 (правило 3.1)", "Пробел")
+        assert (refusal, key_label("space")) == (
+            "У Галки не хватает действий: нужно 5 (правило трекера 3.1; в игре п. 2.1)",
+            "Пробел",
+        )

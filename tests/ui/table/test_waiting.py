@@ -122,7 +122,9 @@ def test_why_the_marked_defence_is_barred_is_read_whole():
     hands = Hands().press("nnn:set Nell defence=ask⏎:attack Nell with unarmed⏎")
     assert "a counter needs" in hands.shows() and "Nell: a counter" not in hands.shows()
     for height in (5, 10):
-        assert "magic that reflects (rule 6.1)" in " ".join(hands.press("3").shows(height=height).split())
+        assert "magic that reflects (tracker rule 6.1; game rule 2.2)" in " ".join(
+            hands.press("3").shows(height=height).split()
+        )
 
 
 def test_home_says_that_a_question_waits_and_breaks_the_saves_name_at_its_joints():

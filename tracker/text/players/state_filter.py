@@ -183,9 +183,19 @@ class StateFilter:
         if self._scenario_cache is None or self._scenario_cache[0] is not scenario:
             needed = _needed_for_names(scenario, self._hidden_zones)
             masked = self.mask_all_texts(needed)
-            self._scenario_cache = (scenario, _with_kind_only_gear(masked))
+            public = replace(_with_kind_only_gear(masked), combatant=self._open_names(scenario))
+            self._scenario_cache = (scenario, public)
             self._renames_definitions = replace(masked, title=scenario.title) != needed
         return self._scenario_cache[1]
+
+    def _open_names(self, scenario: Scenario) -> tuple[Sheet, ...]:
+        """Return bare sheets for those whose names are no secret, so that an effect's name can spell them."""
+        names = [
+            sheet.name
+            for sheet in scenario.combatant
+            if not (sheet.hidden or sheet.alias or sheet.away or sheet.arrives)
+        ]
+        return tuple(Sheet(name) for name in names if not name[-1].isdigit() and self.mask_text(name) == name)
 
     def renames_definitions(self, scenario: Scenario) -> bool:
         """Say whether the mask gives any of the scenario's gear or conditions another name."""

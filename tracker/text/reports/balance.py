@@ -9,6 +9,7 @@ from tracker.analysis.simulation.runs import Point, Tallies
 from tracker.fight.state import State
 from tracker.text.describe.chances import percent
 from tracker.text.language.i18n import _
+from tracker.text.language.labels import decimal_text
 from tracker.text.render.spans import Paragraph, Span, Tone, column, joined
 from tracker.text.reports.forecast import result_label, share_bar, share_text
 
@@ -60,10 +61,11 @@ def _rows(
         if tally.fights:
             wins = tally.results[side]
             chance = wins / tally.fights
-            deaths = mean_deaths(states[point], tally, side)
+            deaths = decimal_text(mean_deaths(states[point], tally, side), ".2f")
+            rounds = decimal_text(mean_rounds(tally), ".1f")
             spans += [
                 share_bar(chance, 20, _chance_tone(chance)),
-                Span(f" {share_text(wins, tally.fights):<14}{deaths:>9.2f}{mean_rounds(tally):>9.1f}"),
+                Span(f" {share_text(wins, tally.fights):<14}{deaths:>9}{rounds:>9}"),
                 Span(f"{tally.fights:>9}", "dim"),
             ]
         lines.append(Paragraph([span._replace(link=link(point)) for span in spans]))
@@ -128,5 +130,7 @@ def verdict(names: Sequence[str], search: Search, finding: Finding) -> Span:
         "too-easy": _("{aim} is out of reach: every value wins more often. Nearest: {setting}. Widen the range."),
         "too-hard": _("{aim} is out of reach: every value wins less often. Nearest: {setting}. Widen the range."),
     }
-    text = templates[finding.verdict].format(aim=f"{100 * search.aim:g}%", setting=setting_text(names, finding.point))
+    text = templates[finding.verdict].format(
+        aim=decimal_text(100 * search.aim) + "%", setting=setting_text(names, finding.point)
+    )
     return Span(text, "good" if finding.verdict == "near" else "warn")

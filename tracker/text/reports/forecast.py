@@ -31,7 +31,7 @@ from tracker.fight.spelling import listed
 from tracker.fight.state import State
 from tracker.text.describe.chances import percent
 from tracker.text.language.i18n import N_, _, ngettext
-from tracker.text.language.labels import team_label
+from tracker.text.language.labels import decimal_text, team_label
 from tracker.text.language.translation import local_word
 from tracker.text.render.spans import Paragraph, Span, Tone, capital, column
 from tracker.text.reports.losses import loss_text
@@ -253,6 +253,6 @@ def _comparison_table(name: str, runs: Sequence[tuple[int, State, Tally]], side:
     yield Paragraph([Span(_cell(name, width) + header, "strong")])
     for value, state, tally in runs:
         cells = [share_text(tally.results[result], tally.fights) for result in results]
-        cells += [f"{mean_rounds(tally):.1f}", f"{mean_deaths(state, tally, side):.2f}"]
+        cells += [decimal_text(mean_rounds(tally), ".1f"), decimal_text(mean_deaths(state, tally, side), ".2f")]
         row = "".join(f"{cell:<15}" for cell in cells).rstrip()
         yield Paragraph([Span(f"{value:<{width}}{row}")])

@@ -139,7 +139,7 @@ def _begin_plan(table: TableParts) -> None:
     context = table.context()
     planner = context.someone
     table.pinned = None
-    title = _("Plan for {name}").format(name=planner.name)
+    title = _("Plan for {name}").format(name=planner.noun)
     its_turn = replace(context.state, active=planner.id, acted=False)
     table.runner.target = CommandTarget(title, its_turn, partial(Plan, planner.id))
 

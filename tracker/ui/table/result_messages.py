@@ -42,7 +42,7 @@ def result_message(result: DispatchResult, state: State, previous: Played | None
 
 def _why_auto_did_nothing(result: DispatchResult, state: State) -> str:
     if result.stopped == "player" and state.active is not None:
-        return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].name)
+        return _("Nothing to play: this turn is a player's ({name}).").format(name=state[state.active].noun)
     if state.won_by:
         return _("Nothing to play: a goal has been met.")
     return _("Nothing to play: only one side is left standing.")

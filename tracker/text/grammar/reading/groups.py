@@ -99,10 +99,11 @@ class GroupReader:
     def _find_unqualified(self, ahead: int = 0) -> tuple[int, Group] | None:
         """Find a side, or for a grenade also a zone. Return its length in tokens, and the group."""
         known = self._known
-        if self._command.verb in ("throw", "blast"):
-            zone = self._names.find(known.zones, ahead)
+        zone_word = self._names.zone_word_length(known.zones, ahead)
+        if zone_word or self._command.verb in ("throw", "blast"):
+            zone = self._names.find(known.zones, ahead + zone_word)
             if zone:
-                return zone.length, Group("zone", known.zones.choose_one(zone.found))
+                return zone_word + zone.length, Group("zone", known.zones.choose_one(zone.found))
         side = self._names.find(known.sides, ahead)
         if side and side.fit == Fit.WHOLE:
             return side.length, Group("side", known.sides.choose_one(side.found))

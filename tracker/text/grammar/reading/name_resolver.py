@@ -17,6 +17,7 @@ from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 
 T = TypeVar("T")
+_ZONE_WORDS = ("zone", "зона", "зоны", "зоне", "зону")
 
 
 def unknown_name(index: NameIndex[T], typed: str, what: str) -> Malformed:
@@ -67,6 +68,13 @@ class NameResolver:
         self._stops = stops
         # Set while reading who acts, since «Анну атакует Пёс» is not Anna's attack.
         self.only_nominative = False
+
+    def zone_word_length(self, zones: NameIndex[str], ahead: int = 0) -> int:
+        """Return 1 if the word for a zone comes before a zone's name, as in «в зону склад», and otherwise 0."""
+        if self._tokens.word(ahead) not in _ZONE_WORDS or self.at(zones, ahead):
+            return 0
+        name = self._tokens.peek(ahead + 1)
+        return int(name is not None and (name.is_quoted or self.at(zones, ahead + 1)))
 
     def find_exact(self, index: NameIndex[T], ahead: int = 0) -> NameMatch[T] | None:
         return find_exact_name(self._tokens, index, ahead, self._stops.includes_dice)

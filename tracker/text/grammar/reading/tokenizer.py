@@ -3,14 +3,18 @@
 import re
 from typing import NamedTuple
 
+from tracker.text.language.word_forms import is_first_person
+
 _TOKEN = re.compile(
     r'"((?:[^"\\]|\\.)*)"'  # 1: straight quotes, in which a backslash escapes
     r"|«([^»]*)»"  # 2: Russian quotes
     r"|[“„]([^”“]*)[”“]"  # 3: curly quotes
     r"|([,=:])"  # 4: a mark
-    r'|([^\s,=:]+?\.(?=")|[^\s,=:]+)',  # 5: a word, or the `key.` of `key."inner"`
+    r"|([0-9]+,[0-9]+(?:м\b|(?= (?:м|метр[а-я]*)\b))"  # 5: a distance with a decimal comma,
+    r'|[^\s,=:]+?\.(?=")|[^\s,=:]+)',  # a word, or the `key.` of `key."inner"`
     re.DOTALL,
 )
+_FORCE = re.compile(r"вс[её] +равно[.!]?", re.IGNORECASE)
 _STRAIGHT_QUOTES_GROUP = 1
 _MARK_GROUP = 4
 
@@ -38,7 +42,24 @@ def tokenize(line: str) -> list[Token]:
         if group == _STRAIGHT_QUOTES_GROUP:
             text = re.sub(r'\\(["\\])', r"\1", text)
         tokens.append(Token(text, found.start(), found.end(), group < _MARK_GROUP, group == _MARK_GROUP))
-    return tokens
+    return _join_force(tokens, line)
+
+
+def _join_force(tokens: list[Token], line: str) -> list[Token]:
+    """Make one word of «всё равно». In a player's own words, «я всё равно стреляю», it is not the GM's keyword."""
+    if not _FORCE.search(line):
+        return tokens
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and _FORCE.fullmatch(line, joined[-1].start, token.end):
+            start = joined.pop().start
+            joined.append(Token(line[start : token.end], start, token.end))
+        else:
+            joined.append(token)
+    opening = next((token.text.lower() for token in joined if not _FORCE.fullmatch(token.text)), "")
+    if opening == "я" or is_first_person(opening):
+        return tokens
+    return joined
 
 
 def drop_full_stop(tokens: list[Token]) -> bool:

@@ -53,7 +53,7 @@ def _only_doer(line: Line, subject: WhoParts) -> int:
         raise Malformed(_("Only one can act in a command. Give each its own."))
     if line.command.verb in _IN_OWN_TURN and who != line.state.active:
         reason = _("It is not {name}'s turn, and only the one whose turn it is can do that.")
-        raise CommandError("not-your-turn", reason.format(name=line.state[who].name))
+        raise CommandError("not-your-turn", reason.format(name=line.state[who].noun))
     return who
 
 

@@ -17,6 +17,7 @@ def take_zone(line: Line) -> str:
     """Take a zone, as the fight spells it. With no map it may be a new one, to be quoted if it could be a typo."""
     zones = line.known.zones
     has_map = bool(line.state.scenario.zone)
+    line.tokens.skip(line.names.zone_word_length(zones))
     token = line.tokens.peek()
     literal = line.text.take_literal()
     if literal is None and (has_map or token is None or resembles_place(zones, token) or line.names.at(zones)):

@@ -260,7 +260,7 @@ def _implied_weapon(line: Line) -> str | None:
         reach = "melee" if hint == "melee" else "ranged"
         fitting = [key for key in arsenal if line.state.scenario.weapon[key].range == reach]
         if not fitting:
-            raise Malformed(_("{name} has nothing to shoot with. Name a weapon.").format(name=actor.name))
+            raise Malformed(_("{name} has nothing to shoot with. Name a weapon.").format(name=actor.noun))
         weapon = fitting[0]
     return None if weapon == arsenal[0] else weapon
 

@@ -93,8 +93,9 @@ def _take_cloud_aim(line: Line) -> tuple[c.Who, str | None]:
     zones: list[str] = []
     parts: WhoParts = []
     while not (zones or parts) or line.who.take_separator():
+        has_zone_word = line.names.zone_word_length(line.known.zones)
         is_bare_zone = line.names.at(line.known.zones) and not line.names.at_start(line.known.combatants)
-        if line.tokens.take_qualifier("zone") or is_bare_zone:
+        if line.tokens.take_qualifier("zone") or has_zone_word or is_bare_zone:
             zones.append(take_zone(line))
         else:
             previous = parts[-1] if parts else None

@@ -81,14 +81,14 @@ def _take_metres(line: Line) -> float | None:
     """Take a distance: “5”, “5m”, “five metres”, «на 5 метров»."""
     tokens = line.tokens
     ahead = tokens.offset_past(("на",))
-    digits = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)([mм]?)", plain(tokens.bare(ahead)))
+    digits = re.fullmatch(r"([0-9]{1,9}(?:[.,][0-9]{1,9})?)([mм]?)", plain(tokens.bare(ahead)))
     has_unit_word = tokens.word(ahead + 1) in METRES
     if digits:
         # «на 2 этаж» is a zone.
         is_distance = digits[2] or not ahead or (line.stops.at(2) and not line.names.at(line.known.zones, 1))
         if not (is_distance or has_unit_word):
             return None
-        metres = float(digits[1])
+        metres = float(digits[1].replace(",", "."))
     elif has_unit_word and tokens.at_count(ahead):
         # A count that is not a word has too many digits, and is refused below.
         metres = float(NUMBERS.get(tokens.word(ahead), MAX_NUMBER + 1))
@@ -105,6 +105,7 @@ def _take_destination(line: Line) -> str:
     """Take a zone, or someone whose zone is meant. With no map any label will do, and the log says if it is new."""
     tokens = line.tokens
     zones = line.known.zones
+    tokens.skip(line.names.zone_word_length(zones))
     combatants_zone = _take_zone_of_combatant(line)
     if combatants_zone:
         return combatants_zone
@@ -140,7 +141,7 @@ def _write_move(out: LineWriter, move: c.Move) -> None:
     out.verb("move")
     if move.metres is not None:
         metres = f"{move.metres:.9f}".rstrip("0").rstrip(".")
-        out.put(metres).in_sentence(f"{metres} м")
+        out.put(metres).in_sentence(metres.replace(".", ",") + " м")
     if move.zone is not None:
         out.keyword("to", "в/на accs").zone(move.zone)
     if move.taking is not None:

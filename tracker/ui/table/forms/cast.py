@@ -84,7 +84,7 @@ class CastForm(ListForm):
         )
         self._mod = ModifierField(start.mod)
         fields = [self._ability_key, self._targets, self._mod, self._actor]
-        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=user.name))
+        super().__init__(context, "cast", fields, self._cast, _("Ability: {name}").format(name=user.noun))
 
     @property
     def _ability(self) -> Ability:

@@ -56,7 +56,7 @@ def throw(context: FormContext, old: c.Throw | None = None) -> CommandForm:
     if start is None:
         thrower = actor.combatant
         if not thrower.sheet.grenades:
-            raise nothing_to_choose(_("{name} carries no grenades.").format(name=thrower.name))
+            raise nothing_to_choose(_("{name} carries no grenades.").format(name=thrower.noun))
         first_grenade = _grenade_options(state, thrower)[0].value
         start = c.Throw(first_grenade, likeliest_targets(offer_of(state, thrower, "throw", first_grenade)))
     grenade = PickField(_("grenade"), lambda: _grenade_options(state, actor.combatant), start.grenade, key="g")

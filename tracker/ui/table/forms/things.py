@@ -65,7 +65,7 @@ def give(context: FormContext, old: c.Give | None = None) -> CommandForm:
 
     def build() -> c.Give:
         if not thing.value:
-            raise nothing_to_choose(_("{name} has nothing to give.").format(name=state[giver.ids[0]].name))
+            raise nothing_to_choose(_("{name} has nothing to give.").format(name=state[giver.ids[0]].noun))
         amount = count.value if is_countable() else None
         return c.Give(thing.value, giver.ids[0], taker.ids[0], amount or 1)
 

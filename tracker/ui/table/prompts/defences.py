@@ -37,7 +37,7 @@ from tracker.ui.table.preview import preview_rows, refusal_rows
 from tracker.ui.table.prompts.base import FIRST_KEY, Prompt, PromptHost
 
 # The rule's number at the end of an objection. The list has no room for it, so it is shown once that defence is chosen.
-_RULE_NUMBER = re.compile(r" \([^()]*[0-9]\)(?=\.?$)")
+_RULE_NUMBER = re.compile(r" \([^()]*[0-9][^()]*\)(?=\.?$)")
 
 
 def defence_name(state: State, defender: Combatant, defence: Defence, mod: int = 0) -> str:

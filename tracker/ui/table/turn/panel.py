@@ -271,7 +271,7 @@ class TurnPanel:
         is_guess = later.order != now.order or (question is not None and question.kind == "initiative")
         if is_guess or later.active is None or later.active == now.active:
             return []
-        return prose(_("After these it is {name}'s turn.").format(name=later[later.active].name), width, "dim")
+        return prose(_("After these it is {name}'s turn.").format(name=later[later.active].noun), width, "dim")
 
     def _key_rows(self, width: int) -> list[Row]:
         suggestions = suggested_actions(self._runner.next_state, self._page.steps)

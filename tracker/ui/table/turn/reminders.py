@@ -46,7 +46,7 @@ def _bans(state: State, actor: Combatant, effect: Effect, rules: Condition) -> l
         target = hysteria_target(state, actor)
         if target is None:
             return [_("may only attack and move")]
-        return [_("must attack {source}, and may only move besides").format(source=target.name)]
+        return [_("must attack {source}, and may only move besides").format(source=target.noun)]
     if rules.leaves_cover:
         source = source_noun(state, effect.source) or noun(_("the cause of its fear"))
         return [_("may only run from {source}").format(source=source)]
