@@ -93,7 +93,7 @@ def test_one_who_has_no_choice_is_told_so_and_asked_for_few_dice():
     fight = ambush("set Ann defence=auto; volley at Ann", scenario=crowd)
     post = post_of(fight.session)
     assert "no defence to choose" in post
-    assert post.rpartition("damage")[2].count("d20") == 10
+    assert "damage" + " d20" * 10 in post and "damage" + " d20" * 11 not in post
     with pytest.raises(CommandError, match="Give only the dice"):
         fight.play("Ann: dodge, dodge")
 

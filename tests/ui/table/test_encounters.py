@@ -165,7 +165,7 @@ def test_a_condition_with_an_outcome_inside_is_made_shown_live_and_corrected():
 
 def test_a_slip_in_a_definition_keeps_its_editor_open():
     assert "is defined already" in typed("⌥⏎gun⏎").seen
-    hands = typed("⌥⏎plank↑↑fogg⏎")
+    hands = typed("⌥⏎plank↑↑↑fogg⏎")
     assert ("no condition or effect “fogg”" in hands.seen, hands.commands) == (True, ["start"])
 
 
