@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import autoplay, corrections, engine, offers, phones, screens
+from tools.bench import autoplay, corrections, engine, offers, phones, reading, screens
 
 PARTS = (
     screens.start_up,
@@ -18,6 +18,7 @@ PARTS = (
     corrections.correcting,
     autoplay.auto_all,
     offers.offers,
+    reading.reading,
     autoplay.volley,
     engine.odds,
     engine.simulation,

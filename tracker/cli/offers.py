@@ -24,7 +24,7 @@ class _Listing(NamedTuple):
     is_withheld: bool = False
 
 
-def _one_named(state: State, name: str) -> int:
+def one_named(state: State, name: str) -> int:
     match parse_who(name, state):
         case (int(who),):
             return who
@@ -117,7 +117,7 @@ def offers(source: str, name: str | None, players: bool, as_json: bool) -> None:
     session = load_fight(find_file(source))
     if not session.state.started:
         session.execute("start")
-    who = None if name is None else _one_named(session.state, name)
+    who = None if name is None else one_named(session.state, name)
     listing = _for_players(session, who) if players else _for_gm(session.state, who)
     if as_json:
         say_json({"who": listing.name, "demand": listing.demand, "offers": list(map(_offer_json, listing.offers))})

@@ -53,6 +53,8 @@ class AgendaRunner:
         self.overrides = dict(overrides or {})
         self.turns = None if turns is None else dict(turns)
         self.result = DispatchResult()
+        # Whether one undo takes back every entry of the dispatch.
+        self.is_one_undo = False
 
     @property
     def waiting(self) -> tuple[Pending, ...]:
@@ -73,6 +75,8 @@ class AgendaRunner:
         )
 
     def add(self, entry: Entry) -> None:
+        if self.is_one_undo and self.result.entries:
+            entry = replace(entry, joins=True)
         self._record.add(entry)
         self.result.entries.append(entry)
 

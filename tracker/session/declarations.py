@@ -3,7 +3,7 @@
 If the GM pastes "Ida attacks Guard" during Guard's turn, the line is not refused. It becomes a plan for Ida's turn.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,12 +11,10 @@ from msgspec.structs import replace
 
 from tracker.errors import CommandError
 from tracker.fight.agenda import Pending
-from tracker.fight.commands import Command, Leave, Rest, SetCondition
+from tracker.fight.commands import Command
 from tracker.fight.history import History
-from tracker.fight.schema.ids import ids_in
-from tracker.fight.session_commands import Plan, SessionCommand
+from tracker.fight.session_commands import Answer, Plan, SessionCommand
 from tracker.fight.state import State
-from tracker.messages import Message
 from tracker.rules.decide import refusal_of
 from tracker.session.changed_actors import DEEDS
 from tracker.session.questions import likely_state
@@ -50,21 +48,25 @@ def as_plan(state: State, command: Command) -> Plan | None:
     return Plan(who, replace(command, by=None))
 
 
-def _refuse_ambiguous_ruling(state: State, parsed: Parsed) -> None:
-    """Refuse a pasted "Boris flees". Typed, it is the GM's ruling; pasted, it may be the player's words."""
-    command = parsed.command
-    if isinstance(command, SetCondition):
-        is_ruling = command.condition != "surrendered"
-    else:
-        is_ruling = isinstance(command, Leave | Rest)
-    if not is_ruling:
-        return
-    first_word = parsed.text.split()[0]
-    if VERB_WORDS.get(first_word):
-        return
-    if any(state.belongs_to_player(state[who]) for who in ids_in(command)):
-        reason = Message("In a post this may be a player's own deed. Write “act” before it, or begin with the command.")
-        raise CommandError("first-person", reason)
+def is_script(lines: Sequence[str], state: State, history: History) -> bool:
+    """Tell a GM's pasted commands from a player's words, such as "Heal Boris" or "Boris flees".
+
+    In a script half the lines begin with a command's own word in small letters, or else each is a deed or an answer.
+    """
+    exact = 0
+    is_all_deeds = True
+    for line in lines:
+        first_word = line.split()[0]
+        if first_word.startswith("#") or (first_word.islower() and VERB_WORDS.get(first_word)):
+            exact += 1
+            continue
+        try:
+            command = PostReader(history).read(line, state).command
+        except CommandError:
+            is_all_deeds = False
+        else:
+            is_all_deeds = is_all_deeds and isinstance(command, (*DEEDS, Answer, Plan))
+    return is_all_deeds or 2 * exact >= len(lines)
 
 
 class PostReader:
@@ -82,7 +84,6 @@ class PostReader:
             self.speaker = plan.who
             return Parsed(plan, "")
         parsed = parse(text, state, self._history)
-        _refuse_ambiguous_ruling(state, parsed)
         self.speaker = None
         return parsed
 

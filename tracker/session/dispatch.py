@@ -6,7 +6,7 @@ agenda until something asks a question: the waiting commands, plans that fall du
 Every change is an entry in the record, a change to the agenda too. So undo and saves cover a half-answered command.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -97,6 +97,18 @@ class Dispatch:
                 self._run_first(command.command, command.force, asking)
             case _:
                 self._run_or_queue(self._runner.new_pending(command, line), asking)
+
+    def take_all(self, commands: Sequence[Command], line_for: Callable[[Command], str]) -> None:
+        """Handle several commands as one thing to undo. One that is refused is reported, and the rest go on."""
+        self._runner.is_one_undo = True
+        self.is_undone_alone = True
+        for command in commands:
+            line = line_for(command)
+            try:
+                self.take(command, line)
+            except CommandError as error:
+                self._runner.report_dropped(command, line, error)
+            self.run_queue()
 
     def run_queue(self) -> None:
         """Run what is next on the agenda, until something asks a question or nothing is left."""

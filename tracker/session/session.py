@@ -1,6 +1,6 @@
 """A fight being played. Keyboard, script and phone all give their commands and answers here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -125,6 +125,12 @@ class Session(Record):
         with self._dispatching(ask, overrides, turns=turns) as dispatch:
             dispatch.is_undone_alone = undone_alone
             dispatch.take(command, line, question=question)
+        return dispatch.result
+
+    def submit_all(self, commands: Sequence[Command], ask: Ask = "nobody") -> DispatchResult:
+        """Give commands in order, for one undo. Those that are refused are in the result's `dropped`."""
+        with self._dispatching(ask) as dispatch:
+            dispatch.take_all(commands, self._line_for)
         return dispatch.result
 
     def withdraw(self, cancel: Cancel) -> DispatchResult:

@@ -75,5 +75,5 @@ def test_a_line_that_will_be_refused_says_so_in_the_list(hands):
 def test_a_players_fate_in_a_paste_is_not_taken_for_the_gms_ruling(hands, line):
     commands = hands.commands
     paste(hands, line)
-    assert "действием игрока" in hands.press("⏎").page.message.text and hands.commands == commands
-    assert hands.press(f"⎋:{line}⏎").commands == [*commands, line]
+    assert hands.page.mode.is_large and hands.commands == commands
+    assert hands.press(":⏎").commands == [*commands, line]

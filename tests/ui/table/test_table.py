@@ -215,7 +215,7 @@ def test_what_users_write_stays_text_and_long_names_hide_no_status():
 def test_pasted_text_is_never_taken_for_shortcuts():
     hands = Hands().press("n")
     hands.page.paste("Xnnn")
-    hands.press("N").page.paste("two\nlines\n")
+    hands.press("⎋N").page.paste("two\nlines\n")
     assert hands.press("⏎").commands == ["start", "note two lines"]
 
 

@@ -25,7 +25,7 @@ def command_for(offer: Offer, picks: Picks) -> c.Command:
         picks = picks._replace(targets=offer.crowds[picks.zone], zone=None)
     if not (_fits_targets(offer, picks) and _fits_place(offer, picks) and _fits_manner(offer, picks)):
         raise NotOffered
-    command = _command(offer, picks)
+    command = unchecked_command(offer, picks)
     if offer.actor.id == offer.state.active or offer.deed in ("cover", "uncover", "use", "hold", "release"):
         return command
     return replace(command, by=offer.actor.id)
@@ -58,7 +58,8 @@ def _fits_manner(offer: Offer, picks: Picks) -> bool:
     return picks.rolls in (None, "each", "once") and bool(picks.text) == (offer.deed == "act")
 
 
-def _command(offer: Offer, picks: Picks) -> c.Command:
+def unchecked_command(offer: Offer, picks: Picks) -> c.Command:
+    """Build the command, whether or not the rules would accept it."""
     who = offer.actor.id
     means = offer.means
     reflexes = tuple(reflex for reflex in REFLEXES if reflex == means)

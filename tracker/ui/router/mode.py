@@ -34,6 +34,8 @@ class Mode:
 
     # Whether it is shown over the whole page, and not in the action panel.
     is_large = False
+    # The mode that has the keys again once this one closes.
+    parent: "Mode | None" = None
 
     def __init__(self, host: ModeHost) -> None:
         self.host = host
@@ -72,4 +74,4 @@ class Mode:
 
     def close(self) -> None:
         if self.host.mode is self:
-            self.host.open(None)
+            self.host.open(self.parent)

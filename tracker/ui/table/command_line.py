@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Protocol
 from tracker.errors import CommandError
 from tracker.fight.session_commands import Answer, Correction, First
 from tracker.fight.spelling import is_cyrillic, normalise, printable
-from tracker.session.declarations import LinePreview, PostReader, as_plan
-from tracker.text.grammar import Parsed, completions, parse, usage_of
+from tracker.session.declarations import LinePreview, PostReader, as_plan, is_script
+from tracker.text.grammar import VERB_WORDS, Parsed, completions, parse, usage_of
 from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import translated
 from tracker.text.narration.questions import kept_as_plan_text
@@ -31,6 +31,7 @@ _STEPS_RECALLED = 50
 # How many pasted lines are tried ahead. It is more than a panel shows.
 _MOST_FORESEEN = 30
 _MOST_COMPLETIONS = 80
+_DEED_VERBS = ("attack", "throw", "cast", "move", "reload", "cover", "ready", "give", "use", "answer")
 
 
 class CommandLineHost(ModeHost, Protocol):
@@ -44,6 +45,12 @@ class CommandLineHost(ModeHost, Protocol):
 
     @property
     def actions(self) -> Actions: ...
+
+    def read_post(self, text: str) -> None:
+        """Show the deeds in a player's text, to be confirmed."""
+
+    def read_refused(self, line: str) -> None:
+        """Do the same with a line that the grammar has refused, if it has a deed."""
 
 
 class _Completions(NamedTuple):
@@ -168,6 +175,14 @@ class CommandLine(FightMode):
         if self._context.purpose:
             return False
         lines = [printable(line.strip()) for line in text.splitlines() if line.strip()]
+        if not self._entry.text and not is_script(lines[:_MOST_FORESEEN], self._context.state, self._session.history):
+            self.close()
+            self._page.read_post(text)
+            return True
+        return self.take_commands(lines)
+
+    def take_commands(self, lines: list[str]) -> bool:
+        """Take pasted lines as the GM's commands. Return False for a single line, which the entry takes."""
         if len(lines) > 1 or not self._entry.text:
             self._is_pasted = True
         if len(lines) <= 1:
@@ -207,7 +222,14 @@ class CommandLine(FightMode):
         if action is not None:
             action.run(self._page)
         elif line:
-            parsed = self._parse(line)
+            try:
+                parsed = self._parse(line)
+            except CommandError:
+                # A slip in one of the GM's own commands is nobody's deed.
+                verb = VERB_WORDS.get(line.split()[0])
+                if not self._context.purpose and verb in (None, *_DEED_VERBS):
+                    self._page.read_refused(line)
+                raise
             self._context.give(parsed.command, parsed.text or None)
 
     def _run_pasted(self, lines: list[str]) -> None:

@@ -129,6 +129,23 @@ class TablePage(FightPage):
     def type_command(self, text: str = "") -> None:
         self.open(CommandLine(self, self.context(), text))
 
+    def paste(self, text: str) -> None:
+        if self.mode is None and self.runner.target is None:
+            self.read_post(text)
+        else:
+            super().paste(text)
+
+    def read_post(self, text: str) -> None:
+        from tracker.ui.table.reading import open_reading
+
+        self.message = None
+        open_reading(self, text)
+
+    def read_refused(self, line: str) -> None:
+        from tracker.ui.table.reading import open_typed
+
+        open_typed(self, line)
+
     def offer_going_first(self) -> None:
         offer_going_first(self)
 

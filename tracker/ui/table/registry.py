@@ -253,6 +253,13 @@ ACTIONS: list[Action[Any]] = [
             "take-up, принять",
         ),
         Action(
+            "readings",
+            "ctrl+b",
+            N_("Choose how to read what a player has sent"),
+            lambda table: table.phones.inbox_keys.review(),
+            "readings, прочтения",
+        ),
+        Action(
             "put-away",
             "ctrl+x",
             N_("Put away what a player has sent"),

@@ -82,8 +82,8 @@ class Prompt(FightMode):
         return False
 
     def paste(self, text: str) -> bool:
-        """Pass the text to the command line if it names its speaker, or if this prompt has no entry."""
-        if ":" not in text and self.entry_for() is not None:
+        """Pass the text to the command line if it has words, or if this prompt has no entry."""
+        if not any(map(str.isalpha, text)) and self.entry_for() is not None:
             return False
         self.page.type_command()
         return self.host.mode is not None and self.host.mode.paste(text)

@@ -1,0 +1,112 @@
+"""A player's written words as commands for this fight. The caller plays them, once the GM confirms."""
+
+from msgspec.structs import replace
+
+from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.definitions import Definition
+from tracker.fight.session_commands import Answer, Plan
+from tracker.rules.decide import refusal_of
+from tracker.session.changed_actors import DEEDS
+from tracker.session.players.seats import player_of
+from tracker.session.session import Session
+from tracker.text.grammar import write
+from tracker.text.language.i18n import _
+from tracker.text.players.view import PlayersView
+from tracker.text.reader.reader import TextReader, require_short, signed_by
+from tracker.text.reader.readings import DeedKey, ReadDeed
+
+
+class WrittenTurn:
+    """One text, its author, and the deeds that are read in it, with the GM's choices among their readings."""
+
+    def __init__(self, session: Session, text: str, author: int | None = None, fallback: int | None = None) -> None:
+        """With no `author` it is whoever signs the text, or is asked, or else `fallback`, or whoever has the turn."""
+        require_short(text)
+        self._session = session
+        self._state = session.expected_state
+        self._players = PlayersView(session.history).filter
+        self.text = text
+        self._chosen: dict[DeedKey, c.Command | None] = {}
+        self.deeds: list[ReadDeed] = []
+        asked = session.question.who if session.question else None
+        if author is None:
+            author = signed_by(text, self._state, self._players)
+        candidates = (author, asked, fallback, self._state.active)
+        self.author = next((who for who in candidates if who is not None and who < len(self._state.roster)), -1)
+        if self.author < 0:
+            raise CommandError("no-author", _("It is nobody's turn. Begin the text with its author's name."))
+        self.set_author(self.author)
+
+    def set_author(self, author: int) -> None:
+        self.author = author
+        self._chosen = {}
+        self._reader = TextReader(self.text, author, self._session.history, self._state, self._players)
+        self._read()
+
+    def choose(self, deed: ReadDeed, command: c.Command | None) -> None:
+        """Put another command in a deed's place, or with None leave it out. The later deeds are read again."""
+        self._chosen[deed.key] = command
+        self._read()
+
+    def _read(self) -> None:
+        questions = self._questions()
+        attacks = sum(question.kind == CHOICE for question in questions if question.who == questions[0].who)
+        self.deeds = self._reader.read(self._chosen, next(iter(questions), None), attacks)
+
+    def _questions(self) -> list[Question]:
+        """List what is asked of the author and of the author's companions."""
+        state = self._session.state
+        questions = []
+        for pending in self._session.agenda.waiting:
+            if pending.question is not None:
+                player = player_of(state, pending.question.who)
+                if self.author in (pending.question.who, player and player.id):
+                    questions.append(pending.question)
+        return questions
+
+    def to_give(self, deed: ReadDeed, command: c.Command) -> c.Command:
+        """Return a reading as the fight takes it now. Out of its actor's turn it is a plan, unless it was readied."""
+        state = self._state
+        if isinstance(command, Answer) or deed.actor == state.active:
+            return command
+        if isinstance(command, DEEDS) and deed is self.deeds[0]:
+            at_once = replace(command, by=deed.actor)
+            if refusal_of(state, at_once) is None:
+                return at_once
+        return Plan(deed.actor, command)
+
+    def line_of(self, deed: ReadDeed, command: c.Command) -> str:
+        """Write a reading as a line that a script takes."""
+        given = self.to_give(deed, command)
+        state = deed.state if given is command else self._state
+        return write(given, state, history=self._session.history)
+
+    @property
+    def commands(self) -> list[c.Command]:
+        return [self.to_give(deed, deed.command) for deed in self.deeds if deed.command is not None]
+
+
+def nickname_for(deed: ReadDeed) -> tuple[str, c.Command] | None:
+    """If the GM's choice shows what an unknown word names, return that name and the command that remembers it."""
+    word = deed.unknown_word
+    first = deed.readings[0].command
+    chosen = deed.command
+    if word is None or not isinstance(chosen, c.Attack | c.Cast):
+        return None
+    if len(chosen.targets) == 1 and chosen.targets != getattr(first, "targets", ()):
+        target = deed.state[chosen.targets[0]]
+        return target.name, c.Edit(chosen.targets, {"nicknames": (*target.sheet.nicknames, word)})
+    scenario = deed.state.scenario
+    if isinstance(chosen, c.Cast) and chosen.ability != getattr(first, "ability", None):
+        key = chosen.ability
+        ability = scenario.ability[key]
+        definition = Definition(ability=replace(ability, nicknames=(*ability.nicknames, word)))
+    elif isinstance(chosen, c.Attack) and chosen.weapon and chosen.weapon != getattr(first, "weapon", None):
+        key = chosen.weapon
+        weapon = scenario.weapon[key]
+        definition = Definition(weapon=replace(weapon, nicknames=(*weapon.nicknames, word)))
+    else:
+        return None
+    return definition.thing.name or key, c.Define(key, definition, ("nicknames",))

@@ -1,0 +1,245 @@
+"""Read a turn's deeds from its clauses, each as if the earlier were done, and share the dice out among them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tracker.dice import Called, DieRequest, GivenDice
+from tracker.errors import CommandError
+from tracker.fight import commands as c
+from tracker.fight.kinds import Stat
+from tracker.fight.state import State
+from tracker.rules.decide import decide
+from tracker.rules.offers.listing import in_turn_of
+from tracker.rules.offers.offer import Picks
+from tracker.rules.offers.picking import unchecked_command
+from tracker.text.players.public_offers import LONGEST_TEXT
+from tracker.text.reader.clauses import AIMED, Clause, unknown_noun
+from tracker.text.reader.features import NAMED, Features
+from tracker.text.reader.fits import fits_of
+from tracker.text.reader.ranking import Option, Ranker
+from tracker.text.reader.readings import MOST_READINGS, Chosen, ReadDeed, Reading
+from tracker.text.reader.scene import Scene
+from tracker.text.reader.words import Word
+
+MOST_DEEDS = 12
+# A reading this far behind the best is not worth showing.
+_FAR_BEHIND = 5.0
+_MOST_REPEATS = 5
+
+
+class _MiddlingDice:
+    """Dice that bring no critical failure, for supposing a deed done."""
+
+    def face(self, request: DieRequest) -> int:
+        return (request.sides + 1) // 2
+
+
+def _after(state: State, actor: int, command: c.Command) -> State:
+    """Suppose a deed done. Only the actor's party changes, since nobody knows yet whom it will hurt."""
+    if isinstance(command, c.Next | c.Delay):
+        return state
+    with suppress(CommandError):
+        after = decide(state, replace(command, force=True), _MiddlingDice()).state
+        for combatant in after.roster[: len(state.roster)]:
+            if actor in (combatant.id, combatant.owner) and combatant.condition == "ready":
+                state = state.with_combatant(combatant)
+    return state
+
+
+def _dice_wanted(deed: ReadDeed) -> int:
+    match deed.command:
+        case c.Attack(strikes=strikes, aim=aim):
+            return 2 if aim else strikes
+        case c.Throw() | c.Cast() | c.Stunt():
+            return 1
+    return 0
+
+
+def _with_dice(command: c.Command, actor: int, dice: Sequence[Called]) -> c.Command:
+    if not dice or not isinstance(command, c.Attack | c.Throw | c.Cast | c.Stunt):
+        return command
+    return replace(command, given=GivenDice(by_roller={actor: tuple(dice)}))
+
+
+class TurnReader:
+    """Reads the clauses of one passage."""
+
+    def __init__(self, text: str, scene: Scene, state: State, chosen: Chosen) -> None:
+        self._text = text
+        self._scene = scene
+        self._start = state
+        self._chosen = chosen
+        self._states: dict[int, State] = {}
+        self._last: dict[int, Option] = {}
+        self._deeds: dict[Clause, list[ReadDeed]] = {}
+        # Those whose deeds cost more actions than they have.
+        self._overspent: set[int] = set()
+
+    def read(self, clauses: Sequence[Clause], loose_dice: Sequence[Word]) -> list[ReadDeed]:
+        # Nothing can follow the end of the turn.
+        kept = sorted(clauses[-MOST_DEEDS:], key=lambda clause: clause.option.offer.deed in ("next", "delay"))
+        while True:
+            self._read_all(kept)
+            doubtful = [clause for clause in kept if clause.is_doubtful and clause.actor in self._overspent]
+            costly = [clause for clause in doubtful if clause.option.offer.actions]
+            if not costly or len(kept) == 1:
+                break
+            kept.remove(min(costly, key=lambda clause: clause.option.score))
+        self._share_dice(clauses, loose_dice)
+        return [deed for deeds in self._deeds.values() for deed in deeds][:MOST_DEEDS]
+
+    def _read_all(self, clauses: Sequence[Clause]) -> None:
+        self._states = {clause.actor: in_turn_of(self._start, clause.actor) for clause in clauses}
+        self._last = {}
+        self._overspent = set()
+        self._deeds = {}
+        for clause in clauses:
+            self._deeds[clause] = []
+            self._read_clause(clause)
+
+    def _options(self, clause: Clause) -> tuple[Ranker, Features, list[Option]]:
+        ranker = Ranker(self._scene, self._states[clause.actor], clause.actor)
+        said = ranker.features(clause.words)
+        options = ranker.rank(said, ranker.features(clause.hints), self._last.get(clause.actor), clause.repeats)
+        # The kind of deed was settled with the clause. The state now decides its means and its target.
+        deed = clause.option.offer.deed
+        kinds = AIMED if deed in AIMED else (deed,)
+        first = next((option for option in options if option.offer.deed in kinds), clause.option)
+        others = [option for option in options if option is not first and option.score > first.score - _FAR_BEHIND]
+        return ranker, said, [first, *others]
+
+    def _read_clause(self, clause: Clause) -> None:
+        ranker, said, options = self._options(clause)
+        approach = self._approach(ranker, options[0])
+        if approach:
+            self._add(clause, said, [approach])
+            ranker, said, options = self._options(clause)
+        first = options[0]
+        if "both" in said.cues and (said.count or 1) == 1 and first.offer.deed in AIMED and not first.offer.is_area:
+            for option in self._for_each(options):
+                self._add(clause, said, [option, *options])
+            return
+        left = min(said.count or 1, _MOST_REPEATS) if first.offer.deed in AIMED else 1
+        while left > 0:
+            command = self._add(clause, said, options)
+            left -= command.strikes if isinstance(command, c.Attack) else 1
+            if "burst" in said.cues and "times" not in said.cues:
+                break
+
+    def _approach(self, ranker: Ranker, option: Option) -> Option | None:
+        """Return the move that a deed takes for granted: “I knife the sniper”, said from the yard."""
+        if not option.is_named or not option.picks.targets or option.picks.targets[0] in option.offer.targets:
+            return None
+        move = ranker.offer("move")
+        zone = ranker.state[option.picks.targets[0]].sheet.zone
+        if zone not in self._scene.zones or move.zones.get(zone, ranker.actor.actions) >= ranker.actor.actions:
+            return None
+        return Option(option.score, move, Picks(zone=zone), target=option.target)
+
+    @staticmethod
+    def _for_each(options: Sequence[Option]) -> list[Option]:
+        """Return the first reading for each of those whom the words fit equally well."""
+        first = options[0]
+        by_target = {first.picks.targets: first}
+        for option in options:
+            if option.key == first.key and option.target >= max(NAMED, first.target):
+                by_target.setdefault(option.picks.targets, option)
+        return [by_target[targets] for targets in sorted(by_target)]
+
+    def _add(self, clause: Clause, said: Features, options: Sequence[Option]) -> c.Command | None:
+        """Add one deed, and suppose it done. Return its command."""
+        actor = clause.actor
+        state = self._states[actor]
+        text = self._words(clause)
+        readings: dict[str, Reading] = {}
+        for reading in self._readings(clause, said, options, text):
+            readings.setdefault(repr(reading.command), reading)
+            if len(readings) == MOST_READINGS:
+                break
+        best = list(readings.values())
+        key = (clause.words[0].start, len(self._deeds[clause]))
+        command = self._chosen.get(key, best[0].command)
+        self._deeds[clause].append(ReadDeed(key, text, actor, state, best, command, unknown_noun(clause)))
+        option = options[0]
+        if option.offer.actions_for(option.picks) > state[actor].actions + state[actor].auxiliary:
+            self._overspent.add(actor)
+        if command is not None:
+            self._states[actor] = _after(state, actor, command)
+        taken = next((other for other in options if unchecked_command(other.offer, other.picks) == command), option)
+        if taken.offer.deed in AIMED:
+            self._last[actor] = taken
+        return command
+
+    def _words(self, clause: Clause) -> str:
+        """Return a clause as it was written."""
+        words = [word for word in clause.words if not word.cues & {"and", "then"}] or clause.words
+        start = min(word.start for word in words)
+        end = max(word.end for word in words)
+        text = " ".join(self._text[start:end].replace("\n;", " ").split())
+        if text.count("(") > text.count(")"):
+            text += ")"
+        return text[:LONGEST_TEXT]
+
+    def _readings(self, clause: Clause, said: Features, options: Sequence[Option], text: str) -> Iterator[Reading]:
+        """Yield the options as commands. An `act` is always among the readings if there is room for it."""
+        stat: Stat = "dexterity"
+        if "strength" in said.cues:
+            stat = "strength"
+        elif "spirit" in said.cues:
+            stat = "spirit"
+        free_deeds = [Reading(c.Act(text)), Reading(c.Stunt(text, c.StatAndSkill(stat)))]
+        if clause.dice:
+            free_deeds.reverse()
+        for option in options:
+            if option.offer.deed == "act":
+                yield from free_deeds
+                continue
+            command = unchecked_command(option.offer, option.picks)
+            if isinstance(command, c.Ready) and said.cues & {"if", "when"}:
+                command = c.Ready(text)
+            needs_name = option.offer.needs_target or option.picks.zone is not None
+            yield Reading(command, self._reason(option, said), needs_name and not option.is_named)
+        yield free_deeds[0]
+
+    def _reason(self, option: Option, said: Features) -> tuple[str, ...]:
+        fits = fits_of(option.offer)
+        picks = option.picks
+        found = []
+        for word in said.words:
+            names_target = picks.zone in word.zones or not word.people.keys().isdisjoint(picks.targets)
+            describes = picks.targets and (word.copy or word.cues & {"wounded", "unhurt", "woman", "self"})
+            if names_target or describes or word.count or option.offer.means in word.things or word.cues & fits.keys():
+                found.append(self._text[word.start : word.end])
+        return tuple(dict.fromkeys(found))
+
+    def _share_dice(self, clauses: Sequence[Clause], loose_dice: Sequence[Word]) -> None:
+        """Give each clause the dice that stand with it. If they are too many, the earlier deeds take theirs first."""
+        shares: dict[int, list[Called]] = {}
+        waiting: list[ReadDeed] = []
+
+        def deal(words: Sequence[Word], takers: Sequence[ReadDeed]) -> None:
+            dice = [word.die for word in words if word.die]
+            for deed in takers:
+                wanted = _dice_wanted(deed) - len(shares.setdefault(id(deed), []))
+                shares[id(deed)] += dice[:wanted]
+                dice = dice[wanted:]
+            if takers:
+                # A spare die stays in sight, and the table reports it.
+                shares[id(takers[-1])] += dice
+
+        for clause in clauses:
+            own = [deed for deed in self._deeds.get(clause, ()) if _dice_wanted(deed)]
+            waiting = [deed for deed in waiting if not shares.get(id(deed))] + own
+            if clause.dice:
+                deal(clause.dice, own if len(clause.dice) <= sum(map(_dice_wanted, own)) else waiting)
+        deeds = [deed for found in self._deeds.values() for deed in found]
+        deal(loose_dice, [deed for deed in deeds if _dice_wanted(deed) and not shares.get(id(deed))])
+        for deed in deeds:
+            dice = shares.get(id(deed), [])
+            deed.readings = [
+                reading._replace(command=_with_dice(reading.command, deed.actor, dice)) for reading in deed.readings
+            ]
+            if deed.command is not None:
+                deed.command = _with_dice(deed.command, deed.actor, dice)

@@ -1,0 +1,172 @@
+"""What some words say of a deed: whom, where, with what, how many times and at which spot."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from tracker.fight.state import Combatant, State
+from tracker.text.grammar.vocabulary.small_words import is_body_part, is_body_side
+from tracker.text.language.word_forms import nominative
+from tracker.text.reader.scene import Scene, is_woman, kinds_of
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, word_set
+
+# The points for a combatant's own name, and the fewest with which one counts as named.
+NAME = 3.0
+NAMED = 1.4
+_FROM = word_set("из с со от через мимо from off through past across")
+_TOWARDS = word_set("в во на к ко до to into onto toward towards for сторону")
+_BEHIND = word_set("за под behind under")
+_AT_SPOT = word_set("в во по промеж между под in at for on to through between across into")
+_SLANG_SPOTS = {
+    **dict.fromkeys(("башка", "бошка", "череп", "черепушка", "репа", "тыква", "хедшот", "хэдшот"), "голова"),
+    **dict.fromkeys(("коленка", "коленный"), "колено"),
+    **dict.fromkeys(("пузо", "брюхо"), "живот"),
+    **dict.fromkeys(("headshot", "skull"), "head"),
+    "глотка": "горло",
+    "kneecap": "knee",
+}
+
+
+class Features:
+    """The features of a run of words. Each is worked out when it is first asked for."""
+
+    def __init__(self, words: Sequence[Word], scene: Scene, state: State, actor: int) -> None:
+        self.words = words
+        self.cues = cues_in(words)
+        self._scene = scene
+        self._state = state
+        self._actor = actor
+
+    @cached_property
+    def things(self) -> dict[str, float]:
+        """How surely each thing is named. Two words of one name are surer than one."""
+        found: dict[str, float] = {}
+        for word in self.words:
+            for key, sureness in word.things.items():
+                found[key] = max(found[key], sureness) + 0.15 if key in found else sureness
+        return found
+
+    @cached_property
+    def zones(self) -> dict[str, float]:
+        """The points of each zone as the place that something goes to. The zone that it comes from has none."""
+        found: dict[str, float] = {}
+        for place, word in enumerate(self.words):
+            if self._preposition(place) not in _FROM:
+                # Of two, the later is the goal.
+                found.update((zone, NAME * sureness + place / 100) for zone, sureness in word.zones.items())
+        return found
+
+    @cached_property
+    def has_direction(self) -> bool:
+        """Whether a zone is named as a goal: “to the roof”, «наверх»."""
+        return any(
+            word.zones and (self._preposition(place) in _TOWARDS or "ADVB" in word.lexeme.tags)
+            for place, word in enumerate(self.words)
+        )
+
+    def _preposition(self, place: int) -> str:
+        """Return the preposition of a word, which may stand before its adjectives."""
+        word = self.words[place]
+        if place and word.after not in PREPOSITIONS and "ADJF" in self.words[place - 1].lexeme.tags:
+            return self.words[place - 1].after
+        return word.after
+
+    @cached_property
+    def goes_behind(self) -> bool:
+        """Whether someone gets behind a thing, as in «за ящики»."""
+        for word in self.words:
+            is_thing = not word.people and not word.is_in_phrase and word.lexeme.tags.isdisjoint(("NPRO", "anim"))
+            if word.after in _BEHIND and is_thing and not word.cues & {"measure", "someone"}:
+                return not is_body_part(word.text)
+        return False
+
+    @cached_property
+    def is_only_place(self) -> bool:
+        """Whether the words only say where someone goes: «и за ящики». «За рулём» is where someone is."""
+        words = [word for word in self.words if not word.cues & {"and", "then", "me"}]
+        return 1 < len(words) <= 3 and words[0].text in _BEHIND and "ablt" not in words[-1].lexeme.tags
+
+    @cached_property
+    def has_prop(self) -> bool:
+        """Whether something is done to a door, a crate or the like, and not merely near it."""
+        near = _FROM | _BEHIND | {"у", "к", "near", "by", "to", "over"}
+        return any("prop" in word.cues and not word.is_name and word.after not in near for word in self.words)
+
+    @cached_property
+    def people(self) -> dict[int, float]:
+        """The points of each combatant that the words name or describe."""
+        points: dict[int, float] = {}
+        named: dict[int, float] = {}
+        for word in self.words:
+            for who, sureness in word.people.items():
+                if not (word.describes and who in self._scene.friends):
+                    named[who] = max(named[who], sureness) + 0.1 if who in named else sureness
+        is_described = any(word.copy or word.describes or word.zones for word in self.words)
+        if is_described or self.cues & {"wounded", "unhurt", "woman", "man", "enemy", "friend"}:
+            points = {who: self._likeness(self._state[who]) for who in self._scene.seen}
+        found = {who: NAME * named.get(who, 0) + points.get(who, 0) for who in {*named, *points}}
+        if "self" in self.cues or any(word.text.endswith(("сь", "ся")) and "heal" in word.cues for word in self.words):
+            found[self._actor] = NAME
+        return {who: score for who, score in found.items() if score > 0}
+
+    def _likeness(self, other: Combatant) -> float:
+        """Score how well a combatant fits a description by number, wound, gender, side, place or weapon."""
+        is_friend = other.id in self._scene.friends
+        traits = {
+            "wounded": 1.6 if other.wounds else 0,
+            "unhurt": 0 if other.wounds else 1.4,
+            "enemy": 0 if is_friend else 1.4,
+            "friend": 0.5 if is_friend else 0,
+        }
+        points = sum(traits[cue] for cue in self.cues & traits.keys())
+        if self.cues & {"woman", "man"} and is_woman(other) == ("woman" in self.cues):
+            points += 1.5 if "woman" in self.cues else 0.5
+        number = self._scene.copies.get(other.id)
+        for word in self.words:
+            if word.copy and number:
+                points += 2 if word.copy == number else -2
+            if other.sheet.zone in word.zones and not is_friend:
+                points += 1.4
+            if word.describes and any(self._is_weapon(word, key) for key in other.sheet.weapons):
+                points += 1.6
+        return points
+
+    @staticmethod
+    def _is_weapon(word: Word, key: str) -> bool:
+        return key in word.lexeme.lemmas or not word.cues.isdisjoint(kinds_of(key))
+
+    @cached_property
+    def count(self) -> int | None:
+        """How many shots or times."""
+        for word in self.words:
+            if word.count:
+                return word.count
+        if "pair" in self.cues:
+            return 2
+        return 3 if "triple" in self.cues else None
+
+    @cached_property
+    def counts_times(self) -> bool:
+        """Whether the count is of separate deeds, as in “twice”, and not of the shots in a burst."""
+        return "times" in self.cues and not self.cues & {"burst", "pair", "triple"}
+
+    def spot_on(self, target: Combatant) -> str | None:
+        """Return the part of the body that is aimed at, or a weak spot that the players have found."""
+        for place, word in enumerate(self.words):
+            lemmas = word.lexeme.lemmas
+            weak_spot = next((spot for spot in target.known_spots if spot.lower() in lemmas), None)
+            if weak_spot:
+                return weak_spot
+            if word.describes or word.is_in_phrase or word.is_name:
+                continue
+            has_side = place > 0 and is_body_side(word.after)
+            before = self.words[place - 1].after if has_side else self._preposition(place)
+            is_aimed = before in _AT_SPOT or before.endswith("'s") or bool(word.cues & {"shoot"})
+            # «В плече» is where something already is.
+            if not is_aimed or (before == "в" and "accs" not in word.lexeme.any_tags and not word.cues):
+                continue
+            slang = next(filter(None, map(_SLANG_SPOTS.get, lemmas)), None)
+            if slang:
+                return slang
+            if is_body_part(word.text):
+                return nominative(f"{word.after} {word.text}" if has_side else word.text)
+        return None

@@ -1,0 +1,118 @@
+"""Tell what each number in a text is: a copy's number, a count of shots or times, or a die."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from tracker.dice import Called
+from tracker.text.grammar.vocabulary.small_words import NUMBERS, REPEATS, ordinal
+from tracker.text.reader.words import PREPOSITIONS, Word
+
+_SIDES = 20
+_HIGHEST_TOTAL = 60
+# So small a number, written as a word, is a die only where the text says so.
+_LARGEST_COUNT = 3
+# How many characters around a number can say what it is.
+_NEARBY = 30
+_FACES = (
+    "один/единица/единичка/one два/двойка/two три/тройка/three четыре/четверка/four пять/пятерка/five шесть/шестерка/six "
+    "семь/семерка/seven восемь/восьмерка/eight девять/девятка/nine десять/десятка/ten одиннадцать/eleven "
+    "двенадцать/twelve тринадцать/thirteen четырнадцать/fourteen пятнадцать/пятнашка/fifteen шестнадцать/sixteen "
+    "семнадцать/seventeen восемнадцать/eighteen девятнадцать/nineteen двадцать/двадцатка/twenty"
+)
+_FACE_WORDS = {word: face for face, words in enumerate(_FACES.split(), start=1) for word in words.split("/")}
+_COUNT_WORDS = NUMBERS | {"пара": 2, "пару": 2, "парой": 2, "парочку": 2, "couple": 2, "обе": 2, "оба": 2, "both": 2}
+_BEFORE_MODIFIER = re.compile(
+    r"(?:\+ ?|\d[-−]|[(\s][-−](?=$)|\b(?:мод|модификатор|бонус|штраф|mod|плюс|plus|минус):? )$"
+)
+_WITH_MODIFIERS = r"(?:с|со|with|after) (?:учетом |all |my )?(?:мод|бонус|навык|штраф|mod|bonus)\w*"
+_BEFORE_TOTAL = re.compile(rf"(?:{_WITH_MODIFIERS}|итого?|всего|сумм\w+|total(?: of)?|[-+] ?\d+[)\]]? ?=)[ :=—-]*$")
+_AFTER_TOTAL = re.compile(rf" ?(?:{_WITH_MODIFIERS}|total|в сумме|\((?:\d+ ?[-+]|на куб|куб|чист|нат|nat|die|[dдк]20))")
+_AFTER_FORMULA = re.compile(r"[dдк]20 ?([-+] ?\d+)[\])]? ?[=:→>—-]* ?$")
+
+
+def _value(word: Word) -> int | None:
+    if word.text.isdecimal():
+        return int(word.text)
+    if word.is_in_phrase or ordinal(word.text):
+        return None
+    return _COUNT_WORDS.get(word.text) or next(filter(None, map(_FACE_WORDS.get, word.lexeme.lemmas)), None)
+
+
+def _is_counted(word: Word) -> bool:
+    return bool(word.things or {"times", "shots", "kind:grenade"} & word.cues)
+
+
+def _counts_people(word: Word) -> bool:
+    return "Coll" in word.lexeme.tags or word.after in ("those", "these", "at", "тех", "этих")
+
+
+def _is_followed_by_noun(following: Word) -> bool:
+    """Tell whether a number counts something that is no concern of ours, as in “eleven years”."""
+    if "measure" in following.cues:
+        return True
+    return {"NOUN", "gent"} <= following.lexeme.tags and not following.lexeme.is_strange and not following.cues
+
+
+def _mark_dice(text: str, numbers: Sequence[tuple[Word, int]]) -> None:
+    """Keep the faces. A modifier is dropped, and so is a total unless no face is written near it."""
+    totals = []
+    for word, number in numbers:
+        before = text[max(0, word.start - _NEARBY) : word.start].lower().replace("ё", "е")
+        after = text[word.end : word.end + _NEARBY].lower()
+        formula = _AFTER_FORMULA.search(before)
+        if _BEFORE_MODIFIER.search(before) and not re.search(r"[^\d\s(] -$", before):
+            continue
+        if formula and not re.match(r" ?\+", after):
+            face = number - int(formula[1].replace(" ", ""))
+            totals.append((word, Called(face if face > 0 else number)))
+        elif number > _SIDES or _BEFORE_TOTAL.search(before) or _AFTER_TOTAL.match(after):
+            totals.append((word, Called(number, is_total=True)))
+        elif number:
+            word.die = Called(number)
+    faces = [word.start for word, _number in numbers if word.die]
+    for word, called in totals:
+        if called.number <= _HIGHEST_TOTAL and all(abs(word.start - start) > _NEARBY for start in faces):
+            word.die = called
+
+
+def mark_numbers(text: str, words: Sequence[Word], is_copy: Callable[[Word, int], bool]) -> None:
+    """Set each number's `copy`, `count` or `die`. `is_copy` tells whether a word names one who has that number."""
+    dice = []
+    for place, word in enumerate(words):
+        previous = words[max(0, place - 1)]
+        following = words[min(place + 1, len(words) - 1)]
+        if following.text == "-" and place + 2 < len(words) and following.start == word.end:
+            # “a 3-round burst”.
+            following = words[place + 2]
+        number = _value(word)
+        place_in_row = ordinal(word.text.replace("-", ""))
+        if re.fullmatch(r"[xх×]\d", word.text):
+            word.count = int(word.text[1])
+        elif word.text in REPEATS:
+            word.count = REPEATS[word.text]
+            word.cues |= {"times"}
+        elif place_in_row and not word.is_in_phrase and not word.cues - {"measure"}:
+            if (not _is_counted(following) and "measure" not in following.cues) or following.text.endswith(
+                ("ом", "ой")
+            ):
+                word.copy = place_in_row
+            elif place_in_row > 1:
+                word.cues |= {"again"}
+        elif number is None:
+            continue
+        elif previous.text in ("no", "#", "номер", "number") or is_copy(previous, number):
+            word.copy = number
+        elif (_is_counted(following) and number < 10 and "die" not in previous.cues) or (
+            previous.after in ("burst", "очередь") and previous.text in PREPOSITIONS and number <= _LARGEST_COUNT
+        ):
+            word.count = number
+        elif word.text.isdecimal() and is_copy(following, number):
+            word.copy = number
+        elif _is_followed_by_noun(following) or (word.cues and "die" not in previous.cues):
+            continue
+        elif word.text.isdecimal() or number > _LARGEST_COUNT or "die" in previous.cues:
+            dice.append((word, number))
+        elif number > 1 and following.text in PREPOSITIONS and not _counts_people(word):
+            # “two into the dog”.
+            word.count = number
+    _mark_dice(text, dice)

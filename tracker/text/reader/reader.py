@@ -1,0 +1,127 @@
+"""Read one text: find its declaration, and give each deed or answer in it with its readings."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from tracker.errors import Malformed
+from tracker.fight.agenda import CHOICE, Question
+from tracker.fight.history import History
+from tracker.fight.state import State
+from tracker.rules.offers.listing import in_turn_of
+from tracker.text.language.i18n import _
+from tracker.text.players.public_offers import LONGEST_TEXT
+from tracker.text.players.state_filter import StateFilter
+from tracker.text.reader.answers import answers_in, exact_answer
+from tracker.text.reader.clauses import AIMED, Clause, ClauseFinder
+from tracker.text.reader.deeds import TurnReader
+from tracker.text.reader.fragments import Fragment, fragments_of
+from tracker.text.reader.posts import Passage, post_of, speaker_of
+from tracker.text.reader.ranking import Ranker
+from tracker.text.reader.readings import Chosen, ReadDeed, Reading
+from tracker.text.reader.scene import NEAR, Scene
+
+LONGEST_POST = 20_000
+# Of a longer passage only the end is read, since that is where a story comes to its deeds.
+_MOST_FRAGMENTS = 150
+_ANSWER_KEY = (-1, 0)
+
+
+def too_long() -> Malformed:
+    reason = _("That is too long to read: at most {most} characters. Give only the part with the deeds.")
+    return Malformed(reason.format(most=LONGEST_POST), "too-long")
+
+
+def require_short(text: str) -> None:
+    if len(text) > LONGEST_POST:
+        raise too_long()
+
+
+def signed_by(text: str, state: State, players: StateFilter) -> int | None:
+    """Find the player whose name heads a text, as in “Boris: I run” or “Boris runs”. “Boris, run!” is another's."""
+    someone = next((combatant for combatant in state.everyone() if combatant.sheet.player), None)
+    if someone is None:
+        return None
+    words = Scene(state, someone.id, players).words_of(speaker_of(text))
+    if not words or (
+        words[0].lexeme.tags & {"gent", "datv", "accs", "ablt"} and "nomn" not in words[0].lexeme.any_tags
+    ):
+        return None
+    following = next((word for word in words if not word.people), None)
+    if following is not None and following.text != ":":
+        is_told = following.verb == "told" or (following.text.isascii() and following.text.endswith(("s", "ed")))
+        if not is_told:
+            return None
+    named = [who for who, sureness in words[0].people.items() if sureness >= NEAR and state[who].sheet.player]
+    return named[0] if len(named) == 1 else None
+
+
+def _only_names_dice(clauses: Sequence[Clause]) -> bool:
+    """Tell whether a passage is such as «очередь: 14, 6, 17», which leaves the deeds to the story."""
+    return all(clause.dice and clause.option.offer.deed in AIMED and not clause.option.is_named for clause in clauses)
+
+
+class TextReader:
+    """Reads one author's text. `state` is the fight as it will be once all that waits has run."""
+
+    def __init__(self, text: str, author: int, history: History, state: State, players: StateFilter) -> None:
+        require_short(text)
+        self._history = history
+        self._state = state
+        self._scene = scene = Scene(state, author, players)
+        is_other_player = partial(scene.names_any, people=scene.players)
+        self._post = post_of(text, is_other_player, partial(scene.names_any, people=scene.companions))
+        self._ranker_of = cache(lambda actor: Ranker(scene, in_turn_of(state, actor), actor))
+
+    def _fragments(self, passage: Passage) -> list[Fragment]:
+        return fragments_of(self._scene.words_of(passage.text), self._scene, passage.is_story)[-_MOST_FRAGMENTS:]
+
+    def read(self, chosen: Chosen, question: Question | None = None, attacks: int = 0) -> list[ReadDeed]:
+        """List the deeds. With a `question` for the author, an answer to it comes first."""
+        if question is not None:
+            for passage in self._post.passages:
+                deeds = self._answer(passage, chosen, question, attacks)
+                if deeds:
+                    return deeds
+        dice_only: list[ReadDeed] = []
+        for passage in self._post.passages:
+            finder = ClauseFinder(self._ranker_of, self._scene.author, passage.is_story)
+            clauses = finder.find(self._fragments(passage))
+            if not clauses:
+                continue
+            if not any(clause.dice for clause in clauses):
+                finder.take_aside(self._fragments(Passage(self._post.asides)))
+            deeds = TurnReader(passage.text, self._scene, self._state, chosen).read(clauses, finder.loose_dice)
+            if not (passage.may_be_dice and _only_names_dice(clauses)):
+                return deeds
+            dice_only = dice_only or deeds
+        return dice_only
+
+    def _answer(self, passage: Passage, chosen: Chosen, question: Question, attacks: int) -> list[ReadDeed]:
+        """Read an answer, and the deeds after “on my turn”, if the text goes on to those."""
+        fragments = self._fragments(passage)
+        turn_start = next(
+            (place for place, part in enumerate(fragments) if place and self._begins_turn(part)), len(fragments)
+        )
+        answering = fragments[:turn_start]
+        if not any(word.die for fragment in answering for word in fragment.words):
+            aside = self._fragments(Passage(self._post.asides))
+            answering += [fragment for fragment in aside if any(word.die for word in fragment.words)]
+        readings = answers_in(answering, question, attacks or int(question.kind == CHOICE))
+        exact = exact_answer(passage.text, question.who, self._history)
+        if exact is not None:
+            readings = [Reading(exact), *(other for other in readings[1:] if other.command != exact)]
+        if not readings:
+            return []
+        end = fragments[turn_start].words[0].start if turn_start < len(fragments) else None
+        text = " ".join(passage.text[:end].split())[-LONGEST_TEXT:]
+        command = chosen.get(_ANSWER_KEY, readings[0].command)
+        answer = ReadDeed(_ANSWER_KEY, text, question.who, self._history.state, readings, command)
+        finder = ClauseFinder(self._ranker_of, self._scene.author, passage.is_story)
+        clauses = finder.find(fragments[turn_start:])
+        return [answer, *TurnReader(passage.text, self._scene, self._state, chosen).read(clauses, finder.loose_dice)]
+
+    def _begins_turn(self, fragment: Fragment) -> bool:
+        if "own-turn" in fragment.cues:
+            return True
+        names_someone = any(word.people or word.zones for word in fragment.words)
+        return fragment.is_next and names_someone and not fragment.cues & {"dodge", "block", "counter", "undefended"}

@@ -1,0 +1,235 @@
+"""Who and what an author can mean, and which of them each word names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from tracker.fight.kinds import UNARMED
+from tracker.fight.spelling import name_parts, plain
+from tracker.fight.state import Combatant, State
+from tracker.rules.zones import hidden_zones, zones_in
+from tracker.text.grammar.vocabulary.small_words import ARTICLES, ordinal
+from tracker.text.language.labels import ability_label, item_label, weapon_label
+from tracker.text.language.name_usage import Usage, agreeing_gender
+from tracker.text.language.word_forms import forms_of_word, shared_start
+from tracker.text.players.state_filter import StateFilter
+from tracker.text.reader.numbers import mark_numbers
+from tracker.text.reader.words import PREPOSITIONS, Word, cues_in, is_typo, word_set, words_of
+
+Key = TypeVar("Key", int, str)
+
+# How surely a word names someone or something.
+EXACT = 1.0
+NEAR = 0.85
+OF_ITS_KIND = 0.7
+BY_ROLE = 0.55
+_DIMINUTIVE = re.compile("(?:[иое]к|[ое]?чк|[ео]ньк|[уюы]шк|ишк|ищ|[уюа][хшг]|ш|к|чик|ин|ул|ец)[а-я]{0,3}|s?[iy]e?")
+# Only a sheet's first words are taken to say who it is.
+_NOTES_READ = 60
+_ROLES = {f"kind:{kind}" for kind in word_set("soldier scout marksman mage medic chief thug guard giant dog beast")}
+
+
+class _NameWord(NamedTuple):
+    """One word of a name, and how much of the name it stands for."""
+
+    text: str
+    forms: frozenset[str]
+    share: float
+
+
+@lru_cache(maxsize=4096)
+def _name_words(name: str) -> tuple[_NameWord, ...]:
+    words = [word for word in words_of(name) if word.text.isalpha() or "'" in word.text]
+    words = [word for word in words if word.text not in PREPOSITIONS | ARTICLES and not ordinal(word.text)]
+    found = []
+    for word in words:
+        share = 1.0
+        if len(words) > 1:
+            is_lesser = "ADJF" in word.lexeme.tags or (word.text.isascii() and bool(word.cues))
+            share = 0.6 if is_lesser else 0.9
+        found.append(_NameWord(word.text, forms_of_word(word.text) | forms_of_word(word.text, plural=True), share))
+    return tuple(found)
+
+
+@lru_cache(maxsize=4096)
+def kinds_of(name: str) -> frozenset[str]:
+    """Return the kinds that a name's own words give: a «Волкодав» is a dog."""
+    return frozenset(cue for cue in cues_in(words_of(name.replace("-", " "))) if cue.startswith("kind:"))
+
+
+def _likeness(word: Word, name: _NameWord, is_deed: bool) -> float:
+    """Say how surely a word is this word of a name. A verb may name only what `is_deed`: «оглушаю» is «оглушение»."""
+    lexeme = word.lexeme
+    if word.text in name.forms or name.text in lexeme.lemmas:
+        return EXACT
+    if name.text in word.cues:
+        # A short name, such as «Саша».
+        return NEAR
+    shared = max(shared_start(lemma, name.text) for lemma in lexeme.lemmas)
+    if not shared:
+        return 0
+    if lexeme.verb and not lexeme.is_strange and "Name" not in lexeme.any_tags:
+        root = re.sub("(?:[ае]ние|ка|[оа]г|[аяь])$", "", name.text)
+        return NEAR if is_deed and shared >= max(4, len(root)) else 0
+    is_unknown = lexeme.is_strange or (word.text.isascii() and not lexeme.keys)
+    if is_unknown and any(is_typo(word.text, form) for form in name.forms):
+        return NEAR
+    if shared < 3 or word.text in PREPOSITIONS:
+        return 0
+    if shared >= len(name.text) - 1 and _DIMINUTIVE.fullmatch(word.text[shared:]):
+        return NEAR
+    is_pet_name = not is_deed and ("Name" in lexeme.any_tags or lexeme.is_strange)
+    is_clipped = is_unknown and shared == len(word.text) and word.text not in ("her", "war", "for", "out", "can", "are")
+    has_same_root = shared >= max(5, len(name.text) - 3) or (lexeme.is_strange and shared >= 4)
+    return OF_ITS_KIND if is_pet_name or is_clipped or has_same_root else 0
+
+
+class Names(Generic[Key]):
+    """The names of some people, things or zones."""
+
+    def __init__(self, are_deeds: bool = False) -> None:
+        self._are_deeds = are_deeds
+        self._by_word: dict[_NameWord, set[Key]] = defaultdict(set)
+        self._by_kind: dict[str, dict[Key, float]] = defaultdict(dict)
+
+    def add(self, key: Key, names: Iterable[str], roles: Iterable[str] = ()) -> None:
+        """`roles` are the kinds that it has by what it is, whatever it is called."""
+        for kind in roles:
+            self._by_kind[kind].setdefault(key, BY_ROLE)
+        for name in names:
+            for name_word in _name_words(name):
+                self._by_word[name_word].add(key)
+            for kind in kinds_of(name):
+                self._by_kind[kind][key] = OF_ITS_KIND
+
+    def named_by(self, word: Word) -> dict[Key, float]:
+        found: dict[Key, float] = {}
+        for cue in word.cues & self._by_kind.keys():
+            for key, sureness in self._by_kind[cue].items():
+                found[key] = max(found.get(key, 0), sureness)
+        for name_word, keys in self._by_word.items():
+            sureness = _likeness(word, name_word, self._are_deeds) * name_word.share
+            if sureness:
+                found.update((key, max(found.get(key, 0), sureness)) for key in keys)
+        return found
+
+
+def _roles_of(state: State, combatant: Combatant) -> set[str]:
+    """List what a combatant may be called for its gear, its powers and the first words of its notes."""
+    sheet = combatant.sheet
+    weapons = [state.scenario.weapon[key] for key in sheet.weapons]
+    abilities = [state.scenario.ability[key] for key in sheet.abilities]
+    natures = [weapon.nature for weapon in weapons] + [ability.nature for ability in abilities]
+    has_fangs = any("kind:fangs" in kinds_of(key) for key in sheet.weapons)
+    tests = {
+        "kind:machine": sheet.kind == "device",
+        "kind:pet": sheet.is_companion,
+        "kind:beast": has_fangs or sheet.kind == "familiar",
+        "kind:medic": any(ability.mends and ability.nature == "physical" for ability in abilities),
+        "kind:mage": any(nature != "physical" for nature in natures),
+    }
+    roles = {kind for kind, holds in tests.items() if holds}
+    for text in (*sheet.templates, (sheet.notes or "")[:_NOTES_READ]):
+        roles |= kinds_of(text) & _ROLES
+    return roles
+
+
+def is_woman(combatant: Combatant) -> bool:
+    sheet = combatant.sheet
+    return agreeing_gender(Usage(name_parts(sheet.name)[0], gender=sheet.gender)) == "feminine"
+
+
+class Scene:
+    """The fight as one author may speak of it. A player cannot name a hidden combatant or a hidden zone."""
+
+    def __init__(self, state: State, author: int, players: StateFilter) -> None:
+        self.author = author
+        is_player = state.belongs_to_player(state[author])
+        self.companions = [other.id for other in state.everyone() if other.owner == author]
+        own = {author, *self.companions}
+        self.seen = {
+            other.id
+            for other in state.everyone()
+            if other.id in own or not (other.away or (is_player and players.is_hidden(other)))
+        }
+        self.players = {who for who in self.seen - own if state[who].sheet.player}
+        self.friends = {who for who in self.seen if state.team(state[who]) == state.team(state[author])}
+        secret_zones = hidden_zones(state) if is_player else ()
+        self.zones = [zone for zone in zones_in(state) if zone not in secret_zones]
+        # Each copy's number, as the author knows it.
+        self.copies: dict[int, int] = {}
+        self._people: Names[int] = Names()
+        self._things: Names[str] = Names(are_deeds=True)
+        self._zones: Names[str] = Names()
+        for who in self.seen:
+            is_labelled = is_player and who not in own and state.started
+            self._add_person(state, state[who], players.public_name(state[who]) if is_labelled else state[who].name)
+        for who in own:
+            self._add_things(state, state[who])
+        for zone in self.zones:
+            self._zones.add(zone, [zone])
+
+    def _add_person(self, state: State, person: Combatant, label: str) -> None:
+        stem, number = name_parts(label)
+        if number:
+            self.copies[person.id] = int(number)
+        sheet = person.sheet
+        names = [stem, name_parts(sheet.name)[0], *sheet.nicknames, *sheet.forms]
+        self._people.add(person.id, names, _roles_of(state, person))
+
+    def _add_things(self, state: State, owner: Combatant) -> None:
+        scenario = state.scenario
+        for key in owner.sheet.weapons:
+            weapon = scenario.weapon[key]
+            roles = ["kind:gun"] if weapon.fires_bullets else []
+            if key != UNARMED:
+                self._things.add(key, [key, weapon_label(scenario, key), *weapon.nicknames], roles)
+        for key in state.abilities(owner):
+            self._things.add(key, [key, ability_label(scenario, key), *scenario.ability[key].nicknames])
+        for key in owner.sheet.grenades:
+            self._things.add(
+                key, [key, item_label(scenario, key)], ["kind:grenade", f"kind:{scenario.grenade[key].kind}"]
+            )
+        for key in (*owner.sheet.items, *owner.sheet.artifacts):
+            self._things.add(key, [key, item_label(scenario, key)])
+        for key, (_artifact, protocol) in state.protocols(owner).items():
+            self._things.add(key, [key, protocol.name or key])
+
+    def words_of(self, text: str) -> list[Word]:
+        """Part a text into words, and note what each names."""
+        words = words_of(text)
+        known: dict[tuple[str, frozenset[str]], Word] = {}
+        for word in words:
+            if not word.text[0].isalpha():
+                continue
+            twin = known.setdefault((word.text, word.cues), word)
+            if twin is word:
+                self._name(word)
+            word.people = twin.people
+            word.things = twin.things
+            word.zones = twin.zones
+        for word in words:
+            if (word.people or word.zones) and not word.cues & {"cut", "stab", "go", "throw", "heal", "shoot"}:
+                # «Борю» is Boris, and no verb.
+                word.verb = ""
+        mark_numbers(text, words, self._is_copy)
+        return words
+
+    def _name(self, word: Word) -> None:
+        """Keep only a word's surest meanings: «щиток» is not a shield where there is a zone of that name."""
+        people = self._people.named_by(word)
+        things = self._things.named_by(word)
+        zones = self._zones.named_by(word)
+        least = max([0, *people.values(), *things.values(), *zones.values()]) - 0.2
+        word.people = {key: sureness for key, sureness in people.items() if sureness >= least}
+        word.things = {key: sureness for key, sureness in things.items() if sureness >= least}
+        word.zones = {key: sureness for key, sureness in zones.items() if sureness >= least}
+
+    def _is_copy(self, word: Word, number: int) -> bool:
+        return any(self.copies.get(who) == number for who in word.people)
+
+    def names_any(self, text: str, people: Iterable[int]) -> bool:
+        words: Sequence[Word] = words_of(plain(text))
+        return any(self._people.named_by(word).keys() & people for word in words if word.text.isalpha())
