@@ -14,7 +14,8 @@ _LARGEST_COUNT = 3
 # How many characters around a number can say what it is.
 _NEARBY = 30
 _FACES = (
-    "один/единица/единичка/one два/двойка/two три/тройка/three четыре/четверка/four пять/пятерка/five шесть/шестерка/six "
+    "один/единица/единичка/one два/двойка/two три/тройка/three четыре/четверка/four "
+    "пять/пятерка/five шесть/шестерка/six "
     "семь/семерка/seven восемь/восьмерка/eight девять/девятка/nine десять/десятка/ten одиннадцать/eleven "
     "двенадцать/twelve тринадцать/thirteen четырнадцать/fourteen пятнадцать/пятнашка/fifteen шестнадцать/sixteen "
     "семнадцать/seventeen восемнадцать/eighteen девятнадцать/nineteen двадцать/двадцатка/twenty"

@@ -15,6 +15,7 @@ from tracker.fight.session_commands import Answer, Plan
 from tracker.fight.spelling import printable
 from tracker.rules.decide import refusal_of
 from tracker.session.players.written import WrittenTurn, nickname_for
+from tracker.text.grammar import VERB_WORDS
 from tracker.text.language.i18n import _
 from tracker.text.language.translation import translated
 from tracker.text.reader.readings import ReadDeed
@@ -74,7 +75,9 @@ def open_typed(host: ReadingHost, line: str) -> None:
     """Read a line that the grammar has refused. With no deed in it, the refusal is all there is to say."""
     with suppress(CommandError):
         turn = WrittenTurn(host.runner.session, line)
-        if turn.deeds:
+        # After a command's own word, an unknown name is the GM's slip, and a guess would not help.
+        is_slip = VERB_WORDS.get(line.split()[0]) and any(deed.readings[0].is_guess for deed in turn.deeds)
+        if turn.deeds and not is_slip:
             host.open(ReadingList(host, turn))
 
 
