@@ -166,6 +166,9 @@ class Reload(Command, frozen=True):
 class Ready(Command, frozen=True):
     """Pay now for an action that will be taken out of turn."""
 
+    # What it waits for, in the player's words. The rules do not read it.
+    note: str = ""
+
 
 class Say(Command, frozen=True):
     """Put speech in the log. It costs no action."""

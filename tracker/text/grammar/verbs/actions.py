@@ -4,9 +4,10 @@ from tracker.fight import commands as c
 from tracker.fight.spelling import plain
 from tracker.text.grammar.reading.line import Line
 from tracker.text.grammar.registry import verb, writer
-from tracker.text.grammar.verbs.simple import bare_verb, text_verb
+from tracker.text.grammar.verbs.simple import text_verb
 from tracker.text.grammar.vocabulary.small_words import ARTICLES, BEHIND
 from tracker.text.grammar.writing.line_writer import LineWriter
+from tracker.text.grammar.writing.quoting import Quoting
 from tracker.text.language.i18n import N_, _
 from tracker.text.language.word_forms import is_statement, name_in
 
@@ -43,7 +44,20 @@ def _write_reload(out: LineWriter, reload: c.Reload) -> None:
     out.verb("reload").weapon(reload.weapon)
 
 
-bare_verb(c.Ready, "ready", "наготове, приготовиться", N_("ready"), N_("Ready an action for later"), "by")
+@verb("ready", "наготове, приготовиться", N_("ready"), N_("Ready an action for later"), "by")
+def _ready(line: Line) -> c.Command:
+    if line.tokens.at_end() or line.tokens.bare():
+        return c.Ready()
+    return c.Ready(line.text.take(_("some text")))
+
+
+@writer(c.Ready)
+def _write_ready(out: LineWriter, ready: c.Ready) -> None:
+    out.verb("ready")
+    if ready.note:
+        out.put(ready.note, Quoting.QUOTED, Quoting.QUOTED)
+
+
 text_verb(c.Say, "say", "сказать", N_("say TEXT"), N_("Say something"))
 
 
