@@ -53,13 +53,14 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
 
 
 @program.command(help=N_("Print a fight, or its next forum post, as Markdown, BBCode, HTML, text, chat or a script."))
-@file_argument("save", "SAVE")
+@file_argument("names", "SAVE...", nargs=-1)
 @option(
     "--format",
     "form",
     type=click.Choice(["markdown", "bbcode", "html", "text", "chat", "script"], case_sensitive=False),
     help=N_("As the name of the -o file says, or else Markdown."),
 )
+@option("--recap", is_flag=True, help=N_("A short story for the players, of one fight or of several in order."))
 @option("--players", is_flag=True, help=N_("Only what the players may see."))
 @option("--round", "only_round", type=int, metavar="N", help=N_("Only this round."))
 @option("--since", metavar="N|last", help=N_("A post for the players, of what followed command N or the last post."))
@@ -73,8 +74,9 @@ def _deliver(text: str, output: Path | None, copy: bool) -> None:
 @option("--copy", is_flag=True, help=N_("Put it on the clipboard too."))
 @common_options
 def export(
-    save: str,
+    names: tuple[str, ...],
     form: str | None,
+    recap: bool,
     players: bool,
     only_round: int | None,
     since: str | None,
@@ -88,6 +90,7 @@ def export(
     from tracker.session import Session
     from tracker.session.players.posting import Posting
     from tracker.text.exports import documents
+    from tracker.text.exports.recap import export_recap
     from tracker.text.exports.story import SHORTEST_MESSAGE, join_messages
     from tracker.text.reports.summary import summary_of
 
@@ -96,7 +99,15 @@ def export(
     if split is not None and split < SHORTEST_MESSAGE:
         text = _("A message needs room for {least} characters. Raise --split.")
         raise TrackerError(text.format(least=SHORTEST_MESSAGE))
-    path = find_file(save)
+    if recap:
+        if only_round is not None or since is not None or full or rolls:
+            raise TrackerError(_("A recap tells whole fights. Leave out --round, --since, --full and --rolls."))
+        histories = [load_save(find_file(save)).history for save in names]
+        _deliver(export_recap(histories, form, faces=dice, split=split), output, copy)
+        return
+    if len(names) > 1:
+        raise TrackerError(_("Only a recap tells several fights. Add --recap, or give one save."))
+    path = find_file(names[0])
     saved = load_save(path)
     if since is None:
         if full or rolls:

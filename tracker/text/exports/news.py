@@ -13,6 +13,7 @@ from tracker.fight.facts import Fact, body, deeds, encounter, flow
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import State
 from tracker.messages import Noun
+from tracker.text.exports.public_deeds import attack_results, defences_of, SeenRoll, as_sentences, deeds_in, is_left_to_standings, rolls_in, targets_hit
 from tracker.text.exports.fates import Fate, fate_sentences
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import effect_noun, zone_noun
@@ -25,77 +26,6 @@ from tracker.text.render.spans import Paragraph, Span, capital
 
 # In running text only these stand out.
 _KEPT_TONES = ("bad", "good", "accent")
-
-
-class _Roll(NamedTuple):
-    who: int
-    # The kind of roll, or of defence.
-    kind: str
-    success: bool | None
-
-
-def _rolls_in(scenes: Iterable[Scene]) -> Iterator[_Roll]:
-    for fact, _state in scenes:
-        if isinstance(fact, Veiled):
-            yield _Roll(fact.who, fact.deed, fact.success)
-        elif isinstance(fact, deeds.Rolled) and fact.who is not None:
-            if fact.kind == "defence":
-                yield _Roll(fact.who, fact.how or "", fact.success)
-            elif fact.kind != "resist" or not fact.how:
-                yield _Roll(fact.who, fact.kind, fact.success)
-
-
-def _is_same_attack(first: Fact, second: Fact) -> bool:
-    if not isinstance(first, deeds.Attacked) or not isinstance(second, deeds.Attacked):
-        return False
-    return replace(first, strikes=second.strikes) == second
-
-
-def _deeds_in(steps: Iterable[Sequence[Scene]]) -> list[list[Scene]]:
-    """Group the facts into deeds, each with its results. An attack that is repeated is one deed."""
-    groups: list[list[Scene]] = []
-    for scenes in steps:
-        told = [scene for scene in scenes if type(scene[0]) in TELLERS]
-        for index, (fact, state) in enumerate(told):
-            begins_deed = TELLERS[type(fact)].level != "detail" or isinstance(fact, encounter.ConditionWorked)
-            if groups and _is_same_attack(groups[-1][0][0], fact):
-                first, first_state = groups[-1][0]
-                assert isinstance(first, deeds.Attacked) and isinstance(fact, deeds.Attacked)
-                groups[-1][0] = (replace(first, strikes=first.strikes + fact.strikes), first_state)
-            elif begins_deed or index == 0:
-                groups.append([(fact, state)])
-            else:
-                groups[-1].append((fact, state))
-    return groups
-
-
-def _is_left_to_standings(fact: Fact, state: State) -> bool:
-    """Say whether this comes and goes too often to be news."""
-    if isinstance(fact, deeds.CoverSet):
-        return not (fact.in_cover and state[fact.who].sheet.player)
-    if isinstance(fact, body.EffectGained):
-        effect = fact.effect
-    elif isinstance(fact, body.EffectEnded) and (ended := state[fact.who].effect(fact.name)):
-        effect = ended
-    else:
-        return False
-    return effect.in_air or effect.name == OFF_BALANCE
-
-
-def _as_sentences(fact: Fact, state: State) -> list[Paragraph]:
-    """Tell a fact by itself, in the log's words where those will do."""
-    if isinstance(fact, deeds.Moved) and fact.zone is not None:
-        return [move_sentence(subject_of([state[fact.who].noun]), zone_noun(state.scenario, fact.zone))]
-    if isinstance(fact, deeds.CoverSet):
-        return [Paragraph([Span(_("{name} takes cover.").format(name=state[fact.who].noun))])]
-    if isinstance(fact, AbilitySeen) and fact.is_reaction:
-        # The log points at its targets with an arrow. Here the next sentence names them.
-        fact = replace(fact, targets=(fact.who,))
-    sentences = []
-    for line in tell([(fact, state)]):
-        has_ending = line.text.rstrip('»”" ').endswith((".", "!", "?", "…"))
-        sentences.append(line if has_ending else Paragraph([*line.spans, Span(".")]))
-    return sentences
 
 
 class _Summary:
@@ -120,7 +50,7 @@ class _Summary:
     def add_rolls(self, scenes: Sequence[Scene]) -> None:
         """Note the rolls of one deed, where their result would not show otherwise."""
         deed, state = scenes[0]
-        rolls = list(_rolls_in(scenes))
+        rolls = list(rolls_in(scenes))
         if isinstance(deed, deeds.Attacked):
             self._add_attack(deed, scenes, rolls)
             return
@@ -131,23 +61,18 @@ class _Summary:
             elif roll.success and (roll.kind != "check" or is_test):
                 self._fate(state, roll.who).rolls_won[roll.kind] += 1
 
-    def _add_attack(self, attack: deeds.Attacked, scenes: Sequence[Scene], rolls: list[_Roll]) -> None:
+    def _add_attack(self, attack: deeds.Attacked, scenes: Sequence[Scene], rolls: list[SeenRoll]) -> None:
         _attack, state = scenes[0]
-        # The second roll of an aimed attack is only for the spot.
-        stride = 2 if attack.aim else 1
-        hits = [roll.success for roll in rolls if roll.kind == "attack"][::stride]
-        sheltered = {fact.who for fact, _state in scenes if isinstance(fact, deeds.Sheltered)}
+        hits = attack_results(attack, rolls)
+        struck = targets_hit(attack, scenes)
         is_miss = bool(hits) and all(hit is False for hit in hits)
         for who in attack.targets:
             fate = self._fate(state, who)
-            defences = [roll for roll in rolls if roll.who == who and roll.kind in ("dodge", "block", "counter")]
-            defences = defences[::stride]
+            defences = defences_of(who, attack, rolls)
             fate.rolls_won.update(roll.kind for roll in defences if roll.success)
+            fate.is_hit |= who in struck
             if defences:
                 is_miss = False
-                fate.is_hit |= any(roll.success is False for roll in defences)
-            elif who not in sheltered:
-                fate.is_hit |= any(hits)
         if is_miss:
             self._attackers.setdefault(attack.who, state[attack.who].noun)
         else:
@@ -156,7 +81,7 @@ class _Summary:
     def add_results(self, scenes: Iterable[Scene], actor: int | None = None, effect: str = "") -> None:
         """Note what came of a deed. An `actor` who has just been named is not named again as the cause."""
         for fact, state in scenes:
-            if isinstance(fact, Veiled | deeds.Rolled) or _is_left_to_standings(fact, state):
+            if isinstance(fact, Veiled | deeds.Rolled) or is_left_to_standings(fact, state):
                 continue
             by = getattr(fact, "by", None)
             cause = effect or ("" if by in (None, actor) else state[by].noun)
@@ -164,7 +89,7 @@ class _Summary:
             if who is not None and self._fate(state, who).take(fact, state, cause):
                 continue
             is_early = isinstance(fact, deeds.Countered | deeds.HitPrecisely | deeds.ContestDecided | body.HoldEnded)
-            (self._earlier if is_early else self._later).extend(_as_sentences(fact, state))
+            (self._earlier if is_early else self._later).extend(as_sentences(fact, state))
 
     def sentences(self, names_attackers: bool) -> Iterator[Paragraph]:
         if self.arrivals:
@@ -238,7 +163,7 @@ class _News:
         summary = _Summary()
         summary.add_rolls(scenes)
         summary.add_results(scenes[1:], actor=getattr(deed, "who", None))
-        self._write([*_as_sentences(deed, state), *summary.sentences(names_attackers=False)])
+        self._write([*as_sentences(deed, state), *summary.sentences(names_attackers=False)])
 
     def _write(self, sentences: Iterable[Paragraph]) -> None:
         for line in sentences:
@@ -260,7 +185,7 @@ class _News:
 def news(steps: Iterable[Sequence[Scene]]) -> list[Paragraph]:
     """Tell the public facts of some steps."""
     writer = _News()
-    for scenes in _deeds_in(steps):
+    for scenes in deeds_in(steps):
         writer.add(scenes)
     writer.end_paragraph()
     return writer.paragraphs

@@ -71,7 +71,7 @@ def _is_attack(fact: Fact) -> TypeGuard[deeds.Attacked | deeds.Threw | encounter
     return isinstance(fact, deeds.Attacked | deeds.Threw)
 
 
-class _Recap:
+class _Passage:
     """Collects what happens in some steps, and then tells it. Names are as they stand after the last step."""
 
     def __init__(self, final_state: State) -> None:
@@ -103,7 +103,7 @@ class _Recap:
 
     def has_place_for(self, played: Played) -> bool:
         """Say whether a step can be told in its order. It cannot if someone acts, moves, and is then in it again."""
-        step = _Recap(self._state)
+        step = _Passage(self._state)
         step.add_step(played)
         movers = {*self._late_moves, *step._early_moves}
         return not (movers & self._involved & step._involved)
@@ -305,10 +305,10 @@ def read_aloud(steps: Sequence[Played]) -> list[Paragraph]:
     if not steps:
         return []
     final_state = steps[-1].after
-    parts = [_Recap(final_state)]
+    parts = [_Passage(final_state)]
     for played in steps:
         if not parts[-1].has_place_for(played):
-            parts.append(_Recap(final_state))
+            parts.append(_Passage(final_state))
         parts[-1].add_step(played)
     lines = [line for part in parts for line in part.lines()]
     return lines or [Paragraph([Span(_("Nobody takes a new wound."), "dim")])]

@@ -32,7 +32,7 @@ class Subject(NamedTuple):
     number: int
 
 
-def _join_with_and(parts: Sequence[str]) -> str:
+def join_with_and(parts: Sequence[str]) -> str:
     """Join parts as “a, b and c”. The result keeps its parts, for a language that declines each."""
     parts = [_lower_article(part) for part in parts]
     if len(parts) == 1:
@@ -50,7 +50,7 @@ def _lower_article(name: str) -> str:
 
 
 def subject_of(names: Sequence[str]) -> Subject:
-    return Subject(_join_with_and(group_copies(names)), min(2, len(names)))
+    return Subject(join_with_and(group_copies(names)), min(2, len(names)))
 
 
 def sentence(subject: Subject, clauses: Sequence[Span]) -> Paragraph:
@@ -74,17 +74,21 @@ def _with_causes(text: str, causes: Iterable[str]) -> str:
     named = list(dict.fromkeys(filter(None, causes)))
     if not named:
         return text
-    return _("{harm} from {causes}").format(harm=text, causes=_join_with_and(group_copies(named)))
+    return _("{harm} from {causes}").format(harm=text, causes=join_with_and(group_copies(named)))
 
 
-def wounded_clause(subject: Subject, wounds: Sequence[Wound], causes: Iterable[str] = ()) -> Span:
+def wounds_text(wounds: Sequence[Wound]) -> str:
+    """List wounds, the worst first, as the object of a verb."""
     worst_first = sorted(wounds, key=lambda wound: -wound.rank)
     by_name = {wound_name(wound): wound for wound in worst_first}
     counts = Counter(map(wound_name, wounds))
-    all_wounds = _join_with_and([_counted_wounds(wound, counts[name]) for name, wound in by_name.items()])
+    return join_with_and([_counted_wounds(wound, counts[name]) for name, wound in by_name.items()])
+
+
+def wounded_clause(subject: Subject, wounds: Sequence[Wound], causes: Iterable[str] = ()) -> Span:
     template = ngettext("takes {wounds}", "each take {wounds}", subject.number)
-    text = _with_causes(template.format(wounds=all_wounds, names=subject.names), causes)
-    is_grave = worst_first[0].severity in ("medium", "severe")
+    text = _with_causes(template.format(wounds=wounds_text(wounds), names=subject.names), causes)
+    is_grave = any(wound.severity in ("medium", "severe") for wound in wounds)
     return Span(text, "bad" if is_grave else "warn")
 
 
@@ -107,7 +111,7 @@ def condition_clause(subject: Subject, condition: str, cause: str = "") -> Span:
     if condition == "ready":
         return Span(text, "good")
     if isinstance(cause, Noun) and cause.kind in ("player", "character"):
-        return Span(_("{fall} at the hands of {cause}").format(fall=text, cause=_join_with_and([cause])), "bad")
+        return Span(_("{fall} at the hands of {cause}").format(fall=text, cause=join_with_and([cause])), "bad")
     return Span(_with_causes(text, [cause]), "bad")
 
 
@@ -116,7 +120,7 @@ def arrival_sentence(subject: Subject) -> Paragraph:
     return Paragraph([Span(capital(text.format(names=subject.names)), "accent")])
 
 
-def _article(zone: str) -> str:
+def zone_article(zone: str) -> str:
     """Return the article that a zone's name needs: “the street”, but “Gate 2” and “the far end” as they are."""
     if zone[:1].islower() and not zone.startswith("the ") and not zone[-1].isdigit():
         return "the "
@@ -125,11 +129,11 @@ def _article(zone: str) -> str:
 
 def move_sentence(subject: Subject, zone: Noun) -> Paragraph:
     text = ngettext("{names} moves to {the}{zone}.", "{names} move to {the}{zone}.", subject.number)
-    return Paragraph([Span(capital(text.format(names=subject.names, the=_article(zone), zone=zone)))])
+    return Paragraph([Span(capital(text.format(names=subject.names, the=zone_article(zone), zone=zone)))])
 
 
 def cloud_sentence(zone: Noun, what: Noun) -> Paragraph:
-    text = _("{the}{zone} fills with {what}.").format(what=what, the=_article(zone), zone=zone)
+    text = _("{the}{zone} fills with {what}.").format(what=what, the=zone_article(zone), zone=zone)
     return Paragraph([Span(capital(text), "warn")])
 
 

@@ -95,9 +95,9 @@ def html_lines(paragraphs: Iterable[Paragraph]) -> str:
     return "\n".join(lines)
 
 
-def html_page(title: str, body: str) -> str:
+def html_page(title: str, body: str, *more_styles: str) -> str:
     """Wrap a body in a whole page that needs no other file."""
-    style = Path(__file__).with_name("page.css").read_text("utf-8")
+    style = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", *more_styles))
     return (
         f'<!doctype html>\n<html lang="{language()}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n<link rel="icon" href="data:,">\n'

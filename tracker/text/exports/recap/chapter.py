@@ -1,0 +1,226 @@
+"""Tell one fight: who was there and why, its rounds, and how it ended."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from tracker.fight.facts import body, flow
+from tracker.fight.history import History
+from tracker.fight.spelling import name_parts
+from tracker.fight.state import Combatant, State
+from tracker.text.exports.public_deeds import deeds_in
+from tracker.text.exports.recap import voice as shapes
+from tracker.text.exports.recap.camps import OPPONENTS, PARTY, camps_of, strength
+from tracker.text.exports.recap.gains import gains
+from tracker.text.exports.recap.rounds import RoundTeller
+from tracker.text.exports.recap.voice import Voice
+from tracker.text.exports.story import Section, Story, round_heading
+from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.labels import rounds_label
+from tracker.text.narration.speech import join_with_and, subject_of
+from tracker.text.players.fact_filter import Scene
+from tracker.text.players.view import PlayersView
+from tracker.text.render.spans import Paragraph, Span, capital
+
+_CHANGES_STRENGTH = (body.Wounded, body.WoundChanged, body.ConditionSet, flow.Left, flow.Entered)
+
+
+@dataclass
+class RoundStory:
+    """One round, or a run of rounds in which nothing happened."""
+
+    first: int
+    last: int
+    teller: RoundTeller
+    # The public state at its end.
+    state: State
+    # Those who went down or died in it.
+    fallen: list[int] = field(default_factory=list)
+    lines: list[Paragraph] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        if self.first == self.last:
+            return round_heading(self.first)
+        return _("Rounds {first}–{last}").format(first=self.first, last=self.last)
+
+
+class Chapter:
+    """The recap of one fight, made from the players' view of it."""
+
+    def __init__(self, history: History, voice: Voice) -> None:
+        self.view = PlayersView(history)
+        self.title = self.view.state.scenario.title
+        self._voice = voice
+        start = next((place for place, played in enumerate(history.steps) if played.after.started), len(history.steps))
+        at_start = self.view.as_of(start + 1)
+        self.first_state = at_start.state
+        # Everyone whom the players saw, as each was last seen.
+        self.cast = {combatant.id: combatant for combatant in self.first_state.lineup()}
+        self.rounds: list[RoundStory] = []
+        self._told: set[object] = set()
+        self._afterwards = RoundTeller(voice, self._told)
+        groups = deeds_in(self.view.scenes(played) for played in history.steps)
+        self._read(groups)
+        self.camps = camps_of(self.cast, groups)
+
+        self.goals = _goal_lines(at_start.goals())
+        self.opening = [*self._meeting_lines(), *self.goals]
+        for told in self.rounds:
+            told.lines = told.teller.lines()
+        self.result = list(self._result_lines())
+        self.aftermath = [] if self._afterwards.is_quiet else self._afterwards.lines()
+        self.aftermath += self._gain_lines()
+
+    def story(self) -> Story:
+        parts = [(_("Who was there"), self.opening)]
+        parts += [(told.heading, told.lines) for told in self.rounds]
+        parts += [(_("How it ended"), self.result), (_("Afterwards"), self.aftermath)]
+        return Story(self.title, [Section(heading, [[line] for line in lines]) for heading, lines in parts if lines])
+
+    def names(self, ids: Iterable[int]) -> list[str]:
+        return [self.cast[who].noun for who in ids]
+
+    def members(self, camp: int | None) -> list[int]:
+        return [who for who in sorted(self.cast) if self.camps.get(who) == camp]
+
+    def _read(self, groups: Iterable[list[Scene]]) -> None:
+        for scenes in groups:
+            deed, state = scenes[0]
+            number = deed.round if isinstance(deed, flow.RoundStarted) else max(1, state.round)
+            if not self.rounds or number > self.rounds[-1].last:
+                self._join_quiet_rounds()
+                self.rounds.append(RoundStory(number, number, RoundTeller(self._voice, self._told), state))
+            current = self.rounds[-1]
+            teller = self._afterwards if state.ended and not isinstance(deed, flow.RoundStarted) else current.teller
+            self._note_cast(state, teller)
+            teller.add(scenes)
+            if teller is current.teller:
+                self._follow(scenes, current)
+        self._note_cast(self.view.state, self._afterwards)
+        self._join_quiet_rounds()
+
+    def _follow(self, scenes: list[Scene], current: RoundStory) -> None:
+        for fact, state in scenes:
+            current.state = state
+            if isinstance(fact, _CHANGES_STRENGTH):
+                current.state = fact.apply(state)
+                self.cast[fact.who] = current.state[fact.who]
+            if isinstance(fact, body.ConditionSet) and fact.condition in ("down", "dead") and state[fact.who].standing:
+                current.fallen.append(fact.who)
+
+    def _note_cast(self, state: State, teller: RoundTeller) -> None:
+        for combatant in state.roster:
+            if combatant.away:
+                continue
+            old = self.cast.get(combatant.id, combatant)
+            if old.name != combatant.name and name_parts(old.name)[0] != name_parts(combatant.name)[0]:
+                teller.add_new_name(old, combatant)
+            self.cast[combatant.id] = combatant
+
+    def _join_quiet_rounds(self) -> None:
+        if len(self.rounds) > 1 and all(told.teller.is_quiet for told in self.rounds[-2:]):
+            later = self.rounds.pop()
+            self.rounds[-1].last = later.last
+            self.rounds[-1].teller.has_attacks |= later.teller.has_attacks
+
+    def _meeting_lines(self) -> Iterator[Paragraph]:
+        present = sorted(self.first_state.lineup(), key=lambda combatant: combatant.id)
+        party, opponents, others = (
+            [combatant.noun for combatant in present if self.camps.get(combatant.id) == camp]
+            for camp in (PARTY, OPPONENTS, None)
+        )
+        if party and opponents:
+            yield self._voice.say(shapes.meeting, party, others=subject_of(opponents).names)
+            if others:
+                yield self._voice.say(shapes.bystanders, others)
+        elif present:
+            yield self._voice.say(shapes.gathering, party + opponents + others)
+
+    def _result_lines(self) -> Iterator[Paragraph]:
+        state = self.view.state
+        outcome = self.view.outcome()
+        if not state.started:
+            yield Paragraph([Span(_("The fight has not started") + ".")])
+            return
+        if outcome is None:
+            text = _("The story stops in round {round}, with the fight not yet over.")
+            yield Paragraph([Span(text.format(round=state.round))])
+        elif outcome.winners:
+            winners = self.names(sorted(outcome.winners))
+            yield self._voice.say(shapes.victory, winners, "accent", rounds=rounds_label(state.round))
+            yield from self._reason_lines(outcome.winners)
+        else:
+            yield Paragraph([Span(outcome.text, "accent")])
+        yield from self._toll_lines()
+
+    def _reason_lines(self, winners: Iterable[int]) -> Iterator[Paragraph]:
+        """Tell the goal that won the fight, or else the round in which the losers lost the most."""
+        for goal in self.view.goals():
+            yield Paragraph([Span(_("Goal met: {name}").format(name=goal.rpartition(" · ")[0]) + ".")])
+            return
+        camp = next((self.camps[who] for who in winners if who in self.camps), None)
+        if camp is None or len(self.rounds) < 2:
+            return
+        swings = []
+        before = self.first_state
+        for told in self.rounds:
+            losers = [who for who in dict.fromkeys(told.fallen) if self.camps.get(who) == -camp]
+            if losers:
+                # The loss of one with a name of its own weighs more than that of a copy.
+                weight = sum(1 if self.cast[who].name[-1:].isdigit() else 2 for who in losers)
+                own_loss = strength(before, self.camps, camp) - strength(told.state, self.camps, camp)
+                swings.append((weight - own_loss, -told.first, losers))
+            before = told.state
+        if swings:
+            _swing, round_negated, losers = max(swings)
+            yield self._voice.say(shapes.turning_point, self.names(losers), round=-round_negated)
+
+    def _toll_lines(self) -> Iterator[Paragraph]:
+        """Tell what has become of the party in one sentence, and of its opponents in another."""
+        for camp in (OPPONENTS, PARTY):
+            members = [self.cast[who] for who in self.members(camp)]
+            clauses = []
+            for fate in ("dead", "down", "surrendered", "gone", "wounded"):
+                names = [member.noun for member in members if _fate_of(member) == fate]
+                if names and (fate != "wounded" or camp == PARTY):
+                    subject = subject_of(names)
+                    clauses.append(_toll_clauses(subject.number)[fate].format(names=subject.names))
+            if clauses:
+                yield Paragraph([Span(capital("; ".join(clauses)) + ".")])
+
+    def _gain_lines(self) -> list[Paragraph]:
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for who, things in gains(self.view).items():
+            alike.setdefault(things, []).append(self.view.state[who].noun)
+        return [
+            self._voice.say(shapes.gaining, names, "good", things=join_with_and(things))
+            for things, names in alike.items()
+        ]
+
+
+def _goal_lines(goals: list[str]) -> list[Paragraph]:
+    if not goals:
+        return []
+    # How each goal stood at the start is of no interest now.
+    names = "; ".join(goal.partition(" · ")[0] for goal in goals)
+    return [Paragraph([Span(_("What they are after: {goals}.").format(goals=names.rstrip(".")))])]
+
+
+def _fate_of(combatant: Combatant) -> str:
+    if combatant.condition != "ready":
+        return combatant.condition
+    if combatant.away:
+        return "gone"
+    if any(wound.severity in ("medium", "severe") for wound in combatant.wounds):
+        return "wounded"
+    return "well"
+
+
+def _toll_clauses(number: int) -> dict[str, str]:
+    return {
+        "dead": ngettext("{names} lies dead", "{names} lie dead", number),
+        "down": ngettext("{names} is down but alive", "{names} are down but alive", number),
+        "surrendered": ngettext("{names} has given up", "{names} have given up", number),
+        "gone": ngettext("{names} is gone", "{names} are gone", number),
+        "wounded": ngettext("{names} is badly hurt", "{names} are badly hurt", number),
+    }
