@@ -5,23 +5,27 @@ attacks and moves are summed up.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from tracker.fight.facts import Fact, body, deeds, encounter, flow
-from tracker.fight.kinds import OFF_BALANCE
+from tracker.fight.facts import body, deeds, encounter, flow
 from tracker.fight.state import State
 from tracker.messages import Noun
-from tracker.text.exports.public_deeds import attack_results, defences_of, SeenRoll, as_sentences, deeds_in, is_left_to_standings, rolls_in, targets_hit
 from tracker.text.exports.fates import Fate, fate_sentences
+from tracker.text.exports.public_deeds import (
+    SeenRoll,
+    as_sentences,
+    attack_results,
+    deeds_in,
+    defences_of,
+    is_left_to_standings,
+    rolls_in,
+    targets_hit,
+)
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.labels import effect_noun, zone_noun
-from tracker.text.narration import tell
 from tracker.text.narration.base import TELLERS
 from tracker.text.narration.speech import arrival_sentence, move_sentence, subject_of
 from tracker.text.players.fact_filter import Scene
-from tracker.text.players.public_facts import AbilitySeen, Veiled
+from tracker.text.players.public_facts import Veiled
 from tracker.text.render.spans import Paragraph, Span, capital
 
 # In running text only these stand out.

@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.fight.facts import Fact, body, deeds, encounter, flow
+from tracker.fight.facts import Fact, body, deeds, encounter
 from tracker.fight.kinds import OFF_BALANCE
 from tracker.fight.state import State
-from tracker.messages import Noun
-from tracker.text.exports.fates import Fate, fate_sentences
-from tracker.text.language.i18n import _, ngettext
-from tracker.text.language.labels import effect_noun, zone_noun
+from tracker.text.language.i18n import _
+from tracker.text.language.labels import zone_noun
 from tracker.text.narration import tell
 from tracker.text.narration.base import TELLERS
-from tracker.text.narration.speech import arrival_sentence, move_sentence, subject_of
+from tracker.text.narration.speech import move_sentence, subject_of
 from tracker.text.players.fact_filter import Scene
 from tracker.text.players.public_facts import AbilitySeen, Veiled
-from tracker.text.render.spans import Paragraph, Span, capital
+from tracker.text.render.spans import Paragraph, Span
+
 
 class SeenRoll(NamedTuple):
     who: int

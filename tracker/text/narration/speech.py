@@ -1,5 +1,6 @@
 """Build the sentences and clauses that `aloud` reads to the table. They hold nothing that a voice cannot say."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -44,8 +45,8 @@ def join_with_and(parts: Sequence[str]) -> str:
 
 
 def _lower_article(name: str) -> str:
-    if name.startswith("The "):
-        return f"t{name[1:]}"
+    if name.startswith("The ") or re.match("An? [a-z]", name):
+        return name[0].lower() + name[1:]
     return name
 
 

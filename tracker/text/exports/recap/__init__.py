@@ -39,7 +39,7 @@ def export_recap(
     faces: bool = False,
     split: int | None = None,
 ) -> str:
-    """Write the recap in any format but a script. `faces` adds non-players' dice to those that a web page folds away."""
+    """Write the recap in any format but a script. `faces` adds non-players' dice to a web page's rolls."""
     with speaking(language):
         if form == "script":
             raise TrackerError(_("A script is the whole fight with all its secrets. Choose another format for that."))

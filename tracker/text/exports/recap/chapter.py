@@ -7,6 +7,7 @@ from tracker.fight.facts import body, flow
 from tracker.fight.history import History
 from tracker.fight.spelling import name_parts
 from tracker.fight.state import Combatant, State
+from tracker.messages import noun
 from tracker.text.exports.public_deeds import deeds_in
 from tracker.text.exports.recap import voice as shapes
 from tracker.text.exports.recap.camps import OPPONENTS, PARTY, camps_of, strength
@@ -15,12 +16,16 @@ from tracker.text.exports.recap.rounds import RoundTeller
 from tracker.text.exports.recap.voice import Voice
 from tracker.text.exports.story import Section, Story, round_heading
 from tracker.text.language.i18n import _, ngettext
+from tracker.text.language.inflection import fill
 from tracker.text.language.labels import rounds_label
 from tracker.text.narration.speech import join_with_and, subject_of
 from tracker.text.players.fact_filter import Scene
 from tracker.text.players.view import PlayersView
 from tracker.text.render.spans import Paragraph, Span, capital
 
+# The loss of one with a name of its own weighs as much as that of so many copies.
+_LEADERS_WEIGHT = 8
+_MOST_WINNERS_NAMED = 3
 _CHANGES_STRENGTH = (body.Wounded, body.WoundChanged, body.ConditionSet, flow.Left, flow.Entered)
 
 
@@ -58,7 +63,7 @@ class Chapter:
         self.cast = {combatant.id: combatant for combatant in self.first_state.lineup()}
         self.rounds: list[RoundStory] = []
         self._told: set[object] = set()
-        self._afterwards = RoundTeller(voice, self._told)
+        self._afterwards = RoundTeller(self._told)
         groups = deeds_in(self.view.scenes(played) for played in history.steps)
         self._read(groups)
         self.camps = camps_of(self.cast, groups)
@@ -66,9 +71,9 @@ class Chapter:
         self.goals = _goal_lines(at_start.goals())
         self.opening = [*self._meeting_lines(), *self.goals]
         for told in self.rounds:
-            told.lines = told.teller.lines()
+            told.lines = told.teller.lines(voice)
         self.result = list(self._result_lines())
-        self.aftermath = [] if self._afterwards.is_quiet else self._afterwards.lines()
+        self.aftermath = [] if self._afterwards.is_quiet else self._afterwards.lines(voice)
         self.aftermath += self._gain_lines()
 
     def story(self) -> Story:
@@ -89,7 +94,7 @@ class Chapter:
             number = deed.round if isinstance(deed, flow.RoundStarted) else max(1, state.round)
             if not self.rounds or number > self.rounds[-1].last:
                 self._join_quiet_rounds()
-                self.rounds.append(RoundStory(number, number, RoundTeller(self._voice, self._told), state))
+                self.rounds.append(RoundStory(number, number, RoundTeller(self._told), state))
             current = self.rounds[-1]
             teller = self._afterwards if state.ended and not isinstance(deed, flow.RoundStarted) else current.teller
             self._note_cast(state, teller)
@@ -97,6 +102,9 @@ class Chapter:
             if teller is current.teller:
                 self._follow(scenes, current)
         self._note_cast(self.view.state, self._afterwards)
+        if len(self.rounds) > 1 and self.rounds[-1].teller.is_quiet and not self.rounds[-1].teller.has_attacks:
+            # The last turn of the round before it began this one.
+            self.rounds.pop()
         self._join_quiet_rounds()
 
     def _follow(self, scenes: list[Scene], current: RoundStory) -> None:
@@ -147,7 +155,10 @@ class Chapter:
             yield Paragraph([Span(text.format(round=state.round))])
         elif outcome.winners:
             winners = self.names(sorted(outcome.winners))
-            yield self._voice.say(shapes.victory, winners, "accent", rounds=rounds_label(state.round))
+            if len(winners) > _MOST_WINNERS_NAMED and any(self.cast[who].sheet.player for who in outcome.winners):
+                winners = [noun(_("the party"))]
+            told = shapes.victory if state.round > 1 else shapes.swift_victory
+            yield self._voice.say(told, winners, "accent", rounds=rounds_label(state.round))
             yield from self._reason_lines(outcome.winners)
         else:
             yield Paragraph([Span(outcome.text, "accent")])
@@ -156,37 +167,44 @@ class Chapter:
     def _reason_lines(self, winners: Iterable[int]) -> Iterator[Paragraph]:
         """Tell the goal that won the fight, or else the round in which the losers lost the most."""
         for goal in self.view.goals():
-            yield Paragraph([Span(_("Goal met: {name}").format(name=goal.rpartition(" · ")[0]) + ".")])
+            yield Paragraph([Span(_("It is won by a goal: {goal}.").format(goal=goal.rpartition(" · ")[0]))])
             return
         camp = next((self.camps[who] for who in winners if who in self.camps), None)
         if camp is None or len(self.rounds) < 2:
             return
-        swings = []
+        swings = {}
         before = self.first_state
-        for told in self.rounds:
-            losers = [who for who in dict.fromkeys(told.fallen) if self.camps.get(who) == -camp]
+        for place, told in enumerate(self.rounds):
+            losers = self._losers_fallen(told, camp)
             if losers:
-                # The loss of one with a name of its own weighs more than that of a copy.
-                weight = sum(1 if self.cast[who].name[-1:].isdigit() else 2 for who in losers)
+                weight = sum(1 if _is_copy(self.cast[who]) else _LEADERS_WEIGHT for who in losers)
                 own_loss = strength(before, self.camps, camp) - strength(told.state, self.camps, camp)
-                swings.append((weight - own_loss, -told.first, losers))
+                swings[place] = weight - max(0, own_loss)
             before = told.state
         if swings:
-            _swing, round_negated, losers = max(swings)
-            yield self._voice.say(shapes.turning_point, self.names(losers), round=-round_negated)
+            told = self.rounds[max(swings, key=swings.__getitem__)]
+            shape = shapes.last_blow if told is self.rounds[-1] else shapes.turning_point
+            yield self._voice.say(shape, self.names(self._losers_fallen(told, camp)), round=told.first)
+
+    def _losers_fallen(self, told: RoundStory, winning_camp: int) -> list[int]:
+        """List the losers who fell in a round and stayed down. Copies are left out if anyone else fell."""
+        fallen = sorted({who for who in told.fallen if self.camps.get(who) == -winning_camp})
+        fallen = [who for who in fallen if self.cast[who].condition != "ready"]
+        return [who for who in fallen if not _is_copy(self.cast[who])] or fallen
 
     def _toll_lines(self) -> Iterator[Paragraph]:
         """Tell what has become of the party in one sentence, and of its opponents in another."""
         for camp in (OPPONENTS, PARTY):
-            members = [self.cast[who] for who in self.members(camp)]
+            members = [self.cast[who] for who in self.members(camp) if not self.cast[who].removed]
             clauses = []
             for fate in ("dead", "down", "surrendered", "gone", "wounded"):
                 names = [member.noun for member in members if _fate_of(member) == fate]
                 if names and (fate != "wounded" or camp == PARTY):
                     subject = subject_of(names)
-                    clauses.append(_toll_clauses(subject.number)[fate].format(names=subject.names))
+                    # With the semicolon before it, a clause is not taken for the start of a sentence.
+                    clauses.append(fill("; " + _toll_clauses(subject.number)[fate], names=subject.names))
             if clauses:
-                yield Paragraph([Span(capital("; ".join(clauses)) + ".")])
+                yield Paragraph([Span(capital("".join(clauses).removeprefix("; ")) + ".")])
 
     def _gain_lines(self) -> list[Paragraph]:
         alike: dict[tuple[str, ...], list[str]] = {}
@@ -204,6 +222,10 @@ def _goal_lines(goals: list[str]) -> list[Paragraph]:
     # How each goal stood at the start is of no interest now.
     names = "; ".join(goal.partition(" · ")[0] for goal in goals)
     return [Paragraph([Span(_("What they are after: {goals}.").format(goals=names.rstrip(".")))])]
+
+
+def _is_copy(combatant: Combatant) -> bool:
+    return combatant.name[-1:].isdigit()
 
 
 def _fate_of(combatant: Combatant) -> str:

@@ -67,7 +67,9 @@ def _chart(chapter: Chapter) -> str:
         parts.append(f'<g class="{_CLASSES[camp]}"><polyline points="{path}"/>{dots}</g>')
         spoken.append(f"{labels[camp]}: " + ", ".join(f"{value:.1f}" for _number, value in points))
     caption = html_text(_("Strength by round: how many are on their feet, with the wounded counting for less."))
-    picture = f'<svg viewBox="0 0 340 130" role="img" aria-label="{html_text("; ".join(spoken))}">{"".join(parts)}</svg>'
+    picture = (
+        f'<svg viewBox="0 0 340 130" role="img" aria-label="{html_text("; ".join(spoken))}">{"".join(parts)}</svg>'
+    )
     return f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
 
 
@@ -78,17 +80,22 @@ def _folded_dice(blocks: Sequence[Block]) -> str:
     return f"<details><summary>{html_text(_('Roll by roll'))}</summary>\n{lines}\n</details>"
 
 
+def _section(heading: str, body: str) -> str:
+    return f"<section>\n<h2>{html_text(heading)}</h2>\n{body}\n</section>"
+
+
 def _chapter_parts(chapter: Chapter, faces: bool) -> Iterator[str]:
     view = chapter.view
     dice = group_by_round((played.before.round, view.folded(place, faces)) for place, played in enumerate(view.steps))
     yield f"<h1>{html_text(chapter.title)}</h1>"
-    yield f"<header><div>{_cast(chapter)}\n{html_lines([*chapter.goals, *chapter.result])}</div>{_chart(chapter)}</header>"
+    result = html_lines([*chapter.goals, *chapter.result])
+    yield f"<header><div>{_cast(chapter)}\n{result}</div>{_chart(chapter)}</header>"
     for told in chapter.rounds:
         numbers = [number for number in dice if number <= told.last or told is chapter.rounds[-1]]
         blocks = [block for number in numbers for block in dice.pop(number)]
-        yield f"<section>\n<h2>{html_text(told.heading)}</h2>\n{html_lines(told.lines)}\n{_folded_dice(blocks)}</section>"
+        yield _section(told.heading, html_lines(told.lines) + _folded_dice(blocks))
     if chapter.aftermath:
-        yield f"<section>\n<h2>{html_text(_('Afterwards'))}</h2>\n{html_lines(chapter.aftermath)}\n</section>"
+        yield _section(_("Afterwards"), html_lines(chapter.aftermath))
 
 
 def recap_page(chapters: Sequence[Chapter], faces: bool) -> str:

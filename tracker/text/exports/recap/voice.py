@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from tracker.text.language.i18n import _, ngettext
 from tracker.text.language.inflection import fill
-from tracker.text.narration.speech import subject_of
+from tracker.text.narration.speech import join_with_and, subject_of
 from tracker.text.render.spans import Paragraph, Span, Tone, capital
 
 # It is given 1 or 2, for the verb that agrees with `{names}`. In Russian a crowd has only the nominative, the genitive
@@ -18,6 +19,7 @@ class Voice:
 
     def __init__(self) -> None:
         self._uses: Counter[Shapes] = Counter()
+        self._manners_told: set[tuple[object, object]] = set()
 
     def say(self, shapes: Shapes, names: Sequence[str] = (), tone: Tone = "plain", **values: object) -> Paragraph:
         number = 1
@@ -28,6 +30,14 @@ class Voice:
         templates = shapes(number)
         template = templates[self._uses[shapes] % len(templates)]
         self._uses[shapes] += 1
+        if "{how}" in template:
+            # Each one's weapon is named only once.
+            manner = (values["by"], values["how"])
+            if manner in self._manners_told:
+                values["how"] = ""
+            self._manners_told.add(manner)
+        for key in values.keys() & {"name", "by", "other"}:
+            values[key] = join_with_and([cast(str, values[key])])
         return Paragraph([Span(capital(fill(template, **values)), tone)])
 
 
@@ -67,7 +77,23 @@ def departure(number: int) -> list[str]:
 
 
 def unmasking(_number: int) -> list[str]:
-    return [_("{name} turns out to be {other}.")]
+    return [_("{name} turns out to be {other}."), _("Now it is plain that {name} is {other}.")]
+
+
+def moving(number: int) -> list[str]:
+    return [
+        ngettext("{names} moves to {the}{zone}.", "{names} move to {the}{zone}.", number),
+        ngettext("{names} makes for {the}{zone}.", "{names} make for {the}{zone}.", number),
+        _("A dash takes {names} to {the}{zone}."),
+    ]
+
+
+def ability_use(_number: int) -> list[str]:
+    return [_("{name} works “{ability}” on {targets}."), _("For “{ability}”, {name} picks {targets}.")]
+
+
+def weak_spot(_number: int) -> list[str]:
+    return [_("{name} proves to have a weak spot: {spot}."), _("Now they know where to strike {name}: {spot}.")]
 
 
 def felling(number: int) -> list[str]:
@@ -76,7 +102,7 @@ def felling(number: int) -> list[str]:
         ngettext("{names} falls to {by}.", "{names} fall to {by}.", number),
         _("{by} puts {names} out of the fight{how}."),
         _("An attack by {by} proves too much for {names}."),
-        _("Then {by} drops {names}{how}."),
+        _("{by} drops {names}{how}."),
         ngettext("{names} is no match for {by}, and goes down.", "{names} are no match for {by}, and go down.", number),
     ]
 
@@ -88,6 +114,17 @@ def killing(number: int) -> list[str]:
         _("{by} strikes {names} dead{how}."),
         _("For {names}, an attack by {by} is the end."),
     ]
+
+
+def killing_and_felling(_number: int) -> list[str]:
+    return [
+        _("{by} leaves {names} dead and {others} on the ground."),
+        _("{by} floors {others}{how}, and kills {names}."),
+    ]
+
+
+def cloud(_number: int) -> list[str]:
+    return [_("{the}{zone} fills with {what}."), _("Now there is {what} all over {the}{zone}.")]
 
 
 def falling(number: int) -> list[str]:
@@ -132,8 +169,12 @@ def wounding(_number: int) -> list[str]:
         _("{name} takes {wounds} from {by}."),
         _("{by} gets through to {name}{how}, and leaves {wounds}."),
         _("An attack by {by} costs {name} {wounds}."),
-        _("Meanwhile {by} turns on {name}, who suffers {wounds}."),
+        _("{by} turns on {name}, who suffers {wounds}."),
     ]
+
+
+def being_wounded(_number: int) -> list[str]:
+    return [_("{name} takes {wounds}."), _("{name} is left with {wounds}."), _("{name} suffers {wounds}.")]
 
 
 def mobbing(_number: int) -> list[str]:
@@ -191,11 +232,22 @@ def victory(number: int) -> list[str]:
     ]
 
 
+def swift_victory(number: int) -> list[str]:
+    return [
+        ngettext("{names} wins in a single round.", "{names} win in a single round.", number),
+        _("One round is all that it takes for {names} to win."),
+    ]
+
+
 def turning_point(_number: int) -> list[str]:
     return [
         _("The fight turns in round {round}, with the fall of {names}."),
-        _("What decides it is the loss of {names} in round {round}."),
+        _("After the loss of {names} in round {round}, the losers never recover."),
     ]
+
+
+def last_blow(_number: int) -> list[str]:
+    return [_("What decides it is the fall of {names}."), _("The loss of {names} settles it.")]
 
 
 def gaining(number: int) -> list[str]:
