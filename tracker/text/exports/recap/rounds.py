@@ -137,7 +137,7 @@ class RoundTeller:
             self._add_log_line(3, use, state)
             return
         targets = join_with_and([state[who].noun for who in use.targets])
-        values = {"name": state[use.who].noun, "ability": name, "what": noun(name, use.forms), "targets": targets}
+        values = {"name": state[use.who].noun, "ability": noun(name, use.forms), "targets": targets}
         self._append(Beat(3, shapes.ability_use, values={**values}))
 
     def _add_move(self, mover: Combatant, zone: str, state: State) -> None:
