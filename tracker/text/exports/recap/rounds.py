@@ -106,6 +106,13 @@ class RoundTeller:
         if key in self._open:
             self._beats.remove(self._open.pop(key))
 
+    def _withdraw(self, key: object, who: int) -> None:
+        """Take a combatant out of an open beat, which goes if nobody is left in it."""
+        if key in self._open:
+            self._open[key].names.pop(who, "")
+            if not self._open[key].names:
+                self._drop(key)
+
     def _is_new(self, key: object) -> bool:
         is_new = key not in self._told
         self._told.add(key)
@@ -142,11 +149,8 @@ class RoundTeller:
 
     def _add_move(self, mover: Combatant, zone: str, state: State) -> None:
         """Tell only where a player's moves have ended."""
-        for key, beat in list(self._open.items()):
-            if beat.shapes is shapes.moving and mover.id in beat.names:
-                del beat.names[mover.id]
-                if not beat.names:
-                    self._drop(key)
+        for key in [key for key, beat in self._open.items() if beat.shapes is shapes.moving]:
+            self._withdraw(key, mover.id)
         values: dict[str, object] = {"zone": zone_noun(state.scenario, zone), "the": zone_article(zone)}
         self._join(("move", zone), Beat(1, shapes.moving, values=values), mover)
 
@@ -205,7 +209,7 @@ class RoundTeller:
         is_own_doing = getattr(deed, "who", None) == fact.who
         if bearer.standing and not (is_told_by_ability or is_own_doing) and self._is_new((fact.who, fact.effect.name)):
             fate = Fate(bearer.noun, state.scenario, effects={fact.effect.name: None})
-            self._join(("effect", fact.effect.name), Beat(2, fate=fate), bearer)
+            self._join(("effect", effect_noun(state.scenario, fact.effect.name)), Beat(2, fate=fate), bearer)
 
     def _add_healing(self, fact: body.WoundChanged, state: State, deed: body.Treated | AbilitySeen) -> None:
         fate = Fate(state[fact.who].noun, state.scenario)
@@ -220,6 +224,8 @@ class RoundTeller:
     def _add_wound(self, fact: body.Wounded, state: State, deed: Fact, effect: str) -> None:
         victim = state[fact.who]
         beat = self._join(("wounded", fact.who), Beat(0, fate=Fate(victim.noun, state.scenario)), victim)
+        # The wound names its effect, which then needs no line of its own.
+        self._withdraw(("effect", effect), fact.who)
         cause = effect
         if not effect and fact.by is not None and fact.by != fact.who:
             cause = state[fact.by].noun
