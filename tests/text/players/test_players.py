@@ -14,6 +14,7 @@ from tests.ui.driving import Hands
 from tests.web.rendering import every_page
 from tracker.errors import CommandError
 from tracker.text.exports.documents import export
+from tracker.text.exports.recap import export_recap
 from tracker.text.language.i18n import language, set_language
 from tracker.text.players.view import PlayersView
 from tracker.text.reports.summary import summary_of
@@ -111,6 +112,7 @@ def test_no_marker_planted_in_anything_secret_is_found_in_any_players_output(see
         screen_of(hands),
         every_page(session),
         *(export(session.history, form, True) for form in ("markdown", "bbcode", "html")),
+        export_recap([session.history], "html"),
     ]
     assert "SECRET" in export(session.history, "markdown")
     for text in shown:

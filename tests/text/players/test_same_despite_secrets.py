@@ -18,6 +18,7 @@ from tests.web.rendering import every_page
 from tracker.errors import CommandError
 from tracker.session.players.posting import Posting
 from tracker.text.exports.documents import export
+from tracker.text.exports.recap import export_recap
 from tracker.text.language.i18n import speaking
 from tracker.text.players.view import PlayersView
 from tracker.ui.requests import WatchFile
@@ -319,6 +320,7 @@ def outputs(session, save, language, form, with_post=True):
         return {
             "view": view_of(session, language),
             "export": export(session.history, form, for_players=True, language=language),
+            "recap": export_recap([session.history], form, language),
             "screen": screen_of(save),
             "pages": pages_of(session, language),
             "post": post_of(session, form) if with_post else "",
