@@ -21,6 +21,8 @@ _BUNDLED = frozenset(
     | {"лаборатория", "урок", "вечер-отряд", "вечер-1", "вечер-2", "вечер-3"}
     | {"escort", "last-stand", "warden", "паром", "рассвет", "страж"}
 )
+_OWN_FOLDERS = ("backups", "exports", "saves", "trash")
+_MOST_SUBFOLDERS = 200
 
 
 def data_folder() -> Path:
@@ -40,6 +42,14 @@ def saves_folder(chosen: Path | None = None) -> Path:
     if Path("saves").is_dir():
         return Path("saves")
     return data_folder() / "saves"
+
+
+def saves_folder_for(scenario_file: str | None, saves: Path) -> Path:
+    """Return the folder for a new fight. A `saves` folder beside its scenario takes the place of the data folder."""
+    if scenario_file is None or saves != data_folder() / "saves":
+        return saves
+    beside = Path(scenario_file).parent / "saves"
+    return beside if beside.is_dir() else saves
 
 
 @cache
@@ -77,6 +87,17 @@ def toml_files(folder: Path) -> list[Path]:
         return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".toml" and path.is_file())
     except OSError:
         return []
+
+
+def subfolders(folder: Path) -> list[Path]:
+    """List the first few folders inside one, except hidden ones and those that hold the tracker's own copies."""
+    try:
+        with os.scandir(folder) as entries:
+            names = sorted(entry.name for entry in entries if entry.is_dir())
+    except OSError:
+        return []
+    wanted = [name for name in names if not name.startswith(".") and name not in _OWN_FOLDERS]
+    return [folder / name for name in wanted[:_MOST_SUBFOLDERS]]
 
 
 def scenario_files() -> list[Path]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import tomli
 from msgspec.structs import replace
@@ -36,14 +37,22 @@ class SaveSummary:
     is_waiting: bool = False
     # The goal that it was won by.
     goal: str = ""
+    # When it was begun. Unlike `modified`, this stays the same when the file is copied.
+    begun: datetime = datetime.min
+    # Its scenario's file, as the save names it. `origins` turns that into a path.
+    origin: str = ""
+    is_simulated: bool = False
 
 
 def summarise_save(path: Path) -> SaveSummary | None:
     """Return None if the file cannot be read. A damaged one gets a blank summary under its file's name."""
     try:
         head, tail = _head_and_tail(path)
-        title_line = re.search(r'(?m)^title = ".*"$', head)
-        title = tomli.loads(title_line[0])["title"] if title_line else path.stem
+        start = _opening_keys(head)
+        modified = _modified(path)
+        begun = start.get("date")
+        if not isinstance(begun, datetime):
+            begun = modified
         end = {}
         closing_tables = list(CLOSING_TABLE.finditer(tail))
         if closing_tables:
@@ -51,24 +60,34 @@ def summarise_save(path: Path) -> SaveSummary | None:
             end = tomli.loads(keys)
         return SaveSummary(
             path,
-            str(title),
-            _modified(path),
+            str(start.get("title", path.stem)),
+            modified,
             round=int(end.get("round", 0)),
             over=bool(end.get("over")),
             standing=str(end.get("standing", "")),
             is_untouched="round" not in end,
             is_waiting=bool(end.get("waiting")),
             goal=str(end.get("goal", "")),
+            begun=begun.astimezone().replace(tzinfo=None),
+            origin=str(start.get("file", "")),
+            is_simulated=bool(start.get("simulated")),
         )
     except OSError:
         return None
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, OverflowError):
         return SaveSummary(path, path.stem, _modified(path), round=0, over=False, standing="", is_untouched=True)
+
+
+def _opening_keys(head: str) -> dict[str, Any]:
+    """Read the few keys of a save's heading that a list needs."""
+    before_tables = re.split(r"(?m)^\[+scenario\.", head, maxsplit=1)[0]
+    lines = re.findall(r"(?m)^(?:title|file|date|simulated) = .*\n", before_tables)
+    return tomli.loads("".join(lines))
 
 
 def _head_and_tail(path: Path) -> tuple[str, str]:
     with path.open("rb") as file:
-        head = file.read(4096)
+        head = file.read(65536)
         size = file.seek(0, os.SEEK_END)
         # Start on a whole letter: at a multiple of four for UTF-16 and UTF-32, and past half a letter of UTF-8.
         file.seek(max(0, size - 65536) & ~3)
@@ -109,12 +128,21 @@ def retitle(path: Path, title: str) -> None:
 
 
 def move_to_trash(path: Path) -> Path:
+    return move_save(path, path.parent / "trash")
+
+
+def move_save(path: Path, folder: Path) -> Path:
+    """Move a save that nobody is playing into a folder, under a free name."""
     lock = None
-    target = free_name(path.parent / "trash", path.stem)
+    target = free_name(folder, path.stem)
     try:
         lock = take_lock(path)
         target.parent.mkdir(exist_ok=True)
-        move(path, target)
+        if path.stat().st_dev == folder.stat().st_dev:
+            move(path, target)
+        else:
+            save_file(target, path.read_bytes(), overwrite=False)
+            path.unlink()
         return target
     except OSError as error:
         raise cannot_save(path, error) from None

@@ -38,6 +38,8 @@ class Heading(Data, frozen=True):
     date: datetime
     seed: int
     scenario: Scenario
+    # It was kept from a simulation, so it is no part of a campaign.
+    simulated: bool = False
 
 
 @dataclass
