@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -27,8 +28,8 @@ class ListedScenario(NamedTuple):
 
     path: Path
     # "lead" is the tutorial or a part of the bundled evening, and "foreign" a bundled file in the other language.
-    # "original" is a bundled file whose place the GM's copy has taken.
-    kind: Literal["lead", "scenario", "party", "foreign", "original"]
+    # "original" is a bundled file whose place the GM's copy has taken, and "demo" any other bundled encounter.
+    kind: Literal["lead", "scenario", "party", "foreign", "original", "demo"]
     reading: Reading | None
     fault: BadFile | None = None
 
@@ -43,7 +44,7 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
     leading_names = _LEADING_IN_RUSSIAN if in_russian else _LEADING_IN_ENGLISH
     leading_originals = [(bundled_folder() / f"{name}.toml").resolve() for name in leading_names]
     leading = [copies.get(file, file) for file in leading_originals]
-    listed = {file: _read_listed(path) for file, path in paths.items()}
+    listed = {file: read_listed(path) for file, path in paths.items()}
     readings = {file: entry.reading for file, entry in listed.items() if entry.reading}
     included = {other for reading in readings.values() for other in reading.files[1:]}
     previous = _previous_scenarios(readings)
@@ -64,12 +65,14 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
             return entry._replace(kind="original")
         if entry.reading is None:
             return entry
-        if _is_party(entry.reading, file in included):
+        if is_party(entry.reading, file in included):
             return entry._replace(kind="party")
         if is_bundled(file) and is_cyrillic(entry.reading.scenario.title) != in_russian:
             return entry._replace(kind="foreign")
         if file in leading:
             return entry._replace(kind="lead")
+        if is_bundled(file):
+            return entry._replace(kind="demo")
         return entry
 
     return [with_kind(file) for file in sorted(listed, key=sort_key)]
@@ -77,20 +80,26 @@ def list_scenarios(in_russian: bool, *folders: Path) -> list[ListedScenario]:
 
 def scenarios_including(file: Path, *folders: Path) -> list[Path]:
     """List the valid scenarios that include this file. Look beside it, in these folders and in the usual ones."""
-    listed = map(_read_listed, _find_files((file.parent, *folders)))
+    listed = map(read_listed, _find_files((file.parent, *folders)))
     return [entry.path for entry in listed if entry.reading and file.resolve() in entry.reading.files[1:]]
 
 
 def is_scenario_file(path: Path) -> bool:
     """Tell a scenario, even a faulty one, from another program's TOML, which begins with no key of a scenario's."""
+    return _has_scenario_keys(path.absolute(), stamp_of(path))
+
+
+@lru_cache(maxsize=4096)
+def _has_scenario_keys(path: Path, _stamp: object) -> bool:
+    if looks_like_save(path):
+        return False
     try:
         text = decode(read_bytes(path, MAX_SCENARIO, too_large()))
     except BadFile:
         return False
     keys = [ROOT.words.get(key) for key in _FIRST_KEY_OF_LINE.findall(text)]
     begins_as_scenario = any(keys[:1])
-    has_scenario_keys = "combatant" in keys or (begins_as_scenario and not _TYPICAL_KEYS.isdisjoint(keys))
-    return has_scenario_keys and not looks_like_save(path)
+    return "combatant" in keys or (begins_as_scenario and not _TYPICAL_KEYS.isdisjoint(keys))
 
 
 def _find_files(folders: Iterable[Path]) -> dict[Path, Path]:
@@ -119,7 +128,7 @@ def _previous_scenarios(readings: dict[Path, Reading]) -> dict[Path, Path]:
     return previous
 
 
-def _read_listed(path: Path) -> ListedScenario:
+def read_listed(path: Path) -> ListedScenario:
     try:
         return ListedScenario(path, "scenario", _read_cached(path.resolve()))
     except BadFile as error:
@@ -137,7 +146,7 @@ def _read_cached(path: Path) -> Reading:
     return reading
 
 
-def _is_party(reading: Reading, is_included: bool) -> bool:
+def is_party(reading: Reading, is_included: bool) -> bool:
     """A party file has nobody to fight, and either is included or holds only players and their companions."""
     scenario = reading.scenario
     sheets = scenario.combatant
