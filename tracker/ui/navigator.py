@@ -9,7 +9,7 @@ from textual.screen import Screen
 
 from tracker.session import Session
 from tracker.storage.saves.save_file import DamagedSave
-from tracker.text.language.i18n import _
+from tracker.text.language.i18n import _, language
 from tracker.text.language.translation import translated
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
@@ -93,10 +93,16 @@ class Navigator:
                 from tracker.ui.screens.home import HomeScreen
 
                 self._replace_main_screen(partial(HomeScreen, app_state))
-            case requests.Prepare(path):
+            case requests.Prepare(path, party):
+                from tracker.storage.campaign.new_encounter import new_encounter
                 from tracker.ui.screens.prep.screen import PrepScreen, open_draft
 
-                self._replace_main_screen(partial(PrepScreen, app_state, open_draft(path)))
+                draft = open_draft(path) if party is None else new_encounter(party, language())
+                self._replace_main_screen(partial(PrepScreen, app_state, draft))
+            case requests.ShowCampaign():
+                from tracker.ui.screens.campaign.screen import CampaignScreen
+
+                self._replace_main_screen(partial(CampaignScreen, app_state, request))
             case requests.Quit():
                 self.close()
                 self._app.exit()

@@ -16,6 +16,7 @@ from tracker.text.render.spans import Tone
 from tracker.ui.actions import Action, Actions
 
 if TYPE_CHECKING:
+    from tracker.storage.campaign.files import CampaignFiles
     from tracker.storage.editing.draft import Draft
 
 
@@ -31,6 +32,16 @@ class Prepare(AppRequest):
 
     # None begins a new encounter.
     path: Path | None = None
+    # The party file that a new encounter includes, and is kept beside.
+    party: Path | None = None
+
+
+class ShowCampaign(AppRequest):
+    """Open a campaign's page."""
+
+    campaign: "CampaignFiles"
+    # The save of the fight to highlight.
+    fight: Path | None = None
 
 
 class Play(AppRequest):

@@ -1,4 +1,4 @@
-"""The home screen opens, renames and removes what it lists: scenarios, saved fights and unsaved edits."""
+"""The home screen opens, renames and removes what it lists: campaigns, scenarios, saved fights and unsaved edits."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +8,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from tracker.storage.campaign.finding import is_campaign_party, open_campaign
 from tracker.storage.disk.paths import locate
 from tracker.storage.editing.unsaved import store_unsaved
-from tracker.storage.saves.index import move_to_trash, retitle
+from tracker.storage.saves.index import SaveSummary, move_to_trash, retitle
+from tracker.storage.saves.origins import remember_folder
 from tracker.text.language.i18n import N_, _, language
 from tracker.text.render.spans import Span
 from tracker.ui import requests
@@ -21,7 +23,9 @@ from tracker.ui.fields import TextField
 from tracker.ui.fields.choice_item import ChoiceItem
 from tracker.ui.router.rows import Row, spread
 from tracker.ui.screens.base import MainScreen
-from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, PickerDialog, QuestionDialog
+from tracker.ui.screens.campaign.details import fight_rows
+from tracker.ui.screens.campaign.search import FightSearch
+from tracker.ui.screens.dialogs import PAGE_LINES, DialogAnswer, QuestionDialog, ReaderDialog
 from tracker.ui.screens.form import FormDialog
 from tracker.ui.screens.home_entries import HomeEntry, detail_rows, list_home_entries
 from tracker.ui.widgets.choices import Choices
@@ -107,14 +111,20 @@ class HomeScreen(MainScreen):
         self.app_state.ask(requests.PlayFile(path))
 
     def ask_for_file(self) -> None:
-        """Ask for the path of a scenario or a save, and open it at the table."""
+        """Ask for the path of a scenario or a save and open it at the table, or of a campaign and open its page."""
         path_field = TextField(_("File"))
 
         def submit() -> None:
             typed = Path(path_field.value.strip("\"'")).expanduser()
-            self.play_file(locate(str(typed), self.app_state.saves))
+            path = locate(str(typed), self.app_state.saves)
+            if path.is_dir() or is_campaign_party(path):
+                campaign = open_campaign(path, self.app_state.saves)
+                remember_folder(campaign.party.parent)
+                self.app_state.ask(requests.ShowCampaign(campaign))
+            else:
+                self.play_file(path)
 
-        about = _("The path of a scenario or a save.")
+        about = _("The path of a scenario, a save or a campaign's folder.")
         self.app.push_screen(FormDialog(self.app_state, _("Open a file…"), [path_field], submit, about))
 
     def rename_save(self) -> None:
@@ -157,7 +167,7 @@ class HomeScreen(MainScreen):
             use(self.current.path)
 
     def search(self) -> None:
-        """Open a picker that moves the highlight to the entry that is found."""
+        """Open a picker that moves the highlight to the entry that is found. It also looks inside the fights."""
         saves = [entry.save for entry in self.choices]
         items = []
         for index, entry in enumerate(self.choices):
@@ -168,7 +178,19 @@ class HomeScreen(MainScreen):
             go_there = partial(self._list.go_to, index)
             words = f"{entry.aside}, {entry.path or ''}"
             items.append(ChoiceItem([Span(entry.title)], go_there, [Span(entry.aside, "dim")], words))
-        self.app.push_screen(PickerDialog(self.app_state, _("Search"), items))
+        fights = [save for save in dict.fromkeys(saves) if save is not None and not save.is_untouched]
+        self.app.push_screen(FightSearch(self.app_state, items, fights, self._show_fight))
+
+    def _show_fight(self, save: SaveSummary) -> None:
+        """Show a fight with its notes and recap: on its campaign's page, if it has one."""
+        for entry in self.choices:
+            fights = entry.campaign.fights if entry.campaign else []
+            for fight in fights:
+                if entry.campaign and fight.path.absolute() == save.path.absolute():
+                    self.app_state.ask(requests.ShowCampaign(entry.campaign, fight.path))
+                    return
+        self._list.go_to([entry.save for entry in self.choices].index(save))
+        self.app.push_screen(ReaderDialog(self.app_state, save.title, [("", partial(fight_rows, save))]))
 
     def _top_rows(self, width: int) -> list[Row]:
         languages = self.hint_for("settings", "English · Русский", "dim")

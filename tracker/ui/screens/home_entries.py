@@ -10,23 +10,28 @@ from pathlib import Path
 from rich.cells import chop_cells
 
 from tracker.fight.scenario import Scenario
+from tracker.storage.campaign.files import CampaignFiles
+from tracker.storage.campaign.finding import find_campaigns, lost_campaigns
 from tracker.storage.editing.unsaved import unsaved_drafts
 from tracker.storage.saves.index import SaveSummary, saves_in
 from tracker.storage.scenario.index import ListedScenario, list_scenarios
 from tracker.storage.scenario.reading import blank_scenario
 from tracker.text.language.i18n import N_, _, language
-from tracker.text.language.labels import combatants_label, team_label
+from tracker.text.language.labels import combatants_label
 from tracker.text.language.translation import translated
 from tracker.text.render.spans import Span, Tone
+from tracker.text.reports.campaign import fights_label, health_text
 from tracker.ui import requests
 from tracker.ui.app_state import AppState
 from tracker.ui.fields.choice_item import ChoiceItem
-from tracker.ui.router.rows import Row, flow, labelled, prose
+from tracker.ui.router.rows import Row, flow, prose, wrap
+from tracker.ui.screens.campaign.details import last_time_rows, result_text, scenario_rows
 
 # The heading for each kind of listed scenario.
 _SECTIONS = {
     "lead": N_("Start here"),
     "scenario": N_("Scenarios"),
+    "demo": N_("Demos"),
     "party": N_("Parties"),
     "foreign": N_("In the other language"),
     "original": N_("The originals of your copies"),
@@ -37,7 +42,7 @@ _PATH_PIECE = r".+?(?:[ /\\_-]+|(?=\.toml)|$)"
 
 @dataclass(frozen=True)
 class HomeEntry:
-    """An entry of the home screen: a save, a scenario, unsaved edits, or a way to begin something new."""
+    """An entry of the home screen: a campaign, a save, a scenario, unsaved edits, or a way to begin something new."""
 
     section: str
     title: str
@@ -54,6 +59,7 @@ class HomeEntry:
     about: str = ""
     # The scenario whose unsaved edits these are.
     draft: Path | None = None
+    campaign: CampaignFiles | None = None
 
     @property
     def item(self) -> ChoiceItem:
@@ -61,34 +67,29 @@ class HomeEntry:
         tone: Tone = "bad" if self.fault else "dim"
         aside = [Span(self.aside, tone)]
         item = ChoiceItem([Span(self.title)], self.choose, section=self.section)
-        if self.save:
+        if self.save or self.campaign:
             return item._replace(below=aside)
         return item._replace(aside=aside)
 
 
-def _progress_text(save: SaveSummary) -> str:
-    """Say how far a saved fight has got."""
-    if save.round:
-        phase = _("round {round}").format(round=save.round)
-    else:
-        phase = _("not started")
-    if save.is_waiting:
-        return f"{phase}, {_('waiting for an answer')}"
-    if not save.over:
-        return phase
-    if save.standing:
-        outcome = _("won: {side}").format(side=team_label(save.standing))
-        if save.goal:
-            outcome += f" ({save.goal})"
-    else:
-        outcome = _("over")
-    return f"{phase}, {outcome}"
-
-
 def _save_entry(app_state: AppState, section: str, save: SaveSummary) -> HomeEntry:
-    aside = f"{_progress_text(save)} · {save.modified:%Y-%m-%d}"
+    aside = f"{result_text(save)} · {save.modified:%Y-%m-%d}"
     request = requests.ReplayFile(save.path) if save.over else requests.PlayFile(save.path)
     return HomeEntry(section, save.title, aside, partial(app_state.ask, request), save.path, save=save)
+
+
+def _campaign_entry(app_state: AppState, campaign: CampaignFiles) -> HomeEntry:
+    aside = fights_label(len(campaign.fights))
+    if campaign.fights:
+        aside += f" · {campaign.fights[-1].begun:%Y-%m-%d}"
+    show = partial(app_state.ask, requests.ShowCampaign(campaign))
+    return HomeEntry(_("Campaigns"), campaign.title, aside, show, campaign.party, campaign=campaign)
+
+
+def _lost_entry(folder: Path, count: int, ask_for_file: Callable[[], object]) -> HomeEntry:
+    about = _("{count} came from {path}, which is no longer there. If you have moved it, open this and say where to.")
+    about = about.format(count=fights_label(count), path=folder)
+    return HomeEntry(_("Campaigns"), folder.name, _("has moved"), ask_for_file, about=about)
 
 
 def _draft_entry(app_state: AppState, path: Path, title: str) -> HomeEntry:
@@ -125,14 +126,16 @@ def _starting_entries(app_state: AppState, ask_for_file: Callable[[], object]) -
     return [
         entry(_("Prepare a new encounter"), prepare, _("Pick combatants from the library, arm them, and simulate.")),
         entry(_("A blank fight"), play_blank, _("Go to an empty table, and add combatants as they come.")),
-        entry(_("Open a file…"), ask_for_file, _("The path of a scenario or a save.")),
+        entry(_("Open a file…"), ask_for_file, _("The path of a scenario, a save or a campaign's folder.")),
     ]
 
 
 def list_home_entries(app_state: AppState, ask_for_file: Callable[[], object]) -> list[HomeEntry]:
-    """List all the entries in the order shown, beginning with the fight that was running and any unsaved edits."""
-    saves = saves_in(app_state.saves)
-    unfinished = [save for save in saves if not save.over and not save.is_untouched]
+    """List all the entries in the order shown. What is the GM's own comes first, except for a newcomer."""
+    campaigns = find_campaigns(app_state.saves)
+    saves = _all_saves(app_state, campaigns)
+    played = [save for save in saves if not save.is_simulated]
+    unfinished = [save for save in played if not save.over and not save.is_untouched]
     scenarios_by_kind = defaultdict(list)
     for listed in list_scenarios(in_russian=language() == "ru"):
         scenarios_by_kind[listed.kind].append(_scenario_entry(app_state, listed))
@@ -141,14 +144,26 @@ def list_home_entries(app_state: AppState, ask_for_file: Callable[[], object]) -
     if unfinished:
         entries.append(_save_entry(app_state, _("Carry on"), unfinished[0]))
     entries += [_draft_entry(app_state, path, title) for path, title in unsaved_drafts().items()]
-    entries += scenarios_by_kind["lead"]
+    entries += [_campaign_entry(app_state, campaign) for campaign in campaigns]
+    entries += [_lost_entry(folder, count, ask_for_file) for folder, count in lost_campaigns(app_state.saves).items()]
+    if not campaigns:
+        entries += scenarios_by_kind.pop("lead", [])
     entries += scenarios_by_kind["scenario"]
     entries += _starting_entries(app_state, ask_for_file)
-    entries += [_save_entry(app_state, _("Saved fights"), save) for save in saves]
-    entries += scenarios_by_kind["party"]
+    entries += [_save_entry(app_state, _("Saved fights"), save) for save in played]
+    for kind in ("lead", "demo", "party"):
+        entries += scenarios_by_kind[kind]
+    entries += [_save_entry(app_state, _("Kept from a simulation"), save) for save in saves if save.is_simulated]
     entries += scenarios_by_kind["foreign"]
     entries += scenarios_by_kind["original"]
     return entries
+
+
+def _all_saves(app_state: AppState, campaigns: list[CampaignFiles]) -> list[SaveSummary]:
+    """List the saves of the usual folder and those that campaigns keep in their own, the latest first."""
+    kept = [fight for campaign in campaigns for fight in campaign.fights]
+    saves = {save.path.absolute(): save for save in (*kept, *saves_in(app_state.saves))}
+    return sorted(saves.values(), key=lambda save: save.modified, reverse=True)
 
 
 def _prose_with_paths(text: str, width: int, tone: Tone) -> list[Row]:
@@ -162,29 +177,31 @@ def _prose_with_paths(text: str, width: int, tone: Tone) -> list[Row]:
     return rows
 
 
-def _scenario_rows(scenario: Scenario, width: int) -> list[Row]:
-    """Draw a scenario's notes, and then the names on each side."""
+def _campaign_rows(campaign: CampaignFiles, width: int) -> list[Row]:
+    """Draw where a campaign stands: its last fight, its next encounter and its party."""
     rows = []
-    if scenario.notes:
-        rows += [*prose(scenario.notes, width), Row()]
-    names_by_side: dict[str, list[str]] = {}
-    for sheet in scenario.combatant:
-        names_by_side.setdefault(sheet.side or "—", []).append(sheet.name)
-    longest_side = max(map(len, names_by_side), default=0)
-    side_width = min(width // 3, longest_side) + 1
-    for side, names in names_by_side.items():
-        rows += labelled(side, [Span(", ".join(names))], side_width, width)
-    return rows
+    if campaign.fights:
+        rows += [*last_time_rows(campaign.fights[-1], width), Row()]
+    following = campaign.next_encounter()
+    if following is not None and following.reading is not None:
+        rows += prose(_("Next encounter"), width, "accent")
+        rows += [*prose(following.reading.scenario.title, width), Row()]
+    state, members = campaign.party_state()
+    for member in members:
+        rows += wrap([Span(f"{member.name}: "), Span(health_text(state, member), "dim")], width, hang=2)
+    return [*rows, Row(), *_prose_with_paths(str(campaign.party), width, "dim")]
 
 
 def detail_rows(entry: HomeEntry, width: int) -> list[Row]:
     """Draw what the panel beside the list says about an entry."""
     if entry.fault:
         return _prose_with_paths(entry.fault, width, "bad")
+    if entry.campaign is not None:
+        return _campaign_rows(entry.campaign, width)
     save = entry.save
     if save is not None:
-        status = f"{_progress_text(save)}\n{save.modified:%Y-%m-%d %H:%M}"
+        status = f"{result_text(save)}\n{save.modified:%Y-%m-%d %H:%M}"
         return [*prose(status, width), Row(), *_prose_with_paths(save.path.name, width, "dim")]
     if entry.scenario is not None:
-        return _scenario_rows(entry.scenario, width)
+        return scenario_rows(entry.scenario, width)
     return _prose_with_paths(entry.about, width, "plain")

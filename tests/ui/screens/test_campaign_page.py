@@ -1,0 +1,77 @@
+from tests.campaigning import play, write_campaign
+from tests.ui.driving import Piloted
+from tracker.storage.disk.paths import saves_folder
+
+
+def at_home():
+    hands = Piloted(None)
+    hands.app_state.saves = saves_folder()
+    return hands
+
+
+def test_after_a_move_a_note_is_found_and_the_third_encounter_is_started():
+    folder = write_campaign()
+    play(folder / "well.toml", "note Osip got away with the ledger", "wound Ida light", "kill Marek")
+    play(folder / "mill.toml")
+    folder.rename(folder.with_name("moved"))
+
+    async def scene(hands):
+        assert hands.top.current.title == "The Salt Road"
+        await hands.type("/osip")
+        assert "Osip got away" in hands.screen
+        await hands.type("⏎")
+        assert hands.top.current.fight.title == "The well"
+        await hands.type("⏎")
+        assert "Osip got away with the ledger" in hands.screen
+        assert "Marek" in hands.screen
+        await hands.type("⎋n")
+        state = hands.page.session.state
+        assert state.scenario.title == "The gate"
+        assert [wound.severity for wound in state[0].wounds] == ["light"]
+
+    at_home().run(scene)
+
+
+def test_the_party_is_changed_in_place_and_the_change_is_undone():
+    folder = write_campaign()
+    play(folder / "well.toml")
+    party = folder / "party.toml"
+    before = party.read_text()
+
+    async def scene(hands):
+        await hands.type("⏎↓⏎medium leg⇥-500⏎")
+        assert "There are only 120" in hands.screen
+        await hands.type("⌧+500⇥rope 2⏎")
+        _state, [ida] = hands.top.campaign.party_state()
+        assert ida.items == {"credits": 620, "rope": 2}
+        assert [wound.severity for wound in ida.wounds] == ["medium"]
+        assert "# the leader" in party.read_text()
+        await hands.type("u")
+        assert party.read_text() == before
+
+    at_home().run(scene)
+
+
+def test_a_fight_that_was_not_carried_over_is_offered_before_the_next():
+    folder = write_campaign()
+    play(folder / "well.toml", "set Ida items.credits=50", carry=False)
+
+    async def scene(hands):
+        await hands.type("⏎")
+        assert "not carried over" in hands.screen
+        await hands.type("⏎⏎⏎")
+        state = hands.page.session.state
+        assert state.scenario.title == "The mill"
+        assert state[0].items == {"credits": 50}
+
+    at_home().run(scene)
+
+
+def test_a_new_encounter_includes_the_party():
+    folder = write_campaign()
+
+    async def scene(hands):
+        await hands.type(f"o{folder}⏎a")
+        assert hands.top.draft.files.paths == [folder / "encounter.toml", folder / "party.toml"]
+
+    at_home().run(scene)

@@ -1,0 +1,1 @@
+"""The page of a campaign, and the search through its fights."""
