@@ -95,12 +95,19 @@ def _has_same_players(campaign: CampaignFiles, save: SaveSummary) -> bool:
     return bool(shared) and 2 * len(shared) >= len(details.players)
 
 
+def _old_place(file: Path, encounter: Path, origin: Path) -> Path:
+    """Return where a file would have been when this encounter was at `origin`."""
+    if file.anchor != encounter.anchor:
+        return file
+    return Path(os.path.normpath(origin.parent / os.path.relpath(file, encounter.parent)))
+
+
 def _was_copied(campaign: CampaignFiles, save: SaveSummary, origin: Path, encounter: Path) -> bool:
     """Say whether a save came here in a copy of the folder that it was played in."""
     path = save.path.resolve()
     if not path.is_relative_to(campaign.party.parent.parent):
         return False
-    original = Path(os.path.normpath(origin.parent / os.path.relpath(path, encounter.parent)))
+    original = _old_place(path, encounter, origin)
     return original != path and _exists(original)
 
 
@@ -113,7 +120,7 @@ def _scenario_of(campaign: CampaignFiles, save: SaveSummary, origin: Path) -> Pa
         if encounter.name != name or is_bundled(origin):
             continue
         # If the party is still at the old place, only the encounter has gone, and this is another campaign.
-        old_party = origin.parent / os.path.relpath(campaign.party, encounter.parent)
+        old_party = _old_place(campaign.party, encounter, origin)
         is_another = _exists(old_party) and old_party.resolve() != campaign.party
         has_moved = not _exists(origin) and not is_another
         if (has_moved or _was_copied(campaign, save, origin, encounter)) and _has_same_players(campaign, save):
@@ -134,7 +141,8 @@ def _played_saves(folders: Iterable[Path]) -> dict[SaveSummary, Path]:
     distinct = {folder.resolve(): folder for folder in reversed(list(folders))}
     saves = [save for folder in distinct.values() for save in saves_in(folder)]
     played = [save for save in saves if save.origin and not save.is_untouched and not save.is_simulated]
-    return {save: Path(origin_path(save.origin, save.path)) for save in played}
+    # No path can hold a zero, but a save that was edited by hand may.
+    return {save: Path(origin_path(save.origin, save.path)) for save in played if "\0" not in save.origin}
 
 
 def _add_fights(campaign: CampaignFiles, saves: Path) -> None:

@@ -195,7 +195,7 @@ class CampaignScreen(MainScreen):
         health = Span(health_text(state, member), "warn" if member.wounds else "dim")
         things = things_text(state, member)
         below = [Span(things, "dim")] if things else []
-        edit = partial(self._edit_member, member)
+        edit = partial(self._ask_if_left_behind, partial(self._edit_member, member))
         item = ChoiceItem([Span(member.name)], edit, [health], things, _("Party"), below)
         return _PageEntry(member.name, item, partial(sheet_rows, state, member), file=self.campaign.party)
 
@@ -251,18 +251,21 @@ class CampaignScreen(MainScreen):
     def on_option_list_option_selected(self) -> None:
         self.action_run("open")
 
-    def _start(self, path: Path) -> None:
-        """Go to the table, asking first if the party would go without what its last fight did to it."""
+    def _ask_if_left_behind(self, go: Callable[[], object]) -> None:
+        """Call `go`, but first offer to carry the last fight over if the party lacks what that fight did to it."""
         last = self.campaign.fights[-1] if self.campaign.fights else None
-        if last not in self._left_behind:
-            self._play(path)
+        if last is None or last not in self._left_behind:
+            go()
             return
         answers = [
             DialogAnswer("enter", _("carry it over"), partial(self._rest_after, last)),
-            DialogAnswer("Y", _("play without it"), partial(self._play, path)),
+            DialogAnswer("Y", _("go on without it"), go),
         ]
         text = _("This fight ended, but the party's file does not have what it changed.")
         self.app.push_screen(QuestionDialog(self.app_state, last.title, text, answers))
+
+    def _start(self, path: Path) -> None:
+        self._ask_if_left_behind(partial(self._play, path))
 
     def _play(self, path: Path) -> None:
         """Open the table. The players' links follow them from a fight that has ended."""
