@@ -1,6 +1,9 @@
 from tests.campaigning import play, write_campaign
 from tests.ui.driving import Piloted
+from tracker.storage.campaign.next_fight import Campaign
+from tracker.storage.campaign.party_edits import FinishedFight
 from tracker.storage.disk.paths import saves_folder
+from tracker.storage.saves.save_file import read_save
 
 
 def at_home():
@@ -73,5 +76,22 @@ def test_a_new_encounter_includes_the_party():
     async def scene(hands):
         await hands.type(f"o{folder}⏎a")
         assert hands.top.draft.files.paths == [folder / "encounter.toml", folder / "party.toml"]
+
+    at_home().run(scene)
+
+
+def test_a_rest_that_leaves_the_file_as_it_was_still_counts_as_carried_over():
+    folder = write_campaign()
+    save = play(folder / "well.toml", "wound Ida light", carry=False)
+
+    async def scene(hands):
+        await hands.type("⏎")
+        assert "not carried over" in hands.screen
+        opening = read_save(save).history.opening
+        handover = Campaign(FinishedFight(opening, opening)).plan("crew", None)
+        assert handover.writes == {}
+        handover.carry_out()
+        await hands.type("M⏎")
+        assert "not carried over" not in hands.screen
 
     at_home().run(scene)
