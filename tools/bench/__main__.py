@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tools.bench import autoplay, corrections, engine, offers, phones, reading, screens
+from tools.bench import autoplay, campaign, corrections, engine, offers, phones, reading, screens
 
 PARTS = (
     screens.start_up,
     screens.keys,
     phones.with_phones,
     screens.other_screens,
+    campaign.campaign_page,
     engine.opening,
     screens.seeking,
     corrections.correcting,

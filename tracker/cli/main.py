@@ -78,7 +78,7 @@ def _exit_on_closed_pipe() -> Iterator[None]:
 
 def _import_other_verbs() -> None:
     """Import the modules whose verbs open no screen. Importing them registers their verbs."""
-    for module in ("balance", "inspect", "offers", "prepare", "read", "script", "share", "simulate"):
+    for module in ("balance", "campaign", "inspect", "offers", "prepare", "read", "script", "share", "simulate"):
         import_module(f"tracker.cli.{module}")
 
 

@@ -153,6 +153,7 @@ def simulate(
     result = forecast_json(session.state, tally)
     if keep is not None:
         kept = session.branch().played_on(fight_commands(session.state, dice_seed, keep))
+        kept.mark_simulated()
         kept_path = new_save_path(saves(), kept.heading.scenario.title)
         kept.save_to(kept_path, exactly=True)
         kept.close()

@@ -72,6 +72,10 @@ class Record:
     def state(self) -> State:
         return self.history.state
 
+    def mark_simulated(self) -> None:
+        """Say, before it is saved, that nobody played this fight. It is then no part of a campaign."""
+        self.heading = replace(self.heading, simulated=True)
+
     def save_to(self, path: Path, exactly: bool = False) -> None:
         """Write the fight so far as a new save, and go on in it."""
         if self.journal is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from tracker.errors import BadFile
 from tracker.session import Session
 from tracker.session.players.seats import seat_names
-from tracker.storage.disk.paths import new_save_path
+from tracker.storage.disk.paths import new_save_path, saves_folder_for
 from tracker.storage.saves.index import SaveFollower
 from tracker.storage.saves.links import links_file, note_next_fight, pass_links
 from tracker.storage.saves.save_file import DamagedSave, looks_like_save, read_save
@@ -42,7 +42,8 @@ def _carry_links_over(old: Session, new: Session, new_save: Path) -> None:
 def _save_path(app_state: AppState, session: Session) -> Path:
     """Return the path of a fight's save. A new fight is saved first."""
     if session.journal is None:
-        session.save_to(new_save_path(app_state.saves, session.heading.scenario.title))
+        scenario = session.heading.scenario
+        session.save_to(new_save_path(saves_folder_for(scenario.file, app_state.saves), scenario.title))
     assert session.journal is not None
     return session.journal.path
 

@@ -1,5 +1,6 @@
 """Plan the step from one fight to the next: which files the party is written to, and which scenario then has it."""
 
+import os
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -44,6 +45,10 @@ class Handover:
             require_writable(path)
         backups = [back_up(path) for path in self.writes if path.exists()]
         save_together(self.writes)
+        for home in self.homes:
+            # A rest may leave the file as it was. Its time then tells the campaign's page that this was done.
+            with suppress(OSError):
+                os.utime(home)
         return backups
 
 

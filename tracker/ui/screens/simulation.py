@@ -93,6 +93,7 @@ class SimulationScreen(ReaderDialog):
         branch = self._session.branch()
         commands = fight_commands(self._session.state, self.simulation.seed, number)
         played = branch.played_on(commands)
+        played.mark_simulated()
         path = new_save_path(self.app_state.saves, played.heading.scenario.title)
         played.save_to(path, exactly=True)
         played.close()
