@@ -1,0 +1,106 @@
+"""Write imported characters into a draft: new ones are added, and known ones change only in what was imported."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracker.errors import BadFile, Fault
+from tracker.fight.spelling import normalise, plain
+from tracker.storage.disk.files import save_file
+from tracker.storage.disk.paths import unused_path
+from tracker.storage.editing.draft import Draft
+from tracker.storage.editing.draft_files import EditRefused
+from tracker.storage.editing.unsaved import backups_folder
+from tracker.storage.spreadsheets.characters import Character, Imported
+
+_SPENT_KEYS = {"weapons": "ammo", "artifacts": "charges", "abilities": "uses"}
+
+
+class Merged(NamedTuple):
+    """The names of those who were added, who changed, and who were already as the spreadsheet has them."""
+
+    added: list[str]
+    updated: list[str]
+    unchanged: list[str]
+
+
+def _updated(old: dict[str, Any], character: Character) -> dict[str, Any]:
+    table = dict(old)
+    for key, value in character.table.items():
+        before = old.get(key)
+        if key == "name" or value in ([], {}):
+            continue
+        if isinstance(value, dict) and isinstance(before, dict):
+            spellings = {normalise(name): name for name in before}
+            value = before | {spellings.get(normalise(name), name): number for name, number in value.items()}
+        elif key in character.partial and before:
+            # The unknown name may be a slip for something that they carry.
+            value = list(dict.fromkeys([*before, *value]))
+        table[key] = value
+    for gear_key, spent_key in _SPENT_KEYS.items():
+        # What is left in a weapon goes with the weapon.
+        dropped = set(old.get(gear_key, ())) - set(table.get(gear_key, ()))
+        if dropped and spent_key in table:
+            table[spent_key] = {name: left for name, left in table[spent_key].items() if name not in dropped} or None
+    return table
+
+
+def _new_table(character: Character, players_side: str) -> dict[str, Any]:
+    table = {"name": character.name}
+    is_player = character.table.get("player", "owner" not in character.table)
+    defaults = {"side": players_side, "player": True} if is_player else {}
+    return {key: value for key, value in {**table, **defaults, **character.table}.items() if value not in ([], {})}
+
+
+def merge(draft: Draft, imported: Imported, default_side: str) -> Merged:
+    """Make one edit of it all, or none. New players with no side join the draft's players. Raises BadFile."""
+    if imported.faults:
+        raise BadFile(imported.faults)
+    sides = [sheet.side for sheet in draft.files.valid_scenario().combatant if sheet.player]
+    sides += [one.table.get("side") for one in imported.characters if one.table.get("player", True)]
+    players_side = next(filter(None, sides), default_side)
+    entries = {plain(entry.name): entry for entry in reversed(draft.entries("combatant"))}
+    old_tables = {file: draft.get(("combatant",), file) or [] for file in draft.files.paths}
+    tables = {file: list(old) for file, old in old_tables.items()}
+    merged = Merged([], [], [])
+    written: dict[tuple[Path, object], Character] = {}
+    for character in imported.characters:
+        entry = entries.get(plain(character.name))
+        if entry is None:
+            own_tables = tables[draft.files.own]
+            written[draft.files.own, len(own_tables)] = character
+            own_tables.append(_new_table(character, players_side))
+            merged.added.append(character.name)
+            continue
+        written[entry.file, entry.key] = character
+        old = tables[entry.file][int(entry.key)]
+        new = _updated(old, character)
+        tables[entry.file][int(entry.key)] = new
+        names = merged.unchanged if new == old else merged.updated
+        names.append(character.name)
+    try:
+        with draft.files.transaction():
+            for file, new_tables in tables.items():
+                if new_tables != old_tables[file]:
+                    draft.set(("combatant",), new_tables, file)
+    except EditRefused as refusal:
+        raise BadFile([_at_its_cell(fault, written) for fault in refusal.faults]) from None
+    return merged
+
+
+def _at_its_cell(fault: Fault, written: dict[tuple[Path, object], Character]) -> Fault:
+    """Point a fault of the scenario at the cell that caused it."""
+    section, index, key = (*fault.at, "", "", "")[:3]
+    character = written.get((Path(fault.file).resolve(), index))
+    if section != "combatant" or character is None:
+        return fault
+    return Fault(character.places.get(str(key), character.place), None, fault.message)
+
+
+def back_up_changed(draft: Draft) -> list[Path]:
+    """Copy each file that saving the draft would replace. Return the copies. Raises BadFile."""
+    copies = []
+    for file in filter(Path.is_file, draft.files.changed):
+        copy = unused_path(backups_folder(), file.stem, ".toml")
+        save_file(copy, file.read_bytes(), overwrite=False)
+        copies.append(copy)
+    return copies
