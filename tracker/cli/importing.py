@@ -1,0 +1,114 @@
+"""The verb `import`, which turns spreadsheets into a party file."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tracker.cli.main import common_options, json_option, option, program, say, say_json
+from tracker.errors import BadFile, TrackerError, bad_file
+from tracker.fight.spelling import normalise
+from tracker.storage.disk.paths import typed_path
+from tracker.text.language.i18n import N_, _, language
+from tracker.text.language.translation import translated
+
+if TYPE_CHECKING:
+    from tracker.storage.editing.draft import Draft
+    from tracker.storage.spreadsheets.characters import Decisions, Imported, Skipped
+
+
+def _open_target(output: str | None, update: bool) -> "Draft":
+    from tracker.storage.editing.draft import Draft
+
+    if output is None and update:
+        raise TrackerError(_("--update needs the party's file. Name it with -o."))
+    path = typed_path(output or "party")
+    if output is None or not path.exists():
+        return Draft(path, "", language(), keeps_unsaved=False)
+    if not update:
+        raise bad_file(path, _("This file exists. Add --update to change it, or choose another name."))
+    draft = Draft(path, language=language(), keeps_unsaved=False)
+    if draft.files.faults:
+        raise BadFile(draft.files.faults)
+    return draft
+
+
+def _decisions(columns: tuple[str, ...]) -> "Decisions":
+    from tracker.storage.spreadsheets.characters import USES, Decisions
+
+    decisions = Decisions()
+    for column in columns:
+        label, _sign, use = column.rpartition("=")
+        if not label or use not in USES:
+            raise TrackerError(_("Write --column as LABEL=skill, LABEL=item, LABEL=note or LABEL=skip."))
+        decisions.columns[normalise(label)] = use
+    return decisions
+
+
+def _account_json(imported: "Imported", skipped_tabs: list["Skipped"]) -> dict[str, Any]:
+    return {
+        "combatants": [character.table for character in imported.characters],
+        "columns": [
+            {"place": column.place, "label": column.label, "key": column.meaning and column.meaning.key}
+            for column in imported.columns
+        ],
+        "left_out": [column.label for column in imported.columns if column.meaning is None],
+        "skipped": [{"place": line.place, "text": translated(line.text)} for line in skipped_tabs + imported.skipped],
+        "unknown_gear": [gear._asdict() for gear in imported.unknown_gear],
+    }
+
+
+@program.command("import", help=N_("Read characters from spreadsheets: CSV, TSV, XLSX or ODS."))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@option("-o", "--output", metavar="PARTY.toml", help=N_("Write them to this file. Without it they are printed."))
+@option("--update", is_flag=True, help=N_("Change only what the spreadsheet holds, and keep a backup."))
+@option("--tab", metavar="NAME", help=N_("Read only this tab."))
+@option("--column", "columns", multiple=True, metavar="LABEL=USE", help=N_("Use a column as: skill, item, note, skip."))
+@json_option
+@common_options
+def import_sheets(
+    files: tuple[Path, ...], output: str | None, update: bool, tab: str | None, columns: tuple[str, ...], as_json: bool
+) -> None:
+    from tracker.storage.spreadsheets.characters import Imported, find_layouts
+    from tracker.storage.spreadsheets.merging import back_up_changed, merge
+    from tracker.storage.spreadsheets.reading import read_grids
+    from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, account_lines, merged_text
+
+    report: dict[str, Any] = {}
+    try:
+        decisions = _decisions(columns)
+        draft = _open_target(output, update)
+        layouts = []
+        skipped_tabs = []
+        for file in files:
+            found, skipped = find_layouts(read_grids(file, tab))
+            layouts += found
+            skipped_tabs += skipped
+        imported = Imported(layouts, draft.files.valid_scenario(), decisions)
+        report = _account_json(imported, skipped_tabs)
+        for label in decisions.columns.keys() - {normalise(column.label) for column in imported.columns}:
+            raise TrackerError(_("There is no column “{label}”. Check --column.").format(label=label))
+        if not as_json:
+            for line in account_lines(imported, skipped_tabs):
+                say(translated(line), to_error=True)
+            if report["left_out"]:
+                say(_("To take a column, add --column LABEL=skill, =item or =note."), to_error=True)
+        merged = merge(draft, imported, translated(PLAYERS_SIDE))
+        backups = back_up_changed(draft) if output else []
+        written = draft.files.save() if output else []
+    except BadFile as error:
+        if as_json:
+            faults = [{"place": f.file, "line": f.line, "message": translated(f.message)} for f in error.faults]
+            say_json({**report, "written": [], "faults": faults})
+        raise
+    if as_json:
+        paths = {"written": list(map(str, written)), "backups": list(map(str, backups))}
+        say_json({**report, **merged._asdict(), **paths, "toml": draft.files.text, "faults": []})
+    elif output is None:
+        say(draft.files.text.rstrip("\n"))
+    else:
+        say(translated(merged_text(merged)))
+        for path in written:
+            say(_("Wrote {path}.").format(path=path))
+        for path in backups:
+            say(_("The file as it was is kept in {path}.").format(path=path))
