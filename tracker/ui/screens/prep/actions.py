@@ -93,6 +93,12 @@ def edit_title(prep: PrepHost) -> None:
     prep.open_editor(TitleDialog(prep.app_state, prep.scenario, update_top_level))
 
 
+def _import_spreadsheet(prep: PrepHost) -> None:
+    from tracker.ui.screens.prep.import_source import ImportSourceDialog
+
+    prep.open_editor(ImportSourceDialog(prep))
+
+
 def _undo(prep: PrepHost) -> None:
     if not prep.draft.files.undo():
         prep.say(_("There is nothing to undo."))
@@ -153,6 +159,7 @@ ACTIONS: list[Action[Any]] = [
     _action("rules", "r", N_("House rules"), edit_rules),
     _action("title", "t", N_("Title and notes"), edit_title),
     _action("include", "i", N_("Include a party or another file"), file_dialogs.pick_include),
+    _action("import", "I", N_("Characters from a spreadsheet"), _import_spreadsheet),
     _action("follow", "N", N_("The next encounter"), file_dialogs.pick_next),
     _action("balance", "b", N_("Find the number that gives a chance to win"), partial(_open_balance, is_aimed=True)),
     _action("vary", "B", N_("Vary a number, or two"), partial(_open_balance, is_aimed=False)),

@@ -1,11 +1,12 @@
 """The prep screen: a list of what the scenario holds, details of the chosen row, and the text of its file."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -16,6 +17,7 @@ from tracker.storage.disk.paths import free_name, is_bundled, scenarios_folder
 from tracker.storage.editing.bundled_copies import save_draft
 from tracker.storage.editing.draft import Draft, DraftEntry, empty_text
 from tracker.storage.editing.unsaved import backups_folder, unsaved_drafts
+from tracker.storage.spreadsheets.grid import Grid
 from tracker.text.language.i18n import _, language
 from tracker.text.language.labels import combatants_label
 from tracker.text.language.translation import translated
@@ -68,6 +70,7 @@ def _offered_actions(section: str | None) -> list[tuple[str, str]]:
         ("rules", _("house rules"), True),
         ("title", _("title, notes"), True),
         ("include", _("include"), True),
+        ("import", _("spreadsheet"), True),
         ("follow", _("next encounter"), True),
         ("balance", _("balance"), True),
         ("vary", _("vary"), True),
@@ -95,8 +98,10 @@ class PrepScreen(MainScreen):
     ]
     actions = ACTIONS
 
-    def __init__(self, app_state: AppState, draft: Draft) -> None:
+    def __init__(self, app_state: AppState, draft: Draft, to_import: Sequence[Grid] = ()) -> None:
+        """`to_import` are the tabs of a spreadsheet, whose preview opens at once."""
         super().__init__(app_state)
+        self._to_import = to_import
         self.draft = draft
         self._outline: list[OutlineRow] = []
         # What the outline was last built from.
@@ -127,6 +132,16 @@ class PrepScreen(MainScreen):
             self.say(text.format(files=names, folder=backups_folder()), "warn")
         self.redraw()
         self.set_interval(_SECONDS_BETWEEN_DISK_CHECKS, self._reload_if_changed)
+        if self._to_import:
+            from tracker.ui.screens.prep.import_preview import ImportPreview
+
+            self.handle(lambda: self.open_editor(ImportPreview(self, self._to_import)))
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Rows copied from a spreadsheet open its preview, and so does a file that is dropped on the terminal."""
+        from tracker.ui.screens.prep.import_source import preview_pasted
+
+        self.act(partial(preview_pasted, self, event.text))
 
     @property
     def scenario(self) -> Scenario:

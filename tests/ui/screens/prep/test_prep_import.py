@@ -1,0 +1,56 @@
+from textual import events
+
+from tests.ui.driving import Piloted
+from tests.ui.screens.prep.driving import TWO, preparing
+from tests.workbooks import spreadsheet, xlsx
+
+ROWS = [["Name", "STR", "Weapon"], ["Vera", 3, "pistol"], ["Gleb", 1, "axe"], ["Kim", 0, "bow"], ["Tom", 2, "knife"]]
+
+
+async def press(gm, *names):
+    for name in names:
+        await gm.send(events.Key(name, name if len(name) == 1 else None))
+
+
+def test_four_characters_reach_the_table_in_under_ten_keys():
+    async def scene(gm):
+        await press(gm, "o")
+        await gm.send(events.Paste("party.xlsx"))
+        await press(gm, "enter")
+        assert "Vera" in gm.screen
+        await press(gm, "enter", "p", "enter", "enter")
+        party = gm.page.session.state.everyone()
+        assert [(one.name, one.sheet.strength) for one in party] == [(name, stat) for name, stat, _weapon in ROWS[1:]]
+
+    spreadsheet("party.xlsx", ROWS)
+    Piloted(None).run(scene)
+
+
+def test_pasted_rows_and_one_key_for_each_thing_left_out():
+    async def scene(gm):
+        await gm.send(events.Paste("Name\tSTR\tLuck\tBolts\tHome\tWeapon\rVera\t3\t2\t40\t[b]Omsk\tpistl\r"))
+        # A town is no skill, so the cursor stays for another answer.
+        await press(gm, "s", "c", "s", "enter")
+        assert "Nothing is imported" in gm.screen
+        await press(gm, "n", "1", "enter")
+        vera = gm.top.scenario.combatant[-1]
+        assert (vera.skills, vera.items, vera.weapons) == ({"luck": 2}, {"bolts": 40}, ("pistol",))
+        assert vera.notes == "Home: [b]Omsk"
+        await press(gm, "u")
+        assert gm.top.draft.files.text == TWO
+
+    preparing().run(scene)
+
+
+def test_a_file_nearby_one_tab_of_it_and_a_typed_path():
+    xlsx("party.xlsx", {"Old": ROWS, "New": [ROWS[0], ["Ann", 4, "axe"]]})
+
+    async def scene(gm):
+        await press(gm, "I", "enter", "t", "t", "enter")
+        assert [(sheet.name, sheet.strength) for sheet in gm.top.scenario.combatant] == [("Ann", 4), ("Bob", 0)]
+        await press(gm, "I", "down", "enter")
+        await gm.send(events.Paste("party.xlsx"))
+        await press(gm, "enter", "enter")
+        assert len(gm.top.scenario.combatant) == 6
+
+    preparing().run(scene)

@@ -1,0 +1,240 @@
+"""The preview of an import: who comes in, what is left out, and one key to decide each thing that is."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tracker.errors import Fault
+from tracker.fight import schema
+from tracker.fight.kinds import STATS
+from tracker.fight.spelling import normalise, plain
+from tracker.storage.spreadsheets.characters import (
+    Character,
+    ColumnUse,
+    Decisions,
+    Imported,
+    UnknownGear,
+    find_layouts,
+)
+from tracker.storage.spreadsheets.grid import Grid
+from tracker.storage.spreadsheets.merging import back_up_changed, merge
+from tracker.storage.spreadsheets.wording import PLAYERS_SIDE, merged_text, nearest_text, use_text
+from tracker.text.describe.combatants import stat_label
+from tracker.text.language.i18n import _, language
+from tracker.text.language.translation import local_word, translated
+from tracker.text.render.spans import Span, Tone
+from tracker.ui.fields.choice_item import ChoiceItem
+from tracker.ui.input.keys import key_for
+from tracker.ui.router.rows import Row, flow, prose
+from tracker.ui.screens.base import Hints
+from tracker.ui.screens.dialogs import PAGE_LINES, Dialog, DialogAnswer
+from tracker.ui.screens.prep.host import PrepHost
+from tracker.ui.widgets.choices import Choices
+
+_LONGEST_TEXT = 400
+
+
+class _PreviewRow(NamedTuple):
+    section: str
+    text: str
+    aside: str = ""
+    tone: Tone = "plain"
+    # Shown under the list while the cursor is on this row, with the keys that change it.
+    about: str = ""
+    answers: Sequence[DialogAnswer] = ()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text[:_LONGEST_TEXT].split())
+
+
+def _value_text(value: object) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if isinstance(value, dict):
+        return ", ".join(f"{_value_text(name)} {_value_text(member)}" for name, member in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_value_text, value))
+    if language() == "ru":
+        return schema.NAME.in_russian(str(value))
+    return str(value)
+
+
+def _stats_text(character: Character) -> str:
+    return " ".join(f"{stat_label(stat)} {character.table[stat]}" for stat in STATS if stat in character.table)
+
+
+def _sheet_text(character: Character) -> str:
+    values = {key: value for key, value in character.table.items() if key not in ("name", *STATS)}
+    parts = [f"{local_word(schema.SHEET.words, key)}: {_value_text(value)}" for key, value in values.items()]
+    return " · ".join(parts)
+
+
+class ImportPreview(Dialog):
+    """Nothing changes until Enter, which makes one edit of the draft."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "take"),
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("pageup", f"move(-{PAGE_LINES})"),
+        Binding("pagedown", f"move({PAGE_LINES})"),
+    ]
+
+    def __init__(self, prep: PrepHost, grids: Sequence[Grid]) -> None:
+        """Raises TrackerError if there is nothing to preview."""
+        super().__init__(prep.app_state, "", "full")
+        self._prep = prep
+        self._layouts, self._skipped_tabs = find_layouts(grids)
+        # With several tabs, the index of the only one to import. None imports them all.
+        self._tab: int | None = None
+        self._decisions = Decisions()
+        self._choices = Choices(opens_at_once=False)
+        self._read_tabs()
+
+    def _read(self) -> Imported:
+        layouts = self._layouts if self._tab is None else [self._layouts[self._tab]]
+        return Imported(layouts, self._prep.scenario, self._decisions)
+
+    def _read_tabs(self) -> None:
+        self._imported = self._read()
+        # These keep their rows once they are decided, so that a decision can be changed.
+        self._open_labels = {normalise(column.label) for column in self._imported.columns if not column.meaning}
+        self._unknown_gear = {normalise(gear.name): gear for gear in self._imported.unknown_gear}
+        self._rows = list(self._build_rows())
+        source = self._layouts[self._tab or 0].grid.source
+        if self._tab is None and len(self._layouts) > 1:
+            source = _("All tabs")
+        self.set_heading(Path(source).name)
+
+    def compose_body(self) -> ComposeResult:
+        yield self._choices
+
+    def on_mount(self) -> None:
+        self._show_from_top()
+
+    def _show_from_top(self) -> None:
+        """Begin at the first thing to mend or decide."""
+        places = [index for index, row in enumerate(self._rows) if row.tone in ("bad", "warn")]
+        self._show(min(places, default=0))
+
+    def _show(self, place: int) -> None:
+        items = []
+        for row in self._rows:
+            spans = [Span(_one_line(row.text), row.tone)]
+            items.append(ChoiceItem(spans, lambda: None, [Span(_one_line(row.aside), "dim")], section=row.section))
+        self._choices.show(items, place)
+
+    def _build_rows(self) -> Iterator[_PreviewRow]:
+        imported = self._imported
+        yield from map(self._fault_row, imported.faults)
+        known = {plain(entry.name) for entry in self._prep.draft.entries("combatant")}
+        for section, is_known in ((_("To add"), False), (_("To update"), True)):
+            for character in imported.characters:
+                if (plain(character.name) in known) == is_known:
+                    yield _PreviewRow(section, character.name, _stats_text(character), about=_sheet_text(character))
+        columns = {normalise(column.label): column for column in imported.columns}
+        for label, column in columns.items():
+            if label in self._open_labels:
+                yield self._column_row(_("Unknown columns"), column)
+        yield from map(self._gear_row, self._unknown_gear.values())
+        for label, column in columns.items():
+            if label not in self._open_labels:
+                yield self._column_row(_("Columns taken"), column)
+        for line in (*self._skipped_tabs, *imported.skipped):
+            yield _PreviewRow(_("Skipped"), translated(line.text), Path(line.place).name, "dim")
+
+    def _fault_row(self, fault: Fault) -> _PreviewRow:
+        text = f"{Path(fault.file).name}: {translated(fault.message)}"
+        return _PreviewRow(_("To mend in the spreadsheet"), text, tone="bad", about=text)
+
+    def _column_row(self, section: str, column: ColumnUse) -> _PreviewRow:
+        uses = (
+            ("s", "skill", _("a skill")),
+            ("c", "item", _("a counted thing")),
+            ("n", "note", _("a note")),
+            ("x", "skip", _("do not take")),
+        )
+        decide = partial(self._decide, self._decisions.columns, normalise(column.label))
+        answers = [DialogAnswer(key, text, partial(decide, use)) for key, use, text in uses]
+        tone: Tone = "plain" if column.meaning else "warn"
+        about = f"{Path(column.place).name} · {column.label}: {column.example}"
+        return _PreviewRow(section, column.label, translated(use_text(column)), tone, about, answers)
+
+    def _gear_row(self, gear: UnknownGear) -> _PreviewRow:
+        decide = partial(self._decide, self._decisions.gear, normalise(gear.name))
+        answers = [DialogAnswer(str(key), name, partial(decide, name)) for key, name in enumerate(gear.nearest, 1)]
+        answers.append(DialogAnswer("x", _("do not take"), partial(decide, gear.name)))
+        meant = self._decisions.gear.get(normalise(gear.name), gear.name)
+        section = _("Gear that nobody has defined")
+        about = f"{Path(gear.place).name} · {translated(nearest_text(gear))}"
+        if meant == gear.name:
+            return _PreviewRow(section, gear.name, _("not taken"), "warn", about, answers)
+        return _PreviewRow(section, gear.name, meant, "plain", about, answers)
+
+    def _decide(self, decided: dict[str, str], about: str, answer: str) -> None:
+        """Note a decision and go on to the next row, unless the decision has brought a fault."""
+        fault_count = len(self._imported.faults)
+        from_end = len(self._rows) - self._choices.place
+        decided[about] = answer
+        self._imported = self._read()
+        self._rows = list(self._build_rows())
+        place = len(self._rows) - from_end
+        if len(self._imported.faults) > fault_count:
+            self.say(translated(self._imported.faults[-1].message), "bad")
+        else:
+            place += 1
+        self._show(place)
+
+    def _next_tab(self) -> None:
+        order = [None, *range(len(self._layouts)), None]
+        self._tab = order[order.index(self._tab) + 1]
+        self._read_tabs()
+        self._show_from_top()
+
+    def _keys(self) -> dict[str, Callable[[], object]]:
+        keys = {answer.key: answer.run for answer in self._rows[self._choices.place].answers}
+        if len(self._layouts) > 1:
+            keys["t"] = self._next_tab
+        return keys
+
+    def on_key(self, event: events.Key) -> None:
+        run = self._keys().get(key_for(event.key, event.character).name)
+        if run is not None:
+            event.stop()
+            self.act(run)
+
+    def action_move(self, step: int) -> None:
+        self.act(partial(self._choices.move, step))
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.redraw()
+
+    def action_take(self) -> None:
+        self.act(self._take)
+
+    def _take(self) -> None:
+        if self._imported.faults:
+            self.say(_("Nothing is imported until the bad cells are mended, or their columns left out."), "bad")
+            return
+        merged = merge(self._prep.draft, self._imported, translated(PLAYERS_SIDE))
+        if merged.updated:
+            back_up_changed(self._prep.draft)
+        self.finish(translated(merged_text(merged)))
+
+    def note_rows(self, width: int) -> list[Row]:
+        row = self._rows[self._choices.place]
+        chips = [self.hint(answer.key, answer.label) for answer in row.answers]
+        about = self.message_rows(width) or prose(_one_line(row.about), width, "dim")
+        return [Row(), *about, *flow(chips, width, gap=3)]
+
+    def hints(self) -> Hints:
+        hints = [("enter", _("import")), ("down", _("move down")), ("escape", _("cancel"))]
+        if len(self._layouts) > 1:
+            hints.insert(2, ("t", _("next tab")))
+        return hints
