@@ -5,7 +5,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from tests.workbooks import Xml, ods, spreadsheet, xlsx
-from tracker.errors import BadFile
+from tracker.errors import BadFile, TrackerError
 from tracker.fight.kinds import STATS
 from tracker.storage.editing.draft import Draft
 from tracker.storage.spreadsheets.characters import Decisions, Imported, find_layouts
@@ -135,6 +135,16 @@ def test_other_headers(rows):
     assert [(sheet.name, sheet.strength, sheet.skills) for sheet in sheets(csv(rows))] == [("Vera", 3, {"luck": 2})]
 
 
+def test_an_empty_skills_field_does_not_make_skills_of_what_follows():
+    [sheet] = sheets(csv("STR,3\nSkills,\nCredits,500\nHome,Omsk"))
+    assert (sheet.skills, sheet.items) == ({}, {"credits": 500})
+
+
+def test_a_party_too_large_to_open_again_is_refused():
+    with pytest.raises(TrackerError, match="2 MiB"):
+        sheets(csv("Name,Notes\n" + "".join(f"N{n},{'a' * 100_000}\n" for n in range(22))))
+
+
 def test_a_column_can_say_who_is_no_player():
     assert [sheet.player for sheet in sheets(csv("Имя;Игрок;Сил\nА;да;1\nБ;нет;2\nВ;;3"))] == [True, False, True]
     assert [sheet.player for sheet in sheets(csv("Name,NPC,STR\nA,x,1\nB,,2"))] == [False, True]
@@ -157,6 +167,7 @@ def test_a_column_can_say_who_is_no_player():
         ("Fruit,Price\nApple,3", ["Looked for", "Found: “Fruit”, “Price”"]),
         ("Name,STR\nDEX,", ["a row or a column"]),
         ("Name,STR,owner\nA,1,Nobody", ["p.csv:C2"]),
+        ("Vera,Name\n3,STR", ["Found the labels “Name”, “STR”, but no character"]),
         ("", ["no filled cells"]),
     ],
 )
@@ -191,6 +202,11 @@ def test_merged_cells_and_saved_formulas():
 def test_a_formula_with_no_saved_value_is_not_taken_for_an_empty_cell():
     rows = [["Name", "DEX", "STR"], ["Vera", 1, Xml('<c r="C2"><f>1+2</f><v></v></c>')]]
     assert "C2: STR: This formula" in refusal(spreadsheet("p.xlsx", rows))
+    rows[1][2] = Xml(
+        '<table:table-cell table:formula="of:=1/0" office:value-type="string" office:string-value="" '
+        'xmlns:calcext="calcext" calcext:value-type="error"/>'
+    )
+    assert "C2: STR: This formula" in refusal(spreadsheet("p.ods", rows))
 
 
 @pytest.mark.parametrize(("write", "name"), [(xlsx, "p.xlsx"), (ods, "p.ods")])

@@ -47,6 +47,11 @@ def is_flag(text: str) -> bool:
     return plain(text) in (*_TICKS, *_ROLES, "0", "1") or schema.keywords.YES_NO.get(text) is not None
 
 
+def is_level(text: str) -> bool:
+    """Say whether a text could be a count or the level of a skill."""
+    return text[-1:].isdigit() or schema.keywords.SKILL_LEVEL.get(text) is not None
+
+
 def _flag(text: str) -> bool:
     marks = _TICKS | _ROLES
     if plain(text) in marks:

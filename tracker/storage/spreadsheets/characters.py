@@ -15,7 +15,7 @@ from tracker.fight.schema.readers.base import MOST_FAULTS, shown
 from tracker.fight.spelling import listed, nearest, normalise, plain
 from tracker.messages import Message
 from tracker.storage.scenario.reading import library
-from tracker.storage.spreadsheets.cells import is_flag, read_cell
+from tracker.storage.spreadsheets.cells import is_flag, is_level, read_cell
 from tracker.storage.spreadsheets.grid import Grid, Position, address
 from tracker.storage.spreadsheets.labels import Meaning, bare, key_meaning, known_members, takes_several_columns
 from tracker.storage.spreadsheets.layout import NAME, Column, Layout, NoHeader, find_layout, too_many_combatants
@@ -114,9 +114,10 @@ class Imported:
         if meaning == Meaning("player") and values and not any(map(is_flag, values)):
             # It names the people at the table.
             return None
-        if meaning is None and column.group and column.label:
+        meaning = meaning or self._members.get(normalise(label))
+        if meaning is None and column.group and column.label and any(map(is_level, values)):
             return Meaning(column.group, label)
-        return meaning or self._members.get(normalise(label))
+        return meaning
 
     def _read(self, layout: Layout) -> None:
         grid = layout.grid
@@ -214,7 +215,7 @@ def _layout_problem(layout: Layout, uses: list[ColumnUse]) -> str | None:
         seen[meaning] = named
     labels = listed([shown(use.label) for use in uses])
     if not layout.records:
-        return Message("Found the labels {labels}, but no character with values under them.", labels=labels)
+        return Message("Found the labels {labels}, but no character with values after them.", labels=labels)
     if NAME not in seen and (len(layout.records) > 1 or not layout.grid.title):
         return Message("Looked for the names under Name or Character, and found only {labels}.", labels=labels)
     return None

@@ -16,6 +16,9 @@ from tracker.storage.spreadsheets.labels import GROUPS, Meaning, bare, count_lab
 
 NAME = Meaning("name")
 _NUMBER = re.compile(r"[+−–-]?\s?\d+([.,]\d+)?")
+_SEARCHED_ROWS = 2000
+# Room for each combatant's further lines, and for the names of groups.
+_MAX_LINES = 10 * MAX_COMBATANTS
 _TOTALS = ("total", "totals", "sum", "average", "итого", "всего", "сумма", "среднее")
 
 
@@ -62,7 +65,7 @@ def _no_header(grid: Grid) -> NoHeader:
 
 def find_layout(grid: Grid) -> Layout:
     """Raises BadFile if the grid has no header, or can be read in two ways."""
-    in_rows, in_columns = label_counts(grid.rows)
+    in_rows, in_columns = label_counts(grid.rows[:_SEARCHED_ROWS])
     label_columns = _columns_of_stat_labels(grid)
     if len(label_columns) > 1:
         label_columns |= {column for column, count in in_columns.items() if count > 1}
@@ -102,7 +105,7 @@ def _after(grid: Grid, row: int, column: int) -> Position:
 def _columns_of_stat_labels(grid: Grid) -> set[int]:
     """Find the columns in which a stat's label has a number beside it."""
     columns = set()
-    for row, cells in enumerate(grid.rows):
+    for row, cells in enumerate(grid.rows[:_SEARCHED_ROWS]):
         for column, text in enumerate(cells):
             meaning = key_meaning(text)
             is_stat = meaning and meaning.key in (*STATS, "armour") and (row, column) not in grid.copies
@@ -172,12 +175,21 @@ class _Table:
             return lower[index] in ("", upper[index])
         return count_labels(lower) > count_labels(upper) and any(Meaning(key) in meanings for key in GROUPS)
 
+    def _filled_lines(self, first: int) -> dict[int, list[str]]:
+        lines = {}
+        for line in range(first, self._height):
+            cells = self._line(line)
+            if any(cells):
+                lines[line] = cells
+            if len(lines) > _MAX_LINES:
+                raise bad_file(self._grid.source, too_many_combatants())
+        return lines
+
     def cut(self, header: int) -> Layout:
         if self._is_lower_header(header + 1):
             header += 1
         has_upper = header > 0 and self._is_lower_header(header)
-        body = {line: self._line(line) for line in range(header + 1, self._height)}
-        body = {line: cells for line, cells in body.items() if any(cells)}
+        body = self._filled_lines(header + 1)
         columns = self._columns(header, has_upper, body)
         layout = Layout(self._grid, list(columns.values()))
         for line in range(header - has_upper):
@@ -257,7 +269,7 @@ class _Table:
                 wider = meaning
             if upper or meaning or not (label and values):
                 group = wider.key if wider and wider.key in GROUPS else ""
-            if values or (label and not self._is_turned):
+            if values or (label and not (self._is_turned and body)):
                 columns[index] = Column(label, self._position(header, index), group, meaning == NAME)
         if not any(column.is_name for column in columns.values()):
             self._find_unlabelled_names(columns, body)

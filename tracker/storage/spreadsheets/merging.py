@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.errors import BadFile, Fault
+from tracker.errors import BadFile, Fault, TrackerError
 from tracker.fight.spelling import normalise, plain
 from tracker.storage.disk.files import save_file
 from tracker.storage.disk.paths import unused_path
 from tracker.storage.editing.draft import Draft
 from tracker.storage.editing.draft_files import EditRefused
 from tracker.storage.editing.unsaved import backups_folder
+from tracker.storage.scenario.reading import MAX_SCENARIO, too_large
 from tracker.storage.spreadsheets.characters import Character, Imported
 
 _SPENT_KEYS = {"weapons": "ammo", "artifacts": "charges", "abilities": "uses"}
@@ -82,6 +83,9 @@ def merge(draft: Draft, imported: Imported, default_side: str) -> Merged:
             for file, new_tables in tables.items():
                 if new_tables != old_tables[file]:
                     draft.set(("combatant",), new_tables, file)
+            # A larger file could be written, but never opened again.
+            if sum(len(draft.files.text_of(file).encode()) for file in tables) > MAX_SCENARIO:
+                raise TrackerError(too_large())
     except EditRefused as refusal:
         raise BadFile([_at_its_cell(fault, written) for fault in refusal.faults]) from None
     return merged

@@ -21,6 +21,12 @@ def use_text(column: ColumnUse) -> str:
     return keyword(key, schema.SHEET.words.twin(key))
 
 
+def _taken_text(column: ColumnUse) -> str:
+    if column.meaning and column.meaning.member:
+        return phrase([column.label, " (", use_text(column), ")"], "")
+    return column.label
+
+
 def nearest_text(gear: UnknownGear) -> str:
     if not gear.nearest:
         return Message("No defined name is near it.")
@@ -30,9 +36,9 @@ def nearest_text(gear: UnknownGear) -> str:
 def account_lines(imported: Imported, skipped_tabs: list[Skipped]) -> list[str]:
     """Say what was taken, and name all that was not."""
     lines: list[str] = []
-    taken = list(dict.fromkeys(column.label for column in imported.columns if column.meaning))
+    taken = dict.fromkeys(_taken_text(column) for column in imported.columns if column.meaning)
     if taken:
-        lines.append(Message("Columns taken: {labels}.", labels=", ".join(taken)))
+        lines.append(Message("Columns taken: {labels}.", labels=phrase(taken, ", ")))
     for column in imported.columns:
         if column.meaning is None:
             lines.append(Message("{place}: the column “{label}” is left out.", place=column.place, label=column.label))

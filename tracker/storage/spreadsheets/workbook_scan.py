@@ -92,7 +92,8 @@ class _Scanner:
         self._cell = attributes
         self._length = len(attributes.get("string-value", ""))
         self._last_text = ""
-        self._has_value = "value-type" in attributes
+        # LibreOffice saves a failed formula as empty text, with a second type that says so.
+        self._has_value = attributes.get("value-type", "error") != "error"
         self._has_formula = "formula" in attributes
 
     def _start(self, name: str, written: dict[str, str]) -> None:

@@ -88,7 +88,7 @@ class ImportPreview(Dialog):
 
     def __init__(self, prep: PrepHost, grids: Sequence[Grid]) -> None:
         """Raises TrackerError if there is nothing to preview."""
-        super().__init__(prep.app_state, "", "full")
+        super().__init__(prep.app_state, "", "tall")
         self._prep = prep
         self._layouts, self._skipped_tabs = find_layouts(grids)
         # With several tabs, the index of the only one to import. None imports them all.
