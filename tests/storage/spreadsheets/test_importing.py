@@ -240,6 +240,18 @@ weapons = ["axe"]
     assert draft.files.text == after.replace('"pistol", ', "").replace("ammo = { pistol = 2 }\n", "")
 
 
+def test_an_update_of_many_keeps_their_comments_too():
+    def party(count, strength):
+        table = '# About {0}.\n[[combatant]]\nname = "N{0}x"\nstrength = {1} # rolled\n\n'
+        return "".join(table.format(number, strength) for number in range(count))
+
+    rows = "Name,STR,NPC\n" + "".join(f"N{number}x,2,\n" for number in range(1, 30)) + "New,3,yes"
+    draft, imported = read(csv(rows), text=party(30, 1) + "[rules]\n")
+    merge(draft, imported, "party")
+    added = '[[combatant]]\nname = "New"\nstrength = 3\nplayer = false\n\n'
+    assert draft.files.text == party(30, 2).replace("= 2", "= 1", 1) + added + "[rules]\n"
+
+
 def test_limits():
     header = [["Name", "STR"], ["Vera", 1]]
     far_cell = [*header, [Xml('<c r="XFD1048576"><v>1</v></c>')]]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from tracker.fight.schema.readers import KeyPath
@@ -14,6 +14,7 @@ from tracker.storage.toml.scanner import Part, RootKey, TextRange
 
 # A piece of the text, and what to put in its place.
 _Replacement = tuple[TextRange, str]
+_MANY_TABLES = 20
 
 
 def match_items(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int | None, int | None]]:
@@ -102,6 +103,8 @@ class Editor:
                 self.remove((*path, key))
 
     def _change_list(self, path: KeyPath, old: list[Any], new: list[Any]) -> None:
+        if len(path) == 1 and len(new) > _MANY_TABLES:
+            old = self._change_tables_at_once(path, old, new)
         index = 0
         for old_index, new_index in match_items(old, new):
             if new_index is None:
@@ -112,6 +115,31 @@ class Editor:
             else:
                 self.change((*path, index), old[old_index], new[new_index])
             index += 1
+
+    def _change_tables_at_once(self, path: KeyPath, old: list[Any], new: list[Any]) -> list[Any]:
+        """Change and append `[[tables]]` with one scan of the text, not one for each. Return the list as it is then."""
+        layout = self._layout
+        headers = [table for table in layout.tables if table.is_under(path)]
+        if not old or [table.path for table in headers] != [(*path, index) for index in range(len(old))]:
+            return old
+        current = list(old)
+        replacements = []
+        pairs = list(match_items(old, new))
+        for old_index, new_index in pairs:
+            if old_index is not None and new_index is not None and old[old_index] != new[new_index]:
+                lines = layout.block(headers[old_index])
+                table = Editor(self._read(lines), self._root_key)
+                table._format = self._format
+                table.change((*path, 0), old[old_index], new[new_index])
+                replacements.append((lines, table.text))
+                current[old_index] = new[new_index]
+        added_count = len(list(takewhile(lambda pair: pair[0] is None, reversed(pairs))))
+        added = new[len(new) - added_count :]
+        header = f"[[{self._read(headers[-1].keys[path])}]]"
+        end = layout.end_with_comments(headers[-1])
+        replacements.append(((end, end), "".join(f"\n{self._format.table(header, table)}" for table in added)))
+        self._replace(*replacements)
+        return current + added
 
     def _replace_table(self, path: KeyPath, new: Any) -> None:
         """Put a value of another type in the place of a table."""
