@@ -50,12 +50,13 @@ def open_draft(path: Path | None) -> Draft:
     return Draft(new_path, empty_text(language()), language())
 
 
-def _offered_actions(section: str | None) -> list[tuple[str, str]]:
+def _offered_actions(section: str | None, has_players: bool) -> list[tuple[str, str]]:
     """List the ids and labels of the actions that suit a row of this section. A row that is no entry has None."""
     is_entry = section is not None
     is_combatant = section == "combatant"
     offers = (
         ("add-group", _("add"), True),
+        ("import", _("spreadsheet"), not has_players),
         ("make", _("zone, event, gear…"), True),
         ("more", _("more"), is_combatant),
         ("fewer", _("fewer"), is_combatant),
@@ -70,7 +71,6 @@ def _offered_actions(section: str | None) -> list[tuple[str, str]]:
         ("rules", _("house rules"), True),
         ("title", _("title, notes"), True),
         ("include", _("include"), True),
-        ("import", _("spreadsheet"), True),
         ("follow", _("next encounter"), True),
         ("balance", _("balance"), True),
         ("vary", _("vary"), True),
@@ -308,4 +308,5 @@ class PrepScreen(MainScreen):
             text = f"{Path(first.file).name}:{first.line or 1}: {translated(first.message)}"
             rows = prose(text, width, problem_tone(self.draft))
         section = self.chosen.section if self.chosen else None
-        return rows + self.offers(_offered_actions(section), width)
+        has_players = any(sheet.player for sheet in last_valid_scenario(self.draft).combatant)
+        return rows + self.offers(_offered_actions(section, has_players), width)
